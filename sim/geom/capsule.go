@@ -1,0 +1,68 @@
+package geom
+
+// Capsule is every point within Radius of a segment. With A equal to B it is a
+// sphere.
+type Capsule struct {
+	Segment
+	Radius float64
+}
+
+// Upright returns the capsule of a body whose lowest point is at feet.
+func Upright(feet Vec3, radius, height float64) Capsule {
+	return Capsule{Segment{feet.Up(radius), feet.Up(max(height-radius, radius))}, radius}
+}
+
+// Bounds returns the smallest box around c.
+func (c Capsule) Bounds() Box { return BoxAt(c.A).With(c.B).Grow(c.Radius) }
+
+// Gap returns the distance between c and t, negative if they overlap.
+func (c Capsule) Gap(t Triangle) float64 {
+	onT, onC := t.Closest(c.Segment)
+	return onT.Dist(onC) - c.Radius
+}
+
+// Slop is how deep [Capsule.Sweep] lets a capsule graze a triangle without
+// reporting it. It keeps a body that slides along a surface from catching on
+// the seams between its triangles.
+const Slop = 0.001
+
+// Contact is where a moving capsule meets a triangle.
+type Contact struct {
+	Fraction float64 // of the move that is free
+	Point    Vec3    // on the triangle
+	Normal   Vec3    // from Point toward the capsule's axis
+	Overlap  float64 // how deep they already overlapped, if Fraction is 0
+}
+
+// Sweep moves c by move and returns its first contact with t. Moving out of an
+// overlap is no contact, nor is a triangle that already cuts the capsule's axis:
+// a body that starts inside something can leave.
+func (c Capsule) Sweep(move Vec3, t Triangle) (Contact, bool) {
+	const (
+		maxSteps  = 12
+		converged = Slop / 16
+		parallel  = 1e-9
+	)
+	// The distance between two convex shapes is a convex function of a straight
+	// move, so Newton's method approaches the contact without ever passing it.
+	fraction := 0.0
+	for step := 0; ; step++ {
+		onT, onC := t.Closest(Segment{c.A.AddScaled(move, fraction), c.B.AddScaled(move, fraction)})
+		distance := onC.Dist(onT)
+		if distance < parallel {
+			return Contact{}, false
+		}
+		normal := onC.Sub(onT).Scale(1 / distance)
+		closing, gap := -normal.Dot(move), distance-c.Radius
+		if closing <= parallel || gap+Slop >= float64(closing*(1-fraction)) {
+			return Contact{}, false
+		}
+		if gap+Slop > converged && step < maxSteps {
+			fraction += (gap + Slop) / closing
+			continue
+		}
+		// Back out of the slop, to where the surfaces just touch.
+		touch := fraction + min(gap, 0)/closing
+		return Contact{max(touch, 0), onT, normal, float64(max(-touch, 0) * closing)}, true
+	}
+}

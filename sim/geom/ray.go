@@ -1,0 +1,82 @@
+package geom
+
+import "math"
+
+// Ray is a half-line. Dir has length 1.
+type Ray struct{ Origin, Dir Vec3 }
+
+// At returns the point at a distance along r.
+func (r Ray) At(distance float64) Vec3 { return r.Origin.AddScaled(r.Dir, distance) }
+
+// Triangle returns the distance at which r meets either side of t.
+func (r Ray) Triangle(t Triangle) (distance float64, ok bool) {
+	// Triangles overlap by this share of their size, so that rounding cannot
+	// slip a ray through the seam between two of them.
+	const seam = 1e-9
+
+	ab, ac := t.B.Sub(t.A), t.C.Sub(t.A)
+	p := r.Dir.Cross(ac)
+	det := ab.Dot(p)
+	if det == 0 {
+		return 0, false
+	}
+	from := r.Origin.Sub(t.A)
+	u := from.Dot(p) / det
+	if u < -seam || u > 1+seam {
+		return 0, false
+	}
+	q := from.Cross(ab)
+	if v := r.Dir.Dot(q) / det; v < -seam || u+v > 1+seam {
+		return 0, false
+	}
+	distance = ac.Dot(q) / det
+	return distance, distance >= 0
+}
+
+// Sphere returns the distance at which r enters a sphere: 0 if it starts inside.
+func (r Ray) Sphere(centre Vec3, radius float64) (distance float64, ok bool) {
+	to := centre.Sub(r.Origin)
+	along := to.Dot(r.Dir)
+	aside := to.AddScaled(r.Dir, -along)
+	depthSq := float64(radius*radius) - aside.Dot(aside)
+	if depthSq < 0 {
+		return 0, false
+	}
+	depth := math.Sqrt(depthSq)
+	return max(along-depth, 0), along+depth >= 0
+}
+
+// Capsule returns the distance at which r enters c: 0 if it starts inside.
+func (r Ray) Capsule(c Capsule) (distance float64, ok bool) {
+	distance, ok = r.tube(c)
+	for _, end := range [...]Vec3{c.A, c.B} {
+		if d, hit := r.Sphere(end, c.Radius); hit && (!ok || d < distance) {
+			distance, ok = d, true
+		}
+	}
+	return distance, ok
+}
+
+// tube is Capsule without the two round ends.
+func (r Ray) tube(c Capsule) (distance float64, ok bool) {
+	length := c.A.Dist(c.B)
+	if length == 0 {
+		return 0, false
+	}
+	// Seen along its axis the tube is a circle.
+	axis, from := c.B.Sub(c.A).Scale(1/length), r.Origin.Sub(c.A)
+	start, dir := from.AddScaled(axis, -from.Dot(axis)), r.Dir.AddScaled(axis, -r.Dir.Dot(axis))
+	if start.Len() > c.Radius {
+		speed := dir.Len()
+		if speed == 0 {
+			return 0, false
+		}
+		across, hit := Ray{start, dir.Scale(1 / speed)}.Sphere(Vec3{}, c.Radius)
+		if !hit {
+			return 0, false
+		}
+		distance = across / speed
+	}
+	height := from.AddScaled(r.Dir, distance).Dot(axis)
+	return distance, height >= 0 && height <= length
+}
