@@ -1,0 +1,112 @@
+package level
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// Hit is where a ray meets a level.
+type Hit struct {
+	Distance float64
+	// Normal is that of the triangle's front, whichever side was hit.
+	Normal geom.Vec3
+}
+
+// Cast returns the first hit on either side of a triangle, no farther than
+// reach, which may be infinite. It does not allocate.
+func (l *Level) Cast(ray geom.Ray, reach float64) (Hit, bool) {
+	if !(reach >= 0) || !ray.Origin.Finite() || !ray.Dir.Finite() {
+		return Hit{}, false
+	}
+	p := probe{
+		ray:  ray,
+		x:    slabOf(0, ray.Origin.X, ray.Dir.X),
+		y:    slabOf(1, ray.Origin.Y, ray.Dir.Y),
+		z:    slabOf(2, ray.Origin.Z, ray.Dir.Z),
+		best: Hit{Distance: math.Abs(reach)},
+	}
+	l.cast(&p, 0)
+	if p.best.Normal == (geom.Vec3{}) {
+		return Hit{}, false
+	}
+	return p.best, true
+}
+
+// probe is a ray on its way through the tree.
+type probe struct {
+	ray     geom.Ray
+	x, y, z slab
+	best    Hit
+}
+
+// slab is a ray seen along one axis of the grid.
+type slab struct {
+	origin      float64
+	pace        float64 // metres along the ray for each unit along the axis
+	entry, exit uint8   // the sides of a cuboid that the ray crosses first and last
+}
+
+func slabOf(axis uint8, origin, dir float64) slab {
+	// A ray that is parallel to the slab is tilted immeasurably, which keeps
+	// infinities, and with them NaN, out of the arithmetic.
+	const tilt = 1e-100
+	s := slab{float64(origin * perMetre), 1.0 / perMetre / max(math.Abs(dir), tilt), axis, axis + 3}
+	if dir < 0 {
+		s.pace, s.entry, s.exit = -s.pace, s.exit, s.entry
+	}
+	return s
+}
+
+// reaches returns the rank of the distance at which the ray crosses a plane.
+func (s *slab) reaches(plane int32) int64 { return rank((float64(plane) - s.origin) * s.pace) }
+
+// rank orders distances as integers, which min and max compare without a
+// branch. Negative distances come before all others, in no useful order.
+func rank(distance float64) int64 { return int64(math.Float64bits(distance)) }
+
+// cast visits the children of a node from near to far.
+func (t *tree) cast(p *probe, index uint32) {
+	n := &t.nodes[index]
+	var order [width]int64 // entry distances, each with its child's number in the last two bits
+	reach := rank(p.best.Distance)
+	for i := range width {
+		box := &n.boxes[i]
+		entry := max(p.x.reaches(box[p.x.entry]), p.y.reaches(box[p.y.entry]), p.z.reaches(box[p.z.entry]), 0)
+		exit := min(p.x.reaches(box[p.x.exit]), p.y.reaches(box[p.y.exit]), p.z.reaches(box[p.z.exit]), reach)
+		key := entry&^(width-1) | int64(i)
+		if entry > exit {
+			key = math.MaxInt64
+		}
+		order[i] = key
+	}
+
+	a, b := min(order[0], order[1]), max(order[0], order[1])
+	c, d := min(order[2], order[3]), max(order[2], order[3])
+	a, c = min(a, c), max(a, c)
+	b, d = min(b, d), max(b, d)
+	order = [width]int64{a, min(b, c), max(b, c), d}
+
+	for _, key := range &order {
+		if key&^(width-1) > rank(p.best.Distance) {
+			return
+		}
+		next := n.children[key&(width-1)]
+		if next.faces() == 0 {
+			t.cast(p, next.index())
+			continue
+		}
+		for f := range next.faces() {
+			p.try(t.faces[next.index()+f].triangle())
+		}
+	}
+}
+
+func (p *probe) try(t geom.Triangle) {
+	if distance, ok := p.ray.Triangle(t); ok && distance <= p.best.Distance {
+		// Rounding can report a hit on a triangle that has no area.
+		if normal := t.Normal(); normal != (geom.Vec3{}) {
+			p.best = Hit{math.Abs(distance), normal} // -0 would rank below every distance
+		}
+	}
+}

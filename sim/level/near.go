@@ -1,0 +1,41 @@
+package level
+
+import "github.com/hindsight/hindsight/sim/geom"
+
+// Near appends to dst every triangle whose bounds overlap box, in an order that
+// depends only on the level. It allocates only to grow dst.
+func (l *Level) Near(dst []geom.Triangle, box geom.Box) []geom.Triangle {
+	grid := cuboidAround(box)
+	return l.near(dst, 0, &grid, &box)
+}
+
+func (t *tree) near(dst []geom.Triangle, index uint32, grid *cuboid, box *geom.Box) []geom.Triangle {
+	n := &t.nodes[index]
+	for i := range width {
+		if !n.boxes[i].overlaps(grid) {
+			continue
+		}
+		c := n.children[i]
+		if c.faces() == 0 {
+			dst = t.near(dst, c.index(), grid, box)
+			continue
+		}
+		for f := range c.faces() {
+			if triangle := t.faces[c.index()+f].triangle(); !apart(&triangle, box) {
+				dst = append(dst, triangle)
+			}
+		}
+	}
+	return dst
+}
+
+// apart reports whether t lies wholly beyond a face of b.
+func apart(t *geom.Triangle, b *geom.Box) bool {
+	return outside(t.A.X, t.B.X, t.C.X, b.Min.X, b.Max.X) ||
+		outside(t.A.Y, t.B.Y, t.C.Y, b.Min.Y, b.Max.Y) ||
+		outside(t.A.Z, t.B.Z, t.C.Z, b.Min.Z, b.Max.Z)
+}
+
+func outside(a, b, c, least, most float64) bool {
+	return a < least && b < least && c < least || a > most && b > most && c > most
+}

@@ -1,0 +1,81 @@
+package level
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// tree is a bounding volume hierarchy with four children to a node.
+type tree struct {
+	nodes []node // the root is first
+	faces []face // those of one leaf are adjacent
+}
+
+// node holds the boxes of its children, so that one visit tests all four. An
+// unused child has an empty box.
+type node struct {
+	boxes    [width]cuboid
+	children [width]child
+}
+
+const width = 4
+
+// child is a node or a run of faces: an index times eight, plus the length of
+// the run or 0 for a node.
+type child uint32
+
+func childAt(index, faces int) child { return child(index<<3 | faces) }
+
+func (c child) index() uint32 { return uint32(c >> 3) }
+func (c child) faces() uint32 { return uint32(c & 7) }
+
+// cuboid is a box on an integer grid: least x, y and z, then greatest. Integers
+// compare without branches, which is most of the speed of building and walking
+// the tree.
+type cuboid [6]int32
+
+const (
+	// perMetre is the grid's resolution. The difference of any two coordinates
+	// up to gridEdge fits an int32.
+	perMetre = 8192
+	gridEdge = 1<<30 - 1
+)
+
+func emptyCuboid() cuboid {
+	return cuboid{gridEdge, gridEdge, gridEdge, -gridEdge, -gridEdge, -gridEdge}
+}
+
+// cuboidAround leaves a margin on every side of b, which absorbs the rounding
+// of ray tests.
+func cuboidAround(b geom.Box) cuboid {
+	return cuboid{
+		onGrid(b.Min.X) - 2, onGrid(b.Min.Y) - 2, onGrid(b.Min.Z) - 2,
+		onGrid(b.Max.X) + 2, onGrid(b.Max.Y) + 2, onGrid(b.Max.Z) + 2,
+	}
+}
+
+// onGrid truncates x, after holding it to just beyond the range of a level.
+func onGrid(x float64) int32 {
+	const limit = MaxCoordinate + 1
+	if !(math.Abs(x) < limit) {
+		x = math.Copysign(limit, x)
+	}
+	return int32(x * perMetre)
+}
+
+func (c *cuboid) add(d *cuboid) {
+	c[0], c[1], c[2] = min(c[0], d[0]), min(c[1], d[1]), min(c[2], d[2])
+	c[3], c[4], c[5] = max(c[3], d[3]), max(c[4], d[4]), max(c[5], d[5])
+}
+
+func (c *cuboid) overlaps(d *cuboid) bool {
+	return (d[3]-c[0])|(d[4]-c[1])|(d[5]-c[2])|(c[3]-d[0])|(c[4]-d[1])|(c[5]-d[2]) >= 0
+}
+
+// area is half the surface, which is in proportion to the chance that a ray
+// meets c.
+func (c *cuboid) area() float64 {
+	x, y, z := int64(c[3]-c[0]), int64(c[4]-c[1]), int64(c[5]-c[2])
+	return float64(x*y + y*z + z*x)
+}
