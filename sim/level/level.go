@@ -10,6 +10,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -59,6 +60,17 @@ func New(triangles []geom.Triangle, spawns []Spawn) (*Level, error) {
 
 // Len returns the number of triangles.
 func (l *Level) Len() int { return len(l.faces) }
+
+// Triangles yields every triangle, in an order that depends only on the level.
+func (l *Level) Triangles() iter.Seq[geom.Triangle] {
+	return func(yield func(geom.Triangle) bool) {
+		for i := range l.faces {
+			if !yield(l.faces[i].triangle()) {
+				return
+			}
+		}
+	}
+}
 
 // Bounds returns the smallest box around the triangles.
 func (l *Level) Bounds() geom.Box { return l.bounds }

@@ -1,0 +1,155 @@
+package nav
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+const (
+	fineCell   = 0.5 // metres
+	coarseCell = 4.0
+
+	// Exploring stops at any of these bounds and keeps what it has.
+	maxFlood    = 1 << 18 // places explored in one go
+	maxSurfaces = 1 << 21 // surfaces met in all columns together
+	maxLayers   = 512     // surfaces met in one column
+)
+
+// cell names a vertical line of the grid: a column.
+type cell struct{ x, y int32 }
+
+func (c cell) toward(d cell, n int32) cell { return cell{c.x + d.x*n, c.y + d.y*n} }
+
+func (g *Graph) cellAt(p geom.Vec3) cell {
+	return cell{int32(math.Floor(p.X / g.cell)), int32(math.Floor(p.Y / g.cell))}
+}
+
+// explorer grows a graph. It surveys a column only when it gets next to it, so
+// what cannot be reached costs nothing.
+type explorer struct {
+	*Graph
+	surfaces int
+	explored int
+}
+
+func newExplorer(b body, cellSize float64) *explorer {
+	return &explorer{Graph: &Graph{body: b, cell: cellSize, columns: map[cell]span{}}}
+}
+
+// flood explores all that can be reached from the given points, nearest first,
+// and reports whether it came to the end of that.
+func (e *explorer) flood(points ...geom.Vec3) (complete bool) {
+	var queue []int32
+	visit := func(p int32) {
+		if !e.places[p].seen {
+			e.places[p].seen = true
+			queue = append(queue, p)
+		}
+	}
+	for _, point := range points {
+		if p, ok := e.nearest(e.land(point), e.survey, false); ok {
+			visit(p)
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		if i == maxFlood || e.surfaces >= maxSurfaces {
+			return false
+		}
+		e.explore(queue[i])
+		for _, l := range e.linksOf(queue[i]) {
+			visit(l.to)
+		}
+	}
+	return true
+}
+
+// survey returns the places of a column, from the top down.
+func (e *explorer) survey(c cell) span {
+	if known, ok := e.columns[c]; ok {
+		return known
+	}
+	// Levels are drawn on round numbers. Columns that are a little off centre
+	// miss their edges.
+	const centre = 0.5137
+	p := geom.Vec3{X: float64(c.x) + centre, Y: float64(c.y) + centre}.Scale(e.cell)
+	p.Z = e.level.Bounds().Max.Z + e.Height + 1
+
+	start := int32(len(e.places))
+	for range maxLayers {
+		e.surfaces++
+		hit, ok := e.level.Cast(geom.Ray{Origin: p, Dir: down}, math.Inf(1))
+		if !ok {
+			break
+		}
+		p.Z -= hit.Distance
+		if hit.Distance+geom.Slop >= e.Height && e.holds(hit) {
+			if pos, ok := e.fit(p, e.cell*0.6); ok {
+				e.places = append(e.places, place{pos: pos, cell: c})
+			}
+		}
+		p.Z -= geom.Slop
+	}
+	column := span{start, int32(len(e.places))}
+	e.columns[c] = column
+	return column
+}
+
+// explore finds the links that leave p.
+func (e *explorer) explore(p int32) {
+	start, inner := int32(len(e.links)), true
+	for _, d := range [...]cell{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}} {
+		if !e.linkWalk(p, d) {
+			inner = false
+			e.linkLeap(p, d)
+		}
+	}
+	at := &e.places[p]
+	at.links, at.inner, at.done = span{start, int32(len(e.links))}, inner, true
+	e.explored++
+}
+
+func (e *explorer) linkWalk(p int32, d cell) bool {
+	column := e.survey(e.places[p].cell.toward(d, 1))
+	for q := column.start; q < column.end; q++ {
+		if e.joined(p, q) {
+			e.links = append(e.links, link{q, walk})
+			return true
+		}
+	}
+	return false
+}
+
+// joined reports whether the agent can walk between p and q. That goes both
+// ways, so the answer for whichever was explored first serves again.
+func (e *explorer) joined(p, q int32) bool {
+	if e.places[q].done {
+		for _, l := range e.linksOf(q) {
+			if l == (link{p, walk}) {
+				return true
+			}
+		}
+		return false
+	}
+	from, to := e.places[p].pos, e.places[q].pos
+	return math.Abs(to.Z-from.Z) <= e.rise(2*e.cell) && e.walks(from, to, 0)
+}
+
+// linkLeap looks past a ledge. The next column is too close to it to land in.
+func (e *explorer) linkLeap(p int32, d cell) {
+	const maxLeap = 1.8 // metres across
+	from := e.places[p]
+	for n := int32(2); n <= 3; n++ {
+		column := e.survey(from.cell.toward(d, n))
+		for q := column.start; q < column.end; q++ {
+			to := e.places[q].pos
+			if to.Sub(from.pos).Flat().Len() > maxLeap {
+				continue
+			}
+			if gait, ok := e.leaps(from.pos, to); ok {
+				e.links = append(e.links, link{q, gait})
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package nav
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+)
+
+// The faults that [Graph.CheckSpawn] finds.
+var (
+	ErrInside      = errors.New("inside geometry")
+	ErrOverNothing = errors.New("over nothing to stand on")
+)
+
+const (
+	maxFoundSpawns = 64
+	spawnSpacing   = 1.5  // the least metres between found spawns
+	elbowRoom      = 0.65 // metres between a found spawn and a wall, where the floor allows
+)
+
+// CheckSpawn returns what is wrong with starting a life at s, or nil.
+func (g *Graph) CheckSpawn(s level.Spawn) error {
+	const sunk = 0.05 // metres that a marker placed by eye may be off
+	b := g.body
+	_, depth := b.overlap(b.trunk(s.Pos, b.shin(), 0))
+	_, backs := b.outlook(s.Pos)
+	if depth > sunk || !b.sees(s.Pos.Up(sunk), s.Pos.Up(b.shin())) || backs == bearings {
+		return ErrInside
+	}
+	if _, ok := b.ground(s.Pos, sunk, math.Inf(1)); !ok {
+		return ErrOverNothing
+	}
+	return nil
+}
+
+// spread places spawns on the floor, each as far as can be from those before.
+func (g *Graph) spread() []level.Spawn {
+	spots := g.spots(elbowRoom)
+	if len(spots) < maxFoundSpawns {
+		spots = g.spots(0)
+	}
+	if len(spots) == 0 {
+		return nil
+	}
+	var centre geom.Vec3
+	for _, spot := range spots {
+		centre = centre.AddScaled(spot, 1/float64(len(spots)))
+	}
+
+	var spawns []level.Spawn
+	apart := slices.Repeat([]float64{math.Inf(1)}, len(spots)) // from the nearest spawn
+	for next := 0; len(spawns) < maxFoundSpawns && apart[next] >= spawnSpacing; {
+		pos := spots[next]
+		spawns = append(spawns, level.Spawn{Pos: pos, Yaw: g.facing(pos, centre)})
+		for i, spot := range spots {
+			apart[i] = min(apart[i], spot.Dist(pos))
+		}
+		next = slices.Index(apart, slices.Max(apart))
+	}
+	return spawns
+}
+
+// spots returns points of the floor where the whole agent stands free, with
+// room metres to spare from walls and ledges.
+func (g *Graph) spots(room float64) []geom.Vec3 {
+	const candidates = 4096
+	var spots []geom.Vec3
+	for _, p := range sample(g.floor, candidates) {
+		at := &g.places[p]
+		if room > 0 && !g.roomAround(p, room) {
+			continue
+		}
+		hit, ok := g.level.Cast(geom.Ray{Origin: at.pos.Up(g.Step), Dir: down}, 2*g.Step)
+		if !ok {
+			continue
+		}
+		// On a slope the round end of the capsule rests above the point beneath it.
+		feet := at.pos.Up(g.Radius/math.Abs(hit.Normal.Z) - g.Radius + 2*geom.Slop)
+		if _, depth := g.overlap(g.trunk(feet, 0, 0)); depth == 0 {
+			spots = append(spots, feet)
+		}
+	}
+	return spots
+}
+
+func (g *Graph) roomAround(p int32, room float64) bool {
+	if !g.places[p].inner || slices.ContainsFunc(g.linksOf(p), func(l link) bool { return !g.places[l.to].inner }) {
+		return false
+	}
+	_, depth := g.overlap(g.trunk(g.places[p].pos, g.shin(), room))
+	return depth == 0
+}
+
+// facing returns the way in which the agent can walk farthest, and of equal
+// ways the one most nearly toward a point.
+func (b *body) facing(feet, toward geom.Vec3) geom.Angle {
+	const farEnough = 16 // strides
+	first := geom.AimAlong(toward.Sub(feet)).Yaw
+	best, farthest := first, 0
+	for i := 0; i < bearings && farthest < farEnough; i++ {
+		turn := bearing((i + 1) / 2)
+		if i%2 == 0 {
+			turn = -turn
+		}
+		step, strides := geom.Aim{Yaw: first + turn}.Dir().Scale(stride), 0
+		for at, ok := b.advance(feet, step, 0); ok && strides < farEnough; at, ok = b.advance(at, step, 0) {
+			strides++
+		}
+		if strides > farthest {
+			best, farthest = first+turn, strides
+		}
+	}
+	return best
+}
