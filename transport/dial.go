@@ -1,0 +1,149 @@
+package transport
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	neturl "net/url"
+	"slices"
+	"strings"
+
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
+	"github.com/quic-go/webtransport-go"
+
+	"github.com/hindsight/hindsight/transport/link"
+)
+
+// DialConfig configures [Dial]. The zero value suits a public server.
+type DialConfig struct {
+	// CertHashes pins the server's certificate to one of these values of
+	// [CertHash]. Without any, the system's roots must vouch for it.
+	CertHashes []string
+
+	// Conn is the socket to use, or nil for a new one. Dial owns it from the
+	// call on, even if it fails.
+	Conn net.PacketConn
+
+	// Link is applied to the UDP packets beneath QUIC, in both directions.
+	Link link.Conditions
+}
+
+var errNoAnswer = errors.New("no answer (is the server running, and is UDP allowed?)")
+
+// Dial opens a WebTransport session at a URL such as
+// https://127.0.0.1:4433/play/main. The context governs only the attempt, which
+// also gives up by itself when the server does not answer.
+func Dial(ctx context.Context, url string, cfg DialConfig) (Session, error) {
+	socket := cfg.Conn
+	if socket == nil {
+		var err error
+		if socket, err = net.ListenUDP("udp", nil); err != nil {
+			return nil, fmt.Errorf("dial %s: %w", url, err)
+		}
+	}
+	socket = link.Shape(socket, cfg.Link)
+	transport := newQUICTransport(socket)
+	release := func() {
+		// The session's outcome is settled, and nobody could act on these errors.
+		_ = transport.Close()
+		_ = socket.Close()
+	}
+
+	s, err := dialSession(ctx, transport, url, cfg.CertHashes)
+	if err != nil {
+		release()
+		return nil, fmt.Errorf("dial %s: %w", url, err)
+	}
+	go func() {
+		defer close(s.done)
+		defer release()
+		s.run(func() {})
+	}()
+	return s, nil
+}
+
+func dialSession(ctx context.Context, transport *quic.Transport, url string, pins []string) (*webSession, error) {
+	conn, err := dialQUIC(ctx, transport, url, pins)
+	if err != nil {
+		return nil, err
+	}
+	// webtransport-go waits for the response without regard to the context.
+	ctx, cancel := context.WithTimeoutCause(ctx, setupTimeout, errNoAnswer)
+	defer cancel()
+	keep := context.AfterFunc(ctx, func() { hangUp(conn, codeClosed) })
+	s, err := openSession(ctx, conn, url)
+	if !keep() {
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		hangUp(conn, codeClosed)
+		return nil, err
+	}
+	return s, nil
+}
+
+func dialQUIC(ctx context.Context, transport *quic.Transport, url string, pins []string) (*quic.Conn, error) {
+	u, err := neturl.Parse(url)
+	if err != nil || u.Scheme != "https" || u.Hostname() == "" {
+		return nil, errors.New("not an https://host:port/path address")
+	}
+	addr, err := net.ResolveUDPAddr("udp", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "443")))
+	if err != nil {
+		return nil, err
+	}
+	conn, err := transport.Dial(ctx, addr, clientTLS(u.Hostname(), pins), newQUICConfig(-1))
+	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return nil, fmt.Errorf("wrong certificate: %w", untrusted.Err)
+	}
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() && ctx.Err() == nil {
+		return nil, errNoAnswer
+	}
+	return conn, err
+}
+
+func openSession(ctx context.Context, conn *quic.Conn, url string) (*webSession, error) {
+	client, err := new(webtransport.Transport).NewClientConn(conn)
+	if err != nil {
+		return nil, err
+	}
+	response, session, err := client.Dial(ctx, url, nil) //nolint:bodyclose // the body is the session
+	if err != nil {
+		if response != nil {
+			return nil, fmt.Errorf("server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		}
+		return nil, err
+	}
+	stream, err := session.OpenStreamSync(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The server learns of a stream only from its first write.
+	if _, err := stream.Write(nil); err != nil {
+		return nil, err
+	}
+	return newWebSession(conn, session, stream), nil
+}
+
+func clientTLS(host string, pins []string) *tls.Config {
+	config := &tls.Config{ServerName: host, NextProtos: []string{http3.NextProtoH3}}
+	if len(pins) == 0 {
+		return config
+	}
+	config.InsecureSkipVerify = true // the pin takes the place of the chain and the name
+	config.VerifyConnection = func(state tls.ConnectionState) error {
+		hash := hashDER(state.PeerCertificates[0].Raw)
+		if slices.ContainsFunc(pins, func(pin string) bool { return strings.EqualFold(pin, hash) }) {
+			return nil
+		}
+		return &tls.CertificateVerificationError{
+			UnverifiedCertificates: state.PeerCertificates,
+			Err:                    fmt.Errorf("its hash %s is not among those pinned", hash),
+		}
+	}
+	return config
+}

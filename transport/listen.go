@@ -1,0 +1,184 @@
+package transport
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
+	"github.com/quic-go/webtransport-go"
+)
+
+const (
+	// maxHeaderBytes bounds a request's headers. Larger ones get status 431.
+	maxHeaderBytes = 8 << 10
+	// closeLinger, plus a round trip, is the time that a client gets to act on
+	// the end of its session before we close the connection under it.
+	closeLinger = 250 * time.Millisecond
+)
+
+// ListenConfig configures [Listen]. Its functions are called concurrently.
+type ListenConfig struct {
+	// Certificate is the server's identity. It is required.
+	Certificate tls.Certificate
+
+	// AllowOrigin says whether pages from an origin may connect; others get
+	// status 403. Nil allows none. A request without an Origin header does not
+	// come from a browser, and always passes.
+	AllowOrigin func(origin string) bool
+
+	// Route finds the owner for a session at a URL path; without one the client
+	// gets status 404. accept is called once the client has opened its event
+	// stream, which it may never do, and must not block. Route is required.
+	Route func(path string) (accept func(Session), ok bool)
+}
+
+// A Listener accepts WebTransport sessions, one for each QUIC connection.
+type Listener struct {
+	config    ListenConfig
+	transport *quic.Transport
+	server    *webtransport.Server
+
+	open    context.Context // cancelled by Close
+	cancel  context.CancelFunc
+	workers sync.WaitGroup
+}
+
+// Listen serves WebTransport on conn. The caller keeps conn, and closes it after
+// the listener.
+func Listen(conn net.PacketConn, cfg ListenConfig) (*Listener, error) {
+	if len(cfg.Certificate.Certificate) == 0 || cfg.Route == nil {
+		return nil, errors.New("listen: a certificate and a route are required")
+	}
+	l := &Listener{config: cfg, transport: newQUICTransport(conn)}
+	incoming, err := l.transport.Listen(&tls.Config{
+		Certificates: []tls.Certificate{cfg.Certificate},
+		NextProtos:   []string{http3.NextProtoH3},
+	}, newQUICConfig(maxClientStreams))
+	if err != nil {
+		return nil, fmt.Errorf("listen on %s: %w", conn.LocalAddr(), err)
+	}
+	l.server = &webtransport.Server{
+		H3: &http3.Server{
+			Handler:        http.HandlerFunc(l.upgrade),
+			ConnContext:    l.beginSetup,
+			MaxHeaderBytes: maxHeaderBytes,
+		},
+		// Safari refuses a server that leaves these unset. QUIC's own limits are
+		// the ones that bind, so no session ever waits for more of this credit.
+		Config: &webtransport.Config{
+			MaxIncomingStreams:    maxClientStreams,
+			MaxIncomingUniStreams: maxOneWayStreams,
+			MaxIncomingData:       1 << 40,
+		},
+		CheckOrigin: func(*http.Request) bool { return true }, // upgrade has checked
+	}
+	l.open, l.cancel = context.WithCancel(context.Background())
+	l.workers.Go(func() { l.acceptConnections(incoming) })
+	return l, nil
+}
+
+// Close stops accepting, closes every session as [Session.Close] does, and
+// returns when all are released.
+func (l *Listener) Close() error {
+	l.cancel()
+	l.workers.Wait()
+	return errors.Join(l.server.Close(), l.transport.Close())
+}
+
+func (l *Listener) acceptConnections(incoming *quic.Listener) {
+	defer func() { _ = incoming.Close() }() // always nil
+	for {
+		conn, err := incoming.Accept(l.open)
+		if err != nil {
+			return
+		}
+		l.workers.Go(func() {
+			if l.server.ServeQUICConn(conn) != nil {
+				hangUp(conn, codeBroken)
+			}
+		})
+	}
+}
+
+// A setup is a connection on its way to becoming a session.
+type setup struct {
+	conn *quic.Conn
+	// finish spares the connection from being closed for lack of a session. It
+	// returns true at most once, and false if it is too late.
+	finish func() bool
+}
+
+type setupKey struct{}
+
+// beginSetup gives a new connection setupTimeout to become a session, and less
+// if the listener closes.
+func (l *Listener) beginSetup(ctx context.Context, conn *quic.Conn) context.Context {
+	deadline, cancel := context.WithTimeout(l.open, setupTimeout)
+	context.AfterFunc(conn.Context(), cancel)
+	finish := context.AfterFunc(deadline, func() { hangUp(conn, codeClosed) })
+	return context.WithValue(ctx, setupKey{}, setup{conn, finish})
+}
+
+func (l *Listener) allowOrigin(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	return origin == "" || l.config.AllowOrigin != nil && l.config.AllowOrigin(origin)
+}
+
+// upgrade answers a request, and starts a session if all is well.
+func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
+	if !l.allowOrigin(r) {
+		w.WriteHeader(http.StatusForbidden)
+		return
+	}
+	accept, ok := l.config.Route(r.URL.Path)
+	if !ok {
+		w.WriteHeader(http.StatusNotFound)
+		return
+	}
+	session, err := l.server.Upgrade(w, r)
+	if err != nil {
+		w.WriteHeader(http.StatusBadRequest)
+		return
+	}
+	// Waiting for the stream also proves that the client has our answer. Before
+	// that, it would drop any datagram.
+	setup := r.Context().Value(setupKey{}).(setup)
+	stream, err := session.AcceptStream(setup.conn.Context())
+	if err != nil || !setup.finish() {
+		return
+	}
+	s := newWebSession(setup.conn, session, stream)
+	request := w.(http3.HTTPStreamer).HTTPStream().QUICStream()
+
+	// On a goroutine of ours, where HTTP/3 cannot swallow a panic in accept.
+	l.workers.Go(func() {
+		defer close(s.done)
+		defer context.AfterFunc(l.open, func() { s.end(ErrClosed) })()
+		accept(s)
+		s.run(func() { dismiss(setup.conn, request) })
+	})
+}
+
+// dismiss ends a WebTransport session so that a browser sees a clean close.
+// webtransport-go's own way also resets the request stream, which browsers
+// report as a lost connection.
+func dismiss(conn *quic.Conn, request *quic.Stream) {
+	const closeSession = "\x00\x07" + // an HTTP/3 DATA frame of 7 bytes:
+		"\x68\x43\x04" + // a WT_CLOSE_SESSION capsule of 4 bytes:
+		"\x00\x00\x00\x00" // error code 0, and no message
+	if request.TryWriteAll([]byte(closeSession)) == nil {
+		_ = request.Close()
+	}
+	// Chromium leaves the connection open, so this wait has to end by itself.
+	select {
+	case <-conn.Context().Done():
+	case <-time.After(closeLinger + conn.ConnectionStats().SmoothedRTT):
+	}
+}

@@ -1,0 +1,124 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"time"
+
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
+	"github.com/quic-go/quic-go/qlogwriter"
+	"github.com/quic-go/webtransport-go"
+)
+
+const (
+	// handshakeTimeout is how long either side waits for a packet during the
+	// QUIC handshake. The whole handshake may take twice as long.
+	handshakeTimeout = 5 * time.Second
+	// setupTimeout runs from the handshake until the event stream is open. A
+	// connection that has not got that far is closed.
+	setupTimeout = 5 * time.Second
+
+	// A vanished peer is noticed within the sum of these two.
+	keepAlivePeriod = 2 * time.Second
+	idleTimeout     = 8 * time.Second
+
+	// What a peer may send ahead of our reading, in bytes, before it has to
+	// wait. quic-go's defaults would let each one pin 15 MiB.
+	streamWindow     = 64 << 10
+	connectionWindow = 96 << 10
+
+	// A client needs one stream for its request and one for events, and HTTP/3
+	// needs three one-way streams. QUIC grants no more.
+	maxClientStreams = 2
+	maxOneWayStreams = 3
+
+	// initialPacketSize is QUIC's minimum, in bytes. quic-go's default does not
+	// fit a tunnel with an MTU of 1,280.
+	initialPacketSize = 1200
+)
+
+// The codes with which we close a QUIC connection.
+const (
+	codeClosed  = quic.ApplicationErrorCode(http3.ErrCodeNoError)
+	codeBacklog = quic.ApplicationErrorCode(http3.ErrCodeExcessiveLoad)
+	codeBroken  = quic.ApplicationErrorCode(http3.ErrCodeGeneralProtocolError)
+)
+
+// newQUICConfig lets the peer open that many two-way streams; none if negative.
+func newQUICConfig(peerStreams int64) *quic.Config {
+	return &quic.Config{
+		HandshakeIdleTimeout:           handshakeTimeout,
+		KeepAlivePeriod:                keepAlivePeriod,
+		MaxIdleTimeout:                 idleTimeout,
+		InitialStreamReceiveWindow:     streamWindow,
+		MaxStreamReceiveWindow:         streamWindow,
+		InitialConnectionReceiveWindow: connectionWindow,
+		MaxConnectionReceiveWindow:     connectionWindow,
+		MaxIncomingStreams:             peerStreams,
+		MaxIncomingUniStreams:          maxOneWayStreams,
+		InitialPacketSize:              initialPacketSize,
+
+		// webtransport-go requires these three.
+		EnableDatagrams:                  true,
+		EnableStreamResetPartialDelivery: true,
+		RequireStreamCreditRelease:       true,
+
+		Tracer: func(context.Context, bool, quic.ConnectionID) qlogwriter.Trace { return new(meter) },
+	}
+}
+
+// newQUICTransport runs QUIC on conn, which it never closes.
+func newQUICTransport(conn net.PacketConn) *quic.Transport {
+	// quic-go writes to the standard logger when a socket's buffers cannot grow
+	// to 7 MiB, as is usual, and has no other switch for that. A value that the
+	// operator has set stands.
+	const quiet = "QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING"
+	if _, set := os.LookupEnv(quiet); !set {
+		_ = os.Setenv(quiet, "true") // fails only for a malformed name
+	}
+	return &quic.Transport{Conn: conn}
+}
+
+// hangUp closes conn and waits until it has stopped. Only the first call counts.
+func hangUp(conn *quic.Conn, code quic.ApplicationErrorCode) {
+	_ = conn.CloseWithError(code, "") // always nil
+}
+
+// peerLeft reports whether an error from the event stream means that the peer
+// ended the stream or the WebTransport session in an orderly way.
+func peerLeft(err error) bool {
+	if _, ok := errors.AsType[*webtransport.SessionError](err); ok {
+		return true
+	}
+	// Ending the request stream is a close too, but webtransport-go keeps only
+	// the text of that error.
+	if h3, ok := errors.AsType[*http3.Error](err); ok {
+		return h3.ErrorMessage == io.EOF.Error()
+	}
+	return errors.Is(err, io.EOF)
+}
+
+// explain says why a session broke. The connection must be closed by now: if it
+// failed by itself, then streamErr is only a symptom.
+func explain(conn *quic.Conn, streamErr error) error {
+	cause := context.Cause(conn.Context())
+	if _, ok := errors.AsType[*quic.IdleTimeoutError](cause); ok {
+		return ErrTimeout
+	}
+	if closed, ok := errors.AsType[*quic.ApplicationError](cause); ok {
+		switch {
+		case !closed.Remote && closed.ErrorCode == codeBroken:
+			return fmt.Errorf("read events: %w", streamErr)
+		case closed.ErrorCode == codeBacklog:
+			return ErrBacklog
+		case closed.ErrorCode == codeClosed, closed.ErrorCode == 0:
+			return ErrClosed
+		}
+	}
+	return fmt.Errorf("connection lost: %w", cause)
+}
