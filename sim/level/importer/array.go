@@ -1,0 +1,161 @@
+package importer
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// The component types of glTF.
+const (
+	typeInt8    = 5120
+	typeUint8   = 5121
+	typeInt16   = 5122
+	typeUint16  = 5123
+	typeUint32  = 5125
+	typeFloat32 = 5126
+)
+
+// array reads the elements of an accessor in place, so that no count in a file
+// can make it allocate more than the file backs with bytes.
+type array struct {
+	count      natural
+	component  natural // its type
+	size       natural // bytes in a component
+	normalized bool
+	data       []byte // nil if the elements are zero
+	stride     natural
+	sparse     map[natural][]byte // elements that replace those of data
+}
+
+// array returns accessor n, whose elements must be of the given glTF type.
+func (g *gltf) array(n natural, kind string) (*array, error) {
+	a, err := pick(g.Accessors, n, "accessor")
+	if err != nil {
+		return nil, err
+	}
+	if a.Type != kind {
+		return nil, fmt.Errorf("accessor %d has type %.40q where %s is needed", n, a.Type, kind)
+	}
+	if g.arrays[n] == nil {
+		if g.arrays[n], err = g.openAccessor(a); err != nil {
+			return nil, fmt.Errorf("accessor %d: %w", n, err)
+		}
+	}
+	return g.arrays[n], nil
+}
+
+func (g *gltf) openAccessor(a *accessor) (*array, error) {
+	width := map[string]natural{"SCALAR": 1, "VEC3": 3, "VEC4": 4}[a.Type]
+	base, err := g.openArray(a.location, a.Count, width)
+	if err != nil {
+		return nil, err
+	}
+	base.normalized = a.Normalized
+	if a.Sparse == nil {
+		return base, nil
+	}
+
+	from := a.Sparse.Values
+	from.ComponentType = a.ComponentType
+	values, err := g.openArray(from, a.Sparse.Count, width)
+	if err != nil {
+		return nil, err
+	}
+	indices, err := g.openArray(a.Sparse.Indices, a.Sparse.Count, 1)
+	if err != nil {
+		return nil, err
+	}
+	if indices.data == nil || values.data == nil {
+		return nil, errors.New("its sparse part has no buffer view")
+	}
+	base.sparse = map[natural][]byte{}
+	for i := range a.Sparse.Count {
+		index, err := indices.index(i, a.Count)
+		if err != nil {
+			return nil, err
+		}
+		base.sparse[index] = values.data[i*values.stride:]
+	}
+	return base, nil
+}
+
+func (g *gltf) openArray(at location, count, width natural) (*array, error) {
+	a := &array{count: count, component: at.ComponentType}
+	switch a.component {
+	case typeInt8, typeUint8:
+		a.size = 1
+	case typeInt16, typeUint16:
+		a.size = 2
+	case typeUint32, typeFloat32:
+		a.size = 4
+	default:
+		return nil, fmt.Errorf("unknown component type %d", a.component)
+	}
+	if at.BufferView == nil {
+		return a, nil
+	}
+	var err error
+	if a.data, a.stride, err = g.view(*at.BufferView, at.ByteOffset); err != nil {
+		return nil, err
+	}
+	element := width * a.size
+	if a.stride == 0 {
+		a.stride = element
+	}
+	if a.stride < element {
+		return nil, fmt.Errorf("its elements have %d bytes but a stride of %d", element, a.stride)
+	}
+	if (count-1)*a.stride+element > natural(len(a.data)) {
+		return nil, fmt.Errorf("its %d elements run past the end of buffer view %d", count, *at.BufferView)
+	}
+	return a, nil
+}
+
+// index returns element i, which must be below limit.
+func (a *array) index(i, limit natural) (natural, error) {
+	index := a.number(i, 0)
+	if !(index >= 0 && index < float64(limit)) {
+		return 0, fmt.Errorf("index %.0f is out of range: there are %d elements", index, limit)
+	}
+	return natural(index), nil
+}
+
+func (a *array) vec(i natural) geom.Vec3 {
+	return geom.Vec3{X: a.number(i, 0), Y: a.number(i, 1), Z: a.number(i, 2)}
+}
+
+// number returns one component of element i.
+func (a *array) number(i, component natural) float64 {
+	b, replaced := a.sparse[i]
+	if !replaced {
+		if a.data == nil {
+			return 0
+		}
+		b = a.data[i*a.stride:]
+	}
+	b = b[component*a.size:]
+
+	var value, most float64
+	switch a.component {
+	case typeInt8:
+		value, most = float64(int8(b[0])), math.MaxInt8
+	case typeUint8:
+		value, most = float64(b[0]), math.MaxUint8
+	case typeInt16:
+		value, most = float64(int16(binary.LittleEndian.Uint16(b))), math.MaxInt16
+	case typeUint16:
+		value, most = float64(binary.LittleEndian.Uint16(b)), math.MaxUint16
+	case typeUint32:
+		return float64(binary.LittleEndian.Uint32(b))
+	default:
+		return float64(math.Float32frombits(binary.LittleEndian.Uint32(b)))
+	}
+	if a.normalized {
+		return max(value/most, -1)
+	}
+	return value
+}

@@ -1,0 +1,71 @@
+package importer
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+// view returns the bytes of a buffer view from an offset on, and their stride.
+func (g *gltf) view(n, offset natural) (data []byte, stride natural, err error) {
+	v, err := pick(g.BufferViews, n, "buffer view")
+	if err != nil {
+		return nil, 0, err
+	}
+	data, err = g.buffer(v.Buffer)
+	switch end := v.ByteOffset + v.ByteLength; {
+	case err != nil && (v.Extensions.Meshopt != nil || v.Extensions.KhronosMeshopt != nil):
+		return nil, 0, errMeshopt // the buffer was to be the uncompressed fallback
+	case err != nil:
+		return nil, 0, err
+	case end > natural(len(data)):
+		return nil, 0, fmt.Errorf("buffer %d is cut short: it has %d bytes, and view %d needs %d", v.Buffer, len(data), n, end)
+	default:
+		return data[min(v.ByteOffset+offset, end):end], v.ByteStride, nil
+	}
+}
+
+// buffer loads a buffer when geometry first needs it, so that one which holds
+// only images or animations may be missing.
+func (g *gltf) buffer(n natural) ([]byte, error) {
+	if data, ok := g.buffers[n]; ok {
+		return data, nil
+	}
+	b, err := pick(g.Buffers, n, "buffer")
+	if err != nil {
+		return nil, err
+	}
+	if b.URI == "" {
+		if n > 0 || g.bin == nil {
+			return nil, fmt.Errorf("buffer %d has neither a URI nor a GLB chunk", n)
+		}
+		return g.bin, nil
+	}
+	data, err := g.resolve(b.URI)
+	if err != nil {
+		return nil, fmt.Errorf("buffer %.120q: %w", b.URI, err)
+	}
+	g.buffers[n] = data
+	return data, nil
+}
+
+func (g *gltf) resolve(uri string) ([]byte, error) {
+	// Some exporters write a file's name as it is, with a bare % or backslashes.
+	if unescaped, err := url.PathUnescape(uri); err == nil {
+		uri = unescaped
+	}
+	scheme, rest, _ := strings.Cut(uri, ":")
+	switch {
+	case strings.EqualFold(scheme, "data"):
+		kind, payload, _ := strings.Cut(rest, ",")
+		if !strings.HasSuffix(kind, ";base64") {
+			return []byte(payload), nil
+		}
+		return base64.RawStdEncoding.DecodeString(strings.TrimRight(payload, "=\r\n"))
+	case strings.HasPrefix(rest, "//"), strings.HasPrefix(uri, "//"), strings.HasPrefix(uri, `\\`):
+		return nil, errors.New("URLs are never fetched: put the file beside the level, or export as .glb")
+	}
+	return g.open(strings.ReplaceAll(uri, `\`, "/"))
+}

@@ -1,0 +1,153 @@
+package importer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// document is the part of glTF 2.0 that shapes geometry.
+type document struct {
+	Asset              struct{ Version string }
+	ExtensionsRequired []string
+	Scene              natural
+	Scenes             []struct{ Nodes []natural }
+	Nodes              []node
+	Meshes             []struct{ Primitives []primitive }
+	Accessors          []accessor
+	BufferViews        []bufferView
+	Buffers            []buffer
+}
+
+type node struct {
+	Name                                 string
+	Children                             []natural
+	Mesh, Skin                           *natural
+	Matrix, Translation, Rotation, Scale []float64
+	Extensions                           struct {
+		Instancing struct{ Attributes map[string]natural } `json:"EXT_mesh_gpu_instancing"`
+	}
+}
+
+type primitive struct {
+	Attributes    struct{ Position *natural }
+	Indices, Mode *natural
+	Extensions    struct {
+		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+	}
+}
+
+type accessor struct {
+	location
+	Count      natural
+	Type       string
+	Normalized bool
+	Sparse     *struct {
+		Count           natural
+		Indices, Values location
+	}
+}
+
+// location is where an array of numbers starts.
+type location struct {
+	BufferView                *natural
+	ByteOffset, ComponentType natural
+}
+
+type bufferView struct {
+	Buffer, ByteOffset, ByteLength, ByteStride natural
+	Extensions                                 struct {
+		Meshopt        *struct{} `json:"EXT_meshopt_compression"`
+		KhronosMeshopt *struct{} `json:"KHR_meshopt_compression"`
+	}
+}
+
+type buffer struct{ URI string }
+
+// natural is an index, a count or a size. The product of two fits an int64.
+type natural int64
+
+// UnmarshalJSON also takes 4.0 and 1e3, as glTF allows.
+func (n *natural) UnmarshalJSON(number []byte) error {
+	if string(number) == "null" {
+		return nil
+	}
+	f, err := strconv.ParseFloat(string(number), 64)
+	if err != nil || f < 0 || f > math.MaxInt32 || f != math.Trunc(f) {
+		return fmt.Errorf("%.40q is not an index, count or size within the limit of %d", number, math.MaxInt32)
+	}
+	*n = natural(f)
+	return nil
+}
+
+// pick returns an element of the document's list of what.
+func pick[T any](list []T, n natural, what string) (*T, error) {
+	if n >= natural(len(list)) {
+		return nil, fmt.Errorf("%s %d does not exist", what, n)
+	}
+	return &list[n], nil
+}
+
+var (
+	errDraco = errors.New("the geometry is compressed with Draco: re-export with compression off, " +
+		"or run `gltf-transform copy` on it")
+	errMeshopt = errors.New("the geometry is compressed with meshopt: re-export with compression off " +
+		"(gltfpack without -c or -cc), or run `gltf-transform copy` on it")
+)
+
+func parseDocument(data []byte) (*document, error) {
+	var d document
+	err := json.NewDecoder(text(data)).Decode(&d)
+	if v := d.Asset.Version; v != "" && v != "2" && !strings.HasPrefix(v, "2.") {
+		return nil, fmt.Errorf("glTF version %.40q is not supported: export as glTF 2.0", v)
+	}
+	if err != nil {
+		return nil, explainJSON(err)
+	}
+	if d.Asset.Version == "" {
+		return nil, errors.New("not glTF: the JSON has no asset.version")
+	}
+	for _, name := range d.ExtensionsRequired {
+		if err := checkExtension(name); err != nil {
+			return nil, err
+		}
+	}
+	return &d, nil
+}
+
+func explainJSON(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the file is cut short: its JSON does not end")
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("not valid glTF: at byte %d of the JSON: %w", syntax.Offset, err)
+	}
+	if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("not valid glTF: unexpected %.40s at byte %d of the JSON (%.80q)", kind.Value, kind.Offset, kind.Field)
+	}
+	return fmt.Errorf("not valid glTF: %w", err)
+}
+
+// checkExtension refuses a required extension unless it is read here or cannot
+// move a triangle. Extensions say in their names what they are about.
+func checkExtension(name string) error {
+	lower := strings.ToLower(name)
+	about := func(topics ...string) bool {
+		return slices.ContainsFunc(topics, func(topic string) bool { return strings.Contains(lower, topic) })
+	}
+	switch {
+	case about("draco"):
+		return errDraco
+	case about("meshopt"):
+		return errMeshopt
+	case about("mesh_quantization", "mesh_gpu_instancing"),
+		about("texture", "image", "material", "technique", "blend", "light", "animation", "audio", "xmp", "visibility"):
+		return nil
+	}
+	return fmt.Errorf("the file requires the extension %.80q, which is not supported: re-export without it", name)
+}

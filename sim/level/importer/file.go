@@ -1,0 +1,75 @@
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxBytes bounds a level's file, and again the files that it refers to.
+const maxBytes = 2<<30 - 1
+
+// opener returns the bytes of a file that a level refers to.
+type opener func(name string) ([]byte, error)
+
+// besides opens files relative to the level at path.
+func besides(path string) opener {
+	budget := int64(maxBytes)
+	return func(name string) ([]byte, error) {
+		if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
+			name = filepath.Join(filepath.Dir(path), name)
+		}
+		data, err := readFile(name, budget)
+		budget -= int64(len(data))
+		return data, err
+	}
+}
+
+// readFile returns errors that leave the file for the caller to name.
+func readFile(path string, limit int64) (data []byte, err error) {
+	defer func() {
+		if named, ok := errors.AsType[*fs.PathError](err); ok {
+			err = named.Err
+		}
+	}()
+	// Look before opening: a pipe would block, and a device might never end.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("it is a folder, not a file")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() == 0:
+		return nil, errors.New("the file is empty")
+	case info.Size() > limit:
+		return nil, fmt.Errorf("its %d bytes pass the limit of 2 GiB: export without textures", info.Size())
+	}
+
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	data = make([]byte, info.Size())
+	_, err = io.ReadFull(f, data)
+	if closed := f.Close(); err == nil {
+		err = closed
+	}
+	if bytes.HasPrefix(data, []byte("version https://git-lfs.")) {
+		return nil, errors.New("it is a Git LFS pointer: run `git lfs pull` to get the file itself")
+	}
+	return data, err
+}
+
+// text reads data as the Unicode encoding that its byte-order mark names.
+func text(data []byte) io.Reader {
+	return transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))
+}

@@ -1,0 +1,85 @@
+// Package importer makes levels of glTF, GLB and OBJ files. It reads geometry
+// and spawns and nothing else, and it never touches the network.
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+)
+
+// Load reads the level at path. The file is Y-up, and scale is the number of
+// metres in one of its units. An error is one line that names the file and the
+// cause.
+func Load(path string, scale float64) (*level.Level, error) {
+	if !(scale > 0) || math.IsInf(scale, 0) {
+		return nil, fmt.Errorf("the scale must be a finite number above 0, not %v", scale)
+	}
+	l, err := load(path, scale)
+	if err != nil {
+		return nil, fmt.Errorf("level %q: %w", path, err)
+	}
+	return l, nil
+}
+
+func load(path string, scale float64) (*level.Level, error) {
+	data, err := readFile(path, maxBytes)
+	if err != nil {
+		return nil, err
+	}
+	var s *scene
+	switch ext := strings.ToLower(filepath.Ext(path)); {
+	case bytes.HasPrefix(data, []byte(glbMagic)), ext == ".gltf", ext == ".glb":
+		s, err = readGLTF(data, besides(path))
+	case ext == ".obj":
+		s, err = readOBJ(data)
+	default:
+		err = errors.New("unknown format: export the level as .glb, .gltf or .obj")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.level(scale)
+}
+
+// scene is what a file holds, in the file's own axes and units.
+type scene struct {
+	triangles []geom.Triangle
+	markers   []marker
+}
+
+// marker is a spawn. A zero forward faces yaw 0.
+type marker struct{ pos, forward geom.Vec3 }
+
+var errTooMany = fmt.Errorf("more than the limit of %d triangles: export a simpler collision mesh", level.MaxTriangles)
+
+// level converts s in place.
+func (s *scene) level(scale float64) (*level.Level, error) {
+	if len(s.triangles) == 0 {
+		return nil, errors.New("no triangles: points, lines and objects named spawn* are not solid")
+	}
+	convert := func(v geom.Vec3) geom.Vec3 { return geom.FromYUp(v.X, v.Y, v.Z).Scale(scale) }
+	for i, t := range s.triangles {
+		s.triangles[i] = geom.Triangle{A: convert(t.A), B: convert(t.B), C: convert(t.C)}
+	}
+	spawns := make([]level.Spawn, len(s.markers))
+	for i, m := range s.markers {
+		spawns[i] = level.Spawn{Pos: convert(m.pos), Yaw: geom.AimAlong(convert(m.forward)).Yaw}
+	}
+	return level.New(s.triangles, spawns)
+}
+
+func namesSpawn(name string) bool { return strings.HasPrefix(strings.ToLower(name), "spawn") }
+
+// foot returns the middle of the underside of a Y-up box.
+func foot(b geom.Box) geom.Vec3 {
+	p := b.Min.Lerp(b.Max, 0.5)
+	p.Y = b.Min.Y
+	return p
+}

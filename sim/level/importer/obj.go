@@ -1,0 +1,169 @@
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+)
+
+const maxVertices = 3 * level.MaxTriangles
+
+// obj is a Wavefront file being read. Faces stay as vertex numbers until the
+// end, since a face may come before its vertices.
+type obj struct {
+	vertices  []geom.Vec3
+	corners   []int32 // of all solid faces
+	sizes     []int32 // how many corners each has
+	triangles int
+
+	highest, highestLine int // the highest vertex that is used, from 1
+
+	markers       []*objMarker
+	marker        *objMarker // what is being described, if it is a spawn
+	markerIsWhole bool       // it is an object, so groups are only parts of it
+}
+
+// objMarker is an object or group named spawn*.
+type objMarker struct {
+	used     []int32 // the vertices of its faces, lines and points
+	declared []int32 // those that follow its name, which count if it uses none
+}
+
+func readOBJ(data []byte) (*scene, error) {
+	var o obj
+	if err := statements(data, o.statement); err != nil {
+		return nil, err
+	}
+	if o.highest > len(o.vertices) {
+		return nil, fmt.Errorf("line %d: vertex %d does not exist: the file has %d", o.highestLine, o.highest, len(o.vertices))
+	}
+	if len(o.vertices) == 0 {
+		return nil, errors.New("no triangles, nor even a vertex: is it a Wavefront OBJ file in UTF-8?")
+	}
+	return o.scene()
+}
+
+func (o *obj) statement(line int, words [][]byte) error {
+	args := words[1:]
+	switch string(words[0]) {
+	case "v", "V":
+		return o.vertex(args)
+	case "f", "F", "fo":
+		return o.face(line, args)
+	case "p", "l":
+		if o.marker != nil {
+			return o.use(&o.marker.used, line, args)
+		}
+	case "o", "O":
+		o.begin(args[:min(len(args), 1)])
+		o.markerIsWhole = o.marker != nil
+	case "g", "G":
+		if !o.markerIsWhole {
+			o.begin(args)
+		}
+	case "surf":
+		return errors.New("free-form surfaces are not supported: re-export as polygons")
+	}
+	return nil
+}
+
+// begin starts an object or a group.
+func (o *obj) begin(names [][]byte) {
+	o.marker = nil
+	if slices.ContainsFunc(names, func(name []byte) bool { return namesSpawn(string(name)) }) {
+		o.marker = &objMarker{}
+		o.markers = append(o.markers, o.marker)
+	}
+}
+
+// vertex ignores the weight or colour that may follow the position.
+func (o *obj) vertex(args [][]byte) error {
+	if len(args) < 3 {
+		return fmt.Errorf("a vertex needs 3 coordinates with spaces between, not %.60q", bytes.Join(args, []byte(" ")))
+	}
+	if len(o.vertices) == maxVertices {
+		return fmt.Errorf("more than the limit of %d vertices: export a simpler collision mesh", maxVertices)
+	}
+	var at [3]float64
+	for i := range at {
+		var err error
+		if at[i], err = strconv.ParseFloat(string(args[i]), 64); err != nil || !(math.Abs(at[i]) <= math.MaxFloat64) {
+			return fmt.Errorf("%.40q is not a finite number such as -1.5", args[i])
+		}
+	}
+	if o.marker != nil {
+		o.marker.declared = append(o.marker.declared, int32(len(o.vertices)))
+	}
+	o.vertices = append(o.vertices, geom.Vec3{X: at[0], Y: at[1], Z: at[2]})
+	return nil
+}
+
+func (o *obj) face(line int, args [][]byte) error {
+	if len(args) < 3 {
+		return fmt.Errorf("a face needs 3 vertices, and this has %d", len(args))
+	}
+	if o.marker != nil {
+		return o.use(&o.marker.used, line, args)
+	}
+	if o.triangles += len(args) - 2; o.triangles > level.MaxTriangles {
+		return errTooMany
+	}
+	o.sizes = append(o.sizes, int32(len(args)))
+	return o.use(&o.corners, line, args)
+}
+
+// use appends the vertices, from 0, that v, v/vt, v//vn or v/vt/vn name.
+func (o *obj) use(dst *[]int32, line int, args [][]byte) error {
+	for _, arg := range args {
+		number, _, _ := bytes.Cut(arg, []byte("/"))
+		n, err := strconv.Atoi(string(number))
+		if n < 0 {
+			n += len(o.vertices) + 1
+		}
+		if err != nil || n < 1 {
+			return fmt.Errorf("%.40q is no vertex: they count up from 1, or back from -1", arg)
+		}
+		if n > o.highest {
+			o.highest, o.highestLine = n, line
+		}
+		*dst = append(*dst, int32(n-1))
+	}
+	return nil
+}
+
+func (o *obj) scene() (_ *scene, err error) {
+	s := &scene{triangles: make([]geom.Triangle, 0, o.triangles)}
+	var p polygon
+	corners := o.corners
+	for _, size := range o.sizes {
+		p = p[:0]
+		for _, v := range corners[:size] {
+			p = append(p, o.vertices[v])
+		}
+		corners = corners[size:]
+		if s.triangles, err = p.triangulate(s.triangles); err != nil {
+			return nil, err
+		}
+	}
+	for _, m := range o.markers {
+		vertices := m.used
+		if len(vertices) == 0 {
+			vertices = m.declared
+		}
+		if len(vertices) == 0 {
+			continue
+		}
+		box := geom.BoxAt(o.vertices[vertices[0]])
+		for _, v := range vertices {
+			box = box.With(o.vertices[v])
+		}
+		s.markers = append(s.markers, marker{pos: foot(box)})
+	}
+	return s, nil
+}
