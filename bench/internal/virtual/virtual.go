@@ -1,0 +1,42 @@
+// Package virtual lets a benchmark run a real server and real clients in virtual
+// time, so that minutes of play take seconds and a busy machine adds no delay.
+package virtual
+
+import (
+	"testing"
+	"testing/synctest"
+
+	"github.com/hindsight/hindsight/transport/link"
+)
+
+// Run calls f in a testing/synctest bubble: the clock starts at midnight UTC on
+// 1 January 2000 and moves only while every goroutine of the bubble waits for
+// another or for the clock. A real socket stops it, so use a [Network].
+//
+// The clock stops when f returns, so f must wait for the goroutines it started;
+// Run panics if one is left waiting. A panic in f continues in the caller. Run
+// must not be called from inside a bubble.
+func Run(f func()) {
+	var panicked any
+	defer func() {
+		// This outranks synctest's complaint about the goroutines that f left.
+		if panicked != nil {
+			panic(panicked)
+		}
+	}()
+	// synctest.Test is the only public way into a bubble. It uses its T only as
+	// the parent of a new one, and reaches for the test runner's state only to
+	// report a failure. f has no T to fail and its panics stop here, so a zero
+	// T serves, in a test or in any other program.
+	synctest.Test(new(testing.T), func(*testing.T) {
+		defer func() { panicked = recover() }()
+		f()
+	})
+}
+
+// A Network is a perfect UDP network in memory, on which virtual time can pass.
+// Shape its endpoints to make it worse.
+type Network = link.Network
+
+// NewNetwork returns an empty network. Call it and use the result inside [Run].
+func NewNetwork() *Network { return new(Network) }
