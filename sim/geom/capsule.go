@@ -21,9 +21,9 @@ func (c Capsule) Gap(t Triangle) float64 {
 	return onT.Dist(onC) - c.Radius
 }
 
-// Slop is how deep [Capsule.Sweep] lets a capsule graze a triangle without
-// reporting it. It keeps a body that slides along a surface from catching on
-// the seams between its triangles.
+// Slop is how much [Capsule.Sweep] shaves off the edges of a triangle. A body
+// that slides along a surface then always meets a face first, and never catches
+// on the seams between triangles.
 const Slop = 0.001
 
 // Contact is where a moving capsule meets a triangle.
@@ -31,7 +31,7 @@ type Contact struct {
 	Fraction float64 // of the move that is free
 	Point    Vec3    // on the triangle
 	Normal   Vec3    // from Point toward the capsule's axis
-	Overlap  float64 // how deep they already overlapped, if Fraction is 0
+	Overlap  float64 // how deep they already overlapped
 }
 
 // Sweep moves c by move and returns its first contact with t. Moving out of an
@@ -40,29 +40,31 @@ type Contact struct {
 func (c Capsule) Sweep(move Vec3, t Triangle) (Contact, bool) {
 	const (
 		maxSteps  = 12
-		converged = Slop / 16
-		parallel  = 1e-9
+		converged = Slop / 64
+		tiny      = 1e-9
 	)
 	// The distance between two convex shapes is a convex function of a straight
-	// move, so Newton's method approaches the contact without ever passing it.
-	fraction := 0.0
+	// move, so Newton's method approaches the contact without passing it.
+	fraction, face := 0.0, t.cross()
 	for step := 0; ; step++ {
 		onT, onC := t.Closest(Segment{c.A.AddScaled(move, fraction), c.B.AddScaled(move, fraction)})
 		distance := onC.Dist(onT)
-		if distance < parallel {
+		if distance < tiny {
 			return Contact{}, false
 		}
 		normal := onC.Sub(onT).Scale(1 / distance)
 		closing, gap := -normal.Dot(move), distance-c.Radius
-		if closing <= parallel || gap+Slop >= float64(closing*(1-fraction)) {
+		if closing <= tiny || gap >= float64(closing*(1-fraction)) {
 			return Contact{}, false
 		}
-		if gap+Slop > converged && step < maxSteps {
-			fraction += (gap + Slop) / closing
-			continue
+		if tilt := normal.Cross(face); tilt.Dot(tilt) >= tiny*face.Dot(face) { // an edge or a corner
+			if gap += Slop; gap >= float64(closing*(1-fraction)) {
+				return Contact{}, false
+			}
 		}
-		// Back out of the slop, to where the surfaces just touch.
-		touch := fraction + min(gap, 0)/closing
-		return Contact{max(touch, 0), onT, normal, float64(max(-touch, 0) * closing)}, true
+		if gap <= converged || step == maxSteps {
+			return Contact{fraction, onT, normal, max(-gap, 0)}, true
+		}
+		fraction += gap / closing
 	}
 }

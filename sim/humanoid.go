@@ -1,0 +1,24 @@
+package sim
+
+import "github.com/hindsight/hindsight/sim/geom"
+
+// Humanoid returns the shape of a person who is 1.8 m tall, 1.2 m crouched, and
+// holds a rifle. Its parts are head, torso, arms and legs. It fits the capsule
+// of [DefaultWalker], so that nothing of it shows through a wall.
+func Humanoid() Shape {
+	line := func(ax, ay, az, bx, by, bz float64) geom.Segment {
+		return geom.Segment{A: geom.Vec3{X: ax, Y: ay, Z: az}, B: geom.Vec3{X: bx, Y: by, Z: bz}}
+	}
+	return Shape{
+		Eye:   Heights{Standing: 1.66, Crouched: 1.06},
+		Pivot: Heights{Standing: 1.46, Crouched: 0.86},
+		Hitboxes: []Hitbox{
+			{"head", FollowsAim, 0.115, line(0.01, 0, 1.62, 0.01, 0, 1.68), line(0.01, 0, 1.02, 0.01, 0, 1.08)},
+			{"torso", FollowsYaw, 0.18, line(0, 0, 1.02, 0, 0, 1.33), line(-0.1, 0, 0.48, 0, 0, 0.73)},
+			{"arms", FollowsAim, 0.06, line(0, 0.23, 1.4, 0.25, 0.08, 1.35), line(0, 0.23, 0.8, 0.25, 0.08, 0.75)},
+			{"arms", FollowsAim, 0.06, line(0, -0.23, 1.4, 0.2, -0.12, 1.31), line(0, -0.23, 0.8, 0.2, -0.12, 0.71)},
+			{"legs", FollowsFacing, 0.1, line(0, 0.1, 0.88, 0, 0.13, 0.1), line(0.17, 0.14, 0.44, -0.05, 0.14, 0.1)},
+			{"legs", FollowsFacing, 0.1, line(0, -0.1, 0.88, 0, -0.13, 0.1), line(0.17, -0.14, 0.44, -0.05, -0.14, 0.1)},
+		},
+	}
+}

@@ -1,0 +1,54 @@
+package sim
+
+import "github.com/hindsight/hindsight/sim/geom"
+
+// Input is one tick of a player's intent. The zero value stands still and aims
+// along +X.
+type Input struct {
+	Forward, Right, Up int8 // move axes, -FullAxis to FullAxis, relative to the aim
+	Aim                geom.Aim
+	Buttons            Buttons
+}
+
+// FullAxis is a move axis pushed all the way.
+const FullAxis = 127
+
+// AimBits is the precision of an input's aim, 0.0055°. A shot carries a finer one.
+const AimBits = 16
+
+// Buttons is a set of pressed buttons.
+type Buttons uint16
+
+// The buttons. Jump and Reload are one-shot actions; the others are held.
+const (
+	Jump Buttons = 1 << iota
+	Crouch
+	Sprint
+	Fire // asks the server to time the shots; a client that requests each shot leaves it off
+	Reload
+
+	oneShot = Jump | Reload
+)
+
+// Has reports whether any of the given buttons is pressed.
+func (b Buttons) Has(buttons Buttons) bool { return b&buttons != 0 }
+
+// Held returns what a tick with no input of its own repeats: in, less its
+// one-shot actions.
+func (in Input) Held() Input {
+	in.Buttons &^= oneShot
+	return in
+}
+
+// Legal returns in with its axes and pitch in range and its aim rounded to AimBits.
+func (in Input) Legal() Input {
+	in.Forward, in.Right, in.Up = max(in.Forward, -FullAxis), max(in.Right, -FullAxis), max(in.Up, -FullAxis)
+	in.Aim = LegalAim(in.Aim).Round(AimBits)
+	return in
+}
+
+// LegalAim returns aim with its pitch no further than straight up or down.
+func LegalAim(aim geom.Aim) geom.Aim {
+	aim.Pitch = min(max(aim.Pitch, -geom.QuarterTurn), geom.QuarterTurn)
+	return aim
+}

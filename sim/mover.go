@@ -1,0 +1,62 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+)
+
+// A Mover steps a body by one tick. The server and the body's owner both run
+// it, so it must be a pure function that follows the rules of package geom.
+type Mover interface {
+	Step(b Body, in Input, env *Env) Body
+}
+
+// Env is what a body moves through. It also holds scratch space, so it belongs
+// to one goroutine.
+type Env struct {
+	Level *level.Level
+	Dt    float64 // seconds a tick
+
+	near   []geom.Triangle
+	bounds []geom.Box // of each triangle in near
+}
+
+// NewEnv returns the Env of a level at a tick rate.
+func NewEnv(l *level.Level, rate Rate) *Env { return &Env{Level: l, Dt: 1 / float64(rate)} }
+
+// Step is one tick of one body, as both ends take it: the input made legal, the
+// mover run, the result rounded.
+func (e *Env) Step(m Mover, b Body, in Input) Body {
+	return m.Step(b, in.Legal(), e).Pack().Unpack()
+}
+
+// Kind is a kind of body, as data that a server can send to its clients.
+type Kind struct {
+	Name   string
+	Health int
+	Mover  MoverSpec
+	Shape  Shape
+}
+
+// MoverSpec names a mover and gives its numbers.
+type MoverSpec struct {
+	Name    string
+	Numbers []float64
+}
+
+// Movers holds the constructors of a game's own movers, by name. The walker is
+// always known, so a nil Movers works.
+type Movers map[string]func(numbers []float64) (Mover, error)
+
+// New builds the mover that spec describes.
+func (m Movers) New(spec MoverSpec) (Mover, error) {
+	if build, ok := m[spec.Name]; ok {
+		return build(spec.Numbers)
+	}
+	if spec.Name == walkerName {
+		return newWalker(spec.Numbers)
+	}
+	return nil, fmt.Errorf("no mover is named %q", spec.Name)
+}

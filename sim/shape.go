@@ -1,0 +1,77 @@
+package sim
+
+import "github.com/hindsight/hindsight/sim/geom"
+
+// Shape is what can be hit of a body, and where it sees from. Its points are in
+// the body's own frame: the origin at the feet, +X ahead, +Y to the left.
+type Shape struct {
+	Eye      Heights // shots start here
+	Pivot    Heights // hitboxes that follow the aim pitch about this height
+	Hitboxes []Hitbox
+}
+
+// Heights is a height above the feet in each stance.
+type Heights struct{ Standing, Crouched float64 }
+
+// At returns the height at a crouch of 0 to 1.
+func (h Heights) At(crouch float64) float64 { return geom.Lerp(h.Standing, h.Crouched, crouch) }
+
+// Hitbox is one capsule of a Shape.
+type Hitbox struct {
+	Part               string // several hitboxes may share a part
+	Follows            Follows
+	Radius             float64
+	Standing, Crouched geom.Segment
+}
+
+// Follows says what turns a hitbox.
+type Follows uint8
+
+// What a hitbox can turn with.
+const (
+	FollowsFacing Follows = iota // legs, a hull
+	FollowsYaw                   // a torso, a turret
+	FollowsAim                   // a head, arms: yaw and pitch
+)
+
+// EyeOf returns where the eye of b is.
+func (s *Shape) EyeOf(b Body) geom.Vec3 { return b.Pos.Up(s.Eye.At(b.Crouch)) }
+
+// Place appends the hitboxes of a body in the given pose to dst, in their order.
+func (s *Shape) Place(dst []geom.Capsule, pose Pose) []geom.Capsule {
+	turns := [...]geom.Quat{
+		FollowsFacing: pose.Facing,
+		FollowsYaw:    geom.Euler{Yaw: pose.Aim.Yaw}.Quat(),
+		FollowsAim:    geom.Euler{Yaw: pose.Aim.Yaw, Pitch: pose.Aim.Pitch}.Quat(),
+	}
+	for i := range s.Hitboxes {
+		box, pivot := &s.Hitboxes[i], 0.0
+		if box.Follows == FollowsAim {
+			pivot = s.Pivot.At(pose.Crouch)
+		}
+		place := func(standing, crouched geom.Vec3) geom.Vec3 {
+			local := standing.Lerp(crouched, pose.Crouch).Up(-pivot)
+			return pose.Pos.Up(pivot).Add(turns[box.Follows].Rotate(local))
+		}
+		axis := geom.Segment{A: place(box.Standing.A, box.Crouched.A), B: place(box.Standing.B, box.Crouched.B)}
+		dst = append(dst, geom.Capsule{Segment: axis, Radius: box.Radius})
+	}
+	return dst
+}
+
+// Reach returns a distance from the feet that holds every hitbox in every pose.
+func (s *Shape) Reach() float64 {
+	reach := 0.0
+	for _, box := range s.Hitboxes {
+		var pivot Heights
+		if box.Follows == FollowsAim {
+			pivot = s.Pivot
+		}
+		far := func(axis geom.Segment, height float64) float64 {
+			centre := geom.Vec3{Z: height}
+			return centre.Len() + max(centre.Dist(axis.A), centre.Dist(axis.B)) + box.Radius
+		}
+		reach = max(reach, far(box.Standing, pivot.Standing), far(box.Crouched, pivot.Crouched))
+	}
+	return reach
+}
