@@ -15,7 +15,7 @@ const (
 	// maxDatagramWait is how long the oldest may have waited. After a loss the
 	// window often closes until the next acknowledgement, and to refuse a
 	// datagram over so short a wait would turn one loss into two.
-	maxDatagramWait = 50 * time.Millisecond
+	maxDatagramWait = 25 * time.Millisecond
 )
 
 // An outbox admits datagrams for sending and follows them until they are in a
