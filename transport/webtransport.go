@@ -113,14 +113,18 @@ func (s *webSession) run(farewell func()) {
 	workers.Go(s.readDatagrams)
 	workers.Go(s.writeDatagrams)
 	workers.Go(s.writeEvents)
-	readErr := make(chan error, 1)
-	workers.Go(func() { readErr <- s.readEvents() })
+	var readErr error
+	streamEnded := make(chan struct{})
+	workers.Go(func() {
+		readErr = s.readEvents()
+		close(streamEnded)
+	})
 
 	select {
-	case err := <-readErr:
-		if !peerLeft(err) {
+	case <-streamEnded:
+		if !peerLeft(readErr) {
 			hangUp(s.conn, codeBroken)
-			s.end(explain(s.conn, err))
+			s.end(explain(s.conn, readErr))
 			return
 		}
 		s.end(ErrClosed)
@@ -130,7 +134,7 @@ func (s *webSession) run(farewell func()) {
 			return
 		}
 		select {
-		case <-readErr:
+		case <-streamEnded:
 		case <-time.After(closeGrace):
 		}
 	}
