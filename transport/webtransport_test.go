@@ -1,0 +1,242 @@
+package transport
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/quic-go/webtransport-go"
+
+	"github.com/hindsight/hindsight/transport/link"
+)
+
+func TestSilentPeerNeverBlocksSend(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t)
+		socket := &cable{PacketConn: r.network.Listen()}
+		client, server := r.connectFrom(socket, link.Conditions{RTT: 50 * time.Millisecond})
+		socket.unplugged.Store(true)
+		unplugged := time.Now()
+
+		refused := 0
+		for server.Poll(ignore) == nil {
+			before := time.Now()
+			if errors.Is(server.Send(Datagram, make([]byte, MaxDatagram)), ErrCongested) {
+				refused++
+			}
+			must(t, server.Send(Event, []byte("hit")))
+			if took := time.Since(before); took > 0 {
+				t.Fatalf("Send blocked for %v", took)
+			}
+			if time.Since(unplugged) > keepAlivePeriod+idleTimeout {
+				t.Fatal("the vanished peer goes unnoticed")
+			}
+			time.Sleep(tick)
+			synctest.Wait()
+		}
+		if refused < 6*64 {
+			t.Errorf("%d datagrams refused, want all after the first second or two", refused)
+		}
+		wantError(t, "server", server.Poll(ignore), ErrTimeout)
+		wantDone(t, server, tick)
+		wantDone(t, client, keepAlivePeriod+tick)
+		wantError(t, "client", client.Poll(ignore), ErrTimeout)
+	})
+}
+
+func TestOutageLeavesFewStaleDatagrams(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t)
+		socket := &cable{PacketConn: r.network.Listen()}
+		client, server := r.connectFrom(socket, link.Conditions{RTT: 50 * time.Millisecond})
+		const outage, total = 2 * 64, 6 * 64 // ticks
+
+		stale, newest := 0, 0
+		for now := range total {
+			socket.unplugged.Store(now < outage)
+			snapshot := make([]byte, 0, 500)
+			_ = server.Send(Datagram, strconv.AppendInt(snapshot, int64(1000+now), 10)[:500])
+			time.Sleep(tick)
+			must(t, client.Poll(func(_ Channel, payload []byte) {
+				stamp, err := strconv.Atoi(string(payload[:4]))
+				must(t, err)
+				if newest = stamp - 1000; now-newest > 16 {
+					stale++
+				}
+			}))
+		}
+		if most := int(maxDatagramWait/tick) + 1; stale > most {
+			t.Errorf("%d stale datagrams arrived, want at most %d", stale, most)
+		}
+		if newest < total-4 {
+			t.Errorf("the newest datagram is from tick %d of %d: the session did not recover", newest, total)
+		}
+	})
+}
+
+func TestDatagramsAreRarelyRefused(t *testing.T) {
+	const ticks = 30 * 64
+	for name, c := range map[string]struct {
+		link        link.Conditions
+		parts, size int
+		most        int
+	}{
+		"small, on a bad link":   {badLink(1), 1, 200, ticks / 200},
+		"bursts, on a good link": {link.Conditions{RTT: 50 * time.Millisecond}, 4, MaxDatagram, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				client, server := newRig(t).connect(c.link)
+				refused, arrived := 0, 0
+				for range ticks {
+					for range c.parts {
+						if server.Send(Datagram, make([]byte, c.size)) != nil {
+							refused++
+						}
+					}
+					time.Sleep(tick)
+					must(t, client.Poll(func(Channel, []byte) { arrived++ }))
+				}
+				if refused > c.most {
+					t.Errorf("%d datagrams refused, want at most %d", refused, c.most)
+				}
+				if share := float64(arrived) / float64(ticks*c.parts); share < 0.97-c.link.Loss {
+					t.Errorf("only %.3f of the datagrams arrived", share)
+				}
+			})
+		})
+	}
+}
+
+func TestStatsDescribeTheLink(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, server := newRig(t).connect(badLink(2))
+		const warmUp, samples = 4 * 64, 20 * 64
+		var mean Stats
+		for i := range warmUp + samples {
+			_, _ = client.Send(Datagram, nil), server.Send(Datagram, nil)
+			time.Sleep(tick)
+			if stats := server.Stats(); i >= warmUp {
+				mean.RTT += stats.RTT / samples
+				mean.Jitter += stats.Jitter / samples
+				mean.Loss += stats.Loss / samples
+			}
+		}
+		// Jitter adds 10 ms each way on average.
+		if (mean.RTT-170*time.Millisecond).Abs() > 10*time.Millisecond ||
+			mean.Jitter < 3*time.Millisecond || mean.Jitter > 12*time.Millisecond ||
+			mean.Loss < 0.02 || mean.Loss > 0.08 {
+			t.Errorf("mean stats %+v on %+v", mean, badLink(2))
+		}
+	})
+}
+
+func TestIdleSessionStaysOpen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, server := newRig(t).connect(badLink(3))
+		time.Sleep(10 * idleTimeout)
+		sendAll(t, client, Event, "still here")
+		got, err := pollFor(server, 3*time.Second)
+		must(t, err)
+		wantMessages(t, got[Event], []string{"still here"})
+	})
+}
+
+func TestSlowReaderEndsOnlyItsOwnSession(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t)
+		_, toSlow := r.connect(link.Conditions{})
+		other, toOther := r.connect(link.Conditions{})
+		_, err := flood(toSlow)
+		wantError(t, "Send", err, ErrBacklog)
+
+		sendAll(t, toOther, Event, "unaffected")
+		got, err := pollFor(other, time.Second)
+		must(t, err)
+		wantMessages(t, got[Event], []string{"unaffected"})
+	})
+}
+
+func TestGoodbyeSurvivesLoss(t *testing.T) {
+	for seed := range uint64(40) {
+		synctest.Test(t, func(t *testing.T) {
+			from, to := newRig(t).connect(badLink(seed))
+			if seed%2 == 0 {
+				from, to = to, from
+			}
+			// Enough packets that most runs lose one.
+			events := append(numbers(0, 20), string(make([]byte, 16<<10)), "goodbye")
+			sendAll(t, from, Event, events...)
+			from.Close()
+			got, err := pollFor(to, closeGrace)
+			wantMessages(t, got[Event], events)
+			wantError(t, "Poll", err, ErrClosed)
+		})
+	}
+}
+
+func TestCloseGivesUpOnASilentPeer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t)
+		socket := &cable{PacketConn: r.network.Listen()}
+		client, server := r.connectFrom(socket, link.Conditions{})
+		socket.unplugged.Store(true)
+		for _, s := range []Session{client, server} {
+			sendAll(t, s, Event, string(make([]byte, MaxEvent)))
+			s.Close()
+		}
+		wantDone(t, client, closeGrace+tick)
+		wantDone(t, server, closeLinger+tick)
+	})
+}
+
+func TestStreamEndingInsideAnEvent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, stream, server := newRig(t).bareStream([]byte("\x00\x02ok\x00\x09half"))
+		must(t, stream.Close())
+		got, err := pollFor(server, time.Second)
+		wantMessages(t, got[Event], []string{"ok"})
+		wantError(t, "Poll", err, ErrTruncated)
+		wantDone(t, server, tick)
+	})
+}
+
+func TestResetStreamEndsTheSession(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		_, stream, server := newRig(t).bareStream(nil)
+		stream.CancelWrite(7)
+		_, err := pollFor(server, time.Second)
+		wantError(t, "Poll", err, &webtransport.StreamError{ErrorCode: 7, Remote: true})
+		wantDone(t, server, tick)
+	})
+}
+
+// Chromium closes the session and leaves the connection open.
+func TestClientThatClosesOnlyItsSession(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		session, _, server := newRig(t).bareStream(nil)
+		must(t, session.CloseWithError(0, ""))
+		_, err := pollFor(server, time.Second)
+		wantError(t, "Poll", err, ErrClosed)
+		wantDone(t, server, 2*closeLinger)
+	})
+}
+
+func TestClientThatNeverClosesIsDismissedCleanly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		session, stream, server := newRig(t).bareStream(nil)
+		sendAll(t, server, Event, "goodbye")
+		server.Close()
+		got, err := io.ReadAll(stream)
+		must(t, err)
+		if want := "\x00\x07goodbye"; string(got) != want {
+			t.Errorf("the stream holds %q, want %q", got, want)
+		}
+		_, err = session.AcceptStream(t.Context())
+		wantError(t, "the client's session", err, &webtransport.SessionError{Remote: true})
+		wantDone(t, server, 2*closeLinger)
+	})
+}
