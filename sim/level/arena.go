@@ -69,9 +69,9 @@ func arenaQuarter() mesh {
 	m.box(span{12, 12.1}, span{10, 16}, span{0, screen}) // the thin wall
 	m.box(span{17, 21}, span{10.5, 11.1}, span{0, barrier})
 	m.box(span{13.5, 14.1}, span{-2, 2}, span{0, barrier})
-	m.box(span{14, 16}, span{-14, -12}, span{0, 2 * crate})
-	m.box(span{16, 17.5}, span{-13.75, -12.25}, span{0, crate})
-	m.box(span{22.5, 24}, span{-11.5, -10}, span{0, crate})
+	m.box(span{22, 24}, span{-12, -10}, span{0, 2 * crate})
+	m.box(span{20.5, 22}, span{-11.75, -10.25}, span{0, crate})
+	m.box(span{14, 15.5}, span{-10, -8.5}, span{0, crate})
 	m.column(at(17.5, 17.5, 0), 0.9, 6)
 	return m
 }

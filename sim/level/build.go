@@ -1,8 +1,7 @@
 package level
 
 const (
-	leafFaces = 2  // the most in a leaf
-	bins      = 16 // candidate planes along an axis, plus one
+	leafFaces = 2 // the most in a leaf
 
 	// Below this depth runs are simply halved, so no arrangement of triangles
 	// makes the tree deeper than this plus log₄ MaxTriangles.
@@ -27,13 +26,14 @@ type run struct {
 func (r *run) len() int { return r.end - r.start }
 
 type builder struct {
-	items []item
-	nodes []node
+	items  []item
+	nodes  []node
+	cutter cutter
 }
 
 // buildTree divides faces from the top down by the surface area heuristic.
 func buildTree(faces []face) tree {
-	b := builder{items: make([]item, len(faces)), nodes: make([]node, 0, len(faces)/4+1)}
+	b := builder{items: make([]item, len(faces)), nodes: make([]node, 0, len(faces)/3+1)}
 	for i := range faces {
 		b.items[i] = item{cuboidAround(faces[i].triangle().Bounds()), uint32(i)}
 	}
@@ -73,11 +73,11 @@ func (b *builder) node(whole run, depth int) child {
 	for i := range width {
 		switch {
 		case i >= len(parts):
-			n.boxes[i] = emptyCuboid()
+			n.set(i, emptyCuboid(), 0)
 		case parts[i].len() <= leafFaces:
-			n.boxes[i], n.children[i] = parts[i].box, childAt(parts[i].start, parts[i].len())
+			n.set(i, parts[i].box, childAt(parts[i].start, parts[i].len()))
 		default:
-			n.boxes[i], n.children[i] = parts[i].box, b.node(parts[i], depth+1)
+			n.set(i, parts[i].box, b.node(parts[i], depth+1))
 		}
 	}
 	b.nodes[index] = n
@@ -100,7 +100,7 @@ func largest(parts []run) int {
 func (b *builder) split(r run, depth int) (left, right run) {
 	var best cut
 	if depth < heuristicDepth {
-		best = cheapestCut(b.items[r.start:r.end])
+		best = b.cutter.cheapest(b.items[r.start:r.end])
 	}
 	if best.cost == 0 {
 		middle := r.start + r.len()/2
@@ -114,72 +114,4 @@ func (b *builder) split(r run, depth int) (left, right run) {
 		}
 	}
 	return run{best.left, r.start, middle}, run{best.right, middle, r.end}
-}
-
-// ruler deals items into bins by their centres along an axis.
-type ruler struct {
-	axis  int
-	least int64
-	scale int64 // bins per unit of length, times 2⁴⁰
-}
-
-func (r *ruler) binOf(it *item) int { return int((it.centre(r.axis) - r.least) * r.scale >> 40) }
-
-// cut parts the items below a bin from the rest. The zero value is no cut.
-type cut struct {
-	ruler
-	bin         int
-	left, right cuboid
-	cost        float64
-}
-
-// cheapestCut finds no cut if all centres coincide.
-func cheapestCut(items []item) cut {
-	var best cut
-	used := min(bins, 2*len(items)) // most runs are short, and sweeping empty bins would dominate them
-	for axis := range 3 {
-		least, most := items[0].centre(axis), items[0].centre(axis)
-		for i := range items {
-			centre := items[i].centre(axis)
-			least, most = min(least, centre), max(most, centre)
-		}
-		if least < most {
-			best.improve(items, ruler{axis, least, int64(used) << 40 / (most - least + 1)}, used)
-		}
-	}
-	return best
-}
-
-// improve replaces c with any cheaper cut between the first used bins of r.
-func (c *cut) improve(items []item, r ruler, used int) {
-	var boxes, above [bins]cuboid
-	var counts [bins]int
-	for bin := range used {
-		boxes[bin] = emptyCuboid()
-	}
-	for i := range items {
-		bin := r.binOf(&items[i])
-		boxes[bin].add(&items[i].box)
-		counts[bin]++
-	}
-	above[used-1] = boxes[used-1]
-	for bin := used - 2; bin > 0; bin-- {
-		above[bin] = above[bin+1]
-		above[bin].add(&boxes[bin])
-	}
-
-	below, count := emptyCuboid(), 0
-	for bin := 1; bin < used; bin++ {
-		if counts[bin-1] == 0 {
-			continue
-		}
-		below.add(&boxes[bin-1])
-		if count += counts[bin-1]; count == len(items) {
-			return
-		}
-		cost := float64(below.area()*float64(count)) + float64(above[bin].area()*float64(len(items)-count))
-		if c.cost == 0 || cost < c.cost {
-			*c = cut{r, bin, below, above[bin], cost}
-		}
-	}
 }

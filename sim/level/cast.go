@@ -59,7 +59,7 @@ func slabOf(axis uint8, origin, dir float64) slab {
 }
 
 // reaches returns the rank of the distance at which the ray crosses a plane.
-func (s *slab) reaches(plane int32) int64 { return rank((float64(plane) - s.origin) * s.pace) }
+func (s slab) reaches(plane int32) int64 { return rank((float64(plane) - s.origin) * s.pace) }
 
 // rank orders distances as integers, which min and max compare without a
 // branch. Negative distances come before all others, in no useful order.
@@ -70,10 +70,12 @@ func (t *tree) cast(p *probe, index uint32) {
 	n := &t.nodes[index]
 	var order [width]int64 // entry distances, each with its child's number in the last two bits
 	reach := rank(p.best.Distance)
+	x, y, z := p.x, p.y, p.z
+	xIn, yIn, zIn := &n.sides[x.entry], &n.sides[y.entry], &n.sides[z.entry]
+	xOut, yOut, zOut := &n.sides[x.exit], &n.sides[y.exit], &n.sides[z.exit]
 	for i := range width {
-		box := &n.boxes[i]
-		entry := max(p.x.reaches(box[p.x.entry]), p.y.reaches(box[p.y.entry]), p.z.reaches(box[p.z.entry]), 0)
-		exit := min(p.x.reaches(box[p.x.exit]), p.y.reaches(box[p.y.exit]), p.z.reaches(box[p.z.exit]), reach)
+		entry := max(x.reaches(xIn[i]), y.reaches(yIn[i]), z.reaches(zIn[i]), 0)
+		exit := min(x.reaches(xOut[i]), y.reaches(yOut[i]), z.reaches(zOut[i]), reach)
 		key := entry&^(width-1) | int64(i)
 		if entry > exit {
 			key = math.MaxInt64

@@ -1,6 +1,10 @@
 package level
 
-import "github.com/hindsight/hindsight/sim/geom"
+import (
+	"math/bits"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
 
 // Near appends to dst every triangle whose bounds overlap box, in an order that
 // depends only on the level. It allocates only to grow dst.
@@ -11,11 +15,12 @@ func (l *Level) Near(dst []geom.Triangle, box geom.Box) []geom.Triangle {
 
 func (t *tree) near(dst []geom.Triangle, index uint32, grid *cuboid, box *geom.Box) []geom.Triangle {
 	n := &t.nodes[index]
+	var found uint // a bit for each child, so that the tests need no branch
 	for i := range width {
-		if !n.boxes[i].overlaps(grid) {
-			continue
-		}
-		c := n.children[i]
+		found |= n.overlap(i, grid) << i
+	}
+	for ; found != 0; found &= found - 1 {
+		c := n.children[bits.TrailingZeros(found)%width]
 		if c.faces() == 0 {
 			dst = t.near(dst, c.index(), grid, box)
 			continue

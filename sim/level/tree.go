@@ -12,11 +12,25 @@ type tree struct {
 	faces []face // those of one leaf are adjacent
 }
 
-// node holds the boxes of its children, so that one visit tests all four. An
-// unused child has an empty box.
+// node holds the boxes of its children side by side, so that one visit tests all
+// four. An unused child has an empty box.
 type node struct {
-	boxes    [width]cuboid
+	sides    [len(cuboid{})][width]int32
 	children [width]child
+}
+
+func (n *node) set(i int, box cuboid, c child) {
+	for side, plane := range box {
+		n.sides[side][i] = plane
+	}
+	n.children[i] = c
+}
+
+// overlap returns 1 if the box of child i shares a point with c, and else 0.
+func (n *node) overlap(i int, c *cuboid) uint {
+	s := &n.sides
+	signs := (c[3] - s[0][i]) | (c[4] - s[1][i]) | (c[5] - s[2][i]) | (s[3][i] - c[0]) | (s[4][i] - c[1]) | (s[5][i] - c[2])
+	return uint(^uint32(signs) >> 31)
 }
 
 const width = 4
@@ -67,10 +81,6 @@ func onGrid(x float64) int32 {
 func (c *cuboid) add(d *cuboid) {
 	c[0], c[1], c[2] = min(c[0], d[0]), min(c[1], d[1]), min(c[2], d[2])
 	c[3], c[4], c[5] = max(c[3], d[3]), max(c[4], d[4]), max(c[5], d[5])
-}
-
-func (c *cuboid) overlaps(d *cuboid) bool {
-	return (d[3]-c[0])|(d[4]-c[1])|(d[5]-c[2])|(c[3]-d[0])|(c[4]-d[1])|(c[5]-d[2]) >= 0
 }
 
 // area is half the surface, which is in proportion to the chance that a ray

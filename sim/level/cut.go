@@ -1,0 +1,77 @@
+package level
+
+import "math"
+
+// bins is one more than the planes that are tried along an axis.
+const bins = 64
+
+// cut parts the items below a bin from the rest. The zero value is no cut.
+type cut struct {
+	ruler
+	bin         int
+	left, right cuboid
+	cost        float64
+}
+
+// ruler deals items into bins by their centres along an axis.
+type ruler struct {
+	axis  int
+	least int64
+	scale int64 // bins per unit of length, times 2⁴⁰
+}
+
+func (r *ruler) binOf(it *item) int { return int((it.centre(r.axis) - r.least) * r.scale >> 40) }
+
+// cutter holds the scratch space for finding cuts.
+type cutter struct {
+	boxes, above [bins]cuboid // of each bin, and of all from it on
+	counts       [bins]int
+}
+
+// cheapest finds no cut if all centres coincide.
+func (c *cutter) cheapest(items []item) (best cut) {
+	used := min(bins, len(items)) // most runs are short, and empty bins would take their time
+	for axis := range 3 {
+		least, most := int64(math.MaxInt64), int64(math.MinInt64)
+		for i := range items {
+			centre := items[i].centre(axis)
+			least, most = min(least, centre), max(most, centre)
+		}
+		if least < most {
+			c.improve(&best, items, ruler{axis, least, int64(used) << 40 / (most - least + 1)}, used)
+		}
+	}
+	return best
+}
+
+// improve replaces best with any cheaper cut between the first used bins of r.
+func (c *cutter) improve(best *cut, items []item, r ruler, used int) {
+	empty := emptyCuboid()
+	for bin := range used {
+		c.boxes[bin], c.counts[bin] = empty, 0
+	}
+	for i := range items {
+		bin := r.binOf(&items[i])
+		c.boxes[bin].add(&items[i].box)
+		c.counts[bin]++
+	}
+	for bin, above := used-1, empty; bin > 0; bin-- {
+		above.add(&c.boxes[bin])
+		c.above[bin] = above
+	}
+
+	below, count := empty, 0
+	for bin := 1; bin < used; bin++ {
+		if c.counts[bin-1] == 0 {
+			continue
+		}
+		below.add(&c.boxes[bin-1])
+		if count += c.counts[bin-1]; count == len(items) {
+			return
+		}
+		cost := float64(below.area()*float64(count)) + float64(c.above[bin].area()*float64(len(items)-count))
+		if best.cost == 0 || cost < best.cost {
+			*best = cut{r, bin, below, c.above[bin], cost}
+		}
+	}
+}
