@@ -7,13 +7,10 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 )
 
-const (
-	clearance = 0.02 // metres kept between the agent and walls
-	stride    = 0.6  // the most metres between two probes of the ground
-	maxDrop   = 6.0  // metres; a longer fall drifts too far from where it was aimed
-)
+// clearance is the metres kept between the agent and walls.
+const clearance = 0.02
 
-var down = geom.Vec3{Z: -1}
+func downFrom(p geom.Vec3) geom.Ray { return geom.Ray{Origin: p, Dir: geom.Vec3{Z: -1}} }
 
 // body answers what the agent can do in the level. It stands on the point
 // beneath its axis and has no shins: whatever is lower than a step is no
@@ -43,7 +40,7 @@ func (b *body) shin() float64 { return b.Step + clearance }
 // ground returns the first surface from rise above p to fall below it, if that
 // can be stood on.
 func (b *body) ground(p geom.Vec3, rise, fall float64) (geom.Vec3, bool) {
-	hit, ok := b.level.Cast(geom.Ray{Origin: p.Up(rise), Dir: down}, rise+fall)
+	hit, ok := b.level.Cast(downFrom(p.Up(rise)), rise+fall)
 	return p.Up(rise - hit.Distance), ok && b.holds(hit)
 }
 
@@ -99,79 +96,6 @@ func (b *body) fit(p geom.Vec3, leeway float64) (geom.Vec3, bool) {
 		}
 	}
 	return p, false
-}
-
-// walks reports whether the agent can walk straight from one floor point to
-// another, keeping margin metres from walls and ledges.
-func (b *body) walks(from, to geom.Vec3, margin float64) bool {
-	line := to.Sub(from).Flat()
-	strides := max(math.Ceil(line.Len()/stride), 1)
-	step := line.Scale(1 / strides)
-	for range int(strides) - 1 {
-		next, ok := b.advance(from, step, margin)
-		if !ok {
-			return false
-		}
-		from = next
-	}
-	return b.strides(from, to, margin)
-}
-
-// advance takes one stride and returns the floor point at its end.
-func (b *body) advance(from, step geom.Vec3, margin float64) (geom.Vec3, bool) {
-	rise := b.rise(step.Len())
-	to, ok := b.ground(from.Add(step), rise, rise)
-	if !ok || !b.strides(from, to, margin) {
-		return from, false
-	}
-	if margin > 0 {
-		left := geom.Vec3{X: -step.Y, Y: step.X}.Unit()
-		for _, side := range [...]float64{-2, 2} {
-			if _, ok := b.ground(to.AddScaled(left, side*margin), b.Step, b.Step); !ok {
-				return from, false
-			}
-		}
-	}
-	return to, true
-}
-
-// rise returns the most that stairs or a slope climb in a run.
-func (b *body) rise(run float64) float64 { return b.Step + float64(run*b.grade) }
-
-func (b *body) strides(from, to geom.Vec3, margin float64) bool {
-	return b.gradual(from, to) && b.passes(b.trunk(from, b.shin(), margin), to.Sub(from))
-}
-
-// gradual tells stairs and slopes from a ledge, by halving the way between two
-// floor points until no part of it climbs more than a step.
-func (b *body) gradual(p, q geom.Vec3) bool {
-	const minTread = 0.15 // metres
-	climb, run := math.Abs(q.Z-p.Z), q.Sub(p).Flat().Len()
-	if climb <= b.Step+geom.Slop {
-		return true
-	}
-	if run < minTread || climb > b.rise(run) {
-		return false
-	}
-	middle, ok := b.ground(p.Lerp(q, 0.5), climb, climb)
-	return ok && b.gradual(p, middle) && b.gradual(middle, q)
-}
-
-// leaps reports how the agent gets from one floor point to another at a
-// different height: up and then across, or across and then down.
-func (b *body) leaps(from, to geom.Vec3) (gait, bool) {
-	const spare = 0.05 // metres of a jump that are not counted on
-	across, climb := to.Sub(from).Flat(), to.Z-from.Z
-	switch {
-	case climb > b.Step && climb <= b.Jump-spare:
-		lift := min(b.shin(), b.Jump-climb)
-		return jump, b.passes(b.trunk(from, b.shin(), 0), geom.Vec3{Z: climb}) &&
-			b.passes(b.trunk(from.Up(climb), lift, 0), across)
-	case climb < -b.Step && climb >= -maxDrop:
-		return drop, b.passes(b.trunk(from, b.shin(), 0), across) &&
-			b.passes(b.trunk(from.Add(across), b.shin(), 0), geom.Vec3{Z: climb})
-	}
-	return walk, false
 }
 
 // sees reports whether nothing lies between two points.

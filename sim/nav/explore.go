@@ -29,12 +29,13 @@ func (g *Graph) cellAt(p geom.Vec3) cell {
 // what cannot be reached costs nothing.
 type explorer struct {
 	*Graph
+	budget   int // places for one flood
 	surfaces int
 	explored int
 }
 
-func newExplorer(b body, cellSize float64) *explorer {
-	return &explorer{Graph: &Graph{body: b, cell: cellSize, columns: map[cell]span{}}}
+func newExplorer(b body, cellSize float64, budget int) *explorer {
+	return &explorer{Graph: &Graph{body: b, cell: cellSize, columns: map[cell]span{}}, budget: budget}
 }
 
 // flood explores all that can be reached from the given points, nearest first,
@@ -53,7 +54,7 @@ func (e *explorer) flood(points ...geom.Vec3) (complete bool) {
 		}
 	}
 	for i := 0; i < len(queue); i++ {
-		if i == maxFlood || e.surfaces >= maxSurfaces {
+		if i == e.budget || e.surfaces >= maxSurfaces {
 			return false
 		}
 		e.explore(queue[i])
@@ -78,7 +79,7 @@ func (e *explorer) survey(c cell) span {
 	start := int32(len(e.places))
 	for range maxLayers {
 		e.surfaces++
-		hit, ok := e.level.Cast(geom.Ray{Origin: p, Dir: down}, math.Inf(1))
+		hit, ok := e.level.Cast(downFrom(p), math.Inf(1))
 		if !ok {
 			break
 		}
@@ -99,8 +100,10 @@ func (e *explorer) survey(c cell) span {
 func (e *explorer) explore(p int32) {
 	start, inner := int32(len(e.links)), true
 	for _, d := range [...]cell{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}} {
-		if !e.linkWalk(p, d) {
-			inner = false
+		if e.linkWalk(p, d) {
+			continue
+		}
+		if inner = false; !e.linkSqueeze(p, d) {
 			e.linkLeap(p, d)
 		}
 	}
@@ -133,6 +136,18 @@ func (e *explorer) joined(p, q int32) bool {
 	}
 	from, to := e.places[p].pos, e.places[q].pos
 	return math.Abs(to.Z-from.Z) <= e.rise(2*e.cell) && e.walks(from, to, 0)
+}
+
+func (e *explorer) linkSqueeze(p int32, d cell) bool {
+	column := e.survey(e.places[p].cell.toward(d, 1))
+	var points [1 << maxBends]stop
+	for q := column.start; q < column.end; q++ {
+		if _, ok := e.bend(points[:0], e.places[p].pos, e.places[q].pos, maxBends); ok {
+			e.links = append(e.links, link{q, squeeze})
+			return true
+		}
+	}
+	return false
 }
 
 // linkLeap looks past a ledge. The next column is too close to it to land in.

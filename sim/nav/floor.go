@@ -2,6 +2,7 @@ package nav
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/sim/geom"
@@ -20,17 +21,17 @@ const (
 
 // aroundSpawns builds the graph of a level that has spawns. Its floor is the
 // roomy region that holds the most of them.
-func aroundSpawns(b body, spawns []level.Spawn) *Graph {
+func aroundSpawns(b body, spawns []level.Spawn, budget int) *Graph {
 	points, box := make([]geom.Vec3, len(spawns)), geom.BoxAt(spawns[0].Pos)
 	for i, s := range spawns {
 		points[i], box = s.Pos, box.With(s.Pos)
 	}
-	e := newExplorer(b, fineCell)
+	e := newExplorer(b, fineCell, budget)
 	complete := e.flood(points...)
 	regions, held := e.holding(points)
 	if !complete && !slices.Contains(held, len(points)) {
-		const columnsAcross = 256 // so that a flood spans the spawns twice over
-		e = newExplorer(b, min(max(box.Max.Dist(box.Min)/columnsAcross, 2*fineCell), coarseCell))
+		wide := 2 * box.Max.Dist(box.Min) / math.Sqrt(float64(budget)) // spans the spawns twice over
+		e = newExplorer(b, min(max(wide, 2*fineCell), coarseCell), budget)
 		e.flood(points...)
 		regions, held = e.holding(points)
 	}
@@ -61,18 +62,18 @@ func (g *Graph) holding(points []geom.Vec3) (regions [][]int32, held []int) {
 // onBestFloor builds the graph of a level that has no spawns. It explores from
 // enclosed points first, which mostly saves exploring the roofs.
 func onBestFloor(b body) *Graph {
-	e := newExplorer(b, fineCell)
+	e := newExplorer(b, fineCell, maxFlood)
 	var open []geom.Vec3
 	for _, seed := range e.seeds() {
 		if fronts, _ := e.outlook(seed); float64(fronts) < enclosure*bearings {
 			open = append(open, seed)
-		} else if e.explored < maxFlood {
+		} else if e.explored < e.budget {
 			e.flood(seed)
 		}
 	}
 	if e.floor = e.largestEnclosed(e.regionsBySize(), e.roomy()); e.floor == nil {
 		for _, seed := range open {
-			if e.explored < maxFlood {
+			if e.explored < e.budget {
 				e.flood(seed)
 			}
 		}

@@ -52,7 +52,7 @@ func Build(l *level.Level, agent Agent) *Graph {
 		MaxSlope: cmp.Or(agent.MaxSlope, geom.Degrees(46)),
 	})
 	if spawns := l.Spawns(); len(spawns) > 0 {
-		return aroundSpawns(b, spawns)
+		return aroundSpawns(b, spawns, maxFlood)
 	}
 	return onBestFloor(b)
 }
@@ -95,8 +95,10 @@ type link struct {
 type gait uint8
 
 const (
-	walk gait = iota
+	walk    gait = iota
+	squeeze      // a walk that bends round a corner
 	jump
+	stunt // a jump that ends in a fall if it goes too far
 	drop
 )
 

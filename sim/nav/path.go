@@ -59,7 +59,7 @@ func (b *body) straighten(dst []Waypoint, route []stop) []Waypoint {
 			n = n * 2 / 3
 		}
 		route = route[n:]
-		dst = append(dst, Waypoint{route[0].pos, route[0].gait == jump})
+		dst = append(dst, Waypoint{route[0].pos, route[0].gait == jump || route[0].gait == stunt})
 	}
 	return dst
 }

@@ -4,9 +4,10 @@ import "slices"
 
 // What a path avoids, as the metres of walking that it would rather do.
 const (
-	rimCost  = 1.0 // a place next to a wall or a ledge
-	jumpCost = 4.0
-	dropCost = 2.0
+	rimCost   = 1.0 // a place next to a wall or a ledge
+	jumpCost  = 4.0
+	stuntCost = 40.0
+	dropCost  = 2.0
 )
 
 // haste weighs the distance still to go. Above 1 it gives up the very shortest
@@ -70,7 +71,7 @@ func (s *search) run(start, goal int32) bool {
 }
 
 func toll(g gait, to *place) float64 {
-	cost := [...]float64{jump: jumpCost, drop: dropCost}[g]
+	cost := [...]float64{squeeze: rimCost, jump: jumpCost, stunt: stuntCost, drop: dropCost}[g]
 	if !to.inner {
 		cost += rimCost
 	}
@@ -81,7 +82,13 @@ func toll(g gait, to *place) float64 {
 func (s *search) retrace(start, goal int32) {
 	before := len(s.route)
 	for p := goal; ; p = s.marks[p].from {
-		s.route = append(s.route, stop{s.graph.places[p].pos, s.marks[p].gait})
+		m, pos := s.marks[p], s.graph.places[p].pos
+		if n := len(s.route); m.gait == squeeze {
+			s.route, _ = s.body.bend(s.route, s.graph.places[m.from].pos, pos, maxBends)
+			slices.Reverse(s.route[n:])
+		} else {
+			s.route = append(s.route, stop{pos, m.gait})
+		}
 		if p == start {
 			break
 		}

@@ -73,7 +73,7 @@ func (g *Graph) spots(room float64) []geom.Vec3 {
 		if room > 0 && !g.roomAround(p, room) {
 			continue
 		}
-		hit, ok := g.level.Cast(geom.Ray{Origin: at.pos.Up(g.Step), Dir: down}, 2*g.Step)
+		hit, ok := g.level.Cast(downFrom(at.pos.Up(g.Step)), 2*g.Step)
 		if !ok {
 			continue
 		}

@@ -1,0 +1,123 @@
+package nav
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+const (
+	stride   = 0.6 // the most metres between two probes of the ground
+	maxBends = 2   // halvings of a walk round a corner
+	maxDrop  = 6.0 // metres; a longer fall drifts too far from where it was aimed
+)
+
+// walks reports whether the agent can walk straight from one floor point to
+// another, keeping margin metres from walls and ledges.
+func (b *body) walks(from, to geom.Vec3, margin float64) bool {
+	line := to.Sub(from).Flat()
+	strides := max(math.Ceil(line.Len()/stride), 1)
+	step := line.Scale(1 / strides)
+	for range int(strides) - 1 {
+		next, ok := b.advance(from, step, margin)
+		if !ok {
+			return false
+		}
+		from = next
+	}
+	return b.strides(from, to, margin)
+}
+
+// bend appends a walk that edges round what is in the way, as a string is bent
+// by a door's jamb. It halves the walk no more than depth times.
+func (b *body) bend(dst []stop, from, to geom.Vec3, depth int) ([]stop, bool) {
+	if depth == 0 || math.Abs(to.Z-from.Z) > b.Step {
+		return dst, false
+	}
+	middle, ok := b.ground(from.Lerp(to, 0.5), b.Step, b.Step)
+	if ok {
+		middle, ok = b.fit(middle, b.Radius)
+	}
+	for _, leg := range [...]geom.Segment{{A: from, B: middle}, {A: middle, B: to}} {
+		switch {
+		case !ok:
+		case b.walks(leg.A, leg.B, 0):
+			dst = append(dst, stop{leg.B, walk})
+		default:
+			dst, ok = b.bend(dst, leg.A, leg.B, depth-1)
+		}
+	}
+	return dst, ok
+}
+
+// advance takes one stride and returns the floor point at its end.
+func (b *body) advance(from, step geom.Vec3, margin float64) (geom.Vec3, bool) {
+	rise := b.rise(step.Len())
+	to, ok := b.ground(from.Add(step), rise, rise)
+	if !ok || !b.strides(from, to, margin) {
+		return from, false
+	}
+	if margin > 0 {
+		left := geom.Vec3{X: -step.Y, Y: step.X}.Unit()
+		for _, side := range [...]float64{-2, 2} {
+			if _, ok := b.ground(to.AddScaled(left, side*margin), b.Step, b.Step); !ok {
+				return from, false
+			}
+		}
+	}
+	return to, true
+}
+
+// rise returns the most that stairs or a slope climb in a run.
+func (b *body) rise(run float64) float64 { return b.Step + float64(run*b.grade) }
+
+func (b *body) strides(from, to geom.Vec3, margin float64) bool {
+	return b.gradual(from, to) && b.passes(b.trunk(from, b.shin(), margin), to.Sub(from))
+}
+
+// gradual tells stairs and slopes from a ledge, by halving the way between two
+// floor points until no part of it climbs more than a step.
+func (b *body) gradual(p, q geom.Vec3) bool {
+	const minTread = 0.15 // metres
+	climb, run := math.Abs(q.Z-p.Z), q.Sub(p).Flat().Len()
+	if climb <= b.Step+geom.Slop {
+		return true
+	}
+	if run < minTread || climb > b.rise(run) {
+		return false
+	}
+	middle, ok := b.ground(p.Lerp(q, 0.5), climb, climb)
+	return ok && b.gradual(p, middle) && b.gradual(middle, q)
+}
+
+// leaps reports how the agent gets from one floor point to another at a
+// different height: up and then across, or across and then down.
+func (b *body) leaps(from, to geom.Vec3) (gait, bool) {
+	const spare = 0.05 // metres of a jump that are not counted on
+	across, climb := to.Sub(from).Flat(), to.Z-from.Z
+	switch {
+	case climb > b.Step && climb <= b.Jump-spare:
+		lift := min(b.shin(), b.Jump-climb)
+		return b.landing(to, across.Unit()), b.passes(b.trunk(from, b.shin(), 0), geom.Vec3{Z: climb}) &&
+			b.passes(b.trunk(from.Up(climb), lift, 0), across)
+	case climb < -b.Step && climb >= -maxDrop:
+		return drop, b.passes(b.trunk(from, b.shin(), 0), across) &&
+			b.passes(b.trunk(from.Add(across), b.shin(), 0), geom.Vec3{Z: climb})
+	}
+	return walk, false
+}
+
+// landing tells a jump from a stunt, by what lies past its end. A body that
+// jumps at a run cannot stop there.
+func (b *body) landing(end, heading geom.Vec3) gait {
+	for _, past := range [...]float64{0.75, 1.5} { // metres
+		p := end.AddScaled(heading, past)
+		if !b.sees(end.Up(b.shin()), p.Up(b.shin())) {
+			break
+		}
+		if _, ok := b.ground(p, b.shin(), b.Jump); !ok {
+			return stunt
+		}
+	}
+	return jump
+}
