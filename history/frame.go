@@ -1,0 +1,64 @@
+// Package history keeps the recent past of a room as it was published, rebuilds
+// what a client saw at a moment of it, and bounds the moments that a client may
+// claim to have seen.
+//
+// A client draws with [Blend] and the server rewinds with it, from the same
+// rounded values, so the two get the same poses to the bit.
+package history
+
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/sim"
+)
+
+// Frame is the bodies of a room as published at one tick.
+type Frame struct {
+	Tick    sim.Tick
+	Present sim.BodySet
+	Samples []Sample // indexed by BodyID; only those in Present mean anything
+}
+
+// Sample is one body in a Frame.
+type Sample struct {
+	Looks
+	Pose sim.PackedPose
+}
+
+// Looks is what everyone may know of a body besides its pose.
+type Looks struct {
+	sim.Status
+	Weapon              uint8 // index into the game's weapons
+	Grounded, Reloading bool
+}
+
+// Body is one body between two frames.
+type Body struct {
+	ID sim.BodyID
+	Looks
+	Pose sim.Pose
+}
+
+// Fit makes room in f.Samples for every body in f.Present, keeping what is there.
+func (f *Frame) Fit() {
+	if extra := f.Present.End() - len(f.Samples); extra > 0 {
+		f.Samples = slices.Grow(f.Samples, extra)[:f.Present.End()]
+	}
+}
+
+// Blend appends to dst the bodies as they stand a fraction of the way from one
+// frame to the next. A body that is gone, respawned or teleported in the later
+// frame holds its earlier pose; one that is new there is not shown yet.
+func Blend(dst []Body, precision sim.Precision, from, to *Frame, fraction sim.Fraction) []Body {
+	for id := range from.Present.All() {
+		before := &from.Samples[id]
+		pose := precision.Unpack(before.Pose)
+		if fraction > 0 && to.Present.Has(id) {
+			if after := &to.Samples[id]; after.Stint == before.Stint && after.Pose != before.Pose {
+				pose = pose.Lerp(precision.Unpack(after.Pose), fraction.Float())
+			}
+		}
+		dst = append(dst, Body{id, before.Looks, pose})
+	}
+	return dst
+}

@@ -1,0 +1,146 @@
+package history
+
+import "github.com/hindsight/hindsight/sim"
+
+// Viewer knows what one client can have seen, and holds its shots to that.
+//
+// A client's lag is the tick that runs an input, minus that input's view. An
+// honest client's lag hardly changes, so the viewer follows it slowly, and a
+// shot that reaches back much further is clamped: a cheater cannot pick, shot
+// by shot, the past moment that suits it.
+type Viewer struct {
+	buffer *Buffer
+	limits Limits
+
+	sent       Ring[struct{}]
+	newestSent sim.Tick
+
+	floor  sim.Time       // the latest moment that the client has admitted seeing
+	floors Ring[sim.Time] // the floor for the shots of each input
+
+	link     Link
+	lag      sim.Time
+	observed sim.Tick // when lag was last moved; 0 before the first input
+}
+
+// Limits are a game's bounds on rewind.
+type Limits struct {
+	MaxRewind sim.Time // from the tick that judges a shot back to its view
+	MaxSpan   sim.Tick // between the two snapshots of a view
+	MaxDelay  sim.Time // of the lag that the link and the input buffer do not explain
+}
+
+// Link is what the transport has measured of a client's connection.
+type Link struct{ RTT, Jitter sim.Time }
+
+const (
+	lagDrift = sim.OneTick / 32 // how far the estimate may move in a tick: 3% of elapsed time
+	lagSlack = 2 * sim.OneTick  // how far a shot may exceed the estimate, besides jitter
+)
+
+// Clamp is the reason why a shot's view was changed.
+type Clamp uint8
+
+// The reasons. Their values are part of the wire protocol.
+const (
+	Unclamped        Clamp = iota
+	ClampedFuture          // later than the last snapshot sent
+	ClampedUnsent          // names a snapshot that this client was not sent
+	ClampedSpan            // its two snapshots are too far apart
+	ClampedBackwards       // earlier than the view of an earlier input or shot
+	ClampedLag             // further back than this client's lag explains
+	ClampedRewind          // further back than the game allows anyone
+)
+
+func (c Clamp) String() string {
+	names := [...]string{"none", "future", "unsent", "span", "backwards", "lag", "rewind"}
+	if int(c) < len(names) {
+		return names[c]
+	}
+	return "unknown"
+}
+
+// NewViewer returns the viewer of a client that has seen nothing yet. The
+// buffer must span the rewind and the span of limits together.
+func (b *Buffer) NewViewer(limits Limits) *Viewer {
+	ticks := sim.Tick(len(b.frames.slots))
+	return &Viewer{buffer: b, limits: limits, sent: NewRing[struct{}](ticks), floors: NewRing[sim.Time](ticks)}
+}
+
+// Sent notes that the whole snapshot of tick went to the client.
+func (v *Viewer) Sent(tick sim.Tick) {
+	v.sent.Put(tick)
+	v.newestSent = tick
+}
+
+// Begin starts a tick. It comes before that tick's Observe and Bound.
+func (v *Viewer) Begin(tick sim.Tick, link Link) {
+	*v.floors.Put(tick), v.link = v.floor, link
+}
+
+// Observe takes in the view of the input for tick, which arrived early ticks
+// before it was needed.
+func (v *Viewer) Observe(tick, early sim.Tick, view View) {
+	seen := min(view.Time(), v.newestSent.Time())
+	v.floor = max(v.floor, seen)
+
+	lag := min(tick.Time()-seen, v.ceiling(early))
+	if v.observed != 0 {
+		drift := sim.Time(tick-v.observed) * lagDrift
+		lag = min(max(lag, v.lag-drift), v.lag+drift)
+	}
+	v.lag, v.observed = lag, tick
+}
+
+// Bound returns the view to judge a shot by: the one that it claims if the
+// client can have drawn that, and otherwise the nearest that it can have. The
+// shot belongs to the input for tick, was fired at a moment within it, and is
+// judged now.
+func (v *Viewer) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tick) (View, Clamp) {
+	oldest := now.Time() - v.limits.MaxRewind
+	if v.newestSent.Time() < oldest || v.newestSent == 0 {
+		return View{From: v.buffer.newest, To: v.buffer.newest}, ClampedRewind
+	}
+
+	moment, why := view.Time(), Unclamped
+	switch {
+	case max(view.From, view.To) > v.newestSent:
+		why = ClampedFuture
+	case !v.wasSent(view.From) || !v.wasSent(view.To):
+		why = ClampedUnsent
+	case view.To < view.From || view.To-view.From > v.limits.MaxSpan:
+		why = ClampedSpan
+	}
+	raise := func(to sim.Time, reason Clamp) {
+		if moment < to {
+			moment, why = to, reason
+		}
+	}
+	lag := v.lag
+	if v.observed == 0 {
+		lag = v.ceiling(0)
+	}
+	floor := v.floors.Get(tick)
+	if floor == nil {
+		floor = &v.floor
+	}
+	raise(*floor, ClampedBackwards)
+	raise(fired-lag-lagSlack-v.link.Jitter, ClampedLag)
+	raise(oldest, ClampedRewind)
+
+	if why != Unclamped {
+		view = ViewAt(moment, v.newestSent, v.limits.MaxSpan, v.wasSent)
+	}
+	*floor = max(*floor, view.Time())
+	v.floor = max(v.floor, *floor)
+	return view, why
+}
+
+// ceiling is the most lag that the link explains.
+func (v *Viewer) ceiling(early sim.Tick) sim.Time {
+	return v.link.RTT + v.link.Jitter + early.Time() + v.limits.MaxDelay
+}
+
+func (v *Viewer) wasSent(tick sim.Tick) bool {
+	return v.sent.Get(tick) != nil && v.buffer.frames.Get(tick) != nil
+}

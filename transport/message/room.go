@@ -1,0 +1,16 @@
+package message
+
+// Room describes a room to those who want to join it. It is what GET
+// /rooms/{room} returns as JSON.
+type Room struct {
+	Name       string   `json:"name"`
+	Game       string   `json:"gm"`
+	Dialect    string   `json:"dialect"`
+	Judge      string   `json:"judge"`
+	Players    int      `json:"players"`
+	MaxPlayers int      `json:"maxPlayers"`
+	URL        string   `json:"url"`        // for WebTransport
+	WSURL      string   `json:"wsUrl"`      // for WebSocket; empty when the server offers none
+	CertHashes []string `json:"certHashes"` // hex SHA-256 of the certificates to trust
+	Level      string   `json:"level"`      // the hash to fetch from /levels/
+}

@@ -1,0 +1,178 @@
+package wire
+
+import (
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// The first byte of an event.
+const (
+	typeHello = iota + 1
+	typeWelcome
+	typeGoodbye
+	typeJoined
+	typeLeft
+	typeSpawn
+	typeFire
+	typeFireAck
+	typeHit
+	typeKill
+)
+
+// AppendEvent appends an event, without the stream's length prefix.
+func AppendEvent(dst []byte, e message.Event) []byte {
+	c := coder{buf: append(dst, 0)}
+	kind := c.event(e)
+	c.buf[len(dst)] = kind
+	return c.buf
+}
+
+// ParseEvent reads an event, and ignores bytes after the fields that it knows.
+// The ticks of a view are taken to be the ones nearest to now. Of a Hello or
+// Welcome from another version, it reads only the version.
+func ParseEvent(payload []byte, now sim.Tick) (message.Event, error) {
+	if len(payload) == 0 {
+		return nil, ErrMalformed
+	}
+	e := newEvent(payload[0])
+	if e == nil {
+		return nil, ErrUnknown
+	}
+	c := coder{buf: payload[1:], reading: true, now: now}
+	if c.event(e); c.failed {
+		return nil, ErrMalformed
+	}
+	return e, nil
+}
+
+func newEvent(kind byte) message.Event {
+	switch kind {
+	case typeHello:
+		return &message.Hello{}
+	case typeWelcome:
+		return &message.Welcome{}
+	case typeGoodbye:
+		return &message.Goodbye{}
+	case typeJoined:
+		return &message.Joined{}
+	case typeLeft:
+		return &message.Left{}
+	case typeSpawn:
+		return &message.Spawn{}
+	case typeFire:
+		return &message.Fire{}
+	case typeFireAck:
+		return &message.FireAck{}
+	case typeHit:
+		return &message.Hit{}
+	case typeKill:
+		return &message.Kill{}
+	}
+	return nil
+}
+
+// event codes the fields of e and returns its type.
+func (c *coder) event(e message.Event) byte {
+	switch e := e.(type) {
+	case *message.Hello:
+		if u16(c, &e.Version); e.Version == Version {
+			u32(c, &e.Features)
+			c.text(&e.Name)
+		}
+		return typeHello
+	case *message.Welcome:
+		if u16(c, &e.Version); e.Version == Version {
+			c.welcome(e)
+		}
+		return typeWelcome
+	case *message.Goodbye:
+		u8(c, &e.Reason)
+		c.text(&e.Text)
+		return typeGoodbye
+	case *message.Joined:
+		u8(c, &e.Player)
+		c.text(&e.Name)
+		uvar(c, &e.Kills)
+		uvar(c, &e.Deaths)
+		return typeJoined
+	case *message.Left:
+		u8(c, &e.Player)
+		return typeLeft
+	case *message.Spawn:
+		uvar(c, &e.Tick)
+		u8(c, &e.Body)
+		u8(c, &e.Life)
+		u32(c, &e.Yaw)
+		return typeSpawn
+	case *message.Fire:
+		c.fire(e)
+		return typeFire
+	case *message.FireAck:
+		c.fireAck(e)
+		return typeFireAck
+	case *message.Hit:
+		uvar(c, &e.Tick)
+		u8(c, &e.Attacker)
+		u8(c, &e.Victim)
+		u8(c, &e.Life)
+		u8(c, &e.Hitbox)
+		uvar(c, &e.Damage)
+		uvar(c, &e.Health)
+		return typeHit
+	case *message.Kill:
+		uvar(c, &e.Tick)
+		u8(c, &e.Killer)
+		u8(c, &e.Victim)
+		return typeKill
+	}
+	panic("wire: an event has no binary form")
+}
+
+// fireSize is the length of what fire writes.
+const fireSize = 19
+
+func (c *coder) fire(e *message.Fire) {
+	u16(c, &e.Shot)
+	u8(c, &e.Life)
+	u8(c, &e.Round)
+	u16(c, &e.Seq)
+	u8(c, &e.Moment)
+	c.aim(&e.Aim)
+	c.view(&e.View)
+}
+
+func (c *coder) fireAck(e *message.FireAck) {
+	u16(c, &e.Shot)
+	c.flag(&e.Held)
+	uvar(c, &e.Tick)
+	u8(c, &e.Result)
+	u8(c, &e.Target)
+	u8(c, &e.Life)
+	u8(c, &e.Hitbox)
+	c.f32(&e.Distance)
+	c.f32(&e.Origin.X)
+	c.f32(&e.Origin.Y)
+	c.f32(&e.Origin.Z)
+	c.aim(&e.Aim)
+	uvar(c, &e.Rewind)
+	u8(c, &e.Clamp)
+	uvar(c, &e.Damage)
+	c.flag(&e.Fatal)
+}
+
+func (c *coder) aim(a *geom.Aim) {
+	u32(c, &a.Yaw)
+	u32(c, &a.Pitch)
+}
+
+func (c *coder) view(v *history.View) {
+	from, span := uint16(v.From), uint8(v.To-v.From)
+	u16(c, &from)
+	u8(c, &span)
+	if u8(c, &v.Fraction); c.reading {
+		v.From = sim.Unwrap(from, c.now)
+		v.To = v.From + sim.Tick(span)
+	}
+}

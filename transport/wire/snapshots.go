@@ -1,0 +1,139 @@
+package wire
+
+import (
+	"errors"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// ErrStale is a sync that is of no use: a repeat, or one so late that it or its
+// baseline is past keeping.
+var ErrStale = errors.New("stale snapshot")
+
+// Snapshots is a client's recent snapshots, put together from sync datagrams in
+// whatever order they arrive. It belongs to one goroutine.
+type Snapshots struct {
+	ring   history.Ring[assembly]
+	latest sim.Tick // of any part
+	part   assembly // the datagram being read, which joins the ring only if it is sound
+}
+
+type assembly struct {
+	message.Snapshot
+	covered sim.BodySet // the ids that the parts so far have settled
+}
+
+func (a *assembly) whole() bool { return a.covered == sim.BodySet{1<<64 - 1, 1<<64 - 1} }
+
+// Part says what one datagram added to a snapshot.
+type Part struct {
+	Snapshot *message.Snapshot // valid until the next Parse
+	Self     bool              // it brought Snapshot.Self
+	Whole    bool              // it was the last one missing
+}
+
+// NewSnapshots returns an empty set.
+func NewSnapshots() *Snapshots {
+	s := &Snapshots{ring: history.NewRing[assembly](2 * MaxBaselineAge)}
+	s.part.Samples = make([]history.Sample, sim.MaxBodies)
+	return s
+}
+
+// Whole returns the snapshot of a tick, or nil unless all its parts have arrived.
+func (s *Snapshots) Whole(tick sim.Tick) *message.Snapshot {
+	if a := s.ring.Get(tick); a != nil && a.whole() {
+		return &a.Snapshot
+	}
+	return nil
+}
+
+// Parse reads a datagram from the server.
+func (s *Snapshots) Parse(datagram []byte) (Part, error) {
+	if err := s.read(datagram); err != nil {
+		return Part{}, err
+	}
+	part := &s.part
+	a := s.ring.Get(part.Tick)
+	if a == nil {
+		a = s.ring.Put(part.Tick)
+		*a = assembly{Snapshot: message.Snapshot{Frame: history.Frame{Tick: part.Tick, Samples: a.Samples}}}
+	}
+	if a.covered.And(part.covered) != (sim.BodySet{}) {
+		return Part{}, ErrStale
+	}
+	a.covered, a.Present, a.Hidden = a.covered.Or(part.covered), a.Present.Or(part.Present), a.Hidden.Or(part.Hidden)
+	a.Fit()
+	for id := range part.Present.All() {
+		a.Samples[id] = part.Samples[id]
+	}
+	if part.covered.Has(0) {
+		a.Self = part.Self
+	}
+	s.latest = max(s.latest, part.Tick)
+	return Part{Snapshot: &a.Snapshot, Self: part.covered.Has(0), Whole: a.whole()}, nil
+}
+
+// read decodes a datagram into s.part.
+func (s *Snapshots) read(datagram []byte) error {
+	if len(datagram) == 0 {
+		return ErrMalformed
+	}
+	if datagram[0] != typeSync {
+		return ErrUnknown
+	}
+	r, part := bitReader{buf: datagram[1:]}, &s.part
+	base, self := &message.Snapshot{}, selfRow{}
+	if age := sim.Tick(r.read(6)); age == 0 {
+		part.Tick = sim.Tick(r.read(48))
+	} else {
+		part.Tick = sim.Unwrap(uint16(r.read(16)), s.latest)
+		if base = s.Whole(part.Tick - age); base != nil {
+			self = toSelfRow(&base.Self, base.Tick)
+		}
+	}
+	first := r.golomb(0)
+	switch {
+	case r.failed || first >= sim.MaxBodies:
+		return ErrMalformed
+	case base == nil || part.Tick < s.latest-MaxBaselineAge:
+		return ErrStale
+	case first == 0:
+		selfLayout.read(&r, self[:])
+		part.Self = self.self(part.Tick)
+	}
+	if !part.readBodies(&r, sim.BodyID(first), base) || r.failed {
+		return ErrMalformed
+	}
+	return sections(r.buf, func(uint8, []byte) error { return nil })
+}
+
+func (a *assembly) readBodies(r *bitReader, first sim.BodyID, base *message.Snapshot) (ok bool) {
+	a.covered, a.Present, a.Hidden = sim.BodySet{}, sim.BodySet{}, sim.BodySet{}
+	for id := first; ; id++ {
+		mark := r.mark()
+		switch {
+		case mark == endOfSnapshot:
+			for ; id < sim.MaxBodies; id++ {
+				a.covered.Put(id, true)
+			}
+			return true
+		case mark == endOfPart:
+			return id > first
+		case id == sim.MaxBodies:
+			return false
+		}
+		var row bodyRow
+		if base.Present.Has(id) {
+			row = toBodyRow(&base.Samples[id])
+		}
+		if mark == bodyPresent {
+			bodyLayout.read(r, row[:])
+		}
+		a.Samples[id] = row.sample()
+		a.covered.Put(id, true)
+		a.Present.Put(id, mark == bodyPresent || mark == bodyUnchanged && base.Present.Has(id))
+		a.Hidden.Put(id, mark == bodyHidden || mark == bodyUnchanged && base.Hidden.Has(id))
+	}
+}

@@ -1,0 +1,40 @@
+package weapons
+
+// Result is what became of a shot.
+type Result uint8
+
+// The results of a shot that was fired, and then the reasons for refusing one.
+// Their values are part of the wire protocol.
+const (
+	Miss Result = iota // met nothing in range
+	Wall               // met the level
+	Hit                // met a body and hurt it
+	Gone               // met a body that has since died, left or teleported
+)
+
+// The reasons why a shot was not fired.
+const (
+	TooFast   Result = iota + 16 // sooner than the weapon's interval allows
+	Empty                        // no round in the magazine
+	Reloading                    // during a reload
+	Dead                         // the shooter is dead
+	Stale                        // from an earlier life or round
+	TooLate                      // arrived too long after its input ran
+	TooEarly                     // for an input too far ahead, or behind too many other waiting shots
+	Uncounted                    // its input had already arrived without it
+)
+
+// Refused reports whether the shot was not fired.
+func (r Result) Refused() bool { return r >= TooFast }
+
+func (r Result) String() string {
+	names := [...]string{
+		Miss: "miss", Wall: "wall", Hit: "hit", Gone: "gone",
+		TooFast: "too_fast", Empty: "empty", Reloading: "reloading", Dead: "dead",
+		Stale: "stale", TooLate: "too_late", TooEarly: "too_early", Uncounted: "uncounted",
+	}
+	if int(r) < len(names) && names[r] != "" {
+		return names[r]
+	}
+	return "unknown"
+}

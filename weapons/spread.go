@@ -1,0 +1,31 @@
+package weapons
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"math"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// Secret keys the spread of a room's shots. Without it, no number of acks tells
+// a client where its next shot will go.
+type Secret [32]byte
+
+// Spread returns the direction of a shot: aim, moved to a point spread evenly
+// over a cone. The server numbers each shot that it fires, so a client cannot
+// choose among draws.
+func (s *Secret) Spread(aim geom.Aim, cone geom.Angle, shot uint64) geom.Aim {
+	if cone == 0 {
+		return aim
+	}
+	var keyed [len(s) + 8]byte
+	binary.BigEndian.PutUint64(keyed[copy(keyed[:], s[:]):], shot)
+	draw := sha256.Sum256(keyed[:])
+
+	around := geom.Angle(binary.BigEndian.Uint32(draw[0:]))
+	share := float64(binary.BigEndian.Uint32(draw[4:])) / (1 << 32)
+	sin, cos := geom.Angle(0).Lerp(cone, math.Sqrt(share)).SinCos()
+	barrel := geom.Euler{Yaw: aim.Yaw, Pitch: aim.Pitch, Roll: around}.Quat()
+	return geom.AimAlong(barrel.Rotate(geom.Vec3{X: cos, Y: sin}))
+}
