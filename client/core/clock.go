@@ -1,0 +1,49 @@
+package core
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// clock says which tick the client is making input for. It runs ahead of the
+// server by the way there and a buffer, so that each input arrives in time.
+type clock struct {
+	now sim.Time
+
+	lead    cushion  // from local time to now
+	guess   sim.Time // how far to run ahead of a fresh snapshot, before any measurement
+	maxWait sim.Time // of an input in the client, that the buffer should cover
+	seen    sim.Tick // the newest snapshot at the last advance
+}
+
+func newClock(game *message.Game, rtt sim.Time) clock {
+	rate := game.TickRate
+	batch := rate.Time(game.Send.MinInterval)
+	return clock{
+		lead: newCushion(rate, cushionSpec{
+			memory: 30 * time.Second, spare: sim.OneTick,
+			maxDepth: rate.Time(80 * time.Millisecond), warmUp: rate.Time(30 * time.Millisecond),
+		}),
+		guess:   rtt + batch + rate.Time(65*time.Millisecond) + sim.OneTick,
+		maxWait: batch + rate.Time(34*time.Millisecond), // a longer wait is a hitch, not a frame
+	}
+}
+
+// advance brings now up to a local time. newest is the newest snapshot's tick.
+func (c *clock) advance(local sim.Time, newest sim.Tick) {
+	c.lead.move(local)
+	// Start over if a snapshot proves the clock wrong, as after a sleep of either machine.
+	ahead := (local + c.lead.offset()).Tick() - newest
+	if c.seen == 0 || newest > c.seen && (ahead < 0 || ahead > message.MaxInputLead) {
+		c.lead.start(local, newest.Time()+c.guess-local)
+	}
+	c.seen, c.now = newest, local+c.lead.offset()
+}
+
+// measure takes in that an input, which fell due and was sent at these local
+// times, was not at the server before the tick arrival.
+func (c *clock) measure(local, due, sent sim.Time, arrival sim.Tick) {
+	c.lead.need(local, arrival.Time()-sent+min(sent-due, c.maxWait))
+}

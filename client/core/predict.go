@@ -1,0 +1,171 @@
+package core
+
+import (
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// prediction is the client's own body, from the last tick that the server has
+// confirmed to the last that the client has made input for.
+type prediction struct {
+	game   *message.Game
+	env    *sim.Env
+	movers []sim.Mover // of each kind
+
+	state     message.Self // as of confirmed
+	confirmed sim.Tick
+	made      sim.Tick
+	since     sim.Tick // the inputs after this are the player's own, in this life and round
+	steps     history.Ring[step]
+
+	gun   weapons.Gun
+	shots int // fired since the last input was made
+
+	drawn  bool         // a frame has shown this life, and no input has been made since
+	moment sim.Fraction // of that frame, between the last two steps
+	offset geom.Vec3    // from the predicted position to the drawn one
+}
+
+// step is one tick of the prediction.
+type step struct {
+	input message.Input
+	shots int
+	body  sim.Body // after the input
+
+	due, sent sim.Time // local times; sent is 0 until it is
+}
+
+// unpredicted stands in for a mover that the client does not have.
+type unpredicted struct{}
+
+func (unpredicted) Step(b sim.Body, _ sim.Input, _ *sim.Env) sim.Body { return b }
+
+func newPrediction(game *message.Game, env *sim.Env, movers []sim.Mover) prediction {
+	return prediction{game: game, env: env, movers: movers, steps: history.NewRing[step](2 * message.MaxInputLead)}
+}
+
+// seq returns the sequence number of the input for a tick.
+func (p *prediction) seq(tick sim.Tick) message.Seq {
+	return p.state.Seq + message.Seq(tick-p.confirmed)
+}
+
+// push predicts the next tick.
+func (p *prediction) push(s step) {
+	p.made++
+	s.shots, p.shots, p.drawn = p.shots, 0, false
+	*p.steps.Put(p.made) = s
+	p.run(p.made, true)
+}
+
+// skipTo passes over ticks that it is too late to send input for. The server
+// runs those with none.
+func (p *prediction) skipTo(tick sim.Tick) {
+	for tick = min(tick, p.confirmed+message.MaxInputLead); p.made < tick; {
+		p.push(p.idle(p.made + 1))
+	}
+	p.since = p.made
+}
+
+func (p *prediction) idle(tick sim.Tick) step {
+	return step{input: message.Input{Input: sim.Input{Aim: p.steps.Get(tick - 1).body.Aim}}}
+}
+
+// run works out the step of a tick from the one before, as the server will.
+func (p *prediction) run(tick sim.Tick, move bool) {
+	s := p.steps.Get(tick)
+	if !p.state.Alive() {
+		s.body = p.steps.Get(tick - 1).body
+		return
+	}
+	if move {
+		s.body = p.env.Step(p.movers[p.state.Kind], p.steps.Get(tick-1).body, s.input.Input)
+	}
+	p.gun.Step(tick, s.input.Buttons.Has(sim.Reload))
+}
+
+// confirm takes in the server's state after a tick, and replays the inputs since.
+// It returns how far that moved the predicted body, or 0 if a new life, a death
+// or a teleport did.
+func (p *prediction) confirm(tick sim.Tick, state *message.Self, snapDistance float64) (correction float64) {
+	was, body := p.state, state.Body.Unpack()
+	newLife := p.confirmed == 0 || state.Life != was.Life || state.Round != was.Round
+	reset := newLife || tick > p.made || state.Stint != was.Stint || state.Alive() != was.Alive()
+	if p.confirmed == 0 || state.Life != was.Life || state.Weapon != was.Weapon {
+		p.gun = weapons.NewGun(&p.game.Weapons[state.Weapon], p.game.TickRate)
+	}
+	p.state, p.confirmed = *state, tick
+
+	var before geom.Vec3
+	if reset {
+		p.restart(body, newLife)
+	} else {
+		before = p.blend().Pos
+	}
+	moved := reset || p.steps.Get(tick).body != body
+	p.steps.Get(tick).body = body
+
+	p.gun.Ammo = weapons.Ammo{Rounds: state.Rounds}
+	if state.ReloadLeft > 0 {
+		p.gun.ReloadEnd = tick + state.ReloadLeft
+	}
+	for t := tick + 1; t <= p.made; t++ {
+		p.gun.Rounds = max(p.gun.Rounds-p.steps.Get(t).shots, 0)
+		p.run(t, moved)
+	}
+	p.gun.Rounds = max(p.gun.Rounds-p.shots, 0)
+	if reset || !moved {
+		return 0
+	}
+
+	shift := before.Sub(p.blend().Pos)
+	if p.offset = p.offset.Add(shift); p.offset.Len() > snapDistance {
+		p.offset = geom.Vec3{}
+	}
+	return shift.Len()
+}
+
+// restart breaks with the predicted past, so that nothing is drawn between it
+// and the confirmed body.
+func (p *prediction) restart(body sim.Body, newLife bool) {
+	p.offset, p.drawn = geom.Vec3{}, false
+	*p.steps.Put(p.confirmed - 1), *p.steps.Put(p.confirmed) = step{body: body}, step{body: body}
+	if !newLife && p.confirmed <= p.made {
+		return
+	}
+	// The inputs under way are void: the server will stand the body still until
+	// the first one from this life.
+	p.made, p.shots = max(p.made, p.confirmed), 0
+	p.since = p.made
+	idle := p.idle(p.confirmed + 1)
+	for t := p.confirmed + 1; t <= p.made; t++ {
+		*p.steps.Put(t) = idle
+	}
+}
+
+// ease takes a share of the last corrections out of the picture.
+func (p *prediction) ease(share float64) {
+	const unseen = 0.0005 // metres
+	if p.offset = p.offset.Scale(1 / (1 + max(share, 0))); p.offset.Len() < unseen {
+		p.offset = geom.Vec3{}
+	}
+}
+
+// draw returns the body and its eye at a time on the client's clock, between
+// the last two steps.
+func (p *prediction) draw(now sim.Time) (body history.Body, eye geom.Vec3) {
+	p.drawn, p.moment = true, sim.Fraction(min(max(now-p.made.Time(), 0), sim.OneTick-1))
+	from, to := p.steps.Get(p.made-1).body, p.steps.Get(p.made).body
+	shape := &p.game.Kinds[p.state.Kind].Shape
+
+	body.Looks = history.Looks{Status: p.state.Status, Weapon: p.state.Weapon, Grounded: to.Grounded, Reloading: p.gun.Reloading(p.made)}
+	body.Pose = p.blend()
+	body.Pose.Pos = body.Pose.Pos.Add(p.offset)
+	return body, shape.EyeOf(from).Lerp(shape.EyeOf(to), p.moment.Float()).Add(p.offset)
+}
+
+func (p *prediction) blend() sim.Pose {
+	return p.steps.Get(p.made-1).body.Pose().Lerp(p.steps.Get(p.made).body.Pose(), p.moment.Float())
+}

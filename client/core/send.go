@@ -1,0 +1,135 @@
+package core
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+// maxCatchUp is the longest gap between frames whose ticks all get input. After
+// a longer one, as in a hidden tab, they are skipped.
+const maxCatchUp = 250 * time.Millisecond
+
+// outbox is the state of the send policy.
+type outbox struct {
+	down, pressed sim.Buttons // in the last frame; and newly, since the last input
+
+	urgent   bool     // an input that is not yet sent must go at once
+	changed  sim.Tick // the last input that differs from the one before it
+	sent     sim.Tick // the last input that has really left
+	sentAt   sim.Time
+	aim      geom.Aim // of that input
+	received sim.Tick // the last input that the server has
+
+	upd message.Upd
+	buf []byte
+}
+
+// makeInputs makes and predicts the input of each tick that has come due.
+func (c *Client) makeInputs(local sim.Time, controls sim.Input) {
+	o, p := &c.outbox, &c.self
+	o.pressed |= controls.Buttons &^ o.down
+	o.down = controls.Buttons
+
+	due := min(c.clock.now.Tick(), p.confirmed+message.MaxInputLead)
+	if due-p.made > c.game.TickRate.Ticks(maxCatchUp) {
+		p.skipTo(due - 1)
+	}
+	for controls = controls.Legal(); p.made < due; controls = controls.Held() {
+		in := message.Input{Input: controls, Shots: c.ledger.last, View: c.frame.View}
+		in.Buttons, o.pressed = in.Buttons|o.pressed, 0
+		c.applyPolicy(local, &in.Input)
+		p.push(step{input: in, due: local - (c.clock.now - (p.made + 1).Time())})
+	}
+}
+
+// applyPolicy notes how soon the next input must go, and holds its aim back if
+// the turn is too small to send. What is predicted is what is sent.
+func (c *Client) applyPolicy(local sim.Time, in *sim.Input) {
+	o, p := &c.outbox, &c.self
+	previous := p.steps.Get(p.made).input.Held()
+	same := previous
+	same.Aim = in.Aim
+	urgent := *in != same || p.shots > 0 || p.made == p.since
+	if !urgent && in.Aim.Apart(o.aim) < c.game.Send.AimThreshold && !c.silenceIsUp(local) {
+		in.Aim = o.aim
+	}
+	if urgent || in.Aim != previous.Aim {
+		o.changed = p.made + 1
+	}
+	o.urgent = o.urgent || urgent
+}
+
+func (c *Client) silenceIsUp(local sim.Time) bool {
+	return local-c.outbox.sentAt >= c.game.TickRate.Time(c.game.Send.MaxSilence)
+}
+
+// flush sends the inputs and shots that the server does not have yet, if the
+// send policy says that it is time.
+func (c *Client) flush(local sim.Time) {
+	o, p := &c.outbox, &c.self
+	oldest := max(o.received, p.since, p.made-message.MaxUpdInputs) + 1
+	c.ledger.rescue(oldest, c.peer)
+
+	// A change is repeated until it has arrived, so that losing it costs an
+	// interval and not a whole silence.
+	rested := local-o.sentAt >= c.game.TickRate.Time(c.game.Send.MinInterval)
+	if p.made <= max(o.sent, p.since) || !o.urgent && !c.silenceIsUp(local) && (!rested || o.changed < oldest) {
+		return
+	}
+
+	u := &o.upd
+	u.Life, u.Round, u.First, u.Ack = p.state.Life, p.state.Round, p.seq(oldest), c.timeline.newest
+	u.Inputs, u.Shots = u.Inputs[:0], c.ledger.repeat(u.Shots[:0], p.made)
+	for tick := oldest; tick <= p.made; tick++ {
+		u.Inputs = append(u.Inputs, p.steps.Get(tick).input)
+	}
+	if o.buf = wire.AppendUpd(o.buf[:0], u); !c.peer.SendDatagram(o.buf) {
+		return
+	}
+	c.stats.UpdBytes.add(float64(len(o.buf)))
+	for tick := max(o.sent+1, oldest); tick <= p.made; tick++ {
+		p.steps.Get(tick).sent = local
+	}
+	o.urgent, o.sent, o.sentAt, o.aim = false, p.made, local, p.steps.Get(p.made).input.Aim
+}
+
+// acknowledged takes in what the snapshot of a tick says of the client's inputs.
+func (c *Client) acknowledged(local sim.Time, tick sim.Tick, self *message.Self) {
+	o, p, rate := &c.outbox, &c.self, c.game.TickRate
+	if self.Ahead == message.Unknown || self.Life != p.state.Life || self.Round != p.state.Round {
+		return
+	}
+	sentStep := func(tick sim.Tick) *step {
+		if s := p.steps.Get(tick); s != nil && tick > p.since && tick <= o.sent && s.sent != 0 {
+			return s
+		}
+		return nil
+	}
+
+	received := min(tick+sim.Tick(self.Ahead), o.sent)
+	progress := received > o.received
+	if s := sentStep(received); progress && s != nil {
+		c.stats.RTT.add(rate.Duration(local - s.sent).Seconds())
+	}
+	if progress {
+		o.received = received
+		c.ledger.arrived(received)
+	}
+
+	switch margin := sim.Tick(self.Margin); {
+	case self.Margin == message.Unknown:
+	case margin >= 0:
+		if s := sentStep(tick); s != nil {
+			c.clock.measure(local, s.due, s.sent, tick-margin)
+			c.stats.InputAge.add(rate.Duration(local-s.due).Seconds() - c.stats.RTT.Mean()/2)
+		}
+	case progress || -margin.Time() <= c.clock.lead.maxDepth: // an outage says nothing of the link
+		if s := sentStep(tick + margin + 1); s != nil {
+			c.clock.measure(local, s.due, s.sent, tick+1)
+		}
+	}
+}

@@ -1,0 +1,35 @@
+package core
+
+// Stats are a client's figures since it joined.
+type Stats struct {
+	SyncBytes, UpdBytes, EventBytes Tally // one sample a message: received, sent, received
+
+	// RTT is the seconds from sending an input to reading a snapshot that
+	// acknowledges it, so it includes the wait for a tick and for a frame.
+	RTT Tally
+	// InputAge is the seconds from an input's tick on the client's clock to the
+	// server's running it, taking the way back as half the RTT.
+	InputAge Tally
+	// FacingError is the degrees between the aim in hand and the aim last sent,
+	// sampled each frame. It is what the send policy costs.
+	FacingError Tally
+	// Correction is the metres by which a snapshot moved the predicted body, for
+	// each that did. Spawns, deaths and teleports do not count.
+	Correction Tally
+
+	Skipped int // messages of unknown types, and datagrams that did not parse
+}
+
+// Tally sums up samples that are never negative.
+type Tally struct {
+	Count    int
+	Sum, Max float64
+}
+
+// Mean returns the mean sample, or 0 if there is none.
+func (t Tally) Mean() float64 { return t.Sum / float64(max(t.Count, 1)) }
+
+// Plus returns the tally of the samples of both t and u.
+func (t Tally) Plus(u Tally) Tally { return Tally{t.Count + u.Count, t.Sum + u.Sum, max(t.Max, u.Max)} }
+
+func (t *Tally) add(sample float64) { *t = t.Plus(Tally{1, sample, sample}) }

@@ -1,0 +1,53 @@
+package core
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+// timeline says which past moment the others are drawn at: late enough that the
+// next snapshot has nearly always arrived.
+type timeline struct {
+	snapshots *wire.Snapshots
+	maxSpan   sim.Tick
+	newest    sim.Tick // of the whole snapshots
+
+	delay cushion  // from the view to local time
+	seen  sim.Tick // newest at the last view
+	last  history.View
+}
+
+func newTimeline(game *message.Game, snapshots *wire.Snapshots) timeline {
+	return timeline{snapshots: snapshots, maxSpan: game.MaxSpan(), delay: newCushion(game.TickRate, cushionSpec{
+		memory: 5 * time.Second, maxDepth: game.MaxViewDelay(), warmUp: game.PublishEvery.Time(),
+	})}
+}
+
+func (t *timeline) arrived(tick sim.Tick) { t.newest = max(t.newest, tick) }
+
+// view returns the view for a local time. It never runs backwards.
+func (t *timeline) view(local sim.Time) history.View {
+	behind, fresh := local-t.newest.Time(), t.newest > t.seen
+	if lost := t.delay.offset()-behind > (wire.MaxBaselineAge / 2).Time(); t.seen == 0 || lost {
+		t.delay.start(local, behind+2*t.delay.warmUp)
+	}
+	if fresh || behind <= t.delay.offset()+t.delay.maxDepth { // an outage says nothing of the link
+		t.delay.need(local, behind)
+	}
+	t.delay.move(local)
+	t.seen = t.newest
+
+	has := func(tick sim.Tick) bool { return t.snapshots.Whole(tick) != nil }
+	if !has(t.newest) { // pushed out by parts of later snapshots that never became whole
+		return t.last
+	}
+	view := history.ViewAt(local-t.delay.offset(), t.newest, t.maxSpan, has)
+	if view.Time() >= t.last.Time() || !has(t.last.From) || !has(t.last.To) {
+		t.last = view
+	}
+	return t.last
+}

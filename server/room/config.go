@@ -1,0 +1,94 @@
+package room
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// Config describes a room. Any number of rooms can be made from one Config.
+type Config struct {
+	Game   message.Game // the part that clients are told
+	Level  *level.Level
+	Spawns []level.Spawn // at least one
+	Movers sim.Movers    // the game's own, if any
+	Rules  func() Rules  // makes the rules of one room
+
+	// History is how much of the past is kept. The default is 1 s.
+	History time.Duration
+	// Trades lets a shot count although its shooter is dead, if the shooter
+	// could not yet see that.
+	Trades     bool
+	Thresholds Thresholds
+
+	// Secret keys the spread of shots. A server draws one for each of its rooms.
+	Secret weapons.Secret
+	// Start is the tick that the room's first tick follows.
+	Start sim.Tick
+	Hooks Hooks
+}
+
+// Rules run a match through the methods of Room, on the room's goroutine.
+type Rules interface {
+	// Joined is called for a new player, who has no body until Spawn.
+	Joined(r *Room, player sim.BodyID)
+	// Killed is called at once when a body dies.
+	Killed(r *Room, kill message.Kill)
+	// Tick is called after the shots of each tick, before it is published.
+	Tick(r *Room)
+}
+
+// Thresholds save bytes by publishing a body's old pose while its new one is
+// close. They never coarsen the simulation, and a body that comes to rest is
+// published exactly. The zero value publishes every change.
+type Thresholds struct {
+	Distance    float64 // metres
+	Angle       geom.Angle
+	MaxInterval time.Duration // the longest that a pose is held
+}
+
+// Hooks tell a room's owner what happens in it. Each may be nil, runs on the
+// room's goroutine, and must not keep its pointers or change the room.
+type Hooks struct {
+	Joined  func(c *Conn)
+	Left    func(c *Conn)
+	Killed  func(kill message.Kill)
+	Judged  func(v *Verdict)
+	Refused func(c *Conn, why Refusal)
+}
+
+// Verdict is what became of a shot, with the evidence.
+type Verdict struct {
+	Shooter     sim.BodyID
+	Ack         message.FireAck
+	Asked, Used history.View
+	Bodies      []history.Body // as they were tested; none if the shot was refused
+}
+
+const defaultHistory = time.Second
+
+// historyTicks checks c and returns how many ticks of history it needs.
+func (c *Config) historyTicks() (sim.Tick, error) {
+	if err := c.Game.Check(); err != nil {
+		return 0, err
+	}
+	if c.Level == nil || len(c.Spawns) == 0 || c.Rules == nil || c.Start < 0 {
+		return 0, errors.New("a room needs a level, a spawn, rules, and a start that is not negative")
+	}
+	if c.History == 0 {
+		c.History = defaultHistory
+	}
+	rate := c.Game.TickRate
+	needed := rate.Ticks(c.Game.MaxRewind) + c.Game.MaxSpan() + 1
+	if ticks := rate.Ticks(c.History); ticks >= needed && c.History <= time.Minute {
+		return ticks, nil
+	}
+	return 0, fmt.Errorf("history is %v, and must be from %v to 1m to serve the rewind cap", c.History, rate.Duration(needed.Time()))
+}

@@ -1,0 +1,103 @@
+package room
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// Peer is the far end of a connection. No method may block, keep its payload or
+// call back into the room.
+type Peer interface {
+	// SendDatagram reports whether the datagram left.
+	SendDatagram(payload []byte) bool
+	SendEvent(payload []byte)
+	// Close ends the connection after the events already sent.
+	Close()
+}
+
+// Conn is one client's connection to a room. Its player is found from it, never
+// from anything that the client says.
+type Conn struct {
+	room     *Room
+	peer     Peer
+	player   *player // nil until hello
+	opened   sim.Tick
+	parted   bool // the goodbye is sent, and nothing may follow it
+	closed   bool
+	link     history.Link
+	refusals Refusals
+}
+
+const (
+	helloTimeout = 5 * time.Second
+	maxConns     = 2 * MaxPlayers // one more is told that the room is full
+
+	// maxJitter bounds the rewind that a client can earn by answering unevenly.
+	maxJitter = 40 * time.Millisecond
+)
+
+// Connect opens a connection, which becomes a player when it says hello.
+func (r *Room) Connect(peer Peer) *Conn {
+	c := &Conn{room: r, peer: peer, opened: r.now}
+	if len(r.conns) >= maxConns {
+		c.expel(Full, message.RoomFull, "the room is full")
+	} else {
+		r.conns = append(r.conns, c)
+	}
+	return c
+}
+
+// Measure tells the room the round-trip time and its deviation, as the
+// transport has them. They bound this client's rewind.
+func (c *Conn) Measure(rtt, jitter time.Duration) {
+	rate := c.room.Rate()
+	c.link = history.Link{RTT: rate.Time(rtt), Jitter: rate.Time(min(jitter, maxJitter))}
+}
+
+// Close ends the connection and takes its player out of the room. It may be
+// called again.
+func (c *Conn) Close() {
+	if c.closed {
+		return
+	}
+	c.parted, c.closed = true, true
+	c.peer.Close()
+	if c.player != nil {
+		c.room.leave(c.player)
+	}
+}
+
+// Player returns the id and name of the connection's player, or sim.Nobody
+// before hello.
+func (c *Conn) Player() (id sim.BodyID, name string) {
+	if c.player == nil {
+		return sim.Nobody, ""
+	}
+	return c.player.id, c.player.name
+}
+
+// Refusals returns the count of this connection's refused messages.
+func (c *Conn) Refusals() Refusals { return c.refusals }
+
+func (c *Conn) refuse(why Refusal) {
+	c.refusals[why]++
+	c.room.refusals[why]++
+	if hook := c.room.cfg.Hooks.Refused; hook != nil {
+		hook(c, why)
+	}
+}
+
+// expel refuses a message and closes the connection with a reason.
+func (c *Conn) expel(why Refusal, reason message.Farewell, text string) {
+	c.refuse(why)
+	c.goodbye(reason, text)
+	c.Close()
+}
+
+func (c *Conn) goodbye(reason message.Farewell, text string) {
+	c.send(&message.Goodbye{Reason: reason, Text: text})
+	c.parted = true
+}

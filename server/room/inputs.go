@@ -1,0 +1,132 @@
+package room
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// update takes in a player's datagram.
+func (r *Room) update(p *player, u *message.Upd) {
+	if u.Ack > r.now {
+		p.conn.refuse(BadAck)
+	} else {
+		p.acked = max(p.acked, u.Ack)
+	}
+	if first := p.tickOf(u.First, r.now); r.current(p, u.Life, u.Round) && first > p.born {
+		for i := range u.Inputs {
+			if why, refused := p.inputs.add(first+sim.Tick(i), &u.Inputs[i], r.now); refused {
+				p.conn.refuse(why)
+			}
+		}
+	} else if len(u.Inputs) > 0 {
+		p.conn.refuse(StaleInput)
+	}
+	for i := range u.Shots {
+		r.request(p, &u.Shots[i])
+	}
+}
+
+// current reports whether a message is from a player's present life and round.
+func (r *Room) current(p *player, life sim.Life, round sim.Round) bool {
+	return life == r.world.Status(p.id).Life && round == r.round
+}
+
+// inputMemory is how long an input is kept after its tick, for the shots that
+// arrive after it.
+const inputMemory sim.Tick = 128
+
+// inputQueue holds a player's inputs by the tick that each belongs to. A tick
+// runs its own input or repeats the last, so nothing can be saved up and no
+// pattern of packets moves a body faster.
+type inputQueue struct {
+	arrivals history.Ring[arrival]
+	newest   sim.Tick // of any input in this life; 0 for none
+	timeout  sim.Tick
+
+	current message.Input // what the running tick uses
+	heard   sim.Tick      // the last tick that had an input of its own
+	margin  sim.Tick      // the worst since it was last reported
+}
+
+type arrival struct {
+	message.Input
+	early sim.Tick // ticks to spare; negative if it came too late
+}
+
+const noMargin sim.Tick = math.MaxInt64
+
+func newInputQueue(timeout sim.Tick) inputQueue {
+	return inputQueue{arrivals: history.NewRing[arrival](inputMemory + message.MaxInputLead), timeout: timeout, margin: noMargin}
+}
+
+// reset forgets the inputs of a life that is over.
+func (q *inputQueue) reset(aim geom.Aim) {
+	q.arrivals.Clear()
+	q.newest, q.margin = 0, noMargin
+	q.current.Input = sim.Input{Aim: aim}
+}
+
+// add files the input for a tick. The first copy to arrive is final.
+func (q *inputQueue) add(tick sim.Tick, in *message.Input, now sim.Tick) (why Refusal, refused bool) {
+	switch {
+	case tick > now+message.MaxInputLead:
+		return EarlyInput, true
+	case tick <= now-inputMemory:
+		return LateInput, true
+	case q.arrivals.Get(tick) != nil:
+		return 0, false
+	}
+	*q.arrivals.Put(tick), q.newest = arrival{*in, tick - now - 1}, max(q.newest, tick)
+	if tick > now {
+		return 0, false
+	}
+	if tick > q.heard && !in.Buttons.Has(sim.Fire) {
+		q.current.Buttons &^= sim.Fire // late movement is dropped, but a late release still stops the gun
+	}
+	return LateInput, true
+}
+
+// run makes current the input for a tick. It returns the tick's own input, or
+// nil if held state had to stand in for it.
+func (q *inputQueue) run(tick sim.Tick) *arrival {
+	if own := q.arrivals.Get(tick); own != nil {
+		q.current, q.heard, q.margin = own.Input, tick, min(q.margin, own.early)
+		return own
+	}
+	if q.newest != 0 && q.newest < tick {
+		q.margin = min(q.margin, q.newest-tick)
+	}
+	if q.current.Input = q.current.Held(); tick-q.heard >= q.timeout {
+		q.current.Input = sim.Input{Aim: q.current.Aim}
+	}
+	return nil
+}
+
+// counts reports whether a shot can belong to the input for a tick: it cannot
+// if that input, or failing that a later one, has arrived with a lower count.
+func (q *inputQueue) counts(shot weapons.ShotID, tick sim.Tick) bool {
+	for ; tick <= q.newest; tick++ {
+		if a := q.arrivals.Get(tick); a != nil {
+			return !shot.After(a.Shots)
+		}
+	}
+	return true
+}
+
+// report returns message.Self's Ahead and Margin, and starts a new margin.
+func (q *inputQueue) report(now sim.Tick) (ahead, margin int8) {
+	narrow := func(ticks sim.Tick, known bool) int8 {
+		if !known {
+			return message.Unknown
+		}
+		return int8(min(max(ticks, message.Unknown+1), math.MaxInt8))
+	}
+	ahead, margin = narrow(q.newest-now, q.newest != 0), narrow(q.margin, q.margin != noMargin)
+	q.margin = noMargin
+	return ahead, margin
+}

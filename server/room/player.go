@@ -1,0 +1,120 @@
+package room
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+const (
+	// maxName is the longest name in characters. A longer one is cut.
+	maxName = 32
+	// frameLag is the lag that a client at 30 frames a second adds by itself: a
+	// frame each to read a snapshot, draw it, and send an input.
+	frameLag = 100 * time.Millisecond
+)
+
+// player is a seat in the room. Its body is in the world, under the same id.
+type player struct {
+	id            sim.BodyID
+	name          string
+	conn          *Conn
+	kills, deaths int
+
+	born, died sim.Tick // of the current life; sequence numbers count from born
+	inputs     inputQueue
+	viewer     *history.Viewer
+
+	weapon  uint8
+	gun     weapons.Gun
+	trigger trigger
+	eyes    history.Ring[eye]
+
+	hidden sim.BodySet                    // the bodies withheld from this player
+	sent   history.Ring[message.Snapshot] // their samples are the history's
+	acked  sim.Tick
+}
+
+func (r *Room) join(c *Conn, name string) {
+	id := sim.BodyID(0)
+	for id < MaxPlayers && r.seated.Has(id) {
+		id++
+	}
+	if id == MaxPlayers {
+		c.expel(Full, message.RoomFull, "the room is full")
+		return
+	}
+	game := &r.cfg.Game
+	rate := game.TickRate
+	p := &player{
+		id: id, name: cleanName(name, id), conn: c, born: r.now,
+		inputs: newInputQueue(rate.Ticks(game.InputTimeout)),
+		viewer: r.history.NewViewer(history.Limits{
+			MaxRewind: rate.Time(game.MaxRewind),
+			MaxSpan:   game.MaxSpan(),
+			MaxDelay:  game.MaxViewDelay() + (game.PublishEvery + 1).Time() + rate.Time(game.Send.MinInterval+frameLag),
+		}),
+		gun:  weapons.NewGun(&game.Weapons[0], rate),
+		eyes: history.NewRing[eye](rate.Ticks(message.MaxShotLateness) + 3),
+		sent: history.NewRing[message.Snapshot](wire.MaxBaselineAge + 1),
+	}
+	c.send(&message.Welcome{
+		Version: wire.Version, Revision: sim.Revision, You: id,
+		RTT: rate.Duration(c.link.RTT), Level: r.cfg.Level.Hash(), Game: *game,
+	})
+	for other := range r.seated.All() {
+		c.send(r.players[other].entry())
+	}
+	c.player, r.players[id], r.refresh = p, p, true
+	r.seated.Put(id, true)
+	r.broadcast(r.seated, p.entry())
+
+	if hook := r.cfg.Hooks.Joined; hook != nil {
+		hook(c)
+	}
+	r.rules.Joined(r, id)
+}
+
+func (r *Room) leave(p *player) {
+	r.players[p.id] = nil
+	r.seated.Put(p.id, false)
+	r.world.Remove(p.id)
+	for id := range r.seated.All() {
+		r.players[id].hidden.Put(p.id, false)
+	}
+	r.broadcast(r.seated, &message.Left{Player: p.id})
+	if hook := r.cfg.Hooks.Left; hook != nil {
+		hook(p.conn)
+	}
+}
+
+func (p *player) entry() *message.Joined {
+	return &message.Joined{Player: p.id, Name: p.name, Kills: p.kills, Deaths: p.deaths}
+}
+
+// tickOf returns the tick that a sequence number of the current life belongs to.
+func (p *player) tickOf(seq message.Seq, now sim.Tick) sim.Tick {
+	return p.born + sim.Unwrap(seq, now-p.born)
+}
+
+// cleanName drops what would let a name steer a terminal or reorder the text
+// around it, and names a player who is left without one.
+func cleanName(name string, id sim.BodyID) string {
+	var kept []rune
+	for _, r := range strings.TrimSpace(name) {
+		if len(kept) < maxName && !unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			kept = append(kept, r)
+		}
+	}
+	if name = strings.TrimSpace(string(kept)); name == "" {
+		return fmt.Sprint("player ", id)
+	}
+	return name
+}

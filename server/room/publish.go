@@ -1,0 +1,85 @@
+package room
+
+import (
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+// publish records this tick in history and sends each player its share. Both
+// come from one frame, so a shot is judged against exactly what was sent.
+func (r *Room) publish() {
+	frame := r.history.Record(r.now, r.world.Present())
+	for id := range frame.Present.All() {
+		p, body, status := r.players[id], r.world.Body(id), r.world.Status(id)
+		frame.Samples[id] = history.Sample{
+			Looks: history.Looks{Status: status, Weapon: p.weapon, Grounded: body.Grounded, Reloading: p.reloadLeft(r.now, status) > 0},
+			Pose:  r.poseToPublish(id, body, status.Stint),
+		}
+	}
+	r.refresh = false
+
+	for id := range r.seated.All() {
+		p := r.players[id]
+		var baseline *message.Snapshot
+		if r.now-p.acked <= wire.MaxBaselineAge {
+			baseline = p.sent.Get(p.acked)
+		}
+		snapshot := p.sent.Put(r.now)
+		*snapshot = message.Snapshot{Frame: *frame, Hidden: frame.Present.And(p.hidden), Self: r.self(p)}
+		snapshot.Present = snapshot.Present.Without(p.hidden)
+		snapshot.Present.Put(id, false)
+		if p.conn.sendSnapshot(snapshot, baseline) {
+			p.viewer.Sent(r.now)
+		}
+	}
+}
+
+func (r *Room) self(p *player) message.Self {
+	status := r.world.Status(p.id)
+	self := message.Self{
+		Round: r.round, Seq: message.Seq(r.now - p.born), Status: status,
+		Weapon: p.weapon, Rounds: p.gun.Rounds, ReloadLeft: p.reloadLeft(r.now, status),
+	}
+	if r.world.Present().Has(p.id) {
+		self.Body = r.world.Body(p.id).Pack()
+	}
+	self.Ahead, self.Margin = p.inputs.report(r.now)
+	return self
+}
+
+func (p *player) reloadLeft(now sim.Tick, status sim.Status) sim.Tick {
+	if !status.Alive() {
+		return 0
+	}
+	return max(p.gun.ReloadEnd-now, 0)
+}
+
+// published is what the thresholds remember of a body.
+type published struct {
+	pose   sim.PackedPose // as last published
+	body   sim.Body       // that it was taken from
+	stint  sim.Stint
+	tick   sim.Tick
+	latest sim.PackedPose // as it was at the last snapshot, published or not
+}
+
+// poseToPublish returns a body's pose, or its earlier one while the thresholds
+// allow that.
+func (r *Room) poseToPublish(id sim.BodyID, body sim.Body, stint sim.Stint) sim.PackedPose {
+	pose, limit, last := r.cfg.Game.Precision.Pack(body), &r.cfg.Thresholds, &r.published[id]
+	if limit.MaxInterval == 0 {
+		return pose
+	}
+	was := &last.body
+	turned := max(was.Aim.Apart(body.Aim),
+		(was.Facing.Yaw - body.Facing.Yaw).Abs(), (was.Facing.Pitch - body.Facing.Pitch).Abs(), (was.Facing.Roll - body.Facing.Roll).Abs())
+	near := was.Pos.Dist(body.Pos) <= limit.Distance && turned <= limit.Angle && was.Crouch == body.Crouch
+	moving := pose != last.latest
+	if !near || !moving || r.refresh || stint != last.stint || r.now-last.tick >= r.Rate().Ticks(limit.MaxInterval) {
+		*last = published{pose: pose, body: body, stint: stint, tick: r.now}
+	}
+	last.latest = pose
+	return last.pose
+}
