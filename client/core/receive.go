@@ -61,7 +61,9 @@ func (c *Client) Event(payload []byte) {
 	case *message.Welcome:
 		c.err = c.begin(e)
 	case *message.FireAck:
-		report(&c.news.settled, c.ledger.settle(e))
+		if c.welcome != nil {
+			report(&c.news.settled, c.ledger.settle(e))
+		}
 		return
 	default:
 		c.roster.event(e)

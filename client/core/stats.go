@@ -20,6 +20,16 @@ type Stats struct {
 	Skipped int // messages of unknown types, and datagrams that did not parse
 }
 
+// Plus returns the figures of two clients together.
+func (s Stats) Plus(t Stats) Stats {
+	return Stats{
+		SyncBytes: s.SyncBytes.plus(t.SyncBytes), UpdBytes: s.UpdBytes.plus(t.UpdBytes), EventBytes: s.EventBytes.plus(t.EventBytes),
+		RTT: s.RTT.plus(t.RTT), InputAge: s.InputAge.plus(t.InputAge),
+		FacingError: s.FacingError.plus(t.FacingError), Correction: s.Correction.plus(t.Correction),
+		Skipped: s.Skipped + t.Skipped,
+	}
+}
+
 // Tally sums up samples that are never negative.
 type Tally struct {
 	Count    int
@@ -29,7 +39,6 @@ type Tally struct {
 // Mean returns the mean sample, or 0 if there is none.
 func (t Tally) Mean() float64 { return t.Sum / float64(max(t.Count, 1)) }
 
-// Plus returns the tally of the samples of both t and u.
-func (t Tally) Plus(u Tally) Tally { return Tally{t.Count + u.Count, t.Sum + u.Sum, max(t.Max, u.Max)} }
+func (t Tally) plus(u Tally) Tally { return Tally{t.Count + u.Count, t.Sum + u.Sum, max(t.Max, u.Max)} }
 
-func (t *Tally) add(sample float64) { *t = t.Plus(Tally{1, sample, sample}) }
+func (t *Tally) add(sample float64) { *t = t.plus(Tally{1, sample, sample}) }

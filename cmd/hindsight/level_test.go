@@ -27,7 +27,7 @@ func writeLevel(t *testing.T, obj string) string {
 func runLevel(t *testing.T, stdin string, args ...string) (status int, stdout, stderr string) {
 	t.Helper()
 	var out, errs strings.Builder
-	status = run(t.Context(), append([]string{"level"}, args...), console{strings.NewReader(stdin), &out, &errs})
+	status = run(t.Context(), append([]string{"level"}, args...), console{in: strings.NewReader(stdin), out: &out, err: &errs})
 	return status, out.String(), errs.String()
 }
 
@@ -82,7 +82,7 @@ func TestLevelCastAnswersEachLineAsItComes(t *testing.T) {
 	in, ask := io.Pipe()
 	answers, out := io.Pipe()
 	args, done := []string{"level", "cast", writeLevel(t, yardOBJ)}, make(chan int)
-	go func() { done <- run(t.Context(), args, console{in, out, out}) }()
+	go func() { done <- run(t.Context(), args, console{in: in, out: out, err: out}) }()
 	lines := bufio.NewScanner(answers)
 	for ray, want := range map[string]string{
 		"1 1 2.5 0 0 -7 ignored\r\n": "2.500000",

@@ -1,0 +1,173 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/hindsight/hindsight/client"
+	"github.com/hindsight/hindsight/client/bot"
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/sim/nav"
+)
+
+const (
+	edgeBand = 0.05 // metres either side of a hitbox's edge
+	lastAcks = 5 * time.Second
+	deadlock = 2 * time.Minute // with no shot by anyone
+)
+
+// duellist is a client that seeks out others, dodges, and aims at the edges of
+// what it has drawn, where the smallest error changes the verdict.
+type duellist struct {
+	client *client.Client
+	level  *level.Level
+	graph  *nav.Graph
+	score  *scorer
+	rand   *rand.Rand
+
+	route  bot.Route
+	target sim.BodyID
+	dodge  sim.Input
+	burst  int // shots left in it
+
+	decideAt, fireAt time.Duration
+	hitboxes         []geom.Capsule
+}
+
+func newDuellist(c *client.Client, l *level.Level, graph *nav.Graph, score *scorer, seed uint64) *duellist {
+	return &duellist{client: c, level: l, graph: graph, score: score, rand: rand.New(rand.NewPCG(seed, 1))}
+}
+
+// play runs until every shot of the benchmark is fired and settled.
+func (d *duellist) play(ctx context.Context, frameTime time.Duration) error {
+	var controls core.Controls
+	for start := time.Now(); ctx.Err() == nil; time.Sleep(frameTime) {
+		frame, err := d.client.Step(controls)
+		if err != nil {
+			return err
+		}
+		for i := range frame.Settled {
+			d.score.settled(frame.Self.ID, &frame.Settled[i])
+		}
+		switch left, open, quiet := d.score.progress(); {
+		case left == 0 && (open == 0 || quiet > lastAcks):
+			return nil
+		case quiet > deadlock:
+			return errors.New("the players cannot find each other in this level")
+		case frame.Ready && len(frame.Others) > 0:
+			controls = core.Controls{Input: d.act(time.Since(start), frame)}
+		}
+	}
+	return ctx.Err()
+}
+
+func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
+	if now >= d.decideAt {
+		d.decide(now, f)
+	}
+	target := &f.Others[0]
+	for i := range f.Others {
+		if f.Others[i].ID == d.target {
+			target = &f.Others[i]
+		}
+	}
+	sight := centre(target).Sub(f.Eye)
+	visible := target.Alive() && d.clear(f.Eye, centre(target))
+	if visible && now >= d.fireAt {
+		d.fire(now, f, target)
+	}
+
+	in := d.dodge
+	d.dodge = in.Held()
+	if in.Aim = geom.AimAlong(sight); !visible {
+		if d.route.Done() {
+			d.route.Plan(now, d.graph, f.Self.Pose.Pos, target.Pose.Pos)
+		}
+		dir, jump := d.route.Steer(now, f.Self.Pose.Pos)
+		if dir != (geom.Vec3{}) {
+			in = bot.Axes(dir, in.Aim)
+		}
+		if jump {
+			in.Buttons |= sim.Jump
+		}
+	}
+	return in
+}
+
+// decide picks a target, one in sight if there is any, and a way to dodge.
+func (d *duellist) decide(now time.Duration, f *core.Frame) {
+	d.decideAt = now + d.between(200*time.Millisecond, 700*time.Millisecond)
+	for _, i := range d.rand.Perm(len(f.Others)) {
+		if other := &f.Others[i]; d.clear(f.Eye, centre(other)) {
+			d.target, d.route = other.ID, bot.Route{}
+			break
+		}
+	}
+	d.dodge = sim.Input{
+		Forward: int8(d.rand.IntN(3)-1) * sim.FullAxis,
+		Right:   int8(d.rand.IntN(2)*2-1) * sim.FullAxis,
+		Buttons: []sim.Buttons{0, 0, sim.Sprint, sim.Jump, sim.Jump | sim.Crouch, sim.Crouch}[d.rand.IntN(6)],
+	}
+}
+
+// fire takes the next single shot or shot of a burst, if the gun is ready.
+func (d *duellist) fire(now time.Duration, f *core.Frame, target *history.Body) {
+	shape := &d.client.Welcome().Game.Kinds[target.Kind].Shape
+	d.hitboxes = shape.Place(d.hitboxes[:0], target.Pose)
+	aim := geom.AimAlong(d.mark(f.Eye).Sub(f.Eye))
+	fired := d.score.fire(f, func() (core.Shot, bool, bool) {
+		shot, ok := d.client.Fire(aim)
+		return shot, ok && d.grazes(geom.Ray{Origin: f.Eye, Dir: aim.Dir()}), ok
+	})
+	if !fired {
+		return
+	}
+	if d.burst--; d.burst <= 0 {
+		d.burst = []int{1, 1, 1, 4, 9}[d.rand.IntN(5)]
+		d.fireAt = now + d.between(130*time.Millisecond, 300*time.Millisecond)
+	}
+}
+
+// mark picks a point to shoot at: mostly by the outline of one of the target's
+// hitboxes, and otherwise anywhere on or around it.
+func (d *duellist) mark(eye geom.Vec3) geom.Vec3 {
+	box := d.hitboxes[d.rand.IntN(len(d.hitboxes))]
+	anywhere := geom.Vec3{X: d.rand.NormFloat64(), Y: d.rand.NormFloat64(), Z: d.rand.NormFloat64()}
+	point := box.A.Lerp(box.B, d.rand.Float64()).AddScaled(anywhere, 0.25)
+	if d.rand.IntN(5) == 0 {
+		return point
+	}
+	onRay, onAxis := geom.Segment{A: eye, B: eye.Lerp(point, 2)}.Closest(box.Segment)
+	return onAxis.AddScaled(onRay.Sub(onAxis).Unit(), box.Radius+edgeBand*(2*d.rand.Float64()-1))
+}
+
+// grazes reports whether a ray reaches a point within edgeBand of the outline of
+// one of the target's hitboxes.
+func (d *duellist) grazes(ray geom.Ray) bool {
+	const far = 1e4
+	for _, box := range d.hitboxes {
+		onRay, onAxis := geom.Segment{A: ray.Origin, B: ray.At(far)}.Closest(box.Segment)
+		if math.Abs(onRay.Dist(onAxis)-box.Radius) <= edgeBand && d.clear(ray.Origin, onRay) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *duellist) clear(from, to geom.Vec3) bool {
+	_, blocked := d.level.Cast(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, from.Dist(to))
+	return !blocked
+}
+
+func (d *duellist) between(lo, hi time.Duration) time.Duration {
+	return lo + time.Duration(d.rand.Int64N(int64(hi-lo)))
+}
+
+func centre(body *history.Body) geom.Vec3 { return body.Pose.Pos.Up(1.1 - 0.5*body.Pose.Crouch) }

@@ -1,0 +1,162 @@
+package bench
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// scorer compares what the clients drew with what the server decided. Agreement
+// comes from what a client holds: its own verdict and the ack. The server's
+// evidence serves only to measure the error in pose and origin.
+type scorer struct {
+	game *message.Game
+
+	mu       sync.Mutex
+	left     int // shots still to fire
+	open     map[shotKey]drawn
+	lastShot time.Time
+	agreed   int
+	rewound  time.Duration
+	report   HitregReport
+}
+
+type shotKey struct {
+	shooter sim.BodyID
+	shot    weapons.ShotID
+}
+
+// drawn is a shot and the picture that it was fired into.
+type drawn struct {
+	core.Shot
+	bodies []history.Body
+}
+
+func newScorer(game *message.Game, shots int) *scorer {
+	return &scorer{game: game, left: shots, open: map[shotKey]drawn{}}
+}
+
+// fire calls pull if a shot is still wanted, and records the shot that it fires.
+func (s *scorer) fire(f *core.Frame, pull func() (shot core.Shot, edge, fired bool)) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.left == 0 {
+		return false
+	}
+	shot, edge, fired := pull()
+	if !fired {
+		return false
+	}
+	s.left, s.lastShot = s.left-1, time.Now()
+	s.open[shotKey{f.Self.ID, shot.ID}] = drawn{shot, slices.Clone(f.Others)}
+	s.report.Shots++
+	s.report.EdgeShots += count(edge)
+	s.report.PredictedHits += count(shot.Predicted.Result == weapons.Hit)
+	return true
+}
+
+// judged takes in the server's evidence for a shot.
+func (s *scorer) judged(v *room.Verdict) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	shot, ok := s.open[shotKey{v.Shooter, v.Ack.Shot}]
+	if !ok || v.Ack.Result.Refused() {
+		return
+	}
+	r := &s.report
+	r.OriginErrorMax = max(r.OriginErrorMax, shot.Origin.Dist(v.Ack.Origin))
+	for _, seen := range shot.bodies {
+		i := slices.IndexFunc(v.Bodies, func(b history.Body) bool { return b.ID == seen.ID })
+		if i < 0 {
+			continue
+		}
+		shape := &s.game.Kinds[seen.Kind].Shape
+		tested := shape.Place(nil, v.Bodies[i].Pose)
+		for j, box := range shape.Place(nil, seen.Pose) {
+			r.PoseErrorMax = max(r.PoseErrorMax, box.A.Dist(tested[j].A), box.B.Dist(tested[j].B))
+		}
+	}
+}
+
+// settled takes in a shot whose ack has reached its client.
+func (s *scorer) settled(shooter sim.BodyID, shot *core.Shot) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := shotKey{shooter, shot.ID}
+	picture, ok := s.open[key]
+	if !ok {
+		return
+	}
+	delete(s.open, key)
+	s.agreed += count(s.agree(picture, shot.Ack.Impact))
+	s.rewound += s.game.TickRate.Duration(shot.Ack.Rewind)
+	s.report.Refused += count(shot.Ack.Result.Refused())
+	s.report.Clamped += count(shot.Ack.Clamp != history.Unclamped)
+}
+
+func (s *scorer) agree(shot drawn, server weapons.Impact) bool {
+	seen := shot.Predicted
+	if seen.Result != weapons.Hit {
+		return server.Result == weapons.Miss || server.Result == weapons.Wall
+	}
+	if server.Result != weapons.Hit || server.Target != seen.Target {
+		return false
+	}
+	target := shot.bodies[slices.IndexFunc(shot.bodies, func(b history.Body) bool { return b.ID == seen.Target })]
+	hitboxes := s.game.Kinds[target.Kind].Shape.Hitboxes
+	return hitboxes[server.Hitbox].Part == hitboxes[seen.Hitbox].Part
+}
+
+// progress returns how many shots are yet to be fired and to be settled, and
+// the time since the last.
+func (s *scorer) progress() (left, open int, quiet time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.lastShot.IsZero() {
+		s.lastShot = time.Now()
+	}
+	return s.left, len(s.open), time.Since(s.lastShot)
+}
+
+// abandon tells every client to stop shooting.
+func (s *scorer) abandon() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.left = 0
+}
+
+func (s *scorer) played(d time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.report.PlaySeconds = d.Seconds()
+}
+
+func (s *scorer) settledCount() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.report.Shots - len(s.open)
+}
+
+func (s *scorer) result() HitregReport {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r := s.report
+	r.Unacked, r.Disagreements = len(s.open), r.Shots-s.agreed
+	r.Agreement = float64(s.agreed) / float64(max(r.Shots, 1))
+	r.RewindMean = 1000 * s.rewound.Seconds() / float64(max(r.Shots-r.Unacked-r.Refused, 1))
+	return r
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,64 @@
+// Package bot plays a room through the same door as a person: a bot is a client
+// that picks its own inputs from the frames that it draws.
+package bot
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/hindsight/hindsight/client"
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/sim/nav"
+)
+
+// Config configures a bot.
+type Config struct {
+	Level *level.Level
+	Graph *nav.Graph // of Level; bots can share one
+	Seed  uint64
+	// Log gets each event and settled shot, and the client's figures once a
+	// second. The zero value logs nothing.
+	Log zerolog.Logger
+}
+
+const (
+	frameTime   = time.Second / 60
+	joinTimeout = 10 * time.Second
+	lastAcks    = 3 * time.Second // how long a bot that is done waits for them
+)
+
+// Play plays on c until ctx ends, then holds its fire until its last shots are
+// acked. It leaves c open. The report holds good even with an error.
+func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
+	b := brain{level: cfg.Level, graph: cfg.Graph, rand: rand.New(rand.NewPCG(cfg.Seed, 0)), enemy: sim.Nobody}
+	j := journal{client: c, log: cfg.Log}
+	frames := time.NewTicker(frameTime)
+	defer frames.Stop()
+
+	var controls core.Controls
+	for start, playing := time.Now(), time.Duration(0); ; <-frames.C {
+		frame, err := c.Step(controls)
+		now := time.Since(start)
+		j.note(now, frame)
+		switch {
+		case err != nil:
+			return j.report, err
+		case ctx.Err() != nil:
+			if c.Unsettled() == 0 || now-playing > lastAcks {
+				return j.report, nil
+			}
+			controls = core.Controls{Input: sim.Input{Aim: controls.Aim}}
+		case frame.Ready:
+			b.game = &c.Welcome().Game
+			controls, playing = b.think(now, frame), now
+		case now > joinTimeout:
+			return j.report, errors.New("the server sent no snapshot")
+		}
+	}
+}

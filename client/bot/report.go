@@ -1,0 +1,117 @@
+package bot
+
+import (
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/hindsight/hindsight/client"
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// Report is what one or more bots saw of their own play.
+type Report struct {
+	Joined int
+	Played time.Duration // summed over the bots
+
+	Shots, Acks, Hits, Refused, Clamped int
+	Kills, Deaths                       int
+	Falls                               int // deaths with no killer, as below the kill plane
+
+	core.Stats
+}
+
+// Plus returns the report of the bots of both r and s.
+func (r Report) Plus(s Report) Report {
+	return Report{
+		Joined: r.Joined + s.Joined, Played: r.Played + s.Played,
+		Shots: r.Shots + s.Shots, Acks: r.Acks + s.Acks, Hits: r.Hits + s.Hits,
+		Refused: r.Refused + s.Refused, Clamped: r.Clamped + s.Clamped,
+		Kills: r.Kills + s.Kills, Deaths: r.Deaths + s.Deaths, Falls: r.Falls + s.Falls,
+		Stats: r.Stats.Plus(s.Stats),
+	}
+}
+
+// journal keeps one bot's report and writes its log.
+type journal struct {
+	client *client.Client
+	log    zerolog.Logger
+	report Report
+
+	joined, logged time.Duration
+}
+
+func (j *journal) note(now time.Duration, f *core.Frame) {
+	r := &j.report
+	r.Stats = j.client.Stats()
+	r.Shots += len(f.Fired)
+	for i := range f.Settled {
+		j.settled(&f.Settled[i])
+	}
+	for _, event := range f.Events {
+		j.event(event)
+	}
+	if !f.Ready {
+		return
+	}
+	if r.Joined == 0 {
+		r.Joined, j.joined = 1, now
+	}
+	r.Played = now - j.joined
+	if now-j.logged >= time.Second {
+		j.logged = now
+		pos := f.Self.Pose.Pos
+		j.log.Info().Floats64("pos", []float64{pos.X, pos.Y, pos.Z}).Int("health", f.Self.Health).
+			Int("upds", r.UpdBytes.Count).Int("syncs", r.SyncBytes.Count).Int("corrections", r.Correction.Count).
+			Float64("rtt_ms_mean", 1000*r.RTT.Mean()).Float64("input_age_ms_mean", 1000*r.InputAge.Mean()).
+			Float64("facing_error_deg_mean", r.FacingError.Mean()).Float64("correction_m_max", r.Correction.Max).Msg("stats")
+	}
+}
+
+func (j *journal) settled(s *core.Shot) {
+	r, ack := &j.report, &s.Ack
+	r.Acks++
+	if ack.Result == weapons.Hit {
+		r.Hits++
+	} else if ack.Result.Refused() {
+		r.Refused++
+	}
+	if ack.Clamp != history.Unclamped {
+		r.Clamped++
+	}
+	j.log.Info().Uint16("shot", uint16(s.ID)).Int64("tick", int64(ack.Tick)).
+		Stringer("predicted", s.Predicted.Result).Stringer("result", ack.Result).Bool("surprise", s.Surprise()).
+		Uint8("target", uint8(ack.Target)).Int("damage", ack.Damage).Stringer("clamp", ack.Clamp).
+		Dur("rewind_ms", j.client.Welcome().Game.TickRate.Duration(ack.Rewind)).Msg("shot")
+}
+
+func (j *journal) event(event message.Event) {
+	w := j.client.Welcome()
+	switch e := event.(type) {
+	case *message.Goodbye:
+		j.log.Info().Str("text", e.Text).Msg("goodbye")
+	case *message.Welcome:
+		j.log.Info().Uint8("player", uint8(e.You)).Str("game", e.Game.Name).Msg("welcome")
+		if warning := j.client.Warning(); warning != "" {
+			j.log.Warn().Msg(warning)
+		}
+	case *message.Kill:
+		switch {
+		case w == nil:
+			return
+		case e.Victim == w.You:
+			if j.report.Deaths++; e.Killer == sim.Nobody {
+				j.report.Falls++
+			}
+		case e.Killer == w.You:
+			j.report.Kills++
+		default:
+			return
+		}
+		j.log.Info().Int64("tick", int64(e.Tick)).Uint8("killer", uint8(e.Killer)).Uint8("victim", uint8(e.Victim)).Msg("kill")
+	}
+}

@@ -1,0 +1,60 @@
+package bot
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/nav"
+)
+
+// Route steers a body over the walkable graph. The zero value has arrived.
+type Route struct {
+	path []nav.Waypoint
+	next int
+
+	checked   time.Duration // when progress was last measured
+	checkedAt geom.Vec3
+}
+
+// Plan sets out for a place, if there is a way to it.
+func (r *Route) Plan(now time.Duration, graph *nav.Graph, from, to geom.Vec3) {
+	r.path, _ = graph.Path(r.path[:0], from, to)
+	r.next, r.checked, r.checkedAt = 0, now, from
+}
+
+// Done reports whether the body has arrived or given up.
+func (r *Route) Done() bool { return r.next >= len(r.path) }
+
+// Steer returns the direction to run in from pos, and whether to jump. A body
+// that makes no headway jumps once and gives up.
+func (r *Route) Steer(now time.Duration, pos geom.Vec3) (dir geom.Vec3, jump bool) {
+	const (
+		reached  = 0.35 // metres from a waypoint
+		headway  = 0.5  // metres
+		patience = time.Second
+	)
+	for !r.Done() && r.path[r.next].Pos.Sub(pos).Flat().Len() < reached && r.path[r.next].Pos.Z < pos.Z+reached {
+		r.next++
+	}
+	if r.Done() {
+		return geom.Vec3{}, false
+	}
+	goal := r.path[r.next]
+	way := goal.Pos.Sub(pos).Flat()
+	if now-r.checked >= patience {
+		if pos.Sub(r.checkedAt).Flat().Len() < headway {
+			r.next = len(r.path)
+			return way.Unit(), true
+		}
+		r.checked, r.checkedAt = now, pos
+	}
+	return way.Unit(), goal.Jump && goal.Pos.Z > pos.Z+reached
+}
+
+// Axes returns the input that runs along a level direction while aiming anywhere.
+func Axes(dir geom.Vec3, aim geom.Aim) sim.Input {
+	ahead := geom.Aim{Yaw: aim.Yaw}.Dir()
+	right := geom.Vec3{X: ahead.Y, Y: -ahead.X}
+	return sim.Input{Forward: int8(dir.Dot(ahead) * sim.FullAxis), Right: int8(dir.Dot(right) * sim.FullAxis), Aim: aim}
+}

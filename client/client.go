@@ -1,0 +1,66 @@
+// Package client is the Go client: package core, joined to a session and to the
+// real clock. Look a room up with [Find], join it with [Room.Dial], and call
+// [Client.Step] once a frame.
+package client
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/transport"
+)
+
+// Client is a connection to a room. It belongs to one goroutine.
+type Client struct {
+	*core.Client
+	session transport.Session
+	start   time.Time
+}
+
+// Join says hello on a session, which the client then owns.
+func Join(session transport.Session, cfg core.Config) (*Client, error) {
+	state, err := core.New(cfg, peer{session})
+	if err != nil {
+		session.Close()
+		return nil, err
+	}
+	return &Client{Client: state, session: session, start: time.Now()}, nil
+}
+
+// Step takes in what has arrived, runs the ticks that are due, and returns the
+// frame to draw. It never blocks. An error means that the connection is over; it
+// is a [*core.GoodbyeError] if the server gave a reason.
+func (c *Client) Step(controls core.Controls) (*core.Frame, error) {
+	now := time.Since(c.start)
+	lost := c.session.Poll(func(ch transport.Channel, payload []byte) {
+		if ch == transport.Datagram {
+			c.Datagram(now, payload)
+		} else {
+			c.Event(payload)
+		}
+	})
+	frame := c.Client.Step(now, controls)
+	switch {
+	case c.Err() != nil:
+		return frame, c.Err()
+	case lost != nil:
+		return frame, fmt.Errorf("the connection ended: %w", lost)
+	}
+	return frame, nil
+}
+
+// Close leaves the room, and returns once the session is released.
+func (c *Client) Close() {
+	c.session.Close()
+	<-c.session.Done()
+}
+
+// peer can ignore errors: one that ends the session comes back from Poll.
+type peer struct{ session transport.Session }
+
+func (p peer) SendDatagram(payload []byte) bool {
+	return p.session.Send(transport.Datagram, payload) == nil
+}
+
+func (p peer) SendEvent(payload []byte) { _ = p.session.Send(transport.Event, payload) }

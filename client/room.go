@@ -1,0 +1,86 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// maxDescriptionBytes is the most that Find reads of a room's description.
+const maxDescriptionBytes = 64 << 10
+
+// Room is a room that has been looked up. Any number of clients can share one.
+type Room struct {
+	Info  message.Room
+	Level *level.Level
+}
+
+// Find fetches the description and the level of the room at an address such as
+// http://127.0.0.1:4433/rooms/main.
+func Find(ctx context.Context, address string) (*Room, error) {
+	base, err := url.Parse(address)
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" {
+		return nil, fmt.Errorf("%q is not a room's address, such as http://127.0.0.1:4433/rooms/main", address)
+	}
+	description, err := get(ctx, base, maxDescriptionBytes)
+	if err != nil {
+		return nil, err
+	}
+	r := &Room{}
+	if json.Unmarshal(description, &r.Info) != nil || r.Info.URL == "" {
+		return nil, fmt.Errorf("%s is not a room: a room's address ends like /rooms/main", base.Redacted())
+	}
+	if r.Info.Dialect != "binary" {
+		return nil, fmt.Errorf("the room speaks the dialect %q, and this client the binary one", r.Info.Dialect)
+	}
+
+	baked, err := get(ctx, base.ResolveReference(&url.URL{Path: "../levels/" + r.Info.Level}), level.MaxBakedSize)
+	if err != nil {
+		return nil, err
+	}
+	if r.Level, err = level.Parse(baked); err != nil {
+		return nil, fmt.Errorf("the room's level: %w", err)
+	}
+	return r, nil
+}
+
+// Dial joins the room over WebTransport, with the room's level in cfg. The
+// conditions, if any, are applied to its UDP packets.
+func (r *Room) Dial(ctx context.Context, cfg core.Config, conditions link.Conditions) (*Client, error) {
+	session, err := transport.Dial(ctx, r.Info.URL, transport.DialConfig{CertHashes: r.Info.CertHashes, Link: conditions})
+	if err != nil {
+		return nil, err
+	}
+	cfg.Level = r.Level
+	return Join(session, cfg)
+}
+
+func get(ctx context.Context, address *url.URL, limit int64) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if code := response.StatusCode; code != http.StatusOK {
+		return nil, fmt.Errorf("%s answered %d %s", address.Redacted(), code, http.StatusText(code))
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, limit))
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", address.Redacted(), err)
+	}
+	return body, nil
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/transport/link"
+)
+
+// gameFlags choose what a room plays.
+type gameFlags struct {
+	Game  string  `default:"deathmatch" placeholder:"NAME" help:"The game to play: deathmatch."`
+	Level string  `placeholder:"FILE" help:"A .glb, .gltf or .obj level, in place of the built-in arena."`
+	Scale float64 `default:"1" placeholder:"S" help:"Metres in one unit of the level file."`
+	Judge string  `default:"server" enum:"server" help:"Who decides hits: server."`
+}
+
+func (f *gameFlags) load() (room.Config, error) {
+	if !(f.Scale > 0) {
+		return room.Config{}, fmt.Errorf("--scale is %v, and must be above 0", f.Scale)
+	}
+	return game.Load(game.Options{Game: f.Game, Level: f.Level, Scale: f.Scale})
+}
+
+// linkFlags impair the UDP packets beneath QUIC.
+type linkFlags struct {
+	RTT    time.Duration `placeholder:"D" help:"Add this round-trip time, such as 100ms."`
+	Jitter time.Duration `placeholder:"D" help:"Add a uniform 0 to D to each packet, in each direction."`
+	Loss   percent       `placeholder:"PERCENT" help:"Drop this share of packets, in each direction."`
+	Seed   uint64        `default:"1" placeholder:"N" help:"Seed of the link and of the players."`
+}
+
+func (f *linkFlags) conditions() (link.Conditions, error) {
+	return link.Conditions{RTT: f.RTT, Jitter: f.Jitter, Loss: float64(f.Loss) / 100, Seed: f.Seed}, cmp.Or(
+		inRange("--rtt", f.RTT, 0, 2*time.Second),
+		inRange("--jitter", f.Jitter, 0, time.Second),
+		inRange("--loss", f.Loss, 0, 100),
+	)
+}
+
+// percent is a flag typed as 5 or as 5%.
+type percent float64
+
+func (p *percent) UnmarshalText(text []byte) error {
+	n, err := strconv.ParseFloat(strings.TrimSuffix(string(text), "%"), 64)
+	if err != nil {
+		return fmt.Errorf("%q is not a percentage, such as 2.5", text)
+	}
+	*p = percent(n)
+	return nil
+}
+
+func inRange[T ~int | ~int64 | ~float64](flag string, value, lo, hi T) error {
+	if value >= lo && value <= hi {
+		return nil
+	}
+	return fmt.Errorf("%s is %v, and must be from %v to %v", flag, value, lo, hi)
+}

@@ -1,0 +1,72 @@
+// Hindsight is a server-authoritative backend for shooters. Run
+// "hindsight --help" for its commands.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/term"
+)
+
+type commands struct {
+	Serve serveCmd `cmd:"" help:"Run a server with the room \"main\"."`
+	Bots  botsCmd  `cmd:"" help:"Join a room with bots, and report what they saw."`
+	Level levelCmd `cmd:"" help:"Inspect a level file."`
+	Bench benchCmd `cmd:"" help:"Measure the server."`
+}
+
+// console is where a command reads and writes. Results go to out; logs,
+// progress and errors go to err.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+	terminal bool // err is one, so it can show colours and progress
+}
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr, term.IsTerminal(int(os.Stderr.Fd()))}))
+}
+
+// run runs one command line and returns its exit status: 1 if the command
+// failed, 2 if it was not understood.
+func run(ctx context.Context, args []string, con console) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	helped := false
+	parser := kong.Must(&commands{},
+		kong.Name("hindsight"),
+		kong.Description("A server-authoritative backend for shooters."),
+		kong.Writers(con.out, con.err),
+		kong.Exit(func(int) { helped = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(con),
+	)
+	command, err := parser.Parse(args)
+	if helped {
+		return 0
+	}
+	status := 2
+	if err == nil {
+		status, err = 1, command.Run()
+	}
+	if err == nil {
+		return 0
+	}
+	_, _ = fmt.Fprintln(con.err, "hindsight:", err)
+	return status
+}
+
+// interruptible returns a context that Ctrl-C ends, for a command that has
+// goodbyes to say. A second Ctrl-C ends the process at once.
+func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/hindsight/hindsight/client"
+	"github.com/hindsight/hindsight/client/bot"
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim/nav"
+)
+
+const mainRoom = "main"
+
+type serveCmd struct {
+	gameFlags
+	Addr      string `default:"127.0.0.1:4433" placeholder:"HOST:PORT" help:"Where to listen, on UDP and TCP (default 127.0.0.1:4433)."`
+	Bots      int    `placeholder:"N" help:"Bots to join the room from inside the server."`
+	LogLevel  string `default:"info" enum:"error,warn,info,debug,trace" help:"error, warn, info, debug (adds kills) or trace (adds shots)."`
+	LogFormat string `default:"text" enum:"text,json" help:"text or json."`
+}
+
+func (c *serveCmd) Run(ctx context.Context, con console) error {
+	if err := inRange("--bots", c.Bots, 0, room.MaxPlayers); err != nil {
+		return err
+	}
+	cfg, err := c.load()
+	if err != nil {
+		return err
+	}
+	log, err := c.logger(con)
+	if err != nil {
+		return err
+	}
+	srv, err := server.New(server.Config{Rooms: map[string]room.Config{mainRoom: cfg}, Log: log})
+	if err != nil {
+		return err
+	}
+	sockets, err := server.Listen(c.Addr)
+	if err != nil {
+		return fmt.Errorf("--addr %q: %w", c.Addr, err)
+	}
+	log.Info().Str("game", cfg.Game.Name).Int("triangles", cfg.Level.Len()).Int("spawns", len(cfg.Spawns)).Msg("serving")
+	ctx, stop := interruptible(ctx)
+	_, _ = fmt.Fprintf(con.out, "http://%s/rooms/%s\n", sockets.TCP.Addr(), mainRoom)
+
+	var bots sync.WaitGroup
+	defer bots.Wait()
+	defer stop()
+	graph := sync.OnceValue(func() *nav.Graph { return nav.Build(cfg.Level, nav.Agent{}) })
+	for i := range c.Bots {
+		bots.Go(func() {
+			err := houseBot(ctx, srv, fmt.Sprint("house bot ", i+1), bot.Config{Level: cfg.Level, Graph: graph(), Seed: uint64(i)})
+			if err != nil && ctx.Err() == nil {
+				log.Warn().Err(err).Msg("a bot stopped")
+			}
+		})
+	}
+	return srv.Serve(ctx, sockets)
+}
+
+func (c *serveCmd) logger(con console) (zerolog.Logger, error) {
+	out := zerolog.SyncWriter(con.err)
+	if c.LogFormat == "text" {
+		out = zerolog.ConsoleWriter{Out: out, NoColor: !con.terminal, TimeFormat: time.TimeOnly}
+	}
+	level, err := zerolog.ParseLevel(c.LogLevel)
+	return zerolog.New(out).Level(level).With().Timestamp().Logger(), err
+}
+
+// houseBot plays in the server's own room, over a session in memory.
+func houseBot(ctx context.Context, srv *server.Server, name string, cfg bot.Config) error {
+	session, err := srv.Connect(mainRoom)
+	if err != nil {
+		return err
+	}
+	c, err := client.Join(session, core.Config{Name: name, Level: cfg.Level})
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	_, err = bot.Play(ctx, c, cfg)
+	return err
+}

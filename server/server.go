@@ -1,0 +1,115 @@
+// Package server is the process around rooms: it listens, admits clients, keeps
+// each room ticking on a goroutine of its own, and answers the HTTP routes.
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/transport"
+)
+
+// Config configures a server.
+type Config struct {
+	// Rooms are the rooms by name: 1 to 64 letters, digits, '-' and '_'.
+	Rooms map[string]room.Config
+	// Log gets joins, departures and refusals, and kills and shots at debug and
+	// trace level. The zero value logs nothing.
+	Log zerolog.Logger
+}
+
+// Server is a set of rooms. Its methods are safe for concurrent use.
+type Server struct {
+	log         zerolog.Logger
+	certificate tls.Certificate
+	hosts       map[string]*host
+	levels      map[string][]byte // baked, by hash
+}
+
+// New makes a server's rooms and its development certificate. Nothing runs
+// until Serve.
+func New(cfg Config) (*Server, error) {
+	certificate, err := transport.DevCertificate(time.Now())
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{log: cfg.Log, certificate: certificate, hosts: map[string]*host{}, levels: map[string][]byte{}}
+	validName := regexp.MustCompile(`^[\w-]{1,64}$`)
+	for _, name := range slices.Sorted(maps.Keys(cfg.Rooms)) {
+		if !validName.MatchString(name) {
+			return nil, fmt.Errorf("room %q: a name is 1 to 64 letters, digits, '-' and '_'", name)
+		}
+		h, err := newHost(name, cfg.Rooms[name], cfg.Log)
+		if err != nil {
+			return nil, fmt.Errorf("room %q: %w", name, err)
+		}
+		if s.hosts[name] = h; s.levels[h.level] == nil {
+			s.levels[h.level] = cfg.Rooms[name].Level.Bake()
+		}
+	}
+	return s, nil
+}
+
+// Serve runs the rooms until ctx ends, then says goodbye to every client and
+// closes the sockets. It may be called once.
+func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
+	defer sockets.Close()
+	public := routes{server: s, udp: sockets.UDP.LocalAddr()}
+	listener, err := transport.Listen(sockets.UDP, transport.ListenConfig{
+		Certificate: s.certificate,
+		AllowOrigin: public.allowOrigin,
+		Route: func(path string) (func(transport.Session), bool) {
+			name, ok := strings.CutPrefix(path, "/play/")
+			h := s.hosts[name]
+			return h.admit, ok && h != nil
+		},
+	})
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var running sync.WaitGroup
+	for _, h := range s.hosts {
+		running.Go(func() { h.run(ctx) })
+	}
+	if sockets.TCP != nil {
+		web := public.httpServer()
+		context.AfterFunc(ctx, func() { _ = web.Close() })
+		if err = web.Serve(sockets.TCP); errors.Is(err, http.ErrServerClosed) {
+			err = nil
+		}
+		stop()
+	}
+	<-ctx.Done()
+	running.Wait()
+	return errors.Join(err, listener.Close())
+}
+
+// Connect returns the client's end of a session with a room in this process.
+// The room treats it as it does any other.
+func (s *Server) Connect(roomName string) (transport.Session, error) {
+	h := s.hosts[roomName]
+	if h == nil {
+		return nil, fmt.Errorf("no room is named %q", roomName)
+	}
+	near, far := transport.Pipe()
+	h.admit(near)
+	return far, nil
+}
+
+// CertHashes returns the hashes by which clients can trust the server.
+func (s *Server) CertHashes() []string { return []string{transport.CertHash(s.certificate)} }
