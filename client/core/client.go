@@ -114,16 +114,15 @@ func New(cfg Config, peer Peer) (*Client, error) {
 // policy calls for, and returns the frame to draw.
 func (c *Client) Step(now time.Duration, controls Controls) *Frame {
 	if c.err == nil && c.timeline.newest != 0 && c.self.confirmed != 0 {
-		if controls.Trigger {
-			c.Fire(controls.Aim) // at what the player was looking at: the last frame
-		}
 		local := c.game.TickRate.Time(now)
 		c.clock.advance(local, c.self.confirmed)
-		if c.frame.Ready {
-			c.makeInputs(local, controls.Input)
-		} else {
-			c.self.skipTo(c.clock.now.Tick())
+		if c.outdated(now) {
+			c.self.skipTo(c.clock.now.Tick() - 1)
+			c.frame.View = c.timeline.view(local)
+		} else if controls.Trigger {
+			c.Fire(controls.Aim) // at what the player was looking at: the last frame
 		}
+		c.makeInputs(local, controls.Input)
 		c.flush(local)
 		c.draw(local, now-c.stepped)
 		c.stats.FacingError.add(controls.Aim.Apart(c.outbox.aim).Degrees())
@@ -145,6 +144,12 @@ func (c *Client) Warning() string { return c.warning }
 
 // Stats returns the figures so far.
 func (c *Client) Stats() Stats { return c.stats }
+
+// outdated reports whether the last frame is too old to act on, as after a
+// hidden tab or an outage.
+func (c *Client) outdated(now time.Duration) bool {
+	return !c.frame.Ready || now-c.stepped > maxCatchUp || c.timeline.newest-c.frame.View.To > wire.MaxBaselineAge
+}
 
 func (c *Client) draw(local sim.Time, elapsed time.Duration) {
 	f := &c.frame

@@ -35,7 +35,7 @@ func (c *Client) makeInputs(local sim.Time, controls sim.Input) {
 	o.down = controls.Buttons
 
 	due := min(c.clock.now.Tick(), p.confirmed+message.MaxInputLead)
-	if due-p.made > c.game.TickRate.Ticks(maxCatchUp) {
+	if due-p.made > c.game.TickRate.Ticks(maxCatchUp) { // the clock has jumped
 		p.skipTo(due - 1)
 	}
 	for controls = controls.Legal(); p.made < due; controls = controls.Held() {

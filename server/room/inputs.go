@@ -51,6 +51,8 @@ type inputQueue struct {
 	current message.Input // what the running tick uses
 	heard   sim.Tick      // the last tick that had an input of its own
 	margin  sim.Tick      // the worst since it was last reported
+
+	lateClick sim.Tick // the input of a press of the fire button that missed its tick; 0 for none
 }
 
 type arrival struct {
@@ -67,7 +69,7 @@ func newInputQueue(timeout sim.Tick) inputQueue {
 // reset forgets the inputs of a life that is over.
 func (q *inputQueue) reset(aim geom.Aim) {
 	q.arrivals.Clear()
-	q.newest, q.margin = 0, noMargin
+	q.newest, q.margin, q.lateClick = 0, noMargin, 0
 	q.current.Input = sim.Input{Aim: aim}
 }
 
@@ -85,8 +87,12 @@ func (q *inputQueue) add(tick sim.Tick, in *message.Input, now sim.Tick) (why Re
 	if tick > now {
 		return 0, false
 	}
+	// Late movement is dropped, but the fire button still counts: a release stops
+	// the gun, and a press is worth one shot.
 	if tick > q.heard && !in.Buttons.Has(sim.Fire) {
-		q.current.Buttons &^= sim.Fire // late movement is dropped, but a late release still stops the gun
+		q.current.Buttons &^= sim.Fire
+	} else if tick > q.heard && !q.current.Buttons.Has(sim.Fire) && q.lateClick == 0 {
+		q.lateClick = tick
 	}
 	return LateInput, true
 }

@@ -50,11 +50,10 @@ func (r *Room) request(p *player, fire *message.Fire) {
 		return
 	}
 	s := shot{Fire: *fire, shooter: p, tick: p.tickOf(fire.Seq, r.now)}
-	late := r.now + 1 - s.tick
 	switch {
 	case !r.current(p, s.Life, s.Round) || s.tick <= p.born:
 		r.refuseShot(&s, weapons.Stale)
-	case late > r.Rate().Ticks(message.MaxShotLateness) || late > 0 && r.now < t.punctualTil:
+	case r.tooLate(p, s.tick, r.now+1):
 		r.refuseShot(&s, weapons.TooLate)
 	case s.tick > r.now+message.MaxInputLead || len(t.waiting) == maxWaiting:
 		r.refuseShot(&s, weapons.TooEarly)
@@ -79,24 +78,42 @@ func (r *Room) pull(due []shot, p *player) []shot {
 	t.waiting = waiting
 	r.audit(p)
 
-	in := &p.inputs.current
-	if !in.Buttons.Has(sim.Fire) || !r.world.Alive().Has(p.id) {
+	click := p.inputs.lateClick
+	p.inputs.lateClick = 0
+	if !r.world.Alive().Has(p.id) {
 		return due
 	}
-	// Try the shots on a copy of the gun: a held button with nothing to fire is
-	// no shot, and earns no ack.
-	for gun, start := p.gun, message.FiredAt(r.now, 0); gun.Due() < r.now.Time(); {
+	gun := p.gun
+	if click != 0 && !r.tooLate(p, click, r.now) {
+		due = r.hold(due, p, &gun, click, &p.inputs.arrivals.Get(click).Input)
+	}
+	if p.inputs.current.Buttons.Has(sim.Fire) {
+		due = r.hold(due, p, &gun, r.now, &p.inputs.current)
+	}
+	return due
+}
+
+// hold appends the shots that the held button fires in one tick. They are tried
+// on a copy of the gun: a button with nothing to fire is no shot, and earns no ack.
+func (r *Room) hold(due []shot, p *player, gun *weapons.Gun, tick sim.Tick, in *message.Input) []shot {
+	for start := message.FiredAt(tick, 0); gun.Due() < tick.Time(); {
 		at := max(gun.Due(), start)
-		if _, ok := gun.Fire(r.now, at); !ok {
+		if _, ok := gun.Fire(tick, at); !ok {
 			break
 		}
-		t.held++
-		due = append(due, shot{shooter: p, tick: r.now, held: true, Fire: message.Fire{
-			Shot: t.held, Life: r.world.Status(p.id).Life, Round: r.round,
+		p.trigger.held++
+		due = append(due, shot{shooter: p, tick: tick, held: true, Fire: message.Fire{
+			Shot: p.trigger.held, Life: r.world.Status(p.id).Life, Round: r.round,
 			Moment: sim.Fraction(at - start), Aim: in.Aim, View: in.View,
 		}})
 	}
 	return due
+}
+
+// tooLate reports whether a shot of the input for tick can no longer be judged
+// at the tick judged.
+func (r *Room) tooLate(p *player, tick, judged sim.Tick) bool {
+	return judged-tick > r.Rate().Ticks(message.MaxShotLateness) || judged > tick && judged < p.trigger.punctualTil
 }
 
 // audit checks that the shots announced by the input that has just become too

@@ -1,0 +1,40 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - errorlint
+    - forbidigo
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)$
+          msg: a room, a client core and all that they import take time as an argument
+        - pattern: ^math\.(Sin|Cos|Sincos|Tan|Asin|Acos|Atan|Atan2|Exp|Exp2|Log|Log2|Log10|Pow|Hypot|Cbrt|FMA)$
+          msg: this gives different bits on different platforms; see package geom
+  exclusions:
+    rules:
+      - linters: [forbidigo]
+        path-except: ^(sim|history|weapons|transport/(message|wire)|client/core|server/(room|modes))/
+      - linters: [forbidigo]
+        path: _test\.go$|^sim/level/importer/
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,159 @@
+package scenario
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// healthy checks that play is back to normal: no late input, no correction, a
+// shot that lands unclamped, and no more rewind than the link calls for.
+func (a *actor) healthy(other *actor, rtt time.Duration) {
+	s := a.stage
+	s.Helper()
+	late, corrections := a.conn.Refusals()[room.LateInput], a.Stats().Correction.Count
+	a.roam()
+	s.run(2 * time.Second)
+	a.hits(other, head)
+	a.halt()
+	s.run(2 * time.Second)
+	a.converged()
+	rewind := s.Rate().Duration(a.settled[len(a.settled)-1].Ack.Rewind)
+	s.expect(a.conn.Refusals()[room.LateInput] == late && a.Stats().Correction.Count == corrections, "inputs are still late")
+	s.expect(rewind < rtt+2*s.link.Jitter+200*ms, "a rewind of %v at an RTT of %v", rewind, rtt)
+}
+
+func TestAClientFollowsChangesOfRoute(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		for _, rtt := range []time.Duration{20 * ms, 200 * ms, 40 * ms} {
+			route := s.link
+			route.RTT = rtt
+			a.up.reroute(route)
+			a.down.reroute(route)
+			a.measure()
+			s.run(8 * time.Second)
+			a.healthy(b, rtt)
+		}
+	}, immortal)
+}
+
+func TestAClientRecoversFromEveryKindOfPause(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		for _, length := range []time.Duration{300 * ms, 3 * time.Second} {
+			for _, pause := range []func(on bool){
+				func(on bool) { a.asleep = on },
+				func(on bool) { a.up.stalled = on },
+				func(on bool) { a.down.stalled = on },
+				func(on bool) { a.up.stalled, a.down.stalled = on, on },
+				func(on bool) { s.frozen = on },
+			} {
+				pause(true)
+				s.run(length)
+				pause(false)
+				s.run(4 * time.Second)
+				a.healthy(b, s.link.RTT)
+			}
+		}
+	}, immortal)
+}
+
+func TestAStarvedClientHoldsAndNeverExtrapolates(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		b.Right = sim.FullAxis
+		s.run(time.Second)
+		a.down.filter = dropAll
+		limit, last := s.Body(b.id).Pos.Y+0.004, a.drawn.View.Time()
+		a.eachFrame = func() {
+			s.expect(a.drawn.View.Time() >= last, "the view ran backwards")
+			last = a.drawn.View.Time()
+		}
+		s.run(time.Second)
+		s.expect(a.sees(b).Pose.Pos.Y <= limit, "drawn at %v, beyond the last snapshot's %v", a.sees(b).Pose.Pos.Y, limit)
+		a.down.filter = nil
+		s.run(time.Second)
+		s.expect(a.sees(b).Pose.Pos.Y > limit+8, "still held at %v", a.sees(b).Pose.Pos.Y)
+	})
+}
+
+func TestACorrectionEasesOutOfThePicture(t *testing.T) {
+	play(t, func(s *stage) {
+		a, _ := s.duel()
+		a.Right = sim.FullAxis
+		s.run(time.Second)
+		last := a.drawn.Eye
+		a.eachFrame = func() {
+			s.expect(a.drawn.Eye.Dist(last) < 0.25, "the camera jumped %v m", a.drawn.Eye.Dist(last))
+			last = a.drawn.Eye
+		}
+		a.Right, a.up.filter = 0, dropAll // the server runs on for a while
+		s.run(170 * ms)
+		a.up.filter = nil
+		s.run(2 * time.Second)
+		s.expect(a.Stats().Correction.Sum > 0.3, "corrections: %+v", a.Stats().Correction)
+		a.converged()
+	})
+}
+
+func TestTheSendPolicySavesDatagramsAndPredictsExactly(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		rate := func() int {
+			s.run(time.Second)
+			before := a.Stats().UpdBytes.Count
+			s.run(4 * time.Second)
+			return (a.Stats().UpdBytes.Count - before) / 4
+		}
+		a.Forward = sim.FullAxis
+		idle := rate()
+		a.eachFrame = func() { a.Aim.Yaw += geom.Degrees(1) }
+		turning := rate()
+		s.expect(idle >= 8 && idle <= 10 && turning >= 20 && turning <= 30, "%d datagrams a second running straight, %d turning", idle, turning)
+
+		a.halt()
+		a.Aim.Yaw += geom.Degrees(0.3) // under the threshold, so it waits for the end of the silence
+		s.run(time.Second)
+		s.expect(b.sees(a).Pose.Aim.Apart(a.Aim) < geom.Degrees(0.05), "the last small turn never arrived")
+		s.expect(!s.clean() || a.Stats().Correction.Count == 0, "corrections: %+v", a.Stats().Correction)
+	}, thrifty)
+}
+
+func TestAFailedSendDoesNotCountAsSent(t *testing.T) {
+	play(t, func(s *stage) {
+		a, _ := s.duel()
+		sent := a.Stats().UpdBytes.Count
+		s.until("a datagram leaves", func() bool { return a.Stats().UpdBytes.Count > sent })
+		a.Aim, a.up.congested = aim(10, 0), func() bool { return true }
+		s.run(50 * ms)
+		s.expect(a.Stats().UpdBytes.Count == sent+1, "a refused datagram was counted")
+		a.up.congested = nil
+		s.run(a.frameTime)
+		s.expect(a.Stats().UpdBytes.Count == sent+2, "the turn waited for the end of the silence")
+	}, thrifty)
+}
+
+func TestThresholdsHoldAPoseButNotItsEnd(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		var published []geom.Angle
+		a.eachFrame = func() {
+			if yaw := a.sees(b).Pose.Aim.Yaw; !slices.Contains(published, yaw) {
+				published = append(published, yaw)
+			}
+		}
+		b.eachFrame = func() { b.Aim.Yaw += geom.Degrees(0.2) }
+		s.run(time.Second)
+		b.halt()
+		s.run(time.Second)
+		s.expect(len(published) < 25, "a turn of 18° was drawn in %d steps", len(published))
+		s.expect(a.sees(b).Pose.Aim.Apart(b.Aim) < geom.Degrees(0.05), "the end of the turn was not published")
+	}, func(c *room.Config) {
+		c.Thresholds = room.Thresholds{Distance: 1, Angle: geom.Degrees(5), MaxInterval: time.Minute}
+	})
+}

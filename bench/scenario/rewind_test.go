@@ -1,0 +1,201 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// rewoundAsDrawn fires a shot, and checks that the server tested the very pose
+// that was on screen and came to the same result.
+func (a *actor) rewoundAsDrawn(target *actor, toward geom.Aim) room.Verdict {
+	s := a.stage
+	s.Helper()
+	drawn := *a.sees(target)
+	shot := a.shoot(toward)()
+	v := s.verdicts[len(s.verdicts)-1]
+	s.expect(v.Ack.Clamp == history.Unclamped && slices.Contains(v.Bodies, drawn), "drew %+v; the verdict is %+v", drawn, v)
+	s.expect(v.Ack.Impact == shot.Predicted && !shot.Surprise(), "predicted %+v, and got %+v", shot.Predicted, v.Ack.Impact)
+	return v
+}
+
+func TestEdgeShotsAtAFastTarget(t *testing.T) {
+	t.Parallel()
+	for name, publishing := range map[string]func(*room.Config){
+		"every tick": unchanged,
+		"coarse": func(c *room.Config) {
+			c.Game.PublishEvery, c.Game.MaxRewind = 2, 500*ms
+			c.Thresholds = room.Thresholds{Distance: 0.3, Angle: geom.Degrees(5), MaxInterval: 100 * ms}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(s *stage) {
+				a, b := s.duel()
+				every := s.cfg.Game.PublishEvery
+				a.down.filter = func(datagram []byte) []byte {
+					if s.Now()/every%4 == 0 {
+						return nil
+					}
+					return datagram
+				}
+				b.Input = sim.Input{Forward: sim.FullAxis, Buttons: sim.Sprint | sim.Jump}
+				b.eachFrame = func() { b.Aim.Yaw += geom.Degrees(0.5) }
+				s.run(5 * time.Second)
+
+				acrossLoss := 0
+				for i := range 60 {
+					box, inside := a.hitbox(b, head), i%2 == 0
+					side := geom.Vec3{Z: 1}.Cross(box.B.Sub(a.drawn.Eye)).Unit()
+					reach := box.Radius + map[bool]float64{true: -0.001, false: 0.001}[inside]
+					v := a.rewoundAsDrawn(b, geom.AimAlong(box.B.AddScaled(side, reach).Sub(a.drawn.Eye)))
+					s.expect((v.Ack.Result == weapons.Hit) == inside, "1 mm from the edge, inside %v: %v", inside, v.Ack.Result)
+					if v.Used.To-v.Used.From > every {
+						acrossLoss++
+					}
+					s.run(time.Duration(i) * ms)
+				}
+				s.expect(acrossLoss > 5, "only %d views spanned a lost snapshot", acrossLoss)
+			}, immortal, publishing)
+		})
+	}
+}
+
+func TestAStrafingShooterFiresFromItsCamera(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		for i := range 40 {
+			a.Right, a.Buttons = int8(i/4%2*254-127), sim.Buttons(i%3)
+			s.run(time.Duration(30+i) * ms)
+			eye := a.drawn.Eye
+			v := a.rewoundAsDrawn(b, a.aimAt(b, 0))
+			s.expect(v.Ack.Origin == eye && v.Ack.Result == weapons.Hit, "the camera was at %v: %+v", eye, v.Ack)
+		}
+	}, immortal, func(c *room.Config) {
+		wire := geom.Segment{A: geom.Vec3{Z: 1}, B: geom.Vec3{Z: 1.01}}
+		c.Game.Kinds[0].Shape.Hitboxes = []sim.Hitbox{{Part: "pin", Radius: 0.002, Standing: wire, Crouched: wire}}
+	})
+}
+
+func TestThePartSeenIsThePartHit(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		b.Buttons = sim.Crouch
+		s.until("the target is down", func() bool { return s.Body(b.id).Crouch > 0.3 })
+		s.expect(a.sees(b).Pose.Crouch == 0, "the shooter has seen the crouch")
+		a.hits(b, head)
+
+		b.Input = sim.Input{Aim: aim(150, 0)}
+		s.run(time.Second)
+		b.eachFrame = func() { b.Aim.Yaw += geom.Degrees(6) }
+		s.until("the target is drawn at the wrap", func() bool { return a.sees(b).Pose.Aim.Yaw.Abs() > geom.Degrees(174) })
+		a.hits(b, leftArm)
+	}, immortal)
+}
+
+func TestALateShotDoesNotHurtTheNextLife(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		for _, pos := range []geom.Vec3{at(20, 0), at(40, 30)} { // on the same spot, and elsewhere
+			settled := a.shoot(a.aimAt(b, torso))
+			s.Damage(sim.Nobody, b.id, 100)
+			b.spawn(pos, 180)
+			ack := settled().Ack
+			s.expect(ack.Result == weapons.Gone && ack.Damage == 0 && s.Status(b.id).Health == 100, "got %+v", ack)
+			s.run(time.Second)
+		}
+		a.hits(b, torso)
+	})
+}
+
+// corkscrew flies along +Y at 300 m/s, rolling once a second.
+type corkscrew struct{}
+
+func (corkscrew) Step(b sim.Body, in sim.Input, env *sim.Env) sim.Body {
+	if b.Aim = in.Aim; in.Forward > 0 {
+		b.Pos.Y += float64(300 * env.Dt)
+		b.Facing.Roll += geom.Degrees(360 * env.Dt)
+	}
+	return b
+}
+
+func flying(c *room.Config) {
+	wing := geom.Segment{A: geom.Vec3{Y: 5}, B: geom.Vec3{Y: 6}}
+	c.Movers = sim.Movers{"corkscrew": func([]float64) (sim.Mover, error) { return corkscrew{}, nil }}
+	c.Game.Kinds[0].Mover = sim.MoverSpec{Name: "corkscrew"}
+	c.Game.Kinds[0].Shape.Hitboxes = []sim.Hitbox{{Part: "wing tip", Radius: 0.2, Standing: wing, Crouched: wing}}
+	c.Game.TickRate, c.Game.MaxRewind, c.Game.Precision.FacingBits = 20, 600*ms, 12
+	c.Game.Weapons[0].Range = 10_000
+}
+
+func TestARollingAircraftAtTwentyTicksIsRewindable(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.join(at(0, 0).Up(100), 0), s.join(at(200, -2000).Up(100), 90)
+		b.Forward = sim.FullAxis
+		s.run(3 * time.Second)
+		// The quaternion of a roll changes sign each time that it passes 180°.
+		last := a.sees(b).Pose.Facing.Euler().Roll
+		a.eachFrame = func() {
+			roll := a.sees(b).Pose.Facing.Euler().Roll
+			s.expect(roll-last > -geom.Degrees(0.01) && roll-last < geom.Degrees(60), "rolled from %v° to %v°", last.Degrees(), roll.Degrees())
+			last = roll
+		}
+		for range 30 {
+			v := a.rewoundAsDrawn(b, a.aimAt(b, 0))
+			s.expect(v.Ack.Result == weapons.Hit, "got %+v", v.Ack)
+		}
+	}, immortal, flying)
+}
+
+func TestATeleportIsNeverInterpolated(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		seen := map[geom.Vec3]bool{}
+		a.eachFrame = func() { seen[a.sees(b).Pose.Pos] = true }
+		b.eachFrame = func() { seen[b.drawn.Self.Pose.Pos] = true }
+		for i := range 10 {
+			settled := a.shoot(a.aimAt(b, torso))
+			s.Teleport(b.id, at(20, float64((i+1)%2)))
+			s.expect(settled().Ack.Result == weapons.Gone, "a shot crossed a teleport")
+			s.run(500*ms + time.Duration(i)*ms)
+		}
+		s.expect(len(seen) == 2 && b.Stats().Correction.Count == 0, "drawn at %v", seen)
+	}, func(c *room.Config) { c.Game.TickRate, c.Game.MaxRewind = 20, 600*ms })
+}
+
+func TestMutualLethalShots(t *testing.T) {
+	t.Parallel()
+	for _, trades := range []bool{false, true} {
+		t.Run(fmt.Sprint("trades ", trades), func(t *testing.T) {
+			play(t, func(s *stage) {
+				quick := s.link
+				quick.RTT = 20 * ms
+				near, far := s.joinOver(quick, at(0, 0), 0), s.join(at(20, 0), 180)
+				// A shot lands about half its shooter's RTT after it is fired.
+				for _, c := range []struct {
+					farLeads      time.Duration
+					winner, loser *actor
+				}{{0, near, far}, {s.link.RTT/2 + 35*ms, far, near}} {
+					near.spawn(at(0, 0), 0)
+					far.spawn(at(20, 0), 180)
+					s.run(2 * time.Second)
+					shots := map[*actor]func() core.Shot{far: far.shoot(far.aimAt(near, head))}
+					s.run(c.farLeads)
+					shots[near] = near.shoot(near.aimAt(far, head))
+
+					first, second := shots[c.winner]().Ack, shots[c.loser]().Ack
+					s.expect(first.Fatal && first.Tick < second.Tick, "the first shot got %+v, the second %+v", first, second)
+					s.expect(second.Fatal == trades && (trades || second.Result == weapons.Dead), "the second shot got %+v", second)
+					s.expect(s.Status(c.winner.id).Alive() != trades && !s.Status(c.loser.id).Alive(), "the wrong players live")
+				}
+			}, func(c *room.Config) { c.Trades, c.Game.Weapons[0].Damage = trades, 100 })
+		})
+	}
+}
