@@ -18,6 +18,16 @@ type Body struct {
 	Own      [8]int32 // the mover's own state, which nothing else reads
 }
 
+// Status is what a body is, apart from how it moves.
+type Status struct {
+	Kind uint8 // index into the game's kinds
+	Stint
+	Health int
+}
+
+// Alive reports whether the body has health left.
+func (s Status) Alive() bool { return s.Health > 0 }
+
 // A body is rounded to these steps after every tick, so that it can be sent
 // exactly and rounding differences have nothing to build up in.
 const (

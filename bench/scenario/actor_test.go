@@ -22,6 +22,8 @@ const (
 	head = iota
 	torso
 	leftArm
+	_
+	leftLeg
 )
 
 // actor is a player: a client core, what it is pressing, and what it has seen.

@@ -154,3 +154,20 @@ func TestAmmoIsPredictedThroughReloads(t *testing.T) {
 			"%d shots, %d accepted, %d rounds", a.fired, len(s.shotsOf(a)), a.drawn.Rounds)
 	})
 }
+
+func TestPartsScaleDamageAndTheLastHitKills(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		for _, c := range []struct{ hitbox, health int }{{torso, 78}, {leftLeg, 61}, {head, 6}, {leftArm, 0}} {
+			a.hits(b, c.hitbox)
+			ack := a.settled[len(a.settled)-1].Ack
+			s.expect(s.Status(b.id).Health == c.health && ack.Fatal == (c.health == 0), "hitbox %d left %d health: %+v", c.hitbox, s.Status(b.id).Health, ack)
+		}
+		s.run(time.Second)
+		killer, _ := b.Player(a.id)
+		victim, _ := a.Player(b.id)
+		s.expect(killer.Kills == 1 && victim.Deaths == 1 && !a.sees(b).Alive(), "the killer is %+v, the victim %+v", killer, victim)
+		_, fired := b.Fire(b.Aim)
+		s.expect(!fired, "a dead player fired")
+	})
+}

@@ -125,7 +125,7 @@ func (c *Client) acknowledged(local sim.Time, tick sim.Tick, self *message.Self)
 	case margin >= 0:
 		if s := sentStep(tick); s != nil {
 			c.clock.measure(local, s.due, s.sent, tick-margin)
-			c.stats.InputAge.add(rate.Duration(local-s.due).Seconds() - c.stats.RTT.Mean()/2)
+			c.stats.InputAge.add(rate.Duration(local-s.due).Seconds() - float64(c.stats.RTT.Mean()/2))
 		}
 	case progress || -margin.Time() <= c.clock.lead.maxDepth: // an outage says nothing of the link
 		if s := sentStep(tick + margin + 1); s != nil {

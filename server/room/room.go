@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/sim/world"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
@@ -23,7 +24,7 @@ const MaxPlayers = 64
 type Room struct {
 	cfg     Config
 	rules   Rules
-	world   *sim.World
+	world   *world.World
 	history *history.Buffer
 	tracer  *weapons.Tracer
 
@@ -53,14 +54,14 @@ func New(cfg Config) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	world, err := sim.NewWorld(sim.NewEnv(cfg.Level, cfg.Game.TickRate), cfg.Game.Kinds, cfg.Movers)
+	bodies, err := world.New(sim.NewEnv(cfg.Level, cfg.Game.TickRate), cfg.Game.Kinds, cfg.Movers)
 	if err != nil {
 		return nil, err
 	}
 	return &Room{
 		cfg:     cfg,
 		rules:   cfg.Rules(),
-		world:   world,
+		world:   bodies,
 		history: history.NewBuffer(max(ticks, wire.MaxBaselineAge+1), cfg.Game.Precision), // frames are baselines too
 		tracer:  weapons.NewTracer(cfg.Level, cfg.Game.Kinds),
 		now:     cfg.Start,

@@ -53,7 +53,7 @@ func (e *explorer) flood(points ...geom.Vec3) (complete bool) {
 			visit(p)
 		}
 	}
-	for i := 0; i < len(queue); i++ {
+	for i := 0; i < len(queue); i++ { //nolint:intrange // the queue grows
 		if i == e.budget || e.surfaces >= maxSurfaces {
 			return false
 		}

@@ -1,8 +1,9 @@
-package sim
+package world
 
 import (
 	"github.com/kelindar/bitmap"
 
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
@@ -10,7 +11,7 @@ import (
 // BodyID, and one bitmap for each flag. Nothing outside this file knows that.
 type store struct {
 	kind   []uint8
-	stint  []Stint
+	stint  []sim.Stint
 	health []int
 	pos    []geom.Vec3
 	vel    []geom.Vec3
@@ -24,58 +25,58 @@ type store struct {
 
 func newStore() store {
 	s := store{
-		kind:   make([]uint8, MaxBodies),
-		stint:  make([]Stint, MaxBodies),
-		health: make([]int, MaxBodies),
-		pos:    make([]geom.Vec3, MaxBodies),
-		vel:    make([]geom.Vec3, MaxBodies),
-		facing: make([]geom.Euler, MaxBodies),
-		aim:    make([]geom.Aim, MaxBodies),
-		crouch: make([]float64, MaxBodies),
-		own:    make([][8]int32, MaxBodies),
+		kind:   make([]uint8, sim.MaxBodies),
+		stint:  make([]sim.Stint, sim.MaxBodies),
+		health: make([]int, sim.MaxBodies),
+		pos:    make([]geom.Vec3, sim.MaxBodies),
+		vel:    make([]geom.Vec3, sim.MaxBodies),
+		facing: make([]geom.Euler, sim.MaxBodies),
+		aim:    make([]geom.Aim, sim.MaxBodies),
+		crouch: make([]float64, sim.MaxBodies),
+		own:    make([][8]int32, sim.MaxBodies),
 	}
 	for _, index := range []*bitmap.Bitmap{&s.present, &s.alive, &s.grounded} {
-		index.Grow(MaxBodies - 1)
+		index.Grow(sim.MaxBodies - 1)
 	}
 	return s
 }
 
-func (s *store) presentSet() BodySet { return BodySet(s.present) }
+func (s *store) presentSet() sim.BodySet { return sim.BodySet(s.present) }
 
-func (s *store) aliveSet() BodySet { return BodySet(s.alive) }
+func (s *store) aliveSet() sim.BodySet { return sim.BodySet(s.alive) }
 
 // remove leaves the row's status behind, so that the next body to get the id
 // goes on numbering lives from there.
-func (s *store) remove(id BodyID) {
+func (s *store) remove(id sim.BodyID) {
 	s.present.Remove(uint32(id))
 	s.alive.Remove(uint32(id))
 	s.health[id] = 0
 }
 
-func (s *store) status(id BodyID) Status {
-	return Status{Kind: s.kind[id], Stint: s.stint[id], Health: s.health[id]}
+func (s *store) status(id sim.BodyID) sim.Status {
+	return sim.Status{Kind: s.kind[id], Stint: s.stint[id], Health: s.health[id]}
 }
 
-func (s *store) setStatus(id BodyID, status Status) {
+func (s *store) setStatus(id sim.BodyID, status sim.Status) {
 	s.kind[id], s.stint[id], s.health[id] = status.Kind, status.Stint, status.Health
 	s.present.Set(uint32(id))
 	flag(&s.alive, id, status.Alive())
 }
 
-func (s *store) body(id BodyID) Body {
-	return Body{
+func (s *store) body(id sim.BodyID) sim.Body {
+	return sim.Body{
 		Pos: s.pos[id], Vel: s.vel[id], Facing: s.facing[id], Aim: s.aim[id],
 		Crouch: s.crouch[id], Grounded: s.grounded.Contains(uint32(id)), Own: s.own[id],
 	}
 }
 
-func (s *store) setBody(id BodyID, b Body) {
+func (s *store) setBody(id sim.BodyID, b sim.Body) {
 	s.pos[id], s.vel[id], s.facing[id], s.aim[id] = b.Pos, b.Vel, b.Facing, b.Aim
 	s.crouch[id], s.own[id] = b.Crouch, b.Own
 	flag(&s.grounded, id, b.Grounded)
 }
 
-func flag(index *bitmap.Bitmap, id BodyID, on bool) {
+func flag(index *bitmap.Bitmap, id sim.BodyID, on bool) {
 	if on {
 		index.Set(uint32(id))
 	} else {

@@ -1,0 +1,122 @@
+// These tests hold the rules of docs/architecture.md.
+package hindsight_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/hindsight/hindsight/"
+
+// goTool runs the go command with extra environment, and returns all that it printed.
+func goTool(t *testing.T, env []string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "go", args...)
+	cmd.Env = append(os.Environ(), env...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return string(out)
+}
+
+// imports returns the direct imports of the given packages and all beneath
+// them, with the module's prefix taken off its own.
+func imports(t *testing.T, patterns ...string) map[string][]string {
+	t.Helper()
+	listing := goTool(t, nil, append([]string{"list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`}, patterns...)...)
+	graph := map[string][]string{}
+	for line := range strings.Lines(strings.ReplaceAll(listing, module, "./")) {
+		paths := strings.Fields(line)
+		graph[paths[0]] = paths[1:]
+	}
+	return graph
+}
+
+// pure returns the packages that a room and a client core are made of.
+func pure(t *testing.T) (own []string) {
+	for path := range imports(t, "./server/room", "./server/modes", "./client/core", "./sim/nav") {
+		if strings.HasPrefix(path, "./") {
+			own = append(own, path)
+		}
+	}
+	slices.Sort(own)
+	return own
+}
+
+func TestFoldersImportOnlyDownward(t *testing.T) {
+	height := map[string]int{"cmd": 7, "bench": 6, "server": 5, "client": 5, "transport": 4, "weapons": 3, "history": 2, "sim": 1}
+	folder := func(path string) string { return strings.Split(path, "/")[1] }
+	checked := 0
+	for path, uses := range imports(t, "./...") {
+		for _, used := range uses {
+			if !strings.HasPrefix(used, "./") || folder(path) == folder(used) {
+				continue
+			}
+			if checked++; height[folder(used)] == 0 || height[folder(used)] >= height[folder(path)] {
+				t.Errorf("%s imports %s", path, used)
+			}
+		}
+	}
+	if checked == 0 {
+		t.Error("found no imports to check")
+	}
+}
+
+func TestRoomAndCoreHaveNoInputOutputOrChance(t *testing.T) {
+	direct := regexp.MustCompile(`^(os|io/fs|log|log/slog|math/rand|math/rand/v2|crypto/rand|maps|context)$`)
+	graph := imports(t, pure(t)...)
+	for _, path := range pure(t) {
+		for _, used := range graph[path] {
+			if direct.MatchString(used) {
+				t.Errorf("%s imports %s", path, used)
+			}
+		}
+	}
+	for root, banned := range map[string]string{"./server/room": `^net\b|zerolog|toml`, "./client/core": `^net\b|zerolog|toml|json`} {
+		for path := range imports(t, root) {
+			if regexp.MustCompile(banned).MatchString(path) {
+				t.Errorf("%s pulls in %s", root, path)
+			}
+		}
+	}
+}
+
+func TestSharedCodeFusesNoArithmeticOnArm64(t *testing.T) {
+	fused := func(packages ...string) []string {
+		assembly := goTool(t, []string{"GOARCH=arm64", "CGO_ENABLED=0"}, append([]string{"build", "-gcflags=-S"}, packages...)...)
+		return regexp.MustCompile(`(?m)\S+\.go:\d+\)\s+FN?M(ADD|SUB)[SD]`).FindAllString(assembly, -1)
+	}
+	if len(fused("./testdata/fused")) == 0 {
+		t.Fatal("the check misses a*b + c")
+	}
+	for _, place := range fused(pure(t)...) {
+		t.Errorf("%s: wrap the product in float64()", place)
+	}
+}
+
+func TestCoreIsSmallAsWebAssembly(t *testing.T) {
+	const limit = 1_200_000 // bytes, gzipped
+
+	path := filepath.Join(t.TempDir(), "core.wasm")
+	goTool(t, []string{"GOOS=wasip1", "GOARCH=wasm"}, "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path, "./client/core/testdata/wasm")
+	wasm, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var packed bytes.Buffer
+	zipper := gzip.NewWriter(&packed)
+	if _, err := zipper.Write(wasm); err != nil || zipper.Close() != nil {
+		t.Fatal("gzip failed:", err)
+	}
+	if t.Logf("the core is %d bytes gzipped", packed.Len()); packed.Len() > limit {
+		t.Errorf("the limit is %d", limit)
+	}
+}

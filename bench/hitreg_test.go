@@ -1,0 +1,60 @@
+package bench_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/bench"
+	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/transport/link"
+)
+
+// These runs are short, and QUIC does not repeat exactly, so the bounds are loose.
+// docs/performance.md has the long ones.
+func TestHitreg(t *testing.T) {
+	clean := link.Conditions{RTT: 100 * time.Millisecond}
+	rough := link.Conditions{RTT: 150 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}
+	for name, c := range map[string]struct {
+		level    string
+		link     link.Conditions
+		noRewind bool
+		lo, hi   float64
+	}{
+		"clean":        {"", clean, false, 1, 1},
+		"rough":        {"", rough, false, 0.97, 1},
+		"no rewind":    {"", clean, true, 0, 0.6},
+		"a real level": {"../../shared/levels/zdm2.glb", clean, false, 1, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if _, err := os.Stat(c.level); c.level != "" && err != nil {
+				t.Skip("the reference levels are absent")
+			}
+			room, err := game.Load(game.Options{Level: c.level})
+			if err != nil {
+				t.Fatal(err)
+			}
+			r, err := bench.Hitreg(t.Context(), bench.HitregConfig{Room: room, Link: c.link, Shots: 300, NoRewind: c.noRewind})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if r.Shots != 300 || r.Unacked != 0 || r.EdgeShots < 150 || r.PredictedHits < 100 || r.PredictedHits > 250 || r.Agreement < c.lo || r.Agreement > c.hi {
+				t.Errorf("got %+v", r)
+			}
+			if exact := r.PoseErrorMax == 0 && r.OriginErrorMax == 0 && r.Clamped == 0; c.link == clean && exact == c.noRewind {
+				t.Errorf("got %+v", r)
+			}
+		})
+	}
+}
+
+func TestHitregStopsWhenAsked(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := bench.Hitreg(ctx, bench.HitregConfig{Room: game.Deathmatch(), Shots: 1_000_000}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func hindsight(ctx context.Context, args ...string) (status int, stdout, stderr string) {
+	var out, errs strings.Builder
+	status = run(ctx, args, console{in: strings.NewReader(""), out: &out, err: &errs})
+	return status, out.String(), errs.String()
+}
+
+// startServer runs "serve" on a free port until the test ends, and returns its room's address.
+func startServer(t *testing.T, args ...string) string {
+	t.Helper()
+	ctx, stop := context.WithCancel(context.Background())
+	stdout, out := io.Pipe()
+	status := make(chan int)
+	go func() {
+		code := run(ctx, append([]string{"serve", "--addr", "127.0.0.1:0"}, args...), console{out: out, err: io.Discard})
+		_ = out.Close()
+		status <- code
+	}()
+	t.Cleanup(func() {
+		if stop(); <-status != 0 {
+			t.Error("serve failed")
+		}
+	})
+	address, _ := bufio.NewReader(stdout).ReadString('\n')
+	return strings.TrimSpace(address)
+}
+
+func object(t *testing.T, stdout string, keys ...string) (fields map[string]float64) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(stdout), &fields); err != nil {
+		t.Fatalf("%v in %q", err, stdout)
+	}
+	for _, key := range keys {
+		if _, ok := fields[key]; !ok {
+			t.Errorf("%s has no %q", stdout, key)
+		}
+	}
+	return fields
+}
+
+// This is the one match on real sockets and in real time, so it asserts nothing
+// that a slow machine could change.
+func TestBotsJoinAServer(t *testing.T) {
+	address, logPath := startServer(t, "--bots", "1"), filepath.Join(t.TempDir(), "bots.log")
+	status, out, errs := hindsight(t.Context(), "bots", address, "-n", "2", "--duration", "3s", "--rtt", "20ms", "--loss", "1%", "--log", logPath, "--json")
+	if status != 0 {
+		t.Fatal(errs)
+	}
+	report := object(t, out, "shots", "acks", "hits", "kills", "send_rate_hz", "upd_bytes_mean", "input_age_ms_mean", "facing_error_deg_mean", "correction_m_max")
+	log, err := os.ReadFile(logPath)
+	if report["joined"] != 2 || report["sync_bytes_mean"] == 0 || err != nil || strings.Count(string(log), `"welcome"`) != 2 {
+		t.Errorf("got %s and the log %s, %v", out, log, err)
+	}
+
+	for address, want := range map[string]string{address + "x": "404", strings.TrimSuffix(address, "/rooms/main"): "not a room"} {
+		if status, _, errs := hindsight(t.Context(), "bots", address); status != 1 || !strings.Contains(errs, want) {
+			t.Errorf("%s: status %d, %q", address, status, errs)
+		}
+	}
+}
+
+func TestBenchHitregPrintsOneObject(t *testing.T) {
+	status, out, errs := hindsight(t.Context(), "bench", "hitreg", "--shots", "20", "--rtt", "50ms", "--json")
+	if report := object(t, out, "predicted_hits", "clamped", "pose_error_max_m"); status != 0 || errs != "" || report["shots"] != 20 || report["agreement"] != 1 {
+		t.Errorf("status %d: %s%s", status, out, errs)
+	}
+}
+
+func TestMistakesGetOneLineThatNamesTheCause(t *testing.T) {
+	tcp, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = tcp.Close() }()
+	for want, args := range map[string]string{
+		"already in use":   "serve --addr " + tcp.Addr().String(),
+		"missing port":     "serve --addr 4433",
+		"--bots is 65":     "serve --bots 65",
+		"--bogus":          "serve --bogus",
+		`"chess"`:          "serve --game chess",
+		"--judge":          "serve --judge jury",
+		"nothing.glb":      "serve --level nothing.glb",
+		"--scale is 0":     "serve --scale 0",
+		"needs a level":    "serve --scale 2",
+		"room's address":   "bots 127.0.0.1:4433",
+		"-n is 0":          "bots http://127.0.0.1:1/rooms/main -n 0",
+		"--rtt":            "bench hitreg --rtt 100",
+		"--loss is 101":    "bench hitreg --loss 101",
+		"not a percentage": "bench hitreg --loss lots",
+		"--shots is 0":     "bench hitreg --shots 0",
+	} {
+		status, out, errs := hindsight(t.Context(), strings.Fields(args)...)
+		if status == 0 || out != "" || strings.Count(errs, "\n") != 1 || !strings.Contains(errs, want) {
+			t.Errorf("%s: status %d, stdout %q, stderr %q; want a line with %q", args, status, out, errs, want)
+		}
+	}
+}
+
+func TestHelp(t *testing.T) {
+	for _, args := range []string{"", "--help", "bots --help", "bench hitreg --help"} {
+		if status, out, errs := hindsight(t.Context(), strings.Fields(args)...); status != 0 || errs != "" || !strings.Contains(out, "Usage: hindsight") {
+			t.Errorf("%q: status %d, %s%s", args, status, out, errs)
+		}
+	}
+}

@@ -1,0 +1,329 @@
+package room_test
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+// peer is a client that speaks raw messages. Package bench/scenario has the
+// tests with real ones.
+type peer struct {
+	*room.Conn
+	deaf      bool // keeps nothing, so that it allocates nothing
+	events    []message.Event
+	datagrams [][]byte
+	closed    bool
+}
+
+type peerEnd struct{ *peer }
+
+func (p peerEnd) SendDatagram(payload []byte) bool {
+	if !p.deaf {
+		p.datagrams = append(p.datagrams, bytes.Clone(payload))
+	}
+	return true
+}
+
+func (p peerEnd) SendEvent(payload []byte) {
+	if !p.deaf {
+		event, _ := wire.ParseEvent(payload, 0)
+		p.events = append(p.events, event)
+	}
+}
+
+func (p peerEnd) Close() { p.closed = true }
+
+func newRoom(t testing.TB, cfg room.Config) *room.Room {
+	t.Helper()
+	r, err := room.New(cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func connect(r *room.Room) *peer {
+	p := &peer{}
+	p.Conn = r.Connect(peerEnd{p})
+	return p
+}
+
+func hello(name string) []byte {
+	return wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Name: name})
+}
+
+func join(r *room.Room, name string) *peer {
+	p := connect(r)
+	p.Event(hello(name))
+	return p
+}
+
+func eventsOf[E message.Event](p *peer) (found []E) {
+	for _, event := range p.events {
+		if e, ok := event.(E); ok {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+func tickFor(r *room.Room, d time.Duration) {
+	for range r.Rate().Ticks(d) {
+		r.Tick()
+	}
+}
+
+func TestBadConnectionsGetAReasonAndDisturbNobody(t *testing.T) {
+	fire := wire.AppendEvent(nil, &message.Fire{})
+	for name, c := range map[string]struct {
+		events   [][]byte
+		why      room.Refusal
+		farewell message.Farewell
+		text     string
+	}{
+		"another version":    {[][]byte{wire.AppendEvent(nil, &message.Hello{Version: 7})}, room.WrongVersion, message.WrongVersion, "protocol 1, and this client 7"},
+		"JSON":               {[][]byte{[]byte(`{"t":"hello"}`)}, room.NoHello, message.NoHello, "binary dialect"},
+		"fire before hello":  {[][]byte{fire}, room.NoHello, message.NoHello, "must be hello"},
+		"silence":            {nil, room.NoHello, message.NoHello, "in time"},
+		"an empty event":     {[][]byte{{}}, room.BadEvent, message.BadEvent, "malformed"},
+		"a name not in UTF8": {[][]byte{hello("\xff")}, room.BadEvent, message.BadEvent, "malformed"},
+		"a short fire":       {[][]byte{hello("x"), fire[:9]}, room.BadEvent, message.BadEvent, "malformed"},
+		"a second hello":     {[][]byte{hello("x"), hello("y")}, room.BadEvent, message.BadEvent, "only event"},
+		"a server's event":   {[][]byte{hello("x"), wire.AppendEvent(nil, &message.Kill{})}, room.BadEvent, message.BadEvent, "only event"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRoom(t, game.Deathmatch())
+			bystander, bad := join(r, "bystander"), connect(r)
+			for _, event := range c.events {
+				bad.Event(event)
+			}
+			tickFor(r, 6*time.Second)
+			goodbye, _ := bad.events[len(bad.events)-1].(*message.Goodbye)
+			if goodbye == nil || goodbye.Reason != c.farewell || !strings.Contains(goodbye.Text, c.text) || !bad.closed {
+				t.Errorf("the last event is %+v; closed: %v", bad.events[len(bad.events)-1], bad.closed)
+			}
+			var want room.Refusals
+			if want[c.why] = 1; r.Refusals() != want || bad.Refusals() != want {
+				t.Errorf("refusals are %v, want %v", r.Refusals(), want)
+			}
+			if bystander.closed || len(bystander.datagrams) != 6*64 || r.Players() != (sim.BodySet{1}) {
+				t.Errorf("the bystander got %d snapshots; the players are %v", len(bystander.datagrams), r.Players())
+			}
+		})
+	}
+}
+
+func TestBadDatagramsAreCountedAndCloseNothing(t *testing.T) {
+	r := newRoom(t, game.Deathmatch())
+	p := join(r, "x")
+	tickFor(r, time.Second)
+	input := make([]message.Input, 1)
+	for why, datagram := range map[room.Refusal][]byte{
+		room.BadDatagram: {1, 2},
+		room.UnknownType: {99},
+		room.BadAck:      wire.AppendUpd(nil, &message.Upd{Ack: 999}),
+		room.StaleInput:  wire.AppendUpd(nil, &message.Upd{Life: 9, Round: 1, First: 70, Inputs: input}),
+		room.LateInput:   wire.AppendUpd(nil, &message.Upd{Life: 1, Round: 1, First: 64, Inputs: input}),
+		room.EarlyInput:  wire.AppendUpd(nil, &message.Upd{Life: 1, Round: 1, First: 64 + 97, Inputs: input}),
+	} {
+		want := p.Refusals()
+		want[why]++
+		if p.Datagram(datagram); p.Refusals() != want || p.closed {
+			t.Errorf("%v: refusals are %v; closed: %v", why, p.Refusals(), p.closed)
+		}
+	}
+}
+
+func TestTheRoomFillsAndSeatsAreUsedAgain(t *testing.T) {
+	r := newRoom(t, game.Deathmatch())
+	var peers []*peer
+	for range room.MaxPlayers + 1 {
+		peers = append(peers, join(r, ""))
+	}
+	if goodbyes := eventsOf[*message.Goodbye](peers[64]); len(goodbyes) != 1 || goodbyes[0].Reason != message.RoomFull {
+		t.Fatalf("the 65th got %+v", peers[64].events)
+	}
+	peers[5].Close()
+	next := join(r, "")
+	if id, name := next.Player(); id != 5 || name != "player 5" || len(eventsOf[*message.Joined](next)) != 64 || r.Status(5).Life != 2 {
+		t.Errorf("the next player is %d, %q, in life %d", id, name, r.Status(5).Life)
+	}
+	if left := eventsOf[*message.Left](peers[0]); len(left) != 1 || left[0].Player != 5 {
+		t.Errorf("the others were told %+v", left)
+	}
+	r.Close()
+	if last, _ := next.events[len(next.events)-1].(*message.Goodbye); last == nil || !next.closed {
+		t.Errorf("after Close, the last event is %+v", next.events[len(next.events)-1])
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	r := newRoom(t, game.Deathmatch())
+	for given, want := range map[string]string{
+		"  Zoë 狙撃手 ":            "Zoë 狙撃手",
+		"<img onerror=x>":       "<img onerror=x>",
+		"a\x1b[2J\r\nb\u202ec":  "a[2Jbc",
+		strings.Repeat("é", 99): strings.Repeat("é", 32),
+	} {
+		if _, got := join(r, given).Player(); got != want {
+			t.Errorf("%q became %q, want %q", given, got, want)
+		}
+	}
+}
+
+func TestAFallKillsAndTheRulesRespawn(t *testing.T) {
+	r := newRoom(t, game.Deathmatch())
+	p := join(r, "x")
+	r.Teleport(0, geom.Vec3{X: 500})
+	for r.Status(0).Alive() && r.Now() < 640 {
+		r.Tick()
+	}
+	if kills := eventsOf[*message.Kill](p); len(kills) != 1 || kills[0].Killer != sim.Nobody {
+		t.Fatalf("the kills are %+v", kills)
+	}
+	tickFor(r, 2*time.Second-20*time.Millisecond)
+	if r.Status(0).Alive() {
+		t.Error("respawned early")
+	}
+	r.Tick()
+	if status := r.Status(0); status.Health != 100 || status.Life != 2 || !slices.ContainsFunc(r.Spawns(), func(s level.Spawn) bool { return s.Pos.Dist(r.Body(0).Pos) < 0.001 }) {
+		t.Errorf("respawned as %+v at %v", status, r.Body(0).Pos)
+	}
+}
+
+// brawl is ten players who turn, strafe and hold the fire button.
+type brawl struct {
+	*room.Room
+	peers []*peer
+	upd   message.Upd
+	buf   []byte
+}
+
+func newBrawl(t testing.TB, secret byte) *brawl {
+	cfg := game.Deathmatch()
+	cfg.Secret[0], cfg.Game.Kinds[0].Health = secret, 1_000_000
+	b := &brawl{Room: newRoom(t, cfg), upd: message.Upd{Life: 2, Round: 1, Inputs: make([]message.Input, 1)}}
+	for i := range sim.BodyID(10) {
+		b.peers = append(b.peers, join(b.Room, ""))
+		b.Spawn(i, level.Spawn{Pos: geom.Vec3{X: 2*float64(i) - 10, Y: 7}})
+	}
+	return b
+}
+
+func (b *brawl) step() {
+	now := b.Now()
+	for i, p := range b.peers {
+		b.upd.First, b.upd.Ack = message.Seq(now+1), max(now-6, 0)
+		b.upd.Inputs[0] = message.Input{
+			Input: sim.Input{Right: int8(now/8%2*254 - 127), Aim: geom.Aim{Yaw: geom.Degrees(float64(now%9) + 180*float64(i))}, Buttons: sim.Fire},
+			View:  history.View{From: now - 7, To: now - 6, Fraction: 100},
+		}
+		b.buf = wire.AppendUpd(b.buf[:0], &b.upd)
+		p.Datagram(b.buf)
+	}
+	b.Tick()
+}
+
+func TestTheSameCallsGiveTheSameBytesAndTheSecretMovesShots(t *testing.T) {
+	run := func(secret byte) (datagrams [][]byte, aims []geom.Aim) {
+		b := newBrawl(t, secret)
+		for range 200 {
+			b.step()
+		}
+		for _, ack := range eventsOf[*message.FireAck](b.peers[3]) {
+			aims = append(aims, ack.Aim)
+		}
+		return b.peers[3].datagrams, aims
+	}
+	datagrams, aims := run(1)
+	again, aimsAgain := run(1)
+	_, otherAims := run(2)
+	if !slices.EqualFunc(datagrams, again, bytes.Equal) || !slices.Equal(aims, aimsAgain) {
+		t.Error("two runs differ")
+	}
+	if len(aims) != 30 || len(otherAims) != 30 || aims[0] == otherAims[0] {
+		t.Errorf("one secret gave %v, and another %v", aims, otherAims)
+	}
+}
+
+func TestASteadyTickAllocatesNothing(t *testing.T) {
+	b := newBrawl(t, 1)
+	for range 300 {
+		b.step()
+	}
+	if hits := len(eventsOf[*message.Hit](b.peers[0])); hits < 10 {
+		t.Fatalf("only %d hits", hits)
+	}
+	for _, p := range b.peers {
+		p.deaf = true
+	}
+	if allocs := testing.AllocsPerRun(3, func() {
+		for range 200 {
+			b.step()
+		}
+	}); allocs != 0 {
+		t.Errorf("%v allocations in 200 ticks", allocs)
+	}
+}
+
+func TestAConfigThatCannotWorkIsRefused(t *testing.T) {
+	for want, change := range map[string]func(*room.Config){
+		"tick rate":  func(c *room.Config) { c.Game.TickRate = 1000 },
+		"a spawn":    func(c *room.Config) { c.Spawns = nil },
+		"rewind cap": func(c *room.Config) { c.History = 300 * time.Millisecond },
+		`"hover"`:    func(c *room.Config) { c.Game.Kinds[0].Mover.Name = "hover" },
+	} {
+		cfg := game.Deathmatch()
+		change(&cfg)
+		if _, err := room.New(cfg); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error about %s", err, want)
+		}
+	}
+}
+
+// FuzzConn gives one player's bytes to both channels over some ticks, while
+// another plays on.
+func FuzzConn(f *testing.F) {
+	f.Add(wire.AppendEvent(nil, &message.Fire{Shot: 1, Life: 1, Round: 1, Seq: 3, View: history.View{From: 1, To: 2}}))
+	f.Add(wire.AppendUpd(nil, &message.Upd{
+		Life: 1, Round: 1, First: 2, Ack: 1,
+		Inputs: []message.Input{{Input: sim.Input{Forward: 9, Buttons: sim.Fire}, Shots: 1}, {}},
+		Shots:  []message.Fire{{Shot: 1, Life: 1, Round: 1, Seq: 2}},
+	}))
+	cfg := game.Deathmatch()
+	f.Fuzz(func(t *testing.T, payload []byte) {
+		r := newRoom(t, cfg)
+		odd, bystander := join(r, "odd"), join(r, "bystander")
+		for i := range 20 {
+			if r.Tick(); i == 3 {
+				odd.Datagram(payload)
+				odd.Event(payload)
+			}
+		}
+		if bystander.closed || len(bystander.datagrams) != 20 {
+			t.Errorf("the bystander got %d snapshots", len(bystander.datagrams))
+		}
+	})
+}
+
+func BenchmarkTickOfTenPlayers(b *testing.B) {
+	brawl := newBrawl(b, 1)
+	for _, p := range brawl.peers {
+		p.deaf = true
+	}
+	for b.Loop() {
+		brawl.step()
+	}
+}

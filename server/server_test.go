@@ -1,0 +1,210 @@
+package server_test
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/rs/zerolog"
+	"go.uber.org/goleak"
+
+	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func check(t *testing.T, err error) {
+	if t.Helper(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// serve runs a server until stop is called or the test ends.
+func serve(t *testing.T, cfg server.Config, sockets server.Sockets) (srv *server.Server, stop func()) {
+	t.Helper()
+	srv, err := server.New(cfg)
+	check(t, err)
+	ctx, cancel := context.WithCancel(context.Background())
+	served := make(chan error)
+	go func() { served <- srv.Serve(ctx, sockets) }()
+	stop = sync.OnceFunc(func() {
+		cancel()
+		check(t, <-served)
+	})
+	t.Cleanup(stop)
+	return srv, stop
+}
+
+func mainRoom() map[string]room.Config { return map[string]room.Config{"main": game.Deathmatch()} }
+
+func sayHello(t *testing.T, session transport.Session, name string) transport.Session {
+	t.Helper()
+	check(t, session.Send(transport.Event, wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Name: name})))
+	return session
+}
+
+// listen polls a session each tick for a while.
+func listen(session transport.Session, d time.Duration) (snapshots int, last message.Event, err error) {
+	for end := time.Now().Add(d); time.Now().Before(end) && err == nil; {
+		time.Sleep(time.Second / 64)
+		err = session.Poll(func(ch transport.Channel, payload []byte) {
+			if ch == transport.Datagram {
+				snapshots++
+			} else {
+				last, _ = wire.ParseEvent(payload, 0)
+			}
+		})
+	}
+	return snapshots, last, err
+}
+
+func TestRoutes(t *testing.T) {
+	sockets, err := server.Listen("127.0.0.1:0")
+	check(t, err)
+	srv, _ := serve(t, server.Config{Rooms: mainRoom()}, sockets)
+	get := func(path, origin string) (status int, header http.Header, body []byte) {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+sockets.TCP.Addr().String()+path, nil)
+		check(t, err)
+		request.Close = true
+		request.Header.Set("Origin", origin)
+		response, err := http.DefaultClient.Do(request)
+		check(t, err)
+		body, err = io.ReadAll(response.Body)
+		check(t, err)
+		check(t, response.Body.Close())
+		return response.StatusCode, response.Header, body
+	}
+
+	_, _, one := get("/rooms/main", "")
+	_, _, all := get("/rooms", "")
+	hash := level.Arena().Hash().String()
+	want, err := json.Marshal(map[string]any{
+		"name": "main", "gm": "deathmatch", "dialect": "binary", "judge": "server", "players": 0, "maxPlayers": 64,
+		"url": "https://" + sockets.TCP.Addr().String() + "/play/main", "wsUrl": "", "certHashes": srv.CertHashes(), "level": hash,
+	})
+	check(t, err)
+	var fields map[string]any
+	check(t, json.Unmarshal(one, &fields))
+	if got, _ := json.Marshal(fields); string(got) != string(want) || string(all) != "["+strings.TrimSpace(string(one))+"]\n" {
+		t.Errorf("the room is %s, want %s; the list is %s", got, want, all)
+	}
+
+	_, header, baked := get("/levels/"+hash, "")
+	fetched, err := level.Parse(baked)
+	if check(t, err); fetched.Hash().String() != hash || !strings.Contains(header.Get("Cache-Control"), "immutable") {
+		t.Errorf("fetched the level %v with %v", fetched.Hash(), header)
+	}
+	for path, want := range map[string]int{"/": 200, "/healthz": 200, "/rooms/other": 404, "/levels/00": 404, "/other": 404} {
+		if status, _, _ := get(path, ""); status != want {
+			t.Errorf("%s answered %d, want %d", path, status, want)
+		}
+	}
+	for origin, allowed := range map[string]bool{
+		"http://localhost:5173": true, "http://127.0.0.1:8080": true, "https://[::1]": true,
+		"https://example.com": false, "http://localhost.example.com": false, "null": false,
+	} {
+		if _, header, _ := get("/rooms", origin); (header.Get("Access-Control-Allow-Origin") == origin) != allowed {
+			t.Errorf("origin %s got %v", origin, header)
+		}
+	}
+}
+
+func TestNoSlowOrSilentClientStallsATick(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var network link.Network
+		var log strings.Builder
+		socket := network.Listen()
+		srv, stop := serve(t, server.Config{Rooms: mainRoom(), Log: zerolog.New(zerolog.SyncWriter(&log))}, server.Sockets{UDP: socket})
+		dial := func(name string) (session transport.Session, vanish func() error) {
+			conn := network.Listen()
+			session, err := transport.Dial(t.Context(), "https://"+socket.LocalAddr().String()+"/play/main", transport.DialConfig{CertHashes: srv.CertHashes(), Conn: conn})
+			check(t, err)
+			return sayHello(t, session, name), conn.Close
+		}
+		good, _ := dial("good")
+		gone, vanish := dial("gone")
+		deaf, _ := dial("deaf") // never reads, and earns more acks than its backlog holds
+		_, _, err := listen(good, time.Second)
+		check(t, err)
+		check(t, vanish())
+
+		snapshots := 0
+		for shot := range 20 * 64 {
+			for i := range 30 {
+				_ = deaf.Send(transport.Event, wire.AppendEvent(nil, &message.Fire{Shot: weapons.ShotID(shot*30 + i)}))
+			}
+			n, _, err := listen(good, time.Nanosecond)
+			check(t, err)
+			snapshots += n
+		}
+		stop()
+		if _, last, _ := listen(good, time.Second); snapshots < 20*64-1 || *last.(*message.Goodbye) != (message.Goodbye{Text: "the room has closed"}) {
+			t.Errorf("got %d snapshots in 20 s, and then %+v", snapshots, last)
+		}
+		for _, cause := range []error{transport.ErrTimeout, transport.ErrBacklog} {
+			if !strings.Contains(log.String(), cause.Error()) {
+				t.Errorf("the log does not say %q:\n%s", cause, &log)
+			}
+		}
+		for _, session := range []transport.Session{good, gone, deaf} {
+			session.Close()
+			<-session.Done()
+		}
+	})
+}
+
+// crashing is rules with a bug.
+type crashing struct{}
+
+func (crashing) Joined(*room.Room, sim.BodyID)   { panic("a bug in the rules") }
+func (crashing) Killed(*room.Room, message.Kill) {}
+func (crashing) Tick(*room.Room)                 {}
+
+func TestAPanicEndsOnlyItsRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rooms, buggy := mainRoom(), game.Deathmatch()
+		buggy.Rules = func() room.Rules { return crashing{} }
+		rooms["buggy"] = buggy
+		srv, _ := serve(t, server.Config{Rooms: rooms}, server.Sockets{UDP: new(link.Network).Listen()})
+		for _, c := range []struct {
+			room  string
+			lives bool
+		}{{"buggy", false}, {"main", true}} {
+			session, err := srv.Connect(c.room)
+			check(t, err)
+			if snapshots, _, err := listen(sayHello(t, session, "x"), time.Second); (err == nil && snapshots > 60) != c.lives {
+				t.Errorf("room %s gave %d snapshots and %v", c.room, snapshots, err)
+			}
+		}
+	})
+}
+
+func TestARoomThatStallsCatchesUpOnlySoFar(t *testing.T) {
+	for stall, want := range map[time.Duration]int{200 * time.Millisecond: 3 * 64, time.Second: 2 * 64} {
+		synctest.Test(t, func(t *testing.T) {
+			cfg := game.Deathmatch()
+			cfg.Hooks.Joined = func(*room.Conn) { time.Sleep(stall) }
+			srv, _ := serve(t, server.Config{Rooms: map[string]room.Config{"main": cfg}}, server.Sockets{UDP: new(link.Network).Listen()})
+			session, err := srv.Connect("main")
+			check(t, err)
+			if snapshots, _, _ := listen(sayHello(t, session, "x"), 3*time.Second); snapshots < want-2 || snapshots > want+2 {
+				t.Errorf("a stall of %v left %d ticks in 3 s, want %d", stall, snapshots, want)
+			}
+		})
+	}
+}
