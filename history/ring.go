@@ -18,7 +18,7 @@ type slot[T any] struct {
 
 // NewRing returns a ring that spans at least the given number of ticks.
 func NewRing[T any](ticks sim.Tick) Ring[T] {
-	return Ring[T]{make([]slot[T], 1<<bits.Len64(uint64(ticks-1)))}
+	return Ring[T]{make([]slot[T], 1<<bits.Len64(uint64(max(ticks, 1)-1)))}
 }
 
 // Put gives a slot to tick and returns it. It still holds its previous value,

@@ -29,5 +29,8 @@ func ViewAt(t sim.Time, newest, maxSpan sim.Tick, has func(sim.Tick) bool) View 
 			return View{from, to, sim.Fraction((t - from.Time()) / sim.Time(to-from))}
 		}
 	}
+	if t == t.Tick().Time() && has(t.Tick()) { // the gap has not begun
+		to = t.Tick()
+	}
 	return View{From: to, To: to}
 }

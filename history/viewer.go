@@ -112,7 +112,7 @@ func (v *Viewer) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tick) (
 		why = ClampedSpan
 	}
 	raise := func(to sim.Time, reason Clamp) {
-		if moment < to {
+		if to = min(to, v.newestSent.Time()); moment < to { // it cannot have seen anything later
 			moment, why = to, reason
 		}
 	}
@@ -129,11 +129,21 @@ func (v *Viewer) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tick) (
 	raise(oldest, ClampedRewind)
 
 	if why != Unclamped {
-		view = ViewAt(moment, v.newestSent, v.limits.MaxSpan, v.wasSent)
+		view = v.viewFrom(moment)
 	}
 	*floor = max(*floor, view.Time())
 	v.floor = max(v.floor, *floor)
 	return view, why
+}
+
+// viewFrom returns the first view at or after a moment. [ViewAt] rounds its
+// fraction down, which would leave a clamped view just outside its bound.
+func (v *Viewer) viewFrom(moment sim.Time) View {
+	view := ViewAt(moment, v.newestSent, v.limits.MaxSpan, v.wasSent)
+	if view.Time() < moment {
+		view = ViewAt(view.Time()+sim.Time(view.To-view.From), v.newestSent, v.limits.MaxSpan, v.wasSent)
+	}
+	return view
 }
 
 // ceiling is the most lag that the link explains.
