@@ -1,0 +1,85 @@
+package weapons
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+)
+
+// fired stands for no refusal.
+const fired = Miss
+
+// newPistol returns a gun of three rounds that fires every other tick and
+// reloads in ten.
+func newPistol() *Gun {
+	gun := NewGun(&Spec{Interval: 20 * time.Millisecond, Magazine: 3, Reload: 100 * time.Millisecond}, 100)
+	return &gun
+}
+
+func shoot(t *testing.T, g *Gun, tick sim.Tick, want Result, wantRounds int) {
+	t.Helper()
+	if got, ok := g.Fire(tick, (tick - 1).Time()); got != want || ok != (want == fired) || g.Rounds != wantRounds {
+		t.Errorf("tick %d: got %v, %v with %d rounds left; want %v with %d", tick, got, ok, g.Rounds, want, wantRounds)
+	}
+}
+
+func wait(g *Gun, from, through sim.Tick) {
+	for tick := from; tick <= through; tick++ {
+		g.Step(tick, false)
+	}
+}
+
+func TestOnlyAFiredShotSpendsARound(t *testing.T) {
+	g := newPistol()
+	shoot(t, g, 100, fired, 2)
+	shoot(t, g, 101, TooFast, 2)
+	if want := sim.Tick(101).Time(); g.Due() != want {
+		t.Errorf("the next shot is due at %d, want %d", g.Due(), want)
+	}
+	shoot(t, g, 102, fired, 1)
+	shoot(t, g, 104, fired, 0)
+	shoot(t, g, 106, Empty, 0)
+}
+
+func TestAnEmptyGunReloadsByItself(t *testing.T) {
+	g := newPistol()
+	g.Rounds = 1
+	shoot(t, g, 100, fired, 0)
+	wait(g, 100, 100)
+	shoot(t, g, 101, Reloading, 0)
+	wait(g, 101, 109)
+	shoot(t, g, 110, Reloading, 0) // a tick's shots come before its Step
+	wait(g, 110, 110)
+	shoot(t, g, 111, fired, 2)
+}
+
+func TestAskingAgainDoesNotProlongAReload(t *testing.T) {
+	g := newPistol()
+	shoot(t, g, 100, fired, 2)
+	for tick := sim.Tick(100); tick <= 115; tick++ { // and from 110 on, a full gun ignores it
+		g.Step(tick, true)
+		if done := tick >= 110; g.Reloading(tick) == done || (g.Rounds == 3) != done {
+			t.Errorf("after tick %d: reloading is %v, with %d rounds", tick, g.Reloading(tick), g.Rounds)
+		}
+	}
+}
+
+func TestALateShotMeetsTheReloadAsOfItsOwnTick(t *testing.T) {
+	g := newPistol()
+	shoot(t, g, 90, fired, 2)
+	g.Step(100, true)
+	wait(g, 101, 105)
+	shoot(t, g, 100, fired, 1)
+	wait(g, 106, 112)
+	shoot(t, g, 110, Reloading, 3)
+}
+
+func TestAnInstantReloadTakesOneTick(t *testing.T) {
+	g := NewGun(&Spec{Interval: 10 * time.Millisecond, Magazine: 1}, 100)
+	shoot(t, &g, 100, fired, 0)
+	wait(&g, 100, 100)
+	shoot(t, &g, 101, Reloading, 0)
+	wait(&g, 101, 101)
+	shoot(t, &g, 102, fired, 0)
+}

@@ -1,0 +1,59 @@
+package weapons
+
+import (
+	"math"
+	"testing"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+func TestSpreadFillsItsConeEvenly(t *testing.T) {
+	const rings, sectors, shots = 4, 8, 8000
+	secret := Secret{1}
+	for _, degrees := range []float64{0.4, 20} {
+		for _, aim := range []geom.Aim{{}, {Yaw: geom.Degrees(179.9), Pitch: geom.Degrees(-60)}, {Yaw: geom.Degrees(30), Pitch: geom.QuarterTurn}} {
+			cone, ahead, left := geom.Degrees(degrees), aim.Dir(), geom.Aim{Yaw: aim.Yaw + geom.QuarterTurn}.Dir()
+			up := ahead.Cross(left)
+
+			var cells [rings * sectors]float64 // of equal solid angle
+			for shot := range uint64(shots) {
+				dir := secret.Spread(aim, cone, shot).Dir()
+				share := (1 - dir.Dot(ahead)) / (1 - math.Cos(cone.Radians()))
+				if share > 1.0001 {
+					t.Fatalf("shot %d along %+v is outside the cone of %v°", shot, aim, degrees)
+				}
+				sector := int(uint32(geom.Atan2(dir.Dot(up), dir.Dot(left))) / (1 << 32 / sectors))
+				cells[min(int(share*rings), rings-1)*sectors+sector]++
+			}
+			chiSquare, expected := 0.0, float64(shots)/float64(len(cells))
+			for _, n := range cells {
+				chiSquare += (n - expected) * (n - expected) / expected
+			}
+			if chiSquare > 61.1 { // an even spread exceeds this once in a thousand secrets
+				t.Errorf("a cone of %v° along %+v is uneven: χ² is %.0f for %v", degrees, aim, chiSquare, cells)
+			}
+		}
+	}
+}
+
+func TestSpreadDependsOnTheShotAndEveryByteOfTheSecret(t *testing.T) {
+	cone, seen := geom.Degrees(5), map[geom.Aim]bool{}
+	for i := range len(Secret{}) {
+		var secret Secret
+		secret[i] = 1
+		for _, shot := range []uint64{1, 2, 1<<32 + 1} {
+			aim := secret.Spread(geom.Aim{}, cone, shot)
+			if seen[aim] || aim != secret.Spread(geom.Aim{}, cone, shot) {
+				t.Errorf("with byte %d set, shot %d does not have one direction of its own", i, shot)
+			}
+			seen[aim] = true
+		}
+	}
+}
+
+func TestWithoutSpreadAShotGoesExactlyWhereItIsAimed(t *testing.T) {
+	aim := geom.Aim{Yaw: 123456789, Pitch: -987654321}
+	if got := new(Secret).Spread(aim, 0, 7); got != aim {
+		t.Errorf("got %+v, want %+v", got, aim)
+	}
+}
