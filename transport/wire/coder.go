@@ -107,7 +107,8 @@ func (c *coder) record(fields func()) {
 	if !c.reading {
 		start := len(c.buf)
 		fields()
-		c.buf = slices.Insert(c.buf, start, binary.AppendUvarint(nil, uint64(len(c.buf)-start))...)
+		var size [binary.MaxVarintLen64]byte
+		c.buf = slices.Insert(c.buf, start, binary.AppendUvarint(size[:0], uint64(len(c.buf)-start))...)
 		return
 	}
 	inside := c.sized()

@@ -20,17 +20,17 @@ const (
 )
 
 // partBytes is the size at which a part is closed. The largest row and an end
-// mark still fit a datagram of 1,000 bytes after it.
-const partBytes = 860
+// mark still fit a datagram after it.
+const partBytes = maxDatagram - 140
 
 // AppendSync appends one part of a snapshot: the bodies from the id first, for
 // as long as they fit a datagram. It returns the first of the next part, or
 // sim.MaxBodies if there is none. base is a snapshot that the receiver has
-// acknowledged, at most MaxBaselineAge older, or nil.
+// acknowledged, or nil. It is used only if it is 1 to MaxBaselineAge ticks older.
 func AppendSync(dst []byte, s, base *message.Snapshot, first int) (out []byte, next int) {
 	w := bitWriter{buf: append(dst, typeSync)}
 	var baseSelf selfRow
-	if base == nil {
+	if base == nil || base.Tick >= s.Tick || base.Tick < s.Tick-MaxBaselineAge {
 		base = &message.Snapshot{}
 		w.write(0, 6)
 		w.write(uint64(s.Tick), 48)

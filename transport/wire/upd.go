@@ -10,17 +10,29 @@ import (
 // sectionShot is the section of an upd that holds one fire request.
 const sectionShot = 1
 
-// AppendUpd appends an upd. It must be within the bounds of package message,
-// and then it fits a datagram.
+// AppendUpd appends an upd of at most message.MaxUpdShots shots. It always fits
+// a datagram: the oldest inputs are left out if there are too many, or if they
+// differ so wildly from each other that they would not fit.
 func AppendUpd(dst []byte, u *message.Upd) []byte {
+	for skip := max(len(u.Inputs)-message.MaxUpdInputs, 0); ; skip++ {
+		out := appendUpd(dst, u, skip)
+		if len(out)-len(dst) <= maxDatagram || skip == len(u.Inputs) {
+			return out
+		}
+	}
+}
+
+// appendUpd appends u less its first skip inputs.
+func appendUpd(dst []byte, u *message.Upd, skip int) []byte {
+	inputs := u.Inputs[skip:]
 	w := bitWriter{buf: append(dst, typeUpd, byte(u.Life), byte(u.Round))}
-	w.write(uint64(u.First), 16)
+	w.write(uint64(u.First+message.Seq(skip)), 16)
 	w.write(uint64(u.Ack), 16)
 	w.flag(u.Ack != 0)
-	w.write(uint64(len(u.Inputs)), 5)
+	w.write(uint64(len(inputs)), 5)
 	var base inputRow
-	for i := range u.Inputs {
-		row := toInputRow(&u.Inputs[i], i)
+	for i := range inputs {
+		row := toInputRow(&inputs[i], i)
 		inputLayout.write(&w, row[:], base[:])
 		base = row
 	}

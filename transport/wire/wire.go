@@ -9,6 +9,9 @@ import "errors"
 // Version is the protocol that this package speaks.
 const Version = 1
 
+// maxDatagram is the most bytes that an encoder puts in a datagram.
+const maxDatagram = 1000
+
 // Why a message was not parsed.
 var (
 	ErrMalformed = errors.New("malformed message")
