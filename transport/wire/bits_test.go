@@ -1,0 +1,70 @@
+package wire
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// bitsOf returns what write writes, as ones and zeros.
+func bitsOf(write func(*bitWriter)) string {
+	var w bitWriter
+	write(&w)
+	length, text := 8*len(w.buf)+w.count, ""
+	for _, b := range w.finish() {
+		text += fmt.Sprintf("%08b", b)
+	}
+	return text[:length]
+}
+
+func TestGolombCodes(t *testing.T) {
+	for _, c := range []struct {
+		value uint32
+		order int
+		want  string
+	}{
+		{0, 0, "1"}, {1, 0, "010"}, {2, 0, "011"}, {3, 0, "00100"},
+		{0, 2, "100"}, {3, 2, "111"}, {4, 2, "01000"}, {11, 2, "01111"}, {12, 2, "0010000"},
+		{math.MaxUint32, 0, strings.Repeat("0", 32) + "1" + strings.Repeat("0", 32)},
+	} {
+		if got := bitsOf(func(w *bitWriter) { w.golomb(c.value, c.order) }); got != c.want {
+			t.Errorf("%d at order %d is %s, want %s", c.value, c.order, got, c.want)
+		}
+	}
+}
+
+func TestBitsRoundTripAtAnyAlignment(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		plain, width := rapid.Uint64().Draw(t, "plain"), rapid.IntRange(0, 56).Draw(t, "width")
+		coded, order := rapid.Uint32().Draw(t, "coded"), rapid.IntRange(0, 14).Draw(t, "order")
+		var w bitWriter
+		for range 8 {
+			w.write(plain, width)
+			w.golomb(coded, order)
+		}
+		r := bitReader{buf: w.finish()}
+		for range 8 {
+			if p, c := r.read(width), r.golomb(order); p != plain%(1<<width) || c != coded || r.failed {
+				t.Fatalf("read %d and %d; failed is %v", p, c, r.failed)
+			}
+		}
+		if r.read(8); !r.failed {
+			t.Fatalf("a whole byte is left over")
+		}
+	})
+}
+
+func TestAGolombCodeWiderThan33BitsFails(t *testing.T) {
+	for _, order := range []int{0, 7} {
+		var w bitWriter
+		w.write(1, 33-order+1)
+		w.write(0, 56)
+		r := bitReader{buf: w.finish()}
+		if r.golomb(order); !r.failed {
+			t.Errorf("%d zeros pass at order %d", 33-order, order)
+		}
+	}
+}

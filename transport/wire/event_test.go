@@ -1,0 +1,129 @@
+package wire
+
+import (
+	"errors"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// drawEvent fills every field of an event by reflection, so that a field which
+// the codec forgets fails the round trip.
+func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
+	e := newEvent(kind)
+	fill(t, reflect.ValueOf(e).Elem())
+	switch e := e.(type) {
+	case *message.Hello:
+		e.Version = Version
+	case *message.Welcome:
+		e.Version = Version
+	case *message.Fire:
+		e.View = drawView(t, now)
+	case *message.FireAck:
+		for _, f := range []*float64{&e.Distance, &e.Origin.X, &e.Origin.Y, &e.Origin.Z} {
+			*f = float64(rapid.Float32().Draw(t, "single"))
+		}
+	}
+	return e
+}
+
+// fill draws any value that the wire can carry: an int or int64 is never negative.
+func fill(t *rapid.T, v reflect.Value) {
+	switch name := v.Type().String(); v.Kind() {
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			fill(t, field)
+		}
+	case reflect.Slice:
+		n := rapid.IntRange(0, 2).Draw(t, name)
+		v.Set(reflect.MakeSlice(v.Type(), n, n))
+		fallthrough
+	case reflect.Array:
+		for i := range v.Len() {
+			fill(t, v.Index(i))
+		}
+	case reflect.Int, reflect.Int64:
+		v.SetInt(rapid.Int64Min(0).Draw(t, name))
+	case reflect.Int32:
+		v.SetInt(int64(rapid.Int32().Draw(t, name)))
+	case reflect.Float64:
+		v.SetFloat(rapid.Float64().Draw(t, name))
+	case reflect.String:
+		v.SetString(rapid.String().Draw(t, name))
+	case reflect.Bool:
+		v.SetBool(rapid.Bool().Draw(t, name))
+	default:
+		v.SetUint(rapid.Uint64Max(1<<v.Type().Bits()-1).Draw(t, name))
+	}
+}
+
+// everyEvent checks a property of each type of event.
+func everyEvent(t *testing.T, property func(t *rapid.T, e message.Event, now sim.Tick)) {
+	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
+		t.Run(reflect.TypeOf(newEvent(kind)).Elem().Name(), rapid.MakeCheck(func(t *rapid.T) {
+			now := clocks.Draw(t, "now")
+			property(t, drawEvent(t, kind, now), now)
+		}))
+	}
+}
+
+func parseEvent(t testingT, payload []byte, now sim.Tick) message.Event {
+	t.Helper()
+	e, err := ParseEvent(payload, now)
+	if err != nil {
+		t.Fatalf("%x: %v", payload, err)
+	}
+	return e
+}
+
+func TestEventsRoundTripAndIgnoreTrailingBytes(t *testing.T) {
+	everyEvent(t, func(t *rapid.T, e message.Event, now sim.Tick) {
+		payload := AppendEvent([]byte("before"), e)[len("before"):]
+		payload = append(payload, rapid.SliceOfN(rapid.Byte(), 0, 3).Draw(t, "trailing")...)
+		got := parseEvent(t, payload, now)
+		clear(payload) // a parser never keeps its input
+		equal(t, e, got)
+	})
+}
+
+func TestAnEventCutShortIsMalformed(t *testing.T) {
+	everyEvent(t, func(t *rapid.T, e message.Event, now sim.Tick) {
+		payload := AppendEvent(nil, e)
+		for size := range payload {
+			if got, err := ParseEvent(payload[:size], now); got != nil || !errors.Is(err, ErrMalformed) {
+				t.Fatalf("at %d of %d bytes: got %+v, %v", size, len(payload), got, err)
+			}
+		}
+	})
+}
+
+func TestOnlyTheVersionOfAnotherVersionIsRead(t *testing.T) {
+	equal(t, &message.Hello{Version: 2}, parseEvent(t, []byte{typeHello, 0, 2, 0xff}, 0))
+	equal(t, &message.Welcome{Version: 0x100}, parseEvent(t, []byte{typeWelcome, 1, 0}, 0))
+}
+
+func TestEventRefuses(t *testing.T) {
+	for name, c := range map[string]struct {
+		payload []byte
+		want    error
+	}{
+		"type 0":                 {[]byte{0}, ErrUnknown},
+		"a later type":           {[]byte{typeKill + 1, 1, 2}, ErrUnknown},
+		"JSON":                   {[]byte(`{"type":"hello"}`), ErrUnknown},
+		"text that is not UTF-8": {[]byte{typeGoodbye, 0, 1, 0xff}, ErrMalformed},
+		"a number of 2^63":       {AppendEvent(nil, &message.Kill{Tick: math.MinInt64}), ErrMalformed},
+		"a number of 11 bytes":   {slices.Concat([]byte{typeKill}, slices.Repeat([]byte{0x80}, 10), []byte{0, 1, 2}), ErrMalformed},
+		"a negative duration":    {AppendEvent(nil, &message.Welcome{Version: Version, RTT: -time.Second}), ErrMalformed},
+	} {
+		if _, err := ParseEvent(c.payload, 0); !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v, want %v", name, err, c.want)
+		}
+	}
+}

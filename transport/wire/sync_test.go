@@ -1,0 +1,134 @@
+package wire
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+var roomSizes = rapid.SampledFrom([]int{0, 1, 5, 64, 127, sim.MaxBodies})
+
+func TestSyncRoundTripsAgainstAnyBaseline(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d, bodies, client := newDice(rapid.Uint64().Draw(t, "seed")), roomSizes.Draw(t, "bodies"), NewSnapshots()
+		s := &message.Snapshot{Frame: history.Frame{Tick: clocks.Draw(t, "start")}}
+		baselines := []*message.Snapshot{nil}
+		for range 4 {
+			s = d.next(s, s.Tick+sim.Tick(rapid.IntRange(1, 12).Draw(t, "ticks")), bodies)
+			deliver(t, client, s, rapid.SampledFrom(baselines).Draw(t, "baseline"))
+			baselines = append(baselines, s)
+		}
+	})
+}
+
+func TestEveryFateOfABodyFollowsEveryOther(t *testing.T) {
+	fates := map[string]func(*message.Snapshot, sim.BodyID){
+		"absent": func(*message.Snapshot, sim.BodyID) {},
+		"hidden": func(s *message.Snapshot, id sim.BodyID) { s.Hidden.Put(id, true) },
+		"zero":   func(s *message.Snapshot, id sim.BodyID) { s.Present.Put(id, true); s.Samples[id] = history.Sample{} },
+		"as is":  func(s *message.Snapshot, id sim.BodyID) { s.Present.Put(id, true) },
+		"reborn": func(s *message.Snapshot, id sim.BodyID) { s.Present.Put(id, true); s.Samples[id].Life++ },
+	}
+	for before, was := range fates {
+		for after, is := range fates {
+			t.Run(before+" then "+after, func(t *testing.T) {
+				// An id's sample stays in memory while the body is away, and must not leak.
+				base, s := swung(100, 5), swung(101, 5)
+				base.Present, s.Present = sim.BodySet{}, sim.BodySet{}
+				for _, id := range []sim.BodyID{0, 64, 127} {
+					was(base, id)
+					is(s, id)
+				}
+				client := NewSnapshots()
+				deliver(t, client, base, nil)
+				deliver(t, client, s, base)
+			})
+		}
+	}
+}
+
+// swung returns a full room in which every number is n, or as much of n's top
+// bits as its field holds.
+func swung(tick sim.Tick, n int32) *message.Snapshot {
+	b, on := uint8(n>>31), n != 0
+	status := sim.Status{Kind: b, Stint: sim.Stint{Life: sim.Life(b), Teleports: b}, Health: int(n)}
+	s := &message.Snapshot{Frame: history.Frame{Tick: tick, Present: sim.BodySet{math.MaxUint64, math.MaxUint64}}}
+	s.Self = message.Self{
+		Round: sim.Round(b), Seq: message.Seq(n >> 16), Status: status, Weapon: b, Rounds: int(n), ReloadLeft: sim.Tick(n), Ahead: int8(n >> 24), Margin: int8(n >> 24),
+		Body: sim.PackedBody{
+			Pos: [3]int32{n, n, n}, Vel: [3]int32{n, n, n}, Facing: [3]int32{n, n, n}, Aim: [2]int32{n, n},
+			Crouch: n, Grounded: on, Own: [8]int32{n, n, n, n, n, n, n, n},
+		},
+	}
+	for range sim.MaxBodies {
+		s.Samples = append(s.Samples, history.Sample{
+			Looks: history.Looks{Status: status, Weapon: b, Grounded: on, Reloading: on},
+			Pose:  sim.PackedPose{Pos: [3]int32{n, n, n}, Facing: [3]int32{n, n, n}, Aim: [2]int32{n, n}, Crouch: n},
+		})
+	}
+	return s
+}
+
+func TestExtremeValuesRoundTrip(t *testing.T) {
+	extremes := []int32{math.MinInt32, -1, 0, 1, math.MaxInt32}
+	for _, from := range extremes {
+		for _, to := range extremes {
+			client, base := NewSnapshots(), swung(1<<48-2, from)
+			deliver(t, client, base, nil)
+			deliver(t, client, swung(1<<48-1, to), base)
+		}
+	}
+}
+
+func TestEveryPartFitsADatagram(t *testing.T) {
+	// No row is longer than one in which every field changes by 2³¹.
+	for _, c := range []struct {
+		layout layout
+		before int // the most bits that a part can have before such a row
+	}{{selfLayout, 8 + 6 + 48 + 1}, {bodyLayout, 8*partBytes - 1 + len("10")}} {
+		row, zero := make([]int32, len(c.layout.orders)), make([]int32, len(c.layout.orders))
+		for i := range row {
+			row[i] = math.MinInt32
+		}
+		rest := bitsOf(func(w *bitWriter) {
+			c.layout.write(w, row, zero)
+			w.mark(endOfSnapshot)
+		})
+		if bits := c.before + len(rest); bits > 8*transport.MaxDatagram {
+			t.Errorf("a part can have %d bits", bits)
+		}
+	}
+
+	// Each body that is left out shifts where the parts end.
+	s := swung(1, math.MinInt32)
+	for id := range sim.BodyID(sim.MaxBodies) {
+		for _, part := range split(s, nil) {
+			if len(part) > transport.MaxDatagram {
+				t.Fatalf("a part has %d bytes", len(part))
+			}
+		}
+		s.Present.Put(id, false)
+	}
+}
+
+func TestAStillBodyCostsOneBit(t *testing.T) {
+	base, s := swung(100, 77), swung(101, 77)
+	s.Self.Seq++
+	const header, self, end = 8 + 6 + 16 + 1, 12, 5
+	if got, want := len(split(s, base)[0]), (header+self+sim.MaxBodies+end+7)/8; got != want {
+		t.Errorf("a full room at rest takes %d bytes, want %d", got, want)
+	}
+}
+
+func TestABaselineThatCannotBeNamedIsNotUsed(t *testing.T) {
+	s := swung(100, 1)
+	for _, age := range []sim.Tick{-1, 0, MaxBaselineAge + 1} {
+		deliver(t, NewSnapshots(), s, swung(s.Tick-age, 2))
+	}
+}
