@@ -9,6 +9,7 @@ type cadence struct {
 	interval sim.Time
 	carry    sim.Time // how late a shot may be and still keep the schedule
 	due      sim.Time
+	rest     sim.Time // no shot comes before this either
 
 	recent [8]beat // the last shots admitted, oldest first, for fitting in an overtaken one
 	count  int
@@ -39,7 +40,7 @@ func (c *cadence) admit(fired sim.Time) bool {
 
 // extend is admit for a shot that is the latest.
 func (c *cadence) extend(fired sim.Time) bool {
-	if fired < c.due {
+	if fired < max(c.due, c.rest) {
 		return false
 	}
 	if c.count == len(c.recent) {

@@ -54,7 +54,12 @@ func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (refusal Result, ok bool) {
 }
 
 // Due returns the first moment at which the rate of fire allows another shot.
-func (g *Gun) Due() sim.Time { return g.cadence.due }
+func (g *Gun) Due() sim.Time { return max(g.cadence.due, g.cadence.rest) }
+
+// Rest holds the next shot back just long enough to start a new burst. A client
+// does this when a shot is refused as too fast: the server has missed a shot and
+// keeps a slightly later schedule, and a new burst puts both on the same one.
+func (g *Gun) Rest() { g.cadence.rest = g.cadence.due + 2*g.cadence.carry + 1 }
 
 // Reloading reports whether a reload is under way after the Step of tick.
 func (g *Gun) Reloading(tick sim.Tick) bool { return tick < g.ReloadEnd }

@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 func TestBotsPlayDeathmatchOverQUICAndInMemory(t *testing.T) {
@@ -71,7 +72,7 @@ func TestBotsPlayDeathmatchOverQUICAndInMemory(t *testing.T) {
 		for _, r := range reports {
 			total = total.Plus(r)
 		}
-		if total.Joined != 6 || total.Kills < 3 || total.Acks != total.Shots || total.Hits < total.Shots/10 || total.Falls != 0 {
+		if total.Joined != 6 || total.Kills < 3 || total.Acks != total.Shots || total.Results[weapons.Hit] < total.Shots/10 || total.Falls != 0 {
 			t.Errorf("got %+v", total)
 		}
 	})

@@ -79,6 +79,7 @@ func TestAStrafingShooterFiresFromItsCamera(t *testing.T) {
 			s.expect(v.Ack.Origin == eye && v.Ack.Result == weapons.Hit, "the camera was at %v: %+v", eye, v.Ack)
 		}
 	}, immortal, func(c *room.Config) {
+		c.Game.Weapons[0].Multipliers = nil
 		wire := geom.Segment{A: geom.Vec3{Z: 1}, B: geom.Vec3{Z: 1.01}}
 		c.Game.Kinds[0].Shape.Hitboxes = []sim.Hitbox{{Part: "pin", Radius: 0.002, Standing: wire, Crouched: wire}}
 	})
@@ -132,7 +133,7 @@ func flying(c *room.Config) {
 	c.Game.Kinds[0].Mover = sim.MoverSpec{Name: "corkscrew"}
 	c.Game.Kinds[0].Shape.Hitboxes = []sim.Hitbox{{Part: "wing tip", Radius: 0.2, Standing: wing, Crouched: wing}}
 	c.Game.TickRate, c.Game.MaxRewind, c.Game.Precision.FacingBits = 20, 600*ms, 12
-	c.Game.Weapons[0].Range = 10_000
+	c.Game.Weapons[0].Range, c.Game.Weapons[0].Multipliers = 10_000, nil
 }
 
 func TestARollingAircraftAtTwentyTicksIsRewindable(t *testing.T) {

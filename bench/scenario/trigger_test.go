@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -170,4 +171,18 @@ func TestPartsScaleDamageAndTheLastHitKills(t *testing.T) {
 		_, fired := b.Fire(b.Aim)
 		s.expect(!fired, "a dead player fired")
 	})
+}
+
+func TestABurstGetsBackInStepAfterAShotIsLost(t *testing.T) {
+	play(t, func(s *stage) {
+		a, _ := s.duel()
+		a.frameTime, a.Trigger = time.Second/47, true
+		a.tamper(func(u *message.Upd) bool {
+			u.Shots = slices.DeleteFunc(u.Shots, func(f message.Fire) bool { return f.Shot%50 == 7 })
+			return true
+		})
+		s.run(time.Minute)
+		lost, refused := a.fired/50+1, len(s.verdicts)-len(s.shotsOf(a))
+		s.expect(refused > 0 && refused <= 2*lost, "%d lost shots cost %d more", lost, refused)
+	}, immortal)
 }

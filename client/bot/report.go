@@ -10,7 +10,6 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // Report is what one or more bots saw of their own play.
@@ -18,19 +17,22 @@ type Report struct {
 	Joined int
 	Played time.Duration // summed over the bots
 
-	Shots, Acks, Hits, Refused, Clamped int
-	Kills, Deaths                       int
-	Falls                               int // deaths with no killer, as below the kill plane
+	Shots, Acks, Clamped int
+	Results              [256]int // of the acks, indexed by weapons.Result
+	Kills, Deaths        int
+	Falls                int // deaths with no killer, as below the kill plane
 
 	core.Stats
 }
 
 // Plus returns the report of the bots of both r and s.
 func (r Report) Plus(s Report) Report {
+	for result, count := range s.Results {
+		r.Results[result] += count
+	}
 	return Report{
 		Joined: r.Joined + s.Joined, Played: r.Played + s.Played,
-		Shots: r.Shots + s.Shots, Acks: r.Acks + s.Acks, Hits: r.Hits + s.Hits,
-		Refused: r.Refused + s.Refused, Clamped: r.Clamped + s.Clamped,
+		Shots: r.Shots + s.Shots, Acks: r.Acks + s.Acks, Clamped: r.Clamped + s.Clamped, Results: r.Results,
 		Kills: r.Kills + s.Kills, Deaths: r.Deaths + s.Deaths, Falls: r.Falls + s.Falls,
 		Stats: r.Stats.Plus(s.Stats),
 	}
@@ -75,11 +77,7 @@ func (j *journal) note(now time.Duration, f *core.Frame) {
 func (j *journal) settled(s *core.Shot) {
 	r, ack := &j.report, &s.Ack
 	r.Acks++
-	if ack.Result == weapons.Hit {
-		r.Hits++
-	} else if ack.Result.Refused() {
-		r.Refused++
-	}
+	r.Results[ack.Result]++
 	if ack.Clamp != history.Unclamped {
 		r.Clamped++
 	}

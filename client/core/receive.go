@@ -64,6 +64,9 @@ func (c *Client) Event(payload []byte) {
 		if c.welcome != nil {
 			report(&c.news.settled, c.ledger.settle(e))
 		}
+		if e.Result == weapons.TooFast {
+			c.self.gun.Rest()
+		}
 		return
 	default:
 		c.roster.event(e)

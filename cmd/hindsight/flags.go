@@ -32,7 +32,7 @@ type linkFlags struct {
 	RTT    time.Duration `placeholder:"D" help:"Add this round-trip time, such as 100ms."`
 	Jitter time.Duration `placeholder:"D" help:"Add a uniform 0 to D to each packet, in each direction."`
 	Loss   percent       `placeholder:"PERCENT" help:"Drop this share of packets, in each direction."`
-	Seed   uint64        `default:"1" placeholder:"N" help:"Seed of the link and of the players."`
+	Seed   uint64        `default:"1" placeholder:"N" help:"Seed of the link and of the players (default 1)."`
 }
 
 func (f *linkFlags) conditions() (link.Conditions, error) {

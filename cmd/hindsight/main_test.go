@@ -38,7 +38,7 @@ func startServer(t *testing.T, args ...string) string {
 	return strings.TrimSpace(address)
 }
 
-func object(t *testing.T, stdout string, keys ...string) (fields map[string]float64) {
+func object(t *testing.T, stdout string, keys ...string) (fields map[string]any) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(stdout), &fields); err != nil {
 		t.Fatalf("%v in %q", err, stdout)
@@ -61,7 +61,7 @@ func TestBotsJoinAServer(t *testing.T) {
 	}
 	report := object(t, out, "shots", "acks", "hits", "kills", "send_rate_hz", "upd_bytes_mean", "input_age_ms_mean", "facing_error_deg_mean", "correction_m_max")
 	log, err := os.ReadFile(logPath)
-	if report["joined"] != 2 || report["sync_bytes_mean"] == 0 || err != nil || strings.Count(string(log), `"welcome"`) != 2 {
+	if report["joined"] != 2.0 || report["sync_bytes_mean"] == 0.0 || err != nil || strings.Count(string(log), `"welcome"`) != 2 {
 		t.Errorf("got %s and the log %s, %v", out, log, err)
 	}
 
@@ -74,7 +74,7 @@ func TestBotsJoinAServer(t *testing.T) {
 
 func TestBenchHitregPrintsOneObject(t *testing.T) {
 	status, out, errs := hindsight(t.Context(), "bench", "hitreg", "--shots", "20", "--rtt", "50ms", "--json")
-	if report := object(t, out, "predicted_hits", "clamped", "pose_error_max_m"); status != 0 || errs != "" || report["shots"] != 20 || report["agreement"] != 1 {
+	if report := object(t, out, "predicted_hits", "clamped", "pose_error_max_m"); status != 0 || errs != "" || report["shots"] != 20.0 || report["agreement"] != 1.0 {
 		t.Errorf("status %d: %s%s", status, out, errs)
 	}
 }

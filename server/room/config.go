@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -72,12 +73,18 @@ type Verdict struct {
 	Bodies      []history.Body // as they were tested; none if the shot was refused
 }
 
-const defaultHistory = time.Second
+const (
+	defaultHistory = time.Second
+	maxWelcome     = 65_000 // bytes, which leaves it within one event whatever the RTT
+)
 
 // historyTicks checks c and returns how many ticks of history it needs.
 func (c *Config) historyTicks() (sim.Tick, error) {
 	if err := c.Game.Check(); err != nil {
 		return 0, err
+	}
+	if size := len(wire.AppendEvent(nil, &message.Welcome{Version: wire.Version, Game: c.Game})); size > maxWelcome {
+		return 0, fmt.Errorf("the game takes %d bytes to describe, and the most is %d", size, maxWelcome)
 	}
 	if c.Level == nil || len(c.Spawns) == 0 || c.Rules == nil || c.Start < 0 {
 		return 0, errors.New("a room needs a level, a spawn, rules, and a start that is not negative")

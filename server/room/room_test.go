@@ -2,6 +2,7 @@ package room_test
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -280,10 +281,14 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 
 func TestAConfigThatCannotWorkIsRefused(t *testing.T) {
 	for want, change := range map[string]func(*room.Config){
-		"tick rate":  func(c *room.Config) { c.Game.TickRate = 1000 },
-		"a spawn":    func(c *room.Config) { c.Spawns = nil },
-		"rewind cap": func(c *room.Config) { c.History = 300 * time.Millisecond },
-		`"hover"`:    func(c *room.Config) { c.Game.Kinds[0].Mover.Name = "hover" },
+		"tick rate":      func(c *room.Config) { c.Game.TickRate = 1000 },
+		"to describe":    func(c *room.Config) { c.Game.Name = strings.Repeat("x", 1<<16) },
+		"not UTF-8":      func(c *room.Config) { c.Game.Weapons[0].Name = "\xff" },
+		`the part "hed"`: func(c *room.Config) { c.Game.Weapons[0].Multipliers[0].Part = "hed" },
+		"eye height":     func(c *room.Config) { c.Game.Kinds[0].Shape.Eye.Crouched = math.NaN() },
+		"a spawn":        func(c *room.Config) { c.Spawns = nil },
+		"rewind cap":     func(c *room.Config) { c.History = 300 * time.Millisecond },
+		`"hover"`:        func(c *room.Config) { c.Game.Kinds[0].Mover.Name = "hover" },
 	} {
 		cfg := game.Deathmatch()
 		change(&cfg)

@@ -3,7 +3,9 @@ package message
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -60,7 +62,8 @@ func (g *Game) Check() error {
 		within("number of kinds of body", len(g.Kinds), 1, 255),
 		within("number of weapons", len(g.Weapons), 1, 255),
 		each(g.Kinds, checkKind),
-		each(g.Weapons, checkWeapon),
+		each(g.Weapons, g.checkWeapon),
+		isText(g.Name),
 	)
 }
 
@@ -73,9 +76,13 @@ func checkKind(k sim.Kind) error {
 			if h.Follows > sim.FollowsAim {
 				return errors.New("a hitbox follows the facing, the yaw or the aim")
 			}
-			return within("hitbox radius", h.Radius, 0.001, 1000)
+			return first(within("hitbox radius", h.Radius, 0.001, 1000), isText(h.Part))
 		}),
 		within("size", k.Shape.Reach(), 0, 10_000),
+		within("eye height", k.Shape.Eye.Standing, -1000, 1000),
+		within("crouched eye height", k.Shape.Eye.Crouched, -1000, 1000),
+		isText(k.Name),
+		isText(k.Mover.Name),
 	)
 	if err != nil {
 		return fmt.Errorf("body %q: %w", k.Name, err)
@@ -83,7 +90,7 @@ func checkKind(k sim.Kind) error {
 	return nil
 }
 
-func checkWeapon(w weapons.Spec) error {
+func (g *Game) checkWeapon(w weapons.Spec) error {
 	err := first(
 		within("interval", w.Interval, 10*time.Millisecond, time.Minute),
 		within("magazine", w.Magazine, 1, 1_000_000),
@@ -92,10 +99,29 @@ func checkWeapon(w weapons.Spec) error {
 		within("spread in degrees", w.Spread.Degrees(), 0, 45),
 		within("damage", w.Damage, 1, 1_000_000),
 		within("number of multipliers", len(w.Multipliers), 0, 255),
-		each(w.Multipliers, func(m weapons.Multiplier) error { return within("multiplier", m.Factor, 0, 1000) }),
+		each(w.Multipliers, func(m weapons.Multiplier) error {
+			return first(within("multiplier", m.Factor, 0, 1000), g.hasPart(m.Part))
+		}),
+		isText(w.Name),
 	)
 	if err != nil {
 		return fmt.Errorf("weapon %q: %w", w.Name, err)
+	}
+	return nil
+}
+
+func (g *Game) hasPart(part string) error {
+	for _, kind := range g.Kinds {
+		if slices.ContainsFunc(kind.Shape.Hitboxes, func(h sim.Hitbox) bool { return h.Part == part }) {
+			return nil
+		}
+	}
+	return fmt.Errorf("no body has the part %q", part)
+}
+
+func isText(name string) error {
+	if !utf8.ValidString(name) {
+		return fmt.Errorf("the name %q is not UTF-8", name)
 	}
 	return nil
 }

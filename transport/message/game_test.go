@@ -71,10 +71,11 @@ func TestCheckHoldsEachListToWhatOneByteCounts(t *testing.T) {
 	bounds(t, "number of weapons", 1, 255, 1, func(g *Game, n int) { g.Weapons = slices.Repeat(g.Weapons, n) })
 	bounds(t, "hitboxes", 1, 255, 1, func(g *Game, n int) {
 		g.Kinds[0].Shape.Hitboxes = slices.Repeat(g.Kinds[0].Shape.Hitboxes[:1], n)
+		g.Weapons[0].Multipliers = nil
 	})
 	for n, ok := range map[int]bool{0: true, 255: true, 256: false} {
 		verdict(t, "mover's numbers", n, ok, func(g *Game) { g.Kinds[0].Mover.Numbers = make([]float64, n) })
-		verdict(t, "multipliers", n, ok, func(g *Game) { g.Weapons[0].Multipliers = make([]weapons.Multiplier, n) })
+		verdict(t, "multipliers", n, ok, func(g *Game) { g.Weapons[0].Multipliers = slices.Repeat(g.Weapons[0].Multipliers[:1], n) })
 	}
 }
 
