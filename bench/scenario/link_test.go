@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -156,4 +157,19 @@ func TestThresholdsHoldAPoseButNotItsEnd(t *testing.T) {
 	}, func(c *room.Config) {
 		c.Thresholds = room.Thresholds{Distance: 1, Angle: geom.Degrees(5), MaxInterval: time.Minute}
 	})
+}
+
+func TestTheFirstShotsAfterJoiningAreNotClamped(t *testing.T) {
+	play(t, func(s *stage) {
+		for i := range 12 {
+			a := s.join(at(0, float64(i)), 0)
+			a.Trigger = true
+			s.run(700*ms + time.Duration(i)*ms)
+			a.halt()
+		}
+		for _, v := range s.verdicts {
+			s.expect(v.Ack.Clamp == history.Unclamped, "got %+v", v.Ack)
+		}
+		s.expect(len(s.verdicts) > 48, "only %d shots", len(s.verdicts))
+	}, immortal)
 }

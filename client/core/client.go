@@ -50,7 +50,7 @@ type Controls struct {
 
 // Frame is what to draw. It is valid until the next Step.
 type Frame struct {
-	// Ready is false until the first snapshot, and then only Events is set.
+	// Ready is false until there are snapshots to draw, and then only Events is set.
 	Ready bool
 
 	Self   history.Body // predicted; its health is the latest known
@@ -113,7 +113,7 @@ func New(cfg Config, peer Peer) (*Client, error) {
 // Step runs the ticks that are due with the given controls, sends what the send
 // policy calls for, and returns the frame to draw.
 func (c *Client) Step(now time.Duration, controls Controls) *Frame {
-	if c.err == nil && c.timeline.newest != 0 && c.self.confirmed != 0 {
+	if c.err == nil && c.self.confirmed != 0 && (c.frame.Ready || c.timeline.primed(c.game.TickRate.Time(now))) {
 		local := c.game.TickRate.Time(now)
 		c.clock.advance(local, c.self.confirmed)
 		if c.outdated(now) {

@@ -97,7 +97,7 @@ func TestAnotherRevisionOrAnUnknownMoverStillPlays(t *testing.T) {
 		"not predicted": func(w *message.Welcome) { w.Game.Kinds[0].Mover.Name = "hover" },
 	} {
 		c, out := welcomed(t, level.Arena(), change)
-		for now := time.Duration(0); now < 100*time.Millisecond; now += 10 * time.Millisecond {
+		for now := time.Duration(0); now < 140*time.Millisecond; now += 10 * time.Millisecond {
 			c.Step(now, core.Controls{})
 		}
 		if !strings.Contains(c.Warning(), want) || c.Err() != nil || len(out.inputs) < 6 {
@@ -110,7 +110,7 @@ func TestAPressBetweenTwoTicksIsSentOnce(t *testing.T) {
 	c, out := welcomed(t, level.Arena(), asIs)
 	for frame := range 100 {
 		var controls core.Controls
-		if frame == 40 {
+		if frame == 60 {
 			controls.Buttons = sim.Jump
 		}
 		c.Step(time.Duration(frame)*time.Millisecond, controls)
@@ -128,10 +128,11 @@ func TestAPressBetweenTwoTicksIsSentOnce(t *testing.T) {
 
 func TestAShotThatDatagramsFailToDeliverGoesByTheStream(t *testing.T) {
 	c, out := welcomed(t, level.Arena(), asIs)
-	c.Step(0, core.Controls{})
-	shot, _ := c.Fire(geom.Aim{Yaw: 5})
+	var shot core.Shot
 	for now := time.Duration(0); now < time.Second; now += 10 * time.Millisecond {
-		c.Step(now, core.Controls{})
+		if c.Step(now, core.Controls{}); shot.ID == 0 {
+			shot, _ = c.Fire(geom.Aim{Yaw: 5})
+		}
 	}
 	if fire, ok := out.events[len(out.events)-1].(*message.Fire); !ok || len(out.events) != 2 || fire.Shot != shot.ID || fire.Aim != shot.Aim {
 		t.Errorf("the stream has %+v", out.events)

@@ -12,9 +12,9 @@ import (
 // timeline says which past moment the others are drawn at: late enough that the
 // next snapshot has nearly always arrived.
 type timeline struct {
-	snapshots *wire.Snapshots
-	maxSpan   sim.Tick
-	newest    sim.Tick // of the whole snapshots
+	snapshots     *wire.Snapshots
+	maxSpan       sim.Tick
+	first, newest sim.Tick // of the whole snapshots
 
 	delay cushion  // from the view to local time
 	seen  sim.Tick // newest at the last view
@@ -28,6 +28,18 @@ func newTimeline(game *message.Game, snapshots *wire.Snapshots) timeline {
 }
 
 func (t *timeline) arrived(tick sim.Tick) { t.newest = max(t.newest, tick) }
+
+// primed reports whether the view has reached the first snapshot. Until then it
+// would stand still, and the lag of the first inputs would mislead the server.
+func (t *timeline) primed(local sim.Time) bool {
+	if t.newest == 0 {
+		return false
+	}
+	if t.first == 0 {
+		t.first = t.view(local).From
+	}
+	return t.newest > t.first+t.maxSpan || local-t.delay.offset() >= t.first.Time()
+}
 
 // view returns the view for a local time. It never runs backwards.
 func (t *timeline) view(local sim.Time) history.View {
