@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client"
-	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
@@ -32,7 +31,7 @@ type duellist struct {
 	score  *scorer
 	rand   *rand.Rand
 
-	route  bot.Route
+	route  nav.Route
 	target sim.BodyID
 	dodge  sim.Input
 	burst  int // shots left in it
@@ -92,7 +91,7 @@ func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
 		}
 		dir, jump := d.route.Steer(now, f.Self.Pose.Pos)
 		if dir != (geom.Vec3{}) {
-			in = bot.Axes(dir, in.Aim)
+			in = d.client.Welcome().Game.Physics.Run(dir, in.Aim)
 		}
 		if jump {
 			in.Buttons |= sim.Jump
@@ -106,7 +105,7 @@ func (d *duellist) decide(now time.Duration, f *core.Frame) {
 	d.decideAt = now + d.between(200*time.Millisecond, 700*time.Millisecond)
 	for _, i := range d.rand.Perm(len(f.Others)) {
 		if other := &f.Others[i]; d.clear(f.Eye, centre(other)) {
-			d.target, d.route = other.ID, bot.Route{}
+			d.target, d.route = other.ID, nav.Route{}
 			break
 		}
 	}

@@ -26,6 +26,11 @@ func (b *Buffer) Record(tick sim.Tick, present sim.BodySet) *Frame {
 // Newest returns the last frame recorded, or nil if there is none.
 func (b *Buffer) Newest() *Frame { return b.frames.Get(b.newest) }
 
+// ViewAt returns the view of a moment among the frames recorded.
+func (b *Buffer) ViewAt(t sim.Time, maxSpan sim.Tick) View {
+	return ViewAt(t, b.newest, maxSpan, func(tick sim.Tick) bool { return b.frames.Get(tick) != nil })
+}
+
 // Rewind appends to dst the bodies as a client with this view drew them. It
 // appends none if the view's frames are not in the buffer, which cannot happen
 // to a view that has been through [Viewer.Bound].

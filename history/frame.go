@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 )
 
 // Frame is the bodies of a room as published at one tick.
@@ -28,6 +29,7 @@ type Sample struct {
 // Looks is what everyone may know of a body besides its pose.
 type Looks struct {
 	sim.Status
+	Team                sim.Team
 	Weapon              uint8 // index into the game's weapons
 	Grounded, Reloading bool
 }
@@ -44,6 +46,19 @@ func (f *Frame) Fit() {
 	if extra := f.Present.End() - len(f.Samples); extra > 0 {
 		f.Samples = slices.Grow(f.Samples, extra)[:f.Present.End()]
 	}
+}
+
+// Solids appends the living bodies of f as others run into them. The server and
+// its clients both use the published poses for this, so that walking into a body
+// that stands still is predicted exactly.
+func (f *Frame) Solids(dst []sim.Solid, precision sim.Precision, kinds []sim.Kind) []sim.Solid {
+	for id := range f.Present.All() {
+		if s := &f.Samples[id]; s.Alive() && kinds[s.Kind].Shape.Radius > 0 {
+			shape, pose := &kinds[s.Kind].Shape, precision.Unpack(s.Pose)
+			dst = append(dst, sim.Solid{ID: id, Capsule: geom.Upright(pose.Pos, shape.Radius, shape.Height.At(pose.Crouch))})
+		}
+	}
+	return dst
 }
 
 // Blend appends to dst the bodies as they stand a fraction of the way from one

@@ -1,6 +1,11 @@
 package history
 
-import "github.com/hindsight/hindsight/sim"
+import (
+	"cmp"
+	"math"
+
+	"github.com/hindsight/hindsight/sim"
+)
 
 // Viewer knows what one client can have seen, and holds its shots to that.
 //
@@ -15,13 +20,17 @@ type Viewer struct {
 	sent       Ring[struct{}]
 	newestSent sim.Tick
 
-	floor  sim.Time       // the latest moment that the client has admitted seeing
-	floors Ring[sim.Time] // the floor for the shots of each input
+	floor   sim.Time     // the latest moment that the client has admitted seeing
+	windows Ring[window] // for the shots of each input
 
 	link     Link
 	lag      sim.Time
 	observed sim.Tick // when lag was last moved; 0 before the first input
 }
+
+// window is the moments that the shots of one input may show: from the view of
+// the input before it to its own.
+type window struct{ earliest, latest sim.Time }
 
 // Limits are a game's bounds on rewind.
 type Limits struct {
@@ -44,7 +53,7 @@ type Clamp uint8
 // The reasons. Their values are part of the wire protocol.
 const (
 	Unclamped        Clamp = iota
-	ClampedFuture          // later than the last snapshot sent
+	ClampedFuture          // later than the client can have seen, or than its input's view
 	ClampedUnsent          // names a snapshot that this client was not sent
 	ClampedSpan            // its two snapshots are too far apart
 	ClampedBackwards       // earlier than the view of an earlier input or shot
@@ -64,7 +73,7 @@ func (c Clamp) String() string {
 // buffer must span the rewind and the span of limits together.
 func (b *Buffer) NewViewer(limits Limits) *Viewer {
 	ticks := sim.Tick(len(b.frames.slots))
-	return &Viewer{buffer: b, limits: limits, sent: NewRing[struct{}](ticks), floors: NewRing[sim.Time](ticks)}
+	return &Viewer{buffer: b, limits: limits, sent: NewRing[struct{}](ticks), windows: NewRing[window](ticks)}
 }
 
 // Sent notes that the whole snapshot of tick went to the client.
@@ -75,19 +84,32 @@ func (v *Viewer) Sent(tick sim.Tick) {
 
 // Begin starts a tick. It comes before that tick's Observe and Bound.
 func (v *Viewer) Begin(tick sim.Tick, link Link) {
-	*v.floors.Put(tick), v.link = v.floor, link
+	*v.windows.Put(tick), v.link = window{v.floor, math.MaxInt64}, link
+}
+
+// Possible returns a view that has just arrived, or the newest snapshot sent if
+// the view is later than that.
+func (v *Viewer) Possible(view View) View {
+	if view.Time() > v.newestSent.Time() {
+		return View{From: v.newestSent, To: v.newestSent}
+	}
+	return view
 }
 
 // Observe takes in the view of the input for tick, which arrived early ticks
 // before it was needed.
 func (v *Viewer) Observe(tick, early sim.Tick, view View) {
-	seen := min(view.Time(), v.newestSent.Time())
+	seen := v.Possible(view).Time()
+	if w := v.windows.Get(tick); w != nil {
+		w.latest = seen
+	}
 	v.floor = max(v.floor, seen)
 
 	lag := min(tick.Time()-seen, v.ceiling(early))
 	if v.observed != 0 {
 		drift := sim.Time(tick-v.observed) * lagDrift
-		lag = min(max(lag, v.lag-drift), v.lag+drift)
+		// A client that has once shown a much fresher view cannot go back to a stale one.
+		lag = min(max(lag, v.lag-drift), v.lag+drift, lag+lagSlack+v.link.Jitter)
 	}
 	v.lag, v.observed = lag, tick
 }
@@ -120,19 +142,26 @@ func (v *Viewer) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tick) (
 	if v.observed == 0 {
 		lag = v.ceiling(0)
 	}
-	floor := v.floors.Get(tick)
-	if floor == nil {
-		floor = &v.floor
+	w := v.windows.Get(tick)
+	if w == nil {
+		w = &window{v.floor, math.MaxInt64}
 	}
-	raise(*floor, ClampedBackwards)
+	latest := w.latest
+	if now > tick { // a late shot must not pair its old origin with what happened since
+		latest = min(latest, fired-v.link.RTT*3/4)
+	}
+	if latest = max(latest, w.earliest); moment > latest {
+		moment, why = latest, cmp.Or(why, ClampedFuture)
+	}
+	raise(w.earliest, ClampedBackwards)
 	raise(fired-lag-lagSlack-v.link.Jitter, ClampedLag)
 	raise(oldest, ClampedRewind)
 
 	if why != Unclamped {
 		view = v.viewFrom(moment)
 	}
-	*floor = max(*floor, view.Time())
-	v.floor = max(v.floor, *floor)
+	w.earliest = max(w.earliest, view.Time())
+	v.floor = max(v.floor, w.earliest)
 	return view, why
 }
 

@@ -153,7 +153,8 @@ func TestTheLagEstimateMovesByThreePercentOfElapsedTime(t *testing.T) {
 		afterTicks sim.Tick
 	}{
 		{"up", 20, 1, 13, 96},
-		{"down", 2, 1, 7, 96},
+		{"down", 8.5, 1, 9, 32},
+		{"but at once to within the slack of a much lower claim", 2, 1, 4, 1},
 		{"with inputs missing", 20, 8, 13, 96},
 		{"and stops at the claim", 11, 1, 11, 96},
 	} {

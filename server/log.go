@@ -4,16 +4,18 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
 // hooks returns hooks that log what happens in the room, and then call the user's.
 func (h *host) hooks(user room.Hooks) room.Hooks {
 	return room.Hooks{
-		Joined: both(h.joined, user.Joined),
-		Left:   both(h.left, user.Left),
-		Killed: both(h.killed, user.Killed),
-		Judged: both(h.judged, user.Judged),
+		Joined:     both(h.joined, user.Joined),
+		Left:       both(h.left, user.Left),
+		Killed:     both(h.killed, user.Killed),
+		MatchEnded: both(h.matchEnded, user.MatchEnded),
+		Judged:     both(h.judged, user.Judged),
 		Refused: func(c *room.Conn, why room.Refusal) {
 			if h.refused(c, why); user.Refused != nil {
 				user.Refused(c, why)
@@ -42,6 +44,17 @@ func (h *host) left(c *room.Conn) {
 
 func (h *host) killed(kill message.Kill) {
 	h.log.Debug().Int64("tick", int64(kill.Tick)).Uint8("killer", uint8(kill.Killer)).Uint8("victim", uint8(kill.Victim)).Msg("kill")
+}
+
+func (h *host) matchEnded(end message.MatchEnd) {
+	e := h.log.Info()
+	if end.Team != sim.NoTeam {
+		e.Uint8("winning_team", uint8(end.Team))
+	}
+	if end.Player != sim.Nobody {
+		e.Str("winner", h.room.Name(end.Player))
+	}
+	e.Msg("match over")
 }
 
 func (h *host) judged(v *room.Verdict) {

@@ -169,11 +169,9 @@ func TestNoSlowOrSilentClientStallsATick(t *testing.T) {
 }
 
 // crashing is rules with a bug.
-type crashing struct{}
+type crashing struct{ room.BaseRules }
 
-func (crashing) Joined(*room.Room, sim.BodyID)   { panic("a bug in the rules") }
-func (crashing) Killed(*room.Room, message.Kill) {}
-func (crashing) Tick(*room.Room)                 {}
+func (crashing) Join(*room.Room, sim.BodyID) { panic("a bug in the rules") }
 
 func TestAPanicEndsOnlyItsRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {

@@ -15,6 +15,7 @@ type Body struct {
 	Aim      geom.Aim
 	Crouch   float64 // 0 standing to 1 crouched
 	Grounded bool
+	Riding   Ride
 	Own      [8]int32 // the mover's own state, which nothing else reads
 }
 
@@ -43,6 +44,7 @@ type PackedBody struct {
 	Aim              [2]int32
 	Crouch           int32
 	Grounded         bool
+	Riding           Ride
 	Own              [8]int32
 }
 
@@ -55,6 +57,7 @@ func (b Body) Pack() PackedBody {
 		Aim:      packAim(b.Aim, AimBits),
 		Crouch:   packFloat(b.Crouch, crouchSteps),
 		Grounded: b.Grounded,
+		Riding:   b.Riding,
 		Own:      b.Own,
 	}
 }
@@ -68,6 +71,7 @@ func (p PackedBody) Unpack() Body {
 		Aim:      unpackAim(p.Aim, AimBits),
 		Crouch:   float64(p.Crouch) / crouchSteps,
 		Grounded: p.Grounded,
+		Riding:   p.Riding,
 		Own:      p.Own,
 	}
 }

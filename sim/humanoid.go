@@ -10,8 +10,10 @@ func Humanoid() Shape {
 		return geom.Segment{A: geom.Vec3{X: ax, Y: ay, Z: az}, B: geom.Vec3{X: bx, Y: by, Z: bz}}
 	}
 	return Shape{
-		Eye:   Heights{Standing: 1.66, Crouched: 1.06},
-		Pivot: Heights{Standing: 1.46, Crouched: 0.86},
+		Eye:    Heights{Standing: 1.66, Crouched: 1.06},
+		Pivot:  Heights{Standing: 1.46, Crouched: 0.86},
+		Radius: 0.35,
+		Height: Heights{Standing: 1.8, Crouched: 1.2},
 		Hitboxes: []Hitbox{
 			{"head", FollowsAim, 0.115, line(0.01, 0, 1.62, 0.01, 0, 1.68), line(0.01, 0, 1.02, 0.01, 0, 1.08)},
 			{"torso", FollowsYaw, 0.18, line(0, 0, 1.02, 0, 0, 1.33), line(-0.1, 0, 0.48, 0, 0, 0.73)},

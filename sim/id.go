@@ -21,6 +21,15 @@ type Life uint8
 // Round numbers a room's spans of play. It wraps, so compare it only for equality.
 type Round uint8
 
+// Team is a side in a match. Teams count from 1.
+type Team uint8
+
+// NoTeam is the Team of a body that is everyone's enemy.
+const NoTeam Team = 0
+
+// Allied reports whether t and u are the same team.
+func (t Team) Allied(u Team) bool { return t == u && t != NoTeam }
+
 // Stint names a stretch in which a body moved without a break. Nothing is
 // interpolated, predicted or rewound from one stint into another.
 type Stint struct {

@@ -5,9 +5,10 @@ import "github.com/hindsight/hindsight/sim/geom"
 // Input is one tick of a player's intent. The zero value stands still and aims
 // along +X.
 type Input struct {
-	Forward, Right, Up int8 // move axes, -FullAxis to FullAxis, relative to the aim
+	Forward, Right, Up int8 // move axes, -FullAxis to FullAxis, see Perspective
 	Aim                geom.Aim
 	Buttons            Buttons
+	Slot               uint8 // of the weapon to hold, in the loadout
 }
 
 // FullAxis is a move axis pushed all the way.
@@ -27,6 +28,10 @@ const (
 	Fire // asks the server to time the shots; a client that requests each shot leaves it off
 	Reload
 
+	// Game is the first of eight held buttons that mean nothing to the server,
+	// and are there for a game's own movers and rules.
+	Game Buttons = 1 << 8
+
 	oneShot = Jump | Reload
 )
 
@@ -39,6 +44,10 @@ func (in Input) Held() Input {
 	in.Buttons &^= oneShot
 	return in
 }
+
+// Neutral returns what a client that has fallen silent is taken to want: nothing,
+// with the same aim and weapon.
+func (in Input) Neutral() Input { return Input{Aim: in.Aim, Slot: in.Slot} }
 
 // Legal returns in with its axes and pitch in range and its aim rounded to AimBits.
 func (in Input) Legal() Input {

@@ -17,18 +17,32 @@ type Mover interface {
 // to one goroutine.
 type Env struct {
 	Level *level.Level
-	Dt    float64 // seconds a tick
+	Physics
+	Rate Rate
+	Dt   float64 // seconds a tick
 
-	near   []geom.Triangle
-	bounds []geom.Box // of each triangle in near
+	// Whoever steps a body keeps these up to date.
+	Tick   Tick // that the step leads to
+	Self   BodyID
+	Solids []Solid // the bodies that block, Self perhaps among them
+
+	near      []geom.Triangle
+	obstacles []obstacle // one for each triangle in near
 }
 
-// NewEnv returns the Env of a level at a tick rate.
-func NewEnv(l *level.Level, rate Rate) *Env { return &Env{Level: l, Dt: 1 / float64(rate)} }
+// Solid is a body as others run into it.
+type Solid struct {
+	ID BodyID
+	geom.Capsule
+}
+
+// NewEnv returns the Env of a level at a tick rate, with the zero Physics.
+func NewEnv(l *level.Level, rate Rate) *Env { return &Env{Level: l, Rate: rate, Dt: 1 / float64(rate)} }
 
 // Step is one tick of one body, as both ends take it: the input made legal, the
 // mover run, the result rounded.
 func (e *Env) Step(m Mover, b Body, in Input) Body {
+	in.Aim = e.Turn(b.Aim, in.Aim, e.Dt)
 	return m.Step(b, in.Legal(), e).Pack().Unpack()
 }
 

@@ -8,6 +8,11 @@ type Shape struct {
 	Eye      Heights // shots start here
 	Pivot    Heights // hitboxes that follow the aim pitch about this height
 	Hitboxes []Hitbox
+
+	// Radius and Height give the upright capsule that blocks other bodies, where
+	// a game makes them solid. With no radius the body blocks nothing.
+	Radius float64
+	Height Heights
 }
 
 // Heights is a height above the feet in each stance.

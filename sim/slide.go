@@ -15,6 +15,7 @@ type motion struct {
 	grounded bool    // and then vel is level
 	blocked  bool    // a wall got in the way
 	floor    float64 // height of what it last landed on
+	riding   Ride    // and that, if it is cover
 }
 
 // walk moves a grounded body, over a step if that gets it further.
@@ -44,9 +45,9 @@ func (c *collider) walk(start motion) motion {
 // it on stairs and slopes going down. With no such ground it starts to fall.
 func (c *collider) settle(m motion, depth float64) motion {
 	down := c.slide(motion{pos: m.pos, vel: geom.Vec3{Z: -max(depth, maxShift)}, time: 1})
-	m.grounded, m.floor = down.grounded && down.pos.Sub(m.pos).Flat().Len() <= maxShift, m.pos.Z
+	m.grounded, m.floor, m.riding = down.grounded && down.pos.Sub(m.pos).Flat().Len() <= maxShift, m.pos.Z, 0
 	if m.grounded {
-		m.pos, m.floor = down.pos, down.floor
+		m.pos, m.floor, m.riding = down.pos, down.floor, down.riding
 	}
 	return m
 }
@@ -77,11 +78,11 @@ func (c *collider) slide(m motion) motion {
 			normal, m.blocked = normal.Flat().Unit(), true
 		}
 		walls.add(normal)
-		if !m.grounded && m.vel.Z <= 0 && c.bears(&walls, contact) {
+		if !m.grounded && m.vel.Z <= 0 && c.bears(&walls, contact.Contact) {
 			if push > 0 {
 				m.pos = c.rise(m.pos, push)
 			}
-			m.vel, m.grounded, m.floor = m.vel.Flat(), true, contact.Point.Z
+			m.vel, m.grounded, m.floor, m.riding = m.vel.Flat(), true, contact.Point.Z, contact.ride
 			return m
 		}
 		m.vel = walls.clip(wish)

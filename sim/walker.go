@@ -9,7 +9,8 @@ import (
 )
 
 // Walker moves an upright capsule as a shooter's player expects: it runs,
-// jumps, crouches, climbs stairs and slopes, and slides along walls. Lengths are
+// jumps, crouches, climbs stairs and slopes, slides along walls and rides lifts.
+// Lengths are
 // metres, times seconds, angles radians.
 type Walker struct {
 	Radius, Height, CrouchHeight    float64
@@ -49,8 +50,9 @@ func (w Walker) Spec() MoverSpec {
 
 // Step implements Mover.
 func (w *Walker) Step(b Body, in Input, env *Env) Body {
+	b = w.carry(b, env)
 	b.Aim = in.Aim
-	wish := w.wish(in, b.Crouch)
+	wish := w.wish(in, b.Crouch, env)
 	if b.Grounded {
 		b.Vel = accelerate(w.friction(b.Vel, env.Dt), wish, float64(w.Accel*env.Dt))
 	} else {
@@ -60,7 +62,7 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 		b.Vel.Z, b.Grounded = math.Sqrt(2*w.Gravity*w.JumpHeight), false
 	}
 
-	c := w.collider(b, env)
+	c := w.collider(b, float64((b.Vel.Len()+float64(w.Gravity*env.Dt))*env.Dt), env, 0)
 	b.Crouch = w.stance(b, in, &c)
 	c.height = w.height(b.Crouch)
 
@@ -71,19 +73,18 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 	if m.grounded {
 		m = c.walk(m)
 	}
-	b.Pos, b.Vel, b.Grounded = m.pos, m.vel, m.grounded
+	b.Pos, b.Vel, b.Grounded, b.Riding = m.pos, m.vel, m.grounded, m.riding
 	b.Facing = geom.Euler{Yaw: w.face(b, wish, env.Dt)}
 	return b
 }
 
 // wish returns the velocity that the player asks for. A diagonal is no faster.
-func (w *Walker) wish(in Input, crouch float64) geom.Vec3 {
+func (w *Walker) wish(in Input, crouch float64, env *Env) geom.Vec3 {
 	speed := w.Speed
 	if in.Buttons.Has(Sprint) && in.Forward > 0 {
 		speed = w.SprintSpeed
 	}
-	sin, cos := in.Aim.Yaw.SinCos()
-	ahead, right := geom.Vec3{X: cos, Y: sin}, geom.Vec3{X: sin, Y: -cos}
+	ahead, right := env.axes(in.Aim)
 	axes := ahead.Scale(float64(in.Forward)).AddScaled(right, float64(in.Right))
 	return axes.Scale(geom.Lerp(speed, w.CrouchSpeed, crouch) / max(axes.Len(), FullAxis))
 }

@@ -4,73 +4,90 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// Gun is one weapon in a player's hands: its magazine and its rate of fire. In
-// each tick its shots come first, and then Step.
+// Gun is one weapon in a player's hands: its ammo and its rate of fire. In each
+// tick its shots come first, and then Step.
 type Gun struct {
 	Spec *Spec
 	Ammo
+	ReloadEnd sim.Tick // the tick whose Step fills the magazine
 
 	reloadTicks sim.Tick
 	cadence     cadence
 }
 
-// Ammo is the part of a Gun that the server confirms to its owner.
+// Ammo is what a gun has left.
 type Ammo struct {
-	Rounds    int
-	ReloadEnd sim.Tick // the tick whose Step fills the magazine
+	Rounds  int // in the magazine
+	Reserve int // besides; always 0 for a weapon with no end of them
 }
 
 // NewGun returns a loaded gun.
 func NewGun(spec *Spec, rate sim.Rate) Gun {
 	// A client can fire only when it draws a frame, so at 30 frames a second a
-	// shot of a burst is up to this late.
+	// shot of a run is up to this late.
 	const frame = 34 * time.Millisecond
 
-	interval := max(rate.Time(spec.Interval), 1)
-	return Gun{
-		Spec:        spec,
-		Ammo:        Ammo{Rounds: spec.Magazine},
-		reloadTicks: max(rate.Ticks(spec.Reload), 1),
-		cadence:     cadence{interval: interval, carry: min(rate.Time(frame), interval/2)},
+	c := cadence{interval: max(rate.Time(spec.Interval), 1), reset: rate.Time(spec.RecoilReset)}
+	c.carry = min(rate.Time(frame), c.interval/2)
+	if spec.Mode == Burst {
+		c.burst, c.pause = spec.Burst, max(rate.Time(spec.BurstPause), c.interval)
 	}
+	return Gun{Spec: spec, Ammo: Ammo{spec.Magazine, spec.Reserve}, reloadTicks: max(rate.Ticks(spec.Reload), 1), cadence: c}
 }
 
 // Fire spends a round on a shot that belongs to the input for tick and happened
-// at the moment fired. If it cannot, it says why. A shot that arrives late is
-// judged as of its own moment.
-func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (refusal Result, ok bool) {
-	switch {
-	case tick > g.ReloadEnd-g.reloadTicks && tick <= g.ReloadEnd:
-		return Reloading, false
-	case g.Rounds == 0:
-		return Empty, false
-	case !g.cadence.admit(fired):
-		return TooFast, false
+// at the moment fired, and returns its recoil. If it cannot, it returns a result
+// that is a refusal. A shot that arrives late is judged as of its own moment.
+func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (recoil geom.Aim, result Result) {
+	if tick > g.ReloadEnd-g.reloadTicks && tick <= g.ReloadEnd {
+		return recoil, Reloading
+	}
+	if g.Rounds == 0 {
+		return recoil, Empty
+	}
+	run, ok := g.cadence.admit(fired)
+	if !ok {
+		return recoil, TooFast
 	}
 	g.Rounds--
-	return 0, true
+	return g.recoil(run), Miss
+}
+
+// Recoil returns the recoil that a shot fired now would have.
+func (g *Gun) Recoil(now sim.Time) geom.Aim { return g.recoil(g.cadence.runAt(now)) }
+
+func (g *Gun) recoil(run int) geom.Aim {
+	if len(g.Spec.Recoil) == 0 {
+		return geom.Aim{}
+	}
+	return g.Spec.Recoil[min(run, len(g.Spec.Recoil)-1)]
 }
 
 // Due returns the first moment at which the rate of fire allows another shot.
 func (g *Gun) Due() sim.Time { return max(g.cadence.due, g.cadence.rest) }
 
-// Rest holds the next shot back just long enough to start a new burst. A client
+// Rest holds the next shot back just long enough to start a new schedule. A client
 // does this when a shot is refused as too fast: the server has missed a shot and
-// keeps a slightly later schedule, and a new burst puts both on the same one.
+// keeps a slightly later schedule, and this puts both on the same one.
 func (g *Gun) Rest() { g.cadence.rest = g.cadence.due + 2*g.cadence.carry + 1 }
 
 // Reloading reports whether a reload is under way after the Step of tick.
 func (g *Gun) Reloading(tick sim.Tick) bool { return tick < g.ReloadEnd }
 
 // Step finishes a reload that is due, or starts one if it is asked for or the
-// magazine is empty.
+// magazine is empty, and there is anything to load.
 func (g *Gun) Step(tick sim.Tick, reload bool) {
+	load := g.Spec.Magazine - g.Rounds
+	if g.Spec.Reserve > 0 {
+		load = min(load, g.Reserve)
+	}
 	switch {
 	case tick == g.ReloadEnd:
-		g.Rounds = g.Spec.Magazine
-	case !g.Reloading(tick) && (g.Rounds == 0 || reload && g.Rounds < g.Spec.Magazine):
+		g.Rounds, g.Reserve = g.Rounds+load, max(g.Reserve-load, 0)
+	case !g.Reloading(tick) && load > 0 && (reload || g.Rounds == 0):
 		g.ReloadEnd = tick + g.reloadTicks
 	}
 }

@@ -6,10 +6,12 @@ type Result uint8
 // The results of a shot that was fired, and then the reasons for refusing one.
 // Their values are part of the wire protocol.
 const (
-	Miss Result = iota // met nothing in range
-	Wall               // met the level
-	Hit                // met a body and hurt it
-	Gone               // met a body that has since died, left or teleported
+	Miss     Result = iota // met nothing in range
+	Wall                   // met the level
+	Hit                    // met a body and hurt it
+	Gone                   // met a body that has since died, left or teleported
+	Spared                 // met a body, and the rules let it do no damage
+	Launched               // is a projectile, whose landing comes later
 )
 
 // The reasons why a shot was not fired.
@@ -22,6 +24,9 @@ const (
 	TooLate                      // arrived too long after its input ran
 	TooEarly                     // for an input too far ahead, or behind too many other waiting shots
 	Uncounted                    // its input had already arrived without it
+	Switching                    // its weapon was not in hand, or not drawn yet
+	BadCamera                    // from a camera that is outside the envelope or cannot see its point
+	Crowded                      // the room has too many projectiles in flight
 )
 
 // Refused reports whether the shot was not fired.
@@ -29,9 +34,10 @@ func (r Result) Refused() bool { return r >= TooFast }
 
 func (r Result) String() string {
 	names := [...]string{
-		Miss: "miss", Wall: "wall", Hit: "hit", Gone: "gone",
+		Miss: "miss", Wall: "wall", Hit: "hit", Gone: "gone", Spared: "spared", Launched: "launched",
 		TooFast: "too_fast", Empty: "empty", Reloading: "reloading", Dead: "dead",
 		Stale: "stale", TooLate: "too_late", TooEarly: "too_early", Uncounted: "uncounted",
+		Switching: "switching", BadCamera: "bad_camera", Crowded: "crowded",
 	}
 	if int(r) < len(names) && names[r] != "" {
 		return names[r]

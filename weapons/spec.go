@@ -9,23 +9,63 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// Spec is a hitscan weapon.
+// Spec is a weapon. Lengths are metres.
 type Spec struct {
-	Name        string
-	Interval    time.Duration // between shots
-	Magazine    int           // rounds
-	Reload      time.Duration
-	Range       float64    // metres
-	Spread      geom.Angle // half the width of the cone that shots fall in
-	Damage      int
+	Name string
+
+	Mode       Mode
+	Interval   time.Duration // between shots
+	Burst      int           // shots for each pull, in the mode Burst
+	BurstPause time.Duration // between the last shot of a burst and the next
+
+	Magazine int // rounds
+	Reserve  int // rounds to reload from; 0 for no end of them
+	Reload   time.Duration
+	Draw     time.Duration // from switching to it until it can fire
+
+	// Muzzle is where shots leave, from the eye: +X along the aim, +Y to its left.
+	// In first person they leave the eye itself unless FromMuzzle is set.
+	Muzzle     geom.Vec3
+	FromMuzzle bool
+
+	Range   float64    // of a hitscan shot, and of the search for what any shot is aimed at
+	Spread  geom.Angle // half the width of the cone that bullets fall in, by a secret draw
+	Pellets int        // bullets in a shot; 0 means 1
+
+	// Recoil turns each shot of a run away from the aim, the last entry holding for
+	// all after it. A run ends with a pause of RecoilReset. Clients know all this.
+	Recoil      []geom.Aim
+	RecoilReset time.Duration
+
+	Damage      int          // of each bullet
 	Multipliers []Multiplier // a part that is not listed counts once
+	Falloff     Falloff
+	Projectile  Projectile // without a speed, the weapon is hitscan
+	Splash      Splash
 }
+
+// MaxPellets is the most bullets in one shot.
+const MaxPellets = 32
+
+// Mode is what one pull of the trigger fires.
+type Mode uint8
+
+// The modes. Their values are part of the wire protocol.
+const (
+	Automatic Mode = iota
+	Semi
+	Burst
+)
 
 // Multiplier scales the damage to one part of a body.
 type Multiplier struct {
 	Part   string
 	Factor float64
 }
+
+// Falloff scales damage with the distance flown: in full up to From, by Factor
+// from To on, and evenly between. The zero value has none.
+type Falloff struct{ From, To, Factor float64 }
 
 // Rifle returns the weapon of the built-in deathmatch. It takes 100 health with
 // two shots to the head or five to the torso.
@@ -42,12 +82,24 @@ func Rifle() Spec {
 	}
 }
 
-// DamageTo returns the damage of a hit on a part, which is at least 1.
-func (s *Spec) DamageTo(part string) int {
+// Hitscan reports whether the weapon's bullets arrive at once.
+func (s *Spec) Hitscan() bool { return s.Projectile.Speed == 0 }
+
+// Bullets returns how many bullets a shot has.
+func (s *Spec) Bullets() int { return max(s.Pellets, 1) }
+
+// DamageTo returns the damage of a bullet that has flown a distance to a part.
+// It is at least 1 for a weapon that does any.
+func (s *Spec) DamageTo(part string, distance float64) int {
+	damage := float64(s.Damage)
 	for _, m := range s.Multipliers {
 		if m.Part == part {
-			return max(int(math.Round(float64(s.Damage)*m.Factor)), 1)
+			damage = float64(damage * m.Factor)
+			break
 		}
 	}
-	return s.Damage
+	if f := s.Falloff; f.To > 0 && distance > f.From {
+		damage = float64(damage * geom.Lerp(1, f.Factor, min((distance-f.From)/(f.To-f.From), 1)))
+	}
+	return max(int(math.Round(damage)), min(s.Damage, 1))
 }

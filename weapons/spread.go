@@ -13,7 +13,7 @@ import (
 type Secret [32]byte
 
 // Spread returns the direction of a shot: aim, moved to a point spread evenly
-// over a cone. The server numbers each shot that it fires, so a client cannot
+// over a cone. The server numbers each bullet that it fires, so a client cannot
 // choose among draws.
 func (s *Secret) Spread(aim geom.Aim, cone geom.Angle, shot uint64) geom.Aim {
 	if cone == 0 {

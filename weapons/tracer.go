@@ -7,7 +7,7 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 )
 
-// Tracer finds what a ray meets. It holds scratch space, so it belongs to one
+// Tracer finds what shots meet. It holds scratch space, so it belongs to one
 // goroutine.
 type Tracer struct {
 	level    *level.Level
@@ -16,14 +16,25 @@ type Tracer struct {
 	hitboxes []geom.Capsule
 }
 
-// Impact is where a shot ends.
+// Scene is what stands in a level at one moment.
+type Scene struct {
+	Bodies []history.Body
+	Covers []geom.Box
+	// Moved is how far each of Bodies came in the tick before. It may be empty.
+	Moved []geom.Vec3
+}
+
+// Impact is where a bullet ends.
 type Impact struct {
 	Result   Result
-	Distance float64    // from the origin; the weapon's range for a Miss
-	Target   sim.BodyID // Nobody unless the shot met a body
+	Distance float64    // along its ray; all of the ray for a Miss
+	Target   sim.BodyID // Nobody unless it met a body
 	Life     sim.Life   // of the target
 	Hitbox   uint8      // index into the hitboxes of the target's shape
 }
+
+// NoHitbox stands for a body as a whole, as under a blast.
+const NoHitbox = 255
 
 // NewTracer returns a tracer for a level and a game's kinds of body.
 func NewTracer(l *level.Level, kinds []sim.Kind) *Tracer {
@@ -34,28 +45,61 @@ func NewTracer(l *level.Level, kinds []sim.Kind) *Tracer {
 	return t
 }
 
-// Trace returns the first thing within reach that ray meets: the level, or a
-// living body other than the shooter. The result is Miss, Wall or Hit.
-func (t *Tracer) Trace(ray geom.Ray, reach float64, bodies []history.Body, shooter sim.BodyID) Impact {
+// Trace returns the first thing within reach that ray meets: the level, cover,
+// or a living body other than the shooter. The result is Miss, Wall or Hit.
+func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID) Impact {
 	impact := Impact{Result: Miss, Distance: reach, Target: sim.Nobody}
-	for i := range bodies {
-		body := &bodies[i]
-		if body.ID == shooter || !body.Alive() {
-			continue
-		}
-		if d, near := ray.Sphere(body.Pose.Pos, t.reach[body.Kind]); !near || d >= impact.Distance {
-			continue
-		}
-		t.hitboxes = t.kinds[body.Kind].Shape.Place(t.hitboxes[:0], body.Pose)
-		for hitbox, capsule := range t.hitboxes {
-			if d, ok := ray.Capsule(capsule); ok && d < impact.Distance {
-				impact = Impact{Result: Hit, Distance: d, Target: body.ID, Life: body.Life, Hitbox: uint8(hitbox)}
+	for i := range scene.Bodies {
+		if body := &scene.Bodies[i]; body.ID != shooter {
+			if d, hitbox, ok := t.meet(ray, impact.Distance, body, 0); ok {
+				impact = Impact{Result: Hit, Distance: d, Target: body.ID, Life: body.Life, Hitbox: hitbox}
 			}
 		}
 	}
-	// The level comes last because a short ray is a cheap one.
+	return t.shield(ray, impact, scene)
+}
+
+// Clear reports whether neither the level nor cover stands between two points.
+func (t *Tracer) Clear(from, to geom.Vec3, scene *Scene) bool {
+	ray, length := between(from, to)
+	return length == 0 || t.shield(ray, Impact{Distance: length}, scene).Result != Wall
+}
+
+// meet returns the first of a living body's hitboxes, each grown by margin,
+// that ray meets before limit.
+func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, margin float64) (distance float64, hitbox uint8, ok bool) {
+	if d, near := ray.Sphere(body.Pose.Pos, t.reach[body.Kind]+margin); !near || d >= limit || !body.Alive() {
+		return 0, 0, false
+	}
+	distance = limit
+	for i, capsule := range t.place(body) {
+		capsule.Radius += margin
+		if d, hit := ray.Capsule(capsule); hit && d < distance {
+			distance, hitbox, ok = d, uint8(i), true
+		}
+	}
+	return distance, hitbox, ok
+}
+
+// shield returns impact, unless the level or cover comes before it. These are
+// tested after the bodies because a short ray is a cheap one.
+func (t *Tracer) shield(ray geom.Ray, impact Impact, scene *Scene) Impact {
+	for _, box := range scene.Covers {
+		if d, ok := ray.Box(box); ok && d <= impact.Distance {
+			impact = Impact{Result: Wall, Distance: d, Target: sim.Nobody}
+		}
+	}
 	if wall, ok := t.level.Cast(ray, impact.Distance); ok {
 		return Impact{Result: Wall, Distance: wall.Distance, Target: sim.Nobody}
 	}
 	return impact
+}
+
+func (t *Tracer) place(body *history.Body) []geom.Capsule {
+	t.hitboxes = t.kinds[body.Kind].Shape.Place(t.hitboxes[:0], body.Pose)
+	return t.hitboxes
+}
+
+func between(from, to geom.Vec3) (ray geom.Ray, length float64) {
+	return geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, from.Dist(to)
 }

@@ -72,7 +72,7 @@ func (a *actor) measure() { a.conn.Measure(a.up.link.RTT+a.up.link.Jitter, a.up.
 
 func (a *actor) spawn(pos geom.Vec3, yaw float64) {
 	a.Aim = aim(yaw, 0)
-	a.stage.Spawn(a.id, level.Spawn{Pos: pos, Yaw: a.Aim.Yaw})
+	a.stage.SpawnAs(a.id, room.Placement{Spawn: level.Spawn{Pos: pos, Yaw: a.Aim.Yaw}})
 }
 
 func (a *actor) frame() {

@@ -173,7 +173,7 @@ func TestShotsAnnouncedAndNotFiredForfeitLateness(t *testing.T) {
 		newest := len(old.Inputs) - 1
 		a.conn.Event(wire.AppendEvent(nil, &message.Fire{
 			Shot: old.Inputs[newest].Shots, Life: old.Life, Round: old.Round, Seq: old.First + message.Seq(newest),
-			Aim: a.aimAt(b, torso), View: old.Inputs[newest].View,
+			Sight: weapons.Sight{Aim: a.aimAt(b, torso)}, View: old.Inputs[newest].View,
 		}))
 		s.run(time.Second)
 		s.expect(len(s.verdicts) == 1 && s.verdicts[0].Ack.Result == weapons.TooLate, "got %+v", s.verdicts)

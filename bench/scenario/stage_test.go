@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 const (
@@ -52,10 +53,11 @@ func play(t *testing.T, scenario func(s *stage), changes ...func(*room.Config)) 
 
 func newStage(t *testing.T, conditions link.Conditions, changes ...func(*room.Config)) *stage {
 	s := &stage{T: t, cfg: game.Deathmatch(), link: conditions}
+	s.cfg.Game.Weapons, s.cfg.Game.Loadouts = []weapons.Spec{weapons.Rifle()}, []weapons.Loadout{{Weapons: []uint8{0}}}
 	floor, err := level.New([]geom.Triangle{{A: at(-9000, -9000), B: at(9000, -9000), C: at(0, 9000)}}, nil)
 	s.must(err)
 	s.cfg.Level, s.cfg.Game.Weapons[0].Spread = floor, 0
-	s.cfg.Rules = func() room.Rules { return noRules{} }
+	s.cfg.Rules = func() room.Rules { return room.BaseRules{} }
 	s.cfg.Hooks.Judged = func(v *room.Verdict) {
 		kept := *v
 		kept.Bodies = slices.Clone(v.Bodies)
@@ -80,12 +82,6 @@ func thrifty(c *room.Config) {
 }
 
 func unchanged(*room.Config) {}
-
-type noRules struct{}
-
-func (noRules) Joined(*room.Room, sim.BodyID)   {}
-func (noRules) Killed(*room.Room, message.Kill) {}
-func (noRules) Tick(*room.Room)                 {}
 
 // duel puts two players 20 m apart on the X axis, facing each other, and lets
 // their clocks settle.

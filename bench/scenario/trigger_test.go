@@ -137,7 +137,7 @@ func TestAShotThatArrivesLateTwiceAndByBothChannelsCountsOnce(t *testing.T) {
 		s.run(time.Second)
 		s.expect(shot.Ack.Result == weapons.Hit && shot.Ack.Hitbox == head, "got %+v", shot.Ack)
 		s.expect(shot.Ack.Origin.Dist(shot.Origin) < 1e-5, "fired from %v, judged from %v", shot.Origin, shot.Ack.Origin)
-		s.expect(len(s.verdicts) == 1 && len(a.settled) == 1 && a.drawn.Rounds == 29, "%d verdicts, %d acks, %d rounds left", len(s.verdicts), len(a.settled), a.drawn.Rounds)
+		s.expect(len(s.verdicts) == 1 && len(a.settled) == 1 && a.drawn.Arms.Rounds() == 29, "%d verdicts, %d acks, %d rounds left", len(s.verdicts), len(a.settled), a.drawn.Arms.Rounds())
 	})
 }
 
@@ -148,11 +148,11 @@ func TestAmmoIsPredictedThroughReloads(t *testing.T) {
 		s.run(5500 * ms) // a magazine, its reload, and 11 more
 		a.Trigger, a.Buttons = false, sim.Reload
 		s.run(100 * ms)
-		s.expect(a.drawn.Self.Reloading && a.drawn.Rounds == 30+30-a.fired, "%d shots left %d rounds", a.fired, a.drawn.Rounds)
+		s.expect(a.drawn.Self.Reloading && a.drawn.Arms.Rounds() == 30+30-a.fired, "%d shots left %d rounds", a.fired, a.drawn.Arms.Rounds())
 		a.Buttons = 0
 		s.run(2 * time.Second)
-		s.expect(a.fired >= 40 && a.fired <= 42 && len(s.shotsOf(a)) == a.fired && a.drawn.Rounds == 30,
-			"%d shots, %d accepted, %d rounds", a.fired, len(s.shotsOf(a)), a.drawn.Rounds)
+		s.expect(a.fired >= 40 && a.fired <= 42 && len(s.shotsOf(a)) == a.fired && a.drawn.Arms.Rounds() == 30,
+			"%d shots, %d accepted, %d rounds", a.fired, len(s.shotsOf(a)), a.drawn.Arms.Rounds())
 	})
 }
 

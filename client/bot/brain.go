@@ -30,7 +30,7 @@ type brain struct {
 	game  *message.Game
 	rand  *rand.Rand
 
-	route  Route
+	route  nav.Route
 	life   sim.Life
 	aim    geom.Aim
 	tremor geom.Aim
@@ -45,7 +45,7 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	elapsed := now - b.thought
 	b.thought = now
 	if f.Self.Life != b.life {
-		b.life, b.aim, b.route, b.enemy = f.Self.Life, f.Self.Pose.Aim, Route{}, sim.Nobody
+		b.life, b.aim, b.route, b.enemy = f.Self.Life, f.Self.Pose.Aim, nav.Route{}, sim.Nobody
 	}
 	if !f.Self.Alive() {
 		return core.Controls{Input: sim.Input{Aim: b.aim}}
@@ -65,7 +65,7 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 		if dir != (geom.Vec3{}) {
 			want = geom.AimAlong(dir)
 		}
-		if f.Rounds <= b.game.Weapons[f.Self.Weapon].Magazine/2 {
+		if f.Arms.Rounds() <= b.game.Weapons[f.Self.Weapon].Magazine/2 {
 			buttons |= sim.Reload
 		}
 	}
@@ -75,7 +75,7 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	limit := geom.Degrees(min(turnSpeed*elapsed.Seconds(), 90))
 	b.aim = geom.Aim{Yaw: b.aim.Yaw.Toward(want.Yaw, limit), Pitch: b.aim.Pitch.Toward(want.Pitch, limit)}
 
-	controls := core.Controls{Input: Axes(dir, b.aim), Trigger: trigger}
+	controls := core.Controls{Input: b.game.Physics.Run(dir, b.aim), Trigger: trigger}
 	controls.Buttons = buttons
 	return controls
 }

@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
@@ -26,6 +25,9 @@ type Config struct {
 	Name   string
 	Level  *level.Level // the room's, as fetched from the server
 	Movers sim.Movers   // the game's own, if any
+
+	Game      string // if set, only a room of this game is joined
+	Spectator bool   // watch, without a body
 
 	// A correction to the predicted body eases out of the picture at
 	// SmoothingSpeed, a share of what is left each second (default 15), unless it
@@ -44,26 +46,14 @@ type Peer interface {
 // a single frame is not lost, whatever the frame rate.
 type Controls struct {
 	sim.Input
-	// Trigger fires as fast as the weapon allows, with a request for each shot.
+	// Trigger fires by the weapon's mode, with a request for each shot.
 	Trigger bool
-}
 
-// Frame is what to draw. It is valid until the next Step.
-type Frame struct {
-	// Ready is false until there are snapshots to draw, and then only Events is set.
-	Ready bool
-
-	Self   history.Body // predicted; its health is the latest known
-	Eye    geom.Vec3    // where the camera is
-	Rounds int          // in the magazine, predicted
-
-	View   history.View
-	Others []history.Body // as they were at View
-
-	// What has happened since the last frame.
-	Events  []message.Event // from the server, but for acks
-	Fired   []Shot          // play their effects now
-	Settled []Shot          // their acks have come
+	// Look turns the camera and its shots away from the body's aim: free look.
+	Look geom.Aim
+	// Boom is where a third-person camera would like to be, as in [weapons.Camera].
+	// Zero is the game's own. Swap shoulders and zoom with it.
+	Boom geom.Vec3
 }
 
 // Client is one connection's state.
@@ -83,7 +73,14 @@ type Client struct {
 	self      prediction
 	outbox    outbox
 	ledger    ledger
-	tracer    *weapons.Tracer
+	voices    voices
+	flights   []flight
+	state     map[string]string
+
+	trigger        weapons.Trigger
+	boom           geom.Vec3
+	tracer         *weapons.Tracer
+	scene, targets weapons.Scene // of the last frame; and with the client's own body
 
 	stepped time.Duration // when Step last ran
 	frame   Frame
@@ -106,8 +103,8 @@ func New(cfg Config, peer Peer) (*Client, error) {
 	if cfg.SnapDistance <= 0 {
 		cfg.SnapDistance = 1
 	}
-	peer.SendEvent(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Name: cfg.Name}))
-	return &Client{cfg: cfg, peer: peer, snapshots: wire.NewSnapshots()}, nil
+	peer.SendEvent(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Name: cfg.Name, Game: cfg.Game, Spectator: cfg.Spectator}))
+	return &Client{cfg: cfg, peer: peer, snapshots: wire.NewSnapshots(), state: map[string]string{}}, nil
 }
 
 // Step runs the ticks that are due with the given controls, sends what the send
@@ -116,18 +113,21 @@ func (c *Client) Step(now time.Duration, controls Controls) *Frame {
 	if c.err == nil && c.self.confirmed != 0 && (c.frame.Ready || c.timeline.primed(c.game.TickRate.Time(now))) {
 		local := c.game.TickRate.Time(now)
 		c.clock.advance(local, c.self.confirmed)
+		look := controls.Aim.Plus(controls.Look)
+		c.boom = controls.Boom
 		if c.outdated(now) {
 			c.self.skipTo(c.clock.now.Tick() - 1)
 			c.frame.View = c.timeline.view(local)
-		} else if controls.Trigger {
-			c.Fire(controls.Aim) // at what the player was looking at: the last frame
+		} else {
+			c.pull(controls.Trigger, look) // at what the player was looking at: the last frame
 		}
 		c.makeInputs(local, controls.Input)
 		c.flush(local)
-		c.draw(local, now-c.stepped)
+		c.draw(local, now-c.stepped, look)
 		c.stats.FacingError.add(controls.Aim.Apart(c.outbox.aim).Degrees())
 	}
 	c.stepped = now
+	c.voices.release(now, &c.news.voice)
 	c.news.moveTo(&c.frame)
 	return &c.frame
 }
@@ -139,7 +139,7 @@ func (c *Client) Err() error { return c.err }
 // must not change it.
 func (c *Client) Welcome() *message.Welcome { return c.welcome }
 
-// Warning says why prediction will need corrections with this server, or is empty.
+// Warning says why play with this server will be poor, or is empty.
 func (c *Client) Warning() string { return c.warning }
 
 // Stats returns the figures so far.
@@ -149,48 +149,4 @@ func (c *Client) Stats() Stats { return c.stats }
 // hidden tab or an outage.
 func (c *Client) outdated(now time.Duration) bool {
 	return !c.frame.Ready || now-c.stepped > maxCatchUp || c.timeline.newest-c.frame.View.To > wire.MaxBaselineAge
-}
-
-func (c *Client) draw(local sim.Time, elapsed time.Duration) {
-	f := &c.frame
-	f.Ready, f.View = true, c.timeline.view(local)
-	if from, to := c.snapshots.Whole(f.View.From), c.snapshots.Whole(f.View.To); from != nil && to != nil {
-		f.Others = history.Blend(f.Others[:0], c.game.Precision, &from.Frame, &to.Frame, f.View.Fraction)
-	}
-
-	c.self.ease(c.cfg.SmoothingSpeed * elapsed.Seconds())
-	f.Self, f.Eye = c.self.draw(c.clock.now)
-	f.Self.ID, f.Rounds = c.welcome.You, c.self.gun.Rounds
-	f.Self.Health = c.health()
-}
-
-// health is the client's own, by the latest of snapshots and events.
-func (c *Client) health() int {
-	if me := &c.roster.players[c.welcome.You]; me.Life == c.self.state.Life {
-		return min(me.Health, c.self.state.Health)
-	}
-	return c.self.state.Health
-}
-
-// maxNews is how many events wait for a Step. After that the oldest half is
-// dropped; the roster and the bodies have taken them in all the same.
-const maxNews = 4096
-
-// news collects what the next frame reports.
-type news struct {
-	events         []message.Event
-	fired, settled []Shot
-}
-
-func report[T any](list *[]T, item T) {
-	if len(*list) == maxNews {
-		*list = append((*list)[:0], (*list)[maxNews/2:]...)
-	}
-	*list = append(*list, item)
-}
-
-func (n *news) moveTo(f *Frame) {
-	f.Events, n.events = n.events, f.Events[:0]
-	f.Fired, n.fired = n.fired, f.Fired[:0]
-	f.Settled, n.settled = n.settled, f.Settled[:0]
 }

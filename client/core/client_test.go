@@ -49,7 +49,7 @@ func welcomed(t testing.TB, l *level.Level, change func(*message.Welcome)) (*cor
 	welcome := message.Welcome{Version: wire.Version, Revision: sim.Revision, Level: l.Hash(), Game: message.Game{
 		TickRate: 64, PublishEvery: 1, Precision: sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}, InputTimeout: time.Second,
 		Kinds:   []sim.Kind{{Health: 100, Mover: sim.DefaultWalker().Spec(), Shape: sim.Humanoid()}},
-		Weapons: []weapons.Spec{weapons.Rifle()},
+		Weapons: []weapons.Spec{weapons.Rifle()}, Loadouts: []weapons.Loadout{{Weapons: []uint8{0}}},
 	}}
 	change(&welcome)
 	c.Event(wire.AppendEvent(nil, &welcome))
@@ -59,7 +59,7 @@ func welcomed(t testing.TB, l *level.Level, change func(*message.Welcome)) (*cor
 
 func snapshot(tick sim.Tick, status sim.Status) []byte {
 	body := sim.Body{Pos: geom.Vec3{Y: 7}, Grounded: true}
-	s := message.Snapshot{Frame: history.Frame{Tick: tick}, Self: message.Self{Status: status, Body: body.Pack(), Rounds: 30, Ahead: message.Unknown}}
+	s := message.Snapshot{Frame: history.Frame{Tick: tick}, Self: message.Self{Status: status, Body: body.Pack(), Arms: weapons.State{Ammo: [8]weapons.Ammo{{Rounds: 30}}}, Ahead: message.Unknown}}
 	datagram, _ := wire.AppendSync(nil, &s, nil, 0)
 	return datagram
 }

@@ -26,7 +26,7 @@ func newClock(game *message.Game, rtt sim.Time) clock {
 			memory: 30 * time.Second, spare: sim.OneTick,
 			maxDepth: rate.Time(80 * time.Millisecond), warmUp: rate.Time(30 * time.Millisecond),
 		}),
-		guess:   rtt + batch + rate.Time(65*time.Millisecond) + sim.OneTick,
+		guess:   rtt + batch + rate.Time(message.StartingBuffer) + sim.OneTick,
 		maxWait: batch + rate.Time(34*time.Millisecond), // a longer wait is a hitch, not a frame
 	}
 }

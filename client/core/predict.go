@@ -21,8 +21,8 @@ type prediction struct {
 	since     sim.Tick // the inputs after this are the player's own, in this life and round
 	steps     history.Ring[step]
 
-	gun   weapons.Gun
-	shots int // fired since the last input was made
+	arms  weapons.Arms
+	shots shots // fired since the last input was made
 
 	drawn  bool         // a frame has shown this life, and no input has been made since
 	moment sim.Fraction // of that frame, between the last two steps
@@ -32,11 +32,14 @@ type prediction struct {
 // step is one tick of the prediction.
 type step struct {
 	input message.Input
-	shots int
+	shots shots
 	body  sim.Body // after the input
 
 	due, sent sim.Time // local times; sent is 0 until it is
 }
+
+// shots counts the shots of one tick, by slot.
+type shots [weapons.MaxSlots]uint8
 
 // unpredicted stands in for a mover that the client does not have.
 type unpredicted struct{}
@@ -47,6 +50,8 @@ func newPrediction(game *message.Game, env *sim.Env, movers []sim.Mover) predict
 	return prediction{game: game, env: env, movers: movers, steps: history.NewRing[step](2 * message.MaxInputLead)}
 }
 
+func (p *prediction) gun() *weapons.Gun { return p.arms.Gun(p.arms.Slot()) }
+
 // seq returns the sequence number of the input for a tick.
 func (p *prediction) seq(tick sim.Tick) message.Seq {
 	return p.state.Seq + message.Seq(tick-p.confirmed)
@@ -55,7 +60,7 @@ func (p *prediction) seq(tick sim.Tick) message.Seq {
 // push predicts the next tick.
 func (p *prediction) push(s step) {
 	p.made++
-	s.shots, p.shots, p.drawn = p.shots, 0, false
+	s.shots, p.shots, p.drawn = p.shots, shots{}, false
 	*p.steps.Put(p.made) = s
 	p.run(p.made, true)
 }
@@ -70,7 +75,8 @@ func (p *prediction) skipTo(tick sim.Tick) {
 }
 
 func (p *prediction) idle(tick sim.Tick) step {
-	return step{input: message.Input{Input: sim.Input{Aim: p.steps.Get(tick - 1).body.Aim}}}
+	before := p.steps.Get(tick - 1)
+	return step{input: message.Input{Input: sim.Input{Aim: before.body.Aim, Slot: before.input.Slot}}}
 }
 
 // run works out the step of a tick from the one before, as the server will.
@@ -80,10 +86,18 @@ func (p *prediction) run(tick sim.Tick, move bool) {
 		s.body = p.steps.Get(tick - 1).body
 		return
 	}
-	if move {
+	if p.env.Tick = tick; move {
 		s.body = p.env.Step(p.movers[p.state.Kind], p.steps.Get(tick-1).body, s.input.Input)
 	}
-	p.gun.Step(tick, s.input.Buttons.Has(sim.Reload))
+	p.arms.Step(tick, s.input.Input)
+}
+
+func (p *prediction) spend(fired shots) {
+	for slot, count := range fired {
+		if gun := p.arms.Gun(uint8(slot)); gun != nil {
+			gun.Rounds = max(gun.Rounds-int(count), 0)
+		}
+	}
 }
 
 // confirm takes in the server's state after a tick, and replays the inputs since.
@@ -93,8 +107,8 @@ func (p *prediction) confirm(tick sim.Tick, state *message.Self, snapDistance fl
 	was, body := p.state, state.Body.Unpack()
 	newLife := p.confirmed == 0 || state.Life != was.Life || state.Round != was.Round
 	reset := newLife || tick > p.made || state.Stint != was.Stint || state.Alive() != was.Alive()
-	if p.confirmed == 0 || state.Life != was.Life || state.Weapon != was.Weapon {
-		p.gun = weapons.NewGun(&p.game.Weapons[state.Weapon], p.game.TickRate)
+	if p.confirmed == 0 || state.Life != was.Life || state.Arms.Loadout != was.Arms.Loadout {
+		p.arms.Equip(p.game.Weapons, p.game.Loadouts, state.Arms.Loadout, p.game.TickRate)
 	}
 	p.state, p.confirmed = *state, tick
 
@@ -107,15 +121,12 @@ func (p *prediction) confirm(tick sim.Tick, state *message.Self, snapDistance fl
 	moved := reset || p.steps.Get(tick).body != body
 	p.steps.Get(tick).body = body
 
-	p.gun.Ammo = weapons.Ammo{Rounds: state.Rounds}
-	if state.ReloadLeft > 0 {
-		p.gun.ReloadEnd = tick + state.ReloadLeft
-	}
+	p.arms.Restore(tick, &state.Arms)
 	for t := tick + 1; t <= p.made; t++ {
-		p.gun.Rounds = max(p.gun.Rounds-p.steps.Get(t).shots, 0)
+		p.spend(p.steps.Get(t).shots)
 		p.run(t, moved)
 	}
-	p.gun.Rounds = max(p.gun.Rounds-p.shots, 0)
+	p.spend(p.shots)
 	if reset || !moved {
 		return 0
 	}
@@ -131,17 +142,17 @@ func (p *prediction) confirm(tick sim.Tick, state *message.Self, snapDistance fl
 // and the confirmed body.
 func (p *prediction) restart(body sim.Body, newLife bool) {
 	p.offset, p.drawn = geom.Vec3{}, false
-	*p.steps.Put(p.confirmed - 1), *p.steps.Put(p.confirmed) = step{body: body}, step{body: body}
+	still := step{body: body, input: message.Input{Input: sim.Input{Aim: body.Aim, Slot: p.state.Arms.Slot}}}
+	*p.steps.Put(p.confirmed - 1), *p.steps.Put(p.confirmed) = still, still
 	if !newLife && p.confirmed <= p.made {
 		return
 	}
 	// The inputs under way are void: the server will stand the body still until
 	// the first one from this life.
-	p.made, p.shots = max(p.made, p.confirmed), 0
+	p.made, p.shots = max(p.made, p.confirmed), shots{}
 	p.since = p.made
-	idle := p.idle(p.confirmed + 1)
 	for t := p.confirmed + 1; t <= p.made; t++ {
-		*p.steps.Put(t) = idle
+		*p.steps.Put(t) = still
 	}
 }
 
@@ -160,7 +171,10 @@ func (p *prediction) draw(now sim.Time) (body history.Body, eye geom.Vec3) {
 	from, to := p.steps.Get(p.made-1).body, p.steps.Get(p.made).body
 	shape := &p.game.Kinds[p.state.Kind].Shape
 
-	body.Looks = history.Looks{Status: p.state.Status, Weapon: p.state.Weapon, Grounded: to.Grounded, Reloading: p.gun.Reloading(p.made)}
+	body.Looks = history.Looks{
+		Status: p.state.Status, Team: p.state.Team, Weapon: p.arms.Weapon(p.arms.Slot()),
+		Grounded: to.Grounded, Reloading: p.gun().Reloading(p.made),
+	}
 	body.Pose = p.blend()
 	body.Pose.Pos = body.Pose.Pos.Add(p.offset)
 	return body, shape.EyeOf(from).Lerp(shape.EyeOf(to), p.moment.Float()).Add(p.offset)

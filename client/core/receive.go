@@ -16,6 +16,10 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 	if c.err != nil || c.welcome == nil { // a datagram can overtake the welcome
 		return
 	}
+	if voice, err := wire.ParseVoice(payload); err == nil && voice.From < sim.MaxBodies {
+		c.voices.receive(now, voice, &c.news.voice)
+		return
+	}
 	part, err := c.snapshots.Parse(payload)
 	if errors.Is(err, wire.ErrUnknown) || errors.Is(err, wire.ErrMalformed) {
 		c.stats.Skipped++
@@ -31,6 +35,9 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 	}
 	c.roster.snapshot(s)
 	if part.Whole {
+		if env := c.self.env; env.Solid && s.Tick > c.timeline.newest {
+			env.Solids = s.Solids(env.Solids[:0], c.game.Precision, c.game.Kinds)
+		}
 		c.timeline.arrived(s.Tick)
 	}
 	if part.Self && s.Tick > c.self.confirmed {
@@ -60,18 +67,51 @@ func (c *Client) Event(payload []byte) {
 		c.err = &GoodbyeError{*e}
 	case *message.Welcome:
 		c.err = c.begin(e)
-	case *message.FireAck:
-		if c.welcome != nil {
-			report(&c.news.settled, c.ledger.settle(e))
-		}
-		if e.Result == weapons.TooFast {
-			c.self.gun.Rest()
-		}
-		return
 	default:
-		c.roster.event(e)
+		if c.welcome == nil {
+			c.err = errors.New("the server sent an event before its welcome")
+			return
+		}
+		if c.play(e) {
+			return
+		}
 	}
 	report(&c.news.events, event)
+}
+
+// play takes in an event of the match. It reports whether that was about one of
+// the client's own shots, which a frame reports as a settled shot instead.
+func (c *Client) play(event message.Event) (own bool) {
+	c.roster.event(event)
+	switch e := event.(type) {
+	case *message.FireAck:
+		if e.Result.Refused() {
+			c.ground(message.ShotRef{Shooter: c.welcome.You, Shot: e.Shot, Held: e.Held}, 0, weapons.MaxPellets)
+		}
+		if e.Result == weapons.TooFast && c.frame.Ready {
+			c.self.gun().Rest()
+		}
+		report(&c.news.settled, c.ledger.settle(e))
+		return true
+	case *message.Fired:
+		if int(e.Weapon) >= len(c.game.Weapons) {
+			c.err = errors.New("the server fired a weapon that its game does not have")
+			return true
+		}
+		if c.launch(e); e.Shooter == c.welcome.You {
+			c.ledger.shown = *e
+			return true
+		}
+	case *message.Landed:
+		c.ground(e.ShotRef, int(e.Bullet), int(e.Bullet)+1)
+	case *message.Left:
+		if e.Player < sim.MaxBodies {
+			c.voices.speakers[e.Player] = speaker{}
+		}
+	case *message.State:
+		c.setState(e)
+	}
+	return false
 }
 
 // begin sets the client up for the game that a welcome describes.
@@ -104,17 +144,23 @@ func (c *Client) begin(w *message.Welcome) error {
 	c.tracer = weapons.NewTracer(c.cfg.Level, game.Kinds)
 	c.clock = newClock(game, game.TickRate.Time(w.RTT))
 	c.timeline = newTimeline(game, c.snapshots)
-	c.self = newPrediction(game, sim.NewEnv(c.cfg.Level, game.TickRate), movers)
+	if c.clock.guess > message.MaxInputLead.Time() {
+		c.warning = fmt.Sprintf("a round trip of %v is too long to play at %d ticks a second", w.RTT.Round(time.Millisecond), game.TickRate)
+	}
+	env := sim.NewEnv(c.cfg.Level, game.TickRate)
+	env.Physics, env.Self = game.Physics, w.You
+	c.self = newPrediction(game, env, movers)
 	return nil
 }
 
 // checkSnapshot makes sure that a snapshot's indexes are within the game's tables.
 func (c *Client) checkSnapshot(s *message.Snapshot) error {
-	kind, weapon := s.Self.Kind, s.Self.Weapon
+	kind, weapon, arms := s.Self.Kind, uint8(0), &s.Self.Arms
 	for id := range s.Present.All() {
 		kind, weapon = max(kind, s.Samples[id].Kind), max(weapon, s.Samples[id].Weapon)
 	}
-	if int(kind) >= len(c.game.Kinds) || int(weapon) >= len(c.game.Weapons) {
+	if int(kind) >= len(c.game.Kinds) || int(weapon) >= len(c.game.Weapons) ||
+		int(arms.Loadout) >= len(c.game.Loadouts) || int(arms.Slot) >= len(c.game.Loadouts[arms.Loadout].Weapons) {
 		return errors.New("the server sent a kind of body or a weapon that its game does not have")
 	}
 	return nil

@@ -12,6 +12,8 @@ import (
 type Player struct {
 	ID            sim.BodyID
 	Name          string
+	Team          sim.Team
+	Spectator     bool
 	Kills, Deaths int
 	Life          sim.Life
 	Health        int
@@ -63,7 +65,15 @@ func (r *roster) event(event message.Event) {
 		if e.Player < sim.MaxBodies {
 			p := &r.players[e.Player]
 			p.ID, p.Name, p.Kills, p.Deaths = e.Player, e.Name, e.Kills, e.Deaths
+			p.Team, p.Spectator = e.Team, e.Spectator
 			r.seated.Put(e.Player, true)
+		}
+	case *message.Scores:
+		for _, row := range e.Rows {
+			if r.seated.Has(row.Player) {
+				p := &r.players[row.Player]
+				p.Team, p.Kills, p.Deaths = row.Team, row.Kills, row.Deaths
+			}
 		}
 	case *message.Left:
 		if r.seated.Has(e.Player) {
@@ -81,7 +91,7 @@ func (r *roster) event(event message.Event) {
 		if r.seated.Has(e.Victim) {
 			r.players[e.Victim].Deaths++
 		}
-		if e.Scores() && r.seated.Has(e.Killer) {
+		if e.Scored && r.seated.Has(e.Killer) {
 			r.players[e.Killer].Kills++
 		}
 	}

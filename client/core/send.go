@@ -53,7 +53,7 @@ func (c *Client) applyPolicy(local sim.Time, in *sim.Input) {
 	previous := p.steps.Get(p.made).input.Held()
 	same := previous
 	same.Aim = in.Aim
-	urgent := *in != same || p.shots > 0 || p.made == p.since
+	urgent := *in != same || p.shots != (shots{}) || p.made == p.since
 	if !urgent && in.Aim.Apart(o.aim) < c.game.Send.AimThreshold && !c.silenceIsUp(local) {
 		in.Aim = o.aim
 	}
@@ -111,7 +111,7 @@ func (c *Client) acknowledged(local sim.Time, tick sim.Tick, self *message.Self)
 	}
 
 	received := min(tick+sim.Tick(self.Ahead), o.sent)
-	progress := received > o.received
+	progress := received > o.received && self.Ahead != message.LongAgo
 	if s := sentStep(received); progress && s != nil {
 		c.stats.RTT.add(rate.Duration(local - s.sent).Seconds())
 	}

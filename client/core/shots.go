@@ -13,42 +13,80 @@ import (
 
 // Shot is one of the client's shots: what it looked like when fired and, once
 // it is settled, what the server made of it. A shot of the held button has only
-// its Ack.
+// its Ack and Bullets.
 type Shot struct {
-	ID        weapons.ShotID
-	Origin    geom.Vec3
-	Aim       geom.Aim // without the spread, which only the ack reveals
-	View      history.View
-	Predicted weapons.Impact // against the frame that was on screen
-	Ack       message.FireAck
+	ID     weapons.ShotID
+	Weapon uint8
+	Origin geom.Vec3
+	Aim    geom.Aim // with recoil and without spread, which only the ack reveals
+	View   history.View
+	// Predicted is against the frame that was on screen. For a projectile it is
+	// Launched, and the frame's Projectiles show the rest.
+	Predicted weapons.Impact
+
+	Ack     message.FireAck
+	Bullets []geom.Vec3 // as in [message.Fired], for pellets and projectiles
 }
 
 // Surprise reports whether a settled shot met another body than predicted, or
 // none: only then does the ack call for an effect of its own.
 func (s *Shot) Surprise() bool { return s.Predicted.Target != s.Ack.Target }
 
-// Fire fires one shot into the last frame, if the body lives and its gun is
-// ready. The request leaves with the next input.
+// Fire fires one shot into the last frame, if the body lives and its gun is ready.
+// In third person the aim is the camera's. The request leaves with the next input.
 func (c *Client) Fire(aim geom.Aim) (shot Shot, fired bool) {
-	p := &c.self
-	if c.err != nil || !p.drawn || c.health() == 0 || len(c.ledger.open) == maxOpenShots {
-		return Shot{}, false
+	shot, result := c.fire(aim)
+	return shot, !result.Refused()
+}
+
+// pull fires if the trigger and the weapon's mode call for it.
+func (c *Client) pull(down bool, aim geom.Aim) {
+	spec := c.self.gun().Spec
+	if c.trigger.Set(spec, down); c.trigger.Wants() {
+		_, result := c.fire(aim)
+		c.trigger.Tried(spec, result)
 	}
-	tick := p.made + 1
-	if _, ok := p.gun.Fire(tick, message.FiredAt(tick, p.moment)); !ok {
-		return Shot{}, false
+}
+
+func (c *Client) fire(aim geom.Aim) (Shot, weapons.Result) {
+	p, f := &c.self, &c.frame
+	switch {
+	case c.err != nil || !f.Ready || c.health() == 0:
+		return Shot{}, weapons.Dead
+	case !p.drawn || len(c.ledger.open) == maxOpenShots:
+		return Shot{}, weapons.TooFast
 	}
-	p.shots++
+	tick, slot, spec := p.made+1, p.arms.Slot(), p.gun().Spec
+	recoil, result := p.arms.Fire(slot, tick, message.FiredAt(tick, p.moment))
+	if result.Refused() {
+		return Shot{}, result
+	}
+	p.shots[slot]++
 	c.ledger.last++
 
-	f := &c.frame
-	shot = Shot{ID: c.ledger.last, Origin: f.Eye, Aim: sim.LegalAim(aim), View: f.View}
-	shot.Predicted = c.tracer.Trace(geom.Ray{Origin: shot.Origin, Dir: shot.Aim.Dir()}, p.gun.Spec.Range, f.Others, f.Self.ID)
+	sight, line := c.line(aim)
+	shot := Shot{ID: c.ledger.last, Weapon: p.arms.Weapon(slot), Origin: line.Origin, Aim: line.Turned(recoil), View: f.View}
+	if c.game.Physics.Perspective == sim.TopDown {
+		shot.Aim.Pitch = 0
+	}
+	if spec.Hitscan() {
+		shot.Predicted = c.tracer.Trace(geom.Ray{Origin: shot.Origin, Dir: shot.Aim.Dir()}, spec.Range, &c.scene, f.Self.ID)
+	} else {
+		shot.Predicted = weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
+		fired := message.Fired{
+			Time: message.FiredAt(tick, p.moment), ShotRef: message.ShotRef{Shooter: f.Self.ID, Shot: shot.ID}, Weapon: shot.Weapon, Origin: shot.Origin,
+			Bullets: slices.Repeat([]geom.Vec3{spec.Projectile.Velocity(shot.Aim, p.steps.Get(p.made).body.Vel)}, spec.Bullets()),
+		}
+		if spec.Projectile.Compensated {
+			fired.Time = f.View.Time()
+		}
+		c.launch(&fired)
+	}
 	c.ledger.open = append(c.ledger.open, entry{Shot: shot, tick: tick, request: message.Fire{
-		Shot: shot.ID, Life: p.state.Life, Round: p.state.Round, Seq: p.seq(tick), Moment: p.moment, Aim: shot.Aim, View: shot.View,
+		Shot: shot.ID, Life: p.state.Life, Round: p.state.Round, Seq: p.seq(tick), Moment: p.moment, Slot: slot, Sight: sight, View: shot.View,
 	}})
 	report(&c.news.fired, shot)
-	return shot, true
+	return shot, shot.Predicted.Result
 }
 
 // Unsettled returns how many shots are waiting for their acks.
@@ -59,8 +97,9 @@ const maxOpenShots = 128
 
 // ledger sees to it that each shot reaches the server, and pairs it with its ack.
 type ledger struct {
-	last weapons.ShotID
-	open []entry // oldest first
+	last  weapons.ShotID
+	open  []entry       // oldest first
+	shown message.Fired // the last of the client's own, which its ack follows
 }
 
 type entry struct {
@@ -112,6 +151,8 @@ func (l *ledger) settle(ack *message.FireAck) Shot {
 		shot = l.open[i].Shot
 		l.open = slices.Delete(l.open, i, i+1)
 	}
-	shot.Ack = *ack
+	if shot.Ack = *ack; l.shown.Shot == ack.Shot && l.shown.Held == ack.Held {
+		shot.Bullets, l.shown.Bullets = l.shown.Bullets, nil
+	}
 	return shot
 }

@@ -65,6 +65,7 @@ func Deathmatch() room.Config {
 			MaxRewind:    400 * time.Millisecond,
 			Kinds:        []sim.Kind{{Name: "soldier", Health: 100, Mover: sim.DefaultWalker().Spec(), Shape: sim.Humanoid()}},
 			Weapons:      []weapons.Spec{weapons.Rifle()},
+			Loadouts:     []weapons.Loadout{{Name: "default", Weapons: []uint8{0}}},
 		},
 		Level:  arena,
 		Spawns: arena.Spawns(),

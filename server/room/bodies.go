@@ -1,26 +1,78 @@
 package room
 
 import (
+	"fmt"
+
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// Spawn starts a player's next life, alive or not, with a loaded gun. It does
-// nothing for an id that is not on the roster.
-func (r *Room) Spawn(id sim.BodyID, at level.Spawn) {
-	if !r.seated.Has(id) {
+// The methods of this file do nothing for an id that they do not apply to.
+
+// Spawn starts a player's next life, alive or not, where the rules say.
+func (r *Room) Spawn(player sim.BodyID) {
+	if r.players.Has(player) {
+		r.SpawnAs(player, r.rules.Spawn(r, player))
+	}
+}
+
+// SpawnAs starts the next life of a player or of a body of the server's. It
+// panics if the game has no such kind or loadout.
+func (r *Room) SpawnAs(id sim.BodyID, as Placement) {
+	game := &r.cfg.Game
+	if int(as.Kind) >= len(game.Kinds) || int(as.Loadout) >= len(game.Loadouts) {
+		panic(fmt.Sprintf("room: the game has no kind %d with a loadout %d", as.Kind, as.Loadout))
+	}
+	if !r.driven().Has(id) {
 		return
 	}
-	p := r.players[id]
-	r.world.Spawn(id, 0, at)
-	p.born, p.gun = r.now, weapons.NewGun(&r.cfg.Game.Weapons[p.weapon], r.Rate())
-	p.trigger.counting = false
-	p.inputs.reset(r.world.Body(id).Aim)
-	r.recordEye(p)
-	r.broadcast(r.witnesses(id), &message.Spawn{Tick: r.now, Body: id, Life: r.world.Status(id).Life, Yaw: at.Yaw})
+	u := r.units[id]
+	r.world.Spawn(id, as.Kind, as.Spawn)
+	u.born, u.input, u.moved, u.button = r.now, sim.Input{Aim: r.world.Body(id).Aim}, geom.Vec3{}, weapons.Trigger{}
+	u.arms.Equip(game.Weapons, game.Loadouts, as.Loadout, r.Rate())
+	if p := u.player; p != nil {
+		p.requests.counting = false
+		p.inputs.reset(u.input)
+	}
+	r.recordStance(u)
+	r.broadcast(r.witnesses(id), &message.Spawn{Tick: r.now, Body: id, Life: r.world.Status(id).Life, Yaw: as.Yaw})
+}
+
+// Add spawns a body that the rules drive, such as an enemy. It fails if the room
+// has 64 of them. A dead one stays until it is removed or spawned again.
+func (r *Room) Add(team sim.Team, as Placement) (id sim.BodyID, ok bool) {
+	for id = MaxPlayers; id < sim.MaxBodies; id++ {
+		if !r.puppets.Has(id) {
+			r.puppets.Put(id, true)
+			r.claim(id).team = team
+			r.SpawnAs(id, as)
+			return id, true
+		}
+	}
+	return sim.Nobody, false
+}
+
+// Drive sets the input of a body that [Room.Add] made, from the next tick until it
+// is set again. It fires with the button sim.Fire, at the present.
+func (r *Room) Drive(id sim.BodyID, in sim.Input) {
+	if r.puppets.Has(id) {
+		r.units[id].input = in
+	}
+}
+
+// Remove takes a body out of the world without a death. A player stays on the
+// roster, and can be spawned again.
+func (r *Room) Remove(id sim.BodyID) {
+	if !r.driven().Has(id) {
+		return
+	}
+	r.world.Remove(id)
+	if r.units[id].died = 0; r.puppets.Has(id) {
+		r.puppets.Put(id, false)
+		r.forget(id)
+	}
 }
 
 // Teleport moves a living body to pos. Nobody sees it travel, and no shot at
@@ -28,72 +80,66 @@ func (r *Room) Spawn(id sim.BodyID, at level.Spawn) {
 func (r *Room) Teleport(id sim.BodyID, pos geom.Vec3) {
 	if r.world.Alive().Has(id) {
 		r.world.Teleport(id, pos)
-		r.recordEye(r.players[id])
+		r.units[id].moved = geom.Vec3{}
+		r.recordStance(r.units[id])
 	}
 }
 
-// Damage hurts a living body as a whole. The attacker may be sim.Nobody.
-func (r *Room) Damage(attacker, victim sim.BodyID, amount int) {
-	if r.world.Alive().Has(victim) && amount > 0 {
-		r.damage(attacker, victim, message.NoHitbox, amount)
+// Heal gives a living body health, up to that of its kind.
+func (r *Room) Heal(id sim.BodyID, amount int) {
+	if r.world.Alive().Has(id) && amount > 0 {
+		r.world.Heal(id, amount)
 	}
 }
 
-// NextRound starts a new round, in which inputs and shots from the last one do
-// nothing. Bodies stay as they are.
-func (r *Room) NextRound() {
-	r.round++
-	for id := range r.seated.All() {
-		r.players[id].inputs.reset(r.world.Body(id).Aim)
+// Refill loads a living body's guns and fills their reserves.
+func (r *Room) Refill(id sim.BodyID) {
+	if r.world.Alive().Has(id) {
+		r.units[id].arms.Refill()
 	}
 }
 
-// Hide withholds a body from one player's snapshots, or shows it again. It can
+// Hide withholds a body from one client's snapshots, or shows it again. It can
 // still be hit.
 func (r *Room) Hide(body, from sim.BodyID, hidden bool) {
 	if r.seated.Has(from) && body < sim.MaxBodies && body != from {
-		r.players[from].hidden.Put(body, hidden)
+		r.units[from].player.hidden.Put(body, hidden)
 	}
 }
 
-// damage is the one path by which a body loses health. It reports whether the
-// victim died.
-func (r *Room) damage(attacker, victim sim.BodyID, hitbox uint8, amount int) (fatal bool) {
-	hit := message.Hit{
-		Tick: r.now, Attacker: attacker, Victim: victim, Life: r.world.Status(victim).Life,
-		Hitbox: hitbox, Damage: amount, Health: r.world.Hurt(victim, amount),
+// Input returns what a body was told to do in this tick, a game's own buttons included.
+func (r *Room) Input(id sim.BodyID) sim.Input {
+	if !r.driven().Has(id) {
+		return sim.Input{}
 	}
-	r.broadcast(r.witnesses(victim), &hit)
-	if hit.Health > 0 {
-		return false
-	}
-
-	kill := message.Kill{Tick: r.now, Killer: attacker, Victim: victim}
-	r.players[victim].died = r.now
-	r.players[victim].deaths++
-	if kill.Scores() && r.seated.Has(attacker) {
-		r.players[attacker].kills++
-	}
-	r.broadcast(r.seated, &kill)
-	if hook := r.cfg.Hooks.Killed; hook != nil {
-		hook(kill)
-	}
-	r.rules.Killed(r, kill)
-	return true
+	return r.units[id].input
 }
 
-func (r *Room) killFallen() {
-	for id := range r.world.Alive().All() {
-		if r.world.Body(id).Pos.Z < r.cfg.Level.KillZ() {
-			r.Damage(sim.Nobody, id, r.world.Status(id).Health)
+// Clear reports whether neither the level nor cover is between two points now.
+func (r *Room) Clear(from, to geom.Vec3) bool {
+	r.sight.Covers = r.cfg.Game.Physics.CoversAt(r.sight.Covers[:0], r.Rate(), r.now.Time(), 0, 0)
+	return r.tracer.Clear(from, to, &r.sight)
+}
+
+// driven returns the ids that can have a body.
+func (r *Room) driven() sim.BodySet { return r.players.Or(r.puppets) }
+
+// forget clears what the room holds under an id, which someone else may get next.
+func (r *Room) forget(id sim.BodyID) {
+	for other := range r.seated.All() {
+		r.units[other].player.hidden.Put(id, false)
+	}
+	for i := range r.flights {
+		if f := &r.flights[i]; f.Shooter == id {
+			f.owner = sim.Nobody
 		}
 	}
 }
 
-// witnesses returns the players from whom a body is not hidden.
-func (r *Room) witnesses(body sim.BodyID) (players sim.BodySet) {
+// witnesses returns the clients from whom a body is not hidden.
+func (r *Room) witnesses(body sim.BodyID) (clients sim.BodySet) {
 	for id := range r.seated.All() {
-		players.Put(id, !r.players[id].hidden.Has(body))
+		clients.Put(id, !r.units[id].player.hidden.Has(body))
 	}
-	return players
+	return clients
 }

@@ -26,7 +26,14 @@ type Config struct {
 	History time.Duration
 	// Trades lets a shot count although its shooter is dead, if the shooter
 	// could not yet see that.
-	Trades     bool
+	Trades bool
+	// FriendlyFire lets allies hurt each other. Their bodies stop bullets either way.
+	FriendlyFire bool
+	// TeamVoice keeps speech within the speaker's team.
+	TeamVoice bool
+	// MaxPing turns away a client whose round trip is this long or longer. With 0
+	// there is no such gate.
+	MaxPing    time.Duration
 	Thresholds Thresholds
 
 	// Secret keys the spread of shots. A server draws one for each of its rooms.
@@ -34,16 +41,6 @@ type Config struct {
 	// Start is the tick that the room's first tick follows.
 	Start sim.Tick
 	Hooks Hooks
-}
-
-// Rules run a match through the methods of Room, on the room's goroutine.
-type Rules interface {
-	// Joined is called for a new player, who has no body until Spawn.
-	Joined(r *Room, player sim.BodyID)
-	// Killed is called at once when a body dies.
-	Killed(r *Room, kill message.Kill)
-	// Tick is called after the shots of each tick, before it is published.
-	Tick(r *Room)
 }
 
 // Thresholds save bytes by publishing a body's old pose while its new one is
@@ -58,16 +55,17 @@ type Thresholds struct {
 // Hooks tell a room's owner what happens in it. Each may be nil, runs on the
 // room's goroutine, and must not keep its pointers or change the room.
 type Hooks struct {
-	Joined  func(c *Conn)
-	Left    func(c *Conn)
-	Killed  func(kill message.Kill)
-	Judged  func(v *Verdict)
-	Refused func(c *Conn, why Refusal)
+	Joined     func(c *Conn)
+	Left       func(c *Conn)
+	Killed     func(kill message.Kill)
+	MatchEnded func(end message.MatchEnd)
+	Judged     func(v *Verdict)
+	Refused    func(c *Conn, why Refusal)
 }
 
 // Verdict is what became of a shot, with the evidence.
 type Verdict struct {
-	Shooter     sim.BodyID
+	Shooter     sim.BodyID // a player, or a body of the server's
 	Ack         message.FireAck
 	Asked, Used history.View
 	Bodies      []history.Body // as they were tested; none if the shot was refused

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
@@ -23,8 +24,11 @@ type Peer interface {
 type Conn struct {
 	room     *Room
 	peer     Peer
-	player   *player // nil until hello
-	opened   sim.Tick
+	player   *player        // nil until it is seated
+	hello    *message.Hello // while it waits at the ping gate
+	bestRTT  time.Duration  // since then
+	opened   sim.Tick       // or when it said hello
+	rtt      time.Duration
 	parted   bool // the goodbye is sent, and nothing may follow it
 	closed   bool
 	link     history.Link
@@ -33,7 +37,8 @@ type Conn struct {
 
 const (
 	helloTimeout = 5 * time.Second
-	maxConns     = 2 * MaxPlayers // one more is told that the room is full
+	gateTime     = 540 * time.Millisecond // for which the ping gate watches the round trip
+	maxConns     = 2 * MaxPlayers         // one more is told that the room is full
 
 	// maxJitter bounds the rewind that a client can earn by answering unevenly.
 	maxJitter = 40 * time.Millisecond
@@ -54,6 +59,7 @@ func (r *Room) Connect(peer Peer) *Conn {
 // transport has them. They bound this client's rewind.
 func (c *Conn) Measure(rtt, jitter time.Duration) {
 	rate := c.room.Rate()
+	c.rtt, c.bestRTT = rtt, min(c.bestRTT, rtt)
 	c.link = history.Link{RTT: rate.Time(rtt), Jitter: rate.Time(min(jitter, maxJitter))}
 }
 
@@ -71,7 +77,7 @@ func (c *Conn) Close() {
 }
 
 // Player returns the id and name of the connection's player, or sim.Nobody
-// before hello.
+// before it is seated.
 func (c *Conn) Player() (id sim.BodyID, name string) {
 	if c.player == nil {
 		return sim.Nobody, ""
@@ -81,6 +87,33 @@ func (c *Conn) Player() (id sim.BodyID, name string) {
 
 // Refusals returns the count of this connection's refused messages.
 func (c *Conn) Refusals() Refusals { return c.refusals }
+
+// greet takes in a hello of this protocol's version.
+func (c *Conn) greet(hello *message.Hello) {
+	r := c.room
+	switch {
+	case hello.Game != "" && hello.Game != r.cfg.Game.Name:
+		c.expel(WrongGame, message.WrongGame, fmt.Sprintf("the room plays %q, and this client %.40q", r.cfg.Game.Name, hello.Game))
+	case r.cfg.MaxPing > 0 && !hello.Spectator:
+		c.hello, c.opened, c.bestRTT = hello, r.now, c.rtt
+	default:
+		r.join(c, hello)
+	}
+}
+
+// wait is a tick of a connection that is not seated.
+func (c *Conn) wait() {
+	r := c.room
+	switch waited := r.Rate().Duration((r.now - c.opened).Time()); {
+	case c.hello == nil && waited > helloTimeout:
+		c.expel(NoHello, message.NoHello, "no hello arrived in time")
+	case c.hello == nil || waited < gateTime:
+	case c.bestRTT >= r.cfg.MaxPing:
+		c.expel(PingTooHigh, message.PingTooHigh, fmt.Sprintf("a ping of %d ms is not under the room's limit of %v", c.bestRTT.Milliseconds(), r.cfg.MaxPing))
+	default:
+		r.join(c, c.hello)
+	}
+}
 
 func (c *Conn) refuse(why Refusal) {
 	c.refusals[why]++

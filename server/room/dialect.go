@@ -18,13 +18,22 @@ func (c *Conn) Datagram(payload []byte) {
 		return
 	}
 	r := c.room
-	switch err := wire.ParseUpd(&r.upd, payload, r.now); {
+	var voice message.Voice
+	var err error
+	if wire.IsVoice(payload) {
+		voice, err = wire.ParseVoice(payload)
+	} else {
+		err = wire.ParseUpd(&r.upd, payload, r.now)
+	}
+	switch {
 	case errors.Is(err, wire.ErrUnknown):
 		c.refuse(UnknownType)
 	case err != nil:
 		c.refuse(BadDatagram)
 	case c.player == nil:
 		c.refuse(NoHello)
+	case wire.IsVoice(payload):
+		r.speak(c.player, voice)
 	default:
 		r.update(c.player, &r.upd)
 	}
@@ -36,23 +45,32 @@ func (c *Conn) Event(payload []byte) {
 		return
 	}
 	event, err := wire.ParseEvent(payload, c.room.now)
-	hello, isHello := event.(*message.Hello)
-	fire, isFire := event.(*message.Fire)
-	switch {
-	case errors.Is(err, wire.ErrMalformed):
+	if errors.Is(err, wire.ErrMalformed) {
 		c.expel(BadEvent, message.BadEvent, "an event is malformed")
-	case c.player == nil && !isHello:
-		c.expel(NoHello, message.NoHello, "the first event must be hello, in the binary dialect")
-	case c.player == nil && hello.Version != wire.Version:
-		c.expel(WrongVersion, message.WrongVersion, fmt.Sprintf("the server speaks protocol %d, and this client %d", wire.Version, hello.Version))
-	case c.player == nil:
-		c.room.join(c, hello.Name)
-	case isFire:
-		c.room.request(c.player, fire)
-	case err != nil:
+		return
+	}
+	if c.player == nil {
+		switch hello, isHello := event.(*message.Hello); {
+		case c.hello != nil: // still at the ping gate
+			c.refuse(NoHello)
+		case !isHello:
+			c.expel(NoHello, message.NoHello, "the first event must be hello, in the binary dialect")
+		case hello.Version != wire.Version:
+			c.expel(WrongVersion, message.WrongVersion, fmt.Sprintf("the server speaks protocol %d, and this client %d", wire.Version, hello.Version))
+		default:
+			c.greet(hello)
+		}
+		return
+	}
+	switch e := event.(type) {
+	case nil:
 		c.refuse(UnknownType)
+	case *message.Fire:
+		c.room.request(c.player, e)
+	case *message.Custom:
+		c.room.custom(c.player, e)
 	default:
-		c.expel(BadEvent, message.BadEvent, "after hello, a client's only event is fire")
+		c.expel(BadEvent, message.BadEvent, "after hello, a client's only events are fire and custom")
 	}
 }
 
@@ -63,13 +81,21 @@ func (c *Conn) send(e message.Event) {
 	}
 }
 
-// broadcast sends an event to the players in audience.
+// broadcast sends an event to the clients in audience.
 func (r *Room) broadcast(audience sim.BodySet, e message.Event) {
 	r.out = wire.AppendEvent(r.out[:0], e)
 	for id := range audience.And(r.seated).All() {
-		if c := r.players[id].conn; !c.parted {
+		if c := r.units[id].player.conn; !c.parted {
 			c.peer.SendEvent(r.out)
 		}
+	}
+}
+
+// relay sends speech to the clients in audience.
+func (r *Room) relay(audience sim.BodySet, voice message.Voice) {
+	r.out = wire.AppendVoice(r.out[:0], voice)
+	for id := range audience.All() {
+		r.units[id].player.conn.peer.SendDatagram(r.out)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -17,9 +16,9 @@ func (r *Room) update(p *player, u *message.Upd) {
 	} else {
 		p.acked = max(p.acked, u.Ack)
 	}
-	if first := p.tickOf(u.First, r.now); r.current(p, u.Life, u.Round) && first > p.born {
+	if first := p.tickOf(u.First, r.now); r.current(p.unit, u.Life, u.Round) && first > p.born {
 		for i := range u.Inputs {
-			if why, refused := p.inputs.add(first+sim.Tick(i), &u.Inputs[i], r.now); refused {
+			if why, refused := p.inputs.add(first+sim.Tick(i), &u.Inputs[i], p.viewer.Possible(u.Inputs[i].View), r.now); refused {
 				p.conn.refuse(why)
 			}
 		}
@@ -31,9 +30,9 @@ func (r *Room) update(p *player, u *message.Upd) {
 	}
 }
 
-// current reports whether a message is from a player's present life and round.
-func (r *Room) current(p *player, life sim.Life, round sim.Round) bool {
-	return life == r.world.Status(p.id).Life && round == r.round
+// current reports whether a message is from a unit's present life and round.
+func (r *Room) current(u *unit, life sim.Life, round sim.Round) bool {
+	return life == r.world.Status(u.id).Life && round == r.round
 }
 
 // inputMemory is how long an input is kept after its tick, for the shots that
@@ -57,7 +56,8 @@ type inputQueue struct {
 
 type arrival struct {
 	message.Input
-	early sim.Tick // ticks to spare; negative if it came too late
+	seen  history.View // its view, if that had been sent by then
+	early sim.Tick     // ticks to spare; negative if it came too late
 }
 
 const noMargin sim.Tick = math.MaxInt64
@@ -67,14 +67,14 @@ func newInputQueue(timeout sim.Tick) inputQueue {
 }
 
 // reset forgets the inputs of a life that is over.
-func (q *inputQueue) reset(aim geom.Aim) {
+func (q *inputQueue) reset(neutral sim.Input) {
 	q.arrivals.Clear()
 	q.newest, q.margin, q.lateClick = 0, noMargin, 0
-	q.current.Input = sim.Input{Aim: aim}
+	q.current.Input = neutral
 }
 
 // add files the input for a tick. The first copy to arrive is final.
-func (q *inputQueue) add(tick sim.Tick, in *message.Input, now sim.Tick) (why Refusal, refused bool) {
+func (q *inputQueue) add(tick sim.Tick, in *message.Input, seen history.View, now sim.Tick) (why Refusal, refused bool) {
 	switch {
 	case tick > now+message.MaxInputLead:
 		return EarlyInput, true
@@ -83,7 +83,7 @@ func (q *inputQueue) add(tick sim.Tick, in *message.Input, now sim.Tick) (why Re
 	case q.arrivals.Get(tick) != nil:
 		return 0, false
 	}
-	*q.arrivals.Put(tick), q.newest = arrival{*in, tick - now - 1}, max(q.newest, tick)
+	*q.arrivals.Put(tick), q.newest = arrival{*in, seen, tick - now - 1}, max(q.newest, tick)
 	if tick > now {
 		return 0, false
 	}
@@ -108,7 +108,7 @@ func (q *inputQueue) run(tick sim.Tick) *arrival {
 		q.margin = min(q.margin, q.newest-tick)
 	}
 	if q.current.Input = q.current.Held(); tick-q.heard >= q.timeout {
-		q.current.Input = sim.Input{Aim: q.current.Aim}
+		q.current.Input = q.current.Neutral()
 	}
 	return nil
 }
@@ -124,13 +124,24 @@ func (q *inputQueue) counts(shot weapons.ShotID, tick sim.Tick) bool {
 	return true
 }
 
+// countedBefore reports whether the last input to have arrived for a tick before
+// this one had already counted a shot, which then cannot belong to this one.
+func (q *inputQueue) countedBefore(shot weapons.ShotID, tick sim.Tick) bool {
+	for earlier := tick - 1; earlier > tick-inputMemory; earlier-- {
+		if a := q.arrivals.Get(earlier); a != nil {
+			return !shot.After(a.Shots)
+		}
+	}
+	return false
+}
+
 // report returns message.Self's Ahead and Margin, and starts a new margin.
 func (q *inputQueue) report(now sim.Tick) (ahead, margin int8) {
 	narrow := func(ticks sim.Tick, known bool) int8 {
 		if !known {
 			return message.Unknown
 		}
-		return int8(min(max(ticks, message.Unknown+1), math.MaxInt8))
+		return int8(min(max(ticks, message.LongAgo), math.MaxInt8))
 	}
 	ahead, margin = narrow(q.newest-now, q.newest != 0), narrow(q.margin, q.margin != noMargin)
 	q.margin = noMargin

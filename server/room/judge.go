@@ -11,71 +11,153 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// fire judges the shots of this tick in the order in which they were fired, a
-// tie going to the fresher view, and then steps the guns.
+// shot is a firing whose tick is known.
+type shot struct {
+	message.Fire
+	shooter *unit
+	tick    sim.Tick
+	held    bool
+}
+
+func (s *shot) firedAt() sim.Time { return message.FiredAt(s.tick, s.Moment) }
+
+// firstFired orders shots by when they were fired, a tie going to the fresher view.
+func firstFired(a, b shot) int {
+	return cmp.Or(cmp.Compare(a.firedAt(), b.firedAt()), cmp.Compare(b.View.Time(), a.View.Time()))
+}
+
+// fire judges the shots of this tick, and then steps the guns.
 func (r *Room) fire() {
 	r.due = r.due[:0]
-	for id := range r.seated.All() {
-		r.due = r.pull(r.due, r.players[id])
+	for id := range r.seated.Or(r.puppets).All() {
+		r.due = r.pull(r.due, r.units[id])
 	}
-	slices.SortStableFunc(r.due, func(a, b shot) int {
-		return cmp.Or(cmp.Compare(a.firedAt(), b.firedAt()), cmp.Compare(b.View.Time(), a.View.Time()))
-	})
+	slices.SortStableFunc(r.due, firstFired)
 	for i := range r.due {
 		r.judge(&r.due[i])
 	}
-	for id := range r.seated.And(r.world.Alive()).All() {
-		p := r.players[id]
-		p.gun.Step(r.now, p.inputs.current.Buttons.Has(sim.Reload))
+	for id := range r.world.Alive().All() {
+		u := r.units[id]
+		if u.arms.Step(r.now, u.input); u.player == nil {
+			u.input = u.input.Held()
+		}
 	}
 }
 
 // judge fires one shot into the past that its shooter saw.
 func (r *Room) judge(s *shot) {
-	p := s.shooter
-	if !r.current(p, s.Life, s.Round) {
+	u, game := s.shooter, &r.cfg.Game
+	if !r.current(u, s.Life, s.Round) {
 		r.refuseShot(s, weapons.Stale)
 		return
 	}
-	view, clamp := p.viewer.Bound(s.View, s.tick, s.firedAt(), r.now)
-	if traded := r.cfg.Trades && view.Time() < p.died.Time(); !traded && !r.world.Alive().Has(p.id) {
+	v := Verdict{Used: history.View{From: r.now, To: r.now}}
+	if u.player != nil {
+		v.Used, v.Ack.Clamp = u.player.viewer.Bound(s.View, s.tick, s.firedAt(), r.now)
+	}
+	if traded := r.cfg.Trades && v.Used.Time() < u.died.Time(); !traded && !r.world.Alive().Has(u.id) {
 		r.refuseShot(s, weapons.Dead)
 		return
 	}
-	if refusal, ok := p.gun.Fire(s.tick, s.firedAt()); !ok {
+
+	from := u.stanceAt(s.tick, s.Moment)
+	if u.player != nil {
+		r.scene.Bodies, r.scene.Moved = r.history.Rewind(r.scene.Bodies[:0], v.Used), r.scene.Moved[:0]
+	} else {
+		r.present(&r.scene)
+	}
+	r.scene.Covers = game.Physics.CoversAt(r.scene.Covers[:0], r.Rate(), v.Used.Time(), from.riding, s.firedAt()-sim.OneTick)
+
+	sight, refusal := r.admit(s, from)
+	if refusal.Refused() {
+		r.refuseShot(s, refusal)
+		return
+	}
+	recoil, refusal := u.arms.Fire(s.Slot, s.tick, s.firedAt())
+	if refusal.Refused() {
 		r.refuseShot(s, refusal)
 		return
 	}
 	if !s.held {
-		p.trigger.fired.First(s.Shot)
+		u.player.requests.fired.First(s.Shot)
 	}
 
-	r.shots++
-	spec := p.gun.Spec
-	ack := message.FireAck{
-		Origin: p.origin(s.tick, s.Moment),
-		Aim:    r.cfg.Secret.Spread(sim.LegalAim(s.Aim), spec.Spread, r.shots),
-		Rewind: r.now.Time() - view.Time(),
-		Clamp:  clamp,
+	spec := u.arms.Gun(s.Slot).Spec
+	line := r.tracer.Line(spec, game.Physics.Perspective, from.eye, sight, &r.scene, u.id)
+	fired := message.Fired{
+		Time: s.firedAt(), ShotRef: message.ShotRef{Shooter: u.id, Shot: s.Shot, Held: s.held},
+		Weapon: u.arms.Weapon(s.Slot), Origin: line.Origin, Bullets: r.bullets[:0],
 	}
-	r.rewound = r.history.Rewind(r.rewound[:0], view)
-	ack.Impact = r.tracer.Trace(geom.Ray{Origin: ack.Origin, Dir: ack.Aim.Dir()}, spec.Range, r.rewound, p.id)
-	if ack.Result == weapons.Hit {
-		r.land(&ack, p)
+	v.Ack.Origin, v.Ack.Rewind, v.Bodies = line.Origin, r.now.Time()-v.Used.Time(), r.scene.Bodies
+	if spec.Hitscan() {
+		r.scan(&v.Ack, &fired, line, recoil)
+	} else {
+		r.launch(&v, &fired, line, recoil, from.vel)
 	}
-	r.settle(s, Verdict{Ack: ack, Used: view, Bodies: r.rewound})
+	r.settle(s, v)
 }
 
-// land hurts the body that a shot met in the past, if it is still the same one.
-func (r *Room) land(ack *message.FireAck, shooter *player) {
-	seen := r.rewound[slices.IndexFunc(r.rewound, func(b history.Body) bool { return b.ID == ack.Target })]
-	target := r.world.Status(ack.Target)
-	if !target.Alive() || target.Stint != seen.Stint {
-		ack.Result = weapons.Gone
-		return
+// admit returns the sight that a shot is fired along, or else why it cannot be.
+func (r *Room) admit(s *shot, from stance) (weapons.Sight, weapons.Result) {
+	game, gun := &r.cfg.Game, s.shooter.arms.Gun(s.Slot)
+	switch {
+	case gun == nil:
+		return s.Sight, weapons.Switching
+	case !gun.Spec.Hitscan() && len(r.flights)+gun.Spec.Bullets() > maxFlights:
+		return s.Sight, weapons.Crowded
 	}
-	ack.Damage = shooter.gun.Spec.DamageTo(r.cfg.Game.Kinds[target.Kind].Shape.Hitboxes[ack.Hitbox].Part)
-	ack.Fatal = r.damage(shooter.id, ack.Target, ack.Hitbox, ack.Damage)
+	aim := game.Physics.Turn(from.aim, s.Aim, r.env.Dt)
+	switch {
+	case s.Distance == 0 || aim != s.Aim || game.Physics.Perspective != sim.ThirdPerson:
+		return weapons.Sight{Aim: aim}, weapons.Miss
+	case !r.tracer.Believes(&game.Camera, s.Sight, from.eye, &r.scene):
+		return s.Sight, weapons.BadCamera
+	}
+	return s.Sight, weapons.Miss
+}
+
+// scan traces each bullet of a hitscan shot, and does their damage.
+func (r *Room) scan(ack *message.FireAck, fired *message.Fired, line weapons.Line, recoil geom.Aim) {
+	spec := &r.cfg.Game.Weapons[fired.Weapon]
+	for i := range spec.Bullets() {
+		aim := r.scatter(spec, line, recoil)
+		ray := geom.Ray{Origin: line.Origin, Dir: aim.Dir()}
+		impact := r.tracer.Trace(ray, spec.Range, &r.scene, fired.Shooter)
+		if i == 0 || ack.Result != weapons.Hit && impact.Result == weapons.Hit {
+			ack.Aim, ack.Impact = aim, impact
+		}
+		fired.Bullets = append(fired.Bullets, ray.Dir.Scale(impact.Distance))
+		r.strike(spec, ray, impact, 0, &r.scene)
+	}
+	audience := r.witnesses(fired.Shooter)
+	if fired.Shooter < MaxPlayers {
+		audience.Put(fired.Shooter, len(fired.Bullets) > 1)
+	}
+	r.broadcast(audience, fired)
+	ack.Result, ack.Damage, ack.Fatal = r.inflict(source{fired.Shooter, r.Team(fired.Shooter), spec.Name}, ack.Impact)
+}
+
+// scatter returns the true direction of the next bullet.
+func (r *Room) scatter(spec *weapons.Spec, line weapons.Line, recoil geom.Aim) geom.Aim {
+	if line.Jammed {
+		return line.Aim
+	}
+	r.draws++
+	aim := r.cfg.Secret.Spread(line.Turned(recoil), spec.Spread, r.draws)
+	if r.cfg.Game.Physics.Perspective == sim.TopDown {
+		aim.Pitch = 0
+	}
+	return aim
+}
+
+// present fills a scene with the living bodies as they are now.
+func (r *Room) present(scene *weapons.Scene) {
+	scene.Bodies, scene.Moved = scene.Bodies[:0], scene.Moved[:0]
+	for id := range r.world.Alive().All() {
+		u, body := r.units[id], r.world.Body(id)
+		scene.Bodies = append(scene.Bodies, history.Body{ID: id, Looks: r.looks(u, body), Pose: body.Pose()})
+		scene.Moved = append(scene.Moved, u.moved)
+	}
 }
 
 func (r *Room) refuseShot(s *shot, why weapons.Result) {
@@ -86,31 +168,11 @@ func (r *Room) refuseShot(s *shot, why weapons.Result) {
 func (r *Room) settle(s *shot, v Verdict) {
 	v.Shooter, v.Asked = s.shooter.id, s.View
 	v.Ack.Shot, v.Ack.Held, v.Ack.Tick = s.Shot, s.held, r.now
-	s.shooter.conn.send(&v.Ack)
+	if p := s.shooter.player; p != nil {
+		p.conn.send(&v.Ack)
+	}
 	if hook := r.cfg.Hooks.Judged; hook != nil {
 		r.verdict = v
 		hook(&r.verdict)
 	}
-}
-
-// eye is where a player's eye was after a tick. History will not do for this:
-// its poses are rounded, and a player's own camera is not.
-type eye struct {
-	pos   geom.Vec3
-	stint sim.Stint
-}
-
-func (r *Room) recordEye(p *player) {
-	status := r.world.Status(p.id)
-	*p.eyes.Put(r.now) = eye{r.cfg.Game.Kinds[status.Kind].Shape.EyeOf(r.world.Body(p.id)), status.Stint}
-}
-
-// origin returns where a client's camera was at a moment of the tick that ends
-// with the input for tick: between the results of the two inputs before that one.
-func (p *player) origin(tick sim.Tick, moment sim.Fraction) geom.Vec3 {
-	from, to := p.eyes.Get(tick-2), p.eyes.Get(tick-1)
-	if from == nil || from.stint != to.stint {
-		return to.pos
-	}
-	return from.pos.Lerp(to.pos, moment.Float())
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 const (
@@ -21,28 +20,25 @@ const (
 	frameLag = 100 * time.Millisecond
 )
 
-// player is a seat in the room. Its body is in the world, under the same id.
+// player is a seat in the room, a spectator's too.
 type player struct {
-	id            sim.BodyID
+	*unit
 	name          string
+	spectator     bool
 	conn          *Conn
 	kills, deaths int
 
-	born, died sim.Tick // of the current life; sequence numbers count from born
-	inputs     inputQueue
-	viewer     *history.Viewer
-
-	weapon  uint8
-	gun     weapons.Gun
-	trigger trigger
-	eyes    history.Ring[eye]
+	inputs          inputQueue
+	requests        requests
+	viewer          *history.Viewer
+	customs, speech allowance
 
 	hidden sim.BodySet                    // the bodies withheld from this player
 	sent   history.Ring[message.Snapshot] // their samples are the history's
 	acked  sim.Tick
 }
 
-func (r *Room) join(c *Conn, name string) {
+func (r *Room) join(c *Conn, hello *message.Hello) {
 	id := sim.BodyID(0)
 	for id < MaxPlayers && r.seated.Has(id) {
 		id++
@@ -54,15 +50,13 @@ func (r *Room) join(c *Conn, name string) {
 	game := &r.cfg.Game
 	rate := game.TickRate
 	p := &player{
-		id: id, name: cleanName(name, id), conn: c, born: r.now,
+		unit: r.claim(id), name: cleanName(hello.Name, id), spectator: hello.Spectator, conn: c,
 		inputs: newInputQueue(rate.Ticks(game.InputTimeout)),
 		viewer: r.history.NewViewer(history.Limits{
 			MaxRewind: rate.Time(game.MaxRewind),
 			MaxSpan:   game.MaxSpan(),
 			MaxDelay:  game.MaxViewDelay() + (game.PublishEvery + 1).Time() + rate.Time(game.Send.MinInterval+frameLag),
 		}),
-		gun:  weapons.NewGun(&game.Weapons[0], rate),
-		eyes: history.NewRing[eye](rate.Ticks(message.MaxShotLateness) + 3),
 		sent: history.NewRing[message.Snapshot](wire.MaxBaselineAge + 1),
 	}
 	c.send(&message.Welcome{
@@ -70,33 +64,41 @@ func (r *Room) join(c *Conn, name string) {
 		RTT: rate.Duration(c.link.RTT), Level: r.cfg.Level.Hash(), Game: *game,
 	})
 	for other := range r.seated.All() {
-		c.send(r.players[other].entry())
+		c.send(r.units[other].player.entry())
 	}
-	c.player, r.players[id], r.refresh = p, p, true
+	c.player, p.player, r.refresh = p, p, true
 	r.seated.Put(id, true)
+	r.players.Put(id, !p.spectator)
 	r.broadcast(r.seated, p.entry())
+	for i := range r.state {
+		c.send(&r.state[i])
+	}
+	r.showFlights(c)
 
 	if hook := r.cfg.Hooks.Joined; hook != nil {
 		hook(c)
 	}
-	r.rules.Joined(r, id)
+	if !p.spectator {
+		r.rules.Join(r, id)
+	}
 }
 
 func (r *Room) leave(p *player) {
-	r.players[p.id] = nil
 	r.seated.Put(p.id, false)
+	r.players.Put(p.id, false)
 	r.world.Remove(p.id)
-	for id := range r.seated.All() {
-		r.players[id].hidden.Put(p.id, false)
-	}
+	r.forget(p.id)
 	r.broadcast(r.seated, &message.Left{Player: p.id})
 	if hook := r.cfg.Hooks.Left; hook != nil {
 		hook(p.conn)
 	}
+	if !p.spectator {
+		r.rules.Leave(r, p.id)
+	}
 }
 
 func (p *player) entry() *message.Joined {
-	return &message.Joined{Player: p.id, Name: p.name, Kills: p.kills, Deaths: p.deaths}
+	return &message.Joined{Player: p.id, Name: p.name, Kills: p.kills, Deaths: p.deaths, Team: p.team, Spectator: p.spectator}
 }
 
 // tickOf returns the tick that a sequence number of the current life belongs to.

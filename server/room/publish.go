@@ -12,16 +12,14 @@ import (
 func (r *Room) publish() {
 	frame := r.history.Record(r.now, r.world.Present())
 	for id := range frame.Present.All() {
-		p, body, status := r.players[id], r.world.Body(id), r.world.Status(id)
-		frame.Samples[id] = history.Sample{
-			Looks: history.Looks{Status: status, Weapon: p.weapon, Grounded: body.Grounded, Reloading: p.reloadLeft(r.now, status) > 0},
-			Pose:  r.poseToPublish(id, body, status.Stint),
-		}
+		body := r.world.Body(id)
+		looks := r.looks(r.units[id], body)
+		frame.Samples[id] = history.Sample{Looks: looks, Pose: r.poseToPublish(id, body, looks.Stint)}
 	}
 	r.refresh = false
 
 	for id := range r.seated.All() {
-		p := r.players[id]
+		p := r.units[id].player
 		var baseline *message.Snapshot
 		if r.now-p.acked <= wire.MaxBaselineAge {
 			baseline = p.sent.Get(p.acked)
@@ -37,23 +35,15 @@ func (r *Room) publish() {
 }
 
 func (r *Room) self(p *player) message.Self {
-	status := r.world.Status(p.id)
-	self := message.Self{
-		Round: r.round, Seq: message.Seq(r.now - p.born), Status: status,
-		Weapon: p.weapon, Rounds: p.gun.Rounds, ReloadLeft: p.reloadLeft(r.now, status),
+	self := message.Self{Round: r.round, Seq: message.Seq(r.now - p.born), Status: r.world.Status(p.id), Team: p.team, Arms: p.arms.State(r.now)}
+	if !self.Alive() {
+		self.Arms.ReloadLeft, self.Arms.DrawLeft = 0, 0
 	}
 	if r.world.Present().Has(p.id) {
 		self.Body = r.world.Body(p.id).Pack()
 	}
 	self.Ahead, self.Margin = p.inputs.report(r.now)
 	return self
-}
-
-func (p *player) reloadLeft(now sim.Tick, status sim.Status) sim.Tick {
-	if !status.Alive() {
-		return 0
-	}
-	return max(p.gun.ReloadEnd-now, 0)
 }
 
 // published is what the thresholds remember of a body.

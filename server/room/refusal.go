@@ -16,6 +16,9 @@ const (
 	StaleInput                  // from an earlier life or round, as a few always are after a spawn
 	LateInput                   // its tick has run
 	EarlyInput                  // further ahead than message.MaxInputLead
+	WrongGame                   // closes
+	PingTooHigh                 // closes
+	OverLimit                   // a custom event or speech that is too large or too frequent
 
 	refusalCount
 )
@@ -27,6 +30,7 @@ func (r Refusal) String() string {
 	return [refusalCount]string{
 		"bad_datagram", "bad_event", "unknown_type", "no_hello", "wrong_version",
 		"full", "bad_ack", "stale_input", "late_input", "early_input",
+		"wrong_game", "ping_too_high", "over_limit",
 	}[r]
 }
 

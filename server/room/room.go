@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/world"
 	"github.com/hindsight/hindsight/transport/message"
@@ -17,35 +18,46 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// MaxPlayers is how many players a room holds. They get the lowest body ids.
+// MaxPlayers is how many players and spectators a room holds. They get the lowest body ids.
 const MaxPlayers = 64
 
 // Room is one match.
 type Room struct {
 	cfg     Config
 	rules   Rules
+	env     *sim.Env
 	world   *world.World
 	history *history.Buffer
 	tracer  *weapons.Tracer
 
 	now   sim.Tick
 	round sim.Round
-	shots uint64 // fired so far; the input to spread
+	draws uint64 // of spread so far, and the input to the next
 
-	conns    []*Conn // players, and connections that have yet to say hello
-	players  [MaxPlayers]*player
-	seated   sim.BodySet // the ids in players
+	conns    []*Conn // those that are seated, and those that are not yet
+	units    [sim.MaxBodies]*unit
+	seated   sim.BodySet // the units with a connection
+	players  sim.BodySet // those of them that are not spectators
+	puppets  sim.BodySet // the units that the rules drive
+	flights  []flight
+	state    []message.State
 	refusals Refusals
 
+	spawnTurn int
+	scoresDue sim.Tick
 	published [sim.MaxBodies]published
 	refresh   bool // someone is new, so no pose is held back
 
 	// Scratch space, which keeps a steady tick from allocating.
-	upd     message.Upd
-	due     []shot
-	rewound []history.Body
-	verdict Verdict
-	out     []byte
+	upd                message.Upd
+	due                []shot
+	scene, live, sight weapons.Scene // of a shot or a past step; of the present; of Clear
+	earlier            []history.Body
+	wounds             []wound
+	bullets            [weapons.MaxPellets]geom.Vec3
+	verdict            Verdict
+	scores             message.Scores
+	out                []byte
 }
 
 // New returns a room with nobody in it.
@@ -54,14 +66,18 @@ func New(cfg Config) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	bodies, err := world.New(sim.NewEnv(cfg.Level, cfg.Game.TickRate), cfg.Game.Kinds, cfg.Movers)
+	env := sim.NewEnv(cfg.Level, cfg.Game.TickRate)
+	env.Physics = cfg.Game.Physics
+	bodies, err := world.New(env, cfg.Game.Kinds, cfg.Movers)
 	if err != nil {
 		return nil, err
 	}
 	return &Room{
 		cfg:     cfg,
 		rules:   cfg.Rules(),
+		env:     env,
 		world:   bodies,
+		flights: make([]flight, 0, 64),
 		history: history.NewBuffer(max(ticks, wire.MaxBaselineAge+1), cfg.Game.Precision), // frames are baselines too
 		tracer:  weapons.NewTracer(cfg.Level, cfg.Game.Kinds),
 		now:     cfg.Start,
@@ -73,12 +89,20 @@ func New(cfg Config) (*Room, error) {
 func (r *Room) Tick() {
 	r.now++
 	r.sweepConns()
-	for id := range r.seated.All() {
-		r.move(r.players[id])
+	r.env.Tick = r.now
+	if newest := r.history.Newest(); newest != nil && r.env.Solid {
+		r.env.Solids = newest.Solids(r.env.Solids[:0], r.cfg.Game.Precision, r.cfg.Game.Kinds)
+	}
+	for id := range r.seated.Or(r.puppets).All() {
+		r.move(r.units[id])
 	}
 	r.fire()
+	r.fly()
 	r.killFallen()
 	r.rules.Tick(r)
+	if r.now >= r.scoresDue {
+		r.sendScores()
+	}
 	if r.now%r.cfg.Game.PublishEvery == 0 {
 		r.publish()
 	}
@@ -89,6 +113,7 @@ func (r *Room) Close() {
 	for _, c := range r.conns {
 		c.goodbye(message.RoomClosed, "the room has closed")
 	}
+	r.rules = BaseRules{} // an emptying room is no part of the match
 	for _, c := range r.conns {
 		c.Close()
 	}
@@ -104,39 +129,30 @@ func (r *Room) Rate() sim.Rate { return r.cfg.Game.TickRate }
 // Spawns returns the places to spawn at. The caller must not change them.
 func (r *Room) Spawns() []level.Spawn { return r.cfg.Spawns }
 
-// Players returns everyone on the roster.
-func (r *Room) Players() sim.BodySet { return r.seated }
+// Game returns the game. The caller must not change it.
+func (r *Room) Game() *message.Game { return &r.cfg.Game }
+
+// Level returns the level.
+func (r *Room) Level() *level.Level { return r.cfg.Level }
 
 // Alive returns the living bodies.
 func (r *Room) Alive() sim.BodySet { return r.world.Alive() }
 
-// Status returns the status of a body.
+// Status returns the status of a body, whose id must be below sim.MaxBodies.
 func (r *Room) Status(id sim.BodyID) sim.Status { return r.world.Status(id) }
 
-// Body returns the exact state of a body.
+// Body returns the exact state of a body, whose id must be below sim.MaxBodies.
 func (r *Room) Body(id sim.BodyID) sim.Body { return r.world.Body(id) }
 
 // Refusals returns the count of refused messages since the room began.
 func (r *Room) Refusals() Refusals { return r.refusals }
 
-// sweepConns forgets closed connections, and closes those that never said hello.
+// sweepConns forgets closed connections, and moves on those that are not yet seated.
 func (r *Room) sweepConns() {
-	r.conns = slices.DeleteFunc(r.conns, func(c *Conn) bool {
-		if !c.closed && c.player == nil && r.now-c.opened > r.Rate().Ticks(helloTimeout) {
-			c.expel(NoHello, message.NoHello, "no hello arrived in time")
+	for _, c := range r.conns {
+		if !c.closed && c.player == nil {
+			c.wait()
 		}
-		return c.closed
-	})
-}
-
-// move takes a player's input for this tick and steps the body with it.
-func (r *Room) move(p *player) {
-	p.viewer.Begin(r.now, p.conn.link)
-	if fresh := p.inputs.run(r.now); fresh != nil {
-		p.viewer.Observe(r.now, fresh.early, fresh.View)
 	}
-	if r.world.Alive().Has(p.id) {
-		r.world.Step(p.id, p.inputs.current.Input)
-	}
-	r.recordEye(p)
+	r.conns = slices.DeleteFunc(r.conns, func(c *Conn) bool { return c.closed })
 }

@@ -101,8 +101,8 @@ func TestBadConnectionsGetAReasonAndDisturbNobody(t *testing.T) {
 		"an empty event":     {[][]byte{{}}, room.BadEvent, message.BadEvent, "malformed"},
 		"a name not in UTF8": {[][]byte{hello("\xff")}, room.BadEvent, message.BadEvent, "malformed"},
 		"a short fire":       {[][]byte{hello("x"), fire[:9]}, room.BadEvent, message.BadEvent, "malformed"},
-		"a second hello":     {[][]byte{hello("x"), hello("y")}, room.BadEvent, message.BadEvent, "only event"},
-		"a server's event":   {[][]byte{hello("x"), wire.AppendEvent(nil, &message.Kill{})}, room.BadEvent, message.BadEvent, "only event"},
+		"a second hello":     {[][]byte{hello("x"), hello("y")}, room.BadEvent, message.BadEvent, "only events"},
+		"a server's event":   {[][]byte{hello("x"), wire.AppendEvent(nil, &message.Kill{})}, room.BadEvent, message.BadEvent, "only events"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRoom(t, game.Deathmatch())
@@ -218,7 +218,7 @@ func newBrawl(t testing.TB, secret byte) *brawl {
 	b := &brawl{Room: newRoom(t, cfg), upd: message.Upd{Life: 2, Round: 1, Inputs: make([]message.Input, 1)}}
 	for i := range sim.BodyID(10) {
 		b.peers = append(b.peers, join(b.Room, ""))
-		b.Spawn(i, level.Spawn{Pos: geom.Vec3{X: 2*float64(i) - 10, Y: 7}})
+		b.SpawnAs(i, room.Placement{Spawn: level.Spawn{Pos: geom.Vec3{X: 2*float64(i) - 10, Y: 7}}})
 	}
 	return b
 }

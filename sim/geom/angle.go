@@ -128,6 +128,13 @@ func (a Aim) Dir() Vec3 {
 	return Vec3{float64(cosPitch * cosYaw), float64(cosPitch * sinYaw), sinPitch}
 }
 
+// Rotate takes v from the frame of a, with +X along it and +Y level to its left,
+// to the world.
+func (a Aim) Rotate(v Vec3) Vec3 { return Euler{Yaw: a.Yaw, Pitch: a.Pitch}.Quat().Rotate(v) }
+
+// Plus returns a turned further by b.
+func (a Aim) Plus(b Aim) Aim { return Aim{a.Yaw + b.Yaw, a.Pitch + b.Pitch} }
+
 // Lerp blends yaw and pitch, each the short way round.
 func (a Aim) Lerp(b Aim, t float64) Aim {
 	return Aim{a.Yaw.Lerp(b.Yaw, t), a.Pitch.Lerp(b.Pitch, t)}

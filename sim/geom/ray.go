@@ -33,6 +33,26 @@ func (r Ray) Triangle(t Triangle) (distance float64, ok bool) {
 	return distance, distance >= 0
 }
 
+// Box returns the distance at which r enters b: 0 if it starts inside.
+func (r Ray) Box(b Box) (distance float64, ok bool) {
+	leaves := math.Inf(1)
+	for _, axis := range [...]struct{ origin, dir, lo, hi float64 }{
+		{r.Origin.X, r.Dir.X, b.Min.X, b.Max.X},
+		{r.Origin.Y, r.Dir.Y, b.Min.Y, b.Max.Y},
+		{r.Origin.Z, r.Dir.Z, b.Min.Z, b.Max.Z},
+	} {
+		if axis.dir == 0 {
+			if axis.origin < axis.lo || axis.origin > axis.hi {
+				return 0, false
+			}
+			continue
+		}
+		toLo, toHi := (axis.lo-axis.origin)/axis.dir, (axis.hi-axis.origin)/axis.dir
+		distance, leaves = max(distance, min(toLo, toHi)), min(leaves, max(toLo, toHi))
+	}
+	return distance, distance <= leaves
+}
+
 // Sphere returns the distance at which r enters a sphere: 0 if it starts inside.
 func (r Ray) Sphere(centre Vec3, radius float64) (distance float64, ok bool) {
 	to := centre.Sub(r.Origin)

@@ -72,6 +72,11 @@ func (v Vec3) Up(height float64) Vec3 { return Vec3{v.X, v.Y, v.Z + height} }
 // Lerp returns the point that is the fraction t of the way from v to w.
 func (v Vec3) Lerp(w Vec3, t float64) Vec3 { return v.AddScaled(w.Sub(v), t) }
 
+// Float32 returns v rounded as it is when it is sent.
+func (v Vec3) Float32() Vec3 {
+	return Vec3{float64(float32(v.X)), float64(float32(v.Y)), float64(float32(v.Z))}
+}
+
 // Finite reports whether no component is NaN or infinite.
 func (v Vec3) Finite() bool {
 	return math.Abs(v.X) <= math.MaxFloat64 && math.Abs(v.Y) <= math.MaxFloat64 && math.Abs(v.Z) <= math.MaxFloat64

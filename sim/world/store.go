@@ -18,6 +18,7 @@ type store struct {
 	facing []geom.Euler
 	aim    []geom.Aim
 	crouch []float64
+	riding []sim.Ride
 	own    [][8]int32
 
 	present, alive, grounded bitmap.Bitmap
@@ -33,6 +34,7 @@ func newStore() store {
 		facing: make([]geom.Euler, sim.MaxBodies),
 		aim:    make([]geom.Aim, sim.MaxBodies),
 		crouch: make([]float64, sim.MaxBodies),
+		riding: make([]sim.Ride, sim.MaxBodies),
 		own:    make([][8]int32, sim.MaxBodies),
 	}
 	for _, index := range []*bitmap.Bitmap{&s.present, &s.alive, &s.grounded} {
@@ -66,13 +68,13 @@ func (s *store) setStatus(id sim.BodyID, status sim.Status) {
 func (s *store) body(id sim.BodyID) sim.Body {
 	return sim.Body{
 		Pos: s.pos[id], Vel: s.vel[id], Facing: s.facing[id], Aim: s.aim[id],
-		Crouch: s.crouch[id], Grounded: s.grounded.Contains(uint32(id)), Own: s.own[id],
+		Crouch: s.crouch[id], Grounded: s.grounded.Contains(uint32(id)), Riding: s.riding[id], Own: s.own[id],
 	}
 }
 
 func (s *store) setBody(id sim.BodyID, b sim.Body) {
 	s.pos[id], s.vel[id], s.facing[id], s.aim[id] = b.Pos, b.Vel, b.Facing, b.Aim
-	s.crouch[id], s.own[id] = b.Crouch, b.Own
+	s.crouch[id], s.riding[id], s.own[id] = b.Crouch, b.Riding, b.Own
 	flag(&s.grounded, id, b.Grounded)
 }
 

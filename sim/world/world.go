@@ -56,7 +56,7 @@ func (w *World) Spawn(id sim.BodyID, kind uint8, at level.Spawn) {
 func (w *World) Teleport(id sim.BodyID, pos geom.Vec3) {
 	status, body := w.Status(id), w.Body(id)
 	status.Teleports++
-	body.Pos, body.Grounded = pos, false
+	body.Pos, body.Grounded, body.Riding = pos, false, 0
 	w.store.setStatus(id, status)
 	w.store.setBody(id, body.Pack().Unpack())
 }
@@ -69,11 +69,19 @@ func (w *World) Hurt(id sim.BodyID, damage int) int {
 	return status.Health
 }
 
+// Heal gives a living body health, up to that of its kind.
+func (w *World) Heal(id sim.BodyID, amount int) {
+	status := w.Status(id)
+	status.Health += min(amount, w.kinds[status.Kind].Health-status.Health)
+	w.store.setStatus(id, status)
+}
+
 // Remove takes a body out of the world.
 func (w *World) Remove(id sim.BodyID) { w.store.remove(id) }
 
 // Step moves a body by one tick and returns its new state.
 func (w *World) Step(id sim.BodyID, in sim.Input) sim.Body {
+	w.env.Self = id
 	body := w.env.Step(w.movers[w.Status(id).Kind], w.Body(id), in)
 	w.store.setBody(id, body)
 	return body

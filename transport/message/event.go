@@ -11,14 +11,17 @@ import (
 )
 
 // Event is a message on the reliable stream: a pointer to [Hello] or [Fire]
-// from a client, or to any other type of this file from the server.
+// from a client, to [Custom] from either end, or to any other event of this
+// package from the server.
 type Event interface{ event() }
 
 // Hello is a client's first event.
 type Hello struct {
-	Version  uint16 // of the protocol
-	Features uint32 // optional features that the client would like; none are defined
-	Name     string
+	Version   uint16 // of the protocol
+	Features  uint32 // optional features that the client would like; none are defined
+	Name      string
+	Game      string // if set, the client joins only a game of this name
+	Spectator bool   // to watch, without a body
 }
 
 // Welcome answers Hello. A Joined for each player follows, the receiver included.
@@ -48,12 +51,27 @@ const (
 	RoomFull
 	NoHello
 	BadEvent
+	WrongGame
+	PingTooHigh
 )
 
 // Joined adds a player to the roster, with the score so far.
 type Joined struct {
 	Player        sim.BodyID
 	Name          string
+	Kills, Deaths int
+	Team          sim.Team
+	Spectator     bool
+}
+
+// Scores corrects the roster. It comes every few seconds, and when teams change
+// or scores are reset.
+type Scores struct{ Rows []Score }
+
+// Score is one player's row of Scores.
+type Score struct {
+	Player        sim.BodyID
+	Team          sim.Team
 	Kills, Deaths int
 }
 
@@ -74,24 +92,20 @@ type Hit struct {
 	Attacker sim.BodyID // Nobody for the level
 	Victim   sim.BodyID
 	Life     sim.Life // of the victim
-	Hitbox   uint8    // NoHitbox if the damage was not to one part
+	Hitbox   uint8    // weapons.NoHitbox if the damage was not to one part
 	Damage   int
 	Health   int // left afterwards
 }
-
-// NoHitbox is the Hitbox of damage to a whole body.
-const NoHitbox = 255
 
 // Kill follows the Hit that ends a life.
 type Kill struct {
 	Tick           sim.Tick
 	Killer, Victim sim.BodyID
+	Scored         bool // it counts for the killer, as the kill of an enemy does
 }
 
-// Scores reports whether the kill counts for the killer. Every kill counts as a death.
-func (k *Kill) Scores() bool { return k.Killer != sim.Nobody && k.Killer != k.Victim }
-
-// FireAck is the verdict on one shot. Only the shooter gets it.
+// FireAck is the verdict on one shot. Only the shooter gets it. Of several
+// bullets it describes the first that met a body, or else the first.
 type FireAck struct {
 	Shot weapons.ShotID
 	Held bool     // fired by the held button: Shot is then the server's own count of those
@@ -103,17 +117,60 @@ type FireAck struct {
 	Aim    geom.Aim // the true direction, spread included
 	Rewind sim.Time // from Tick back to the view that was used
 	Clamp  history.Clamp
-	Damage int
+	Damage int // by all its bullets
 	Fatal  bool
 }
 
-func (*Hello) event()   {}
-func (*Fire) event()    {}
-func (*Welcome) event() {}
-func (*Goodbye) event() {}
-func (*Joined) event()  {}
-func (*Left) event()    {}
-func (*Spawn) event()   {}
-func (*Hit) event()     {}
-func (*Kill) event()    {}
-func (*FireAck) event() {}
+// Fired shows a shot to the other players, and to its shooter if the ack alone
+// cannot describe it.
+type Fired struct {
+	Time sim.Time // at which its bullets were at Origin
+	ShotRef
+	Weapon uint8
+	Origin geom.Vec3
+	First  uint8 // the index in the shot of Bullets[0]
+	// Bullets has each projectile's velocity or, for a hitscan weapon, the way
+	// from Origin to where each bullet ended.
+	Bullets []geom.Vec3
+}
+
+// ShotRef names a shot in a room, for as long as its bullets fly.
+type ShotRef struct {
+	Shooter sim.BodyID
+	Shot    weapons.ShotID
+	Held    bool
+}
+
+// Landed is the end of a projectile. Its Hit events come first.
+type Landed struct {
+	Tick sim.Tick
+	ShotRef
+	Bullet uint8 // its index in the shot
+	Weapon uint8
+	Result weapons.Result // Miss if its lifetime ran out
+	Target sim.BodyID
+	Point  geom.Vec3
+}
+
+// MatchEnd ends a match. The next one, if the rules start it, has a new round.
+type MatchEnd struct {
+	Team   sim.Team   // the winner, or NoTeam
+	Player sim.BodyID // the winner, or Nobody
+}
+
+func (*Hello) event()    {}
+func (*Fire) event()     {}
+func (*Welcome) event()  {}
+func (*Goodbye) event()  {}
+func (*Joined) event()   {}
+func (*Scores) event()   {}
+func (*Left) event()     {}
+func (*Spawn) event()    {}
+func (*Hit) event()      {}
+func (*Kill) event()     {}
+func (*FireAck) event()  {}
+func (*Fired) event()    {}
+func (*Landed) event()   {}
+func (*MatchEnd) event() {}
+func (*Custom) event()   {}
+func (*State) event()    {}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // Snapshot is one tick of a room as one client may know it. Its Frame holds the
@@ -20,13 +21,13 @@ type Self struct {
 	Round sim.Round
 	Seq   Seq // of the input that this tick ran, or would have run
 	sim.Status
-	Body       sim.PackedBody
-	Weapon     uint8
-	Rounds     int      // in the magazine
-	ReloadLeft sim.Tick // 0 unless reloading
+	Body sim.PackedBody
+	Team sim.Team
+	Arms weapons.State
 
 	// Ahead is how many ticks past this one the newest input received is for.
-	// The client need not repeat that input or any before it.
+	// The client need not repeat that input or any before it. The lowest value,
+	// LongAgo, names no input.
 	Ahead int8
 	// Margin is how many ticks early this tick's input arrived. If it had not,
 	// Margin equals Ahead and is negative. When snapshots skip ticks, it is the
@@ -37,3 +38,6 @@ type Self struct {
 // Unknown is Self.Ahead before the first input of a life, and Self.Margin for a
 // tick that the client sent no input for.
 const Unknown = math.MinInt8
+
+// LongAgo is Self.Ahead when the newest input is at least that many ticks old.
+const LongAgo = Unknown + 1

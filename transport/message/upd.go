@@ -5,7 +5,6 @@ import (
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -21,6 +20,10 @@ const (
 	MaxInputLead    sim.Tick = 96                     // an input further ahead of the server is dropped
 	MaxShotLateness          = 200 * time.Millisecond // a shot further behind its input is refused
 )
+
+// StartingBuffer is how early a client that has not measured its link yet aims to
+// have its inputs arrive, besides a tick.
+const StartingBuffer = 65 * time.Millisecond
 
 // Upd is a client's datagram: every input and shot not yet acknowledged.
 type Upd struct {
@@ -46,11 +49,22 @@ type Fire struct {
 	Round  sim.Round
 	Seq    Seq          // of the input that it belongs to: the next one made
 	Moment sim.Fraction // how far the client's clock was through the tick that ends with that input
-	Aim    geom.Aim
-	View   history.View
+	Slot   uint8        // of the weapon, in the loadout
+	weapons.Sight
+	View history.View
 }
 
 // FiredAt returns when a shot happened, given its input's tick and its moment.
 func FiredAt(tick sim.Tick, moment sim.Fraction) sim.Time {
 	return (tick - 1).Time() + sim.Time(moment)
 }
+
+// Voice is one frame of speech, in a datagram. The server relays it unread.
+type Voice struct {
+	From sim.BodyID // set by the server
+	Seq  uint16     // the speaker's count of its frames
+	Data []byte     // at most MaxVoice bytes
+}
+
+// MaxVoice is the largest frame of speech, in bytes.
+const MaxVoice = 990

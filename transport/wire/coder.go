@@ -93,13 +93,17 @@ func (c *coder) f64(v *float64) {
 	}
 }
 
-func (c *coder) text(v *string) {
-	if !c.reading {
+func (c *coder) bytes(v *string) {
+	if c.reading {
+		*v = string(c.sized())
+	} else {
 		c.buf = append(binary.AppendUvarint(c.buf, uint64(len(*v))), *v...)
-		return
 	}
-	*v = string(c.sized())
-	c.failed = c.failed || !utf8.ValidString(*v)
+}
+
+func (c *coder) text(v *string) {
+	c.bytes(v)
+	c.failed = c.failed || c.reading && !utf8.ValidString(*v)
 }
 
 // record is a length and then fields, so that a later version can add more.

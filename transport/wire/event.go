@@ -1,9 +1,7 @@
 package wire
 
 import (
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -19,6 +17,12 @@ const (
 	typeFireAck
 	typeHit
 	typeKill
+	typeFired
+	typeLanded
+	typeScores
+	typeMatchEnd
+	typeCustom
+	typeState
 )
 
 // AppendEvent appends an event, without the stream's length prefix.
@@ -69,6 +73,18 @@ func newEvent(kind byte) message.Event {
 		return &message.Hit{}
 	case typeKill:
 		return &message.Kill{}
+	case typeFired:
+		return &message.Fired{}
+	case typeLanded:
+		return &message.Landed{}
+	case typeScores:
+		return &message.Scores{}
+	case typeMatchEnd:
+		return &message.MatchEnd{}
+	case typeCustom:
+		return &message.Custom{}
+	case typeState:
+		return &message.State{}
 	}
 	return nil
 }
@@ -80,6 +96,8 @@ func (c *coder) event(e message.Event) byte {
 		if u16(c, &e.Version); e.Version == Version {
 			u32(c, &e.Features)
 			c.text(&e.Name)
+			c.text(&e.Game)
+			c.flag(&e.Spectator)
 		}
 		return typeHello
 	case *message.Welcome:
@@ -96,6 +114,8 @@ func (c *coder) event(e message.Event) byte {
 		c.text(&e.Name)
 		uvar(c, &e.Kills)
 		uvar(c, &e.Deaths)
+		u8(c, &e.Team)
+		c.flag(&e.Spectator)
 		return typeJoined
 	case *message.Left:
 		u8(c, &e.Player)
@@ -125,54 +145,34 @@ func (c *coder) event(e message.Event) byte {
 		uvar(c, &e.Tick)
 		u8(c, &e.Killer)
 		u8(c, &e.Victim)
+		c.flag(&e.Scored)
 		return typeKill
+	case *message.Fired:
+		c.fired(e)
+		return typeFired
+	case *message.Landed:
+		c.landed(e)
+		return typeLanded
+	case *message.Scores:
+		list(c, &e.Rows, func(row *message.Score) {
+			u8(c, &row.Player)
+			u8(c, &row.Team)
+			uvar(c, &row.Kills)
+			uvar(c, &row.Deaths)
+		})
+		return typeScores
+	case *message.MatchEnd:
+		u8(c, &e.Team)
+		u8(c, &e.Player)
+		return typeMatchEnd
+	case *message.Custom:
+		c.text(&e.Name)
+		c.bytes(&e.Data)
+		return typeCustom
+	case *message.State:
+		c.text(&e.Key)
+		c.bytes(&e.Value)
+		return typeState
 	}
 	panic("wire: an event has no binary form")
-}
-
-// fireSize is the length of what fire writes.
-const fireSize = 19
-
-func (c *coder) fire(e *message.Fire) {
-	u16(c, &e.Shot)
-	u8(c, &e.Life)
-	u8(c, &e.Round)
-	u16(c, &e.Seq)
-	u8(c, &e.Moment)
-	c.aim(&e.Aim)
-	c.view(&e.View)
-}
-
-func (c *coder) fireAck(e *message.FireAck) {
-	u16(c, &e.Shot)
-	c.flag(&e.Held)
-	uvar(c, &e.Tick)
-	u8(c, &e.Result)
-	u8(c, &e.Target)
-	u8(c, &e.Life)
-	u8(c, &e.Hitbox)
-	c.f32(&e.Distance)
-	c.f32(&e.Origin.X)
-	c.f32(&e.Origin.Y)
-	c.f32(&e.Origin.Z)
-	c.aim(&e.Aim)
-	uvar(c, &e.Rewind)
-	u8(c, &e.Clamp)
-	uvar(c, &e.Damage)
-	c.flag(&e.Fatal)
-}
-
-func (c *coder) aim(a *geom.Aim) {
-	u32(c, &a.Yaw)
-	u32(c, &a.Pitch)
-}
-
-func (c *coder) view(v *history.View) {
-	from, span := uint16(v.From), uint8(v.To-v.From)
-	u16(c, &from)
-	u8(c, &span)
-	if u8(c, &v.Fraction); c.reading {
-		v.From = sim.Unwrap(from, c.now)
-		v.To = v.From + sim.Tick(span)
-	}
 }

@@ -101,7 +101,10 @@ func (s *Snapshots) read(datagram []byte) error {
 		return ErrStale
 	case first == 0:
 		selfLayout.read(&r, self[:])
+		arms := toArmsRow(&base.Self.Arms)
+		armsLayout.read(&r, arms[:])
 		part.Self = self.self(part.Tick)
+		part.Self.Arms = arms.state()
 	}
 	if !part.readBodies(&r, sim.BodyID(first), base) || r.failed {
 		return ErrMalformed

@@ -21,7 +21,7 @@ const (
 
 // partBytes is the size at which a part is closed. The largest row and an end
 // mark still fit a datagram after it.
-const partBytes = maxDatagram - 140
+const partBytes = maxDatagram - 150
 
 // AppendSync appends one part of a snapshot: the bodies from the id first, for
 // as long as they fit a datagram. It returns the first of the next part, or
@@ -43,6 +43,8 @@ func AppendSync(dst []byte, s, base *message.Snapshot, first int) (out []byte, n
 	if first == 0 {
 		row := toSelfRow(&s.Self, s.Tick)
 		selfLayout.write(&w, row[:], baseSelf[:])
+		arms, baseArms := toArmsRow(&s.Self.Arms), toArmsRow(&base.Self.Arms)
+		armsLayout.write(&w, arms[:], baseArms[:])
 	}
 	for id, end := first, s.Present.Or(s.Hidden).End(); id < end; id++ {
 		if len(w.buf)-len(dst) >= partBytes {

@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"encoding/binary"
-
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -38,8 +36,8 @@ func appendUpd(dst []byte, u *message.Upd, skip int) []byte {
 	}
 	c := coder{buf: w.finish()}
 	for i := range u.Shots {
-		c.buf = binary.AppendUvarint(append(c.buf, sectionShot), fireSize)
-		c.fire(&u.Shots[i])
+		c.buf = append(c.buf, sectionShot)
+		c.record(func() { c.fire(&u.Shots[i]) })
 	}
 	return c.buf
 }

@@ -32,6 +32,24 @@ func (c *coder) game(g *message.Game) {
 	uvar(c, &g.Send.MaxSilence)
 	list(c, &g.Kinds, func(k *sim.Kind) { c.record(func() { c.kind(k) }) })
 	list(c, &g.Weapons, func(w *weapons.Spec) { c.record(func() { c.weapon(w) }) })
+	list(c, &g.Loadouts, func(l *weapons.Loadout) {
+		c.text(&l.Name)
+		list(c, &l.Weapons, func(weapon *uint8) { u8(c, weapon) })
+	})
+	u8(c, &g.Physics.Perspective)
+	c.f64(&g.Physics.TurnRate)
+	c.flag(&g.Physics.Solid)
+	list(c, &g.Physics.Covers, func(cover *sim.Cover) { c.record(func() { c.cover(cover) }) })
+	c.vec(&g.Camera.Boom)
+	c.numbers(&g.Camera.MaxBack, &g.Camera.MaxSide)
+}
+
+func (c *coder) cover(cover *sim.Cover) {
+	c.text(&cover.Name)
+	c.vec(&cover.Box.Min, &cover.Box.Max, &cover.Travel)
+	uvar(c, &cover.Move)
+	uvar(c, &cover.Wait)
+	uvar(c, &cover.Delay)
 }
 
 func (c *coder) kind(k *sim.Kind) {
@@ -39,22 +57,16 @@ func (c *coder) kind(k *sim.Kind) {
 	uvar(c, &k.Health)
 	c.text(&k.Mover.Name)
 	list(c, &k.Mover.Numbers, func(n *float64) { c.f64(n) })
-	for _, h := range []*sim.Heights{&k.Shape.Eye, &k.Shape.Pivot} {
-		c.f64(&h.Standing)
-		c.f64(&h.Crouched)
-	}
+	c.numbers(&k.Shape.Eye.Standing, &k.Shape.Eye.Crouched, &k.Shape.Pivot.Standing, &k.Shape.Pivot.Crouched)
 	list(c, &k.Shape.Hitboxes, func(h *sim.Hitbox) { c.record(func() { c.hitbox(h) }) })
+	c.numbers(&k.Shape.Radius, &k.Shape.Height.Standing, &k.Shape.Height.Crouched)
 }
 
 func (c *coder) hitbox(h *sim.Hitbox) {
 	c.text(&h.Part)
 	u8(c, &h.Follows)
 	c.f64(&h.Radius)
-	for _, p := range []*geom.Vec3{&h.Standing.A, &h.Standing.B, &h.Crouched.A, &h.Crouched.B} {
-		c.f64(&p.X)
-		c.f64(&p.Y)
-		c.f64(&p.Z)
-	}
+	c.vec(&h.Standing.A, &h.Standing.B, &h.Crouched.A, &h.Crouched.B)
 }
 
 func (c *coder) weapon(w *weapons.Spec) {
@@ -69,4 +81,34 @@ func (c *coder) weapon(w *weapons.Spec) {
 		c.text(&m.Part)
 		c.f64(&m.Factor)
 	})
+	u8(c, &w.Mode)
+	uvar(c, &w.Burst)
+	uvar(c, &w.BurstPause)
+	uvar(c, &w.Reserve)
+	uvar(c, &w.Draw)
+	c.vec(&w.Muzzle)
+	c.flag(&w.FromMuzzle)
+	uvar(c, &w.Pellets)
+	list(c, &w.Recoil, func(a *geom.Aim) { c.aim(a) })
+	uvar(c, &w.RecoilReset)
+	c.numbers(&w.Falloff.From, &w.Falloff.To, &w.Falloff.Factor)
+
+	p := &w.Projectile
+	c.numbers(&p.Speed, &p.Inherit, &p.Gravity, &p.Drag, &p.Straight, &p.Fuse)
+	uvar(c, &p.Lifetime)
+	c.flag(&p.Compensated)
+	c.numbers(&w.Splash.Radius, &w.Splash.Lethal)
+	uvar(c, &w.Splash.Damage)
+}
+
+func (c *coder) numbers(numbers ...*float64) {
+	for _, n := range numbers {
+		c.f64(n)
+	}
+}
+
+func (c *coder) vec(vectors ...*geom.Vec3) {
+	for _, v := range vectors {
+		c.numbers(&v.X, &v.Y, &v.Z)
+	}
 }

@@ -22,8 +22,9 @@ var (
 
 // The first byte of a datagram.
 const (
-	typeUpd  = 1
-	typeSync = 2
+	typeUpd   = 1
+	typeSync  = 2
+	typeVoice = 3
 )
 
 // sections calls each for every tagged section that follows a datagram's body.

@@ -1,16 +1,14 @@
-package bot
+package nav
 
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/sim/nav"
 )
 
 // Route steers a body over the walkable graph. The zero value has arrived.
 type Route struct {
-	path []nav.Waypoint
+	path []Waypoint
 	next int
 
 	checked   time.Duration // when progress was last measured
@@ -18,7 +16,7 @@ type Route struct {
 }
 
 // Plan sets out for a place, if there is a way to it.
-func (r *Route) Plan(now time.Duration, graph *nav.Graph, from, to geom.Vec3) {
+func (r *Route) Plan(now time.Duration, graph *Graph, from, to geom.Vec3) {
 	r.path, _ = graph.Path(r.path[:0], from, to)
 	r.next, r.checked, r.checkedAt = 0, now, from
 }
@@ -50,11 +48,4 @@ func (r *Route) Steer(now time.Duration, pos geom.Vec3) (dir geom.Vec3, jump boo
 		r.checked, r.checkedAt = now, pos
 	}
 	return way.Unit(), goal.Jump && goal.Pos.Z > pos.Z+reached
-}
-
-// Axes returns the input that runs along a level direction while aiming anywhere.
-func Axes(dir geom.Vec3, aim geom.Aim) sim.Input {
-	ahead := geom.Aim{Yaw: aim.Yaw}.Dir()
-	right := geom.Vec3{X: ahead.Y, Y: -ahead.X}
-	return sim.Input{Forward: int8(dir.Dot(ahead) * sim.FullAxis), Right: int8(dir.Dot(right) * sim.FullAxis), Aim: aim}
 }

@@ -1,0 +1,61 @@
+package core
+
+import (
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// Preview is what a shot into the last frame would do, without recoil or spread,
+// if it flew straight.
+type Preview struct {
+	weapons.Line
+	weapons.Impact
+	// Blocked is set if the level or cover keeps the muzzle from what the crosshair
+	// is on. A game shows that on its crosshair.
+	Blocked bool
+}
+
+// Preview asks what a shot along an aim would do. It is zero before the first frame.
+func (c *Client) Preview(aim geom.Aim) Preview {
+	const near = 0.25 // metres short of the crosshair's point that still count as reaching it
+
+	if !c.frame.Ready {
+		return Preview{}
+	}
+	f, spec := &c.frame, c.self.gun().Spec
+	sight, line := c.line(aim)
+	p := Preview{Line: line, Impact: c.tracer.Trace(geom.Ray{Origin: line.Origin, Dir: line.Aim.Dir()}, spec.Range, &c.scene, f.Self.ID)}
+	if p.Result != weapons.Wall || line.Jammed || c.game.Physics.Perspective == sim.TopDown {
+		p.Blocked = p.Result == weapons.Wall && line.Jammed
+		return p
+	}
+	if sight.Distance == 0 {
+		sight = c.tracer.Look(spec, f.Eye, sight.Aim, &c.scene, f.Self.ID)
+	}
+	p.Blocked = p.Distance < line.Origin.Dist(sight.Camera.AddScaled(sight.Aim.Dir(), sight.Distance))-near
+	return p
+}
+
+// line works out a shot into the last frame as the server will.
+func (c *Client) line(aim geom.Aim) (weapons.Sight, weapons.Line) {
+	p, f, physics := &c.self, &c.frame, &c.game.Physics
+	spec := p.gun().Spec
+	sight := weapons.Sight{Aim: physics.Turn(p.steps.Get(p.made).body.Aim, aim, p.env.Dt)}
+	if physics.Perspective == sim.ThirdPerson {
+		sight = c.tracer.Look(spec, c.camera(sight.Aim), sight.Aim, &c.scene, f.Self.ID)
+	}
+	return sight, c.tracer.Line(spec, physics.Perspective, f.Eye, sight, &c.scene, f.Self.ID)
+}
+
+// camera returns where the camera is in the last frame when it looks along an aim.
+func (c *Client) camera(aim geom.Aim) geom.Vec3 {
+	if c.game.Physics.Perspective != sim.ThirdPerson {
+		return c.frame.Eye
+	}
+	boom := c.boom
+	if boom == (geom.Vec3{}) || !boom.Finite() {
+		boom = c.game.Camera.Boom
+	}
+	return c.tracer.Place(&c.game.Camera, boom, c.frame.Eye, aim, &c.scene)
+}

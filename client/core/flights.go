@@ -1,0 +1,91 @@
+package core
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// Projectile is a bullet in flight, where it is now. Its ShotRef and Index stay
+// the same from the frame in which it is fired, through its ack, to its landing.
+type Projectile struct {
+	message.ShotRef
+	Index, Weapon uint8
+	Pos, Vel      geom.Vec3
+}
+
+const (
+	// maxFlights is how many projectiles are drawn. It is twice what a room flies.
+	maxFlights = 2048
+	// landingGrace is how much later than its snapshot the news of a landing may be.
+	landingGrace = 200 * time.Millisecond
+)
+
+// flight is a projectile as the client flies it. That runs ahead of the server's
+// word, so one that seems to meet something is hidden, and flies on only if no
+// landing is reported.
+type flight struct {
+	Projectile
+	from, to weapons.Bullet // its last step
+	stopped  sim.Time       // when it seemed to meet something; 0 if it has not
+}
+
+// launch starts the bullets of a shot, in place of any that were predicted for it.
+func (c *Client) launch(fired *message.Fired) {
+	spec := &c.game.Weapons[fired.Weapon]
+	if spec.Hitscan() {
+		return
+	}
+	c.ground(fired.ShotRef, int(fired.First), int(fired.First)+len(fired.Bullets))
+	for i, velocity := range fired.Bullets[:min(len(fired.Bullets), maxFlights-len(c.flights))] {
+		bullet := spec.Projectile.Launch(fired.Origin, velocity, fired.Time, c.game.TickRate)
+		c.flights = append(c.flights, flight{
+			Projectile: Projectile{ShotRef: fired.ShotRef, Index: fired.First + uint8(i), Weapon: fired.Weapon},
+			from:       bullet, to: bullet,
+		})
+	}
+}
+
+// ground forgets the bullets of a shot from one index up to another.
+func (c *Client) ground(shot message.ShotRef, from, to int) {
+	c.flights = slices.DeleteFunc(c.flights, func(f flight) bool {
+		return f.ShotRef == shot && int(f.Index) >= from && int(f.Index) < to
+	})
+}
+
+// drawFlights appends the projectiles to show. They are drawn on the client's own
+// clock, since that is where its body is that must dodge them. Its own compensated
+// ones are drawn at the view, among the bodies that they are tested against.
+func (c *Client) drawFlights(dst []Projectile) []Projectile {
+	f, rate := &c.frame, c.game.TickRate
+	settled := (c.self.confirmed - rate.Ticks(landingGrace)).Time()
+	c.flights = slices.DeleteFunc(c.flights, func(fl flight) bool { return fl.to.End < settled })
+	if len(c.flights) == 0 {
+		return dst
+	}
+
+	c.targets.Bodies, c.targets.Covers = append(append(c.targets.Bodies[:0], f.Others...), f.Self), f.Covers
+	for i := range c.flights {
+		fl := &c.flights[i]
+		projectile, now := &c.game.Weapons[fl.Weapon].Projectile, c.clock.now
+		if projectile.Compensated && fl.Shooter == f.Self.ID {
+			now = f.View.Time()
+		}
+		for fl.to.Time < now && !fl.to.Spent() && fl.stopped <= max(settled, 0) {
+			fl.from, fl.to, fl.stopped = fl.to, projectile.Step(fl.to, rate), 0
+			if impact := c.tracer.Sweep(projectile, fl.from, fl.to, &c.targets, fl.Shooter); impact.Result != weapons.Miss {
+				fl.stopped = fl.from.Time + sim.Time(float64(fl.to.Time-fl.from.Time)*impact.Distance/max(fl.from.Pos.Dist(fl.to.Pos), 1e-9))
+			}
+		}
+		if now <= fl.to.Time && (fl.stopped == 0 || now <= fl.stopped) {
+			share := max(float64(now-fl.from.Time), 0) / float64(max(fl.to.Time-fl.from.Time, 1))
+			fl.Pos, fl.Vel = fl.from.Pos.Lerp(fl.to.Pos, share), fl.from.Vel.Lerp(fl.to.Vel, share)
+			dst = append(dst, fl.Projectile)
+		}
+	}
+	return dst
+}

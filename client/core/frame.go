@@ -1,0 +1,88 @@
+package core
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// Frame is what to draw. It is valid until the next Step.
+type Frame struct {
+	// Ready is false until there are snapshots to draw, and then only Events and
+	// Voice are set.
+	Ready bool
+
+	Self   history.Body // predicted; its health is the latest known
+	Eye    geom.Vec3
+	Camera geom.Vec3 // the eye, but in third person the end of the boom
+
+	// Arms is predicted, and Confirmed is the server's latest word on the same.
+	Arms, Confirmed weapons.State
+	Recoil          geom.Aim // that the next shot would have
+
+	View        history.View
+	Others      []history.Body // as they were at View
+	Covers      []geom.Box     // likewise, but for the one that Self rides
+	Projectiles []Projectile
+
+	// What has happened since the last frame.
+	Events  []message.Event // from the server, but for what Settled has of own shots
+	Fired   []Shot          // play their effects now
+	Settled []Shot          // their acks have come
+	Voice   []message.Voice // each speaker's in order
+}
+
+func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
+	f, p := &c.frame, &c.self
+	f.Ready, f.View = true, c.timeline.view(local)
+	if from, to := c.snapshots.Whole(f.View.From), c.snapshots.Whole(f.View.To); from != nil && to != nil {
+		f.Others = history.Blend(f.Others[:0], c.game.Precision, &from.Frame, &to.Frame, f.View.Fraction)
+	}
+
+	p.ease(c.cfg.SmoothingSpeed * elapsed.Seconds())
+	f.Self, f.Eye = p.draw(c.clock.now)
+	f.Self.ID, f.Self.Health = c.welcome.You, c.health()
+	now := message.FiredAt(p.made+1, p.moment)
+	f.Arms, f.Confirmed, f.Recoil = p.arms.State(p.made), p.state.Arms, p.gun().Recoil(now)
+
+	f.Covers = c.game.Physics.CoversAt(f.Covers[:0], c.game.TickRate, f.View.Time(), p.steps.Get(p.made).body.Riding, now-sim.OneTick)
+	c.scene = weapons.Scene{Bodies: f.Others, Covers: f.Covers}
+	f.Camera, f.Projectiles = c.camera(sim.LegalAim(look)), c.drawFlights(f.Projectiles[:0])
+}
+
+// health is the client's own, by the latest of snapshots and events.
+func (c *Client) health() int {
+	if me := &c.roster.players[c.welcome.You]; me.Life == c.self.state.Life {
+		return min(me.Health, c.self.state.Health)
+	}
+	return c.self.state.Health
+}
+
+// maxNews is how many events wait for a Step. After that the oldest half is
+// dropped; the roster and the bodies have taken them in all the same.
+const maxNews = 4096
+
+// news collects what the next frame reports.
+type news struct {
+	events         []message.Event
+	fired, settled []Shot
+	voice          []message.Voice
+}
+
+func report[T any](list *[]T, item T) {
+	if len(*list) == maxNews {
+		*list = append((*list)[:0], (*list)[maxNews/2:]...)
+	}
+	*list = append(*list, item)
+}
+
+func (n *news) moveTo(f *Frame) {
+	f.Events, n.events = n.events, f.Events[:0]
+	f.Fired, n.fired = n.fired, f.Fired[:0]
+	f.Settled, n.settled = n.settled, f.Settled[:0]
+	f.Voice, n.voice = n.voice, f.Voice[:0]
+}

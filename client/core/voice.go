@@ -1,0 +1,79 @@
+package core
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+const (
+	// voiceWindow is how long a frame of speech waits for an earlier one. After
+	// that the gap is skipped.
+	voiceWindow = 80 * time.Millisecond
+	// maxHeldVoice is how many frames of one speaker wait. One more skips the gap at once.
+	maxHeldVoice = 16
+)
+
+// Speak sends a frame of speech, in any codec, for the server to relay. It may be
+// lost, as any datagram.
+func (c *Client) Speak(data []byte) error {
+	if len(data) > message.MaxVoice {
+		return fmt.Errorf("a frame of speech has %d bytes, and the most is %d", len(data), message.MaxVoice)
+	}
+	c.voices.spoken++
+	c.peer.SendDatagram(wire.AppendVoice(nil, message.Voice{Seq: c.voices.spoken, Data: data}))
+	return nil
+}
+
+// voices puts each speaker's frames back in order.
+type voices struct {
+	spoken   uint16
+	speakers [sim.MaxBodies]speaker
+	waiting  sim.BodySet // those with frames held
+}
+
+type speaker struct {
+	heard  int64 // the last frame released, unwrapped; 0 before the first
+	latest int64
+	held   []heldVoice // in order
+}
+
+type heldVoice struct {
+	message.Voice
+	seq     int64
+	arrived time.Duration
+}
+
+func (v *voices) receive(now time.Duration, voice message.Voice, out *[]message.Voice) {
+	s := &v.speakers[voice.From]
+	if s.latest == 0 {
+		s.latest = 1<<16 + int64(voice.Seq) // a lap in, so that no frame unwraps to 0
+	}
+	seq := sim.Unwrap(voice.Seq, s.latest)
+	place, repeat := slices.BinarySearchFunc(s.held, seq, func(h heldVoice, seq int64) int { return int(h.seq - seq) })
+	if repeat || seq <= s.heard {
+		return
+	}
+	voice.Data = bytes.Clone(voice.Data)
+	s.held, s.latest = slices.Insert(s.held, place, heldVoice{voice, seq, now}), max(s.latest, seq)
+	v.waiting.Put(voice.From, true)
+	v.release(now, out)
+}
+
+// release reports the frames that are next in order, or have waited long enough.
+func (v *voices) release(now time.Duration, out *[]message.Voice) {
+	overdue := func(h heldVoice) bool { return now-h.arrived >= voiceWindow }
+	for id := range v.waiting.All() {
+		s := &v.speakers[id]
+		for len(s.held) > 0 && (s.held[0].seq == s.heard+1 || len(s.held) > maxHeldVoice || slices.ContainsFunc(s.held, overdue)) {
+			report(out, s.held[0].Voice)
+			s.heard, s.held = s.held[0].seq, s.held[1:]
+		}
+		v.waiting.Put(id, len(s.held) > 0)
+	}
+}

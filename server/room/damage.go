@@ -1,0 +1,141 @@
+package room
+
+import (
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// Damage hurts a living body as a whole, if the rules allow it. The attacker may
+// be sim.Nobody.
+func (r *Room) Damage(attacker, victim sim.BodyID, amount int) {
+	if r.world.Alive().Has(victim) {
+		r.hurt(source{attacker: attacker, team: r.Team(attacker)}, wound{victim: victim, hitbox: weapons.NoHitbox, amount: amount})
+	}
+}
+
+// source is where damage comes from.
+type source struct {
+	attacker sim.BodyID
+	team     sim.Team // as it was when it fired
+	weapon   string
+}
+
+// wound is all that one shot, or one landing, does to one body.
+type wound struct {
+	victim sim.BodyID
+	stint  sim.Stint // of the body that was met, which may be in the past
+	hitbox uint8     // that took the most
+	most   int
+	amount int
+}
+
+// strike adds to r.wounds what a bullet does that has flown to an impact along a
+// ray. A body that it meets takes the greater of the hit and the blast, not both.
+func (r *Room) strike(spec *weapons.Spec, ray geom.Ray, impact weapons.Impact, flown float64, scene *weapons.Scene) {
+	if impact.Result == weapons.Miss || impact.Result == weapons.Wall && spec.Splash.Radius == 0 {
+		return
+	}
+	for i := range scene.Bodies {
+		body, amount, hitbox := &scene.Bodies[i], 0, uint8(weapons.NoHitbox)
+		if body.ID == impact.Target {
+			hitbox = impact.Hitbox
+			amount = spec.DamageTo(r.part(body.Kind, hitbox), flown+impact.Distance)
+		}
+		if spec.Splash.Radius > 0 {
+			amount = max(amount, r.tracer.Blast(&spec.Splash, weapons.BlastPoint(ray, impact.Distance), body, scene))
+		}
+		if amount > 0 || body.ID == impact.Target {
+			r.addWound(body, hitbox, amount)
+		}
+	}
+}
+
+func (r *Room) addWound(body *history.Body, hitbox uint8, amount int) {
+	for i := range r.wounds {
+		if w := &r.wounds[i]; w.victim == body.ID {
+			if w.amount = min(w.amount, weapons.Fatal-amount) + amount; amount > w.most {
+				w.hitbox, w.most = hitbox, amount
+			}
+			return
+		}
+	}
+	r.wounds = append(r.wounds, wound{body.ID, body.Stint, hitbox, amount, amount})
+}
+
+// inflict does and clears r.wounds. It returns the damage done, whether anyone
+// died, and what became of the body that impact met.
+func (r *Room) inflict(from source, impact weapons.Impact) (result weapons.Result, damage int, fatal bool) {
+	result = impact.Result
+	for _, w := range r.wounds {
+		outcome := weapons.Gone
+		if status := r.world.Status(w.victim); status.Alive() && status.Stint == w.stint {
+			done, died := r.hurt(from, w)
+			if outcome, damage, fatal = weapons.Hit, damage+done, fatal || died; done == 0 {
+				outcome = weapons.Spared
+			}
+		}
+		if w.victim == impact.Target {
+			result = outcome
+		}
+	}
+	r.wounds = r.wounds[:0]
+	return result, damage, fatal
+}
+
+// hurt is the one path by which a living body loses health.
+func (r *Room) hurt(from source, w wound) (damage int, fatal bool) {
+	status := r.world.Status(w.victim)
+	friendly := from.attacker != w.victim && from.team.Allied(r.Team(w.victim))
+	if w.amount >= weapons.Fatal {
+		w.amount = status.Health
+	}
+	if w.amount <= 0 || friendly && !r.cfg.FriendlyFire {
+		return 0, false
+	}
+	damage = r.rules.Damage(r, Damage{from.attacker, w.victim, w.amount, from.weapon, r.part(status.Kind, w.hitbox)})
+	if damage <= 0 {
+		return 0, false
+	}
+	return damage, r.apply(from.attacker, w.victim, w.hitbox, damage, friendly)
+}
+
+// apply takes health from a living body, and reports whether it died.
+func (r *Room) apply(attacker, victim sim.BodyID, hitbox uint8, damage int, friendly bool) (fatal bool) {
+	hit := message.Hit{
+		Tick: r.now, Attacker: attacker, Victim: victim, Life: r.world.Status(victim).Life,
+		Hitbox: hitbox, Damage: damage, Health: r.world.Hurt(victim, damage),
+	}
+	r.broadcast(r.witnesses(victim), &hit)
+	if hit.Health > 0 {
+		return false
+	}
+
+	kill := message.Kill{Tick: r.now, Killer: attacker, Victim: victim, Scored: attacker != sim.Nobody && attacker != victim && !friendly}
+	r.units[victim].died = r.now
+	r.score(kill)
+	r.broadcast(r.seated, &kill)
+	if hook := r.cfg.Hooks.Killed; hook != nil {
+		hook(kill)
+	}
+	r.rules.Kill(r, kill)
+	return true
+}
+
+// killFallen kills what is below the kill plane, whatever the rules say of damage.
+func (r *Room) killFallen() {
+	for id := range r.world.Alive().All() {
+		if status := r.world.Status(id); status.Alive() && r.world.Body(id).Pos.Z < r.cfg.Level.KillZ() {
+			r.apply(sim.Nobody, id, weapons.NoHitbox, status.Health, false)
+		}
+	}
+}
+
+func (r *Room) part(kind, hitbox uint8) string {
+	if hitbox == weapons.NoHitbox {
+		return ""
+	}
+	return r.cfg.Game.Kinds[kind].Shape.Hitboxes[hitbox].Part
+}

@@ -1,0 +1,108 @@
+package room
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+const (
+	// maxWaiting is how many of a player's shots may wait for their tick. One
+	// more is refused as too early.
+	maxWaiting = 32
+	// distrust is how long late shots are refused after a shot that was
+	// announced and not fired.
+	distrust = time.Second
+)
+
+// requests are a player's fire requests, between arriving and being judged.
+type requests struct {
+	seen    weapons.ShotFilter
+	waiting []shot
+
+	// After a late shot the next one waits its turn, so that shots which were held
+	// back cannot land together. It is never made later than that one was.
+	spacedUntil, lateness sim.Tick
+
+	// An input's shot count announces its shots, which may then arrive late. A
+	// cheater could announce one in every input and later fire only those that
+	// turn out well, so breaking that promise forfeits the right to be late.
+	fired         weapons.ShotFilter
+	announced     weapons.ShotID // the count of the last input that no shot can join any more
+	counting      bool           // announced is set
+	punctualUntil sim.Tick
+}
+
+// request takes in a fire request, from either channel. The first copy of it
+// gets an ack, now or when its tick runs.
+func (r *Room) request(p *player, fire *message.Fire) {
+	q := &p.requests
+	if !q.seen.First(fire.Shot) {
+		return
+	}
+	s := shot{Fire: *fire, shooter: p.unit, tick: p.tickOf(fire.Seq, r.now)}
+	switch {
+	case !r.current(p.unit, s.Life, s.Round) || s.tick <= p.born:
+		r.refuseShot(&s, weapons.Stale)
+	case r.tooLate(p, s.tick, r.now+1):
+		r.refuseShot(&s, weapons.TooLate)
+	case s.tick > r.now+message.MaxInputLead || len(q.waiting) == maxWaiting:
+		r.refuseShot(&s, weapons.TooEarly)
+	case !p.inputs.counts(s.Shot, s.tick) || s.tick <= r.now && p.inputs.countedBefore(s.Shot, s.tick):
+		r.refuseShot(&s, weapons.Uncounted)
+	default:
+		q.waiting = append(q.waiting, s)
+	}
+}
+
+// release appends to due the requests whose turn has come.
+func (r *Room) release(due []shot, p *player) []shot {
+	q := &p.requests
+	slices.SortStableFunc(q.waiting, firstFired)
+	ready := 0
+	for _, s := range q.waiting {
+		if r.now < s.tick || r.now < min(q.spacedUntil, s.tick+q.lateness) {
+			break
+		}
+		due, ready = append(due, s), ready+1
+		r.space(p, &s)
+	}
+	q.waiting = slices.Delete(q.waiting, 0, ready)
+	r.audit(p)
+	return due
+}
+
+// space makes the next shot wait, if this one is late. The wait is a tick less
+// than the weapon's interval, so that an honest run of shots catches up.
+func (r *Room) space(p *player, s *shot) {
+	if gun := p.arms.Gun(s.Slot); gun != nil && s.tick < r.now {
+		p.requests.lateness = r.now - s.tick
+		p.requests.spacedUntil = r.now + min(r.Rate().Time(gun.Spec.Interval).Tick()-1, r.Rate().Ticks(message.MaxShotLateness))
+	}
+}
+
+// tooLate reports whether a shot of the input for tick can no longer be judged
+// at the tick judged.
+func (r *Room) tooLate(p *player, tick, judged sim.Tick) bool {
+	return judged-tick > r.Rate().Ticks(message.MaxShotLateness) || judged > tick && judged < p.requests.punctualUntil
+}
+
+// audit checks that the shots announced by the input that has just become too
+// old for them were all fired.
+func (r *Room) audit(p *player) {
+	q := &p.requests
+	input := p.inputs.arrivals.Get(r.now - r.Rate().Ticks(message.MaxShotLateness) - 1)
+	if input == nil {
+		return
+	}
+	for id := q.announced; q.counting && id != input.Shots; {
+		if id++; !q.fired.Has(id) {
+			q.punctualUntil = r.now + r.Rate().Ticks(distrust)
+			break
+		}
+	}
+	q.announced, q.counting = input.Shots, true
+}

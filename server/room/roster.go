@@ -1,0 +1,95 @@
+package room
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// scoresEvery is how often everyone is sent the whole ledger.
+const scoresEvery = 3 * time.Second
+
+// Players returns the players, with a body or without. Spectators are not among them.
+func (r *Room) Players() sim.BodySet { return r.players }
+
+// Everyone returns the players and the spectators.
+func (r *Room) Everyone() sim.BodySet { return r.seated }
+
+// Name returns the name of a player or spectator, or else nothing.
+func (r *Room) Name(id sim.BodyID) string {
+	if !r.seated.Has(id) {
+		return ""
+	}
+	return r.units[id].player.name
+}
+
+// Team returns the team of a player or of a body of the server's, or else sim.NoTeam.
+func (r *Room) Team(id sim.BodyID) sim.Team {
+	if !r.driven().Has(id) {
+		return sim.NoTeam
+	}
+	return r.units[id].team
+}
+
+// SetTeam changes the team of a player or of a body of the server's.
+func (r *Room) SetTeam(id sim.BodyID, team sim.Team) {
+	if r.driven().Has(id) && r.units[id].team != team {
+		r.units[id].team, r.scoresDue = team, 0
+	}
+}
+
+// Score returns a player's kills and deaths. Killing oneself or an ally is no kill.
+func (r *Room) Score(id sim.BodyID) (kills, deaths int) {
+	if !r.players.Has(id) {
+		return 0, 0
+	}
+	return r.units[id].player.kills, r.units[id].player.deaths
+}
+
+// NextRound starts a new round, in which inputs, shots and projectiles from the
+// last one do nothing. Bodies stay as they are.
+func (r *Room) NextRound() {
+	r.round++
+	for id := range r.seated.All() {
+		u := r.units[id]
+		u.player.inputs.reset(sim.Input{Aim: r.world.Body(id).Aim, Slot: u.arms.Slot()})
+	}
+}
+
+// EndMatch tells everyone the final scores and who won. What follows is up to the rules.
+func (r *Room) EndMatch(end message.MatchEnd) {
+	r.sendScores()
+	r.broadcast(r.seated, &end)
+	if hook := r.cfg.Hooks.MatchEnded; hook != nil {
+		hook(end)
+	}
+}
+
+// NextMatch clears the scores and starts a new round.
+func (r *Room) NextMatch() {
+	for id := range r.seated.All() {
+		p := r.units[id].player
+		p.kills, p.deaths = 0, 0
+	}
+	r.sendScores()
+	r.NextRound()
+}
+
+func (r *Room) score(kill message.Kill) {
+	if r.players.Has(kill.Victim) {
+		r.units[kill.Victim].player.deaths++
+	}
+	if kill.Scored && r.players.Has(kill.Killer) {
+		r.units[kill.Killer].player.kills++
+	}
+}
+
+func (r *Room) sendScores() {
+	r.scores.Rows, r.scoresDue = r.scores.Rows[:0], r.now+r.Rate().Ticks(scoresEvery)
+	for id := range r.players.All() {
+		p := r.units[id].player
+		r.scores.Rows = append(r.scores.Rows, message.Score{Player: id, Team: p.team, Kills: p.kills, Deaths: p.deaths})
+	}
+	r.broadcast(r.seated, &r.scores)
+}

@@ -1,0 +1,86 @@
+package room
+
+import (
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// unit is what the room knows of a body besides what the world does. A player
+// drives it, or else the rules do.
+type unit struct {
+	id     sim.BodyID
+	player *player // nil for a body of the server's
+	team   sim.Team
+
+	input      sim.Input // of the running tick
+	born, died sim.Tick  // of the current life; sequence numbers count from born
+	moved      geom.Vec3 // in the running tick
+	stances    history.Ring[stance]
+
+	arms      weapons.Arms
+	button    weapons.Trigger
+	heldShots weapons.ShotID // the last shot that the server numbered
+}
+
+// stance is where a unit would have shot from after a tick. History will not do
+// for this: its poses are rounded, and a player's own camera is not.
+type stance struct {
+	eye, vel geom.Vec3
+	aim      geom.Aim
+	riding   sim.Ride
+	stint    sim.Stint
+}
+
+// claim resets the unit of an id for a new owner.
+func (r *Room) claim(id sim.BodyID) *unit {
+	if r.units[id] == nil {
+		r.units[id] = &unit{stances: history.NewRing[stance](r.Rate().Ticks(message.MaxShotLateness) + 3)}
+	}
+	u := r.units[id]
+	*u = unit{id: id, born: r.now, stances: u.stances, arms: u.arms, heldShots: u.heldShots}
+	u.arms.Equip(r.cfg.Game.Weapons, r.cfg.Game.Loadouts, 0, r.Rate())
+	return u
+}
+
+// move steps a unit's body with its input for this tick.
+func (r *Room) move(u *unit) {
+	if p := u.player; p != nil {
+		p.viewer.Begin(r.now, p.conn.link)
+		if fresh := p.inputs.run(r.now); fresh != nil {
+			p.viewer.Observe(r.now, fresh.early, fresh.seen)
+		}
+		u.input = p.inputs.current.Input
+	}
+	if u.moved = (geom.Vec3{}); r.world.Alive().Has(u.id) {
+		from := r.world.Body(u.id).Pos
+		u.moved = r.world.Step(u.id, u.input).Pos.Sub(from)
+	}
+	r.recordStance(u)
+}
+
+func (r *Room) recordStance(u *unit) {
+	status, body := r.world.Status(u.id), r.world.Body(u.id)
+	*u.stances.Put(r.now) = stance{r.cfg.Game.Kinds[status.Kind].Shape.EyeOf(body), body.Vel, body.Aim, body.Riding, status.Stint}
+}
+
+// stanceAt returns how a client's body stood on its screen at a moment of the tick
+// that ends with the input for tick: between the results of the two inputs before.
+func (u *unit) stanceAt(tick sim.Tick, moment sim.Fraction) stance {
+	at := *u.stances.Get(tick - 1)
+	if from := u.stances.Get(tick - 2); from != nil && from.stint == at.stint {
+		at.eye = from.eye.Lerp(at.eye, moment.Float())
+	}
+	return at
+}
+
+// looks returns what everyone may know of a unit.
+func (r *Room) looks(u *unit, body sim.Body) history.Looks {
+	status, slot := r.world.Status(u.id), u.arms.Slot()
+	return history.Looks{
+		Status: status, Team: u.team, Weapon: u.arms.Weapon(slot),
+		Grounded: body.Grounded, Reloading: status.Alive() && u.arms.Gun(slot).Reloading(r.now),
+	}
+}

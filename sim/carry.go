@@ -1,0 +1,52 @@
+package sim
+
+import "github.com/hindsight/hindsight/sim/geom"
+
+// crushDepth is how far a cover may get into a body, which happens when it pins
+// the body against something else. After that it passes through: a body is never
+// forced into a wall, and never trapped.
+const crushDepth = 0.05
+
+// carry moves a body with the cover that it rides, and out of the way of cover
+// that runs into it.
+func (w *Walker) carry(b Body, env *Env) Body {
+	for i := range env.Covers {
+		cover := &env.Covers[i]
+		from := cover.offset(env.Rate, env.Tick-1)
+		move := cover.offset(env.Rate, env.Tick).Sub(from)
+		if move != (geom.Vec3{}) && b.Riding != rideOn(i) {
+			move = shove(geom.Upright(b.Pos, w.Radius, w.height(b.Crouch)), cover.Box.Shift(from), move)
+		}
+		if move == (geom.Vec3{}) {
+			continue
+		}
+		c := w.collider(b, move.Len(), env, rideOn(i))
+		b.Pos = c.slide(motion{pos: b.Pos, vel: move, time: 1, grounded: b.Grounded && move.Z == 0}).pos
+	}
+	return b
+}
+
+// shove returns how far a box pushes a body by moving.
+func shove(body geom.Capsule, box geom.Box, move geom.Vec3) (push geom.Vec3) {
+	if !body.Bounds().Grow(move.Len()).Overlaps(box) || crushes(box, body) {
+		return push
+	}
+	first := 1.0
+	for _, face := range box.Triangles() {
+		if contact, hit := body.Sweep(move.Scale(-1), face); hit && contact.Fraction < first {
+			first = contact.Fraction
+			push = contact.Normal.Scale(float64(contact.Normal.Dot(move) * (1 - first)))
+		}
+	}
+	return push
+}
+
+// crushes reports whether a box is well inside an upright body.
+func crushes(box geom.Box, body geom.Capsule) bool {
+	gap := geom.Vec3{
+		X: max(box.Min.X-body.A.X, body.A.X-box.Max.X, 0),
+		Y: max(box.Min.Y-body.A.Y, body.A.Y-box.Max.Y, 0),
+		Z: max(box.Min.Z-body.B.Z, body.A.Z-box.Max.Z, 0),
+	}
+	return gap.Len() < body.Radius-min(crushDepth, body.Radius/2)
+}

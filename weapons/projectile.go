@@ -1,0 +1,87 @@
+package weapons
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// Projectile is how a weapon's bullets fly.
+type Projectile struct {
+	Speed    float64 // m/s from the muzzle
+	Inherit  float64 // the share of the carrier's velocity that is added
+	Gravity  float64 // m/s²
+	Drag     float64 // share of the speed lost in a second
+	Straight float64 // metres flown before gravity and drag begin
+	Lifetime time.Duration
+	Fuse     float64 // it goes off this near to a hitbox; 0 needs a touch
+
+	// Compensated starts the flight at the shooter's view instead of at the shot's
+	// tick, so that it meets targets where the shooter saw them go.
+	Compensated bool
+}
+
+// Bullet is a projectile in flight. The server and every client fly it from the
+// same rounded start with the same steps, so they agree on its whole path.
+type Bullet struct {
+	Pos, Vel geom.Vec3
+	Time     sim.Time // at which it is there
+	End      sim.Time
+	Flown    float64 // metres
+}
+
+// Velocity returns the velocity of a bullet fired along an aim from a moving carrier.
+func (p *Projectile) Velocity(aim geom.Aim, carrier geom.Vec3) geom.Vec3 {
+	return aim.Dir().Scale(p.Speed).AddScaled(carrier, p.Inherit).Float32()
+}
+
+// Launch returns a bullet at the start of its flight.
+func (p *Projectile) Launch(origin, velocity geom.Vec3, at sim.Time, rate sim.Rate) Bullet {
+	return Bullet{Pos: origin.Float32(), Vel: velocity, Time: at, End: at + max(rate.Time(p.Lifetime), 1)}
+}
+
+// Spent reports whether the bullet's lifetime is over.
+func (b Bullet) Spent() bool { return b.Time >= b.End }
+
+// Step returns the bullet at the next tick, or at the end of its life.
+func (p *Projectile) Step(b Bullet, rate sim.Rate) Bullet {
+	next := min((b.Time.Tick() + 1).Time(), b.End)
+	dt, vel := float64(next-b.Time)/float64(sim.Time(rate)*sim.OneTick), b.Vel
+	if b.Flown >= p.Straight {
+		vel = vel.Scale(1 / (1 + float64(p.Drag*dt))).Up(-float64(p.Gravity * dt))
+	}
+	move := b.Vel.Lerp(vel, 0.5).Scale(dt)
+	return Bullet{Pos: b.Pos.Add(move), Vel: vel, Time: next, End: b.End, Flown: b.Flown + move.Len()}
+}
+
+// Sweep returns the first thing that a bullet meets between two of its steps, in
+// the scene at the later one. Each body is swept in its own frame of motion, so
+// neither a fast bullet nor a fast target passes through the other.
+func (t *Tracer) Sweep(p *Projectile, from, to Bullet, scene *Scene, shooter sim.BodyID) Impact {
+	ray, length := between(from.Pos, to.Pos)
+	impact, first := Impact{Result: Miss, Distance: length, Target: sim.Nobody}, 1.0
+	for i := range scene.Bodies {
+		body, start := &scene.Bodies[i], from.Pos
+		if i < len(scene.Moved) {
+			start = start.AddScaled(scene.Moved[i], float64(to.Time-from.Time)/float64(sim.OneTick))
+		}
+		relative, span := between(start, to.Pos)
+		if body.ID == shooter || span == 0 {
+			continue
+		}
+		d, hitbox, ok := t.meet(relative, float64(span*first), body, p.Fuse)
+		if ok && p.Fuse > 0 { // a fuse does not sense through walls
+			hitbox = NoHitbox
+			_, ok = t.exposure(ray.At(float64(length*d)/span), body, scene)
+		}
+		if ok {
+			first = d / span
+			impact = Impact{Result: Hit, Distance: float64(length * first), Target: body.ID, Life: body.Life, Hitbox: hitbox}
+		}
+	}
+	if length == 0 {
+		return impact
+	}
+	return t.shield(ray, impact, scene)
+}

@@ -1,0 +1,115 @@
+package weapons
+
+import (
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// Sight is what a shooter was looking along.
+type Sight struct {
+	Aim geom.Aim
+
+	// A third-person shot also has the camera's place, and the Distance from there
+	// along Aim to the point under the crosshair. Without one, Distance is 0. They
+	// say only where to point the muzzle, and are never taken as a result.
+	Camera   geom.Vec3
+	Distance float64
+}
+
+// Camera is a third-person game's camera, in the frame of its own aim: +X ahead,
+// +Y to the left, the origin at the body's eye.
+type Camera struct {
+	Boom geom.Vec3 // where it is unless a client moves it
+	// The envelope that it must stay in: up to MaxBack behind the eye, and up to
+	// MaxSide from the line through the eye, in any direction.
+	MaxBack, MaxSide float64
+}
+
+// Line is the way that a shot leaves its gun, before recoil and spread.
+type Line struct {
+	Origin geom.Vec3
+	Aim    geom.Aim
+	// Jammed is set if something is between the eye and the muzzle. The line then
+	// runs from the eye straight into that, and nothing turns it.
+	Jammed bool
+}
+
+const (
+	// cameraSlack is how far a camera may be out, for a shooter whose predicted
+	// eye is a little off.
+	cameraSlack = 0.25
+	// cameraGap is the room that a shortened boom leaves to the wall.
+	cameraGap = 0.2
+	// minConvergence is how far ahead of the muzzle a point must be for the gun to
+	// turn to it. A nearer one is shot from the eye.
+	minConvergence = 0.3
+	// bite is how far into a surface a crosshair's point lies, so that a line to it
+	// from elsewhere cannot stop just short.
+	bite = 0.01
+)
+
+// Place returns where the camera is with a boom: held to the envelope, and
+// shortened if a wall is in the way.
+func (t *Tracer) Place(camera *Camera, boom, eye geom.Vec3, aim geom.Aim, scene *Scene) geom.Vec3 {
+	side := geom.Vec3{Y: boom.Y, Z: boom.Z}
+	boom = side.Unit().Scale(min(side.Len(), camera.MaxSide)).Add(geom.Vec3{X: min(max(boom.X, -camera.MaxBack), 0)})
+	ray, length := between(eye, eye.Add(aim.Rotate(boom)))
+	if length > 0 {
+		length = max(t.shield(ray, Impact{Distance: length + cameraGap}, scene).Distance-cameraGap, 0)
+	}
+	return ray.At(length).Float32()
+}
+
+// Look returns the sight from a camera: up to whatever is under its crosshair.
+func (t *Tracer) Look(spec *Spec, camera geom.Vec3, aim geom.Aim, scene *Scene, shooter sim.BodyID) Sight {
+	seen := t.Trace(geom.Ray{Origin: camera, Dir: aim.Dir()}, spec.Range, scene, shooter)
+	return Sight{Aim: aim, Camera: camera, Distance: float64(float32(seen.Distance + bite))}
+}
+
+// Believes reports whether a sight's camera is within the envelope, in plain view
+// of the eye, and in plain view of its point.
+func (t *Tracer) Believes(camera *Camera, sight Sight, eye geom.Vec3, scene *Scene) bool {
+	dir, boom := sight.Aim.Dir(), sight.Camera.Sub(eye)
+	back, side := -boom.Dot(dir), boom.AddScaled(dir, -boom.Dot(dir)).Len()
+	if !(back >= -cameraSlack && back <= camera.MaxBack+cameraSlack && side <= camera.MaxSide+cameraSlack && sight.Distance > 0 && sight.Distance < 1e6) {
+		return false
+	}
+	return t.Clear(eye, sight.Camera, scene) && t.Clear(sight.Camera, sight.Camera.AddScaled(dir, max(sight.Distance-cameraSlack, 0)), scene)
+}
+
+// Line returns the line of a shot. In first person it is the sight's own, or
+// runs from the muzzle to what that meets. In third person it runs from the muzzle
+// to the sight's point. Top-down, it runs from the muzzle along the aim.
+func (t *Tracer) Line(spec *Spec, view sim.Perspective, eye geom.Vec3, sight Sight, scene *Scene, shooter sim.BodyID) Line {
+	if view == sim.FirstPerson && !spec.FromMuzzle {
+		return Line{Origin: eye, Aim: sight.Aim}
+	}
+	muzzle := eye.Add(sight.Aim.Rotate(spec.Muzzle))
+	if barrel, length := between(eye, muzzle); length > 0 && t.Trace(barrel, length, scene, shooter).Result != Miss {
+		return Line{Origin: eye, Aim: geom.AimAlong(barrel.Dir), Jammed: true}
+	}
+	if view == sim.TopDown {
+		return Line{Origin: muzzle, Aim: sight.Aim}
+	}
+
+	if sight.Distance == 0 {
+		sight = t.Look(spec, eye, sight.Aim, scene, shooter)
+	}
+	dir := sight.Aim.Dir()
+	point := sight.Camera.AddScaled(dir, sight.Distance)
+	switch {
+	case point.Sub(muzzle).Dot(dir) >= minConvergence:
+		return Line{Origin: muzzle, Aim: geom.AimAlong(point.Sub(muzzle))}
+	case point.Sub(eye).Dot(dir) > 0:
+		return Line{Origin: eye, Aim: geom.AimAlong(point.Sub(eye))}
+	}
+	return Line{Origin: muzzle, Aim: sight.Aim} // the crosshair is on something behind the body
+}
+
+// Turned returns the line's aim with recoil.
+func (l Line) Turned(recoil geom.Aim) geom.Aim {
+	if l.Jammed {
+		return l.Aim
+	}
+	return sim.LegalAim(l.Aim.Plus(recoil))
+}

@@ -1,0 +1,56 @@
+package weapons
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// Splash is the blast where a bullet ends on something. Distances are to a
+// body's nearest hitbox that the level and cover do not shield.
+type Splash struct {
+	Radius float64 // at which the damage has fallen evenly to nothing; 0 for no blast
+	Damage int     // at the centre
+	Lethal float64 // within this it kills outright
+}
+
+// Fatal is an amount of damage that no body survives.
+const Fatal = 1 << 30
+
+// standOff is how far a blast is set back from what the bullet met, so that the
+// surface does not shield its own side.
+const standOff = 0.05
+
+// BlastPoint returns the centre of the blast of a bullet that ended at a distance
+// along a ray.
+func BlastPoint(ray geom.Ray, distance float64) geom.Vec3 { return ray.At(max(distance-standOff, 0)) }
+
+// Blast returns the damage that a blast does to a body: 0 if it is out of reach
+// or shielded.
+func (t *Tracer) Blast(s *Splash, centre geom.Vec3, body *history.Body, scene *Scene) int {
+	if !body.Alive() || centre.Dist(body.Pose.Pos) >= s.Radius+t.reach[body.Kind] {
+		return 0
+	}
+	switch distance, exposed := t.exposure(centre, body, scene); {
+	case !exposed || distance >= s.Radius:
+		return 0
+	case distance < s.Lethal:
+		return Fatal
+	default:
+		return max(int(math.Round(float64(s.Damage)*(1-distance/s.Radius))), min(s.Damage, 1))
+	}
+}
+
+// exposure returns the distance from a point to the nearest hitbox of a body that
+// is in plain view of it.
+func (t *Tracer) exposure(point geom.Vec3, body *history.Body, scene *Scene) (distance float64, exposed bool) {
+	distance = math.Inf(1)
+	for _, box := range t.place(body) {
+		nearest := box.Nearest(point)
+		if d := max(nearest.Dist(point)-box.Radius, 0); d < distance && t.Clear(point, nearest, scene) {
+			distance, exposed = d, true
+		}
+	}
+	return distance, exposed
+}
