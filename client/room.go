@@ -75,7 +75,9 @@ func get(ctx context.Context, address *url.URL, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	if code := response.StatusCode; code != http.StatusOK {
+	if code := response.StatusCode; code == http.StatusNotFound {
+		return nil, fmt.Errorf("the server has nothing at %s (404): its rooms are listed at /rooms", address.Redacted())
+	} else if code != http.StatusOK {
 		return nil, fmt.Errorf("%s answered %d %s", address.Redacted(), code, http.StatusText(code))
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, limit))

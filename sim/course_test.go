@@ -70,7 +70,10 @@ func start(l *level.Level, rate Rate, pos geom.Vec3) *runner {
 	return r
 }
 
-func (r *runner) step(in Input) { r.Body = r.env.Step(&r.walker, r.Body, in) }
+func (r *runner) step(in Input) {
+	r.env.Tick++
+	r.Body = r.env.Step(&r.walker, r.Body, in)
+}
 
 // hold gives the same input for a number of seconds, and calls each after every step.
 func (r *runner) hold(in Input, seconds float64, each ...func()) {

@@ -97,9 +97,11 @@ func TestRoamingNeverSticksJittersOrLeaves(t *testing.T) {
 // TestGoldenTrace also runs under GOAMD64=v3 and WebAssembly. If a change to
 // movement is meant, raise Revision and pin the new digest.
 func TestGoldenTrace(t *testing.T) {
-	const revision, want = 1, "d70994587f98dfdd1c597715fe17896dfe47290c6a5343bcba2bd118a50bd39a"
+	const revision, want = 1, "dbc77c2218857ef86a9fde51b1823bfc7a49dda9f923065793c34cb5802a26e5"
 
 	r, next, digest := start(rubble(t), 64, v(0, 0, 0)), roam(1), sha256.New()
+	r.env.Physics = Physics{TurnRate: 20, Covers: machinery()}
+	r.env.Solids = []Solid{{ID: 1, Capsule: geom.Upright(v(1, 1, 0), 0.35, 1.8)}}
 	shape, precision := Humanoid(), Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
 	for i := range 20000 {
 		before := precision.Unpack(precision.Pack(r.Body))

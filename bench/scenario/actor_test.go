@@ -37,6 +37,7 @@ type actor struct {
 
 	frameTime, nextFrame time.Duration
 	asleep               bool // draws no frames, and what arrives is lost
+	mayFail              bool
 	eachFrame            func()
 	eachSync             func(datagram []byte)
 
@@ -50,6 +51,15 @@ type actor struct {
 func (s *stage) join(pos geom.Vec3, yaw float64) *actor { return s.joinOver(s.link, pos, yaw) }
 
 func (s *stage) joinOver(conditions link.Conditions, pos geom.Vec3, yaw float64) *actor {
+	a := s.connect(conditions, core.Config{})
+	s.until("the welcome", func() bool { return a.Welcome() != nil })
+	a.id = a.Welcome().You
+	a.spawn(pos, yaw)
+	return a
+}
+
+// connect adds a client that has said hello.
+func (s *stage) connect(conditions link.Conditions, cfg core.Config) *actor {
 	n := len(s.actors)
 	a := &actor{
 		stage: s, up: newPath(s, conditions, uint64(2*n)), down: newPath(s, conditions, uint64(2*n+1)),
@@ -58,12 +68,10 @@ func (s *stage) joinOver(conditions link.Conditions, pos geom.Vec3, yaw float64)
 	a.conn = s.Connect(a.down)
 	a.measure()
 	var err error
-	a.Client, err = core.New(core.Config{Name: fmt.Sprint("actor ", n), Level: s.cfg.Level, Movers: s.cfg.Movers}, a.up)
+	cfg.Name, cfg.Level, cfg.Movers = fmt.Sprint("actor ", n), s.cfg.Level, s.cfg.Movers
+	a.Client, err = core.New(cfg, a.up)
 	s.must(err)
 	s.actors = append(s.actors, a)
-	s.until("the welcome", func() bool { return a.Welcome() != nil })
-	a.id = a.Welcome().You
-	a.spawn(pos, yaw)
 	return a
 }
 
@@ -90,7 +98,7 @@ func (a *actor) frame() {
 		return
 	}
 	a.drawn = a.Step(now, a.Controls)
-	if err := a.Err(); err != nil {
+	if err := a.Err(); err != nil && !a.mayFail {
 		a.stage.Fatal(err)
 	}
 	a.fired += len(a.drawn.Fired)

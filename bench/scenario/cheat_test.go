@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
@@ -178,4 +180,138 @@ func TestShotsAnnouncedAndNotFiredForfeitLateness(t *testing.T) {
 		s.run(time.Second)
 		s.expect(len(s.verdicts) == 1 && s.verdicts[0].Ack.Result == weapons.TooLate, "got %+v", s.verdicts)
 	})
+}
+
+// forge sends a request for a tick, as a cheat would that builds its own.
+func (a *actor) forge(id weapons.ShotID, tick, born sim.Tick, toward geom.Aim) {
+	a.conn.Event(wire.AppendEvent(nil, &message.Fire{
+		Shot: id, Life: a.stage.Status(a.id).Life, Round: 1, Seq: message.Seq(tick - born), Sight: weapons.Sight{Aim: toward}, View: a.drawn.View,
+	}))
+}
+
+func TestAnInflatedShotCountBuysNoLateShot(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		a.tamper(func(u *message.Upd) bool {
+			for i := range u.Inputs {
+				u.Inputs[i].Shots = 20_000
+			}
+			return true
+		})
+		born := s.Now()
+		a.spawn(at(0, 0), 0)
+		s.run(3 * time.Second)
+		a.forge(1, s.Now()-8, born, a.aimAt(b, head))
+		s.run(time.Second)
+		s.expect(len(s.verdicts) == 1 && s.verdicts[0].Ack.Result == weapons.Uncounted, "got %+v", s.verdicts)
+	})
+}
+
+func TestSavedUpShotsDoNotLandTogetherOrSeeTheFuture(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		a.up.filter = dropAll // a camper, who loses nothing by sending no input
+		born := s.Now()
+		a.spawn(at(0, 0), 0)
+		s.run(time.Second)
+		now := s.Now()
+		a.forge(1, now-12, born, a.aimAt(b, head))
+		a.forge(2, now-5, born, a.aimAt(b, head))
+		s.run(time.Second)
+		first, second := s.verdicts[0], s.verdicts[1]
+		s.expect(second.Ack.Fatal && second.Ack.Tick-first.Ack.Tick >= 5, "judged at %d and %d", first.Ack.Tick, second.Ack.Tick)
+		s.expect(first.Ack.Clamp == history.ClampedFuture && first.Used.To < now-12, "a shot of tick %d was judged at the view %+v", now-12, first.Used)
+	})
+}
+
+func TestACheatCannotPickBetweenAStaleViewAndAFreshOne(t *testing.T) {
+	stale := func(v *history.View) { v.From, v.To = max(v.From-11, 1), max(v.To-11, 1) }
+	for name, inputsToo := range map[string]bool{"in shots": false, "in inputs too": true} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(t, link.Conditions{RTT: 20 * ms}, immortal)
+			a := s.join(at(0, 0), 0)
+			a.tamper(func(u *message.Upd) bool {
+				fresh := len(u.Shots) > 0 && u.Shots[0].Shot%2 == 1
+				for i := range u.Inputs {
+					if !fresh || !inputsToo {
+						stale(&u.Inputs[i].View)
+					}
+				}
+				if len(u.Shots) > 0 && !fresh {
+					stale(&u.Shots[0].View)
+				}
+				return true
+			})
+			s.run(12 * time.Second)
+			var last sim.Time
+			for i := range 8 {
+				rewind := a.shoot(a.Aim)().Ack.Rewind
+				s.expect(i == 0 || rewind-last < 6*sim.OneTick, "rewound %v, and then %v", s.Rate().Duration(last), s.Rate().Duration(rewind))
+				last = rewind
+				s.run(200 * ms)
+			}
+		})
+	}
+}
+
+func TestUnevenAnswersEarnOnlySoMuchRewind(t *testing.T) {
+	play(t, func(s *stage) {
+		a, _ := s.duel()
+		a.conn.Measure(s.link.RTT, 10*time.Second)
+		frozen := a.drawn.View
+		a.tamper(func(u *message.Upd) bool {
+			for i := range u.Inputs {
+				u.Inputs[i].View = frozen
+			}
+			for i := range u.Shots {
+				u.Shots[i].View = frozen
+			}
+			return true
+		})
+		s.run(8 * tick)
+		ack := a.shoot(a.Aim)().Ack
+		s.expect(ack.Clamp == history.ClampedLag, "got %+v", ack)
+	}, func(c *room.Config) { c.Game.MaxRewind = 800 * ms })
+}
+
+func TestAClientCannotChooseItsSpread(t *testing.T) {
+	var aims []geom.Aim
+	for _, id := range []weapons.ShotID{1, 777} {
+		s := newStage(t, link.Conditions{}, func(c *room.Config) { c.Game.Weapons[0].Spread = geom.Degrees(5) })
+		a := s.join(at(0, 0), 0)
+		a.up.filter = dropAll
+		born := s.Now()
+		a.spawn(at(0, 0), 0)
+		s.run(time.Second)
+		a.forge(id, s.Now()+1, born, geom.Aim{})
+		s.run(time.Second)
+		aims = append(aims, s.verdicts[0].Ack.Aim)
+	}
+	if aims[0] != aims[1] || aims[0] == (geom.Aim{}) {
+		t.Errorf("the first shot of a room went along %v, depending on its id", aims)
+	}
+}
+
+func TestATurnRateCapHoldsBodiesAndShots(t *testing.T) {
+	play(t, func(s *stage) {
+		a, _ := s.duel()
+		a.Aim = aim(170, 0)
+		a.tamper(func(u *message.Upd) bool {
+			for i := range u.Shots {
+				u.Shots[i].Aim = a.Aim
+			}
+			return true
+		})
+		last := s.Body(a.id).Aim
+		s.eachTick = func() {
+			now := s.Body(a.id).Aim
+			s.expect(now.Apart(last) < geom.Degrees(2.82), "turned from %v to %v in a tick", last, now)
+			last = now
+		}
+		s.run(500 * ms)
+		shot := a.shoot(a.Aim)()
+		s.expect(shot.Ack.Aim == shot.Aim && shot.Aim.Apart(aim(90, 0)) < geom.Degrees(6), "half a second into the turn, fired along %v°", shot.Ack.Aim.Yaw.Degrees())
+		s.run(time.Second)
+		s.expect(s.Body(a.id).Aim.Apart(a.Aim) < geom.Degrees(0.01) && a.Stats().Correction.Count == 0, "ended at %v", s.Body(a.id).Aim)
+	}, func(c *room.Config) { c.Game.Physics.TurnRate = math.Pi })
 }

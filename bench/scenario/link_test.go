@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // healthy checks that play is back to normal: no late input, no correction, a
@@ -172,4 +175,42 @@ func TestTheFirstShotsAfterJoiningAreNotClamped(t *testing.T) {
 		}
 		s.expect(len(s.verdicts) > 48, "only %d shots", len(s.verdicts))
 	}, immortal)
+}
+
+func TestAShotLostBeforeALongPauseIsStillAcked(t *testing.T) {
+	play(t, func(s *stage) {
+		a, _ := s.duel()
+		a.up.filter = dropAll
+		settled := a.shoot(a.Aim)
+		s.run(2 * a.frameTime)
+		a.up.filter, a.asleep = nil, true
+		s.run(3 * time.Second)
+		a.asleep = false
+		s.expect(settled().Ack.Result == weapons.TooLate && a.Unsettled() == 0, "got %+v", a.settled)
+	})
+}
+
+func TestAGameServesItsStatedRTTUnclamped(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]func(*room.Config){
+		"default": unchanged,
+		"thrifty": thrifty,
+		"20 Hz":   func(c *room.Config) { c.Game.TickRate, c.Game.MaxRewind = 20, 500*ms },
+		"128 Hz":  func(c *room.Config) { c.Game.TickRate, c.Game.PublishEvery = 128, 4 },
+	} {
+		for beyond, wantClamps := range map[time.Duration]bool{0: false, 200 * ms: true} {
+			s := newStage(t, link.Conditions{}, immortal, change)
+			s.link.RTT = s.cfg.Game.MaxRTT() + beyond
+			s.join(at(0, 0), 0).Trigger = true
+			s.run(15 * time.Second)
+			clamped := slices.ContainsFunc(s.verdicts, func(v room.Verdict) bool { return v.Ack.Clamp != history.Unclamped })
+			s.expect(len(s.verdicts) > 100 && clamped == wantClamps, "%s at %v: %d shots, clamped: %v", name, s.link.RTT, len(s.verdicts), clamped)
+		}
+	}
+}
+
+func TestARoundTripTooLongToPlayGivesAWarning(t *testing.T) {
+	s := newStage(t, link.Conditions{RTT: 1600 * ms})
+	warning := s.join(at(0, 0), 0).Warning()
+	s.expect(strings.Contains(warning, "too long"), "the warning is %q", warning)
 }

@@ -200,3 +200,18 @@ func TestMutualLethalShots(t *testing.T) {
 		})
 	}
 }
+
+func TestAShotNeverStartsFromWithinATeleport(t *testing.T) {
+	play(t, func(s *stage) {
+		a, _ := s.duel()
+		a.Trigger = true
+		for i := range 60 {
+			s.Teleport(a.id, at(0, float64(i%2*10)))
+			s.run(5 * tick)
+		}
+		for _, v := range s.shotsOf(a) {
+			s.expect(v.Ack.Origin.Y == 0 || v.Ack.Origin.Y == 10, "fired from %v", v.Ack.Origin)
+		}
+		s.expect(len(s.shotsOf(a)) > 30, "only %d shots", len(s.shotsOf(a)))
+	}, immortal)
+}

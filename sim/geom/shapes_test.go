@@ -110,3 +110,33 @@ func TestSweepStopsAtTheFirstTouch(t *testing.T) {
 		t.Fatalf("only %d contacts", contacts)
 	}
 }
+
+func TestRayBoxMatchesItsFaces(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	box, hits := Box{Vec3{-0.5, -0.7, -0.2}, Vec3{0.6, 0.3, 0.9}}, 0
+	for i := range 4000 {
+		ray := Ray{point(r, i%2 == 0), point(r, i%2 == 0).Unit()}
+		if ray.Dir == (Vec3{}) {
+			continue
+		}
+		want := math.Inf(1)
+		for _, face := range box.Triangles() {
+			if d, ok := ray.Triangle(face); ok && face.Normal().Dot(ray.Dir) < 0 {
+				want = min(want, d)
+			}
+		}
+		if box.Overlaps(BoxAt(ray.Origin)) {
+			want = 0
+		}
+		got, ok := ray.Box(box)
+		if ok == math.IsInf(want, 1) || ok && math.Abs(got-want) > 1e-9 {
+			t.Fatalf("%v meets the box at %v, %v, and its faces at %v", ray, got, ok, want)
+		}
+		if got > 0 && ok {
+			hits++
+		}
+	}
+	if hits < 100 {
+		t.Fatalf("only %d rays hit", hits)
+	}
+}

@@ -1,0 +1,126 @@
+package scenario
+
+import (
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+func covers(pieces ...sim.Cover) func(*room.Config) {
+	return func(c *room.Config) { c.Game.Physics.Covers = pieces }
+}
+
+func TestShotsFromARisingLift(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		top, ends := 0.0, map[weapons.Result]int{}
+		a.eachFrame = func() {
+			floor := a.drawn.Covers[0].Max.Z
+			s.expect(math.Abs(a.drawn.Self.Pose.Pos.Z-floor) < geom.Slop, "the feet are drawn at %v, and the lift at %v", a.drawn.Self.Pose.Pos.Z, floor)
+			top = max(top, floor)
+		}
+		for i := range 40 {
+			a.rewoundAsDrawn(b, a.aimAt(b, head))
+			// Just over and just under the lift's own edge.
+			edge := geom.Vec3{X: 2, Z: a.drawn.Covers[0].Max.Z + 0.002*float64(i%2*2-1)}
+			v := a.rewoundAsDrawn(b, geom.AimAlong(edge.Sub(a.drawn.Eye)))
+			if v.Ack.Distance < edge.Dist(v.Ack.Origin) {
+				ends[v.Ack.Result]++
+			}
+		}
+		s.expect(top > 5 && ends[weapons.Wall] == 20 && a.Stats().Correction.Count == 0, "rode to %v; %v ended on the lift; corrections %+v", top, ends, a.Stats().Correction)
+	}, immortal, covers(sim.Cover{
+		Box: geom.Box{Min: at(-2, -2).Up(-0.2), Max: at(2, 2).Up(0.01)}, Travel: geom.Vec3{Z: 6}, Move: 2 * time.Second, Wait: 500 * ms,
+	}))
+}
+
+func TestShotsThroughAClosingDoor(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		results, shutMeanwhile := map[weapons.Result]int{}, 0
+		for i := range 80 {
+			v := a.rewoundAsDrawn(b, a.aimAt(b, head))
+			results[v.Ack.Result]++
+			door := s.cfg.Game.Physics.Covers[0].At(s.Rate(), v.Ack.Tick.Time())
+			if v.Ack.Result == weapons.Hit && door.Min.Y < 0 {
+				shutMeanwhile++
+			}
+			s.run(time.Duration(i) * ms)
+		}
+		s.expect(results[weapons.Wall] > 10 && results[weapons.Hit] > 10 && shutMeanwhile > 2, "results %v, %d through a door that had shut", results, shutMeanwhile)
+	}, immortal, covers(sim.Cover{
+		Box: geom.Box{Min: at(10, 1), Max: at(10.1, 4).Up(3)}, Travel: at(0, -2.5), Move: 600 * ms, Wait: 300 * ms,
+	}))
+}
+
+func TestBodiesArePushedAndCarriedWithoutCorrections(t *testing.T) {
+	play(t, func(s *stage) {
+		pushed, carried, pinned, under := s.join(at(3, 0), 0), s.join(at(0, 20).Up(1), 0), s.join(at(9, 40), 0), s.join(at(0, 60), 0)
+		furthest := map[*actor]float64{}
+		s.eachTick = func() {
+			for _, a := range s.actors {
+				furthest[a] = max(furthest[a], s.Body(a.id).Pos.X)
+			}
+			s.expect(s.Body(pinned.id).Pos.X < 9.66 && s.Body(under.id).Pos.Z > -0.002, "cover forced a body through the level")
+		}
+		s.run(14 * time.Second)
+		s.expect(math.Abs(furthest[pushed]-10.35) < 0.01, "pushed to %v", furthest[pushed])
+		s.expect(furthest[carried] == 10 && s.Body(carried.id).Riding == 2, "carried to %v", furthest[carried])
+		for _, a := range s.actors {
+			a.Right = sim.FullAxis
+			from := s.Body(a.id).Pos
+			s.run(2 * time.Second)
+			s.expect(s.Body(a.id).Pos.Y < from.Y-8, "body %d is trapped at %v", a.id, s.Body(a.id).Pos)
+			s.expect(a.Stats().Correction.Count == 0, "body %d needed corrections: %+v", a.id, a.Stats().Correction)
+			a.halt()
+		}
+	}, walls(at(10, 38), at(10, 42)), covers(
+		sim.Cover{Box: geom.Box{Min: at(-1, -1), Max: at(0, 1).Up(2)}, Travel: at(10, 0), Move: 2 * time.Second, Wait: 3 * time.Second},
+		sim.Cover{Box: geom.Box{Min: at(-1, 19), Max: at(1, 21).Up(1)}, Travel: at(10, 0), Move: 2 * time.Second, Wait: 3 * time.Second},
+		sim.Cover{Box: geom.Box{Min: at(-1, 39), Max: at(0, 41).Up(2)}, Travel: at(10, 0), Move: 2 * time.Second, Wait: 3 * time.Second},
+		sim.Cover{Box: geom.Box{Min: at(-1, 59).Up(3), Max: at(1, 61).Up(4)}, Travel: geom.Vec3{Z: -3}, Move: 2 * time.Second, Wait: 3 * time.Second},
+	))
+}
+
+func TestSolidBodiesBlockEachOtherUntilTheyDie(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.join(at(0, 0), 0), s.join(at(5, 0), 180)
+		s.run(time.Second)
+		a.Forward = sim.FullAxis
+		s.run(2 * time.Second)
+		s.expect(math.Abs(s.Body(a.id).Pos.X-4.3) < 0.002 && a.Stats().Correction.Count == 0, "stopped at %v", s.Body(a.id).Pos)
+		s.Damage(sim.Nobody, b.id, 100)
+		s.run(time.Second)
+		s.expect(s.Body(a.id).Pos.X > 8, "a corpse blocks the way at %v", s.Body(a.id).Pos)
+	}, func(c *room.Config) { c.Game.Physics.Solid = true })
+}
+
+func TestABodyOfTheServersIsDrawnHitAndShootsBack(t *testing.T) {
+	play(t, func(s *stage) {
+		a, _ := s.duel()
+		id, _ := s.Add(2, room.Placement{Spawn: level.Spawn{Pos: at(0, 10)}})
+		enemy := &actor{id: id}
+		s.Drive(id, sim.Input{Aim: aim(-90, -3), Buttons: sim.Fire})
+		s.run(time.Second)
+		s.expect(id == room.MaxPlayers && a.sees(enemy).Team == 2 && s.Status(a.id).Health < 1_000_000, "sees %+v", a.sees(enemy))
+		a.hits(enemy, head)
+		s.Remove(id)
+		s.run(time.Second)
+		s.expect(!slices.ContainsFunc(a.drawn.Others, func(b history.Body) bool { return b.ID == id }), "it is still drawn")
+		for range 64 {
+			_, ok := s.Add(2, room.Placement{})
+			s.expect(ok, "no room for a body")
+		}
+		_, ok := s.Add(2, room.Placement{})
+		s.run(time.Second)
+		s.expect(!ok && len(a.drawn.Others) == 65, "a 65th was added, or only %d are drawn", len(a.drawn.Others))
+	}, immortal)
+}

@@ -1,0 +1,230 @@
+package scenario
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+func gun(change func(w *weapons.Spec)) func(*room.Config) {
+	return func(c *room.Config) { change(&c.Game.Weapons[0]) }
+}
+
+func TestATargetCrossesThePathOfAProjectile(t *testing.T) {
+	t.Parallel()
+	for _, compensated := range []bool{true, false} {
+		t.Run(fmt.Sprint("compensated ", compensated), func(t *testing.T) {
+			play(t, func(s *stage) {
+				a, b := s.duel()
+				// The nearer crossing is over by the time that the shot arrives; the further one is not.
+				for _, distance := range []float64{3, 30} {
+					for _, lead := range []bool{true, false} {
+						b.spawn(at(distance, -20), 90)
+						b.Input = sim.Input{Forward: sim.FullAxis, Aim: b.Aim, Buttons: sim.Sprint}
+						s.run(time.Second)
+						// The bullet flies along +X, fired when the target as drawn will meet it, or is in its path now.
+						ahead := map[bool]float64{true: 8 * distance / 30}[lead]
+						s.until("the moment", func() bool { return a.sees(b).Pose.Pos.Y > -ahead-0.07 })
+						a.events = nil
+						a.shoot(geom.AimAlong(geom.Vec3{X: distance, Z: -0.5}))
+						s.until("it lands", func() bool { return len(eventsOf[*message.Landed](a)) > 0 })
+						hit := eventsOf[*message.Landed](a)[0].Result == weapons.Hit
+						s.expect(hit == (lead && compensated), "at %v m, leading %v: hit %v", distance, lead, hit)
+					}
+				}
+			}, gun(func(w *weapons.Spec) {
+				w.Projectile = weapons.Projectile{Speed: 30, Lifetime: 2 * time.Second, Compensated: compensated}
+			}))
+		})
+	}
+}
+
+func TestABombLandsOnOneSpotAndItsSplashHurtsEachOnce(t *testing.T) {
+	play(t, func(s *stage) {
+		carrier := s.join(at(0, 0), 0)
+		s.run(time.Second)
+		carrier.Input = sim.Input{Forward: sim.FullAxis, Buttons: sim.Sprint}
+		s.until("the moment", func() bool { return carrier.drawn.Eye.X > 10 })
+		carrier.shoot(aim(0, 90))() // straight up: only the carrier's speed takes it anywhere
+		carrier.Right = sim.FullAxis
+
+		// These all join while it is in the air. It comes down near x = 42.7.
+		near, middle, shielded, far := s.join(at(42.7, 1), 0), s.join(at(42.7, 5), 0), s.join(at(42.7, -3), 0), s.join(at(42.7, 12), 0)
+		paths := map[*actor][]geom.Vec3{}
+		for _, a := range s.actors {
+			a.eachFrame = func() {
+				for _, p := range a.drawn.Projectiles {
+					paths[a] = append(paths[a], p.Pos)
+				}
+			}
+		}
+		s.run(5 * time.Second)
+
+		landed := eventsOf[*message.Landed](carrier)[0]
+		s.expect(landed.Result == weapons.Wall && math.Abs(landed.Point.X-42.7) < 0.5 && math.Abs(landed.Point.Z) < 1e-6, "landed %+v", landed)
+		for _, a := range s.actors {
+			path := paths[a]
+			s.expect(len(eventsOf[*message.Landed](a)) == 1 && *eventsOf[*message.Landed](a)[0] == *landed, "client %d was told %+v", a.id, a.events)
+			s.expect(len(path) > 60 && path[len(path)-1].Dist(landed.Point) < 0.5 && path[len(path)-1].Z >= 0, "client %d drew it last at %v", a.id, path[len(path)-1])
+		}
+		hits := eventsOf[*message.Hit](far)
+		s.expect(len(hits) == 2 && !s.Status(near.id).Alive(), "the hits are %+v", hits)
+		s.expect(math.Abs(float64(s.Status(middle.id).Health)-(100-80*(1-4.8/10))) < 2, "5 m away, %d health is left", s.Status(middle.id).Health)
+		s.expect(s.Status(shielded.id).Health == 100 && s.Status(far.id).Health == 100, "the blast went through a wall, or too far")
+	}, walls(at(38, -2), at(48, -2)), gun(func(w *weapons.Spec) {
+		w.Projectile = weapons.Projectile{Speed: 20, Inherit: 1, Gravity: 10, Lifetime: 10 * time.Second}
+		w.Splash = weapons.Splash{Radius: 10, Damage: 80, Lethal: 2}
+	}))
+}
+
+func TestATracerIsDrawnWhereTheBulletIsAndEndsWhereItHits(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.join(at(0, 0), 0), s.join(at(60, 0), 180)
+		s.run(2 * time.Second)
+		drawn := map[*actor][]core.Projectile{}
+		for _, c := range s.actors {
+			c.eachFrame = func() {
+				s.expect(len(c.drawn.Projectiles) <= 1, "one bullet is drawn as %+v", c.drawn.Projectiles)
+				drawn[c] = append(drawn[c], c.drawn.Projectiles...)
+			}
+		}
+		a.shoot(a.aimAt(b, torso))
+		s.run(2 * time.Second)
+		own, seen := drawn[a], drawn[b]
+		s.expect(own[0].Pos.X < 1.5 && own[0].ShotRef == seen[0].ShotRef, "the shooter first drew %+v", own[0])
+		s.expect(seen[0].Pos.X > 60*s.link.RTT.Seconds(), "the target first drew it at %v, where it was long before", seen[0].Pos)
+		for _, path := range drawn {
+			last := path[len(path)-1].Pos.X
+			s.expect(last > 58.5 && last < 60 && slices.IsSortedFunc(path, func(p, q core.Projectile) int { return int(p.Pos.X - q.Pos.X) }), "drawn last at %v", last)
+		}
+		s.expect(len(eventsOf[*message.Fired](a)) == 0 && len(eventsOf[*message.Fired](b)) == 1 && s.Status(b.id).Health == 78, "the shooter's events are %+v", a.events)
+	}, gun(func(w *weapons.Spec) { w.Projectile = weapons.Projectile{Speed: 60, Lifetime: 5 * time.Second} }))
+}
+
+func TestPelletsAddUpToOneHitAndOneAck(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.join(at(0, 0), 0), s.join(at(3, 0), 180)
+		s.run(2 * time.Second)
+		shot := a.shoot(a.aimAt(b, torso))()
+		s.run(time.Second)
+		hits, shown := eventsOf[*message.Hit](a), eventsOf[*message.Fired](b)
+		s.expect(shot.Ack.Damage == 8*5 && len(hits) == 1 && hits[0].Damage == 40 && len(a.settled) == 1, "got %+v and %+v", shot.Ack, hits)
+		s.expect(len(shot.Bullets) == 8 && shot.Bullets[0] != shot.Bullets[1] && slices.Equal(shot.Bullets, shown[0].Bullets), "the pellets are %v and %+v", shot.Bullets, shown)
+		s.expect(math.Abs(shown[0].Origin.Add(shown[0].Bullets[0]).X-2.83) < 0.03, "a tracer ends at %v", shown[0].Origin.Add(shown[0].Bullets[0]))
+	}, gun(func(w *weapons.Spec) {
+		w.Pellets, w.Damage, w.Spread, w.Falloff = 8, 10, geom.Degrees(1), weapons.Falloff{From: 1, To: 2, Factor: 0.5}
+	}))
+}
+
+func TestFireModesAndRecoil(t *testing.T) {
+	t.Parallel()
+	for mode, want := range map[weapons.Mode][]float64{ // degrees of recoil, in a long pull and then a short one
+		weapons.Semi:      {0, 0},
+		weapons.Burst:     {0, 1, 2, 0, 1, 2},
+		weapons.Automatic: {0, 1, 2, 2, 2, 0},
+	} {
+		t.Run(fmt.Sprint("mode ", mode), func(t *testing.T) {
+			withEachTrigger(t, func(s *stage, pull func(*actor, bool)) {
+				a, _ := s.duel()
+				for _, length := range []time.Duration{450 * ms, 40 * ms} {
+					pull(a, true)
+					s.run(length)
+					pull(a, false)
+					s.run(time.Second)
+				}
+				var got []float64
+				for _, shot := range a.settled {
+					s.expect(shot.Ack.Held || shot.Ack.Aim == shot.Aim, "predicted %v, and got %+v", shot.Aim, shot.Ack)
+					got = append(got, math.Round(shot.Ack.Aim.Pitch.Degrees()))
+				}
+				s.expect(slices.Equal(got, want), "the shots rose by %v, want %v", got, want)
+			}, immortal, gun(func(w *weapons.Spec) {
+				w.Mode, w.Recoil, w.RecoilReset = mode, []geom.Aim{{}, aim(0, 1), aim(0, 2)}, 300*ms
+				if mode == weapons.Burst {
+					w.Burst, w.BurstPause = 3, 400*ms
+				}
+			}))
+		})
+	}
+}
+
+func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		r := rand.New(rand.NewPCG(5, 5))
+		effects := map[weapons.ShotID]int{}
+		a.eachFrame = func() {
+			for _, shot := range a.drawn.Fired {
+				effects[shot.ID]++
+			}
+			if a.Buttons = 0; r.IntN(8) == 0 {
+				a.Trigger = r.IntN(3) > 0
+			}
+			switch r.IntN(50) {
+			case 0:
+				a.Buttons = sim.Reload
+			case 1:
+				a.Slot = uint8(r.IntN(4)) // one of which it does not have
+			}
+		}
+		for range 60 { // runs of loss that outlast the input buffer
+			s.run(850 * ms)
+			a.up.filter = dropAll
+			s.run(time.Duration(r.IntN(260)) * ms)
+			a.up.filter = nil
+		}
+		a.eachFrame, a.Trigger, a.Buttons = nil, false, 0
+		s.run(3 * time.Second)
+
+		spent, refused := make([]int, 3), 0
+		for _, shot := range a.settled {
+			s.expect(effects[shot.ID] == 1, "shot %d played %d times", shot.ID, effects[shot.ID])
+			if effects[shot.ID] = 0; shot.Ack.Result.Refused() {
+				refused++
+			} else {
+				spent[shot.Weapon]++
+			}
+		}
+		s.expect(len(a.settled) == a.fired && refused > 0 && refused < a.fired/5, "%d shots, %d acks, %d refusals", a.fired, len(a.settled), refused)
+		s.expect(len(eventsOf[*message.Fired](b)) == a.fired-refused, "the other player saw %d shots", len(eventsOf[*message.Fired](b)))
+		s.expect(a.drawn.Arms == a.drawn.Confirmed && b.sees(a).Weapon == a.drawn.Arms.Slot, "predicted %+v, confirmed %+v", a.drawn.Arms, a.drawn.Confirmed)
+		for slot, ammo := range a.drawn.Confirmed.Ammo[:3] {
+			s.expect(spent[slot] > 10 && spent[slot]+ammo.Rounds+ammo.Reserve == 6+500, "slot %d fired %d and has %+v", slot, spent[slot], ammo)
+		}
+	}, immortal, func(c *room.Config) {
+		w := c.Game.Weapons[0]
+		w.Magazine, w.Reserve, w.Reload, w.Draw = 6, 500, 400*ms, 150*ms
+		semi, burst := w, w
+		semi.Name, semi.Mode = "semi", weapons.Semi
+		burst.Name, burst.Mode, burst.Burst, burst.BurstPause = "burst", weapons.Burst, 3, 300*ms
+		c.Game.Weapons, c.Game.Loadouts[0].Weapons = []weapons.Spec{w, semi, burst}, []uint8{0, 1, 2}
+	})
+}
+
+func TestTooManyProjectilesAreRefused(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		a.Aim, a.Trigger = aim(0, 45), true
+		s.run(4 * time.Second)
+		a.Trigger = false
+		s.run(time.Second)
+		last := a.settled[len(a.settled)-1].Ack
+		s.expect(len(s.shotsOf(a)) == 32 && last.Result == weapons.Crowded, "%d shots flew, and the last got %v", len(s.shotsOf(a)), last.Result)
+		s.expect(len(a.drawn.Projectiles) == 1024 && len(b.drawn.Projectiles) == 1024, "%d and %d are drawn", len(a.drawn.Projectiles), len(b.drawn.Projectiles))
+		s.NextRound()
+		s.run(time.Second)
+		s.expect(len(b.drawn.Projectiles) == 0, "%d outlived the round", len(b.drawn.Projectiles))
+	}, immortal, gun(func(w *weapons.Spec) {
+		w.Pellets, w.Projectile = 32, weapons.Projectile{Speed: 5, Lifetime: time.Minute}
+	}))
+}
