@@ -1,7 +1,14 @@
 GOLANGCI_LINT_VERSION := v2.15.0
-GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+GOLANGCI_LINT := $(CURDIR)/bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint trace
+# On amd64 the run under the race detector is also the one with fused multiply-add,
+# which the golden movement trace must survive. It saves compiling everything again.
+FUSED := $(if $(filter amd64,$(shell go env GOARCH)),GOAMD64=v3)
+
+# Go runs WebAssembly through Node, which has little room for environment variables.
+NODE_WASM = env -i '$$(command -v node)' '$$(go env GOROOT)/lib/wasm/wasm_exec_node.js'
+
+.PHONY: build run test lint
 
 build:
 	go build -o bin/hindsight ./cmd/hindsight
@@ -11,23 +18,18 @@ run: build
 	bin/hindsight serve --bots 6 --log-level debug $(FLAGS)
 
 # The rules on imports, fused arithmetic and the core's size are tests in the root
-# package. They read the tree through the go command, so they are never cached.
-test: lint trace
-	go test -race -count=1 ./...
+# package. They read the tree through the go command, so nothing is cached here.
+# -short leaves out only long runs that a shorter test covers or that have one goroutine.
+test: lint
+	go test -count=1 ./...
+	$(FUSED) go test -count=1 -race -short ./...
+	GOOS=js GOARCH=wasm go test -count=1 -run TestGoldenTrace -exec "$(NODE_WASM)" ./sim
 
 lint: $(GOLANGCI_LINT)
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
 
-# The golden movement trace on the targets whose arithmetic could differ. Go runs
-# WebAssembly through Node, which has little room for environment variables.
-trace:
-	go test -count=1 -run TestGoldenTrace ./sim
-ifeq ($(shell go env GOARCH),amd64)
-	GOAMD64=v3 go test -count=1 -run TestGoldenTrace ./sim
-endif
-	GOOS=js GOARCH=wasm go test -count=1 -run TestGoldenTrace \
-		-exec "env -i '$$(command -v node)' '$$(go env GOROOT)/lib/wasm/wasm_exec_node.js'" ./sim
-
+# Without inlining and debug information it builds sooner.
 $(GOLANGCI_LINT):
-	GOBIN=$(abspath $(dir $@)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	GOBIN=$(dir $@) go install -gcflags='all=-l -dwarf=false' -gcflags='std=' -ldflags='-s -w' \
+		github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

@@ -18,6 +18,9 @@ const module = "github.com/hindsight/hindsight/"
 // goTool runs the go command with extra environment, and returns all that it printed.
 func goTool(t *testing.T, env []string, args ...string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it only runs the go command")
+	}
 	cmd := exec.CommandContext(t.Context(), "go", args...)
 	cmd.Env = append(os.Environ(), env...)
 	out, err := cmd.CombinedOutput()

@@ -30,18 +30,20 @@ type duellist struct {
 	graph  *nav.Graph
 	score  *scorer
 	rand   *rand.Rand
+	slot   uint8
 
 	route  nav.Route
 	target sim.BodyID
 	dodge  sim.Input
-	burst  int // shots left in it
+	boom   geom.Vec3 // of a third-person camera
+	burst  int       // shots left in it
 
 	decideAt, fireAt time.Duration
 	hitboxes         []geom.Capsule
 }
 
-func newDuellist(c *client.Client, l *level.Level, graph *nav.Graph, score *scorer, seed uint64) *duellist {
-	return &duellist{client: c, level: l, graph: graph, score: score, rand: rand.New(rand.NewPCG(seed, 1))}
+func newDuellist(c *client.Client, l *level.Level, graph *nav.Graph, score *scorer, slot uint8, seed uint64) *duellist {
+	return &duellist{client: c, level: l, graph: graph, score: score, slot: slot, rand: rand.New(rand.NewPCG(seed, 1))}
 }
 
 // play runs until every shot of the benchmark is fired and settled.
@@ -61,7 +63,8 @@ func (d *duellist) play(ctx context.Context, frameTime time.Duration) error {
 		case quiet > deadlock:
 			return errors.New("the players cannot find each other in this level")
 		case frame.Ready && len(frame.Others) > 0:
-			controls = core.Controls{Input: d.act(time.Since(start), frame)}
+			controls.Input = d.act(time.Since(start), frame)
+			controls.Slot, controls.Boom = d.slot, d.boom
 		}
 	}
 	return ctx.Err()
@@ -85,12 +88,16 @@ func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
 
 	in := d.dodge
 	d.dodge = in.Held()
-	if in.Aim = geom.AimAlong(sight); !visible {
+	if in.Aim = geom.AimAlong(sight); visible && !d.safe(f, in) {
+		d.dodge.Forward, d.dodge.Right = -in.Forward, -in.Right
+		in = sim.Input{Aim: in.Aim}
+	}
+	if !visible {
 		if d.route.Done() {
 			d.route.Plan(now, d.graph, f.Self.Pose.Pos, target.Pose.Pos)
 		}
 		dir, jump := d.route.Steer(now, f.Self.Pose.Pos)
-		if dir != (geom.Vec3{}) {
+		if dir != (geom.Vec3{}) || !d.safe(f, in) {
 			in = d.client.Welcome().Game.Physics.Run(dir, in.Aim)
 		}
 		if jump {
@@ -98,6 +105,24 @@ func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
 		}
 	}
 	return in
+}
+
+// safe reports whether there is floor where an input leads, as far as a jump carries.
+func (d *duellist) safe(f *core.Frame, in sim.Input) bool {
+	if d.client.Welcome().Game.Physics.Perspective == sim.TopDown {
+		in.Aim.Yaw = 0
+	}
+	way := geom.Aim{Yaw: in.Aim.Yaw}.Rotate(geom.Vec3{X: float64(in.Forward), Y: -float64(in.Right)}).Unit()
+	for _, distance := range []float64{1.5, 3.5, 6} {
+		ahead := f.Eye.AddScaled(way, distance)
+		if !d.clear(f.Eye, ahead) {
+			break
+		}
+		if _, floor := d.level.Cast(geom.Ray{Origin: ahead, Dir: geom.Vec3{Z: -1}}, math.Inf(1)); !floor {
+			return false
+		}
+	}
+	return true
 }
 
 // decide picks a target, one in sight if there is any, and a way to dodge.
@@ -108,6 +133,9 @@ func (d *duellist) decide(now time.Duration, f *core.Frame) {
 			d.target, d.route = other.ID, nav.Route{}
 			break
 		}
+	}
+	if d.boom = d.client.Welcome().Game.Camera.Boom; d.rand.IntN(3) == 0 { // the other shoulder, and zoomed
+		d.boom.X, d.boom.Y = d.boom.X*d.rand.Float64(), -d.boom.Y
 	}
 	d.dodge = sim.Input{
 		Forward: int8(d.rand.IntN(3)-1) * sim.FullAxis,
@@ -120,10 +148,10 @@ func (d *duellist) decide(now time.Duration, f *core.Frame) {
 func (d *duellist) fire(now time.Duration, f *core.Frame, target *history.Body) {
 	shape := &d.client.Welcome().Game.Kinds[target.Kind].Shape
 	d.hitboxes = shape.Place(d.hitboxes[:0], target.Pose)
-	aim := geom.AimAlong(d.mark(f.Eye).Sub(f.Eye))
+	aim := d.bring(f, d.mark(f.Eye))
 	fired := d.score.fire(f, func() (core.Shot, bool, bool) {
 		shot, ok := d.client.Fire(aim)
-		return shot, ok && d.grazes(geom.Ray{Origin: f.Eye, Dir: aim.Dir()}), ok
+		return shot, ok && d.grazes(geom.Ray{Origin: shot.Origin, Dir: shot.Aim.Dir()}), ok
 	})
 	if !fired {
 		return
@@ -132,6 +160,21 @@ func (d *duellist) fire(now time.Duration, f *core.Frame, target *history.Body) 
 		d.burst = []int{1, 1, 1, 4, 9}[d.rand.IntN(5)]
 		d.fireAt = now + d.between(130*time.Millisecond, 300*time.Millisecond)
 	}
+}
+
+// bring returns an aim whose shot passes near a point, allowing for recoil and for
+// the way from the camera to the muzzle.
+func (d *duellist) bring(f *core.Frame, point geom.Vec3) geom.Aim {
+	aim := geom.AimAlong(point.Sub(f.Camera))
+	for range 3 {
+		line := d.client.Preview(aim).Line
+		got, want := line.Turned(f.Recoil), geom.AimAlong(point.Sub(line.Origin))
+		if line.Jammed || got.Apart(want) < geom.Degrees(0.001) {
+			break
+		}
+		aim = aim.Plus(geom.Aim{Yaw: want.Yaw - got.Yaw, Pitch: want.Pitch - got.Pitch})
+	}
+	return aim
 }
 
 // mark picks a point to shoot at: mostly by the outline of one of the target's

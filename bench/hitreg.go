@@ -14,10 +14,12 @@ import (
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // HitregConfig configures [Hitreg].
@@ -44,6 +46,7 @@ type HitregReport struct {
 	Clamped       int     `json:"clamped"`
 	Refused       int     `json:"refused"`
 	Unacked       int     `json:"unacked"`
+	Falls         int     `json:"falls"` // off an open level; shots by and at the fallen disagree
 
 	PoseErrorMax   float64 `json:"pose_error_max_m"`   // between a drawn and a rewound hitbox
 	OriginErrorMax float64 `json:"origin_error_max_m"` // between the camera and the shot's origin
@@ -59,25 +62,21 @@ func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
 		return HitregReport{}, errors.New("the benchmark needs at least one shot")
 	}
 	game := &cfg.Room.Game
-	game.Kinds, game.Weapons = slices.Clone(game.Kinds), slices.Clone(game.Weapons)
-	for i := range game.Kinds {
-		game.Kinds[i].Health = 1_000_000
-	}
-	for i := range game.Weapons {
-		w := &game.Weapons[i]
-		w.Spread, w.Damage, w.Multipliers = 0, 1, nil
+	slot, err := arm(&cfg.Room)
+	if err != nil {
+		return HitregReport{}, err
 	}
 	if cfg.NoRewind {
 		game.MaxRewind = 0
 	}
 	score := newScorer(game, cfg.Shots)
-	cfg.Room.Hooks.Judged = score.judged
+	cfg.Room.Hooks.Judged, cfg.Room.Hooks.Killed = score.judged, score.fell
 
 	// Progress is reported from out here, where time is real.
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		virtual.Run(func() { err = match(ctx, &cfg, score) })
+		virtual.Run(func() { err = match(ctx, &cfg, slot, score) })
 		done <- err
 	}()
 	for ticks := time.Tick(100 * time.Millisecond); ; {
@@ -92,9 +91,30 @@ func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
 	}
 }
 
+// arm turns a game into a shooting range for its first hitscan weapon, and returns
+// that weapon's slot. Its bodies, cover, camera and recoil stay as they are.
+func arm(cfg *room.Config) (slot uint8, err error) {
+	game := &cfg.Game
+	game.Kinds, game.Weapons = slices.Clone(game.Kinds), slices.Clone(game.Weapons)
+	for i := range game.Kinds {
+		game.Kinds[i].Health = 1_000_000
+	}
+	for i := range game.Weapons {
+		w := &game.Weapons[i]
+		w.Spread, w.Pellets, w.Reserve, w.Damage, w.Multipliers, w.Splash = 0, 0, 0, 1, nil, weapons.Splash{}
+	}
+	for i, loadout := range game.Loadouts {
+		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return game.Weapons[w].Hitscan() }); at >= 0 {
+			cfg.MaxPing, cfg.Rules = 0, func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
+			return uint8(at), nil
+		}
+	}
+	return 0, fmt.Errorf("the game %q has no hitscan weapon to measure", game.Name)
+}
+
 // match plays until the scorer has its shots. The caller's context is only ever
 // asked for its error, because a wait on it would stop virtual time.
-func match(caller context.Context, cfg *HitregConfig, score *scorer) error {
+func match(caller context.Context, cfg *HitregConfig, slot uint8, score *scorer) error {
 	srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg.Room}})
 	if err != nil {
 		return err
@@ -118,11 +138,13 @@ func match(caller context.Context, cfg *HitregConfig, score *scorer) error {
 			session, err := transport.Dial(ctx, "https://"+socket.LocalAddr().String()+"/play/main",
 				transport.DialConfig{CertHashes: srv.CertHashes(), Conn: network.Listen(), Link: conditions})
 			var c *client.Client
-			if err == nil {
+			if err != nil {
+				err = errors.New("a client could not connect over the simulated link: is the loss or the delay too high?")
+			} else {
 				c, err = client.Join(session, core.Config{Name: fmt.Sprint(fps, " fps"), Level: cfg.Room.Level})
 			}
 			if err == nil {
-				err = newDuellist(c, cfg.Room.Level, graph, score, conditions.Seed).play(caller, time.Second/time.Duration(fps))
+				err = newDuellist(c, cfg.Room.Level, graph, score, slot, conditions.Seed).play(caller, time.Second/time.Duration(fps))
 				c.Close()
 			}
 			if failures[i] = err; err != nil {

@@ -30,6 +30,9 @@ func TestHitreg(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if testing.Short() && name != "rough" {
+				t.Skip("the rough link covers the same code")
+			}
 			if _, err := os.Stat(c.level); c.level != "" && err != nil {
 				t.Skip("the reference levels are absent")
 			}

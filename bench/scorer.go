@@ -85,6 +85,12 @@ func (s *scorer) judged(v *room.Verdict) {
 	}
 }
 
+func (s *scorer) fell(message.Kill) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.report.Falls++
+}
+
 // settled takes in a shot whose ack has reached its client.
 func (s *scorer) settled(shooter sim.BodyID, shot *core.Shot) {
 	s.mu.Lock()

@@ -61,6 +61,9 @@ func canLeave(from runner) bool {
 }
 
 func TestRoamingNeverSticksJittersOrLeaves(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long run on one goroutine")
+	}
 	arena := level.Arena()
 	for name, c := range map[string]struct {
 		level *level.Level

@@ -47,6 +47,9 @@ func TestAClientFollowsChangesOfRoute(t *testing.T) {
 }
 
 func TestAClientRecoversFromEveryKindOfPause(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long run on one goroutine")
+	}
 	play(t, func(s *stage) {
 		a, b := s.duel()
 		for _, length := range []time.Duration{300 * ms, 3 * time.Second} {

@@ -31,6 +31,9 @@ func (a *actor) roam() {
 func (a *actor) halt() { a.eachFrame, a.Controls = nil, core.Controls{Input: sim.Input{Aim: a.Aim}} }
 
 func TestNothingChangesWhenCountersWrap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long run on one goroutine")
+	}
 	play(t, func(s *stage) {
 		for range 254 {
 			s.NextRound()
@@ -168,6 +171,9 @@ func TestInputAndShotsFromAnEarlierLifeOrRoundDoNothing(t *testing.T) {
 
 // Package sim has the same run at closer quarters, with checks for sticking and jitter.
 func TestMinutesOfRoamingStayInTheLevelAndNeedNoCorrections(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long run on one goroutine")
+	}
 	play(t, func(s *stage) {
 		spawns := s.cfg.Level.Spawns()
 		players := []*actor{s.join(spawns[0].Pos, 0), s.join(spawns[5].Pos, 0)}

@@ -84,6 +84,9 @@ func TestASilentClientStopsAndStaysHittable(t *testing.T) {
 }
 
 func TestOneClickIsOneShotThroughAStall(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long run on one goroutine")
+	}
 	withEachTrigger(t, func(s *stage, pull func(*actor, bool)) {
 		a, _ := s.duel()
 		s.run(15 * time.Second) // the input buffer starts deep

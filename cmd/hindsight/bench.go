@@ -43,6 +43,7 @@ func (c *hitregCmd) Run(ctx context.Context, con console) error {
 		line("clamped", "%d", r.Clamped),
 		line("refused", "%d", r.Refused),
 		line("never acked", "%d", r.Unacked),
+		line("falls", "%d", r.Falls),
 		line("rewind", "mean %.0f ms", r.RewindMean),
 		line("pose error", "max %.4f m", r.PoseErrorMax),
 		line("origin error", "max %.4f m", r.OriginErrorMax),

@@ -89,6 +89,9 @@ func (c *chaos) upd(r *room.Room, id sim.BodyID, last weapons.ShotID) *message.U
 }
 
 func TestEveryRequestGetsOneAckWhateverHappens(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long run on one goroutine")
+	}
 	results := map[weapons.Result]int{}
 	for seed := range uint64(12) {
 		c := &chaos{Rand: rand.New(rand.NewPCG(seed, 0)), round: 1}

@@ -15,8 +15,8 @@ import (
 func zdm2(t testing.TB) *level.Level {
 	t.Helper()
 	const path = "../../../shared/levels/zdm2.glb"
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("the reference levels are absent")
+	if _, err := os.Stat(path); err != nil || testing.Short() {
+		t.Skip("the reference levels are absent, or too slow for a short run")
 	}
 	l, err := importer.Load(path, 1)
 	if err != nil {
