@@ -60,6 +60,9 @@ func (s BodySet) Or(t BodySet) BodySet { return BodySet{s[0] | t[0], s[1] | t[1]
 // Without returns the bodies in s and not in t.
 func (s BodySet) Without(t BodySet) BodySet { return BodySet{s[0] &^ t[0], s[1] &^ t[1]} }
 
+// Len returns how many bodies s has.
+func (s BodySet) Len() int { return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) }
+
 // End returns one more than the highest id in s, or 0 if s is empty.
 func (s BodySet) End() int {
 	if s[1] != 0 {

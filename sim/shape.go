@@ -42,6 +42,9 @@ const (
 // EyeOf returns where the eye of b is.
 func (s *Shape) EyeOf(b Body) geom.Vec3 { return b.Pos.Up(s.Eye.At(b.Crouch)) }
 
+// Chest returns a point that is worth aiming at: three quarters of the way up to the eye.
+func (s *Shape) Chest(pose Pose) geom.Vec3 { return pose.Pos.Up(float64(0.75 * s.Eye.At(pose.Crouch))) }
+
 // Place appends the hitboxes of a body in the given pose to dst, in their order.
 func (s *Shape) Place(dst []geom.Capsule, pose Pose) []geom.Capsule {
 	turns := [...]geom.Quat{

@@ -15,12 +15,17 @@ func cadenceOf(interval time.Duration, rate sim.Rate) cadence {
 	return NewGun(&Spec{Interval: interval}, rate).cadence
 }
 
+func (c *cadence) admits(fired sim.Time) bool {
+	_, ok := c.admit(fired)
+	return ok
+}
+
 // burst holds the trigger from the first second on, trying a shot in every
 // frame, and returns the moments of those admitted.
 func burst(c cadence, rate sim.Rate, framesASecond, seconds int) (shots []sim.Time) {
 	for frame := range framesASecond * seconds {
 		now := rate.Time(time.Second + time.Duration(frame)*time.Second/time.Duration(framesASecond))
-		if c.admit(now) {
+		if c.admits(now) {
 			shots = append(shots, now)
 		}
 	}
@@ -42,7 +47,7 @@ func TestTheRateOfFireIsTheSameAtEveryFrameRate(t *testing.T) {
 func TestOnlyAShotWithinTheCarryKeepsTheSchedule(t *testing.T) {
 	for late, wantDue := range map[sim.Time]sim.Time{0: 1200, 30: 1200, 31: 1231, 5000: 6200} {
 		c := cadence{interval: 100, carry: 30}
-		if !c.admit(1000) || c.admit(1099) || !c.admit(1100+late) || c.due != wantDue {
+		if !c.admits(1000) || c.admits(1099) || !c.admits(1100+late) || c.due != wantDue {
 			t.Errorf("after a second shot %d late, the third is due at %d, want %d", late, c.due, wantDue)
 		}
 	}
@@ -55,7 +60,7 @@ func TestNoPatternOfShotsBeatsTheRate(t *testing.T) {
 		now := 100 * c.interval
 		steps := rapid.OneOf(rapid.Int64Range(0, int64(c.interval+c.carry)), rapid.Int64Range(-12*int64(c.interval), 12*int64(c.interval)))
 		for _, step := range rapid.SliceOfN(steps, 50, 200).Draw(t, "steps") {
-			if now += sim.Time(step); c.admit(now) {
+			if now += sim.Time(step); c.admits(now) {
 				admitted = append(admitted, now)
 			}
 		}
@@ -78,7 +83,7 @@ func TestAnOvertakenShotIsFittedIn(t *testing.T) {
 			c, arrivals := fresh, slices.Clone(honest)
 			arrivals[i], arrivals[i+1] = arrivals[i+1], arrivals[i]
 			for _, fired := range arrivals {
-				if !c.admit(fired) {
+				if !c.admits(fired) {
 					t.Errorf("at %d frames a second with shot %d overtaken, the shot at %d is refused", fps, i, fired)
 				}
 			}
@@ -89,11 +94,29 @@ func TestAnOvertakenShotIsFittedIn(t *testing.T) {
 func TestAShotCannotBeSqueezedIntoThePast(t *testing.T) {
 	for fired, want := range map[sim.Time]bool{1099: false, 1100: true, 1130: true, 1131: false, 900: true, 901: false} {
 		c := cadence{interval: 100, carry: 30}
-		c.admit(1000)
-		c.admit(1200)
+		c.admits(1000)
+		c.admits(1200)
 		before := c
-		if got := c.admit(fired); got != want || !got && c != before {
+		if got := c.admits(fired); got != want || !got && c != before {
 			t.Errorf("a shot at %d, after those at 1000 and 1200: admitted is %v, want %v; cadence %+v", fired, got, want, c)
 		}
 	}
+}
+
+func TestNoPatternOfShotsBeatsABurstsPause(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c, now := cadence{interval: 100, carry: 30, burst: 3, pause: 500}, sim.Time(10_000)
+		var admitted []sim.Time
+		for _, step := range rapid.SliceOfN(rapid.Int64Range(-150, 300), 50, 200).Draw(t, "steps") {
+			if now += sim.Time(step); c.admits(now) {
+				admitted = append(admitted, now)
+			}
+		}
+		slices.Sort(admitted)
+		for i := 3; i < len(admitted); i++ {
+			if admitted[i]-admitted[i-3] < 2*c.interval+c.pause-2*c.carry {
+				t.Fatalf("four shots at %v", admitted[i-3:i+1])
+			}
+		}
+	})
 }

@@ -19,8 +19,8 @@ func newPistol() *Gun {
 
 func shoot(t *testing.T, g *Gun, tick sim.Tick, want Result, wantRounds int) {
 	t.Helper()
-	if got, ok := g.Fire(tick, (tick - 1).Time()); got != want || ok != (want == fired) || g.Rounds != wantRounds {
-		t.Errorf("tick %d: got %v, %v with %d rounds left; want %v with %d", tick, got, ok, g.Rounds, want, wantRounds)
+	if _, got := g.Fire(tick, (tick - 1).Time()); got != want || g.Rounds != wantRounds {
+		t.Errorf("tick %d: got %v with %d rounds left; want %v with %d", tick, got, g.Rounds, want, wantRounds)
 	}
 }
 
@@ -82,4 +82,18 @@ func TestAnInstantReloadTakesOneTick(t *testing.T) {
 	shoot(t, &g, 101, Reloading, 0)
 	wait(&g, 101, 101)
 	shoot(t, &g, 102, fired, 0)
+}
+
+func TestAReserveRunsOut(t *testing.T) {
+	g := NewGun(&Spec{Interval: 10 * time.Millisecond, Magazine: 3, Reserve: 4}, 100)
+	shots := 0
+	for tick := sim.Tick(100); tick < 200; tick++ {
+		if _, result := g.Fire(tick, tick.Time()); result == fired {
+			shots++
+		}
+		g.Step(tick, true)
+	}
+	if shots != 7 || g.Ammo != (Ammo{}) || g.Reloading(199) {
+		t.Errorf("fired %d, and has %+v", shots, g.Ammo)
+	}
 }

@@ -73,7 +73,7 @@ func TestTrace(t *testing.T) {
 		{"just in range", alongX(1.1), 9.83, bodies{standing(1, 10)}, hit(1, torso, 9.82)},
 		{"just out of range", alongX(1.1), 9.81, bodies{standing(1, 10)}, Impact{Result: Miss, Distance: 9.81, Target: sim.Nobody}},
 	} {
-		if diff := cmp.Diff(c.want, tracer.Trace(c.ray, c.reach, c.bodies, shooter), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
+		if diff := cmp.Diff(c.want, tracer.Trace(c.ray, c.reach, &Scene{Bodies: c.bodies}, shooter), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", c.name, diff)
 		}
 	}
@@ -99,15 +99,15 @@ func TestAShotAtAnyHitboxOfAnyPoseFindsTheNearest(t *testing.T) {
 				want = min(want, d)
 			}
 		}
-		if got := tracer.Trace(ray, 100, []history.Body{body}, shooter); got.Result != Hit || got.Distance != want {
+		if got := tracer.Trace(ray, 100, &Scene{Bodies: []history.Body{body}}, shooter); got.Result != Hit || got.Distance != want {
 			t.Fatalf("got %+v, want a hit at %v", got, want)
 		}
 	})
 }
 
 func TestTraceAllocatesNothing(t *testing.T) {
-	tracer, bodies := newRange(t), []history.Body{standing(1, 10)}
-	if allocs := testing.AllocsPerRun(10, func() { tracer.Trace(alongX(1.1), 100, bodies, shooter) }); allocs != 0 {
+	tracer, scene := newRange(t), &Scene{Bodies: []history.Body{standing(1, 10)}}
+	if allocs := testing.AllocsPerRun(10, func() { tracer.Trace(alongX(1.1), 100, scene, shooter) }); allocs != 0 {
 		t.Errorf("%v allocations a shot", allocs)
 	}
 }

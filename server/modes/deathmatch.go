@@ -1,5 +1,3 @@
-// Package modes holds match rules. They are written on the public API of
-// package room alone, as a game's own would be.
 package modes
 
 import (
@@ -10,28 +8,92 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// Deathmatch is everyone against everyone, without end. Players spawn when they
-// join and again after each death, away from the living.
+// Deathmatch is everyone against everyone. Players spawn when they join and again
+// after each death. Without limits it never ends.
 type Deathmatch struct {
 	room.BaseRules
-	RespawnDelay time.Duration
+	RespawnDelay  time.Duration
+	KillLimit     int           // 0 for none
+	TimeLimit     time.Duration // 0 for none
+	Intermission  time.Duration // from the end of a match to the next
+	Kind, Loadout uint8
 
-	due [sim.MaxBodies]sim.Tick // when each dead player comes back
+	stage   stage
+	respawn [room.MaxPlayers]sim.Tick
 }
 
-// Join implements room.Rules.
-func (d *Deathmatch) Join(r *room.Room, player sim.BodyID) { r.Spawn(player) }
+// Join implements room.Rules. The first player in an empty room starts the clock.
+func (d *Deathmatch) Join(r *room.Room, player sim.BodyID) {
+	if r.Players().Len() == 1 {
+		d.stage.open(r, playing, d.TimeLimit)
+	}
+	r.Spawn(player)
+}
+
+// Spawn implements room.Rules.
+func (d *Deathmatch) Spawn(r *room.Room, player sim.BodyID) room.Placement {
+	return room.Placement{Spawn: r.FreeSpawn(r.Team(player), r.Spawns()), Kind: d.Kind, Loadout: d.Loadout}
+}
+
+// Damage implements room.Rules.
+func (d *Deathmatch) Damage(_ *room.Room, damage room.Damage) int {
+	if !d.Playing() {
+		return 0
+	}
+	return damage.Amount
+}
 
 // Kill implements room.Rules.
 func (d *Deathmatch) Kill(r *room.Room, kill message.Kill) {
-	d.due[kill.Victim] = r.Now() + r.Rate().Ticks(d.RespawnDelay)
+	if kill.Victim < room.MaxPlayers {
+		d.respawn[kill.Victim] = r.Now() + r.Rate().Ticks(d.RespawnDelay)
+	}
+	if kills, _ := r.Score(kill.Killer); d.KillLimit > 0 && kills >= d.KillLimit {
+		d.End(r, kill.Killer)
+	}
 }
 
 // Tick implements room.Rules.
 func (d *Deathmatch) Tick(r *room.Room) {
-	for id := range r.Players().Without(r.Alive()).All() {
-		if r.Now() >= d.due[id] {
+	switch {
+	case !d.stage.due(r) || r.Players().Len() == 0:
+	case d.Playing():
+		d.End(r, leader(r))
+	default:
+		r.NextMatch()
+		d.stage.open(r, playing, d.TimeLimit)
+		for id := range r.Players().All() {
 			r.Spawn(id)
 		}
 	}
+	for id := range r.Players().Without(r.Alive()).All() {
+		if r.Now() >= d.respawn[id] {
+			r.Spawn(id)
+		}
+	}
+}
+
+// Playing reports whether a match is on, as opposed to its intermission.
+func (d *Deathmatch) Playing() bool { return d.stage.phase == playing }
+
+// End ends a match that is on, with a winner or sim.Nobody. Rules that embed
+// Deathmatch call it for a win of their own kind.
+func (d *Deathmatch) End(r *room.Room, winner sim.BodyID) {
+	if d.Playing() {
+		d.stage.enter(r, over, d.Intermission)
+		r.EndMatch(message.MatchEnd{Player: winner})
+	}
+}
+
+// leader returns the player with the most kills, or sim.Nobody in a tie.
+func leader(r *room.Room) sim.BodyID {
+	best, most := sim.Nobody, -1
+	for id := range r.Players().All() {
+		if kills, _ := r.Score(id); kills > most {
+			best, most = id, kills
+		} else if kills == most {
+			best = sim.Nobody
+		}
+	}
+	return best
 }

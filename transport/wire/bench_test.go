@@ -21,7 +21,7 @@ type job struct {
 func jobs(t testing.TB) []job {
 	all := slices.Concat(updJobs(t), syncJobs(t, 16), syncJobs(t, sim.MaxBodies))
 	for _, v := range loadVectors(t) {
-		if v.Message != "upd" && v.Message != "sync" {
+		if v.Message != "upd" && v.Message != "sync" && v.Message != "voice" {
 			e, buf := v.event(t), []byte(nil)
 			all = append(all, job{"AppendEvent/" + v.Name, func() int {
 				buf = AppendEvent(buf[:0], e)

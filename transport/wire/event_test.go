@@ -25,10 +25,15 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 	case *message.Welcome:
 		e.Version = Version
 	case *message.Fire:
-		e.View = drawView(t, now)
+		*e = drawFire(t, now)
 	case *message.FireAck:
-		for _, f := range []*float64{&e.Distance, &e.Origin.X, &e.Origin.Y, &e.Origin.Z} {
-			*f = float64(rapid.Float32().Draw(t, "single"))
+		e.Origin, e.Distance = drawPoint(t), drawPoint(t).X
+	case *message.Landed:
+		e.Point = drawPoint(t)
+	case *message.Fired:
+		e.Origin = drawPoint(t)
+		for i := range e.Bullets {
+			e.Bullets[i] = drawPoint(t)
 		}
 	}
 	return e
@@ -115,7 +120,7 @@ func TestEventRefuses(t *testing.T) {
 		want    error
 	}{
 		"type 0":                 {[]byte{0}, ErrUnknown},
-		"a later type":           {[]byte{typeKill + 1, 1, 2}, ErrUnknown},
+		"a later type":           {[]byte{typeState + 1, 1, 2}, ErrUnknown},
 		"JSON":                   {[]byte(`{"type":"hello"}`), ErrUnknown},
 		"text that is not UTF-8": {[]byte{typeGoodbye, 0, 1, 0xff}, ErrMalformed},
 		"a number of 2^63":       {AppendEvent(nil, &message.Kill{Tick: math.MinInt64}), ErrMalformed},

@@ -10,7 +10,9 @@ import (
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // testingT is what *testing.T and *rapid.T have in common.
@@ -21,7 +23,7 @@ type testingT interface {
 
 func equal(t testingT, want, got any) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateNaNs()); diff != "" {
 		t.Fatalf("-want +got:\n%s", diff)
 	}
 }
@@ -44,9 +46,20 @@ func drawView(t *rapid.T, now sim.Tick) history.View {
 
 func drawFire(t *rapid.T, now sim.Tick) message.Fire {
 	fire := rapid.Make[message.Fire]().Draw(t, "fire")
-	fire.View = drawView(t, now)
+	fire.View, fire.Camera, fire.Distance = drawView(t, now), geom.Vec3{}, 0
+	if rapid.Bool().Draw(t, "camera") {
+		fire.Camera, fire.Distance = drawPoint(t), float64(rapid.Float32Min(0.5).Draw(t, "distance"))
+	}
 	return fire
 }
+
+func drawPoint(t *rapid.T) geom.Vec3 {
+	single := func() float64 { return float64(rapid.Float32().Draw(t, "single")) }
+	return geom.Vec3{X: single(), Y: single(), Z: single()}
+}
+
+// fireSize is the length of a request without a camera.
+const fireSize = 21
 
 // dice makes snapshots, which have too many numbers to draw one by one.
 type dice struct{ *rand.Rand }
@@ -88,18 +101,20 @@ func (d dice) next(last *message.Snapshot, tick sim.Tick, bodies int) *message.S
 			d.jolt(numbers)
 		}
 		if pose.Crouch = crouch[0]; fate > 7 {
-			sample.Looks = history.Looks{Status: d.status(), Weapon: d.byte(), Grounded: d.IntN(2) == 0, Reloading: d.IntN(2) == 0}
+			sample.Looks = history.Looks{Status: d.status(), Team: sim.Team(d.byte()), Weapon: d.byte(), Grounded: d.IntN(2) == 0, Reloading: d.IntN(2) == 0}
 		}
 	}
 
 	s.Self.Seq += message.Seq(tick - last.Tick)
 	if d.IntN(3) == 0 {
 		s.Self = message.Self{
-			Round: sim.Round(d.byte()), Seq: message.Seq(d.Uint32()), Status: d.status(), Weapon: d.byte(),
-			Rounds: int(d.Int32()), ReloadLeft: sim.Tick(d.Int32()), Ahead: int8(d.byte()), Margin: int8(d.byte()),
-			Body: sim.PackedBody{Crouch: int32(d.Uint32()), Grounded: d.IntN(2) == 0},
+			Round: sim.Round(d.byte()), Seq: message.Seq(d.Uint32()), Status: d.status(), Team: sim.Team(d.byte()),
+			Arms:  weapons.State{Loadout: d.byte(), Slot: d.byte(), ReloadLeft: sim.Tick(d.Int32()), DrawLeft: sim.Tick(d.Int32())},
+			Ahead: int8(d.byte()), Margin: int8(d.byte()),
+			Body: sim.PackedBody{Crouch: int32(d.Uint32()), Grounded: d.IntN(2) == 0, Riding: sim.Ride(d.byte())},
 		}
 	}
+	s.Self.Arms.Ammo[d.IntN(weapons.MaxSlots)] = weapons.Ammo{Rounds: int(d.Int32()), Reserve: int(d.Int32())}
 	body := &s.Self.Body
 	for _, numbers := range [][]int32{body.Pos[:], body.Vel[:], body.Aim[:], body.Facing[:], body.Own[:]} {
 		d.jolt(numbers)

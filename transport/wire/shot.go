@@ -19,7 +19,9 @@ func (c *coder) fire(e *message.Fire) {
 	hasCamera := e.Distance != 0
 	if c.flag(&hasCamera); hasCamera {
 		c.point(&e.Camera)
-		c.f32(&e.Distance)
+		if c.f32(&e.Distance); e.Distance == 0 && c.reading {
+			e.Camera = geom.Vec3{}
+		}
 	}
 }
 

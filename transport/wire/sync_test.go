@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -10,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 var roomSizes = rapid.SampledFrom([]int{0, 1, 5, 64, 127, sim.MaxBodies})
@@ -60,7 +62,7 @@ func swung(tick sim.Tick, n int32) *message.Snapshot {
 	status := sim.Status{Kind: b, Stint: sim.Stint{Life: sim.Life(b), Teleports: b}, Health: int(n)}
 	s := &message.Snapshot{Frame: history.Frame{Tick: tick, Present: sim.BodySet{math.MaxUint64, math.MaxUint64}}}
 	s.Self = message.Self{
-		Round: sim.Round(b), Seq: message.Seq(n >> 16), Status: status, Weapon: b, Rounds: int(n), ReloadLeft: sim.Tick(n), Ahead: int8(n >> 24), Margin: int8(n >> 24),
+		Round: sim.Round(b), Seq: message.Seq(n >> 16), Status: status, Team: sim.Team(b), Arms: weapons.State{Slot: b, ReloadLeft: sim.Tick(n), Ammo: [8]weapons.Ammo{7: {Rounds: int(n)}}}, Ahead: int8(n >> 24), Margin: int8(n >> 24),
 		Body: sim.PackedBody{
 			Pos: [3]int32{n, n, n}, Vel: [3]int32{n, n, n}, Facing: [3]int32{n, n, n}, Aim: [2]int32{n, n},
 			Crouch: n, Grounded: on, Own: [8]int32{n, n, n, n, n, n, n, n},
@@ -91,7 +93,7 @@ func TestEveryPartFitsADatagram(t *testing.T) {
 	for _, c := range []struct {
 		layout layout
 		before int // the most bits that a part can have before such a row
-	}{{selfLayout, 8 + 6 + 48 + 1}, {bodyLayout, 8*partBytes - 1 + len("10")}} {
+	}{{layout{often: -1, orders: slices.Concat(selfLayout.orders, armsLayout.orders)}, 8 + 6 + 48 + 1 + 2}, {bodyLayout, 8*partBytes - 1 + len("10")}} {
 		row, zero := make([]int32, len(c.layout.orders)), make([]int32, len(c.layout.orders))
 		for i := range row {
 			row[i] = math.MinInt32
@@ -120,7 +122,7 @@ func TestEveryPartFitsADatagram(t *testing.T) {
 func TestAStillBodyCostsOneBit(t *testing.T) {
 	base, s := swung(100, 77), swung(101, 77)
 	s.Self.Seq++
-	const header, self, end = 8 + 6 + 16 + 1, 12, 5
+	const header, self, end = 8 + 6 + 16 + 1, 13, 5
 	if got, want := len(split(s, base)[0]), (header+self+sim.MaxBodies+end+7)/8; got != want {
 		t.Errorf("a full room at rest takes %d bytes, want %d", got, want)
 	}

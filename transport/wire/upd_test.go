@@ -67,7 +67,7 @@ func TestUpdTicksCrossTheWrap(t *testing.T) {
 
 func TestAnInputsAimIsRoundedAndAShotsIsNot(t *testing.T) {
 	aim := geom.Aim{Yaw: math.MaxInt32, Pitch: 0x17fff}
-	u := &message.Upd{Inputs: []message.Input{{Input: sim.Input{Aim: aim}}}, Shots: []message.Fire{{Aim: aim}}}
+	u := &message.Upd{Inputs: []message.Input{{Input: sim.Input{Aim: aim}}}, Shots: []message.Fire{{Sight: weapons.Sight{Aim: aim}}}}
 	got := parseUpd(t, AppendUpd(nil, u), 0)
 	equal(t, geom.Aim{Yaw: math.MinInt32, Pitch: 0x10000}, got.Inputs[0].Aim)
 	equal(t, aim, got.Shots[0].Aim)
@@ -75,7 +75,7 @@ func TestAnInputsAimIsRoundedAndAShotsIsNot(t *testing.T) {
 
 // wildestUpd swings every field of every input from one extreme to the other.
 func wildestUpd(inputs int) *message.Upd {
-	u := &message.Upd{First: 100, Shots: make([]message.Fire, message.MaxUpdShots)}
+	u := &message.Upd{First: 100, Shots: slices.Repeat([]message.Fire{{Sight: weapons.Sight{Distance: 1}}}, message.MaxUpdShots)}
 	for i := range sim.Tick(inputs) {
 		in := message.Input{
 			Input: sim.Input{Forward: -128, Right: -128, Up: -128, Aim: geom.Aim{Yaw: math.MinInt32, Pitch: math.MinInt32}},
@@ -83,7 +83,7 @@ func wildestUpd(inputs int) *message.Upd {
 		}
 		if i%2 == 0 {
 			in = message.Input{
-				Input: sim.Input{Forward: 127, Right: 127, Up: 127, Aim: geom.Aim{Yaw: 0x7fff0000, Pitch: 0x7fff0000}, Buttons: 0xffff},
+				Input: sim.Input{Forward: 127, Right: 127, Up: 127, Aim: geom.Aim{Yaw: 0x7fff0000, Pitch: 0x7fff0000}, Buttons: 0xffff, Slot: 0xff},
 				Shots: 0xffff, View: history.View{From: i - 1, To: i + 254, Fraction: 255},
 			}
 		}
@@ -98,7 +98,7 @@ func TestAnUpdThatWouldNotFitLeavesOutItsOldestInputs(t *testing.T) {
 		kept int
 	}{
 		"too many": {&message.Upd{First: 65530, Inputs: make([]message.Input, 40)}, message.MaxUpdInputs},
-		"too wild": {wildestUpd(message.MaxUpdInputs), 30},
+		"too wild": {wildestUpd(message.MaxUpdInputs), 24},
 	} {
 		datagram := AppendUpd(nil, c.upd)
 		if len(datagram) > transport.MaxDatagram {
@@ -115,6 +115,9 @@ func TestAnUpdCutShortIsMalformedExceptBetweenSections(t *testing.T) {
 	upds := rapid.Custom(func(t *rapid.T) *message.Upd { return drawUpd(t, 0) })
 	for seed := range 12 {
 		u := upds.Example(seed)
+		for i := range u.Shots {
+			u.Shots[i].Distance = 0
+		}
 		datagram, got := AppendUpd(nil, u), &message.Upd{}
 		for size := range datagram {
 			want, missing := ErrMalformed, len(datagram)-size

@@ -114,6 +114,12 @@ func TestVectorsHoldInBothDirections(t *testing.T) {
 				decode(t, v.Value, u)
 				encodes(AppendUpd(nil, u))
 				equal(t, u, parseUpd(t, v.payloads(t)[0], v.Now))
+			case "voice":
+				var voice message.Voice
+				decode(t, v.Value, &voice)
+				encodes(AppendVoice(nil, voice))
+				parsed, _ := ParseVoice(v.payloads(t)[0])
+				equal(t, voice, parsed)
 			case "sync":
 				client, s := NewSnapshots(), v.snapshot(t)
 				var base *message.Snapshot
@@ -173,7 +179,7 @@ func TestTheDocumentShowsTheVectors(t *testing.T) {
 // for several fields in a row.
 func TestTheDocumentGivesTheLayouts(t *testing.T) {
 	doc := loadDoc(t)
-	for heading, l := range map[string]layout{"The input row": inputLayout, "The self row": selfLayout, "The body row": bodyLayout} {
+	for heading, l := range map[string]layout{"The input row": inputLayout, "The self row": selfLayout, "The arms row": armsLayout, "The body row": bodyLayout} {
 		_, section, _ := strings.Cut(doc, "### "+heading+"\n")
 		section, _, _ = strings.Cut(section, "\n#")
 		var orders []string

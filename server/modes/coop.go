@@ -1,0 +1,168 @@
+package modes
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/nav"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// Coop is the players against waves of the server's enemies. A dead player comes
+// back while another lives; if none does, the match is lost.
+type Coop struct {
+	room.BaseRules
+	Waves      int
+	FirstWave  int // enemies for one player; each further player adds half
+	WaveGrowth int // more of them in each later wave
+
+	WaveDelay    time.Duration // before each wave
+	RespawnDelay time.Duration
+	Intermission time.Duration // from the end of a match to the next
+
+	Kind, Loadout           uint8
+	EnemyKind, EnemyLoadout uint8
+	Graph                   *nav.Graph // of the level, for the enemies; if nil it is built at the first join
+
+	stage   stage
+	wave    int
+	unborn  int // enemies of this wave that are still to come
+	respawn [room.MaxPlayers]sim.Tick
+	horde   sim.BodySet
+	enemies [sim.MaxBodies]enemy
+}
+
+// The teams of a co-op match.
+const (
+	defenders sim.Team = 1
+	attackers sim.Team = 2
+)
+
+const (
+	maxHorde   = 24 // enemies at once; the rest of a wave waits
+	corpseTime = time.Second
+)
+
+// Join implements room.Rules. The first player in an empty room starts a match.
+func (c *Coop) Join(r *room.Room, player sim.BodyID) {
+	if c.Graph == nil {
+		c.Graph = nav.Build(r.Level(), nav.Agent{})
+	}
+	if r.Players().Len() == 1 {
+		c.begin(r)
+	}
+	r.SetTeam(player, defenders)
+	r.Spawn(player)
+}
+
+// Leave implements room.Rules.
+func (c *Coop) Leave(r *room.Room, _ sim.BodyID) {
+	if r.Players().Len() == 0 {
+		c.disband(r)
+		c.stage.open(r, lobby, 0)
+	}
+}
+
+// Spawn implements room.Rules.
+func (c *Coop) Spawn(r *room.Room, _ sim.BodyID) room.Placement {
+	return room.Placement{Spawn: r.FreeSpawn(defenders, r.Spawns()), Kind: c.Kind, Loadout: c.Loadout}
+}
+
+// Kill implements room.Rules.
+func (c *Coop) Kill(r *room.Room, kill message.Kill) {
+	if kill.Victim < room.MaxPlayers {
+		c.respawn[kill.Victim] = r.Now() + r.Rate().Ticks(c.RespawnDelay)
+	} else {
+		c.enemies[kill.Victim].gone = r.Now() + r.Rate().Ticks(corpseTime)
+	}
+}
+
+// Tick implements room.Rules.
+func (c *Coop) Tick(r *room.Room) {
+	switch phase := c.stage.phase; {
+	case phase == "" || phase == lobby:
+	case phase == over:
+		if c.stage.due(r) {
+			r.NextMatch()
+			c.begin(r)
+			for id := range r.Players().All() {
+				r.Spawn(id)
+			}
+		}
+	case r.Players().And(r.Alive()).Len() == 0:
+		c.end(r, attackers)
+	default:
+		c.play(r)
+	}
+}
+
+func (c *Coop) play(r *room.Room) {
+	for id := range r.Players().Without(r.Alive()).All() {
+		if r.Now() >= c.respawn[id] {
+			r.Spawn(id)
+		}
+	}
+	for id := range c.horde.All() {
+		if e := &c.enemies[id]; r.Alive().Has(id) {
+			r.Drive(id, e.think(r, id, c.Graph))
+		} else if r.Now() >= e.gone {
+			r.Remove(id)
+			c.horde.Put(id, false)
+		}
+	}
+
+	switch {
+	case c.stage.phase == between:
+		if c.stage.due(r) {
+			c.wave++
+			c.unborn = (c.FirstWave + (c.wave-1)*c.WaveGrowth) * (r.Players().Len() + 1) / 2
+			c.stage.open(r, playing, 0)
+			publish(r, "wave", fmt.Sprint(c.wave, c.Waves))
+		}
+	case c.unborn > 0:
+		c.reinforce(r)
+	case c.horde.And(r.Alive()).Len() > 0:
+	case c.wave >= c.Waves:
+		c.end(r, defenders)
+	default:
+		c.stage.enter(r, between, c.WaveDelay)
+		for id := range r.Players().All() {
+			r.Heal(id, weapons.Fatal)
+			r.Refill(id)
+		}
+	}
+}
+
+// reinforce adds an enemy, four times a second.
+func (c *Coop) reinforce(r *room.Room) {
+	if r.Now()%sim.Tick(r.Rate()/4) != 0 || c.horde.Len() >= maxHorde {
+		return
+	}
+	if id, ok := r.Add(attackers, room.Placement{Spawn: r.FreeSpawn(attackers, r.Spawns()), Kind: c.EnemyKind, Loadout: c.EnemyLoadout}); ok {
+		c.unborn--
+		c.horde.Put(id, true)
+		c.enemies[id] = enemy{route: c.enemies[id].route}
+	}
+}
+
+func (c *Coop) begin(r *room.Room) {
+	c.wave, c.unborn = 0, 0
+	c.stage.enter(r, between, c.WaveDelay)
+	publish(r, "wave", fmt.Sprint(0, c.Waves))
+}
+
+func (c *Coop) end(r *room.Room, winner sim.Team) {
+	c.disband(r)
+	c.stage.enter(r, over, c.Intermission)
+	r.EndMatch(message.MatchEnd{Team: winner, Player: sim.Nobody})
+}
+
+func (c *Coop) disband(r *room.Room) {
+	for id := range c.horde.All() {
+		r.Remove(id)
+	}
+	c.horde = sim.BodySet{}
+}

@@ -1,0 +1,208 @@
+package modes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// Elimination is two teams in rounds, with one life a round.
+type Elimination struct {
+	room.BaseRules
+	TeamSize    int // a player whom neither team has room for waits for a place
+	MinPlayers  int
+	RoundsToWin int
+
+	Countdown    time.Duration // from everyone being ready to the first round
+	RoundTime    time.Duration // after which the team with more alive wins; 0 for no limit
+	DrawGrace    time.Duration // after one team is wiped out, in which the other's wipe is a draw
+	RoundDelay   time.Duration // between rounds
+	Intermission time.Duration // from the end of a match to the lobby
+
+	Kind, Loadout uint8
+
+	stage  stage
+	ready  sim.BodySet
+	wins   [3]int   // by team
+	decide sim.Tick // the end of the draw grace; 0 outside it
+	homes  [3][]level.Spawn
+}
+
+// Join implements room.Rules.
+func (e *Elimination) Join(r *room.Room, player sim.BodyID) {
+	if e.stage.phase == "" {
+		e.homes = homes(r.Spawns())
+		e.openLobby(r)
+	}
+	e.seat(r, player)
+	if e.stage.phase == countdown && r.Team(player) != sim.NoTeam {
+		e.stage.open(r, lobby, 0) // the newcomer is not ready
+	}
+}
+
+// Leave implements room.Rules. In a round it is as good as a death.
+func (e *Elimination) Leave(r *room.Room, player sim.BodyID) {
+	if e.setReady(r, player, false); e.stage.phase == countdown {
+		e.stage.open(r, lobby, 0)
+	}
+	for id := range members(r, sim.NoTeam).All() {
+		e.seat(r, id)
+	}
+}
+
+// Event implements room.Rules.
+func (e *Elimination) Event(r *room.Room, player sim.BodyID, name, data string) {
+	switch inLobby := e.stage.phase == lobby; {
+	case name == "ready" && (inLobby || e.stage.phase == countdown || e.stage.phase == over):
+		if e.setReady(r, player, data != "0"); e.stage.phase == countdown && !e.canStart(r) {
+			e.stage.open(r, lobby, 0)
+		}
+	case name == "team" && inLobby && (data == "1" || data == "2"):
+		if team := sim.Team(data[0] - '0'); members(r, team).Len() < e.TeamSize {
+			r.SetTeam(player, team)
+			r.Spawn(player)
+		}
+	}
+}
+
+// Spawn implements room.Rules.
+func (e *Elimination) Spawn(r *room.Room, player sim.BodyID) room.Placement {
+	team := r.Team(player)
+	return room.Placement{Spawn: r.FreeSpawn(team, e.homes[team]), Kind: e.Kind, Loadout: e.Loadout}
+}
+
+// Damage implements room.Rules.
+func (e *Elimination) Damage(_ *room.Room, damage room.Damage) int {
+	if e.stage.phase != playing {
+		return 0
+	}
+	return damage.Amount
+}
+
+// Tick implements room.Rules.
+func (e *Elimination) Tick(r *room.Room) {
+	switch phase := e.stage.phase; {
+	case phase == lobby && e.canStart(r):
+		e.stage.enter(r, countdown, e.Countdown)
+	case phase == playing:
+		e.referee(r)
+	case !e.stage.due(r):
+	case phase == countdown:
+		e.wins, e.ready = [3]int{}, sim.BodySet{}
+		publish(r, "ready", "")
+		publish(r, "score", "0 0")
+		r.NextMatch()
+		e.startRound(r)
+	case phase == between:
+		r.NextRound()
+		e.startRound(r)
+	case phase == over:
+		e.openLobby(r)
+	}
+}
+
+// seat puts a player in the smaller team, if that has room. Between matches it can walk about.
+func (e *Elimination) seat(r *room.Room, player sim.BodyID) {
+	team := sim.Team(1)
+	if members(r, 2).Len() < members(r, 1).Len() {
+		team = 2
+	}
+	if members(r, team).Len() >= e.TeamSize {
+		return
+	}
+	if r.SetTeam(player, team); e.stage.phase != playing && e.stage.phase != between {
+		r.Spawn(player)
+	}
+}
+
+func (e *Elimination) setReady(r *room.Room, player sim.BodyID, ready bool) {
+	e.ready.Put(player, ready)
+	publish(r, "ready", strings.Trim(fmt.Sprint(slices.Collect(e.ready.All())), "[]"))
+}
+
+func (e *Elimination) canStart(r *room.Room) bool {
+	one, two := members(r, 1), members(r, 2)
+	return one.Len() > 0 && two.Len() > 0 && one.Or(two).Len() >= e.MinPlayers && one.Or(two).Without(e.ready).Len() == 0
+}
+
+func (e *Elimination) openLobby(r *room.Room) {
+	e.stage.open(r, lobby, 0)
+	for id := range members(r, 1).Or(members(r, 2)).Without(r.Alive()).All() {
+		r.Spawn(id)
+	}
+}
+
+func (e *Elimination) startRound(r *room.Room) {
+	e.decide = 0
+	e.stage.open(r, playing, e.RoundTime)
+	for id := range r.Players().All() {
+		r.Remove(id) // so that last round's places push nobody away from a spawn
+	}
+	for id := range members(r, 1).Or(members(r, 2)).All() {
+		r.Spawn(id)
+	}
+}
+
+// referee ends a round that is decided, and with it perhaps the match. A team
+// that nobody is left in forfeits.
+func (e *Elimination) referee(r *room.Room) {
+	one, two := members(r, 1).And(r.Alive()).Len(), members(r, 2).And(r.Alive()).Len()
+	if e.decide == 0 && (one == 0 || two == 0) {
+		e.decide = r.Now() + r.Rate().Ticks(e.DrawGrace)
+	}
+	if e.decide == 0 && !e.stage.due(r) || r.Now() < e.decide {
+		return
+	}
+	winner := larger(one, two)
+	e.wins[winner]++
+	publish(r, "score", fmt.Sprint(e.wins[1], e.wins[2]))
+	if err := r.Send(r.Everyone(), "round", fmt.Sprint(winner)); err != nil {
+		panic(err)
+	}
+
+	if one, two = members(r, 1).Len(), members(r, 2).Len(); one == 0 || two == 0 {
+		winner = larger(one, two)
+	} else if winner == sim.NoTeam || e.wins[winner] < e.RoundsToWin {
+		e.stage.enter(r, between, e.RoundDelay)
+		return
+	}
+	e.stage.enter(r, over, e.Intermission)
+	r.EndMatch(message.MatchEnd{Team: winner, Player: sim.Nobody})
+}
+
+// larger returns the team with the larger count, or sim.NoTeam.
+func larger(one, two int) sim.Team {
+	return [...]sim.Team{2, sim.NoTeam, 1}[cmp.Compare(one, two)+1]
+}
+
+func members(r *room.Room, team sim.Team) (players sim.BodySet) {
+	for id := range r.Players().All() {
+		players.Put(id, r.Team(id) == team)
+	}
+	return players
+}
+
+// homes returns the spawns of each team: the two ends of the level along its longer side.
+func homes(spawns []level.Spawn) [3][]level.Spawn {
+	bounds := geom.BoxAt(spawns[0].Pos)
+	for _, s := range spawns {
+		bounds = bounds.With(s.Pos)
+	}
+	along := geom.Vec3{X: 1}
+	if size := bounds.Max.Sub(bounds.Min); size.Y > size.X {
+		along = geom.Vec3{Y: 1}
+	}
+	sorted := slices.SortedStableFunc(slices.Values(spawns), func(a, b level.Spawn) int {
+		return cmp.Compare(a.Pos.Dot(along), b.Pos.Dot(along))
+	})
+	share := max(len(sorted)/3, 1)
+	return [3][]level.Spawn{sorted, sorted[:share], sorted[len(sorted)-share:]}
+}

@@ -1,0 +1,73 @@
+package modes
+
+import (
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/nav"
+)
+
+// How enemies fight: they close in, and shoot straight at where a player is, so
+// one who keeps moving can dodge.
+const (
+	enemyRange    = 18 // metres within which it fires
+	enemyStandOff = 6  // metres at which it stops
+	enemyPace     = 0.7
+	enemyTurn     = 240 // degrees a second
+	enemyReaction = 500 * time.Millisecond
+)
+
+// enemy is the mind of one body of the server's.
+type enemy struct {
+	route   nav.Route
+	planned bool
+	seen    sim.Tick // for which it has had its prey in sight
+	gone    sim.Tick // when its corpse is removed
+}
+
+// think returns the enemy's next input: after the nearest living player.
+func (e *enemy) think(r *room.Room, id sim.BodyID, graph *nav.Graph) sim.Input {
+	game, body := r.Game(), r.Body(id)
+	prey, distance := sim.Nobody, math.Inf(1)
+	for player := range r.Players().And(r.Alive()).All() {
+		if d := r.Body(player).Pos.Dist(body.Pos); d < distance {
+			prey, distance = player, d
+		}
+	}
+	if prey == sim.Nobody {
+		return sim.Input{Aim: body.Aim}
+	}
+	target := r.Body(prey)
+
+	// Each enemy has a tick of the second of its own for finding a way.
+	now, second := r.Rate().Duration(r.Now().Time()), sim.Tick(r.Rate())
+	if !e.planned || (r.Now()+sim.Tick(id))%second == 0 {
+		e.route.Plan(now, graph, body.Pos, target.Pos)
+		e.planned = true
+	}
+	dir, jump := e.route.Steer(now, body.Pos)
+
+	own, chest := game.Kinds[r.Status(id).Kind].Shape.Chest(body.Pose()), game.Kinds[r.Status(prey).Kind].Shape.Chest(target.Pose())
+	level := game.Physics.Perspective != sim.TopDown || math.Abs(chest.Z-own.Z) < 0.7
+	want := geom.AimAlong(chest.Sub(game.Kinds[r.Status(id).Kind].Shape.EyeOf(body)))
+	if e.seen++; distance > enemyRange || !level || !r.Clear(own, chest) {
+		if e.seen = 0; dir != (geom.Vec3{}) {
+			want = geom.AimAlong(dir)
+		}
+	} else if distance < enemyStandOff {
+		dir, jump = geom.Vec3{}, false
+	}
+
+	limit := geom.Degrees(enemyTurn / float64(second))
+	in := game.Physics.Run(dir.Scale(enemyPace), geom.Aim{Yaw: body.Aim.Yaw.Toward(want.Yaw, limit), Pitch: body.Aim.Pitch.Toward(want.Pitch, limit)})
+	if jump {
+		in.Buttons |= sim.Jump
+	}
+	if e.seen >= r.Rate().Ticks(enemyReaction) && e.seen%4 != 0 { // letting go now and then works any mode of fire
+		in.Buttons |= sim.Fire
+	}
+	return in
+}

@@ -1,0 +1,57 @@
+// Package modes holds match rules. They are written on the public API of
+// package room alone, as a game's own would be. docs/rules.md describes each
+// one's flow, state and events.
+//
+// A mode's exported fields are its settings. Each room needs a copy of its own.
+package modes
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+)
+
+// The phases, as the state key "phase" gives them.
+const (
+	lobby     = "lobby"
+	countdown = "countdown"
+	playing   = "playing"
+	between   = "between" // rounds or waves
+	over      = "over"
+)
+
+// stage is a phase and the tick at which it ends.
+type stage struct {
+	phase string
+	until sim.Tick // 0 for no set end
+}
+
+// enter starts a phase that lasts a while, and tells the clients.
+func (s *stage) enter(r *room.Room, phase string, length time.Duration) {
+	s.phase, s.until = phase, r.Now()+max(r.Rate().Ticks(length), 1)
+	publish(r, "phase", phase)
+	publish(r, "until", strconv.FormatInt(int64(s.until), 10))
+}
+
+// open starts a phase that ends only with a limit, if that is not 0.
+func (s *stage) open(r *room.Room, phase string, limit time.Duration) {
+	if limit > 0 {
+		s.enter(r, phase, limit)
+		return
+	}
+	s.phase, s.until = phase, 0
+	publish(r, "phase", phase)
+	publish(r, "until", "")
+}
+
+func (s *stage) due(r *room.Room) bool { return s.until != 0 && r.Now() >= s.until }
+
+// publish sets state that is within its bounds, unless rules that embed a mode
+// have used up the keys, which is their bug.
+func publish(r *room.Room, key, value string) {
+	if err := r.SetState(key, value); err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,69 @@
+package weapons
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+func TestAFlightFollowsTheClosedFormAtEveryRate(t *testing.T) {
+	for name, c := range map[string]struct {
+		projectile Projectile
+		want       geom.Vec3
+		tolerance  float64
+	}{
+		"gravity":        {Projectile{Gravity: 10}, geom.Vec3{X: 200, Z: -20}, 1e-9},
+		"drag":           {Projectile{Drag: 0.5}, geom.Vec3{X: 200 * (1 - math.Exp(-1))}, 1},
+		"straight first": {Projectile{Gravity: 10, Straight: 99}, geom.Vec3{X: 200, Z: -5}, 0.4},
+	} {
+		for _, rate := range []sim.Rate{20, 64, 128} {
+			p := c.projectile
+			p.Speed, p.Inherit, p.Lifetime = 90, 0.5, 2*time.Second
+			b := p.Launch(geom.Vec3{}, p.Velocity(geom.Aim{}, geom.Vec3{X: 20}), 1000*sim.OneTick+77, rate)
+			for !b.Spent() {
+				b = p.Step(b, rate)
+			}
+			if b.Pos.Dist(c.want) > c.tolerance {
+				t.Errorf("%s at %d ticks a second: ended at %v, want %v", name, rate, b.Pos, c.want)
+			}
+		}
+	}
+}
+
+func TestSweep(t *testing.T) {
+	tracer := newRange(t)
+	aside, behindWall := standing(1, 10), standing(1, 20.5)
+	aside.Pose.Pos.Y = 3
+	for name, c := range map[string]struct {
+		from, to, fuse float64 // the bullet's X
+		scene          Scene
+		want           Result
+		distance       float64
+	}{
+		"a fast bullet":             {0, 50, 0, Scene{Bodies: []history.Body{standing(2, 15), standing(1, 10)}}, Hit, 9.82},
+		"a fast target":             {9.9, 10.1, 0, Scene{Bodies: []history.Body{aside}, Moved: []geom.Vec3{{Y: 6}}}, Hit, 0.094},
+		"a target that stood aside": {9.9, 10.1, 0, Scene{Bodies: []history.Body{aside}}, Miss, 0.2},
+		"a fuse":                    {0, 50, 3, Scene{Bodies: []history.Body{aside}}, Hit, 8.7},
+		"a fuse and a wall":         {0, 50, 3, Scene{Bodies: []history.Body{behindWall}}, Wall, 20},
+		"cover":                     {0, 50, 0, Scene{Covers: []geom.Box{geom.BoxAt(geom.Vec3{X: 7}).Grow(2)}}, Wall, 5},
+	} {
+		from, to := Bullet{Pos: geom.Vec3{X: c.from, Z: 1.1}}, Bullet{Pos: geom.Vec3{X: c.to, Z: 1.1}, Time: sim.OneTick}
+		if got := tracer.Sweep(&Projectile{Fuse: c.fuse}, from, to, &c.scene, shooter); got.Result != c.want || math.Abs(got.Distance/c.distance-1) > 0.02 {
+			t.Errorf("%s: got %+v, want %v at %v", name, got, c.want, c.distance)
+		}
+	}
+}
+
+func TestBlast(t *testing.T) {
+	tracer, splash := newRange(t), Splash{Radius: 10, Damage: 100, Lethal: 2}
+	for x, want := range map[float64]int{19: Fatal, 15.9: Fatal, 12.82: 50, 7.9: 1, 7: 0, 20.5: 0} {
+		body := standing(1, x)
+		if got := tracer.Blast(&splash, geom.Vec3{X: 18, Z: 1.1}, &body, &Scene{}); got != want && (got < want-1 || got > want+1 || want == 0) {
+			t.Errorf("a body at %v takes %d, want %d", x, got, want)
+		}
+	}
+}
