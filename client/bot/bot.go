@@ -42,6 +42,7 @@ func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 	defer frames.Stop()
 
 	var controls core.Controls
+	var phase string
 	for start, playing := time.Now(), time.Duration(0); ; <-frames.C {
 		frame, err := c.Step(controls)
 		now := time.Since(start)
@@ -56,6 +57,11 @@ func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 			controls = core.Controls{Input: sim.Input{Aim: controls.Aim}}
 		case frame.Ready:
 			b.game = &c.Welcome().Game
+			if entered := c.State("phase"); entered != phase {
+				if phase = entered; phase == "lobby" {
+					_ = c.Send("ready", "") // which is within bounds
+				}
+			}
 			controls, playing = b.think(now, frame), now
 		case now > joinTimeout:
 			return j.report, errors.New("the server sent no snapshot")

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"math"
 	"math/rand/v2"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // How well a bot plays: a fair opponent rather than a perfect one.
@@ -35,9 +37,11 @@ type brain struct {
 	aim    geom.Aim
 	tremor geom.Aim
 	stance sim.Buttons
+	slot   uint8
+	pulled bool // the trigger, in the last frame
 
 	enemy                   sim.BodyID
-	lastSeen                geom.Vec3
+	lastSeen, drift         geom.Vec3 // the enemy's place at the last glance, and its velocity
 	thought, glanced, found time.Duration
 }
 
@@ -45,7 +49,7 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	elapsed := now - b.thought
 	b.thought = now
 	if f.Self.Life != b.life {
-		b.life, b.aim, b.route, b.enemy = f.Self.Life, f.Self.Pose.Aim, nav.Route{}, sim.Nobody
+		b.life, b.aim, b.route, b.enemy, b.slot = f.Self.Life, f.Self.Pose.Aim, nav.Route{}, sim.Nobody, 0
 	}
 	if !f.Self.Alive() {
 		return core.Controls{Input: sim.Input{Aim: b.aim}}
@@ -55,17 +59,16 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	}
 
 	dir, jump := b.route.Steer(now, f.Self.Pose.Pos)
+	spec := &b.game.Weapons[f.Self.Weapon]
 	want, buttons, trigger := b.aim, sim.Sprint, false
 	if enemy := find(f.Others, b.enemy); enemy != nil {
-		want, buttons = geom.AimAlong(b.chest(enemy).Sub(f.Eye)), b.stance
-		want.Yaw += b.tremor.Yaw
-		want.Pitch += b.tremor.Pitch
-		trigger = now-b.found >= reaction && b.aim.Apart(want) < geom.Degrees(fireWithin)
+		want, buttons = b.lead(f, enemy, spec), b.stance
+		trigger = now-b.found >= reaction && b.aim.Apart(want) < geom.Degrees(fireWithin) && enemy.Pose.Pos.Dist(f.Eye) > spec.Splash.Radius
 	} else {
 		if dir != (geom.Vec3{}) {
 			want = geom.AimAlong(dir)
 		}
-		if f.Arms.Rounds() <= b.game.Weapons[f.Self.Weapon].Magazine/2 {
+		if f.Arms.Rounds() <= spec.Magazine/2 {
 			buttons |= sim.Reload
 		}
 	}
@@ -75,51 +78,100 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	limit := geom.Degrees(min(turnSpeed*elapsed.Seconds(), 90))
 	b.aim = geom.Aim{Yaw: b.aim.Yaw.Toward(want.Yaw, limit), Pitch: b.aim.Pitch.Toward(want.Pitch, limit)}
 
-	controls := core.Controls{Input: b.game.Physics.Run(dir, b.aim), Trigger: trigger}
-	controls.Buttons = buttons
+	b.pulled = trigger && (spec.Mode == weapons.Automatic || !b.pulled)
+	controls := core.Controls{Input: b.game.Physics.Run(dir, b.aim), Trigger: b.pulled}
+	controls.Buttons, controls.Slot = buttons, b.slot
 	return controls
 }
 
-// glance picks the nearest enemy in sight, and somewhere to go: after an enemy
-// that has slipped away, or else anywhere.
+// lead returns the aim that puts the crosshair where a bullet would meet the enemy.
+func (b *brain) lead(f *core.Frame, enemy *history.Body, spec *weapons.Spec) geom.Aim {
+	point := b.chest(enemy)
+	if !spec.Hitscan() {
+		point = point.AddScaled(b.drift, point.Dist(f.Eye)/spec.Projectile.Speed)
+	}
+	aim := geom.AimAlong(point.Sub(f.Camera)).Plus(b.tremor)
+	if b.game.Physics.Perspective == sim.TopDown {
+		aim.Pitch = 0
+	}
+	return aim
+}
+
+// glance picks the nearest enemy in sight, a weapon for it, and somewhere to go:
+// after an enemy that has slipped away, after one that is drawn elsewhere, or anywhere.
 func (b *brain) glance(now time.Duration, f *core.Frame) {
+	since := now - b.glanced
 	b.glanced = now
 	b.tremor = geom.Aim{Yaw: geom.Degrees(b.rand.NormFloat64() * shake), Pitch: geom.Degrees(b.rand.NormFloat64() * shake)}
 	if b.rand.IntN(6) == 0 {
 		b.stance = []sim.Buttons{0, 0, 0, sim.Crouch}[b.rand.IntN(4)]
 	}
 
-	last, nearest := b.enemy, b.game.Weapons[f.Self.Weapon].Range
-	b.enemy = sim.Nobody
+	last, nearest := b.enemy, math.Inf(1)
+	var enemy, quarry *history.Body
 	for i := range f.Others {
 		other := &f.Others[i]
-		sight := b.chest(other).Sub(f.Eye)
-		distance := sight.Len()
-		if other.ID == last {
-			distance /= 2 // do not dither between two
-		}
-		if !other.Alive() || distance >= nearest {
+		if !other.Alive() || other.Team.Allied(f.Self.Team) {
 			continue
 		}
-		if _, blocked := b.level.Cast(geom.Ray{Origin: f.Eye, Dir: sight.Unit()}, sight.Len()); !blocked {
-			b.enemy, nearest = other.ID, distance
-			b.lastSeen = other.Pose.Pos
+		distance := other.Pose.Pos.Dist(f.Eye)
+		if quarry = other; other.ID == last {
+			distance /= 2 // do not dither between two
+		}
+		if distance < nearest && b.canShoot(f, other) {
+			enemy, nearest = other, distance
 		}
 	}
-	if b.enemy != last {
-		b.found = now
-	}
 
+	if b.enemy = sim.Nobody; enemy != nil {
+		b.enemy, b.drift = enemy.ID, enemy.Pose.Pos.Sub(b.lastSeen).Flat().Scale(1/since.Seconds())
+		if b.lastSeen = enemy.Pose.Pos; enemy.ID != last {
+			b.found, b.drift = now, geom.Vec3{}
+		}
+		if spare := f.Arms.Ammo[b.slot]; enemy.ID != last || spare == (weapons.Ammo{}) {
+			b.slot = b.choose(f, enemy.Pose.Pos.Dist(f.Eye))
+		}
+	}
 	switch {
-	case b.enemy == sim.Nobody && find(f.Others, last) != nil:
+	case enemy == nil && find(f.Others, last) != nil:
 		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.lastSeen)
-	case b.route.Done():
+	case !b.route.Done():
+	case enemy == nil && quarry != nil && b.rand.IntN(2) == 0:
+		b.route.Plan(now, b.graph, f.Self.Pose.Pos, quarry.Pose.Pos)
+	default:
 		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.graph.Place(b.rand.Uint64()))
 	}
 }
 
+// canShoot reports whether a body is in plain sight, and top-down, level with the gun.
+func (b *brain) canShoot(f *core.Frame, other *history.Body) bool {
+	from, to := f.Eye, b.chest(other)
+	if b.game.Physics.Perspective == sim.TopDown {
+		if from = b.chest(&f.Self); math.Abs(to.Z-from.Z) > 0.7 {
+			return false
+		}
+	}
+	_, blocked := b.level.Cast(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, from.Dist(to))
+	return !blocked
+}
+
+// choose returns the slot of a weapon that has ammo and suits a distance, most
+// often the first such.
+func (b *brain) choose(f *core.Frame, distance float64) uint8 {
+	chosen, found := uint8(0), false
+	for slot, weapon := range b.game.Loadouts[f.Arms.Loadout].Weapons {
+		spec := &b.game.Weapons[weapon]
+		armed := spec.Reserve == 0 || f.Arms.Ammo[slot] != weapons.Ammo{}
+		suits := distance > 2*spec.Splash.Radius && distance*spec.Spread.Radians() < 0.6
+		if armed && (!found || suits && b.rand.IntN(4) == 0) {
+			chosen, found = uint8(slot), true
+		}
+	}
+	return chosen
+}
+
 func (b *brain) chest(body *history.Body) geom.Vec3 {
-	return body.Pose.Pos.Up(0.75 * b.game.Kinds[body.Kind].Shape.Eye.At(body.Pose.Crouch))
+	return b.game.Kinds[body.Kind].Shape.Chest(body.Pose)
 }
 
 // find returns the body with an id if it lives, or nil.

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -10,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // Report is what one or more bots saw of their own play.
@@ -19,6 +21,9 @@ type Report struct {
 
 	Shots, Acks, Clamped int
 	Results              [256]int // of the acks, indexed by weapons.Result
+	Landings             int      // of projectiles that hurt the body they met
+	Matches              int      // seen to their end, by the bot that saw the most
+	Warning              string
 	Kills, Deaths        int
 	Falls                int // deaths with no killer, as below the kill plane
 
@@ -33,6 +38,7 @@ func (r Report) Plus(s Report) Report {
 	return Report{
 		Joined: r.Joined + s.Joined, Played: r.Played + s.Played,
 		Shots: r.Shots + s.Shots, Acks: r.Acks + s.Acks, Clamped: r.Clamped + s.Clamped, Results: r.Results,
+		Landings: r.Landings + s.Landings, Matches: max(r.Matches, s.Matches), Warning: cmp.Or(r.Warning, s.Warning),
 		Kills: r.Kills + s.Kills, Deaths: r.Deaths + s.Deaths, Falls: r.Falls + s.Falls,
 		Stats: r.Stats.Plus(s.Stats),
 	}
@@ -94,18 +100,23 @@ func (j *journal) event(event message.Event) {
 		j.log.Info().Str("text", e.Text).Msg("goodbye")
 	case *message.Welcome:
 		j.log.Info().Uint8("player", uint8(e.You)).Str("game", e.Game.Name).Msg("welcome")
-		if warning := j.client.Warning(); warning != "" {
-			j.log.Warn().Msg(warning)
+		if j.report.Warning = j.client.Warning(); j.report.Warning != "" {
+			j.log.Warn().Msg(j.report.Warning)
 		}
+	case *message.Landed:
+		if e.Shooter == w.You && e.Result == weapons.Hit {
+			j.report.Landings++
+		}
+	case *message.MatchEnd:
+		j.report.Matches++
+		j.log.Info().Uint8("team", uint8(e.Team)).Uint8("player", uint8(e.Player)).Msg("match over")
 	case *message.Kill:
 		switch {
-		case w == nil:
-			return
 		case e.Victim == w.You:
 			if j.report.Deaths++; e.Killer == sim.Nobody {
 				j.report.Falls++
 			}
-		case e.Killer == w.You:
+		case e.Killer == w.You && e.Scored:
 			j.report.Kills++
 		default:
 			return

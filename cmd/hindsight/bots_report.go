@@ -20,6 +20,7 @@ type botsReport struct {
 	Kills   int `json:"kills"`
 	Deaths  int `json:"deaths"`
 	Falls   int `json:"falls"`
+	Matches int `json:"matches"`
 
 	Results map[string]int `json:"results"` // of the acks, by name
 
@@ -41,7 +42,7 @@ type botsReport struct {
 
 func (c *botsCmd) show(con console, t bot.Report) error {
 	r := botsReport{
-		Joined: t.Joined, Shots: t.Shots, Acks: t.Acks, Hits: t.Results[weapons.Hit], Clamped: t.Clamped, Results: map[string]int{},
+		Joined: t.Joined, Shots: t.Shots, Acks: t.Acks, Hits: t.Results[weapons.Hit] + t.Landings, Matches: t.Matches, Clamped: t.Clamped, Results: map[string]int{},
 		Kills: t.Kills, Deaths: t.Deaths, Falls: t.Falls,
 		SendRate:     float64(t.UpdBytes.Count) / max(t.Played, time.Millisecond).Seconds(),
 		UpdBytesMean: t.UpdBytes.Mean(), UpdBytesMax: t.UpdBytes.Max,
@@ -49,6 +50,9 @@ func (c *botsCmd) show(con console, t bot.Report) error {
 		RTTMean: 1000 * t.RTT.Mean(), InputAgeMean: 1000 * t.InputAge.Mean(), InputAgeMax: 1000 * t.InputAge.Max,
 		FacingErrorMean: t.FacingError.Mean(), FacingErrorMax: t.FacingError.Max,
 		Corrections: t.Correction.Count, CorrectionMean: t.Correction.Mean(), CorrectionMax: t.Correction.Max,
+	}
+	if t.Warning != "" {
+		_, _ = fmt.Fprintln(con.err, "warning:", t.Warning)
 	}
 	var results []string
 	for i, count := range t.Results {
@@ -64,8 +68,10 @@ func (c *botsCmd) show(con console, t bot.Report) error {
 		line("joined", "%d of %d", r.Joined, c.Count),
 		line("shots", "%d, %d acked, %d refused, %d clamped", r.Shots, r.Acks, r.Refused, r.Clamped),
 		line("results", "%s", cmp.Or(strings.Join(results, ", "), "none")),
+		line("hits", "%d", r.Hits),
 		line("kills", "%d", r.Kills),
 		line("deaths", "%d, %d of them falls", r.Deaths, r.Falls),
+		line("matches ended", "%d", r.Matches),
 		line("upd", "%.1f a second, mean %.1f B, max %.0f B", r.SendRate, r.UpdBytesMean, r.UpdBytesMax),
 		line("sync", "mean %.1f B, max %.0f B", r.SyncBytesMean, r.SyncBytesMax),
 		line("event", "mean %.1f B", r.EventBytesMean),

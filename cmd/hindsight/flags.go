@@ -14,17 +14,20 @@ import (
 
 // gameFlags choose what a room plays.
 type gameFlags struct {
-	Game  string  `default:"deathmatch" placeholder:"NAME" help:"The game to play: deathmatch."`
-	Level string  `placeholder:"FILE" help:"A .glb, .gltf or .obj level, in place of the built-in arena."`
-	Scale float64 `default:"1" placeholder:"S" help:"Metres in one unit of the level file."`
-	Judge string  `default:"server" enum:"server" help:"Who decides hits: server."`
+	Game  string   `default:"deathmatch" placeholder:"NAME|FILE" help:"deathmatch (the default), teams, coop, or a game file."`
+	Level string   `placeholder:"FILE" help:"A .glb, .gltf or .obj level, in place of the game's."`
+	Scale *float64 `placeholder:"S" help:"Metres in one unit of the level file."`
+	Judge string   `default:"server" enum:"server" help:"Who decides hits: server."`
 }
 
 func (f *gameFlags) load() (room.Config, error) {
-	if !(f.Scale > 0) {
-		return room.Config{}, fmt.Errorf("--scale is %v, and must be above 0", f.Scale)
+	opts := game.Options{Game: f.Game, Level: f.Level}
+	if f.Scale != nil {
+		if opts.Scale = *f.Scale; !(opts.Scale > 0) {
+			return room.Config{}, fmt.Errorf("--scale is %v, and must be above 0", opts.Scale)
+		}
 	}
-	return game.Load(game.Options{Game: f.Game, Level: f.Level, Scale: f.Scale})
+	return game.Load(opts)
 }
 
 // linkFlags impair the UDP packets beneath QUIC.

@@ -18,6 +18,7 @@ type commands struct {
 	Serve serveCmd `cmd:"" help:"Run a server with the room \"main\"."`
 	Bots  botsCmd  `cmd:"" help:"Join a room with bots, and report what they saw."`
 	Level levelCmd `cmd:"" help:"Inspect a level file."`
+	Game  gameCmd  `cmd:"" help:"Inspect a game."`
 	Bench benchCmd `cmd:"" help:"Measure the server."`
 }
 

@@ -116,3 +116,17 @@ func TestHelp(t *testing.T) {
 		}
 	}
 }
+
+func TestAShownGameChecksAsTheBuiltInOne(t *testing.T) {
+	for _, name := range []string{"deathmatch", "teams", "coop"} {
+		_, text, _ := hindsight(t.Context(), "game", "show", name)
+		path := filepath.Join(t.TempDir(), "mine.toml")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, want, _ := hindsight(t.Context(), "game", "check", name, "--json")
+		if status, got, errs := hindsight(t.Context(), "game", "check", path, "--json"); status != 0 || got != want || object(t, got, "max_rtt_ms")["name"] != name {
+			t.Errorf("%s: status %d, %s%s", name, status, got, errs)
+		}
+	}
+}

@@ -34,6 +34,9 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
+	if cfg.Rules == nil {
+		return fmt.Errorf("the game %q has custom rules, so it needs a server of its own: see docs/rules.md", cfg.Game.Name)
+	}
 	log, err := c.logger(con)
 	if err != nil {
 		return err

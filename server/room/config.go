@@ -1,7 +1,6 @@
 package room
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -22,7 +21,8 @@ type Config struct {
 	Movers sim.Movers    // the game's own, if any
 	Rules  func() Rules  // makes the rules of one room
 
-	// History is how much of the past is kept. The default is 1 s.
+	// History is how much of the past is kept. The default is 1 s, or what the
+	// rewind cap needs if that is more.
 	History time.Duration
 	// Trades lets a shot count although its shooter is dead, if the shooter
 	// could not yet see that.
@@ -76,24 +76,23 @@ const (
 	maxWelcome     = 65_000 // bytes, which leaves it within one event whatever the RTT
 )
 
-// historyTicks checks c and returns how many ticks of history it needs.
-func (c *Config) historyTicks() (sim.Tick, error) {
+// Check returns the first reason why c cannot be played, leaving aside its level,
+// spawns, movers and rules.
+func (c *Config) Check() error {
 	if err := c.Game.Check(); err != nil {
-		return 0, err
+		return err
 	}
 	if size := len(wire.AppendEvent(nil, &message.Welcome{Version: wire.Version, Game: c.Game})); size > maxWelcome {
-		return 0, fmt.Errorf("the game takes %d bytes to describe, and the most is %d", size, maxWelcome)
+		return fmt.Errorf("the game takes %d bytes to describe, and the most is %d", size, maxWelcome)
 	}
-	if c.Level == nil || len(c.Spawns) == 0 || c.Rules == nil || c.Start < 0 {
-		return 0, errors.New("a room needs a level, a spawn, rules, and a start that is not negative")
+	if c.History != 0 && (c.Game.TickRate.Ticks(c.History) < c.rewindTicks() || c.History > time.Minute) {
+		needed := c.Game.TickRate.Duration(c.rewindTicks().Time())
+		return &message.FieldError{Field: &c.History, Problem: fmt.Sprintf("history is %v, and must be from %v to 1m to serve the rewind cap", c.History, needed)}
 	}
-	if c.History == 0 {
-		c.History = defaultHistory
-	}
-	rate := c.Game.TickRate
-	needed := rate.Ticks(c.Game.MaxRewind) + c.Game.MaxSpan() + 1
-	if ticks := rate.Ticks(c.History); ticks >= needed && c.History <= time.Minute {
-		return ticks, nil
-	}
-	return 0, fmt.Errorf("history is %v, and must be from %v to 1m to serve the rewind cap", c.History, rate.Duration(needed.Time()))
+	return nil
+}
+
+// rewindTicks is the least history that serves the rewind cap.
+func (c *Config) rewindTicks() sim.Tick {
+	return c.Game.TickRate.Ticks(c.Game.MaxRewind) + c.Game.MaxSpan() + 1
 }

@@ -6,6 +6,8 @@
 package room
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/hindsight/hindsight/history"
@@ -62,10 +64,13 @@ type Room struct {
 
 // New returns a room with nobody in it.
 func New(cfg Config) (*Room, error) {
-	ticks, err := cfg.historyTicks()
-	if err != nil {
+	if err := cfg.Check(); err != nil {
 		return nil, err
 	}
+	if cfg.Level == nil || len(cfg.Spawns) == 0 || cfg.Rules == nil || cfg.Start < 0 {
+		return nil, errors.New("a room needs a level, a spawn, rules, and a start that is not negative")
+	}
+	ticks := max(cfg.Game.TickRate.Ticks(cmp.Or(cfg.History, defaultHistory)), cfg.rewindTicks())
 	env := sim.NewEnv(cfg.Level, cfg.Game.TickRate)
 	env.Physics = cfg.Game.Physics
 	bodies, err := world.New(env, cfg.Game.Kinds, cfg.Movers)

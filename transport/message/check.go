@@ -1,112 +1,178 @@
 package message
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 	"unicode/utf8"
 
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// Check returns the first reason why g cannot be played.
+// FieldError is a setting that cannot be played.
+type FieldError struct {
+	Field   any // a pointer to it, by which a loader can find where it was set
+	Problem string
+}
+
+func (e *FieldError) Error() string { return e.Problem }
+
+// Check returns the first reason why g cannot be played, which wraps a
+// [*FieldError]. Rooms and clients index by what it has checked.
 func (g *Game) Check() error {
-	if err := within("tick rate", g.TickRate, 20, 128); err != nil {
+	if err := within("tick rate", &g.TickRate, 20, 128); err != nil {
 		return err
 	}
-	return first(
-		within("ticks between snapshots", g.PublishEvery, 1, sim.Tick(g.TickRate)/10),
-		within("position steps a metre", g.Precision.PosSteps, 1, 4096),
-		within("aim bits", g.Precision.AimBits, 6, sim.AimBits),
-		within("facing bits", g.Precision.FacingBits, 6, 20),
-		within("input timeout", g.InputTimeout, 50*time.Millisecond, time.Second),
-		within("rewind cap", g.MaxRewind, 0, 2*time.Second),
-		within("aim threshold in degrees", g.Send.AimThreshold.Degrees(), 0, 10),
-		within("longest silence", g.Send.MaxSilence, 0, g.InputTimeout/2),
-		within("shortest send interval", g.Send.MinInterval, 0, g.Send.MaxSilence),
-		within("number of kinds of body", len(g.Kinds), 1, 255),
-		within("number of weapons", len(g.Weapons), 1, 255),
-		each(g.Kinds, checkKind),
-		each(g.Weapons, g.checkWeapon),
-		isText(g.Name),
+	return cmp.Or(
+		isText(&g.Name),
+		within("ticks between snapshots", &g.PublishEvery, 1, sim.Tick(g.TickRate)/10),
+		within("position steps a metre", &g.Precision.PosSteps, 1, 4096),
+		within("aim bits", &g.Precision.AimBits, 6, sim.AimBits),
+		within("facing bits", &g.Precision.FacingBits, 6, 20),
+		within("input timeout", &g.InputTimeout, 50*time.Millisecond, time.Second),
+		within("rewind cap", &g.MaxRewind, 0, 2*time.Second),
+		degrees("aim threshold", &g.Send.AimThreshold, 10),
+		within("longest silence", &g.Send.MaxSilence, 0, g.InputTimeout/2),
+		within("shortest send interval", &g.Send.MinInterval, 0, g.Send.MaxSilence),
+		within("perspective", &g.Physics.Perspective, sim.FirstPerson, sim.TopDown),
+		within("turn rate in radians a second", &g.Physics.TurnRate, 0, 1000),
+		checkCamera(&g.Camera),
+		each("pieces of cover", &g.Physics.Covers, 0, sim.MaxCovers, checkCover),
+		each("kinds of body", &g.Kinds, 1, 255, checkKind),
+		each("weapons", &g.Weapons, 1, 255, g.checkWeapon),
+		each("loadouts", &g.Loadouts, 1, 255, g.checkLoadout),
 	)
 }
 
-func checkKind(k sim.Kind) error {
-	err := first(
-		within("health", k.Health, 1, 1_000_000),
-		within("count of the mover's numbers", len(k.Mover.Numbers), 0, 255),
-		within("number of hitboxes", len(k.Shape.Hitboxes), 1, 255),
-		each(k.Shape.Hitboxes, func(h sim.Hitbox) error {
-			if h.Follows > sim.FollowsAim {
-				return errors.New("a hitbox follows the facing, the yaw or the aim")
-			}
-			return first(within("hitbox radius", h.Radius, 0.001, 1000), isText(h.Part))
+func checkCamera(c *weapons.Camera) error {
+	return cmp.Or(
+		within("the camera's distance back", &c.MaxBack, 0, 1000),
+		within("the camera's distance aside", &c.MaxSide, 0, 1000),
+		require(c.Boom.X <= 0 && c.Boom.X >= -c.MaxBack && (geom.Vec3{Y: c.Boom.Y, Z: c.Boom.Z}).Len() <= c.MaxSide, &c.Boom,
+			"the boom must be behind the eye, and within the camera's envelope"),
+	)
+}
+
+func checkCover(c *sim.Cover) error {
+	size := c.Box.Max.Sub(c.Box.Min)
+	return about("cover", &c.Name,
+		bounded(&c.Box.Min, 1e5), bounded(&c.Box.Max, 1e5), bounded(&c.Travel, 1e4),
+		require(min(size.X, size.Y, size.Z) > 0, &c.Box.Max, "the box's far corner must be beyond its near one on every axis"),
+		within("time to move", &c.Move, 50*time.Millisecond, time.Hour),
+		within("wait", &c.Wait, 0, time.Hour),
+		within("delay", &c.Delay, 0, time.Hour),
+	)
+}
+
+func checkKind(k *sim.Kind) error {
+	shape := &k.Shape
+	return about("body", &k.Name,
+		within("health", &k.Health, 1, 1_000_000),
+		isText(&k.Mover.Name),
+		each("the mover's numbers", &k.Mover.Numbers, 0, 255, func(*float64) error { return nil }),
+		each("hitboxes", &shape.Hitboxes, 1, 255, func(h *sim.Hitbox) error {
+			return cmp.Or(isText(&h.Part), within("what a hitbox follows", &h.Follows, sim.FollowsFacing, sim.FollowsAim), within("hitbox radius", &h.Radius, 0.001, 1000))
 		}),
-		within("size", k.Shape.Reach(), 0, 10_000),
-		within("eye height", k.Shape.Eye.Standing, -1000, 1000),
-		within("crouched eye height", k.Shape.Eye.Crouched, -1000, 1000),
-		isText(k.Name),
-		isText(k.Mover.Name),
+		require(shape.Reach() <= 10_000, &shape.Hitboxes, "its size must be at most 10000 m"),
+		within("eye height", &shape.Eye.Standing, -1000, 1000),
+		within("crouched eye height", &shape.Eye.Crouched, -1000, 1000),
+		within("radius", &shape.Radius, 0, 1000),
+		within("height", &shape.Height.Standing, 0, 1000),
+		within("crouched height", &shape.Height.Crouched, 0, 1000),
 	)
-	if err != nil {
-		return fmt.Errorf("body %q: %w", k.Name, err)
-	}
-	return nil
 }
 
-func (g *Game) checkWeapon(w weapons.Spec) error {
-	err := first(
-		within("interval", w.Interval, 10*time.Millisecond, time.Minute),
-		within("magazine", w.Magazine, 1, 1_000_000),
-		within("reload", w.Reload, 0, time.Minute),
-		within("range", w.Range, 0.01, 100_000),
-		within("spread in degrees", w.Spread.Degrees(), 0, 45),
-		within("damage", w.Damage, 1, 1_000_000),
-		within("number of multipliers", len(w.Multipliers), 0, 255),
-		each(w.Multipliers, func(m weapons.Multiplier) error {
-			return first(within("multiplier", m.Factor, 0, 1000), g.hasPart(m.Part))
+func (g *Game) checkWeapon(w *weapons.Spec) error {
+	p := &w.Projectile
+	return about("weapon", &w.Name,
+		within("mode", &w.Mode, weapons.Automatic, weapons.Burst),
+		within("interval", &w.Interval, 10*time.Millisecond, time.Minute),
+		require(w.Mode != weapons.Burst || w.Burst >= 1 && w.Burst <= 100, &w.Burst, "a burst has 1 to 100 shots"),
+		within("burst pause", &w.BurstPause, 0, time.Minute),
+		within("magazine", &w.Magazine, 1, 1_000_000),
+		within("reserve", &w.Reserve, 0, 1_000_000),
+		within("reload", &w.Reload, 0, time.Minute),
+		within("draw", &w.Draw, 0, time.Minute),
+		bounded(&w.Muzzle, 1000),
+		within("range", &w.Range, 0.01, 100_000),
+		degrees("spread", &w.Spread, 45),
+		within("pellets", &w.Pellets, 0, weapons.MaxPellets),
+		each("steps of recoil", &w.Recoil, 0, 255, func(*geom.Aim) error { return nil }),
+		within("recoil reset", &w.RecoilReset, 0, time.Minute),
+		within("damage", &w.Damage, 1-min(max(w.Splash.Damage, 0), 1), 1_000_000),
+		each("multipliers", &w.Multipliers, 0, 255, func(m *weapons.Multiplier) error {
+			return cmp.Or(within("multiplier", &m.Factor, 0, 1000), require(g.hasPart(m.Part), &m.Factor, fmt.Sprintf("no body has the part %q", m.Part)))
 		}),
-		isText(w.Name),
+		within("the start of falloff", &w.Falloff.From, 0, 100_000),
+		require(w.Falloff == weapons.Falloff{} || w.Falloff.To > w.Falloff.From, &w.Falloff.To, "falloff must end further away than it starts"),
+		within("falloff factor", &w.Falloff.Factor, 0, 1000),
+		within("speed", &p.Speed, 0, 100_000),
+		within("inherited share", &p.Inherit, 0, 1),
+		within("gravity", &p.Gravity, -1000, 1000),
+		within("drag", &p.Drag, 0, 1000),
+		within("straight flight", &p.Straight, 0, 100_000),
+		within("lifetime", &p.Lifetime, 0, time.Minute),
+		require(w.Hitscan() || p.Lifetime > 0, &p.Lifetime, "a projectile needs a lifetime"),
+		within("fuse", &p.Fuse, 0, 1000),
+		within("splash radius", &w.Splash.Radius, 0, 1000),
+		within("lethal radius", &w.Splash.Lethal, 0, w.Splash.Radius),
+		within("splash damage", &w.Splash.Damage, 0, 1_000_000),
 	)
-	if err != nil {
-		return fmt.Errorf("weapon %q: %w", w.Name, err)
+}
+
+func (g *Game) checkLoadout(l *weapons.Loadout) error {
+	return about("loadout", &l.Name, each("slots", &l.Weapons, 1, weapons.MaxSlots, func(weapon *uint8) error {
+		return within("a weapon's index", weapon, 0, uint8(len(g.Weapons)-1))
+	}))
+}
+
+func (g *Game) hasPart(part string) bool {
+	return slices.ContainsFunc(g.Kinds, func(k sim.Kind) bool {
+		return slices.ContainsFunc(k.Shape.Hitboxes, func(h sim.Hitbox) bool { return h.Part == part })
+	})
+}
+
+// about returns the first of some errors, saying what it is about.
+func about(what string, name *string, errs ...error) error {
+	if err := cmp.Or(isText(name), cmp.Or(errs...)); err != nil {
+		return fmt.Errorf("%s %q: %w", what, *name, err)
 	}
 	return nil
 }
 
-func (g *Game) hasPart(part string) error {
-	for _, kind := range g.Kinds {
-		if slices.ContainsFunc(kind.Shape.Hitboxes, func(h sim.Hitbox) bool { return h.Part == part }) {
-			return nil
-		}
-	}
-	return fmt.Errorf("no body has the part %q", part)
-}
-
-func isText(name string) error {
-	if !utf8.ValidString(name) {
-		return fmt.Errorf("the name %q is not UTF-8", name)
-	}
-	return nil
-}
-
-func within[T ~int | ~int64 | ~float64](what string, value, lo, hi T) error {
-	if value >= lo && value <= hi {
+func require(ok bool, field any, problem string) error {
+	if ok {
 		return nil
 	}
-	return fmt.Errorf("%s is %v, and must be from %v to %v", what, value, lo, hi)
+	return &FieldError{field, problem}
 }
 
-func each[T any](items []T, check func(T) error) error {
-	for _, item := range items {
-		if err := check(item); err != nil {
-			return err
-		}
+func isText(name *string) error {
+	return require(utf8.ValidString(*name), name, fmt.Sprintf("the name %q is not UTF-8", *name))
+}
+
+func within[T ~uint8 | ~int | ~int64 | ~float64](what string, field *T, lo, hi T) error {
+	if *field >= lo && *field <= hi {
+		return nil
 	}
-	return nil
+	return &FieldError{field, fmt.Sprintf("%s is %v, and must be from %v to %v", what, *field, lo, hi)}
 }
 
-func first(errs ...error) error { return each(errs, func(err error) error { return err }) }
+func degrees(what string, field *geom.Angle, most float64) error {
+	return require(*field >= 0 && *field <= geom.Degrees(most), field, fmt.Sprintf("%s is %.4g°, and must be from 0 to %v", what, field.Degrees(), most))
+}
+
+func bounded(field *geom.Vec3, most float64) error {
+	return require(field.Len() <= most, field, fmt.Sprintf("a vector is %v, and must be at most %v m long", *field, most))
+}
+
+func each[T any](what string, items *[]T, lo, hi int, check func(*T) error) error {
+	err := require(len(*items) >= lo && len(*items) <= hi, items, fmt.Sprintf("the number of %s is %d, and must be from %d to %d", what, len(*items), lo, hi))
+	for i := 0; err == nil && i < len(*items); i++ {
+		err = check(&(*items)[i])
+	}
+	return err
+}

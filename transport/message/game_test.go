@@ -17,9 +17,10 @@ func playable() *Game {
 		Name: "deathmatch", TickRate: 64, PublishEvery: 1,
 		Precision:    sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 10},
 		InputTimeout: 250 * time.Millisecond, MaxRewind: 400 * time.Millisecond,
-		Send:    SendPolicy{MaxSilence: 100 * time.Millisecond},
-		Kinds:   []sim.Kind{{Name: "soldier", Health: 100, Mover: sim.DefaultWalker().Spec(), Shape: sim.Humanoid()}},
-		Weapons: []weapons.Spec{weapons.Rifle()},
+		Send:     SendPolicy{MaxSilence: 100 * time.Millisecond},
+		Kinds:    []sim.Kind{{Name: "soldier", Health: 100, Mover: sim.DefaultWalker().Spec(), Shape: sim.Humanoid()}},
+		Weapons:  []weapons.Spec{weapons.Rifle()},
+		Loadouts: []weapons.Loadout{{Weapons: []uint8{0}}},
 	}
 }
 
@@ -97,5 +98,23 @@ func TestAViewMaySpan125MillisecondsOrThreeSnapshots(t *testing.T) {
 		if got := (&Game{TickRate: c.rate, PublishEvery: c.every}).MaxSpan(); got != c.want {
 			t.Errorf("%+v: the span is %d", c, got)
 		}
+	}
+}
+
+func TestCheckRefusesWhatWouldBeIndexedOrFlownWrongly(t *testing.T) {
+	for what, change := range map[string]func(*Game){
+		"number of loadouts": func(g *Game) { g.Loadouts = nil },
+		"number of slots":    func(g *Game) { g.Loadouts[0].Weapons = make([]uint8, weapons.MaxSlots+1) },
+		"weapon's index":     func(g *Game) { g.Loadouts[0].Weapons[0] = 1 },
+		"pellets":            func(g *Game) { g.Weapons[0].Pellets = weapons.MaxPellets + 1 },
+		"a burst":            func(g *Game) { g.Weapons[0].Mode = weapons.Burst },
+		"needs a lifetime":   func(g *Game) { g.Weapons[0].Projectile.Speed = 1 },
+		"falloff must end":   func(g *Game) { g.Weapons[0].Falloff = weapons.Falloff{From: 5, To: 5} },
+		"lethal radius":      func(g *Game) { g.Weapons[0].Splash.Lethal = 1 },
+		"a vector":           func(g *Game) { g.Weapons[0].Muzzle.X = math.NaN() },
+		"envelope":           func(g *Game) { g.Camera.Boom.X = -1 },
+		"far corner":         func(g *Game) { g.Physics.Covers = []sim.Cover{{Move: time.Second}} },
+	} {
+		verdict(t, what, "its bad value", false, change)
 	}
 }

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/sim"
+)
+
+type gameCmd struct {
+	Check gameCheckCmd `cmd:"" help:"Find the mistakes in a game file, and sum it up."`
+	Show  gameShowCmd  `cmd:"" help:"Print a game as TOML, to start your own from."`
+}
+
+type gameName struct {
+	Game string `arg:"" name:"name|file" help:"deathmatch, teams, coop, or a game file."`
+}
+
+type gameCheckCmd struct {
+	gameName
+	JSON bool `help:"Print one JSON object."`
+}
+
+type gameReport struct {
+	Name      string   `json:"name"`
+	TickRate  int      `json:"tick_rate"`
+	Triangles int      `json:"triangles"`
+	Spawns    int      `json:"spawns"`
+	Bodies    []string `json:"bodies"`
+	Weapons   []string `json:"weapons"`
+	MaxRTT    int64    `json:"max_rtt_ms"`
+	NeedsGo   []string `json:"needs_go"`
+}
+
+func (c *gameCheckCmd) Run(con console) error {
+	cfg, err := game.Load(game.Options{Game: c.Game})
+	if err != nil {
+		return err
+	}
+	g := &cfg.Game
+	r := gameReport{Name: g.Name, TickRate: int(g.TickRate), Triangles: cfg.Level.Len(), Spawns: len(cfg.Spawns), MaxRTT: g.MaxRTT().Milliseconds(), NeedsGo: []string{}}
+	if cfg.Rules == nil {
+		r.NeedsGo = append(r.NeedsGo, "its rules")
+	}
+	for _, kind := range g.Kinds {
+		r.Bodies = append(r.Bodies, kind.Name)
+		if _, err := sim.Movers(nil).New(kind.Mover); err != nil {
+			r.NeedsGo = append(r.NeedsGo, fmt.Sprintf("the mover %q", kind.Mover.Name))
+		}
+	}
+	for _, weapon := range g.Weapons {
+		r.Weapons = append(r.Weapons, weapon.Name)
+	}
+	table := []row{
+		line("game", "%q, at %d ticks a second", r.Name, r.TickRate),
+		line("level", "%d triangles, %d spawns", r.Triangles, r.Spawns),
+		line("bodies", "%q", r.Bodies),
+		line("weapons", "%q", r.Weapons),
+		line("highest RTT", "%d ms unclamped, with a rewind cap of %v", r.MaxRTT, g.MaxRewind),
+	}
+	if len(r.NeedsGo) > 0 {
+		table = append(table, line("needs Go for", "%s", strings.Join(r.NeedsGo, ", ")))
+	}
+	return show(con.out, c.JSON, r, table...)
+}
+
+type gameShowCmd struct{ gameName }
+
+func (c *gameShowCmd) Run(con console) error {
+	if _, err := game.Load(game.Options{Game: c.Game}); err != nil {
+		return err
+	}
+	text, err := game.Source(c.Game)
+	if err == nil {
+		_, err = con.out.Write(text)
+	}
+	return err
+}

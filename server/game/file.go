@@ -1,0 +1,130 @@
+package game
+
+import (
+	"errors"
+	"time"
+
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/nav"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// format is the newest version of the file format.
+const format = 1
+
+// file is a game file that has been read, but for its level.
+type file struct {
+	doc *document
+	cfg room.Config
+
+	level  string
+	scale  float64
+	agents []nav.Agent // of each kind of body
+	agent  nav.Agent   // of the players'
+	graph  func() *nav.Graph
+}
+
+func parse(name string, text []byte) (*file, error) {
+	doc, root, err := open(name, text)
+	if err != nil {
+		return nil, err
+	}
+	version := format
+	if whole(root, "format", &version); version != format {
+		root.fail("format", "is %d, and this version of Hindsight reads format %d", version, format)
+		return nil, doc.err
+	}
+
+	f := &file{doc: doc, scale: 1}
+	g := &f.cfg.Game
+	root.need("name", "weapon")
+	root.text("name", &g.Name)
+	choice(root, "dialect", new(uint8), "binary")
+	choice(root, "judge", new(uint8), "server")
+	choice(root, "view", &g.Physics.Perspective, "first", "third", "top-down")
+
+	level := root.sub("level")
+	level.text("file", &f.level)
+	level.number("scale", &f.scale)
+	level.only(f.level != "", "with a level file", "scale")
+	readNet(root.sub("net"), &f.cfg)
+	readCamera(root, g)
+
+	tables(root, "cover", &g.Physics.Covers, readCover)
+	if tables(root, "body", &g.Kinds, f.readBody); len(g.Kinds) == 0 {
+		g.Kinds = make([]sim.Kind, 1)
+		f.readBody(doc.table(".body", map[string]any{"name": "soldier"}), &g.Kinds[0])
+	}
+	tables(root, "weapon", &g.Weapons, func(t *table, w *weapons.Spec) { readWeapon(t, w, g.Physics.Perspective) })
+	readLoadouts(root, g)
+	f.readRules(root.sub("rules"))
+
+	if err := doc.finish(); err != nil {
+		return nil, err
+	}
+	if err := f.cfg.Check(); err != nil {
+		if field, ok := errors.AsType[*message.FieldError](err); ok {
+			return nil, doc.blame(field.Field, field.Problem)
+		}
+		return nil, doc.blame(nil, err.Error())
+	}
+	return f, nil
+}
+
+func readNet(t *table, cfg *room.Config) {
+	g := &cfg.Game
+	g.TickRate, g.PublishEvery, g.Precision = 64, 1, sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
+	g.InputTimeout, g.MaxRewind = 250*time.Millisecond, 400*time.Millisecond
+
+	whole(t, "tick_rate", &g.TickRate)
+	rate := g.TickRate
+	if whole(t, "publish_rate", &rate); t.has("publish_rate") && (rate < 10 || rate > g.TickRate || g.TickRate%rate != 0) {
+		t.fail("publish_rate", "must be at least 10, and divide the tick rate of %d", g.TickRate)
+	} else if rate > 0 {
+		g.PublishEvery = sim.Tick(g.TickRate / rate)
+	}
+	t.duration("max_rewind", &g.MaxRewind)
+	t.duration("history", &cfg.History)
+	t.duration("input_timeout", &g.InputTimeout)
+	t.duration("max_ping", &cfg.MaxPing)
+	whole(t, "position_steps", &g.Precision.PosSteps)
+	whole(t, "aim_bits", &g.Precision.AimBits)
+	whole(t, "facing_bits", &g.Precision.FacingBits)
+
+	thresholds := t.sub("thresholds")
+	thresholds.number("distance", &cfg.Thresholds.Distance)
+	thresholds.angle("angle", &cfg.Thresholds.Angle)
+	thresholds.duration("max_interval", &cfg.Thresholds.MaxInterval)
+	thresholds.only(cfg.Thresholds.MaxInterval > 0, "with a max_interval", "distance", "angle")
+
+	send := t.sub("send")
+	send.angle("aim_threshold", &g.Send.AimThreshold)
+	send.duration("min_interval", &g.Send.MinInterval)
+	send.duration("max_silence", &g.Send.MaxSilence)
+	send.only(g.Send.MaxSilence > 0, "with a max_silence", "aim_threshold", "min_interval")
+}
+
+func readCamera(root *table, g *message.Game) {
+	third := g.Physics.Perspective == sim.ThirdPerson
+	if root.only(third, `with view = "third"`, "camera"); third {
+		g.Camera = weapons.Camera{Boom: geom.Vec3{X: -3, Y: -0.7, Z: 0.3}, MaxBack: 4, MaxSide: 1}
+	}
+	t := root.sub("camera")
+	t.vector("boom", &g.Camera.Boom)
+	t.number("max_back", &g.Camera.MaxBack)
+	t.number("max_side", &g.Camera.MaxSide)
+}
+
+func readCover(t *table, c *sim.Cover) {
+	t.need("min", "max", "travel", "move")
+	t.text("name", &c.Name)
+	t.vector("min", &c.Box.Min)
+	t.vector("max", &c.Box.Max)
+	t.vector("travel", &c.Travel)
+	t.duration("move", &c.Move)
+	t.duration("wait", &c.Wait)
+	t.duration("delay", &c.Delay)
+}

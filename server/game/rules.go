@@ -1,0 +1,103 @@
+package game
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/server/modes"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// The modes, in the order of their names in readRules.
+const (
+	deathmatch = iota
+	elimination
+	coop
+	custom
+)
+
+// roles reads the keys that name a body and a loadout.
+type roles func(prefix string) (kind, loadout uint8)
+
+func (f *file) readRules(t *table) {
+	cfg, g := &f.cfg, &f.cfg.Game
+	var mode uint8
+	before := t.doc.err
+	choice(t, "mode", &mode, "deathmatch", "elimination", "coop", "custom")
+	t.lenient = t.doc.err != nil || before != nil
+	t.flag("friendly_fire", &cfg.FriendlyFire)
+	t.flag("trades", &cfg.Trades)
+	t.flag("solid_bodies", &g.Physics.Solid)
+	t.flag("team_voice", &cfg.TeamVoice)
+	t.radians("turn_rate", &g.Physics.TurnRate)
+
+	f.agent = f.agents[0]
+	cast := func(prefix string) (kind, loadout uint8) {
+		choice(t, prefix+"body", &kind, names(g.Kinds, func(k sim.Kind) string { return k.Name })...)
+		choice(t, prefix+"loadout", &loadout, names(g.Loadouts, func(l weapons.Loadout) string { return l.Name })...)
+		if prefix == "" {
+			f.agent = f.agents[kind]
+		}
+		return kind, loadout
+	}
+	switch mode {
+	case deathmatch:
+		cfg.Rules = readDeathmatch(t, cast)
+	case elimination:
+		cfg.Rules = readElimination(t, cast)
+	case coop:
+		cfg.Rules = f.readCoop(t, cast)
+	case custom:
+	}
+}
+
+func readDeathmatch(t *table, cast roles) func() room.Rules {
+	m := modes.Deathmatch{RespawnDelay: 2 * time.Second, Intermission: 5 * time.Second}
+	m.Kind, m.Loadout = cast("")
+	t.duration("respawn_delay", &m.RespawnDelay)
+	whole(t, "kill_limit", &m.KillLimit)
+	t.duration("time_limit", &m.TimeLimit)
+	t.duration("intermission", &m.Intermission)
+	return func() room.Rules { return new(m) }
+}
+
+func readElimination(t *table, cast roles) func() room.Rules {
+	m := modes.Elimination{
+		TeamSize: 5, MinPlayers: 2, RoundsToWin: 3, Countdown: 2500 * time.Millisecond,
+		DrawGrace: 800 * time.Millisecond, RoundDelay: 3200 * time.Millisecond, Intermission: 5 * time.Second,
+	}
+	m.Kind, m.Loadout = cast("")
+	count(t, "team_size", &m.TeamSize, 1, room.MaxPlayers/2)
+	count(t, "min_players", &m.MinPlayers, 2, 2*m.TeamSize)
+	count(t, "rounds_to_win", &m.RoundsToWin, 1, 1000)
+	t.duration("countdown", &m.Countdown)
+	t.duration("round_time", &m.RoundTime)
+	t.duration("draw_grace", &m.DrawGrace)
+	t.duration("round_delay", &m.RoundDelay)
+	t.duration("intermission", &m.Intermission)
+	return func() room.Rules { return new(m) }
+}
+
+func (f *file) readCoop(t *table, cast roles) func() room.Rules {
+	m := modes.Coop{Waves: 3, FirstWave: 4, WaveGrowth: 2, WaveDelay: 3 * time.Second, RespawnDelay: 5 * time.Second, Intermission: 5 * time.Second}
+	m.Kind, m.Loadout = cast("")
+	m.EnemyKind, m.EnemyLoadout = cast("enemy_")
+	count(t, "waves", &m.Waves, 1, 1000)
+	count(t, "first_wave", &m.FirstWave, 1, 1000)
+	count(t, "wave_growth", &m.WaveGrowth, 0, 1000)
+	t.duration("wave_delay", &m.WaveDelay)
+	t.duration("respawn_delay", &m.RespawnDelay)
+	t.duration("intermission", &m.Intermission)
+	return func() room.Rules {
+		rules := m
+		rules.Graph = f.graph()
+		return &rules
+	}
+}
+
+func count(t *table, key string, dst *int, lo, hi int) {
+	if whole(t, key, dst); *dst < lo || *dst > hi {
+		t.fail(key, "is %d, and must be from %d to %d", *dst, lo, hi)
+	}
+}

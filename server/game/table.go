@@ -1,0 +1,181 @@
+package game
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// table is one TOML table. Each of its readers leaves its destination as it is
+// if the key is absent, and notes a mistake in the document if the value is wrong.
+type table struct {
+	doc     *document
+	path    string
+	values  map[string]any
+	known   []string // the keys that have been asked for
+	lenient bool     // which keys belong here is unknown, because of another mistake
+}
+
+func (d *document) table(path string, values map[string]any) *table {
+	t := &table{doc: d, path: path, values: values}
+	d.tables = append(d.tables, t)
+	return t
+}
+
+func (t *table) fail(key, format string, args ...any) {
+	if t.doc.err == nil {
+		t.doc.err = t.doc.mistake(t.path+"."+key, fmt.Sprintf(format, args...))
+	}
+}
+
+func (t *table) has(key string) bool { return t.values[key] != nil }
+
+// need notes a mistake for the first of some keys that is absent.
+func (t *table) need(keys ...string) {
+	for _, key := range keys {
+		if !t.has(key) {
+			t.fail(key, "is missing")
+		}
+	}
+}
+
+// only notes a mistake if one of some keys is set although it would have no effect.
+func (t *table) only(applies bool, when string, keys ...string) {
+	for _, key := range keys {
+		if !applies && t.has(key) {
+			t.fail(key, "has an effect only %s", when)
+		}
+	}
+}
+
+// read sets *dst from a key, which must hold what convert accepts.
+func read[T any](t *table, key string, dst *T, what string, convert func(any) (T, bool)) {
+	t.known, t.doc.paths[dst] = append(t.known, key), t.path+"."+key
+	if !t.has(key) {
+		return
+	}
+	if value, ok := convert(t.values[key]); ok {
+		*dst = value
+	} else if text, isText := t.values[key].(string); isText {
+		t.fail(key, "must be %s, not the text %.40q", what, text)
+	} else {
+		t.fail(key, "must be %s", what)
+	}
+}
+
+func as[T any](value any) (T, bool) {
+	converted, ok := value.(T)
+	return converted, ok
+}
+
+func toNumber(value any) (float64, bool) {
+	if whole, ok := value.(int64); ok {
+		return float64(whole), true
+	}
+	n, ok := value.(float64)
+	return n, ok && math.Abs(n) <= math.MaxFloat64
+}
+
+// listOf converts an array of a given length, or with 0 of any.
+func listOf[T any](length int, convert func(any) (T, bool)) func(any) ([]T, bool) {
+	return func(value any) (list []T, ok bool) {
+		items, ok := value.([]any)
+		for _, item := range items {
+			converted, itemOK := convert(item)
+			list, ok = append(list, converted), ok && itemOK
+		}
+		return list, ok && (length == 0 || len(list) == length)
+	}
+}
+
+func (t *table) text(key string, dst *string) { read(t, key, dst, "text in quotes", as[string]) }
+
+func (t *table) flag(key string, dst *bool) { read(t, key, dst, "true or false", as[bool]) }
+
+func (t *table) number(key string, dst *float64) { read(t, key, dst, "a number", toNumber) }
+
+func whole[T ~int | ~int64](t *table, key string, dst *T) {
+	read(t, key, dst, "a whole number from 0 to 1000000000", func(value any) (T, bool) {
+		n, ok := toNumber(value)
+		return T(n), ok && n == math.Trunc(n) && n >= 0 && n <= 1e9
+	})
+}
+
+func (t *table) duration(key string, dst *time.Duration) {
+	read(t, key, dst, `a duration with its unit, in quotes, such as "100ms" or "1.5s"`, func(value any) (time.Duration, bool) {
+		text, _ := value.(string)
+		d, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+		return d, err == nil && d >= 0 && d <= 1000*time.Hour
+	})
+}
+
+func toAngle(value any) (geom.Angle, bool) {
+	n, ok := toNumber(value)
+	return geom.Degrees(n), ok && math.Abs(n) < 180
+}
+
+func (t *table) angle(key string, dst *geom.Angle) {
+	read(t, key, dst, "a number of degrees under 180", toAngle)
+}
+
+// radians reads degrees.
+func (t *table) radians(key string, dst *float64) {
+	read(t, key, dst, "a number of degrees", func(value any) (float64, bool) {
+		n, ok := toNumber(value)
+		return n * (math.Pi / 180), ok
+	})
+}
+
+func toVector(value any) (geom.Vec3, bool) {
+	n, ok := listOf(3, toNumber)(value)
+	if !ok {
+		return geom.Vec3{}, false
+	}
+	return geom.Vec3{X: n[0], Y: n[1], Z: n[2]}, true
+}
+
+func (t *table) vector(key string, dst *geom.Vec3) { read(t, key, dst, "[x, y, z]", toVector) }
+
+// choice reads the index of one of some names.
+func choice[T ~uint8](t *table, key string, dst *T, names ...string) {
+	read(t, key, dst, fmt.Sprintf("one of %q", names), func(value any) (T, bool) {
+		name, _ := value.(string)
+		i := slices.Index(names, name)
+		return T(i), i >= 0
+	})
+}
+
+// sub returns the table at a key, which is empty if the key is absent.
+func (t *table) sub(key string) *table {
+	var values map[string]any
+	read(t, key, &values, "a table", as[map[string]any])
+	return t.doc.table(t.path+"."+key, values)
+}
+
+// tables fills *dst from an array of tables, if there is one. Items are read in
+// place, so that the pointers to their fields stay good.
+func tables[T any](t *table, key string, dst *[]T, item func(*table, *T)) {
+	var all []map[string]any
+	read(t, key, &all, "an array of tables, each headed [["+key+"]]", listOf(0, as[map[string]any]))
+	if t.doc.paths[dst] = t.path + "." + key; len(all) > 0 {
+		*dst = make([]T, len(all))
+	}
+	for i, values := range all {
+		entry := t.doc.table(fmt.Sprintf("%s.%s[%d]", t.path, key, i), values)
+		item(entry, &(*dst)[i])
+		if name, named := values["name"].(string); named && slices.ContainsFunc(all[:i], func(other map[string]any) bool { return other["name"] == name }) {
+			entry.fail("name", "another %s is named %.40q", key, name)
+		}
+	}
+}
+
+func names[T any](items []T, name func(T) string) (list []string) {
+	for _, item := range items {
+		list = append(list, name(item))
+	}
+	return list
+}

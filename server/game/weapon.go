@@ -1,0 +1,115 @@
+package game
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+func readWeapon(t *table, w *weapons.Spec, view sim.Perspective) {
+	w.Magazine, w.Reload, w.Range = 30, 1500*time.Millisecond, 500
+	t.need("name", "interval")
+	t.text("name", &w.Name)
+	choice(t, "mode", &w.Mode, "automatic", "semi", "burst")
+	t.duration("interval", &w.Interval)
+	if t.only(w.Mode == weapons.Burst, `with mode = "burst"`, "burst", "burst_pause"); w.Mode == weapons.Burst {
+		t.need("burst", "burst_pause")
+	}
+	whole(t, "burst", &w.Burst)
+	t.duration("burst_pause", &w.BurstPause)
+
+	whole(t, "magazine", &w.Magazine)
+	whole(t, "reserve", &w.Reserve)
+	t.duration("reload", &w.Reload)
+	t.duration("draw", &w.Draw)
+
+	t.vector("muzzle", &w.Muzzle)
+	t.flag("from_muzzle", &w.FromMuzzle)
+	t.only(view == sim.FirstPerson, "in first person", "from_muzzle")
+	t.number("range", &w.Range)
+	t.angle("spread", &w.Spread)
+	whole(t, "pellets", &w.Pellets)
+	read(t, "recoil", &w.Recoil, "a list of [yaw, pitch] in degrees", listOf(0, func(value any) (geom.Aim, bool) {
+		if turn, ok := listOf(2, toAngle)(value); ok {
+			return geom.Aim{Yaw: turn[0], Pitch: turn[1]}, true
+		}
+		return geom.Aim{}, false
+	}))
+	if t.only(t.has("recoil"), "with recoil", "recoil_reset"); t.has("recoil") {
+		w.RecoilReset = min(w.Interval+200*time.Millisecond, time.Minute)
+	}
+	t.duration("recoil_reset", &w.RecoilReset)
+
+	if !t.has("splash") {
+		t.need("damage")
+	}
+	whole(t, "damage", &w.Damage)
+	if parts := t.sub("multipliers"); len(parts.values) > 0 {
+		w.Multipliers = make([]weapons.Multiplier, len(parts.values))
+		for i, part := range slices.Sorted(maps.Keys(parts.values)) {
+			w.Multipliers[i].Part = part
+			parts.number(part, &w.Multipliers[i].Factor)
+		}
+	}
+	readEffects(t, w)
+}
+
+// readEffects reads a weapon's three optional tables.
+func readEffects(t *table, w *weapons.Spec) {
+	optional := func(key string, needs ...string) *table {
+		sub := t.sub(key)
+		if t.has(key) {
+			sub.need(needs...)
+		}
+		return sub
+	}
+	falloff := optional("falloff", "to", "factor")
+	falloff.number("from", &w.Falloff.From)
+	falloff.number("to", &w.Falloff.To)
+	falloff.number("factor", &w.Falloff.Factor)
+
+	flight, p := optional("projectile", "speed", "lifetime"), &w.Projectile
+	if flight.number("speed", &p.Speed); flight.has("speed") && p.Speed == 0 {
+		flight.fail("speed", "must be above 0")
+	}
+	flight.duration("lifetime", &p.Lifetime)
+	flight.number("inherit", &p.Inherit)
+	flight.number("gravity", &p.Gravity)
+	flight.number("drag", &p.Drag)
+	flight.number("straight", &p.Straight)
+	flight.number("fuse", &p.Fuse)
+	flight.flag("compensated", &p.Compensated)
+
+	splash := optional("splash", "radius", "damage")
+	splash.number("radius", &w.Splash.Radius)
+	whole(splash, "damage", &w.Splash.Damage)
+	splash.number("lethal", &w.Splash.Lethal)
+}
+
+func readLoadouts(root *table, g *message.Game) {
+	known := names(g.Weapons, func(w weapons.Spec) string { return w.Name })
+	tables(root, "loadout", &g.Loadouts, func(t *table, l *weapons.Loadout) {
+		t.need("name", "weapons")
+		t.text("name", &l.Name)
+		read(t, "weapons", &l.Weapons, fmt.Sprintf("a list of names from %q", known), listOf(0, func(value any) (uint8, bool) {
+			name, _ := value.(string)
+			return uint8(slices.Index(known, name)), slices.Contains(known, name)
+		}))
+	})
+	if len(g.Loadouts) > 0 {
+		return
+	}
+	if len(known) > weapons.MaxSlots {
+		root.fail("loadout", "is missing: a player carries at most %d weapons", weapons.MaxSlots)
+	}
+	g.Loadouts = []weapons.Loadout{{Name: "default"}}
+	for i := range known {
+		g.Loadouts[0].Weapons = append(g.Loadouts[0].Weapons, uint8(i))
+	}
+}
