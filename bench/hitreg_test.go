@@ -18,25 +18,26 @@ func TestHitreg(t *testing.T) {
 	clean := link.Conditions{RTT: 100 * time.Millisecond}
 	rough := link.Conditions{RTT: 150 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}
 	for name, c := range map[string]struct {
-		level    string
+		game     game.Options
 		link     link.Conditions
 		noRewind bool
 		lo, hi   float64
 	}{
-		"clean":        {"", clean, false, 1, 1},
-		"rough":        {"", rough, false, 0.97, 1},
-		"no rewind":    {"", clean, true, 0, 0.6},
-		"a real level": {"../../shared/levels/zdm2.glb", clean, false, 1, 1},
+		"clean":        {game.Options{}, clean, false, 1, 1},
+		"rough":        {game.Options{}, rough, false, 0.97, 1},
+		"no rewind":    {game.Options{}, clean, true, 0, 0.6},
+		"third person": {game.Options{Game: "teams"}, clean, false, 1, 1},
+		"a real level": {game.Options{Level: "../../shared/levels/zdm2.glb"}, clean, false, 1, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			if testing.Short() && name != "rough" {
 				t.Skip("the rough link covers the same code")
 			}
-			if _, err := os.Stat(c.level); c.level != "" && err != nil {
+			if _, err := os.Stat(c.game.Level); c.game.Level != "" && err != nil {
 				t.Skip("the reference levels are absent")
 			}
-			room, err := game.Load(game.Options{Level: c.level})
+			room, err := game.Load(c.game)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -51,11 +51,22 @@ type actor struct {
 func (s *stage) join(pos geom.Vec3, yaw float64) *actor { return s.joinOver(s.link, pos, yaw) }
 
 func (s *stage) joinOver(conditions link.Conditions, pos geom.Vec3, yaw float64) *actor {
+	a := s.admit(conditions)
+	a.spawn(pos, yaw)
+	return a
+}
+
+// admit adds a client that has been welcomed.
+func (s *stage) admit(conditions link.Conditions) *actor {
 	a := s.connect(conditions, core.Config{})
 	s.until("the welcome", func() bool { return a.Welcome() != nil })
 	a.id = a.Welcome().You
-	a.spawn(pos, yaw)
 	return a
+}
+
+func (s *stage) leave(a *actor) {
+	a.conn.Close()
+	s.actors = slices.DeleteFunc(s.actors, func(other *actor) bool { return other == a })
 }
 
 // connect adds a client that has said hello.

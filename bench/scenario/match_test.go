@@ -13,16 +13,45 @@ import (
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
-func TestBotsPlayDeathmatchOverQUICAndInMemory(t *testing.T) {
+func TestBotsPlayEachBuiltInGameToItsEnd(t *testing.T) {
 	t.Parallel()
+	for _, name := range []string{"deathmatch", "teams", "coop"} {
+		t.Run(name, func(t *testing.T) {
+			if t.Parallel(); testing.Short() && name != "coop" {
+				t.Skip("the shortest game covers the same goroutines")
+			}
+			cfg, err := game.Load(game.Options{Game: name})
+			if err != nil {
+				t.Fatal(err)
+			}
+			total, end := botMatch(t, cfg)
+			won := end.Team != sim.NoTeam || end.Player != sim.Nobody
+			if !won || total.Joined != 6 || total.Matches != 1 || total.Kills < 5 || total.Acks != total.Shots ||
+				total.Results[weapons.Hit]+total.Landings < total.Shots/10 || total.Falls != 0 {
+				t.Errorf("the match ended with %+v, and the bots report %+v", end, total)
+			}
+			t.Logf("%+v after %v: %d shots, %d kills, %d deaths, %d corrections", end, total.Played/6, total.Shots, total.Kills, total.Deaths, total.Correction.Count)
+		})
+	}
+}
+
+// botMatch plays one match with six bots, half of them over QUIC and half in memory.
+func botMatch(t *testing.T, cfg room.Config) (total bot.Report, end message.MatchEnd) {
 	synctest.Test(t, func(t *testing.T) {
-		cfg := game.Deathmatch()
+		playing, cancel := context.WithTimeout(t.Context(), 15*time.Minute)
+		defer cancel()
+		cfg.Hooks.MatchEnded = func(e message.MatchEnd) {
+			end = e
+			time.AfterFunc(2*time.Second, cancel)
+		}
 		srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg}})
 		if err != nil {
 			t.Fatal(err)
@@ -33,8 +62,6 @@ func TestBotsPlayDeathmatchOverQUICAndInMemory(t *testing.T) {
 		served := make(chan error)
 		go func() { served <- srv.Serve(serving, server.Sockets{UDP: socket}) }()
 
-		playing, cancel := context.WithTimeout(t.Context(), 30*time.Second)
-		defer cancel()
 		play := func(seed uint64) (bot.Report, error) {
 			session, err := srv.Connect("main")
 			if seed%2 == 0 {
@@ -68,12 +95,9 @@ func TestBotsPlayDeathmatchOverQUICAndInMemory(t *testing.T) {
 			t.Error("the server failed")
 		}
 
-		var total bot.Report
 		for _, r := range reports {
 			total = total.Plus(r)
 		}
-		if total.Joined != 6 || total.Kills < 3 || total.Acks != total.Shots || total.Results[weapons.Hit] < total.Shots/10 || total.Falls != 0 {
-			t.Errorf("got %+v", total)
-		}
 	})
+	return total, end
 }

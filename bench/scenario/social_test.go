@@ -190,8 +190,7 @@ func TestTheNextOwnerOfAnIDIsNotHidden(t *testing.T) {
 	play(t, func(s *stage) {
 		a, b := s.duel()
 		s.Hide(b.id, a.id, true)
-		b.conn.Close()
-		s.actors = s.actors[:1]
+		s.leave(b)
 		next := s.join(at(20, 0), 180)
 		s.run(time.Second)
 		s.expect(next.id == b.id && a.sees(next) != nil, "body %d is not drawn", next.id)

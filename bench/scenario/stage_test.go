@@ -23,7 +23,7 @@ const (
 // stage is a room, its clients and the time. Its level is a bare floor, its gun
 // has no spread, and nobody spawns unless the test says so.
 type stage struct {
-	*testing.T
+	testing.TB
 	*room.Room
 	cfg  room.Config
 	link link.Conditions
@@ -51,8 +51,8 @@ func play(t *testing.T, scenario func(s *stage), changes ...func(*room.Config)) 
 	}
 }
 
-func newStage(t *testing.T, conditions link.Conditions, changes ...func(*room.Config)) *stage {
-	s := &stage{T: t, cfg: game.Deathmatch(), link: conditions}
+func newStage(t testing.TB, conditions link.Conditions, changes ...func(*room.Config)) *stage {
+	s := &stage{TB: t, cfg: game.Deathmatch(), link: conditions}
 	s.cfg.Game.Weapons, s.cfg.Game.Loadouts = []weapons.Spec{weapons.Rifle()}, []weapons.Loadout{{Weapons: []uint8{0}}}
 	floor, err := level.New([]geom.Triangle{{A: at(-9000, -9000), B: at(9000, -9000), C: at(0, 9000)}}, nil)
 	s.must(err)

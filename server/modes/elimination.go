@@ -40,7 +40,7 @@ type Elimination struct {
 func (e *Elimination) Join(r *room.Room, player sim.BodyID) {
 	if e.stage.phase == "" {
 		e.homes = homes(r.Spawns())
-		e.openLobby(r)
+		e.stage.open(r, lobby, 0)
 	}
 	e.seat(r, player)
 	if e.stage.phase == countdown && r.Team(player) != sim.NoTeam {
@@ -92,6 +92,10 @@ func (e *Elimination) Tick(r *room.Room) {
 	switch phase := e.stage.phase; {
 	case phase == lobby && e.canStart(r):
 		e.stage.enter(r, countdown, e.Countdown)
+	case phase == lobby:
+		for id := range members(r, 1).Or(members(r, 2)).Without(r.Alive()).All() {
+			r.Spawn(id)
+		}
 	case phase == playing:
 		e.referee(r)
 	case !e.stage.due(r):
@@ -105,7 +109,7 @@ func (e *Elimination) Tick(r *room.Room) {
 		r.NextRound()
 		e.startRound(r)
 	case phase == over:
-		e.openLobby(r)
+		e.stage.open(r, lobby, 0)
 	}
 }
 
@@ -131,13 +135,6 @@ func (e *Elimination) setReady(r *room.Room, player sim.BodyID, ready bool) {
 func (e *Elimination) canStart(r *room.Room) bool {
 	one, two := members(r, 1), members(r, 2)
 	return one.Len() > 0 && two.Len() > 0 && one.Or(two).Len() >= e.MinPlayers && one.Or(two).Without(e.ready).Len() == 0
-}
-
-func (e *Elimination) openLobby(r *room.Room) {
-	e.stage.open(r, lobby, 0)
-	for id := range members(r, 1).Or(members(r, 2)).Without(r.Alive()).All() {
-		r.Spawn(id)
-	}
 }
 
 func (e *Elimination) startRound(r *room.Room) {

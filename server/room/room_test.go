@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // peer is a client that speaks raw messages. Package bench/scenario has the
@@ -208,25 +209,42 @@ func TestAFallKillsAndTheRulesRespawn(t *testing.T) {
 type brawl struct {
 	*room.Room
 	peers []*peer
+	born  sim.Tick
 	upd   message.Upd
 	buf   []byte
 }
 
-func newBrawl(t testing.TB, secret byte) *brawl {
-	cfg := game.Deathmatch()
+func newBrawl(t testing.TB, cfg room.Config, secret byte) *brawl {
 	cfg.Secret[0], cfg.Game.Kinds[0].Health = secret, 1_000_000
-	b := &brawl{Room: newRoom(t, cfg), upd: message.Upd{Life: 2, Round: 1, Inputs: make([]message.Input, 1)}}
-	for i := range sim.BodyID(10) {
+	b := &brawl{Room: newRoom(t, cfg), upd: message.Upd{Round: 1, Inputs: make([]message.Input, 1)}}
+	for range 10 {
 		b.peers = append(b.peers, join(b.Room, ""))
+	}
+	b.lineUp()
+	return b
+}
+
+func (b *brawl) lineUp() {
+	for i := range b.Players().All() {
 		b.SpawnAs(i, room.Placement{Spawn: level.Spawn{Pos: geom.Vec3{X: 2*float64(i) - 10, Y: 7}}})
 	}
-	return b
+	b.born, b.upd.Life = b.Now(), b.Status(0).Life
+}
+
+// startRound takes a game of elimination out of its lobby.
+func (b *brawl) startRound() {
+	for _, p := range b.peers {
+		p.Event(wire.AppendEvent(nil, &message.Custom{Name: "ready"}))
+	}
+	tickFor(b.Room, 3*time.Second)
+	b.upd.Round++
+	b.lineUp()
 }
 
 func (b *brawl) step() {
 	now := b.Now()
 	for i, p := range b.peers {
-		b.upd.First, b.upd.Ack = message.Seq(now+1), max(now-6, 0)
+		b.upd.First, b.upd.Ack = message.Seq(now+1-b.born), max(now-6, 0)
 		b.upd.Inputs[0] = message.Input{
 			Input: sim.Input{Right: int8(now/8%2*254 - 127), Aim: geom.Aim{Yaw: geom.Degrees(float64(now%9) + 180*float64(i))}, Buttons: sim.Fire},
 			View:  history.View{From: now - 7, To: now - 6, Fraction: 100},
@@ -239,7 +257,7 @@ func (b *brawl) step() {
 
 func TestTheSameCallsGiveTheSameBytesAndTheSecretMovesShots(t *testing.T) {
 	run := func(secret byte) (datagrams [][]byte, aims []geom.Aim) {
-		b := newBrawl(t, secret)
+		b := newBrawl(t, game.Deathmatch(), secret)
 		for range 200 {
 			b.step()
 		}
@@ -260,22 +278,43 @@ func TestTheSameCallsGiveTheSameBytesAndTheSecretMovesShots(t *testing.T) {
 }
 
 func TestASteadyTickAllocatesNothing(t *testing.T) {
-	b := newBrawl(t, 1)
-	for range 300 {
-		b.step()
+	if testing.Short() {
+		t.Skip("it has one goroutine")
 	}
-	if hits := len(eventsOf[*message.Hit](b.peers[0])); hits < 10 {
-		t.Fatalf("only %d hits", hits)
-	}
-	for _, p := range b.peers {
-		p.deaf = true
-	}
-	if allocs := testing.AllocsPerRun(3, func() {
-		for range 200 {
+	for name, c := range map[string]struct {
+		game   string
+		weapon uint8
+	}{
+		"hitscan": {"deathmatch", 0}, "pellets": {"deathmatch", 1}, "rockets": {"deathmatch", 2},
+		"third person and cover": {"teams", 0}, "enemies": {"coop", 0},
+	} {
+		cfg, err := game.Load(game.Options{Game: c.game})
+		if err != nil {
+			t.Fatal(err)
+		}
+		gun := &cfg.Game.Weapons[c.weapon]
+		gun.Mode, gun.Reserve, cfg.Game.Loadouts[0].Weapons = weapons.Automatic, 0, []uint8{c.weapon}
+		cfg.Game.Kinds[len(cfg.Game.Kinds)-1].Health, cfg.FriendlyFire = 1_000_000, true
+		b := newBrawl(t, cfg, 1)
+		if c.game == "teams" {
+			b.startRound()
+		}
+		for range 1500 {
 			b.step()
 		}
-	}); allocs != 0 {
-		t.Errorf("%v allocations in 200 ticks", allocs)
+		if hits := len(eventsOf[*message.Hit](b.peers[0])); hits < 10 {
+			t.Errorf("%s: only %d hits", name, hits)
+		}
+		for _, p := range b.peers {
+			p.deaf = true
+		}
+		if allocs := testing.AllocsPerRun(3, func() {
+			for range 200 {
+				b.step()
+			}
+		}); allocs != 0 {
+			t.Errorf("%s: %v allocations in 200 ticks", name, allocs)
+		}
 	}
 }
 
@@ -324,7 +363,7 @@ func FuzzConn(f *testing.F) {
 }
 
 func BenchmarkTickOfTenPlayers(b *testing.B) {
-	brawl := newBrawl(b, 1)
+	brawl := newBrawl(b, game.Deathmatch(), 1)
 	for _, p := range brawl.peers {
 		p.deaf = true
 	}
