@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"strings"
+	"unicode"
 
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/sim"
@@ -73,7 +75,15 @@ func (c *gameShowCmd) Run(con console) error {
 	}
 	text, err := game.Source(c.Game)
 	if err == nil {
-		_, err = con.out.Write(text)
+		_, err = io.WriteString(con.out, strings.Map(inert, string(text)))
 	}
 	return err
+}
+
+// inert drops the controls that TOML lets into a comment, and a terminal would act on.
+func inert(r rune) rune {
+	if r != '\t' && r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+		return -1
+	}
+	return r
 }

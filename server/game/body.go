@@ -12,28 +12,25 @@ import (
 func (f *file) readBody(t *table, k *sim.Kind) {
 	k.Health, k.Shape = 100, sim.Humanoid()
 	t.need("name")
-	t.text("name", &k.Name)
+	t.name("name", &k.Name)
 	whole(t, "health", &k.Health)
 	t.number("eye", &k.Shape.Eye.Standing)
 	t.number("crouched_eye", &k.Shape.Eye.Crouched)
-	t.number("pivot", &k.Shape.Pivot.Standing)
-	t.number("crouched_pivot", &k.Shape.Pivot.Crouched)
+	t.between("pivot", &k.Shape.Pivot.Standing, -1000, 1000)
+	t.between("crouched_pivot", &k.Shape.Pivot.Crouched, -1000, 1000)
 	tables(t, "hitbox", &k.Shape.Hitboxes, readHitbox)
 
 	w := sim.DefaultWalker()
 	readMovement(t.sub("movement"), &w)
 	k.Mover = w.Spec()
 	walker := k.Mover.Name
-	t.text("mover", &k.Mover.Name)
+	t.name("mover", &k.Mover.Name)
 	walks := k.Mover.Name == walker
 	t.only(walks, "for the walker", "movement")
 	t.only(!walks, "for a game's own mover", "numbers")
 
 	var agent nav.Agent
 	if walks {
-		if _, err := sim.Movers(nil).New(k.Mover); err != nil {
-			t.fail("movement", "%v", err)
-		}
 		k.Shape.Radius, k.Shape.Height = w.Radius, sim.Heights{Standing: w.Height, Crouched: w.CrouchHeight}
 		agent = nav.Agent{Radius: w.Radius, Height: w.Height, Step: w.StepHeight, Jump: cmp.Or(w.JumpHeight, -1), MaxSlope: geom.Radians(w.MaxSlope)}
 	} else {
@@ -56,7 +53,7 @@ func readHitbox(t *table, h *sim.Hitbox) {
 	const what = "a sphere's centre [x, y, z], or a capsule's ends [[x, y, z], [x, y, z]]"
 
 	t.need("part", "radius", "at")
-	t.text("part", &h.Part)
+	t.name("part", &h.Part)
 	choice(t, "follows", &h.Follows, "facing", "yaw", "aim")
 	t.number("radius", &h.Radius)
 	read(t, "at", &h.Standing, what, segment)
@@ -65,23 +62,28 @@ func readHitbox(t *table, h *sim.Hitbox) {
 }
 
 func readMovement(t *table, w *sim.Walker) {
-	for _, n := range []struct {
-		key   string
-		value *float64
-	}{
-		{"radius", &w.Radius}, {"height", &w.Height}, {"crouch_height", &w.CrouchHeight},
-		{"speed", &w.Speed}, {"sprint_speed", &w.SprintSpeed}, {"crouch_speed", &w.CrouchSpeed},
-		{"acceleration", &w.Accel}, {"air_acceleration", &w.AirAccel}, {"friction", &w.Friction},
-		{"gravity", &w.Gravity}, {"fall_speed", &w.FallSpeed}, {"jump_height", &w.JumpHeight}, {"step_height", &w.StepHeight},
-	} {
-		if t.number(n.key, n.value); *n.value < 0 || *n.value > 10_000 {
-			t.fail(n.key, "must be from 0 to 10000")
-		}
+	const most = 10_000
+	t.between("radius", &w.Radius, 0.05, 500)
+	t.between("height", &w.Height, 0.1, 1000)
+	t.between("crouch_height", &w.CrouchHeight, 0.1, 1000)
+	if w.CrouchHeight < 2*w.Radius || w.CrouchHeight > w.Height {
+		t.fail("crouch_height", "is %v, and must be from twice the radius (%v) to the height (%v)", w.CrouchHeight, 2*w.Radius, w.Height)
 	}
-	t.radians("max_slope", &w.MaxSlope)
-	t.radians("turn_speed", &w.TurnSpeed)
-	t.radians("max_twist", &w.MaxTwist)
+	t.between("speed", &w.Speed, 0, most)
+	t.between("sprint_speed", &w.SprintSpeed, 0, most)
+	t.between("crouch_speed", &w.CrouchSpeed, 0, most)
+	t.between("acceleration", &w.Accel, 0, most)
+	t.between("air_acceleration", &w.AirAccel, 0, most)
+	t.between("friction", &w.Friction, 0, most)
+	t.between("gravity", &w.Gravity, 0, most)
+	t.between("fall_speed", &w.FallSpeed, 0, most)
+	t.between("jump_height", &w.JumpHeight, 0, most)
+	t.between("step_height", &w.StepHeight, 0, most)
+	t.radians("max_slope", &w.MaxSlope, 60)
+	t.radians("turn_speed", &w.TurnSpeed, 50_000)
+	t.radians("max_twist", &w.MaxTwist, 179)
 	crouch := time.Duration(w.CrouchTime * float64(time.Second))
 	t.duration("crouch_time", &crouch)
+	within(t, "crouch_time", crouch, 0, time.Minute)
 	w.CrouchTime = crouch.Seconds()
 }

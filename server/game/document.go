@@ -1,107 +1,49 @@
 package game
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// document is a TOML file being read into Go values. It remembers the line of
+// document is a TOML file being read into Go values. It remembers the place of
 // every key and the key of every value, so that a mistake which is found much
 // later can still be pointed at.
 type document struct {
-	name   string
-	lines  map[string]int // by path, such as .weapon[1].splash.radius
-	paths  map[any]string // by pointer to the value
-	tables []*table
-	err    error // the first mistake
+	name    string
+	text    []byte
+	offsets map[string]int // by path, such as .weapon[1].splash.radius
+	paths   map[any]string // by pointer to the value
+	tables  []*table
+	err     error // the first mistake
 }
 
 func open(name string, text []byte) (*document, *table, error) {
+	d := &document{name: printable(name), text: text, paths: map[any]string{}}
+	if err := d.index(); err != nil {
+		return nil, nil, err
+	}
 	var values map[string]any
 	if err := toml.Unmarshal(text, &values); err != nil {
-		return nil, nil, syntaxError(name, text, err)
+		return nil, nil, d.syntaxError(err)
 	}
-	d := &document{name: name, lines: map[string]int{"": 1}, paths: map[any]string{}}
-	d.index(text)
 	return d, d.table("", values), nil
 }
 
-func syntaxError(name string, text []byte, err error) error {
-	problem := strconv.Quote(strings.TrimPrefix(err.Error(), "toml: "))
-	problem = strings.ReplaceAll(problem[1:len(problem)-1], `\"`, `"`)
-	syntax, ok := errors.AsType[*toml.DecodeError](err)
-	if !ok {
-		return fmt.Errorf("%s: %s", name, problem)
-	}
-	line, _ := syntax.Position()
-	lines := strings.Split(string(text), "\n")
-	return fmt.Errorf("%s:%d: %.60q: %s", name, line, strings.TrimSpace(lines[min(line, len(lines))-1]), problem)
-}
-
-// index finds the line of every key of a text that is known to parse.
-func (d *document) index(text []byte) {
-	var p unstable.Parser
-	lengths := map[string]int{} // of the arrays of tables so far
-	descend := func(path string, keys unstable.Iterator, appends bool) string {
-		for keys.Next() {
-			line := p.Shape(keys.Node().Raw).Start.Line
-			if path += "." + string(keys.Node().Data); d.lines[path] == 0 {
-				d.lines[path] = line
-			}
-			if appends && keys.IsLast() {
-				lengths[path]++
-				d.lines[fmt.Sprintf("%s[%d]", path, lengths[path]-1)] = line
-			}
-			if n := lengths[path]; n > 0 {
-				path = fmt.Sprintf("%s[%d]", path, n-1)
-			}
-		}
-		return path
-	}
-	var walk func(path string, node *unstable.Node)
-	walk = func(path string, node *unstable.Node) {
-		if node.Kind == unstable.KeyValue {
-			walk(descend(path, node.Key(), false), node.Value())
-			return
-		}
-		for i, children := 0, node.Children(); children.Next(); i++ {
-			if node.Kind == unstable.Array {
-				walk(fmt.Sprintf("%s[%d]", path, i), children.Node())
-			} else {
-				walk(path, children.Node())
-			}
-		}
-	}
-
-	p.Reset(text)
-	for path := ""; p.NextExpression(); {
-		if node := p.Expression(); node.Kind == unstable.KeyValue {
-			walk(path, node)
-		} else {
-			path = descend("", node.Key(), node.Kind == unstable.ArrayTable)
-		}
-	}
-}
+func (d *document) line(offset int) int { return 1 + bytes.Count(d.text[:offset], []byte("\n")) }
 
 // mistake returns an error at a key, or at the table that lacks it.
 func (d *document) mistake(path, problem string) error {
 	known := path
-	for d.lines[known] == 0 {
+	for _, ok := d.offsets[known]; !ok; _, ok = d.offsets[known] {
 		known = known[:strings.LastIndexAny(known, ".[")]
 	}
-	key := regexp.MustCompile(`^\.|\[\d+\]`).ReplaceAllString(path, "")
-	if quoted := strconv.Quote(key); quoted != `"`+key+`"` {
-		key = quoted
-	}
-	return fmt.Errorf("%s:%d: %s: %s", d.name, d.lines[known], key, problem)
+	return fmt.Errorf("%s:%d: %s: %s", d.name, d.line(d.offsets[known]), dotted(path), problem)
 }
 
 // blame is mistake for the key that a value was, or would have been, read from.
@@ -116,17 +58,56 @@ func (d *document) blame(field any, problem string) error {
 // finish returns the first key that nothing has read, or else the first mistake.
 // A misspelt key comes first because it is often the cause of the other.
 func (d *document) finish() error {
-	var path string
-	var known []string
+	var in *table
+	var key string
 	for _, t := range d.tables {
-		for _, key := range slices.Sorted(maps.Keys(t.values)) {
-			if at := t.path + "." + key; !t.lenient && !slices.Contains(t.known, key) && (path == "" || d.lines[at] < d.lines[path]) {
-				path, known = at, t.known
+		for k := range t.values {
+			if !t.lenient && !slices.Contains(t.known, k) && (in == nil || d.offsets[t.path+"."+k] < d.offsets[in.path+"."+key]) {
+				in, key = t, k
 			}
 		}
 	}
-	if path == "" {
+	if in == nil {
 		return d.err
 	}
-	return d.mistake(path, "unknown key; the keys here are "+strings.Join(known, ", "))
+	return d.mistake(in.path+"."+key, fmt.Sprintf("unknown key%s; the keys here%s are %s", d.homes(key), in.depends, strings.Join(in.known, ", ")))
+}
+
+// homes says where else a key is known. In TOML a key that is added at the end of
+// a file lands in whichever table is last.
+func (d *document) homes(key string) string {
+	var places []string
+	for _, t := range d.tables {
+		place := "under [" + dotted(t.path) + "]"
+		if t.path == "" {
+			place = "above the first table"
+		} else if strings.HasSuffix(t.path, "]") {
+			place = "under [[" + dotted(t.path) + "]]"
+		}
+		if slices.Contains(t.known, key) && !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	if len(places) == 0 {
+		return ""
+	}
+	return " (it belongs " + strings.Join(places, " or ") + ")"
+}
+
+var indices = regexp.MustCompile(`^\.|\[\d+\]`)
+
+// dotted returns a path as its author would write it.
+func dotted(path string) string { return printable(indices.ReplaceAllString(path, "")) }
+
+// printable escapes what a terminal would act on or hide.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if strconv.IsPrint(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
 }

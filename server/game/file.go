@@ -2,7 +2,10 @@ package game
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
@@ -14,6 +17,8 @@ import (
 
 // format is the newest version of the file format.
 const format = 1
+
+const maxTickRate = 128
 
 // file is a game file that has been read, but for its level.
 type file struct {
@@ -41,15 +46,12 @@ func parse(name string, text []byte) (*file, error) {
 	f := &file{doc: doc, scale: 1}
 	g := &f.cfg.Game
 	root.need("name", "weapon")
-	root.text("name", &g.Name)
+	root.name("name", &g.Name)
 	choice(root, "dialect", new(uint8), "binary")
 	choice(root, "judge", new(uint8), "server")
 	choice(root, "view", &g.Physics.Perspective, "first", "third", "top-down")
 
-	level := root.sub("level")
-	level.text("file", &f.level)
-	level.number("scale", &f.scale)
-	level.only(f.level != "", "with a level file", "scale")
+	f.readLevel(root.sub("level"))
 	readNet(root.sub("net"), &f.cfg)
 	readCamera(root, g)
 
@@ -74,17 +76,37 @@ func parse(name string, text []byte) (*file, error) {
 	return f, nil
 }
 
+func (f *file) readLevel(t *table) {
+	switch t.text("file", &f.level); {
+	case t.has("file") && f.level == "":
+		t.fail("file", "is empty: leave it out for the built-in arena")
+	case strings.ContainsFunc(f.level, unicode.IsControl): // as in "maps\new.glb"
+		t.fail("file", backslashes)
+	}
+	f.level = strings.ReplaceAll(f.level, `\`, "/") // a game made on Windows is served from Linux
+	if t.number("scale", &f.scale); f.scale <= 0 {
+		t.fail("scale", "must be above 0")
+	}
+	t.only(f.level != "", "with a level file", "scale")
+}
+
 func readNet(t *table, cfg *room.Config) {
 	g := &cfg.Game
 	g.TickRate, g.PublishEvery, g.Precision = 64, 1, sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
 	g.InputTimeout, g.MaxRewind = 250*time.Millisecond, 400*time.Millisecond
 
-	whole(t, "tick_rate", &g.TickRate)
+	count(t, "tick_rate", &g.TickRate, 20, maxTickRate)
+	var rates []sim.Rate
+	for rate := sim.Rate(10); rate <= maxTickRate; rate++ {
+		if rate <= g.TickRate && g.TickRate%rate == 0 {
+			rates = append(rates, rate)
+		}
+	}
 	rate := g.TickRate
-	if whole(t, "publish_rate", &rate); t.has("publish_rate") && (rate < 10 || rate > g.TickRate || g.TickRate%rate != 0) {
-		t.fail("publish_rate", "must be at least 10, and divide the tick rate of %d", g.TickRate)
-	} else if rate > 0 {
+	if whole(t, "publish_rate", &rate); slices.Contains(rates, rate) {
 		g.PublishEvery = sim.Tick(g.TickRate / rate)
+	} else {
+		t.fail("publish_rate", "must be at least 10 and divide the tick rate of %d: one of %v", g.TickRate, rates)
 	}
 	t.duration("max_rewind", &g.MaxRewind)
 	t.duration("history", &cfg.History)
@@ -95,8 +117,10 @@ func readNet(t *table, cfg *room.Config) {
 	whole(t, "facing_bits", &g.Precision.FacingBits)
 
 	thresholds := t.sub("thresholds")
-	thresholds.number("distance", &cfg.Thresholds.Distance)
-	thresholds.angle("angle", &cfg.Thresholds.Angle)
+	thresholds.between("distance", &cfg.Thresholds.Distance, 0, 100)
+	if thresholds.angle("angle", &cfg.Thresholds.Angle); cfg.Thresholds.Angle < 0 {
+		thresholds.fail("angle", "must not be negative")
+	}
 	thresholds.duration("max_interval", &cfg.Thresholds.MaxInterval)
 	thresholds.only(cfg.Thresholds.MaxInterval > 0, "with a max_interval", "distance", "angle")
 
@@ -120,7 +144,7 @@ func readCamera(root *table, g *message.Game) {
 
 func readCover(t *table, c *sim.Cover) {
 	t.need("min", "max", "travel", "move")
-	t.text("name", &c.Name)
+	t.name("name", &c.Name)
 	t.vector("min", &c.Box.Min)
 	t.vector("max", &c.Box.Max)
 	t.vector("travel", &c.Travel)

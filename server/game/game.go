@@ -77,14 +77,22 @@ func Source(game string) ([]byte, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%q is neither a file nor a built-in game: deathmatch, teams or coop", game)
 	} else if err != nil {
-		return nil, err
+		return nil, unreadable(game, err)
 	}
 	defer func() { _ = file.Close() }()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
-	if len(text) > maxFileBytes {
-		return nil, fmt.Errorf("%s: a game file has at most %d KiB", game, maxFileBytes>>10)
+	if err != nil {
+		return nil, unreadable(game, err)
 	}
-	return text, err
+	if len(text) > maxFileBytes {
+		return nil, fmt.Errorf("%s: a game file has at most %d KiB", printable(game), maxFileBytes>>10)
+	}
+	return text, nil
+}
+
+// unreadable is an error of package os with its path made safe to print.
+func unreadable(path string, err error) error {
+	return fmt.Errorf("%s: %w", printable(path), cmp.Or(errors.Unwrap(err), err))
 }
 
 // loadLevel gives the game its level and spawns. dir is the game file's folder.
@@ -97,7 +105,7 @@ func (f *file) loadLevel(opts Options, dir string) (err error) {
 		if path, scale = f.level, cmp.Or(opts.Scale, f.scale); !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
-		blame = func(err error) error { return f.doc.blame(&f.level, err.Error()) }
+		blame = func(err error) error { return f.doc.blame(&f.level, printable(err.Error())) }
 	}
 
 	switch {

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/hindsight/hindsight/server/modes"
@@ -23,14 +24,15 @@ type roles func(prefix string) (kind, loadout uint8)
 func (f *file) readRules(t *table) {
 	cfg, g := &f.cfg, &f.cfg.Game
 	var mode uint8
-	before := t.doc.err
-	choice(t, "mode", &mode, "deathmatch", "elimination", "coop", "custom")
-	t.lenient = t.doc.err != nil || before != nil
+	known := []string{"deathmatch", "elimination", "coop", "custom"}
+	choice(t, "mode", &mode, known...)
+	t.lenient = t.has("mode") && t.values["mode"] != known[mode]
+	t.depends = fmt.Sprintf(", with mode = %q,", known[mode])
 	t.flag("friendly_fire", &cfg.FriendlyFire)
 	t.flag("trades", &cfg.Trades)
 	t.flag("solid_bodies", &g.Physics.Solid)
 	t.flag("team_voice", &cfg.TeamVoice)
-	t.radians("turn_rate", &g.Physics.TurnRate)
+	t.radians("turn_rate", &g.Physics.TurnRate, 50_000)
 
 	f.agent = f.agents[0]
 	cast := func(prefix string) (kind, loadout uint8) {
@@ -56,7 +58,7 @@ func readDeathmatch(t *table, cast roles) func() room.Rules {
 	m := modes.Deathmatch{RespawnDelay: 2 * time.Second, Intermission: 5 * time.Second}
 	m.Kind, m.Loadout = cast("")
 	t.duration("respawn_delay", &m.RespawnDelay)
-	whole(t, "kill_limit", &m.KillLimit)
+	count(t, "kill_limit", &m.KillLimit, 0, 1_000_000)
 	t.duration("time_limit", &m.TimeLimit)
 	t.duration("intermission", &m.Intermission)
 	return func() room.Rules { return new(m) }
@@ -93,11 +95,5 @@ func (f *file) readCoop(t *table, cast roles) func() room.Rules {
 		rules := m
 		rules.Graph = f.graph()
 		return &rules
-	}
-}
-
-func count(t *table, key string, dst *int, lo, hi int) {
-	if whole(t, key, dst); *dst < lo || *dst > hi {
-		t.fail(key, "is %d, and must be from %d to %d", *dst, lo, hi)
 	}
 }

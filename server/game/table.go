@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hindsight/hindsight/sim/geom"
 )
@@ -18,6 +20,7 @@ type table struct {
 	values  map[string]any
 	known   []string // the keys that have been asked for
 	lenient bool     // which keys belong here is unknown, because of another mistake
+	depends string   // what decides which keys belong here, such as `, with mode = "coop",`
 }
 
 func (d *document) table(path string, values map[string]any) *table {
@@ -94,22 +97,64 @@ func listOf[T any](length int, convert func(any) (T, bool)) func(any) ([]T, bool
 
 func (t *table) text(key string, dst *string) { read(t, key, dst, "text in quotes", as[string]) }
 
+// maxName is the most characters in a name.
+const maxName = 64
+
+// name reads text that players and logs will show.
+func (t *table) name(key string, dst *string) {
+	if t.text(key, dst); t.has(key) && (strings.TrimSpace(*dst) == "" || utf8.RuneCountInString(*dst) > maxName || strings.ContainsFunc(*dst, isControl)) {
+		t.fail(key, "must have 1 to %d characters, and no control characters", maxName)
+		*dst = ""
+	}
+}
+
+func isControl(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+
 func (t *table) flag(key string, dst *bool) { read(t, key, dst, "true or false", as[bool]) }
 
 func (t *table) number(key string, dst *float64) { read(t, key, dst, "a number", toNumber) }
 
+// between reads a number whose bounds nothing else checks under its key.
+func (t *table) between(key string, dst *float64, lo, hi float64) {
+	t.number(key, dst)
+	within(t, key, *dst, lo, hi)
+}
+
+// count is between for a whole number.
+func count[T ~int](t *table, key string, dst *T, lo, hi T) {
+	whole(t, key, dst)
+	within(t, key, *dst, lo, hi)
+}
+
+func within[T ~int | ~int64 | ~float64](t *table, key string, value, lo, hi T) {
+	if value < lo || value > hi {
+		t.fail(key, "is %v, and must be from %v to %v", value, lo, hi)
+	}
+}
+
 func whole[T ~int | ~int64](t *table, key string, dst *T) {
-	read(t, key, dst, "a whole number from 0 to 1000000000", func(value any) (T, bool) {
+	read(t, key, dst, "a whole number", func(value any) (T, bool) {
 		n, ok := toNumber(value)
-		return T(n), ok && n == math.Trunc(n) && n >= 0 && n <= 1e9
+		if math.Abs(n) > 1e9 {
+			t.fail(key, "is too large")
+			return 0, false
+		}
+		return T(n), ok && n == math.Trunc(n)
 	})
 }
 
 func (t *table) duration(key string, dst *time.Duration) {
 	read(t, key, dst, `a duration with its unit, in quotes, such as "100ms" or "1.5s"`, func(value any) (time.Duration, bool) {
+		if n, ok := toNumber(value); ok {
+			return 0, n == 0 // which is the same in every unit
+		}
 		text, _ := value.(string)
-		d, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
-		return d, err == nil && d >= 0 && d <= 1000*time.Hour
+		d, err := time.ParseDuration(strings.Join(strings.Fields(text), ""))
+		if d < 0 || d > 1000*time.Hour {
+			t.fail(key, "must not be negative, or over 1000h")
+			return 0, false
+		}
+		return d, err == nil
 	})
 }
 
@@ -122,10 +167,11 @@ func (t *table) angle(key string, dst *geom.Angle) {
 	read(t, key, dst, "a number of degrees under 180", toAngle)
 }
 
-// radians reads degrees.
-func (t *table) radians(key string, dst *float64) {
+// radians reads up to a number of degrees.
+func (t *table) radians(key string, dst *float64, most float64) {
 	read(t, key, dst, "a number of degrees", func(value any) (float64, bool) {
 		n, ok := toNumber(value)
+		within(t, key, n, 0, most)
 		return n * (math.Pi / 180), ok
 	})
 }
@@ -152,16 +198,23 @@ func choice[T ~uint8](t *table, key string, dst *T, names ...string) {
 // sub returns the table at a key, which is empty if the key is absent.
 func (t *table) sub(key string) *table {
 	var values map[string]any
-	read(t, key, &values, "a table", as[map[string]any])
+	read(t, key, &values, "a table, such as ["+dotted(t.path+"."+key)+"]", as[map[string]any])
 	return t.doc.table(t.path+"."+key, values)
 }
+
+// maxItems is the length of the longest array of tables: the wire counts in one byte.
+const maxItems = 255
 
 // tables fills *dst from an array of tables, if there is one. Items are read in
 // place, so that the pointers to their fields stay good.
 func tables[T any](t *table, key string, dst *[]T, item func(*table, *T)) {
 	var all []map[string]any
-	read(t, key, &all, "an array of tables, each headed [["+key+"]]", listOf(0, as[map[string]any]))
-	if t.doc.paths[dst] = t.path + "." + key; len(all) > 0 {
+	read(t, key, &all, "an array of tables, each headed [["+dotted(t.path+"."+key)+"]]", listOf(0, as[map[string]any]))
+	if len(all) > maxItems {
+		t.fail(key, "there are %d, and the most is %d", len(all), maxItems)
+		all = all[:maxItems]
+	}
+	if t.doc.paths[dst] = t.path + "." + key; t.has(key) {
 		*dst = make([]T, len(all))
 	}
 	for i, values := range all {

@@ -1,7 +1,6 @@
 package game
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -15,7 +14,7 @@ import (
 func readWeapon(t *table, w *weapons.Spec, view sim.Perspective) {
 	w.Magazine, w.Reload, w.Range = 30, 1500*time.Millisecond, 500
 	t.need("name", "interval")
-	t.text("name", &w.Name)
+	t.name("name", &w.Name)
 	choice(t, "mode", &w.Mode, "automatic", "semi", "burst")
 	t.duration("interval", &w.Interval)
 	if t.only(w.Mode == weapons.Burst, `with mode = "burst"`, "burst", "burst_pause"); w.Mode == weapons.Burst {
@@ -71,11 +70,14 @@ func readEffects(t *table, w *weapons.Spec) {
 	}
 	falloff := optional("falloff", "to", "factor")
 	falloff.number("from", &w.Falloff.From)
-	falloff.number("to", &w.Falloff.To)
+	if falloff.number("to", &w.Falloff.To); falloff.has("to") && w.Falloff.To <= w.Falloff.From {
+		falloff.fail("to", "must be beyond from, which is %v", w.Falloff.From)
+	}
+	within(falloff, "to", w.Falloff.To, 0, 100_000)
 	falloff.number("factor", &w.Falloff.Factor)
 
 	flight, p := optional("projectile", "speed", "lifetime"), &w.Projectile
-	if flight.number("speed", &p.Speed); flight.has("speed") && p.Speed == 0 {
+	if flight.number("speed", &p.Speed); flight.has("speed") && p.Speed <= 0 {
 		flight.fail("speed", "must be above 0")
 	}
 	flight.duration("lifetime", &p.Lifetime)
@@ -87,7 +89,9 @@ func readEffects(t *table, w *weapons.Spec) {
 	flight.flag("compensated", &p.Compensated)
 
 	splash := optional("splash", "radius", "damage")
-	splash.number("radius", &w.Splash.Radius)
+	if splash.number("radius", &w.Splash.Radius); splash.has("radius") && w.Splash.Radius <= 0 {
+		splash.fail("radius", "must be above 0")
+	}
 	whole(splash, "damage", &w.Splash.Damage)
 	splash.number("lethal", &w.Splash.Lethal)
 }
@@ -96,10 +100,13 @@ func readLoadouts(root *table, g *message.Game) {
 	known := names(g.Weapons, func(w weapons.Spec) string { return w.Name })
 	tables(root, "loadout", &g.Loadouts, func(t *table, l *weapons.Loadout) {
 		t.need("name", "weapons")
-		t.text("name", &l.Name)
-		read(t, "weapons", &l.Weapons, fmt.Sprintf("a list of names from %q", known), listOf(0, func(value any) (uint8, bool) {
-			name, _ := value.(string)
-			return uint8(slices.Index(known, name)), slices.Contains(known, name)
+		t.name("name", &l.Name)
+		read(t, "weapons", &l.Weapons, `a list of names, such as ["rifle"]`, listOf(0, func(value any) (uint8, bool) {
+			name, ok := value.(string)
+			if ok && !slices.Contains(known, name) {
+				t.fail("weapons", "no weapon is named %.40q: there are %q", name, known)
+			}
+			return uint8(slices.Index(known, name)), ok
 		}))
 	})
 	if len(g.Loadouts) > 0 {

@@ -35,8 +35,8 @@ func (g *Game) Check() error {
 		within("input timeout", &g.InputTimeout, 50*time.Millisecond, time.Second),
 		within("rewind cap", &g.MaxRewind, 0, 2*time.Second),
 		degrees("aim threshold", &g.Send.AimThreshold, 10),
-		within("longest silence", &g.Send.MaxSilence, 0, g.InputTimeout/2),
-		within("shortest send interval", &g.Send.MinInterval, 0, g.Send.MaxSilence),
+		within("longest silence, which is at most half the input timeout,", &g.Send.MaxSilence, 0, g.InputTimeout/2),
+		within("shortest send interval, which is at most the longest silence,", &g.Send.MinInterval, 0, g.Send.MaxSilence),
 		within("perspective", &g.Physics.Perspective, sim.FirstPerson, sim.TopDown),
 		within("turn rate in radians a second", &g.Physics.TurnRate, 0, 1000),
 		checkCamera(&g.Camera),
@@ -52,7 +52,8 @@ func checkCamera(c *weapons.Camera) error {
 		within("the camera's distance back", &c.MaxBack, 0, 1000),
 		within("the camera's distance aside", &c.MaxSide, 0, 1000),
 		require(c.Boom.X <= 0 && c.Boom.X >= -c.MaxBack && (geom.Vec3{Y: c.Boom.Y, Z: c.Boom.Z}).Len() <= c.MaxSide, &c.Boom,
-			"the boom must be behind the eye, and within the camera's envelope"),
+			fmt.Sprintf("the boom is [%v, %v, %v], and must be within the camera's envelope: x from -%v to 0, and at most %v m aside",
+				c.Boom.X, c.Boom.Y, c.Boom.Z, c.MaxBack, c.MaxSide)),
 	)
 }
 
@@ -104,7 +105,7 @@ func (g *Game) checkWeapon(w *weapons.Spec) error {
 		within("recoil reset", &w.RecoilReset, 0, time.Minute),
 		within("damage", &w.Damage, 1-min(max(w.Splash.Damage, 0), 1), 1_000_000),
 		each("multipliers", &w.Multipliers, 0, 255, func(m *weapons.Multiplier) error {
-			return cmp.Or(within("multiplier", &m.Factor, 0, 1000), require(g.hasPart(m.Part), &m.Factor, fmt.Sprintf("no body has the part %q", m.Part)))
+			return cmp.Or(within("multiplier", &m.Factor, 0, 1000), g.checkPart(m))
 		}),
 		within("the start of falloff", &w.Falloff.From, 0, 100_000),
 		require(w.Falloff == weapons.Falloff{} || w.Falloff.To > w.Falloff.From, &w.Falloff.To, "falloff must end further away than it starts"),
@@ -118,7 +119,7 @@ func (g *Game) checkWeapon(w *weapons.Spec) error {
 		require(w.Hitscan() || p.Lifetime > 0, &p.Lifetime, "a projectile needs a lifetime"),
 		within("fuse", &p.Fuse, 0, 1000),
 		within("splash radius", &w.Splash.Radius, 0, 1000),
-		within("lethal radius", &w.Splash.Lethal, 0, w.Splash.Radius),
+		within("lethal radius, which is at most the splash radius,", &w.Splash.Lethal, 0, w.Splash.Radius),
 		within("splash damage", &w.Splash.Damage, 0, 1_000_000),
 	)
 }
@@ -129,10 +130,18 @@ func (g *Game) checkLoadout(l *weapons.Loadout) error {
 	}))
 }
 
-func (g *Game) hasPart(part string) bool {
-	return slices.ContainsFunc(g.Kinds, func(k sim.Kind) bool {
-		return slices.ContainsFunc(k.Shape.Hitboxes, func(h sim.Hitbox) bool { return h.Part == part })
-	})
+func (g *Game) checkPart(m *weapons.Multiplier) error {
+	var parts []string
+	for _, k := range g.Kinds {
+		for _, h := range k.Shape.Hitboxes {
+			if h.Part == m.Part {
+				return nil
+			}
+			parts = append(parts, h.Part)
+		}
+	}
+	slices.Sort(parts)
+	return &FieldError{&m.Factor, fmt.Sprintf("no body has the part %q: there are %q", m.Part, slices.Compact(parts))}
 }
 
 // about returns the first of some errors, saying what it is about.
@@ -162,11 +171,11 @@ func within[T ~uint8 | ~int | ~int64 | ~float64](what string, field *T, lo, hi T
 }
 
 func degrees(what string, field *geom.Angle, most float64) error {
-	return require(*field >= 0 && *field <= geom.Degrees(most), field, fmt.Sprintf("%s is %.4g°, and must be from 0 to %v", what, field.Degrees(), most))
+	return require(*field >= 0 && *field <= geom.Degrees(most), field, fmt.Sprintf("%s is %.4g°, and must be from 0° to %v°", what, field.Degrees(), most))
 }
 
 func bounded(field *geom.Vec3, most float64) error {
-	return require(field.Len() <= most, field, fmt.Sprintf("a vector is %v, and must be at most %v m long", *field, most))
+	return require(field.Len() <= most, field, fmt.Sprintf("a vector is %.6g m long, and must be at most %v m", field.Len(), most))
 }
 
 func each[T any](what string, items *[]T, lo, hi int, check func(*T) error) error {
