@@ -127,6 +127,7 @@ func (h *host) tick() {
 func (h *host) stop() {
 	if cause := recover(); cause != nil {
 		h.log.Error().Any("panic", cause).Bytes("stack", debug.Stack()).Msg("the room crashed")
+		h.sayGoodbye()
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -139,6 +140,19 @@ func (h *host) stop() {
 		g.session.Close()
 	}
 	h.log.Info().Dict("refused", counts(h.room.Refusals())).Msg("room closed")
+}
+
+// sayGoodbye closes a room that has crashed. Its goodbyes leave before any hook
+// runs, so a second panic loses nothing.
+func (h *host) sayGoodbye() {
+	defer func() { _ = recover() }()
+	h.room.Close()
+}
+
+func (h *host) open() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return !h.stopped
 }
 
 func (g *guest) receive(ch transport.Channel, payload []byte) {

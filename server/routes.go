@@ -65,14 +65,16 @@ func isLoopback(host string) bool {
 func (rt routes) listRooms(w http.ResponseWriter, r *http.Request) {
 	rooms := []message.Room{}
 	for _, name := range slices.Sorted(maps.Keys(rt.server.hosts)) {
-		rooms = append(rooms, rt.describe(rt.server.hosts[name], r))
+		if h := rt.server.hosts[name]; h.open() {
+			rooms = append(rooms, rt.describe(h, r))
+		}
 	}
 	writeJSON(w, rooms)
 }
 
 func (rt routes) showRoom(w http.ResponseWriter, r *http.Request) {
 	h := rt.server.hosts[r.PathValue("room")]
-	if h == nil {
+	if h == nil || !h.open() {
 		http.Error(w, "no such room", http.StatusNotFound)
 		return
 	}

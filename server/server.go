@@ -73,7 +73,7 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 		Route: func(path string) (func(transport.Session), bool) {
 			name, ok := strings.CutPrefix(path, "/play/")
 			h := s.hosts[name]
-			return h.admit, ok && h != nil
+			return h.admit, ok && h != nil && h.open()
 		},
 	})
 	if err != nil {

@@ -185,8 +185,9 @@ func TestAPanicEndsOnlyItsRoom(t *testing.T) {
 		}{{"buggy", false}, {"main", true}} {
 			session, err := srv.Connect(c.room)
 			check(t, err)
-			if snapshots, _, err := listen(sayHello(t, session, "x"), time.Second); (err == nil && snapshots > 60) != c.lives {
-				t.Errorf("room %s gave %d snapshots and %v", c.room, snapshots, err)
+			snapshots, last, err := listen(sayHello(t, session, "x"), time.Second)
+			if _, parted := last.(*message.Goodbye); (err == nil && snapshots > 60) != c.lives || parted == c.lives {
+				t.Errorf("room %s gave %d snapshots, %+v and %v", c.room, snapshots, last, err)
 			}
 		}
 	})

@@ -180,5 +180,5 @@ func (a *actor) tamper(change func(u *message.Upd) bool) {
 func (a *actor) converged() {
 	a.stage.Helper()
 	drawn, truth := a.drawn.Self.Pose.Pos, a.stage.Body(a.id).Pos
-	a.stage.expect(drawn == truth, "drawn at %v, and the server has %v", drawn, truth)
+	a.stage.expect(drawn == truth && a.drawn.Body.Pos == truth, "drawn at %v, and the server has %v", drawn, truth)
 }

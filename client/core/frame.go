@@ -17,6 +17,7 @@ type Frame struct {
 	Ready bool
 
 	Self   history.Body // predicted; its health is the latest known
+	Body   sim.Body     // Self after its newest tick, with the velocity and the mover's own state
 	Eye    geom.Vec3
 	Camera geom.Vec3 // the eye, but in third person the end of the boom
 
@@ -45,11 +46,11 @@ func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
 
 	p.ease(c.cfg.SmoothingSpeed * elapsed.Seconds())
 	f.Self, f.Eye = p.draw(c.clock.now)
-	f.Self.ID, f.Self.Health = c.welcome.You, c.health()
+	f.Self.ID, f.Self.Health, f.Body = c.welcome.You, c.health(), p.steps.Get(p.made).body
 	now := message.FiredAt(p.made+1, p.moment)
 	f.Arms, f.Confirmed, f.Recoil = p.arms.State(p.made), p.state.Arms, p.gun().Recoil(now)
 
-	f.Covers = c.game.Physics.CoversAt(f.Covers[:0], c.game.TickRate, f.View.Time(), p.steps.Get(p.made).body.Riding, now-sim.OneTick)
+	f.Covers = c.game.Physics.CoversAt(f.Covers[:0], c.game.TickRate, f.View.Time(), f.Body.Riding, now-sim.OneTick)
 	c.scene = weapons.Scene{Bodies: f.Others, Covers: f.Covers}
 	f.Camera, f.Projectiles = c.camera(sim.LegalAim(look)), c.drawFlights(f.Projectiles[:0])
 }

@@ -129,7 +129,11 @@ func (e *Elimination) seat(r *room.Room, player sim.BodyID) {
 
 func (e *Elimination) setReady(r *room.Room, player sim.BodyID, ready bool) {
 	e.ready.Put(player, ready)
-	publish(r, "ready", strings.Trim(fmt.Sprint(slices.Collect(e.ready.All())), "[]"))
+	var ids []string
+	for id := range e.ready.All() {
+		ids = append(ids, fmt.Sprint(id))
+	}
+	publish(r, "ready", strings.Join(ids, " "))
 }
 
 func (e *Elimination) canStart(r *room.Room) bool {

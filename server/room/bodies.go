@@ -29,7 +29,7 @@ func (r *Room) SpawnAs(id sim.BodyID, as Placement) {
 		return
 	}
 	u := r.units[id]
-	r.world.Spawn(id, as.Kind, as.Spawn)
+	r.world.Spawn(id, as.Kind, as.Spawn, as.Vel)
 	u.born, u.input, u.moved, u.button = r.now, sim.Input{Aim: r.world.Body(id).Aim}, geom.Vec3{}, weapons.Trigger{}
 	u.arms.Equip(game.Weapons, game.Loadouts, as.Loadout, r.Rate())
 	if p := u.player; p != nil {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -35,7 +36,8 @@ type Rules interface {
 // Placement is where and as what a body starts a life.
 type Placement struct {
 	level.Spawn
-	Kind, Loadout uint8 // indexes into the game's kinds and loadouts
+	Vel           geom.Vec3 // m/s
+	Kind, Loadout uint8     // indexes into the game's kinds and loadouts
 }
 
 // Damage is harm that is about to be done.

@@ -43,12 +43,12 @@ func (w *World) Status(id sim.BodyID) sim.Status { return w.store.status(id) }
 // Body returns the state of a body.
 func (w *World) Body(id sim.BodyID) sim.Body { return w.store.body(id) }
 
-// Spawn starts the next life of a body, at rest and in full health.
-func (w *World) Spawn(id sim.BodyID, kind uint8, at level.Spawn) {
+// Spawn starts the next life of a body, in full health.
+func (w *World) Spawn(id sim.BodyID, kind uint8, at level.Spawn, vel geom.Vec3) {
 	stint := w.Status(id).Stint
 	stint.Life++
 	w.store.setStatus(id, sim.Status{Kind: kind, Stint: stint, Health: w.kinds[kind].Health})
-	body := sim.Body{Pos: at.Pos, Facing: geom.Euler{Yaw: at.Yaw}, Aim: geom.Aim{Yaw: at.Yaw}}
+	body := sim.Body{Pos: at.Pos, Vel: vel, Facing: geom.Euler{Yaw: at.Yaw}, Aim: geom.Aim{Yaw: at.Yaw}}
 	w.store.setBody(id, body.Pack().Unpack())
 }
 

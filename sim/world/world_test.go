@@ -21,8 +21,8 @@ func TestWorldNumbersLivesAcrossBodies(t *testing.T) {
 			t.Errorf("%s: %+v, present %v, alive %v", step, w.Status(100), gotPresent, gotAlive)
 		}
 	}
-	w.Spawn(3, 0, level.Spawn{})
-	w.Spawn(100, 0, level.Spawn{Pos: geom.Vec3{X: 1, Y: 7}})
+	w.Spawn(3, 0, level.Spawn{}, geom.Vec3{})
+	w.Spawn(100, 0, level.Spawn{Pos: geom.Vec3{X: 1, Y: 7}}, geom.Vec3{})
 	expect("spawned", sim.Status{Stint: sim.Stint{Life: 1}, Health: 100}, []sim.BodyID{3, 100}, []sim.BodyID{3, 100})
 	spot := geom.Vec3{X: 4, Y: 7}
 	w.Teleport(100, spot)
@@ -33,6 +33,6 @@ func TestWorldNumbersLivesAcrossBodies(t *testing.T) {
 	expect("killed", sim.Status{Stint: sim.Stint{Life: 1, Teleports: 1}}, []sim.BodyID{3, 100}, []sim.BodyID{3})
 	w.Remove(100)
 	expect("removed", sim.Status{Stint: sim.Stint{Life: 1, Teleports: 1}}, []sim.BodyID{3}, []sim.BodyID{3})
-	w.Spawn(100, 0, level.Spawn{})
+	w.Spawn(100, 0, level.Spawn{}, geom.Vec3{})
 	expect("id used again", sim.Status{Stint: sim.Stint{Life: 2, Teleports: 1}, Health: 100}, []sim.BodyID{3, 100}, []sim.BodyID{3, 100})
 }

@@ -6,10 +6,14 @@ import (
 	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
 
-const altitude = 400 // metres above the level's spawns
+const (
+	altitude = 400 // metres above the level's spawns
+	launch   = 60  // m/s
+)
 
 // dogfight is a deathmatch that starts each life in the air, and ends it on the ground.
 type dogfight struct{ modes.Deathmatch }
@@ -21,7 +25,7 @@ func newDogfight() room.Rules {
 // Spawn implements room.Rules.
 func (d *dogfight) Spawn(r *room.Room, player sim.BodyID) room.Placement {
 	place := d.Deathmatch.Spawn(r, player)
-	place.Pos = place.Pos.Up(altitude)
+	place.Pos, place.Vel = place.Pos.Up(altitude), geom.Aim{Yaw: place.Yaw}.Dir().Scale(launch)
 	return place
 }
 
