@@ -101,6 +101,7 @@ func arm(cfg *room.Config) (slot uint8, err error) {
 	}
 	for i := range game.Weapons {
 		w := &game.Weapons[i]
+		w.NoReload = false
 		w.Spread, w.Pellets, w.Reserve, w.Damage, w.Multipliers, w.Splash = 0, 0, 0, 1, nil, weapons.Splash{}
 	}
 	for i, loadout := range game.Loadouts {

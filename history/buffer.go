@@ -1,6 +1,9 @@
 package history
 
-import "github.com/hindsight/hindsight/sim"
+import (
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
 
 // Buffer is a room's ring of published frames. It belongs to one goroutine.
 type Buffer struct {
@@ -41,3 +44,28 @@ func (b *Buffer) Rewind(dst []Body, view View) []Body {
 	}
 	return Blend(dst, b.precision, from, to, view.Fraction)
 }
+
+// Passed reports whether a body has been within a distance of a point, in one
+// stint and in no frame before a tick.
+func (b *Buffer) Passed(id sim.BodyID, stint sim.Stint, point geom.Vec3, distance float64, since sim.Tick) bool {
+	var way geom.Segment
+	for tick, started := b.newest, false; tick >= since; tick-- {
+		frame := b.frames.Get(tick)
+		if frame == nil {
+			continue
+		}
+		if !frame.Present.Has(id) || frame.Samples[id].Stint != stint {
+			break
+		}
+		if way.A, way.B = b.precision.Unpack(frame.Samples[id].Pose).Pos, way.A; !started {
+			way.B, started = way.A, true
+		}
+		if way.Nearest(point).Dist(point) <= distance {
+			return true
+		}
+	}
+	return false
+}
+
+// Span returns how many ticks the buffer holds.
+func (b *Buffer) Span() sim.Tick { return sim.Tick(len(b.frames.slots)) }

@@ -72,8 +72,7 @@ func (c Clamp) String() string {
 // NewViewer returns the viewer of a client that has seen nothing yet. The
 // buffer must span the rewind and the span of limits together.
 func (b *Buffer) NewViewer(limits Limits) *Viewer {
-	ticks := sim.Tick(len(b.frames.slots))
-	return &Viewer{buffer: b, limits: limits, sent: NewRing[struct{}](ticks), windows: NewRing[window](ticks)}
+	return &Viewer{buffer: b, limits: limits, sent: NewRing[struct{}](b.Span()), windows: NewRing[window](b.Span())}
 }
 
 // Sent notes that the whole snapshot of tick went to the client.

@@ -88,7 +88,7 @@ func (rt routes) describe(h *host, r *http.Request) message.Room {
 		address = (&url.URL{Host: r.Host}).Hostname()
 	}
 	return message.Room{
-		Name: h.name, Game: h.game, Dialect: "binary", Judge: "server",
+		Name: h.name, Game: h.game, Dialect: "binary", Judge: message.ServerJudge,
 		Players: int(h.players.Load()), MaxPlayers: room.MaxPlayers,
 		URL:        "https://" + net.JoinHostPort(address, port) + "/play/" + h.name,
 		CertHashes: rt.server.CertHashes(),

@@ -27,6 +27,7 @@ type Hitbox struct {
 	Follows            Follows
 	Radius             float64
 	Standing, Crouched geom.Segment
+	Multiplier         float64 // scales the damage of every weapon; 0 means 1
 }
 
 // Follows says what turns a hitbox.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // What a session holds between two polls, which is also the most work that one
@@ -24,6 +25,7 @@ type inbox struct {
 	events     int
 	eventBytes int
 	dropped    uint64
+	lastEvent  time.Time
 	reason     error
 
 	abandoned atomic.Bool // the owner has closed the session
@@ -59,6 +61,7 @@ func (in *inbox) putEvent(payload []byte) bool {
 	}
 	in.arrived = appendMessage(in.arrived, Event, payload)
 	in.events++
+	in.lastEvent = time.Now()
 	in.eventBytes += len(payload)
 	return true
 }
@@ -105,10 +108,11 @@ func (in *inbox) ended() error {
 	return in.reason
 }
 
-func (in *inbox) droppedDatagrams() uint64 {
+// stats returns the inbox's share of a session's figures.
+func (in *inbox) stats() Stats {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	return in.dropped
+	return Stats{Dropped: in.dropped, LastEvent: in.lastEvent}
 }
 
 func (in *inbox) dropOldestDatagram() {

@@ -53,9 +53,7 @@ func (e *pipeEnd) Poll(deliver func(Channel, []byte)) error {
 	return e.inbox.poll(deliver)
 }
 
-func (e *pipeEnd) Stats() Stats {
-	return Stats{Dropped: e.inbox.droppedDatagrams()}
-}
+func (e *pipeEnd) Stats() Stats { return e.inbox.stats() }
 
 func (e *pipeEnd) Close() {
 	e.mu.Lock()

@@ -85,6 +85,8 @@ type Stats struct {
 	Jitter  time.Duration // mean deviation of the round-trip time
 	Loss    float64       // share of the packets sent lately that were lost, 0 to 1
 	Dropped uint64        // datagrams that arrived but were not polled in time
+	// LastEvent is when the newest event arrived, which polling would otherwise round to a tick.
+	LastEvent time.Time
 }
 
 // checkSize reports whether payload may be sent on the channel.

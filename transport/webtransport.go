@@ -81,13 +81,9 @@ func (s *webSession) Poll(deliver func(Channel, []byte)) error {
 }
 
 func (s *webSession) Stats() Stats {
-	stats := s.conn.ConnectionStats()
-	return Stats{
-		RTT:     stats.SmoothedRTT,
-		Jitter:  stats.MeanDeviation,
-		Loss:    s.meter.loss(),
-		Dropped: s.inbox.droppedDatagrams(),
-	}
+	stats, conn := s.inbox.stats(), s.conn.ConnectionStats()
+	stats.RTT, stats.Jitter, stats.Loss = conn.SmoothedRTT, conn.MeanDeviation, s.meter.loss()
+	return stats
 }
 
 func (s *webSession) Close() {

@@ -80,14 +80,48 @@ func (g *Gun) Reloading(tick sim.Tick) bool { return tick < g.ReloadEnd }
 // Step finishes a reload that is due, or starts one if it is asked for or the
 // magazine is empty, and there is anything to load.
 func (g *Gun) Step(tick sim.Tick, reload bool) {
-	load := g.Spec.Magazine - g.Rounds
-	if g.Spec.Reserve > 0 {
-		load = min(load, g.Reserve)
-	}
 	switch {
 	case tick == g.ReloadEnd:
-		g.Rounds, g.Reserve = g.Rounds+load, max(g.Reserve-load, 0)
-	case !g.Reloading(tick) && load > 0 && (reload || g.Rounds == 0):
+		g.load()
+	case !g.Reloading(tick) && g.loadable() > 0 && (reload || g.Rounds == 0):
 		g.ReloadEnd = tick + g.reloadTicks
 	}
+}
+
+// FireWithin is Fire for a client that says neither when it fired nor when it
+// reloads, and is used in place of Step. It gives the client the benefit of both
+// doubts: the shot takes the first moment from earliest to latest that the rate of
+// fire allows, and a pause that was long enough for a reload was one.
+func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result Result) {
+	fired = max(earliest, g.Due())
+	if loaded := g.cadence.last + g.reloadTicks.Time(); loaded <= latest && g.loadable() > 0 {
+		if g.Rounds == 0 {
+			fired = max(fired, loaded)
+		}
+		g.load()
+	}
+	switch {
+	case g.Rounds == 0 && g.loadable() > 0:
+		return 0, Reloading
+	case g.Rounds == 0:
+		return 0, Empty
+	case fired > latest:
+		return 0, TooFast
+	}
+	g.cadence.extend(fired)
+	g.Rounds--
+	return fired, Miss
+}
+
+// loadable returns how many rounds a reload would add.
+func (g *Gun) loadable() int {
+	if g.Spec.Reserve > 0 || g.Spec.NoReload {
+		return min(g.Spec.Magazine-g.Rounds, g.Reserve)
+	}
+	return g.Spec.Magazine - g.Rounds
+}
+
+func (g *Gun) load() {
+	rounds := g.loadable()
+	g.Rounds, g.Reserve = g.Rounds+rounds, max(g.Reserve-rounds, 0)
 }

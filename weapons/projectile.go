@@ -62,15 +62,15 @@ func (t *Tracer) Sweep(p *Projectile, from, to Bullet, scene *Scene, shooter sim
 	ray, length := between(from.Pos, to.Pos)
 	impact, first := Impact{Result: Miss, Distance: length, Target: sim.Nobody}, 1.0
 	for i := range scene.Bodies {
-		body, start := &scene.Bodies[i], from.Pos
-		if i < len(scene.Moved) {
-			start = start.AddScaled(scene.Moved[i], float64(to.Time-from.Time)/float64(sim.OneTick))
+		body, smear := &scene.Bodies[i], geom.Vec3{}
+		if i < len(scene.Smear) {
+			smear = scene.Smear[i]
 		}
-		relative, span := between(start, to.Pos)
+		relative, span := between(scene.Start(i, from, to), to.Pos)
 		if body.ID == shooter || span == 0 {
 			continue
 		}
-		d, hitbox, ok := t.meet(relative, float64(span*first), body, p.Fuse)
+		d, hitbox, ok := t.meet(relative, float64(span*first), body, p.Fuse, smear)
 		if ok && p.Fuse > 0 { // a fuse does not sense through walls
 			hitbox = NoHitbox
 			_, ok = t.exposure(ray.At(float64(length*d)/span), body, scene)
@@ -84,4 +84,13 @@ func (t *Tracer) Sweep(p *Projectile, from, to Bullet, scene *Scene, shooter sim
 		return impact
 	}
 	return t.shield(ray, impact, scene)
+}
+
+// Start returns where a step of a bullet starts, in the frame of motion of one of
+// the scene's bodies.
+func (s *Scene) Start(body int, from, to Bullet) geom.Vec3 {
+	if body >= len(s.Moved) {
+		return from.Pos
+	}
+	return from.Pos.AddScaled(s.Moved[body], float64(to.Time-from.Time)/float64(sim.OneTick))
 }

@@ -12,6 +12,7 @@ const (
 	Gone                   // met a body that has since died, left or teleported
 	Spared                 // met a body, and the rules let it do no damage
 	Launched               // is a projectile, whose landing comes later
+	Deferred               // is left to its shooter's claims
 )
 
 // The reasons why a shot was not fired.
@@ -27,6 +28,8 @@ const (
 	Switching                    // its weapon was not in hand, or not drawn yet
 	BadCamera                    // from a camera that is outside the envelope or cannot see its point
 	Crowded                      // the room has too many projectiles in flight
+	BadOrigin                    // from a place where its unit was not, or in no direction
+	NoWeapon                     // that its unit carries fits it
 )
 
 // Refused reports whether the shot was not fired.
@@ -34,10 +37,10 @@ func (r Result) Refused() bool { return r >= TooFast }
 
 func (r Result) String() string {
 	names := [...]string{
-		Miss: "miss", Wall: "wall", Hit: "hit", Gone: "gone", Spared: "spared", Launched: "launched",
+		Miss: "miss", Wall: "wall", Hit: "hit", Gone: "gone", Spared: "spared", Launched: "launched", Deferred: "deferred",
 		TooFast: "too_fast", Empty: "empty", Reloading: "reloading", Dead: "dead",
 		Stale: "stale", TooLate: "too_late", TooEarly: "too_early", Uncounted: "uncounted",
-		Switching: "switching", BadCamera: "bad_camera", Crowded: "crowded",
+		Switching: "switching", BadCamera: "bad_camera", Crowded: "crowded", BadOrigin: "bad_origin", NoWeapon: "no_weapon",
 	}
 	if int(r) < len(names) && names[r] != "" {
 		return names[r]

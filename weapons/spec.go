@@ -3,9 +3,12 @@
 package weapons
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
@@ -18,8 +21,9 @@ type Spec struct {
 	Burst      int           // shots for each pull, in the mode Burst
 	BurstPause time.Duration // between the last shot of a burst and the next
 
-	Magazine int // rounds
-	Reserve  int // rounds to reload from; 0 for no end of them
+	Magazine int  // rounds
+	Reserve  int  // rounds to reload from; 0 for no end of them
+	NoReload bool // the magazine is all that a life gets
 	Reload   time.Duration
 	Draw     time.Duration // from switching to it until it can fire
 
@@ -88,18 +92,27 @@ func (s *Spec) Hitscan() bool { return s.Projectile.Speed == 0 }
 // Bullets returns how many bullets a shot has.
 func (s *Spec) Bullets() int { return max(s.Pellets, 1) }
 
-// DamageTo returns the damage of a bullet that has flown a distance to a part.
-// It is at least 1 for a weapon that does any.
-func (s *Spec) DamageTo(part string, distance float64) int {
+// Reach returns a distance that no bullet gets beyond, from a carrier at a speed.
+func (s *Spec) Reach(carrier float64) float64 {
+	if s.Hitscan() {
+		return s.Range
+	}
+	p, seconds := &s.Projectile, s.Projectile.Lifetime.Seconds()
+	return float64((p.Speed + float64(p.Inherit*carrier) + float64(math.Abs(p.Gravity)*seconds/2)) * seconds)
+}
+
+// DamageTo returns the damage of a bullet that has flown a distance to a hitbox,
+// which is nil for a body as a whole. It is at least 1 for a weapon that does any.
+func (s *Spec) DamageTo(hitbox *sim.Hitbox, distance float64) int {
 	damage := float64(s.Damage)
-	for _, m := range s.Multipliers {
-		if m.Part == part {
-			damage = float64(damage * m.Factor)
-			break
+	if hitbox != nil {
+		damage = float64(damage * cmp.Or(hitbox.Multiplier, 1))
+		if i := slices.IndexFunc(s.Multipliers, func(m Multiplier) bool { return m.Part == hitbox.Part }); i >= 0 {
+			damage = float64(damage * s.Multipliers[i].Factor)
 		}
 	}
 	if f := s.Falloff; f.To > 0 && distance > f.From {
 		damage = float64(damage * geom.Lerp(1, f.Factor, min((distance-f.From)/(f.To-f.From), 1)))
 	}
-	return max(int(math.Round(damage)), min(s.Damage, 1))
+	return max(int(math.Round(min(damage, Fatal))), min(s.Damage, 1))
 }

@@ -32,10 +32,14 @@ func (t *Tracer) Blast(s *Splash, centre geom.Vec3, body *history.Body, scene *S
 	if !body.Alive() || centre.Dist(body.Pose.Pos) >= s.Radius+t.reach[body.Kind] {
 		return 0
 	}
-	switch distance, exposed := t.exposure(centre, body, scene); {
+	distance, exposed := t.exposure(centre, body, scene)
+	if t.FromCentre {
+		distance = centre.Dist(body.Pose.Pos)
+	}
+	switch {
 	case !exposed || distance >= s.Radius:
 		return 0
-	case distance < s.Lethal:
+	case distance <= s.Lethal && s.Lethal > 0:
 		return Fatal
 	default:
 		return max(int(math.Round(float64(s.Damage)*(1-distance/s.Radius))), min(s.Damage, 1))

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
@@ -28,4 +29,12 @@ func (s *Secret) Spread(aim geom.Aim, cone geom.Angle, shot uint64) geom.Aim {
 	sin, cos := geom.Angle(0).Lerp(cone, math.Sqrt(share)).SinCos()
 	barrel := geom.Euler{Yaw: aim.Yaw, Pitch: aim.Pitch, Roll: around}.Quat()
 	return geom.AimAlong(barrel.Rotate(geom.Vec3{X: cos, Y: sin}))
+}
+
+// Seed returns a key that clients may know, from which s cannot be worked out.
+func (s *Secret) Seed() Secret { return sha256.Sum256(append([]byte("seed"), s[:]...)) }
+
+// Draw numbers a bullet for [Secret.Spread] with a seed, in a way that its shooter can too.
+func Draw(shooter sim.BodyID, shot ShotID, bullet int) uint64 {
+	return uint64(shooter)<<24 | uint64(shot)<<8 | uint64(bullet)
 }

@@ -1,6 +1,8 @@
 package weapons
 
 import (
+	"math"
+
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -10,6 +12,10 @@ import (
 // Tracer finds what shots meet. It holds scratch space, so it belongs to one
 // goroutine.
 type Tracer struct {
+	// These follow clients that judge hits in a way of their own.
+	FirstListed bool // of the hitboxes in a bullet's line, it meets the first in the shape and not the nearest
+	FromCentre  bool // blasts and fuses measure to a body's position, and not to its nearest hitbox
+
 	level    *level.Level
 	kinds    []sim.Kind
 	reach    []float64 // of each kind's shape
@@ -22,6 +28,9 @@ type Scene struct {
 	Covers []geom.Box
 	// Moved is how far each of Bodies came in the tick before. It may be empty.
 	Moved []geom.Vec3
+	// Smear is a way along which each of Bodies can be met anywhere by a projectile.
+	// It may be empty.
+	Smear []geom.Vec3
 }
 
 // Impact is where a bullet ends.
@@ -51,7 +60,7 @@ func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.Bo
 	impact := Impact{Result: Miss, Distance: reach, Target: sim.Nobody}
 	for i := range scene.Bodies {
 		if body := &scene.Bodies[i]; body.ID != shooter {
-			if d, hitbox, ok := t.meet(ray, impact.Distance, body, 0); ok {
+			if d, hitbox, ok := t.meet(ray, impact.Distance, body, 0, geom.Vec3{}); ok {
 				impact = Impact{Result: Hit, Distance: d, Target: body.ID, Life: body.Life, Hitbox: hitbox}
 			}
 		}
@@ -65,20 +74,56 @@ func (t *Tracer) Clear(from, to geom.Vec3, scene *Scene) bool {
 	return length == 0 || t.shield(ray, Impact{Distance: length}, scene).Result != Wall
 }
 
-// meet returns the first of a living body's hitboxes, each grown by margin,
-// that ray meets before limit.
-func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, margin float64) (distance float64, hitbox uint8, ok bool) {
-	if d, near := ray.Sphere(body.Pose.Pos, t.reach[body.Kind]+margin); !near || d >= limit || !body.Alive() {
+// meet returns where ray first meets a living body before limit, or comes within
+// fuse of it, with the body anywhere along smear.
+func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse float64, smear geom.Vec3) (distance float64, hitbox uint8, ok bool) {
+	if d, near := ray.Sphere(body.Pose.Pos, t.reach[body.Kind]+fuse+smear.Len()); !near || d >= limit || !body.Alive() {
 		return 0, 0, false
 	}
-	distance = limit
-	for i, capsule := range t.place(body) {
-		capsule.Radius += margin
-		if d, hit := ray.Capsule(capsule); hit && d < distance {
+	hitboxes := t.place(body)
+	if t.FromCentre && fuse > 0 {
+		t.hitboxes = append(hitboxes, geom.Capsule{Segment: geom.Segment{A: body.Pose.Pos, B: body.Pose.Pos}, Radius: fuse})
+		hitboxes, fuse = t.hitboxes, 0
+	}
+	distance, listed := limit, -1
+	for i, capsule := range hitboxes {
+		capsule.Radius += fuse
+		d, hit := smeared(ray, capsule, smear)
+		if hit && listed < 0 {
+			listed = i
+		}
+		if hit && d < distance {
 			distance, hitbox, ok = d, uint8(i), true
 		}
 	}
+	if ok && t.FirstListed {
+		hitbox = uint8(listed)
+	}
 	return distance, hitbox, ok
+}
+
+// smeared returns where ray meets a capsule at either end of a move, or the ways of its ends.
+func smeared(ray geom.Ray, c geom.Capsule, move geom.Vec3) (distance float64, ok bool) {
+	if distance, ok = ray.Capsule(c); move == (geom.Vec3{}) {
+		return distance, ok
+	}
+	a, b := c.A.Add(move), c.B.Add(move)
+	for _, c.Segment = range [...]geom.Segment{{A: a, B: b}, {A: c.A, B: a}, {A: c.B, B: b}} {
+		if d, hit := ray.Capsule(c); hit && (!ok || d < distance) {
+			distance, ok = d, true
+		}
+	}
+	return distance, ok
+}
+
+// Gap returns by how far a way passes a body's hitboxes: 0 if it touches one.
+func (t *Tracer) Gap(way geom.Segment, body *history.Body) float64 {
+	gap := math.Inf(1)
+	for _, box := range t.place(body) {
+		onWay, onAxis := way.Closest(box.Segment)
+		gap = min(gap, onWay.Dist(onAxis)-box.Radius)
+	}
+	return max(gap, 0)
 }
 
 // shield returns impact, unless the level or cover comes before it. These are

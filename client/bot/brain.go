@@ -161,7 +161,7 @@ func (b *brain) choose(f *core.Frame, distance float64) uint8 {
 	chosen, found := uint8(0), false
 	for slot, weapon := range b.game.Loadouts[f.Arms.Loadout].Weapons {
 		spec := &b.game.Weapons[weapon]
-		armed := spec.Reserve == 0 || f.Arms.Ammo[slot] != weapons.Ammo{}
+		armed := spec.Reserve == 0 && !spec.NoReload || f.Arms.Ammo[slot] != weapons.Ammo{}
 		suits := distance > 2*spec.Splash.Radius && distance*spec.Spread.Radians() < 0.6
 		if armed && (!found || suits && b.rand.IntN(4) == 0) {
 			chosen, found = uint8(slot), true

@@ -88,7 +88,7 @@ func (r *roster) event(event message.Event) {
 		}
 		r.health(e.Victim, e.Tick, sim.Status{Stint: sim.Stint{Life: e.Life}, Health: e.Health})
 	case *message.Kill:
-		if r.seated.Has(e.Victim) {
+		if !e.Friendly && r.seated.Has(e.Victim) {
 			r.players[e.Victim].Deaths++
 		}
 		if e.Scored && r.seated.Has(e.Killer) {

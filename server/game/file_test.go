@@ -114,7 +114,7 @@ func TestEachModeReadsItsKeys(t *testing.T) {
 		`mode = "coop"`:        &modes.Coop{Waves: 3, FirstWave: 4, WaveGrowth: 2, WaveDelay: 3 * s, RespawnDelay: 5 * s, Intermission: 5 * s},
 
 		`mode = "elimination", team_size = 3, min_players = 4, rounds_to_win = 7, countdown = "1s", round_time = "2s", draw_grace = "3s", round_delay = "4s", intermission = "6s", body = "b"`: &modes.Elimination{
-			TeamSize: 3, MinPlayers: 4, RoundsToWin: 7, Countdown: s, RoundTime: 2 * s, DrawGrace: 3 * s, RoundDelay: 4 * s, Intermission: 6 * s, Kind: 1,
+			TeamSize: 3, MinPlayers: 4, RoundsToWin: 7, Countdown: s, RoundTime: 2 * s, DrawGrace: 3 * s, RoundDelay: 4 * s, Intermission: 6 * s, Sides: [2]modes.Side{{Kind: 1}, {Kind: 1}},
 		},
 		`mode = "coop", waves = 9, first_wave = 8, wave_growth = 0, wave_delay = "1s", respawn_delay = "2s", intermission = "4s", enemy_body = "b", enemy_loadout = "b"`: &modes.Coop{
 			Waves: 9, FirstWave: 8, WaveDelay: s, RespawnDelay: 2 * s, Intermission: 4 * s, EnemyKind: 1, EnemyLoadout: 1,

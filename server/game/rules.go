@@ -69,7 +69,8 @@ func readElimination(t *table, cast roles) func() room.Rules {
 		TeamSize: 5, MinPlayers: 2, RoundsToWin: 3, Countdown: 2500 * time.Millisecond,
 		DrawGrace: 800 * time.Millisecond, RoundDelay: 3200 * time.Millisecond, Intermission: 5 * time.Second,
 	}
-	m.Kind, m.Loadout = cast("")
+	m.Sides[0].Kind, m.Sides[0].Loadout = cast("")
+	m.Sides[1] = m.Sides[0]
 	count(t, "team_size", &m.TeamSize, 1, room.MaxPlayers/2)
 	count(t, "min_players", &m.MinPlayers, 2, 2*m.TeamSize)
 	count(t, "rounds_to_win", &m.RoundsToWin, 1, 1000)

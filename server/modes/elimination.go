@@ -2,9 +2,9 @@ package modes
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/server/room"
@@ -27,13 +27,27 @@ type Elimination struct {
 	RoundDelay   time.Duration // between rounds
 	Intermission time.Duration // from the end of a match to the lobby
 
-	Kind, Loadout uint8
+	Sides [2]Side // of teams 1 and 2
+
+	// Unattended is for clients that have no lobby of their own. Players stay ready
+	// from one match to the next, which follows at once if the line-up is the same.
+	// They have a body only in a round that they were ready for, and a team that
+	// nobody is left in loses its rounds one by one.
+	Unattended bool
 
 	stage  stage
 	ready  sim.BodySet
+	recast bool     // the line-up has changed since the match began
 	wins   [3]int   // by team
 	decide sim.Tick // the end of the draw grace; 0 outside it
 	homes  [3][]level.Spawn
+}
+
+// Side is what a team plays as.
+type Side struct {
+	Kind, Loadout uint8
+	// Spawns has a place for each slot. Without them the team starts at one end of the level.
+	Spawns []level.Spawn
 }
 
 // Join implements room.Rules.
@@ -50,25 +64,25 @@ func (e *Elimination) Join(r *room.Room, player sim.BodyID) {
 
 // Leave implements room.Rules. In a round it is as good as a death.
 func (e *Elimination) Leave(r *room.Room, player sim.BodyID) {
-	if e.setReady(r, player, false); e.stage.phase == countdown {
+	if e.setReady(r, player, false); e.stage.phase == countdown || e.Unattended && r.Players().Len() == 0 {
 		e.stage.open(r, lobby, 0)
 	}
 	for id := range members(r, sim.NoTeam).All() {
 		e.seat(r, id)
 	}
+	e.rebalance(r)
 }
 
 // Event implements room.Rules.
 func (e *Elimination) Event(r *room.Room, player sim.BodyID, name, data string) {
-	switch inLobby := e.stage.phase == lobby; {
-	case name == "ready" && (inLobby || e.stage.phase == countdown || e.stage.phase == over):
+	switch {
+	case name == "ready" && (e.Unattended || !e.underWay()):
 		if e.setReady(r, player, data != "0"); e.stage.phase == countdown && !e.canStart(r) {
 			e.stage.open(r, lobby, 0)
 		}
-	case name == "team" && inLobby && (data == "1" || data == "2"):
+	case name == "team" && e.stage.phase == lobby && (data == "1" || data == "2"):
 		if team := sim.Team(data[0] - '0'); members(r, team).Len() < e.TeamSize {
-			r.SetTeam(player, team)
-			r.Spawn(player)
+			e.assign(r, player, team)
 		}
 	}
 }
@@ -76,7 +90,14 @@ func (e *Elimination) Event(r *room.Room, player sim.BodyID, name, data string) 
 // Spawn implements room.Rules.
 func (e *Elimination) Spawn(r *room.Room, player sim.BodyID) room.Placement {
 	team := r.Team(player)
-	return room.Placement{Spawn: r.FreeSpawn(team, e.homes[team]), Kind: e.Kind, Loadout: e.Loadout}
+	side := &e.Sides[max(team, 1)-1]
+	as := room.Placement{Kind: side.Kind, Loadout: side.Loadout}
+	if len(side.Spawns) > 0 {
+		as.Spawn = side.Spawns[r.Slot(player)%len(side.Spawns)]
+	} else {
+		as.Spawn = r.FreeSpawn(team, e.homes[team])
+	}
+	return as
 }
 
 // Damage implements room.Rules.
@@ -92,53 +113,46 @@ func (e *Elimination) Tick(r *room.Room) {
 	switch phase := e.stage.phase; {
 	case phase == lobby && e.canStart(r):
 		e.stage.enter(r, countdown, e.Countdown)
-	case phase == lobby:
-		for id := range members(r, 1).Or(members(r, 2)).Without(r.Alive()).All() {
+	case phase == lobby && !e.Unattended:
+		for id := range lineUp(r).Without(r.Alive()).All() {
 			r.Spawn(id)
 		}
 	case phase == playing:
 		e.referee(r)
 	case !e.stage.due(r):
-	case phase == countdown:
-		e.wins, e.ready = [3]int{}, sim.BodySet{}
-		publish(r, "ready", "")
-		publish(r, "score", "0 0")
-		r.NextMatch()
-		e.startRound(r)
+	case phase == countdown || phase == over && e.Unattended && !e.recast && e.canStart(r):
+		e.startMatch(r)
 	case phase == between:
 		r.NextRound()
 		e.startRound(r)
 	case phase == over:
 		e.stage.open(r, lobby, 0)
+		e.rebalance(r)
 	}
 }
 
-// seat puts a player in the smaller team, if that has room. Between matches it can walk about.
-func (e *Elimination) seat(r *room.Room, player sim.BodyID) {
-	team := sim.Team(1)
-	if members(r, 2).Len() < members(r, 1).Len() {
-		team = 2
+// Rematch starts a new match at once, in place of one that is under way or over.
+func (e *Elimination) Rematch(r *room.Room) error {
+	switch {
+	case !e.underWay() && e.stage.phase != over:
+		return errors.New("no match has been played yet")
+	case members(r, 1).Len() == 0 || members(r, 2).Len() == 0:
+		return errors.New("a team is empty")
 	}
-	if members(r, team).Len() >= e.TeamSize {
-		return
-	}
-	if r.SetTeam(player, team); e.stage.phase != playing && e.stage.phase != between {
-		r.Spawn(player)
-	}
+	e.startMatch(r)
+	return nil
 }
 
-func (e *Elimination) setReady(r *room.Room, player sim.BodyID, ready bool) {
-	e.ready.Put(player, ready)
-	var ids []string
-	for id := range e.ready.All() {
-		ids = append(ids, fmt.Sprint(id))
-	}
-	publish(r, "ready", strings.Join(ids, " "))
-}
+func (e *Elimination) underWay() bool { return e.stage.phase == playing || e.stage.phase == between }
 
-func (e *Elimination) canStart(r *room.Room) bool {
-	one, two := members(r, 1), members(r, 2)
-	return one.Len() > 0 && two.Len() > 0 && one.Or(two).Len() >= e.MinPlayers && one.Or(two).Without(e.ready).Len() == 0
+func (e *Elimination) startMatch(r *room.Room) {
+	if e.wins, e.recast = [3]int{}, false; !e.Unattended {
+		e.ready = sim.BodySet{}
+		publish(r, "ready", "")
+	}
+	publish(r, "score", "0 0")
+	r.NextMatch()
+	e.startRound(r)
 }
 
 func (e *Elimination) startRound(r *room.Room) {
@@ -147,8 +161,10 @@ func (e *Elimination) startRound(r *room.Room) {
 	for id := range r.Players().All() {
 		r.Remove(id) // so that last round's places push nobody away from a spawn
 	}
-	for id := range members(r, 1).Or(members(r, 2)).All() {
-		r.Spawn(id)
+	for id := range lineUp(r).All() {
+		if !e.Unattended || e.ready.Has(id) {
+			r.Spawn(id)
+		}
 	}
 }
 
@@ -169,7 +185,7 @@ func (e *Elimination) referee(r *room.Room) {
 		panic(err)
 	}
 
-	if one, two = members(r, 1).Len(), members(r, 2).Len(); one == 0 || two == 0 {
+	if one, two = members(r, 1).Len(), members(r, 2).Len(); !e.Unattended && (one == 0 || two == 0) {
 		winner = larger(one, two)
 	} else if winner == sim.NoTeam || e.wins[winner] < e.RoundsToWin {
 		e.stage.enter(r, between, e.RoundDelay)
@@ -182,13 +198,6 @@ func (e *Elimination) referee(r *room.Room) {
 // larger returns the team with the larger count, or sim.NoTeam.
 func larger(one, two int) sim.Team {
 	return [...]sim.Team{2, sim.NoTeam, 1}[cmp.Compare(one, two)+1]
-}
-
-func members(r *room.Room, team sim.Team) (players sim.BodySet) {
-	for id := range r.Players().All() {
-		players.Put(id, r.Team(id) == team)
-	}
-	return players
 }
 
 // homes returns the spawns of each team: the two ends of the level along its longer side.

@@ -36,7 +36,7 @@ func (r *Room) SpawnAs(id sim.BodyID, as Placement) {
 		p.requests.counting = false
 		p.inputs.reset(u.input)
 	}
-	r.recordStance(u)
+	r.recordStance(u, r.world.Body(id))
 	r.broadcast(r.witnesses(id), &message.Spawn{Tick: r.now, Body: id, Life: r.world.Status(id).Life, Yaw: as.Yaw})
 }
 
@@ -81,7 +81,7 @@ func (r *Room) Teleport(id sim.BodyID, pos geom.Vec3) {
 	if r.world.Alive().Has(id) {
 		r.world.Teleport(id, pos)
 		r.units[id].moved = geom.Vec3{}
-		r.recordStance(r.units[id])
+		r.recordStance(r.units[id], r.world.Body(id))
 	}
 }
 

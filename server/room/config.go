@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
@@ -20,6 +21,12 @@ type Config struct {
 	Spawns []level.Spawn // at least one
 	Movers sim.Movers    // the game's own, if any
 	Rules  func() Rules  // makes the rules of one room
+
+	// Legacy, if set, makes the room speak the JSON dialect in place of the binary one.
+	Legacy *legacy.Game
+	// Judge decides hits until [Room.SetJudge] is called.
+	Judge  message.Judge
+	Claims ClaimChecks
 
 	// History is how much of the past is kept. The default is 1 s, or what the
 	// rewind cap needs if that is more.
@@ -41,6 +48,19 @@ type Config struct {
 	// Start is the tick that the room's first tick follows.
 	Start sim.Tick
 	Hooks Hooks
+}
+
+// ClaimChecks are what a client's claim to a hit must pass.
+type ClaimChecks struct {
+	// Tolerance is how many metres a claim may be from where its target is. With 0
+	// it follows the game's scale: the claim must be within the target's own size of
+	// a place where the target has lately been.
+	Tolerance float64
+	// Memory is how long a settled claim cannot be repeated. The default is 5 s.
+	Memory time.Duration
+	// Strict holds a legacy client's claims to the shots that the server accepted,
+	// and its poses to its top speed. A binary client is always held so.
+	Strict bool
 }
 
 // Thresholds save bytes by publishing a body's old pose while its new one is
@@ -72,8 +92,9 @@ type Verdict struct {
 }
 
 const (
-	defaultHistory = time.Second
-	maxWelcome     = 65_000 // bytes, which leaves it within one event whatever the RTT
+	defaultHistory     = time.Second
+	defaultClaimMemory = 5 * time.Second
+	maxWelcome         = 65_000 // bytes, which leaves it within one event whatever the RTT
 )
 
 // Check returns the first reason why c cannot be played, leaving aside its level,
@@ -88,6 +109,16 @@ func (c *Config) Check() error {
 	if c.History != 0 && (c.Game.TickRate.Ticks(c.History) < c.rewindTicks() || c.History > time.Minute) {
 		needed := c.Game.TickRate.Duration(c.rewindTicks().Time())
 		return &message.FieldError{Field: &c.History, Problem: fmt.Sprintf("history is %v, and must be from %v to 1m to serve the rewind cap", c.History, needed)}
+	}
+	switch claims := &c.Claims; {
+	case c.Judge > message.ShadowJudge:
+		return &message.FieldError{Field: &c.Judge, Problem: "the judge is server, client or shadow"}
+	case !(claims.Tolerance >= 0):
+		return &message.FieldError{Field: &claims.Tolerance, Problem: "the tolerance must not be negative"}
+	case claims.Memory < 0 || claims.Memory > time.Minute:
+		return &message.FieldError{Field: &claims.Memory, Problem: fmt.Sprintf("claims are remembered for %v, and must be for at most 1m", claims.Memory)}
+	case c.Legacy != nil:
+		return c.Legacy.Check(&c.Game)
 	}
 	return nil
 }

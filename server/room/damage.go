@@ -42,7 +42,7 @@ func (r *Room) strike(spec *weapons.Spec, ray geom.Ray, impact weapons.Impact, f
 		body, amount, hitbox := &scene.Bodies[i], 0, uint8(weapons.NoHitbox)
 		if body.ID == impact.Target {
 			hitbox = impact.Hitbox
-			amount = spec.DamageTo(r.part(body.Kind, hitbox), flown+impact.Distance)
+			amount = spec.DamageTo(r.hitbox(body.Kind, hitbox), flown+impact.Distance)
 		}
 		if spec.Splash.Radius > 0 {
 			amount = max(amount, r.tracer.Blast(&spec.Splash, weapons.BlastPoint(ray, impact.Distance), body, scene))
@@ -99,6 +99,9 @@ func (r *Room) hurt(from source, w wound) (damage int, fatal bool) {
 	if damage <= 0 {
 		return 0, false
 	}
+	if damage >= weapons.Fatal {
+		damage = status.Health
+	}
 	return damage, r.apply(from.attacker, w.victim, w.hitbox, damage, friendly)
 }
 
@@ -113,8 +116,8 @@ func (r *Room) apply(attacker, victim sim.BodyID, hitbox uint8, damage int, frie
 		return false
 	}
 
-	kill := message.Kill{Tick: r.now, Killer: attacker, Victim: victim, Scored: attacker != sim.Nobody && attacker != victim && !friendly}
-	r.units[victim].died = r.now
+	kill := message.Kill{Tick: r.now, Killer: attacker, Victim: victim, Scored: attacker != sim.Nobody && attacker != victim && !friendly, Friendly: friendly}
+	r.units[victim].died, r.units[victim].unaware = r.now, r.world.Body(victim)
 	r.score(kill)
 	r.broadcast(r.seated, &kill)
 	if hook := r.cfg.Hooks.Killed; hook != nil {
@@ -138,4 +141,12 @@ func (r *Room) part(kind, hitbox uint8) string {
 		return ""
 	}
 	return r.cfg.Game.Kinds[kind].Shape.Hitboxes[hitbox].Part
+}
+
+// hitbox returns nil for a body as a whole.
+func (r *Room) hitbox(kind, index uint8) *sim.Hitbox {
+	if hitboxes := r.cfg.Game.Kinds[kind].Shape.Hitboxes; int(index) < len(hitboxes) {
+		return &hitboxes[index]
+	}
+	return nil
 }

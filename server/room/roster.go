@@ -32,14 +32,36 @@ func (r *Room) Team(id sim.BodyID) sim.Team {
 	return r.units[id].team
 }
 
-// SetTeam changes the team of a player or of a body of the server's.
+// SetTeam changes the team of a player or of a body of the server's. A player
+// takes the lowest slot that is free there.
 func (r *Room) SetTeam(id sim.BodyID, team sim.Team) {
-	if r.driven().Has(id) && r.units[id].team != team {
-		r.units[id].team, r.scoresDue = team, 0
+	if !r.driven().Has(id) || r.units[id].team == team {
+		return
+	}
+	var taken sim.BodySet
+	for other := range r.players.All() {
+		if mate := r.units[other]; mate.team == team {
+			taken.Put(sim.BodyID(mate.slot), true)
+		}
+	}
+	u := r.units[id]
+	u.team, u.slot, r.scoresDue = team, 0, 0
+	for taken.Has(sim.BodyID(u.slot)) {
+		u.slot++
 	}
 }
 
-// Score returns a player's kills and deaths. Killing oneself or an ally is no kill.
+// Slot returns a player's place in its team, from 0. It lasts until the player
+// leaves that team.
+func (r *Room) Slot(id sim.BodyID) int {
+	if !r.players.Has(id) {
+		return 0
+	}
+	return r.units[id].slot
+}
+
+// Score returns a player's kills and deaths. Killing oneself is a death and no
+// kill, and killing an ally counts for nobody.
 func (r *Room) Score(id sim.BodyID) (kills, deaths int) {
 	if !r.players.Has(id) {
 		return 0, 0
@@ -77,7 +99,7 @@ func (r *Room) NextMatch() {
 }
 
 func (r *Room) score(kill message.Kill) {
-	if r.players.Has(kill.Victim) {
+	if !kill.Friendly && r.players.Has(kill.Victim) {
 		r.units[kill.Victim].player.deaths++
 	}
 	if kill.Scored && r.players.Has(kill.Killer) {

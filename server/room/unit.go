@@ -14,11 +14,13 @@ type unit struct {
 	id     sim.BodyID
 	player *player // nil for a body of the server's
 	team   sim.Team
+	slot   int // in the team
 
 	input      sim.Input // of the running tick
 	born, died sim.Tick  // of the current life; sequence numbers count from born
 	moved      geom.Vec3 // in the running tick
 	stances    history.Ring[stance]
+	unaware    sim.Body // where its player has it, who has not yet seen it die
 
 	arms      weapons.Arms
 	button    weapons.Trigger
@@ -54,15 +56,22 @@ func (r *Room) move(u *unit) {
 		}
 		u.input = p.inputs.current.Input
 	}
-	if u.moved = (geom.Vec3{}); r.world.Alive().Has(u.id) {
-		from := r.world.Body(u.id).Pos
-		u.moved = r.world.Step(u.id, u.input).Pos.Sub(from)
+	u.moved = geom.Vec3{}
+	switch body := r.world.Body(u.id); {
+	case r.world.Alive().Has(u.id):
+		u.moved = r.world.Step(u.id, u.input).Pos.Sub(body.Pos)
+		r.recordStance(u, r.world.Body(u.id))
+	case r.cfg.Trades && u.died != 0 && r.now-u.died <= r.cfg.rewindTicks():
+		// The corpse lies still, but a shot that trades comes from where its player ran on to.
+		u.unaware = r.world.Try(u.id, u.unaware, u.input)
+		r.recordStance(u, u.unaware)
+	default:
+		r.recordStance(u, body)
 	}
-	r.recordStance(u)
 }
 
-func (r *Room) recordStance(u *unit) {
-	status, body := r.world.Status(u.id), r.world.Body(u.id)
+func (r *Room) recordStance(u *unit, body sim.Body) {
+	status := r.world.Status(u.id)
 	*u.stances.Put(r.now) = stance{r.cfg.Game.Kinds[status.Kind].Shape.EyeOf(body), body.Vel, body.Aim, body.Riding, status.Stint}
 }
 

@@ -81,8 +81,16 @@ func (w *World) Remove(id sim.BodyID) { w.store.remove(id) }
 
 // Step moves a body by one tick and returns its new state.
 func (w *World) Step(id sim.BodyID, in sim.Input) sim.Body {
-	w.env.Self = id
-	body := w.env.Step(w.movers[w.Status(id).Kind], w.Body(id), in)
+	body := w.Try(id, w.Body(id), in)
 	w.store.setBody(id, body)
 	return body
 }
+
+// Try returns where a tick would take a body from some state, and changes nothing.
+func (w *World) Try(id sim.BodyID, from sim.Body, in sim.Input) sim.Body {
+	w.env.Self = id
+	return w.env.Step(w.movers[w.Status(id).Kind], from, in)
+}
+
+// Put sets the state of a present body that something other than a mover has moved.
+func (w *World) Put(id sim.BodyID, body sim.Body) { w.store.setBody(id, body.Pack().Unpack()) }

@@ -75,7 +75,8 @@ func checkKind(k *sim.Kind) error {
 		isText(&k.Mover.Name),
 		each("the mover's numbers", &k.Mover.Numbers, 0, 255, func(*float64) error { return nil }),
 		each("hitboxes", &shape.Hitboxes, 1, 255, func(h *sim.Hitbox) error {
-			return cmp.Or(isText(&h.Part), within("what a hitbox follows", &h.Follows, sim.FollowsFacing, sim.FollowsAim), within("hitbox radius", &h.Radius, 0.001, 1000))
+			return cmp.Or(isText(&h.Part), within("what a hitbox follows", &h.Follows, sim.FollowsFacing, sim.FollowsAim), within("hitbox radius", &h.Radius, 0.001, 1000),
+				within("multiplier", &h.Multiplier, 0, 1000))
 		}),
 		require(shape.Reach() <= 10_000, &shape.Hitboxes, "its size must be at most 10000 m"),
 		within("eye height", &shape.Eye.Standing, -1000, 1000),

@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// Event is a message on the reliable stream: a pointer to [Hello] or [Fire]
+// Event is a message on the reliable stream: a pointer to [Hello], [Fire] or [Claim]
 // from a client, to [Custom] from either end, or to any other event of this
 // package from the server.
 type Event interface{ event() }
@@ -102,6 +102,7 @@ type Kill struct {
 	Tick           sim.Tick
 	Killer, Victim sim.BodyID
 	Scored         bool // it counts for the killer, as the kill of an enemy does
+	Friendly       bool // by an ally, so it counts for nobody: not even as a death
 }
 
 // FireAck is the verdict on one shot. Only the shooter gets it. Of several
@@ -174,3 +175,6 @@ func (*Landed) event()   {}
 func (*MatchEnd) event() {}
 func (*Custom) event()   {}
 func (*State) event()    {}
+func (*Judging) event()  {}
+func (*Claim) event()    {}
+func (*Rejected) event() {}

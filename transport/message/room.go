@@ -6,7 +6,7 @@ type Room struct {
 	Name       string   `json:"name"`
 	Game       string   `json:"gm"`
 	Dialect    string   `json:"dialect"`
-	Judge      string   `json:"judge"`
+	Judge      Judge    `json:"judge"`
 	Players    int      `json:"players"`
 	MaxPlayers int      `json:"maxPlayers"`
 	URL        string   `json:"url"`        // for WebTransport

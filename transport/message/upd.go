@@ -52,6 +52,9 @@ type Fire struct {
 	Slot   uint8        // of the weapon, in the loadout
 	weapons.Sight
 	View history.View
+	// Claims says that the client, told that it is the judge, will claim this shot's
+	// hits. The server judges every other shot, so a switch of judge loses none.
+	Claims bool
 }
 
 // FiredAt returns when a shot happened, given its input's tick and its moment.

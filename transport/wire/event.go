@@ -23,6 +23,9 @@ const (
 	typeMatchEnd
 	typeCustom
 	typeState
+	typeJudge
+	typeHitRep
+	typeHitReject
 )
 
 // AppendEvent appends an event, without the stream's length prefix.
@@ -85,6 +88,12 @@ func newEvent(kind byte) message.Event {
 		return &message.Custom{}
 	case typeState:
 		return &message.State{}
+	case typeJudge:
+		return &message.Judging{}
+	case typeHitRep:
+		return &message.Claim{}
+	case typeHitReject:
+		return &message.Rejected{}
 	}
 	return nil
 }
@@ -146,6 +155,7 @@ func (c *coder) event(e message.Event) byte {
 		u8(c, &e.Killer)
 		u8(c, &e.Victim)
 		c.flag(&e.Scored)
+		c.flag(&e.Friendly)
 		return typeKill
 	case *message.Fired:
 		c.fired(e)
@@ -173,6 +183,21 @@ func (c *coder) event(e message.Event) byte {
 		c.text(&e.Key)
 		c.bytes(&e.Value)
 		return typeState
+	case *message.Judging:
+		u8(c, &e.Judge)
+		for i := range e.Seed {
+			u8(c, &e.Seed[i])
+		}
+		return typeJudge
+	case *message.Claim:
+		c.claim(e)
+		return typeHitRep
+	case *message.Rejected:
+		u16(c, &e.Shot)
+		u8(c, &e.Bullet)
+		u8(c, &e.Target)
+		u8(c, &e.Outcome)
+		return typeHitReject
 	}
 	panic("wire: an event has no binary form")
 }

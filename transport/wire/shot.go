@@ -16,6 +16,7 @@ func (c *coder) fire(e *message.Fire) {
 	c.aim(&e.Aim)
 	c.view(&e.View)
 	u8(c, &e.Slot)
+	c.flag(&e.Claims)
 	hasCamera := e.Distance != 0
 	if c.flag(&hasCamera); hasCamera {
 		c.point(&e.Camera)
@@ -40,6 +41,18 @@ func (c *coder) fireAck(e *message.FireAck) {
 	u8(c, &e.Clamp)
 	uvar(c, &e.Damage)
 	c.flag(&e.Fatal)
+}
+
+func (c *coder) claim(e *message.Claim) {
+	u16(c, &e.Shot)
+	u8(c, &e.Bullet)
+	u8(c, &e.Target)
+	u8(c, &e.Life)
+	c.point(&e.Pos)
+	c.flag(&e.Direct)
+	u8(c, &e.Hitbox)
+	c.f32(&e.Distance)
+	uvar(c, &e.Splash)
 }
 
 func (c *coder) fired(e *message.Fired) {

@@ -67,6 +67,7 @@ func (c *coder) hitbox(h *sim.Hitbox) {
 	u8(c, &h.Follows)
 	c.f64(&h.Radius)
 	c.vec(&h.Standing.A, &h.Standing.B, &h.Crouched.A, &h.Crouched.B)
+	c.f64(&h.Multiplier)
 }
 
 func (c *coder) weapon(w *weapons.Spec) {
@@ -99,6 +100,7 @@ func (c *coder) weapon(w *weapons.Spec) {
 	c.flag(&p.Compensated)
 	c.numbers(&w.Splash.Radius, &w.Splash.Lethal)
 	uvar(c, &w.Splash.Damage)
+	c.flag(&w.NoReload)
 }
 
 func (c *coder) numbers(numbers ...*float64) {

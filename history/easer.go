@@ -1,0 +1,60 @@
+package history
+
+import (
+	"github.com/hindsight/hindsight/sim"
+)
+
+// Easer rebuilds what a client draws that does not interpolate, but eases each
+// body toward the newest snapshot by 1 - exp(-speed × seconds). Its times are
+// those at which the snapshots were published, so it serves every such client.
+type Easer struct {
+	buffer  *Buffer
+	perTime float64
+	drawn   Ring[[]Body] // at the moment that each frame arrives
+}
+
+// NewEaser returns an easer over the frames of b. With a speed of 0, it draws
+// the newest snapshot as it is.
+func (b *Buffer) NewEaser(speed float64, rate sim.Rate) *Easer {
+	return &Easer{b, speed / float64(sim.Time(rate)*sim.OneTick), NewRing[[]Body](b.Span())}
+}
+
+// Record takes in each frame of the buffer, once it is filled in.
+func (e *Easer) Record(frame *Frame) {
+	before := e.At(nil, frame.Tick.Time())
+	drawn := e.drawn.Put(frame.Tick)
+	*drawn = Blend((*drawn)[:0], e.buffer.precision, frame, frame, 0)
+	for i := range *drawn {
+		if was := Find(before, &(*drawn)[i]); was != nil && e.perTime > 0 {
+			(*drawn)[i].Pose = was.Pose
+		}
+	}
+}
+
+// At appends to dst the bodies as they are drawn at a moment, or none if that is
+// before history.
+func (e *Easer) At(dst []Body, t sim.Time) []Body {
+	for tick := t.Tick(); tick > t.Tick()-e.buffer.Span(); tick-- {
+		drawn, frame := e.drawn.Get(tick), e.buffer.frames.Get(tick)
+		if drawn == nil || frame == nil {
+			continue
+		}
+		share := 1 - decay(float64(e.perTime*float64(t-tick.Time())))
+		for _, body := range *drawn {
+			body.Pose = body.Pose.Lerp(e.buffer.precision.Unpack(frame.Samples[body.ID].Pose), share)
+			dst = append(dst, body)
+		}
+		break
+	}
+	return dst
+}
+
+// decay is exp(-x) to within 1e-5, with the same bits on every platform.
+func decay(x float64) float64 {
+	x = float64(x / 16)
+	y := 1 / (1 + float64(x*(1+float64(x*(0.5+x/6)))))
+	for range 4 {
+		y = float64(y * y)
+	}
+	return y
+}
