@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -32,7 +33,12 @@ const (
 type host struct {
 	name, game, level string
 	log               zerolog.Logger
-	players           atomic.Int32
+	dialect           string
+	seats             int
+	players, judge    atomic.Int32
+
+	calls chan func()
+	ended chan struct{}
 
 	room   *room.Room
 	guests []*guest
@@ -50,7 +56,13 @@ type guest struct {
 }
 
 func newHost(name string, cfg room.Config, log zerolog.Logger) (*host, error) {
-	h := &host{name: name, game: cfg.Game.Name, log: log.With().Str("room", name).Logger()}
+	h := &host{
+		name: name, game: cfg.Game.Name, log: log.With().Str("room", name).Logger(), dialect: "binary", seats: room.MaxPlayers,
+		calls: make(chan func()), ended: make(chan struct{}),
+	}
+	if h.judge.Store(int32(cfg.Judge)); cfg.Legacy != nil {
+		h.dialect, h.seats = "legacy", 2*cfg.Legacy.TeamSize
+	}
 	if cfg.Secret == (weapons.Secret{}) {
 		_, _ = rand.Read(cfg.Secret[:]) // it never fails
 	}
@@ -81,11 +93,9 @@ func (h *host) run(ctx context.Context) {
 	defer timer.Stop()
 	// Each deadline comes from the count of ticks, so that rounding never adds up.
 	for epoch, ticks := time.Now(), sim.Tick(1); ; ticks++ {
-		select {
-		case <-ctx.Done():
+		if !h.await(ctx, timer) {
 			h.room.Close()
 			return
-		case <-timer.C:
 		}
 		h.tick()
 		wait := time.Until(epoch.Add(rate.Duration(ticks.Time())))
@@ -97,7 +107,29 @@ func (h *host) run(ctx context.Context) {
 	}
 }
 
+// await serves calls until the next tick is due, or else ctx has ended.
+func (h *host) await(ctx context.Context, due *time.Timer) bool {
+	for {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-due.C:
+			return true
+		case call := <-h.calls:
+			call()
+		}
+	}
+}
+
+// announce makes a change of judge known outside the room.
+func (h *host) announce() {
+	if judge := h.room.Judge(); int32(judge) != h.judge.Load() {
+		h.log.Info().Stringer("from", message.Judge(h.judge.Swap(int32(judge)))).Stringer("to", judge).Msg("the judge has changed")
+	}
+}
+
 func (h *host) tick() {
+	now := time.Now()
 	h.mu.Lock()
 	arrivals := h.arrivals
 	h.arrivals = nil
@@ -111,6 +143,7 @@ func (h *host) tick() {
 	h.guests = slices.DeleteFunc(h.guests, func(g *guest) bool {
 		stats := g.session.Stats()
 		g.conn.Measure(stats.RTT, stats.Jitter)
+		g.conn.Waited(now.Sub(stats.LastEvent))
 		err := g.session.Poll(g.deliver)
 		if err != nil {
 			if id, _ := g.conn.Player(); id != sim.Nobody && !errors.Is(err, transport.ErrClosed) {
@@ -121,6 +154,7 @@ func (h *host) tick() {
 		return err != nil
 	})
 	h.room.Tick()
+	h.announce()
 }
 
 // stop closes whatever sessions are left. A panic ends only its own room.
@@ -132,6 +166,7 @@ func (h *host) stop() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.stopped = true
+	close(h.ended)
 	h.players.Store(0)
 	for _, session := range h.arrivals {
 		session.Close()

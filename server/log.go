@@ -1,6 +1,8 @@
 package server
 
 import (
+	"math"
+
 	"github.com/rs/zerolog"
 
 	"github.com/hindsight/hindsight/server/room"
@@ -55,6 +57,24 @@ func (h *host) matchEnded(end message.MatchEnd) {
 		e.Str("winner", h.room.Name(end.Player))
 	}
 	e.Msg("match over")
+
+	if report := h.room.Report(); report.Judge == message.ShadowJudge {
+		tally(h.log.Info(), &report.Tally).Str("advice", report.Advice).Str("reason", report.Reason).Msg("shadow report")
+		for _, p := range report.Players {
+			level := zerolog.InfoLevel
+			if p.Suspect {
+				level = zerolog.WarnLevel
+			}
+			tally(h.log.WithLevel(level), &p.Tally).Str("id", p.ID).Str("name", p.Name).Bool("left", p.Left).Bool("suspect", p.Suspect).Msg("shadow report of a player")
+		}
+	}
+}
+
+func tally(e *zerolog.Event, t *room.Tally) *zerolog.Event {
+	centimetres := func(metres float64) float64 { return math.Round(metres*100) / 100 }
+	return e.Int("confirmed", t.Confirmed).Int("overclaimed", t.Overclaimed).Int("missed", t.Missed).Int("wild", t.Wild).
+		Float64("miss_mean_m", centimetres(t.MissMean)).Float64("miss_max_m", centimetres(t.MissMax)).
+		Int("baseless", t.Baseless).Int("unclaimed", t.Unclaimed).Int("refused_shots", t.RefusedShots)
 }
 
 func (h *host) judged(v *room.Verdict) {

@@ -13,11 +13,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// routes are a server's public HTTP routes.
+// routes are a server's HTTP routes.
 type routes struct {
 	server *Server
 	udp    net.Addr
@@ -30,6 +29,7 @@ func (rt routes) httpServer() *http.Server {
 	mux.HandleFunc("GET /rooms", rt.listRooms)
 	mux.HandleFunc("GET /rooms/{room}", rt.showRoom)
 	mux.HandleFunc("GET /levels/{hash}", rt.showLevel)
+	mux.Handle("/admin/", rt.server.admin())
 	return &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Vary", "Origin")
@@ -88,8 +88,8 @@ func (rt routes) describe(h *host, r *http.Request) message.Room {
 		address = (&url.URL{Host: r.Host}).Hostname()
 	}
 	return message.Room{
-		Name: h.name, Game: h.game, Dialect: "binary", Judge: message.ServerJudge,
-		Players: int(h.players.Load()), MaxPlayers: room.MaxPlayers,
+		Name: h.name, Game: h.game, Dialect: h.dialect, Judge: message.Judge(h.judge.Load()),
+		Players: int(h.players.Load()), MaxPlayers: h.seats,
 		URL:        "https://" + net.JoinHostPort(address, port) + "/play/" + h.name,
 		CertHashes: rt.server.CertHashes(),
 		Level:      h.level,

@@ -25,6 +25,9 @@ import (
 type Config struct {
 	// Rooms are the rooms by name: 1 to 64 letters, digits, '-' and '_'.
 	Rooms map[string]room.Config
+	// AdminToken is the bearer token of the routes under /admin. Without one they
+	// refuse everybody.
+	AdminToken string
 	// Log gets joins, departures and refusals, and kills and shots at debug and
 	// trace level. The zero value logs nothing.
 	Log zerolog.Logger
@@ -33,6 +36,7 @@ type Config struct {
 // Server is a set of rooms. Its methods are safe for concurrent use.
 type Server struct {
 	log         zerolog.Logger
+	adminToken  string
 	certificate tls.Certificate
 	hosts       map[string]*host
 	levels      map[string][]byte // baked, by hash
@@ -45,7 +49,7 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{log: cfg.Log, certificate: certificate, hosts: map[string]*host{}, levels: map[string][]byte{}}
+	s := &Server{log: cfg.Log, adminToken: cfg.AdminToken, certificate: certificate, hosts: map[string]*host{}, levels: map[string][]byte{}}
 	validName := regexp.MustCompile(`^[\w-]{1,64}$`)
 	for _, name := range slices.Sorted(maps.Keys(cfg.Rooms)) {
 		if !validName.MatchString(name) {
@@ -109,6 +113,29 @@ func (s *Server) Connect(roomName string) (transport.Session, error) {
 	near, far := transport.Pipe()
 	h.admit(near)
 	return far, nil
+}
+
+// Do calls f between two ticks of a room, on that room's goroutine, and waits for
+// it to return. That is the way to read or change a running room, as with
+// [room.Room.SetJudge]. Rules and hooks have their room already, and must not call Do.
+func (s *Server) Do(ctx context.Context, roomName string, f func(*room.Room)) error {
+	h := s.hosts[roomName]
+	if h == nil {
+		return fmt.Errorf("no room is named %.64q", roomName)
+	}
+	done := make(chan struct{})
+	select {
+	case h.calls <- func() { f(h.room); h.announce(); close(done) }:
+	case <-h.ended:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	select {
+	case <-done:
+		return nil
+	case <-h.ended:
+		return fmt.Errorf("the room %q has closed", roomName)
+	}
 }
 
 // CertHashes returns the hashes by which clients can trust the server.

@@ -31,6 +31,18 @@ func (s *Secret) Spread(aim geom.Aim, cone geom.Angle, shot uint64) geom.Aim {
 	return geom.AimAlong(barrel.Rotate(geom.Vec3{X: cos, Y: sin}))
 }
 
+// Scatter returns the true direction of one bullet along a line.
+func (l Line) Scatter(spec *Spec, recoil geom.Aim, view sim.Perspective, key *Secret, draw uint64) geom.Aim {
+	if l.Jammed {
+		return l.Aim
+	}
+	aim := key.Spread(l.Turned(recoil), spec.Spread, draw)
+	if view == sim.TopDown {
+		aim.Pitch = 0
+	}
+	return aim
+}
+
 // Seed returns a key that clients may know, from which s cannot be worked out.
 func (s *Secret) Seed() Secret { return sha256.Sum256(append([]byte("seed"), s[:]...)) }
 

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
+	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -41,7 +45,9 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
-	srv, err := server.New(server.Config{Rooms: map[string]room.Config{mainRoom: cfg}, Log: log})
+	given := strings.TrimSpace(os.Getenv("HINDSIGHT_ADMIN_TOKEN"))
+	token := cmp.Or(given, rand.Text())
+	srv, err := server.New(server.Config{Rooms: map[string]room.Config{mainRoom: cfg}, AdminToken: token, Log: log})
 	if err != nil {
 		return err
 	}
@@ -49,9 +55,12 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return fmt.Errorf("--addr %q: %w", c.Addr, err)
 	}
-	log.Info().Str("game", cfg.Game.Name).Int("triangles", cfg.Level.Len()).Int("spawns", len(cfg.Spawns)).Msg("serving")
+	log.Info().Str("game", cfg.Game.Name).Stringer("judge", cfg.Judge).Int("triangles", cfg.Level.Len()).Int("spawns", len(cfg.Spawns)).Msg("serving")
 	ctx, stop := interruptible(ctx)
 	_, _ = fmt.Fprintf(con.out, "http://%s/rooms/%s\n", sockets.TCP.Addr(), mainRoom)
+	if given == "" {
+		_, _ = fmt.Fprintf(con.out, "http://%s/#token=%s\n", sockets.TCP.Addr(), token)
+	}
 
 	var bots sync.WaitGroup
 	defer bots.Wait()

@@ -46,7 +46,7 @@ func (r *Room) Add(team sim.Team, as Placement) (id sim.BodyID, ok bool) {
 	for id = MaxPlayers; id < sim.MaxBodies; id++ {
 		if !r.puppets.Has(id) {
 			r.puppets.Put(id, true)
-			r.claim(id).team = team
+			r.freshUnit(id).team = team
 			r.SpawnAs(id, as)
 			return id, true
 		}

@@ -32,7 +32,9 @@ type Conn struct {
 	parted   bool // the goodbye is sent, and nothing may follow it
 	closed   bool
 	link     history.Link
+	waited   time.Duration
 	refusals Refusals
+	legacy   *legacyConn // nil in the binary dialect
 }
 
 const (
@@ -47,6 +49,9 @@ const (
 // Connect opens a connection, which becomes a player when it says hello.
 func (r *Room) Connect(peer Peer) *Conn {
 	c := &Conn{room: r, peer: peer, opened: r.now}
+	if r.legacy != nil {
+		c.legacy = newLegacyConn()
+	}
 	if len(r.conns) >= maxConns {
 		c.expel(Full, message.RoomFull, "the room is full")
 	} else {
@@ -61,6 +66,12 @@ func (c *Conn) Measure(rtt, jitter time.Duration) {
 	rate := c.room.Rate()
 	c.rtt, c.bestRTT = rtt, min(c.bestRTT, rtt)
 	c.link = history.Link{RTT: rate.Time(rtt), Jitter: rate.Time(min(jitter, maxJitter))}
+}
+
+// Waited tells the room for how long the events that follow have waited for the
+// next tick. The legacy dialect times pings and shots by their arrival.
+func (c *Conn) Waited(d time.Duration) {
+	c.waited = min(max(d, 0), c.room.Rate().Duration(sim.OneTick))
 }
 
 // Close ends the connection and takes its player out of the room. It may be
@@ -105,6 +116,8 @@ func (c *Conn) greet(hello *message.Hello) {
 func (c *Conn) wait() {
 	r := c.room
 	switch waited := r.Rate().Duration((r.now - c.opened).Time()); {
+	case c.legacy != nil && c.legacy.hello != nil:
+		c.legacySeat()
 	case c.hello == nil && waited > helloTimeout:
 		c.expel(NoHello, message.NoHello, "no hello arrived in time")
 	case c.hello == nil || waited < gateTime:

@@ -82,19 +82,23 @@ func (r *Room) custom(p *player, e *message.Custom) {
 	}
 }
 
-// speak relays a frame of speech at once. Spectators are heard only by each
-// other, so that they cannot call out what they see.
+// speak relays a frame of speech at once.
 func (r *Room) speak(p *player, voice message.Voice) {
 	if !r.spend(&p.speech, max(len(voice.Data), minVoiceCost), maxVoiceRate) {
 		p.conn.refuse(OverLimit)
 		return
 	}
-	var audience sim.BodySet
+	voice.From = p.id
+	r.relay(r.listeners(p), voice)
+}
+
+// listeners returns who hears a speaker. Spectators are heard only by each other,
+// so that they cannot call out what they see.
+func (r *Room) listeners(p *player) (audience sim.BodySet) {
 	for id := range r.seated.All() {
 		listener := r.units[id].player
 		hears := listener.spectator || !p.spectator && (!r.cfg.TeamVoice || listener.team == p.team)
 		audience.Put(id, hears && id != p.id)
 	}
-	voice.From = p.id
-	r.relay(audience, voice)
+	return audience
 }

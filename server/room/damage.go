@@ -12,8 +12,13 @@ import (
 // be sim.Nobody.
 func (r *Room) Damage(attacker, victim sim.BodyID, amount int) {
 	if r.world.Alive().Has(victim) {
-		r.hurt(source{attacker: attacker, team: r.Team(attacker)}, wound{victim: victim, hitbox: weapons.NoHitbox, amount: amount})
+		r.hurt(source{attacker: attacker, team: r.Team(attacker)}, r.wholly(victim, amount))
 	}
+}
+
+// wholly returns a wound to a body as a whole.
+func (r *Room) wholly(victim sim.BodyID, amount int) wound {
+	return wound{victim: victim, hitbox: weapons.NoHitbox, amount: amount, point: r.world.Body(victim).Pos}
 }
 
 // source is where damage comes from.
@@ -21,6 +26,7 @@ type source struct {
 	attacker sim.BodyID
 	team     sim.Team // as it was when it fired
 	weapon   string
+	shot     int64 // as a legacy client numbered it
 }
 
 // wound is all that one shot, or one landing, does to one body.
@@ -30,30 +36,36 @@ type wound struct {
 	hitbox uint8     // that took the most
 	most   int
 	amount int
+
+	// The legacy dialect also tells these.
+	blast bool
+	point geom.Vec3 // the centre of the blast, or else of the body
+	part  string    // as a claim named it
 }
 
 // strike adds to r.wounds what a bullet does that has flown to an impact along a
 // ray. A body that it meets takes the greater of the hit and the blast, not both.
-func (r *Room) strike(spec *weapons.Spec, ray geom.Ray, impact weapons.Impact, flown float64, scene *weapons.Scene) {
-	if impact.Result == weapons.Miss || impact.Result == weapons.Wall && spec.Splash.Radius == 0 {
+func (r *Room) strike(spec *weapons.Spec, splash *weapons.Splash, ray geom.Ray, impact weapons.Impact, flown float64, scene *weapons.Scene) {
+	if impact.Result == weapons.Miss || impact.Result == weapons.Wall && splash.Radius == 0 {
 		return
 	}
+	centre := weapons.BlastPoint(ray, impact.Distance)
 	for i := range scene.Bodies {
 		body, amount, hitbox := &scene.Bodies[i], 0, uint8(weapons.NoHitbox)
 		if body.ID == impact.Target {
 			hitbox = impact.Hitbox
 			amount = spec.DamageTo(r.hitbox(body.Kind, hitbox), flown+impact.Distance)
 		}
-		if spec.Splash.Radius > 0 {
-			amount = max(amount, r.tracer.Blast(&spec.Splash, weapons.BlastPoint(ray, impact.Distance), body, scene))
+		if splash.Radius > 0 {
+			amount = max(amount, r.tracer.Blast(splash, centre, body, scene))
 		}
 		if amount > 0 || body.ID == impact.Target {
-			r.addWound(body, hitbox, amount)
+			r.addWound(body, hitbox, amount, centre)
 		}
 	}
 }
 
-func (r *Room) addWound(body *history.Body, hitbox uint8, amount int) {
+func (r *Room) addWound(body *history.Body, hitbox uint8, amount int, centre geom.Vec3) {
 	for i := range r.wounds {
 		if w := &r.wounds[i]; w.victim == body.ID {
 			if w.amount = min(w.amount, weapons.Fatal-amount) + amount; amount > w.most {
@@ -62,7 +74,11 @@ func (r *Room) addWound(body *history.Body, hitbox uint8, amount int) {
 			return
 		}
 	}
-	r.wounds = append(r.wounds, wound{body.ID, body.Stint, hitbox, amount, amount})
+	w := wound{victim: body.ID, stint: body.Stint, hitbox: hitbox, most: amount, amount: amount, point: body.Pose.Pos}
+	if hitbox == weapons.NoHitbox {
+		w.blast, w.point = true, centre
+	}
+	r.wounds = append(r.wounds, w)
 }
 
 // inflict does and clears r.wounds. It returns the damage done, whether anyone
@@ -99,24 +115,29 @@ func (r *Room) hurt(from source, w wound) (damage int, fatal bool) {
 	if damage <= 0 {
 		return 0, false
 	}
-	if damage >= weapons.Fatal {
-		damage = status.Health
+	if w.amount = damage; damage >= weapons.Fatal {
+		w.amount = status.Health
 	}
-	return damage, r.apply(from.attacker, w.victim, w.hitbox, damage, friendly)
+	return w.amount, r.apply(from, &w, friendly)
 }
 
 // apply takes health from a living body, and reports whether it died.
-func (r *Room) apply(attacker, victim sim.BodyID, hitbox uint8, damage int, friendly bool) (fatal bool) {
+func (r *Room) apply(from source, w *wound, friendly bool) (fatal bool) {
+	attacker, victim := from.attacker, w.victim
 	hit := message.Hit{
 		Tick: r.now, Attacker: attacker, Victim: victim, Life: r.world.Status(victim).Life,
-		Hitbox: hitbox, Damage: damage, Health: r.world.Hurt(victim, damage),
+		Hitbox: w.hitbox, Damage: w.amount, Health: r.world.Hurt(victim, w.amount),
 	}
-	r.broadcast(r.witnesses(victim), &hit)
+	kill := message.Kill{Tick: r.now, Killer: attacker, Victim: victim, Scored: attacker != sim.Nobody && attacker != victim && !friendly, Friendly: friendly}
+	if r.legacy != nil {
+		r.tellHit(&hit, &kill, from, w)
+	} else {
+		r.broadcast(r.witnesses(victim), &hit)
+	}
 	if hit.Health > 0 {
 		return false
 	}
 
-	kill := message.Kill{Tick: r.now, Killer: attacker, Victim: victim, Scored: attacker != sim.Nobody && attacker != victim && !friendly, Friendly: friendly}
 	r.units[victim].died, r.units[victim].unaware = r.now, r.world.Body(victim)
 	r.score(kill)
 	r.broadcast(r.seated, &kill)
@@ -130,8 +151,8 @@ func (r *Room) apply(attacker, victim sim.BodyID, hitbox uint8, damage int, frie
 // killFallen kills what is below the kill plane, whatever the rules say of damage.
 func (r *Room) killFallen() {
 	for id := range r.world.Alive().All() {
-		if status := r.world.Status(id); status.Alive() && r.world.Body(id).Pos.Z < r.cfg.Level.KillZ() {
-			r.apply(sim.Nobody, id, weapons.NoHitbox, status.Health, false)
+		if status := r.world.Status(id); status.Alive() && r.world.Body(id).Pos.Z < r.Level().KillZ() {
+			r.apply(source{attacker: sim.Nobody}, new(r.wholly(id, status.Health)), false)
 		}
 	}
 }

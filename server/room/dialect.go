@@ -9,12 +9,16 @@ import (
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
-// This file is where bytes become messages and messages bytes. The rest of the
-// room does not know the dialect.
+// This file is where bytes become messages and messages bytes, unless it hands
+// them to the legacy dialect.
 
 // Datagram takes in a datagram from the client. One that is refused does no more harm.
 func (c *Conn) Datagram(payload []byte) {
 	if c.closed {
+		return
+	}
+	if c.legacy != nil {
+		c.legacyMessage(datagramSeq, payload, false)
 		return
 	}
 	r := c.room
@@ -44,6 +48,10 @@ func (c *Conn) Event(payload []byte) {
 	if c.closed {
 		return
 	}
+	if c.legacy != nil {
+		c.legacyMessage(eventSeq, payload, false)
+		return
+	}
 	event, err := wire.ParseEvent(payload, c.room.now)
 	if errors.Is(err, wire.ErrMalformed) {
 		c.expel(BadEvent, message.BadEvent, "an event is malformed")
@@ -67,15 +75,19 @@ func (c *Conn) Event(payload []byte) {
 		c.refuse(UnknownType)
 	case *message.Fire:
 		c.room.request(c.player, e)
+	case *message.Claim:
+		c.room.lodge(c.player, e)
 	case *message.Custom:
 		c.room.custom(c.player, e)
 	default:
-		c.expel(BadEvent, message.BadEvent, "after hello, a client's only events are fire and custom")
+		c.expel(BadEvent, message.BadEvent, "after hello, a client's only events are fire, hitRep and custom")
 	}
 }
 
 func (c *Conn) send(e message.Event) {
-	if !c.parted {
+	if c.legacy != nil {
+		c.translateFor(e)
+	} else if !c.parted {
 		c.room.out = wire.AppendEvent(c.room.out[:0], e)
 		c.peer.SendEvent(c.room.out)
 	}
@@ -83,8 +95,17 @@ func (c *Conn) send(e message.Event) {
 
 // broadcast sends an event to the clients in audience.
 func (r *Room) broadcast(audience sim.BodySet, e message.Event) {
+	if r.legacy != nil {
+		r.translate(e)
+		return
+	}
 	r.out = wire.AppendEvent(r.out[:0], e)
-	for id := range audience.And(r.seated).All() {
+	r.sendAll(audience.And(r.seated))
+}
+
+// sendAll sends r.out as an event.
+func (r *Room) sendAll(audience sim.BodySet) {
+	for id := range audience.All() {
 		if c := r.units[id].player.conn; !c.parted {
 			c.peer.SendEvent(r.out)
 		}

@@ -3,7 +3,6 @@ package room
 import (
 	"slices"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
@@ -21,28 +20,23 @@ type flight struct {
 	owner         sim.BodyID // Shooter, until that id is given up
 	team          sim.Team
 	round         sim.Round
+	filing        *filing // or nil
+	past          *replay
 
 	start, now weapons.Bullet
 	landed     bool
 }
 
-// launch starts each bullet of a shot on its flight. An uncompensated one starts
-// no earlier than this tick, however late its request came.
-func (r *Room) launch(v *Verdict, fired *message.Fired, line weapons.Line, recoil geom.Aim, carrier geom.Vec3) {
-	spec := &r.cfg.Game.Weapons[fired.Weapon]
-	if fired.Time = max(fired.Time, message.FiredAt(r.now, 0)); spec.Projectile.Compensated {
-		fired.Time = min(fired.Time, v.Used.Time())
-	}
-	for i := range spec.Bullets() {
-		aim := r.scatter(spec, line, recoil)
-		if i == 0 {
-			v.Ack.Aim, v.Ack.Impact = aim, weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
-		}
-		bullet := spec.Projectile.Launch(line.Origin, spec.Projectile.Velocity(aim, carrier), fired.Time, r.Rate())
+// launch starts each bullet of a shot on its flight. f is the shot's filing, or nil.
+func (r *Room) launch(fired *message.Fired, aims []geom.Aim, carrier geom.Vec3, past *replay, f *filing) {
+	projectile := &r.cfg.Game.Weapons[fired.Weapon].Projectile
+	f.start(len(aims))
+	for i, aim := range aims {
+		bullet := projectile.Launch(fired.Origin, projectile.Velocity(aim, carrier), fired.Time, r.Rate())
 		fired.Bullets = append(fired.Bullets, bullet.Vel)
 		r.flights = append(r.flights, flight{
-			ShotRef: fired.ShotRef, index: uint8(i), weapon: fired.Weapon,
-			owner: fired.Shooter, team: r.Team(fired.Shooter), round: r.round, start: bullet, now: bullet,
+			ShotRef: fired.ShotRef, index: uint8(i), weapon: fired.Weapon, owner: fired.Shooter, team: r.Team(fired.Shooter),
+			round: r.round, filing: f, past: past, start: bullet, now: bullet,
 		})
 	}
 	r.broadcast(r.seated, fired)
@@ -59,53 +53,51 @@ func (r *Room) fly() {
 	for i := range r.flights {
 		f := &r.flights[i]
 		if f.round != r.round {
+			f.filing = nil // it never finished, so it is no evidence
 			r.land(f, geom.Ray{Origin: f.now.Pos}, weapons.Impact{Target: sim.Nobody}, nil)
 		}
-		for !f.landed && f.now.Time < r.now.Time() {
-			r.advance(f)
+		for !f.landed && f.now.Time < r.now.Time() && r.advance(f) {
 		}
 	}
 	r.flights = slices.DeleteFunc(r.flights, func(f flight) bool { return f.landed })
 }
 
-func (r *Room) advance(f *flight) {
+// advance takes one step, if it can yet. Reported poses come in jumps, and only
+// history has them as clients draw them, so a legacy bullet waits for that.
+func (r *Room) advance(f *flight) bool {
 	projectile := &r.cfg.Game.Weapons[f.weapon].Projectile
 	next, scene := projectile.Step(f.now, r.Rate()), &r.live
-	if newest := r.history.Newest(); newest != nil && next.Time <= newest.Tick.Time() {
-		scene = r.past(next.Time)
+	if r.known(f.past, next.Time) {
+		scene = r.past(f.past, next.Time)
+	} else if r.legacy != nil {
+		return false
 	}
 	impact := r.tracer.Sweep(projectile, f.now, next, scene, f.owner)
+	if f.filing.shadowed() {
+		r.passStep(f.filing, f.now, next, scene, impact.Distance/max(f.now.Pos.Dist(next.Pos), rounding))
+	}
 	if impact.Result != weapons.Miss || next.Spent() {
 		r.land(f, geom.Ray{Origin: f.now.Pos, Dir: next.Pos.Sub(f.now.Pos).Unit()}, impact, scene)
 		r.present(&r.live) // a body that this killed stops no other bullet
 	}
 	f.now = next
+	return true
 }
 
 func (r *Room) land(f *flight, ray geom.Ray, impact weapons.Impact, scene *weapons.Scene) {
 	spec := &r.cfg.Game.Weapons[f.weapon]
-	r.strike(spec, ray, impact, f.now.Flown, scene)
-	landed := message.Landed{Tick: r.now, ShotRef: f.ShotRef, Bullet: f.index, Weapon: f.weapon, Target: impact.Target, Point: ray.At(impact.Distance)}
-	landed.Result, _, _ = r.inflict(source{f.owner, f.team, spec.Name}, impact)
+	r.strike(spec, f.filing.blast(spec), ray, impact, f.now.Flown, scene)
+	landed := message.Landed{
+		Tick: r.now, ShotRef: f.ShotRef, Bullet: f.index, Weapon: f.weapon,
+		Result: impact.Result, Target: impact.Target, Point: ray.At(impact.Distance),
+	}
+	if !f.filing.deferred() {
+		landed.Result, _, _ = r.inflict(source{f.owner, f.team, spec.Name, f.filing.number()}, impact)
+	} else if r.withhold(f.filing, f.index); impact.Result == weapons.Hit {
+		landed.Result = weapons.Deferred
+	}
 	f.landed = true
 	r.broadcast(r.seated, &landed)
-}
-
-// past returns the scene at a moment of history.
-func (r *Room) past(t sim.Time) *weapons.Scene {
-	game, scene := &r.cfg.Game, &r.scene
-	r.earlier = r.history.Rewind(r.earlier[:0], r.history.ViewAt(t-sim.OneTick, game.MaxSpan()))
-	scene.Bodies = r.history.Rewind(scene.Bodies[:0], r.history.ViewAt(t, game.MaxSpan()))
-	scene.Covers = game.Physics.CoversAt(scene.Covers[:0], r.Rate(), t, 0, 0)
-	scene.Moved = scene.Moved[:0]
-	for _, body := range scene.Bodies {
-		var moved geom.Vec3
-		if i := slices.IndexFunc(r.earlier, func(b history.Body) bool { return b.ID == body.ID && b.Stint == body.Stint }); i >= 0 {
-			moved = body.Pose.Pos.Sub(r.earlier[i].Pose.Pos)
-		}
-		scene.Moved = append(scene.Moved, moved)
-	}
-	return scene
 }
 
 // showFlights tells a newcomer of the projectiles that are already in the air.

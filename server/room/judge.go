@@ -3,6 +3,7 @@ package room
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
@@ -89,12 +90,33 @@ func (r *Room) judge(s *shot) {
 		Weapon: u.arms.Weapon(s.Slot), Origin: line.Origin, Bullets: r.bullets[:0],
 	}
 	v.Ack.Origin, v.Ack.Rewind, v.Bodies = line.Origin, r.now.Time()-v.Used.Time(), r.scene.Bodies
+	f := r.fileClaimed(s, spec.Projectile.Lifetime)
+	if f != nil {
+		f.accept(spec, line.Origin, from.vel.Len())
+	}
+	aims := r.aims[:0]
+	for i := range spec.Bullets() {
+		aims = append(aims, r.scatter(spec, line, recoil, f, weapons.Draw(u.id, s.Shot, i)))
+	}
 	if spec.Hitscan() {
-		r.scan(&v.Ack, &fired, line, recoil)
+		r.scan(&v.Ack, &fired, aims, f)
 	} else {
-		r.launch(&v, &fired, line, recoil, from.vel)
+		// An uncompensated projectile starts no earlier than this tick, however late its request came.
+		if fired.Time = max(fired.Time, message.FiredAt(r.now, 0)); spec.Projectile.Compensated {
+			fired.Time = min(fired.Time, v.Used.Time())
+		}
+		v.Ack.Aim, v.Ack.Impact = aims[0], weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
+		r.launch(&fired, aims, from.vel, &r.interpolated, f)
 	}
 	r.settle(s, v)
+}
+
+// fileClaimed files a shot that is left to its claims, and returns nil for any other.
+func (r *Room) fileClaimed(s *shot, flight time.Duration) *filing {
+	if judge := r.judgeOf(s); judge != message.ServerJudge {
+		return r.file(s.shooter.player, int64(s.Shot), judge, r.Rate().Ticks(flight))
+	}
+	return nil
 }
 
 // admit returns the sight that a shot is fired along, or else why it cannot be.
@@ -116,38 +138,45 @@ func (r *Room) admit(s *shot, from stance) (weapons.Sight, weapons.Result) {
 	return s.Sight, weapons.Miss
 }
 
-// scan traces each bullet of a hitscan shot, and does their damage.
-func (r *Room) scan(ack *message.FireAck, fired *message.Fired, line weapons.Line, recoil geom.Aim) {
+// scan traces each bullet of a hitscan shot through r.scene, and does their damage
+// unless that is left to claims. f is the shot's filing, or nil.
+func (r *Room) scan(ack *message.FireAck, fired *message.Fired, aims []geom.Aim, f *filing) {
 	spec := &r.cfg.Game.Weapons[fired.Weapon]
-	for i := range spec.Bullets() {
-		aim := r.scatter(spec, line, recoil)
-		ray := geom.Ray{Origin: line.Origin, Dir: aim.Dir()}
+	f.start(len(aims))
+	for i, aim := range aims {
+		ray := geom.Ray{Origin: fired.Origin, Dir: aim.Dir()}
 		impact := r.tracer.Trace(ray, spec.Range, &r.scene, fired.Shooter)
 		if i == 0 || ack.Result != weapons.Hit && impact.Result == weapons.Hit {
 			ack.Aim, ack.Impact = aim, impact
 		}
 		fired.Bullets = append(fired.Bullets, ray.Dir.Scale(impact.Distance))
-		r.strike(spec, ray, impact, 0, &r.scene)
+		for j := 0; f.shadowed() && j < len(r.scene.Bodies); j++ {
+			r.pass(f, geom.Segment{A: ray.Origin, B: ray.At(impact.Distance)}, &r.scene.Bodies[j])
+		}
+		if r.strike(spec, f.blast(spec), ray, impact, 0, &r.scene); f.deferred() {
+			r.withhold(f, uint8(i))
+		}
 	}
 	audience := r.witnesses(fired.Shooter)
 	if fired.Shooter < MaxPlayers {
 		audience.Put(fired.Shooter, len(fired.Bullets) > 1)
 	}
-	r.broadcast(audience, fired)
-	ack.Result, ack.Damage, ack.Fatal = r.inflict(source{fired.Shooter, r.Team(fired.Shooter), spec.Name}, ack.Impact)
+	if r.broadcast(audience, fired); f.deferred() {
+		ack.Result = weapons.Deferred
+	} else {
+		ack.Result, ack.Damage, ack.Fatal = r.inflict(source{fired.Shooter, r.Team(fired.Shooter), spec.Name, f.number()}, ack.Impact)
+	}
 }
 
-// scatter returns the true direction of the next bullet.
-func (r *Room) scatter(spec *weapons.Spec, line weapons.Line, recoil geom.Aim) geom.Aim {
-	if line.Jammed {
-		return line.Aim
+// scatter returns the true direction of a bullet. That of a shot which is left to
+// claims is the draw that its shooter can make too; any other's is secret.
+func (r *Room) scatter(spec *weapons.Spec, line weapons.Line, recoil geom.Aim, f *filing, draw uint64) geom.Aim {
+	key := &r.seed
+	if !f.deferred() && !line.Jammed {
+		r.draws++
+		key, draw = &r.cfg.Secret, r.draws
 	}
-	r.draws++
-	aim := r.cfg.Secret.Spread(line.Turned(recoil), spec.Spread, r.draws)
-	if r.cfg.Game.Physics.Perspective == sim.TopDown {
-		aim.Pitch = 0
-	}
-	return aim
+	return line.Scatter(spec, recoil, r.cfg.Game.Physics.Perspective, key, draw)
 }
 
 // present fills a scene with the living bodies as they are now.
@@ -161,6 +190,9 @@ func (r *Room) present(scene *weapons.Scene) {
 }
 
 func (r *Room) refuseShot(s *shot, why weapons.Result) {
+	if f := r.fileClaimed(s, 0); f != nil {
+		f.refuse(why)
+	}
 	r.settle(s, Verdict{Ack: message.FireAck{Impact: weapons.Impact{Result: why, Target: sim.Nobody}}})
 }
 
@@ -171,6 +203,10 @@ func (r *Room) settle(s *shot, v Verdict) {
 	if p := s.shooter.player; p != nil {
 		p.conn.send(&v.Ack)
 	}
+	r.judged(v)
+}
+
+func (r *Room) judged(v Verdict) {
 	if hook := r.cfg.Hooks.Judged; hook != nil {
 		r.verdict = v
 		hook(&r.verdict)

@@ -23,7 +23,7 @@ const (
 // player is a seat in the room, a spectator's too.
 type player struct {
 	*unit
-	name          string
+	name, peerID  string
 	spectator     bool
 	conn          *Conn
 	kills, deaths int
@@ -31,6 +31,7 @@ type player struct {
 	inputs          inputQueue
 	requests        requests
 	viewer          *history.Viewer
+	docket          docket
 	customs, speech allowance
 
 	hidden sim.BodySet                    // the bodies withheld from this player
@@ -38,19 +39,41 @@ type player struct {
 	acked  sim.Tick
 }
 
+// join seats a binary client.
 func (r *Room) join(c *Conn, hello *message.Hello) {
-	id := sim.BodyID(0)
-	for id < MaxPlayers && r.seated.Has(id) {
-		id++
-	}
-	if id == MaxPlayers {
+	if r.seated.Len() == MaxPlayers {
 		c.expel(Full, message.RoomFull, "the room is full")
 		return
 	}
+	p := r.newPlayer(c, hello.Name, maxName)
+	p.spectator = hello.Spectator
+	c.send(&message.Welcome{
+		Version: wire.Version, Revision: sim.Revision, You: p.id,
+		RTT: r.Rate().Duration(c.link.RTT), Level: r.cfg.Level.Hash(), Game: r.cfg.Game,
+	})
+	for other := range r.seated.All() {
+		c.send(r.units[other].player.entry())
+	}
+	c.send(p.entry())
+	r.broadcast(r.seated, p.entry())
+	c.send(r.judging())
+	for i := range r.state {
+		c.send(&r.state[i])
+	}
+	r.showFlights(c)
+	r.seat(p)
+}
+
+// newPlayer returns a player with the lowest free id, in a room that is not full.
+func (r *Room) newPlayer(c *Conn, name string, longest int) *player {
+	id := sim.BodyID(0)
+	for r.seated.Has(id) {
+		id++
+	}
 	game := &r.cfg.Game
 	rate := game.TickRate
-	p := &player{
-		unit: r.claim(id), name: cleanName(hello.Name, id), spectator: hello.Spectator, conn: c,
+	return &player{
+		unit: r.freshUnit(id), name: cleanName(name, longest, id), peerID: fmt.Sprint(id), conn: c,
 		inputs: newInputQueue(rate.Ticks(game.InputTimeout)),
 		viewer: r.history.NewViewer(history.Limits{
 			MaxRewind: rate.Time(game.MaxRewind),
@@ -59,27 +82,17 @@ func (r *Room) join(c *Conn, hello *message.Hello) {
 		}),
 		sent: history.NewRing[message.Snapshot](wire.MaxBaselineAge + 1),
 	}
-	c.send(&message.Welcome{
-		Version: wire.Version, Revision: sim.Revision, You: id,
-		RTT: rate.Duration(c.link.RTT), Level: r.cfg.Level.Hash(), Game: *game,
-	})
-	for other := range r.seated.All() {
-		c.send(r.units[other].player.entry())
-	}
-	c.player, p.player, r.refresh = p, p, true
-	r.seated.Put(id, true)
-	r.players.Put(id, !p.spectator)
-	r.broadcast(r.seated, p.entry())
-	for i := range r.state {
-		c.send(&r.state[i])
-	}
-	r.showFlights(c)
+}
 
+func (r *Room) seat(p *player) {
+	p.conn.player, p.player, r.refresh = p, p, true
+	r.seated.Put(p.id, true)
+	r.players.Put(p.id, !p.spectator)
 	if hook := r.cfg.Hooks.Joined; hook != nil {
-		hook(c)
+		hook(p.conn)
 	}
 	if !p.spectator {
-		r.rules.Join(r, id)
+		r.rules.Join(r, p.id)
 	}
 }
 
@@ -88,6 +101,7 @@ func (r *Room) leave(p *player) {
 	r.players.Put(p.id, false)
 	r.world.Remove(p.id)
 	r.forget(p.id)
+	r.departed.add(p.row())
 	r.broadcast(r.seated, &message.Left{Player: p.id})
 	if hook := r.cfg.Hooks.Left; hook != nil {
 		hook(p.conn)
@@ -108,10 +122,10 @@ func (p *player) tickOf(seq message.Seq, now sim.Tick) sim.Tick {
 
 // cleanName drops what would let a name steer a terminal or reorder the text
 // around it, and names a player who is left without one.
-func cleanName(name string, id sim.BodyID) string {
+func cleanName(name string, longest int, id sim.BodyID) string {
 	var kept []rune
 	for _, r := range strings.TrimSpace(name) {
-		if len(kept) < maxName && !unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+		if len(kept) < longest && !unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
 			kept = append(kept, r)
 		}
 	}

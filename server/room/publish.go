@@ -16,7 +16,10 @@ func (r *Room) publish() {
 		looks := r.looks(r.units[id], body)
 		frame.Samples[id] = history.Sample{Looks: looks, Pose: r.poseToPublish(id, body, looks.Stint)}
 	}
-	r.refresh = false
+	if r.refresh = false; r.legacy != nil {
+		r.legacySync()
+		return
+	}
 
 	for id := range r.seated.All() {
 		p := r.units[id].player

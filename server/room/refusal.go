@@ -7,9 +7,9 @@ type Refusal uint8
 // The reasons. Those marked "closes" also end the sender's connection.
 const (
 	BadDatagram  Refusal = iota // it does not parse
-	BadEvent                    // it does not parse, or is not a client's to send; closes
+	BadEvent                    // it does not parse, or is not a client's to send; closes in the binary dialect
 	UnknownType                 // perhaps from a later version
-	NoHello                     // something else came first, or nothing in time; an event closes
+	NoHello                     // something else came first, or nothing in time; a binary event closes
 	WrongVersion                // closes
 	Full                        // closes
 	BadAck                      // it acknowledges a snapshot that has not been made
@@ -18,7 +18,16 @@ const (
 	EarlyInput                  // further ahead than message.MaxInputLead
 	WrongGame                   // closes
 	PingTooHigh                 // closes
-	OverLimit                   // a custom event or speech that is too large or too frequent
+	OverLimit                   // too frequent, or a custom event that is too large
+
+	// These are the legacy dialect's.
+	TooLarge    // the message, or an id in it
+	TooDeep     // its JSON is nested too deeply
+	NotFinite   // a number is not finite, or a place is beyond any level
+	OldSeq      // its seq is not above the last on its channel
+	BadID       // hello's id is missing or taken; closes
+	TooFastPose // further from the last than the unit's top speed allows
+	Implausible // another's death, or a crash that cannot have happened
 
 	refusalCount
 )
@@ -31,8 +40,9 @@ func (r Refusal) String() string {
 		"bad_datagram", "bad_event", "unknown_type", "no_hello", "wrong_version",
 		"full", "bad_ack", "stale_input", "late_input", "early_input",
 		"wrong_game", "ping_too_high", "over_limit",
+		"too_large", "too_deep", "not_finite", "old_seq", "bad_id", "too_fast_pose", "implausible",
 	}[r]
 }
 
 // Routine reports whether an honest client causes r now and then.
-func (r Refusal) Routine() bool { return r == StaleInput || r == LateInput }
+func (r Refusal) Routine() bool { return r == StaleInput || r == LateInput || r == OldSeq }

@@ -31,6 +31,13 @@ type Room struct {
 	world   *world.World
 	history *history.Buffer
 	tracer  *weapons.Tracer
+	reach   []float64   // of each kind of body
+	legacy  *legacyRoom // nil in the binary dialect
+
+	bench       bench
+	seed        weapons.Secret
+	claimMemory sim.Tick
+	departed    departed
 
 	now   sim.Tick
 	round sim.Round
@@ -53,8 +60,9 @@ type Room struct {
 	// Scratch space, which keeps a steady tick from allocating.
 	upd                message.Upd
 	due                []shot
-	scene, live, sight weapons.Scene // of a shot or a past step; of the present; of Clear
-	earlier            []history.Body
+	scene, live, sight weapons.Scene // of a shot; of the present; of Clear
+	interpolated       replay
+	aims               [weapons.MaxPellets]geom.Aim
 	wounds             []wound
 	bullets            [weapons.MaxPellets]geom.Vec3
 	verdict            Verdict
@@ -77,17 +85,35 @@ func New(cfg Config) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Room{
+	r := &Room{
 		cfg:     cfg,
 		rules:   cfg.Rules(),
 		env:     env,
 		world:   bodies,
 		flights: make([]flight, 0, 64),
 		history: history.NewBuffer(max(ticks, wire.MaxBaselineAge+1), cfg.Game.Precision), // frames are baselines too
-		tracer:  weapons.NewTracer(cfg.Level, cfg.Game.Kinds),
+		tracer:  newTracer(cfg.Level, &cfg),
 		now:     cfg.Start,
 		round:   1,
-	}, nil
+
+		bench:       bench{judge: cfg.Judge},
+		seed:        cfg.Secret.Seed(),
+		claimMemory: cfg.Game.TickRate.Ticks(cmp.Or(cfg.Claims.Memory, defaultClaimMemory)),
+	}
+	for i := range cfg.Game.Kinds {
+		r.reach = append(r.reach, cfg.Game.Kinds[i].Shape.Reach())
+	}
+	if r.interpolated.scenes = history.NewRing[keptScene](r.history.Span()); cfg.Legacy != nil {
+		r.speakLegacy(cfg.Legacy)
+	}
+	return r, nil
+}
+
+// newTracer returns a tracer that meets bodies as the room's clients do.
+func newTracer(l *level.Level, cfg *Config) *weapons.Tracer {
+	t := weapons.NewTracer(l, cfg.Game.Kinds)
+	t.FirstListed, t.FromCentre = cfg.Legacy != nil, cfg.Legacy != nil
+	return t
 }
 
 // Tick runs one step of the match on the messages received since the last.
@@ -101,8 +127,17 @@ func (r *Room) Tick() {
 	for id := range r.seated.Or(r.puppets).All() {
 		r.move(r.units[id])
 	}
-	r.fire()
+	if r.legacy != nil {
+		r.legacyTick()
+	} else {
+		r.fire()
+	}
 	r.fly()
+	for id := range r.seated.All() {
+		p := r.units[id].player
+		r.hear(p)
+		r.tidy(&p.docket)
+	}
 	r.killFallen()
 	r.rules.Tick(r)
 	if r.now >= r.scoresDue {
@@ -138,7 +173,10 @@ func (r *Room) Spawns() []level.Spawn { return r.cfg.Spawns }
 func (r *Room) Game() *message.Game { return &r.cfg.Game }
 
 // Level returns the level.
-func (r *Room) Level() *level.Level { return r.cfg.Level }
+func (r *Room) Level() *level.Level { return r.env.Level }
+
+// Rules returns the rules that run the room.
+func (r *Room) Rules() Rules { return r.rules }
 
 // Alive returns the living bodies.
 func (r *Room) Alive() sim.BodySet { return r.world.Alive() }

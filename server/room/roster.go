@@ -24,6 +24,25 @@ func (r *Room) Name(id sim.BodyID) string {
 	return r.units[id].player.name
 }
 
+// PeerID returns what the admin routes and the report call a player or spectator:
+// the id that a legacy client chose, or else its number. For any other id it is empty.
+func (r *Room) PeerID(id sim.BodyID) string {
+	if !r.seated.Has(id) {
+		return ""
+	}
+	return r.units[id].player.peerID
+}
+
+// Peer returns whose PeerID that is, or sim.Nobody.
+func (r *Room) Peer(peerID string) sim.BodyID {
+	for id := range r.seated.All() {
+		if r.units[id].player.peerID == peerID {
+			return id
+		}
+	}
+	return sim.Nobody
+}
+
 // Team returns the team of a player or of a body of the server's, or else sim.NoTeam.
 func (r *Room) Team(id sim.BodyID) sim.Team {
 	if !r.driven().Has(id) {
@@ -76,6 +95,10 @@ func (r *Room) NextRound() {
 	for id := range r.seated.All() {
 		u := r.units[id]
 		u.player.inputs.reset(sim.Input{Aim: r.world.Body(id).Aim, Slot: u.arms.Slot()})
+		u.player.docket.filings = nil
+	}
+	if r.legacy != nil {
+		r.tellRound()
 	}
 }
 
@@ -94,7 +117,9 @@ func (r *Room) NextMatch() {
 		p := r.units[id].player
 		p.kills, p.deaths = 0, 0
 	}
-	r.sendScores()
+	if r.sendScores(); r.legacy != nil {
+		r.tellMatch()
+	}
 	r.NextRound()
 }
 
@@ -108,7 +133,11 @@ func (r *Room) score(kill message.Kill) {
 }
 
 func (r *Room) sendScores() {
-	r.scores.Rows, r.scoresDue = r.scores.Rows[:0], r.now+r.Rate().Ticks(scoresEvery)
+	every := scoresEvery
+	if r.legacy != nil {
+		every = r.legacy.StatsEvery
+	}
+	r.scores.Rows, r.scoresDue = r.scores.Rows[:0], r.now+r.Rate().Ticks(every)
 	for id := range r.players.All() {
 		p := r.units[id].player
 		r.scores.Rows = append(r.scores.Rows, message.Score{Player: id, Team: p.team, Kills: p.kills, Deaths: p.deaths})

@@ -36,8 +36,8 @@ type stance struct {
 	stint    sim.Stint
 }
 
-// claim resets the unit of an id for a new owner.
-func (r *Room) claim(id sim.BodyID) *unit {
+// freshUnit resets the unit of an id for a new owner.
+func (r *Room) freshUnit(id sim.BodyID) *unit {
 	if r.units[id] == nil {
 		r.units[id] = &unit{stances: history.NewRing[stance](r.Rate().Ticks(message.MaxShotLateness) + 3)}
 	}
@@ -49,6 +49,10 @@ func (r *Room) claim(id sim.BodyID) *unit {
 
 // move steps a unit's body with its input for this tick.
 func (r *Room) move(u *unit) {
+	if r.legacy != nil { // whose clients move their own
+		r.recordStance(u, r.world.Body(u.id))
+		return
+	}
 	if p := u.player; p != nil {
 		p.viewer.Begin(r.now, p.conn.link)
 		if fresh := p.inputs.run(r.now); fresh != nil {

@@ -94,6 +94,16 @@ const (
 // Outcomes counts claims by outcome.
 type Outcomes [outcomeCount]int
 
+// MarshalJSON writes an object with the name of each outcome, in their order.
+func (counts Outcomes) MarshalJSON() ([]byte, error) {
+	text := []byte{'{'}
+	for outcome, count := range counts {
+		text = fmt.Appendf(text, "%q:%d,", Outcome(outcome), count)
+	}
+	text[len(text)-1] = '}'
+	return text, nil
+}
+
 // Rejected reports whether the client is told of the outcome.
 func (o Outcome) Rejected() bool { return o >= TargetDead }
 

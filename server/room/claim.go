@@ -1,0 +1,165 @@
+package room
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// claim is a client's word that a bullet hurt a body, in either dialect.
+type claim struct {
+	shot   int64
+	bullet uint8
+	target sim.BodyID // Nobody if there is no such body, or no such life of it
+	pos    *geom.Vec3 // nil if it gave none
+
+	direct    int // the damage of a direct hit, by the server's table; 0 for none
+	hitbox    uint8
+	splash    int  // the damage of a blast, within the room's limits; 0 for none
+	blastDone int  // and as the client had it
+	atBlast   bool // pos is the centre of the blast, and not the target's
+	part      string
+}
+
+const (
+	// claimWait is how long a binary claim waits for its shot, which travels apart.
+	claimWait = 2 * time.Second
+	// maxWaitingClaims is how many of a player's claims wait at once. One more is refused.
+	maxWaitingClaims = 512
+	// rounding is how far a stored position can be from the one that was reported.
+	rounding = 0.0005
+)
+
+type waitingClaim struct {
+	message.Claim
+	until sim.Tick
+}
+
+// lodge takes in a binary client's claim.
+func (r *Room) lodge(p *player, c *message.Claim) {
+	if d := &p.docket; len(d.waiting) < maxWaitingClaims {
+		d.waiting = append(d.waiting, waitingClaim{*c, r.now + r.Rate().Ticks(claimWait)})
+	} else {
+		p.conn.refuse(OverLimit)
+	}
+}
+
+// hear decides the binary claims whose shots have been judged.
+func (r *Room) hear(p *player) {
+	d, q := &p.docket, &p.requests
+	d.waiting = slices.DeleteFunc(d.waiting, func(w waitingClaim) bool {
+		judged := q.seen.Has(w.Shot) && !slices.ContainsFunc(q.waiting, func(s shot) bool { return s.Shot == w.Shot })
+		if !judged && r.now < w.until {
+			return false
+		}
+		f := d.find(int64(w.Shot))
+		if outcome := r.decide(p, r.resolve(&w.Claim, f), f); outcome.Rejected() {
+			p.conn.send(&message.Rejected{Shot: w.Shot, Bullet: w.Bullet, Target: w.Target, Outcome: outcome})
+		}
+		return true
+	})
+}
+
+// resolve works out what a binary claim is worth.
+func (r *Room) resolve(m *message.Claim, f *filing) *claim {
+	c := &claim{shot: int64(m.Shot), bullet: m.Bullet, target: sim.Nobody, pos: &m.Pos, hitbox: weapons.NoHitbox, splash: m.Splash, blastDone: m.Splash}
+	if m.Target >= sim.MaxBodies || r.world.Status(m.Target).Life != m.Life {
+		return c
+	}
+	if c.target = m.Target; m.Direct && f != nil && f.spec != nil {
+		kind := r.world.Status(c.target).Kind
+		hitbox, nearest := r.hitbox(kind, m.Hitbox), f.origin.Dist(m.Pos)-r.reach[kind]-f.spec.Projectile.Fuse
+		if c.direct = f.spec.DamageTo(hitbox, max(m.Distance, nearest)); hitbox != nil {
+			c.hitbox = m.Hitbox
+		}
+	}
+	return c
+}
+
+// decide is the one way in which a claim ends. f is its shot, or nil.
+func (r *Room) decide(p *player, c *claim, f *filing) message.Outcome {
+	outcome := r.check(p, c, f)
+	r.count(p, c, f, outcome)
+	if outcome != message.Settled {
+		return outcome
+	}
+	d := &p.docket
+	d.settled = append(d.settled, settledClaim{c.shot, c.bullet, c.target, r.now + r.claimMemory})
+	from := source{attacker: p.id, team: p.team, shot: c.shot}
+	if f != nil && f.spec != nil {
+		if f.mark(c.bullet, c.target).settled, from.weapon = true, f.spec.Name; c.direct > 0 {
+			f.spent |= 1 << c.bullet
+		}
+	}
+	r.hurt(from, wound{victim: c.target, hitbox: c.hitbox, amount: max(c.direct, c.splash), point: *c.pos, part: c.part, blast: c.direct == 0})
+	return outcome
+}
+
+// check returns the first check that a claim fails, or else Settled.
+func (r *Room) check(p *player, c *claim, f *filing) message.Outcome {
+	strict, deferred := r.strict(), r.bench.judge != message.ServerJudge
+	if f != nil {
+		strict, deferred = f.strict, f.deferred()
+	}
+	same := func(s settledClaim) bool {
+		return s.shot == c.shot && s.bullet == c.bullet && s.target == c.target && r.now < s.until
+	}
+	switch {
+	case !deferred:
+		return message.Overruled
+	case slices.ContainsFunc(p.docket.settled, same) || strict && f.repeats(c):
+		return message.Repeated
+	case !r.world.Alive().Has(c.target):
+		return message.TargetDead
+	case c.pos == nil || !r.near(c.target, *c.pos, c.slack(f)):
+		return message.TooFar
+	case !strict:
+		return message.Settled
+	case f == nil || f.spec == nil || int(c.bullet) >= f.spec.Bullets() || c.direct > 0 && c.target == p.id:
+		return message.NoShot
+	case f.origin.Dist(*c.pos) > f.reach+f.splash.Radius+f.spec.Projectile.Fuse+r.reach[r.world.Status(c.target).Kind]:
+		return message.OutOfRange
+	case c.splash > 0 && (f.splash.Radius == 0 || f.splash.Lethal == 0 && c.blastDone > f.mostSplash(c)):
+		return message.TooStrong
+	}
+	return message.Settled
+}
+
+// repeats reports whether a shot has already done what a claim says, or its
+// bullet has ended in another body.
+func (f *filing) repeats(c *claim) bool {
+	return f != nil && (c.direct > 0 && f.spent>>c.bullet&1 != 0 ||
+		slices.ContainsFunc(f.marks, func(m mark) bool { return m.settled && m.bullet == c.bullet && m.body == c.target }))
+}
+
+// mostSplash is the most that a client may claim for a blast that is not lethal.
+// The legacy dialect calls the damage to the body that sets off a fuse splash too.
+func (f *filing) mostSplash(c *claim) int {
+	if c.atBlast && f.spec.Projectile.Fuse > 0 {
+		return max(f.splash.Damage, f.spec.Damage)
+	}
+	return f.splash.Damage
+}
+
+// slack is how far from its target an honest claim's position is meant to be.
+func (c *claim) slack(f *filing) float64 {
+	if !c.atBlast || f == nil {
+		return 0
+	}
+	return f.splash.Radius
+}
+
+// near reports whether a point is within the tolerance of a living body. Only the
+// default tolerance is widened by slack.
+func (r *Room) near(id sim.BodyID, point geom.Vec3, slack float64) bool {
+	status, distance := r.world.Status(id), r.world.Body(id).Pos.Dist(point)
+	if tolerance := r.cfg.Claims.Tolerance; tolerance > 0 {
+		return distance <= tolerance+rounding
+	}
+	within := r.reach[status.Kind] + slack
+	return distance <= within || r.history.Passed(id, status.Stint, point, within, r.now-r.history.Span())
+}

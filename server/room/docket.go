@@ -1,0 +1,131 @@
+package room
+
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// maxFilings is how many of a player's shots are kept for their claims. One more
+// pushes out the oldest.
+const maxFilings = 1024
+
+// docket is what the room keeps of one player's shots and claims.
+type docket struct {
+	filings []*filing // oldest first
+	settled []settledClaim
+	waiting []waitingClaim
+	tally   Tally
+}
+
+// filing is a shot as its claims will find it.
+type filing struct {
+	id     int64
+	docket *docket
+	judge  message.Judge
+	strict bool
+	until  sim.Tick
+
+	excused bool           // the shot was refused for a reason that its client could not know
+	spec    *weapons.Spec  // nil if the shot was refused
+	splash  weapons.Splash // of this shot, which may be less than its weapon's
+	origin  geom.Vec3
+	reach   float64
+
+	spent uint32 // the bullets that a settled claim has ended in a body
+	marks []mark
+	trace trace
+}
+
+// mark is what the client and the server each say that one bullet did to one body.
+type mark struct {
+	bullet uint8
+	body   sim.BodyID
+
+	claimed, settled bool
+	direct           int // the damage that was claimed for a direct hit
+
+	found    bool
+	stint    sim.Stint // that the server met
+	damage   int       // that the server would have done
+	reckoned bool      // in the shadow report
+}
+
+type settledClaim struct {
+	shot   int64
+	bullet uint8
+	target sim.BodyID
+	until  sim.Tick
+}
+
+// file starts the record of a shot whose bullets fly for some ticks.
+func (r *Room) file(p *player, id int64, judge message.Judge, flight sim.Tick) *filing {
+	d := &p.docket
+	if len(d.filings) == maxFilings {
+		d.filings = slices.Delete(d.filings, 0, 1)
+	}
+	f := &filing{id: id, docket: d, judge: judge, strict: r.strict(), until: r.now + flight + r.claimMemory}
+	d.filings = append(d.filings, f)
+	return f
+}
+
+// accept notes that a shot was fired, from a carrier at a speed.
+func (f *filing) accept(spec *weapons.Spec, origin geom.Vec3, carrier float64) {
+	f.spec, f.splash, f.origin, f.reach = spec, spec.Splash, origin, spec.Reach(carrier)
+}
+
+// deferred reports whether a shot, which may have no filing, is left to its claims.
+func (f *filing) deferred() bool { return f != nil && f.judge != message.ServerJudge }
+
+// number returns the id that a legacy client gave a shot.
+func (f *filing) number() int64 {
+	if f == nil {
+		return 0
+	}
+	return f.id
+}
+
+// blast returns the splash of a shot of a weapon.
+func (f *filing) blast(spec *weapons.Spec) *weapons.Splash {
+	if f == nil {
+		return &spec.Splash
+	}
+	return &f.splash
+}
+
+// refuse notes that a shot was not fired.
+func (f *filing) refuse(why weapons.Result) {
+	if f.excused = why == weapons.Stale || why == weapons.Dead; f.shadowed() && !f.excused {
+		f.docket.tally.RefusedShots++
+	}
+}
+
+func (f *filing) mark(bullet uint8, body sim.BodyID) *mark {
+	i := slices.IndexFunc(f.marks, func(m mark) bool { return m.bullet == bullet && m.body == body })
+	if i < 0 {
+		i, f.marks = len(f.marks), append(f.marks, mark{bullet: bullet, body: body})
+	}
+	return &f.marks[i]
+}
+
+// find returns the latest shot with an id, or nil.
+func (d *docket) find(id int64) *filing {
+	for _, f := range slices.Backward(d.filings) {
+		if f.id == id {
+			return f
+		}
+	}
+	return nil
+}
+
+// tidy forgets what is too old for any claim, and reckons what has become clear.
+func (r *Room) tidy(d *docket) {
+	d.filings = slices.DeleteFunc(d.filings, func(f *filing) bool {
+		r.reckonUnclaimed(f)
+		return r.now >= f.until
+	})
+	d.settled = slices.DeleteFunc(d.settled, func(s settledClaim) bool { return r.now >= s.until })
+}

@@ -1,0 +1,249 @@
+package room
+
+import (
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/legacy"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+const (
+	// A shot says nothing of when it was fired, and a lost packet holds up those behind
+	// it. So shots may arrive this much ahead of the rate of fire, and 1.5 round trips.
+	bunching, maxBunching = 75 * time.Millisecond, 500 * time.Millisecond
+	// carrierSlack is the share of its top speed by which a shot's word on its
+	// carrier's velocity may differ from the last pose's.
+	carrierSlack = 0.25
+)
+
+// legacyShot is a shot that has passed its checks, with the server's numbers.
+type legacyShot struct {
+	weapon  uint8
+	spec    *weapons.Spec
+	aim     geom.Aim
+	carrier geom.Vec3
+	splash  weapons.Splash
+}
+
+// legacyFire takes in a shot. Its judge is the room's when it arrives.
+func (r *Room) legacyFire(p *player, m legacy.Fire) {
+	if !r.spend(&p.conn.legacy.shots, 1, maxLegacyShots) {
+		p.conn.refuse(OverLimit)
+		return
+	}
+	judge, origin := r.bench.judge, geom.Vec3(m.Origin)
+	v := Verdict{Shooter: p.id, Ack: message.FireAck{Shot: weapons.ShotID(m.ID), Tick: r.now, Impact: weapons.Impact{Target: sim.Nobody}}}
+	past, seen := r.legacyView(p, m.View, &v)
+	s, refusal := r.legacyAdmit(p, &m, seen)
+
+	f := r.file(p, m.ID, judge, r.longestFlight(p, s.spec))
+	if v.Ack.Result = refusal; !refusal.Refused() {
+		f.accept(s.spec, origin, s.carrier.Len())
+		if f.splash = s.splash; judge == message.ServerJudge {
+			s.aim = r.scatter(s.spec, weapons.Line{Aim: s.aim}, geom.Aim{}, nil, 0)
+			m = r.authoritative(m, &s)
+		}
+	} else {
+		f.refuse(refusal)
+	}
+
+	if judge != message.ClientJudge {
+		ack := legacy.FireAck{Shot: m.ID, Origin: m.Origin, Dir: m.Dir, OK: !refusal.Refused()}
+		if !ack.OK {
+			ack.Reason = refusal.String()
+		}
+		p.conn.tell(ack)
+	}
+	if r.inRound(p) && !(refusal.Refused() && f.strict) {
+		m.From, m.Tick, m.View = p.peerID, int64(r.now), nil
+		r.tellAll(r.legacy.playing, m)
+	}
+	if judge == message.ClientJudge {
+		return
+	}
+
+	if !refusal.Refused() {
+		fired := message.Fired{Time: seen, ShotRef: message.ShotRef{Shooter: p.id, Shot: v.Ack.Shot}, Weapon: s.weapon, Origin: origin, Bullets: r.bullets[:0]}
+		if v.Ack.Origin, v.Ack.Aim, v.Ack.Result = origin, s.aim, weapons.Launched; s.spec.Hitscan() {
+			r.scene.Bodies, r.scene.Moved, r.scene.Covers = r.drawn(r.scene.Bodies[:0], past, seen), nil, nil
+			v.Bodies = r.scene.Bodies
+			r.scan(&v.Ack, &fired, append(r.aims[:0], s.aim), f)
+		} else {
+			r.launch(&fired, append(r.aims[:0], s.aim), s.carrier, past, f)
+		}
+	}
+	r.judged(v)
+}
+
+// legacyView returns the moment that a shooter was looking at, and how it drew that.
+// A client that sends no view is taken to ease toward each sync as it arrives.
+func (r *Room) legacyView(p *player, view []float64, v *Verdict) (past *replay, seen sim.Time) {
+	c, game, rate := p.conn, &r.cfg.Game, r.Rate()
+	arrived := r.arrival(c)
+	// Easing by whole frames gives a new sync the whole of its first frame.
+	past, seen = &r.legacy.eased, min(arrived-c.link.RTT+r.legacy.eased.frame/3, arrived)
+	latest := arrived
+	if len(view) > 0 {
+		moment := view[0]
+		if len(view) == 3 {
+			moment = geom.Lerp(view[0], view[1], view[2])
+		}
+		past, seen = &r.interpolated, sim.Time(math.Round(min(max(moment, 0), float64(r.now+1))*float64(sim.OneTick)))
+		latest = (r.now - r.now%game.PublishEvery).Time()
+	}
+	v.Asked = r.history.ViewAt(seen, game.MaxSpan())
+
+	raise := func(to sim.Time, why history.Clamp) {
+		if seen < min(to, latest) {
+			seen, v.Ack.Clamp = min(to, latest), why
+		}
+	}
+	if seen > latest {
+		seen, v.Ack.Clamp = latest, history.ClampedFuture
+	}
+	if len(view) > 0 {
+		raise(c.legacy.latestView, history.ClampedBackwards)
+		c.legacy.latestView = seen
+	}
+	raise(r.now.Time()-rate.Time(game.MaxRewind), history.ClampedRewind)
+	v.Used, v.Ack.Rewind = r.history.ViewAt(seen, game.MaxSpan()), max(r.now.Time()-seen, 0)
+	return past, seen
+}
+
+// arrival returns when the event in hand reached the server.
+func (r *Room) arrival(c *Conn) sim.Time { return (r.now + 1).Time() - r.Rate().Time(c.waited) }
+
+// legacyAdmit checks a shot, and spends a round on it.
+func (r *Room) legacyAdmit(p *player, m *legacy.Fire, seen sim.Time) (s legacyShot, refusal weapons.Result) {
+	slot, found := r.pickWeapon(p, m)
+	if !found {
+		return s, weapons.NoWeapon
+	}
+	gun, dir := p.arms.Gun(slot), geom.Vec3(m.Dir)
+	s.weapon, s.spec = p.arms.Weapon(slot), gun.Spec
+	switch traded := r.cfg.Trades && seen < p.died.Time(); {
+	case !r.inRound(p):
+		return s, weapons.Stale
+	case !traded && !r.world.Alive().Has(p.id):
+		return s, weapons.Dead
+	case m.Form != legacy.Bomb && dir.Len() < 1e-6 || !r.firesFrom(p, geom.Vec3(m.Origin), s.spec):
+		return s, weapons.BadOrigin
+	case !s.spec.Hitscan() && len(r.flights) == maxFlights:
+		return s, weapons.Crowded
+	}
+	arrived := r.arrival(p.conn)
+	if _, refusal = gun.FireWithin(arrived-r.Rate().Time(min(bunching+p.conn.rtt*3/2, maxBunching)), arrived); refusal.Refused() {
+		return s, refusal
+	}
+
+	s.aim, s.carrier, s.splash = geom.AimAlong(dir), r.carrier(p, m, s.spec), s.spec.Splash
+	switch {
+	case m.Form == legacy.Bomb:
+		s.aim = geom.Aim{Pitch: -geom.QuarterTurn}
+	case m.Form == legacy.Bullet && m.Splash != nil:
+		s.splash.Radius = min(max(*m.Splash, 0), s.splash.Radius)
+	case m.Form == legacy.Bullet && m.Weapon == "":
+		s.splash.Radius = 0
+	}
+	s.splash.Lethal = min(s.splash.Lethal, s.splash.Radius)
+	return s, weapons.Miss
+}
+
+// pickWeapon returns the slot of the weapon that a shot names, or else of the one
+// that its form, damage and splash fit best.
+func (r *Room) pickWeapon(p *player, m *legacy.Fire) (slot uint8, found bool) {
+	best := -1
+	for i := uint8(0); p.arms.Gun(i) != nil; i++ {
+		spec, fit := p.arms.Gun(i).Spec, 0
+		if m.Damage != nil && *m.Damage == float64(spec.Damage) {
+			fit += 2
+		}
+		if (m.Splash != nil && *m.Splash > 0) == (spec.Splash.Radius > 0) {
+			fit++
+		}
+		if r.legacy.Weapons[p.arms.Weapon(i)].Form == m.Form && (m.Weapon == "" || m.Weapon == spec.Name) && fit > best {
+			slot, best = i, fit
+		}
+	}
+	return slot, best >= 0
+}
+
+// firesFrom reports whether an origin is within reach and sight of a unit's eye, at
+// a pose that it has lately reported. It may have moved on since.
+func (r *Room) firesFrom(p *player, origin geom.Vec3, spec *weapons.Spec) bool {
+	status, since := r.world.Status(p.id), poseGap.Seconds()
+	if !r.placed(p) {
+		since += r.seconds(r.now - p.born)
+	} else if !status.Alive() {
+		since += r.seconds(r.now - p.conn.legacy.track.at)
+	}
+	reach := r.reach[status.Kind] + spec.Muzzle.Len() + float64(r.unitOf(p.id).TopSpeed*min(since, r.cfg.Game.MaxRewind.Seconds()+poseGap.Seconds()))
+	near := func(eye geom.Vec3) bool { return eye.Dist(origin) <= reach && r.Clear(eye, origin) }
+	if near(r.cfg.Game.Kinds[status.Kind].Shape.EyeOf(r.world.Body(p.id))) {
+		return true
+	}
+	for tick := r.now; p.stances.Get(tick) != nil && p.stances.Get(tick).stint == status.Stint; tick-- {
+		if near(p.stances.Get(tick).eye) {
+			return true
+		}
+	}
+	return false
+}
+
+// carrier returns the velocity that a shot can inherit: a bullet's along its own
+// line, and any other's along the unit's nose. The shot's own word is newer than the
+// last pose, so it is taken where the two roughly agree.
+func (r *Room) carrier(p *player, m *legacy.Fire, spec *weapons.Spec) geom.Vec3 {
+	way, top, flight := geom.Vec3(m.Dir).Unit(), r.unitOf(p.id).TopSpeed, &spec.Projectile
+	if m.Form == legacy.Bomb {
+		way = r.world.Body(p.id).Facing.Quat().Rotate(geom.Vec3{X: 1})
+	}
+	reported := way.Scale(p.conn.legacy.track.speed)
+	said := reported
+	switch {
+	case flight.Inherit == 0:
+	case m.Speed != nil:
+		said = way.Scale(max(*m.Speed-flight.Speed, 0) / flight.Inherit)
+	case m.Velocity != nil:
+		said = geom.Vec3(*m.Velocity).Up(flight.Speed).Scale(1 / flight.Inherit)
+	}
+	if said.Dist(reported) <= carrierSlack*top && said.Len() <= top+rounding {
+		return said
+	}
+	return reported
+}
+
+// authoritative returns a shot with the server's numbers in place of the client's.
+func (r *Room) authoritative(m legacy.Fire, s *legacyShot) legacy.Fire {
+	flight := &s.spec.Projectile
+	velocity := flight.Velocity(s.aim, s.carrier)
+	fire := legacy.Fire{Form: m.Form, ID: m.ID, Origin: m.Origin, Dir: legacy.Vec(s.aim.Dir()), Weapon: m.Weapon}
+	switch m.Form {
+	case legacy.Bullet:
+		speed := m.Speed // which for a hitscan weapon is only a tracer's
+		if !s.spec.Hitscan() {
+			speed = new(math.Round(velocity.Len()*1000) / 1000)
+		}
+		fire.Speed, fire.Damage, fire.Splash = speed, new(float64(s.spec.Damage)), new(s.splash.Radius)
+	case legacy.Bomb:
+		fire.Dir, fire.Bomb, fire.Velocity = legacy.Vec(velocity.Unit()), 1, new(legacy.Vec(velocity))
+		fire.Gravity, fire.Blast, fire.Lethal, fire.Lifetime = &flight.Gravity, &s.splash.Radius, &s.splash.Lethal, new(flight.Lifetime.Seconds())
+	case legacy.Rocket:
+	}
+	return fire
+}
+
+// longestFlight returns how long a weapon's bullets fly, or with none, any that a player carries.
+func (r *Room) longestFlight(p *player, spec *weapons.Spec) (ticks sim.Tick) {
+	for i := uint8(0); p.arms.Gun(i) != nil; i++ {
+		if carried := p.arms.Gun(i).Spec; spec == nil || carried == spec {
+			ticks = max(ticks, r.Rate().Ticks(carried.Projectile.Lifetime))
+		}
+	}
+	return ticks
+}

@@ -1,0 +1,137 @@
+package room
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/legacy"
+)
+
+// gate measures a new player's round trip. Passing it makes the player ready.
+type gate struct {
+	passed bool
+	sent   int
+	due    sim.Tick  // of the next ping, or of giving up after the last
+	open   []float64 // the times of the pings that are not answered
+	best   time.Duration
+}
+
+const unanswered = time.Duration(math.MaxInt64)
+
+func (c *Conn) legacyHello(hello legacy.Hello) {
+	switch game := c.room.cfg.Game.Name; {
+	case c.player != nil || c.legacy.hello != nil:
+		c.refuse(BadEvent)
+	case hello.Game != "" && hello.Game != game:
+		c.refuse(WrongGame)
+		c.tell(legacy.ModeMismatch{Host: game, Mine: hello.Game})
+		c.Close()
+	default:
+		c.legacy.hello, c.opened = &hello, c.room.now
+		c.legacySeat()
+	}
+}
+
+// legacySeat seats a client that has said hello. While the room is full only
+// because of players at the gate, the client waits for a kick to free a seat.
+func (c *Conn) legacySeat() {
+	r, hello := c.room, c.legacy.hello
+	gated := false
+	for id := range r.seated.All() {
+		gated = gated || !r.units[id].player.conn.legacy.gate.passed
+	}
+	switch full := r.seated.Len() >= 2*r.legacy.TeamSize; {
+	case hello.ID == "" || hello.ID == legacy.Host:
+		c.kick(BadID, legacy.Kick{Reason: "id", Text: `hello needs an id, other than "host"`})
+	case r.Peer(hello.ID) != sim.Nobody:
+		c.kick(BadID, legacy.Kick{Reason: "id", Text: "the id is taken"})
+	case full && gated && r.now-c.opened < r.Rate().Ticks(helloTimeout):
+	case full:
+		c.kick(Full, legacy.Kick{Reason: "full", Text: "the room is full"})
+	default:
+		p := r.newPlayer(c, hello.Name, r.legacy.MaxName)
+		p.peerID, c.legacy.gate = hello.ID, gate{best: unanswered}
+		r.seat(p)
+		r.tellSeats(true)
+		c.send(r.judging())
+	}
+}
+
+func (c *Conn) kick(why Refusal, kick legacy.Kick) {
+	c.refuse(why)
+	c.tell(kick)
+	c.Close()
+}
+
+// tellSeats tells each player whose place has changed, and then everyone the roster.
+func (r *Room) tellSeats(changed bool) {
+	for id := range r.seated.All() {
+		p := r.units[id].player
+		place := legacy.Team{Team: sideOf(p.team), Slot: p.slot, HostTeam: -1, HostID: legacy.Host, Game: r.cfg.Game.Name}
+		if l := p.conn.legacy; l.told != place {
+			l.told, changed = place, true
+			p.conn.tell(place)
+		}
+	}
+	if !changed {
+		return
+	}
+	roster := legacy.Roster{Players: []legacy.Seat{}, Size: 2 * r.legacy.TeamSize}
+	for id := range r.seated.All() {
+		p := r.units[id].player
+		roster.Players = append(roster.Players, legacy.Seat{ID: p.peerID, Team: sideOf(p.team), Slot: p.slot, Name: p.name})
+	}
+	r.tellAll(r.seated, roster)
+}
+
+// sideOf returns a team as the dialect counts: from 0, and -1 for none.
+func sideOf(team sim.Team) int { return int(team) - 1 }
+
+// clock is the server's time in ms, as pings carry it. It is never 0.
+func (r *Room) clock(tick sim.Tick) float64 {
+	return 1 + float64(r.Rate().Duration(tick.Time()).Microseconds())/1000
+}
+
+// keepGate is a tick of a player who is at the gate.
+func (r *Room) keepGate(p *player) {
+	c, g, limit := p.conn, &p.conn.legacy.gate, r.cfg.MaxPing
+	switch all := g.sent == r.legacy.Pings; {
+	case limit == 0 || all && (len(g.open) == 0 || r.now >= g.due) && g.best < limit:
+		g.passed = true
+		r.rules.Event(r, p.id, "ready", "1")
+	case all && len(g.open) == g.sent && r.now >= g.due:
+		c.kick(PingTooHigh, legacy.Kick{Reason: "ping", Millis: r.legacy.PingTimeout.Milliseconds(), Text: "no ping was answered"})
+	case all && (len(g.open) == 0 || r.now >= g.due):
+		ms := g.best.Milliseconds()
+		c.kick(PingTooHigh, legacy.Kick{Reason: "ping", Millis: ms, Text: fmt.Sprintf("a ping of %d ms is not under the room's limit of %v", ms, limit)})
+	case !all && r.now >= g.due:
+		wait := r.legacy.PingInterval
+		if g.sent++; g.sent == r.legacy.Pings {
+			wait = max(r.legacy.PingTimeout, limit)
+		}
+		g.due, g.open = r.now+r.Rate().Ticks(wait), append(g.open, r.clock(r.now))
+		c.tell(legacy.Ping{Time: r.clock(r.now)})
+	}
+}
+
+// pong takes in the answer to one of the gate's pings, to the nearest millisecond.
+func (c *Conn) pong(m legacy.Pong) {
+	g, r := &c.legacy.gate, c.room
+	if i := slices.Index(g.open, m.Time); i >= 0 {
+		trip := time.Duration(float64((r.clock(r.now+1)-m.Time)*float64(time.Millisecond))) - c.waited
+		g.open, g.best = slices.Delete(g.open, i, i+1), min(g.best, max(trip, 0).Round(time.Millisecond))
+	}
+}
+
+// legacyTick is the dialect's part of a tick.
+func (r *Room) legacyTick() {
+	for id := range r.seated.All() {
+		if p := r.units[id].player; !p.conn.legacy.gate.passed {
+			r.keepGate(p)
+		}
+	}
+	r.tellSeats(false)
+}

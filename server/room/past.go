@@ -1,0 +1,54 @@
+package room
+
+import (
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// replay is the past as one sort of client drew it. Many bullets fly through the
+// same moments, so it keeps each scene that it builds.
+type replay struct {
+	easer  *history.Easer // nil for a client that interpolates
+	frame  sim.Time       // how much further on a client can meet a body than it was
+	scenes history.Ring[keptScene]
+	other  []history.Body
+}
+
+type keptScene struct {
+	time sim.Time
+	weapons.Scene
+}
+
+// known reports whether history reaches far enough for the scene at a moment.
+func (r *Room) known(p *replay, t sim.Time) bool {
+	newest := r.history.Newest()
+	return newest != nil && t+p.frame <= newest.Tick.Time()
+}
+
+// past returns the scene at a moment that is known.
+func (r *Room) past(p *replay, t sim.Time) *weapons.Scene {
+	if kept := p.scenes.Get(t.Tick()); kept != nil && kept.time == t {
+		return &kept.Scene
+	}
+	s := p.scenes.Put(t.Tick())
+	s.time, s.Bodies = t, r.drawn(s.Bodies[:0], p, t)
+	s.Covers = r.cfg.Game.Physics.CoversAt(s.Covers[:0], r.Rate(), t, 0, 0)
+	p.other = r.drawn(p.other[:0], p, t-sim.OneTick)
+	if s.Moved, s.Smear = history.Moves(s.Moved[:0], s.Bodies, p.other), s.Smear[:0]; p.frame > 0 {
+		p.other = r.drawn(p.other[:0], p, t+p.frame)
+		s.Smear = history.Moves(s.Smear, s.Bodies, p.other)
+		for i := range s.Smear {
+			s.Smear[i] = s.Smear[i].Scale(-1)
+		}
+	}
+	return &s.Scene
+}
+
+// drawn appends the bodies as they were drawn at a moment.
+func (r *Room) drawn(dst []history.Body, p *replay, t sim.Time) []history.Body {
+	if p.easer != nil {
+		return p.easer.At(dst, t)
+	}
+	return r.history.Rewind(dst, r.history.ViewAt(t, r.cfg.Game.MaxSpan()))
+}

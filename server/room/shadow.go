@@ -1,0 +1,129 @@
+package room
+
+import (
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// This file sets the server's own view of a shot beside its shooter's claims.
+
+// unclaimedAfter is how long after the server's bullets have landed a hit counts
+// as never claimed.
+const unclaimedAfter = 2 * time.Second
+
+// trace is how far the server has got with a shot that it only shadows.
+type trace struct {
+	flying int       // bullets
+	ended  sim.Tick  // when the last of them landed; 0 until then, and once all is reckoned
+	gaps   []float32 // by body: the least by which a bullet has passed it
+}
+
+func (f *filing) shadowed() bool { return f != nil && f.judge == message.ShadowJudge }
+
+// start notes that a shot, which may have no filing, has some bullets to trace.
+func (f *filing) start(bullets int) {
+	if f != nil {
+		f.trace.flying = bullets
+	}
+}
+
+// pass notes how near a piece of a bullet's way came to a body.
+func (r *Room) pass(f *filing, way geom.Segment, body *history.Body) {
+	t := &f.trace
+	for len(t.gaps) <= int(body.ID) {
+		t.gaps = append(t.gaps, float32(math.Inf(1)))
+	}
+	// The hitboxes are worth placing only where the bullet is nearest, and for a near miss.
+	gap, centre, reach := &t.gaps[body.ID], body.Pose.Pos, r.reach[body.Kind]
+	if distance := way.Nearest(centre).Dist(centre); distance > 4*reach {
+		*gap = min(*gap, float32(distance-reach))
+	} else if distance-reach < float64(*gap) {
+		*gap = min(*gap, float32(r.tracer.Gap(way, body)))
+	}
+}
+
+// withhold takes r.wounds, which one bullet of a deferred shot would have done, as
+// evidence in place of doing them.
+func (r *Room) withhold(f *filing, bullet uint8) {
+	if f.shadowed() {
+		for _, w := range r.wounds {
+			m := f.mark(bullet, w.victim)
+			m.found, m.stint, m.damage = true, w.stint, w.amount
+		}
+		if f.trace.flying--; f.trace.flying == 0 {
+			f.trace.ended = r.now
+		}
+		r.reckon(f)
+	}
+	r.wounds = r.wounds[:0]
+}
+
+// count adds a claim to its player's tally.
+func (r *Room) count(p *player, c *claim, f *filing, outcome message.Outcome) {
+	tally := &p.docket.tally
+	tally.Claims[outcome]++
+	if !f.shadowed() && (f != nil || r.bench.judge != message.ShadowJudge) || c.target == sim.Nobody {
+		return
+	}
+	switch weighs := outcome == message.Settled || outcome > message.TargetDead; {
+	case f != nil && f.spec != nil && int(c.bullet) < f.spec.Bullets():
+		if m := f.mark(c.bullet, c.target); !m.claimed {
+			m.claimed, m.direct, m.reckoned = true, c.direct, !weighs || m.reckoned
+			r.reckon(f)
+		}
+	case weighs && (f == nil || !f.excused):
+		tally.Baseless++
+	}
+}
+
+// reckon counts the claims of a shot that the server can now answer.
+func (r *Room) reckon(f *filing) {
+	tally := &f.docket.tally
+	for i := range f.marks {
+		m := &f.marks[i]
+		if !m.claimed || m.reckoned || !m.found && f.trace.flying > 0 {
+			continue
+		}
+		if m.reckoned = true; m.found {
+			if tally.Confirmed++; m.direct > m.damage {
+				tally.Overclaimed++
+			}
+		} else if int(m.body) < len(f.trace.gaps) && !math.IsInf(float64(f.trace.gaps[m.body]), 1) {
+			gap := float64(f.trace.gaps[m.body])
+			tally.miss(gap, gap > r.reach[r.world.Status(m.body).Kind]+f.splash.Radius)
+		} else { // the body was not there to be hit
+			tally.Baseless++
+		}
+	}
+}
+
+// reckonUnclaimed counts the server's hits that no claim has come for in time. A
+// body that has died since is left out: the client may have known it first.
+func (r *Room) reckonUnclaimed(f *filing) {
+	if f.trace.ended == 0 || r.now < f.trace.ended+r.Rate().Ticks(unclaimedAfter) {
+		return
+	}
+	f.trace.ended = 0
+	for i := range f.marks {
+		if m := &f.marks[i]; m.found && !m.claimed {
+			if status := r.world.Status(m.body); status.Alive() && status.Stint == m.stint {
+				f.docket.tally.Unclaimed++
+			}
+			m.reckoned = true
+		}
+	}
+}
+
+// passStep is pass for a step of a projectile, and every body of its scene.
+func (r *Room) passStep(f *filing, from, to weapons.Bullet, scene *weapons.Scene, share float64) {
+	for i := range scene.Bodies {
+		start := scene.Start(i, from, to)
+		r.pass(f, geom.Segment{A: start, B: start.Lerp(to.Pos, share)}, &scene.Bodies[i])
+	}
+}
