@@ -1,7 +1,9 @@
 package weapons
 
 import (
+	"crypto/sha256"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/hindsight/hindsight/sim/geom"
@@ -55,5 +57,30 @@ func TestWithoutSpreadAShotGoesExactlyWhereItIsAimed(t *testing.T) {
 	aim := geom.Aim{Yaw: 123456789, Pitch: -987654321}
 	if got := new(Secret).Spread(aim, 0, 7); got != aim {
 		t.Errorf("got %+v, want %+v", got, aim)
+	}
+}
+
+// These are the figures of docs/protocol.md, worked out from its words alone.
+func TestSeededSpreadIsAsDocumented(t *testing.T) {
+	var seed Secret
+	for i := range seed {
+		seed[i] = byte(i)
+	}
+	got := seed.Spread(geom.Aim{Yaw: geom.Degrees(45), Pitch: geom.Degrees(10)}, geom.Degrees(5), Draw(2, 2, 1))
+	if yaw, pitch := got.Yaw.Degrees(), got.Pitch.Degrees(); math.Abs(yaw-43.657518) > 1e-5 || math.Abs(pitch-13.828832) > 1e-5 {
+		t.Errorf("got yaw %v and pitch %v", yaw, pitch)
+	}
+}
+
+func TestASeedIsAHashOfItsSecret(t *testing.T) {
+	secret := Secret{1}
+	seed := secret.Seed()
+	if want := sha256.Sum256([]byte("seed\x01" + strings.Repeat("\x00", 31))); seed != want || secret != (Secret{1}) {
+		t.Fatalf("the seed is %x and the secret %x", seed, secret)
+	}
+	for draw := range uint64(100) {
+		if aim := (geom.Aim{}); seed.Spread(aim, geom.Degrees(5), draw) == secret.Spread(aim, geom.Degrees(5), draw) {
+			t.Errorf("the seed foretells the secret's draw %d", draw)
+		}
 	}
 }

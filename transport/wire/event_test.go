@@ -28,6 +28,8 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 		*e = drawFire(t, now)
 	case *message.FireAck:
 		e.Origin, e.Distance = drawPoint(t), drawPoint(t).X
+	case *message.Claim:
+		e.Pos, e.Distance = drawPoint(t), drawPoint(t).X
 	case *message.Landed:
 		e.Point = drawPoint(t)
 	case *message.Fired:
@@ -72,7 +74,7 @@ func fill(t *rapid.T, v reflect.Value) {
 // everyEvent checks a property of each type of event.
 func everyEvent(t *testing.T, property func(t *rapid.T, e message.Event, now sim.Tick)) {
 	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
-		t.Run(reflect.TypeOf(newEvent(kind)).Elem().Name(), rapid.MakeCheck(func(t *rapid.T) {
+		t.Run(nameOf(newEvent(kind)), rapid.MakeCheck(func(t *rapid.T) {
 			now := clocks.Draw(t, "now")
 			property(t, drawEvent(t, kind, now), now)
 		}))
@@ -120,7 +122,7 @@ func TestEventRefuses(t *testing.T) {
 		want    error
 	}{
 		"type 0":                 {[]byte{0}, ErrUnknown},
-		"a later type":           {[]byte{typeState + 1, 1, 2}, ErrUnknown},
+		"a later type":           {[]byte{typeHitReject + 1, 1, 2}, ErrUnknown},
 		"JSON":                   {[]byte(`{"type":"hello"}`), ErrUnknown},
 		"text that is not UTF-8": {[]byte{typeGoodbye, 0, 1, 0xff}, ErrMalformed},
 		"a number of 2^63":       {AppendEvent(nil, &message.Kill{Tick: math.MinInt64}), ErrMalformed},

@@ -59,7 +59,7 @@ func drawPoint(t *rapid.T) geom.Vec3 {
 }
 
 // fireSize is the length of a request without a camera.
-const fireSize = 21
+const fireSize = 22
 
 // dice makes snapshots, which have too many numbers to draw one by one.
 type dice struct{ *rand.Rand }

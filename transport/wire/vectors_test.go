@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // vector is an entry of testdata/vectors.json. Its bytes are a promise to other
@@ -86,10 +87,24 @@ func (v vector) snapshot(t testing.TB) *message.Snapshot {
 	return s
 }
 
+// nameOf returns the name that the protocol gives an event.
+func nameOf(e message.Event) string {
+	switch e.(type) {
+	case *message.Judging:
+		return "judge"
+	case *message.Claim:
+		return "hitRep"
+	case *message.Rejected:
+		return "hitReject"
+	}
+	name := reflect.TypeOf(e).Elem().Name()
+	return strings.ToLower(name[:1]) + name[1:]
+}
+
 // event returns the value of a vector that is neither an upd nor a sync.
 func (v vector) event(t testing.TB) message.Event {
 	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
-		if e := newEvent(kind); strings.EqualFold(reflect.TypeOf(e).Elem().Name(), v.Message) {
+		if e := newEvent(kind); nameOf(e) == v.Message {
 			decode(t, v.Value, e)
 			return e
 		}
@@ -140,8 +155,8 @@ func TestVectorsHoldInBothDirections(t *testing.T) {
 func TestEveryEventHasAVector(t *testing.T) {
 	all := loadVectors(t)
 	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
-		name := reflect.TypeOf(newEvent(kind)).Elem().Name()
-		if !slices.ContainsFunc(all, func(v vector) bool { return strings.EqualFold(v.Message, name) }) {
+		name := nameOf(newEvent(kind))
+		if !slices.ContainsFunc(all, func(v vector) bool { return v.Message == name }) {
 			t.Errorf("%s has none", name)
 		}
 	}
@@ -172,6 +187,23 @@ func TestTheDocumentShowsTheVectors(t *testing.T) {
 		if got := regexp.MustCompile(`#.*|\s`).ReplaceAllString(example[3], ""); got != want.String() {
 			t.Errorf("%s: the document shows\n%s, and the vector is\n%s", name, got, &want)
 		}
+	}
+}
+
+func TestTheDocumentNumbersTheEventsResultsAndOutcomes(t *testing.T) {
+	doc := loadDoc(t)
+	lists := func(number byte, name string) {
+		if row := fmt.Sprintf("\n| %d | `%s` |", number, name); name != "unknown" && !strings.Contains(doc, row) {
+			t.Errorf("no table has the row %q", row)
+		}
+	}
+	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
+		lists(kind, nameOf(newEvent(kind)))
+	}
+	for n := range byte(255) {
+		lists(n, weapons.Result(n).String())
+		lists(n, message.Judge(n).String())
+		lists(n, message.Outcome(n).String())
 	}
 }
 
