@@ -10,18 +10,19 @@ import (
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 // gameFlags choose what a room plays.
 type gameFlags struct {
-	Game  string   `default:"deathmatch" placeholder:"NAME|FILE" help:"deathmatch (the default), teams, coop, or a game file."`
-	Level string   `placeholder:"FILE" help:"A .glb, .gltf or .obj level, in place of the game's."`
-	Scale *float64 `placeholder:"S" help:"Metres in one unit of the level file."`
-	Judge string   `default:"server" enum:"server" help:"Who decides hits: server."`
+	Game  string         `default:"deathmatch" placeholder:"NAME|FILE" help:"deathmatch (the default), teams, coop, air, aavs, heli, or a game file."`
+	Level string         `placeholder:"FILE" help:"A .glb, .gltf or .obj level, in place of the game's."`
+	Scale *float64       `placeholder:"S" help:"Metres in one unit of the level file."`
+	Judge *message.Judge `placeholder:"server|client|shadow" help:"Who decides hits, in place of the game's judge."`
 }
 
 func (f *gameFlags) load() (room.Config, error) {
-	opts := game.Options{Game: f.Game, Level: f.Level}
+	opts := game.Options{Game: f.Game, Level: f.Level, Judge: f.Judge}
 	if f.Scale != nil {
 		if opts.Scale = *f.Scale; !(opts.Scale > 0) {
 			return room.Config{}, fmt.Errorf("--scale is %v, and must be above 0", opts.Scale)

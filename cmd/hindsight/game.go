@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -16,7 +17,7 @@ type gameCmd struct {
 }
 
 type gameName struct {
-	Game string `arg:"" name:"name|file" help:"deathmatch, teams, coop, or a game file."`
+	Game string `arg:"" name:"name|file" help:"deathmatch, teams, coop, air, aavs, heli, or a game file."`
 }
 
 type gameCheckCmd struct {
@@ -26,12 +27,17 @@ type gameCheckCmd struct {
 
 type gameReport struct {
 	Name      string   `json:"name"`
+	Dialect   string   `json:"dialect"`
+	Judge     string   `json:"judge"`
 	TickRate  int      `json:"tick_rate"`
 	Triangles int      `json:"triangles"`
 	Spawns    int      `json:"spawns"`
 	Bodies    []string `json:"bodies"`
 	Weapons   []string `json:"weapons"`
-	MaxRTT    int64    `json:"max_rtt_ms"`
+	MaxRTT    *int64   `json:"max_rtt_ms,omitempty"` // in the binary dialect
+	MaxPing   int64    `json:"max_ping_ms"`
+	TeamSize  int      `json:"team_size,omitempty"` // in the legacy dialect, as are the maps
+	Maps      []string `json:"maps,omitempty"`
 	NeedsGo   []string `json:"needs_go"`
 }
 
@@ -41,7 +47,11 @@ func (c *gameCheckCmd) Run(con console) error {
 		return err
 	}
 	g := &cfg.Game
-	r := gameReport{Name: g.Name, TickRate: int(g.TickRate), Triangles: cfg.Level.Len(), Spawns: len(cfg.Spawns), MaxRTT: g.MaxRTT().Milliseconds(), NeedsGo: []string{}}
+	r := gameReport{
+		Name: g.Name, Judge: cfg.Judge.String(), TickRate: int(g.TickRate), Triangles: cfg.Level.Len(), Spawns: len(cfg.Spawns),
+		MaxPing: cfg.MaxPing.Milliseconds(), NeedsGo: []string{},
+	}
+	particulars := r.addDialect(&cfg)
 	if cfg.Rules == nil {
 		r.NeedsGo = append(r.NeedsGo, "its rules")
 	}
@@ -56,15 +66,36 @@ func (c *gameCheckCmd) Run(con console) error {
 	}
 	table := []row{
 		line("game", "%q, at %d ticks a second", r.Name, r.TickRate),
+		line("dialect", "%s", r.Dialect),
+		line("judge", "%s", r.Judge),
 		line("level", "%d triangles, %d spawns", r.Triangles, r.Spawns),
 		line("bodies", "%q", r.Bodies),
 		line("weapons", "%q", r.Weapons),
-		line("highest RTT", "%d ms unclamped, with a rewind cap of %v", r.MaxRTT, g.MaxRewind),
+	}
+	table = append(table, particulars...)
+	if cfg.MaxPing > 0 {
+		table = append(table, line("ping gate", "turns away a round trip of %v or more", cfg.MaxPing))
 	}
 	if len(r.NeedsGo) > 0 {
 		table = append(table, line("needs Go for", "%s", strings.Join(r.NeedsGo, ", ")))
 	}
 	return show(con.out, c.JSON, r, table...)
+}
+
+// addDialect fills in what depends on the dialect, and returns the rows for it.
+func (r *gameReport) addDialect(cfg *room.Config) []row {
+	if cfg.Legacy == nil {
+		r.Dialect, r.MaxRTT = "binary", new(cfg.Game.MaxRTT().Milliseconds())
+		return []row{line("highest RTT", "%d ms unclamped, with a rewind cap of %v", *r.MaxRTT, cfg.Game.MaxRewind)}
+	}
+	r.Dialect, r.TeamSize = "legacy", cfg.Legacy.TeamSize
+	if first := cfg.Legacy.Maps[0].Level; first != nil {
+		r.Triangles = first.Len()
+	}
+	for _, m := range cfg.Legacy.Maps {
+		r.Maps = append(r.Maps, m.Name)
+	}
+	return []row{line("teams", "%dv%d", r.TeamSize, r.TeamSize), line("maps", "%q", r.Maps)}
 }
 
 type gameShowCmd struct{ gameName }

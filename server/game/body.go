@@ -13,12 +13,14 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	k.Health, k.Shape = 100, sim.Humanoid()
 	t.need("name")
 	t.name("name", &k.Name)
+	f.onlyBinary(t, "crouched_eye", "crouched_pivot", "movement", "mover", "numbers")
 	whole(t, "health", &k.Health)
 	t.number("eye", &k.Shape.Eye.Standing)
 	t.number("crouched_eye", &k.Shape.Eye.Crouched)
 	t.between("pivot", &k.Shape.Pivot.Standing, -1000, 1000)
 	t.between("crouched_pivot", &k.Shape.Pivot.Crouched, -1000, 1000)
-	tables(t, "hitbox", &k.Shape.Hitboxes, readHitbox)
+	tables(t, "hitbox", &k.Shape.Hitboxes, f.readHitbox)
+	f.readUnit(t)
 
 	w := sim.DefaultWalker()
 	readMovement(t.sub("movement"), &w)
@@ -40,7 +42,7 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	f.agents = append(f.agents, agent)
 }
 
-func readHitbox(t *table, h *sim.Hitbox) {
+func (f *file) readHitbox(t *table, h *sim.Hitbox) {
 	segment := func(value any) (geom.Segment, bool) {
 		if centre, ok := toVector(value); ok {
 			return geom.Segment{A: centre, B: centre}, true
@@ -53,12 +55,16 @@ func readHitbox(t *table, h *sim.Hitbox) {
 	const what = "a sphere's centre [x, y, z], or a capsule's ends [[x, y, z], [x, y, z]]"
 
 	t.need("part", "radius", "at")
+	f.onlyBinary(t, "crouched")
 	t.name("part", &h.Part)
 	choice(t, "follows", &h.Follows, "facing", "yaw", "aim")
 	t.number("radius", &h.Radius)
 	read(t, "at", &h.Standing, what, segment)
 	h.Crouched = h.Standing
 	read(t, "crouched", &h.Crouched, what, segment)
+	if t.number("multiplier", &h.Multiplier); t.has("multiplier") && h.Multiplier <= 0 {
+		t.fail("multiplier", "must be above 0")
+	}
 }
 
 func readMovement(t *table, w *sim.Walker) {

@@ -3,14 +3,13 @@ package game
 import (
 	"errors"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/nav"
+	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -25,10 +24,13 @@ type file struct {
 	doc *document
 	cfg room.Config
 
-	level  string
-	scale  float64
-	agents []nav.Agent // of each kind of body
-	agent  nav.Agent   // of the players'
+	legacy *legacy.Game // read in either dialect, so that its keys are known
+	unsure bool         // the dialect is misspelt
+
+	level  *levelFile
+	maps   []*levelFile // of each map, if the file lists them
+	agents []nav.Agent  // of each kind of body
+	agent  nav.Agent    // of the players'
 	graph  func() *nav.Graph
 }
 
@@ -43,16 +45,22 @@ func parse(name string, text []byte) (*file, error) {
 		return nil, doc.err
 	}
 
-	f := &file{doc: doc, scale: 1}
+	f := &file{doc: doc}
 	g := &f.cfg.Game
 	root.need("name", "weapon")
 	root.name("name", &g.Name)
-	choice(root, "dialect", new(uint8), "binary")
-	choice(root, "judge", new(uint8), "server")
+	if f.readDialect(root); f.isLegacy() {
+		f.cfg.Judge = message.ClientJudge
+	}
+	f.onlyBinary(root, "view", "camera", "cover")
+	f.onlyLegacy(root, "legacy")
+	choice(root, "judge", &f.cfg.Judge, "server", "client", "shadow")
 	choice(root, "view", &g.Physics.Perspective, "first", "third", "top-down")
 
-	f.readLevel(root.sub("level"))
-	readNet(root.sub("net"), &f.cfg)
+	f.level = readLevelFile(root.sub("level"))
+	f.readNet(root.sub("net"))
+	f.readClaims(root.sub("claims"))
+	f.readLegacy(root.sub("legacy"))
 	readCamera(root, g)
 
 	tables(root, "cover", &g.Physics.Covers, readCover)
@@ -60,7 +68,7 @@ func parse(name string, text []byte) (*file, error) {
 		g.Kinds = make([]sim.Kind, 1)
 		f.readBody(doc.table(".body", map[string]any{"name": "soldier"}), &g.Kinds[0])
 	}
-	tables(root, "weapon", &g.Weapons, func(t *table, w *weapons.Spec) { readWeapon(t, w, g.Physics.Perspective) })
+	tables(root, "weapon", &g.Weapons, f.readWeapon)
 	readLoadouts(root, g)
 	f.readRules(root.sub("rules"))
 
@@ -76,24 +84,23 @@ func parse(name string, text []byte) (*file, error) {
 	return f, nil
 }
 
-func (f *file) readLevel(t *table) {
-	switch t.text("file", &f.level); {
-	case t.has("file") && f.level == "":
-		t.fail("file", "is empty: leave it out for the built-in arena")
-	case strings.ContainsFunc(f.level, unicode.IsControl): // as in "maps\new.glb"
-		t.fail("file", backslashes)
+func (f *file) readClaims(t *table) {
+	c := &f.cfg.Claims
+	f.onlyLegacy(t, "strict")
+	t.number("tolerance", &c.Tolerance)
+	if t.duration("memory", &c.Memory); t.has("memory") && c.Memory == 0 {
+		t.fail("memory", "must be above 0")
 	}
-	f.level = strings.ReplaceAll(f.level, `\`, "/") // a game made on Windows is served from Linux
-	if t.number("scale", &f.scale); f.scale <= 0 {
-		t.fail("scale", "must be above 0")
-	}
-	t.only(f.level != "", "with a level file", "scale")
+	t.flag("strict", &c.Strict)
 }
 
-func readNet(t *table, cfg *room.Config) {
-	g := &cfg.Game
+func (f *file) readNet(t *table) {
+	cfg, g := &f.cfg, &f.cfg.Game
 	g.TickRate, g.PublishEvery, g.Precision = 64, 1, sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
 	g.InputTimeout, g.MaxRewind = 250*time.Millisecond, 400*time.Millisecond
+	if f.onlyBinary(t, "input_timeout", "thresholds", "send"); f.isLegacy() {
+		g.TickRate, g.Precision = 60, sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
+	}
 
 	count(t, "tick_rate", &g.TickRate, 20, maxTickRate)
 	var rates []sim.Rate
@@ -103,10 +110,13 @@ func readNet(t *table, cfg *room.Config) {
 		}
 	}
 	rate := g.TickRate
+	if f.isLegacy() {
+		rate = 20
+	}
 	if whole(t, "publish_rate", &rate); slices.Contains(rates, rate) {
 		g.PublishEvery = sim.Tick(g.TickRate / rate)
 	} else {
-		t.fail("publish_rate", "must be at least 10 and divide the tick rate of %d: one of %v", g.TickRate, rates)
+		t.fail("publish_rate", "is %d, and must be at least 10 and divide the tick rate of %d: one of %v", rate, g.TickRate, rates)
 	}
 	t.duration("max_rewind", &g.MaxRewind)
 	t.duration("history", &cfg.History)

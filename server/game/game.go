@@ -11,26 +11,25 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/hindsight/hindsight/server/room"
-	"github.com/hindsight/hindsight/sim/level"
-	"github.com/hindsight/hindsight/sim/level/importer"
-	"github.com/hindsight/hindsight/sim/nav"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 // Options choose a game. The zero value is deathmatch in the built-in arena.
 type Options struct {
-	// Game is deathmatch, teams, coop, or the path of a game file.
+	// Game is deathmatch, teams, coop, air, aavs, heli, or the path of a game file.
 	Game string
-	// Level is a .glb, .gltf or .obj file in place of the game's level. The game's
-	// moving cover, which was placed for that, is then left out.
+	// Level is a .glb, .gltf or .obj file in place of the game's level and those of its
+	// maps. The game's moving cover, which was placed for another, is then left out.
 	Level string
 	// Scale is the metres in one unit of the level file, in place of the game's.
 	Scale float64
+	// Judge, if set, decides hits in place of the game's.
+	Judge *message.Judge
 }
 
 // Load returns the description of a room that plays a game. A mistake in a game
@@ -47,8 +46,11 @@ func Load(opts Options) (room.Config, error) {
 	if err != nil {
 		return room.Config{}, err
 	}
-	if err := f.loadLevel(opts, filepath.Dir(name)); err != nil {
+	if err := f.loadLevels(opts, filepath.Dir(name)); err != nil {
 		return room.Config{}, err
+	}
+	if opts.Judge != nil {
+		f.cfg.Judge = *opts.Judge
 	}
 	return f.cfg, nil
 }
@@ -75,7 +77,7 @@ func Source(game string) ([]byte, error) {
 	}
 	file, err := os.Open(game)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%q is neither a file nor a built-in game: deathmatch, teams or coop", game)
+		return nil, fmt.Errorf("%q is neither a file nor a built-in game: deathmatch, teams, coop, air, aavs or heli", game)
 	} else if err != nil {
 		return nil, unreadable(game, err)
 	}
@@ -93,38 +95,4 @@ func Source(game string) ([]byte, error) {
 // unreadable is an error of package os with its path made safe to print.
 func unreadable(path string, err error) error {
 	return fmt.Errorf("%s: %w", printable(path), cmp.Or(errors.Unwrap(err), err))
-}
-
-// loadLevel gives the game its level and spawns. dir is the game file's folder.
-func (f *file) loadLevel(opts Options, dir string) (err error) {
-	cfg, path, scale := &f.cfg, opts.Level, cmp.Or(opts.Scale, 1)
-	blame := func(err error) error { return err }
-	if path != "" {
-		cfg.Game.Physics.Covers = nil
-	} else if f.level != "" {
-		if path, scale = f.level, cmp.Or(opts.Scale, f.scale); !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		blame = func(err error) error { return f.doc.blame(&f.level, printable(err.Error())) }
-	}
-
-	switch {
-	case path != "":
-		if cfg.Level, err = importer.Load(path, scale); err != nil {
-			return blame(err)
-		}
-	case scale != 1:
-		return fmt.Errorf("a scale of %v needs a level file: the built-in arena is in metres", scale)
-	default:
-		cfg.Level = level.Arena()
-	}
-
-	f.graph = sync.OnceValue(func() *nav.Graph { return nav.Build(cfg.Level, f.agent) })
-	if cfg.Spawns = cfg.Level.Spawns(); len(cfg.Spawns) == 0 {
-		cfg.Spawns = f.graph().Spawns()
-	}
-	if len(cfg.Spawns) == 0 {
-		return blame(fmt.Errorf("level %q: nowhere to spawn: check its scale and that Y is up, or add nodes named spawn*", path))
-	}
-	return nil
 }

@@ -18,16 +18,21 @@ const (
 	custom
 )
 
-// roles reads the keys that name a body and a loadout.
-type roles func(prefix string) (kind, loadout uint8)
-
 func (f *file) readRules(t *table) {
 	cfg, g := &f.cfg, &f.cfg.Game
 	var mode uint8
+	if f.isLegacy() {
+		mode = elimination
+	}
 	known := []string{"deathmatch", "elimination", "coop", "custom"}
 	choice(t, "mode", &mode, known...)
-	t.lenient = t.has("mode") && t.values["mode"] != known[mode]
+	if f.isLegacy() && mode != elimination {
+		t.fail("mode", `must be "elimination" with dialect = "legacy"`)
+		mode = elimination
+	}
+	t.lenient = f.unsure || t.has("mode") && t.values["mode"] != known[mode]
 	t.depends = fmt.Sprintf(", with mode = %q,", known[mode])
+	f.onlyBinary(t, "solid_bodies", "turn_rate")
 	t.flag("friendly_fire", &cfg.FriendlyFire)
 	t.flag("trades", &cfg.Trades)
 	t.flag("solid_bodies", &g.Physics.Solid)
@@ -35,28 +40,28 @@ func (f *file) readRules(t *table) {
 	t.radians("turn_rate", &g.Physics.TurnRate, 50_000)
 
 	f.agent = f.agents[0]
-	cast := func(prefix string) (kind, loadout uint8) {
-		choice(t, prefix+"body", &kind, names(g.Kinds, func(k sim.Kind) string { return k.Name })...)
-		choice(t, prefix+"loadout", &loadout, names(g.Loadouts, func(l weapons.Loadout) string { return l.Name })...)
-		if prefix == "" {
-			f.agent = f.agents[kind]
-		}
-		return kind, loadout
-	}
 	switch mode {
 	case deathmatch:
-		cfg.Rules = readDeathmatch(t, cast)
+		cfg.Rules = f.readDeathmatch(t)
 	case elimination:
-		cfg.Rules = readElimination(t, cast)
+		cfg.Rules = f.readElimination(t)
 	case coop:
-		cfg.Rules = f.readCoop(t, cast)
+		cfg.Rules = f.readCoop(t)
 	case custom:
 	}
 }
 
-func readDeathmatch(t *table, cast roles) func() room.Rules {
+// readRole reads the keys that name a body and a loadout.
+func (f *file) readRole(t *table, prefix string, kind, loadout *uint8) {
+	g := &f.cfg.Game
+	choice(t, prefix+"body", kind, names(g.Kinds, func(k sim.Kind) string { return k.Name })...)
+	choice(t, prefix+"loadout", loadout, names(g.Loadouts, func(l weapons.Loadout) string { return l.Name })...)
+}
+
+func (f *file) readDeathmatch(t *table) func() room.Rules {
 	m := modes.Deathmatch{RespawnDelay: 2 * time.Second, Intermission: 5 * time.Second}
-	m.Kind, m.Loadout = cast("")
+	f.readRole(t, "", &m.Kind, &m.Loadout)
+	f.agent = f.agents[m.Kind]
 	t.duration("respawn_delay", &m.RespawnDelay)
 	count(t, "kill_limit", &m.KillLimit, 0, 1_000_000)
 	t.duration("time_limit", &m.TimeLimit)
@@ -64,14 +69,23 @@ func readDeathmatch(t *table, cast roles) func() room.Rules {
 	return func() room.Rules { return new(m) }
 }
 
-func readElimination(t *table, cast roles) func() room.Rules {
+func (f *file) readElimination(t *table) func() room.Rules {
 	m := modes.Elimination{
 		TeamSize: 5, MinPlayers: 2, RoundsToWin: 3, Countdown: 2500 * time.Millisecond,
 		DrawGrace: 800 * time.Millisecond, RoundDelay: 3200 * time.Millisecond, Intermission: 5 * time.Second,
 	}
-	m.Sides[0].Kind, m.Sides[0].Loadout = cast("")
-	m.Sides[1] = m.Sides[0]
+	if f.isLegacy() {
+		m.TeamSize, m.Unattended = 1, true
+	}
 	count(t, "team_size", &m.TeamSize, 1, room.MaxPlayers/2)
+	m.TeamSize = min(m.TeamSize, room.MaxPlayers/2) // reading goes on after a mistake, and makes a spawn for each slot
+	if f.isLegacy() {
+		f.legacy.TeamSize, m.MinPlayers = m.TeamSize, 2*m.TeamSize
+	}
+	f.readRole(t, "", &m.Sides[0].Kind, &m.Sides[0].Loadout)
+	m.Sides[1] = m.Sides[0]
+	f.readTeams(t, &m)
+	f.agent = f.agents[m.Sides[0].Kind]
 	count(t, "min_players", &m.MinPlayers, 2, 2*m.TeamSize)
 	count(t, "rounds_to_win", &m.RoundsToWin, 1, 1000)
 	t.duration("countdown", &m.Countdown)
@@ -82,10 +96,11 @@ func readElimination(t *table, cast roles) func() room.Rules {
 	return func() room.Rules { return new(m) }
 }
 
-func (f *file) readCoop(t *table, cast roles) func() room.Rules {
+func (f *file) readCoop(t *table) func() room.Rules {
 	m := modes.Coop{Waves: 3, FirstWave: 4, WaveGrowth: 2, WaveDelay: 3 * time.Second, RespawnDelay: 5 * time.Second, Intermission: 5 * time.Second}
-	m.Kind, m.Loadout = cast("")
-	m.EnemyKind, m.EnemyLoadout = cast("enemy_")
+	f.readRole(t, "", &m.Kind, &m.Loadout)
+	f.agent = f.agents[m.Kind]
+	f.readRole(t, "enemy_", &m.EnemyKind, &m.EnemyLoadout)
 	count(t, "waves", &m.Waves, 1, 1000)
 	count(t, "first_wave", &m.FirstWave, 1, 1000)
 	count(t, "wave_growth", &m.WaveGrowth, 0, 1000)

@@ -11,9 +11,10 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-func readWeapon(t *table, w *weapons.Spec, view sim.Perspective) {
+func (f *file) readWeapon(t *table, w *weapons.Spec) {
 	w.Magazine, w.Reload, w.Range = 30, 1500*time.Millisecond, 500
 	t.need("name", "interval")
+	f.onlyBinary(t, "draw", "muzzle", "from_muzzle", "spread", "pellets", "recoil", "recoil_reset")
 	t.name("name", &w.Name)
 	choice(t, "mode", &w.Mode, "automatic", "semi", "burst")
 	t.duration("interval", &w.Interval)
@@ -25,12 +26,14 @@ func readWeapon(t *table, w *weapons.Spec, view sim.Perspective) {
 
 	whole(t, "magazine", &w.Magazine)
 	whole(t, "reserve", &w.Reserve)
+	w.NoReload = t.has("reserve") && w.Reserve == 0
+	t.only(!w.NoReload, "with rounds to reload from: leave out reserve for no end of them", "reload")
 	t.duration("reload", &w.Reload)
 	t.duration("draw", &w.Draw)
 
 	t.vector("muzzle", &w.Muzzle)
 	t.flag("from_muzzle", &w.FromMuzzle)
-	t.only(view == sim.FirstPerson, "in first person", "from_muzzle")
+	t.only(f.cfg.Game.Physics.Perspective == sim.FirstPerson, "in first person", "from_muzzle")
 	t.number("range", &w.Range)
 	t.angle("spread", &w.Spread)
 	whole(t, "pellets", &w.Pellets)
@@ -57,6 +60,7 @@ func readWeapon(t *table, w *weapons.Spec, view sim.Perspective) {
 		}
 	}
 	readEffects(t, w)
+	f.readForm(t)
 }
 
 // readEffects reads a weapon's three optional tables.
