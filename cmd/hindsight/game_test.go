@@ -1,10 +1,15 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 const duelTOML = "name = 'duel'\n[[weapon]]\nname = 'revolver'\ninterval = '400ms'\ndamage = 55\n"
@@ -19,11 +24,11 @@ func writeGame(t *testing.T, text string) string {
 }
 
 func TestGameShowPrintsAFileThatChecksAsTheGameDoes(t *testing.T) {
-	for _, name := range []string{"deathmatch", "teams", "coop"} {
+	for _, name := range []string{"deathmatch", "teams", "coop", "air", "aavs", "heli"} {
 		status, text, errs := hindsight(t.Context(), "game", "show", name)
 		_, want, _ := hindsight(t.Context(), "game", "check", name)
 		_, got, _ := hindsight(t.Context(), "game", "check", writeGame(t, text))
-		if status != 0 || errs != "" || got != want || !strings.Contains(got, `"`+name+`", at 64 ticks`) {
+		if status != 0 || errs != "" || got != want || !strings.Contains(got, `"`+name+`", at `) {
 			t.Errorf("%s: status %d, %s\ngot  %s\nwant %s", name, status, errs, got, want)
 		}
 	}
@@ -46,6 +51,43 @@ func TestGameCheckGivesTheHighestRTT(t *testing.T) {
 	} {
 		if got := rtt(net); got != want {
 			t.Errorf("%q: got %v ms, want %v", net, got, want)
+		}
+	}
+}
+
+func TestGameCheckSaysWhatSuitsTheDialect(t *testing.T) {
+	for name, want := range map[string]string{
+		"teams": "binary server 0 <nil> <nil> true",
+		"aavs":  "legacy client 80 1 [island city base] false",
+	} {
+		_, out, _ := hindsight(t.Context(), "game", "check", "--json", name)
+		r := object(t, out)
+		if got := fmt.Sprintln(r["dialect"], r["judge"], r["max_ping_ms"], r["team_size"], r["maps"], r["max_rtt_ms"] != nil); got != want+"\n" {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+	_, text, _ := hindsight(t.Context(), "game", "show", "air")
+	_, out, _ := hindsight(t.Context(), "game", "check", writeGame(t, strings.Replace(text, "team_size = 1", "team_size = 3", 1)))
+	for _, want := range []string{"dialect legacy", "judge client", "teams 3v3", "ping gate turns away a round trip of 80ms or more"} {
+		if !strings.Contains(strings.Join(strings.Fields(out), " "), want) {
+			t.Errorf("no %q in\n%s", want, out)
+		}
+	}
+}
+
+func TestTheJudgeIsTheGamesOwnWithoutTheFlag(t *testing.T) {
+	for args, want := range map[string]message.Judge{
+		"":                          message.ServerJudge,
+		"--judge shadow":            message.ShadowJudge,
+		"--game air":                message.ClientJudge,
+		"--game air --judge server": message.ServerJudge,
+	} {
+		var flags gameFlags
+		if _, err := kong.Must(&flags).Parse(strings.Fields(args)); err != nil {
+			t.Fatal(err)
+		}
+		if cfg, err := flags.load(); err != nil || cfg.Judge != want {
+			t.Errorf("%q: got %v, %v; want %v", args, cfg.Judge, err, want)
 		}
 	}
 }

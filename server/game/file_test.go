@@ -2,6 +2,7 @@ package game
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -32,7 +34,7 @@ func vec(x, y, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z} }
 func same(t *testing.T, want, got any) {
 	t.Helper()
 	diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-12, 0),
-		cmpopts.IgnoreFields(room.Config{}, "Level", "Spawns", "Rules"), cmpopts.IgnoreFields(modes.Coop{}, "Graph"),
+		cmpopts.IgnoreFields(room.Config{}, "Level", "Spawns", "Rules"), cmpopts.IgnoreFields(modes.Coop{}, "Graph"), cmpopts.IgnoreFields(legacy.Map{}, "Level"),
 		cmpopts.IgnoreUnexported(modes.Deathmatch{}, modes.Elimination{}, modes.Coop{}))
 	if diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
@@ -46,6 +48,7 @@ func TestEveryKeySetsItsValue(t *testing.T) {
 	trunk := geom.Segment{A: vec(0, 0, 0.25), B: vec(0, 0, 1)}
 	want := room.Config{
 		History: 2 * time.Second, MaxPing: 180 * ms, Trades: true, FriendlyFire: true, TeamVoice: true,
+		Judge: message.ShadowJudge, Claims: room.ClaimChecks{Tolerance: 1.5, Memory: 3 * time.Second},
 		Thresholds: room.Thresholds{Distance: 0.02, Angle: geom.Degrees(1.5), MaxInterval: 200 * ms},
 		Game: message.Game{
 			Name: "every key", TickRate: 60, PublishEvery: 3, InputTimeout: 300 * ms, MaxRewind: 500 * ms,
@@ -67,12 +70,12 @@ func TestEveryKeySetsItsValue(t *testing.T) {
 					Eye: sim.Heights{Standing: 1.4, Crouched: 0.9}, Pivot: sim.Heights{Standing: 1.2, Crouched: 0.7},
 					Radius: 0.3, Height: sim.Heights{Standing: 1.5, Crouched: 1},
 					Hitboxes: []sim.Hitbox{
-						{Part: "visor", Follows: sim.FollowsAim, Radius: 0.1, Standing: point(vec(0, 0, 1.4)), Crouched: point(vec(0.1, 0, 0.9))},
+						{Part: "visor", Follows: sim.FollowsAim, Radius: 0.1, Standing: point(vec(0, 0, 1.4)), Crouched: point(vec(0.1, 0, 0.9)), Multiplier: 1.25},
 						{Part: "trunk", Follows: sim.FollowsFacing, Radius: 0.25, Standing: trunk, Crouched: trunk},
 					},
 				},
 			}},
-			Weapons: []weapons.Spec{{Name: "knife", Interval: 500 * ms, Damage: 50, Magazine: 30, Reload: 1500 * ms, Range: 500}, {
+			Weapons: []weapons.Spec{{Name: "knife", Interval: 500 * ms, Damage: 50, Magazine: 30, NoReload: true, Reload: 1500 * ms, Range: 500}, {
 				Name: "flak", Mode: weapons.Burst, Interval: 80 * ms, Burst: 3, BurstPause: 600 * ms,
 				Magazine: 12, Reserve: 48, Reload: 2500 * ms, Draw: 350 * ms,
 				Muzzle: vec(0.5, -0.1, -0.2), Range: 200, Spread: geom.Degrees(2), Pellets: 4,
@@ -131,14 +134,14 @@ func TestEachModeReadsItsKeys(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, name := range []string{"deathmatch", "teams", "coop", every} {
+	for _, name := range []string{"deathmatch", "teams", "coop", "aavs", every, everyLegacy, infantry} {
 		text, err := Source(name)
 		if err != nil {
 			f.Fatal(err)
 		}
 		f.Add(text)
 	}
-	for _, c := range mistakes {
+	for _, c := range slices.Concat(mistakes, legacyMistakes) {
 		f.Add([]byte(c.text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {

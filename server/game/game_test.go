@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 func write(t *testing.T, path, text string) string {
@@ -62,10 +63,13 @@ func refuses(t *testing.T, opts Options, want string) {
 }
 
 func TestBuiltInGamesLoad(t *testing.T) {
-	for _, name := range []string{"deathmatch", "teams", "coop"} {
+	for _, name := range []string{"deathmatch", "teams", "coop", "air", "aavs", "heli"} {
 		if cfg := mustLoad(t, Options{Game: name}); cfg.Game.Name != name || len(cfg.Spawns) == 0 || cfg.Rules == nil {
 			t.Errorf("%s: got %+v", name, cfg.Game)
+		} else if _, err := room.New(cfg); err != nil {
+			t.Errorf("%s: %v", name, err)
 		}
+		refuses(t, Options{Game: "chess"}, name)
 	}
 	same(t, mustLoad(t, Options{Game: "deathmatch"}), Deathmatch())
 }
@@ -135,6 +139,14 @@ func TestOptionsReplaceTheLevelAndItsScale(t *testing.T) {
 	}
 	refuses(t, Options{Game: every, Scale: 0.01}, "every.toml:9: level.file: level \"testdata/yard.obj\": nowhere to spawn")
 	refuses(t, Options{Scale: 2}, "needs a level file")
+}
+
+func TestAnOptionReplacesTheJudge(t *testing.T) {
+	for _, name := range []string{"deathmatch", "air"} {
+		for judge := range message.ShadowJudge + 1 {
+			same(t, judge, mustLoad(t, Options{Game: name, Judge: &judge}).Judge)
+		}
+	}
 }
 
 func TestLimits(t *testing.T) {

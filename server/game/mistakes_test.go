@@ -1,6 +1,7 @@
 package game
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -8,6 +9,7 @@ import (
 const (
 	body     = least + "[[body]]\nname = 'b'\n" // 7 lines
 	movement = body + "[body.movement]\n"
+	teams    = least + "[rules]\nmode = 'elimination'\n[[rules.team]]\n[[rules.team]]\n" // 9 lines
 )
 
 // mistakes are files, and how the error for each goes on after "g.toml:".
@@ -101,10 +103,31 @@ var mistakes = []struct{ text, want string }{
 	{movement + "height = 1", "8: body.movement.crouch_height: is 1.2, and must be from twice the radius (0.7) to the height (1)"},
 	{body + "hitbox = []", "8: body.hitbox: the number of hitboxes is 0"},
 	{body + "[[body]]\nname = 'c'\n[[body.hitbox]]\npart = 'p'\nat = [0, 0, 1]\nradius = 0", "13: body.hitbox.radius: hitbox radius is 0"},
+	{body + "hitbox = [{ part = 'p', at = [0, 0, 1], radius = 1, multiplier = 0 }]", "8: body.hitbox.multiplier: must be above 0"},
+	{body + "hitbox = [{ part = 'p', at = [0, 0, 1], radius = 1, multiplier = 1001 }]", "8: body.hitbox.multiplier: multiplier is 1001"},
+	{least + "reserve = 0\nreload = '1s'", "7: weapon.reload: has an effect only with rounds to reload from"},
+
+	// Judges and claims.
+	{"judge = 'jury'\n" + least, `1: judge: must be one of ["server" "client" "shadow"]`},
+	{least + "[claims]\ntolerance = -1", "7: claims.tolerance: the tolerance must not be negative"},
+	{least + "[claims]\nmemory = 0", "7: claims.memory: must be above 0"},
+	{least + "[claims]\nmemory = '2m'", "7: claims.memory: claims are remembered for 2m0s"},
+
+	// Teams.
+	{least + "[[rules.team]]", `6: rules.team: unknown key; the keys here, with mode = "deathmatch", `},
+	{teams + "[[rules.team]]", "8: rules.team: must have 2 entries, one for each team, and has 3"},
+	{teams + "body = 'tank'", `10: rules.team.body: must be one of ["soldier"]`},
+	{teams + "loadout = 'heavy'", `10: rules.team.loadout: must be one of ["default"]`},
+	{teams + "spawn = [0, 0, 0]", "10: rules.team.spawn: must be a table"},
+	{teams + "spawn = { yaw = 90 }", "10: rules.team.spawn.centre: is missing"},
+	{teams + "spawn = { center = [0, 0, 0] }", "10: rules.team.spawn.center: unknown key; the keys here are centre, step, yaw"},
+	{teams + "spawn = { centre = [0, 0, 0] }", "10: rules.team.spawn.step: is missing"},
+	{teams + "spawn = { centre = [0, 0, 0], step = [0, 1, 0], yaw = 400 }", "10: rules.team.spawn.yaw: is 400, and must be from -360 to 360"},
+	{teams + "spawn = { centre = [0, 0, 0], step = [0, 1e308, 0] }", "10: rules.team.spawn: puts slot 0 more than 100000 m from the origin"},
 }
 
 func TestAMistakeNamesItsFileLineAndKey(t *testing.T) {
-	for _, c := range mistakes {
+	for _, c := range slices.Concat(mistakes, legacyMistakes) {
 		if _, err := parse("g.toml", []byte(c.text)); err == nil || !strings.HasPrefix(err.Error(), "g.toml:"+c.want) {
 			t.Errorf("%q:\n got %v\nwant g.toml:%s", c.text, err, c.want)
 		}

@@ -26,11 +26,11 @@ func (f *file) readRules(t *table) {
 	}
 	known := []string{"deathmatch", "elimination", "coop", "custom"}
 	choice(t, "mode", &mode, known...)
+	t.lenient = f.unsure || t.has("mode") && t.values["mode"] != known[mode]
 	if f.isLegacy() && mode != elimination {
 		t.fail("mode", `must be "elimination" with dialect = "legacy"`)
-		mode = elimination
+		t.lenient = true
 	}
-	t.lenient = f.unsure || t.has("mode") && t.values["mode"] != known[mode]
 	t.depends = fmt.Sprintf(", with mode = %q,", known[mode])
 	f.onlyBinary(t, "solid_bodies", "turn_rate")
 	t.flag("friendly_fire", &cfg.FriendlyFire)
