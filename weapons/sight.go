@@ -1,6 +1,8 @@
 package weapons
 
 import (
+	"math"
+
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 )
@@ -10,8 +12,8 @@ type Sight struct {
 	Aim geom.Aim
 
 	// A third-person shot also has the camera's place, and the Distance from there
-	// along Aim to the point under the crosshair. Without one, Distance is 0. They
-	// say only where to point the muzzle, and are never taken as a result.
+	// along Aim to the point under the crosshair. Without one, Distance is 0. Only
+	// the camera has a say in the shot's line: the distance is checked, never used.
 	Camera   geom.Vec3
 	Distance float64
 }
@@ -40,9 +42,9 @@ const (
 	cameraSlack = 0.25
 	// cameraGap is the room that a shortened boom leaves to the wall.
 	cameraGap = 0.2
-	// minConvergence is how far ahead of the muzzle a point must be for the gun to
-	// turn to it. A nearer one is shot from the eye.
-	minConvergence = 0.3
+	// maxTurnCos is the cosine of the 45° that a gun turns from the aim toward a
+	// point. Only a body at point-blank range turns it further.
+	maxTurnCos = math.Sqrt2 / 2
 	// bite is how far into a surface a crosshair's point lies, so that a line to it
 	// from elsewhere cannot stop just short.
 	bite = 0.01
@@ -79,7 +81,7 @@ func (t *Tracer) Believes(camera *Camera, sight Sight, eye geom.Vec3, scene *Sce
 
 // Line returns the line of a shot. In first person it is the sight's own, or
 // runs from the muzzle to what that meets. In third person it runs from the muzzle
-// to the sight's point. Top-down, it runs from the muzzle along the aim.
+// to what the camera's ray meets. Top-down, it runs from the muzzle along the aim.
 func (t *Tracer) Line(spec *Spec, view sim.Perspective, eye geom.Vec3, sight Sight, scene *Scene, shooter sim.BodyID) Line {
 	if view == sim.FirstPerson && !spec.FromMuzzle {
 		return Line{Origin: eye, Aim: sight.Aim}
@@ -93,17 +95,17 @@ func (t *Tracer) Line(spec *Spec, view sim.Perspective, eye geom.Vec3, sight Sig
 	}
 
 	if sight.Distance == 0 {
-		sight = t.Look(spec, eye, sight.Aim, scene, shooter)
+		sight.Camera = eye
 	}
+	// The point is found afresh: one in mid-air would swing the gun wherever a forger liked.
+	sight = t.Look(spec, sight.Camera, sight.Aim, scene, shooter)
 	dir := sight.Aim.Dir()
 	point := sight.Camera.AddScaled(dir, sight.Distance)
-	switch {
-	case point.Sub(muzzle).Dot(dir) >= minConvergence:
-		return Line{Origin: muzzle, Aim: geom.AimAlong(point.Sub(muzzle))}
-	case point.Sub(eye).Dot(dir) > 0:
-		return Line{Origin: eye, Aim: geom.AimAlong(point.Sub(eye))}
+	ray, length := between(muzzle, point)
+	if ray.Dir.Dot(dir) >= maxTurnCos || point.Sub(eye).Dot(dir) > 0 && t.Trace(ray, length, scene, shooter).Result == Hit {
+		return Line{Origin: muzzle, Aim: geom.AimAlong(ray.Dir)}
 	}
-	return Line{Origin: muzzle, Aim: sight.Aim} // the crosshair is on something behind the body
+	return Line{Origin: muzzle, Aim: sight.Aim} // the crosshair is on something beside or behind the gun
 }
 
 // Turned returns the line's aim with recoil.

@@ -15,12 +15,14 @@ import (
 )
 
 // walls adds walls 3 m high and of no thickness, one for each pair of points.
-func walls(ends ...geom.Vec3) func(*room.Config) {
+func walls(ends ...geom.Vec3) func(*room.Config) { return wallsOf(3, ends...) }
+
+func wallsOf(height float64, ends ...geom.Vec3) func(*room.Config) {
 	return func(c *room.Config) {
 		triangles := slices.Collect(c.Level.Triangles())
 		for i := 0; i < len(ends); i += 2 {
 			p, q := ends[i], ends[i+1]
-			triangles = append(triangles, geom.Triangle{A: p, B: q, C: q.Up(3)}, geom.Triangle{A: p, B: q.Up(3), C: p.Up(3)})
+			triangles = append(triangles, geom.Triangle{A: p, B: q, C: q.Up(height)}, geom.Triangle{A: p, B: q.Up(height), C: p.Up(height)})
 		}
 		var err error
 		if c.Level, err = level.New(triangles, nil); err != nil {
@@ -99,6 +101,16 @@ func TestThirdPersonHitsWhatIsUnderTheCrosshair(t *testing.T) {
 	}, thirdPerson, walls(at(-50, -9), at(-50, 9)))
 }
 
+// forgeSight puts a sight in each of a player's requests.
+func (a *actor) forgeSight(sight weapons.Sight) {
+	a.tamper(func(u *message.Upd) bool {
+		for i := range u.Shots {
+			u.Shots[i].Sight = sight
+		}
+		return true
+	})
+}
+
 func TestAForgedCameraGainsNothing(t *testing.T) {
 	play(t, func(s *stage) {
 		a, b := s.duel() // with a wall between them
@@ -115,16 +127,39 @@ func TestAForgedCameraGainsNothing(t *testing.T) {
 			"not a number":              {geom.Vec3{X: math.NaN()}, target, weapons.BadCamera},
 			"believable":                {at(-1, -1).Up(1.66), at(5, -1).Up(1.66), weapons.Wall},
 		} {
-			a.tamper(func(u *message.Upd) bool {
-				for i := range u.Shots {
-					u.Shots[i].Sight = weapons.Sight{Aim: geom.AimAlong(c.point.Sub(c.camera)), Camera: c.camera, Distance: c.point.Dist(c.camera)}
-				}
-				return true
-			})
+			a.forgeSight(weapons.Sight{Aim: geom.AimAlong(c.point.Sub(c.camera)), Camera: c.camera, Distance: c.point.Dist(c.camera)})
 			ack := a.shoot(a.Aim)().Ack
 			s.expect(ack.Result == c.want && s.Status(b.id).Health == 100, "%s: %+v", name, ack)
 		}
 	}, thirdPerson, walls(at(5, -9), at(5, 9), at(-9, 0.5), at(4, 0.5)))
+}
+
+func TestAForgedPointDoesNotLiftAShotOverALowWall(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		for _, distance := range []float64{0.1, 0.5, 0.9, 19} {
+			a.forgeSight(weapons.Sight{Aim: a.aimAt(b, head), Camera: a.drawn.Eye, Distance: distance})
+			ack := a.shoot(a.Aim)().Ack
+			s.expect(ack.Result == weapons.Wall && ack.Distance < 1 && ack.Origin.Z < 1.5, "at %v m: %+v", distance, ack)
+		}
+	}, thirdPerson, wallsOf(1.58, at(1.2, -9), at(1.2, 9)))
+}
+
+func TestAForgedPointDoesNotBeatTheTurnRate(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.join(at(0, 0), 0), s.join(at(0, 0), 0)
+		for _, pos := range []geom.Vec3{at(3, 20), at(15, 15), at(20, 4)} {
+			b.spawn(pos, 0)
+			s.run(2 * time.Second)
+			muzzle := a.drawn.Eye.Add(s.cfg.Game.Weapons[0].Muzzle)
+			for _, from := range []geom.Vec3{a.drawn.Eye, muzzle} {
+				point := from.Add(a.hitbox(b, torso).B.Sub(from).Unit())
+				a.forgeSight(weapons.Sight{Camera: point.Sub(at(2, 0)), Distance: 2})
+				ack := a.shoot(a.Aim)().Ack
+				s.expect(ack.Result == weapons.Miss && math.Abs(ack.Aim.Yaw.Degrees()) < 0.2, "toward %v: %+v", pos, ack)
+			}
+		}
+	}, thirdPerson, func(c *room.Config) { c.Game.Physics.TurnRate = 0.5 })
 }
 
 func TestAHeadAt300MetresIsHitWithTheSendThresholdOn(t *testing.T) {
