@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -101,6 +102,34 @@ func TestSolidBodiesBlockEachOtherUntilTheyDie(t *testing.T) {
 		s.run(time.Second)
 		s.expect(s.Body(a.id).Pos.X > 8, "a corpse blocks the way at %v", s.Body(a.id).Pos)
 	}, func(c *room.Config) { c.Game.Physics.Solid = true })
+}
+
+func TestASolidBodyThatMovesIsPredicted(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		x, yaw   float64 // of the other body, which runs ahead
+		buttons  sim.Buttons
+		sum, max float64 // metres of correction, for each tick between snapshots
+	}{
+		"following": {1.5, 0, 0, 0.3, 0.2},
+		"pushing":   {1.5, 0, sim.Sprint, 1, 0.3},
+		"head on":   {10, 180, 0, 3, 0.1}, // the server's own bodies shake
+	} {
+		for _, every := range []sim.Tick{1, 4} {
+			s := newStage(t, link.Conditions{RTT: 150 * ms}, func(c *room.Config) { c.Game.Physics.Solid, c.Game.PublishEvery = true, every })
+			a, b := s.join(at(0, 0), 0), s.join(at(c.x, 0), c.yaw)
+			s.run(2 * time.Second)
+			a.Forward, a.Buttons, b.Forward = sim.FullAxis, c.buttons, sim.FullAxis
+			s.run(4 * time.Second)
+			got, gap := a.Stats().Correction, s.Body(b.id).Pos.X-s.Body(a.id).Pos.X
+			s.expect(gap > 0.3 && gap < 1.7 && got.Sum < c.sum*float64(every) && got.Max < c.max*float64(every),
+				"%s, with a snapshot every %d ticks: %v m apart, after the corrections %+v", name, every, gap, got)
+
+			a.Forward, b.Forward = 0, 0
+			s.run(2 * time.Second)
+			a.converged()
+		}
+	}
 }
 
 func TestABodyOfTheServersIsDrawnHitAndShootsBack(t *testing.T) {

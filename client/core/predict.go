@@ -14,6 +14,7 @@ type prediction struct {
 	game   *message.Game
 	env    *sim.Env
 	movers []sim.Mover // of each kind
+	crowd  crowd
 
 	state     message.Self // as of confirmed
 	confirmed sim.Tick
@@ -31,9 +32,10 @@ type prediction struct {
 
 // step is one tick of the prediction.
 type step struct {
-	input message.Input
-	shots shots
-	body  sim.Body // after the input
+	input   message.Input
+	shots   shots
+	body    sim.Body // after the input
+	crowded bool     // a solid body was near, so news of the others may change it
 
 	due, sent sim.Time // local times; sent is 0 until it is
 }
@@ -47,7 +49,7 @@ type unpredicted struct{}
 func (unpredicted) Step(b sim.Body, _ sim.Input, _ *sim.Env) sim.Body { return b }
 
 func newPrediction(game *message.Game, env *sim.Env, movers []sim.Mover) prediction {
-	return prediction{game: game, env: env, movers: movers, steps: history.NewRing[step](2 * message.MaxInputLead)}
+	return prediction{game: game, env: env, movers: movers, crowd: crowd{game: game}, steps: history.NewRing[step](2 * message.MaxInputLead)}
 }
 
 func (p *prediction) gun() *weapons.Gun { return p.arms.Gun(p.arms.Slot()) }
@@ -79,17 +81,26 @@ func (p *prediction) idle(tick sim.Tick) step {
 	return step{input: message.Input{Input: sim.Input{Aim: before.body.Aim, Slot: before.input.Slot}}}
 }
 
-// run works out the step of a tick from the one before, as the server will.
-func (p *prediction) run(tick sim.Tick, move bool) {
-	s := p.steps.Get(tick)
+// run works out the step of a tick from the one before, as the server will. It
+// moves the body anew if told to or if another is near, and reports whether it did.
+func (p *prediction) run(tick sim.Tick, move bool) (moved bool) {
+	s, before := p.steps.Get(tick), p.steps.Get(tick-1).body
 	if !p.state.Alive() {
-		s.body = p.steps.Get(tick - 1).body
-		return
+		s.body = before
+		return move
+	}
+	if p.env.Solid {
+		shape := &p.game.Kinds[p.state.Kind].Shape
+		own := geom.Upright(before.Pos, shape.Radius, shape.Height.At(before.Crouch))
+		p.crowd.carry(tick, own)
+		crowded := p.crowd.near(own, float64(before.Vel.Len()*p.env.Dt))
+		move, s.crowded, p.env.Solids = move || s.crowded || crowded, crowded, p.crowd.solids
 	}
 	if p.env.Tick = tick; move {
-		s.body = p.env.Step(p.movers[p.state.Kind], p.steps.Get(tick-1).body, s.input.Input)
+		s.body = p.env.Step(p.movers[p.state.Kind], before, s.input.Input)
 	}
 	p.arms.Step(tick, s.input.Input)
+	return move
 }
 
 func (p *prediction) spend(fired shots) {
@@ -122,9 +133,10 @@ func (p *prediction) confirm(tick sim.Tick, state *message.Self, snapDistance fl
 	p.steps.Get(tick).body = body
 
 	p.arms.Restore(tick, &state.Arms)
+	p.crowd.rewind()
 	for t := tick + 1; t <= p.made; t++ {
 		p.spend(p.steps.Get(t).shots)
-		p.run(t, moved)
+		moved = p.run(t, moved)
 	}
 	p.spend(p.shots)
 	if reset || !moved {

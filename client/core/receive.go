@@ -35,8 +35,8 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 	}
 	c.roster.snapshot(s)
 	if part.Whole {
-		if env := c.self.env; env.Solid && s.Tick > c.timeline.newest {
-			env.Solids = s.Solids(env.Solids[:0], c.game.Precision, c.game.Kinds)
+		if c.game.Physics.Solid && s.Tick > c.timeline.newest {
+			c.self.crowd.see(s, c.snapshots.Whole(c.timeline.newest), c.welcome.You)
 		}
 		c.timeline.arrived(s.Tick)
 	}
