@@ -80,7 +80,7 @@ func TestFriendlyFireAndTheLedger(t *testing.T) {
 				s.run(4 * time.Second)
 				me, _ := a.Player(a.id)
 				ally, _ := a.Player(b.id)
-				s.expect(me.Kills == 0 && me.Deaths == 0 && ally.Team == 1 && (ally.Deaths == 1) == friendlyFire, "the ledger has %+v and %+v", me, ally)
+				s.expect(me.Kills == 0 && me.Deaths == 0 && ally.Team == 1 && ally.Deaths == 0, "the ledger has %+v and %+v", me, ally)
 			}, func(c *room.Config) { c.FriendlyFire, c.Game.Weapons[0].Damage = friendlyFire, 100 })
 		})
 	}
@@ -131,6 +131,21 @@ func TestRulesChangeDamageAndKeepStateForLateJoiners(t *testing.T) {
 			s.expect(i < 62, "the state has no bound")
 		}
 	}, func(c *room.Config) { c.Rules = func() room.Rules { return armour{} } })
+}
+
+// merciless makes every wound fatal.
+type merciless struct{ room.BaseRules }
+
+func (merciless) Damage(*room.Room, room.Damage) int { return weapons.Fatal }
+
+func TestFatalDamageFromTheRulesIsTheVictimsHealth(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		ack := a.shoot(a.aimAt(b, torso))().Ack
+		hits := eventsOf[*message.Hit](a)
+		s.expect(ack.Fatal && ack.Damage == 73, "got %+v", ack)
+		s.expect(len(hits) == 1 && hits[0].Damage == 73 && hits[0].Health == 0, "the hits are %+v", hits)
+	}, func(c *room.Config) { c.Rules, c.Game.Kinds[0].Health = func() room.Rules { return merciless{} }, 73 })
 }
 
 func TestVoiceIsRelayedInOrderAndSkipsGaps(t *testing.T) {
@@ -184,6 +199,26 @@ func TestVoiceIsRelayedInOrderAndSkipsGaps(t *testing.T) {
 		s.run(time.Second)
 		s.expect(enemy.conn.Refusals()[room.OverLimit] > 15 && enemy.Speak(make([]byte, message.MaxVoice+1)) != nil, "speech has no bound")
 	}, func(c *room.Config) { c.TeamVoice = true })
+}
+
+func TestALateFrameOfSpeechDoesNotMuteTheNextOwnerOfAnID(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		s.leave(b)
+		s.until("it has left", func() bool { return len(eventsOf[*message.Left](a)) == 1 })
+		a.Datagram(s.now, wire.AppendVoice(nil, message.Voice{From: b.id, Seq: 301, Data: []byte{1}}))
+		s.run(time.Second)
+
+		next, heard := s.join(at(20, 0), 180), 0
+		s.run(time.Second)
+		a.eachFrame = func() { heard += len(a.drawn.Voice) }
+		for range 50 {
+			s.must(next.Speak([]byte{2}))
+			s.run(20 * ms)
+		}
+		s.run(time.Second)
+		s.expect(next.id == b.id && (heard == 50 || !s.clean() && heard > 35), "heard %d of the 50 frames of body %d", heard, next.id)
+	})
 }
 
 func TestTheNextOwnerOfAnIDIsNotHidden(t *testing.T) {

@@ -104,10 +104,10 @@ func (c *Client) play(event message.Event) (own bool) {
 		}
 	case *message.Landed:
 		c.ground(e.ShotRef, int(e.Bullet), int(e.Bullet)+1)
+	case *message.Joined: // a datagram of the id's last owner may have come after it left
+		c.voices.forget(e.Player)
 	case *message.Left:
-		if e.Player < sim.MaxBodies {
-			c.voices.speakers[e.Player] = speaker{}
-		}
+		c.voices.forget(e.Player)
 	case *message.State:
 		c.setState(e)
 	}

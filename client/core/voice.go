@@ -65,6 +65,13 @@ func (v *voices) receive(now time.Duration, voice message.Voice, out *[]message.
 	v.release(now, out)
 }
 
+// forget starts a speaker afresh, for an id that changes hands.
+func (v *voices) forget(id sim.BodyID) {
+	if id < sim.MaxBodies {
+		v.speakers[id] = speaker{}
+	}
+}
+
 // release reports the frames that are next in order, or have waited long enough.
 func (v *voices) release(now time.Duration, out *[]message.Voice) {
 	overdue := func(h heldVoice) bool { return now-h.arrived >= voiceWindow }
