@@ -134,6 +134,17 @@ func TestEliminationWaitsInItsLobbyUntilAllAreReady(t *testing.T) {
 	}, builtin("teams"))
 }
 
+func TestALobbyWhoseOneSideHasLeftIsSplitAgain(t *testing.T) {
+	play(t, func(s *stage) {
+		p := s.enter(4)
+		s.expect(s.Team(p[0].id) == s.Team(p[2].id), "those who stay are on both sides already")
+		s.leave(p[1])
+		s.leave(p[3])
+		s.startMatch()
+		s.expect(s.Team(p[0].id)+s.Team(p[2].id) == 3 && s.Alive().Len() == 2, "the teams are %d and %d", s.Team(p[0].id), s.Team(p[2].id))
+	}, builtin("teams"))
+}
+
 func TestEliminationScoresRoundsDrawsAndARematch(t *testing.T) {
 	play(t, func(s *stage) {
 		p := s.enter(2)

@@ -201,6 +201,27 @@ func TestMutualLethalShots(t *testing.T) {
 	}
 }
 
+func TestARunnersTradeStartsWhereItsPlayerWas(t *testing.T) {
+	t.Parallel()
+	for name, view := range map[string]func(*room.Config){"first person": unchanged, "third person": thirdPerson} {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(s *stage) {
+				a, b := s.duel()
+				a.Right = sim.FullAxis
+				a.eachFrame = func() { a.Aim = geom.AimAlong(a.hitbox(b, torso).B.Sub(a.drawn.Camera)) }
+				for _, unaware := range []time.Duration{0, 30 * ms} {
+					a.spawn(at(0, 0), 0)
+					s.run(time.Second)
+					s.slay(b.id, a)
+					s.run(unaware)
+					shot := a.shoot(a.Aim)()
+					s.expect(shot.Ack.Result == weapons.Hit && shot.Origin.Dist(shot.Ack.Origin) < 0.01, "%v after its death: %+v", unaware, shot)
+				}
+			}, view, func(c *room.Config) { c.Trades = true })
+		})
+	}
+}
+
 func TestAShotNeverStartsFromWithinATeleport(t *testing.T) {
 	play(t, func(s *stage) {
 		a, _ := s.duel()
