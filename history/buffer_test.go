@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 )
 
 // runner returns a buffer of 64 ticks that has recorded ticks 1 to last, with
@@ -40,6 +41,43 @@ func TestNewestIsTheLastFrameRecorded(t *testing.T) {
 	}
 	if got := runner(100).Newest().Tick; got != 100 {
 		t.Errorf("the newest frame is of tick %d, want 100", got)
+	}
+}
+
+func TestPassed(t *testing.T) {
+	whole, sparse, teleported, absent := runner(100), runner(0), runner(100), runner(100)
+	for tick := sim.Tick(4); tick <= 100; tick += 4 {
+		sparse.Record(tick, sim.BodySet{1}).Samples[0] = at(float64(tick))
+	}
+	teleported.frames.Get(90).Samples[0].Teleports++
+	absent.frames.Get(90).Present = sim.BodySet{}
+	stint := at(0).Stint
+
+	for name, c := range map[string]struct {
+		buffer *Buffer
+		point  geom.Vec3
+		since  sim.Tick
+		want   bool
+	}{
+		"where it is":               {whole, geom.Vec3{X: 100.2}, 100, true},
+		"where it is going":         {whole, geom.Vec3{X: 100.3}, 0, false},
+		"beside its way":            {whole, geom.Vec3{X: 80.5, Y: 0.2}, 0, true},
+		"too far beside it":         {whole, geom.Vec3{X: 80.5, Y: 0.3}, 0, false},
+		"at the first tick asked":   {whole, geom.Vec3{X: 80}, 80, true},
+		"before it":                 {whole, geom.Vec3{X: 79.5}, 80, false},
+		"before history":            {whole, geom.Vec3{X: 36}, 0, false},
+		"between distant snapshots": {sparse, geom.Vec3{X: 82}, 0, true},
+		"since a teleport":          {teleported, geom.Vec3{X: 91}, 0, true},
+		"across one":                {teleported, geom.Vec3{X: 90.5}, 0, false},
+		"before it was absent":      {absent, geom.Vec3{X: 85}, 0, false},
+		"in an empty buffer":        {runner(0), geom.Vec3{}, 0, false},
+	} {
+		if got := c.buffer.Passed(0, stint, c.point, 0.25, c.since); got != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+	if whole.Passed(5, stint, geom.Vec3{X: 100}, 0.25, 0) || whole.Passed(0, sim.Stint{Life: 99}, geom.Vec3{X: 100}, 0.25, 0) {
+		t.Error("another body, or another life, has been there")
 	}
 }
 

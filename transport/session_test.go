@@ -120,6 +120,26 @@ func TestFullInboxMakesEventsWait(t *testing.T) {
 	}
 }
 
+func TestLastEventIsTheTimeOfArrivalAndNotOfPolling(t *testing.T) {
+	contract(t, func(t *testing.T, a, b Session) {
+		if last := b.Stats().LastEvent; !last.IsZero() {
+			t.Errorf("before any event, LastEvent = %v", last)
+		}
+		for range 2 {
+			time.Sleep(time.Second)
+			sent := time.Now()
+			sendAll(t, a, Event, "timed")
+			time.Sleep(time.Second)
+			sendAll(t, a, Datagram, "not an event")
+			time.Sleep(time.Second)
+			must(t, b.Poll(ignore))
+			if took := b.Stats().LastEvent.Sub(sent); took < 0 || took > 10*time.Millisecond {
+				t.Errorf("LastEvent is %v after the event was sent", took)
+			}
+		}
+	})
+}
+
 func TestCloseFollowsTheLastEvent(t *testing.T) {
 	contract(t, func(t *testing.T, a, b Session) {
 		events := numbers(0, 3*maxInboxEvents)

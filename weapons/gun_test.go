@@ -97,3 +97,43 @@ func TestAReserveRunsOut(t *testing.T) {
 		t.Errorf("fired %d, and has %+v", shots, g.Ammo)
 	}
 }
+
+func TestAGunThatCannotReloadHasOneMagazine(t *testing.T) {
+	g := NewGun(&Spec{Interval: 10 * time.Millisecond, Magazine: 2, NoReload: true}, 100)
+	shoot(t, &g, 100, fired, 1)
+	g.Step(100, true)
+	shoot(t, &g, 101, fired, 0)
+	wait(&g, 101, 200)
+	shoot(t, &g, 201, Empty, 0)
+}
+
+func TestFireWithin(t *testing.T) {
+	type shot struct {
+		earliest, latest, at sim.Tick
+		want                 Result
+		rounds               int
+	}
+	volley := []shot{{100, 104, 100, fired, 2}, {100, 104, 102, fired, 1}, {100, 104, 104, fired, 0}}
+	for name, c := range map[string]struct {
+		reserve  int
+		noReload bool
+		shots    []shot
+	}{
+		"shots that arrive together are spaced out": {shots: volley},
+		"but not beyond the latest moment":          {shots: []shot{{100, 101, 100, fired, 2}, {100, 101, 0, TooFast, 2}, {100, 102, 102, fired, 1}}},
+		"an empty gun takes a whole reload":         {shots: append(volley, shot{106, 113, 0, Reloading, 0}, shot{106, 114, 114, fired, 2})},
+		"a short pause is no reload":                {shots: []shot{{100, 100, 100, fired, 2}, {109, 109, 109, fired, 1}}},
+		"a long one is":                             {shots: []shot{{100, 100, 100, fired, 2}, {110, 110, 110, fired, 2}}},
+		"a reserve runs out":                        {reserve: 1, shots: append(volley, shot{200, 200, 200, fired, 0}, shot{300, 300, 0, Empty, 0})},
+		"a gun that cannot reload":                  {noReload: true, shots: append(volley, shot{200, 200, 0, Empty, 0})},
+	} {
+		spec := newPistol().Spec
+		spec.Reserve, spec.NoReload = c.reserve, c.noReload
+		g := NewGun(spec, 100)
+		for i, s := range c.shots {
+			if at, got := g.FireWithin(s.earliest.Time(), s.latest.Time()); got != s.want || at != s.at.Time() || g.Rounds != s.rounds {
+				t.Errorf("%s: shot %d got %v at tick %d with %d rounds left, want %+v", name, i, got, at.Tick(), g.Rounds, s)
+			}
+		}
+	}
+}

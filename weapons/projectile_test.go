@@ -67,3 +67,32 @@ func TestBlast(t *testing.T) {
 		}
 	}
 }
+
+func TestASmearedBodyIsMetAllAlongItsWay(t *testing.T) {
+	tracer, scene := newRange(t), &Scene{Bodies: []history.Body{standing(1, 10)}, Smear: []geom.Vec3{{Y: 4}}}
+	for y, want := range map[float64]Result{-0.5: Miss, 0: Hit, 1: Hit, 2.5: Hit, 4: Hit, 4.5: Miss} {
+		from, to := Bullet{Pos: geom.Vec3{Y: y, Z: 1.1}}, Bullet{Pos: geom.Vec3{X: 15, Y: y, Z: 1.1}, Time: sim.OneTick}
+		if got := tracer.Sweep(&Projectile{}, from, to, scene, shooter); got.Result != want || want == Hit && got.Hitbox != torso {
+			t.Errorf("%v m along: got %+v, want %v", y, got, want)
+		}
+	}
+}
+
+func TestFromCentreMeasuresToABodysPosition(t *testing.T) {
+	tracer, splash := newRange(t), Splash{Radius: 10, Damage: 100, Lethal: 2}
+	tracer.FromCentre = true
+	for x, want := range map[float64]int{18: 70, 14: 50, 8.3: 0, 20.5: 0} { // the last is behind the wall
+		body := standing(1, x)
+		if got := tracer.Blast(&splash, geom.Vec3{X: 18, Z: 3}, &body, &Scene{}); got != want {
+			t.Errorf("a body at %v takes %d, want %d", x, got, want)
+		}
+	}
+
+	scene := &Scene{Bodies: []history.Body{standing(1, 10)}}
+	for height, want := range map[float64]float64{0.6: 9.2, 1.1: 9.82, 2: 15} { // by the fuse, by a touch, and over the head
+		from, to := Bullet{Pos: geom.Vec3{Z: height}}, Bullet{Pos: geom.Vec3{X: 15, Z: height}, Time: sim.OneTick}
+		if got := tracer.Sweep(&Projectile{Fuse: 1}, from, to, scene, shooter); math.Abs(got.Distance-want) > 1e-6 || (got.Result == Hit) != (want < 15) {
+			t.Errorf("at a height of %v: got %+v, want it to end at %v", height, got, want)
+		}
+	}
+}

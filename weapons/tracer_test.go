@@ -105,6 +105,36 @@ func TestAShotAtAnyHitboxOfAnyPoseFindsTheNearest(t *testing.T) {
 	})
 }
 
+func TestFirstListedNamesTheFirstHitboxInLineAtTheNearestOnesDistance(t *testing.T) {
+	tracer, scene := newRange(t), &Scene{Bodies: []history.Body{standing(1, 10)}}
+	tracer.FirstListed = true
+	for height, want := range map[float64]uint8{1.4: torso, 1.65: head} { // the lower goes through an arm first
+		ray := geom.Ray{Origin: geom.Vec3{X: 10, Y: 5, Z: height}, Dir: geom.Vec3{Y: -1}}
+		got, nearest := tracer.Trace(ray, 100, scene, shooter), newRange(t).Trace(ray, 100, scene, shooter)
+		if got.Result != Hit || got.Hitbox != want || got.Distance != nearest.Distance || want == torso && nearest.Hitbox != arm {
+			t.Errorf("at a height of %v: got %+v, and the nearest is %+v", height, got, nearest)
+		}
+	}
+}
+
+func TestGap(t *testing.T) {
+	tracer, body := newRange(t), standing(1, 10)
+	for name, c := range map[string]struct {
+		from, to geom.Vec3
+		want     float64
+	}{
+		"through the torso": {geom.Vec3{Z: 1.1}, geom.Vec3{X: 15, Z: 1.1}, 0},
+		"over the head":     {geom.Vec3{Z: 2}, geom.Vec3{X: 15, Z: 2}, 0.205},
+		"beside an arm":     {geom.Vec3{Y: 1, Z: 1.4}, geom.Vec3{X: 15, Y: 1, Z: 1.4}, 0.71},
+		"stopping short":    {geom.Vec3{Z: 1.1}, geom.Vec3{X: 9, Z: 1.1}, 0.82},
+		"of no length":      {geom.Vec3{X: 9, Z: 1.1}, geom.Vec3{X: 9, Z: 1.1}, 0.82},
+	} {
+		if got := tracer.Gap(geom.Segment{A: c.from, B: c.to}, &body); !(math.Abs(got-c.want) < 1e-6) {
+			t.Errorf("%s: the gap is %v, want %v", name, got, c.want)
+		}
+	}
+}
+
 func TestTraceAllocatesNothing(t *testing.T) {
 	tracer, scene := newRange(t), &Scene{Bodies: []history.Body{standing(1, 10)}}
 	if allocs := testing.AllocsPerRun(10, func() { tracer.Trace(alongX(1.1), 100, scene, shooter) }); allocs != 0 {
