@@ -49,7 +49,7 @@ func (b *Buffer) Rewind(dst []Body, view View) []Body {
 // stint and in no frame before a tick.
 func (b *Buffer) Passed(id sim.BodyID, stint sim.Stint, point geom.Vec3, distance float64, since sim.Tick) bool {
 	var way geom.Segment
-	for tick, started := b.newest, false; tick >= since; tick-- {
+	for tick, started := b.newest, false; tick >= max(since, b.newest-b.Span()); tick-- {
 		frame := b.frames.Get(tick)
 		if frame == nil {
 			continue

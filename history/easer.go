@@ -11,21 +11,22 @@ type Easer struct {
 	buffer  *Buffer
 	perTime float64
 	drawn   Ring[[]Body] // at the moment that each frame arrives
+	before  []Body       // scratch space
 }
 
 // NewEaser returns an easer over the frames of b. With a speed of 0, it draws
 // the newest snapshot as it is.
 func (b *Buffer) NewEaser(speed float64, rate sim.Rate) *Easer {
-	return &Easer{b, speed / float64(sim.Time(rate)*sim.OneTick), NewRing[[]Body](b.Span())}
+	return &Easer{b, speed / float64(sim.Time(rate)*sim.OneTick), NewRing[[]Body](b.Span()), nil}
 }
 
 // Record takes in each frame of the buffer, once it is filled in.
 func (e *Easer) Record(frame *Frame) {
-	before := e.At(nil, frame.Tick.Time())
+	e.before = e.At(e.before[:0], frame.Tick.Time())
 	drawn := e.drawn.Put(frame.Tick)
 	*drawn = Blend((*drawn)[:0], e.buffer.precision, frame, frame, 0)
 	for i := range *drawn {
-		if was := Find(before, &(*drawn)[i]); was != nil && e.perTime > 0 {
+		if was := Find(e.before, &(*drawn)[i]); was != nil && e.perTime > 0 {
 			(*drawn)[i].Pose = was.Pose
 		}
 	}
@@ -49,7 +50,7 @@ func (e *Easer) At(dst []Body, t sim.Time) []Body {
 	return dst
 }
 
-// decay is exp(-x) to within 1e-5, with the same bits on every platform.
+// decay is exp(-x) to within 1e-4, with the same bits on every platform.
 func decay(x float64) float64 {
 	x = float64(x / 16)
 	y := 1 / (1 + float64(x*(1+float64(x*(0.5+x/6)))))

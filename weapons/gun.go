@@ -94,10 +94,8 @@ func (g *Gun) Step(tick sim.Tick, reload bool) {
 // fire allows, and a pause that was long enough for a reload was one.
 func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result Result) {
 	fired = max(earliest, g.Due())
-	if loaded := g.cadence.last + g.reloadTicks.Time(); loaded <= latest && g.loadable() > 0 {
-		if g.Rounds == 0 {
-			fired = max(fired, loaded)
-		}
+	if loaded := g.cadence.last + g.reloadTicks.Time(); g.loadable() > 0 && (loaded <= fired || g.Rounds == 0 && loaded <= latest) {
+		fired = max(fired, loaded)
 		g.load()
 	}
 	switch {

@@ -82,7 +82,7 @@ func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse floa
 	}
 	hitboxes := t.place(body)
 	if t.FromCentre && fuse > 0 {
-		t.hitboxes = append(hitboxes, geom.Capsule{Segment: geom.Segment{A: body.Pose.Pos, B: body.Pose.Pos}, Radius: fuse})
+		t.hitboxes = append(t.hitboxes, geom.Capsule{Segment: geom.Segment{A: body.Pose.Pos, B: body.Pose.Pos}, Radius: fuse})
 		hitboxes, fuse = t.hitboxes, 0
 	}
 	distance, listed := limit, -1
@@ -102,13 +102,24 @@ func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse floa
 	return distance, hitbox, ok
 }
 
-// smeared returns where ray meets a capsule at either end of a move, or the ways of its ends.
+// smeared returns where ray meets a capsule anywhere along a move.
 func smeared(ray geom.Ray, c geom.Capsule, move geom.Vec3) (distance float64, ok bool) {
 	if distance, ok = ray.Capsule(c); move == (geom.Vec3{}) {
 		return distance, ok
 	}
 	a, b := c.A.Add(move), c.B.Add(move)
-	for _, c.Segment = range [...]geom.Segment{{A: a, B: b}, {A: c.A, B: a}, {A: c.B, B: b}} {
+	for _, edge := range [...]geom.Segment{{A: a, B: b}, {A: c.A, B: a}, {A: c.B, B: b}} {
+		if d, hit := ray.Capsule(geom.Capsule{Segment: edge, Radius: c.Radius}); hit && (!ok || d < distance) {
+			distance, ok = d, true
+		}
+	}
+	// Those bound a parallelogram, through the middle of which the ray may pass.
+	axis := c.B.Sub(c.A)
+	normal := axis.Cross(move)
+	if facing := ray.Dir.Dot(normal); facing != 0 {
+		crossing := ray.At(c.A.Sub(ray.Origin).Dot(normal) / facing).Sub(c.A)
+		share := min(max(axis.Cross(crossing).Dot(normal)/normal.Dot(normal), 0), 1)
+		c.A, c.B = c.A.AddScaled(move, share), c.B.AddScaled(move, share)
 		if d, hit := ray.Capsule(c); hit && (!ok || d < distance) {
 			distance, ok = d, true
 		}

@@ -35,6 +35,7 @@ func startServer(t *testing.T, args ...string) string {
 		}
 	})
 	address, _ := bufio.NewReader(stdout).ReadString('\n')
+	go func() { _, _ = io.Copy(io.Discard, stdout) }()
 	return strings.TrimSpace(address)
 }
 
