@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
@@ -77,10 +78,14 @@ type Client struct {
 	flights   []flight
 	state     map[string]string
 
-	trigger        weapons.Trigger
-	boom           geom.Vec3
-	tracer         *weapons.Tracer
-	scene, targets weapons.Scene // of the last frame; and with the client's own body
+	trigger weapons.Trigger
+	boom    geom.Vec3
+	tracer  *weapons.Tracer
+	judging message.Judging
+	scene   weapons.Scene // of the last frame
+
+	targets, stepScene weapons.Scene // scratch space
+	earlier            []history.Body
 
 	stepped time.Duration // when Step last ran
 	frame   Frame

@@ -27,15 +27,17 @@ const (
 
 // flight is a projectile as the client flies it. That runs ahead of the server's
 // word, so one that seems to meet something is hidden, and flies on only if no
-// landing is reported.
+// landing is reported. One that the client claims for needs no such word.
 type flight struct {
 	Projectile
 	from, to weapons.Bullet // its last step
 	stopped  sim.Time       // when it seemed to meet something; 0 if it has not
+	claimed  bool
+	round    sim.Round
 }
 
 // launch starts the bullets of a shot, in place of any that were predicted for it.
-func (c *Client) launch(fired *message.Fired) {
+func (c *Client) launch(fired *message.Fired, claimed bool) {
 	spec := &c.game.Weapons[fired.Weapon]
 	if spec.Hitscan() {
 		return
@@ -45,7 +47,7 @@ func (c *Client) launch(fired *message.Fired) {
 		bullet := spec.Projectile.Launch(fired.Origin, velocity, fired.Time, c.game.TickRate)
 		c.flights = append(c.flights, flight{
 			Projectile: Projectile{ShotRef: fired.ShotRef, Index: fired.First + uint8(i), Weapon: fired.Weapon},
-			from:       bullet, to: bullet,
+			from:       bullet, to: bullet, claimed: claimed, round: c.self.state.Round,
 		})
 	}
 }
@@ -63,23 +65,20 @@ func (c *Client) ground(shot message.ShotRef, from, to int) {
 func (c *Client) drawFlights(dst []Projectile) []Projectile {
 	f, rate := &c.frame, c.game.TickRate
 	settled := (c.self.confirmed - rate.Ticks(landingGrace)).Time()
-	c.flights = slices.DeleteFunc(c.flights, func(fl flight) bool { return fl.to.End < settled })
+	c.flights = slices.DeleteFunc(c.flights, func(fl flight) bool { return fl.to.End < settled || fl.claimed && fl.round != c.self.state.Round })
 	if len(c.flights) == 0 {
 		return dst
 	}
 
-	c.targets.Bodies, c.targets.Covers = append(append(c.targets.Bodies[:0], f.Others...), f.Self), f.Covers
+	drawn := c.drawnTargets()
 	for i := range c.flights {
 		fl := &c.flights[i]
-		projectile, now := &c.game.Weapons[fl.Weapon].Projectile, c.clock.now
-		if projectile.Compensated && fl.Shooter == f.Self.ID {
+		now, atView := c.clock.now, c.game.Weapons[fl.Weapon].Projectile.Compensated && fl.Shooter == f.Self.ID
+		if atView {
 			now = f.View.Time()
 		}
 		for fl.to.Time < now && !fl.to.Spent() && fl.stopped <= max(settled, 0) {
-			fl.from, fl.to, fl.stopped = fl.to, projectile.Step(fl.to, rate), 0
-			if impact := c.tracer.Sweep(projectile, fl.from, fl.to, &c.targets, fl.Shooter); impact.Result != weapons.Miss {
-				fl.stopped = fl.from.Time + sim.Time(float64(fl.to.Time-fl.from.Time)*impact.Distance/max(fl.from.Pos.Dist(fl.to.Pos), 1e-9))
-			}
+			c.advance(fl, drawn, atView)
 		}
 		if now <= fl.to.Time && (fl.stopped == 0 || now <= fl.stopped) {
 			share := max(float64(now-fl.from.Time), 0) / float64(max(fl.to.Time-fl.from.Time, 1))
@@ -88,4 +87,22 @@ func (c *Client) drawFlights(dst []Projectile) []Projectile {
 		}
 	}
 	return dst
+}
+
+// advance flies one step of a projectile among the bodies that are drawn.
+func (c *Client) advance(fl *flight, scene *weapons.Scene, atView bool) {
+	spec := &c.game.Weapons[fl.Weapon]
+	if fl.from, fl.to, fl.stopped = fl.to, spec.Projectile.Step(fl.to, c.game.TickRate), 0; atView {
+		scene = c.targetsAt(fl.to.Time)
+	}
+	impact := c.tracer.Sweep(&spec.Projectile, fl.from, fl.to, scene, fl.Shooter)
+	if impact.Result == weapons.Miss {
+		return
+	}
+	move := fl.to.Pos.Sub(fl.from.Pos)
+	fl.stopped = fl.from.Time + sim.Time(float64(fl.to.Time-fl.from.Time)*impact.Distance/max(move.Len(), 1e-9))
+	if fl.claimed {
+		c.claim(message.Claim{Shot: fl.Shot, Bullet: fl.Index, Distance: fl.from.Flown}, spec, geom.Ray{Origin: fl.from.Pos, Dir: move.Unit()}, impact, scene)
+		fl.to.End = fl.to.Time
+	}
 }

@@ -3,6 +3,7 @@ package core
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
@@ -98,12 +99,18 @@ func (c *Client) play(event message.Event) (own bool) {
 			c.err = errors.New("the server fired a weapon that its game does not have")
 			return true
 		}
-		if c.launch(e); e.Shooter == c.welcome.You {
+		if own = e.Shooter == c.welcome.You; own {
 			c.ledger.shown = *e
-			return true
+		}
+		if !own || !c.ledger.claimed(e.ShotRef) {
+			c.launch(e, false)
 		}
 	case *message.Landed:
-		c.ground(e.ShotRef, int(e.Bullet), int(e.Bullet)+1)
+		c.flights = slices.DeleteFunc(c.flights, func(f flight) bool { return f.ShotRef == e.ShotRef && f.Index == e.Bullet && !f.claimed })
+	case *message.Judging:
+		c.judging = *e
+	case *message.Rejected:
+		c.stats.Rejected++
 	case *message.Joined: // a datagram of the id's last owner may have come after it left
 		c.voices.forget(e.Player)
 	case *message.Left:
@@ -111,7 +118,7 @@ func (c *Client) play(event message.Event) (own bool) {
 	case *message.State:
 		c.setState(e)
 	}
-	return false
+	return own
 }
 
 // begin sets the client up for the game that a welcome describes.

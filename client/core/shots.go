@@ -18,8 +18,10 @@ type Shot struct {
 	ID     weapons.ShotID
 	Weapon uint8
 	Origin geom.Vec3
-	Aim    geom.Aim // with recoil and without spread, which only the ack reveals
+	Aim    geom.Aim // with recoil; and with spread if Claimed, which otherwise only the ack reveals
 	View   history.View
+	// Claimed is set if the room's judge left the shot's hits to this client.
+	Claimed bool
 	// Predicted is against the frame that was on screen. For a projectile it is
 	// Launched, and the frame's Projectiles show the rest.
 	Predicted weapons.Impact
@@ -30,7 +32,9 @@ type Shot struct {
 
 // Surprise reports whether a settled shot met another body than predicted, or
 // none: only then does the ack call for an effect of its own.
-func (s *Shot) Surprise() bool { return s.Predicted.Target != s.Ack.Target }
+func (s *Shot) Surprise() bool {
+	return s.Ack.Result != weapons.Deferred && s.Predicted.Target != s.Ack.Target
+}
 
 // Fire fires one shot into the last frame, if the body lives and its gun is ready.
 // In third person the aim is the camera's. The request leaves with the next input.
@@ -65,25 +69,23 @@ func (c *Client) fire(aim geom.Aim) (Shot, weapons.Result) {
 	c.ledger.last++
 
 	sight, line := c.line(aim)
-	shot := Shot{ID: c.ledger.last, Weapon: p.arms.Weapon(slot), Origin: line.Origin, Aim: line.Turned(recoil), View: f.View}
-	if c.game.Physics.Perspective == sim.TopDown {
-		shot.Aim.Pitch = 0
-	}
-	if spec.Hitscan() {
-		shot.Predicted = c.tracer.Trace(geom.Ray{Origin: shot.Origin, Dir: shot.Aim.Dir()}, spec.Range, &c.scene, f.Self.ID)
+	shot := Shot{ID: c.ledger.last, Weapon: p.arms.Weapon(slot), Origin: line.Origin, View: f.View, Claimed: c.Judge() != message.ServerJudge}
+	if aims := c.bullets(&shot, line, recoil); spec.Hitscan() {
+		c.scan(&shot, aims)
 	} else {
-		shot.Predicted = weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
-		fired := message.Fired{
-			Time: message.FiredAt(tick, p.moment), ShotRef: message.ShotRef{Shooter: f.Self.ID, Shot: shot.ID}, Weapon: shot.Weapon, Origin: shot.Origin,
-			Bullets: slices.Repeat([]geom.Vec3{spec.Projectile.Velocity(shot.Aim, p.steps.Get(p.made).body.Vel)}, spec.Bullets()),
+		shot.Aim, shot.Predicted = aims[0], weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
+		fired := message.Fired{Time: message.FiredAt(tick, p.moment), ShotRef: message.ShotRef{Shooter: f.Self.ID, Shot: shot.ID}, Weapon: shot.Weapon, Origin: shot.Origin}
+		for _, aim := range aims {
+			fired.Bullets = append(fired.Bullets, spec.Projectile.Velocity(aim, p.steps.Get(p.made).body.Vel))
 		}
 		if spec.Projectile.Compensated {
 			fired.Time = f.View.Time()
 		}
-		c.launch(&fired)
+		c.launch(&fired, shot.Claimed)
 	}
 	c.ledger.open = append(c.ledger.open, entry{Shot: shot, tick: tick, request: message.Fire{
 		Shot: shot.ID, Life: p.state.Life, Round: p.state.Round, Seq: p.seq(tick), Moment: p.moment, Slot: slot, Sight: sight, View: shot.View,
+		Claims: shot.Claimed,
 	}})
 	report(&c.news.fired, shot)
 	return shot, shot.Predicted.Result
@@ -143,6 +145,11 @@ func (l *ledger) rescue(oldest sim.Tick, peer Peer) {
 			waiting--
 		}
 	}
+}
+
+// claimed reports whether a shot that is still open is one that the client claims for.
+func (l *ledger) claimed(shot message.ShotRef) bool {
+	return !shot.Held && slices.ContainsFunc(l.open, func(e entry) bool { return e.ID == shot.Shot && e.Claimed })
 }
 
 func (l *ledger) settle(ack *message.FireAck) Shot {

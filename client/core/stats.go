@@ -17,6 +17,8 @@ type Stats struct {
 	// each that did. Spawns, deaths and teleports do not count.
 	Correction Tally
 
+	Claims, Rejected int // hits claimed, and those of them that the server answered with a rejection
+
 	Skipped int // messages of unknown types, and datagrams that did not parse
 }
 
@@ -26,7 +28,7 @@ func (s Stats) Plus(t Stats) Stats {
 		SyncBytes: s.SyncBytes.plus(t.SyncBytes), UpdBytes: s.UpdBytes.plus(t.UpdBytes), EventBytes: s.EventBytes.plus(t.EventBytes),
 		RTT: s.RTT.plus(t.RTT), InputAge: s.InputAge.plus(t.InputAge),
 		FacingError: s.FacingError.plus(t.FacingError), Correction: s.Correction.plus(t.Correction),
-		Skipped: s.Skipped + t.Skipped,
+		Claims: s.Claims + t.Claims, Rejected: s.Rejected + t.Rejected, Skipped: s.Skipped + t.Skipped,
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 type timeline struct {
 	snapshots     *wire.Snapshots
 	maxSpan       sim.Tick
+	precision     sim.Precision
 	first, newest sim.Tick // of the whole snapshots
 
 	delay cushion  // from the view to local time
@@ -22,7 +23,7 @@ type timeline struct {
 }
 
 func newTimeline(game *message.Game, snapshots *wire.Snapshots) timeline {
-	return timeline{snapshots: snapshots, maxSpan: game.MaxSpan(), delay: newCushion(game.TickRate, cushionSpec{
+	return timeline{snapshots: snapshots, maxSpan: game.MaxSpan(), precision: game.Precision, delay: newCushion(game.TickRate, cushionSpec{
 		memory: 5 * time.Second, maxDepth: game.MaxViewDelay(), warmUp: game.PublishEvery.Time(),
 	})}
 }
@@ -53,13 +54,23 @@ func (t *timeline) view(local sim.Time) history.View {
 	t.delay.move(local)
 	t.seen = t.newest
 
-	has := func(tick sim.Tick) bool { return t.snapshots.Whole(tick) != nil }
-	if !has(t.newest) { // pushed out by parts of later snapshots that never became whole
+	if !t.has(t.newest) { // pushed out by parts of later snapshots that never became whole
 		return t.last
 	}
-	view := history.ViewAt(local-t.delay.offset(), t.newest, t.maxSpan, has)
-	if view.Time() >= t.last.Time() || !has(t.last.From) || !has(t.last.To) {
+	view := history.ViewAt(local-t.delay.offset(), t.newest, t.maxSpan, t.has)
+	if view.Time() >= t.last.Time() || !t.has(t.last.From) || !t.has(t.last.To) {
 		t.last = view
 	}
 	return t.last
+}
+
+func (t *timeline) has(tick sim.Tick) bool { return t.snapshots.Whole(tick) != nil }
+
+// bodiesAt appends the other bodies as they would be drawn at a moment.
+func (t *timeline) bodiesAt(dst []history.Body, moment sim.Time) []history.Body {
+	view := history.ViewAt(moment, t.newest, t.maxSpan, t.has)
+	if from, to := t.snapshots.Whole(view.From), t.snapshots.Whole(view.To); from != nil && to != nil {
+		return history.Blend(dst, t.precision, &from.Frame, &to.Frame, view.Fraction)
+	}
+	return dst
 }
