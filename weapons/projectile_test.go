@@ -78,6 +78,16 @@ func TestASmearedBodyIsMetAllAlongItsWay(t *testing.T) {
 	}
 }
 
+func TestASmearedCapsuleHasNoHoleInItsMiddle(t *testing.T) {
+	pole, move := geom.Capsule{Segment: geom.Segment{A: geom.Vec3{X: 10}, B: geom.Vec3{X: 10, Z: 4}}, Radius: 0.1}, geom.Vec3{Y: 4}
+	for y, want := range map[float64]bool{-0.2: false, 2: true, 4.2: false} {
+		d, hit := smeared(geom.Ray{Origin: geom.Vec3{Y: y, Z: 2}, Dir: geom.Vec3{X: 1}}, pole, move)
+		if hit != want || hit && math.Abs(d-9.9) > 1e-9 {
+			t.Errorf("%v m along: got %v after %v m", y, hit, d)
+		}
+	}
+}
+
 func TestFromCentreMeasuresToABodysPosition(t *testing.T) {
 	tracer, splash := newRange(t), Splash{Radius: 10, Damage: 100, Lethal: 2}
 	tracer.FromCentre = true
