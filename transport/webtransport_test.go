@@ -17,7 +17,8 @@ func TestSilentPeerNeverBlocksSend(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
 		socket := &cable{PacketConn: r.network.Listen()}
-		client, server := r.connectFrom(socket, link.Conditions{RTT: 50 * time.Millisecond})
+		const rtt = 50 * time.Millisecond
+		client, server := r.connectFrom(socket, link.Conditions{RTT: rtt})
 		socket.unplugged.Store(true)
 		unplugged := time.Now()
 
@@ -42,7 +43,10 @@ func TestSilentPeerNeverBlocksSend(t *testing.T) {
 		}
 		wantError(t, "server", server.Poll(ignore), ErrTimeout)
 		wantDone(t, server, tick)
-		wantDone(t, client, keepAlivePeriod+tick)
+		// QUIC's idle timer restarts at the first ack-eliciting packet sent after the last
+		// one received, which for a quiet client is its keep-alive. A packet that had passed
+		// the cable arrives up to half a round trip late, and the link takes as long to drain.
+		wantDone(t, client, time.Until(unplugged.Add(keepAlivePeriod+idleTimeout+rtt+tick)))
 		wantError(t, "client", client.Poll(ignore), ErrTimeout)
 	})
 }
