@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -160,7 +161,7 @@ func (h *host) tick() {
 // stop closes whatever sessions are left. A panic ends only its own room.
 func (h *host) stop() {
 	if cause := recover(); cause != nil {
-		h.log.Error().Any("panic", cause).Bytes("stack", debug.Stack()).Msg("the room crashed")
+		h.log.Error().Str("panic", fmt.Sprint(cause)).Bytes("stack", debug.Stack()).Msg("the room crashed")
 		h.sayGoodbye()
 	}
 	h.mu.Lock()

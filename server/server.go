@@ -26,7 +26,7 @@ type Config struct {
 	// Rooms are the rooms by name: 1 to 64 letters, digits, '-' and '_'.
 	Rooms map[string]room.Config
 	// AdminToken is the bearer token of the routes under /admin. Without one they
-	// refuse everybody.
+	// refuse everybody. White space around it is ignored.
 	AdminToken string
 	// Log gets joins, departures and refusals, and kills and shots at debug and
 	// trace level. The zero value logs nothing.
@@ -49,7 +49,7 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{log: cfg.Log, adminToken: cfg.AdminToken, certificate: certificate, hosts: map[string]*host{}, levels: map[string][]byte{}}
+	s := &Server{log: cfg.Log, adminToken: strings.TrimSpace(cfg.AdminToken), certificate: certificate, hosts: map[string]*host{}, levels: map[string][]byte{}}
 	validName := regexp.MustCompile(`^[\w-]{1,64}$`)
 	for _, name := range slices.Sorted(maps.Keys(cfg.Rooms)) {
 		if !validName.MatchString(name) {
@@ -81,6 +81,9 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 		},
 	})
 	if err != nil {
+		for _, h := range s.hosts {
+			h.stop() // which frees whoever waits in Do, or on a session from Connect
+		}
 		return err
 	}
 
@@ -118,24 +121,36 @@ func (s *Server) Connect(roomName string) (transport.Session, error) {
 // Do calls f between two ticks of a room, on that room's goroutine, and waits for
 // it to return. That is the way to read or change a running room, as with
 // [room.Room.SetJudge]. Rules and hooks have their room already, and must not call Do.
+//
+// The error is nil exactly if f has returned. ctx bounds only the wait for f to start.
+// A panic in f closes the room.
 func (s *Server) Do(ctx context.Context, roomName string, f func(*room.Room)) error {
 	h := s.hosts[roomName]
 	if h == nil {
 		return fmt.Errorf("no room is named %.64q", roomName)
 	}
-	done := make(chan struct{})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	returned := make(chan bool, 1)
+	call := func() {
+		ok := false
+		defer func() { returned <- ok }()
+		f(h.room)
+		h.announce()
+		ok = true
+	}
 	select {
-	case h.calls <- func() { f(h.room); h.announce(); close(done) }:
+	case h.calls <- call:
+		if <-returned {
+			return nil
+		}
+		<-h.ended
 	case <-h.ended:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	select {
-	case <-done:
-		return nil
-	case <-h.ended:
-		return fmt.Errorf("the room %q has closed", roomName)
-	}
+	return fmt.Errorf("the room %q has closed", roomName)
 }
 
 // CertHashes returns the hashes by which clients can trust the server.
