@@ -102,6 +102,9 @@ func putTeams(r *room.Room, body struct {
 			if !r.Players().Has(id) {
 				return nil, fmt.Errorf("no player has the id %.64q", peer)
 			}
+			if teams[1-i].Has(id) {
+				return nil, fmt.Errorf("the player %.64q is in both teams", peer)
+			}
 			teams[i].Put(id, true)
 		}
 	}

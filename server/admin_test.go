@@ -77,6 +77,7 @@ func TestAdminRoutesRefuseBadRequests(t *testing.T) {
 			{teamsRoute, `{"teams":[["a"]]}`, "two lists"},
 			{teamsRoute, `{"teams":[[],[],["a"]]}`, "two lists"},
 			{teamsRoute, `{"teams":[["a"],["z"]]}`, `no player has the id "z"`},
+			{teamsRoute, `{"teams":[["a"],["a"]]}`, "both teams"},
 			{teamsRoute, `{"teams":[[""],[]]}`, `no player has the id ""`},
 		} {
 			s.refuse(c[0], c[1], http.StatusBadRequest, c[2])
@@ -116,7 +117,6 @@ func TestAnOperatorChoosesMapAndTeamsAndCallsARematch(t *testing.T) {
 		a, b := s.join("a", "Ada"), s.join("b", "Bo")
 		until(t, "the countdown starts", func() bool { return a.last("pickStart") != nil })
 
-		s.refuse(teamsRoute, `{"teams":[["a"],["a"]]}`, http.StatusConflict, "both teams")
 		s.refuse(teamsRoute, `{"teams":[["a","b"],[]]}`, http.StatusConflict, "the most is 1")
 		wantFields(t, s.call(teamsRoute, `{"teams":[["b"],["a"]]}`), `{"teams":[["b"],["a"]]}`)
 		until(t, "the round starts", func() bool { return a.last("round") != nil })
