@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/transport/link"
 )
 
@@ -217,5 +220,41 @@ func TestALegacyClientThatLeavesLosesTheRound(t *testing.T) {
 		}
 		s.stop()
 		wantFields(t, a.last("kick"), `{"reason":"closed"}`)
+	})
+}
+
+func TestAFullRoomsSyncsFitRealDatagrams(t *testing.T) {
+	source, err := game.Source("air")
+	check(t, err)
+	file := filepath.Join(t.TempDir(), "5v5.toml")
+	check(t, os.WriteFile(file, []byte(strings.Replace(string(source), "team_size = 1", "team_size = 5", 1)), 0o600))
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage(t, file)
+		var clients []*rawClient
+		for i := range 10 {
+			clients = append(clients, s.join(fmt.Sprintf("%036d", i), "pilot")) // as long as a UUID
+		}
+		until(t, "the round starts", func() bool { return clients[9].last("round") != nil })
+		for range 40 {
+			for i, c := range clients {
+				c.datagram(object{"t": "upd", "p": vec{-1000 * math.Pi, 100 * math.E, -100 * math.Phi * float64(i)}, "q": []float64{-math.Sqrt(0.1), -math.Sqrt(0.2), -math.Sqrt(0.3), math.Sqrt(0.4)}, "sp": 100})
+			}
+			time.Sleep(frame)
+		}
+		for _, c := range clients {
+			_, syncs, _ := c.received()
+			units, newest := map[float64]int{}, syncs[len(syncs)-1].number("tick")
+			for _, sync := range syncs {
+				units[sync.number("tick")] += len(sync.objects("lst"))
+			}
+			for tick := newest - 3; tick > newest-90; tick -= 3 {
+				if units[tick] != len(clients) {
+					t.Fatalf("%s got %d units of tick %v", c.id, units[tick], tick)
+				}
+			}
+			if wantSeqsRise(t, c); len(syncs) <= len(units) {
+				t.Errorf("%d syncs carried %d ticks, so none was split", len(syncs), len(units))
+			}
+		}
 	})
 }
