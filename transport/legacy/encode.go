@@ -23,14 +23,15 @@ func BitOf(set bool) Bit {
 	return 0
 }
 
-// Append appends a message. It leaves out an empty sender and a seq of 0. The
-// message's numbers must be finite, as those from [Parse] are.
+// Append appends a message. It leaves out an empty sender, and a seq of 0 except on
+// relayed voice, whose speaker may count from there. The message's numbers must be
+// finite, as those from [Parse] are.
 func Append(dst []byte, m Message, sender string, seq int64) []byte {
 	dst = strconv.AppendQuote(append(dst, `{"t":`...), m.kind())
 	if sender != "" {
 		dst = append(append(dst, `,"sender":`...), marshal(sender)...)
 	}
-	if seq != 0 {
+	if voice, _ := m.(Voice); seq != 0 || voice.From != "" {
 		dst = strconv.AppendInt(append(dst, `,"seq":`...), seq, 10)
 	}
 	fields := marshal(m)[1:]

@@ -10,6 +10,9 @@ import (
 const (
 	MaxMessage = 4096 // bytes
 	MaxID      = 64   // bytes of an id, a part, a weapon's or a game's name
+	// MaxVoice is the most bytes of base64 in a frame. With its speaker's id it is
+	// then still within MaxMessage.
+	MaxVoice = 3584
 
 	maxDepth     = 8
 	maxInherited = 128 // bytes of JSON
@@ -63,7 +66,7 @@ func (o *object) message() Message {
 	case "upd":
 		return Upd{o.pose(), o.number("sp")}
 	case "voice":
-		return Voice{Data: o.text("v")}
+		return o.voice()
 	case "frag":
 		return Frag{ID: o.whole("id"), Index: o.whole("i"), Count: o.whole("n"), Text: o.text("d")}
 	case "fire":
@@ -85,6 +88,15 @@ func (o *object) message() Message {
 	}
 }
 
+// voice refuses text that JSON would escape, which base64 never is. That would be
+// relayed at up to six times the size that its speaker was charged for.
+func (o *object) voice() Voice {
+	data := o.text("v")
+	o.expect(len(data) <= MaxVoice, ErrTooLarge)
+	o.expect(len(marshal(data)) == len(data)+len(`""`), ErrMalformed)
+	return Voice{Data: data}
+}
+
 func (o *object) pose() Pose {
 	pose := Pose{Pos: o.need("p")}
 	if q := o.numbers("q", 4); q != nil {
@@ -103,8 +115,8 @@ func (o *object) shot(form Form) Fire {
 	if form != Bomb || o.fields["d"] != nil {
 		f.Dir = o.need("d")
 	}
-	if tick, single := o.fields["view"].(float64); single {
-		f.View = []float64{tick}
+	if _, single := o.fields["view"].(float64); single {
+		f.View = []float64{o.number("view")}
 	} else {
 		f.View = o.numbers("view", 3)
 	}
