@@ -32,6 +32,8 @@ const (
 	speedBank = 300 * time.Millisecond
 	// poseGap is the longest that a steady client leaves between two poses, one being lost.
 	poseGap = 120 * time.Millisecond
+	// poseOutage is the longest run of lost datagrams that a round may start in.
+	poseOutage = 500 * time.Millisecond
 )
 
 func (r *Room) unitOf(id sim.BodyID) *legacy.Unit { return &r.legacy.Units[r.world.Status(id).Kind] }
@@ -48,8 +50,8 @@ func (r *Room) placed(p *player) bool {
 func (r *Room) legacyUpd(p *player, m legacy.Upd) {
 	t, pos := &p.conn.legacy.track, geom.Vec3(m.Pos)
 	unit, stale := r.unitOf(p.id), r.fromLastLife(p, pos)
-	lethal := unit.Floor != nil && pos.Z <= *unit.Floor || unit.Range > 0 && math.Sqrt(float64(pos.X*pos.X)+float64(pos.Y*pos.Y)) > unit.Range
-	if t.named, t.namedAt = pos, r.now; !r.world.Alive().Has(p.id) || stale && lethal {
+	lethal := r.lethal(unit, pos)
+	if t.named, t.namedAt = pos, r.now; !r.world.Alive().Has(p.id) || lethal && (stale || !r.inRound(p)) {
 		return
 	}
 	bank := float64(unit.TopSpeed * speedBank.Seconds())
@@ -70,9 +72,17 @@ func (r *Room) legacyUpd(p *player, m legacy.Upd) {
 	}
 	t.pose, t.speed, t.credit = pose.Rounded(), min(max(m.Speed, 0), unit.TopSpeed), min(max(credit, 0), bank)
 	t.life, t.at, t.stale = r.world.Status(p.id).Life, r.now, stale
-	if r.world.Put(p.id, t.pose.Body()); lethal {
+	body := t.pose.Body()
+	body.Pos = pos // unrounded, since claims are measured from it
+	if r.world.Put(p.id, body); lethal {
 		r.harm(p, weapons.Fatal)
 	}
+}
+
+// lethal reports whether a unit dies of being at a place.
+func (r *Room) lethal(unit *legacy.Unit, pos geom.Vec3) bool {
+	return pos.Z < r.Level().KillZ() || unit.Floor != nil && pos.Z <= *unit.Floor ||
+		unit.Range > 0 && math.Sqrt(float64(pos.X*pos.X)+float64(pos.Y*pos.Y)) > unit.Range
 }
 
 // fromLastLife reports whether a pose may have left before its client heard of the
@@ -80,8 +90,9 @@ func (r *Room) legacyUpd(p *player, m legacy.Upd) {
 // carrying on from the ones before. It neither kills nor counts as the life's first.
 func (r *Room) fromLastLife(p *player, pos geom.Vec3) bool {
 	t, rate := &p.conn.legacy.track, r.Rate()
-	soon := r.now-p.born <= rate.Ticks(2*p.conn.rtt+poseGap)
-	follows := t.namedAt != 0 && r.now-t.namedAt <= rate.Ticks(poseGap) && pos.Dist(t.named) <= r.unitOf(p.id).TopSpeed*poseGap.Seconds()
+	soon, silence := r.now-p.born <= rate.Ticks(2*p.conn.rtt+poseOutage), r.now-t.namedAt
+	follows := t.namedAt != 0 && silence <= rate.Ticks(poseOutage+poseGap) &&
+		pos.Dist(t.named) <= r.unitOf(p.id).TopSpeed*(r.seconds(silence)+poseGap.Seconds())
 	return (!r.placed(p) || t.stale) && soon && follows
 }
 
