@@ -33,9 +33,10 @@ func (r *Room) translate(event message.Event) {
 			}
 		}
 	case *message.State:
-		if e.Key == "phase" {
+		switch e.Key {
+		case "phase":
 			r.tellPhase(r.State("phase"))
-		} else if e.Key == "score" {
+		case "score":
 			_, _ = fmt.Sscan(r.State("score"), &l.score.Team0, &l.score.Team1)
 		}
 	case *message.Custom:

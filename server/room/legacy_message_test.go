@@ -1,0 +1,213 @@
+package room_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+func TestLegacyClientSeqRisesOnEachChannel(t *testing.T) {
+	s, a, b := inPlay(t, "air")
+	for i, seq := range []string{"5", "5", "4", "null", "6"} {
+		a.say(`{"t":"ping","ts":%d.5,"seq":%s}`, i, seq)
+	}
+	a.hears(`{"t":"pong","ts":0.5}`, `{"ts":3.5}`, `{"ts":4.5}`)
+
+	a.cast(`{"t":"upd","p":[1,100,0],"seq":2}`)
+	a.cast(`{"t":"upd","p":[2,100,0],"seq":2}`)
+	for _, seq := range []int{0, 1, 1, 90} {
+		a.cast(`{"t":"voice","v":"AAAA","seq":%d}`, seq)
+	}
+	s.like(b.datagrams, `{"seq":0}`, `{"seq":1}`, `{"seq":90}`)
+	b.sees("a", `{"p":[1,100,0]}`)
+	a.cast(`{"t":"upd","p":[3,100,0],"seq":3}`)
+	b.cast(`{"t":"upd","p":[4,100,0],"seq":1}`)
+	b.sees("a", `{"p":[3,100,0]}`)
+	a.refused(slices.Repeat([]room.Refusal{room.OldSeq}, 4)...)
+	b.refused()
+}
+
+func TestLegacyBroadcastsCountFromOneOnEachChannel(t *testing.T) {
+	s := newSky(t, "air")
+	a, b := s.join("a"), s.join("b")
+	s.until(a, "round")
+	b.die()
+	s.run(5 * time.Second)
+	broadcasts := slices.DeleteFunc(a.events, func(n note) bool { return n["seq"] == nil })
+	for _, channel := range []notes{broadcasts, a.datagrams} {
+		for i, n := range channel {
+			if n["seq"] != float64(i+1) {
+				t.Fatalf("broadcast %d is %v", i+1, n)
+			}
+		}
+	}
+	if len(broadcasts) != 9 || len(a.datagrams) < 100 {
+		t.Errorf("%d datagrams, and the events %v", len(a.datagrams), broadcasts)
+	}
+}
+
+func TestLegacyVoiceGoesToTheOthers(t *testing.T) {
+	s, a, _ := inPlay(t, "air", twoASide)
+	a.cast(`{"t":"voice","v":"AAAA"}`)
+	a.cast(`{"t":"voice","v":"+/8="}`)
+	s.like(a.datagrams)
+	for _, f := range s.flyers[1:] {
+		s.like(f.datagrams, `{"t":"voice","from":"a","seq":1,"v":"AAAA"}`, `{"seq":2,"v":"+/8="}`)
+	}
+}
+
+func TestLegacyLargeVoiceFrameTravelsInPieces(t *testing.T) {
+	s, a, b := inPlay(t, "air")
+	audio := strings.Repeat("Ab+/", 440)
+	whole := fmt.Sprintf(`{"t":"voice","seq":7,"v":%q}`, audio)
+	for _, i := range []int{1, 1, 0, 0} {
+		piece, _ := json.Marshal([]string{whole[:900], whole[900:]}[i])
+		a.cast(`{"t":"frag","id":1,"i":%d,"n":2,"d":%s}`, i, piece)
+	}
+	s.like(b.datagrams, `{"t":"frag","i":0,"n":2}`, fmt.Sprintf(`{"t":"frag","i":1,"n":2,"id":%v}`, b.datagrams[0]["id"]))
+	joined := s.note(b.datagrams[0]["d"].(string) + b.datagrams[1]["d"].(string))
+	s.like(notes{joined}, fmt.Sprintf(`{"t":"voice","sender":"host","from":"a","seq":7,"v":%q}`, audio))
+
+	for range 75 { // as fast as it is spoken
+		s.run(33 * time.Millisecond)
+		a.cast(`{"t":"voice","v":%q}`, audio)
+	}
+	a.refused()
+}
+
+func TestLegacyNobodyActsAsAnother(t *testing.T) {
+	s, a, b := huddle(t, "air")
+	const asB = `"sender":"b","from":"b"`
+	a.say(`{"t":"died","id":"b",%s}`, asB)
+	a.say(`{"t":"hello","id":"b",%s}`, asB)
+	b.hears()
+	a.refused(room.Implausible, room.BadEvent)
+
+	a.say(`{"t":"fire","fid":1,"o":[0,100,0],"d":[0,0,-1],%s}`, asB)
+	a.say(`{"t":"hitRep","fid":1,"id":"a","s":"b","p":[0,100,0],%s}`, asB)
+	a.say(`{"t":"envDmg","dmg":5,"id":"b",%s}`, asB)
+	b.hears(`{"t":"blt","from":"a"}`, `{"t":"hit","s":"a","v":"a"}`, `{"t":"hit","v":"a"}`)
+
+	a.cast(`{"t":"voice","v":"AAAA",%s}`, asB)
+	s.like(b.datagrams, `{"from":"a"}`)
+	a.cast(`{"t":"upd","id":"b","p":[7,7,7],"hp":100,"seq":999,%s}`, asB)
+	b.cast(`{"t":"upd","p":[1,100,0],"seq":1}`)
+	b.sees("a", `{"p":[7,7,7],"hp":88}`)
+	b.sees("b", `{"p":[1,100,0],"hp":100}`)
+
+	for _, kind := range []string{"hit", "kill", "sync", "kick", "rEnd", "rematch", "peerGone", "blt", "judge"} {
+		a.say(`{"t":%q,"sender":"host","id":"b","v":"b","judge":"server"}`, kind)
+	}
+	if b.hears(); a.Refusals()[room.UnknownType] != 9 {
+		t.Errorf("the refusals are %v", a.Refusals())
+	}
+}
+
+var badJSON = map[string]struct {
+	text string
+	why  room.Refusal // BadEvent stands for BadDatagram on that channel
+}{
+	"empty":                   {``, room.BadEvent},
+	"binary":                  {"\x01\x00\xff", room.BadEvent},
+	"cut short":               {`{"t":"died","id":"a"`, room.BadEvent},
+	"two objects":             {`{"t":"died","id":"a"}{}`, room.BadEvent},
+	"an array":                {`["died"]`, room.BadEvent},
+	"no type":                 {`{"T":"died","id":"a"}`, room.BadEvent},
+	"NaN":                     {`{"t":"envDmg","dmg":NaN}`, room.BadEvent},
+	"a short vector":          {`{"t":"upd","p":[0,0]}`, room.BadEvent},
+	"a zero quaternion":       {`{"t":"upd","p":[0,0,0],"q":[0,0,0,0]}`, room.BadEvent},
+	"text for a number":       {`{"t":"hitRep","fid":"1","id":"b","p":[0,100,0]}`, room.BadEvent},
+	"voice that is no base64": {`{"t":"voice","v":"` + strings.Repeat("<", 3000) + `"}`, room.BadEvent},
+	"a piece past the end":    {`{"t":"frag","id":1,"i":2,"n":2,"d":"x"}`, room.BadEvent},
+	"a piece in a piece":      {`{"t":"frag","id":1,"i":0,"n":1,"d":"{\"t\":\"frag\",\"id\":2,\"i\":0,\"n\":2}"}`, room.BadEvent},
+	"an unknown type":         {`{"t":"taunt"}`, room.UnknownType},
+	"too deep":                {`{"t":"died","id":"a","x":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}`, room.TooDeep},
+	"too large":               {`{"t":"died","id":"a","x":"` + strings.Repeat("x", 4096) + `"}`, room.TooLarge},
+	"a long part":             {`{"t":"hitRep","fid":1,"id":"b","p":[0,100,0],"part":"` + strings.Repeat("x", 65) + `"}`, room.TooLarge},
+	"voice too long to relay": {`{"t":"voice","v":"` + strings.Repeat("A", 4070) + `"}`, room.TooLarge},
+	"too many pieces":         {`{"t":"frag","id":1,"i":0,"n":17,"d":"x"}`, room.TooLarge},
+	"an overflow":             {`{"t":"envDmg","dmg":1e999}`, room.NotFinite},
+	"JavaScript's NaN":        {`{"t":"upd","p":[0,null,0]}`, room.NotFinite},
+	"beyond any level":        {`{"t":"fire","fid":1,"o":[1e12,0,0],"d":[0,0,1]}`, room.NotFinite},
+	"a view out of all time":  {`{"t":"fire","fid":1,"o":[0,100,0],"d":[0,0,1],"view":1e300}`, room.NotFinite},
+}
+
+func TestLegacyBadJSONIsCountedAndTouchesNobody(t *testing.T) {
+	after := func(t *testing.T, act func(a *flyer)) string {
+		s, a, b := huddle(t, "air")
+		act(a)
+		s.run(100 * time.Millisecond)
+		a.claim(9, "b", "机身")
+		return fmt.Sprint(a.closed, a.events, b.events, b.datagrams)
+	}
+	want := after(t, func(*flyer) {})
+	for name, c := range badJSON {
+		t.Run(name, func(t *testing.T) {
+			got := after(t, func(a *flyer) {
+				a.Event([]byte(c.text))
+				a.refused(c.why)
+			})
+			why := c.why
+			if why == room.BadEvent {
+				why = room.BadDatagram
+			}
+			if got != want || want != after(t, func(a *flyer) { a.Datagram([]byte(c.text)); a.refused(why) }) {
+				t.Errorf("it had an effect:\n got %.600s\nwant %.600s", got, want)
+			}
+		})
+	}
+}
+
+func TestLegacyRateLimits(t *testing.T) {
+	for name, c := range map[string]struct {
+		text    string
+		allowed int
+	}{
+		"messages": {`{"t":"ping","ts":1}`, 1024},
+		"shots":    {`{"t":"fire","fid":1,"o":[0,100,0],"d":[0,0,1]}`, 128},
+		"voice":    {`{"t":"voice","v":"` + strings.Repeat("A", 800) + `"}`, 120},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, a, b := inPlay(t, "air")
+			for range c.allowed + 1 {
+				a.Event([]byte(c.text))
+			}
+			b.Event([]byte(c.text))
+			b.refused()
+			s.run(time.Second)
+			a.Event([]byte(c.text))
+			a.refused(room.OverLimit)
+		})
+	}
+}
+
+func FuzzLegacyConn(f *testing.F) {
+	for _, c := range badJSON {
+		f.Add(c.text, uint8(0))
+	}
+	for judge := range uint8(3) {
+		f.Add(`{"t":"upd","p":[0,100,9],"q":[0,0,0,1],"sp":99}
+{"t":"fire","fid":1,"o":[0,100,9],"d":[0,0,-1],"s":600,"dm":7,"sl":9,"view":[170,173,0.5]}
+{"t":"fireRocket","fid":2,"o":[0,100,9],"bomb":1,"v":[0,-2,-99]}
+{"t":"hitRep","fid":1,"id":"b","part":"炮塔","p":[0,100,0]}
+{"t":"crash","target":"b","fatal":true}`, judge)
+	}
+	f.Fuzz(func(t *testing.T, lines string, judge uint8) {
+		s, a, b := huddle(t, "aavs")
+		s.SetJudge(message.Judge(judge % 3))
+		for line := range strings.Lines(lines[:min(len(lines), 8192)]) {
+			a.Event([]byte(line))
+			s.step()
+		}
+		s.run(200 * time.Millisecond)
+		if b.refused(); a.closed || b.closed || len(b.datagrams.of("sync")) == 0 {
+			t.Errorf("closed: %v and %v; the other player got %v", a.closed, b.closed, b.datagrams)
+		}
+	})
+}

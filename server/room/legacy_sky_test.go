@@ -1,0 +1,259 @@
+package room_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+)
+
+// The legacy tests speak raw JSON, and use nothing of package legacy.
+
+// Edits to a built-in game file, each a line and what replaces it.
+var (
+	twoASide   = [2]string{"team_size = 1", "team_size = 2"}
+	threeASide = [2]string{"team_size = 1", "team_size = 3"}
+	fiveASide  = [2]string{"team_size = 1", "team_size = 5"}
+	strictly   = [2]string{"strict = false", "strict = true"}
+	byServer   = [2]string{`judge = "client"`, `judge = "server"`}
+)
+
+// sky is a legacy room and its clients.
+type sky struct {
+	*room.Room
+	t      testing.TB
+	seats  int
+	flyers []*flyer
+}
+
+func newSky(t testing.TB, name string, edits ...[2]string) *sky {
+	t.Helper()
+	source, err := game.Source(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, path := string(source), filepath.Join(t.TempDir(), "game.toml")
+	for _, edit := range edits {
+		if !strings.Contains(text, edit[0]) {
+			t.Fatalf("%s has no %q", name, edit[0])
+		}
+		text = strings.ReplaceAll(text, edit[0], edit[1])
+	}
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	cfg, err := game.Load(game.Options{Game: path})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &sky{Room: newRoom(t, cfg), t: t, seats: 2 * cfg.Legacy.TeamSize}
+}
+
+// inPlay returns a full room in the tick that starts its first round, and the first
+// two players. Players are a, b, c and so on, in teams 0, 1, 0, and named in capitals.
+func inPlay(t testing.TB, name string, edits ...[2]string) (s *sky, a, b *flyer) {
+	t.Helper()
+	s = newSky(t, name, edits...)
+	for i := range s.seats {
+		s.join(string(rune('a' + i)))
+	}
+	s.until(s.flyers[0], "round")
+	s.forget()
+	return s, s.flyers[0], s.flyers[1]
+}
+
+func (s *sky) connect() *flyer {
+	f := &flyer{sky: s, ping: 20 * time.Millisecond}
+	f.Conn, s.flyers = s.Connect(flyerEnd{f}), append(s.flyers, f)
+	return f
+}
+
+func (s *sky) join(id string) *flyer {
+	f := s.connect()
+	f.id = id
+	f.say(`{"t":"hello","id":%q,"gm":%q,"name":%q}`, id, s.Game().Name, strings.ToUpper(id))
+	return f
+}
+
+func (s *sky) timeOf(tick sim.Tick) time.Duration { return s.Rate().Duration(tick.Time()) }
+
+// step delivers the pongs that arrive before the next tick, and runs it.
+func (s *sky) step() {
+	next := s.timeOf(s.Now() + 1)
+	for _, f := range s.flyers {
+		for ; len(f.pongs) > 0 && f.pongs[0].arrives <= next; f.pongs = f.pongs[1:] {
+			f.Waited(next - f.pongs[0].arrives)
+			f.say(`{"t":"pong","ts":%v}`, f.pongs[0].ts)
+		}
+	}
+	s.Tick()
+}
+
+func (s *sky) run(d time.Duration) {
+	for range s.Rate().Ticks(d) {
+		s.step()
+	}
+}
+
+// until runs until a client has an unread event of a type, and returns how long that took.
+func (s *sky) until(f *flyer, kind string) time.Duration {
+	s.t.Helper()
+	start := s.Now()
+	for len(f.events.of(kind)) == 0 {
+		if s.step(); s.timeOf(s.Now()-start) > time.Minute {
+			s.t.Fatalf("%s got no %s, only %v", f.id, kind, f.events)
+		}
+	}
+	return s.timeOf(s.Now() - start).Round(time.Millisecond)
+}
+
+// takes is until, and checks the time to within a tick.
+func (s *sky) takes(want time.Duration, f *flyer, kind string) {
+	s.t.Helper()
+	if got := s.until(f, kind); (got - want).Abs() > 17*time.Millisecond {
+		s.t.Errorf("%s came after %v, want %v", kind, got, want)
+	}
+}
+
+// forget marks everything that has been sent as read.
+func (s *sky) forget() {
+	for _, f := range s.flyers {
+		f.events, f.datagrams = nil, nil
+	}
+}
+
+// flyer is a legacy client, which answers pings and keeps everything else.
+type flyer struct {
+	*room.Conn
+	sky               *sky
+	id                string
+	ping              time.Duration // with 0 it does not answer
+	pongs             []duePong
+	events, datagrams notes
+	closed            bool
+}
+
+type duePong struct {
+	ts      any
+	arrives time.Duration
+}
+
+type flyerEnd struct{ *flyer }
+
+func (f flyerEnd) SendDatagram(payload []byte) bool {
+	if len(payload) > 1000 {
+		f.sky.t.Errorf("a datagram of %d bytes: %s", len(payload), payload)
+	}
+	f.datagrams = append(f.datagrams, f.receive(payload))
+	return true
+}
+
+func (f flyerEnd) SendEvent(payload []byte) {
+	n := f.receive(payload)
+	if f.events = append(f.events, n); n["t"] == "ping" && f.ping > 0 {
+		f.pongs = append(f.pongs, duePong{n["ts"], f.sky.timeOf(f.sky.Now()) + f.ping})
+	}
+}
+
+func (f flyerEnd) Close() { f.closed = true }
+
+func (f *flyer) receive(payload []byte) note {
+	n := f.sky.note(string(payload))
+	if n["sender"] != "host" || f.closed {
+		f.sky.t.Errorf("%s got %s; closed: %v", f.id, payload, f.closed)
+	}
+	return n
+}
+
+func (f *flyer) say(format string, args ...any)  { f.Event(fmt.Appendf(nil, format, args...)) }
+func (f *flyer) cast(format string, args ...any) { f.Datagram(fmt.Appendf(nil, format, args...)) }
+
+// at reports a level pose, facing -z, in the fields of both kinds of unit.
+func (f *flyer) at(x, y, z float64) {
+	f.cast(`{"t":"upd","p":[%v,%v,%v],"q":[0,0,0,1],"ty":0,"tp":0,"by":0,"sp":0}`, x, y, z)
+}
+
+func (f *flyer) die() { f.say(`{"t":"died","id":%q}`, f.id) }
+
+// hears reads the events, which leaving pings and totals aside must be like those wanted.
+func (f *flyer) hears(want ...string) {
+	f.sky.t.Helper()
+	f.sky.like(slices.DeleteFunc(f.events, func(n note) bool { return n["t"] == "ping" || n["t"] == "kstat" }), want...)
+	f.events = nil
+}
+
+// sees runs to the next sync, in which a unit must be like the one wanted.
+func (f *flyer) sees(id, want string) {
+	f.sky.t.Helper()
+	for f.datagrams = nil; len(f.datagrams) == 0 && !f.closed; {
+		f.sky.step()
+	}
+	f.sky.like(slices.DeleteFunc(f.datagrams.units(), func(n note) bool { return n["id"] != id }), want)
+}
+
+// refused checks that all the client's refusals so far are those given.
+func (f *flyer) refused(reasons ...room.Refusal) {
+	f.sky.t.Helper()
+	var want room.Refusals
+	for _, why := range reasons {
+		want[why]++
+	}
+	if f.Refusals() != want {
+		f.sky.t.Errorf("the refusals of %q are %v, want %v", f.id, f.Refusals(), reasons)
+	}
+}
+
+// note is a JSON object.
+type (
+	note  map[string]any
+	notes []note
+)
+
+func (s *sky) note(text string) (n note) {
+	s.t.Helper()
+	if err := json.Unmarshal([]byte(text), &n); err != nil {
+		s.t.Fatalf("%s: %v", text, err)
+	}
+	return n
+}
+
+func (n note) String() string {
+	text, _ := json.Marshal(n)
+	return string(text)
+}
+
+func (all notes) of(kinds ...string) notes {
+	return slices.DeleteFunc(slices.Clone(all), func(n note) bool { return !slices.Contains(kinds, n["t"].(string)) })
+}
+
+func (all notes) units() (units notes) {
+	for _, sync := range all.of("sync") {
+		for _, unit := range sync["lst"].([]any) {
+			units = append(units, unit.(map[string]any))
+		}
+	}
+	return units
+}
+
+// like checks that each object has the fields of the one wanted. A null stands for a field that is absent.
+func (s *sky) like(got notes, want ...string) {
+	s.t.Helper()
+	same := len(got) == len(want)
+	for i := 0; same && i < len(got); i++ {
+		for key, value := range s.note(want[i]) {
+			same = same && reflect.DeepEqual(got[i][key], value)
+		}
+	}
+	if !same {
+		s.t.Errorf("\n got %v\nwant %v", got, want)
+	}
+}
