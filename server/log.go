@@ -74,7 +74,7 @@ func tally(e *zerolog.Event, t *room.Tally) *zerolog.Event {
 	centimetres := func(metres float64) float64 { return math.Round(metres*100) / 100 }
 	return e.Int("confirmed", t.Confirmed).Int("overclaimed", t.Overclaimed).Int("missed", t.Missed).Int("wild", t.Wild).
 		Float64("miss_mean_m", centimetres(t.MissMean)).Float64("miss_max_m", centimetres(t.MissMax)).
-		Int("baseless", t.Baseless).Int("unclaimed", t.Unclaimed).Int("refused_shots", t.RefusedShots)
+		Int("baseless", t.Baseless).Int("unclaimed", t.Unclaimed).Int("refused_shots", t.RefusedShots).Int("refused_poses", t.RefusedPoses)
 }
 
 func (h *host) judged(v *room.Verdict) {

@@ -56,7 +56,10 @@ func (r *Room) fly() {
 			f.filing = nil // it never finished, so it is no evidence
 			r.land(f, geom.Ray{Origin: f.now.Pos}, weapons.Impact{Target: sim.Nobody}, nil)
 		}
-		for !f.landed && f.now.Time < r.now.Time() && r.advance(f) {
+		for !f.landed && f.now.Time < r.now.Time() {
+			if !r.advance(f) {
+				break
+			}
 		}
 	}
 	r.flights = slices.DeleteFunc(r.flights, func(f flight) bool { return f.landed })

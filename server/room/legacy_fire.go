@@ -59,7 +59,7 @@ func (r *Room) legacyFire(p *player, m legacy.Fire) {
 		}
 		p.conn.tell(ack)
 	}
-	if r.inRound(p) && !(refusal.Refused() && f.strict) {
+	if r.inRound(p) && (!refusal.Refused() || !f.strict) {
 		m.From, m.Tick, m.View = p.peerID, int64(r.now), nil
 		r.tellAll(r.legacy.playing, m)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/legacy"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -58,6 +59,9 @@ func (r *Room) legacyUpd(p *player, m legacy.Upd) {
 	credit := bank
 	if r.placed(p) && !t.stale {
 		credit = t.credit + float64(speedSlack*unit.TopSpeed*r.seconds(r.now-t.at)) - pos.Dist(geom.Vec3(t.pose.Pos))
+	}
+	if credit < 0 && r.bench.judge == message.ShadowJudge {
+		p.docket.tally.RefusedPoses++
 	}
 	if credit < 0 && r.strict() {
 		p.conn.refuse(TooFastPose)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 func TestLegacyPosesComeBackRoundedTwentyTimesASecond(t *testing.T) {
@@ -111,6 +112,19 @@ func TestLegacyStrictHoldsPosesToTopSpeed(t *testing.T) {
 	_, a, _ := huddle(t, "air")
 	a.at(3000, 100, 0)
 	a.sees("a", `{"p":[3000,100,0]}`)
+}
+
+func TestTheShadowReportWarnsOfATopSpeedThatIsTooLow(t *testing.T) {
+	s, a, _ := faceOff(t, "air", 300, byServer)
+	s.SetJudge(message.ShadowJudge)
+	a.say(`{"t":"hitRep","fid":1,"id":"b","p":[0,100,0]}`)
+	for i := range 20 {
+		a.at(100*float64(i), 100, 300)
+		s.run(50 * time.Millisecond)
+	}
+	if report := s.Report(); report.RefusedPoses != 19 || report.Advice != "unsafe" || !strings.Contains(report.Reason, "top_speed") {
+		t.Errorf("the report is %+v", report)
+	}
 }
 
 // Poses carry no round, and some are always on their way when one starts.

@@ -3,6 +3,7 @@ package room
 import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -12,12 +13,22 @@ type replay struct {
 	easer  *history.Easer // nil for a client that interpolates
 	frame  sim.Time       // how much further on a client can meet a body than it was
 	scenes history.Ring[keptScene]
-	other  []history.Body
+	other  []history.Body // scratch space, as large as each scene
 }
 
 type keptScene struct {
 	time sim.Time
 	weapons.Scene
+}
+
+// reserve makes room in every scene at once, so that none allocates when its turn comes.
+func (p *replay) reserve(bodies int, span sim.Tick) {
+	p.other = make([]history.Body, 0, bodies)
+	for tick := range span {
+		s := p.scenes.Put(tick)
+		s.Bodies, s.Moved = make([]history.Body, 0, bodies), make([]geom.Vec3, 0, bodies)
+	}
+	p.scenes.Clear()
 }
 
 // known reports whether history reaches far enough for the scene at a moment.
@@ -30,6 +41,9 @@ func (r *Room) known(p *replay, t sim.Time) bool {
 func (r *Room) past(p *replay, t sim.Time) *weapons.Scene {
 	if kept := p.scenes.Get(t.Tick()); kept != nil && kept.time == t {
 		return &kept.Scene
+	}
+	if bodies := r.world.Present().Len(); bodies > cap(p.other) {
+		p.reserve(2*bodies, r.history.Span())
 	}
 	s := p.scenes.Put(t.Tick())
 	s.time, s.Bodies = t, r.drawn(s.Bodies[:0], p, t)

@@ -43,6 +43,7 @@ type Tally struct {
 	MissMax  float64 `json:"miss_max_m"`
 
 	RefusedShots int `json:"refused_shots"` // that the server would not have fired
+	RefusedPoses int `json:"refused_poses"` // that a legacy unit reported beyond its top speed
 }
 
 // Weighed returns how many claims the server has an answer to.
@@ -56,6 +57,9 @@ const (
 	suspectClaims, suspectShare = 4, 0.1
 	// Or it names a better part than the server at least so often. Lag alone blurs parts.
 	suspectParts, suspectPartShare = 8, 0.5
+
+	// So many poses beyond the top speed are no accident of the network.
+	speedingPoses = 10
 
 	adviceClaims, safeAgreement = 100, 0.99
 )
@@ -76,6 +80,8 @@ func (r *Room) Report() Report {
 	switch share := all.honest.Agreement(); {
 	case all.suspects > all.claimants/2 && all.suspects > 1:
 		report.Advice, report.Reason = "unsafe", fmt.Sprintf("%d of %d players look like liars, so the game file probably differs from the client", all.suspects, all.claimants)
+	case all.speeders > all.claimants/2:
+		report.Advice, report.Reason = "unsafe", fmt.Sprintf("%d of %d players move faster than the game file's top_speed, and the server would drop their poses", all.speeders, all.claimants)
 	case all.honest.Weighed() < adviceClaims:
 		report.Advice, report.Reason = "too_few_claims", fmt.Sprintf("%d of the %d claims needed have been weighed under the shadow judge, leaving suspects aside", all.honest.Weighed(), adviceClaims)
 	default:
@@ -112,19 +118,22 @@ func (t *Tally) add(u *Tally) {
 	t.Confirmed, t.Overclaimed = t.Confirmed+u.Confirmed, t.Overclaimed+u.Overclaimed
 	t.Missed, t.Wild, t.Baseless = t.Missed+u.Missed, t.Wild+u.Wild, t.Baseless+u.Baseless
 	t.Unclaimed, t.RefusedShots = t.Unclaimed+u.Unclaimed, t.RefusedShots+u.RefusedShots
+	t.RefusedPoses += u.RefusedPoses
 	t.MissMean += (u.MissMean - t.MissMean) * float64(u.Missed) / float64(max(t.Missed, 1))
 	t.MissMax = max(t.MissMax, u.MissMax)
 }
 
 // totals adds up players' tallies, the suspects' apart.
 type totals struct {
-	honest, suspect     Tally
-	claimants, suspects int
+	honest, suspect               Tally
+	claimants, suspects, speeders int
 }
 
 func (s *totals) add(t *Tally) {
 	if t.Weighed() > 0 {
-		s.claimants++
+		if s.claimants++; t.RefusedPoses >= speedingPoses {
+			s.speeders++
+		}
 	}
 	if t.suspect() {
 		s.suspect.add(t)
