@@ -39,9 +39,6 @@ func Find(ctx context.Context, address string) (*Room, error) {
 	if json.Unmarshal(description, &r.Info) != nil || r.Info.URL == "" {
 		return nil, fmt.Errorf("%s is not a room: a room's address ends like /rooms/main", base.Redacted())
 	}
-	if r.Info.Dialect != "binary" {
-		return nil, fmt.Errorf("the room speaks the dialect %q, and this client the binary one", r.Info.Dialect)
-	}
 
 	baked, err := get(ctx, base.ResolveReference(&url.URL{Path: "../levels/" + r.Info.Level}), level.MaxBakedSize)
 	if err != nil {
@@ -53,10 +50,18 @@ func Find(ctx context.Context, address string) (*Room, error) {
 	return r, nil
 }
 
-// Dial joins the room over WebTransport, with the room's level in cfg. The
-// conditions, if any, are applied to its UDP packets.
+// Connect opens a session with the room over WebTransport, for a client of either
+// dialect. The conditions, if any, are applied to its UDP packets.
+func (r *Room) Connect(ctx context.Context, conditions link.Conditions) (transport.Session, error) {
+	return transport.Dial(ctx, r.Info.URL, transport.DialConfig{CertHashes: r.Info.CertHashes, Link: conditions})
+}
+
+// Dial connects to a room of the binary dialect and joins it, with the room's level in cfg.
 func (r *Room) Dial(ctx context.Context, cfg core.Config, conditions link.Conditions) (*Client, error) {
-	session, err := transport.Dial(ctx, r.Info.URL, transport.DialConfig{CertHashes: r.Info.CertHashes, Link: conditions})
+	if r.Info.Dialect != "binary" {
+		return nil, fmt.Errorf("the room speaks the dialect %.40q, and this client the binary one", r.Info.Dialect)
+	}
+	session, err := r.Connect(ctx, conditions)
 	if err != nil {
 		return nil, err
 	}
