@@ -2,23 +2,17 @@
 package bench
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/hindsight/hindsight/bench/internal/virtual"
-	"github.com/hindsight/hindsight/client"
-	"github.com/hindsight/hindsight/client/core"
-	"github.com/hindsight/hindsight/server"
-	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
-	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -28,6 +22,7 @@ type HitregConfig struct {
 	Link     link.Conditions // of each client; its Seed also seeds their play
 	Shots    int
 	NoRewind bool // judge against the present, as a server without history would
+	Ease     bool // legacy clients ease toward each sync and send no view, in place of interpolating
 	// Progress, if set, is called now and then with the number of shots settled.
 	Progress func(shots int)
 }
@@ -36,11 +31,12 @@ type HitregConfig struct {
 type HitregReport struct {
 	Shots         int `json:"shots"`
 	PredictedHits int `json:"predicted_hits"`
-	EdgeShots     int `json:"edge_shots"` // passed within 5 cm of a hitbox's edge, in plain sight
+	EdgeShots     int `json:"edge_shots"` // passed within 5 cm of a hitbox's edge, in plain sight; in a legacy game, grazed one
 
 	// Agreement is the share of all shots on which the server said what the
 	// client drew: the same part of the same body, or a miss. A shot that was
-	// refused or never acked disagrees.
+	// refused or never acked disagrees. Under the shadow judge it is the share of
+	// claims that the server confirmed.
 	Agreement     float64 `json:"agreement"`
 	Disagreements int     `json:"disagreements"`
 	Clamped       int     `json:"clamped"`
@@ -52,109 +48,95 @@ type HitregReport struct {
 	OriginErrorMax float64 `json:"origin_error_max_m"` // between the camera and the shot's origin
 	RewindMean     float64 `json:"rewind_ms_mean"`
 	PlaySeconds    float64 `json:"play_seconds"` // of virtual time
+
+	Shadow *room.Tally `json:"shadow,omitempty"` // the room's, under the shadow judge
+	// In a legacy game, how targets were moving when they were hit.
+	TargetSpeed float64 `json:"target_speed_mean,omitempty"`
+	TargetTurn  float64 `json:"target_turn_deg_s_mean,omitempty"`
 }
 
 // Hitreg measures whether shots hit what their shooters saw. It runs the real
 // server and real clients over QUIC on a simulated link, in virtual time. Every
-// client both shoots and dodges; guns have no spread, and bodies cannot be shot dead.
+// client both shoots and dodges, and bodies cannot be shot dead.
+//
+// Under the server judge, guns have no spread and each ack is compared with what
+// was drawn. Under the shadow judge, which a legacy game needs, the room compares.
 func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
-	if cfg.Shots < 1 {
-		return HitregReport{}, errors.New("the benchmark needs at least one shot")
-	}
-	game := &cfg.Room.Game
-	slot, err := arm(&cfg.Room)
+	players, err := prepare(&cfg)
 	if err != nil {
 		return HitregReport{}, err
 	}
 	if cfg.NoRewind {
-		game.MaxRewind = 0
+		cfg.Room.Game.MaxRewind = 0
 	}
-	score := newScorer(game, cfg.Shots)
-	cfg.Room.Hooks.Judged, cfg.Room.Hooks.Killed = score.judged, score.fell
 
 	// Progress is reported from out here, where time is real.
+	var end ending
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		virtual.Run(func() { err = match(ctx, &cfg, slot, score) })
+		virtual.Run(func() {
+			end, err = match(cfg.Room, cfg.Link, clients, func(session transport.Session, i int, seed uint64) error {
+				return players.play(ctx, session, i, seed)
+			})
+		})
 		done <- err
 	}()
 	for ticks := time.Tick(100 * time.Millisecond); ; {
 		select {
 		case err := <-done:
-			return score.result(), err
+			r := players.result()
+			if r.PlaySeconds = end.played.Seconds(); cfg.Room.Judge == message.ShadowJudge {
+				t := &end.report.Tally
+				r.Shadow, r.Agreement, r.Disagreements = t, t.Agreement(), t.Weighed()-t.Confirmed
+			}
+			return r, err
 		case <-ticks:
 			if cfg.Progress != nil {
-				cfg.Progress(score.settledCount())
+				cfg.Progress(players.settledCount())
 			}
 		}
 	}
 }
 
-// arm turns a game into a shooting range for its first hitscan weapon, and returns
-// that weapon's slot. Its bodies, cover, camera and recoil stay as they are.
-func arm(cfg *room.Config) (slot uint8, err error) {
-	game := &cfg.Game
+// clients is how many play in a benchmark.
+const clients = 8
+
+// contest is the clients of one dialect, and their score.
+type contest interface {
+	// play is one client, which owns its session. It only ever asks the caller's
+	// context for its error, because a wait on that would stop virtual time.
+	play(caller context.Context, session transport.Session, i int, seed uint64) error
+	settledCount() int
+	result() HitregReport
+}
+
+// prepare fits cfg's room for the benchmark, and returns who plays in it.
+func prepare(cfg *HitregConfig) (contest, error) {
+	switch judge, legacy := cfg.Room.Judge, cfg.Room.Legacy != nil; {
+	case cfg.Shots < 1:
+		return nil, errors.New("the benchmark needs at least one shot")
+	case judge == message.ClientJudge:
+		return nil, errors.New("under the client judge the server traces no shot, so there is nothing to compare: use the shadow judge")
+	case legacy && judge == message.ServerJudge:
+		return nil, errors.New("under the server judge a legacy room drops claims, so there is nothing to compare: use the shadow judge, which traces shots in the same way")
+	case legacy:
+		return newDogfight(cfg)
+	case cfg.Ease:
+		return nil, fmt.Errorf("only legacy clients ease, and the game %q is in the binary dialect", cfg.Room.Game.Name)
+	}
+	return newDuel(cfg)
+}
+
+// harmless gives a game bodies that outlast the benchmark, and guns that fire
+// single bullets without end.
+func harmless(game *message.Game) {
 	game.Kinds, game.Weapons = slices.Clone(game.Kinds), slices.Clone(game.Weapons)
 	for i := range game.Kinds {
 		game.Kinds[i].Health = 1_000_000
 	}
 	for i := range game.Weapons {
 		w := &game.Weapons[i]
-		w.NoReload = false
-		w.Spread, w.Pellets, w.Reserve, w.Damage, w.Multipliers, w.Splash = 0, 0, 0, 1, nil, weapons.Splash{}
+		w.NoReload, w.Pellets, w.Reserve, w.Splash = false, 0, 0, weapons.Splash{}
 	}
-	for i, loadout := range game.Loadouts {
-		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return game.Weapons[w].Hitscan() }); at >= 0 {
-			cfg.MaxPing, cfg.Rules = 0, func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
-			return uint8(at), nil
-		}
-	}
-	return 0, fmt.Errorf("the game %q has no hitscan weapon to measure", game.Name)
-}
-
-// match plays until the scorer has its shots. The caller's context is only ever
-// asked for its error, because a wait on it would stop virtual time.
-func match(caller context.Context, cfg *HitregConfig, slot uint8, score *scorer) error {
-	srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg.Room}})
-	if err != nil {
-		return err
-	}
-	network, graph := virtual.NewNetwork(), nav.Build(cfg.Room.Level, nav.Agent{})
-	socket := network.Listen()
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-	served := make(chan error)
-	go func() { served <- srv.Serve(ctx, server.Sockets{UDP: socket}) }()
-
-	// None of the frame rates is the tick rate, so shots fall at every moment of a tick.
-	frameRates := []int{30, 60, 60, 60, 75, 90, 120, 144}
-	failures := make([]error, len(frameRates))
-	var playing sync.WaitGroup
-	start := time.Now()
-	for i, fps := range frameRates {
-		conditions := cfg.Link
-		conditions.Seed = cfg.Link.Seed*uint64(len(frameRates)) + uint64(i)
-		playing.Go(func() {
-			session, err := transport.Dial(ctx, "https://"+socket.LocalAddr().String()+"/play/main",
-				transport.DialConfig{CertHashes: srv.CertHashes(), Conn: network.Listen(), Link: conditions})
-			var c *client.Client
-			if err != nil {
-				err = errors.New("a client could not connect over the simulated link: is the loss or the delay too high?")
-			} else {
-				c, err = client.Join(session, core.Config{Name: fmt.Sprint(fps, " fps"), Level: cfg.Room.Level})
-			}
-			if err == nil {
-				err = newDuellist(c, cfg.Room.Level, graph, score, slot, conditions.Seed).play(caller, time.Second/time.Duration(fps))
-				c.Close()
-			}
-			if failures[i] = err; err != nil {
-				score.abandon()
-			}
-		})
-	}
-	playing.Wait()
-	score.played(time.Since(start))
-	stop()
-	return cmp.Or(append(failures, <-served)...)
 }

@@ -138,12 +138,6 @@ func (s *scorer) abandon() {
 	s.left = 0
 }
 
-func (s *scorer) played(d time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.report.PlaySeconds = d.Seconds()
-}
-
 func (s *scorer) settledCount() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -1,0 +1,62 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/client"
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/server/modes"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/sim/nav"
+	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// duel is the benchmark of a binary game.
+type duel struct {
+	*scorer
+	level *level.Level
+	graph *nav.Graph
+	slot  uint8
+}
+
+// newDuel turns a game into a shooting range for its first hitscan weapon. Its
+// bodies, cover, camera and recoil stay as they are, and so does the spread if
+// clients are told it.
+func newDuel(cfg *HitregConfig) (*duel, error) {
+	r, game := &cfg.Room, &cfg.Room.Game
+	harmless(game)
+	for i := range game.Weapons {
+		w := &game.Weapons[i]
+		if w.Damage, w.Multipliers = 1, nil; r.Judge == message.ServerJudge {
+			w.Spread = 0
+		}
+	}
+	for i, loadout := range game.Loadouts {
+		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return game.Weapons[w].Hitscan() }); at >= 0 {
+			d := &duel{newScorer(game, cfg.Shots), r.Level, nav.Build(r.Level, nav.Agent{}), uint8(at)}
+			r.MaxPing, r.Rules = 0, func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
+			r.Hooks.Judged, r.Hooks.Killed = d.judged, d.fell
+			return d, nil
+		}
+	}
+	return nil, fmt.Errorf("the game %q has no hitscan weapon to measure", game.Name)
+}
+
+func (d *duel) play(caller context.Context, session transport.Session, i int, seed uint64) error {
+	// None of the frame rates is the tick rate, so shots fall at every moment of a tick.
+	fps := [clients]time.Duration{30, 60, 60, 60, 75, 90, 120, 144}[i]
+	c, err := client.Join(session, core.Config{Name: fmt.Sprintf("%d fps", fps), Level: d.level})
+	if err == nil {
+		err = newDuellist(c, d.level, d.graph, d.scorer, d.slot, seed).play(caller, time.Second/fps)
+		c.Close()
+	}
+	if err != nil {
+		d.abandon()
+	}
+	return err
+}

@@ -1,0 +1,59 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/bench/internal/virtual"
+	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/link"
+)
+
+// ending is how a room stood when its last client had gone.
+type ending struct {
+	played   time.Duration
+	report   room.Report
+	refusals room.Refusals
+}
+
+// match serves a room to some clients, each on a link of its own, until all have
+// played. It must be called in virtual time.
+func match(cfg room.Config, conditions link.Conditions, n int, play func(session transport.Session, i int, seed uint64) error) (end ending, err error) {
+	srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg}})
+	if err != nil {
+		return end, err
+	}
+	network := virtual.NewNetwork()
+	socket := network.Listen()
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	served := make(chan error)
+	go func() { served <- srv.Serve(ctx, server.Sockets{UDP: socket}) }()
+
+	start := time.Now()
+	failures := make([]error, n)
+	var running sync.WaitGroup
+	for i := range n {
+		own := conditions
+		own.Seed = conditions.Seed*uint64(n) + uint64(i)
+		running.Go(func() {
+			session, err := transport.Dial(ctx, "https://"+socket.LocalAddr().String()+"/play/main",
+				transport.DialConfig{CertHashes: srv.CertHashes(), Conn: network.Listen(), Link: own})
+			if err != nil {
+				failures[i] = errors.New("a client could not connect over the simulated link: is the loss or the delay too high?")
+				return
+			}
+			failures[i] = play(session, i, own.Seed)
+		})
+	}
+	running.Wait()
+	end.played = time.Since(start)
+	err = srv.Do(ctx, "main", func(r *room.Room) { end.report, end.refusals = r.Report(), r.Refusals() })
+	stop()
+	return end, cmp.Or(append(failures, err, <-served)...)
+}
