@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/hindsight/hindsight/bench"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 type benchCmd struct {
@@ -16,6 +17,7 @@ type hitregCmd struct {
 	linkFlags
 	Shots    int  `default:"2000" placeholder:"N" help:"How many shots to fire (default 2000)."`
 	NoRewind bool `help:"Judge against the present, to show what rewinding is worth."`
+	Ease     bool `help:"In a legacy game, clients ease toward each sync and send no view."`
 	JSON     bool `help:"Print one JSON object."`
 }
 
@@ -28,24 +30,48 @@ func (c *hitregCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
+	if cfg.Legacy != nil && c.Judge == nil {
+		cfg.Judge = message.ShadowJudge
+	}
 	bar := progress(con, c.JSON, "shots", c.Shots)
 	r, err := bench.Hitreg(ctx, bench.HitregConfig{
-		Room: cfg, Link: conditions, Shots: c.Shots, NoRewind: c.NoRewind,
+		Room: cfg, Link: conditions, Shots: c.Shots, NoRewind: c.NoRewind, Ease: c.Ease,
 		Progress: func(shots int) { _ = bar.Set(shots) },
 	})
 	if _ = bar.Finish(); err != nil {
 		return err
 	}
-	return show(con.out, c.JSON, r,
-		line("shots", "%d in %.0f s of play, %d within 5 cm of an edge", r.Shots, r.PlaySeconds, r.EdgeShots),
+	return show(con.out, c.JSON, r, hitregTable(&r, cfg.Legacy != nil)...)
+}
+
+func hitregTable(r *bench.HitregReport, legacy bool) []row {
+	edge := "within 5 cm of an edge"
+	if legacy {
+		edge = "grazing hits"
+	}
+	table := []row{
+		line("shots", "%d in %.0f s of play, %d %s", r.Shots, r.PlaySeconds, r.EdgeShots, edge),
 		line("predicted hits", "%d", r.PredictedHits),
-		line("agreement", "%.5f, %d disagree", r.Agreement, r.Disagreements),
+	}
+	if t := r.Shadow; t != nil {
+		table = append(table,
+			line("confirmed", "%.5f, %d of %d claims, %d of them on a lesser part", r.Agreement, t.Confirmed, t.Weighed(), t.Overclaimed),
+			line("missed", "%d, by a mean of %.2f m and at most %.2f m", t.Missed, t.MissMean, t.MissMax),
+			line("baseless", "%d", t.Baseless),
+			line("unclaimed", "%d hits of the server's", t.Unclaimed),
+		)
+	} else {
+		table = append(table, line("agreement", "%.5f, %d disagree", r.Agreement, r.Disagreements))
+	}
+	table = append(table,
 		line("clamped", "%d", r.Clamped),
 		line("refused", "%d", r.Refused),
 		line("never acked", "%d", r.Unacked),
 		line("falls", "%d", r.Falls),
 		line("rewind", "mean %.0f ms", r.RewindMean),
-		line("pose error", "max %.4f m", r.PoseErrorMax),
-		line("origin error", "max %.4f m", r.OriginErrorMax),
 	)
+	if legacy {
+		return append(table, line("targets", "mean %.0f m/s, turning %.0f° a second", r.TargetSpeed, r.TargetTurn))
+	}
+	return append(table, line("pose error", "max %.4f m", r.PoseErrorMax), line("origin error", "max %.4f m", r.OriginErrorMax))
 }

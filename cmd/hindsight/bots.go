@@ -13,19 +13,21 @@ import (
 
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/bot"
-	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/server/room"
-	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport/link"
 )
 
-// findTimeout bounds fetching a room's description and level.
-const findTimeout = time.Minute
+const (
+	defaultBots = 4
+	findTimeout = time.Minute // bounds fetching a room's description and level
+)
 
 type botsCmd struct {
 	URL      string        `arg:"" help:"A room's address, such as http://127.0.0.1:4433/rooms/main."`
-	Count    int           `short:"n" default:"4" placeholder:"N" help:"How many bots (default 4)."`
+	Count    *int          `short:"n" placeholder:"N" help:"How many bots (default 4, or the free seats if they are fewer)."`
 	Duration time.Duration `default:"30s" placeholder:"D" help:"How long they play (default 30s); 0 plays until interrupted."`
+	Game     string        `placeholder:"FILE" help:"The game file of a legacy room whose game is not built in."`
+	Ease     bool          `help:"In a legacy room, ease toward each sync and send no view, as old clients do."`
 	linkFlags
 	Log  string `placeholder:"FILE" help:"Add what each client saw to this file, one JSON object a line."`
 	JSON bool   `help:"Print one JSON object."`
@@ -33,7 +35,7 @@ type botsCmd struct {
 
 func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	conditions, err := c.conditions()
-	if err = cmp.Or(err, inRange("-n", c.Count, 1, room.MaxPlayers), inRange("--duration", c.Duration, 0, 1000*time.Hour)); err != nil {
+	if err = cmp.Or(err, inRange("-n", *cmp.Or(c.Count, new(defaultBots)), 1, room.MaxPlayers), inRange("--duration", c.Duration, 0, 1000*time.Hour)); err != nil {
 		return err
 	}
 	finding, cancel := context.WithTimeout(ctx, findTimeout)
@@ -42,6 +44,11 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	if err != nil {
 		return err
 	}
+	play, err := c.player(found)
+	if err != nil {
+		return err
+	}
+	count := *cmp.Or(c.Count, new(min(max(found.Info.MaxPlayers-found.Info.Players, 1), defaultBots)))
 	var log zerolog.Logger
 	if c.Log != "" {
 		file, openErr := os.OpenFile(c.Log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
@@ -55,17 +62,15 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 		}))
 	}
 
-	cfg := bot.Config{Level: found.Level, Graph: nav.Build(found.Level, nav.Agent{})}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	reports, failures := make([]bot.Report, c.Count), make([]error, c.Count)
+	reports, failures := make([]bot.Report, count), make([]error, count)
 	var playing sync.WaitGroup
-	for i := range c.Count {
-		name, cfg, conditions := fmt.Sprint("bot ", i+1), cfg, conditions
+	for i := range count {
+		name, conditions := fmt.Sprint("bot ", i+1), conditions
 		conditions.Seed = c.Seed*room.MaxPlayers + uint64(i)
-		cfg.Seed, cfg.Log = conditions.Seed, log.With().Str("bot", name).Logger()
 		playing.Go(func() {
-			if reports[i], failures[i] = c.play(ctx, found, name, cfg, conditions); failures[i] != nil {
+			if reports[i], failures[i] = c.play(ctx, found, play, name, conditions, log); failures[i] != nil {
 				failures[i] = fmt.Errorf("%s: %w", name, failures[i])
 			}
 		})
@@ -77,23 +82,22 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 		total = total.Plus(r)
 	}
 	if total.Joined > 0 {
-		failures = append(failures, c.show(con, total))
+		failures = append(failures, c.show(con, total, count))
 	}
 	return cmp.Or(failures...)
 }
 
-func (c *botsCmd) play(ctx context.Context, found *client.Room, name string, cfg bot.Config, conditions link.Conditions) (bot.Report, error) {
-	player, err := found.Dial(ctx, core.Config{Name: name}, conditions)
+func (c *botsCmd) play(ctx context.Context, found *client.Room, play player, name string, conditions link.Conditions, log zerolog.Logger) (bot.Report, error) {
+	session, err := found.Connect(ctx, conditions)
 	if err != nil {
 		return bot.Report{}, err
 	}
-	defer player.Close()
 	if c.Duration > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, c.Duration)
 		defer cancel()
 	}
-	return bot.Play(ctx, player, cfg)
+	return play(ctx, session, name, conditions.Seed, log.With().Str("bot", name).Logger())
 }
 
 // wait shows the seconds go by until the bots are done.

@@ -40,7 +40,7 @@ type botsReport struct {
 	CorrectionMax   float64 `json:"correction_m_max"`
 }
 
-func (c *botsCmd) show(con console, t bot.Report) error {
+func (c *botsCmd) show(con console, t bot.Report, count int) error {
 	r := botsReport{
 		Joined: t.Joined, Shots: t.Shots, Acks: t.Acks, Hits: t.Results[weapons.Hit] + t.Landings, Matches: t.Matches, Clamped: t.Clamped, Results: map[string]int{},
 		Kills: t.Kills, Deaths: t.Deaths, Falls: t.Falls,
@@ -65,7 +65,7 @@ func (c *botsCmd) show(con console, t bot.Report) error {
 		}
 	}
 	return show(con.out, c.JSON, r,
-		line("joined", "%d of %d", r.Joined, c.Count),
+		line("joined", "%d of %d", r.Joined, count),
 		line("shots", "%d, %d acked, %d refused, %d clamped", r.Shots, r.Acks, r.Refused, r.Clamped),
 		line("results", "%s", cmp.Or(strings.Join(results, ", "), "none")),
 		line("hits", "%d", r.Hits),

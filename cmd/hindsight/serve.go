@@ -12,12 +12,9 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/hindsight/hindsight/client"
-	"github.com/hindsight/hindsight/client/bot"
-	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/bench"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/room"
-	"github.com/hindsight/hindsight/sim/nav"
 )
 
 const mainRoom = "main"
@@ -40,6 +37,10 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	}
 	if cfg.Rules == nil {
 		return fmt.Errorf("the game %q has custom rules, so it needs a server of its own: see docs/rules.md", cfg.Game.Name)
+	}
+	play, err := c.player(&cfg)
+	if err != nil {
+		return err
 	}
 	log, err := c.logger(con)
 	if err != nil {
@@ -65,10 +66,12 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	var bots sync.WaitGroup
 	defer bots.Wait()
 	defer stop()
-	graph := sync.OnceValue(func() *nav.Graph { return nav.Build(cfg.Level, nav.Agent{}) })
 	for i := range c.Bots {
 		bots.Go(func() {
-			err := houseBot(ctx, srv, fmt.Sprint("house bot ", i+1), bot.Config{Level: cfg.Level, Graph: graph(), Seed: uint64(i)})
+			session, err := srv.Connect(mainRoom)
+			if err == nil {
+				_, err = play(ctx, session, fmt.Sprint("house bot ", i+1), uint64(i), zerolog.Logger{})
+			}
 			if err != nil && ctx.Err() == nil {
 				log.Warn().Err(err).Msg("a bot stopped")
 			}
@@ -86,17 +89,16 @@ func (c *serveCmd) logger(con console) (zerolog.Logger, error) {
 	return zerolog.New(out).Level(level).With().Timestamp().Logger(), err
 }
 
-// houseBot plays in the server's own room, over a session in memory.
-func houseBot(ctx context.Context, srv *server.Server, name string, cfg bot.Config) error {
-	session, err := srv.Connect(mainRoom)
-	if err != nil {
-		return err
+// player returns the bot that plays in the server's own room, if any is asked for.
+func (c *serveCmd) player(cfg *room.Config) (player, error) {
+	switch {
+	case c.Bots == 0:
+		return nil, nil
+	case cfg.Legacy == nil:
+		return binaryPlayer(cfg.Level), nil
+	case c.Bots > 2*cfg.Legacy.TeamSize:
+		return nil, fmt.Errorf("--bots is %d, and the game %q has %d seats", c.Bots, cfg.Game.Name, 2*cfg.Legacy.TeamSize)
 	}
-	c, err := client.Join(session, core.Config{Name: name, Level: cfg.Level})
-	if err != nil {
-		return err
-	}
-	defer c.Close()
-	_, err = bot.Play(ctx, c, cfg)
-	return err
+	bot, err := bench.LegacyBot(cfg)
+	return legacyPlayer(bot), err
 }

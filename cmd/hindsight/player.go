@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rs/zerolog"
+
+	"github.com/hindsight/hindsight/bench"
+	"github.com/hindsight/hindsight/client"
+	"github.com/hindsight/hindsight/client/bot"
+	"github.com/hindsight/hindsight/client/bot/legacybot"
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/sim/nav"
+	"github.com/hindsight/hindsight/transport"
+)
+
+// player plays as one bot on a session, which it closes.
+type player func(ctx context.Context, session transport.Session, name string, seed uint64, log zerolog.Logger) (bot.Report, error)
+
+func binaryPlayer(l *level.Level) player {
+	graph := nav.Build(l, nav.Agent{})
+	return func(ctx context.Context, session transport.Session, name string, seed uint64, log zerolog.Logger) (bot.Report, error) {
+		cfg := bot.Config{Level: l, Graph: graph, Seed: seed, Log: log}
+		c, err := client.Join(session, core.Config{Name: name, Level: l})
+		if err != nil {
+			return bot.Report{}, err
+		}
+		defer c.Close()
+		return bot.Play(ctx, c, cfg)
+	}
+}
+
+func legacyPlayer(shared legacybot.Config) player {
+	return func(ctx context.Context, session transport.Session, name string, seed uint64, log zerolog.Logger) (bot.Report, error) {
+		cfg := shared
+		cfg.ID, cfg.Name, cfg.Seed, cfg.Log = "bot-"+rand.Text()[:8], name, seed, log
+		report, err := legacybot.Play(ctx, session, cfg)
+		return report.Report, err
+	}
+}
+
+// player returns the bot for a room that has been found.
+func (c *botsCmd) player(found *client.Room) (player, error) {
+	switch dialect := found.Info.Dialect; {
+	case dialect == "binary" && (c.Game != "" || c.Ease):
+		return nil, errors.New("--game and --ease are for legacy rooms, and this one speaks the binary dialect")
+	case dialect == "binary":
+		return binaryPlayer(found.Level), nil
+	case dialect != "legacy":
+		return nil, fmt.Errorf("the room speaks the dialect %.40q, which the bots do not", dialect)
+	}
+	// The name comes from the server, so it must never be taken for a path.
+	name := found.Info.Game
+	if c.Game == "" && !slices.Contains([]string{"air", "aavs", "heli"}, name) {
+		return nil, fmt.Errorf("the room plays the legacy game %.64q, which is not built in: give its game file with --game", name)
+	}
+	played, err := game.Load(game.Options{Game: cmp.Or(c.Game, name)})
+	if err != nil {
+		return nil, err
+	}
+	if played.Game.Name != name {
+		return nil, fmt.Errorf("--game is the game %q, and the room plays %.64q", played.Game.Name, name)
+	}
+	cfg, err := bench.LegacyBot(&played)
+	cfg.Level, cfg.Ease = found.Level, c.Ease
+	return legacyPlayer(cfg), err
+}
