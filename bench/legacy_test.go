@@ -1,0 +1,122 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/hindsight/hindsight/client/bot"
+	"github.com/hindsight/hindsight/client/bot/legacybot"
+	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+const infantry = "../docs/examples/infantry.toml"
+
+func load(t *testing.T, name string, judge message.Judge) room.Config {
+	t.Helper()
+	cfg, err := game.Load(game.Options{Game: name, Judge: &judge})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cfg
+}
+
+// playMatch has a bot that eases play one that interpolates, to the end of a match.
+func playMatch(t *testing.T, cfg room.Config, conditions link.Conditions) (total bot.Report, end ending) {
+	t.Helper()
+	shared, err := LegacyBot(&cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var reports [2]legacybot.Report
+	synctest.Test(t, func(t *testing.T) {
+		ctx, stop := context.WithTimeout(t.Context(), 10*time.Minute)
+		defer stop()
+		cfg.Hooks.MatchEnded = func(message.MatchEnd) { time.AfterFunc(time.Second, stop) }
+		end, err = match(cfg, conditions, len(reports), func(session transport.Session, i int, seed uint64) (err error) {
+			own := shared
+			own.ID, own.Seed, own.Ease = fmt.Sprint("bot", i), seed, i == 0
+			time.Sleep(time.Duration(i) * 203 * time.Millisecond) // so that each gets the same team every time
+			reports[i], err = legacybot.Play(ctx, session, own)
+			return err
+		})
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reports[0].Plus(reports[1].Report), end
+}
+
+func TestLegacyBotsFinishAMatchAndNothingHonestIsRefused(t *testing.T) {
+	for _, name := range []string{"air", "aavs", "heli", infantry} {
+		for _, judge := range []message.Judge{message.ClientJudge, message.ServerJudge} {
+			t.Run(fmt.Sprint(strings.TrimPrefix(name, "../docs/examples/"), " ", judge), func(t *testing.T) {
+				t.Parallel()
+				cfg := load(t, name, judge)
+				cfg.Claims.Strict = true
+				r, end := playMatch(t, cfg, link.Conditions{RTT: 50 * time.Millisecond, Jitter: 5 * time.Millisecond, Loss: 0.01, Seed: 1})
+
+				if r.Joined != 2 || r.Matches != 1 || r.Kills < 3 || r.Falls != 0 || r.Landings == 0 || r.Skipped != 0 {
+					t.Errorf("after %v: %d joined, %d matches, %d kills, %d falls, %d hits, %d unread", end.played, r.Joined, r.Matches, r.Kills, r.Falls, r.Landings, r.Skipped)
+				}
+				if answered := judge == message.ServerJudge; answered && r.Acks != r.Shots || !answered && r.Acks != 0 {
+					t.Errorf("%d acks of %d shots", r.Acks, r.Shots)
+				}
+				for i, n := range r.Results { // a bot fires on until it hears of a death or the round's end
+					if result := weapons.Result(i); n > 0 && result.Refused() && result != weapons.Dead && result != weapons.Stale {
+						t.Errorf("%d shots were refused as %v", n, result)
+					}
+				}
+				for i, n := range end.refusals {
+					if why := room.Refusal(i); n > 0 && !why.Routine() {
+						t.Errorf("%d messages were refused as %v", n, why)
+					}
+				}
+				for _, outcome := range []message.Outcome{message.Incomplete, message.Repeated, message.TooFar, message.NoShot, message.OutOfRange, message.TooStrong} {
+					if n := end.report.Claims[outcome]; n > 0 {
+						t.Errorf("%d claims ended as %v", n, outcome)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestTheServerConfirmsHonestClaims(t *testing.T) {
+	for name, c := range map[string]struct {
+		game           string
+		ease, noRewind bool
+		lo, hi         float64
+	}{
+		"binary, with spread":    {"deathmatch", false, false, 1, 1},
+		"planes that send views": {"air", false, false, 0.99, 1},
+		"planes that ease":       {"air", true, false, 0.97, 1},
+		"planes, with no rewind": {"air", false, true, 0, 0.6},
+		"infantry":               {infantry, false, false, 0.99, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r, err := Hitreg(t.Context(), HitregConfig{
+				Room: load(t, c.game, message.ShadowJudge), Link: link.Conditions{RTT: 100 * time.Millisecond, Seed: 1},
+				Shots: 1000, Ease: c.ease, NoRewind: c.noRewind,
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if r.Shadow.Weighed() < 100 || r.EdgeShots < 20 || r.Refused+r.Unacked > 0 || r.Agreement < c.lo || r.Agreement > c.hi {
+				t.Errorf("got %+v and %+v", r, r.Shadow)
+			}
+			if c.game == "air" && (r.TargetSpeed < 90 || r.TargetTurn < 10) {
+				t.Errorf("targets flew at %.0f m/s and turned %.0f° a second", r.TargetSpeed, r.TargetTurn)
+			}
+		})
+	}
+}
