@@ -31,10 +31,25 @@ func (p *replay) reserve(bodies int, span sim.Tick) {
 	p.scenes.Clear()
 }
 
+// window returns from how long before its own moment a projectile meets bodies, and
+// for how long a stretch of their way.
+//
+// A client tests a frame's step against bodies as they stand at its end, which is up
+// to a frame on. One that eases also gives a new sync the whole of its first frame,
+// which is up to a frame more, of which its view already allows for a third. The sum
+// of the two is seldom near either end, so the window spans 1/6 to 10/6 of a frame.
+func (p *replay) window() (early, length sim.Time) {
+	if p.easer == nil {
+		return 0, p.frame
+	}
+	return p.frame / 6, p.frame * 3 / 2
+}
+
 // known reports whether history reaches far enough for the scene at a moment.
 func (r *Room) known(p *replay, t sim.Time) bool {
 	newest := r.history.Newest()
-	return newest != nil && t+p.frame <= newest.Tick.Time()
+	early, length := p.window()
+	return newest != nil && t-early+length <= newest.Tick.Time()
 }
 
 // past returns the scene at a moment that is known.
@@ -46,11 +61,12 @@ func (r *Room) past(p *replay, t sim.Time) *weapons.Scene {
 		p.reserve(2*bodies, r.history.Span())
 	}
 	s := p.scenes.Put(t.Tick())
-	s.time, s.Bodies = t, r.drawn(s.Bodies[:0], p, t)
+	early, length := p.window()
+	s.time, s.Bodies = t, r.drawn(s.Bodies[:0], p, t-early)
 	s.Covers = r.cfg.Game.Physics.CoversAt(s.Covers[:0], r.Rate(), t, 0, 0)
-	p.other = r.drawn(p.other[:0], p, t-sim.OneTick)
-	if s.Moved, s.Smear = history.Moves(s.Moved[:0], s.Bodies, p.other), s.Smear[:0]; p.frame > 0 {
-		p.other = r.drawn(p.other[:0], p, t+p.frame)
+	p.other = r.drawn(p.other[:0], p, t-early-sim.OneTick)
+	if s.Moved, s.Smear = history.Moves(s.Moved[:0], s.Bodies, p.other), s.Smear[:0]; length > 0 {
+		p.other = r.drawn(p.other[:0], p, t-early+length)
 		s.Smear = history.Moves(s.Smear, s.Bodies, p.other)
 		for i := range s.Smear {
 			s.Smear[i] = s.Smear[i].Scale(-1)
