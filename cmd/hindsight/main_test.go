@@ -73,6 +73,33 @@ func TestBotsJoinAServer(t *testing.T) {
 	}
 }
 
+func TestBotsJoinALegacyRoom(t *testing.T) {
+	const infantry = "../../docs/examples/infantry.toml"
+	air, own, binary := startServer(t, "--game", "air"), startServer(t, "--game", infantry), startServer(t)
+	for _, args := range [][]string{{air}, {own, "--game", infantry, "--ease"}} {
+		status, out, errs := hindsight(t.Context(), append([]string{"bots", "--duration", "400ms", "--json"}, args...)...)
+		if status != 0 || object(t, out, "shots", "acks", "hits", "kills", "send_rate_hz")["joined"] == 0.0 {
+			t.Errorf("%q: status %d, %s%s", args, status, out, errs)
+		}
+	}
+	for want, args := range map[string][]string{
+		"give its game file": {own},
+		`room plays "air"`:   {air, "--game", "heli"},
+		"for legacy rooms":   {binary, "--game", "air"},
+	} {
+		if status, _, errs := hindsight(t.Context(), append([]string{"bots"}, args...)...); status != 1 || !strings.Contains(errs, want) {
+			t.Errorf("%q: status %d, %q", args, status, errs)
+		}
+	}
+}
+
+func TestBenchHitregShadowsALegacyGame(t *testing.T) {
+	status, out, errs := hindsight(t.Context(), "bench", "hitreg", "--game", "heli", "--shots", "200", "--rtt", "100ms", "--json")
+	if report := object(t, out, "shadow", "target_speed_mean"); status != 0 || report["agreement"] == 0.0 {
+		t.Errorf("status %d: %s%s", status, out, errs)
+	}
+}
+
 func TestBenchHitregPrintsOneObject(t *testing.T) {
 	status, out, errs := hindsight(t.Context(), "bench", "hitreg", "--shots", "20", "--rtt", "50ms", "--json")
 	if report := object(t, out, "predicted_hits", "clamped", "pose_error_max_m"); status != 0 || errs != "" || report["shots"] != 20.0 || report["agreement"] != 1.0 {
@@ -101,6 +128,10 @@ func TestMistakesGetOneLineThatNamesTheCause(t *testing.T) {
 		"--rtt":            "bench hitreg --rtt 100",
 		"--loss is 101":    "bench hitreg --loss 101",
 		"not a percentage": "bench hitreg --loss lots",
+		"has 2 seats":      "serve --game air --bots 3",
+		"traces no shot":   "bench hitreg --judge client",
+		"drops claims":     "bench hitreg --game air --judge server",
+		"only legacy":      "bench hitreg --ease",
 		"--shots is 0":     "bench hitreg --shots 0",
 	} {
 		status, out, errs := hindsight(t.Context(), strings.Fields(args)...)
