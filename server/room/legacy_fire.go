@@ -4,7 +4,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/legacy"
@@ -38,8 +37,9 @@ func (r *Room) legacyFire(p *player, m legacy.Fire) {
 	}
 	judge, origin := r.bench.judge, geom.Vec3(m.Origin)
 	v := Verdict{Shooter: p.id, Ack: message.FireAck{Shot: weapons.ShotID(m.ID), Tick: r.now, Impact: weapons.Impact{Target: sim.Nobody}}}
-	past, seen := r.legacyView(p, m.View, &v)
-	s, refusal := r.legacyAdmit(p, &m, seen)
+	due := r.dueArrival(p, origin)
+	past, seen := r.legacyView(p, m.View, due, &v)
+	s, refusal := r.legacyAdmit(p, &m, due, seen)
 
 	f := r.file(p, m.ID, judge, r.longestFlight(p, s.spec))
 	if v.Ack.Result = refusal; !refusal.Refused() {
@@ -80,46 +80,8 @@ func (r *Room) legacyFire(p *player, m legacy.Fire) {
 	r.judged(v)
 }
 
-// legacyView returns the moment that a shooter was looking at, and how it drew that.
-// A client that sends no view is taken to ease toward each sync as it arrives.
-func (r *Room) legacyView(p *player, view []float64, v *Verdict) (past *replay, seen sim.Time) {
-	c, game, rate := p.conn, &r.cfg.Game, r.Rate()
-	arrived := r.arrival(c)
-	// Easing by whole frames gives a new sync the whole of its first frame.
-	past, seen = &r.legacy.eased, min(arrived-c.link.RTT+r.legacy.eased.frame/3, arrived)
-	latest := arrived
-	if len(view) > 0 {
-		moment := view[0]
-		if len(view) == 3 {
-			moment = geom.Lerp(view[0], view[1], view[2])
-		}
-		past, seen = &r.interpolated, sim.Time(math.Round(min(max(moment, 0), float64(r.now+1))*float64(sim.OneTick)))
-		latest = (r.now - r.now%game.PublishEvery).Time()
-	}
-	v.Asked = r.history.ViewAt(seen, game.MaxSpan())
-
-	raise := func(to sim.Time, why history.Clamp) {
-		if seen < min(to, latest) {
-			seen, v.Ack.Clamp = min(to, latest), why
-		}
-	}
-	if seen > latest {
-		seen, v.Ack.Clamp = latest, history.ClampedFuture
-	}
-	if len(view) > 0 {
-		raise(c.legacy.latestView, history.ClampedBackwards)
-		c.legacy.latestView = seen
-	}
-	raise(r.now.Time()-rate.Time(game.MaxRewind), history.ClampedRewind)
-	v.Used, v.Ack.Rewind = r.history.ViewAt(seen, game.MaxSpan()), max(r.now.Time()-seen, 0)
-	return past, seen
-}
-
-// arrival returns when the event in hand reached the server.
-func (r *Room) arrival(c *Conn) sim.Time { return (r.now + 1).Time() - r.Rate().Time(c.waited) }
-
 // legacyAdmit checks a shot, and spends a round on it.
-func (r *Room) legacyAdmit(p *player, m *legacy.Fire, seen sim.Time) (s legacyShot, refusal weapons.Result) {
+func (r *Room) legacyAdmit(p *player, m *legacy.Fire, due, seen sim.Time) (s legacyShot, refusal weapons.Result) {
 	slot, found := r.pickWeapon(p, m)
 	if !found {
 		return s, weapons.NoWeapon
@@ -137,7 +99,8 @@ func (r *Room) legacyAdmit(p *player, m *legacy.Fire, seen sim.Time) (s legacySh
 		return s, weapons.Crowded
 	}
 	arrived := r.arrival(p.conn)
-	if _, refusal = gun.FireWithin(arrived-r.Rate().Time(min(bunching+p.conn.rtt*3/2, maxBunching)), arrived); refusal.Refused() {
+	earliest := max(due-r.Rate().Time(bunching+p.conn.rtt*3/2), arrived-r.Rate().Time(maxBunching))
+	if _, refusal = gun.FireWithin(earliest, arrived); refusal.Refused() {
 		return s, refusal
 	}
 
