@@ -80,7 +80,11 @@ func TestLegacyBotsFinishAMatchAndNothingHonestIsRefused(t *testing.T) {
 						t.Errorf("%d messages were refused as %v", n, why)
 					}
 				}
-				for _, outcome := range []message.Outcome{message.Incomplete, message.Repeated, message.TooFar, message.NoShot, message.OutOfRange, message.TooStrong} {
+				// A shot that crosses the news of its shooter's death is refused, and its claim with it.
+				if n := end.report.Claims[message.NoShot]; n > r.Deaths {
+					t.Errorf("%d claims had no shot, and there were only %d deaths", n, r.Deaths)
+				}
+				for _, outcome := range []message.Outcome{message.Incomplete, message.Repeated, message.TooFar, message.OutOfRange, message.TooStrong} {
 					if n := end.report.Claims[outcome]; n > 0 {
 						t.Errorf("%d claims ended as %v", n, outcome)
 					}
@@ -104,6 +108,9 @@ func TestTheServerConfirmsHonestClaims(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if testing.Short() && !c.ease {
+				t.Skip("the planes that ease cover most of the same code")
+			}
 			r, err := Hitreg(t.Context(), HitregConfig{
 				Room: load(t, c.game, message.ShadowJudge), Link: link.Conditions{RTT: 100 * time.Millisecond, Seed: 1},
 				Shots: 1000, Ease: c.ease, NoRewind: c.noRewind,
