@@ -71,7 +71,7 @@ func (r *Room) dueArrival(p *player, origin geom.Vec3) sim.Time {
 		length, along := way.A.Dist(way.B), origin.Sub(way.A).Dot(way.B.Sub(way.A).Unit())
 		if next != 0 && length >= reach/4 && along >= 0 {
 			due := tick.Time() - sim.OneTick/2 + sim.Time(float64((next-tick).Time())*along/length)
-			if along > length+reach/4 || way.Nearest(origin).Dist(origin) > reach || arrived-due < r.Rate().Time(heldUp)+p.conn.link.Jitter {
+			if along > length+float64(reach/4) || way.Nearest(origin).Dist(origin) > reach || arrived-due < r.Rate().Time(heldUp)+p.conn.link.Jitter {
 				return arrived
 			}
 			return due
