@@ -150,8 +150,8 @@ func (r *Room) firesFrom(p *player, origin geom.Vec3, spec *weapons.Spec) bool {
 	if near(r.cfg.Game.Kinds[status.Kind].Shape.EyeOf(r.world.Body(p.id))) {
 		return true
 	}
-	for tick := r.now; p.stances.Get(tick) != nil && p.stances.Get(tick).stint == status.Stint; tick-- {
-		if near(p.stances.Get(tick).eye) {
+	for age := range r.shootingSpan() {
+		if at := p.stances.Get(r.now - age); at != nil && at.stint == status.Stint && near(at.eye) {
 			return true
 		}
 	}

@@ -30,9 +30,10 @@ var (
 // sky is a legacy room and its clients.
 type sky struct {
 	*room.Room
-	t      testing.TB
-	seats  int
-	flyers []*flyer
+	t        testing.TB
+	seats    int
+	flyers   []*flyer
+	verdicts []room.Verdict
 }
 
 func newSky(t testing.TB, name string, edits ...[2]string) *sky {
@@ -55,7 +56,10 @@ func newSky(t testing.TB, name string, edits ...[2]string) *sky {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &sky{Room: newRoom(t, cfg), t: t, seats: 2 * cfg.Legacy.TeamSize}
+	s := &sky{t: t, seats: 2 * cfg.Legacy.TeamSize}
+	cfg.Hooks.Judged = func(v *room.Verdict) { s.verdicts = append(s.verdicts, *v) }
+	s.Room = newRoom(t, cfg)
+	return s
 }
 
 // inPlay returns a full room in the tick that starts its first round, and the first

@@ -36,10 +36,17 @@ type stance struct {
 	stint    sim.Stint
 }
 
+// shootingSpan is how many of a unit's latest stances a shot can come from.
+func (r *Room) shootingSpan() sim.Tick { return r.Rate().Ticks(message.MaxShotLateness) + 3 }
+
 // freshUnit resets the unit of an id for a new owner.
 func (r *Room) freshUnit(id sim.BodyID) *unit {
 	if r.units[id] == nil {
-		r.units[id] = &unit{stances: history.NewRing[stance](r.Rate().Ticks(message.MaxShotLateness) + 3)}
+		span := r.shootingSpan()
+		if r.legacy != nil { // whose poses also date the shots that were held up
+			span = max(span, r.Rate().Ticks(maxBunching+poseGap))
+		}
+		r.units[id] = &unit{stances: history.NewRing[stance](span)}
 	}
 	u := r.units[id]
 	*u = unit{id: id, born: r.now, stances: u.stances, arms: u.arms, heldShots: u.heldShots}

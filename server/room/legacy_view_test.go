@@ -1,0 +1,63 @@
+package room_test
+
+import (
+	"testing"
+	"time"
+)
+
+// flyBy has a fly along -z from z = 300, for 30 steps of 50 ms.
+func flyBy(t *testing.T, step float64) (s *sky, a *flyer) {
+	t.Helper()
+	s, a, _ = inPlay(t, "air", byServer)
+	for i := range 31 {
+		a.at(0, 100, 300-step*float64(i))
+		a.sees("a", `{"al":true}`)
+	}
+	s.forget()
+	return s, a
+}
+
+func TestLegacyShotThatWasHeldUpIsDatedByItsOrigin(t *testing.T) {
+	const lastPose = 36 * time.Millisecond // 2.5 ticks, less the third of a frame that easing gains
+	for name, c := range map[string]struct {
+		step, x, behind float64 // metres a pose; the origin, from the last pose
+		want            time.Duration
+	}{
+		"from the last pose":             {6, 0, 0, lastPose},
+		"from ahead of it":               {6, 0, -5, 0},
+		"from two poses back":            {6, 0, 12, lastPose + 100*time.Millisecond},
+		"from between two poses":         {6, 0, 15, lastPose + 125*time.Millisecond},
+		"from six poses back":            {6, 0, 36, lastPose + 300*time.Millisecond},
+		"from beside the way":            {6, 10, 15, 0},
+		"of a unit that can double back": {0.5, 0, 2, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, a := flyBy(t, c.step)
+			a.fire(1, c.x, 100, 300-c.step*30+c.behind, `"dm":7`)
+			if got := s.Rate().Duration(s.verdicts[0].Ack.Rewind); (got - c.want).Abs() > 2*time.Millisecond {
+				t.Errorf("the shot was rewound by %v, want %v", got, c.want)
+			}
+		})
+	}
+}
+
+func TestLegacyShotsBehindAPacketLostTwiceKeepTheirRate(t *testing.T) {
+	const interval = 10.8 // metres between shots, at 120 m/s
+	for name, c := range map[string]struct {
+		apart float64
+		fired int
+	}{
+		"each from where it was fired": {interval, 5},
+		"all from the last pose":       {0, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, a := flyBy(t, 6)
+			for i := range 5 {
+				a.fire(i+1, 0, 100, 120+c.apart*float64(4-i)-6, `"dm":7`)
+			}
+			if len(a.events.of("blt")) != c.fired {
+				t.Errorf("want %d shots, got %v", c.fired, a.events.of("fireAck"))
+			}
+		})
+	}
+}
