@@ -74,6 +74,11 @@ func (t *Tracer) Clear(from, to geom.Vec3, scene *Scene) bool {
 	return length == 0 || t.shield(ray, Impact{Distance: length}, scene).Result != Wall
 }
 
+// Scenery is Trace through a scene without its bodies. The result is Miss or Wall.
+func (t *Tracer) Scenery(ray geom.Ray, reach float64, scene *Scene) Impact {
+	return t.shield(ray, Impact{Result: Miss, Distance: reach, Target: sim.Nobody}, scene)
+}
+
 // meet returns where ray first meets a living body before limit, or comes within
 // fuse of it, with the body anywhere along smear.
 func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse float64, smear geom.Vec3) (distance float64, hitbox uint8, ok bool) {

@@ -210,3 +210,16 @@ func TestAClaimedBlastHurtsItsShooterAndNeverOutlastsItsRound(t *testing.T) {
 		w.Projectile, w.Splash = weapons.Projectile{Speed: 20, Gravity: 10, Lifetime: 10 * time.Second}, weapons.Splash{Radius: 5, Damage: 50}
 	}))
 }
+
+func TestAHitscanMissIsMeasuredPastTheBodyThatStoppedTheServersBullet(t *testing.T) {
+	play(t, func(s *stage) {
+		a, near := s.duel()
+		far := s.join(at(30, 0), 180)
+		s.run(time.Second)
+		a.say(a.claimOn(far, 1, torso))
+		a.shoot(a.aimAt(near, torso))
+		s.run(2 * time.Second)
+		report := s.Report()
+		s.expect(report.Missed == 1 && report.Wild == 0 && report.MissMax < 0.1, "the report is %+v", report.Tally)
+	}, judgedBy(message.ShadowJudge))
+}

@@ -98,7 +98,7 @@ func (f *filing) blast(spec *weapons.Spec) *weapons.Splash {
 
 // refuse notes that a shot was not fired.
 func (f *filing) refuse(why weapons.Result) {
-	if f.excused = why == weapons.Stale || why == weapons.Dead; f.shadowed() && !f.excused {
+	if f.excused = why == weapons.Stale || why == weapons.Dead || why == weapons.Crowded; f.shadowed() && !f.excused {
 		f.docket.tally.RefusedShots++
 	}
 }

@@ -25,6 +25,7 @@ type flight struct {
 
 	start, now weapons.Bullet
 	landed     bool
+	ghost      bool // it has ended in a body, and flies on only for the shadow report to measure misses by
 }
 
 // launch starts each bullet of a shot on its flight. f is the shot's filing, or nil.
@@ -52,7 +53,9 @@ func (r *Room) fly() {
 	r.live.Covers = r.cfg.Game.Physics.CoversAt(r.live.Covers[:0], r.Rate(), r.now.Time(), 0, 0)
 	for i := range r.flights {
 		f := &r.flights[i]
-		if f.round != r.round {
+		if f.round != r.round && f.ghost {
+			f.landed = true
+		} else if f.round != r.round {
 			f.filing = nil // it never finished, so it is no evidence
 			r.land(f, geom.Ray{Origin: f.now.Pos}, weapons.Impact{Target: sim.Nobody}, nil)
 		}
@@ -75,11 +78,16 @@ func (r *Room) advance(f *flight) bool {
 	} else if r.legacy != nil {
 		return false
 	}
-	impact := r.tracer.Sweep(projectile, f.now, next, scene, f.owner)
-	if f.filing.shadowed() {
-		r.passStep(f.filing, f.now, next, scene, impact.Distance/max(f.now.Pos.Dist(next.Pos), rounding))
-	}
-	if impact.Result != weapons.Miss || next.Spent() {
+	onward := f.filing.shadowed() && r.passStep(f.filing, f.now, next, scene)
+	if f.ghost {
+		if f.landed = !onward; f.landed {
+			f.filing.trace.ghosts--
+			r.reckon(f.filing)
+		}
+	} else if impact := r.tracer.Sweep(projectile, f.now, next, scene, f.owner); impact.Result != weapons.Miss || next.Spent() {
+		if f.ghost = onward; f.ghost {
+			f.filing.trace.ghosts++
+		}
 		r.land(f, geom.Ray{Origin: f.now.Pos, Dir: next.Pos.Sub(f.now.Pos).Unit()}, impact, scene)
 		r.present(&r.live) // a body that this killed stops no other bullet
 	}
@@ -99,13 +107,16 @@ func (r *Room) land(f *flight, ray geom.Ray, impact weapons.Impact, scene *weapo
 	} else if r.withhold(f.filing, f.index); impact.Result == weapons.Hit {
 		landed.Result = weapons.Deferred
 	}
-	f.landed = true
+	f.landed = !f.ghost
 	r.broadcast(r.seated, &landed)
 }
 
 // showFlights tells a newcomer of the projectiles that are already in the air.
 func (r *Room) showFlights(c *Conn) {
 	for _, f := range r.flights {
+		if f.ghost {
+			continue
+		}
 		c.send(&message.Fired{
 			Time: f.start.Time, ShotRef: f.ShotRef, Weapon: f.weapon, Origin: f.start.Pos,
 			First: f.index, Bullets: append(r.bullets[:0], f.start.Vel),

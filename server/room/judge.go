@@ -150,8 +150,8 @@ func (r *Room) scan(ack *message.FireAck, fired *message.Fired, aims []geom.Aim,
 			ack.Aim, ack.Impact = aim, impact
 		}
 		fired.Bullets = append(fired.Bullets, ray.Dir.Scale(impact.Distance))
-		for j := 0; f.shadowed() && j < len(r.scene.Bodies); j++ {
-			r.pass(f, geom.Segment{A: ray.Origin, B: ray.At(impact.Distance)}, &r.scene.Bodies[j])
+		if f.shadowed() {
+			r.passRay(f, ray, spec.Range, &r.scene)
 		}
 		if r.strike(spec, f.blast(spec), ray, impact, 0, &r.scene); f.deferred() {
 			r.withhold(f, uint8(i))

@@ -2,6 +2,7 @@ package room
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/transport/message"
@@ -88,7 +89,10 @@ func (r *Room) Report() Report {
 		if report.Advice = "unsafe"; share >= safeAgreement {
 			report.Advice = "safe"
 		}
-		report.Reason = fmt.Sprintf("the server confirms %.2f%% of %d claims, leaving suspects aside; %v%% is safe", 100*share, all.honest.Weighed(), 100*safeAgreement)
+		report.Reason = fmt.Sprintf("the server confirms %.2f%% of %d claims, leaving suspects aside; %v%% is safe", math.Floor(1e4*share)/100, all.honest.Weighed(), 100*safeAgreement)
+		if t := &all.honest; t.Unclaimed > 0 {
+			report.Reason += fmt.Sprintf("; it would also add hits that nobody claimed: %d, or %.1f for each 100 claims", t.Unclaimed, 100*float64(t.Unclaimed)/float64(t.Weighed()))
+		}
 	}
 	return report
 }

@@ -20,6 +20,7 @@ const unclaimedAfter = 2 * time.Second
 // trace is how far the server has got with a shot that it only shadows.
 type trace struct {
 	flying int       // bullets
+	ghosts int       // those that have ended in a body, and whose ways are still being followed
 	ended  sim.Tick  // when the last of them landed; 0 until then, and once all is reckoned
 	gaps   []float32 // by body: the least by which a bullet has passed it
 }
@@ -87,7 +88,7 @@ func (r *Room) reckon(f *filing) {
 	tally := &f.docket.tally
 	for i := range f.marks {
 		m := &f.marks[i]
-		if !m.claimed || m.reckoned || !m.found && f.trace.flying > 0 {
+		if !m.claimed || m.reckoned || !m.found && f.trace.flying+f.trace.ghosts > 0 {
 			continue
 		}
 		if m.reckoned = true; m.found {
@@ -120,10 +121,27 @@ func (r *Room) reckonUnclaimed(f *filing) {
 	}
 }
 
-// passStep is pass for a step of a projectile, and every body of its scene.
-func (r *Room) passStep(f *filing, from, to weapons.Bullet, scene *weapons.Scene, share float64) {
+// The way that counts for a miss runs through bodies, and ends only at scenery. A
+// bullet that grazed one body here may have passed it on its shooter's screen, and
+// gone on to another.
+
+// passRay is pass for a hitscan bullet, and every body of its scene.
+func (r *Room) passRay(f *filing, ray geom.Ray, reach float64, scene *weapons.Scene) {
+	way := geom.Segment{A: ray.Origin, B: ray.At(r.tracer.Scenery(ray, reach, scene).Distance)}
+	for i := range scene.Bodies {
+		r.pass(f, way, &scene.Bodies[i])
+	}
+}
+
+// passStep is pass for a step of a projectile, and reports whether its way goes on.
+func (r *Room) passStep(f *filing, from, to weapons.Bullet, scene *weapons.Scene) (onward bool) {
+	share := 1.0
+	if length := from.Pos.Dist(to.Pos); length > 0 {
+		share = r.tracer.Scenery(geom.Ray{Origin: from.Pos, Dir: to.Pos.Sub(from.Pos).Unit()}, length, scene).Distance / length
+	}
 	for i := range scene.Bodies {
 		start := scene.Start(i, from, to)
 		r.pass(f, geom.Segment{A: start, B: start.Lerp(to.Pos, share)}, &scene.Bodies[i])
 	}
+	return share == 1 && !to.Spent()
 }

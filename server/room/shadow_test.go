@@ -1,0 +1,62 @@
+package room_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+)
+
+var inShadow = [2]string{`judge = "client"`, `judge = "shadow"`}
+
+func TestAMissIsMeasuredPastTheBodyThatStoppedTheServersBullet(t *testing.T) {
+	for name, c := range map[string]struct {
+		x, gap float64 // of the body that is claimed, 150 m behind the one that is met
+		wild   int
+	}{
+		"in the line of fire": {0, 0, 0},
+		"far off it":          {60, 55, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, a, _ := faceOff(t, "air", 200, inShadow, twoASide)
+			s.flyers[3].at(c.x, 100, -150)
+			s.run(2 * time.Second)
+			a.fire(1, 0, 98.5, 200, `"dm":7`)
+			s.run(700 * time.Millisecond)
+			a.say(`{"t":"hitRep","fid":1,"id":"d","part":"机身","p":[%v,100,-150]}`, c.x)
+			s.run(4 * time.Second)
+			if r := s.Report(); r.Missed != 1 || r.Wild != c.wild || math.Abs(r.MissMax-c.gap) > 1 || r.Unclaimed != 1 {
+				t.Errorf("the report is %+v", r.Tally)
+			}
+		})
+	}
+}
+
+func TestAShotThatAFullSkyRefusesIsNotHeldAgainstItsShooter(t *testing.T) {
+	s, a, b := faceOff(t, "air", 200, inShadow, [2]string{`"90ms"`, `"10ms"`}, [2]string{`"3.4s"`, `"30s"`})
+	for fid := range 1024 {
+		b.fire(fid+1, 0, 100, 0, `"dm":7`)
+		s.step()
+	}
+	s.forget()
+	a.fire(1, 0, 98.5, 200, `"dm":7`)
+	a.claim(1, "b", "机身")
+	s.like(a.events.of("fireAck", "hit"), `{"reason":"crowded"}`, `{"t":"hit"}`)
+	if r := s.Report(); r.Baseless != 0 || r.RefusedShots != 0 {
+		t.Errorf("the report is %+v", r.Tally)
+	}
+}
+
+func TestTheAdviceTellsOfHitsThatNobodyClaimed(t *testing.T) {
+	s, a, _ := faceOff(t, "air", 200, inShadow, [2]string{"health = 100", "health = 10000"})
+	for fid := 1; fid <= 125; fid++ {
+		if a.fire(fid, 0, 98.5, 200, `"dm":7`); fid%5 != 0 {
+			a.claim(fid, "b", "机身")
+		}
+		s.run(100 * time.Millisecond)
+	}
+	s.run(3 * time.Second)
+	if r := s.Report(); r.Advice != "safe" || !strings.Contains(r.Reason, "100.00% of 100 claims") || !strings.HasSuffix(r.Reason, "nobody claimed: 25, or 25.0 for each 100 claims") {
+		t.Errorf("the advice is %s: %s", r.Advice, r.Reason)
+	}
+}
