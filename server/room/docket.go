@@ -50,6 +50,7 @@ type mark struct {
 
 	found    bool
 	stint    sim.Stint // that the server met
+	met      sim.Tick  // and when
 	damage   int       // that the server would have done
 	reckoned bool      // in the shadow report
 }

@@ -17,6 +17,9 @@ import (
 // as never claimed.
 const unclaimedAfter = 2 * time.Second
 
+// drawnLate is how much sooner a client can hear of a death than it draws that moment.
+const drawnLate = 150 * time.Millisecond
+
 // trace is how far the server has got with a shot that it only shadows.
 type trace struct {
 	flying int       // bullets
@@ -55,7 +58,7 @@ func (r *Room) withhold(f *filing, bullet uint8) {
 	if f.shadowed() {
 		for _, w := range r.wounds {
 			m := f.mark(bullet, w.victim)
-			m.found, m.stint, m.damage = true, w.stint, w.amount
+			m.found, m.stint, m.met, m.damage = true, w.stint, r.now, w.amount
 		}
 		if f.trace.flying--; f.trace.flying == 0 {
 			f.trace.ended = r.now
@@ -105,7 +108,7 @@ func (r *Room) reckon(f *filing) {
 }
 
 // reckonUnclaimed counts the server's hits that no claim has come for in time. A
-// body that has died since is left out: the client may have known it first.
+// body that died just after is left out: the client may have known it first.
 func (r *Room) reckonUnclaimed(f *filing) {
 	if f.trace.ended == 0 || r.now < f.trace.ended+r.Rate().Ticks(unclaimedAfter) {
 		return
@@ -113,7 +116,8 @@ func (r *Room) reckonUnclaimed(f *filing) {
 	f.trace.ended = 0
 	for i := range f.marks {
 		if m := &f.marks[i]; m.found && !m.claimed {
-			if status := r.world.Status(m.body); status.Alive() && status.Stint == m.stint {
+			status := r.world.Status(m.body)
+			if status.Stint == m.stint && (status.Alive() || r.units[m.body].died > m.met+r.Rate().Ticks(drawnLate)) {
 				f.docket.tally.Unclaimed++
 			}
 			m.reckoned = true

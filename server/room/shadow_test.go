@@ -47,6 +47,18 @@ func TestAShotThatAFullSkyRefusesIsNotHeldAgainstItsShooter(t *testing.T) {
 	}
 }
 
+func TestAnUnclaimedHitCountsUnlessItsTargetDiesAtOnce(t *testing.T) {
+	for lives, unclaimed := range map[time.Duration]int{50 * time.Millisecond: 0, 300 * time.Millisecond: 1} {
+		s, a, b := faceOff(t, "air", 10, inShadow, twoASide)
+		a.fire(1, 0, 98.5, 10, `"dm":7`)
+		s.run(lives)
+		b.die()
+		if s.run(3 * time.Second); s.Report().Unclaimed != unclaimed {
+			t.Errorf("with a target that lived for %v: %+v", lives, s.Report().Tally)
+		}
+	}
+}
+
 func TestTheAdviceTellsOfHitsThatNobodyClaimed(t *testing.T) {
 	s, a, _ := faceOff(t, "air", 200, inShadow, [2]string{"health = 100", "health = 10000"})
 	for fid := 1; fid <= 125; fid++ {
