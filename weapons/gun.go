@@ -94,7 +94,11 @@ func (g *Gun) Step(tick sim.Tick, reload bool) {
 // fire allows, and a pause that was long enough for a reload was one.
 func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result Result) {
 	fired = max(earliest, g.Due())
-	if loaded := g.cadence.last + g.reloadTicks.Time(); g.loadable() > 0 && (loaded <= fired || g.Rounds == 0 && loaded <= latest) {
+	// To miss a reload costs a client most of a magazine. But to date a shot later for
+	// one costs those behind it their leeway, so a pause that a delay could be is none.
+	reload := g.reloadTicks.Time()
+	likely := g.Rounds == 0 || reload >= 3*(latest-earliest)
+	if loaded := g.cadence.last + reload; g.loadable() > 0 && (loaded <= fired || likely && loaded <= latest) {
 		fired = max(fired, loaded)
 		g.load()
 	}

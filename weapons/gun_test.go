@@ -119,14 +119,15 @@ func TestFireWithin(t *testing.T) {
 		noReload bool
 		shots    []shot
 	}{
-		"shots that arrive together are spaced out":    {shots: volley},
-		"but not beyond the latest moment":             {shots: []shot{{100, 101, 100, fired, 2}, {100, 101, 0, TooFast, 2}, {100, 102, 102, fired, 1}}},
-		"an empty gun takes a whole reload":            {shots: append(volley, shot{106, 113, 0, Reloading, 0}, shot{106, 114, 114, fired, 2})},
-		"a short pause is no reload":                   {shots: []shot{{100, 100, 100, fired, 2}, {109, 109, 109, fired, 1}}},
-		"a long one is":                                {shots: []shot{{100, 100, 100, fired, 2}, {110, 110, 110, fired, 2}}},
-		"and never one that the shot did not wait out": {shots: []shot{{100, 100, 100, fired, 2}, {102, 110, 102, fired, 1}}},
-		"a reserve runs out":                           {reserve: 1, shots: append(volley, shot{200, 200, 200, fired, 0}, shot{300, 300, 0, Empty, 0})},
-		"a gun that cannot reload":                     {noReload: true, shots: append(volley, shot{200, 200, 0, Empty, 0})},
+		"shots that arrive together are spaced out": {shots: volley},
+		"but not beyond the latest moment":          {shots: []shot{{100, 101, 100, fired, 2}, {100, 101, 0, TooFast, 2}, {100, 102, 102, fired, 1}}},
+		"an empty gun takes a whole reload":         {shots: append(volley, shot{106, 113, 0, Reloading, 0}, shot{106, 114, 114, fired, 2})},
+		"a short pause is no reload":                {shots: []shot{{100, 100, 100, fired, 2}, {109, 109, 109, fired, 1}}},
+		"a long one is":                             {shots: []shot{{100, 100, 100, fired, 2}, {110, 110, 110, fired, 2}}},
+		"so is one that may have been long enough":  {shots: []shot{{100, 100, 100, fired, 2}, {108, 111, 110, fired, 2}}},
+		"unless a delay could be all of it":         {shots: []shot{{100, 100, 100, fired, 2}, {102, 110, 102, fired, 1}}},
+		"a reserve runs out":                        {reserve: 1, shots: append(volley, shot{200, 200, 200, fired, 0}, shot{300, 300, 0, Empty, 0})},
+		"a gun that cannot reload":                  {noReload: true, shots: append(volley, shot{200, 200, 0, Empty, 0})},
 	} {
 		spec := newPistol().Spec
 		spec.Reserve, spec.NoReload = c.reserve, c.noReload
