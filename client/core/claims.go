@@ -70,7 +70,7 @@ func (c *Client) claim(bullet message.Claim, spec *weapons.Spec, ray geom.Ray, i
 // drawnTargets returns the last frame as a scene, with the client's own body.
 func (c *Client) drawnTargets() *weapons.Scene {
 	f := &c.frame
-	c.targets = weapons.Scene{Bodies: append(append(c.targets.Bodies[:0], f.Others...), f.Self), Covers: f.Covers}
+	c.targets = weapons.Scene{Bodies: append(append(c.targets.Bodies[:0], c.scene.Bodies...), f.Self), Covers: f.Covers}
 	return &c.targets
 }
 

@@ -29,11 +29,10 @@ type Config struct {
 
 	Game      string // if set, only a room of this game is joined
 	Spectator bool   // watch, without a body
+	Evidence  bool   // ask for the [message.Evidence] of each shot
 
-	// A correction to the predicted body eases out of the picture at
-	// SmoothingSpeed, a share of what is left each second (default 15), unless it
-	// is over SnapDistance (default 1 m).
-	SmoothingSpeed, SnapDistance float64
+	// Smoothing eases corrections of the predicted body out of the picture.
+	Smoothing Smoothing
 }
 
 // Peer is the way to the server. Neither method may block or keep its payload.
@@ -87,6 +86,9 @@ type Client struct {
 	targets, stepScene weapons.Scene // scratch space
 	earlier            []history.Body
 
+	smoothed sim.BodySet
+	easings  [sim.MaxBodies]easing
+
 	stepped time.Duration // when Step last ran
 	frame   Frame
 	news    news
@@ -102,13 +104,11 @@ func New(cfg Config, peer Peer) (*Client, error) {
 	if cfg.Level == nil {
 		return nil, errors.New("a client needs the room's level")
 	}
-	if cfg.SmoothingSpeed <= 0 {
-		cfg.SmoothingSpeed = 15
+	hello := message.Hello{Version: wire.Version, Name: cfg.Name, Game: cfg.Game, Spectator: cfg.Spectator}
+	if cfg.Evidence {
+		hello.Features = message.WithEvidence
 	}
-	if cfg.SnapDistance <= 0 {
-		cfg.SnapDistance = 1
-	}
-	peer.SendEvent(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Name: cfg.Name, Game: cfg.Game, Spectator: cfg.Spectator}))
+	peer.SendEvent(wire.AppendEvent(nil, &hello))
 	return &Client{cfg: cfg, peer: peer, snapshots: wire.NewSnapshots(), state: map[string]string{}}, nil
 }
 

@@ -39,19 +39,22 @@ type Frame struct {
 
 func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
 	f, p := &c.frame, &c.self
+	before := f.View.Time()
 	f.Ready, f.View = true, c.timeline.view(local)
 	if from, to := c.snapshots.Whole(f.View.From), c.snapshots.Whole(f.View.To); from != nil && to != nil {
-		f.Others = history.Blend(f.Others[:0], c.game.Precision, &from.Frame, &to.Frame, f.View.Fraction)
+		c.scene.Bodies = history.Blend(c.scene.Bodies[:0], c.game.Precision, &from.Frame, &to.Frame, f.View.Fraction)
 	}
+	f.Others = append(f.Others[:0], c.scene.Bodies...)
+	c.smoothOthers(elapsed, f.View.Time()-before)
 
-	p.ease(c.cfg.SmoothingSpeed * elapsed.Seconds())
+	p.offset = c.ownSmoothing().ease(p.offset, elapsed)
 	f.Self, f.Eye = p.draw(c.clock.now)
 	f.Self.ID, f.Self.Health, f.Body = c.welcome.You, c.health(), p.steps.Get(p.made).body
 	now := message.FiredAt(p.made+1, p.moment)
 	f.Arms, f.Confirmed, f.Recoil = p.arms.State(p.made), p.state.Arms, p.gun().Recoil(now)
 
 	f.Covers = c.game.Physics.CoversAt(f.Covers[:0], c.game.TickRate, f.View.Time(), f.Body.Riding, now-sim.OneTick)
-	c.scene = weapons.Scene{Bodies: f.Others, Covers: f.Covers}
+	c.scene.Covers = f.Covers
 	f.Camera, f.Projectiles = c.camera(sim.LegalAim(look)), c.drawFlights(f.Projectiles[:0])
 }
 

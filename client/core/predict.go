@@ -114,7 +114,7 @@ func (p *prediction) spend(fired shots) {
 // confirm takes in the server's state after a tick, and replays the inputs since.
 // It returns how far that moved the predicted body, or 0 if a new life, a death
 // or a teleport did.
-func (p *prediction) confirm(tick sim.Tick, state *message.Self, snapDistance float64) (correction float64) {
+func (p *prediction) confirm(tick sim.Tick, state *message.Self, smoothing Smoothing) (correction float64) {
 	was, body := p.state, state.Body.Unpack()
 	newLife := p.confirmed == 0 || state.Life != was.Life || state.Round != was.Round
 	reset := newLife || tick > p.made || state.Stint != was.Stint || state.Alive() != was.Alive()
@@ -144,9 +144,7 @@ func (p *prediction) confirm(tick sim.Tick, state *message.Self, snapDistance fl
 	}
 
 	shift := before.Sub(p.blend().Pos)
-	if p.offset = p.offset.Add(shift); p.offset.Len() > snapDistance {
-		p.offset = geom.Vec3{}
-	}
+	p.offset = smoothing.add(p.offset, shift)
 	return shift.Len()
 }
 
@@ -165,14 +163,6 @@ func (p *prediction) restart(body sim.Body, newLife bool) {
 	p.since = p.made
 	for t := p.confirmed + 1; t <= p.made; t++ {
 		*p.steps.Put(t) = still
-	}
-}
-
-// ease takes a share of the last corrections out of the picture.
-func (p *prediction) ease(share float64) {
-	const unseen = 0.0005 // metres
-	if p.offset = p.offset.Scale(1 / (1 + max(share, 0))); p.offset.Len() < unseen {
-		p.offset = geom.Vec3{}
 	}
 }
 

@@ -39,13 +39,14 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 		if c.game.Physics.Solid && s.Tick > c.timeline.newest {
 			c.self.crowd.see(s, c.snapshots.Whole(c.timeline.newest), c.welcome.You)
 		}
+		c.stats.snapshot(s.Tick, c.timeline.newest, c.game.PublishEvery)
 		c.timeline.arrived(s.Tick)
 	}
 	if part.Self && s.Tick > c.self.confirmed {
 		local := c.game.TickRate.Time(now)
 		c.roster.health(c.welcome.You, s.Tick, s.Self.Status)
 		c.acknowledged(local, s.Tick, &s.Self)
-		if correction := c.self.confirm(s.Tick, &s.Self, c.cfg.SnapDistance); correction > 0 {
+		if correction := c.self.confirm(s.Tick, &s.Self, c.ownSmoothing()); correction > 0 {
 			c.stats.Correction.add(correction)
 		}
 	}
@@ -149,7 +150,7 @@ func (c *Client) begin(w *message.Welcome) error {
 	}
 	c.welcome, c.game = w, game
 	c.tracer = weapons.NewTracer(c.cfg.Level, game.Kinds)
-	c.clock = newClock(game, game.TickRate.Time(w.RTT))
+	c.clock, c.outbox.policy = newClock(game, game.TickRate.Time(w.RTT)), game.Send
 	c.timeline = newTimeline(game, c.snapshots)
 	if c.clock.guess > message.MaxInputLead.Time() {
 		c.warning = fmt.Sprintf("a round trip of %v is too long to play at %d ticks a second", w.RTT.Round(time.Millisecond), game.TickRate)

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
@@ -13,8 +14,25 @@ import (
 // a longer one, as in a hidden tab, they are skipped.
 const maxCatchUp = 250 * time.Millisecond
 
+// SetSendPolicy replaces the game's send policy for this client, within the same
+// bounds. It needs the welcome.
+func (c *Client) SetSendPolicy(policy message.SendPolicy) error {
+	if c.welcome == nil {
+		return errors.New("the server has not welcomed this client yet")
+	}
+	game := *c.game
+	game.Send = policy
+	if err := game.Check(); err != nil {
+		return err
+	}
+	longer := game.TickRate.Time(policy.MinInterval) - game.TickRate.Time(c.outbox.policy.MinInterval)
+	c.outbox.policy, c.clock.guess, c.clock.maxWait = policy, c.clock.guess+longer, c.clock.maxWait+longer
+	return nil
+}
+
 // outbox is the state of the send policy.
 type outbox struct {
+	policy        message.SendPolicy
 	down, pressed sim.Buttons // in the last frame; and newly, since the last input
 
 	urgent   bool     // an input that is not yet sent must go at once
@@ -54,7 +72,7 @@ func (c *Client) applyPolicy(local sim.Time, in *sim.Input) {
 	same := previous
 	same.Aim = in.Aim
 	urgent := *in != same || p.shots != (shots{}) || p.made == p.since
-	if !urgent && in.Aim.Apart(o.aim) < c.game.Send.AimThreshold && !c.silenceIsUp(local) {
+	if !urgent && in.Aim.Apart(o.aim) < c.outbox.policy.AimThreshold && !c.silenceIsUp(local) {
 		in.Aim = o.aim
 	}
 	if urgent || in.Aim != previous.Aim {
@@ -64,7 +82,7 @@ func (c *Client) applyPolicy(local sim.Time, in *sim.Input) {
 }
 
 func (c *Client) silenceIsUp(local sim.Time) bool {
-	return local-c.outbox.sentAt >= c.game.TickRate.Time(c.game.Send.MaxSilence)
+	return local-c.outbox.sentAt >= c.game.TickRate.Time(c.outbox.policy.MaxSilence)
 }
 
 // flush sends the inputs and shots that the server does not have yet, if the
@@ -76,7 +94,7 @@ func (c *Client) flush(local sim.Time) {
 
 	// A change is repeated until it has arrived, so that losing it costs an
 	// interval and not a whole silence.
-	rested := local-o.sentAt >= c.game.TickRate.Time(c.game.Send.MinInterval)
+	rested := local-o.sentAt >= c.game.TickRate.Time(c.outbox.policy.MinInterval)
 	if p.made <= max(o.sent, p.since) || !o.urgent && !c.silenceIsUp(local) && (!rested || o.changed < oldest) {
 		return
 	}

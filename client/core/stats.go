@@ -1,5 +1,7 @@
 package core
 
+import "github.com/hindsight/hindsight/sim"
+
 // Stats are a client's figures since it joined.
 type Stats struct {
 	SyncBytes, UpdBytes, EventBytes Tally // one sample a message: received, sent, received
@@ -17,6 +19,7 @@ type Stats struct {
 	// each that did. Spawns, deaths and teleports do not count.
 	Correction Tally
 
+	Snapshots, Lost  int // that arrived whole; and that did not, though a later one has
 	Claims, Rejected int // hits claimed, and those of them that the server answered with a rejection
 
 	Skipped int // messages of unknown types, and datagrams that did not parse
@@ -28,7 +31,19 @@ func (s Stats) Plus(t Stats) Stats {
 		SyncBytes: s.SyncBytes.plus(t.SyncBytes), UpdBytes: s.UpdBytes.plus(t.UpdBytes), EventBytes: s.EventBytes.plus(t.EventBytes),
 		RTT: s.RTT.plus(t.RTT), InputAge: s.InputAge.plus(t.InputAge),
 		FacingError: s.FacingError.plus(t.FacingError), Correction: s.Correction.plus(t.Correction),
+		Snapshots: s.Snapshots + t.Snapshots, Lost: s.Lost + t.Lost,
 		Claims: s.Claims + t.Claims, Rejected: s.Rejected + t.Rejected, Skipped: s.Skipped + t.Skipped,
+	}
+}
+
+// snapshot counts one that has become whole, after the newest so far.
+func (s *Stats) snapshot(tick, newest, every sim.Tick) {
+	switch s.Snapshots++; {
+	case newest == 0:
+	case tick > newest:
+		s.Lost += int((tick-newest)/every) - 1
+	default:
+		s.Lost = max(s.Lost-1, 0)
 	}
 }
 

@@ -109,6 +109,9 @@ func (r *Room) land(f *flight, ray geom.Ray, impact weapons.Impact, scene *weapo
 	}
 	f.landed = !f.ghost
 	r.broadcast(r.seated, &landed)
+	if impact.Target != sim.Nobody && f.owner == f.Shooter {
+		r.showEvidence(f.ShotRef, geom.Segment{}, impact.Target, scene)
+	}
 }
 
 // showFlights tells a newcomer of the projectiles that are already in the air.

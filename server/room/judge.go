@@ -108,7 +108,9 @@ func (r *Room) judge(s *shot) {
 		v.Ack.Aim, v.Ack.Impact = aims[0], weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
 		r.launch(&fired, aims, from.vel, &r.interpolated, f)
 	}
-	r.settle(s, v)
+	if r.settle(s, v); spec.Hitscan() {
+		r.showEvidence(fired.ShotRef, geom.Segment{A: line.Origin, B: line.Origin.AddScaled(v.Ack.Aim.Dir(), v.Ack.Distance)}, v.Ack.Target, &r.scene)
+	}
 }
 
 // fileClaimed files a shot that is left to its claims, and returns nil for any other.

@@ -25,6 +25,7 @@ type player struct {
 	*unit
 	name, peerID  string
 	spectator     bool
+	evidence      bool // it has asked for that of its shots
 	conn          *Conn
 	kills, deaths int
 
@@ -46,9 +47,9 @@ func (r *Room) join(c *Conn, hello *message.Hello) {
 		return
 	}
 	p := r.newPlayer(c, hello.Name, maxName)
-	p.spectator = hello.Spectator
+	p.spectator, p.evidence = hello.Spectator, hello.Features&message.WithEvidence != 0
 	c.send(&message.Welcome{
-		Version: wire.Version, Revision: sim.Revision, You: p.id,
+		Version: wire.Version, Features: hello.Features & message.WithEvidence, Revision: sim.Revision, You: p.id,
 		RTT: r.Rate().Duration(c.link.RTT), Level: r.cfg.Level.Hash(), Game: r.cfg.Game,
 	})
 	for other := range r.seated.All() {

@@ -18,7 +18,7 @@ type Event interface{ event() }
 // Hello is a client's first event.
 type Hello struct {
 	Version   uint16 // of the protocol
-	Features  uint32 // optional features that the client would like; none are defined
+	Features  uint32 // optional features that the client would like, such as WithEvidence
 	Name      string
 	Game      string // if set, the client joins only a game of this name
 	Spectator bool   // to watch, without a body
@@ -54,6 +54,10 @@ const (
 	WrongGame
 	PingTooHigh
 )
+
+func (f Farewell) String() string {
+	return nameOf([]string{"room_closed", "wrong_version", "room_full", "no_hello", "bad_event", "wrong_game", "ping"}, f)
+}
 
 // Joined adds a player to the roster, with the score so far.
 type Joined struct {
@@ -178,3 +182,4 @@ func (*State) event()    {}
 func (*Judging) event()  {}
 func (*Claim) event()    {}
 func (*Rejected) event() {}
+func (*Evidence) event() {}

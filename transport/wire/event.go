@@ -26,6 +26,7 @@ const (
 	typeJudge
 	typeHitRep
 	typeHitReject
+	typeEvidence
 )
 
 // AppendEvent appends an event, without the stream's length prefix.
@@ -94,6 +95,8 @@ func newEvent(kind byte) message.Event {
 		return &message.Claim{}
 	case typeHitReject:
 		return &message.Rejected{}
+	case typeEvidence:
+		return &message.Evidence{}
 	}
 	return nil
 }
@@ -198,6 +201,9 @@ func (c *coder) event(e message.Event) byte {
 		u8(c, &e.Target)
 		u8(c, &e.Outcome)
 		return typeHitReject
+	case *message.Evidence:
+		c.evidence(e)
+		return typeEvidence
 	}
 	panic("wire: an event has no binary form")
 }

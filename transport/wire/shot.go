@@ -74,6 +74,26 @@ func (c *coder) landed(e *message.Landed) {
 	c.point(&e.Point)
 }
 
+func (c *coder) evidence(e *message.Evidence) {
+	u16(c, &e.Shot)
+	c.flag(&e.Held)
+	u8(c, &e.Body)
+	u8(c, &e.Kind)
+	c.f32(&e.Gap)
+	c.pose(&e.Rewound)
+	c.pose(&e.Present)
+}
+
+func (c *coder) pose(p *sim.Pose) {
+	c.point(&p.Pos)
+	c.f32(&p.Facing.X)
+	c.f32(&p.Facing.Y)
+	c.f32(&p.Facing.Z)
+	c.f32(&p.Facing.W)
+	c.aim(&p.Aim)
+	c.f32(&p.Crouch)
+}
+
 func (c *coder) shotRef(ref *message.ShotRef) {
 	u8(c, &ref.Shooter)
 	u16(c, &ref.Shot)

@@ -1,0 +1,114 @@
+package core
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// Smoothing is how an error in a body's drawn position leaves the picture. A field
+// that is not above 0 takes its default.
+type Smoothing struct {
+	Speed        float64 // the share of what is left that goes each second; 15
+	SnapDistance float64 // an error of more metres is not eased at all; 1
+}
+
+// SetSmoothing changes [Config.Smoothing].
+func (c *Client) SetSmoothing(s Smoothing) { c.cfg.Smoothing = s }
+
+// Smooth gives one body a smoothing of its own. Another body than the client's has
+// none otherwise. Its errors are its jumps when snapshots resume after a gap, and
+// while one eases out it is drawn apart from its hitboxes.
+func (c *Client) Smooth(id sim.BodyID, s Smoothing) {
+	if id < sim.MaxBodies {
+		c.smoothed.Put(id, true)
+		c.easings[id].Smoothing = s
+	}
+}
+
+// ResetSmoothing takes a body's own smoothing away, and draws it where it belongs at once.
+func (c *Client) ResetSmoothing(id sim.BodyID) {
+	if id < sim.MaxBodies {
+		c.smoothed.Put(id, false)
+		c.easings[id] = easing{}
+	}
+	if c.welcome != nil && id == c.welcome.You {
+		c.self.offset = geom.Vec3{}
+	}
+}
+
+// Newest returns a body as the latest snapshot has it, which is not where it is drawn.
+func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {
+	if c.self.confirmed != 0 && id == c.welcome.You {
+		state, own := &c.self.state, c.self.state.Body.Unpack()
+		return history.Body{ID: id, Pose: own.Pose(), Looks: history.Looks{
+			Status: state.Status, Team: state.Team, Grounded: own.Grounded, Reloading: state.Arms.ReloadLeft > 0,
+			Weapon: c.game.Loadouts[state.Arms.Loadout].Weapons[state.Arms.Slot],
+		}}, true
+	}
+	s := c.snapshots.Whole(c.timeline.newest)
+	if s == nil || !s.Present.Has(id) {
+		return body, false
+	}
+	return history.Body{ID: id, Looks: s.Samples[id].Looks, Pose: c.game.Precision.Unpack(s.Samples[id].Pose)}, true
+}
+
+func (c *Client) ownSmoothing() Smoothing {
+	if c.smoothed.Has(c.welcome.You) {
+		return c.easings[c.welcome.You].Smoothing
+	}
+	return c.cfg.Smoothing
+}
+
+// add returns the offset from a body's true position to its drawn one, after an error.
+func (s Smoothing) add(offset, shift geom.Vec3) geom.Vec3 {
+	if !(s.SnapDistance > 0) {
+		s.SnapDistance = 1
+	}
+	if offset = offset.Add(shift); offset.Len() > s.SnapDistance {
+		return geom.Vec3{}
+	}
+	return offset
+}
+
+// ease returns what is left of an offset after some time.
+func (s Smoothing) ease(offset geom.Vec3, elapsed time.Duration) geom.Vec3 {
+	const unseen = 0.0005 // metres
+	if !(s.Speed > 0) {
+		s.Speed = 15
+	}
+	if offset = offset.Scale(1 / (1 + float64(s.Speed*max(elapsed.Seconds(), 0)))); !(offset.Len() >= unseen) {
+		return geom.Vec3{}
+	}
+	return offset
+}
+
+// easing is the smoothing of one body.
+type easing struct {
+	Smoothing
+	stint       sim.Stint
+	pos, offset geom.Vec3 // its true position in the last frame, and from there to the drawn one
+	seen        bool
+}
+
+// smoothOthers offsets the drawn bodies that have a smoothing. The view has moved
+// on by some time, which is more than the frame's if it has jumped.
+func (c *Client) smoothOthers(elapsed time.Duration, moved sim.Time) {
+	var skipped float64 // the share of each body's move
+	if frame := c.game.TickRate.Time(elapsed); moved > frame+frame/2+sim.OneTick {
+		skipped = 1 - float64(frame)/float64(moved)
+	}
+	for i := range c.frame.Others {
+		body := &c.frame.Others[i]
+		if e := &c.easings[body.ID]; c.smoothed.Has(body.ID) {
+			if e.seen && e.stint == body.Stint {
+				e.offset = e.add(e.ease(e.offset, elapsed), e.pos.Sub(body.Pose.Pos).Scale(skipped))
+			} else {
+				e.offset = geom.Vec3{}
+			}
+			e.seen, e.stint, e.pos, body.Pose.Pos = true, body.Stint, body.Pose.Pos, body.Pose.Pos.Add(e.offset)
+		}
+	}
+}
