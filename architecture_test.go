@@ -109,7 +109,7 @@ func TestCoreIsSmallAsWebAssembly(t *testing.T) {
 	const limit = 1_200_000 // bytes, gzipped
 
 	path := filepath.Join(t.TempDir(), "core.wasm")
-	goTool(t, []string{"GOOS=wasip1", "GOARCH=wasm"}, "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path, "./client/core/testdata/wasm")
+	goTool(t, []string{"GOOS=wasip1", "GOARCH=wasm"}, "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path, "./client/web/core")
 	wasm, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

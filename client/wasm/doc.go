@@ -1,0 +1,22 @@
+// Package wasm makes a program into the client core as a WebAssembly module, which
+// is what the TypeScript SDK runs. docs/webassembly.md has the module's interface.
+//
+// A game with a mover of its own builds its own core, from a main package like this:
+//
+//	func init() { wasm.SetMovers(aircraft.Movers()) }
+//
+//	func main() {}
+//
+// and with this command:
+//
+//	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -ldflags='-s -w' -o core.wasm
+package wasm
+
+import "github.com/hindsight/hindsight/sim"
+
+// SetMovers gives the core a game's own movers. Call it from an init function,
+// since the module never runs main.
+func SetMovers(movers sim.Movers) { own.movers = movers }
+
+// own is a variable because a module's exports are plain functions.
+var own struct{ movers sim.Movers }

@@ -1,0 +1,142 @@
+package wasm
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// reportNews reports all that has happened since the last step.
+func reportNews(f *core.Frame) {
+	c := state.client
+	if state.ended {
+		return
+	}
+	if slices.ContainsFunc(f.Events, changesRoster) {
+		report("roster", object{"players", array(slices.Collect(c.Players()), player)}, nil)
+	}
+	for i := range f.Fired {
+		report("shot", ownShot(&f.Fired[i]), nil)
+	}
+	for i := range f.Settled {
+		report("verdict", verdict(&f.Settled[i]), nil)
+	}
+	for _, event := range f.Events {
+		reportEvent(event)
+	}
+	for _, voice := range f.Voice {
+		report("voice", object{"from", voice.From, "seq", voice.Seq}, voice.Data)
+	}
+	if warning := c.Warning(); warning != state.warned {
+		state.warned = warning
+		report("warning", object{"message", warning}, nil)
+	}
+	if state.ended = c.Err() != nil; !state.ended {
+		return
+	}
+	reason, text := "incompatible", c.Err().Error()
+	if goodbye, ok := errors.AsType[*core.GoodbyeError](c.Err()); ok {
+		reason, text = goodbye.Reason.String(), goodbye.Text
+	}
+	report("close", object{"reason", reason, "message", text}, nil)
+}
+
+func changesRoster(event message.Event) bool {
+	switch event.(type) {
+	case *message.Joined, *message.Left, *message.Scores, *message.Kill:
+		return true
+	}
+	return false
+}
+
+func player(p *core.Player) any {
+	return object{"id", p.ID, "name", p.Name, "team", p.Team, "spectator", p.Spectator, "kills", p.Kills, "deaths", p.Deaths}
+}
+
+func reportEvent(event message.Event) {
+	switch e := event.(type) {
+	case *message.Welcome:
+		if state.client.Welcome() != nil {
+			report("welcome", object{"id", e.You, "game", describe(&e.Game)}, nil)
+		}
+	case *message.Joined:
+		report("join", player(&core.Player{ID: e.Player, Name: e.Name, Team: e.Team, Spectator: e.Spectator, Kills: e.Kills, Deaths: e.Deaths}).(object), nil)
+	case *message.Left:
+		report("leave", object{"id", e.Player}, nil)
+	case *message.Spawn:
+		report("spawn", object{"id", e.Body, "life", e.Life, "yaw", e.Yaw}, nil)
+	case *message.Fired:
+		report("shot", othersShot(e), nil)
+	case *message.Landed:
+		report("landing", append(shotRef(e.ShotRef, e.Weapon), "bullet", e.Bullet, "result", e.Result.String(), "target", e.Target, "point", e.Point), nil)
+	case *message.Hit:
+		report("hit", object{"attacker", e.Attacker, "victim", e.Victim, "hitbox", hitbox(e.Victim, e.Hitbox), "damage", e.Damage, "health", e.Health}, nil)
+	case *message.Kill:
+		report("kill", object{"killer", e.Killer, "victim", e.Victim, "friendly", e.Friendly}, nil)
+	case *message.MatchEnd:
+		report("matchEnd", object{"team", e.Team, "player", e.Player}, nil)
+	case *message.Custom:
+		report("custom", object{"name", e.Name}, []byte(e.Data))
+	case *message.State:
+		report("state", object{"key", e.Key}, []byte(e.Value))
+	case *message.Judging:
+		report("judge", object{"judge", e.Judge.String()}, nil)
+	case *message.Rejected:
+		report("rejection", object{"id", e.Shot, "bullet", e.Bullet, "target", e.Target, "reason", e.Outcome.String()}, nil)
+	case *message.Evidence:
+		report("evidence", object{"id", e.Shot, "held", e.Held, "body", e.Body, "kind", e.Kind, "gap", e.Gap, "rewound", e.Rewound, "present", e.Present}, nil)
+	}
+}
+
+func hitbox(body sim.BodyID, index uint8) any {
+	if body == sim.Nobody || index == weapons.NoHitbox {
+		return nil
+	}
+	return index
+}
+
+func shotRef(ref message.ShotRef, weapon uint8) object {
+	return object{"shooter", ref.Shooter, "id", ref.Shot, "held", ref.Held, "weapon", weapon}
+}
+
+func othersShot(e *message.Fired) object {
+	ends := []any{}
+	if state.client.Welcome().Game.Weapons[e.Weapon].Hitscan() {
+		ends = array(e.Bullets, func(way *geom.Vec3) any { return e.Origin.Add(*way) })
+	}
+	return append(shotRef(e.ShotRef, e.Weapon), "origin", e.Origin, "ends", ends, "predicted", nil)
+}
+
+func ownShot(s *core.Shot) object {
+	ends := []any{}
+	if s.Predicted.Result != weapons.Launched {
+		ends = append(ends, s.Origin.AddScaled(s.Aim.Dir(), s.Predicted.Distance))
+	}
+	ref := message.ShotRef{Shooter: state.client.Welcome().You, Shot: s.ID}
+	return append(shotRef(ref, s.Weapon), "origin", s.Origin, "ends", ends, "predicted", impact(s.Origin, s.Aim, &s.Predicted))
+}
+
+func impact(origin geom.Vec3, aim geom.Aim, i *weapons.Impact) object {
+	return object{
+		"result", i.Result.String(), "target", i.Target, "hitbox", hitbox(i.Target, i.Hitbox),
+		"origin", origin, "aim", aim, "end", origin.AddScaled(aim.Dir(), i.Distance),
+	}
+}
+
+func verdict(s *core.Shot) object {
+	ack, predicted, ends := &s.Ack, any(nil), []any{}
+	if !ack.Held {
+		predicted = impact(s.Origin, s.Aim, &s.Predicted)
+	}
+	if ack.Result != weapons.Launched {
+		ends = array(s.Bullets, func(way *geom.Vec3) any { return ack.Origin.Add(*way) })
+	}
+	return append(impact(ack.Origin, ack.Aim, &ack.Impact),
+		"id", s.ID, "held", ack.Held, "refused", ack.Result.Refused(), "damage", ack.Damage, "fatal", ack.Fatal,
+		"rewind", gameRates().seconds(ack.Rewind), "clamp", ack.Clamp.String(), "pellets", ends, "predicted", predicted, "surprise", s.Surprise())
+}

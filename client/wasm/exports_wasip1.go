@@ -1,0 +1,176 @@
+package wasm
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+	"unsafe"
+
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// revision is that of the module's interface. It rises with any change that would
+// mislead a host written for the one before.
+const revision = 1
+
+// state is the one client of an instance of the module.
+var state struct {
+	level  *level.Level
+	client *core.Client
+	ended  bool
+	warned string
+
+	input    []byte // which the host fills before a call
+	text     []byte
+	numbers  numbers
+	hitboxes []geom.Capsule
+}
+
+func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
+
+func aim(yaw, pitch float64) geom.Aim {
+	return geom.Aim{Yaw: geom.Radians(yaw), Pitch: geom.Radians(min(max(pitch, -math.Pi/2), math.Pi/2))}
+}
+
+func axis(share float64) int8 {
+	if math.IsNaN(share) {
+		return 0
+	}
+	return int8(math.Round(min(max(share, -1), 1) * sim.FullAxis))
+}
+
+//go:wasmexport revision
+func exportRevision() uint32 { return revision }
+
+//go:wasmexport input
+func exportInput(size uint32) unsafe.Pointer {
+	state.input = slices.Grow(state.input[:0], int(size)+1)[:size]
+	return address(state.input)
+}
+
+//go:wasmexport level
+func exportLevel() {
+	l, err := level.Parse(state.input)
+	if state.input = nil; !failed(err) {
+		state.level = l
+	}
+}
+
+//go:wasmexport triangles
+func exportTriangles() {
+	n := make(numbers, 0, 9*state.level.Len())
+	for t := range state.level.Triangles() {
+		n = n.vec(t.A).vec(t.B).vec(t.C)
+	}
+	hostAnswer(address(n), uint32(len(n))) // too large to keep for the next answer
+	runtime.KeepAlive(n)
+}
+
+//go:wasmexport join
+func exportJoin(nameSize uint32, spectator, evidence bool) {
+	if state.client != nil {
+		failed(errors.New("an instance of the core joins only once"))
+		return
+	}
+	var err error
+	state.client, err = core.New(core.Config{
+		Name: string(state.input[:nameSize]), Game: string(state.input[nameSize:]), Level: state.level, Movers: own.movers,
+		Spectator: spectator, Evidence: evidence,
+	}, peer{})
+	failed(err)
+}
+
+//go:wasmexport receive
+func exportReceive(channel uint32, now float64) {
+	if channel == datagramChannel {
+		state.client.Datagram(seconds(now), state.input)
+	} else {
+		state.client.Event(state.input)
+	}
+}
+
+//go:wasmexport step
+func exportStep(now, forward, right, up, yaw, pitch float64, buttons, slot uint32, trigger bool, lookYaw, lookPitch, boomX, boomY, boomZ float64) {
+	frame := state.client.Step(seconds(now), core.Controls{
+		Input:   sim.Input{Forward: axis(forward), Right: axis(right), Up: axis(up), Aim: aim(yaw, pitch), Buttons: sim.Buttons(buttons), Slot: uint8(slot)},
+		Trigger: trigger, Look: aim(lookYaw, lookPitch), Boom: geom.Vec3{X: boomX, Y: boomY, Z: boomZ},
+	})
+	reportNews(frame)
+	answer(state.numbers.frame(frame))
+}
+
+//go:wasmexport preview
+func exportPreview(yaw, pitch float64) {
+	p := state.client.Preview(aim(yaw, pitch))
+	answer(append(state.numbers.vec(p.Origin).vec(p.Origin.AddScaled(p.Aim.Dir(), p.Distance)), float64(p.Target), float64(p.Hitbox), bit(p.Blocked)))
+}
+
+//go:wasmexport newest
+func exportNewest(id uint32) {
+	n := state.numbers
+	if body, ok := state.client.Newest(sim.BodyID(min(id, uint32(sim.Nobody)))); ok {
+		n = n.body(&body)
+	}
+	answer(n)
+}
+
+//go:wasmexport hitboxes
+func exportHitboxes(kind uint32, x, y, z, qx, qy, qz, qw, yaw, pitch, crouch float64) {
+	n, welcome := state.numbers, state.client.Welcome()
+	if welcome != nil && kind < uint32(len(welcome.Game.Kinds)) {
+		pose := sim.Pose{Pos: geom.Vec3{X: x, Y: y, Z: z}, Facing: geom.Quat{X: qx, Y: qy, Z: qz, W: qw}, Aim: aim(yaw, pitch), Crouch: crouch}
+		state.hitboxes = welcome.Game.Kinds[kind].Shape.Place(state.hitboxes[:0], pose)
+		for _, box := range state.hitboxes {
+			n = n.vec(box.A).vec(box.B)
+		}
+	}
+	answer(n)
+}
+
+//go:wasmexport custom
+func exportCustom(nameSize uint32) {
+	failed(state.client.Send(string(state.input[:nameSize]), string(state.input[nameSize:])))
+}
+
+//go:wasmexport speak
+func exportSpeak() { failed(state.client.Speak(state.input)) }
+
+//go:wasmexport smooth
+func exportSmooth(id int32, speed, snapDistance float64) {
+	if s := (core.Smoothing{Speed: speed, SnapDistance: snapDistance}); id < 0 {
+		state.client.SetSmoothing(s)
+	} else {
+		state.client.Smooth(sim.BodyID(min(id, int32(sim.Nobody))), s)
+	}
+}
+
+//go:wasmexport resetSmoothing
+func exportResetSmoothing(id uint32) {
+	state.client.ResetSmoothing(sim.BodyID(min(id, uint32(sim.Nobody))))
+}
+
+//go:wasmexport sendPolicy
+func exportSendPolicy(aimThreshold, minInterval, maxSilence float64) {
+	if !(aimThreshold >= 0 && aimThreshold < math.Pi && minInterval >= 0 && maxSilence >= 0) {
+		failed(errors.New("a send policy is an angle under half a turn and two times, none of them negative"))
+		return
+	}
+	failed(state.client.SetSendPolicy(message.SendPolicy{
+		AimThreshold: geom.Radians(aimThreshold), MinInterval: seconds(minInterval), MaxSilence: seconds(maxSilence),
+	}))
+}
+
+//go:wasmexport stats
+func exportStats() {
+	n, s := state.numbers, state.client.Stats()
+	for _, t := range [...]core.Tally{s.SyncBytes, s.UpdBytes, s.EventBytes, s.RTT, s.InputAge, s.FacingError, s.Correction} {
+		n = append(n, float64(t.Count), t.Sum, t.Max)
+	}
+	answer(append(n, float64(s.Snapshots), float64(s.Lost), float64(s.Claims), float64(s.Rejected)))
+}

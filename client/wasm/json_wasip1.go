@@ -1,0 +1,98 @@
+package wasm
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// Events are written as JSON by hand, because encoding/json would not fit the
+// core's size.
+
+// object is keys and values in turn.
+type object []any
+
+// array returns the JSON form of each item.
+func array[T any](items []T, form func(*T) any) []any {
+	forms := make([]any, len(items))
+	for i := range items {
+		forms[i] = form(&items[i])
+	}
+	return forms
+}
+
+// plain returns the product's own types in the units of the interface: metres,
+// seconds and radians, and null for nobody.
+func plain(value any) any {
+	switch v := value.(type) {
+	case sim.BodyID:
+		if v == sim.Nobody {
+			return nil
+		}
+	case time.Duration:
+		return v.Seconds()
+	case geom.Angle:
+		return v.Radians()
+	case geom.Vec3:
+		return object{"x", v.X, "y", v.Y, "z", v.Z}
+	case geom.Aim:
+		return object{"yaw", v.Yaw, "pitch", v.Pitch}
+	case sim.Pose:
+		q := v.Facing
+		return object{"position", v.Pos, "facing", object{"x", q.X, "y", q.Y, "z", q.Z, "w", q.W}, "aim", v.Aim, "crouch", v.Crouch}
+	}
+	return value
+}
+
+func appendJSON(dst []byte, value any) []byte {
+	switch v := plain(value).(type) {
+	case nil:
+		return append(dst, "null"...)
+	case bool:
+		return strconv.AppendBool(dst, v)
+	case float64:
+		if math.IsNaN(v) {
+			v = 0
+		}
+		return strconv.AppendFloat(dst, min(max(v, -math.MaxFloat64), math.MaxFloat64), 'g', -1, 64)
+	case string:
+		return appendText(dst, v)
+	case object:
+		return appendItems(dst, "{:,}", v)
+	case []any:
+		return appendItems(dst, "[,,]", v)
+	default:
+		if whole := reflect.ValueOf(v); whole.CanInt() {
+			return strconv.AppendInt(dst, whole.Int(), 10)
+		}
+		return strconv.AppendUint(dst, reflect.ValueOf(v).Uint(), 10)
+	}
+}
+
+// appendItems takes four marks: the first, those after odd and even items, and the last.
+func appendItems(dst []byte, marks string, items []any) []byte {
+	dst = append(dst, marks[0])
+	for i, item := range items {
+		if dst = appendJSON(dst, item); i+1 < len(items) {
+			dst = append(dst, marks[1+i%2])
+		}
+	}
+	return append(dst, marks[3])
+}
+
+func appendText(dst []byte, text string) []byte {
+	dst = append(dst, '"')
+	for _, b := range []byte(text) {
+		if b < ' ' || b == '"' || b == '\\' {
+			dst = fmt.Appendf(dst, `\u%04x`, b)
+		} else {
+			dst = append(dst, b)
+		}
+	}
+	return append(dst, '"')
+}

@@ -1,0 +1,29 @@
+// Builds the SDK into dist/ and, unless told --sdk, the playground into site/, which the Go binary embeds.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, readdirSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+process.chdir(import.meta.dirname);
+const run = (command, args, env) => execFileSync(command, args, { stdio: "inherit", env: { ...process.env, ...env } });
+
+rmSync("dist", { recursive: true, force: true });
+run(process.execPath, ["node_modules/typescript/bin/tsc"]);
+run("go", ["build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", "dist/core.wasm", "./core"], {
+  GOOS: "wasip1",
+  GOARCH: "wasm",
+});
+
+if (!process.argv.includes("--sdk")) {
+  for (const name of readdirSync("site").filter((name) => name !== ".gitignore")) rmSync(`site/${name}`);
+  await build({
+    entryPoints: ["playground/main.ts", "playground/style.css"],
+    outdir: "site",
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+  });
+  copyFileSync("playground/index.html", "site/index.html");
+  copyFileSync("dist/core.wasm", "site/core.wasm");
+  copyFileSync("node_modules/three/LICENSE", "site/three-license.txt");
+}

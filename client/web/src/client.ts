@@ -1,0 +1,242 @@
+import type { Options } from "./connect.js";
+import { Controls } from "./controls.js";
+import type { Core, Report } from "./core.js";
+import { Emitter } from "./emitter.js";
+import { JoinError } from "./errors.js";
+import type { CloseReason, Events } from "./events.js";
+import type { Link, Transport } from "./link/link.js";
+import { Reader } from "./reader.js";
+import type { Room } from "./room.js";
+import { Meter, type Stats } from "./stats.js";
+import type { Body, Frame, Game, Hitbox, Input, Judge, Player, Pose, Preview, SendPolicy, Smoothing } from "./types.js";
+
+type Event = { [Type in keyof Events]: Events[Type] & { type: Type } }[keyof Events];
+type Welcome = { type: "welcome"; id: number; game: Game };
+
+// After this many seconds without a frame, as in a hidden tab, the client steps itself as messages arrive.
+const IDLE_AFTER = 0.25;
+const WELCOME_TIMEOUT_MS = 10_000;
+// Events that wait for the first frame, and own shots whose frames are kept for their evidence. The oldest gives way.
+const MAX_WAITING = 4096;
+const MAX_REMEMBERED = 256;
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+const clock = (): number => performance.now() / 1000;
+
+/**
+ * A seat in a room, made by `connect`. Set the input and call `frame` once for each picture. Events wait for the first
+ * `frame`, so that no listener is added too late; only `close` does not.
+ */
+export class Client extends Emitter<Events> {
+  /** The client's own player and body. */
+  id!: number;
+  game!: Game;
+  readonly transport: Transport;
+  judge: Judge;
+  /** Everyone in the room, by id. */
+  players: ReadonlyMap<number, Player> = new Map();
+  /** Why the client has closed, or null while it is open. */
+  closed: Events["close"] | null = null;
+
+  readonly #core: Core;
+  readonly #link: Link;
+  readonly #controls = new Controls();
+  readonly #meter = new Meter();
+  readonly #lifetime = new AbortController();
+  readonly #state = new Map<string, string>();
+  readonly #firedInto = new Map<number, Body[]>();
+  readonly #waiting: Event[] = [];
+  #welcomed: () => void = () => {};
+  #frame: Frame | null = null;
+  #drawnAt = -Infinity;
+  #policy: Partial<SendPolicy> = {};
+
+  private constructor(
+    readonly room: Room,
+    core: Core,
+    link: Link,
+  ) {
+    super();
+    [this.#core, this.#link, this.transport, this.judge] = [core, link, link.transport, room.judge];
+  }
+
+  /** @internal */
+  static async join(room: Room, core: Core, link: Link, options: Options): Promise<Client> {
+    const client = new Client(room, core, link);
+    const name = encoder.encode(options.name?.slice(0, 256));
+    const timer = setTimeout(() => client.#close("lost", "the server sent no welcome"), WELCOME_TIMEOUT_MS);
+    const waiting = new AbortController();
+    core.send = link.send;
+    try {
+      await new Promise<void>((resolve, reject) => {
+        client.#welcomed = resolve;
+        client.on("close", ({ reason, message }) => reject(new JoinError(reason, message)));
+        options.signal?.addEventListener("abort", () => reject(options.signal?.reason), { signal: waiting.signal });
+        client.#listen();
+        core.input(name, encoder.encode(options.game)).call("join", name.length, +!!options.spectator, +!!options.evidence);
+      });
+      client.setSmoothing(options.smoothing ?? {});
+      client.setSendPolicy(options.sendPolicy ?? {});
+      if (options.neutralOnBlur !== false) client.#controls.watch(client.#lifetime.signal);
+      return client;
+    } catch (error) {
+      client.leave();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      waiting.abort();
+    }
+  }
+
+  /** What the player is doing, as last set. */
+  get input(): Readonly<Input> {
+    return this.#controls.input;
+  }
+
+  /** Changes the fields that are given, which then hold until they are set again. */
+  setInput(change: Partial<Input>): void {
+    this.#controls.set(change);
+  }
+
+  /**
+   * Runs the ticks that are due, emits the events since the last call, and returns what to draw: null until the first
+   * snapshots have come, and once the client has closed. The trigger fires into the frame before, the one on screen.
+   */
+  frame(): Frame | null {
+    this.#drawnAt = clock();
+    this.#step(true);
+    return this.#frame;
+  }
+
+  /** Asks what a shot into the last frame would do, and whether the muzzle is blocked. */
+  preview(): Preview | null {
+    const { yaw, pitch, look } = this.input;
+    return this.#frame && new Reader(this.#core.call("preview", yaw + look.yaw, pitch + look.pitch)).preview();
+  }
+
+  /** Returns a body as the latest snapshot has it, which is not where it is drawn. */
+  newest(id: number): Body | null {
+    const numbers = this.#core.call("newest", id);
+    return numbers.length > 0 ? new Reader(numbers).body() : null;
+  }
+
+  /** Places the hitboxes of a kind of body in a pose, as the server does. */
+  hitboxes({ kind, position: p, facing: q, aim, crouch }: Pose & { kind: number }): Hitbox[] {
+    const ends = new Reader(this.#core.call("hitboxes", kind, p.x, p.y, p.z, q.x, q.y, q.z, q.w, aim.yaw, aim.pitch, crouch));
+    return (this.game.kinds[kind]?.hitboxes ?? []).map((hitbox) => ({ ...hitbox, a: ends.vec(), b: ends.vec() }));
+  }
+
+  /** Returns the level as nine numbers for each triangle, counter-clockwise from the side that it faces. */
+  triangles(): Float32Array {
+    return Float32Array.from(this.#core.call("triangles"));
+  }
+
+  /** Returns a key of the room's state as text, or "" if it is not set. */
+  state(key: string): string {
+    return this.#state.get(key) ?? "";
+  }
+
+  /** Sends a game's own event to its rules: a name of up to 32 bytes, and up to 1,024 of data. */
+  send(name: string, data: string | Uint8Array = ""): void {
+    const bytes = encoder.encode(name);
+    this.#core.input(bytes, typeof data === "string" ? encoder.encode(data) : data).call("custom", bytes.length);
+  }
+
+  /** Sends a frame of speech, in any codec, for the server to relay. It may be lost. */
+  speak(data: Uint8Array): void {
+    this.#core.input(data).call("speak");
+  }
+
+  /**
+   * Sets how corrections of the client's own body are eased or, with an id, gives one body a smoothing of its own.
+   * Another's body has none otherwise, and so is always drawn exactly where it can be hit.
+   */
+  setSmoothing({ speed = 0, snapDistance = 0 }: Smoothing, id = -1): void {
+    this.#core.call("smooth", id, speed, snapDistance);
+  }
+
+  /** Takes a body's own smoothing away, and draws it where it belongs at once. */
+  resetSmoothing(id: number): void {
+    this.#core.call("resetSmoothing", id);
+  }
+
+  /** Changes the fields that are given. It throws a RangeError for a policy that the game could not have. */
+  setSendPolicy(change: Partial<SendPolicy>): void {
+    const policy = { ...this.game.sendPolicy, ...this.#policy, ...change };
+    this.#core.call("sendPolicy", policy.aimThreshold, policy.minInterval, policy.maxSilence);
+    this.#policy = policy;
+  }
+
+  stats(): Stats {
+    return this.#meter.read(clock(), this.#core.call("stats"));
+  }
+
+  /** Leaves the room, and lets go of the page and of every listener. To rejoin, connect again. */
+  leave(): void {
+    this.#close("left", "the client left the room");
+  }
+
+  #listen(): void {
+    this.#link.listen(
+      (channel, payload) => {
+        this.#core.input(payload).call("receive", channel, clock());
+        if (clock() - this.#drawnAt > IDLE_AFTER) this.#step(false);
+      },
+      () => {
+        this.#step(false); // which may find the server's reason
+        this.#close("lost", "the connection was lost");
+      },
+    );
+  }
+
+  #step(drawing: boolean): void {
+    if (this.closed) return;
+    const now = clock();
+    const numbers = this.#core.call("step", now, ...this.#controls.numbers(drawing));
+    const onScreen = this.#frame;
+    this.#frame = numbers.length > 0 ? new Reader(numbers).frame() : null;
+    this.#meter.sample(now, () => this.#core.call("stats"));
+
+    let goodbye: Events["close"] | undefined;
+    for (const report of this.#core.reports.splice(0)) {
+      const event = report as Report & (Event | Welcome);
+      if (event.type === "close") goodbye = event;
+      else if (event.type === "welcome") this.#welcome(event);
+      else if (this.#waiting.push(this.#absorb(event, onScreen)) > MAX_WAITING) this.#waiting.shift();
+    }
+    if (this.#drawnAt > -Infinity) {
+      for (const event of this.#waiting.splice(0)) this.emit(event.type, event);
+    }
+    if (goodbye) this.#close(goodbye.reason, goodbye.message);
+  }
+
+  #welcome({ id, game }: Welcome): void {
+    [this.id, this.game] = [id, game];
+    this.#welcomed();
+  }
+
+  /** Keeps what an event changes, and fills in what only the page knows. */
+  #absorb(event: Event, onScreen: Frame | null): Event {
+    if (event.type === "custom" || event.type === "state") event.text = decoder.decode(event.data);
+    if (event.type === "state" && event.text === "") this.#state.delete(event.key);
+    else if (event.type === "state") this.#state.set(event.key, event.text);
+    else if (event.type === "judge") this.judge = event.judge;
+    else if (event.type === "roster") this.players = new Map(event.players.map((player) => [player.id, player]));
+    else if (event.type === "shot" && event.predicted) this.#firedInto.set(event.id % MAX_REMEMBERED, onScreen?.others ?? []);
+    else if (event.type === "evidence") {
+      event.drawn = this.#firedInto.get(event.id % MAX_REMEMBERED)?.find((body) => body.id === event.body) ?? null;
+    }
+    return event;
+  }
+
+  #close(reason: CloseReason, message: string): void {
+    if (this.closed) return;
+    this.closed = { reason, message };
+    this.#frame = null;
+    this.#lifetime.abort();
+    this.#link.close();
+    this.emit("close", this.closed);
+    this.removeListeners();
+  }
+}

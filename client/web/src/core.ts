@@ -1,0 +1,115 @@
+import { JoinError, messageOf } from "./errors.js";
+import type { Channel } from "./link/link.js";
+import { get, isAddress } from "./room.js";
+import { wasi } from "./wasi.js";
+
+export type CoreSource = string | URL | BufferSource | WebAssembly.Module;
+
+/** docs/webassembly.md has the arguments and answers of these. */
+type Export =
+  | "level"
+  | "triangles"
+  | "join"
+  | "receive"
+  | "step"
+  | "preview"
+  | "newest"
+  | "hitboxes"
+  | "custom"
+  | "speak"
+  | "smooth"
+  | "resetSmoothing"
+  | "sendPolicy"
+  | "stats";
+
+type Exports = Record<Export | "_initialize" | "revision" | "input", (...args: number[]) => number> & {
+  memory: WebAssembly.Memory;
+};
+
+export interface Report {
+  type: string;
+  message?: string;
+  data?: Uint8Array;
+}
+
+const REVISION = 1;
+const WITH_DATA = ["custom", "state", "voice"];
+const decoder = new TextDecoder();
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
+
+/** Compiles a core. One at an address is kept, so that a rejoin is quick. */
+export async function compile(source: CoreSource = new URL("./core.wasm", import.meta.url)): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module && !isAddress(source)) return source;
+  if (!isAddress(source)) return WebAssembly.compile(source);
+  const address = String(source);
+  const module =
+    compiled.get(address) ?? get(address, "the core").then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+  compiled.set(address, module);
+  return module.catch((cause: unknown) => {
+    compiled.delete(address);
+    throw cause instanceof JoinError ? cause : new JoinError("incompatible", `${address} is not a core: ${messageOf(cause)}`);
+  });
+}
+
+/** One instance of the WebAssembly core, which is one client. It is freed with this object. */
+export class Core {
+  /** What the core has reported, for its owner to take. */
+  readonly reports: Report[] = [];
+  send: (channel: Channel, payload: Uint8Array) => boolean = () => false;
+  #exports!: Exports;
+  #answer = new Float64Array();
+  #failure: string | undefined;
+
+  static async start(module: WebAssembly.Module): Promise<Core> {
+    const core = new Core();
+    const instance = await WebAssembly.instantiate(module, core.#imports(module));
+    core.#exports = instance.exports as Exports;
+    core.#exports._initialize?.();
+    const revision = core.#exports.revision?.();
+    if (revision !== REVISION) {
+      throw new JoinError("incompatible", `this SDK needs a core of revision ${REVISION}, not ${revision}: rebuild it`);
+    }
+    return core;
+  }
+
+  /** Puts bytes where the next call reads them. */
+  input(...parts: Uint8Array[]): this {
+    let address = this.#exports.input(parts.reduce((size, part) => size + part.length, 0));
+    for (const part of parts) {
+      this.#bytes(address, part.length).set(part);
+      address += part.length;
+    }
+    return this;
+  }
+
+  /** Returns the call's answer, or throws a RangeError with the reason why it did nothing. */
+  call(name: Export, ...args: number[]): Float64Array {
+    this.#failure = undefined;
+    this.#exports[name](...args);
+    if (this.#failure !== undefined) throw new RangeError(this.#failure);
+    return this.#answer;
+  }
+
+  // Addresses arrive as signed numbers, and a view of memory lasts only until it grows.
+  #bytes(address: number, size: number): Uint8Array<ArrayBuffer> {
+    return new Uint8Array(this.#exports.memory.buffer, address >>> 0, size);
+  }
+
+  #imports(module: WebAssembly.Module): WebAssembly.Imports {
+    return {
+      wasi_snapshot_preview1: wasi(module, () => new DataView(this.#exports.memory.buffer)),
+      hindsight: {
+        send: (channel: Channel, payload: number, size: number): boolean => this.send(channel, this.#bytes(payload, size)),
+        answer: (numbers: number, count: number): void => {
+          this.#answer = new Float64Array(this.#bytes(numbers, 8 * count).slice().buffer);
+        },
+        report: (text: number, textSize: number, data: number, dataSize: number): void => {
+          const report: Report = JSON.parse(decoder.decode(this.#bytes(text, textSize)));
+          if (report.type === "failure") this.#failure = report.message;
+          else if (!WITH_DATA.includes(report.type)) this.reports.push(report);
+          else this.reports.push({ ...report, data: this.#bytes(data, dataSize).slice() });
+        },
+      },
+    };
+  }
+}

@@ -1,0 +1,122 @@
+import type { Aim, Body, Judge, Player, Pose, ShotRef, Vec3 } from "./types.js";
+
+/** A later server may add results, which an older core calls "unknown". */
+export type Result = "miss" | "wall" | "hit" | "gone" | "spared" | "launched" | "deferred" | Refusal | "unknown";
+
+export type Refusal =
+  | "too_fast"
+  | "empty"
+  | "reloading"
+  | "dead"
+  | "stale"
+  | "too_late"
+  | "too_early"
+  | "uncounted"
+  | "switching"
+  | "bad_camera"
+  | "crowded";
+
+/** Why the server used another view than the one that a shot asked for. */
+export type Clamp = "none" | "future" | "unsent" | "span" | "backwards" | "lag" | "rewind" | "unknown";
+
+/** Where a bullet went. */
+export interface Impact {
+  result: Result;
+  target: number | null;
+  /** An index into the hitboxes of the target's kind. */
+  hitbox: number | null;
+  origin: Vec3;
+  aim: Aim;
+  end: Vec3;
+}
+
+export interface Shot extends ShotRef {
+  weapon: number;
+  origin: Vec3;
+  /** Where its hitscan bullets ended. Projectiles are in each frame instead. */
+  ends: Vec3[];
+  /** For the client's own shot, what it did to the frame on screen; null for another's. */
+  predicted: Impact | null;
+}
+
+/** The server's word on one of the client's own shots. A refused one has no line. */
+export interface Verdict extends Impact {
+  id: number;
+  held: boolean;
+  refused: boolean;
+  damage: number;
+  fatal: boolean;
+  /** Seconds by which the server went back. */
+  rewind: number;
+  clamp: Clamp;
+  /** Where each pellet truly ended, for a shot of several. */
+  pellets: Vec3[];
+  predicted: Impact | null;
+  /** It met another body than predicted, or none. Only then does it call for an effect of its own. */
+  surprise: boolean;
+}
+
+/** The body that a shot met or passed nearest. It comes only with the option `evidence`. */
+export interface Evidence {
+  /** Of the shot. */
+  id: number;
+  held: boolean;
+  body: number;
+  kind: number;
+  /** By which the bullet passed its hitboxes. */
+  gap: number;
+  /** As the client drew it when it fired, if it did. */
+  drawn: Body | null;
+  /** As the server tested it. */
+  rewound: Pose;
+  /** As it then stood on the server. */
+  present: Pose;
+}
+
+export type CloseReason =
+  | "left"
+  | "lost"
+  | "unreachable"
+  | "incompatible"
+  | "room_closed"
+  | "room_full"
+  | "wrong_version"
+  | "wrong_game"
+  | "ping"
+  | "no_hello"
+  | "bad_event"
+  | "unknown";
+
+export interface Events {
+  /** A shot, anyone's, exactly once: play its flash, sound and tracer now. */
+  shot: Shot;
+  /** Exactly one for each of the client's own shots. */
+  verdict: Verdict;
+  evidence: Evidence;
+  /** The end of a projectile. */
+  landing: ShotRef & { weapon: number; bullet: number; result: Result; target: number | null; point: Vec3 };
+  /** Damage, under any judge: the place for hit markers. */
+  hit: { attacker: number | null; victim: number; hitbox: number | null; damage: number; health: number };
+  kill: { killer: number | null; victim: number; friendly: boolean };
+  /** The start of a life. Its owner should turn to `yaw`. */
+  spawn: { id: number; life: number; yaw: number };
+  join: Player;
+  leave: { id: number };
+  /** `players` has changed. */
+  roster: { players: Player[] };
+  /** Team 0 and no player is a draw. */
+  matchEnd: { team: number; player: number | null };
+  judge: { judge: Judge };
+  /** The server has turned down a hit that the client claimed. */
+  rejection: { id: number; bullet: number; target: number | null; reason: string };
+  /** A game's own event. `text` is `data` read as UTF-8. */
+  custom: { name: string; data: Uint8Array; text: string };
+  /** A key of the room's state has been set, or with no data removed. */
+  state: { key: string; data: Uint8Array; text: string };
+  /** A frame of speech. Each speaker's come in order. */
+  voice: { from: number; seq: number; data: Uint8Array };
+  /** Play goes on, but will be poor. */
+  warning: { message: string };
+  /** The last event. */
+  close: { reason: CloseReason; message: string };
+}

@@ -1,0 +1,51 @@
+import { JoinError, messageOf } from "./errors.js";
+import type { Judge } from "./types.js";
+
+/** A room's descriptor: what `GET /rooms/{room}` returns. A game's backend can hand one over instead. */
+export interface Room {
+  name: string;
+  /** The game's name. */
+  gm: string;
+  dialect: "binary" | "legacy";
+  judge: Judge;
+  players: number;
+  maxPlayers: number;
+  /** For WebTransport. */
+  url: string;
+  /** For WebSocket; may be empty. */
+  wsUrl: string;
+  /** Hex SHA-256 of the certificates to trust; none for a certificate that browsers trust anyway. */
+  certHashes: string[] | null;
+  /** The level's hash. */
+  level: string;
+}
+
+/** Fetches the descriptor at a room's address, such as http://127.0.0.1:4433/rooms/main. A descriptor is only checked. */
+export async function findRoom(room: string | URL | Room, signal?: AbortSignal): Promise<Room> {
+  const address = isAddress(room);
+  const found: Partial<Room> | null = address ? await (await get(room, "the room", signal)).json().catch(() => null) : room;
+  if (typeof found?.url !== "string" || typeof found.dialect !== "string") {
+    throw new JoinError(
+      "unreachable",
+      address ? `${room} is not a room: a room's address ends like /rooms/main` : "the descriptor has no url or no dialect",
+    );
+  }
+  return found as Room;
+}
+
+export function isAddress(source: unknown): source is string | URL {
+  return typeof source === "string" || source instanceof URL;
+}
+
+export async function get(address: string | URL, what: string, signal?: AbortSignal): Promise<Response> {
+  let response: Response;
+  try {
+    response = await fetch(address, { signal });
+  } catch (cause) {
+    signal?.throwIfAborted();
+    const hint = "is the server running, and does it allow this page's origin?";
+    throw new JoinError("unreachable", `could not fetch ${what} from ${address} (${messageOf(cause)}): ${hint}`, { cause });
+  }
+  if (!response.ok) throw new JoinError("unreachable", `could not fetch ${what}: ${address} answered ${response.status}`);
+  return response;
+}

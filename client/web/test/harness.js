@@ -1,0 +1,79 @@
+// Starts what a browser test needs, all on loopback, and ends it with the test.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { chromium } from "playwright-core";
+
+export const WEB = join(import.meta.dirname, "..");
+export const ROOT = join(WEB, "../..");
+export const TOKEN = "test-token";
+
+const CHROMIUM =
+  process.env.CHROMIUM ??
+  process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find(existsSync);
+
+/** A test that needs Chromium, and is skipped where there is none. */
+export function browserTest(name, body) {
+  return test(name, { skip: !CHROMIUM && "NO CHROMIUM", timeout: 180_000 }, body);
+}
+
+/** Runs a server, by default `hindsight serve`, and returns its room's address and a way to its admin routes. */
+export async function serve(t, flags = [], command = [join(ROOT, "bin/hindsight"), "serve"]) {
+  const child = spawn(command[0], [...command.slice(1), "--addr", "127.0.0.1:0", ...flags], {
+    env: { ...process.env, HINDSIGHT_ADMIN_TOKEN: TOKEN },
+  });
+  let log = "";
+  child.stderr.on("data", (text) => (log += text));
+  const exited = once(child, "exit");
+  const stop = () => child.kill() && exited;
+  t.after(stop);
+  for await (const room of createInterface(child.stdout)) {
+    child.stdout.resume();
+    const admin = async (method, path, body) => {
+      const address = new URL(`/admin/rooms/main/${path}`, room);
+      const response = await fetch(address, { method, headers: { authorization: `Bearer ${TOKEN}` }, body: JSON.stringify(body) });
+      if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
+      return response.json();
+    };
+    return { room, admin, stop };
+  }
+  throw new Error(`the server did not start:\n${log}`);
+}
+
+export async function launch(t) {
+  const browser = await chromium.launch({ executablePath: CHROMIUM });
+  t.after(() => browser.close());
+  return browser;
+}
+
+/** Opens a page, and fails the test if it throws. */
+export async function visit(t, browser, address, options = {}) {
+  const page = await browser.newPage(options);
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  t.after(() => {
+    if (errors.length > 0) throw errors[0];
+  });
+  await page.goto(address);
+  return page;
+}
+
+/** Serves this folder, and an empty page at /, from an origin of its own. */
+export async function host(t) {
+  const types = { ".js": "text/javascript", ".wasm": "application/wasm", ".html": "text/html" };
+  const server = createServer(async (request, response) => {
+    const path = new URL(request.url, "http://host").pathname;
+    const body = path === "/" ? "<!doctype html>" : await readFile(join(WEB, path)).catch(() => null);
+    response.writeHead(body ? 200 : 404, { "content-type": types[extname(path)] ?? "text/html" }).end(body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}/`;
+}
