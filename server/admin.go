@@ -26,6 +26,7 @@ func (s *Server) admin() http.Handler {
 	mux.Handle("PUT /admin/rooms/{room}/map", command(s, `{"map":"city"}`, putMap))
 	mux.Handle("PUT /admin/rooms/{room}/teams", command(s, `{"teams":[["a","b"],["c","d"]]}`, putTeams))
 	mux.Handle("POST /admin/rooms/{room}/rematch", command(s, "", postRematch))
+	mux.HandleFunc("PUT /admin/rooms/{room}/players/{id}/link", s.putLink)
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
@@ -41,6 +42,9 @@ func (s *Server) admin() http.Handler {
 
 // conflictError is a request that is well formed, but that the room cannot follow now.
 type conflictError struct{ error }
+
+// missingError is a request about something that the room does not have.
+type missingError struct{ error }
 
 // command returns a route that runs on a room's goroutine. Its body is JSON like
 // the example, unless that is empty.
@@ -65,6 +69,8 @@ func command[Body any](s *Server, example string, run func(*room.Room, Body) (an
 			http.Error(w, err.Error(), http.StatusNotFound)
 		} else if _, conflict := errors.AsType[conflictError](refusal); conflict {
 			http.Error(w, refusal.Error(), http.StatusConflict)
+		} else if _, missing := errors.AsType[missingError](refusal); missing {
+			http.Error(w, refusal.Error(), http.StatusNotFound)
 		} else if refusal != nil {
 			http.Error(w, refusal.Error(), http.StatusBadRequest)
 		} else {

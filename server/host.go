@@ -54,6 +54,7 @@ type guest struct {
 	session transport.Session
 	conn    *room.Conn
 	deliver func(transport.Channel, []byte) // receive, bound once
+	closed  bool                            // by the room, which may have given its id to another
 }
 
 func newHost(name string, cfg room.Config, log zerolog.Logger) (*host, error) {
@@ -206,4 +207,7 @@ func (g *guest) SendDatagram(payload []byte) bool {
 // SendEvent can ignore an error: it has ended the session, and the next Poll says so.
 func (g *guest) SendEvent(payload []byte) { _ = g.session.Send(transport.Event, payload) }
 
-func (g *guest) Close() { g.session.Close() }
+func (g *guest) Close() {
+	g.closed = true
+	g.session.Close()
+}

@@ -18,13 +18,14 @@ import (
 
 // routes are a server's HTTP routes.
 type routes struct {
-	server *Server
-	udp    net.Addr
+	server   *Server
+	udp, tcp net.Addr
 }
 
 func (rt routes) httpServer() *http.Server {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", text("Hindsight is running. Its rooms are listed at /rooms."))
+	mux.HandleFunc("GET /{$}", rt.showSite)
+	mux.HandleFunc("GET /{file}", rt.showSite)
 	mux.HandleFunc("GET /healthz", text("ok"))
 	mux.HandleFunc("GET /rooms", rt.listRooms)
 	mux.HandleFunc("GET /rooms/{room}", rt.showRoom)
@@ -53,8 +54,12 @@ func (rt routes) allowOrigin(origin string) bool {
 	if err != nil {
 		return false
 	}
+	return rt.onLoopback() && isLoopback(page.Hostname())
+}
+
+func (rt routes) onLoopback() bool {
 	host, _, _ := net.SplitHostPort(rt.udp.String())
-	return isLoopback(host) && isLoopback(page.Hostname())
+	return isLoopback(host)
 }
 
 func isLoopback(host string) bool {
@@ -81,16 +86,21 @@ func (rt routes) showRoom(w http.ResponseWriter, r *http.Request) {
 	writeJSON(w, rt.describe(h, r))
 }
 
-func (rt routes) describe(h *host, r *http.Request) message.Room {
-	// A server bound to every address is reached at the one that this client used.
-	address, port, _ := net.SplitHostPort(rt.udp.String())
+// reachedAt returns a socket's HOST:PORT for the client that made a request. One
+// bound to every address is reached at the one that this client used.
+func reachedAt(socket net.Addr, r *http.Request) string {
+	address, port, _ := net.SplitHostPort(socket.String())
 	if net.ParseIP(address).IsUnspecified() {
 		address = (&url.URL{Host: r.Host}).Hostname()
 	}
+	return net.JoinHostPort(address, port)
+}
+
+func (rt routes) describe(h *host, r *http.Request) message.Room {
 	return message.Room{
 		Name: h.name, Game: h.game, Dialect: h.dialect, Judge: message.Judge(h.judge.Load()),
 		Players: int(h.players.Load()), MaxPlayers: h.seats,
-		URL:        "https://" + net.JoinHostPort(address, port) + "/play/" + h.name,
+		URL:        "https://" + reachedAt(rt.udp, r) + "/play/" + h.name,
 		CertHashes: rt.server.CertHashes(),
 		Level:      h.level,
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/http"
 	"regexp"
@@ -28,6 +29,10 @@ type Config struct {
 	// AdminToken is the bearer token of the routes under /admin. Without one they
 	// refuse everybody. White space around it is ignored.
 	AdminToken string
+	// Site holds files to serve beside the routes, with its index.html at "/".
+	// New reads those at its top, but for hidden ones. Its pages may load only
+	// these files, and connect only to this server. It may be nil.
+	Site fs.FS
 	// Log gets joins, departures and refusals, and kills and shots at debug and
 	// trace level. The zero value logs nothing.
 	Log zerolog.Logger
@@ -40,6 +45,7 @@ type Server struct {
 	certificate tls.Certificate
 	hosts       map[string]*host
 	levels      map[string][]byte // baked, by hash
+	site        site
 }
 
 // New makes a server's rooms and its development certificate. Nothing runs
@@ -50,6 +56,9 @@ func New(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{log: cfg.Log, adminToken: strings.TrimSpace(cfg.AdminToken), certificate: certificate, hosts: map[string]*host{}, levels: map[string][]byte{}}
+	if s.site, err = readSite(cfg.Site); err != nil {
+		return nil, fmt.Errorf("the site: %w", err)
+	}
 	validName := regexp.MustCompile(`^[\w-]{1,64}$`)
 	for _, name := range slices.Sorted(maps.Keys(cfg.Rooms)) {
 		if !validName.MatchString(name) {
@@ -74,6 +83,8 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 	listener, err := transport.Listen(sockets.UDP, transport.ListenConfig{
 		Certificate: s.certificate,
 		AllowOrigin: public.allowOrigin,
+		// On loopback any other name for this server is one that a stranger has pointed here.
+		AllowOwnOrigin: !public.onLoopback(),
 		Route: func(path string) (func(transport.Session), bool) {
 			name, ok := strings.CutPrefix(path, "/play/")
 			h := s.hosts[name]
@@ -94,6 +105,7 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 		running.Go(func() { h.run(ctx) })
 	}
 	if sockets.TCP != nil {
+		public.tcp = sockets.TCP.Addr()
 		web := public.httpServer()
 		context.AfterFunc(ctx, func() { _ = web.Close() })
 		if err = web.Serve(sockets.TCP); errors.Is(err, http.ErrServerClosed) {

@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/quic-go/quic-go"
 	"github.com/quic-go/quic-go/http3"
 	"github.com/quic-go/webtransport-go"
+
+	"github.com/hindsight/hindsight/transport/link"
 )
 
 const (
@@ -33,6 +37,10 @@ type ListenConfig struct {
 	// come from a browser, and always passes.
 	AllowOrigin func(origin string) bool
 
+	// AllowOwnOrigin also allows a page from the very host and port that its
+	// request names.
+	AllowOwnOrigin bool
+
 	// Route finds the owner for a session at a URL path; without one the client
 	// gets status 404. accept is called once the client has opened its event
 	// stream, which it may never do, and must not block. Route is required.
@@ -42,6 +50,7 @@ type ListenConfig struct {
 // A Listener accepts WebTransport sessions, one for each QUIC connection.
 type Listener struct {
 	config    ListenConfig
+	shaper    *link.Shaper
 	transport *quic.Transport
 	server    *webtransport.Server
 
@@ -56,12 +65,14 @@ func Listen(conn net.PacketConn, cfg ListenConfig) (*Listener, error) {
 	if len(cfg.Certificate.Certificate) == 0 || cfg.Route == nil {
 		return nil, errors.New("listen: a certificate and a route are required")
 	}
-	l := &Listener{config: cfg, transport: newQUICTransport(conn)}
+	shaper, socket := link.NewShaper(conn)
+	l := &Listener{config: cfg, shaper: shaper, transport: newQUICTransport(socket)}
 	incoming, err := l.transport.Listen(&tls.Config{
 		Certificates: []tls.Certificate{cfg.Certificate},
 		NextProtos:   []string{http3.NextProtoH3},
 	}, newQUICConfig(maxClientStreams))
 	if err != nil {
+		shaper.Close()
 		return nil, fmt.Errorf("listen on %s: %w", conn.LocalAddr(), err)
 	}
 	l.server = &webtransport.Server{
@@ -89,6 +100,7 @@ func Listen(conn net.PacketConn, cfg ListenConfig) (*Listener, error) {
 func (l *Listener) Close() error {
 	l.cancel()
 	l.workers.Wait()
+	defer l.shaper.Close()
 	return errors.Join(l.server.Close(), l.transport.Close())
 }
 
@@ -128,6 +140,9 @@ func (l *Listener) beginSetup(ctx context.Context, conn *quic.Conn) context.Cont
 
 func (l *Listener) allowOrigin(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
+	if page, err := url.Parse(origin); l.config.AllowOwnOrigin && err == nil && strings.EqualFold(page.Host, r.Host) {
+		return true
+	}
 	return origin == "" || l.config.AllowOrigin != nil && l.config.AllowOrigin(origin)
 }
 
@@ -155,11 +170,13 @@ func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s := newWebSession(setup.conn, session, stream)
+	s.path.shaper = l.shaper
 	request := w.(http3.HTTPStreamer).HTTPStream().QUICStream()
 
 	// On a goroutine of ours, where HTTP/3 cannot swallow a panic in accept.
 	l.workers.Go(func() {
 		defer close(s.done)
+		defer s.path.end()
 		defer context.AfterFunc(l.open, func() { s.end(ErrClosed) })()
 		accept(s)
 		s.run(func() { dismiss(setup.conn, request) })

@@ -26,6 +26,7 @@ type webSession struct {
 	session *webtransport.Session
 	stream  *webtransport.Stream
 	meter   *meter
+	path    udpPath
 
 	inbox   inbox
 	outbox  *outbox

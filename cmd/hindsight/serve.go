@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"io"
+	"net"
 	"os"
 	"strings"
 	"sync"
@@ -13,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/hindsight/hindsight/bench"
+	"github.com/hindsight/hindsight/client/web"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/room"
 )
@@ -48,7 +51,7 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	}
 	given := strings.TrimSpace(os.Getenv("HINDSIGHT_ADMIN_TOKEN"))
 	token := cmp.Or(given, rand.Text())
-	srv, err := server.New(server.Config{Rooms: map[string]room.Config{mainRoom: cfg}, AdminToken: token, Log: log})
+	srv, err := server.New(server.Config{Rooms: map[string]room.Config{mainRoom: cfg}, AdminToken: token, Site: web.Site(), Log: log})
 	if err != nil {
 		return err
 	}
@@ -58,10 +61,7 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	}
 	log.Info().Str("game", cfg.Game.Name).Stringer("judge", cfg.Judge).Int("triangles", cfg.Level.Len()).Int("spawns", len(cfg.Spawns)).Msg("serving")
 	ctx, stop := interruptible(ctx)
-	_, _ = fmt.Fprintf(con.out, "http://%s/rooms/%s\n", sockets.TCP.Addr(), mainRoom)
-	if given == "" {
-		_, _ = fmt.Fprintf(con.out, "http://%s/#token=%s\n", sockets.TCP.Addr(), token)
-	}
+	printLinks(con.out, sockets.TCP.Addr().(*net.TCPAddr), token, given == "")
 
 	var bots sync.WaitGroup
 	defer bots.Wait()
@@ -78,6 +78,18 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 		})
 	}
 	return srv.Serve(ctx, sockets)
+}
+
+// printLinks prints the room's address and the playground's, and the admin token
+// if the server made it. A link that may be passed on to others never holds it.
+func printLinks(out io.Writer, addr *net.TCPAddr, token string, made bool) {
+	var rest string
+	if made && addr.IP.IsLoopback() {
+		rest = "#token=" + token
+	} else if made {
+		rest = "\nadmin token: " + token
+	}
+	_, _ = fmt.Fprintf(out, "http://%s/rooms/%s\nhttp://%[1]s/%[3]s\n", addr, mainRoom, rest)
 }
 
 func (c *serveCmd) logger(con console) (zerolog.Logger, error) {

@@ -10,14 +10,16 @@ import (
 
 // A packet is a UDP payload and the address at the far end of its journey.
 type packet struct {
-	data []byte
-	addr net.Addr
+	data    []byte
+	control []byte // the socket's ancillary data, if any
+	addr    net.Addr
 }
 
 // A lane is a Queue on the clock, with a socket's blocking reads and deadline.
 // It waits only in ways that testing/synctest can see through.
 type lane struct {
-	start time.Time
+	start      time.Time
+	conditions Conditions
 
 	mu       sync.Mutex
 	changed  sync.Cond
@@ -28,17 +30,23 @@ type lane struct {
 }
 
 func newLane(c Conditions) *lane {
-	l := &lane{start: time.Now(), queue: NewQueue[packet](c)}
+	l := &lane{start: time.Now(), conditions: c, queue: NewQueue[packet](c)}
 	l.changed.L = &l.mu
 	return l
 }
 
 // put sends a copy of data down the lane.
 func (l *lane) put(data []byte, addr net.Addr) error {
+	return l.putUnder(l.conditions, packet{data: data, addr: addr})
+}
+
+// putUnder sends a copy of p under conditions of its own.
+func (l *lane) putUnder(c Conditions, p packet) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.err == nil {
-		l.queue.Push(time.Since(l.start), packet{bytes.Clone(data), addr})
+		l.queue.conditions = c
+		l.queue.Push(time.Since(l.start), packet{bytes.Clone(p.data), bytes.Clone(p.control), p.addr})
 		l.changed.Broadcast()
 	}
 	return l.err

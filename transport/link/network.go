@@ -37,14 +37,9 @@ func (n *Network) Listen() net.PacketConn {
 
 // find returns the open endpoint at addr, or nil.
 func (n *Network) find(addr net.Addr) *endpoint {
-	udp, ok := addr.(*net.UDPAddr)
-	if !ok {
-		return nil
-	}
-	key := udp.AddrPort()
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return n.endpoints[netip.AddrPortFrom(key.Addr().Unmap(), key.Port())]
+	return n.endpoints[addrPort(addr)]
 }
 
 type endpoint struct {

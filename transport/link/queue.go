@@ -1,8 +1,8 @@
 // Package link imitates a network path: delay, jitter, loss and duplication.
 //
 // A [Queue] is one direction of a path, with time as an argument. [Shape] puts
-// two of them around a socket, and a [Network] stands in for the sockets
-// themselves.
+// two of them around a socket, and a [Shaper] does so for chosen peers of one.
+// A [Network] stands in for the sockets themselves.
 package link
 
 import (
@@ -30,6 +30,8 @@ type Conditions struct {
 	// Seed decides which packets meet which fate.
 	Seed uint64
 }
+
+func (c Conditions) perfect() bool { return c == Conditions{Seed: c.Seed} }
 
 // A Queue is one direction of a path. It has no clock: times are durations
 // since any fixed moment. It is not safe for concurrent use.

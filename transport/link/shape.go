@@ -15,7 +15,7 @@ const maxPacket = 1 << 16
 // The result owns conn. Its Close waits for the packets already sent to leave,
 // since closing a socket does not call packets back from a real network either.
 func Shape(conn net.PacketConn, c Conditions) net.PacketConn {
-	if c == (Conditions{Seed: c.Seed}) {
+	if c.perfect() {
 		return conn
 	}
 	back := c

@@ -1,0 +1,96 @@
+package server_test
+
+import (
+	"net/http"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/hindsight/hindsight/transport"
+)
+
+const linkRoute = "PUT /admin/rooms/main/players/0/link"
+
+// dial opens a session at the address that the room's descriptor has under a key.
+func (s *stage) dial(key string) transport.Session {
+	s.t.Helper()
+	cfg := transport.DialConfig{CertHashes: s.CertHashes(), Conn: s.network.Listen()}
+	session, err := transport.Dial(s.t.Context(), s.call("GET /rooms/main", "")[key].(string), cfg)
+	check(s.t, err)
+	s.t.Cleanup(func() {
+		session.Close()
+		<-session.Done()
+	})
+	return session
+}
+
+// talk keeps a session's round trip measured, and counts the snapshots that it gets.
+func talk(t *testing.T, session transport.Session, seconds int) (snapshots int) {
+	t.Helper()
+	for range 64 * seconds {
+		_ = session.Send(transport.Datagram, nil)
+		n, _, err := listen(session, time.Nanosecond)
+		check(t, err)
+		snapshots += n
+	}
+	return snapshots
+}
+
+func wantRTT(t *testing.T, who string, session transport.Session, want time.Duration) {
+	t.Helper()
+	if talk(t, session, 5); (session.Stats().RTT - want).Abs() > 25*time.Millisecond {
+		t.Errorf("%s has a round trip of %v, want %v", who, session.Stats().RTT, want)
+	}
+}
+
+func TestTheLinkRouteShapesOneConnection(t *testing.T) {
+	for _, key := range []string{"url"} {
+		t.Run(key, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				s := newStage(t, "deathmatch")
+				shaped := sayHello(t, s.dial(key), "shaped")
+				talk(t, shaped, 1)
+				other := sayHello(t, s.dial(key), "other")
+
+				wantFields(t, s.call(linkRoute, `{"rtt_ms":200}`), `{"rtt_ms":200,"jitter_ms":0,"loss_percent":0}`)
+				if n := talk(t, shaped, 2); n < 90 {
+					t.Errorf("got %d of 128 snapshots as the lag rose", n)
+				}
+				wantRTT(t, "the shaped player", shaped, 200*time.Millisecond)
+				wantRTT(t, "the other player", other, 0)
+
+				s.call(linkRoute, `{"loss_percent":20}`)
+				talk(t, shaped, 1)
+				if n := talk(t, shaped, 10); n < 430 || n > 580 {
+					t.Errorf("got %d of 640 snapshots at 20%% loss", n)
+				}
+				s.call(linkRoute, `{"rtt_ms":0,"jitter_ms":0,"loss_percent":0}`)
+				wantRTT(t, "the restored player", shaped, 0)
+
+				s.call(linkRoute, `{"rtt_ms":200}`)
+				shaped.Close()
+				until(t, "the player has left", func() bool { return len(s.logged("left")) > 0 })
+				s.refuse(linkRoute, `{}`, http.StatusNotFound, `no player has the id "0"`)
+				wantRTT(t, "the next player", sayHello(t, s.dial(key), "next"), 0)
+			})
+		})
+	}
+}
+
+func TestTheLinkRouteRefusesBadRequests(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage(t, "deathmatch")
+		inMemory, err := s.Connect("main")
+		check(t, err)
+		talk(t, sayHello(t, inMemory, "bot"), 1)
+		for _, body := range []string{`{"rtt_ms":-1}`, `{"rtt_ms":1001}`, `{"jitter_ms":1e300}`, `{"loss_percent":51}`} {
+			s.refuse(linkRoute, body, http.StatusBadRequest, "must be from 0 to")
+		}
+		s.refuse(linkRoute, `{"rtt":200}`, http.StatusBadRequest, "JSON like")
+		s.refuse(linkRoute, `{"rtt_ms":200}`, http.StatusConflict, "not connected over a network")
+		s.refuse("PUT /admin/rooms/other/players/0/link", `{}`, http.StatusNotFound, "no room")
+		if status, _, _ := s.request(linkRoute, "", `{}`); status != http.StatusUnauthorized {
+			t.Errorf("without the token it answered %d", status)
+		}
+	})
+}

@@ -1,0 +1,105 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"mime"
+	"net"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+)
+
+const (
+	siteIndex = "index.html"
+	noSite    = `Hindsight is running. Its rooms are listed at /rooms.
+
+This binary was built without the playground. To get it, install Node 20 or later and run "make run" in the checkout.`
+)
+
+// A site is the files served beside the routes, by name.
+type site map[string]siteFile
+
+type siteFile struct {
+	content           []byte
+	contentType, etag string
+}
+
+// readSite reads the files at the top of a folder, but for hidden ones.
+func readSite(folder fs.FS) (site, error) {
+	if folder == nil {
+		return nil, nil
+	}
+	entries, err := fs.ReadDir(folder, ".")
+	if err != nil {
+		return nil, err
+	}
+	files := site{}
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() || strings.HasPrefix(name, ".") {
+			continue
+		}
+		content, err := fs.ReadFile(folder, name)
+		if err != nil {
+			return nil, err
+		}
+		files[name] = siteFile{content, contentType(name), fmt.Sprintf(`"%.16x"`, sha256.Sum256(content))}
+	}
+	return files, nil
+}
+
+// contentType does not leave the types that browsers insist on to the system's table.
+func contentType(name string) string {
+	switch extension := path.Ext(name); extension {
+	case ".html":
+		return "text/html; charset=utf-8"
+	case ".js":
+		return "text/javascript; charset=utf-8"
+	case ".css":
+		return "text/css; charset=utf-8"
+	case ".txt":
+		return "text/plain; charset=utf-8"
+	case ".wasm":
+		return "application/wasm"
+	default:
+		return cmp.Or(mime.TypeByExtension(extension), "application/octet-stream")
+	}
+}
+
+func (rt routes) showSite(w http.ResponseWriter, r *http.Request) {
+	name := r.PathValue("file")
+	file, ok := rt.server.site[cmp.Or(name, siteIndex)]
+	switch {
+	case ok:
+		w.Header().Set("Content-Type", file.contentType)
+		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("ETag", file.etag)
+		w.Header().Set("Content-Security-Policy", rt.sitePolicy(r))
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(file.content))
+	case name == "":
+		text(noSite)(w, r)
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+// sitePolicy lets a page run its own files, and connect only to where this
+// server's rooms say that they are.
+func (rt routes) sitePolicy(r *http.Request) string {
+	source := func(socket net.Addr) string {
+		host, port, _ := net.SplitHostPort(reachedAt(socket, r))
+		if strings.ContainsAny(host, ":;,'") {
+			host = "*" // a policy has no way to write an IPv6 address
+		}
+		return host + ":" + port
+	}
+	return "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; style-src-attr 'unsafe-inline'; " +
+		"img-src 'self' data:; connect-src 'self' https://" + source(rt.udp) + " ws://" + source(rt.tcp) + "; " +
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+}
