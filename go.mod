@@ -4,6 +4,7 @@ go 1.26.8
 
 require (
 	github.com/alecthomas/kong v1.17.0
+	github.com/coder/websocket v1.8.16
 	github.com/google/go-cmp v0.7.0
 	github.com/kelindar/bitmap v1.5.5
 	github.com/pelletier/go-toml/v2 v2.4.3

@@ -7,14 +7,18 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/link"
 )
 
-const linkRoute = "PUT /admin/rooms/main/players/0/link"
+const (
+	linkRoute = "PUT /admin/rooms/main/players/0/link"
+	nearby    = 4 * time.Millisecond // the round trip of a link that is not shaped
+)
 
 // dial opens a session at the address that the room's descriptor has under a key.
 func (s *stage) dial(key string) transport.Session {
 	s.t.Helper()
-	cfg := transport.DialConfig{CertHashes: s.CertHashes(), Conn: s.network.Listen()}
+	cfg := transport.DialConfig{CertHashes: s.CertHashes(), Conn: s.network.Listen(), DialTCP: s.tcp.dial, Link: link.Conditions{RTT: nearby}}
 	session, err := transport.Dial(s.t.Context(), s.call("GET /rooms/main", "")[key].(string), cfg)
 	check(s.t, err)
 	s.t.Cleanup(func() {
@@ -38,13 +42,13 @@ func talk(t *testing.T, session transport.Session, seconds int) (snapshots int) 
 
 func wantRTT(t *testing.T, who string, session transport.Session, want time.Duration) {
 	t.Helper()
-	if talk(t, session, 5); (session.Stats().RTT - want).Abs() > 25*time.Millisecond {
+	if talk(t, session, 5); (session.Stats().RTT - nearby - want).Abs() > 25*time.Millisecond {
 		t.Errorf("%s has a round trip of %v, want %v", who, session.Stats().RTT, want)
 	}
 }
 
 func TestTheLinkRouteShapesOneConnection(t *testing.T) {
-	for _, key := range []string{"url"} {
+	for _, key := range []string{"url", "wsUrl"} {
 		t.Run(key, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				s := newStage(t, "deathmatch")

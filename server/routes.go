@@ -22,7 +22,7 @@ type routes struct {
 	udp, tcp net.Addr
 }
 
-func (rt routes) httpServer() *http.Server {
+func (rt routes) httpServer(play http.Handler) *http.Server {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", rt.showSite)
 	mux.HandleFunc("GET /{file}", rt.showSite)
@@ -30,6 +30,7 @@ func (rt routes) httpServer() *http.Server {
 	mux.HandleFunc("GET /rooms", rt.listRooms)
 	mux.HandleFunc("GET /rooms/{room}", rt.showRoom)
 	mux.HandleFunc("GET /levels/{hash}", rt.showLevel)
+	mux.Handle("GET /play/{room}", play)
 	mux.Handle("/admin/", rt.server.admin())
 	return &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -101,6 +102,7 @@ func (rt routes) describe(h *host, r *http.Request) message.Room {
 		Name: h.name, Game: h.game, Dialect: h.dialect, Judge: message.Judge(h.judge.Load()),
 		Players: int(h.players.Load()), MaxPlayers: h.seats,
 		URL:        "https://" + reachedAt(rt.udp, r) + "/play/" + h.name,
+		WSURL:      "ws://" + reachedAt(rt.tcp, r) + "/play/" + h.name,
 		CertHashes: rt.server.CertHashes(),
 		Level:      h.level,
 	}

@@ -80,6 +80,9 @@ func New(cfg Config) (*Server, error) {
 func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 	defer sockets.Close()
 	public := routes{server: s, udp: sockets.UDP.LocalAddr()}
+	if sockets.TCP != nil {
+		public.tcp = sockets.TCP.Addr()
+	}
 	listener, err := transport.Listen(sockets.UDP, transport.ListenConfig{
 		Certificate: s.certificate,
 		AllowOrigin: public.allowOrigin,
@@ -105,8 +108,7 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 		running.Go(func() { h.run(ctx) })
 	}
 	if sockets.TCP != nil {
-		public.tcp = sockets.TCP.Addr()
-		web := public.httpServer()
+		web := public.httpServer(listener)
 		context.AfterFunc(ctx, func() { _ = web.Close() })
 		if err = web.Serve(sockets.TCP); errors.Is(err, http.ErrServerClosed) {
 			err = nil

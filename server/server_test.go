@@ -95,7 +95,8 @@ func TestRoutes(t *testing.T) {
 	hash := level.Arena().Hash().String()
 	want, err := json.Marshal(map[string]any{
 		"name": "main", "gm": "deathmatch", "dialect": "binary", "judge": "server", "players": 0, "maxPlayers": 64,
-		"url": "https://" + sockets.TCP.Addr().String() + "/play/main", "wsUrl": "", "certHashes": srv.CertHashes(), "level": hash,
+		"url": "https://" + sockets.TCP.Addr().String() + "/play/main", "wsUrl": "ws://" + sockets.TCP.Addr().String() + "/play/main",
+		"certHashes": srv.CertHashes(), "level": hash,
 	})
 	check(t, err)
 	var fields map[string]any

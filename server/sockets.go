@@ -6,7 +6,7 @@ import (
 )
 
 // Sockets are what a server listens on: UDP for WebTransport, and TCP for the
-// HTTP routes. TCP may be nil.
+// HTTP routes and WebSocket. TCP may be nil.
 type Sockets struct {
 	UDP net.PacketConn
 	TCP net.Listener

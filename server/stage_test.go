@@ -36,6 +36,7 @@ type stage struct {
 	t       *testing.T
 	stop    func()
 	network link.Network
+	tcp     *pipeListener
 	web     *http.Client
 	log     logBook
 }
@@ -49,6 +50,7 @@ func newStage(t *testing.T, gameName string) *stage {
 func newStageOf(t *testing.T, cfg server.Config) *stage {
 	t.Helper()
 	s, tcp := &stage{t: t}, &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
+	s.tcp = tcp
 	s.web = &http.Client{Transport: &http.Transport{DialContext: tcp.dial, DisableKeepAlives: true}}
 	cfg.Log = zerolog.New(&s.log).Level(zerolog.InfoLevel)
 	t.Cleanup(func() { time.Sleep(time.Second) }) // net/http lingers on a connection whose body it refused

@@ -22,23 +22,34 @@ import (
 // DialConfig configures [Dial]. The zero value suits a public server.
 type DialConfig struct {
 	// CertHashes pins the server's certificate to one of these values of
-	// [CertHash]. Without any, the system's roots must vouch for it.
+	// [CertHash]. Without any, and always for wss://, the system's roots must
+	// vouch for it.
 	CertHashes []string
 
-	// Conn is the socket to use, or nil for a new one. Dial owns it from the
-	// call on, even if it fails.
+	// Conn is the socket for WebTransport, or nil for a new one. Dial owns it
+	// from the call on, even if it fails.
 	Conn net.PacketConn
 
-	// Link is applied to the UDP packets beneath QUIC, in both directions.
+	// DialTCP opens the connection for a WebSocket. Nil uses a [net.Dialer].
+	DialTCP func(ctx context.Context, network, address string) (net.Conn, error)
+
+	// Link is applied in both directions, in the way that [Shape] describes.
 	Link link.Conditions
 }
 
 var errNoAnswer = errors.New("no answer (is the server running, and is UDP allowed?)")
 
 // Dial opens a WebTransport session at a URL such as
-// https://127.0.0.1:4433/play/main. The context governs only the attempt, which
-// also gives up by itself when the server does not answer.
+// https://127.0.0.1:4433/play/main, or a WebSocket session at one that begins
+// with ws:// or wss://. The context governs only the attempt, which also gives
+// up by itself when the server does not answer.
 func Dial(ctx context.Context, url string, cfg DialConfig) (Session, error) {
+	if strings.HasPrefix(url, "ws://") || strings.HasPrefix(url, "wss://") {
+		if cfg.Conn != nil {
+			_ = cfg.Conn.Close()
+		}
+		return dialWebSocket(ctx, url, cfg)
+	}
 	socket := cfg.Conn
 	if socket == nil {
 		var err error
@@ -114,7 +125,7 @@ func openSession(ctx context.Context, conn *quic.Conn, url string) (*webSession,
 	response, session, err := client.Dial(ctx, url, nil) //nolint:bodyclose // the body is the session
 	if err != nil {
 		if response != nil {
-			return nil, fmt.Errorf("server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+			return nil, refusal(response)
 		}
 		return nil, err
 	}
@@ -127,6 +138,10 @@ func openSession(ctx context.Context, conn *quic.Conn, url string) (*webSession,
 		return nil, err
 	}
 	return newWebSession(conn, session, stream), nil
+}
+
+func refusal(response *http.Response) error {
+	return fmt.Errorf("server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 }
 
 func clientTLS(host string, pins []string) *tls.Config {

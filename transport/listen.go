@@ -43,11 +43,13 @@ type ListenConfig struct {
 
 	// Route finds the owner for a session at a URL path; without one the client
 	// gets status 404. accept is called once the client has opened its event
-	// stream, which it may never do, and must not block. Route is required.
+	// stream, or over WebSocket answered a ping, which it may never do. It must
+	// not block. Route is required.
 	Route func(path string) (accept func(Session), ok bool)
 }
 
-// A Listener accepts WebTransport sessions, one for each QUIC connection.
+// A Listener accepts WebTransport sessions, one for each QUIC connection. As an
+// HTTP handler it accepts WebSocket sessions too.
 type Listener struct {
 	config    ListenConfig
 	shaper    *link.Shaper
@@ -56,6 +58,7 @@ type Listener struct {
 
 	open    context.Context // cancelled by Close
 	cancel  context.CancelFunc
+	closing sync.Mutex // held to cancel, and by a stranger to join the workers
 	workers sync.WaitGroup
 }
 
@@ -98,7 +101,9 @@ func Listen(conn net.PacketConn, cfg ListenConfig) (*Listener, error) {
 // Close stops accepting, closes every session as [Session.Close] does, and
 // returns when all are released.
 func (l *Listener) Close() error {
+	l.closing.Lock()
 	l.cancel()
+	l.closing.Unlock()
 	l.workers.Wait()
 	defer l.shaper.Close()
 	return errors.Join(l.server.Close(), l.transport.Close())

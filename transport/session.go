@@ -3,8 +3,8 @@
 //
 // A [Session] is made for a loop that runs at a fixed rate. None of its methods
 // blocks, whatever the peer does, and nothing wakes its owner, who polls.
-// [Listen] and [Dial] give sessions over WebTransport, and [Pipe] gives a pair
-// in memory.
+// [Listen] and [Dial] give sessions over WebTransport or WebSocket, and [Pipe]
+// gives a pair in memory.
 package transport
 
 import (

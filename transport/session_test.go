@@ -16,10 +16,15 @@ func contract(t *testing.T, test func(t *testing.T, a, b Session)) {
 	connect := func(t *testing.T) (client, server Session) {
 		return newRig(t).connect(link.Conditions{RTT: 10 * time.Millisecond})
 	}
+	connectWS := func(t *testing.T) (client, server Session) {
+		return newWSRig(t).connect(link.Conditions{RTT: 10 * time.Millisecond})
+	}
 	for name, pair := range map[string]func(*testing.T) (a, b Session){
-		"pipe":   func(*testing.T) (a, b Session) { return Pipe() },
-		"client": connect,
-		"server": func(t *testing.T) (a, b Session) { b, a = connect(t); return a, b },
+		"pipe":             func(*testing.T) (a, b Session) { return Pipe() },
+		"client":           connect,
+		"server":           func(t *testing.T) (a, b Session) { b, a = connect(t); return a, b },
+		"websocket client": connectWS,
+		"websocket server": func(t *testing.T) (a, b Session) { b, a = connectWS(t); return a, b },
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -205,6 +210,12 @@ func TestUnreadEventsEndTheSession(t *testing.T) {
 		}
 		wantError(t, "Poll", a.Poll(ignore), ErrBacklog)
 		wantDone(t, a, 100*time.Millisecond)
+		if _, ok := b.(*wsSession); ok {
+			// A reason would have to wait behind the unread events.
+			wantDone(t, b, time.Second)
+			wantLost(t, b)
+			return
+		}
 		wantDone(t, b, 100*time.Millisecond)
 		wantError(t, "the peer's Poll", b.Poll(ignore), ErrBacklog)
 	})

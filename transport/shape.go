@@ -13,6 +13,8 @@ import (
 // restore it. [Stats] then measures the link as it would a real one.
 //
 // WebTransport is shaped beneath QUIC, at the peer's present address.
+// WebSocket has its bytes delayed, and loses only datagrams: nothing waits for
+// a retransmission, as it would on a TCP connection that really lost packets.
 func Shape(s Session, c link.Conditions) error {
 	if s, ok := s.(interface{ shape(link.Conditions) bool }); ok && s.shape(c) {
 		return nil

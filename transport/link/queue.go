@@ -2,7 +2,7 @@
 //
 // A [Queue] is one direction of a path, with time as an argument. [Shape] puts
 // two of them around a socket, and a [Shaper] does so for chosen peers of one.
-// A [Network] stands in for the sockets themselves.
+// A [Network] stands in for the sockets themselves. A [Stream] delays TCP.
 package link
 
 import (
@@ -32,6 +32,14 @@ type Conditions struct {
 }
 
 func (c Conditions) perfect() bool { return c == Conditions{Seed: c.Seed} }
+
+// delay draws the time that one packet takes in one direction.
+func (c Conditions) delay(random *rand.Rand) time.Duration {
+	if c.Jitter <= 0 {
+		return c.RTT / 2
+	}
+	return c.RTT/2 + time.Duration(random.Int64N(int64(c.Jitter)))
+}
 
 // A Queue is one direction of a path. It has no clock: times are durations
 // since any fixed moment. It is not safe for concurrent use.
@@ -85,10 +93,7 @@ func (q *Queue[T]) launch(now time.Duration, packet T) {
 	if len(q.inFlight) == maxInFlight {
 		return
 	}
-	arrival := now + q.conditions.RTT/2
-	if q.conditions.Jitter > 0 {
-		arrival += time.Duration(q.random.Int64N(int64(q.conditions.Jitter)))
-	}
+	arrival := now + q.conditions.delay(q.random)
 	i := sort.Search(len(q.inFlight), func(i int) bool { return q.inFlight[i].arrival > arrival })
 	q.inFlight = slices.Insert(q.inFlight, i, flight[T]{arrival, packet})
 }

@@ -1,0 +1,102 @@
+package transport
+
+import (
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	pingPeriod = 50 * time.Millisecond
+	// maxPings bounds those unanswered. Beyond it none is sent.
+	maxPings = 64
+	// maxQueueDelay is by how much a ping may outlast the path's own round trip
+	// before datagrams count as stale. It is well above a link's usual jitter.
+	maxQueueDelay = 100 * time.Millisecond
+)
+
+// A pingLog follows the pings on an ordered connection. A ping waits behind all
+// that was sent before it, in our kernel, the network or the peer, so a late
+// answer reveals a queue that no write would.
+//
+// A path that has grown longer looks the same at first. The two differ once
+// datagrams are held back: a queue drains, so that each answer takes less time
+// than the one before, and a path stays as long as it is.
+type pingLog struct {
+	mu          sync.Mutex
+	unanswered  []time.Time // when each was sent, oldest first
+	measured    bool
+	rtt, jitter time.Duration // smoothed as in RFC 6298
+	path        time.Duration // the round trip without a queue
+
+	holding time.Time     // since when datagrams are held back; zero if they are not
+	drained time.Duration // the round trip of the last ping sent since then, if any
+}
+
+// send notes a ping, or returns false if there are too many.
+func (l *pingLog) send(now time.Time) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.unanswered) == maxPings {
+		return false
+	}
+	l.unanswered = append(l.unanswered, now)
+	return true
+}
+
+// answer notes a pong. It stands for earlier pings too, which a peer may skip.
+func (l *pingLog) answer(sent, now time.Time) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	i := slices.IndexFunc(l.unanswered, sent.Equal)
+	if i < 0 {
+		return
+	}
+	l.unanswered = slices.Delete(l.unanswered, 0, i+1)
+	sample := now.Sub(sent)
+	if !l.measured {
+		l.measured, l.rtt, l.jitter, l.path = true, sample, sample/2, sample
+		return
+	}
+	l.jitter += ((sample - l.rtt).Abs() - l.jitter) / 4
+	l.rtt += (sample - l.rtt) / 8
+	l.path = min(l.path, l.rtt)
+
+	switch {
+	case l.holding.IsZero():
+	case sample <= l.path+maxQueueDelay/2:
+		l.holding = time.Time{}
+	case sent.Before(l.holding):
+	case l.drained > 0 && (sample-l.drained).Abs() < pingPeriod/2:
+		l.holding, l.rtt, l.path = time.Time{}, sample, sample
+	default:
+		l.drained = sample
+	}
+}
+
+// congested reports whether a datagram sent now would arrive stale.
+func (l *pingLog) congested(now time.Time) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.holding.IsZero() && l.measured && l.overdue(now, l.path+maxQueueDelay) {
+		l.holding, l.drained = now, 0
+	}
+	return !l.holding.IsZero()
+}
+
+// silent reports whether the peer has vanished.
+func (l *pingLog) silent(now time.Time) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.overdue(now, idleTimeout)
+}
+
+func (l *pingLog) roundTrip() (rtt, jitter time.Duration) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.rtt, l.jitter
+}
+
+func (l *pingLog) overdue(now time.Time, limit time.Duration) bool {
+	return len(l.unanswered) > 0 && now.Sub(l.unanswered[0]) > limit
+}

@@ -1,0 +1,175 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/hindsight/hindsight/transport/link"
+)
+
+// A wsSession is a Session over WebSocket, at either end. As in a webSession,
+// its methods touch only queues.
+type wsSession struct {
+	conn   *websocket.Conn
+	stream *link.Stream // beneath conn
+	pings  pingLog
+
+	inbox    inbox
+	outbox   *outbox
+	departed atomic.Uint64
+	backlog  backlog
+	loss     atomic.Pointer[float64] // the share of datagrams that shaping drops
+
+	polled   chan struct{} // signalled when the inbox has room again
+	queued   chan struct{} // signalled when the backlog grows or the session ends
+	ending   chan struct{} // signalled when the session ends
+	measured chan struct{} // signalled at each pong
+	broken   chan struct{} // signalled when a write fails
+	done     chan struct{}
+}
+
+// newWSSession returns a session that does nothing until run is called.
+func newWSSession(conn *websocket.Conn, stream *link.Stream) *wsSession {
+	conn.SetReadLimit(1 + MaxEvent)
+	s := &wsSession{
+		conn: conn, stream: stream,
+		polled: make(chan struct{}, 1), queued: make(chan struct{}, 1), ending: make(chan struct{}, 1),
+		measured: make(chan struct{}, 1), broken: make(chan struct{}, 1), done: make(chan struct{}),
+	}
+	s.outbox = newOutbox(&s.departed)
+	return s
+}
+
+func (s *wsSession) Send(ch Channel, payload []byte) error {
+	if err := ch.checkSize(payload); err != nil {
+		return err
+	}
+	if err := s.inbox.ended(); err != nil {
+		return err
+	}
+	switch {
+	case ch == Datagram:
+		if now := time.Now(); s.pings.congested(now) || !s.outbox.put(now, payload) {
+			return ErrCongested
+		}
+	case s.backlog.put(payload):
+		signal(s.queued)
+	default:
+		s.end(ErrBacklog)
+		return ErrBacklog
+	}
+	return nil
+}
+
+func (s *wsSession) Poll(deliver func(Channel, []byte)) error {
+	defer signal(s.polled)
+	return s.inbox.poll(deliver)
+}
+
+// Stats leaves Loss at 0, because TCP hides it.
+func (s *wsSession) Stats() Stats {
+	stats := s.inbox.stats()
+	stats.RTT, stats.Jitter = s.pings.roundTrip()
+	return stats
+}
+
+func (s *wsSession) Close() {
+	s.inbox.abandon()
+	s.end(ErrClosed)
+}
+
+func (s *wsSession) Done() <-chan struct{} { return s.done }
+
+func (s *wsSession) end(reason error) {
+	s.inbox.end(reason)
+	signal(s.polled)
+	signal(s.queued)
+	signal(s.ending)
+}
+
+func (s *wsSession) shape(c link.Conditions) bool {
+	s.stream.Set(c)
+	s.loss.Store(&c.Loss)
+	return s.inbox.ended() == nil
+}
+
+// lose decides whether shaping drops a datagram.
+func (s *wsSession) lose() bool {
+	loss := s.loss.Load()
+	return loss != nil && rand.Float64() < *loss
+}
+
+// run serves the session and returns when its goroutines and its connection are
+// gone. It calls ready once it knows the round trip, which may be never. The
+// caller closes done.
+func (s *wsSession) run(ready func()) {
+	var workers sync.WaitGroup
+	readEnded := make(chan struct{})
+	workers.Go(s.write)
+	workers.Go(func() {
+		s.end(explainWS(s.read()))
+		close(readEnded)
+	})
+
+	s.watch(&workers, ready)
+	if errors.Is(s.inbox.ended(), ErrClosed) {
+		// The peer answers our close frame once it has read all before it.
+		select {
+		case <-readEnded:
+		case <-time.After(closeGrace):
+		}
+	}
+	_ = s.stream.Close() // first, because it frees whoever is blocked in conn
+	_ = s.conn.CloseNow()
+	workers.Wait()
+	s.stream.Wait()
+}
+
+// watch pings the peer until the session ends.
+func (s *wsSession) watch(workers *sync.WaitGroup, ready func()) {
+	ticker := time.NewTicker(pingPeriod)
+	defer ticker.Stop()
+	s.ping(workers)
+	for measured := s.measured; ; {
+		select {
+		case <-measured:
+			measured = nil
+			ready()
+		case <-ticker.C:
+			if s.pings.silent(time.Now()) {
+				s.end(ErrTimeout)
+				return
+			}
+			s.ping(workers)
+		case <-s.ending:
+			return
+		}
+	}
+}
+
+func (s *wsSession) ping(workers *sync.WaitGroup) {
+	sent := time.Now()
+	if !s.pings.send(sent) {
+		return
+	}
+	workers.Go(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), idleTimeout)
+		defer cancel()
+		switch err := s.conn.Ping(ctx); {
+		case err == nil:
+			s.pings.answer(sent, time.Now())
+			signal(s.measured)
+		case ctx.Err() != nil: // skipped, or else watch is about to give up
+		case errors.Is(err, context.DeadlineExceeded): // it could not even be written
+			s.end(ErrTimeout)
+		default:
+			signal(s.broken)
+		}
+	})
+}

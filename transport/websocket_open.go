@@ -1,0 +1,113 @@
+package transport
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+
+	"github.com/coder/websocket"
+
+	"github.com/hindsight/hindsight/transport/link"
+)
+
+// ServeHTTP accepts a session over WebSocket, under the same rules of origin and
+// route as one over WebTransport. The session then belongs to the listener, and
+// outlives the HTTP server and its timeouts.
+func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !l.allowOrigin(r) {
+		http.Error(w, "pages from this origin may not connect", http.StatusForbidden)
+		return
+	}
+	accept, ok := l.config.Route(r.URL.Path)
+	if !ok {
+		http.NotFound(w, r)
+		return
+	}
+	if !l.enter() {
+		http.Error(w, "the server is closing", http.StatusServiceUnavailable)
+		return
+	}
+	defer l.workers.Done()
+	taken := &streamHijacker{ResponseWriter: w}
+	conn, err := websocket.Accept(taken, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the origin is checked
+	if err != nil {
+		return // Accept has answered
+	}
+	s := newWSSession(conn, taken.stream)
+
+	// On a goroutine of ours, where net/http cannot swallow a panic in accept.
+	l.workers.Go(func() {
+		defer close(s.done)
+		defer context.AfterFunc(l.open, func() { s.end(ErrClosed) })()
+		s.run(func() { accept(s) })
+	})
+}
+
+// enter counts the caller among the workers, unless the listener is closing.
+func (l *Listener) enter() bool {
+	l.closing.Lock()
+	defer l.closing.Unlock()
+	if l.open.Err() != nil {
+		return false
+	}
+	l.workers.Add(1)
+	return true
+}
+
+// A streamHijacker puts a link.Stream beneath whoever takes over its connection.
+type streamHijacker struct {
+	http.ResponseWriter
+	stream *link.Stream
+}
+
+func (h *streamHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
+	}
+	h.stream = link.NewStream(conn)
+	buffers.Writer.Reset(h.stream) // websocket.Accept does the same for the reader
+	return h.stream, buffers, nil
+}
+
+func dialWebSocket(ctx context.Context, url string, cfg DialConfig) (Session, error) {
+	dial := cfg.DialTCP
+	if dial == nil {
+		dial = new(net.Dialer).DialContext
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, handshakeTimeout+setupTimeout, errors.New("no answer (is the server running?)"))
+	defer cancel()
+	dialed := make(chan *link.Stream, 1) // one request makes one connection
+	client := &http.Client{
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(_ context.Context, network, address string) (net.Conn, error) {
+			conn, err := dial(ctx, network, address) // net/http's context would outlive the attempt
+			if err != nil {
+				return nil, err
+			}
+			stream := link.NewStream(conn)
+			stream.Set(cfg.Link)
+			dialed <- stream
+			return stream, nil
+		}},
+	}
+	conn, response, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // Dial sees to it
+	if err != nil {
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		} else if response != nil && response.StatusCode != http.StatusSwitchingProtocols {
+			err = refusal(response)
+		}
+		return nil, fmt.Errorf("dial %s: %w", url, err)
+	}
+	s := newWSSession(conn, <-dialed)
+	s.shape(cfg.Link)
+	go func() {
+		defer close(s.done)
+		s.run(func() {})
+	}()
+	return s, nil
+}
