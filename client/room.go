@@ -10,7 +10,6 @@ import (
 
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/sim/level"
-	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -22,6 +21,8 @@ const maxDescriptionBytes = 64 << 10
 type Room struct {
 	Info  message.Room
 	Level *level.Level
+	// Transport is how clients reach it. Find leaves it at Auto.
+	Transport Transport
 }
 
 // Find fetches the description and the level of the room at an address such as
@@ -48,12 +49,6 @@ func Find(ctx context.Context, address string) (*Room, error) {
 		return nil, fmt.Errorf("the room's level: %w", err)
 	}
 	return r, nil
-}
-
-// Connect opens a session with the room over WebTransport, for a client of either
-// dialect. The conditions, if any, are applied to its UDP packets.
-func (r *Room) Connect(ctx context.Context, conditions link.Conditions) (transport.Session, error) {
-	return transport.Dial(ctx, r.Info.URL, transport.DialConfig{CertHashes: r.Info.CertHashes, Link: conditions})
 }
 
 // Dial connects to a room of the binary dialect and joins it, with the room's level in cfg.

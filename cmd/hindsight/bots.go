@@ -23,11 +23,12 @@ const (
 )
 
 type botsCmd struct {
-	URL      string        `arg:"" help:"A room's address, such as http://127.0.0.1:4433/rooms/main."`
-	Count    *int          `short:"n" placeholder:"N" help:"How many bots (default 4, or the free seats if they are fewer)."`
-	Duration time.Duration `default:"30s" placeholder:"D" help:"How long they play (default 30s); 0 plays until interrupted."`
-	Game     string        `placeholder:"FILE" help:"The game file of a legacy room whose game is not built in."`
-	Ease     bool          `help:"In a legacy room, ease toward each sync and send no view, as old clients do."`
+	URL       string           `arg:"" help:"A room's address, such as http://127.0.0.1:4433/rooms/main."`
+	Count     *int             `short:"n" placeholder:"N" help:"How many bots (default 4, or the free seats if they are fewer)."`
+	Duration  time.Duration    `default:"30s" placeholder:"D" help:"How long they play (default 30s); 0 plays until interrupted."`
+	Game      string           `placeholder:"FILE" help:"The game file of a legacy room whose game is not built in."`
+	Ease      bool             `help:"In a legacy room, ease toward each sync and send no view, as old clients do."`
+	Transport client.Transport `placeholder:"auto|webtransport|websocket" help:"How to connect (default auto: WebSocket if UDP does not answer)."`
 	linkFlags
 	Log  string `placeholder:"FILE" help:"Add what each client saw to this file, one JSON object a line."`
 	JSON bool   `help:"Print one JSON object."`
@@ -44,6 +45,7 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	if err != nil {
 		return err
 	}
+	found.Transport = c.Transport
 	play, err := c.player(found)
 	if err != nil {
 		return err

@@ -31,7 +31,7 @@ func (f *gameFlags) load() (room.Config, error) {
 	return game.Load(opts)
 }
 
-// linkFlags impair the UDP packets beneath QUIC.
+// linkFlags impair the UDP packets beneath QUIC, or a WebSocket.
 type linkFlags struct {
 	RTT    time.Duration `placeholder:"D" help:"Add this round-trip time, such as 100ms."`
 	Jitter time.Duration `placeholder:"D" help:"Add a uniform 0 to D to each packet, in each direction."`
