@@ -81,6 +81,24 @@ func TestTheLinkRouteShapesOneConnection(t *testing.T) {
 	}
 }
 
+func TestAConnectionSurvivesTheWorstLinkAllowed(t *testing.T) {
+	for _, key := range []string{"url", "wsUrl"} {
+		t.Run(key, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				s := newStage(t, "deathmatch")
+				session := sayHello(t, s.dial(key), "shaped")
+				talk(t, session, 1)
+				s.call(linkRoute, `{"rtt_ms":1000,"jitter_ms":250,"loss_percent":50}`)
+				talk(t, session, 20)
+				s.call(linkRoute, `{}`)
+				if talk(t, session, 10); talk(t, session, 1) < 60 {
+					t.Error("snapshots do not flow again")
+				}
+			})
+		})
+	}
+}
+
 func TestTheLinkRouteRefusesBadRequests(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(t, "deathmatch")

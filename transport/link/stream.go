@@ -128,7 +128,8 @@ func (s *Stream) Close() error {
 	if !s.delayed.Load() {
 		return s.Conn.Close()
 	}
-	return s.SetWriteDeadline(s.latest.Add(streamLinger))
+	_ = s.SetWriteDeadline(s.latest.Add(streamLinger)) // if it fails, so will the writes
+	return nil
 }
 
 // Wait returns once a closed stream holds no goroutine or connection.

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"net"
+	"strings"
+	"testing"
+)
+
+func TestTheTokenIsInALinkOnlyOnLoopback(t *testing.T) {
+	for _, c := range []struct {
+		ip   string
+		made bool
+		want string
+	}{
+		{"127.0.0.1", true, "#token=T\n"},
+		{"127.0.0.1", false, "\n"},
+		{"192.0.2.1", true, "\nadmin token: T\n"},
+		{"192.0.2.1", false, "\n"},
+	} {
+		var out strings.Builder
+		printLinks(&out, &net.TCPAddr{IP: net.ParseIP(c.ip), Port: 4433}, "T", c.made)
+		if base := "http://" + c.ip + ":4433/"; out.String() != base+"rooms/main\n"+base+c.want {
+			t.Errorf("%+v printed %q", c, &out)
+		}
+	}
+}
