@@ -1,0 +1,31 @@
+import { JoinError } from "../errors.js";
+import { openLink } from "../link/open.js";
+import { findRoom, type Room } from "../room.js";
+import { Connection, mismatch, type Options } from "./connection.js";
+
+export { JoinError } from "../errors.js";
+export type { Transport } from "../link/link.js";
+export type { Room } from "../room.js";
+export type { CloseReason, Connection, Events, Options } from "./connection.js";
+export type * from "./messages.js";
+
+/**
+ * Opens both channels to a room of the legacy dialect, by its address or its descriptor, and says `hello`. It rejects
+ * with a `JoinError` whose `reason` is `unreachable`, `incompatible` or `modeMismatch`. The server's answer comes as events.
+ */
+export async function connect(where: string | URL | Room, options: Options): Promise<Connection> {
+  const { gm, tickRate = 1, delayMs = 0 } = options;
+  if (!(tickRate > 0 && delayMs >= 0)) throw new RangeError("tickRate must be above 0, and delayMs at least 0");
+  const room = await findRoom(where, options.signal);
+  if (gm && gm !== room.gm) throw new JoinError("modeMismatch", mismatch(room.gm, gm));
+  if (room.dialect !== "legacy") {
+    throw new JoinError("incompatible", `the room speaks the ${room.dialect} dialect: use @hindsight/client`);
+  }
+  const link = await openLink(room, options);
+  try {
+    return new Connection(room, link, options);
+  } catch (error) {
+    link.close();
+    throw error;
+  }
+}

@@ -1,0 +1,69 @@
+import type { Score, ServerEvent, Sync } from "./messages.js";
+
+// Events that would harm a later round than their own.
+const OF_A_ROUND = new Set<ServerEvent["t"]>(["blt", "rkt", "hit", "kill", "rEnd"]);
+
+/** Keeps the two channels in one round, though either may overtake the other. */
+export class Rounds {
+  readonly #started: () => void;
+  /** The round that the page is in; 0 before a match's first. */
+  #rn = 0;
+  /** The round that the events have reached. */
+  #announced = 0;
+  #playing = false;
+  /** A match has begun and no sync of it has come, so one of the last match could pass for a round ahead. */
+  #fresh = false;
+  /** Set once the round has ended. */
+  #result: Score | undefined;
+
+  /** `started` is called once for each round. */
+  constructor(started: () => void) {
+    this.#started = started;
+  }
+
+  get rn(): number {
+    return this.#rn;
+  }
+
+  /** Takes in an event, and says whether the page should have it. */
+  admit(event: ServerEvent): boolean {
+    if (OF_A_ROUND.has(event.t) && this.#announced < this.#rn) return false;
+    switch (event.t) {
+      case "pickStart":
+      case "rematch":
+        [this.#rn, this.#announced, this.#fresh, this.#playing] = [0, 0, true, event.t === "rematch"];
+        break;
+      case "go":
+        this.#playing = true;
+        break;
+      case "rEnd":
+        this.#result = { s0: event.s0, s1: event.s1 };
+        break;
+      case "round":
+        this.#announced = event.rn;
+        this.#fresh &&= event.rn === 1;
+        return this.#reach(event.rn);
+    }
+    return true;
+  }
+
+  /** Takes in a sync, and says where it stands. One that is ahead has started its round. */
+  place({ rn, over, s0, s1 }: Sync): "behind" | "current" | "ahead" {
+    if (!this.#playing || rn < Math.max(this.#rn, 1)) return "behind";
+    if (this.#fresh && (rn > 1 || over || s0 + s1 > 0)) return "behind";
+    this.#fresh = false;
+    return this.#reach(rn) ? "ahead" : "current";
+  }
+
+  /** Keeps a sync that `rEnd` has overtaken from taking the result back. */
+  settle<Message extends Sync>(sync: Message): Message {
+    return this.#result ? { ...sync, ...this.#result, over: true } : sync;
+  }
+
+  #reach(rn: number): boolean {
+    if (rn <= this.#rn) return false;
+    [this.#rn, this.#result] = [rn, undefined];
+    this.#started();
+    return true;
+  }
+}
