@@ -1,0 +1,163 @@
+// The legacy adapter in Chromium, against the real server.
+import assert from "node:assert/strict";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { browserTest, host, launch, ROOT, serve, visit } from "./harness.js";
+
+const TRANSPORTS = ["webtransport"];
+
+/** Serves the infantry of the docs, with short pauses and room for a busy machine. */
+async function infantry(t, { maxPing = "2s", judge = "client" }) {
+  const folder = await mkdtemp(join(tmpdir(), "hindsight-"));
+  t.after(() => rm(folder, { recursive: true }));
+  const game = (await readFile(join(ROOT, "docs/examples/infantry.toml"), "utf8"))
+    .replace('max_ping = "150ms"', `max_ping = "${maxPing}"\nmax_rewind = "2s"`)
+    .replace("[legacy]", '[legacy]\nping_interval = "20ms"\nping_timeout = "10s"')
+    .replace("[rules]", '[rules]\ncountdown = "100ms"\ndraw_grace = "100ms"');
+  await writeFile(join(folder, "game.toml"), game);
+  return serve(t, ["--game", join(folder, "game.toml"), "--judge", judge]);
+}
+
+/** Runs in the page: `enter` joins as the global `net`, and keeps what it hears. */
+async function install() {
+  const { connect } = await import("/dist/legacy/index.js");
+  window.enter = async (room, options) => {
+    const heard = [];
+    window.all = (type) => heard.filter((m) => m.t === type);
+    window.net = await connect(room, { gm: "infantry", ...options });
+    for (const type of ["event", "state"]) net.on(type, (m) => heard.push(m));
+    net.on("close", (close) => heard.push({ t: "close", ...close }));
+    return net.transport;
+  };
+}
+
+/** Runs in the page: strafes at 8 m/s, so that aim which is 25 ms out misses the torso. */
+function strafe() {
+  const timer = setInterval(() => {
+    const x = Math.abs(((performance.now() / 1000) % 4) - 2) * 8 - 8;
+    net.sendState({ t: "upd", p: [x, 0, -15], ty: Math.PI, tp: 0, by: Math.PI, sp: 8 });
+  }, 25);
+  net.on("close", () => clearInterval(timer));
+}
+
+/** Runs in the page: fires at the torso of a target that is drawn moving, some time after drawing it. */
+async function shoot() {
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  for (let fid = 1, before; !net.closed && all("kill").length === 0; ) {
+    net.sendState({ t: "upd", p: [0, 0, 15], ty: 0, tp: 0, by: 0, sp: 0 });
+    const [target] = net.poses();
+    await pause(120);
+    if (target && before && Math.abs(target.p[0] - before.p[0]) > 0.3 && target.p[2] === before.p[2]) {
+      const d = [target.p[0], 1.15 - 1.66, target.p[2] - 15];
+      net.sendEvent({ t: "fire", fid, o: [0, 1.66, 15], d: d.map((n) => n / Math.hypot(...d)) });
+      net.sendEvent({ t: "hitRep", fid: fid++, id: target.id, part: "torso", p: target.p });
+    }
+    before = target;
+  }
+}
+
+async function heard(page, type, count = 1) {
+  await page.waitForFunction(([type, count]) => all(type).length >= count, [type, count], { polling: 20 });
+  return page.evaluate((type) => all(type), type);
+}
+
+browserTest("the legacy adapter", async (t) => {
+  const [browser, origin] = await Promise.all([launch(t), host(t)]);
+  const [a, b, c] = await Promise.all([0, 1, 2].map(() => visit(t, browser, origin)));
+  await Promise.all([a, b, c].map((page) => page.evaluate(install)));
+  const enter = (page, room, options) => page.evaluate(([room, options]) => enter(room, options), [room, options]);
+
+  for (const transport of TRANSPORTS) {
+    for (const judge of ["client", "server"]) {
+      await t.test(`a pair finishes a round over ${transport}, judged by the ${judge}`, async (t) => {
+        const { room } = await infantry(t, { judge });
+        assert.equal(await enter(a, room, { id: "a", transport }), transport);
+        await heard(a, "team");
+        await enter(b, room, { id: "b", name: "<img src=x>", transport });
+        await Promise.all([heard(a, "sync"), heard(b, "sync")]);
+
+        const v = Buffer.from(Array.from({ length: 1320 }, (_, i) => i * 7)).toString("base64");
+        await a.evaluate((v) => {
+          const timer = setInterval(() => net.sendState({ t: "voice", v }), 40);
+          net.on("close", () => clearInterval(timer));
+        }, v);
+        const [frame] = await heard(b, "voice");
+        assert.deepEqual([frame.from, frame.v.length, frame.v], ["a", 1760, v]);
+
+        await b.evaluate(strafe);
+        await a.evaluate(shoot);
+        for (const page of [a, b]) {
+          const [end] = await heard(page, "rEnd");
+          assert.deepEqual([end.rn, end.w, end.s0, end.s1], [1, 0, 1, 0]);
+          assert.equal((await heard(page, "kill"))[0].vn, "<img src=x>");
+          assert.deepEqual(
+            (await heard(page, "hit")).map(({ fid, part, hp }) => `${fid} ${part} ${hp}`),
+            ["1 torso 78", "2 torso 56", "3 torso 34", "4 torso 12", "5 torso 0"],
+          );
+          assert.equal((await heard(page, "round")).filter(({ rn }) => rn === 1).length, 1);
+        }
+
+        await b.evaluate(() => net.close());
+        await heard(a, "peerGone");
+        await enter(b, room, { id: "b", transport });
+        assert.equal((await heard(b, "roster"))[0].roster.length, 2);
+        await Promise.all([a, b].map((page) => page.evaluate(() => net.close())));
+      });
+    }
+  }
+
+  // Whatever this page sends takes 100 ms longer.
+  await c.evaluate(() => {
+    for (const [{ prototype }, name] of [
+      [WritableStreamDefaultWriter, "write"],
+      [WebSocket, "send"],
+    ]) {
+      const send = prototype[name];
+      prototype[name] = async function (data) {
+        await new Promise((resolve) => setTimeout(resolve, 100));
+        return send.call(this, data);
+      };
+    }
+  });
+  const { room } = await infantry(t, { maxPing: "30ms" });
+
+  for (const transport of TRANSPORTS) {
+    await t.test(`a ping kick reaches the page over ${transport}`, async () => {
+      await enter(c, room, { id: transport, transport });
+      const [[kick], [close]] = [await heard(c, "kick"), await heard(c, "close")];
+      assert.ok(kick.ms >= 30, `${kick.ms} ms`);
+      assert.equal(close.reason, "ping");
+      assert.match(close.message, /a ping of \d+ ms is not under the room's limit of 30ms/);
+    });
+
+    await t.test(`the server's mode mismatch reaches the page over ${transport}`, async () => {
+      const outdated = { ...(await (await fetch(room)).json()), gm: "air" };
+      await enter(a, outdated, { id: "a", gm: "air", transport });
+      assert.deepEqual(await heard(a, "close"), [
+        { t: "close", reason: "modeMismatch", message: "the room plays infantry, not air" },
+      ]);
+    });
+  }
+
+  await t.test("a mode mismatch is found before connecting", async () => {
+    const refusal = await a.evaluate((room) => enter(room, { id: "a", gm: "air" }).catch((e) => [e.reason, e.message]), room);
+    assert.deepEqual(refusal, ["modeMismatch", "the room plays infantry, not air"]);
+  });
+
+  await t.test("the example of the docs plays", async (t) => {
+    const { room } = await infantry(t, { judge: "server" });
+    const [, example] = (await readFile(join(ROOT, "docs/legacy-adapter.md"), "utf8")).match(/```js\n(.*?)```/s);
+    const page = await visit(t, browser, origin);
+    const died = page.waitForEvent("console", (line) => line.text() === "Ada killed Bo");
+    const content = example
+      .replace("@hindsight/client/legacy", "/dist/legacy/index.js")
+      .replace("http://127.0.0.1:4433/rooms/main", room);
+    await page.addScriptTag({ type: "module", content });
+    while ((await (await fetch(room)).json()).players === 0) await page.waitForTimeout(20);
+    await enter(b, room, { id: "b", name: "Bo" });
+    await b.evaluate(strafe);
+    await died;
+    assert.equal((await heard(b, "rEnd"))[0].w, 0);
+  });
+});
