@@ -38,7 +38,11 @@ export async function serve(t, flags = [], command = [join(ROOT, "bin/hindsight"
     child.stdout.resume();
     const admin = async (method, path, body) => {
       const address = new URL(`/admin/rooms/main/${path}`, room);
-      const response = await fetch(address, { method, headers: { authorization: `Bearer ${TOKEN}` }, body: JSON.stringify(body) });
+      const response = await fetch(address, {
+        method,
+        headers: { authorization: `Bearer ${TOKEN}` },
+        body: JSON.stringify(body),
+      });
       if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
       return response.json();
     };
