@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { browserTest, host, launch, ROOT, serve, visit } from "./harness.js";
 
-const TRANSPORTS = ["webtransport"];
+const TRANSPORTS = ["webtransport", "websocket"];
 
 /** Serves the infantry of the docs, with short pauses and room for a busy machine. */
 async function infantry(t, { maxPing = "2s", judge = "client" }) {
