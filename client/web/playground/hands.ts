@@ -1,0 +1,111 @@
+import type { Aim, Game, Input } from "@hindsight/client";
+import { MathUtils, Vector2 } from "three";
+
+const RADIANS_PER_PIXEL = 0.0022;
+const MAX_PITCH = 1.55;
+const WHEEL_PAUSE_MS = 150;
+const TRIGGER = "Mouse0";
+
+/** The keyboard and the mouse. Keys go by their place, so any layout plays alike. */
+export class Hands {
+  aim: Aim = { yaw: 0, pitch: 0 };
+  /** From -1 to 1 across the screen and up it. It leaves the middle only in a top-down game. */
+  readonly pointer = new Vector2();
+  #slot = 0;
+  #shoulder = 1;
+  #wheeledAt = 0;
+  readonly #down = new Set<string>();
+  // What went down since the last frame, even if it is up again.
+  readonly #tapped = new Set<string>();
+
+  /** `shortcuts` are by key code. It listens until the signal. */
+  constructor(
+    readonly game: Game,
+    readonly canvas: HTMLCanvasElement,
+    readonly shortcuts: Record<string, () => void>,
+    signal: AbortSignal,
+  ) {
+    addEventListener("keydown", (event) => this.#key(event), { signal });
+    addEventListener("keyup", ({ code }) => this.#down.delete(code), { signal });
+    addEventListener("blur", () => this.#down.clear(), { signal });
+    addEventListener("mousemove", (event) => this.#move(event), { signal });
+    addEventListener("mouseup", ({ button }) => this.#down.delete(`Mouse${button}`), { signal });
+    canvas.addEventListener("mousedown", ({ button }) => (this.engaged ? this.#press(`Mouse${button}`) : this.capture()), {
+      signal,
+    });
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+    canvas.addEventListener("wheel", (event) => this.#wheel(event), { signal, passive: true });
+    signal.addEventListener("abort", () => document.exitPointerLock());
+  }
+
+  /** Whether the mouse aims. */
+  get engaged(): boolean {
+    return this.game.view === "top-down" || document.pointerLockElement === this.canvas;
+  }
+
+  /** Asks for the mouse. A browser may refuse, and then the next click asks again. */
+  capture(): void {
+    if (!this.engaged) Promise.resolve(this.canvas.requestPointerLock()).catch(() => {});
+  }
+
+  holds(code: string): boolean {
+    return this.#down.has(code) || this.#tapped.has(code);
+  }
+
+  /** Returns this frame's input, for a loadout of so many slots. */
+  read(slots: number): Partial<Input> {
+    const axis = (plus: string[], minus: string[]): number =>
+      +plus.some((code) => this.holds(code)) - +minus.some((code) => this.holds(code));
+    for (let slot = 0; slot < slots; slot++) if (this.#tapped.has(`Digit${slot + 1}`)) this.#slot = slot;
+    if (this.#tapped.has("KeyQ")) this.#shoulder *= -1;
+    this.#slot = MathUtils.euclideanModulo(this.#slot, Math.max(slots, 1));
+    const { boom, view } = this.game;
+    const input = {
+      ...this.aim,
+      forward: axis(["KeyW", "ArrowUp"], ["KeyS", "ArrowDown"]),
+      right: axis(["KeyD", "ArrowRight"], ["KeyA", "ArrowLeft"]),
+      trigger: this.holds(TRIGGER),
+      jump: this.holds("Space"),
+      crouch: this.holds("KeyC"),
+      sprint: this.holds("ShiftLeft") || this.holds("ShiftRight"),
+      reload: this.holds("KeyR"),
+      slot: this.#slot,
+      boom: view === "third" ? { ...boom, y: boom.y * this.#shoulder } : null,
+    };
+    this.#tapped.clear();
+    return input;
+  }
+
+  #press(code: string): void {
+    this.#down.add(code);
+    this.#tapped.add(code);
+  }
+
+  #key(event: KeyboardEvent): void {
+    const { code, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // A control with the focus keeps the keys that work it.
+    if (target instanceof HTMLInputElement && target.type !== "range") return;
+    if (target !== document.body && /^(Tab|Space|Enter|Arrow)/.test(code)) return;
+    if (code === "Tab" || code === "Space") event.preventDefault();
+    if (event.repeat) return;
+    this.#press(code);
+    this.shortcuts[code]?.();
+  }
+
+  #move({ clientX, clientY, movementX, movementY }: MouseEvent): void {
+    if (this.game.view === "top-down") this.pointer.set((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
+    else if (this.engaged) {
+      this.aim = {
+        yaw: MathUtils.euclideanModulo(this.aim.yaw - movementX * RADIANS_PER_PIXEL + Math.PI, 2 * Math.PI) - Math.PI,
+        pitch: MathUtils.clamp(this.aim.pitch - movementY * RADIANS_PER_PIXEL, -MAX_PITCH, MAX_PITCH),
+      };
+    }
+  }
+
+  #wheel({ deltaY, timeStamp }: WheelEvent): void {
+    if (timeStamp - this.#wheeledAt < WHEEL_PAUSE_MS) return;
+    this.#wheeledAt = timeStamp;
+    this.#slot += Math.sign(deltaY);
+  }
+}

@@ -1,0 +1,77 @@
+import type { Client } from "@hindsight/client";
+import { palette } from "../scene/palette.js";
+import { blank } from "../scene/surface.js";
+import { element, write } from "./dom.js";
+
+interface Sample {
+  time: number;
+  rtt: number;
+  inputAge: number;
+  loss: number;
+  corrected: boolean;
+}
+
+const INTERVAL = 0.15;
+const SPAN = 15;
+
+/** The last seconds of the connection, as the client measures it. */
+export class NetGraph {
+  #samples: Sample[] = [];
+  #corrections = 0;
+
+  constructor(readonly client: Client) {
+    write("transport", client.transport === "websocket" ? "WebSocket" : "WebTransport");
+  }
+
+  /** `time` is in seconds. */
+  update(time: number): void {
+    if (time - (this.#samples.at(-1)?.time ?? -Infinity) < INTERVAL) return;
+    const { rtt, inputAge, loss, correction, sendRate, syncBytes } = this.client.stats();
+    const corrected = correction.count > this.#corrections;
+    this.#corrections = correction.count;
+    this.#samples = this.#samples.filter((sample) => time - sample.time < SPAN);
+    this.#samples.push({ time, rtt: 1000 * rtt.recent, inputAge: 1000 * inputAge.recent, loss, corrected });
+    write("stat-rtt", `${Math.round(1000 * rtt.recent)} ms`);
+    write("stat-age", `${Math.round(1000 * inputAge.recent)} ms`);
+    write("stat-loss", `${(100 * loss).toFixed(1)}%`);
+    write("stat-corrections", String(correction.count));
+    write("stat-sent", `${Math.round(sendRate)}/s`);
+    write("stat-sync", `${Math.round(syncBytes.recent)} B`);
+    this.#draw(time);
+  }
+
+  #draw(now: number): void {
+    const surface = blank(element("graph", HTMLCanvasElement));
+    if (!surface) return;
+    const { pen, width, height } = surface;
+    const top = 100 * Math.ceil(Math.max(1, ...this.#samples.map(({ rtt }) => rtt * 1.15)) / 100);
+    const x = (time: number): number => width * (1 - (now - time) / SPAN);
+    const y = (milliseconds: number): number => height * (1 - milliseconds / top);
+
+    for (const { time, loss, corrected } of this.#samples) {
+      pen.fillStyle = `${palette.enemy}90`;
+      pen.fillRect(x(time) - 2, height, 2, -height * Math.min(2 * loss, 1));
+      pen.fillStyle = palette.present;
+      if (corrected) pen.fillRect(x(time) - 2, 0, 2, 5);
+    }
+    for (const [figure, colour] of [
+      ["inputAge", palette.ally],
+      ["rtt", palette.rewound],
+    ] as const) {
+      pen.beginPath();
+      for (const sample of this.#samples) pen.lineTo(x(sample.time), y(sample[figure]));
+      pen.lineWidth = 1.5;
+      pen.strokeStyle = colour;
+      pen.stroke();
+      pen.lineTo(width, height);
+      pen.lineTo(x(this.#samples[0]?.time ?? now), height);
+      pen.fillStyle = `${colour}1c`;
+      pen.fill();
+    }
+    pen.fillStyle = "#ffffff14";
+    pen.fillRect(0, Math.round(height / 2), width, 1);
+    pen.fillStyle = "#a3aecb";
+    pen.textBaseline = "top";
+    pen.fillText(`${top} ms`, 5, 4);
+  }
+}

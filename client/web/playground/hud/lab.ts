@@ -1,0 +1,88 @@
+import type { Client, Judge } from "@hindsight/client";
+import type { Admin } from "../admin.js";
+import { element, messageOf, write } from "./dom.js";
+
+const PRESET_MS = 200;
+const JUDGES: Judge[] = ["server", "shadow", "client"];
+const SLIDERS = ["lag", "jitter", "loss"] as const;
+const slider = (name: (typeof SLIDERS)[number]): HTMLInputElement => element(name, HTMLInputElement);
+
+/** The controls that need the admin token. The server shapes the link: nothing is delayed or dropped in the page. */
+export class Lab {
+  #client: Client | null = null;
+  #shaped = { lag: 0, jitter: 0, loss: 0 };
+  // Requests go one at a time, so that the last one made is the one that holds.
+  #queue = Promise.resolve();
+
+  constructor(readonly admin: Admin) {
+    for (const name of SLIDERS) {
+      slider(name).addEventListener("input", () => this.#show());
+      slider(name).addEventListener("change", () => this.#shape());
+    }
+    for (const judge of JUDGES) {
+      element(`judge-${judge}`).addEventListener("click", () => this.#request(() => admin.put("judge", { judge })));
+    }
+    element("preset").addEventListener("click", () => this.togglePreset());
+    element("unlock").addEventListener("submit", (event) => {
+      event.preventDefault();
+      const field = element("token", HTMLInputElement);
+      admin.setToken(field.value);
+      field.value = "";
+      field.blur();
+      this.#shape();
+    });
+    addEventListener("hashchange", () => {
+      admin.takeFromAddress();
+      this.#show();
+    });
+  }
+
+  /** Takes charge of a new connection, and gives it the link that the sliders show. */
+  attach(client: Client): void {
+    this.#client = client;
+    this.#shaped = { lag: 0, jitter: 0, loss: 0 };
+    client.on("judge", () => this.#show());
+    if (SLIDERS.some((name) => slider(name).valueAsNumber > 0)) this.#shape();
+    this.#show();
+  }
+
+  togglePreset(): void {
+    slider("lag").valueAsNumber = slider("lag").valueAsNumber === PRESET_MS ? 0 : PRESET_MS;
+    this.#shape();
+  }
+
+  #shape(): void {
+    const client = this.#client;
+    const link = { lag: slider("lag").valueAsNumber, jitter: slider("jitter").valueAsNumber, loss: slider("loss").valueAsNumber };
+    this.#request(async () => {
+      // A closed client's id may be someone else's by now.
+      if (!client || client.closed) return;
+      try {
+        if (!this.admin.unlocked) throw new Error("This needs the admin token, which the server prints when it starts.");
+        await this.admin.put(`players/${client.id}/link`, { rtt_ms: link.lag, jitter_ms: link.jitter, loss_percent: link.loss });
+        this.#shaped = link;
+      } catch (error) {
+        for (const name of SLIDERS) slider(name).valueAsNumber = this.#shaped[name];
+        throw error;
+      }
+    });
+  }
+
+  #request(send: () => Promise<void>): void {
+    this.#queue = this.#queue
+      .then(send)
+      .then(() => "", messageOf)
+      .then((problem) => {
+        write("lab-problem", problem);
+        this.#show();
+      });
+  }
+
+  #show(): void {
+    element("unlock").hidden = this.admin.unlocked;
+    element("controls").hidden = !this.admin.unlocked;
+    for (const name of SLIDERS) write(`${name}-value`, slider(name).value + (name === "loss" ? "%" : " ms"));
+    for (const judge of JUDGES) element(`judge-${judge}`).ariaPressed = String(judge === this.#client?.judge);
+    element("preset").ariaPressed = String(this.#shaped.lag === PRESET_MS);
+  }
+}

@@ -1,0 +1,33 @@
+import type { Client } from "@hindsight/client";
+import { nameOf, sideOf } from "../roster.js";
+import { element, make } from "./dom.js";
+
+const FEED_LINES = 5;
+const FEED_MS = 6000;
+
+/** Keeps the scoreboard and the kill feed up to date for as long as a client lives. */
+export function showScores(client: Client): void {
+  const [rows, feed] = [element("score-rows"), element("feed")];
+  const named = (tag: string, id: number): HTMLElement => make(tag, `name ${sideOf(client, id)}`, nameOf(client, id));
+  rows.replaceChildren();
+  feed.replaceChildren();
+
+  client.on("roster", ({ players }) => {
+    const ranked = players.toSorted((a, b) => +a.spectator - +b.spectator || a.team - b.team || b.kills - a.kills);
+    rows.replaceChildren(
+      ...ranked.map(({ id, team, spectator, kills, deaths }) => {
+        const cells = [spectator ? "watching" : team || "", kills, deaths].map((value) => make("td", "", String(value)));
+        return make("tr", id === client.id ? "own" : "", named("td", id), ...cells);
+      }),
+    );
+  });
+
+  client.on("kill", ({ killer, victim }) => {
+    const story =
+      killer === null || killer === victim ? [named("b", victim), "died"] : [named("b", killer), "killed", named("b", victim)];
+    const line = make("li", killer === client.id || victim === client.id ? "panel own" : "panel", ...story);
+    feed.append(line);
+    if (feed.childElementCount > FEED_LINES) feed.firstElementChild?.remove();
+    setTimeout(() => line.remove(), FEED_MS);
+  });
+}

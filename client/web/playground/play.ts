@@ -1,0 +1,77 @@
+import type { Client, Frame } from "@hindsight/client";
+import { Hands } from "./hands.js";
+import { Crosshair } from "./hud/crosshair.js";
+import { element, pulse, write } from "./hud/dom.js";
+import { NetGraph } from "./hud/graph.js";
+import type { Lab } from "./hud/lab.js";
+import { LastShot } from "./hud/lastshot.js";
+import { Match } from "./hud/match.js";
+import { showScores } from "./hud/scores.js";
+import { Vitals } from "./hud/vitals.js";
+import type { Stage } from "./scene/stage.js";
+import { World } from "./world.js";
+
+const MAX_FRAME_SECONDS = 0.25;
+
+/** Plays a client on the page until it closes. */
+export function play(client: Client, stage: Stage, lab: Lab): void {
+  const lifetime = new AbortController();
+  const world = new World(client, stage);
+  const lastShot = new LastShot(client, world.ghosts);
+  const [match, vitals, crosshair, graph] = [
+    new Match(client),
+    new Vitals(client.game),
+    new Crosshair(client),
+    new NetGraph(client),
+  ];
+  const shortcuts = {
+    Enter: () => match.toggleReady(),
+    KeyT: () => match.changeTeam(),
+    KeyL: () => lab.togglePreset(),
+    KeyO: () => lastShot.toggle(),
+    KeyH: () => element("help").toggleAttribute("hidden"),
+  };
+  const hands = new Hands(client.game, stage.canvas, shortcuts, lifetime.signal);
+  showScores(client);
+  lab.attach(client);
+  hands.capture();
+  document.body.dataset.view = client.game.view;
+  element("leave").addEventListener("click", () => client.leave(), { signal: lifetime.signal });
+
+  client.on("spawn", ({ id, yaw }) => {
+    if (id === client.id) hands.aim = { yaw, pitch: 0 };
+  });
+  client.on("warning", ({ message }) => {
+    write("warning", message);
+    pulse(element("warning"), 12_000);
+  });
+  client.on("close", () => {
+    lifetime.abort();
+    world.release();
+  });
+
+  let frame: Frame | null = null;
+  let before = performance.now() / 1000;
+  const step = (): void => {
+    if (client.closed) return;
+    requestAnimationFrame(step);
+    const time = performance.now() / 1000;
+    const seconds = Math.min(time - before, MAX_FRAME_SECONDS);
+    before = time;
+
+    element("scores").hidden = !hands.holds("Tab") && client.state("phase") !== "over";
+    document.body.classList.toggle("engaged", hands.engaged);
+    if (frame && client.game.view === "top-down") hands.aim = world.rig.aimUnder(hands.pointer, frame);
+    client.setInput(hands.read(frame?.arms.ammo.length ?? 1));
+    frame = client.frame();
+    if (!frame) return;
+
+    lastShot.update(time);
+    world.draw(frame, hands.aim, seconds);
+    crosshair.update(frame.self.health > 0 ? client.preview() : null, hands.pointer, stage.camera);
+    match.update(frame);
+    vitals.update(frame);
+    graph.update(time);
+  };
+  requestAnimationFrame(step);
+}

@@ -1,0 +1,14 @@
+import type { Client } from "@hindsight/client";
+
+// Bodies from this id up are the server's, and on no roster.
+const FIRST_SERVER_BODY = 64;
+
+export function nameOf(client: Client, id: number): string {
+  if (id < FIRST_SERVER_BODY) return client.players.get(id)?.name || `player ${id}`;
+  return client.game.kinds[client.newest(id)?.kind ?? -1]?.name ?? "an enemy";
+}
+
+export function sideOf(client: Client, id: number): "ally" | "enemy" {
+  const teamOf = (id: number): number => client.players.get(id)?.team ?? client.newest(id)?.team ?? 0;
+  return id === client.id || (teamOf(id) !== 0 && teamOf(id) === teamOf(client.id)) ? "ally" : "enemy";
+}

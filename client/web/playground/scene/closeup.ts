@@ -1,0 +1,72 @@
+import type { Vec3 } from "@hindsight/client";
+import { Box2, Vector2, Vector3 } from "three";
+import { type Exhibit, MOMENTS } from "./exhibit.js";
+import { palette } from "./palette.js";
+import { blank, type Surface } from "./surface.js";
+
+const Z = new Vector3(0, 0, 1);
+const MARGIN_METRES = 0.16;
+
+/**
+ * Draws an exhibit to scale on two canvases, as seen along the shot and from above, so that it reads the same at any
+ * range. The projection is parallel, under which a capsule's outline is exact.
+ */
+export function drawCloseUp(along: HTMLCanvasElement, above: HTMLCanvasElement, exhibit: Exhibit | null): void {
+  const [front, top] = [blank(along), blank(above)];
+  const first = exhibit?.rewound[0];
+  if (!front || !top || !exhibit || !first) return;
+  const origin = new Vector3().copy(exhibit.origin);
+  const way = new Vector3().copy(exhibit.end).sub(origin).normalize();
+  const right = Math.abs(way.z) > 0.9999 ? new Vector3(1, 0, 0) : way.clone().cross(Z).normalize();
+  const abreast = origin.clone().addScaledVector(way, way.dot(new Vector3().copy(first.a).sub(origin)));
+  drawView(front, exhibit, right, right.clone().cross(way), abreast);
+  drawView(top, exhibit, right, Z.clone().cross(right), abreast);
+}
+
+/** `focus` is a point of the shot's line that must be in the picture. */
+function drawView(surface: Surface, exhibit: Exhibit, right: Vector3, up: Vector3, focus: Vec3): void {
+  const { pen, width, height } = surface;
+  const flatten = (point: Vec3): Vector2 => new Vector2(right.dot(point), -up.dot(point));
+  const bounds = new Box2().expandByPoint(flatten(focus));
+  for (const { a, b, radius } of MOMENTS.flatMap((moment) => exhibit[moment])) {
+    bounds.union(new Box2().setFromPoints([flatten(a), flatten(b)]).expandByScalar(radius));
+  }
+  const size = bounds.expandByScalar(MARGIN_METRES).getSize(new Vector2());
+  const scale = Math.min(width / size.x, height / size.y);
+  const shift = new Vector2(width / 2, height / 2).addScaledVector(bounds.getCenter(new Vector2()), -scale);
+  const place = (point: Vec3): Vector2 => flatten(point).multiplyScalar(scale).add(shift);
+
+  drawGrid(surface, place(focus), scale / 2);
+  for (const moment of MOMENTS) {
+    exhibit[moment].forEach(({ a, b, radius }, i) => {
+      const [from, to] = [place(a), place(b)];
+      const angle = to.clone().sub(from).angle() + Math.PI / 2;
+      const struck = moment === "rewound" && i === exhibit.struck;
+      pen.beginPath();
+      pen.arc(from.x, from.y, radius * scale, angle, angle + Math.PI);
+      pen.arc(to.x, to.y, radius * scale, angle + Math.PI, angle);
+      pen.closePath();
+      pen.fillStyle = palette[moment] + (struck ? "70" : { present: "22", drawn: "55", rewound: "00" }[moment]);
+      pen.strokeStyle = palette[moment];
+      pen.lineWidth = 1.4;
+      pen.fill();
+      if (moment !== "drawn") pen.stroke();
+    });
+  }
+
+  const [from, to] = [place(exhibit.origin), place(exhibit.end)];
+  pen.strokeStyle = pen.fillStyle = palette.tracer;
+  pen.stroke(new Path2D(`M${from.x} ${from.y}L${to.x} ${to.y}`));
+  pen.beginPath();
+  pen.arc(to.x, to.y, 3.5, 0, 2 * Math.PI);
+  pen.fill();
+  pen.strokeStyle = palette.edge;
+  pen.stroke();
+}
+
+function drawGrid({ pen, width, height }: Surface, through: Vector2, step: number): void {
+  if (step < 4) return;
+  pen.fillStyle = "#ffffff12";
+  for (let x = through.x % step; x < width; x += step) pen.fillRect(Math.round(x), 0, 1, height);
+  for (let y = through.y % step; y < height; y += step) pen.fillRect(0, Math.round(y), width, 1);
+}

@@ -1,0 +1,92 @@
+import type { Projectile } from "@hindsight/client";
+import * as three from "three";
+import { palette } from "./palette.js";
+import { span, toScene } from "./space.js";
+
+type Glow = three.Mesh<three.BufferGeometry, three.MeshBasicMaterial>;
+
+interface Effect {
+  mesh: Glow;
+  age: number;
+  seconds: number;
+  /** Poses the mesh for a progress from 0 to 1. */
+  animate(mesh: Glow, progress: number): void;
+}
+
+const MAX_EFFECTS = 192;
+const ROD = new three.CylinderGeometry(1, 0.25, 1, 6);
+const BALL = new three.IcosahedronGeometry(1, 2);
+const BOLT = new three.MeshBasicMaterial({ color: palette.tracer, fog: false });
+
+/** Tracers, sparks, blasts and projectiles. Points are in the scene's axes. */
+export class Effects extends three.Group {
+  #live: Effect[] = [];
+  readonly #spare: Glow[] = [];
+  readonly #bolts: three.Mesh[] = [];
+
+  tracer(from: three.Vector3, to: three.Vector3): void {
+    this.#start(ROD, palette.tracer, 0.16, (mesh, progress) => {
+      mesh.scale.set(0.011, span(mesh, from.clone().lerp(to, progress ** 2), to), 0.011);
+      mesh.material.opacity = 0.9 - 0.6 * progress;
+    });
+  }
+
+  spark(at: three.Vector3): void {
+    this.#burst(at, 0.1, palette.tracer, 0.25);
+  }
+
+  blast(at: three.Vector3, radius: number): void {
+    this.#burst(at, radius, palette.blast, 0.45);
+    this.#burst(at, radius / 2, palette.tracer, 0.3);
+  }
+
+  /** Marks where a body fell. */
+  puff(at: three.Vector3, colour: string): void {
+    this.#burst(at, 0.8, colour, 0.35);
+  }
+
+  update(projectiles: readonly Projectile[], seconds: number): void {
+    this.#live = this.#live.filter(({ mesh, age, seconds: lifetime }) => {
+      if (age >= lifetime) this.#spare.push(mesh.removeFromParent());
+      return age < lifetime;
+    });
+    for (const effect of this.#live) {
+      effect.animate(effect.mesh, effect.age / effect.seconds);
+      effect.age += seconds;
+    }
+
+    for (const bolt of this.#bolts.splice(projectiles.length)) this.remove(bolt);
+    projectiles.forEach(({ position, velocity }, i) => {
+      const bolt = this.#bolts[i] ?? new three.Mesh(BALL, BOLT);
+      const [head, way] = [toScene(position), toScene(velocity)];
+      const radius = way.length() > 100 ? 0.03 : 0.1;
+      const tail = head.clone().sub(way.multiplyScalar(0.025).clampLength(2 * radius, 2));
+      bolt.scale.set(radius, span(bolt, tail, head) / 2, radius);
+      this.#bolts[i] = bolt;
+      if (!bolt.parent) this.add(bolt);
+    });
+  }
+
+  release(): void {
+    for (const mesh of [...this.#spare, ...this.#live.map((effect) => effect.mesh)]) mesh.material.dispose();
+  }
+
+  #burst(at: three.Vector3, radius: number, colour: string, seconds: number): void {
+    this.#start(BALL, colour, seconds, (mesh, progress) => {
+      mesh.position.copy(at);
+      mesh.scale.setScalar(radius * (1 - 0.7 * (1 - progress) ** 3));
+      mesh.material.opacity = 0.8 * (1 - progress) ** 2;
+    });
+  }
+
+  #start(geometry: three.BufferGeometry, colour: string, seconds: number, animate: Effect["animate"]): void {
+    if (this.#live.length >= MAX_EFFECTS) return;
+    const mesh: Glow =
+      this.#spare.pop() ??
+      new three.Mesh(geometry, new three.MeshBasicMaterial({ transparent: true, depthWrite: false, fog: false }));
+    mesh.geometry = geometry;
+    mesh.material.color.set(colour);
+    this.#live.push({ mesh, age: 0, seconds, animate });
+    this.add(mesh);
+  }
+}

@@ -1,0 +1,114 @@
+import { type Box, threeAxes } from "@hindsight/client";
+import * as three from "three";
+import { palette } from "./palette.js";
+import { toScene } from "./space.js";
+
+const CREASE_DEGREES = 28;
+const UNCUT = 1e6;
+
+const CUBE = new three.BoxGeometry();
+const CUBE_EDGES = new three.EdgesGeometry(CUBE);
+const COVER = new three.MeshLambertMaterial({ color: palette.cover });
+
+// Floors, raised floors and walls each have a colour, and a grid of 1 m and 4 m gives them scale.
+const PAINT = `
+  vec3 facing = abs(normalize(cross(dFdx(place), dFdy(place))));
+  bool isFloor = facing.y > 0.65;
+  vec2 flatPlace = isFloor ? place.xz : facing.x > facing.z ? place.zy : place.xy;
+  float height = place.y - ground;
+  vec3 paint = isFloor ? mix(floorColour, deckColour, smoothstep(0.1, 1.5, height)) : wallColour;
+  if (!isFloor) paint *= mix(0.62, 1.0, smoothstep(0.0, 2.2, abs(height)));
+  paint *= 1.0 + 0.07 * mod(floor(flatPlace.x / 4.0 + 0.001) + floor(flatPlace.y / 4.0 + 0.001), 2.0);
+  float lines = 0.16 * grid(flatPlace) + 0.26 * grid(flatPlace / 4.0);
+  diffuseColor.rgb = paint * (1.0 + (isFloor ? 1.8 : -0.9) * lines) * (gl_FrontFacing ? 1.0 : 0.15);`;
+
+const GRID = `
+  float grid(vec2 at) {
+    vec2 pixel = fwidth(at) + 1e-6;
+    vec2 line = (1.0 - min(abs(fract(at - 0.5) - 0.5) / pixel, 1.0)) * (1.0 - smoothstep(0.05, 0.3, pixel));
+    return max(line.x, line.y);
+  }`;
+
+/** An untextured level, made readable, and its moving cover. */
+export class Level extends three.Group {
+  readonly bounds: three.Sphere;
+  readonly #ceiling = new three.Plane(new three.Vector3(0, -1, 0), UNCUT);
+  readonly #ink = new three.LineBasicMaterial({ color: palette.edge, transparent: true, opacity: 0.5 });
+  readonly #covers = new three.Group();
+  readonly #owned: { dispose(): void }[];
+
+  /** Takes nine numbers a triangle, in Hindsight's axes, and keeps the array. */
+  constructor(triangles: Float32Array) {
+    super();
+    const geometry = new three.BufferGeometry();
+    geometry.setAttribute("position", new three.BufferAttribute(threeAxes.triangles(triangles), 3));
+    geometry.computeVertexNormals();
+    geometry.computeBoundingSphere();
+    this.bounds = geometry.boundingSphere ?? new three.Sphere();
+
+    const surface = paintedSurface(groundHeight(triangles));
+    const edges = new three.EdgesGeometry(geometry, CREASE_DEGREES);
+    surface.clippingPlanes = this.#ink.clippingPlanes = [this.#ceiling];
+    const mesh = new three.Mesh(geometry, surface);
+    mesh.castShadow = mesh.receiveShadow = true;
+    this.add(mesh, new three.LineSegments(edges, this.#ink), this.#covers);
+    this.#owned = [geometry, edges, surface, this.#ink];
+  }
+
+  /** Hides everything above a height, so that a camera can look down through roofs. */
+  cutAbove(height: number): void {
+    this.#ceiling.constant = height;
+  }
+
+  setCovers(boxes: readonly Box[]): void {
+    boxes.forEach(({ min, max }, i) => {
+      const cover = this.#covers.children[i] ?? new three.Mesh(CUBE, COVER).add(new three.LineSegments(CUBE_EDGES, this.#ink));
+      const box = new three.Box3().setFromPoints([toScene(min), toScene(max)]);
+      box.getCenter(cover.position);
+      box.getSize(cover.scale);
+      cover.receiveShadow = true;
+      if (!cover.parent) this.#covers.add(cover);
+    });
+  }
+
+  release(): void {
+    for (const resource of this.#owned) resource.dispose();
+  }
+}
+
+function paintedSurface(ground: number): three.MeshLambertMaterial {
+  // The offset keeps the edges in front of their faces.
+  const offset = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
+  const material = new three.MeshLambertMaterial({ side: three.DoubleSide, ...offset });
+  material.onBeforeCompile = (shader) => {
+    shader.uniforms.ground = { value: ground };
+    for (const name of ["floor", "deck", "wall"] as const) {
+      shader.uniforms[`${name}Colour`] = { value: new three.Color(palette[name]) };
+    }
+    const vertex = shader.vertexShader.replace("#include <begin_vertex>", "$&\nplace = position;");
+    shader.vertexShader = `varying vec3 place;\n${vertex}`;
+    shader.fragmentShader = `varying vec3 place;
+      uniform float ground;
+      uniform vec3 floorColour, deckColour, wallColour;
+      ${GRID}
+      ${shader.fragmentShader.replace("#include <color_fragment>", PAINT)}`;
+  };
+  return material;
+}
+
+/** Returns the lowest height that has a tenth of the level's floor at or below it. */
+function groundHeight(positions: Float32Array): number {
+  const triangle = new three.Triangle();
+  const normal = new three.Vector3();
+  const floors: { height: number; area: number }[] = [];
+  for (let i = 0; i < positions.length; i += 9) {
+    for (const [corner, point] of [triangle.a, triangle.b, triangle.c].entries()) point.fromArray(positions, i + 3 * corner);
+    if (triangle.getNormal(normal).y > 0.99) floors.push({ height: triangle.a.y, area: triangle.getArea() });
+  }
+  let left = floors.reduce((sum, { area }) => sum + area, 0) / 10;
+  for (const { height, area } of floors.sort((a, b) => a.height - b.height)) {
+    left -= area;
+    if (left <= 0) return height;
+  }
+  return 0;
+}

@@ -1,0 +1,20 @@
+/** The world is cool and quiet, so that bodies and evidence stand out. */
+export const palette = {
+  zenith: "#1d3468",
+  haze: "#8f9cc4",
+  glow: "#ffc9a0",
+  sun: "#ffd9b0",
+  floor: "#66738f",
+  deck: "#7fa3b0",
+  wall: "#a9adbd",
+  edge: "#151b30",
+  cover: "#e8b64c",
+  enemy: "#ff5f3d",
+  ally: "#3da5ff",
+  steel: "#39415a",
+  tracer: "#ffe2a3",
+  blast: "#ff9a3d",
+  drawn: "#ffffff",
+  rewound: "#3df5c0",
+  present: "#ff7ae0",
+} as const;

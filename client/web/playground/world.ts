@@ -1,0 +1,89 @@
+import type { Aim, Client, Events, Frame, Shot } from "@hindsight/client";
+import { Group, type Vector3 } from "three";
+import { Rig } from "./rig.js";
+import { sideOf } from "./roster.js";
+import { Bodies } from "./scene/bodies.js";
+import { Effects } from "./scene/effects.js";
+import { Ghosts } from "./scene/exhibit.js";
+import { Level } from "./scene/level.js";
+import { palette } from "./scene/palette.js";
+import { toScene } from "./scene/space.js";
+import type { Stage } from "./scene/stage.js";
+
+// Top-down, the level is cut away this many metres above the feet.
+const HEADROOM = 3.4;
+// A projectile of this many metres a second may land before any frame shows it.
+const FAST = 200;
+
+/** Puts a live client's frames and events on a stage. */
+export class World {
+  readonly rig: Rig;
+  readonly ghosts = new Ghosts();
+  readonly #level: Level;
+  readonly #bodies: Bodies;
+  readonly #effects = new Effects();
+  readonly #root = new Group();
+  // Where each shooter last fired from.
+  readonly #muzzles = new Map<number, Vector3>();
+
+  constructor(
+    readonly client: Client,
+    readonly stage: Stage,
+  ) {
+    this.rig = new Rig(client, stage.camera);
+    this.#level = new Level(client.triangles());
+    this.#bodies = new Bodies(client.game);
+    stage.scene.add(this.#root.add(this.#level, this.#bodies, this.#effects, this.ghosts));
+    stage.fit(this.#level.bounds);
+
+    client.on("shot", (shot) => this.#shoot(shot));
+    client.on("landing", (landing) => this.#land(landing));
+    client.on("verdict", ({ surprise, refused, end }) => surprise && !refused && this.#effects.spark(toScene(end)));
+    client.on("hit", ({ victim }) => this.#bodies.hurt(victim));
+    client.on("kill", ({ victim }) => {
+      const feet = victim === this.rig.inside ? undefined : client.newest(victim)?.position;
+      if (feet) this.#effects.puff(toScene({ ...feet, z: feet.z + 1 }), palette[sideOf(client, victim)]);
+    });
+  }
+
+  draw(frame: Frame, aim: Aim, seconds: number): void {
+    const { client, rig } = this;
+    rig.update(frame, aim, seconds);
+    if (client.game.view === "top-down") this.#level.cutAbove(rig.feet.z + HEADROOM);
+    this.#level.setCovers(frame.covers);
+    const figures = [frame.self, ...frame.others]
+      .filter(({ id, health }) => health > 0 && id !== rig.inside)
+      .map((body) => ({ body, hitboxes: client.hitboxes(body), side: sideOf(client, body.id) }));
+    this.#bodies.update(figures, seconds);
+    this.#effects.update(frame.projectiles, seconds);
+    this.ghosts.update(seconds);
+    this.stage.draw();
+  }
+
+  release(): void {
+    this.#root.removeFromParent();
+    for (const part of [this.rig, this.#level, this.#effects, this.ghosts]) part.release();
+  }
+
+  #shoot({ shooter, origin, ends }: Shot): void {
+    const muzzle = (shooter === this.client.id ? this.rig.fire() : undefined) ?? this.#bodies.fire(shooter) ?? toScene(origin);
+    this.#muzzles.set(shooter, muzzle);
+    for (const end of ends.map(toScene)) {
+      this.#effects.tracer(muzzle, end);
+      this.#spark(end);
+    }
+  }
+
+  #land({ shooter, weapon, point }: Events["landing"]): void {
+    const { splashRadius = 0, speed = 0 } = this.client.game.weapons[weapon] ?? {};
+    const muzzle = this.#muzzles.get(shooter);
+    if (muzzle && speed >= FAST) this.#effects.tracer(muzzle, toScene(point));
+    if (splashRadius > 0) this.#effects.blast(toScene(point), splashRadius);
+    else this.#spark(toScene(point));
+  }
+
+  /** One on the camera's own body would fill the screen. */
+  #spark(at: Vector3): void {
+    if (at.distanceTo(this.stage.camera.position) > 1) this.#effects.spark(at);
+  }
+}
