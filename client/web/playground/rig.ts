@@ -99,7 +99,7 @@ export class Rig {
     this.#gun.visible = visible;
     this.#gun.update(this.client.game.weapons[self.weapon], seconds);
     this.#gun.position
-      .set(0.19 + sway, -0.17 - Math.abs(sway) - 0.25 * this.#dip, -0.9 + 0.04 * this.#kick)
+      .set(0.22 + sway, -0.2 - Math.abs(sway) - 0.25 * this.#dip, -1.02 + 0.04 * this.#kick)
       .multiplyScalar(HAND_SCALE);
     this.#gun.rotation.set(0.03 + 0.03 * this.#kick - 0.35 * this.#dip, 0.05, 0);
     this.#kick = MathUtils.damp(this.#kick, 0, 16, seconds);

@@ -14,6 +14,8 @@ import type { Stage } from "./scene/stage.js";
 const HEADROOM = 3.4;
 // A projectile of this many metres a second may land before any frame shows it.
 const FAST = 200;
+// A spark or a tracer nearer to the camera than this many metres would fill the screen.
+const PERSONAL_SPACE = 1.2;
 
 /** Puts a live client's frames and events on a stage. */
 export class World {
@@ -21,7 +23,7 @@ export class World {
   readonly ghosts = new Ghosts();
   readonly #level: Level;
   readonly #bodies: Bodies;
-  readonly #effects = new Effects();
+  readonly #effects: Effects;
   readonly #root = new Group();
   // Where each shooter last fired from.
   readonly #muzzles = new Map<number, Vector3>();
@@ -32,6 +34,7 @@ export class World {
   ) {
     this.rig = new Rig(client, stage.camera);
     this.#level = new Level(client.triangles());
+    this.#effects = new Effects(client.game.view === "top-down" ? 0.04 : 0.011);
     this.#bodies = new Bodies(client.game);
     stage.scene.add(this.#root.add(this.#level, this.#bodies, this.#effects, this.ghosts));
     stage.fit(this.#level.bounds);
@@ -69,7 +72,7 @@ export class World {
     const muzzle = (shooter === this.client.id ? this.rig.fire() : undefined) ?? this.#bodies.fire(shooter) ?? toScene(origin);
     this.#muzzles.set(shooter, muzzle);
     for (const end of ends.map(toScene)) {
-      this.#effects.tracer(muzzle, end);
+      this.#trace(muzzle, end);
       this.#spark(end);
     }
   }
@@ -77,13 +80,17 @@ export class World {
   #land({ shooter, weapon, point }: Events["landing"]): void {
     const { splashRadius = 0, speed = 0 } = this.client.game.weapons[weapon] ?? {};
     const muzzle = this.#muzzles.get(shooter);
-    if (muzzle && speed >= FAST) this.#effects.tracer(muzzle, toScene(point));
+    if (muzzle && speed >= FAST) this.#trace(muzzle, toScene(point));
     if (splashRadius > 0) this.#effects.blast(toScene(point), splashRadius);
     else this.#spark(toScene(point));
   }
 
-  /** One on the camera's own body would fill the screen. */
+  #trace(from: Vector3, to: Vector3): void {
+    const short = to.distanceTo(this.stage.camera.position) < PERSONAL_SPACE;
+    this.#effects.tracer(from, short ? from.clone().sub(to).clampLength(0, PERSONAL_SPACE).add(to) : to);
+  }
+
   #spark(at: Vector3): void {
-    if (at.distanceTo(this.stage.camera.position) > 1) this.#effects.spark(at);
+    if (at.distanceTo(this.stage.camera.position) > PERSONAL_SPACE) this.#effects.spark(at);
   }
 }

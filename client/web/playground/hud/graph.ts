@@ -31,8 +31,8 @@ export class NetGraph {
     this.#corrections = correction.count;
     this.#samples = this.#samples.filter((sample) => time - sample.time < SPAN);
     this.#samples.push({ time, rtt: 1000 * rtt.recent, inputAge: 1000 * inputAge.recent, loss, corrected });
-    write("stat-rtt", `${Math.round(1000 * rtt.recent)} ms`);
-    write("stat-age", `${Math.round(1000 * inputAge.recent)} ms`);
+    write("stat-rtt", duration(rtt.recent));
+    write("stat-age", duration(inputAge.recent));
     write("stat-loss", `${(100 * loss).toFixed(1)}%`);
     write("stat-corrections", String(correction.count));
     write("stat-sent", `${Math.round(sendRate)}/s`);
@@ -74,4 +74,9 @@ export class NetGraph {
     pen.textBaseline = "top";
     pen.fillText(`${top} ms`, 5, 4);
   }
+}
+
+/** A figure with no recent sample is 0. */
+function duration(seconds: number): string {
+  return seconds > 0 ? `${Math.round(1000 * seconds)} ms` : "–";
 }

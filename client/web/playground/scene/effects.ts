@@ -24,9 +24,14 @@ export class Effects extends three.Group {
   readonly #spare: Glow[] = [];
   readonly #bolts: three.Mesh[] = [];
 
+  /** `width` is the radius of a tracer, in metres: a far camera needs more. */
+  constructor(readonly width: number) {
+    super();
+  }
+
   tracer(from: three.Vector3, to: three.Vector3): void {
     this.#start(ROD, palette.tracer, 0.16, (mesh, progress) => {
-      mesh.scale.set(0.011, span(mesh, from.clone().lerp(to, progress ** 2), to), 0.011);
+      mesh.scale.set(this.width, span(mesh, from.clone().lerp(to, progress ** 2), to), this.width);
       mesh.material.opacity = 0.9 - 0.6 * progress;
     });
   }

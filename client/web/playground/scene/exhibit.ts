@@ -1,8 +1,8 @@
 import type { Hitbox, Vec3 } from "@hindsight/client";
-import { CylinderGeometry, Group, Mesh, MeshBasicMaterial } from "three";
+import { BufferGeometry, Group, Line, LineBasicMaterial, Vector3 } from "three";
 import { GhostMaterial, Hitboxes } from "./hitboxes.js";
 import { palette } from "./palette.js";
-import { span, toScene } from "./space.js";
+import { toScene } from "./space.js";
 
 /** The three moments of one body, back to front. */
 export const MOMENTS = ["present", "drawn", "rewound"] as const;
@@ -17,8 +17,6 @@ export interface Exhibit extends Record<(typeof MOMENTS)[number], Hitbox[]> {
 
 const HOLD_SECONDS = 3;
 const FADE_SECONDS = 1;
-// The ray starts this far out, or it would fill the view of the eye that fired it.
-const RAY_GAP = 1.5;
 
 /** An exhibit where it happened in the world. It fades after a few seconds. */
 export class Ghosts extends Group {
@@ -28,12 +26,15 @@ export class Ghosts extends Group {
     drawn: new GhostMaterial(palette.drawn, 0.3, 0.3),
     rewound: new GhostMaterial(palette.rewound, 0, 1),
   };
-  readonly #ray = new Mesh(new CylinderGeometry(0.007, 0.007, 1, 6), new MeshBasicMaterial({ transparent: true, fog: false }));
+  readonly #ray = new Line(
+    new BufferGeometry().setFromPoints([new Vector3(), new Vector3()]),
+    new LineBasicMaterial({ color: palette.tracer, transparent: true, fog: false }),
+  );
   #age = Infinity;
 
   constructor() {
     super();
-    this.#ray.material.color.set(palette.tracer);
+    this.#ray.frustumCulled = false;
     this.add(this.#ray, ...Object.values(this.#bodies));
     for (const [i, moment] of MOMENTS.entries()) this.#bodies[moment].renderOrder = i + 1;
   }
@@ -42,15 +43,14 @@ export class Ghosts extends Group {
     this.#age = exhibit ? 0 : Infinity;
     if (!exhibit) return;
     for (const moment of MOMENTS) this.#bodies[moment].set(exhibit[moment], () => this.#paints[moment]);
-    const [origin, end] = [toScene(exhibit.origin), toScene(exhibit.end)];
-    this.#ray.scale.y = span(this.#ray, origin.add(end.clone().sub(origin).clampLength(0, RAY_GAP)), end);
+    this.#ray.geometry.setFromPoints([toScene(exhibit.origin), toScene(exhibit.end)]);
   }
 
   update(seconds: number): void {
     const fade = Math.min(1, 1 - (this.#age - HOLD_SECONDS) / FADE_SECONDS);
     this.#age += seconds;
     this.visible = fade > 0;
-    this.#ray.material.opacity = 0.7 * fade;
+    this.#ray.material.opacity = fade;
     for (const moment of MOMENTS) this.#paints[moment].setFade(fade);
   }
 

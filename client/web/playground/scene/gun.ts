@@ -4,11 +4,10 @@ import { palette } from "./palette.js";
 
 const BOX = new three.BoxGeometry();
 const TUBE = new three.CylinderGeometry(0.5, 0.5, 1, 12).rotateX(Math.PI / 2);
-const FLASH = new three.OctahedronGeometry(0.5);
 const STEEL = new three.MeshPhongMaterial({ color: palette.steel, emissive: "#0b0e18", shininess: 40 });
 const SHELL = new three.MeshPhongMaterial({ color: "#c9cfdf", emissive: "#14182a", shininess: 40 });
 const LAMP = new three.MeshBasicMaterial({ color: palette.rewound });
-const FIRE = new three.MeshBasicMaterial({ color: palette.tracer, transparent: true, opacity: 0.85, fog: false });
+const FIRE = new three.SpriteMaterial({ map: star(), blending: three.AdditiveBlending, depthWrite: false, fog: false });
 const FLASH_SECONDS = 0.05;
 
 /** A piece's size, then how far its middle is above the bore and behind the muzzle. */
@@ -54,6 +53,22 @@ const MODELS = {
   ],
 } satisfies Record<string, Piece[]>;
 
+/** Paints a muzzle flash: a glow with rays. */
+function star(): three.Texture {
+  const size = 64;
+  const pixels = new Uint8Array(4 * size * size);
+  for (let i = 0; i < size * size; i++) {
+    const at = new three.Vector2(i % size, Math.floor(i / size)).multiplyScalar(2 / (size - 1)).subScalar(1);
+    const heat = Math.max(0, 1 - at.length() / (0.6 + 0.4 * Math.abs(Math.cos(2.5 * at.angle())) ** 6));
+    pixels.set([255, 120 + 135 * heat, 30 + 200 * heat ** 2, 255 * Math.min(1, 2 * heat ** 2)], 4 * i);
+  }
+  const texture = new three.DataTexture(pixels, size, size);
+  texture.magFilter = three.LinearFilter;
+  texture.colorSpace = three.SRGBColorSpace;
+  texture.needsUpdate = true;
+  return texture;
+}
+
 function modelOf({ splashRadius, pellets, mode }: Weapon): Piece[] {
   if (splashRadius > 0) return MODELS.launcher;
   if (pellets > 1) return MODELS.shotgun;
@@ -62,7 +77,7 @@ function modelOf({ splashRadius, pellets, mode }: Weapon): Piece[] {
 
 /** A gun whose shape follows from what its weapon does. Its muzzle is at the origin, and points along -Z. */
 export class Gun extends three.Group {
-  readonly #flash = new three.Mesh(FLASH, FIRE);
+  readonly #flash = new three.Sprite(FIRE);
   #weapon: Weapon | undefined;
   #flashLeft = 0;
 
@@ -82,8 +97,7 @@ export class Gun extends three.Group {
 
   fire(): void {
     this.#flashLeft = FLASH_SECONDS;
-    this.#flash.position.z = -0.1;
-    this.#flash.scale.set(0.15, 0.08, 0.28);
-    this.#flash.rotation.z = Math.random() * Math.PI;
+    this.#flash.position.z = -0.04;
+    this.#flash.scale.setScalar(0.26 + 0.12 * Math.random());
   }
 }

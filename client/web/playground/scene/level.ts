@@ -12,15 +12,14 @@ const COVER = new three.MeshLambertMaterial({ color: palette.cover });
 
 // Floors, raised floors and walls each have a colour, and a grid of 1 m and 4 m gives them scale.
 const PAINT = `
-  vec3 facing = abs(normalize(cross(dFdx(place), dFdy(place))));
   bool isFloor = facing.y > 0.65;
-  vec2 flatPlace = isFloor ? place.xz : facing.x > facing.z ? place.zy : place.xy;
+  vec2 flatPlace = isFloor ? place.xz : facing.x > 1.05 * facing.z ? place.zy : place.xy;
   float height = place.y - ground;
   vec3 paint = isFloor ? mix(floorColour, deckColour, smoothstep(0.1, 1.5, height)) : wallColour;
-  if (!isFloor) paint *= mix(0.62, 1.0, smoothstep(0.0, 2.2, abs(height)));
+  if (!isFloor) paint *= mix(0.7, 1.0, smoothstep(0.0, 2.2, abs(height)));
   paint *= 1.0 + 0.07 * mod(floor(flatPlace.x / 4.0 + 0.001) + floor(flatPlace.y / 4.0 + 0.001), 2.0);
   float lines = 0.16 * grid(flatPlace) + 0.26 * grid(flatPlace / 4.0);
-  diffuseColor.rgb = paint * (1.0 + (isFloor ? 1.8 : -0.9) * lines) * (gl_FrontFacing ? 1.0 : 0.15);`;
+  diffuseColor.rgb = paint * (1.0 + (isFloor ? 2.0 : -1.1) * lines) * (gl_FrontFacing ? 1.0 : 0.15);`;
 
 const GRID = `
   float grid(vec2 at) {
@@ -85,9 +84,9 @@ function paintedSurface(ground: number): three.MeshLambertMaterial {
     for (const name of ["floor", "deck", "wall"] as const) {
       shader.uniforms[`${name}Colour`] = { value: new three.Color(palette[name]) };
     }
-    const vertex = shader.vertexShader.replace("#include <begin_vertex>", "$&\nplace = position;");
-    shader.vertexShader = `varying vec3 place;\n${vertex}`;
-    shader.fragmentShader = `varying vec3 place;
+    const vertex = shader.vertexShader.replace("#include <begin_vertex>", "$&\nplace = position;\nfacing = abs(normal);");
+    shader.vertexShader = `varying vec3 place, facing;\n${vertex}`;
+    shader.fragmentShader = `varying vec3 place, facing;
       uniform float ground;
       uniform vec3 floorColour, deckColour, wallColour;
       ${GRID}

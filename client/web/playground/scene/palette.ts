@@ -1,12 +1,12 @@
 /** The world is cool and quiet, so that bodies and evidence stand out. */
 export const palette = {
-  zenith: "#1d3468",
-  haze: "#8f9cc4",
+  zenith: "#27509c",
+  haze: "#a3b4dc",
   glow: "#ffc9a0",
   sun: "#ffd9b0",
-  floor: "#66738f",
-  deck: "#7fa3b0",
-  wall: "#a9adbd",
+  floor: "#7884a0",
+  deck: "#7fb0b8",
+  wall: "#c4c6d2",
   edge: "#151b30",
   cover: "#e8b64c",
   enemy: "#ff5f3d",

@@ -28,8 +28,9 @@ export function makeSky(): Mesh {
         vec3 ray = normalize(way);
         float height = max(ray.y, 0.0), sunward = dot(ray, sun) * 0.5 + 0.5;
         vec3 colour = mix(zenith, haze, exp(-4.5 * height));
-        colour = mix(colour, glow, exp(-8.0 * abs(ray.y)) * (0.55 + 0.45 * sunward));
+        colour = mix(colour, glow, exp(-6.0 * abs(ray.y)) * (0.55 + 0.45 * sunward));
         colour += glow * (0.25 * pow(sunward, 60.0) + 2.0 * smoothstep(0.9997, 0.9998, sunward));
+        colour = mix(colour, 0.2 * zenith, smoothstep(0.0, 0.4, -ray.y));
         gl_FragColor = vec4(colour, 1.0);
         #include <colorspace_fragment>
       }`,

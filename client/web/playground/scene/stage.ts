@@ -1,8 +1,8 @@
 import { DirectionalLight, Fog, HemisphereLight, PerspectiveCamera, Scene, type Sphere, Vector2, WebGLRenderer } from "three";
 import { palette } from "./palette.js";
+import { Resolution } from "./resolution.js";
 import { makeSky, SUN } from "./sky.js";
 
-const MAX_PIXEL_RATIO = 1.5;
 const SHADOW_SIZE = 2048;
 
 /** A canvas with a camera, a sky and lights. One serves a page for its whole life. */
@@ -10,7 +10,8 @@ export class Stage {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(70, 1, 0.05, 2000);
   readonly #renderer: WebGLRenderer;
-  readonly #sun = new DirectionalLight(palette.sun, 2.5);
+  readonly #resolution = new Resolution();
+  readonly #sun = new DirectionalLight(palette.sun, 3);
   readonly #fog = new Fog(palette.haze, 10, 200);
 
   /** It throws where the browser has no WebGL 2. */
@@ -25,7 +26,7 @@ export class Stage {
     const fill = new DirectionalLight("#9db8ff", 0.7);
     fill.position.set(-0.8, 0.3, -0.25);
     this.scene.fog = this.#fog;
-    this.scene.add(makeSky(), new HemisphereLight("#c2cdff", "#6a6078", 1.35), fill, this.#sun, this.#sun.target, this.camera);
+    this.scene.add(makeSky(), new HemisphereLight("#c2cdff", "#8a7d8c", 1.5), fill, this.#sun, this.#sun.target, this.camera);
   }
 
   /** Fits the fog and the sun to a level. Its shadows are drawn once, by the next `draw`. */
@@ -42,7 +43,7 @@ export class Stage {
 
   draw(): void {
     const size = new Vector2(this.canvas.clientWidth || 1, this.canvas.clientHeight || 1);
-    const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+    const ratio = this.#resolution.next(performance.now());
     if (!size.equals(this.#renderer.getSize(new Vector2())) || ratio !== this.#renderer.getPixelRatio()) {
       this.#renderer.setDrawingBufferSize(size.x, size.y, ratio);
     }

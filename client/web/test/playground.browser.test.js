@@ -1,0 +1,82 @@
+// The playground as the binary serves it, driven by keyboard and mouse.
+import assert from "node:assert/strict";
+import { browserTest, launch, serve, TOKEN, visit } from "./harness.js";
+
+const VIEWPORT = { width: 560, height: 315 };
+const HOSTILE = "<img src=x onerror=alert(1)>";
+
+async function open(t, browser, room, suffix) {
+  const page = await visit(t, browser, new URL(`/${suffix}`, room).href, { viewport: VIEWPORT });
+  page.setDefaultTimeout(60_000);
+  await page.click("#play");
+  return page;
+}
+
+const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+
+/** Counts the colours of the picture, within the frame that drew it: a WebGL canvas is blank afterwards. */
+function colours() {
+  return new Promise((resolve) =>
+    requestAnimationFrame(() => {
+      const pen = new OffscreenCanvas(64, 36).getContext("2d");
+      pen.drawImage(document.getElementById("view"), 0, 0, 64, 36);
+      resolve(new Set(new Uint32Array(pen.getImageData(0, 0, 64, 36).data.buffer)).size);
+    }),
+  );
+}
+
+browserTest("the playground", async (t) => {
+  const browser = await launch(t);
+
+  for (const [game, view] of Object.entries({ deathmatch: "first", teams: "third", coop: "top-down" })) {
+    await t.test(`joins, draws and fires in ${game}`, async (t) => {
+      const { room } = await serve(t, ["--game", game]);
+      const page = await open(t, browser, room, "");
+      await shows(page, `[data-view="${view}"] #health`, /^[1-9]/);
+      assert.ok((await page.evaluate(colours)) > 20, "the picture is blank");
+      await page.mouse.move(VIEWPORT.width / 2, VIEWPORT.height / 3);
+      if (view !== "top-down") await page.mouse.click(VIEWPORT.width / 2, VIEWPORT.height / 3);
+      await page.waitForSelector("body.engaged");
+      await page.mouse.down();
+      await shows(page, "#sentence", /rewound/);
+      await page.close();
+    });
+  }
+
+  await t.test("keeps a name as text, drives the server, and says why it cannot play", async (t) => {
+    // Top-down leaves the mouse free for the controls.
+    const { room, stop } = await serve(t, ["--game", "coop"]);
+    const page = await open(t, browser, room, `?name=${encodeURIComponent(HOSTILE)}#token=${TOKEN}`);
+    assert.equal(new URL(page.url()).hash, "");
+    await page.waitForSelector("#hud");
+    await page.keyboard.down("Tab");
+    await page.waitForSelector("#score-rows .name");
+    assert.equal(await page.textContent("#score-rows .name"), HOSTILE);
+    assert.equal(await page.locator("img").count(), 0);
+    await page.keyboard.up("Tab");
+
+    const shaped = () => page.waitForResponse(/\/admin\/rooms\/main\/players\/\d+\/link$/);
+    const [slid] = await Promise.all([shaped(), page.fill("#lag", "120")]);
+    assert.equal(slid.status(), 200);
+    assert.deepEqual(slid.request().postDataJSON(), { rtt_ms: 120, jitter_ms: 0, loss_percent: 0 });
+    const [preset] = await Promise.all([shaped(), page.keyboard.press("l")]);
+    assert.equal(preset.request().postDataJSON().rtt_ms, 200);
+
+    await page.click("#judge-shadow");
+    await page.waitForSelector("#judge-shadow[aria-pressed=true]");
+    assert.equal((await (await fetch(room)).json()).judge, "shadow");
+
+    await page.click("#leave");
+    const [again] = await Promise.all([shaped(), page.click("#play")]);
+    assert.equal(again.status(), 200);
+    await stop();
+    await shows(page, "#reason", /^Disconnected \(room closed\)/);
+    await page.close();
+  });
+
+  await t.test("shows why a join was refused", async (t) => {
+    const { room } = await serve(t, ["--game", "air"]);
+    await shows(await open(t, browser, room, ""), "#reason", /legacy dialect/);
+    await shows(await open(t, browser, room, "?room=nowhere"), "#reason", /^Could not join \(unreachable\).*404/);
+  });
+});
