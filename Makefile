@@ -8,28 +8,61 @@ FUSED := $(if $(filter amd64,$(shell go env GOARCH)),GOAMD64=v3)
 # Go runs WebAssembly through Node, which has little room for environment variables.
 NODE_WASM = env -i '$$(command -v node)' '$$(go env GOROOT)/lib/wasm/wasm_exec_node.js'
 
-.PHONY: build run test lint
+WEB := client/web
+MODULES := $(WEB)/node_modules/.package-lock.json
+CHROMIUM ?= $(shell command -v chromium)
+ARCHIVE = hindsight-$(shell go env GOOS)-$(shell go env GOARCH)
+export CHROMIUM
 
-build:
+.PHONY: build web run dist test test-go test-web lint
+
+# The binary embeds the playground as it was last built, and serves games without one.
+build: $(if $(shell command -v npm),web)
 	go build -o bin/hindsight ./cmd/hindsight
+
+web: $(MODULES)
+	node $(WEB)/build.js
+
+$(MODULES): $(WEB)/package-lock.json
+	cd $(WEB) && npm ci --ignore-scripts --no-audit --no-fund
 
 # Pass flags as in: make run FLAGS="--level map.glb"
 run: build
 	bin/hindsight serve --bots 6 --log-level debug $(FLAGS)
 
+# An archive of the binary and the manual, for GOOS and GOARCH, and the SDK's npm tarball.
+dist: web
+	rm -rf dist/$(ARCHIVE) && mkdir -p dist/$(ARCHIVE)
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o dist/$(ARCHIVE)/ ./cmd/hindsight
+	cp -R README.md docs dist/$(ARCHIVE)/
+	tar -czf dist/$(ARCHIVE).tar.gz -C dist $(ARCHIVE) && rm -r dist/$(ARCHIVE)
+	cd $(WEB) && npm pack --ignore-scripts --silent --pack-destination ../../dist
+
+test: lint test-go test-web
+
 # The rules on imports, fused arithmetic and the core's size are tests in the root
 # package. They read the tree through the go command, so nothing is cached here.
 # -short leaves out only long runs that a shorter test covers or that have one goroutine.
-test: lint
+test-go:
 	go test -count=1 ./...
 	go test -C docs/examples -count=1 ./...
 	$(FUSED) go test -count=1 -race -short ./...
 	GOOS=js GOARCH=wasm go test -count=1 -run TestGoldenTrace -exec "$(NODE_WASM)" ./sim
 
-lint: $(GOLANGCI_LINT)
+# Browsers run on the real clock, so these tests take turns.
+test-web: web build
+	cd $(WEB) && node --test --test-concurrency=1 --test-reporter=spec test/*.test.js
+ifeq ($(CHROMIUM),)
+	@printf '\n%s\n' '!!!!!!!! THE BROWSER TESTS WERE SKIPPED: install chromium, or name one in CHROMIUM !!!!!!!!' >&2
+endif
+
+lint: $(GOLANGCI_LINT) web
 	go vet ./...
+	GOOS=wasip1 GOARCH=wasm go vet ./client/wasm
 	$(GOLANGCI_LINT) run ./...
+	GOOS=wasip1 GOARCH=wasm $(GOLANGCI_LINT) run ./client/wasm
 	cd docs/examples && $(GOLANGCI_LINT) run ./...
+	cd $(WEB) && npm run --silent lint
 
 # Without inlining and debug information it builds sooner.
 $(GOLANGCI_LINT):

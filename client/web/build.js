@@ -16,6 +16,7 @@ run("go", ["build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldf
 if (!process.argv.includes("--sdk")) {
   for (const name of readdirSync("site").filter((name) => name !== ".gitignore")) rmSync(`site/${name}`);
   await build({
+    absWorkingDir: import.meta.dirname,
     entryPoints: ["playground/main.ts", "playground/style.css"],
     outdir: "site",
     bundle: true,

@@ -14,7 +14,7 @@ export const ROOT = join(WEB, "../..");
 export const TOKEN = "test-token";
 
 const CHROMIUM =
-  process.env.CHROMIUM ??
+  process.env.CHROMIUM ||
   process.env.PATH.split(delimiter)
     .map((folder) => join(folder, "chromium"))
     .find(existsSync);
