@@ -26,6 +26,7 @@ type Viewer struct {
 	link     Link
 	lag      sim.Time
 	observed sim.Tick // when lag was last moved; 0 before the first input
+	trusted  sim.Tick // up to which it may move at any speed
 }
 
 // window is the moments that the shots of one input may show: from the view of
@@ -105,13 +106,17 @@ func (v *Viewer) Observe(tick, early sim.Tick, view View) {
 	v.floor = max(v.floor, seen)
 
 	lag := min(tick.Time()-seen, v.ceiling(early))
-	if v.observed != 0 {
+	if v.observed != 0 && tick > v.trusted {
 		drift := sim.Time(tick-v.observed) * lagDrift
 		// A client that has once shown a much fresher view cannot go back to a stale one.
 		lag = min(max(lag, v.lag-drift), v.lag+drift, lag+lagSlack+v.link.Jitter)
 	}
 	v.lag, v.observed = lag, tick
 }
+
+// Trust lets the estimate follow the client's lag at any speed up to a tick,
+// though never beyond what the link explains.
+func (v *Viewer) Trust(until sim.Tick) { v.trusted = until }
 
 // Bound returns the view to judge a shot by: the one that it claims if the
 // client can have drawn that, and otherwise the nearest that it can have. The

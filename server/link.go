@@ -56,6 +56,7 @@ func (h *host) shape(peerID string, c link.Conditions) error {
 		if transport.Shape(g.session, c) != nil {
 			return conflictError{errors.New("that player is not connected over a network")}
 		}
+		g.conn.Relink()
 		about(h.log.Info(), g.conn).Stringer("rtt", c.RTT).Stringer("jitter", c.Jitter).Float64("loss", c.Loss).Msg("link shaped")
 		return nil
 	}

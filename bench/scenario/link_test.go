@@ -46,6 +46,44 @@ func TestAClientFollowsChangesOfRoute(t *testing.T) {
 	}, immortal)
 }
 
+func TestALinkThatTheServerSlowsIsNotTakenForCheating(t *testing.T) {
+	t.Parallel()
+	for _, told := range []bool{true, false} {
+		s := newStage(t, link.Conditions{}, immortal)
+		a := s.join(at(0, 0), 0)
+		s.run(2 * time.Second)
+		a.up.reroute(link.Conditions{RTT: 200 * ms})
+		a.down.reroute(link.Conditions{RTT: 200 * ms})
+		if a.measure(); told {
+			a.conn.Relink()
+		}
+		s.run(1500 * ms)
+		a.Trigger = true
+		s.run(6 * time.Second)
+		s.expect(len(s.verdicts) > 30 && s.anyClamped() != told, "told: %v; %d shots, clamped: %v", told, len(s.verdicts), s.anyClamped())
+	}
+}
+
+func TestTheInputBufferGivesWayToTheRewindCap(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, link.Conditions{}, immortal)
+	s.link.RTT = s.cfg.Game.MaxRTT()
+	a := s.join(at(0, 0), 0)
+	for range 8 { // hiccups, each of which asks for the deepest buffers
+		a.up.stalled, a.down.stalled = true, true
+		s.run(120 * ms)
+		a.up.stalled, a.down.stalled = false, false
+		s.run(time.Second)
+	}
+	a.Trigger = true
+	s.run(3 * time.Second)
+	s.expect(len(s.verdicts) > 20 && !s.anyClamped(), "%d shots, the first rewound by %v", len(s.verdicts), s.Rate().Duration(s.verdicts[0].Ack.Rewind))
+}
+
+func (s *stage) anyClamped() bool {
+	return slices.ContainsFunc(s.verdicts, func(v room.Verdict) bool { return v.Ack.Clamp != history.Unclamped })
+}
+
 func TestAClientRecoversFromEveryKindOfPause(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a long run on one goroutine")
@@ -206,7 +244,7 @@ func TestAGameServesItsStatedRTTUnclamped(t *testing.T) {
 			s.link.RTT = s.cfg.Game.MaxRTT() + beyond
 			s.join(at(0, 0), 0).Trigger = true
 			s.run(15 * time.Second)
-			clamped := slices.ContainsFunc(s.verdicts, func(v room.Verdict) bool { return v.Ack.Clamp != history.Unclamped })
+			clamped := s.anyClamped()
 			s.expect(len(s.verdicts) > 100 && clamped == wantClamps, "%s at %v: %d shots, clamped: %v", name, s.link.RTT, len(s.verdicts), clamped)
 		}
 	}

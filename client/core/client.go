@@ -117,7 +117,7 @@ func New(cfg Config, peer Peer) (*Client, error) {
 func (c *Client) Step(now time.Duration, controls Controls) *Frame {
 	if c.err == nil && c.self.confirmed != 0 && (c.frame.Ready || c.timeline.primed(c.game.TickRate.Time(now))) {
 		local := c.game.TickRate.Time(now)
-		c.clock.advance(local, c.self.confirmed)
+		c.clock.advance(local, c.self.confirmed, c.timeline.delay.offset())
 		look := controls.Aim.Plus(controls.Look)
 		c.boom = controls.Boom
 		if c.outdated(now) {

@@ -15,8 +15,12 @@ type clock struct {
 	lead    cushion  // from local time to now
 	guess   sim.Time // how far to run ahead of a fresh snapshot, before any measurement
 	maxWait sim.Time // of an input in the client, that the buffer should cover
+	maxLag  sim.Time // from the view to now, at which a shot is still within the rewind cap
 	seen    sim.Tick // the newest snapshot at the last advance
 }
+
+// longestFrame is the longest gap between frames that is not a hitch.
+const longestFrame = 34 * time.Millisecond
 
 func newClock(game *message.Game, rtt sim.Time) clock {
 	rate := game.TickRate
@@ -27,13 +31,15 @@ func newClock(game *message.Game, rtt sim.Time) clock {
 			maxDepth: rate.Time(80 * time.Millisecond), warmUp: rate.Time(30 * time.Millisecond),
 		}),
 		guess:   rtt + batch + rate.Time(message.StartingBuffer) + sim.OneTick,
-		maxWait: batch + rate.Time(34*time.Millisecond), // a longer wait is a hitch, not a frame
+		maxWait: batch + rate.Time(longestFrame),
+		maxLag:  rate.Time(game.MaxRewind-longestFrame) - sim.OneTick,
 	}
 }
 
-// advance brings now up to a local time. newest is the newest snapshot's tick.
-func (c *clock) advance(local sim.Time, newest sim.Tick) {
-	c.lead.move(local)
+// advance brings now up to a local time. newest is the newest snapshot's tick, and
+// delay how far behind local time the others are drawn.
+func (c *clock) advance(local sim.Time, newest sim.Tick, delay sim.Time) {
+	c.lead.move(local, c.maxLag-delay)
 	// Start over if a snapshot proves the clock wrong, as after a sleep of either machine.
 	ahead := (local + c.lead.offset()).Tick() - newest
 	if c.seen == 0 || newest > c.seen && (ahead < 0 || ahead > message.MaxInputLead) {

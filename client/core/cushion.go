@@ -63,7 +63,8 @@ func (c *cushion) need(local, n sim.Time) {
 
 // move brings the offset toward what the needs call for. It jumps only when the
 // link has become slower for good, so that everything would otherwise be late.
-func (c *cushion) move(local sim.Time) {
+// It gives up cover, down to that of the warm-up, if that keeps it under a ceiling.
+func (c *cushion) move(local, ceiling sim.Time) {
 	step := max(local-c.moved, 0)
 	c.moved = local
 	steady, worst, buckets := c.survey()
@@ -73,7 +74,11 @@ func (c *cushion) move(local sim.Time) {
 	if local-c.started < c.rate.Time(warmUpTime) {
 		worst = max(worst, steady+c.warmUp)
 	}
-	target := (min(worst, steady+c.maxDepth) + c.spare) * stretch
+	depth := c.maxDepth
+	if room := ceiling - steady - c.spare; room >= 0 {
+		depth = min(depth, max(room, c.warmUp))
+	}
+	target := (min(worst, steady+depth) + c.spare) * stretch
 	switch {
 	case steady > c.offset()+sim.OneTick:
 		c.fine = target

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
@@ -51,7 +52,7 @@ func (t *timeline) view(local sim.Time) history.View {
 	if fresh || behind <= t.delay.offset()+t.delay.maxDepth { // an outage says nothing of the link
 		t.delay.need(local, behind)
 	}
-	t.delay.move(local)
+	t.delay.move(local, math.MaxInt64/2)
 	t.seen = t.newest
 
 	if !t.has(t.newest) { // pushed out by parts of later snapshots that never became whole

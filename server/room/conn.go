@@ -40,6 +40,7 @@ type Conn struct {
 const (
 	helloTimeout = 5 * time.Second
 	gateTime     = 540 * time.Millisecond // for which the ping gate watches the round trip
+	relinkTime   = 3 * time.Second        // in which a client's clocks settle on a new link
 	maxConns     = 2 * MaxPlayers         // one more is told that the room is full
 
 	// maxJitter bounds the rewind that a client can earn by answering unevenly.
@@ -66,6 +67,14 @@ func (c *Conn) Measure(rtt, jitter time.Duration) {
 	rate := c.room.Rate()
 	c.rtt, c.bestRTT = rtt, min(c.bestRTT, rtt)
 	c.link = history.Link{RTT: rate.Time(rtt), Jitter: rate.Time(min(jitter, maxJitter))}
+}
+
+// Relink tells the room that the server itself has changed this client's link. The
+// change of lag that follows is then not taken for cheating.
+func (c *Conn) Relink() {
+	if r := c.room; c.player != nil {
+		c.player.viewer.Trust(r.now + r.Rate().Ticks(relinkTime))
+	}
 }
 
 // Waited tells the room for how long the events that follow have waited for the
