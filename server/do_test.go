@@ -109,8 +109,9 @@ func TestAPanicInDoEndsOnlyItsRoom(t *testing.T) {
 }
 
 // brokenListener fails as soon as it is used.
-type brokenListener struct{ net.Listener }
+type brokenListener struct{}
 
+func (brokenListener) Addr() net.Addr            { return &net.TCPAddr{} }
 func (brokenListener) Accept() (net.Conn, error) { return nil, errors.New("the socket is broken") }
 func (brokenListener) Close() error              { return nil }
 

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -32,6 +33,12 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 		e.Pos, e.Distance = drawPoint(t), drawPoint(t).X
 	case *message.Landed:
 		e.Point = drawPoint(t)
+	case *message.Evidence:
+		e.Gap = drawPoint(t).X
+		for _, pose := range []*sim.Pose{&e.Rewound, &e.Present} {
+			q, rest := drawPoint(t), drawPoint(t)
+			pose.Pos, pose.Facing, pose.Crouch = drawPoint(t), geom.Quat{X: q.X, Y: q.Y, Z: q.Z, W: rest.X}, rest.Y
+		}
 	case *message.Fired:
 		e.Origin = drawPoint(t)
 		for i := range e.Bullets {
@@ -122,7 +129,7 @@ func TestEventRefuses(t *testing.T) {
 		want    error
 	}{
 		"type 0":                 {[]byte{0}, ErrUnknown},
-		"a later type":           {[]byte{typeHitReject + 1, 1, 2}, ErrUnknown},
+		"a later type":           {[]byte{typeEvidence + 1, 1, 2}, ErrUnknown},
 		"JSON":                   {[]byte(`{"type":"hello"}`), ErrUnknown},
 		"text that is not UTF-8": {[]byte{typeGoodbye, 0, 1, 0xff}, ErrMalformed},
 		"a number of 2^63":       {AppendEvent(nil, &message.Kill{Tick: math.MinInt64}), ErrMalformed},
