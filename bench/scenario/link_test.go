@@ -137,10 +137,12 @@ func TestACorrectionEasesOutOfThePicture(t *testing.T) {
 			s.expect(a.drawn.Eye.Dist(last) < 0.25, "the camera jumped %v m", a.drawn.Eye.Dist(last))
 			last = a.drawn.Eye
 		}
+		s.expect(!s.clean() || a.Stats().Missed == 0, "%d inputs missed their ticks on a clean link", a.Stats().Missed)
 		a.Right, a.up.filter = 0, dropAll // the server runs on for a while
 		s.run(170 * ms)
 		a.up.filter = nil
 		s.run(2 * time.Second)
+		s.expect(a.Stats().Missed > 0, "no input missed its tick")
 		s.expect(a.Stats().Correction.Sum > 0.3, "corrections: %+v", a.Stats().Correction)
 		a.converged()
 	})

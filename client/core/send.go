@@ -138,6 +138,9 @@ func (c *Client) acknowledged(local sim.Time, tick sim.Tick, self *message.Self)
 		c.ledger.arrived(received)
 	}
 
+	if self.Margin < 0 && self.Margin != message.Unknown {
+		c.stats.Missed++
+	}
 	switch margin := sim.Tick(self.Margin); {
 	case self.Margin == message.Unknown:
 	case margin >= 0:

@@ -22,6 +22,10 @@ type Stats struct {
 	Snapshots, Lost  int // that arrived whole; and that did not, though a later one has
 	Claims, Rejected int // hits claimed, and those of them that the server answered with a rejection
 
+	// Missed counts the snapshots whose tick ran without this client's input: the usual
+	// cause of a correction. It includes the ticks that a send policy leaves out.
+	Missed int
+
 	Skipped int // messages of unknown types, and datagrams that did not parse
 }
 
@@ -31,7 +35,7 @@ func (s Stats) Plus(t Stats) Stats {
 		SyncBytes: s.SyncBytes.plus(t.SyncBytes), UpdBytes: s.UpdBytes.plus(t.UpdBytes), EventBytes: s.EventBytes.plus(t.EventBytes),
 		RTT: s.RTT.plus(t.RTT), InputAge: s.InputAge.plus(t.InputAge),
 		FacingError: s.FacingError.plus(t.FacingError), Correction: s.Correction.plus(t.Correction),
-		Snapshots: s.Snapshots + t.Snapshots, Lost: s.Lost + t.Lost,
+		Snapshots: s.Snapshots + t.Snapshots, Lost: s.Lost + t.Lost, Missed: s.Missed + t.Missed,
 		Claims: s.Claims + t.Claims, Rejected: s.Rejected + t.Rejected, Skipped: s.Skipped + t.Skipped,
 	}
 }

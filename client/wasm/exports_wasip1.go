@@ -172,5 +172,5 @@ func exportStats() {
 	for _, t := range [...]core.Tally{s.SyncBytes, s.UpdBytes, s.EventBytes, s.RTT, s.InputAge, s.FacingError, s.Correction} {
 		n = append(n, float64(t.Count), t.Sum, t.Max)
 	}
-	answer(append(n, float64(s.Snapshots), float64(s.Lost), float64(s.Claims), float64(s.Rejected)))
+	answer(append(n, float64(s.Snapshots), float64(s.Lost), float64(s.Claims), float64(s.Rejected), float64(s.Missed)))
 }

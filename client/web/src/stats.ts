@@ -28,6 +28,8 @@ export interface Stats {
   /** Hits that the client has claimed, and those of them that were rejected. */
   claims: number;
   rejected: number;
+  /** Ticks that ran without this client's input, late or left out by a send policy: the usual cause of a correction. */
+  missed: number;
 }
 
 const WINDOW = 1;
@@ -57,7 +59,7 @@ export class Meter {
     const [[facingError], [correction]] = [figure(Math.PI / 180), figure()];
     const [arrived, lost] = [now.number() - before.number(), now.number() - before.number()];
     const [loss, sendRate] = [ratio(lost, arrived + lost), ratio(sent, time - start.time)];
-    const [claims, rejected] = [now.number(), now.number()];
-    return { rtt, loss, sendRate, syncBytes, eventBytes, updBytes, inputAge, facingError, correction, claims, rejected };
+    const [claims, rejected, missed] = [now.number(), now.number(), now.number()];
+    return { rtt, loss, sendRate, syncBytes, eventBytes, updBytes, inputAge, facingError, correction, claims, rejected, missed };
   }
 }
