@@ -2,8 +2,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { delimiter, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
@@ -51,6 +52,20 @@ export async function serve(t, flags = [], command = [join(ROOT, "bin/hindsight"
   throw new Error(`the server did not start:\n${log}`);
 }
 
+const YARD = [
+  ...[0, 3].flatMap((y) => [`v -15 ${y} -15`, `v -15 ${y} 15`, `v 15 ${y} 15`, `v 15 ${y} -15`]),
+  ...["f 1 2 3 4", "f 1 5 6 2", "f 2 6 7 3", "f 3 7 8 4", "f 4 8 5 1"],
+].join("\n");
+
+/** Serves a game file, which may name yard.obj: 30 m square between walls, with nothing to hide behind. */
+export async function serveGame(t, game, flags = []) {
+  const folder = await mkdtemp(join(tmpdir(), "hindsight-"));
+  t.after(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, "yard.obj"), YARD);
+  await writeFile(join(folder, "game.toml"), game);
+  return serve(t, ["--game", join(folder, "game.toml"), ...flags]);
+}
+
 export async function launch(t) {
   const browser = await chromium.launch({ executablePath: CHROMIUM });
   t.after(() => browser.close());
@@ -67,6 +82,17 @@ export async function visit(t, browser, address, options = {}) {
   });
   await page.goto(address);
   return page;
+}
+
+/** Opens pages that have the globals of player.js. */
+export async function players(t, count) {
+  const [browser, origin] = await Promise.all([launch(t), host(t)]);
+  const open = async () => {
+    const page = await visit(t, browser, origin);
+    await page.evaluate(async () => void Object.assign(window, await import("/test/player.js")));
+    return page;
+  };
+  return Promise.all(Array.from({ length: count }, open));
 }
 
 /** Serves this folder, and an empty page at /, from an origin of its own. */

@@ -1,22 +1,18 @@
 // The legacy adapter in Chromium, against the real server.
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { browserTest, host, launch, ROOT, serve, visit } from "./harness.js";
+import { browserTest, host, launch, ROOT, serveGame, visit } from "./harness.js";
 
 const TRANSPORTS = ["webtransport", "websocket"];
 
 /** Serves the infantry of the docs, with short pauses and room for a busy machine. */
 async function infantry(t, { maxPing = "2s", judge = "client" }) {
-  const folder = await mkdtemp(join(tmpdir(), "hindsight-"));
-  t.after(() => rm(folder, { recursive: true }));
   const game = (await readFile(join(ROOT, "docs/examples/infantry.toml"), "utf8"))
     .replace('max_ping = "150ms"', `max_ping = "${maxPing}"\nmax_rewind = "2s"`)
     .replace("[legacy]", '[legacy]\nping_interval = "20ms"\nping_timeout = "10s"')
     .replace("[rules]", '[rules]\ncountdown = "100ms"\ndraw_grace = "100ms"');
-  await writeFile(join(folder, "game.toml"), game);
-  return serve(t, ["--game", join(folder, "game.toml"), "--judge", judge]);
+  return serveGame(t, game, ["--judge", judge]);
 }
 
 /** Runs in the page: `enter` joins as the global `net`, and keeps what it hears. */

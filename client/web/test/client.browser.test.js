@@ -1,0 +1,224 @@
+// The SDK's API in Chromium, against the real server.
+import assert from "node:assert/strict";
+import { browserTest, players, serve, serveGame } from "./harness.js";
+
+const HOSTILE = "<img onerror=alert(1) src=x>";
+const GAME = `name = "range"
+level = { file = "yard.obj" }
+rules = { mode = "deathmatch" }
+net = { max_rewind = "2s" }
+body = [{ name = "soldier", health = 100000 }]
+weapon = [
+  { name = "rifle", interval = "100ms", magazine = 1000, damage = 1 },
+  { name = "bow", interval = "500ms", magazine = 1000, damage = 1, projectile = { speed = 5, lifetime = "5s" } },
+]
+`;
+
+const join = (page, room, options = {}) => page.evaluate(([room, options]) => enter(room, options), [room, options]);
+const refusal = (page, room, options = {}) =>
+  page.evaluate(([room, options]) => enter(room, options).catch((e) => `${e.name} ${e.reason}: ${e.message}`), [room, options]);
+
+browserTest("two clients in a room", async (t) => {
+  const [[a, b], { room, admin, stop }] = await Promise.all([players(t, 2), serveGame(t, GAME)]);
+  const [{ id: idA }, { id: idB }] = [
+    await join(a, room, { name: HOSTILE, evidence: true }),
+    await join(b, room, { name: "Bo" }),
+  ];
+  await a.evaluate((id) => until(() => me.sees(id)).then(() => {}), idB);
+  await b.evaluate((id) => until(() => me.sees(id)).then(() => {}), idA);
+
+  await t.test("know each other's names as typed, and the game", async () => {
+    const seen = await b.evaluate(() => [[...me.client.players.values()].map((p) => p.name), me.client.triangles().length]);
+    assert.deepEqual(seen, [[HOSTILE, "Bo"], 90]);
+    const game = await b.evaluate(() => me.client.game);
+    assert.deepEqual([game.name, game.view, game.weapons.map((w) => w.speed)], ["range", "first", [0, 5]]);
+  });
+
+  await t.test("hear of each shot once, and its shooter of one verdict and its evidence", async () => {
+    const mine = await a.evaluate(async (id) => {
+      me.act = () => me.aimAt(me.sees(id));
+      await until(() => me.client.preview().target === id);
+      me.client.setInput({ trigger: true });
+      await until(() => me.all("evidence").length >= 5);
+      me.client.setInput({ trigger: false });
+      await until(() => me.all("verdict").length === me.all("shot").length);
+      return { shots: me.all("shot"), verdicts: me.all("verdict"), evidence: me.all("evidence") };
+    }, idB);
+    const ids = (events) => events.map(({ id }) => id).sort((x, y) => x - y);
+    assert.deepEqual(ids(mine.verdicts), [...new Set(ids(mine.shots))]);
+    const fired = mine.verdicts.filter((verdict) => !verdict.refused);
+    for (const { result, target, damage, surprise } of fired)
+      assert.deepEqual([result, target, damage, surprise], ["hit", idB, 1, false]);
+    for (const { body, gap, drawn, rewound } of mine.evidence) {
+      assert.deepEqual([body, gap], [idB, 0]);
+      assert.ok(Math.hypot(drawn.position.x - rewound.position.x, drawn.position.y - rewound.position.y) < 1e-5);
+    }
+    const theirs = await b.evaluate((n) => until(() => me.all("hit").length >= n).then(() => me.all("shot")), fired.length);
+    assert.deepEqual(ids(theirs), ids(fired));
+  });
+
+  await t.test("see a projectile fly", async () => {
+    await a.evaluate(() => {
+      me.act = () => {};
+      me.client.setInput({ slot: 1, pitch: 1.2, trigger: true });
+    });
+    const arrow = await b.evaluate(() => until(() => me.frame.projectiles[0]));
+    await a.evaluate(() => me.client.setInput({ trigger: false }));
+    assert.deepEqual([arrow.shooter, arrow.weapon], [idA, 1]);
+    assert.ok(arrow.velocity.z > 1);
+  });
+
+  await t.test("speak, and are told what is too large", async () => {
+    await a.evaluate(() => {
+      me.act = () => me.client.speak(Uint8Array.of(0, 255, 7));
+    });
+    const frame = await b.evaluate(() => until(() => me.all("voice")[0]).then(({ from, data }) => [from, [...data]]));
+    assert.deepEqual(frame, [idA, [0, 255, 7]]);
+    const errors = await a.evaluate(() => {
+      me.act = () => {};
+      const tries = [
+        () => me.client.speak(new Uint8Array(5000)),
+        () => me.client.send("note", "x".repeat(5000)),
+        () => me.client.setSendPolicy({ maxSilence: 60 }),
+      ];
+      return Promise.all(tries.map((attempt) => Promise.try(attempt).catch((error) => error.name)));
+    });
+    assert.deepEqual(errors, ["RangeError", "RangeError", "RangeError"]);
+  });
+
+  await t.test("read the newest pose ahead of the drawn one", async () => {
+    await a.evaluate(() => {
+      me.act = () => me.client.setInput({ yaw: performance.now() / 200, forward: 1 });
+    });
+    const ahead = await b.evaluate((id) => {
+      const lead = () => Math.sin(me.client.newest(id).aim.yaw - me.sees(id).aim.yaw);
+      return until(() => Math.abs(lead()) > 0.02 && Math.abs(lead()) < 0.5 && [lead() > 0, me.client.newest(60)]);
+    }, idA);
+    assert.deepEqual(ahead, [true, null]);
+  });
+
+  await t.test("stop on blur, though the keys are still held", async () => {
+    await a.evaluate(async () => {
+      const speed = () => Math.hypot(me.frame.velocity.x, me.frame.velocity.y);
+      await until(() => speed() > 1);
+      dispatchEvent(new Event("blur"));
+      await until(() => speed() === 0);
+      dispatchEvent(new Event("focus"));
+      await until(() => speed() > 1);
+    });
+  });
+
+  await t.test("stop, and hear events, in a tab that draws no frames", async () => {
+    await a.evaluate(() => (me.paused = true));
+    await b.evaluate(async (id) => {
+      let [place, still] = ["", 0];
+      await until(() => {
+        const now = JSON.stringify(me.sees(id).position);
+        [place, still] = [now, now === place ? still + 1 : 0];
+        return still > 30;
+      });
+    }, idA);
+    await admin("PUT", "judge", { judge: "shadow" });
+    await a.evaluate(async () => {
+      await until(() => me.client.judge === "shadow");
+      me.paused = false;
+      await until(() => Math.hypot(me.frame.velocity.x, me.frame.velocity.y) > 1);
+    });
+  });
+
+  await t.test("have statistics, which follow the send policy", async () => {
+    const stats = await b.evaluate(async () => {
+      me.client.setSendPolicy({ maxSilence: 0.1 });
+      await until(() => me.client.stats().sendRate < 12);
+      return me.client.stats();
+    });
+    for (const name of ["rtt", "syncBytes", "updBytes", "eventBytes", "inputAge"]) {
+      assert.ok(stats[name].count > 0 && stats[name].mean > 0 && stats[name].max >= stats[name].mean, name);
+    }
+  });
+
+  await t.test("leave and rejoin, and leave nothing behind", async () => {
+    await a.evaluate(async (room) => {
+      window.gone = [];
+      for (const transport of ["webtransport", "websocket", "webtransport"]) {
+        gone.push(new WeakRef(me.client));
+        me.client.leave();
+        await enter(room, { transport });
+        await until(() => me.frame);
+      }
+    }, room);
+    await b.evaluate(() => until(() => me.all("leave").length === 3 && me.client.players.size === 2));
+    do await a.requestGC();
+    while (await a.evaluate(() => gone.some((client) => client.deref())));
+  });
+
+  await t.test("are told when the room closes", async () => {
+    await stop();
+    const closed = await b.evaluate(() => until(() => me.all("close")[0]).then(({ reason }) => [reason, me.client.frame()]));
+    assert.deepEqual(closed, ["room_closed", null]);
+  });
+});
+
+browserTest("a client", async (t) => {
+  const [page] = await players(t, 1);
+
+  await t.test("sends a custom event, and reads the state that it changes", async (t) => {
+    await join(page, (await serve(t, ["--game", "teams"])).room);
+    const teams = await page.evaluate(async () => {
+      const team = () => me.client.players.get(me.client.id)?.team;
+      const before = await until(() => me.client.state("phase") === "lobby" && team());
+      me.client.send("team", String(3 - before));
+      await until(() => team() !== before);
+      return [before, team()].sort();
+    });
+    assert.deepEqual(teams, [1, 2]);
+  });
+
+  await t.test("is told of a blocked muzzle, and draws moving cover", async (t) => {
+    // The gun is so long that it goes through the floor when it points down.
+    const game = `name = "low"
+level = { file = "yard.obj" }
+rules = { mode = "deathmatch" }
+cover = [{ name = "lift", min = [20, 20, 0], max = [21, 21, 1], travel = [0, 0, 5], move = "1s" }]
+weapon = [{ name = "rifle", interval = "100ms", magazine = 9, damage = 1, muzzle = [2, 0, 0], from_muzzle = true }]
+`;
+    await join(page, (await serveGame(t, game)).room);
+    const blocked = await page.evaluate(async () => {
+      const { min } = await until(() => me.frame?.self.health > 0 && me.frame.covers[0]);
+      await until(() => me.frame.covers[0].min.z !== min.z);
+      return [1.5, -1.5].map((pitch) => me.client.setInput({ pitch }) ?? me.client.preview().blocked);
+    });
+    assert.deepEqual(blocked, [false, true]);
+  });
+
+  await t.test("is told why it cannot join", async (t) => {
+    const { room } = await serve(t);
+    const gated = await serveGame(t, GAME.replace('max_rewind = "2s"', 'max_ping = "1us"'));
+    for (const transport of ["webtransport", "websocket"]) {
+      assert.match(await refusal(page, gated.room, { transport }), /^JoinError ping: a ping of \d+ ms is not under/);
+      assert.equal(
+        await refusal(page, room, { transport, game: "teams" }),
+        'JoinError wrong_game: the room plays "deathmatch", and this client "teams"',
+      );
+    }
+    assert.match(await refusal(page, `${room}2`), /^JoinError unreachable: .* answered 404/);
+    assert.match(await refusal(page, room, { core: "/package.json" }), /^JoinError incompatible: .* is not a core/);
+
+    // From here on the page's hello is that of a later version.
+    await page.evaluate(() => {
+      for (const [{ prototype }, name, at] of [
+        [WritableStreamDefaultWriter, "write", 4],
+        [WebSocket, "send", 3],
+      ]) {
+        const send = prototype[name];
+        prototype[name] = function (data) {
+          return send.call(this, data.with(at, 2));
+        };
+      }
+    });
+    for (const transport of ["webtransport", "websocket"]) {
+      const said = await refusal(page, room, { transport });
+      assert.equal(said, "JoinError wrong_version: the server speaks protocol 1, and this client 2");
+    }
+  });
+});

@@ -1,0 +1,43 @@
+// The core as WebAssembly predicts exactly what the native server then does.
+import assert from "node:assert/strict";
+import { browserTest, players, serve } from "./harness.js";
+
+/** Runs in the page: runs, turns, jumps and crouches through the arena for a minute. */
+async function roam() {
+  let seed = 1;
+  const chance = () => {
+    seed = (seed * 48271) % 2147483647;
+    return seed / 2147483647;
+  };
+  const figures = { metres: 0, calmFrames: 0, frames: 0, unexplained: 0 };
+  let [last, corrections, turn] = [await until(() => me.frame), 0, 0];
+  me.client.on("spawn", () => (last = null));
+  me.act = (frame) => {
+    const { x, y } = frame.self.position;
+    if (last) figures.metres += Math.hypot(x - last.self.position.x, y - last.self.position.y);
+    if (figures.frames++ % 20 === 0) {
+      turn = (chance() - 0.5) / 10;
+      const buttons = { jump: chance() < 0.3, crouch: chance() < 0.15, sprint: chance() < 0.5 };
+      me.client.setInput({ forward: chance() < 0.85 ? 1 : -1, right: 2 * chance() - 1, ...buttons });
+    }
+    me.client.setInput({ yaw: me.client.input.yaw + turn, pitch: Math.sin(figures.frames / 30) });
+
+    // A snapshot tells of a missed input when it corrects for it, so one that stands alone is a wrong prediction.
+    const { correction, missed } = me.client.stats();
+    const explained = !me.calm || missed > figures.missed;
+    if (!explained) figures.unexplained += correction.count - corrections;
+    figures.calmFrames += !explained;
+    [last, corrections, figures.missed] = [frame, correction.count, missed];
+  };
+  await new Promise((resolve) => setTimeout(resolve, 60_000));
+  return { ...figures, corrections };
+}
+
+browserTest("a minute of movement on a clean link needs no correction", async (t) => {
+  const [[page], { room }] = await Promise.all([players(t, 1), serve(t)]);
+  await page.evaluate((room) => enter(room, { transport: "webtransport" }), room);
+  const figures = await page.evaluate(roam);
+  t.diagnostic(JSON.stringify(figures));
+  assert.ok(figures.metres > 50, "the body hardly moved");
+  assert.equal(figures.unexplained, 0);
+});
