@@ -1,9 +1,11 @@
 // Command dogfight serves a deathmatch of aircraft. Run it from its own folder.
+// It prints the room's address.
 package main
 
 import (
 	"context"
 	"flag"
+	"fmt"
 	"os"
 
 	"github.com/rs/zerolog"
@@ -16,6 +18,7 @@ import (
 
 func main() {
 	addr := flag.String("addr", "127.0.0.1:4433", "the `HOST:PORT` to listen on")
+	file := flag.String("game", "dogfight.toml", "the game `FILE`")
 	flag.Parse()
 	log := zerolog.New(os.Stderr).Level(zerolog.InfoLevel)
 	check := func(err error) {
@@ -24,13 +27,13 @@ func main() {
 		}
 	}
 
-	cfg, err := game.Load(game.Options{Game: "dogfight.toml"})
+	cfg, err := game.Load(game.Options{Game: *file})
 	check(err)
 	cfg.Rules, cfg.Movers = newDogfight, aircraft.Movers()
 	srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg}, Log: log})
 	check(err)
 	sockets, err := server.Listen(*addr)
 	check(err)
-	log.Info().Msgf("join at http://%s/rooms/main", sockets.TCP.Addr())
+	fmt.Printf("http://%s/rooms/main\n", sockets.TCP.Addr())
 	check(srv.Serve(context.Background(), sockets))
 }

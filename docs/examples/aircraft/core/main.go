@@ -1,0 +1,14 @@
+// This program is a WebAssembly core that predicts aircraft, for the TypeScript
+// SDK's option core. Build it in this folder:
+//
+//	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -ldflags='-s -w' -o core.wasm
+package main
+
+import (
+	"example.com/examples/aircraft"
+	"github.com/hindsight/hindsight/client/wasm"
+)
+
+func init() { wasm.SetMovers(aircraft.Movers()) }
+
+func main() {}
