@@ -116,6 +116,7 @@ func (c *Client) play(event message.Event) (own bool) {
 		c.voices.forget(e.Player)
 	case *message.Left:
 		c.voices.forget(e.Player)
+		c.ResetSmoothing(e.Player)
 	case *message.State:
 		c.setState(e)
 	}

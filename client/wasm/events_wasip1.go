@@ -17,6 +17,10 @@ func reportNews(f *core.Frame) {
 	if state.ended {
 		return
 	}
+	if w := c.Welcome(); w != nil && !state.welcomed {
+		state.welcomed = true
+		report("welcome", object{"id", w.You, "game", describe(&w.Game)}, nil)
+	}
 	if slices.ContainsFunc(f.Events, changesRoster) {
 		report("roster", object{"players", array(slices.Collect(c.Players()), player)}, nil)
 	}
@@ -60,10 +64,6 @@ func player(p *core.Player) any {
 
 func reportEvent(event message.Event) {
 	switch e := event.(type) {
-	case *message.Welcome:
-		if state.client.Welcome() != nil {
-			report("welcome", object{"id", e.You, "game", describe(&e.Game)}, nil)
-		}
 	case *message.Joined:
 		report("join", player(&core.Player{ID: e.Player, Name: e.Name, Team: e.Team, Spectator: e.Spectator, Kills: e.Kills, Deaths: e.Deaths}).(object), nil)
 	case *message.Left:

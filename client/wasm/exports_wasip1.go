@@ -21,15 +21,22 @@ const revision = 1
 
 // state is the one client of an instance of the module.
 var state struct {
-	level  *level.Level
-	client *core.Client
-	ended  bool
-	warned string
+	level    *level.Level
+	client   *core.Client
+	welcomed bool
+	ended    bool
+	warned   string
 
 	input    []byte // which the host fills before a call
 	text     []byte
 	numbers  numbers
 	hitboxes []geom.Capsule
+}
+
+// Only the host calls the exports. Naming them lets the linter tell what else is unused.
+var _ = [...]any{
+	exportRevision, exportInput, exportLevel, exportTriangles, exportJoin, exportReceive, exportStep, exportPreview,
+	exportNewest, exportHitboxes, exportCustom, exportSpeak, exportSmooth, exportResetSmoothing, exportSendPolicy, exportStats,
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
