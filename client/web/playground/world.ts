@@ -41,7 +41,9 @@ export class World {
 
     client.on("shot", (shot) => this.#shoot(shot));
     client.on("landing", (landing) => this.#land(landing));
-    client.on("verdict", ({ surprise, refused, end }) => surprise && !refused && this.#effects.spark(toScene(end)));
+    client.on("verdict", ({ surprise, refused, end, pellets }) => {
+      for (const at of pellets.length === 0 && surprise && !refused ? [end] : pellets) this.#spark(toScene(at));
+    });
     client.on("hit", ({ victim }) => this.#bodies.hurt(victim));
     client.on("kill", ({ victim }) => {
       const feet = victim === this.rig.inside ? undefined : client.newest(victim)?.position;

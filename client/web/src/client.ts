@@ -19,6 +19,8 @@ const WELCOME_TIMEOUT_MS = 10_000;
 // Events that wait for the first frame, and own shots whose frames are kept for their evidence. The oldest gives way.
 const MAX_WAITING = 4096;
 const MAX_REMEMBERED = 256;
+// Events that would only be stale by the first frame.
+const FLEETING = ["shot", "landing", "voice"];
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -45,6 +47,7 @@ export class Client extends Emitter<Events> {
   readonly #meter = new Meter();
   readonly #lifetime = new AbortController();
   readonly #state = new Map<string, string>();
+  readonly #names = new Map<number, string>();
   readonly #firedInto = new Map<number, Body[]>();
   readonly #waiting: Event[] = [];
   #welcomed: () => void = () => {};
@@ -72,6 +75,7 @@ export class Client extends Emitter<Events> {
       await new Promise<void>((resolve, reject) => {
         client.#welcomed = resolve;
         client.on("close", ({ reason, message }) => reject(new JoinError(reason, message)));
+        options.signal?.throwIfAborted();
         options.signal?.addEventListener("abort", () => reject(options.signal?.reason), { signal: waiting.signal });
         client.#listen();
         core.input(name, encoder.encode(options.game)).call("join", name.length, +!!options.spectator, +!!options.evidence);
@@ -193,19 +197,22 @@ export class Client extends Emitter<Events> {
   #step(drawing: boolean): void {
     if (this.closed) return;
     const now = clock();
-    const numbers = this.#core.call("step", now, ...this.#controls.numbers(drawing));
     const onScreen = this.#frame;
+    const automatic = !!onScreen && this.game.weapons[onScreen.self.weapon]?.mode === "automatic";
+    const numbers = this.#core.call("step", now, ...this.#controls.numbers(drawing, automatic));
     this.#frame = numbers.length > 0 ? new Reader(numbers).frame() : null;
     this.#meter.sample(now, () => this.#core.call("stats"));
 
+    const begun = this.#drawnAt > -Infinity;
     let goodbye: Events["close"] | undefined;
     for (const report of this.#core.reports.splice(0)) {
       const event = report as Report & (Event | Welcome);
       if (event.type === "close") goodbye = event;
       else if (event.type === "welcome") this.#welcome(event);
+      else if (!begun && FLEETING.includes(event.type)) continue;
       else if (this.#waiting.push(this.#absorb(event, onScreen)) > MAX_WAITING) this.#waiting.shift();
     }
-    if (this.#drawnAt > -Infinity) {
+    if (begun) {
       for (const event of this.#waiting.splice(0)) this.emit(event.type, event);
     }
     if (goodbye) this.#close(goodbye.reason, goodbye.message);
@@ -222,6 +229,8 @@ export class Client extends Emitter<Events> {
     if (event.type === "state" && event.text === "") this.#state.delete(event.key);
     else if (event.type === "state") this.#state.set(event.key, event.text);
     else if (event.type === "judge") this.judge = event.judge;
+    else if (event.type === "join") this.#names.set(event.id, event.name);
+    else if (event.type === "leave") event.name = this.#names.get(event.id) ?? "";
     else if (event.type === "roster") this.players = new Map(event.players.map((player) => [player.id, player]));
     else if (event.type === "shot" && event.predicted) this.#firedInto.set(event.id % MAX_REMEMBERED, onScreen?.others ?? []);
     else if (event.type === "evidence") {

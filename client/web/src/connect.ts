@@ -1,8 +1,8 @@
 import { Client } from "./client.js";
-import { Core, type CoreSource, compile } from "./core.js";
+import { Core, type CoreSource } from "./core.js";
 import { JoinError, messageOf } from "./errors.js";
 import { type LinkOptions, openLink } from "./link/open.js";
-import { findRoom, get, isAddress, type Room } from "./room.js";
+import { download, findRoom, isAddress, type Room } from "./room.js";
 import type { SendPolicy, Smoothing } from "./types.js";
 
 export interface Options extends LinkOptions {
@@ -35,7 +35,7 @@ export async function connect(where: string | URL | Room, options: Options = {})
     }
     return { room, level: await loadLevel(options.level ?? levelAddress(where, room), options.signal) };
   });
-  const [{ room, level }, core] = await Promise.all([found, compile(options.core).then(Core.start)]);
+  const [{ room, level }, core] = await unlessAborted(Promise.all([found, Core.start(options.core)]), options.signal);
   try {
     core.input(level).call("level");
   } catch (cause) {
@@ -51,6 +51,15 @@ function levelAddress(where: string | URL | Room, room: Room): URL {
 }
 
 async function loadLevel(source: string | URL | BufferSource, signal?: AbortSignal): Promise<Uint8Array> {
-  const response = isAddress(source) ? await get(source, "the level", signal) : new Response(source);
-  return new Uint8Array(await response.arrayBuffer());
+  return new Uint8Array(await (isAddress(source) ? download(source, "the level", signal) : new Response(source).arrayBuffer()));
+}
+
+/** Stops waiting at the signal. The core's download is shared with other clients, so it is not itself aborted. */
+function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+    signal?.throwIfAborted();
+  });
 }

@@ -1,6 +1,6 @@
 import type { Input } from "./types.js";
 
-/** Hands off: what is sent while the page has no focus or draws no frames. The aim and the weapon stay. */
+/** Hands off. The aim and the weapon stay. */
 const RELEASED = {
   forward: 0,
   right: 0,
@@ -17,27 +17,48 @@ const RELEASED = {
 export class Controls {
   input: Input = { ...RELEASED, yaw: 0, pitch: 0, slot: 0, look: { yaw: 0, pitch: 0 }, boom: null };
   #focused = true;
+  // What went down since the last frame, even if it is up again.
+  #tapped = { buttons: 0, trigger: false };
+  // The core was told that the trigger is up, and it has not been pulled anew.
+  #interrupted = false;
 
   /** Watches the page's focus, if there is a page, until the signal. */
   watch(signal: AbortSignal): void {
     const follow = (event: Event): void => {
       this.#focused = event.type === "focus";
       this.set(RELEASED);
+      this.#tapped = { buttons: 0, trigger: false };
     };
     globalThis.addEventListener?.("blur", follow, { signal });
     globalThis.addEventListener?.("focus", follow, { signal });
   }
 
   set(change: Partial<Input>): void {
-    this.input = { ...this.input, ...Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)) };
+    const before = this.input;
+    this.input = { ...before, ...Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)) };
+    this.#tapped.buttons |= buttonBits(this.input) & ~buttonBits(before);
+    this.#tapped.trigger ||= this.input.trigger && !before.trigger;
   }
 
-  /** Returns the arguments of the core's step that follow the time. */
-  numbers(drawing: boolean): number[] {
-    const input = drawing && this.#focused ? this.input : { ...this.input, ...RELEASED };
-    const { forward, right, up, yaw, pitch, look, boom } = input;
-    const buttons = +input.jump | (+input.crouch << 1) | (+input.sprint << 2) | (+input.reload << 4) | (input.buttons << 8);
+  /**
+   * Returns the arguments of the core's step that follow the time. A trigger that was held through a step without a
+   * frame goes on firing only an automatic weapon: for any other it would count as a second pull.
+   */
+  numbers(drawing: boolean, automatic: boolean): number[] {
+    const { yaw, pitch, slot, look, boom } = this.input;
     const camera = [look.yaw, look.pitch, boom?.x ?? 0, boom?.y ?? 0, boom?.z ?? 0];
-    return [forward, right, up, yaw, pitch, buttons, input.slot, +input.trigger, ...camera];
+    if (!drawing || !this.#focused) {
+      this.#interrupted = true;
+      return [0, 0, 0, yaw, pitch, 0, slot, 0, ...camera];
+    }
+    const [{ forward, right, up, trigger }, tapped] = [this.input, this.#tapped];
+    this.#tapped = { buttons: 0, trigger: false };
+    this.#interrupted &&= !tapped.trigger;
+    const pulled = tapped.trigger || (trigger && (automatic || !this.#interrupted));
+    return [forward, right, up, yaw, pitch, buttonBits(this.input) | tapped.buttons, slot, +pulled, ...camera];
   }
+}
+
+function buttonBits({ jump, crouch, sprint, reload, buttons }: Input): number {
+  return +jump | (+crouch << 1) | (+sprint << 2) | (+reload << 4) | (buttons << 8);
 }

@@ -1,6 +1,6 @@
 import { JoinError, messageOf } from "./errors.js";
 import type { Channel } from "./link/link.js";
-import { get, isAddress } from "./room.js";
+import { download, isAddress } from "./room.js";
 import { wasi } from "./wasi.js";
 
 export type CoreSource = string | URL | BufferSource | WebAssembly.Module;
@@ -38,17 +38,14 @@ const decoder = new TextDecoder();
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
 /** Compiles a core. One at an address is kept, so that a rejoin is quick. */
-export async function compile(source: CoreSource = new URL("./core.wasm", import.meta.url)): Promise<WebAssembly.Module> {
+async function compile(source: CoreSource): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module && !isAddress(source)) return source;
   if (!isAddress(source)) return WebAssembly.compile(source);
   const address = String(source);
-  const module =
-    compiled.get(address) ?? get(address, "the core").then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+  const module = compiled.get(address) ?? download(address, "the core").then((bytes) => WebAssembly.compile(bytes));
   compiled.set(address, module);
-  return module.catch((cause: unknown) => {
-    compiled.delete(address);
-    throw cause instanceof JoinError ? cause : new JoinError("incompatible", `${address} is not a core: ${messageOf(cause)}`);
-  });
+  module.catch(() => compiled.delete(address));
+  return module;
 }
 
 /** One instance of the WebAssembly core, which is one client. It is freed with this object. */
@@ -60,11 +57,17 @@ export class Core {
   #answer = new Float64Array();
   #failure: string | undefined;
 
-  static async start(module: WebAssembly.Module): Promise<Core> {
+  static async start(source: CoreSource = new URL("./core.wasm", import.meta.url)): Promise<Core> {
     const core = new Core();
-    const instance = await WebAssembly.instantiate(module, core.#imports(module));
-    core.#exports = instance.exports as Exports;
-    core.#exports._initialize?.();
+    try {
+      const module = await compile(source);
+      core.#exports = (await WebAssembly.instantiate(module, core.#imports(module))).exports as Exports;
+      core.#exports._initialize?.();
+    } catch (cause) {
+      if (cause instanceof JoinError) throw cause;
+      const what = isAddress(source) ? source : "the option core";
+      throw new JoinError("incompatible", `${what} is not a core: ${messageOf(cause)}`, { cause });
+    }
     const revision = core.#exports.revision?.();
     if (revision !== REVISION) {
       throw new JoinError("incompatible", `this SDK needs a core of revision ${REVISION}, not ${revision}: rebuild it`);

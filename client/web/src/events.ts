@@ -33,7 +33,10 @@ export interface Impact {
 export interface Shot extends ShotRef {
   weapon: number;
   origin: Vec3;
-  /** Where its hitscan bullets ended. Projectiles are in each frame instead. */
+  /**
+   * Where its hitscan bullets ended. Projectiles are in each frame instead. Spread is secret, so the client's own shot
+   * has one end, along its aim, and the verdict has its pellets.
+   */
   ends: Vec3[];
   /** For the client's own shot, what it did to the frame on screen; null for another's. */
   predicted: Impact | null;
@@ -101,7 +104,7 @@ export interface Events {
   /** The start of a life. Its owner should turn to `yaw`. */
   spawn: { id: number; life: number; yaw: number };
   join: Player;
-  leave: { id: number };
+  leave: { id: number; name: string };
   /** `players` has changed. */
   roster: { players: Player[] };
   /** Team 0 and no player is a draw. */

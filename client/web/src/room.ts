@@ -37,7 +37,7 @@ export function isAddress(source: unknown): source is string | URL {
   return typeof source === "string" || source instanceof URL;
 }
 
-export async function get(address: string | URL, what: string, signal?: AbortSignal): Promise<Response> {
+async function get(address: string | URL, what: string, signal?: AbortSignal): Promise<Response> {
   let response: Response;
   try {
     response = await fetch(address, { signal });
@@ -48,4 +48,11 @@ export async function get(address: string | URL, what: string, signal?: AbortSig
   }
   if (!response.ok) throw new JoinError("unreachable", `could not fetch ${what}: ${address} answered ${response.status}`);
   return response;
+}
+
+export async function download(address: string | URL, what: string, signal?: AbortSignal): Promise<ArrayBuffer> {
+  return (await get(address, what, signal)).arrayBuffer().catch((cause: unknown) => {
+    signal?.throwIfAborted();
+    throw new JoinError("unreachable", `${what} from ${address} was cut short (${messageOf(cause)})`, { cause });
+  });
 }

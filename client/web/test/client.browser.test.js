@@ -148,6 +148,7 @@ browserTest("two clients in a room", async (t) => {
       }
     }, room);
     await b.evaluate(() => until(() => me.all("leave").length === 3 && me.client.players.size === 2));
+    assert.equal(await b.evaluate(() => me.all("leave")[0].name), HOSTILE);
     do await a.requestGC();
     while (await a.evaluate(() => gone.some((client) => client.deref())));
   });
@@ -172,6 +173,21 @@ browserTest("a client", async (t) => {
       return [before, team()].sort();
     });
     assert.deepEqual(teams, [1, 2]);
+  });
+
+  await t.test("joins by a descriptor and a level that were handed over, and fetches neither", async (t) => {
+    const { room } = await serve(t, ["--bots", "2"]);
+    const descriptor = await (await fetch(room)).json();
+    const level = [...new Uint8Array(await (await fetch(new URL(`/levels/${descriptor.level}`, room))).arrayBuffer())];
+    const seen = await page.evaluate(
+      async ([descriptor, level]) => {
+        await enter({ ...descriptor, wsUrl: "" }, { level: Uint8Array.from(level), spectator: true });
+        await until(() => me.frame?.others.length === 2 && me.client.players.has(me.client.id));
+        return [me.client.transport, me.client.players.get(me.client.id).spectator, me.frame.self.health];
+      },
+      [descriptor, level],
+    );
+    assert.deepEqual(seen, ["webtransport", true, 0]);
   });
 
   await t.test("is told of a blocked muzzle, and draws moving cover", async (t) => {

@@ -30,6 +30,7 @@ async function roam() {
     [last, corrections, figures.missed] = [frame, correction.count, missed];
   };
   await new Promise((resolve) => setTimeout(resolve, 60_000));
+  await until(() => figures.calmFrames >= 1800); // or a client that always missed inputs would have every correction excused
   return { ...figures, corrections };
 }
 

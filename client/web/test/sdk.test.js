@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { Quaternion, Vector3 } from "three";
+import { Controls } from "../dist/controls.js";
 import { aimAt, babylonAxes, connect, threeAxes } from "../dist/index.js";
 import { openLink } from "../dist/link/open.js";
 import { unframe } from "../dist/link/webtransport.js";
@@ -88,4 +89,76 @@ test("a descriptor that cannot be joined says why", async () => {
   await assert.rejects(connect({ ...room, dialect: "legacy" }, { core }), { reason: "incompatible", message: /client\/legacy/ });
   await assert.rejects(connect(room, { core }), { reason: "unreachable", message: /pass the option level/ });
   await assert.rejects(connect(room, { core, level: new Uint8Array(9) }), { reason: "incompatible", message: /level/ });
+});
+
+test("a core that cannot start says why", async () => {
+  const room = { url: "https://udp", dialect: "binary" };
+  const level = new Uint8Array(9);
+  const needy = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 2, 7, 1, 1, 97, 1, 98, 0, 0); // imports a.b
+  for (const core of [Uint8Array.of(1, 2, 3), needy]) {
+    await assert.rejects(connect(room, { core, level }), { reason: "incompatible", message: /^the option core is not a core/ });
+  }
+});
+
+test("downloads that break off or hang", async (t) => {
+  const room = { url: "https://udp", dialect: "binary" };
+  const fetch = t.mock.method(globalThis, "fetch", async () => {
+    return new Response(new ReadableStream({ pull: (stream) => stream.error(new Error("reset")) }));
+  });
+  const cutShort = { reason: "unreachable", message: /^the core .* cut short/ };
+  await assert.rejects(connect(room, { core: "/cut.wasm", level: new Uint8Array(9) }), cutShort);
+
+  fetch.mock.mockImplementation(() => new Promise(() => {}));
+  const giveUp = new AbortController();
+  const joining = connect(room, { core: "/slow.wasm", level: new Uint8Array(9), signal: giveUp.signal });
+  giveUp.abort(new Error("gave up"));
+  await assert.rejects(joining, /gave up/);
+});
+
+test("a WebSocket that is silent for over 8 s is lost", async (t) => {
+  t.mock.timers.enable({ apis: ["setInterval"] });
+  let socket;
+  globalThis.WebSocket = class {
+    close = t.mock.fn();
+    constructor() {
+      socket = this;
+      queueMicrotask(() => this.onopen());
+    }
+  };
+  const link = await openLink({ dialect: "binary", wsUrl: "ws://tcp" }, { transport: "websocket" });
+  const ended = t.mock.fn();
+  const endsAfter = (seconds) => {
+    for (let i = 0; i < seconds; i++) t.mock.timers.tick(1000);
+    return ended.mock.callCount();
+  };
+  link.listen(() => {}, ended);
+  assert.equal(endsAfter(8), 0);
+  socket.onmessage({ data: Uint8Array.of(0).buffer });
+  assert.deepEqual([endsAfter(8), endsAfter(1), socket.close.mock.callCount()], [0, 1, 1]);
+});
+
+test("a press between two frames counts once", () => {
+  const controls = new Controls();
+  const buttonsAndTrigger = () => controls.numbers(true, false).filter((_, i) => i === 5 || i === 7);
+  controls.set({ trigger: true, jump: true, buttons: 2 });
+  controls.set({ trigger: false, jump: false, buttons: 0 });
+  assert.deepEqual(
+    [buttonsAndTrigger(), buttonsAndTrigger()],
+    [
+      [0x201, 1],
+      [0, 0],
+    ],
+  );
+});
+
+test("a trigger held through a hitch goes on firing only an automatic weapon", () => {
+  for (const automatic of [false, true]) {
+    const controls = new Controls();
+    const trigger = (drawing) => controls.numbers(drawing, automatic)[7];
+    controls.set({ trigger: true });
+    assert.deepEqual([true, false, true].map(trigger), [1, 0, +automatic]);
+    controls.set({ trigger: false });
+    controls.set({ trigger: true });
+    assert.deepEqual([false, true, true].map(trigger), [0, 1, 1]);
+  }
 });
