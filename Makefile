@@ -8,6 +8,7 @@ FUSED := $(if $(filter amd64,$(shell go env GOARCH)),GOAMD64=v3)
 # Go runs WebAssembly through Node, which has little room for environment variables.
 NODE_WASM = env -i '$$(command -v node)' '$$(go env GOROOT)/lib/wasm/wasm_exec_node.js'
 
+GO_TEST := go test -count=1 -vet=off
 WEB := client/web
 MODULES := $(WEB)/node_modules/.package-lock.json
 CHROMIUM ?= $(shell command -v chromium)
@@ -43,11 +44,13 @@ test: lint test-go test-web
 # The rules on imports, fused arithmetic and the core's size are tests in the root
 # package. They read the tree through the go command, so nothing is cached here.
 # -short leaves out only long runs that a shorter test covers or that have one goroutine.
+# The race detector meets whole matches in bench/scenario, and skips the rest of bench.
+# golangci-lint includes go vet.
 test-go:
-	go test -count=1 ./...
-	go test -C docs/examples -count=1 ./...
-	$(FUSED) go test -count=1 -race -short ./...
-	GOOS=js GOARCH=wasm go test -count=1 -run TestGoldenTrace -exec "$(NODE_WASM)" ./sim
+	$(GO_TEST) ./...
+	cd docs/examples && $(GO_TEST) ./...
+	$(FUSED) $(GO_TEST) -race -short $$(go list ./... | grep -vE '/bench(/internal/.*)?$$')
+	GOOS=js GOARCH=wasm $(GO_TEST) -run TestGoldenTrace -exec "$(NODE_WASM)" ./sim
 
 # Browsers run on the real clock, so these tests take turns.
 test-web: web build
@@ -57,8 +60,6 @@ ifeq ($(CHROMIUM),)
 endif
 
 lint: $(GOLANGCI_LINT) web
-	go vet ./...
-	GOOS=wasip1 GOARCH=wasm go vet ./client/wasm
 	$(GOLANGCI_LINT) run ./...
 	GOOS=wasip1 GOARCH=wasm $(GOLANGCI_LINT) run ./client/wasm
 	cd docs/examples && $(GOLANGCI_LINT) run ./...

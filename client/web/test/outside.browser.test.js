@@ -58,7 +58,6 @@ async function guideProject(t) {
 /** Says whether the picture has several colours. It must run within a frame: a WebGL canvas is blank afterwards. */
 function isDrawn() {
   const canvas = document.querySelector("canvas");
-  if (!canvas) return false;
   const pen = new OffscreenCanvas(64, 36).getContext("2d");
   pen.drawImage(canvas, 0, 0, 64, 36);
   return new Set(new Uint32Array(pen.getImageData(0, 0, 64, 36).data.buffer)).size > 2;
@@ -74,6 +73,7 @@ browserTest("the guide's client, from the tarball", async (t) => {
     const { room } = await serve(t);
     const page = await visit(t, browser, `${site.resolvedUrls.local[0]}?room=${room}`, { viewport: VIEWPORT });
     page.setDefaultTimeout(PATIENCE_MS);
+    await page.waitForSelector("canvas"); // so that the check comes after the page's own callback in each frame
     await page.waitForFunction(isDrawn);
     await page.mouse.click(VIEWPORT.width / 2, VIEWPORT.height / 2);
     await page.waitForFunction(() => document.pointerLockElement);
