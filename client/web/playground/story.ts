@@ -14,6 +14,17 @@ export interface Story {
 /** A body that a bullet passed by more metres than this is not worth showing. */
 export const NEAR = 3;
 
+const CLAMPS: Record<Verdict["clamp"], string> = {
+  none: "",
+  future: ", as the shot named a view that it cannot have had yet",
+  unsent: ", as the shot named a snapshot that was never sent",
+  span: ", as the view bridged too long a gap",
+  backwards: ", as the view was older than an earlier one",
+  lag: ", all that this link's lag explains",
+  rewind: ", which is the game's limit",
+  unknown: ", clamped",
+};
+
 export function targetOf({ verdict, landing }: Story): number | null {
   return (landing ?? verdict)?.target ?? null;
 }
@@ -22,8 +33,8 @@ export function targetOf({ verdict, landing }: Story): number | null {
 export function tell(client: Client, verdict: Verdict, story: Story): string {
   if (verdict.refused) return `The server refused the shot: ${spaced(verdict.result)}`;
   if (story.rejection) return `The server rejected the client's claim: ${spaced(story.rejection.reason)}`;
-  const rewind = verdict.rewind > 0 ? `rewound ${Math.round(1000 * verdict.rewind)} ms` : "not rewound";
-  return `${outcome(client, verdict, story)}; ${rewind}${verdict.clamp === "none" ? "" : ` (clamped: ${verdict.clamp})`}`;
+  const rewind = verdict.rewind > 0 ? `rewound ${Math.round(1000 * verdict.rewind)}\u00a0ms` : "not rewound";
+  return `${outcome(client, verdict, story)}; ${rewind}${CLAMPS[verdict.clamp]}`;
 }
 
 function outcome(client: Client, verdict: Verdict, story: Story): string {
