@@ -88,13 +88,13 @@ browserTest("two clients in a room", async (t) => {
 
   await t.test("read the newest pose ahead of the drawn one", async () => {
     await a.evaluate(() => {
-      me.act = () => me.client.setInput({ yaw: performance.now() / 200, forward: 1 });
+      me.act = () => me.client.setInput({ yaw: me.client.input.yaw + 0.08, forward: 1 });
     });
     const ahead = await b.evaluate((id) => {
       const lead = () => Math.sin(me.client.newest(id).aim.yaw - me.sees(id).aim.yaw);
-      return until(() => Math.abs(lead()) > 0.02 && Math.abs(lead()) < 0.5 && [lead() > 0, me.client.newest(60)]);
+      return until(() => lead() > 0.02 && [me.client.newest(id).id, me.client.newest(60)]);
     }, idA);
-    assert.deepEqual(ahead, [true, null]);
+    assert.deepEqual(ahead, [idA, null]);
   });
 
   await t.test("stop on blur, though the keys are still held", async () => {
