@@ -1,3 +1,4 @@
+import { unlessAborted } from "./abort.js";
 import type { Options } from "./connect.js";
 import { Controls } from "./controls.js";
 import type { Core, Report } from "./core.js";
@@ -69,17 +70,16 @@ export class Client extends Emitter<Events> {
     const client = new Client(room, core, link);
     const name = encoder.encode(options.name?.slice(0, 256));
     const timer = setTimeout(() => client.#close("lost", "the server sent no welcome"), WELCOME_TIMEOUT_MS);
-    const waiting = new AbortController();
     core.send = link.send;
     try {
-      await new Promise<void>((resolve, reject) => {
+      options.signal?.throwIfAborted();
+      const welcome = new Promise<void>((resolve, reject) => {
         client.#welcomed = resolve;
         client.on("close", ({ reason, message }) => reject(new JoinError(reason, message)));
-        options.signal?.throwIfAborted();
-        options.signal?.addEventListener("abort", () => reject(options.signal?.reason), { signal: waiting.signal });
         client.#listen();
         core.input(name, encoder.encode(options.game)).call("join", name.length, +!!options.spectator, +!!options.evidence);
       });
+      await unlessAborted(welcome, options.signal);
       client.setSmoothing(options.smoothing ?? {});
       client.setSendPolicy(options.sendPolicy ?? {});
       if (options.neutralOnBlur !== false) client.#controls.watch(client.#lifetime.signal);
@@ -89,7 +89,6 @@ export class Client extends Emitter<Events> {
       throw error;
     } finally {
       clearTimeout(timer);
-      waiting.abort();
     }
   }
 

@@ -1,3 +1,4 @@
+import { unlessAborted } from "./abort.js";
 import { Client } from "./client.js";
 import { Core, type CoreSource } from "./core.js";
 import { JoinError, messageOf } from "./errors.js";
@@ -35,6 +36,7 @@ export async function connect(where: string | URL | Room, options: Options = {})
     }
     return { room, level: await loadLevel(options.level ?? levelAddress(where, room), options.signal) };
   });
+  // The core's download is shared with other clients, so it is not itself aborted.
   const [{ room, level }, core] = await unlessAborted(Promise.all([found, Core.start(options.core)]), options.signal);
   try {
     core.input(level).call("level");
@@ -52,14 +54,4 @@ function levelAddress(where: string | URL | Room, room: Room): URL {
 
 async function loadLevel(source: string | URL | BufferSource, signal?: AbortSignal): Promise<Uint8Array> {
   return new Uint8Array(await (isAddress(source) ? download(source, "the level", signal) : new Response(source).arrayBuffer()));
-}
-
-/** Stops waiting at the signal. The core's download is shared with other clients, so it is not itself aborted. */
-function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason);
-    signal?.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-    signal?.throwIfAborted();
-  });
 }

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, extname, join } from "node:path";
@@ -52,6 +52,13 @@ export async function serve(t, flags = [], command = [join(ROOT, "bin/hindsight"
   throw new Error(`the server did not start:\n${log}`);
 }
 
+/** Makes a folder that goes with the test. */
+export async function temporary(t) {
+  const folder = await realpath(await mkdtemp(join(tmpdir(), "hindsight-")));
+  t.after(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}
+
 const YARD = [
   ...[0, 3].flatMap((y) => [`v -15 ${y} -15`, `v -15 ${y} 15`, `v 15 ${y} 15`, `v 15 ${y} -15`]),
   ...["f 1 2 3 4", "f 1 5 6 2", "f 2 6 7 3", "f 3 7 8 4", "f 4 8 5 1"],
@@ -59,8 +66,7 @@ const YARD = [
 
 /** Serves a game file, which may name yard.obj: 30 m square between walls, with nothing to hide behind. */
 export async function serveGame(t, game, flags = []) {
-  const folder = await mkdtemp(join(tmpdir(), "hindsight-"));
-  t.after(() => rm(folder, { recursive: true }));
+  const folder = await temporary(t);
   await writeFile(join(folder, "yard.obj"), YARD);
   await writeFile(join(folder, "game.toml"), game);
   return serve(t, ["--game", join(folder, "game.toml"), ...flags]);

@@ -1,12 +1,11 @@
 // The SDK as a game outside this checkout has it: from its tarball, and with a core of the game's own.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdir, mkdtemp, readFile, realpath, rm, symlink, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { build, createServer, preview } from "vite";
-import { browserTest, host, launch, ROOT, serve, visit, WEB } from "./harness.js";
+import { browserTest, host, launch, ROOT, serve, temporary, visit, WEB } from "./harness.js";
 
 const VIEWPORT = { width: 320, height: 180 };
 const PATIENCE_MS = 90_000;
@@ -27,12 +26,6 @@ await connectLegacy("", {});
 async function run(cwd, command, args, env) {
   const running = promisify(execFile)(command, args, { cwd, env: { ...process.env, ...env } });
   return (await running.catch((error) => assert.fail(error.message + error.stdout))).stdout.trim();
-}
-
-async function temporary(t) {
-  const folder = await realpath(await mkdtemp(join(tmpdir(), "hindsight-")));
-  t.after(() => rm(folder, { recursive: true, force: true }));
-  return folder;
 }
 
 /** Makes the project of docs/client.md, with the checkout's three.js in place of the registry's. */

@@ -1,8 +1,6 @@
 // Runs in a test's page: a client with a frame loop, which keeps what it hears.
 import { aimAt, connect } from "/dist/index.js";
 
-export * as sdk from "/dist/index.js";
-
 const EVENTS = [
   "shot",
   "verdict",

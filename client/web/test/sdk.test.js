@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { Quaternion, Vector3 } from "three";
+import { Client } from "../dist/client.js";
 import { Controls } from "../dist/controls.js";
 import { aimAt, babylonAxes, connect, threeAxes } from "../dist/index.js";
 import { openLink } from "../dist/link/open.js";
@@ -161,4 +162,14 @@ test("a trigger held through a hitch goes on firing only an automatic weapon", (
     controls.set({ trigger: true });
     assert.deepEqual([false, true, true].map(trigger), [0, 1, 1]);
   }
+});
+
+test("giving up while the welcome is awaited closes the link", async (t) => {
+  const core = { input: () => core, call: () => {} };
+  const link = { listen: () => {}, close: t.mock.fn() };
+  const giveUp = new AbortController();
+  const joining = Client.join({}, core, link, { signal: giveUp.signal });
+  giveUp.abort(new Error("gave up"));
+  await assert.rejects(joining, /gave up/);
+  assert.equal(link.close.mock.callCount(), 1);
 });
