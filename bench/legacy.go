@@ -42,7 +42,7 @@ type dogfight struct {
 // blast or a fuse would hide an error of metres.
 func newDogfight(cfg *HitregConfig) (*dogfight, error) {
 	r := &cfg.Room
-	if _, err := legacybot.ConfigFor(r); err != nil {
+	if _, err := LegacyBot(r); err != nil {
 		return nil, err
 	}
 	game, dialect, rules := &r.Game, *r.Legacy, *r.Rules().(*modes.Elimination)
@@ -66,7 +66,7 @@ func newDogfight(cfg *HitregConfig) (*dogfight, error) {
 	d := &dogfight{cfg: cfg}
 	r.Hooks.Judged = d.judged
 	var err error
-	d.bot, err = legacybot.ConfigFor(r)
+	d.bot, err = LegacyBot(r)
 	return d, err
 }
 

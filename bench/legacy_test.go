@@ -35,7 +35,7 @@ func load(t *testing.T, name string, judge message.Judge) room.Config {
 // playMatch has a bot that eases play one that interpolates, to the end of a match.
 func playMatch(t *testing.T, cfg room.Config, conditions link.Conditions) (total bot.Report, end ending, files []string) {
 	t.Helper()
-	shared, err := legacybot.ConfigFor(&cfg)
+	shared, err := LegacyBot(&cfg)
 	if err != nil {
 		t.Fatal(err)
 	}

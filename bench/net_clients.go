@@ -89,7 +89,7 @@ func (c *crowd) dial(i int) (play func() error, err error) {
 // botOf returns a game's bot, which draws a frame every tick.
 func botOf(game room.Config, tick time.Duration) (func(int, transport.Session) error, error) {
 	if game.Legacy != nil {
-		shared, err := legacybot.ConfigFor(&game)
+		shared, err := LegacyBot(&game)
 		return func(i int, session transport.Session) error {
 			cfg := shared
 			cfg.ID, cfg.Seed, cfg.Frame = fmt.Sprint("bot-", i), uint64(i), tick

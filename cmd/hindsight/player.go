@@ -10,6 +10,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/hindsight/hindsight/bench"
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/core"
@@ -78,7 +79,7 @@ func (c *botsCmd) player(found *client.Room) (player, error) {
 	if played.Game.Name != name {
 		return nil, fmt.Errorf("--game is the game %q, and the room plays %.64q", played.Game.Name, name)
 	}
-	cfg, err := legacybot.ConfigFor(&played)
+	cfg, err := bench.LegacyBot(&played)
 	cfg.Level, cfg.Ease = found.Level, c.Ease
 	return legacyPlayer(cfg), err
 }

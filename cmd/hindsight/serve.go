@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hindsight/hindsight/internal/legacybot"
+	"github.com/hindsight/hindsight/bench"
 	"github.com/hindsight/hindsight/internal/logqueue"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/room"
@@ -147,6 +147,6 @@ func (c *serveCmd) player(cfg *room.Config) (player, error) {
 	case c.Bots > 2*cfg.Legacy.TeamSize:
 		return nil, fmt.Errorf("--bots is %d, and the game %q has %d seats", c.Bots, cfg.Game.Name, 2*cfg.Legacy.TeamSize)
 	}
-	bot, err := legacybot.ConfigFor(cfg)
+	bot, err := bench.LegacyBot(cfg)
 	return legacyPlayer(bot), err
 }

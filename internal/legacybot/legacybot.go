@@ -17,12 +17,17 @@ import (
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/internal/jsonwire"
-	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/transport/message"
 )
+
+// Side is what a team plays as.
+type Side struct {
+	Kind, Loadout uint8
+	Spawns        []level.Spawn // one for each slot
+}
 
 // Config configures a bot. The dialect sends none of a game's numbers, so the bot
 // must be given the same ones as the room.
@@ -31,7 +36,7 @@ type Config struct {
 	Legacy *legacy.Game
 	// Sides have a spawn for each slot. In a room of another size, or without spawns,
 	// a bot starts where the round's first sync has it.
-	Sides [2]modes.Side
+	Sides [2]Side
 	Level *level.Level // of the maps that have none of their own
 
 	ID, Name string // no two in a room may share an ID

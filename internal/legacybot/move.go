@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/internal/jsonwire"
-	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport"
@@ -26,7 +25,7 @@ const (
 
 // unit is the bot's own.
 type unit struct {
-	side          *modes.Side
+	side          *Side
 	placed, alive bool
 	pose          sim.Pose
 	facing        geom.Euler
