@@ -11,7 +11,7 @@ export GOFLAGS += -trimpath
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
 GO_TEST := go test -count=1 -vet=off
-CONCURRENT := ./server ./server/agones ./server/internal/state ./server/replay ./client ./transport ./internal/failover ./internal/logqueue ./internal/shaper ./internal/batch
+CONCURRENT := ./server ./server/agones ./server/internal/state ./server/replay ./client ./transport ./transport/failover ./server/logqueue ./transport/shaper ./transport/batch
 FUZZ_EACH ?= 500x
 # For how long a browser must predict its movement exactly. The test alone takes 60.
 export ROAM_SECONDS ?= 15

@@ -58,10 +58,10 @@ func pure(t *testing.T) (own []string) {
 func TestFoldersImportOnlyDownward(t *testing.T) {
 	// From the bottom up. A folder of internal stands by itself, above those that it is made of.
 	order := []string{
-		"internal/counter internal/batch internal/browser internal/certtest internal/logqueue", "sim", "internal/ring internal/world", "history", "internal/rewind", "weapons",
-		"internal/guns internal/ballistics internal/weapontest", "transport/message transport/link",
-		"transport/legacy internal/wire internal/shaper", "transport internal/jsonwire", "internal/failover", "server client",
-		"internal/gametest internal/legacybot", "bench", "cmd",
+		"internal/counter transport/batch transport/browser transport/certtest server/logqueue", "sim", "internal/ring sim/world", "history", "internal/rewind", "weapons",
+		"internal/guns weapons/ballistics weapons/weapontest", "transport/message transport/link",
+		"transport/legacy transport/wire transport/shaper", "transport transport/jsonwire", "internal/failover", "server client",
+		"internal/gametest client/legacybot", "bench", "cmd",
 	}
 	height := map[string]int{}
 	for i, folders := range order {

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/internal/doctest"
+	"github.com/hindsight/hindsight/docs/doctest"
 )
 
 // A Go sample in the docs is a whole file, or else a fragment: some declarations, or the

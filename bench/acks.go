@@ -1,9 +1,9 @@
 package bench
 
 import (
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"net"
 
-	"github.com/hindsight/hindsight/internal/failover"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/failover"
 )
 
 // dialAsPlayer opens a session as users' clients do, with the pings and acknowledgements of

@@ -10,11 +10,11 @@ import (
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/ballistics"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/nav"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/bench"
-	"github.com/hindsight/hindsight/internal/gametest"
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/transport/link"
 )
 

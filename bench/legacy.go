@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/legacybot"
 	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"

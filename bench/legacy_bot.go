@@ -3,7 +3,7 @@ package bench
 import (
 	"fmt"
 
-	"github.com/hindsight/hindsight/internal/legacybot"
+	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client/bot"
-	"github.com/hindsight/hindsight/internal/legacybot"
+	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"

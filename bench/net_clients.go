@@ -11,7 +11,7 @@ import (
 	"github.com/hindsight/hindsight/bench/internal/worker"
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/core"
-	"github.com/hindsight/hindsight/internal/legacybot"
+	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport"

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/ballistics"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // inputLead is how many ticks before it is needed a sparrer's input arrives.

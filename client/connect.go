@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hindsight/hindsight/internal/failover"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/failover"
 	"github.com/hindsight/hindsight/transport/link"
 )
 

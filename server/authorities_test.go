@@ -13,9 +13,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/certtest"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/certtest"
 	"github.com/hindsight/hindsight/transport/message"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/hindsight/hindsight/internal/batch"
+	"github.com/hindsight/hindsight/transport/batch"
 )
 
 // growBuffers enlarges the kernel's buffers of the UDP sockets, and warns once if the system forbids that.

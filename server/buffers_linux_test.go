@@ -7,9 +7,9 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/hindsight/hindsight/internal/batch"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/batch"
 )
 
 // A cappedSocket is one on a system with the usual limit on a receive buffer.

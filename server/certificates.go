@@ -12,8 +12,8 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/hindsight/hindsight/internal/browser"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/browser"
 )
 
 // reloadEvery is how often certificate files are read again.

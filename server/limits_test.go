@@ -8,11 +8,11 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/shaper"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 // A nat is a server's socket at which every client seems to come from one address.

@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/rs/zerolog"
 
-	"github.com/hindsight/hindsight/internal/logqueue"
+	"github.com/hindsight/hindsight/server/logqueue"
 )
 
 // logQueues are what stands between the server and its log, so that no room waits for a reader.

@@ -13,10 +13,10 @@ import (
 
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/core"
-	"github.com/hindsight/hindsight/internal/failover"
-	"github.com/hindsight/hindsight/internal/gametest"
+	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/ticket"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/failover"
 	"github.com/hindsight/hindsight/transport/link"
 )
 

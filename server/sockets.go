@@ -7,7 +7,7 @@ import (
 	"net/netip"
 	"syscall"
 
-	"github.com/hindsight/hindsight/internal/browser"
+	"github.com/hindsight/hindsight/transport/browser"
 )
 
 // Sockets are what a server listens on: UDP for WebTransport, and TCP for the

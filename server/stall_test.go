@@ -11,9 +11,8 @@ import (
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/gametest"
-	"github.com/hindsight/hindsight/internal/weapontest"
 	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
@@ -24,6 +23,7 @@ import (
 	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/weapontest"
 )
 
 const stallRTT = 100 * time.Millisecond

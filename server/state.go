@@ -12,9 +12,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/hindsight/hindsight/internal/shaper"
 	"github.com/hindsight/hindsight/server/internal/state"
 	"github.com/hindsight/hindsight/server/ticket"
+	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 const (

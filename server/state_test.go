@@ -14,13 +14,13 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/internal/state"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/ticket"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 func savingConfig(t *testing.T, dir, name, game string) server.Config {

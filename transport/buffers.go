@@ -9,7 +9,7 @@ import (
 	"github.com/quic-go/quic-go"
 	"golang.org/x/net/ipv4"
 
-	"github.com/hindsight/hindsight/internal/batch"
+	"github.com/hindsight/hindsight/transport/batch"
 )
 
 // withoutBufferWarning returns conn in a form on which quic-go sets the buffers but does not

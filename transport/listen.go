@@ -17,7 +17,7 @@ import (
 	"github.com/quic-go/quic-go/http3"
 	"github.com/quic-go/webtransport-go"
 
-	"github.com/hindsight/hindsight/internal/shaper"
+	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 const (

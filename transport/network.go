@@ -3,7 +3,7 @@ package transport
 import (
 	"net"
 
-	"github.com/hindsight/hindsight/internal/shaper"
+	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 // A Network is a perfect UDP network in memory, for tests. Unlike real sockets, its endpoints

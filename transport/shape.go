@@ -4,8 +4,8 @@ import (
 	"net"
 	"sync"
 
-	"github.com/hindsight/hindsight/internal/shaper"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 // A udpPath is one connection's place in its listener's shaper.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/hindsight/hindsight/internal/shaper"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 // A wsSession is a Session over WebSocket, at either end. As in a webSession,

@@ -11,8 +11,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/hindsight/hindsight/internal/shaper"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 // A wsRig is a rig behind an impatient HTTP server, whose connections are in memory.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/hindsight/hindsight/internal/shaper"
+	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 // ServeHTTP accepts a session over WebSocket, under the same rules of origin and

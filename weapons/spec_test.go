@@ -3,9 +3,9 @@ package weapons_test
 import (
 	"testing"
 
-	"github.com/hindsight/hindsight/internal/weapontest"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/weapontest"
 )
 
 func TestDamageIsRoundedAndAtLeastOne(t *testing.T) {

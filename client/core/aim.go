@@ -1,10 +1,10 @@
 package core
 
 import (
-	"github.com/hindsight/hindsight/internal/ballistics"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // Preview is what a shot into the last frame would do, without recoil or spread,

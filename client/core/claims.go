@@ -1,11 +1,11 @@
 package core
 
 import (
-	"github.com/hindsight/hindsight/internal/ballistics"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // Judge returns who decides the hits of the shots fired from now on. Under the client

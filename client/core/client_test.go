@@ -8,16 +8,16 @@ import (
 
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/weapontest"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/weapontest"
 )
 
-// These tests play the server by hand. Package bench/scenario has the ones with
+// These tests play the server by hand. Package server/scenario has the ones with
 // a real room.
 
 // outbox keeps the client's messages.

@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/internal/rewind"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // clock says which tick the client is making input for. It runs ahead of the

@@ -3,10 +3,10 @@ package core
 import (
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // crowd is the other bodies as the prediction runs into them. The server will use

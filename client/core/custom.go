@@ -1,8 +1,8 @@
 package core
 
 import (
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // Send sends a game's own event to its rules. The server drops those past 32 a

@@ -3,12 +3,12 @@ package core
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/internal/ballistics"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // Projectile is a bullet in flight, where it is now. Its ShotRef and Index stay

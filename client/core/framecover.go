@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // usualFrame is the frame time that the input buffer always allows for: 30 frames a second.

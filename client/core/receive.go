@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/ballistics"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // Datagram takes in a datagram from the server.

@@ -3,9 +3,9 @@ package core
 import (
 	"iter"
 
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // Player is the latest that the client knows of someone in the room. It is

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // maxCatchUp is the longest gap between frames whose ticks all get input. After

@@ -7,11 +7,11 @@ import (
 
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // upset plays ticks 101 to 300, in which the client's body is pushed half a metre

@@ -1,9 +1,9 @@
 package core
 
 import (
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // A server that stalls gives up the ticks that it has lost, and its clients are then that

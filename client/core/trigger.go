@@ -1,9 +1,9 @@
 package core
 
 import (
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // triggerPull is the trigger during the time that the last frame was on screen.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/internal/counter"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 const (

@@ -15,9 +15,9 @@ import (
 
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/bot"
-	"github.com/hindsight/hindsight/internal/failover"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/ticket"
+	"github.com/hindsight/hindsight/transport/failover"
 	"github.com/hindsight/hindsight/transport/link"
 )
 

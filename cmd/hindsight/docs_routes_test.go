@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/internal/doctest"
+	"github.com/hindsight/hindsight/docs/doctest"
 )
 
 const methods = `(GET|PUT|POST|PATCH|DELETE)`

@@ -10,7 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/hindsight/hindsight/internal/doctest"
+	"github.com/hindsight/hindsight/docs/doctest"
 )
 
 const checkout = "../.."

@@ -14,8 +14,8 @@ import (
 	"unicode"
 
 	"github.com/hindsight/hindsight/client"
-	"github.com/hindsight/hindsight/internal/browser"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/browser"
 )
 
 type doctorCmd struct {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"crypto/x509"
 
-	"github.com/hindsight/hindsight/internal/browser"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/browser"
 )
 
 // checkCertificate holds a chain that Go has accepted to the further rules of Chromium's WebTransport.

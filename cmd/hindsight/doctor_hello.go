@@ -6,10 +6,10 @@ import (
 	"errors"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/jsonwire"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // helloPatience is how long the doctor waits for the answer to its hello.

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/browser"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/browser"
 	"github.com/hindsight/hindsight/transport/message"
 )
 

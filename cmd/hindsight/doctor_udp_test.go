@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/certtest"
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/certtest"
 	"github.com/hindsight/hindsight/transport/message"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
-	"github.com/hindsight/hindsight/internal/logqueue"
+	"github.com/hindsight/hindsight/server/logqueue"
 )
 
 type commands struct {

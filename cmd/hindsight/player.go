@@ -14,7 +14,7 @@ import (
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/core"
-	"github.com/hindsight/hindsight/internal/legacybot"
+	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/nav"

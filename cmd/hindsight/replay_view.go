@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client/web"
-	"github.com/hindsight/hindsight/cmd/hindsight/internal/inspector"
+	"github.com/hindsight/hindsight/server/inspector"
 	"github.com/hindsight/hindsight/server/replay"
 )
 

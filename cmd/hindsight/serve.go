@@ -13,8 +13,8 @@ import (
 	"sync"
 
 	"github.com/hindsight/hindsight/bench"
-	"github.com/hindsight/hindsight/internal/logqueue"
 	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/server/logqueue"
 	"github.com/hindsight/hindsight/server/room"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/hindsight/hindsight/internal/logqueue"
+	"github.com/hindsight/hindsight/server/logqueue"
 )
 
 // logger returns the one log of the server, its recordings and its fleet, and the queue to flush at exit.

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // release is the version of the program, the Go module and the SDK alike.

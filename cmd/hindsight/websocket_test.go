@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client/bot"
-	"github.com/hindsight/hindsight/internal/gametest"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/hindsight/hindsight/internal/logqueue"
 	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/server/logqueue"
 )
 
 // Server is what a fleet needs of a *server.Server.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/hindsight/hindsight/internal/logqueue"
+	"github.com/hindsight/hindsight/server/logqueue"
 )
 
 // defaultLimit is a folder's limit in bytes, unless it is given another.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/gametest"
+	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"

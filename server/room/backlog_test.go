@@ -4,10 +4,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/gametest"
-	"github.com/hindsight/hindsight/internal/wire"
+	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 func TestCustomEventsThatAnOutageHeldUpAreNotDropped(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/internal/gametest"
+	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"

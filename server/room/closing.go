@@ -1,9 +1,9 @@
 package room
 
 import (
-	"github.com/hindsight/hindsight/internal/jsonwire"
-	"github.com/hindsight/hindsight/internal/wire"
+	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 const closedText = "the room has closed"

@@ -1,9 +1,9 @@
 package room
 
 import (
-	"github.com/hindsight/hindsight/internal/ballistics"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // extrapolation is a claimed body whose stint has ended before the server's projectile got

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/ballistics"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 const (

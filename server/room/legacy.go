@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/jsonwire"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/legacy"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/jsonwire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hindsight/hindsight/internal/ballistics"
-	"github.com/hindsight/hindsight/internal/jsonwire"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // This file tells legacy clients how the match goes. It follows the state keys

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/jsonwire"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/message"
 )
 

@@ -2,10 +2,10 @@ package room
 
 import (
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/ballistics"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // replay is the past as one sort of client drew it. Many bullets fly through the

@@ -10,10 +10,10 @@ import (
 	"github.com/hindsight/hindsight/internal/counter"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/ring"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/internal/guns"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 )
 

@@ -11,9 +11,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/gametest"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
@@ -21,10 +20,11 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// peer is a client that speaks raw messages. Package bench/scenario has the
+// peer is a client that speaks raw messages. Package server/scenario has the
 // tests with real ones.
 type peer struct {
 	*room.Conn

@@ -3,9 +3,9 @@ package room
 import (
 	"cmp"
 
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // shot is a firing whose tick is known. It has two moments, which its Delay parts.

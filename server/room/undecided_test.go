@@ -4,11 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hindsight/hindsight/internal/gametest"
-	"github.com/hindsight/hindsight/internal/wire"
+	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // eventNames notes the players' events.

@@ -6,9 +6,9 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/internal/guns"
 	"github.com/hindsight/hindsight/internal/ring"
-	"github.com/hindsight/hindsight/internal/wire"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 )
 

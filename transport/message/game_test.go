@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/weapontest"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/weapontest"
 )
 
 func playable() *Game {

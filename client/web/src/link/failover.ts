@@ -1,5 +1,5 @@
 // Keeps a session going when the connection beneath it stalls: see "Failover" in docs/protocol.md. The Go client's
-// counterpart is internal/failover.
+// counterpart is transport/failover.
 import type { Descriptor } from "../room.js";
 import type { Transport } from "../types.js";
 import type { Connection } from "./connection.js";

@@ -1,0 +1,183 @@
+// Package legacybot plays a room of the legacy dialect as its browser clients do:
+// it moves its own unit, flies its own bullets against what it draws, and claims
+// its hits whoever the judge is.
+//
+// It shares no hit test with the server, so that where the two agree, that is evidence.
+package legacybot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/hindsight/hindsight/client/bot"
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/jsonwire"
+	"github.com/hindsight/hindsight/transport/legacy"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// Side is what a team plays as.
+type Side struct {
+	Kind, Loadout uint8
+	Spawns        []level.Spawn // one for each slot
+}
+
+// Config configures a bot. The dialect sends none of a game's numbers, so the bot
+// must be given the same ones as the room.
+type Config struct {
+	Game   *message.Game
+	Legacy *legacy.Game
+	// Sides have a spawn for each slot. In a room of another size, or without spawns,
+	// a bot starts where the round's first sync has it.
+	Sides [2]Side
+	Level *level.Level // of the maps that have none of their own
+
+	ID, Name string // no two in a room may share an ID
+	Ticket   string // for a server that wants one
+	Seed     uint64
+	// Ease draws others by easing toward the newest sync, and sends no view.
+	// Otherwise the bot interpolates, and each shot names its view.
+	Ease bool
+	// Frame is the time between frames. The default is 1/60 s.
+	Frame time.Duration
+	// Log gets the bot's seat, acks, claims, kills and deaths. The zero value logs nothing.
+	Log zerolog.Logger
+	// Joined, if set, is called once, when the bot has its seat.
+	Joined func()
+}
+
+// Report is what a bot saw of its own play. Landings counts the shots that the
+// server said had hurt somebody.
+type Report struct {
+	bot.Report
+	Claims int
+	// Grazes are the direct hits that went less than a fifth of its radius into any hitbox.
+	Grazes int
+	// How the target of each direct hit was moving, as drawn: m/s, and degrees a second.
+	TargetSpeed, TargetTurn core.Series
+}
+
+const (
+	updEvery    = 50 * time.Millisecond
+	pingEvery   = time.Second
+	joinTimeout = 10 * time.Second
+	lastShots   = 4 * time.Second // how long a bot that is done waits for its bullets and acks
+)
+
+// Play joins a room on a session and plays until ctx ends, then holds its fire until
+// its last shots are over. It closes the session. The report holds good even with an error.
+func Play(ctx context.Context, session transport.Session, cfg Config) (Report, error) {
+	defer func() {
+		session.Close()
+		<-session.Done()
+	}()
+	p := &player{Config: cfg, session: session, rand: rand.New(rand.NewPCG(cfg.Seed, 2)), level: cfg.Level}
+	p.send(transport.Event, jsonwire.Hello{ID: cfg.ID, Game: cfg.Game.Name, Name: cfg.Name, Ticket: cfg.Ticket})
+	frames := time.NewTicker(cmp.Or(cfg.Frame, time.Second/60))
+	defer frames.Stop()
+
+	for start, playing := time.Now(), time.Duration(0); ; <-frames.C {
+		done := ctx.Err() != nil
+		if err := p.frame(time.Since(start), !done); err != nil {
+			return p.report, err
+		}
+		switch {
+		case done && (len(p.bullets) == 0 && p.unacked == 0 || p.now-playing > lastShots):
+			return p.report, nil
+		case p.report.Joined == 0 && p.now > joinTimeout:
+			return p.report, fmt.Errorf("the server gave no seat in %v", joinTimeout)
+		case !done:
+			playing = p.now
+		}
+	}
+}
+
+// player is one bot's state.
+type player struct {
+	Config
+	session transport.Session
+	rand    *rand.Rand
+	report  Report
+	err     error // why the server has sent it away
+	out     []byte
+	sent    [2]int64 // the last seq of each channel
+
+	now, updDue, pingDue time.Duration
+	frameTime            time.Duration // since the frame before
+
+	match
+	level   *level.Level
+	picture picture
+	self    unit
+	gunner  gunner
+	bullets []bullet
+	unacked int
+}
+
+// frame reads what has come, moves everything, and then shoots at what is on screen.
+func (p *player) frame(now time.Duration, armed bool) error {
+	elapsed := now - p.now
+	p.frameTime = elapsed
+	if p.now = now; p.report.Joined > 0 {
+		p.report.Played += elapsed
+	}
+	if lost := p.session.Poll(p.receive); p.err != nil {
+		return p.err
+	} else if lost != nil {
+		return fmt.Errorf("the connection ended: %w", lost)
+	}
+	dt := elapsed.Seconds()
+	p.draw(dt)
+	p.flyBullets(dt)
+	if p.self.alive {
+		enemy := p.nearestEnemy()
+		p.move(dt, enemy)
+		if due(&p.updDue, now, updEvery) && (p.running || p.knowsSpawn()) {
+			p.send(transport.Datagram, jsonwire.Upd{Pose: jsonwire.PoseOf(p.self.pose, p.traits().Ground), Speed: p.self.speed})
+		}
+		if armed && p.running && enemy != nil && p.self.alive {
+			p.shoot(enemy)
+		}
+	}
+	if due(&p.pingDue, now, pingEvery) {
+		p.send(transport.Event, jsonwire.Ping{Time: 1 + 1000*now.Seconds()})
+	}
+	return nil
+}
+
+// send can ignore errors: one that ends the session comes back from Poll.
+func (p *player) send(ch transport.Channel, m jsonwire.Message) {
+	seq := &p.sent[0]
+	if ch == transport.Event {
+		seq = &p.sent[1]
+	}
+	*seq++
+	p.out = jsonwire.Append(p.out[:0], m, p.ID, *seq)
+	if p.session.Send(ch, p.out) == nil && ch == transport.Datagram {
+		sample(&p.report.UpdBytes, float64(len(p.out)))
+	}
+}
+
+// due reports whether it is time for something periodic, and if so sets the next
+// time. It keeps the schedule through a late frame, and starts afresh after a pause.
+func due(next *time.Duration, now, every time.Duration) bool {
+	if now < *next {
+		return false
+	}
+	if now-*next > every/2 {
+		*next = now
+	}
+	*next += every
+	return true
+}
+
+func sample(t *core.Series, value float64) {
+	t.Count, t.Sum, t.Max = t.Count+1, t.Sum+value, max(t.Max, value)
+}

@@ -1,0 +1,98 @@
+package inspector
+
+import (
+	"iter"
+
+	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/weapons/ballistics"
+)
+
+// farAim is how many metres of an aim are drawn if nothing says how far it reaches.
+const farAim = 500
+
+func (m *match) hitscan(v *verdict.Verdict) bool {
+	return v.Weapon == verdict.UnknownWeapon || m.Game.Weapons[v.Weapon].Hitscan()
+}
+
+// steps flies a projectile again, and yields the two ends of each step. It ended
+// somewhere within the last.
+func (m *match) steps(v *verdict.Verdict, b *verdict.Bullet) iter.Seq2[ballistics.Bullet, ballistics.Bullet] {
+	projectile, rate := &m.Game.Weapons[v.Weapon].Projectile, m.Game.TickRate
+	return func(yield func(from, to ballistics.Bullet) bool) {
+		for from := ballistics.Launch(projectile, v.Origin, b.Velocity, v.Launched, rate); from.Time < b.Landed && !from.Spent(); {
+			to := ballistics.Step(projectile, from, rate)
+			if !yield(from, to) {
+				return
+			}
+			from = to
+		}
+	}
+}
+
+// trail returns the way that a projectile took between two moments, or the whole of
+// a hitscan bullet's.
+func (m *match) trail(v *verdict.Verdict, b *verdict.Bullet, since, until sim.Time) path {
+	if m.hitscan(v) {
+		return path{point(v.Origin), point(b.End)}
+	}
+	way := path{}
+	for from, to := range m.steps(v, b) {
+		if from.Time >= until {
+			break
+		}
+		if to.Time <= since {
+			continue
+		}
+		if to.Time >= b.Landed {
+			to.Pos = b.End
+		}
+		if len(way) == 0 {
+			way = append(way, point(from.Pos))
+		}
+		if to.Time > until {
+			to.Pos = from.Pos.Lerp(to.Pos, float64(until-from.Time)/float64(to.Time-from.Time))
+		}
+		way = append(way, point(to.Pos))
+	}
+	return way
+}
+
+// approach returns the piece of its bullet's way that was tested against a verdict's
+// target. A projectile is swept in the frame of motion of the target, which moved so
+// far in that tick.
+func (m *match) approach(v *verdict.Verdict, moved geom.Vec3) geom.Segment {
+	b := &v.Bullets[v.Target.Bullet]
+	piece := geom.Segment{A: v.Origin, B: b.End}
+	if m.hitscan(v) {
+		return piece
+	}
+	for from, to := range m.steps(v, b) {
+		piece = geom.Segment{A: ballistics.RelativeStart(from, to, moved), B: to.Pos}
+		if length := from.Pos.Dist(to.Pos); to.Time >= b.Landed && length > 0 {
+			piece.B = piece.A.Lerp(to.Pos, from.Pos.Dist(b.End)/length)
+		}
+		if to.Time >= v.Target.Time {
+			break
+		}
+	}
+	return piece
+}
+
+// aimLine returns the line that a shot was aimed along from a camera: as far as its
+// bullet went or its target stood, or else to the level.
+func (m *match) aimLine(v *verdict.Verdict, camera geom.Vec3) path {
+	ray, reach := geom.Ray{Origin: camera, Dir: v.Aim.Dir()}, 0.0
+	if len(v.Bullets) > 0 {
+		reach = camera.Dist(v.Bullets[v.Target.Bullet].End)
+	} else if hit, ok := m.level.Cast(ray, farAim); ok {
+		reach = hit.Distance
+	} else {
+		reach = farAim
+	}
+	if target := v.TargetBody(); target != nil {
+		reach = max(reach, target.Pose.Pos.Sub(camera).Dot(ray.Dir))
+	}
+	return path{point(camera), point(ray.At(reach))}
+}

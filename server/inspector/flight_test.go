@@ -1,0 +1,82 @@
+package inspector
+
+import (
+	"math"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/server/game/gametest"
+	"github.com/hindsight/hindsight/server/replay"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+type deafPeer struct{}
+
+func (deafPeer) SendDatagram([]byte) bool { return true }
+func (deafPeer) SendEvent([]byte)         {}
+func (deafPeer) Close()                   {}
+
+// recordDeathInFlight records a shot at a body 20 m away, which dies when the bolt has flown 8 m.
+func recordDeathInFlight(t *testing.T) (path string) {
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	cfg, dir := gametest.Deathmatch(), t.TempDir()
+	floor, err := level.New([]geom.Triangle{{A: geom.Vec3{X: -90, Y: -90}, B: geom.Vec3{X: 90, Y: -90}, C: geom.Vec3{Y: 90}}}, nil)
+	must(err)
+	cfg.Level, cfg.Rules = floor, func() room.Rules { return room.BaseRules{} }
+	cfg.Game.Weapons[0].Spread, cfg.Game.Weapons[0].Projectile = 0, weapons.Projectile{Speed: 16, Lifetime: 2 * time.Second}
+	r, err := room.New(cfg)
+	must(err)
+	folder, err := replay.OpenFolder(replay.FolderConfig{Dir: dir})
+	must(err)
+	recorder := folder.Record("main", r)
+	r.Connect(deafPeer{}).Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Spectator: true}))
+	run := func(d time.Duration) {
+		for range r.Rate().Ticks(d) {
+			r.Tick()
+		}
+	}
+
+	gunner, _ := r.Add(sim.NoTeam, room.Placement{})
+	target, _ := r.Add(sim.NoTeam, room.Placement{Spawn: level.Spawn{Pos: geom.Vec3{X: 20}}})
+	run(time.Second)
+	r.Drive(gunner, sim.Input{Buttons: sim.Fire})
+	r.Tick()
+	r.Drive(gunner, sim.Input{})
+	run(500 * time.Millisecond)
+	r.Damage(sim.Nobody, target, weapons.Fatal)
+	run(2 * time.Second)
+	recorder.Close()
+	folder.Wait()
+	files, err := filepath.Glob(filepath.Join(dir, "*.hsr"))
+	must(err)
+	return files[0]
+}
+
+func TestAProjectileIsDrawnWhereItWasWhenItsTargetDied(t *testing.T) {
+	m, err := readMatch(openFile(t, recordDeathInFlight(t)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := openShot(t, m, 1)
+	trail, onward := s.Scene.Trails[0], s.Onward[0]
+	then := trail[len(trail)-1]
+	if math.Abs(then.X-8) > 0.3 || onward[0] != then || math.Abs(onward[len(onward)-1].X-32) > 0.1 {
+		t.Errorf("the trail ends at %v, and the way on runs from %v to %v", then, onward[0], onward[len(onward)-1])
+	}
+	box := s.Exhibit.Rewound[*s.Exhibit.Struck]
+	gap := geom.Segment{A: geom.Vec3(box.A), B: geom.Vec3(box.B)}.Nearest(geom.Vec3(then)).Dist(geom.Vec3(then)) - box.Radius
+	if s.Exhibit.Close || math.Abs(gap-s.Verdict.Target.Gap) > 1e-3 {
+		t.Errorf("it is drawn %v m from its target, with a close-up: %v; %s", gap, s.Exhibit.Close, s.Verdict.Sentence)
+	}
+}

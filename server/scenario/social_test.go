@@ -1,0 +1,240 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// knock connects a client, and returns once it is welcomed or turned away.
+func (s *stage) knock(cfg core.Config, rtt time.Duration) (*actor, message.Farewell, bool) {
+	conditions := s.link
+	conditions.RTT = rtt
+	a := s.connect(conditions, cfg)
+	a.mayFail = true
+	s.until("an answer", func() bool { return a.Welcome() != nil || a.Err() != nil })
+	if goodbye, refused := errors.AsType[*core.GoodbyeError](a.Err()); refused {
+		return a, goodbye.Reason, false
+	}
+	a.id = a.Welcome().You
+	return a, 0, true
+}
+
+func TestTheGameNameAndThePingGate(t *testing.T) {
+	play(t, func(s *stage) {
+		for name, c := range map[string]struct {
+			cfg  core.Config
+			rtt  time.Duration
+			ok   bool
+			want message.Farewell
+		}{
+			"the right game":    {core.Config{Game: "deathmatch"}, 79 * ms, true, 0},
+			"another game":      {core.Config{Game: "chess"}, 20 * ms, false, message.WrongGame},
+			"at the limit":      {core.Config{}, 80 * ms, false, message.PingTooHigh},
+			"a distant watcher": {core.Config{Spectator: true}, 300 * ms, true, 0},
+		} {
+			seats := s.Everyone()
+			_, reason, ok := s.knock(c.cfg, c.rtt-s.link.Jitter)
+			s.expect(ok == c.ok && reason == c.want && (s.Everyone() == seats) != ok, "%s: welcomed %v, reason %v", name, ok, reason)
+		}
+	}, func(c *room.Config) { c.MaxPing = 80 * ms })
+}
+
+func TestASpectatorSeesAllAndTouchesNothing(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		watcher, _, _ := s.knock(core.Config{Spectator: true}, s.link.RTT)
+		s.Spawn(watcher.id)
+		watcher.Trigger, watcher.Buttons, watcher.Forward = true, sim.Fire, sim.FullAxis
+		s.run(time.Second)
+		a.hits(b, head)
+		s.run(time.Second)
+		listed, _ := a.Player(watcher.id)
+		s.expect(listed.Spectator && !s.Players().Has(watcher.id) && a.sees(watcher) == nil && len(s.verdicts) == 1, "listed as %+v", listed)
+		s.expect(watcher.sees(b).Health == 45 && len(eventsOf[*message.Fired](watcher)) == 1, "it sees %+v", watcher.sees(b))
+	})
+}
+
+func TestFriendlyFireAndTheLedger(t *testing.T) {
+	t.Parallel()
+	for _, friendlyFire := range []bool{false, true} {
+		t.Run(fmt.Sprint(friendlyFire), func(t *testing.T) {
+			play(t, func(s *stage) {
+				a, b := s.duel()
+				s.SetTeam(a.id, 1)
+				s.SetTeam(b.id, 1)
+				ack := a.shoot(a.aimAt(b, head))().Ack
+				s.expect(ack.Fatal == friendlyFire && (friendlyFire || ack.Result == weapons.Spared), "got %+v", ack)
+
+				a.Event(wire.AppendEvent(nil, &message.Kill{Killer: a.id, Victim: a.id, Scored: true})) // the client miscounts
+				s.run(4 * time.Second)
+				me, _ := a.Player(a.id)
+				ally, _ := a.Player(b.id)
+				s.expect(me.Kills == 0 && me.Deaths == 0 && ally.Team == 1 && ally.Deaths == 0, "the ledger has %+v and %+v", me, ally)
+			}, func(c *room.Config) { c.FriendlyFire, c.Game.Weapons[0].Damage = friendlyFire, 100 })
+		})
+	}
+}
+
+func TestRulesSeeAGamesOwnButtons(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		a.Buttons = sim.GameButton << 7
+		s.until("the button is down", func() bool { return s.Input(a.id).Buttons == a.Buttons })
+		s.expect(s.Input(b.id).Buttons == 0, "the other has %+v", s.Input(b.id))
+	})
+}
+
+// armour halves damage to the torso, and answers custom events.
+type armour struct{ room.BaseRules }
+
+func (armour) Damage(_ *room.Room, d room.Damage) int {
+	if d.Part == "torso" && d.Weapon == "rifle" {
+		return d.Amount / 2
+	}
+	return d.Amount
+}
+
+func (armour) Event(r *room.Room, player sim.BodyID, name, data string) {
+	if err := errors.Join(r.Send(sim.SetOf(player), "echo", data), r.SetState(name, data)); err != nil {
+		panic(err)
+	}
+}
+
+func TestRulesChangeDamageAndKeepStateForLateJoiners(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		a.hits(b, torso)
+		s.expect(s.Status(b.id).Health == 89, "%d health is left", s.Status(b.id).Health)
+		s.Heal(b.id, 500)
+		s.expect(s.Status(b.id).Health == 100, "healed to %d", s.Status(b.id).Health)
+
+		s.must(errors.Join(a.Send("flag", "red\x00\xff"), a.Send("gone", "soon"), a.Send("gone", "")))
+		s.run(time.Second)
+		late := s.join(at(5, 5), 0)
+		s.run(time.Second)
+		for _, c := range []*actor{a, b, late} {
+			s.expect(c.State("flag") == "red\x00\xff" && c.State("gone") == "", "client %d has %q and %q", c.id, c.State("flag"), c.State("gone"))
+		}
+		s.expect(len(eventsOf[*message.Custom](a)) == 3 && len(eventsOf[*message.Custom](b)) == 0, "the echoes went astray")
+
+		for range 100 {
+			s.must(b.Send("flood", "x"))
+		}
+		s.run(900 * ms)
+		s.expect(len(eventsOf[*message.Custom](b)) == 32 && b.conn.Refusals()[room.OverLimit] == 68, "%d of a flood got through", len(eventsOf[*message.Custom](b)))
+		s.expect(a.Send("", "") != nil && a.Send("big", strings.Repeat("x", 1025)) != nil, "an event out of bounds was sent")
+		for i := 0; s.SetState(fmt.Sprint(i), "x") == nil; i++ {
+			s.expect(i < 62, "the state has no bound")
+		}
+	}, func(c *room.Config) { c.Rules = func() room.Rules { return armour{} } })
+}
+
+// merciless makes every wound fatal.
+type merciless struct{ room.BaseRules }
+
+func (merciless) Damage(*room.Room, room.Damage) int { return weapons.Fatal }
+
+func TestFatalDamageFromTheRulesIsTheVictimsHealth(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		ack := a.shoot(a.aimAt(b, torso))().Ack
+		hits := eventsOf[*message.Hit](a)
+		s.expect(ack.Fatal && ack.Damage == 73, "got %+v", ack)
+		s.expect(len(hits) == 1 && hits[0].Damage == 73 && hits[0].Health == 0, "the hits are %+v", hits)
+	}, func(c *room.Config) { c.Rules, c.Game.Kinds[0].Health = func() room.Rules { return merciless{} }, 73 })
+}
+
+func TestVoiceIsRelayedInOrderAndSkipsGaps(t *testing.T) {
+	play(t, func(s *stage) {
+		a, ally := s.duel()
+		enemy := s.join(at(5, 5), 0)
+		watcher, _, _ := s.knock(core.Config{Spectator: true}, s.link.RTT)
+		s.SetTeam(a.id, 1)
+		s.SetTeam(ally.id, 1)
+		heard, latest := map[*actor][]byte{}, time.Duration(0)
+		start := s.now
+		for _, c := range s.actors {
+			c.eachFrame = func() {
+				for _, voice := range c.drawn.Voice {
+					s.expect(voice.From == a.id, "heard %d", voice.From)
+					heard[c] = append(heard[c], voice.Data[0])
+					latest = max(latest, s.now-start-time.Duration(voice.Data[0])*20*ms)
+				}
+			}
+		}
+		var overtaken []byte
+		a.up.filter = func(datagram []byte) []byte {
+			if wire.IsVoice(datagram) {
+				switch n := datagram[len(datagram)-1]; n % 10 {
+				case 3: // arrives after the next
+					overtaken = datagram
+					return nil
+				case 5:
+					a.up.datagrams.Push(s.now, overtaken)
+				case 8:
+					return nil
+				}
+			}
+			return datagram
+		}
+		for i := range 200 {
+			s.must(errors.Join(a.Speak([]byte{byte(i)}), watcher.Speak([]byte{0})))
+			s.run(20 * ms)
+		}
+		s.run(time.Second)
+		got := heard[ally]
+		s.expect(slices.IsSorted(got) && len(slices.Compact(slices.Clone(got))) == len(got), "heard %v", got)
+		s.expect(len(got) == 180 || !s.clean() && len(got) > 145, "heard %d of 180 frames", len(got))
+		s.expect(latest < s.link.RTT+2*s.link.Jitter+80*ms+60*ms, "a frame took %v", latest)
+		s.expect(len(heard[enemy])+len(heard[a]) == 0 && len(heard[watcher]) > 145, "the enemy heard %d frames, the spectator %d", len(heard[enemy]), len(heard[watcher]))
+
+		for range 40 {
+			s.must(enemy.Speak(make([]byte, message.MaxVoice)))
+		}
+		watcher.eachFrame = nil
+		s.run(time.Second)
+		s.expect(enemy.conn.Refusals()[room.OverLimit] > 15 && enemy.Speak(make([]byte, message.MaxVoice+1)) != nil, "speech has no bound")
+	}, func(c *room.Config) { c.TeamVoice = true })
+}
+
+func TestALateFrameOfSpeechDoesNotMuteTheNextOwnerOfAnID(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		s.leave(b)
+		s.until("it has left", func() bool { return len(eventsOf[*message.Left](a)) == 1 })
+		a.Datagram(s.now, wire.AppendVoice(nil, message.Voice{From: b.id, Seq: 301, Data: []byte{1}}))
+		s.run(time.Second)
+
+		next, heard := s.join(at(20, 0), 180), 0
+		s.run(time.Second)
+		a.eachFrame = func() { heard += len(a.drawn.Voice) }
+		for range 50 {
+			s.must(next.Speak([]byte{2}))
+			s.run(20 * ms)
+		}
+		s.run(time.Second)
+		s.expect(next.id == b.id && (heard == 50 || !s.clean() && heard > 35), "heard %d of the 50 frames of body %d", heard, next.id)
+	})
+}
+
+func TestTheNextOwnerOfAnIDIsNotHidden(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		s.Hide(b.id, a.id, true)
+		s.leave(b)
+		next := s.join(at(20, 0), 180)
+		s.run(time.Second)
+		s.expect(next.id == b.id && a.sees(next) != nil, "body %d is not drawn", next.id)
+	})
+}

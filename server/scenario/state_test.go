@@ -1,0 +1,254 @@
+package scenario
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// roam makes a player run, turn, jump and crouch at random.
+func (a *actor) roam() {
+	r := rand.New(rand.NewPCG(uint64(a.id), 9))
+	var turn geom.Angle
+	a.eachFrame = func() {
+		if a.Aim.Yaw += turn; r.IntN(40) == 0 {
+			a.Forward, a.Right = int8(r.IntN(4)*85-128), int8(r.IntN(3)*127-127)
+			a.Buttons, turn = sim.Buttons(r.IntN(8)&r.IntN(8)), geom.Degrees(r.NormFloat64())
+		}
+	}
+}
+
+func (a *actor) halt() { a.eachFrame, a.Controls = nil, core.Controls{Input: sim.Input{Aim: a.Aim}} }
+
+func TestNothingChangesWhenCountersWrap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long run on one goroutine")
+	}
+	play(t, func(s *stage) {
+		for range 254 {
+			s.NextRound()
+		}
+		a, b := s.duel()
+		for range 254 {
+			b.spawn(at(20, 0), 180)
+		}
+		s.NextRound() // round, life and tick each wrap now or within a second
+		b.spawn(at(20, 0), 180)
+		s.run(time.Second)
+		a.hits(b, head)
+		b.hits(a, head)
+
+		// One player fires through the wrap of its shots and its sequence, while the
+		// other is gone for over half the range.
+		b.asleep, a.Trigger = true, true
+		a.eachFrame = func() {
+			a.Aim = a.aimAt(b, torso)
+			for _, shot := range a.drawn.Settled {
+				s.expect(shot.Ack.Result == weapons.Hit && shot.Ack.Aim == shot.Aim, "at tick %d: %+v", s.Now(), shot)
+			}
+			a.settled, a.events, s.verdicts = nil, nil, nil
+		}
+		for a.fired < 1<<16+100 {
+			if s.run(time.Second); s.ticks > 40_000 && b.asleep {
+				b.asleep = false
+				s.run(2 * time.Second)
+				b.hits(a, head)
+			}
+		}
+		a.halt()
+		b.Right = sim.FullAxis
+		s.run(time.Second)
+		b.hits(a, head)
+		a.hits(b, head)
+		b.halt()
+		s.run(time.Second)
+		b.converged()
+		s.expect(s.ticks > 1<<16 && s.Body(b.id).Pos.Y > 5 && a.Unsettled() == 0, "after %d ticks: at %v, %d shots open", s.ticks, s.Body(b.id).Pos, a.Unsettled())
+	}, immortal, func(c *room.Config) { c.Start, c.Game.Weapons[0].Interval = 1<<32-200, 16*ms })
+}
+
+func TestEverySnapshotDecodedIsTheServersState(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		a.roam()
+		b.roam()
+		truth := map[sim.Tick][2]sim.Body{}
+		s.eachTick = func() { truth[s.Now()] = [2]sim.Body{s.Body(a.id), s.Body(b.id)} }
+
+		snapshots, decoded := wire.NewSnapshots(), 0
+		a.eachSync = func(datagram []byte) {
+			if part, err := snapshots.Parse(datagram); err == nil {
+				got, want := part.Snapshot, truth[part.Snapshot.Tick]
+				s.expect(got.Self.Body == want[0].Pack() && got.Samples[b.id].Pose == s.cfg.Game.Precision.Pack(want[1]), "tick %d differs", got.Tick)
+				decoded++
+			}
+		}
+		a.up.filter = dropAll // long enough that the server sends whole snapshots, which this decoder can start from
+		s.run(1500 * ms)
+		a.up.filter = nil
+
+		r := rand.New(rand.NewPCG(3, 3))
+		var overtaken []byte
+		a.down.filter = func(datagram []byte) []byte {
+			if r.IntN(4) == 0 {
+				datagram, overtaken = overtaken, datagram
+			}
+			if r.IntN(3) == 0 {
+				return nil
+			}
+			return datagram
+		}
+		s.run(10 * time.Second)
+		a.down.filter = nil
+		s.run(time.Second)
+
+		corrections := a.Stats().Correction.Count
+		s.run(2 * time.Second)
+		a.halt()
+		s.run(2 * time.Second)
+		a.converged()
+		s.expect(decoded > 500 && corrections > 0, "%d snapshots decoded, %d corrections", decoded, corrections)
+		s.expect(a.Stats().Correction.Count == corrections, "corrections went on after the link recovered")
+	})
+}
+
+func TestALateJoinerGetsTheWholeState(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		s.Damage(a.id, b.id, 100)
+		b.spawn(at(20, 5), 180)
+		s.run(time.Second)
+		a.hits(b, torso)
+		a.Buttons, b.Buttons = sim.Reload, sim.Crouch
+		s.run(100 * ms)
+
+		late := s.join(at(5, 5), 0)
+		s.until("the first frame", func() bool { return late.drawn.Ready && late.sees(b) != nil })
+		s.run(300 * ms)
+		seenA, seenB := late.sees(a), late.sees(b)
+		s.expect(seenA.Reloading && seenB.Health == 78 && seenB.Pose.Crouch == 1 && seenB.Pose.Pos == at(20, 5), "sees %+v and %+v", seenA, seenB)
+		var roster [][3]any
+		for p := range late.Players() {
+			roster = append(roster, [3]any{p.Name, p.Kills, p.Deaths})
+		}
+		s.expect(slices.Equal(roster, [][3]any{{"actor 0", 1, 0}, {"actor 1", 0, 1}, {"actor 2", 0, 0}}), "the roster is %v", roster)
+		s.expect(late.Welcome().Game.Weapons[seenB.Weapon].Name == "rifle", "the weapon is %d", seenB.Weapon)
+	})
+}
+
+func TestInputAndShotsFromAnEarlierLifeOrRoundDoNothing(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		for name, renew := range map[string]func(){"life": func() { a.spawn(at(0, 0), 0) }, "round": s.NextRound} {
+			a.down.stalled = true // so the client goes on in its old life
+			s.run(s.link.RTT)
+			renew()
+			a.Right = sim.FullAxis
+			settled := a.shoot(a.aimAt(b, torso))
+			s.run(300 * ms)
+			a.Right = 0
+			s.run(300 * ms)
+			a.down.stalled = false
+			ack := settled().Ack
+			s.run(2 * time.Second)
+			s.expect(ack.Result == weapons.Stale && s.Status(b.id).Health == 100, "a shot from the last %s got %+v", name, ack)
+			s.expect(s.Body(a.id).Pos == at(0, 0), "input from the last %s moved the body to %v", name, s.Body(a.id).Pos)
+			a.converged()
+		}
+		a.hits(b, torso)
+	})
+}
+
+// Package sim has the same run at closer quarters, with checks for sticking and jitter.
+func TestMinutesOfRoamingStayInTheLevelAndNeedNoCorrections(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long run on one goroutine")
+	}
+	play(t, func(s *stage) {
+		spawns := s.cfg.Level.Spawns()
+		players := []*actor{s.join(spawns[0].Pos, 0), s.join(spawns[5].Pos, 0)}
+		for _, a := range players {
+			a.roam()
+		}
+		s.eachTick = func() {
+			for _, a := range players {
+				body := s.Body(a.id)
+				capsule := geom.Upright(body.Pos, 0.35, geom.Lerp(1.8, 1.2, body.Crouch))
+				for _, triangle := range s.cfg.Level.Near(nil, capsule.Bounds()) {
+					s.expect(capsule.Gap(triangle) > -0.005, "%v is inside the level", body.Pos)
+				}
+				s.expect(body.Pos.Z > -0.01, "fell to %v", body.Pos)
+			}
+		}
+		for range 12 {
+			from, furthest := s.Body(players[0].id).Pos, 0.0
+			for range 15 {
+				s.run(time.Second)
+				furthest = max(furthest, s.Body(players[0].id).Pos.Dist(from))
+			}
+			s.expect(furthest > 2, "stuck at %v", from)
+		}
+		for _, a := range players {
+			corrections := a.Stats().Correction
+			s.expect(corrections.Count == 0 || !s.clean() && corrections.Count < 10, "corrections: %+v", corrections)
+		}
+	}, func(c *room.Config) { c.Level = level.Arena() })
+}
+
+func TestHiddenBodiesAndUnknownMessages(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		c := s.join(at(0, 10), 0)
+		s.Hide(b.id, a.id, true)
+		b.Right = sim.FullAxis
+		s.run(time.Second)
+		s.Damage(sim.Nobody, b.id, 10)
+		b.halt()
+		s.run(time.Second)
+		s.expect(a.sees(b) == nil && a.sees(c) != nil && c.sees(b) != nil, "hiding went wrong")
+		s.expect(!slices.ContainsFunc(a.events, func(e message.Event) bool { _, hit := e.(*message.Hit); return hit }), "a hit gave the hidden body away")
+
+		for _, p := range []*path{a.up, a.down} {
+			p.SendEvent([]byte{200, 1, 2, 3})
+			for range 5 {
+				p.SendDatagram([]byte{200, 1, 2, 3})
+			}
+			p.filter = func(datagram []byte) []byte { return append(datagram, 200, 3, 1, 2, 3) }
+		}
+		s.Hide(b.id, a.id, false)
+		s.run(time.Second)
+		seen := a.sees(b)
+		s.expect(seen != nil && seen.Health == 90 && seen.Pose.Pos.Dist(s.Body(b.id).Pos) < 0.004, "shown again as %+v", seen)
+		s.expect(a.Stats().Skipped > 1 && s.Refusals()[room.UnknownType] > 1 && s.Refusals()[room.BadDatagram] == 0, "skipped %d, refused %v", a.Stats().Skipped, s.Refusals())
+		a.hits(b, head)
+	})
+}
+
+func TestAnOlderSnapshotNeverUndoesAHit(t *testing.T) {
+	play(t, func(s *stage) {
+		a, b := s.duel()
+		for _, p := range []*path{a.down, b.down} { // events overtake snapshots
+			p.link.RTT, p.link.Loss = 0, 0
+		}
+		least := 100
+		a.eachFrame = func() {
+			other, _ := a.Player(b.id)
+			s.expect(other.Health <= least, "health went back from %d to %d", least, other.Health)
+			least = other.Health
+		}
+		s.Damage(a.id, b.id, 30)
+		s.run(45 * ms)
+		s.expect(least == 70 && b.drawn.Self.Health == 70 && a.sees(b).Health == 100, "the event did not come first")
+		s.run(time.Second)
+	})
+}

@@ -1,0 +1,149 @@
+package shaper
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"net"
+	"net/netip"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hindsight/hindsight/transport/batch"
+	"github.com/hindsight/hindsight/transport/link"
+)
+
+// A Shaper gives chosen peers of one socket a path each, which can change at any
+// time. The packets of other peers pass straight through. All shaped peers share
+// one bound on the packets in flight.
+type Shaper struct {
+	socket  net.PacketConn
+	batches *batch.Socket                                      // or nil, if that is no real one
+	paths   atomic.Pointer[map[netip.AddrPort]link.Conditions] // replaced whole, under mu
+
+	out     *lane
+	sending sync.WaitGroup
+
+	in *Queue[packet] // belongs to the socket's one reader
+
+	mu       sync.Mutex
+	deadline time.Time // the owner's, for reads
+	alarm    time.Time // the next arrival from in, which also interrupts a read
+}
+
+// NewShaper returns a shaper, and the socket to use in place of conn, which only
+// one goroutine may read at a time. The caller keeps conn, and closes it after
+// the shaper.
+func NewShaper(conn net.PacketConn) (*Shaper, net.PacketConn) {
+	s := &Shaper{socket: conn, out: newLane(link.Conditions{}), in: NewQueue[packet](link.Conditions{Seed: 1})}
+	s.paths.Store(&map[netip.AddrPort]link.Conditions{})
+	s.sending.Go(s.send)
+	plain := shapedSocket{conn, s}
+	if udp, ok := conn.(*net.UDPConn); ok {
+		s.batches = batch.New(udp)
+		return s, shapedUDP{plain, udp}
+	}
+	return s, plain
+}
+
+// Set applies c to a peer's packets from now on, in both directions. A perfect
+// link forgets the peer. The seed is not used.
+func (s *Shaper) Set(peer net.Addr, c link.Conditions) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	paths := maps.Clone(*s.paths.Load())
+	if paths[addrPort(peer)] = c; perfect(c) {
+		delete(paths, addrPort(peer))
+	}
+	s.paths.Store(&paths)
+}
+
+// Close waits for the packets already sent to leave.
+func (s *Shaper) Close() {
+	s.out.seal(net.ErrClosed)
+	if s.sending.Wait(); s.batches != nil {
+		s.batches.Flush()
+	}
+}
+
+func (s *Shaper) path(peer net.Addr) (c link.Conditions, shaped bool) {
+	if paths := *s.paths.Load(); len(paths) > 0 {
+		c, shaped = paths[addrPort(peer)]
+	}
+	return c, shaped
+}
+
+func (s *Shaper) send() {
+	udp, _ := s.socket.(*net.UDPConn)
+	for {
+		p, err := s.out.take()
+		if err != nil {
+			return
+		}
+		// The sender has long moved on: a failed write is one more lost packet.
+		if len(p.control) > 0 {
+			_, _, _ = udp.WriteMsgUDP(p.data, p.control, p.addr.(*net.UDPAddr))
+		} else {
+			_, _ = s.socket.WriteTo(p.data, p.addr)
+		}
+	}
+}
+
+// hold takes a copy of a packet that has been read, if its peer is shaped.
+func (s *Shaper) hold(p packet) bool {
+	c, shaped := s.path(p.addr)
+	if shaped {
+		s.in.conditions = c
+		s.in.Push(time.Since(s.out.start), packet{bytes.Clone(p.data), bytes.Clone(p.control), p.addr})
+	}
+	return shaped
+}
+
+// release returns a held packet that is due. Without one, it sees to it that a
+// read of the socket ends when the next is.
+func (s *Shaper) release() (packet, bool) {
+	var alarm time.Time
+	if arrival, held := s.in.nextArrival(); held {
+		if p, due := s.in.Pop(time.Since(s.out.start)); due {
+			return p, true
+		}
+		alarm = s.out.start.Add(arrival)
+	}
+	if !alarm.Equal(s.alarm) { // only the reader writes it
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.alarm = alarm
+		_ = s.applyDeadline() // if the socket is closed, the read says so
+	}
+	return packet{}, false
+}
+
+// alarmed reports whether a read failed only because a held packet is due.
+func (s *Shaper) alarmed(err error) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return errors.Is(err, os.ErrDeadlineExceeded) && (s.deadline.IsZero() || time.Now().Before(s.deadline))
+}
+
+func (s *Shaper) setDeadline(t time.Time) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.deadline = t
+	return s.applyDeadline()
+}
+
+func (s *Shaper) applyDeadline() error {
+	if s.alarm.IsZero() || !s.deadline.IsZero() && s.deadline.Before(s.alarm) {
+		return s.socket.SetReadDeadline(s.deadline)
+	}
+	return s.socket.SetReadDeadline(s.alarm)
+}
+
+// addrPort gives an IPv4 address one form, whichever a socket reports.
+func addrPort(addr net.Addr) netip.AddrPort {
+	udp, _ := addr.(*net.UDPAddr)
+	key := udp.AddrPort()
+	return netip.AddrPortFrom(key.Addr().Unmap(), key.Port())
+}
