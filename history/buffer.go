@@ -15,7 +15,7 @@ type Buffer struct {
 
 // NewBuffer returns a buffer that spans at least the given number of ticks.
 func NewBuffer(ticks sim.Tick, precision sim.Precision) *Buffer {
-	return &Buffer{precision: precision, frames: ring.New[Frame](ticks)}
+	return &Buffer{precision: precision, frames: ring.NewRing[Frame](ticks)}
 }
 
 // Record starts the frame of a tick, later than any before it. The caller fills

@@ -70,7 +70,7 @@ func (s *Server) getShots(r *http.Request, _ none) (any, error) {
 	}
 	shots := make([]explain.Explanation, len(picked))
 	for i := range picked {
-		shots[i] = explain.Of(&picked[i], h.room.Game()) // which never changes
+		shots[i] = explain.Explain(&picked[i], h.room.Game()) // which never changes
 	}
 	return map[string]any{"shots": shots}, nil
 }

@@ -42,7 +42,7 @@ const (
 )
 
 func newCushion(rate sim.Rate, spec cushionSpec) cushion {
-	return cushion{cushionSpec: spec, rate: rate, peaks: ring.New[sim.Time](sim.Tick(spec.memory / bucketTime))}
+	return cushion{cushionSpec: spec, rate: rate, peaks: ring.NewRing[sim.Time](sim.Tick(spec.memory / bucketTime))}
 }
 
 func (c *cushion) offset() sim.Time { return c.fine / stretch }

@@ -53,7 +53,7 @@ type unpredicted struct{}
 func (unpredicted) Step(b sim.Body, _ sim.Input, _ *sim.Env) sim.Body { return b }
 
 func newPrediction(game *message.Game, env *sim.Env, movers []sim.Mover) prediction {
-	return prediction{game: game, env: env, movers: movers, crowd: crowd{game: game}, steps: ring.New[step](2 * wire.MaxInputLead)}
+	return prediction{game: game, env: env, movers: movers, crowd: crowd{game: game}, steps: ring.NewRing[step](2 * wire.MaxInputLead)}
 }
 
 func (p *prediction) gun() *guns.Gun { return p.arms.Gun(p.arms.Slot()) }

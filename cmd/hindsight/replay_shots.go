@@ -32,7 +32,7 @@ type listed struct {
 
 func list(f *replay.File, v *verdict.Verdict) listed {
 	elapsed := time.Duration(momentOf(f, v))
-	return listed{explain.Of(v, &f.Game), elapsed.Seconds(), f.Started.Add(elapsed)}
+	return listed{explain.Explain(v, &f.Game), elapsed.Seconds(), f.Started.Add(elapsed)}
 }
 
 // momentOf counts a projectile that was in the air when the file began as fired then.

@@ -14,12 +14,12 @@ import (
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
-// Of returns a verdict with names in place of indexes.
-func Of(v *verdict.Verdict, game *message.Game) Explanation {
+// Explain returns a verdict with names in place of indexes.
+func Explain(v *verdict.Verdict, game *message.Game) Explanation {
 	e := Explanation{
 		Number: v.Number, Tick: v.Tick, Type: "shot", Result: v.Result(), Finding: v.Finding(), Reason: v.Reason(), Sentence: v.Sentence(game),
-		Shooter: v.Shooter, Shot: v.Shot, Held: v.Held, Judge: v.Judge, RTT: milliseconds(v.RTT), Damage: v.Damage(),
-		Asked: viewOf(v.Asked), Used: viewOf(v.Used), Clamp: v.Clamp.String(), Rewind: milliseconds(game.TickRate.Duration(v.Rewind)),
+		Shooter: v.Shooter, Shot: v.Shot, Held: v.Held, Judge: v.Judge, RTT: durationMS(v.RTT), Damage: v.Damage(),
+		Asked: viewOf(v.Asked), Used: viewOf(v.Used), Clamp: v.Clamp.String(), Rewind: durationMS(game.TickRate.Duration(v.Rewind)),
 		Camera: pointOf(v.Camera), Origin: pointOf(v.Origin), Aim: pointOf(v.Aim.Dir()), AimGap: v.AimGap.Degrees(),
 		Recoil: v.Recoil.Degrees(), Jammed: v.Jammed, Stalled: v.Stalled, Bullets: []bulletJSON{}, Wounds: []woundJSON{}, Poses: []poseJSON{},
 	}
@@ -100,7 +100,7 @@ type Explanation struct {
 	Claim   *claimJSON   `json:"claim,omitempty"`
 }
 
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+func durationMS(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
 type point = [3]float64
 

@@ -7,8 +7,8 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// Find returns the same body in the same stint among some others, or nil.
-func Find(bodies []history.Body, body *history.Body) *history.Body {
+// FindBody returns the same body in the same stint among some others, or nil.
+func FindBody(bodies []history.Body, body *history.Body) *history.Body {
 	if i := slices.IndexFunc(bodies, func(b history.Body) bool { return b.ID == body.ID && b.Stint == body.Stint }); i >= 0 {
 		return &bodies[i]
 	}
@@ -21,9 +21,9 @@ func Moves(dst []geom.Vec3, bodies, others []history.Body) []geom.Vec3 {
 	for i := range bodies {
 		var move geom.Vec3
 		// Both are most often the same bodies in the same order.
-		other := Find(others[min(i, len(others)):], &bodies[i])
+		other := FindBody(others[min(i, len(others)):], &bodies[i])
 		if other == nil {
-			other = Find(others, &bodies[i])
+			other = FindBody(others, &bodies[i])
 		}
 		if other != nil {
 			move = bodies[i].Pose.Pos.Sub(other.Pose.Pos)

@@ -18,8 +18,8 @@ type slot[T any] struct {
 	value T
 }
 
-// New returns a ring that spans at least the given number of ticks.
-func New[T any](ticks sim.Tick) Ring[T] {
+// NewRing returns a ring that spans at least the given number of ticks.
+func NewRing[T any](ticks sim.Tick) Ring[T] {
 	return Ring[T]{make([]slot[T], 1<<bits.Len64(uint64(max(ticks, 1)-1)))}
 }
 

@@ -12,7 +12,7 @@ func TestRingKeepsItsSpanAndNeverMistakesATick(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		span := sim.Tick(rapid.IntRange(1, 100).Draw(t, "span"))
 		start := sim.Tick(rapid.Int64Range(-200, 1<<40).Draw(t, "start"))
-		ring, put, newest := New[sim.Tick](span), map[sim.Tick]bool{}, start
+		ring, put, newest := NewRing[sim.Tick](span), map[sim.Tick]bool{}, start
 		for _, step := range rapid.SliceOfN(rapid.IntRange(1, 9), 1, 80).Draw(t, "steps") {
 			newest += sim.Tick(step)
 			*ring.Put(newest), put[newest] = newest, true
@@ -30,14 +30,14 @@ func TestRingKeepsItsSpanAndNeverMistakesATick(t *testing.T) {
 
 func TestNewRingIsEmptyEvenAtTickZero(t *testing.T) {
 	for _, span := range []sim.Tick{0, 1, 64} {
-		if New[int](span).Get(0) != nil {
+		if NewRing[int](span).Get(0) != nil {
 			t.Errorf("a new ring of %d ticks has a value", span)
 		}
 	}
 }
 
 func TestPutHandsOverTheValueThatItEvicts(t *testing.T) {
-	ring := New[string](4)
+	ring := NewRing[string](4)
 	*ring.Put(1) = "old"
 	if got := *ring.Put(5); got != "old" {
 		t.Errorf("the slot holds %q, want the old value", got)
@@ -48,7 +48,7 @@ func TestPutHandsOverTheValueThatItEvicts(t *testing.T) {
 }
 
 func TestClearForgetsEveryTick(t *testing.T) {
-	ring := New[int](4)
+	ring := NewRing[int](4)
 	for tick := range sim.Tick(4) {
 		ring.Put(tick)
 	}
@@ -62,7 +62,7 @@ func TestClearForgetsEveryTick(t *testing.T) {
 
 func TestShiftMovesEveryValue(t *testing.T) {
 	for _, by := range []sim.Tick{0, 3, -5, -8, -1001} {
-		ring := New[sim.Tick](8)
+		ring := NewRing[sim.Tick](8)
 		for tick := sim.Tick(100); tick < 108; tick++ {
 			*ring.Put(tick) = tick
 		}

@@ -44,7 +44,7 @@ func (m *match) exhibitOf(v *verdict.Verdict) (*exhibit, error) {
 	var failure error
 	among := func(bodies []history.Body, err error) *history.Body {
 		failure = errors.Join(failure, err)
-		return rewind.Find(bodies, tested)
+		return rewind.FindBody(bodies, tested)
 	}
 	compare := func(other *history.Body) ([]hitbox, float64) {
 		if other == nil {

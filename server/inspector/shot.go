@@ -55,7 +55,7 @@ func (m *match) open(e *entry) (*shot, error) {
 	}
 
 	s := &shot{
-		Verdict: explain.Of(v, &m.Game), Seconds: m.seconds(v.Tick.Time()), Related: m.related(v),
+		Verdict: explain.Explain(v, &m.Game), Seconds: m.seconds(v.Tick.Time()), Related: m.related(v),
 		Scene: m.stage(t, bodies, covers), Onward: []path{}, Blasts: []blast{},
 		Camera: point(camera), Aim: aimOf(v.Aim), Victim: victimOf(v), Vantage: m.vantageOf(v, camera, bodies),
 	}

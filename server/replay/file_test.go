@@ -128,7 +128,7 @@ func TestTheFirstFormatOpensWhole(t *testing.T) {
 			events[strings.TrimPrefix(fmt.Sprintf("%T", e.Event), "*message.")]++
 		}
 		for _, v := range c.Verdicts {
-			verdicts = append(verdicts, explain.Of(&v, &f.Game))
+			verdicts = append(verdicts, explain.Explain(&v, &f.Game))
 		}
 	}
 	verified, err := f.Verify()
@@ -345,7 +345,7 @@ func FuzzChunk(f *testing.F) {
 		var ledger verdict.Ledger
 		for i := range c.Verdicts {
 			v := &c.Verdicts[i]
-			if _, err := json.Marshal(explain.Of(v, &file.Game)); err != nil {
+			if _, err := json.Marshal(explain.Explain(v, &file.Game)); err != nil {
 				t.Error(err)
 			}
 			ledger.Add(v)

@@ -113,11 +113,11 @@ func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict) (problem
 	scene, reach := &ballistics.Scene{Bodies: v.Bodies, Covers: h.Covers(v)}, h.Game.Weapons[v.Weapon].Range
 	for i, recorded := range v.Bullets {
 		ray, traced := geom.Ray{Origin: v.Origin, Dir: recorded.Aim.Dir()}, verdict.Bullet{Aim: recorded.Aim}
-		if inquest.End(&traced, ray, 0, tracer.Trace(ray, reach, scene, v.Shooter.Body), scene); traced != recorded {
+		if inquest.EndBullet(&traced, ray, 0, tracer.Trace(ray, reach, scene, v.Shooter.Body), scene); traced != recorded {
 			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, ending(recorded), ending(traced))
 		}
 	}
-	search := inquest.Search{Tracer: tracer, Shooter: v.Shooter}
+	search := inquest.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
 	search.Scan(v, reach, scene, v.Target.Time)
 	if search.Target.ID, search.Target.Name = v.Target.ID, v.Target.Name; search.Target != v.Target {
 		return fmt.Sprintf("it was recorded as coming %s, and now comes %s", passing(v.Target), passing(search.Target))

@@ -80,7 +80,7 @@ type arrival struct {
 const noMargin sim.Tick = math.MaxInt64
 
 func newInputQueue(timeout sim.Tick) inputQueue {
-	return inputQueue{arrivals: ring.New[arrival](inputMemory + wire.MaxInputLead), timeout: timeout, margin: noMargin}
+	return inputQueue{arrivals: ring.NewRing[arrival](inputMemory + wire.MaxInputLead), timeout: timeout, margin: noMargin}
 }
 
 // reset forgets the inputs of a life that is over.

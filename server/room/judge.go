@@ -150,7 +150,7 @@ func (r *Room) admit(s *shot, from stance) (weapons.Sight, weapons.Result) {
 	switch {
 	case s.Distance == 0 || aim != s.Aim || game.Physics.Perspective != sim.ThirdPerson:
 		return weapons.Sight{Aim: aim}, weapons.Miss
-	case !r.tracer.Believes(&game.Camera, s.Sight, from.eye, &r.scene, s.shooter.id):
+	case !r.tracer.CameraValid(&game.Camera, s.Sight, from.eye, &r.scene, s.shooter.id):
 		return s.Sight, weapons.BadCamera
 	}
 	return s.Sight, weapons.Miss
@@ -168,7 +168,7 @@ func (r *Room) scan(rec *record, ack *message.FireAck, fired *message.Fired, aim
 			ack.Aim, ack.Impact = aim, impact
 		}
 		fired.Bullets, rec.Bullets = append(fired.Bullets, ray.Dir.Scale(impact.Distance)), append(rec.Bullets, verdict.Bullet{Aim: aim})
-		inquest.End(&rec.Bullets[i], ray, 0, impact, &r.scene)
+		inquest.EndBullet(&rec.Bullets[i], ray, 0, impact, &r.scene)
 		if f.shadowed() {
 			r.passRay(f, ray, spec.Range, &r.scene)
 		}

@@ -60,7 +60,7 @@ const (
 func (r *Room) speakLegacy(game *legacy.Game) {
 	l := &legacyRoom{Game: game}
 	r.legacy, r.interpolated.frame = l, r.Rate().Time(game.Frame)
-	l.eased = replay{easer: rewind.NewEaser(r.history, r.cfg.Game.Precision, game.Easing, r.Rate()), frame: r.interpolated.frame, scenes: ring.New[keptScene](r.history.Span())}
+	l.eased = replay{easer: rewind.NewSmoothedPoses(r.history, r.cfg.Game.Precision, game.Easing, r.Rate()), frame: r.interpolated.frame, scenes: ring.NewRing[keptScene](r.history.Span())}
 	r.loadMap()
 }
 

@@ -49,7 +49,7 @@ type session struct {
 
 	inputs          inputQueue
 	requests        requests
-	viewer          *rewind.Viewer
+	viewer          *rewind.ViewBounds
 	docket          docket
 	customs, speech allowance
 	backlog         backlog
@@ -124,12 +124,12 @@ func (r *Room) newSession(c *Conn) session {
 	rate := game.TickRate
 	return session{
 		conn: c, inputs: newInputQueue(rate.Ticks(game.InputTimeout)),
-		viewer: rewind.NewViewer(r.history, rewind.Limits{
+		viewer: rewind.NewViewBounds(r.history, rewind.ViewLimits{
 			MaxRewind: rate.Time(game.MaxRewind),
 			MaxSpan:   game.MaxSpan(),
 			MaxDelay:  game.MaxViewDelay() + (game.PublishEvery + 1).Time() + rate.Time(game.Send.MinInterval+frameLag),
 		}),
-		sent: ring.New[wire.Snapshot](wire.MaxBaselineAge + 1),
+		sent: ring.NewRing[wire.Snapshot](wire.MaxBaselineAge + 1),
 	}
 }
 

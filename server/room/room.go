@@ -137,7 +137,7 @@ func New(cfg Config) (*Room, error) {
 	for i := range cfg.Game.Kinds {
 		r.reach = append(r.reach, cfg.Game.Kinds[i].Shape.Reach())
 	}
-	if r.interpolated.scenes = ring.New[keptScene](r.history.Span()); cfg.Legacy != nil {
+	if r.interpolated.scenes = ring.NewRing[keptScene](r.history.Span()); cfg.Legacy != nil {
 		r.speakLegacy(cfg.Legacy)
 	}
 	return r, nil

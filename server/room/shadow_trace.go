@@ -60,7 +60,7 @@ type loggedScene struct {
 // logScene keeps the scene of a tick, unless the log has it.
 func (r *Room) logScene(log *sceneLog, tick sim.Tick, scene *ballistics.Scene) {
 	if log.scenes.Span() == 0 {
-		log.scenes = ring.New[loggedScene](r.stints.span + r.claimMemory)
+		log.scenes = ring.NewRing[loggedScene](r.stints.span + r.claimMemory)
 	}
 	if log.scenes.Get(tick) != nil {
 		return
@@ -68,7 +68,7 @@ func (r *Room) logScene(log *sceneLog, tick sim.Tick, scene *ballistics.Scene) {
 	kept := log.scenes.Put(tick)
 	kept.bodies = append(kept.bodies[:0], scene.Bodies...)
 	kept.moved = append(kept.moved[:0], scene.Moved...)
-	kept.smear = append(kept.smear[:0], scene.Smear...)
+	kept.smear = append(kept.smear[:0], scene.SweptBy...)
 }
 
 // movingBody is a body as a projectile's step to a moment was tested against it.
@@ -93,7 +93,7 @@ func (r *Room) logged(w *way, at sim.Time, id sim.BodyID) (body movingBody, ok b
 		return body, false
 	}
 	body.Body, body.time = kept.bodies[i], tick.Time()
-	body.moved, body.smear = (&ballistics.Scene{Moved: kept.moved, Smear: kept.smear}).Motion(i)
+	body.moved, body.smear = (&ballistics.Scene{Moved: kept.moved, SweptBy: kept.smear}).Motion(i)
 	return body, true
 }
 

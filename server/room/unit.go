@@ -56,7 +56,7 @@ func (r *Room) freshUnit(id sim.BodyID) *unit {
 		if r.legacy != nil { // whose poses also date the shots that were held up
 			span = max(span, r.Rate().Ticks(maxBunching+poseGap))
 		}
-		r.units[id] = &unit{stances: ring.New[stance](span)}
+		r.units[id] = &unit{stances: ring.NewRing[stance](span)}
 	}
 	u := r.units[id]
 	*u = unit{id: id, born: r.now, stances: u.stances, arms: u.arms, heldShots: u.heldShots}

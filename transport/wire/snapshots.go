@@ -37,7 +37,7 @@ type Part struct {
 
 // NewSnapshots returns an empty set.
 func NewSnapshots() *Snapshots {
-	s := &Snapshots{ring: ring.New[assembly](2 * MaxBaselineAge)}
+	s := &Snapshots{ring: ring.NewRing[assembly](2 * MaxBaselineAge)}
 	s.part.Samples = make([]history.Sample, sim.MaxBodies)
 	return s
 }

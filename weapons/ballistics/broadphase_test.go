@@ -34,7 +34,7 @@ func randomScene(chance *rand.Rand) *Scene {
 		}
 		s.Bodies, s.Moved = append(s.Bodies, body), append(s.Moved, moved)
 		if smeared {
-			s.Smear = append(s.Smear, randomVec(chance, speed))
+			s.SweptBy = append(s.SweptBy, randomVec(chance, speed))
 		}
 	}
 	return s

@@ -72,7 +72,7 @@ func TestBlast(t *testing.T) {
 }
 
 func TestASmearedBodyIsMetAllAlongItsWay(t *testing.T) {
-	tracer, scene := newRange(t), &Scene{Bodies: []history.Body{standing(1, 10)}, Smear: []geom.Vec3{{Y: 4}}}
+	tracer, scene := newRange(t), &Scene{Bodies: []history.Body{standing(1, 10)}, SweptBy: []geom.Vec3{{Y: 4}}}
 	for y, want := range map[float64]weapons.Result{-0.5: weapons.Miss, 0: weapons.Hit, 1: weapons.Hit, 2.5: weapons.Hit, 4: weapons.Hit, 4.5: weapons.Miss} {
 		from, to := Bullet{Pos: geom.Vec3{Y: y, Z: 1.1}}, Bullet{Pos: geom.Vec3{X: 15, Y: y, Z: 1.1}, Time: sim.OneTick}
 		if got := tracer.Sweep(&weapons.Projectile{}, from, to, scene, shooter); got.Result != want || want == weapons.Hit && got.Hitbox != torso {

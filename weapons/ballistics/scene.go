@@ -12,9 +12,9 @@ type Scene struct {
 	Covers []geom.Box
 	// Moved is how far each of Bodies came in the tick before. It may be empty.
 	Moved []geom.Vec3
-	// Smear is a way along which each of Bodies can be met anywhere by a projectile.
+	// SweptBy is a way along which each of Bodies can be met anywhere by a projectile.
 	// It may be empty.
-	Smear []geom.Vec3
+	SweptBy []geom.Vec3
 
 	grid    *grid
 	indexed bool // grid has these bodies
@@ -32,7 +32,7 @@ func (s *Scene) Reserve(bodies int) {
 
 // Copy makes s a copy of another scene, without an index. The two share their Covers.
 func (s *Scene) Copy(other *Scene) {
-	s.Bodies, s.Moved, s.Smear = s.Bodies[:0], s.Moved[:0], s.Smear[:0]
+	s.Bodies, s.Moved, s.SweptBy = s.Bodies[:0], s.Moved[:0], s.SweptBy[:0]
 	s.Covers, s.indexed = other.Covers, false
 	for i := range other.Bodies {
 		moved, smear := other.Motion(i)
@@ -47,13 +47,13 @@ func (s *Scene) Put(body history.Body, moved, smear geom.Vec3) {
 		s.add(body, moved, smear)
 		return
 	}
-	s.Bodies[i], s.Moved[i], s.Smear[i] = body, moved, smear
+	s.Bodies[i], s.Moved[i], s.SweptBy[i] = body, moved, smear
 }
 
 func (s *Scene) add(body history.Body, moved, smear geom.Vec3) {
 	s.Bodies = append(s.Bodies, body)
 	s.Moved = append(s.Moved, moved)
-	s.Smear = append(s.Smear, smear)
+	s.SweptBy = append(s.SweptBy, smear)
 }
 
 // Find returns the index in Bodies of the body with an id, or -1.
@@ -79,8 +79,8 @@ func (s *Scene) Motion(body int) (moved, smear geom.Vec3) {
 	if body < len(s.Moved) {
 		moved = s.Moved[body]
 	}
-	if body < len(s.Smear) {
-		smear = s.Smear[body]
+	if body < len(s.SweptBy) {
+		smear = s.SweptBy[body]
 	}
 	return moved, smear
 }

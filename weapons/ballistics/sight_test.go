@@ -23,7 +23,7 @@ func TestAnHonestCameraIsAlwaysBelieved(t *testing.T) {
 		aim := sim.LegalAim(geom.Aim{Yaw: geom.Angle(r.Uint32()), Pitch: geom.Angle(r.Uint32()) / 2})
 		boom := geom.Vec3{X: -2 - 4*r.Float64(), Y: r.NormFloat64(), Z: r.NormFloat64()}
 		sight := tracer.Look(&rifle, tracer.Place(&camera, boom, eye, aim, scene), aim, scene, shooter)
-		if !tracer.Believes(&camera, sight, eye, scene, shooter) {
+		if !tracer.CameraValid(&camera, sight, eye, scene, shooter) {
 			t.Fatalf("from %v, %+v is not believed", eye, sight)
 		}
 		if sight.Camera.Dist(eye) < 1.9 {

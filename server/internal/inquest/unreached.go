@@ -54,7 +54,7 @@ func (p Path) Index(at sim.Time) int {
 // if it would have come nearer to that than it did to any other.
 //
 // path is scratch space, and is returned.
-func (s *Search) Unreached(v *verdict.Verdict, ended []EndedStint, projectile *weapons.Projectile, rate sim.Rate, path Path) Path {
+func (s *TargetFinder) Unreached(v *verdict.Verdict, ended []EndedStint, projectile *weapons.Projectile, rate sim.Rate, path Path) Path {
 	if s.Target.Relation == verdict.Met || s.Target.Extrapolated {
 		return path
 	}
@@ -84,7 +84,7 @@ func (s *Search) Unreached(v *verdict.Verdict, ended []EndedStint, projectile *w
 
 // concerns reports whether an enemy's stint ended between a shot's view and a bullet's
 // end, and not by that shot.
-func (s *Search) concerns(v *verdict.Verdict, b *verdict.Bullet, end *EndedStint) bool {
+func (s *TargetFinder) concerns(v *verdict.Verdict, b *verdict.Bullet, end *EndedStint) bool {
 	cutShort := b.Met == weapons.Launched
 	switch {
 	case end.Time < v.Used.From.Time():
@@ -102,7 +102,7 @@ func (s *Search) concerns(v *verdict.Verdict, b *verdict.Bullet, end *EndedStint
 
 // unreached is the state of one call of [Search.Unreached].
 type unreached struct {
-	search *Search
+	search *TargetFinder
 	best   float64 // the least gap so far, real or foreseen
 	stride float64 // the longest step of the path in hand
 

@@ -17,13 +17,13 @@ import (
 // than one behind the wall where it ended.
 const decoy = 1
 
-// Round drops the digits of a length that a recording does not keep.
-func Round(metres float64) float64 { return float64(float32(metres)) }
+// RoundLength drops the digits of a length that a recording does not keep.
+func RoundLength(metres float64) float64 { return float64(float32(metres)) }
 
-// End notes what a bullet met along a ray, after it had flown some metres to the ray's origin.
-func End(b *verdict.Bullet, ray geom.Ray, flown float64, impact weapons.Impact, scene *ballistics.Scene) {
+// EndBullet notes what a bullet met along a ray, after it had flown some metres to the ray's origin.
+func EndBullet(b *verdict.Bullet, ray geom.Ray, flown float64, impact weapons.Impact, scene *ballistics.Scene) {
 	b.Met, b.Body, b.Hitbox, b.Cover = impact.Result, impact.Target, impact.Hitbox, 0
-	b.Distance, b.End = Round(flown+impact.Distance), ray.At(Round(impact.Distance))
+	b.Distance, b.End = RoundLength(flown+impact.Distance), ray.At(RoundLength(impact.Distance))
 	if impact.Result != weapons.Wall {
 		return
 	}
@@ -34,8 +34,8 @@ func End(b *verdict.Bullet, ray geom.Ray, flown float64, impact weapons.Impact, 
 	}
 }
 
-// Search looks for a shot's target. The first body that a bullet meets ends it.
-type Search struct {
+// TargetFinder looks for a shot's target. The first body that a bullet meets ends it.
+type TargetFinder struct {
 	Tracer  *ballistics.Tracer
 	Shooter verdict.Player
 
@@ -48,7 +48,7 @@ type Search struct {
 }
 
 // Scan searches a hitscan shot whose bullets have ended in a scene.
-func (s *Search) Scan(v *verdict.Verdict, reach float64, scene *ballistics.Scene, at sim.Time) {
+func (s *TargetFinder) Scan(v *verdict.Verdict, reach float64, scene *ballistics.Scene, at sim.Time) {
 	for i := range v.Bullets {
 		s.Meet(i, &v.Bullets[i], scene, at)
 	}
@@ -66,7 +66,7 @@ func (s *Search) Scan(v *verdict.Verdict, reach float64, scene *ballistics.Scene
 }
 
 // Meet takes in a bullet that has ended.
-func (s *Search) Meet(index int, b *verdict.Bullet, scene *ballistics.Scene, at sim.Time) {
+func (s *TargetFinder) Meet(index int, b *verdict.Bullet, scene *ballistics.Scene, at sim.Time) {
 	if b.Met == weapons.Hit && s.Target.Relation != verdict.Met {
 		s.choose(verdict.Met, index, scene.Body(b.Body), b.Hitbox, 0, at)
 		s.Step = s.reached
@@ -75,7 +75,7 @@ func (s *Search) Meet(index int, b *verdict.Bullet, scene *ballistics.Scene, at 
 
 // Within returns how near a bullet must come to a body for that to become the target by
 // being passed. It never grows.
-func (s *Search) Within() float64 {
+func (s *TargetFinder) Within() float64 {
 	switch s.Target.Relation {
 	case verdict.NoTarget:
 		return math.Inf(1)
@@ -87,7 +87,7 @@ func (s *Search) Within() float64 {
 
 // PassStep takes in a step of a projectile, up to an impact. bodies are those that it approaches
 // to [Search.Within]. Meet follows if the impact is a hit.
-func (s *Search) PassStep(bullet int, from, to *ballistics.Bullet, impact weapons.Impact, scene *ballistics.Scene, bodies ballistics.Candidates) {
+func (s *TargetFinder) PassStep(bullet int, from, to *ballistics.Bullet, impact weapons.Impact, scene *ballistics.Scene, bodies ballistics.Candidates) {
 	share := 1.0
 	if length := from.Pos.Dist(to.Pos); length > 0 {
 		share = impact.Distance / length
@@ -105,7 +105,7 @@ func (s *Search) PassStep(bullet int, from, to *ballistics.Bullet, impact weapon
 }
 
 // Pass takes in a piece of a bullet's way past a body.
-func (s *Search) Pass(bullet int, way geom.Segment, body *history.Body, at sim.Time) {
+func (s *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at sim.Time) {
 	nearest := s.Target.Gap
 	switch relation := s.Target.Relation; {
 	case !s.enemy(body):
@@ -120,7 +120,7 @@ func (s *Search) Pass(bullet int, way geom.Segment, body *history.Body, at sim.T
 	if ahead := body.Pose.Pos.Sub(way.A).Dot(move); ahead < 0 && -ahead > s.Tracer.Reach(body)*move.Len() {
 		return
 	}
-	if p := s.Tracer.Pass(way, body, nearest); Round(p.Gap) < nearest && p.Point != way.A {
+	if p := s.Tracer.Pass(way, body, nearest); RoundLength(p.Gap) < nearest && p.Point != way.A {
 		s.choose(verdict.Passed, bullet, body, p.Hitbox, p.Gap, at)
 		s.Step, s.closing = way, p.Point.Dist(way.B) < 1e-6
 	}
@@ -128,7 +128,7 @@ func (s *Search) Pass(bullet int, way geom.Segment, body *history.Body, at sim.T
 
 // PassEnclosed takes in a bullet that has ended along a direction. A cover is no shield to a body
 // that it has shut on, so a bullet that ends in it has missed that body by what its line does.
-func (s *Search) PassEnclosed(bullet int, b *verdict.Bullet, dir geom.Vec3, scene *ballistics.Scene, at sim.Time) {
+func (s *TargetFinder) PassEnclosed(bullet int, b *verdict.Bullet, dir geom.Vec3, scene *ballistics.Scene, at sim.Time) {
 	if b.Cover == 0 {
 		return
 	}
@@ -142,7 +142,7 @@ func (s *Search) PassEnclosed(bullet int, b *verdict.Bullet, dir geom.Vec3, scen
 
 // LookBehind follows a bullet's line on from where the level or cover stopped it. Each
 // body is tried alone, so that the target's pose is enough to find the same again.
-func (s *Search) LookBehind(bullet int, ray geom.Ray, reach float64, scene *ballistics.Scene, at sim.Time) {
+func (s *TargetFinder) LookBehind(bullet int, ray geom.Ray, reach float64, scene *ballistics.Scene, at sim.Time) {
 	was := s.Target
 	if was.Relation == verdict.Met || was.Relation == verdict.Shielded {
 		return
@@ -162,13 +162,13 @@ func (s *Search) LookBehind(bullet int, ray geom.Ray, reach float64, scene *ball
 	}
 }
 
-func (s *Search) enemy(body *history.Body) bool {
+func (s *TargetFinder) enemy(body *history.Body) bool {
 	return body.ID != s.Shooter.Body && body.Alive() && !body.Team.Allied(s.Shooter.Team)
 }
 
-func (s *Search) choose(relation verdict.Relation, bullet int, body *history.Body, hitbox uint8, gap float64, at sim.Time) {
+func (s *TargetFinder) choose(relation verdict.Relation, bullet int, body *history.Body, hitbox uint8, gap float64, at sim.Time) {
 	s.Body, s.Target = *body, verdict.Target{
 		Relation: relation, Player: verdict.Player{Body: body.ID, Team: body.Team},
-		Kind: body.Kind, Hitbox: hitbox, Bullet: uint8(bullet), Gap: Round(gap), Time: at,
+		Kind: body.Kind, Hitbox: hitbox, Bullet: uint8(bullet), Gap: RoundLength(gap), Time: at,
 	}
 }

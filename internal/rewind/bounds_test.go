@@ -11,12 +11,12 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-var limits = Limits{MaxRewind: moment(26), MaxSpan: 8, MaxDelay: moment(10)}
+var limits = ViewLimits{MaxRewind: moment(26), MaxSpan: 8, MaxDelay: moment(10)}
 
 // watch drives a Viewer as a room does. A tick's snapshot is published after its
 // shots, so during the tick now the newest is that of now-1.
 type watch struct {
-	*Viewer
+	*ViewBounds
 	now    sim.Tick
 	link   Link
 	unsent []sim.Tick
@@ -25,7 +25,7 @@ type watch struct {
 // newWatch returns a client in tick 100 that has sent no input yet. Its link
 // explains any lag.
 func newWatch(unsent ...sim.Tick) *watch {
-	w := &watch{Viewer: NewViewer(history.NewBuffer(64, precision), limits), link: Link{RTT: moment(100)}, unsent: unsent}
+	w := &watch{ViewBounds: NewViewBounds(history.NewBuffer(64, precision), limits), link: Link{RTT: moment(100)}, unsent: unsent}
 	for w.now < 100 {
 		w.tick()
 	}

@@ -6,10 +6,10 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// Easer rebuilds what a client draws that does not interpolate, but eases each
+// SmoothedPoses rebuilds what a client draws that does not interpolate, but eases each
 // body toward the newest snapshot by 1 - exp(-speed × seconds). Its times are
 // those at which the snapshots were published, so it serves every such client.
-type Easer struct {
+type SmoothedPoses struct {
 	buffer    *history.Buffer
 	precision sim.Precision
 	perTime   float64
@@ -17,19 +17,19 @@ type Easer struct {
 	before    []history.Body            // scratch space
 }
 
-// NewEaser returns an easer over the frames of b. With a speed of 0, it draws
+// NewSmoothedPoses returns an easer over the frames of b. With a speed of 0, it draws
 // the newest snapshot as it is.
-func NewEaser(b *history.Buffer, precision sim.Precision, speed float64, rate sim.Rate) *Easer {
-	return &Easer{b, precision, speed / float64(sim.Time(rate)*sim.OneTick), ring.New[[]history.Body](b.Span()), nil}
+func NewSmoothedPoses(b *history.Buffer, precision sim.Precision, speed float64, rate sim.Rate) *SmoothedPoses {
+	return &SmoothedPoses{b, precision, speed / float64(sim.Time(rate)*sim.OneTick), ring.NewRing[[]history.Body](b.Span()), nil}
 }
 
 // Record takes in each frame of the buffer, once it is filled in.
-func (e *Easer) Record(frame *history.Frame) {
+func (e *SmoothedPoses) Record(frame *history.Frame) {
 	e.before = e.At(e.before[:0], frame.Tick.Time())
 	drawn := e.drawn.Put(frame.Tick)
 	*drawn = history.Blend((*drawn)[:0], e.precision, frame, frame, 0)
 	for i := range *drawn {
-		if was := Find(e.before, &(*drawn)[i]); was != nil && e.perTime > 0 {
+		if was := FindBody(e.before, &(*drawn)[i]); was != nil && e.perTime > 0 {
 			(*drawn)[i].Pose = was.Pose
 		}
 	}
@@ -37,7 +37,7 @@ func (e *Easer) Record(frame *history.Frame) {
 
 // At appends to dst the bodies as they are drawn at a moment, or none if that is
 // before history.
-func (e *Easer) At(dst []history.Body, t sim.Time) []history.Body {
+func (e *SmoothedPoses) At(dst []history.Body, t sim.Time) []history.Body {
 	for tick := t.Tick(); tick > t.Tick()-e.buffer.Span(); tick-- {
 		drawn, frame := e.drawn.Get(tick), e.buffer.Frame(tick)
 		if drawn == nil || frame == nil {

@@ -35,7 +35,7 @@ func TestTheNearestMissIsTheOneThatTestingEveryBodyFinds(t *testing.T) {
 			scene.Moved = append(scene.Moved, within(0.15))
 		}
 		projectile := &weapons.Projectile{Gravity: 10 * float64(chance.IntN(2)), Lifetime: time.Second}
-		search := Search{Tracer: tracer, Shooter: verdict.Player{Team: 1}}
+		search := TargetFinder{Tracer: tracer, Shooter: verdict.Player{Team: 1}}
 		want := verdict.Target{Gap: math.Inf(1)}
 		for from := ballistics.Launch(projectile, within(40).Up(1.5), within(60), 0, rate); !from.Spent(); {
 			for i := range scene.Bodies {
@@ -48,8 +48,8 @@ func TestTheNearestMissIsTheOneThatTestingEveryBodyFinds(t *testing.T) {
 			for i := range scene.Bodies {
 				body, start := &scene.Bodies[i], scene.Start(i, from, to)
 				p := tracer.Pass(geom.Segment{A: start, B: start.Lerp(to.Pos, 1)}, body, math.Inf(1))
-				if body.ID != 0 && body.Alive() && body.Team != 1 && Round(p.Gap) < want.Gap && p.Point != start {
-					want = verdict.Target{Relation: verdict.Passed, Player: verdict.Player{Body: body.ID}, Gap: Round(p.Gap), Time: to.Time}
+				if body.ID != 0 && body.Alive() && body.Team != 1 && RoundLength(p.Gap) < want.Gap && p.Point != start {
+					want = verdict.Target{Relation: verdict.Passed, Player: verdict.Player{Body: body.ID}, Gap: RoundLength(p.Gap), Time: to.Time}
 				}
 			}
 			from = to

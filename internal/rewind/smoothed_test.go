@@ -9,13 +9,13 @@ import (
 )
 
 // publish records a frame of one body, in an easer and its buffer.
-func publish(e *Easer, tick sim.Tick, sample history.Sample) {
+func publish(e *SmoothedPoses, tick sim.Tick, sample history.Sample) {
 	frame := e.buffer.Record(tick, sim.BodySet{1})
 	frame.Samples[0] = sample
 	e.Record(frame)
 }
 
-func drawnAt(t *testing.T, e *Easer, moment sim.Time) float64 {
+func drawnAt(t *testing.T, e *SmoothedPoses, moment sim.Time) float64 {
 	t.Helper()
 	bodies := e.At(nil, moment)
 	if len(bodies) != 1 {
@@ -28,7 +28,7 @@ func TestAnEaserDrawsWhatAnEasingClientDoes(t *testing.T) {
 	const speed, rate, last = 12, 64, 300
 	for _, every := range []sim.Tick{1, 3} {
 		for _, frame := range []sim.Time{32, 128, 256} {
-			e := NewEaser(history.NewBuffer(64, precision), precision, speed, rate)
+			e := NewSmoothedPoses(history.NewBuffer(64, precision), precision, speed, rate)
 			var x, target float64
 			var drawn []float64
 			for now := sim.Time(0); now < last*sim.OneTick; now += frame {
@@ -50,7 +50,7 @@ func TestAnEaserDrawsWhatAnEasingClientDoes(t *testing.T) {
 }
 
 func TestAnEaserSnapsToANewStint(t *testing.T) {
-	e, moved := NewEaser(history.NewBuffer(64, precision), precision, 12, 64), at(50)
+	e, moved := NewSmoothedPoses(history.NewBuffer(64, precision), precision, 12, 64), at(50)
 	moved.Teleports++
 	publish(e, 1, at(0))
 	publish(e, 2, moved)
@@ -60,7 +60,7 @@ func TestAnEaserSnapsToANewStint(t *testing.T) {
 }
 
 func TestAnEaserWithNoSpeedDrawsTheNewestSnapshotInHistory(t *testing.T) {
-	e := NewEaser(history.NewBuffer(64, precision), precision, 0, 64)
+	e := NewSmoothedPoses(history.NewBuffer(64, precision), precision, 0, 64)
 	for tick := sim.Tick(1); tick <= 100; tick++ {
 		publish(e, tick, at(float64(tick)))
 	}

@@ -10,15 +10,15 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// Viewer knows what one client can have seen, and holds its shots to that.
+// ViewBounds knows what one client can have seen, and holds its shots to that.
 //
 // A client's lag is the tick that runs an input, minus that input's view. An
 // honest client's lag hardly changes, so the viewer follows it down at once and
 // up slowly, and a shot that reaches back much further is clamped: a cheater cannot
 // pick, shot by shot, the past moment that suits it.
-type Viewer struct {
+type ViewBounds struct {
 	buffer *history.Buffer
-	limits Limits
+	limits ViewLimits
 
 	sent       ring.Ring[struct{}]
 	newestSent sim.Tick
@@ -36,8 +36,8 @@ type Viewer struct {
 // the input before it to its own.
 type window struct{ earliest, latest sim.Time }
 
-// Limits are a game's bounds on rewind.
-type Limits struct {
+// ViewLimits are a game's bounds on rewind.
+type ViewLimits struct {
 	MaxRewind sim.Time // from the tick that judges a shot back to its view
 	MaxSpan   sim.Tick // between the two snapshots of a view
 	MaxDelay  sim.Time // of the lag that the link and the input buffer do not explain
@@ -56,26 +56,26 @@ const (
 	lagSlack = 3*sim.OneTick - sim.OneTick - 2*10*lagDrift
 )
 
-// NewViewer returns the viewer of a client that has seen nothing yet. The
+// NewViewBounds returns the viewer of a client that has seen nothing yet. The
 // buffer must span the rewind and the span of limits together.
-func NewViewer(b *history.Buffer, limits Limits) *Viewer {
-	return &Viewer{buffer: b, limits: limits, sent: ring.New[struct{}](b.Span()), windows: ring.New[window](b.Span())}
+func NewViewBounds(b *history.Buffer, limits ViewLimits) *ViewBounds {
+	return &ViewBounds{buffer: b, limits: limits, sent: ring.NewRing[struct{}](b.Span()), windows: ring.NewRing[window](b.Span())}
 }
 
 // Sent notes that the whole snapshot of tick went to the client.
-func (v *Viewer) Sent(tick sim.Tick) {
+func (v *ViewBounds) Sent(tick sim.Tick) {
 	v.sent.Put(tick)
 	v.newestSent = tick
 }
 
 // Begin starts a tick. It comes before that tick's Observe and Bound.
-func (v *Viewer) Begin(tick sim.Tick, link Link) {
+func (v *ViewBounds) Begin(tick sim.Tick, link Link) {
 	*v.windows.Put(tick), v.link = window{v.floor, math.MaxInt64}, link
 }
 
 // Possible returns a view that has just arrived, or the newest snapshot sent if
 // the view is later than that.
-func (v *Viewer) Possible(view history.View) history.View {
+func (v *ViewBounds) Possible(view history.View) history.View {
 	if view.Time() > v.newestSent.Time() {
 		return history.View{From: v.newestSent, To: v.newestSent}
 	}
@@ -84,7 +84,7 @@ func (v *Viewer) Possible(view history.View) history.View {
 
 // Observe takes in the view of the input for tick, which arrived early ticks
 // before it was needed.
-func (v *Viewer) Observe(tick, early sim.Tick, view history.View) {
+func (v *ViewBounds) Observe(tick, early sim.Tick, view history.View) {
 	seen := v.Possible(view).Time()
 	if w := v.windows.Get(tick); w != nil {
 		w.latest = seen
@@ -101,13 +101,13 @@ func (v *Viewer) Observe(tick, early sim.Tick, view history.View) {
 
 // Trust lets the estimate follow the client's lag at any speed up to a tick,
 // though never beyond what the link explains.
-func (v *Viewer) Trust(until sim.Tick) { v.trusted = max(v.trusted, until) }
+func (v *ViewBounds) Trust(until sim.Tick) { v.trusted = max(v.trusted, until) }
 
 // Bound returns the view to judge a shot by: the one that it claims if the
 // client can have drawn that, and otherwise the nearest that it can have. The
 // shot belongs to the input for tick, was fired at a moment within it, and is
 // judged now.
-func (v *Viewer) Bound(view history.View, tick sim.Tick, fired sim.Time, now sim.Tick) (history.View, history.Clamp) {
+func (v *ViewBounds) Bound(view history.View, tick sim.Tick, fired sim.Time, now sim.Tick) (history.View, history.Clamp) {
 	oldest := now.Time() - v.limits.MaxRewind
 	if v.newestSent.Time() < oldest || v.newestSent == 0 {
 		return v.buffer.ViewAt(now.Time(), 0), history.ClampedRewind
@@ -156,7 +156,7 @@ func (v *Viewer) Bound(view history.View, tick sim.Tick, fired sim.Time, now sim
 
 // viewFrom returns the first view at or after a moment. [history.ViewAt] rounds its
 // fraction down, which would leave a clamped view just outside its bound.
-func (v *Viewer) viewFrom(moment sim.Time) history.View {
+func (v *ViewBounds) viewFrom(moment sim.Time) history.View {
 	view := history.ViewAt(moment, v.newestSent, v.limits.MaxSpan, v.wasSent)
 	if view.Time() < moment {
 		view = history.ViewAt(view.Time()+sim.Time(view.To-view.From), v.newestSent, v.limits.MaxSpan, v.wasSent)
@@ -165,10 +165,10 @@ func (v *Viewer) viewFrom(moment sim.Time) history.View {
 }
 
 // ceiling is the most lag that the link explains.
-func (v *Viewer) ceiling(early sim.Tick) sim.Time {
+func (v *ViewBounds) ceiling(early sim.Tick) sim.Time {
 	return v.link.RTT + v.link.Jitter + early.Time() + v.limits.MaxDelay
 }
 
-func (v *Viewer) wasSent(tick sim.Tick) bool {
+func (v *ViewBounds) wasSent(tick sim.Tick) bool {
 	return v.sent.Get(tick) != nil && v.buffer.Frame(tick) != nil
 }
