@@ -1,7 +1,6 @@
 package history
 
 import (
-	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 )
@@ -9,13 +8,13 @@ import (
 // Buffer is a room's ring of published frames. It belongs to one goroutine.
 type Buffer struct {
 	precision sim.Precision
-	frames    ring.Ring[Frame]
+	frames    Ring[Frame]
 	newest    sim.Tick
 }
 
 // NewBuffer returns a buffer that spans at least the given number of ticks.
 func NewBuffer(ticks sim.Tick, precision sim.Precision) *Buffer {
-	return &Buffer{precision: precision, frames: ring.NewRing[Frame](ticks)}
+	return &Buffer{precision: precision, frames: NewRing[Frame](ticks)}
 }
 
 // Record starts the frame of a tick, later than any before it. The caller fills

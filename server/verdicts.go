@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/explain"
 	"github.com/hindsight/hindsight/server/verdict"
 )
 
@@ -68,9 +67,9 @@ func (s *Server) getShots(r *http.Request, _ none) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	shots := make([]explain.Explanation, len(picked))
+	shots := make([]verdict.Explanation, len(picked))
 	for i := range picked {
-		shots[i] = explain.Explain(&picked[i], h.room.Game()) // which never changes
+		shots[i] = verdict.Explain(&picked[i], h.room.Game()) // which never changes
 	}
 	return map[string]any{"shots": shots}, nil
 }

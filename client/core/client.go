@@ -13,12 +13,12 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/guns"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
@@ -92,7 +92,7 @@ type Client struct {
 	stalls    stalls
 	state     map[string]string
 
-	trigger guns.Trigger
+	trigger weapons.Trigger
 	boom    geom.Vec3
 	tracer  *ballistics.Tracer
 	judging message.Judging

@@ -3,7 +3,7 @@ package core
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/internal/rewind"
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -30,7 +30,7 @@ func newClock(game *message.Game, rtt sim.Time) clock {
 			memory: 30 * time.Second, spare: sim.OneTick,
 			maxDepth: rate.Time(80 * time.Millisecond), warmUp: rate.Time(30 * time.Millisecond),
 		}),
-		guess:  rtt + batch + rate.Time(rewind.StartingBuffer) + sim.OneTick,
+		guess:  rtt + batch + rate.Time(history.StartingBuffer) + sim.OneTick,
 		batch:  batch,
 		frames: newFrameCover(rate),
 		maxLag: rate.Time(game.MaxRewind) - sim.OneTick,

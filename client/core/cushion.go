@@ -3,7 +3,7 @@ package core
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/internal/ring"
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -19,8 +19,8 @@ type cushion struct {
 	moved   sim.Time // the local time of the last move
 	started sim.Time
 
-	peaks  ring.Ring[sim.Time] // the worst need of each bucket of local time
-	bucket sim.Tick            // the last with a need in it
+	peaks  history.Ring[sim.Time] // the worst need of each bucket of local time
+	bucket sim.Tick               // the last with a need in it
 }
 
 type cushionSpec struct {
@@ -42,7 +42,7 @@ const (
 )
 
 func newCushion(rate sim.Rate, spec cushionSpec) cushion {
-	return cushion{cushionSpec: spec, rate: rate, peaks: ring.NewRing[sim.Time](sim.Tick(spec.memory / bucketTime))}
+	return cushion{cushionSpec: spec, rate: rate, peaks: history.NewRing[sim.Time](sim.Tick(spec.memory / bucketTime))}
 }
 
 func (c *cushion) offset() sim.Time { return c.fine / stretch }

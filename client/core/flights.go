@@ -3,7 +3,7 @@ package core
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/internal/rewind"
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
@@ -192,7 +192,7 @@ func (c *Client) targetsAt(t sim.Time) *ballistics.Scene {
 	s.time, s.built = t, true
 	s.Bodies = append(c.timeline.bodiesAt(s.Bodies[:0], t), c.frame.Self)
 	c.earlier = c.timeline.bodiesAt(c.earlier[:0], t-sim.OneTick)
-	s.Moved = rewind.Moves(s.Moved[:0], s.Bodies, c.earlier)
+	s.Moved = history.Moves(s.Moved[:0], s.Bodies, c.earlier)
 	s.Covers = c.game.Physics.CoversAt(s.Covers[:0], c.game.TickRate, t, 0, 0)
 	c.tracer.Index(&s.Scene)
 	return &s.Scene

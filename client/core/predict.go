@@ -2,8 +2,6 @@ package core
 
 import (
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/guns"
-	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
@@ -23,9 +21,9 @@ type prediction struct {
 	confirmed sim.Tick
 	made      sim.Tick
 	since     sim.Tick // the inputs after this are the player's own, in this life and round
-	steps     ring.Ring[step]
+	steps     history.Ring[step]
 
-	arms  guns.Arms
+	arms  weapons.Arms
 	shots shots // fired since the last input was made
 
 	drawn  bool         // the last frame shows this life, and no tick has been skipped since
@@ -53,10 +51,10 @@ type unpredicted struct{}
 func (unpredicted) Step(b sim.Body, _ sim.Input, _ *sim.Env) sim.Body { return b }
 
 func newPrediction(game *message.Game, env *sim.Env, movers []sim.Mover) prediction {
-	return prediction{game: game, env: env, movers: movers, crowd: crowd{game: game}, steps: ring.NewRing[step](2 * wire.MaxInputLead)}
+	return prediction{game: game, env: env, movers: movers, crowd: crowd{game: game}, steps: history.NewRing[step](2 * wire.MaxInputLead)}
 }
 
-func (p *prediction) gun() *guns.Gun { return p.arms.Gun(p.arms.Slot()) }
+func (p *prediction) gun() *weapons.Gun { return p.arms.Gun(p.arms.Slot()) }
 
 // seq returns the sequence number of the input for a tick.
 func (p *prediction) seq(tick sim.Tick) message.Seq {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/counter"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -55,7 +54,7 @@ func (v *voices) receive(now time.Duration, voice message.Voice, out *[]message.
 	if s.latest == 0 {
 		s.latest = 1<<16 + int64(voice.Seq) // a lap in, so that no frame unwraps to 0
 	}
-	seq := counter.Unwrap(voice.Seq, s.latest)
+	seq := sim.Unwrap(voice.Seq, s.latest)
 	place, repeat := slices.BinarySearchFunc(s.held, seq, func(h heldVoice, seq int64) int { return int(h.seq - seq) })
 	if repeat || seq <= s.heard {
 		return

@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/guns"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -24,7 +23,7 @@ func TestTheRateOfFireIsTheSameFrom15FramesASecondUp(t *testing.T) {
 	for _, interval := range []time.Duration{10 * ms, 20 * ms, 66 * ms, 400 * ms} {
 		for _, fps := range []time.Duration{15, 30, 60, 240} {
 			spec, frame := &weapons.Spec{Interval: interval, Magazine: 10_000, Reload: time.Hour}, time.Second/fps
-			own, servers, shots := gun{Spec: spec}, guns.NewGun(spec, rate), 0
+			own, servers, shots := gun{Spec: spec}, weapons.NewGun(spec, rate), 0
 			for now := time.Second; now < time.Second+held; now += frame {
 				for range own.volley(now, frame) {
 					shots++

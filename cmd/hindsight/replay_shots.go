@@ -9,7 +9,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/hindsight/hindsight/internal/explain"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/verdict"
 )
@@ -25,14 +24,14 @@ type replayShotsCmd struct {
 
 // listed is a verdict as the replay commands give it to programs.
 type listed struct {
-	explain.Explanation
+	verdict.Explanation
 	Seconds float64   `json:"seconds"` // into the recording
 	Time    time.Time `json:"time"`
 }
 
 func list(f *replay.File, v *verdict.Verdict) listed {
 	elapsed := time.Duration(momentOf(f, v))
-	return listed{explain.Explain(v, &f.Game), elapsed.Seconds(), f.Started.Add(elapsed)}
+	return listed{verdict.Explain(v, &f.Game), elapsed.Seconds(), f.Started.Add(elapsed)}
 }
 
 // momentOf counts a projectile that was in the air when the file began as fired then.

@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -44,7 +43,7 @@ func (m *match) exhibitOf(v *verdict.Verdict) (*exhibit, error) {
 	var failure error
 	among := func(bodies []history.Body, err error) *history.Body {
 		failure = errors.Join(failure, err)
-		return rewind.FindBody(bodies, tested)
+		return history.FindBody(bodies, tested)
 	}
 	compare := func(other *history.Body) ([]hitbox, float64) {
 		if other == nil {

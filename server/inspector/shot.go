@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/explain"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -14,7 +13,7 @@ import (
 
 // shot is one verdict, and all that is drawn of it.
 type shot struct {
-	Verdict explain.Explanation `json:"verdict"`
+	Verdict verdict.Explanation `json:"verdict"`
 	Seconds float64             `json:"seconds"`
 	Related []int64             `json:"related"` // a claim's shot, and that shot's claims
 
@@ -55,7 +54,7 @@ func (m *match) open(e *entry) (*shot, error) {
 	}
 
 	s := &shot{
-		Verdict: explain.Explain(v, &m.Game), Seconds: m.seconds(v.Tick.Time()), Related: m.related(v),
+		Verdict: verdict.Explain(v, &m.Game), Seconds: m.seconds(v.Tick.Time()), Related: m.related(v),
 		Scene: m.stage(t, bodies, covers), Onward: []path{}, Blasts: []blast{},
 		Camera: point(camera), Aim: aimOf(v.Aim), Victim: victimOf(v), Vantage: m.vantageOf(v, camera, bodies),
 	}

@@ -17,7 +17,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hindsight/hindsight/internal/explain"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/level"
@@ -128,7 +127,7 @@ func TestTheFirstFormatOpensWhole(t *testing.T) {
 			events[strings.TrimPrefix(fmt.Sprintf("%T", e.Event), "*message.")]++
 		}
 		for _, v := range c.Verdicts {
-			verdicts = append(verdicts, explain.Explain(&v, &f.Game))
+			verdicts = append(verdicts, verdict.Explain(&v, &f.Game))
 		}
 	}
 	verified, err := f.Verify()
@@ -345,7 +344,7 @@ func FuzzChunk(f *testing.F) {
 		var ledger verdict.Ledger
 		for i := range c.Verdicts {
 			v := &c.Verdicts[i]
-			if _, err := json.Marshal(explain.Explain(v, &file.Game)); err != nil {
+			if _, err := json.Marshal(verdict.Explain(v, &file.Game)); err != nil {
 				t.Error(err)
 			}
 			ledger.Add(v)

@@ -3,7 +3,6 @@ package replay
 import (
 	"fmt"
 
-	"github.com/hindsight/hindsight/server/internal/inquest"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -113,11 +112,11 @@ func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict) (problem
 	scene, reach := &ballistics.Scene{Bodies: v.Bodies, Covers: h.Covers(v)}, h.Game.Weapons[v.Weapon].Range
 	for i, recorded := range v.Bullets {
 		ray, traced := geom.Ray{Origin: v.Origin, Dir: recorded.Aim.Dir()}, verdict.Bullet{Aim: recorded.Aim}
-		if inquest.EndBullet(&traced, ray, 0, tracer.Trace(ray, reach, scene, v.Shooter.Body), scene); traced != recorded {
+		if verdict.EndBullet(&traced, ray, 0, tracer.Trace(ray, reach, scene, v.Shooter.Body), scene); traced != recorded {
 			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, ending(recorded), ending(traced))
 		}
 	}
-	search := inquest.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
+	search := verdict.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
 	search.Scan(v, reach, scene, v.Target.Time)
 	if search.Target.ID, search.Target.Name = v.Target.ID, v.Target.Name; search.Target != v.Target {
 		return fmt.Sprintf("it was recorded as coming %s, and now comes %s", passing(v.Target), passing(search.Target))

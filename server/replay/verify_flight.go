@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/internal/inquest"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -18,7 +17,7 @@ type flightCheck struct {
 	header *Header
 	tracer *ballistics.Tracer
 	stints [sim.MaxBodies][]seenStint // oldest first
-	path   inquest.Path
+	path   verdict.Path
 }
 
 // seenStint is the first and the last frame in which a body lived in one stint.
@@ -49,7 +48,7 @@ func (c *flightCheck) refly(v *verdict.Verdict) (problem string) {
 	game := &c.header.Game
 	for i := range v.Bullets {
 		b := &v.Bullets[i]
-		c.path = inquest.Fly(c.path[:0], v, b, &game.Weapons[v.Weapon].Projectile, game.TickRate, b.Landed)
+		c.path = verdict.Fly(c.path[:0], v, b, &game.Weapons[v.Weapon].Projectile, game.TickRate, b.Landed)
 		lastStep := geom.Segment{A: c.path[max(len(c.path)-2, 0)].Pos, B: c.path[len(c.path)-1].Pos}
 		if off := lastStep.Nearest(b.End).Dist(b.End); !(off <= 1e-3+float64(1e-6*b.End.Len())) { // an end is stored in 32 bits
 			return fmt.Sprintf("bullet %d was recorded as ending %v m from where it now flies", i, float32(off))

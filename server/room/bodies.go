@@ -3,11 +3,11 @@ package room
 import (
 	"fmt"
 
-	"github.com/hindsight/hindsight/internal/guns"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // The methods of this file do nothing for an id that they do not apply to. Those
@@ -56,7 +56,7 @@ func (r *Room) spawn(id sim.BodyID, as Placement) {
 	r.endStint(id, verdict.Respawned)
 	r.world.Spawn(id, as.Kind, as.Spawn, as.Vel)
 	u.lostTicks = 0
-	u.born, u.input, u.moved, u.button = r.now, sim.Input{Aim: r.world.Body(id).Aim}, geom.Vec3{}, guns.Trigger{}
+	u.born, u.input, u.moved, u.button = r.now, sim.Input{Aim: r.world.Body(id).Aim}, geom.Vec3{}, weapons.Trigger{}
 	u.arms.Equip(game.Weapons, game.Loadouts, as.Loadout, r.Rate())
 	if p := u.player; p != nil {
 		p.requests.counting = false

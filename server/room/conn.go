@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/rewind"
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -33,7 +33,7 @@ type Conn struct {
 	rtt      time.Duration
 	parted   bool // the goodbye is sent, and nothing may follow it
 	closed   bool
-	link     rewind.Link
+	link     history.Link
 	waited   time.Duration
 	refusals Refusals
 	messages allowance
@@ -81,7 +81,7 @@ func (r *Room) Connect(peer Peer) *Conn {
 func (c *Conn) Measure(rtt, jitter time.Duration) {
 	rate := c.room.Rate()
 	c.rtt, c.bestRTT = rtt, min(c.bestRTT, rtt)
-	c.link = rewind.Link{RTT: rate.Time(rtt), Jitter: rate.Time(min(jitter, maxJitter))}
+	c.link = history.Link{RTT: rate.Time(rtt), Jitter: rate.Time(min(jitter, maxJitter))}
 }
 
 // Relink tells the room that the server itself has changed this client's link. The

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/internal/inquest"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -92,7 +91,7 @@ func (r *Room) omitHidden(v *verdict.Verdict, p *player) {
 		return
 	}
 	shown := slices.DeleteFunc(slices.Clone(v.Bodies), func(b history.Body) bool { return p.hidden.Has(b.ID) })
-	search := inquest.TargetFinder{Tracer: r.tracer, Shooter: v.Shooter}
+	search := verdict.TargetFinder{Tracer: r.tracer, Shooter: v.Shooter}
 	search.Scan(v, r.cfg.Game.Weapons[v.Weapon].Range, &ballistics.Scene{Bodies: shown, Covers: r.scene.Covers}, v.Used.Time())
 	v.Target = search.Target
 	if v.Target.Relation != verdict.NoTarget {

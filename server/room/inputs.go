@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -58,7 +57,7 @@ const inputMemory sim.Tick = 128
 // runs its own input or repeats the last, so nothing can be saved up and no
 // pattern of packets moves a body faster.
 type inputQueue struct {
-	arrivals ring.Ring[arrival]
+	arrivals history.Ring[arrival]
 	newest   sim.Tick // of any input in this life; 0 for none
 	unbroken sim.Tick // every input from this one to the newest has arrived
 	timeout  sim.Tick
@@ -80,7 +79,7 @@ type arrival struct {
 const noMargin sim.Tick = math.MaxInt64
 
 func newInputQueue(timeout sim.Tick) inputQueue {
-	return inputQueue{arrivals: ring.NewRing[arrival](inputMemory + wire.MaxInputLead), timeout: timeout, margin: noMargin}
+	return inputQueue{arrivals: history.NewRing[arrival](inputMemory + wire.MaxInputLead), timeout: timeout, margin: noMargin}
 }
 
 // reset forgets the inputs of a life that is over.

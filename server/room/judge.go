@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/internal/inquest"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -168,7 +167,7 @@ func (r *Room) scan(rec *record, ack *message.FireAck, fired *message.Fired, aim
 			ack.Aim, ack.Impact = aim, impact
 		}
 		fired.Bullets, rec.Bullets = append(fired.Bullets, ray.Dir.Scale(impact.Distance)), append(rec.Bullets, verdict.Bullet{Aim: aim})
-		inquest.EndBullet(&rec.Bullets[i], ray, 0, impact, &r.scene)
+		verdict.EndBullet(&rec.Bullets[i], ray, 0, impact, &r.scene)
 		if f.shadowed() {
 			r.passRay(f, ray, spec.Range, &r.scene)
 		}

@@ -6,8 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/rewind"
-	"github.com/hindsight/hindsight/internal/ring"
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/legacy"
@@ -60,7 +59,7 @@ const (
 func (r *Room) speakLegacy(game *legacy.Game) {
 	l := &legacyRoom{Game: game}
 	r.legacy, r.interpolated.frame = l, r.Rate().Time(game.Frame)
-	l.eased = replay{easer: rewind.NewSmoothedPoses(r.history, r.cfg.Game.Precision, game.Easing, r.Rate()), frame: r.interpolated.frame, scenes: ring.NewRing[keptScene](r.history.Span())}
+	l.eased = replay{easer: history.NewSmoothedPoses(r.history, r.cfg.Game.Precision, game.Easing, r.Rate()), frame: r.interpolated.frame, scenes: history.NewRing[keptScene](r.history.Span())}
 	r.loadMap()
 }
 

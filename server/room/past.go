@@ -2,8 +2,6 @@ package room
 
 import (
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/rewind"
-	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
@@ -11,9 +9,9 @@ import (
 // replay is the past as one sort of client drew it. Many bullets fly through the
 // same moments, so it keeps each scene that it builds.
 type replay struct {
-	easer  *rewind.SmoothedPoses // nil for a client that interpolates
-	frame  sim.Time              // how much further on a client can meet a body than it was
-	scenes ring.Ring[keptScene]
+	easer  *history.SmoothedPoses // nil for a client that interpolates
+	frame  sim.Time               // how much further on a client can meet a body than it was
+	scenes history.Ring[keptScene]
 	// between is the last scene of a moment between two ticks, at which a projectile's lifetime ended.
 	between keptScene
 	log     sceneLog
@@ -72,10 +70,10 @@ func (r *Room) past(p *replay, t sim.Time) *ballistics.Scene {
 	s.time, s.Bodies = t, r.drawn(s.Bodies[:0], p, t-early)
 	s.Covers = r.cfg.Game.Physics.CoversAt(s.Covers[:0], r.Rate(), t, 0, 0)
 	p.other = r.drawn(p.other[:0], p, t-early-sim.OneTick)
-	s.Moved, s.SweptBy = rewind.Moves(s.Moved[:0], s.Bodies, p.other), s.SweptBy[:0]
+	s.Moved, s.SweptBy = history.Moves(s.Moved[:0], s.Bodies, p.other), s.SweptBy[:0]
 	if length > 0 {
 		p.other = r.drawn(p.other[:0], p, t-early+length)
-		s.SweptBy = rewind.Moves(s.SweptBy, s.Bodies, p.other)
+		s.SweptBy = history.Moves(s.SweptBy, s.Bodies, p.other)
 		for i := range s.SweptBy {
 			s.SweptBy[i] = s.SweptBy[i].Scale(-1)
 		}

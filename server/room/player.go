@@ -7,9 +7,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/hindsight/hindsight/internal/counter"
-	"github.com/hindsight/hindsight/internal/rewind"
-	"github.com/hindsight/hindsight/internal/ring"
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
@@ -49,12 +47,12 @@ type session struct {
 
 	inputs          inputQueue
 	requests        requests
-	viewer          *rewind.ViewBounds
+	viewer          *history.ViewBounds
 	docket          docket
 	customs, speech allowance
 	backlog         backlog
 
-	sent ring.Ring[wire.Snapshot] // their samples are the history's
+	sent history.Ring[wire.Snapshot] // their samples are the history's
 	// The newest snapshot that it has acknowledged, and the one that was until then.
 	acked, ackedBefore sim.Tick
 }
@@ -124,12 +122,12 @@ func (r *Room) newSession(c *Conn) session {
 	rate := game.TickRate
 	return session{
 		conn: c, inputs: newInputQueue(rate.Ticks(game.InputTimeout)),
-		viewer: rewind.NewViewBounds(r.history, rewind.ViewLimits{
+		viewer: history.NewViewBounds(r.history, history.ViewLimits{
 			MaxRewind: rate.Time(game.MaxRewind),
 			MaxSpan:   game.MaxSpan(),
 			MaxDelay:  game.MaxViewDelay() + (game.PublishEvery + 1).Time() + rate.Time(game.Send.MinInterval+frameLag),
 		}),
-		sent: ring.NewRing[wire.Snapshot](wire.MaxBaselineAge + 1),
+		sent: history.NewRing[wire.Snapshot](wire.MaxBaselineAge + 1),
 	}
 }
 
@@ -177,7 +175,7 @@ func (p *player) entry() *message.Joined {
 
 // tickOf returns the tick that a sequence number of the current life belongs to.
 func (p *player) tickOf(seq message.Seq, now sim.Tick) sim.Tick {
-	return p.seqZeroTick() + counter.Unwrap(seq, now-p.seqZeroTick())
+	return p.seqZeroTick() + sim.Unwrap(seq, now-p.seqZeroTick())
 }
 
 // seqZeroTick returns the tick that sequence number 0 of the current life belongs to.

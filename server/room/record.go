@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/internal/inquest"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -22,7 +21,7 @@ const shieldDepth = 3
 // record is a verdict that is being written. Each is begun once and given once.
 type record struct {
 	verdict.Verdict
-	search inquest.TargetFinder
+	search verdict.TargetFinder
 	flying int            // of its bullets
 	poses  []history.Body // empty, and the memory of Bodies unless those are a whole scene
 	asker  *player        // its shooter, if that has asked for evidence
@@ -69,7 +68,7 @@ func (r *Room) begin(u *unit, shot int64, judge message.Judge) *record {
 		Tick: r.now, Shooter: r.who(u.id, r.now.Time()), Shot: shot, Weapon: verdict.UnknownWeapon, Judge: judge,
 		Bullets: rec.Bullets[:0], Wounds: rec.Wounds[:0], Bodies: rec.poses,
 	}}
-	rec.search = inquest.TargetFinder{Tracer: r.tracer, Shooter: rec.Shooter}
+	rec.search = verdict.TargetFinder{Tracer: r.tracer, Shooter: rec.Shooter}
 	if u.player != nil {
 		rec.RTT = u.player.conn.rtt.Round(100 * time.Microsecond)
 		rec.Stalled = r.recovering(u.player)
@@ -169,7 +168,7 @@ func (r *Room) ended(f *flight, ray geom.Ray, impact weapons.Impact, scene *ball
 		return
 	}
 	b := &rec.Bullets[f.index]
-	inquest.EndBullet(b, ray, f.now.Flown, impact, scene)
+	verdict.EndBullet(b, ray, f.now.Flown, impact, scene)
 	b.End = b.End.Float32()
 	b.Landed = at
 	switch {
@@ -242,7 +241,7 @@ func (r *Room) beginClaim(p *player, c *claim, f *filing, outcome message.Outcom
 	if r.world.Present().Has(c.target) {
 		rec.keep(&history.Body{ID: c.named, Looks: looks, Pose: body.Pose()})
 		if placed {
-			rec.Target.Gap = inquest.RoundLength(min(c.pos.Dist(body.Pos), math.MaxFloat32))
+			rec.Target.Gap = verdict.RoundLength(min(c.pos.Dist(body.Pos), math.MaxFloat32))
 		}
 	}
 	return rec

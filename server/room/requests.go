@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/guns"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -23,7 +22,7 @@ const (
 
 // requests are a player's fire requests, between arriving and being judged.
 type requests struct {
-	seen    guns.ShotFilter
+	seen    weapons.ShotFilter
 	waiting []shot
 	rate    allowance
 
@@ -34,7 +33,7 @@ type requests struct {
 	// An input's shot count announces its shots, which may then arrive late. A
 	// cheater could announce one in every input and later fire only those that
 	// turn out well, so breaking that promise forfeits the right to be late.
-	fired         guns.ShotFilter
+	fired         weapons.ShotFilter
 	announced     weapons.ShotID // the count of the last input that no shot can join any more
 	counting      bool           // announced is set
 	punctualUntil sim.Tick

@@ -13,8 +13,7 @@ import (
 	"sync"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/ring"
-	"github.com/hindsight/hindsight/server/internal/inquest"
+	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
@@ -81,7 +80,7 @@ type Room struct {
 	scene, live, sight ballistics.Scene // of a shot; of the present; of InSight
 	extrapolated       ballistics.Scene // of a step that meets a body after its stint
 	interpolated       replay
-	path               inquest.Path
+	path               verdict.Path
 	aims               [weapons.MaxPellets]geom.Aim
 	wounds             []wound
 	bullets            [weapons.MaxPellets]geom.Vec3
@@ -137,7 +136,7 @@ func New(cfg Config) (*Room, error) {
 	for i := range cfg.Game.Kinds {
 		r.reach = append(r.reach, cfg.Game.Kinds[i].Shape.Reach())
 	}
-	if r.interpolated.scenes = ring.NewRing[keptScene](r.history.Span()); cfg.Legacy != nil {
+	if r.interpolated.scenes = history.NewRing[keptScene](r.history.Span()); cfg.Legacy != nil {
 		r.speakLegacy(cfg.Legacy)
 	}
 	return r, nil

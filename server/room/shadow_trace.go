@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons/ballistics"
@@ -49,7 +48,7 @@ type bodyGap struct {
 }
 
 // sceneLog has the bodies of each tick for as long as a claim can be about it.
-type sceneLog struct{ scenes ring.Ring[loggedScene] }
+type sceneLog struct{ scenes history.Ring[loggedScene] }
 
 type loggedScene struct {
 	bodies []history.Body // by rising id
@@ -60,7 +59,7 @@ type loggedScene struct {
 // logScene keeps the scene of a tick, unless the log has it.
 func (r *Room) logScene(log *sceneLog, tick sim.Tick, scene *ballistics.Scene) {
 	if log.scenes.Span() == 0 {
-		log.scenes = ring.NewRing[loggedScene](r.stints.span + r.claimMemory)
+		log.scenes = history.NewRing[loggedScene](r.stints.span + r.claimMemory)
 	}
 	if log.scenes.Get(tick) != nil {
 		return

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/internal/inquest"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -22,7 +21,7 @@ const (
 // stintLog has the stints that ended while a projectile that is still in the air may have
 // been on its way. A game without projectiles keeps none.
 type stintLog struct {
-	ended []inquest.EndedStint // oldest first
+	ended []verdict.EndedStint // oldest first
 	span  sim.Tick             // for which each is kept
 }
 
@@ -37,7 +36,7 @@ func newStintLog(game *message.Game) stintLog {
 		return stintLog{}
 	}
 	return stintLog{
-		ended: make([]inquest.EndedStint, 0, 16),
+		ended: make([]verdict.EndedStint, 0, 16),
 		span:  game.TickRate.Ticks(longest+game.MaxRewind+time.Second) + game.MaxSpan(),
 	}
 }
@@ -53,7 +52,7 @@ func (r *Room) endStint(id sim.BodyID, cause verdict.Cause) {
 		stale++
 	}
 	u, body := r.units[id], r.world.Body(id)
-	log.ended = append(slices.Delete(log.ended, 0, stale), inquest.EndedStint{
+	log.ended = append(slices.Delete(log.ended, 0, stale), verdict.EndedStint{
 		StintEnd: verdict.StintEnd{Cause: cause, Time: r.now.Time()},
 		Player:   r.who(id, r.now.Time()),
 		Body:     history.Body{ID: id, Looks: r.looks(u, body), Pose: body.Pose()},
@@ -86,7 +85,7 @@ func (r *Room) course(u *unit) geom.Vec3 {
 }
 
 // find returns the end of a stint, or nil.
-func (l *stintLog) find(id sim.BodyID, stint sim.Stint) *inquest.EndedStint {
+func (l *stintLog) find(id sim.BodyID, stint sim.Stint) *verdict.EndedStint {
 	for i := range slices.Backward(l.ended) {
 		if end := &l.ended[i]; end.Body.ID == id && end.Body.Stint == stint && end.Cause != verdict.RoundEnded {
 			return end

@@ -1,7 +1,6 @@
 package room
 
 import (
-	"github.com/hindsight/hindsight/internal/guns"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -40,7 +39,7 @@ func (r *Room) pull(due []shot, u *unit) []shot {
 }
 
 // hold appends the shots that the held button fires in one tick.
-func (r *Room) hold(due []shot, u *unit, gun *guns.Gun, tick sim.Tick, in *wire.Input) []shot {
+func (r *Room) hold(due []shot, u *unit, gun *weapons.Gun, tick sim.Tick, in *wire.Input) []shot {
 	start := wire.FiredAt(tick, 0)
 	for {
 		at, wanted := u.button.Next(gun, start, tick.Time())

@@ -4,8 +4,6 @@ import (
 	"cmp"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/guns"
-	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -24,12 +22,12 @@ type unit struct {
 	born, died sim.Tick  // of the current life; sequence numbers count from born
 	lostTicks  sim.Tick  // in stalls since, which sequence numbers count too
 	moved      geom.Vec3 // in the running tick
-	stances    ring.Ring[stance]
+	stances    history.Ring[stance]
 	unaware    sim.Body // where its player has it, who has not yet seen it die
 	published  published
 
-	arms      guns.Arms
-	button    guns.Trigger
+	arms      weapons.Arms
+	button    weapons.Trigger
 	heldShots weapons.ShotID // the last shot that the server numbered
 }
 
@@ -56,7 +54,7 @@ func (r *Room) freshUnit(id sim.BodyID) *unit {
 		if r.legacy != nil { // whose poses also date the shots that were held up
 			span = max(span, r.Rate().Ticks(maxBunching+poseGap))
 		}
-		r.units[id] = &unit{stances: ring.NewRing[stance](span)}
+		r.units[id] = &unit{stances: history.NewRing[stance](span)}
 	}
 	u := r.units[id]
 	*u = unit{id: id, born: r.now, stances: u.stances, arms: u.arms, heldShots: u.heldShots}

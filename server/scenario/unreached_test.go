@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client/core"
-	"github.com/hindsight/hindsight/internal/explain"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -96,7 +95,7 @@ func TestATargetThatIsGoneBeforeAProjectileArrivesIsTold(t *testing.T) {
 				s.expect(math.Abs(v.Target.Gap-(20-flown)) < 0.5, "after %.1f m of 20 it is said to be %.1f m away", flown, v.Target.Gap)
 				s.expect(strings.Contains(sentence, c.words) && v.Finding() == verdict.Gone, "got %s: %q", v.Finding(), sentence)
 				s.expect((&verdict.Filter{Target: "actor 1"}).Match(v), "the target filter hides %q", sentence)
-				told := explain.Explain(v, s.Game()).Target
+				told := verdict.Explain(v, s.Game()).Target
 				s.expect(told.Relation == "unreached" && told.Ended == c.cause.String() && told.EndedTick == happened, "the JSON has %+v", told)
 				report := s.Report()
 				s.expect(s.figuresOf(a).Disputed == 0 && report.Weighed() == 0, "the report has %+v", report.Tally)

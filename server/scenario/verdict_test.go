@@ -8,7 +8,6 @@ import (
 
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/explain"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -71,7 +70,7 @@ func TestSpreadAndRecoilAreToldApart(t *testing.T) {
 		a, _ := s.duel()
 		a.shoot(aim(90, 0))()
 		v := &s.verdicts[0]
-		e, turned := explain.Explain(v, s.Game()), v.Bullets[0].Aim.Dir().Angle(aim(90, 2).Dir()).Degrees()
+		e, turned := verdict.Explain(v, s.Game()), v.Bullets[0].Aim.Dir().Angle(aim(90, 2).Dir()).Degrees()
 		s.expect(math.Abs(e.Recoil-2) < 0.01 && math.Abs(e.Bullets[0].Spread-turned) < 0.01 && turned > 0.05, "it is %v° from the gun's line: %+v", turned, e)
 		s.expect(strings.Contains(e.Sentence, "; recoil turned the gun 2.0°; spread moved the shot "), "got %q", e.Sentence)
 	}, gun(func(w *weapons.Spec) {

@@ -3,7 +3,7 @@ package message
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/internal/rewind"
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
@@ -49,6 +49,6 @@ func (g *Game) MaxViewDelay() sim.Time {
 // drawing delay, which are deepest just after joining. Jitter and loss deepen both.
 func (g *Game) MaxRTT() time.Duration {
 	const frame = time.Second / 60 // one to read a snapshot, and one to send a shot
-	buffer := rewind.StartingBuffer + g.Send.MinInterval + g.TickRate.Duration(2*sim.OneTick)
+	buffer := history.StartingBuffer + g.Send.MinInterval + g.TickRate.Duration(2*sim.OneTick)
 	return max(g.MaxRewind-buffer-g.TickRate.Duration(3*g.PublishEvery.Time())-2*frame, 0)
 }

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/counter"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
@@ -55,7 +54,7 @@ func (r *inputRow) set(in *Input, place int) {
 }
 
 func (r *inputRow) get(in *Input, place int, now sim.Tick) {
-	from := counter.Unwrap(uint16(r[7])+uint16(place), now)
+	from := sim.Unwrap(uint16(r[7])+uint16(place), now)
 	in.Aim.Yaw, in.Aim.Pitch, in.View.Fraction = geom.Angle(r[0]<<aimShift), geom.Angle(r[1]<<aimShift), sim.Fraction(r[2])
 	in.Forward, in.Right, in.Buttons, in.Shots = int8(r[3]), int8(r[4]), sim.Buttons(r[5]), weapons.ShotID(r[6])
 	in.View.From, in.View.To, in.Slot, in.Up = from, from+sim.Tick(uint8(r[8])), uint8(r[9]), int8(r[10])

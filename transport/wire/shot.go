@@ -2,7 +2,6 @@ package wire
 
 import (
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/counter"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
@@ -160,7 +159,7 @@ func (c *coder) view(v *history.View) {
 	u16(c, &from)
 	u8(c, &span)
 	if u8(c, &v.Fraction); c.reading {
-		v.From = counter.Unwrap(from, c.now)
+		v.From = sim.Unwrap(from, c.now)
 		v.To = v.From + sim.Tick(span)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/counter"
-	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -16,7 +14,7 @@ var ErrStale = errors.New("stale snapshot")
 // Snapshots is a client's recent snapshots, put together from sync datagrams in
 // whatever order they arrive. It belongs to one goroutine.
 type Snapshots struct {
-	ring   ring.Ring[assembly]
+	ring   history.Ring[assembly]
 	latest sim.Tick // of any part
 	part   assembly // the datagram being read, which joins the ring only if it is sound
 }
@@ -37,7 +35,7 @@ type Part struct {
 
 // NewSnapshots returns an empty set.
 func NewSnapshots() *Snapshots {
-	s := &Snapshots{ring: ring.NewRing[assembly](2 * MaxBaselineAge)}
+	s := &Snapshots{ring: history.NewRing[assembly](2 * MaxBaselineAge)}
 	s.part.Samples = make([]history.Sample, sim.MaxBodies)
 	return s
 }
@@ -89,7 +87,7 @@ func (s *Snapshots) read(datagram []byte) error {
 	if age := sim.Tick(r.read(6)); age == 0 {
 		part.Tick = sim.Tick(r.read(48))
 	} else {
-		part.Tick = counter.Unwrap(uint16(r.read(16)), s.latest)
+		part.Tick = sim.Unwrap(uint16(r.read(16)), s.latest)
 		gap := sim.Tick(r.golomb(gapOrder))
 		if age+gap > MaxBaselineAge {
 			return ErrMalformed

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/counter"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -68,7 +67,7 @@ func ParseUpd(u *Upd, datagram []byte, now sim.Tick, known func(sim.Life, sim.Ro
 	}
 	u.Life, u.Round, u.First = sim.Life(datagram[1]), sim.Round(datagram[2]), message.Seq(binary.BigEndian.Uint16(datagram[3:]))
 	if u.Ack = 0; datagram[7]&ackIsSet != 0 {
-		u.Ack = counter.Unwrap(binary.BigEndian.Uint16(datagram[5:]), now)
+		u.Ack = sim.Unwrap(binary.BigEndian.Uint16(datagram[5:]), now)
 	}
 	count, skip := int(datagram[7]&MaxUpdInputs), 0
 	if known != nil {

@@ -1,8 +1,7 @@
-package guns
+package weapons
 
 import (
-	"github.com/hindsight/hindsight/internal/counter"
-	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/sim"
 )
 
 // shotWindow is how many of the latest ids a ShotFilter remembers.
@@ -17,11 +16,11 @@ type ShotFilter struct {
 
 // First reports whether id is new, and remembers it. One that is too far behind
 // to tell is not new.
-func (f *ShotFilter) First(id weapons.ShotID) bool {
+func (f *ShotFilter) First(id ShotID) bool {
 	if f.newest == 0 {
 		f.newest = 1<<16 + int64(id) // a lap in, so that no id unwraps to an empty slot's 0
 	}
-	shot := counter.Unwrap(id, f.newest)
+	shot := sim.Unwrap(id, f.newest)
 	if shot <= f.newest-shotWindow || f.Has(id) {
 		return false
 	}
@@ -30,6 +29,6 @@ func (f *ShotFilter) First(id weapons.ShotID) bool {
 }
 
 // Has reports whether id is one of the latest to have passed.
-func (f *ShotFilter) Has(id weapons.ShotID) bool {
-	return f.newest != 0 && f.passed[id%shotWindow] == counter.Unwrap(id, f.newest)
+func (f *ShotFilter) Has(id ShotID) bool {
+	return f.newest != 0 && f.passed[id%shotWindow] == sim.Unwrap(id, f.newest)
 }

@@ -1,5 +1,4 @@
-// Package ring stores values by tick, in memory of a fixed size.
-package ring
+package history
 
 import (
 	"math/bits"

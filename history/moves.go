@@ -1,15 +1,14 @@
-package rewind
+package history
 
 import (
 	"slices"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
 // FindBody returns the same body in the same stint among some others, or nil.
-func FindBody(bodies []history.Body, body *history.Body) *history.Body {
-	if i := slices.IndexFunc(bodies, func(b history.Body) bool { return b.ID == body.ID && b.Stint == body.Stint }); i >= 0 {
+func FindBody(bodies []Body, body *Body) *Body {
+	if i := slices.IndexFunc(bodies, func(b Body) bool { return b.ID == body.ID && b.Stint == body.Stint }); i >= 0 {
 		return &bodies[i]
 	}
 	return nil
@@ -17,7 +16,7 @@ func FindBody(bodies []history.Body, body *history.Body) *history.Body {
 
 // Moves appends to dst how far each of some bodies is from its place among others
 // of another moment: nothing if it is not among them.
-func Moves(dst []geom.Vec3, bodies, others []history.Body) []geom.Vec3 {
+func Moves(dst []geom.Vec3, bodies, others []Body) []geom.Vec3 {
 	for i := range bodies {
 		var move geom.Vec3
 		// Both are most often the same bodies in the same order.

@@ -1,8 +1,6 @@
-package rewind
+package history
 
 import (
-	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -10,24 +8,24 @@ import (
 // body toward the newest snapshot by 1 - exp(-speed × seconds). Its times are
 // those at which the snapshots were published, so it serves every such client.
 type SmoothedPoses struct {
-	buffer    *history.Buffer
+	buffer    *Buffer
 	precision sim.Precision
 	perTime   float64
-	drawn     ring.Ring[[]history.Body] // at the moment that each frame arrives
-	before    []history.Body            // scratch space
+	drawn     Ring[[]Body] // at the moment that each frame arrives
+	before    []Body       // scratch space
 }
 
 // NewSmoothedPoses returns an easer over the frames of b. With a speed of 0, it draws
 // the newest snapshot as it is.
-func NewSmoothedPoses(b *history.Buffer, precision sim.Precision, speed float64, rate sim.Rate) *SmoothedPoses {
-	return &SmoothedPoses{b, precision, speed / float64(sim.Time(rate)*sim.OneTick), ring.NewRing[[]history.Body](b.Span()), nil}
+func NewSmoothedPoses(b *Buffer, precision sim.Precision, speed float64, rate sim.Rate) *SmoothedPoses {
+	return &SmoothedPoses{b, precision, speed / float64(sim.Time(rate)*sim.OneTick), NewRing[[]Body](b.Span()), nil}
 }
 
 // Record takes in each frame of the buffer, once it is filled in.
-func (e *SmoothedPoses) Record(frame *history.Frame) {
+func (e *SmoothedPoses) Record(frame *Frame) {
 	e.before = e.At(e.before[:0], frame.Tick.Time())
 	drawn := e.drawn.Put(frame.Tick)
-	*drawn = history.Blend((*drawn)[:0], e.precision, frame, frame, 0)
+	*drawn = Blend((*drawn)[:0], e.precision, frame, frame, 0)
 	for i := range *drawn {
 		if was := FindBody(e.before, &(*drawn)[i]); was != nil && e.perTime > 0 {
 			(*drawn)[i].Pose = was.Pose
@@ -37,7 +35,7 @@ func (e *SmoothedPoses) Record(frame *history.Frame) {
 
 // At appends to dst the bodies as they are drawn at a moment, or none if that is
 // before history.
-func (e *SmoothedPoses) At(dst []history.Body, t sim.Time) []history.Body {
+func (e *SmoothedPoses) At(dst []Body, t sim.Time) []Body {
 	for tick := t.Tick(); tick > t.Tick()-e.buffer.Span(); tick-- {
 		drawn, frame := e.drawn.Get(tick), e.buffer.Frame(tick)
 		if drawn == nil || frame == nil {

@@ -1,24 +1,23 @@
-package guns
+package weapons
 
 import (
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // fired stands for no refusal.
-const fired = weapons.Miss
+const fired = Miss
 
 // newPistol returns a gun of three rounds that fires every other tick and
 // reloads in ten.
 func newPistol() *Gun {
-	gun := NewGun(&weapons.Spec{Interval: 20 * time.Millisecond, Magazine: 3, Reload: 100 * time.Millisecond}, 100)
+	gun := NewGun(&Spec{Interval: 20 * time.Millisecond, Magazine: 3, Reload: 100 * time.Millisecond}, 100)
 	return &gun
 }
 
-func shoot(t *testing.T, g *Gun, tick sim.Tick, want weapons.Result, wantRounds int) {
+func shoot(t *testing.T, g *Gun, tick sim.Tick, want Result, wantRounds int) {
 	t.Helper()
 	if _, got := g.Fire(tick, (tick - 1).Time()); got != want || g.Rounds != wantRounds {
 		t.Errorf("tick %d: got %v with %d rounds left; want %v with %d", tick, got, g.Rounds, want, wantRounds)
@@ -34,13 +33,13 @@ func wait(g *Gun, from, through sim.Tick) {
 func TestOnlyAFiredShotSpendsARound(t *testing.T) {
 	g := newPistol()
 	shoot(t, g, 100, fired, 2)
-	shoot(t, g, 101, weapons.TooFast, 2)
+	shoot(t, g, 101, TooFast, 2)
 	if want := sim.Tick(101).Time(); g.Due() != want {
 		t.Errorf("the next shot is due at %d, want %d", g.Due(), want)
 	}
 	shoot(t, g, 102, fired, 1)
 	shoot(t, g, 104, fired, 0)
-	shoot(t, g, 106, weapons.Empty, 0)
+	shoot(t, g, 106, Empty, 0)
 }
 
 func TestAnEmptyGunReloadsByItself(t *testing.T) {
@@ -48,9 +47,9 @@ func TestAnEmptyGunReloadsByItself(t *testing.T) {
 	g.Rounds = 1
 	shoot(t, g, 100, fired, 0)
 	wait(g, 100, 100)
-	shoot(t, g, 101, weapons.Reloading, 0)
+	shoot(t, g, 101, Reloading, 0)
 	wait(g, 101, 109)
-	shoot(t, g, 110, weapons.Reloading, 0) // a tick's shots come before its Step
+	shoot(t, g, 110, Reloading, 0) // a tick's shots come before its Step
 	wait(g, 110, 110)
 	shoot(t, g, 111, fired, 2)
 }
@@ -73,20 +72,20 @@ func TestALateShotMeetsTheReloadAsOfItsOwnTick(t *testing.T) {
 	wait(g, 101, 105)
 	shoot(t, g, 100, fired, 1)
 	wait(g, 106, 112)
-	shoot(t, g, 110, weapons.Reloading, 3)
+	shoot(t, g, 110, Reloading, 3)
 }
 
 func TestAnInstantReloadTakesOneTick(t *testing.T) {
-	g := NewGun(&weapons.Spec{Interval: 10 * time.Millisecond, Magazine: 1}, 100)
+	g := NewGun(&Spec{Interval: 10 * time.Millisecond, Magazine: 1}, 100)
 	shoot(t, &g, 100, fired, 0)
 	wait(&g, 100, 100)
-	shoot(t, &g, 101, weapons.Reloading, 0)
+	shoot(t, &g, 101, Reloading, 0)
 	wait(&g, 101, 101)
 	shoot(t, &g, 102, fired, 0)
 }
 
 func TestAReserveRunsOut(t *testing.T) {
-	g := NewGun(&weapons.Spec{Interval: 10 * time.Millisecond, Magazine: 3, Reserve: 4}, 100)
+	g := NewGun(&Spec{Interval: 10 * time.Millisecond, Magazine: 3, Reserve: 4}, 100)
 	shots := 0
 	for tick := sim.Tick(100); tick < 200; tick++ {
 		if _, result := g.Fire(tick, tick.Time()); result == fired {
@@ -94,24 +93,24 @@ func TestAReserveRunsOut(t *testing.T) {
 		}
 		g.Step(tick, true)
 	}
-	if shots != 7 || g.Ammo != (weapons.Ammo{}) || g.Reloading(199) {
+	if shots != 7 || g.Ammo != (Ammo{}) || g.Reloading(199) {
 		t.Errorf("fired %d, and has %+v", shots, g.Ammo)
 	}
 }
 
 func TestAGunThatCannotReloadHasOneMagazine(t *testing.T) {
-	g := NewGun(&weapons.Spec{Interval: 10 * time.Millisecond, Magazine: 2, NoReload: true}, 100)
+	g := NewGun(&Spec{Interval: 10 * time.Millisecond, Magazine: 2, NoReload: true}, 100)
 	shoot(t, &g, 100, fired, 1)
 	g.Step(100, true)
 	shoot(t, &g, 101, fired, 0)
 	wait(&g, 101, 200)
-	shoot(t, &g, 201, weapons.Empty, 0)
+	shoot(t, &g, 201, Empty, 0)
 }
 
 func TestFireWithin(t *testing.T) {
 	type shot struct {
 		earliest, latest, at sim.Tick
-		want                 weapons.Result
+		want                 Result
 		rounds               int
 	}
 	volley := []shot{{100, 104, 100, fired, 2}, {100, 104, 102, fired, 1}, {100, 104, 104, fired, 0}}
@@ -121,14 +120,14 @@ func TestFireWithin(t *testing.T) {
 		shots    []shot
 	}{
 		"shots that arrive together are spaced out": {shots: volley},
-		"but not beyond the latest moment":          {shots: []shot{{100, 101, 100, fired, 2}, {100, 101, 0, weapons.TooFast, 2}, {100, 102, 102, fired, 1}}},
-		"an empty gun takes a whole reload":         {shots: append(volley, shot{106, 113, 0, weapons.Reloading, 0}, shot{106, 114, 114, fired, 2})},
+		"but not beyond the latest moment":          {shots: []shot{{100, 101, 100, fired, 2}, {100, 101, 0, TooFast, 2}, {100, 102, 102, fired, 1}}},
+		"an empty gun takes a whole reload":         {shots: append(volley, shot{106, 113, 0, Reloading, 0}, shot{106, 114, 114, fired, 2})},
 		"a short pause is no reload":                {shots: []shot{{100, 100, 100, fired, 2}, {109, 109, 109, fired, 1}}},
 		"a long one is":                             {shots: []shot{{100, 100, 100, fired, 2}, {110, 110, 110, fired, 2}}},
 		"so is one that may have been long enough":  {shots: []shot{{100, 100, 100, fired, 2}, {108, 111, 110, fired, 2}}},
 		"unless a delay could be all of it":         {shots: []shot{{100, 100, 100, fired, 2}, {102, 110, 102, fired, 1}}},
-		"a reserve runs out":                        {reserve: 1, shots: append(volley, shot{200, 200, 200, fired, 0}, shot{300, 300, 0, weapons.Empty, 0})},
-		"a gun that cannot reload":                  {noReload: true, shots: append(volley, shot{200, 200, 0, weapons.Empty, 0})},
+		"a reserve runs out":                        {reserve: 1, shots: append(volley, shot{200, 200, 200, fired, 0}, shot{300, 300, 0, Empty, 0})},
+		"a gun that cannot reload":                  {noReload: true, shots: append(volley, shot{200, 200, 0, Empty, 0})},
 	} {
 		spec := newPistol().Spec
 		spec.Reserve, spec.NoReload = c.reserve, c.noReload

@@ -1,18 +1,17 @@
-package guns
+package weapons
 
 import (
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // Gun is one weapon in a player's hands: its ammo and its rate of fire. In each
 // tick its shots come first, and then Step.
 type Gun struct {
-	Spec *weapons.Spec
-	weapons.Ammo
+	Spec *Spec
+	Ammo
 	ReloadEnd sim.Tick // the tick whose Step fills the magazine
 
 	reloadTicks sim.Tick
@@ -20,35 +19,35 @@ type Gun struct {
 }
 
 // NewGun returns a loaded gun.
-func NewGun(spec *weapons.Spec, rate sim.Rate) Gun {
+func NewGun(spec *Spec, rate sim.Rate) Gun {
 	// At 30 frames a second, a client that fires only as it draws a frame is up to
 	// this late with a shot of a run.
 	const frame = 34 * time.Millisecond
 
 	c := cadence{interval: max(rate.Time(spec.Interval), 1), reset: rate.Time(spec.RecoilReset)}
 	c.carry = min(rate.Time(frame), c.interval/2)
-	if spec.Mode == weapons.Burst {
+	if spec.Mode == Burst {
 		c.burst, c.pause = spec.Burst, max(rate.Time(spec.BurstPause), c.interval)
 	}
-	return Gun{Spec: spec, Ammo: weapons.Ammo{Rounds: spec.Magazine, Reserve: spec.Reserve}, reloadTicks: max(rate.Ticks(spec.Reload), 1), cadence: c}
+	return Gun{Spec: spec, Ammo: Ammo{Rounds: spec.Magazine, Reserve: spec.Reserve}, reloadTicks: max(rate.Ticks(spec.Reload), 1), cadence: c}
 }
 
 // Fire spends a round on a shot that belongs to the input for tick and happened
 // at the moment fired, and returns its recoil. If it cannot, it returns a result
 // that is a refusal. A shot that arrives late is judged as of its own moment.
-func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (recoil geom.Aim, result weapons.Result) {
+func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (recoil geom.Aim, result Result) {
 	if tick > g.ReloadEnd-g.reloadTicks && tick <= g.ReloadEnd {
-		return recoil, weapons.Reloading
+		return recoil, Reloading
 	}
 	if g.Rounds == 0 {
-		return recoil, weapons.Empty
+		return recoil, Empty
 	}
 	run, ok := g.cadence.admit(fired)
 	if !ok {
-		return recoil, weapons.TooFast
+		return recoil, TooFast
 	}
 	g.Rounds--
-	return g.recoil(run), weapons.Miss
+	return g.recoil(run), Miss
 }
 
 // Recoil returns the recoil that a shot fired now would have.
@@ -90,7 +89,7 @@ func (g *Gun) Step(tick sim.Tick, reload bool) {
 // reloads, and is used in place of Step. It gives the client the benefit of both
 // doubts: the shot takes the first moment from earliest to latest that the rate of
 // fire allows, and a pause that was long enough for a reload was one.
-func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result weapons.Result) {
+func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result Result) {
 	fired = max(earliest, g.Due())
 	// To miss a reload costs a client most of a magazine. But to date a shot later for
 	// one costs those behind it their leeway, so a pause that a delay could be is none.
@@ -102,15 +101,15 @@ func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result weap
 	}
 	switch {
 	case g.Rounds == 0 && g.loadable() > 0:
-		return 0, weapons.Reloading
+		return 0, Reloading
 	case g.Rounds == 0:
-		return 0, weapons.Empty
+		return 0, Empty
 	case fired > latest:
-		return 0, weapons.TooFast
+		return 0, TooFast
 	}
 	g.cadence.extend(fired)
 	g.Rounds--
-	return fired, weapons.Miss
+	return fired, Miss
 }
 
 // loadable returns how many rounds a reload would add.

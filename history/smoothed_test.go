@@ -1,15 +1,14 @@
-package rewind
+package history
 
 import (
 	"math"
 	"testing"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 )
 
 // publish records a frame of one body, in an easer and its buffer.
-func publish(e *SmoothedPoses, tick sim.Tick, sample history.Sample) {
+func publish(e *SmoothedPoses, tick sim.Tick, sample Sample) {
 	frame := e.buffer.Record(tick, sim.BodySet{1})
 	frame.Samples[0] = sample
 	e.Record(frame)
@@ -28,7 +27,7 @@ func TestAnEaserDrawsWhatAnEasingClientDoes(t *testing.T) {
 	const speed, rate, last = 12, 64, 300
 	for _, every := range []sim.Tick{1, 3} {
 		for _, frame := range []sim.Time{32, 128, 256} {
-			e := NewSmoothedPoses(history.NewBuffer(64, precision), precision, speed, rate)
+			e := NewSmoothedPoses(NewBuffer(64, precision), precision, speed, rate)
 			var x, target float64
 			var drawn []float64
 			for now := sim.Time(0); now < last*sim.OneTick; now += frame {
@@ -50,7 +49,7 @@ func TestAnEaserDrawsWhatAnEasingClientDoes(t *testing.T) {
 }
 
 func TestAnEaserSnapsToANewStint(t *testing.T) {
-	e, moved := NewSmoothedPoses(history.NewBuffer(64, precision), precision, 12, 64), at(50)
+	e, moved := NewSmoothedPoses(NewBuffer(64, precision), precision, 12, 64), at(50)
 	moved.Teleports++
 	publish(e, 1, at(0))
 	publish(e, 2, moved)
@@ -60,7 +59,7 @@ func TestAnEaserSnapsToANewStint(t *testing.T) {
 }
 
 func TestAnEaserWithNoSpeedDrawsTheNewestSnapshotInHistory(t *testing.T) {
-	e := NewSmoothedPoses(history.NewBuffer(64, precision), precision, 0, 64)
+	e := NewSmoothedPoses(NewBuffer(64, precision), precision, 0, 64)
 	for tick := sim.Tick(1); tick <= 100; tick++ {
 		publish(e, tick, at(float64(tick)))
 	}

@@ -1,12 +1,9 @@
-// Package rewind decides which moment of a room's history a client can have seen.
-package rewind
+package history
 
 import (
 	"cmp"
 	"math"
 
-	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/internal/ring"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -17,14 +14,14 @@ import (
 // up slowly, and a shot that reaches back much further is clamped: a cheater cannot
 // pick, shot by shot, the past moment that suits it.
 type ViewBounds struct {
-	buffer *history.Buffer
+	buffer *Buffer
 	limits ViewLimits
 
-	sent       ring.Ring[struct{}]
+	sent       Ring[struct{}]
 	newestSent sim.Tick
 
-	floor   sim.Time          // the latest moment that the client has admitted seeing
-	windows ring.Ring[window] // for the shots of each input
+	floor   sim.Time     // the latest moment that the client has admitted seeing
+	windows Ring[window] // for the shots of each input
 
 	link     Link
 	lag      sim.Time
@@ -58,8 +55,8 @@ const (
 
 // NewViewBounds returns the viewer of a client that has seen nothing yet. The
 // buffer must span the rewind and the span of limits together.
-func NewViewBounds(b *history.Buffer, limits ViewLimits) *ViewBounds {
-	return &ViewBounds{buffer: b, limits: limits, sent: ring.NewRing[struct{}](b.Span()), windows: ring.NewRing[window](b.Span())}
+func NewViewBounds(b *Buffer, limits ViewLimits) *ViewBounds {
+	return &ViewBounds{buffer: b, limits: limits, sent: NewRing[struct{}](b.Span()), windows: NewRing[window](b.Span())}
 }
 
 // Sent notes that the whole snapshot of tick went to the client.
@@ -75,16 +72,16 @@ func (v *ViewBounds) Begin(tick sim.Tick, link Link) {
 
 // Possible returns a view that has just arrived, or the newest snapshot sent if
 // the view is later than that.
-func (v *ViewBounds) Possible(view history.View) history.View {
+func (v *ViewBounds) Possible(view View) View {
 	if view.Time() > v.newestSent.Time() {
-		return history.View{From: v.newestSent, To: v.newestSent}
+		return View{From: v.newestSent, To: v.newestSent}
 	}
 	return view
 }
 
 // Observe takes in the view of the input for tick, which arrived early ticks
 // before it was needed.
-func (v *ViewBounds) Observe(tick, early sim.Tick, view history.View) {
+func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
 	seen := v.Possible(view).Time()
 	if w := v.windows.Get(tick); w != nil {
 		w.latest = seen
@@ -107,22 +104,22 @@ func (v *ViewBounds) Trust(until sim.Tick) { v.trusted = max(v.trusted, until) }
 // client can have drawn that, and otherwise the nearest that it can have. The
 // shot belongs to the input for tick, was fired at a moment within it, and is
 // judged now.
-func (v *ViewBounds) Bound(view history.View, tick sim.Tick, fired sim.Time, now sim.Tick) (history.View, history.Clamp) {
+func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tick) (View, Clamp) {
 	oldest := now.Time() - v.limits.MaxRewind
 	if v.newestSent.Time() < oldest || v.newestSent == 0 {
-		return v.buffer.ViewAt(now.Time(), 0), history.ClampedRewind
+		return v.buffer.ViewAt(now.Time(), 0), ClampedRewind
 	}
 
-	moment, why := view.Time(), history.Unclamped
+	moment, why := view.Time(), Unclamped
 	switch {
 	case max(view.From, view.To) > v.newestSent:
-		why = history.ClampedFuture
+		why = ClampedFuture
 	case !v.wasSent(view.From) || !v.wasSent(view.To):
-		why = history.ClampedUnsent
+		why = ClampedUnsent
 	case view.To < view.From || view.To-view.From > v.limits.MaxSpan:
-		why = history.ClampedSpan
+		why = ClampedSpan
 	}
-	raise := func(to sim.Time, reason history.Clamp) {
+	raise := func(to sim.Time, reason Clamp) {
 		if to = min(to, v.newestSent.Time()); moment < to { // it cannot have seen anything later
 			moment, why = to, reason
 		}
@@ -140,13 +137,13 @@ func (v *ViewBounds) Bound(view history.View, tick sim.Tick, fired sim.Time, now
 		latest = min(latest, fired-v.link.RTT*3/4)
 	}
 	if latest = max(latest, w.earliest); moment > latest {
-		moment, why = latest, cmp.Or(why, history.ClampedFuture)
+		moment, why = latest, cmp.Or(why, ClampedFuture)
 	}
-	raise(w.earliest, history.ClampedBackwards)
-	raise(fired-lag-lagSlack-v.link.Jitter, history.ClampedLag)
-	raise(oldest, history.ClampedRewind)
+	raise(w.earliest, ClampedBackwards)
+	raise(fired-lag-lagSlack-v.link.Jitter, ClampedLag)
+	raise(oldest, ClampedRewind)
 
-	if why != history.Unclamped {
+	if why != Unclamped {
 		view = v.viewFrom(moment)
 	}
 	w.earliest = max(w.earliest, view.Time())
@@ -154,12 +151,12 @@ func (v *ViewBounds) Bound(view history.View, tick sim.Tick, fired sim.Time, now
 	return view, why
 }
 
-// viewFrom returns the first view at or after a moment. [history.ViewAt] rounds its
+// viewFrom returns the first view at or after a moment. [ViewAt] rounds its
 // fraction down, which would leave a clamped view just outside its bound.
-func (v *ViewBounds) viewFrom(moment sim.Time) history.View {
-	view := history.ViewAt(moment, v.newestSent, v.limits.MaxSpan, v.wasSent)
+func (v *ViewBounds) viewFrom(moment sim.Time) View {
+	view := ViewAt(moment, v.newestSent, v.limits.MaxSpan, v.wasSent)
 	if view.Time() < moment {
-		view = history.ViewAt(view.Time()+sim.Time(view.To-view.From), v.newestSent, v.limits.MaxSpan, v.wasSent)
+		view = ViewAt(view.Time()+sim.Time(view.To-view.From), v.newestSent, v.limits.MaxSpan, v.wasSent)
 	}
 	return view
 }

@@ -1,4 +1,4 @@
-package inquest
+package verdict
 
 import (
 	"math"
@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
@@ -26,7 +25,7 @@ func TestTheNearestMissIsTheOneThatTestingEveryBodyFinds(t *testing.T) {
 	within := func(size float64) geom.Vec3 {
 		return geom.Vec3{X: 2*chance.Float64() - 1, Y: 2*chance.Float64() - 1, Z: chance.Float64() / 20}.Scale(size)
 	}
-	relations := map[verdict.Relation]int{}
+	relations := map[Relation]int{}
 	for range 150 {
 		scene := &ballistics.Scene{}
 		for id := range 8 + chance.IntN(24) {
@@ -35,8 +34,8 @@ func TestTheNearestMissIsTheOneThatTestingEveryBodyFinds(t *testing.T) {
 			scene.Moved = append(scene.Moved, within(0.15))
 		}
 		projectile := &weapons.Projectile{Gravity: 10 * float64(chance.IntN(2)), Lifetime: time.Second}
-		search := TargetFinder{Tracer: tracer, Shooter: verdict.Player{Team: 1}}
-		want := verdict.Target{Gap: math.Inf(1)}
+		search := TargetFinder{Tracer: tracer, Shooter: Player{Team: 1}}
+		want := Target{Gap: math.Inf(1)}
 		for from := ballistics.Launch(projectile, within(40).Up(1.5), within(60), 0, rate); !from.Spent(); {
 			for i := range scene.Bodies {
 				scene.Bodies[i].Pose.Pos = scene.Bodies[i].Pose.Pos.Add(scene.Moved[i])
@@ -49,18 +48,18 @@ func TestTheNearestMissIsTheOneThatTestingEveryBodyFinds(t *testing.T) {
 				body, start := &scene.Bodies[i], scene.Start(i, from, to)
 				p := tracer.Pass(geom.Segment{A: start, B: start.Lerp(to.Pos, 1)}, body, math.Inf(1))
 				if body.ID != 0 && body.Alive() && body.Team != 1 && RoundLength(p.Gap) < want.Gap && p.Point != start {
-					want = verdict.Target{Relation: verdict.Passed, Player: verdict.Player{Body: body.ID}, Gap: RoundLength(p.Gap), Time: to.Time}
+					want = Target{Relation: Passed, Player: Player{Body: body.ID}, Gap: RoundLength(p.Gap), Time: to.Time}
 				}
 			}
 			from = to
 		}
 		got := search.Target
 		relations[got.Relation]++
-		if got.Relation != want.Relation || got.Relation == verdict.Passed && (got.Body != want.Body || got.Gap != want.Gap || got.Time != want.Time) {
+		if got.Relation != want.Relation || got.Relation == Passed && (got.Body != want.Body || got.Gap != want.Gap || got.Time != want.Time) {
 			t.Fatalf("got %+v, want %+v", got, want)
 		}
 	}
-	if relations[verdict.Passed] < 50 || relations[verdict.NoTarget] < 10 {
+	if relations[Passed] < 50 || relations[NoTarget] < 10 {
 		t.Errorf("the cases had only %v", relations)
 	}
 }

@@ -1,5 +1,4 @@
-// Package counter widens the 16-bit counters of the wire.
-package counter
+package sim
 
 // Unwrap returns the number nearest to near whose low 16 bits are low. Counters
 // are 64 bits wide in memory and wrap only on the wire, so this is all the

@@ -1,12 +1,9 @@
-// Package inquest finds where a verdict's bullets ended and which body it is about.
-// A room does so when it judges a shot, and a recording's check does so again.
-package inquest
+package verdict
 
 import (
 	"math"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
@@ -21,7 +18,7 @@ const decoy = 1
 func RoundLength(metres float64) float64 { return float64(float32(metres)) }
 
 // EndBullet notes what a bullet met along a ray, after it had flown some metres to the ray's origin.
-func EndBullet(b *verdict.Bullet, ray geom.Ray, flown float64, impact weapons.Impact, scene *ballistics.Scene) {
+func EndBullet(b *Bullet, ray geom.Ray, flown float64, impact weapons.Impact, scene *ballistics.Scene) {
 	b.Met, b.Body, b.Hitbox, b.Cover = impact.Result, impact.Target, impact.Hitbox, 0
 	b.Distance, b.End = RoundLength(flown+impact.Distance), ray.At(RoundLength(impact.Distance))
 	if impact.Result != weapons.Wall {
@@ -37,18 +34,18 @@ func EndBullet(b *verdict.Bullet, ray geom.Ray, flown float64, impact weapons.Im
 // TargetFinder looks for a shot's target. The first body that a bullet meets ends it.
 type TargetFinder struct {
 	Tracer  *ballistics.Tracer
-	Shooter verdict.Player
+	Shooter Player
 
-	Target verdict.Target // without the player's id and name
-	Body   history.Body   // as it stood then
-	Step   geom.Segment   // of a projectile: the one that was tested against Body, in its frame of motion
+	Target Target       // without the player's id and name
+	Body   history.Body // as it stood then
+	Step   geom.Segment // of a projectile: the one that was tested against Body, in its frame of motion
 
 	reached geom.Segment // the step in which a projectile has just ended in a body
 	closing bool         // Step came nearest to Body at its end
 }
 
 // Scan searches a hitscan shot whose bullets have ended in a scene.
-func (s *TargetFinder) Scan(v *verdict.Verdict, reach float64, scene *ballistics.Scene, at sim.Time) {
+func (s *TargetFinder) Scan(v *Verdict, reach float64, scene *ballistics.Scene, at sim.Time) {
 	for i := range v.Bullets {
 		s.Meet(i, &v.Bullets[i], scene, at)
 	}
@@ -66,9 +63,9 @@ func (s *TargetFinder) Scan(v *verdict.Verdict, reach float64, scene *ballistics
 }
 
 // Meet takes in a bullet that has ended.
-func (s *TargetFinder) Meet(index int, b *verdict.Bullet, scene *ballistics.Scene, at sim.Time) {
-	if b.Met == weapons.Hit && s.Target.Relation != verdict.Met {
-		s.choose(verdict.Met, index, scene.Body(b.Body), b.Hitbox, 0, at)
+func (s *TargetFinder) Meet(index int, b *Bullet, scene *ballistics.Scene, at sim.Time) {
+	if b.Met == weapons.Hit && s.Target.Relation != Met {
+		s.choose(Met, index, scene.Body(b.Body), b.Hitbox, 0, at)
 		s.Step = s.reached
 	}
 }
@@ -77,9 +74,9 @@ func (s *TargetFinder) Meet(index int, b *verdict.Bullet, scene *ballistics.Scen
 // being passed. It never grows.
 func (s *TargetFinder) Within() float64 {
 	switch s.Target.Relation {
-	case verdict.NoTarget:
+	case NoTarget:
 		return math.Inf(1)
-	case verdict.Passed:
+	case Passed:
 		return s.Target.Gap
 	}
 	return 0
@@ -110,9 +107,9 @@ func (s *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at
 	switch relation := s.Target.Relation; {
 	case !s.enemy(body):
 		return
-	case relation == verdict.NoTarget:
+	case relation == NoTarget:
 		nearest = math.Inf(1)
-	case relation != verdict.Passed:
+	case relation != Passed:
 		return
 	}
 	// A way that is nearest at its start leads away from the body.
@@ -121,14 +118,14 @@ func (s *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at
 		return
 	}
 	if p := s.Tracer.Pass(way, body, nearest); RoundLength(p.Gap) < nearest && p.Point != way.A {
-		s.choose(verdict.Passed, bullet, body, p.Hitbox, p.Gap, at)
+		s.choose(Passed, bullet, body, p.Hitbox, p.Gap, at)
 		s.Step, s.closing = way, p.Point.Dist(way.B) < 1e-6
 	}
 }
 
 // PassEnclosed takes in a bullet that has ended along a direction. A cover is no shield to a body
 // that it has shut on, so a bullet that ends in it has missed that body by what its line does.
-func (s *TargetFinder) PassEnclosed(bullet int, b *verdict.Bullet, dir geom.Vec3, scene *ballistics.Scene, at sim.Time) {
+func (s *TargetFinder) PassEnclosed(bullet int, b *Bullet, dir geom.Vec3, scene *ballistics.Scene, at sim.Time) {
 	if b.Cover == 0 {
 		return
 	}
@@ -144,18 +141,18 @@ func (s *TargetFinder) PassEnclosed(bullet int, b *verdict.Bullet, dir geom.Vec3
 // body is tried alone, so that the target's pose is enough to find the same again.
 func (s *TargetFinder) LookBehind(bullet int, ray geom.Ray, reach float64, scene *ballistics.Scene, at sim.Time) {
 	was := s.Target
-	if was.Relation == verdict.Met || was.Relation == verdict.Shielded {
+	if was.Relation == Met || was.Relation == Shielded {
 		return
 	}
 	for i := range scene.Bodies {
 		body := &scene.Bodies[i]
-		passed := was.Relation == verdict.Passed && body.ID == was.Body
-		if !s.enemy(body) || !passed && was.Relation == verdict.Passed && was.Gap <= decoy {
+		passed := was.Relation == Passed && body.ID == was.Body
+		if !s.enemy(body) || !passed && was.Relation == Passed && was.Gap <= decoy {
 			continue
 		}
 		hidden := s.Tracer.Pierce(ray, reach, &ballistics.Scene{Bodies: scene.Bodies[i : i+1]}, sim.Nobody)
 		if hidden.Result == weapons.Hit {
-			s.choose(verdict.Shielded, bullet, body, hidden.Hitbox, hidden.Distance, at)
+			s.choose(Shielded, bullet, body, hidden.Hitbox, hidden.Distance, at)
 			s.Step = geom.Segment{A: ray.At(-1), B: ray.Origin}
 			reach = hidden.Distance
 		}
@@ -166,9 +163,9 @@ func (s *TargetFinder) enemy(body *history.Body) bool {
 	return body.ID != s.Shooter.Body && body.Alive() && !body.Team.Allied(s.Shooter.Team)
 }
 
-func (s *TargetFinder) choose(relation verdict.Relation, bullet int, body *history.Body, hitbox uint8, gap float64, at sim.Time) {
-	s.Body, s.Target = *body, verdict.Target{
-		Relation: relation, Player: verdict.Player{Body: body.ID, Team: body.Team},
+func (s *TargetFinder) choose(relation Relation, bullet int, body *history.Body, hitbox uint8, gap float64, at sim.Time) {
+	s.Body, s.Target = *body, Target{
+		Relation: relation, Player: Player{Body: body.ID, Team: body.Team},
 		Kind: body.Kind, Hitbox: hitbox, Bullet: uint8(bullet), Gap: RoundLength(gap), Time: at,
 	}
 }

@@ -1,4 +1,4 @@
-package rewind
+package history
 
 import (
 	"math/rand/v2"
@@ -7,7 +7,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -25,7 +24,7 @@ type watch struct {
 // newWatch returns a client in tick 100 that has sent no input yet. Its link
 // explains any lag.
 func newWatch(unsent ...sim.Tick) *watch {
-	w := &watch{ViewBounds: NewViewBounds(history.NewBuffer(64, precision), limits), link: Link{RTT: moment(100)}, unsent: unsent}
+	w := &watch{ViewBounds: NewViewBounds(NewBuffer(64, precision), limits), link: Link{RTT: moment(100)}, unsent: unsent}
 	for w.now < 100 {
 		w.tick()
 	}
@@ -40,7 +39,7 @@ func (w *watch) tick() {
 	w.Begin(w.now, w.link)
 }
 
-func viewOf(t sim.Time) history.View { return view(t.Tick(), t.Tick()+1, sim.Fraction(t)) }
+func viewOf(t sim.Time) View { return view(t.Tick(), t.Tick()+1, sim.Fraction(t)) }
 
 // input runs the next tick with an input that has the given lag.
 func (w *watch) input(lag sim.Time, early sim.Tick) {
@@ -49,7 +48,7 @@ func (w *watch) input(lag sim.Time, early sim.Tick) {
 }
 
 // shot is fired at the very end of the running tick.
-func (w *watch) shot(t *testing.T, claimed, want history.View, wantWhy history.Clamp) {
+func (w *watch) shot(t *testing.T, claimed, want View, wantWhy Clamp) {
 	t.Helper()
 	if got, why := w.Bound(claimed, w.now, w.now.Time(), w.now); got != want || why != wantWhy {
 		t.Errorf("in tick %d, %+v became %+v (%v), want %+v (%v)", w.now, claimed, got, why, want, wantWhy)
@@ -57,43 +56,43 @@ func (w *watch) shot(t *testing.T, claimed, want history.View, wantWhy history.C
 }
 
 // edge checks that a shot may reach back to oldest and not a 256th further.
-func (w *watch) edge(t *testing.T, oldest sim.Time, why history.Clamp) {
+func (w *watch) edge(t *testing.T, oldest sim.Time, why Clamp) {
 	t.Helper()
 	w.shot(t, viewOf(oldest-1), viewOf(oldest), why)
-	w.shot(t, viewOf(oldest), viewOf(oldest), history.Unclamped)
+	w.shot(t, viewOf(oldest), viewOf(oldest), Unclamped)
 }
 
 func TestAViewCannotBeFromTheFuture(t *testing.T) {
-	newWatch().shot(t, view(99, 99, 0), view(99, 99, 0), history.Unclamped)
-	newWatch().shot(t, view(99, 100, 0), view(99, 99, 0), history.ClampedFuture)
-	newWatch().shot(t, view(30000, 30001, 9), view(99, 99, 0), history.ClampedFuture)
+	newWatch().shot(t, view(99, 99, 0), view(99, 99, 0), Unclamped)
+	newWatch().shot(t, view(99, 100, 0), view(99, 99, 0), ClampedFuture)
+	newWatch().shot(t, view(30000, 30001, 9), view(99, 99, 0), ClampedFuture)
 }
 
 func TestAViewNamesOnlySnapshotsThatWereSent(t *testing.T) {
-	newWatch(91).shot(t, view(90, 92, 64), view(90, 92, 64), history.Unclamped)
-	newWatch(91).shot(t, view(90, 91, 128), view(90, 92, 64), history.ClampedUnsent)
-	newWatch(91).shot(t, view(91, 92, 128), view(90, 92, 192), history.ClampedUnsent)
+	newWatch(91).shot(t, view(90, 92, 64), view(90, 92, 64), Unclamped)
+	newWatch(91).shot(t, view(90, 91, 128), view(90, 92, 64), ClampedUnsent)
+	newWatch(91).shot(t, view(91, 92, 128), view(90, 92, 192), ClampedUnsent)
 }
 
 func TestAViewSpansFewTicks(t *testing.T) {
-	newWatch().shot(t, view(80, 88, 128), view(80, 88, 128), history.Unclamped)
-	newWatch().shot(t, view(80, 89, 128), view(84, 85, 128), history.ClampedSpan)
-	newWatch().shot(t, view(81, 80, 128), view(80, 81, 128), history.ClampedSpan)
+	newWatch().shot(t, view(80, 88, 128), view(80, 88, 128), Unclamped)
+	newWatch().shot(t, view(80, 89, 128), view(84, 85, 128), ClampedSpan)
+	newWatch().shot(t, view(81, 80, 128), view(80, 81, 128), ClampedSpan)
 }
 
 func TestAViewIsNoEarlierThanThatOfAnEarlierInput(t *testing.T) {
 	w := newWatch()
 	w.input(moment(10), 0)
 	w.input(moment(10), 0) // a shot's own input is made after it, and does not bind it
-	w.edge(t, moment(91), history.ClampedBackwards)
+	w.edge(t, moment(91), ClampedBackwards)
 }
 
 func TestAViewIsNoEarlierThanThatOfAnEarlierShot(t *testing.T) {
 	w := newWatch()
-	w.shot(t, view(90, 91, 7), view(90, 91, 7), history.Unclamped)
-	w.edge(t, moment(90)+7, history.ClampedBackwards)
+	w.shot(t, view(90, 91, 7), view(90, 91, 7), Unclamped)
+	w.edge(t, moment(90)+7, ClampedBackwards)
 	w.tick()
-	w.edge(t, moment(90)+7, history.ClampedBackwards)
+	w.edge(t, moment(90)+7, ClampedBackwards)
 }
 
 func TestALateShotIsBoundAsOfItsOwnInput(t *testing.T) {
@@ -101,7 +100,7 @@ func TestALateShotIsBoundAsOfItsOwnInput(t *testing.T) {
 	for range 10 {
 		w.input(moment(10), 0)
 	}
-	if got, why := w.Bound(view(92, 93, 0), 103, moment(102), w.now); why != history.Unclamped {
+	if got, why := w.Bound(view(92, 93, 0), 103, moment(102), w.now); why != Unclamped {
 		t.Errorf("the view became %+v (%v)", got, why)
 	}
 }
@@ -111,17 +110,17 @@ func TestAShotMayExceedTheLagByTheSlackAndTheJitter(t *testing.T) {
 		w := newWatch()
 		w.link.Jitter = jitter
 		w.input(moment(10), 0)
-		w.edge(t, w.now.Time()-moment(10+1.375)-jitter, history.ClampedLag)
+		w.edge(t, w.now.Time()-moment(10+1.375)-jitter, ClampedLag)
 	}
 }
 
 func TestNoShotReachesPastTheRewindCap(t *testing.T) {
 	w := newWatch()
 	w.input(moment(40), 0)
-	w.edge(t, w.now.Time()-limits.MaxRewind, history.ClampedRewind)
+	w.edge(t, w.now.Time()-limits.MaxRewind, ClampedRewind)
 
 	// Between snapshots 7 ticks apart, no fraction falls exactly on the cap.
-	newWatch(71, 72, 73, 74, 75, 76).shot(t, view(60, 61, 0), view(70, 77, 147), history.ClampedRewind)
+	newWatch(71, 72, 73, 74, 75, 76).shot(t, view(60, 61, 0), view(70, 77, 147), ClampedRewind)
 }
 
 func TestAClientThatWasSentNothingLatelyShootsAtThePresent(t *testing.T) {
@@ -130,10 +129,10 @@ func TestAClientThatWasSentNothingLatelyShootsAtThePresent(t *testing.T) {
 		w.unsent = append(w.unsent, w.now)
 		w.tick()
 	}
-	w.shot(t, view(99, 99, 0), view(99, 99, 0), history.Unclamped)
+	w.shot(t, view(99, 99, 0), view(99, 99, 0), Unclamped)
 	w.unsent = append(w.unsent, w.now)
 	w.tick()
-	w.shot(t, view(99, 99, 0), view(125, 125, 0), history.ClampedRewind)
+	w.shot(t, view(99, 99, 0), view(125, 125, 0), ClampedRewind)
 }
 
 func TestTheNewestSnapshotSentIsNeverTooFarBehindTheLag(t *testing.T) {
@@ -142,7 +141,7 @@ func TestTheNewestSnapshotSentIsNeverTooFarBehindTheLag(t *testing.T) {
 	for w.now < 107 {
 		w.tick()
 	}
-	w.shot(t, view(100, 100, 0), view(100, 100, 0), history.Unclamped)
+	w.shot(t, view(100, 100, 0), view(100, 100, 0), Unclamped)
 }
 
 func TestTheLagEstimateRisesByThreePercentOfElapsedTime(t *testing.T) {
@@ -179,14 +178,14 @@ func TestTheLinkPutsACeilingOnTheLag(t *testing.T) {
 	w := newWatch()
 	w.link = link
 	w.tick()
-	w.edge(t, w.now.Time()-limits.MaxDelay-moment(rtt+jitter+slack+jitter), history.ClampedLag) // before any input
+	w.edge(t, w.now.Time()-limits.MaxDelay-moment(rtt+jitter+slack+jitter), ClampedLag) // before any input
 
 	w = newWatch()
 	w.link = link
 	for range 1000 {
 		w.input(moment(25), early)
 	}
-	w.edge(t, w.now.Time()-limits.MaxDelay-moment(rtt+jitter+early+slack+jitter), history.ClampedLag)
+	w.edge(t, w.now.Time()-limits.MaxDelay-moment(rtt+jitter+early+slack+jitter), ClampedLag)
 }
 
 // The client draws at any frame rate from the snapshots that survive the link,
@@ -204,9 +203,9 @@ func TestAnHonestClientIsNeverClamped(t *testing.T) {
 		for tick := range sim.Tick(500) {
 			lost[tick] = tick%4 != 0 && chance.IntN(5) == 0
 		}
-		draw := func(clock sim.Time) history.View {
+		draw := func(clock sim.Time) View {
 			drifted := min(max(lag+stretch*(clock-moment(100))/32, moment(6)), moment(20))
-			return history.ViewAt(clock-drifted, 1000, limits.MaxSpan, func(tick sim.Tick) bool { return !lost[tick] })
+			return ViewAt(clock-drifted, 1000, limits.MaxSpan, func(tick sim.Tick) bool { return !lost[tick] })
 		}
 		for clock := w.now.Time(); w.now < 400; {
 			w.tick()
@@ -218,7 +217,7 @@ func TestAnHonestClientIsNeverClamped(t *testing.T) {
 				w.Observe(w.now, 2, draw(clock-frame))
 			}
 			for fired := first; fired < clock; fired += frame {
-				if got, why := w.Bound(draw(fired), w.now, fired, w.now); why != history.Unclamped || got != draw(fired) {
+				if got, why := w.Bound(draw(fired), w.now, fired, w.now); why != Unclamped || got != draw(fired) {
 					t.Fatalf("in tick %d, %+v became %+v (%v)", w.now, draw(fired), got, why)
 				}
 			}
@@ -229,11 +228,11 @@ func TestAnHonestClientIsNeverClamped(t *testing.T) {
 func TestWhateverIsClaimedTheViewIsOneThatWasSent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		ticks := rapid.Map(rapid.Int64Range(50, 140), func(n int64) sim.Tick { return sim.Tick(n) })
-		views := rapid.Custom(func(t *rapid.T) history.View {
+		views := rapid.Custom(func(t *rapid.T) View {
 			return view(ticks.Draw(t, "from"), ticks.Draw(t, "to"), sim.Fraction(rapid.Uint8().Draw(t, "fraction")))
 		})
 		w := newWatch(rapid.SliceOfN(ticks, 0, 20).Draw(t, "unsent")...)
-		var last history.View
+		var last View
 		for range 20 {
 			w.tick()
 			w.Observe(w.now, 0, views.Draw(t, "input"))
@@ -248,7 +247,7 @@ func TestWhateverIsClaimedTheViewIsOneThatWasSent(t *testing.T) {
 				t.Fatalf("in tick %d, %+v is past the cap", w.now, got)
 			case got.Time() < last.Time():
 				t.Fatalf("%+v follows %+v", got, last)
-			case (why == history.Unclamped) != (got == claimed):
+			case (why == Unclamped) != (got == claimed):
 				t.Fatalf("%+v became %+v, and the reason is %q", claimed, got, why)
 			}
 			last = got
@@ -258,7 +257,7 @@ func TestWhateverIsClaimedTheViewIsOneThatWasSent(t *testing.T) {
 
 func TestClampsHaveTheirWireValuesAndNames(t *testing.T) {
 	for value, want := range []string{"none", "future", "unsent", "span", "backwards", "lag", "rewind", "stall", "unknown"} {
-		if got := history.Clamp(value).String(); got != want {
+		if got := Clamp(value).String(); got != want {
 			t.Errorf("clamp %d is %q, want %q", value, got, want)
 		}
 	}

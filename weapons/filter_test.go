@@ -1,9 +1,8 @@
-package guns
+package weapons
 
 import (
 	"testing"
 
-	"github.com/hindsight/hindsight/weapons"
 	"pgregory.net/rapid"
 )
 
@@ -11,11 +10,11 @@ func TestEachShotPassesOnceInAnyOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var filter ShotFilter
 		newest := rapid.SampledFrom([]int{0, 1, 32700, 65400, 65535}).Draw(t, "first")
-		filter.First(weapons.ShotID(newest))
+		filter.First(ShotID(newest))
 		seen := map[int]bool{newest: true}
 		for _, offset := range rapid.SliceOfN(rapid.IntRange(1-shotWindow, 40), 50, 300).Draw(t, "offsets") {
 			shot := newest + offset
-			if has, first := filter.Has(weapons.ShotID(shot)), filter.First(weapons.ShotID(shot)); has != seen[shot] || first == seen[shot] {
+			if has, first := filter.Has(ShotID(shot)), filter.First(ShotID(shot)); has != seen[shot] || first == seen[shot] {
 				t.Fatalf("shot %d: Has is %v and First %v, but seen is %v", shot, has, first, seen[shot])
 			}
 			seen[shot], newest = true, max(newest, shot)
@@ -27,7 +26,7 @@ func TestAnIDIsNewAgainOnTheNextLap(t *testing.T) {
 	for _, stride := range []int{1, 1 << 14} {
 		var filter ShotFilter
 		for shot := 1; shot < 3<<16; shot += stride {
-			if id := weapons.ShotID(shot); !filter.First(id) || filter.First(id) {
+			if id := ShotID(shot); !filter.First(id) || filter.First(id) {
 				t.Fatalf("at a stride of %d, shot %d does not pass exactly once", stride, shot)
 			}
 		}
@@ -36,7 +35,7 @@ func TestAnIDIsNewAgainOnTheNextLap(t *testing.T) {
 
 func TestAShotTooFarBehindToTellIsNotNew(t *testing.T) {
 	var filter ShotFilter
-	newest := weapons.ShotID(100)
+	newest := ShotID(100)
 	if filter.Has(0) || !filter.First(newest) {
 		t.Fatal("the zero filter is not empty")
 	}

@@ -1,8 +1,7 @@
-package guns
+package weapons
 
 import (
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // Trigger turns a button into shots by a weapon's mode. The server uses it for
@@ -13,13 +12,13 @@ type Trigger struct {
 }
 
 // Set takes in the state of the button.
-func (t *Trigger) Set(spec *weapons.Spec, down bool) {
+func (t *Trigger) Set(spec *Spec, down bool) {
 	switch pressed := down && !t.down; {
-	case spec.Mode == weapons.Burst:
+	case spec.Mode == Burst:
 		if pressed && t.owed == 0 {
 			t.owed = spec.Burst // a burst runs on after the release
 		}
-	case pressed || down && spec.Mode == weapons.Automatic:
+	case pressed || down && spec.Mode == Automatic:
 		t.owed = 1
 	case !down:
 		t.owed = 0
@@ -41,9 +40,9 @@ func (t *Trigger) Next(gun *Gun, start, end sim.Time) (at sim.Time, wanted bool)
 func (t *Trigger) Down() bool { return t.down }
 
 // Tried takes in what became of that try. Only the rate of fire is worth waiting for.
-func (t *Trigger) Tried(spec *weapons.Spec, result weapons.Result) {
+func (t *Trigger) Tried(spec *Spec, result Result) {
 	switch {
-	case result == weapons.TooFast || spec.Mode == weapons.Automatic && !result.Refused():
+	case result == TooFast || spec.Mode == Automatic && !result.Refused():
 	case result.Refused():
 		t.owed = 0
 	default:

@@ -1,4 +1,4 @@
-package guns
+package weapons
 
 import (
 	"testing"
@@ -7,14 +7,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // newArms returns two guns that each draw in 5 ticks and reload in 10.
 func newArms() *Arms {
-	spec := weapons.Spec{Interval: 10 * time.Millisecond, Magazine: 3, Reserve: 50, Reload: 100 * time.Millisecond, Draw: 50 * time.Millisecond}
+	spec := Spec{Interval: 10 * time.Millisecond, Magazine: 3, Reserve: 50, Reload: 100 * time.Millisecond, Draw: 50 * time.Millisecond}
 	a := &Arms{}
-	a.Equip([]weapons.Spec{spec}, []weapons.Loadout{{Weapons: []uint8{0, 0}}}, 0, 100)
+	a.Equip([]Spec{spec}, []Loadout{{Weapons: []uint8{0, 0}}}, 0, 100)
 	return a
 }
 
@@ -24,8 +23,8 @@ func TestOnlyADrawnGunFires(t *testing.T) {
 	for _, c := range []struct {
 		slot uint8
 		tick sim.Tick
-		want weapons.Result
-	}{{0, 100, fired}, {0, 101, weapons.Switching}, {1, 100, weapons.Switching}, {1, 105, weapons.Switching}, {1, 106, fired}, {7, 106, weapons.Switching}} {
+		want Result
+	}{{0, 100, fired}, {0, 101, Switching}, {1, 100, Switching}, {1, 105, Switching}, {1, 106, fired}, {7, 106, Switching}} {
 		if _, got := a.Fire(c.slot, c.tick, c.tick.Time()); got != c.want {
 			t.Errorf("slot %d in tick %d: got %v, want %v", c.slot, c.tick, got, c.want)
 		}
@@ -39,7 +38,7 @@ func TestSwitchingAbandonsAReload(t *testing.T) {
 	for tick := sim.Tick(101); tick < 130; tick++ {
 		a.Step(tick, sim.Input{Slot: uint8(min(max(103-tick, 0), 1))})
 	}
-	if state := a.State(129); state.Slot != 0 || state.Ammo[0] != (weapons.Ammo{Rounds: 2, Reserve: 50}) {
+	if state := a.State(129); state.Slot != 0 || state.Ammo[0] != (Ammo{Rounds: 2, Reserve: 50}) {
 		t.Errorf("got %+v", state)
 	}
 }

@@ -1,12 +1,9 @@
-// Package explain gives a verdict the form that the admin routes and the replay commands
-// print as JSON. docs/verdicts.md has its keys.
-package explain
+package verdict
 
 import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
@@ -15,7 +12,7 @@ import (
 )
 
 // Explain returns a verdict with names in place of indexes.
-func Explain(v *verdict.Verdict, game *message.Game) Explanation {
+func Explain(v *Verdict, game *message.Game) Explanation {
 	e := Explanation{
 		Number: v.Number, Tick: v.Tick, Type: "shot", Result: v.Result(), Finding: v.Finding(), Reason: v.Reason(), Sentence: v.Sentence(game),
 		Shooter: v.Shooter, Shot: v.Shot, Held: v.Held, Judge: v.Judge, RTT: durationMS(v.RTT), Damage: v.Damage(),
@@ -23,7 +20,7 @@ func Explain(v *verdict.Verdict, game *message.Game) Explanation {
 		Camera: pointOf(v.Camera), Origin: pointOf(v.Origin), Aim: pointOf(v.Aim.Dir()), AimGap: v.AimGap.Degrees(),
 		Recoil: v.Recoil.Degrees(), Jammed: v.Jammed, Stalled: v.Stalled, Bullets: []bulletJSON{}, Wounds: []woundJSON{}, Poses: []poseJSON{},
 	}
-	if v.Weapon != verdict.UnknownWeapon {
+	if v.Weapon != UnknownWeapon {
 		e.Weapon = game.Weapons[v.Weapon].Name
 	}
 	for _, b := range v.Bullets {
@@ -48,7 +45,7 @@ func Explain(v *verdict.Verdict, game *message.Game) Explanation {
 			[4]float64{pose.Facing.X, pose.Facing.Y, pose.Facing.Z, pose.Facing.W}, pointOf(pose.Aim.Dir()), pose.Crouch,
 		})
 	}
-	if target := &v.Target; target.Relation != verdict.NoTarget {
+	if target := &v.Target; target.Relation != NoTarget {
 		e.Target = &targetJSON{
 			Player: target.Player, Relation: target.Relation.String(), Part: ballistics.Part(game.Kinds, target.Kind, target.Hitbox),
 			Bullet: target.Bullet, Gap: target.Gap,
@@ -64,21 +61,21 @@ func Explain(v *verdict.Verdict, game *message.Game) Explanation {
 
 // Explanation is a verdict as JSON has it.
 type Explanation struct {
-	Number   int64          `json:"number"`
-	Tick     sim.Tick       `json:"tick"`
-	Type     string         `json:"type"`
-	Result   verdict.Result `json:"result"`
-	Finding  verdict.Result `json:"finding"`
-	Reason   string         `json:"reason,omitempty"`
-	Sentence string         `json:"sentence"`
+	Number   int64    `json:"number"`
+	Tick     sim.Tick `json:"tick"`
+	Type     string   `json:"type"`
+	Result   Result   `json:"result"`
+	Finding  Result   `json:"finding"`
+	Reason   string   `json:"reason,omitempty"`
+	Sentence string   `json:"sentence"`
 
-	Shooter verdict.Player `json:"shooter"`
-	Shot    int64          `json:"shot"`
-	Held    bool           `json:"held"`
-	Weapon  string         `json:"weapon"`
-	Judge   message.Judge  `json:"judge"`
-	RTT     float64        `json:"rtt_ms"`
-	Stalled bool           `json:"stalled"`
+	Shooter Player        `json:"shooter"`
+	Shot    int64         `json:"shot"`
+	Held    bool          `json:"held"`
+	Weapon  string        `json:"weapon"`
+	Judge   message.Judge `json:"judge"`
+	RTT     float64       `json:"rtt_ms"`
+	Stalled bool          `json:"stalled"`
 
 	Asked  viewJSON `json:"view_asked,omitzero"`
 	Used   viewJSON `json:"view_used,omitzero"`
@@ -125,7 +122,7 @@ type bulletJSON struct {
 }
 
 type targetJSON struct {
-	verdict.Player
+	Player
 	Relation string  `json:"relation"`
 	Part     string  `json:"part"`
 	Bullet   uint8   `json:"bullet"`
@@ -138,11 +135,11 @@ type targetJSON struct {
 }
 
 type woundJSON struct {
-	Victim verdict.Player `json:"victim"`
-	Part   string         `json:"part"`
-	Result string         `json:"result"`
-	Damage int            `json:"damage"`
-	Fatal  bool           `json:"fatal"`
+	Victim Player `json:"victim"`
+	Part   string `json:"part"`
+	Result string `json:"result"`
+	Damage int    `json:"damage"`
+	Fatal  bool   `json:"fatal"`
 }
 
 type poseJSON struct {

@@ -1,4 +1,4 @@
-package guns
+package weapons
 
 import (
 	"slices"
@@ -8,12 +8,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // cadenceOf returns the cadence of a gun with the given interval.
 func cadenceOf(interval time.Duration, rate sim.Rate) cadence {
-	return NewGun(&weapons.Spec{Interval: interval}, rate).cadence
+	return NewGun(&Spec{Interval: interval}, rate).cadence
 }
 
 func (c *cadence) admits(fired sim.Time) bool {

@@ -1,11 +1,8 @@
-// Package guns decides when a weapon may fire: ammo, reloading, switching and the rate of fire.
-// The server judges with it and a client predicts with it.
-package guns
+package weapons
 
 import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // Arms is a loadout in a body's hands. In each tick its shots come first, and
@@ -23,7 +20,7 @@ type Arms struct {
 }
 
 // Equip fills a with one of a game's loadouts, every gun loaded.
-func (a *Arms) Equip(specs []weapons.Spec, loadouts []weapons.Loadout, loadout uint8, rate sim.Rate) {
+func (a *Arms) Equip(specs []Spec, loadouts []Loadout, loadout uint8, rate sim.Rate) {
 	*a = Arms{guns: a.guns[:0], weapons: loadouts[loadout].Weapons, rate: rate, loadout: loadout}
 	for _, weapon := range a.weapons {
 		a.guns = append(a.guns, NewGun(&specs[weapon], rate))
@@ -50,9 +47,9 @@ func (a *Arms) Drawn(slot uint8, tick sim.Tick) bool {
 }
 
 // Fire is [Gun.Fire] for the gun of a slot, if that was drawn.
-func (a *Arms) Fire(slot uint8, tick sim.Tick, fired sim.Time) (recoil geom.Aim, result weapons.Result) {
+func (a *Arms) Fire(slot uint8, tick sim.Tick, fired sim.Time) (recoil geom.Aim, result Result) {
 	if !a.Drawn(slot, tick) {
-		return recoil, weapons.Switching
+		return recoil, Switching
 	}
 	return a.guns[slot].Fire(tick, fired)
 }
@@ -79,13 +76,13 @@ func (a *Arms) Step(tick sim.Tick, in sim.Input) {
 func (a *Arms) Refill() {
 	for i := range a.guns {
 		g := &a.guns[i]
-		g.Ammo, g.ReloadEnd = weapons.Ammo{Rounds: g.Spec.Magazine, Reserve: g.Spec.Reserve}, 0
+		g.Ammo, g.ReloadEnd = Ammo{Rounds: g.Spec.Magazine, Reserve: g.Spec.Reserve}, 0
 	}
 }
 
 // State returns the state after the Step of tick.
-func (a *Arms) State(tick sim.Tick) weapons.ArmsState {
-	s := weapons.ArmsState{Loadout: a.loadout, Slot: a.slot, ReloadLeft: max(a.guns[a.slot].ReloadEnd-tick, 0), DrawLeft: max(a.drawEnd-tick, 0)}
+func (a *Arms) State(tick sim.Tick) ArmsState {
+	s := ArmsState{Loadout: a.loadout, Slot: a.slot, ReloadLeft: max(a.guns[a.slot].ReloadEnd-tick, 0), DrawLeft: max(a.drawEnd-tick, 0)}
 	for i := range a.guns {
 		s.Ammo[i] = a.guns[i].Ammo
 	}
@@ -101,7 +98,7 @@ func (a *Arms) Shift(by sim.Time) {
 
 // Restore goes back to a confirmed state of the same loadout, to replay from it.
 // It leaves the rates of fire as they are.
-func (a *Arms) Restore(tick sim.Tick, s *weapons.ArmsState) {
+func (a *Arms) Restore(tick sim.Tick, s *ArmsState) {
 	a.slot, a.drawEnd, a.switched = s.Slot, tick+s.DrawLeft, 0
 	for i := range a.guns {
 		a.guns[i].Ammo, a.guns[i].ReloadEnd = s.Ammo[i], 0

@@ -1,11 +1,10 @@
-package inquest
+package verdict
 
 import (
 	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
@@ -18,8 +17,8 @@ const headedGap, headedShare = 3, 0.2
 
 // EndedStint is a body as it last stood before its stint ended.
 type EndedStint struct {
-	verdict.StintEnd
-	Player verdict.Player
+	StintEnd
+	Player Player
 	Body   history.Body
 	Moved  geom.Vec3 // in a tick, lately
 }
@@ -28,7 +27,7 @@ type EndedStint struct {
 type Path []ballistics.Bullet
 
 // Fly appends the path of one of a verdict's bullets, up to a moment or to the end of its lifetime.
-func Fly(dst Path, v *verdict.Verdict, b *verdict.Bullet, projectile *weapons.Projectile, rate sim.Rate, until sim.Time) Path {
+func Fly(dst Path, v *Verdict, b *Bullet, projectile *weapons.Projectile, rate sim.Rate, until sim.Time) Path {
 	bullet := ballistics.Launch(projectile, v.Origin, b.Velocity, v.Launched, rate)
 	dst = append(dst, bullet)
 	for bullet.Time < until && !bullet.Spent() {
@@ -54,15 +53,15 @@ func (p Path) Index(at sim.Time) int {
 // if it would have come nearer to that than it did to any other.
 //
 // path is scratch space, and is returned.
-func (s *TargetFinder) Unreached(v *verdict.Verdict, ended []EndedStint, projectile *weapons.Projectile, rate sim.Rate, path Path) Path {
-	if s.Target.Relation == verdict.Met || s.Target.Extrapolated {
+func (s *TargetFinder) Unreached(v *Verdict, ended []EndedStint, projectile *weapons.Projectile, rate sim.Rate, path Path) Path {
+	if s.Target.Relation == Met || s.Target.Extrapolated {
 		return path
 	}
 	found := unreached{search: s, passed: s.Target, passedStint: s.Body.Stint, closing: s.closing, best: math.Inf(1)}
 	switch s.Target.Relation {
-	case verdict.Passed:
+	case Passed:
 		found.best = s.Target.Gap
-	case verdict.Shielded:
+	case Shielded:
 		found.best = decoy
 	}
 	for i := range v.Bullets {
@@ -84,19 +83,19 @@ func (s *TargetFinder) Unreached(v *verdict.Verdict, ended []EndedStint, project
 
 // concerns reports whether an enemy's stint ended between a shot's view and a bullet's
 // end, and not by that shot.
-func (s *TargetFinder) concerns(v *verdict.Verdict, b *verdict.Bullet, end *EndedStint) bool {
+func (s *TargetFinder) concerns(v *Verdict, b *Bullet, end *EndedStint) bool {
 	cutShort := b.Met == weapons.Launched
 	switch {
 	case end.Time < v.Used.From.Time():
 		return false
-	case !cutShort && (end.Time > b.Landed || end.Cause == verdict.RoundEnded):
+	case !cutShort && (end.Time > b.Landed || end.Cause == RoundEnded):
 		return false
-	case end.Cause == verdict.RoundEnded && end.Time < v.Tick.Time(): // an earlier round
+	case end.Cause == RoundEnded && end.Time < v.Tick.Time(): // an earlier round
 		return false
 	case end.Player.Body == v.Shooter.Body && end.Player.ID == v.Shooter.ID:
 		return false
 	}
-	wounded := slices.ContainsFunc(v.Wounds, func(w verdict.Wound) bool { return w.Victim.Body == end.Body.ID })
+	wounded := slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Victim.Body == end.Body.ID })
 	return !wounded && s.enemy(&end.Body)
 }
 
@@ -107,13 +106,13 @@ type unreached struct {
 	stride float64 // the longest step of the path in hand
 
 	// What the search had found among the living.
-	passed      verdict.Target
+	passed      Target
 	passedStint sim.Stint
 	closing     bool
 }
 
 // follow appends a bullet's path. One that its round cut short flies on to the end of its lifetime.
-func (u *unreached) follow(dst Path, v *verdict.Verdict, b *verdict.Bullet, projectile *weapons.Projectile, rate sim.Rate) Path {
+func (u *unreached) follow(dst Path, v *Verdict, b *Bullet, projectile *weapons.Projectile, rate sim.Rate) Path {
 	if b.Met == weapons.Launched {
 		dst = Fly(dst, v, b, projectile, rate, math.MaxInt64)
 	} else {
@@ -128,14 +127,14 @@ func (u *unreached) follow(dst Path, v *verdict.Verdict, b *verdict.Bullet, proj
 }
 
 // try makes a body whose stint has ended the target, if a bullet was headed for it.
-func (u *unreached) try(bullet int, b *verdict.Bullet, path Path, end *EndedStint) {
+func (u *unreached) try(bullet int, b *Bullet, path Path, end *EndedStint) {
 	s := u.search
 	first := path.Index(min(end.Time-sim.OneTick, b.Landed))
 	from := path[first]
 	way := geom.Segment{A: from.Pos, B: from.Pos}
 	limit := min(u.best, headedGap+float64(headedShare*from.Pos.Dist(end.Body.Pose.Pos)))
 
-	same := u.passed.Relation == verdict.Passed && u.passed.Body == end.Body.ID && u.passedStint == end.Body.Stint
+	same := u.passed.Relation == Passed && u.passed.Body == end.Body.ID && u.passedStint == end.Body.Stint
 	recent := same && u.passed.Time >= from.Time
 	interrupted := recent && u.closing
 	if same && !recent { // it had been missed, and only a far nearer pass says otherwise
@@ -149,14 +148,14 @@ func (u *unreached) try(bullet int, b *verdict.Bullet, path Path, end *EndedStin
 	}
 
 	why := end.StintEnd
-	if b.Met == weapons.Launched && why.Time >= b.Landed && why.Cause != verdict.Died && why.Cause != verdict.Left {
-		why.Cause = verdict.RoundEnded // which is when rules spawn everyone
+	if b.Met == weapons.Launched && why.Time >= b.Landed && why.Cause != Died && why.Cause != Left {
+		why.Cause = RoundEnded // which is when rules spawn everyone
 	}
 	switch {
 	case headed:
 		u.best = gap
 		distance := s.Tracer.Pass(way, &end.Body, math.Inf(1))
-		s.choose(verdict.Unreached, bullet, &end.Body, distance.Hitbox, distance.Gap, from.Time)
+		s.choose(Unreached, bullet, &end.Body, distance.Hitbox, distance.Gap, from.Time)
 		s.Target.Player, s.Target.Ended = end.Player, why
 		s.Step = geom.Segment{A: path[max(first-1, 0)].Pos, B: from.Pos}
 	case interrupted && s.Target == u.passed:

@@ -1,4 +1,4 @@
-package rewind
+package history
 
 import "time"
 

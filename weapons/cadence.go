@@ -1,4 +1,4 @@
-package guns
+package weapons
 
 import "github.com/hindsight/hindsight/sim"
 
