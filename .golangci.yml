@@ -32,7 +32,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: ^(sim|history|weapons|transport/(message|legacy)|client/core|server/(room|modes|verdict|internal/inquest)|internal/(ballistics|counter|guns|rewind|ring|wire|world))/
+        path-except: ^(sim|history|weapons|transport/(message|legacy|wire)|client/core|server/(room|modes|verdict|internal/(match|seats|claims|native|legacy)))/
       - linters: [forbidigo]
         path: _test\.go$|^sim/level/importer/
 

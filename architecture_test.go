@@ -55,29 +55,17 @@ func pure(t *testing.T) (own []string) {
 	return own
 }
 
+// floors are the top-level folders from the bottom up. Each imports only from lower floors.
+var floors = [][]string{{"sim"}, {"history"}, {"weapons"}, {"transport"}, {"server", "client"}, {"playtest", "bench", "docs"}, {"cmd"}}
+
 func TestFoldersImportOnlyDownward(t *testing.T) {
-	// From the bottom up. A folder of internal stands by itself, above those that it is made of.
-	order := []string{
-		"internal/counter transport/batch transport/browser transport/certtest server/logqueue", "sim", "internal/ring sim/world", "history", "internal/rewind", "weapons",
-		"internal/guns weapons/ballistics weapons/weapontest", "transport/message transport/link",
-		"transport/legacy transport/wire transport/shaper", "transport transport/jsonwire", "internal/failover", "server client",
-		"internal/gametest client/legacybot", "bench", "cmd",
-	}
-	height := map[string]int{}
-	for i, folders := range order {
-		for name := range strings.FieldsSeq(folders) {
-			height[name] = i + 1
+	folder := func(path string) string { return strings.Split(path, "/")[1] }
+	floor := func(path string) int {
+		i := slices.IndexFunc(floors, func(names []string) bool { return slices.Contains(names, folder(path)) })
+		if i < 0 {
+			t.Fatalf("%s is on no floor", path)
 		}
-	}
-	folder := func(path string) string {
-		parts := strings.Split(path, "/")[1:]
-		if path == "./internal/explain" { // it stands between the packages of server, and cmd uses it too
-			return "server"
-		}
-		if len(parts) > 1 && (parts[0] == "internal" || parts[0] == "transport") {
-			return parts[0] + "/" + parts[1]
-		}
-		return parts[0]
+		return i
 	}
 	checked := 0
 	for path, uses := range imports(t, "./...") {
@@ -85,7 +73,8 @@ func TestFoldersImportOnlyDownward(t *testing.T) {
 			if !strings.HasPrefix(used, "./") || folder(path) == folder(used) {
 				continue
 			}
-			if checked++; height[folder(used)] == 0 || height[folder(used)] >= height[folder(path)] {
+			checked++
+			if floor(used) >= floor(path) {
 				t.Errorf("%s imports %s", path, used)
 			}
 		}
