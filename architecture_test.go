@@ -133,7 +133,8 @@ func TestCoreIsSmallAsWebAssembly(t *testing.T) {
 	if _, err := zipper.Write(wasm); err != nil || zipper.Close() != nil {
 		t.Fatal("gzip failed:", err)
 	}
-	if t.Logf("the core is %d bytes gzipped", packed.Len()); packed.Len() > limit {
+	t.Logf("the core is %d bytes gzipped", packed.Len())
+	if packed.Len() > limit {
 		t.Errorf("the limit is %d", limit)
 	}
 }

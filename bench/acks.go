@@ -40,7 +40,8 @@ func (c *ackCounter) settle(fired int) (missing, extra int) {
 		c.add(weapons.ShotID(i+1), -1)
 	}
 	for _, n := range c.acks {
-		missing, extra = missing+int(max(-n, 0)), extra+int(max(n, 0))
+		missing = missing + int(max(-n, 0))
+		extra = extra + int(max(n, 0))
 	}
 	return missing, extra
 }

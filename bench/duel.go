@@ -29,18 +29,22 @@ type duel struct {
 // bodies, cover, camera and recoil stay as they are, and so does the spread if
 // clients are told it.
 func newDuel(cfg *HitregConfig) (*duel, error) {
-	r, game := &cfg.Room, &cfg.Room.Game
+	r := &cfg.Room
+	game := &cfg.Room.Game
 	harmless(game)
 	for i := range game.Weapons {
 		w := &game.Weapons[i]
-		if w.Damage, w.Multipliers = 1, nil; r.Judge == message.ServerJudge {
+		w.Damage = 1
+		w.Multipliers = nil
+		if r.Judge == message.ServerJudge {
 			w.Spread = 0
 		}
 	}
 	for i, loadout := range game.Loadouts {
 		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return game.Weapons[w].Hitscan() }); at >= 0 {
 			d := &duel{scorer: newScorer(game, cfg.Shots), game: r, graph: nav.Build(r.Level, nav.Agent{}), slot: uint8(at), players: clients}
-			r.MaxPing, r.Rules = 0, func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
+			r.MaxPing = 0
+			r.Rules = func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
 			r.Hooks.Judged, r.Hooks.Killed = d.judged, d.fell
 			return d, nil
 		}

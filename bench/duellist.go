@@ -93,7 +93,8 @@ func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
 
 	in := d.dodge
 	d.dodge = in.Held()
-	if in.Aim = geom.AimAlong(sight); visible && !d.safe(f, in) {
+	in.Aim = geom.AimAlong(sight)
+	if visible && !d.safe(f, in) {
 		d.dodge.Forward, d.dodge.Right = -in.Forward, -in.Right
 		in = sim.Input{Aim: in.Aim}
 	}
@@ -135,12 +136,15 @@ func (d *duellist) decide(now time.Duration, f *core.Frame) {
 	d.decideAt = now + d.between(200*time.Millisecond, 700*time.Millisecond)
 	for _, i := range d.rand.Perm(len(f.Others)) {
 		if other := &f.Others[i]; int(other.ID) < d.rivals && d.clear(f.Eye, centre(other)) {
-			d.target, d.route = other.ID, nav.Route{}
+			d.target = other.ID
+			d.route = nav.Route{}
 			break
 		}
 	}
-	if d.boom = d.client.Welcome().Game.Camera.Boom; d.rand.IntN(3) == 0 { // the other shoulder, and zoomed
-		d.boom.X, d.boom.Y = d.boom.X*d.rand.Float64(), -d.boom.Y
+	d.boom = d.client.Welcome().Game.Camera.Boom
+	if d.rand.IntN(3) == 0 { // the other shoulder, and zoomed
+		d.boom.X = d.boom.X * d.rand.Float64()
+		d.boom.Y = -d.boom.Y
 	}
 	d.dodge = sim.Input{
 		Forward: int8(d.rand.IntN(3)-1) * sim.FullAxis,
@@ -161,7 +165,8 @@ func (d *duellist) fire(now time.Duration, f *core.Frame, target *history.Body) 
 	if !fired {
 		return
 	}
-	if d.burst--; d.burst <= 0 {
+	d.burst--
+	if d.burst <= 0 {
 		d.burst = []int{1, 1, 1, 4, 9}[d.rand.IntN(5)]
 		d.fireAt = now + d.between(130*time.Millisecond, 300*time.Millisecond)
 	}
@@ -173,7 +178,8 @@ func (d *duellist) bring(f *core.Frame, point geom.Vec3) geom.Aim {
 	aim := geom.AimAlong(point.Sub(f.Camera))
 	for range 3 {
 		line := d.client.Preview(aim).Line
-		got, want := ballistics.Turned(line, f.Recoil), geom.AimAlong(point.Sub(line.Origin))
+		got := ballistics.Turned(line, f.Recoil)
+		want := geom.AimAlong(point.Sub(line.Origin))
 		if line.Jammed || got.Apart(want) < geom.Degrees(0.001) {
 			break
 		}

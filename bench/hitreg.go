@@ -87,9 +87,12 @@ func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
 		select {
 		case err := <-done:
 			r := players.result()
-			if r.PlaySeconds = end.played.Seconds(); cfg.Room.Judge == message.ShadowJudge {
+			r.PlaySeconds = end.played.Seconds()
+			if cfg.Room.Judge == message.ShadowJudge {
 				t := &end.report.Tally
-				r.Shadow, r.Agreement, r.Disagreements = t, t.Agreement(), t.Weighed()-t.Confirmed
+				r.Shadow = t
+				r.Agreement = t.Agreement()
+				r.Disagreements = t.Weighed() - t.Confirmed
 			}
 			return r, err
 		case <-ticks:
@@ -132,12 +135,16 @@ func prepare(cfg *HitregConfig) (contest, error) {
 // harmless gives a game bodies that outlast the benchmark, and guns that fire
 // single bullets without end.
 func harmless(game *message.Game) {
-	game.Kinds, game.Weapons = slices.Clone(game.Kinds), slices.Clone(game.Weapons)
+	game.Kinds = slices.Clone(game.Kinds)
+	game.Weapons = slices.Clone(game.Weapons)
 	for i := range game.Kinds {
 		game.Kinds[i].Health = 1_000_000
 	}
 	for i := range game.Weapons {
 		w := &game.Weapons[i]
-		w.NoReload, w.Pellets, w.Reserve, w.Splash = false, 0, 0, weapons.Splash{}
+		w.NoReload = false
+		w.Pellets = 0
+		w.Reserve = 0
+		w.Splash = weapons.Splash{}
 	}
 }

@@ -158,7 +158,8 @@ func (s *siege) run(ctx context.Context) error {
 	}
 	for playing.Err() == nil {
 		pause(playing, 2*time.Second)
-		if r.HeapPeak = max(r.HeapPeak, liveHeap()); s.Progress != nil {
+		r.HeapPeak = max(r.HeapPeak, liveHeap())
+		if s.Progress != nil {
 			s.Progress(s.duel.settledCount())
 		}
 	}

@@ -50,7 +50,8 @@ func TestAHostileReportNamesWhatFailed(t *testing.T) {
 		if err := r.Check(); err != nil {
 			t.Fatal(err)
 		}
-		if spoil(&r); r.Check() == nil || !strings.Contains(r.Check().Error(), want) {
+		spoil(&r)
+		if r.Check() == nil || !strings.Contains(r.Check().Error(), want) {
 			t.Errorf("got %v, want %q in it", r.Check(), want)
 		}
 	}

@@ -17,7 +17,8 @@ import (
 // withOwnMover returns a game whose mover is the walker under another name, and how
 // often that has been built.
 func withOwnMover() (cfg room.Config, built *atomic.Int64) {
-	cfg, built = gametest.Deathmatch(), new(atomic.Int64)
+	cfg = gametest.Deathmatch()
+	built = new(atomic.Int64)
 	walker := cfg.Game.Kinds[0].Mover
 	cfg.Game.Kinds[0].Mover.Name = "own"
 	cfg.Movers = sim.Movers{"own": func([]float64) (sim.Mover, error) {

@@ -45,7 +45,9 @@ func newDogfight(cfg *HitregConfig) (*dogfight, error) {
 	if _, err := LegacyBot(r); err != nil {
 		return nil, err
 	}
-	game, dialect, rules := &r.Game, *r.Legacy, *r.Rules().(*modes.Elimination)
+	game := &r.Game
+	dialect := *r.Legacy
+	rules := *r.Rules().(*modes.Elimination)
 	harmless(game)
 	game.Loadouts = slices.Clone(game.Loadouts)
 	dialect.TeamSize = len(legacyFrameRates()) / 2
@@ -61,7 +63,9 @@ func newDogfight(cfg *HitregConfig) (*dogfight, error) {
 		}
 		side.Spawns = widen(side.Spawns, dialect.TeamSize, 3*game.Kinds[side.Kind].Shape.Reach())
 	}
-	r.Legacy, r.MaxPing, r.Rules = &dialect, 0, func() room.Rules { return new(rules) }
+	r.Legacy = &dialect
+	r.MaxPing = 0
+	r.Rules = func() room.Rules { return new(rules) }
 
 	d := &dogfight{cfg: cfg}
 	r.Hooks.Judged = d.judged
@@ -109,7 +113,9 @@ func (d *dogfight) stuck(start time.Time) bool {
 // play is one bot. All stop when the server has had enough shots.
 func (d *dogfight) play(caller context.Context, session transport.Session, i int, seed uint64) error {
 	cfg := d.bot
-	cfg.ID, cfg.Seed, cfg.Ease = fmt.Sprint("bot", i), seed, d.cfg.Ease
+	cfg.ID = fmt.Sprint("bot", i)
+	cfg.Seed = seed
+	cfg.Ease = d.cfg.Ease
 	cfg.Frame = time.Duration(float64(time.Second) / legacyFrameRates()[i])
 	ctx, stop := context.WithCancel(context.Background())
 	var watching sync.WaitGroup
@@ -117,7 +123,8 @@ func (d *dogfight) play(caller context.Context, session transport.Session, i int
 	watching.Go(func() {
 		defer stop()
 		for start := time.Now(); ctx.Err() == nil && failure == nil && d.settledCount() < d.cfg.Shots; time.Sleep(50 * time.Millisecond) {
-			if failure = caller.Err(); d.stuck(start) {
+			failure = caller.Err()
+			if d.stuck(start) {
 				failure = errors.New("the players cannot find each other in this level")
 			}
 		}
@@ -132,16 +139,19 @@ func (d *dogfight) play(caller context.Context, session transport.Session, i int
 	d.report.EdgeShots += r.Grazes
 	d.report.Unacked += r.Shots - r.Acks
 	d.report.Falls += r.Falls
-	d.speed, d.turn = d.speed+r.TargetSpeed.Sum, d.turn+r.TargetTurn.Sum
+	d.speed = d.speed + r.TargetSpeed.Sum
+	d.turn = d.turn + r.TargetTurn.Sum
 	return errors.Join(err, failure)
 }
 
 func (d *dogfight) result() HitregReport {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	r, hits := d.report, float64(max(d.report.PredictedHits, 1))
+	r := d.report
+	hits := float64(max(d.report.PredictedHits, 1))
 	r.RewindMean = 1000 * d.rewound.Seconds() / float64(max(r.Shots, 1))
-	r.TargetSpeed, r.TargetTurn = d.speed/hits, d.turn/hits
+	r.TargetSpeed = d.speed / hits
+	r.TargetTurn = d.turn / hits
 	r.Shots += r.Unacked
 	return r
 }

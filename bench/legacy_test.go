@@ -51,7 +51,9 @@ func playMatch(t *testing.T, cfg room.Config, conditions link.Conditions) (total
 		cfg.Hooks.MatchEnded = func(message.MatchEnd) { time.AfterFunc(time.Second, stop) }
 		end, err = match(cfg, recordings, conditions, len(reports), func(session transport.Session, i int, seed uint64) (err error) {
 			own := shared
-			own.ID, own.Seed, own.Ease = fmt.Sprint("bot", i), seed, i == 0
+			own.ID = fmt.Sprint("bot", i)
+			own.Seed = seed
+			own.Ease = i == 0
 			time.Sleep(time.Duration(i) * 203 * time.Millisecond) // so that each gets the same team every time
 			reports[i], err = legacybot.Play(ctx, session, own)
 			return err
@@ -68,14 +70,17 @@ func playMatch(t *testing.T, cfg room.Config, conditions link.Conditions) (total
 // with the shadow report's opinions, and that their shots trace again.
 func recordedAsReported(t *testing.T, files []string, shots int, report *room.Report) (traced int) {
 	t.Helper()
-	got, hits := room.Tally{}, 0
+	got := room.Tally{}
+	hits := 0
 	for _, path := range files {
 		f, err := replay.Open(path)
 		if err != nil {
 			t.Fatal(err)
 		}
 		check, err := f.Verify()
-		if shots, traced = shots-check.Shots, traced+check.Traced; err != nil || check.Mismatches > 0 {
+		shots = shots - check.Shots
+		traced = traced + check.Traced
+		if err != nil || check.Mismatches > 0 {
 			t.Fatalf("verifying gave %+v, %v", check, err)
 		}
 		for c, err := range f.Chunks(0) {

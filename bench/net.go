@@ -85,7 +85,9 @@ type NetFlow struct {
 // move as many datagrams and bytes. It needs Linux and two idle cores.
 func Net(ctx context.Context, cfg NetConfig) (_ NetReport, err error) {
 	defer func() { err = cmp.Or(ctx.Err(), err) }()
-	cfg.Clients, cfg.Duration, cfg.Runs = cmp.Or(cfg.Clients, 100), cmp.Or(cfg.Duration, 5*time.Second), cmp.Or(cfg.Runs, 1)
+	cfg.Clients = cmp.Or(cfg.Clients, 100)
+	cfg.Duration = cmp.Or(cfg.Duration, 5*time.Second)
+	cfg.Runs = cmp.Or(cfg.Runs, 1)
 	switch {
 	case len(cfg.Worker) == 0:
 		return NetReport{}, errors.New("the network benchmark needs a command for its workers")
@@ -101,10 +103,12 @@ func Net(ctx context.Context, cfg NetConfig) (_ NetReport, err error) {
 	if len(cfg.Colyseus) > 0 {
 		stacks = append(stacks, colyseusStack)
 	}
-	runs, order := map[string][]NetFigures{}, worker.Order{Clients: cfg.Clients}
+	runs := map[string][]NetFigures{}
+	order := worker.Order{Clients: cfg.Clients}
 	for range cfg.Runs {
 		for _, order.Stack = range stacks {
-			if order.Profile = ""; order.Stack == ownStack {
+			order.Profile = ""
+			if order.Stack == ownStack {
 				order.Profile = cfg.ProfileFile
 			}
 			f, err := cfg.measure(ctx, order)
@@ -114,7 +118,8 @@ func Net(ctx context.Context, cfg NetConfig) (_ NetReport, err error) {
 			if f.Dropped > 0 {
 				return NetReport{}, fmt.Errorf("the %s server lost or turned away %d of %d clients, with %.0f%% of its ticks late", order.Stack, f.Dropped, cfg.Clients, f.Late)
 			}
-			if runs[order.Stack] = append(runs[order.Stack], f); order.Stack == ownStack {
+			runs[order.Stack] = append(runs[order.Stack], f)
+			if order.Stack == ownStack {
 				order.Up, order.Down = f.Up.load(), f.Down.load()
 			}
 		}
@@ -124,7 +129,8 @@ func Net(ctx context.Context, cfg NetConfig) (_ NetReport, err error) {
 	for _, stack := range stacks[1:] {
 		r.Peers[stack] = medianRun(runs[stack])
 	}
-	if r.BareCPU = r.Peers[bareWebStack].CPU; cfg.Search {
+	r.BareCPU = r.Peers[bareWebStack].CPU
+	if cfg.Search {
 		r.Search, err = searchCapacity(cfg.Clients, r.NetFigures, func(clients int) (NetFigures, error) {
 			return cfg.measure(ctx, worker.Order{Stack: ownStack, Clients: clients})
 		})

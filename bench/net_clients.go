@@ -31,11 +31,13 @@ type crowd struct {
 // joinAll returns once every client has a connection or has been refused one.
 func joinAll(order worker.Order, game room.Config) (count func() (worker.Totals, error), err error) {
 	c := &crowd{order: order, tick: time.Second / time.Duration(order.TickRate)}
-	if c.server, err = net.ResolveUDPAddr("udp", order.Server.Address); err != nil {
+	c.server, err = net.ResolveUDPAddr("udp", order.Server.Address)
+	if err != nil {
 		return nil, err
 	}
 	if order.Stack == ownStack {
-		if c.bot, err = botOf(game, c.tick); err != nil {
+		c.bot, err = botOf(game, c.tick)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -92,7 +94,9 @@ func botOf(game room.Config, tick time.Duration) (func(int, transport.Session) e
 		shared, err := LegacyBot(&game)
 		return func(i int, session transport.Session) error {
 			cfg := shared
-			cfg.ID, cfg.Seed, cfg.Frame = fmt.Sprint("bot-", i), uint64(i), tick
+			cfg.ID = fmt.Sprint("bot-", i)
+			cfg.Seed = uint64(i)
+			cfg.Frame = tick
 			_, err := legacybot.Play(context.Background(), session, cfg)
 			return err
 		}, err
@@ -113,7 +117,8 @@ type flowCounter struct{ messages, bytes, packets, packetBytes atomic.Int64 }
 func (f *flowCounter) datagram(payload []byte) { f.message(transport.Datagram, payload) }
 
 func (f *flowCounter) message(ch transport.Channel, payload []byte) {
-	if f.bytes.Add(int64(len(payload))); ch == transport.Datagram {
+	f.bytes.Add(int64(len(payload)))
+	if ch == transport.Datagram {
 		f.messages.Add(1)
 	}
 }

@@ -17,7 +17,8 @@ func (cfg *NetConfig) measure(ctx context.Context, order worker.Order) (NetFigur
 		cfg.Progress(order.Stack, order.Clients)
 	}
 	command := cfg.Worker
-	if order.TickRate = int(cfg.Room.Game.TickRate); order.Stack == colyseusStack {
+	order.TickRate = int(cfg.Room.Game.TickRate)
+	if order.Stack == colyseusStack {
 		command = cfg.Colyseus
 	}
 	server, err := worker.Start(ctx, command, order)
@@ -38,7 +39,8 @@ func (cfg *NetConfig) measure(ctx context.Context, order worker.Order) (NetFigur
 	pause(ctx, min(cfg.Duration, longestWarmUp))
 
 	// To give its totals costs a worker time, so its clock is read between them.
-	s, c := &span{process: server}, &span{process: clients}
+	s := &span{process: server}
+	c := &span{process: clients}
 	if err := cmp.Or(s.count(0), c.count(0), s.use(0), c.use(0)); err != nil {
 		return NetFigures{}, err
 	}
@@ -72,8 +74,13 @@ func (s *span) busy() float64 {
 }
 
 func figuresOf(order worker.Order, server, clients *span, idle worker.Usage) NetFigures {
-	n, s0, s1, c0, c1 := float64(order.Clients), server.totals[0], server.totals[1], clients.totals[0], clients.totals[1]
-	seconds, ticks := s1.At.Sub(s0.At).Seconds(), max(s1.Ticks-s0.Ticks, 1)
+	n := float64(order.Clients)
+	s0 := server.totals[0]
+	s1 := server.totals[1]
+	c0 := clients.totals[0]
+	c1 := clients.totals[1]
+	seconds := s1.At.Sub(s0.At).Seconds()
+	ticks := max(s1.Ticks-s0.Ticks, 1)
 	// A server that is far behind writes ticks off, and those are late too. One is the window's rounding.
 	missing := max(seconds*float64(order.TickRate)-1-ticks, 0)
 	rate := ticks / seconds

@@ -41,21 +41,26 @@ func (f *NetFigures) limit() string {
 // searchCapacity doubles the clients, from a number whose figures it has, until they are too
 // many. It then halves the gap until that is a room, or a twentieth.
 func searchCapacity(clients int, f NetFigures, measure func(clients int) (NetFigures, error)) (_ *NetSearch, err error) {
-	s, tooMany := &NetSearch{Limit: "maximum"}, math.MaxInt
+	s := &NetSearch{Limit: "maximum"}
+	tooMany := math.MaxInt
 	for {
 		s.Probes = append(s.Probes, NetProbe{clients, f})
 		if limit := f.limit(); limit != "" {
-			s.Limit, tooMany = limit, clients
+			s.Limit = limit
+			tooMany = clients
 		} else {
 			s.Clients = clients
 		}
-		if clients = min(2*s.Clients+botsInRoom-1, MaxNetClients); tooMany < math.MaxInt {
+		clients = min(2*s.Clients+botsInRoom-1, MaxNetClients)
+		if tooMany < math.MaxInt {
 			clients = (s.Clients + tooMany + botsInRoom - 1) / 2
 		}
-		if clients -= clients % botsInRoom; clients <= s.Clients || clients >= tooMany || tooMany-s.Clients <= s.Clients/20 {
+		clients -= clients % botsInRoom
+		if clients <= s.Clients || clients >= tooMany || tooMany-s.Clients <= s.Clients/20 {
 			return s, nil
 		}
-		if f, err = measure(clients); err != nil {
+		f, err = measure(clients)
+		if err != nil {
 			return nil, err
 		}
 	}

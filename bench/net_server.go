@@ -56,7 +56,8 @@ func netRoomName(i int) string { return fmt.Sprint("room-", i) }
 
 // startOwn opens the rooms last, so that they count as the sessions' memory and the level does not.
 func (s *measuredServer) startOwn(game room.Config) error {
-	rooms, token := (s.order.Clients+botsInRoom-1)/botsInRoom, rand.Text()
+	rooms := (s.order.Clients + botsInRoom - 1) / botsInRoom
+	token := rand.Text()
 	own, err := server.New(server.Config{Games: []room.Config{game}, AdminToken: token, Stateless: true, Limits: server.Limits{Sessions: s.order.Clients, Rooms: rooms}})
 	if err != nil {
 		return err
@@ -69,7 +70,8 @@ func (s *measuredServer) startOwn(game room.Config) error {
 	s.ready = worker.Ready{Address: sockets.UDP.LocalAddr().String(), CertHashes: own.Status().CertHashes}
 	s.count = func(t *worker.Totals) error {
 		sums, err := readMetrics(sockets.TCP.Addr(), token)
-		t.Ticks, t.LateTicks = sums["hindsight_tick_seconds_count"]/float64(rooms), sums["hindsight_late_ticks_total"]/float64(rooms)
+		t.Ticks = sums["hindsight_tick_seconds_count"] / float64(rooms)
+		t.LateTicks = sums["hindsight_late_ticks_total"] / float64(rooms)
 		t.Shots = sums["hindsight_rewind_seconds_count"]
 		return err
 	}
@@ -94,7 +96,8 @@ func (s *measuredServer) startBare() error {
 	go floor.Run(time.Second/time.Duration(s.order.TickRate), s.order.Down)
 	s.ready.Address = socket.LocalAddr().String()
 	s.count = func(t *worker.Totals) error {
-		t.Ticks, t.LateTicks = float64(floor.Ticks.Load()), float64(floor.Late.Load())
+		t.Ticks = float64(floor.Ticks.Load())
+		t.LateTicks = float64(floor.Late.Load())
 		return nil
 	}
 	s.idle()
@@ -108,7 +111,8 @@ func (s *measuredServer) idle() {
 
 func (s *measuredServer) totals() (t worker.Totals, err error) {
 	first := !s.counted
-	if s.counted = true; first && s.order.Profile != "" {
+	s.counted = true
+	if first && s.order.Profile != "" {
 		file, err := os.Create(s.order.Profile) // which stays open for as long as the process
 		if err != nil {
 			return t, err
@@ -120,7 +124,8 @@ func (s *measuredServer) totals() (t worker.Totals, err error) {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	t.Allocs, err = float64(memory.Mallocs), s.count(&t)
-	if t.At = time.Now(); !first {
+	t.At = time.Now()
+	if !first {
 		pprof.StopCPUProfile()
 		t.LiveBytes = liveBytes() - s.idleBytes
 	}

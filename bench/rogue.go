@@ -78,7 +78,8 @@ func (r *rogue) run(ctx context.Context, v *vice) (ending string, err error) {
 		if err != nil {
 			return "", err
 		}
-		if r.hello(ticket); !within(ctx, roguePatience, func() bool { return r.hasSeat(ctx) }) {
+		r.hello(ticket)
+		if !within(ctx, roguePatience, func() bool { return r.hasSeat(ctx) }) {
 			return "never seated, " + r.listen(), nil
 		}
 	}
@@ -87,7 +88,8 @@ func (r *rogue) run(ctx context.Context, v *vice) (ending string, err error) {
 			return "never dropped", ctx.Err()
 		}
 		v.act(r)
-		if time.Sleep(rogueStep); !v.deaf || r.released() {
+		time.Sleep(rogueStep)
+		if !v.deaf || r.released() {
 			ending = r.listen()
 		}
 	}
@@ -100,7 +102,9 @@ func (r *rogue) run(ctx context.Context, v *vice) (ending string, err error) {
 func (r *rogue) hasSeat(ctx context.Context) (seated bool) {
 	_ = r.venue.Do(ctx, hostileRoom, func(rm *room.Room) { // the honest report a room that has closed
 		if id := rm.FindPlayer(r.player); id != sim.Nobody {
-			seated, r.latest, r.life = true, rm.Now(), rm.Status(id).Life
+			seated = true
+			r.latest = rm.Now()
+			r.life = rm.Status(id).Life
 		}
 	})
 	return seated
@@ -155,7 +159,8 @@ func (r *rogue) replay() {
 // relays to everyone.
 func (r *rogue) flood() {
 	for range 8 {
-		if r.shot++; r.steps%50 < 25 {
+		r.shot++
+		if r.steps%50 < 25 {
 			r.send(transport.Datagram, wire.AppendVoice(nil, message.Voice{Seq: uint16(r.shot), Data: r.noise(128)}))
 		} else {
 			r.send(transport.Datagram, r.upd())

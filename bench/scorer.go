@@ -54,7 +54,8 @@ func (s *scorer) fire(f *core.Frame, pull func() (shot core.Shot, edge, fired bo
 	if !fired {
 		return false
 	}
-	s.left, s.lastShot = s.left-1, time.Now()
+	s.left = s.left - 1
+	s.lastShot = time.Now()
 	s.open[shotKey{f.Self.ID, shot.ID}] = drawn{shot, slices.Clone(f.Others)}
 	s.report.Shots++
 	s.report.EdgeShots += count(edge)
@@ -149,7 +150,8 @@ func (s *scorer) result() HitregReport {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r := s.report
-	r.Unacked, r.Disagreements = len(s.open), r.Shots-s.agreed
+	r.Unacked = len(s.open)
+	r.Disagreements = r.Shots - s.agreed
 	r.Agreement = float64(s.agreed) / float64(max(r.Shots, 1))
 	r.RewindMean = 1000 * s.rewound.Seconds() / float64(max(r.Shots-r.Unacked-r.Refused, 1))
 	return r

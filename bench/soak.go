@@ -109,7 +109,8 @@ func soakOn(ctx context.Context, cfg SoakConfig, network *transport.Network) (_ 
 	for i := range s.rooms {
 		rooms[s.roomOf(i)] = cfg.Room
 	}
-	if s.venue, err = openVenue(rooms, network); err != nil {
+	s.venue, err = openVenue(rooms, network)
+	if err != nil {
 		return SoakReport{}, err
 	}
 	err = s.run(ctx)
@@ -124,7 +125,10 @@ func (s *soak) run(ctx context.Context) error {
 	}
 	s.awaitEmpty(ctx)
 	r := &s.report
-	r.Rooms, r.Joins, r.GoroutinesBefore, r.HeapBefore = s.rooms, 0, runtime.NumGoroutine(), liveHeap()
+	r.Rooms = s.rooms
+	r.Joins = 0
+	r.GoroutinesBefore = runtime.NumGoroutine()
+	r.HeapBefore = liveHeap()
 
 	playing, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -143,11 +147,13 @@ func (s *soak) run(ctx context.Context) error {
 	}
 	for i := time.Duration(1); i <= heapSamples && playing.Err() == nil; i++ {
 		pause(playing, time.Until(start.Add(s.Duration*i/(heapSamples+1))))
-		if r.Heap = append(r.Heap, liveHeap()); s.Progress != nil {
+		r.Heap = append(r.Heap, liveHeap())
+		if s.Progress != nil {
 			s.Progress(time.Since(start))
 		}
 	}
-	if bots.Wait(); playing.Err() != nil {
+	bots.Wait()
+	if playing.Err() != nil {
 		return context.Cause(playing)
 	}
 
@@ -155,7 +161,8 @@ func (s *soak) run(ctx context.Context) error {
 	r.HeapEarly, r.HeapLate = median(r.Heap[heapSamples/4:heapSamples/2]), median(r.Heap[heapSamples*3/4:])
 	s.awaitEmpty(ctx)
 	within(ctx, settling, func() bool { return runtime.NumGoroutine() <= r.GoroutinesBefore })
-	r.GoroutinesAfter, r.HeapAfter = runtime.NumGoroutine(), liveHeap()
+	r.GoroutinesAfter = runtime.NumGoroutine()
+	r.HeapAfter = liveHeap()
 	return nil
 }
 
@@ -186,7 +193,10 @@ func (s *soak) visit(ctx context.Context, n int, until time.Time) error {
 	played, err := bot.Play(playing, c, bot.Config{Level: s.Room.Level, Graph: s.graph, Seed: uint64(n)})
 	missing, extra := acks.settle(played.Shots)
 	s.note(func(r *SoakReport) {
-		r.Joins, r.Shots, r.Unacked, r.ExtraAcks = r.Joins+1, r.Shots+played.Shots, r.Unacked+missing, r.ExtraAcks+extra
+		r.Joins = r.Joins + 1
+		r.Shots = r.Shots + played.Shots
+		r.Unacked = r.Unacked + missing
+		r.ExtraAcks = r.ExtraAcks + extra
 	})
 	return err
 }
@@ -198,7 +208,8 @@ func (s *soak) join(ctx context.Context, n int) (*client.Client, *ackCounter, er
 		return nil, nil, err
 	}
 	acks := new(ackCounter)
-	if acks.Session, err = s.venue.dial(ctx, s.roomOf(n)); err != nil {
+	acks.Session, err = s.venue.dial(ctx, s.roomOf(n))
+	if err != nil {
 		return nil, nil, err
 	}
 	c, err := join(acks, &s.Room, core.Config{Ticket: ticket})

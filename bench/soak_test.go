@@ -29,7 +29,8 @@ func TestAShortSoakHoldsUp(t *testing.T) {
 
 func TestASoakFindsLeaks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		cfg, release := gametest.Deathmatch(), make(chan struct{})
+		cfg := gametest.Deathmatch()
+		release := make(chan struct{})
 		defer close(release)
 		cfg.Hooks.Left = func(*room.Conn) {
 			go func(held []byte) {
@@ -62,7 +63,8 @@ func TestARepeatedAckDoesNotHideAMissingOne(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	counter, delivered := ackCounter{Session: client}, 0
+	counter := ackCounter{Session: client}
+	delivered := 0
 	err := counter.Poll(func(transport.Channel, []byte) { delivered++ })
 	if missing, extra := counter.settle(4); missing != 2 || extra != 2 || delivered != 4 || err != nil {
 		t.Errorf("%d missing, %d extra, %d delivered, %v", missing, extra, delivered, err)
@@ -82,7 +84,8 @@ func TestASoakReportNamesWhatFailed(t *testing.T) {
 		if err := r.Check(); err != nil {
 			t.Fatal(err)
 		}
-		if spoil(&r); r.Check() == nil || !strings.Contains(r.Check().Error(), want) {
+		spoil(&r)
+		if r.Check() == nil || !strings.Contains(r.Check().Error(), want) {
 			t.Errorf("got %v, want %q in it", r.Check(), want)
 		}
 	}

@@ -60,13 +60,17 @@ func (b *binarySparrer) begin(r *room.Room, haunts [][]geom.Vec3) {
 }
 
 func (b *binarySparrer) act(r *room.Room, s *step) {
-	game, self, tick := r.Game(), &b.newest.Self, r.Now()+1+inputLead
-	seq, trip := self.Seq+message.Seq(tick-b.newest.Tick), game.TickRate.Ticks(tapeRTT)
+	game := r.Game()
+	self := &b.newest.Self
+	tick := r.Now() + 1 + inputLead
+	seq := self.Seq + message.Seq(tick-b.newest.Tick)
+	trip := game.TickRate.Ticks(tapeRTT)
 	if b.upd.Life != self.Life || b.upd.Round != self.Round {
 		b.upd = wire.Upd{Life: self.Life, Round: self.Round}
 	}
 	view := history.ViewAt(tick.Time()-game.TickRate.Time(tapeRewind), b.newest.Tick, game.MaxSpan(), func(t sim.Tick) bool { return b.snapshots.Whole(t) != nil })
-	target, body := b.seen(game, view), r.Body(b.id)
+	target := b.seen(game, view)
+	body := r.Body(b.id)
 	b.stray = b.stray.Scale(0.95).AddScaled(geom.Vec3{X: b.chance.NormFloat64(), Y: b.chance.NormFloat64(), Z: b.chance.NormFloat64()}, 0.06)
 	aim := body.Aim
 	if target != nil {
@@ -112,7 +116,9 @@ func (b *binarySparrer) run(r *room.Room, body sim.Body, aim geom.Aim) sim.Input
 	}
 	dir, jump := b.route.Steer(now, body.Pos)
 	in := r.Game().Physics.Run(dir, aim)
-	if in.Buttons, b.buttons = b.buttons, b.buttons&^sim.Jump; jump {
+	in.Buttons = b.buttons
+	b.buttons = b.buttons &^ sim.Jump
+	if jump {
 		in.Buttons |= sim.Jump
 	}
 	return in

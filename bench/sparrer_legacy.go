@@ -38,10 +38,13 @@ func (l *legacySparrer) greet(s *step) {
 func (l *legacySparrer) hear([]byte) {}
 
 func (l *legacySparrer) begin(r *room.Room, haunts [][]geom.Vec3) {
-	unit, other := &l.game.Units[r.Status(l.id).Kind], &l.game.Units[r.Status(l.partner).Kind]
-	l.speed, l.ground = unit.TopSpeed/2, unit.Ground
+	unit := &l.game.Units[r.Status(l.id).Kind]
+	other := &l.game.Units[r.Status(l.partner).Kind]
+	l.speed = unit.TopSpeed / 2
+	l.ground = unit.Ground
 	l.radius, l.nextShot = l.speed/turnRate, r.Now().Time()+r.Rate().Time(warmUp/4)+sim.Time(l.chance.Int64N(int64(r.Rate().Time(shotEvery))))
-	if l.centre = haunts[l.id][0]; !unit.Ground || !other.Ground { // pairs stand in a row, each unit at its own height
+	l.centre = haunts[l.id][0]
+	if !unit.Ground || !other.Ground { // pairs stand in a row, each unit at its own height
 		width := max(unit.TopSpeed, other.TopSpeed) / turnRate
 		l.centre = geom.Vec3{X: width * float64(l.id%2), Y: width * (float64(l.id/2) - float64(len(l.all))/4) / 4, Z: r.Body(l.id).Pos.Z}
 	}
@@ -58,7 +61,8 @@ func (l *legacySparrer) bodyAt(rate sim.Rate, t sim.Time) sim.Body {
 }
 
 func (l *legacySparrer) act(r *room.Room, s *step) {
-	game, tick := r.Game(), r.Now()+1
+	game := r.Game()
+	tick := r.Now() + 1
 	body := l.bodyAt(game.TickRate, tick.Time())
 	if tick%game.PublishEvery == 0 {
 		s.send(l.id, false, jsonwire.Append(nil, jsonwire.Upd{Pose: jsonwire.PoseOf(body.Pose(), l.ground).Rounded(), Speed: l.speed}, "", int64(tick)))
@@ -70,11 +74,13 @@ func (l *legacySparrer) act(r *room.Room, s *step) {
 
 	carried := r.Looks(l.id).Weapon
 	spec, partner, shape := &game.Weapons[carried], l.all[l.partner].(*legacySparrer), &game.Kinds[r.Status(l.partner).Kind].Shape
-	origin, seen := game.Kinds[r.Status(l.id).Kind].Shape.EyeOf(body), r.Now().Time()-game.TickRate.Time(tapeRewind)
+	origin := game.Kinds[r.Status(l.id).Kind].Shape.EyeOf(body)
+	seen := r.Now().Time() - game.TickRate.Time(tapeRewind)
 	var point geom.Vec3
 	for meeting, i := seen, 0; i < 3; i++ {
 		box := shape.Place(nil, partner.bodyAt(game.TickRate, meeting).Pose())[0]
-		if point = box.A.Lerp(box.B, 0.5); !spec.Hitscan() {
+		point = box.A.Lerp(box.B, 0.5)
+		if !spec.Hitscan() {
 			flight := origin.Dist(point) / (spec.Projectile.Speed + spec.Projectile.Inherit*l.speed)
 			meeting = seen + sim.Time(flight*float64(game.TickRate)*float64(sim.OneTick))
 		}

@@ -61,7 +61,8 @@ type sparrer interface {
 }
 
 func (s *step) send(player sim.BodyID, event bool, payload []byte) {
-	if s.messages = append(s.messages, sent{player, event, payload}); !event {
+	s.messages = append(s.messages, sent{player, event, payload})
+	if !event {
 		s.upds.add(payload)
 	}
 }
@@ -79,7 +80,9 @@ func recordTape(cfg room.Config, players int, seed uint64) (*tape, error) {
 		return nil, fmt.Errorf("the game %q has no rules or no level: one with custom rules is measured from Go, with bench.Tick", cfg.Game.Name)
 	}
 	sparring(&cfg, players, seed)
-	t, chance, graph := &tape{cfg: cfg, players: players}, rand.New(rand.NewPCG(seed, 8)), nav.Build(cfg.Level, nav.Agent{})
+	t := &tape{cfg: cfg, players: players}
+	chance := rand.New(rand.NewPCG(seed, 8))
+	graph := nav.Build(cfg.Level, nav.Agent{})
 	p, err := t.start(room.Hooks{})
 	if err != nil {
 		return nil, err
@@ -88,7 +91,8 @@ func recordTape(cfg room.Config, players int, seed uint64) (*tape, error) {
 	sparrers := make([]sparrer, players)
 	for i := range sparrers {
 		id := sim.BodyID(i)
-		if sparrers[i] = newBinarySparrer(id, partnerOf(id, players), graph, chance); cfg.Legacy != nil {
+		sparrers[i] = newBinarySparrer(id, partnerOf(id, players), graph, chance)
+		if cfg.Legacy != nil {
 			sparrers[i] = &legacySparrer{id: id, partner: partnerOf(id, players), game: cfg.Legacy, all: sparrers, chance: chance}
 		}
 		p.ends[i].hear = sparrers[i].hear
@@ -102,7 +106,8 @@ func recordTape(cfg room.Config, players int, seed uint64) (*tape, error) {
 	}
 	// A lobby may have bodies too, so it takes two seconds of the same lives to call it play.
 	for steady, lives := sim.Tick(0), 0; steady < p.Rate().Ticks(2*time.Second); steady++ {
-		if run(); p.Now() > p.Rate().Ticks(longestLobby) {
+		run()
+		if p.Now() > p.Rate().Ticks(longestLobby) {
 			return nil, errors.New("the game's rules do not give every player a body")
 		}
 		if was := lives; p.Alive().And(p.Players()).Len() < players {
@@ -114,7 +119,8 @@ func recordTape(cfg room.Config, players int, seed uint64) (*tape, error) {
 
 	haunts := hauntsOf(p.Room, graph, players, chance)
 	for i, s := range sparrers {
-		if s.begin(p.Room, haunts); cfg.Legacy == nil && walks(p.Room, sim.BodyID(i)) {
+		s.begin(p.Room, haunts)
+		if cfg.Legacy == nil && walks(p.Room, sim.BodyID(i)) {
 			next.teleports = append(next.teleports, haunts[i][0])
 		}
 	}
@@ -145,15 +151,22 @@ func walks(r *room.Room, id sim.BodyID) bool {
 // can fire ten times a second for good. Pellets, projectiles, splash and spread stay.
 func sparring(cfg *room.Config, players int, seed uint64) {
 	game := &cfg.Game
-	game.Kinds, game.Weapons = slices.Clone(game.Kinds), slices.Clone(game.Weapons)
+	game.Kinds = slices.Clone(game.Kinds)
+	game.Weapons = slices.Clone(game.Weapons)
 	for i := range game.Kinds {
 		game.Kinds[i].Health = 1_000_000
 	}
 	for i := range game.Weapons {
 		w := &game.Weapons[i]
-		w.Mode, w.Interval, w.Magazine, w.Draw, w.Splash.Lethal = weapons.Automatic, min(w.Interval, shotEvery), 1000, 0, 0
+		w.Mode = weapons.Automatic
+		w.Interval = min(w.Interval, shotEvery)
+		w.Magazine = 1000
+		w.Draw = 0
+		w.Splash.Lethal = 0
 	}
-	cfg.MaxPing, cfg.FriendlyFire, cfg.Hooks = 0, true, room.Hooks{}
+	cfg.MaxPing = 0
+	cfg.FriendlyFire = true
+	cfg.Hooks = room.Hooks{}
 	binary.LittleEndian.PutUint64(cfg.Secret[:], seed+1)
 	seat(cfg, players, players)
 }
@@ -163,7 +176,10 @@ func sparring(cfg *room.Config, players int, seed uint64) {
 func seat(cfg *room.Config, players, fewest int) {
 	if own, ok := cfg.Rules().(*modes.Elimination); ok {
 		rules := *own
-		rules.TeamSize, rules.MinPlayers, rules.RoundTime, rules.Countdown = (players+1)/2, fewest, 0, 0
+		rules.TeamSize = (players + 1) / 2
+		rules.MinPlayers = fewest
+		rules.RoundTime = 0
+		rules.Countdown = 0
 		cfg.Rules = func() room.Rules { return new(rules) }
 	}
 	if cfg.Legacy != nil {
@@ -196,7 +212,8 @@ func hauntsOf(r *room.Room, graph *nav.Graph, players int, chance *rand.Rand) []
 		haunts[i] = []geom.Vec3{home}
 	}
 	for i := range haunts {
-		home, across := haunts[i][0], haunts[partnerOf(sim.BodyID(i), players)][0]
+		home := haunts[i][0]
+		across := haunts[partnerOf(sim.BodyID(i), players)][0]
 		for range each - 1 {
 			haunts[i] = append(haunts[i], find(home, func(p geom.Vec3) bool { return p.Dist(home) <= roam && sees(p, home) && sees(p, across) }))
 		}
@@ -263,7 +280,8 @@ type end struct {
 }
 
 func (e *end) SendDatagram(payload []byte) bool {
-	if e.out.datagrams.add(payload); e.hear != nil {
+	e.out.datagrams.add(payload)
+	if e.hear != nil {
 		e.hear(payload)
 	}
 	return true

@@ -57,7 +57,8 @@ type TickReport struct {
 // goroutine. It first has players move, turn and fire for some seconds, and keeps all that
 // they send. It then plays that to fresh rooms, so their thinking is no part of any figure.
 func Tick(ctx context.Context, cfg TickConfig) (TickReport, error) {
-	if cfg.Players = cmp.Or(cfg.Players, 10); cfg.Players < 2 || cfg.Players > room.MaxPlayers || cfg.Duration < 0 {
+	cfg.Players = cmp.Or(cfg.Players, 10)
+	if cfg.Players < 2 || cfg.Players > room.MaxPlayers || cfg.Duration < 0 {
 		return TickReport{}, fmt.Errorf("a tick is measured with 2 to %d players, for a time that is not negative", room.MaxPlayers)
 	}
 	t, err := recordTape(cfg.Room, cfg.Players, cfg.Seed)
@@ -108,14 +109,19 @@ func (m *tickMeter) play(ctx context.Context, end time.Time) error {
 	if err != nil {
 		return err
 	}
-	steps, rate, alive := m.tape.steps[m.tape.lead:], p.Rate(), p.Alive().And(p.Players())
-	m.took, p.out, measuring = slices.Grow(m.took, len(steps)), m.out, true
+	steps := m.tape.steps[m.tape.lead:]
+	rate := p.Rate()
+	alive := p.Alive().And(p.Players())
+	m.took = slices.Grow(m.took, len(steps))
+	p.out = m.out
+	measuring = true
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	epoch := time.Now()
 	for i := range steps {
 		if m.paced {
-			if time.Sleep(time.Until(epoch.Add(rate.Duration(sim.Tick(i).Time())))); i > 0 && time.Now().After(end) || ctx.Err() != nil {
+			time.Sleep(time.Until(epoch.Add(rate.Duration(sim.Tick(i).Time()))))
+			if i > 0 && time.Now().After(end) || ctx.Err() != nil {
 				break
 			}
 		}
@@ -124,12 +130,14 @@ func (m *tickMeter) play(ctx context.Context, end time.Time) error {
 		p.Tick()
 		m.took = append(m.took, time.Since(start))
 
-		m.in.count, m.in.bytes = m.in.count+steps[i].upds.count, m.in.bytes+steps[i].upds.bytes
+		m.in.count = m.in.count + steps[i].upds.count
+		m.in.bytes = m.in.bytes + steps[i].upds.bytes
 		m.counts.Deaths += alive.Without(p.Alive()).Len()
 		alive = p.Alive().And(p.Players())
 	}
 	runtime.ReadMemStats(&after)
-	m.allocs, m.out = m.allocs+after.Mallocs-before.Mallocs, p.out
+	m.allocs = m.allocs + after.Mallocs - before.Mallocs
+	m.out = p.out
 	return ctx.Err()
 }
 
@@ -140,23 +148,29 @@ func (m *tickMeter) judged(v *verdict.Verdict) {
 	case v.Claim != nil:
 		m.counts.Hits += count(result == verdict.Settled)
 	case result == verdict.Refused:
-		m.counts.Shots, m.counts.Refused = m.counts.Shots+1, m.counts.Refused+1
+		m.counts.Shots = m.counts.Shots + 1
+		m.counts.Refused = m.counts.Refused + 1
 	default:
 		m.counts.Shots, m.counts.Hits, m.rewound = m.counts.Shots+1, m.counts.Hits+count(result == verdict.Hit), m.rewound+v.Rewind
 	}
 }
 
 func (m *tickMeter) report() TickReport {
-	r, total := m.counts, time.Duration(0)
+	r := m.counts
+	total := time.Duration(0)
 	for _, d := range m.took {
 		total += d
 	}
 	slices.Sort(m.took)
-	r.Players, r.Ticks = m.tape.players, len(m.took)
+	r.Players = m.tape.players
+	r.Ticks = len(m.took)
 	playerTicks := float64(r.Players * r.Ticks)
-	r.PerPlayer, r.Allocs = micros(total)/playerTicks, float64(m.allocs)/float64(r.Ticks)
+	r.PerPlayer = micros(total) / playerTicks
+	r.Allocs = float64(m.allocs) / float64(r.Ticks)
 	r.P50, r.P99, r.Max = micros(m.took[r.Ticks/2]), micros(m.took[r.Ticks*99/100]), micros(m.took[r.Ticks-1])
-	r.UpdBytes, r.SyncBytes, r.EventBytes = m.in.mean(), m.out.datagrams.mean(), float64(m.out.events.bytes)/playerTicks
+	r.UpdBytes = m.in.mean()
+	r.SyncBytes = m.out.datagrams.mean()
+	r.EventBytes = float64(m.out.events.bytes) / playerTicks
 	r.RewindMean = micros(m.tape.cfg.Game.TickRate.Duration(m.rewound)) / 1000 / float64(max(r.Shots-r.Refused, 1))
 	return r
 }
@@ -164,10 +178,13 @@ func (m *tickMeter) report() TickReport {
 // phases shares out the cost of a tick. Reading the clock so often costs time itself, so
 // this is a play of its own.
 func (t *tape) phases(tick float64) (map[string]float64, error) {
-	spent, phase, since := map[string]time.Duration{}, "", time.Time{}
+	spent := map[string]time.Duration{}
+	phase := ""
+	since := time.Time{}
 	enter := func(next string) {
 		spent[phase] += time.Since(since)
-		phase, since = next, time.Now()
+		phase = next
+		since = time.Now()
 	}
 	p, err := t.start(room.Hooks{Judged: func(*verdict.Verdict) {}})
 	if err != nil {

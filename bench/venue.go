@@ -34,7 +34,8 @@ func openVenue(rooms map[string]room.Config, network *transport.Network) (*venue
 		return nil, err
 	}
 	v := &venue{network: network, key: private}
-	if v.Server, err = server.New(server.Config{Rooms: rooms, Tickets: tickets, Stateless: true}); err != nil {
+	v.Server, err = server.New(server.Config{Rooms: rooms, Tickets: tickets, Stateless: true})
+	if err != nil {
 		return nil, err
 	}
 	socket, err := v.socket()

@@ -31,7 +31,8 @@ func Example() {
 			log.Print(err)
 			return
 		}
-		if controls.Trigger = len(frame.Others) > 0; controls.Trigger {
+		controls.Trigger = len(frame.Others) > 0
+		if controls.Trigger {
 			controls.Aim = geom.AimAlong(frame.Others[0].Pose.Pos.Up(1.2).Sub(frame.Eye))
 		}
 		for _, shot := range frame.Settled {

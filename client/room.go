@@ -42,7 +42,8 @@ func Find(ctx context.Context, address string) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.Level, err = level.Parse(baked); err != nil {
+	r.Level, err = level.Parse(baked)
+	if err != nil {
 		return nil, fmt.Errorf("the room's level: %w", err)
 	}
 	return r, nil

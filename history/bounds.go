@@ -67,7 +67,8 @@ func (v *ViewBounds) Sent(tick sim.Tick) {
 
 // Begin starts a tick. It comes before that tick's Observe and Bound.
 func (v *ViewBounds) Begin(tick sim.Tick, link Link) {
-	*v.windows.Put(tick), v.link = window{v.floor, math.MaxInt64}, link
+	*v.windows.Put(tick) = window{v.floor, math.MaxInt64}
+	v.link = link
 }
 
 // Possible returns a view that has just arrived, or the newest snapshot sent if
@@ -93,7 +94,8 @@ func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
 		// An input's view is older than a shot's by up to a frame, so the least lag is the true one.
 		lag = min(lag, v.lag+sim.Time(tick-v.observed)*lagDrift)
 	}
-	v.lag, v.observed = lag, tick
+	v.lag = lag
+	v.observed = tick
 }
 
 // Trust lets the estimate follow the client's lag at any speed up to a tick,
@@ -110,7 +112,8 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 		return v.buffer.ViewAt(now.Time(), 0), ClampedRewind
 	}
 
-	moment, why := view.Time(), Unclamped
+	moment := view.Time()
+	why := Unclamped
 	switch {
 	case max(view.From, view.To) > v.newestSent:
 		why = ClampedFuture
@@ -120,8 +123,10 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 		why = ClampedSpan
 	}
 	raise := func(to sim.Time, reason Clamp) {
-		if to = min(to, v.newestSent.Time()); moment < to { // it cannot have seen anything later
-			moment, why = to, reason
+		to = min(to, v.newestSent.Time())
+		if moment < to { // it cannot have seen anything later
+			moment = to
+			why = reason
 		}
 	}
 	lag := v.lag
@@ -136,8 +141,10 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 	if now > tick { // a late shot must not pair its old origin with what happened since
 		latest = min(latest, fired-v.link.RTT*3/4)
 	}
-	if latest = max(latest, w.earliest); moment > latest {
-		moment, why = latest, cmp.Or(why, ClampedFuture)
+	latest = max(latest, w.earliest)
+	if moment > latest {
+		moment = latest
+		why = cmp.Or(why, ClampedFuture)
 	}
 	raise(w.earliest, ClampedBackwards)
 	raise(fired-lag-lagSlack-v.link.Jitter, ClampedLag)

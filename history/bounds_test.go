@@ -32,7 +32,8 @@ func newWatch(unsent ...sim.Tick) *watch {
 }
 
 func (w *watch) tick() {
-	if w.buffer.Record(w.now, sim.BodySet{}); !slices.Contains(w.unsent, w.now) {
+	w.buffer.Record(w.now, sim.BodySet{})
+	if !slices.Contains(w.unsent, w.now) {
 		w.Sent(w.now)
 	}
 	w.now++
@@ -198,7 +199,8 @@ func TestAnHonestClientIsNeverClamped(t *testing.T) {
 		lag := moment(rapid.Float64Range(8, 14).Draw(t, "lag"))
 		stretch := sim.Time(rapid.IntRange(-1, 1).Draw(t, "stretch"))
 
-		w, lost := newWatch(), map[sim.Tick]bool{}
+		w := newWatch()
+		lost := map[sim.Tick]bool{}
 		w.link = Link{RTT: moment(12)}
 		for tick := range sim.Tick(500) {
 			lost[tick] = tick%4 != 0 && chance.IntN(5) == 0

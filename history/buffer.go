@@ -21,7 +21,9 @@ func NewBuffer(ticks sim.Tick, precision sim.Precision) *Buffer {
 // in the sample of each present body.
 func (b *Buffer) Record(tick sim.Tick, present sim.BodySet) *Frame {
 	f := b.frames.Put(tick)
-	f.Tick, f.Present, b.newest = tick, present, tick
+	f.Tick = tick
+	f.Present = present
+	b.newest = tick
 	f.Fit()
 	return f
 }
@@ -59,8 +61,10 @@ func (b *Buffer) Passed(id sim.BodyID, stint sim.Stint, point geom.Vec3, distanc
 		if !frame.Present.Has(id) || frame.Samples[id].Stint != stint {
 			break
 		}
-		if way.A, way.B = b.precision.Unpack(frame.Samples[id].Pose).Pos, way.A; !started {
-			way.B, started = way.A, true
+		way.A, way.B = b.precision.Unpack(frame.Samples[id].Pose).Pos, way.A
+		if !started {
+			way.B = way.A
+			started = true
 		}
 		if way.Nearest(point).Dist(point) <= distance {
 			return true

@@ -46,7 +46,10 @@ func TestNewestIsTheLastFrameRecorded(t *testing.T) {
 }
 
 func TestPassed(t *testing.T) {
-	whole, sparse, teleported, absent := runner(100), runner(0), runner(100), runner(100)
+	whole := runner(100)
+	sparse := runner(0)
+	teleported := runner(100)
+	absent := runner(100)
 	for tick := sim.Tick(4); tick <= 100; tick += 4 {
 		sparse.Record(tick, sim.BodySet{1}).Samples[0] = at(float64(tick))
 	}
@@ -83,7 +86,9 @@ func TestPassed(t *testing.T) {
 }
 
 func TestAFullBufferAllocatesNothing(t *testing.T) {
-	b, tick, bodies := runner(64), sim.Tick(64), make([]Body, 0, 1)
+	b := runner(64)
+	tick := sim.Tick(64)
+	bodies := make([]Body, 0, 1)
 	allocs := testing.AllocsPerRun(100, func() {
 		tick++
 		b.Record(tick, sim.BodySet{1}).Samples[0] = at(float64(tick))
@@ -98,7 +103,8 @@ func TestAFullBufferAllocatesNothing(t *testing.T) {
 func BenchmarkRewind(b *testing.B) {
 	for _, count := range []int{10, 64} {
 		b.Run(fmt.Sprint(count, " bodies"), func(b *testing.B) {
-			buffer, everyone := NewBuffer(64, precision), sim.BodySet{^uint64(0) >> (64 - count)}
+			buffer := NewBuffer(64, precision)
+			everyone := sim.BodySet{^uint64(0) >> (64 - count)}
 			for tick := range sim.Tick(64) {
 				frame := buffer.Record(tick, everyone)
 				for id := range everyone.All() {

@@ -52,7 +52,8 @@ func (f *Frame) Fit() {
 func (f *Frame) Solids(dst []sim.Solid, precision sim.Precision, kinds []sim.Kind) []sim.Solid {
 	for id := range f.Present.All() {
 		if s := &f.Samples[id]; s.Alive() && kinds[s.Kind].Shape.Radius > 0 {
-			shape, pose := &kinds[s.Kind].Shape, precision.Unpack(s.Pose)
+			shape := &kinds[s.Kind].Shape
+			pose := precision.Unpack(s.Pose)
 			dst = append(dst, shape.Solid(id, pose))
 		}
 	}

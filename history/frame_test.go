@@ -36,7 +36,8 @@ func blendOne(from, to Sample, fraction sim.Fraction) Body {
 func TestBlendMovesThePoseAndKeepsTheEarlierLooks(t *testing.T) {
 	from := at(0)
 	to := sampleOf(sim.Body{Pos: geom.Vec3{X: 4, Y: -8, Z: 2}, Aim: geom.Aim{Pitch: geom.Degrees(45)}, Crouch: 1})
-	to.Health, to.Reloading = 0, true
+	to.Health = 0
+	to.Reloading = true
 
 	want := Body{Looks: from.Looks, Pose: sim.Pose{
 		Pos: geom.Vec3{X: 1, Y: -2, Z: 0.5}, Facing: geom.Quat{W: 1}, Aim: geom.Aim{Pitch: geom.Degrees(11.25)}, Crouch: 0.25,

@@ -26,7 +26,8 @@ func NewRing[T any](ticks sim.Tick) Ring[T] {
 // so that the caller can use that value's memory again.
 func (r Ring[T]) Put(tick sim.Tick) *T {
 	s := &r.slots[int(tick)&(len(r.slots)-1)]
-	s.tick, s.used = tick, true
+	s.tick = tick
+	s.used = true
 	return &s.value
 }
 

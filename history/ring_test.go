@@ -12,10 +12,13 @@ func TestRingKeepsItsSpanAndNeverMistakesATick(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		span := sim.Tick(rapid.IntRange(1, 100).Draw(t, "span"))
 		start := sim.Tick(rapid.Int64Range(-200, 1<<40).Draw(t, "start"))
-		ring, put, newest := NewRing[sim.Tick](span), map[sim.Tick]bool{}, start
+		ring := NewRing[sim.Tick](span)
+		put := map[sim.Tick]bool{}
+		newest := start
 		for _, step := range rapid.SliceOfN(rapid.IntRange(1, 9), 1, 80).Draw(t, "steps") {
 			newest += sim.Tick(step)
-			*ring.Put(newest), put[newest] = newest, true
+			*ring.Put(newest) = newest
+			put[newest] = true
 		}
 		for tick := start - 300; tick < newest+300; tick++ {
 			switch got := ring.Get(tick); {
@@ -70,7 +73,8 @@ func TestShiftMovesEveryValue(t *testing.T) {
 		ring.Delete(97) // whose slot another tick has
 		ring.Shift(by)
 		for tick := sim.Tick(90); tick < 120; tick++ {
-			got, want := ring.Get(tick+by), tick >= 100 && tick < 108 && tick != 104
+			got := ring.Get(tick + by)
+			want := tick >= 100 && tick < 108 && tick != 104
 			if (got != nil) != want || want && *got != tick {
 				t.Errorf("after a shift by %d, tick %d has %v", by, tick+by, got)
 			}

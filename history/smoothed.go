@@ -37,7 +37,8 @@ func (e *SmoothedPoses) Record(frame *Frame) {
 // before history.
 func (e *SmoothedPoses) At(dst []Body, t sim.Time) []Body {
 	for tick := t.Tick(); tick > t.Tick()-e.buffer.Span(); tick-- {
-		drawn, frame := e.drawn.Get(tick), e.buffer.Frame(tick)
+		drawn := e.drawn.Get(tick)
+		frame := e.buffer.Frame(tick)
 		if drawn == nil || frame == nil {
 			continue
 		}

@@ -49,7 +49,8 @@ func TestAnEaserDrawsWhatAnEasingClientDoes(t *testing.T) {
 }
 
 func TestAnEaserSnapsToANewStint(t *testing.T) {
-	e, moved := NewSmoothedPoses(NewBuffer(64, precision), precision, 12, 64), at(50)
+	e := NewSmoothedPoses(NewBuffer(64, precision), precision, 12, 64)
+	moved := at(50)
 	moved.Teleports++
 	publish(e, 1, at(0))
 	publish(e, 2, moved)

@@ -21,7 +21,8 @@ func (rt routes) adminHandler() http.Handler {
 
 // addAdmin adds the routes that need the token.
 func (rt routes) addAdmin(to *http.ServeMux) {
-	s, mux := rt.server, http.NewServeMux()
+	s := rt.server
+	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", s.metrics.handler())
 	mux.HandleFunc("GET /debug/pprof/{profile}", showProfile)
 

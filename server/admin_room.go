@@ -29,7 +29,8 @@ type playerRow struct {
 }
 
 func getPlayers(h *host, _ *http.Request, _ none) (any, error) {
-	r, rows := h.room, []playerRow{}
+	r := h.room
+	rows := []playerRow{}
 	for id := range r.Everyone().All() {
 		kills, deaths := r.Score(id)
 		link := h.seats[id].session.Stats()

@@ -39,7 +39,8 @@ func TestAdminRoutesNeedTheToken(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, "air")}, AdminToken: c.token})
 				routes := adminRoutes()
-				routes["GET /admin/rooms/other/shadow"], routes["GET /admin/other"] = "", ""
+				routes["GET /admin/rooms/other/shadow"] = ""
+				routes["GET /admin/other"] = ""
 				for route, body := range routes {
 					for _, authorization := range wrong {
 						time.Sleep(time.Second) // which keeps under the limit on wrong tokens

@@ -64,7 +64,8 @@ func (s *stage) visitFrom(socket net.PacketConn, roomName string, hello message.
 	s.t.Helper()
 	session, err := s.knock(roomName, socket)
 	check(s.t, err)
-	hello.Version, hello.Features = wire.Version, message.WithTicket|message.WithResume
+	hello.Version = wire.Version
+	hello.Features = message.WithTicket | message.WithResume
 	check(s.t, session.Send(transport.Event, wire.AppendEvent(nil, &hello)))
 	v := &visitor{Session: session}
 	until(s.t, "hello is answered", func() bool { return v.hear() != "" })
@@ -96,7 +97,8 @@ func (v *visitor) hear() string {
 
 func (s *stage) wantHeard(v *visitor, want string) {
 	s.t.Helper()
-	if time.Sleep(4 * frame); !strings.HasPrefix(v.hear(), want) {
+	time.Sleep(4 * frame)
+	if !strings.HasPrefix(v.hear(), want) {
 		s.t.Errorf("the client is %q, want %q", v.hear(), want)
 	}
 }

@@ -21,7 +21,8 @@ import (
 // trusts reports whether a client that trusts some certificates can open a session.
 func (s *stage) trusts(address string, cfg transport.DialConfig) bool {
 	s.t.Helper()
-	cfg.Conn, cfg.DialTCP = s.network.Listen(), s.tcp.dial
+	cfg.Conn = s.network.Listen()
+	cfg.DialTCP = s.tcp.dial
 	session, err := transport.Dial(s.t.Context(), address+"/play/main", cfg)
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, transport.ErrCertificate) {
 		return false
@@ -39,10 +40,13 @@ func TestSelfSignedCertificatesRotateWithNotice(t *testing.T) {
 	const day = 24 * time.Hour
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(t, "deathmatch")
-		address, first, rotated := "https://"+s.udp.String(), s.Status().CertHashes, time.Now()
+		address := "https://" + s.udp.String()
+		first := s.Status().CertHashes
+		rotated := time.Now()
 		for range 3 { // which is longer than any certificate lasts
 			time.Sleep(time.Until(rotated.Add(6*day - time.Minute)))
-			before, player := s.Status().CertHashes, s.visit("main", message.Hello{})
+			before := s.Status().CertHashes
+			player := s.visit("main", message.Hello{})
 			until(t, "it rotates", func() bool { return s.Status().CertHashes[0] != before[0] })
 			rotated = time.Now()
 			after := s.Status().CertHashes
@@ -60,7 +64,8 @@ func TestSelfSignedCertificatesRotateWithNotice(t *testing.T) {
 
 func TestCertificateFilesAreReadAgainWithoutDroppingAnyone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		certFile, keyFile := filepath.Join(t.TempDir(), "cert.pem"), filepath.Join(t.TempDir(), "key.pem")
+		certFile := filepath.Join(t.TempDir(), "cert.pem")
+		keyFile := filepath.Join(t.TempDir(), "key.pem")
 		issue := func() (roots *x509.CertPool, writeKey func()) {
 			cert, err := transport.DevCertificate(time.Now())
 			check(t, err)
@@ -85,7 +90,8 @@ func TestCertificateFilesAreReadAgainWithoutDroppingAnyone(t *testing.T) {
 		session, err := transport.Dial(t.Context(), "https://"+s.udp.String()+"/play/main", transport.DialConfig{RootCAs: old, Conn: s.network.Listen()})
 		check(t, err)
 		sayHello(t, session, "Ada")
-		s.web.Transport.(*http.Transport).TLSClientConfig, s.scheme = &tls.Config{RootCAs: old}, "https"
+		s.web.Transport.(*http.Transport).TLSClientConfig = &tls.Config{RootCAs: old}
+		s.scheme = "https"
 		if room := s.call("GET /rooms/main", ""); !strings.HasPrefix(room["wsUrl"].(string), "wss://") || len(room["certHashes"].([]any)) != 3 {
 			t.Errorf("the room is %v", room)
 		}

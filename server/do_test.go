@@ -23,21 +23,25 @@ func mustNotRun(t *testing.T) func(*room.Room) {
 }
 
 func wantClosed(t *testing.T, err error) {
-	if t.Helper(); err == nil || !strings.Contains(err.Error(), "has closed") {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), "has closed") {
 		t.Errorf("got the error %v, want that the room has closed", err)
 	}
 }
 
 func TestDoRunsCallsOneAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, calls := newStage(t, "deathmatch"), 0
+		s := newStage(t, "deathmatch")
+		calls := 0
 		var callers sync.WaitGroup
 		for range 20 {
 			callers.Go(func() {
 				err := s.Do(t.Context(), "main", func(r *room.Room) {
-					before, tick := calls, r.Now()
+					before := calls
+					tick := r.Now()
 					time.Sleep(5 * time.Millisecond)
-					if calls = before + 1; r.Now() != tick {
+					calls = before + 1
+					if r.Now() != tick {
 						t.Error("the room ticked during a call")
 					}
 					r.SetJudge(message.ShadowJudge)
@@ -47,7 +51,8 @@ func TestDoRunsCallsOneAtATime(t *testing.T) {
 				}
 			})
 		}
-		if callers.Wait(); calls != 20 {
+		callers.Wait()
+		if calls != 20 {
 			t.Errorf("%d calls counted, want 20", calls)
 		}
 		wantFields(t, s.call("GET /rooms/main", ""), `{"judge":"shadow"}`)

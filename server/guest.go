@@ -93,7 +93,8 @@ func (g *guest) refuse(reason message.Farewell, text string) (room.Pass, *messag
 }
 
 func (g *guest) receive(ch transport.Channel, payload []byte) {
-	if g.host.traffic.in[ch] += len(payload); ch == transport.Datagram {
+	g.host.traffic.in[ch] += len(payload)
+	if ch == transport.Datagram {
 		g.conn.Datagram(payload)
 	} else {
 		g.conn.Event(payload)
@@ -111,7 +112,8 @@ func (g *guest) SendDatagram(payload []byte) bool {
 func (g *guest) SendEvent(payload []byte) { g.send(transport.Event, payload) }
 
 func (g *guest) send(ch transport.Channel, payload []byte) (left bool) {
-	if left = g.session.Send(ch, payload) == nil; left {
+	left = g.session.Send(ch, payload) == nil
+	if left {
 		g.host.traffic.out[ch] += len(payload)
 	}
 	return left

@@ -86,7 +86,8 @@ func (s *Server) newHost(name string, cfg room.Config) (*host, error) {
 		_, _ = rand.Read(cfg.Secret[:]) // it never fails
 	}
 	var err error
-	if h.room, err = room.New(cfg); err != nil {
+	h.room, err = room.New(cfg)
+	if err != nil {
 		return nil, err
 	}
 	h.room.WatchUnder(&h.fence, func() {
@@ -195,7 +196,8 @@ func (h *host) tick(now time.Time) {
 	h.arrivals = nil
 	h.mu.Unlock()
 	for _, g := range arrivals {
-		g.conn, g.deliver = h.room.Connect(g), g.receive
+		g.conn = h.room.Connect(g)
+		g.deliver = g.receive
 		g.conn.Guard(g.vet)
 		h.guests = append(h.guests, g)
 	}
@@ -280,7 +282,8 @@ func (h *host) reseated(c *room.Conn) {
 
 func (h *host) unseated(c *room.Conn) {
 	id, _ := c.Player()
-	h.seats[id], h.vacated = nil, time.Now()
+	h.seats[id] = nil
+	h.vacated = time.Now()
 	h.count()
 }
 

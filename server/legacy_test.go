@@ -35,7 +35,8 @@ func fly(c, foe *rawClient, own, other machine, wins bool, fid int) {
 	if len(syncs) == 0 {
 		return
 	}
-	sync, middle := syncs[len(syncs)-1], vec{}
+	sync := syncs[len(syncs)-1]
+	middle := vec{}
 	if own.ground {
 		c.datagram(object{"t": "upd", "p": own.place, "ty": 0.5, "tp": 0.25, "by": 1, "sp": 0})
 	} else {
@@ -146,7 +147,8 @@ func wantSeqsRise(t *testing.T, c *rawClient) {
 // one of that shot, and takes its damage off what the last left.
 func wantHealthAddsUp(t *testing.T, c *rawClient, full map[any]float64) {
 	t.Helper()
-	lost, flying := map[any]float64{}, map[[2]any]bool{}
+	lost := map[any]float64{}
+	flying := map[[2]any]bool{}
 	for _, m := range c.all("round", "blt", "hit") {
 		switch shot := [2]any{m["s"], m["fid"]}; m["t"] {
 		case "round":
@@ -181,7 +183,8 @@ func TestARefusedClientHearsWhyBeforeItsStreamEnds(t *testing.T) {
 				second.hello(c.id, "Bo", c.gm)
 				time.Sleep(2 * time.Second)
 				events, _, ended := second.received()
-				if wantFields(t, events[len(events)-1], c.last); ended != io.EOF { //nolint:errorlint // a clean end is never wrapped
+				wantFields(t, events[len(events)-1], c.last)
+				if ended != io.EOF { //nolint:errorlint // a clean end is never wrapped
 					t.Errorf("the stream ended with %v", ended)
 				}
 				wantFields(t, s.call("GET /rooms/main", ""), `{"players":1}`)
@@ -247,7 +250,8 @@ func TestAFullRoomsSyncsFitRealDatagrams(t *testing.T) {
 		}
 		for _, c := range clients {
 			_, syncs, _ := c.received()
-			units, newest := map[float64]int{}, syncs[len(syncs)-1].number("tick")
+			units := map[float64]int{}
+			newest := syncs[len(syncs)-1].number("tick")
 			for _, sync := range syncs {
 				units[sync.number("tick")] += len(sync.objects("lst"))
 			}
@@ -256,7 +260,8 @@ func TestAFullRoomsSyncsFitRealDatagrams(t *testing.T) {
 					t.Fatalf("%s got %d units of tick %v", c.id, units[tick], tick)
 				}
 			}
-			if wantSeqsRise(t, c); len(syncs) <= len(units) {
+			wantSeqsRise(t, c)
+			if len(syncs) <= len(units) {
 				t.Errorf("%d syncs carried %d ticks, so none was split", len(syncs), len(units))
 			}
 		}

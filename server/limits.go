@@ -40,8 +40,11 @@ func (l Limits) withDefaults() (Limits, error) {
 	if min(l.Sessions, l.SessionsPerAddress, l.HandshakeRate, l.Rooms) < 0 || min(l.RoomIdle, l.DrainTime) < 0 {
 		return l, errors.New("a limit must not be negative")
 	}
-	l.Sessions, l.HandshakeRate, l.Rooms = cmp.Or(l.Sessions, 2048), cmp.Or(l.HandshakeRate, 64), cmp.Or(l.Rooms, 64)
-	l.RoomIdle, l.DrainTime = cmp.Or(l.RoomIdle, 5*time.Minute), cmp.Or(l.DrainTime, 25*time.Second)
+	l.Sessions = cmp.Or(l.Sessions, 2048)
+	l.HandshakeRate = cmp.Or(l.HandshakeRate, 64)
+	l.Rooms = cmp.Or(l.Rooms, 64)
+	l.RoomIdle = cmp.Or(l.RoomIdle, 5*time.Minute)
+	l.DrainTime = cmp.Or(l.DrainTime, 25*time.Second)
 	return l, nil
 }
 
@@ -88,7 +91,8 @@ func newTurnstile(l Limits, times int, refused func(netip.Addr, string)) *turnst
 
 // enter takes a place for a peer, if there is one. leave may be called more than once.
 func (t *turnstile) enter(peer netip.Addr) (leave func(), ok bool) {
-	from, limit := subnet(peer), ""
+	from := subnet(peer)
+	limit := ""
 	t.mu.Lock()
 	switch {
 	case t.each[from] >= t.mostEach && !t.spares(peer):
@@ -99,7 +103,8 @@ func (t *turnstile) enter(peer netip.Addr) (leave func(), ok bool) {
 		t.open++
 		t.each[from]++
 	}
-	if t.mu.Unlock(); limit != "" {
+	t.mu.Unlock()
+	if limit != "" {
 		t.refused(peer, limit)
 		return nil, false
 	}
@@ -107,7 +112,8 @@ func (t *turnstile) enter(peer netip.Addr) (leave func(), ok bool) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.open--
-		if t.each[from]--; t.each[from] == 0 {
+		t.each[from]--
+		if t.each[from] == 0 {
 			delete(t.each, from)
 		}
 	}), true

@@ -43,7 +43,8 @@ func talk(t *testing.T, session transport.Session, seconds int) (snapshots int) 
 
 func wantRTT(t *testing.T, who string, session transport.Session, want time.Duration) {
 	t.Helper()
-	if talk(t, session, 5); (session.Stats().RTT - nearby - want).Abs() > 25*time.Millisecond {
+	talk(t, session, 5)
+	if (session.Stats().RTT - nearby - want).Abs() > 25*time.Millisecond {
 		t.Errorf("%s has a round trip of %v, want %v", who, session.Stats().RTT, want)
 	}
 }
@@ -103,7 +104,8 @@ func TestAConnectionSurvivesTheWorstLinkAllowed(t *testing.T) {
 				s.call(linkRoute, `{"rtt_ms":1000,"jitter_ms":250,"loss_percent":50}`)
 				talk(t, session, 20)
 				s.call(linkRoute, `{}`)
-				if talk(t, session, 10); talk(t, session, 1) < 60 {
+				talk(t, session, 10)
+				if talk(t, session, 1) < 60 {
 					t.Error("snapshots do not flow again")
 				}
 			})

@@ -28,7 +28,9 @@ func TestTheShadowReportIsLoggedAtMatchEnd(t *testing.T) {
 
 		s.setJudge("shadow")
 		fight(t, a, b, "another ends", func() bool { return len(a.all("matchEnd")) == 2 })
-		report, whole, players := s.report(), s.logged("shadow report"), s.logged("shadow report of a player")
+		report := s.report()
+		whole := s.logged("shadow report")
+		players := s.logged("shadow report of a player")
 		if len(whole) != 1 || len(players) != 2 || report.number("confirmed") == 0 || report.number("wild") == 0 {
 			t.Fatalf("the log has %v and %v, and the report is %v", whole, players, report)
 		}

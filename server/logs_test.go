@@ -24,7 +24,8 @@ func TestAProgramsBlockedLoggerHoldsUpNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		pipe := make(unreadPipe)
 		defer close(pipe)
-		log, dir := zerolog.New(pipe), t.TempDir()
+		log := zerolog.New(pipe)
+		dir := t.TempDir()
 		folder, err := replay.OpenFolder(replay.FolderConfig{Dir: dir, Log: log})
 		check(t, err)
 		srv, stop := serve(t, server.Config{Rooms: mainRoom(), Recordings: folder, Log: log}, server.Sockets{UDP: new(transport.Network).Listen()})

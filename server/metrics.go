@@ -62,7 +62,8 @@ func newMetrics(s *Server) *metrics {
 	m.rewind = histogram("rewind_seconds", "How far back the view of each fired shot was.", delays...)
 	bytes := counters("bytes_total", "Bytes of payload.", "direction", "channel")
 	for ch, name := range [...]string{transport.Datagram: "datagram", transport.Event: "event"} {
-		m.in[ch], m.out[ch] = bytes.WithLabelValues("in", name), bytes.WithLabelValues("out", name)
+		m.in[ch] = bytes.WithLabelValues("in", name)
+		m.out[ch] = bytes.WithLabelValues("out", name)
 	}
 	m.verdicts = counters("verdicts_total", "Shots and claims, with the reason for one that was refused or did not settle.", "result", "reason")
 	m.clamps = counters("clamps_total", "Fired shots whose view was changed.", "reason")
@@ -100,7 +101,8 @@ func (m *metrics) hooks(rate sim.Rate) room.Hooks {
 			if v.Claim != nil || v.Refusal.Refused() || v.Shooter.ID == "" {
 				return
 			}
-			if m.rewind.Observe(rate.Duration(v.Rewind).Seconds()); v.Clamp != history.Unclamped {
+			m.rewind.Observe(rate.Duration(v.Rewind).Seconds())
+			if v.Clamp != history.Unclamped {
 				m.clamps.WithLabelValues(v.Clamp.String()).Inc()
 			}
 		},
@@ -108,7 +110,8 @@ func (m *metrics) hooks(rate sim.Rate) room.Hooks {
 }
 
 func (m *metrics) ticked(took time.Duration, late bool, t *traffic) {
-	if m.tick.Observe(took.Seconds()); late {
+	m.tick.Observe(took.Seconds())
+	if late {
 		m.late.Inc()
 	}
 	for ch := range t.in {

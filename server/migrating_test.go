@@ -62,11 +62,13 @@ func TestInfantryMovesToServerJudgingInALiveRoom(t *testing.T) {
 			}
 			var landed []int
 			for _, hit := range a.all("hit") {
-				if wantFields(t, hit, `{"part":"torso","dmg":22}`); hit["s"] == c.id {
+				wantFields(t, hit, `{"part":"torso","dmg":22}`)
+				if hit["s"] == c.id {
 					landed = append(landed, int(hit.number("fid")))
 				}
 			}
-			if slices.Sort(landed); !slices.Equal(landed, c.claimed) {
+			slices.Sort(landed)
+			if !slices.Equal(landed, c.claimed) {
 				t.Errorf("%s aimed true with %v, and hit with %v", c.id, c.claimed, landed)
 			}
 			if rejected := c.all("hitReject", "peerGone"); len(rejected) > 0 || slices.Contains(c.values("fireAck", "ok"), any(false)) {
@@ -87,7 +89,8 @@ func TestAClientThatInventsClaimsIsSuspectWithin20Shots(t *testing.T) {
 				s := newStage(t, infantryFile)
 				s.setJudge("shadow")
 				honest, liar := s.joinSoldiers("Ada", "Bo")
-				liar.invents, liar.unarmed = true, unarmed
+				liar.invents = true
+				liar.unarmed = unarmed
 				fight(t, honest, liar, "the liar has had 20 shots", func() bool { return liar.fid == 20 })
 
 				report := s.report()

@@ -43,13 +43,15 @@ func TestRoomsOpenCloseAndExpire(t *testing.T) {
 		s.refuse("POST /admin/rooms", `{"name":"a"}`, http.StatusConflict, "is open")
 		s.refuse("POST /admin/rooms", `{"name":"../a"}`, http.StatusBadRequest, "a name is")
 		s.refuse("POST /admin/rooms", `{"game":"air"}`, http.StatusBadRequest, `it has ["deathmatch" "teams"]`)
-		unused, used := s.call("POST /admin/rooms", `{}`)["name"].(string), s.call("POST /admin/rooms", `{}`)["name"].(string)
+		unused := s.call("POST /admin/rooms", `{}`)["name"].(string)
+		used := s.call("POST /admin/rooms", `{}`)["name"].(string)
 		s.refuse("POST /admin/rooms", `{}`, http.StatusServiceUnavailable, "limit of 3")
 		if _, _, list := s.request("GET /admin/rooms", "Bearer "+adminToken, ""); strings.Count(list, `"name"`) != 4 {
 			t.Errorf("the rooms are %s", list)
 		}
 
-		inA, player := s.visit("a", message.Hello{}), s.visit(used, message.Hello{})
+		inA := s.visit("a", message.Hello{})
+		player := s.visit(used, message.Hello{})
 		s.call("DELETE /admin/rooms/a", "")
 		s.wantHeard(inA, "room_closed")
 		s.refuse("DELETE /admin/rooms/a", "", http.StatusNotFound, "no room")
@@ -62,10 +64,12 @@ func TestRoomsOpenCloseAndExpire(t *testing.T) {
 			t.Errorf("after a minute: %+v", s.Status())
 		}
 		player.Close() // its seat is held for 30 s
-		if time.Sleep(85 * time.Second); !s.open(used) {
+		time.Sleep(85 * time.Second)
+		if !s.open(used) {
 			t.Error("the room closed too soon")
 		}
-		if time.Sleep(10 * time.Second); s.open(used) || !s.open("main") {
+		time.Sleep(10 * time.Second)
+		if s.open(used) || !s.open("main") {
 			t.Error("the wrong rooms are open")
 		}
 	})
@@ -83,7 +87,8 @@ func (l laden) Tick(*room.Room) {
 }
 
 func ladenStage(t *testing.T) (s *stage, cost, ticks *atomic.Int64) {
-	cfg, rules := gametest.Deathmatch(), laden{cost: new(atomic.Int64), ticks: new(atomic.Int64)}
+	cfg := gametest.Deathmatch()
+	rules := laden{cost: new(atomic.Int64), ticks: new(atomic.Int64)}
 	cfg.Rules = func() room.Rules { return rules }
 	return newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken}), rules.cost, rules.ticks
 }
@@ -94,12 +99,14 @@ func TestAnEmptyRoomDoesNotTick(t *testing.T) {
 		time.Sleep(10 * time.Second)
 		asleep := ticks.Load()
 		time.Sleep(time.Hour)
-		if s.players(); ticks.Load() != asleep {
+		s.players()
+		if ticks.Load() != asleep {
 			t.Errorf("an hour added %d ticks", ticks.Load()-asleep)
 		}
 		v := s.visit("main", message.Hello{})
 		time.Sleep(time.Second)
-		if v.hear(); v.snapshots < 64 || ticks.Load() > asleep+80 || s.metric("late_ticks_total") != 0 {
+		v.hear()
+		if v.snapshots < 64 || ticks.Load() > asleep+80 || s.metric("late_ticks_total") != 0 {
 			t.Errorf("in a second awake: %d snapshots of %d ticks", v.snapshots, ticks.Load()-asleep)
 		}
 	})
@@ -108,10 +115,12 @@ func TestAnEmptyRoomDoesNotTick(t *testing.T) {
 func TestAnOverloadedServerShedsRefusesAndRecovers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, cost, ticks := ladenStage(t)
-		player, dropped := s.visit("main", message.Hello{}), s.visit("main", message.Hello{})
+		player := s.visit("main", message.Hello{})
+		dropped := s.visit("main", message.Hello{})
 		watch := func(d time.Duration) (ran, snapshots int) {
 			player.hear()
-			ran, snapshots = int(ticks.Load()), player.snapshots
+			ran = int(ticks.Load())
+			snapshots = player.snapshots
 			for range d / frame {
 				time.Sleep(frame)
 				player.hear()
@@ -159,7 +168,8 @@ func TestADrainWaitsForMatchesButNotForEver(t *testing.T) {
 			s.call("POST /admin/rooms", `{"name":"`+name+`"}`)
 		}
 		time.Sleep(10 * time.Second)
-		ending, endless := s.visit("ending", message.Hello{}), s.visit("endless", message.Hello{})
+		ending := s.visit("ending", message.Hello{})
+		endless := s.visit("endless", message.Hello{})
 		house, err := s.Connect("main")
 		check(t, err)
 		sayHello(t, house, "house bot")
@@ -184,9 +194,11 @@ func TestADrainWaitsForMatchesButNotForEver(t *testing.T) {
 
 func TestADrainOfAnEmptyServerIsOverAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, start := newStage(t, "deathmatch"), time.Now()
+		s := newStage(t, "deathmatch")
+		start := time.Now()
 		s.call("POST /admin/drain", "")
-		if <-s.served; time.Since(start) > time.Second {
+		<-s.served
+		if time.Since(start) > time.Second {
 			t.Errorf("it took %v", time.Since(start))
 		}
 	})
@@ -238,7 +250,8 @@ func TestTheHeaviestOverloadIsOneAndALongStallIsNot(t *testing.T) {
 		time.Sleep(time.Second)
 		cost.Store(0)
 		for range 100 {
-			if time.Sleep(100 * time.Millisecond); s.Status().Overloaded {
+			time.Sleep(100 * time.Millisecond)
+			if s.Status().Overloaded {
 				t.Fatal("one stall is taken for overload")
 			}
 		}
@@ -246,7 +259,8 @@ func TestTheHeaviestOverloadIsOneAndALongStallIsNot(t *testing.T) {
 			cost.Store(int64(each))
 			time.Sleep(8 * time.Second)
 			for range 20 {
-				if time.Sleep(500 * time.Millisecond); !s.Status().Overloaded {
+				time.Sleep(500 * time.Millisecond)
+				if !s.Status().Overloaded {
 					t.Fatalf("ticks of %v are no overload", each)
 				}
 			}

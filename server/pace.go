@@ -35,15 +35,18 @@ func (h *host) live(ctx context.Context) {
 
 // play ticks until the room is to sleep or close.
 func (h *host) play(ctx context.Context, timer *time.Timer) {
-	rate, metrics := h.room.Rate(), h.server.metrics
+	rate := h.room.Rate()
+	metrics := h.server.metrics
 	// Each deadline comes from the count of ticks, so that rounding never adds up.
-	epoch, warned := time.Now(), time.Time{}
+	epoch := time.Now()
+	warned := time.Time{}
 	wasStalled := false
 	for ticks := sim.Tick(0); ; ticks++ {
 		due := epoch.Add(rate.Duration(ticks.Time()))
 		timer.Reset(time.Until(due))
 		for ready := false; !ready; {
-			if ready = h.closing == "" && h.await(ctx, timer.C, nil); h.closing != "" {
+			ready = h.closing == "" && h.await(ctx, timer.C, nil)
+			if h.closing != "" {
 				return
 			}
 		}
@@ -75,7 +78,8 @@ func (h *host) play(ctx context.Context, timer *time.Timer) {
 		})
 		metrics.ticked(time.Since(start), late, &h.traffic)
 
-		if h.checkDrain(); len(h.guests) == 0 && h.players.Load() == 0 && start.Sub(h.vacated) >= sleepAfter || h.expired(start) {
+		h.checkDrain()
+		if len(h.guests) == 0 && h.players.Load() == 0 && start.Sub(h.vacated) >= sleepAfter || h.expired(start) {
 			return
 		}
 	}
@@ -83,7 +87,8 @@ func (h *host) play(ctx context.Context, timer *time.Timer) {
 
 // sleep waits for a session, and costs nothing meanwhile.
 func (h *host) sleep(ctx context.Context, timer *time.Timer) {
-	if timer.Stop(); !h.lasting {
+	timer.Stop()
+	if !h.lasting {
 		timer.Reset(time.Until(h.vacated.Add(h.server.limits.RoomIdle)))
 	}
 	for h.checkDrain(); h.closing == "" && !h.expired(time.Now()); h.checkDrain() {

@@ -76,7 +76,8 @@ func TestEndlessRecursionEndsOnlyItsRoom(t *testing.T) {
 					}
 				})
 				s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg, "other": gametest.Deathmatch()}, AdminToken: adminToken})
-				player, bystander := s.visit("main", message.Hello{}), s.visit("other", message.Hello{})
+				player := s.visit("main", message.Hello{})
+				bystander := s.visit("other", message.Hello{})
 				s.wantHeard(player, "seated")
 				wantClosed(t, s.Do(t.Context(), "main", func(r *room.Room) {
 					looping = r
@@ -134,7 +135,8 @@ func TestAFullRoomMayDieInOneChain(t *testing.T) {
 				_ = r.Spawn(id)
 				r.Add(sim.NoTeam, room.Placement{Spawn: r.Spawns()[0]})
 			}
-			before, next := r.Alive().Len(), sim.BodyID(0)
+			before := r.Alive().Len()
+			next := sim.BodyID(0)
 			killNext = func() {
 				next++
 				r.Damage(sim.Nobody, next-1, weapons.Fatal)

@@ -51,7 +51,8 @@ func (s *Server) OpenRoom(opts RoomOptions) (name string, err error) {
 		return "", fmt.Errorf("%w: it is overloaded", ErrUnavailable)
 	}
 	cfg := s.games[i]
-	cfg.Judge, cfg.Secret = *cmp.Or(opts.Judge, &cfg.Judge), weapons.Secret{}
+	cfg.Judge = *cmp.Or(opts.Judge, &cfg.Judge)
+	cfg.Secret = weapons.Secret{}
 	name = cmp.Or(opts.Name, strings.ToLower(rand.Text()[:12]))
 	if err := s.openRecovering(name, cfg, roomKind{unlisted: opts.Name == ""}); err != nil {
 		return "", err

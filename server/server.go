@@ -116,11 +116,13 @@ func New(cfg Config) (_ *Server, err error) {
 		recordings: cfg.Recordings, tickets: cfg.Tickets, isOpen: cfg.Open,
 		bans: newBans(), levels: map[string]*servedLevel{}, rooms: registry{hosts: map[string]*host{}}, drain: make(chan struct{}),
 	}
-	s.metrics, s.logBudget.seed = newMetrics(s), maphash.MakeSeed()
+	s.metrics = newMetrics(s)
+	s.logBudget.seed = maphash.MakeSeed()
 	s.state = newStateFolder(&cfg, s.metrics)
 	s.queueLog(cfg.Log)
 	defer s.flushLog()
-	if s.limits, err = cfg.Limits.withDefaults(); err != nil {
+	s.limits, err = cfg.Limits.withDefaults()
+	if err != nil {
 		return nil, err
 	}
 	s.sessions = newTurnstile(s.limits, 1, s.turnedBack("session"))
@@ -130,7 +132,8 @@ func New(cfg Config) (_ *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.origins, err = parseOrigins(cfg.Origins); err != nil {
+	s.origins, err = parseOrigins(cfg.Origins)
+	if err != nil {
 		return nil, err
 	}
 	if cfg.Advertise != "" {
@@ -142,10 +145,12 @@ func New(cfg Config) (_ *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.certificates, err = newCertificates(cfg.CertFile, cfg.KeyFile, cfg.publicRoots, s.log); err != nil {
+	s.certificates, err = newCertificates(cfg.CertFile, cfg.KeyFile, cfg.publicRoots, s.log)
+	if err != nil {
 		return nil, err
 	}
-	if s.site, err = readSite(cfg.Site); err != nil {
+	s.site, err = readSite(cfg.Site)
+	if err != nil {
 		return nil, fmt.Errorf("the site: %w", err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Rooms)) {

@@ -27,7 +27,8 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func check(t *testing.T, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -116,7 +117,8 @@ func TestRoutes(t *testing.T) {
 
 	_, header, baked := get("/levels/"+hash, "")
 	fetched, err := level.Parse(baked)
-	if check(t, err); fetched.Hash().String() != hash || !strings.Contains(header.Get("Cache-Control"), "immutable") {
+	check(t, err)
+	if fetched.Hash().String() != hash || !strings.Contains(header.Get("Cache-Control"), "immutable") {
 		t.Errorf("fetched the level %v with %v", fetched.Hash(), header)
 	}
 	for path, want := range map[string]int{"/": 200, "/healthz": 200, "/rooms/other": 404, "/levels/00": 404, "/other": 404} {
@@ -191,7 +193,8 @@ func (crashing) Join(*room.Room, sim.BodyID) { panic("a bug in the rules") }
 
 func TestAPanicEndsOnlyItsRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		rooms, buggy := mainRoom(), gametest.Deathmatch()
+		rooms := mainRoom()
+		buggy := gametest.Deathmatch()
 		buggy.Rules = func() room.Rules { return crashing{} }
 		rooms["buggy"] = buggy
 		srv, _ := serve(t, server.Config{Rooms: rooms}, server.Sockets{UDP: new(transport.Network).Listen()})
@@ -219,7 +222,8 @@ func TestARoomThatStallsCatchesUpOnlySoFar(t *testing.T) {
 			check(t, err)
 			_, _, _ = listen(sayHello(t, session, "x"), 3*time.Second)
 			var ticks int
-			if check(t, srv.Do(t.Context(), "main", func(r *room.Room) { ticks = int(r.Now()) })); ticks < want-2 || ticks > want+2 {
+			check(t, srv.Do(t.Context(), "main", func(r *room.Room) { ticks = int(r.Now()) }))
+			if ticks < want-2 || ticks > want+2 {
 				t.Errorf("a stall of %v left %d ticks in 3 s, want %d", stall, ticks, want)
 			}
 		})

@@ -39,7 +39,8 @@ func TestTheSiteIsServedBesideTheRoutes(t *testing.T) {
 		again.Header.Set("If-None-Match", header.Get("ETag"))
 		response, err := s.web.Do(again)
 		check(t, err)
-		if check(t, response.Body.Close()); response.StatusCode != http.StatusNotModified || header.Get("Cache-Control") != "no-cache" {
+		check(t, response.Body.Close())
+		if response.StatusCode != http.StatusNotModified || header.Get("Cache-Control") != "no-cache" {
 			t.Errorf("revalidating %v got %s", header, response.Status)
 		}
 	})

@@ -64,7 +64,8 @@ func (s *soldier) step() {
 	if round := len(s.all("round")); round == 0 {
 		return
 	} else if round != s.round {
-		s.round, s.landed = round, 0
+		s.round = round
+		s.landed = 0
 	}
 	s.datagram(object{"t": "upd", "p": place, "ty": yaw, "tp": 0, "by": yaw, "sp": 6})
 	for ; len(s.claims) > 0 && !time.Now().Before(s.claims[0].due); s.claims = s.claims[1:] {
@@ -83,7 +84,8 @@ func (s *soldier) mayFire() bool {
 
 func (s *soldier) fire(eye, drawn vec, view []float64) {
 	s.fid++
-	aim, wide := drawn.plus(1, vec{0, 1.1, 0}), s.invents || s.fid%3 == 0
+	aim := drawn.plus(1, vec{0, 1.1, 0})
+	wide := s.invents || s.fid%3 == 0
 	if wide {
 		aim[0] += 4
 	}
@@ -91,7 +93,8 @@ func (s *soldier) fire(eye, drawn vec, view []float64) {
 		s.event(object{"t": "fire", "fid": s.fid, "o": eye, "d": towards(eye, aim), "view": view})
 	}
 	if !wide || s.invents {
-		s.landed, s.claimed = s.landed+1, append(s.claimed, s.fid)
+		s.landed = s.landed + 1
+		s.claimed = append(s.claimed, s.fid)
 		s.claims = append(s.claims, heldClaim{time.Now().Add(claimDelay), object{"t": "hitRep", "fid": s.fid, "id": s.foe, "part": "torso", "p": drawn}})
 	}
 }
@@ -110,11 +113,14 @@ func (s *soldier) draw() (drawn vec, view []float64) {
 			return drawn, nil
 		}
 	}
-	moment, i := syncs[settled-1].number("tick")-drawDelay, settled-2
+	moment := syncs[settled-1].number("tick") - drawDelay
+	i := settled - 2
 	for syncs[i].number("tick") > moment {
 		i--
 	}
 	from, to := syncs[i].number("tick"), syncs[i+1].number("tick")
-	share, start, end := (moment-from)/(to-from), syncs[i].find("lst", s.foe).vec("p"), syncs[i+1].find("lst", s.foe).vec("p")
+	share := (moment - from) / (to - from)
+	start := syncs[i].find("lst", s.foe).vec("p")
+	end := syncs[i+1].find("lst", s.foe).vec("p")
 	return start.plus(share, end.plus(-1, start)), []float64{from, to, share}
 }

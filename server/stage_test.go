@@ -57,7 +57,8 @@ func newStage(t *testing.T, gameName string) *stage {
 // newStageOf serves on a UDP socket that may be wrapped.
 func newStageOf(t *testing.T, cfg server.Config, wrappers ...func(net.PacketConn) net.PacketConn) *stage {
 	t.Helper()
-	s, tcp := &stage{t: t, scheme: "http"}, &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
+	s := &stage{t: t, scheme: "http"}
+	tcp := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
 	s.tcp = tcp
 	s.web = &http.Client{Transport: &http.Transport{DialContext: tcp.dial, DisableKeepAlives: true}}
 	cfg.Log = zerolog.New(&s.log).Level(zerolog.DebugLevel)
@@ -170,7 +171,8 @@ func (s *stage) logged(message string) (entries []object) {
 	synctest.Wait() // for the log's queue
 	for _, line := range s.log.all() {
 		var entry object
-		if check(s.t, json.Unmarshal(line, &entry)); entry["message"] == message {
+		check(s.t, json.Unmarshal(line, &entry))
+		if entry["message"] == message {
 			entries = append(entries, entry)
 		}
 	}

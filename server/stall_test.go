@@ -57,10 +57,13 @@ func newGunfight(t *testing.T, rate sim.Rate, judge message.Judge, changes ...fu
 	g := &gunfight{dir: t.TempDir(), began: time.Now()}
 	cfg := gametest.Deathmatch()
 	rifle := weapontest.Rifle()
-	rifle.Interval, rifle.Spread, rifle.Recoil = 50*time.Millisecond, 0, nil
+	rifle.Interval = 50 * time.Millisecond
+	rifle.Spread = 0
+	rifle.Recoil = nil
 	rifle.Damage, rifle.Magazine = 1, 1_000_000
 	cfg.Game.Weapons, cfg.Game.Loadouts = []weapons.Spec{rifle}, []weapons.Loadout{{Weapons: []uint8{0}}}
-	cfg.Game.TickRate, cfg.Judge = rate, judge
+	cfg.Game.TickRate = rate
+	cfg.Judge = judge
 	cfg.Game.Kinds[0].Health = 1_000_000
 	cfg.Rules = func() room.Rules { return &g.rules }
 	cfg.Hooks.Judged = func(v *verdict.Verdict) {
@@ -234,7 +237,8 @@ func TestClientsAreBackInStepAFewTicksAfterAStall(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(c.rate, "Hz/", c.judge, "/", c.stall), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				g, tick := newGunfight(t, c.rate, c.judge), c.rate.Duration(sim.OneTick)
+				g := newGunfight(t, c.rate, c.judge)
+				tick := c.rate.Duration(sim.OneTick)
 				ended := g.stall(c.stall, func(*room.Room) {})
 				g.play(4 * time.Second)
 				g.wantExactSince(ended.Add(stallRTT/2 + 3*tick + 20*ms))

@@ -25,7 +25,8 @@ func (s *strain) note(now time.Time, late bool, writtenOff int) {
 	defer s.mu.Unlock()
 	s.age(now)
 	ticks := 1 + min(writtenOff, fewestTicks/3) // however long one stall is, it is one
-	if s.ticks[0] += ticks; late {
+	s.ticks[0] += ticks
+	if late {
 		s.late[0] += ticks
 	}
 }
@@ -44,7 +45,10 @@ func (s *strain) age(now time.Time) {
 		return
 	}
 	if now.Sub(s.turn) >= strainWindow {
-		s.ticks[0], s.late[0] = 0, 0
+		s.ticks[0] = 0
+		s.late[0] = 0
 	}
-	s.turn, s.ticks, s.late = now.Add(strainWindow), [2]int{0, s.ticks[0]}, [2]int{0, s.late[0]}
+	s.turn = now.Add(strainWindow)
+	s.ticks = [2]int{0, s.ticks[0]}
+	s.late = [2]int{0, s.late[0]}
 }

@@ -218,7 +218,8 @@ func TestAPanicIsPrintedWithoutALogger(t *testing.T) {
 	defer func(original *os.File) { os.Stderr = original }(os.Stderr)
 	os.Stderr = stderr
 	synctest.Test(t, func(t *testing.T) {
-		cfg, made := gametest.Deathmatch(), 0
+		cfg := gametest.Deathmatch()
+		made := 0
 		cfg.Rules = func() room.Rules {
 			made++
 			if made > 1 {

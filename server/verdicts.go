@@ -30,13 +30,18 @@ func (k *verdicts) add(v *verdict.Verdict) {
 	k.ledger.Add(v)
 	slot := k.oldest
 	if len(k.recent) < maxRecent {
-		slot, k.recent = len(k.recent), append(k.recent, verdict.Verdict{})
+		slot = len(k.recent)
+		k.recent = append(k.recent, verdict.Verdict{})
 	} else {
 		k.oldest = (k.oldest + 1) % maxRecent
 	}
-	brief, target := *v, [1]history.Body{}
-	if brief.Bodies, brief.Blended = target[:0], false; v.TargetBody() != nil {
-		brief.Bodies, target[0] = target[:], *v.TargetBody()
+	brief := *v
+	target := [1]history.Body{}
+	brief.Bodies = target[:0]
+	brief.Blended = false
+	if v.TargetBody() != nil {
+		brief.Bodies = target[:]
+		target[0] = *v.TargetBody()
 	}
 	k.recent[slot].Set(&brief)
 }
@@ -85,11 +90,13 @@ func shotsQuery(r *http.Request) (filter verdict.Filter, after, most int64, err 
 		case "result":
 			filter.Results = strings.Split(strings.Join(values, ","), ",")
 		case "after":
-			if after, err = strconv.ParseInt(value, 10, 64); err != nil {
+			after, err = strconv.ParseInt(value, 10, 64)
+			if err != nil {
 				return filter, 0, 0, fmt.Errorf("after is %.40q, and must be a verdict's number", value)
 			}
 		case "limit":
-			if most, _ = strconv.ParseInt(value, 10, 64); most < 1 || most > maxRecent {
+			most, _ = strconv.ParseInt(value, 10, 64)
+			if most < 1 || most > maxRecent {
 				return filter, 0, 0, fmt.Errorf("limit is %.40q, and must be from 1 to %d", value, maxRecent)
 			}
 		default:

@@ -68,7 +68,8 @@ func TestAnOperatorFindsALiarsShotsLiveAndInTheRecording(t *testing.T) {
 		defer func() { check(t, f.Close()) }()
 		read := 0
 		for v, err := range f.Verdicts() {
-			if check(t, err); v.Sentence(&f.Game) != all[read]["sentence"] {
+			check(t, err)
+			if v.Sentence(&f.Game) != all[read]["sentence"] {
 				t.Errorf("the file says %q, and the route %q", v.Sentence(&f.Game), all[read]["sentence"])
 			}
 			read++

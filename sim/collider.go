@@ -23,14 +23,16 @@ const foresight = 0.2
 // set readies c for a move of b of up to travel metres, with only the level in its way.
 func (c *collider) set(w *Walker, b *Body, travel float64, env *Env) {
 	c.env = env
-	c.radius, c.height = w.Radius, w.height(b.Crouch)
+	c.radius = w.Radius
+	c.height = w.height(b.Crouch)
 	c.stepHeight = w.StepHeight
 	c.slopeSin, c.slopeCos = geom.Radians(w.MaxSlope).SinCos()
 	c.ahead = b.Vel.Scale(foresight).Up(-w.StepHeight)
 
 	// The second radius is for the search for a ledge, which looks beyond what the body touches.
 	c.reach = geom.BoxAt(b.Pos).Grow(w.Radius + w.Radius + travel + maxShift + maxPush)
-	c.reach.Min.Z, c.reach.Max.Z = math.Inf(-1), math.Inf(1)
+	c.reach.Min.Z = math.Inf(-1)
+	c.reach.Max.Z = math.Inf(1)
 	env.obstacles = env.obstacles[:0]
 }
 

@@ -87,7 +87,8 @@ func (r *runner) hold(in Input, seconds float64, each ...func()) {
 
 // overlap returns how deep the body is in the level.
 func (r *runner) overlap() float64 {
-	capsule, depth := geom.Upright(r.Pos, r.walker.Radius, r.walker.height(r.Crouch)), 0.0
+	capsule := geom.Upright(r.Pos, r.walker.Radius, r.walker.height(r.Crouch))
+	depth := 0.0
 	for _, t := range r.env.Level.Near(nil, capsule.Bounds()) {
 		depth = max(depth, -capsule.Gap(t))
 	}

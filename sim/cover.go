@@ -38,7 +38,8 @@ func (c *Cover) movedIn(rate Rate, tick Tick) geom.Vec3 {
 
 // offset is in whole steps of a body's position, so that a rider never creeps.
 func (c *Cover) offset(rate Rate, tick Tick) geom.Vec3 {
-	move, wait := max(rate.Time(c.Move), 1), rate.Time(c.Wait)
+	move := max(rate.Time(c.Move), 1)
+	wait := rate.Time(c.Wait)
 	leg := wait + move
 	phase := ((tick.Time()-rate.Time(c.Delay))%(2*leg) + 2*leg) % (2 * leg)
 	gone := max(phase%leg-wait, 0)

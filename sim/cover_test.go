@@ -35,11 +35,13 @@ func TestALiftThatRisesFlushWithTheFloorTakesABodyUpAndBack(t *testing.T) {
 }
 
 func TestRoamingAmongCoverNeverLeavesTheLevel(t *testing.T) {
-	r, next := start(rubble(t), 64, v(0, 0, 0)), roam(4)
+	r := start(rubble(t), 64, v(0, 0, 0))
+	next := roam(4)
 	r.env.Covers = machinery()
 	rode := 0
 	for range 64 * 600 {
-		if r.step(next()); r.Riding != 0 {
+		r.step(next())
+		if r.Riding != 0 {
 			rode++
 		}
 		if r.overlap() > 0.005 || !r.env.Level.Bounds().Grow(0.01).Overlaps(geom.BoxAt(r.Pos)) {
@@ -75,7 +77,8 @@ func TestAJumpOnMovingCoverIsTheSameAsOnCoverAtRest(t *testing.T) {
 	atEveryRate(t, func(t *testing.T, rate Rate) {
 		for _, velocity := range []geom.Vec3{v(3, 0, 0), v(-9, 12, 0), v(0, 0, 2), v(0, 0, -3), v(2, -1, 4), v(0, 0, 12), v(0, 0, 20)} {
 			for _, in := range []Input{{}, toward(0), toward(180), toward(70)} {
-				still, moving := onPlatform(t, rate, geom.Vec3{}), onPlatform(t, rate, velocity)
+				still := onPlatform(t, rate, geom.Vec3{})
+				moving := onPlatform(t, rate, velocity)
 				for tick := range 2 * rate {
 					in.Buttons = 0
 					if tick == rate/2 {

@@ -105,7 +105,8 @@ func (s *groundSlide) follow(met plane, isCeiling bool) bool {
 		}
 		met.push = 0 // it would lead into the other
 	}
-	s.followed, s.isCeiling = met, isCeiling
+	s.followed = met
+	s.isCeiling = isCeiling
 	return true
 }
 

@@ -51,7 +51,9 @@ func (in Input) Neutral() Input { return Input{Aim: in.Aim, Slot: in.Slot} }
 
 // Legal returns in with its axes and pitch in range and its aim rounded to AimBits.
 func (in Input) Legal() Input {
-	in.Forward, in.Right, in.Up = max(in.Forward, -FullAxis), max(in.Right, -FullAxis), max(in.Up, -FullAxis)
+	in.Forward = max(in.Forward, -FullAxis)
+	in.Right = max(in.Right, -FullAxis)
+	in.Up = max(in.Up, -FullAxis)
 	in.Aim = LegalAim(in.Aim).Round(AimBits)
 	return in
 }

@@ -89,7 +89,8 @@ func (c *collider) ledgeTop(contact touch, highest float64) (top float64, found 
 // nearest returns the point of the level or of cover that is nearest to the axis of a
 // column over a base.
 func (c *collider) nearest(column geom.Capsule, base geom.Vec3) geom.Vec3 {
-	point, distance := base, column.A.Dist(base)
+	point := base
+	distance := column.A.Dist(base)
 	bounds := column.Bounds().With(base)
 	near := c.near(&bounds)
 	for i, t := range near.triangles {
@@ -98,7 +99,8 @@ func (c *collider) nearest(column geom.Capsule, base geom.Vec3) geom.Vec3 {
 		}
 		onTriangle, onAxis := t.Closest(column.Segment)
 		if d := onTriangle.Dist(onAxis); d < distance {
-			point, distance = onTriangle, d
+			point = onTriangle
+			distance = d
 		}
 	}
 	return point

@@ -40,7 +40,8 @@ func (c *collider) near(box *geom.Box) *nearby {
 	n.others = n.others[:0]
 	for i := range c.env.obstacles {
 		if o := &c.env.obstacles[i]; o.bounds.Overlaps(*box) {
-			n.triangles, n.others = append(n.triangles, o.Triangle), append(n.others, o.stuff)
+			n.triangles = append(n.triangles, o.Triangle)
+			n.others = append(n.others, o.stuff)
 		}
 	}
 	return n

@@ -25,7 +25,8 @@ const (
 // Turn returns how near a body that aims at from gets to the aim wanted in one
 // tick of dt seconds.
 func (p *Physics) Turn(from, wanted geom.Aim, dt float64) geom.Aim {
-	if wanted = LegalAim(wanted); p.Perspective == TopDown {
+	wanted = LegalAim(wanted)
+	if p.Perspective == TopDown {
 		wanted.Pitch = 0
 	}
 	if p.TurnRate == 0 {

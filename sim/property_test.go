@@ -214,7 +214,8 @@ func TestNothingTunnelsOutOfARoomOfRubble(t *testing.T) {
 		next := roam(t.Uint64())
 		for range 10 * t.rate {
 			if t.IntN(int(t.rate)) == 0 {
-				t.Vel, t.Grounded = scatter(t.Rand, 200), false
+				t.Vel = scatter(t.Rand, 200)
+				t.Grounded = false
 			}
 			t.play(next(), 1.001/float64(t.rate), nil)
 			at := t.at()

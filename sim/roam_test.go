@@ -50,9 +50,11 @@ func roam(seed uint64) func() Input {
 func canLeave(from runner) bool {
 	for heading := 0.0; heading < 360; heading += 15 {
 		for _, buttons := range []Buttons{0, Jump, Crouch, Jump | Crouch} {
-			r, in := from, toward(heading)
+			r := from
+			in := toward(heading)
 			in.Buttons = buttons
-			if r.hold(in, 1.5); r.Pos.Dist(from.Pos) > 1 {
+			r.hold(in, 1.5)
+			if r.Pos.Dist(from.Pos) > 1 {
 				return true
 			}
 		}
@@ -71,7 +73,8 @@ func TestRoamingNeverSticksJittersOrLeaves(t *testing.T) {
 	}{"rubble": {rubble(t), v(0, 0, 0)}, "arena": {arena, arena.Spawns()[0].Pos}} {
 		for _, rate := range []Rate{20, 64} {
 			t.Run(fmt.Sprint(name, "/", rate), func(t *testing.T) {
-				r, next := start(c.level, rate, c.from), roam(uint64(rate))
+				r := start(c.level, rate, c.from)
+				next := roam(uint64(rate))
 				for second := range 300 {
 					for range rate {
 						r.step(next())
@@ -88,7 +91,8 @@ func TestRoamingNeverSticksJittersOrLeaves(t *testing.T) {
 					idle := *r
 					idle.hold(Input{}, 2.5)
 					rest := idle.Body
-					if idle.hold(Input{}, 0.25); idle.Body != rest || !rest.Grounded {
+					idle.hold(Input{}, 0.25)
+					if idle.Body != rest || !rest.Grounded {
 						t.Fatalf("second %d: left alone, %+v became %+v", second, rest, idle.Body)
 					}
 				}
@@ -102,10 +106,13 @@ func TestRoamingNeverSticksJittersOrLeaves(t *testing.T) {
 func TestGoldenTrace(t *testing.T) {
 	const revision, want = 2, "da7168d549bb743ec1c419283e8359bb4eaa995908bb00210083f5ec6ccd6800"
 
-	r, next, digest := start(rubble(t), 64, v(0, 0, 0)), roam(1), sha256.New()
+	r := start(rubble(t), 64, v(0, 0, 0))
+	next := roam(1)
+	digest := sha256.New()
 	r.env.Physics = Physics{TurnRate: 20, Covers: machinery()}
 	r.env.Solids = []Solid{{ID: 1, Capsule: geom.Upright(v(1, 1, 0), 0.35, 1.8)}}
-	shape, precision := Humanoid(), Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
+	shape := Humanoid()
+	precision := Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
 	for i := range 20000 {
 		before := precision.Unpack(precision.Pack(r.Body))
 		r.step(next())
@@ -127,7 +134,8 @@ func TestGoldenTrace(t *testing.T) {
 
 func BenchmarkWalkerStep(b *testing.B) {
 	arena := level.Arena()
-	r, next := start(arena, 64, arena.Spawns()[0].Pos), roam(1)
+	r := start(arena, 64, arena.Spawns()[0].Pos)
+	next := roam(1)
 	for b.Loop() {
 		r.step(next())
 	}

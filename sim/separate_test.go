@@ -77,7 +77,9 @@ func TestSolidBodiesOnOneSpotPart(t *testing.T) {
 			for _, ids := range [][]BodyID{{0, 1}, {3, 14}, {7, 64}, {0, 1, 2}, {0, 1, 2, 3, 4, 5}} {
 				g := newGroup(t, c, rate, every)
 				for _, id := range ids {
-					g.ids, g.bodies, g.inputs = append(g.ids, id), append(g.bodies, Body{Pos: spot}), append(g.inputs, Input{})
+					g.ids = append(g.ids, id)
+					g.bodies = append(g.bodies, Body{Pos: spot})
+					g.inputs = append(g.inputs, Input{})
 				}
 				g.run(1.5 * float64(len(ids)-1))
 				if g.closest() < 0.65 {

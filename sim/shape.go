@@ -59,7 +59,8 @@ func (s *Shape) Place(dst []geom.Capsule, pose Pose) []geom.Capsule {
 		FollowsAim:    geom.Euler{Yaw: pose.Aim.Yaw, Pitch: pose.Aim.Pitch}.Quat(),
 	}
 	for i := range s.Hitboxes {
-		box, pivot := &s.Hitboxes[i], 0.0
+		box := &s.Hitboxes[i]
+		pivot := 0.0
 		if box.Follows == FollowsAim {
 			pivot = s.Pivot.At(pose.Crouch)
 		}

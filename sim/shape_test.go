@@ -10,7 +10,8 @@ import (
 )
 
 func TestHumanoidStaysWithinItsCapsuleAndReach(t *testing.T) {
-	shape, walker := Humanoid(), DefaultWalker()
+	shape := Humanoid()
+	walker := DefaultWalker()
 	rapid.Check(t, func(t *rapid.T) {
 		angle := func(name string, limit float64) geom.Angle {
 			return geom.Degrees(rapid.Float64Range(-limit, limit).Draw(t, name))

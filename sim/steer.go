@@ -43,7 +43,8 @@ func (w *Walker) friction(vel, wish geom.Vec3, dt float64) geom.Vec3 {
 // accelerate adds up to gain m/s toward wish. Steering never lifts the speed
 // above the wished one, so there is no strafe-jumping for a script to perfect.
 func accelerate(vel, wish geom.Vec3, gain float64) geom.Vec3 {
-	dir, flat := wish.Unit(), vel.Flat()
+	dir := wish.Unit()
+	flat := vel.Flat()
 	limit := max(flat.Len(), wish.Len())
 	flat = flat.AddScaled(dir, min(max(wish.Len()-flat.Dot(dir), 0), gain))
 	if speed := flat.Len(); speed > limit {

@@ -15,7 +15,8 @@ type stride struct {
 const never = 2
 
 func (s *stride) set(feet geom.Vec3, radius, height float64, move geom.Vec3) {
-	s.body, s.move = geom.Upright(feet, radius, height), move
+	s.body = geom.Upright(feet, radius, height)
+	s.move = move
 	back := geom.Vec3{X: min(move.X, 0), Y: min(move.Y, 0), Z: min(move.Z, 0)}
 	skin := geom.Vec3{X: radius, Y: radius, Z: radius}
 	s.path.Min, s.path.Max = s.body.A.Add(back).Sub(skin), s.body.B.Add(move.Sub(back)).Add(skin)
@@ -31,8 +32,11 @@ func (s *stride) set(feet geom.Vec3, radius, height float64, move geom.Vec3) {
 // Two shapes are at least as far apart as they are along any one direction. So a
 // poor choice of direction only makes the answer too early, and never wrong.
 func (s *stride) earliest(t *geom.Triangle, girth float64) float64 {
-	a, b, c := t.A.Sub(s.body.A), t.B.Sub(s.body.A), t.C.Sub(s.body.A)
-	toward, lead := nearOrigin(a, b, c), 0.0
+	a := t.A.Sub(s.body.A)
+	b := t.B.Sub(s.body.A)
+	c := t.C.Sub(s.body.A)
+	toward := nearOrigin(a, b, c)
+	lead := 0.0
 	if tall := s.body.B.Z - s.body.A.Z; toward.Z > 0 { // it is beside the axis, or overhead
 		toward.Z = max(toward.Z-tall, 0)
 		lead = float64(toward.Z * tall)
@@ -51,8 +55,13 @@ func (s *stride) earliest(t *geom.Triangle, girth float64) float64 {
 // except beyond a blunt corner. For one with no area it may not be a number.
 func nearOrigin(a, b, c geom.Vec3) geom.Vec3 {
 	u, v := b.Sub(a), c.Sub(a)
-	uu, uv, vv, ou, ov := u.Dot(u), u.Dot(v), v.Dot(v), -a.Dot(u), -a.Dot(v)
-	alongU, alongV := float64(vv*ou)-float64(uv*ov), float64(uu*ov)-float64(uv*ou)
+	uu := u.Dot(u)
+	uv := u.Dot(v)
+	vv := v.Dot(v)
+	ou := -a.Dot(u)
+	ov := -a.Dot(v)
+	alongU := float64(vv*ou) - float64(uv*ov)
+	alongV := float64(uu*ov) - float64(uv*ou)
 	switch whole := float64(uu*vv) - float64(uv*uv); {
 	case alongV <= 0:
 		return a.AddScaled(u, clamp(ou/uu))

@@ -30,7 +30,8 @@ func (c *collider) sweep(pos, move geom.Vec3) (first touch, hit bool) {
 	var s stride
 	s.set(pos, c.radius, c.height, move)
 	near := c.near(&s.path)
-	soonest, winner := 1.0, len(near.triangles)
+	soonest := 1.0
+	winner := len(near.triangles)
 	try := func(i int) {
 		of := near.stuff(i)
 		s.body.Radius = c.radius + of.girth
@@ -38,7 +39,9 @@ func (c *collider) sweep(pos, move geom.Vec3) (first touch, hit bool) {
 		if ok && (!hit || contact.Fraction < soonest || contact.Fraction == soonest && i < winner) {
 			contact.Point = contact.Point.AddScaled(contact.Normal, of.girth)
 			first = touch{contact, of.ride, of.girth > 0}
-			soonest, winner, hit = contact.Fraction, i, true
+			soonest = contact.Fraction
+			winner = i
+			hit = true
 		}
 	}
 

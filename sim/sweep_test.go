@@ -20,10 +20,14 @@ func someMove(r *rand.Rand, length float64) geom.Vec3 {
 }
 
 func TestNoContactComesBeforeTheEarliest(t *testing.T) {
-	r, contacts, ruledOut := rand.New(rand.NewPCG(1, 1)), 0, 0
+	r := rand.New(rand.NewPCG(1, 1))
+	contacts := 0
+	ruledOut := 0
 	for i := range 200_000 {
-		feet, size := scatter(r, math.Pow(10, 5*r.Float64())), 20*math.Pow(r.Float64(), 4)+0.01
-		a, girth := feet.Up(0.9).Add(scatter(r, 2.5)), 0.0
+		feet := scatter(r, math.Pow(10, 5*r.Float64()))
+		size := 20*math.Pow(r.Float64(), 4) + 0.01
+		a := feet.Up(0.9).Add(scatter(r, 2.5))
+		girth := 0.0
 		triangle := geom.Triangle{A: a, B: a.Add(scatter(r, size)), C: a.Add(scatter(r, size))}
 		switch i % 8 {
 		case 0: // a sliver
@@ -31,9 +35,13 @@ func TestNoContactComesBeforeTheEarliest(t *testing.T) {
 		case 1: // a wall
 			triangle.B = a.Up(size)
 		case 2: // a body
-			triangle.B, triangle.C, girth = a.Up(size), a.Up(size), 0.35
+			triangle.B = a.Up(size)
+			triangle.C = a.Up(size)
+			girth = 0.35
 		case 3: // a round one
-			triangle.B, triangle.C, girth = a, a, 0.35
+			triangle.B = a
+			triangle.C = a
+			girth = 0.35
 		}
 		move := someMove(r, 3)
 		if i%3 == 0 { // it grazes the triangle halfway, which is where a sweep is least exact
@@ -75,7 +83,8 @@ func sweepAll(c *collider, pos, move geom.Vec3) (first touch, hit bool) {
 		body.Radius = c.radius + o.girth
 		if contact, ok := body.Sweep(move, o.Triangle); ok && o.bounds.Overlaps(path) && (!hit || contact.Fraction < first.Fraction) {
 			contact.Point = contact.Point.AddScaled(contact.Normal, o.girth)
-			first, hit = touch{contact, o.ride, o.girth > 0}, true
+			first = touch{contact, o.ride, o.girth > 0}
+			hit = true
 		}
 	}
 	return first, hit
@@ -84,8 +93,12 @@ func sweepAll(c *collider, pos, move geom.Vec3) (first touch, hit bool) {
 func TestASweepFindsWhatTryingEveryTriangleDoes(t *testing.T) {
 	arena := level.Arena()
 	for l, from := range map[*level.Level]geom.Vec3{rubble(t): {}, arena: arena.Spawns()[0].Pos} {
-		r, next, chance, hits := start(l, 64, from), roam(2), rand.New(rand.NewPCG(2, 2)), 0
-		r.env.Covers, r.env.Solids = machinery(), []Solid{{ID: 1, Capsule: geom.Upright(from.Add(v(1, 1, 0)), 0.35, 1.8)}}
+		r := start(l, 64, from)
+		next := roam(2)
+		chance := rand.New(rand.NewPCG(2, 2))
+		hits := 0
+		r.env.Covers = machinery()
+		r.env.Solids = []Solid{{ID: 1, Capsule: geom.Upright(from.Add(v(1, 1, 0)), 0.35, 1.8)}}
 		for range 8000 {
 			r.step(next())
 			var c collider

@@ -125,7 +125,8 @@ func (w *Walker) fall(m motion, c *collider) motion {
 // facing until the aim drags it round.
 func (w *Walker) face(b Body, wish geom.Vec3, dt float64) geom.Angle {
 	const backward = geom.QuarterTurn + geom.QuarterTurn/9 // 100°: a pure strafe counts as forward
-	yaw, twist := b.Facing.Yaw, geom.Radians(w.MaxTwist)
+	yaw := b.Facing.Yaw
+	twist := geom.Radians(w.MaxTwist)
 	if wish != (geom.Vec3{}) {
 		heading := geom.Atan2(wish.Y, wish.X)
 		if (heading - b.Aim.Yaw).Abs() > backward {
@@ -154,7 +155,8 @@ func newWalker(numbers []float64) (Mover, error) {
 		return nil, fmt.Errorf("a walker has %d numbers, not %d", len(fields), len(numbers))
 	}
 	for i, field := range fields {
-		if *field = numbers[i]; !(*field >= 0 && *field <= 1e4) {
+		*field = numbers[i]
+		if !(*field >= 0 && *field <= 1e4) {
 			return nil, fmt.Errorf("a walker's numbers are 0 to 10000, not %v", *field)
 		}
 	}

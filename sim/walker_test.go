@@ -41,7 +41,9 @@ func TestAWalkerReachesItsSpeedWhateverItsAccelerationAndFriction(t *testing.T) 
 	atEveryRate(t, func(t *testing.T, rate Rate) {
 		for _, c := range []struct{ speed, accel, friction float64 }{{14, 80, 8}, {5.5, 15, 8}, {5.5, 2, 8}, {60, 80, 8}, {0.5, 80, 8}, {9, 20, 500}, {9, 20, 0}} {
 			r := start(plain, rate, v(0, 0, 0))
-			r.walker.Speed, r.walker.Accel, r.walker.Friction = c.speed, c.accel, c.friction
+			r.walker.Speed = c.speed
+			r.walker.Accel = c.accel
+			r.walker.Friction = c.friction
 			r.hold(toward(33), c.speed/c.accel*1.05+0.1)
 			from := r.Pos
 			r.hold(toward(33), 1)
@@ -75,7 +77,8 @@ func TestALowRailWithNoThicknessIsAStep(t *testing.T) {
 
 func TestJumpReachesItsHeight(t *testing.T) {
 	atEveryRate(t, func(t *testing.T, rate Rate) {
-		r, apex := start(floor().build(t), rate, v(0, 0, 0)), 0.0
+		r := start(floor().build(t), rate, v(0, 0, 0))
+		apex := 0.0
 		r.step(Input{Buttons: Jump})
 		r.hold(Input{Buttons: Jump}, 0.5, func() { apex = max(apex, r.Pos.Z) }) // no second jump in the air
 		r.hold(Input{}, 0.5)
@@ -156,7 +159,8 @@ func TestSlopes(t *testing.T) {
 }
 
 func TestSlidingAlongAWallOfManyTriangles(t *testing.T) {
-	c, along := floor(), v(0.8, 0.6, 0)
+	c := floor()
+	along := v(0.8, 0.6, 0)
 	for d := -2.0; d < 40; d += 0.25 {
 		c = c.wall(along.Scale(d), along.Scale(d+0.25), 3)
 	}

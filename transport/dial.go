@@ -82,7 +82,8 @@ func Dial(ctx context.Context, url string, cfg DialConfig) (Session, error) {
 	socket := cfg.Conn
 	if socket == nil {
 		var err error
-		if socket, err = net.ListenUDP("udp", nil); err != nil {
+		socket, err = net.ListenUDP("udp", nil)
+		if err != nil {
 			return nil, fmt.Errorf("dial %s: %w", url, err)
 		}
 	}
@@ -208,7 +209,8 @@ func clientTLS(host string, cfg *DialConfig) *tls.Config {
 	config.NextProtos = append(config.NextProtos, pinningProtocol)
 	config.InsecureSkipVerify = true // the pin takes the place of the chain and the name
 	config.VerifyConnection = func(state tls.ConnectionState) error {
-		leaf, problem := state.PeerCertificates[0], error(nil)
+		leaf := state.PeerCertificates[0]
+		problem := error(nil)
 		switch hash, now := hashDER(leaf.Raw), time.Now(); {
 		case !slices.ContainsFunc(pins, func(pin string) bool { return strings.EqualFold(pin, hash) }):
 			problem = fmt.Errorf("its hash %s is not among those pinned", hash)

@@ -83,7 +83,9 @@ func (in *inbox) putEvent(payload []byte) bool {
 func (in *inbox) poll(deliver func(Channel, []byte)) error {
 	in.mu.Lock()
 	in.arrived, in.polled = in.polled[:0], in.arrived
-	in.datagrams, in.events, in.eventBytes = 0, 0, 0
+	in.datagrams = 0
+	in.events = 0
+	in.eventBytes = 0
 	reason := in.reason
 	in.mu.Unlock()
 

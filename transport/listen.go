@@ -189,7 +189,8 @@ func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
 	}
 	request := w.(http3.HTTPStreamer).HTTPStream().QUICStream()
 	s := newWebSession(setup.conn, request.StreamID(), session, stream)
-	s.path.shaper, s.inbox.peer = l.shaper, addressOf(setup.conn.RemoteAddr().String())
+	s.path.shaper = l.shaper
+	s.inbox.peer = addressOf(setup.conn.RemoteAddr().String())
 
 	// On a goroutine of ours, where HTTP/3 cannot swallow a panic in accept.
 	l.workers.Go(func() {

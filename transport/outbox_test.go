@@ -8,7 +8,8 @@ import (
 
 func TestOutboxRefusesAtEitherBound(t *testing.T) {
 	var departed atomic.Uint64
-	o, start := &outbox{departed: &departed}, time.Now()
+	o := &outbox{departed: &departed}
+	start := time.Now()
 	want := func(after time.Duration, want bool, why string) {
 		t.Helper()
 		if got := o.put(start.Add(after), nil); got != want {

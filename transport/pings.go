@@ -60,7 +60,10 @@ func (l *pingLog) answer(sent, now time.Time) {
 	l.unanswered = slices.Delete(l.unanswered, 0, i+1)
 	sample := now.Sub(sent)
 	if !l.measured {
-		l.measured, l.rtt, l.jitter, l.path = true, sample, sample/2, sample
+		l.measured = true
+		l.rtt = sample
+		l.jitter = sample / 2
+		l.path = sample
 		return
 	}
 	l.jitter += ((sample - l.rtt).Abs() - l.jitter) / 4
@@ -73,7 +76,9 @@ func (l *pingLog) answer(sent, now time.Time) {
 		l.holding = time.Time{}
 	case sent.Before(l.holding):
 	case l.drained > 0 && (sample-l.drained).Abs() < pingPeriod/2:
-		l.holding, l.rtt, l.path = time.Time{}, sample, sample
+		l.holding = time.Time{}
+		l.rtt = sample
+		l.path = sample
 	default:
 		l.drained = sample
 	}
@@ -84,7 +89,8 @@ func (l *pingLog) congested(now time.Time) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.holding.IsZero() && l.measured && l.overdue(now, l.path+maxQueueDelay) {
-		l.holding, l.drained = now, 0
+		l.holding = now
+		l.drained = 0
 	}
 	return !l.holding.IsZero()
 }

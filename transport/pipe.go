@@ -7,7 +7,8 @@ import "sync"
 // bounds and errors as any other session, except that it is never congested.
 func Pipe() (client, server Session) {
 	p := &pipe{done: make(chan struct{})}
-	left, right := &pipeEnd{pipe: p}, &pipeEnd{pipe: p}
+	left := &pipeEnd{pipe: p}
+	right := &pipeEnd{pipe: p}
 	left.peer, right.peer = right, left
 	left.inbox.client = true
 	return left, right

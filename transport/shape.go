@@ -36,7 +36,8 @@ func (p *udpPath) end() {
 	if p.peer != nil {
 		p.shaper.Set(p.peer, link.Conditions{})
 	}
-	p.shaper, p.peer = nil, nil
+	p.shaper = nil
+	p.peer = nil
 }
 
 // Shape impairs the link of a session that a listener has accepted, beneath QUIC and at the

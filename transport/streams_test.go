@@ -46,7 +46,8 @@ func TestSpareStreamsHoldBoundedMemory(t *testing.T) {
 			}
 			var stream writer
 			var err error
-			if stream, err = session.OpenStream(); err != nil {
+			stream, err = session.OpenStream()
+			if err != nil {
 				stream, err = session.OpenUniStream()
 			}
 			if err != nil {

@@ -103,7 +103,8 @@ func TestWebSocketOriginsAndRoutes(t *testing.T) {
 				t.Errorf("%+v got status %d", c, status)
 			}
 		}
-		if time.Sleep(2 * idleTimeout); len(r.accepted) != 0 {
+		time.Sleep(2 * idleTimeout)
+		if len(r.accepted) != 0 {
 			t.Error("a peer that answers no ping was accepted")
 		}
 	})

@@ -97,8 +97,11 @@ func (s *webSession) Poll(deliver func(Channel, []byte)) error {
 }
 
 func (s *webSession) Stats() Stats {
-	stats, conn := s.inbox.stats(), s.conn.ConnectionStats()
-	stats.RTT, stats.Jitter, stats.Loss = conn.SmoothedRTT, conn.MeanDeviation, s.meter.loss()
+	stats := s.inbox.stats()
+	conn := s.conn.ConnectionStats()
+	stats.RTT = conn.SmoothedRTT
+	stats.Jitter = conn.MeanDeviation
+	stats.Loss = s.meter.loss()
 	return stats
 }
 

@@ -69,7 +69,8 @@ func TestOutageLeavesFewStaleDatagrams(t *testing.T) {
 			must(t, client.Poll(func(_ Channel, payload []byte) {
 				stamp, err := strconv.Atoi(string(payload[:4]))
 				must(t, err)
-				if newest = stamp - 1000; now-newest > 16 {
+				newest = stamp - 1000
+				if now-newest > 16 {
 					stale++
 				}
 			}))

@@ -7,7 +7,8 @@ import "github.com/quic-go/quic-go/quicvarint"
 func (s *webSession) flush() {
 	if len(s.backlog.peek()) > 0 {
 		free := !s.writing.Load()
-		if signal(s.queued); free {
+		signal(s.queued)
+		if free {
 			return
 		}
 	}

@@ -62,7 +62,9 @@ func (a *Arms) Step(tick sim.Tick, in sim.Input) {
 		if old.ReloadEnd >= tick {
 			old.ReloadEnd = 0
 		}
-		if a.previous, a.switched = a.slot, 0; tick > a.drawEnd {
+		a.previous = a.slot
+		a.switched = 0
+		if tick > a.drawEnd {
 			a.switched = tick
 		}
 		a.slot, a.drawEnd = in.Slot, tick+a.rate.Ticks(next.Spec.Draw)
@@ -76,7 +78,8 @@ func (a *Arms) Step(tick sim.Tick, in sim.Input) {
 func (a *Arms) Refill() {
 	for i := range a.guns {
 		g := &a.guns[i]
-		g.Ammo, g.ReloadEnd = Ammo{Rounds: g.Spec.Magazine, Reserve: g.Spec.Reserve}, 0
+		g.Ammo = Ammo{Rounds: g.Spec.Magazine, Reserve: g.Spec.Reserve}
+		g.ReloadEnd = 0
 	}
 }
 
@@ -99,9 +102,12 @@ func (a *Arms) Shift(by sim.Time) {
 // Restore goes back to a confirmed state of the same loadout, to replay from it.
 // It leaves the rates of fire as they are.
 func (a *Arms) Restore(tick sim.Tick, s *ArmsState) {
-	a.slot, a.drawEnd, a.switched = s.Slot, tick+s.DrawLeft, 0
+	a.slot = s.Slot
+	a.drawEnd = tick + s.DrawLeft
+	a.switched = 0
 	for i := range a.guns {
-		a.guns[i].Ammo, a.guns[i].ReloadEnd = s.Ammo[i], 0
+		a.guns[i].Ammo = s.Ammo[i]
+		a.guns[i].ReloadEnd = 0
 	}
 	if s.ReloadLeft > 0 {
 		a.guns[a.slot].ReloadEnd = tick + s.ReloadLeft

@@ -45,11 +45,14 @@ func TestSwitchingAbandonsAReload(t *testing.T) {
 
 func TestAmmoBalancesAndARestoredStateReplaysExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		server, client, spent := newArms(), newArms(), 0
+		server := newArms()
+		client := newArms()
+		spent := 0
 		var in sim.Input
 		for tick := sim.Tick(100); tick < 300; tick++ {
 			action := rapid.IntRange(0, 9).Draw(t, "action")
-			if in.Buttons = 0; action == 0 {
+			in.Buttons = 0
+			if action == 0 {
 				in.Buttons = sim.Reload
 			} else if action == 1 {
 				in.Slot = rapid.Uint8Max(2).Draw(t, "slot")

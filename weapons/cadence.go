@@ -41,9 +41,11 @@ func (c *cadence) admit(fired sim.Time) (run int, ok bool) {
 	}
 	trial := *c
 	if place < c.count {
-		trial.count, trial.rhythm = place, c.recent[place].before
+		trial.count = place
+		trial.rhythm = c.recent[place].before
 	}
-	run, ok = trial.runAt(fired), trial.extend(fired)
+	run = trial.runAt(fired)
+	ok = trial.extend(fired)
 	for _, later := range c.recent[place:c.count] {
 		ok = ok && trial.extend(later.fired)
 	}
@@ -91,9 +93,12 @@ func (c *cadence) extend(fired sim.Time) bool {
 	if fired-c.last >= c.pause {
 		c.inBurst = 0
 	}
-	c.run, c.last = c.runAt(fired)+1, fired
-	if c.inBurst++; c.inBurst == c.burst {
-		c.inBurst, c.due = 0, c.due+c.pause
+	c.run = c.runAt(fired) + 1
+	c.last = fired
+	c.inBurst++
+	if c.inBurst == c.burst {
+		c.inBurst = 0
+		c.due = c.due + c.pause
 	} else {
 		c.due += c.interval
 	}

@@ -60,7 +60,8 @@ func TestNoPatternOfShotsBeatsTheRate(t *testing.T) {
 		now := 100 * c.interval
 		steps := rapid.OneOf(rapid.Int64Range(0, int64(c.interval+c.carry)), rapid.Int64Range(-12*int64(c.interval), 12*int64(c.interval)))
 		for _, step := range rapid.SliceOfN(steps, 50, 200).Draw(t, "steps") {
-			if now += sim.Time(step); c.admits(now) {
+			now += sim.Time(step)
+			if c.admits(now) {
 				admitted = append(admitted, now)
 			}
 		}
@@ -80,7 +81,8 @@ func TestAnOvertakenShotIsFittedIn(t *testing.T) {
 		fresh := cadenceOf(100*time.Millisecond, 64)
 		honest := burst(fresh, 64, fps, 2)
 		for i := range len(honest) - 1 {
-			c, arrivals := fresh, slices.Clone(honest)
+			c := fresh
+			arrivals := slices.Clone(honest)
 			arrivals[i], arrivals[i+1] = arrivals[i+1], arrivals[i]
 			for _, fired := range arrivals {
 				if !c.admits(fired) {
@@ -105,10 +107,12 @@ func TestAShotCannotBeSqueezedIntoThePast(t *testing.T) {
 
 func TestNoPatternOfShotsBeatsABurstsPause(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c, now := cadence{interval: 100, carry: 30, burst: 3, pause: 500}, sim.Time(10_000)
+		c := cadence{interval: 100, carry: 30, burst: 3, pause: 500}
+		now := sim.Time(10_000)
 		var admitted []sim.Time
 		for _, step := range rapid.SliceOfN(rapid.Int64Range(-150, 300), 50, 200).Draw(t, "steps") {
-			if now += sim.Time(step); c.admits(now) {
+			now += sim.Time(step)
+			if c.admits(now) {
 				admitted = append(admitted, now)
 			}
 		}

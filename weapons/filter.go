@@ -24,7 +24,8 @@ func (f *ShotFilter) First(id ShotID) bool {
 	if shot <= f.newest-shotWindow || f.Has(id) {
 		return false
 	}
-	f.passed[id%shotWindow], f.newest = shot, max(f.newest, shot)
+	f.passed[id%shotWindow] = shot
+	f.newest = max(f.newest, shot)
 	return true
 }
 

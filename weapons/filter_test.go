@@ -17,7 +17,8 @@ func TestEachShotPassesOnceInAnyOrder(t *testing.T) {
 			if has, first := filter.Has(ShotID(shot)), filter.First(ShotID(shot)); has != seen[shot] || first == seen[shot] {
 				t.Fatalf("shot %d: Has is %v and First %v, but seen is %v", shot, has, first, seen[shot])
 			}
-			seen[shot], newest = true, max(newest, shot)
+			seen[shot] = true
+			newest = max(newest, shot)
 		}
 	})
 }

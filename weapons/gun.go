@@ -122,5 +122,6 @@ func (g *Gun) loadable() int {
 
 func (g *Gun) load() {
 	rounds := g.loadable()
-	g.Rounds, g.Reserve = g.Rounds+rounds, max(g.Reserve-rounds, 0)
+	g.Rounds = g.Rounds + rounds
+	g.Reserve = max(g.Reserve-rounds, 0)
 }

@@ -81,7 +81,8 @@ func (s *Spec) Reach(carrier float64) float64 {
 	if s.Hitscan() {
 		return s.Range
 	}
-	p, seconds := &s.Projectile, s.Projectile.Lifetime.Seconds()
+	p := &s.Projectile
+	seconds := s.Projectile.Lifetime.Seconds()
 	return float64((p.Speed + float64(p.Inherit*carrier) + float64(math.Abs(p.Gravity)*seconds/2)) * seconds)
 }
 

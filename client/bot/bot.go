@@ -66,11 +66,13 @@ func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 		case frame.Ready:
 			b.game = &c.Welcome().Game
 			if entered := c.State("phase"); entered != phase {
-				if phase = entered; phase == "lobby" {
+				phase = entered
+				if phase == "lobby" {
 					_ = c.Send("ready", "") // which is within bounds
 				}
 			}
-			controls, playing = b.think(now, frame), now
+			controls = b.think(now, frame)
+			playing = now
 		case now > joinTimeout && c.Welcome() == nil:
 			return j.report, fmt.Errorf("the server sent no welcome in %v", joinTimeout)
 		case now > joinTimeout:

@@ -63,9 +63,12 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 
 	dir, jump := b.route.Steer(now, f.Self.Pose.Pos)
 	spec := &b.game.Weapons[f.Self.Weapon]
-	want, buttons, trigger := b.aim, sim.Sprint, false
+	want := b.aim
+	buttons := sim.Sprint
+	trigger := false
 	if enemy := find(f.Others, b.enemy); enemy != nil {
-		want, buttons = b.lead(f, enemy, spec), b.stance
+		want = b.lead(f, enemy, spec)
+		buttons = b.stance
 		trigger = now-b.found >= reaction && b.aim.Apart(want) < geom.Degrees(fireWithin) && enemy.Pose.Pos.Dist(f.Eye) > spec.Splash.Radius
 	} else {
 		if dir != (geom.Vec3{}) {
@@ -135,7 +138,8 @@ func (b *brain) glance(now time.Duration, f *core.Frame) {
 		b.stance = []sim.Buttons{0, 0, 0, sim.Crouch}[b.rand.IntN(4)]
 	}
 
-	last, nearest := b.enemy, math.Inf(1)
+	last := b.enemy
+	nearest := math.Inf(1)
 	var enemy, quarry *history.Body
 	for i := range f.Others {
 		other := &f.Others[i]
@@ -143,18 +147,23 @@ func (b *brain) glance(now time.Duration, f *core.Frame) {
 			continue
 		}
 		distance := other.Pose.Pos.Dist(f.Eye)
-		if quarry = other; other.ID == last {
+		quarry = other
+		if other.ID == last {
 			distance /= 2 // do not dither between two
 		}
 		if distance < nearest && b.canShoot(f, other) {
-			enemy, nearest = other, distance
+			enemy = other
+			nearest = distance
 		}
 	}
 
-	if b.enemy = sim.Nobody; enemy != nil {
+	b.enemy = sim.Nobody
+	if enemy != nil {
 		b.enemy, b.drift = enemy.ID, enemy.Pose.Pos.Sub(b.lastSeen).Flat().Scale(1/since.Seconds())
-		if b.lastSeen = enemy.Pose.Pos; enemy.ID != last {
-			b.found, b.drift = now, geom.Vec3{}
+		b.lastSeen = enemy.Pose.Pos
+		if enemy.ID != last {
+			b.found = now
+			b.drift = geom.Vec3{}
 		}
 		if spare := f.Arms.Ammo[b.slot]; enemy.ID != last || spare == (weapons.Ammo{}) {
 			b.slot = b.choose(f, enemy.Pose.Pos.Dist(f.Eye))
@@ -176,9 +185,11 @@ func (b *brain) glance(now time.Duration, f *core.Frame) {
 
 // canShoot reports whether a body is in plain sight, and top-down, level with the gun.
 func (b *brain) canShoot(f *core.Frame, other *history.Body) bool {
-	from, to := f.Eye, b.chest(other)
+	from := f.Eye
+	to := b.chest(other)
 	if b.game.Physics.Perspective == sim.TopDown {
-		if from = b.chest(&f.Self); math.Abs(to.Z-from.Z) > 0.7 {
+		from = b.chest(&f.Self)
+		if math.Abs(to.Z-from.Z) > 0.7 {
 			return false
 		}
 	}
@@ -189,13 +200,15 @@ func (b *brain) canShoot(f *core.Frame, other *history.Body) bool {
 // choose returns the slot of a weapon that has ammo and suits a distance, most
 // often the first such.
 func (b *brain) choose(f *core.Frame, distance float64) uint8 {
-	chosen, found := uint8(0), false
+	chosen := uint8(0)
+	found := false
 	for slot, weapon := range b.game.Loadouts[f.Arms.Loadout].Weapons {
 		spec := &b.game.Weapons[weapon]
 		armed := spec.Reserve == 0 && !spec.NoReload || f.Arms.Ammo[slot] != weapons.Ammo{}
 		suits := distance > 2*spec.Splash.Radius && distance*spec.Spread.Radians() < 0.6
 		if armed && (!found || suits && b.rand.IntN(4) == 0) {
-			chosen, found = uint8(slot), true
+			chosen = uint8(slot)
+			found = true
 		}
 	}
 	return chosen

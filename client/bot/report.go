@@ -67,7 +67,8 @@ func (j *journal) note(now time.Duration, f *core.Frame) {
 		return
 	}
 	if r.Joined == 0 {
-		r.Joined, j.joined = 1, now
+		r.Joined = 1
+		j.joined = now
 	}
 	r.Played = now - j.joined
 	if now-j.logged >= time.Second {
@@ -81,7 +82,8 @@ func (j *journal) note(now time.Duration, f *core.Frame) {
 }
 
 func (j *journal) settled(s *core.Shot) {
-	r, ack := &j.report, &s.Ack
+	r := &j.report
+	ack := &s.Ack
 	r.Acks++
 	r.Results[ack.Result]++
 	if ack.Clamp != history.Unclamped {
@@ -100,7 +102,8 @@ func (j *journal) event(event message.Event) {
 		j.log.Info().Str("text", e.Text).Msg("goodbye")
 	case *message.Welcome:
 		j.log.Info().Uint8("player", uint8(e.You)).Str("game", e.Game.Name).Msg("welcome")
-		if j.report.Warning = j.client.Warning(); j.report.Warning != "" {
+		j.report.Warning = j.client.Warning()
+		if j.report.Warning != "" {
 			j.log.Warn().Msg(j.report.Warning)
 		}
 	case *message.Landed:
@@ -113,7 +116,8 @@ func (j *journal) event(event message.Event) {
 	case *message.Kill:
 		switch {
 		case e.Victim == w.You:
-			if j.report.Deaths++; e.Killer == sim.Nobody {
+			j.report.Deaths++
+			if e.Killer == sim.Nobody {
 				j.report.Falls++
 			}
 		case e.Killer == w.You && e.Scored:

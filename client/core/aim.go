@@ -24,7 +24,8 @@ func (c *Client) Preview(aim geom.Aim) Preview {
 	if !c.frame.Ready {
 		return Preview{}
 	}
-	f, spec := &c.frame, c.self.gun().Spec
+	f := &c.frame
+	spec := c.self.gun().Spec
 	sight, line := c.line(aim)
 	p := Preview{Line: line, Impact: c.tracer.Trace(geom.Ray{Origin: line.Origin, Dir: line.Aim.Dir()}, spec.Range, &c.scene, f.Self.ID)}
 	if p.Result != weapons.Wall || line.Jammed || c.game.Physics.Perspective == sim.TopDown {
@@ -40,7 +41,9 @@ func (c *Client) Preview(aim geom.Aim) Preview {
 
 // line works out a shot into the last frame as the server will.
 func (c *Client) line(aim geom.Aim) (weapons.Sight, weapons.Line) {
-	p, f, physics := &c.self, &c.frame, &c.game.Physics
+	p := &c.self
+	f := &c.frame
+	physics := &c.game.Physics
 	spec := p.gun().Spec
 	sight := weapons.Sight{Aim: physics.Turn(p.steps.Get(p.shown).body.Aim, aim, p.env.Dt)}
 	if physics.Perspective == sim.ThirdPerson {

@@ -41,7 +41,8 @@ func (c *Client) scan(shot *Shot, aims []geom.Aim) {
 		ray := geom.Ray{Origin: shot.Origin, Dir: aim.Dir()}
 		impact := c.tracer.Trace(ray, spec.Range, &c.scene, c.welcome.You)
 		if i == 0 || shot.Predicted.Result != weapons.Hit && impact.Result == weapons.Hit {
-			shot.Aim, shot.Predicted = aim, impact
+			shot.Aim = aim
+			shot.Predicted = impact
 		}
 		if shot.Claimed {
 			c.claim(message.Claim{Shot: shot.ID, Bullet: uint8(i)}, spec, ray, impact, c.drawnTargets())
@@ -59,7 +60,9 @@ func (c *Client) claim(bullet message.Claim, spec *weapons.Spec, ray geom.Ray, i
 		body := &scene.Bodies[i]
 		m := message.Claim{Shot: bullet.Shot, Bullet: bullet.Bullet, Target: body.ID, Life: body.Life, Pos: body.Pose.Pos}
 		if body.ID == impact.Target {
-			m.Direct, m.Hitbox, m.Distance = true, impact.Hitbox, bullet.Distance+impact.Distance
+			m.Direct = true
+			m.Hitbox = impact.Hitbox
+			m.Distance = bullet.Distance + impact.Distance
 		}
 		if spec.Splash.Radius > 0 {
 			m.Splash = c.tracer.Blast(&spec.Splash, ballistics.BlastPoint(ray, impact.Distance), body, scene)

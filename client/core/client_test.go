@@ -82,7 +82,8 @@ func TestAServerThatCannotBePlayedGivesAnError(t *testing.T) {
 	}
 
 	c, _ := welcomed(t, arena, asIs)
-	if c.Datagram(0, snapshot(101, sim.Status{Kind: 9})); c.Err() == nil {
+	c.Datagram(0, snapshot(101, sim.Status{Kind: 9}))
+	if c.Err() == nil {
 		t.Error("a kind of body that the game does not have was accepted")
 	}
 	c, _ = welcomed(t, arena, asIs)
@@ -161,7 +162,8 @@ func TestAShotThatDatagramsFailToDeliverGoesByTheStream(t *testing.T) {
 	c, out := welcomed(t, level.Arena(), asIs)
 	var shot core.Shot
 	for now := time.Duration(0); now < time.Second; now += 10 * time.Millisecond {
-		if c.Step(now, core.Controls{}); shot.ID == 0 {
+		c.Step(now, core.Controls{})
+		if shot.ID == 0 {
 			shot, _ = c.Fire(geom.Aim{Yaw: 5})
 		}
 	}

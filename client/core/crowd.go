@@ -29,7 +29,8 @@ type crowd struct {
 func (c *crowd) see(frame, before *wire.Snapshot, self sim.BodyID) {
 	precision := c.game.Precision
 	c.published = slices.DeleteFunc(frame.Solids(c.published[:0], precision, c.game.Kinds), func(s sim.Solid) bool { return s.ID == self })
-	c.tick, c.strides = frame.Tick, c.strides[:0]
+	c.tick = frame.Tick
+	c.strides = c.strides[:0]
 	for _, solid := range c.published {
 		c.grounded.Put(solid.ID, frame.Samples[solid.ID].Grounded)
 		var stride geom.Vec3
@@ -39,7 +40,8 @@ func (c *crowd) see(frame, before *wire.Snapshot, self sim.BodyID) {
 		}
 		// Two bodies that push at each other shake back and forth, and get nowhere.
 		last := c.latest[solid.ID]
-		if c.latest[solid.ID] = stride; stride.Dot(last) < 0 {
+		c.latest[solid.ID] = stride
+		if stride.Dot(last) < 0 {
 			stride = geom.Vec3{}
 		}
 		c.strides = append(c.strides, stride)

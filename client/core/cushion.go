@@ -49,7 +49,9 @@ func (c *cushion) offset() sim.Time { return c.fine / stretch }
 
 // start sets the offset and forgets every need.
 func (c *cushion) start(local, offset sim.Time) {
-	c.fine, c.moved, c.started = offset*stretch, local, local
+	c.fine = offset * stretch
+	c.moved = local
+	c.started = local
 	c.peaks.Clear()
 }
 
@@ -108,8 +110,10 @@ func (c *cushion) survey() (steady, worst sim.Time, buckets int) {
 		if peak == nil {
 			continue
 		}
-		if buckets++; buckets == 1 {
-			steady, worst = *peak, *peak
+		buckets++
+		if buckets == 1 {
+			steady = *peak
+			worst = *peak
 		} else if buckets <= steadyBuckets {
 			steady = min(steady, *peak)
 		}

@@ -48,7 +48,8 @@ func (fs *flights) remove(shooter sim.BodyID, done func(*flight) bool) {
 	if shooter >= sim.MaxBodies {
 		return
 	}
-	all, kept := fs[shooter], 0
+	all := fs[shooter]
+	kept := 0
 	for i := range all {
 		if done(&all[i]) {
 			continue
@@ -76,7 +77,8 @@ func (fs *flights) restart() {
 
 // launch starts the bullets of a shot, in place of any that were predicted for it.
 func (c *Client) launch(fired *message.Fired, claimed bool) {
-	spec, own := &c.game.Weapons[fired.Weapon], fired.Shooter == c.welcome.You
+	spec := &c.game.Weapons[fired.Weapon]
+	own := fired.Shooter == c.welcome.You
 	if spec.Hitscan() || fired.Shooter >= sim.MaxBodies || c.cfg.OwnProjectilesOnly && !own {
 		return
 	}
@@ -130,7 +132,8 @@ func (c *Client) drawFlights(dst []Projectile) []Projectile {
 // Of all up to the moment settled, the server's word has come.
 func (c *Client) drawFlight(dst []Projectile, f *flight, drawn *ballistics.Scene, settled sim.Time) []Projectile {
 	spec := &c.game.Weapons[f.weapon]
-	now, atView := c.clock.now, spec.Projectile.Compensated && f.Shooter == c.frame.Self.ID
+	now := c.clock.now
+	atView := spec.Projectile.Compensated && f.Shooter == c.frame.Self.ID
 	if atView {
 		now = c.frame.View.Time()
 	}
@@ -189,7 +192,8 @@ func (c *Client) targetsAt(t sim.Time) *ballistics.Scene {
 	if s.built && s.time == t {
 		return &s.Scene
 	}
-	s.time, s.built = t, true
+	s.time = t
+	s.built = true
 	s.Bodies = append(c.timeline.bodiesAt(s.Bodies[:0], t), c.frame.Self)
 	c.earlier = c.timeline.bodiesAt(c.earlier[:0], t-sim.OneTick)
 	s.Moved = history.Moves(s.Moved[:0], s.Bodies, c.earlier)

@@ -40,7 +40,8 @@ type Frame struct {
 func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
 	f, p := &c.frame, &c.self
 	before := f.View.Time()
-	f.Ready, f.View = true, c.timeline.view(local)
+	f.Ready = true
+	f.View = c.timeline.view(local)
 	if from, to := c.snapshots.Whole(f.View.From), c.snapshots.Whole(f.View.To); from != nil && to != nil {
 		c.scene.Bodies = history.Blend(c.scene.Bodies[:0], c.game.Precision, &from.Frame, &to.Frame, f.View.Fraction)
 	}
@@ -49,7 +50,9 @@ func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
 
 	p.offset = c.ownSmoothing().ease(p.offset, elapsed)
 	f.Self, f.Eye = p.draw(c.clock.now)
-	f.Self.ID, f.Self.Health, f.Body = c.welcome.You, c.health(), p.steps.Get(p.made).body
+	f.Self.ID = c.welcome.You
+	f.Self.Health = c.health()
+	f.Body = p.steps.Get(p.made).body
 	now := p.drawnAt()
 	f.Arms, f.Confirmed, f.Recoil = p.arms.State(p.made), p.state.Arms, p.gun().Recoil(now)
 

@@ -90,7 +90,8 @@ func (p *prediction) idle(tick sim.Tick) step {
 // run works out the step of a tick from the one before, as the server will. It
 // moves the body anew if told to or if another is near, and reports whether it did.
 func (p *prediction) run(tick sim.Tick, move bool) (moved bool) {
-	s, before := p.steps.Get(tick), p.steps.Get(tick-1).body
+	s := p.steps.Get(tick)
+	before := p.steps.Get(tick - 1).body
 	if !p.state.Alive() {
 		s.body = before
 		return move
@@ -100,9 +101,12 @@ func (p *prediction) run(tick sim.Tick, move bool) (moved bool) {
 		own := geom.Upright(before.Pos, shape.Radius, shape.Height.At(before.Crouch))
 		p.crowd.carry(tick, own)
 		crowded := p.crowd.near(own, float64(before.Vel.Len()*p.env.Dt))
-		move, s.crowded, p.env.Solids = move || s.crowded || crowded, crowded, p.crowd.solids
+		move = move || s.crowded || crowded
+		s.crowded = crowded
+		p.env.Solids = p.crowd.solids
 	}
-	if p.env.Tick = tick; move {
+	p.env.Tick = tick
+	if move {
 		s.body = p.env.Step(p.movers[p.state.Kind], before, s.input.Input)
 	}
 	p.arms.Step(tick, s.input.Input)
@@ -121,13 +125,15 @@ func (p *prediction) spend(fired shots) {
 // It returns how far that moved the predicted body, or 0 if a new life, a death
 // or a teleport did.
 func (p *prediction) confirm(tick sim.Tick, state *wire.Self, smoothing Smoothing) (correction float64) {
-	was, body := p.state, state.Body.Unpack()
+	was := p.state
+	body := state.Body.Unpack()
 	newLife := p.confirmed == 0 || state.Life != was.Life || state.Round != was.Round
 	reset := newLife || tick > p.made || state.Stint != was.Stint || state.Alive() != was.Alive()
 	if p.confirmed == 0 || state.Life != was.Life || state.Arms.Loadout != was.Arms.Loadout {
 		p.arms.Equip(p.game.Weapons, p.game.Loadouts, state.Arms.Loadout, p.game.TickRate)
 	}
-	p.state, p.confirmed = *state, tick
+	p.state = *state
+	p.confirmed = tick
 
 	var before geom.Vec3
 	if reset {
@@ -157,15 +163,18 @@ func (p *prediction) confirm(tick sim.Tick, state *wire.Self, smoothing Smoothin
 // restart breaks with the predicted past, so that nothing is drawn between it
 // and the confirmed body.
 func (p *prediction) restart(body sim.Body, newLife bool) {
-	p.offset, p.drawn = geom.Vec3{}, false
+	p.offset = geom.Vec3{}
+	p.drawn = false
 	still := step{body: body, input: wire.Input{Input: sim.Input{Aim: body.Aim, Slot: p.state.Arms.Slot}}}
-	*p.steps.Put(p.confirmed - 1), *p.steps.Put(p.confirmed) = still, still
+	*p.steps.Put(p.confirmed - 1) = still
+	*p.steps.Put(p.confirmed) = still
 	if !newLife && p.confirmed <= p.made {
 		return
 	}
 	// The inputs under way are void: the server will stand the body still until
 	// the first one from this life.
-	p.made, p.shots = max(p.made, p.confirmed), shots{}
+	p.made = max(p.made, p.confirmed)
+	p.shots = shots{}
 	p.since, p.shown = p.made, p.made
 	for t := p.confirmed + 1; t <= p.made; t++ {
 		*p.steps.Put(t) = still
@@ -175,9 +184,11 @@ func (p *prediction) restart(body sim.Body, newLife bool) {
 // draw returns the body and its eye at a time on the client's clock, between
 // the last two steps.
 func (p *prediction) draw(now sim.Time) (body history.Body, eye geom.Vec3) {
-	p.drawn, p.shown = true, p.made
+	p.drawn = true
+	p.shown = p.made
 	p.moment = sim.Fraction(min(max(now-p.made.Time(), 0), sim.OneTick-1))
-	from, to := p.steps.Get(p.made-1).body, p.steps.Get(p.made).body
+	from := p.steps.Get(p.made - 1).body
+	to := p.steps.Get(p.made).body
 	shape := &p.game.Kinds[p.state.Kind].Shape
 
 	body.Looks = history.Looks{

@@ -31,7 +31,8 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 		return
 	}
 	s := part.Snapshot
-	if c.err = c.checkSnapshot(s); c.err != nil {
+	c.err = c.checkSnapshot(s)
+	if c.err != nil {
 		return
 	}
 	c.roster.snapshot(s)
@@ -62,7 +63,8 @@ func (c *Client) Event(payload []byte) {
 	event, err := wire.ParseEvent(payload, c.self.confirmed)
 	switch e := event.(type) {
 	case nil:
-		if c.stats.Skipped++; !errors.Is(err, wire.ErrUnknown) {
+		c.stats.Skipped++
+		if !errors.Is(err, wire.ErrUnknown) {
 			c.err = fmt.Errorf("the server sent a %w", err)
 		}
 		return
@@ -101,7 +103,8 @@ func (c *Client) play(event message.Event) (own bool) {
 			c.err = errors.New("the server fired a weapon that its game does not have")
 			return true
 		}
-		if own = e.Shooter == c.welcome.You; own {
+		own = e.Shooter == c.welcome.You
+		if own {
 			c.ledger.shown = *e
 		}
 		if !own || !c.ledger.claimed(e.ShotRef) {
@@ -154,15 +157,18 @@ func (c *Client) begin(w *message.Welcome) error {
 		}
 		movers[i] = mover
 	}
-	c.welcome, c.game = w, game
+	c.welcome = w
+	c.game = game
 	c.tracer = ballistics.NewTracer(c.cfg.Level, game.Kinds)
-	c.clock, c.outbox.policy = newClock(game, game.TickRate.Time(w.RTT)), game.Send
+	c.clock = newClock(game, game.TickRate.Time(w.RTT))
+	c.outbox.policy = game.Send
 	c.timeline = newTimeline(game, c.snapshots)
 	if c.clock.guess > wire.MaxInputLead.Time() {
 		c.warn("a round trip of %v is too long to play at %d ticks a second", w.RTT.Round(time.Millisecond), game.TickRate)
 	}
 	env := sim.NewEnv(c.cfg.Level, game.TickRate)
-	env.Physics, env.Self = game.Physics, w.You
+	env.Physics = game.Physics
+	env.Self = w.You
 	c.self = newPrediction(game, env, movers)
 	return nil
 }
@@ -177,9 +183,12 @@ func (c *Client) warn(format string, args ...any) {
 
 // checkSnapshot makes sure that a snapshot's indexes are within the game's tables.
 func (c *Client) checkSnapshot(s *wire.Snapshot) error {
-	kind, weapon, arms := s.Self.Kind, uint8(0), &s.Self.Arms
+	kind := s.Self.Kind
+	weapon := uint8(0)
+	arms := &s.Self.Arms
 	for id := range s.Present.All() {
-		kind, weapon = max(kind, s.Samples[id].Kind), max(weapon, s.Samples[id].Weapon)
+		kind = max(kind, s.Samples[id].Kind)
+		weapon = max(weapon, s.Samples[id].Weapon)
 	}
 	if int(kind) >= len(c.game.Kinds) || int(weapon) >= len(c.game.Weapons) ||
 		int(arms.Loadout) >= len(c.game.Loadouts) || int(arms.Slot) >= len(c.game.Loadouts[arms.Loadout].Weapons) {

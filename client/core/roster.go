@@ -56,7 +56,9 @@ func (r *roster) snapshot(s *wire.Snapshot) {
 
 func (r *roster) health(id sim.BodyID, tick sim.Tick, status sim.Status) {
 	if p := &r.players[id]; tick > p.asOf {
-		p.Life, p.Health, p.asOf = status.Life, status.Health, tick
+		p.Life = status.Life
+		p.Health = status.Health
+		p.asOf = tick
 	}
 }
 
@@ -65,7 +67,10 @@ func (r *roster) event(event message.Event) {
 	case *message.Joined:
 		if e.Player < sim.MaxBodies {
 			p := &r.players[e.Player]
-			p.ID, p.Name, p.Kills, p.Deaths = e.Player, e.Name, e.Kills, e.Deaths
+			p.ID = e.Player
+			p.Name = e.Name
+			p.Kills = e.Kills
+			p.Deaths = e.Deaths
 			p.Team, p.Spectator = e.Team, e.Spectator
 			r.seated.Put(e.Player, true)
 		}
@@ -73,7 +78,9 @@ func (r *roster) event(event message.Event) {
 		for _, row := range e.Rows {
 			if r.seated.Has(row.Player) {
 				p := &r.players[row.Player]
-				p.Team, p.Kills, p.Deaths = row.Team, row.Kills, row.Deaths
+				p.Team = row.Team
+				p.Kills = row.Kills
+				p.Deaths = row.Deaths
 			}
 		}
 	case *message.Left:

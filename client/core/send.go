@@ -64,7 +64,8 @@ func (c *Client) makeInputs(local sim.Time, controls sim.Input, pull triggerPull
 	first := p.made + 1
 	for controls = controls.Legal(); p.made < due; controls = controls.Held() {
 		in := wire.Input{Input: controls, View: c.frame.View}
-		in.Buttons, o.pressed = in.Buttons|o.pressed, 0
+		in.Buttons = in.Buttons | o.pressed
+		o.pressed = 0
 		c.applyPolicy(local, &in.Input)
 		p.push(step{input: in, due: local - (c.clock.now - (p.made + 1).Time())})
 		c.fireDue(pull)
@@ -116,24 +117,33 @@ func (c *Client) flush(local sim.Time) {
 	}
 
 	u := &o.upd
-	u.Life, u.Round, u.First, u.Ack = p.state.Life, p.state.Round, p.seq(oldest), c.timeline.newest
+	u.Life = p.state.Life
+	u.Round = p.state.Round
+	u.First = p.seq(oldest)
+	u.Ack = c.timeline.newest
 	u.Inputs, u.Shots = u.Inputs[:0], c.ledger.repeat(u.Shots[:0], p.made)
 	for tick := oldest; tick <= p.made; tick++ {
 		u.Inputs = append(u.Inputs, p.steps.Get(tick).input)
 	}
-	if o.buf = wire.AppendUpd(o.buf[:0], u); !c.peer.SendDatagram(o.buf) {
+	o.buf = wire.AppendUpd(o.buf[:0], u)
+	if !c.peer.SendDatagram(o.buf) {
 		return
 	}
 	c.stats.UpdBytes.add(float64(len(o.buf)))
 	for tick := max(o.sent+1, oldest); tick <= p.made; tick++ {
 		p.steps.Get(tick).sent = local
 	}
-	o.urgent, o.sent, o.sentAt, o.aim = false, p.made, local, p.steps.Get(p.made).input.Aim
+	o.urgent = false
+	o.sent = p.made
+	o.sentAt = local
+	o.aim = p.steps.Get(p.made).input.Aim
 }
 
 // acknowledged takes in what the snapshot of a tick says of the client's inputs.
 func (c *Client) acknowledged(local sim.Time, tick sim.Tick, self *wire.Self) {
-	o, p, rate := &c.outbox, &c.self, c.game.TickRate
+	o := &c.outbox
+	p := &c.self
+	rate := c.game.TickRate
 	if self.Ahead == wire.Unknown || self.Life != p.state.Life || self.Round != p.state.Round {
 		return
 	}

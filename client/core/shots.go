@@ -54,7 +54,8 @@ func (c *Client) fire(aim geom.Aim, at sim.Time) (Shot, weapons.Result) {
 	case !p.drawn || len(c.ledger.open) == maxOpenShots:
 		return Shot{}, weapons.TooFast
 	}
-	slot, spec := p.arms.Slot(), p.gun().Spec
+	slot := p.arms.Slot()
+	spec := p.gun().Spec
 	recoil, result := p.arms.Fire(slot, p.made+1, at)
 	if result.Refused() {
 		return Shot{}, result
@@ -67,7 +68,8 @@ func (c *Client) fire(aim geom.Aim, at sim.Time) (Shot, weapons.Result) {
 	if aims := c.bullets(&shot, line, recoil); spec.Hitscan() {
 		c.scan(&shot, aims)
 	} else {
-		shot.Aim, shot.Predicted = aims[0], weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
+		shot.Aim = aims[0]
+		shot.Predicted = weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
 		fired := message.Fired{Time: at, ShotRef: message.ShotRef{Shooter: f.Self.ID, Shot: shot.ID}, Weapon: shot.Weapon, Origin: shot.Origin}
 		for _, aim := range aims {
 			fired.Bullets = append(fired.Bullets, ballistics.Velocity(&spec.Projectile, aim, p.steps.Get(p.shown).body.Vel))
@@ -153,8 +155,10 @@ func (l *ledger) settle(ack *message.FireAck) Shot {
 		shot = l.open[i].Shot
 		l.open = slices.Delete(l.open, i, i+1)
 	}
-	if shot.Ack = *ack; l.shown.Shot == ack.Shot && l.shown.Held == ack.Held {
-		shot.Bullets, l.shown.Bullets = l.shown.Bullets, nil
+	shot.Ack = *ack
+	if l.shown.Shot == ack.Shot && l.shown.Held == ack.Held {
+		shot.Bullets = l.shown.Bullets
+		l.shown.Bullets = nil
 	}
 	return shot
 }

@@ -67,7 +67,8 @@ func (s Smoothing) add(offset, shift geom.Vec3) geom.Vec3 {
 	if !(s.SnapDistance > 0) {
 		s.SnapDistance = 1
 	}
-	if offset = offset.Add(shift); offset.Len() > s.SnapDistance {
+	offset = offset.Add(shift)
+	if offset.Len() > s.SnapDistance {
 		return geom.Vec3{}
 	}
 	return offset
@@ -79,7 +80,8 @@ func (s Smoothing) ease(offset geom.Vec3, elapsed time.Duration) geom.Vec3 {
 	if !(s.Speed > 0) {
 		s.Speed = 15
 	}
-	if offset = offset.Scale(1 / (1 + float64(s.Speed*max(elapsed.Seconds(), 0)))); !(offset.Len() >= unseen) {
+	offset = offset.Scale(1 / (1 + float64(s.Speed*max(elapsed.Seconds(), 0))))
+	if !(offset.Len() >= unseen) {
 		return geom.Vec3{}
 	}
 	return offset

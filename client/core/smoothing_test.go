@@ -19,10 +19,12 @@ import (
 // It returns X as drawn at each tick, and calls each before that tick's frame.
 func upset(t *testing.T, each func(*core.Client, sim.Tick)) (own, other map[sim.Tick]float64) {
 	c, _ := welcomed(t, level.Arena(), asIs)
-	own, other = map[sim.Tick]float64{}, map[sim.Tick]float64{}
+	own = map[sim.Tick]float64{}
+	other = map[sim.Tick]float64{}
 	for tick := sim.Tick(101); tick <= 300; tick++ {
 		now := time.Duration(tick-100) * time.Second / 64
-		self, walker := sim.Body{Pos: geom.Vec3{Y: 7}, Grounded: true}, sim.Body{Pos: geom.Vec3{X: float64(tick) / 32}}
+		self := sim.Body{Pos: geom.Vec3{Y: 7}, Grounded: true}
+		walker := sim.Body{Pos: geom.Vec3{X: float64(tick) / 32}}
 		if tick >= 200 {
 			self.Pos.X = 0.5
 		}
@@ -36,7 +38,8 @@ func upset(t *testing.T, each func(*core.Client, sim.Tick)) (own, other map[sim.
 		}
 		each(c, tick)
 		if frame := c.Step(now, core.Controls{}); len(frame.Others) == 1 {
-			own[tick], other[tick] = frame.Self.Pose.Pos.X, frame.Others[0].Pose.Pos.X
+			own[tick] = frame.Self.Pose.Pos.X
+			other[tick] = frame.Others[0].Pose.Pos.X
 		}
 	}
 	return own, other

@@ -42,7 +42,8 @@ func (s Stats) Plus(t Stats) Stats {
 
 // snapshot counts one that has become whole, after the newest so far.
 func (s *Stats) snapshot(tick, newest, every sim.Tick) {
-	switch s.Snapshots++; {
+	s.Snapshots++
+	switch {
 	case newest == 0:
 	case tick > newest:
 		s.Lost += int((tick-newest)/every) - 1

@@ -51,7 +51,8 @@ func (t *timeline) primed(local sim.Time) bool {
 
 // view returns the view for a local time. It never runs backwards.
 func (t *timeline) view(local sim.Time) history.View {
-	behind, fresh := local-t.newest.Time(), t.newest > t.seen
+	behind := local - t.newest.Time()
+	fresh := t.newest > t.seen
 	// Snapshots come much sooner than before once a late server has caught up. To shed that
 	// gently would leave the view further back than the server allows.
 	excess := t.delay.offset() - behind - t.delay.maxDepth

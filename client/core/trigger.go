@@ -16,7 +16,8 @@ type triggerPull struct {
 }
 
 func (c *Client) newPull(down bool, aim geom.Aim) triggerPull {
-	p, rate := &c.self, c.game.TickRate
+	p := &c.self
+	rate := c.game.TickRate
 	pull := triggerPull{down: down, aim: aim, start: p.drawnAt(), end: c.clock.now}
 	switch {
 	case pull.end-pull.start > rate.Time(wire.MaxShotDelay):
@@ -41,7 +42,8 @@ func (c *Client) fireDue(pull triggerPull) {
 	}
 	p := &c.self
 	gun := p.gun()
-	start, end := max(pull.start, p.made.Time()), min(pull.end, (p.made+1).Time())
+	start := max(pull.start, p.made.Time())
+	end := min(pull.end, (p.made + 1).Time())
 	c.trigger.Set(gun.Spec, pull.down)
 	for {
 		at, wanted := c.trigger.Next(gun, start, end)

@@ -60,7 +60,8 @@ func (v *voices) receive(now time.Duration, voice message.Voice, out *[]message.
 		return
 	}
 	voice.Data = bytes.Clone(voice.Data)
-	s.held, s.latest = slices.Insert(s.held, place, heldVoice{voice, seq, now}), max(s.latest, seq)
+	s.held = slices.Insert(s.held, place, heldVoice{voice, seq, now})
+	s.latest = max(s.latest, seq)
 	v.waiting.Put(voice.From, true)
 	v.release(now, out)
 }
@@ -79,7 +80,8 @@ func (v *voices) release(now time.Duration, out *[]message.Voice) {
 		s := &v.speakers[id]
 		for len(s.held) > 0 && (s.held[0].seq == s.heard+1 || len(s.held) > maxHeldVoice || slices.ContainsFunc(s.held, overdue)) {
 			report(out, s.held[0].Voice)
-			s.heard, s.held = s.held[0].seq, s.held[1:]
+			s.heard = s.held[0].seq
+			s.held = s.held[1:]
 		}
 		v.waiting.Put(id, len(s.held) > 0)
 	}

@@ -32,7 +32,8 @@ func (p *player) flyBullets(dt float64) {
 		if next != b.pos && p.sweep(&b, next) {
 			continue
 		}
-		if b.pos, b.flown, b.left = next, b.flown+next.Dist(b.pos), b.left-dt; b.left > 0 {
+		b.pos, b.flown, b.left = next, b.flown+next.Dist(b.pos), b.left-dt
+		if b.left > 0 {
 			flying = append(flying, b)
 		}
 	}
@@ -42,7 +43,8 @@ func (p *player) flyBullets(dt float64) {
 // sweep claims what a bullet meets on its way to a point, and reports whether it has ended.
 func (p *player) sweep(b *bullet, to geom.Vec3) bool {
 	ray := geom.Ray{Origin: b.pos, Dir: to.Sub(b.pos).Unit()}
-	length, part := b.pos.Dist(to), ""
+	length := b.pos.Dist(to)
+	part := ""
 	wall, ended := p.level.Cast(ray, length)
 	if ended {
 		length = wall.Distance
@@ -50,7 +52,10 @@ func (p *player) sweep(b *bullet, to geom.Vec3) bool {
 	var victim *other
 	for _, o := range p.picture.others {
 		if distance, name, met := o.meet(ray, length, b.gun.Projectile.Fuse); met {
-			victim, length, part, ended = o, distance, name, true
+			victim = o
+			length = distance
+			part = name
+			ended = true
 		}
 	}
 	if !ended {
@@ -67,7 +72,8 @@ func (p *player) sweep(b *bullet, to geom.Vec3) bool {
 		p.noteHit(ray, victim)
 	}
 	for _, o := range p.picture.others {
-		blast, distance := &b.gun.Splash, o.pose.Pos.Dist(centre)
+		blast := &b.gun.Splash
+		distance := o.pose.Pos.Dist(centre)
 		switch {
 		case o == victim || !o.solid() || distance >= blast.Radius || !p.clear(centre, o.ahead(0)):
 		case distance <= blast.Lethal:
@@ -108,7 +114,8 @@ func (p *player) claim(m jsonwire.HitRep) {
 
 // noteHit records how hard a direct hit was to judge.
 func (p *player) noteHit(ray geom.Ray, o *other) {
-	line, depth := geom.Segment{A: ray.Origin, B: ray.At(ray.Origin.Dist(o.pose.Pos) + o.reach)}, 0.0
+	line := geom.Segment{A: ray.Origin, B: ray.At(ray.Origin.Dist(o.pose.Pos) + o.reach)}
+	depth := 0.0
 	for _, box := range o.shape.Place(nil, o.pose) {
 		onLine, onAxis := line.Closest(box.Segment)
 		depth = max(depth, 1-onLine.Dist(onAxis)/box.Radius)

@@ -66,7 +66,9 @@ func (p *player) shoot(enemy *other) {
 		return
 	}
 	if held := &g.guns[g.held]; p.now >= g.switchAt || held.rounds == 0 || held.Form == legacy.Bomb {
-		if g.held, g.switchAt = 0, p.now+switchEvery; p.rand.IntN(2) == 0 {
+		g.held = 0
+		g.switchAt = p.now + switchEvery
+		if p.rand.IntN(2) == 0 {
 			g.held = p.rand.IntN(len(g.guns))
 		}
 	}
@@ -87,27 +89,33 @@ func (p *player) shoot(enemy *other) {
 }
 
 func (p *player) aim(g *gun, enemy *other) {
-	eye, point, flight := p.eye(), enemy.ahead(0), 0.0
+	eye := p.eye()
+	point := enemy.ahead(0)
+	flight := 0.0
 	speed := g.Projectile.Speed + g.Projectile.Inherit*p.self.speed
 	for i := 0; i < 3 && !g.Hitscan(); i++ {
 		flight = min(point.Dist(eye)/speed, 2*leadAtMost)
 		point = enemy.ahead(flight)
 	}
 	tremor := geom.Vec3{X: p.rand.NormFloat64(), Y: p.rand.NormFloat64(), Z: p.rand.NormFloat64()}
-	dir, distance := point.AddScaled(tremor, shake*enemy.reach).Sub(eye).Unit(), point.Dist(eye)
+	dir := point.AddScaled(tremor, shake*enemy.reach).Sub(eye).Unit()
+	distance := point.Dist(eye)
 	bears := p.traits().Ground || geom.AimAlong(dir).Apart(p.self.pose.Aim) < geom.Degrees(gimbal)
 	if !bears || flight > leadAtMost || distance <= g.Splash.Radius || distance > g.Reach(p.self.speed) || !p.clear(eye, point) {
 		return
 	}
 	shot := jsonwire.Fire{Dir: jsonwire.Vec(dir)}
 	if g.Form == legacy.Bullet {
-		shot.Speed, shot.Damage, shot.Splash = &speed, new(float64(g.Damage)), &g.Splash.Radius
+		shot.Speed = &speed
+		shot.Damage = new(float64(g.Damage))
+		shot.Splash = &g.Splash.Radius
 	}
 	p.fire(g, shot, dir.Scale(speed))
 }
 
 func (p *player) bomb(g *gun, enemy *other) {
-	flight, eye := &g.Projectile, p.eye()
+	flight := &g.Projectile
+	eye := p.eye()
 	velocity := p.self.pose.Aim.Dir().Scale(flight.Inherit * p.self.speed).Up(-flight.Speed)
 	height := eye.Z - enemy.pose.Pos.Z
 	if height <= 0 || flight.Gravity <= 0 {
@@ -124,15 +132,21 @@ func (p *player) bomb(g *gun, enemy *other) {
 
 func (p *player) fire(g *gun, shot jsonwire.Fire, velocity geom.Vec3) {
 	p.gunner.fired++
-	shot.Form, shot.ID, shot.Origin, shot.View = g.Form, p.gunner.fired, jsonwire.Vec(p.eye()), p.view()
+	shot.Form = g.Form
+	shot.ID = p.gunner.fired
+	shot.Origin = jsonwire.Vec(p.eye())
+	shot.View = p.view()
 	p.send(transport.Event, shot)
-	if p.report.Shots++; p.acks {
+	p.report.Shots++
+	if p.acks {
 		p.unacked++
 	}
 
 	g.schedule(p.now, p.frameTime)
-	if g.rounds--; g.rounds == 0 {
-		if g.rounds = g.Magazine; g.Reserve > 0 || g.NoReload {
+	g.rounds--
+	if g.rounds == 0 {
+		g.rounds = g.Magazine
+		if g.Reserve > 0 || g.NoReload {
 			g.rounds = min(g.Magazine, g.reserve)
 			g.reserve -= g.rounds
 		}

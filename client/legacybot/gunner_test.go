@@ -22,8 +22,11 @@ func TestTheRateOfFireIsTheSameFrom15FramesASecondUp(t *testing.T) {
 	const rate, held, bunching = sim.Rate(64), 10 * time.Second, 75 * ms
 	for _, interval := range []time.Duration{10 * ms, 20 * ms, 66 * ms, 400 * ms} {
 		for _, fps := range []time.Duration{15, 30, 60, 240} {
-			spec, frame := &weapons.Spec{Interval: interval, Magazine: 10_000, Reload: time.Hour}, time.Second/fps
-			own, servers, shots := gun{Spec: spec}, weapons.NewGun(spec, rate), 0
+			spec := &weapons.Spec{Interval: interval, Magazine: 10_000, Reload: time.Hour}
+			frame := time.Second / fps
+			own := gun{Spec: spec}
+			servers := weapons.NewGun(spec, rate)
+			shots := 0
 			for now := time.Second; now < time.Second+held; now += frame {
 				for range own.volley(now, frame) {
 					shots++

@@ -125,7 +125,8 @@ type player struct {
 func (p *player) frame(now time.Duration, armed bool) error {
 	elapsed := now - p.now
 	p.frameTime = elapsed
-	if p.now = now; p.report.Joined > 0 {
+	p.now = now
+	if p.report.Joined > 0 {
 		p.report.Played += elapsed
 	}
 	if lost := p.session.Poll(p.receive); p.err != nil {
@@ -179,5 +180,7 @@ func due(next *time.Duration, now, every time.Duration) bool {
 }
 
 func sample(t *core.Series, value float64) {
-	t.Count, t.Sum, t.Max = t.Count+1, t.Sum+value, max(t.Max, value)
+	t.Count = t.Count + 1
+	t.Sum = t.Sum + value
+	t.Max = max(t.Max, value)
 }

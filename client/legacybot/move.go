@@ -46,8 +46,12 @@ func (p *player) eye() geom.Vec3 { return p.shape().EyeOf(sim.Body{Pos: p.self.p
 
 func (p *player) place(pos geom.Vec3, yaw geom.Angle) {
 	u := &p.self
-	u.placed, u.alive, u.home, u.facing = true, true, pos, geom.Euler{Yaw: yaw}
-	if u.pose = (sim.Pose{Pos: pos, Facing: u.facing.Quat(), Aim: geom.Aim{Yaw: yaw}}); !p.traits().Ground {
+	u.placed = true
+	u.alive = true
+	u.home = pos
+	u.facing = geom.Euler{Yaw: yaw}
+	u.pose = (sim.Pose{Pos: pos, Facing: u.facing.Quat(), Aim: geom.Aim{Yaw: yaw}})
+	if !p.traits().Ground {
 		u.speed = slowest * p.traits().TopSpeed
 	}
 }
@@ -60,7 +64,8 @@ func (p *player) move(dt float64, enemy *other) {
 	if p.now >= u.whimEnds {
 		u.whimEnds = p.now + time.Duration(p.between(1, 3)*float64(time.Second))
 		u.heading = geom.Aim{Yaw: u.facing.Yaw + geom.Degrees(p.between(-170, 170)), Pitch: geom.Degrees(p.between(-20, 20))}
-		u.wish, u.evading = p.between(slowest, fastest), p.rand.IntN(4) == 0
+		u.wish = p.between(slowest, fastest)
+		u.evading = p.rand.IntN(4) == 0
 	}
 	if p.traits().Ground {
 		p.drive(dt, enemy)
@@ -72,8 +77,10 @@ func (p *player) move(dt float64, enemy *other) {
 
 // fly banks toward the enemy, breaks away when it is close, and keeps off the ground.
 func (p *player) fly(dt float64, enemy *other) {
-	u, top := &p.self, p.traits().TopSpeed
-	pos, want := u.pose.Pos, u.heading
+	u := &p.self
+	top := p.traits().TopSpeed
+	pos := u.pose.Pos
+	want := u.heading
 	switch {
 	case enemy == nil:
 		want = geom.AimAlong(u.home.Sub(pos))
@@ -98,7 +105,8 @@ func (p *player) fly(dt float64, enemy *other) {
 	}
 	u.speed += min(max(u.wish*top-u.speed, -throttle*top*dt), throttle*top*dt)
 	u.pose.Aim = geom.Aim{Yaw: u.facing.Yaw, Pitch: u.facing.Pitch}
-	if u.pose.Pos = pos.AddScaled(u.pose.Aim.Dir(), u.speed*dt); !p.clear(pos, u.pose.Pos) {
+	u.pose.Pos = pos.AddScaled(u.pose.Aim.Dir(), u.speed*dt)
+	if !p.clear(pos, u.pose.Pos) {
 		u.alive = false
 		p.send(transport.Event, jsonwire.Died{ID: p.ID})
 	}
@@ -107,8 +115,11 @@ func (p *player) fly(dt float64, enemy *other) {
 // drive wanders about the spawn, or toward an enemy that is hidden, with the turret
 // on the enemy. It turns away from walls, drops and the edge of the unit's range.
 func (p *player) drive(dt float64, enemy *other) {
-	u, traits := &p.self, p.traits()
-	pos, want, size := u.pose.Pos, u.heading.Yaw, p.shape().Reach()
+	u := &p.self
+	traits := p.traits()
+	pos := u.pose.Pos
+	want := u.heading.Yaw
+	size := p.shape().Reach()
 	if enemy != nil {
 		u.pose.Aim = sim.LegalAim(geom.AimAlong(enemy.ahead(0).Sub(p.eye())))
 	}
@@ -119,16 +130,20 @@ func (p *player) drive(dt float64, enemy *other) {
 	case pos.Dist(u.home) > 10*size:
 		want = geom.AimAlong(u.home.Sub(pos)).Yaw
 	}
-	u.facing.Yaw, u.speed = u.facing.Yaw.Toward(want, perFrame(groundYawRate, dt)), groundSpeed*traits.TopSpeed
+	u.facing.Yaw = u.facing.Yaw.Toward(want, perFrame(groundYawRate, dt))
+	u.speed = groundSpeed * traits.TopSpeed
 
-	way, step := geom.Aim{Yaw: u.facing.Yaw}.Dir(), size/3
+	way := geom.Aim{Yaw: u.facing.Yaw}.Dir()
+	step := size / 3
 	next := pos.AddScaled(way, u.speed*dt)
 	floor, found := p.level.Cast(geom.Ray{Origin: next.Up(step), Dir: geom.Vec3{Z: -1}}, 2*step)
 	outside := traits.Range > 0 && math.Hypot(next.X, next.Y) > max(traits.Range-size, math.Hypot(pos.X, pos.Y))
 	if found && !outside && p.clear(pos.Up(step), next.Up(step).AddScaled(way, step)) {
 		u.pose.Pos = next.Up(step - floor.Distance)
 	} else {
-		u.speed, u.evading, u.heading.Yaw = 0, true, u.facing.Yaw+geom.QuarterTurn
+		u.speed = 0
+		u.evading = true
+		u.heading.Yaw = u.facing.Yaw + geom.QuarterTurn
 	}
 }
 

@@ -76,14 +76,17 @@ func (c *picture) record(id string, team int, shape *sim.Shape, r report, alive 
 		o = &other{id: id, team: team, shape: shape, reach: shape.Reach()}
 		c.others = append(c.others, o)
 	}
-	o.reports, o.dead = append(o.reports, r), o.dead || !alive
+	o.reports = append(o.reports, r)
+	o.dead = o.dead || !alive
 }
 
 func (p *player) ticks(seconds float64) float64 { return seconds * float64(p.Game.TickRate) }
 
 // draw moves the picture on by a frame.
 func (p *player) draw(dt float64) {
-	c, step, delay := &p.picture, p.ticks(dt), float64(delaySyncs*p.Game.PublishEvery)
+	c := &p.picture
+	step := p.ticks(dt)
+	delay := float64(delaySyncs * p.Game.PublishEvery)
 	c.view += step
 	if off := p.ticks(p.now.Seconds()) + c.lead - delay - c.view; math.Abs(off) > 2*delay {
 		c.view += off
@@ -93,7 +96,8 @@ func (p *player) draw(dt float64) {
 	c.view = min(c.view, float64(c.newest))
 
 	for _, o := range c.others {
-		was, shown := o.pose.Pos, o.shown
+		was := o.pose.Pos
+		shown := o.shown
 		if p.Ease {
 			o.ease(p.Legacy.Easing * dt)
 		} else {
@@ -112,7 +116,8 @@ func (o *other) ease(amount float64) {
 	if newest := o.reports[0].pose; o.shown && amount > 0 {
 		o.pose = o.pose.Lerp(newest, 1-math.Exp(-amount))
 	} else {
-		o.pose, o.shown = newest, true
+		o.pose = newest
+		o.shown = true
 	}
 }
 
@@ -121,7 +126,9 @@ func (o *other) interpolate(view float64) {
 		o.reports = slices.Delete(o.reports, 0, 1)
 	}
 	from := o.reports[0]
-	if o.pose, o.shown = from.pose, float64(from.tick) <= view; o.shown && len(o.reports) > 1 {
+	o.pose = from.pose
+	o.shown = float64(from.tick) <= view
+	if o.shown && len(o.reports) > 1 {
 		to := o.reports[1]
 		o.pose = from.pose.Lerp(to.pose, (view-float64(from.tick))/float64(to.tick-from.tick))
 	}

@@ -38,7 +38,8 @@ func (p *player) receive(ch transport.Channel, payload []byte) {
 	}
 	switch head.Type {
 	case "sync":
-		if sample(&p.report.SyncBytes, float64(len(payload))); head.Seq > p.lastSeq {
+		sample(&p.report.SyncBytes, float64(len(payload)))
+		if head.Seq > p.lastSeq {
 			p.lastSeq = head.Seq
 			handle(p, payload, p.synced)
 		}
@@ -99,7 +100,8 @@ func (p *player) seated(m jsonwire.Team) {
 	if m.ID != "" {
 		p.ID = m.ID
 	}
-	if p.seat = m; p.report.Joined == 0 {
+	p.seat = m
+	if p.report.Joined == 0 {
 		p.report.Joined = 1
 		p.Log.Info().Str("id", p.ID).Int("team", m.Team).Str("game", p.Game.Name).Msg("welcome")
 		if p.Joined != nil {
@@ -123,9 +125,13 @@ func (p *player) knowsSpawn() bool {
 }
 
 func (p *player) startRound(number int) {
-	p.round, p.running = number, true
-	p.picture.others, p.bullets, p.self = nil, nil, unit{side: &p.Sides[p.seat.Team]}
-	if p.rearm(); p.knowsSpawn() {
+	p.round = number
+	p.running = true
+	p.picture.others = nil
+	p.bullets = nil
+	p.self = unit{side: &p.Sides[p.seat.Team]}
+	p.rearm()
+	if p.knowsSpawn() {
 		spawn := p.self.side.Spawns[p.seat.Slot]
 		p.place(spawn.Pos, spawn.Yaw)
 	}
@@ -155,7 +161,8 @@ func (p *player) synced(m jsonwire.Sync) {
 func (p *player) acked(m jsonwire.FireAck) {
 	result := weapons.Launched
 	for r := weapons.TooFast; !m.OK && r != 0; r++ {
-		if result = r; r.String() == m.Reason {
+		result = r
+		if r.String() == m.Reason {
 			break
 		}
 	}
@@ -175,8 +182,10 @@ func (p *player) hurt(m jsonwire.Hit) {
 func (p *player) killed(m jsonwire.Kill) {
 	switch {
 	case m.Victim == p.ID:
-		p.self.alive, p.self.placed = false, true
-		if p.report.Deaths++; m.Killer == "" {
+		p.self.alive = false
+		p.self.placed = true
+		p.report.Deaths++
+		if m.Killer == "" {
 			p.report.Falls++
 		}
 	case m.Killer == p.ID && m.Friendly == 0:

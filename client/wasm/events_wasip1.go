@@ -40,12 +40,15 @@ func reportNews(f *core.Frame) {
 		state.warned = warning
 		report("warning", object{"message", warning}, nil)
 	}
-	if state.ended = c.Err() != nil; !state.ended {
+	state.ended = c.Err() != nil
+	if !state.ended {
 		return
 	}
-	reason, text := "incompatible", c.Err().Error()
+	reason := "incompatible"
+	text := c.Err().Error()
 	if goodbye, ok := errors.AsType[*core.GoodbyeError](c.Err()); ok {
-		reason, text = goodbye.Reason.String(), goodbye.Text
+		reason = goodbye.Reason.String()
+		text = goodbye.Text
 	}
 	report("close", object{"reason", reason, "message", text}, nil)
 }
@@ -145,7 +148,9 @@ func impact(origin geom.Vec3, aim geom.Aim, i *weapons.Impact) object {
 }
 
 func verdict(s *core.Shot) object {
-	ack, predicted, ends := &s.Ack, impact(s.Origin, s.Aim, &s.Predicted), []any{}
+	ack := &s.Ack
+	predicted := impact(s.Origin, s.Aim, &s.Predicted)
+	ends := []any{}
 	if ack.Result != weapons.Launched {
 		ends = array(s.Bullets, func(way *geom.Vec3) any { return ack.Origin.Add(*way) })
 	}

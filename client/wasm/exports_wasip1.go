@@ -64,7 +64,8 @@ func exportInput(size uint32) unsafe.Pointer {
 //go:wasmexport level
 func exportLevel() {
 	l, err := level.Parse(state.input)
-	if state.input = nil; !failed(err) {
+	state.input = nil
+	if !failed(err) {
 		state.level = l
 	}
 }
@@ -90,7 +91,9 @@ func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resu
 		text, rest = rest[:size], rest[size:]
 		return text
 	}
-	name, game, ticket := next(nameSize), next(gameSize), next(ticketSize)
+	name := next(nameSize)
+	game := next(gameSize)
+	ticket := next(ticketSize)
 	var err error
 	state.client, err = core.New(core.Config{
 		Name: name, Game: game, Ticket: ticket, Resume: rest, Level: state.level, Movers: own.movers,
@@ -143,7 +146,8 @@ func exportNewest(id uint32) {
 
 //go:wasmexport hitboxes
 func exportHitboxes(kind uint32, x, y, z, qx, qy, qz, qw, yaw, pitch, crouch float64) {
-	n, welcome := state.numbers, state.client.Welcome()
+	n := state.numbers
+	welcome := state.client.Welcome()
 	if welcome != nil && kind < uint32(len(welcome.Game.Kinds)) {
 		pose := sim.Pose{Pos: geom.Vec3{X: x, Y: y, Z: z}, Facing: geom.Quat{X: qx, Y: qy, Z: qz, W: qw}, Aim: aim(yaw, pitch), Crouch: crouch}
 		state.hitboxes = welcome.Game.Kinds[kind].Shape.Place(state.hitboxes[:0], pose)
@@ -189,7 +193,8 @@ func exportSetSendPolicy(aimThreshold, minInterval, maxSilence float64) {
 
 //go:wasmexport stats
 func exportStats() {
-	n, s := state.numbers, state.client.Stats()
+	n := state.numbers
+	s := state.client.Stats()
 	const degree = math.Pi / 180
 	s.FacingError.Sum *= degree
 	s.FacingError.Max *= degree

@@ -83,7 +83,8 @@ func appendJSON(dst []byte, value any) []byte {
 func appendItems(dst []byte, marks string, items []any) []byte {
 	dst = append(dst, marks[0])
 	for i, item := range items {
-		if dst = appendJSON(dst, item); i+1 < len(items) {
+		dst = appendJSON(dst, item)
+		if i+1 < len(items) {
 			dst = append(dst, marks[1+i%2])
 		}
 	}

@@ -27,7 +27,8 @@ type hitregCmd struct {
 
 func (c *hitregCmd) Run(ctx context.Context, con console) error {
 	conditions, err := c.conditions()
-	if err = cmp.Or(err, inRange("--shots", c.Shots, 1, 1_000_000)); err != nil {
+	err = cmp.Or(err, inRange("--shots", c.Shots, 1, 1_000_000))
+	if err != nil {
 		return err
 	}
 	cfg, err := c.load()
@@ -42,7 +43,8 @@ func (c *hitregCmd) Run(ctx context.Context, con console) error {
 		Room: cfg, Link: conditions, Shots: c.Shots, NoRewind: c.NoRewind, Ease: c.Ease,
 		Progress: func(shots int) { _ = bar.Set(shots) },
 	})
-	if _ = bar.Finish(); err != nil {
+	_ = bar.Finish()
+	if err != nil {
 		return err
 	}
 	return show(con.out, c.JSON, r, hitregTable(&r, cfg.Legacy != nil)...)

@@ -28,7 +28,8 @@ func (c *hostileCmd) Run(ctx context.Context, con console) error {
 	}
 	bar := progress(con, c.JSON, "shots", c.Shots)
 	r, err := bench.Hostile(ctx, bench.HostileConfig{Room: cfg, Shots: c.Shots, Rogues: c.Rogues, Progress: func(shots int) { _ = bar.Set(shots) }})
-	if _ = bar.Finish(); err != nil {
+	_ = bar.Finish()
+	if err != nil {
 		return err
 	}
 	table := append(hitregTable(&r.Honest, false), line("gone", "%d met a body that had just left", r.Honest.Gone))

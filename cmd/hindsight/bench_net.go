@@ -30,7 +30,8 @@ func (c *netCmd) Run(ctx context.Context, con console) error {
 		return err
 	}
 	cfg := bench.NetConfig{Clients: c.Clients, Duration: c.Duration, Runs: c.Runs, Search: c.Search, ProfileFile: c.CPUProfile}
-	if cfg.Room, err = c.load(); err != nil {
+	cfg.Room, err = c.load()
+	if err != nil {
 		return err
 	}
 	if c.Worker {
@@ -40,7 +41,8 @@ func (c *netCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
-	if cfg.Worker = append([]string{self, "bench", "net", "--worker"}, c.arguments()...); c.Colyseus != "" {
+	cfg.Worker = append([]string{self, "bench", "net", "--worker"}, c.arguments()...)
+	if c.Colyseus != "" {
 		if _, err := os.Stat(filepath.Join(c.Colyseus, "node_modules")); err != nil {
 			return fmt.Errorf("--colyseus: run npm ci in that folder first: %w", err)
 		}
@@ -49,7 +51,8 @@ func (c *netCmd) Run(ctx context.Context, con console) error {
 	bar := progress(con, c.JSON, "", -1)
 	cfg.Progress = func(server string, clients int) { bar.Describe(fmt.Sprintf("%s with %d clients", server, clients)) }
 	r, err := bench.Net(ctx, cfg)
-	if _ = bar.Finish(); err != nil {
+	_ = bar.Finish()
+	if err != nil {
 		return err
 	}
 	return show(con.out, c.JSON, r, append(netTable(&r), searchTable(r.Search)...)...)
@@ -57,9 +60,11 @@ func (c *netCmd) Run(ctx context.Context, con console) error {
 
 // netTable has a column for each server.
 func netTable(r *bench.NetReport) []row {
-	names, servers := "Hindsight\tbare WebTransport\tbare UDP", []bench.NetFigures{r.NetFigures, r.Peers["webtransport"], r.Peers["udp"]}
+	names := "Hindsight\tbare WebTransport\tbare UDP"
+	servers := []bench.NetFigures{r.NetFigures, r.Peers["webtransport"], r.Peers["udp"]}
 	if peer, ok := r.Peers["colyseus"]; ok {
-		names, servers = names+"\tColyseus", append(servers, peer)
+		names = names + "\tColyseus"
+		servers = append(servers, peer)
 	}
 	each := func(label, format string, figures func(bench.NetFigures) []any) row {
 		var cells []string

@@ -33,7 +33,8 @@ func (c *soakCmd) Run(ctx context.Context, con console) error {
 		Room: cfg, Duration: c.Duration, Bots: c.Bots, Joins: c.Joins,
 		Progress: func(played time.Duration) { _ = bar.Set(int(played.Seconds())) },
 	})
-	if _ = bar.Finish(); err != nil {
+	_ = bar.Finish()
+	if err != nil {
 		return err
 	}
 	return cmp.Or(show(con.out, c.JSON, r,

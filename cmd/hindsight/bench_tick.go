@@ -35,7 +35,8 @@ func (c *tickCmd) Run(ctx context.Context, con console) (err error) {
 		return err
 	}
 	cfg := bench.TickConfig{Players: c.Players, Duration: c.Duration, Seed: c.Seed, Paced: c.Paced}
-	if cfg.Room, err = c.load(); err != nil {
+	cfg.Room, err = c.load()
+	if err != nil {
 		return err
 	}
 	if c.CPUProfile != "" {
@@ -52,7 +53,8 @@ func (c *tickCmd) Run(ctx context.Context, con console) (err error) {
 		bench.TickReport
 		Growth []growthRow `json:"growth,omitempty"`
 	}
-	if result.TickReport, err = bench.Tick(ctx, cfg); err != nil {
+	result.TickReport, err = bench.Tick(ctx, cfg)
+	if err != nil {
 		return err
 	}
 	table := tickTable(&result.TickReport)

@@ -44,7 +44,8 @@ type botsCmd struct {
 
 func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	conditions, err := c.conditions()
-	if err = cmp.Or(err, inRange("-n", *cmp.Or(c.Count, new(defaultBots)), 1, room.MaxPlayers), inRange("--duration", c.Duration, 0, 1000*time.Hour)); err != nil {
+	err = cmp.Or(err, inRange("-n", *cmp.Or(c.Count, new(defaultBots)), 1, room.MaxPlayers), inRange("--duration", c.Duration, 0, 1000*time.Hour))
+	if err != nil {
 		return err
 	}
 	finding, cancel := context.WithTimeoutCause(ctx, findTimeout, fmt.Errorf("the server has not answered in %v", findTimeout))
@@ -77,13 +78,17 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	reports, failures := make([]bot.Report, count), make([]error, count)
+	reports := make([]bot.Report, count)
+	failures := make([]error, count)
 	var playing sync.WaitGroup
 	for i := range count {
-		as, conditions := seats[i], conditions
-		as.log, conditions.Seed = log.With().Str("bot", as.name).Logger(), as.seed
+		as := seats[i]
+		conditions := conditions
+		as.log = log.With().Str("bot", as.name).Logger()
+		conditions.Seed = as.seed
 		playing.Go(func() {
-			if reports[i], failures[i] = c.play(ctx, found, play, as, conditions); failures[i] != nil {
+			reports[i], failures[i] = c.play(ctx, found, play, as, conditions)
+			if failures[i] != nil {
 				failures[i] = fmt.Errorf("%s: %w", as.name, failures[i])
 			}
 		})

@@ -117,7 +117,8 @@ func TestTheCommandsAndFlagsInTheDocsExist(t *testing.T) {
 				t.Errorf("%s: %s has no command %q", line.Place(), command.FullPath(), words[0])
 				break
 			}
-			command, words = child, words[1:]
+			command = child
+			words = words[1:]
 		}
 		for _, word := range words {
 			if flag := flagWord.FindString(word); flag != "" && !takes(command, flag) {

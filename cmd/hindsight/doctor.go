@@ -47,7 +47,8 @@ func (fs findings) set(check, status, format string, args ...any) {
 		return r
 	}, fmt.Sprintf(format, args...))
 	if f := &fs[slices.IndexFunc(fs, func(f finding) bool { return f.Check == check })]; f.Status != "failed" {
-		f.Status, f.Detail = status, detail
+		f.Status = status
+		f.Detail = detail
 	}
 }
 
@@ -81,7 +82,8 @@ func (c *doctorCmd) Run(ctx context.Context, con console) error {
 	var table []row
 	var failure error
 	for _, f := range found {
-		if table = append(table, line(f.Check, "%s\t%s", f.Status, f.Detail)); f.Status == "failed" && failure == nil {
+		table = append(table, line(f.Check, "%s\t%s", f.Status, f.Detail))
+		if f.Status == "failed" && failure == nil {
 			failure = fmt.Errorf("%s: %s", f.Check, f.Detail)
 		}
 	}
@@ -125,7 +127,8 @@ func (c *doctorCmd) checkPage(ctx context.Context, found findings, wsURL string)
 		found.set("origin", "failed", "%v", err)
 		return
 	}
-	request.Close, request.Header = true, http.Header{"Origin": {c.Origin}}
+	request.Close = true
+	request.Header = http.Header{"Origin": {c.Origin}}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		found.set("origin", "failed", "%v", err)

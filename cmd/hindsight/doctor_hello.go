@@ -26,7 +26,8 @@ func (c *doctorCmd) checkHello(ctx context.Context, found findings, room *messag
 		found.set("ticket", "failed", "the server admits only those who have one: give --ticket")
 		return
 	case !room.Tickets:
-		if found.set("ticket", "ok", "the server asks for none"); room.Dialect == "legacy" {
+		found.set("ticket", "ok", "the server asks for none")
+		if room.Dialect == "legacy" {
 			found.set("join", "untried", "a legacy room has no spectators, and a player would disturb its match")
 			return
 		}
@@ -60,14 +61,16 @@ func ask(ctx context.Context, session transport.Session, hello []byte) (refusal,
 		var kick struct{ T, Reason, Msg string }
 		event, _ := wire.ParseEvent(payload, 0)
 		if goodbye, ok := event.(*message.Goodbye); ok {
-			refusal, text = goodbye.Reason.String(), goodbye.Text
+			refusal = goodbye.Reason.String()
+			text = goodbye.Text
 		} else if json.Unmarshal(payload, &kick) == nil && kick.T == "kick" {
 			refusal, text = kick.Reason, kick.Msg
 		}
 		answered = true
 	}
 	for err = session.Send(transport.Event, hello); err == nil && !answered; time.Sleep(10 * time.Millisecond) {
-		if err = session.Poll(read); err == nil {
+		err = session.Poll(read)
+		if err == nil {
 			err = context.Cause(ctx)
 		}
 	}

@@ -55,7 +55,9 @@ func TestTheDoctorNamesWhatStopsAJoin(t *testing.T) {
 	t.Parallel()
 	ours, others := keys(t), keys(t)
 	guarded := []string{"--ticket-key", ours + ".pub", "--server", "eu1", "--origins", "https://game.example"}
-	open, binary, legacy := startServer(t), startServer(t, guarded...), startServer(t, append(guarded, "--game", "air")...)
+	open := startServer(t)
+	binary := startServer(t, guarded...)
+	legacy := startServer(t, append(guarded, "--game", "air")...)
 	silent, err := net.ListenPacket("udp", "127.0.0.1:0")
 	check(t, err)
 	t.Cleanup(func() { _ = silent.Close() })

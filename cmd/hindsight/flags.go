@@ -27,7 +27,8 @@ type gameFlags struct {
 func (f *gameFlags) load() (room.Config, error) {
 	opts := game.Options{Game: f.Game, Level: f.Level, Up: f.Up, Judge: f.Judge}
 	if f.Scale != nil {
-		if opts.Scale = *f.Scale; !(opts.Scale > 0) {
+		opts.Scale = *f.Scale
+		if !(opts.Scale > 0) {
 			return room.Config{}, fmt.Errorf("--scale is %v, and must be above 0", opts.Scale)
 		}
 	}
@@ -86,7 +87,8 @@ func (s *size) UnmarshalText(text []byte) error {
 		"b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
 	}[strings.ToLower(string(text[len(digits):]))]
 	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	if n *= unit; err != nil || !(n >= 1 && n <= 1e18) {
+	n *= unit
+	if err != nil || !(n >= 1 && n <= 1e18) {
 		return fmt.Errorf("%q is not a size above 0 with its unit, such as 500MB or 2GiB", text)
 	}
 	*s = size(n)

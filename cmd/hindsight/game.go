@@ -86,10 +86,12 @@ func (c *gameCheckCmd) Run(con console) error {
 // addDialect fills in what depends on the dialect, and returns the rows for it.
 func (r *gameReport) addDialect(cfg *room.Config) []row {
 	if cfg.Legacy == nil {
-		r.Dialect, r.MaxRTT = "binary", new(cfg.Game.MaxRTT().Milliseconds())
+		r.Dialect = "binary"
+		r.MaxRTT = new(cfg.Game.MaxRTT().Milliseconds())
 		return []row{line("highest RTT", "%d ms unclamped, with a rewind cap of %v", *r.MaxRTT, cfg.Game.MaxRewind)}
 	}
-	r.Dialect, r.TeamSize = "legacy", cfg.Legacy.TeamSize
+	r.Dialect = "legacy"
+	r.TeamSize = cfg.Legacy.TeamSize
 	if first := cfg.Legacy.Maps[0].Level; first != nil {
 		r.Triangles = first.Len()
 	}

@@ -102,7 +102,8 @@ func (c *levelCastCmd) Run(con console) error {
 	if err != nil {
 		return err
 	}
-	lines, line := bufio.NewScanner(con.in), 1
+	lines := bufio.NewScanner(con.in)
+	line := 1
 	for ; lines.Scan(); line++ {
 		columns := strings.Fields(strings.TrimPrefix(lines.Text(), "\uFEFF"))
 		if len(columns) == 0 {
@@ -133,7 +134,8 @@ func parseRay(columns []string) (geom.Ray, error) {
 	}
 	for i := range n {
 		var err error
-		if n[i], err = strconv.ParseFloat(columns[i], 64); err != nil || math.IsNaN(n[i]) || math.IsInf(n[i], 0) {
+		n[i], err = strconv.ParseFloat(columns[i], 64)
+		if err != nil || math.IsNaN(n[i]) || math.IsInf(n[i], 0) {
 			return geom.Ray{}, fmt.Errorf("%.40q is not a finite number", columns[i])
 		}
 	}

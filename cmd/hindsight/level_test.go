@@ -72,7 +72,8 @@ func TestLevelErrorsAreOneLine(t *testing.T) {
 func TestLevelCastAnswersEachLineAsItComes(t *testing.T) {
 	in, ask := io.Pipe()
 	answers, out := io.Pipe()
-	args, done := []string{"level", "cast", writeLevel(t, yardOBJ)}, make(chan int)
+	args := []string{"level", "cast", writeLevel(t, yardOBJ)}
+	done := make(chan int)
 	go func() { done <- run(t.Context(), args, console{in: in, out: out, err: out}) }()
 	lines := bufio.NewScanner(answers)
 	for ray, want := range map[string]string{
@@ -109,7 +110,8 @@ func TestLevelCastAgreesWithReferenceRays(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, out, errs := runLevel(t, string(data), "cast", dir+file)
-		lines, answers := strings.Split(strings.TrimSpace(string(data)), "\n"), strings.Fields(out)
+		lines := strings.Split(strings.TrimSpace(string(data)), "\n")
+		answers := strings.Fields(out)
 		if len(answers) != len(lines) {
 			t.Fatalf("%s: %d answers to %d rays: %s", file, len(answers), len(lines), errs)
 		}

@@ -71,7 +71,8 @@ func run(ctx context.Context, args []string, con console) int {
 	}
 	status := 2
 	if err == nil {
-		status, err = 1, command.Run()
+		status = 1
+		err = command.Run()
 	}
 	if err == nil {
 		return 0

@@ -42,7 +42,8 @@ func startServer(t *testing.T, args ...string) string {
 		status <- code
 	}()
 	t.Cleanup(func() {
-		if stop(); <-status != 0 {
+		stop()
+		if <-status != 0 {
 			t.Error("serve failed")
 		}
 	})
@@ -67,7 +68,8 @@ func object(t *testing.T, stdout string, keys ...string) (fields map[string]any)
 // This match is on real sockets and in real time, so it asserts nothing
 // that a slow machine could change.
 func TestBotsJoinAServer(t *testing.T) {
-	address, logPath := startServer(t, "--bots", "1"), filepath.Join(t.TempDir(), "bots.log")
+	address := startServer(t, "--bots", "1")
+	logPath := filepath.Join(t.TempDir(), "bots.log")
 	status, out, errs := hindsight(t.Context(), "bots", address, "-n", "2", "--duration", "3s", "--rtt", "20ms", "--loss", "1%", "--log", logPath, "--json")
 	if status != 0 {
 		t.Fatal(errs)
@@ -109,7 +111,9 @@ func TestTheGoClientJoinsOnlyItsOwnDialect(t *testing.T) {
 
 func TestBotsJoinALegacyRoom(t *testing.T) {
 	const infantry = "../../docs/examples/infantry.toml"
-	air, own, binary := startServer(t, "--game", "air"), startServer(t, "--game", infantry), startServer(t)
+	air := startServer(t, "--game", "air")
+	own := startServer(t, "--game", infantry)
+	binary := startServer(t)
 	for _, args := range [][]string{{air}, {own, "--game", infantry, "--ease"}} {
 		status, out, errs := hindsight(t.Context(), append([]string{"bots", "--duration", "400ms", "--json"}, args...)...)
 		if status != 0 || object(t, out, "shots", "acks", "hits", "kills", "send_rate_hz")["joined"] == 0.0 {

@@ -48,7 +48,11 @@ func binaryPlayer(l *level.Level) player {
 func legacyPlayer(shared legacybot.Config) player {
 	return func(ctx context.Context, session transport.Session, as seat) (bot.Report, error) {
 		cfg := shared
-		cfg.ID, cfg.Name, cfg.Ticket, cfg.Seed, cfg.Log = botID(), as.name, as.ticket, as.seed, as.log
+		cfg.ID = botID()
+		cfg.Name = as.name
+		cfg.Ticket = as.ticket
+		cfg.Seed = as.seed
+		cfg.Log = as.log
 		cfg.Joined = as.joined
 		report, err := legacybot.Play(ctx, session, cfg)
 		return report.Report, err
@@ -80,6 +84,7 @@ func (c *botsCmd) player(found *client.Room) (player, error) {
 		return nil, fmt.Errorf("--game is the game %q, and the room plays %.64q", played.Game.Name, name)
 	}
 	cfg, err := bench.LegacyBot(&played)
-	cfg.Level, cfg.Ease = found.Level, c.Ease
+	cfg.Level = found.Level
+	cfg.Ease = c.Ease
 	return legacyPlayer(cfg), err
 }

@@ -125,7 +125,8 @@ func TestPlayGoesOnWhateverBecomesOfTheOutput(t *testing.T) {
 			defer func() { _, _ = reader.Close(), writer.Close() }()
 			spoil(reader, writer)
 			serve, addr := serveProcess(t, nil, "serve", "--record", t.TempDir())
-			serve.Stdout, serve.Stderr = writer, writer
+			serve.Stdout = writer
+			serve.Stderr = writer
 			noError(t, serve.Start())
 
 			joinProcess(t, addr)

@@ -23,7 +23,8 @@ func (c *replayExplainCmd) Run(con console) error {
 			if err != nil {
 				return err
 			}
-			first, last = cmp.Or(first, v.Number), v.Number
+			first = cmp.Or(first, v.Number)
+			last = v.Number
 			if v.Number != c.Shot {
 				continue
 			}

@@ -49,17 +49,20 @@ func (c *replayShotsCmd) Run(con console) error {
 		return fmt.Errorf("--to is %v, which is before --from at %v", *c.To, c.From)
 	}
 	return c.read(con, func(f *replay.File) error {
-		out, shown := bufio.NewWriter(con.out), 0
+		out := bufio.NewWriter(con.out)
+		shown := 0
 		if c.JSON {
 			_, _ = out.WriteString(`{"shots":[`) // Flush reports an error
 		}
 		var failure error
 		for v, err := range f.Verdicts() {
-			if failure = err; err != nil {
+			failure = err
+			if err != nil {
 				break
 			}
 			if at := momentOf(f, v); at >= c.From && (c.To == nil || at <= *c.To) && filter.Match(v) {
-				if failure = c.print(out, f, v, at, shown == 0); failure != nil {
+				failure = c.print(out, f, v, at, shown == 0)
+				if failure != nil {
 					break
 				}
 				shown++

@@ -73,7 +73,8 @@ func TestReplayMistakesGetOneLine(t *testing.T) {
 		t.Fatal(err)
 	}
 	changed := func(at int) string {
-		path, copied := filepath.Join(t.TempDir(), "match.hsr"), []byte(string(raw))
+		path := filepath.Join(t.TempDir(), "match.hsr")
+		copied := []byte(string(raw))
 		copied[at] += 2
 		if err := os.WriteFile(path, copied, 0o600); err != nil {
 			t.Fatal(err)

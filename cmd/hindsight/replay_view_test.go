@@ -35,7 +35,8 @@ func TestReplayViewServesOnLoopbackUntilItIsStopped(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _ = response.Body.Close(); response.StatusCode != want {
+		_ = response.Body.Close()
+		if response.StatusCode != want {
 			t.Errorf("as the host %q, got %s", host, response.Status)
 		}
 	}

@@ -96,7 +96,8 @@ func (c *serveCmd) listen(srv *server.Server) (server.Sockets, error) {
 		return sockets, err
 	}
 	if c.AdminAddr != "" {
-		if sockets.Admin, err = net.Listen("tcp", c.AdminAddr); err != nil {
+		sockets.Admin, err = net.Listen("tcp", c.AdminAddr)
+		if err != nil {
 			sockets.Close()
 			return sockets, fmt.Errorf("--admin-addr %q: %w", c.AdminAddr, err)
 		}

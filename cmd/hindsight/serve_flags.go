@@ -72,7 +72,8 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 	); err != nil {
 		return cfg, err
 	}
-	if cfg.Tickets, err = c.tickets(); err != nil {
+	cfg.Tickets, err = c.tickets()
+	if err != nil {
 		return cfg, err
 	}
 	main, err := c.playable(c.load())

@@ -23,7 +23,8 @@ func TestSIGTERMDrainsAServerAndASecondStopsIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	address, _ := bufio.NewReader(stdout).ReadString('\n')
-	address, log := strings.TrimSpace(address), bufio.NewScanner(stderr)
+	address = strings.TrimSpace(address)
+	log := bufio.NewScanner(stderr)
 	await := func(word string) {
 		for log.Scan() {
 			if strings.Contains(log.Text(), word) {

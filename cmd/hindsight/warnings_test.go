@@ -20,7 +20,9 @@ func courtOBJ(units float64, up string, markers ...float64) string {
 	box := func(name string, x0, y0, z0, x1, y1, z1 float64) {
 		fmt.Fprintln(&obj, "o", name)
 		for i := range 8 {
-			x, y, z := []float64{x0, x1}[i&1], []float64{y0, y1}[i>>1&1], []float64{z0, z1}[i>>2]
+			x := []float64{x0, x1}[i&1]
+			y := []float64{y0, y1}[i>>1&1]
+			z := []float64{z0, z1}[i>>2]
 			if up == "y" {
 				y, z = z, -y
 			}

@@ -21,7 +21,8 @@ import (
 )
 
 func check(t *testing.T, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -70,7 +71,8 @@ func TestBotsOfBothDialectsPlayOverWebSocketUnclamped(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				cfg, err := game.Load(game.Options{Game: name})
 				check(t, err)
-				cfg.MaxPing, cfg.Judge = time.Second, message.ServerJudge
+				cfg.MaxPing = time.Second
+				cfg.Judge = message.ServerJudge
 				play, err := (&serveCmd{Bots: 2}).player(&cfg)
 				check(t, err)
 				tcp := &pipeListener{pipes: make(pipes)}
@@ -84,7 +86,8 @@ func TestBotsOfBothDialectsPlayOverWebSocketUnclamped(t *testing.T) {
 					session, err := transport.Dial(ctx, "ws://127.0.0.1/play/main", transport.DialConfig{DialTCP: tcp.dial, Link: link.Conditions{RTT: 200 * time.Millisecond}})
 					check(t, err)
 					bots.Go(func() {
-						if reports[i], err = play(ctx, session, seat{name: fmt.Sprint("bot ", i), seed: uint64(i)}); err != nil {
+						reports[i], err = play(ctx, session, seat{name: fmt.Sprint("bot ", i), seed: uint64(i)})
+						if err != nil {
 							t.Error(err)
 						}
 					})

@@ -53,7 +53,8 @@ func TestALateSidecarSeesAWholeLife(t *testing.T) {
 }
 
 func TestHealthGoesOnBesideAStalledCallAndWhileDraining(t *testing.T) {
-	s, srv := newStandIn(t), newFakeServer()
+	s := newStandIn(t)
+	srv := newFakeServer()
 	s.on("GET /gameserver", stall)
 	srv.Drain()
 	defer join(srv, Config{Port: s.port}, time.Millisecond, time.Minute)()
@@ -69,7 +70,8 @@ func (p unreadPipe) Write(line []byte) (int, error) {
 }
 
 func TestHealthGoesOnBesideABlockedLog(t *testing.T) {
-	s, pipe := newStandIn(t), make(unreadPipe)
+	s := newStandIn(t)
+	pipe := make(unreadPipe)
 	s.on("", hangUp) // which is logged
 	defer join(newFakeServer(), Config{Port: s.port, Log: zerolog.New(pipe)}, time.Millisecond, time.Minute)()
 	defer close(pipe)

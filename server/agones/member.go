@@ -87,7 +87,8 @@ func (m *member) logState(gs *gameServer) {
 func (m *member) idleFor(now time.Time, gs *gameServer) time.Duration {
 	allocation := gs.Meta.Annotations[lastAllocated]
 	if !gs.in("Allocated") || allocation != m.allocation || m.busyAt.IsZero() {
-		m.allocation, m.busyAt = allocation, now
+		m.allocation = allocation
+		m.busyAt = now
 	}
 	return now.Sub(m.busyAt)
 }

@@ -154,7 +154,9 @@ func TestTheNodesAddressIsAdvertisedOnce(t *testing.T) {
 		{"192.0.2.7", `[]`, false, nil},
 	} {
 		p := newPod(t)
-		p.address, p.ports, p.member.KeepAddress = c.address, c.ports, c.keep
+		p.address = c.address
+		p.ports = c.ports
+		p.member.KeepAddress = c.keep
 		p.pass(time.Second, time.Second)
 		p.wantState("Ready")
 		if !slices.Equal(p.srv.advertised, c.want) {
@@ -170,7 +172,8 @@ func TestARefusedAddressIsReportedAndTriedAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	p.srv.refusal = nil
-	if p.pass(time.Second, time.Second); len(p.srv.advertised) != 2 {
+	p.pass(time.Second, time.Second)
+	if len(p.srv.advertised) != 2 {
 		t.Error(p.srv.advertised)
 	}
 }

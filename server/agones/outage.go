@@ -23,9 +23,12 @@ func (o *outage) note(now time.Time, err error) {
 		o.warned = false
 		return
 	}
-	if o.failures++; now.Before(o.quietTo) {
+	o.failures++
+	if now.Before(o.quietTo) {
 		return
 	}
 	o.log.Warn().Err(err).Int("failures", o.failures).Msg("out of step with Agones, and retrying")
-	o.failures, o.quietTo, o.warned = 0, now.Add(time.Minute), true
+	o.failures = 0
+	o.quietTo = now.Add(time.Minute)
+	o.warned = true
 }

@@ -152,7 +152,8 @@ func (s *standIn) allocate() (ok bool) {
 	if s.state != "Ready" && s.state != "Allocated" || s.rooms != nil && s.rooms.Count >= s.rooms.Capacity {
 		return false
 	}
-	if s.markAllocated(); s.rooms != nil {
+	s.markAllocated()
+	if s.rooms != nil {
 		s.rooms.Count++
 	}
 	return true

@@ -29,7 +29,8 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	if walks {
 		k.Shape.Radius = w.Radius
 	} else {
-		k.Mover.Numbers, k.Shape.Radius = nil, 0
+		k.Mover.Numbers = nil
+		k.Shape.Radius = 0
 	}
 	read(t, "numbers", &k.Mover.Numbers, "a list of numbers", listOf(0, toNumber))
 
@@ -71,7 +72,8 @@ func readMovement(t *table, w *sim.Walker) {
 	const most = 10_000
 	t.between("speed", &w.Speed, 0, most)
 	// By default a sprint is never slower than a run, nor a crouch faster.
-	w.SprintSpeed, w.CrouchSpeed = max(w.SprintSpeed, w.Speed), min(w.CrouchSpeed, w.Speed)
+	w.SprintSpeed = max(w.SprintSpeed, w.Speed)
+	w.CrouchSpeed = min(w.CrouchSpeed, w.Speed)
 	t.between("sprint_speed", &w.SprintSpeed, 0, most)
 	t.between("crouch_speed", &w.CrouchSpeed, 0, most)
 	t.between("acceleration", &w.Accel, 0, most)

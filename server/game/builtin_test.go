@@ -23,12 +23,20 @@ func sides(cfg room.Config) [2]modes.Side { return cfg.Rules().(*modes.Eliminati
 
 func TestLegacyGamesShareTheirSettings(t *testing.T) {
 	for _, name := range []string{"air", "aavs", "heli"} {
-		cfg, want := mustLoad(t, Options{Game: name}), loadText(t, leastLegacy)
-		want.Game.Name, want.Game.Kinds, want.Game.Weapons, want.Game.Loadouts = name, cfg.Game.Kinds, cfg.Game.Weapons, cfg.Game.Loadouts
-		want.Legacy.Units, want.Legacy.Weapons = cfg.Legacy.Units, cfg.Legacy.Weapons
+		cfg := mustLoad(t, Options{Game: name})
+		want := loadText(t, leastLegacy)
+		want.Game.Name = name
+		want.Game.Kinds = cfg.Game.Kinds
+		want.Game.Weapons = cfg.Game.Weapons
+		want.Game.Loadouts = cfg.Game.Loadouts
+		want.Legacy.Units = cfg.Legacy.Units
+		want.Legacy.Weapons = cfg.Legacy.Weapons
 		want.Legacy.Maps = []legacy.Map{{Name: "island"}, {Name: "city"}, {Name: "base"}}
-		want.Judge, want.Claims = message.ClientJudge, room.ClaimChecks{Tolerance: 40, Memory: 5 * time.Second}
-		want.MaxPing, want.FriendlyFire, want.Trades = 80*ms, true, true
+		want.Judge = message.ClientJudge
+		want.Claims = room.ClaimChecks{Tolerance: 40, Memory: 5 * time.Second}
+		want.MaxPing = 80 * ms
+		want.FriendlyFire = true
+		want.Trades = true
 		same(t, want, cfg)
 		same(t, &modes.Elimination{
 			TeamSize: 1, MinPlayers: 2, RoundsToWin: 3, Countdown: 2500 * ms, DrawGrace: 800 * ms, RoundDelay: 3200 * ms,

@@ -16,7 +16,8 @@ const (
 // documented returns the keys in the first column of the reference's tables, each
 // with the table that its heading names.
 func documented(t *testing.T) map[string]bool {
-	keys, quoted := map[string]bool{}, regexp.MustCompile("`([a-z_]+)`")
+	keys := map[string]bool{}
+	quoted := regexp.MustCompile("`([a-z_]+)`")
 	_, page, _ := strings.Cut(contents(t, reference), "## Top level")
 	table := ""
 	for line := range strings.Lines(page) {

@@ -63,7 +63,8 @@ func (d *document) finish() error {
 	for _, t := range d.tables {
 		for k := range t.values {
 			if !t.lenient && !slices.Contains(t.known, k) && (in == nil || d.offsets[t.path+"."+k] < d.offsets[in.path+"."+key]) {
-				in, key = t, k
+				in = t
+				key = k
 			}
 		}
 	}

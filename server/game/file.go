@@ -42,7 +42,8 @@ func parse(name string, text []byte) (*file, error) {
 		return nil, err
 	}
 	version := format
-	if whole(root, "format", &version); version != format {
+	whole(root, "format", &version)
+	if version != format {
 		root.fail("format", "is %d, and this version of Hindsight reads format %d", version, format)
 		return nil, doc.err
 	}
@@ -51,7 +52,8 @@ func parse(name string, text []byte) (*file, error) {
 	g := &f.cfg.Game
 	root.need("name", "weapon")
 	root.name("name", &g.Name)
-	if f.readDialect(root); f.isLegacy() {
+	f.readDialect(root)
+	if f.isLegacy() {
 		f.cfg.Judge = message.ClientJudge
 	}
 	f.onlyBinary(root, "view", "camera", "cover")
@@ -65,7 +67,8 @@ func parse(name string, text []byte) (*file, error) {
 	f.readLegacy(root.sub("legacy"))
 
 	tables(root, "cover", &g.Physics.Covers, readCover)
-	if tables(root, "body", &g.Kinds, f.readBody); len(g.Kinds) == 0 {
+	tables(root, "body", &g.Kinds, f.readBody)
+	if len(g.Kinds) == 0 {
 		g.Kinds = make([]sim.Kind, 1)
 		f.readBody(doc.table(".body", map[string]any{"name": "soldier"}), &g.Kinds[0])
 	}
@@ -90,7 +93,8 @@ func (f *file) readClaims(t *table) {
 	c := &f.cfg.Claims
 	f.onlyLegacy(t, "strict")
 	t.number("tolerance", &c.Tolerance)
-	if t.duration("memory", &c.Memory); t.has("memory") && c.Memory == 0 {
+	t.duration("memory", &c.Memory)
+	if t.has("memory") && c.Memory == 0 {
 		t.fail("memory", "must be above 0")
 	}
 	t.flag("strict", &c.Strict)
@@ -98,10 +102,15 @@ func (f *file) readClaims(t *table) {
 
 func (f *file) readNet(t *table) {
 	cfg, g := &f.cfg, &f.cfg.Game
-	g.TickRate, g.PublishEvery, g.Precision = 64, 1, sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
-	g.InputTimeout, g.MaxRewind = 250*time.Millisecond, 400*time.Millisecond
-	if f.onlyBinary(t, "input_timeout", "thresholds", "send"); f.isLegacy() {
-		g.TickRate, g.Precision = 60, sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
+	g.TickRate = 64
+	g.PublishEvery = 1
+	g.Precision = sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
+	g.InputTimeout = 250 * time.Millisecond
+	g.MaxRewind = 400 * time.Millisecond
+	f.onlyBinary(t, "input_timeout", "thresholds", "send")
+	if f.isLegacy() {
+		g.TickRate = 60
+		g.Precision = sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
 	}
 
 	count(t, "tick_rate", &g.TickRate, 20, maxTickRate)
@@ -115,7 +124,8 @@ func (f *file) readNet(t *table) {
 	if f.isLegacy() {
 		rate = 20
 	}
-	if whole(t, "publish_rate", &rate); slices.Contains(rates, rate) {
+	whole(t, "publish_rate", &rate)
+	if slices.Contains(rates, rate) {
 		g.PublishEvery = sim.Tick(g.TickRate / rate)
 	} else {
 		t.fail("publish_rate", "is %d, and must be at least 10 and divide the tick rate of %d: one of %v", rate, g.TickRate, rates)
@@ -130,7 +140,8 @@ func (f *file) readNet(t *table) {
 
 	thresholds := t.sub("thresholds")
 	thresholds.between("distance", &cfg.Thresholds.Distance, 0, 100)
-	if thresholds.angle("angle", &cfg.Thresholds.Angle); cfg.Thresholds.Angle < 0 {
+	thresholds.angle("angle", &cfg.Thresholds.Angle)
+	if cfg.Thresholds.Angle < 0 {
 		thresholds.fail("angle", "must not be negative")
 	}
 	thresholds.duration("max_interval", &cfg.Thresholds.MaxInterval)

@@ -112,7 +112,8 @@ func TestEachModeHasItsDefaults(t *testing.T) {
 		`mode = "coop"`:        &modes.Coop{Waves: 3, FirstWave: 4, WaveGrowth: 2, WaveDelay: 3 * s, RespawnDelay: 5 * s, Intermission: 5 * s},
 	} {
 		cfg := loadText(t, "rules = {"+keys+"}\nlevel.file = 'yard.obj'\n"+least)
-		if same(t, want, cfg.Rules()); cfg.Rules() == cfg.Rules() {
+		same(t, want, cfg.Rules())
+		if cfg.Rules() == cfg.Rules() {
 			t.Errorf("%s: two rooms would share their rules", keys)
 		}
 	}

@@ -131,7 +131,8 @@ func TestALevelIsFoundFromTheGameFile(t *testing.T) {
 }
 
 func TestOptionsReplaceTheLevelAndItsScale(t *testing.T) {
-	scaled, replaced := mustLoad(t, Options{Game: every, Scale: 3}), mustLoad(t, Options{Game: every, Level: "testdata/yard.obj"})
+	scaled := mustLoad(t, Options{Game: every, Scale: 3})
+	replaced := mustLoad(t, Options{Game: every, Level: "testdata/yard.obj"})
 	same(t, vec(15, 15, 0), scaled.Level.Bounds().Max)
 	same(t, vec(5, 5, 0), replaced.Level.Bounds().Max)
 	if len(scaled.Game.Physics.Covers) != 1 || len(replaced.Game.Physics.Covers) != 0 {

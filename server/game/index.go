@@ -62,8 +62,10 @@ func (x *indexer) walk(path string, node *unstable.Node) {
 // descend follows a dotted key. If it heads an array's table, it appends one.
 func (x *indexer) descend(path string, keys unstable.Iterator, appends bool) string {
 	for x.err == nil && keys.Next() {
-		path, x.offset = path+"."+string(keys.Node().Data), int(keys.Node().Raw.Offset)
-		if x.note(path); appends && keys.IsLast() {
+		path = path + "." + string(keys.Node().Data)
+		x.offset = int(keys.Node().Raw.Offset)
+		x.note(path)
+		if appends && keys.IsLast() {
 			x.lengths[path]++
 		}
 		if n := x.lengths[path]; n > 0 {
@@ -79,7 +81,8 @@ func (x *indexer) note(path string) {
 	if _, seen := d.offsets[path]; seen || x.err != nil {
 		return
 	}
-	switch d.offsets[path] = x.offset; {
+	d.offsets[path] = x.offset
+	switch {
 	case len(d.offsets) > maxKeys+1:
 		x.err = fmt.Errorf("%s:%d: a game file has at most %d keys and tables", d.name, d.line(x.offset), maxKeys)
 	case len(path) > maxPathBytes:

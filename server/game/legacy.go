@@ -18,7 +18,8 @@ func (f *file) readDialect(root *table) {
 	var dialect uint8
 	known := []string{"binary", "legacy"}
 	choice(root, "dialect", &dialect, known...)
-	if f.unsure = root.has("dialect") && root.values["dialect"] != known[dialect]; known[dialect] == "legacy" {
+	f.unsure = root.has("dialect") && root.values["dialect"] != known[dialect]
+	if known[dialect] == "legacy" {
 		f.cfg.Legacy = f.legacy
 	}
 }
@@ -66,7 +67,8 @@ func readLimits(t *table, key string, dst *legacy.Limits) {
 
 // readUnit reads the legacy keys of a body.
 func (f *file) readUnit(t *table) {
-	if f.onlyLegacy(t, "ground", "top_speed", "claim_damage", "floor", "range"); f.isLegacy() {
+	f.onlyLegacy(t, "ground", "top_speed", "claim_damage", "floor", "range")
+	if f.isLegacy() {
 		t.need("top_speed")
 	}
 	u := extend(&f.legacy.Units)
@@ -85,7 +87,8 @@ func (f *file) readForm(t *table) {
 	f.onlyLegacy(t, "form", "splash_part")
 	w := extend(&f.legacy.Weapons)
 	choice(t, "form", &w.Form, "bullet", "rocket", "bomb")
-	if t.only(t.has("splash"), "with splash", "splash_part"); t.has("splash") {
+	t.only(t.has("splash"), "with splash", "splash_part")
+	if t.has("splash") {
 		w.SplashPart = "splash"
 	}
 	t.name("splash_part", &w.SplashPart)

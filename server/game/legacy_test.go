@@ -80,7 +80,8 @@ func TestAKeyOfTheOtherDialectIsAMistake(t *testing.T) {
 		{"legacy", "body.", "", "ground top_speed claim_damage floor range"},
 		{"legacy", "weapon.", shotgun, "form splash_part"},
 	} {
-		before, after := map[string]string{"binary": leastLegacy, "legacy": body}[c.needs]+c.header, ""
+		before := map[string]string{"binary": leastLegacy, "legacy": body}[c.needs] + c.header
+		after := ""
 		if c.table == "" {
 			before, after = "", before
 		}
@@ -118,7 +119,9 @@ func TestEveryLegacyKeySetsItsValue(t *testing.T) {
 func TestLegacyDefaults(t *testing.T) {
 	cfg := loadText(t, leastLegacy)
 	want := loadText(t, body)
-	want.Game.TickRate, want.Game.PublishEvery, want.Game.Precision = 60, 3, sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
+	want.Game.TickRate = 60
+	want.Game.PublishEvery = 3
+	want.Game.Precision = sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
 	want.Judge, want.Legacy = message.ClientJudge, &legacy.Game{
 		TeamSize: 1, Maps: []legacy.Map{{Name: "island"}}, Units: []legacy.Unit{{TopSpeed: 9}}, Weapons: []legacy.Weapon{{}}, MaxName: 12,
 		Pings: 3, PingInterval: 180 * ms, PingTimeout: time.Second, StatsEvery: 3 * time.Second,
@@ -163,11 +166,14 @@ func TestSpawnsAreFoundOnlyWithoutTwoLines(t *testing.T) {
 }
 
 func TestTheInfantryExampleIsAPersonWithTheUsualRifle(t *testing.T) {
-	cfg, usual := mustLoad(t, Options{Game: infantry}), mustLoad(t, Options{}).Game.Weapons[0]
-	boxes, rifle := cfg.Game.Kinds[0].Shape.Hitboxes, cfg.Game.Weapons[0]
+	cfg := mustLoad(t, Options{Game: infantry})
+	usual := mustLoad(t, Options{}).Game.Weapons[0]
+	boxes := cfg.Game.Kinds[0].Shape.Hitboxes
+	rifle := cfg.Game.Weapons[0]
 	for i, want := range sim.Humanoid().Hitboxes {
 		same(t, usual.DamageTo(&want, 0), rifle.DamageTo(&boxes[i], 0))
-		want.Crouched, want.Multiplier = want.Standing, boxes[i].Multiplier
+		want.Crouched = want.Standing
+		want.Multiplier = boxes[i].Multiplier
 		same(t, want, boxes[i])
 	}
 	if !rifle.Hitscan() || cfg.Legacy.Crashes || !cfg.Legacy.Units[0].Ground || cfg.Claims.Tolerance != 0 || cfg.MaxPing != 150*ms {

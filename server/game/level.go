@@ -63,7 +63,8 @@ func (l *levelFile) load(dir string, opts Options, bodies diagnose.Bodies) (err 
 		l.options.Up = *opts.Up
 	}
 	l.options.Warn = func(line string) { l.doubts = append(l.doubts, line) }
-	if l.level, err = importer.LoadWith(l.path, l.options); err != nil {
+	l.level, err = importer.LoadWith(l.path, l.options)
+	if err != nil {
 		return l.blame(err)
 	}
 
@@ -144,7 +145,10 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 // height 0. It has spawns of its own, so nothing ever searches it for some.
 func sea() (*level.Level, error) {
 	const half, apart = level.MaxCoordinate / 2, 30
-	a, b, c, d := geom.Vec3{X: -half, Y: -half}, geom.Vec3{X: half, Y: -half}, geom.Vec3{X: half, Y: half}, geom.Vec3{X: -half, Y: half}
+	a := geom.Vec3{X: -half, Y: -half}
+	b := geom.Vec3{X: half, Y: -half}
+	c := geom.Vec3{X: half, Y: half}
+	d := geom.Vec3{X: -half, Y: half}
 	return level.New(
 		[]geom.Triangle{{A: a, B: b, C: c}, {A: a, B: c, C: d}},
 		[]level.Spawn{{Pos: geom.Vec3{X: -apart / 2}}, {Pos: geom.Vec3{X: apart / 2}, Yaw: geom.Degrees(180)}},

@@ -75,7 +75,8 @@ func (f *file) readElimination(t *table) func() room.Rules {
 		DrawGrace: 800 * time.Millisecond, RoundDelay: 3200 * time.Millisecond, Intermission: 5 * time.Second,
 	}
 	if f.isLegacy() {
-		m.TeamSize, m.Unattended = 1, true
+		m.TeamSize = 1
+		m.Unattended = true
 	}
 	count(t, "team_size", &m.TeamSize, 1, room.MaxPlayers/2)
 	m.TeamSize = min(m.TeamSize, room.MaxPlayers/2) // reading goes on after a mistake, and makes a spawn for each slot

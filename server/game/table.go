@@ -57,7 +57,8 @@ func (t *table) only(applies bool, when string, keys ...string) {
 
 // read sets *dst from a key, which must hold what convert accepts.
 func read[T any](t *table, key string, dst *T, what string, convert func(any) (T, bool)) {
-	t.known, t.doc.paths[dst] = append(t.known, key), t.path+"."+key
+	t.known = append(t.known, key)
+	t.doc.paths[dst] = t.path + "." + key
 	if !t.has(key) {
 		return
 	}
@@ -89,7 +90,8 @@ func listOf[T any](length int, convert func(any) (T, bool)) func(any) ([]T, bool
 		items, ok := value.([]any)
 		for _, item := range items {
 			converted, itemOK := convert(item)
-			list, ok = append(list, converted), ok && itemOK
+			list = append(list, converted)
+			ok = ok && itemOK
 		}
 		return list, ok && (length == 0 || len(list) == length)
 	}
@@ -102,7 +104,8 @@ const maxName = 64
 
 // name reads text that players and logs will show.
 func (t *table) name(key string, dst *string) {
-	if t.text(key, dst); t.has(key) && (strings.TrimSpace(*dst) == "" || utf8.RuneCountInString(*dst) > maxName || strings.ContainsFunc(*dst, isControl)) {
+	t.text(key, dst)
+	if t.has(key) && (strings.TrimSpace(*dst) == "" || utf8.RuneCountInString(*dst) > maxName || strings.ContainsFunc(*dst, isControl)) {
 		t.fail(key, "must have 1 to %d characters, and no control characters", maxName)
 		*dst = ""
 	}
@@ -214,7 +217,8 @@ func tables[T any](t *table, key string, dst *[]T, item func(*table, *T)) {
 		t.fail(key, "there are %d, and the most is %d", len(all), maxItems)
 		all = all[:maxItems]
 	}
-	if t.doc.paths[dst] = t.path + "." + key; t.has(key) {
+	t.doc.paths[dst] = t.path + "." + key
+	if t.has(key) {
 		*dst = make([]T, len(all))
 	}
 	for i, values := range all {

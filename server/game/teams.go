@@ -30,7 +30,8 @@ func (f *file) readTeams(t *table, m *modes.Elimination) {
 func readSpawnLine(t *table, slots int) (spawns []level.Spawn) {
 	var centre, step geom.Vec3
 	var yaw float64
-	if t.need("centre"); slots > 1 {
+	t.need("centre")
+	if slots > 1 {
 		t.need("step")
 	}
 	t.vector("centre", &centre)

@@ -86,7 +86,8 @@ func TestFaultyMarkersAreWarnedOfAndMoved(t *testing.T) {
 		"no gravity":  "[[body]]\nname = 'b'\nmovement.gravity = 0",
 	} {
 		cfg := onLevel(t, game+more, markers)
-		if warns(t, cfg, "sunk"); cfg.Spawns[1].Pos != vec(20, 0, 0) {
+		warns(t, cfg, "sunk")
+		if cfg.Spawns[1].Pos != vec(20, 0, 0) {
 			t.Errorf("%s: got %v", name, cfg.Spawns)
 		}
 	}

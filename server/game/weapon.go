@@ -12,13 +12,16 @@ import (
 )
 
 func (f *file) readWeapon(t *table, w *weapons.Spec) {
-	w.Magazine, w.Reload, w.Range = 30, 1500*time.Millisecond, 500
+	w.Magazine = 30
+	w.Reload = 1500 * time.Millisecond
+	w.Range = 500
 	t.need("name", "interval")
 	f.onlyBinary(t, "draw", "muzzle", "from_muzzle", "spread", "pellets", "recoil", "recoil_reset")
 	t.name("name", &w.Name)
 	choice(t, "mode", &w.Mode, "automatic", "semi", "burst")
 	t.duration("interval", &w.Interval)
-	if t.only(w.Mode == weapons.Burst, `with mode = "burst"`, "burst", "burst_pause"); w.Mode == weapons.Burst {
+	t.only(w.Mode == weapons.Burst, `with mode = "burst"`, "burst", "burst_pause")
+	if w.Mode == weapons.Burst {
 		t.need("burst", "burst_pause")
 	}
 	whole(t, "burst", &w.Burst)
@@ -43,7 +46,8 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 		}
 		return geom.Aim{}, false
 	}))
-	if t.only(t.has("recoil"), "with recoil", "recoil_reset"); t.has("recoil") {
+	t.only(t.has("recoil"), "with recoil", "recoil_reset")
+	if t.has("recoil") {
 		w.RecoilReset = min(w.Interval+200*time.Millisecond, time.Minute)
 	}
 	t.duration("recoil_reset", &w.RecoilReset)
@@ -74,14 +78,17 @@ func readEffects(t *table, w *weapons.Spec) {
 	}
 	falloff := optional("falloff", "to", "factor")
 	falloff.number("from", &w.Falloff.From)
-	if falloff.number("to", &w.Falloff.To); falloff.has("to") && w.Falloff.To <= w.Falloff.From {
+	falloff.number("to", &w.Falloff.To)
+	if falloff.has("to") && w.Falloff.To <= w.Falloff.From {
 		falloff.fail("to", "must be beyond from, which is %v", w.Falloff.From)
 	}
 	within(falloff, "to", w.Falloff.To, 0, 100_000)
 	falloff.number("factor", &w.Falloff.Factor)
 
-	flight, p := optional("projectile", "speed", "lifetime"), &w.Projectile
-	if flight.number("speed", &p.Speed); flight.has("speed") && p.Speed <= 0 {
+	flight := optional("projectile", "speed", "lifetime")
+	p := &w.Projectile
+	flight.number("speed", &p.Speed)
+	if flight.has("speed") && p.Speed <= 0 {
 		flight.fail("speed", "must be above 0")
 	}
 	flight.duration("lifetime", &p.Lifetime)
@@ -93,7 +100,8 @@ func readEffects(t *table, w *weapons.Spec) {
 	flight.flag("compensated", &p.Compensated)
 
 	splash := optional("splash", "radius", "damage")
-	if splash.number("radius", &w.Splash.Radius); splash.has("radius") && w.Splash.Radius <= 0 {
+	splash.number("radius", &w.Splash.Radius)
+	if splash.has("radius") && w.Splash.Radius <= 0 {
 		splash.fail("radius", "must be above 0")
 	}
 	whole(splash, "damage", &w.Splash.Damage)

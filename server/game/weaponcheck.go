@@ -9,7 +9,8 @@ import (
 func (f *file) checkProjectiles() {
 	game := &f.cfg.Game
 	for _, loadout := range game.Loadouts {
-		total, worst := 0, &game.Weapons[loadout.Weapons[0]]
+		total := 0
+		worst := &game.Weapons[loadout.Weapons[0]]
 		for _, index := range loadout.Weapons {
 			spec := &game.Weapons[index]
 			total += spec.MostInFlight()

@@ -19,7 +19,8 @@ func (m *match) hitscan(v *verdict.Verdict) bool {
 // steps flies a projectile again, and yields the two ends of each step. It ended
 // somewhere within the last.
 func (m *match) steps(v *verdict.Verdict, b *verdict.Bullet) iter.Seq2[ballistics.Bullet, ballistics.Bullet] {
-	projectile, rate := &m.Game.Weapons[v.Weapon].Projectile, m.Game.TickRate
+	projectile := &m.Game.Weapons[v.Weapon].Projectile
+	rate := m.Game.TickRate
 	return func(yield func(from, to ballistics.Bullet) bool) {
 		for from := ballistics.Launch(projectile, v.Origin, b.Velocity, v.Launched, rate); from.Time < b.Landed && !from.Spent(); {
 			to := ballistics.Step(projectile, from, rate)
@@ -83,7 +84,8 @@ func (m *match) approach(v *verdict.Verdict, moved geom.Vec3) geom.Segment {
 // aimLine returns the line that a shot was aimed along from a camera: as far as its
 // bullet went or its target stood, or else to the level.
 func (m *match) aimLine(v *verdict.Verdict, camera geom.Vec3) path {
-	ray, reach := geom.Ray{Origin: camera, Dir: v.Aim.Dir()}, 0.0
+	ray := geom.Ray{Origin: camera, Dir: v.Aim.Dir()}
+	reach := 0.0
 	if len(v.Bullets) > 0 {
 		reach = camera.Dist(v.Bullets[v.Target.Bullet].End)
 	} else if hit, ok := m.level.Cast(ray, farAim); ok {

@@ -30,11 +30,14 @@ func recordDeathInFlight(t *testing.T) (path string) {
 			t.Fatal(err)
 		}
 	}
-	cfg, dir := gametest.Deathmatch(), t.TempDir()
+	cfg := gametest.Deathmatch()
+	dir := t.TempDir()
 	floor, err := level.New([]geom.Triangle{{A: geom.Vec3{X: -90, Y: -90}, B: geom.Vec3{X: 90, Y: -90}, C: geom.Vec3{Y: 90}}}, nil)
 	must(err)
-	cfg.Level, cfg.Rules = floor, func() room.Rules { return room.BaseRules{} }
-	cfg.Game.Weapons[0].Spread, cfg.Game.Weapons[0].Projectile = 0, weapons.Projectile{Speed: 16, Lifetime: 2 * time.Second}
+	cfg.Level = floor
+	cfg.Rules = func() room.Rules { return room.BaseRules{} }
+	cfg.Game.Weapons[0].Spread = 0
+	cfg.Game.Weapons[0].Projectile = weapons.Projectile{Speed: 16, Lifetime: 2 * time.Second}
 	r, err := room.New(cfg)
 	must(err)
 	folder, err := replay.OpenFolder(replay.FolderConfig{Dir: dir})
@@ -69,7 +72,8 @@ func TestAProjectileIsDrawnWhereItWasWhenItsTargetDied(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := openShot(t, m, 1)
-	trail, onward := s.Scene.Trails[0], s.Onward[0]
+	trail := s.Scene.Trails[0]
+	onward := s.Onward[0]
 	then := trail[len(trail)-1]
 	if math.Abs(then.X-8) > 0.3 || onward[0] != then || math.Abs(onward[len(onward)-1].X-32) > 0.1 {
 		t.Errorf("the trail ends at %v, and the way on runs from %v to %v", then, onward[0], onward[len(onward)-1])

@@ -121,13 +121,15 @@ func TestShowsWhatIsLeftOfAFlawedRecording(t *testing.T) {
 	} {
 		content, err := os.ReadFile(fixture)
 		path := filepath.Join(t.TempDir(), "flawed.hsr")
-		if err = errors.Join(err, os.WriteFile(path, spoil(content), 0o600)); err != nil {
+		err = errors.Join(err, os.WriteFile(path, spoil(content), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 		f := openFile(t, path)
 		f.Revision = sim.Revision // which leaves only the warning of the flaw
 		h := serve(t, f)
-		s, l := fetch[summary](t, h, "/api/match"), fetch[listing](t, h, "/api/shots")
+		s := fetch[summary](t, h, "/api/match")
+		l := fetch[listing](t, h, "/api/shots")
 		if len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], want) || l.Total == 0 || l.Total >= all {
 			t.Fatalf("%s: got %q and %d of %d shots", want, s.Warnings, l.Total, all)
 		}

@@ -15,7 +15,8 @@ func hour(t testing.TB) *match {
 	shots := make([]entry, 100_000)
 	for i := range shots {
 		shots[i] = m.shots[i%len(m.shots)]
-		shots[i].Number, shots[i].Tick = int64(i+1), m.Start+sim.Tick(2*i)
+		shots[i].Number = int64(i + 1)
+		shots[i].Tick = m.Start + sim.Tick(2*i)
 	}
 	m.shots, m.end = shots, shots[len(shots)-1].Tick
 	return m
@@ -47,7 +48,8 @@ func TestListsOnePageAroundAPlace(t *testing.T) {
 }
 
 func BenchmarkListAnHour(b *testing.B) {
-	h, r := route(hour(b).serveList), httptest.NewRequest(http.MethodGet, "/?player=Ada&result=miss&shot=90000", nil)
+	h := route(hour(b).serveList)
+	r := httptest.NewRequest(http.MethodGet, "/?player=Ada&result=miss&shot=90000", nil)
 	for b.Loop() {
 		h.ServeHTTP(httptest.NewRecorder(), r)
 	}

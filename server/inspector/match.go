@@ -49,7 +49,8 @@ func readMatch(f *replay.File) (*match, error) {
 	}
 	m := &match{File: f, level: l, end: f.Start, seats: map[sim.BodyID][]seat{}}
 	for c, err := range f.Chunks(0) {
-		if m.damage = err; err == nil {
+		m.damage = err
+		if err == nil {
 			m.add(c)
 		}
 	}

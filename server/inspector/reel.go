@@ -44,21 +44,26 @@ func (r *reel) seen(view history.View) ([]history.Body, error) {
 
 // around returns the frames that a view of a tick can name.
 func (r *reel) around(tick sim.Tick) (frames, error) {
-	span, second := r.file.Game.MaxSpan(), sim.Tick(r.file.Game.TickRate)
+	span := r.file.Game.MaxSpan()
+	second := sim.Tick(r.file.Game.TickRate)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if tick-span < r.from || tick+span > r.to {
-		from, to := tick-span-second, tick+span+2*second
+		from := tick - span - second
+		to := tick + span + 2*second
 		var read frames
 		for c, err := range r.file.Chunks(min(from, r.end)) {
 			if err != nil {
 				return nil, err
 			}
-			if read = append(read, c.Frames...); c.End >= min(to, r.end) {
+			read = append(read, c.Frames...)
+			if c.End >= min(to, r.end) {
 				break
 			}
 		}
-		r.from, r.to, r.frames = from, to, read
+		r.from = from
+		r.to = to
+		r.frames = read
 	}
 	first, _ := r.frames.search(tick - span)
 	end, _ := r.frames.search(tick + span + 1)

@@ -71,7 +71,8 @@ func aimOf(a geom.Aim) aim { return aim{a.Yaw.Radians(), a.Pitch.Radians()} }
 // sceneAt returns the match as the server had it at a moment, with nothing rewound.
 func (m *match) sceneAt(t sim.Time) (scene, error) {
 	bodies, err := m.reel.at(t)
-	s, since := m.stage(t, bodies, m.coversAt(t)), t-m.Game.TickRate.Time(afterglow)
+	s := m.stage(t, bodies, m.coversAt(t))
+	since := t - m.Game.TickRate.Time(afterglow)
 	for i, end := m.shotsBy(since-m.flight), m.shotsBy(t); i < end; i++ {
 		v := &m.shots[i].Verdict
 		fresh := v.Tick.Time() > since

@@ -34,8 +34,10 @@ func (s *scene) body(id sim.BodyID) *figure {
 
 // drawnGap returns how far an exhibit's line is from its marked hitbox.
 func drawnGap(e *exhibit) float64 {
-	box, nearest := e.Rewound[*e.Struck], math.Inf(1)
-	line, axis := geom.Segment{A: geom.Vec3(e.Origin), B: geom.Vec3(e.End)}, geom.Segment{A: geom.Vec3(box.A), B: geom.Vec3(box.B)}
+	box := e.Rewound[*e.Struck]
+	nearest := math.Inf(1)
+	line := geom.Segment{A: geom.Vec3(e.Origin), B: geom.Vec3(e.End)}
+	axis := geom.Segment{A: geom.Vec3(box.A), B: geom.Vec3(box.B)}
 	for i := range 1001 {
 		p := axis.A.Lerp(axis.B, float64(i)/1000)
 		nearest = min(nearest, line.Nearest(p).Dist(p))
@@ -44,7 +46,8 @@ func drawnGap(e *exhibit) float64 {
 }
 
 func TestEachShotIsDrawnAsItWasJudged(t *testing.T) {
-	m, measured := readFixture(t), 0
+	m := readFixture(t)
+	measured := 0
 	for v, err := range m.Verdicts() {
 		if err != nil {
 			t.Fatal(err)
@@ -64,7 +67,8 @@ func TestEachShotIsDrawnAsItWasJudged(t *testing.T) {
 			}
 		}
 		if e := s.Exhibit; e != nil && e.Close && e.Struck != nil {
-			if measured++; math.Abs(drawnGap(e)-v.Target.Gap) > 0.001 {
+			measured++
+			if math.Abs(drawnGap(e)-v.Target.Gap) > 0.001 {
 				t.Errorf("shot %d: the close-up has a gap of %v m, and the verdict %v", v.Number, drawnGap(e), v.Target.Gap)
 			}
 		}

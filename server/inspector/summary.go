@@ -83,7 +83,8 @@ func (m *match) players() []string {
 	named := map[verdict.Player]bool{}
 	for i := range m.shots {
 		v := &m.shots[i]
-		if named[v.Shooter] = true; v.Target.Relation != verdict.NoTarget {
+		named[v.Shooter] = true
+		if v.Target.Relation != verdict.NoTarget {
 			named[v.Target.Player] = true
 		}
 		for _, w := range v.Wounds {
@@ -103,8 +104,10 @@ func (m *match) game() game {
 	modes := map[weapons.FireMode]string{weapons.Automatic: "automatic", weapons.Semi: "semi", weapons.Burst: "burst"}
 	g := game{m.Game.Name, views[m.Game.Physics.Perspective], m.Game.TickRate, make([]kind, len(m.Game.Kinds)), []weapon{}}
 	for i := range g.Kinds {
-		k, shape := &g.Kinds[i], &m.Game.Kinds[i].Shape
-		k.Eye.Standing, k.Eye.Crouched = shape.Eye.Standing, shape.Eye.Crouched
+		k := &g.Kinds[i]
+		shape := &m.Game.Kinds[i].Shape
+		k.Eye.Standing = shape.Eye.Standing
+		k.Eye.Crouched = shape.Eye.Crouched
 	}
 	for _, w := range m.Game.Weapons {
 		g.Weapons = append(g.Weapons, weapon{modes[w.Mode], point(w.Muzzle), w.Bullets(), w.Splash.Radius})

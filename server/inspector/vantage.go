@@ -27,17 +27,21 @@ func (m *match) vantageOf(v *verdict.Verdict, camera geom.Vec3, bodies []history
 	if m.meantFor(v) {
 		subject = v.TargetBody()
 	}
-	pivot, reach, heading := camera, 2.0, geom.Aim{Yaw: v.Aim.Yaw}
+	pivot := camera
+	reach := 2.0
+	heading := geom.Aim{Yaw: v.Aim.Yaw}
 	if subject != nil {
 		shape := &m.Game.Kinds[subject.Kind].Shape
-		pivot, reach = shape.Chest(subject.Pose), max(shape.Reach(), 1.5)
+		pivot = shape.Chest(subject.Pose)
+		reach = max(shape.Reach(), 1.5)
 	}
 	if m.Game.Physics.Perspective == sim.TopDown { // as its players see it; the page cuts the roof away
 		middle := pivot.Lerp(camera, 0.5)
 		return vantage{point(middle.AddScaled(geom.Vec3{X: -0.4, Z: 1}, max(1.4*pivot.Dist(camera), 6*reach))), point(middle)}
 	}
 	if v.Target.Relation == verdict.Shielded && len(v.Bullets) > 0 { // with what stopped it
-		pivot, reach = pivot.Lerp(v.Bullets[v.Target.Bullet].End, 0.5), reach+0.4*v.Target.Gap
+		pivot = pivot.Lerp(v.Bullets[v.Target.Bullet].End, 0.5)
+		reach = reach + 0.4*v.Target.Gap
 	}
 	var best geom.Vec3
 	for _, perch := range perches {

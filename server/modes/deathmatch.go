@@ -87,10 +87,12 @@ func (d *Deathmatch) End(r *room.Room, winner sim.BodyID) {
 
 // leader returns the player with the most kills, or sim.Nobody in a tie.
 func leader(r *room.Room) sim.BodyID {
-	best, most := sim.Nobody, -1
+	best := sim.Nobody
+	most := -1
 	for id := range r.Players().All() {
 		if kills, _ := r.Score(id); kills > most {
-			best, most = id, kills
+			best = id
+			most = kills
 		} else if kills == most {
 			best = sim.Nobody
 		}

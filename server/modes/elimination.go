@@ -64,7 +64,8 @@ func (e *Elimination) Join(r *room.Room, player sim.BodyID) {
 
 // Leave implements room.Rules. In a round it is as good as a death.
 func (e *Elimination) Leave(r *room.Room, player sim.BodyID) {
-	if e.setReady(r, player, false); e.stage.phase == countdown || e.Unattended && r.Players().Len() == 0 {
+	e.setReady(r, player, false)
+	if e.stage.phase == countdown || e.Unattended && r.Players().Len() == 0 {
 		e.stage.open(r, lobby, 0)
 	}
 	for id := range members(r, sim.NoTeam).All() {
@@ -77,7 +78,8 @@ func (e *Elimination) Leave(r *room.Room, player sim.BodyID) {
 func (e *Elimination) Event(r *room.Room, player sim.BodyID, name, data string) {
 	switch {
 	case name == "ready" && (e.Unattended || !e.underWay()):
-		if e.setReady(r, player, data != "0"); e.stage.phase == countdown && !e.canStart(r) {
+		e.setReady(r, player, data != "0")
+		if e.stage.phase == countdown && !e.canStart(r) {
 			e.stage.open(r, lobby, 0)
 		}
 	case name == "team" && e.stage.phase == lobby && !given(r, player) && (data == "1" || data == "2"):
@@ -146,7 +148,9 @@ func (e *Elimination) Rematch(r *room.Room) error {
 func (e *Elimination) underWay() bool { return e.stage.phase == playing || e.stage.phase == between }
 
 func (e *Elimination) startMatch(r *room.Room) {
-	if e.wins, e.recast = [3]int{}, false; !e.Unattended {
+	e.wins = [3]int{}
+	e.recast = false
+	if !e.Unattended {
 		e.ready = sim.BodySet{}
 		publish(r, "ready", "")
 	}
@@ -171,7 +175,8 @@ func (e *Elimination) startRound(r *room.Room) {
 // referee ends a round that is decided, and with it perhaps the match. A team
 // that nobody is left in forfeits.
 func (e *Elimination) referee(r *room.Room) {
-	one, two := members(r, 1).And(r.Alive()).Len(), members(r, 2).And(r.Alive()).Len()
+	one := members(r, 1).And(r.Alive()).Len()
+	two := members(r, 2).And(r.Alive()).Len()
 	if e.decide == 0 && (one == 0 || two == 0) {
 		e.decide = r.Now() + r.Rate().Ticks(e.DrawGrace)
 	}
@@ -185,7 +190,8 @@ func (e *Elimination) referee(r *room.Room) {
 		panic(err)
 	}
 
-	if one, two = members(r, 1).Len(), members(r, 2).Len(); !e.Unattended && (one == 0 || two == 0) {
+	one, two = members(r, 1).Len(), members(r, 2).Len()
+	if !e.Unattended && (one == 0 || two == 0) {
 		winner = larger(one, two)
 	} else if winner == sim.NoTeam || e.wins[winner] < e.RoundsToWin {
 		e.stage.enter(r, between, e.RoundDelay)

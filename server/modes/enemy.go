@@ -30,11 +30,14 @@ type enemy struct {
 
 // think returns the enemy's next input: after the nearest living player.
 func (e *enemy) think(r *room.Room, id sim.BodyID, graph *nav.Graph, edges *nav.EdgeGuard) sim.Input {
-	game, body := r.Game(), r.Body(id)
-	prey, distance := sim.Nobody, math.Inf(1)
+	game := r.Game()
+	body := r.Body(id)
+	prey := sim.Nobody
+	distance := math.Inf(1)
 	for player := range r.Players().And(r.Alive()).All() {
 		if d := r.Body(player).Pos.Dist(body.Pos); d < distance {
-			prey, distance = player, d
+			prey = player
+			distance = d
 		}
 	}
 	if prey == sim.Nobody {
@@ -43,14 +46,16 @@ func (e *enemy) think(r *room.Room, id sim.BodyID, graph *nav.Graph, edges *nav.
 	target := r.Body(prey)
 
 	// Each enemy has a tick of the second of its own for finding a way.
-	now, second := r.Rate().Duration(r.Now().Time()), sim.Tick(r.Rate())
+	now := r.Rate().Duration(r.Now().Time())
+	second := sim.Tick(r.Rate())
 	if !e.planned || (r.Now()+sim.Tick(id))%second == 0 {
 		e.route.Plan(now, graph, body.Pos, target.Pos)
 		e.planned = true
 	}
 	dir, jump := e.route.Steer(now, body.Pos)
 
-	own, chest := game.Kinds[r.Status(id).Kind].Shape.Chest(body.Pose()), game.Kinds[r.Status(prey).Kind].Shape.Chest(target.Pose())
+	own := game.Kinds[r.Status(id).Kind].Shape.Chest(body.Pose())
+	chest := game.Kinds[r.Status(prey).Kind].Shape.Chest(target.Pose())
 	level := game.Physics.Perspective != sim.TopDown || math.Abs(chest.Z-own.Z) < 0.7
 	want := geom.AimAlong(chest.Sub(game.Kinds[r.Status(id).Kind].Shape.EyeOf(body)))
 	e.seen++
@@ -60,7 +65,8 @@ func (e *enemy) think(r *room.Room, id sim.BodyID, graph *nav.Graph, edges *nav.
 			want = geom.AimAlong(dir)
 		}
 	} else if distance < enemyStandOff {
-		dir, jump = geom.Vec3{}, false
+		dir = geom.Vec3{}
+		jump = false
 	}
 
 	limit := geom.Degrees(enemyTurn / float64(second))

@@ -59,7 +59,8 @@ func given(r *room.Room, player sim.BodyID) bool {
 // assign puts a player in a team. Between matches it can walk about.
 func (e *Elimination) assign(r *room.Room, player sim.BodyID, team sim.Team) {
 	e.recast = true
-	if r.SetTeam(player, team); !e.underWay() && !e.Unattended {
+	r.SetTeam(player, team)
+	if !e.underWay() && !e.Unattended {
 		r.Spawn(player)
 	}
 }

@@ -30,7 +30,8 @@ type stage struct {
 
 // enter starts a phase that lasts a while, and tells the clients.
 func (s *stage) enter(r *room.Room, phase string, length time.Duration) {
-	s.phase, s.until = phase, r.Now()+max(r.Rate().Ticks(length), 1)
+	s.phase = phase
+	s.until = r.Now() + max(r.Rate().Ticks(length), 1)
 	publish(r, "phase", phase)
 	publish(r, "until", strconv.FormatInt(int64(s.until), 10))
 }
@@ -41,7 +42,8 @@ func (s *stage) open(r *room.Room, phase string, limit time.Duration) {
 		s.enter(r, phase, limit)
 		return
 	}
-	s.phase, s.until = phase, 0
+	s.phase = phase
+	s.until = 0
 	publish(r, "phase", phase)
 	publish(r, "until", "")
 }

@@ -46,7 +46,8 @@ func (d *draft) parts() [3]*part { return [...]*part{&d.frames, &d.events, &d.ve
 func (d *draft) reset() {
 	d.stalled = false
 	for _, p := range d.parts() {
-		p.bytes, p.items = p.bytes[:0], 0
+		p.bytes = p.bytes[:0]
+		p.items = 0
 	}
 }
 
@@ -65,7 +66,8 @@ type scribe struct {
 }
 
 func (s *scribe) start(d *draft) {
-	s.draft, s.lastEvent = d, 0
+	s.draft = d
+	s.lastEvent = 0
 	d.reset()
 	s.motion.reset()
 	s.docket.reset()
@@ -91,7 +93,8 @@ func (s *scribe) verdict(v *verdict.Verdict) {
 
 // parseChunk reads an inflated chunk. It leaves out the bodies of blended verdicts.
 func parseChunk(payload []byte, end sim.Tick, game *message.Game, format uint16) (*Chunk, bool) {
-	t, c := &tape{bytes: payload, reading: true}, &Chunk{End: end}
+	t := &tape{bytes: payload, reading: true}
+	c := &Chunk{End: end}
 	var m motion
 	length(t, &c.Frames, maxChunkFrames)
 	for i := 0; i < len(c.Frames) && !t.failed; i++ {
@@ -109,7 +112,8 @@ func parseChunk(payload []byte, end sim.Tick, game *message.Game, format uint16)
 		near(t, &tick, tick)
 		t.blob(&event, maxEvent)
 		e, err := wire.ParseEvent(event, tick)
-		if t.require(err == nil); err == nil {
+		t.require(err == nil)
+		if err == nil {
 			c.Events[i] = Event{tick, e}
 		}
 		if joined, ok := e.(*message.Joined); ok {
@@ -137,7 +141,8 @@ func (h *Header) code(t *tape, hash *level.Hash) error {
 	near(t, &millis, 0)
 	count(t, &h.Start, maxTick)
 	t.flags(&h.Legacy)
-	if t.blob(&welcome, maxEvent); !t.reading {
+	t.blob(&welcome, maxEvent)
+	if !t.reading {
 		return nil
 	}
 	event, _ := wire.ParseEvent(welcome, 0)
@@ -145,7 +150,10 @@ func (h *Header) code(t *tape, hash *level.Hash) error {
 	if t.failed || !ok {
 		return errors.New("it does not parse")
 	}
-	h.Started, h.Revision, h.Game, *hash = time.UnixMilli(millis).UTC(), w.Revision, w.Game, w.Level
+	h.Started = time.UnixMilli(millis).UTC()
+	h.Revision = w.Revision
+	h.Game = w.Game
+	*hash = w.Level
 	scrub(&h.Game)
 	return h.Game.Check()
 }

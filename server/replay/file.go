@@ -84,7 +84,8 @@ func (f *File) Chunks(from sim.Tick) iter.Seq2[*Chunk, error] {
 				yield(nil, err)
 				return
 			}
-			if past.resolve(c); c.End >= from && !yield(c, nil) {
+			past.resolve(c)
+			if c.End >= from && !yield(c, nil) {
 				return
 			}
 		}
@@ -140,7 +141,8 @@ func (f *File) open(source *io.SectionReader) error {
 			first = append(first, b)
 			fallthrough
 		default:
-			f.End, f.CutShort = b.tick, b.kind != endBlock
+			f.End = b.tick
+			f.CutShort = b.kind != endBlock
 		}
 	}
 	if len(first) < 2 {

@@ -28,7 +28,8 @@ import (
 const fixture = "testdata/v1.hsr"
 
 func check(t testing.TB, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -46,7 +47,8 @@ func openBytes(raw []byte) (*File, error) {
 
 // readAll uses every part of a file, and returns the chunks before the first error.
 func readAll(raw []byte) (f *File, chunks []*Chunk, err error) {
-	if f, err = openBytes(raw); err != nil {
+	f, err = openBytes(raw)
+	if err != nil {
 		return nil, nil, err
 	}
 	for c, err := range f.Chunks(0) {
@@ -71,7 +73,8 @@ func all[T any](t testing.TB, items iter.Seq2[T, error]) (collected []T) {
 // rewrite returns a sound file with a header and chunks, and the level of another.
 func rewrite(t testing.TB, f *File, chunks func(write func(*Chunk))) []byte {
 	var out bytes.Buffer
-	w, s := writer{to: &out, deflaters: new(sync.Pool)}, scribe{docket: docket{game: &f.Game, format: formatVersion}}
+	w := writer{to: &out, deflaters: new(sync.Pool)}
+	s := scribe{docket: docket{game: &f.Game, format: formatVersion}}
 	l, err := f.Level()
 	check(t, errors.Join(err, w.begin(&f.Header, l)))
 	chunks(func(c *Chunk) {
@@ -115,7 +118,8 @@ func TestTheFirstFormatOpensWhole(t *testing.T) {
 	f, chunks, err := readAll(fixtureBytes(t))
 	check(t, err)
 	var verdicts []any
-	poses, events := sha256.New(), map[string]int{}
+	poses := sha256.New()
+	events := map[string]int{}
 	for _, c := range chunks {
 		for _, frame := range c.Frames {
 			for id := range frame.Present.All() {
@@ -254,7 +258,11 @@ func TestAFileThatIsNoSoundRecordingSaysWhy(t *testing.T) {
 func TestTextFromAFileCannotSteerATerminal(t *testing.T) {
 	const hostile = "\x1b[2J\u202e\n"
 	f := altered(t, func(f *File, chunks []*Chunk) {
-		f.Room, f.Game.Name, f.Game.Weapons[0].Name, f.Game.Kinds[0].Name, f.Game.Physics.Covers[0].Name = hostile, hostile, hostile, hostile, hostile
+		f.Room = hostile
+		f.Game.Name = hostile
+		f.Game.Weapons[0].Name = hostile
+		f.Game.Kinds[0].Name = hostile
+		f.Game.Physics.Covers[0].Name = hostile
 		chunks[0].Events[0].Event = &message.Joined{Name: hostile}
 		chunks[1].Verdicts[0].Shooter = verdict.Player{ID: hostile, Name: hostile}
 	})
@@ -295,7 +303,8 @@ func TestAnHourIsReadInConstantMemory(t *testing.T) {
 				c.Frames[i].Tick += 64
 			}
 			for i := range c.Verdicts {
-				c.Verdicts[i].Used.From, c.Verdicts[i].Used.To = c.End-70, c.End-69
+				c.Verdicts[i].Used.From = c.End - 70
+				c.Verdicts[i].Used.To = c.End - 69
 			}
 		}
 	}))
@@ -304,10 +313,12 @@ func TestAnHourIsReadInConstantMemory(t *testing.T) {
 	var live []uint64
 	read := 0
 	for v, err := range f.Verdicts() {
-		if check(t, err); len(v.Bodies) != 3 && read >= 30 {
+		check(t, err)
+		if len(v.Bodies) != 3 && read >= 30 {
 			t.Fatalf("verdict %d has %d poses", read, len(v.Bodies))
 		}
-		if read++; read%9000 == 0 {
+		read++
+		if read%9000 == 0 {
 			var stats runtime.MemStats
 			runtime.GC()
 			runtime.GC() // which also empties the pools

@@ -74,12 +74,16 @@ func (k *track) sample(t *tape, s *history.Sample) {
 		} else {
 			pose[i] = guess
 		}
-		if k.pace[i] = pose[i] - k.pose[i]; jumped {
+		k.pace[i] = pose[i] - k.pose[i]
+		if jumped {
 			k.pace[i] = 0
 		}
 	}
-	if k.looks, k.pose = looks, pose; t.reading {
-		s.Looks, *p = looks, sim.PackedPose{Pos: [3]int32(pose[:3]), Aim: [2]int32(pose[3:5]), Facing: [3]int32{pose[5], pose[7], pose[8]}, Crouch: pose[6]}
+	k.looks = looks
+	k.pose = pose
+	if t.reading {
+		s.Looks = looks
+		*p = sim.PackedPose{Pos: [3]int32(pose[:3]), Aim: [2]int32(pose[3:5]), Facing: [3]int32{pose[5], pose[7], pose[8]}, Crouch: pose[6]}
 	}
 }
 

@@ -46,7 +46,8 @@ func inStudio(t *testing.T, limit int64, test func(s *studio)) {
 }
 
 func inStudioOf(t *testing.T, cfg room.Config, limit int64, test func(s *studio)) {
-	cfg.Secret, cfg.Rules = secret, func() room.Rules { return room.BaseRules{} }
+	cfg.Secret = secret
+	cfg.Rules = func() room.Rules { return room.BaseRules{} }
 	synctest.Test(t, func(t *testing.T) {
 		s := &studio{t: t}
 		var err error
@@ -118,7 +119,8 @@ func (s *studio) wantFiles(want string) {
 	s.t.Helper()
 	var got []string
 	for _, f := range s.files() {
-		if got = append(got, f.Duration().Round(time.Second).String()); f.CutShort {
+		got = append(got, f.Duration().Round(time.Second).String())
+		if f.CutShort {
 			got[len(got)-1] += "+"
 		}
 	}

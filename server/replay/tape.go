@@ -30,7 +30,8 @@ func (t *tape) word(n uint64) uint64 {
 		return n
 	}
 	n, size := binary.Uvarint(t.bytes)
-	if t.require(size > 0); t.failed {
+	t.require(size > 0)
+	if t.failed {
 		return 0
 	}
 	t.bytes = t.bytes[size:]
@@ -42,7 +43,8 @@ func (t *tape) require(ok bool) { t.failed = t.failed || t.reading && !ok }
 // count is a number from 0 to most.
 func count[T integer](t *tape, v *T, most T) {
 	n := t.word(uint64(*v))
-	if t.require(n <= uint64(most)); t.reading && !t.failed {
+	t.require(n <= uint64(most))
+	if t.reading && !t.failed {
 		*v = T(n)
 	}
 }
@@ -64,7 +66,8 @@ func (t *tape) flags(flags ...*bool) {
 			n |= 1 << i
 		}
 	}
-	if n = t.word(n); t.reading {
+	n = t.word(n)
+	if t.reading {
 		for i, flag := range flags {
 			*flag = n>>i&1 != 0
 		}
@@ -91,10 +94,12 @@ func (t *tape) aim(a *geom.Aim, guess geom.Aim) {
 // blob is a length, up to most, and that many bytes. What it reads is part of the tape.
 func (t *tape) blob(b *[]byte, most int) {
 	size := len(*b)
-	if count(t, &size, most); !t.reading {
+	count(t, &size, most)
+	if !t.reading {
 		t.bytes = append(t.bytes, *b...)
 	} else if t.require(size <= len(t.bytes)); !t.failed {
-		*b, t.bytes = t.bytes[:size], t.bytes[size:]
+		*b = t.bytes[:size]
+		t.bytes = t.bytes[size:]
 	}
 }
 
@@ -122,7 +127,8 @@ func printable(s string) string {
 // length is how many items follow. Reading makes room for them.
 func length[T any](t *tape, items *[]T, most int) {
 	n := len(*items)
-	if count(t, &n, min(most, len(t.bytes))); t.reading {
+	count(t, &n, min(most, len(t.bytes)))
+	if t.reading {
 		*items = slices.Grow(*items, n)[:n]
 	}
 }

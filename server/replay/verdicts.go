@@ -31,14 +31,17 @@ type docket struct {
 func (d *docket) reset() { *d = docket{game: d.game, format: d.format} }
 
 func (d *docket) verdict(t *tape, v *verdict.Verdict) {
-	claim, fromOrigin := v.Claim != nil, v.Camera == v.Origin
+	claim := v.Claim != nil
+	fromOrigin := v.Camera == v.Origin
 	enclosed := v.Enclosing != 0
 	t.flags(&v.Blended, &fromOrigin, &claim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled)
 	near(t, &v.Number, d.number+1)
 	near(t, &v.Tick, d.tick)
 	d.player(t, &v.Shooter)
 	near(t, &v.Shot, d.shots[v.Shooter.Body]+1)
-	d.number, d.tick, d.shots[v.Shooter.Body] = v.Number, v.Tick, v.Shot
+	d.number = v.Number
+	d.tick = v.Tick
+	d.shots[v.Shooter.Body] = v.Shot
 
 	small(t, &v.Weapon)
 	armed := int(v.Weapon) < len(d.game.Weapons)
@@ -58,7 +61,8 @@ func (d *docket) verdict(t *tape, v *verdict.Verdict) {
 	count(t, &v.Clamp, history.ClampedStall)
 	near(t, &v.Rewind, v.Tick.Time()-v.Used.Time())
 
-	if t.vec(&v.Origin); !fromOrigin {
+	t.vec(&v.Origin)
+	if !fromOrigin {
 		t.vec(&v.Camera)
 	}
 	t.aim(&v.Aim, geom.Aim{})
@@ -66,7 +70,8 @@ func (d *docket) verdict(t *tape, v *verdict.Verdict) {
 	near(t, &v.AimGap, 0)
 	near(t, &v.Recoil, 0)
 	if t.reading {
-		if v.RTT = steps * rttStep; fromOrigin {
+		v.RTT = steps * rttStep
+		if fromOrigin {
 			v.Camera = v.Origin
 		}
 		if claim {
@@ -75,7 +80,8 @@ func (d *docket) verdict(t *tape, v *verdict.Verdict) {
 	}
 
 	length(t, &v.Bullets, weapons.MaxPellets)
-	if t.require(armed || len(v.Bullets) == 0); len(v.Bullets) > 0 && !t.failed {
+	t.require(armed || len(v.Bullets) == 0)
+	if len(v.Bullets) > 0 && !t.failed {
 		d.bullets(t, v)
 	}
 	length(t, &v.Wounds, 4*sim.MaxBodies)
@@ -87,7 +93,8 @@ func (d *docket) verdict(t *tape, v *verdict.Verdict) {
 		count(t, &w.Damage, math.MaxInt32)
 		t.flags(&w.Fatal, &w.Own)
 	}
-	if d.target(t, v); !v.Blended {
+	d.target(t, v)
+	if !v.Blended {
 		length(t, &v.Bodies, sim.MaxBodies)
 		for i := range v.Bodies {
 			d.body(t, &v.Bodies[i])
@@ -166,7 +173,8 @@ func (d *docket) player(t *tape, p *verdict.Player) {
 		t.text(&known.Name)
 		small(t, &known.Team)
 	}
-	if known.Body = sim.BodyID(n / 2); t.reading {
+	known.Body = sim.BodyID(n / 2)
+	if t.reading {
 		*p = *known
 	}
 }

@@ -109,16 +109,20 @@ func (h *Header) Covers(v *verdict.Verdict) []geom.Box {
 
 // retrace returns how a shot differs from its record, or else nothing.
 func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict) (problem string) {
-	scene, reach := &ballistics.Scene{Bodies: v.Bodies, Covers: h.Covers(v)}, h.Game.Weapons[v.Weapon].Range
+	scene := &ballistics.Scene{Bodies: v.Bodies, Covers: h.Covers(v)}
+	reach := h.Game.Weapons[v.Weapon].Range
 	for i, recorded := range v.Bullets {
-		ray, traced := geom.Ray{Origin: v.Origin, Dir: recorded.Aim.Dir()}, verdict.Bullet{Aim: recorded.Aim}
-		if verdict.EndBullet(&traced, ray, 0, tracer.Trace(ray, reach, scene, v.Shooter.Body), scene); traced != recorded {
+		ray := geom.Ray{Origin: v.Origin, Dir: recorded.Aim.Dir()}
+		traced := verdict.Bullet{Aim: recorded.Aim}
+		verdict.EndBullet(&traced, ray, 0, tracer.Trace(ray, reach, scene, v.Shooter.Body), scene)
+		if traced != recorded {
 			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, ending(recorded), ending(traced))
 		}
 	}
 	search := verdict.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
 	search.Scan(v, reach, scene, v.Target.Time)
-	if search.Target.ID, search.Target.Name = v.Target.ID, v.Target.Name; search.Target != v.Target {
+	search.Target.ID, search.Target.Name = v.Target.ID, v.Target.Name
+	if search.Target != v.Target {
 		return fmt.Sprintf("it was recorded as coming %s, and now comes %s", passing(v.Target), passing(search.Target))
 	}
 	return ""

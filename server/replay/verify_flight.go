@@ -31,7 +31,8 @@ const maxSeenStints = 256
 
 func (c *flightCheck) frame(f *history.Frame) {
 	for id := range f.Present.All() {
-		sample, seen := &f.Samples[id], c.stints[id]
+		sample := &f.Samples[id]
+		seen := c.stints[id]
 		switch {
 		case !sample.Alive():
 		case len(seen) > 0 && seen[len(seen)-1].Stint == sample.Stint:
@@ -66,7 +67,8 @@ func (c *flightCheck) refly(v *verdict.Verdict) (problem string) {
 
 // stintEnd returns how the frames contradict a verdict on when its target was gone, or else nothing.
 func (c *flightCheck) stintEnd(v *verdict.Verdict) (problem string) {
-	ended, body := v.Target.Ended, v.TargetBody()
+	ended := v.Target.Ended
+	body := v.TargetBody()
 	if ended.Cause == verdict.NotEnded || ended.Cause == verdict.RoundEnded || body == nil {
 		return ""
 	}

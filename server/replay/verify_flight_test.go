@@ -13,7 +13,8 @@ func TestAnUntrueVerdictOnAProjectileFailsVerification(t *testing.T) {
 	for problem, change := range map[string]func(v *verdict.Verdict){
 		"from where it now flies": func(v *verdict.Verdict) { v.Bullets[0].End.Z += 0.01 },
 		"when that was gone, and now is": func(v *verdict.Verdict) {
-			v.Target.Relation, v.Target.Gap = verdict.Unreached, 262
+			v.Target.Relation = verdict.Unreached
+			v.Target.Gap = 262
 		},
 		"is last seen alive": func(v *verdict.Verdict) {
 			v.Target.Ended = verdict.StintEnd{Cause: verdict.Died, Time: v.Target.Time - 2*sim.OneTick}

@@ -63,7 +63,8 @@ func (w *writer) add(kind uint8, tick sim.Tick, pieces ...[]byte) {
 	// Nothing fails in writing to a buffer. A flush gives each long piece codes of its own.
 	deflater.Reset(&w.block)
 	for _, piece := range pieces {
-		if _, _ = deflater.Write(piece); len(piece) > 256 {
+		_, _ = deflater.Write(piece)
+		if len(piece) > 256 {
 			_ = deflater.Flush()
 		}
 	}

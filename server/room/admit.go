@@ -85,7 +85,9 @@ func (c *Conn) greet(hello *message.Hello) {
 	case seat != nil && !c.pass.IgnoreToken:
 		r.resume(seat, c, hello)
 	case r.cfg.MaxPing > 0 && !hello.Spectator:
-		c.hello, c.opened, c.bestRTT = hello, r.now, c.rtt
+		c.hello = hello
+		c.opened = r.now
+		c.bestRTT = c.rtt
 	default:
 		r.join(c, hello)
 	}

@@ -37,10 +37,12 @@ type allowance struct {
 
 func (r *Room) spend(a *allowance, cost, limit int) bool {
 	if second := r.Rate().Ticks(time.Second); r.now >= a.until {
-		if a.over++; a.used <= limit || r.now >= a.until+second {
+		a.over++
+		if a.used <= limit || r.now >= a.until+second {
 			a.over = 0
 		}
-		a.until, a.used = r.now+second, 0
+		a.until = r.now + second
+		a.used = 0
 	}
 	a.used += cost
 	return a.used <= limit
@@ -57,7 +59,8 @@ func (r *Room) spareBacklog(a *allowance, limit int, lost sim.Tick) {
 // connection that keeps exceeding that.
 func (c *Conn) afford(payload []byte) bool {
 	r := c.room
-	cost, limit := 1+len(payload)/messageUnit, cmp.Or(r.cfg.MessageRate, defaultMessageRate)
+	cost := 1 + len(payload)/messageUnit
+	limit := cmp.Or(r.cfg.MessageRate, defaultMessageRate)
 	if c.legacy != nil {
 		cost += bytes.Count(payload, []byte{','}) / valueUnit
 	}

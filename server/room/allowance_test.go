@@ -43,14 +43,16 @@ func TestSilentConnectionsCannotKeepAPlayerOut(t *testing.T) {
 	if p := join(r, "Ada"); len(eventsOf[*message.Welcome](p)) != 1 || !silent[0].closed || silent[1].closed {
 		t.Errorf("the player got %+v", p.events)
 	}
-	if tickFor(r, 1100*time.Millisecond); !silent[127].closed || r.Players().Len() != 1 {
+	tickFor(r, 1100*time.Millisecond)
+	if !silent[127].closed || r.Players().Len() != 1 {
 		t.Error("the time for hello is not the room's")
 	}
 }
 
 func TestCostlyJSONAndStrangersGetLessOfTheTick(t *testing.T) {
 	s := newSky(t, "air")
-	stranger, player := s.connect(), s.join("a")
+	stranger := s.connect()
+	player := s.join("a")
 	costly := `{"t":"ping","ts":1,"x":[0` + strings.Repeat(",0", 1000) + `]}`
 	s.run(time.Second)
 	for range 100 {

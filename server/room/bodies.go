@@ -56,7 +56,10 @@ func (r *Room) spawn(id sim.BodyID, as Placement) {
 	r.endStint(id, verdict.Respawned)
 	r.world.Spawn(id, as.Kind, as.Spawn, as.Vel)
 	u.lostTicks = 0
-	u.born, u.input, u.moved, u.button = r.now, sim.Input{Aim: r.world.Body(id).Aim}, geom.Vec3{}, weapons.Trigger{}
+	u.born = r.now
+	u.input = sim.Input{Aim: r.world.Body(id).Aim}
+	u.moved = geom.Vec3{}
+	u.button = weapons.Trigger{}
 	u.arms.Equip(game.Weapons, game.Loadouts, as.Loadout, r.Rate())
 	if p := u.player; p != nil {
 		p.requests.counting = false
@@ -101,7 +104,8 @@ func (r *Room) Remove(id sim.BodyID) {
 	}
 	r.endStint(id, verdict.Removed)
 	r.world.Remove(id)
-	if r.units[id].died = 0; r.puppets.Has(id) {
+	r.units[id].died = 0
+	if r.puppets.Has(id) {
 		r.puppets.Put(id, false)
 		r.forget(id)
 	}
@@ -169,7 +173,8 @@ func (r *Room) coversAround(point geom.Vec3) (set sim.CoverSet) {
 		return 0
 	}
 	for id := range r.world.Alive().All() {
-		body, shape := r.world.Body(id), &game.Kinds[r.world.Status(id).Kind].Shape
+		body := r.world.Body(id)
+		shape := &game.Kinds[r.world.Status(id).Kind].Shape
 		bounds := geom.Upright(body.Pos, shape.Radius, shape.Height.At(body.Crouch)).Bounds().With(shape.EyeOf(body))
 		if bounds.Overlaps(geom.BoxAt(point)) {
 			set |= game.Physics.Enclosing(r.Rate(), r.now, shape, body.Pos, body.Crouch)

@@ -23,7 +23,8 @@ type placer struct {
 func (p *placer) Spawn(*room.Room, sim.BodyID) room.Placement { return p.as }
 
 func TestAPlaceThatCannotBeStoredIsRefused(t *testing.T) {
-	cfg, rules := gametest.Deathmatch(), &placer{}
+	cfg := gametest.Deathmatch()
+	rules := &placer{}
 	cfg.Rules = func() room.Rules { return rules }
 	var heard []error
 	cfg.Hooks.Misplaced = func(err error) { heard = append(heard, err) }
@@ -33,11 +34,14 @@ func TestAPlaceThatCannotBeStoredIsRefused(t *testing.T) {
 	if err := r.Spawn(0); err != nil || r.Body(0).Pos != rules.as.Pos {
 		t.Fatalf("a spawn within range gave %v, at %v", err, r.Body(0).Pos)
 	}
-	body, status, events := r.Body(0), r.Status(0), len(p.events)
+	body := r.Body(0)
+	status := r.Status(0)
+	events := len(p.events)
 
 	for _, bad := range unstorable {
 		for what, as := range map[string]room.Placement{"position": {Spawn: level.Spawn{Pos: bad}}, "velocity": {Vel: bad}} {
-			heard, rules.as = nil, as
+			heard = nil
+			rules.as = as
 			errs := []error{r.Spawn(0), r.SpawnAs(0, as)}
 			if what == "position" {
 				errs = append(errs, r.Teleport(0, bad))

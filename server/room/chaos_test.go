@@ -34,7 +34,8 @@ func (c *chaos) Tick(r *room.Room) {
 
 func (c *chaos) meddle(r *room.Room) {
 	anyone := func() sim.BodyID { return sim.BodyID(c.IntN(5) + c.IntN(3)/2*room.MaxPlayers) }
-	id, spot := anyone(), geom.Vec3{X: c.Float64() * 4, Y: 6 + c.Float64()*2}
+	id := anyone()
+	spot := geom.Vec3{X: c.Float64() * 4, Y: 6 + c.Float64()*2}
 	switch c.IntN(20) {
 	case 0:
 		r.Add(sim.Team(c.IntN(3)), room.Placement{Spawn: level.Spawn{Pos: spot}})
@@ -97,21 +98,28 @@ func TestEveryRequestGetsOneAckWhateverHappens(t *testing.T) {
 		c := &chaos{Rand: rand.New(rand.NewPCG(seed, 0)), round: 1}
 		cfg := gametest.Deathmatch()
 		g := &cfg.Game
-		g.TickRate, g.PublishEvery = []sim.Rate{20, 30, 64, 128}[seed%4], sim.Tick(1+seed/6)
-		g.Physics, g.Camera = sim.Physics{Perspective: sim.Perspective(seed % 3), Solid: true}, weapons.Camera{MaxBack: 3, MaxSide: 1}
+		g.TickRate = []sim.Rate{20, 30, 64, 128}[seed%4]
+		g.PublishEvery = sim.Tick(1 + seed/6)
+		g.Physics = sim.Physics{Perspective: sim.Perspective(seed % 3), Solid: true}
+		g.Camera = weapons.Camera{MaxBack: 3, MaxSide: 1}
 		if seed%2 == 1 {
 			g.Weapons[0].Projectile = weapons.Projectile{Speed: 40, Lifetime: time.Second, Compensated: seed > 4}
-			g.Weapons[0].Pellets, g.Weapons[0].Splash = 2, weapons.Splash{Radius: 3, Damage: 40}
+			g.Weapons[0].Pellets = 2
+			g.Weapons[0].Splash = weapons.Splash{Radius: 3, Damage: 40}
 		}
-		cfg.Trades, cfg.Rules = seed%5 < 2, func() room.Rules { return c }
+		cfg.Trades = seed%5 < 2
+		cfg.Rules = func() room.Rules { return c }
 		r := newRoom(t, cfg)
 
-		peers, sent := []*peer{join(r, ""), join(r, ""), join(r, ""), join(r, "")}, make([]weapons.ShotID, 4)
+		peers := []*peer{join(r, ""), join(r, ""), join(r, ""), join(r, "")}
+		sent := make([]weapons.ShotID, 4)
 		for range 1500 {
 			i := c.IntN(len(peers))
 			if c.IntN(500) == 0 {
 				peers[i].Close()
-				peers[i], sent[i], c.born[i] = join(r, ""), 0, r.Now()
+				peers[i] = join(r, "")
+				sent[i] = 0
+				c.born[i] = r.Now()
 			}
 			sent[i]++
 			u := c.upd(r, sim.BodyID(i), sent[i])
@@ -125,7 +133,8 @@ func TestEveryRequestGetsOneAckWhateverHappens(t *testing.T) {
 		for i, p := range peers {
 			acks := make([]int, sent[i]+1)
 			for _, ack := range eventsOf[*message.FireAck](p) {
-				if results[ack.Result]++; !ack.Held {
+				results[ack.Result]++
+				if !ack.Held {
 					acks[ack.Shot]++
 				}
 			}

@@ -74,10 +74,13 @@ func (r *Room) resolve(m *message.Claim, f *filing) claim {
 	if m.Target >= sim.MaxBodies || r.world.Status(m.Target).Life != m.Life {
 		return c
 	}
-	if c.target = m.Target; m.Direct && f != nil && f.spec != nil {
+	c.target = m.Target
+	if m.Direct && f != nil && f.spec != nil {
 		kind := r.world.Status(c.target).Kind
-		hitbox, nearest := r.hitbox(kind, m.Hitbox), f.origin.Dist(m.Pos)-r.reach[kind]-f.spec.Projectile.Fuse
-		if c.direct = f.spec.DamageTo(hitbox, max(m.Distance, nearest)); hitbox != nil {
+		hitbox := r.hitbox(kind, m.Hitbox)
+		nearest := f.origin.Dist(m.Pos) - r.reach[kind] - f.spec.Projectile.Fuse
+		c.direct = f.spec.DamageTo(hitbox, max(m.Distance, nearest))
+		if hitbox != nil {
 			c.hitbox = m.Hitbox
 		}
 	}
@@ -97,7 +100,8 @@ func (r *Room) decide(p *player, c *claim, f *filing) message.Outcome {
 		r.dismiss(p, c, f, outcome)
 		return outcome
 	}
-	rec, victim := r.beginClaim(p, c, f, outcome), r.world.Status(c.target)
+	rec := r.beginClaim(p, c, f, outcome)
+	victim := r.world.Status(c.target)
 	d := &p.docket
 	d.settled = append(d.settled, settledClaim{c.shot, c.bullet, c.target, r.now + r.claimMemory})
 	from := source{attacker: p.id, team: p.team, weapon: message.UnknownWeapon, shot: c.shot}
@@ -123,9 +127,11 @@ func (r *Room) decide(p *player, c *claim, f *filing) message.Outcome {
 
 // check returns the first check that a claim fails, or else Settled.
 func (r *Room) check(p *player, c *claim, f *filing) message.Outcome {
-	strict, deferred := r.strict(), r.bench.judge != message.ServerJudge
+	strict := r.strict()
+	deferred := r.bench.judge != message.ServerJudge
 	if f != nil {
-		strict, deferred = f.strict, f.deferred()
+		strict = f.strict
+		deferred = f.deferred()
 	}
 	same := func(s settledClaim) bool {
 		return s.shot == c.shot && s.bullet == c.bullet && s.target == c.target && r.now < s.until
@@ -178,7 +184,8 @@ func (c *claim) slack(f *filing) float64 {
 // near reports whether a point is within the tolerance of a living body. Only the
 // default tolerance is widened by slack.
 func (r *Room) near(id sim.BodyID, point geom.Vec3, slack float64) bool {
-	status, distance := r.world.Status(id), r.world.Body(id).Pos.Dist(point)
+	status := r.world.Status(id)
+	distance := r.world.Body(id).Pos.Dist(point)
 	if tolerance := r.cfg.Claims.Tolerance; tolerance > 0 {
 		return distance <= tolerance+rounding
 	}

@@ -105,7 +105,8 @@ func (c *Conn) Close() {
 		return
 	}
 	lost := !c.parted
-	switch c.hangUp(); {
+	c.hangUp()
+	switch {
 	case c.player == nil:
 	case lost && c.player.token != "":
 		c.room.holdSeat(c.player)
@@ -116,7 +117,8 @@ func (c *Conn) Close() {
 
 func (c *Conn) hangUp() {
 	if !c.closed {
-		c.parted, c.closed = true, true
+		c.parted = true
+		c.closed = true
 		c.peer.Close()
 	}
 }

@@ -24,7 +24,8 @@ func (r *Room) SetState(key, value string) error {
 	if err := (message.Custom{Name: key, Data: value}).Check(); err != nil || r.State(key) == value {
 		return err
 	}
-	i, entry := r.stateIndex(key), message.State{Key: key, Value: value}
+	i := r.stateIndex(key)
+	entry := message.State{Key: key, Value: value}
 	switch {
 	case value == "":
 		r.state = slices.Delete(r.state, i, i+1)

@@ -55,7 +55,9 @@ func (r *Room) strike(spec *weapons.Spec, splash *weapons.Splash, ray geom.Ray, 
 	}
 	centre := ballistics.BlastPoint(ray, impact.Distance)
 	for i := range scene.NearImpact(ray, impact, spec.Projectile.Fuse, splash).All {
-		body, amount, hitbox := &scene.Bodies[i], 0, uint8(weapons.NoHitbox)
+		body := &scene.Bodies[i]
+		amount := 0
+		hitbox := uint8(weapons.NoHitbox)
 		if body.ID == impact.Target {
 			hitbox = impact.Hitbox
 			amount = spec.DamageTo(r.hitbox(body.Kind, hitbox), flown+impact.Distance)
@@ -72,15 +74,18 @@ func (r *Room) strike(spec *weapons.Spec, splash *weapons.Splash, ray geom.Ray, 
 func (r *Room) addWound(body *history.Body, hitbox uint8, amount int, centre geom.Vec3, at sim.Time) {
 	for i := range r.wounds {
 		if w := &r.wounds[i]; w.victim == body.ID {
-			if w.amount = min(w.amount, weapons.Fatal-amount) + amount; amount > w.most {
-				w.hitbox, w.most = hitbox, amount
+			w.amount = min(w.amount, weapons.Fatal-amount) + amount
+			if amount > w.most {
+				w.hitbox = hitbox
+				w.most = amount
 			}
 			return
 		}
 	}
 	w := wound{victim: body.ID, stint: body.Stint, at: at, kind: body.Kind, hitbox: hitbox, most: amount, amount: amount, point: body.Pose.Pos}
 	if hitbox == weapons.NoHitbox {
-		w.blast, w.point = true, centre
+		w.blast = true
+		w.point = centre
 	}
 	r.wounds = append(r.wounds, w)
 }
@@ -91,7 +96,8 @@ func (r *Room) inflict(rec *record, from source, impact weapons.Impact) (result 
 	result = impact.Result
 	for _, w := range r.wounds {
 		outcome, done, died := r.deal(rec, from, w)
-		damage, fatal = damage+done, fatal || died
+		damage = damage + done
+		fatal = fatal || died
 		if w.victim == impact.Target {
 			result = outcome
 		}
@@ -105,7 +111,8 @@ func (r *Room) deal(rec *record, from source, w wound) (result weapons.Result, d
 	result = weapons.Gone
 	if status := r.world.Status(w.victim); status.Alive() && status.Stint == w.stint {
 		result = weapons.Hit
-		if damage, fatal = r.hurt(from, w); damage == 0 {
+		damage, fatal = r.hurt(from, w)
+		if damage == 0 {
 			result = weapons.Spared
 		}
 	}
@@ -130,7 +137,8 @@ func (r *Room) hurt(from source, w wound) (damage int, fatal bool) {
 	if damage <= 0 {
 		return 0, false
 	}
-	if w.amount = damage; damage >= weapons.Fatal {
+	w.amount = damage
+	if damage >= weapons.Fatal {
 		w.amount = status.Health
 	}
 	return w.amount, r.apply(from, &w, friendly)
@@ -138,7 +146,8 @@ func (r *Room) hurt(from source, w wound) (damage int, fatal bool) {
 
 // apply takes health from a living body, and reports whether it died.
 func (r *Room) apply(from source, w *wound, friendly bool) (fatal bool) {
-	attacker, victim := from.attacker, w.victim
+	attacker := from.attacker
+	victim := w.victim
 	if w.amount >= r.world.Status(victim).Health {
 		r.endStint(victim, verdict.Died)
 	}

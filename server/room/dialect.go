@@ -106,7 +106,8 @@ func (c *Conn) send(e message.Event) {
 
 // broadcast sends an event to the clients in audience.
 func (r *Room) broadcast(audience sim.BodySet, e message.Event) {
-	if r.announce(e); r.legacy != nil {
+	r.announce(e)
+	if r.legacy != nil {
 		r.translate(e)
 		return
 	}

@@ -117,7 +117,8 @@ func (f *filing) refuse(why weapons.Result) {
 func (f *filing) mark(bullet uint8, body sim.BodyID) *mark {
 	i := slices.IndexFunc(f.marks, func(m mark) bool { return m.bullet == bullet && m.body == body })
 	if i < 0 {
-		i, f.marks = len(f.marks), append(f.marks, mark{bullet: bullet, body: body})
+		i = len(f.marks)
+		f.marks = append(f.marks, mark{bullet: bullet, body: body})
 	}
 	return &f.marks[i]
 }
@@ -145,7 +146,8 @@ func (d *docket) find(id int64) *filing {
 
 // endRound sets the shots so far aside: no claim can settle by them.
 func (d *docket) endRound() {
-	d.earlier, d.filings = append(d.earlier, d.filings...), nil
+	d.earlier = append(d.earlier, d.filings...)
+	d.filings = nil
 }
 
 // fromEarlierRound reports whether a shot was fired in a round that is over.

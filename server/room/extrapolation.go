@@ -81,7 +81,8 @@ func (f *filing) noteExtrapolated(target *verdict.Target, stint sim.Stint) {
 	for i := range f.marks {
 		m := &f.marks[i]
 		if e := m.extrapolated; e != nil && m.body == target.Body && m.claimedStint == stint && target.Time > e.last.time {
-			target.Ended, target.Extrapolated = e.ended, true
+			target.Ended = e.ended
+			target.Extrapolated = true
 		}
 	}
 }

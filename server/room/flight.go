@@ -110,7 +110,8 @@ func (fs *flights) disown(id sim.BodyID) {
 func (r *Room) launch(rec *record, fired *message.Fired, aims []geom.Aim, carrier geom.Vec3, past *replay, f *filing) {
 	projectile := &r.cfg.Game.Weapons[fired.Weapon].Projectile
 	f.start(len(aims))
-	rec.Launched, rec.flying = fired.Time, len(aims)
+	rec.Launched = fired.Time
+	rec.flying = len(aims)
 	for i, aim := range aims {
 		bullet := ballistics.Launch(projectile, fired.Origin, ballistics.Velocity(projectile, aim, carrier), fired.Time, r.Rate())
 		fired.Bullets = append(fired.Bullets, bullet.Vel)
@@ -158,20 +159,23 @@ func (r *Room) fly() {
 // history has them as clients draw them, so a legacy bullet waits for that.
 func (r *Room) advance(f *flight) bool {
 	projectile := &r.cfg.Game.Weapons[f.weapon].Projectile
-	at, scene := f.now.NextTime(), &r.live
+	at := f.now.NextTime()
+	scene := &r.live
 	if r.known(f.past, at) {
 		scene = r.past(f.past, at)
 	} else if r.legacy != nil {
 		return false
 	}
-	next, onward := ballistics.Step(projectile, f.now, r.Rate()), false
+	next := ballistics.Step(projectile, f.now, r.Rate())
+	onward := false
 	if f.filing.shadowed() {
 		scene, onward = r.shadowStep(f, next, scene)
 	} else if f.filing.deferred() {
 		scene = r.extrapolateClaimed(f, &next, 1, scene)
 	}
 	if f.ghost {
-		f.now, f.landed = next, !onward
+		f.now = next
+		f.landed = !onward
 		if f.landed {
 			f.filing.trace.ghosts--
 			r.reckon(f.filing)

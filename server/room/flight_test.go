@@ -31,12 +31,14 @@ type barrage struct {
 }
 
 func newBarrage(t testing.TB, shooters int) *barrage {
-	b, cfg := &barrage{results: map[verdict.Result]int{}}, gametest.Deathmatch()
+	b := &barrage{results: map[verdict.Result]int{}}
+	cfg := gametest.Deathmatch()
 	floor, err := level.New([]geom.Triangle{{A: geom.Vec3{X: -900, Y: -900}, B: geom.Vec3{X: 900, Y: -900}, C: geom.Vec3{Y: 900}}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	cfg.Level, cfg.Rules = floor, func() room.Rules { return revival{} }
+	cfg.Level = floor
+	cfg.Rules = func() room.Rules { return revival{} }
 	cfg.Game.Weapons = []weapons.Spec{{
 		Name: "plasma", Interval: 50 * time.Millisecond, Magazine: 1_000_000, Range: 500, Damage: 5,
 		Projectile: weapons.Projectile{Speed: 40, Lifetime: 5 * time.Second},

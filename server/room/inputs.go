@@ -85,7 +85,9 @@ func newInputQueue(timeout sim.Tick) inputQueue {
 // reset forgets the inputs of a life that is over.
 func (q *inputQueue) reset(neutral sim.Input) {
 	q.arrivals.Clear()
-	q.newest, q.margin, q.lateClick = 0, noMargin, 0
+	q.newest = 0
+	q.margin = noMargin
+	q.lateClick = 0
 	q.current.Input = neutral
 }
 
@@ -103,7 +105,8 @@ func (q *inputQueue) add(tick sim.Tick, in *wire.Input, seen history.View, now s
 	case tick > q.newest+1:
 		q.unbroken = tick
 	}
-	*q.arrivals.Put(tick), q.newest = arrival{*in, seen, tick - now - 1}, max(q.newest, tick)
+	*q.arrivals.Put(tick) = arrival{*in, seen, tick - now - 1}
+	q.newest = max(q.newest, tick)
 	if tick > now {
 		return 0, false
 	}
@@ -141,13 +144,16 @@ func (q *inputQueue) writeOff(from, lost sim.Tick) {
 // nil if held state had to stand in for it.
 func (q *inputQueue) run(tick sim.Tick) *arrival {
 	if own := q.arrivals.Get(tick); own != nil {
-		q.current, q.heard, q.margin = own.Input, tick, min(q.margin, own.early)
+		q.current = own.Input
+		q.heard = tick
+		q.margin = min(q.margin, own.early)
 		return own
 	}
 	if q.newest != 0 && q.newest < tick {
 		q.margin = min(q.margin, q.newest-tick)
 	}
-	if q.current.Input = q.current.Held(); tick-q.heard >= q.timeout {
+	q.current.Input = q.current.Held()
+	if tick-q.heard >= q.timeout {
 		q.current.Input = q.current.Neutral()
 	}
 	return nil
@@ -193,7 +199,8 @@ func (q *inputQueue) report(now sim.Tick) (ahead, margin int8) {
 		}
 		return int8(min(max(ticks, wire.LongAgo), math.MaxInt8))
 	}
-	ahead, margin = narrow(q.newest-now, q.newest != 0), narrow(q.margin, q.margin != noMargin)
+	ahead = narrow(q.newest-now, q.newest != 0)
+	margin = narrow(q.margin, q.margin != noMargin)
 	q.margin = noMargin
 	return ahead, margin
 }

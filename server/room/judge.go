@@ -26,7 +26,8 @@ func (r *Room) fire() {
 	}
 	for id := range r.world.Alive().All() {
 		u := r.units[id]
-		if u.arms.Step(r.now, u.input); u.player == nil {
+		u.arms.Step(r.now, u.input)
+		if u.player == nil {
 			u.input = u.input.Held()
 		}
 	}
@@ -36,7 +37,10 @@ func (r *Room) fire() {
 func (r *Room) beginShot(s *shot) *record {
 	u := s.shooter
 	rec := r.begin(u, int64(s.Shot), r.judgeOf(s))
-	rec.Held, rec.Fired, rec.Asked, rec.Aim = s.held, s.aimedAt(), s.View, s.Aim
+	rec.Held = s.held
+	rec.Fired = s.aimedAt()
+	rec.Asked = s.View
+	rec.Aim = s.Aim
 	if u.arms.Gun(s.Slot) != nil && s.Life == r.world.Status(u.id).Life {
 		rec.Weapon = u.arms.Weapon(s.Slot)
 	}
@@ -45,7 +49,9 @@ func (r *Room) beginShot(s *shot) *record {
 
 // judge fires one shot into the past that its shooter saw.
 func (r *Room) judge(s *shot) {
-	u, game, rec := s.shooter, &r.cfg.Game, r.beginShot(s)
+	u := s.shooter
+	game := &r.cfg.Game
+	rec := r.beginShot(s)
 	if !r.current(u, s.Life, s.Round) {
 		r.refuseShot(rec, s, weapons.Stale)
 		return
@@ -65,7 +71,8 @@ func (r *Room) judge(s *shot) {
 
 	from := u.stanceAt(s.tick, s.Moment)
 	if u.player != nil {
-		r.scene.Bodies, r.scene.Moved = r.history.Rewind(r.scene.Bodies[:0], rec.Used), r.scene.Moved[:0]
+		r.scene.Bodies = r.history.Rewind(r.scene.Bodies[:0], rec.Used)
+		r.scene.Moved = r.scene.Moved[:0]
 	} else {
 		r.present(&r.scene)
 	}
@@ -75,7 +82,8 @@ func (r *Room) judge(s *shot) {
 	rec.Enclosing.Clear(r.scene.Covers)
 
 	sight, refusal := r.admit(s, from)
-	if rec.sighted(from.eye, s.Aim, u.aimAt(s.tick-1, from), u.aimAt(s.tick, from)); sight.Distance != 0 && sight.Camera.Finite() {
+	rec.sighted(from.eye, s.Aim, u.aimAt(s.tick-1, from), u.aimAt(s.tick, from))
+	if sight.Distance != 0 && sight.Camera.Finite() {
 		rec.Camera = sight.Camera
 	}
 	rec.Slowed = sight.Aim != s.Aim
@@ -95,8 +103,12 @@ func (r *Room) judge(s *shot) {
 
 // discharge sends the bullets of a shot that has passed its checks along a line in r.scene.
 func (r *Room) discharge(rec *record, s *shot, line weapons.Line, recoil geom.Aim, carrier geom.Vec3) {
-	u, spec := s.shooter, &r.cfg.Game.Weapons[rec.Weapon]
-	if rec.Origin, rec.Line, rec.Jammed = line.Origin, ballistics.Turned(line, recoil), line.Jammed; rec.Line != line.Aim {
+	u := s.shooter
+	spec := &r.cfg.Game.Weapons[rec.Weapon]
+	rec.Origin = line.Origin
+	rec.Line = ballistics.Turned(line, recoil)
+	rec.Jammed = line.Jammed
+	if rec.Line != line.Aim {
 		rec.Recoil = line.Aim.Dir().Angle(rec.Line.Dir()).Round(16)
 	}
 	fired := message.Fired{
@@ -120,10 +132,12 @@ func (r *Room) discharge(rec *record, s *shot, line weapons.Line, recoil geom.Ai
 		return
 	}
 	// An uncompensated projectile starts no earlier than this tick, however late its request came.
-	if fired.Time = max(fired.Time, wire.FiredAt(r.now, 0)); spec.Projectile.Compensated {
+	fired.Time = max(fired.Time, wire.FiredAt(r.now, 0))
+	if spec.Projectile.Compensated {
 		fired.Time = min(fired.Time, rec.Used.Time())
 	}
-	ack.Aim, ack.Impact = aims[0], weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
+	ack.Aim = aims[0]
+	ack.Impact = weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
 	r.launch(rec, &fired, aims, carrier, &r.interpolated, f)
 	r.acknowledge(s, &ack)
 }
@@ -138,7 +152,8 @@ func (r *Room) fileClaimed(rec *record, s *shot, flight time.Duration) *filing {
 
 // admit returns the sight that a shot is fired along, or else why it cannot be.
 func (r *Room) admit(s *shot, from stance) (weapons.Sight, weapons.Result) {
-	game, gun := &r.cfg.Game, s.shooter.arms.Gun(s.Slot)
+	game := &r.cfg.Game
+	gun := s.shooter.arms.Gun(s.Slot)
 	switch {
 	case gun == nil || s.shooter.player != nil && s.tick < s.shooter.player.armed:
 		return s.Sight, weapons.Switching
@@ -164,14 +179,16 @@ func (r *Room) scan(rec *record, ack *message.FireAck, fired *message.Fired, aim
 		ray := geom.Ray{Origin: fired.Origin, Dir: aim.Dir()}
 		impact := r.tracer.Trace(ray, spec.Range, &r.scene, fired.Shooter)
 		if i == 0 || ack.Result != weapons.Hit && impact.Result == weapons.Hit {
-			ack.Aim, ack.Impact = aim, impact
+			ack.Aim = aim
+			ack.Impact = impact
 		}
 		fired.Bullets, rec.Bullets = append(fired.Bullets, ray.Dir.Scale(impact.Distance)), append(rec.Bullets, verdict.Bullet{Aim: aim})
 		verdict.EndBullet(&rec.Bullets[i], ray, 0, impact, &r.scene)
 		if f.shadowed() {
 			r.passRay(f, ray, spec.Range, &r.scene)
 		}
-		if r.strike(spec, f.blast(spec), ray, impact, 0, &r.scene, rec.Used.Time()); f.deferred() {
+		r.strike(spec, f.blast(spec), ray, impact, 0, &r.scene, rec.Used.Time())
+		if f.deferred() {
 			r.withhold(rec, f, uint8(i))
 		}
 	}
@@ -180,7 +197,8 @@ func (r *Room) scan(rec *record, ack *message.FireAck, fired *message.Fired, aim
 	if fired.Shooter < MaxPlayers {
 		audience.Put(fired.Shooter, len(fired.Bullets) > 1)
 	}
-	if r.broadcast(audience, fired); f.deferred() {
+	r.broadcast(audience, fired)
+	if f.deferred() {
 		ack.Result = weapons.Deferred
 	} else {
 		ack.Result, ack.Damage, ack.Fatal = r.inflict(rec, source{fired.Shooter, r.Team(fired.Shooter), message.WeaponIndex(fired.Weapon), f.number()}, ack.Impact)
@@ -193,16 +211,19 @@ func (r *Room) scatter(spec *weapons.Spec, line weapons.Line, recoil geom.Aim, f
 	key := &r.seed
 	if !f.deferred() && !line.Jammed {
 		r.draws++
-		key, draw = &r.cfg.Secret, r.draws
+		key = &r.cfg.Secret
+		draw = r.draws
 	}
 	return ballistics.Scatter(line, spec, recoil, r.cfg.Game.Physics.Perspective, key, draw)
 }
 
 // present fills a scene with the living bodies as they are now.
 func (r *Room) present(scene *ballistics.Scene) {
-	scene.Bodies, scene.Moved = scene.Bodies[:0], scene.Moved[:0]
+	scene.Bodies = scene.Bodies[:0]
+	scene.Moved = scene.Moved[:0]
 	for id := range r.world.Alive().All() {
-		u, body := r.units[id], r.world.Body(id)
+		u := r.units[id]
+		body := r.world.Body(id)
 		scene.Bodies = append(scene.Bodies, history.Body{ID: id, Looks: r.looks(u, body), Pose: body.Pose()})
 		scene.Moved = append(scene.Moved, u.moved)
 	}
@@ -226,7 +247,9 @@ func (r *Room) refuseShot(rec *record, s *shot, why weapons.Result) {
 
 // acknowledge sends the one ack that a shot gets.
 func (r *Room) acknowledge(s *shot, ack *message.FireAck) {
-	ack.Shot, ack.Held, ack.Tick = s.Shot, s.held, r.now
+	ack.Shot = s.Shot
+	ack.Held = s.held
+	ack.Tick = r.now
 	if p := s.shooter.player; p != nil {
 		p.conn.send(ack)
 	}

@@ -34,9 +34,11 @@ func (r *Room) SetJudge(judge message.Judge) {
 		return
 	}
 	if judge == message.ServerJudge {
-		b.lastDeferring, b.graceEnd = b.judge, r.now+r.Rate().Ticks(switchGrace)
+		b.lastDeferring = b.judge
+		b.graceEnd = r.now + r.Rate().Ticks(switchGrace)
 	}
-	if b.judge = judge; judge == message.ShadowJudge {
+	b.judge = judge
+	if judge == message.ShadowJudge {
 		r.clearReport()
 	}
 	r.broadcast(r.seated, r.judging())

@@ -31,7 +31,9 @@ func TestSkippingKnownInputsChangesNothing(t *testing.T) {
 	quick, plain := r.Connect(nowhere{}), r.Connect(nowhere{})
 	quick.greet(&message.Hello{})
 	plain.greet(&message.Hello{})
-	chance, skipped, lead := rand.New(rand.NewPCG(1, 2)), 0, 0
+	chance := rand.New(rand.NewPCG(1, 2))
+	skipped := 0
+	lead := 0
 	for step := range 4000 {
 		switch {
 		case step%900 == 0:

@@ -29,12 +29,14 @@ func TestARoomLetsGoOfWhoeverHasLeft(t *testing.T) {
 		tickFor(r, 100*time.Millisecond)
 		leave(r, p)
 		tickFor(r, 100*time.Millisecond)
-		if p.Relink(); p.InputAge() != 0 || r.Everyone().Len() != 0 {
+		p.Relink()
+		if p.InputAge() != 0 || r.Everyone().Len() != 0 {
 			t.Errorf("%s: an input is %v old, and %d are seated", name, p.InputAge(), r.Everyone().Len())
 		}
 
 		end := weak.Make(p)
-		if runtime.GC(); end.Value() != nil {
+		runtime.GC()
+		if end.Value() != nil {
 			t.Errorf("%s: the room still holds the peer", name)
 		}
 		runtime.KeepAlive(r)
@@ -83,8 +85,10 @@ func TestTheRosterAnswersForALeaver(t *testing.T) {
 		"its held seat expired": {message.WithResume, func(_ *room.Room, p *peer) { p.Close() }},
 	} {
 		t.Run(name, func(t *testing.T) {
-			cfg, rules := gametest.Deathmatch(), &leaveReader{}
-			cfg.Rules, cfg.Resume = func() room.Rules { return rules }, time.Second
+			cfg := gametest.Deathmatch()
+			rules := &leaveReader{}
+			cfg.Rules = func() room.Rules { return rules }
+			cfg.Resume = time.Second
 			r := newRoom(t, cfg)
 			var hooked []rosterRow
 			r.Watch(room.Hooks{Left: func(c *room.Conn) {

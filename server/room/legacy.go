@@ -83,7 +83,9 @@ func (r *Room) SetMap(name string) error {
 // loadMap puts the level of the map that is chosen in place.
 func (r *Room) loadMap() {
 	l := r.legacy
-	if l.shownMap, r.env.Level = l.nextMap, l.Maps[l.nextMap].Level; r.env.Level == nil {
+	l.shownMap = l.nextMap
+	r.env.Level = l.Maps[l.nextMap].Level
+	if r.env.Level == nil {
 		r.env.Level = r.cfg.Level
 	}
 	r.tracer = newTracer(r.env.Level, &r.cfg)
@@ -109,7 +111,8 @@ func (c *Conn) legacyMessage(channel int, payload []byte, whole bool) {
 
 	switch m := m.(type) {
 	case jsonwire.Frag:
-		if payload, err = l.joiner.Add(m); err != nil || whole {
+		payload, err = l.joiner.Add(m)
+		if err != nil || whole {
 			c.refuse(refusalOf(err, channel))
 		} else if payload != nil {
 			c.legacyMessage(channel, payload, true)
@@ -155,7 +158,8 @@ func (r *Room) legacyVoice(p *player, m jsonwire.Voice, seq *float64) {
 		p.conn.refuse(OverLimit)
 		return
 	}
-	if l.spoken++; seq != nil {
+	l.spoken++
+	if seq != nil {
 		l.spoken = int64(*seq)
 	}
 	m.From = p.playerID
@@ -194,7 +198,8 @@ func (c *Conn) tell(m jsonwire.Message) {
 
 // tellAll broadcasts an event.
 func (r *Room) tellAll(audience sim.BodySet, m jsonwire.Message) {
-	if audience = audience.And(r.seated); audience.Len() > 0 {
+	audience = audience.And(r.seated)
+	if audience.Len() > 0 {
 		r.legacy.events++
 		r.out = jsonwire.Append(r.out[:0], m, jsonwire.Host, r.legacy.events)
 		r.sendAll(audience)

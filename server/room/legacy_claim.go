@@ -39,8 +39,11 @@ func (r *Room) resolveLegacy(p *player, m jsonwire.HitRep, f *filing) claim {
 	if c.placed {
 		c.pos = geom.Vec3(*m.Pos)
 	}
-	if c.named = c.target; m.Splash != 0 {
-		c.splash, c.blastDone, c.atBlast = r.legacy.Splash.Clamp(m.Damage), int(math.Round(m.Damage)), true
+	c.named = c.target
+	if m.Splash != 0 {
+		c.splash = r.legacy.Splash.Clamp(m.Damage)
+		c.blastDone = int(math.Round(m.Damage))
+		c.atBlast = true
 		return c
 	}
 	if c.target == sim.Nobody {
@@ -50,7 +53,8 @@ func (r *Room) resolveLegacy(p *player, m jsonwire.HitRep, f *filing) claim {
 	if i := slices.IndexFunc(r.cfg.Game.Kinds[kind].Shape.Hitboxes, func(h sim.Hitbox) bool { return h.Part == m.Part }); i >= 0 {
 		c.hitbox = uint8(i)
 	}
-	spec, distance := p.arms.Gun(0).Spec, r.world.Body(p.id).Pos.Dist(r.world.Body(c.target).Pos)
+	spec := p.arms.Gun(0).Spec
+	distance := r.world.Body(p.id).Pos.Dist(r.world.Body(c.target).Pos)
 	if base := r.unitOf(p.id).Damage; base > 0 {
 		spec = &weapons.Spec{Damage: base}
 	} else if f != nil && f.spec != nil {
@@ -77,7 +81,8 @@ func (r *Room) legacyDied(p *player, m jsonwire.Died) {
 
 // legacyCrash kills two units that have collided, each by the other.
 func (r *Room) legacyCrash(p *player, m jsonwire.Crash) {
-	other, alive := r.FindPlayer(m.Target), r.world.Alive()
+	other := r.FindPlayer(m.Target)
+	alive := r.world.Alive()
 	if !m.Fatal || !r.inRound(p) || !alive.Has(p.id) || !alive.Has(other) || r.now < p.conn.legacy.crashed[other] {
 		return
 	}
@@ -86,7 +91,8 @@ func (r *Room) legacyCrash(p *player, m jsonwire.Crash) {
 		return
 	}
 	until := r.now + r.Rate().Ticks(r.legacy.CrashInterval)
-	p.conn.legacy.crashed[other], r.units[other].player.conn.legacy.crashed[p.id] = until, until
+	p.conn.legacy.crashed[other] = until
+	r.units[other].player.conn.legacy.crashed[p.id] = until
 	r.Damage(p.id, other, weapons.Fatal)
 	r.Damage(other, p.id, weapons.Fatal)
 }

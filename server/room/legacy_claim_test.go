@@ -98,7 +98,8 @@ func TestLegacyToleranceIsFortyMetres(t *testing.T) {
 			_, a, b := inPlay(t, "air")
 			b.cast(`{"t":"upd","p":%s}`, c.target)
 			a.say(`{"t":"hitRep","fid":1,"id":"b","part":"机身","p":%s}`, c.claim)
-			if a.hears(c.want); c.want == far {
+			a.hears(c.want)
+			if c.want == far {
 				b.hears()
 			}
 		})

@@ -37,18 +37,23 @@ func (r *Room) legacyFire(p *player, m jsonwire.Fire) {
 		p.conn.refuse(OverLimit)
 		return
 	}
-	judge, origin := r.bench.judge, geom.Vec3(m.Origin)
-	rec, due := r.begin(p.unit, m.ID, judge), r.dueArrival(p, origin)
+	judge := r.bench.judge
+	origin := geom.Vec3(m.Origin)
+	rec := r.begin(p.unit, m.ID, judge)
+	due := r.dueArrival(p, origin)
 	past, seen := r.legacyView(p, m.View, due, rec)
 	s, refusal := r.legacyAdmit(p, &m, due, seen)
 	refusal = excuseRefusal(&rec.Verdict, refusal)
 	r.legacySighted(rec, p, &m, &s)
-	rec.Fired, rec.Refusal, rec.Lenient = due, refusal, !r.strict()
+	rec.Fired = due
+	rec.Refusal = refusal
+	rec.Lenient = !r.strict()
 
 	f := r.file(p, rec, r.longestFlight(p, s.spec))
 	if !refusal.Refused() {
 		f.accept(s.spec, origin, s.carrier.Len())
-		if f.splash = s.splash; judge == message.ServerJudge {
+		f.splash = s.splash
+		if judge == message.ServerJudge {
 			s.aim = r.scatter(s.spec, weapons.Line{Aim: s.aim}, geom.Aim{}, nil, 0)
 			m = r.authoritative(m, &s)
 		}
@@ -64,7 +69,9 @@ func (r *Room) legacyFire(p *player, m jsonwire.Fire) {
 		p.conn.tell(ack)
 	}
 	if r.inRound(p) && (!refusal.Refused() || !f.strict) {
-		m.From, m.Tick, m.View = p.playerID, int64(r.now), nil
+		m.From = p.playerID
+		m.Tick = int64(r.now)
+		m.View = nil
 		r.tellAll(r.legacy.playing, m)
 	}
 
@@ -73,7 +80,9 @@ func (r *Room) legacyFire(p *player, m jsonwire.Fire) {
 	case judge == message.ClientJudge || refusal.Refused():
 		r.give(rec)
 	case s.spec.Hitscan():
-		r.scene.Bodies, r.scene.Moved, r.scene.Covers = r.drawn(r.scene.Bodies[:0], past, seen), nil, nil
+		r.scene.Bodies = r.drawn(r.scene.Bodies[:0], past, seen)
+		r.scene.Moved = nil
+		r.scene.Covers = nil
 		rec.Blended = past.easer == nil
 		r.scan(rec, &message.FireAck{}, &fired, append(r.aims[:0], s.aim), f)
 		r.give(rec)
@@ -85,14 +94,17 @@ func (r *Room) legacyFire(p *player, m jsonwire.Fire) {
 // legacySighted finds a shot's aim, and notes it with the weapon. Its unit's aim is known only as the
 // last pose had it, and a bomb is not aimed.
 func (r *Room) legacySighted(rec *record, p *player, m *jsonwire.Fire, s *legacyShot) {
-	aim, posed := geom.AimAlong(geom.Vec3(m.Dir)), r.world.Body(p.id).Aim
+	aim := geom.AimAlong(geom.Vec3(m.Dir))
+	posed := r.world.Body(p.id).Aim
 	if m.Form == legacy.Bomb {
 		aim = geom.Aim{Pitch: -geom.QuarterTurn}
 		posed = aim
 	}
 	s.aim = aim
 	rec.sighted(geom.Vec3(m.Origin), aim, posed, posed)
-	if rec.Origin, rec.Line = rec.Camera, aim; s.spec != nil {
+	rec.Origin = rec.Camera
+	rec.Line = aim
+	if s.spec != nil {
 		rec.Weapon = s.weapon
 	}
 }
@@ -103,8 +115,10 @@ func (r *Room) legacyAdmit(p *player, m *jsonwire.Fire, due, seen sim.Time) (s l
 	if !found {
 		return s, weapons.NoWeapon
 	}
-	gun, dir := p.arms.Gun(slot), geom.Vec3(m.Dir)
-	s.weapon, s.spec = p.arms.Weapon(slot), gun.Spec
+	gun := p.arms.Gun(slot)
+	dir := geom.Vec3(m.Dir)
+	s.weapon = p.arms.Weapon(slot)
+	s.spec = gun.Spec
 	switch traded := r.cfg.Trades && seen < p.died.Time(); {
 	case !r.inRound(p):
 		return s, weapons.Stale
@@ -117,11 +131,13 @@ func (r *Room) legacyAdmit(p *player, m *jsonwire.Fire, due, seen sim.Time) (s l
 	}
 	arrived := r.arrival(p.conn)
 	earliest := max(due-r.Rate().Time(bunching+p.conn.rtt*3/2), arrived-r.Rate().Time(maxBunching))
-	if _, refusal = gun.FireWithin(earliest, arrived); refusal.Refused() {
+	_, refusal = gun.FireWithin(earliest, arrived)
+	if refusal.Refused() {
 		return s, refusal
 	}
 
-	s.carrier, s.splash = r.carrier(p, m, s.spec), s.spec.Splash
+	s.carrier = r.carrier(p, m, s.spec)
+	s.splash = s.spec.Splash
 	switch {
 	case m.Form == legacy.Bullet && m.Splash != nil:
 		s.splash.Radius = min(max(*m.Splash, 0), s.splash.Radius)
@@ -137,7 +153,8 @@ func (r *Room) legacyAdmit(p *player, m *jsonwire.Fire, due, seen sim.Time) (s l
 func (r *Room) pickWeapon(p *player, m *jsonwire.Fire) (slot uint8, found bool) {
 	best := -1
 	for i := uint8(0); p.arms.Gun(i) != nil; i++ {
-		spec, fit := p.arms.Gun(i).Spec, 0
+		spec := p.arms.Gun(i).Spec
+		fit := 0
 		if m.Damage != nil && *m.Damage == float64(spec.Damage) {
 			fit += 2
 		}
@@ -145,7 +162,8 @@ func (r *Room) pickWeapon(p *player, m *jsonwire.Fire) (slot uint8, found bool) 
 			fit++
 		}
 		if r.legacy.Weapons[p.arms.Weapon(i)].Form == m.Form && (m.Weapon == "" || m.Weapon == spec.Name) && fit > best {
-			slot, best = i, fit
+			slot = i
+			best = fit
 		}
 	}
 	return slot, best >= 0
@@ -154,7 +172,8 @@ func (r *Room) pickWeapon(p *player, m *jsonwire.Fire) (slot uint8, found bool) 
 // firesFrom reports whether an origin is within reach and sight of a unit's eye, at
 // a pose that it has lately reported. It may have moved on since.
 func (r *Room) firesFrom(p *player, origin geom.Vec3, spec *weapons.Spec) bool {
-	status, since := r.world.Status(p.id), poseGap.Seconds()
+	status := r.world.Status(p.id)
+	since := poseGap.Seconds()
 	if !r.placed(p) {
 		since += r.seconds(r.now - p.born)
 	} else if !status.Alive() {
@@ -177,7 +196,9 @@ func (r *Room) firesFrom(p *player, origin geom.Vec3, spec *weapons.Spec) bool {
 // line, and any other's along the unit's nose. The shot's own word is newer than the
 // last pose, so it is taken where the two roughly agree.
 func (r *Room) carrier(p *player, m *jsonwire.Fire, spec *weapons.Spec) geom.Vec3 {
-	way, top, flight := geom.Vec3(m.Dir).Unit(), r.unitOf(p.id).TopSpeed, &spec.Projectile
+	way := geom.Vec3(m.Dir).Unit()
+	top := r.unitOf(p.id).TopSpeed
+	flight := &spec.Projectile
 	if m.Form == legacy.Bomb {
 		way = r.world.Body(p.id).Facing.Quat().Rotate(geom.Vec3{X: 1})
 	}
@@ -207,10 +228,17 @@ func (r *Room) authoritative(m jsonwire.Fire, s *legacyShot) jsonwire.Fire {
 		if !s.spec.Hitscan() {
 			speed = new(math.Round(velocity.Len()*1000) / 1000)
 		}
-		fire.Speed, fire.Damage, fire.Splash = speed, new(float64(s.spec.Damage)), new(s.splash.Radius)
+		fire.Speed = speed
+		fire.Damage = new(float64(s.spec.Damage))
+		fire.Splash = new(s.splash.Radius)
 	case legacy.Bomb:
-		fire.Dir, fire.Bomb, fire.Velocity = jsonwire.Vec(velocity.Unit()), 1, new(jsonwire.Vec(velocity))
-		fire.Gravity, fire.Blast, fire.Lethal, fire.Lifetime = &flight.Gravity, &s.splash.Radius, &s.splash.Lethal, new(flight.Lifetime.Seconds())
+		fire.Dir = jsonwire.Vec(velocity.Unit())
+		fire.Bomb = 1
+		fire.Velocity = new(jsonwire.Vec(velocity))
+		fire.Gravity = &flight.Gravity
+		fire.Blast = &s.splash.Radius
+		fire.Lethal = &s.splash.Lethal
+		fire.Lifetime = new(flight.Lifetime.Seconds())
 	case legacy.Rocket:
 	}
 	return fire

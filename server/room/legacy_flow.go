@@ -99,7 +99,8 @@ func (r *Room) tellMatch() {
 	l := r.legacy
 	r.tellSeats(false)
 	r.tellAll(l.playing, jsonwire.Rematch{})
-	if l.round = 0; l.shownMap != l.nextMap {
+	l.round = 0
+	if l.shownMap != l.nextMap {
 		r.loadMap()
 		r.tellAll(l.playing, jsonwire.Go{Map: l.Maps[l.shownMap].Name})
 	}
@@ -111,12 +112,14 @@ func (r *Room) tellRound() {
 	var fresh sim.BodySet
 	for id := range r.seated.Without(l.playing).All() {
 		p := r.units[id].player
-		if fresh.Put(id, p.conn.legacy.gate.passed); fresh.Has(id) && l.phase != "countdown" {
+		fresh.Put(id, p.conn.legacy.gate.passed)
+		if fresh.Has(id) && l.phase != "countdown" {
 			r.tellPick(p)
 		}
 	}
 	r.tellAll(fresh, jsonwire.Go{Map: l.Maps[l.shownMap].Name})
-	l.playing, l.round = l.playing.Or(fresh), l.round+1
+	l.playing = l.playing.Or(fresh)
+	l.round = l.round + 1
 	r.tellAll(l.playing, jsonwire.Round{Number: l.round})
 }
 

@@ -26,7 +26,8 @@ func (s *sky) totals(want ...string) {
 func (s *sky) playOut(loser *flyer) {
 	for round := 1; round <= 3; round++ {
 		s.forget()
-		if loser.die(); round < 3 {
+		loser.die()
+		if round < 3 {
 			s.until(loser, "round")
 		}
 	}
@@ -171,7 +172,8 @@ func TestLegacyPairCrashesOnceInItsInterval(t *testing.T) {
 		s.run(wait)
 		a.at(0, 100, 0)
 		b.at(0, 100, 0)
-		if b.say(`{"t":"crash","target":"a","fatal":true}`); len(a.events.of("kill")) != kills {
+		b.say(`{"t":"crash","target":"a","fatal":true}`)
+		if len(a.events.of("kill")) != kills {
 			t.Errorf("after %v: %v", wait, a.events)
 		}
 	}

@@ -35,8 +35,10 @@ func (c *Conn) legacyHello(hello jsonwire.Hello) {
 	case c.pass.Spectator:
 		c.expel(BadTicket, message.BadTicket, "the ticket is a spectator's, and this game has none")
 	default:
-		c.legacy.named, hello.ID = hello.ID, cmp.Or(c.pass.ID, hello.ID)
-		c.legacy.hello, c.opened = &hello, c.room.now
+		c.legacy.named = hello.ID
+		hello.ID = cmp.Or(c.pass.ID, hello.ID)
+		c.legacy.hello = &hello
+		c.opened = c.room.now
 		c.legacySeat()
 	}
 }
@@ -44,7 +46,8 @@ func (c *Conn) legacyHello(hello jsonwire.Hello) {
 // legacySeat seats a client that has said hello. While the room is full only
 // because of players at the gate, the client waits for a kick to free a seat.
 func (c *Conn) legacySeat() {
-	r, hello := c.room, c.legacy.hello
+	r := c.room
+	hello := c.legacy.hello
 	if old := r.holder(&c.pass); old != nil {
 		r.replace(old)
 	}
@@ -62,7 +65,8 @@ func (c *Conn) legacySeat() {
 		c.kick(Full, jsonwire.Kick{Reason: "full", Text: "the room is full"})
 	default:
 		p := r.newPlayer(c, hello.Name, r.legacy.MaxName)
-		p.playerID, c.legacy.gate = hello.ID, gate{best: unanswered}
+		p.playerID = hello.ID
+		c.legacy.gate = gate{best: unanswered}
 		r.seat(p)
 		r.tellSeats(true)
 		c.send(r.judging())
@@ -84,7 +88,8 @@ func (r *Room) tellSeats(changed bool) {
 			place.ID = p.playerID
 		}
 		if l := p.conn.legacy; l.told != place {
-			l.told, changed = place, true
+			l.told = place
+			changed = true
 			p.conn.tell(place)
 		}
 	}
@@ -109,7 +114,9 @@ func (r *Room) clock(tick sim.Tick) float64 {
 
 // keepGate is a tick of a player who is at the gate.
 func (r *Room) keepGate(p *player) {
-	c, g, limit := p.conn, &p.conn.legacy.gate, r.cfg.MaxPing
+	c := p.conn
+	g := &p.conn.legacy.gate
+	limit := r.cfg.MaxPing
 	switch all := g.sent == r.legacy.Pings; {
 	case limit == 0 || all && (len(g.open) == 0 || r.now >= g.due) && g.best < limit:
 		g.passed = true
@@ -121,7 +128,8 @@ func (r *Room) keepGate(p *player) {
 		c.kick(PingTooHigh, jsonwire.Kick{Reason: "ping", Millis: ms, Text: fmt.Sprintf("a ping of %d ms is not under the room's limit of %v", ms, limit)})
 	case !all && r.now >= g.due:
 		wait := r.legacy.PingInterval
-		if g.sent++; g.sent == r.legacy.Pings {
+		g.sent++
+		if g.sent == r.legacy.Pings {
 			wait = max(r.legacy.PingTimeout, limit)
 		}
 		g.due, g.open = r.now+r.Rate().Ticks(wait), append(g.open, r.clock(r.now))
@@ -131,7 +139,8 @@ func (r *Room) keepGate(p *player) {
 
 // pong takes in the answer to one of the gate's pings, to the nearest millisecond.
 func (c *Conn) pong(m jsonwire.Pong) {
-	g, r := &c.legacy.gate, c.room
+	g := &c.legacy.gate
+	r := c.room
 	if i := slices.Index(g.open, m.Time); i >= 0 {
 		trip := time.Duration(float64((r.clock(r.now+1)-m.Time)*float64(time.Millisecond))) - c.waited
 		g.open, g.best = slices.Delete(g.open, i, i+1), min(g.best, max(trip, 0).Round(time.Millisecond))

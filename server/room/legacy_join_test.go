@@ -16,7 +16,8 @@ func TestLegacyJoiningRunsFromHelloToTheFirstRound(t *testing.T) {
 		`{"t":"roster","roster":[{"peerId":"a","team":0,"slot":0,"name":"A"}],"ns":2,"seq":1}`,
 		`{"t":"judge","judge":"client"}`)
 	for _, wait := range []time.Duration{0, 180 * time.Millisecond, 180 * time.Millisecond} {
-		if s.takes(wait, a, "ping"); a.events[0]["ts"] == 0.0 {
+		s.takes(wait, a, "ping")
+		if a.events[0]["ts"] == 0.0 {
 			t.Error("a ping has the time 0")
 		}
 		s.forget()
@@ -45,12 +46,14 @@ func TestLegacyHelloIsChecked(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSky(t, "air")
-			a, late := s.join("a"), s.connect()
+			a := s.join("a")
+			late := s.connect()
 			s.forget()
 			late.say(`{"t":"hello",%s}`, c.hello)
 			late.hears(c.answer)
 			late.refused(c.why)
-			if a.hears(); !late.closed || a.closed {
+			a.hears()
+			if !late.closed || a.closed {
 				t.Errorf("closed: the newcomer %v, the player %v", late.closed, a.closed)
 			}
 		})
@@ -73,7 +76,8 @@ func TestLegacyHelloNeedsNoModeAndNamesAreCut(t *testing.T) {
 
 func TestLegacyConnectionsEndWithAReason(t *testing.T) {
 	s, a, _ := inPlay(t, "air")
-	extra, silent := s.join("c"), s.connect()
+	extra := s.join("c")
+	silent := s.connect()
 	extra.hears(`{"t":"kick","reason":"full"}`)
 	silent.say(`{"t":"died","id":"a"}`)
 	silent.refused(room.NoHello)
@@ -137,7 +141,9 @@ func TestLegacyKickLeavesTheRoomThreeASide(t *testing.T) {
 
 func TestLegacyPlayerAtTheGateDoesNotFillTheRoom(t *testing.T) {
 	s := newSky(t, "air")
-	a, mute, b := s.join("a"), s.join("mute"), s.join("b")
+	a := s.join("a")
+	mute := s.join("mute")
+	b := s.join("b")
 	mute.ping = 0
 	s.until(a, "round")
 	s.like(b.events.of("team", "kick", "round"), `{"t":"team","team":1,"slot":0}`, `{"t":"round"}`)

@@ -214,11 +214,13 @@ func TestLegacyServerRewindsToWhatTheShooterDrew(t *testing.T) {
 			a.sees("a", `{"al":true}`)
 			for i := range 30 {
 				b.at(6*float64(i), 100, 0)
-				if a.sees("b", `{"al":true}`); i == 20 {
+				a.sees("b", `{"al":true}`)
+				if i == 20 {
 					a.fire(1, c.x+lead, 100, 10, `"view":`+c.view(int(s.Now())))
 				}
 			}
-			if s.like(b.events.of("blt"), `{"view":null}`); len(a.events.of("hit")) != hits {
+			s.like(b.events.of("blt"), `{"view":null}`)
+			if len(a.events.of("hit")) != hits {
 				t.Errorf("%s, %v m ahead: %v", name, lead, a.events)
 			}
 		}
@@ -238,7 +240,8 @@ func TestLegacySwitchInFlightSettlesABulletOnce(t *testing.T) {
 					t.Errorf("the shooter got %v", a.events)
 				}
 				s.run(500 * time.Millisecond)
-				if s.SetJudge(to); from != to {
+				s.SetJudge(to)
+				if from != to {
 					s.like(b.events.of("judge"), fmt.Sprintf(`{"judge":%q}`, to))
 				}
 				s.run(500 * time.Millisecond)
@@ -267,7 +270,8 @@ func TestLegacyViewCannotReachPastTheRewindCapOrAhead(t *testing.T) {
 		x := 30 * float64(hits) // where it was a second ago, or where it is
 		a.at(x, 100, 20)
 		a.fire(1, x, 98.5, 20, `"view":`+view)
-		if s.run(time.Second); len(a.events.of("hit")) != hits || len(a.events.of("blt")) != 1 {
+		s.run(time.Second)
+		if len(a.events.of("hit")) != hits || len(a.events.of("blt")) != 1 {
 			t.Errorf("with the view %s: %v", view, a.events)
 		}
 	}

@@ -104,7 +104,8 @@ func TestLegacyNobodyActsAsAnother(t *testing.T) {
 	for _, kind := range []string{"hit", "kill", "sync", "kick", "rEnd", "rematch", "peerGone", "blt", "judge"} {
 		a.say(`{"t":%q,"sender":"host","id":"b","v":"b","judge":"server"}`, kind)
 	}
-	if b.hears(); a.Refusals()[room.UnknownType] != 9 {
+	b.hears()
+	if a.Refusals()[room.UnknownType] != 9 {
 		t.Errorf("the refusals are %v", a.Refusals())
 	}
 }
@@ -206,7 +207,8 @@ func FuzzLegacyConn(f *testing.F) {
 			s.step()
 		}
 		s.run(200 * time.Millisecond)
-		if b.refused(); a.closed || b.closed || len(b.datagrams.of("sync")) == 0 {
+		b.refused()
+		if a.closed || b.closed || len(b.datagrams.of("sync")) == 0 {
 			t.Errorf("closed: %v and %v; the other player got %v", a.closed, b.closed, b.datagrams)
 		}
 	})

@@ -51,10 +51,14 @@ func (r *Room) placed(p *player) bool {
 
 // legacyUpd takes in a reported pose. The first of a life is taken as it comes.
 func (r *Room) legacyUpd(p *player, m jsonwire.Upd) {
-	t, pos := &p.conn.legacy.track, geom.Vec3(m.Pos)
-	unit, stale := r.unitOf(p.id), r.fromLastLife(p, pos)
+	t := &p.conn.legacy.track
+	pos := geom.Vec3(m.Pos)
+	unit := r.unitOf(p.id)
+	stale := r.fromLastLife(p, pos)
 	lethal := r.lethal(unit, pos)
-	if t.named, t.namedAt = pos, r.now; !r.world.Alive().Has(p.id) || lethal && (stale || !r.inRound(p)) {
+	t.named = pos
+	t.namedAt = r.now
+	if !r.world.Alive().Has(p.id) || lethal && (stale || !r.inRound(p)) {
 		return
 	}
 	bank := float64(unit.TopSpeed * speedBank.Seconds())
@@ -75,16 +79,22 @@ func (r *Room) legacyUpd(p *player, m jsonwire.Upd) {
 	}
 
 	pose := r.poseOf(p) // a pose without its angles keeps the last ones
-	if pose.Pos = m.Pos; unit.Ground && m.Turret != nil {
+	pose.Pos = m.Pos
+	if unit.Ground && m.Turret != nil {
 		pose.Turret = m.Turret
 	} else if !unit.Ground && m.Quat != nil {
 		pose.Quat = m.Quat
 	}
-	t.pose, t.speed, t.credit = pose.Rounded(), min(max(m.Speed, 0), unit.TopSpeed), min(max(credit, 0), bank)
-	t.life, t.at, t.stale = r.world.Status(p.id).Life, r.now, stale
+	t.pose = pose.Rounded()
+	t.speed = min(max(m.Speed, 0), unit.TopSpeed)
+	t.credit = min(max(credit, 0), bank)
+	t.life = r.world.Status(p.id).Life
+	t.at = r.now
+	t.stale = stale
 	body := t.pose.Body()
 	body.Pos = pos // unrounded, since claims are measured from it
-	if r.world.Put(p.id, body); lethal {
+	r.world.Put(p.id, body)
+	if lethal {
 		r.harm(p, weapons.Fatal)
 	}
 }
@@ -106,8 +116,10 @@ func (r *Room) lethal(unit *legacy.Unit, pos geom.Vec3) bool {
 // new round. Poses carry no round, so it is known by coming soon after the spawn and
 // carrying on from the ones before. It neither kills nor counts as the life's first.
 func (r *Room) fromLastLife(p *player, pos geom.Vec3) bool {
-	t, rate := &p.conn.legacy.track, r.Rate()
-	soon, silence := r.now-p.born <= rate.Ticks(2*p.conn.rtt+poseOutage), r.now-t.namedAt
+	t := &p.conn.legacy.track
+	rate := r.Rate()
+	soon := r.now-p.born <= rate.Ticks(2*p.conn.rtt+poseOutage)
+	silence := r.now - t.namedAt
 	follows := t.namedAt != 0 && silence <= rate.Ticks(poseOutage+poseGap) &&
 		pos.Dist(t.named) <= r.unitOf(p.id).TopSpeed*(r.seconds(silence)+poseGap.Seconds())
 	return (!r.placed(p) || t.stale) && soon && follows
@@ -129,7 +141,8 @@ func (r *Room) legacySync() {
 	}
 	rest := jsonwire.Sync{Tick: int64(r.now), Units: l.states[:0], Score: l.score, Round: l.round, Over: !l.running()}
 	for id := range r.seated.And(r.world.Present()).All() {
-		p, status := r.units[id].player, r.world.Status(id)
+		p := r.units[id].player
+		status := r.world.Status(id)
 		rest.Units = append(rest.Units, jsonwire.State{ID: p.playerID, Pose: r.poseOf(p), Health: status.Health, Alive: status.Alive()})
 	}
 	l.states = rest.Units

@@ -20,7 +20,8 @@ func TestLegacyPosesComeBackRoundedTwentyTimesASecond(t *testing.T) {
 
 	s.like(a.datagrams, fmt.Sprintf(`{"tick":%d}`, s.Now()))
 	s.forget()
-	if s.run(time.Second); len(a.datagrams) != 20 {
+	s.run(time.Second)
+	if len(a.datagrams) != 20 {
 		t.Errorf("%d syncs in a second", len(a.datagrams))
 	}
 }
@@ -60,7 +61,8 @@ func TestLegacyFloorAndRange(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, a, b := inPlay(t, c.game)
 			b.at(c.x, c.y, c.z)
-			if s.step(); c.dies {
+			s.step()
+			if c.dies {
 				a.hears(`{"t":"kill","k":"","v":"b"}`, `{"t":"hit","fatal":1}`)
 			} else {
 				a.hears()
@@ -99,7 +101,8 @@ func TestLegacyStrictHoldsPosesToTopSpeed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, a, _ := inPlay(t, "air", edit)
 			for i := range 41 { // from wherever it likes, at 170 m/s, in bunches of four
-				if a.at(3000, 100, 8.5*float64(i)); i%4 == 0 {
+				a.at(3000, 100, 8.5*float64(i))
+				if i%4 == 0 {
 					s.run(200 * time.Millisecond)
 				}
 			}
@@ -135,7 +138,8 @@ func TestLegacyPosesOfTheLastRoundNeitherKillNorPinAUnit(t *testing.T) {
 			b.die()
 			flown := 0.0
 			fly := func(arrives bool) {
-				if flown += 8; arrives {
+				flown += 8
+				if arrives {
 					a.at(flown, 100, 0)
 					b.at(0, 0.5, 0) // a wreck in the sea
 				}

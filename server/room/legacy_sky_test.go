@@ -43,7 +43,8 @@ func newSky(t testing.TB, name string, edits ...[2]string) *sky {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, path := string(source), filepath.Join(t.TempDir(), "game.toml")
+	text := string(source)
+	path := filepath.Join(t.TempDir(), "game.toml")
 	for _, edit := range edits {
 		if !strings.Contains(text, edit[0]) {
 			t.Fatalf("%s has no %q", name, edit[0])
@@ -117,7 +118,8 @@ func (s *sky) until(f *flyer, kind string) time.Duration {
 	s.t.Helper()
 	start := s.Now()
 	for len(f.events.of(kind)) == 0 {
-		if s.step(); s.timeOf(s.Now()-start) > time.Minute {
+		s.step()
+		if s.timeOf(s.Now()-start) > time.Minute {
 			s.t.Fatalf("%s got no %s, only %v", f.id, kind, f.events)
 		}
 	}
@@ -135,7 +137,8 @@ func (s *sky) takes(want time.Duration, f *flyer, kind string) {
 // forget marks everything that has been sent as read.
 func (s *sky) forget() {
 	for _, f := range s.flyers {
-		f.events, f.datagrams = nil, nil
+		f.events = nil
+		f.datagrams = nil
 	}
 }
 
@@ -167,7 +170,8 @@ func (f flyerEnd) SendDatagram(payload []byte) bool {
 
 func (f flyerEnd) SendEvent(payload []byte) {
 	n := f.receive(payload)
-	if f.events = append(f.events, n); n["t"] == "ping" && f.ping > 0 {
+	f.events = append(f.events, n)
+	if n["t"] == "ping" && f.ping > 0 {
 		f.pongs = append(f.pongs, duePong{n["ts"], f.sky.timeOf(f.sky.Now()) + f.ping})
 	}
 }

@@ -70,7 +70,8 @@ func TestALegacyVerdictKeepsTheViewThatWasAskedFor(t *testing.T) {
 	for view, want := range map[string]sim.Tick{"1": 1, "1e6": 1e6} {
 		s, a := flyBy(t, 6)
 		a.fire(1, 0, 100, 120, `"dm":7,"view":`+view)
-		if s.run(5 * time.Second); s.verdicts[0].Asked.Time() != want.Time() || s.verdicts[0].Clamp == history.Unclamped {
+		s.run(5 * time.Second)
+		if s.verdicts[0].Asked.Time() != want.Time() || s.verdicts[0].Clamp == history.Unclamped {
 			t.Errorf("a view of %s: %+v", view, s.verdicts[0])
 		}
 	}

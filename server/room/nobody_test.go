@@ -23,7 +23,8 @@ func TestEveryMethodTakesAnIDThatNamesNoBody(t *testing.T) {
 			for in := range call.Type().Ins() {
 				arg := reflect.Zero(in)
 				if in == reflect.TypeOf(id) {
-					arg, takesID = reflect.ValueOf(id), true
+					arg = reflect.ValueOf(id)
+					takesID = true
 				}
 				args = append(args, arg)
 			}
@@ -45,7 +46,8 @@ func TestEveryMethodTakesAnIDThatNamesNoBody(t *testing.T) {
 			}()
 		}
 	}
-	if r.Tick(); tried == 0 || r.Alive().Len() > 0 {
+	r.Tick()
+	if tried == 0 || r.Alive().Len() > 0 {
 		t.Errorf("%d calls left %d bodies", tried, r.Alive().Len())
 	}
 }

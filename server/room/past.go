@@ -70,7 +70,8 @@ func (r *Room) past(p *replay, t sim.Time) *ballistics.Scene {
 	s.time, s.Bodies = t, r.drawn(s.Bodies[:0], p, t-early)
 	s.Covers = r.cfg.Game.Physics.CoversAt(s.Covers[:0], r.Rate(), t, 0, 0)
 	p.other = r.drawn(p.other[:0], p, t-early-sim.OneTick)
-	s.Moved, s.SweptBy = history.Moves(s.Moved[:0], s.Bodies, p.other), s.SweptBy[:0]
+	s.Moved = history.Moves(s.Moved[:0], s.Bodies, p.other)
+	s.SweptBy = s.SweptBy[:0]
 	if length > 0 {
 		p.other = r.drawn(p.other[:0], p, t-early+length)
 		s.SweptBy = history.Moves(s.SweptBy, s.Bodies, p.other)

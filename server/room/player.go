@@ -85,11 +85,15 @@ func (r *Room) welcome(p *player, hello *message.Hello, resumed bool) {
 		Version: wire.Version, Features: hello.Features & message.WithEvidence, Revision: sim.Revision, You: p.id,
 		RTT: r.Rate().Duration(p.conn.link.RTT), Level: r.cfg.Level.Hash(), Game: r.cfg.Game,
 	}
-	if p.evidence = w.Features != 0; hello.Features&message.WithResume == 0 || r.cfg.Resume == 0 {
+	p.evidence = w.Features != 0
+	if hello.Features&message.WithResume == 0 || r.cfg.Resume == 0 {
 		p.token = ""
 	} else {
 		p.token = cmp.Or(p.token, r.newToken())
-		w.Features, w.Token, w.Grace, w.Resumed = w.Features|message.WithResume, p.token, r.cfg.Resume, resumed
+		w.Features = w.Features | message.WithResume
+		w.Token = p.token
+		w.Grace = r.cfg.Resume
+		w.Resumed = resumed
 	}
 	c.send(&w)
 	for other := range r.seated.All() {
@@ -150,7 +154,8 @@ func (r *Room) leave(p *player) {
 	r.endStint(p.id, verdict.Left)
 	r.world.Remove(p.id)
 	r.away.Put(p.id, false)
-	if r.seated.Put(p.id, false); r.seated.Len() == 0 {
+	r.seated.Put(p.id, false)
+	if r.seated.Len() == 0 {
 		r.adjourn(true)
 	}
 	r.players.Put(p.id, false)
@@ -190,7 +195,8 @@ func cleanName(name string, longest int, id sim.BodyID) string {
 			kept = append(kept, r)
 		}
 	}
-	if name = strings.TrimSpace(string(kept)); name == "" {
+	name = strings.TrimSpace(string(kept))
+	if name == "" {
 		return fmt.Sprint("player ", id)
 	}
 	return name

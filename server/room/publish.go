@@ -22,7 +22,8 @@ func (r *Room) publish() {
 	if r.legacy != nil {
 		r.legacy.eased.easer.Record(frame)
 	}
-	switch r.refresh = false; {
+	r.refresh = false
+	switch {
 	case r.shedding && r.now-r.lastSync+r.cfg.Game.PublishEvery <= r.cfg.Game.MaxSpan()/2:
 		r.shed++
 	case r.legacy != nil:
@@ -47,7 +48,8 @@ func (r *Room) sync(frame *history.Frame) {
 	for id := range r.seated.Without(r.away).All() {
 		p := r.units[id].player
 		snapshot := p.sent.Put(r.now)
-		snapshot.Frame, snapshot.Hidden = *frame, frame.Present.And(p.hidden)
+		snapshot.Frame = *frame
+		snapshot.Hidden = frame.Present.And(p.hidden)
 		snapshot.Present = frame.Present.Without(p.hidden)
 		snapshot.Present.Put(id, false)
 		if snapshot.Hidden != (sim.BodySet{}) {
@@ -62,8 +64,12 @@ func (r *Room) sync(frame *history.Frame) {
 
 // describe sets all of self to a player's own state.
 func (r *Room) describe(self *wire.Self, p *player) {
-	self.Round, self.Seq, self.Status, self.Team = r.round, message.Seq(r.now-p.seqZeroTick()), r.world.Status(p.id), p.team
-	if self.Arms = p.arms.State(r.now); !self.Alive() {
+	self.Round = r.round
+	self.Seq = message.Seq(r.now - p.seqZeroTick())
+	self.Status = r.world.Status(p.id)
+	self.Team = p.team
+	self.Arms = p.arms.State(r.now)
+	if !self.Alive() {
 		self.Arms.ReloadLeft, self.Arms.DrawLeft = 0, 0
 	}
 	if r.world.Present().Has(p.id) {
@@ -89,7 +95,9 @@ type published struct {
 // poseToPublish returns a body's pose, or its earlier one while the thresholds
 // allow that.
 func (r *Room) poseToPublish(id sim.BodyID, body sim.Body, stint sim.Stint) sim.PackedPose {
-	pose, limit, last := r.cfg.Game.Precision.Pack(body), &r.cfg.Thresholds, &r.units[id].published
+	pose := r.cfg.Game.Precision.Pack(body)
+	limit := &r.cfg.Thresholds
+	last := &r.units[id].published
 	if limit.MaxInterval == 0 {
 		return pose
 	}

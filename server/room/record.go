@@ -43,12 +43,18 @@ type records struct {
 func (rs *records) grow(specs []weapons.Spec, shooters int) {
 	const bodies = 2 // that a shot seldom concerns more of
 	bullets := slices.MaxFunc(specs, func(a, b weapons.Spec) int { return a.Bullets() - b.Bullets() })
-	more, each := max(rs.made, 2*shooters, 1), bullets.Bullets()
+	more := max(rs.made, 2*shooters, 1)
+	each := bullets.Bullets()
 	rs.made, rs.spare = rs.made+more, slices.Grow(rs.spare, rs.made+more)
-	recs, poses, shots, wounds := make([]record, more), make([]history.Body, more*bodies), make([]verdict.Bullet, more*each), make([]verdict.Wound, more*bodies)
+	recs := make([]record, more)
+	poses := make([]history.Body, more*bodies)
+	shots := make([]verdict.Bullet, more*each)
+	wounds := make([]verdict.Wound, more*bodies)
 	for i := range recs {
 		rec := &recs[i]
-		rec.poses, rec.Bullets, rec.Wounds = partOf(poses, i, bodies), partOf(shots, i, each), partOf(wounds, i, bodies)
+		rec.poses = partOf(poses, i, bodies)
+		rec.Bullets = partOf(shots, i, each)
+		rec.Wounds = partOf(wounds, i, bodies)
 		rs.spare = append(rs.spare, rec)
 	}
 }
@@ -121,7 +127,8 @@ func (rec *record) keep(body *history.Body) {
 // aims its shooter was turning.
 func (rec *record) sighted(camera geom.Vec3, aim, before, after geom.Aim) {
 	turn := geom.Segment{A: before.Dir(), B: after.Dir()}
-	rec.Camera, rec.Aim = camera, aim
+	rec.Camera = camera
+	rec.Aim = aim
 	if dir := aim.Dir(); aim != before && aim != after {
 		rec.AimGap = min(dir.Angle(turn.A), dir.Angle(turn.B))
 		if nearest := turn.Nearest(dir); nearest != (geom.Vec3{}) {
@@ -201,7 +208,8 @@ func (r *Room) wounded(rec *record, w *wound, result weapons.Result, damage int,
 	}
 	for i := range rec.Wounds {
 		if same := &rec.Wounds[i]; same.Victim.Body == w.victim && same.Result == result {
-			same.Damage, same.Fatal = min(same.Damage, weapons.Fatal-damage)+damage, same.Fatal || fatal
+			same.Damage = min(same.Damage, weapons.Fatal-damage) + damage
+			same.Fatal = same.Fatal || fatal
 			return
 		}
 	}
@@ -213,11 +221,16 @@ func (r *Room) wounded(rec *record, w *wound, result weapons.Result, damage int,
 
 // beginClaim starts the record of a claim, before it does any damage. f is its shot, or nil.
 func (r *Room) beginClaim(p *player, c *claim, f *filing, outcome message.Outcome) *record {
-	rec, placed := r.begin(p.unit, c.shot, r.bench.judge), c.placed && c.pos.Float32().Finite()
+	rec := r.begin(p.unit, c.shot, r.bench.judge)
+	placed := c.placed && c.pos.Float32().Finite()
 	if f != nil {
 		own := rec.Verdict
 		rec.Verdict = f.verdict
-		rec.Tick, rec.RTT, rec.Bullets, rec.Wounds, rec.Bodies = own.Tick, own.RTT, own.Bullets, own.Wounds, own.Bodies
+		rec.Tick = own.Tick
+		rec.RTT = own.RTT
+		rec.Bullets = own.Bullets
+		rec.Wounds = own.Wounds
+		rec.Bodies = own.Bodies
 		rec.Stalled = rec.Stalled || own.Stalled
 	}
 	rec.Claim = &rec.claim
@@ -229,7 +242,8 @@ func (r *Room) beginClaim(p *player, c *claim, f *filing, outcome message.Outcom
 	if c.named >= sim.MaxBodies || r.units[c.named] == nil {
 		return rec
 	}
-	body, at := r.world.Body(c.named), r.now.Time()
+	body := r.world.Body(c.named)
+	at := r.now.Time()
 	if outcome == message.TargetDead && f != nil { // and its id may have been taken since
 		at = rec.Used.Time()
 	}
@@ -257,7 +271,8 @@ func (r *Room) giveClaims(all bool) {
 		}
 		rec.claim.Opinion, rec.claim.Miss = m.opinion, m.miss
 		if m.extrapolated != nil && m.opinion != verdict.Unweighed {
-			rec.Target.Ended, rec.Target.Extrapolated = m.extrapolated.ended, true
+			rec.Target.Ended = m.extrapolated.ended
+			rec.Target.Extrapolated = true
 			rec.filing.noteKilledByClaim(&rec.Target, m.claimedStint)
 		}
 		r.give(rec)

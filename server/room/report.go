@@ -80,13 +80,17 @@ func (r *Room) Report() Report {
 
 	switch share := all.honest.Agreement(); {
 	case all.suspects > all.claimants/2 && all.suspects > 1:
-		report.Advice, report.Reason = "unsafe", fmt.Sprintf("%d of %d players look like liars, so the game file probably differs from the client", all.suspects, all.claimants)
+		report.Advice = "unsafe"
+		report.Reason = fmt.Sprintf("%d of %d players look like liars, so the game file probably differs from the client", all.suspects, all.claimants)
 	case all.speeders > all.claimants/2:
-		report.Advice, report.Reason = "unsafe", fmt.Sprintf("%d of %d players move faster than the game file's top_speed, and the server would drop their poses", all.speeders, all.claimants)
+		report.Advice = "unsafe"
+		report.Reason = fmt.Sprintf("%d of %d players move faster than the game file's top_speed, and the server would drop their poses", all.speeders, all.claimants)
 	case all.honest.Weighed() < adviceClaims:
-		report.Advice, report.Reason = "too_few_claims", fmt.Sprintf("%d of the %d claims needed have been weighed under the shadow judge, leaving suspects aside", all.honest.Weighed(), adviceClaims)
+		report.Advice = "too_few_claims"
+		report.Reason = fmt.Sprintf("%d of the %d claims needed have been weighed under the shadow judge, leaving suspects aside", all.honest.Weighed(), adviceClaims)
 	default:
-		if report.Advice = "unsafe"; share >= safeAgreement {
+		report.Advice = "unsafe"
+		if share >= safeAgreement {
 			report.Advice = "safe"
 		}
 		report.Reason = fmt.Sprintf("the server confirms %.2f%% of %d claims, leaving suspects aside; %v%% is safe", math.Floor(1e4*share)/100, all.honest.Weighed(), 100*safeAgreement)
@@ -119,9 +123,13 @@ func (t *Tally) add(u *Tally) {
 	for outcome, count := range u.Claims {
 		t.Claims[outcome] += count
 	}
-	t.Confirmed, t.Overclaimed = t.Confirmed+u.Confirmed, t.Overclaimed+u.Overclaimed
-	t.Missed, t.Wild, t.Baseless = t.Missed+u.Missed, t.Wild+u.Wild, t.Baseless+u.Baseless
-	t.Unclaimed, t.RefusedShots = t.Unclaimed+u.Unclaimed, t.RefusedShots+u.RefusedShots
+	t.Confirmed = t.Confirmed + u.Confirmed
+	t.Overclaimed = t.Overclaimed + u.Overclaimed
+	t.Missed = t.Missed + u.Missed
+	t.Wild = t.Wild + u.Wild
+	t.Baseless = t.Baseless + u.Baseless
+	t.Unclaimed = t.Unclaimed + u.Unclaimed
+	t.RefusedShots = t.RefusedShots + u.RefusedShots
 	t.RefusedPoses += u.RefusedPoses
 	t.MissMean += (u.MissMean - t.MissMean) * float64(u.Missed) / float64(max(t.Missed, 1))
 	t.MissMax = max(t.MissMax, u.MissMax)
@@ -135,7 +143,8 @@ type totals struct {
 
 func (s *totals) add(t *Tally) {
 	if t.Weighed() > 0 {
-		if s.claimants++; t.RefusedPoses >= speedingPoses {
+		s.claimants++
+		if t.RefusedPoses >= speedingPoses {
 			s.speeders++
 		}
 	}

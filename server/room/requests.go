@@ -126,7 +126,8 @@ func (r *Room) audit(p *player) {
 	if input == nil {
 		return
 	}
-	checked, pending := input.Shots, false
+	checked := input.Shots
+	pending := false
 	for id := q.announced; q.counting && id != input.Shots; {
 		id++
 		if q.fired.Has(id) {
@@ -138,10 +139,12 @@ func (r *Room) audit(p *player) {
 			break
 		}
 		if !pending {
-			checked, pending = id-1, true
+			checked = id - 1
+			pending = true
 		}
 	}
-	q.announced, q.counting = checked, true
+	q.announced = checked
+	q.counting = true
 }
 
 // waits reports whether a shot of an input up to a tick is waiting to be judged.

@@ -68,7 +68,10 @@ func (r *Room) resume(p *player, c *Conn, hello *message.Hello) {
 	was := p.session
 	p.session = r.newSession(c)
 	p.docket.tally, p.inputs.current.Input, c.player, r.refresh = was.docket.tally, was.inputs.current.Neutral(), p, true
-	p.customs, p.speech, p.requests.rate, p.requests.punctualUntil = was.customs, was.speech, was.requests.rate, was.requests.punctualUntil
+	p.customs = was.customs
+	p.speech = was.speech
+	p.requests.rate = was.requests.rate
+	p.requests.punctualUntil = was.requests.punctualUntil
 	// Its lag is not known yet, so a shot at once could pick any moment that it has seen.
 	p.armed = r.now + r.Rate().Ticks(r.cfg.Game.MaxRewind)
 	r.welcome(p, hello, true)

@@ -136,7 +136,8 @@ func New(cfg Config) (*Room, error) {
 	for i := range cfg.Game.Kinds {
 		r.reach = append(r.reach, cfg.Game.Kinds[i].Shape.Reach())
 	}
-	if r.interpolated.scenes = history.NewRing[keptScene](r.history.Span()); cfg.Legacy != nil {
+	r.interpolated.scenes = history.NewRing[keptScene](r.history.Span())
+	if cfg.Legacy != nil {
 		r.speakLegacy(cfg.Legacy)
 	}
 	return r, nil
@@ -145,7 +146,8 @@ func New(cfg Config) (*Room, error) {
 // newTracer returns a tracer that meets bodies as the room's clients do.
 func newTracer(l *level.Level, cfg *Config) *ballistics.Tracer {
 	t := ballistics.NewTracer(l, cfg.Game.Kinds)
-	t.FirstListed, t.FromCentre = cfg.Legacy != nil, cfg.Legacy != nil
+	t.FirstListed = cfg.Legacy != nil
+	t.FromCentre = cfg.Legacy != nil
 	return t
 }
 
@@ -162,7 +164,8 @@ func (r *Room) Tick() {
 	for id := range r.seated.Or(r.puppets).All() {
 		r.move(r.units[id])
 	}
-	if r.enter(FirePhase); r.legacy != nil {
+	r.enter(FirePhase)
+	if r.legacy != nil {
 		r.legacyTick()
 	} else {
 		r.fire()
@@ -184,11 +187,13 @@ func (r *Room) Tick() {
 	}
 	if r.newMatch {
 		r.newMatch = false
-		if r.adjourn(false); r.cfg.Hooks.MatchBegan != nil {
+		r.adjourn(false)
+		if r.cfg.Hooks.MatchBegan != nil {
 			r.cfg.Hooks.MatchBegan()
 		}
 	}
-	if r.enter(PublishPhase); r.now%r.cfg.Game.PublishEvery == 0 {
+	r.enter(PublishPhase)
+	if r.now%r.cfg.Game.PublishEvery == 0 {
 		r.publish()
 	}
 }

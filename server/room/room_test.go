@@ -112,7 +112,8 @@ func TestBadConnectionsGetAReasonAndDisturbNobody(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRoom(t, gametest.Deathmatch())
-			bystander, bad := join(r, "bystander"), connect(r)
+			bystander := join(r, "bystander")
+			bad := connect(r)
 			for _, event := range c.events {
 				bad.Event(event)
 			}
@@ -122,7 +123,8 @@ func TestBadConnectionsGetAReasonAndDisturbNobody(t *testing.T) {
 				t.Errorf("the last event is %+v; closed: %v", bad.events[len(bad.events)-1], bad.closed)
 			}
 			var want room.Refusals
-			if want[c.why] = 1; r.Refusals() != want || bad.Refusals() != want {
+			want[c.why] = 1
+			if r.Refusals() != want || bad.Refusals() != want {
 				t.Errorf("refusals are %v, want %v", r.Refusals(), want)
 			}
 			if bystander.closed || len(bystander.datagrams) != 6*64 || r.Players() != (sim.BodySet{1}) {
@@ -147,7 +149,8 @@ func TestBadDatagramsAreCountedAndCloseNothing(t *testing.T) {
 	} {
 		want := p.Refusals()
 		want[why]++
-		if p.Datagram(datagram); p.Refusals() != want || p.closed {
+		p.Datagram(datagram)
+		if p.Refusals() != want || p.closed {
 			t.Errorf("%v: refusals are %v; closed: %v", why, p.Refusals(), p.closed)
 		}
 	}
@@ -220,7 +223,8 @@ type brawl struct {
 }
 
 func newBrawl(t testing.TB, cfg room.Config, secret byte) *brawl {
-	cfg.Secret[0], cfg.Game.Kinds[0].Health = secret, 1_000_000
+	cfg.Secret[0] = secret
+	cfg.Game.Kinds[0].Health = 1_000_000
 	b := &brawl{Room: newRoom(t, cfg), upd: wire.Upd{Round: 1, Inputs: make([]wire.Input, 1)}}
 	for range 10 {
 		b.peers = append(b.peers, join(b.Room, ""))
@@ -249,7 +253,8 @@ func (b *brawl) startRound() {
 func (b *brawl) step() {
 	now := b.Now()
 	for i, p := range b.peers {
-		b.upd.First, b.upd.Ack = message.Seq(now+1-b.born), max(now-6, 0)
+		b.upd.First = message.Seq(now + 1 - b.born)
+		b.upd.Ack = max(now-6, 0)
 		b.upd.Inputs[0] = wire.Input{
 			Input: sim.Input{Right: int8(now/8%2*254 - 127), Aim: geom.Aim{Yaw: geom.Degrees(float64(now%9) + 180*float64(i))}, Buttons: sim.Fire},
 			View:  history.View{From: now - 7, To: now - 6, Fraction: 100},
@@ -298,8 +303,11 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 		gun := &cfg.Game.Weapons[c.weapon]
-		gun.Mode, gun.Reserve, cfg.Game.Loadouts[0].Weapons = weapons.Automatic, 0, []uint8{c.weapon}
-		cfg.Game.Kinds[len(cfg.Game.Kinds)-1].Health, cfg.FriendlyFire = 1_000_000, true
+		gun.Mode = weapons.Automatic
+		gun.Reserve = 0
+		cfg.Game.Loadouts[0].Weapons = []uint8{c.weapon}
+		cfg.Game.Kinds[len(cfg.Game.Kinds)-1].Health = 1_000_000
+		cfg.FriendlyFire = true
 		cfg.Hooks = room.Hooks{Judged: func(*verdict.Verdict) {}, Announced: func(room.Announcement) {}}
 		b := newBrawl(t, cfg, 1)
 		if c.game == "teams" {
@@ -361,7 +369,8 @@ func FuzzConn(f *testing.F) {
 		r := newRoom(t, cfg)
 		odd, bystander := join(r, "odd"), join(r, "bystander")
 		for i := range 20 {
-			if r.Tick(); i == 3 {
+			r.Tick()
+			if i == 3 {
 				odd.Datagram(payload)
 				odd.Event(payload)
 			}
@@ -403,7 +412,8 @@ func BenchmarkTickOfTenPlayers(b *testing.B) {
 		}
 	}
 	recorder.Close()
-	if folder.Wait(); errs.Len() > 0 {
+	folder.Wait()
+	if errs.Len() > 0 {
 		b.Fatal(errs.String())
 	}
 	for i, name := range []string{"bare", "judged", "recorded"} {

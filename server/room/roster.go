@@ -68,7 +68,9 @@ func (r *Room) SetTeam(id sim.BodyID, team sim.Team) {
 		}
 	}
 	u := r.units[id]
-	u.team, u.slot, r.scoresDue = team, 0, 0
+	u.team = team
+	u.slot = 0
+	r.scoresDue = 0
 	for taken.Has(sim.BodyID(u.slot)) {
 		u.slot++
 	}
@@ -125,7 +127,8 @@ func (r *Room) NextMatch() {
 		p.kills, p.deaths = 0, 0
 	}
 	r.newMatch = true
-	if r.sendScores(); r.legacy != nil {
+	r.sendScores()
+	if r.legacy != nil {
 		r.tellMatch()
 	}
 	r.NextRound()

@@ -87,7 +87,8 @@ func (r *Room) FreeSpawn(team sim.Team, spawns []level.Spawn) level.Spawn {
 
 	best, bestSpace := 0, -1.0
 	for i := 1; i <= len(spawns) && bestSpace < 1; i++ {
-		candidate, space := (r.spawnTurn+i)%len(spawns), math.Inf(1)
+		candidate := (r.spawnTurn + i) % len(spawns)
+		space := math.Inf(1)
 		for id := range r.Alive().All() {
 			wanted := float64(fromEnemy)
 			if team.Allied(r.Team(id)) {
@@ -96,7 +97,8 @@ func (r *Room) FreeSpawn(team sim.Team, spawns []level.Spawn) level.Spawn {
 			space = min(space, r.Body(id).Pos.Dist(spawns[candidate].Pos)/wanted)
 		}
 		if space > bestSpace {
-			best, bestSpace = candidate, space
+			best = candidate
+			bestSpace = space
 		}
 	}
 	r.spawnTurn = best

@@ -38,7 +38,10 @@ func (r *Room) withhold(rec *record, f *filing, bullet uint8) {
 	if f.shadowed() {
 		for _, w := range r.wounds {
 			m := f.mark(bullet, w.victim)
-			m.found, m.stint, m.met, m.damage = true, w.stint, r.now, w.amount
+			m.found = true
+			m.stint = w.stint
+			m.met = r.now
+			m.damage = w.amount
 		}
 		f.trace.flying--
 		if f.trace.flying == 0 {
@@ -52,7 +55,8 @@ func (r *Room) withhold(rec *record, f *filing, bullet uint8) {
 // wouldDeal returns what the server would have made of a wound of a deferred shot, as far as
 // it can tell without asking the rules. A body that the shot's claim has hurt is taken to be there still.
 func (r *Room) wouldDeal(f *filing, w *wound) (result weapons.Result, damage int) {
-	status, shooter := r.world.Status(w.victim), &f.verdict.Shooter
+	status := r.world.Status(w.victim)
+	shooter := &f.verdict.Shooter
 	settled, _ := f.settledOn(w.victim, w.stint)
 	switch {
 	case !settled && (!status.Alive() || status.Stint != w.stint):
@@ -66,7 +70,8 @@ func (r *Room) wouldDeal(f *filing, w *wound) (result weapons.Result, damage int
 // count adds a claim to its player's tally, and gives its verdict as soon as the
 // shadow judge has an opinion.
 func (r *Room) count(rec *record, p *player, c *claim, f *filing) {
-	tally, outcome := &p.docket.tally, rec.claim.Outcome
+	tally := &p.docket.tally
+	outcome := rec.claim.Outcome
 	if !rec.Stalled {
 		tally.Claims[outcome]++
 	}
@@ -119,7 +124,8 @@ func (r *Room) reckon(f *filing) {
 
 // reckonMiss counts a claim that the server's bullet did not bear out.
 func (r *Room) reckonMiss(f *filing, m *mark) {
-	tally, gap := &f.docket.tally, r.loggedGap(f, m.body, m.claimedStint.Life)
+	tally := &f.docket.tally
+	gap := r.loggedGap(f, m.body, m.claimedStint.Life)
 	if m.extrapolated != nil && m.extrapolated.gap < gap {
 		gap = m.extrapolated.gap
 	} else {
@@ -133,7 +139,8 @@ func (r *Room) reckonMiss(f *filing, m *mark) {
 	case m.direct == 0 && !wild && f.metGone>>m.bullet&1 != 0:
 		// The client's bullet went off on a body that the server's no longer met.
 	default:
-		m.opinion, m.miss = verdict.Missed, float64(gap)
+		m.opinion = verdict.Missed
+		m.miss = float64(gap)
 		tally.miss(m.miss, wild)
 	}
 }

@@ -57,7 +57,8 @@ func TestAnUnclaimedHitCountsUnlessItsTargetDiesAtOnce(t *testing.T) {
 		a.fire(1, 0, 98.5, 10, `"dm":7`)
 		s.run(lives)
 		b.die()
-		if s.run(3 * time.Second); s.Report().Unclaimed != unclaimed {
+		s.run(3 * time.Second)
+		if s.Report().Unclaimed != unclaimed {
 			t.Errorf("with a target that lived for %v: %+v", lives, s.Report().Tally)
 		}
 	}
@@ -66,7 +67,8 @@ func TestAnUnclaimedHitCountsUnlessItsTargetDiesAtOnce(t *testing.T) {
 func TestTheAdviceTellsOfHitsThatNobodyClaimed(t *testing.T) {
 	s, a, _ := faceOff(t, "air", 200, inShadow, [2]string{"health = 100", "health = 10000"})
 	for fid := 1; fid <= 125; fid++ {
-		if a.fire(fid, 0, 98.5, 200, `"dm":7`); fid%5 != 0 {
+		a.fire(fid, 0, 98.5, 200, `"dm":7`)
+		if fid%5 != 0 {
 			a.claim(fid, "b", "机身")
 		}
 		s.run(100 * time.Millisecond)

@@ -79,9 +79,11 @@ type movingBody struct {
 
 // logged returns a living body as the step of a way to a moment met it.
 func (r *Room) logged(w *way, at sim.Time, id sim.BodyID) (body movingBody, ok bool) {
-	log, tick := &r.liveLog, max((at+sim.OneTick-1).Tick(), w.liveFrom)
+	log := &r.liveLog
+	tick := max((at + sim.OneTick - 1).Tick(), w.liveFrom)
 	if at <= w.pastUntil {
-		log, tick = &w.past.log, at.Tick()
+		log = &w.past.log
+		tick = at.Tick()
 	}
 	kept := log.scenes.Get(tick)
 	if kept == nil {
@@ -91,7 +93,8 @@ func (r *Room) logged(w *way, at sim.Time, id sim.BodyID) (body movingBody, ok b
 	if !found || !kept.bodies[i].Alive() {
 		return body, false
 	}
-	body.Body, body.time = kept.bodies[i], tick.Time()
+	body.Body = kept.bodies[i]
+	body.time = tick.Time()
 	body.moved, body.smear = (&ballistics.Scene{Moved: kept.moved, SweptBy: kept.smear}).Motion(i)
 	return body, true
 }
@@ -99,7 +102,8 @@ func (r *Room) logged(w *way, at sim.Time, id sim.BodyID) (body movingBody, ok b
 // nearer returns by how far a piece of a bullet's way passes a body, or else a gap that is less.
 func (r *Room) nearer(gap float32, piece geom.Segment, body *history.Body) float32 {
 	// The hitboxes are worth placing only where the bullet is nearest, and for a near miss.
-	centre, reach := body.Pose.Pos, r.reach[body.Kind]
+	centre := body.Pose.Pos
+	reach := r.reach[body.Kind]
 	switch distance := piece.Nearest(centre).Dist(centre); {
 	case distance > 4*reach:
 		return min(gap, float32(distance-reach))
@@ -153,10 +157,13 @@ func (r *Room) shadowStep(f *flight, to ballistics.Bullet, scene *ballistics.Sce
 	case scene == &r.live:
 		r.logScene(&r.liveLog, r.now, scene)
 		w.liveFrom = cmp.Or(w.liveFrom, r.now)
-		w.until, w.lastShare = to.Time, share
+		w.until = to.Time
+		w.lastShare = share
 	case to.Time == to.Time.Tick().Time():
 		r.logScene(&f.past.log, to.Time.Tick(), scene)
-		w.pastUntil, w.until, w.lastShare = to.Time, to.Time, share
+		w.pastUntil = to.Time
+		w.until = to.Time
+		w.lastShare = share
 	default: // its lifetime ends between two ticks, in a scene of its own
 		for i := range scene.Bodies {
 			r.pass(t, relativePiece(&f.now, &to, share, scene.Moved[i]), &scene.Bodies[i])
@@ -174,7 +181,8 @@ func (r *Room) loggedGap(f *filing, id sim.BodyID, life sim.Life) float32 {
 	for i := range f.trace.ways {
 		w := &f.trace.ways[i]
 		for from := w.start; from.Time < w.until; {
-			to, share := ballistics.Step(&f.spec.Projectile, from, r.Rate()), 1.0
+			to := ballistics.Step(&f.spec.Projectile, from, r.Rate())
+			share := 1.0
 			if to.Time == w.until {
 				share = w.lastShare
 			}

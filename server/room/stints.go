@@ -51,7 +51,8 @@ func (r *Room) endStint(id sim.BodyID, cause verdict.Cause) {
 	for stale < len(log.ended) && log.ended[stale].Time < (r.now-log.span).Time() {
 		stale++
 	}
-	u, body := r.units[id], r.world.Body(id)
+	u := r.units[id]
+	body := r.world.Body(id)
 	log.ended = append(slices.Delete(log.ended, 0, stale), verdict.EndedStint{
 		StintEnd: verdict.StintEnd{Cause: cause, Time: r.now.Time()},
 		Player:   r.who(id, r.now.Time()),

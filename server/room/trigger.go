@@ -10,13 +10,17 @@ import (
 // pull appends a unit's shots for this tick to due: its requests, and what its
 // held button fires.
 func (r *Room) pull(due []shot, u *unit) []shot {
-	in, click := wire.Input{Input: u.input}, sim.Tick(0)
+	in := wire.Input{Input: u.input}
+	click := sim.Tick(0)
 	p := u.player
 	if p != nil {
 		due = r.release(due, p)
-		in, click, p.inputs.lateClick = p.inputs.current, p.inputs.lateClick, 0
+		in = p.inputs.current
+		click = p.inputs.lateClick
+		p.inputs.lateClick = 0
 	}
-	down, gun := in.Buttons.Has(sim.Fire), u.arms.Gun(u.arms.Slot())
+	down := in.Buttons.Has(sim.Fire)
+	gun := u.arms.Gun(u.arms.Slot())
 	if !down && click == 0 && !u.button.Wants() || !r.world.Alive().Has(u.id) {
 		u.button.Set(gun.Spec, false)
 		return due
@@ -28,11 +32,13 @@ func (r *Room) pull(due []shot, u *unit) []shot {
 	if click != 0 && !r.tooLate(p, click, r.now) && r.now >= p.requests.spacedUntil {
 		u.button.Set(gun.Spec, true)
 		before := len(due)
-		if due = r.hold(due, u, &trial, click, &p.inputs.arrivals.Get(click).Input); len(due) > before {
+		due = r.hold(due, u, &trial, click, &p.inputs.arrivals.Get(click).Input)
+		if len(due) > before {
 			r.space(p, &due[before])
 		}
 	}
-	if u.button.Set(gun.Spec, down); p != nil && r.now < p.requests.spacedUntil {
+	u.button.Set(gun.Spec, down)
+	if p != nil && r.now < p.requests.spacedUntil {
 		return due
 	}
 	return r.hold(due, u, &trial, r.now, &in)

@@ -124,7 +124,8 @@ func (u *unit) aimAt(tick sim.Tick, otherwise stance) geom.Aim {
 
 // looks returns what everyone may know of a unit.
 func (r *Room) looks(u *unit, body sim.Body) history.Looks {
-	status, slot := r.world.Status(u.id), u.arms.Slot()
+	status := r.world.Status(u.id)
+	slot := u.arms.Slot()
 	return history.Looks{
 		Status: status, Team: u.team, Weapon: u.arms.Weapon(slot),
 		Grounded: body.Grounded, Reloading: status.Alive() && u.arms.Gun(slot).Reloading(r.now),

@@ -81,7 +81,9 @@ func (s *stage) connect(conditions link.Conditions, cfg core.Config) *actor {
 	a.conn = s.Connect(a.down)
 	a.measure()
 	var err error
-	cfg.Name, cfg.Level, cfg.Movers = cmp.Or(cfg.Name, fmt.Sprint("actor ", n)), s.cfg.Level, s.cfg.Movers
+	cfg.Name = cmp.Or(cfg.Name, fmt.Sprint("actor ", n))
+	cfg.Level = s.cfg.Level
+	cfg.Movers = s.cfg.Movers
 	a.Client, err = core.New(cfg, a.up)
 	s.must(err)
 	s.actors = append(s.actors, a)
@@ -128,7 +130,8 @@ func (a *actor) frame() {
 		a.stage.Fatal(err)
 	}
 	a.fired += len(a.drawn.Fired)
-	a.settled, a.events = append(a.settled, a.drawn.Settled...), append(a.events, a.drawn.Events...)
+	a.settled = append(a.settled, a.drawn.Settled...)
+	a.events = append(a.events, a.drawn.Events...)
 	if a.eachFrame != nil && a.drawn.Ready {
 		a.eachFrame()
 	}
@@ -184,7 +187,8 @@ func (a *actor) hits(other *actor, index int) {
 func (a *actor) tamper(change func(u *wire.Upd) bool) {
 	a.up.filter = func(datagram []byte) []byte {
 		var u wire.Upd
-		if a.stage.must(wire.ParseUpd(&u, datagram, a.stage.Now(), nil)); !change(&u) {
+		a.stage.must(wire.ParseUpd(&u, datagram, a.stage.Now(), nil))
+		if !change(&u) {
 			return nil
 		}
 		return wire.AppendUpd(nil, &u)
@@ -194,6 +198,7 @@ func (a *actor) tamper(change func(u *wire.Upd) bool) {
 // converged checks that a player who stands still is drawn where the server has it.
 func (a *actor) converged() {
 	a.stage.Helper()
-	drawn, truth := a.drawn.Self.Pose.Pos, a.stage.Body(a.id).Pos
+	drawn := a.drawn.Self.Pose.Pos
+	truth := a.stage.Body(a.id).Pos
 	a.stage.expect(drawn == truth && a.drawn.Body.Pos == truth, "drawn at %v, and the server has %v", drawn, truth)
 }

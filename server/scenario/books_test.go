@@ -50,18 +50,22 @@ func (b *books) enter(a room.Announcement) {
 	case nil:
 		b.expect(false, "%x is no event", a)
 	case *message.Joined:
-		b.kills[e.Player], b.deaths[e.Player] = 0, 0
+		b.kills[e.Player] = 0
+		b.deaths[e.Player] = 0
 	case *message.Spawn:
 		b.health[e.Body] = b.fullHealth(e.Body)
 	case *message.Hit:
 		left := &b.health[e.Victim]
 		b.expect(*left > 0 && e.Damage > 0 && e.Health == max(*left-e.Damage, 0), "a body with %d health got %+v", *left, e)
-		if *left = e.Health; !b.fell(e.Victim) {
+		*left = e.Health
+		if !b.fell(e.Victim) {
 			b.damage += e.Damage
 		}
 	case *message.Kill:
 		b.expect(b.health[e.Victim] == 0, "a body with %d health got %+v", b.health[e.Victim], e)
-		if b.health[e.Victim], b.deaths[e.Victim] = -1, b.deaths[e.Victim]+1; !b.fell(e.Victim) {
+		b.health[e.Victim] = -1
+		b.deaths[e.Victim] = b.deaths[e.Victim] + 1
+		if !b.fell(e.Victim) {
 			b.slain++
 		}
 		if e.Killer != sim.Nobody && e.Killer != e.Victim { // no built-in game has friendly fire
@@ -99,15 +103,18 @@ func (b *books) check() {
 // follow reads each snapshot for a player before its link can lose it.
 func (b *books) follow(f *fighter) {
 	b.everyone = append(b.everyone, f)
-	snapshots, last := wire.NewSnapshots(), wire.Self{}
+	snapshots := wire.NewSnapshots()
+	last := wire.Self{}
 	f.down.tap = func(datagram []byte) {
 		b.digest = crc32.Update(b.digest, crc32.IEEETable, datagram)
 		part, err := snapshots.Parse(datagram)
-		if b.must(err); !part.Self {
+		b.must(err)
+		if !part.Self {
 			return
 		}
 		f.id, _ = f.conn.Player()
-		f.since, f.until = cmp.Or(f.since, b.Now()), b.Now()
+		f.since = cmp.Or(f.since, b.Now())
+		f.until = b.Now()
 		if self := &part.Snapshot.Self; self.Life != last.Life || b.refilled == b.Now() || last.Round == 0 {
 			b.reissued[firing{player: f, tick: b.Now()}] = true
 		} else {
@@ -120,7 +127,9 @@ func (b *books) follow(f *fighter) {
 // countRounds notes the rounds that a tick took, and checks that only a reload added any.
 func (b *books) countRounds(f *fighter, before, after *weapons.ArmsState) {
 	for slot, weapon := range b.cfg.Game.Loadouts[after.Loadout].Weapons {
-		spec, had, has := &b.cfg.Game.Weapons[weapon], before.Ammo[slot], after.Ammo[slot]
+		spec := &b.cfg.Game.Weapons[weapon]
+		had := before.Ammo[slot]
+		has := after.Ammo[slot]
 		loaded := weapons.Ammo{Rounds: spec.Magazine}
 		if spec.Reserve > 0 {
 			moved := min(spec.Magazine-had.Rounds, had.Reserve)
@@ -188,7 +197,8 @@ func (b *books) shooter(v *verdict.Verdict) *fighter {
 // balanceShots checks that each of a player's shots has one ack and one verdict, and
 // landed at most once. One who left need not have waited for them.
 func (b *books) balanceShots(f *fighter, stayed bool) {
-	shots, claims := map[int64][]*verdict.Verdict{}, map[int64][]*verdict.Verdict{}
+	shots := map[int64][]*verdict.Verdict{}
+	claims := map[int64][]*verdict.Verdict{}
 	for i := range b.verdicts {
 		switch v := &b.verdicts[i]; {
 		case b.shooter(v) != f:

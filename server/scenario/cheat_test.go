@@ -23,7 +23,8 @@ func TestNoPatternOfInputsMovesOrFiresFaster(t *testing.T) {
 			a.tamper(func(u *wire.Upd) bool {
 				last := u.Inputs[len(u.Inputs)-1]
 				next = max(next, u.First)
-				u.First, u.Inputs = next, nil
+				u.First = next
+				u.Inputs = nil
 				for range 10 {
 					u.Inputs = append(u.Inputs, last)
 					next++
@@ -52,7 +53,10 @@ func TestNoPatternOfInputsMovesOrFiresFaster(t *testing.T) {
 			a.tamper(func(u *wire.Upd) bool {
 				for i := range u.Inputs {
 					in := &u.Inputs[i]
-					in.Forward, in.Right, in.Up, in.Aim.Pitch = math.MinInt8, math.MinInt8, math.MaxInt8, geom.Degrees(170)
+					in.Forward = math.MinInt8
+					in.Right = math.MinInt8
+					in.Up = math.MaxInt8
+					in.Aim.Pitch = geom.Degrees(170)
 				}
 				return true
 			})

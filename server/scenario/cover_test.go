@@ -22,7 +22,8 @@ func covers(pieces ...sim.Cover) func(*room.Config) {
 func TestShotsFromARisingLift(t *testing.T) {
 	play(t, func(s *stage) {
 		a, b := s.duel()
-		top, ends := 0.0, map[weapons.Result]int{}
+		top := 0.0
+		ends := map[weapons.Result]int{}
 		a.eachFrame = func() {
 			floor := a.drawn.Covers[0].Max.Z
 			s.expect(math.Abs(a.drawn.Self.Pose.Pos.Z-floor) < geom.Slop, "the feet are drawn at %v, and the lift at %v", a.drawn.Self.Pose.Pos.Z, floor)
@@ -46,7 +47,8 @@ func TestShotsFromARisingLift(t *testing.T) {
 func TestShotsThroughAClosingDoor(t *testing.T) {
 	play(t, func(s *stage) {
 		a, b := s.duel()
-		results, shutMeanwhile := map[weapons.Result]int{}, 0
+		results := map[weapons.Result]int{}
+		shutMeanwhile := 0
 		for i := range 80 {
 			v := a.rewoundAsDrawn(b, a.aimAt(b, head))
 			results[v.Bullets[0].Met]++
@@ -64,7 +66,10 @@ func TestShotsThroughAClosingDoor(t *testing.T) {
 
 func TestBodiesArePushedAndCarriedWithoutCorrections(t *testing.T) {
 	play(t, func(s *stage) {
-		pushed, carried, pinned, under := s.join(at(3, 0), 0), s.join(at(0, 20).Up(1), 0), s.join(at(9, 40), 0), s.join(at(0, 60), 0)
+		pushed := s.join(at(3, 0), 0)
+		carried := s.join(at(0, 20).Up(1), 0)
+		pinned := s.join(at(9, 40), 0)
+		under := s.join(at(0, 60), 0)
 		furthest := map[*actor]float64{}
 		s.eachTick = func() {
 			for _, a := range s.actors {
@@ -119,13 +124,17 @@ func TestASolidBodyThatMovesIsPredicted(t *testing.T) {
 			s := newStage(t, link.Conditions{RTT: 150 * ms}, func(c *room.Config) { c.Game.Physics.Solid, c.Game.PublishEvery = true, every })
 			a, b := s.join(at(0, 0), 0), s.join(at(c.x, 0), c.yaw)
 			s.run(2 * time.Second)
-			a.Forward, a.Buttons, b.Forward = sim.FullAxis, c.buttons, sim.FullAxis
+			a.Forward = sim.FullAxis
+			a.Buttons = c.buttons
+			b.Forward = sim.FullAxis
 			s.run(4 * time.Second)
-			got, gap := a.Stats().Correction, s.Body(b.id).Pos.X-s.Body(a.id).Pos.X
+			got := a.Stats().Correction
+			gap := s.Body(b.id).Pos.X - s.Body(a.id).Pos.X
 			s.expect(gap > 0.3 && gap < 1.7 && got.Sum < c.sum*float64(every) && got.Max < c.max*float64(every),
 				"%s, with a snapshot every %d ticks: %v m apart, after the corrections %+v", name, every, gap, got)
 
-			a.Forward, b.Forward = 0, 0
+			a.Forward = 0
+			b.Forward = 0
 			s.run(2 * time.Second)
 			a.converged()
 		}

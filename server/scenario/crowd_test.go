@@ -22,7 +22,8 @@ import (
 
 // plasma keeps 100 projectiles in the air for each shooter.
 func plasma(w *weapons.Spec) {
-	w.Interval, w.Projectile = 50*ms, weapons.Projectile{Speed: 40, Lifetime: 5 * time.Second}
+	w.Interval = 50 * ms
+	w.Projectile = weapons.Projectile{Speed: 40, Lifetime: 5 * time.Second}
 }
 
 func TestAFullRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
@@ -35,7 +36,8 @@ func TestAFullRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
 	for i := range shooters {
 		a := s.connect(s.link, core.Config{OwnProjectilesOnly: i > 0})
 		s.until("the welcome", func() bool { return a.Welcome() != nil })
-		a.id, a.frameTime = a.Welcome().You, time.Second/30
+		a.id = a.Welcome().You
+		a.frameTime = time.Second / 30
 		a.spawn(at(float64(i%8*5), float64(i/8*5)), float64(40*i))
 		a.Aim.Pitch = geom.Degrees(10)
 		a.eachFrame = func() { a.events = nil }
@@ -46,10 +48,12 @@ func TestAFullRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
 	}
 	s.run(5500 * ms)
 
-	late, most := s.connect(s.link, core.Config{Spectator: true}), 0
+	late := s.connect(s.link, core.Config{Spectator: true})
+	most := 0
 	s.eachTick = func() { most = max(most, len(late.down.events)) }
 	s.run(2 * time.Second)
-	first, second := len(s.actors[0].drawn.Projectiles), len(s.actors[1].drawn.Projectiles)
+	first := len(s.actors[0].drawn.Projectiles)
+	second := len(s.actors[1].drawn.Projectiles)
 	s.expect(first > 97*shooters && math.Abs(float64(len(late.drawn.Projectiles)-first)) < 100, "one client draws %d, and the latecomer %d", first, len(late.drawn.Projectiles))
 	s.expect(second >= 99 && second <= 101, "a client that wants only its own draws %d", second)
 	s.expect(most < 500, "%d events were on their way to the latecomer at once", most)
@@ -64,7 +68,8 @@ func TestAFullRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
 func TestAShooterWithTooManyProjectilesIsRefusedAndNobodyElse(t *testing.T) {
 	play(t, func(s *stage) {
 		a, b := s.duel()
-		a.Aim, a.Trigger = aim(0, 45), true
+		a.Aim = aim(0, 45)
+		a.Trigger = true
 		s.run(8 * time.Second)
 		a.Trigger = false
 		s.run(time.Second)
@@ -84,7 +89,8 @@ func TestAShooterWithTooManyProjectilesIsRefusedAndNobodyElse(t *testing.T) {
 		cut := s.shotsOf(a)
 		s.expect(len(cut) == weapons.MaxInFlight/32+1 && cut[0].Bullets[31].Met == weapons.Launched, "%d shots ended with the round", len(cut))
 	}, immortal, gun(func(w *weapons.Spec) {
-		w.Pellets, w.Projectile = 32, weapons.Projectile{Speed: 5, Lifetime: time.Minute}
+		w.Pellets = 32
+		w.Projectile = weapons.Projectile{Speed: 5, Lifetime: time.Minute}
 	}))
 }
 
@@ -94,7 +100,8 @@ func TestTheShadowJudgeMeasuresAMissAsEveryStepWould(t *testing.T) {
 	s := newStage(t, link.Conditions{RTT: 100 * ms}, immortal, judgedBy(message.ShadowJudge), gun(func(w *weapons.Spec) {
 		w.Projectile = weapons.Projectile{Speed: 30, Lifetime: 1210 * ms}
 	}))
-	chance, a := rand.New(rand.NewPCG(7, 8)), s.join(at(0, 0), 0)
+	chance := rand.New(rand.NewPCG(7, 8))
+	a := s.join(at(0, 0), 0)
 	for range 20 {
 		npc, _ := s.Add(sim.NoTeam, room.Placement{Spawn: level.Spawn{Pos: at(60*chance.Float64()-10, 30*chance.Float64()-15)}})
 		s.Drive(npc, sim.Input{Forward: sim.FullAxis / 2, Aim: aim(360*chance.Float64(), 0)})
@@ -115,13 +122,16 @@ func TestTheShadowJudgeMeasuresAMissAsEveryStepWould(t *testing.T) {
 	s.run(time.Second)
 
 	fired, _ := s.onlyShot(a)
-	tracer, projectile := ballistics.NewTracer(s.Level(), s.Game().Kinds), &s.Game().Weapons[0].Projectile
-	reach, claims := s.Game().Kinds[0].Shape.Reach(), s.claimsOf(a)
+	tracer := ballistics.NewTracer(s.Level(), s.Game().Kinds)
+	projectile := &s.Game().Weapons[0].Projectile
+	reach := s.Game().Kinds[0].Shape.Reach()
+	claims := s.claimsOf(a)
 	s.expect(len(claims) == 20, "got %d claims", len(claims))
 	for _, v := range claims {
 		want := math.Inf(1)
 		for from := ballistics.Launch(projectile, fired.Origin, fired.Bullets[0].Velocity, fired.Launched, s.Rate()); !from.Spent(); {
-			to, now := ballistics.Step(projectile, from, s.Rate()), from.Time.Tick()+1
+			to := ballistics.Step(projectile, from, s.Rate())
+			now := from.Time.Tick() + 1
 			pose := positions[now][v.Target.Body]
 			way := geom.Segment{A: ballistics.RelativeStart(from, to, pose.Pos.Sub(positions[now-1][v.Target.Body].Pos)), B: to.Pos}
 			if distance := way.Nearest(pose.Pos).Dist(pose.Pos); distance > 4*reach {

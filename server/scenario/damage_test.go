@@ -83,7 +83,8 @@ func TestHitAndKillNameTheWeapon(t *testing.T) {
 				c.harm(s, a, b)
 				s.until("the kill", func() bool { return len(eventsOf[*message.Kill](b)) > 0 })
 
-				hit, kill := eventsOf[*message.Hit](b)[0], eventsOf[*message.Kill](b)[0]
+				hit := eventsOf[*message.Hit](b)[0]
+				kill := eventsOf[*message.Kill](b)[0]
 				s.expect(hit.Weapon == c.want && kill.Weapon == c.want, "got %+v and %+v, want weapon %d", hit, kill, c.want)
 				s.expect((kill.Killer == sim.Nobody) == c.byNobody, "the killer is %d", kill.Killer)
 				names := []string{map[message.WeaponIndex]string{1: "sniper", 2: "rocket"}[c.want]}

@@ -47,14 +47,16 @@ func TestADelayBuysNoShotsAfterDeath(t *testing.T) {
 		}
 		for i := range u.Inputs {
 			if u.First+message.Seq(i) >= *first {
-				u.Inputs[i].View, u.Inputs[i].Shots = view, 2
+				u.Inputs[i].View = view
+				u.Inputs[i].Shots = 2
 			}
 		}
 		return true
 	})
 	r.run(time.Second)
 	r.expect(len(r.verdicts) == 2, "%d verdicts", len(r.verdicts))
-	prompt, delayed := r.verdicts[0].Refusal, r.verdicts[1].Refusal
+	prompt := r.verdicts[0].Refusal
+	delayed := r.verdicts[1].Refusal
 	r.expect(!prompt.Refused() && delayed == weapons.Dead, "the prompt shot got %v, and the delayed one %v", prompt, delayed)
 }
 

@@ -21,7 +21,8 @@ func shutDoors() map[string][]func(*room.Config) {
 	}
 	frame := walls(at(-3, 0.4), at(3, 0.4))
 	gate := leaf(0.6, -3, 3, 0)
-	gate.Box, gate.Travel = gate.Box.Shift(geom.Vec3{Z: 2.5}), geom.Vec3{Z: -2.5}
+	gate.Box = gate.Box.Shift(geom.Vec3{Z: 2.5})
+	gate.Travel = geom.Vec3{Z: -2.5}
 	return map[string][]func(*room.Config){
 		"thin":   {frame, covers(leaf(0.2, -6, -1, 1.4))},
 		"thick":  {frame, covers(leaf(2, -6, -1, 1.4))},
@@ -54,7 +55,9 @@ func TestADoorThatShutsOnAPlayerNeitherHidesNorDisarmsIt(t *testing.T) {
 				t.Run(fmt.Sprint(doorName, "/", gunName, "/", judge), func(t *testing.T) {
 					s := newStage(t, link.Conditions{RTT: 100 * ms}, append(door, immortal, gun, judgedBy(judge))...)
 					files := s.record()
-					inside, east, west := s.join(at(0, 0), 0), s.join(at(8, -1), 180), s.join(at(-8, -4), 0)
+					inside := s.join(at(0, 0), 0)
+					east := s.join(at(8, -1), 180)
+					west := s.join(at(-8, -4), 0)
 					s.run(11 * time.Second)
 					for _, other := range []*actor{east, west} {
 						s.expect(inside.dealt(other) > 0, "it cannot hit body %d", other.id)
@@ -81,7 +84,9 @@ func TestAThirdPersonPlayerShootsOutOfAShutDoor(t *testing.T) {
 
 func TestABlastReachesAPlayerInAShutDoor(t *testing.T) {
 	play(t, func(s *stage) {
-		inside, behind, shooter := s.join(at(0, 0), 0), s.join(at(-1.5, -1.5), 0), s.join(at(8, -1.5), 180)
+		inside := s.join(at(0, 0), 0)
+		behind := s.join(at(-1.5, -1.5), 0)
+		shooter := s.join(at(8, -1.5), 180)
 		s.run(11 * time.Second)
 		shooter.shoot(geom.AimAlong(at(1, -1.5).Up(1).Sub(shooter.drawn.Eye)))()
 		s.run(time.Second)
@@ -102,7 +107,9 @@ func TestADoorShieldsAPlayerWhoLeansOnIt(t *testing.T) {
 func TestABlastOnARisingLiftReachesItsRiderAndNobodyBelow(t *testing.T) {
 	lift := sim.Cover{Box: geom.Box{Min: at(-5, -5).Up(3), Max: at(5, 5).Up(3.3)}, Travel: geom.Vec3{Z: 60}, Move: 20 * time.Second, Wait: 2 * time.Second}
 	play(t, func(s *stage) {
-		shooter, rider, below := s.join(at(0, 0).Up(3.3), 0), s.join(at(3, 1).Up(3.3), 0), s.join(at(3, 0), 0)
+		shooter := s.join(at(0, 0).Up(3.3), 0)
+		rider := s.join(at(3, 1).Up(3.3), 0)
+		below := s.join(at(3, 0), 0)
 		s.run(2 * time.Second)
 		for i := range 20 {
 			before := s.Status(rider.id).Health

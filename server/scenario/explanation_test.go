@@ -50,7 +50,8 @@ func TestAShooterIsToldTheVerdictsOwnSentenceForEachWeaponAndJudge(t *testing.T)
 				t.Run(fmt.Sprint(spec.Name, "/", judge), func(t *testing.T) {
 					t.Parallel()
 					s := newStage(t, link.Conditions{RTT: 200 * ms}, judgedBy(judge), func(c *room.Config) {
-						c.Game.Weapons[0], c.Game.Kinds[0].Health = spec, 1_000_000
+						c.Game.Weapons[0] = spec
+						c.Game.Kinds[0].Health = 1_000_000
 						c.Game.Weapons[0].FromMuzzle = false
 					})
 					checkExplanations(s, &spec)
@@ -62,10 +63,12 @@ func TestAShooterIsToldTheVerdictsOwnSentenceForEachWeaponAndJudge(t *testing.T)
 
 // checkExplanations shoots at a target that stands, at one that runs, and at the sky.
 func checkExplanations(s *stage, spec *weapons.Spec) {
-	a, b := s.joinAsking(), s.join(at(3, 0), 180)
+	a := s.joinAsking()
+	b := s.join(at(3, 0), 180)
 	s.run(2 * time.Second)
 	once := func(toward geom.Aim) {
-		a.Aim, a.Trigger = toward, true
+		a.Aim = toward
+		a.Trigger = true
 		s.run(50 * ms)
 		a.Trigger = false
 	}
@@ -117,13 +120,15 @@ func checkDrawing(s *stage, v *verdict.Verdict, e *message.Explanation, evidence
 
 func TestAProjectileWhoseTargetDiesIsDrawnShortOfIt(t *testing.T) {
 	s := newStage(t, link.Conditions{RTT: 100 * ms}, gun(slowRocket))
-	a, b := s.joinAsking(), s.join(at(20, 0), 180)
+	a := s.joinAsking()
+	b := s.join(at(20, 0), 180)
 	s.run(2 * time.Second)
 	a.shoot(a.aimAt(b, torso))()
 	s.run(700 * ms)
 	s.Damage(sim.Nobody, b.id, weapons.Fatal)
 	s.run(3 * time.Second)
-	told, v := eventsOf[*message.Explanation](a)[0], &s.verdicts[0]
+	told := eventsOf[*message.Explanation](a)[0]
+	v := &s.verdicts[0]
 	s.expect(told.Finding == "gone" && told.Sentence == v.Sentence(s.Game()) && v.Target.Gap > 1, "got %+v", told)
 	checkDrawing(s, v, told, eventsOf[*message.Evidence](a)[0])
 }
@@ -131,7 +136,8 @@ func TestAProjectileWhoseTargetDiesIsDrawnShortOfIt(t *testing.T) {
 func TestOnlyAShooterThatAsksIsExplainedTo(t *testing.T) {
 	// With no hook, nobody else wants the verdicts.
 	s := newStage(t, link.Conditions{RTT: 100 * ms}, func(c *room.Config) { c.Hooks.Judged = nil })
-	a, b := s.joinAsking(), s.join(at(20, 0), 180)
+	a := s.joinAsking()
+	b := s.join(at(20, 0), 180)
 	s.run(2 * time.Second)
 	told, shown := a.explained(a.aimAt(b, torso))
 	s.expect(len(told) == 1 && strings.HasPrefix(told[0].Sentence, "Hit actor 1's torso for 22; rewound") && len(shown) == 1, "got %+v", told)
@@ -163,7 +169,9 @@ func TestAnExplanationIsTheSameWhereverAHiddenBodyIs(t *testing.T) {
 			// It is beside the line, behind the wall where the line ends, and far away.
 			for _, pos := range []geom.Vec3{at(10, 0.6), at(21, 0), at(19, 1), at(-50, 50)} {
 				s := newStage(t, link.Conditions{RTT: 100 * ms}, gun(arm), walls(at(20, -5), at(20, 5)))
-				a, visible, hidden := s.joinAsking(), s.join(at(10, -2), 0), s.join(pos, 0)
+				a := s.joinAsking()
+				visible := s.join(at(10, -2), 0)
+				hidden := s.join(pos, 0)
 				s.Hide(hidden.id, a.id, true)
 				s.run(2 * time.Second)
 				told, shown := a.explained(aim(0, 0))
@@ -184,7 +192,8 @@ func TestAnExplanationIsTheSameWhereverAHiddenBodyIs(t *testing.T) {
 
 func TestABodyThatWasHiddenDuringAFlightIsNotPlacedAfterIt(t *testing.T) {
 	s := newStage(t, link.Conditions{RTT: 100 * ms}, gun(slowRocket))
-	a, b := s.joinAsking(), s.join(at(5, 1), 0)
+	a := s.joinAsking()
+	b := s.join(at(5, 1), 0)
 	s.Hide(b.id, a.id, true)
 	s.run(2 * time.Second)
 	a.shoot(aim(0, 0))
@@ -197,9 +206,11 @@ func TestABodyThatWasHiddenDuringAFlightIsNotPlacedAfterIt(t *testing.T) {
 
 func TestAHitOrAClaimDoesNotPlaceAHiddenBody(t *testing.T) {
 	s := newStage(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge))
-	a, b := s.joinAsking(), s.join(at(20, 0), 180)
+	a := s.joinAsking()
+	b := s.join(at(20, 0), 180)
 	s.run(2 * time.Second)
-	toward, claim := a.aimAt(b, torso), a.claimOn(b, 1, torso)
+	toward := a.aimAt(b, torso)
+	claim := a.claimOn(b, 1, torso)
 	s.Hide(b.id, a.id, true)
 	s.run(time.Second)
 	told, shown := a.explained(toward)
@@ -217,7 +228,8 @@ func TestASentenceOfAnyLengthFitsAnEvent(t *testing.T) {
 		c.Game.Kinds[0].Shape.Hitboxes = slices.Clone(c.Game.Kinds[0].Shape.Hitboxes)
 		c.Game.Kinds[0].Shape.Hitboxes[torso].Part = strings.Repeat("胸", 2000)
 	})
-	a, b := s.joinAsking(), s.join(at(20, 0), 180)
+	a := s.joinAsking()
+	b := s.join(at(20, 0), 180)
 	s.run(2 * time.Second)
 	told, _ := a.explained(a.aimAt(b, torso))
 	s.expect(len(told[0].Sentence) <= 4096 && strings.HasSuffix(told[0].Sentence, "胸…"), "got %d bytes", len(told[0].Sentence))

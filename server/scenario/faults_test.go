@@ -27,7 +27,8 @@ var (
 )
 
 func TestMatchesSurviveFaults(t *testing.T) {
-	if t.Parallel(); testing.Short() {
+	t.Parallel()
+	if testing.Short() {
 		t.Skip("a long run on one goroutine")
 	}
 	for i := range *seedCount {
@@ -104,13 +105,26 @@ func brief(t *testing.T, name string) func(*room.Config) {
 		rules := cfg.Rules()
 		switch m := rules.(type) {
 		case *modes.Deathmatch:
-			m.KillLimit, m.TimeLimit, m.Intermission = 3, time.Minute, time.Second
+			m.KillLimit = 3
+			m.TimeLimit = time.Minute
+			m.Intermission = time.Second
 		case *modes.Elimination:
-			m.RoundsToWin, m.RoundTime, m.Countdown, m.RoundDelay, m.Intermission = 2, 20*time.Second, 500*ms, 500*ms, time.Second
+			m.RoundsToWin = 2
+			m.RoundTime = 20 * time.Second
+			m.Countdown = 500 * ms
+			m.RoundDelay = 500 * ms
+			m.Intermission = time.Second
 		case *modes.Coop:
-			m.Waves, m.FirstWave, m.WaveGrowth, m.WaveDelay, m.Intermission, m.Graph = 2, 2, 1, 500*ms, time.Second, arenaGraph()
+			m.Waves = 2
+			m.FirstWave = 2
+			m.WaveGrowth = 1
+			m.WaveDelay = 500 * ms
+			m.Intermission = time.Second
+			m.Graph = arenaGraph()
 		}
-		cfg.Hooks, cfg.Resume, cfg.Rules = c.Hooks, 2*time.Second, func() room.Rules { return rules }
+		cfg.Hooks = c.Hooks
+		cfg.Resume = 2 * time.Second
+		cfg.Rules = func() room.Rules { return rules }
 		*c = cfg
 	}
 }
@@ -183,7 +197,8 @@ func (s *storm) arrive() {
 
 func (s *storm) enter(cfg core.Config) {
 	f := &fighter{actor: s.connect(s.anyLink(), cfg), name: cfg.Name, graph: s.graph, chance: s.chance}
-	f.frameTime, f.eachFrame = time.Second/time.Duration(30+s.chance.IntN(60)), f.fight
+	f.frameTime = time.Second / time.Duration(30+s.chance.IntN(60))
+	f.eachFrame = f.fight
 	s.fighters = append(s.fighters, f)
 	s.books.follow(f)
 }

@@ -29,7 +29,8 @@ type fighter struct {
 }
 
 func (f *fighter) fight() {
-	now, self := f.stage.now, &f.drawn.Self
+	now := f.stage.now
+	self := &f.drawn.Self
 	if now < f.glanceAt {
 		return
 	}
@@ -38,13 +39,16 @@ func (f *fighter) fight() {
 		f.stage.must(f.Send("ready", ""))
 	}
 
-	slot, toward, inSight := f.Slot, f.Aim, false
+	slot := f.Slot
+	toward := f.Aim
+	inSight := false
 	if f.chance.IntN(60) == 0 {
 		slot = uint8(f.chance.IntN(len(f.stage.cfg.Game.Loadouts[f.drawn.Arms.Loadout].Weapons)))
 	}
 	if enemy := f.nearestEnemy(); enemy != nil {
 		chest := f.stage.cfg.Game.Kinds[enemy.Kind].Shape.Chest(enemy.Pose)
-		toward, inSight = geom.AimAlong(chest.Sub(f.drawn.Camera)), f.stage.InSight(f.drawn.Eye, chest)
+		toward = geom.AimAlong(chest.Sub(f.drawn.Camera))
+		inSight = f.stage.InSight(f.drawn.Eye, chest)
 		if f.route.Done() || f.chance.IntN(20) == 0 {
 			f.route.Plan(now, f.graph, self.Pose.Pos, enemy.Pose.Pos)
 		}
@@ -52,7 +56,8 @@ func (f *fighter) fight() {
 	toward.Yaw += geom.Degrees(f.chance.NormFloat64())
 	dir, jump := f.route.Steer(now, self.Pose.Pos)
 	f.Input = f.stage.cfg.Game.Physics.Run(dir, toward)
-	if f.Slot, f.Trigger = slot, inSight && f.chance.IntN(5) > 0; jump {
+	f.Slot, f.Trigger = slot, inSight && f.chance.IntN(5) > 0
+	if jump {
 		f.Buttons |= sim.Jump
 	}
 	if f.chance.IntN(150) == 0 {
@@ -65,7 +70,8 @@ func (f *fighter) nearestEnemy() (enemy *history.Body) {
 	for i := range f.drawn.Others {
 		other := &f.drawn.Others[i]
 		if distance := other.Pose.Pos.Dist(f.drawn.Eye); other.Alive() && !other.Team.Allied(f.drawn.Self.Team) && distance < nearest {
-			enemy, nearest = other, distance
+			enemy = other
+			nearest = distance
 		}
 	}
 	return enemy

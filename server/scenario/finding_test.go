@@ -12,7 +12,9 @@ import (
 
 func TestAFilterFindsWhatTheServerFoundInAShadowRoom(t *testing.T) {
 	s := newStage(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge), walls(at(10, 5), at(10, 15)))
-	a, b, covered := s.join(at(0, 0), 0), s.join(at(20, 0), 180), s.join(at(20, 20), 0)
+	a := s.join(at(0, 0), 0)
+	b := s.join(at(20, 0), 180)
+	covered := s.join(at(20, 20), 0)
 	s.run(2 * time.Second)
 	pause := func() { s.run(500 * ms) }
 

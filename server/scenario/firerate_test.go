@@ -135,7 +135,9 @@ func TestABurstKeepsItsIntervalAtEveryFrameRate(t *testing.T) {
 	onEachDisplay(t, func(t *testing.T, rate sim.Rate, d display) {
 		r := newFiringRange(t, rate, d, every(30*ms), func(c *room.Config) {
 			gun := &c.Game.Weapons[0]
-			gun.Mode, gun.Burst, gun.BurstPause = weapons.Burst, 6, 300*ms
+			gun.Mode = weapons.Burst
+			gun.Burst = 6
+			gun.BurstPause = 300 * ms
 		})
 		times := r.shooter.firingTimes()
 		r.shooter.Trigger = true
@@ -151,7 +153,8 @@ func TestReloadsTakeAsLongAtEveryFrameRate(t *testing.T) {
 	const magazine, interval, reload = 7, 25 * ms, 250 * ms
 	onEachDisplay(t, func(t *testing.T, rate sim.Rate, d display) {
 		r := newFiringRange(t, rate, d, every(interval), func(c *room.Config) {
-			c.Game.Weapons[0].Magazine, c.Game.Weapons[0].Reload = magazine, reload
+			c.Game.Weapons[0].Magazine = magazine
+			c.Game.Weapons[0].Reload = reload
 		})
 		times := r.shooter.firingTimes()
 		r.shooter.Trigger = true
@@ -174,7 +177,8 @@ func TestASwitchOfWeaponTakesAsLongAtEveryFrameRate(t *testing.T) {
 	onEachDisplay(t, func(t *testing.T, rate sim.Rate, d display) {
 		r := newFiringRange(t, rate, d, every(20*ms), func(c *room.Config) {
 			second := c.Game.Weapons[0]
-			second.Name, second.Draw = "second", draw
+			second.Name = "second"
+			second.Draw = draw
 			c.Game.Weapons = append(c.Game.Weapons, second)
 			c.Game.Loadouts[0].Weapons = []uint8{0, 1}
 		})
@@ -323,7 +327,8 @@ func TestLateShotsThatWaitOutTheirDelayForfeitNothing(t *testing.T) {
 	a.tamper(func(u *wire.Upd) bool {
 		for _, request := range u.Shots {
 			if request.Shot > last {
-				held, last = append(held, request), request.Shot
+				held = append(held, request)
+				last = request.Shot
 			}
 		}
 		u.Shots = nil
@@ -352,7 +357,8 @@ func TestTheShadowJudgeConfirmsASlowClientsClaims(t *testing.T) {
 			r.run(2 * time.Second)
 			r.shooter.Trigger = false
 			r.run(4 * time.Second)
-			report, claims := r.Report(), r.shooter.Stats().Claims
+			report := r.Report()
+			claims := r.shooter.Stats().Claims
 			r.expect(claims > 90 && report.Confirmed == claims && report.Unclaimed == 0, "of %d claims: %+v", claims, report.Tally)
 		})
 	}

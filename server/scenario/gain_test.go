@@ -23,7 +23,8 @@ type lie struct {
 }
 
 func TestALieAboutTheViewGainsLittle(t *testing.T) {
-	if t.Parallel(); testing.Short() {
+	t.Parallel()
+	if testing.Short() {
 		t.Skip("a long run on one goroutine")
 	}
 	columns := []struct {
@@ -47,7 +48,8 @@ func TestALieAboutTheViewGainsLittle(t *testing.T) {
 		// At 32 and 64 frames a second every shot has the same place in its tick, and at 63 and 65 that creeps.
 		for _, fps := range []time.Duration{30, 32, 60, 63, 64, 65, 144} {
 			s := newStage(t, conditions, immortal)
-			a, chance := s.join(at(0, 0), 0), rand.New(rand.NewPCG(uint64(fps), 0))
+			a := s.join(at(0, 0), 0)
+			chance := rand.New(rand.NewPCG(uint64(fps), 0))
 			a.frameTime, jitter = time.Second/fps, float64(a.jitter())/float64(tick)
 			s.run(2 * time.Second)
 			for range *lieRounds {
@@ -56,7 +58,8 @@ func TestALieAboutTheViewGainsLittle(t *testing.T) {
 					for _, l := range column.lies {
 						s.run(time.Duration(chance.Int64N(int64(16 * tick))))
 						gain := a.gainBy(l)
-						if worst[i] = max(worst[i], gain); gain > column.ticks+jitter {
+						worst[i] = max(worst[i], gain)
+						if gain > column.ticks+jitter {
 							t.Errorf("on %+v at %d frames a second, %+v gained %.2f ticks", conditions, fps, l, gain)
 						}
 					}
@@ -65,7 +68,8 @@ func TestALieAboutTheViewGainsLittle(t *testing.T) {
 		}
 		row := fmt.Sprintf("rtt %v, jitter %v, loss %v: %.2f ticks of measured jitter", conditions.RTT, conditions.Jitter, conditions.Loss, jitter)
 		for i, column := range columns {
-			if row += fmt.Sprintf("; %s %.2f", column.name, worst[i]); worst[i] < 1 {
+			row += fmt.Sprintf("; %s %.2f", column.name, worst[i])
+			if worst[i] < 1 {
 				t.Errorf("%s gained only %.2f ticks, so the lie was not told", column.name, worst[i])
 			}
 		}
@@ -76,7 +80,9 @@ func TestALieAboutTheViewGainsLittle(t *testing.T) {
 // gainBy fires a shot with a lie, and returns by how many ticks the view that judged
 // it is before the one that was drawn. It then plays honestly for as long as it lied.
 func (a *actor) gainBy(l lie) float64 {
-	s, frozen, thaw := a.stage, a.drawn.View, sim.Time(math.MaxInt64)
+	s := a.stage
+	frozen := a.drawn.View
+	thaw := sim.Time(math.MaxInt64)
 	falsify := func(v *history.View) {
 		if l.freeze > 0 && v.Time() > frozen.Time() && v.Time() <= thaw {
 			*v = frozen
@@ -88,7 +94,8 @@ func (a *actor) gainBy(l lie) float64 {
 		}
 		for i := range u.Shots {
 			v := &u.Shots[i].View
-			v.From, v.To = v.From-l.older, v.To-l.older
+			v.From = v.From - l.older
+			v.To = v.To - l.older
 			falsify(v)
 		}
 		return true

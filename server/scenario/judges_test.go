@@ -24,8 +24,10 @@ func judgedBy(judge message.Judge) func(*room.Config) {
 func (a *actor) weave(target *actor, firing *bool) {
 	a.eachFrame = func() {
 		beat := int(a.stage.now / (700*ms + time.Duration(a.id)*130*ms))
-		a.Right, a.Buttons = int8(sim.FullAxis*(beat%2*2-1)), map[bool]sim.Buttons{true: sim.Jump}[beat%5 == 0]
-		if a.Trigger = *firing; a.sees(target) != nil {
+		a.Right = int8(sim.FullAxis * (beat%2*2 - 1))
+		a.Buttons = map[bool]sim.Buttons{true: sim.Jump}[beat%5 == 0]
+		a.Trigger = *firing
+		if a.sees(target) != nil {
 			a.Aim = a.aimAt(target, beat%2)
 		}
 	}
@@ -49,7 +51,8 @@ func armouries() map[string]func(*weapons.Spec) {
 		"pellets": func(w *weapons.Spec) { w.Spread, w.Pellets = geom.Degrees(2), 8 },
 		"bolts":   func(w *weapons.Spec) { w.Spread, w.Projectile = geom.Degrees(0.3), flying(true) },
 		"rockets": func(w *weapons.Spec) {
-			w.Projectile, w.Splash = flying(true), weapons.Splash{Radius: 3, Damage: 20}
+			w.Projectile = flying(true)
+			w.Splash = weapons.Splash{Radius: 3, Damage: 20}
 			w.Projectile.Fuse = 0.5
 		},
 	}
@@ -68,7 +71,8 @@ func TestTheShadowJudgeConfirmsHonestClaims(t *testing.T) {
 				firing = false
 				s.run(4 * time.Second)
 
-				report, claims := s.Report(), a.Stats().Claims+b.Stats().Claims
+				report := s.Report()
+				claims := a.Stats().Claims + b.Stats().Claims
 				s.expect(claims > 30 && report.Claims[message.Settled] == claims && report.Weighed() == claims, "of %d claims: %+v", claims, report.Tally)
 				if s.clean() {
 					s.expect(report.Confirmed == claims && report.Overclaimed == 0 && report.Unclaimed == 0, "of %d claims: %+v", claims, report.Tally)
@@ -88,18 +92,21 @@ func TestAHundredSwitchesUnderFireLeaveTheBooksInBalance(t *testing.T) {
 				// Nobody moves, so under every judge each shot hits for 1.
 				a, b := s.duel()
 				for shooter, target := range map[*actor]*actor{a: b, b: a} {
-					shooter.Aim, shooter.Trigger = shooter.aimAt(target, torso), true
+					shooter.Aim = shooter.aimAt(target, torso)
+					shooter.Trigger = true
 				}
 				random := rand.New(rand.NewPCG(1, 2))
 				for range 100 {
 					s.run(time.Duration(random.IntN(600)) * ms)
 					s.SetJudge((s.Judge() + 1 + message.Judge(random.IntN(2))) % 3)
 				}
-				a.Trigger, b.Trigger = false, false
+				a.Trigger = false
+				b.Trigger = false
 				s.run(4 * time.Second)
 
 				for shooter, target := range map[*actor]*actor{a: b, b: a} {
-					fired, claimed := len(s.shotsOf(shooter)), shooter.Stats().Claims-shooter.Stats().Rejected
+					fired := len(s.shotsOf(shooter))
+					claimed := shooter.Stats().Claims - shooter.Stats().Rejected
 					s.expect(claimed > fired/3 && claimed < fired*5/6, "%d of %d shots were claimed", claimed, fired)
 					s.expect(len(shooter.settled) == shooter.fired && shooter.Unsettled() == 0, "%d shots got %d acks", shooter.fired, len(shooter.settled))
 					s.expect(s.Status(target.id).Health == 1_000_000-fired && target.drawn.Self.Health == 1_000_000-fired,
@@ -128,7 +135,8 @@ func TestAClientThatInventsClaimsStandsOutWithinTwentyShots(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			play(t, func(s *stage) {
 				liar, honest := s.duel()
-				honest.Aim, honest.Trigger = honest.aimAt(liar, torso), true
+				honest.Aim = honest.aimAt(liar, torso)
+				honest.Trigger = true
 				for n := range 20 {
 					lie(liar, honest, n)
 					s.run(500 * ms)
@@ -208,7 +216,8 @@ func TestAClaimedBlastHurtsItsShooterAndNeverOutlastsItsRound(t *testing.T) {
 		s.run(6 * time.Second)
 		s.expect(a.Stats().Claims == 2 && len(a.drawn.Projectiles) == 0, "%d claims were sent", a.Stats().Claims)
 	}, judgedBy(message.ShadowJudge), gun(func(w *weapons.Spec) {
-		w.Projectile, w.Splash = weapons.Projectile{Speed: 20, Gravity: 10, Lifetime: 10 * time.Second}, weapons.Splash{Radius: 5, Damage: 50}
+		w.Projectile = weapons.Projectile{Speed: 20, Gravity: 10, Lifetime: 10 * time.Second}
+		w.Splash = weapons.Splash{Radius: 5, Damage: 50}
 	}))
 }
 

@@ -20,7 +20,8 @@ import (
 func (a *actor) healthy(other *actor, rtt time.Duration) {
 	s := a.stage
 	s.Helper()
-	late, corrections := a.conn.Refusals()[room.LateInput], a.Stats().Correction.Count
+	late := a.conn.Refusals()[room.LateInput]
+	corrections := a.Stats().Correction.Count
 	a.roam()
 	s.run(2 * time.Second)
 	a.hits(other, head)
@@ -51,7 +52,8 @@ func TestALinkThatTheServerSlowsIsNotTakenForCheating(t *testing.T) {
 		s := newStage(t, link.Conditions{}, immortal)
 		a := s.join(at(0, 0), 0)
 		s.run(2 * time.Second)
-		if a.reroute(link.Conditions{RTT: 200 * ms}); told {
+		a.reroute(link.Conditions{RTT: 200 * ms})
+		if told {
 			a.conn.Relink()
 		}
 		s.run(1500 * ms)
@@ -67,9 +69,11 @@ func TestTheInputBufferGivesWayToTheRewindCap(t *testing.T) {
 	s.link.RTT = s.cfg.Game.MaxRTT()
 	a := s.join(at(0, 0), 0)
 	for range 8 { // hiccups, each of which asks for the deepest buffers
-		a.up.stalled, a.down.stalled = true, true
+		a.up.stalled = true
+		a.down.stalled = true
 		s.run(120 * ms)
-		a.up.stalled, a.down.stalled = false, false
+		a.up.stalled = false
+		a.down.stalled = false
 		s.run(time.Second)
 	}
 	a.Trigger = true
@@ -111,7 +115,8 @@ func TestAStarvedClientHoldsAndNeverExtrapolates(t *testing.T) {
 		b.Right = sim.FullAxis
 		s.run(time.Second)
 		a.down.filter = dropAll
-		limit, last := s.Body(b.id).Pos.Y+0.004, a.drawn.View.Time()
+		limit := s.Body(b.id).Pos.Y + 0.004
+		last := a.drawn.View.Time()
 		a.eachFrame = func() {
 			s.expect(a.drawn.View.Time() >= last, "the view ran backwards")
 			last = a.drawn.View.Time()
@@ -173,7 +178,8 @@ func TestAFailedSendDoesNotCountAsSent(t *testing.T) {
 		a, _ := s.duel()
 		sent := a.Stats().UpdBytes.Count
 		s.until("a datagram leaves", func() bool { return a.Stats().UpdBytes.Count > sent })
-		a.Aim, a.up.congested = aim(10, 0), func() bool { return true }
+		a.Aim = aim(10, 0)
+		a.up.congested = func() bool { return true }
 		s.run(50 * ms)
 		s.expect(a.Stats().UpdBytes.Count == sent+1, "a refused datagram was counted")
 		a.up.congested = nil
@@ -223,7 +229,8 @@ func TestAShotLostBeforeALongPauseIsStillAcked(t *testing.T) {
 		a.up.filter = dropAll
 		settled := a.shoot(a.Aim)
 		s.run(2 * a.frameTime)
-		a.up.filter, a.asleep = nil, true
+		a.up.filter = nil
+		a.asleep = true
 		s.run(3 * time.Second)
 		a.asleep = false
 		s.expect(settled().Ack.Result == weapons.TooLate && a.Unsettled() == 0, "got %+v", a.settled)

@@ -26,7 +26,8 @@ func TestBotsPlayEachBuiltInGameToItsEnd(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"deathmatch", "teams", "coop"} {
 		t.Run(name, func(t *testing.T) {
-			if t.Parallel(); testing.Short() && name != "coop" {
+			t.Parallel()
+			if testing.Short() && name != "coop" {
 				t.Skip("the shortest game covers the same goroutines")
 			}
 			cfg, err := game.Load(game.Options{Game: name})
@@ -64,7 +65,8 @@ func botMatch(t *testing.T, cfg room.Config, with crowd) (total bot.Report, end 
 		var recordings *replay.Folder
 		if with.recordings != nil {
 			var err error
-			if recordings, err = replay.OpenFolder(*with.recordings); err != nil {
+			recordings, err = replay.OpenFolder(*with.recordings)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -73,7 +75,8 @@ func botMatch(t *testing.T, cfg room.Config, with crowd) (total bot.Report, end 
 			t.Fatal(err)
 		}
 		var network transport.Network
-		socket, graph := network.Listen(), nav.Build(cfg.Level, nav.Agent{})
+		socket := network.Listen()
+		graph := nav.Build(cfg.Level, nav.Agent{})
 		serving, stop := context.WithCancel(t.Context())
 		served := make(chan error)
 		go func() { served <- srv.Serve(serving, server.Sockets{UDP: socket}) }()
@@ -102,13 +105,15 @@ func botMatch(t *testing.T, cfg room.Config, with crowd) (total bot.Report, end 
 		for i := range reports {
 			bots.Go(func() {
 				var err error
-				if reports[i], err = play(uint64(i)); err != nil {
+				reports[i], err = play(uint64(i))
+				if err != nil {
 					t.Error(err)
 				}
 			})
 		}
 		bots.Wait()
-		if stop(); <-served != nil {
+		stop()
+		if <-served != nil {
 			t.Error("the server failed")
 		}
 

@@ -39,7 +39,8 @@ func newPath(s *stage, conditions link.Conditions, seed uint64) *path {
 // reroute changes the conditions. Datagrams on the old route are lost.
 func (p *path) reroute(conditions link.Conditions) {
 	conditions.Seed = p.rand.Uint64()
-	p.link, p.datagrams = conditions, shaper.NewQueue[[]byte](conditions)
+	p.link = conditions
+	p.datagrams = shaper.NewQueue[[]byte](conditions)
 }
 
 func (p *path) SendDatagram(payload []byte) bool {
@@ -49,7 +50,8 @@ func (p *path) SendDatagram(payload []byte) bool {
 	if p.congested != nil && p.congested() {
 		return false
 	}
-	if payload = bytes.Clone(payload); p.filter != nil {
+	payload = bytes.Clone(payload)
+	if p.filter != nil {
 		payload = p.filter(payload)
 	}
 	if payload != nil && !p.severed {

@@ -55,8 +55,10 @@ func hands(a *actor) func() {
 		if now := a.stage.now; now >= change {
 			change = now + 200*ms + time.Duration(chance.Int64N(int64(600*ms)))
 			top := []float64{0, 0, 40, 40, 300}[chance.IntN(5)]
-			speed, a.Trigger = top*(2*chance.Float64()-1), top == 40 && chance.IntN(2) == 0
-			a.Forward, a.Right = int8(chance.IntN(3)-1)*sim.FullAxis, int8(chance.IntN(3)-1)*sim.FullAxis
+			speed = top * (2*chance.Float64() - 1)
+			a.Trigger = top == 40 && chance.IntN(2) == 0
+			a.Forward = int8(chance.IntN(3)-1) * sim.FullAxis
+			a.Right = int8(chance.IntN(3)-1) * sim.FullAxis
 		}
 		yaw = math.Mod(yaw+speed*a.frameTime.Seconds(), 360)
 		a.Aim = aim(yaw, 0)

@@ -18,10 +18,12 @@ import (
 var recordedPlay = flag.Duration("play", 30*time.Second, "how long TestTenBotsOnABadLinkAreRecorded plays")
 
 func TestTenBotsOnABadLinkAreRecorded(t *testing.T) {
-	if t.Parallel(); testing.Short() {
+	t.Parallel()
+	if testing.Short() {
 		t.Skip("the tests of package server race a recording")
 	}
-	cfg, dir := gametest.Deathmatch(), t.TempDir()
+	cfg := gametest.Deathmatch()
+	dir := t.TempDir()
 	endless := *cfg.Rules().(*modes.Deathmatch)
 	endless.KillLimit, endless.TimeLimit = 0, 0
 	cfg.Rules = func() room.Rules { return new(endless) }
@@ -34,10 +36,12 @@ func TestTenBotsOnABadLinkAreRecorded(t *testing.T) {
 		bots: 10, longest: *recordedPlay, link: link.Conditions{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05}, recordings: &replay.FolderConfig{Dir: dir},
 	})
 
-	shots, results := map[[2]int64]bool{}, map[verdict.Result]int{}
+	shots := map[[2]int64]bool{}
+	results := map[verdict.Result]int{}
 	for i, v := range given {
 		shots[[2]int64{int64(v.Shooter.Body), v.Shot}] = true
-		if results[v.Result()]++; v.Number != int64(i+1) {
+		results[v.Result()]++
+		if v.Number != int64(i+1) {
 			t.Fatalf("verdict %d has the number %d", i+1, v.Number)
 		}
 	}
@@ -53,7 +57,8 @@ func TestTenBotsOnABadLinkAreRecorded(t *testing.T) {
 		t.Fatalf("%d files, %d shots traced again, %v", len(files), traced, err)
 	}
 	perTenMinutes := float64(info.Size()) * 600 / files[0].Duration().Seconds()
-	if t.Logf("%v, %d shots (%v), %d traced again, %d bytes with the level", files[0].Duration(), total.Shots, results, traced, info.Size()); perTenMinutes > 5e6 {
+	t.Logf("%v, %d shots (%v), %d traced again, %d bytes with the level", files[0].Duration(), total.Shots, results, traced, info.Size())
+	if perTenMinutes > 5e6 {
 		t.Errorf("ten minutes would take %.0f bytes", perTenMinutes)
 	}
 }

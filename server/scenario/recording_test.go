@@ -33,9 +33,15 @@ func yard(c *room.Config) {
 	c.Game.Physics.Covers = []sim.Cover{{Name: "door", Box: geom.Box{Min: up(10, -7, 0), Max: up(10.2, -3, 3)}, Travel: up(0, -0.5, 0), Move: time.Second}}
 	rifle := c.Game.Weapons[0]
 	shotgun, rocket := rifle, rifle
-	shotgun.Name, shotgun.Pellets, shotgun.Spread, shotgun.Damage = "shotgun", 6, geom.Degrees(0.3), 2
-	rocket.Name, rocket.Projectile, rocket.Splash = "rocket", weapons.Projectile{Speed: 60, Lifetime: time.Second}, weapons.Splash{Radius: 3, Damage: 20}
-	c.Game.Weapons, c.Game.Loadouts[0].Weapons = []weapons.Spec{rifle, shotgun, rocket}, []uint8{0, 1, 2}
+	shotgun.Name = "shotgun"
+	shotgun.Pellets = 6
+	shotgun.Spread = geom.Degrees(0.3)
+	shotgun.Damage = 2
+	rocket.Name = "rocket"
+	rocket.Projectile = weapons.Projectile{Speed: 60, Lifetime: time.Second}
+	rocket.Splash = weapons.Splash{Radius: 3, Damage: 20}
+	c.Game.Weapons = []weapons.Spec{rifle, shotgun, rocket}
+	c.Game.Loadouts[0].Weapons = []uint8{0, 1, 2}
 }
 
 // skirmish plays a shot or claim of most sorts, and checks how each is told.
@@ -47,7 +53,8 @@ func (s *stage) skirmish() {
 		a.spawn(pos, yaw)
 		return a
 	}
-	ada, bob := named("Ada", at(0, 0), 0), named("<img src=x onerror=alert(1)>", at(20, 0), 180)
+	ada := named("Ada", at(0, 0), 0)
+	bob := named("<img src=x onerror=alert(1)>", at(20, 0), 180)
 	cy := named("Cy", at(20, 10), 180)
 	s.run(time.Second)
 	told := func(result verdict.Result, sentence string) {
@@ -158,13 +165,15 @@ func holdExactly(t testing.TB, files []*replay.File, want []verdict.Verdict) (tr
 			}
 			var got, given verdict.Verdict // copies, in which every empty list is nil
 			got.Set(v)
-			if given.Set(&want[read]); !reflect.DeepEqual(got, given) {
+			given.Set(&want[read])
+			if !reflect.DeepEqual(got, given) {
 				t.Fatalf("verdict %d differs:\n%s", v.Number, cmp.Diff(given, got))
 			}
 			read++
 		}
 		check, err := f.Verify()
-		if traced += check.Traced; err != nil || check.Mismatches != 0 || f.CutShort {
+		traced += check.Traced
+		if err != nil || check.Mismatches != 0 || f.CutShort {
 			t.Fatalf("verifying gave %+v, %v; cut short: %v", check, err, f.CutShort)
 		}
 	}

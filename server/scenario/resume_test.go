@@ -24,18 +24,21 @@ func (s *stage) comeWith(token string) *actor {
 
 func TestAPlayerWhoDropsGetsSeatScoreAndBodyBack(t *testing.T) {
 	play(t, func(s *stage) {
-		a, b := s.comeWith(""), s.join(at(20, 0), 180)
+		a := s.comeWith("")
+		b := s.join(at(20, 0), 180)
 		a.spawn(at(0, 0), 0)
 		s.run(2 * time.Second)
 		s.Damage(a.id, b.id, 100)
 		b.spawn(at(20, 0), 180)
 		s.run(time.Second)
 		a.hits(b, torso)
-		a.Right, a.Aim = sim.FullAxis, aim(30, 0)
+		a.Right = sim.FullAxis
+		a.Aim = aim(30, 0)
 		s.run(500 * ms)
 		s.leave(a) // with no goodbye
 		s.run(2 * time.Second)
-		rest, life := s.Body(a.id).Pos, s.Status(a.id).Life
+		rest := s.Body(a.id).Pos
+		life := s.Status(a.id).Life
 		b.hits(a, torso) // leaving is no way to dodge
 
 		thief := s.comeWith(a.Welcome().Token[1:] + "x")
@@ -99,7 +102,8 @@ func TestResumingBuysNoShotIntoThePast(t *testing.T) {
 	old.spawn(at(0, 0), 0)
 	s.run(time.Second)
 	s.leave(old)
-	resumed, a := s.Now(), s.comeWith(old.Welcome().Token)
+	resumed := s.Now()
+	a := s.comeWith(old.Welcome().Token)
 	a.Trigger = true
 	s.run(time.Second)
 	first := s.shotsOf(a)[0]

@@ -24,7 +24,8 @@ func (a *actor) rewoundAsDrawn(target *actor, toward geom.Aim) verdict.Verdict {
 	shot := a.shoot(toward)()
 	v := s.verdicts[len(s.verdicts)-1]
 	s.expect(v.Clamp == history.Unclamped && slices.Contains(v.Bodies, drawn), "drew %+v; the verdict is %+v", drawn, v)
-	want, got := shot.Predicted, v.Bullets[0]
+	want := shot.Predicted
+	got := v.Bullets[0]
 	s.expect(got.Met == want.Result && got.Body == want.Target && got.Hitbox == want.Hitbox && got.Distance == float64(float32(want.Distance)) && !shot.Surprise(),
 		"predicted %+v, and got %+v", want, got)
 	return v
@@ -35,7 +36,8 @@ func TestEdgeShotsAtAFastTarget(t *testing.T) {
 	for name, publishing := range map[string]func(*room.Config){
 		"every tick": unchanged,
 		"coarse": func(c *room.Config) {
-			c.Game.PublishEvery, c.Game.MaxRewind = 2, 500*ms
+			c.Game.PublishEvery = 2
+			c.Game.MaxRewind = 500 * ms
 			c.Thresholds = room.Thresholds{Distance: 0.3, Angle: geom.Degrees(5), MaxInterval: 100 * ms}
 		},
 	} {
@@ -55,7 +57,8 @@ func TestEdgeShotsAtAFastTarget(t *testing.T) {
 
 				acrossLoss := 0
 				for i := range 60 {
-					box, inside := a.hitbox(b, head), i%2 == 0
+					box := a.hitbox(b, head)
+					inside := i%2 == 0
 					side := geom.Vec3{Z: 1}.Cross(box.B.Sub(a.drawn.Eye)).Unit()
 					reach := box.Radius + map[bool]float64{true: -0.001, false: 0.001}[inside]
 					v := a.rewoundAsDrawn(b, geom.AimAlong(box.B.AddScaled(side, reach).Sub(a.drawn.Eye)))
@@ -75,7 +78,8 @@ func TestAStrafingShooterFiresFromItsCamera(t *testing.T) {
 	play(t, func(s *stage) {
 		a, b := s.duel()
 		for i := range 40 {
-			a.Right, a.Buttons = int8(i/4%2*254-127), sim.Buttons(i%3)
+			a.Right = int8(i/4%2*254 - 127)
+			a.Buttons = sim.Buttons(i % 3)
 			s.run(time.Duration(30+i) * ms)
 			eye := a.drawn.Eye
 			v := a.rewoundAsDrawn(b, a.aimAt(b, 0))
@@ -123,7 +127,8 @@ func TestALateShotDoesNotHurtTheNextLife(t *testing.T) {
 type corkscrew struct{}
 
 func (corkscrew) Step(b sim.Body, in sim.Input, env *sim.Env) sim.Body {
-	if b.Aim = in.Aim; in.Forward > 0 {
+	b.Aim = in.Aim
+	if in.Forward > 0 {
 		b.Pos.Y += float64(300 * env.Dt)
 		b.Facing.Roll += geom.Degrees(360 * env.Dt)
 	}
@@ -135,13 +140,17 @@ func flying(c *room.Config) {
 	c.Movers = sim.Movers{"corkscrew": func([]float64) (sim.Mover, error) { return corkscrew{}, nil }}
 	c.Game.Kinds[0].Mover = sim.MoverSpec{Name: "corkscrew"}
 	c.Game.Kinds[0].Shape.Hitboxes = []sim.Hitbox{{Part: "wing tip", Radius: 0.2, Standing: wing, Crouched: wing}}
-	c.Game.TickRate, c.Game.MaxRewind, c.Game.Precision.FacingBits = 20, 600*ms, 12
-	c.Game.Weapons[0].Range, c.Game.Weapons[0].Multipliers = 10_000, nil
+	c.Game.TickRate = 20
+	c.Game.MaxRewind = 600 * ms
+	c.Game.Precision.FacingBits = 12
+	c.Game.Weapons[0].Range = 10_000
+	c.Game.Weapons[0].Multipliers = nil
 }
 
 func TestARollingAircraftAtTwentyTicksIsRewindable(t *testing.T) {
 	play(t, func(s *stage) {
-		a, b := s.join(at(0, 0).Up(100), 0), s.join(at(200, -2000).Up(100), 90)
+		a := s.join(at(0, 0).Up(100), 0)
+		b := s.join(at(200, -2000).Up(100), 90)
 		b.Forward = sim.FullAxis
 		s.run(3 * time.Second)
 		// The quaternion of a roll changes sign each time that it passes 180°.
@@ -181,7 +190,8 @@ func TestMutualLethalShots(t *testing.T) {
 			play(t, func(s *stage) {
 				quick := s.link
 				quick.RTT = 20 * ms
-				near, far := s.joinOver(quick, at(0, 0), 0), s.join(at(20, 0), 180)
+				near := s.joinOver(quick, at(0, 0), 0)
+				far := s.join(at(20, 0), 180)
 				// A shot lands about half its shooter's RTT after it is fired.
 				for _, c := range []struct {
 					farLeads      time.Duration
@@ -194,7 +204,8 @@ func TestMutualLethalShots(t *testing.T) {
 					s.run(c.farLeads)
 					shots[near] = near.shoot(near.aimAt(far, head))
 
-					first, second := shots[c.winner]().Ack, shots[c.loser]().Ack
+					first := shots[c.winner]().Ack
+					second := shots[c.loser]().Ack
 					s.expect(first.Fatal && first.Tick < second.Tick, "the first shot got %+v, the second %+v", first, second)
 					s.expect(second.Fatal == trades && (trades || second.Result == weapons.Dead), "the second shot got %+v", second)
 					s.expect(s.Status(c.winner.id).Alive() != trades && !s.Status(c.loser.id).Alive(), "the wrong players live")

@@ -55,7 +55,9 @@ func TestASpectatorSeesAllAndTouchesNothing(t *testing.T) {
 		a, b := s.duel()
 		watcher, _, _ := s.knock(core.Config{Spectator: true}, s.link.RTT)
 		s.Spawn(watcher.id)
-		watcher.Trigger, watcher.Buttons, watcher.Forward = true, sim.Fire, sim.FullAxis
+		watcher.Trigger = true
+		watcher.Buttons = sim.Fire
+		watcher.Forward = sim.FullAxis
 		s.run(time.Second)
 		a.hits(b, head)
 		s.run(time.Second)
@@ -162,7 +164,8 @@ func TestVoiceIsRelayedInOrderAndSkipsGaps(t *testing.T) {
 		watcher, _, _ := s.knock(core.Config{Spectator: true}, s.link.RTT)
 		s.SetTeam(a.id, 1)
 		s.SetTeam(ally.id, 1)
-		heard, latest := map[*actor][]byte{}, time.Duration(0)
+		heard := map[*actor][]byte{}
+		latest := time.Duration(0)
 		start := s.now
 		for _, c := range s.actors {
 			c.eachFrame = func() {
@@ -216,7 +219,8 @@ func TestALateFrameOfSpeechDoesNotMuteTheNextOwnerOfAnID(t *testing.T) {
 		a.Datagram(s.now, wire.AppendVoice(nil, message.Voice{From: b.id, Seq: 301, Data: []byte{1}}))
 		s.run(time.Second)
 
-		next, heard := s.join(at(20, 0), 180), 0
+		next := s.join(at(20, 0), 180)
+		heard := 0
 		s.run(time.Second)
 		a.eachFrame = func() { heard += len(a.drawn.Voice) }
 		for range 50 {

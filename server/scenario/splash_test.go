@@ -15,13 +15,15 @@ import (
 func TestEveryJudgeLetsABlastOverAStep(t *testing.T) {
 	const height = 0.18
 	step := func(c *room.Config) {
-		a, b := geom.Vec3{X: 10, Y: -5}, geom.Vec3{X: 10, Y: 5}
+		a := geom.Vec3{X: 10, Y: -5}
+		b := geom.Vec3{X: 10, Y: 5}
 		riserAndTread := []geom.Triangle{
 			{A: a, B: b, C: b.Up(height)}, {A: a, B: b.Up(height), C: a.Up(height)},
 			{A: a.Up(height), B: geom.Vec3{X: 20, Z: height}, C: b.Up(height)},
 		}
 		var err error
-		if c.Level, err = level.New(slices.AppendSeq(riserAndTread, c.Level.Triangles()), nil); err != nil {
+		c.Level, err = level.New(slices.AppendSeq(riserAndTread, c.Level.Triangles()), nil)
+		if err != nil {
 			t.Error(err)
 		}
 	}
@@ -37,7 +39,8 @@ func TestEveryJudgeLetsABlastOverAStep(t *testing.T) {
 				s.run(2 * time.Second)
 				a.shoot(geom.AimAlong(geom.Vec3{X: 10, Z: 0.03}.Sub(a.drawn.Eye)))
 				s.run(4 * time.Second)
-				damage, report := 100-s.Status(b.id).Health, s.Report()
+				damage := 100 - s.Status(b.id).Health
+				report := s.Report()
 				s.expect(damage >= 53 && damage <= 57, "%d damage", damage)
 				s.expect(judge != message.ShadowJudge || report.Confirmed == 1 && report.Weighed() == 1, "the report is %+v", report.Tally)
 			}, step, rocket, judgedBy(judge))

@@ -59,7 +59,8 @@ func newStage(t testing.TB, conditions link.Conditions, changes ...func(*room.Co
 	s.cfg.Game.Weapons, s.cfg.Game.Loadouts = []weapons.Spec{weapontest.Rifle()}, []weapons.Loadout{{Weapons: []uint8{0}}}
 	floor, err := level.New([]geom.Triangle{{A: at(-9000, -9000), B: at(9000, -9000), C: at(0, 9000)}}, nil)
 	s.must(err)
-	s.cfg.Level, s.cfg.Game.Weapons[0].Spread = floor, 0
+	s.cfg.Level = floor
+	s.cfg.Game.Weapons[0].Spread = 0
 	s.cfg.Rules = func() room.Rules { return room.BaseRules{} }
 	s.cfg.Hooks.Judged = func(v *verdict.Verdict) {
 		var kept verdict.Verdict
@@ -76,7 +77,8 @@ func newStage(t testing.TB, conditions link.Conditions, changes ...func(*room.Co
 
 // Changes to the room.
 func immortal(c *room.Config) {
-	c.Game.Kinds[0].Health, c.Game.Weapons[0].Magazine = 1_000_000, 1_000_000
+	c.Game.Kinds[0].Health = 1_000_000
+	c.Game.Weapons[0].Magazine = 1_000_000
 	c.Game.Weapons[0].Damage = 1
 }
 
@@ -97,27 +99,32 @@ func (s *stage) duel() (a, b *actor) {
 // run lets time pass: each tick and each client's frame happens when it is due.
 func (s *stage) run(d time.Duration) {
 	for end := s.now + d; ; {
-		next, due := s.Rate().Duration((s.ticks + 1).Time()), (*actor)(nil)
+		next := s.Rate().Duration((s.ticks + 1).Time())
+		due := (*actor)(nil)
 		for _, a := range s.actors {
 			if a.nextFrame < next {
-				next, due = a.nextFrame, a
+				next = a.nextFrame
+				due = a
 			}
 		}
 		if next > end {
 			s.now = end
 			return
 		}
-		if s.now = next; due != nil {
+		s.now = next
+		if due != nil {
 			due.frame()
 			continue
 		}
-		if s.ticks++; s.frozen {
+		s.ticks++
+		if s.frozen {
 			continue
 		}
 		for _, a := range s.actors {
 			a.up.deliver(s.now, a.conn.Datagram, a.conn.Event)
 		}
-		if s.Tick(); s.eachTick != nil {
+		s.Tick()
+		if s.eachTick != nil {
 			s.eachTick()
 		}
 	}
@@ -143,7 +150,8 @@ func (s *stage) shotsOf(a *actor) []verdict.Verdict {
 func (s *stage) clean() bool { return s.link.Loss == 0 }
 
 func (s *stage) must(err error) {
-	if s.Helper(); err != nil {
+	s.Helper()
+	if err != nil {
 		s.Fatal(err)
 	}
 }

@@ -21,9 +21,11 @@ func (a *actor) roam() {
 	r := rand.New(rand.NewPCG(uint64(a.id), 9))
 	var turn geom.Angle
 	a.eachFrame = func() {
-		if a.Aim.Yaw += turn; r.IntN(40) == 0 {
+		a.Aim.Yaw += turn
+		if r.IntN(40) == 0 {
 			a.Forward, a.Right = int8(r.IntN(4)*85-128), int8(r.IntN(3)*127-127)
-			a.Buttons, turn = sim.Buttons(r.IntN(8)&r.IntN(8)), geom.Degrees(r.NormFloat64())
+			a.Buttons = sim.Buttons(r.IntN(8) & r.IntN(8))
+			turn = geom.Degrees(r.NormFloat64())
 		}
 	}
 }
@@ -50,16 +52,20 @@ func TestNothingChangesWhenCountersWrap(t *testing.T) {
 
 		// One player fires through the wrap of its shots and its sequence, while the
 		// other is gone for over half the range.
-		b.asleep, a.Trigger = true, true
+		b.asleep = true
+		a.Trigger = true
 		a.eachFrame = func() {
 			a.Aim = a.aimAt(b, torso)
 			for _, shot := range a.drawn.Settled {
 				s.expect(shot.Ack.Result == weapons.Hit && shot.Ack.Aim == shot.Aim, "at tick %d: %+v", s.Now(), shot)
 			}
-			a.settled, a.events, s.verdicts = nil, nil, nil
+			a.settled = nil
+			a.events = nil
+			s.verdicts = nil
 		}
 		for a.fired < 1<<16+100 {
-			if s.run(time.Second); s.ticks > 40_000 && b.asleep {
+			s.run(time.Second)
+			if s.ticks > 40_000 && b.asleep {
 				b.asleep = false
 				s.run(2 * time.Second)
 				b.hits(a, head)
@@ -85,10 +91,12 @@ func TestEverySnapshotDecodedIsTheServersState(t *testing.T) {
 		truth := map[sim.Tick][2]sim.Body{}
 		s.eachTick = func() { truth[s.Now()] = [2]sim.Body{s.Body(a.id), s.Body(b.id)} }
 
-		snapshots, decoded := wire.NewSnapshots(), 0
+		snapshots := wire.NewSnapshots()
+		decoded := 0
 		a.eachSync = func(datagram []byte) {
 			if part, err := snapshots.Parse(datagram); err == nil {
-				got, want := part.Snapshot, truth[part.Snapshot.Tick]
+				got := part.Snapshot
+				want := truth[part.Snapshot.Tick]
 				s.expect(got.Self.Body == want[0].Pack() && got.Samples[b.id].Pose == s.cfg.Game.Precision.Pack(want[1]), "tick %d differs", got.Tick)
 				decoded++
 			}
@@ -129,7 +137,8 @@ func TestALateJoinerGetsTheWholeState(t *testing.T) {
 		b.spawn(at(20, 5), 180)
 		s.run(time.Second)
 		a.hits(b, torso)
-		a.Buttons, b.Buttons = sim.Reload, sim.Crouch
+		a.Buttons = sim.Reload
+		b.Buttons = sim.Crouch
 		s.run(100 * ms)
 
 		late := s.join(at(5, 5), 0)
@@ -191,7 +200,8 @@ func TestMinutesOfRoamingStayInTheLevelAndNeedNoCorrections(t *testing.T) {
 			}
 		}
 		for range 12 {
-			from, furthest := s.Body(players[0].id).Pos, 0.0
+			from := s.Body(players[0].id).Pos
+			furthest := 0.0
 			for range 15 {
 				s.run(time.Second)
 				furthest = max(furthest, s.Body(players[0].id).Pos.Dist(from))

@@ -19,7 +19,8 @@ func withEachTrigger(t *testing.T, scenario func(s *stage, pull func(a *actor, d
 	for name, pull := range map[string]func(*actor, bool){
 		"requests": func(a *actor, down bool) { a.Trigger = down },
 		"held": func(a *actor, down bool) {
-			if a.Buttons &^= sim.Fire; down {
+			a.Buttons &^= sim.Fire
+			if down {
 				a.Buttons |= sim.Fire
 			}
 		},
@@ -55,7 +56,8 @@ func TestFiringStopsWhateverBecomesOfTheRelease(t *testing.T) {
 			pull(a, false)
 			a.up.filter = nil
 			fate.happen()
-			a.up.filter, a.up.stalled = nil, false
+			a.up.filter = nil
+			a.up.stalled = false
 			s.run(2 * time.Second)
 			shots := len(s.shotsOf(a)) - before
 			s.expect(shots >= 9 && shots <= 10+fate.extra, "release %s: %d shots in a pull worth 10", fate.name, shots)
@@ -100,7 +102,8 @@ func TestOneClickIsOneShotThroughAStall(t *testing.T) {
 				s.run(a.frameTime)
 				pull(a, false)
 				s.run(5*tick - lead - a.frameTime)
-				if a.up.filter = nil; !lossy {
+				a.up.filter = nil
+				if !lossy {
 					for _, datagram := range withheld {
 						a.up.SendDatagram(datagram)
 					}
@@ -147,9 +150,11 @@ func TestAShotThatArrivesLateTwiceAndByBothChannelsCountsOnce(t *testing.T) {
 func TestAmmoIsPredictedThroughReloads(t *testing.T) {
 	play(t, func(s *stage) {
 		a, _ := s.duel()
-		a.Aim, a.Trigger = aim(90, 0), true
+		a.Aim = aim(90, 0)
+		a.Trigger = true
 		s.run(5500 * ms) // a magazine, its reload, and 11 more
-		a.Trigger, a.Buttons = false, sim.Reload
+		a.Trigger = false
+		a.Buttons = sim.Reload
 		s.run(100 * ms)
 		s.expect(a.drawn.Self.Reloading && a.drawn.Arms.Rounds() == 30+30-a.fired, "%d shots left %d rounds", a.fired, a.drawn.Arms.Rounds())
 		a.Buttons = 0
@@ -186,7 +191,8 @@ func TestABurstGetsBackInStepAfterAShotIsLost(t *testing.T) {
 			return true
 		})
 		s.run(time.Minute)
-		lost, refused := a.fired/50+1, len(s.verdicts)-len(s.shotsOf(a))
+		lost := a.fired/50 + 1
+		refused := len(s.verdicts) - len(s.shotsOf(a))
 		s.expect(refused > 0 && refused <= 2*lost, "%d lost shots cost %d more", lost, refused)
 	}, immortal)
 }

@@ -201,7 +201,8 @@ func TestTheShadowJudgeConfirmsAClaimThatKillsBeforeItsOwnProjectileArrives(t *t
 			a.shoot(a.aimAt(b, torso))()
 			s.run(3 * time.Second)
 		}
-		report, extrapolated := s.Report(), 0
+		report := s.Report()
+		extrapolated := 0
 		s.expect(report.Confirmed == 10 && report.Weighed() == 10 && s.figuresOf(a).Disputed == 0, "got %+v", report.Tally)
 		for _, v := range s.verdicts {
 			if v.Target.Extrapolated {
@@ -233,7 +234,9 @@ func TestTheShadowJudgeDisputesNoHonestClaimOnATargetThatGoes(t *testing.T) {
 				t.Parallel()
 				s := newStage(t, link.Conditions{RTT: 100 * ms}, bolt(compensated), immortal, judgedBy(message.ShadowJudge),
 					gun(func(w *weapons.Spec) { w.Splash = weapons.Splash{Radius: 3, Damage: 10} }))
-				a, b, beside := s.join(at(0, 0), 0), s.join(at(6, 0), 180), s.join(at(6, 1.5), 180)
+				a := s.join(at(0, 0), 0)
+				b := s.join(at(6, 0), 180)
+				beside := s.join(at(6, 1.5), 180)
 				for ticks := 8; ticks < 32; ticks++ {
 					b.spawn(at(6, 0), 180)
 					s.run(time.Second)

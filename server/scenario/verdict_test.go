@@ -39,7 +39,8 @@ func TestShotsThatLeaveTheViewAimShowInTheFigures(t *testing.T) {
 			}
 			return true
 		})
-		honest.Trigger, cheat.Trigger = true, true
+		honest.Trigger = true
+		cheat.Trigger = true
 		s.run(5 * time.Second)
 		fair, unfair := s.figuresOf(honest), s.figuresOf(cheat)
 		s.expect(fair.Fired > 40 && fair.AimGapMean < 0.2 && math.Abs(unfair.AimGapMean-20) < 0.1, "the honest player has %+v, and the other %+v", fair, unfair)
@@ -59,7 +60,8 @@ func TestAClampIsToldWithItsReason(t *testing.T) {
 		})
 		s.run(200 * ms)
 		a.shoot(a.aimAt(b, torso))()
-		v, figures := &s.verdicts[1], s.figuresOf(a)
+		v := &s.verdicts[1]
+		figures := s.figuresOf(a)
 		s.expect(v.Asked.Time() > v.Used.Time() && strings.HasSuffix(v.Sentence(s.Game()), "and not to the future that was asked for, as the client cannot have had that view yet."), "got %q", v.Sentence(s.Game()))
 		s.expect(figures.ClampRate == 0.5 && figures.Clamps["future"] == 1, "got %+v", figures)
 	})
@@ -70,11 +72,14 @@ func TestSpreadAndRecoilAreToldApart(t *testing.T) {
 		a, _ := s.duel()
 		a.shoot(aim(90, 0))()
 		v := &s.verdicts[0]
-		e, turned := verdict.Explain(v, s.Game()), v.Bullets[0].Aim.Dir().Angle(aim(90, 2).Dir()).Degrees()
+		e := verdict.Explain(v, s.Game())
+		turned := v.Bullets[0].Aim.Dir().Angle(aim(90, 2).Dir()).Degrees()
 		s.expect(math.Abs(e.Recoil-2) < 0.01 && math.Abs(e.Bullets[0].Spread-turned) < 0.01 && turned > 0.05, "it is %v° from the gun's line: %+v", turned, e)
 		s.expect(strings.Contains(e.Sentence, "; recoil turned the gun 2.0°; spread moved the shot "), "got %q", e.Sentence)
 	}, gun(func(w *weapons.Spec) {
-		w.Spread, w.Recoil, w.RecoilReset = geom.Degrees(5), []geom.Aim{aim(0, 2)}, time.Second
+		w.Spread = geom.Degrees(5)
+		w.Recoil = []geom.Aim{aim(0, 2)}
+		w.RecoilReset = time.Second
 	}))
 }
 
@@ -130,7 +135,9 @@ func TestAVerdictTellsApartTwoOwnersOfOneId(t *testing.T) {
 func TestAMissIsAboutAnEnemyAhead(t *testing.T) {
 	play(t, func(s *stage) {
 		files := s.record()
-		a, mate, ahead := s.join(at(0, 5), 0), s.join(at(12, 5), 0), s.join(at(6, 7), 0)
+		a := s.join(at(0, 5), 0)
+		mate := s.join(at(12, 5), 0)
+		ahead := s.join(at(6, 7), 0)
 		s.join(at(-1.2, 5), 0)
 		s.SetTeam(a.id, 1)
 		s.SetTeam(mate.id, 1)

@@ -26,7 +26,8 @@ func wallsOf(height float64, ends ...geom.Vec3) func(*room.Config) {
 			triangles = append(triangles, geom.Triangle{A: p, B: q, C: q.Up(height)}, geom.Triangle{A: p, B: q.Up(height), C: p.Up(height)})
 		}
 		var err error
-		if c.Level, err = level.New(triangles, nil); err != nil {
+		c.Level, err = level.New(triangles, nil)
+		if err != nil {
 			panic(err)
 		}
 	}
@@ -177,7 +178,8 @@ func TestAHeadAt300MetresIsHitWithTheSendThresholdOn(t *testing.T) {
 					s.expect((a.settled[0].Ack.Origin.Z < 1.6) == fromMuzzle, "fired from %v", a.settled[0].Ack.Origin)
 				}
 			}, immortal, thrifty, func(c *room.Config) {
-				c.Game.Weapons[0].Muzzle, c.Game.Weapons[0].FromMuzzle = geom.Vec3{X: 0.7, Y: -0.2, Z: -0.2}, fromMuzzle
+				c.Game.Weapons[0].Muzzle = geom.Vec3{X: 0.7, Y: -0.2, Z: -0.2}
+				c.Game.Weapons[0].FromMuzzle = fromMuzzle
 			})
 		})
 	}
@@ -198,7 +200,9 @@ func TestAMuzzlePushedThroughAWallDoesNotShootThroughIt(t *testing.T) {
 				s.expect(len(s.shotsOf(a)) > 10 && s.Status(b.id).Health == 100, "%d shots left %d health", len(s.shotsOf(a)), s.Status(b.id).Health)
 			}, change, walls(at(0.4, -9), at(0.4, 9)), func(c *room.Config) {
 				w := &c.Game.Weapons[0]
-				w.Muzzle, w.FromMuzzle, w.Spread = geom.Vec3{X: 0.9, Z: -0.3}, true, geom.Degrees(1)
+				w.Muzzle = geom.Vec3{X: 0.9, Z: -0.3}
+				w.FromMuzzle = true
+				w.Spread = geom.Degrees(1)
 			})
 		})
 	}

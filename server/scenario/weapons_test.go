@@ -59,7 +59,10 @@ func TestABombLandsOnOneSpotAndItsSplashHurtsEachOnce(t *testing.T) {
 		carrier.Right = sim.FullAxis
 
 		// These all join while it is in the air. It comes down near x = 42.7.
-		near, middle, shielded, far := s.join(at(42.7, 1), 0), s.join(at(42.7, 5), 0), s.join(at(42.7, -3), 0), s.join(at(42.7, 12), 0)
+		near := s.join(at(42.7, 1), 0)
+		middle := s.join(at(42.7, 5), 0)
+		shielded := s.join(at(42.7, -3), 0)
+		far := s.join(at(42.7, 12), 0)
 		paths := map[*actor][]geom.Vec3{}
 		for _, a := range s.actors {
 			a.eachFrame = func() {
@@ -117,12 +120,16 @@ func TestPelletsAddUpToOneHitAndOneAck(t *testing.T) {
 		s.run(2 * time.Second)
 		shot := a.shoot(a.aimAt(b, torso))()
 		s.run(time.Second)
-		hits, shown := eventsOf[*message.Hit](a), eventsOf[*message.Fired](b)
+		hits := eventsOf[*message.Hit](a)
+		shown := eventsOf[*message.Fired](b)
 		s.expect(shot.Ack.Damage == 8*5 && len(hits) == 1 && hits[0].Damage == 40 && len(a.settled) == 1, "got %+v and %+v", shot.Ack, hits)
 		s.expect(len(shot.Bullets) == 8 && shot.Bullets[0] != shot.Bullets[1] && slices.Equal(shot.Bullets, shown[0].Bullets), "the pellets are %v and %+v", shot.Bullets, shown)
 		s.expect(math.Abs(shown[0].Origin.Add(shown[0].Bullets[0]).X-2.83) < 0.03, "a tracer ends at %v", shown[0].Origin.Add(shown[0].Bullets[0]))
 	}, gun(func(w *weapons.Spec) {
-		w.Pellets, w.Damage, w.Spread, w.Falloff = 8, 10, geom.Degrees(1), weapons.Falloff{From: 1, To: 2, Factor: 0.5}
+		w.Pellets = 8
+		w.Damage = 10
+		w.Spread = geom.Degrees(1)
+		w.Falloff = weapons.Falloff{From: 1, To: 2, Factor: 0.5}
 	}))
 }
 
@@ -149,9 +156,12 @@ func TestFireModesAndRecoil(t *testing.T) {
 				}
 				s.expect(slices.Equal(got, want), "the shots rose by %v, want %v", got, want)
 			}, immortal, gun(func(w *weapons.Spec) {
-				w.Mode, w.Recoil, w.RecoilReset = mode, []geom.Aim{{}, aim(0, 1), aim(0, 2)}, 300*ms
+				w.Mode = mode
+				w.Recoil = []geom.Aim{{}, aim(0, 1), aim(0, 2)}
+				w.RecoilReset = 300 * ms
 				if mode == weapons.Burst {
-					w.Burst, w.BurstPause = 3, 400*ms
+					w.Burst = 3
+					w.BurstPause = 400 * ms
 				}
 			}))
 		})
@@ -167,7 +177,8 @@ func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
 			for _, shot := range a.drawn.Fired {
 				effects[shot.ID]++
 			}
-			if a.Buttons = 0; r.IntN(8) == 0 {
+			a.Buttons = 0
+			if r.IntN(8) == 0 {
 				a.Trigger = r.IntN(3) > 0
 			}
 			switch r.IntN(50) {
@@ -183,13 +194,17 @@ func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
 			s.run(time.Duration(r.IntN(260)) * ms)
 			a.up.filter = nil
 		}
-		a.eachFrame, a.Trigger, a.Buttons = nil, false, 0
+		a.eachFrame = nil
+		a.Trigger = false
+		a.Buttons = 0
 		s.run(3 * time.Second)
 
-		spent, refused := make([]int, 3), 0
+		spent := make([]int, 3)
+		refused := 0
 		for _, shot := range a.settled {
 			s.expect(effects[shot.ID] == 1, "shot %d played %d times", shot.ID, effects[shot.ID])
-			if effects[shot.ID] = 0; shot.Ack.Result.Refused() {
+			effects[shot.ID] = 0
+			if shot.Ack.Result.Refused() {
 				refused++
 			} else {
 				spent[shot.Weapon]++
@@ -203,10 +218,18 @@ func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
 		}
 	}, immortal, func(c *room.Config) {
 		w := c.Game.Weapons[0]
-		w.Magazine, w.Reserve, w.Reload, w.Draw = 6, 500, 400*ms, 150*ms
+		w.Magazine = 6
+		w.Reserve = 500
+		w.Reload = 400 * ms
+		w.Draw = 150 * ms
 		semi, burst := w, w
-		semi.Name, semi.Mode = "semi", weapons.Semi
-		burst.Name, burst.Mode, burst.Burst, burst.BurstPause = "burst", weapons.Burst, 3, 300*ms
-		c.Game.Weapons, c.Game.Loadouts[0].Weapons = []weapons.Spec{w, semi, burst}, []uint8{0, 1, 2}
+		semi.Name = "semi"
+		semi.Mode = weapons.Semi
+		burst.Name = "burst"
+		burst.Mode = weapons.Burst
+		burst.Burst = 3
+		burst.BurstPause = 300 * ms
+		c.Game.Weapons = []weapons.Spec{w, semi, burst}
+		c.Game.Loadouts[0].Weapons = []uint8{0, 1, 2}
 	})
 }

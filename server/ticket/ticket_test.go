@@ -41,7 +41,8 @@ func backend(t testing.TB, method jwt.SigningMethod, key any, changes jwt.MapCla
 
 func TestATicketIsGoodOnceAndSaysWhatWasSigned(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		v, want := verifier(t), ticket.Ticket{Server: "eu1", Room: "main", Player: "p1", Name: "飞行员", Team: 2}
+		v := verifier(t)
+		want := ticket.Ticket{Server: "eu1", Room: "main", Player: "p1", Name: "飞行员", Team: 2}
 		for _, key := range []ed25519.PrivateKey{keyOf(1), keyOf(2)} {
 			signed, err := ticket.Sign(key, want, time.Minute)
 			if _, wrongRoom := v.Redeem(signed, "other"); err != nil || wrongRoom == nil {
@@ -65,7 +66,8 @@ func TestATicketIsGoodOnceAndSaysWhatWasSigned(t *testing.T) {
 
 func TestBadTicketsAreRefusedWithTheirCause(t *testing.T) {
 	with := func(changes jwt.MapClaims) string { return backend(t, jwt.SigningMethodEdDSA, keyOf(1), changes) }
-	parts, other := strings.Split(with(nil), "."), strings.Split(with(jwt.MapClaims{"sub": "admin"}), ".")
+	parts := strings.Split(with(nil), ".")
+	other := strings.Split(with(jwt.MapClaims{"sub": "admin"}), ".")
 	for name, c := range map[string]struct{ signed, want string }{
 		"none":                    {"", "only those who have a ticket"},
 		"garbage":                 {"a.b.c", "no JWT"},
@@ -124,7 +126,8 @@ func FuzzRedeem(f *testing.F) {
 	f.Add([]byte(`{"aud":"eu1","room":"main","sub":"p1","jti":"1","exp":946684860,"team":1}`))
 	f.Fuzz(func(t *testing.T, claims []byte) {
 		synctest.Test(t, func(t *testing.T) {
-			v, encode := verifier(t), new(jwt.Token).EncodeSegment
+			v := verifier(t)
+			encode := new(jwt.Token).EncodeSegment
 			signed := encode([]byte(`{"alg":"EdDSA"}`)) + "." + encode(claims)
 			signed += "." + encode(ed25519.Sign(keyOf(1), []byte(signed)))
 			got, err := v.Redeem(signed, "main")

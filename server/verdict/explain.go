@@ -27,11 +27,13 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 		told := bulletJSON{Direction: pointOf(b.Aim.Dir()), Spread: v.Line.Dir().Angle(b.Aim.Dir()).Degrees(), Met: "nothing", Distance: b.Distance, End: pointOf(b.End)}
 		switch {
 		case b.Met == weapons.Hit:
-			told.Met, told.Body = "body", &b.Body
+			told.Met = "body"
+			told.Body = &b.Body
 		case b.Met == weapons.Wall && b.Cover == 0:
 			told.Met = "level"
 		case b.Met == weapons.Wall:
-			told.Met, told.Cover = "cover", game.Physics.Covers[b.Cover-1].Name
+			told.Met = "cover"
+			told.Cover = game.Physics.Covers[b.Cover-1].Name
 		}
 		e.Bullets = append(e.Bullets, told)
 	}
@@ -54,7 +56,8 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 		}
 	}
 	if c := v.Claim; c != nil {
-		e.Type, e.Claim = "claim", &claimJSON{pointOf(c.Pos), c.Opinion.String(), c.Miss}
+		e.Type = "claim"
+		e.Claim = &claimJSON{pointOf(c.Pos), c.Opinion.String(), c.Miss}
 	}
 	return e
 }

@@ -99,7 +99,8 @@ func (l *Ledger) row(p Player) *Figures {
 		l.index = map[[2]string]*Figures{}
 	}
 	f := &Figures{ID: p.ID, Name: p.Name, Refusals: map[string]int{}, Clamps: map[string]int{}, Rejections: map[string]int{}}
-	l.rows, l.index[key] = append(l.rows, f), f
+	l.rows = append(l.rows, f)
+	l.index[key] = f
 	return f
 }
 
@@ -117,7 +118,8 @@ func (f *Figures) addShot(v *Verdict) {
 		f.clamped++
 		f.Clamps[v.Clamp.String()]++
 	}
-	fired, gap := float64(f.Fired), v.AimGap.Degrees()
+	fired := float64(f.Fired)
+	gap := v.AimGap.Degrees()
 	f.ClampRate = float64(f.clamped) / fired
 	f.RTTMean += (float64(float64(v.RTT.Microseconds())/1000) - f.RTTMean) / fired
 	f.AimGapMean += (gap - f.AimGapMean) / fired

@@ -65,8 +65,10 @@ type teller struct {
 
 // fate says what the bullets did.
 func (t teller) fate() string {
-	target, b := &t.Target, &t.Bullets[t.Target.Bullet]
-	place, wounds := t.place(target.Player, target.Kind, target.Hitbox), t.wounds()
+	target := &t.Target
+	b := &t.Bullets[t.Target.Bullet]
+	place := t.place(target.Player, target.Kind, target.Hitbox)
+	wounds := t.wounds()
 	switch {
 	case wounds != "" && target.Relation == Met:
 		return wounds + t.pellets()

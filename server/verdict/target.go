@@ -19,7 +19,10 @@ func RoundLength(metres float64) float64 { return float64(float32(metres)) }
 
 // EndBullet notes what a bullet met along a ray, after it had flown some metres to the ray's origin.
 func EndBullet(b *Bullet, ray geom.Ray, flown float64, impact weapons.Impact, scene *ballistics.Scene) {
-	b.Met, b.Body, b.Hitbox, b.Cover = impact.Result, impact.Target, impact.Hitbox, 0
+	b.Met = impact.Result
+	b.Body = impact.Target
+	b.Hitbox = impact.Hitbox
+	b.Cover = 0
 	b.Distance, b.End = RoundLength(flown+impact.Distance), ray.At(RoundLength(impact.Distance))
 	if impact.Result != weapons.Wall {
 		return
@@ -119,7 +122,8 @@ func (s *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at
 	}
 	if p := s.Tracer.Pass(way, body, nearest); RoundLength(p.Gap) < nearest && p.Point != way.A {
 		s.choose(Passed, bullet, body, p.Hitbox, p.Gap, at)
-		s.Step, s.closing = way, p.Point.Dist(way.B) < 1e-6
+		s.Step = way
+		s.closing = p.Point.Dist(way.B) < 1e-6
 	}
 }
 

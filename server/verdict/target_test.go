@@ -45,7 +45,8 @@ func TestTheNearestMissIsTheOneThatTestingEveryBodyFinds(t *testing.T) {
 			approached := scene.Approached(geom.Segment{A: from.Pos, B: to.Pos}, search.Within())
 			search.PassStep(0, &from, &to, weapons.Impact{Distance: from.Pos.Dist(to.Pos)}, scene, approached)
 			for i := range scene.Bodies {
-				body, start := &scene.Bodies[i], scene.Start(i, from, to)
+				body := &scene.Bodies[i]
+				start := scene.Start(i, from, to)
 				p := tracer.Pass(geom.Segment{A: start, B: start.Lerp(to.Pos, 1)}, body, math.Inf(1))
 				if body.ID != 0 && body.Alive() && body.Team != 1 && RoundLength(p.Gap) < want.Gap && p.Point != start {
 					want = Target{Relation: Passed, Player: Player{Body: body.ID}, Gap: RoundLength(p.Gap), Time: to.Time}

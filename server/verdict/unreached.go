@@ -144,7 +144,8 @@ func (u *unreached) try(bullet int, b *Bullet, path Path, end *EndedStint) {
 	gap := min(u.foresee(path[first:], end, geom.Vec3{}, limit), u.foresee(path[first:], end, end.Moved, limit))
 	headed := gap < limit
 	if interrupted && u.passed.Gap <= min(headedGap, u.best) {
-		gap, headed = min(gap, u.passed.Gap), true
+		gap = min(gap, u.passed.Gap)
+		headed = true
 	}
 
 	why := end.StintEnd
@@ -156,7 +157,8 @@ func (u *unreached) try(bullet int, b *Bullet, path Path, end *EndedStint) {
 		u.best = gap
 		distance := s.Tracer.Pass(way, &end.Body, math.Inf(1))
 		s.choose(Unreached, bullet, &end.Body, distance.Hitbox, distance.Gap, from.Time)
-		s.Target.Player, s.Target.Ended = end.Player, why
+		s.Target.Player = end.Player
+		s.Target.Ended = why
 		s.Step = geom.Segment{A: path[max(first-1, 0)].Pos, B: from.Pos}
 	case interrupted && s.Target == u.passed:
 		s.Target.Ended = why

@@ -206,9 +206,12 @@ func (v *Verdict) TargetBody() *history.Body {
 func (v *Verdict) Set(other *Verdict) {
 	was := *v
 	*v = *other
-	v.Bullets, v.Wounds, v.Bodies = append(was.Bullets[:0], v.Bullets...), append(was.Wounds[:0], v.Wounds...), append(was.Bodies[:0], v.Bodies...)
+	v.Bullets = append(was.Bullets[:0], v.Bullets...)
+	v.Wounds = append(was.Wounds[:0], v.Wounds...)
+	v.Bodies = append(was.Bodies[:0], v.Bodies...)
 	if other.Claim != nil {
-		if v.Claim = was.Claim; v.Claim == nil {
+		v.Claim = was.Claim
+		if v.Claim == nil {
 			v.Claim = new(Claim)
 		}
 		*v.Claim = *other.Claim

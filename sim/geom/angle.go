@@ -103,10 +103,12 @@ func Atan2(y, x float64) Angle {
 func atan(t float64) Angle {
 	var base Angle
 	if t > math.Sqrt2-1 { // measure from 45° instead, so that the series converges
-		base, t = QuarterTurn/2, (t-1)/(t+1)
+		base = QuarterTurn / 2
+		t = (t - 1) / (t + 1)
 	}
 	terms := [...]float64{1.0 / 23, 1.0 / 21, 1.0 / 19, 1.0 / 17, 1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1}
-	tt, sum := float64(t*t), 0.0
+	tt := float64(t * t)
+	sum := 0.0
 	for _, term := range terms {
 		sum = term - float64(tt*sum)
 	}

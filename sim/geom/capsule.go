@@ -47,7 +47,8 @@ func (c Capsule) Sweep(move Vec3, t Triangle) (Contact, bool) {
 	// The distance between two convex shapes is a convex function of a straight
 	// move, so Newton's method approaches the contact without passing it. Each
 	// step cuts the product of gap and closing to a quarter or less.
-	fraction, face := 0.0, t.cross()
+	fraction := 0.0
+	face := t.cross()
 	for step := 0; ; step++ {
 		onT, onC := t.closest(face, c.A.AddScaled(move, fraction), c.B.AddScaled(move, fraction))
 		distance := onC.Dist(onT)
@@ -55,12 +56,14 @@ func (c Capsule) Sweep(move Vec3, t Triangle) (Contact, bool) {
 			return Contact{}, false
 		}
 		normal := onC.Sub(onT).Scale(1 / distance)
-		closing, gap := -normal.Dot(move), distance-c.Radius
+		closing := -normal.Dot(move)
+		gap := distance - c.Radius
 		if closing <= tiny || gap >= float64(closing*(1-fraction)) {
 			return Contact{}, false
 		}
 		if tilt := normal.Cross(face); tilt.Dot(tilt) >= tiny*face.Dot(face) { // an edge or a corner
-			if gap += Slop; gap >= float64(closing*(1-fraction)) {
+			gap += Slop
+			if gap >= float64(closing*(1-fraction)) {
 				return Contact{}, false
 			}
 		}

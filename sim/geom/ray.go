@@ -47,8 +47,10 @@ func (r Ray) Box(b Box) (distance float64, ok bool) {
 			}
 			continue
 		}
-		toLo, toHi := (axis.lo-axis.origin)/axis.dir, (axis.hi-axis.origin)/axis.dir
-		distance, leaves = max(distance, min(toLo, toHi)), min(leaves, max(toLo, toHi))
+		toLo := (axis.lo - axis.origin) / axis.dir
+		toHi := (axis.hi - axis.origin) / axis.dir
+		distance = max(distance, min(toLo, toHi))
+		leaves = min(leaves, max(toLo, toHi))
 	}
 	return distance, distance <= leaves
 }
@@ -71,7 +73,8 @@ func (r Ray) Capsule(c Capsule) (distance float64, ok bool) {
 	distance, ok = r.tube(c)
 	for _, end := range [...]Vec3{c.A, c.B} {
 		if d, hit := r.Sphere(end, c.Radius); hit && (!ok || d < distance) {
-			distance, ok = d, true
+			distance = d
+			ok = true
 		}
 	}
 	return distance, ok
@@ -84,8 +87,10 @@ func (r Ray) tube(c Capsule) (distance float64, ok bool) {
 		return 0, false
 	}
 	// Seen along its axis the tube is a circle.
-	axis, from := c.B.Sub(c.A).Scale(1/length), r.Origin.Sub(c.A)
-	start, dir := from.AddScaled(axis, -from.Dot(axis)), r.Dir.AddScaled(axis, -r.Dir.Dot(axis))
+	axis := c.B.Sub(c.A).Scale(1 / length)
+	from := r.Origin.Sub(c.A)
+	start := from.AddScaled(axis, -from.Dot(axis))
+	dir := r.Dir.AddScaled(axis, -r.Dir.Dot(axis))
 	if start.Len() > c.Radius {
 		speed := dir.Len()
 		if speed == 0 {

@@ -38,7 +38,8 @@ func TestEulerSurvivesAQuaternion(t *testing.T) {
 }
 
 func TestQuatLerpIgnoresSign(t *testing.T) {
-	from, to := Euler{Roll: Degrees(170)}.Quat(), Euler{Roll: Degrees(-170)}.Quat()
+	from := Euler{Roll: Degrees(170)}.Quat()
+	to := Euler{Roll: Degrees(-170)}.Quat()
 	for _, signed := range []Quat{to, {-to.X, -to.Y, -to.Z, -to.W}} {
 		if got := from.Lerp(signed, 0.5); !sameRotation(got, Euler{Roll: Degrees(180)}.Quat()) {
 			t.Errorf("halfway is a roll of %v°", got.Euler().Roll.Degrees())

@@ -17,7 +17,11 @@ func (s Segment) Closest(t Segment) (onS, onT Vec3) {
 // closest is [Segment.Closest] of the segments from p along u and from q along v.
 func closest(p, u, q, v Vec3) (onP, onQ Vec3) {
 	w := q.Sub(p)
-	uu, uv, vv, uw, vw := u.Dot(u), u.Dot(v), v.Dot(v), u.Dot(w), v.Dot(w)
+	uu := u.Dot(u)
+	uv := u.Dot(v)
+	vv := v.Dot(v)
+	uw := u.Dot(w)
+	vw := v.Dot(w)
 	// Start from where the two lines come closest, then project back and forth:
 	// once is enough to settle the cases in which an end is the nearest point.
 	alongU := share(float64(uw*vv)-float64(vw*uv), float64(uu*vv)-float64(uv*uv))

@@ -19,7 +19,8 @@ func TestClosestBeatsEverySampledPair(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for i := range 2000 {
 		p := func() Vec3 { return point(r, i%2 == 0) }
-		tri, seg := Triangle{p(), p(), p()}, Segment{p(), p()}
+		tri := Triangle{p(), p(), p()}
+		seg := Segment{p(), p()}
 		onT, onS := tri.Closest(seg)
 		sampled := math.Inf(1)
 		const n = 24
@@ -40,7 +41,8 @@ func TestRayCapsuleMatchesMarching(t *testing.T) {
 	hits := 0
 	for i := range 10000 {
 		p := func() Vec3 { return point(r, i%2 == 0) }
-		c, ray := Capsule{Segment{p(), p()}, 0.6}, Ray{p().Scale(2), p().Unit()}
+		c := Capsule{Segment{p(), p()}, 0.6}
+		ray := Ray{p().Scale(2), p().Unit()}
 		if ray.Dir == (Vec3{}) {
 			continue
 		}
@@ -66,7 +68,10 @@ func TestRayCapsuleMatchesMarching(t *testing.T) {
 }
 
 func TestRayMeetsBothSidesAndTheSeam(t *testing.T) {
-	a, b, c, d := Vec3{0.1, 0.1, 0.3}, Vec3{3.3, 0.2, 0.7}, Vec3{3.1, 2.9, 0.1}, Vec3{0.3, 3.7, 0.2}
+	a := Vec3{0.1, 0.1, 0.3}
+	b := Vec3{3.3, 0.2, 0.7}
+	c := Vec3{3.1, 2.9, 0.1}
+	d := Vec3{0.3, 3.7, 0.2}
 	for i := 1.0; i < 1000; i++ {
 		for _, origin := range []Vec3{{1, 2, 9}, {2, 1, -9}} {
 			target := a.Lerp(c, i/1000)
@@ -87,7 +92,9 @@ func TestSweepStopsAtTheFirstTouch(t *testing.T) {
 	contacts := 0
 	for i := range 3000 {
 		p := func() Vec3 { return point(r, i%2 == 0) }
-		tri, feet, move := Triangle{p(), p(), p()}, p(), p().Scale(2)
+		tri := Triangle{p(), p(), p()}
+		feet := p()
+		move := p().Scale(2)
 		at := func(f float64) Capsule { return Upright(feet.AddScaled(move, f), 0.35, 1.8) }
 		if at(0).Gap(tri) < 0 {
 			continue
@@ -113,7 +120,8 @@ func TestSweepStopsAtTheFirstTouch(t *testing.T) {
 
 func TestRayBoxMatchesItsFaces(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
-	box, hits := Box{Vec3{-0.5, -0.7, -0.2}, Vec3{0.6, 0.3, 0.9}}, 0
+	box := Box{Vec3{-0.5, -0.7, -0.2}, Vec3{0.6, 0.3, 0.9}}
+	hits := 0
 	for i := range 4000 {
 		ray := Ray{point(r, i%2 == 0), point(r, i%2 == 0).Unit()}
 		if ray.Dir == (Vec3{}) {

@@ -22,9 +22,11 @@ func (t *Triangle) closest(n, a, b Vec3) (onT, onS Vec3) {
 		overA, overB := a.Sub(t.A).Dot(n), b.Sub(t.A).Dot(n)
 		p, over := a, overA
 		if overA < 0 != (overB < 0) {
-			p, over = a.Lerp(b, overA/(overA-overB)), 0
+			p = a.Lerp(b, overA/(overA-overB))
+			over = 0
 		} else if math.Abs(overB) < math.Abs(overA) {
-			p, over = b, overB
+			p = b
+			over = overB
 		}
 		if t.covers(p, n) {
 			return p.AddScaled(n, -over/n.Dot(n)), p
@@ -32,12 +34,15 @@ func (t *Triangle) closest(n, a, b Vec3) (onT, onS Vec3) {
 		// Otherwise an edge is closest: toward that point the segment nears the
 		// plane, and it must leave the face on the way.
 	}
-	best, along := math.Inf(1), b.Sub(a)
+	best := math.Inf(1)
+	along := b.Sub(a)
 	corners := [...]*Vec3{&t.A, &t.B, &t.C, &t.A}
 	for i, from := range corners[:3] {
 		p, q := closest(*from, corners[i+1].Sub(*from), a, along)
 		if gap := p.Sub(q); gap.Dot(gap) < best {
-			best, onT, onS = gap.Dot(gap), p, q
+			best = gap.Dot(gap)
+			onT = p
+			onS = q
 		}
 	}
 	return onT, onS

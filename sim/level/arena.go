@@ -18,11 +18,13 @@ const (
 // with its floor at height 0. It looks the same after every quarter turn about
 // the origin. Each call builds it anew.
 func Arena() *Level {
-	quarter, starts := arenaQuarter(), arenaSpawns()
+	quarter := arenaQuarter()
+	starts := arenaSpawns()
 	var triangles []geom.Triangle
 	var spawns []Spawn
 	for range 4 {
-		triangles, spawns = append(triangles, quarter...), append(spawns, starts...)
+		triangles = append(triangles, quarter...)
+		spawns = append(spawns, starts...)
 		for i, t := range quarter {
 			quarter[i] = geom.Triangle{A: turn(t.A), B: turn(t.B), C: turn(t.C)}
 		}

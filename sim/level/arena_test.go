@@ -18,7 +18,8 @@ func ExampleLevel_Cast() {
 }
 
 func TestArenaIsClosedAndFacesOutward(t *testing.T) {
-	l, r := Arena(), rand.New(rand.NewPCG(3, 3))
+	l := Arena()
+	r := rand.New(rand.NewPCG(3, 3))
 	if len(l.Spawns()) < 16 {
 		t.Errorf("only %d spawns", len(l.Spawns()))
 	}

@@ -73,7 +73,9 @@ func decode(baked []byte) (*Level, error) {
 	if v := r.word(); v != version {
 		return nil, fmt.Errorf("the baked level has version %d, and this build reads version %d", v, version)
 	}
-	vertexCount, faceCount, spawnCount := uint64(r.word()), uint64(r.word()), uint64(r.word())
+	vertexCount := uint64(r.word())
+	faceCount := uint64(r.word())
+	spawnCount := uint64(r.word())
 	if err := checkCounts(faceCount, spawnCount); err != nil {
 		return nil, err
 	}

@@ -17,7 +17,8 @@ const samples = 1 << 14 // too many for a branch predictor to learn
 // eachLevel runs bench with places where players stand.
 func eachLevel(b *testing.B, bench func(b *testing.B, l *level.Level, feet []geom.Vec3)) {
 	run := func(b *testing.B, l *level.Level) {
-		graph, r := nav.Build(l, nav.Agent{}), rand.New(rand.NewPCG(1, 1))
+		graph := nav.Build(l, nav.Agent{})
+		r := rand.New(rand.NewPCG(1, 1))
 		feet := make([]geom.Vec3, samples)
 		for i := range feet {
 			feet[i] = graph.Place(r.Uint64())
@@ -41,7 +42,8 @@ func eachLevel(b *testing.B, bench func(b *testing.B, l *level.Level, feet []geo
 
 func BenchmarkCast(b *testing.B) {
 	eachLevel(b, func(b *testing.B, l *level.Level, feet []geom.Vec3) {
-		rays, r := make([]geom.Ray, samples), rand.New(rand.NewPCG(2, 2))
+		rays := make([]geom.Ray, samples)
+		r := rand.New(rand.NewPCG(2, 2))
 		for i := range rays {
 			dir := geom.Vec3{X: r.NormFloat64(), Y: r.NormFloat64(), Z: r.NormFloat64()}
 			rays[i] = geom.Ray{Origin: feet[i].Up(1.6), Dir: dir.Unit()}

@@ -70,9 +70,15 @@ func (t *tree) cast(p *probe, index uint32) {
 	n := &t.nodes[index]
 	var order [width]int64 // entry distances, each with its child's number in the last two bits
 	reach := rank(p.best.Distance)
-	x, y, z := p.x, p.y, p.z
-	xIn, yIn, zIn := &n.sides[x.entry], &n.sides[y.entry], &n.sides[z.entry]
-	xOut, yOut, zOut := &n.sides[x.exit], &n.sides[y.exit], &n.sides[z.exit]
+	x := p.x
+	y := p.y
+	z := p.z
+	xIn := &n.sides[x.entry]
+	yIn := &n.sides[y.entry]
+	zIn := &n.sides[z.entry]
+	xOut := &n.sides[x.exit]
+	yOut := &n.sides[y.exit]
+	zOut := &n.sides[z.exit]
 	for i := range width {
 		entry := max(x.reaches(xIn[i]), y.reaches(yIn[i]), z.reaches(zIn[i]), 0)
 		exit := min(x.reaches(xOut[i]), y.reaches(yOut[i]), z.reaches(zOut[i]), reach)
@@ -83,8 +89,10 @@ func (t *tree) cast(p *probe, index uint32) {
 		order[i] = key
 	}
 
-	a, b := min(order[0], order[1]), max(order[0], order[1])
-	c, d := min(order[2], order[3]), max(order[2], order[3])
+	a := min(order[0], order[1])
+	b := max(order[0], order[1])
+	c := min(order[2], order[3])
+	d := max(order[2], order[3])
 	a, c = min(a, c), max(a, c)
 	b, d = min(b, d), max(b, d)
 	order = [width]int64{a, min(b, c), max(b, c), d}

@@ -35,7 +35,8 @@ func (c *cutter) cheapest(items []item) (best cut) {
 		least, most := int64(math.MaxInt64), int64(math.MinInt64)
 		for i := range items {
 			centre := items[i].centre(axis)
-			least, most = min(least, centre), max(most, centre)
+			least = min(least, centre)
+			most = max(most, centre)
 		}
 		if least < most {
 			c.improve(&best, items, ruler{axis, least, int64(used) << 40 / (most - least + 1)}, used)
@@ -48,7 +49,8 @@ func (c *cutter) cheapest(items []item) (best cut) {
 func (c *cutter) improve(best *cut, items []item, r ruler, used int) {
 	empty := emptyCuboid()
 	for bin := range used {
-		c.boxes[bin], c.counts[bin] = empty, 0
+		c.boxes[bin] = empty
+		c.counts[bin] = 0
 	}
 	for i := range items {
 		bin := r.binOf(&items[i])
@@ -60,13 +62,15 @@ func (c *cutter) improve(best *cut, items []item, r ruler, used int) {
 		c.above[bin] = above
 	}
 
-	below, count := empty, 0
+	below := empty
+	count := 0
 	for bin := 1; bin < used; bin++ {
 		if c.counts[bin-1] == 0 {
 			continue
 		}
 		below.add(&c.boxes[bin-1])
-		if count += c.counts[bin-1]; count == len(items) {
+		count += c.counts[bin-1]
+		if count == len(items) {
 			return
 		}
 		cost := float64(below.area()*float64(count)) + float64(c.above[bin].area()*float64(len(items)-count))

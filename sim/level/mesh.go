@@ -52,7 +52,8 @@ func (m *mesh) ramp(x, y span, start, end float64) {
 // stairs climb along Y, from the ground to height.
 func (m *mesh) stairs(x, y span, height float64, steps int) {
 	for i := range steps {
-		from, to := float64(i)/float64(steps), float64(i+1)/float64(steps)
+		from := float64(i) / float64(steps)
+		to := float64(i+1) / float64(steps)
 		m.box(x, span{geom.Lerp(y.from, y.to, from), geom.Lerp(y.from, y.to, to)}, span{0, height * to})
 	}
 }

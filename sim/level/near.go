@@ -26,7 +26,9 @@ func (t *tree) near(dst []geom.Triangle, index uint32, grid *cuboid, box *geom.B
 func (t *tree) nearIn(dst []geom.Triangle, leaf child, box *geom.Box) []geom.Triangle {
 	for i := range leaf.faces() {
 		f := &t.faces[leaf.index()+i]
-		a, b, c := f[0].vec(), f[1].vec(), f[2].vec()
+		a := f[0].vec()
+		b := f[1].vec()
+		c := f[2].vec()
 		if outside(a.Z, b.Z, c.Z, box.Min.Z, box.Max.Z) ||
 			outside(a.X, b.X, c.X, box.Min.X, box.Max.X) ||
 			outside(a.Y, b.Y, c.Y, box.Min.Y, box.Max.Y) {
@@ -34,7 +36,9 @@ func (t *tree) nearIn(dst []geom.Triangle, leaf child, box *geom.Box) []geom.Tri
 		}
 		dst = append(dst, geom.Triangle{})
 		added := &dst[len(dst)-1] // filled in place, since a copy would wait for these writes
-		added.A, added.B, added.C = a, b, c
+		added.A = a
+		added.B = b
+		added.C = c
 	}
 	return dst
 }

@@ -18,7 +18,8 @@ func scatter(r *rand.Rand, size float64) geom.Vec3 {
 func soup(r *rand.Rand, n int, centre geom.Vec3) []geom.Triangle {
 	triangles := make([]geom.Triangle, n)
 	for i := range triangles {
-		p, size := centre.Add(scatter(r, 40)), 20*math.Pow(r.Float64(), 4)+0.1
+		p := centre.Add(scatter(r, 40))
+		size := 20*math.Pow(r.Float64(), 4) + 0.1
 		f := face{pointAt(p), pointAt(p.Add(scatter(r, size))), pointAt(p.Add(scatter(r, size)))}
 		triangles[i] = f.triangle()
 	}
@@ -46,7 +47,8 @@ func TestQueriesMatchBruteForce(t *testing.T) {
 					ray.Dir = at(0, math.Copysign(0, -1), -1)
 				}
 				box := geom.BoxAt(ray.Origin).Grow(8 * r.Float64())
-				nearest, near := math.Inf(1), l.Near(nil, box)
+				nearest := math.Inf(1)
+				near := l.Near(nil, box)
 				for _, triangle := range triangles {
 					if d, ok := ray.Triangle(triangle); ok && triangle.Normal() != (geom.Vec3{}) {
 						nearest = min(nearest, d)
@@ -100,7 +102,8 @@ func TestNearEverything(t *testing.T) {
 }
 
 func TestQueriesDoNotAllocate(t *testing.T) {
-	l, near := Arena(), make([]geom.Triangle, 0, 256)
+	l := Arena()
+	near := make([]geom.Triangle, 0, 256)
 	allocs := testing.AllocsPerRun(10, func() {
 		l.Cast(geom.Ray{Origin: at(27, 7, 1), Dir: at(-1, 0, 0)}, 100)
 		l.Near(near, geom.BoxAt(at(27, 18, 1)).Grow(1))

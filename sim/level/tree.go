@@ -73,8 +73,12 @@ func emptyCuboid() cuboid {
 // surround puts c around b. It leaves a margin on every side, which absorbs the
 // rounding of ray tests.
 func (c *cuboid) surround(b *geom.Box) {
-	c[0], c[1], c[2] = onGrid(b.Min.X)-2, onGrid(b.Min.Y)-2, onGrid(b.Min.Z)-2
-	c[3], c[4], c[5] = onGrid(b.Max.X)+2, onGrid(b.Max.Y)+2, onGrid(b.Max.Z)+2
+	c[0] = onGrid(b.Min.X) - 2
+	c[1] = onGrid(b.Min.Y) - 2
+	c[2] = onGrid(b.Min.Z) - 2
+	c[3] = onGrid(b.Max.X) + 2
+	c[4] = onGrid(b.Max.Y) + 2
+	c[5] = onGrid(b.Max.Z) + 2
 }
 
 // onGrid truncates x, after holding it to just beyond the range of a level.
@@ -98,6 +102,8 @@ func (c *cuboid) holds(d *cuboid) bool {
 // area is half the surface, which is in proportion to the chance that a ray
 // meets c.
 func (c *cuboid) area() float64 {
-	x, y, z := int64(c[3]-c[0]), int64(c[4]-c[1]), int64(c[5]-c[2])
+	x := int64(c[3] - c[0])
+	y := int64(c[4] - c[1])
+	z := int64(c[5] - c[2])
 	return float64(x*y + y*z + z*x)
 }

@@ -25,8 +25,10 @@ const (
 // way from this one to where ahead would move it.
 func (v *Vicinity) Near(l *Level, dst []geom.Triangle, box geom.Box, ahead geom.Vec3) []geom.Triangle {
 	var grid cuboid
-	if grid.surround(&box); v.level != l || !v.frame.holds(&grid) {
-		v.level, v.count = l, 0
+	grid.surround(&box)
+	if v.level != l || !v.frame.holds(&grid) {
+		v.level = l
+		v.count = 0
 		v.frame.surround(new(box.With(box.Min.Add(ahead)).With(box.Max.Add(ahead)).Grow(keptMargin)))
 		v.frame.add(&grid) // even if ahead is not a number
 		v.keep(0)

@@ -19,18 +19,23 @@ func TestAVicinityAnswersAsItsLevelDoes(t *testing.T) {
 		var size float64
 		for i := range 10_000 {
 			if i%40 == 0 {
-				pos, way, size = centre.Add(scatter(r, 40)), scatter(r, 0.3), 12*math.Pow(r.Float64(), 4)
+				pos = centre.Add(scatter(r, 40))
+				way = scatter(r, 0.3)
+				size = 12 * math.Pow(r.Float64(), 4)
 			}
 			pos = pos.Add(way)
 			// A box may be inside out along an axis: a triangle must then span its gap.
-			l, box := levels[i/70%2], geom.BoxAt(pos).Grow(size)
+			l := levels[i/70%2]
+			box := geom.BoxAt(pos).Grow(size)
 			box.Max = box.Max.Add(scatter(r, 0.3))
 			ahead := [...]geom.Vec3{way.Scale(12), {}, way.Scale(-1e12), {X: math.NaN()}}[r.IntN(4)&r.IntN(4)]
-			before, want := v.frame, l.Near(nil, box)
+			before := v.frame
+			want := l.Near(nil, box)
 			if got := v.Near(l, nil, box, ahead); !slices.Equal(got, want) {
 				t.Fatalf("in %v: got %d triangles %v, want %d", box, len(got), got, len(want))
 			}
-			if found += len(want); v.count > maxKept {
+			found += len(want)
+			if v.count > maxKept {
 				crowded++
 			} else if v.frame == before {
 				kept++

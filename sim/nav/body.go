@@ -67,7 +67,8 @@ func (b *body) overlap(c geom.Capsule) (out geom.Vec3, depth float64) {
 	for _, t := range b.near {
 		onT, onC := t.Closest(c.Segment)
 		if d := c.Radius - onC.Dist(onT); d > depth {
-			out, depth = onC.Sub(onT).Unit(), d
+			out = onC.Sub(onT).Unit()
+			depth = d
 		}
 	}
 	return out, depth
@@ -104,7 +105,8 @@ func (b *body) fit(p geom.Vec3, leeway float64) (geom.Vec3, bool) {
 			break
 		}
 		var ok bool
-		if spot, ok = b.ground(spot, b.Step, b.Step); !ok {
+		spot, ok = b.ground(spot, b.Step, b.Step)
+		if !ok {
 			break
 		}
 	}

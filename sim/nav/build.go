@@ -41,7 +41,8 @@ func (b body) explore(spawns []level.Spawn) *Graph {
 // platforms that hang just overhead.
 func (b *body) inHall() bool {
 	const highest = 25 // metres
-	all, contents := b.level.Bounds(), b.sky.Contents
+	all := b.level.Bounds()
+	contents := b.sky.Contents
 	area := func(box geom.Box) float64 { return (box.Max.X - box.Min.X) * (box.Max.Y - box.Min.Y) }
 	gap := contents.Min.Z - all.Min.Z
 	return all.Max.Z-all.Min.Z < highest*b.scale && gap >= b.Height && gap <= b.maxDrop() && area(contents) < area(all)/2

@@ -115,7 +115,8 @@ func (g *Graph) regionOf(f *floor) int32 { return g.places[f.places[0]].region }
 // A floor that has main all around it is a roof instead.
 func (g *Graph) isTerraceOf(f, main *floor) bool {
 	inside := footprint(main.bounds).Grow(-g.cell)
-	inside.Min.Z, inside.Max.Z = 0, 0
+	inside.Min.Z = 0
+	inside.Max.Z = 0
 	surrounded := inside.With(f.bounds.Min.Flat()).With(f.bounds.Max.Flat()) == inside
 	return f.area >= main.area/2 && f.enclosed == main.enclosed && !surrounded && !g.isRoofOf(f, main) && g.dropsTo(f, main)
 }
@@ -145,7 +146,8 @@ func (g *Graph) jumpGaps(queue []int32, p int32, joined []bool) []int32 {
 			column := g.columns[from.cell.toward(d, n)]
 			for _, to := range g.places[column.start:column.end] {
 				across := to.pos.Sub(from.pos).Flat()
-				low, high := min(from.pos.Z, to.pos.Z), max(from.pos.Z, to.pos.Z)
+				low := min(from.pos.Z, to.pos.Z)
+				high := max(from.pos.Z, to.pos.Z)
 				if !to.done || joined[to.region] || high-low > g.Jump || across.Len() > longest {
 					continue
 				}

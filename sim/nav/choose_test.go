@@ -26,7 +26,10 @@ func globe(radius, latitude float64) (triangles []geom.Triangle) {
 	}
 	for pitch := latitude; pitch < 90; pitch += 15 {
 		for yaw := 0.0; yaw < 360; yaw += 15 {
-			a, b, c, d := point(yaw, pitch), point(yaw+15, pitch), point(yaw+15, pitch+15), point(yaw, pitch+15)
+			a := point(yaw, pitch)
+			b := point(yaw+15, pitch)
+			c := point(yaw+15, pitch+15)
+			d := point(yaw, pitch+15)
 			triangles = append(triangles, geom.Triangle{A: a, B: b, C: c}, geom.Triangle{A: a, B: c, C: d})
 		}
 	}

@@ -114,7 +114,8 @@ func (e *explorer) survey(c cell) span {
 
 // explore finds the links that leave p.
 func (e *explorer) explore(p int32) {
-	start, inner := int32(len(e.links)), true
+	start := int32(len(e.links))
+	inner := true
 	for _, d := range neighbours {
 		if e.linkWalk(p, d) {
 			continue
@@ -125,7 +126,9 @@ func (e *explorer) explore(p int32) {
 		}
 	}
 	at := &e.places[p]
-	at.links, at.inner, at.done = span{start, int32(len(e.links))}, inner, true
+	at.links = span{start, int32(len(e.links))}
+	at.inner = inner
+	at.done = true
 	e.explored++
 }
 
@@ -151,7 +154,8 @@ func (e *explorer) joined(p, q int32) bool {
 		}
 		return false
 	}
-	from, to := e.places[p].pos, e.places[q].pos
+	from := e.places[p].pos
+	to := e.places[q].pos
 	return math.Abs(to.Z-from.Z) <= e.rise(2*e.cell) && e.walks(from, to, 0)
 }
 

@@ -10,7 +10,8 @@ import (
 func TestAVastFloorIsCoarsenedToJoinItsSpawns(t *testing.T) {
 	const far, budget = 90_000, 4000
 	plain := geom.Triangle{A: geom.Vec3{X: -far, Y: -far}, B: geom.Vec3{X: far, Y: -far}, C: geom.Vec3{Y: far}}
-	a, b := geom.Vec3{X: -30}, geom.Vec3{X: 30}
+	a := geom.Vec3{X: -30}
+	b := geom.Vec3{X: 30}
 	l, err := level.New([]geom.Triangle{plain}, []level.Spawn{{Pos: a}, {Pos: b}})
 	if err != nil {
 		t.Fatal(err)

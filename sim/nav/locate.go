@@ -35,15 +35,18 @@ func (g *Graph) nearest(feet geom.Vec3, column func(cell) span, explored bool) (
 	if !g.level.Bounds().Grow(g.Height).Overlaps(geom.BoxAt(feet)) {
 		return 0, false
 	}
-	centre, waist := g.cellAt(feet), float64(g.Height/2)
-	best, closest := int32(-1), g.Height+float64(around*g.cell)
+	centre := g.cellAt(feet)
+	waist := float64(g.Height / 2)
+	best := int32(-1)
+	closest := g.Height + float64(around*g.cell)
 	for dx := int32(-around); dx <= around; dx++ {
 		for dy := int32(-around); dy <= around; dy++ {
 			s := column(cell{centre.x + dx, centre.y + dy})
 			for p := s.start; p < s.end; p++ {
 				at := &g.places[p]
 				if d := at.pos.Dist(feet); d < closest && (at.done || !explored) && g.sees(feet.Up(waist), at.pos.Up(waist)) {
-					best, closest = p, d
+					best = p
+					closest = d
 				}
 			}
 		}

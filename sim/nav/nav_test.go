@@ -26,7 +26,9 @@ func ground(half float64) []geom.Triangle {
 
 // block returns a box that faces outward.
 func block(lo, hi geom.Vec3) []geom.Triangle {
-	x, y, z := at(hi.X-lo.X, 0, 0), at(0, hi.Y-lo.Y, 0), at(0, 0, hi.Z-lo.Z)
+	x := at(hi.X-lo.X, 0, 0)
+	y := at(0, hi.Y-lo.Y, 0)
+	z := at(0, 0, hi.Z-lo.Z)
 	return slices.Concat(quad(lo, y, x), quad(lo, z, y), quad(lo, x, z),
 		quad(lo.Add(z), x, y), quad(lo.Add(x), y, z), quad(lo.Add(y), z, x))
 }
@@ -110,7 +112,9 @@ func TestObstacles(t *testing.T) {
 func TestNarrowDoorsWhereverTheyFallOnTheGrid(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 40 {
-		x, y, thickness := r.Float64(), r.Float64(), 0.02+0.6*r.Float64()
+		x := r.Float64()
+		y := r.Float64()
+		thickness := 0.02 + 0.6*r.Float64()
 		a, b := at(-1.5, -1, 0), at(2.3, -1, 0)
 		l, graph := build(t, []level.Spawn{{Pos: a}}, ground(3),
 			block(at(x, -3, 0), at(x+thickness, y, 3)), block(at(x, y+0.8, 0), at(x+thickness, 3, 3)))
@@ -122,7 +126,8 @@ func TestNarrowDoorsWhereverTheyFallOnTheGrid(t *testing.T) {
 }
 
 func TestArenaPathsAreTheSameFromEveryGoroutine(t *testing.T) {
-	shared, own := nav.Build(level.Arena(), nav.Agent{}), nav.Build(level.Arena(), nav.Agent{})
+	shared := nav.Build(level.Arena(), nav.Agent{})
+	own := nav.Build(level.Arena(), nav.Agent{})
 	var wg sync.WaitGroup
 	for i, s := range shared.Spawns() {
 		to := own.Place(uint64(i) * 7919)

@@ -18,7 +18,9 @@ type Route struct {
 // Plan sets out for a place, if there is a way to it.
 func (r *Route) Plan(now time.Duration, graph *Graph, from, to geom.Vec3) {
 	r.path, _ = graph.Path(r.path[:0], from, to)
-	r.next, r.checked, r.checkedAt = 0, now, from
+	r.next = 0
+	r.checked = now
+	r.checkedAt = from
 }
 
 // Done reports whether the body has arrived or given up.
@@ -45,7 +47,8 @@ func (r *Route) Steer(now time.Duration, pos geom.Vec3) (dir geom.Vec3, jump boo
 			r.next = len(r.path)
 			return way.Unit(), true
 		}
-		r.checked, r.checkedAt = now, pos
+		r.checked = now
+		r.checkedAt = pos
 	}
 	return way.Unit(), goal.Jump && goal.Pos.Z > pos.Z+reached
 }

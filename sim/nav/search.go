@@ -39,7 +39,8 @@ func newSearch(g *Graph) *search {
 }
 
 func (s *search) run(start, goal int32) bool {
-	if s.round++; s.round == 0 {
+	s.round++
+	if s.round == 0 {
 		clear(s.marks)
 		s.round++
 	}
@@ -56,7 +57,8 @@ func (s *search) run(start, goal int32) bool {
 		}
 		s.marks[p].closed = true
 		for _, l := range s.graph.linksOf(p) {
-			next, m := &places[l.to], &s.marks[l.to]
+			next := &places[l.to]
+			m := &s.marks[l.to]
 			if m.round == s.round && m.closed || next.region < places[goal].region {
 				continue
 			}
@@ -82,7 +84,8 @@ func toll(g gait, to *place) float64 {
 func (s *search) retrace(start, goal int32) {
 	before := len(s.route)
 	for p := goal; ; p = s.marks[p].from {
-		m, pos := s.marks[p], s.graph.places[p].pos
+		m := s.marks[p]
+		pos := s.graph.places[p].pos
 		if n := len(s.route); m.gait == squeeze {
 			s.route, _ = s.body.bend(s.route, s.graph.places[m.from].pos, pos, maxBends)
 			slices.Reverse(s.route[n:])
@@ -115,8 +118,10 @@ func (q *queue) push(e entry) {
 }
 
 func (q *queue) pop() int32 {
-	h, last := *q, len(*q)-1
-	first, i := h[0].place, 0
+	h := *q
+	last := len(*q) - 1
+	first := h[0].place
+	i := 0
 	for child := 1; child < last; child = 2*i + 1 {
 		if child+1 < last && h[child+1].estimate < h[child].estimate {
 			child++
@@ -124,7 +129,8 @@ func (q *queue) pop() int32 {
 		if h[last].estimate <= h[child].estimate {
 			break
 		}
-		h[i], i = h[child], child
+		h[i] = h[child]
+		i = child
 	}
 	h[i], *q = h[last], h[:last]
 	return first

@@ -39,11 +39,13 @@ func (b *body) seeds() []geom.Vec3 {
 
 	var seeds []geom.Vec3
 	var sum geom.Vec3
-	spacing, owed := max(float64(total/maxSeeds), fineCell*fineCell), 0.0
+	spacing := max(float64(total/maxSeeds), fineCell*fineCell)
+	owed := 0.0
 	for t := range b.level.Triangles() {
 		for owed += weight(t); owed > 0; owed -= spacing {
 			p := scatter(t, len(seeds))
-			seeds, sum = append(seeds, p), sum.Add(p)
+			seeds = append(seeds, p)
+			sum = sum.Add(p)
 		}
 	}
 	centre := sum.Scale(1 / float64(len(seeds)))
@@ -55,9 +57,11 @@ func (b *body) seeds() []geom.Vec3 {
 func scatter(t geom.Triangle, n int) geom.Vec3 {
 	// The multipliers have no small common period modulo this prime.
 	const prime = 1009
-	u, v := float64((n+1)*762%prime)/prime, float64((n+1)*575%prime)/prime
+	u := float64((n+1)*762%prime) / prime
+	v := float64((n+1)*575%prime) / prime
 	if u+v > 1 {
-		u, v = 1-u, 1-v
+		u = 1 - u
+		v = 1 - v
 	}
 	return t.A.AddScaled(t.B.Sub(t.A), u).AddScaled(t.C.Sub(t.A), v)
 }

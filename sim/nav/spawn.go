@@ -81,18 +81,21 @@ func (g *Graph) roomAround(p int32, room float64) bool {
 func (b *body) facing(feet, toward geom.Vec3) geom.Angle {
 	const farEnough = 16 // strides
 	first := geom.AimAlong(toward.Sub(feet)).Yaw
-	best, farthest := first, 0
+	best := first
+	farthest := 0
 	for i := 0; i < bearings && farthest < farEnough; i++ {
 		turn := bearing((i + 1) / 2)
 		if i%2 == 0 {
 			turn = -turn
 		}
-		step, strides := geom.Aim{Yaw: first + turn}.Dir().Scale(stride*b.scale), 0
+		step := geom.Aim{Yaw: first + turn}.Dir().Scale(stride * b.scale)
+		strides := 0
 		for at, ok := b.advance(feet, step, 0); ok && strides < farEnough; at, ok = b.advance(at, step, 0) {
 			strides++
 		}
 		if strides > farthest {
-			best, farthest = first+turn, strides
+			best = first + turn
+			farthest = strides
 		}
 	}
 	return best

@@ -29,11 +29,14 @@ func zdm2(t testing.TB) *level.Level {
 // where it ended and the waypoints that it did not reach.
 func follow(l *level.Level, from geom.Vec3, path []nav.Waypoint) (geom.Vec3, []nav.Waypoint) {
 	const rate, patience = 64, 5 * 64 // ticks for one waypoint
-	walker, env, body := sim.DefaultWalker(), sim.NewEnv(l, rate), sim.Body{Pos: from}
+	walker := sim.DefaultWalker()
+	env := sim.NewEnv(l, rate)
+	body := sim.Body{Pos: from}
 	for ticks := 0; len(path) > 0 && ticks < patience; ticks++ {
 		way := path[0].Pos.Sub(body.Pos)
 		if body.Grounded && way.Flat().Len() < 0.3 && way.Len() < 0.6 {
-			path, ticks = path[1:], 0
+			path = path[1:]
+			ticks = 0
 			continue
 		}
 		in := sim.Input{Forward: sim.FullAxis, Aim: geom.Aim{Yaw: geom.AimAlong(way).Yaw}}
@@ -52,10 +55,12 @@ func TestTheMoverFollowsPaths(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := load(t)
-			graph, r := nav.Build(l, nav.Agent{}), rand.New(rand.NewPCG(1, 1))
+			graph := nav.Build(l, nav.Agent{})
+			r := rand.New(rand.NewPCG(1, 1))
 			spawns := graph.Spawns()
 			for i := range 64 {
-				from, to := spawns[i%len(spawns)].Pos, spawns[r.IntN(len(spawns))].Pos
+				from := spawns[i%len(spawns)].Pos
+				to := spawns[r.IntN(len(spawns))].Pos
 				if i%2 == 1 {
 					to = graph.Place(r.Uint64())
 				}
@@ -94,7 +99,8 @@ func BenchmarkBuild(b *testing.B) {
 }
 
 func BenchmarkPath(b *testing.B) {
-	graph, r := nav.Build(zdm2(b), nav.Agent{}), rand.New(rand.NewPCG(1, 1))
+	graph := nav.Build(zdm2(b), nav.Agent{})
+	r := rand.New(rand.NewPCG(1, 1))
 	var path []nav.Waypoint
 	b.ReportAllocs()
 	for b.Loop() {

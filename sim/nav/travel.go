@@ -78,7 +78,8 @@ func (b *body) strides(from, to geom.Vec3, margin float64) bool {
 // floor points until no part of it climbs more than a step.
 func (b *body) gradual(p, q geom.Vec3) bool {
 	const minTread = 0.15 // metres
-	climb, run := math.Abs(q.Z-p.Z), q.Sub(p).Flat().Len()
+	climb := math.Abs(q.Z - p.Z)
+	run := q.Sub(p).Flat().Len()
 	if climb <= b.Step+geom.Slop {
 		return true
 	}
@@ -93,7 +94,8 @@ func (b *body) gradual(p, q geom.Vec3) bool {
 // different height: up and then across, or across and then down.
 func (b *body) leaps(from, to geom.Vec3) (gait, bool) {
 	const spare = 0.05 // metres of a jump that are not counted on
-	across, climb := to.Sub(from).Flat(), to.Z-from.Z
+	across := to.Sub(from).Flat()
+	climb := to.Z - from.Z
 	switch {
 	case climb > b.Step && climb <= b.Jump-spare:
 		lift := min(b.shin(), b.Jump-climb)

@@ -60,7 +60,9 @@ func (s *store) status(id sim.BodyID) sim.Status {
 }
 
 func (s *store) setStatus(id sim.BodyID, status sim.Status) {
-	s.kind[id], s.stint[id], s.health[id] = status.Kind, status.Stint, status.Health
+	s.kind[id] = status.Kind
+	s.stint[id] = status.Stint
+	s.health[id] = status.Health
 	s.present.Set(uint32(id))
 	flag(&s.alive, id, status.Alive())
 }
@@ -73,8 +75,13 @@ func (s *store) body(id sim.BodyID) sim.Body {
 }
 
 func (s *store) setBody(id sim.BodyID, b sim.Body) {
-	s.pos[id], s.vel[id], s.facing[id], s.aim[id] = b.Pos, b.Vel, b.Facing, b.Aim
-	s.crouch[id], s.riding[id], s.own[id] = b.Crouch, b.Riding, b.Own
+	s.pos[id] = b.Pos
+	s.vel[id] = b.Vel
+	s.facing[id] = b.Facing
+	s.aim[id] = b.Aim
+	s.crouch[id] = b.Crouch
+	s.riding[id] = b.Riding
+	s.own[id] = b.Own
 	flag(&s.grounded, id, b.Grounded)
 }
 

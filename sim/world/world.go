@@ -54,9 +54,12 @@ func (w *World) Spawn(id sim.BodyID, kind uint8, at level.Spawn, vel geom.Vec3) 
 
 // Teleport moves a present body to pos and starts a new stint. It keeps its speed.
 func (w *World) Teleport(id sim.BodyID, pos geom.Vec3) {
-	status, body := w.Status(id), w.Body(id)
+	status := w.Status(id)
+	body := w.Body(id)
 	status.Teleports++
-	body.Pos, body.Grounded, body.Riding = pos, false, 0
+	body.Pos = pos
+	body.Grounded = false
+	body.Riding = 0
 	w.store.setStatus(id, status)
 	w.store.setBody(id, body.Pack().Unpack())
 }

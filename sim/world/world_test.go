@@ -16,7 +16,8 @@ func TestWorldNumbersLivesAcrossBodies(t *testing.T) {
 	}
 	expect := func(step string, status sim.Status, present, alive []sim.BodyID) {
 		t.Helper()
-		gotPresent, gotAlive := slices.Collect(w.Present().All()), slices.Collect(w.Alive().All())
+		gotPresent := slices.Collect(w.Present().All())
+		gotAlive := slices.Collect(w.Alive().All())
 		if w.Status(100) != status || !slices.Equal(gotPresent, present) || !slices.Equal(gotAlive, alive) {
 			t.Errorf("%s: %+v, present %v, alive %v", step, w.Status(100), gotPresent, gotAlive)
 		}

@@ -49,10 +49,15 @@ func (s *Socket) ReadBatch(batch []ipv4.Message) (int, error) {
 		return 0, &net.OpError{Op: "read", Net: "udp", Source: s.conn.LocalAddr(), Err: os.NewSyscallError("recvmmsg", r.errno)}
 	}
 	for i := range r.got {
-		m, h := &batch[i], &r.headers[i]
-		m.N, m.NN, m.Flags, m.Addr = int(h.length), int(h.Controllen), int(h.Flags), r.envelopes[i].peer.get()
+		m := &batch[i]
+		h := &r.headers[i]
+		m.N = int(h.length)
+		m.NN = int(h.Controllen)
+		m.Flags = int(h.Flags)
+		m.Addr = r.envelopes[i].peer.get()
 	}
-	if r.run += r.got; r.got < r.want {
+	r.run += r.got
+	if r.got < r.want {
 		if r.run < busyRun {
 			r.resume = time.Now().Add(rest)
 		}

@@ -22,7 +22,8 @@ type Socket struct {
 func New(conn *net.UDPConn) *Socket {
 	s := &Socket{conn: conn}
 	s.raw, _ = conn.SyscallConn() // it fails only for a nil conn
-	s.in.call, s.out.call = s.in.receive, s.out.send
+	s.in.call = s.in.receive
+	s.out.call = s.out.send
 	return s
 }
 
@@ -74,7 +75,8 @@ func (a *sockaddr) get() *net.UDPAddr {
 		ip   [net.IPv6len]byte
 	}
 	addr := &both.addr
-	if addr.Port = int(binary.BigEndian.Uint16(a[2:])); binary.NativeEndian.Uint16(a[:]) == unix.AF_INET {
+	addr.Port = int(binary.BigEndian.Uint16(a[2:]))
+	if binary.NativeEndian.Uint16(a[:]) == unix.AF_INET {
 		addr.IP = append(both.ip[:0], a[4:8]...)
 		return addr
 	}

@@ -53,7 +53,8 @@ func write(t *testing.T, s *Socket, payload string, oob []byte, to *net.UDPAddr)
 func control(level, kind int32, body []byte) []byte {
 	b := make([]byte, unix.CmsgSpace(len(body)))
 	h := (*unix.Cmsghdr)(unsafe.Pointer(&b[0]))
-	h.Level, h.Type = level, kind
+	h.Level = level
+	h.Type = kind
 	h.SetLen(unix.CmsgLen(len(body)))
 	copy(b[unix.CmsgLen(0):], body)
 	return b
@@ -91,7 +92,8 @@ func TestManyWritersLoseNothingBesidePacketsThatAreRefused(t *testing.T) {
 	writers.Wait()
 	got, _ := read(t, to, len(want))
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -53,7 +53,9 @@ func (s *Socket) Flush() {
 func (s *Socket) flush() {
 	if w := &s.out; w.queued > 0 {
 		_ = s.raw.Write(w.call) // if the socket is closed, its reader says so
-		w.bytes, w.queued, w.sent = w.bytes[:0], 0, 0
+		w.bytes = w.bytes[:0]
+		w.queued = 0
+		w.sent = 0
 	}
 }
 
@@ -76,7 +78,8 @@ func (w *writer) add(b, oob []byte, addr *net.UDPAddr) bool {
 		}
 		oob = remaining
 	}
-	control, e := bytes[len(w.bytes):], &w.envelopes[w.queued]
+	control := bytes[len(w.bytes):]
+	e := &w.envelopes[w.queued]
 	bytes = append(bytes, b...)
 	w.bytes = bytes
 	w.headers[w.queued].set(e, bytes[len(bytes)-len(b):], control)

@@ -101,7 +101,8 @@ func TestSmallAcksDoNotEachMoveAllThatIsKept(t *testing.T) {
 		_ = b.add([]byte("event"))
 	}
 	_ = b.send(conn)
-	size, moved := len(b.frames), 0
+	size := len(b.frames)
+	moved := 0
 	for count := range uint32(events) {
 		before := len(b.frames)
 		if !b.ack(count + 1) {
@@ -131,7 +132,8 @@ func TestEventsThatAreNeverAcknowledgedAreBounded(t *testing.T) {
 func TestAWarmTickAllocatesNothing(t *testing.T) {
 	client, server := accepted(t, new(Server), firstPing)
 	ignore := func(transport.Channel, []byte) {}
-	event, ack := []byte("event"), control{kind: ping}
+	event := []byte("event")
+	ack := control{kind: ping}
 	var scratch []byte
 	allocations := testing.AllocsPerRun(100, func() {
 		_ = server.Send(transport.Event, event)

@@ -46,11 +46,14 @@ func Append(dst []byte, m Message, sender string, seq int64) []byte {
 func (s Sync) Cut() (first, rest Sync) {
 	const envelope = len(`{"t":"sync","sender":"host","seq":9007199254740992,`)
 
-	first, rest = s, s
+	first = s
+	rest = s
 	first.Units = []State{}
-	size, n := envelope+len(marshal(first)), 0
+	size := envelope + len(marshal(first))
+	n := 0
 	for ; n < len(s.Units); n++ {
-		if size += len(marshal(s.Units[n])) + 1; size > MaxDatagram && n > 0 {
+		size += len(marshal(s.Units[n])) + 1
+		if size > MaxDatagram && n > 0 {
 			break
 		}
 	}

@@ -36,7 +36,8 @@ func Split(payload []byte, sender string, id int64) (datagrams [][]byte) {
 		for n < len(text) && !utf8.RuneStart(text[n]) || len(marshal(text[:n]))-2 > room {
 			n -= max((len(marshal(text[:n]))-2-room)/6, 1) // an escape takes at most 6 bytes
 		}
-		texts, text = append(texts, text[:n]), text[n:]
+		texts = append(texts, text[:n])
+		text = text[n:]
 	}
 	for i, text := range texts {
 		datagrams = append(datagrams, Append(nil, Frag{id, int64(i), int64(len(texts)), text}, sender, 0))
@@ -70,10 +71,12 @@ func (j *Joiner) Add(f Frag) (payload []byte, err error) {
 	if p.have>>f.Index&1 != 0 {
 		return nil, nil
 	}
-	if p.size += len(f.Text); p.size > MaxMessage {
+	p.size += len(f.Text)
+	if p.size > MaxMessage {
 		return nil, ErrTooLarge
 	}
-	p.texts[f.Index], p.have = f.Text, p.have|1<<f.Index
+	p.texts[f.Index] = f.Text
+	p.have = p.have | 1<<f.Index
 	if int64(p.have) != 1<<p.count-1 {
 		return nil, nil
 	}

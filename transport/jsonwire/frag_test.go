@@ -44,7 +44,8 @@ func FuzzSplit(f *testing.F) {
 		if !utf8.Valid(payload) {
 			t.Fatalf("%q is not UTF-8", payload)
 		}
-		if payload = payload[:min(len(payload), jsonwire.MaxMessage)]; !utf8.Valid(payload) {
+		payload = payload[:min(len(payload), jsonwire.MaxMessage)]
+		if !utf8.Valid(payload) {
 			t.Skip("the cut fell within a character")
 		}
 		if joined := rejoin(t, payload); len(joined) != 1 || !bytes.Equal(joined[0], payload) {

@@ -51,7 +51,8 @@ func (o *object) flag(key string) bool {
 
 func (o *object) optional(key string) *float64 {
 	n, present := field[float64](o, key)
-	if o.expect(math.Abs(n) <= maxNumber, ErrNotFinite); !present {
+	o.expect(math.Abs(n) <= maxNumber, ErrNotFinite)
+	if !present {
 		return nil
 	}
 	return &n

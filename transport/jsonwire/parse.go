@@ -51,7 +51,9 @@ func Parse(payload []byte) (m Message, seq *float64, err error) {
 	}
 	var o object
 	o.fields, _ = value.(map[string]any)
-	if m, seq = o.message(), o.optional("seq"); o.err != nil {
+	m = o.message()
+	seq = o.optional("seq")
+	if o.err != nil {
 		return nil, nil, o.err
 	}
 	return m, seq, nil
@@ -127,7 +129,10 @@ func (o *object) shot(form legacy.Form) Fire {
 
 func (o *object) bullet() Fire {
 	f := o.shot(legacy.Bullet)
-	f.Speed, f.Damage, f.Splash, f.Inherited = o.optional("s"), o.optional("dm"), o.optional("sl"), o.fields["iv"]
+	f.Speed = o.optional("s")
+	f.Damage = o.optional("dm")
+	f.Splash = o.optional("sl")
+	f.Inherited = o.fields["iv"]
 	o.expect(len(marshal(f.Inherited)) <= maxInherited, ErrTooLarge)
 	return f
 }
@@ -137,8 +142,12 @@ func (o *object) rocket() Fire {
 		return o.shot(legacy.Rocket)
 	}
 	f := o.shot(legacy.Bomb)
-	f.Bomb, f.Velocity = 1, o.vec("v")
-	f.Gravity, f.Blast, f.Lethal, f.Lifetime = o.optional("g"), o.optional("br"), o.optional("lr"), o.optional("life")
+	f.Bomb = 1
+	f.Velocity = o.vec("v")
+	f.Gravity = o.optional("g")
+	f.Blast = o.optional("br")
+	f.Lethal = o.optional("lr")
+	f.Lifetime = o.optional("life")
 	return f
 }
 

@@ -11,7 +11,8 @@ import (
 
 func TestPosesTurnAsAYUpClientTurnsThem(t *testing.T) {
 	sin, cos := math.Sincos(math.Pi / 12) // half of 30°
-	forward, left := geom.Vec3{X: 1}, geom.Vec3{Y: 1}
+	forward := geom.Vec3{X: 1}
+	left := geom.Vec3{Y: 1}
 	for name, c := range map[string]struct {
 		pose       jsonwire.Pose
 		part, want geom.Vec3

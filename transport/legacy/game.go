@@ -72,7 +72,8 @@ func (g *Game) Check(rest *message.Game) error {
 		)
 	}
 	for i := range min(len(g.Weapons), len(rest.Weapons)) {
-		w, spec := &g.Weapons[i], &rest.Weapons[i]
+		w := &g.Weapons[i]
+		spec := &rest.Weapons[i]
 		err = cmp.Or(err,
 			require(w.Form == Bullet || w.Form <= Bomb && !spec.Hitscan(), &w.Form, "a rocket or a bomb needs a projectile"),
 			require(spec.Bullets() == 1, &spec.Pellets, "the legacy dialect has one bullet in a shot"),

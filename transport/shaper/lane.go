@@ -106,7 +106,9 @@ func (l *lane) seal(err error) {
 func (l *lane) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.err, l.queue.inFlight, l.deadline = net.ErrClosed, nil, time.Time{}
+	l.err = net.ErrClosed
+	l.queue.inFlight = nil
+	l.deadline = time.Time{}
 	l.changed.Broadcast()
 }
 

@@ -78,7 +78,9 @@ func TestSeedDecidesEveryFate(t *testing.T) {
 		packets, _ := cross(link.Conditions{Jitter: 20 * ms, Loss: 0.05, Seed: seed}, 1000)
 		return packets
 	}
-	first, again, other := run(1), run(1), run(2)
+	first := run(1)
+	again := run(1)
+	other := run(2)
 	if !slices.Equal(first, again) || slices.Equal(first, other) {
 		t.Error("want equal runs from equal seeds, and only from those")
 	}

@@ -26,7 +26,8 @@ func must(t *testing.T, err error) {
 
 // measure sends n packets at once, and returns which arrived and how long each took.
 func measure(t *testing.T, from, to net.PacketConn, n int) (packets []uint16, delays []time.Duration) {
-	start, buf := time.Now(), make([]byte, 2)
+	start := time.Now()
+	buf := make([]byte, 2)
 	for i := range uint16(n) {
 		binary.BigEndian.PutUint16(buf, i)
 		_, err := from.WriteTo(buf, to.LocalAddr())
@@ -72,7 +73,8 @@ func TestShapeAppliesToEachDirectionIndependently(t *testing.T) {
 func TestCloseLetsSentPacketsArrive(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var network Network
-		plain, shaped := network.Listen(), Shape(network.Listen(), link.Conditions{RTT: 100 * ms})
+		plain := network.Listen()
+		shaped := Shape(network.Listen(), link.Conditions{RTT: 100 * ms})
 		_, err := shaped.WriteTo([]byte("last"), plain.LocalAddr())
 		must(t, err)
 		must(t, shaped.Close())

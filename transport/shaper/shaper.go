@@ -54,7 +54,8 @@ func (s *Shaper) Set(peer net.Addr, c link.Conditions) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	paths := maps.Clone(*s.paths.Load())
-	if paths[addrPort(peer)] = c; perfect(c) {
+	paths[addrPort(peer)] = c
+	if perfect(c) {
 		delete(paths, addrPort(peer))
 	}
 	s.paths.Store(&paths)
@@ -63,7 +64,8 @@ func (s *Shaper) Set(peer net.Addr, c link.Conditions) {
 // Close waits for the packets already sent to leave.
 func (s *Shaper) Close() {
 	s.out.seal(net.ErrClosed)
-	if s.sending.Wait(); s.batches != nil {
+	s.sending.Wait()
+	if s.batches != nil {
 		s.batches.Flush()
 	}
 }

@@ -18,7 +18,8 @@ var _ quic.OOBCapablePacketConn = shapedUDP{}
 // Real sockets take real time, so this checks only what must not come early.
 func TestShaperHoldsOnePeerOfARealSocket(t *testing.T) {
 	check := func(err error) {
-		if t.Helper(); err != nil {
+		t.Helper()
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -34,7 +35,8 @@ func TestShaperHoldsOnePeerOfARealSocket(t *testing.T) {
 	defer shaper.Close()
 	shaper.Set(peers["slow"].LocalAddr(), link.Conditions{RTT: 2 * oneWay})
 	shaper.Set(peers["lost"].LocalAddr(), link.Conditions{Loss: 1})
-	socket, start := conn.(shapedUDP), time.Now()
+	socket := conn.(shapedUDP)
+	start := time.Now()
 	for _, name := range []string{"slow", "lost", "untouched"} {
 		_, err := peers[name].WriteTo([]byte(name), socket.LocalAddr())
 		check(err)

@@ -62,11 +62,13 @@ func NewStream(conn net.Conn) *Stream {
 func (s *Stream) Set(c link.Conditions) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.conditions = c; s.delayed.Load() || c.RTT+c.Jitter == 0 || s.isClosed() {
+	s.conditions = c
+	if s.delayed.Load() || c.RTT+c.Jitter == 0 || s.isClosed() {
 		return
 	}
 	s.random = rand.New(rand.NewPCG(c.Seed, 0))
-	s.out, s.failed = make(chan segment, maxSegments), make(chan struct{})
+	s.out = make(chan segment, maxSegments)
+	s.failed = make(chan struct{})
 	s.workers.Go(s.send)
 	s.delayed.Store(true)
 }
@@ -178,7 +180,8 @@ func (s *Stream) send() {
 func (s *Stream) startReceiving() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.in = make(chan segment, maxSegments); !s.isClosed() {
+	s.in = make(chan segment, maxSegments)
+	if !s.isClosed() {
 		s.workers.Go(s.receive)
 	}
 }

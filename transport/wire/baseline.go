@@ -50,7 +50,8 @@ func (b *baseline) shared(k int) uint64 {
 
 // self sets row to the base of the self row.
 func (b *baseline) self(row *selfRow) {
-	if row.set(&b.Self, b.Tick); b.gap != 0 {
+	row.set(&b.Self, b.Tick)
+	if b.gap != 0 {
 		b.carryOn(row.pos(), &b.prior.Self.Body.Pos)
 	}
 }
@@ -60,7 +61,8 @@ func (b *baseline) body(row *bodyRow, id sim.BodyID) {
 	if !b.Present.Has(id) {
 		return
 	}
-	if row.set(&b.Samples[id]); b.prior.Present.Has(id) {
+	row.set(&b.Samples[id])
+	if b.prior.Present.Has(id) {
 		b.carryOn(row.pos(), &b.prior.Samples[id].Pose.Pos)
 	}
 }

@@ -22,7 +22,8 @@ func jobs(t testing.TB) []job {
 	all := slices.Concat(updJobs(t), syncJobs(t, 16), syncJobs(t, sim.MaxBodies))
 	for _, v := range loadVectors(t) {
 		if v.Message != "upd" && v.Message != "sync" && v.Message != "voice" {
-			e, buf := v.event(t), []byte(nil)
+			e := v.event(t)
+			buf := []byte(nil)
 			all = append(all, job{"AppendEvent/" + v.Name, func() int {
 				buf = AppendEvent(buf[:0], e)
 				return len(buf)
@@ -41,7 +42,8 @@ func updJobs(t testing.TB) []job {
 			Shots: 7, View: history.View{From: 4985 + i, To: 4986 + i, Fraction: sim.Fraction(17 * i)},
 		})
 	}
-	buf, parsed := AppendUpd(nil, u), &Upd{}
+	buf := AppendUpd(nil, u)
+	parsed := &Upd{}
 	parse := func(known int) func() int {
 		return func() int {
 			if err := ParseUpd(parsed, buf, 5010, func(sim.Life, sim.Round, message.Seq) int { return known }); err != nil {
@@ -62,7 +64,8 @@ func updJobs(t testing.TB) []job {
 
 // running returns a room whose bodies all run and turn, at 256 steps to the metre.
 func running(tick sim.Tick, bodies int) *Snapshot {
-	s, n := bare(tick), int32(tick)
+	s := bare(tick)
+	n := int32(tick)
 	s.Self = Self{Seq: message.Seq(tick), Body: sim.PackedBody{Pos: [3]int32{300 * n, 180 * n}, Aim: [2]int32{90 * n}}}
 	for id := range int32(bodies) {
 		s.Present.Put(sim.BodyID(id), true)
@@ -77,12 +80,17 @@ func running(tick sim.Tick, bodies int) *Snapshot {
 // syncJobs sends snapshots against a baseline 10 ticks old, and as keyframes. The first
 // receiver of a tick has its rows coded, and each further one has them copied.
 func syncJobs(t testing.TB, bodies int) (jobs []job) {
-	s, base, prior := running(110, bodies), running(100, bodies), running(99, bodies)
+	s := running(110, bodies)
+	base := running(100, bodies)
+	prior := running(99, bodies)
 	for _, c := range []struct {
 		name string
 		base *Snapshot
 	}{{"delta", base}, {"keyframe", nil}} {
-		name, buf, parts, client := fmt.Sprintf("%s/%d", c.name, bodies), []byte(nil), split(s, c.base, prior), NewSnapshots()
+		name := fmt.Sprintf("%s/%d", c.name, bodies)
+		buf := []byte(nil)
+		parts := split(s, c.base, prior)
+		client := NewSnapshots()
 		deliver(t, client, prior, nil, nil)
 		deliver(t, client, base, nil, nil)
 		var sw SyncWriter

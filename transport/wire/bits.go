@@ -20,9 +20,11 @@ type bitWriter struct {
 // write appends v, which must fit n bits, as that many. n is at most wordBits.
 // Storing a whole word each time is cheaper than deciding whether one is due.
 func (w *bitWriter) write(v uint64, n int) {
-	pending, count := w.pending<<(n&63)|v, w.count+n
+	pending := w.pending<<(n&63) | v
+	count := w.count + n
 	w.buf = binary.BigEndian.AppendUint64(w.buf, pending<<(-count&63))[:len(w.buf)+count>>3]
-	w.pending, w.count = pending, count&7
+	w.pending = pending
+	w.count = count & 7
 }
 
 func (w *bitWriter) flag(on bool) { w.write(uint64(bit(on)), 1) }

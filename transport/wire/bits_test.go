@@ -13,7 +13,8 @@ import (
 func bitsOf(write func(*bitWriter)) string {
 	var w bitWriter
 	write(&w)
-	length, text := 8*len(w.buf)+w.count, ""
+	length := 8*len(w.buf) + w.count
+	text := ""
 	for _, b := range w.finish() {
 		text += fmt.Sprintf("%08b", b)
 	}
@@ -38,9 +39,11 @@ func TestGolombCodes(t *testing.T) {
 
 func TestBitsRoundTripAtAnyAlignment(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		plain, width := rapid.Uint64().Draw(t, "plain"), rapid.IntRange(1, wordBits).Draw(t, "width")
+		plain := rapid.Uint64().Draw(t, "plain")
+		width := rapid.IntRange(1, wordBits).Draw(t, "width")
 		plain %= 1 << width
-		coded, order := rapid.Uint32().Draw(t, "coded"), rapid.IntRange(0, 14).Draw(t, "order")
+		coded := rapid.Uint32().Draw(t, "coded")
+		order := rapid.IntRange(0, 14).Draw(t, "order")
 		var w bitWriter
 		for range 8 {
 			w.write(plain, width)
@@ -52,7 +55,8 @@ func TestBitsRoundTripAtAnyAlignment(t *testing.T) {
 				t.Fatalf("read %d and %d; failed is %v", p, c, r.failed())
 			}
 		}
-		if r.read(8); !r.failed() {
+		r.read(8)
+		if !r.failed() {
 			t.Fatalf("a whole byte is left over")
 		}
 	})
@@ -64,7 +68,8 @@ func TestAGolombCodeWiderThan33BitsFails(t *testing.T) {
 		w.write(1, 33-order+1)
 		w.write(0, 56)
 		r := newBitReader(w.finish())
-		if r.golomb(order); !r.failed() {
+		r.golomb(order)
+		if !r.failed() {
 			t.Errorf("%d zeros pass at order %d", 33-order, order)
 		}
 	}

@@ -22,7 +22,8 @@ type coder struct {
 // take consumes n bytes.
 func (c *coder) take(n uint64) []byte {
 	if n > uint64(len(c.buf)) {
-		c.buf, c.failed = nil, true
+		c.buf = nil
+		c.failed = true
 		return nil
 	}
 	taken := c.buf[:n]
@@ -44,7 +45,8 @@ var zeros [8]byte
 func (c *coder) number(n int) []byte {
 	taken := c.buf
 	if n > len(taken) {
-		c.buf, c.failed = nil, true
+		c.buf = nil
+		c.failed = true
 		return zeros[:]
 	}
 	c.buf = taken[n:]
@@ -83,10 +85,13 @@ func uvar[T ~int | ~int64](c *coder, v *T) {
 	}
 	n, size := binary.Uvarint(c.buf)
 	if size <= 0 || T(n) < 0 || uint64(T(n)) != n {
-		c.buf, c.failed, *v = nil, true, 0
+		c.buf = nil
+		c.failed = true
+		*v = 0
 		return
 	}
-	c.buf, *v = c.buf[size:], T(n)
+	c.buf = c.buf[size:]
+	*v = T(n)
 }
 
 func (c *coder) flag(v *bool) {
@@ -145,7 +150,8 @@ func (c *coder) record(fields func()) {
 // list is a count of at most 255, and then the items.
 func list[T any](c *coder, items *[]T, item func(*T)) {
 	count := uint8(len(*items))
-	if u8(c, &count); c.reading && !c.failed && count > 0 {
+	u8(c, &count)
+	if c.reading && !c.failed && count > 0 {
 		*items = make([]T, count)
 	}
 	for i := range *items {

@@ -12,7 +12,8 @@ type layout struct {
 func (l *layout) write(w *bitWriter, row, base []int32) {
 	for i := 0; i < l.rare; {
 		word, size, next := l.gather(row, base, i)
-		if w.write(word, size); next == i { // a change so large that its code outgrows a word
+		w.write(word, size)
+		if next == i { // a change so large that its code outgrows a word
 			flagged := bit(i >= l.busy)
 			w.write(uint64(flagged), int(flagged))
 			w.golomb(zigzag(row[i]-base[i])-uint32(flagged), l.orders[i])
@@ -22,7 +23,8 @@ func (l *layout) write(w *bitWriter, row, base []int32) {
 	}
 	for i := l.rare; ; i++ {
 		skipped := alike(row[i:], base[i:])
-		if i += skipped; i == len(row) {
+		i += skipped
+		if i == len(row) {
 			w.flag(false)
 			return
 		}
@@ -36,24 +38,29 @@ func (l *layout) write(w *bitWriter, row, base []int32) {
 // rare as fit a word. It calls nothing, and so works in registers.
 func (l *layout) gather(row, base []int32, i int) (word uint64, used, next int) {
 	orders := l.orders[:l.rare]
-	row, base = row[:len(orders)], base[:len(orders)]
+	row = row[:len(orders)]
+	base = base[:len(orders)]
 	for ; i < l.busy; i++ {
 		code, size := golombCode(zigzag(row[i]-base[i]), orders[i])
 		if used+size > wordBits {
 			return word, used, i
 		}
-		word, used = word<<(size&63)|code, used+size
+		word = word<<(size&63) | code
+		used = used + size
 	}
 	for ; i < len(orders); i++ {
 		change := zigzag(row[i] - base[i])
 		code, size := golombCode(change-1, orders[i])
-		if code |= 1 << (size & 63); change == 0 {
+		code |= 1 << (size & 63)
+		if change == 0 {
 			code, size = 0, 0
 		}
-		if size++; used+size > wordBits {
+		size++
+		if used+size > wordBits {
 			break
 		}
-		word, used = word<<(size&63)|code, used+size
+		word = word<<(size&63) | code
+		used = used + size
 	}
 	return word, used, i
 }

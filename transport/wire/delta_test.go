@@ -9,7 +9,8 @@ import (
 
 func TestARowIsWrittenAsItsChanges(t *testing.T) {
 	const top = math.MaxInt32
-	l, base := layout{busy: 1, rare: 3, orders: []int{1, 0, 2, 0, 0}}, []int32{5, 10, top, 30, 40}
+	l := layout{busy: 1, rare: 3, orders: []int{1, 0, 2, 0, 0}}
+	base := []int32{5, 10, top, 30, 40}
 	for _, c := range []struct {
 		name string
 		row  []int32
@@ -30,7 +31,8 @@ func TestARowIsWrittenAsItsChanges(t *testing.T) {
 		}
 		var w bitWriter
 		write(&w)
-		got, r := slices.Clone(base), newBitReader(w.finish())
+		got := slices.Clone(base)
+		r := newBitReader(w.finish())
 		l.read(&r, got)
 		equal(t, c.row, got)
 	}
@@ -50,7 +52,8 @@ func TestARareFieldBeyondItsRowFails(t *testing.T) {
 		}
 		w.flag(false)
 		r := newBitReader(w.finish())
-		if l.read(&r, make([]int32, 3)); r.failed() != c.fails {
+		l.read(&r, make([]int32, 3))
+		if r.failed() != c.fails {
 			t.Errorf("skipping %v: failed is %v", c.skips, r.failed())
 		}
 	}

@@ -51,7 +51,8 @@ func ParseEvent(payload []byte, now sim.Tick) (message.Event, error) {
 		return nil, ErrUnknown
 	}
 	c := coder{buf: payload[1:], reading: true, now: now}
-	if c.event(e); c.failed {
+	c.event(e)
+	if c.failed {
 		return nil, ErrMalformed
 	}
 	return e, nil
@@ -114,7 +115,8 @@ func newEvent(kind byte) message.Event {
 func (c *coder) event(e message.Event) byte {
 	switch e := e.(type) {
 	case *message.Hello:
-		if u16(c, &e.Version); e.Version == Version {
+		u16(c, &e.Version)
+		if e.Version == Version {
 			u32(c, &e.Features)
 			c.text(&e.Name)
 			c.text(&e.Game)
@@ -128,7 +130,8 @@ func (c *coder) event(e message.Event) byte {
 		}
 		return typeHello
 	case *message.Welcome:
-		if u16(c, &e.Version); e.Version == Version {
+		u16(c, &e.Version)
+		if e.Version == Version {
 			c.welcome(e)
 		}
 		return typeWelcome

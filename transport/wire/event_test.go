@@ -22,29 +22,37 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 	fill(t, reflect.ValueOf(e).Elem())
 	switch e := e.(type) {
 	case *message.Hello:
-		if e.Version = Version; e.Features&message.WithResume == 0 {
+		e.Version = Version
+		if e.Features&message.WithResume == 0 {
 			e.Resume = ""
 		}
 		if e.Features&message.WithTicket == 0 {
 			e.Ticket = ""
 		}
 	case *message.Welcome:
-		if e.Version = Version; e.Features&message.WithResume == 0 {
-			e.Token, e.Grace, e.Resumed = "", 0, false
+		e.Version = Version
+		if e.Features&message.WithResume == 0 {
+			e.Token = ""
+			e.Grace = 0
+			e.Resumed = false
 		}
 	case *message.Fire:
 		*e = drawFire(t, now)
 	case *message.FireAck:
-		e.Origin, e.Distance = drawPoint(t), drawPoint(t).X
+		e.Origin = drawPoint(t)
+		e.Distance = drawPoint(t).X
 	case *message.Claim:
-		e.Pos, e.Distance = drawPoint(t), drawPoint(t).X
+		e.Pos = drawPoint(t)
+		e.Distance = drawPoint(t).X
 	case *message.Landed:
 		e.Point = drawPoint(t)
 	case *message.Evidence:
 		e.Gap = drawPoint(t).X
 		for _, pose := range []*sim.Pose{&e.Rewound, &e.Present} {
 			q, rest := drawPoint(t), drawPoint(t)
-			pose.Pos, pose.Facing, pose.Crouch = drawPoint(t), geom.Quat{X: q.X, Y: q.Y, Z: q.Z, W: rest.X}, rest.Y
+			pose.Pos = drawPoint(t)
+			pose.Facing = geom.Quat{X: q.X, Y: q.Y, Z: q.Z, W: rest.X}
+			pose.Crouch = rest.Y
 		}
 	case *message.Explanation:
 		e.Way = geom.Segment{A: drawPoint(t), B: drawPoint(t)}

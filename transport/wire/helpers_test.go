@@ -46,10 +46,13 @@ func drawView(t *rapid.T, now sim.Tick) history.View {
 
 func drawFire(t *rapid.T, now sim.Tick) message.Fire {
 	fire := rapid.Make[message.Fire]().Draw(t, "fire")
-	fire.View, fire.Camera, fire.Distance = drawView(t, now), geom.Vec3{}, 0
+	fire.View = drawView(t, now)
+	fire.Camera = geom.Vec3{}
+	fire.Distance = 0
 	fire.Delay = sim.Time(rapid.Uint16().Draw(t, "delay"))
 	if rapid.Bool().Draw(t, "camera") {
-		fire.Camera, fire.Distance = drawPoint(t), float64(rapid.Float32Min(0.5).Draw(t, "distance"))
+		fire.Camera = drawPoint(t)
+		fire.Distance = float64(rapid.Float32Min(0.5).Draw(t, "distance"))
 	}
 	return fire
 }
@@ -87,10 +90,12 @@ func (d dice) status() sim.Status {
 // moved, gone, been hidden, or been used again.
 func (d dice) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 	s := *last
-	s.Tick, s.Samples = tick, make([]history.Sample, sim.MaxBodies)
+	s.Tick = tick
+	s.Samples = make([]history.Sample, sim.MaxBodies)
 	copy(s.Samples, last.Samples)
 	for id := range sim.BodyID(bodies) {
-		fate, sample := d.IntN(10), &s.Samples[id]
+		fate := d.IntN(10)
+		sample := &s.Samples[id]
 		if fate < 2 {
 			continue
 		}
@@ -101,7 +106,8 @@ func (d dice) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 		for _, numbers := range [][]int32{pose.Pos[:], pose.Aim[:], pose.Facing[:], crouch} {
 			d.jolt(numbers)
 		}
-		if pose.Crouch = crouch[0]; fate > 7 {
+		pose.Crouch = crouch[0]
+		if fate > 7 {
 			sample.Looks = history.Looks{Status: d.status(), Team: sim.Team(d.byte()), Weapon: d.byte(), Grounded: d.IntN(2) == 0, Reloading: d.IntN(2) == 0}
 		}
 	}

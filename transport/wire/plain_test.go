@@ -46,7 +46,8 @@ func (w *plainWriter) row(l *layout, row, base []int32) {
 		case n == 0:
 			skipped++
 		default:
-			if w.literal("1"); i >= l.rare {
+			w.literal("1")
+			if i >= l.rare {
 				w.golomb(skipped, 0)
 			}
 			w.golomb(n-1, order)
@@ -60,13 +61,15 @@ func (w *plainWriter) row(l *layout, row, base []int32) {
 func plainSync(s *Snapshot, base baseline, first int) (part []byte, next int) {
 	var w plainWriter
 	w.number(typeSync, 8)
-	if w.number(uint64(base.age), 6); base.age == 0 {
+	w.number(uint64(base.age), 6)
+	if base.age == 0 {
 		w.number(uint64(s.Tick), 48)
 	} else {
 		w.number(uint64(s.Tick), 16)
 		w.golomb(int(base.gap), 1)
 	}
-	if w.golomb(first, 0); first == 0 {
+	w.golomb(first, 0)
+	if first == 0 {
 		var self, baseSelf selfRow
 		var arms, baseArms armsRow
 		self.set(&s.Self, s.Tick)
@@ -90,7 +93,8 @@ func plainSync(s *Snapshot, base baseline, first int) (part []byte, next int) {
 			w.literal("10")
 			w.golomb(int(id)-next-1, 0)
 		}
-		switch next = int(id) + 1; {
+		next = int(id) + 1
+		switch {
 		case present:
 			var row, before bodyRow
 			row.set(&s.Samples[id])

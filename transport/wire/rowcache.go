@@ -44,7 +44,9 @@ func (c *rowCache) learn(rows *baselineRows, k int, bodies uint64, s *Snapshot, 
 // against returns the rows of a tick against a baseline.
 func (c *rowCache) against(tick sim.Tick, base *baseline) *baselineRows {
 	if tick != c.tick {
-		c.tick, c.baselines, c.bits.buf = tick, c.baselines[:0], c.bits.buf[:0]
+		c.tick = tick
+		c.baselines = c.baselines[:0]
+		c.bits.buf = c.bits.buf[:0]
 	}
 	for i := range c.baselines {
 		if rows := &c.baselines[i]; rows.age == base.age && rows.gap == base.gap {
@@ -53,7 +55,10 @@ func (c *rowCache) against(tick sim.Tick, base *baseline) *baselineRows {
 	}
 	c.baselines = slices.Grow(c.baselines, 1)[:len(c.baselines)+1]
 	rows := &c.baselines[len(c.baselines)-1]
-	rows.age, rows.gap, rows.seen, rows.still = base.age, base.gap, sim.BodySet{}, sim.BodySet{}
+	rows.age = base.age
+	rows.gap = base.gap
+	rows.seen = sim.BodySet{}
+	rows.still = sim.BodySet{}
 	return rows
 }
 

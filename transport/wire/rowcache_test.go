@@ -26,7 +26,8 @@ func shownTo(d dice, s *Snapshot) *Snapshot {
 
 func TestASyncWriterGivesTheBytesOfThePlainWay(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d, bodies := newDice(rapid.Uint64().Draw(t, "seed")), roomSizes.Draw(t, "bodies")
+		d := newDice(rapid.Uint64().Draw(t, "seed"))
+		bodies := roomSizes.Draw(t, "bodies")
 		s := &Snapshot{Frame: history.Frame{Tick: clocks.Draw(t, "start")}}
 		baselines := []*Snapshot{nil}
 		var shared SyncWriter
@@ -34,7 +35,9 @@ func TestASyncWriterGivesTheBytesOfThePlainWay(t *testing.T) {
 			s = d.next(s, s.Tick+sim.Tick(rapid.IntRange(1, 24).Draw(t, "ticks")), bodies)
 			for receiver := range 4 {
 				earlier := func(name string) *Snapshot { return shownTo(d, rapid.SampledFrom(baselines).Draw(t, name)) }
-				own, base, prior := shownTo(d, s), earlier("baseline"), earlier("prior")
+				own := shownTo(d, s)
+				base := earlier("baseline")
+				prior := earlier("prior")
 				for first := 0; first < sim.MaxBodies; {
 					want, next := plainSync(own, baselineOf(s.Tick, base, prior), first)
 					if got, gotNext := shared.Append([]byte{7}, own, base, prior, first); !bytes.Equal(got[1:], want) || gotNext != next {

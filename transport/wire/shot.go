@@ -18,9 +18,11 @@ func (c *coder) fire(e *message.Fire) {
 	u8(c, &e.Slot)
 	c.flag(&e.Claims)
 	hasCamera := e.Distance != 0
-	if c.flag(&hasCamera); hasCamera {
+	c.flag(&hasCamera)
+	if hasCamera {
 		c.point(&e.Camera)
-		if c.f32(&e.Distance); e.Distance == 0 && c.reading {
+		c.f32(&e.Distance)
+		if e.Distance == 0 && c.reading {
 			e.Camera = geom.Vec3{}
 		}
 	}
@@ -155,10 +157,12 @@ func (c *coder) aim(a *geom.Aim) {
 }
 
 func (c *coder) view(v *history.View) {
-	from, span := uint16(v.From), uint8(v.To-v.From)
+	from := uint16(v.From)
+	span := uint8(v.To - v.From)
 	u16(c, &from)
 	u8(c, &span)
-	if u8(c, &v.Fraction); c.reading {
+	u8(c, &v.Fraction)
+	if c.reading {
 		v.From = sim.Unwrap(from, c.now)
 		v.To = v.From + sim.Tick(span)
 	}

@@ -82,8 +82,10 @@ func (s *Snapshots) read(datagram []byte) error {
 	if datagram[0] != typeSync {
 		return ErrUnknown
 	}
-	r, part := newBitReader(datagram[1:]), &s.part
-	base, held := baselineOf(0, nil, nil), true
+	r := newBitReader(datagram[1:])
+	part := &s.part
+	base := baselineOf(0, nil, nil)
+	held := true
 	if age := sim.Tick(r.read(6)); age == 0 {
 		part.Tick = sim.Tick(r.read(48))
 	} else {
@@ -123,7 +125,9 @@ func (a *assembly) readSelf(r *bitReader, base *baseline) {
 }
 
 func (a *assembly) readBodies(r *bitReader, first sim.BodyID, base *baseline) (ok bool) {
-	a.covered, a.Present, a.Hidden = sim.BodySet{}, sim.BodySet{}, sim.BodySet{}
+	a.covered = sim.BodySet{}
+	a.Present = sim.BodySet{}
+	a.Hidden = sim.BodySet{}
 	for id := first; ; {
 		switch mark := r.mark(); {
 		case mark == endOfSnapshot:

@@ -27,7 +27,8 @@ func TestPartsArriveInAnyOrderLostOrRepeated(t *testing.T) {
 		if rapid.Bool().Draw(t, "keyframe") {
 			base = nil
 		}
-		parts, arrived := split(s, base, nil), map[int]bool{}
+		parts := split(s, base, nil)
+		arrived := map[int]bool{}
 		if len(parts) < 2 {
 			t.Fatalf("the snapshot is not split")
 		}
@@ -79,7 +80,8 @@ func TestEachPartDecodesAlone(t *testing.T) {
 // over a link that loses, repeats and reorders, and is down for a while.
 func TestAStreamOfSnapshotsSurvivesABadLink(t *testing.T) {
 	const start, ticks = 65480, 200
-	d, client := newDice(7), NewSnapshots()
+	d := newDice(7)
+	client := NewSnapshots()
 	sent := map[sim.Tick]*Snapshot{start: {}}
 	var inFlight [][]byte
 	var acked, ackedBefore sim.Tick
@@ -100,7 +102,8 @@ func TestAStreamOfSnapshotsSurvivesABadLink(t *testing.T) {
 			}
 			if part.Whole {
 				sameSnapshot(t, sent[part.Snapshot.Tick], part.Snapshot)
-				if whole++; part.Snapshot.Tick > acked {
+				whole++
+				if part.Snapshot.Tick > acked {
 					acked, ackedBefore = part.Snapshot.Tick, acked
 				}
 			}

@@ -25,14 +25,16 @@ type SyncWriter struct{ rows rowCache }
 // base is a snapshot that the receiver has acknowledged, and prior an earlier one that it
 // has too. Each may be nil, and is used only if it is at most MaxBaselineAge ticks older than s.
 func (sw *SyncWriter) Append(dst []byte, s, base, prior *Snapshot, first int) (out []byte, next int) {
-	w, b := bitWriter{buf: append(dst, typeSync)}, baselineOf(s.Tick, base, prior)
+	w := bitWriter{buf: append(dst, typeSync)}
+	b := baselineOf(s.Tick, base, prior)
 	if b.age == 0 {
 		w.write(uint64(s.Tick)%(1<<48), 6+48)
 	} else {
 		w.write(uint64(b.age)<<16|uint64(uint16(s.Tick)), 6+16)
 		w.golomb(uint32(b.gap), gapOrder)
 	}
-	if w.golomb(uint32(first), 0); first == 0 {
+	w.golomb(uint32(first), 0)
+	if first == 0 {
 		writeSelf(&w, s, &b)
 	}
 	next = sw.writeBodies(&w, s, &b, first, len(dst)+partBytes)
@@ -70,7 +72,8 @@ func (sw *SyncWriter) writeBodies(w *bitWriter, s *Snapshot, base *baseline, nex
 				w.mark(bodiesUnchanged)
 				w.golomb(uint32(unchanged-1), 0)
 			}
-			switch next = int(id) + 1; {
+			next = int(id) + 1
+			switch {
 			case shared>>(id%64)&1 != 0:
 				sw.rows.copy(w, rows.rows[id])
 			case s.Present.Has(id):

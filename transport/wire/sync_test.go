@@ -18,7 +18,9 @@ var roomSizes = rapid.SampledFrom([]int{0, 1, 5, 64, 127, sim.MaxBodies})
 
 func TestSyncRoundTripsAgainstAnyBaseline(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d, bodies, client := newDice(rapid.Uint64().Draw(t, "seed")), roomSizes.Draw(t, "bodies"), NewSnapshots()
+		d := newDice(rapid.Uint64().Draw(t, "seed"))
+		bodies := roomSizes.Draw(t, "bodies")
+		client := NewSnapshots()
 		s := &Snapshot{Frame: history.Frame{Tick: clocks.Draw(t, "start")}}
 		baselines := []*Snapshot{nil}
 		for range 4 {
@@ -42,7 +44,8 @@ func TestEveryFateOfABodyFollowsEveryOther(t *testing.T) {
 			t.Run(before+" then "+after, func(t *testing.T) {
 				// An id's sample stays in memory while the body is away, and must not leak.
 				base, s := swung(100, 5), swung(101, 5)
-				base.Present, s.Present = sim.BodySet{}, sim.BodySet{}
+				base.Present = sim.BodySet{}
+				s.Present = sim.BodySet{}
 				for _, id := range []sim.BodyID{0, 64, 127} {
 					was(base, id)
 					is(s, id)
@@ -59,7 +62,8 @@ func TestEveryFateOfABodyFollowsEveryOther(t *testing.T) {
 // swung returns a full room in which every number is n, or as much of n's top
 // bits as its field holds.
 func swung(tick sim.Tick, n int32) *Snapshot {
-	b, on := uint8(n>>31), n != 0
+	b := uint8(n >> 31)
+	on := n != 0
 	status := sim.Status{Kind: b, Stint: sim.Stint{Life: sim.Life(b), Teleports: b}, Health: int(n)}
 	s := &Snapshot{Frame: history.Frame{Tick: tick, Present: sim.BodySet{math.MaxUint64, math.MaxUint64}}}
 	s.Self = Self{
@@ -82,7 +86,9 @@ func TestExtremeValuesRoundTrip(t *testing.T) {
 	extremes := []int32{math.MinInt32, -1, 0, 1, math.MaxInt32}
 	for _, from := range extremes {
 		for _, to := range extremes {
-			client, prior, base := NewSnapshots(), swung(1<<48-6, from), swung(1<<48-4, to)
+			client := NewSnapshots()
+			prior := swung(1<<48-6, from)
+			base := swung(1<<48-4, to)
 			deliver(t, client, prior, nil, nil)
 			deliver(t, client, base, prior, nil)
 			deliver(t, client, swung(1<<48-1, from), base, prior)
@@ -128,7 +134,8 @@ func TestStillBodiesCostNothing(t *testing.T) {
 func TestASteadyRunCostsTheSameAtAnySpeed(t *testing.T) {
 	size := func(speed int32) int {
 		at := func(tick sim.Tick) *Snapshot {
-			s, pos := running(tick, 8), [3]int32{speed * int32(tick), -speed * int32(tick), speed * int32(tick)}
+			s := running(tick, 8)
+			pos := [3]int32{speed * int32(tick), -speed * int32(tick), speed * int32(tick)}
 			s.Self.Body.Pos = pos
 			for i := range s.Samples {
 				s.Samples[i].Pose.Pos = pos
@@ -148,7 +155,8 @@ func TestABaselineThatCannotBeNamedIsNotUsed(t *testing.T) {
 		deliver(t, NewSnapshots(), s, swung(s.Tick-age, 2), nil)
 	}
 	for _, age := range []sim.Tick{9, 10, MaxBaselineAge + 1} {
-		client, base := NewSnapshots(), swung(s.Tick-10, 2)
+		client := NewSnapshots()
+		base := swung(s.Tick-10, 2)
 		deliver(t, client, base, nil, nil)
 		deliver(t, client, s, base, swung(s.Tick-age, 3))
 	}

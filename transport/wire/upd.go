@@ -65,15 +65,21 @@ func ParseUpd(u *Upd, datagram []byte, now sim.Tick, known func(sim.Life, sim.Ro
 	case len(datagram) < updHeader:
 		return ErrMalformed
 	}
-	u.Life, u.Round, u.First = sim.Life(datagram[1]), sim.Round(datagram[2]), message.Seq(binary.BigEndian.Uint16(datagram[3:]))
-	if u.Ack = 0; datagram[7]&ackIsSet != 0 {
+	u.Life = sim.Life(datagram[1])
+	u.Round = sim.Round(datagram[2])
+	u.First = message.Seq(binary.BigEndian.Uint16(datagram[3:]))
+	u.Ack = 0
+	if datagram[7]&ackIsSet != 0 {
 		u.Ack = sim.Unwrap(binary.BigEndian.Uint16(datagram[5:]), now)
 	}
-	count, skip := int(datagram[7]&MaxUpdInputs), 0
+	count := int(datagram[7] & MaxUpdInputs)
+	skip := 0
 	if known != nil {
 		skip = min(known(u.Life, u.Round, u.First), count)
 	}
-	u.First, u.Inputs, u.Shots = u.First+message.Seq(skip), slices.Grow(u.Inputs[:0], count-skip)[:count-skip], u.Shots[:0]
+	u.First = u.First + message.Seq(skip)
+	u.Inputs = slices.Grow(u.Inputs[:0], count-skip)[:count-skip]
+	u.Shots = u.Shots[:0]
 
 	c := coder{buf: datagram[updHeader:], reading: true}
 	r := newBitReader(c.sized())
@@ -94,7 +100,8 @@ func ParseUpd(u *Upd, datagram []byte, now sim.Tick, known func(sim.Life, sim.Ro
 		}
 		u.Shots = append(u.Shots, message.Fire{})
 		c := coder{buf: payload, reading: true, now: now}
-		if c.fire(&u.Shots[len(u.Shots)-1]); c.failed {
+		c.fire(&u.Shots[len(u.Shots)-1])
+		if c.failed {
 			return ErrMalformed
 		}
 		return nil

@@ -58,7 +58,9 @@ func TestUpdRoundTrips(t *testing.T) {
 func TestKnownInputsAreLeftOutAndNothingElseChanges(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		now := clocks.Draw(t, "now")
-		u, known, got := drawUpd(t, now), rapid.IntRange(0, 40).Draw(t, "known"), &Upd{}
+		u := drawUpd(t, now)
+		known := rapid.IntRange(0, 40).Draw(t, "known")
+		got := &Upd{}
 		err := ParseUpd(got, AppendUpd(nil, u), now, func(life sim.Life, round sim.Round, first message.Seq) int {
 			equal(t, []any{u.Life, u.Round, u.First}, []any{life, round, first})
 			return known
@@ -67,7 +69,8 @@ func TestKnownInputsAreLeftOutAndNothingElseChanges(t *testing.T) {
 			t.Fatal(err)
 		}
 		known = min(known, len(u.Inputs))
-		u.First, u.Inputs = u.First+message.Seq(known), u.Inputs[known:]
+		u.First = u.First + message.Seq(known)
+		u.Inputs = u.Inputs[known:]
 		equal(t, u, got)
 	})
 }
@@ -121,8 +124,10 @@ func TestAnUpdThatWouldNotFitLeavesOutItsOldestInputs(t *testing.T) {
 		if len(datagram) > transport.MaxDatagram {
 			t.Errorf("%s: the upd has %d bytes", name, len(datagram))
 		}
-		want, skipped := *c.upd, len(c.upd.Inputs)-c.kept
-		want.First, want.Inputs = want.First+message.Seq(skipped), want.Inputs[skipped:]
+		want := *c.upd
+		skipped := len(c.upd.Inputs) - c.kept
+		want.First = want.First + message.Seq(skipped)
+		want.Inputs = want.Inputs[skipped:]
 		equal(t, &want, parseUpd(t, datagram, 0))
 	}
 }
@@ -135,9 +140,11 @@ func TestAnUpdCutShortIsMalformedExceptBetweenSections(t *testing.T) {
 		for i := range u.Shots {
 			u.Shots[i].Distance, u.Shots[i].Delay = 0, 0
 		}
-		datagram, got := AppendUpd(nil, u), &Upd{}
+		datagram := AppendUpd(nil, u)
+		got := &Upd{}
 		for size := range datagram {
-			want, missing := ErrMalformed, len(datagram)-size
+			want := ErrMalformed
+			missing := len(datagram) - size
 			if missing%section == 0 && missing/section <= len(u.Shots) {
 				want = nil
 			}
@@ -152,7 +159,8 @@ func TestUpdSkipsWhatALaterVersionAdds(t *testing.T) {
 	u := wildestUpd(2)
 	u.Shots = []message.Fire{{Shot: 7, Seq: 101}}
 	datagram := AppendUpd(nil, u)
-	body, shot := datagram[:len(datagram)-2-fireSize], datagram[len(datagram)-fireSize:]
+	body := datagram[:len(datagram)-2-fireSize]
+	shot := datagram[len(datagram)-fireSize:]
 	longer := slices.Concat(body, laterSections, []byte{sectionShot, fireSize + 4}, shot, []byte{0, 0, 9, 9}, laterSections)
 	equal(t, u, parseUpd(t, longer, 0))
 }

@@ -136,7 +136,8 @@ func TestVectorsHoldInBothDirections(t *testing.T) {
 				parsed, _ := ParseVoice(v.payloads(t)[0])
 				equal(t, voice, parsed)
 			case "sync":
-				client, s := NewSnapshots(), v.snapshot(t)
+				client := NewSnapshots()
+				s := v.snapshot(t)
 				held := func(name string) (earlier *Snapshot) {
 					if name != "" {
 						earlier = all.named(t, name).snapshot(t)
@@ -176,13 +177,15 @@ func loadDoc(t *testing.T) string {
 // An example in the document is a block fenced as "hex NAME" or "bits NAME", in
 // which each line may end with a comment after a #.
 func TestTheDocumentShowsTheVectors(t *testing.T) {
-	all, doc := loadVectors(t), loadDoc(t)
+	all := loadVectors(t)
+	doc := loadDoc(t)
 	examples := regexp.MustCompile("(?s)```(hex|bits) (\\S+)\n(.*?)```").FindAllStringSubmatch(doc, -1)
 	if fences := strings.Count(doc, "```hex") + strings.Count(doc, "```bits"); len(examples) == 0 || len(examples) != fences {
 		t.Fatalf("%d of %d examples name a vector", len(examples), fences)
 	}
 	for _, example := range examples {
-		format, name := map[string]string{"hex": "%02x", "bits": "%08b"}[example[1]], example[2]
+		format := map[string]string{"hex": "%02x", "bits": "%08b"}[example[1]]
+		name := example[2]
 		var want strings.Builder
 		for _, b := range slices.Concat(all.named(t, name).payloads(t)...) {
 			fmt.Fprintf(&want, format, b)

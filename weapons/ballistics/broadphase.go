@@ -183,7 +183,8 @@ func (a *gridAxis) overlapping(from, to, distance float64) Candidates {
 	if from > to {
 		from, to = to, from
 	}
-	lo, hi := from-distance, to+distance
+	lo := from - distance
+	hi := to + distance
 	if hi < a.origin || lo > a.end {
 		return Candidates{}
 	}

@@ -30,9 +30,11 @@ func randomScene(chance *rand.Rand) *Scene {
 		case kind == 0:
 			body.Health = 0
 		case kind == 1 && id > 0:
-			body.Pose, moved = s.Bodies[id-1].Pose, s.Moved[id-1]
+			body.Pose = s.Bodies[id-1].Pose
+			moved = s.Moved[id-1]
 		}
-		s.Bodies, s.Moved = append(s.Bodies, body), append(s.Moved, moved)
+		s.Bodies = append(s.Bodies, body)
+		s.Moved = append(s.Moved, moved)
 		if smeared {
 			s.SweptBy = append(s.SweptBy, randomVec(chance, speed))
 		}
@@ -50,7 +52,8 @@ func randomStep(chance *rand.Rand, s *Scene) (from, to Bullet) {
 }
 
 func TestTheBroadPhaseChangesNoResult(t *testing.T) {
-	chance, tracer := rand.New(rand.NewPCG(1, 2)), newRange(t)
+	chance := rand.New(rand.NewPCG(1, 2))
+	tracer := newRange(t)
 	var hits, blasts, passes, receding int
 	for range 150 {
 		plain := randomScene(chance)
@@ -61,7 +64,8 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 			from, to := randomStep(chance, plain)
 			projectile := &weapons.Projectile{Fuse: float64(chance.IntN(2)) * 5 * chance.Float64()}
 			reference := NewTracer(tracer.level, tracer.kinds) // which has no hitboxes placed yet
-			reference.FromCentre, reference.placed = tracer.FromCentre, []placement{}
+			reference.FromCentre = tracer.FromCentre
+			reference.placed = []placement{}
 			want := reference.Sweep(projectile, from, to, plain, shooter)
 			if got := tracer.Sweep(projectile, from, to, &indexed, shooter); got != want {
 				t.Fatalf("a step from %v to %v meets %+v, and %+v when every body is tested", from.Pos, to.Pos, got, want)
@@ -70,7 +74,8 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 				hits++
 			}
 
-			step, distance := geom.Segment{A: from.Pos, B: to.Pos}, math.Pow(10, 4*chance.Float64()-1)
+			step := geom.Segment{A: from.Pos, B: to.Pos}
+			distance := math.Pow(10, 4*chance.Float64()-1)
 			splash := &weapons.Splash{Radius: min(distance, 10), Damage: 100}
 			ray, _ := between(from.Pos, to.Pos)
 			inBlast := slices.Collect(indexed.NearImpact(ray, want, projectile.Fuse, splash).All)
@@ -103,7 +108,8 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 
 func TestAStepTestsAboutAsManyBodiesInAnyCrowd(t *testing.T) {
 	const spacing, steps = 6, 2000
-	chance, tracer := rand.New(rand.NewPCG(3, 4)), newRange(t)
+	chance := rand.New(rand.NewPCG(3, 4))
+	tracer := newRange(t)
 	for _, side := range []int{3, 8, 11} {
 		scene := &Scene{}
 		for i := range side * side {

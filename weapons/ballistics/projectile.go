@@ -34,7 +34,8 @@ func (b Bullet) NextTime() sim.Time { return min((b.Time.Tick() + 1).Time(), b.E
 // Step returns the bullet at the next tick, or at the end of its life.
 func Step(p *weapons.Projectile, b Bullet, rate sim.Rate) Bullet {
 	next := b.NextTime()
-	dt, vel := float64(next-b.Time)/float64(sim.Time(rate)*sim.OneTick), b.Vel
+	dt := float64(next-b.Time) / float64(sim.Time(rate)*sim.OneTick)
+	vel := b.Vel
 	if b.Flown >= p.Straight {
 		vel = vel.Scale(1 / (1 + float64(p.Drag*dt))).Up(-float64(p.Gravity * dt))
 	}
@@ -50,7 +51,8 @@ func (t *Tracer) Sweep(p *weapons.Projectile, from, to Bullet, scene *Scene, sho
 		t.keepPlacements()
 	}
 	ray, length := between(from.Pos, to.Pos)
-	impact, first := weapons.Impact{Result: weapons.Miss, Distance: length, Target: sim.Nobody}, 1.0
+	impact := weapons.Impact{Result: weapons.Miss, Distance: length, Target: sim.Nobody}
+	first := 1.0
 	for i := range scene.Near(geom.Segment{A: from.Pos, B: to.Pos}, p.Fuse).All {
 		body := &scene.Bodies[i]
 		moved, smear := scene.Motion(i)

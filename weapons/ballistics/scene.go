@@ -32,8 +32,11 @@ func (s *Scene) Reserve(bodies int) {
 
 // Copy makes s a copy of another scene, without an index. The two share their Covers.
 func (s *Scene) Copy(other *Scene) {
-	s.Bodies, s.Moved, s.SweptBy = s.Bodies[:0], s.Moved[:0], s.SweptBy[:0]
-	s.Covers, s.indexed = other.Covers, false
+	s.Bodies = s.Bodies[:0]
+	s.Moved = s.Moved[:0]
+	s.SweptBy = s.SweptBy[:0]
+	s.Covers = other.Covers
+	s.indexed = false
 	for i := range other.Bodies {
 		moved, smear := other.Motion(i)
 		s.add(other.Bodies[i], moved, smear)
@@ -47,7 +50,9 @@ func (s *Scene) Put(body history.Body, moved, smear geom.Vec3) {
 		s.add(body, moved, smear)
 		return
 	}
-	s.Bodies[i], s.Moved[i], s.SweptBy[i] = body, moved, smear
+	s.Bodies[i] = body
+	s.Moved[i] = moved
+	s.SweptBy[i] = smear
 }
 
 func (s *Scene) add(body history.Body, moved, smear geom.Vec3) {

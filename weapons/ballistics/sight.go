@@ -43,8 +43,10 @@ func (t *Tracer) Look(spec *weapons.Spec, camera geom.Vec3, aim geom.Aim, scene 
 // CameraValid reports whether a sight's camera is within the envelope, in plain view
 // of the eye, and in plain view of its point or of a body on the way to it.
 func (t *Tracer) CameraValid(camera *weapons.Camera, sight weapons.Sight, eye geom.Vec3, scene *Scene, shooter sim.BodyID) bool {
-	dir, boom := sight.Aim.Dir(), sight.Camera.Sub(eye)
-	back, side := -boom.Dot(dir), boom.AddScaled(dir, -boom.Dot(dir)).Len()
+	dir := sight.Aim.Dir()
+	boom := sight.Camera.Sub(eye)
+	back := -boom.Dot(dir)
+	side := boom.AddScaled(dir, -boom.Dot(dir)).Len()
 	if !(back >= -cameraSlack && back <= camera.MaxBack+cameraSlack && side <= camera.MaxSide+cameraSlack && sight.Distance > 0 && sight.Distance < 1e6) {
 		return false
 	}

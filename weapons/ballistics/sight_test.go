@@ -14,9 +14,13 @@ import (
 )
 
 func TestAnHonestCameraIsAlwaysBelieved(t *testing.T) {
-	arena, r, rifle := level.Arena(), rand.New(rand.NewPCG(1, 1)), weapontest.Rifle()
-	tracer, graph := NewTracer(arena, nil), nav.Build(arena, nav.Agent{})
-	camera, shortened := weapons.Camera{MaxBack: 4, MaxSide: 1}, 0
+	arena := level.Arena()
+	r := rand.New(rand.NewPCG(1, 1))
+	rifle := weapontest.Rifle()
+	tracer := NewTracer(arena, nil)
+	graph := nav.Build(arena, nav.Agent{})
+	camera := weapons.Camera{MaxBack: 4, MaxSide: 1}
+	shortened := 0
 	for range 20_000 {
 		eye := graph.Place(r.Uint64()).Up(1.66)
 		scene := &Scene{Covers: []geom.Box{geom.BoxAt(eye.Add(geom.Vec3{X: 1.5})).Grow(1)}}
@@ -36,14 +40,20 @@ func TestAnHonestCameraIsAlwaysBelieved(t *testing.T) {
 }
 
 func TestAForgedSightIsNoBetterThanAnHonestOneFromItsCamera(t *testing.T) {
-	arena, r, rifle := level.Arena(), rand.New(rand.NewPCG(2, 2)), weapontest.Rifle()
-	tracer, graph := NewTracer(arena, []sim.Kind{{Shape: sim.Humanoid()}}), nav.Build(arena, nav.Agent{})
-	camera, sharp := weapons.Camera{MaxBack: 4, MaxSide: 1}, 0
+	arena := level.Arena()
+	r := rand.New(rand.NewPCG(2, 2))
+	rifle := weapontest.Rifle()
+	tracer := NewTracer(arena, []sim.Kind{{Shape: sim.Humanoid()}})
+	graph := nav.Build(arena, nav.Agent{})
+	camera := weapons.Camera{MaxBack: 4, MaxSide: 1}
+	sharp := 0
 	rifle.Muzzle = geom.Vec3{X: 0.5, Y: -0.15, Z: -0.25}
 	for range 20_000 {
-		feet, other := graph.Place(r.Uint64()), standing(1, 0)
+		feet := graph.Place(r.Uint64())
+		other := standing(1, 0)
 		other.Pose.Pos = feet.Add(geom.Vec3{X: r.NormFloat64(), Y: r.NormFloat64()})
-		eye, scene := feet.Up(1.66), &Scene{Bodies: []history.Body{other}}
+		eye := feet.Up(1.66)
+		scene := &Scene{Bodies: []history.Body{other}}
 		aim := sim.LegalAim(geom.Aim{Yaw: geom.Angle(r.Uint32()), Pitch: geom.Angle(r.Uint32()) / 4})
 		place := tracer.Place(&camera, geom.Vec3{X: -4 * r.Float64(), Y: r.NormFloat64(), Z: r.NormFloat64()}, eye, aim, scene)
 
@@ -53,7 +63,8 @@ func TestAForgedSightIsNoBetterThanAnHonestOneFromItsCamera(t *testing.T) {
 			t.Fatalf("from %v along %v, the forged line is %+v and the honest one %+v", eye, aim, line, honest)
 		}
 		if ray := (geom.Ray{Origin: line.Origin, Dir: line.Aim.Dir()}); !line.Jammed && ray.Dir.Dot(aim.Dir()) < 0.707 {
-			if sharp++; tracer.Trace(ray, 2, scene, shooter).Result != weapons.Hit {
+			sharp++
+			if tracer.Trace(ray, 2, scene, shooter).Result != weapons.Hit {
 				t.Fatalf("from %v along %v, the gun swings to %v and meets no body", eye, aim, line.Aim)
 			}
 		}
@@ -64,8 +75,11 @@ func TestAForgedSightIsNoBetterThanAnHonestOneFromItsCamera(t *testing.T) {
 }
 
 func TestAHeadAtPointBlankIsHitFromTheMuzzle(t *testing.T) {
-	tracer, rifle, eye := newRange(t), weapontest.Rifle(), geom.Vec3{Z: 1.66}
-	rifle.Muzzle, rifle.FromMuzzle = geom.Vec3{X: 0.5, Y: -0.2, Z: -0.1}, true
+	tracer := newRange(t)
+	rifle := weapontest.Rifle()
+	eye := geom.Vec3{Z: 1.66}
+	rifle.Muzzle = geom.Vec3{X: 0.5, Y: -0.2, Z: -0.1}
+	rifle.FromMuzzle = true
 	for _, x := range []float64{0.45, 0.6, 0.7, 1, 3} {
 		scene := &Scene{Bodies: []history.Body{standing(1, x)}}
 		line := tracer.Line(&rifle, sim.FirstPerson, eye, weapons.Sight{}, scene, shooter)

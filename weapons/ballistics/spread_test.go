@@ -15,7 +15,9 @@ func TestSpreadFillsItsConeEvenly(t *testing.T) {
 	secret := weapons.Secret{1}
 	for _, degrees := range []float64{0.4, 20} {
 		for _, aim := range []geom.Aim{{}, {Yaw: geom.Degrees(179.9), Pitch: geom.Degrees(-60)}, {Yaw: geom.Degrees(30), Pitch: geom.QuarterTurn}} {
-			cone, ahead, left := geom.Degrees(degrees), aim.Dir(), geom.Aim{Yaw: aim.Yaw + geom.QuarterTurn}.Dir()
+			cone := geom.Degrees(degrees)
+			ahead := aim.Dir()
+			left := geom.Aim{Yaw: aim.Yaw + geom.QuarterTurn}.Dir()
 			up := ahead.Cross(left)
 
 			var cells [rings * sectors]float64 // of equal solid angle
@@ -28,7 +30,8 @@ func TestSpreadFillsItsConeEvenly(t *testing.T) {
 				sector := int(uint32(geom.Atan2(dir.Dot(up), dir.Dot(left))) / (1 << 32 / sectors))
 				cells[min(int(share*rings), rings-1)*sectors+sector]++
 			}
-			chiSquare, expected := 0.0, float64(shots)/float64(len(cells))
+			chiSquare := 0.0
+			expected := float64(shots) / float64(len(cells))
 			for _, n := range cells {
 				chiSquare += (n - expected) * (n - expected) / expected
 			}
@@ -40,7 +43,8 @@ func TestSpreadFillsItsConeEvenly(t *testing.T) {
 }
 
 func TestSpreadDependsOnTheShotAndEveryByteOfTheSecret(t *testing.T) {
-	cone, seen := geom.Degrees(5), map[geom.Aim]bool{}
+	cone := geom.Degrees(5)
+	seen := map[geom.Aim]bool{}
 	for i := range len(weapons.Secret{}) {
 		var secret weapons.Secret
 		secret[i] = 1

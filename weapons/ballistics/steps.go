@@ -49,7 +49,8 @@ func (t *Tracer) followGround(start probe, feet geom.Vec3, step float64, scene *
 	way := feet.Sub(start.pos).Flat()
 	strides := min(int(way.Len()/stride)+1, maxStrides)
 	move := way.Scale(1 / float64(strides))
-	p, highest := start, start.ground
+	p := start
+	highest := start.ground
 	for i := 1; i <= strides; i++ {
 		if t.clearance(p.pos, move.Unit(), move.Len(), scene) < move.Len() {
 			return 0, false

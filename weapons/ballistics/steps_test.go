@@ -127,16 +127,21 @@ func TestNoStairCancelsABlast(t *testing.T) {
 	for seed := range uint64(1500) {
 		d := dice{rand.New(rand.NewPCG(seed, 0))}
 		s := newSite(t, d.between(0, 360))
-		steps, rise, run := 1+d.IntN(12), d.between(0.05, 0.45), d.between(0.25, 0.6)
+		steps := 1 + d.IntN(12)
+		rise := d.between(0.05, 0.45)
+		run := d.between(0.25, 0.6)
 		ground := s.stairs(steps, rise, run)
 
 		// The blast is on a tread or before a riser, and the victim is up or down the flight.
-		x, height := d.between(-1, float64(steps)*run+1), d.between(0.001, 0.05)
+		x := d.between(-1, float64(steps)*run+1)
+		height := d.between(0.001, 0.05)
 		if d.IntN(2) == 0 {
-			x, height = float64(d.IntN(steps))*run-d.between(0.001, 0.05), d.between(0.001, rise)
+			x = float64(d.IntN(steps))*run - d.between(0.001, 0.05)
+			height = d.between(0.001, rise)
 		}
 		feetX := x + d.between(-2, 2)
-		blast, victim := s.at(x, 0, ground(x)+height), victimAt(s.at(feetX, d.between(-1, 1), ground(feetX)), float64(d.IntN(2)))
+		blast := s.at(x, 0, ground(x)+height)
+		victim := victimAt(s.at(feetX, d.between(-1, 1), ground(feetX)), float64(d.IntN(2)))
 
 		// The ground is above the line to the feet by at most a step, or by a landing's share of the climb.
 		detour := 2 * max(rise, math.Abs(ground(feetX)-ground(x)))
@@ -160,14 +165,17 @@ func TestNoBlastPassesWhatHidesABody(t *testing.T) {
 	thickness := func(d dice) float64 { return []float64{0, 0.01, 0.3}[d.IntN(3)] }
 	for name, build := range map[string]builder{
 		"a wall": func(s *site, d dice, height float64) (blast, feet geom.Vec3) {
-			top, thick := height+d.between(0, 0.5), thickness(d)
+			top := height + d.between(0, 0.5)
+			thick := thickness(d)
 			s.slab(0, thick, 0, top)
 			return s.at(-d.between(0.001, 2), 0, d.between(0.001, top)), s.at(thick+d.between(0.4, 2), 0, 0)
 		},
 		"a wall across stairs": func(s *site, d dice, height float64) (blast, feet geom.Vec3) {
 			ground := s.stairs(8, d.between(0.1, 0.45), 0.3)
-			wall, side := d.between(0, 2.4), float64(2*d.IntN(2)-1)
-			x, feetX := wall-side*d.between(0.001, 1.5), wall+side*d.between(0.4, 1.5)
+			wall := d.between(0, 2.4)
+			side := float64(2*d.IntN(2) - 1)
+			x := wall - side*d.between(0.001, 1.5)
+			feetX := wall + side*d.between(0.4, 1.5)
 			s.strip(wall, 0, wall, max(ground(x)+0.05, ground(wall)+height, ground(feetX)+height))
 			return s.at(x, 0, ground(x)+0.04), s.at(feetX, 0, ground(feetX))
 		},
@@ -184,12 +192,14 @@ func TestNoBlastPassesWhatHidesABody(t *testing.T) {
 			return s.at(-d.between(0.21, 1), -d.between(0.01, 1), 0.03), s.at(d.between(0.4, 1), -d.between(0.4, 1), 0.2)
 		},
 		"a floor above": func(s *site, d dice, _ float64) (blast, feet geom.Vec3) {
-			under, thick := d.between(0.1, 2.5), thickness(d)
+			under := d.between(0.1, 2.5)
+			thick := thickness(d)
 			s.slab(-9, 9, under, under+thick)
 			return s.at(0, 0, d.between(0.001, under-0.001)), s.at(d.between(0, 2), 0, under+thick)
 		},
 		"a ceiling": func(s *site, d dice, height float64) (blast, feet geom.Vec3) {
-			under, thick := height+d.between(0, 0.5), thickness(d)
+			under := height + d.between(0, 0.5)
+			thick := thickness(d)
 			s.slab(-9, 9, under, under+thick)
 			return s.at(0, 0, under+thick+d.between(0.001, 0.5)), s.at(d.between(0, 2), 0, 0)
 		},
@@ -202,7 +212,8 @@ func TestNoBlastPassesWhatHidesABody(t *testing.T) {
 		inReach := 0
 		for seed := range uint64(300) {
 			d := dice{rand.New(rand.NewPCG(seed, 1))}
-			s, crouch := newSite(t, d.between(0, 360)), float64(d.IntN(2))
+			s := newSite(t, d.between(0, 360))
+			crouch := float64(d.IntN(2))
 			blast, feet := build(s, d, sim.Humanoid().Height.At(crouch))
 			got, inTheOpen := s.damage(blast, victimAt(feet, crouch))
 			if got != 0 {
@@ -221,7 +232,8 @@ func TestAFuseSensesOverAStepAndNotThroughAWall(t *testing.T) {
 		s := newSite(t, 0)
 		s.slab(0, 0.1, 0, top)
 		s.scene.Bodies = []history.Body{*victimAt(geom.Vec3{X: 1}, 1)}
-		from, to := Bullet{Pos: geom.Vec3{X: -0.05, Y: -5, Z: 0.05}}, Bullet{Pos: geom.Vec3{X: -0.05, Y: 5, Z: 0.05}, Time: sim.OneTick}
+		from := Bullet{Pos: geom.Vec3{X: -0.05, Y: -5, Z: 0.05}}
+		to := Bullet{Pos: geom.Vec3{X: -0.05, Y: 5, Z: 0.05}, Time: sim.OneTick}
 		if got := s.tracer().Sweep(&weapons.Projectile{Fuse: 1.5}, from, to, &s.scene, shooter); got.Result != want {
 			t.Errorf("along an obstacle %v m high: got %+v", top, got)
 		}

@@ -95,9 +95,11 @@ func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse floa
 	if t.FromCentre && fuse > 0 {
 		sphere := geom.Capsule{Segment: geom.Segment{A: body.Pose.Pos, B: body.Pose.Pos}, Radius: fuse}
 		t.hitboxes = append(append(t.hitboxes[:0], hitboxes...), sphere)
-		hitboxes, fuse = t.hitboxes, 0
+		hitboxes = t.hitboxes
+		fuse = 0
 	}
-	distance, listed := limit, -1
+	distance = limit
+	listed := -1
 	for i, capsule := range hitboxes {
 		capsule.Radius += fuse
 		d, hit := smeared(ray, capsule, smear)
@@ -105,7 +107,9 @@ func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse floa
 			listed = i
 		}
 		if hit && d < distance {
-			distance, hitbox, ok = d, uint8(i), true
+			distance = d
+			hitbox = uint8(i)
+			ok = true
 		}
 	}
 	if ok && t.FirstListed {
@@ -116,13 +120,15 @@ func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse floa
 
 // smeared returns where ray meets a capsule anywhere along a move.
 func smeared(ray geom.Ray, c geom.Capsule, move geom.Vec3) (distance float64, ok bool) {
-	if distance, ok = ray.Capsule(c); move == (geom.Vec3{}) {
+	distance, ok = ray.Capsule(c)
+	if move == (geom.Vec3{}) {
 		return distance, ok
 	}
 	a, b := c.A.Add(move), c.B.Add(move)
 	for _, edge := range [...]geom.Segment{{A: a, B: b}, {A: c.A, B: a}, {A: c.B, B: b}} {
 		if d, hit := ray.Capsule(geom.Capsule{Segment: edge, Radius: c.Radius}); hit && (!ok || d < distance) {
-			distance, ok = d, true
+			distance = d
+			ok = true
 		}
 	}
 	// Those bound a parallelogram, through the middle of which the ray may pass.
@@ -133,7 +139,8 @@ func smeared(ray geom.Ray, c geom.Capsule, move geom.Vec3) (distance float64, ok
 		share := min(max(axis.Cross(crossing).Dot(normal)/normal.Dot(normal), 0), 1)
 		c.A, c.B = c.A.AddScaled(move, share), c.B.AddScaled(move, share)
 		if d, hit := ray.Capsule(c); hit && (!ok || d < distance) {
-			distance, ok = d, true
+			distance = d
+			ok = true
 		}
 	}
 	return distance, ok

@@ -43,7 +43,8 @@ func alongX(height float64) geom.Ray {
 func TestTrace(t *testing.T) {
 	type bodies = []history.Body
 	dead, crouched := standing(1, 5), standing(1, 10)
-	dead.Health, crouched.Pose.Crouch = 0, 1
+	dead.Health = 0
+	crouched.Pose.Crouch = 1
 	hit := func(id sim.BodyID, hitbox uint8, distance float64) weapons.Impact {
 		return weapons.Impact{Result: weapons.Hit, Distance: distance, Target: id, Life: 7, Hitbox: hitbox}
 	}
@@ -81,7 +82,8 @@ func TestTrace(t *testing.T) {
 }
 
 func TestAShotAtAnyHitboxOfAnyPoseFindsTheNearest(t *testing.T) {
-	tracer, shape := newRange(t), sim.Humanoid()
+	tracer := newRange(t)
+	shape := sim.Humanoid()
 	rapid.Check(t, func(t *rapid.T) {
 		angle := func(name string) geom.Angle { return geom.Angle(rapid.Int32().Draw(t, name)) }
 		body := standing(1, 0)
@@ -107,11 +109,13 @@ func TestAShotAtAnyHitboxOfAnyPoseFindsTheNearest(t *testing.T) {
 }
 
 func TestFirstListedNamesTheFirstHitboxInLineAtTheNearestOnesDistance(t *testing.T) {
-	tracer, scene := newRange(t), &Scene{Bodies: []history.Body{standing(1, 10)}}
+	tracer := newRange(t)
+	scene := &Scene{Bodies: []history.Body{standing(1, 10)}}
 	tracer.FirstListed = true
 	for height, want := range map[float64]uint8{1.4: torso, 1.65: head} { // the lower goes through an arm first
 		ray := geom.Ray{Origin: geom.Vec3{X: 10, Y: 5, Z: height}, Dir: geom.Vec3{Y: -1}}
-		got, nearest := tracer.Trace(ray, 100, scene, shooter), newRange(t).Trace(ray, 100, scene, shooter)
+		got := tracer.Trace(ray, 100, scene, shooter)
+		nearest := newRange(t).Trace(ray, 100, scene, shooter)
 		if got.Result != weapons.Hit || got.Hitbox != want || got.Distance != nearest.Distance || want == torso && nearest.Hitbox != arm {
 			t.Errorf("at a height of %v: got %+v, and the nearest is %+v", height, got, nearest)
 		}
@@ -119,7 +123,8 @@ func TestFirstListedNamesTheFirstHitboxInLineAtTheNearestOnesDistance(t *testing
 }
 
 func TestGap(t *testing.T) {
-	tracer, body := newRange(t), standing(1, 10)
+	tracer := newRange(t)
+	body := standing(1, 10)
 	for name, c := range map[string]struct {
 		from, to geom.Vec3
 		want     float64
@@ -137,7 +142,8 @@ func TestGap(t *testing.T) {
 }
 
 func TestTraceAllocatesNothing(t *testing.T) {
-	tracer, scene := newRange(t), &Scene{Bodies: []history.Body{standing(1, 10)}}
+	tracer := newRange(t)
+	scene := &Scene{Bodies: []history.Body{standing(1, 10)}}
 	if allocs := testing.AllocsPerRun(10, func() { tracer.Trace(alongX(1.1), 100, scene, shooter) }); allocs != 0 {
 		t.Errorf("%v allocations a shot", allocs)
 	}

@@ -54,7 +54,8 @@ func (c Client) Play(tick time.Duration, load Load, sent, received func([]byte))
 			received(b)
 		}
 	}()
-	payload, ticks := make([]byte, load.Size), time.Tick(tick)
+	payload := make([]byte, load.Size)
+	ticks := time.Tick(tick)
 	for n := int64(1); ; n++ {
 		for range load.in(n) {
 			if err := c.send(payload); err != nil {

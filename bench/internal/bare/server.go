@@ -28,7 +28,8 @@ type Server struct {
 func (s *Server) Run(tick time.Duration, load Load) {
 	payload := make([]byte, load.Size)
 	for due := time.Now(); ; due = due.Add(tick) {
-		if time.Sleep(time.Until(due)); time.Since(due) >= tick {
+		time.Sleep(time.Until(due))
+		if time.Since(due) >= tick {
 			s.Late.Add(1)
 		}
 		s.mu.Lock()
@@ -52,7 +53,8 @@ func (s *Server) ServeUDP(socket *net.UDPConn) error {
 	if err := socket.SetReadBuffer(7 << 20); err != nil { // as quic-go asks for
 		return err
 	}
-	known, buf := map[netip.AddrPort]bool{}, make([]byte, 1500)
+	known := map[netip.AddrPort]bool{}
+	buf := make([]byte, 1500)
 	for {
 		_, from, err := socket.ReadFromUDPAddrPort(buf)
 		if err != nil {

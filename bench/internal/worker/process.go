@@ -38,7 +38,9 @@ func Start(ctx context.Context, command []string, order Order) (*Process, error)
 	}
 	in, inErr := p.cmd.StdinPipe()
 	out, outErr := p.cmd.StdoutPipe()
-	p.in, p.answers, p.cmd.Stderr = in, json.NewDecoder(out), &p.errors
+	p.in = in
+	p.answers = json.NewDecoder(out)
+	p.cmd.Stderr = &p.errors
 	err := cmp.Or(inErr, outErr)
 	if err == nil {
 		p.Cores, err = startPinned(p.cmd, order.Server == nil)

@@ -60,7 +60,8 @@ type Flow struct {
 
 // Serve is a worker's side of the talk. start carries out the order.
 func Serve(in io.Reader, out io.Writer, start func(Order) (Ready, func() (Totals, error), error)) error {
-	lines, answers := bufio.NewScanner(in), json.NewEncoder(out)
+	lines := bufio.NewScanner(in)
+	answers := json.NewEncoder(out)
 	var order Order
 	lines.Scan()
 	if err := json.Unmarshal(lines.Bytes(), &order); err != nil {
@@ -72,7 +73,8 @@ func Serve(in io.Reader, out io.Writer, start func(Order) (Ready, func() (Totals
 	}
 	for err = answers.Encode(ready); err == nil && lines.Scan(); {
 		var totals Totals
-		if totals, err = count(); err == nil {
+		totals, err = count()
+		if err == nil {
 			err = answers.Encode(totals)
 		}
 	}

@@ -53,7 +53,8 @@ const (
 
 // Step implements sim.Mover. An aircraft that meets the level stops there, Grounded.
 func (m *mover) Step(b sim.Body, in sim.Input, env *sim.Env) sim.Body {
-	if b.Aim = in.Aim; b.Grounded {
+	b.Aim = in.Aim
+	if b.Grounded {
 		return b
 	}
 	if in.Forward != 0 { // the throttle stays where it is left
@@ -75,7 +76,9 @@ func (m *mover) Step(b sim.Body, in sim.Input, env *sim.Env) sim.Body {
 	way := b.Vel.Scale(env.Dt)
 	ray := geom.Ray{Origin: b.Pos, Dir: way.Unit()}
 	if hit, crashed := env.Level.Cast(ray, way.Len()); crashed {
-		b.Pos, b.Vel, b.Grounded = ray.At(hit.Distance), geom.Vec3{}, true
+		b.Pos = ray.At(hit.Distance)
+		b.Vel = geom.Vec3{}
+		b.Grounded = true
 	} else {
 		b.Pos = b.Pos.Add(way)
 	}
@@ -84,7 +87,8 @@ func (m *mover) Step(b sim.Body, in sim.Input, env *sim.Env) sim.Body {
 
 // push moves a lever toward where an axis points, by at most a share of full.
 func push(lever int32, axis int8, most float64) int32 {
-	wanted, limit := int32(axis)*full/sim.FullAxis, int32(math.Ceil(float64(most*full)))
+	wanted := int32(axis) * full / sim.FullAxis
+	limit := int32(math.Ceil(float64(most * full)))
 	return lever + min(max(wanted-lever, -limit), limit)
 }
 

@@ -18,7 +18,8 @@ func TestTheThrottleStaysWhereItIsLeft(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	env, body := sim.NewEnv(level.Arena(), 64), sim.Body{Pos: geom.Vec3{Z: 100}}
+	env := sim.NewEnv(level.Arena(), 64)
+	body := sim.Body{Pos: geom.Vec3{Z: 100}}
 	for _, leg := range []struct {
 		seconds int
 		forward int8

@@ -42,7 +42,8 @@ func newHill(pointsToWin int) *hill {
 // Tick implements room.Rules.
 func (h *hill) Tick(r *room.Room) {
 	wasOver := !h.Playing()
-	if h.Deathmatch.Tick(r); !h.Playing() {
+	h.Deathmatch.Tick(r)
+	if !h.Playing() {
 		return
 	}
 	if wasOver {
@@ -50,10 +51,12 @@ func (h *hill) Tick(r *room.Room) {
 		h.publishPoints(r)
 	}
 
-	if h.crown(r); h.king == sim.Nobody {
+	h.crown(r)
+	if h.king == sim.Nobody {
 		return
 	}
-	if h.held[h.king]++; h.held[h.king]%sim.Tick(r.Rate()) == 0 {
+	h.held[h.king]++
+	if h.held[h.king]%sim.Tick(r.Rate()) == 0 {
 		h.publishPoints(r)
 	}
 	if h.points(r, h.king) >= h.pointsToWin {
@@ -78,14 +81,17 @@ func (h *hill) Leave(r *room.Room, player sim.BodyID) {
 
 // crown makes a king of the player who is alone on the hill, if one is.
 func (h *hill) crown(r *room.Room) {
-	king, label := sim.Nobody, ""
+	king := sim.Nobody
+	label := ""
 	for id := range r.Players().And(r.Alive()).All() {
 		switch {
 		case r.Body(id).Pos.Dist(summit) > radius:
 		case label == "":
-			king, label = id, fmt.Sprint(id)
+			king = id
+			label = fmt.Sprint(id)
 		default:
-			king, label = sim.Nobody, "contested"
+			king = sim.Nobody
+			label = "contested"
 		}
 	}
 	h.king = king

@@ -141,7 +141,8 @@ func TestAPanicEndsOnlyItsOwnRoom(t *testing.T) {
 		doomed := load(t)
 		doomed.Rules = func() room.Rules { return buggy{newHill(5)} }
 		s := playtest.Serve(t, map[string]room.Config{"main": load(t), "doomed": doomed})
-		ann, bob := s.Join("main", core.Config{}), s.Join("doomed", core.Config{})
+		ann := s.Join("main", core.Config{})
+		bob := s.Join("doomed", core.Config{})
 
 		must(bob.Send("taunt", "oops"))
 		s.Until("the doomed room drops its player", func() bool { return bob.Lost != nil })

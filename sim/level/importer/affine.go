@@ -56,7 +56,8 @@ func (n *node) local() (affine, error) {
 	}
 	vec := func(v []float64) geom.Vec3 { return geom.Vec3{X: v[0], Y: v[1], Z: v[2]} }
 
-	m, q := or(n.Matrix, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1), or(n.Rotation, 0, 0, 0, 1)
+	m := or(n.Matrix, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+	q := or(n.Rotation, 0, 0, 0, 1)
 	local := affine{vec(m), vec(m[4:]), vec(m[8:]), vec(m[12:])}
 	if local == identity() {
 		local = compose(vec(or(n.Translation, 0, 0, 0)), geom.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}, vec(or(n.Scale, 1, 1, 1)))

@@ -172,13 +172,17 @@ func (a *array) number(i, component natural) float64 {
 	var value, most float64
 	switch a.component {
 	case typeInt8:
-		value, most = float64(int8(b[0])), math.MaxInt8
+		value = float64(int8(b[0]))
+		most = math.MaxInt8
 	case typeUint8:
-		value, most = float64(b[0]), math.MaxUint8
+		value = float64(b[0])
+		most = math.MaxUint8
 	case typeInt16:
-		value, most = float64(int16(binary.LittleEndian.Uint16(b))), math.MaxInt16
+		value = float64(int16(binary.LittleEndian.Uint16(b)))
+		most = math.MaxInt16
 	case typeUint16:
-		value, most = float64(binary.LittleEndian.Uint16(b)), math.MaxUint16
+		value = float64(binary.LittleEndian.Uint16(b))
+		most = math.MaxUint16
 	case typeUint32:
 		return float64(binary.LittleEndian.Uint32(b))
 	default:

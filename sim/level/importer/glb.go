@@ -22,8 +22,10 @@ func splitGLB(data []byte) (document, bin []byte, err error) {
 		return nil, nil, fmt.Errorf("the file is cut short: it has %d of its %d bytes", len(data), size)
 	}
 	for rest := data[fileHeader:max(size, fileHeader)]; len(rest) >= chunkHeader; {
-		length, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:chunkHeader])
-		if rest = rest[chunkHeader:]; length > int64(len(rest)) {
+		length := int64(binary.LittleEndian.Uint32(rest))
+		kind := string(rest[4:chunkHeader])
+		rest = rest[chunkHeader:]
+		if length > int64(len(rest)) {
 			return nil, nil, fmt.Errorf("the GLB chunk %q runs past the end of the file", kind)
 		}
 		switch {

@@ -56,11 +56,13 @@ func readGLTF(data []byte, open opener, options Options) (_ *scene, err error) {
 	}
 	defer g.decoder.Close()
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
-		if data, g.bin, err = splitGLB(data); err != nil {
+		data, g.bin, err = splitGLB(data)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if g.document, err = parseDocument(data); err != nil {
+	g.document, err = parseDocument(data)
+	if err != nil {
 		return nil, err
 	}
 	g.findParents()
@@ -80,7 +82,8 @@ func readGLTF(data []byte, open opener, options Options) (_ *scene, err error) {
 	s.triangles = make([]geom.Triangle, 0, g.triangles)
 	for _, p := range g.placements {
 		p.object.span.first = len(s.triangles)
-		if s.triangles, err = g.appendPlaced(s.triangles, &p); err != nil {
+		s.triangles, err = g.appendPlaced(s.triangles, &p)
+		if err != nil {
 			return nil, p.node.blame(err)
 		}
 		p.object.span.end = len(s.triangles)

@@ -15,7 +15,8 @@ func pack(values ...any) string {
 	var data []byte
 	for _, v := range values {
 		var err error
-		if data, err = binary.Append(data, binary.LittleEndian, v); err != nil {
+		data, err = binary.Append(data, binary.LittleEndian, v)
+		if err != nil {
 			panic(err)
 		}
 	}
@@ -73,7 +74,8 @@ func squareGLTF(changes string) string {
 }
 
 func squareGLB() string {
-	document, bin := squareGLTF(`"buffers": [{}]`)+"\x00", squareBin()
+	document := squareGLTF(`"buffers": [{}]`) + "\x00"
+	bin := squareBin()
 	chunks := pack(uint32(len(document))) + "JSON" + document + pack(uint32(len(bin))) + "BIN\x00" + bin
 	return glbMagic + pack(uint32(2), uint32(12+len(chunks))) + chunks
 }

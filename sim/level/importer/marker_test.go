@@ -139,7 +139,8 @@ func TestAnEmptyNeedsOnlyItsName(t *testing.T) {
 }
 
 func TestFoldersOfSpawns(t *testing.T) {
-	left, right := figure().Shift(vec(-1.5, 0, 0)), figure().Shift(vec(1.5, 0, 0))
+	left := figure().Shift(vec(-1.5, 0, 0))
+	right := figure().Shift(vec(1.5, 0, 0))
 	wall := standing(9, 3, 0.2)
 	var b builder
 	b.mesh(ground())

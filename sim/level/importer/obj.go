@@ -82,7 +82,8 @@ func (o *obj) vertex(args [][]byte) error {
 	var at [3]float64
 	for i := range at {
 		var err error
-		if at[i], err = strconv.ParseFloat(string(args[i]), 64); err != nil || !(math.Abs(at[i]) <= math.MaxFloat64) {
+		at[i], err = strconv.ParseFloat(string(args[i]), 64)
+		if err != nil || !(math.Abs(at[i]) <= math.MaxFloat64) {
 			return fmt.Errorf("%.40q is not a finite number such as -1.5", args[i])
 		}
 	}
@@ -118,7 +119,8 @@ func (o *obj) use(dst *[]int32, line int, args [][]byte) error {
 			return fmt.Errorf("%.40q is no vertex: they count up from 1, or back from -1", arg)
 		}
 		if n > o.highest {
-			o.highest, o.highestLine = n, line
+			o.highest = n
+			o.highestLine = line
 		}
 		*dst = append(*dst, int32(n-1))
 	}
@@ -137,7 +139,8 @@ func (o *obj) scene() (_ *scene, err error) {
 				p = append(p, o.vertices[v])
 			}
 			corners = corners[size:]
-			if s.triangles, err = p.triangulate(s.triangles); err != nil {
+			s.triangles, err = p.triangulate(s.triangles)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -23,7 +23,8 @@ func (g *gltf) place(n *node, world affine) (p placement, err error) {
 	if n.Skin != nil {
 		p.world = identity() // its joints alone place it
 	}
-	if p.mesh, err = g.mesh(*n.Mesh); err != nil {
+	p.mesh, err = g.mesh(*n.Mesh)
+	if err != nil {
 		return p, err
 	}
 	instanced := false

@@ -19,12 +19,14 @@ func statements(data []byte, do func(line int, words [][]byte) error) error {
 
 	var statement []byte
 	var words [][]byte
-	line, continued := 0, false
+	line := 0
+	continued := false
 	for lines.Scan() {
 		line++
 		code, _, _ := bytes.Cut(lines.Bytes(), []byte("#"))
 		code, continued = bytes.CutSuffix(bytes.TrimSpace(code), []byte(`\`))
-		if statement = append(append(statement, code...), ' '); len(statement) > maxStatement {
+		statement = append(append(statement, code...), ' ')
+		if len(statement) > maxStatement {
 			return fmt.Errorf("line %d is longer than %d bytes", line, maxStatement)
 		}
 		if continued {
@@ -34,7 +36,8 @@ func statements(data []byte, do func(line int, words [][]byte) error) error {
 		for word := range bytes.FieldsSeq(statement) {
 			words = append(words, word)
 		}
-		if statement = statement[:0]; len(words) == 0 {
+		statement = statement[:0]
+		if len(words) == 0 {
 			continue
 		}
 		if err := do(line, words); err != nil {

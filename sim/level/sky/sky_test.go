@@ -29,12 +29,16 @@ func slabs(half, bottom, top float64) []geom.Triangle {
 // sphere is made as most programs make one, so the corners at a pole differ by rounding.
 func sphere(radius float64) (triangles []geom.Triangle) {
 	point := func(segment, ring int) geom.Vec3 {
-		yaw, pitch := float64(segment)*math.Pi/8, float64(ring)*math.Pi/12
+		yaw := float64(segment) * math.Pi / 8
+		pitch := float64(ring) * math.Pi / 12
 		return geom.Vec3{X: math.Cos(yaw) * math.Cos(pitch), Y: math.Sin(yaw) * math.Cos(pitch), Z: math.Sin(pitch)}.Scale(radius)
 	}
 	for segment := range 16 {
 		for ring := -6; ring < 6; ring++ {
-			a, b, c, d := point(segment, ring), point(segment, ring+1), point(segment+1, ring+1), point(segment+1, ring)
+			a := point(segment, ring)
+			b := point(segment, ring+1)
+			c := point(segment+1, ring+1)
+			d := point(segment+1, ring)
 			triangles = append(triangles, geom.Triangle{A: a, B: b, C: c}, geom.Triangle{A: a, B: c, C: d})
 		}
 	}

@@ -25,7 +25,9 @@ func serve(t *testing.T, spawn geom.Vec3) *playtest.Session {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cfg.Rules, cfg.Movers, cfg.Spawns = newDogfight, aircraft.Movers(), []level.Spawn{{Pos: spawn}}
+	cfg.Rules = newDogfight
+	cfg.Movers = aircraft.Movers()
+	cfg.Spawns = []level.Spawn{{Pos: spawn}}
 	return playtest.Serve(t, map[string]room.Config{"main": cfg})
 }
 
@@ -50,14 +52,16 @@ func bank(pose sim.Pose) float64 { return pose.Facing.Rotate(geom.Vec3{Y: 1}).Z 
 func TestHardManoeuvresArePredictedWithoutCorrections(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := serve(t, high)
-		ann, bob := s.Join("main", core.Config{Movers: aircraft.Movers()}), s.Join("main", core.Config{Movers: aircraft.Movers()})
+		ann := s.Join("main", core.Config{Movers: aircraft.Movers()})
+		bob := s.Join("main", core.Config{Movers: aircraft.Movers()})
 		stunt(ann)
 		stunt(bob)
 
 		var left, right float64 // ann's steepest banks, as bob sees them
 		for start := time.Now(); time.Since(start) < 30*time.Second; s.Run(50 * time.Millisecond) {
 			seen := bank(bob.Frame.Others[0].Pose)
-			left, right = min(left, seen), max(right, seen)
+			left = min(left, seen)
+			right = max(right, seen)
 		}
 		if left > -0.9 || right < 0.9 {
 			t.Errorf("bob saw ann bank only from %.2f to %.2f", left, right)

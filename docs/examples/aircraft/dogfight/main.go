@@ -29,7 +29,8 @@ func main() {
 
 	cfg, err := game.Load(game.Options{Game: *file})
 	check(err)
-	cfg.Rules, cfg.Movers = newDogfight, aircraft.Movers()
+	cfg.Rules = newDogfight
+	cfg.Movers = aircraft.Movers()
 	srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg}, Log: log})
 	check(err)
 	sockets, err := server.Listen(*addr)

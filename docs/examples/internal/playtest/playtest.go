@@ -83,13 +83,15 @@ func (s *Session) Join(roomName string, cfg core.Config) *Player {
 		dialled <- struct{}{}
 	}()
 	s.Until("the dial ends", func() bool { return len(dialled) > 0 })
-	if <-dialled; err != nil {
+	<-dialled
+	if err != nil {
 		s.t.Fatal(err)
 	}
 
 	p := &Player{Frame: &core.Frame{}}
 	cfg.Level = s.rooms[roomName].Level
-	if p.Client, err = client.Join(session, cfg); err != nil {
+	p.Client, err = client.Join(session, cfg)
+	if err != nil {
 		s.t.Fatal(err)
 	}
 	s.t.Cleanup(p.Close)
@@ -123,7 +125,8 @@ func (s *Session) frame() {
 			continue
 		}
 		p.Frame, p.Lost = p.Step(p.Controls)
-		p.Events, p.Settled = append(p.Events, p.Frame.Events...), append(p.Settled, p.Frame.Settled...)
+		p.Events = append(p.Events, p.Frame.Events...)
+		p.Settled = append(p.Settled, p.Frame.Settled...)
 		if p.EachFrame != nil {
 			p.EachFrame()
 		}

@@ -30,9 +30,11 @@ func Level(l *level.Level, read importer.Options, bodies Bodies) Finding {
 	up := geom.Vec3{Z: 1}
 
 	// This is where the file's other axis points in the world.
-	other, otherUp := importer.ZUp, geom.Vec3{X: -1}
+	other := importer.ZUp
+	otherUp := geom.Vec3{X: -1}
 	if read.Up == importer.ZUp {
-		other, otherUp = importer.YUp, geom.Vec3{X: 1}
+		other = importer.YUp
+		otherUp = geom.Vec3{X: 1}
 	}
 	if s.liesOnItsSide(otherUp, bodies) {
 		found.Up = other

@@ -57,7 +57,9 @@ func (s *scene) measure(up geom.Vec3) measures {
 func (s *scene) wallOf(t geom.Triangle, up geom.Vec3) (wall, bool) {
 	normal := t.Normal()
 	extent := func(dir geom.Vec3) (low, high float64) {
-		a, b, c := t.A.Dot(dir), t.B.Dot(dir), t.C.Dot(dir)
+		a := t.A.Dot(dir)
+		b := t.B.Dot(dir)
+		c := t.C.Dot(dir)
 		return min(a, b, c), max(a, b, c)
 	}
 	bottom, top := extent(up)
