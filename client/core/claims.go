@@ -37,48 +37,43 @@ func (c *Client) scan(shot *Shot, aims []geom.Aim) {
 	if !shot.Claimed {
 		aims = aims[:1] // they are all alike
 	}
+	scene := &c.scene
+	if shot.Claimed {
+		scene = c.withSelf(c.scene.Covers)
+	}
 	for i, aim := range aims {
 		ray := geom.Ray{Origin: shot.Origin, Dir: aim.Dir()}
-		impact := c.tracer.Trace(ray, spec.Range, &c.scene, c.welcome.You)
-		if i == 0 || shot.Predicted.Result != weapons.Hit && impact.Result == weapons.Hit {
+		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: c.welcome.You, Ray: ray}, scene)
+		if i == 0 || shot.Predicted.Result != weapons.Hit && outcome.Result == weapons.Hit {
 			shot.Aim = aim
-			shot.Predicted = impact
+			shot.Predicted = outcome.Impact
 		}
 		if shot.Claimed {
-			c.claim(message.Claim{Shot: shot.ID, Bullet: uint8(i)}, spec, ray, impact, c.drawnTargets())
+			c.claim(shot.ID, uint8(i), &outcome)
 		}
 	}
 }
 
-// claim sends a hitRep for each body that a bullet hurts where it ends. Of the
-// claim it is given the shot, the bullet and the distance flown before ray.
-func (c *Client) claim(bullet message.Claim, spec *weapons.Spec, ray geom.Ray, impact weapons.Impact, scene *ballistics.Scene) {
-	if impact.Result == weapons.Miss {
-		return
-	}
-	for i := range scene.NearImpact(ray, impact, spec.Projectile.Fuse, &spec.Splash).All {
-		body := &scene.Bodies[i]
-		m := message.Claim{Shot: bullet.Shot, Bullet: bullet.Bullet, Target: body.ID, Life: body.Life, Pos: body.Pose.Pos}
-		if body.ID == impact.Target {
-			m.Direct = true
-			m.Hitbox = impact.Hitbox
-			m.Distance = bullet.Distance + impact.Distance
+// claim sends a hitRep for each body that a bullet of a shot hurts.
+func (c *Client) claim(shot weapons.ShotID, bullet uint8, outcome *ballistics.Outcome) {
+	for _, hit := range outcome.Hits {
+		body := hit.Body
+		claim := message.Claim{Shot: shot, Bullet: bullet, Target: body.ID, Life: body.Life, Pos: body.Pose.Pos, Splash: hit.BlastDamage}
+		if hit.Direct {
+			claim.Direct = true
+			claim.Hitbox = hit.Hitbox
+			claim.Distance = outcome.Flown + outcome.Distance
 		}
-		if spec.Splash.Radius > 0 {
-			m.Splash = c.tracer.Blast(&spec.Splash, ballistics.BlastPoint(ray, impact.Distance), body, scene)
-		}
-		if m.Direct || m.Splash > 0 {
-			c.peer.SendEvent(wire.AppendEvent(nil, &m))
-			c.stats.Claims++
-		}
+		c.peer.SendEvent(wire.AppendEvent(nil, &claim))
+		c.stats.Claims++
 	}
 }
 
-// drawnTargets returns the last frame as a scene, with the client's own body.
-func (c *Client) drawnTargets() *ballistics.Scene {
-	f := &c.frame
-	c.targets.Bodies = append(append(c.targets.Bodies[:0], c.scene.Bodies...), f.Self)
-	c.targets.Covers = f.Covers
+// withSelf returns the bodies of the last frame as a scene, with the client's own, which a blast can hurt.
+func (c *Client) withSelf(covers []geom.Box) *ballistics.Scene {
+	c.targets.Bodies = append(c.targets.Bodies[:0], c.scene.Bodies...)
+	c.targets.Bodies = append(c.targets.Bodies, c.frame.Self)
+	c.targets.Covers = covers
 	c.tracer.Index(&c.targets)
 	return &c.targets
 }

@@ -117,7 +117,7 @@ func (c *Client) drawFlights(dst []Projectile) []Projectile {
 			continue
 		}
 		if drawn == nil {
-			drawn = c.drawnTargets()
+			drawn = c.withSelf(c.frame.Covers)
 			c.stepScenes.forget()
 		}
 		c.flights.remove(shooter, over)
@@ -159,14 +159,14 @@ func (c *Client) drawFlight(dst []Projectile, f *flight, drawn *ballistics.Scene
 
 // sweep tests the last step of a projectile in a scene.
 func (c *Client) sweep(f *flight, spec *weapons.Spec, scene *ballistics.Scene) {
-	impact := c.tracer.Sweep(&spec.Projectile, f.from, f.to, scene, f.Shooter)
-	if impact.Result == weapons.Miss {
+	outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: f.Shooter, From: &f.from, To: &f.to}, scene)
+	if outcome.Result == weapons.Miss {
 		return
 	}
 	move := f.to.Pos.Sub(f.from.Pos)
-	f.stopped = f.from.Time + sim.Time(float64(f.to.Time-f.from.Time)*impact.Distance/max(move.Len(), 1e-9))
+	f.stopped = f.from.Time + sim.Time(float64(f.to.Time-f.from.Time)*outcome.Distance/max(move.Len(), 1e-9))
 	if f.claimed {
-		c.claim(message.Claim{Shot: f.Shot, Bullet: f.index, Distance: f.from.Flown}, spec, geom.Ray{Origin: f.from.Pos, Dir: move.Unit()}, impact, scene)
+		c.claim(f.Shot, f.index, &outcome)
 		f.to.End = f.to.Time
 	}
 }

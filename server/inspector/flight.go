@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
@@ -21,15 +22,8 @@ func (m *match) hitscan(v *verdict.Verdict) bool {
 func (m *match) steps(v *verdict.Verdict, b *verdict.Bullet) iter.Seq2[ballistics.Bullet, ballistics.Bullet] {
 	projectile := &m.Game.Weapons[v.Weapon].Projectile
 	rate := m.Game.TickRate
-	return func(yield func(from, to ballistics.Bullet) bool) {
-		for from := ballistics.Launch(projectile, v.Origin, b.Velocity, v.Launched, rate); from.Time < b.Landed && !from.Spent(); {
-			to := ballistics.Step(projectile, from, rate)
-			if !yield(from, to) {
-				return
-			}
-			from = to
-		}
-	}
+	start := ballistics.Launch(projectile, v.Origin, b.Velocity, v.Launched, rate)
+	return ballistics.Flight(projectile, start, rate, b.Landed)
 }
 
 // trail returns the way that a projectile took between two moments, or the whole of
@@ -88,10 +82,9 @@ func (m *match) aimLine(v *verdict.Verdict, camera geom.Vec3) path {
 	reach := 0.0
 	if len(v.Bullets) > 0 {
 		reach = camera.Dist(v.Bullets[v.Target.Bullet].End)
-	} else if hit, ok := m.level.Cast(ray, farAim); ok {
-		reach = hit.Distance
 	} else {
-		reach = farAim
+		probe := ballistics.Shot{Weapon: &weapons.Spec{Range: farAim}, Ray: ray}
+		reach = ballistics.NewTracer(m.level, m.Game.Kinds).Resolve(probe, &ballistics.Scene{}).Distance
 	}
 	if target := v.TargetBody(); target != nil {
 		reach = max(reach, target.Pose.Pos.Sub(camera).Dot(ray.Dir))

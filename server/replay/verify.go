@@ -110,17 +110,18 @@ func (h *Header) Covers(v *verdict.Verdict) []geom.Box {
 // retrace returns how a shot differs from its record, or else nothing.
 func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict) (problem string) {
 	scene := &ballistics.Scene{Bodies: v.Bodies, Covers: h.Covers(v)}
-	reach := h.Game.Weapons[v.Weapon].Range
+	spec := &h.Game.Weapons[v.Weapon]
 	for i, recorded := range v.Bullets {
 		ray := geom.Ray{Origin: v.Origin, Dir: recorded.Aim.Dir()}
+		outcome := tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: v.Shooter.Body, Ray: ray}, scene)
 		traced := verdict.Bullet{Aim: recorded.Aim}
-		verdict.EndBullet(&traced, ray, 0, tracer.Trace(ray, reach, scene, v.Shooter.Body), scene)
+		traced.SetEnd(&outcome, scene)
 		if traced != recorded {
 			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, ending(recorded), ending(traced))
 		}
 	}
 	search := verdict.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
-	search.Scan(v, reach, scene, v.Target.Time)
+	search.Scan(v, spec.Range, scene, v.Target.Time)
 	search.Target.ID, search.Target.Name = v.Target.ID, v.Target.Name
 	if search.Target != v.Target {
 		return fmt.Sprintf("it was recorded as coming %s, and now comes %s", passing(v.Target), passing(search.Target))

@@ -183,7 +183,7 @@ func (r *Room) scan(rec *record, ack *message.FireAck, fired *message.Fired, aim
 			ack.Impact = impact
 		}
 		fired.Bullets, rec.Bullets = append(fired.Bullets, ray.Dir.Scale(impact.Distance)), append(rec.Bullets, verdict.Bullet{Aim: aim})
-		verdict.EndBullet(&rec.Bullets[i], ray, 0, impact, &r.scene)
+		rec.Bullets[i].SetEnd(&ballistics.Outcome{Ray: ray, Impact: impact}, &r.scene)
 		if f.shadowed() {
 			r.passRay(f, ray, spec.Range, &r.scene)
 		}

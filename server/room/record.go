@@ -175,7 +175,7 @@ func (r *Room) ended(f *flight, ray geom.Ray, impact weapons.Impact, scene *ball
 		return
 	}
 	b := &rec.Bullets[f.index]
-	verdict.EndBullet(b, ray, f.now.Flown, impact, scene)
+	b.SetEnd(&ballistics.Outcome{Ray: ray, Flown: f.now.Flown, Impact: impact}, scene)
 	b.End = b.End.Float32()
 	b.Landed = at
 	switch {

@@ -17,13 +17,15 @@ const decoy = 1
 // RoundLength drops the digits of a length that a recording does not keep.
 func RoundLength(metres float64) float64 { return float64(float32(metres)) }
 
-// EndBullet notes what a bullet met along a ray, after it had flown some metres to the ray's origin.
-func EndBullet(b *Bullet, ray geom.Ray, flown float64, impact weapons.Impact, scene *ballistics.Scene) {
+// SetEnd notes what a bullet met in a scene, and where.
+func (b *Bullet) SetEnd(outcome *ballistics.Outcome, scene *ballistics.Scene) {
+	ray, impact := outcome.Ray, outcome.Impact
 	b.Met = impact.Result
 	b.Body = impact.Target
 	b.Hitbox = impact.Hitbox
 	b.Cover = 0
-	b.Distance, b.End = RoundLength(flown+impact.Distance), ray.At(RoundLength(impact.Distance))
+	b.Distance = RoundLength(outcome.Flown + impact.Distance)
+	b.End = ray.At(RoundLength(impact.Distance))
 	if impact.Result != weapons.Wall {
 		return
 	}

@@ -28,11 +28,10 @@ type Path []ballistics.Bullet
 
 // Fly appends the path of one of a verdict's bullets, up to a moment or to the end of its lifetime.
 func Fly(dst Path, v *Verdict, b *Bullet, projectile *weapons.Projectile, rate sim.Rate, until sim.Time) Path {
-	bullet := ballistics.Launch(projectile, v.Origin, b.Velocity, v.Launched, rate)
-	dst = append(dst, bullet)
-	for bullet.Time < until && !bullet.Spent() {
-		bullet = ballistics.Step(projectile, bullet, rate)
-		dst = append(dst, bullet)
+	start := ballistics.Launch(projectile, v.Origin, b.Velocity, v.Launched, rate)
+	dst = append(dst, start)
+	for _, to := range ballistics.Flight(projectile, start, rate, until) {
+		dst = append(dst, to)
 	}
 	return dst
 }

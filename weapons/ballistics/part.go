@@ -12,3 +12,11 @@ func Part(kinds []sim.Kind, kind, hitbox uint8) string {
 	}
 	return kinds[kind].Shape.Hitboxes[hitbox].Part
 }
+
+// Hitbox returns a hitbox of a kind, or nil if it has none with that index, as for [weapons.NoHitbox].
+func Hitbox(kinds []sim.Kind, kind, index uint8) *sim.Hitbox {
+	if hitboxes := kinds[kind].Shape.Hitboxes; int(index) < len(hitboxes) {
+		return &hitboxes[index]
+	}
+	return nil
+}

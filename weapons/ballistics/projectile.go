@@ -1,6 +1,8 @@
 package ballistics
 
 import (
+	"iter"
+
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
@@ -41,6 +43,19 @@ func Step(p *weapons.Projectile, b Bullet, rate sim.Rate) Bullet {
 	}
 	move := b.Vel.Lerp(vel, 0.5).Scale(dt)
 	return Bullet{Pos: b.Pos.Add(move), Vel: vel, Time: next, End: b.End, Flown: b.Flown + move.Len()}
+}
+
+// Flight yields the two ends of each step of a bullet, until a moment or the end of its life.
+func Flight(p *weapons.Projectile, start Bullet, rate sim.Rate, until sim.Time) iter.Seq2[Bullet, Bullet] {
+	return func(yield func(from, to Bullet) bool) {
+		for from := start; from.Time < until && !from.Spent(); {
+			to := Step(p, from, rate)
+			if !yield(from, to) {
+				return
+			}
+			from = to
+		}
+	}
 }
 
 // Sweep returns the first thing that a bullet meets between two of its steps, in

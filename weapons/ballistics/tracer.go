@@ -1,5 +1,5 @@
 // Package ballistics decides where a shot goes and what it hits: cameras and muzzles, spread,
-// traces, projectiles and blasts. The server judges with it and a client predicts with it.
+// traces, projectiles and blasts. [Tracer.Resolve] is the way in.
 package ballistics
 
 import (
@@ -27,6 +27,7 @@ type Tracer struct {
 	hitboxes []geom.Capsule
 	boxes    []geom.Box
 	cleared  Scene
+	hits     []Hit
 }
 
 // placement is a body's hitboxes as they were last placed. Many projectiles pass one
