@@ -33,8 +33,8 @@ func NewGun(spec *Spec, rate sim.Rate) Gun {
 }
 
 // Fire spends a round on a shot that belongs to the input for tick and happened
-// at the moment fired, and returns its recoil. If it cannot, it returns a result
-// that is a refusal. A shot that arrives late is judged as of its own moment.
+// at the moment fired, and returns its recoil and [Accepted], or else the reason for
+// refusing it. A shot that arrives late is judged as of its own moment.
 func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (recoil geom.Aim, result Result) {
 	if tick > g.ReloadEnd-g.reloadTicks && tick <= g.ReloadEnd {
 		return recoil, Reloading
@@ -47,7 +47,7 @@ func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (recoil geom.Aim, result Resul
 		return recoil, TooFast
 	}
 	g.Rounds--
-	return g.recoil(run), Miss
+	return g.recoil(run), Accepted
 }
 
 // Recoil returns the recoil that a shot fired now would have.
@@ -109,7 +109,7 @@ func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result Resu
 	}
 	g.cadence.extend(fired)
 	g.Rounds--
-	return fired, Miss
+	return fired, Accepted
 }
 
 // loadable returns how many rounds a reload would add.

@@ -17,6 +17,10 @@ const (
 	Deferred               // is left to its shooter's claims
 )
 
+// Accepted is what a function that checks a shot returns if it has no reason to refuse it.
+// The shot has not been traced yet, so this shares the value of [Miss], and is never sent as such.
+const Accepted = Miss
+
 // The reasons why a shot was not fired.
 const (
 	TooFast   Result = iota + 16 // sooner than the weapon's interval allows
