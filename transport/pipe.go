@@ -1,6 +1,10 @@
 package transport
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/hindsight/hindsight/transport/link"
+)
 
 // Pipe returns the two ends of a perfect link in memory. What one end sends, the
 // other can poll at once. A pipe has no goroutines and no clock, and the same
@@ -47,6 +51,13 @@ func (e *pipeEnd) Send(ch Channel, payload []byte) error {
 	}
 	return e.reason
 }
+
+// Hold does nothing: a pipe has no packets to share.
+func (e *pipeEnd) Hold() {}
+
+func (e *pipeEnd) Flush() {}
+
+func (e *pipeEnd) Shape(link.Conditions) bool { return false }
 
 func (e *pipeEnd) Poll(deliver func(Channel, []byte)) error {
 	e.mu.Lock()

@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"net/netip"
 	"time"
+
+	"github.com/hindsight/hindsight/transport/link"
 )
 
 // A Channel is one of the two ways in which a message can travel.
@@ -61,6 +63,14 @@ type Session interface {
 	// Send returns the reason.
 	Send(ch Channel, payload []byte) error
 
+	// Hold lets the session keep back what is sent until Flush or its own end,
+	// so that a tick's events and its datagram can share one packet. Only
+	// WebTransport gains by that: other sessions go on sending at once.
+	Hold()
+
+	// Flush ends a Hold, and sends what was kept back.
+	Flush()
+
 	// Poll hands over what has arrived since the last call, in order of
 	// arrival. The payload is valid only until deliver returns; deliver may
 	// call Send and Close. After the last message of an ended session, Poll
@@ -69,6 +79,11 @@ type Session interface {
 
 	// Stats describes the link. It is cheap enough to call every tick.
 	Stats() Stats
+
+	// Shape impairs the link until the next call or the session's end, and
+	// reports whether it could. An open session that a [Listener] accepted can.
+	// A pipe cannot, and a client sets [DialConfig.Link] instead.
+	Shape(c link.Conditions) bool
 
 	// Close ends the session, and Poll delivers nothing more. Events already
 	// sent still reach a peer that reads them within a grace period, after

@@ -40,7 +40,5 @@ func (p *udpPath) end() {
 	p.peer = nil
 }
 
-// Shape impairs the link of a session that a listener has accepted, beneath QUIC and at the
-// peer's present address, until the next call or the session's end. It reports whether it could.
-// Package server finds it by an interface.
+// Shape acts beneath QUIC, on the packets of the peer's present address.
 func (s *webSession) Shape(c link.Conditions) bool { return s.path.set(s.conn.RemoteAddr(), c) }

@@ -17,11 +17,11 @@ func TestShapeDelaysARealSocket(t *testing.T) {
 		return socket
 	}
 	client, server := newRigOn(t, listen()).connectFrom(listen(), link.Conditions{})
-	if client.(*webSession).Shape(link.Conditions{}) {
+	if client.Shape(link.Conditions{}) {
 		t.Error("a client's session was shaped")
 	}
 	const oneWay = 50 * time.Millisecond
-	if !server.(*webSession).Shape(link.Conditions{RTT: 2 * oneWay}) {
+	if !server.Shape(link.Conditions{RTT: 2 * oneWay}) {
 		t.Fatal("the server's session was not shaped")
 	}
 	event := strings.Repeat("x", 20_000)

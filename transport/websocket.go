@@ -67,6 +67,11 @@ func (s *wsSession) Send(ch Channel, payload []byte) error {
 	return nil
 }
 
+// Hold does nothing: a goroutine writes whatever is queued when it wakes.
+func (s *wsSession) Hold() {}
+
+func (s *wsSession) Flush() {}
+
 func (s *wsSession) Poll(deliver func(Channel, []byte)) error {
 	defer signal(s.polled)
 	return s.inbox.poll(deliver)

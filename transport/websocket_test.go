@@ -56,7 +56,7 @@ func TestWebSocketTellsALongerPathFromAQueue(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			client, server := newWSRig(t).connect(link.Conditions{RTT: 2 * time.Millisecond})
 			publish(t, server, client, time.Second)
-			if !server.(*wsSession).Shape(c) {
+			if !server.Shape(c) {
 				t.Fatal("the session was not shaped")
 			}
 			rising, _ := publish(t, server, client, 3*time.Second)

@@ -90,6 +90,13 @@ func (s *webSession) Send(ch Channel, payload []byte) error {
 	return nil
 }
 
+func (s *webSession) Hold() { s.held.Store(true) }
+
+func (s *webSession) Flush() {
+	s.held.Store(false)
+	s.flush()
+}
+
 func (s *webSession) Poll(deliver func(Channel, []byte)) error {
 	defer signal(s.polled)
 	s.collect()

@@ -257,13 +257,13 @@ func packetsFor(t *testing.T, hold bool) (packets uint64) {
 		before := conn.ConnectionStats().PacketsSent
 		for range 50 {
 			if hold {
-				server.(*webSession).Hold()
+				server.Hold()
 			}
 			for _, ch := range []Channel{Event, Event, Datagram} {
 				sendAll(t, server, ch, "x")
 				time.Sleep(time.Millisecond)
 			}
-			server.(*webSession).Flush()
+			server.Flush()
 			got, err := pollFor(client, tick)
 			must(t, err)
 			wantMessages(t, append(got[Event], got[Datagram]...), []string{"x", "x", "x"})
@@ -284,9 +284,9 @@ func TestAHoldTakesTheLargestSnapshot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client, server := newRig(t).connect(link.Conditions{RTT: 10 * time.Millisecond})
 		parts := slices.Repeat([]string{string(make([]byte, MaxDatagram))}, 16)
-		server.(*webSession).Hold()
+		server.Hold()
 		sendAll(t, server, Datagram, parts...)
-		server.(*webSession).Flush()
+		server.Flush()
 		got, err := pollFor(client, 4*tick)
 		must(t, err)
 		wantMessages(t, got[Datagram], parts)
@@ -311,10 +311,10 @@ func TestDatagramsPassEventsThatNobodyReads(t *testing.T) {
 		session, _, server := newRig(t).bareStream(nil)
 		sendAll(t, server, Event, slices.Repeat([]string{string(make([]byte, MaxEvent))}, 3)...)
 		time.Sleep(time.Second)
-		server.(*webSession).Hold()
+		server.Hold()
 		sendAll(t, server, Event, "stuck")
 		sendAll(t, server, Datagram, "free")
-		server.(*webSession).Flush()
+		server.Flush()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		if got, err := session.ReceiveDatagram(ctx); string(got) != "free" {

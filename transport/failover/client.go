@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/transport"
+	"github.com/hindsight/hindsight/transport/link"
 )
 
 // Time is counted in beats, at most one for each Poll, so a client that has itself been
@@ -100,6 +101,25 @@ func (s *clientSession) Send(ch transport.Channel, payload []byte) error {
 	}
 	return s.out.send(s.conn)
 }
+
+func (s *clientSession) Hold() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.conn.Hold()
+}
+
+// Flush also covers a connection that the session has left since Hold.
+func (s *clientSession) Flush() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.conn.Flush()
+	if s.previous != nil {
+		s.previous.Flush()
+	}
+}
+
+// Shape reports false: each of a client's connections gets its conditions from its [Dialer].
+func (s *clientSession) Shape(link.Conditions) bool { return false }
 
 func (s *clientSession) Poll(deliver func(transport.Channel, []byte)) error {
 	s.mu.Lock()

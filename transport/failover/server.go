@@ -182,8 +182,8 @@ func (s *serverSession) moveTo(conn transport.Session, received uint32) bool {
 	s.conn.Close()
 	s.conn = conn
 	go s.watch(conn)
-	if shaper, ok := conn.(shaper); ok && s.shape != nil {
-		shaper.Shape(*s.shape)
+	if s.shape != nil {
+		conn.Shape(*s.shape)
 	}
 	s.out.rewind()
 	s.answer(control{kind: moved})
@@ -229,31 +229,21 @@ func (s *serverSession) Stats() transport.Stats {
 	return transport.Stats{}
 }
 
-// What a connection may offer beyond [transport.Session], and a session passes on.
-type (
-	shaper interface{ Shape(link.Conditions) bool }
-	holder interface {
-		Hold()
-		Flush()
-	}
-)
-
 func (s *serverSession) Shape(c link.Conditions) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.shape = &c
-	conn, ok := s.conn.(shaper)
-	return ok && conn.Shape(c)
+	return s.conn != nil && s.conn.Shape(c)
 }
 
 func (s *serverSession) Hold() {
-	if conn, ok := s.connection().(holder); ok {
+	if conn := s.connection(); conn != nil {
 		conn.Hold()
 	}
 }
 
 func (s *serverSession) Flush() {
-	if conn, ok := s.connection().(holder); ok {
+	if conn := s.connection(); conn != nil {
 		conn.Flush()
 	}
 }

@@ -40,9 +40,7 @@ func (s *serverSession) check(conn transport.Session) {
 	}
 	if !s.polled {
 		_ = conn.Send(transport.Event, control{kind: wait}.append(nil)) // Poll says why it failed
-		if held, ok := conn.(holder); ok {
-			held.Flush() // the room may have stopped within a tick
-		}
+		conn.Flush()                                                    // the room may have stopped within a tick
 	}
 	s.polled = false
 	s.controls = 0
