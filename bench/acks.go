@@ -33,9 +33,9 @@ func (c *ackCounter) add(shot weapons.ShotID, n int16) {
 	c.acks[shot] += n
 }
 
-// settle takes the number of shots that the client has fired, and returns how many acks
+// compare takes the number of shots that the client has fired, and returns how many acks
 // are missing and how many are too many. It may be called once.
-func (c *ackCounter) settle(fired int) (missing, extra int) {
+func (c *ackCounter) compare(fired int) (missing, extra int) {
 	for i := range fired {
 		c.add(weapons.ShotID(i+1), -1)
 	}

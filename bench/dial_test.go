@@ -12,7 +12,7 @@ import (
 
 func TestABenchmarksClientPingsAsAPlayersDoes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		_, err := match(gametest.Deathmatch(), nil, link.Conditions{}, 1, func(session transport.Session, _ int, _ uint64) error {
+		_, err := serveMatch(gametest.Deathmatch(), nil, link.Conditions{}, 1, func(session transport.Session, _ int, _ uint64) error {
 			defer session.Close()
 			for range 200 {
 				time.Sleep(10 * time.Millisecond)

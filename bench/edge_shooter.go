@@ -18,21 +18,21 @@ import (
 )
 
 const (
-	edgeBand = 0.05 // metres either side of a hitbox's edge
-	lastAcks = 5 * time.Second
-	deadlock = 2 * time.Minute // with no shot by anyone
+	edgeBand           = 0.05 // metres either side of a hitbox's edge
+	lastAckTimeout     = 5 * time.Second
+	longestWithoutShot = 2 * time.Minute // with no shot by anyone
 )
 
-// duellist is a client that seeks out others, dodges, and aims at the edges of
+// edgeShooter is a client that seeks out others, dodges, and aims at the edges of
 // what it has drawn, where the smallest error changes the verdict.
-type duellist struct {
-	client *client.Client
-	level  *level.Level
-	graph  *nav.Graph
-	score  *scorer
-	rand   *rand.Rand
-	slot   uint8
-	rivals int // the ids below it are those to aim at
+type edgeShooter struct {
+	client       *client.Client
+	level        *level.Level
+	graph        *nav.Graph
+	score        *scorer
+	rand         *rand.Rand
+	slot         uint8
+	targetsBelow int // the ids below it are those to aim at
 
 	route  nav.Route
 	target sim.BodyID
@@ -44,12 +44,12 @@ type duellist struct {
 	hitboxes         []geom.Capsule
 }
 
-func newDuellist(c *client.Client, in *duel, seed uint64) *duellist {
-	return &duellist{client: c, level: in.game.Level, graph: in.graph, score: in.scorer, slot: in.slot, rivals: in.players, rand: rand.New(rand.NewPCG(seed, 1))}
+func newEdgeShooter(c *client.Client, in *binaryHitreg, seed uint64) *edgeShooter {
+	return &edgeShooter{client: c, level: in.game.Level, graph: in.graph, score: in.scorer, slot: in.slot, targetsBelow: in.players, rand: rand.New(rand.NewPCG(seed, 1))}
 }
 
 // play runs until every shot of the benchmark is fired and settled.
-func (d *duellist) play(ctx context.Context, frameTime time.Duration) error {
+func (d *edgeShooter) play(ctx context.Context, frameTime time.Duration) error {
 	var controls core.Controls
 	for start := time.Now(); ctx.Err() == nil; time.Sleep(frameTime) {
 		frame, err := d.client.Step(controls)
@@ -63,9 +63,9 @@ func (d *duellist) play(ctx context.Context, frameTime time.Duration) error {
 			d.score.settled(frame.Self.ID, &frame.Settled[i])
 		}
 		switch left, open, quiet := d.score.progress(); {
-		case left == 0 && (open == 0 || quiet > lastAcks):
+		case left == 0 && (open == 0 || quiet > lastAckTimeout):
 			return nil
-		case quiet > deadlock:
+		case quiet > longestWithoutShot:
 			return errors.New("the players cannot find each other in this level")
 		case frame.Ready && len(frame.Others) > 0:
 			controls.Input = d.act(time.Since(start), frame)
@@ -75,7 +75,7 @@ func (d *duellist) play(ctx context.Context, frameTime time.Duration) error {
 	return ctx.Err()
 }
 
-func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
+func (d *edgeShooter) act(now time.Duration, f *core.Frame) sim.Input {
 	if now >= d.decideAt {
 		d.decide(now, f)
 	}
@@ -86,7 +86,7 @@ func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
 		}
 	}
 	sight := centre(target).Sub(f.Eye)
-	visible := target.Alive() && d.clear(f.Eye, centre(target))
+	visible := target.Alive() && d.inSight(f.Eye, centre(target))
 	if visible && now >= d.fireAt {
 		d.fire(now, f, target)
 	}
@@ -94,7 +94,7 @@ func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
 	in := d.dodge
 	d.dodge = in.Held()
 	in.Aim = geom.AimAlong(sight)
-	if visible && !d.safe(f, in) {
+	if visible && !d.floorAhead(f, in) {
 		d.dodge.Forward, d.dodge.Right = -in.Forward, -in.Right
 		in = sim.Input{Aim: in.Aim}
 	}
@@ -103,7 +103,7 @@ func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
 			d.route.Plan(now, d.graph, f.Self.Pose.Pos, target.Pose.Pos)
 		}
 		dir, jump := d.route.Steer(now, f.Self.Pose.Pos)
-		if dir != (geom.Vec3{}) || !d.safe(f, in) {
+		if dir != (geom.Vec3{}) || !d.floorAhead(f, in) {
 			in = d.client.Welcome().Game.Physics.Run(dir, in.Aim)
 		}
 		if jump {
@@ -113,15 +113,15 @@ func (d *duellist) act(now time.Duration, f *core.Frame) sim.Input {
 	return in
 }
 
-// safe reports whether there is floor where an input leads, as far as a jump carries.
-func (d *duellist) safe(f *core.Frame, in sim.Input) bool {
+// floorAhead reports whether there is floor where an input leads, as far as a jump carries.
+func (d *edgeShooter) floorAhead(f *core.Frame, in sim.Input) bool {
 	if d.client.Welcome().Game.Physics.Perspective == sim.TopDown {
 		in.Aim.Yaw = 0
 	}
 	way := geom.Aim{Yaw: in.Aim.Yaw}.Rotate(geom.Vec3{X: float64(in.Forward), Y: -float64(in.Right)}).Unit()
 	for _, distance := range []float64{1.5, 3.5, 6} {
 		ahead := f.Eye.AddScaled(way, distance)
-		if !d.clear(f.Eye, ahead) {
+		if !d.inSight(f.Eye, ahead) {
 			break
 		}
 		if _, floor := d.level.Cast(geom.Ray{Origin: ahead, Dir: geom.Vec3{Z: -1}}, math.Inf(1)); !floor {
@@ -132,10 +132,10 @@ func (d *duellist) safe(f *core.Frame, in sim.Input) bool {
 }
 
 // decide picks a target, one in sight if there is any, and a way to dodge.
-func (d *duellist) decide(now time.Duration, f *core.Frame) {
+func (d *edgeShooter) decide(now time.Duration, f *core.Frame) {
 	d.decideAt = now + d.between(200*time.Millisecond, 700*time.Millisecond)
 	for _, i := range d.rand.Perm(len(f.Others)) {
-		if other := &f.Others[i]; int(other.ID) < d.rivals && d.clear(f.Eye, centre(other)) {
+		if other := &f.Others[i]; int(other.ID) < d.targetsBelow && d.inSight(f.Eye, centre(other)) {
 			d.target = other.ID
 			d.route = nav.Route{}
 			break
@@ -154,10 +154,10 @@ func (d *duellist) decide(now time.Duration, f *core.Frame) {
 }
 
 // fire takes the next single shot or shot of a burst, if the gun is ready.
-func (d *duellist) fire(now time.Duration, f *core.Frame, target *history.Body) {
+func (d *edgeShooter) fire(now time.Duration, f *core.Frame, target *history.Body) {
 	shape := &d.client.Welcome().Game.Kinds[target.Kind].Shape
 	d.hitboxes = shape.Place(d.hitboxes[:0], target.Pose)
-	aim := d.bring(f, d.mark(f.Eye))
+	aim := d.aimAt(f, d.pickPoint(f.Eye))
 	fired := d.score.fire(f, func() (core.Shot, bool, bool) {
 		shot, ok := d.client.Fire(aim)
 		return shot, ok && d.grazes(geom.Ray{Origin: shot.Origin, Dir: shot.Aim.Dir()}), ok
@@ -172,9 +172,9 @@ func (d *duellist) fire(now time.Duration, f *core.Frame, target *history.Body) 
 	}
 }
 
-// bring returns an aim whose shot passes near a point, allowing for recoil and for
+// aimAt returns an aim whose shot passes near a point, allowing for recoil and for
 // the way from the camera to the muzzle.
-func (d *duellist) bring(f *core.Frame, point geom.Vec3) geom.Aim {
+func (d *edgeShooter) aimAt(f *core.Frame, point geom.Vec3) geom.Aim {
 	aim := geom.AimAlong(point.Sub(f.Camera))
 	for range 3 {
 		line := d.client.Preview(aim).Line
@@ -188,9 +188,9 @@ func (d *duellist) bring(f *core.Frame, point geom.Vec3) geom.Aim {
 	return aim
 }
 
-// mark picks a point to shoot at: mostly by the outline of one of the target's
+// pickPoint picks a point to shoot at: mostly by the outline of one of the target's
 // hitboxes, and otherwise anywhere on or around it.
-func (d *duellist) mark(eye geom.Vec3) geom.Vec3 {
+func (d *edgeShooter) pickPoint(eye geom.Vec3) geom.Vec3 {
 	box := d.hitboxes[d.rand.IntN(len(d.hitboxes))]
 	anywhere := geom.Vec3{X: d.rand.NormFloat64(), Y: d.rand.NormFloat64(), Z: d.rand.NormFloat64()}
 	point := box.A.Lerp(box.B, d.rand.Float64()).AddScaled(anywhere, 0.25)
@@ -203,23 +203,23 @@ func (d *duellist) mark(eye geom.Vec3) geom.Vec3 {
 
 // grazes reports whether a ray reaches a point within edgeBand of the outline of
 // one of the target's hitboxes.
-func (d *duellist) grazes(ray geom.Ray) bool {
+func (d *edgeShooter) grazes(ray geom.Ray) bool {
 	const far = 1e4
 	for _, box := range d.hitboxes {
 		onRay, onAxis := geom.Segment{A: ray.Origin, B: ray.At(far)}.Closest(box.Segment)
-		if math.Abs(onRay.Dist(onAxis)-box.Radius) <= edgeBand && d.clear(ray.Origin, onRay) {
+		if math.Abs(onRay.Dist(onAxis)-box.Radius) <= edgeBand && d.inSight(ray.Origin, onRay) {
 			return true
 		}
 	}
 	return false
 }
 
-func (d *duellist) clear(from, to geom.Vec3) bool {
+func (d *edgeShooter) inSight(from, to geom.Vec3) bool {
 	_, blocked := d.level.Cast(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, from.Dist(to))
 	return !blocked
 }
 
-func (d *duellist) between(lo, hi time.Duration) time.Duration {
+func (d *edgeShooter) between(lo, hi time.Duration) time.Duration {
 	return lo + time.Duration(d.rand.Int64N(int64(hi-lo)))
 }
 

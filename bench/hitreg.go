@@ -63,7 +63,7 @@ type HitregReport struct {
 // Under the server judge, guns have no spread and each ack is compared with what
 // was drawn. Under the shadow judge, which a legacy game needs, the room compares.
 func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
-	players, err := prepare(&cfg)
+	players, err := newHitregClients(&cfg)
 	if err != nil {
 		return HitregReport{}, err
 	}
@@ -72,12 +72,12 @@ func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
 	}
 
 	// Progress is reported from out here, where time is real.
-	var end ending
+	var end matchResult
 	done := make(chan error, 1)
 	go func() {
 		var err error
 		virtual.Run(func() {
-			end, err = match(cfg.Room, nil, cfg.Link, clients, func(session transport.Session, i int, seed uint64) error {
+			end, err = serveMatch(cfg.Room, nil, cfg.Link, hitregClientCount, func(session transport.Session, i int, seed uint64) error {
 				return players.play(ctx, session, i, seed)
 			})
 		})
@@ -103,11 +103,11 @@ func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
 	}
 }
 
-// clients is how many play in a benchmark.
-const clients = 8
+// hitregClientCount is how many play in a benchmark.
+const hitregClientCount = 8
 
-// contest is the clients of one dialect, and their score.
-type contest interface {
+// hitregClients is the clients of one dialect, and their score.
+type hitregClients interface {
 	// play is one client, which owns its session. It only ever asks the caller's
 	// context for its error, because a wait on that would stop virtual time.
 	play(caller context.Context, session transport.Session, i int, seed uint64) error
@@ -115,8 +115,8 @@ type contest interface {
 	result() HitregReport
 }
 
-// prepare fits cfg's room for the benchmark, and returns who plays in it.
-func prepare(cfg *HitregConfig) (contest, error) {
+// newHitregClients fits cfg's room for the benchmark, and returns who plays in it.
+func newHitregClients(cfg *HitregConfig) (hitregClients, error) {
 	switch judge, legacy := cfg.Room.Judge, cfg.Room.Legacy != nil; {
 	case cfg.Shots < 1:
 		return nil, errors.New("the benchmark needs at least one shot")
@@ -125,16 +125,16 @@ func prepare(cfg *HitregConfig) (contest, error) {
 	case legacy && judge == message.ServerJudge:
 		return nil, errors.New("under the server judge a legacy room drops claims, so there is nothing to compare: use the shadow judge, which traces shots in the same way")
 	case legacy:
-		return newDogfight(cfg)
+		return newLegacyHitreg(cfg)
 	case cfg.Ease:
 		return nil, fmt.Errorf("only legacy clients ease, and the game %q is in the binary dialect", cfg.Room.Game.Name)
 	}
-	return newDuel(cfg)
+	return newBinaryHitreg(cfg)
 }
 
-// harmless gives a game bodies that outlast the benchmark, and guns that fire
+// makeNonLethal gives a game bodies that outlast the benchmark, and guns that fire
 // single bullets without end.
-func harmless(game *message.Game) {
+func makeNonLethal(game *message.Game) {
 	game.Kinds = slices.Clone(game.Kinds)
 	game.Weapons = slices.Clone(game.Weapons)
 	for i := range game.Kinds {

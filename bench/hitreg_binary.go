@@ -14,8 +14,8 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// duel is the benchmark of a binary game.
-type duel struct {
+// binaryHitreg is the benchmark of a binary game.
+type binaryHitreg struct {
 	*scorer
 	game  *room.Config
 	graph *nav.Graph
@@ -25,13 +25,13 @@ type duel struct {
 	tickets []string // of each, if the server wants them
 }
 
-// newDuel turns a game into a shooting range for its first hitscan weapon. Its
+// newBinaryHitreg turns a game into a shooting range for its first hitscan weapon. Its
 // bodies, cover, camera and recoil stay as they are, and so does the spread if
 // clients are told it.
-func newDuel(cfg *HitregConfig) (*duel, error) {
+func newBinaryHitreg(cfg *HitregConfig) (*binaryHitreg, error) {
 	r := &cfg.Room
 	game := &cfg.Room.Game
-	harmless(game)
+	makeNonLethal(game)
 	for i := range game.Weapons {
 		w := &game.Weapons[i]
 		w.Damage = 1
@@ -42,7 +42,7 @@ func newDuel(cfg *HitregConfig) (*duel, error) {
 	}
 	for i, loadout := range game.Loadouts {
 		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return game.Weapons[w].Hitscan() }); at >= 0 {
-			d := &duel{scorer: newScorer(game, cfg.Shots), game: r, graph: nav.Build(r.Level, nav.Agent{}), slot: uint8(at), players: clients}
+			d := &binaryHitreg{scorer: newScorer(game, cfg.Shots), game: r, graph: nav.Build(r.Level, nav.Agent{}), slot: uint8(at), players: hitregClientCount}
 			r.MaxPing = 0
 			r.Rules = func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
 			r.Hooks.Judged, r.Hooks.Killed = d.judged, d.fell
@@ -52,20 +52,20 @@ func newDuel(cfg *HitregConfig) (*duel, error) {
 	return nil, fmt.Errorf("the game %q has no hitscan weapon to measure", game.Name)
 }
 
-func (d *duel) play(caller context.Context, session transport.Session, i int, seed uint64) error {
+func (d *binaryHitreg) play(caller context.Context, session transport.Session, i int, seed uint64) error {
 	// None of the frame rates is the tick rate, so shots fall at every moment of a tick.
-	fps := [clients]time.Duration{30, 60, 60, 60, 75, 90, 120, 144}[i%clients]
+	fps := [hitregClientCount]time.Duration{30, 60, 60, 60, 75, 90, 120, 144}[i%hitregClientCount]
 	cfg := core.Config{Name: fmt.Sprintf("%d fps", fps)}
 	if d.tickets != nil {
 		cfg.Ticket = d.tickets[i]
 	}
 	c, err := join(session, d.game, cfg)
 	if err == nil {
-		err = newDuellist(c, d, seed).play(caller, time.Second/fps)
+		err = newEdgeShooter(c, d, seed).play(caller, time.Second/fps)
 		c.Close()
 	}
 	if err != nil {
-		d.abandon()
+		d.stopShooting()
 	}
 	return err
 }

@@ -19,15 +19,15 @@ import (
 	"github.com/hindsight/hindsight/transport/legacy"
 )
 
-// legacyFrameRates are those of a dogfight's clients. Real screens run a little off
+// legacyFrameRates are those of a legacy benchmark's clients. Real screens run a little off
 // their nominal rates, so the frames drift through every phase of a tick.
 func legacyFrameRates() []float64 {
 	return []float64{59.94, 60.05, 60.1, 59.9, 74.97, 90.1, 119.88, 143.9}
 }
 
-// dogfight is the benchmark of a legacy game: its bots play, and the room's report
+// legacyHitreg is the benchmark of a legacy game: its bots play, and the room's report
 // says how many of their claims the server confirms.
-type dogfight struct {
+type legacyHitreg struct {
 	cfg *HitregConfig
 	bot legacybot.Config
 
@@ -38,9 +38,9 @@ type dogfight struct {
 	report      HitregReport
 }
 
-// newDogfight turns a game into one long round of four a side, with guns only: a
+// newLegacyHitreg turns a game into one long round of four a side, with guns only: a
 // blast or a fuse would hide an error of metres.
-func newDogfight(cfg *HitregConfig) (*dogfight, error) {
+func newLegacyHitreg(cfg *HitregConfig) (*legacyHitreg, error) {
 	r := &cfg.Room
 	if _, err := LegacyBot(r); err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func newDogfight(cfg *HitregConfig) (*dogfight, error) {
 	game := &r.Game
 	dialect := *r.Legacy
 	rules := *r.Rules().(*modes.Elimination)
-	harmless(game)
+	makeNonLethal(game)
 	game.Loadouts = slices.Clone(game.Loadouts)
 	dialect.TeamSize = len(legacyFrameRates()) / 2
 	rules.TeamSize, rules.MinPlayers, rules.RoundTime = dialect.TeamSize, 2*dialect.TeamSize, 0
@@ -61,21 +61,21 @@ func newDogfight(cfg *HitregConfig) (*dogfight, error) {
 		if len(*guns) == 0 {
 			return nil, fmt.Errorf("a team of the game %q has no gun to measure", game.Name)
 		}
-		side.Spawns = widen(side.Spawns, dialect.TeamSize, 3*game.Kinds[side.Kind].Shape.Reach())
+		side.Spawns = resizeSpawnLine(side.Spawns, dialect.TeamSize, 3*game.Kinds[side.Kind].Shape.Reach())
 	}
 	r.Legacy = &dialect
 	r.MaxPing = 0
 	r.Rules = func() room.Rules { return new(rules) }
 
-	d := &dogfight{cfg: cfg}
+	d := &legacyHitreg{cfg: cfg}
 	r.Hooks.Judged = d.judged
 	var err error
 	d.bot, err = LegacyBot(r)
 	return d, err
 }
 
-// widen returns a line of spawns for a team of another size.
-func widen(line []level.Spawn, size int, gap float64) []level.Spawn {
+// resizeSpawnLine returns a line of spawns for a team of another size.
+func resizeSpawnLine(line []level.Spawn, size int, gap float64) []level.Spawn {
 	line = slices.Clone(line[:min(len(line), size)])
 	for len(line) > 0 && len(line) < size {
 		next := line[len(line)-1]
@@ -85,7 +85,7 @@ func widen(line []level.Spawn, size int, gap float64) []level.Spawn {
 	return line
 }
 
-func (d *dogfight) judged(v *verdict.Verdict) {
+func (d *legacyHitreg) judged(v *verdict.Verdict) {
 	if v.Claim != nil {
 		return
 	}
@@ -98,20 +98,20 @@ func (d *dogfight) judged(v *verdict.Verdict) {
 	d.rewound += d.cfg.Room.Game.TickRate.Duration(v.Rewind)
 }
 
-func (d *dogfight) settledCount() int {
+func (d *legacyHitreg) settledCount() int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return min(d.report.Shots, d.cfg.Shots)
 }
 
-func (d *dogfight) stuck(start time.Time) bool {
+func (d *legacyHitreg) stuck(start time.Time) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return min(time.Since(start), time.Since(d.lastShot)) > deadlock
+	return min(time.Since(start), time.Since(d.lastShot)) > longestWithoutShot
 }
 
 // play is one bot. All stop when the server has had enough shots.
-func (d *dogfight) play(caller context.Context, session transport.Session, i int, seed uint64) error {
+func (d *legacyHitreg) play(caller context.Context, session transport.Session, i int, seed uint64) error {
 	cfg := d.bot
 	cfg.ID = fmt.Sprint("bot", i)
 	cfg.Seed = seed
@@ -144,7 +144,7 @@ func (d *dogfight) play(caller context.Context, session transport.Session, i int
 	return errors.Join(err, failure)
 }
 
-func (d *dogfight) result() HitregReport {
+func (d *legacyHitreg) result() HitregReport {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	r := d.report

@@ -48,8 +48,8 @@ const (
 	honestClients  = 10
 	leastAgreement = 0.999
 	// The heap may grow by these megabytes: for the room's history and verdicts and the
-	// honest clients' snapshots, and for both ends of each rogue's connection.
-	heapForPlay, heapForRogue = 8, 1
+	// honest clients' snapshots, and for both ends of each hostile client's connection.
+	heapForPlay, heapForHostileClient = 8, 1
 )
 
 // Check returns the first way in which the server did not hold up, or nil.
@@ -77,12 +77,12 @@ func Hostile(ctx context.Context, cfg HostileConfig) (HostileReport, error) {
 	return hostileOn(ctx, cfg, nil)
 }
 
-// siege is a run of [Hostile].
-type siege struct {
+// hostileRun is a run of [Hostile].
+type hostileRun struct {
 	HostileConfig
-	venue *venue
-	duel  *duel
-	fail  context.CancelCauseFunc
+	server *testServer
+	honest *binaryHitreg
+	fail   context.CancelCauseFunc
 
 	mu     sync.Mutex
 	report HostileReport
@@ -96,40 +96,40 @@ func hostileOn(ctx context.Context, cfg HostileConfig, network *transport.Networ
 		return HostileReport{}, errors.New("the benchmark needs at least one shot")
 	}
 	fitted := HitregConfig{Room: cfg.Room, Shots: cfg.Shots}
-	d, err := newDuel(&fitted)
+	d, err := newBinaryHitreg(&fitted)
 	if err != nil {
 		return HostileReport{}, err
 	}
 	rules := fitted.Room.Rules
-	fitted.Room.Rules = func() room.Rules { return echo{rules()} }
-	v, err := openVenue(map[string]room.Config{hostileRoom: fitted.Room}, network)
+	fitted.Room.Rules = func() room.Rules { return echoRules{rules()} }
+	v, err := startTestServer(map[string]room.Config{hostileRoom: fitted.Room}, network)
 	if err != nil {
 		return HostileReport{}, err
 	}
 	d.players = honestClients
-	s := &siege{HostileConfig: cfg, venue: v, duel: d}
+	s := &hostileRun{HostileConfig: cfg, server: v, honest: d}
 	err = s.run(ctx)
 	return s.report, cmp.Or(err, v.close())
 }
 
-func (s *siege) run(ctx context.Context) error {
+func (s *hostileRun) run(ctx context.Context) error {
 	ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
 	for i := range honestClients {
-		ticket, err := s.venue.ticket(hostileRoom, fmt.Sprint("honest-", i))
+		ticket, err := s.server.ticket(hostileRoom, fmt.Sprint("honest-", i))
 		if err != nil {
 			return err
 		}
-		s.duel.tickets = append(s.duel.tickets, ticket)
+		s.honest.tickets = append(s.honest.tickets, ticket)
 	}
 
 	start := time.Now()
 	var honest, everyone sync.WaitGroup
 	for i := range honestClients {
 		honest.Go(func() {
-			session, err := s.venue.dial(ctx, hostileRoom)
+			session, err := s.server.dial(ctx, hostileRoom)
 			if err == nil {
-				err = s.duel.play(ctx, session, i, uint64(i))
+				err = s.honest.play(ctx, session, i, uint64(i))
 			}
 			if err != nil {
 				s.fail(fmt.Errorf("an honest client: %w", err))
@@ -140,31 +140,31 @@ func (s *siege) run(ctx context.Context) error {
 	everyone.Go(func() {
 		defer done()
 		honest.Wait()
-		s.report.Honest = s.duel.result()
+		s.report.Honest = s.honest.result()
 		s.report.Honest.PlaySeconds = time.Since(start).Seconds()
 	})
 
 	// The honest must have the lowest ids, and have used their tickets.
-	within(playing, settling, func() bool { return s.venue.Status().Players == honestClients })
+	waitFor(playing, settleTimeout, func() bool { return s.server.Status().Players == honestClients })
 	r := &s.report
 	r.HeapBefore = liveHeap()
-	r.HeapLimit = r.HeapBefore + heapForPlay + float64(heapForRogue*s.Rogues*len(vices))
+	r.HeapLimit = r.HeapBefore + heapForPlay + float64(heapForHostileClient*s.Rogues*len(vices))
 	for _, v := range vices {
 		endings := map[string]int{}
 		r.Vices = append(r.Vices, ViceReport{v.name, v.ending, endings})
 		for i := range s.Rogues {
-			everyone.Go(func() { s.pester(ctx, playing, &v, i, endings) })
+			everyone.Go(func() { s.misbehave(ctx, playing, &v, i, endings) })
 		}
 	}
 	for playing.Err() == nil {
 		pause(playing, 2*time.Second)
 		r.HeapPeak = max(r.HeapPeak, liveHeap())
 		if s.Progress != nil {
-			s.Progress(s.duel.settledCount())
+			s.Progress(s.honest.settledCount())
 		}
 	}
 	everyone.Wait()
-	return cmp.Or(context.Cause(ctx), s.venue.Do(ctx, hostileRoom, func(rm *room.Room) {
+	return cmp.Or(context.Cause(ctx), s.server.Do(ctx, hostileRoom, func(rm *room.Room) {
 		r.Refusals = map[string]uint64{}
 		for why, n := range rm.Refusals() {
 			if n > 0 {
@@ -174,11 +174,11 @@ func (s *siege) run(ctx context.Context) error {
 	}))
 }
 
-// pester misbehaves at least once, and comes back for as long as the honest are playing.
-func (s *siege) pester(ctx, playing context.Context, v *vice, i int, endings map[string]int) {
-	chance := rand.New(rand.NewPCG(uint64(i), 0))
+// misbehave misbehaves at least once, and comes back for as long as the honest are playing.
+func (s *hostileRun) misbehave(ctx, playing context.Context, v *misbehaviour, i int, endings map[string]int) {
+	random := rand.New(rand.NewPCG(uint64(i), 0))
 	for n := 0; n == 0 || playing.Err() == nil; n++ {
-		r := rogue{venue: s.venue, player: fmt.Sprint(v.name, " ", i, " ", n), stolen: s.duel.tickets[n%honestClients], rand: chance}
+		r := hostileClient{server: s.server, player: fmt.Sprint(v.name, " ", i, " ", n), usedTicket: s.honest.tickets[n%honestClients], rand: random}
 		ending, err := r.run(ctx, v)
 		if err != nil {
 			s.fail(fmt.Errorf("%s: %w", v.name, err))
@@ -191,9 +191,9 @@ func (s *siege) pester(ctx, playing context.Context, v *vice, i int, endings map
 	}
 }
 
-// echo adds to a game's rules an answer to each of a player's own events.
-type echo struct{ room.Rules }
+// echoRules adds to a game's rules an answer to each of a player's own events.
+type echoRules struct{ room.Rules }
 
-func (echo) Event(r *room.Room, player sim.BodyID, name, data string) {
+func (echoRules) Event(r *room.Room, player sim.BodyID, name, data string) {
 	_ = r.Send(sim.SetOf(player), name, data) // the room has checked its size
 }

@@ -18,36 +18,36 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// A vice is a way to misbehave, and how the server should end it.
-type vice struct {
+// A misbehaviour is a way to misbehave, and how the server should end it.
+type misbehaviour struct {
 	name, ending string
 	seated       bool // it first joins with a ticket of its own
-	deaf         bool // it reads nothing until it has been dropped
+	neverReads   bool // it reads nothing until it has been dropped
 	// act is called every rogueStep.
-	act func(r *rogue)
+	act func(r *hostileClient)
 }
 
-var vices = []vice{
-	{name: "flood", ending: "flooding", seated: true, act: (*rogue).flood},
-	{name: "silence", ending: "no_hello", act: func(*rogue) {}},
-	{name: "stall", ending: "timeout", seated: true, act: func(r *rogue) { r.socket.dead.Store(true) }},
-	{name: "never read", ending: "backlog", seated: true, deaf: true, act: (*rogue).chatter},
-	{name: "garbage", ending: "bad_event", seated: true, act: (*rogue).garble},
-	{name: "replay", ending: "bad_ticket", act: (*rogue).replay},
+var vices = []misbehaviour{
+	{name: "flood", ending: "flooding", seated: true, act: (*hostileClient).flood},
+	{name: "silence", ending: "no_hello", act: func(*hostileClient) {}},
+	{name: "stall", ending: "timeout", seated: true, act: func(r *hostileClient) { r.socket.dead.Store(true) }},
+	{name: "never read", ending: "backlog", seated: true, neverReads: true, act: (*hostileClient).requestEchoes},
+	{name: "garbage", ending: "bad_event", seated: true, act: (*hostileClient).sendGarbage},
+	{name: "replay", ending: "bad_ticket", act: (*hostileClient).replayTicket},
 }
 
 const (
-	rogueStep = 10 * time.Millisecond
-	// roguePatience is how long a rogue may last before the server has failed to drop it.
-	roguePatience = 30 * time.Second
+	hostileStep = 10 * time.Millisecond
+	// dropTimeout is how long a hostile client may last before the server has failed to drop it.
+	dropTimeout = 30 * time.Second
 )
 
-// rogue is one connection of a client that misbehaves.
-type rogue struct {
-	venue  *venue
-	player string
-	stolen string // a ticket that has been used
-	rand   *rand.Rand
+// hostileClient is one connection of a client that misbehaves.
+type hostileClient struct {
+	server     *testServer
+	player     string
+	usedTicket string // a ticket that has been used
+	rand       *rand.Rand
 
 	socket  *faultySocket
 	session transport.Session
@@ -58,14 +58,14 @@ type rogue struct {
 }
 
 // run misbehaves until the server ends that, and returns how it did.
-func (r *rogue) run(ctx context.Context, v *vice) (ending string, err error) {
-	socket, err := r.venue.socket()
+func (r *hostileClient) run(ctx context.Context, v *misbehaviour) (ending string, err error) {
+	socket, err := r.server.socket()
 	if err != nil {
 		return "", err
 	}
 	r.socket = &faultySocket{PacketConn: socket}
 	// It has no failover, which would keep up what it means to neglect.
-	r.session, err = transport.Dial(ctx, r.venue.url(hostileRoom), transport.DialConfig{CertHashes: r.venue.Status().CertHashes, Conn: r.socket})
+	r.session, err = transport.Dial(ctx, r.server.url(hostileRoom), transport.DialConfig{CertHashes: r.server.Status().CertHashes, Conn: r.socket})
 	if err != nil {
 		return "", err
 	}
@@ -74,33 +74,33 @@ func (r *rogue) run(ctx context.Context, v *vice) (ending string, err error) {
 		<-r.session.Done()
 	}()
 	if v.seated {
-		ticket, err := r.venue.ticket(hostileRoom, r.player)
+		ticket, err := r.server.ticket(hostileRoom, r.player)
 		if err != nil {
 			return "", err
 		}
 		r.hello(ticket)
-		if !within(ctx, roguePatience, func() bool { return r.hasSeat(ctx) }) {
-			return "never seated, " + r.listen(), nil
+		if !waitFor(ctx, dropTimeout, func() bool { return r.hasSeat(ctx) }) {
+			return "never seated, " + r.poll(), nil
 		}
 	}
 	for ; ending == ""; r.steps++ {
-		if ctx.Err() != nil || r.steps > int(roguePatience/rogueStep) {
+		if ctx.Err() != nil || r.steps > int(dropTimeout/hostileStep) {
 			return "never dropped", ctx.Err()
 		}
 		v.act(r)
-		time.Sleep(rogueStep)
-		if !v.deaf || r.released() {
-			ending = r.listen()
+		time.Sleep(hostileStep)
+		if !v.neverReads || r.released() {
+			ending = r.poll()
 		}
 	}
-	if !within(ctx, roguePatience, func() bool { return !r.hasSeat(ctx) }) {
+	if !waitFor(ctx, dropTimeout, func() bool { return !r.hasSeat(ctx) }) {
 		ending += ", and kept its seat"
 	}
 	return ending, nil
 }
 
-func (r *rogue) hasSeat(ctx context.Context) (seated bool) {
-	_ = r.venue.Do(ctx, hostileRoom, func(rm *room.Room) { // the honest report a room that has closed
+func (r *hostileClient) hasSeat(ctx context.Context) (seated bool) {
+	_ = r.server.Do(ctx, hostileRoom, func(rm *room.Room) { // the honest report a room that has closed
 		if id := rm.FindPlayer(r.player); id != sim.Nobody {
 			seated = true
 			r.latest = rm.Now()
@@ -110,7 +110,7 @@ func (r *rogue) hasSeat(ctx context.Context) (seated bool) {
 	return seated
 }
 
-func (r *rogue) released() bool {
+func (r *hostileClient) released() bool {
 	select {
 	case <-r.session.Done():
 		return true
@@ -119,8 +119,8 @@ func (r *rogue) released() bool {
 	}
 }
 
-// listen reads what has arrived, and returns why the session has ended, if it has.
-func (r *rogue) listen() (ending string) {
+// poll reads what has arrived, and returns why the session has ended, if it has.
+func (r *hostileClient) poll() (ending string) {
 	err := r.session.Poll(func(ch transport.Channel, payload []byte) {
 		if ch == transport.Event {
 			event, _ := wire.ParseEvent(payload, r.latest)
@@ -141,23 +141,23 @@ func (r *rogue) listen() (ending string) {
 }
 
 // send can ignore an error: a datagram may be refused, and the end of the session comes back from Poll.
-func (r *rogue) send(ch transport.Channel, payload []byte) { _ = r.session.Send(ch, payload) }
+func (r *hostileClient) send(ch transport.Channel, payload []byte) { _ = r.session.Send(ch, payload) }
 
-func (r *rogue) event(e message.Event) { r.send(transport.Event, wire.AppendEvent(nil, e)) }
+func (r *hostileClient) event(e message.Event) { r.send(transport.Event, wire.AppendEvent(nil, e)) }
 
-func (r *rogue) hello(ticket string) {
+func (r *hostileClient) hello(ticket string) {
 	r.event(&message.Hello{Version: wire.Version, Features: message.WithTicket, Ticket: ticket})
 }
 
-func (r *rogue) replay() {
+func (r *hostileClient) replayTicket() {
 	if r.steps == 0 {
-		r.hello(r.stolen)
+		r.hello(r.usedTicket)
 	}
 }
 
 // flood sends 3,200 sound messages a second. Its speech comes in bursts, which the room
 // relays to everyone.
-func (r *rogue) flood() {
+func (r *hostileClient) flood() {
 	for range 8 {
 		r.shot++
 		if r.steps%50 < 25 {
@@ -171,27 +171,27 @@ func (r *rogue) flood() {
 	}
 }
 
-// chatter has the room echo as much as it will, so that the backlog fills in seconds.
-func (r *rogue) chatter() {
+// requestEchoes has the room echo as much as it will, so that the backlog fills in seconds.
+func (r *hostileClient) requestEchoes() {
 	if r.steps%4 == 0 {
 		r.event(&message.Custom{Name: "echo", Data: strings.Repeat("x", message.MaxCustomData)})
 	}
 }
 
-// garble sends noise and damaged inputs for two seconds, and then an event that is cut short.
-func (r *rogue) garble() {
+// sendGarbage sends noise and damaged inputs for two seconds, and then an event that is cut short.
+func (r *hostileClient) sendGarbage() {
 	damaged := r.upd()
 	damaged[1+r.rand.IntN(len(damaged)-1)] ^= 1 << r.rand.IntN(8)
 	r.send(transport.Datagram, damaged)
 	r.send(transport.Datagram, r.noise(r.rand.IntN(transport.MaxDatagram)))
-	if r.steps == int(2*time.Second/rogueStep) {
+	if r.steps == int(2*time.Second/hostileStep) {
 		whole := wire.AppendEvent(nil, &message.Fire{})
 		r.send(transport.Event, whole[:1+r.rand.IntN(len(whole)/2)])
 	}
 }
 
 // upd returns as many inputs as a datagram may hold, for about now.
-func (r *rogue) upd() []byte {
+func (r *hostileClient) upd() []byte {
 	inputs := make([]wire.Input, wire.MaxUpdInputs)
 	for i := range inputs {
 		inputs[i].Shots = r.shot
@@ -199,9 +199,9 @@ func (r *rogue) upd() []byte {
 	return wire.AppendUpd(nil, &wire.Upd{Life: r.life, Round: 1, First: r.seq(), Inputs: inputs})
 }
 
-func (r *rogue) seq() message.Seq { return message.Seq(r.steps*2/3 + 4) }
+func (r *hostileClient) seq() message.Seq { return message.Seq(r.steps*2/3 + 4) }
 
-func (r *rogue) noise(size int) []byte {
+func (r *hostileClient) noise(size int) []byte {
 	noise := make([]byte, size)
 	for i := range noise {
 		noise[i] = byte(r.rand.Uint32())

@@ -19,7 +19,7 @@ func TestHonestClientsKeepTheirAgreementBesideRogues(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		// A stray shot can meet a rogue that has just been dropped, and one in so few would be
+		// A stray shot can meet a hostile client that has just been dropped, and one in so few would be
 		// below 0.999. Every other shot must agree.
 		if h := &r.Honest; h.Shots != 500 || h.PredictedHits < 200 || h.Disagreements != h.Gone || h.Gone > 4 || h.Clamped > 0 {
 			t.Errorf("got %+v", h)

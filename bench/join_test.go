@@ -54,7 +54,7 @@ func TestNetsBotsPredictWithTheGamesMovers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, err = match(cfg, nil, link.Conditions{}, 1, func(session transport.Session, i int, _ uint64) error {
+		_, err = serveMatch(cfg, nil, link.Conditions{}, 1, func(session transport.Session, i int, _ uint64) error {
 			built.Store(0) // the server has its own
 			time.AfterFunc(time.Second, session.Close)
 			_ = play(i, session) // which ends with the session

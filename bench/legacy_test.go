@@ -33,7 +33,7 @@ func load(t *testing.T, name string, judge message.Judge) room.Config {
 }
 
 // playMatch has a bot that eases play one that interpolates, to the end of a match.
-func playMatch(t *testing.T, cfg room.Config, conditions link.Conditions) (total bot.Report, end ending, files []string) {
+func playMatch(t *testing.T, cfg room.Config, conditions link.Conditions) (total bot.Report, end matchResult, files []string) {
 	t.Helper()
 	shared, err := LegacyBot(&cfg)
 	if err != nil {
@@ -49,7 +49,7 @@ func playMatch(t *testing.T, cfg room.Config, conditions link.Conditions) (total
 		ctx, stop := context.WithTimeout(t.Context(), 10*time.Minute)
 		defer stop()
 		cfg.Hooks.MatchEnded = func(message.MatchEnd) { time.AfterFunc(time.Second, stop) }
-		end, err = match(cfg, recordings, conditions, len(reports), func(session transport.Session, i int, seed uint64) (err error) {
+		end, err = serveMatch(cfg, recordings, conditions, len(reports), func(session transport.Session, i int, seed uint64) (err error) {
 			own := shared
 			own.ID = fmt.Sprint("bot", i)
 			own.Seed = seed

@@ -15,16 +15,16 @@ import (
 	"github.com/hindsight/hindsight/transport/link"
 )
 
-// ending is how a room stood when its last client had gone.
-type ending struct {
+// matchResult is how a room stood when its last client had gone.
+type matchResult struct {
 	played   time.Duration
 	report   room.Report
 	refusals room.Refusals
 }
 
-// match serves a room to some clients, each on a link of its own, until all have
+// serveMatch serves a room to some clients, each on a link of its own, until all have
 // played. It must be called in virtual time. recordings may be nil.
-func match(cfg room.Config, recordings *replay.Folder, conditions link.Conditions, n int, play func(session transport.Session, i int, seed uint64) error) (end ending, err error) {
+func serveMatch(cfg room.Config, recordings *replay.Folder, conditions link.Conditions, n int, play func(session transport.Session, i int, seed uint64) error) (end matchResult, err error) {
 	srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg}, Recordings: recordings})
 	if err != nil {
 		return end, err

@@ -17,8 +17,8 @@ import (
 	"github.com/hindsight/hindsight/transport"
 )
 
-// crowd is the clients of a worker. Each has its own socket, and its own moment in the tick.
-type crowd struct {
+// clientGroup is the clients of a worker. Each has its own socket, and its own moment in the tick.
+type clientGroup struct {
 	order  worker.Order
 	server net.Addr
 	tick   time.Duration
@@ -30,7 +30,7 @@ type crowd struct {
 
 // joinAll returns once every client has a connection or has been refused one.
 func joinAll(order worker.Order, game room.Config) (count func() (worker.Totals, error), err error) {
-	c := &crowd{order: order, tick: time.Second / time.Duration(order.TickRate)}
+	c := &clientGroup{order: order, tick: time.Second / time.Duration(order.TickRate)}
 	c.server, err = net.ResolveUDPAddr("udp", order.Server.Address)
 	if err != nil {
 		return nil, err
@@ -63,7 +63,7 @@ func joinAll(order worker.Order, game room.Config) (count func() (worker.Totals,
 	}, nil
 }
 
-func (c *crowd) socket() (net.PacketConn, error) {
+func (c *clientGroup) socket() (net.PacketConn, error) {
 	socket, err := net.ListenPacket("udp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (c *crowd) socket() (net.PacketConn, error) {
 	return countedSocket{socket, c}, nil
 }
 
-func (c *crowd) dial(i int) (play func() error, err error) {
+func (c *clientGroup) dial(i int) (play func() error, err error) {
 	if c.order.Stack == ownStack {
 		url := fmt.Sprintf("https://%s/play/%s", c.server, netRoomName(i/botsInRoom))
 		session, err := dialAsPlayer(context.Background(), url, transport.DialConfig{CertHashes: c.order.Server.CertHashes}, c.socket)
@@ -137,36 +137,36 @@ func (f *flowCounter) flow() worker.Flow {
 
 type countedSocket struct {
 	net.PacketConn
-	crowd *crowd
+	group *clientGroup
 }
 
 func (s countedSocket) ReadFrom(b []byte) (int, net.Addr, error) {
 	n, from, err := s.PacketConn.ReadFrom(b)
-	s.crowd.down.packet(n)
+	s.group.down.packet(n)
 	return n, from, err
 }
 
 func (s countedSocket) WriteTo(b []byte, to net.Addr) (int, error) {
-	s.crowd.up.packet(len(b))
+	s.group.up.packet(len(b))
 	return s.PacketConn.WriteTo(b, to)
 }
 
 type countedSession struct {
 	transport.Session
-	crowd *crowd
+	group *clientGroup
 }
 
 func (s countedSession) Send(ch transport.Channel, payload []byte) error {
 	err := s.Session.Send(ch, payload)
 	if err == nil {
-		s.crowd.up.message(ch, payload)
+		s.group.up.message(ch, payload)
 	}
 	return err
 }
 
 func (s countedSession) Poll(deliver func(transport.Channel, []byte)) error {
 	return s.Session.Poll(func(ch transport.Channel, payload []byte) {
-		s.crowd.down.message(ch, payload)
+		s.group.down.message(ch, payload)
 		deliver(ch, payload)
 	})
 }

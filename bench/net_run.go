@@ -39,41 +39,41 @@ func (cfg *NetConfig) measure(ctx context.Context, order worker.Order) (NetFigur
 	pause(ctx, min(cfg.Duration, longestWarmUp))
 
 	// To give its totals costs a worker time, so its clock is read between them.
-	s := &span{process: server}
-	c := &span{process: clients}
-	if err := cmp.Or(s.count(0), c.count(0), s.use(0), c.use(0)); err != nil {
+	s := &measurement{process: server}
+	c := &measurement{process: clients}
+	if err := cmp.Or(s.readTotals(0), c.readTotals(0), s.readUsage(0), c.readUsage(0)); err != nil {
 		return NetFigures{}, err
 	}
 	pause(ctx, cfg.Duration)
-	if err := cmp.Or(s.use(1), c.use(1), c.count(1), s.count(1)); err != nil {
+	if err := cmp.Or(s.readUsage(1), c.readUsage(1), c.readTotals(1), s.readTotals(1)); err != nil {
 		return NetFigures{}, err
 	}
 	return figuresOf(order, s, c, idle), nil
 }
 
-// span is a worker at the start and the end of a measurement.
-type span struct {
+// measurement is a worker at the start and the end of a measurement.
+type measurement struct {
 	process *worker.Process
 	totals  [2]worker.Totals
 	usage   [2]worker.Usage
 }
 
-func (s *span) count(i int) (err error) {
+func (s *measurement) readTotals(i int) (err error) {
 	s.totals[i], err = s.process.Totals()
 	return err
 }
 
-func (s *span) use(i int) (err error) {
+func (s *measurement) readUsage(i int) (err error) {
 	s.usage[i], err = s.process.Usage()
 	return err
 }
 
 // busy returns the share of its cores that the worker used.
-func (s *span) busy() float64 {
+func (s *measurement) busy() float64 {
 	return (s.usage[1].CPU - s.usage[0].CPU).Seconds() / s.usage[1].At.Sub(s.usage[0].At).Seconds() / float64(s.process.Cores)
 }
 
-func figuresOf(order worker.Order, server, clients *span, idle worker.Usage) NetFigures {
+func figuresOf(order worker.Order, server, clients *measurement, idle worker.Usage) NetFigures {
 	n := float64(order.Clients)
 	s0 := server.totals[0]
 	s1 := server.totals[1]

@@ -24,7 +24,7 @@ import (
 // NetWorker is the whole life of a process that [Net] has started, whose standard input and
 // output it takes. The process must exit when it returns.
 func NetWorker(game room.Config, in io.Reader, out io.Writer) error {
-	seat(&game, botsInRoom, 2)
+	fitTeams(&game, botsInRoom, 2)
 	return worker.Serve(in, out, func(order worker.Order) (worker.Ready, func() (worker.Totals, error), error) {
 		if order.Server != nil {
 			count, err := joinAll(order, game)

@@ -35,12 +35,12 @@ func TestSearchFindsWhatACoreHoldsAndSaysWhatStoppedIt(t *testing.T) {
 func TestNetFiguresAreForEachClientAndTickThatRan(t *testing.T) {
 	start := time.Now()
 	end := start.Add(10 * time.Second)
-	server := &span{
+	server := &measurement{
 		process: &worker.Process{Cores: 1},
 		totals:  [2]worker.Totals{{At: start, Ticks: 100, LateTicks: 3}, {At: end, Ticks: 600, LateTicks: 53, Allocs: 60_000}},
 		usage:   [2]worker.Usage{{At: start, CPU: time.Second}, {At: end, CPU: 2 * time.Second, Resident: 3 << 20}},
 	}
-	clients := &span{
+	clients := &measurement{
 		process: &worker.Process{Cores: 4},
 		totals:  [2]worker.Totals{{At: start}, {At: end, Down: worker.Flow{Packets: 15_000}}},
 		usage:   [2]worker.Usage{{At: start}, {At: end, CPU: 10 * time.Second}},

@@ -21,7 +21,7 @@ type scorer struct {
 
 	mu       sync.Mutex
 	left     int // shots still to fire
-	open     map[shotKey]drawn
+	open     map[shotKey]firedShot
 	lastShot time.Time
 	agreed   int
 	rewound  time.Duration
@@ -33,14 +33,14 @@ type shotKey struct {
 	shot    weapons.ShotID
 }
 
-// drawn is a shot and the picture that it was fired into.
-type drawn struct {
+// firedShot is a shot and the picture that it was fired into.
+type firedShot struct {
 	core.Shot
 	bodies []history.Body
 }
 
 func newScorer(game *message.Game, shots int) *scorer {
-	return &scorer{game: game, left: shots, open: map[shotKey]drawn{}}
+	return &scorer{game: game, left: shots, open: map[shotKey]firedShot{}}
 }
 
 // fire calls pull if a shot is still wanted, and records the shot that it fires.
@@ -56,7 +56,7 @@ func (s *scorer) fire(f *core.Frame, pull func() (shot core.Shot, edge, fired bo
 	}
 	s.left = s.left - 1
 	s.lastShot = time.Now()
-	s.open[shotKey{f.Self.ID, shot.ID}] = drawn{shot, slices.Clone(f.Others)}
+	s.open[shotKey{f.Self.ID, shot.ID}] = firedShot{shot, slices.Clone(f.Others)}
 	s.report.Shots++
 	s.report.EdgeShots += count(edge)
 	s.report.PredictedHits += count(shot.Predicted.Result == weapons.Hit)
@@ -109,7 +109,7 @@ func (s *scorer) settled(shooter sim.BodyID, shot *core.Shot) {
 	s.report.Clamped += count(shot.Ack.Clamp != history.Unclamped)
 }
 
-func (s *scorer) agree(shot drawn, server weapons.Impact) bool {
+func (s *scorer) agree(shot firedShot, server weapons.Impact) bool {
 	seen := shot.Predicted
 	if seen.Result != weapons.Hit {
 		return server.Result == weapons.Miss || server.Result == weapons.Wall
@@ -133,8 +133,8 @@ func (s *scorer) progress() (left, open int, quiet time.Duration) {
 	return s.left, len(s.open), time.Since(s.lastShot)
 }
 
-// abandon tells every client to stop shooting.
-func (s *scorer) abandon() {
+// stopShooting tells every client to stop shooting.
+func (s *scorer) stopShooting() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.left = 0

@@ -59,8 +59,8 @@ const (
 	heapSamples = 20
 	// A flat heap grows by at most this share and these megabytes together.
 	heapGrowth, heapNoise = 0.02, 1
-	// settling is the longest that a session can take to end, or a server to take a player.
-	settling = 20 * time.Second
+	// settleTimeout is the longest that a session can take to end, or a server to take a player.
+	settleTimeout = 20 * time.Second
 )
 
 // Check returns the first way in which the server did not hold up, or nil.
@@ -85,12 +85,12 @@ func (r *SoakReport) Check() error {
 // may be running in the process. A bot that cannot join or loses its connection is an error.
 func Soak(ctx context.Context, cfg SoakConfig) (SoakReport, error) { return soakOn(ctx, cfg, nil) }
 
-// soak is a run of [Soak].
-type soak struct {
+// soakRun is a run of [Soak].
+type soakRun struct {
 	SoakConfig
-	venue *venue
-	graph *nav.Graph
-	rooms int
+	server *testServer
+	graph  *nav.Graph
+	rooms  int
 
 	mu     sync.Mutex
 	report SoakReport
@@ -103,24 +103,24 @@ func soakOn(ctx context.Context, cfg SoakConfig, network *transport.Network) (_ 
 	case cfg.Duration <= 0 || cfg.Bots < 1 || cfg.Joins < cfg.Bots:
 		return SoakReport{}, errors.New("the soak needs a duration, a bot, and a join for each bot")
 	}
-	s := &soak{SoakConfig: cfg, graph: nav.Build(cfg.Room.Level, nav.Agent{}), rooms: (cfg.Bots + botsInRoom - 1) / botsInRoom}
+	s := &soakRun{SoakConfig: cfg, graph: nav.Build(cfg.Room.Level, nav.Agent{}), rooms: (cfg.Bots + botsInRoom - 1) / botsInRoom}
 	cfg.Room.Hooks.Judged = s.judged
 	rooms := map[string]room.Config{}
 	for i := range s.rooms {
 		rooms[s.roomOf(i)] = cfg.Room
 	}
-	s.venue, err = openVenue(rooms, network)
+	s.server, err = startTestServer(rooms, network)
 	if err != nil {
 		return SoakReport{}, err
 	}
 	err = s.run(ctx)
-	err = cmp.Or(ctx.Err(), err, s.venue.close())
+	err = cmp.Or(ctx.Err(), err, s.server.close())
 	return s.report, err
 }
 
-func (s *soak) run(ctx context.Context) error {
+func (s *soakRun) run(ctx context.Context) error {
 	// A first visit starts whatever starts only once.
-	if err := s.visit(ctx, s.Joins, time.Now()); err != nil {
+	if err := s.playOnce(ctx, s.Joins, time.Now()); err != nil {
 		return err
 	}
 	s.awaitEmpty(ctx)
@@ -139,7 +139,7 @@ func (s *soak) run(ctx context.Context) error {
 			for n := first; n < s.Joins && playing.Err() == nil; n += s.Bots {
 				// The leaves are evenly spaced, but for each bot's last.
 				share := min(float64(n+1)/float64(s.Joins-s.Bots+1), 1)
-				if err := s.visit(playing, n, start.Add(time.Duration(share*float64(s.Duration)))); err != nil {
+				if err := s.playOnce(playing, n, start.Add(time.Duration(share*float64(s.Duration)))); err != nil {
 					fail(fmt.Errorf("join %d, after %v: %w", n+1, time.Since(start).Round(time.Second), err))
 				}
 			}
@@ -160,28 +160,28 @@ func (s *soak) run(ctx context.Context) error {
 	r.Seconds = time.Since(start).Seconds()
 	r.HeapEarly, r.HeapLate = median(r.Heap[heapSamples/4:heapSamples/2]), median(r.Heap[heapSamples*3/4:])
 	s.awaitEmpty(ctx)
-	within(ctx, settling, func() bool { return runtime.NumGoroutine() <= r.GoroutinesBefore })
+	waitFor(ctx, settleTimeout, func() bool { return runtime.NumGoroutine() <= r.GoroutinesBefore })
 	r.GoroutinesAfter = runtime.NumGoroutine()
 	r.HeapAfter = liveHeap()
 	return nil
 }
 
 // awaitEmpty gives the server time to let go of everyone. What it keeps shows as a leak.
-func (s *soak) awaitEmpty(ctx context.Context) {
-	within(ctx, settling, func() bool {
-		status := s.venue.Status()
+func (s *soakRun) awaitEmpty(ctx context.Context) {
+	waitFor(ctx, settleTimeout, func() bool {
+		status := s.server.Status()
 		return status.Sessions+status.Players == 0
 	})
 	pause(ctx, time.Second)
 }
 
-func (s *soak) roomOf(visit int) string { return fmt.Sprint("room-", visit%s.Bots%s.rooms) }
+func (s *soakRun) roomOf(visit int) string { return fmt.Sprint("room-", visit%s.Bots%s.rooms) }
 
-// visit joins, plays until a time, waits for its last acks, and leaves.
-func (s *soak) visit(ctx context.Context, n int, until time.Time) error {
+// playOnce joins, plays until a time, waits for its last acks, and leaves.
+func (s *soakRun) playOnce(ctx context.Context, n int, until time.Time) error {
 	c, acks, err := s.join(ctx, n)
-	for deadline := time.Now().Add(settling); overloaded(err) && time.Now().Before(deadline); c, acks, err = s.join(ctx, n) {
-		s.note(func(r *SoakReport) { r.TurnedAway++ })
+	for deadline := time.Now().Add(settleTimeout); overloaded(err) && time.Now().Before(deadline); c, acks, err = s.join(ctx, n) {
+		s.updateReport(func(r *SoakReport) { r.TurnedAway++ })
 		pause(ctx, time.Second)
 	}
 	if err != nil {
@@ -191,8 +191,8 @@ func (s *soak) visit(ctx context.Context, n int, until time.Time) error {
 	playing, cancel := context.WithDeadline(ctx, until)
 	defer cancel()
 	played, err := bot.Play(playing, c, bot.Config{Level: s.Room.Level, Graph: s.graph, Seed: uint64(n)})
-	missing, extra := acks.settle(played.Shots)
-	s.note(func(r *SoakReport) {
+	missing, extra := acks.compare(played.Shots)
+	s.updateReport(func(r *SoakReport) {
 		r.Joins = r.Joins + 1
 		r.Shots = r.Shots + played.Shots
 		r.Unacked = r.Unacked + missing
@@ -202,13 +202,13 @@ func (s *soak) visit(ctx context.Context, n int, until time.Time) error {
 }
 
 // join returns a client that has been welcomed.
-func (s *soak) join(ctx context.Context, n int) (*client.Client, *ackCounter, error) {
-	ticket, err := s.venue.ticket(s.roomOf(n), fmt.Sprint("bot-", n))
+func (s *soakRun) join(ctx context.Context, n int) (*client.Client, *ackCounter, error) {
+	ticket, err := s.server.ticket(s.roomOf(n), fmt.Sprint("bot-", n))
 	if err != nil {
 		return nil, nil, err
 	}
 	acks := new(ackCounter)
-	acks.Session, err = s.venue.dial(ctx, s.roomOf(n))
+	acks.Session, err = s.server.dial(ctx, s.roomOf(n))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -216,7 +216,7 @@ func (s *soak) join(ctx context.Context, n int) (*client.Client, *ackCounter, er
 	if err != nil {
 		return nil, nil, err
 	}
-	answered := within(ctx, settling, func() bool {
+	answered := waitFor(ctx, settleTimeout, func() bool {
 		_, err = c.Step(core.Controls{})
 		return err != nil || c.Welcome() != nil
 	})
@@ -233,13 +233,13 @@ func overloaded(err error) bool {
 	return ok && goodbye.Reason == message.Unavailable
 }
 
-func (s *soak) judged(v *verdict.Verdict) {
+func (s *soakRun) judged(v *verdict.Verdict) {
 	if v.Claim == nil && v.Shooter.ID != "" {
-		s.note(func(r *SoakReport) { r.Verdicts++ })
+		s.updateReport(func(r *SoakReport) { r.Verdicts++ })
 	}
 }
 
-func (s *soak) note(change func(*SoakReport)) {
+func (s *soakRun) updateReport(change func(*SoakReport)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change(&s.report)

@@ -66,7 +66,7 @@ func TestARepeatedAckDoesNotHideAMissingOne(t *testing.T) {
 	counter := ackCounter{Session: client}
 	delivered := 0
 	err := counter.Poll(func(transport.Channel, []byte) { delivered++ })
-	if missing, extra := counter.settle(4); missing != 2 || extra != 2 || delivered != 4 || err != nil {
+	if missing, extra := counter.compare(4); missing != 2 || extra != 2 || delivered != 4 || err != nil {
 		t.Errorf("%d missing, %d extra, %d delivered, %v", missing, extra, delivered, err)
 	}
 }

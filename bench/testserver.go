@@ -12,11 +12,11 @@ import (
 	"github.com/hindsight/hindsight/transport"
 )
 
-const venueName = "bench"
+const testServerName = "bench"
 
-// venue is a server in this process that wants tickets, and the only one that its
+// testServer is a server in this process that wants tickets, and the only one that its
 // clients can reach.
-type venue struct {
+type testServer struct {
 	*server.Server
 	network *transport.Network // or nil, for real sockets on loopback
 	address string
@@ -24,16 +24,16 @@ type venue struct {
 	close   func() error
 }
 
-func openVenue(rooms map[string]room.Config, network *transport.Network) (*venue, error) {
+func startTestServer(rooms map[string]room.Config, network *transport.Network) (*testServer, error) {
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		return nil, err
 	}
-	tickets, err := ticket.NewVerifier(venueName, public)
+	tickets, err := ticket.NewVerifier(testServerName, public)
 	if err != nil {
 		return nil, err
 	}
-	v := &venue{network: network, key: private}
+	v := &testServer{network: network, key: private}
 	v.Server, err = server.New(server.Config{Rooms: rooms, Tickets: tickets, Stateless: true})
 	if err != nil {
 		return nil, err
@@ -52,26 +52,26 @@ func openVenue(rooms map[string]room.Config, network *transport.Network) (*venue
 	return v, nil
 }
 
-func (v *venue) socket() (net.PacketConn, error) {
+func (v *testServer) socket() (net.PacketConn, error) {
 	if v.network != nil {
 		return v.network.Listen(), nil
 	}
 	return net.ListenPacket("udp", "127.0.0.1:0")
 }
 
-func (v *venue) ticket(roomName, player string) (string, error) {
-	return ticket.Sign(v.key, ticket.Ticket{Server: venueName, Room: roomName, Player: player}, ticket.MaxLifetime)
+func (v *testServer) ticket(roomName, player string) (string, error) {
+	return ticket.Sign(v.key, ticket.Ticket{Server: testServerName, Room: roomName, Player: player}, ticket.MaxLifetime)
 }
 
 // dial opens a player's session.
-func (v *venue) dial(ctx context.Context, roomName string) (transport.Session, error) {
+func (v *testServer) dial(ctx context.Context, roomName string) (transport.Session, error) {
 	return dialAsPlayer(ctx, v.url(roomName), transport.DialConfig{CertHashes: v.Status().CertHashes}, v.socket)
 }
 
-func (v *venue) url(roomName string) string { return "https://" + v.address + "/play/" + roomName }
+func (v *testServer) url(roomName string) string { return "https://" + v.address + "/play/" + roomName }
 
-// within reports whether something comes true in time.
-func within(ctx context.Context, patience time.Duration, done func() bool) bool {
+// waitFor reports whether something comes true in time.
+func waitFor(ctx context.Context, patience time.Duration, done func() bool) bool {
 	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
 		if ctx.Err() != nil || time.Now().After(deadline) {
 			return false

@@ -61,11 +61,11 @@ func Tick(ctx context.Context, cfg TickConfig) (TickReport, error) {
 	if cfg.Players < 2 || cfg.Players > room.MaxPlayers || cfg.Duration < 0 {
 		return TickReport{}, fmt.Errorf("a tick is measured with 2 to %d players, for a time that is not negative", room.MaxPlayers)
 	}
-	t, err := recordTape(cfg.Room, cfg.Players, cfg.Seed)
+	t, err := recordInputs(cfg.Room, cfg.Players, cfg.Seed)
 	if err != nil {
 		return TickReport{}, err
 	}
-	m := &tickMeter{tape: t, paced: cfg.Paced}
+	m := &tickMeter{log: t, paced: cfg.Paced}
 	if cfg.Profile != nil {
 		if err := pprof.StartCPUProfile(cfg.Profile); err != nil {
 			return TickReport{}, err
@@ -85,23 +85,23 @@ func Tick(ctx context.Context, cfg TickConfig) (TickReport, error) {
 	return report, err
 }
 
-// tickMeter adds up the measured ticks of some plays of a tape.
+// tickMeter adds up the measured ticks of some plays of an input log.
 type tickMeter struct {
-	tape  *tape
+	log   *inputLog
 	paced bool
 
 	took    []time.Duration
 	allocs  uint64
-	out     sink
-	in      tally
+	out     sentTotals
+	in      messageCount
 	rewound sim.Time
 	counts  TickReport
 }
 
-// play plays the tape once, or if it is paced until a time.
+// play plays the log once, or if it is paced until a time.
 func (m *tickMeter) play(ctx context.Context, end time.Time) error {
 	measuring := false
-	p, err := m.tape.start(room.Hooks{Judged: func(v *verdict.Verdict) {
+	p, err := m.log.start(room.Hooks{Judged: func(v *verdict.Verdict) {
 		if measuring {
 			m.judged(v)
 		}
@@ -109,7 +109,7 @@ func (m *tickMeter) play(ctx context.Context, end time.Time) error {
 	if err != nil {
 		return err
 	}
-	steps := m.tape.steps[m.tape.lead:]
+	steps := m.log.steps[m.log.warmUpSteps:]
 	rate := p.Rate()
 	alive := p.Alive().And(p.Players())
 	m.took = slices.Grow(m.took, len(steps))
@@ -162,7 +162,7 @@ func (m *tickMeter) report() TickReport {
 		total += d
 	}
 	slices.Sort(m.took)
-	r.Players = m.tape.players
+	r.Players = m.log.players
 	r.Ticks = len(m.took)
 	playerTicks := float64(r.Players * r.Ticks)
 	r.PerPlayer = micros(total) / playerTicks
@@ -171,13 +171,13 @@ func (m *tickMeter) report() TickReport {
 	r.UpdBytes = m.in.mean()
 	r.SyncBytes = m.out.datagrams.mean()
 	r.EventBytes = float64(m.out.events.bytes) / playerTicks
-	r.RewindMean = micros(m.tape.cfg.Game.TickRate.Duration(m.rewound)) / 1000 / float64(max(r.Shots-r.Refused, 1))
+	r.RewindMean = micros(m.log.cfg.Game.TickRate.Duration(m.rewound)) / 1000 / float64(max(r.Shots-r.Refused, 1))
 	return r
 }
 
 // phases shares out the cost of a tick. Reading the clock so often costs time itself, so
 // this is a play of its own.
-func (t *tape) phases(tick float64) (map[string]float64, error) {
+func (t *inputLog) phases(tick float64) (map[string]float64, error) {
 	spent := map[string]time.Duration{}
 	phase := ""
 	since := time.Time{}
@@ -191,9 +191,9 @@ func (t *tape) phases(tick float64) (map[string]float64, error) {
 		return nil, err
 	}
 	p.Watch(room.Hooks{Entered: func(next room.Phase) { enter(string(next)) }})
-	for i := range t.steps[t.lead:] {
+	for i := range t.steps[t.warmUpSteps:] {
 		enter("receive")
-		p.deliver(&t.steps[t.lead+i])
+		p.deliver(&t.steps[t.warmUpSteps+i])
 		p.Tick()
 		enter("")
 	}

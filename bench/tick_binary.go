@@ -15,68 +15,68 @@ import (
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
-// inputLead is how many ticks before it is needed a sparrer's input arrives.
+// inputLead is how many ticks before it is needed a scripted player's input arrives.
 const inputLead = 2
 
-// binarySparrer sends what a client does at a tape's round trip: every input and shot of the
+// binaryPlayer sends what a client does at an input log's round trip: every input and shot of the
 // last round trip again, and the acknowledgement of a snapshot that is as old.
-type binarySparrer struct {
+type binaryPlayer struct {
 	id, partner sim.BodyID
 	graph       *nav.Graph
-	chance      *rand.Rand
+	random      *rand.Rand
 	snapshots   *wire.Snapshots
 	newest      *wire.Snapshot
 
-	walks   bool
-	haunts  []geom.Vec3
-	route   nav.Route
-	buttons sim.Buttons
-	stray   geom.Vec3 // of its aim from its partner's chest, which wanders
+	walks     bool
+	waypoints []geom.Vec3
+	route     nav.Route
+	buttons   sim.Buttons
+	aimError  geom.Vec3 // of its aim from its partner's chest, which wanders
 
 	upd      wire.Upd
 	shot     weapons.ShotID
 	nextShot sim.Time
 }
 
-func newBinarySparrer(id, partner sim.BodyID, graph *nav.Graph, chance *rand.Rand) *binarySparrer {
-	return &binarySparrer{id: id, partner: partner, graph: graph, chance: chance, snapshots: wire.NewSnapshots()}
+func newBinaryPlayer(id, partner sim.BodyID, graph *nav.Graph, random *rand.Rand) *binaryPlayer {
+	return &binaryPlayer{id: id, partner: partner, graph: graph, random: random, snapshots: wire.NewSnapshots()}
 }
 
-func (b *binarySparrer) greet(s *step) {
+func (b *binaryPlayer) sendHello(s *tickInput) {
 	s.send(b.id, true, wire.AppendEvent(nil, &message.Hello{Version: wire.Version}))
 	s.send(b.id, true, wire.AppendEvent(nil, &message.Custom{Name: "ready"}))
 }
 
-func (b *binarySparrer) hear(datagram []byte) {
+func (b *binaryPlayer) receive(datagram []byte) {
 	if part, err := b.snapshots.Parse(datagram); err == nil && part.Whole {
 		b.newest = b.snapshots.Whole(part.Snapshot.Tick)
 	}
 }
 
-func (b *binarySparrer) begin(r *room.Room, haunts [][]geom.Vec3) {
-	b.haunts = haunts[b.id]
+func (b *binaryPlayer) begin(r *room.Room, waypoints [][]geom.Vec3) {
+	b.waypoints = waypoints[b.id]
 	b.walks = walks(r, b.id)
-	b.nextShot = (r.Now() + 2*inputLead).Time() + sim.Time(b.chance.Int64N(int64(r.Rate().Time(shotEvery))))
+	b.nextShot = (r.Now() + 2*inputLead).Time() + sim.Time(b.random.Int64N(int64(r.Rate().Time(shotEvery))))
 }
 
-func (b *binarySparrer) act(r *room.Room, s *step) {
+func (b *binaryPlayer) act(r *room.Room, s *tickInput) {
 	game := r.Game()
 	self := &b.newest.Self
 	tick := r.Now() + 1 + inputLead
 	seq := self.Seq + message.Seq(tick-b.newest.Tick)
-	trip := game.TickRate.Ticks(tapeRTT)
+	trip := game.TickRate.Ticks(scriptedRTT)
 	if b.upd.Life != self.Life || b.upd.Round != self.Round {
 		b.upd = wire.Upd{Life: self.Life, Round: self.Round}
 	}
-	view := history.ViewAt(tick.Time()-game.TickRate.Time(tapeRewind), b.newest.Tick, game.MaxSpan(), func(t sim.Tick) bool { return b.snapshots.Whole(t) != nil })
-	target := b.seen(game, view)
+	view := history.ViewAt(tick.Time()-game.TickRate.Time(scriptedRewind), b.newest.Tick, game.MaxSpan(), func(t sim.Tick) bool { return b.snapshots.Whole(t) != nil })
+	target := b.partnerAsDrawn(game, view)
 	body := r.Body(b.id)
-	b.stray = b.stray.Scale(0.95).AddScaled(geom.Vec3{X: b.chance.NormFloat64(), Y: b.chance.NormFloat64(), Z: b.chance.NormFloat64()}, 0.06)
+	b.aimError = b.aimError.Scale(0.95).AddScaled(geom.Vec3{X: b.random.NormFloat64(), Y: b.random.NormFloat64(), Z: b.random.NormFloat64()}, 0.06)
 	aim := body.Aim
 	if target != nil {
 		shape := &game.Kinds[target.Kind].Shape
 		eye := game.Kinds[self.Kind].Shape.EyeOf(body).AddScaled(body.Vel, inputLead/float64(game.TickRate))
-		aim = geom.AimAlong(shape.Chest(target.Pose).Add(b.stray).Sub(eye))
+		aim = geom.AimAlong(shape.Chest(target.Pose).Add(b.aimError).Sub(eye))
 	}
 
 	b.upd.Shots = slices.DeleteFunc(b.upd.Shots, func(f message.Fire) bool { return sim.Tick(seq-f.Seq) >= trip })
@@ -87,32 +87,32 @@ func (b *binarySparrer) act(r *room.Room, s *step) {
 			Sight: weapons.Sight{Aim: aim}, View: view, Claims: r.Judge() != message.ServerJudge,
 		}
 		b.upd.Shots, b.nextShot = append(b.upd.Shots, fire), b.nextShot+game.TickRate.Time(shotEvery)+1
-		if fire.Claims && target != nil && b.chance.IntN(2) == 0 {
+		if fire.Claims && target != nil && b.random.IntN(2) == 0 {
 			defer s.send(b.id, true, wire.AppendEvent(nil, &message.Claim{Shot: b.shot, Target: target.ID, Life: target.Life, Pos: target.Pose.Pos, Direct: true}))
 		}
 	}
-	b.upd.Inputs = append(b.upd.Inputs[max(len(b.upd.Inputs)-int(trip)+1, 0):], wire.Input{Input: b.run(r, body, aim), Shots: b.shot, View: view})
+	b.upd.Inputs = append(b.upd.Inputs[max(len(b.upd.Inputs)-int(trip)+1, 0):], wire.Input{Input: b.move(r, body, aim), Shots: b.shot, View: view})
 	b.upd.First = seq + 1 - message.Seq(len(b.upd.Inputs))
 	// Frames and ticks wait for each other, so clients on one link have baselines of several ages.
 	b.upd.Ack = (r.Now() + 1 - trip - sim.Tick(b.id%3)) / game.PublishEvery * game.PublishEvery
 	s.send(b.id, false, wire.AppendUpd(nil, &b.upd))
 }
 
-// seen returns its partner as it draws it, or nil.
-func (b *binarySparrer) seen(game *message.Game, view history.View) *history.Body {
+// partnerAsDrawn returns its partner as it draws it, or nil.
+func (b *binaryPlayer) partnerAsDrawn(game *message.Game, view history.View) *history.Body {
 	bodies := history.Blend(nil, game.Precision, &b.snapshots.Whole(view.From).Frame, &b.snapshots.Whole(view.To).Frame, view.Fraction)
 	return (&ballistics.Scene{Bodies: bodies}).Body(b.partner)
 }
 
-// run goes from one haunt to another, and on some of the ways sprints, crouches or jumps.
-func (b *binarySparrer) run(r *room.Room, body sim.Body, aim geom.Aim) sim.Input {
+// move goes from one waypoint to another, and on some of the ways sprints, crouches or jumps.
+func (b *binaryPlayer) move(r *room.Room, body sim.Body, aim geom.Aim) sim.Input {
 	if !b.walks {
 		return sim.Input{Forward: sim.FullAxis, Aim: aim}
 	}
 	now := r.Rate().Duration(r.Now().Time())
 	for try := 0; b.route.Done() && try < 4; try++ {
-		b.route.Plan(now, b.graph, body.Pos, b.haunts[b.chance.IntN(len(b.haunts))])
-		b.buttons = []sim.Buttons{0, 0, 0, sim.Sprint, sim.Crouch, sim.Jump}[b.chance.IntN(6)]
+		b.route.Plan(now, b.graph, body.Pos, b.waypoints[b.random.IntN(len(b.waypoints))])
+		b.buttons = []sim.Buttons{0, 0, 0, sim.Sprint, sim.Crouch, sim.Jump}[b.random.IntN(6)]
 	}
 	dir, jump := b.route.Steer(now, body.Pos)
 	in := r.Game().Physics.Run(dir, aim)

@@ -18,50 +18,50 @@ import (
 )
 
 const (
-	// Every player of a tape has this round trip, is rewound by as much, and fires this often.
-	tapeRTT, tapeRewind, shotEvery = 100 * time.Millisecond, 100 * time.Millisecond, 100 * time.Millisecond
+	// Every player of an input log has this round trip, is rewound by as much, and fires this often.
+	scriptedRTT, scriptedRewind, shotEvery = 100 * time.Millisecond, 100 * time.Millisecond, 100 * time.Millisecond
 
 	longestLobby = 30 * time.Second
 	warmUp       = 4 * time.Second // in which the room's buffers reach their sizes
 	measuredPlay = 16 * time.Second
 )
 
-// tape is all that some players sent to a room. The same calls make a room do the same, so
+// inputLog is all that some players sent to a room. The same calls make a room do the same, so
 // it can be played again without them.
-type tape struct {
-	cfg     room.Config
-	players int
-	steps   []step // one for each tick
-	lead    int    // of them come before those that are measured
+type inputLog struct {
+	cfg         room.Config
+	players     int
+	steps       []tickInput // one for each tick
+	warmUpSteps int         // of them come before those that are measured
 }
 
-// step is what happens to a room before one tick.
-type step struct {
+// tickInput is what happens to a room before one tick.
+type tickInput struct {
 	teleports []geom.Vec3 // by player, at the start of play
-	messages  []sent
-	upds      tally
+	messages  []loggedMessage
+	upds      messageCount
 }
 
-type sent struct {
+type loggedMessage struct {
 	player  sim.BodyID
 	event   bool
 	payload []byte
 }
 
-// A sparrer is a player of either dialect who knows all that the room does. Each has a partner.
-type sparrer interface {
-	// greet sends its hello, and says that it is ready.
-	greet(s *step)
-	// hear takes in a datagram.
-	hear(datagram []byte)
+// A scriptedPlayer is a player of either dialect who knows all that the room does. Each has a partner.
+type scriptedPlayer interface {
+	// sendHello sends its hello, and says that it is ready.
+	sendHello(s *tickInput)
+	// receive takes in a datagram.
+	receive(datagram []byte)
 	// begin is called once everyone has a body, with the places that it may roam between.
-	begin(r *room.Room, haunts [][]geom.Vec3)
+	begin(r *room.Room, waypoints [][]geom.Vec3)
 	// act sends what it would before the room's next tick.
-	act(r *room.Room, s *step)
+	act(r *room.Room, s *tickInput)
 }
 
-func (s *step) send(player sim.BodyID, event bool, payload []byte) {
-	s.messages = append(s.messages, sent{player, event, payload})
+func (s *tickInput) send(player sim.BodyID, event bool, payload []byte) {
+	s.messages = append(s.messages, loggedMessage{player, event, payload})
 	if !event {
 		s.upds.add(payload)
 	}
@@ -75,34 +75,34 @@ func partnerOf(id sim.BodyID, players int) sim.BodyID {
 	return id ^ 1
 }
 
-func recordTape(cfg room.Config, players int, seed uint64) (*tape, error) {
+func recordInputs(cfg room.Config, players int, seed uint64) (*inputLog, error) {
 	if cfg.Rules == nil || cfg.Level == nil {
 		return nil, fmt.Errorf("the game %q has no rules or no level: one with custom rules is measured from Go, with bench.Tick", cfg.Game.Name)
 	}
-	sparring(&cfg, players, seed)
-	t := &tape{cfg: cfg, players: players}
-	chance := rand.New(rand.NewPCG(seed, 8))
+	fitForTick(&cfg, players, seed)
+	t := &inputLog{cfg: cfg, players: players}
+	random := rand.New(rand.NewPCG(seed, 8))
 	graph := nav.Build(cfg.Level, nav.Agent{})
 	p, err := t.start(room.Hooks{})
 	if err != nil {
 		return nil, err
 	}
-	var next step
-	sparrers := make([]sparrer, players)
-	for i := range sparrers {
+	var next tickInput
+	scripted := make([]scriptedPlayer, players)
+	for i := range scripted {
 		id := sim.BodyID(i)
-		sparrers[i] = newBinarySparrer(id, partnerOf(id, players), graph, chance)
+		scripted[i] = newBinaryPlayer(id, partnerOf(id, players), graph, random)
 		if cfg.Legacy != nil {
-			sparrers[i] = &legacySparrer{id: id, partner: partnerOf(id, players), game: cfg.Legacy, all: sparrers, chance: chance}
+			scripted[i] = &legacyPlayer{id: id, partner: partnerOf(id, players), game: cfg.Legacy, all: scripted, random: random}
 		}
-		p.ends[i].hear = sparrers[i].hear
-		sparrers[i].greet(&next)
+		p.peers[i].receive = scripted[i].receive
+		scripted[i].sendHello(&next)
 	}
 	run := func() {
 		t.steps = append(t.steps, next)
 		p.deliver(&next)
 		p.Tick()
-		next = step{}
+		next = tickInput{}
 	}
 	// A lobby may have bodies too, so it takes two seconds of the same lives to call it play.
 	for steady, lives := sim.Tick(0), 0; steady < p.Rate().Ticks(2*time.Second); steady++ {
@@ -117,16 +117,16 @@ func recordTape(cfg room.Config, players int, seed uint64) (*tape, error) {
 		}
 	}
 
-	haunts := hauntsOf(p.Room, graph, players, chance)
-	for i, s := range sparrers {
-		s.begin(p.Room, haunts)
+	waypoints := pickWaypoints(p.Room, graph, players, random)
+	for i, s := range scripted {
+		s.begin(p.Room, waypoints)
 		if cfg.Legacy == nil && walks(p.Room, sim.BodyID(i)) {
-			next.teleports = append(next.teleports, haunts[i][0])
+			next.teleports = append(next.teleports, waypoints[i][0])
 		}
 	}
-	t.lead = len(t.steps) + int(p.Rate().Ticks(warmUp))
+	t.warmUpSteps = len(t.steps) + int(p.Rate().Ticks(warmUp))
 	for range p.Rate().Ticks(warmUp + measuredPlay) {
-		for _, s := range sparrers {
+		for _, s := range scripted {
 			s.act(p.Room, &next)
 		}
 		run()
@@ -147,9 +147,9 @@ func walks(r *room.Room, id sim.BodyID) bool {
 	return r.Body(id).Grounded || r.Game().Kinds[r.Status(id).Kind].Mover.Name == sim.DefaultWalker().Spec().Name
 }
 
-// sparring makes a game one that seats some players, in which nobody dies and every gun
+// fitForTick makes a game one that seats some players, in which nobody dies and every gun
 // can fire ten times a second for good. Pellets, projectiles, splash and spread stay.
-func sparring(cfg *room.Config, players int, seed uint64) {
+func fitForTick(cfg *room.Config, players int, seed uint64) {
 	game := &cfg.Game
 	game.Kinds = slices.Clone(game.Kinds)
 	game.Weapons = slices.Clone(game.Weapons)
@@ -168,12 +168,12 @@ func sparring(cfg *room.Config, players int, seed uint64) {
 	cfg.FriendlyFire = true
 	cfg.Hooks = room.Hooks{}
 	binary.LittleEndian.PutUint64(cfg.Secret[:], seed+1)
-	seat(cfg, players, players)
+	fitTeams(cfg, players, players)
 }
 
-// seat makes a game's teams large enough for some players. Its first round starts once
+// fitTeams makes a game's teams large enough for some players. Its first round starts once
 // the fewest are ready, and no round runs out of time.
-func seat(cfg *room.Config, players, fewest int) {
+func fitTeams(cfg *room.Config, players, fewest int) {
 	if own, ok := cfg.Rules().(*modes.Elimination); ok {
 		rules := *own
 		rules.TeamSize = (players + 1) / 2
@@ -188,69 +188,69 @@ func seat(cfg *room.Config, players, fewest int) {
 	}
 }
 
-// hauntsOf gives each player some places that are near each other, and from which it sees
+// pickWaypoints gives each player some places that are near each other, and from which it sees
 // its partner's first. The pairs are spread over the level.
-func hauntsOf(r *room.Room, graph *nav.Graph, players int, chance *rand.Rand) [][]geom.Vec3 {
+func pickWaypoints(r *room.Room, graph *nav.Graph, players int, random *rand.Rand) [][]geom.Vec3 {
 	const each, roam, nearest, furthest, eye = 6, 5, 6, 25, 1.4
 	find := func(fallback geom.Vec3, suits func(geom.Vec3) bool) geom.Vec3 {
 		for range 5000 {
-			if place := graph.Place(chance.Uint64()); suits(place) {
+			if place := graph.Place(random.Uint64()); suits(place) {
 				return place
 			}
 		}
 		return fallback
 	}
 	sees := func(a, b geom.Vec3) bool { return r.InSight(a.Up(eye), b.Up(eye)) }
-	haunts := make([][]geom.Vec3, players)
-	for i := range haunts {
-		home := graph.Place(chance.Uint64())
-		if other := haunts[partnerOf(sim.BodyID(i), players)]; other != nil {
+	waypoints := make([][]geom.Vec3, players)
+	for i := range waypoints {
+		home := graph.Place(random.Uint64())
+		if other := waypoints[partnerOf(sim.BodyID(i), players)]; other != nil {
 			home = find(other[0], func(p geom.Vec3) bool {
 				return p.Dist(other[0]) >= nearest && p.Dist(other[0]) <= furthest && sees(p, other[0])
 			})
 		}
-		haunts[i] = []geom.Vec3{home}
+		waypoints[i] = []geom.Vec3{home}
 	}
-	for i := range haunts {
-		home := haunts[i][0]
-		across := haunts[partnerOf(sim.BodyID(i), players)][0]
+	for i := range waypoints {
+		home := waypoints[i][0]
+		across := waypoints[partnerOf(sim.BodyID(i), players)][0]
 		for range each - 1 {
-			haunts[i] = append(haunts[i], find(home, func(p geom.Vec3) bool { return p.Dist(home) <= roam && sees(p, home) && sees(p, across) }))
+			waypoints[i] = append(waypoints[i], find(home, func(p geom.Vec3) bool { return p.Dist(home) <= roam && sees(p, home) && sees(p, across) }))
 		}
 	}
-	return haunts
+	return waypoints
 }
 
-// playback is a room that a tape is being played to.
+// playback is a room that an input log is being played to.
 type playback struct {
 	*room.Room
 	conns []*room.Conn
-	ends  []end
-	out   sink
+	peers []playerPeer
+	out   sentTotals
 }
 
-// start returns a fresh room that has been through the tape's lead.
-func (t *tape) start(hooks room.Hooks) (*playback, error) {
+// start returns a fresh room that has been through the log's lead.
+func (t *inputLog) start(hooks room.Hooks) (*playback, error) {
 	cfg := t.cfg
 	cfg.Hooks = hooks
 	r, err := room.New(cfg)
 	if err != nil {
 		return nil, err
 	}
-	p := &playback{Room: r, ends: make([]end, t.players)}
-	for i := range p.ends {
-		p.ends[i].out = &p.out
-		p.conns = append(p.conns, r.Connect(&p.ends[i]))
-		p.conns[i].Measure(tapeRTT, 0)
+	p := &playback{Room: r, peers: make([]playerPeer, t.players)}
+	for i := range p.peers {
+		p.peers[i].out = &p.out
+		p.conns = append(p.conns, r.Connect(&p.peers[i]))
+		p.conns[i].Measure(scriptedRTT, 0)
 	}
-	for i := range t.lead {
+	for i := range t.warmUpSteps {
 		p.deliver(&t.steps[i])
 		p.Tick()
 	}
 	return p, nil
 }
 
-func (p *playback) deliver(s *step) {
+func (p *playback) deliver(s *tickInput) {
 	for id, pos := range s.teleports {
 		p.Teleport(sim.BodyID(id), pos)
 	}
@@ -263,30 +263,30 @@ func (p *playback) deliver(s *step) {
 	}
 }
 
-// tally counts messages and their bytes.
-type tally struct{ count, bytes int }
+// messageCount counts messages and their bytes.
+type messageCount struct{ count, bytes int }
 
-func (t *tally) add(payload []byte) { t.count, t.bytes = t.count+1, t.bytes+len(payload) }
+func (t *messageCount) add(payload []byte) { t.count, t.bytes = t.count+1, t.bytes+len(payload) }
 
-func (t *tally) mean() float64 { return float64(t.bytes) / float64(cmp.Or(t.count, 1)) }
+func (t *messageCount) mean() float64 { return float64(t.bytes) / float64(cmp.Or(t.count, 1)) }
 
-// sink is what a room has sent to all its players.
-type sink struct{ datagrams, events tally }
+// sentTotals is what a room has sent to all its players.
+type sentTotals struct{ datagrams, events messageCount }
 
-// end is one player's end of its connection.
-type end struct {
-	out  *sink
-	hear func(datagram []byte) // or nil
+// playerPeer is one player's end of its connection.
+type playerPeer struct {
+	out     *sentTotals
+	receive func(datagram []byte) // or nil
 }
 
-func (e *end) SendDatagram(payload []byte) bool {
+func (e *playerPeer) SendDatagram(payload []byte) bool {
 	e.out.datagrams.add(payload)
-	if e.hear != nil {
-		e.hear(payload)
+	if e.receive != nil {
+		e.receive(payload)
 	}
 	return true
 }
 
-func (e *end) SendEvent(payload []byte) { e.out.events.add(payload) }
+func (e *playerPeer) SendEvent(payload []byte) { e.out.events.add(payload) }
 
-func (e *end) Close() {}
+func (e *playerPeer) Close() {}

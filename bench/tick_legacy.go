@@ -13,12 +13,12 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// legacySparrer reports that its unit goes round a circle, so its partner can lead it exactly.
-type legacySparrer struct {
+// legacyPlayer reports that its unit goes round a circle, so its partner can lead it exactly.
+type legacyPlayer struct {
 	id, partner sim.BodyID
 	game        *legacy.Game
-	all         []sparrer
-	chance      *rand.Rand
+	all         []scriptedPlayer
+	random      *rand.Rand
 
 	centre        geom.Vec3
 	radius, speed float64
@@ -29,21 +29,21 @@ type legacySparrer struct {
 
 const turnRate = 1.5 // radians a second
 
-func playerID(id sim.BodyID) string { return fmt.Sprint("sparrer", id) }
+func playerID(id sim.BodyID) string { return fmt.Sprint("player-", id) }
 
-func (l *legacySparrer) greet(s *step) {
+func (l *legacyPlayer) sendHello(s *tickInput) {
 	s.send(l.id, true, jsonwire.Append(nil, jsonwire.Hello{ID: playerID(l.id)}, "", 0))
 }
 
-func (l *legacySparrer) hear([]byte) {}
+func (l *legacyPlayer) receive([]byte) {}
 
-func (l *legacySparrer) begin(r *room.Room, haunts [][]geom.Vec3) {
+func (l *legacyPlayer) begin(r *room.Room, waypoints [][]geom.Vec3) {
 	unit := &l.game.Units[r.Status(l.id).Kind]
 	other := &l.game.Units[r.Status(l.partner).Kind]
 	l.speed = unit.TopSpeed / 2
 	l.ground = unit.Ground
-	l.radius, l.nextShot = l.speed/turnRate, r.Now().Time()+r.Rate().Time(warmUp/4)+sim.Time(l.chance.Int64N(int64(r.Rate().Time(shotEvery))))
-	l.centre = haunts[l.id][0]
+	l.radius, l.nextShot = l.speed/turnRate, r.Now().Time()+r.Rate().Time(warmUp/4)+sim.Time(l.random.Int64N(int64(r.Rate().Time(shotEvery))))
+	l.centre = waypoints[l.id][0]
 	if !unit.Ground || !other.Ground { // pairs stand in a row, each unit at its own height
 		width := max(unit.TopSpeed, other.TopSpeed) / turnRate
 		l.centre = geom.Vec3{X: width * float64(l.id%2), Y: width * (float64(l.id/2) - float64(len(l.all))/4) / 4, Z: r.Body(l.id).Pos.Z}
@@ -51,7 +51,7 @@ func (l *legacySparrer) begin(r *room.Room, haunts [][]geom.Vec3) {
 }
 
 // bodyAt returns its unit at a moment.
-func (l *legacySparrer) bodyAt(rate sim.Rate, t sim.Time) sim.Body {
+func (l *legacyPlayer) bodyAt(rate sim.Rate, t sim.Time) sim.Body {
 	around := turnRate*rate.Duration(t).Seconds() + float64(l.id)
 	heading := geom.Radians(around + math.Pi/2)
 	return sim.Body{
@@ -60,7 +60,7 @@ func (l *legacySparrer) bodyAt(rate sim.Rate, t sim.Time) sim.Body {
 	}
 }
 
-func (l *legacySparrer) act(r *room.Room, s *step) {
+func (l *legacyPlayer) act(r *room.Room, s *tickInput) {
 	game := r.Game()
 	tick := r.Now() + 1
 	body := l.bodyAt(game.TickRate, tick.Time())
@@ -73,9 +73,9 @@ func (l *legacySparrer) act(r *room.Room, s *step) {
 	l.shot, l.nextShot = l.shot+1, l.nextShot+game.TickRate.Time(shotEvery)+1
 
 	carried := r.Looks(l.id).Weapon
-	spec, partner, shape := &game.Weapons[carried], l.all[l.partner].(*legacySparrer), &game.Kinds[r.Status(l.partner).Kind].Shape
+	spec, partner, shape := &game.Weapons[carried], l.all[l.partner].(*legacyPlayer), &game.Kinds[r.Status(l.partner).Kind].Shape
 	origin := game.Kinds[r.Status(l.id).Kind].Shape.EyeOf(body)
-	seen := r.Now().Time() - game.TickRate.Time(tapeRewind)
+	seen := r.Now().Time() - game.TickRate.Time(scriptedRewind)
 	var point geom.Vec3
 	for meeting, i := seen, 0; i < 3; i++ {
 		box := shape.Place(nil, partner.bodyAt(game.TickRate, meeting).Pose())[0]
@@ -85,7 +85,7 @@ func (l *legacySparrer) act(r *room.Room, s *step) {
 			meeting = seen + sim.Time(flight*float64(game.TickRate)*float64(sim.OneTick))
 		}
 	}
-	onTarget := l.chance.IntN(3) > 0
+	onTarget := l.random.IntN(3) > 0
 	if !onTarget {
 		point = point.Up(2 * shape.Reach())
 	}

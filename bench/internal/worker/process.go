@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// patience is how long a worker may take to answer. Thousands of clients join in less.
-const patience = 3 * time.Minute
+// answerTimeout is how long a worker may take to answer. Thousands of clients join in less.
+const answerTimeout = 3 * time.Minute
 
 // A Process is a running worker.
 type Process struct {
@@ -66,7 +66,7 @@ func (p *Process) Stop() {
 
 // ask stops a worker that fails to answer.
 func (p *Process) ask(question, answer any) error {
-	defer time.AfterFunc(patience, p.kill).Stop()
+	defer time.AfterFunc(answerTimeout, p.kill).Stop()
 	err := json.NewEncoder(p.in).Encode(question)
 	if err == nil {
 		err = p.answers.Decode(answer)
