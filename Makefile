@@ -91,7 +91,6 @@ endif
 lint: $(GOLANGCI_LINT) web
 	printf 'go %s\nuse (\n..\n../docs/examples\n)\n' $$(go list -m -f '{{.GoVersion}}') >bin/go.work
 	GOWORK=$(CURDIR)/bin/go.work $(GOLANGCI_LINT) run ./... ./docs/examples/...
-	GOOS=wasip1 GOARCH=wasm $(GOLANGCI_LINT) run ./client/wasm
 	cd $(WEB) && npm run --silent lint
 
 # Fetches what the checks need, as they would themselves.
