@@ -1,0 +1,14 @@
+// Package digest holds only a test. It plays seeded runs of a room, with faults and
+// forged input, and compares a hash of everything that comes out with testdata/digests.txt.
+// A change that is meant to alter no behaviour must leave that file as it is.
+//
+// To find a difference, write the streams out before and after the change, and compare them:
+//
+//	go test ./server/scenario/digest -dump /tmp/before
+//	go test ./server/scenario/digest -dump /tmp/after
+//	diff -r /tmp/before /tmp/after
+//
+// After a change that is meant to alter behaviour, run the test with -update.
+//
+// The test shares no helper with the scenarios, so that changing those moves no digest.
+package digest
