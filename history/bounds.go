@@ -20,8 +20,8 @@ type ViewBounds struct {
 	sent       Ring[struct{}]
 	newestSent sim.Tick
 
-	floor   sim.Time     // the latest moment that the client has admitted seeing
-	windows Ring[window] // for the shots of each input
+	latestSeen sim.Time         // the latest moment that the client has admitted seeing
+	windows    Ring[viewWindow] // for the shots of each input
 
 	link     Link
 	lag      sim.Time
@@ -29,9 +29,9 @@ type ViewBounds struct {
 	trusted  sim.Tick // up to which it may move at any speed
 }
 
-// window is the moments that the shots of one input may show: from the view of
+// viewWindow is the moments that the shots of one input may show: from the view of
 // the input before it to its own.
-type window struct{ earliest, latest sim.Time }
+type viewWindow struct{ earliest, latest sim.Time }
 
 // ViewLimits are a game's bounds on rewind.
 type ViewLimits struct {
@@ -56,7 +56,7 @@ const (
 // NewViewBounds returns the viewer of a client that has seen nothing yet. The
 // buffer must span the rewind and the span of limits together.
 func NewViewBounds(b *Buffer, limits ViewLimits) *ViewBounds {
-	return &ViewBounds{buffer: b, limits: limits, sent: NewRing[struct{}](b.Span()), windows: NewRing[window](b.Span())}
+	return &ViewBounds{buffer: b, limits: limits, sent: NewRing[struct{}](b.Span()), windows: NewRing[viewWindow](b.Span())}
 }
 
 // Sent notes that the whole snapshot of tick went to the client.
@@ -67,7 +67,7 @@ func (v *ViewBounds) Sent(tick sim.Tick) {
 
 // Begin starts a tick. It comes before that tick's Observe and Bound.
 func (v *ViewBounds) Begin(tick sim.Tick, link Link) {
-	*v.windows.Put(tick) = window{v.floor, math.MaxInt64}
+	*v.windows.Put(tick) = viewWindow{v.latestSeen, math.MaxInt64}
 	v.link = link
 }
 
@@ -87,7 +87,7 @@ func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
 	if w := v.windows.Get(tick); w != nil {
 		w.latest = seen
 	}
-	v.floor = max(v.floor, seen)
+	v.latestSeen = max(v.latestSeen, seen)
 
 	lag := min(tick.Time()-seen, v.ceiling(early))
 	if v.observed != 0 && tick > v.trusted {
@@ -135,7 +135,7 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 	}
 	w := v.windows.Get(tick)
 	if w == nil {
-		w = &window{v.floor, math.MaxInt64}
+		w = &viewWindow{v.latestSeen, math.MaxInt64}
 	}
 	latest := w.latest
 	if now > tick { // a late shot must not pair its old origin with what happened since
@@ -154,7 +154,7 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 		view = v.viewFrom(moment)
 	}
 	w.earliest = max(w.earliest, view.Time())
-	v.floor = max(v.floor, w.earliest)
+	v.latestSeen = max(v.latestSeen, w.earliest)
 	return view, why
 }
 

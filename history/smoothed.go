@@ -10,7 +10,7 @@ import (
 type SmoothedPoses struct {
 	buffer    *Buffer
 	precision sim.Precision
-	perTime   float64
+	speed     float64
 	drawn     Ring[[]Body] // at the moment that each frame arrives
 	before    []Body       // scratch space
 }
@@ -27,7 +27,7 @@ func (e *SmoothedPoses) Record(frame *Frame) {
 	drawn := e.drawn.Put(frame.Tick)
 	*drawn = Blend((*drawn)[:0], e.precision, frame, frame, 0)
 	for i := range *drawn {
-		if was := FindBody(e.before, &(*drawn)[i]); was != nil && e.perTime > 0 {
+		if was := FindBody(e.before, &(*drawn)[i]); was != nil && e.speed > 0 {
 			(*drawn)[i].Pose = was.Pose
 		}
 	}
@@ -42,7 +42,7 @@ func (e *SmoothedPoses) At(dst []Body, t sim.Time) []Body {
 		if drawn == nil || frame == nil {
 			continue
 		}
-		share := 1 - decay(float64(e.perTime*float64(t-tick.Time())))
+		share := 1 - decay(float64(e.speed*float64(t-tick.Time())))
 		for _, body := range *drawn {
 			body.Pose = body.Pose.Lerp(e.precision.Unpack(frame.Samples[body.ID].Pose), share)
 			dst = append(dst, body)

@@ -23,7 +23,7 @@ func drawnAt(t *testing.T, e *SmoothedPoses, moment sim.Time) float64 {
 	return bodies[0].Pose.Pos.X
 }
 
-func TestAnEaserDrawsWhatAnEasingClientDoes(t *testing.T) {
+func TestSmoothedPosesDrawWhatAnEasingClientDoes(t *testing.T) {
 	const speed, rate, last = 12, 64, 300
 	for _, every := range []sim.Tick{1, 3} {
 		for _, frame := range []sim.Time{32, 128, 256} {
@@ -48,7 +48,7 @@ func TestAnEaserDrawsWhatAnEasingClientDoes(t *testing.T) {
 	}
 }
 
-func TestAnEaserSnapsToANewStint(t *testing.T) {
+func TestSmoothedPosesSnapToANewStint(t *testing.T) {
 	e := NewSmoothedPoses(NewBuffer(64, precision), precision, 12, 64)
 	moved := at(50)
 	moved.Teleports++
@@ -59,7 +59,7 @@ func TestAnEaserSnapsToANewStint(t *testing.T) {
 	}
 }
 
-func TestAnEaserWithNoSpeedDrawsTheNewestSnapshotInHistory(t *testing.T) {
+func TestSmoothedPosesWithNoSpeedDrawTheNewestSnapshotInHistory(t *testing.T) {
 	e := NewSmoothedPoses(NewBuffer(64, precision), precision, 0, 64)
 	for tick := sim.Tick(1); tick <= 100; tick++ {
 		publish(e, tick, at(float64(tick)))

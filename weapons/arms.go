@@ -95,7 +95,7 @@ func (a *Arms) State(tick sim.Tick) ArmsState {
 // Shift moves the guns' past shots by some time, when the clock has jumped by that.
 func (a *Arms) Shift(by sim.Time) {
 	for i := range a.guns {
-		a.guns[i].cadence.shift(by)
+		a.guns[i].fireRate.shift(by)
 	}
 }
 

@@ -2,39 +2,39 @@ package weapons
 
 import "github.com/hindsight/hindsight/sim"
 
-// cadence holds shots to a rate of fire. A shot that comes a little after it was
+// fireRate holds shots to a rate of fire. A shot that comes a little after it was
 // due keeps its run's schedule, for a client that times each shot by its frames; no
 // run of shots ever gets ahead of that schedule.
-type cadence struct {
-	interval sim.Time
-	carry    sim.Time // how late a shot may be and still keep the schedule
-	burst    int      // shots before a pause; 0 for never
-	pause    sim.Time
-	reset    sim.Time // a gap that starts the recoil over
+type fireRate struct {
+	interval    sim.Time
+	grace       sim.Time // how late a shot may be and still keep the schedule
+	burst       int      // shots before a pause; 0 for never
+	pause       sim.Time
+	recoilReset sim.Time // a gap that starts the recoil over
 
-	rhythm
-	rest sim.Time // no shot comes before this either
+	schedule
+	notBefore sim.Time // no shot comes before this either
 
 	// recent is the last shots admitted, oldest first, for fitting in an overtaken one. It
 	// holds all that the fastest gun fires while a shot may be late.
-	recent [24]beat
+	recent [24]pastShot
 	count  int
 }
 
-// rhythm is what the shots so far mean for the next.
-type rhythm struct {
+// schedule is what the shots so far mean for the next.
+type schedule struct {
 	last, due    sim.Time
 	inBurst, run int // shots so far
 }
 
-type beat struct {
+type pastShot struct {
 	fired  sim.Time
-	before rhythm
+	before schedule
 }
 
-// admit adds a shot if the shots so far, with this one in its place among them,
+// tryInsert adds a shot if the shots so far, with this one in its place among them,
 // all keep the rate. It returns how many came before it in its run.
-func (c *cadence) admit(fired sim.Time) (run int, ok bool) {
+func (c *fireRate) tryInsert(fired sim.Time) (run int, ok bool) {
 	place := c.count
 	for place > 0 && c.recent[place-1].fired > fired {
 		place--
@@ -42,12 +42,12 @@ func (c *cadence) admit(fired sim.Time) (run int, ok bool) {
 	trial := *c
 	if place < c.count {
 		trial.count = place
-		trial.rhythm = c.recent[place].before
+		trial.schedule = c.recent[place].before
 	}
 	run = trial.runAt(fired)
-	ok = trial.extend(fired)
+	ok = trial.tryAppend(fired)
 	for _, later := range c.recent[place:c.count] {
-		ok = ok && trial.extend(later.fired)
+		ok = ok && trial.tryAppend(later.fired)
 	}
 	if ok {
 		*c = trial
@@ -56,10 +56,10 @@ func (c *cadence) admit(fired sim.Time) (run int, ok bool) {
 }
 
 // shift moves every moment that it remembers.
-func (c *cadence) shift(by sim.Time) {
+func (c *fireRate) shift(by sim.Time) {
 	c.last += by
 	c.due += by
-	c.rest += by
+	c.notBefore += by
 	for i := range c.recent[:c.count] {
 		shot := &c.recent[i]
 		shot.fired += by
@@ -69,25 +69,25 @@ func (c *cadence) shift(by sim.Time) {
 }
 
 // runAt returns how many shots would come before one fired now in its run.
-func (c *cadence) runAt(now sim.Time) int {
-	if now-c.last > c.reset {
+func (c *fireRate) runAt(now sim.Time) int {
+	if now-c.last > c.recoilReset {
 		return 0
 	}
 	return c.run
 }
 
-// extend is admit for a shot that is the latest.
-func (c *cadence) extend(fired sim.Time) bool {
-	if fired < max(c.due, c.rest) {
+// tryAppend is admit for a shot that is the latest.
+func (c *fireRate) tryAppend(fired sim.Time) bool {
+	if fired < max(c.due, c.notBefore) {
 		return false
 	}
 	if c.count == len(c.recent) {
 		c.count = copy(c.recent[:], c.recent[1:])
 	}
-	c.recent[c.count] = beat{fired, c.rhythm}
+	c.recent[c.count] = pastShot{fired, c.schedule}
 	c.count++
 
-	if fired-c.due > c.carry {
+	if fired-c.due > c.grace {
 		c.due = fired
 	}
 	if fired-c.last >= c.pause {

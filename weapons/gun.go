@@ -15,7 +15,7 @@ type Gun struct {
 	ReloadEnd sim.Tick // the tick whose Step fills the magazine
 
 	reloadTicks sim.Tick
-	cadence     cadence
+	fireRate    fireRate
 }
 
 // NewGun returns a loaded gun.
@@ -24,12 +24,12 @@ func NewGun(spec *Spec, rate sim.Rate) Gun {
 	// this late with a shot of a run.
 	const frame = 34 * time.Millisecond
 
-	c := cadence{interval: max(rate.Time(spec.Interval), 1), reset: rate.Time(spec.RecoilReset)}
-	c.carry = min(rate.Time(frame), c.interval/2)
+	c := fireRate{interval: max(rate.Time(spec.Interval), 1), recoilReset: rate.Time(spec.RecoilReset)}
+	c.grace = min(rate.Time(frame), c.interval/2)
 	if spec.Mode == Burst {
 		c.burst, c.pause = spec.Burst, max(rate.Time(spec.BurstPause), c.interval)
 	}
-	return Gun{Spec: spec, Ammo: Ammo{Rounds: spec.Magazine, Reserve: spec.Reserve}, reloadTicks: max(rate.Ticks(spec.Reload), 1), cadence: c}
+	return Gun{Spec: spec, Ammo: Ammo{Rounds: spec.Magazine, Reserve: spec.Reserve}, reloadTicks: max(rate.Ticks(spec.Reload), 1), fireRate: c}
 }
 
 // Fire spends a round on a shot that belongs to the input for tick and happened
@@ -42,7 +42,7 @@ func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (recoil geom.Aim, result Resul
 	if g.Rounds == 0 {
 		return recoil, Empty
 	}
-	run, ok := g.cadence.admit(fired)
+	run, ok := g.fireRate.tryInsert(fired)
 	if !ok {
 		return recoil, TooFast
 	}
@@ -51,7 +51,7 @@ func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (recoil geom.Aim, result Resul
 }
 
 // Recoil returns the recoil that a shot fired now would have.
-func (g *Gun) Recoil(now sim.Time) geom.Aim { return g.recoil(g.cadence.runAt(now)) }
+func (g *Gun) Recoil(now sim.Time) geom.Aim { return g.recoil(g.fireRate.runAt(now)) }
 
 func (g *Gun) recoil(run int) geom.Aim {
 	if len(g.Spec.Recoil) == 0 {
@@ -61,15 +61,15 @@ func (g *Gun) recoil(run int) geom.Aim {
 }
 
 // Due returns the first moment at which the rate of fire allows another shot.
-func (g *Gun) Due() sim.Time { return max(g.cadence.due, g.cadence.rest) }
+func (g *Gun) Due() sim.Time { return max(g.fireRate.due, g.fireRate.notBefore) }
 
 // Grace returns how long after it is due a shot may come at no cost to the rate of fire.
-func (g *Gun) Grace() sim.Time { return g.cadence.carry }
+func (g *Gun) Grace() sim.Time { return g.fireRate.grace }
 
 // Rest holds the next shot back just long enough to start a new schedule. A client
 // does this when a shot is refused as too fast: the server has missed a shot and
 // keeps a slightly later schedule, and this puts both on the same one.
-func (g *Gun) Rest() { g.cadence.rest = g.cadence.due + 2*g.cadence.carry + 1 }
+func (g *Gun) Rest() { g.fireRate.notBefore = g.fireRate.due + 2*g.fireRate.grace + 1 }
 
 // Reloading reports whether a reload is under way after the Step of tick.
 func (g *Gun) Reloading(tick sim.Tick) bool { return tick < g.ReloadEnd }
@@ -95,7 +95,7 @@ func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result Resu
 	// one costs those behind it their leeway, so a pause that a delay could be is none.
 	reload := g.reloadTicks.Time()
 	likely := g.Rounds == 0 || reload >= 3*(latest-earliest)
-	if loaded := g.cadence.last + reload; g.loadable() > 0 && (loaded <= fired || likely && loaded <= latest) {
+	if loaded := g.fireRate.last + reload; g.loadable() > 0 && (loaded <= fired || likely && loaded <= latest) {
 		fired = max(fired, loaded)
 		g.load()
 	}
@@ -107,7 +107,7 @@ func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result Resu
 	case fired > latest:
 		return 0, TooFast
 	}
-	g.cadence.extend(fired)
+	g.fireRate.tryAppend(fired)
 	g.Rounds--
 	return fired, Accepted
 }

@@ -7,27 +7,27 @@ import (
 // Trigger turns a button into shots by a weapon's mode. The server uses it for
 // the held button and a client for its requests. The zero value is released.
 type Trigger struct {
-	down bool
-	owed int // shots that the last press has yet to fire
+	down    bool
+	pending int // shots that the last press has yet to fire
 }
 
 // Set takes in the state of the button.
 func (t *Trigger) Set(spec *Spec, down bool) {
 	switch pressed := down && !t.down; {
 	case spec.Mode == Burst:
-		if pressed && t.owed == 0 {
-			t.owed = spec.Burst // a burst runs on after the release
+		if pressed && t.pending == 0 {
+			t.pending = spec.Burst // a burst runs on after the release
 		}
 	case pressed || down && spec.Mode == Automatic:
-		t.owed = 1
+		t.pending = 1
 	case !down:
-		t.owed = 0
+		t.pending = 0
 	}
 	t.down = down
 }
 
 // Wants reports whether a shot should be tried.
-func (t *Trigger) Wants() bool { return t.owed > 0 }
+func (t *Trigger) Wants() bool { return t.pending > 0 }
 
 // Next returns the moment at which to try a shot with a gun, if there is one from
 // start and before end.
@@ -44,8 +44,8 @@ func (t *Trigger) Tried(spec *Spec, result Result) {
 	switch {
 	case result == TooFast || spec.Mode == Automatic && !result.Refused():
 	case result.Refused():
-		t.owed = 0
+		t.pending = 0
 	default:
-		t.owed--
+		t.pending--
 	}
 }

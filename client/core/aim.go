@@ -26,7 +26,7 @@ func (c *Client) Preview(aim geom.Aim) Preview {
 	}
 	f := &c.frame
 	spec := c.self.gun().Spec
-	sight, line := c.line(aim)
+	sight, line := c.shotLine(aim)
 	p := Preview{Line: line, Impact: c.tracer.Trace(geom.Ray{Origin: line.Origin, Dir: line.Aim.Dir()}, spec.Range, &c.scene, f.Self.ID)}
 	if p.Result != weapons.Wall || line.Jammed || c.game.Physics.Perspective == sim.TopDown {
 		p.Blocked = p.Result == weapons.Wall && line.Jammed
@@ -39,13 +39,13 @@ func (c *Client) Preview(aim geom.Aim) Preview {
 	return p
 }
 
-// line works out a shot into the last frame as the server will.
-func (c *Client) line(aim geom.Aim) (weapons.Sight, weapons.Line) {
+// shotLine works out a shot into the last frame as the server will.
+func (c *Client) shotLine(aim geom.Aim) (weapons.Sight, weapons.Line) {
 	p := &c.self
 	f := &c.frame
 	physics := &c.game.Physics
 	spec := p.gun().Spec
-	sight := weapons.Sight{Aim: physics.Turn(p.steps.Get(p.shown).body.Aim, aim, p.env.Dt)}
+	sight := weapons.Sight{Aim: physics.Turn(p.steps.Get(p.drawnTick).body.Aim, aim, p.env.Dt)}
 	if physics.Perspective == sim.ThirdPerson {
 		sight = c.tracer.Look(spec, c.camera(sight.Aim), sight.Aim, &c.scene, f.Self.ID)
 	}

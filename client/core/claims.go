@@ -12,13 +12,13 @@ import (
 // and the shadow judge, the client claims its own hits with no help from its owner.
 func (c *Client) Judge() message.Judge { return c.judging.Judge }
 
-// claims is false under a judge from a later release, which the server then stands in for.
-func (c *Client) claims() bool {
+// claimsHits is false under a judge from a later release, which the server then stands in for.
+func (c *Client) claimsHits() bool {
 	return c.Judge() == message.ClientJudge || c.Judge() == message.ShadowJudge
 }
 
-// bullets returns the direction of each bullet of a shot, as far as the client can know it.
-func (c *Client) bullets(shot *Shot, line weapons.Line, recoil geom.Aim) []geom.Aim {
+// bulletAims returns the direction of each bullet of a shot, as far as the client can know it.
+func (c *Client) bulletAims(shot *Shot, line weapons.Line, recoil geom.Aim) []geom.Aim {
 	spec := c.game.Weapons[shot.Weapon]
 	if !shot.Claimed {
 		spec.Spread = 0
@@ -30,16 +30,16 @@ func (c *Client) bullets(shot *Shot, line weapons.Line, recoil geom.Aim) []geom.
 	return aims
 }
 
-// scan traces the bullets of a hitscan shot through the last frame. The shot stands
+// traceHitscan traces the bullets of a hitscan shot through the last frame. The shot stands
 // for the first that hits, as its ack does.
-func (c *Client) scan(shot *Shot, aims []geom.Aim) {
+func (c *Client) traceHitscan(shot *Shot, aims []geom.Aim) {
 	spec := &c.game.Weapons[shot.Weapon]
 	if !shot.Claimed {
 		aims = aims[:1] // they are all alike
 	}
 	scene := &c.scene
 	if shot.Claimed {
-		scene = c.withSelf(c.scene.Covers)
+		scene = c.sceneWithSelf(c.scene.Covers)
 	}
 	for i, aim := range aims {
 		ray := geom.Ray{Origin: shot.Origin, Dir: aim.Dir()}
@@ -49,13 +49,13 @@ func (c *Client) scan(shot *Shot, aims []geom.Aim) {
 			shot.Predicted = outcome.Impact
 		}
 		if shot.Claimed {
-			c.claim(shot.ID, uint8(i), &outcome)
+			c.sendClaims(shot.ID, uint8(i), &outcome)
 		}
 	}
 }
 
-// claim sends a hitRep for each body that a bullet of a shot hurts.
-func (c *Client) claim(shot weapons.ShotID, bullet uint8, outcome *ballistics.Outcome) {
+// sendClaims sends a hitRep for each body that a bullet of a shot hurts.
+func (c *Client) sendClaims(shot weapons.ShotID, bullet uint8, outcome *ballistics.Outcome) {
 	for _, hit := range outcome.Hits {
 		body := hit.Body
 		claim := message.Claim{Shot: shot, Bullet: bullet, Target: body.ID, Life: body.Life, Pos: body.Pose.Pos, Splash: hit.BlastDamage}
@@ -69,8 +69,8 @@ func (c *Client) claim(shot weapons.ShotID, bullet uint8, outcome *ballistics.Ou
 	}
 }
 
-// withSelf returns the bodies of the last frame as a scene, with the client's own, which a blast can hurt.
-func (c *Client) withSelf(covers []geom.Box) *ballistics.Scene {
+// sceneWithSelf returns the bodies of the last frame as a scene, with the client's own, which a blast can hurt.
+func (c *Client) sceneWithSelf(covers []geom.Box) *ballistics.Scene {
 	c.targets.Bodies = append(c.targets.Bodies[:0], c.scene.Bodies...)
 	c.targets.Bodies = append(c.targets.Bodies, c.frame.Self)
 	c.targets.Covers = covers

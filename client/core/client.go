@@ -80,17 +80,17 @@ type Client struct {
 	err     error
 	stats   Stats
 
-	snapshots *wire.Snapshots
-	roster    roster
-	clock     clock
-	timeline  timeline
-	self      prediction
-	outbox    outbox
-	ledger    ledger
-	voices    voices
-	flights   flights
-	stalls    stalls
-	state     map[string]string
+	snapshots   *wire.Snapshots
+	roster      roster
+	clock       clock
+	interp      interpolator
+	self        prediction
+	outbox      outbox
+	shots       shotTracker
+	voices      voices
+	projectiles projectileTable
+	stalls      stalls
+	state       map[string]string
 
 	trigger weapons.Trigger
 	boom    geom.Vec3
@@ -103,12 +103,12 @@ type Client struct {
 	stepScenes stepScenes
 	earlier    []history.Body
 
-	smoothed sim.BodySet
-	easings  [sim.MaxBodies]easing
+	smoothed   sim.BodySet
+	smoothings [sim.MaxBodies]bodySmoothing
 
 	stepped time.Duration // when Step last ran
 	frame   Frame
-	news    news
+	pending pendingEvents
 }
 
 // GoodbyeError is the server's reason for ending the connection.
@@ -138,26 +138,26 @@ func New(cfg Config, peer Peer) (*Client, error) {
 // Step runs the ticks that are due with the given controls, sends what the send
 // policy calls for, and returns the frame to draw.
 func (c *Client) Step(now time.Duration, controls Controls) *Frame {
-	if c.err == nil && c.self.confirmed != 0 && (c.frame.Ready || c.timeline.primed(c.game.TickRate.Time(now))) {
+	if c.err == nil && c.self.confirmed != 0 && (c.frame.Ready || c.interp.primed(c.game.TickRate.Time(now))) {
 		local := c.game.TickRate.Time(now)
-		c.clock.advance(local, c.self.confirmed, c.timeline.delay.offset())
+		c.clock.advance(local, c.self.confirmed, c.interp.delay.offset())
 		look := controls.Aim.Plus(controls.Look)
 		c.boom = controls.Boom
 		var pull triggerPull
 		if c.outdated(now) {
 			c.self.skipTo(c.clock.now.Tick() - 1)
-			c.frame.View = c.timeline.view(local)
+			c.frame.View = c.interp.view(local)
 		} else {
-			pull = c.newPull(controls.Trigger, look)
+			pull = c.newTriggerPull(controls.Trigger, look)
 		}
 		c.makeInputs(local, controls.Input, pull)
-		c.flush(local)
+		c.sendInputs(local)
 		c.draw(local, now-c.stepped, look)
 		c.stats.FacingError.add(controls.Aim.Apart(c.outbox.aim).Degrees())
 	}
 	c.stepped = now
-	c.voices.release(now, &c.news.voice)
-	c.news.moveTo(&c.frame)
+	c.voices.release(now, &c.pending.voice)
+	c.pending.moveTo(&c.frame)
 	return &c.frame
 }
 
@@ -184,5 +184,5 @@ func (c *Client) Stats() Stats { return c.stats }
 // outdated reports whether the last frame is too old to act on, as after a
 // hidden tab or an outage.
 func (c *Client) outdated(now time.Duration) bool {
-	return !c.frame.Ready || now-c.stepped > maxCatchUp || c.timeline.newest-c.frame.View.To > wire.MaxBaselineAge
+	return !c.frame.Ready || now-c.stepped > maxCatchUp || c.interp.newest-c.frame.View.To > wire.MaxBaselineAge
 }

@@ -14,26 +14,26 @@ import (
 type clock struct {
 	now sim.Time
 
-	lead   cushion  // from local time to now
-	guess  sim.Time // how far to run ahead of a fresh snapshot, before any measurement
-	batch  sim.Time // for which the send policy may hold an input back
-	frames frameCover
-	maxLag sim.Time // from the view to a shot's firing, at which that is still within the rewind cap
-	seen   sim.Tick // the newest snapshot at the last advance
+	lead        jitterBuffer // from local time to now
+	initialLead sim.Time     // how far to run ahead of a fresh snapshot, before any measurement
+	batch       sim.Time     // for which the send policy may hold an input back
+	frames      frameAllowance
+	maxLag      sim.Time // from the view to a shot's firing, at which that is still within the rewind cap
+	seen        sim.Tick // the newest snapshot at the last advance
 }
 
 func newClock(game *message.Game, rtt sim.Time) clock {
 	rate := game.TickRate
 	batch := rate.Time(game.Send.MinInterval)
 	return clock{
-		lead: newCushion(rate, cushionSpec{
-			memory: 30 * time.Second, spare: sim.OneTick,
+		lead: newJitterBuffer(rate, jitterSpec{
+			memory: 30 * time.Second, margin: sim.OneTick,
 			maxDepth: rate.Time(80 * time.Millisecond), warmUp: rate.Time(30 * time.Millisecond),
 		}),
-		guess:  rtt + batch + rate.Time(history.StartingBuffer) + sim.OneTick,
-		batch:  batch,
-		frames: newFrameCover(rate),
-		maxLag: rate.Time(game.MaxRewind) - sim.OneTick,
+		initialLead: rtt + batch + rate.Time(history.StartingBuffer) + sim.OneTick,
+		batch:       batch,
+		frames:      newFrameAllowance(rate),
+		maxLag:      rate.Time(game.MaxRewind) - sim.OneTick,
 	}
 }
 
@@ -43,11 +43,11 @@ func (c *clock) advance(local sim.Time, newest sim.Tick, delay sim.Time) {
 	// A frame's last shot is fired up to a frame after it was aimed.
 	ceiling := c.maxLag - delay - c.frames.longest()
 	c.frames.advance(local, c.lead.offset()+c.lead.warmUp < ceiling) // the lead gives up no cover below that
-	c.lead.move(local, ceiling)
+	c.lead.adjust(local, ceiling)
 	// Start over if a snapshot proves the clock wrong, as after a sleep of either machine.
 	ahead := (local + c.lead.offset()).Tick() - newest
 	if c.seen == 0 || newest > c.seen && (ahead < 0 || ahead > wire.MaxInputLead) {
-		c.lead.start(local, newest.Time()+c.guess-local)
+		c.lead.start(local, newest.Time()+c.initialLead-local)
 	}
 	c.seen, c.now = newest, local+c.lead.offset()
 }
@@ -55,5 +55,5 @@ func (c *clock) advance(local sim.Time, newest sim.Tick, delay sim.Time) {
 // measure takes in that an input, which fell due and was sent at these local
 // times, was not at the server before the tick arrival.
 func (c *clock) measure(local, due, sent sim.Time, arrival sim.Tick) {
-	c.lead.need(local, arrival.Time()-sent+min(sent-due, c.batch+c.frames.covered()))
+	c.lead.observe(local, arrival.Time()-sent+min(sent-due, c.batch+c.frames.allowed()))
 }

@@ -9,28 +9,28 @@ import (
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
-// crowd is the other bodies as the prediction runs into them. The server will use
+// solidBodies is the other bodies as the prediction runs into them. The server will use
 // snapshots that the client does not have yet, so each body is carried on as it
 // was last seen to move. One that stands still stays exactly where it is.
-type crowd struct {
+type solidBodies struct {
 	game *message.Game
 
 	tick      sim.Tick // of the newest whole snapshot
 	published []sim.Solid
 	grounded  sim.BodySet
-	strides   []geom.Vec3              // of each of those, from one snapshot to the next
-	latest    [sim.MaxBodies]geom.Vec3 // the stride that each body was last seen to take
+	moves     []geom.Vec3              // of each of those, from one snapshot to the next
+	lastMove  [sim.MaxBodies]geom.Vec3 // the stride that each body was last seen to take
 
 	at     sim.Tick // of the snapshot that solids stands for
 	solids []sim.Solid
 }
 
-// see takes in a newer snapshot. The one before it may be nil.
-func (c *crowd) see(frame, before *wire.Snapshot, self sim.BodyID) {
+// update takes in a newer snapshot. The one before it may be nil.
+func (c *solidBodies) update(frame, before *wire.Snapshot, self sim.BodyID) {
 	precision := c.game.Precision
 	c.published = slices.DeleteFunc(frame.Solids(c.published[:0], precision, c.game.Kinds), func(s sim.Solid) bool { return s.ID == self })
 	c.tick = frame.Tick
-	c.strides = c.strides[:0]
+	c.moves = c.moves[:0]
 	for _, solid := range c.published {
 		c.grounded.Put(solid.ID, frame.Samples[solid.ID].Grounded)
 		var stride geom.Vec3
@@ -39,25 +39,25 @@ func (c *crowd) see(frame, before *wire.Snapshot, self sim.BodyID) {
 			stride = moved.Scale(float64(c.game.PublishEvery) / float64(frame.Tick-before.Tick))
 		}
 		// Two bodies that push at each other shake back and forth, and get nowhere.
-		last := c.latest[solid.ID]
-		c.latest[solid.ID] = stride
+		last := c.lastMove[solid.ID]
+		c.lastMove[solid.ID] = stride
 		if stride.Dot(last) < 0 {
 			stride = geom.Vec3{}
 		}
-		c.strides = append(c.strides, stride)
+		c.moves = append(c.moves, stride)
 	}
-	c.rewind()
+	c.reset()
 }
 
-// rewind puts the bodies back where they were published.
-func (c *crowd) rewind() { c.at, c.solids = c.tick, append(c.solids[:0], c.published...) }
+// reset puts the bodies back where they were published.
+func (c *solidBodies) reset() { c.at, c.solids = c.tick, append(c.solids[:0], c.published...) }
 
-// carry brings the bodies to the last snapshot before a tick. They stop at the
+// extrapolate brings the bodies to the last snapshot before a tick. They stop at the
 // client's own body, as they will on the server, unless a lift raises them under it.
-func (c *crowd) carry(tick sim.Tick, own geom.Capsule) {
+func (c *solidBodies) extrapolate(tick sim.Tick, own geom.Capsule) {
 	axis := geom.Triangle{A: own.A, B: own.B, C: own.B}
 	for ; c.at+c.game.PublishEvery < min(tick, c.tick+wire.MaxInputLead); c.at += c.game.PublishEvery {
-		for i, stride := range c.strides {
+		for i, stride := range c.moves {
 			solid := &c.solids[i]
 			if own.Radius > 0 && stride != (geom.Vec3{}) && solid.Bounds().Grow(stride.Len()).Overlaps(own.Bounds()) {
 				if contact, hit := (geom.Capsule{Segment: solid.Segment, Radius: solid.Radius + own.Radius}).Sweep(stride, axis); hit && !c.lifts(solid, contact) {
@@ -71,14 +71,14 @@ func (c *crowd) carry(tick sim.Tick, own geom.Capsule) {
 
 // lifts reports whether a body that runs into the client's own does so from below and
 // on its feet. Only ground that rises can do that, and it stops for nobody.
-func (c *crowd) lifts(solid *sim.Solid, contact geom.Contact) bool {
+func (c *solidBodies) lifts(solid *sim.Solid, contact geom.Contact) bool {
 	const fromBelow = -0.5 // the Z of the contact's normal
 
 	return contact.Normal.Z < fromBelow && c.grounded.Has(solid.ID)
 }
 
 // near reports whether any body is close enough to bear on a move of the client's own.
-func (c *crowd) near(own geom.Capsule, travel float64) bool {
+func (c *solidBodies) near(own geom.Capsule, travel float64) bool {
 	const margin = 1 // metres, for steps up and a mover that is wider than its shape
 
 	reach := own.Bounds().Grow(travel + margin)

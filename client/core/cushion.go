@@ -7,25 +7,25 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// cushion is an offset between two clocks that must cover a need which varies:
+// jitterBuffer is an offset between two clocks that must cover a need which varies:
 // how early to send inputs, or how late to draw snapshots. It covers the worst
 // need of the recent past rather than a mean and some deviations, because loss
 // comes in runs. It moves by stretching time, too gently to notice.
-type cushion struct {
-	cushionSpec
+type jitterBuffer struct {
+	jitterSpec
 	rate sim.Rate
 
-	fine    sim.Time // the offset times stretch
-	moved   sim.Time // the local time of the last move
-	started sim.Time
+	scaled   sim.Time // the offset times stretch
+	adjusted sim.Time // the local time of the last move
+	started  sim.Time
 
 	peaks  history.Ring[sim.Time] // the worst need of each bucket of local time
 	bucket sim.Tick               // the last with a need in it
 }
 
-type cushionSpec struct {
+type jitterSpec struct {
 	memory   time.Duration // how long a bad moment is remembered
-	spare    sim.Time      // added to the worst need
+	margin   sim.Time      // added to the worst need
 	maxDepth sim.Time      // the most cover beyond the steady need
 	warmUp   sim.Time      // the least such cover while there is little to go by
 }
@@ -35,29 +35,29 @@ const (
 	// cushions growing together are just as fast as the server's estimate of lag.
 	stretch = 64
 
-	bucketTime    = 200 * time.Millisecond
-	steadyBuckets = 3 // a need is steady once this many buckets in a row have it
-	warmUpTime    = 10 * time.Second
-	farTooDeep    = 100 * time.Millisecond // an excess that is shed 16 times as fast
+	bucketTime     = 200 * time.Millisecond
+	steadyBuckets  = 3 // a need is steady once this many buckets in a row have it
+	warmUpTime     = 10 * time.Second
+	fastShedExcess = 100 * time.Millisecond // an excess that is shed 16 times as fast
 )
 
-func newCushion(rate sim.Rate, spec cushionSpec) cushion {
-	return cushion{cushionSpec: spec, rate: rate, peaks: history.NewRing[sim.Time](sim.Tick(spec.memory / bucketTime))}
+func newJitterBuffer(rate sim.Rate, spec jitterSpec) jitterBuffer {
+	return jitterBuffer{jitterSpec: spec, rate: rate, peaks: history.NewRing[sim.Time](sim.Tick(spec.memory / bucketTime))}
 }
 
-func (c *cushion) offset() sim.Time { return c.fine / stretch }
+func (c *jitterBuffer) offset() sim.Time { return c.scaled / stretch }
 
 // start sets the offset and forgets every need.
-func (c *cushion) start(local, offset sim.Time) {
-	c.fine = offset * stretch
-	c.moved = local
+func (c *jitterBuffer) start(local, offset sim.Time) {
+	c.scaled = offset * stretch
+	c.adjusted = local
 	c.started = local
 	c.peaks.Clear()
 }
 
 // shift moves the offset and every need, when one of the two clocks has jumped.
-func (c *cushion) shift(by sim.Time) {
-	c.fine += by * stretch
+func (c *jitterBuffer) shift(by sim.Time) {
+	c.scaled += by * stretch
 	for age := range c.peaks.Span() {
 		if peak := c.peaks.Get(c.bucket - age); peak != nil {
 			*peak += by
@@ -65,21 +65,21 @@ func (c *cushion) shift(by sim.Time) {
 	}
 }
 
-// need records that an offset of at least n was needed.
-func (c *cushion) need(local, n sim.Time) {
+// observe records that an offset of at least n was needed.
+func (c *jitterBuffer) observe(local, n sim.Time) {
 	c.bucket = sim.Tick(local / c.rate.Time(bucketTime))
 	if peak := c.peaks.Get(c.bucket); peak == nil || n > *peak {
 		*c.peaks.Put(c.bucket) = n
 	}
 }
 
-// move brings the offset toward what the needs call for. It jumps only when the
+// adjust brings the offset toward what the needs call for. It jumps only when the
 // link has become slower for good, so that everything would otherwise be late.
 // It gives up cover, down to that of the warm-up, if that keeps it under a ceiling.
-func (c *cushion) move(local, ceiling sim.Time) {
-	step := max(local-c.moved, 0)
-	c.moved = local
-	steady, worst, buckets := c.survey()
+func (c *jitterBuffer) adjust(local, ceiling sim.Time) {
+	step := max(local-c.adjusted, 0)
+	c.adjusted = local
+	steady, worst, buckets := c.recentPeaks()
 	if buckets == 0 {
 		return
 	}
@@ -87,24 +87,24 @@ func (c *cushion) move(local, ceiling sim.Time) {
 		worst = max(worst, steady+c.warmUp)
 	}
 	depth := c.maxDepth
-	if room := ceiling - steady - c.spare; room >= 0 {
+	if room := ceiling - steady - c.margin; room >= 0 {
 		depth = min(depth, max(room, c.warmUp))
 	}
-	target := (min(worst, steady+depth) + c.spare) * stretch
+	target := (min(worst, steady+depth) + c.margin) * stretch
 	switch {
 	case steady > c.offset()+sim.OneTick:
-		c.fine = target
-	case target > c.fine:
-		c.fine = min(c.fine+step, target)
-	case c.fine-target > c.rate.Time(farTooDeep)*stretch:
-		c.fine = max(c.fine-16*step, target)
+		c.scaled = target
+	case target > c.scaled:
+		c.scaled = min(c.scaled+step, target)
+	case c.scaled-target > c.rate.Time(fastShedExcess)*stretch:
+		c.scaled = max(c.scaled-16*step, target)
 	default:
-		c.fine = max(c.fine-step, target)
+		c.scaled = max(c.scaled-step, target)
 	}
 }
 
-// survey returns the least peak of the last few buckets, and the worst of all.
-func (c *cushion) survey() (steady, worst sim.Time, buckets int) {
+// recentPeaks returns the least peak of the last few buckets, and the worst of all.
+func (c *jitterBuffer) recentPeaks() (steady, worst sim.Time, buckets int) {
 	for age := range sim.Tick(c.memory / bucketTime) {
 		peak := c.peaks.Get(c.bucket - age)
 		if peak == nil {

@@ -20,20 +20,20 @@ type Projectile struct {
 }
 
 const (
-	// maxFlights is how many of one shooter's projectiles are drawn. It is twice what a
+	// maxProjectiles is how many of one shooter's projectiles are drawn. It is twice what a
 	// room allows, since some are only predicted, or have landed unheard of.
-	maxFlights = 2 * weapons.MaxInFlight
+	maxProjectiles = 2 * weapons.MaxInFlight
 	// landingGrace is how much later than its snapshot the news of a landing may be.
 	landingGrace = 200 * time.Millisecond
 )
 
-// flights are the projectiles of each shooter, so that news of one is no search of all.
-type flights [sim.MaxBodies][]flight
+// projectileTable are the projectiles of each shooter, so that news of one is no search of all.
+type projectileTable [sim.MaxBodies][]predictedProjectile
 
-// flight is a projectile as the client flies it. That runs ahead of the server's
+// predictedProjectile is a projectile as the client flies it. That runs ahead of the server's
 // word, so one that seems to meet something is hidden, and flies on only if no
 // landing is reported. One that the client claims for needs no such word.
-type flight struct {
+type predictedProjectile struct {
 	message.ShotRef
 	index, weapon uint8
 	claimed       bool
@@ -44,7 +44,7 @@ type flight struct {
 }
 
 // remove forgets those of a shooter's projectiles that are done.
-func (fs *flights) remove(shooter sim.BodyID, done func(*flight) bool) {
+func (fs *projectileTable) remove(shooter sim.BodyID, done func(*predictedProjectile) bool) {
 	if shooter >= sim.MaxBodies {
 		return
 	}
@@ -64,7 +64,7 @@ func (fs *flights) remove(shooter sim.BodyID, done func(*flight) bool) {
 
 // restart has the projectiles flown again from their starts, after the clock has gone back.
 // One that the client claims for flies on, so that it claims only once.
-func (fs *flights) restart() {
+func (fs *projectileTable) restart() {
 	for _, flying := range fs {
 		for i := range flying {
 			if f := &flying[i]; !f.claimed {
@@ -75,62 +75,66 @@ func (fs *flights) restart() {
 	}
 }
 
-// launch starts the bullets of a shot, in place of any that were predicted for it.
-func (c *Client) launch(fired *message.Fired, claimed bool) {
+// launchProjectiles starts the bullets of a shot, in place of any that were predicted for it.
+func (c *Client) launchProjectiles(fired *message.Fired, claimed bool) {
 	spec := &c.game.Weapons[fired.Weapon]
 	own := fired.Shooter == c.welcome.You
 	if spec.Hitscan() || fired.Shooter >= sim.MaxBodies || c.cfg.OwnProjectilesOnly && !own {
 		return
 	}
 	if own {
-		c.ground(fired.ShotRef, int(fired.First), int(fired.First)+len(fired.Bullets))
+		c.dropProjectiles(fired.ShotRef, int(fired.First), int(fired.First)+len(fired.Bullets))
 	}
-	flying := &c.flights[fired.Shooter]
-	for i, velocity := range fired.Bullets[:min(len(fired.Bullets), maxFlights-len(*flying))] {
+	flying := &c.projectiles[fired.Shooter]
+	for i, velocity := range fired.Bullets[:min(len(fired.Bullets), maxProjectiles-len(*flying))] {
 		bullet := ballistics.Launch(&spec.Projectile, fired.Origin, velocity, fired.Time, c.game.TickRate)
-		*flying = append(*flying, flight{
+		*flying = append(*flying, predictedProjectile{
 			ShotRef: fired.ShotRef, index: fired.First + uint8(i), weapon: fired.Weapon,
 			start: bullet, from: bullet, to: bullet, claimed: claimed, round: c.self.state.Round,
 		})
 	}
 }
 
-// ground forgets the bullets of a shot from one index up to another.
-func (c *Client) ground(shot message.ShotRef, from, to int) {
-	c.flights.remove(shot.Shooter, func(f *flight) bool { return f.ShotRef == shot && int(f.index) >= from && int(f.index) < to })
+// dropProjectiles forgets the bullets of a shot from one index up to another.
+func (c *Client) dropProjectiles(shot message.ShotRef, from, to int) {
+	c.projectiles.remove(shot.Shooter, func(f *predictedProjectile) bool {
+		return f.ShotRef == shot && int(f.index) >= from && int(f.index) < to
+	})
 }
 
-// landed forgets a bullet that the server has ended, unless the client claims for it.
-func (c *Client) landed(e *message.Landed) {
-	c.flights.remove(e.Shooter, func(f *flight) bool { return f.ShotRef == e.ShotRef && f.index == e.Bullet && !f.claimed })
+// handleLanded forgets a bullet that the server has ended, unless the client claims for it.
+func (c *Client) handleLanded(e *message.Landed) {
+	c.projectiles.remove(e.Shooter, func(f *predictedProjectile) bool { return f.ShotRef == e.ShotRef && f.index == e.Bullet && !f.claimed })
 }
 
-// drawFlights appends the projectiles to show. They are drawn on the client's own
+// drawProjectiles appends the projectiles to show. They are drawn on the client's own
 // clock, since that is where its body is that must dodge them. Its own compensated
 // ones are drawn at the view, among the bodies that they are tested against.
-func (c *Client) drawFlights(dst []Projectile) []Projectile {
+func (c *Client) drawProjectiles(dst []Projectile) []Projectile {
 	settled := (c.self.confirmed - c.game.TickRate.Ticks(landingGrace)).Time()
-	over := func(f *flight) bool { return f.to.End < settled || f.claimed && f.round != c.self.state.Round }
+	over := func(f *predictedProjectile) bool {
+		return f.to.End < settled || f.claimed && f.round != c.self.state.Round
+	}
 	var drawn *ballistics.Scene
 	for shooter := range sim.BodyID(sim.MaxBodies) {
-		if len(c.flights[shooter]) == 0 {
+		if len(c.projectiles[shooter]) == 0 {
 			continue
 		}
 		if drawn == nil {
-			drawn = c.withSelf(c.frame.Covers)
+			drawn = c.sceneWithSelf(c.frame.Covers)
 			c.stepScenes.forget()
 		}
-		c.flights.remove(shooter, over)
-		for i := range c.flights[shooter] {
-			dst = c.drawFlight(dst, &c.flights[shooter][i], drawn, settled)
+		c.projectiles.remove(shooter, over)
+		for i := range c.projectiles[shooter] {
+			dst = c.drawProjectile(dst, &c.projectiles[shooter][i], drawn, settled)
 		}
 	}
 	return dst
 }
 
-// drawFlight flies a projectile up to this frame, and appends it if it is to be shown.
+// drawProjectile flies a projectile up to this frame, and appends it if it is to be shown.
 // Of all up to the moment settled, the server's word has come.
-func (c *Client) drawFlight(dst []Projectile, f *flight, drawn *ballistics.Scene, settled sim.Time) []Projectile {
+func (c *Client) drawProjectile(dst []Projectile, f *predictedProjectile, drawn *ballistics.Scene, settled sim.Time) []Projectile {
 	spec := &c.game.Weapons[f.weapon]
 	now := c.clock.now
 	atView := spec.Projectile.Compensated && f.Shooter == c.frame.Self.ID
@@ -142,9 +146,9 @@ func (c *Client) drawFlight(dst []Projectile, f *flight, drawn *ballistics.Scene
 		switch {
 		case f.to.Time < min(settled, now) && !f.claimed: // the server would have said if it had landed
 		case atView:
-			c.sweep(f, spec, c.targetsAt(f.to.Time))
+			c.resolveStep(f, spec, c.sceneAt(f.to.Time))
 		default:
-			c.sweep(f, spec, drawn)
+			c.resolveStep(f, spec, drawn)
 		}
 	}
 	if now > f.to.Time || f.stopped != 0 && now > f.stopped {
@@ -157,8 +161,8 @@ func (c *Client) drawFlight(dst []Projectile, f *flight, drawn *ballistics.Scene
 	})
 }
 
-// sweep tests the last step of a projectile in a scene.
-func (c *Client) sweep(f *flight, spec *weapons.Spec, scene *ballistics.Scene) {
+// resolveStep tests the last step of a projectile in a scene.
+func (c *Client) resolveStep(f *predictedProjectile, spec *weapons.Spec, scene *ballistics.Scene) {
 	outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: f.Shooter, From: &f.from, To: &f.to}, scene)
 	if outcome.Result == weapons.Miss {
 		return
@@ -166,7 +170,7 @@ func (c *Client) sweep(f *flight, spec *weapons.Spec, scene *ballistics.Scene) {
 	move := f.to.Pos.Sub(f.from.Pos)
 	f.stopped = f.from.Time + sim.Time(float64(f.to.Time-f.from.Time)*outcome.Distance/max(move.Len(), 1e-9))
 	if f.claimed {
-		c.claim(f.Shot, f.index, &outcome)
+		c.sendClaims(f.Shot, f.index, &outcome)
 		f.to.End = f.to.Time
 	}
 }
@@ -185,17 +189,17 @@ func (s *stepScenes) forget() {
 	}
 }
 
-// targetsAt returns the scene in which the server tests a compensated bullet's step
+// sceneAt returns the scene in which the server tests a compensated bullet's step
 // to a moment. A frame falls between two such moments, and would often disagree.
-func (c *Client) targetsAt(t sim.Time) *ballistics.Scene {
+func (c *Client) sceneAt(t sim.Time) *ballistics.Scene {
 	s := &c.stepScenes[uint64(t.Tick())%uint64(len(c.stepScenes))]
 	if s.built && s.time == t {
 		return &s.Scene
 	}
 	s.time = t
 	s.built = true
-	s.Bodies = append(c.timeline.bodiesAt(s.Bodies[:0], t), c.frame.Self)
-	c.earlier = c.timeline.bodiesAt(c.earlier[:0], t-sim.OneTick)
+	s.Bodies = append(c.interp.bodiesAt(s.Bodies[:0], t), c.frame.Self)
+	c.earlier = c.interp.bodiesAt(c.earlier[:0], t-sim.OneTick)
 	s.Moved = history.Moves(s.Moved[:0], s.Bodies, c.earlier)
 	s.Covers = c.game.Physics.CoversAt(s.Covers[:0], c.game.TickRate, t, 0, 0)
 	c.tracer.Index(&s.Scene)

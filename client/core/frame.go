@@ -41,7 +41,7 @@ func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
 	f, p := &c.frame, &c.self
 	before := f.View.Time()
 	f.Ready = true
-	f.View = c.timeline.view(local)
+	f.View = c.interp.view(local)
 	if from, to := c.snapshots.Whole(f.View.From), c.snapshots.Whole(f.View.To); from != nil && to != nil {
 		c.scene.Bodies = history.Blend(c.scene.Bodies[:0], c.game.Precision, &from.Frame, &to.Frame, f.View.Fraction)
 	}
@@ -52,15 +52,15 @@ func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
 	f.Self, f.Eye = p.draw(c.clock.now)
 	f.Self.ID = c.welcome.You
 	f.Self.Health = c.health()
-	f.Body = p.steps.Get(p.made).body
+	f.Body = p.steps.Get(p.predicted).body
 	now := p.drawnAt()
-	f.Arms, f.Confirmed, f.Recoil = p.arms.State(p.made), p.state.Arms, p.gun().Recoil(now)
+	f.Arms, f.Confirmed, f.Recoil = p.arms.State(p.predicted), p.state.Arms, p.gun().Recoil(now)
 
 	f.Covers = c.game.Physics.CoversAt(f.Covers[:0], c.game.TickRate, f.View.Time(), f.Body.Riding, now-sim.OneTick)
 	c.scene.Covers = append(c.scene.Covers[:0], f.Covers...)
 	shape := &c.game.Kinds[f.Self.Kind].Shape
-	c.game.Physics.Enclosing(c.game.TickRate, p.made, shape, f.Body.Pos, f.Body.Crouch).Clear(c.scene.Covers)
-	f.Camera, f.Projectiles = c.camera(sim.LegalAim(look)), c.drawFlights(f.Projectiles[:0])
+	c.game.Physics.Enclosing(c.game.TickRate, p.predicted, shape, f.Body.Pos, f.Body.Crouch).Clear(c.scene.Covers)
+	f.Camera, f.Projectiles = c.camera(sim.LegalAim(look)), c.drawProjectiles(f.Projectiles[:0])
 }
 
 // health is the client's own, by the latest of snapshots and events.
@@ -71,25 +71,25 @@ func (c *Client) health() int {
 	return c.self.state.Health
 }
 
-// maxNews is how many events wait for a Step. After that the oldest half is
+// maxPendingEvents is how many events wait for a Step. After that the oldest half is
 // dropped; the roster and the bodies have taken them in all the same.
-const maxNews = 4096
+const maxPendingEvents = 4096
 
-// news collects what the next frame reports.
-type news struct {
+// pendingEvents collects what the next frame reports.
+type pendingEvents struct {
 	events         []message.Event
 	fired, settled []Shot
 	voice          []message.Voice
 }
 
-func report[T any](list *[]T, item T) {
-	if len(*list) == maxNews {
-		*list = append((*list)[:0], (*list)[maxNews/2:]...)
+func appendPending[T any](list *[]T, item T) {
+	if len(*list) == maxPendingEvents {
+		*list = append((*list)[:0], (*list)[maxPendingEvents/2:]...)
 	}
 	*list = append(*list, item)
 }
 
-func (n *news) moveTo(f *Frame) {
+func (n *pendingEvents) moveTo(f *Frame) {
 	f.Events, n.events = n.events, f.Events[:0]
 	f.Fired, n.fired = n.fired, f.Fired[:0]
 	f.Settled, n.settled = n.settled, f.Settled[:0]

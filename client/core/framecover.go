@@ -11,11 +11,11 @@ import (
 // usualFrame is the frame time that the input buffer always allows for: 30 frames a second.
 const usualFrame = 34 * time.Millisecond
 
-// frameCover is how long the input buffer lets an input wait for the next frame.
+// frameAllowance is how long the input buffer lets an input wait for the next frame.
 // It follows a low frame rate, so that a slow client's inputs still reach their
 // ticks. It moves as gently as a cushion does, so a hitch hardly adds to it, and
 // the client's lag grows no faster than the server's estimate of it.
-type frameCover struct {
+type frameAllowance struct {
 	usual, stall sim.Time // a frame longer than stall is not covered at all
 
 	recent [16]sim.Time // the lengths of the last frames
@@ -24,18 +24,18 @@ type frameCover struct {
 	extra  sim.Time // the cover beyond usual, times stretch
 }
 
-func newFrameCover(rate sim.Rate) frameCover {
-	return frameCover{usual: rate.Time(usualFrame), stall: rate.Time(wire.MaxShotDelay)}
+func newFrameAllowance(rate sim.Rate) frameAllowance {
+	return frameAllowance{usual: rate.Time(usualFrame), stall: rate.Time(wire.MaxShotDelay)}
 }
 
-// covered returns the longest wait to allow for.
-func (f *frameCover) covered() sim.Time { return f.usual + f.extra/stretch }
+// allowed returns the longest wait to allow for.
+func (f *frameAllowance) allowed() sim.Time { return f.usual + f.extra/stretch }
 
 // longest returns the longest of the last frames, and at least the usual one.
-func (f *frameCover) longest() sim.Time { return max(slices.Max(f.recent[:]), f.usual) }
+func (f *frameAllowance) longest() sim.Time { return max(slices.Max(f.recent[:]), f.usual) }
 
 // advance takes in a frame at a local time.
-func (f *frameCover) advance(local sim.Time, mayGrow bool) {
+func (f *frameAllowance) advance(local sim.Time, mayGrow bool) {
 	length := local - f.last
 	f.last = local
 	if length < 0 || length > f.stall {

@@ -18,7 +18,7 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 		return
 	}
 	if voice, err := wire.ParseVoice(payload); err == nil && voice.From < sim.MaxBodies {
-		c.voices.receive(now, voice, &c.news.voice)
+		c.voices.receive(now, voice, &c.pending.voice)
 		return
 	}
 	part, err := c.snapshots.Parse(payload)
@@ -37,18 +37,18 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 	}
 	c.roster.snapshot(s)
 	if part.Whole {
-		if c.game.Physics.Solid && s.Tick > c.timeline.newest {
-			c.self.crowd.see(s, c.snapshots.Whole(c.timeline.newest), c.welcome.You)
+		if c.game.Physics.Solid && s.Tick > c.interp.newest {
+			c.self.others.update(s, c.snapshots.Whole(c.interp.newest), c.welcome.You)
 		}
-		c.stats.snapshot(s.Tick, c.timeline.newest, c.game.PublishEvery)
-		c.timeline.arrived(s.Tick)
+		c.stats.snapshot(s.Tick, c.interp.newest, c.game.PublishEvery)
+		c.interp.arrived(s.Tick)
 	}
 	if part.Self && s.Tick > c.self.confirmed {
 		local := c.game.TickRate.Time(now)
 		c.roster.health(c.welcome.You, s.Tick, s.Self.Status)
-		c.noticeStall(s.Tick, &s.Self)
-		c.acknowledged(local, s.Tick, &s.Self)
-		if correction := c.self.confirm(s.Tick, &s.Self, c.ownSmoothing()); correction > 0 {
+		c.detectStall(s.Tick, &s.Self)
+		c.handleInputAck(local, s.Tick, &s.Self)
+		if correction := c.self.reconcile(s.Tick, &s.Self, c.ownSmoothing()); correction > 0 {
 			c.stats.Correction.add(correction)
 		}
 	}
@@ -71,32 +71,32 @@ func (c *Client) Event(payload []byte) {
 	case *message.Goodbye:
 		c.err = &GoodbyeError{*e}
 	case *message.Welcome:
-		c.err = c.begin(e)
+		c.err = c.handleWelcome(e)
 	default:
 		if c.welcome == nil {
 			c.err = errors.New("the server sent an event before its welcome")
 			return
 		}
-		if c.play(e) {
+		if c.handleMatchEvent(e) {
 			return
 		}
 	}
-	report(&c.news.events, event)
+	appendPending(&c.pending.events, event)
 }
 
-// play takes in an event of the match. It reports whether that was about one of
+// handleMatchEvent takes in an event of the match. It reports whether that was about one of
 // the client's own shots, which a frame reports as a settled shot instead.
-func (c *Client) play(event message.Event) (own bool) {
+func (c *Client) handleMatchEvent(event message.Event) (own bool) {
 	c.roster.event(event)
 	switch e := event.(type) {
 	case *message.FireAck:
 		if e.Result.Refused() {
-			c.ground(message.ShotRef{Shooter: c.welcome.You, Shot: e.Shot, Held: e.Held}, 0, weapons.MaxPellets)
+			c.dropProjectiles(message.ShotRef{Shooter: c.welcome.You, Shot: e.Shot, Held: e.Held}, 0, weapons.MaxPellets)
 		}
 		if e.Result == weapons.TooFast && c.frame.Ready {
 			c.self.gun().Rest()
 		}
-		report(&c.news.settled, c.ledger.settle(e))
+		appendPending(&c.pending.settled, c.shots.settle(e))
 		return true
 	case *message.Fired:
 		if int(e.Weapon) >= len(c.game.Weapons) {
@@ -105,17 +105,17 @@ func (c *Client) play(event message.Event) (own bool) {
 		}
 		own = e.Shooter == c.welcome.You
 		if own {
-			c.ledger.shown = *e
+			c.shots.lastFired = *e
 		}
-		if !own || !c.ledger.claimed(e.ShotRef) {
-			c.launch(e, false)
+		if !own || !c.shots.claimed(e.ShotRef) {
+			c.launchProjectiles(e, false)
 		}
 	case *message.Landed:
-		c.landed(e)
+		c.handleLanded(e)
 	case *message.Judging:
 		c.judging = *e
 	case *message.Stall:
-		c.stalls.told = *e
+		c.stalls.reported = *e
 	case *message.Rejected:
 		c.stats.Rejected++
 	case *message.Joined: // a datagram of the id's last owner may have come after it left
@@ -129,8 +129,8 @@ func (c *Client) play(event message.Event) (own bool) {
 	return own
 }
 
-// begin sets the client up for the game that a welcome describes.
-func (c *Client) begin(w *message.Welcome) error {
+// handleWelcome sets the client up for the game that a welcome describes.
+func (c *Client) handleWelcome(w *message.Welcome) error {
 	switch {
 	case c.welcome != nil:
 		return errors.New("the server sent a second welcome")
@@ -162,8 +162,8 @@ func (c *Client) begin(w *message.Welcome) error {
 	c.tracer = ballistics.NewTracer(c.cfg.Level, game.Kinds)
 	c.clock = newClock(game, game.TickRate.Time(w.RTT))
 	c.outbox.policy = game.Send
-	c.timeline = newTimeline(game, c.snapshots)
-	if c.clock.guess > wire.MaxInputLead.Time() {
+	c.interp = newInterpolator(game, c.snapshots)
+	if c.clock.initialLead > wire.MaxInputLead.Time() {
 		c.warn("a round trip of %v is too long to play at %d ticks a second", w.RTT.Round(time.Millisecond), game.TickRate)
 	}
 	env := sim.NewEnv(c.cfg.Level, game.TickRate)

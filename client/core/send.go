@@ -27,7 +27,7 @@ func (c *Client) SetSendPolicy(policy message.SendPolicy) error {
 	}
 	batch := game.TickRate.Time(policy.MinInterval)
 	c.outbox.policy = policy
-	c.clock.guess += batch - c.clock.batch
+	c.clock.initialLead += batch - c.clock.batch
 	c.clock.batch = batch
 	return nil
 }
@@ -37,12 +37,12 @@ type outbox struct {
 	policy        message.SendPolicy
 	down, pressed sim.Buttons // in the last frame; and newly, since the last input
 
-	urgent   bool     // an input that is not yet sent must go at once
-	changed  sim.Tick // the last input that differs from the one before it
-	sent     sim.Tick // the last input that has really left
-	sentAt   sim.Time
-	aim      geom.Aim // of that input
-	received sim.Tick // the last input that the server has
+	urgent     bool     // an input that is not yet sent must go at once
+	lastChange sim.Tick // the last input that differs from the one before it
+	sent       sim.Tick // the last input that has really left
+	sentAt     sim.Time
+	aim        geom.Aim // of that input
+	received   sim.Tick // the last input that the server has
 
 	upd wire.Upd
 	buf []byte
@@ -55,29 +55,29 @@ func (c *Client) makeInputs(local sim.Time, controls sim.Input, pull triggerPull
 	o.pressed |= controls.Buttons &^ o.down
 	o.down = controls.Buttons
 
-	counted := c.ledger.last
+	counted := c.shots.lastID
 	c.fireDue(pull)
 	due := min(c.clock.now.Tick(), p.confirmed+wire.MaxInputLead)
-	if due-p.made > c.game.TickRate.Ticks(maxCatchUp) { // the clock has jumped
+	if due-p.predicted > c.game.TickRate.Ticks(maxCatchUp) { // the clock has jumped
 		p.skipTo(due - 1)
 	}
-	first := p.made + 1
-	for controls = controls.Legal(); p.made < due; controls = controls.Held() {
+	first := p.predicted + 1
+	for controls = controls.Legal(); p.predicted < due; controls = controls.Held() {
 		in := wire.Input{Input: controls, View: c.frame.View}
 		in.Buttons = in.Buttons | o.pressed
 		o.pressed = 0
 		c.applyPolicy(local, &in.Input)
-		p.push(step{input: in, due: local - (c.clock.now - (p.made + 1).Time())})
+		p.predictNext(step{input: in, due: local - (c.clock.now - (p.predicted + 1).Time())})
 		c.fireDue(pull)
 	}
 
 	// Every shot into the last frame belongs to the first of these inputs, whichever tick fires it.
-	for tick := first; tick <= p.made; tick++ {
-		p.steps.Get(tick).input.Shots = c.ledger.last
+	for tick := first; tick <= p.predicted; tick++ {
+		p.steps.Get(tick).input.Shots = c.shots.lastID
 	}
-	if first <= p.made && c.ledger.last != counted {
+	if first <= p.predicted && c.shots.lastID != counted {
 		o.urgent = true
-		o.changed = max(o.changed, first)
+		o.lastChange = max(o.lastChange, first)
 	}
 }
 
@@ -85,34 +85,34 @@ func (c *Client) makeInputs(local sim.Time, controls sim.Input, pull triggerPull
 // the turn is too small to send. What is predicted is what is sent.
 func (c *Client) applyPolicy(local sim.Time, in *sim.Input) {
 	o, p := &c.outbox, &c.self
-	previous := p.steps.Get(p.made).input.Held()
+	previous := p.steps.Get(p.predicted).input.Held()
 	same := previous
 	same.Aim = in.Aim
-	urgent := *in != same || p.shots != (shots{}) || p.made == p.since
-	if !urgent && in.Aim.Apart(o.aim) < c.outbox.policy.AimThreshold && !c.silenceIsUp(local) {
+	urgent := *in != same || p.nextShots != (shotCounts{}) || p.predicted == p.voidUpTo
+	if !urgent && in.Aim.Apart(o.aim) < c.outbox.policy.AimThreshold && !c.maxSilenceOver(local) {
 		in.Aim = o.aim
 	}
 	if urgent || in.Aim != previous.Aim {
-		o.changed = p.made + 1
+		o.lastChange = p.predicted + 1
 	}
 	o.urgent = o.urgent || urgent
 }
 
-func (c *Client) silenceIsUp(local sim.Time) bool {
+func (c *Client) maxSilenceOver(local sim.Time) bool {
 	return local-c.outbox.sentAt >= c.game.TickRate.Time(c.outbox.policy.MaxSilence)
 }
 
-// flush sends the inputs and shots that the server does not have yet, if the
+// sendInputs sends the inputs and shots that the server does not have yet, if the
 // send policy says that it is time.
-func (c *Client) flush(local sim.Time) {
+func (c *Client) sendInputs(local sim.Time) {
 	o, p := &c.outbox, &c.self
-	oldest := max(o.received, p.since, p.made-wire.MaxUpdInputs) + 1
-	c.ledger.rescue(oldest, c.peer)
+	oldest := max(o.received, p.voidUpTo, p.predicted-wire.MaxUpdInputs) + 1
+	c.shots.resendReliably(oldest, c.peer)
 
 	// A change is repeated until it has arrived, so that losing it costs an
 	// interval and not a whole silence.
 	rested := local-o.sentAt >= c.game.TickRate.Time(c.outbox.policy.MinInterval)
-	if p.made <= max(o.sent, p.since) || !o.urgent && !c.silenceIsUp(local) && (!rested || o.changed < oldest) {
+	if p.predicted <= max(o.sent, p.voidUpTo) || !o.urgent && !c.maxSilenceOver(local) && (!rested || o.lastChange < oldest) {
 		return
 	}
 
@@ -120,9 +120,9 @@ func (c *Client) flush(local sim.Time) {
 	u.Life = p.state.Life
 	u.Round = p.state.Round
 	u.First = p.seq(oldest)
-	u.Ack = c.timeline.newest
-	u.Inputs, u.Shots = u.Inputs[:0], c.ledger.repeat(u.Shots[:0], p.made)
-	for tick := oldest; tick <= p.made; tick++ {
+	u.Ack = c.interp.newest
+	u.Inputs, u.Shots = u.Inputs[:0], c.shots.appendRequests(u.Shots[:0], p.predicted)
+	for tick := oldest; tick <= p.predicted; tick++ {
 		u.Inputs = append(u.Inputs, p.steps.Get(tick).input)
 	}
 	o.buf = wire.AppendUpd(o.buf[:0], u)
@@ -130,17 +130,17 @@ func (c *Client) flush(local sim.Time) {
 		return
 	}
 	c.stats.UpdBytes.add(float64(len(o.buf)))
-	for tick := max(o.sent+1, oldest); tick <= p.made; tick++ {
+	for tick := max(o.sent+1, oldest); tick <= p.predicted; tick++ {
 		p.steps.Get(tick).sent = local
 	}
 	o.urgent = false
-	o.sent = p.made
+	o.sent = p.predicted
 	o.sentAt = local
-	o.aim = p.steps.Get(p.made).input.Aim
+	o.aim = p.steps.Get(p.predicted).input.Aim
 }
 
-// acknowledged takes in what the snapshot of a tick says of the client's inputs.
-func (c *Client) acknowledged(local sim.Time, tick sim.Tick, self *wire.Self) {
+// handleInputAck takes in what the snapshot of a tick says of the client's inputs.
+func (c *Client) handleInputAck(local sim.Time, tick sim.Tick, self *wire.Self) {
 	o := &c.outbox
 	p := &c.self
 	rate := c.game.TickRate
@@ -148,7 +148,7 @@ func (c *Client) acknowledged(local sim.Time, tick sim.Tick, self *wire.Self) {
 		return
 	}
 	sentStep := func(tick sim.Tick) *step {
-		if s := p.steps.Get(tick); s != nil && tick > p.since && tick <= o.sent && s.sent != 0 {
+		if s := p.steps.Get(tick); s != nil && tick > p.voidUpTo && tick <= o.sent && s.sent != 0 {
 			return s
 		}
 		return nil
@@ -161,7 +161,7 @@ func (c *Client) acknowledged(local sim.Time, tick sim.Tick, self *wire.Self) {
 	}
 	if progress {
 		o.received = received
-		c.ledger.arrived(received)
+		c.shots.markDelivered(received)
 	}
 
 	if self.Margin < 0 && self.Margin != wire.Unknown {

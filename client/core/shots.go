@@ -51,114 +51,114 @@ func (c *Client) fire(aim geom.Aim, at sim.Time) (Shot, weapons.Result) {
 	switch {
 	case c.err != nil || !f.Ready || c.health() == 0:
 		return Shot{}, weapons.Dead
-	case !p.drawn || len(c.ledger.open) == maxOpenShots:
+	case !p.onScreen || len(c.shots.unacked) == maxUnackedShots:
 		return Shot{}, weapons.TooFast
 	}
 	slot := p.arms.Slot()
 	spec := p.gun().Spec
-	recoil, result := p.arms.Fire(slot, p.made+1, at)
+	recoil, result := p.arms.Fire(slot, p.predicted+1, at)
 	if result.Refused() {
 		return Shot{}, result
 	}
-	p.shots[slot]++
-	c.ledger.last++
+	p.nextShots[slot]++
+	c.shots.lastID++
 
-	sight, line := c.line(aim)
-	shot := Shot{ID: c.ledger.last, Weapon: p.arms.Weapon(slot), Origin: line.Origin, View: f.View, Claimed: c.claims()}
-	if aims := c.bullets(&shot, line, recoil); spec.Hitscan() {
-		c.scan(&shot, aims)
+	sight, line := c.shotLine(aim)
+	shot := Shot{ID: c.shots.lastID, Weapon: p.arms.Weapon(slot), Origin: line.Origin, View: f.View, Claimed: c.claimsHits()}
+	if aims := c.bulletAims(&shot, line, recoil); spec.Hitscan() {
+		c.traceHitscan(&shot, aims)
 	} else {
 		shot.Aim = aims[0]
 		shot.Predicted = weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
 		fired := message.Fired{Time: at, ShotRef: message.ShotRef{Shooter: f.Self.ID, Shot: shot.ID}, Weapon: shot.Weapon, Origin: shot.Origin}
 		for _, aim := range aims {
-			fired.Bullets = append(fired.Bullets, ballistics.Velocity(&spec.Projectile, aim, p.steps.Get(p.shown).body.Vel))
+			fired.Bullets = append(fired.Bullets, ballistics.Velocity(&spec.Projectile, aim, p.steps.Get(p.drawnTick).body.Vel))
 		}
 		if spec.Projectile.Compensated {
 			fired.Time = f.View.Time()
 		}
-		c.launch(&fired, shot.Claimed)
+		c.launchProjectiles(&fired, shot.Claimed)
 	}
-	tick := p.shown + 1
-	c.ledger.open = append(c.ledger.open, entry{Shot: shot, tick: tick, request: message.Fire{
-		Shot: shot.ID, Life: p.state.Life, Round: p.state.Round, Seq: p.seq(tick), Moment: p.moment, Slot: slot, Sight: sight, View: shot.View,
+	tick := p.drawnTick + 1
+	c.shots.unacked = append(c.shots.unacked, trackedShot{Shot: shot, tick: tick, request: message.Fire{
+		Shot: shot.ID, Life: p.state.Life, Round: p.state.Round, Seq: p.seq(tick), Moment: p.drawnFraction, Slot: slot, Sight: sight, View: shot.View,
 		Claims: shot.Claimed, Delay: at - p.drawnAt(),
 	}})
-	report(&c.news.fired, shot)
+	appendPending(&c.pending.fired, shot)
 	return shot, shot.Predicted.Result
 }
 
 // Unsettled returns how many shots are waiting for their acks.
-func (c *Client) Unsettled() int { return len(c.ledger.open) }
+func (c *Client) Unsettled() int { return len(c.shots.unacked) }
 
-// maxOpenShots is how many shots may wait for their acks. Then the gun waits too.
-const maxOpenShots = 128
+// maxUnackedShots is how many shots may wait for their acks. Then the gun waits too.
+const maxUnackedShots = 128
 
-// ledger sees to it that each shot reaches the server, and pairs it with its ack.
-type ledger struct {
-	last  weapons.ShotID
-	open  []entry       // oldest first
-	shown message.Fired // the last of the client's own, which its ack follows
+// shotTracker sees to it that each shot reaches the server, and pairs it with its ack.
+type shotTracker struct {
+	lastID    weapons.ShotID
+	unacked   []trackedShot // oldest first
+	lastFired message.Fired // the last of the client's own, which its ack follows
 }
 
-type entry struct {
+type trackedShot struct {
 	Shot
-	request message.Fire
-	tick    sim.Tick
-	safe    bool // the server has it, or the stream does
+	request   message.Fire
+	tick      sim.Tick
+	delivered bool // the server has it, or the stream does
 }
 
-// repeat appends the requests that an upd must carry beside its inputs, the
+// appendRequests appends the requests that an upd must carry beside its inputs, the
 // last of which is for newest.
-func (l *ledger) repeat(dst []message.Fire, newest sim.Tick) []message.Fire {
-	for i := range l.open {
-		if e := &l.open[i]; !e.safe && e.tick <= newest {
+func (l *shotTracker) appendRequests(dst []message.Fire, newest sim.Tick) []message.Fire {
+	for i := range l.unacked {
+		if e := &l.unacked[i]; !e.delivered && e.tick <= newest {
 			dst = append(dst, e.request)
 		}
 	}
 	return dst
 }
 
-// arrived notes that the server has the inputs up to a tick, and so their shots.
-func (l *ledger) arrived(tick sim.Tick) {
-	for i := range l.open {
-		l.open[i].safe = l.open[i].safe || l.open[i].tick <= tick
+// markDelivered notes that the server has the inputs up to a tick, and so their shots.
+func (l *shotTracker) markDelivered(tick sim.Tick) {
+	for i := range l.unacked {
+		l.unacked[i].delivered = l.unacked[i].delivered || l.unacked[i].tick <= tick
 	}
 }
 
-// rescue moves to the stream the requests that an upd no longer carries: those
+// resendReliably moves to the stream the requests that an upd no longer carries: those
 // of inputs before oldest, and those that there is no room for.
-func (l *ledger) rescue(oldest sim.Tick, peer Peer) {
+func (l *shotTracker) resendReliably(oldest sim.Tick, peer Peer) {
 	waiting := 0
-	for i := range l.open {
-		if !l.open[i].safe {
+	for i := range l.unacked {
+		if !l.unacked[i].delivered {
 			waiting++
 		}
 	}
-	for i := range l.open {
-		if e := &l.open[i]; !e.safe && (e.tick < oldest || waiting > wire.MaxUpdShots) {
+	for i := range l.unacked {
+		if e := &l.unacked[i]; !e.delivered && (e.tick < oldest || waiting > wire.MaxUpdShots) {
 			peer.SendEvent(wire.AppendEvent(nil, &e.request))
-			e.safe = true
+			e.delivered = true
 			waiting--
 		}
 	}
 }
 
 // claimed reports whether a shot that is still open is one that the client claims for.
-func (l *ledger) claimed(shot message.ShotRef) bool {
-	return !shot.Held && slices.ContainsFunc(l.open, func(e entry) bool { return e.ID == shot.Shot && e.Claimed })
+func (l *shotTracker) claimed(shot message.ShotRef) bool {
+	return !shot.Held && slices.ContainsFunc(l.unacked, func(e trackedShot) bool { return e.ID == shot.Shot && e.Claimed })
 }
 
-func (l *ledger) settle(ack *message.FireAck) Shot {
+func (l *shotTracker) settle(ack *message.FireAck) Shot {
 	shot := Shot{ID: ack.Shot, Predicted: weapons.Impact{Target: sim.Nobody}}
-	if i := slices.IndexFunc(l.open, func(e entry) bool { return e.ID == ack.Shot }); i >= 0 && !ack.Held {
-		shot = l.open[i].Shot
-		l.open = slices.Delete(l.open, i, i+1)
+	if i := slices.IndexFunc(l.unacked, func(e trackedShot) bool { return e.ID == ack.Shot }); i >= 0 && !ack.Held {
+		shot = l.unacked[i].Shot
+		l.unacked = slices.Delete(l.unacked, i, i+1)
 	}
 	shot.Ack = *ack
-	if l.shown.Shot == ack.Shot && l.shown.Held == ack.Held {
-		shot.Bullets = l.shown.Bullets
-		l.shown.Bullets = nil
+	if l.lastFired.Shot == ack.Shot && l.lastFired.Held == ack.Held {
+		shot.Bullets = l.lastFired.Bullets
+		l.lastFired.Bullets = nil
 	}
 	return shot
 }

@@ -24,7 +24,7 @@ func (c *Client) SetSmoothing(s Smoothing) { c.cfg.Smoothing = s }
 func (c *Client) Smooth(id sim.BodyID, s Smoothing) {
 	if id < sim.MaxBodies {
 		c.smoothed.Put(id, true)
-		c.easings[id].Smoothing = s
+		c.smoothings[id].Smoothing = s
 	}
 }
 
@@ -32,7 +32,7 @@ func (c *Client) Smooth(id sim.BodyID, s Smoothing) {
 func (c *Client) ResetSmoothing(id sim.BodyID) {
 	if id < sim.MaxBodies {
 		c.smoothed.Put(id, false)
-		c.easings[id] = easing{}
+		c.smoothings[id] = bodySmoothing{}
 	}
 	if c.welcome != nil && id == c.welcome.You {
 		c.self.offset = geom.Vec3{}
@@ -48,7 +48,7 @@ func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {
 			Weapon: c.game.Loadouts[state.Arms.Loadout].Weapons[state.Arms.Slot],
 		}}, true
 	}
-	s := c.snapshots.Whole(c.timeline.newest)
+	s := c.snapshots.Whole(c.interp.newest)
 	if s == nil || !s.Present.Has(id) {
 		return body, false
 	}
@@ -57,7 +57,7 @@ func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {
 
 func (c *Client) ownSmoothing() Smoothing {
 	if c.smoothed.Has(c.welcome.You) {
-		return c.easings[c.welcome.You].Smoothing
+		return c.smoothings[c.welcome.You].Smoothing
 	}
 	return c.cfg.Smoothing
 }
@@ -87,8 +87,8 @@ func (s Smoothing) ease(offset geom.Vec3, elapsed time.Duration) geom.Vec3 {
 	return offset
 }
 
-// easing is the smoothing of one body.
-type easing struct {
+// bodySmoothing is the smoothing of one body.
+type bodySmoothing struct {
 	Smoothing
 	stint       sim.Stint
 	pos, offset geom.Vec3 // its true position in the last frame, and from there to the drawn one
@@ -104,7 +104,7 @@ func (c *Client) smoothOthers(elapsed time.Duration, moved sim.Time) {
 	}
 	for i := range c.frame.Others {
 		body := &c.frame.Others[i]
-		if e := &c.easings[body.ID]; c.smoothed.Has(body.ID) {
+		if e := &c.smoothings[body.ID]; c.smoothed.Has(body.ID) {
 			if e.seen && e.stint == body.Stint {
 				e.offset = e.add(e.ease(e.offset, elapsed), e.pos.Sub(body.Pose.Pos).Scale(skipped))
 			} else {

@@ -14,10 +14,10 @@ import (
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
-// upset plays ticks 101 to 300, in which the client's body is pushed half a metre
+// playCorrection plays ticks 101 to 300, in which the client's body is pushed half a metre
 // along X at tick 200, and body 1 walks along X. Ticks 180 to 199 send nothing.
 // It returns X as drawn at each tick, and calls each before that tick's frame.
-func upset(t *testing.T, each func(*core.Client, sim.Tick)) (own, other map[sim.Tick]float64) {
+func playCorrection(t *testing.T, each func(*core.Client, sim.Tick)) (own, other map[sim.Tick]float64) {
 	c, _ := welcomed(t, level.Arena(), asIs)
 	own = map[sim.Tick]float64{}
 	other = map[sim.Tick]float64{}
@@ -67,7 +67,7 @@ func TestACorrectionLeavesThePictureAsTheSettingsSay(t *testing.T) {
 		"for another":   {func(c *core.Client) { c.Smooth(1, slow) }, left(15)},
 		"after a reset": {func(c *core.Client) { c.Smooth(0, slow); c.ResetSmoothing(0) }, left(15)},
 	} {
-		own, _ := upset(t, at(110, test.set))
+		own, _ := playCorrection(t, at(110, test.set))
 		if got := 0.5 - own[209]; math.Abs(got-test.want) > 1e-3 {
 			t.Errorf("%s: %.4f m is left, want %.4f", name, got, test.want)
 		}
@@ -75,9 +75,9 @@ func TestACorrectionLeavesThePictureAsTheSettingsSay(t *testing.T) {
 }
 
 func TestAnotherBodyIsEasedOnlyWhileItHasASmoothing(t *testing.T) {
-	_, plain := upset(t, func(*core.Client, sim.Tick) {})
+	_, plain := playCorrection(t, func(*core.Client, sim.Tick) {})
 	behind := func(meanwhile func(*core.Client)) float64 {
-		_, drawn := upset(t, func(c *core.Client, tick sim.Tick) {
+		_, drawn := playCorrection(t, func(c *core.Client, tick sim.Tick) {
 			switch tick {
 			case 110:
 				c.Smooth(1, core.Smoothing{Speed: 2})

@@ -12,51 +12,51 @@ import (
 
 // stalls is what the client knows of the server's stalls.
 type stalls struct {
-	told    message.Stall // the last event
-	applied sim.Tick      // the snapshot at which the client last went back
+	reported message.Stall // the last event
+	applied  sim.Tick      // the snapshot at which the client last went back
 }
 
-// noticeStall looks for lost ticks in a snapshot that is about to be confirmed. Within
+// detectStall looks for lost ticks in a snapshot that is about to be confirmed. Within
 // one life, its sequence number has then gone further than its tick.
-func (c *Client) noticeStall(tick sim.Tick, self *wire.Self) {
+func (c *Client) detectStall(tick sim.Tick, self *wire.Self) {
 	p, s := &c.self, &c.stalls
 	lost := sim.Tick(int16(self.Seq - p.seq(tick)))
 	if self.Life != p.state.Life {
 		lost = 0
 	}
 	// If a new life began with the stall, only the event tells of it.
-	if lost == 0 && s.applied < s.told.Tick && s.told.Tick <= tick {
-		lost = s.told.Lost
+	if lost == 0 && s.applied < s.reported.Tick && s.reported.Tick <= tick {
+		lost = s.reported.Lost
 	}
 	switch {
 	case p.confirmed == 0:
 		s.applied = tick
 	case lost > 0:
 		s.applied = tick
-		c.goBack(lost)
+		c.shiftBack(lost)
 		// The server counts the inputs of the lost ticks as arrived, whether or not their shots did.
-		c.ledger.rescue(tick+1, c.peer)
+		c.shots.resendReliably(tick+1, c.peer)
 	}
 }
 
-// goBack moves the client's clock and prediction back by the ticks that the server lost.
-func (c *Client) goBack(lost sim.Tick) {
+// shiftBack moves the client's clock and prediction back by the ticks that the server lost.
+func (c *Client) shiftBack(lost sim.Tick) {
 	c.clock.now -= lost.Time()
 	c.clock.lead.shift(-lost.Time())
-	c.timeline.restart()
+	c.interp.restart()
 
 	p := &c.self
 	p.steps.Shift(-lost)
-	p.made -= lost
-	p.since -= lost
-	p.shown -= lost
+	p.predicted -= lost
+	p.voidUpTo -= lost
+	p.drawnTick -= lost
 	p.arms.Shift(-lost.Time())
 
-	c.outbox.changed -= lost
+	c.outbox.lastChange -= lost
 	c.outbox.sent -= lost
 	c.outbox.received -= lost
-	for i := range c.ledger.open {
-		c.ledger.open[i].tick -= lost
+	for i := range c.shots.unacked {
+		c.shots.unacked[i].tick -= lost
 	}
-	c.flights.restart()
+	c.projectiles.restart()
 }

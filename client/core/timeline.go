@@ -13,33 +13,33 @@ import (
 // maxExcessDelay is the most delay beyond any need that is shed gently, and not at once.
 const maxExcessDelay = 80 * time.Millisecond
 
-// timeline says which past moment the others are drawn at: late enough that the
+// interpolator says which past moment the others are drawn at: late enough that the
 // next snapshot has nearly always arrived.
-type timeline struct {
+type interpolator struct {
 	snapshots     *wire.Snapshots
 	maxSpan       sim.Tick
 	precision     sim.Precision
 	first, newest sim.Tick // of the whole snapshots
 
-	delay cushion  // from the view to local time
-	seen  sim.Tick // newest at the last view
+	delay jitterBuffer // from the view to local time
+	seen  sim.Tick     // newest at the last view
 	last  history.View
 }
 
-func newTimeline(game *message.Game, snapshots *wire.Snapshots) timeline {
-	return timeline{snapshots: snapshots, maxSpan: game.MaxSpan(), precision: game.Precision, delay: newCushion(game.TickRate, cushionSpec{
+func newInterpolator(game *message.Game, snapshots *wire.Snapshots) interpolator {
+	return interpolator{snapshots: snapshots, maxSpan: game.MaxSpan(), precision: game.Precision, delay: newJitterBuffer(game.TickRate, jitterSpec{
 		memory: 5 * time.Second, maxDepth: game.MaxViewDelay(), warmUp: game.PublishEvery.Time(),
 	})}
 }
 
-func (t *timeline) arrived(tick sim.Tick) { t.newest = max(t.newest, tick) }
+func (t *interpolator) arrived(tick sim.Tick) { t.newest = max(t.newest, tick) }
 
 // restart has the delay measured afresh, from the next view on.
-func (t *timeline) restart() { t.seen = 0 }
+func (t *interpolator) restart() { t.seen = 0 }
 
 // primed reports whether the view has reached the first snapshot. Until then it
 // would stand still, and the lag of the first inputs would mislead the server.
-func (t *timeline) primed(local sim.Time) bool {
+func (t *interpolator) primed(local sim.Time) bool {
 	if t.newest == 0 {
 		return false
 	}
@@ -50,7 +50,7 @@ func (t *timeline) primed(local sim.Time) bool {
 }
 
 // view returns the view for a local time. It never runs backwards.
-func (t *timeline) view(local sim.Time) history.View {
+func (t *interpolator) view(local sim.Time) history.View {
 	behind := local - t.newest.Time()
 	fresh := t.newest > t.seen
 	// Snapshots come much sooner than before once a late server has caught up. To shed that
@@ -60,9 +60,9 @@ func (t *timeline) view(local sim.Time) history.View {
 		t.delay.start(local, behind+2*t.delay.warmUp)
 	}
 	if fresh || behind <= t.delay.offset()+t.delay.maxDepth { // an outage says nothing of the link
-		t.delay.need(local, behind)
+		t.delay.observe(local, behind)
 	}
-	t.delay.move(local, math.MaxInt64/2)
+	t.delay.adjust(local, math.MaxInt64/2)
 	t.seen = t.newest
 
 	if !t.has(t.newest) { // pushed out by parts of later snapshots that never became whole
@@ -75,10 +75,10 @@ func (t *timeline) view(local sim.Time) history.View {
 	return t.last
 }
 
-func (t *timeline) has(tick sim.Tick) bool { return t.snapshots.Whole(tick) != nil }
+func (t *interpolator) has(tick sim.Tick) bool { return t.snapshots.Whole(tick) != nil }
 
 // bodiesAt appends the other bodies as they would be drawn at a moment.
-func (t *timeline) bodiesAt(dst []history.Body, moment sim.Time) []history.Body {
+func (t *interpolator) bodiesAt(dst []history.Body, moment sim.Time) []history.Body {
 	view := history.ViewAt(moment, t.newest, t.maxSpan, t.has)
 	if from, to := t.snapshots.Whole(view.From), t.snapshots.Whole(view.To); from != nil && to != nil {
 		return history.Blend(dst, t.precision, &from.Frame, &to.Frame, view.Fraction)

@@ -15,7 +15,7 @@ type triggerPull struct {
 	start, end sim.Time // on the client's clock
 }
 
-func (c *Client) newPull(down bool, aim geom.Aim) triggerPull {
+func (c *Client) newTriggerPull(down bool, aim geom.Aim) triggerPull {
 	p := &c.self
 	rate := c.game.TickRate
 	pull := triggerPull{down: down, aim: aim, start: p.drawnAt(), end: c.clock.now}
@@ -42,8 +42,8 @@ func (c *Client) fireDue(pull triggerPull) {
 	}
 	p := &c.self
 	gun := p.gun()
-	start := max(pull.start, p.made.Time())
-	end := min(pull.end, (p.made + 1).Time())
+	start := max(pull.start, p.predicted.Time())
+	end := min(pull.end, (p.predicted + 1).Time())
 	c.trigger.Set(gun.Spec, pull.down)
 	for {
 		at, wanted := c.trigger.Next(gun, start, end)

@@ -15,8 +15,8 @@ const (
 	// voiceWindow is how long a frame of speech waits for an earlier one. After
 	// that the gap is skipped.
 	voiceWindow = 80 * time.Millisecond
-	// maxHeldVoice is how many frames of one speaker wait. One more skips the gap at once.
-	maxHeldVoice = 16
+	// maxBufferedVoice is how many frames of one speaker wait. One more skips the gap at once.
+	maxBufferedVoice = 16
 )
 
 // Speak sends a frame of speech, in any codec, for the server to relay. It may be
@@ -38,12 +38,12 @@ type voices struct {
 }
 
 type speaker struct {
-	heard  int64 // the last frame released, unwrapped; 0 before the first
-	latest int64
-	held   []heldVoice // in order
+	released int64 // the last frame released, unwrapped; 0 before the first
+	latest   int64
+	buffered []bufferedVoice // in order
 }
 
-type heldVoice struct {
+type bufferedVoice struct {
 	message.Voice
 	seq     int64
 	arrived time.Duration
@@ -55,12 +55,12 @@ func (v *voices) receive(now time.Duration, voice message.Voice, out *[]message.
 		s.latest = 1<<16 + int64(voice.Seq) // a lap in, so that no frame unwraps to 0
 	}
 	seq := sim.Unwrap(voice.Seq, s.latest)
-	place, repeat := slices.BinarySearchFunc(s.held, seq, func(h heldVoice, seq int64) int { return int(h.seq - seq) })
-	if repeat || seq <= s.heard {
+	place, repeat := slices.BinarySearchFunc(s.buffered, seq, func(h bufferedVoice, seq int64) int { return int(h.seq - seq) })
+	if repeat || seq <= s.released {
 		return
 	}
 	voice.Data = bytes.Clone(voice.Data)
-	s.held = slices.Insert(s.held, place, heldVoice{voice, seq, now})
+	s.buffered = slices.Insert(s.buffered, place, bufferedVoice{voice, seq, now})
 	s.latest = max(s.latest, seq)
 	v.waiting.Put(voice.From, true)
 	v.release(now, out)
@@ -75,14 +75,14 @@ func (v *voices) forget(id sim.BodyID) {
 
 // release reports the frames that are next in order, or have waited long enough.
 func (v *voices) release(now time.Duration, out *[]message.Voice) {
-	overdue := func(h heldVoice) bool { return now-h.arrived >= voiceWindow }
+	overdue := func(h bufferedVoice) bool { return now-h.arrived >= voiceWindow }
 	for id := range v.waiting.All() {
 		s := &v.speakers[id]
-		for len(s.held) > 0 && (s.held[0].seq == s.heard+1 || len(s.held) > maxHeldVoice || slices.ContainsFunc(s.held, overdue)) {
-			report(out, s.held[0].Voice)
-			s.heard = s.held[0].seq
-			s.held = s.held[1:]
+		for len(s.buffered) > 0 && (s.buffered[0].seq == s.released+1 || len(s.buffered) > maxBufferedVoice || slices.ContainsFunc(s.buffered, overdue)) {
+			appendPending(out, s.buffered[0].Voice)
+			s.released = s.buffered[0].seq
+			s.buffered = s.buffered[1:]
 		}
-		v.waiting.Put(id, len(s.held) > 0)
+		v.waiting.Put(id, len(s.buffered) > 0)
 	}
 }

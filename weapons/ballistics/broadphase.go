@@ -40,8 +40,8 @@ func (c Candidates) and(d Candidates) Candidates { return Candidates{c[0] & d[0]
 
 func (c Candidates) or(d Candidates) Candidates { return Candidates{c[0] | d[0], c[1] | d[1]} }
 
-// everyOf returns the candidates from 0 to n-1.
-func everyOf(n int) Candidates { return Candidates{1<<n - 1, 1<<max(n-64, 0) - 1} }
+// allCandidates returns the candidates from 0 to n-1.
+func allCandidates(n int) Candidates { return Candidates{1<<n - 1, 1<<max(n-64, 0) - 1} }
 
 // grid indexes a box around each living body. A query takes the same time whatever its
 // size, and however many bodies there are.
@@ -76,9 +76,9 @@ func (t *Tracer) Index(s *Scene) {
 	t.boxes = t.boxes[:0]
 	for i := range s.Bodies[:min(len(s.Bodies), sim.MaxBodies)] {
 		body := &s.Bodies[i]
-		moved, smear := s.Motion(i)
+		moved, sweptBy := s.Motion(i)
 		speed := moved.Len()
-		box := geom.BoxAt(body.Pose.Pos).Grow(t.reach[body.Kind] + speed + smear.Len() + gridMargin)
+		box := geom.BoxAt(body.Pose.Pos).Grow(t.reach[body.Kind] + speed + sweptBy.Len() + gridMargin)
 		if i == 0 {
 			g.bounds = box
 		}
@@ -106,7 +106,7 @@ func (t *Tracer) Index(s *Scene) {
 // each in its own frame of motion and anywhere along its smear.
 func (s *Scene) Near(way geom.Segment, distance float64) Candidates {
 	if !s.indexed {
-		return everyOf(len(s.Bodies))
+		return allCandidates(len(s.Bodies))
 	}
 	g := s.grid
 	x := g.x.overlapping(way.A.X, way.B.X, distance)

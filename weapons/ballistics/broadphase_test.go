@@ -77,7 +77,7 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 			step := geom.Segment{A: from.Pos, B: to.Pos}
 			distance := math.Pow(10, 4*chance.Float64()-1)
 			splash := &weapons.Splash{Radius: min(distance, 10), Damage: 100}
-			ray, _ := between(from.Pos, to.Pos)
+			ray, _ := rayBetween(from.Pos, to.Pos)
 			inBlast := slices.Collect(indexed.NearImpact(ray, want, projectile.Fuse, splash).All)
 			approached := slices.Collect(indexed.Approached(step, distance).All)
 			if len(approached) == 0 && indexed.Near(step, distance) != (Candidates{}) {

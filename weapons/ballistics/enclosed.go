@@ -27,9 +27,9 @@ func (t *Tracer) enclosing(body *history.Body, scene *Scene) (set sim.CoverSet) 
 	return set
 }
 
-// openTo returns the covers on one step of a projectile that it flies through: those that
+// ignoredCovers returns the covers on one step of a projectile that it flies through: those that
 // have shut on its shooter, or on a body that it is heading for.
-func (t *Tracer) openTo(ray geom.Ray, length float64, scene *Scene, shooter sim.BodyID) (set sim.CoverSet) {
+func (t *Tracer) ignoredCovers(ray geom.Ray, length float64, scene *Scene, shooter sim.BodyID) (set sim.CoverSet) {
 	for i, cover := range scene.Covers {
 		if distance, ok := ray.Box(cover); !ok || distance > length {
 			continue
@@ -39,7 +39,7 @@ func (t *Tracer) openTo(ray geom.Ray, length float64, scene *Scene, shooter sim.
 			if !t.inside(cover, body) {
 				continue
 			}
-			if _, _, ahead := t.meet(ray, math.Inf(1), body, 0, geom.Vec3{}); ahead || body.ID == shooter {
+			if _, _, ahead := t.traceBody(ray, math.Inf(1), body, 0, geom.Vec3{}); ahead || body.ID == shooter {
 				set |= 1 << i
 			}
 		}
@@ -55,12 +55,12 @@ func (t *Tracer) Onward(ray geom.Ray, cover int, body *history.Body, scene *Scen
 		return way, false
 	}
 	reach := ray.Origin.Dist(body.Pose.Pos) + t.Reach(body)
-	return geom.Segment{A: ray.Origin, B: ray.At(t.Scenery(ray, reach, t.without(around, scene)).Distance)}, true
+	return geom.Segment{A: ray.Origin, B: ray.At(t.Scenery(ray, reach, t.withoutCovers(around, scene)).Distance)}, true
 }
 
-// without returns a scene that has the covers of another, less some. It is only for
+// withoutCovers returns a scene that has the covers of another, less some. It is only for
 // tracing against the level and cover, and is valid until the next call.
-func (t *Tracer) without(set sim.CoverSet, scene *Scene) *Scene {
+func (t *Tracer) withoutCovers(set sim.CoverSet, scene *Scene) *Scene {
 	if set == 0 {
 		return scene
 	}

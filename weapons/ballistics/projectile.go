@@ -65,17 +65,17 @@ func (t *Tracer) Sweep(p *weapons.Projectile, from, to Bullet, scene *Scene, sho
 	if t.placed == nil {
 		t.keepPlacements()
 	}
-	ray, length := between(from.Pos, to.Pos)
+	ray, length := rayBetween(from.Pos, to.Pos)
 	impact := weapons.Impact{Result: weapons.Miss, Distance: length, Target: sim.Nobody}
 	first := 1.0
 	for i := range scene.Near(geom.Segment{A: from.Pos, B: to.Pos}, p.Fuse).All {
 		body := &scene.Bodies[i]
-		moved, smear := scene.Motion(i)
-		relative, span := between(RelativeStart(from, to, moved), to.Pos)
+		moved, sweptBy := scene.Motion(i)
+		relative, span := rayBetween(RelativeStart(from, to, moved), to.Pos)
 		if body.ID == shooter || span == 0 {
 			continue
 		}
-		d, hitbox, ok := t.meet(relative, float64(span*first), body, p.Fuse, smear)
+		d, hitbox, ok := t.traceBody(relative, float64(span*first), body, p.Fuse, sweptBy)
 		if ok && p.Fuse > 0 { // a fuse does not sense through walls
 			hitbox = weapons.NoHitbox
 			_, ok = t.exposure(ray.At(float64(length*d)/span), body, scene)
@@ -88,5 +88,5 @@ func (t *Tracer) Sweep(p *weapons.Projectile, from, to Bullet, scene *Scene, sho
 	if length == 0 {
 		return impact
 	}
-	return t.shield(ray, impact, t.without(t.openTo(ray, length, scene, shooter), scene))
+	return t.clipToWorld(ray, impact, t.withoutCovers(t.ignoredCovers(ray, length, scene, shooter), scene))
 }

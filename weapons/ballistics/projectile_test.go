@@ -91,7 +91,7 @@ func TestASmearedCapsuleHasNoHoleInItsMiddle(t *testing.T) {
 	pole := geom.Capsule{Segment: geom.Segment{A: geom.Vec3{X: 10}, B: geom.Vec3{X: 10, Z: 4}}, Radius: 0.1}
 	move := geom.Vec3{Y: 4}
 	for y, want := range map[float64]bool{-0.2: false, 2: true, 4.2: false} {
-		d, hit := smeared(geom.Ray{Origin: geom.Vec3{Y: y, Z: 2}, Dir: geom.Vec3{X: 1}}, pole, move)
+		d, hit := traceSweptCapsule(geom.Ray{Origin: geom.Vec3{Y: y, Z: 2}, Dir: geom.Vec3{X: 1}}, pole, move)
 		if hit != want || hit && math.Abs(d-9.9) > 1e-9 {
 			t.Errorf("%v m along: got %v after %v m", y, hit, d)
 		}

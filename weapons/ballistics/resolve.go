@@ -53,7 +53,7 @@ func (t *Tracer) Resolve(shot Shot, scene *Scene) Outcome {
 		outcome.Ray = shot.Ray
 		outcome.Impact = t.Trace(shot.Ray, shot.Weapon.Range, scene, shot.Shooter)
 	} else {
-		outcome.Ray, _ = between(shot.From.Pos, shot.To.Pos)
+		outcome.Ray, _ = rayBetween(shot.From.Pos, shot.To.Pos)
 		outcome.Flown = shot.From.Flown
 		outcome.Impact = t.Sweep(&shot.Weapon.Projectile, *shot.From, *shot.To, scene, shot.Shooter)
 	}

@@ -38,27 +38,27 @@ func (s *Scene) Copy(other *Scene) {
 	s.Covers = other.Covers
 	s.indexed = false
 	for i := range other.Bodies {
-		moved, smear := other.Motion(i)
-		s.add(other.Bodies[i], moved, smear)
+		moved, sweptBy := other.Motion(i)
+		s.add(other.Bodies[i], moved, sweptBy)
 	}
 }
 
 // Put adds a body to a scene that Copy has filled, in place of any with its id.
-func (s *Scene) Put(body history.Body, moved, smear geom.Vec3) {
+func (s *Scene) Put(body history.Body, moved, sweptBy geom.Vec3) {
 	i := s.Find(body.ID)
 	if i < 0 {
-		s.add(body, moved, smear)
+		s.add(body, moved, sweptBy)
 		return
 	}
 	s.Bodies[i] = body
 	s.Moved[i] = moved
-	s.SweptBy[i] = smear
+	s.SweptBy[i] = sweptBy
 }
 
-func (s *Scene) add(body history.Body, moved, smear geom.Vec3) {
+func (s *Scene) add(body history.Body, moved, sweptBy geom.Vec3) {
 	s.Bodies = append(s.Bodies, body)
 	s.Moved = append(s.Moved, moved)
-	s.SweptBy = append(s.SweptBy, smear)
+	s.SweptBy = append(s.SweptBy, sweptBy)
 }
 
 // Find returns the index in Bodies of the body with an id, or -1.
@@ -80,14 +80,14 @@ func (s *Scene) Body(id sim.BodyID) *history.Body {
 }
 
 // Motion returns a body's Moved and Smear, which are zero if the scene has none.
-func (s *Scene) Motion(body int) (moved, smear geom.Vec3) {
+func (s *Scene) Motion(body int) (moved, sweptBy geom.Vec3) {
 	if body < len(s.Moved) {
 		moved = s.Moved[body]
 	}
 	if body < len(s.SweptBy) {
-		smear = s.SweptBy[body]
+		sweptBy = s.SweptBy[body]
 	}
-	return moved, smear
+	return moved, sweptBy
 }
 
 // Start returns where a step of a bullet starts, in the frame of motion of one of

@@ -17,9 +17,9 @@ const (
 	// maxTurnCos is the cosine of the 45° that a gun turns from the aim toward a
 	// point. Only a body at point-blank range turns it further.
 	maxTurnCos = math.Sqrt2 / 2
-	// bite is how far into a surface a crosshair's point lies, so that a line to it
+	// aimDepth is how far into a surface a crosshair's point lies, so that a line to it
 	// from elsewhere cannot stop just short.
-	bite = 0.01
+	aimDepth = 0.01
 )
 
 // Place returns where the camera is with a boom: held to the envelope, and
@@ -27,9 +27,9 @@ const (
 func (t *Tracer) Place(camera *weapons.Camera, boom, eye geom.Vec3, aim geom.Aim, scene *Scene) geom.Vec3 {
 	side := geom.Vec3{Y: boom.Y, Z: boom.Z}
 	boom = side.Unit().Scale(min(side.Len(), camera.MaxSide)).Add(geom.Vec3{X: min(max(boom.X, -camera.MaxBack), 0)})
-	ray, length := between(eye, eye.Add(aim.Rotate(boom)))
+	ray, length := rayBetween(eye, eye.Add(aim.Rotate(boom)))
 	if length > 0 {
-		length = max(t.shield(ray, weapons.Impact{Distance: length + cameraGap}, scene).Distance-cameraGap, 0)
+		length = max(t.clipToWorld(ray, weapons.Impact{Distance: length + cameraGap}, scene).Distance-cameraGap, 0)
 	}
 	return ray.At(length).Float32()
 }
@@ -37,7 +37,7 @@ func (t *Tracer) Place(camera *weapons.Camera, boom, eye geom.Vec3, aim geom.Aim
 // Look returns the sight from a camera: up to whatever is under its crosshair.
 func (t *Tracer) Look(spec *weapons.Spec, camera geom.Vec3, aim geom.Aim, scene *Scene, shooter sim.BodyID) weapons.Sight {
 	seen := t.Trace(geom.Ray{Origin: camera, Dir: aim.Dir()}, spec.Range, scene, shooter)
-	return weapons.Sight{Aim: aim, Camera: camera, Distance: float64(float32(seen.Distance + bite))}
+	return weapons.Sight{Aim: aim, Camera: camera, Distance: float64(float32(seen.Distance + aimDepth))}
 }
 
 // CameraValid reports whether a sight's camera is within the envelope, in plain view
@@ -67,7 +67,7 @@ func (t *Tracer) Line(spec *weapons.Spec, view sim.Perspective, eye geom.Vec3, s
 		return weapons.Line{Origin: eye, Aim: sight.Aim}
 	}
 	muzzle := eye.Add(sight.Aim.Rotate(spec.Muzzle))
-	if barrel, length := between(eye, muzzle); length > 0 && t.Trace(barrel, length, scene, shooter).Result != weapons.Miss {
+	if barrel, length := rayBetween(eye, muzzle); length > 0 && t.Trace(barrel, length, scene, shooter).Result != weapons.Miss {
 		return weapons.Line{Origin: eye, Aim: geom.AimAlong(barrel.Dir), Jammed: true}
 	}
 	if view == sim.TopDown {
@@ -81,7 +81,7 @@ func (t *Tracer) Line(spec *weapons.Spec, view sim.Perspective, eye geom.Vec3, s
 	sight = t.Look(spec, sight.Camera, sight.Aim, scene, shooter)
 	dir := sight.Aim.Dir()
 	point := sight.Camera.AddScaled(dir, sight.Distance)
-	ray, length := between(muzzle, point)
+	ray, length := rayBetween(muzzle, point)
 	if ray.Dir.Dot(dir) >= maxTurnCos || point.Sub(eye).Dot(dir) > 0 && t.Trace(ray, length, scene, shooter).Result == weapons.Hit {
 		return weapons.Line{Origin: muzzle, Aim: geom.AimAlong(ray.Dir)}
 	}

@@ -8,13 +8,15 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// standOff is how far a blast is set back from what the bullet met, so that the
+// blastOffset is how far a blast is set back from what the bullet met, so that the
 // surface does not shield its own side.
-const standOff = 0.05
+const blastOffset = 0.05
 
 // BlastPoint returns the centre of the blast of a bullet that ended at a distance
 // along a ray.
-func BlastPoint(ray geom.Ray, distance float64) geom.Vec3 { return ray.At(max(distance-standOff, 0)) }
+func BlastPoint(ray geom.Ray, distance float64) geom.Vec3 {
+	return ray.At(max(distance-blastOffset, 0))
+}
 
 // Blast returns the damage that a blast does to a body: 0 if it is out of reach
 // or shielded.
@@ -39,13 +41,13 @@ func (t *Tracer) Blast(s *weapons.Splash, centre geom.Vec3, body *history.Body, 
 // exposure returns the distance from a point to the nearest hitbox of a body that
 // a blast there reaches: in a straight line, or else over steps.
 func (t *Tracer) exposure(point geom.Vec3, body *history.Body, scene *Scene) (distance float64, exposed bool) {
-	scene = t.without(t.enclosing(body, scene), scene)
+	scene = t.withoutCovers(t.enclosing(body, scene), scene)
 	for _, cover := range scene.Covers {
-		point = outside(cover, point)
+		point = pushOutOf(cover, point)
 	}
 	distance, nearest := math.Inf(1), math.Inf(1)
-	for _, box := range t.place(body) {
-		target, d := reachTo(box, point)
+	for _, box := range t.placeHitboxes(body) {
+		target, d := nearestOnAxis(box, point)
 		nearest = min(nearest, d)
 		if d < distance && t.Clear(point, target, scene) {
 			distance = d
@@ -57,15 +59,15 @@ func (t *Tracer) exposure(point geom.Vec3, body *history.Body, scene *Scene) (di
 	return distance, !math.IsInf(distance, 1)
 }
 
-// outside moves a point that is in a cover out through its nearest face. Cover moves
+// pushOutOf moves a point that is in a cover out through its nearest face. Cover moves
 // between a projectile's steps, so one that it runs into ends a little way inside.
-func outside(cover geom.Box, point geom.Vec3) geom.Vec3 {
+func pushOutOf(cover geom.Box, point geom.Vec3) geom.Vec3 {
 	if !cover.Overlaps(geom.BoxAt(point)) {
 		return point
 	}
 	low, high := cover.Min.Sub(point), cover.Max.Sub(point)
-	exit := geom.Vec3{Z: high.Z + standOff}
-	for _, way := range [...]geom.Vec3{{Z: low.Z - standOff}, {X: low.X - standOff}, {X: high.X + standOff}, {Y: low.Y - standOff}, {Y: high.Y + standOff}} {
+	exit := geom.Vec3{Z: high.Z + blastOffset}
+	for _, way := range [...]geom.Vec3{{Z: low.Z - blastOffset}, {X: low.X - blastOffset}, {X: high.X + blastOffset}, {Y: low.Y - blastOffset}, {Y: high.Y + blastOffset}} {
 		if way.Len() < exit.Len() {
 			exit = way
 		}
@@ -73,9 +75,9 @@ func outside(cover geom.Box, point geom.Vec3) geom.Vec3 {
 	return point.Add(exit)
 }
 
-// reachTo returns the point of a hitbox's axis that is nearest to a point, and the
+// nearestOnAxis returns the point of a hitbox's axis that is nearest to a point, and the
 // distance to its surface.
-func reachTo(box geom.Capsule, point geom.Vec3) (target geom.Vec3, distance float64) {
+func nearestOnAxis(box geom.Capsule, point geom.Vec3) (target geom.Vec3, distance float64) {
 	target = box.Nearest(point)
 	return target, max(target.Dist(point)-box.Radius, 0)
 }

@@ -17,7 +17,7 @@ const (
 	// maxHover is how far a body's feet may be above the ground, as in a jump.
 	maxHover = 1.5
 	// The ground is followed in strides that are shorter than a tread, unless that would take too many.
-	stride, maxStrides = 0.2, 100
+	probeSpacing, maxProbes = 0.2, 100
 	// skin is the gap that a probe keeps from every surface, so that none starts on one.
 	skin = 0.005
 )
@@ -47,7 +47,7 @@ func (t *Tracer) overSteps(blast geom.Vec3, body *history.Body, straight float64
 // returns by how much the ground rises above the line from its start to the feet.
 func (t *Tracer) followGround(start probe, feet geom.Vec3, step float64, scene *Scene) (rise float64, ok bool) {
 	way := feet.Sub(start.pos).Flat()
-	strides := min(int(way.Len()/stride)+1, maxStrides)
+	strides := min(int(way.Len()/probeSpacing)+1, maxProbes)
 	move := way.Scale(1 / float64(strides))
 	p := start
 	highest := start.ground
@@ -76,13 +76,13 @@ func (t *Tracer) followGround(start probe, feet geom.Vec3, step float64, scene *
 // it never sees over a wall that is as tall as the body.
 func (t *Tracer) overOneStep(blast, raised geom.Vec3, body *history.Body, scene *Scene) float64 {
 	distance := math.Inf(1)
-	for _, box := range t.place(body) {
-		target, d := reachTo(box, raised)
+	for _, box := range t.placeHitboxes(body) {
+		target, d := nearestOnAxis(box, raised)
 		d += raised.Z - blast.Z
 		if d >= distance || target.Z < raised.Z {
 			continue
 		}
-		ray, length := between(blast, target)
+		ray, length := rayBetween(blast, target)
 		obstacle := ray.At(t.Scenery(ray, length, scene).Distance)
 		if obstacle.Z <= raised.Z && t.Clear(raised, target, scene) {
 			distance = d

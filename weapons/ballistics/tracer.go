@@ -51,12 +51,12 @@ func NewTracer(l *level.Level, kinds []sim.Kind) *Tracer {
 // or a living body other than the shooter. The result is Miss, Wall or Hit.
 func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID) weapons.Impact {
 	impact := t.Pierce(ray, reach, scene, shooter)
-	shielded := t.shield(ray, impact, scene)
+	shielded := t.clipToWorld(ray, impact, scene)
 	if shielded == impact || impact.Result != weapons.Hit {
 		return shielded
 	}
 	around := t.enclosing(scene.Body(impact.Target), scene)
-	if around != 0 && t.shield(ray, impact, t.without(around, scene)) == impact {
+	if around != 0 && t.clipToWorld(ray, impact, t.withoutCovers(around, scene)) == impact {
 		return impact
 	}
 	return shielded
@@ -67,7 +67,7 @@ func (t *Tracer) Pierce(ray geom.Ray, reach float64, scene *Scene, shooter sim.B
 	impact := weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}
 	for i := range scene.Bodies {
 		if body := &scene.Bodies[i]; body.ID != shooter {
-			if d, hitbox, ok := t.meet(ray, impact.Distance, body, 0, geom.Vec3{}); ok {
+			if d, hitbox, ok := t.traceBody(ray, impact.Distance, body, 0, geom.Vec3{}); ok {
 				impact = weapons.Impact{Result: weapons.Hit, Distance: d, Target: body.ID, Life: body.Life, Hitbox: hitbox}
 			}
 		}
@@ -77,22 +77,22 @@ func (t *Tracer) Pierce(ray geom.Ray, reach float64, scene *Scene, shooter sim.B
 
 // Clear reports whether neither the level nor cover stands between two points.
 func (t *Tracer) Clear(from, to geom.Vec3, scene *Scene) bool {
-	ray, length := between(from, to)
-	return length == 0 || t.shield(ray, weapons.Impact{Distance: length}, scene).Result != weapons.Wall
+	ray, length := rayBetween(from, to)
+	return length == 0 || t.clipToWorld(ray, weapons.Impact{Distance: length}, scene).Result != weapons.Wall
 }
 
 // Scenery is Trace through a scene without its bodies. The result is Miss or Wall.
 func (t *Tracer) Scenery(ray geom.Ray, reach float64, scene *Scene) weapons.Impact {
-	return t.shield(ray, weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}, scene)
+	return t.clipToWorld(ray, weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}, scene)
 }
 
-// meet returns where ray first meets a living body before limit, or comes within
+// traceBody returns where ray first meets a living body before limit, or comes within
 // fuse of it, with the body anywhere along smear.
-func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse float64, smear geom.Vec3) (distance float64, hitbox uint8, ok bool) {
-	if d, near := ray.Sphere(body.Pose.Pos, t.reach[body.Kind]+fuse+smear.Len()); !near || d >= limit || !body.Alive() {
+func (t *Tracer) traceBody(ray geom.Ray, limit float64, body *history.Body, fuse float64, sweptBy geom.Vec3) (distance float64, hitbox uint8, ok bool) {
+	if d, near := ray.Sphere(body.Pose.Pos, t.reach[body.Kind]+fuse+sweptBy.Len()); !near || d >= limit || !body.Alive() {
 		return 0, 0, false
 	}
-	hitboxes := t.place(body)
+	hitboxes := t.placeHitboxes(body)
 	if t.FromCentre && fuse > 0 {
 		sphere := geom.Capsule{Segment: geom.Segment{A: body.Pose.Pos, B: body.Pose.Pos}, Radius: fuse}
 		t.hitboxes = append(append(t.hitboxes[:0], hitboxes...), sphere)
@@ -103,7 +103,7 @@ func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse floa
 	listed := -1
 	for i, capsule := range hitboxes {
 		capsule.Radius += fuse
-		d, hit := smeared(ray, capsule, smear)
+		d, hit := traceSweptCapsule(ray, capsule, sweptBy)
 		if hit && listed < 0 {
 			listed = i
 		}
@@ -119,8 +119,8 @@ func (t *Tracer) meet(ray geom.Ray, limit float64, body *history.Body, fuse floa
 	return distance, hitbox, ok
 }
 
-// smeared returns where ray meets a capsule anywhere along a move.
-func smeared(ray geom.Ray, c geom.Capsule, move geom.Vec3) (distance float64, ok bool) {
+// traceSweptCapsule returns where ray meets a capsule anywhere along a move.
+func traceSweptCapsule(ray geom.Ray, c geom.Capsule, move geom.Vec3) (distance float64, ok bool) {
 	distance, ok = ray.Capsule(c)
 	if move == (geom.Vec3{}) {
 		return distance, ok
@@ -168,7 +168,7 @@ func (t *Tracer) Pass(way geom.Segment, body *history.Body, limit float64) Passi
 	if centre := body.Pose.Pos; way.Nearest(centre).Dist(centre)-t.reach[body.Kind] >= limit {
 		return nearest
 	}
-	for i, box := range t.place(body) {
+	for i, box := range t.placeHitboxes(body) {
 		onWay, onAxis := way.Closest(box.Segment)
 		if gap := onWay.Dist(onAxis) - box.Radius; gap < nearest.Gap {
 			nearest = Passing{gap, uint8(i), onWay}
@@ -178,9 +178,9 @@ func (t *Tracer) Pass(way geom.Segment, body *history.Body, limit float64) Passi
 	return nearest
 }
 
-// shield returns impact, unless the level or cover comes before it. These are
+// clipToWorld returns impact, unless the level or cover comes before it. These are
 // tested after the bodies because a short ray is a cheap one.
-func (t *Tracer) shield(ray geom.Ray, impact weapons.Impact, scene *Scene) weapons.Impact {
+func (t *Tracer) clipToWorld(ray geom.Ray, impact weapons.Impact, scene *Scene) weapons.Impact {
 	for _, box := range scene.Covers {
 		if d, ok := ray.Box(box); ok && d <= impact.Distance {
 			impact = weapons.Impact{Result: weapons.Wall, Distance: d, Target: sim.Nobody}
@@ -192,8 +192,8 @@ func (t *Tracer) shield(ray geom.Ray, impact weapons.Impact, scene *Scene) weapo
 	return impact
 }
 
-// place returns a body's hitboxes, which are valid until the next call and must not be changed.
-func (t *Tracer) place(body *history.Body) []geom.Capsule {
+// placeHitboxes returns a body's hitboxes, which are valid until the next call and must not be changed.
+func (t *Tracer) placeHitboxes(body *history.Body) []geom.Capsule {
 	shape := &t.kinds[body.Kind].Shape
 	if int(body.ID) >= len(t.placed) {
 		t.hitboxes = shape.Place(t.hitboxes[:0], body.Pose)
@@ -219,6 +219,6 @@ func (t *Tracer) keepPlacements() {
 	}
 }
 
-func between(from, to geom.Vec3) (ray geom.Ray, length float64) {
+func rayBetween(from, to geom.Vec3) (ray geom.Ray, length float64) {
 	return geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, from.Dist(to)
 }
