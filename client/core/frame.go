@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // Frame is what to draw. It is valid until the next Step.
@@ -71,27 +72,27 @@ func (c *Client) health() int {
 	return c.self.state.Health
 }
 
-// maxPendingEvents is how many events wait for a Step. After that the oldest half is
-// dropped; the roster and the bodies have taken them in all the same.
-const maxPendingEvents = 4096
-
-// pendingEvents collects what the next frame reports.
-type pendingEvents struct {
-	events         []message.Event
-	fired, settled []Shot
-	voice          []message.Voice
+// sceneWithSelf returns the bodies of the last frame as a scene, with the client's own, which a blast can hurt.
+func (c *Client) sceneWithSelf(covers []geom.Box) *ballistics.Scene {
+	c.targets.Bodies = append(c.targets.Bodies[:0], c.scene.Bodies...)
+	c.targets.Bodies = append(c.targets.Bodies, c.frame.Self)
+	c.targets.Covers = covers
+	c.tracer.Index(&c.targets)
+	return &c.targets
 }
 
-func appendPending[T any](list *[]T, item T) {
-	if len(*list) == maxPendingEvents {
-		*list = append((*list)[:0], (*list)[maxPendingEvents/2:]...)
+// Newest returns a body as the latest snapshot has it, which is not where it is drawn.
+func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {
+	if c.self.confirmed != 0 && id == c.welcome.You {
+		state, own := &c.self.state, c.self.state.Body.Unpack()
+		return history.Body{ID: id, Pose: own.Pose(), Looks: history.Looks{
+			Status: state.Status, Team: state.Team, Grounded: own.Grounded, Reloading: state.Arms.ReloadLeft > 0,
+			Weapon: c.game.Loadouts[state.Arms.Loadout].Weapons[state.Arms.Slot],
+		}}, true
 	}
-	*list = append(*list, item)
-}
-
-func (n *pendingEvents) moveTo(f *Frame) {
-	f.Events, n.events = n.events, f.Events[:0]
-	f.Fired, n.fired = n.fired, f.Fired[:0]
-	f.Settled, n.settled = n.settled, f.Settled[:0]
-	f.Voice, n.voice = n.voice, f.Voice[:0]
+	s := c.snapshots.Whole(c.interp.newest)
+	if s == nil || !s.Present.Has(id) {
+		return body, false
+	}
+	return history.Body{ID: id, Looks: s.Samples[id].Looks, Pose: c.game.Precision.Unpack(s.Samples[id].Pose)}, true
 }

@@ -3,7 +3,6 @@ package core
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 )
@@ -37,22 +36,6 @@ func (c *Client) ResetSmoothing(id sim.BodyID) {
 	if c.welcome != nil && id == c.welcome.You {
 		c.self.offset = geom.Vec3{}
 	}
-}
-
-// Newest returns a body as the latest snapshot has it, which is not where it is drawn.
-func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {
-	if c.self.confirmed != 0 && id == c.welcome.You {
-		state, own := &c.self.state, c.self.state.Body.Unpack()
-		return history.Body{ID: id, Pose: own.Pose(), Looks: history.Looks{
-			Status: state.Status, Team: state.Team, Grounded: own.Grounded, Reloading: state.Arms.ReloadLeft > 0,
-			Weapon: c.game.Loadouts[state.Arms.Loadout].Weapons[state.Arms.Slot],
-		}}, true
-	}
-	s := c.snapshots.Whole(c.interp.newest)
-	if s == nil || !s.Present.Has(id) {
-		return body, false
-	}
-	return history.Body{ID: id, Looks: s.Samples[id].Looks, Pose: c.game.Precision.Unpack(s.Samples[id].Pose)}, true
 }
 
 func (c *Client) ownSmoothing() Smoothing {

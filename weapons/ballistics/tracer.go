@@ -3,8 +3,6 @@
 package ballistics
 
 import (
-	"math"
-
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -147,36 +145,8 @@ func traceSweptCapsule(ray geom.Ray, c geom.Capsule, move geom.Vec3) (distance f
 	return distance, ok
 }
 
-// Gap returns by how far a way passes a body's hitboxes: 0 if it touches one.
-func (t *Tracer) Gap(way geom.Segment, body *history.Body) float64 {
-	return t.Pass(way, body, math.Inf(1)).Gap
-}
-
 // Reach returns a distance from a body's position that holds all its hitboxes.
 func (t *Tracer) Reach(body *history.Body) float64 { return t.reach[body.Kind] }
-
-// Passing is where a way comes nearest to a body.
-type Passing struct {
-	Gap    float64
-	Hitbox uint8
-	Point  geom.Vec3 // on the way
-}
-
-// Pass is Gap in full. If the gap is not below a limit, it gives only that limit.
-func (t *Tracer) Pass(way geom.Segment, body *history.Body, limit float64) Passing {
-	nearest := Passing{Gap: limit}
-	if centre := body.Pose.Pos; way.Nearest(centre).Dist(centre)-t.reach[body.Kind] >= limit {
-		return nearest
-	}
-	for i, box := range t.placeHitboxes(body) {
-		onWay, onAxis := way.Closest(box.Segment)
-		if gap := onWay.Dist(onAxis) - box.Radius; gap < nearest.Gap {
-			nearest = Passing{gap, uint8(i), onWay}
-		}
-	}
-	nearest.Gap = max(nearest.Gap, 0)
-	return nearest
-}
 
 // clipToWorld returns impact, unless the level or cover comes before it. These are
 // tested after the bodies because a short ray is a cheap one.

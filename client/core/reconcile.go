@@ -1,0 +1,75 @@
+package core
+
+import (
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+// reconcile takes in the server's state after a tick, and replays the inputs since.
+// It returns how far that moved the predicted body, or 0 if a new life, a death
+// or a teleport did.
+func (p *prediction) reconcile(tick sim.Tick, state *wire.Self, smoothing Smoothing) (correction float64) {
+	was := p.state
+	body := state.Body.Unpack()
+	newLife := p.confirmed == 0 || state.Life != was.Life || state.Round != was.Round
+	reset := newLife || tick > p.predicted || state.Stint != was.Stint || state.Alive() != was.Alive()
+	if p.confirmed == 0 || state.Life != was.Life || state.Arms.Loadout != was.Arms.Loadout {
+		p.arms.Equip(p.game.Weapons, p.game.Loadouts, state.Arms.Loadout, p.game.TickRate)
+	}
+	p.state = *state
+	p.confirmed = tick
+
+	var before geom.Vec3
+	if reset {
+		p.restart(body, newLife)
+	} else {
+		before = p.interpolatedPose().Pos
+	}
+	moved := reset || p.steps.Get(tick).body != body
+	p.steps.Get(tick).body = body
+
+	p.arms.Restore(tick, &state.Arms)
+	p.others.reset()
+	for t := tick + 1; t <= p.predicted; t++ {
+		p.spendRounds(p.steps.Get(t).shots)
+		moved = p.simulate(t, moved)
+	}
+	p.spendRounds(p.nextShots)
+	if reset || !moved {
+		return 0
+	}
+
+	shift := before.Sub(p.interpolatedPose().Pos)
+	p.offset = smoothing.add(p.offset, shift)
+	return shift.Len()
+}
+
+// restart breaks with the predicted past, so that nothing is drawn between it
+// and the confirmed body.
+func (p *prediction) restart(body sim.Body, newLife bool) {
+	p.offset = geom.Vec3{}
+	p.onScreen = false
+	still := step{body: body, input: wire.Input{Input: sim.Input{Aim: body.Aim, Slot: p.state.Arms.Slot}}}
+	*p.steps.Put(p.confirmed - 1) = still
+	*p.steps.Put(p.confirmed) = still
+	if !newLife && p.confirmed <= p.predicted {
+		return
+	}
+	// The inputs under way are void: the server will stand the body still until
+	// the first one from this life.
+	p.predicted = max(p.predicted, p.confirmed)
+	p.nextShots = shotCounts{}
+	p.voidUpTo, p.drawnTick = p.predicted, p.predicted
+	for t := p.confirmed + 1; t <= p.predicted; t++ {
+		*p.steps.Put(t) = still
+	}
+}
+
+func (p *prediction) spendRounds(fired shotCounts) {
+	for slot, count := range fired {
+		if gun := p.arms.Gun(uint8(slot)); gun != nil {
+			gun.Rounds = max(gun.Rounds-int(count), 0)
+		}
+	}
+}

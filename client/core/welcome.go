@@ -1,0 +1,64 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons/ballistics"
+)
+
+// handleWelcome sets the client up for the game that a welcome describes.
+func (c *Client) handleWelcome(w *message.Welcome) error {
+	switch {
+	case c.welcome != nil:
+		return errors.New("the server sent a second welcome")
+	case w.Version != wire.Version:
+		return fmt.Errorf("the server speaks protocol %d, and this client %d", w.Version, wire.Version)
+	case w.Level != c.cfg.Level.Hash():
+		return fmt.Errorf("the room's level is %v, and this client has %v", w.Level, c.cfg.Level.Hash())
+	case w.You >= sim.MaxBodies:
+		return fmt.Errorf("the server gave this client the body %d, which cannot exist", w.You)
+	}
+	game := &w.Game
+	if err := game.Check(); err != nil {
+		return fmt.Errorf("the server's game cannot be played: %w", err)
+	}
+	if w.Revision != sim.Revision {
+		c.warn("the server runs simulation revision %d, and this client %d: expect corrections", w.Revision, sim.Revision)
+	}
+	movers := make([]sim.Mover, len(game.Kinds))
+	for i, kind := range game.Kinds {
+		mover, err := c.cfg.Movers.New(kind.Mover)
+		if err != nil {
+			mover = unpredicted{}
+			c.warn("the body %q is not predicted: %v", kind.Name, err)
+		}
+		movers[i] = mover
+	}
+	c.welcome = w
+	c.game = game
+	c.tracer = ballistics.NewTracer(c.cfg.Level, game.Kinds)
+	c.clock = newClock(game, game.TickRate.Time(w.RTT))
+	c.outbox.policy = game.Send
+	c.interp = newInterpolator(game, c.snapshots)
+	if c.clock.initialLead > wire.MaxInputLead.Time() {
+		c.warn("a round trip of %v is too long to play at %d ticks a second", w.RTT.Round(time.Millisecond), game.TickRate)
+	}
+	env := sim.NewEnv(c.cfg.Level, game.TickRate)
+	env.Physics = game.Physics
+	env.Self = w.You
+	c.self = newPrediction(game, env, movers)
+	return nil
+}
+
+// warn adds a reason to the warning.
+func (c *Client) warn(format string, args ...any) {
+	if c.warning != "" {
+		c.warning += "; "
+	}
+	c.warning += fmt.Sprintf(format, args...)
+}
