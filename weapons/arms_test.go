@@ -24,7 +24,7 @@ func TestOnlyADrawnGunFires(t *testing.T) {
 		slot uint8
 		tick sim.Tick
 		want Result
-	}{{0, 100, fired}, {0, 101, Switching}, {1, 100, Switching}, {1, 105, Switching}, {1, 106, fired}, {7, 106, Switching}} {
+	}{{0, 100, Accepted}, {0, 101, Switching}, {1, 100, Switching}, {1, 105, Switching}, {1, 106, Accepted}, {7, 106, Switching}} {
 		if _, got := a.Fire(c.slot, c.tick, c.tick.Time()); got != c.want {
 			t.Errorf("slot %d in tick %d: got %v, want %v", c.slot, c.tick, got, c.want)
 		}
@@ -61,7 +61,7 @@ func TestAmmoBalancesAndARestoredStateReplaysExactly(t *testing.T) {
 			client.Restore(tick-1, &state)
 			for _, a := range []*Arms{client, server} {
 				if action > 5 {
-					if _, result := a.Fire(a.Slot(), tick, tick.Time()); result == fired && a == server {
+					if _, result := a.Fire(a.Slot(), tick, tick.Time()); result == Accepted && a == server {
 						spent++
 					}
 				}

@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// fireRateOf returns the cadence of a gun with the given interval.
+// fireRateOf returns the rate limit of a gun with the given interval.
 func fireRateOf(interval time.Duration, rate sim.Rate) fireRate {
 	return NewGun(&Spec{Interval: interval}, rate).fireRate
 }
@@ -100,7 +100,7 @@ func TestAShotCannotBeSqueezedIntoThePast(t *testing.T) {
 		c.accepts(1200)
 		before := c
 		if got := c.accepts(fired); got != want || !got && c != before {
-			t.Errorf("a shot at %d, after those at 1000 and 1200: admitted is %v, want %v; cadence %+v", fired, got, want, c)
+			t.Errorf("a shot at %d, after those at 1000 and 1200: accepted is %v, want %v; state %+v", fired, got, want, c)
 		}
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// fired stands for no refusal.
-const fired = Miss
 
 // newPistol returns a gun of three rounds that fires every other tick and
 // reloads in ten.
@@ -32,31 +30,31 @@ func wait(g *Gun, from, through sim.Tick) {
 
 func TestOnlyAFiredShotSpendsARound(t *testing.T) {
 	g := newPistol()
-	shoot(t, g, 100, fired, 2)
+	shoot(t, g, 100, Accepted, 2)
 	shoot(t, g, 101, TooFast, 2)
 	if want := sim.Tick(101).Time(); g.Due() != want {
 		t.Errorf("the next shot is due at %d, want %d", g.Due(), want)
 	}
-	shoot(t, g, 102, fired, 1)
-	shoot(t, g, 104, fired, 0)
+	shoot(t, g, 102, Accepted, 1)
+	shoot(t, g, 104, Accepted, 0)
 	shoot(t, g, 106, Empty, 0)
 }
 
 func TestAnEmptyGunReloadsByItself(t *testing.T) {
 	g := newPistol()
 	g.Rounds = 1
-	shoot(t, g, 100, fired, 0)
+	shoot(t, g, 100, Accepted, 0)
 	wait(g, 100, 100)
 	shoot(t, g, 101, Reloading, 0)
 	wait(g, 101, 109)
 	shoot(t, g, 110, Reloading, 0) // a tick's shots come before its Step
 	wait(g, 110, 110)
-	shoot(t, g, 111, fired, 2)
+	shoot(t, g, 111, Accepted, 2)
 }
 
 func TestAskingAgainDoesNotProlongAReload(t *testing.T) {
 	g := newPistol()
-	shoot(t, g, 100, fired, 2)
+	shoot(t, g, 100, Accepted, 2)
 	for tick := sim.Tick(100); tick <= 115; tick++ { // and from 110 on, a full gun ignores it
 		g.Step(tick, true)
 		if done := tick >= 110; g.Reloading(tick) == done || (g.Rounds == 3) != done {
@@ -67,28 +65,28 @@ func TestAskingAgainDoesNotProlongAReload(t *testing.T) {
 
 func TestALateShotMeetsTheReloadAsOfItsOwnTick(t *testing.T) {
 	g := newPistol()
-	shoot(t, g, 90, fired, 2)
+	shoot(t, g, 90, Accepted, 2)
 	g.Step(100, true)
 	wait(g, 101, 105)
-	shoot(t, g, 100, fired, 1)
+	shoot(t, g, 100, Accepted, 1)
 	wait(g, 106, 112)
 	shoot(t, g, 110, Reloading, 3)
 }
 
 func TestAnInstantReloadTakesOneTick(t *testing.T) {
 	g := NewGun(&Spec{Interval: 10 * time.Millisecond, Magazine: 1}, 100)
-	shoot(t, &g, 100, fired, 0)
+	shoot(t, &g, 100, Accepted, 0)
 	wait(&g, 100, 100)
 	shoot(t, &g, 101, Reloading, 0)
 	wait(&g, 101, 101)
-	shoot(t, &g, 102, fired, 0)
+	shoot(t, &g, 102, Accepted, 0)
 }
 
 func TestAReserveRunsOut(t *testing.T) {
 	g := NewGun(&Spec{Interval: 10 * time.Millisecond, Magazine: 3, Reserve: 4}, 100)
 	shots := 0
 	for tick := sim.Tick(100); tick < 200; tick++ {
-		if _, result := g.Fire(tick, tick.Time()); result == fired {
+		if _, result := g.Fire(tick, tick.Time()); result == Accepted {
 			shots++
 		}
 		g.Step(tick, true)
@@ -100,9 +98,9 @@ func TestAReserveRunsOut(t *testing.T) {
 
 func TestAGunThatCannotReloadHasOneMagazine(t *testing.T) {
 	g := NewGun(&Spec{Interval: 10 * time.Millisecond, Magazine: 2, NoReload: true}, 100)
-	shoot(t, &g, 100, fired, 1)
+	shoot(t, &g, 100, Accepted, 1)
 	g.Step(100, true)
-	shoot(t, &g, 101, fired, 0)
+	shoot(t, &g, 101, Accepted, 0)
 	wait(&g, 101, 200)
 	shoot(t, &g, 201, Empty, 0)
 }
@@ -113,20 +111,20 @@ func TestFireWithin(t *testing.T) {
 		want                 Result
 		rounds               int
 	}
-	volley := []shot{{100, 104, 100, fired, 2}, {100, 104, 102, fired, 1}, {100, 104, 104, fired, 0}}
+	volley := []shot{{100, 104, 100, Accepted, 2}, {100, 104, 102, Accepted, 1}, {100, 104, 104, Accepted, 0}}
 	for name, c := range map[string]struct {
 		reserve  int
 		noReload bool
 		shots    []shot
 	}{
 		"shots that arrive together are spaced out": {shots: volley},
-		"but not beyond the latest moment":          {shots: []shot{{100, 101, 100, fired, 2}, {100, 101, 0, TooFast, 2}, {100, 102, 102, fired, 1}}},
-		"an empty gun takes a whole reload":         {shots: append(volley, shot{106, 113, 0, Reloading, 0}, shot{106, 114, 114, fired, 2})},
-		"a short pause is no reload":                {shots: []shot{{100, 100, 100, fired, 2}, {109, 109, 109, fired, 1}}},
-		"a long one is":                             {shots: []shot{{100, 100, 100, fired, 2}, {110, 110, 110, fired, 2}}},
-		"so is one that may have been long enough":  {shots: []shot{{100, 100, 100, fired, 2}, {108, 111, 110, fired, 2}}},
-		"unless a delay could be all of it":         {shots: []shot{{100, 100, 100, fired, 2}, {102, 110, 102, fired, 1}}},
-		"a reserve runs out":                        {reserve: 1, shots: append(volley, shot{200, 200, 200, fired, 0}, shot{300, 300, 0, Empty, 0})},
+		"but not beyond the latest moment":          {shots: []shot{{100, 101, 100, Accepted, 2}, {100, 101, 0, TooFast, 2}, {100, 102, 102, Accepted, 1}}},
+		"an empty gun takes a whole reload":         {shots: append(volley, shot{106, 113, 0, Reloading, 0}, shot{106, 114, 114, Accepted, 2})},
+		"a short pause is no reload":                {shots: []shot{{100, 100, 100, Accepted, 2}, {109, 109, 109, Accepted, 1}}},
+		"a long one is":                             {shots: []shot{{100, 100, 100, Accepted, 2}, {110, 110, 110, Accepted, 2}}},
+		"so is one that may have been long enough":  {shots: []shot{{100, 100, 100, Accepted, 2}, {108, 111, 110, Accepted, 2}}},
+		"unless a delay could be all of it":         {shots: []shot{{100, 100, 100, Accepted, 2}, {102, 110, 102, Accepted, 1}}},
+		"a reserve runs out":                        {reserve: 1, shots: append(volley, shot{200, 200, 200, Accepted, 0}, shot{300, 300, 0, Empty, 0})},
 		"a gun that cannot reload":                  {noReload: true, shots: append(volley, shot{200, 200, 0, Empty, 0})},
 	} {
 		spec := newPistol().Spec

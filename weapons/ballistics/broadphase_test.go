@@ -11,22 +11,22 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-func randomVec(chance *rand.Rand, size float64) geom.Vec3 {
-	return geom.Vec3{X: 2*chance.Float64() - 1, Y: 2*chance.Float64() - 1, Z: 2*chance.Float64() - 1}.Scale(size)
+func randomVec(rng *rand.Rand, size float64) geom.Vec3 {
+	return geom.Vec3{X: 2*rng.Float64() - 1, Y: 2*rng.Float64() - 1, Z: 2*rng.Float64() - 1}.Scale(size)
 }
 
 // randomScene has up to 128 bodies, packed or spread, slow or fast, some dead and some on one spot.
-func randomScene(chance *rand.Rand) *Scene {
+func randomScene(rng *rand.Rand) *Scene {
 	s := &Scene{}
-	size := math.Pow(10, 3*chance.Float64())
-	speed := math.Pow(10, 3*chance.Float64()-2.5)
-	smeared := chance.IntN(3) == 0
-	for id := range 1 + chance.IntN(sim.MaxBodies) {
+	size := math.Pow(10, 3*rng.Float64())
+	speed := math.Pow(10, 3*rng.Float64()-2.5)
+	swept := rng.IntN(3) == 0
+	for id := range 1 + rng.IntN(sim.MaxBodies) {
 		body := standing(sim.BodyID(id), 0)
-		yaw := geom.Degrees(360 * chance.Float64())
-		body.Pose = sim.Body{Pos: randomVec(chance, size), Facing: geom.Euler{Yaw: yaw}, Aim: geom.Aim{Yaw: yaw}}.Pose()
-		moved := randomVec(chance, speed)
-		switch kind := chance.IntN(10); {
+		yaw := geom.Degrees(360 * rng.Float64())
+		body.Pose = sim.Body{Pos: randomVec(rng, size), Facing: geom.Euler{Yaw: yaw}, Aim: geom.Aim{Yaw: yaw}}.Pose()
+		moved := randomVec(rng, speed)
+		switch kind := rng.IntN(10); {
 		case kind == 0:
 			body.Health = 0
 		case kind == 1 && id > 0:
@@ -35,34 +35,34 @@ func randomScene(chance *rand.Rand) *Scene {
 		}
 		s.Bodies = append(s.Bodies, body)
 		s.Moved = append(s.Moved, moved)
-		if smeared {
-			s.SweptBy = append(s.SweptBy, randomVec(chance, speed))
+		if swept {
+			s.SweptBy = append(s.SweptBy, randomVec(rng, speed))
 		}
 	}
 	return s
 }
 
 // randomStep is a step of a bullet in or around a scene.
-func randomStep(chance *rand.Rand, s *Scene) (from, to Bullet) {
-	around := s.Bodies[chance.IntN(len(s.Bodies))].Pose.Pos.Up(1)
-	from.Pos = around.Add(randomVec(chance, math.Pow(10, 4*chance.Float64()-1)))
-	to.Pos = from.Pos.Add(randomVec(chance, math.Pow(10, 3*chance.Float64()-1.5)))
-	to.Time = sim.OneTick - sim.Time(chance.IntN(2)*chance.IntN(int(sim.OneTick)))
+func randomStep(rng *rand.Rand, s *Scene) (from, to Bullet) {
+	around := s.Bodies[rng.IntN(len(s.Bodies))].Pose.Pos.Up(1)
+	from.Pos = around.Add(randomVec(rng, math.Pow(10, 4*rng.Float64()-1)))
+	to.Pos = from.Pos.Add(randomVec(rng, math.Pow(10, 3*rng.Float64()-1.5)))
+	to.Time = sim.OneTick - sim.Time(rng.IntN(2)*rng.IntN(int(sim.OneTick)))
 	return from, to
 }
 
 func TestTheBroadPhaseChangesNoResult(t *testing.T) {
-	chance := rand.New(rand.NewPCG(1, 2))
+	rng := rand.New(rand.NewPCG(1, 2))
 	tracer := newRange(t)
 	var hits, blasts, passes, receding int
 	for range 150 {
-		plain := randomScene(chance)
+		plain := randomScene(rng)
 		indexed := *plain
 		tracer.Index(&indexed)
-		tracer.FromCentre = chance.IntN(2) == 0
+		tracer.FromCentre = rng.IntN(2) == 0
 		for range 60 {
-			from, to := randomStep(chance, plain)
-			projectile := &weapons.Projectile{Fuse: float64(chance.IntN(2)) * 5 * chance.Float64()}
+			from, to := randomStep(rng, plain)
+			projectile := &weapons.Projectile{Fuse: float64(rng.IntN(2)) * 5 * rng.Float64()}
 			reference := NewTracer(tracer.level, tracer.kinds) // which has no hitboxes placed yet
 			reference.FromCentre = tracer.FromCentre
 			reference.placed = []placement{}
@@ -75,7 +75,7 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 			}
 
 			step := geom.Segment{A: from.Pos, B: to.Pos}
-			distance := math.Pow(10, 4*chance.Float64()-1)
+			distance := math.Pow(10, 4*rng.Float64()-1)
 			splash := &weapons.Splash{Radius: min(distance, 10), Damage: 100}
 			ray, _ := rayBetween(from.Pos, to.Pos)
 			inBlast := slices.Collect(indexed.NearImpact(ray, want, projectile.Fuse, splash).All)
@@ -108,7 +108,7 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 
 func TestAStepTestsAboutAsManyBodiesInAnyCrowd(t *testing.T) {
 	const spacing, steps = 6, 2000
-	chance := rand.New(rand.NewPCG(3, 4))
+	rng := rand.New(rand.NewPCG(3, 4))
 	tracer := newRange(t)
 	for _, side := range []int{3, 8, 11} {
 		scene := &Scene{}
@@ -120,8 +120,8 @@ func TestAStepTestsAboutAsManyBodiesInAnyCrowd(t *testing.T) {
 		tracer.Index(scene)
 		tested := 0
 		for range steps {
-			from := geom.Vec3{X: chance.Float64(), Y: chance.Float64()}.Scale(float64(spacing * side)).Up(1.5)
-			tested += len(slices.Collect(scene.Near(geom.Segment{A: from, B: from.Add(randomVec(chance, 0.6))}, 0).All))
+			from := geom.Vec3{X: rng.Float64(), Y: rng.Float64()}.Scale(float64(spacing * side)).Up(1.5)
+			tested += len(slices.Collect(scene.Near(geom.Segment{A: from, B: from.Add(randomVec(rng, 0.6))}, 0).All))
 		}
 		if tested > 3*steps/2 {
 			t.Errorf("among %d bodies, %d steps test %d", side*side, steps, tested)

@@ -75,7 +75,7 @@ func TestBlast(t *testing.T) {
 	}
 }
 
-func TestASmearedBodyIsMetAllAlongItsWay(t *testing.T) {
+func TestASweptBodyIsMetAllAlongItsWay(t *testing.T) {
 	tracer := newRange(t)
 	scene := &Scene{Bodies: []history.Body{standing(1, 10)}, SweptBy: []geom.Vec3{{Y: 4}}}
 	for y, want := range map[float64]weapons.Result{-0.5: weapons.Miss, 0: weapons.Hit, 1: weapons.Hit, 2.5: weapons.Hit, 4: weapons.Hit, 4.5: weapons.Miss} {
@@ -87,7 +87,7 @@ func TestASmearedBodyIsMetAllAlongItsWay(t *testing.T) {
 	}
 }
 
-func TestASmearedCapsuleHasNoHoleInItsMiddle(t *testing.T) {
+func TestASweptCapsuleHasNoHoleInItsMiddle(t *testing.T) {
 	pole := geom.Capsule{Segment: geom.Segment{A: geom.Vec3{X: 10}, B: geom.Vec3{X: 10, Z: 4}}, Radius: 0.1}
 	move := geom.Vec3{Y: 4}
 	for y, want := range map[float64]bool{-0.2: false, 2: true, 4.2: false} {

@@ -117,15 +117,15 @@ func TestABlastPassesWhatIsLow(t *testing.T) {
 	}
 }
 
-// dice draws the figures of one generated site.
-type dice struct{ *rand.Rand }
+// generator draws the figures of one generated level.
+type generator struct{ *rand.Rand }
 
-func (d dice) between(lo, hi float64) float64 { return lo + d.Float64()*(hi-lo) }
+func (d generator) between(lo, hi float64) float64 { return lo + d.Float64()*(hi-lo) }
 
 func TestNoStairCancelsABlast(t *testing.T) {
 	hidden := 0
 	for seed := range uint64(1500) {
-		d := dice{rand.New(rand.NewPCG(seed, 0))}
+		d := generator{rand.New(rand.NewPCG(seed, 0))}
 		s := newTestLevel(t, d.between(0, 360))
 		steps := 1 + d.IntN(12)
 		rise := d.between(0.05, 0.45)
@@ -161,16 +161,16 @@ func TestNoStairCancelsABlast(t *testing.T) {
 
 func TestNoBlastPassesWhatHidesABody(t *testing.T) {
 	// Each builds a site, and returns a blast and the feet of a victim of some height.
-	type builder func(s *testLevel, d dice, height float64) (blast, feet geom.Vec3)
-	thickness := func(d dice) float64 { return []float64{0, 0.01, 0.3}[d.IntN(3)] }
+	type builder func(s *testLevel, d generator, height float64) (blast, feet geom.Vec3)
+	thickness := func(d generator) float64 { return []float64{0, 0.01, 0.3}[d.IntN(3)] }
 	for name, build := range map[string]builder{
-		"a wall": func(s *testLevel, d dice, height float64) (blast, feet geom.Vec3) {
+		"a wall": func(s *testLevel, d generator, height float64) (blast, feet geom.Vec3) {
 			top := height + d.between(0, 0.5)
 			thick := thickness(d)
 			s.slab(0, thick, 0, top)
 			return s.at(-d.between(0.001, 2), 0, d.between(0.001, top)), s.at(thick+d.between(0.4, 2), 0, 0)
 		},
-		"a wall across stairs": func(s *testLevel, d dice, height float64) (blast, feet geom.Vec3) {
+		"a wall across stairs": func(s *testLevel, d generator, height float64) (blast, feet geom.Vec3) {
 			ground := s.stairs(8, d.between(0.1, 0.45), 0.3)
 			wall := d.between(0, 2.4)
 			side := float64(2*d.IntN(2) - 1)
@@ -179,31 +179,31 @@ func TestNoBlastPassesWhatHidesABody(t *testing.T) {
 			s.strip(wall, 0, wall, max(ground(x)+0.05, ground(wall)+height, ground(feetX)+height))
 			return s.at(x, 0, ground(x)+0.04), s.at(feetX, 0, ground(feetX))
 		},
-		"the back of a flight": func(s *testLevel, d dice, height float64) (blast, feet geom.Vec3) {
+		"the back of a flight": func(s *testLevel, d generator, height float64) (blast, feet geom.Vec3) {
 			for i := range 8 {
 				s.slab(0.3*float64(i-8), 0, 0, height*float64(i+1)/8)
 			}
 			step := d.IntN(8)
 			return s.at(0.3*float64(step-8)-0.02, 0, height*float64(step)/8+0.02), s.at(d.between(0.4, 2), 0, 0)
 		},
-		"the end of a wall": func(s *testLevel, d dice, _ float64) (blast, feet geom.Vec3) {
+		"the end of a wall": func(s *testLevel, d generator, _ float64) (blast, feet geom.Vec3) {
 			s.slab(-0.2, 9, 0, 0.2)
 			s.quad(s.at(0, -9, 0), s.at(0, 0, 0), s.at(0, 0, 3), s.at(0, -9, 3))
 			return s.at(-d.between(0.21, 1), -d.between(0.01, 1), 0.03), s.at(d.between(0.4, 1), -d.between(0.4, 1), 0.2)
 		},
-		"a floor above": func(s *testLevel, d dice, _ float64) (blast, feet geom.Vec3) {
+		"a floor above": func(s *testLevel, d generator, _ float64) (blast, feet geom.Vec3) {
 			under := d.between(0.1, 2.5)
 			thick := thickness(d)
 			s.slab(-9, 9, under, under+thick)
 			return s.at(0, 0, d.between(0.001, under-0.001)), s.at(d.between(0, 2), 0, under+thick)
 		},
-		"a ceiling": func(s *testLevel, d dice, height float64) (blast, feet geom.Vec3) {
+		"a ceiling": func(s *testLevel, d generator, height float64) (blast, feet geom.Vec3) {
 			under := height + d.between(0, 0.5)
 			thick := thickness(d)
 			s.slab(-9, 9, under, under+thick)
 			return s.at(0, 0, under+thick+d.between(0.001, 0.5)), s.at(d.between(0, 2), 0, 0)
 		},
-		"the edge of a terrace": func(s *testLevel, d dice, height float64) (blast, feet geom.Vec3) {
+		"the edge of a terrace": func(s *testLevel, d generator, height float64) (blast, feet geom.Vec3) {
 			top := height + d.between(0.1, 1)
 			s.slab(-9, 0, 0, top)
 			return s.at(-d.between(0.3, 1), 0, top+0.005), s.at(d.between(0.4, 2), 0, 0)
@@ -211,7 +211,7 @@ func TestNoBlastPassesWhatHidesABody(t *testing.T) {
 	} {
 		inReach := 0
 		for seed := range uint64(300) {
-			d := dice{rand.New(rand.NewPCG(seed, 1))}
+			d := generator{rand.New(rand.NewPCG(seed, 1))}
 			s := newTestLevel(t, d.between(0, 360))
 			crouch := float64(d.IntN(2))
 			blast, feet := build(s, d, sim.Humanoid().Height.At(crouch))
