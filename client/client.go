@@ -50,8 +50,8 @@ func (c *Client) Step(controls core.Controls) (*core.Frame, error) {
 	return frame, nil
 }
 
-// Close leaves the room, and returns once the session is released. After the connection
-// has been lost, it leaves a seat that is being held alone.
+// Close leaves the room, and returns once the session is released. If the connection
+// was already lost, a seat that the room holds for resuming stays held.
 func (c *Client) Close() {
 	c.Leave()
 	c.session.Close()

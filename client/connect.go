@@ -44,7 +44,7 @@ type Options struct {
 // Connect opens a session with the room, for a client of either dialect.
 // The session notices a stall, and moves to another connection, only while it is polled.
 func (r *Room) Connect(ctx context.Context, opts Options) (transport.Session, error) {
-	at := func(url string) failover.Dialer {
+	dialer := func(url string) failover.Dialer {
 		return func(ctx context.Context) (transport.Session, error) {
 			return transport.Dial(ctx, url, transport.DialConfig{CertHashes: r.Descriptor.CertHashes, Link: opts.Link})
 		}
@@ -53,10 +53,10 @@ func (r *Room) Connect(ctx context.Context, opts Options) (transport.Session, er
 	case opts.Transport == WebSocket && !offered:
 		return nil, errors.New("the server offers no WebSocket")
 	case opts.Transport == WebSocket:
-		return failover.Dial(ctx, at(r.Descriptor.WSURL))
+		return failover.Dial(ctx, dialer(r.Descriptor.WSURL))
 	case opts.Transport == WebTransport || !offered:
-		return failover.Dial(ctx, at(r.Descriptor.URL))
+		return failover.Dial(ctx, dialer(r.Descriptor.URL))
 	default:
-		return failover.Dial(ctx, at(r.Descriptor.URL), at(r.Descriptor.WSURL))
+		return failover.Dial(ctx, dialer(r.Descriptor.URL), dialer(r.Descriptor.WSURL))
 	}
 }

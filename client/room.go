@@ -34,7 +34,8 @@ func Find(ctx context.Context, address string) (*Room, error) {
 		return nil, err
 	}
 	r := &Room{}
-	if json.Unmarshal(description, &r.Descriptor) != nil || r.Descriptor.URL == "" {
+	err = json.Unmarshal(description, &r.Descriptor)
+	if err != nil || r.Descriptor.URL == "" {
 		return nil, fmt.Errorf("%s is not a room: a room's address ends like /rooms/main", base.Redacted())
 	}
 
@@ -73,9 +74,11 @@ func get(ctx context.Context, address *url.URL, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	if code := response.StatusCode; code == http.StatusNotFound {
+	code := response.StatusCode
+	if code == http.StatusNotFound {
 		return nil, fmt.Errorf("the server has nothing at %s (404): its rooms are listed at /rooms", address.Redacted())
-	} else if code != http.StatusOK {
+	}
+	if code != http.StatusOK {
 		return nil, fmt.Errorf("%s answered %d %s", address.Redacted(), code, http.StatusText(code))
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, limit))

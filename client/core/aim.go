@@ -27,7 +27,8 @@ func (c *Client) Preview(aim geom.Aim) Preview {
 	f := &c.frame
 	spec := c.self.gun().Spec
 	sight, line := c.shotLine(aim)
-	p := Preview{Line: line, Impact: c.tracer.Trace(geom.Ray{Origin: line.Origin, Dir: line.Aim.Dir()}, spec.Range, &c.scene, f.Self.ID)}
+	ray := geom.Ray{Origin: line.Origin, Dir: line.Aim.Dir()}
+	p := Preview{Line: line, Impact: c.tracer.Trace(ray, spec.Range, &c.scene, f.Self.ID)}
 	if p.Result != weapons.Wall || line.Jammed || c.game.Physics.Perspective == sim.TopDown {
 		p.Blocked = p.Result == weapons.Wall && line.Jammed
 		return p
@@ -35,7 +36,8 @@ func (c *Client) Preview(aim geom.Aim) Preview {
 	if sight.Distance == 0 {
 		sight = c.tracer.Look(spec, f.Eye, sight.Aim, &c.scene, f.Self.ID)
 	}
-	p.Blocked = p.Distance < line.Origin.Dist(sight.Camera.AddScaled(sight.Aim.Dir(), sight.Distance))-near
+	crosshair := sight.Camera.AddScaled(sight.Aim.Dir(), sight.Distance)
+	p.Blocked = p.Distance < line.Origin.Dist(crosshair)-near
 	return p
 }
 
@@ -61,6 +63,6 @@ func (c *Client) camera(aim geom.Aim) geom.Vec3 {
 	if boom == (geom.Vec3{}) || !boom.Finite() {
 		boom = c.game.Camera.Boom
 	}
-	// A cover that has shut on the player is still drawn, so the camera stays on this side of it.
+	// A cover that encloses the player is still drawn, so the camera stays on this side of it.
 	return c.tracer.Place(&c.game.Camera, boom, c.frame.Eye, aim, &ballistics.Scene{Covers: c.frame.Covers})
 }

@@ -11,7 +11,8 @@ import (
 // and the shadow judge, the client claims its own hits with no help from its owner.
 func (c *Client) Judge() message.Judge { return c.judging.Judge }
 
-// claimsHits is false under a judge from a later release, which the server then stands in for.
+// claimsHits reports whether the client must claim its own hits. It need not under a judge
+// that it does not know, from a later release: the server then judges them.
 func (c *Client) claimsHits() bool {
 	return c.Judge() == message.ClientJudge || c.Judge() == message.ShadowJudge
 }
@@ -20,7 +21,14 @@ func (c *Client) claimsHits() bool {
 func (c *Client) sendClaims(shot weapons.ShotID, bullet uint8, outcome *ballistics.Outcome) {
 	for _, hit := range outcome.Hits {
 		body := hit.Body
-		claim := message.Claim{Shot: shot, Bullet: bullet, Target: body.ID, Life: body.Life, Pos: body.Pose.Pos, Splash: hit.BlastDamage}
+		claim := message.Claim{
+			Shot:   shot,
+			Bullet: bullet,
+			Target: body.ID,
+			Life:   body.Life,
+			Pos:    body.Pose.Pos,
+			Splash: hit.BlastDamage,
+		}
 		if hit.Direct {
 			claim.Direct = true
 			claim.Hitbox = hit.Hitbox

@@ -1,10 +1,3 @@
-// Package core is a client without its input and output: the clock, prediction,
-// interpolation, the send policy and the ledger of shots. Time is an argument,
-// any duration since a fixed moment.
-//
-// Its owner hands it what arrives with [Client.Datagram] and [Client.Event], and
-// calls [Client.Step] once for each frame that it draws. A Client belongs to one
-// goroutine.
 package core
 
 import (
@@ -90,10 +83,10 @@ type Client struct {
 	voices      voices
 	projectiles projectileTable
 	stalls      stalls
-	state       map[string]string
+	state       map[string]string // the room's, as its rules set it
 
 	trigger weapons.Trigger
-	boom    geom.Vec3
+	boom    geom.Vec3 // as the last Controls asked
 	tracer  *ballistics.Tracer
 	judging message.Judging
 	scene   ballistics.Scene // of the last frame
@@ -103,7 +96,7 @@ type Client struct {
 	stepScenes stepScenes
 	earlier    []history.Body
 
-	smoothed   sim.BodySet
+	smoothed   sim.BodySet // the bodies that have a smoothing of their own
 	smoothings [sim.MaxBodies]bodySmoothing
 
 	stepped time.Duration // when Step last ran
@@ -121,7 +114,14 @@ func New(cfg Config, peer Peer) (*Client, error) {
 	if cfg.Level == nil {
 		return nil, errors.New("a client needs the room's level")
 	}
-	hello := message.Hello{Version: wire.Version, Name: cfg.Name, Game: cfg.Game, Spectator: cfg.Spectator, Ticket: cfg.Ticket, Resume: cfg.Resume}
+	hello := message.Hello{
+		Version:   wire.Version,
+		Name:      cfg.Name,
+		Game:      cfg.Game,
+		Spectator: cfg.Spectator,
+		Ticket:    cfg.Ticket,
+		Resume:    cfg.Resume,
+	}
 	if cfg.Evidence {
 		hello.Features = message.WithEvidence
 	}
@@ -138,27 +138,41 @@ func New(cfg Config, peer Peer) (*Client, error) {
 // Step runs the ticks that are due with the given controls, sends what the send
 // policy calls for, and returns the frame to draw.
 func (c *Client) Step(now time.Duration, controls Controls) *Frame {
-	if c.err == nil && c.self.confirmed != 0 && (c.frame.Ready || c.interp.primed(c.game.TickRate.Time(now))) {
-		local := c.game.TickRate.Time(now)
-		c.clock.advance(local, c.self.confirmed, c.interp.delay.offset())
-		look := controls.Aim.Plus(controls.Look)
-		c.boom = controls.Boom
-		var pull triggerPull
-		if c.outdated(now) {
-			c.self.skipTo(c.clock.now.Tick() - 1)
-			c.frame.View = c.interp.view(local)
-		} else {
-			pull = c.newTriggerPull(controls.Trigger, look)
-		}
-		c.makeInputs(local, controls.Input, pull)
-		c.sendInputs(local)
-		c.draw(local, now-c.stepped, look)
-		c.stats.FacingError.add(controls.Aim.Apart(c.outbox.aim).Degrees())
+	if c.playing(now) {
+		c.advance(now, controls)
 	}
 	c.stepped = now
 	c.voices.release(now, &c.pending.voice)
 	c.pending.moveTo(&c.frame)
 	return &c.frame
+}
+
+// playing reports whether the client has a body to predict and snapshots to draw.
+func (c *Client) playing(now time.Duration) bool {
+	if c.err != nil || c.self.confirmed == 0 {
+		return false
+	}
+	return c.frame.Ready || c.interp.primed(c.game.TickRate.Time(now))
+}
+
+// advance does the work of one frame: clock, shots and inputs, sending, drawing.
+func (c *Client) advance(now time.Duration, controls Controls) {
+	local := c.game.TickRate.Time(now)
+	c.clock.advance(local, c.self.confirmed, c.interp.delay.offset())
+	look := controls.Aim.Plus(controls.Look)
+	c.boom = controls.Boom
+
+	var pull triggerPull
+	if c.outdated(now) {
+		c.self.skipTo(c.clock.now.Tick() - 1)
+		c.frame.View = c.interp.view(local)
+	} else {
+		pull = c.newTriggerPull(controls.Trigger, look)
+	}
+	c.makeInputs(local, controls.Input, pull)
+	c.sendInputs(local)
+	c.draw(local, now-c.stepped, look)
+	c.stats.FacingError.add(controls.Aim.Apart(c.outbox.aim).Degrees())
 }
 
 // Leave tells the room not to hold the seat. The owner then closes the connection.

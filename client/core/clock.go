@@ -10,7 +10,7 @@ import (
 )
 
 // clock says which tick the client is making input for. It runs ahead of the
-// server by the way there and a buffer, so that each input arrives in time.
+// server by the one-way latency and a jitter buffer, so that each input arrives in time.
 type clock struct {
 	now sim.Time
 
@@ -27,8 +27,10 @@ func newClock(game *message.Game, rtt sim.Time) clock {
 	batch := rate.Time(game.Send.MinInterval)
 	return clock{
 		lead: newJitterBuffer(rate, jitterSpec{
-			memory: 30 * time.Second, margin: sim.OneTick,
-			maxDepth: rate.Time(80 * time.Millisecond), warmUp: rate.Time(30 * time.Millisecond),
+			memory:   30 * time.Second,
+			margin:   sim.OneTick,
+			maxDepth: rate.Time(80 * time.Millisecond),
+			warmUp:   rate.Time(30 * time.Millisecond),
 		}),
 		initialLead: rtt + batch + rate.Time(history.StartingBuffer) + sim.OneTick,
 		batch:       batch,
@@ -38,22 +40,29 @@ func newClock(game *message.Game, rtt sim.Time) clock {
 }
 
 // advance brings now up to a local time. newest is the newest snapshot's tick, and
-// delay how far behind local time the others are drawn.
+// delay is the interpolation delay: how far behind local time the others are drawn.
 func (c *clock) advance(local sim.Time, newest sim.Tick, delay sim.Time) {
 	// A frame's last shot is fired up to a frame after it was aimed.
 	ceiling := c.maxLag - delay - c.frames.longest()
-	c.frames.advance(local, c.lead.offset()+c.lead.warmUp < ceiling) // the lead gives up no cover below that
+	// The lead never gives up its warm-up depth, so the allowance may grow only while there is room for that.
+	mayGrow := c.lead.offset()+c.lead.warmUp < ceiling
+	c.frames.advance(local, mayGrow)
 	c.lead.adjust(local, ceiling)
+
 	// Start over if a snapshot proves the clock wrong, as after a sleep of either machine.
 	ahead := (local + c.lead.offset()).Tick() - newest
-	if c.seen == 0 || newest > c.seen && (ahead < 0 || ahead > wire.MaxInputLead) {
+	wrong := newest > c.seen && (ahead < 0 || ahead > wire.MaxInputLead)
+	if c.seen == 0 || wrong {
 		c.lead.start(local, newest.Time()+c.initialLead-local)
 	}
-	c.seen, c.now = newest, local+c.lead.offset()
+	c.seen = newest
+	c.now = local + c.lead.offset()
 }
 
 // measure takes in that an input, which fell due and was sent at these local
 // times, was not at the server before the tick arrival.
 func (c *clock) measure(local, due, sent sim.Time, arrival sim.Tick) {
-	c.lead.observe(local, arrival.Time()-sent+min(sent-due, c.batch+c.frames.allowed()))
+	transit := arrival.Time() - sent
+	waited := min(sent-due, c.batch+c.frames.allowed())
+	c.lead.observe(local, transit+waited)
 }

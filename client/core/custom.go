@@ -20,7 +20,8 @@ func (c *Client) Send(name, data string) error {
 func (c *Client) State(key string) string { return c.state[key] }
 
 func (c *Client) setState(e *message.State) {
-	if _, known := c.state[e.Key]; e.Value == "" {
+	_, known := c.state[e.Key]
+	if e.Value == "" {
 		delete(c.state, e.Key)
 	} else if known || len(c.state) < message.MaxStateKeys {
 		c.state[e.Key] = e.Value

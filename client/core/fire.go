@@ -10,8 +10,8 @@ import (
 )
 
 // Shot is one of the client's shots: what it looked like when fired and, once
-// it is settled, what the server made of it. A shot of the held button has only
-// its Ack and Bullets.
+// it is settled by its ack, what the server made of it. A shot that the server fired
+// for a held fire button has only its Ack and Bullets.
 type Shot struct {
 	ID     weapons.ShotID
 	Weapon uint8
@@ -43,46 +43,69 @@ func (c *Client) Fire(aim geom.Aim) (shot Shot, fired bool) {
 }
 
 // fire fires a shot into the last frame, at a moment of the tick whose input is made next.
+// It predicts the result and queues the request. It returns [weapons.Accepted], or why there is no shot.
 func (c *Client) fire(aim geom.Aim, at sim.Time) (Shot, weapons.Result) {
-	p, f := &c.self, &c.frame
-	switch {
-	case c.err != nil || !f.Ready || c.health() == 0:
-		return Shot{}, weapons.Dead
-	case !p.onScreen || len(c.shots.unacked) == maxUnackedShots:
-		return Shot{}, weapons.TooFast
-	}
-	slot := p.arms.Slot()
-	spec := p.gun().Spec
-	recoil, result := p.arms.Fire(slot, p.predicted+1, at)
+	recoil, result := c.spendRound(at)
 	if result.Refused() {
 		return Shot{}, result
 	}
-	p.nextShots[slot]++
 	c.shots.lastID++
-
 	sight, line := c.shotLine(aim)
-	shot := Shot{ID: c.shots.lastID, Weapon: p.arms.Weapon(slot), Origin: line.Origin, View: f.View, Claimed: c.claimsHits()}
-	if aims := c.bulletAims(&shot, line, recoil); spec.Hitscan() {
+	shot := Shot{
+		ID:      c.shots.lastID,
+		Weapon:  c.self.arms.Weapon(c.self.arms.Slot()),
+		Origin:  line.Origin,
+		View:    c.frame.View,
+		Claimed: c.claimsHits(),
+	}
+
+	aims := c.bulletAims(&shot, line, recoil)
+	if c.game.Weapons[shot.Weapon].Hitscan() {
 		c.traceHitscan(&shot, aims)
 	} else {
-		shot.Aim = aims[0]
-		shot.Predicted = weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
-		fired := message.Fired{Time: at, ShotRef: message.ShotRef{Shooter: f.Self.ID, Shot: shot.ID}, Weapon: shot.Weapon, Origin: shot.Origin}
-		for _, aim := range aims {
-			fired.Bullets = append(fired.Bullets, ballistics.Velocity(&spec.Projectile, aim, p.steps.Get(p.drawnTick).body.Vel))
-		}
-		if spec.Projectile.Compensated {
-			fired.Time = f.View.Time()
-		}
-		c.launchProjectiles(&fired, shot.Claimed)
+		c.predictLaunch(&shot, aims, at)
 	}
-	tick := p.drawnTick + 1
-	c.shots.unacked = append(c.shots.unacked, trackedShot{Shot: shot, tick: tick, request: message.Fire{
-		Shot: shot.ID, Life: p.state.Life, Round: p.state.Round, Seq: p.seq(tick), Moment: p.drawnFraction, Slot: slot, Sight: sight, View: shot.View,
-		Claims: shot.Claimed, Delay: at - p.drawnAt(),
-	}})
+
+	c.queueRequest(shot, sight, at)
 	appendPending(&c.pending.fired, shot)
-	return shot, shot.Predicted.Result
+	return shot, weapons.Accepted
+}
+
+// spendRound checks a shot as the server will, and takes its round from the predicted gun.
+func (c *Client) spendRound(at sim.Time) (recoil geom.Aim, result weapons.Result) {
+	p := &c.self
+	switch {
+	case c.err != nil || !c.frame.Ready || c.health() == 0:
+		return recoil, weapons.Dead
+	case !p.onScreen || len(c.shots.unacked) == maxUnackedShots:
+		return recoil, weapons.TooFast // which has the trigger try again
+	}
+	slot := p.arms.Slot()
+	recoil, result = p.arms.Fire(slot, p.predicted+1, at)
+	if !result.Refused() {
+		p.nextShots[slot]++
+	}
+	return recoil, result
+}
+
+// queueRequest builds the fire request of a shot, which the next upd carries. The request
+// belongs to the first input after the frame on screen.
+func (c *Client) queueRequest(shot Shot, sight weapons.Sight, at sim.Time) {
+	p := &c.self
+	tick := p.drawnTick + 1
+	request := message.Fire{
+		Shot:   shot.ID,
+		Life:   p.state.Life,
+		Round:  p.state.Round,
+		Seq:    p.seq(tick),
+		Moment: p.drawnFraction,
+		Delay:  at - p.drawnAt(),
+		Slot:   p.arms.Slot(),
+		Sight:  sight,
+		View:   shot.View,
+		Claims: shot.Claimed,
+	}
+	c.shots.unacked = append(c.shots.unacked, trackedShot{Shot: shot, request: request, tick: tick})
 }
 
 // bulletAims returns the direction of each bullet of a shot, as far as the client can know it.
@@ -93,26 +116,49 @@ func (c *Client) bulletAims(shot *Shot, line weapons.Line, recoil geom.Aim) []ge
 	}
 	aims := make([]geom.Aim, spec.Bullets())
 	for i := range aims {
-		aims[i] = ballistics.Scatter(line, &spec, recoil, c.game.Physics.Perspective, &c.judging.Seed, ballistics.Draw(c.welcome.You, shot.ID, i))
+		number := ballistics.Draw(c.welcome.You, shot.ID, i)
+		aims[i] = ballistics.Scatter(line, &spec, recoil, c.game.Physics.Perspective, &c.judging.Seed, number)
 	}
 	return aims
 }
 
-// traceHitscan traces the bullets of a hitscan shot through the last frame. The shot stands
-// for the first that hits, as its ack does.
+// predictLaunch starts the projectiles of a shot at once, ahead of the server's fired event.
+func (c *Client) predictLaunch(shot *Shot, aims []geom.Aim, at sim.Time) {
+	shot.Aim = aims[0]
+	shot.Predicted = weapons.Impact{Result: weapons.Launched, Target: sim.Nobody}
+
+	spec := &c.game.Weapons[shot.Weapon].Projectile
+	fired := message.Fired{
+		Time:    at,
+		ShotRef: message.ShotRef{Shooter: c.frame.Self.ID, Shot: shot.ID},
+		Weapon:  shot.Weapon,
+		Origin:  shot.Origin,
+	}
+	if spec.Compensated {
+		fired.Time = c.frame.View.Time()
+	}
+	shooterVel := c.self.steps.Get(c.self.drawnTick).body.Vel
+	for _, aim := range aims {
+		fired.Bullets = append(fired.Bullets, ballistics.Velocity(spec, aim, shooterVel))
+	}
+	c.launchProjectiles(&fired, shot.Claimed)
+}
+
+// traceHitscan traces the bullets of a hitscan shot through the last frame. Like its ack,
+// the shot reports the first bullet that hits, or else the first bullet.
 func (c *Client) traceHitscan(shot *Shot, aims []geom.Aim) {
 	spec := &c.game.Weapons[shot.Weapon]
-	if !shot.Claimed {
-		aims = aims[:1] // they are all alike
-	}
 	scene := &c.scene
 	if shot.Claimed {
 		scene = c.sceneWithSelf(c.scene.Covers)
+	} else {
+		aims = aims[:1] // without the spread, they are all alike
 	}
 	for i, aim := range aims {
 		ray := geom.Ray{Origin: shot.Origin, Dir: aim.Dir()}
 		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: c.welcome.You, Ray: ray}, scene)
-		if i == 0 || shot.Predicted.Result != weapons.Hit && outcome.Result == weapons.Hit {
+		firstHit := outcome.Result == weapons.Hit && shot.Predicted.Result != weapons.Hit
+		if i == 0 || firstHit {
 			shot.Aim = aim
 			shot.Predicted = outcome.Impact
 		}

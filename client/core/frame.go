@@ -22,46 +22,73 @@ type Frame struct {
 	Eye    geom.Vec3
 	Camera geom.Vec3 // the eye, but in third person the end of the boom
 
-	// Arms is predicted, and Confirmed is the server's latest word on the same.
+	// Arms is predicted, and Confirmed is the same as the server last reported it.
 	Arms, Confirmed weapons.ArmsState
 	Recoil          geom.Aim // that the next shot would have
 
 	View        history.View
 	Others      []history.Body // as they were at View
-	Covers      []geom.Box     // likewise, but for the one that Self rides
+	Covers      []geom.Box     // likewise, except the one that Self rides
 	Projectiles []Projectile
 
 	// What has happened since the last frame.
-	Events  []message.Event // from the server, but for what Settled has of own shots
+	Events  []message.Event // from the server, except what Settled says of own shots
 	Fired   []Shot          // play their effects now
 	Settled []Shot          // their acks have come
 	Voice   []message.Voice // each speaker's in order
 }
 
+// draw fills in the frame. elapsed is the time since the last one.
 func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
-	f, p := &c.frame, &c.self
-	before := f.View.Time()
+	f := &c.frame
 	f.Ready = true
+	c.drawOthers(local, elapsed)
+	c.drawSelf(elapsed)
+	c.drawCovers()
+	f.Camera = c.camera(sim.LegalAim(look))
+	f.Projectiles = c.drawProjectiles(f.Projectiles[:0])
+}
+
+// drawOthers moves the view on, and interpolates the other bodies at it. Shots are traced
+// against these poses, which the server can rebuild, and not against the smoothed ones.
+func (c *Client) drawOthers(local sim.Time, elapsed time.Duration) {
+	f := &c.frame
+	before := f.View.Time()
 	f.View = c.interp.view(local)
-	if from, to := c.snapshots.Whole(f.View.From), c.snapshots.Whole(f.View.To); from != nil && to != nil {
+	from := c.snapshots.Whole(f.View.From)
+	to := c.snapshots.Whole(f.View.To)
+	if from != nil && to != nil {
 		c.scene.Bodies = history.Blend(c.scene.Bodies[:0], c.game.Precision, &from.Frame, &to.Frame, f.View.Fraction)
 	}
 	f.Others = append(f.Others[:0], c.scene.Bodies...)
 	c.smoothOthers(elapsed, f.View.Time()-before)
+}
 
+// drawSelf draws the predicted body and its arms at the client's clock.
+func (c *Client) drawSelf(elapsed time.Duration) {
+	f := &c.frame
+	p := &c.self
 	p.offset = c.ownSmoothing().ease(p.offset, elapsed)
 	f.Self, f.Eye = p.draw(c.clock.now)
 	f.Self.ID = c.welcome.You
 	f.Self.Health = c.health()
 	f.Body = p.steps.Get(p.predicted).body
-	now := p.drawnAt()
-	f.Arms, f.Confirmed, f.Recoil = p.arms.State(p.predicted), p.state.Arms, p.gun().Recoil(now)
+	f.Arms = p.arms.State(p.predicted)
+	f.Confirmed = p.state.Arms
+	f.Recoil = p.gun().Recoil(p.drawnAt())
+}
 
-	f.Covers = c.game.Physics.CoversAt(f.Covers[:0], c.game.TickRate, f.View.Time(), f.Body.Riding, now-sim.OneTick)
+// drawCovers places the moving cover. A cover that encloses the player is drawn, but does not stop its shots.
+func (c *Client) drawCovers() {
+	f := &c.frame
+	physics := &c.game.Physics
+	riddenAt := c.self.drawnAt() - sim.OneTick
+	f.Covers = physics.CoversAt(f.Covers[:0], c.game.TickRate, f.View.Time(), f.Body.Riding, riddenAt)
+
 	c.scene.Covers = append(c.scene.Covers[:0], f.Covers...)
 	shape := &c.game.Kinds[f.Self.Kind].Shape
-	c.game.Physics.Enclosing(c.game.TickRate, p.predicted, shape, f.Body.Pos, f.Body.Crouch).Clear(c.scene.Covers)
-	f.Camera, f.Projectiles = c.camera(sim.LegalAim(look)), c.drawProjectiles(f.Projectiles[:0])
+	enclosing := physics.Enclosing(c.game.TickRate, c.self.predicted, shape, f.Body.Pos, f.Body.Crouch)
+	enclosing.Clear(c.scene.Covers)
 }
 
 // health is the client's own, by the latest of snapshots and events.
@@ -84,11 +111,16 @@ func (c *Client) sceneWithSelf(covers []geom.Box) *ballistics.Scene {
 // Newest returns a body as the latest snapshot has it, which is not where it is drawn.
 func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {
 	if c.self.confirmed != 0 && id == c.welcome.You {
-		state, own := &c.self.state, c.self.state.Body.Unpack()
-		return history.Body{ID: id, Pose: own.Pose(), Looks: history.Looks{
-			Status: state.Status, Team: state.Team, Grounded: own.Grounded, Reloading: state.Arms.ReloadLeft > 0,
-			Weapon: c.game.Loadouts[state.Arms.Loadout].Weapons[state.Arms.Slot],
-		}}, true
+		state := &c.self.state
+		own := state.Body.Unpack()
+		looks := history.Looks{
+			Status:    state.Status,
+			Team:      state.Team,
+			Weapon:    c.game.Loadouts[state.Arms.Loadout].Weapons[state.Arms.Slot],
+			Grounded:  own.Grounded,
+			Reloading: state.Arms.ReloadLeft > 0,
+		}
+		return history.Body{ID: id, Looks: looks, Pose: own.Pose()}, true
 	}
 	s := c.snapshots.Whole(c.interp.newest)
 	if s == nil || !s.Present.Has(id) {

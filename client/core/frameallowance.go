@@ -13,15 +13,15 @@ const usualFrame = 34 * time.Millisecond
 
 // frameAllowance is how long the input buffer lets an input wait for the next frame.
 // It follows a low frame rate, so that a slow client's inputs still reach their
-// ticks. It moves as gently as a cushion does, so a hitch hardly adds to it, and
+// ticks. It changes as slowly as a jitter buffer, so a hitch hardly adds to it, and
 // the client's lag grows no faster than the server's estimate of it.
 type frameAllowance struct {
-	usual, stall sim.Time // a frame longer than stall is not covered at all
+	usual, stall sim.Time // a frame longer than stall is not allowed for at all
 
 	recent [16]sim.Time // the lengths of the last frames
 	count  int
 	last   sim.Time // the local time of the last frame
-	extra  sim.Time // the cover beyond usual, times stretch
+	extra  sim.Time // the allowance beyond usual, times stretch
 }
 
 func newFrameAllowance(rate sim.Rate) frameAllowance {

@@ -10,7 +10,8 @@ import (
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
-// maxExcessDelay is the most delay beyond any need that is shed gently, and not at once.
+// maxExcessDelay is how far the interpolation delay may exceed the most that the link calls for, and
+// still shrink gradually. Beyond that it starts over.
 const maxExcessDelay = 80 * time.Millisecond
 
 // interpolator says which past moment the others are drawn at: late enough that the
@@ -21,15 +22,22 @@ type interpolator struct {
 	precision     sim.Precision
 	first, newest sim.Tick // of the whole snapshots
 
-	delay jitterBuffer // from the view to local time
+	delay jitterBuffer // the interpolation delay: from the view to local time
 	seen  sim.Tick     // newest at the last view
 	last  history.View
 }
 
 func newInterpolator(game *message.Game, snapshots *wire.Snapshots) interpolator {
-	return interpolator{snapshots: snapshots, maxSpan: game.MaxSpan(), precision: game.Precision, delay: newJitterBuffer(game.TickRate, jitterSpec{
-		memory: 5 * time.Second, maxDepth: game.MaxViewDelay(), warmUp: game.PublishEvery.Time(),
-	})}
+	return interpolator{
+		snapshots: snapshots,
+		maxSpan:   game.MaxSpan(),
+		precision: game.Precision,
+		delay: newJitterBuffer(game.TickRate, jitterSpec{
+			memory:   5 * time.Second,
+			maxDepth: game.MaxViewDelay(),
+			warmUp:   game.PublishEvery.Time(),
+		}),
+	}
 }
 
 func (t *interpolator) arrived(tick sim.Tick) { t.newest = max(t.newest, tick) }
@@ -62,7 +70,8 @@ func (t *interpolator) view(local sim.Time) history.View {
 	if fresh || behind <= t.delay.offset()+t.delay.maxDepth { // an outage says nothing of the link
 		t.delay.observe(local, behind)
 	}
-	t.delay.adjust(local, math.MaxInt64/2)
+	const noCeiling = math.MaxInt64 / 2
+	t.delay.adjust(local, noCeiling)
 	t.seen = t.newest
 
 	if !t.has(t.newest) { // pushed out by parts of later snapshots that never became whole
@@ -80,7 +89,9 @@ func (t *interpolator) has(tick sim.Tick) bool { return t.snapshots.Whole(tick) 
 // bodiesAt appends the other bodies as they would be drawn at a moment.
 func (t *interpolator) bodiesAt(dst []history.Body, moment sim.Time) []history.Body {
 	view := history.ViewAt(moment, t.newest, t.maxSpan, t.has)
-	if from, to := t.snapshots.Whole(view.From), t.snapshots.Whole(view.To); from != nil && to != nil {
+	from := t.snapshots.Whole(view.From)
+	to := t.snapshots.Whole(view.To)
+	if from != nil && to != nil {
 		return history.Blend(dst, t.precision, &from.Frame, &to.Frame, view.Fraction)
 	}
 	return dst

@@ -7,106 +7,111 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// jitterBuffer is an offset between two clocks that must cover a need which varies:
-// how early to send inputs, or how late to draw snapshots. It covers the worst
-// need of the recent past rather than a mean and some deviations, because loss
-// comes in runs. It moves by stretching time, too gently to notice.
+// jitterBuffer is an offset between two clocks that absorbs a varying delay: how early to
+// send inputs, or how late to draw snapshots. It is sized for the worst recent delay, not the
+// average, because packets are lost in bursts. It changes by stretching time, too slowly to notice.
+//
+// The steady delay is what the link has needed throughout the last few buckets of time.
+// The depth is how far the offset exceeds that.
 type jitterBuffer struct {
 	jitterSpec
 	rate sim.Rate
 
 	scaled   sim.Time // the offset times stretch
-	adjusted sim.Time // the local time of the last move
+	adjusted sim.Time // the local time of the last adjustment
 	started  sim.Time
 
-	peaks  history.Ring[sim.Time] // the worst need of each bucket of local time
-	bucket sim.Tick               // the last with a need in it
+	peaks  history.Ring[sim.Time] // the worst delay of each bucket of local time
+	bucket sim.Tick               // the last with a delay in it
 }
 
 type jitterSpec struct {
-	memory   time.Duration // how long a bad moment is remembered
-	margin   sim.Time      // added to the worst need
-	maxDepth sim.Time      // the most cover beyond the steady need
-	warmUp   sim.Time      // the least such cover while there is little to go by
+	memory   time.Duration // how long a delay is remembered
+	margin   sim.Time      // added to the worst delay
+	maxDepth sim.Time
+	warmUp   sim.Time // the least depth during warmUpTime, when there are few measurements
 }
 
 const (
-	// stretch is how gently a cushion moves: one part in 64 of elapsed time. Two
-	// cushions growing together are just as fast as the server's estimate of lag.
+	// stretch is how slowly an offset changes: by one part in 64 of elapsed time. The client's
+	// two jitter buffers, growing together, are just as fast as the server's estimate of lag.
 	stretch = 64
 
-	bucketTime     = 200 * time.Millisecond
-	steadyBuckets  = 3 // a need is steady once this many buckets in a row have it
-	warmUpTime     = 10 * time.Second
-	fastShedExcess = 100 * time.Millisecond // an excess that is shed 16 times as fast
+	bucketTime    = 200 * time.Millisecond
+	steadyBuckets = 3 // a delay is steady once this many buckets in a row have it
+	warmUpTime    = 10 * time.Second
+
+	// An offset that is over fastShedExcess too large shrinks fastShedFactor times as fast.
+	fastShedExcess = 100 * time.Millisecond
+	fastShedFactor = 16
 )
 
 func newJitterBuffer(rate sim.Rate, spec jitterSpec) jitterBuffer {
 	return jitterBuffer{jitterSpec: spec, rate: rate, peaks: history.NewRing[sim.Time](sim.Tick(spec.memory / bucketTime))}
 }
 
-func (c *jitterBuffer) offset() sim.Time { return c.scaled / stretch }
+func (b *jitterBuffer) offset() sim.Time { return b.scaled / stretch }
 
-// start sets the offset and forgets every need.
-func (c *jitterBuffer) start(local, offset sim.Time) {
-	c.scaled = offset * stretch
-	c.adjusted = local
-	c.started = local
-	c.peaks.Clear()
+// start sets the offset and forgets every delay.
+func (b *jitterBuffer) start(local, offset sim.Time) {
+	b.scaled = offset * stretch
+	b.adjusted = local
+	b.started = local
+	b.peaks.Clear()
 }
 
-// shift moves the offset and every need, when one of the two clocks has jumped.
-func (c *jitterBuffer) shift(by sim.Time) {
-	c.scaled += by * stretch
-	for age := range c.peaks.Span() {
-		if peak := c.peaks.Get(c.bucket - age); peak != nil {
+// shift moves the offset and every delay, when one of the two clocks has jumped.
+func (b *jitterBuffer) shift(by sim.Time) {
+	b.scaled += by * stretch
+	for age := range b.peaks.Span() {
+		if peak := b.peaks.Get(b.bucket - age); peak != nil {
 			*peak += by
 		}
 	}
 }
 
-// observe records that an offset of at least n was needed.
-func (c *jitterBuffer) observe(local, n sim.Time) {
-	c.bucket = sim.Tick(local / c.rate.Time(bucketTime))
-	if peak := c.peaks.Get(c.bucket); peak == nil || n > *peak {
-		*c.peaks.Put(c.bucket) = n
+// observe records a delay: the least offset that would have been enough at a local time.
+func (b *jitterBuffer) observe(local, delay sim.Time) {
+	b.bucket = sim.Tick(local / b.rate.Time(bucketTime))
+	if peak := b.peaks.Get(b.bucket); peak == nil || delay > *peak {
+		*b.peaks.Put(b.bucket) = delay
 	}
 }
 
-// adjust brings the offset toward what the needs call for. It jumps only when the
+// adjust brings the offset toward what the delays call for. It jumps only when the
 // link has become slower for good, so that everything would otherwise be late.
-// It gives up cover, down to that of the warm-up, if that keeps it under a ceiling.
-func (c *jitterBuffer) adjust(local, ceiling sim.Time) {
-	step := max(local-c.adjusted, 0)
-	c.adjusted = local
-	steady, worst, buckets := c.recentPeaks()
+// It gives up depth, down to that of the warm-up, if that keeps it under a ceiling.
+func (b *jitterBuffer) adjust(local, ceiling sim.Time) {
+	step := max(local-b.adjusted, 0)
+	b.adjusted = local
+	steady, worst, buckets := b.recentPeaks()
 	if buckets == 0 {
 		return
 	}
-	if local-c.started < c.rate.Time(warmUpTime) {
-		worst = max(worst, steady+c.warmUp)
+	if local-b.started < b.rate.Time(warmUpTime) {
+		worst = max(worst, steady+b.warmUp)
 	}
-	depth := c.maxDepth
-	if room := ceiling - steady - c.margin; room >= 0 {
-		depth = min(depth, max(room, c.warmUp))
+	depth := b.maxDepth
+	if room := ceiling - steady - b.margin; room >= 0 {
+		depth = min(depth, max(room, b.warmUp))
 	}
-	target := (min(worst, steady+depth) + c.margin) * stretch
+	target := (min(worst, steady+depth) + b.margin) * stretch
 	switch {
-	case steady > c.offset()+sim.OneTick:
-		c.scaled = target
-	case target > c.scaled:
-		c.scaled = min(c.scaled+step, target)
-	case c.scaled-target > c.rate.Time(fastShedExcess)*stretch:
-		c.scaled = max(c.scaled-16*step, target)
+	case steady > b.offset()+sim.OneTick:
+		b.scaled = target
+	case target > b.scaled:
+		b.scaled = min(b.scaled+step, target)
+	case b.scaled-target > b.rate.Time(fastShedExcess)*stretch:
+		b.scaled = max(b.scaled-fastShedFactor*step, target)
 	default:
-		c.scaled = max(c.scaled-step, target)
+		b.scaled = max(b.scaled-step, target)
 	}
 }
 
 // recentPeaks returns the least peak of the last few buckets, and the worst of all.
-func (c *jitterBuffer) recentPeaks() (steady, worst sim.Time, buckets int) {
-	for age := range sim.Tick(c.memory / bucketTime) {
-		peak := c.peaks.Get(c.bucket - age)
+func (b *jitterBuffer) recentPeaks() (steady, worst sim.Time, buckets int) {
+	for age := range sim.Tick(b.memory / bucketTime) {
+		peak := b.peaks.Get(b.bucket - age)
 		if peak == nil {
 			continue
 		}

@@ -15,6 +15,7 @@ type pendingEvents struct {
 	voice          []message.Voice
 }
 
+// appendPending adds to one of the lists of pendingEvents, within maxPendingEvents.
 func appendPending[T any](list *[]T, item T) {
 	if len(*list) == maxPendingEvents {
 		*list = append((*list)[:0], (*list)[maxPendingEvents/2:]...)
@@ -22,9 +23,10 @@ func appendPending[T any](list *[]T, item T) {
 	*list = append(*list, item)
 }
 
-func (n *pendingEvents) moveTo(f *Frame) {
-	f.Events, n.events = n.events, f.Events[:0]
-	f.Fired, n.fired = n.fired, f.Fired[:0]
-	f.Settled, n.settled = n.settled, f.Settled[:0]
-	f.Voice, n.voice = n.voice, f.Voice[:0]
+// moveTo hands the lists to a frame, and reuses the memory of the frame's old ones.
+func (p *pendingEvents) moveTo(f *Frame) {
+	f.Events, p.events = p.events, f.Events[:0]
+	f.Fired, p.fired = p.fired, f.Fired[:0]
+	f.Settled, p.settled = p.settled, f.Settled[:0]
+	f.Voice, p.voice = p.voice, f.Voice[:0]
 }

@@ -18,9 +18,9 @@ type prediction struct {
 	others solidBodies
 
 	state     wire.Self // as of confirmed
-	confirmed sim.Tick
-	predicted sim.Tick
-	voidUpTo  sim.Tick // the inputs after this are the player's own, in this life and round
+	confirmed sim.Tick  // of the newest snapshot that had the client's own state
+	predicted sim.Tick  // of the newest input
+	voidUpTo  sim.Tick  // inputs up to this are never sent: they were skipped, or precede this life or round
 	steps     history.Ring[step]
 
 	arms      weapons.Arms
@@ -37,7 +37,7 @@ type step struct {
 	input     wire.Input
 	shots     shotCounts
 	body      sim.Body // after the input
-	nearSolid bool     // a solid body was near, so news of the others may change it
+	nearSolid bool     // a solid body was near, so a newer snapshot of the others may change the result
 
 	due, sent sim.Time // local times; sent is 0 until it is
 }
@@ -51,7 +51,13 @@ type unpredicted struct{}
 func (unpredicted) Step(b sim.Body, _ sim.Input, _ *sim.Env) sim.Body { return b }
 
 func newPrediction(game *message.Game, env *sim.Env, movers []sim.Mover) prediction {
-	return prediction{game: game, env: env, movers: movers, others: solidBodies{game: game}, steps: history.NewRing[step](2 * wire.MaxInputLead)}
+	return prediction{
+		game:   game,
+		env:    env,
+		movers: movers,
+		others: solidBodies{game: game},
+		steps:  history.NewRing[step](2 * wire.MaxInputLead),
+	}
 }
 
 func (p *prediction) gun() *weapons.Gun { return p.arms.Gun(p.arms.Slot()) }
@@ -67,7 +73,8 @@ func (p *prediction) drawnAt() sim.Time { return wire.FiredAt(p.drawnTick+1, p.d
 // predictNext predicts the next tick.
 func (p *prediction) predictNext(s step) {
 	p.predicted++
-	s.shots, p.nextShots = p.nextShots, shotCounts{}
+	s.shots = p.nextShots
+	p.nextShots = shotCounts{}
 	*p.steps.Put(p.predicted) = s
 	p.simulate(p.predicted, true)
 }
@@ -75,7 +82,8 @@ func (p *prediction) predictNext(s step) {
 // skipTo passes over ticks that it is too late to send input for. The server
 // runs those with none.
 func (p *prediction) skipTo(tick sim.Tick) {
-	for tick = min(tick, p.confirmed+wire.MaxInputLead); p.predicted < tick; {
+	tick = min(tick, p.confirmed+wire.MaxInputLead)
+	for p.predicted < tick {
 		p.predictNext(p.idle(p.predicted + 1))
 	}
 	p.voidUpTo = p.predicted
@@ -100,9 +108,9 @@ func (p *prediction) simulate(tick sim.Tick, move bool) (moved bool) {
 		shape := &p.game.Kinds[p.state.Kind].Shape
 		own := geom.Upright(before.Pos, shape.Radius, shape.Height.At(before.Crouch))
 		p.others.extrapolate(tick, own)
-		crowded := p.others.near(own, float64(before.Vel.Len()*p.env.Dt))
-		move = move || s.nearSolid || crowded
-		s.nearSolid = crowded
+		nearSolid := p.others.near(own, float64(before.Vel.Len()*p.env.Dt))
+		move = move || s.nearSolid || nearSolid
+		s.nearSolid = nearSolid
 		p.env.Solids = p.others.solids
 	}
 	p.env.Tick = tick
@@ -124,14 +132,20 @@ func (p *prediction) draw(now sim.Time) (body history.Body, eye geom.Vec3) {
 	shape := &p.game.Kinds[p.state.Kind].Shape
 
 	body.Looks = history.Looks{
-		Status: p.state.Status, Team: p.state.Team, Weapon: p.arms.Weapon(p.arms.Slot()),
-		Grounded: to.Grounded, Reloading: p.gun().Reloading(p.predicted),
+		Status:    p.state.Status,
+		Team:      p.state.Team,
+		Weapon:    p.arms.Weapon(p.arms.Slot()),
+		Grounded:  to.Grounded,
+		Reloading: p.gun().Reloading(p.predicted),
 	}
 	body.Pose = p.interpolatedPose()
 	body.Pose.Pos = body.Pose.Pos.Add(p.offset)
 	return body, shape.EyeOf(from).Lerp(shape.EyeOf(to), p.drawnFraction.Float()).Add(p.offset)
 }
 
+// interpolatedPose returns the pose between the last two steps, without the smoothing's offset.
 func (p *prediction) interpolatedPose() sim.Pose {
-	return p.steps.Get(p.predicted-1).body.Pose().Lerp(p.steps.Get(p.predicted).body.Pose(), p.drawnFraction.Float())
+	from := p.steps.Get(p.predicted - 1).body.Pose()
+	to := p.steps.Get(p.predicted).body.Pose()
+	return from.Lerp(to, p.drawnFraction.Float())
 }

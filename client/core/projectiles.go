@@ -21,18 +21,18 @@ type Projectile struct {
 
 const (
 	// maxProjectiles is how many of one shooter's projectiles are drawn. It is twice what a
-	// room allows, since some are only predicted, or have landed unheard of.
+	// room allows, since some are only predicted, or have landed without the client knowing yet.
 	maxProjectiles = 2 * weapons.MaxInFlight
-	// landingGrace is how much later than its snapshot the news of a landing may be.
+	// landingGrace is how much later than its snapshot a landed event may arrive.
 	landingGrace = 200 * time.Millisecond
 )
 
-// projectileTable are the projectiles of each shooter, so that news of one is no search of all.
+// projectileTable holds the projectiles by shooter, so that an event about one does not search them all.
 type projectileTable [sim.MaxBodies][]predictedProjectile
 
-// predictedProjectile is a projectile as the client flies it. That runs ahead of the server's
-// word, so one that seems to meet something is hidden, and flies on only if no
-// landing is reported. One that the client claims for needs no such word.
+// predictedProjectile is a projectile as the client simulates it, ahead of the server's events.
+// One that seems to hit something is hidden, and flies on only if no landing is reported.
+// One that the client claims for does not wait for the server.
 type predictedProjectile struct {
 	message.ShotRef
 	index, weapon uint8
@@ -44,11 +44,11 @@ type predictedProjectile struct {
 }
 
 // remove forgets those of a shooter's projectiles that are done.
-func (fs *projectileTable) remove(shooter sim.BodyID, done func(*predictedProjectile) bool) {
+func (t *projectileTable) remove(shooter sim.BodyID, done func(*predictedProjectile) bool) {
 	if shooter >= sim.MaxBodies {
 		return
 	}
-	all := fs[shooter]
+	all := t[shooter]
 	kept := 0
 	for i := range all {
 		if done(&all[i]) {
@@ -59,17 +59,17 @@ func (fs *projectileTable) remove(shooter sim.BodyID, done func(*predictedProjec
 		}
 		kept++
 	}
-	fs[shooter] = all[:kept]
+	t[shooter] = all[:kept]
 }
 
 // restart has the projectiles flown again from their starts, after the clock has gone back.
 // One that the client claims for flies on, so that it claims only once.
-func (fs *projectileTable) restart() {
-	for _, flying := range fs {
+func (t *projectileTable) restart() {
+	for _, flying := range t {
 		for i := range flying {
-			if f := &flying[i]; !f.claimed {
-				f.from, f.to = f.start, f.start
-				f.stopped = 0
+			if p := &flying[i]; !p.claimed {
+				p.from, p.to = p.start, p.start
+				p.stopped = 0
 			}
 		}
 	}
@@ -89,31 +89,39 @@ func (c *Client) launchProjectiles(fired *message.Fired, claimed bool) {
 	for i, velocity := range fired.Bullets[:min(len(fired.Bullets), maxProjectiles-len(*flying))] {
 		bullet := ballistics.Launch(&spec.Projectile, fired.Origin, velocity, fired.Time, c.game.TickRate)
 		*flying = append(*flying, predictedProjectile{
-			ShotRef: fired.ShotRef, index: fired.First + uint8(i), weapon: fired.Weapon,
-			start: bullet, from: bullet, to: bullet, claimed: claimed, round: c.self.state.Round,
+			ShotRef: fired.ShotRef,
+			index:   fired.First + uint8(i),
+			weapon:  fired.Weapon,
+			claimed: claimed,
+			round:   c.self.state.Round,
+			start:   bullet,
+			from:    bullet,
+			to:      bullet,
 		})
 	}
 }
 
 // dropProjectiles forgets the bullets of a shot from one index up to another.
 func (c *Client) dropProjectiles(shot message.ShotRef, from, to int) {
-	c.projectiles.remove(shot.Shooter, func(f *predictedProjectile) bool {
-		return f.ShotRef == shot && int(f.index) >= from && int(f.index) < to
+	c.projectiles.remove(shot.Shooter, func(p *predictedProjectile) bool {
+		return p.ShotRef == shot && int(p.index) >= from && int(p.index) < to
 	})
 }
 
 // handleLanded forgets a bullet that the server has ended, unless the client claims for it.
 func (c *Client) handleLanded(e *message.Landed) {
-	c.projectiles.remove(e.Shooter, func(f *predictedProjectile) bool { return f.ShotRef == e.ShotRef && f.index == e.Bullet && !f.claimed })
+	c.projectiles.remove(e.Shooter, func(p *predictedProjectile) bool {
+		return p.ShotRef == e.ShotRef && p.index == e.Bullet && !p.claimed
+	})
 }
 
 // drawProjectiles appends the projectiles to show. They are drawn on the client's own
 // clock, since that is where its body is that must dodge them. Its own compensated
 // ones are drawn at the view, among the bodies that they are tested against.
 func (c *Client) drawProjectiles(dst []Projectile) []Projectile {
-	settled := (c.self.confirmed - c.game.TickRate.Ticks(landingGrace)).Time()
-	over := func(f *predictedProjectile) bool {
-		return f.to.End < settled || f.claimed && f.round != c.self.state.Round
+	reported := (c.self.confirmed - c.game.TickRate.Ticks(landingGrace)).Time()
+	over := func(p *predictedProjectile) bool {
+		return p.to.End < reported || p.claimed && p.round != c.self.state.Round
 	}
 	var drawn *ballistics.Scene
 	for shooter := range sim.BodyID(sim.MaxBodies) {
@@ -126,52 +134,58 @@ func (c *Client) drawProjectiles(dst []Projectile) []Projectile {
 		}
 		c.projectiles.remove(shooter, over)
 		for i := range c.projectiles[shooter] {
-			dst = c.drawProjectile(dst, &c.projectiles[shooter][i], drawn, settled)
+			dst = c.drawProjectile(dst, &c.projectiles[shooter][i], drawn, reported)
 		}
 	}
 	return dst
 }
 
 // drawProjectile flies a projectile up to this frame, and appends it if it is to be shown.
-// Of all up to the moment settled, the server's word has come.
-func (c *Client) drawProjectile(dst []Projectile, f *predictedProjectile, drawn *ballistics.Scene, settled sim.Time) []Projectile {
-	spec := &c.game.Weapons[f.weapon]
+// Every landing up to the moment reported has arrived from the server.
+func (c *Client) drawProjectile(dst []Projectile, p *predictedProjectile, drawn *ballistics.Scene, reported sim.Time) []Projectile {
+	spec := &c.game.Weapons[p.weapon]
 	now := c.clock.now
-	atView := spec.Projectile.Compensated && f.Shooter == c.frame.Self.ID
+	atView := spec.Projectile.Compensated && p.Shooter == c.frame.Self.ID
 	if atView {
 		now = c.frame.View.Time()
 	}
-	for f.to.Time < now && !f.to.Spent() && f.stopped <= max(settled, 0) {
-		f.from, f.to, f.stopped = f.to, ballistics.Step(&spec.Projectile, f.to, c.game.TickRate), 0
+	// A stop that the server should have reported by now was mispredicted, so the projectile flies on.
+	for p.to.Time < now && !p.to.Spent() && p.stopped <= max(reported, 0) {
+		p.from = p.to
+		p.to = ballistics.Step(&spec.Projectile, p.from, c.game.TickRate)
+		p.stopped = 0
 		switch {
-		case f.to.Time < min(settled, now) && !f.claimed: // the server would have said if it had landed
+		case p.to.Time < min(reported, now) && !p.claimed: // the server would have said if it had landed
 		case atView:
-			c.resolveStep(f, spec, c.sceneAt(f.to.Time))
+			c.resolveStep(p, spec, c.sceneAt(p.to.Time))
 		default:
-			c.resolveStep(f, spec, drawn)
+			c.resolveStep(p, spec, drawn)
 		}
 	}
-	if now > f.to.Time || f.stopped != 0 && now > f.stopped {
+	if now > p.to.Time || p.stopped != 0 && now > p.stopped {
 		return dst
 	}
-	share := max(float64(now-f.from.Time), 0) / float64(max(f.to.Time-f.from.Time, 1))
+	share := max(float64(now-p.from.Time), 0) / float64(max(p.to.Time-p.from.Time, 1))
 	return append(dst, Projectile{
-		ShotRef: f.ShotRef, Index: f.index, Weapon: f.weapon,
-		Pos: f.from.Pos.Lerp(f.to.Pos, share), Vel: f.from.Vel.Lerp(f.to.Vel, share),
+		ShotRef: p.ShotRef,
+		Index:   p.index,
+		Weapon:  p.weapon,
+		Pos:     p.from.Pos.Lerp(p.to.Pos, share),
+		Vel:     p.from.Vel.Lerp(p.to.Vel, share),
 	})
 }
 
 // resolveStep tests the last step of a projectile in a scene.
-func (c *Client) resolveStep(f *predictedProjectile, spec *weapons.Spec, scene *ballistics.Scene) {
-	outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: f.Shooter, From: &f.from, To: &f.to}, scene)
+func (c *Client) resolveStep(p *predictedProjectile, spec *weapons.Spec, scene *ballistics.Scene) {
+	outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: p.Shooter, From: &p.from, To: &p.to}, scene)
 	if outcome.Result == weapons.Miss {
 		return
 	}
-	move := f.to.Pos.Sub(f.from.Pos)
-	f.stopped = f.from.Time + sim.Time(float64(f.to.Time-f.from.Time)*outcome.Distance/max(move.Len(), 1e-9))
-	if f.claimed {
-		c.sendClaims(f.Shot, f.index, &outcome)
-		f.to.End = f.to.Time
+	move := p.to.Pos.Sub(p.from.Pos)
+	p.stopped = p.from.Time + sim.Time(float64(p.to.Time-p.from.Time)*outcome.Distance/max(move.Len(), 1e-9))
+	if p.claimed {
+		c.sendClaims(p.Shot, p.index, &outcome)
+		p.to.End = p.to.Time
 	}
 }
 

@@ -36,20 +36,31 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 	}
 	c.roster.snapshot(s)
 	if part.Whole {
-		if c.game.Physics.Solid && s.Tick > c.interp.newest {
-			c.self.others.update(s, c.snapshots.Whole(c.interp.newest), c.welcome.You)
-		}
-		c.stats.snapshot(s.Tick, c.interp.newest, c.game.PublishEvery)
-		c.interp.arrived(s.Tick)
+		c.handleWholeSnapshot(s)
 	}
 	if part.Self && s.Tick > c.self.confirmed {
-		local := c.game.TickRate.Time(now)
-		c.roster.health(c.welcome.You, s.Tick, s.Self.Status)
-		c.detectStall(s.Tick, &s.Self)
-		c.handleInputAck(local, s.Tick, &s.Self)
-		if correction := c.self.reconcile(s.Tick, &s.Self, c.ownSmoothing()); correction > 0 {
-			c.stats.Correction.add(correction)
-		}
+		c.handleOwnState(c.game.TickRate.Time(now), s.Tick, &s.Self)
+	}
+}
+
+// handleWholeSnapshot takes in a snapshot of which every part has arrived, so that it can be drawn.
+func (c *Client) handleWholeSnapshot(s *wire.Snapshot) {
+	newest := c.interp.newest
+	if c.game.Physics.Solid && s.Tick > newest {
+		c.self.others.update(s, c.snapshots.Whole(newest), c.welcome.You)
+	}
+	c.stats.snapshot(s.Tick, newest, c.game.PublishEvery)
+	c.interp.arrived(s.Tick)
+}
+
+// handleOwnState takes in what a newer snapshot says of the client itself.
+func (c *Client) handleOwnState(local sim.Time, tick sim.Tick, self *wire.Self) {
+	c.roster.health(c.welcome.You, tick, self.Status)
+	c.detectStall(tick, self)
+	c.handleInputAck(local, tick, self)
+	correction := c.self.reconcile(tick, self, c.ownSmoothing())
+	if correction > 0 {
+		c.stats.Correction.add(correction)
 	}
 }
 
@@ -76,7 +87,8 @@ func (c *Client) Event(payload []byte) {
 			c.err = errors.New("the server sent an event before its welcome")
 			return
 		}
-		if c.handleMatchEvent(e) {
+		ownShot := c.handleMatchEvent(e)
+		if ownShot {
 			return
 		}
 	}
@@ -85,30 +97,19 @@ func (c *Client) Event(payload []byte) {
 
 // handleMatchEvent takes in an event of the match. It reports whether that was about one of
 // the client's own shots, which a frame reports as a settled shot instead.
-func (c *Client) handleMatchEvent(event message.Event) (own bool) {
+func (c *Client) handleMatchEvent(event message.Event) (ownShot bool) {
 	c.roster.event(event)
 	switch e := event.(type) {
 	case *message.FireAck:
-		if e.Result.Refused() {
-			c.dropProjectiles(message.ShotRef{Shooter: c.welcome.You, Shot: e.Shot, Held: e.Held}, 0, weapons.MaxPellets)
-		}
-		if e.Result == weapons.TooFast && c.frame.Ready {
-			c.self.gun().Rest()
-		}
-		appendPending(&c.pending.settled, c.shots.settle(e))
+		c.handleFireAck(e)
 		return true
 	case *message.Fired:
 		if int(e.Weapon) >= len(c.game.Weapons) {
 			c.err = errors.New("the server fired a weapon that its game does not have")
 			return true
 		}
-		own = e.Shooter == c.welcome.You
-		if own {
-			c.shots.lastFired = *e
-		}
-		if !own || !c.shots.claimed(e.ShotRef) {
-			c.launchProjectiles(e, false)
-		}
+		c.handleFired(e)
+		return e.Shooter == c.welcome.You
 	case *message.Landed:
 		c.handleLanded(e)
 	case *message.Judging:
@@ -125,7 +126,33 @@ func (c *Client) handleMatchEvent(event message.Event) (own bool) {
 	case *message.State:
 		c.setState(e)
 	}
-	return own
+	return false
+}
+
+// handleFireAck settles one of the client's shots, and undoes what was predicted of a refused one.
+// Its round comes back with the next snapshot.
+func (c *Client) handleFireAck(ack *message.FireAck) {
+	if ack.Result.Refused() {
+		shot := message.ShotRef{Shooter: c.welcome.You, Shot: ack.Shot, Held: ack.Held}
+		c.dropProjectiles(shot, 0, weapons.MaxPellets)
+	}
+	if ack.Result == weapons.TooFast && c.frame.Ready {
+		c.self.gun().Rest()
+	}
+	settled := c.shots.settle(ack)
+	appendPending(&c.pending.settled, settled)
+}
+
+// handleFired launches the projectiles of anyone's shot. For the client's own shot they replace
+// the predicted ones, unless the client claims for those.
+func (c *Client) handleFired(e *message.Fired) {
+	if e.Shooter == c.welcome.You {
+		c.shots.lastFired = *e
+		if c.shots.claimed(e.ShotRef) {
+			return
+		}
+	}
+	c.launchProjectiles(e, false)
 }
 
 // checkSnapshot makes sure that a snapshot's indexes are within the game's tables.
@@ -137,8 +164,9 @@ func (c *Client) checkSnapshot(s *wire.Snapshot) error {
 		kind = max(kind, s.Samples[id].Kind)
 		weapon = max(weapon, s.Samples[id].Weapon)
 	}
-	if int(kind) >= len(c.game.Kinds) || int(weapon) >= len(c.game.Weapons) ||
-		int(arms.Loadout) >= len(c.game.Loadouts) || int(arms.Slot) >= len(c.game.Loadouts[arms.Loadout].Weapons) {
+	bodiesKnown := int(kind) < len(c.game.Kinds) && int(weapon) < len(c.game.Weapons)
+	armsKnown := int(arms.Loadout) < len(c.game.Loadouts) && int(arms.Slot) < len(c.game.Loadouts[arms.Loadout].Weapons)
+	if !bodiesKnown || !armsKnown {
 		return errors.New("the server sent a kind of body or a weapon that its game does not have")
 	}
 	return nil

@@ -26,16 +26,9 @@ func (p *prediction) reconcile(tick sim.Tick, state *wire.Self, smoothing Smooth
 	} else {
 		before = p.interpolatedPose().Pos
 	}
-	moved := reset || p.steps.Get(tick).body != body
+	mispredicted := reset || p.steps.Get(tick).body != body
 	p.steps.Get(tick).body = body
-
-	p.arms.Restore(tick, &state.Arms)
-	p.others.reset()
-	for t := tick + 1; t <= p.predicted; t++ {
-		p.spendRounds(p.steps.Get(t).shots)
-		moved = p.simulate(t, moved)
-	}
-	p.spendRounds(p.nextShots)
+	moved := p.replayInputs(mispredicted)
 	if reset || !moved {
 		return 0
 	}
@@ -45,7 +38,20 @@ func (p *prediction) reconcile(tick sim.Tick, state *wire.Self, smoothing Smooth
 	return shift.Len()
 }
 
-// restart breaks with the predicted past, so that nothing is drawn between it
+// replayInputs runs the inputs after the confirmed tick again. The arms are always replayed.
+// The body is only if move is set, or from the first step near a solid body. It reports whether it was.
+func (p *prediction) replayInputs(move bool) (moved bool) {
+	p.arms.Restore(p.confirmed, &p.state.Arms)
+	p.others.reset()
+	for tick := p.confirmed + 1; tick <= p.predicted; tick++ {
+		p.spendRounds(p.steps.Get(tick).shots)
+		move = p.simulate(tick, move)
+	}
+	p.spendRounds(p.nextShots)
+	return move
+}
+
+// restart discards the predicted past, so that nothing is drawn between it
 // and the confirmed body.
 func (p *prediction) restart(body sim.Body, newLife bool) {
 	p.offset = geom.Vec3{}
@@ -60,7 +66,8 @@ func (p *prediction) restart(body sim.Body, newLife bool) {
 	// the first one from this life.
 	p.predicted = max(p.predicted, p.confirmed)
 	p.nextShots = shotCounts{}
-	p.voidUpTo, p.drawnTick = p.predicted, p.predicted
+	p.voidUpTo = p.predicted
+	p.drawnTick = p.predicted
 	for t := p.confirmed + 1; t <= p.predicted; t++ {
 		*p.steps.Put(t) = still
 	}

@@ -71,7 +71,8 @@ func (r *roster) event(event message.Event) {
 			p.Name = e.Name
 			p.Kills = e.Kills
 			p.Deaths = e.Deaths
-			p.Team, p.Spectator = e.Team, e.Spectator
+			p.Team = e.Team
+			p.Spectator = e.Spectator
 			r.seated.Put(e.Player, true)
 		}
 	case *message.Scores:

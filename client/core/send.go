@@ -51,31 +51,35 @@ type outbox struct {
 // makeInputs makes and predicts the input of each tick that has come due. As on
 // the server, each tick's shots come before its step.
 func (c *Client) makeInputs(local sim.Time, controls sim.Input, pull triggerPull) {
-	o, p := &c.outbox, &c.self
+	o := &c.outbox
+	p := &c.self
 	o.pressed |= controls.Buttons &^ o.down
 	o.down = controls.Buttons
 
-	counted := c.shots.lastID
+	lastShotBefore := c.shots.lastID
 	c.fireDue(pull)
 	due := min(c.clock.now.Tick(), p.confirmed+wire.MaxInputLead)
 	if due-p.predicted > c.game.TickRate.Ticks(maxCatchUp) { // the clock has jumped
 		p.skipTo(due - 1)
 	}
 	first := p.predicted + 1
-	for controls = controls.Legal(); p.predicted < due; controls = controls.Held() {
+	controls = controls.Legal()
+	for p.predicted < due {
 		in := wire.Input{Input: controls, View: c.frame.View}
-		in.Buttons = in.Buttons | o.pressed
+		in.Buttons |= o.pressed
 		o.pressed = 0
 		c.applyPolicy(local, &in.Input)
-		p.predictNext(step{input: in, due: local - (c.clock.now - (p.predicted + 1).Time())})
+		overdue := c.clock.now - (p.predicted + 1).Time()
+		p.predictNext(step{input: in, due: local - overdue})
 		c.fireDue(pull)
+		controls = controls.Held()
 	}
 
 	// Every shot into the last frame belongs to the first of these inputs, whichever tick fires it.
 	for tick := first; tick <= p.predicted; tick++ {
 		p.steps.Get(tick).input.Shots = c.shots.lastID
 	}
-	if first <= p.predicted && c.shots.lastID != counted {
+	if first <= p.predicted && c.shots.lastID != lastShotBefore {
 		o.urgent = true
 		o.lastChange = max(o.lastChange, first)
 	}
@@ -84,12 +88,15 @@ func (c *Client) makeInputs(local sim.Time, controls sim.Input, pull triggerPull
 // applyPolicy notes how soon the next input must go, and holds its aim back if
 // the turn is too small to send. What is predicted is what is sent.
 func (c *Client) applyPolicy(local sim.Time, in *sim.Input) {
-	o, p := &c.outbox, &c.self
+	o := &c.outbox
+	p := &c.self
 	previous := p.steps.Get(p.predicted).input.Held()
-	same := previous
-	same.Aim = in.Aim
-	urgent := *in != same || p.nextShots != (shotCounts{}) || p.predicted == p.voidUpTo
-	if !urgent && in.Aim.Apart(o.aim) < c.outbox.policy.AimThreshold && !c.maxSilenceOver(local) {
+	onlyTurned := previous
+	onlyTurned.Aim = in.Aim
+	fired := p.nextShots != (shotCounts{})
+	first := p.predicted == p.voidUpTo
+	urgent := *in != onlyTurned || fired || first
+	if !urgent && in.Aim.Apart(o.aim) < o.policy.AimThreshold && !c.maxSilenceOver(local) {
 		in.Aim = o.aim
 	}
 	if urgent || in.Aim != previous.Aim {
@@ -105,28 +112,16 @@ func (c *Client) maxSilenceOver(local sim.Time) bool {
 // sendInputs sends the inputs and shots that the server does not have yet, if the
 // send policy says that it is time.
 func (c *Client) sendInputs(local sim.Time) {
-	o, p := &c.outbox, &c.self
+	o := &c.outbox
+	p := &c.self
 	oldest := max(o.received, p.voidUpTo, p.predicted-wire.MaxUpdInputs) + 1
 	c.shots.resendReliably(oldest, c.peer)
-
-	// A change is repeated until it has arrived, so that losing it costs an
-	// interval and not a whole silence.
-	rested := local-o.sentAt >= c.game.TickRate.Time(c.outbox.policy.MinInterval)
-	if p.predicted <= max(o.sent, p.voidUpTo) || !o.urgent && !c.maxSilenceOver(local) && (!rested || o.lastChange < oldest) {
+	if !c.updDue(local, oldest) {
 		return
 	}
-
-	u := &o.upd
-	u.Life = p.state.Life
-	u.Round = p.state.Round
-	u.First = p.seq(oldest)
-	u.Ack = c.interp.newest
-	u.Inputs, u.Shots = u.Inputs[:0], c.shots.appendRequests(u.Shots[:0], p.predicted)
-	for tick := oldest; tick <= p.predicted; tick++ {
-		u.Inputs = append(u.Inputs, p.steps.Get(tick).input)
-	}
-	o.buf = wire.AppendUpd(o.buf[:0], u)
-	if !c.peer.SendDatagram(o.buf) {
+	o.buf = wire.AppendUpd(o.buf[:0], c.buildUpd(oldest))
+	sent := c.peer.SendDatagram(o.buf)
+	if !sent {
 		return
 	}
 	c.stats.UpdBytes.add(float64(len(o.buf)))
@@ -139,44 +134,84 @@ func (c *Client) sendInputs(local sim.Time) {
 	o.aim = p.steps.Get(p.predicted).input.Aim
 }
 
-// handleInputAck takes in what the snapshot of a tick says of the client's inputs.
+// updDue reports whether the send policy calls for an upd, which would start at the input for oldest.
+func (c *Client) updDue(local sim.Time, oldest sim.Tick) bool {
+	o := &c.outbox
+	if c.self.predicted <= max(o.sent, c.self.voidUpTo) {
+		return false // no new input
+	}
+	if o.urgent || c.maxSilenceOver(local) {
+		return true
+	}
+	// A change is repeated until it has arrived, so that losing it costs an
+	// interval and not a whole silence.
+	minIntervalOver := local-o.sentAt >= c.game.TickRate.Time(o.policy.MinInterval)
+	return minIntervalOver && o.lastChange >= oldest
+}
+
+// buildUpd returns an upd with the inputs from oldest on, and the fire requests that go with them.
+// It is valid until the next call.
+func (c *Client) buildUpd(oldest sim.Tick) *wire.Upd {
+	p := &c.self
+	u := &c.outbox.upd
+	u.Life = p.state.Life
+	u.Round = p.state.Round
+	u.First = p.seq(oldest)
+	u.Ack = c.interp.newest
+	u.Shots = c.shots.appendRequests(u.Shots[:0], p.predicted)
+	u.Inputs = u.Inputs[:0]
+	for tick := oldest; tick <= p.predicted; tick++ {
+		u.Inputs = append(u.Inputs, p.steps.Get(tick).input)
+	}
+	return u
+}
+
+// handleInputAck takes in what the snapshot of a tick says of the client's inputs: up to
+// which the server has them, and how early or late that tick's own arrived.
 func (c *Client) handleInputAck(local sim.Time, tick sim.Tick, self *wire.Self) {
 	o := &c.outbox
-	p := &c.self
-	rate := c.game.TickRate
-	if self.Ahead == wire.Unknown || self.Life != p.state.Life || self.Round != p.state.Round {
+	if self.Ahead == wire.Unknown || self.Life != c.self.state.Life || self.Round != c.self.state.Round {
 		return
 	}
-	sentStep := func(tick sim.Tick) *step {
-		if s := p.steps.Get(tick); s != nil && tick > p.voidUpTo && tick <= o.sent && s.sent != 0 {
-			return s
-		}
-		return nil
-	}
-
 	received := min(tick+sim.Tick(self.Ahead), o.sent)
 	progress := received > o.received && self.Ahead != wire.LongAgo
-	if s := sentStep(received); progress && s != nil {
-		c.stats.RTT.add(rate.Duration(local - s.sent).Seconds())
-	}
 	if progress {
+		if s := c.sentStep(received); s != nil {
+			c.stats.RTT.add(c.game.TickRate.Duration(local - s.sent).Seconds())
+		}
 		o.received = received
 		c.shots.markDelivered(received)
 	}
+	if self.Margin != wire.Unknown {
+		c.measureMargin(local, tick, sim.Tick(self.Margin), progress)
+	}
+}
 
-	if self.Margin < 0 && self.Margin != wire.Unknown {
-		c.stats.Missed++
-	}
-	switch margin := sim.Tick(self.Margin); {
-	case self.Margin == wire.Unknown:
-	case margin >= 0:
-		if s := sentStep(tick); s != nil {
+// measureMargin tells the clock by how many ticks the input for a tick was early. If the margin is
+// negative, that tick ran without it. progress is whether the server has had new inputs at all.
+func (c *Client) measureMargin(local sim.Time, tick, margin sim.Tick, progress bool) {
+	if margin >= 0 {
+		if s := c.sentStep(tick); s != nil {
 			c.clock.measure(local, s.due, s.sent, tick-margin)
-			c.stats.InputAge.add(rate.Duration(local-s.due).Seconds() - float64(c.stats.RTT.Mean()/2))
+			c.stats.InputAge.add(c.game.TickRate.Duration(local-s.due).Seconds() - float64(c.stats.RTT.Mean()/2))
 		}
-	case progress || -margin.Time() <= c.clock.lead.maxDepth: // an outage says nothing of the link
-		if s := sentStep(tick + margin + 1); s != nil {
-			c.clock.measure(local, s.due, s.sent, tick+1)
-		}
+		return
 	}
+	c.stats.Missed++
+	outage := !progress && -margin.Time() > c.clock.lead.maxDepth
+	if outage { // which says nothing of the link's latency
+		return
+	}
+	if s := c.sentStep(tick + margin + 1); s != nil {
+		c.clock.measure(local, s.due, s.sent, tick+1)
+	}
+}
+
+// sentStep returns the step of a tick if its input has been sent, and otherwise nil.
+func (c *Client) sentStep(tick sim.Tick) *step {
+	s := c.self.steps.Get(tick)
+	if s == nil || tick <= c.self.voidUpTo || tick > c.outbox.sent || s.sent == 0 {
+		return nil
+	}
+	return s
 }

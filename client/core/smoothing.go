@@ -87,13 +87,19 @@ func (c *Client) smoothOthers(elapsed time.Duration, moved sim.Time) {
 	}
 	for i := range c.frame.Others {
 		body := &c.frame.Others[i]
-		if e := &c.smoothings[body.ID]; c.smoothed.Has(body.ID) {
-			if e.seen && e.stint == body.Stint {
-				e.offset = e.add(e.ease(e.offset, elapsed), e.pos.Sub(body.Pose.Pos).Scale(skipped))
-			} else {
-				e.offset = geom.Vec3{}
-			}
-			e.seen, e.stint, e.pos, body.Pose.Pos = true, body.Stint, body.Pose.Pos, body.Pose.Pos.Add(e.offset)
+		if !c.smoothed.Has(body.ID) {
+			continue
 		}
+		s := &c.smoothings[body.ID]
+		if s.seen && s.stint == body.Stint {
+			jump := s.pos.Sub(body.Pose.Pos).Scale(skipped)
+			s.offset = s.add(s.ease(s.offset, elapsed), jump)
+		} else {
+			s.offset = geom.Vec3{}
+		}
+		s.seen = true
+		s.stint = body.Stint
+		s.pos = body.Pose.Pos
+		body.Pose.Pos = body.Pose.Pos.Add(s.offset)
 	}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // solidBodies is the other bodies as the prediction runs into them. The server will use
-// snapshots that the client does not have yet, so each body is carried on as it
-// was last seen to move. One that stands still stays exactly where it is.
+// snapshots that the client does not have yet, so each body is extrapolated from its
+// last move. One that stands still stays exactly where it is.
 type solidBodies struct {
 	game *message.Game
 
@@ -19,68 +19,84 @@ type solidBodies struct {
 	published []sim.Solid
 	grounded  sim.BodySet
 	moves     []geom.Vec3              // of each of those, from one snapshot to the next
-	lastMove  [sim.MaxBodies]geom.Vec3 // the stride that each body was last seen to take
+	lastMove  [sim.MaxBodies]geom.Vec3 // by id, even if it was not used
 
 	at     sim.Tick // of the snapshot that solids stands for
 	solids []sim.Solid
 }
 
 // update takes in a newer snapshot. The one before it may be nil.
-func (c *solidBodies) update(frame, before *wire.Snapshot, self sim.BodyID) {
-	precision := c.game.Precision
-	c.published = slices.DeleteFunc(frame.Solids(c.published[:0], precision, c.game.Kinds), func(s sim.Solid) bool { return s.ID == self })
-	c.tick = frame.Tick
-	c.moves = c.moves[:0]
-	for _, solid := range c.published {
-		c.grounded.Put(solid.ID, frame.Samples[solid.ID].Grounded)
-		var stride geom.Vec3
-		if now := &frame.Samples[solid.ID]; before != nil && before.Present.Has(solid.ID) && before.Samples[solid.ID].Stint == now.Stint {
+func (b *solidBodies) update(frame, before *wire.Snapshot, self sim.BodyID) {
+	precision := b.game.Precision
+	b.published = frame.Solids(b.published[:0], precision, b.game.Kinds)
+	b.published = slices.DeleteFunc(b.published, func(s sim.Solid) bool { return s.ID == self })
+	b.tick = frame.Tick
+	b.moves = b.moves[:0]
+	for _, solid := range b.published {
+		b.grounded.Put(solid.ID, frame.Samples[solid.ID].Grounded)
+		var move geom.Vec3
+		now := &frame.Samples[solid.ID]
+		if before != nil && before.Present.Has(solid.ID) && before.Samples[solid.ID].Stint == now.Stint {
 			moved := precision.Unpack(now.Pose).Pos.Sub(precision.Unpack(before.Samples[solid.ID].Pose).Pos)
-			stride = moved.Scale(float64(c.game.PublishEvery) / float64(frame.Tick-before.Tick))
+			move = moved.Scale(float64(b.game.PublishEvery) / float64(frame.Tick-before.Tick))
 		}
 		// Two bodies that push at each other shake back and forth, and get nowhere.
-		last := c.lastMove[solid.ID]
-		c.lastMove[solid.ID] = stride
-		if stride.Dot(last) < 0 {
-			stride = geom.Vec3{}
+		last := b.lastMove[solid.ID]
+		b.lastMove[solid.ID] = move
+		if move.Dot(last) < 0 {
+			move = geom.Vec3{}
 		}
-		c.moves = append(c.moves, stride)
+		b.moves = append(b.moves, move)
 	}
-	c.reset()
+	b.reset()
 }
 
 // reset puts the bodies back where they were published.
-func (c *solidBodies) reset() { c.at, c.solids = c.tick, append(c.solids[:0], c.published...) }
+func (b *solidBodies) reset() {
+	b.at = b.tick
+	b.solids = append(b.solids[:0], b.published...)
+}
 
 // extrapolate brings the bodies to the last snapshot before a tick. They stop at the
 // client's own body, as they will on the server, unless a lift raises them under it.
-func (c *solidBodies) extrapolate(tick sim.Tick, own geom.Capsule) {
-	axis := geom.Triangle{A: own.A, B: own.B, C: own.B}
-	for ; c.at+c.game.PublishEvery < min(tick, c.tick+wire.MaxInputLead); c.at += c.game.PublishEvery {
-		for i, stride := range c.moves {
-			solid := &c.solids[i]
-			if own.Radius > 0 && stride != (geom.Vec3{}) && solid.Bounds().Grow(stride.Len()).Overlaps(own.Bounds()) {
-				if contact, hit := (geom.Capsule{Segment: solid.Segment, Radius: solid.Radius + own.Radius}).Sweep(stride, axis); hit && !c.lifts(solid, contact) {
-					stride = stride.Scale(contact.Fraction)
-				}
-			}
-			solid.A, solid.B = solid.A.Add(stride), solid.B.Add(stride)
+func (b *solidBodies) extrapolate(tick sim.Tick, own geom.Capsule) {
+	end := min(tick, b.tick+wire.MaxInputLead)
+	for ; b.at+b.game.PublishEvery < end; b.at += b.game.PublishEvery {
+		for i, move := range b.moves {
+			solid := &b.solids[i]
+			move = b.clipMove(solid, move, own)
+			solid.A = solid.A.Add(move)
+			solid.B = solid.B.Add(move)
 		}
 	}
+}
+
+// clipMove returns as much of a body's move as the client's own body allows.
+func (b *solidBodies) clipMove(solid *sim.Solid, move geom.Vec3, own geom.Capsule) geom.Vec3 {
+	mayTouch := own.Radius > 0 && move != (geom.Vec3{}) && solid.Bounds().Grow(move.Len()).Overlaps(own.Bounds())
+	if !mayTouch {
+		return move
+	}
+	both := geom.Capsule{Segment: solid.Segment, Radius: solid.Radius + own.Radius}
+	ownAxis := geom.Triangle{A: own.A, B: own.B, C: own.B}
+	if contact, hit := both.Sweep(move, ownAxis); hit && !b.lifts(solid, contact) {
+		return move.Scale(contact.Fraction)
+	}
+	return move
 }
 
 // lifts reports whether a body that runs into the client's own does so from below and
 // on its feet. Only ground that rises can do that, and it stops for nobody.
-func (c *solidBodies) lifts(solid *sim.Solid, contact geom.Contact) bool {
+func (b *solidBodies) lifts(solid *sim.Solid, contact geom.Contact) bool {
 	const fromBelow = -0.5 // the Z of the contact's normal
 
-	return contact.Normal.Z < fromBelow && c.grounded.Has(solid.ID)
+	return contact.Normal.Z < fromBelow && b.grounded.Has(solid.ID)
 }
 
-// near reports whether any body is close enough to bear on a move of the client's own.
-func (c *solidBodies) near(own geom.Capsule, travel float64) bool {
+// near reports whether any body is close enough to affect a move of the client's own.
+func (b *solidBodies) near(own geom.Capsule, travel float64) bool {
 	const margin = 1 // metres, for steps up and a mover that is wider than its shape
 
 	reach := own.Bounds().Grow(travel + margin)
-	return slices.ContainsFunc(c.solids, func(s sim.Solid) bool { return s.Bounds().Overlaps(reach) })
+	return slices.ContainsFunc(b.solids, func(s sim.Solid) bool { return s.Bounds().Overlaps(reach) })
 }

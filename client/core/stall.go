@@ -19,7 +19,8 @@ type stalls struct {
 // detectStall looks for lost ticks in a snapshot that is about to be confirmed. Within
 // one life, its sequence number has then gone further than its tick.
 func (c *Client) detectStall(tick sim.Tick, self *wire.Self) {
-	p, s := &c.self, &c.stalls
+	p := &c.self
+	s := &c.stalls
 	lost := sim.Tick(int16(self.Seq - p.seq(tick)))
 	if self.Life != p.state.Life {
 		lost = 0

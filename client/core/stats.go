@@ -32,11 +32,19 @@ type Stats struct {
 // Plus returns the figures of two clients together.
 func (s Stats) Plus(t Stats) Stats {
 	return Stats{
-		SyncBytes: s.SyncBytes.plus(t.SyncBytes), UpdBytes: s.UpdBytes.plus(t.UpdBytes), EventBytes: s.EventBytes.plus(t.EventBytes),
-		RTT: s.RTT.plus(t.RTT), InputAge: s.InputAge.plus(t.InputAge),
-		FacingError: s.FacingError.plus(t.FacingError), Correction: s.Correction.plus(t.Correction),
-		Snapshots: s.Snapshots + t.Snapshots, Lost: s.Lost + t.Lost, Missed: s.Missed + t.Missed,
-		Claims: s.Claims + t.Claims, Rejected: s.Rejected + t.Rejected, Skipped: s.Skipped + t.Skipped,
+		SyncBytes:   s.SyncBytes.plus(t.SyncBytes),
+		UpdBytes:    s.UpdBytes.plus(t.UpdBytes),
+		EventBytes:  s.EventBytes.plus(t.EventBytes),
+		RTT:         s.RTT.plus(t.RTT),
+		InputAge:    s.InputAge.plus(t.InputAge),
+		FacingError: s.FacingError.plus(t.FacingError),
+		Correction:  s.Correction.plus(t.Correction),
+		Snapshots:   s.Snapshots + t.Snapshots,
+		Lost:        s.Lost + t.Lost,
+		Claims:      s.Claims + t.Claims,
+		Rejected:    s.Rejected + t.Rejected,
+		Missed:      s.Missed + t.Missed,
+		Skipped:     s.Skipped + t.Skipped,
 	}
 }
 

@@ -15,6 +15,7 @@ type triggerPull struct {
 	start, end sim.Time // on the client's clock
 }
 
+// newTriggerPull returns the pull from the last frame up to the client's clock.
 func (c *Client) newTriggerPull(down bool, aim geom.Aim) triggerPull {
 	p := &c.self
 	rate := c.game.TickRate

@@ -34,7 +34,7 @@ func (c *Client) Speak(data []byte) error {
 type voices struct {
 	spoken   uint16
 	speakers [sim.MaxBodies]speaker
-	waiting  sim.BodySet // those with frames held
+	waiting  sim.BodySet // those with frames buffered
 }
 
 type speaker struct {
@@ -75,14 +75,23 @@ func (v *voices) forget(id sim.BodyID) {
 
 // release reports the frames that are next in order, or have waited long enough.
 func (v *voices) release(now time.Duration, out *[]message.Voice) {
-	overdue := func(h bufferedVoice) bool { return now-h.arrived >= voiceWindow }
 	for id := range v.waiting.All() {
 		s := &v.speakers[id]
-		for len(s.buffered) > 0 && (s.buffered[0].seq == s.released+1 || len(s.buffered) > maxBufferedVoice || slices.ContainsFunc(s.buffered, overdue)) {
+		for s.canRelease(now) {
 			appendPending(out, s.buffered[0].Voice)
 			s.released = s.buffered[0].seq
 			s.buffered = s.buffered[1:]
 		}
 		v.waiting.Put(id, len(s.buffered) > 0)
 	}
+}
+
+// canRelease reports whether a speaker's first buffered frame should wait no longer.
+func (s *speaker) canRelease(now time.Duration) bool {
+	if len(s.buffered) == 0 {
+		return false
+	}
+	inOrder := s.buffered[0].seq == s.released+1
+	overdue := func(frame bufferedVoice) bool { return now-frame.arrived >= voiceWindow }
+	return inOrder || len(s.buffered) > maxBufferedVoice || slices.ContainsFunc(s.buffered, overdue)
 }
