@@ -10,7 +10,7 @@ import (
 // ViewBounds knows what one client can have seen, and holds its shots to that.
 //
 // A client's lag is the tick that runs an input, minus that input's view. An
-// honest client's lag hardly changes, so the viewer follows it down at once and
+// honest client's lag hardly changes, so the estimate of it goes down at once and
 // up slowly, and a shot that reaches back much further is clamped: a cheater cannot
 // pick, shot by shot, the past moment that suits it.
 type ViewBounds struct {
@@ -20,11 +20,11 @@ type ViewBounds struct {
 	sent       Ring[struct{}]
 	newestSent sim.Tick
 
-	latestSeen sim.Time         // the latest moment that the client has admitted seeing
+	latestSeen sim.Time         // the latest view that the client has reported
 	windows    Ring[viewWindow] // for the shots of each input
 
 	link     Link
-	lag      sim.Time
+	lag      sim.Time // the estimate
 	observed sim.Tick // when lag was last moved; 0 before the first input
 	trusted  sim.Tick // up to which it may move at any speed
 }
@@ -53,7 +53,7 @@ const (
 	lagSlack = 3*sim.OneTick - sim.OneTick - 2*10*lagDrift
 )
 
-// NewViewBounds returns the viewer of a client that has seen nothing yet. The
+// NewViewBounds returns the bounds of a client that has seen nothing yet. The
 // buffer must span the rewind and the span of limits together.
 func NewViewBounds(b *Buffer, limits ViewLimits) *ViewBounds {
 	return &ViewBounds{buffer: b, limits: limits, sent: NewRing[struct{}](b.Span()), windows: NewRing[viewWindow](b.Span())}
@@ -113,49 +113,60 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 	}
 
 	moment := view.Time()
-	why := Unclamped
-	switch {
-	case max(view.From, view.To) > v.newestSent:
-		why = ClampedFuture
-	case !v.wasSent(view.From) || !v.wasSent(view.To):
-		why = ClampedUnsent
-	case view.To < view.From || view.To-view.From > v.limits.MaxSpan:
-		why = ClampedSpan
+	why := v.checkSnapshots(view)
+	window := v.windows.Get(tick)
+	if window == nil {
+		window = &viewWindow{v.latestSeen, math.MaxInt64}
 	}
-	raise := func(to sim.Time, reason Clamp) {
-		to = min(to, v.newestSent.Time())
-		if moment < to { // it cannot have seen anything later
-			moment = to
-			why = reason
-		}
-	}
-	lag := v.lag
-	if v.observed == 0 {
-		lag = v.ceiling(0)
-	}
-	w := v.windows.Get(tick)
-	if w == nil {
-		w = &viewWindow{v.latestSeen, math.MaxInt64}
-	}
-	latest := w.latest
+
+	latest := window.latest
 	if now > tick { // a late shot must not pair its old origin with what happened since
 		latest = min(latest, fired-v.link.RTT*3/4)
 	}
-	latest = max(latest, w.earliest)
+	latest = max(latest, window.earliest)
 	if moment > latest {
 		moment = latest
 		why = cmp.Or(why, ClampedFuture)
 	}
-	raise(w.earliest, ClampedBackwards)
-	raise(fired-lag-lagSlack-v.link.Jitter, ClampedLag)
+
+	raise := func(to sim.Time, reason Clamp) {
+		to = min(to, v.newestSent.Time()) // the client cannot have seen anything later
+		if moment < to {
+			moment = to
+			why = reason
+		}
+	}
+	raise(window.earliest, ClampedBackwards)
+	raise(fired-v.estimatedLag()-lagSlack-v.link.Jitter, ClampedLag)
 	raise(oldest, ClampedRewind)
 
 	if why != Unclamped {
 		view = v.viewFrom(moment)
 	}
-	w.earliest = max(w.earliest, view.Time())
-	v.latestSeen = max(v.latestSeen, w.earliest)
+	window.earliest = max(window.earliest, view.Time())
+	v.latestSeen = max(v.latestSeen, window.earliest)
 	return view, why
+}
+
+// checkSnapshots returns why the client cannot have blended a view's two snapshots, or Unclamped.
+func (v *ViewBounds) checkSnapshots(view View) Clamp {
+	switch {
+	case max(view.From, view.To) > v.newestSent:
+		return ClampedFuture
+	case !v.wasSent(view.From) || !v.wasSent(view.To):
+		return ClampedUnsent
+	case view.To < view.From || view.To-view.From > v.limits.MaxSpan:
+		return ClampedSpan
+	}
+	return Unclamped
+}
+
+// estimatedLag returns the estimate or, before the first input, the most that the link explains.
+func (v *ViewBounds) estimatedLag() sim.Time {
+	if v.observed == 0 {
+		return v.ceiling(0)
+	}
+	return v.lag
 }
 
 // viewFrom returns the first view at or after a moment. [ViewAt] rounds its

@@ -12,7 +12,7 @@ import (
 
 var limits = ViewLimits{MaxRewind: moment(26), MaxSpan: 8, MaxDelay: moment(10)}
 
-// watch drives a Viewer as a room does. A tick's snapshot is published after its
+// watch drives a ViewBounds as a room does. A tick's snapshot is published after its
 // shots, so during the tick now the newest is that of now-1.
 type watch struct {
 	*ViewBounds

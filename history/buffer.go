@@ -52,8 +52,9 @@ func (b *Buffer) Rewind(dst []Body, view View) []Body {
 // Passed reports whether a body has been within a distance of a point, in one
 // stint and in no frame before a tick.
 func (b *Buffer) Passed(id sim.BodyID, stint sim.Stint, point geom.Vec3, distance float64, since sim.Tick) bool {
-	var way geom.Segment
-	for tick, started := b.newest, false; tick >= max(since, b.newest-b.Span()); tick-- {
+	var path geom.Segment // between two frames in a row
+	started := false
+	for tick := b.newest; tick >= max(since, b.newest-b.Span()); tick-- {
 		frame := b.frames.Get(tick)
 		if frame == nil {
 			continue
@@ -61,12 +62,13 @@ func (b *Buffer) Passed(id sim.BodyID, stint sim.Stint, point geom.Vec3, distanc
 		if !frame.Present.Has(id) || frame.Samples[id].Stint != stint {
 			break
 		}
-		way.A, way.B = b.precision.Unpack(frame.Samples[id].Pose).Pos, way.A
+		path.B = path.A
+		path.A = b.precision.Unpack(frame.Samples[id].Pose).Pos
 		if !started {
-			way.B = way.A
+			path.B = path.A
 			started = true
 		}
-		if way.Nearest(point).Dist(point) <= distance {
+		if path.Nearest(point).Dist(point) <= distance {
 			return true
 		}
 	}

@@ -1,8 +1,3 @@
-// Package history keeps the recent past of a room as it was published, and rebuilds
-// what a client saw at a moment of it.
-//
-// A client draws with [Blend] and the server rewinds with it, from the same
-// rounded values, so the two get the same poses to the bit.
 package history
 
 import (

@@ -10,24 +10,29 @@ import (
 type SmoothedPoses struct {
 	buffer    *Buffer
 	precision sim.Precision
-	speed     float64
+	speed     float64      // for each unit of sim.Time
 	drawn     Ring[[]Body] // at the moment that each frame arrives
 	before    []Body       // scratch space
 }
 
-// NewSmoothedPoses returns an easer over the frames of b. With a speed of 0, it draws
+// NewSmoothedPoses returns the smoothed poses of the frames of b. With a speed of 0, it draws
 // the newest snapshot as it is.
 func NewSmoothedPoses(b *Buffer, precision sim.Precision, speed float64, rate sim.Rate) *SmoothedPoses {
-	return &SmoothedPoses{b, precision, speed / float64(sim.Time(rate)*sim.OneTick), NewRing[[]Body](b.Span()), nil}
+	return &SmoothedPoses{
+		buffer:    b,
+		precision: precision,
+		speed:     speed / float64(sim.Time(rate)*sim.OneTick),
+		drawn:     NewRing[[]Body](b.Span()),
+	}
 }
 
 // Record takes in each frame of the buffer, once it is filled in.
-func (e *SmoothedPoses) Record(frame *Frame) {
-	e.before = e.At(e.before[:0], frame.Tick.Time())
-	drawn := e.drawn.Put(frame.Tick)
-	*drawn = Blend((*drawn)[:0], e.precision, frame, frame, 0)
+func (s *SmoothedPoses) Record(frame *Frame) {
+	s.before = s.At(s.before[:0], frame.Tick.Time())
+	drawn := s.drawn.Put(frame.Tick)
+	*drawn = Blend((*drawn)[:0], s.precision, frame, frame, 0)
 	for i := range *drawn {
-		if was := FindBody(e.before, &(*drawn)[i]); was != nil && e.speed > 0 {
+		if was := FindBody(s.before, &(*drawn)[i]); was != nil && s.speed > 0 {
 			(*drawn)[i].Pose = was.Pose
 		}
 	}
@@ -35,16 +40,16 @@ func (e *SmoothedPoses) Record(frame *Frame) {
 
 // At appends to dst the bodies as they are drawn at a moment, or none if that is
 // before history.
-func (e *SmoothedPoses) At(dst []Body, t sim.Time) []Body {
-	for tick := t.Tick(); tick > t.Tick()-e.buffer.Span(); tick-- {
-		drawn := e.drawn.Get(tick)
-		frame := e.buffer.Frame(tick)
+func (s *SmoothedPoses) At(dst []Body, t sim.Time) []Body {
+	for tick := t.Tick(); tick > t.Tick()-s.buffer.Span(); tick-- {
+		drawn := s.drawn.Get(tick)
+		frame := s.buffer.Frame(tick)
 		if drawn == nil || frame == nil {
 			continue
 		}
-		share := 1 - decay(float64(e.speed*float64(t-tick.Time())))
+		share := 1 - decay(float64(s.speed*float64(t-tick.Time())))
 		for _, body := range *drawn {
-			body.Pose = body.Pose.Lerp(e.precision.Unpack(frame.Samples[body.ID].Pose), share)
+			body.Pose = body.Pose.Lerp(s.precision.Unpack(frame.Samples[body.ID].Pose), share)
 			dst = append(dst, body)
 		}
 		break

@@ -7,7 +7,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// publish records a frame of one body, in an easer and its buffer.
+// publish records a frame of one body, in the smoothed poses and their buffer.
 func publish(e *SmoothedPoses, tick sim.Tick, sample Sample) {
 	frame := e.buffer.Record(tick, sim.BodySet{1})
 	frame.Samples[0] = sample
@@ -54,7 +54,9 @@ func TestSmoothedPosesSnapToANewStint(t *testing.T) {
 	moved.Teleports++
 	publish(e, 1, at(0))
 	publish(e, 2, moved)
-	if before, after := drawnAt(t, e, 2*sim.OneTick-1), drawnAt(t, e, 2*sim.OneTick); before != 0 || after != 50 {
+	before := drawnAt(t, e, 2*sim.OneTick-1)
+	after := drawnAt(t, e, 2*sim.OneTick)
+	if before != 0 || after != 50 {
 		t.Errorf("drawn at %v and then at %v", before, after)
 	}
 }
@@ -74,7 +76,8 @@ func TestSmoothedPosesWithNoSpeedDrawTheNewestSnapshotInHistory(t *testing.T) {
 
 func TestDecayIsTheExponential(t *testing.T) {
 	for x := 0.0; x < 100; x += 0.01 {
-		if got, want := decay(x), math.Exp(-x); math.Abs(got-want) > 5e-5 {
+		got, want := decay(x), math.Exp(-x)
+		if math.Abs(got-want) > 5e-5 {
 			t.Fatalf("decay(%v) = %v, want %v", x, got, want)
 		}
 	}

@@ -16,7 +16,7 @@ type Arms struct {
 	slot     uint8
 	drawEnd  sim.Tick // the last tick in which the gun in hand cannot fire yet
 	previous uint8    // the slot before it, whose shots may still arrive late
-	switched sim.Tick
+	switched sim.Tick // the last tick whose shots that slot may fire; 0 if it was never drawn
 }
 
 // Equip fills a with one of a game's loadouts, every gun loaded.
@@ -43,7 +43,9 @@ func (a *Arms) Weapon(slot uint8) uint8 { return a.weapons[slot] }
 
 // Drawn reports whether the gun of a slot was in hand and ready for the shots of a tick.
 func (a *Arms) Drawn(slot uint8, tick sim.Tick) bool {
-	return slot == a.slot && tick > a.drawEnd || slot == a.previous && tick <= a.switched
+	inHand := slot == a.slot && tick > a.drawEnd
+	wasInHand := slot == a.previous && tick <= a.switched
+	return inHand || wasInHand
 }
 
 // Fire is [Gun.Fire] for the gun of a slot, if that was drawn.
@@ -67,7 +69,8 @@ func (a *Arms) Step(tick sim.Tick, in sim.Input) {
 		if tick > a.drawEnd {
 			a.switched = tick
 		}
-		a.slot, a.drawEnd = in.Slot, tick+a.rate.Ticks(next.Spec.Draw)
+		a.slot = in.Slot
+		a.drawEnd = tick + a.rate.Ticks(next.Spec.Draw)
 	}
 	if tick >= a.drawEnd {
 		a.guns[a.slot].Step(tick, in.Buttons.Has(sim.Reload))
@@ -85,7 +88,12 @@ func (a *Arms) Refill() {
 
 // State returns the state after the Step of tick.
 func (a *Arms) State(tick sim.Tick) ArmsState {
-	s := ArmsState{Loadout: a.loadout, Slot: a.slot, ReloadLeft: max(a.guns[a.slot].ReloadEnd-tick, 0), DrawLeft: max(a.drawEnd-tick, 0)}
+	s := ArmsState{
+		Loadout:    a.loadout,
+		Slot:       a.slot,
+		ReloadLeft: max(a.guns[a.slot].ReloadEnd-tick, 0),
+		DrawLeft:   max(a.drawEnd-tick, 0),
+	}
 	for i := range a.guns {
 		s.Ammo[i] = a.guns[i].Ammo
 	}

@@ -10,7 +10,7 @@ type Sight struct {
 
 	// A third-person shot also has the camera's place, and the Distance from there
 	// along Aim to the point under the crosshair. Without one, Distance is 0. Only
-	// the camera has a say in the shot's line: the distance is checked, never used.
+	// the camera decides the shot's line: the distance is checked, never used.
 	Camera   geom.Vec3
 	Distance float64
 }

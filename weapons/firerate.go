@@ -2,9 +2,9 @@ package weapons
 
 import "github.com/hindsight/hindsight/sim"
 
-// fireRate holds shots to a rate of fire. A shot that comes a little after it was
-// due keeps its run's schedule, for a client that times each shot by its frames; no
-// run of shots ever gets ahead of that schedule.
+// fireRate limits a gun's shots to its rate of fire. A client times its shots by its frames,
+// so one that comes a little after it was due keeps the schedule, and the next is due no later
+// for that. No run of shots ever gets ahead of the schedule.
 type fireRate struct {
 	interval    sim.Time
 	grace       sim.Time // how late a shot may be and still keep the schedule
@@ -15,7 +15,7 @@ type fireRate struct {
 	schedule
 	notBefore sim.Time // no shot comes before this either
 
-	// recent is the last shots admitted, oldest first, for fitting in an overtaken one. It
+	// recent is the last shots accepted, oldest first, for fitting in one that arrives out of order. It
 	// holds all that the fastest gun fires while a shot may be late.
 	recent [24]pastShot
 	count  int
@@ -23,10 +23,13 @@ type fireRate struct {
 
 // schedule is what the shots so far mean for the next.
 type schedule struct {
-	last, due    sim.Time
-	inBurst, run int // shots so far
+	last    sim.Time // when the last shot was fired
+	due     sim.Time // the first moment for the next
+	inBurst int      // shots so far in this burst
+	run     int      // shots since the recoil started over
 }
 
+// pastShot is an accepted shot, with the schedule to go back to if an earlier one arrives.
 type pastShot struct {
 	fired  sim.Time
 	before schedule
@@ -34,34 +37,36 @@ type pastShot struct {
 
 // tryInsert adds a shot if the shots so far, with this one in its place among them,
 // all keep the rate. It returns how many came before it in its run.
-func (c *fireRate) tryInsert(fired sim.Time) (run int, ok bool) {
-	place := c.count
-	for place > 0 && c.recent[place-1].fired > fired {
+func (r *fireRate) tryInsert(fired sim.Time) (run int, ok bool) {
+	place := r.count
+	for place > 0 && r.recent[place-1].fired > fired {
 		place--
 	}
-	trial := *c
-	if place < c.count {
+	trial := *r
+	if place < r.count {
 		trial.count = place
-		trial.schedule = c.recent[place].before
+		trial.schedule = r.recent[place].before
 	}
 	run = trial.runAt(fired)
 	ok = trial.tryAppend(fired)
-	for _, later := range c.recent[place:c.count] {
-		ok = ok && trial.tryAppend(later.fired)
+	for _, later := range r.recent[place:r.count] {
+		if ok {
+			ok = trial.tryAppend(later.fired)
+		}
 	}
 	if ok {
-		*c = trial
+		*r = trial
 	}
 	return run, ok
 }
 
 // shift moves every moment that it remembers.
-func (c *fireRate) shift(by sim.Time) {
-	c.last += by
-	c.due += by
-	c.notBefore += by
-	for i := range c.recent[:c.count] {
-		shot := &c.recent[i]
+func (r *fireRate) shift(by sim.Time) {
+	r.last += by
+	r.due += by
+	r.notBefore += by
+	for i := range r.recent[:r.count] {
+		shot := &r.recent[i]
 		shot.fired += by
 		shot.before.last += by
 		shot.before.due += by
@@ -69,38 +74,38 @@ func (c *fireRate) shift(by sim.Time) {
 }
 
 // runAt returns how many shots would come before one fired now in its run.
-func (c *fireRate) runAt(now sim.Time) int {
-	if now-c.last > c.recoilReset {
+func (r *fireRate) runAt(now sim.Time) int {
+	if now-r.last > r.recoilReset {
 		return 0
 	}
-	return c.run
+	return r.run
 }
 
-// tryAppend is admit for a shot that is the latest.
-func (c *fireRate) tryAppend(fired sim.Time) bool {
-	if fired < max(c.due, c.notBefore) {
+// tryAppend is tryInsert for a shot that is the latest.
+func (r *fireRate) tryAppend(fired sim.Time) bool {
+	if fired < max(r.due, r.notBefore) {
 		return false
 	}
-	if c.count == len(c.recent) {
-		c.count = copy(c.recent[:], c.recent[1:])
+	if r.count == len(r.recent) {
+		r.count = copy(r.recent[:], r.recent[1:])
 	}
-	c.recent[c.count] = pastShot{fired, c.schedule}
-	c.count++
+	r.recent[r.count] = pastShot{fired, r.schedule}
+	r.count++
 
-	if fired-c.due > c.grace {
-		c.due = fired
+	if fired-r.due > r.grace {
+		r.due = fired
 	}
-	if fired-c.last >= c.pause {
-		c.inBurst = 0
+	if fired-r.last >= r.pause {
+		r.inBurst = 0
 	}
-	c.run = c.runAt(fired) + 1
-	c.last = fired
-	c.inBurst++
-	if c.inBurst == c.burst {
-		c.inBurst = 0
-		c.due = c.due + c.pause
+	r.run = r.runAt(fired) + 1
+	r.last = fired
+	r.inBurst++
+	if r.inBurst == r.burst {
+		r.inBurst = 0
+		r.due += r.pause
 	} else {
-		c.due += c.interval
+		r.due += r.interval
 	}
 	return true
 }

@@ -24,12 +24,18 @@ func NewGun(spec *Spec, rate sim.Rate) Gun {
 	// this late with a shot of a run.
 	const frame = 34 * time.Millisecond
 
-	c := fireRate{interval: max(rate.Time(spec.Interval), 1), recoilReset: rate.Time(spec.RecoilReset)}
-	c.grace = min(rate.Time(frame), c.interval/2)
+	limit := fireRate{interval: max(rate.Time(spec.Interval), 1), recoilReset: rate.Time(spec.RecoilReset)}
+	limit.grace = min(rate.Time(frame), limit.interval/2)
 	if spec.Mode == Burst {
-		c.burst, c.pause = spec.Burst, max(rate.Time(spec.BurstPause), c.interval)
+		limit.burst = spec.Burst
+		limit.pause = max(rate.Time(spec.BurstPause), limit.interval)
 	}
-	return Gun{Spec: spec, Ammo: Ammo{Rounds: spec.Magazine, Reserve: spec.Reserve}, reloadTicks: max(rate.Ticks(spec.Reload), 1), fireRate: c}
+	return Gun{
+		Spec:        spec,
+		Ammo:        Ammo{Rounds: spec.Magazine, Reserve: spec.Reserve},
+		reloadTicks: max(rate.Ticks(spec.Reload), 1),
+		fireRate:    limit,
+	}
 }
 
 // Fire spends a round on a shot that belongs to the input for tick and happened
@@ -91,11 +97,14 @@ func (g *Gun) Step(tick sim.Tick, reload bool) {
 // fire allows, and a pause that was long enough for a reload was one.
 func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result Result) {
 	fired = max(earliest, g.Due())
-	// To miss a reload costs a client most of a magazine. But to date a shot later for
-	// one costs those behind it their leeway, so a pause that a delay could be is none.
+	// A reload that goes unnoticed costs the client most of a magazine. But dating a shot later
+	// to fit one in leaves less slack for the shots after it. So that is done only if the gun is
+	// empty, or the reload is too long for network delay to explain the pause.
 	reload := g.reloadTicks.Time()
+	loaded := g.fireRate.last + reload
 	likely := g.Rounds == 0 || reload >= 3*(latest-earliest)
-	if loaded := g.fireRate.last + reload; g.loadable() > 0 && (loaded <= fired || likely && loaded <= latest) {
+	reloaded := loaded <= fired || likely && loaded <= latest
+	if reloaded && g.loadable() > 0 {
 		fired = max(fired, loaded)
 		g.load()
 	}
@@ -122,6 +131,6 @@ func (g *Gun) loadable() int {
 
 func (g *Gun) load() {
 	rounds := g.loadable()
-	g.Rounds = g.Rounds + rounds
+	g.Rounds += rounds
 	g.Reserve = max(g.Reserve-rounds, 0)
 }

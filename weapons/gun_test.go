@@ -7,7 +7,6 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-
 // newPistol returns a gun of three rounds that fires every other tick and
 // reloads in ten.
 func newPistol() *Gun {

@@ -26,7 +26,8 @@ func (s *Spec) MostInFlight() int {
 
 // shotsWithin returns the most shots in a window of time, if each run of some is followed by a pause.
 func (s *Spec) shotsWithin(window time.Duration, run int, pause time.Duration) int {
-	interval, run := max(s.Interval, time.Millisecond), max(run, 1)
+	interval := max(s.Interval, time.Millisecond)
+	run = max(run, 1)
 	cycle := time.Duration(run-1)*interval + max(pause, interval)
 	return int(window/cycle)*run + min(int(window%cycle/interval)+1, run)
 }

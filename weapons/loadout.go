@@ -26,5 +26,5 @@ func (s *ArmsState) Rounds() int { return s.Ammo[s.Slot].Rounds }
 // Ammo is what a gun has left.
 type Ammo struct {
 	Rounds  int // in the magazine
-	Reserve int // besides; always 0 for a weapon with no end of them
+	Reserve int // besides; always 0 for a weapon with an unlimited reserve
 }

@@ -14,7 +14,9 @@ func TestEachShotPassesOnceInAnyOrder(t *testing.T) {
 		seen := map[int]bool{newest: true}
 		for _, offset := range rapid.SliceOfN(rapid.IntRange(1-shotWindow, 40), 50, 300).Draw(t, "offsets") {
 			shot := newest + offset
-			if has, first := filter.Has(ShotID(shot)), filter.First(ShotID(shot)); has != seen[shot] || first == seen[shot] {
+			has := filter.Has(ShotID(shot))
+			first := filter.First(ShotID(shot))
+			if has != seen[shot] || first == seen[shot] {
 				t.Fatalf("shot %d: Has is %v and First %v, but seen is %v", shot, has, first, seen[shot])
 			}
 			seen[shot] = true

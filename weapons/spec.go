@@ -1,4 +1,3 @@
-// Package weapons says what a weapon is, and names a shot and what can become of it.
 package weapons
 
 import (
@@ -21,7 +20,7 @@ type Spec struct {
 	BurstPause time.Duration // between the last shot of a burst and the next
 
 	Magazine int  // rounds
-	Reserve  int  // rounds to reload from; 0 for no end of them
+	Reserve  int  // rounds to reload from; 0 for unlimited
 	NoReload bool // the magazine is all that a life gets
 	Reload   time.Duration
 	Draw     time.Duration // from switching to it until it can fire
@@ -32,7 +31,7 @@ type Spec struct {
 	FromMuzzle bool
 
 	Range   float64    // of a hitscan shot, and of the search for what any shot is aimed at
-	Spread  geom.Angle // half the width of the cone that bullets fall in, by a secret draw
+	Spread  geom.Angle // half the width of the cone that bullets fall in, at random by the room's Secret
 	Pellets int        // bullets in a shot; 0 means 1
 
 	// Recoil turns each shot of a run away from the aim, the last entry holding for
@@ -82,7 +81,7 @@ func (s *Spec) Reach(carrier float64) float64 {
 		return s.Range
 	}
 	p := &s.Projectile
-	seconds := s.Projectile.Lifetime.Seconds()
+	seconds := p.Lifetime.Seconds()
 	return float64((p.Speed + float64(p.Inherit*carrier) + float64(math.Abs(p.Gravity)*seconds/2)) * seconds)
 }
 
@@ -92,7 +91,8 @@ func (s *Spec) DamageTo(hitbox *sim.Hitbox, distance float64) int {
 	damage := float64(s.Damage)
 	if hitbox != nil {
 		damage = float64(damage * cmp.Or(hitbox.Multiplier, 1))
-		if i := slices.IndexFunc(s.Multipliers, func(m Multiplier) bool { return m.Part == hitbox.Part }); i >= 0 {
+		i := slices.IndexFunc(s.Multipliers, func(m Multiplier) bool { return m.Part == hitbox.Part })
+		if i >= 0 {
 			damage = float64(damage * s.Multipliers[i].Factor)
 		}
 	}

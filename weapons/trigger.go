@@ -13,7 +13,8 @@ type Trigger struct {
 
 // Set takes in the state of the button.
 func (t *Trigger) Set(spec *Spec, down bool) {
-	switch pressed := down && !t.down; {
+	pressed := down && !t.down
+	switch {
 	case spec.Mode == Burst:
 		if pressed && t.pending == 0 {
 			t.pending = spec.Burst // a burst runs on after the release
@@ -42,10 +43,10 @@ func (t *Trigger) Down() bool { return t.down }
 // Tried takes in what became of that try. Only the rate of fire is worth waiting for.
 func (t *Trigger) Tried(spec *Spec, result Result) {
 	switch {
-	case result == TooFast || spec.Mode == Automatic && !result.Refused():
+	case result == TooFast: // try again when the shot is due
 	case result.Refused():
 		t.pending = 0
-	default:
+	case spec.Mode != Automatic:
 		t.pending--
 	}
 }

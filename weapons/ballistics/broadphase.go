@@ -102,19 +102,19 @@ func (t *Tracer) Index(s *Scene) {
 	g.z.accumulate()
 }
 
-// Near returns at least the living bodies that have a hitbox within a distance of a way,
-// each in its own frame of motion and anywhere along its smear.
-func (s *Scene) Near(way geom.Segment, distance float64) Candidates {
+// Near returns at least the living bodies that have a hitbox within a distance of a path,
+// each in its own frame of motion and anywhere along its SweptBy.
+func (s *Scene) Near(path geom.Segment, distance float64) Candidates {
 	if !s.indexed {
 		return allCandidates(len(s.Bodies))
 	}
 	g := s.grid
-	x := g.x.overlapping(way.A.X, way.B.X, distance)
+	x := g.x.overlapping(path.A.X, path.B.X, distance)
 	if x == (Candidates{}) {
 		return x
 	}
-	y := g.y.overlapping(way.A.Y, way.B.Y, distance)
-	z := g.z.overlapping(way.A.Z, way.B.Z, distance)
+	y := g.y.overlapping(path.A.Y, path.B.Y, distance)
+	z := g.z.overlapping(path.A.Z, path.B.Z, distance)
 	return x.and(y).and(z)
 }
 

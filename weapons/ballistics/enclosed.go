@@ -8,16 +8,16 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// A cover that has shut on a body neither shields it nor stops its shots; see
+// A cover that encloses a body neither shields it nor stops its shots; see
 // [sim.Shape.Inside]. For a hitscan shot, whoever builds the scene clears the covers
 // around the shooter, since a shooter is not where the scene has it.
 
-// inside reports whether a cover has shut on a body.
+// inside reports whether a cover encloses a body.
 func (t *Tracer) inside(cover geom.Box, body *history.Body) bool {
 	return t.kinds[body.Kind].Shape.Inside(cover, body.Pose.Pos, body.Pose.Crouch)
 }
 
-// enclosing returns the covers of a scene that have shut on a body.
+// enclosing returns the covers of a scene that enclose a body.
 func (t *Tracer) enclosing(body *history.Body, scene *Scene) (set sim.CoverSet) {
 	for i, cover := range scene.Covers {
 		if t.inside(cover, body) {
@@ -28,7 +28,7 @@ func (t *Tracer) enclosing(body *history.Body, scene *Scene) (set sim.CoverSet) 
 }
 
 // ignoredCovers returns the covers on one step of a projectile that it flies through: those that
-// have shut on its shooter, or on a body that it is heading for.
+// enclose its shooter, or a body that it is heading for.
 func (t *Tracer) ignoredCovers(ray geom.Ray, length float64, scene *Scene, shooter sim.BodyID) (set sim.CoverSet) {
 	for i, cover := range scene.Covers {
 		if distance, ok := ray.Box(cover); !ok || distance > length {
@@ -39,7 +39,8 @@ func (t *Tracer) ignoredCovers(ray geom.Ray, length float64, scene *Scene, shoot
 			if !t.inside(cover, body) {
 				continue
 			}
-			if _, _, ahead := t.traceBody(ray, math.Inf(1), body, 0, geom.Vec3{}); ahead || body.ID == shooter {
+			_, _, ahead := t.traceBody(ray, math.Inf(1), body, 0, geom.Vec3{})
+			if ahead || body.ID == shooter {
 				set |= 1 << i
 			}
 		}
@@ -47,15 +48,16 @@ func (t *Tracer) ignoredCovers(ray geom.Ray, length float64, scene *Scene, shoot
 	return set
 }
 
-// Onward returns the way on which a ray, which has ended at its origin in one of a scene's covers,
-// would have passed a body. ok is false unless that cover has shut on the body.
-func (t *Tracer) Onward(ray geom.Ray, cover int, body *history.Body, scene *Scene) (way geom.Segment, ok bool) {
+// Onward returns the path on which a ray, which has ended at its origin in one of a scene's covers,
+// would have passed a body. ok is false unless that cover encloses the body.
+func (t *Tracer) Onward(ray geom.Ray, cover int, body *history.Body, scene *Scene) (path geom.Segment, ok bool) {
 	around := t.enclosing(body, scene)
 	if around>>cover&1 == 0 {
-		return way, false
+		return path, false
 	}
 	reach := ray.Origin.Dist(body.Pose.Pos) + t.Reach(body)
-	return geom.Segment{A: ray.Origin, B: ray.At(t.Scenery(ray, reach, t.withoutCovers(around, scene)).Distance)}, true
+	impact := t.Scenery(ray, reach, t.withoutCovers(around, scene))
+	return geom.Segment{A: ray.Origin, B: ray.At(impact.Distance)}, true
 }
 
 // withoutCovers returns a scene that has the covers of another, less some. It is only for

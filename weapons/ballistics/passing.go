@@ -7,28 +7,28 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// Passing is where a way comes nearest to a body.
+// Passing is where a path comes nearest to a body.
 type Passing struct {
 	Gap    float64
 	Hitbox uint8
-	Point  geom.Vec3 // on the way
+	Point  geom.Vec3 // on the path
 }
 
-// Gap returns by how far a way passes a body's hitboxes: 0 if it touches one.
-func (t *Tracer) Gap(way geom.Segment, body *history.Body) float64 {
-	return t.Pass(way, body, math.Inf(1)).Gap
+// Gap returns by how far a path passes a body's hitboxes: 0 if it touches one.
+func (t *Tracer) Gap(path geom.Segment, body *history.Body) float64 {
+	return t.Pass(path, body, math.Inf(1)).Gap
 }
 
 // Pass is Gap in full. If the gap is not below a limit, it gives only that limit.
-func (t *Tracer) Pass(way geom.Segment, body *history.Body, limit float64) Passing {
+func (t *Tracer) Pass(path geom.Segment, body *history.Body, limit float64) Passing {
 	nearest := Passing{Gap: limit}
-	if centre := body.Pose.Pos; way.Nearest(centre).Dist(centre)-t.reach[body.Kind] >= limit {
+	if centre := body.Pose.Pos; path.Nearest(centre).Dist(centre)-t.reach[body.Kind] >= limit {
 		return nearest
 	}
 	for i, box := range t.placeHitboxes(body) {
-		onWay, onAxis := way.Closest(box.Segment)
-		if gap := onWay.Dist(onAxis) - box.Radius; gap < nearest.Gap {
-			nearest = Passing{gap, uint8(i), onWay}
+		onPath, onAxis := path.Closest(box.Segment)
+		if gap := onPath.Dist(onAxis) - box.Radius; gap < nearest.Gap {
+			nearest = Passing{gap, uint8(i), onPath}
 		}
 	}
 	nearest.Gap = max(nearest.Gap, 0)

@@ -67,7 +67,7 @@ func (t *Tracer) Sweep(p *weapons.Projectile, from, to Bullet, scene *Scene, sho
 	}
 	ray, length := rayBetween(from.Pos, to.Pos)
 	impact := weapons.Impact{Result: weapons.Miss, Distance: length, Target: sim.Nobody}
-	first := 1.0
+	first := 1.0 // the share of the step before the nearest hit so far
 	for i := range scene.Near(geom.Segment{A: from.Pos, B: to.Pos}, p.Fuse).All {
 		body := &scene.Bodies[i]
 		moved, sweptBy := scene.Motion(i)
@@ -88,5 +88,6 @@ func (t *Tracer) Sweep(p *weapons.Projectile, from, to Bullet, scene *Scene, sho
 	if length == 0 {
 		return impact
 	}
-	return t.clipToWorld(ray, impact, t.withoutCovers(t.ignoredCovers(ray, length, scene, shooter), scene))
+	ignored := t.ignoredCovers(ray, length, scene, shooter)
+	return t.clipToWorld(ray, impact, t.withoutCovers(ignored, scene))
 }

@@ -12,7 +12,7 @@ type Scene struct {
 	Covers []geom.Box
 	// Moved is how far each of Bodies came in the tick before. It may be empty.
 	Moved []geom.Vec3
-	// SweptBy is a way along which each of Bodies can be met anywhere by a projectile.
+	// SweptBy is a move for each of Bodies. A projectile hits the body anywhere along it.
 	// It may be empty.
 	SweptBy []geom.Vec3
 
@@ -79,7 +79,7 @@ func (s *Scene) Body(id sim.BodyID) *history.Body {
 	return nil
 }
 
-// Motion returns a body's Moved and Smear, which are zero if the scene has none.
+// Motion returns a body's Moved and SweptBy, which are zero if the scene has none.
 func (s *Scene) Motion(body int) (moved, sweptBy geom.Vec3) {
 	if body < len(s.Moved) {
 		moved = s.Moved[body]

@@ -26,10 +26,12 @@ const (
 // shortened if a wall is in the way.
 func (t *Tracer) Place(camera *weapons.Camera, boom, eye geom.Vec3, aim geom.Aim, scene *Scene) geom.Vec3 {
 	side := geom.Vec3{Y: boom.Y, Z: boom.Z}
-	boom = side.Unit().Scale(min(side.Len(), camera.MaxSide)).Add(geom.Vec3{X: min(max(boom.X, -camera.MaxBack), 0)})
-	ray, length := rayBetween(eye, eye.Add(aim.Rotate(boom)))
+	side = side.Unit().Scale(min(side.Len(), camera.MaxSide))
+	back := geom.Vec3{X: min(max(boom.X, -camera.MaxBack), 0)}
+	ray, length := rayBetween(eye, eye.Add(aim.Rotate(side.Add(back))))
 	if length > 0 {
-		length = max(t.clipToWorld(ray, weapons.Impact{Distance: length + cameraGap}, scene).Distance-cameraGap, 0)
+		wall := t.clipToWorld(ray, weapons.Impact{Distance: length + cameraGap}, scene)
+		length = max(wall.Distance-cameraGap, 0)
 	}
 	return ray.At(length).Float32()
 }
@@ -47,13 +49,12 @@ func (t *Tracer) CameraValid(camera *weapons.Camera, sight weapons.Sight, eye ge
 	boom := sight.Camera.Sub(eye)
 	back := -boom.Dot(dir)
 	side := boom.AddScaled(dir, -boom.Dot(dir)).Len()
-	if !(back >= -cameraSlack && back <= camera.MaxBack+cameraSlack && side <= camera.MaxSide+cameraSlack && sight.Distance > 0 && sight.Distance < 1e6) {
+	inEnvelope := back >= -cameraSlack && back <= camera.MaxBack+cameraSlack && side <= camera.MaxSide+cameraSlack
+	distanceValid := sight.Distance > 0 && sight.Distance < 1e6
+	if !inEnvelope || !distanceValid || !t.Clear(eye, sight.Camera, scene) {
 		return false
 	}
-	if !t.Clear(eye, sight.Camera, scene) {
-		return false
-	}
-	// A body in a cover that has shut on it can be shot, although the line to it is not clear.
+	// A body that a cover encloses can be shot, although the line to it is not clear.
 	ray := geom.Ray{Origin: sight.Camera, Dir: dir}
 	return t.Clear(sight.Camera, ray.At(max(sight.Distance-cameraSlack, 0)), scene) ||
 		t.Trace(ray, sight.Distance+cameraSlack, scene, shooter).Result == weapons.Hit
@@ -62,12 +63,15 @@ func (t *Tracer) CameraValid(camera *weapons.Camera, sight weapons.Sight, eye ge
 // Line returns the line of a shot. In first person it is the sight's own, or
 // runs from the muzzle to what that meets. In third person it runs from the muzzle
 // to what the camera's ray meets. Top-down, it runs from the muzzle along the aim.
-func (t *Tracer) Line(spec *weapons.Spec, view sim.Perspective, eye geom.Vec3, sight weapons.Sight, scene *Scene, shooter sim.BodyID) weapons.Line {
+func (t *Tracer) Line(
+	spec *weapons.Spec, view sim.Perspective, eye geom.Vec3, sight weapons.Sight, scene *Scene, shooter sim.BodyID,
+) weapons.Line {
 	if view == sim.FirstPerson && !spec.FromMuzzle {
 		return weapons.Line{Origin: eye, Aim: sight.Aim}
 	}
 	muzzle := eye.Add(sight.Aim.Rotate(spec.Muzzle))
-	if barrel, length := rayBetween(eye, muzzle); length > 0 && t.Trace(barrel, length, scene, shooter).Result != weapons.Miss {
+	barrel, barrelLength := rayBetween(eye, muzzle)
+	if barrelLength > 0 && t.Trace(barrel, barrelLength, scene, shooter).Result != weapons.Miss {
 		return weapons.Line{Origin: eye, Aim: geom.AimAlong(barrel.Dir), Jammed: true}
 	}
 	if view == sim.TopDown {
@@ -77,12 +81,14 @@ func (t *Tracer) Line(spec *weapons.Spec, view sim.Perspective, eye geom.Vec3, s
 	if sight.Distance == 0 {
 		sight.Camera = eye
 	}
-	// The point is found afresh: one in mid-air would swing the gun wherever a forger liked.
+	// The point is found afresh: one in mid-air would swing the gun wherever a cheater liked.
 	sight = t.Look(spec, sight.Camera, sight.Aim, scene, shooter)
 	dir := sight.Aim.Dir()
 	point := sight.Camera.AddScaled(dir, sight.Distance)
 	ray, length := rayBetween(muzzle, point)
-	if ray.Dir.Dot(dir) >= maxTurnCos || point.Sub(eye).Dot(dir) > 0 && t.Trace(ray, length, scene, shooter).Result == weapons.Hit {
+	smallTurn := ray.Dir.Dot(dir) >= maxTurnCos
+	aheadOfEye := point.Sub(eye).Dot(dir) > 0
+	if smallTurn || aheadOfEye && t.Trace(ray, length, scene, shooter).Result == weapons.Hit {
 		return weapons.Line{Origin: muzzle, Aim: geom.AimAlong(ray.Dir)}
 	}
 	return weapons.Line{Origin: muzzle, Aim: sight.Aim} // the crosshair is on something beside or behind the gun

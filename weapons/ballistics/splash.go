@@ -45,7 +45,8 @@ func (t *Tracer) exposure(point geom.Vec3, body *history.Body, scene *Scene) (di
 	for _, cover := range scene.Covers {
 		point = pushOutOf(cover, point)
 	}
-	distance, nearest := math.Inf(1), math.Inf(1)
+	distance = math.Inf(1)
+	nearest := math.Inf(1) // whether or not it is shielded
 	for _, box := range t.placeHitboxes(body) {
 		target, d := nearestOnAxis(box, point)
 		nearest = min(nearest, d)
@@ -67,9 +68,16 @@ func pushOutOf(cover geom.Box, point geom.Vec3) geom.Vec3 {
 	}
 	low, high := cover.Min.Sub(point), cover.Max.Sub(point)
 	exit := geom.Vec3{Z: high.Z + blastOffset}
-	for _, way := range [...]geom.Vec3{{Z: low.Z - blastOffset}, {X: low.X - blastOffset}, {X: high.X + blastOffset}, {Y: low.Y - blastOffset}, {Y: high.Y + blastOffset}} {
-		if way.Len() < exit.Len() {
-			exit = way
+	otherExits := [...]geom.Vec3{
+		{Z: low.Z - blastOffset},
+		{X: low.X - blastOffset},
+		{X: high.X + blastOffset},
+		{Y: low.Y - blastOffset},
+		{Y: high.Y + blastOffset},
+	}
+	for _, other := range otherExits {
+		if other.Len() < exit.Len() {
+			exit = other
 		}
 	}
 	return point.Add(exit)

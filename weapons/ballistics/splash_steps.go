@@ -16,8 +16,10 @@ const (
 	maxStep = 0.5
 	// maxHover is how far a body's feet may be above the ground, as in a jump.
 	maxHover = 1.5
-	// The ground is followed in strides that are shorter than a tread, unless that would take too many.
-	probeSpacing, maxProbes = 0.2, 100
+	// probeSpacing is the metres between probes of the ground, which is less than a stair's tread.
+	// It widens where the path would take more than maxProbes.
+	probeSpacing = 0.2
+	maxProbes    = 100
 	// skin is the gap that a probe keeps from every surface, so that none starts on one.
 	skin = 0.005
 )
@@ -46,12 +48,12 @@ func (t *Tracer) overSteps(blast geom.Vec3, body *history.Body, straight float64
 // at a drop, and if the ground between is over a step higher than at both ends. It
 // returns by how much the ground rises above the line from its start to the feet.
 func (t *Tracer) followGround(start probe, feet geom.Vec3, step float64, scene *Scene) (rise float64, ok bool) {
-	way := feet.Sub(start.pos).Flat()
-	strides := min(int(way.Len()/probeSpacing)+1, maxProbes)
-	move := way.Scale(1 / float64(strides))
+	path := feet.Sub(start.pos).Flat()
+	probes := min(int(path.Len()/probeSpacing)+1, maxProbes)
+	move := path.Scale(1 / float64(probes))
 	p := start
 	highest := start.ground
-	for i := 1; i <= strides; i++ {
+	for i := 1; i <= probes; i++ {
 		if t.clearance(p.pos, move.Unit(), move.Len(), scene) < move.Len() {
 			return 0, false
 		}
@@ -59,7 +61,7 @@ func (t *Tracer) followGround(start probe, feet geom.Vec3, step float64, scene *
 		if !ok {
 			return 0, false
 		}
-		line := start.ground + float64((feet.Z-start.ground)*float64(i))/float64(strides)
+		line := start.ground + float64((feet.Z-start.ground)*float64(i))/float64(probes)
 		rise = max(rise, p.ground-line)
 		highest = max(highest, p.ground)
 	}

@@ -18,7 +18,8 @@ func Spread(s *weapons.Secret, aim geom.Aim, cone geom.Angle, shot uint64) geom.
 		return aim
 	}
 	var keyed [len(s) + 8]byte
-	binary.BigEndian.PutUint64(keyed[copy(keyed[:], s[:]):], shot)
+	copy(keyed[:], s[:])
+	binary.BigEndian.PutUint64(keyed[len(s):], shot)
 	draw := sha256.Sum256(keyed[:])
 
 	around := geom.Angle(binary.BigEndian.Uint32(draw[0:]))

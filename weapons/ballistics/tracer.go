@@ -13,7 +13,7 @@ import (
 // Tracer finds what shots meet. It holds scratch space, so it belongs to one
 // goroutine.
 type Tracer struct {
-	// These follow clients that judge hits in a way of their own.
+	// These match legacy clients, which judge hits differently.
 	FirstListed bool // of the hitboxes in a bullet's line, it meets the first in the shape and not the nearest
 	FromCentre  bool // blasts and fuses measure to a body's position, and not to its nearest hitbox
 
@@ -53,6 +53,7 @@ func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.Bo
 	if shielded == impact || impact.Result != weapons.Hit {
 		return shielded
 	}
+	// A cover does not shield the body that it encloses.
 	around := t.enclosing(scene.Body(impact.Target), scene)
 	if around != 0 && t.clipToWorld(ray, impact, t.withoutCovers(around, scene)) == impact {
 		return impact
@@ -85,9 +86,12 @@ func (t *Tracer) Scenery(ray geom.Ray, reach float64, scene *Scene) weapons.Impa
 }
 
 // traceBody returns where ray first meets a living body before limit, or comes within
-// fuse of it, with the body anywhere along smear.
-func (t *Tracer) traceBody(ray geom.Ray, limit float64, body *history.Body, fuse float64, sweptBy geom.Vec3) (distance float64, hitbox uint8, ok bool) {
-	if d, near := ray.Sphere(body.Pose.Pos, t.reach[body.Kind]+fuse+sweptBy.Len()); !near || d >= limit || !body.Alive() {
+// fuse of it, with the body anywhere along the move sweptBy.
+func (t *Tracer) traceBody(
+	ray geom.Ray, limit float64, body *history.Body, fuse float64, sweptBy geom.Vec3,
+) (distance float64, hitbox uint8, ok bool) {
+	toBounds, near := ray.Sphere(body.Pose.Pos, t.reach[body.Kind]+fuse+sweptBy.Len())
+	if !near || toBounds >= limit || !body.Alive() {
 		return 0, 0, false
 	}
 	hitboxes := t.placeHitboxes(body)
@@ -98,7 +102,7 @@ func (t *Tracer) traceBody(ray geom.Ray, limit float64, body *history.Body, fuse
 		fuse = 0
 	}
 	distance = limit
-	listed := -1
+	listed := -1 // the first hitbox in the shape that the ray meets
 	for i, capsule := range hitboxes {
 		capsule.Radius += fuse
 		d, hit := traceSweptCapsule(ray, capsule, sweptBy)
