@@ -9,10 +9,10 @@ import (
 
 func (f *file) readBody(t *table, k *sim.Kind) {
 	k.Health = 100
-	t.need("name")
+	t.require("name")
 	t.name("name", &k.Name)
 	f.onlyBinary(t, "crouched_eye", "crouched_pivot", "movement", "mover", "numbers")
-	whole(t, "health", &k.Health)
+	integer(t, "health", &k.Health)
 
 	w := sim.DefaultWalker()
 	movement := t.sub("movement")
@@ -22,8 +22,8 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	walker := k.Mover.Name
 	t.name("mover", &k.Mover.Name)
 	walks := k.Mover.Name == walker
-	t.only(walks, "for the walker", "movement")
-	t.only(!walks, "for a game's own mover", "numbers")
+	t.requireEffect(walks, "for the walker", "movement")
+	t.requireEffect(!walks, "for a game's own mover", "numbers")
 
 	k.Shape = sim.HumanoidOf(sim.Heights{Standing: w.Height, Crouched: w.CrouchHeight})
 	if walks {
@@ -54,7 +54,7 @@ func (f *file) readHitbox(t *table, h *sim.Hitbox) {
 	}
 	const what = "a sphere's centre [x, y, z], or a capsule's ends [[x, y, z], [x, y, z]]"
 
-	t.need("part", "radius", "at")
+	t.require("part", "radius", "at")
 	f.onlyBinary(t, "crouched")
 	t.name("part", &h.Part)
 	choice(t, "follows", &h.Follows, "facing", "yaw", "aim")

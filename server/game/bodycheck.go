@@ -23,8 +23,8 @@ func (f *file) checkBodies(played *levelFile) {
 	f.checkMuzzles()
 }
 
-// unitCure names the unit in which a length would be about what it should be, if there is one.
-func unitCure(length, expected float64) (cure string, ok bool) {
+// unitAdvice names the unit in which a length would be about what it should be, if there is one.
+func unitAdvice(length, expected float64) (cure string, ok bool) {
 	for _, unit := range []struct {
 		name     string
 		perMetre float64
@@ -42,11 +42,11 @@ func (f *file) checkEyes(shape *sim.Shape) {
 		if *eye >= 0 && *eye <= leeway*height {
 			return
 		}
-		cure, ok := unitCure(*eye, height)
+		cure, ok := unitAdvice(*eye, height)
 		if !ok {
 			cure = "leave it out to have it follow the body, or set movement." + key
 		}
-		f.warnOf(eye, "is %v m above the feet, outside a body that is %.4g m tall: %s", *eye, height, cure)
+		f.warnAtField(eye, "is %v m above the feet, outside a body that is %.4g m tall: %s", *eye, height, cure)
 	}
 	check(&shape.Eye.Standing, shape.Height.Standing, "height")
 	check(&shape.Eye.Crouched, shape.Height.Crouched, "crouch_height")
@@ -67,12 +67,12 @@ func (f *file) checkHitboxes(shape *sim.Shape) {
 		if crouch == 1 {
 			field = &box.Crouched
 		}
-		f.warnOf(field, "the hitbox %q, %.4g m in radius and %.4g m up, is outside a body that is %.4g m tall: %s",
-			box.Part, box.Radius, boxes[i].A.Lerp(boxes[i].B, 0.5).Z, height, hitboxCure(boxes, boxes[i], body))
+		f.warnAtField(field, "the hitbox %q, %.4g m in radius and %.4g m up, is outside a body that is %.4g m tall: %s",
+			box.Part, box.Radius, boxes[i].A.Lerp(boxes[i].B, 0.5).Z, height, hitboxAdvice(boxes, boxes[i], body))
 		return
 	}
 	if top := boundsOf(standing(shape)).Max.Z; top < height/10 {
-		f.warnOf(&shape.Hitboxes, "they end %.4g m up a body that is %.4g m tall: give movement.height and the hitboxes in metres", top, height)
+		f.warnAtField(&shape.Hitboxes, "they end %.4g m up a body that is %.4g m tall: give movement.height and the hitboxes in metres", top, height)
 	}
 }
 
@@ -99,10 +99,10 @@ func firstOutside(boxes []geom.Capsule, body geom.Capsule) int {
 	return -1
 }
 
-func hitboxCure(boxes []geom.Capsule, outside, body geom.Capsule) string {
+func hitboxAdvice(boxes []geom.Capsule, outside, body geom.Capsule) string {
 	height := body.Bounds().Max.Z
 	top := boundsOf(boxes).Max.Z
-	if cure, ok := unitCure(top, height); ok {
+	if cure, ok := unitAdvice(top, height); ok {
 		return cure
 	}
 	upright := func(p geom.Vec3) geom.Vec3 { return geom.FromYUp(p.X, p.Y, p.Z) }
@@ -119,9 +119,9 @@ func (f *file) checkOwnBody(shape *sim.Shape) {
 	person := sim.Humanoid()
 	bounds := boundsOf(standing(shape))
 	size := bounds.Max.Sub(bounds.Min)
-	cure, ok := unitCure(bounds.Max.Z, person.Height.Standing)
+	cure, ok := unitAdvice(bounds.Max.Z, person.Height.Standing)
 	if ok && shape.Eye.Standing == person.Eye.Standing && max(size.X, size.Y) < bounds.Max.Z {
-		f.warnOf(&shape.Hitboxes, "they end %.4g m up, and the eye is at %v m: %s", bounds.Max.Z, shape.Eye.Standing, cure)
+		f.warnAtField(&shape.Hitboxes, "they end %.4g m up, and the eye is at %v m: %s", bounds.Max.Z, shape.Eye.Standing, cure)
 	}
 }
 
@@ -129,8 +129,8 @@ func (f *file) checkHeight(kind *sim.Kind, played *levelFile) {
 	height := kind.Shape.Height.Standing
 	size := played.level.Bounds().Max.Sub(played.level.Bounds().Min)
 	width := max(size.X, size.Y)
-	if cure, ok := unitCure(height, sim.DefaultWalker().Height); ok && height > width/2 {
-		f.warnOf(&kind.Name, "%q has a height of %v m, in a level %.4g m across: %s", kind.Name, height, width, cure)
+	if cure, ok := unitAdvice(height, sim.DefaultWalker().Height); ok && height > width/2 {
+		f.warnAtField(&kind.Name, "%q has a height of %v m, in a level %.4g m across: %s", kind.Name, height, width, cure)
 	}
 }
 
@@ -149,9 +149,9 @@ func (f *file) checkMuzzles() {
 		switch {
 		case g.Physics.Perspective == sim.FirstPerson && !w.FromMuzzle:
 		case !slices.ContainsFunc(g.Kinds, inReach):
-			f.warnOf(&w.Muzzle, "is %.4g m from the eye, far outside the body: give it in metres, from the eye", w.Muzzle.Len())
+			f.warnAtField(&w.Muzzle, "is %.4g m from the eye, far outside the body: give it in metres, from the eye", w.Muzzle.Len())
 		case !slices.ContainsFunc(g.Kinds, aboveFeet):
-			f.warnOf(&w.Muzzle, "is %v m below the eye, and so in the floor: raise it to suit the body's height", -w.Muzzle.Z)
+			f.warnAtField(&w.Muzzle, "is %v m below the eye, and so in the floor: raise it to suit the body's height", -w.Muzzle.Z)
 		}
 	}
 }

@@ -37,8 +37,8 @@ func open(name string, text []byte) (*document, *table, error) {
 
 func (d *document) line(offset int) int { return 1 + bytes.Count(d.text[:offset], []byte("\n")) }
 
-// mistake returns an error at a key, or at the table that lacks it.
-func (d *document) mistake(path, problem string) error {
+// errorAt returns an error at a key, or at the table that lacks it.
+func (d *document) errorAt(path, problem string) error {
 	known := path
 	for _, ok := d.offsets[known]; !ok; _, ok = d.offsets[known] {
 		known = known[:strings.LastIndexAny(known, ".[")]
@@ -46,13 +46,13 @@ func (d *document) mistake(path, problem string) error {
 	return fmt.Errorf("%s:%d: %s: %s", d.name, d.line(d.offsets[known]), dotted(path), problem)
 }
 
-// blame is mistake for the key that a value was, or would have been, read from.
-func (d *document) blame(field any, problem string) error {
+// errorAtField is mistake for the key that a value was, or would have been, read from.
+func (d *document) errorAtField(field any, problem string) error {
 	path, ok := d.paths[field]
 	if !ok {
 		return fmt.Errorf("%s: %s", d.name, problem)
 	}
-	return d.mistake(path, problem)
+	return d.errorAt(path, problem)
 }
 
 // finish returns the first key that nothing has read, or else the first mistake.
@@ -71,12 +71,12 @@ func (d *document) finish() error {
 	if in == nil {
 		return d.err
 	}
-	return d.mistake(in.path+"."+key, fmt.Sprintf("unknown key%s; the keys here%s are %s", d.homes(key), in.depends, strings.Join(in.known, ", ")))
+	return d.errorAt(in.path+"."+key, fmt.Sprintf("unknown key%s; the keys here%s are %s", d.otherTablesOf(key), in.depends, strings.Join(in.known, ", ")))
 }
 
-// homes says where else a key is known. In TOML a key that is added at the end of
+// otherTablesOf says where else a key is known. In TOML a key that is added at the end of
 // a file lands in whichever table is last.
-func (d *document) homes(key string) string {
+func (d *document) otherTablesOf(key string) string {
 	var places []string
 	for _, t := range d.tables {
 		place := "under [" + dotted(t.path) + "]"

@@ -25,8 +25,8 @@ type file struct {
 	doc *document
 	cfg room.Config
 
-	legacy *legacy.Game // read in either dialect, so that its keys are known
-	unsure bool         // the dialect is misspelt
+	legacy         *legacy.Game // read in either dialect, so that its keys are known
+	unknownDialect bool         // the dialect is misspelt
 
 	level  *levelFile
 	maps   []*levelFile // of each map, if the file lists them
@@ -42,7 +42,7 @@ func parse(name string, text []byte) (*file, error) {
 		return nil, err
 	}
 	version := format
-	whole(root, "format", &version)
+	integer(root, "format", &version)
 	if version != format {
 		root.fail("format", "is %d, and this version of Hindsight reads format %d", version, format)
 		return nil, doc.err
@@ -50,7 +50,7 @@ func parse(name string, text []byte) (*file, error) {
 
 	f := &file{doc: doc}
 	g := &f.cfg.Game
-	root.need("name", "weapon")
+	root.require("name", "weapon")
 	root.name("name", &g.Name)
 	f.readDialect(root)
 	if f.isLegacy() {
@@ -82,9 +82,9 @@ func parse(name string, text []byte) (*file, error) {
 	}
 	if err := f.cfg.Check(); err != nil {
 		if field, ok := errors.AsType[*message.FieldError](err); ok {
-			return nil, doc.blame(field.Field, field.Problem)
+			return nil, doc.errorAtField(field.Field, field.Problem)
 		}
-		return nil, doc.blame(nil, err.Error())
+		return nil, doc.errorAtField(nil, err.Error())
 	}
 	return f, nil
 }
@@ -113,7 +113,7 @@ func (f *file) readNet(t *table) {
 		g.Precision = sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
 	}
 
-	count(t, "tick_rate", &g.TickRate, 20, maxTickRate)
+	integerBetween(t, "tick_rate", &g.TickRate, 20, maxTickRate)
 	var rates []sim.Rate
 	for rate := sim.Rate(10); rate <= maxTickRate; rate++ {
 		if rate <= g.TickRate && g.TickRate%rate == 0 {
@@ -124,7 +124,7 @@ func (f *file) readNet(t *table) {
 	if f.isLegacy() {
 		rate = 20
 	}
-	whole(t, "publish_rate", &rate)
+	integer(t, "publish_rate", &rate)
 	if slices.Contains(rates, rate) {
 		g.PublishEvery = sim.Tick(g.TickRate / rate)
 	} else {
@@ -134,9 +134,9 @@ func (f *file) readNet(t *table) {
 	t.duration("history", &cfg.History)
 	t.duration("input_timeout", &g.InputTimeout)
 	t.duration("max_ping", &cfg.MaxPing)
-	whole(t, "position_steps", &g.Precision.PosSteps)
-	whole(t, "aim_bits", &g.Precision.AimBits)
-	whole(t, "facing_bits", &g.Precision.FacingBits)
+	integer(t, "position_steps", &g.Precision.PosSteps)
+	integer(t, "aim_bits", &g.Precision.AimBits)
+	integer(t, "facing_bits", &g.Precision.FacingBits)
 
 	thresholds := t.sub("thresholds")
 	thresholds.between("distance", &cfg.Thresholds.Distance, 0, 100)
@@ -145,20 +145,20 @@ func (f *file) readNet(t *table) {
 		thresholds.fail("angle", "must not be negative")
 	}
 	thresholds.duration("max_interval", &cfg.Thresholds.MaxInterval)
-	thresholds.only(cfg.Thresholds.MaxInterval > 0, "with a max_interval", "distance", "angle")
+	thresholds.requireEffect(cfg.Thresholds.MaxInterval > 0, "with a max_interval", "distance", "angle")
 
 	send := t.sub("send")
 	send.angle("aim_threshold", &g.Send.AimThreshold)
 	send.duration("min_interval", &g.Send.MinInterval)
 	send.duration("max_silence", &g.Send.MaxSilence)
-	send.only(g.Send.MaxSilence > 0, "with a max_silence", "aim_threshold", "min_interval")
+	send.requireEffect(g.Send.MaxSilence > 0, "with a max_silence", "aim_threshold", "min_interval")
 }
 
 // readCamera comes after the rules, which say what body the players have.
 func (f *file) readCamera(root *table) {
 	g := &f.cfg.Game
 	third := g.Physics.Perspective == sim.ThirdPerson
-	root.only(third, `with view = "third"`, "camera")
+	root.requireEffect(third, `with view = "third"`, "camera")
 	if third {
 		const maxScale = 250 // which takes max_back to its bound
 		scale := 1.0
@@ -174,7 +174,7 @@ func (f *file) readCamera(root *table) {
 }
 
 func readCover(t *table, c *sim.Cover) {
-	t.need("min", "max", "travel", "move")
+	t.require("min", "max", "travel", "move")
 	t.name("name", &c.Name)
 	t.vector("min", &c.Box.Min)
 	t.vector("max", &c.Box.Max)

@@ -18,7 +18,7 @@ func (f *file) readDialect(root *table) {
 	var dialect uint8
 	known := []string{"binary", "legacy"}
 	choice(root, "dialect", &dialect, known...)
-	f.unsure = root.has("dialect") && root.values["dialect"] != known[dialect]
+	f.unknownDialect = root.has("dialect") && root.values["dialect"] != known[dialect]
 	if known[dialect] == "legacy" {
 		f.cfg.Legacy = f.legacy
 	}
@@ -27,17 +27,17 @@ func (f *file) readDialect(root *table) {
 func (f *file) isLegacy() bool { return f.cfg.Legacy != nil }
 
 func (f *file) onlyLegacy(t *table, keys ...string) {
-	t.only(f.isLegacy(), `with dialect = "legacy"`, keys...)
+	t.requireEffect(f.isLegacy(), `with dialect = "legacy"`, keys...)
 }
 
 func (f *file) onlyBinary(t *table, keys ...string) {
-	t.only(!f.isLegacy(), `with dialect = "binary"`, keys...)
+	t.requireEffect(!f.isLegacy(), `with dialect = "binary"`, keys...)
 }
 
 func (f *file) readLegacy(t *table) {
 	g := f.legacy
-	whole(t, "max_name", &g.MaxName)
-	whole(t, "pings", &g.Pings)
+	integer(t, "max_name", &g.MaxName)
+	integer(t, "pings", &g.Pings)
 	t.duration("ping_interval", &g.PingInterval)
 	t.duration("ping_timeout", &g.PingTimeout)
 	t.duration("stats_interval", &g.StatsEvery)
@@ -45,11 +45,11 @@ func (f *file) readLegacy(t *table) {
 	readLimits(t, "environment_damage", &g.Environment)
 	t.flag("crashes", &g.Crashes)
 	t.duration("crash_interval", &g.CrashInterval)
-	t.only(g.Crashes, "with crashes = true", "crash_interval")
+	t.requireEffect(g.Crashes, "with crashes = true", "crash_interval")
 	t.number("easing", &g.Easing)
 	t.duration("frame", &g.Frame)
 	tables(t, "map", &g.Maps, func(t *table, m *legacy.Map) {
-		t.need("name")
+		t.require("name")
 		t.name("name", &m.Name)
 		f.maps = append(f.maps, readLevelFile(t))
 	})
@@ -69,12 +69,12 @@ func readLimits(t *table, key string, dst *legacy.Limits) {
 func (f *file) readUnit(t *table) {
 	f.onlyLegacy(t, "ground", "top_speed", "claim_damage", "floor", "range")
 	if f.isLegacy() {
-		t.need("top_speed")
+		t.require("top_speed")
 	}
 	u := extend(&f.legacy.Units)
 	t.flag("ground", &u.Ground)
 	t.number("top_speed", &u.TopSpeed)
-	whole(t, "claim_damage", &u.Damage)
+	integer(t, "claim_damage", &u.Damage)
 	read(t, "floor", &u.Floor, "a number", func(value any) (*float64, bool) {
 		height, ok := toNumber(value)
 		return &height, ok
@@ -87,7 +87,7 @@ func (f *file) readForm(t *table) {
 	f.onlyLegacy(t, "form", "splash_part")
 	w := extend(&f.legacy.Weapons)
 	choice(t, "form", &w.Form, "bullet", "rocket", "bomb")
-	t.only(t.has("splash"), "with splash", "splash_part")
+	t.requireEffect(t.has("splash"), "with splash", "splash_part")
 	if t.has("splash") {
 		w.SplashPart = "splash"
 	}

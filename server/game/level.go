@@ -25,9 +25,9 @@ type levelFile struct {
 	level *level.Level
 	// misread says why the options are likely to be wrong, and how to mend them. Every
 	// spawn of such a level is wrong too, which is not worth saying.
-	misread []string
-	doubts  []string // the importer's, of objects that may have been meant as spawns
-	excess  float64  // how many times too large the level is, if it is; else 1
+	misread        []string
+	importWarnings []string // the importer's, of objects that may have been meant as spawns
+	oversize       float64  // how many times too large the level is, if it is; else 1
 }
 
 func readLevelFile(t *table) *levelFile {
@@ -37,7 +37,7 @@ func readLevelFile(t *table) *levelFile {
 	case t.has("file") && l.path == "":
 		t.fail("file", "is empty: name a level file, or leave the key out")
 	case strings.ContainsFunc(l.path, unicode.IsControl): // as in "maps\new.glb"
-		t.fail("file", backslashes)
+		t.fail("file", backslashAdvice)
 	}
 	l.path = strings.ReplaceAll(l.path, `\`, "/") // a game made on Windows is served from Linux
 	t.number("scale", &l.options.Scale)
@@ -49,7 +49,7 @@ func readLevelFile(t *table) *levelFile {
 		err := up.UnmarshalText([]byte(text))
 		return up, err == nil
 	})
-	t.only(l.path != "", "with a level file", "scale", "up")
+	t.requireEffect(l.path != "", "with a level file", "scale", "up")
 	return l
 }
 
@@ -62,14 +62,14 @@ func (l *levelFile) load(dir string, opts Options, bodies diagnose.Bodies) (err 
 	if opts.Up != nil {
 		l.options.Up = *opts.Up
 	}
-	l.options.Warn = func(line string) { l.doubts = append(l.doubts, line) }
+	l.options.Warn = func(line string) { l.importWarnings = append(l.importWarnings, line) }
 	l.level, err = importer.LoadWith(l.path, l.options)
 	if err != nil {
-		return l.blame(err)
+		return l.errorAtFile(err)
 	}
 
 	found := diagnose.Level(l.level, l.options, bodies)
-	l.excess = max(l.options.Scale/found.Scale, 1)
+	l.oversize = max(l.options.Scale/found.Scale, 1)
 	if found.Up != l.options.Up {
 		l.misread = append(l.misread, fmt.Sprintf("the level lies on its side, so its file looks %s-up: give --up %v, or up = %[2]q beside the file's name in a game file",
 			strings.ToUpper(found.Up.String()), found.Up))
@@ -85,11 +85,11 @@ func (l *levelFile) load(dir string, opts Options, bodies diagnose.Bodies) (err 
 	return nil
 }
 
-func (l *levelFile) blame(err error) error {
+func (l *levelFile) errorAtFile(err error) error {
 	if l.doc == nil {
 		return err
 	}
-	return l.doc.blame(&l.path, printable(err.Error()))
+	return l.doc.errorAtField(&l.path, printable(err.Error()))
 }
 
 // loadLevels gives the game its level and those of its maps. It returns the levels
@@ -104,7 +104,7 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 	case f.level.path != "":
 		err = f.level.load(dir, opts, f.bodySizes())
 	case f.isLegacy():
-		f.level.level, err = sea()
+		f.level.level, err = seaLevel()
 	default:
 		f.level.level = level.Arena()
 	}
@@ -141,9 +141,9 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 	return played, nil
 }
 
-// sea returns the level of a legacy game that names none: open sky over a plane at
+// seaLevel returns the level of a legacy game that names none: open sky over a plane at
 // height 0. It has spawns of its own, so nothing ever searches it for some.
-func sea() (*level.Level, error) {
+func seaLevel() (*level.Level, error) {
 	const half, apart = level.MaxCoordinate / 2, 30
 	a := geom.Vec3{X: -half, Y: -half}
 	b := geom.Vec3{X: half, Y: -half}

@@ -26,7 +26,7 @@ func (f *file) readRules(t *table) {
 	}
 	known := []string{"deathmatch", "elimination", "coop", "custom"}
 	choice(t, "mode", &mode, known...)
-	t.lenient = f.unsure || t.has("mode") && t.values["mode"] != known[mode]
+	t.lenient = f.unknownDialect || t.has("mode") && t.values["mode"] != known[mode]
 	if f.isLegacy() && mode != elimination {
 		t.fail("mode", `must be "elimination" with dialect = "legacy"`)
 		t.lenient = true
@@ -63,7 +63,7 @@ func (f *file) readDeathmatch(t *table) func() room.Rules {
 	f.readRole(t, "", &m.Kind, &m.Loadout)
 	f.player = m.Kind
 	t.duration("respawn_delay", &m.RespawnDelay)
-	count(t, "kill_limit", &m.KillLimit, 0, 1_000_000)
+	integerBetween(t, "kill_limit", &m.KillLimit, 0, 1_000_000)
 	t.duration("time_limit", &m.TimeLimit)
 	t.duration("intermission", &m.Intermission)
 	return func() room.Rules { return new(m) }
@@ -78,7 +78,7 @@ func (f *file) readElimination(t *table) func() room.Rules {
 		m.TeamSize = 1
 		m.Unattended = true
 	}
-	count(t, "team_size", &m.TeamSize, 1, room.MaxPlayers/2)
+	integerBetween(t, "team_size", &m.TeamSize, 1, room.MaxPlayers/2)
 	m.TeamSize = min(m.TeamSize, room.MaxPlayers/2) // reading goes on after a mistake, and makes a spawn for each slot
 	if f.isLegacy() {
 		f.legacy.TeamSize, m.MinPlayers = m.TeamSize, 2*m.TeamSize
@@ -87,8 +87,8 @@ func (f *file) readElimination(t *table) func() room.Rules {
 	m.Sides[1] = m.Sides[0]
 	f.readTeams(t, &m)
 	f.player = m.Sides[0].Kind
-	count(t, "min_players", &m.MinPlayers, 2, 2*m.TeamSize)
-	count(t, "rounds_to_win", &m.RoundsToWin, 1, 1000)
+	integerBetween(t, "min_players", &m.MinPlayers, 2, 2*m.TeamSize)
+	integerBetween(t, "rounds_to_win", &m.RoundsToWin, 1, 1000)
 	t.duration("countdown", &m.Countdown)
 	t.duration("round_time", &m.RoundTime)
 	t.duration("draw_grace", &m.DrawGrace)
@@ -102,9 +102,9 @@ func (f *file) readCoop(t *table) func() room.Rules {
 	f.readRole(t, "", &m.Kind, &m.Loadout)
 	f.player = m.Kind
 	f.readRole(t, "enemy_", &m.EnemyKind, &m.EnemyLoadout)
-	count(t, "waves", &m.Waves, 1, 1000)
-	count(t, "first_wave", &m.FirstWave, 1, 1000)
-	count(t, "wave_growth", &m.WaveGrowth, 0, 1000)
+	integerBetween(t, "waves", &m.Waves, 1, 1000)
+	integerBetween(t, "first_wave", &m.FirstWave, 1, 1000)
+	integerBetween(t, "wave_growth", &m.WaveGrowth, 0, 1000)
 	t.duration("wave_delay", &m.WaveDelay)
 	t.duration("respawn_delay", &m.RespawnDelay)
 	t.duration("intermission", &m.Intermission)

@@ -22,13 +22,13 @@ func (f *file) placeSpawns(played []*levelFile) error {
 	first := played[0]
 	f.graph = sync.OnceValue(func() *nav.Graph { return nav.Build(first.level, f.agent(f.player)) })
 	for _, l := range played {
-		f.warnOfLevel(l)
+		f.warnAboutLevel(l)
 	}
 
 	var lines []level.Spawn
 	for team, side := range f.sides {
 		for _, l := range played {
-			settled := f.settle(l, side.Kind, side.Spawns, lineSpawn(team))
+			settled := f.settleSpawns(l, side.Kind, side.Spawns, lineSpawn(team))
 			if !f.isLegacy() { // whose clients place themselves
 				copy(side.Spawns, settled)
 			}
@@ -40,7 +40,7 @@ func (f *file) placeSpawns(played []*levelFile) error {
 		return nil
 	}
 
-	f.cfg.Spawns = f.settle(first, f.player, first.level.Spawns(), markerSpawn)
+	f.cfg.Spawns = f.settleSpawns(first, f.player, first.level.Spawns(), markerSpawn)
 	if len(f.cfg.Spawns) == 0 {
 		f.cfg.Spawns = f.findSpawns(first)
 	}
@@ -49,18 +49,18 @@ func (f *file) placeSpawns(played []*levelFile) error {
 		if len(first.misread) > 0 {
 			cure = strings.Join(first.misread, "; ")
 		}
-		return first.blame(fmt.Errorf("level %q: nowhere to spawn: no upward-facing floor has room for a player; %s", first.path, cure))
+		return first.errorAtFile(fmt.Errorf("level %q: nowhere to spawn: no upward-facing floor has room for a player; %s", first.path, cure))
 	}
 	for _, l := range played[1:] {
-		f.settle(l, f.player, f.cfg.Spawns, borrowedSpawn)
+		f.settleSpawns(l, f.player, f.cfg.Spawns, borrowedSpawn)
 	}
 	return nil
 }
 
-func (f *file) warnOfLevel(l *levelFile) {
+func (f *file) warnAboutLevel(l *levelFile) {
 	problems := l.misread
 	if len(problems) == 0 {
-		problems = l.doubts
+		problems = l.importWarnings
 	}
 	for _, problem := range problems[:min(len(problems), maxWarnings)] {
 		f.warn(l.label + problem)
@@ -73,9 +73,9 @@ func (f *file) warnOfLevel(l *levelFile) {
 // findSpawns returns spawns for a level that has none. One that is far too large is
 // searched with a body of its own size, which takes far less time and memory.
 func (f *file) findSpawns(l *levelFile) []level.Spawn {
-	if l.excess > 1 {
+	if l.oversize > 1 {
 		person := sim.DefaultWalker()
-		giant := nav.Agent{Radius: person.Radius * l.excess, Height: person.Height * l.excess, Step: person.StepHeight * l.excess, Jump: person.JumpHeight * l.excess}
+		giant := nav.Agent{Radius: person.Radius * l.oversize, Height: person.Height * l.oversize, Step: person.StepHeight * l.oversize, Jump: person.JumpHeight * l.oversize}
 		if spawns := nav.Build(l.level, giant).Spawns(); len(spawns) > 0 {
 			return spawns
 		}
@@ -100,8 +100,8 @@ func lineSpawn(team int) spawnSource {
 	return spawnSource{name, "the team's spawn line", false}
 }
 
-// settle returns where a kind of body starts in place of some spawns, and warns of the faulty ones.
-func (f *file) settle(l *levelFile, kind uint8, spawns []level.Spawn, source spawnSource) []level.Spawn {
+// settleSpawns returns where a kind of body starts in place of some spawns, and warns of the faulty ones.
+func (f *file) settleSpawns(l *levelFile, kind uint8, spawns []level.Spawn, source spawnSource) []level.Spawn {
 	if len(spawns) == 0 || len(l.misread) > 0 {
 		return spawns
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// slips are the usual reasons for a line not being TOML. The parser names only the
+// commonMistakes are the usual reasons for a line not being TOML. The parser names only the
 // byte at which it stopped.
-var slips = []struct {
+var commonMistakes = []struct {
 	line   *regexp.Regexp
 	advice string
 }{
@@ -20,7 +20,7 @@ var slips = []struct {
 	{regexp.MustCompile(`^[\w.]+\s*:`), "write key = value"},
 	{regexp.MustCompile(`^[^"'#]*[“”„‘’]`), "use straight quotes, not curly ones"},
 	{regexp.MustCompile(`^[^"'#]*[\x{a0}\x{2000}-\x{200f}\x{202f}\x{3000}\x{feff}]`), "use plain spaces"},
-	{regexp.MustCompile(`^[^#]*"[^"#]*\\`), backslashes},
+	{regexp.MustCompile(`^[^#]*"[^"#]*\\`), backslashAdvice},
 	{regexp.MustCompile(`^[^"'#]*=\s*(True|TRUE|False|FALSE|yes|no|on|off)\s*(#|$)`), "write true or false"},
 	{regexp.MustCompile(`^[^"'#]*=\s*-?\d+,\d+\s*(#|$)`), "write a number as 0.5 or 1000, without a comma"},
 	{regexp.MustCompile(`^[^"'#]*([=\[,]\s*-?\.\d|\d\.\s*([,\]}#]|$))`), "a decimal point needs a digit on each side"},
@@ -28,7 +28,7 @@ var slips = []struct {
 	{regexp.MustCompile(`^[\w.]+\s*=\s*\pL[^"']*$`), "text goes in quotes"},
 }
 
-const backslashes = `a backslash in "quotes" starts an escape: write a path with /`
+const backslashAdvice = `a backslash in "quotes" starts an escape: write a path with /`
 
 // syntaxError describes a file that is not TOML. It shows the line, since there may be no key.
 func (d *document) syntaxError(err error) error {
@@ -45,7 +45,7 @@ func (d *document) syntaxError(err error) error {
 		return fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", d.name, number)
 	case strings.Contains(problem, "already"): // the line itself is good
 	default:
-		for _, slip := range slips {
+		for _, slip := range commonMistakes {
 			if slip.line.MatchString(line) {
 				problem = slip.advice
 				break

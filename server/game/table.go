@@ -31,14 +31,14 @@ func (d *document) table(path string, values map[string]any) *table {
 
 func (t *table) fail(key, format string, args ...any) {
 	if t.doc.err == nil {
-		t.doc.err = t.doc.mistake(t.path+"."+key, fmt.Sprintf(format, args...))
+		t.doc.err = t.doc.errorAt(t.path+"."+key, fmt.Sprintf(format, args...))
 	}
 }
 
 func (t *table) has(key string) bool { return t.values[key] != nil }
 
-// need notes a mistake for the first of some keys that is absent.
-func (t *table) need(keys ...string) {
+// require notes a mistake for the first of some keys that is absent.
+func (t *table) require(keys ...string) {
 	for _, key := range keys {
 		if !t.has(key) {
 			t.fail(key, "is missing")
@@ -46,8 +46,8 @@ func (t *table) need(keys ...string) {
 	}
 }
 
-// only notes a mistake if one of some keys is set although it would have no effect.
-func (t *table) only(applies bool, when string, keys ...string) {
+// requireEffect notes a mistake if one of some keys is set although it would have no effect.
+func (t *table) requireEffect(applies bool, when string, keys ...string) {
 	for _, key := range keys {
 		if !applies && t.has(key) {
 			t.fail(key, "has an effect only %s", when)
@@ -123,9 +123,9 @@ func (t *table) between(key string, dst *float64, lo, hi float64) {
 	within(t, key, *dst, lo, hi)
 }
 
-// count is between for a whole number.
-func count[T ~int](t *table, key string, dst *T, lo, hi T) {
-	whole(t, key, dst)
+// integerBetween is between for a whole number.
+func integerBetween[T ~int](t *table, key string, dst *T, lo, hi T) {
+	integer(t, key, dst)
 	within(t, key, *dst, lo, hi)
 }
 
@@ -135,7 +135,7 @@ func within[T ~int | ~int64 | ~float64](t *table, key string, value, lo, hi T) {
 	}
 }
 
-func whole[T ~int | ~int64](t *table, key string, dst *T) {
+func integer[T ~int | ~int64](t *table, key string, dst *T) {
 	read(t, key, dst, "a whole number", func(value any) (T, bool) {
 		n, ok := toNumber(value)
 		if math.Abs(n) > 1e9 {

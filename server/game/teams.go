@@ -30,9 +30,9 @@ func (f *file) readTeams(t *table, m *modes.Elimination) {
 func readSpawnLine(t *table, slots int) (spawns []level.Spawn) {
 	var centre, step geom.Vec3
 	var yaw float64
-	t.need("centre")
+	t.require("centre")
 	if slots > 1 {
-		t.need("step")
+		t.require("step")
 	}
 	t.vector("centre", &centre)
 	t.vector("step", &step)

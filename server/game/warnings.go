@@ -10,9 +10,9 @@ import (
 
 func (f *file) warn(warning string) { f.cfg.Warnings = append(f.cfg.Warnings, warning) }
 
-// warnOf warns at the file, line and key that a field was read from.
-func (f *file) warnOf(field any, format string, args ...any) {
-	f.warn(f.doc.blame(field, fmt.Sprintf(format, args...)).Error())
+// warnAtField warns at the file, line and key that a field was read from.
+func (f *file) warnAtField(field any, format string, args ...any) {
+	f.warn(f.doc.errorAtField(field, fmt.Sprintf(format, args...)).Error())
 }
 
 // roughly rounds to three digits.

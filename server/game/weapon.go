@@ -15,47 +15,47 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 	w.Magazine = 30
 	w.Reload = 1500 * time.Millisecond
 	w.Range = 500
-	t.need("name", "interval")
+	t.require("name", "interval")
 	f.onlyBinary(t, "draw", "muzzle", "from_muzzle", "spread", "pellets", "recoil", "recoil_reset")
 	t.name("name", &w.Name)
 	choice(t, "mode", &w.Mode, "automatic", "semi", "burst")
 	t.duration("interval", &w.Interval)
-	t.only(w.Mode == weapons.Burst, `with mode = "burst"`, "burst", "burst_pause")
+	t.requireEffect(w.Mode == weapons.Burst, `with mode = "burst"`, "burst", "burst_pause")
 	if w.Mode == weapons.Burst {
-		t.need("burst", "burst_pause")
+		t.require("burst", "burst_pause")
 	}
-	whole(t, "burst", &w.Burst)
+	integer(t, "burst", &w.Burst)
 	t.duration("burst_pause", &w.BurstPause)
 
-	whole(t, "magazine", &w.Magazine)
-	whole(t, "reserve", &w.Reserve)
+	integer(t, "magazine", &w.Magazine)
+	integer(t, "reserve", &w.Reserve)
 	w.NoReload = t.has("reserve") && w.Reserve == 0
-	t.only(!w.NoReload, "with rounds to reload from: leave out reserve for no end of them", "reload")
+	t.requireEffect(!w.NoReload, "with rounds to reload from: leave out reserve for no end of them", "reload")
 	t.duration("reload", &w.Reload)
 	t.duration("draw", &w.Draw)
 
 	t.vector("muzzle", &w.Muzzle)
 	t.flag("from_muzzle", &w.FromMuzzle)
-	t.only(f.cfg.Game.Physics.Perspective == sim.FirstPerson, "in first person", "from_muzzle")
+	t.requireEffect(f.cfg.Game.Physics.Perspective == sim.FirstPerson, "in first person", "from_muzzle")
 	t.number("range", &w.Range)
 	t.angle("spread", &w.Spread)
-	whole(t, "pellets", &w.Pellets)
+	integer(t, "pellets", &w.Pellets)
 	read(t, "recoil", &w.Recoil, "a list of [yaw, pitch] in degrees", listOf(0, func(value any) (geom.Aim, bool) {
 		if turn, ok := listOf(2, toAngle)(value); ok {
 			return geom.Aim{Yaw: turn[0], Pitch: turn[1]}, true
 		}
 		return geom.Aim{}, false
 	}))
-	t.only(t.has("recoil"), "with recoil", "recoil_reset")
+	t.requireEffect(t.has("recoil"), "with recoil", "recoil_reset")
 	if t.has("recoil") {
 		w.RecoilReset = min(w.Interval+200*time.Millisecond, time.Minute)
 	}
 	t.duration("recoil_reset", &w.RecoilReset)
 
 	if !t.has("splash") {
-		t.need("damage")
+		t.require("damage")
 	}
-	whole(t, "damage", &w.Damage)
+	integer(t, "damage", &w.Damage)
 	if parts := t.sub("multipliers"); len(parts.values) > 0 {
 		w.Multipliers = make([]weapons.Multiplier, len(parts.values))
 		for i, part := range slices.Sorted(maps.Keys(parts.values)) {
@@ -72,7 +72,7 @@ func readEffects(t *table, w *weapons.Spec) {
 	optional := func(key string, needs ...string) *table {
 		sub := t.sub(key)
 		if t.has(key) {
-			sub.need(needs...)
+			sub.require(needs...)
 		}
 		return sub
 	}
@@ -104,14 +104,14 @@ func readEffects(t *table, w *weapons.Spec) {
 	if splash.has("radius") && w.Splash.Radius <= 0 {
 		splash.fail("radius", "must be above 0")
 	}
-	whole(splash, "damage", &w.Splash.Damage)
+	integer(splash, "damage", &w.Splash.Damage)
 	splash.number("lethal", &w.Splash.Lethal)
 }
 
 func readLoadouts(root *table, g *message.Game) {
 	known := names(g.Weapons, func(w weapons.Spec) string { return w.Name })
 	tables(root, "loadout", &g.Loadouts, func(t *table, l *weapons.Loadout) {
-		t.need("name", "weapons")
+		t.require("name", "weapons")
 		t.name("name", &l.Name)
 		read(t, "weapons", &l.Weapons, `a list of names, such as ["rifle"]`, listOf(0, func(value any) (uint8, bool) {
 			name, ok := value.(string)

@@ -14,13 +14,13 @@ import (
 // still be shown from close up.
 const nearby = 3
 
-// exhibit is a verdict's target at up to three moments, as the playground's Exhibit
+// targetPoses is a verdict's target at up to three moments, as the playground's Exhibit
 // has it. A moment that is not known has no hitboxes.
-type exhibit struct {
+type targetPoses struct {
 	Rewound []hitbox `json:"rewound"` // as it was tested
 	Present []hitbox `json:"present"` // at the tick that judged the shot
 	Drawn   []hitbox `json:"drawn"`   // at the view asked for, where that was not the one tested
-	Struck  *uint8   `json:"struck"`  // the hitbox that was met, came nearest or was claimed
+	Hitbox  *uint8   `json:"struck"`  // the hitbox that was met, came nearest or was claimed
 
 	// The metres from the tested pose to the other two.
 	PresentGap float64 `json:"presentGap"`
@@ -30,12 +30,12 @@ type exhibit struct {
 	Close  bool  `json:"close"`
 	Origin point `json:"origin"`
 	End    point `json:"end"`
-	// Smeared says that the bullet met the target further along its way than the pose
+	// Swept says that the bullet met the target further along its way than the pose
 	// that the verdict keeps, as [ballistics.Scene.Smear] allows.
-	Smeared bool `json:"smeared"`
+	Swept bool `json:"smeared"`
 }
 
-func (m *match) exhibitOf(v *verdict.Verdict) (*exhibit, error) {
+func (m *match) targetPosesOf(v *verdict.Verdict) (*targetPoses, error) {
 	tested := v.TargetBody()
 	if tested == nil {
 		return nil, nil
@@ -54,25 +54,25 @@ func (m *match) exhibitOf(v *verdict.Verdict) (*exhibit, error) {
 
 	var present, drawn *history.Body
 	if v.Target.Time != v.Tick.Time() {
-		present = among(m.reel.at(v.Tick.Time()))
+		present = among(m.poses.at(v.Tick.Time()))
 	}
 	if m.hitscan(v) && v.Asked != (history.View{}) && (v.Asked != v.Used || v.Claim != nil) {
-		drawn = among(m.reel.seen(v.Asked))
+		drawn = among(m.poses.atView(v.Asked))
 	}
-	e := &exhibit{Rewound: m.hitboxes(tested), Close: len(v.Bullets) > 0 && m.meantFor(v) && v.Target.Relation != verdict.Shielded && !goneFirst(v)}
+	e := &targetPoses{Rewound: m.hitboxes(tested), Close: len(v.Bullets) > 0 && m.aimedAtTarget(v) && v.Target.Relation != verdict.Shielded && !targetWasGone(v)}
 	e.Present, e.PresentGap = compare(present)
 	e.Drawn, e.DrawnGap = compare(drawn)
 	if v.Target.Hitbox != weapons.NoHitbox {
-		e.Struck = &v.Target.Hitbox
+		e.Hitbox = &v.Target.Hitbox
 	}
 	if e.Close {
 		var moved geom.Vec3
-		if from, to := among(m.reel.at(v.Target.Time-sim.OneTick)), among(m.reel.at(v.Target.Time)); from != nil && to != nil {
+		if from, to := among(m.poses.at(v.Target.Time-sim.OneTick)), among(m.poses.at(v.Target.Time)); from != nil && to != nil {
 			moved = to.Pose.Pos.Sub(from.Pose.Pos)
 		}
-		line := m.approach(v, moved)
+		line := m.testedSegment(v, moved)
 		e.Origin, e.End = point(line.A), point(line.B)
-		e.Smeared = m.Legacy && v.Target.Relation == verdict.Met && e.Struck != nil && !e.Rewound[*e.Struck].touches(line.B)
+		e.Swept = m.Legacy && v.Target.Relation == verdict.Met && e.Hitbox != nil && !e.Rewound[*e.Hitbox].touches(line.B)
 	}
 	return e, failure
 }
@@ -82,7 +82,7 @@ func (h hitbox) touches(p geom.Vec3) bool {
 	return geom.Segment{A: geom.Vec3(h.A), B: geom.Vec3(h.B)}.Nearest(p).Dist(p) < 1.1*h.Radius
 }
 
-// meantFor reports whether a verdict has a target that the shot can have been meant for.
-func (m *match) meantFor(v *verdict.Verdict) bool {
+// aimedAtTarget reports whether a verdict has a target that the shot can have been meant for.
+func (m *match) aimedAtTarget(v *verdict.Verdict) bool {
 	return v.TargetBody() != nil && (v.Target.Relation != verdict.Passed || v.Target.Gap <= nearby+m.Game.Kinds[v.Target.Kind].Shape.Reach())
 }

@@ -54,10 +54,10 @@ func (m *match) trail(v *verdict.Verdict, b *verdict.Bullet, since, until sim.Ti
 	return way
 }
 
-// approach returns the piece of its bullet's way that was tested against a verdict's
+// testedSegment returns the piece of its bullet's way that was tested against a verdict's
 // target. A projectile is swept in the frame of motion of the target, which moved so
 // far in that tick.
-func (m *match) approach(v *verdict.Verdict, moved geom.Vec3) geom.Segment {
+func (m *match) testedSegment(v *verdict.Verdict, moved geom.Vec3) geom.Segment {
 	b := &v.Bullets[v.Target.Bullet]
 	piece := geom.Segment{A: v.Origin, B: b.End}
 	if m.hitscan(v) {

@@ -78,9 +78,9 @@ func TestAProjectileIsDrawnWhereItWasWhenItsTargetDied(t *testing.T) {
 	if math.Abs(then.X-8) > 0.3 || onward[0] != then || math.Abs(onward[len(onward)-1].X-32) > 0.1 {
 		t.Errorf("the trail ends at %v, and the way on runs from %v to %v", then, onward[0], onward[len(onward)-1])
 	}
-	box := s.Exhibit.Rewound[*s.Exhibit.Struck]
+	box := s.TargetPoses.Rewound[*s.TargetPoses.Hitbox]
 	gap := geom.Segment{A: geom.Vec3(box.A), B: geom.Vec3(box.B)}.Nearest(geom.Vec3(then)).Dist(geom.Vec3(then)) - box.Radius
-	if s.Exhibit.Close || math.Abs(gap-s.Verdict.Target.Gap) > 1e-3 {
-		t.Errorf("it is drawn %v m from its target, with a close-up: %v; %s", gap, s.Exhibit.Close, s.Verdict.Sentence)
+	if s.TargetPoses.Close || math.Abs(gap-s.Verdict.Target.Gap) > 1e-3 {
+		t.Errorf("it is drawn %v m from its target, with a close-up: %v; %s", gap, s.TargetPoses.Close, s.Verdict.Sentence)
 	}
 }

@@ -23,7 +23,7 @@ import (
 // ErrNoPage says that the page was not built before the program was.
 var ErrNoPage = errors.New(`this binary was built without the inspector's page: install Node 20 or later and run "make build" in the checkout`)
 
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; " +
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // New reads a recording through once, and returns a handler that serves it with the
@@ -90,7 +90,7 @@ func (m *match) serveShot(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.open(&m.shots[i])
+	return m.shotOf(&m.shots[i])
 }
 
 // parseShot returns the index of the shot with a number.
@@ -104,7 +104,7 @@ func (m *match) parseShot(text string) (int, error) {
 			return i, nil
 		}
 	}
-	return 0, refusal{http.StatusNotFound, fmt.Sprint("the recording has no shot ", number)}
+	return 0, requestError{http.StatusNotFound, fmt.Sprint("the recording has no shot ", number)}
 }
 
 // route answers a request with JSON, or with an error as text.
@@ -120,27 +120,27 @@ func (answer route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		send(w, "application/json", content)
 		return
 	}
-	refused := refusal{status: http.StatusInternalServerError}
+	refused := requestError{status: http.StatusInternalServerError}
 	errors.As(err, &refused)
 	http.Error(w, err.Error(), refused.status)
 }
 
-// refusal is an error that is the request's fault.
-type refusal struct {
+// requestError is an error that is the request's fault.
+type requestError struct {
 	status int
 	why    string
 }
 
-func (r refusal) Error() string { return r.why }
+func (r requestError) Error() string { return r.why }
 
 func badRequest(format string, args ...any) error {
-	return refusal{http.StatusBadRequest, fmt.Sprintf(format, args...)}
+	return requestError{http.StatusBadRequest, fmt.Sprintf(format, args...)}
 }
 
 func send(w http.ResponseWriter, contentType string, content []byte) {
 	h := w.Header()
 	h.Set("Content-Type", contentType)
-	h.Set("Content-Security-Policy", policy)
+	h.Set("Content-Security-Policy", contentSecurityPolicy)
 	h.Set("Cross-Origin-Resource-Policy", "same-origin")
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Cache-Control", "no-store") // the same address may serve another recording next

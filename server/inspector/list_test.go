@@ -12,7 +12,7 @@ import (
 // hour returns the fixture with its verdicts repeated to 100,000, two ticks apart.
 func hour(t testing.TB) *match {
 	m := readFixture(t)
-	shots := make([]entry, 100_000)
+	shots := make([]indexedVerdict, 100_000)
 	for i := range shots {
 		shots[i] = m.shots[i%len(m.shots)]
 		shots[i].Number = int64(i + 1)

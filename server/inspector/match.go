@@ -20,24 +20,24 @@ import (
 type match struct {
 	*replay.File
 	level *level.Level
-	reel  *reel
+	poses *poseReader
 
-	end    sim.Tick // the last before any damage
-	damage error
-	shots  []entry // by tick, and then by number
-	kills  []sim.Tick
-	seats  map[sim.BodyID][]seat // in order
-	flight sim.Time              // the longest that a projectile flew past its shot's tick
+	end           sim.Tick // the last before any damage
+	damage        error
+	shots         []indexedVerdict // by tick, and then by number
+	kills         []sim.Tick
+	names         map[sim.BodyID][]playerName // in order
+	longestFlight sim.Time                    // the longest that a projectile flew past its shot's tick
 }
 
-// entry is a verdict without its Bodies, and the End of the chunk that has them.
-type entry struct {
+// indexedVerdict is a verdict without its Bodies, and the End of the chunk that has them.
+type indexedVerdict struct {
 	verdict.Verdict
 	chunk sim.Tick
 }
 
-// seat is a player's name from a tick on.
-type seat struct {
+// playerName is a player's name from a tick on.
+type playerName struct {
 	since sim.Tick
 	name  string
 }
@@ -47,7 +47,7 @@ func readMatch(f *replay.File) (*match, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &match{File: f, level: l, end: f.Start, seats: map[sim.BodyID][]seat{}}
+	m := &match{File: f, level: l, end: f.Start, names: map[sim.BodyID][]playerName{}}
 	for c, err := range f.Chunks(0) {
 		m.damage = err
 		if err == nil {
@@ -55,8 +55,10 @@ func readMatch(f *replay.File) (*match, error) {
 		}
 	}
 	// A projectile's verdict is given when it lands, so numbers are not in the order of time.
-	slices.SortFunc(m.shots, func(a, b entry) int { return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(a.Number, b.Number)) })
-	m.reel = &reel{file: f, end: m.end}
+	slices.SortFunc(m.shots, func(a, b indexedVerdict) int {
+		return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(a.Number, b.Number))
+	})
+	m.poses = &poseReader{file: f, end: m.end}
 	return m, nil
 }
 
@@ -65,22 +67,22 @@ func (m *match) add(c *replay.Chunk) {
 	for _, e := range c.Events {
 		switch event := e.Event.(type) {
 		case *message.Joined:
-			m.seats[event.Player] = append(m.seats[event.Player], seat{e.Tick, event.Name})
+			m.names[event.Player] = append(m.names[event.Player], playerName{e.Tick, event.Name})
 		case *message.Kill:
 			m.kills = append(m.kills, e.Tick)
 		}
 	}
 	for _, v := range c.Verdicts {
 		v.Bodies = nil
-		m.shots = append(m.shots, entry{v, c.End})
+		m.shots = append(m.shots, indexedVerdict{v, c.End})
 		for _, b := range v.Bullets {
-			m.flight = max(m.flight, b.Landed-v.Tick.Time())
+			m.longestFlight = max(m.longestFlight, b.Landed-v.Tick.Time())
 		}
 	}
 }
 
 // reread returns an entry's whole verdict.
-func (m *match) reread(e *entry) (*verdict.Verdict, error) {
+func (m *match) reread(e *indexedVerdict) (*verdict.Verdict, error) {
 	for c, err := range m.Chunks(e.chunk) {
 		if err != nil {
 			return nil, err
@@ -99,7 +101,7 @@ func (m *match) shotsBy(t sim.Time) int {
 
 // nameOf returns what a body was called at a moment. Ids pass from player to player.
 func (m *match) nameOf(b *history.Body, t sim.Time) string {
-	seats := m.seats[b.ID]
+	seats := m.names[b.ID]
 	if len(seats) == 0 {
 		return verdict.Player{Body: b.ID, Name: m.Game.Kinds[b.Kind].Name}.String()
 	}

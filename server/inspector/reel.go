@@ -10,9 +10,9 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// reel reads poses from a recording. It keeps the stretch that it read last, since
+// poseReader reads poses from a recording. It keeps the stretch that it read last, since
 // a page that plays asks for one moment after another.
-type reel struct {
+type poseReader struct {
 	file *replay.File
 	end  sim.Tick // nothing later can be read
 
@@ -22,18 +22,18 @@ type reel struct {
 }
 
 // at returns the bodies as they stood at a moment, or none if no frame is near it.
-func (r *reel) at(t sim.Time) ([]history.Body, error) {
+func (r *poseReader) at(t sim.Time) ([]history.Body, error) {
 	near, err := r.around(t.Tick())
 	if len(near) == 0 {
 		return nil, err
 	}
 	has := func(tick sim.Tick) bool { return near.find(tick) != nil }
-	return r.seen(history.ViewAt(t, near[len(near)-1].Tick, r.file.Game.MaxSpan(), has))
+	return r.atView(history.ViewAt(t, near[len(near)-1].Tick, r.file.Game.MaxSpan(), has))
 }
 
-// seen returns the bodies as a view shows them, or none if it names a frame that
+// atView returns the bodies as a view shows them, or none if it names a frame that
 // the recording lacks.
-func (r *reel) seen(view history.View) ([]history.Body, error) {
+func (r *poseReader) atView(view history.View) ([]history.Body, error) {
 	near, err := r.around(view.From)
 	from, to := near.find(view.From), near.find(view.To)
 	if from == nil || to == nil {
@@ -43,7 +43,7 @@ func (r *reel) seen(view history.View) ([]history.Body, error) {
 }
 
 // around returns the frames that a view of a tick can name.
-func (r *reel) around(tick sim.Tick) (frames, error) {
+func (r *poseReader) around(tick sim.Tick) (frames, error) {
 	span := r.file.Game.MaxSpan()
 	second := sim.Tick(r.file.Game.TickRate)
 	r.mu.Lock()

@@ -9,20 +9,20 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// afterglow is how long a bullet's way stays in the scene.
-const afterglow = 120 * time.Millisecond
+// trailTime is how long a bullet's way stays in the scene.
+const trailTime = 120 * time.Millisecond
 
 // scene is the world at one moment.
 type scene struct {
-	Seconds float64  `json:"seconds"`
-	Bodies  []figure `json:"bodies"`
-	Covers  []box    `json:"covers"`
-	Trails  []path   `json:"trails"` // that bullets took
-	Aims    []path   `json:"aims"`   // that shooters aimed along
+	Seconds float64 `json:"seconds"`
+	Bodies  []body  `json:"bodies"`
+	Covers  []box   `json:"covers"`
+	Trails  []path  `json:"trails"` // that bullets took
+	Aims    []path  `json:"aims"`   // that shooters aimed along
 }
 
-// figure is a body with its hitboxes in place.
-type figure struct {
+// body is a body with its hitboxes in place.
+type body struct {
 	ID        sim.BodyID `json:"id"`
 	Name      string     `json:"name"`
 	Kind      uint8      `json:"kind"`
@@ -70,10 +70,10 @@ func aimOf(a geom.Aim) aim { return aim{a.Yaw.Radians(), a.Pitch.Radians()} }
 
 // sceneAt returns the match as the server had it at a moment, with nothing rewound.
 func (m *match) sceneAt(t sim.Time) (scene, error) {
-	bodies, err := m.reel.at(t)
-	s := m.stage(t, bodies, m.coversAt(t))
-	since := t - m.Game.TickRate.Time(afterglow)
-	for i, end := m.shotsBy(since-m.flight), m.shotsBy(t); i < end; i++ {
+	bodies, err := m.poses.at(t)
+	s := m.newScene(t, bodies, m.coversAt(t))
+	since := t - m.Game.TickRate.Time(trailTime)
+	for i, end := m.shotsBy(since-m.longestFlight), m.shotsBy(t); i < end; i++ {
 		v := &m.shots[i].Verdict
 		fresh := v.Tick.Time() > since
 		if fresh && v.Result() == verdict.Deferred && len(v.Bullets) == 0 && v.Camera != (geom.Vec3{}) {
@@ -88,11 +88,11 @@ func (m *match) sceneAt(t sim.Time) (scene, error) {
 	return s, err
 }
 
-func (m *match) stage(t sim.Time, bodies []history.Body, covers []geom.Box) scene {
-	s := scene{m.seconds(t), []figure{}, []box{}, []path{}, []path{}}
+func (m *match) newScene(t sim.Time, bodies []history.Body, covers []geom.Box) scene {
+	s := scene{m.seconds(t), []body{}, []box{}, []path{}, []path{}}
 	for i := range bodies {
 		b := &bodies[i]
-		s.Bodies = append(s.Bodies, figure{
+		s.Bodies = append(s.Bodies, body{
 			ID: b.ID, Name: m.nameOf(b, t), Kind: b.Kind, Team: b.Team, Health: b.Health,
 			Weapon: b.Weapon, Grounded: b.Grounded, Reloading: b.Reloading,
 			Position: point(b.Pose.Pos), Eye: point(m.eyeOf(b)), Aim: aimOf(b.Pose.Aim), Crouch: b.Pose.Crouch, Hitboxes: m.hitboxes(b),

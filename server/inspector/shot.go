@@ -17,16 +17,16 @@ type shot struct {
 	Seconds float64             `json:"seconds"`
 	Related []int64             `json:"related"` // a claim's shot, and that shot's claims
 
-	Scene   scene    `json:"scene"`
-	Exhibit *exhibit `json:"exhibit"` // nil without a target
-	Onward  []path   `json:"onward"`  // the ways that projectiles took after their target was gone
-	Blasts  []blast  `json:"blasts"`
-	Claimed *point   `json:"claimed"` // where a claim put its target or its blast
+	Scene       scene        `json:"scene"`
+	TargetPoses *targetPoses `json:"exhibit"` // nil without a target
+	Onward      []path       `json:"onward"`  // the ways that projectiles took after their target was gone
+	Blasts      []blast      `json:"blasts"`
+	Claimed     *point       `json:"claimed"` // where a claim put its target or its blast
 
-	Camera  point       `json:"camera"`
-	Aim     aim         `json:"aim"`
-	Victim  *sim.BodyID `json:"victim"`
-	Vantage vantage     `json:"vantage"`
+	Camera      point       `json:"camera"`
+	Aim         aim         `json:"aim"`
+	Victim      *sim.BodyID `json:"victim"`
+	OrbitCamera orbitCamera `json:"vantage"`
 }
 
 type blast struct {
@@ -34,13 +34,13 @@ type blast struct {
 	Radius float64 `json:"radius"`
 }
 
-func (m *match) open(e *entry) (*shot, error) {
+func (m *match) shotOf(e *indexedVerdict) (*shot, error) {
 	v, err := m.reread(e)
 	if err != nil {
 		return nil, err
 	}
 	t := m.testedAt(v)
-	bodies, err := m.cast(v, t)
+	bodies, err := m.bodiesOfShot(v, t)
 	if err != nil {
 		return nil, err
 	}
@@ -55,19 +55,19 @@ func (m *match) open(e *entry) (*shot, error) {
 
 	s := &shot{
 		Verdict: verdict.Explain(v, &m.Game), Seconds: m.seconds(v.Tick.Time()), Related: m.related(v),
-		Scene: m.stage(t, bodies, covers), Onward: []path{}, Blasts: []blast{},
-		Camera: point(camera), Aim: aimOf(v.Aim), Victim: victimOf(v), Vantage: m.vantageOf(v, camera, bodies),
+		Scene: m.newScene(t, bodies, covers), Onward: []path{}, Blasts: []blast{},
+		Camera: point(camera), Aim: aimOf(v.Aim), Victim: victimOf(v), OrbitCamera: m.orbitCameraOf(v, camera, bodies),
 	}
 	s.Scene.Aims = append(s.Scene.Aims, m.aimLine(v, camera))
 	for i := range v.Bullets {
 		b := &v.Bullets[i]
-		if goneFirst(v) { // the scene is of that moment, and the whole way would run through its bodies
+		if targetWasGone(v) { // the scene is of that moment, and the whole way would run through its bodies
 			s.Scene.Trails = append(s.Scene.Trails, m.trail(v, b, v.Launched, t))
 			s.Onward = append(s.Onward, m.trail(v, b, t, b.Landed))
 		} else {
 			s.Scene.Trails = append(s.Scene.Trails, m.trail(v, b, v.Launched, b.Landed))
 		}
-		if goneFirst(v) && len(v.Wounds) == 0 {
+		if targetWasGone(v) && len(v.Wounds) == 0 {
 			continue
 		}
 		if radius := m.Game.Weapons[v.Weapon].Splash.Radius; radius > 0 && (b.Met == weapons.Hit || b.Met == weapons.Wall || len(v.Wounds) > 0) {
@@ -77,12 +77,12 @@ func (m *match) open(e *entry) (*shot, error) {
 	if v.Claim != nil && v.Claim.Pos != (geom.Vec3{}) {
 		s.Claimed = new(point(v.Claim.Pos))
 	}
-	s.Exhibit, err = m.exhibitOf(v)
+	s.TargetPoses, err = m.targetPosesOf(v)
 	return s, err
 }
 
-// goneFirst reports whether a shot's target was gone before its projectiles got there.
-func goneFirst(v *verdict.Verdict) bool {
+// targetWasGone reports whether a shot's target was gone before its projectiles got there.
+func targetWasGone(v *verdict.Verdict) bool {
 	return v.Target.Ended.Cause != verdict.NotEnded && !v.Target.Extrapolated
 }
 
@@ -99,11 +99,11 @@ func (m *match) testedAt(v *verdict.Verdict) sim.Time {
 	return v.Tick.Time()
 }
 
-// cast returns the poses that a verdict tested, among the others of that moment.
+// bodiesOfShot returns the poses that a verdict tested, among the others of that moment.
 // The shooter is never tested, so it stands where it fired from.
-func (m *match) cast(v *verdict.Verdict, t sim.Time) ([]history.Body, error) {
+func (m *match) bodiesOfShot(v *verdict.Verdict, t sim.Time) ([]history.Body, error) {
 	bodies := slices.Clone(v.Bodies)
-	others, err := m.reel.at(t)
+	others, err := m.poses.at(t)
 	for _, b := range others {
 		if (!v.Blended || len(v.Bodies) == 0) && withID(bodies, b.ID) == nil {
 			bodies = append(bodies, b)
@@ -112,7 +112,7 @@ func (m *match) cast(v *verdict.Verdict, t sim.Time) ([]history.Body, error) {
 	if v.Fired == 0 { // a claim that names no shot
 		return bodies, err
 	}
-	firing, firingErr := m.reel.at(v.Fired - sim.OneTick)
+	firing, firingErr := m.poses.at(v.Fired - sim.OneTick)
 	if shooter := withID(firing, v.Shooter.Body); shooter != nil {
 		bodies = append(slices.DeleteFunc(bodies, func(b history.Body) bool { return b.ID == shooter.ID }), *shooter)
 	}

@@ -21,20 +21,20 @@ func readFixture(t testing.TB) *match {
 
 func openShot(t *testing.T, m *match, number int64) *shot {
 	t.Helper()
-	s, err := m.open(&m.shots[slices.IndexFunc(m.shots, func(e entry) bool { return e.Number == number })])
+	s, err := m.shotOf(&m.shots[slices.IndexFunc(m.shots, func(e indexedVerdict) bool { return e.Number == number })])
 	if err != nil {
 		t.Fatal(err)
 	}
 	return s
 }
 
-func (s *scene) body(id sim.BodyID) *figure {
-	return &s.Bodies[slices.IndexFunc(s.Bodies, func(f figure) bool { return f.ID == id })]
+func (s *scene) body(id sim.BodyID) *body {
+	return &s.Bodies[slices.IndexFunc(s.Bodies, func(f body) bool { return f.ID == id })]
 }
 
 // drawnGap returns how far an exhibit's line is from its marked hitbox.
-func drawnGap(e *exhibit) float64 {
-	box := e.Rewound[*e.Struck]
+func drawnGap(e *targetPoses) float64 {
+	box := e.Rewound[*e.Hitbox]
 	nearest := math.Inf(1)
 	line := geom.Segment{A: geom.Vec3(e.Origin), B: geom.Vec3(e.End)}
 	axis := geom.Segment{A: geom.Vec3(box.A), B: geom.Vec3(box.B)}
@@ -66,7 +66,7 @@ func TestEachShotIsDrawnAsItWasJudged(t *testing.T) {
 				t.Errorf("shot %d: the trail %v is not from %v to %v", v.Number, trail, v.Origin, b.End)
 			}
 		}
-		if e := s.Exhibit; e != nil && e.Close && e.Struck != nil {
+		if e := s.TargetPoses; e != nil && e.Close && e.Hitbox != nil {
 			measured++
 			if math.Abs(drawnGap(e)-v.Target.Gap) > 0.001 {
 				t.Errorf("shot %d: the close-up has a gap of %v m, and the verdict %v", v.Number, drawnGap(e), v.Target.Gap)
@@ -80,22 +80,22 @@ func TestEachShotIsDrawnAsItWasJudged(t *testing.T) {
 
 func TestWhatEachSortOfVerdictShows(t *testing.T) {
 	m := readFixture(t)
-	if s := openShot(t, m, 4); s.Exhibit != nil && s.Exhibit.Close {
+	if s := openShot(t, m, 4); s.TargetPoses != nil && s.TargetPoses.Close {
 		t.Error("a shot that passed 20 m off has a close-up")
 	}
-	if s := openShot(t, m, 5); s.Exhibit.Close || len(s.Scene.Covers) != 1 || s.Scene.Covers[0] != boxOf(m.Covers(&m.shots[4].Verdict)[0]) {
+	if s := openShot(t, m, 5); s.TargetPoses.Close || len(s.Scene.Covers) != 1 || s.Scene.Covers[0] != boxOf(m.Covers(&m.shots[4].Verdict)[0]) {
 		t.Errorf("a shot into cover has %+v", s.Scene.Covers)
 	}
-	if s := openShot(t, m, 6); len(s.Exhibit.Present) != 0 {
+	if s := openShot(t, m, 6); len(s.TargetPoses.Present) != 0 {
 		t.Error("a body that was gone has a ghost")
 	}
 	if s := openShot(t, m, 8); len(s.Blasts) != 1 || s.Scene.body(*s.Victim).Name != hostile || s.Scene.Seconds <= s.Seconds {
 		t.Errorf("a rocket has the blasts %v, at %v s", s.Blasts, s.Scene.Seconds)
 	}
-	if s := openShot(t, m, 11); s.Claimed == nil || !slices.Equal(s.Related, []int64{10}) || len(s.Exhibit.Drawn) == 0 {
+	if s := openShot(t, m, 11); s.Claimed == nil || !slices.Equal(s.Related, []int64{10}) || len(s.TargetPoses.Drawn) == 0 {
 		t.Errorf("a claim is at %v, and related to %v", s.Claimed, s.Related)
 	}
-	if s := openShot(t, m, 13); s.Verdict.Result != verdict.Refused || s.Exhibit != nil || s.Victim != nil || len(s.Scene.Aims) != 1 {
+	if s := openShot(t, m, 13); s.Verdict.Result != verdict.Refused || s.TargetPoses != nil || s.Victim != nil || len(s.Scene.Aims) != 1 {
 		t.Errorf("a refusal has %+v", s)
 	}
 }
@@ -108,7 +108,7 @@ func TestALegacyHitThatEndsOffItsHitboxIsMarked(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, smeared := range []bool{false, true} {
-		if e, err := m.exhibitOf(v); err != nil || e.Smeared != smeared {
+		if e, err := m.targetPosesOf(v); err != nil || e.Swept != smeared {
 			t.Errorf("got %+v, %v", e, err)
 		}
 		v.TargetBody().Pose.Pos.X += 2

@@ -27,11 +27,11 @@ type Coop struct {
 	EnemyKind, EnemyLoadout uint8
 	Graph                   *nav.Graph // of the level, for the enemies; if nil it is built at the first join
 
-	stage   stage
+	timer   phaseTimer
 	wave    int
-	unborn  int // enemies of this wave that are still to come
+	toSpawn int // enemies of this wave that are still to come
 	respawn [room.MaxPlayers]sim.Tick
-	horde   sim.BodySet
+	npcs    sim.BodySet
 	enemies [sim.MaxBodies]enemy
 	edges   *nav.EdgeGuard
 	solids  []sim.Solid
@@ -44,7 +44,7 @@ const (
 )
 
 const (
-	maxHorde   = 24 // enemies at once; the rest of a wave waits
+	maxEnemies = 24 // enemies at once; the rest of a wave waits
 	corpseTime = time.Second
 )
 
@@ -66,8 +66,8 @@ func (c *Coop) Join(r *room.Room, player sim.BodyID) {
 // Leave implements room.Rules.
 func (c *Coop) Leave(r *room.Room, _ sim.BodyID) {
 	if r.Players().Len() == 0 {
-		c.disband(r)
-		c.stage.open(r, lobby, 0)
+		c.removeEnemies(r)
+		c.timer.enterWithLimit(r, lobby, 0)
 	}
 }
 
@@ -81,16 +81,16 @@ func (c *Coop) Kill(r *room.Room, kill message.Kill) {
 	if kill.Victim < room.MaxPlayers {
 		c.respawn[kill.Victim] = r.Now() + r.Rate().Ticks(c.RespawnDelay)
 	} else {
-		c.enemies[kill.Victim].gone = r.Now() + r.Rate().Ticks(corpseTime)
+		c.enemies[kill.Victim].removeAt = r.Now() + r.Rate().Ticks(corpseTime)
 	}
 }
 
 // Tick implements room.Rules.
 func (c *Coop) Tick(r *room.Room) {
-	switch phase := c.stage.phase; {
+	switch phase := c.timer.phase; {
 	case phase == "" || phase == lobby:
 	case phase == over:
-		if c.stage.due(r) {
+		if c.timer.due(r) {
 			r.NextMatch()
 			c.begin(r)
 			for id := range r.Players().All() {
@@ -111,30 +111,30 @@ func (c *Coop) play(r *room.Room) {
 		}
 	}
 	c.observe(r)
-	for id := range c.horde.All() {
+	for id := range c.npcs.All() {
 		if e := &c.enemies[id]; r.Alive().Has(id) {
-			r.Drive(id, e.think(r, id, c.Graph, c.edges))
-		} else if r.Now() >= e.gone {
+			r.Drive(id, e.nextInput(r, id, c.Graph, c.edges))
+		} else if r.Now() >= e.removeAt {
 			r.Remove(id)
-			c.horde.Put(id, false)
+			c.npcs.Put(id, false)
 		}
 	}
 
 	switch {
-	case c.stage.phase == between:
-		if c.stage.due(r) {
+	case c.timer.phase == between:
+		if c.timer.due(r) {
 			c.wave++
-			c.unborn = (c.FirstWave + (c.wave-1)*c.WaveGrowth) * (r.Players().Len() + 1) / 2
-			c.stage.open(r, playing, 0)
-			publish(r, "wave", fmt.Sprint(c.wave, c.Waves))
+			c.toSpawn = (c.FirstWave + (c.wave-1)*c.WaveGrowth) * (r.Players().Len() + 1) / 2
+			c.timer.enterWithLimit(r, playing, 0)
+			setState(r, "wave", fmt.Sprint(c.wave, c.Waves))
 		}
-	case c.unborn > 0:
-		c.reinforce(r)
-	case c.horde.And(r.Alive()).Len() > 0:
+	case c.toSpawn > 0:
+		c.spawnEnemy(r)
+	case c.npcs.And(r.Alive()).Len() > 0:
 	case c.wave >= c.Waves:
 		c.end(r, defenders)
 	default:
-		c.stage.enter(r, between, c.WaveDelay)
+		c.timer.enter(r, between, c.WaveDelay)
 		for id := range r.Players().All() {
 			r.Heal(id, weapons.Fatal)
 			r.Refill(id)
@@ -154,33 +154,33 @@ func (c *Coop) observe(r *room.Room) {
 	c.edges.Observe(r.Rate().Duration(r.Now().Time()), r.Rate().Duration(sim.OneTick), c.solids)
 }
 
-// reinforce adds an enemy, four times a second.
-func (c *Coop) reinforce(r *room.Room) {
-	if r.Now()%sim.Tick(r.Rate()/4) != 0 || c.horde.Len() >= maxHorde {
+// spawnEnemy adds an enemy, four times a second.
+func (c *Coop) spawnEnemy(r *room.Room) {
+	if r.Now()%sim.Tick(r.Rate()/4) != 0 || c.npcs.Len() >= maxEnemies {
 		return
 	}
 	if id, ok := r.Add(attackers, room.Placement{Spawn: r.FreeSpawn(attackers, r.Spawns()), Kind: c.EnemyKind, Loadout: c.EnemyLoadout}); ok {
-		c.unborn--
-		c.horde.Put(id, true)
+		c.toSpawn--
+		c.npcs.Put(id, true)
 		c.enemies[id] = enemy{route: c.enemies[id].route}
 	}
 }
 
 func (c *Coop) begin(r *room.Room) {
-	c.wave, c.unborn = 0, 0
-	c.stage.enter(r, between, c.WaveDelay)
-	publish(r, "wave", fmt.Sprint(0, c.Waves))
+	c.wave, c.toSpawn = 0, 0
+	c.timer.enter(r, between, c.WaveDelay)
+	setState(r, "wave", fmt.Sprint(0, c.Waves))
 }
 
 func (c *Coop) end(r *room.Room, winner sim.Team) {
-	c.disband(r)
-	c.stage.enter(r, over, c.Intermission)
+	c.removeEnemies(r)
+	c.timer.enter(r, over, c.Intermission)
 	r.EndMatch(winner, sim.Nobody)
 }
 
-func (c *Coop) disband(r *room.Room) {
-	for id := range c.horde.All() {
+func (c *Coop) removeEnemies(r *room.Room) {
+	for id := range c.npcs.All() {
 		r.Remove(id)
 	}
-	c.horde = sim.BodySet{}
+	c.npcs = sim.BodySet{}
 }

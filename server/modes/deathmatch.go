@@ -18,14 +18,14 @@ type Deathmatch struct {
 	Intermission  time.Duration // from the end of a match to the next
 	Kind, Loadout uint8
 
-	stage   stage
+	timer   phaseTimer
 	respawn [room.MaxPlayers]sim.Tick
 }
 
 // Join implements room.Rules. The first player in an empty room starts the clock.
 func (d *Deathmatch) Join(r *room.Room, player sim.BodyID) {
 	if r.Players().Len() == 1 {
-		d.stage.open(r, playing, d.TimeLimit)
+		d.timer.enterWithLimit(r, playing, d.TimeLimit)
 	}
 	r.Spawn(player)
 }
@@ -56,12 +56,12 @@ func (d *Deathmatch) Kill(r *room.Room, kill message.Kill) {
 // Tick implements room.Rules.
 func (d *Deathmatch) Tick(r *room.Room) {
 	switch {
-	case !d.stage.due(r) || r.Players().Len() == 0:
+	case !d.timer.due(r) || r.Players().Len() == 0:
 	case d.Playing():
 		d.End(r, leader(r))
 	default:
 		r.NextMatch()
-		d.stage.open(r, playing, d.TimeLimit)
+		d.timer.enterWithLimit(r, playing, d.TimeLimit)
 		for id := range r.Players().All() {
 			r.Spawn(id)
 		}
@@ -74,13 +74,13 @@ func (d *Deathmatch) Tick(r *room.Room) {
 }
 
 // Playing reports whether a match is on, as opposed to its intermission.
-func (d *Deathmatch) Playing() bool { return d.stage.phase == playing }
+func (d *Deathmatch) Playing() bool { return d.timer.phase == playing }
 
 // End ends a match that is on, with a winner or sim.Nobody. Rules that embed
 // Deathmatch call it for a win of their own kind.
 func (d *Deathmatch) End(r *room.Room, winner sim.BodyID) {
 	if d.Playing() {
-		d.stage.enter(r, over, d.Intermission)
+		d.timer.enter(r, over, d.Intermission)
 		r.EndMatch(sim.NoTeam, winner)
 	}
 }

@@ -34,12 +34,12 @@ type Elimination struct {
 	// nobody is left in loses its rounds one by one.
 	Unattended bool
 
-	stage  stage
-	ready  sim.BodySet
-	recast bool     // the line-up has changed since the match began
-	wins   [3]int   // by team
-	decide sim.Tick // the end of the draw grace; 0 outside it
-	homes  [3][]level.Spawn
+	timer        phaseTimer
+	ready        sim.BodySet
+	teamsChanged bool     // the line-up has changed since the match began
+	wins         [3]int   // by team
+	graceEnd     sim.Tick // the end of the draw grace; 0 outside it
+	teamSpawns   [3][]level.Spawn
 }
 
 // Side is what a team plays as.
@@ -51,25 +51,25 @@ type Side struct {
 
 // Join implements room.Rules.
 func (e *Elimination) Join(r *room.Room, player sim.BodyID) {
-	if e.stage.phase == "" {
-		e.homes = homes(r.Spawns())
-		e.stage.open(r, lobby, 0)
+	if e.timer.phase == "" {
+		e.teamSpawns = splitSpawns(r.Spawns())
+		e.timer.enterWithLimit(r, lobby, 0)
 	}
 	r.SetTeam(player, sim.NoTeam) // the team of its ticket may be full
-	e.seat(r, player)
-	if e.stage.phase == countdown && r.Team(player) != sim.NoTeam {
-		e.stage.open(r, lobby, 0) // the newcomer is not ready
+	e.autoAssign(r, player)
+	if e.timer.phase == countdown && r.Team(player) != sim.NoTeam {
+		e.timer.enterWithLimit(r, lobby, 0) // the newcomer is not ready
 	}
 }
 
 // Leave implements room.Rules. In a round it is as good as a death.
 func (e *Elimination) Leave(r *room.Room, player sim.BodyID) {
 	e.setReady(r, player, false)
-	if e.stage.phase == countdown || e.Unattended && r.Players().Len() == 0 {
-		e.stage.open(r, lobby, 0)
+	if e.timer.phase == countdown || e.Unattended && r.Players().Len() == 0 {
+		e.timer.enterWithLimit(r, lobby, 0)
 	}
 	for id := range members(r, sim.NoTeam).All() {
-		e.seat(r, id)
+		e.autoAssign(r, id)
 	}
 	e.rebalance(r)
 }
@@ -79,10 +79,10 @@ func (e *Elimination) Event(r *room.Room, player sim.BodyID, name, data string) 
 	switch {
 	case name == "ready" && (e.Unattended || !e.underWay()):
 		e.setReady(r, player, data != "0")
-		if e.stage.phase == countdown && !e.canStart(r) {
-			e.stage.open(r, lobby, 0)
+		if e.timer.phase == countdown && !e.canStart(r) {
+			e.timer.enterWithLimit(r, lobby, 0)
 		}
-	case name == "team" && e.stage.phase == lobby && !given(r, player) && (data == "1" || data == "2"):
+	case name == "team" && e.timer.phase == lobby && !hasTicketTeam(r, player) && (data == "1" || data == "2"):
 		if team := sim.Team(data[0] - '0'); members(r, team).Len() < e.TeamSize {
 			e.assign(r, player, team)
 		}
@@ -97,14 +97,14 @@ func (e *Elimination) Spawn(r *room.Room, player sim.BodyID) room.Placement {
 	if len(side.Spawns) > 0 {
 		as.Spawn = side.Spawns[r.TeamSlot(player)%len(side.Spawns)]
 	} else {
-		as.Spawn = r.FreeSpawn(team, e.homes[team])
+		as.Spawn = r.FreeSpawn(team, e.teamSpawns[team])
 	}
 	return as
 }
 
 // Damage implements room.Rules.
 func (e *Elimination) Damage(_ *room.Room, damage room.Damage) int {
-	if e.stage.phase != playing {
+	if e.timer.phase != playing {
 		return 0
 	}
 	return damage.Amount
@@ -112,23 +112,23 @@ func (e *Elimination) Damage(_ *room.Room, damage room.Damage) int {
 
 // Tick implements room.Rules.
 func (e *Elimination) Tick(r *room.Room) {
-	switch phase := e.stage.phase; {
+	switch phase := e.timer.phase; {
 	case phase == lobby && e.canStart(r):
-		e.stage.enter(r, countdown, e.Countdown)
+		e.timer.enter(r, countdown, e.Countdown)
 	case phase == lobby && !e.Unattended:
-		for id := range lineUp(r).Without(r.Alive()).All() {
+		for id := range teamPlayers(r).Without(r.Alive()).All() {
 			r.Spawn(id)
 		}
 	case phase == playing:
-		e.referee(r)
-	case !e.stage.due(r):
-	case phase == countdown || phase == over && e.Unattended && !e.recast && e.canStart(r):
+		e.endRoundIfDecided(r)
+	case !e.timer.due(r):
+	case phase == countdown || phase == over && e.Unattended && !e.teamsChanged && e.canStart(r):
 		e.startMatch(r)
 	case phase == between:
 		r.NextRound()
 		e.startRound(r)
 	case phase == over:
-		e.stage.open(r, lobby, 0)
+		e.timer.enterWithLimit(r, lobby, 0)
 		e.rebalance(r)
 	}
 }
@@ -136,7 +136,7 @@ func (e *Elimination) Tick(r *room.Room) {
 // Rematch starts a new match at once, in place of one that is under way or over.
 func (e *Elimination) Rematch(r *room.Room) error {
 	switch {
-	case !e.underWay() && e.stage.phase != over:
+	case !e.underWay() && e.timer.phase != over:
 		return errors.New("no match has been played yet")
 	case members(r, 1).Len() == 0 || members(r, 2).Len() == 0:
 		return errors.New("a team is empty")
@@ -145,47 +145,47 @@ func (e *Elimination) Rematch(r *room.Room) error {
 	return nil
 }
 
-func (e *Elimination) underWay() bool { return e.stage.phase == playing || e.stage.phase == between }
+func (e *Elimination) underWay() bool { return e.timer.phase == playing || e.timer.phase == between }
 
 func (e *Elimination) startMatch(r *room.Room) {
 	e.wins = [3]int{}
-	e.recast = false
+	e.teamsChanged = false
 	if !e.Unattended {
 		e.ready = sim.BodySet{}
-		publish(r, "ready", "")
+		setState(r, "ready", "")
 	}
-	publish(r, "score", "0 0")
+	setState(r, "score", "0 0")
 	r.NextMatch()
 	e.startRound(r)
 }
 
 func (e *Elimination) startRound(r *room.Room) {
-	e.decide = 0
-	e.stage.open(r, playing, e.RoundTime)
+	e.graceEnd = 0
+	e.timer.enterWithLimit(r, playing, e.RoundTime)
 	for id := range r.Players().All() {
 		r.Remove(id) // so that last round's places push nobody away from a spawn
 	}
-	for id := range lineUp(r).All() {
+	for id := range teamPlayers(r).All() {
 		if !e.Unattended || e.ready.Has(id) {
 			r.Spawn(id)
 		}
 	}
 }
 
-// referee ends a round that is decided, and with it perhaps the match. A team
+// endRoundIfDecided ends a round that is decided, and with it perhaps the match. A team
 // that nobody is left in forfeits.
-func (e *Elimination) referee(r *room.Room) {
+func (e *Elimination) endRoundIfDecided(r *room.Room) {
 	one := members(r, 1).And(r.Alive()).Len()
 	two := members(r, 2).And(r.Alive()).Len()
-	if e.decide == 0 && (one == 0 || two == 0) {
-		e.decide = r.Now() + r.Rate().Ticks(e.DrawGrace)
+	if e.graceEnd == 0 && (one == 0 || two == 0) {
+		e.graceEnd = r.Now() + r.Rate().Ticks(e.DrawGrace)
 	}
-	if e.decide == 0 && !e.stage.due(r) || r.Now() < e.decide {
+	if e.graceEnd == 0 && !e.timer.due(r) || r.Now() < e.graceEnd {
 		return
 	}
 	winner := larger(one, two)
 	e.wins[winner]++
-	publish(r, "score", fmt.Sprint(e.wins[1], e.wins[2]))
+	setState(r, "score", fmt.Sprint(e.wins[1], e.wins[2]))
 	if err := r.Send(r.Everyone(), "round", fmt.Sprint(winner)); err != nil {
 		panic(err)
 	}
@@ -194,10 +194,10 @@ func (e *Elimination) referee(r *room.Room) {
 	if !e.Unattended && (one == 0 || two == 0) {
 		winner = larger(one, two)
 	} else if winner == sim.NoTeam || e.wins[winner] < e.RoundsToWin {
-		e.stage.enter(r, between, e.RoundDelay)
+		e.timer.enter(r, between, e.RoundDelay)
 		return
 	}
-	e.stage.enter(r, over, e.Intermission)
+	e.timer.enter(r, over, e.Intermission)
 	r.EndMatch(winner, sim.Nobody)
 }
 
@@ -206,8 +206,8 @@ func larger(one, two int) sim.Team {
 	return [...]sim.Team{2, sim.NoTeam, 1}[cmp.Compare(one, two)+1]
 }
 
-// homes returns the spawns of each team: the two ends of the level along its longer side.
-func homes(spawns []level.Spawn) [3][]level.Spawn {
+// splitSpawns returns the spawns of each team: the two ends of the level along its longer side.
+func splitSpawns(spawns []level.Spawn) [3][]level.Spawn {
 	bounds := geom.BoxAt(spawns[0].Pos)
 	for _, s := range spawns {
 		bounds = bounds.With(s.Pos)

@@ -13,23 +13,23 @@ import (
 // How enemies fight: they close in, and shoot straight at where a player is, so
 // one who keeps moving can dodge.
 const (
-	enemyRange    = 18 // metres within which it fires
-	enemyStandOff = 6  // metres at which it stops
-	enemyPace     = 0.7
-	enemyTurn     = 240 // degrees a second
-	enemyReaction = 500 * time.Millisecond
+	enemyRange        = 18 // metres within which it fires
+	enemyStopDistance = 6  // metres at which it stops
+	enemySpeedShare   = 0.7
+	enemyTurn         = 240 // degrees a second
+	enemyReaction     = 500 * time.Millisecond
 )
 
 // enemy is the mind of one body of the server's.
 type enemy struct {
-	route   nav.Route
-	planned bool
-	seen    sim.Tick // for which it has had its prey in sight
-	gone    sim.Tick // when its corpse is removed
+	route        nav.Route
+	planned      bool
+	ticksInSight sim.Tick // for which it has had its prey in sight
+	removeAt     sim.Tick // when its corpse is removed
 }
 
-// think returns the enemy's next input: after the nearest living player.
-func (e *enemy) think(r *room.Room, id sim.BodyID, graph *nav.Graph, edges *nav.EdgeGuard) sim.Input {
+// nextInput returns the enemy's next input: after the nearest living player.
+func (e *enemy) nextInput(r *room.Room, id sim.BodyID, graph *nav.Graph, edges *nav.EdgeGuard) sim.Input {
 	game := r.Game()
 	body := r.Body(id)
 	prey := sim.Nobody
@@ -58,24 +58,24 @@ func (e *enemy) think(r *room.Room, id sim.BodyID, graph *nav.Graph, edges *nav.
 	chest := game.Kinds[r.Status(prey).Kind].Shape.Chest(target.Pose())
 	level := game.Physics.Perspective != sim.TopDown || math.Abs(chest.Z-own.Z) < 0.7
 	want := geom.AimAlong(chest.Sub(game.Kinds[r.Status(id).Kind].Shape.EyeOf(body)))
-	e.seen++
+	e.ticksInSight++
 	if distance > enemyRange || !level || !r.InSight(own, chest) {
-		e.seen = 0
+		e.ticksInSight = 0
 		if dir != (geom.Vec3{}) {
 			want = geom.AimAlong(dir)
 		}
-	} else if distance < enemyStandOff {
+	} else if distance < enemyStopDistance {
 		dir = geom.Vec3{}
 		jump = false
 	}
 
 	limit := geom.Degrees(enemyTurn / float64(second))
-	move := nav.Move{Dir: dir.Scale(enemyPace), Aim: geom.Aim{Yaw: body.Aim.Yaw.Toward(want.Yaw, limit), Pitch: body.Aim.Pitch.Toward(want.Pitch, limit)}}
+	move := nav.Move{Dir: dir.Scale(enemySpeedShare), Aim: geom.Aim{Yaw: body.Aim.Yaw.Toward(want.Yaw, limit), Pitch: body.Aim.Pitch.Toward(want.Pitch, limit)}}
 	if jump {
 		move.Buttons = sim.Jump
 	}
 	in := edges.Input(id, r.Status(id).Kind, body, &e.route, move)
-	if e.seen >= r.Rate().Ticks(enemyReaction) && e.seen%4 != 0 { // letting go now and then works any mode of fire
+	if e.ticksInSight >= r.Rate().Ticks(enemyReaction) && e.ticksInSight%4 != 0 { // letting go now and then works any mode of fire
 		in.Buttons |= sim.Fire
 	}
 	return in

@@ -32,16 +32,16 @@ func (e *Elimination) SetTeams(r *room.Room, teams [2]sim.BodySet) error {
 			e.assign(r, id, sim.Team(i+1))
 		}
 	}
-	if e.stage.phase == countdown {
-		e.stage.open(r, lobby, 0)
+	if e.timer.phase == countdown {
+		e.timer.enterWithLimit(r, lobby, 0)
 	}
 	return nil
 }
 
-// seat puts a player in the team that its ticket names or else the smaller, if that has room.
-func (e *Elimination) seat(r *room.Room, player sim.BodyID) {
+// autoAssign puts a player in the team that its ticket names or else the smaller, if that has room.
+func (e *Elimination) autoAssign(r *room.Room, player sim.BodyID) {
 	team := sim.Team(1)
-	if given(r, player) {
+	if hasTicketTeam(r, player) {
 		team = r.GivenTeam(player)
 	} else if members(r, 2).Len() < members(r, 1).Len() {
 		team = 2
@@ -51,14 +51,14 @@ func (e *Elimination) seat(r *room.Room, player sim.BodyID) {
 	}
 }
 
-// given reports whether a player's ticket names one of the two teams.
-func given(r *room.Room, player sim.BodyID) bool {
+// hasTicketTeam reports whether a player's ticket names one of the two teams.
+func hasTicketTeam(r *room.Room, player sim.BodyID) bool {
 	return r.GivenTeam(player) == 1 || r.GivenTeam(player) == 2
 }
 
 // assign puts a player in a team. Between matches it can walk about.
 func (e *Elimination) assign(r *room.Room, player sim.BodyID, team sim.Team) {
-	e.recast = true
+	e.teamsChanged = true
 	r.SetTeam(player, team)
 	if !e.underWay() && !e.Unattended {
 		r.Spawn(player)
@@ -67,13 +67,13 @@ func (e *Elimination) assign(r *room.Room, player sim.BodyID, team sim.Team) {
 
 // rebalance splits a team whose opponents have all left the lobby.
 func (e *Elimination) rebalance(r *room.Room) {
-	all := lineUp(r)
-	for empty := sim.Team(1); empty <= 2 && e.stage.phase == lobby && all.Len() >= e.MinPlayers; empty++ {
+	all := teamPlayers(r)
+	for empty := sim.Team(1); empty <= 2 && e.timer.phase == lobby && all.Len() >= e.MinPlayers; empty++ {
 		if members(r, empty).Len() > 0 {
 			continue
 		}
 		for id := range all.All() {
-			if members(r, empty).Len() < all.Len()/2 && !given(r, id) {
+			if members(r, empty).Len() < all.Len()/2 && !hasTicketTeam(r, id) {
 				e.assign(r, id, empty)
 			}
 		}
@@ -86,16 +86,16 @@ func (e *Elimination) setReady(r *room.Room, player sim.BodyID, ready bool) {
 	for id := range e.ready.All() {
 		ids = append(ids, fmt.Sprint(id))
 	}
-	publish(r, "ready", strings.Join(ids, " "))
+	setState(r, "ready", strings.Join(ids, " "))
 }
 
 func (e *Elimination) canStart(r *room.Room) bool {
-	all := lineUp(r)
+	all := teamPlayers(r)
 	return members(r, 1).Len() > 0 && members(r, 2).Len() > 0 && all.Len() >= e.MinPlayers && all.Without(e.ready).Len() == 0
 }
 
-// lineUp returns the players of both teams.
-func lineUp(r *room.Room) sim.BodySet { return members(r, 1).Or(members(r, 2)) }
+// teamPlayers returns the players of both teams.
+func teamPlayers(r *room.Room) sim.BodySet { return members(r, 1).Or(members(r, 2)) }
 
 func members(r *room.Room, team sim.Team) (players sim.BodySet) {
 	for id := range r.Players().All() {

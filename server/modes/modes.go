@@ -22,37 +22,37 @@ const (
 	over      = "over"
 )
 
-// stage is a phase and the tick at which it ends.
-type stage struct {
+// phaseTimer is a phase and the tick at which it ends.
+type phaseTimer struct {
 	phase string
 	until sim.Tick // 0 for no set end
 }
 
 // enter starts a phase that lasts a while, and tells the clients.
-func (s *stage) enter(r *room.Room, phase string, length time.Duration) {
+func (s *phaseTimer) enter(r *room.Room, phase string, length time.Duration) {
 	s.phase = phase
 	s.until = r.Now() + max(r.Rate().Ticks(length), 1)
-	publish(r, "phase", phase)
-	publish(r, "until", strconv.FormatInt(int64(s.until), 10))
+	setState(r, "phase", phase)
+	setState(r, "until", strconv.FormatInt(int64(s.until), 10))
 }
 
-// open starts a phase that ends only with a limit, if that is not 0.
-func (s *stage) open(r *room.Room, phase string, limit time.Duration) {
+// enterWithLimit starts a phase that ends only with a limit, if that is not 0.
+func (s *phaseTimer) enterWithLimit(r *room.Room, phase string, limit time.Duration) {
 	if limit > 0 {
 		s.enter(r, phase, limit)
 		return
 	}
 	s.phase = phase
 	s.until = 0
-	publish(r, "phase", phase)
-	publish(r, "until", "")
+	setState(r, "phase", phase)
+	setState(r, "until", "")
 }
 
-func (s *stage) due(r *room.Room) bool { return s.until != 0 && r.Now() >= s.until }
+func (s *phaseTimer) due(r *room.Room) bool { return s.until != 0 && r.Now() >= s.until }
 
-// publish sets state that is within its bounds, unless rules that embed a mode
+// setState sets state that is within its bounds, unless rules that embed a mode
 // have used up the keys, which is their bug.
-func publish(r *room.Room, key, value string) {
+func setState(r *room.Room, key, value string) {
 	if err := r.SetState(key, value); err != nil {
 		panic(err)
 	}

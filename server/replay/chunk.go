@@ -28,88 +28,88 @@ type Event struct {
 	message.Event
 }
 
-// draft is a chunk that is being written. Its three parts are kept apart, since like
+// chunkBuffer is a chunk that is being written. Its three parts are kept apart, since like
 // deflates best beside like.
-type draft struct {
+type chunkBuffer struct {
 	end                      sim.Tick
-	frames, events, verdicts part
+	frames, events, verdicts section
 	stalled                  bool // one of the events is a stall
 }
 
-type part struct {
-	tape
+type section struct {
+	codec
 	items int
 }
 
-func (d *draft) parts() [3]*part { return [...]*part{&d.frames, &d.events, &d.verdicts} }
+func (d *chunkBuffer) sections() [3]*section { return [...]*section{&d.frames, &d.events, &d.verdicts} }
 
-func (d *draft) reset() {
+func (d *chunkBuffer) reset() {
 	d.stalled = false
-	for _, p := range d.parts() {
+	for _, p := range d.sections() {
 		p.bytes = p.bytes[:0]
 		p.items = 0
 	}
 }
 
-// crowded reports whether the draft should take nothing more.
-func (d *draft) crowded() bool {
+// full reports whether the draft should take nothing more.
+func (d *chunkBuffer) full() bool {
 	return d.frames.items == maxChunkFrames || max(d.events.items, d.verdicts.items) == maxChunkItems ||
 		len(d.frames.bytes)+len(d.events.bytes)+len(d.verdicts.bytes) > maxChunkBytes/2
 }
 
-// scribe writes into one draft at a time.
-type scribe struct {
-	*draft
-	motion    motion
-	docket    docket
-	lastEvent sim.Tick
+// chunkEncoder writes into one draft at a time.
+type chunkEncoder struct {
+	*chunkBuffer
+	frameCodec   frameCodec
+	verdictCodec verdictCodec
+	lastEvent    sim.Tick
 }
 
-func (s *scribe) start(d *draft) {
-	s.draft = d
+func (s *chunkEncoder) start(d *chunkBuffer) {
+	s.chunkBuffer = d
 	s.lastEvent = 0
 	d.reset()
-	s.motion.reset()
-	s.docket.reset()
+	s.frameCodec.reset()
+	s.verdictCodec.reset()
 }
 
-func (s *scribe) frame(f *history.Frame) {
+func (s *chunkEncoder) frame(f *history.Frame) {
 	s.frames.items++
-	s.motion.frame(&s.frames.tape, f)
+	s.frameCodec.frame(&s.frames.codec, f)
 }
 
-func (s *scribe) event(tick sim.Tick, payload []byte) {
+func (s *chunkEncoder) event(tick sim.Tick, payload []byte) {
 	s.events.items++
 	s.stalled = s.stalled || wire.IsStall(payload)
-	near(&s.events.tape, &tick, s.lastEvent)
+	delta(&s.events.codec, &tick, s.lastEvent)
 	s.events.blob(&payload, maxEvent)
 	s.lastEvent = tick
 }
 
-func (s *scribe) verdict(v *verdict.Verdict) {
+func (s *chunkEncoder) verdict(v *verdict.Verdict) {
 	s.verdicts.items++
-	s.docket.verdict(&s.verdicts.tape, v)
+	s.verdictCodec.verdict(&s.verdicts.codec, v)
 }
 
 // parseChunk reads an inflated chunk. It leaves out the bodies of blended verdicts.
 func parseChunk(payload []byte, end sim.Tick, game *message.Game, format uint16) (*Chunk, bool) {
-	t := &tape{bytes: payload, reading: true}
+	t := &codec{bytes: payload, reading: true}
 	c := &Chunk{End: end}
-	var m motion
-	length(t, &c.Frames, maxChunkFrames)
+	var m frameCodec
+	listLength(t, &c.Frames, maxChunkFrames)
 	for i := 0; i < len(c.Frames) && !t.failed; i++ {
 		f := &c.Frames[i]
 		m.frame(t, f)
 		for id := range f.Present.All() {
-			t.require(fits(&f.Samples[id].Looks, game))
+			t.require(inGame(&f.Samples[id].Looks, game))
 		}
 	}
 
 	var tick sim.Tick
-	length(t, &c.Events, maxChunkItems)
+	listLength(t, &c.Events, maxChunkItems)
 	for i := 0; i < len(c.Events) && !t.failed; i++ {
 		var event []byte
-		near(t, &tick, tick)
+		delta(t, &tick, tick)
 		t.blob(&event, maxEvent)
 		e, err := wire.ParseEvent(event, tick)
 		t.require(err == nil)
@@ -121,8 +121,8 @@ func parseChunk(payload []byte, end sim.Tick, game *message.Game, format uint16)
 		}
 	}
 
-	d := &docket{game: game, format: format}
-	length(t, &c.Verdicts, maxChunkItems)
+	d := &verdictCodec{game: game, format: format}
+	listLength(t, &c.Verdicts, maxChunkItems)
 	for i := 0; i < len(c.Verdicts) && !t.failed; i++ {
 		d.verdict(t, &c.Verdicts[i])
 	}
@@ -131,15 +131,15 @@ func parseChunk(payload []byte, end sim.Tick, game *message.Game, format uint16)
 
 // code writes or reads a header, with the hash of its level. The game is a welcome of
 // the binary dialect, which every later release can read too.
-func (h *Header) code(t *tape, hash *level.Hash) error {
+func (h *Header) code(t *codec, hash *level.Hash) error {
 	var welcome []byte
 	if !t.reading {
 		welcome = wire.AppendEvent(nil, &message.Welcome{Version: wire.Version, Revision: h.Revision, Level: *hash, Game: h.Game})
 	}
 	millis := h.Started.UnixMilli()
 	t.text(&h.Room)
-	near(t, &millis, 0)
-	count(t, &h.Start, maxTick)
+	delta(t, &millis, 0)
+	upTo(t, &h.Start, maxTick)
 	t.flags(&h.Legacy)
 	t.blob(&welcome, maxEvent)
 	if !t.reading {
@@ -154,12 +154,12 @@ func (h *Header) code(t *tape, hash *level.Hash) error {
 	h.Revision = w.Revision
 	h.Game = w.Game
 	*hash = w.Level
-	scrub(&h.Game)
+	sanitizeNames(&h.Game)
 	return h.Game.Check()
 }
 
-// scrub makes the names of a game safe to print.
-func scrub(g *message.Game) {
+// sanitizeNames makes the names of a game safe to print.
+func sanitizeNames(g *message.Game) {
 	clean := func(name *string) { *name = printable(*name) }
 	clean(&g.Name)
 	for i := range g.Kinds {

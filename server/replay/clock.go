@@ -60,7 +60,7 @@ func (f *File) readStalls() {
 	// maxLost is the most ticks that a file may say it lost, so that its clock cannot overflow.
 	const maxLost = 1 << 32
 
-	for b, err := range f.blocks(f.chunks) {
+	for b, err := range f.blocks(f.firstChunk) {
 		if err != nil {
 			return
 		}

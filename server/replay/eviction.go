@@ -14,7 +14,7 @@ const (
 	// Solo recordings displace matches only until they take 1/soloShare of the folder.
 	soloShare = 10
 	// The folder is surveyed after each 1/surveyShare of its limit, to see what other servers wrote.
-	surveyShare = 64
+	scanShare = 64
 
 	// On a full disk, the folder leaves 1/headroomShare of its size free, up to maxHeadroom.
 	headroomShare = 16
@@ -42,10 +42,10 @@ var (
 
 // keepToLimit makes room under the limit for more bytes of a file.
 func (f *Folder) keepToLimit(file *openFile, bytes int64) error {
-	if f.used.Load()+bytes <= f.cfg.Limit && f.unsurveyed < f.cfg.Limit/surveyShare {
+	if f.used.Load()+bytes <= f.cfg.Limit && f.unscanned < f.cfg.Limit/scanShare {
 		return nil
 	}
-	files, err := f.survey()
+	files, err := f.scan()
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (f *Folder) retryWhileFull(file *openFile, attempt func() (missing int64, e
 }
 
 func (f *Folder) freeDisk(file *openFile, bytes int64) error {
-	files, err := f.survey()
+	files, err := f.scan()
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func (f *Folder) freeDisk(file *openFile, bytes int64) error {
 		return errFilledByOther
 	}
 	err = f.evict(files, file, bytes, "because the disk is full")
-	f.full.forfeited += before - f.used.Load()
+	f.full.lostToOthers += before - f.used.Load()
 	return err
 }
 
@@ -113,7 +113,7 @@ func (f *Folder) freeDisk(file *openFile, bytes int64) error {
 func (f *Folder) evict(files []fs.FileInfo, forFile *openFile, bytes int64, reason string) error {
 	var refused error
 	for bytes > 0 {
-		victims, err := f.chooseVictims(files, forFile, bytes)
+		victims, err := f.chooseEvictions(files, forFile, bytes)
 		if err != nil {
 			return errors.Join(err, refused)
 		}
@@ -136,9 +136,9 @@ func (f *Folder) evict(files []fs.FileInfo, forFile *openFile, bytes int64, reas
 	return nil
 }
 
-// chooseVictims picks from files, which are oldest first: visits, then solo recordings
+// chooseEvictions picks from files, which are oldest first: visits, then solo recordings
 // beyond their share, and then any. A visit displaces only visits.
-func (f *Folder) chooseVictims(files []fs.FileInfo, forFile *openFile, bytes int64) ([]fs.FileInfo, error) {
+func (f *Folder) chooseEvictions(files []fs.FileInfo, forFile *openFile, bytes int64) ([]fs.FileInfo, error) {
 	var otherSoloBytes int64
 	for _, file := range files {
 		if gradeOf(file.Name()) == soloGrade && file.Name() != forFile.name {
@@ -190,18 +190,18 @@ func (f *Folder) chooseVictims(files []fs.FileInfo, forFile *openFile, bytes int
 // fullDisk tells a disk that is merely small from one that something else is filling.
 // On a small disk, new recordings take all the room of the deleted ones.
 type fullDisk struct {
-	// forfeited is how many bytes were deleted for the disk's sake and have not been
+	// lostToOthers is how many bytes were deleted for the disk's sake and have not been
 	// written again. When the disk is full, something else has them.
-	forfeited   int64
-	pausedUntil time.Time
-	lastPause   time.Duration
+	lostToOthers int64
+	pausedUntil  time.Time
+	lastPause    time.Duration
 }
 
-func (d *fullDisk) wrote(bytes int64) { d.forfeited = max(d.forfeited-bytes, 0) }
+func (d *fullDisk) wrote(bytes int64) { d.lostToOthers = max(d.lostToOthers-bytes, 0) }
 
 // mayDelete starts a pause once the folder has forfeited half of its size.
 func (d *fullDisk) mayDelete(now time.Time, folderBytes int64) bool {
-	if d.forfeited > folderBytes {
+	if d.lostToOthers > folderBytes {
 		d.pause(now)
 	}
 	return !now.Before(d.pausedUntil)
@@ -214,7 +214,7 @@ func (d *fullDisk) pause(now time.Time) {
 		d.lastPause *= 2
 	}
 	d.pausedUntil = now.Add(d.lastPause)
-	d.forfeited = 0
+	d.lostToOthers = 0
 }
 
 // visitBudget spaces out the visits that get a file, in all of a folder's rooms.

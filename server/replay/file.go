@@ -29,12 +29,12 @@ type File struct {
 	// server was killed, or its disk was full.
 	CutShort bool
 
-	path   string
-	format uint16
-	source *io.SectionReader
-	closer io.Closer
-	chunks int64 // the offset of the first
-	level  func() (*level.Level, error)
+	path       string
+	format     uint16
+	source     *io.SectionReader
+	closer     io.Closer
+	firstChunk int64 // the offset of the first
+	level      func() (*level.Level, error)
 }
 
 // Open opens a recording.
@@ -67,9 +67,9 @@ func (f *File) Level() (*level.Level, error) { return f.level() }
 // last thing that it yields.
 func (f *File) Chunks(from sim.Tick) iter.Seq2[*Chunk, error] {
 	return func(yield func(*Chunk, error) bool) {
-		past := past{game: &f.Game}
+		past := recentFrames{game: &f.Game}
 		needed := from - sim.Tick(f.Game.TickRate) - past.span() // by a chunk that ends at from
-		for b, err := range f.blocks(f.chunks) {
+		for b, err := range f.blocks(f.firstChunk) {
 			if err == nil && b.kind == endBlock {
 				_, err = f.inflate(b, endBlock, 0)
 			}
@@ -84,7 +84,7 @@ func (f *File) Chunks(from sim.Tick) iter.Seq2[*Chunk, error] {
 				yield(nil, err)
 				return
 			}
-			past.resolve(c)
+			past.addChunk(c)
 			if c.End >= from && !yield(c, nil) {
 				return
 			}
@@ -112,7 +112,7 @@ func (f *File) Verdicts() iter.Seq2[*verdict.Verdict, error] {
 
 func (f *File) open(source *io.SectionReader) error {
 	f.source = source
-	var start [preamble]byte
+	var start [preambleBytes]byte
 	n, err := source.ReadAt(start[:], 0)
 	f.format = binary.LittleEndian.Uint16(start[len(magic):])
 	switch {
@@ -125,13 +125,13 @@ func (f *File) open(source *io.SectionReader) error {
 		return fmt.Errorf("%s: %w", f.path, ErrForeign)
 	case f.format > formatVersion:
 		return fmt.Errorf("%s: %w: it has format %d, and this release reads up to %d", f.path, ErrNewer, f.format, formatVersion)
-	case f.format == 0 && n == preamble:
+	case f.format == 0 && n == preambleBytes:
 		return f.damaged("there is no format 0")
 	}
 
 	var first []block
 	f.CutShort = true
-	for b, err := range f.blocks(int64(preamble)) {
+	for b, err := range f.blocks(int64(preambleBytes)) {
 		switch {
 		case err != nil && len(first) < 2:
 			return err
@@ -161,10 +161,10 @@ func (f *File) readHeader(header, baked block) error {
 		return err
 	}
 	var hash level.Hash
-	if err := f.code(&tape{bytes: payload, reading: true}, &hash); err != nil {
+	if err := f.code(&codec{bytes: payload, reading: true}, &hash); err != nil {
 		return f.damaged("its header: %s", printable(err.Error()))
 	}
-	f.chunks = baked.next()
+	f.firstChunk = baked.next()
 	f.level = sync.OnceValues(func() (*level.Level, error) {
 		payload, err := f.inflate(baked, levelBlock, level.MaxBakedSize)
 		if err != nil {

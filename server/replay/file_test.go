@@ -73,12 +73,12 @@ func all[T any](t testing.TB, items iter.Seq2[T, error]) (collected []T) {
 // rewrite returns a sound file with a header and chunks, and the level of another.
 func rewrite(t testing.TB, f *File, chunks func(write func(*Chunk))) []byte {
 	var out bytes.Buffer
-	w := writer{to: &out, deflaters: new(sync.Pool)}
-	s := scribe{docket: docket{game: &f.Game, format: formatVersion}}
+	w := blockWriter{to: &out, deflaters: new(sync.Pool)}
+	s := chunkEncoder{verdictCodec: verdictCodec{game: &f.Game, format: formatVersion}}
 	l, err := f.Level()
 	check(t, errors.Join(err, w.begin(&f.Header, l)))
 	chunks(func(c *Chunk) {
-		s.start(&draft{end: c.End})
+		s.start(&chunkBuffer{end: c.End})
 		for i := range c.Frames {
 			s.frame(&c.Frames[i])
 		}
@@ -88,7 +88,7 @@ func rewrite(t testing.TB, f *File, chunks func(write func(*Chunk))) []byte {
 		for i := range c.Verdicts {
 			s.verdict(&c.Verdicts[i])
 		}
-		check(t, w.chunk(s.draft))
+		check(t, w.chunk(s.chunkBuffer))
 	})
 	check(t, w.end(s.end))
 	return out.Bytes()
@@ -203,12 +203,12 @@ func TestAFileCutAnywhereOpensUpToItsLastWholeSecond(t *testing.T) {
 	whole, every, err := readAll(raw)
 	check(t, err)
 	var ends []int64
-	for _, b := range all(t, whole.blocks(whole.chunks)) {
+	for _, b := range all(t, whole.blocks(whole.firstChunk)) {
 		ends = append(ends, b.next())
 	}
 	for size := 1; size < len(raw); size += 1 + size%5 {
 		f, chunks, err := readAll(raw[:size])
-		if int64(size) < whole.chunks {
+		if int64(size) < whole.firstChunk {
 			if !errors.Is(err, ErrDamaged) {
 				t.Fatalf("with %d bytes: %v", size, err)
 			}
@@ -335,7 +335,7 @@ func TestAnHourIsReadInConstantMemory(t *testing.T) {
 func FuzzChunk(f *testing.F) {
 	file, err := openBytes(fixtureBytes(f))
 	check(f, err)
-	for _, b := range all(f, file.blocks(file.chunks)) {
+	for _, b := range all(f, file.blocks(file.firstChunk)) {
 		payload, _ := file.inflate(b, chunkBlock, maxChunkBytes)
 		f.Add(payload, true)
 		f.Add(payload, false)
@@ -351,7 +351,7 @@ func FuzzChunk(f *testing.F) {
 		if !ok {
 			return
 		}
-		(&past{game: &file.Game}).resolve(c)
+		(&recentFrames{game: &file.Game}).addChunk(c)
 		var ledger verdict.Ledger
 		for i := range c.Verdicts {
 			v := &c.Verdicts[i]
@@ -367,14 +367,14 @@ func FuzzChunk(f *testing.F) {
 func FuzzHeader(f *testing.F) {
 	file, err := openBytes(fixtureBytes(f))
 	check(f, err)
-	for _, b := range all(f, file.blocks(int64(preamble))) {
+	for _, b := range all(f, file.blocks(int64(preambleBytes))) {
 		payload, _ := file.inflate(b, headerBlock, maxChunkBytes)
 		f.Add(payload)
 	}
 	f.Add(fixtureBytes(f))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		var h Header
-		if h.code(&tape{bytes: raw, reading: true}, new(level.Hash)) == nil && h.Game.Check() != nil {
+		if h.code(&codec{bytes: raw, reading: true}, new(level.Hash)) == nil && h.Game.Check() != nil {
 			t.Error("a game that cannot be played was accepted")
 		}
 		if _, _, err := readAll(raw); err != nil && !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrForeign) && !errors.Is(err, ErrNewer) {

@@ -51,10 +51,10 @@ type Folder struct {
 
 	// busy is held for each change to the folder, so that the room which one file
 	// makes is not taken by another. It guards what follows.
-	busy       chan struct{}
-	open       map[string]bool // the names of the files that are being written
-	unsurveyed int64           // bytes written since the last survey
-	full       fullDisk
+	busy      chan struct{}
+	open      map[string]bool // the names of the files that are being written
+	unscanned int64           // bytes written since the last survey
+	full      fullDisk
 }
 
 // FolderStats say how a folder has fared since it was opened.
@@ -87,7 +87,7 @@ func OpenFolder(cfg FolderConfig) (*Folder, error) {
 		busy:     make(chan struct{}, 1),
 		open:     map[string]bool{},
 	}
-	if _, err := f.survey(); err != nil {
+	if _, err := f.scan(); err != nil {
 		return nil, err
 	}
 	if err := makePrivate(cfg.Dir); err != nil {
@@ -127,16 +127,16 @@ func (f *Folder) capacity() int64 {
 	return min(f.cfg.Limit, f.used.Load()+free)
 }
 
-// survey counts the folder's bytes afresh, since others may have added or taken files.
+// scan counts the folder's bytes afresh, since others may have added or taken files.
 // It returns the recordings, oldest first.
-func (f *Folder) survey() ([]fs.FileInfo, error) {
+func (f *Folder) scan() ([]fs.FileInfo, error) {
 	entries, err := os.ReadDir(f.cfg.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var files []fs.FileInfo
 	for _, entry := range entries {
-		if !entry.Type().IsRegular() || !sealed(entry.Name()) {
+		if !entry.Type().IsRegular() || !hasChecksum(entry.Name()) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil { // or else it has just been deleted
@@ -145,7 +145,7 @@ func (f *Folder) survey() ([]fs.FileInfo, error) {
 	}
 	slices.SortStableFunc(files, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
 	f.used.Store(totalSize(files))
-	f.unsurveyed = 0
+	f.unscanned = 0
 	return files, nil
 }
 
@@ -175,7 +175,7 @@ func makePrivate(dir string) error {
 	for _, entry := range entries {
 		if !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != extension {
 			onlyRecordings = false
-		} else if sealed(entry.Name()) {
+		} else if hasChecksum(entry.Name()) {
 			err = cmp.Or(err, closeToOthers(filepath.Join(dir, entry.Name())))
 		}
 	}

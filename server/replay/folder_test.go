@@ -16,9 +16,9 @@ import (
 )
 
 // addOld puts earlier matches into the folder, and returns their paths, oldest first.
-func (s *studio) addOld(count, bytes int) (paths []string) {
+func (s *recordedRoom) addOld(count, bytes int) (paths []string) {
 	for i := range count {
-		path := s.folder.path(seal(fmt.Sprintf("old%d-19990101T000000Z", count-i)))
+		path := s.folder.path(withChecksum(fmt.Sprintf("old%d-19990101T000000Z", count-i)))
 		check(s.t, os.WriteFile(path, make([]byte, bytes), 0o600))
 		check(s.t, os.Chtimes(path, time.Time{}, time.Unix(int64(1000+i), 0)))
 		paths = append(paths, path)
@@ -30,7 +30,7 @@ func remaining(paths []string) []string {
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !exists(path) })
 }
 
-func (s *studio) nextMatch() {
+func (s *recordedRoom) nextMatch() {
 	s.EndMatch(sim.NoTeam, sim.Nobody)
 	s.NextMatch()
 	s.Tick()
@@ -38,9 +38,9 @@ func (s *studio) nextMatch() {
 
 func TestTheOldestRecordingsMakeRoom(t *testing.T) {
 	const limit = 30_000
-	inStudio(t, limit, func(s *studio) {
+	withRecordedRoom(t, limit, func(s *recordedRoom) {
 		dir := s.folder.cfg.Dir
-		for i, name := range []string{"complaint-" + seal("main-19990101T000000Z"), "notes.txt", seal("old-19990101T000000Z")} {
+		for i, name := range []string{"complaint-" + withChecksum("main-19990101T000000Z"), "notes.txt", withChecksum("old-19990101T000000Z")} {
 			check(t, os.WriteFile(filepath.Join(dir, name), make([]byte, limit-i), 0o666))
 		}
 		s.startMatch()
@@ -72,8 +72,8 @@ func TestTheOldestRecordingsMakeRoom(t *testing.T) {
 }
 
 func TestALimitThatNoMatchFitsDeletesNothing(t *testing.T) {
-	inStudio(t, 500, func(s *studio) {
-		old := filepath.Join(s.folder.cfg.Dir, seal("old-19990101T000000Z"))
+	withRecordedRoom(t, 500, func(s *recordedRoom) {
+		old := filepath.Join(s.folder.cfg.Dir, withChecksum("old-19990101T000000Z"))
 		check(t, os.WriteFile(old, []byte("kept"), 0o666))
 		s.startMatch()
 		s.run(5)
@@ -87,7 +87,7 @@ func TestALimitThatNoMatchFitsDeletesNothing(t *testing.T) {
 func TestOnASmallDiskTheOldestMakeRoomAndTheMatchIsWhole(t *testing.T) {
 	for _, quota := range []bool{false, true} {
 		for _, free := range []int64{0, 300, 4000} { // so it fills at the start, in the level and among the chunks
-			inStudio(t, 0, func(s *studio) {
+			withRecordedRoom(t, 0, func(s *recordedRoom) {
 				old := s.addOld(40, 1000)
 				foreign := s.folder.path("complaint.hsr")
 				check(t, os.WriteFile(foreign, make([]byte, 1000), 0o600))
@@ -115,7 +115,7 @@ func TestOnASmallDiskTheOldestMakeRoomAndTheMatchIsWhole(t *testing.T) {
 }
 
 func TestAnEndlessMatchOnASmallDiskKeepsItsLatestPart(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		s.disk.change(func() { s.disk.size = 30_000 })
 		s.startMatch()
 		s.run(400)
@@ -128,7 +128,7 @@ func TestAnEndlessMatchOnASmallDiskKeepsItsLatestPart(t *testing.T) {
 }
 
 func TestADiskThatNoMatchFitsDeletesNothing(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		old := s.addOld(3, 100)
 		s.disk.change(func() { s.disk.size = 300 })
 		s.startMatch()
@@ -149,7 +149,7 @@ func TestADiskThatSomethingElseFillsKeepsItsRecordings(t *testing.T) {
 		"at once":      {func(d *testDisk) { d.greedy = true }, 180_000},
 		"step by step": {func(d *testDisk) { d.others += d.free() * 9 / 10 }, 90_000},
 	} {
-		inStudio(t, 0, func(s *studio) {
+		withRecordedRoom(t, 0, func(s *recordedRoom) {
 			s.addOld(20, 10_000)
 			s.disk.change(func() { s.disk.size = 200_000 })
 			ada := s.startMatch()
@@ -208,7 +208,7 @@ func TestWhatIsRemovedDuringAMatchIsMadeAgain(t *testing.T) {
 		"the folder": func(file string) error { return os.RemoveAll(filepath.Dir(file)) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			inStudio(t, 0, func(s *studio) {
+			withRecordedRoom(t, 0, func(s *recordedRoom) {
 				s.startMatch()
 				s.run(3)
 				check(t, remove(s.paths("*")[0]))
@@ -223,7 +223,7 @@ func TestWhatIsRemovedDuringAMatchIsMadeAgain(t *testing.T) {
 }
 
 func TestAFolderThatIsRemovedBetweenMatchesIsMadeAgain(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		check(t, os.Remove(s.folder.cfg.Dir))
 		s.startMatch()
 		s.run(2)
@@ -232,7 +232,7 @@ func TestAFolderThatIsRemovedBetweenMatchesIsMadeAgain(t *testing.T) {
 }
 
 func TestAFileThatIsRenamedDuringItsMatchIsWrittenToTheEnd(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		s.startMatch()
 		s.run(3)
 		check(t, os.Rename(s.paths("*")[0], s.folder.path("main-kept.hsr")))
@@ -243,7 +243,7 @@ func TestAFileThatIsRenamedDuringItsMatchIsWrittenToTheEnd(t *testing.T) {
 
 func TestServersShareAFolderAndItsLimit(t *testing.T) {
 	const limit = 20_000
-	inStudio(t, limit, func(s *studio) {
+	withRecordedRoom(t, limit, func(s *recordedRoom) {
 		other, err := OpenFolder(FolderConfig{Dir: s.folder.cfg.Dir, Limit: limit})
 		check(t, err)
 		running, err := other.add(&Header{Room: "other"}, matchGrade, make([]byte, 100))
@@ -253,7 +253,7 @@ func TestServersShareAFolderAndItsLimit(t *testing.T) {
 			check(t, running.extend(matchGrade, make([]byte, 20)))
 			check(t, os.Chtimes(running.path(), time.Time{}, time.Unix(1, 0))) // so it is always the oldest
 			s.run(1)
-			if used := bytesIn(s.folder.cfg.Dir); !exists(running.path()) || used > limit+2*limit/surveyShare {
+			if used := bytesIn(s.folder.cfg.Dir); !exists(running.path()) || used > limit+2*limit/scanShare {
 				t.Fatalf("the folder has %d bytes in %v", used, s.paths("*"))
 			}
 		}
@@ -266,7 +266,7 @@ func TestServersShareAFolderAndItsLimit(t *testing.T) {
 	})
 }
 
-func (s *studio) paths(pattern string) []string {
+func (s *recordedRoom) paths(pattern string) []string {
 	paths, err := filepath.Glob(s.folder.path(pattern))
 	check(s.t, err)
 	return paths
@@ -282,7 +282,7 @@ func wantMode(t *testing.T, path string, want fs.FileMode) {
 }
 
 func TestEarlierRecordingsBecomePrivateAndOtherFilesStayAsTheyAre(t *testing.T) {
-	recording := seal("main-19990101T000000Z")
+	recording := withChecksum("main-19990101T000000Z")
 	for _, test := range []struct {
 		beside    string
 		mode      fs.FileMode
@@ -307,7 +307,7 @@ func TestEarlierRecordingsBecomePrivateAndOtherFilesStayAsTheyAre(t *testing.T) 
 }
 
 func TestRecordingsLeaveSomeOfASmallDiskToOtherFiles(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		const size = 100_000
 		s.addOld(size/500, 500)
 		s.disk.change(func() { s.disk.size = size })

@@ -39,10 +39,10 @@ type Header struct {
 
 // A file is the magic, the version in two bytes, and then blocks.
 const (
-	magic      = "\x89HSR\r\n\x1a\n" // a transfer that mangles text breaks this first
-	preamble   = len(magic) + 2
-	extension  = ".hsr"
-	labelBytes = 21
+	magic         = "\x89HSR\r\n\x1a\n" // a transfer that mangles text breaks this first
+	preambleBytes = len(magic) + 2
+	extension     = ".hsr"
+	labelBytes    = 21
 )
 
 // The kinds of block, in the order in which a file has them.

@@ -7,17 +7,17 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// motion codes the frames of one chunk. It guesses that each number of a pose keeps
+// frameCodec codes the frames of one chunk. It guesses that each number of a pose keeps
 // changing as it last did, and stores only where that is wrong.
-type motion struct {
+type frameCodec struct {
 	tick    sim.Tick
 	present sim.BodySet
 	tracks  [sim.MaxBodies]track
 }
 
 type track struct {
-	looks      history.Looks
-	pose, pace poseNumbers
+	looks        history.Looks
+	pose, change poseNumbers
 }
 
 type poseNumbers [9]int32
@@ -26,13 +26,13 @@ type poseNumbers [9]int32
 const newLooks = 1 << len(poseNumbers{})
 
 // reset starts a chunk.
-func (m *motion) reset() { m.tick, m.present = 0, sim.BodySet{} }
+func (m *frameCodec) reset() { m.tick, m.present = 0, sim.BodySet{} }
 
-func (m *motion) frame(t *tape, f *history.Frame) {
-	near(t, &f.Tick, m.tick)
+func (m *frameCodec) frame(t *codec, f *history.Frame) {
+	delta(t, &f.Tick, m.tick)
 	t.require(f.Tick > m.tick)
 	for i, before := range m.present {
-		if changed := t.word(f.Present[i] ^ before); t.reading {
+		if changed := t.uvarint(f.Present[i] ^ before); t.reading {
 			f.Present[i] = before ^ changed
 		}
 	}
@@ -48,19 +48,19 @@ func (m *motion) frame(t *tape, f *history.Frame) {
 	m.tick, m.present = f.Tick, f.Present
 }
 
-func (k *track) sample(t *tape, s *history.Sample) {
+func (k *track) sample(t *codec, s *history.Sample) {
 	p := &s.Pose
 	pose := poseNumbers{p.Pos[0], p.Pos[1], p.Pos[2], p.Aim[0], p.Aim[1], p.Facing[0], p.Crouch, p.Facing[1], p.Facing[2]}
 	wrong := 0
 	for i := range pose {
-		if pose[i] != k.pose[i]+k.pace[i] {
+		if pose[i] != k.pose[i]+k.change[i] {
 			wrong |= 1 << i
 		}
 	}
 	if s.Looks != k.looks {
 		wrong |= newLooks
 	}
-	count(t, &wrong, 2*newLooks-1)
+	upTo(t, &wrong, 2*newLooks-1)
 
 	looks := k.looks
 	if wrong&newLooks != 0 {
@@ -69,14 +69,14 @@ func (k *track) sample(t *tape, s *history.Sample) {
 	}
 	jumped := looks.Stint != k.looks.Stint || k.looks == history.Looks{}
 	for i := range pose {
-		if guess := k.pose[i] + k.pace[i]; wrong>>i&1 != 0 {
-			near(t, &pose[i], guess)
+		if guess := k.pose[i] + k.change[i]; wrong>>i&1 != 0 {
+			delta(t, &pose[i], guess)
 		} else {
 			pose[i] = guess
 		}
-		k.pace[i] = pose[i] - k.pose[i]
+		k.change[i] = pose[i] - k.pose[i]
 		if jumped {
-			k.pace[i] = 0
+			k.change[i] = 0
 		}
 	}
 	k.looks = looks
@@ -87,12 +87,12 @@ func (k *track) sample(t *tape, s *history.Sample) {
 	}
 }
 
-func (t *tape) looks(l *history.Looks) {
-	small(t, &l.Kind)
-	small(t, &l.Life)
-	small(t, &l.Teleports)
-	count(t, &l.Health, math.MaxInt)
-	small(t, &l.Team)
-	small(t, &l.Weapon)
+func (t *codec) looks(l *history.Looks) {
+	uint8Value(t, &l.Kind)
+	uint8Value(t, &l.Life)
+	uint8Value(t, &l.Teleports)
+	upTo(t, &l.Health, math.MaxInt)
+	uint8Value(t, &l.Team)
+	uint8Value(t, &l.Weapon)
 	t.flags(&l.Grounded, &l.Reloading)
 }

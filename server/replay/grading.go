@@ -16,8 +16,8 @@ const (
 	soloAfter = 2 * time.Minute
 )
 
-// attendance is for how many ticks of a take players have been connected.
-type attendance struct {
+// playTime is for how many ticks of a take players have been connected.
+type playTime struct {
 	countedTo sim.Tick
 	anybody   sim.Tick
 	several   sim.Tick
@@ -28,9 +28,9 @@ func (rec *Recorder) connectedPlayers() int {
 	return rec.room.Players().Without(rec.room.Away()).Len()
 }
 
-// countAttendance counts the ticks since its last call, and raises the grade to fit.
-func (rec *Recorder) countAttendance(now sim.Tick) {
-	a := &rec.attendance
+// countPlayTime counts the ticks since its last call, and raises the grade to fit.
+func (rec *Recorder) countPlayTime(now sim.Tick) {
+	a := &rec.playTime
 	ticks := now - a.countedTo
 	a.countedTo = now
 	players := rec.connectedPlayers()
@@ -77,7 +77,7 @@ func (rec *Recorder) gradeOfShot(v *verdict.Verdict) grade {
 }
 
 func (rec *Recorder) raiseGrade(g grade) {
-	if rec.take != nil && g > rec.take.currentGrade() {
-		rec.take.grade.Store(int32(g))
+	if rec.recording != nil && g > rec.recording.currentGrade() {
+		rec.recording.grade.Store(int32(g))
 	}
 }

@@ -16,8 +16,8 @@ const (
 	matchGrade
 )
 
-// gradeMarks go into the files' names, where they outlive the server.
-var gradeMarks = [...]string{visitGrade: "-visit", soloGrade: "-solo", matchGrade: ""}
+// gradeSuffixes go into the files' names, where they outlive the server.
+var gradeSuffixes = [...]string{visitGrade: "-visit", soloGrade: "-solo", matchGrade: ""}
 
 // fileName names a recording. stem is its room and start, and number counts, from 1,
 // the recordings that share those.
@@ -25,23 +25,23 @@ func fileName(stem string, number int, g grade) string {
 	if number > 1 {
 		stem = fmt.Sprint(stem, "_", number)
 	}
-	return seal(stem + gradeMarks[g])
+	return withChecksum(stem + gradeSuffixes[g])
 }
 
 func gradeOf(name string) grade {
 	for _, g := range [...]grade{visitGrade, soloGrade} {
-		if strings.HasSuffix(unseal(name), gradeMarks[g]) {
+		if strings.HasSuffix(withoutChecksum(name), gradeSuffixes[g]) {
 			return g
 		}
 	}
 	return matchGrade
 }
 
-// seal ends a file's name with a checksum of the rest, which any renaming breaks.
-func seal(stem string) string {
+// withChecksum ends a file's name with a checksum of the rest, which any renaming breaks.
+func withChecksum(stem string) string {
 	return fmt.Sprintf("%s-%06x%s", stem, crc32.ChecksumIEEE([]byte(stem))>>8, extension)
 }
 
-func unseal(name string) string { return name[:max(strings.LastIndex(name, "-"), 0)] }
+func withoutChecksum(name string) string { return name[:max(strings.LastIndex(name, "-"), 0)] }
 
-func sealed(name string) bool { return name == seal(unseal(name)) }
+func hasChecksum(name string) bool { return name == withChecksum(withoutChecksum(name)) }

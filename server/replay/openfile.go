@@ -24,7 +24,7 @@ func (f *Folder) add(h *Header, g grade, first []byte) (*openFile, error) {
 	f.lock()
 	defer f.unlock()
 	o := &openFile{folder: f, stem: h.Room + "-" + h.Started.UTC().Format("20060102T150405Z"), grade: g}
-	if _, err := f.survey(); err != nil {
+	if _, err := f.scan(); err != nil {
 		return nil, err
 	}
 	if err := f.keepToLimit(o, int64(len(first))); err != nil {
@@ -108,7 +108,7 @@ func (o *openFile) writeAll(rest []byte) error {
 		rest = rest[n:]
 		o.size += int64(n)
 		f.used.Add(int64(n))
-		f.unsurveyed += int64(n)
+		f.unscanned += int64(n)
 		f.full.wrote(int64(n))
 		return int64(len(rest)), err
 	})
@@ -124,7 +124,7 @@ func (o *openFile) restoreIfDeleted() error {
 	f := o.folder
 	deleted := o.file
 	content := io.NewSectionReader(deleted, 0, o.size)
-	if _, err := f.survey(); err != nil {
+	if _, err := f.scan(); err != nil {
 		return err
 	}
 	if err := f.keepToLimit(o, o.size); err != nil {

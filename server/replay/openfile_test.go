@@ -15,7 +15,7 @@ func (f syncingFile) Sync() error { return f.answer }
 
 func TestAFinishedRecordingIsSyncedAndAFailureIsALoss(t *testing.T) {
 	for answer, lost := range map[error]bool{syscall.EIO: true, syscall.EINVAL: false} {
-		inStudio(t, 0, func(s *studio) {
+		withRecordedRoom(t, 0, func(s *recordedRoom) {
 			s.folder.disk.create = func(path string) (diskFile, error) {
 				file, err := createLocked(path)
 				return syncingFile{file, answer}, err

@@ -9,19 +9,19 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// past is the frames that the verdicts being read can refer to.
-type past struct {
+// recentFrames is the frames that the verdicts being read can refer to.
+type recentFrames struct {
 	game   *message.Game
 	frames []history.Frame
 }
 
 // span is how many ticks before its chunk a verdict's view can begin.
-func (p *past) span() sim.Tick {
+func (p *recentFrames) span() sim.Tick {
 	return p.game.TickRate.Ticks(p.game.MaxRewind) + p.game.MaxSpan() + 2
 }
 
-// resolve takes in the next chunk, and gives its blended verdicts their bodies.
-func (p *past) resolve(c *Chunk) {
+// addChunk takes in the next chunk, and gives its blended verdicts their bodies.
+func (p *recentFrames) addChunk(c *Chunk) {
 	p.frames = append(p.frames, c.Frames...)
 	for i := range c.Verdicts {
 		if v := &c.Verdicts[i]; v.Blended {
@@ -35,6 +35,6 @@ func (p *past) resolve(c *Chunk) {
 	p.frames = slices.Delete(p.frames, 0, max(len(p.frames)-int(p.span())-1, 0))
 }
 
-func (p *past) find(tick sim.Tick) (int, bool) {
+func (p *recentFrames) find(tick sim.Tick) (int, bool) {
 	return slices.BinarySearchFunc(p.frames, tick, func(f history.Frame, tick sim.Tick) int { return cmp.Compare(f.Tick, tick) })
 }

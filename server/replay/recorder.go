@@ -16,9 +16,9 @@ const (
 	// retryAfter is how long after losing a recording a room starts another, unless a
 	// new match begins sooner.
 	retryAfter = time.Minute
-	// linger is how long a file stays open in an empty room, so that coming and going
+	// emptyRoomDelay is how long a file stays open in an empty room, so that coming and going
 	// does not make a file each time.
-	linger = 5 * time.Second
+	emptyRoomDelay = 5 * time.Second
 	// maxUnwritten is how many of a room's files may wait for the disk at once. A match
 	// that would add one more is lost.
 	maxUnwritten = 4
@@ -31,28 +31,28 @@ type Recorder struct {
 	name   string
 	room   *room.Room
 
-	take    *take // nil while nothing is recorded
-	scribe  scribe
-	now     sim.Tick // the room's, as of the last hook
-	due     sim.Tick // when the draft is handed over
-	played  bool     // the take has more than a lobby
-	retry   sim.Tick // before which no take starts
-	vacated sim.Tick // when the last departure was
-	closed  bool
+	recording *recording // nil while nothing is recorded
+	encoder   chunkEncoder
+	now       sim.Tick // the room's, as of the last hook
+	due       sim.Tick // when the draft is handed over
+	played    bool     // the take has more than a lobby
+	retry     sim.Tick // before which no take starts
+	lastLeft  sim.Tick // when the last departure was
+	closed    bool
 
-	attendance attendance // of the take
+	playTime playTime // of the take
 
-	spare     chan *draft
+	spare     chan *chunkBuffer
 	unwritten atomic.Int32
 }
 
 // Record starts to record a room, under a name of letters, digits, '-' and '_'. A
 // server does this for its own rooms.
 func (f *Folder) Record(name string, r *room.Room) *Recorder {
-	rec := &Recorder{folder: f, name: name, room: r, now: r.Now(), spare: make(chan *draft, 2)}
-	rec.scribe.docket = docket{game: r.Game(), format: formatVersion}
+	rec := &Recorder{folder: f, name: name, room: r, now: r.Now(), spare: make(chan *chunkBuffer, 2)}
+	rec.encoder.verdictCodec = verdictCodec{game: r.Game(), format: formatVersion}
 	r.Watch(room.Hooks{
-		Joined: func(*room.Conn) { rec.start() }, Left: func(*room.Conn) { rec.vacated = r.Now() },
+		Joined: func(*room.Conn) { rec.start() }, Left: func(*room.Conn) { rec.lastLeft = r.Now() },
 		MatchEnded: rec.matchEnded, MatchBegan: rec.matchBegan,
 		Published: rec.published, Announced: rec.announced, Judged: rec.judged,
 	})
@@ -74,56 +74,56 @@ func (rec *Recorder) Close() {
 // start begins a take, if one is wanted and none is running.
 func (rec *Recorder) start() {
 	r := rec.room
-	if rec.take != nil || rec.closed || r.Now() < rec.retry || r.Everyone().Len() == 0 {
+	if rec.recording != nil || rec.closed || r.Now() < rec.retry || r.Everyone().Len() == 0 {
 		return
 	}
 	if rec.unwritten.Load() == maxUnwritten {
-		rec.giveUp(errors.New("the disk has not yet taken the files before it"))
+		rec.abandon(errors.New("the disk has not yet taken the files before it"))
 		return
 	}
-	t := &take{
+	t := &recording{
 		header: Header{Room: rec.name, Started: time.Now(), Start: r.Now(), Revision: sim.Revision, Legacy: r.Legacy(), Game: *r.Game()},
-		level:  r.Level(), drafts: make(chan *draft, maxBacklog),
+		level:  r.Level(), chunks: make(chan *chunkBuffer, maxBacklog),
 	}
 	rec.unwritten.Add(1)
 	rec.folder.writing.Go(func() {
 		defer rec.unwritten.Add(-1)
 		rec.folder.write(t, rec.spare)
 	})
-	rec.take = t
+	rec.recording = t
 	rec.played = false
-	rec.attendance = attendance{countedTo: r.Now()}
-	rec.nextDraft()
+	rec.playTime = playTime{countedTo: r.Now()}
+	rec.nextChunk()
 	r.Recap(func(frame *history.Frame) {
-		if rec.take != nil {
-			rec.scribe.frame(frame)
-			rec.relieve()
+		if rec.recording != nil {
+			rec.encoder.frame(frame)
+			rec.handOverIfFull()
 		}
 	}, rec.announced)
 }
 
 // finish ends the take, if one is running.
 func (rec *Recorder) finish() {
-	if rec.take != nil {
+	if rec.recording != nil {
 		rec.handOver()
 	}
-	if rec.take != nil {
-		close(rec.take.drafts)
-		rec.take = nil
+	if rec.recording != nil {
+		close(rec.recording.chunks)
+		rec.recording = nil
 	}
 }
 
-// giveUp ends the take, if one is running, without its last chunk. err is nil if the
+// abandon ends the take, if one is running, without its last chunk. err is nil if the
 // reason has been logged.
-func (rec *Recorder) giveUp(err error) {
+func (rec *Recorder) abandon(err error) {
 	if err != nil {
 		rec.folder.reportLoss(new(rec.folder.cfg.Log.With().Str("room", rec.name).Logger()), err)
 	}
 	rec.retry = rec.now + rec.room.Rate().Ticks(retryAfter)
-	if rec.take != nil {
-		rec.take.cut.Store(true)
-		close(rec.take.drafts)
-		rec.take = nil
+	if rec.recording != nil {
+		rec.recording.cut.Store(true)
+		close(rec.recording.chunks)
+		rec.recording = nil
 	}
 }
 
@@ -133,7 +133,7 @@ func (rec *Recorder) matchEnded(message.MatchEnd) {
 }
 
 func (rec *Recorder) matchBegan() {
-	if rec.take != nil && (rec.played || rec.take.level != rec.room.Level()) {
+	if rec.recording != nil && (rec.played || rec.recording.level != rec.room.Level()) {
 		rec.finish()
 	}
 	rec.retry = 0
@@ -141,17 +141,17 @@ func (rec *Recorder) matchBegan() {
 }
 
 func (rec *Recorder) published(frame *history.Frame) {
-	t := rec.take
+	t := rec.recording
 	if t == nil {
 		rec.start() // whose recap has this frame
 		return
 	}
-	rec.scribe.frame(frame)
-	rec.countAttendance(frame.Tick)
+	rec.encoder.frame(frame)
+	rec.countPlayTime(frame.Tick)
 	switch {
 	case t.failed.Load():
-		rec.giveUp(nil)
-	case rec.room.Everyone().Len() == 0 && frame.Tick-rec.vacated >= rec.room.Rate().Ticks(linger):
+		rec.abandon(nil)
+	case rec.room.Everyone().Len() == 0 && frame.Tick-rec.lastLeft >= rec.room.Rate().Ticks(emptyRoomDelay):
 		rec.finish()
 	case t.outgrown.Load():
 		rec.finish()
@@ -165,44 +165,44 @@ func (rec *Recorder) published(frame *history.Frame) {
 }
 
 func (rec *Recorder) announced(event room.Announcement) {
-	if rec.take != nil {
-		rec.scribe.event(rec.room.Now(), event)
-		rec.relieve()
+	if rec.recording != nil {
+		rec.encoder.event(rec.room.Now(), event)
+		rec.handOverIfFull()
 	}
 }
 
 func (rec *Recorder) judged(v *verdict.Verdict) {
-	if rec.take != nil {
+	if rec.recording != nil {
 		rec.played = true
 		rec.raiseGrade(rec.gradeOfShot(v))
-		rec.scribe.verdict(v)
-		rec.relieve()
+		rec.encoder.verdict(v)
+		rec.handOverIfFull()
 	}
 }
 
-// relieve hands the draft over early if it is crowded.
-func (rec *Recorder) relieve() {
-	if rec.scribe.crowded() {
+// handOverIfFull hands the draft over early if it is crowded.
+func (rec *Recorder) handOverIfFull() {
+	if rec.encoder.full() {
 		rec.handOver()
 	}
 }
 
 func (rec *Recorder) handOver() {
-	rec.scribe.end = rec.now
+	rec.encoder.end = rec.now
 	select {
-	case rec.take.drafts <- rec.scribe.draft:
-		rec.nextDraft()
+	case rec.recording.chunks <- rec.encoder.chunkBuffer:
+		rec.nextChunk()
 	default:
-		rec.giveUp(errBacklog)
+		rec.abandon(errBacklog)
 	}
 }
 
-func (rec *Recorder) nextDraft() {
+func (rec *Recorder) nextChunk() {
 	rec.due = rec.now + sim.Tick(rec.room.Rate())
 	select {
 	case d := <-rec.spare:
-		rec.scribe.start(d)
+		rec.encoder.start(d)
 	default:
-		rec.scribe.start(new(draft))
+		rec.encoder.start(new(chunkBuffer))
 	}
 }

@@ -22,8 +22,8 @@ import (
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
-// studio is a room that is being recorded, in a synctest bubble.
-type studio struct {
+// recordedRoom is a room that is being recorded, in a synctest bubble.
+type recordedRoom struct {
 	*room.Room
 	t        *testing.T
 	folder   *Folder
@@ -33,23 +33,23 @@ type studio struct {
 	shots    weapons.ShotID
 }
 
-type nobody struct{}
+type silentPeer struct{}
 
-func (nobody) SendDatagram([]byte) bool { return true }
-func (nobody) SendEvent([]byte)         {}
-func (nobody) Close()                   {}
+func (silentPeer) SendDatagram([]byte) bool { return true }
+func (silentPeer) SendEvent([]byte)         {}
+func (silentPeer) Close()                   {}
 
 var secret = weapons.Secret([]byte("a secret of thirty-two bytes, ok"))
 
-func inStudio(t *testing.T, limit int64, test func(s *studio)) {
-	inStudioOf(t, gametest.Deathmatch(), limit, test)
+func withRecordedRoom(t *testing.T, limit int64, test func(s *recordedRoom)) {
+	withRecordedGame(t, gametest.Deathmatch(), limit, test)
 }
 
-func inStudioOf(t *testing.T, cfg room.Config, limit int64, test func(s *studio)) {
+func withRecordedGame(t *testing.T, cfg room.Config, limit int64, test func(s *recordedRoom)) {
 	cfg.Secret = secret
 	cfg.Rules = func() room.Rules { return room.BaseRules{} }
 	synctest.Test(t, func(t *testing.T) {
-		s := &studio{t: t}
+		s := &recordedRoom{t: t}
 		var err error
 		s.Room, err = room.New(cfg)
 		check(t, err)
@@ -62,33 +62,33 @@ func inStudioOf(t *testing.T, cfg room.Config, limit int64, test func(s *studio)
 	})
 }
 
-func (s *studio) join(name string) *room.Conn {
-	c := s.Connect(nobody{})
+func (s *recordedRoom) join(name string) *room.Conn {
+	c := s.Connect(silentPeer{})
 	c.Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Name: name}))
 	id, _ := c.Player()
 	s.Spawn(id)
 	return c
 }
 
-func (s *studio) fire(c *room.Conn) {
+func (s *recordedRoom) fire(c *room.Conn) {
 	s.shots++
 	c.Event(wire.AppendEvent(nil, &message.Fire{Shot: s.shots, Life: 9, Slot: 200}))
 }
 
 // startMatch has two players join, and returns the one who has fired.
-func (s *studio) startMatch() *room.Conn {
+func (s *recordedRoom) startMatch() *room.Conn {
 	ada := s.join("Ada")
 	s.join("Bob")
 	s.fire(ada)
 	return ada
 }
 
-func (s *studio) setFault(fault func() error) {
+func (s *recordedRoom) setFault(fault func() error) {
 	s.disk.change(func() { s.disk.fault = fault })
 }
 
 // run ticks for some seconds, and gives the disk its turn after each tick.
-func (s *studio) run(seconds int) {
+func (s *recordedRoom) run(seconds int) {
 	for range seconds {
 		for range s.Rate() {
 			s.Tick()
@@ -99,7 +99,7 @@ func (s *studio) run(seconds int) {
 }
 
 // files ends the recording, and opens its files in the order of their matches.
-func (s *studio) files() (files []*File) {
+func (s *recordedRoom) files() (files []*File) {
 	s.recorder.Close()
 	s.folder.Wait()
 	paths, _ := filepath.Glob(filepath.Join(s.folder.cfg.Dir, "main-*"))
@@ -115,7 +115,7 @@ func (s *studio) files() (files []*File) {
 }
 
 // wantFiles checks each file's length, with "+" after one that was cut short.
-func (s *studio) wantFiles(want string) {
+func (s *recordedRoom) wantFiles(want string) {
 	s.t.Helper()
 	var got []string
 	for _, f := range s.files() {
@@ -129,7 +129,7 @@ func (s *studio) wantFiles(want string) {
 	}
 }
 
-func (s *studio) wantLost(times int, cause string) {
+func (s *recordedRoom) wantLost(times int, cause string) {
 	s.t.Helper()
 	if log := s.log.String(); strings.Count(log, `"level":"error"`) != times || strings.Count(log, "RECORDING LOST") != times || !strings.Contains(log, cause) {
 		s.t.Errorf("want %d errors about %q in the log:\n%s", times, cause, log)
@@ -140,7 +140,7 @@ func (s *studio) wantLost(times int, cause string) {
 }
 
 func TestEachMatchHasAFileAndAnEmptyRoomHasNone(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		s.run(5)
 		ada := s.join("Ada")
 		check(t, s.SetState("phase", "lobby"))
@@ -164,14 +164,14 @@ func TestEachMatchHasAFileAndAnEmptyRoomHasNone(t *testing.T) {
 		if joined, ok := first.Events[0].Event.(*message.Joined); !ok || joined.Name != "Ada" || *first.Events[2].Event.(*message.State) != (message.State{Key: "phase", Value: "lobby"}) {
 			t.Errorf("the second file starts with %+v", first.Events)
 		}
-		if lead := second.Start - first.Frames[0].Tick; lead < (&past{game: s.Game()}).span() {
+		if lead := second.Start - first.Frames[0].Tick; lead < (&recentFrames{game: s.Game()}).span() {
 			t.Errorf("its frames start only %d ticks before it", lead)
 		}
 	})
 }
 
 func TestMatchesThatStartInOneSecondGetTheirOwnNames(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		s.join("Ada")
 		for range 2 {
 			s.EndMatch(sim.NoTeam, sim.Nobody)
@@ -183,7 +183,7 @@ func TestMatchesThatStartInOneSecondGetTheirOwnNames(t *testing.T) {
 }
 
 func TestARecordingHoldsNoSecret(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		s.SetJudge(message.ShadowJudge)
 		s.join("Ada")
 		s.SetJudge(message.ClientJudge)
@@ -191,7 +191,7 @@ func TestARecordingHoldsNoSecret(t *testing.T) {
 		s.run(1)
 		f := s.files()[0]
 		var inflated []byte
-		for _, b := range all(t, f.blocks(int64(preamble))) {
+		for _, b := range all(t, f.blocks(int64(preambleBytes))) {
 			payload, err := f.inflate(b, b.kind, maxChunkBytes)
 			check(t, err)
 			inflated = append(inflated, payload...)
@@ -206,7 +206,7 @@ func TestARecordingHoldsNoSecret(t *testing.T) {
 }
 
 func TestABrokenDiskCostsTheRecordingAndNotTheMatch(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		ada := s.startMatch()
 		s.run(3)
 		s.setFault(func() error { return syscall.EIO })
@@ -222,7 +222,7 @@ func TestABrokenDiskCostsTheRecordingAndNotTheMatch(t *testing.T) {
 }
 
 func TestADiskThatHangsNeverStallsATick(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		ada := s.startMatch()
 		s.run(2)
 		hung := make(chan struct{})
@@ -241,7 +241,7 @@ func TestADiskThatHangsNeverStallsATick(t *testing.T) {
 }
 
 func TestABurstOfShotsIsSplitIntoChunksThatOpen(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		const players, shots = 10, 10 * 250
 		for range players {
 			c := s.join("Ada")

@@ -26,12 +26,12 @@ var (
 	errVisitBudget = errors.New("other visits were written lately")
 )
 
-// take is one recording on its way from a room's goroutine to the disk, which a goroutine
+// recording is one recording on its way from a room's goroutine to the disk, which a goroutine
 // of its own does all the waiting for.
-type take struct {
+type recording struct {
 	header Header
 	level  *level.Level
-	drafts chan *draft // closed after the last
+	chunks chan *chunkBuffer // closed after the last
 
 	grade    atomic.Int32
 	cut      atomic.Bool // a chunk was lost, so the file must not look whole
@@ -39,10 +39,10 @@ type take struct {
 	outgrown atomic.Bool // the room should go on in a new take
 }
 
-// takeWriter writes a take. It holds the chunks in memory for as long as the take is only
+// recordingWriter writes a take. It holds the chunks in memory for as long as the take is only
 // a visit, which may never get a file.
-type takeWriter struct {
-	*take
+type recordingWriter struct {
+	*recording
 	folder *Folder
 	log    zerolog.Logger
 
@@ -54,8 +54,8 @@ type takeWriter struct {
 }
 
 // write writes a take's file. It hands each draft back to spare, if there is room.
-func (f *Folder) write(t *take, spare chan<- *draft) {
-	w := takeWriter{take: t, folder: f, log: f.cfg.Log.With().Str("room", t.header.Room).Logger()}
+func (f *Folder) write(t *recording, spare chan<- *chunkBuffer) {
+	w := recordingWriter{recording: t, folder: f, log: f.cfg.Log.With().Str("room", t.header.Room).Logger()}
 	err := w.writeChunks(spare)
 	if w.file != nil {
 		err = cmp.Or(err, w.file.close())
@@ -73,12 +73,12 @@ func (f *Folder) write(t *take, spare chan<- *draft) {
 	}
 }
 
-func (t *take) currentGrade() grade { return grade(t.grade.Load()) }
+func (t *recording) currentGrade() grade { return grade(t.grade.Load()) }
 
-func (w *takeWriter) writeChunks(spare chan<- *draft) error {
-	blocks := writer{to: &w.held, deflaters: &w.folder.deflaters}
+func (w *recordingWriter) writeChunks(spare chan<- *chunkBuffer) error {
+	blocks := blockWriter{to: &w.held, deflaters: &w.folder.deflaters}
 	end := w.header.Start
-	for d := range w.drafts {
+	for d := range w.chunks {
 		before := w.held.Len()
 		if err := blocks.chunk(d); err != nil {
 			return err
@@ -106,7 +106,7 @@ func (w *takeWriter) writeChunks(spare chan<- *draft) error {
 	return w.flush()
 }
 
-func (w *takeWriter) isLongEnough() bool {
+func (w *recordingWriter) isLongEnough() bool {
 	switch {
 	case w.file == nil:
 		return w.held.Len() > maxHeldBytes
@@ -116,7 +116,7 @@ func (w *takeWriter) isLongEnough() bool {
 	return w.chunkBytes > w.folder.capacity()/4 // so that an endless match can make room for itself
 }
 
-func (w *takeWriter) flushIfPlayed() error {
+func (w *recordingWriter) flushIfPlayed() error {
 	g := w.currentGrade()
 	if g == visitGrade || g == soloGrade && w.outranked {
 		return nil
@@ -130,14 +130,14 @@ func (w *takeWriter) flushIfPlayed() error {
 }
 
 // flush moves what is held to the file, which it makes if there is none.
-func (w *takeWriter) flush() error {
+func (w *recordingWriter) flush() error {
 	if w.file != nil {
 		defer w.held.Reset()
 		return w.file.extend(w.currentGrade(), w.held.Bytes())
 	}
 	if w.head == nil {
 		var head bytes.Buffer
-		blocks := writer{to: &head, deflaters: &w.folder.deflaters}
+		blocks := blockWriter{to: &head, deflaters: &w.folder.deflaters}
 		if err := blocks.begin(&w.header, w.level); err != nil {
 			return err
 		}

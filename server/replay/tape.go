@@ -11,10 +11,10 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// tape is a run of varints that is being written or read. One function describes each
+// codec is a run of varints that is being written or read. One function describes each
 // thing for both, so the two cannot differ. Writing leaves the values as they are.
 // Once reading has failed it gives zeros.
-type tape struct {
+type codec struct {
 	bytes   []byte // written so far, or left to read
 	reading bool
 	failed  bool
@@ -24,7 +24,7 @@ type integer interface {
 	~uint8 | ~int | ~int32 | ~int64
 }
 
-func (t *tape) word(n uint64) uint64 {
+func (t *codec) uvarint(n uint64) uint64 {
 	if !t.reading {
 		t.bytes = binary.AppendUvarint(t.bytes, n)
 		return n
@@ -38,35 +38,35 @@ func (t *tape) word(n uint64) uint64 {
 	return n
 }
 
-func (t *tape) require(ok bool) { t.failed = t.failed || t.reading && !ok }
+func (t *codec) require(ok bool) { t.failed = t.failed || t.reading && !ok }
 
-// count is a number from 0 to most.
-func count[T integer](t *tape, v *T, most T) {
-	n := t.word(uint64(*v))
+// upTo is a number from 0 to most.
+func upTo[T integer](t *codec, v *T, most T) {
+	n := t.uvarint(uint64(*v))
 	t.require(n <= uint64(most))
 	if t.reading && !t.failed {
 		*v = T(n)
 	}
 }
 
-func small[T ~uint8](t *tape, v *T) { count(t, v, math.MaxUint8) }
+func uint8Value[T ~uint8](t *codec, v *T) { upTo(t, v, math.MaxUint8) }
 
-// near is any number, as its difference from a guess. That wraps as T does.
-func near[T integer](t *tape, v *T, guess T) {
+// delta is any number, as its difference from a guess. That wraps as T does.
+func delta[T integer](t *codec, v *T, guess T) {
 	d := int64(*v - guess)
-	if n := t.word(uint64(d<<1 ^ d>>63)); t.reading {
+	if n := t.uvarint(uint64(d<<1 ^ d>>63)); t.reading {
 		*v = guess + T(int64(n>>1)^-int64(n&1))
 	}
 }
 
-func (t *tape) flags(flags ...*bool) {
+func (t *codec) flags(flags ...*bool) {
 	var n uint64
 	for i, flag := range flags {
 		if *flag {
 			n |= 1 << i
 		}
 	}
-	n = t.word(n)
+	n = t.uvarint(n)
 	if t.reading {
 		for i, flag := range flags {
 			*flag = n>>i&1 != 0
@@ -75,26 +75,26 @@ func (t *tape) flags(flags ...*bool) {
 }
 
 // floats are finite and exact. Their bytes are reversed, which makes a round number short.
-func (t *tape) floats(values ...*float64) {
+func (t *codec) floats(values ...*float64) {
 	for _, v := range values {
-		if n := t.word(bits.ReverseBytes64(math.Float64bits(*v))); t.reading {
+		if n := t.uvarint(bits.ReverseBytes64(math.Float64bits(*v))); t.reading {
 			*v = math.Float64frombits(bits.ReverseBytes64(n))
 			t.require(*v-*v == 0)
 		}
 	}
 }
 
-func (t *tape) vec(v *geom.Vec3) { t.floats(&v.X, &v.Y, &v.Z) }
+func (t *codec) vec(v *geom.Vec3) { t.floats(&v.X, &v.Y, &v.Z) }
 
-func (t *tape) aim(a *geom.Aim, guess geom.Aim) {
-	near(t, &a.Yaw, guess.Yaw)
-	near(t, &a.Pitch, guess.Pitch)
+func (t *codec) aim(a *geom.Aim, guess geom.Aim) {
+	delta(t, &a.Yaw, guess.Yaw)
+	delta(t, &a.Pitch, guess.Pitch)
 }
 
 // blob is a length, up to most, and that many bytes. What it reads is part of the tape.
-func (t *tape) blob(b *[]byte, most int) {
+func (t *codec) blob(b *[]byte, most int) {
 	size := len(*b)
-	count(t, &size, most)
+	upTo(t, &size, most)
 	if !t.reading {
 		t.bytes = append(t.bytes, *b...)
 	} else if t.require(size <= len(t.bytes)); !t.failed {
@@ -104,9 +104,9 @@ func (t *tape) blob(b *[]byte, most int) {
 }
 
 // text is a blob. Read, it is safe to print, whoever wrote the file.
-func (t *tape) text(s *string) {
+func (t *codec) text(s *string) {
 	if !t.reading {
-		size := t.word(uint64(min(len(*s), maxText)))
+		size := t.uvarint(uint64(min(len(*s), maxText)))
 		t.bytes = append(t.bytes, (*s)[:size]...)
 		return
 	}
@@ -124,10 +124,10 @@ func printable(s string) string {
 	}, s)
 }
 
-// length is how many items follow. Reading makes room for them.
-func length[T any](t *tape, items *[]T, most int) {
+// listLength is how many items follow. Reading makes room for them.
+func listLength[T any](t *codec, items *[]T, most int) {
 	n := len(*items)
-	count(t, &n, min(most, len(t.bytes)))
+	upTo(t, &n, min(most, len(t.bytes)))
 	if t.reading {
 		*items = slices.Grow(*items, n)[:n]
 	}

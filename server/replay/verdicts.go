@@ -15,9 +15,9 @@ import (
 // rttStep is what a verdict's round-trip time is a multiple of.
 const rttStep = 100 * time.Microsecond
 
-// docket codes the verdicts of one chunk. When it reads, it checks every index
+// verdictCodec codes the verdicts of one chunk. When it reads, it checks every index
 // against the game, so that no use of a verdict can go out of range.
-type docket struct {
+type verdictCodec struct {
 	game   *message.Game
 	format uint16
 
@@ -28,38 +28,38 @@ type docket struct {
 }
 
 // reset starts a chunk.
-func (d *docket) reset() { *d = docket{game: d.game, format: d.format} }
+func (d *verdictCodec) reset() { *d = verdictCodec{game: d.game, format: d.format} }
 
-func (d *docket) verdict(t *tape, v *verdict.Verdict) {
+func (d *verdictCodec) verdict(t *codec, v *verdict.Verdict) {
 	claim := v.Claim != nil
 	fromOrigin := v.Camera == v.Origin
 	enclosed := v.Enclosing != 0
 	t.flags(&v.Blended, &fromOrigin, &claim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled)
-	near(t, &v.Number, d.number+1)
-	near(t, &v.Tick, d.tick)
+	delta(t, &v.Number, d.number+1)
+	delta(t, &v.Tick, d.tick)
 	d.player(t, &v.Shooter)
-	near(t, &v.Shot, d.shots[v.Shooter.Body]+1)
+	delta(t, &v.Shot, d.shots[v.Shooter.Body]+1)
 	d.number = v.Number
 	d.tick = v.Tick
 	d.shots[v.Shooter.Body] = v.Shot
 
-	small(t, &v.Weapon)
+	uint8Value(t, &v.Weapon)
 	armed := int(v.Weapon) < len(d.game.Weapons)
 	t.require(armed || v.Weapon == verdict.UnknownWeapon)
-	count(t, &v.Judge, message.ShadowJudge)
+	upTo(t, &v.Judge, message.ShadowJudge)
 	steps := v.RTT / rttStep
-	near(t, &steps, 0)
-	small(t, &v.Refusal)
-	small(t, &v.Riding)
+	delta(t, &steps, 0)
+	uint8Value(t, &v.Refusal)
+	uint8Value(t, &v.Riding)
 	if enclosed {
-		v.Enclosing = sim.CoverSet(t.word(uint64(v.Enclosing)))
+		v.Enclosing = sim.CoverSet(t.uvarint(uint64(v.Enclosing)))
 	}
 
-	near(t, &v.Fired, v.Tick.Time())
+	delta(t, &v.Fired, v.Tick.Time())
 	t.view(&v.Used, history.View{From: v.Tick, To: v.Tick})
 	t.view(&v.Asked, v.Used)
-	count(t, &v.Clamp, history.ClampedStall)
-	near(t, &v.Rewind, v.Tick.Time()-v.Used.Time())
+	upTo(t, &v.Clamp, history.ClampedStall)
+	delta(t, &v.Rewind, v.Tick.Time()-v.Used.Time())
 
 	t.vec(&v.Origin)
 	if !fromOrigin {
@@ -67,8 +67,8 @@ func (d *docket) verdict(t *tape, v *verdict.Verdict) {
 	}
 	t.aim(&v.Aim, geom.Aim{})
 	t.aim(&v.Line, v.Aim)
-	near(t, &v.AimGap, 0)
-	near(t, &v.Recoil, 0)
+	delta(t, &v.AimGap, 0)
+	delta(t, &v.Recoil, 0)
 	if t.reading {
 		v.RTT = steps * rttStep
 		if fromOrigin {
@@ -79,69 +79,69 @@ func (d *docket) verdict(t *tape, v *verdict.Verdict) {
 		}
 	}
 
-	length(t, &v.Bullets, weapons.MaxPellets)
+	listLength(t, &v.Bullets, weapons.MaxPellets)
 	t.require(armed || len(v.Bullets) == 0)
 	if len(v.Bullets) > 0 && !t.failed {
 		d.bullets(t, v)
 	}
-	length(t, &v.Wounds, 4*sim.MaxBodies)
+	listLength(t, &v.Wounds, 4*sim.MaxBodies)
 	for i := range v.Wounds {
 		w := &v.Wounds[i]
 		d.player(t, &w.Victim)
 		d.part(t, &w.Kind, &w.Hitbox)
-		count(t, &w.Result, weapons.Deferred)
-		count(t, &w.Damage, math.MaxInt32)
+		upTo(t, &w.Result, weapons.Deferred)
+		upTo(t, &w.Damage, math.MaxInt32)
 		t.flags(&w.Fatal, &w.Own)
 	}
 	d.target(t, v)
 	if !v.Blended {
-		length(t, &v.Bodies, sim.MaxBodies)
+		listLength(t, &v.Bodies, sim.MaxBodies)
 		for i := range v.Bodies {
 			d.body(t, &v.Bodies[i])
 		}
 	}
 	if c := v.Claim; c != nil {
-		small(t, &c.Outcome)
+		uint8Value(t, &c.Outcome)
 		t.vec(&c.Pos)
-		count(t, &c.Opinion, verdict.Baseless)
+		upTo(t, &c.Opinion, verdict.Baseless)
 		t.floats(&c.Miss)
 	}
 }
 
-func (d *docket) bullets(t *tape, v *verdict.Verdict) {
+func (d *verdictCodec) bullets(t *codec, v *verdict.Verdict) {
 	hitscan := d.game.Weapons[v.Weapon].Hitscan()
 	if !hitscan {
-		near(t, &v.Launched, v.Tick.Time())
+		delta(t, &v.Launched, v.Tick.Time())
 	}
 	for i := range v.Bullets {
 		b := &v.Bullets[i]
 		t.aim(&b.Aim, v.Line)
 		t.floats(&b.Distance)
-		count(t, &b.Met, weapons.Launched)
+		upTo(t, &b.Met, weapons.Launched)
 		if b.Met == weapons.Hit {
-			count(t, &b.Body, sim.MaxBodies-1)
-			small(t, &b.Hitbox)
-		} else if count(t, &b.Cover, uint8(len(d.game.Physics.Covers))); t.reading {
+			upTo(t, &b.Body, sim.MaxBodies-1)
+			uint8Value(t, &b.Hitbox)
+		} else if upTo(t, &b.Cover, uint8(len(d.game.Physics.Covers))); t.reading {
 			b.Body = sim.Nobody
 		}
 		if !hitscan {
 			t.vec(&b.Velocity)
 			t.vec(&b.End)
-			near(t, &b.Landed, v.Launched)
+			delta(t, &b.Landed, v.Launched)
 		} else if t.reading {
 			b.End = geom.Ray{Origin: v.Origin, Dir: b.Aim.Dir()}.At(b.Distance)
 		}
 	}
 }
 
-func (d *docket) target(t *tape, v *verdict.Verdict) {
+func (d *verdictCodec) target(t *codec, v *verdict.Verdict) {
 	target := &v.Target
-	small(t, &target.Bullet)
+	uint8Value(t, &target.Bullet)
 	t.require(int(target.Bullet) < len(v.Bullets) || len(v.Bullets) == 0)
 	if d.format == 1 {
-		count(t, &target.Relation, verdict.Named)
+		upTo(t, &target.Relation, verdict.Named)
 	} else {
-		count(t, &target.Relation, verdict.Unreached)
+		upTo(t, &target.Relation, verdict.Unreached)
 	}
 	if target.Relation == verdict.NoTarget {
 		return
@@ -149,29 +149,29 @@ func (d *docket) target(t *tape, v *verdict.Verdict) {
 	d.player(t, &target.Player)
 	d.part(t, &target.Kind, &target.Hitbox)
 	t.floats(&target.Gap)
-	near(t, &target.Time, v.Used.Time())
+	delta(t, &target.Time, v.Used.Time())
 	if d.format > 1 {
-		count(t, &target.Ended.Cause, verdict.RoundEnded)
+		upTo(t, &target.Ended.Cause, verdict.RoundEnded)
 	}
 	if target.Ended.Cause != verdict.NotEnded {
-		near(t, &target.Ended.Time, target.Time)
+		delta(t, &target.Ended.Time, target.Time)
 		t.flags(&target.Extrapolated, &target.KilledByClaim)
 	}
 }
 
 // player is an id, and the rest only if that has changed within the chunk.
-func (d *docket) player(t *tape, p *verdict.Player) {
+func (d *verdictCodec) player(t *codec, p *verdict.Player) {
 	n := 2 * int(p.Body)
 	if *p != d.players[p.Body] {
 		n++
 	}
-	count(t, &n, 2*sim.MaxBodies-1)
+	upTo(t, &n, 2*sim.MaxBodies-1)
 	known := &d.players[n/2]
 	if n%2 == 1 {
 		*known = *p
 		t.text(&known.ID)
 		t.text(&known.Name)
-		small(t, &known.Team)
+		uint8Value(t, &known.Team)
 	}
 	known.Body = sim.BodyID(n / 2)
 	if t.reading {
@@ -179,28 +179,28 @@ func (d *docket) player(t *tape, p *verdict.Player) {
 	}
 }
 
-func (d *docket) part(t *tape, kind, hitbox *uint8) {
-	count(t, kind, uint8(len(d.game.Kinds)-1))
-	small(t, hitbox)
+func (d *verdictCodec) part(t *codec, kind, hitbox *uint8) {
+	upTo(t, kind, uint8(len(d.game.Kinds)-1))
+	uint8Value(t, hitbox)
 	t.require(*hitbox == weapons.NoHitbox || int(*hitbox) < len(d.game.Kinds[*kind].Shape.Hitboxes))
 }
 
-func (d *docket) body(t *tape, b *history.Body) {
-	count(t, &b.ID, sim.MaxBodies-1)
+func (d *verdictCodec) body(t *codec, b *history.Body) {
+	upTo(t, &b.ID, sim.MaxBodies-1)
 	t.looks(&b.Looks)
-	t.require(fits(&b.Looks, d.game))
+	t.require(inGame(&b.Looks, d.game))
 	t.vec(&b.Pose.Pos)
 	t.floats(&b.Pose.Facing.X, &b.Pose.Facing.Y, &b.Pose.Facing.Z, &b.Pose.Facing.W, &b.Pose.Crouch)
 	t.aim(&b.Pose.Aim, geom.Aim{})
 }
 
-// fits reports whether a game has the kind and the weapon of some looks.
-func fits(l *history.Looks, game *message.Game) bool {
+// inGame reports whether a game has the kind and the weapon of some looks.
+func inGame(l *history.Looks, game *message.Game) bool {
 	return int(l.Kind) < len(game.Kinds) && int(l.Weapon) < len(game.Weapons)
 }
 
-func (t *tape) view(v *history.View, guess history.View) {
-	near(t, &v.From, guess.From)
-	near(t, &v.To, v.From+guess.To-guess.From)
-	near(t, &v.Fraction, guess.Fraction)
+func (t *codec) view(v *history.View, guess history.View) {
+	delta(t, &v.From, guess.From)
+	delta(t, &v.To, v.From+guess.To-guess.From)
+	delta(t, &v.Fraction, guess.Fraction)
 }

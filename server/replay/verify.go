@@ -117,19 +117,19 @@ func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict) (problem
 		traced := verdict.Bullet{Aim: recorded.Aim}
 		traced.SetEnd(&outcome, scene)
 		if traced != recorded {
-			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, ending(recorded), ending(traced))
+			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, describeEnd(recorded), describeEnd(traced))
 		}
 	}
 	search := verdict.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
 	search.Scan(v, spec.Range, scene, v.Target.Time)
 	search.Target.ID, search.Target.Name = v.Target.ID, v.Target.Name
 	if search.Target != v.Target {
-		return fmt.Sprintf("it was recorded as coming %s, and now comes %s", passing(v.Target), passing(search.Target))
+		return fmt.Sprintf("it was recorded as coming %s, and now comes %s", describeTarget(v.Target), describeTarget(search.Target))
 	}
 	return ""
 }
 
-func ending(b verdict.Bullet) string {
+func describeEnd(b verdict.Bullet) string {
 	place := "nothing"
 	switch b.Met {
 	case weapons.Hit:
@@ -140,7 +140,7 @@ func ending(b verdict.Bullet) string {
 	return fmt.Sprintf("in %s after %v m", place, float32(b.Distance))
 }
 
-func passing(t verdict.Target) string {
+func describeTarget(t verdict.Target) string {
 	if t.Relation == verdict.NoTarget {
 		return "near no body"
 	}

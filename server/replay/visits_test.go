@@ -18,7 +18,7 @@ import (
 )
 
 // visit has one player stay for some seconds, and waits for the recording to end.
-func (s *studio) visit(seconds int, fires bool) {
+func (s *recordedRoom) visit(seconds int, fires bool) {
 	c := s.join("Visitor")
 	if fires {
 		s.fire(c)
@@ -28,7 +28,7 @@ func (s *studio) visit(seconds int, fires bool) {
 	s.run(6)
 }
 
-func (s *studio) playShortMatch() {
+func (s *recordedRoom) playShortMatch() {
 	ada := s.join("Ada")
 	bob := s.join("Bob")
 	s.fire(ada)
@@ -39,13 +39,13 @@ func (s *studio) playShortMatch() {
 }
 
 // inRoom returns a studio for another room that records to the same folder.
-func (s *studio) inRoom(name string) *studio {
+func (s *recordedRoom) inRoom(name string) *recordedRoom {
 	cfg := gametest.Deathmatch()
 	cfg.Secret = secret
 	cfg.Rules = func() room.Rules { return room.BaseRules{} }
 	r, err := room.New(cfg)
 	check(s.t, err)
-	return &studio{Room: r, t: s.t, folder: s.folder, recorder: s.folder.Record(name, r)}
+	return &recordedRoom{Room: r, t: s.t, folder: s.folder, recorder: s.folder.Record(name, r)}
 }
 
 func TestVisitsWriteALargeLevelOnlyNowAndThen(t *testing.T) {
@@ -60,7 +60,7 @@ func TestVisitsWriteALargeLevelOnlyNowAndThen(t *testing.T) {
 	cfg.Level, err = level.New(triangles, []level.Spawn{{Pos: geom.Vec3{X: -9}}, {Pos: geom.Vec3{X: 9}}})
 	check(t, err)
 
-	inStudioOf(t, cfg, 0, func(s *studio) {
+	withRecordedGame(t, cfg, 0, func(s *recordedRoom) {
 		for range 8 { // within a minute
 			s.visit(1, false)
 		}
@@ -78,7 +78,7 @@ func TestNoPatternOfVisitsDisplacesAMatch(t *testing.T) {
 	for _, bound := range []string{"limit", "disk"} {
 		const bytes = 40_000
 		limit := map[string]int64{"limit": bytes}[bound]
-		inStudio(t, limit, func(s *studio) {
+		withRecordedRoom(t, limit, func(s *recordedRoom) {
 			if bound == "disk" {
 				s.disk.change(func() { s.disk.size = bytes })
 			}
@@ -101,7 +101,7 @@ func TestNoPatternOfVisitsDisplacesAMatch(t *testing.T) {
 }
 
 func TestAFolderFullOfMatchesTakesShotsButNoVisit(t *testing.T) {
-	inStudio(t, 100_000, func(s *studio) {
+	withRecordedRoom(t, 100_000, func(s *recordedRoom) {
 		old := s.addOld(100, 1000)
 		s.visit(90, false)
 		if left := remaining(old); len(left) != len(old) || len(s.paths("main-*")) > 0 {
@@ -128,7 +128,7 @@ func TestAFolderFullOfMatchesTakesShotsButNoVisit(t *testing.T) {
 }
 
 func TestAMatchDisplacesAVisitBeforeAnOlderMatch(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		old := s.addOld(2, 1000)
 		s.visit(30, false)
 		s.disk.change(func() { s.disk.size = bytesIn(s.disk.dir) })
@@ -141,7 +141,7 @@ func TestAMatchDisplacesAVisitBeforeAnOlderMatch(t *testing.T) {
 }
 
 func TestARecordingThatBecomesAMatchIsWholeAndNamedAsOne(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		ada := s.join("Ada")
 		s.run(70)
 		s.fire(ada)
@@ -153,14 +153,14 @@ func TestARecordingThatBecomesAMatchIsWholeAndNamedAsOne(t *testing.T) {
 		s.fire(ada)
 		s.run(2)
 		s.wantFiles("1m14s")
-		if want := s.folder.path(seal("main-" + time.Now().Add(-74*time.Second).UTC().Format("20060102T150405Z"))); !exists(want) {
+		if want := s.folder.path(withChecksum("main-" + time.Now().Add(-74*time.Second).UTC().Format("20060102T150405Z"))); !exists(want) {
 			t.Errorf("the files are %v, want %s", s.paths("*"), want)
 		}
 	})
 }
 
 func TestOnePlayerAgainstNPCsIsAMatchOnceThePlayerHits(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		s.join("Ada")
 		ada := verdict.Player{ID: "ada"}
 		for want, v := range map[grade]*verdict.Verdict{
@@ -187,7 +187,7 @@ func TestPlayWithoutAShotIsWrittenAsItGoesAndDisplacesOlderMatches(t *testing.T)
 		"one for a long time": {players: 1, seconds: 121, want: soloGrade},
 		"one to the end":      {players: 1, seconds: 1, ends: true, want: soloGrade},
 	} {
-		inStudio(t, 1_000_000, func(s *studio) {
+		withRecordedRoom(t, 1_000_000, func(s *recordedRoom) {
 			s.addOld(10, 100_000)
 			for i := range c.players {
 				s.join(fmt.Sprint("Runner", i))
@@ -205,7 +205,7 @@ func TestPlayWithoutAShotIsWrittenAsItGoesAndDisplacesOlderMatches(t *testing.T)
 }
 
 func TestVisitorsWhoOverlapBrieflyMakeNoMatch(t *testing.T) {
-	inStudio(t, 0, func(s *studio) {
+	withRecordedRoom(t, 0, func(s *recordedRoom) {
 		ada := s.join("Ada")
 		s.visit(1, false)
 		s.run(20)

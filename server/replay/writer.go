@@ -12,16 +12,16 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 )
 
-// writer deflates blocks into a file, each in one write.
-type writer struct {
+// blockWriter deflates blocks into a file, each in one write.
+type blockWriter struct {
 	to        io.Writer
 	deflaters *sync.Pool // of *flate.Writer, which take most of a megabyte each
 	block     bytes.Buffer
 }
 
 // begin writes all that comes before the chunks.
-func (w *writer) begin(h *Header, l *level.Level) error {
-	var t tape
+func (w *blockWriter) begin(h *Header, l *level.Level) error {
+	var t codec
 	if err := h.code(&t, new(l.Hash())); err != nil {
 		return err
 	}
@@ -33,9 +33,9 @@ func (w *writer) begin(h *Header, l *level.Level) error {
 	return err
 }
 
-func (w *writer) chunk(d *draft) error {
+func (w *blockWriter) chunk(d *chunkBuffer) error {
 	var pieces [][]byte
-	for _, p := range d.parts() {
+	for _, p := range d.sections() {
 		pieces = append(pieces, binary.AppendUvarint(nil, uint64(p.items)), p.bytes)
 	}
 	kind := uint8(chunkBlock)
@@ -46,12 +46,12 @@ func (w *writer) chunk(d *draft) error {
 	return w.flush()
 }
 
-func (w *writer) end(tick sim.Tick) error {
+func (w *blockWriter) end(tick sim.Tick) error {
 	w.add(endBlock, tick)
 	return w.flush()
 }
 
-func (w *writer) add(kind uint8, tick sim.Tick, pieces ...[]byte) {
+func (w *blockWriter) add(kind uint8, tick sim.Tick, pieces ...[]byte) {
 	start := w.block.Len()
 	w.block.Write(make([]byte, labelBytes))
 	deflater, _ := w.deflaters.Get().(*flate.Writer)
@@ -73,7 +73,7 @@ func (w *writer) add(kind uint8, tick sim.Tick, pieces ...[]byte) {
 	label{kind, tick, uint32(len(block) - labelBytes), crc32.ChecksumIEEE(block[labelBytes:])}.put(block)
 }
 
-func (w *writer) flush() error {
+func (w *blockWriter) flush() error {
 	defer w.block.Reset()
 	_, err := w.to.Write(w.block.Bytes())
 	return err

@@ -4,14 +4,14 @@ import "github.com/hindsight/hindsight/sim/geom"
 
 // The measures of the arena, in metres.
 const (
-	yard    = 30.0 // from the centre to a wall
-	wall    = 7.0  // out of reach from a parapet
-	deck    = 3.0
-	dais    = 1.5
-	crate   = 1.0 // can be jumped onto
-	barrier = 1.3 // hides a crouching body
-	screen  = 2.6 // hides a standing one
-	passage = 1.5 // admits only a crouching one
+	yard     = 30.0 // from the centre to a wall
+	wall     = 7.0  // out of reach from a parapet
+	deck     = 3.0
+	platform = 1.5
+	crate    = 1.0 // can be jumped onto
+	barrier  = 1.3 // hides a crouching body
+	screen   = 2.6 // hides a standing one
+	passage  = 1.5 // admits only a crouching one
 )
 
 // Arena returns the built-in level: a walled yard 60 m across, open to the sky,
@@ -26,10 +26,10 @@ func Arena() *Level {
 		triangles = append(triangles, quarter...)
 		spawns = append(spawns, starts...)
 		for i, t := range quarter {
-			quarter[i] = geom.Triangle{A: turn(t.A), B: turn(t.B), C: turn(t.C)}
+			quarter[i] = geom.Triangle{A: quarterTurn(t.A), B: quarterTurn(t.B), C: quarterTurn(t.C)}
 		}
 		for i, s := range starts {
-			starts[i] = Spawn{turn(s.Pos), s.Yaw + geom.QuarterTurn}
+			starts[i] = Spawn{quarterTurn(s.Pos), s.Yaw + geom.QuarterTurn}
 		}
 	}
 	l, err := New(triangles, spawns)
@@ -39,8 +39,8 @@ func Arena() *Level {
 	return l
 }
 
-// turn turns v a quarter about the origin.
-func turn(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: -v.Y, Y: v.X, Z: v.Z} }
+// quarterTurn turns v a quarter about the origin.
+func quarterTurn(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: -v.Y, Y: v.X, Z: v.Z} }
 
 func arenaQuarter() mesh {
 	var m mesh
@@ -51,9 +51,9 @@ func arenaQuarter() mesh {
 	}
 
 	// The dais in the middle, with a ramp and a column to each quarter.
-	m.box(span{0, 5}, span{0, 5}, span{0, dais})
-	m.ramp(span{5, 10}, span{-1.75, 1.75}, dais, 0)
-	m.column(at(3.75, 3.75, dais), 0.6, 4.5)
+	m.box(span{0, 5}, span{0, 5}, span{0, platform})
+	m.ramp(span{5, 10}, span{-1.75, 1.75}, platform, 0)
+	m.column(at(3.75, 3.75, platform), 0.6, 4.5)
 
 	// A deck in the corner, with stairs along one wall and a ramp along the other.
 	m.box(span{21, yard}, span{21, yard}, span{0, deck})

@@ -10,25 +10,25 @@ const (
 
 // item stands for a face while the tree is built.
 type item struct {
-	box  cuboid
+	box  gridBox
 	face uint32
 }
 
 // centre returns twice the middle of the item along an axis.
 func (it *item) centre(axis int) int64 { return int64(it.box[axis] + it.box[axis+3]) }
 
-// run is a range of items and the box around them.
-type run struct {
-	box        cuboid
+// itemRange is a range of items and the box around them.
+type itemRange struct {
+	box        gridBox
 	start, end int
 }
 
-func (r *run) len() int { return r.end - r.start }
+func (r *itemRange) len() int { return r.end - r.start }
 
 type builder struct {
 	items  []item
 	nodes  []node
-	cutter cutter
+	splits splitFinder
 }
 
 // buildTree divides faces from the top down by the surface area heuristic.
@@ -38,7 +38,7 @@ func buildTree(faces []face) tree {
 		b.items[i].face = uint32(i)
 		b.items[i].box.surround(new(faces[i].triangle().Bounds()))
 	}
-	b.node(b.run(0, len(faces)), 0)
+	b.node(b.rangeOf(0, len(faces)), 0)
 
 	sorted := make([]face, len(faces))
 	for i := range sorted {
@@ -47,8 +47,8 @@ func buildTree(faces []face) tree {
 	return tree{b.nodes, sorted}
 }
 
-func (b *builder) run(start, end int) run {
-	r := run{emptyCuboid(), start, end}
+func (b *builder) rangeOf(start, end int) itemRange {
+	r := itemRange{emptyGridBox(), start, end}
 	for i := start; i < end; i++ {
 		r.box.add(&b.items[i].box)
 	}
@@ -56,8 +56,8 @@ func (b *builder) run(start, end int) run {
 }
 
 // node adds the subtree over whole.
-func (b *builder) node(whole run, depth int) child {
-	parts := append(make([]run, 0, width), whole)
+func (b *builder) node(whole itemRange, depth int) child {
+	parts := append(make([]itemRange, 0, width), whole)
 	for len(parts) < width {
 		i := largest(parts)
 		if i < 0 {
@@ -74,7 +74,7 @@ func (b *builder) node(whole run, depth int) child {
 	for i := range width {
 		switch {
 		case i >= len(parts):
-			n.set(i, emptyCuboid(), 0)
+			n.set(i, emptyGridBox(), 0)
 		case parts[i].len() <= leafFaces:
 			n.set(i, parts[i].box, childAt(parts[i].start, parts[i].len()))
 		default:
@@ -87,7 +87,7 @@ func (b *builder) node(whole run, depth int) child {
 
 // largest returns the part that rays meet most often among those too long for a
 // leaf, or -1.
-func largest(parts []run) int {
+func largest(parts []itemRange) int {
 	best := -1
 	for i := range parts {
 		if parts[i].len() > leafFaces && (best < 0 || parts[i].box.area() > parts[best].box.area()) {
@@ -98,14 +98,14 @@ func largest(parts []run) int {
 }
 
 // split reorders r into two runs, neither empty.
-func (b *builder) split(r run, depth int) (left, right run) {
-	var best cut
+func (b *builder) split(r itemRange, depth int) (left, right itemRange) {
+	var best splitPlane
 	if depth < heuristicDepth {
-		best = b.cutter.cheapest(b.items[r.start:r.end])
+		best = b.splits.cheapest(b.items[r.start:r.end])
 	}
 	if best.cost == 0 {
 		middle := r.start + r.len()/2
-		return b.run(r.start, middle), b.run(middle, r.end)
+		return b.rangeOf(r.start, middle), b.rangeOf(middle, r.end)
 	}
 	middle := r.start
 	for i := r.start; i < r.end; i++ {
@@ -114,5 +114,5 @@ func (b *builder) split(r run, depth int) (left, right run) {
 			middle++
 		}
 	}
-	return run{best.left, r.start, middle}, run{best.right, middle, r.end}
+	return itemRange{best.left, r.start, middle}, itemRange{best.right, middle, r.end}
 }

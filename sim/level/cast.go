@@ -19,7 +19,7 @@ func (l *Level) Cast(ray geom.Ray, reach float64) (Hit, bool) {
 	if !(reach >= 0) || !ray.Origin.Finite() || !ray.Dir.Finite() {
 		return Hit{}, false
 	}
-	p := probe{
+	p := traversal{
 		ray:  ray,
 		x:    slabOf(0, ray.Origin.X, ray.Dir.X),
 		y:    slabOf(1, ray.Origin.Y, ray.Dir.Y),
@@ -33,8 +33,8 @@ func (l *Level) Cast(ray geom.Ray, reach float64) (Hit, bool) {
 	return p.best, true
 }
 
-// probe is a ray on its way through the tree.
-type probe struct {
+// traversal is a ray on its way through the tree.
+type traversal struct {
 	ray     geom.Ray
 	x, y, z slab
 	best    Hit
@@ -43,7 +43,7 @@ type probe struct {
 // slab is a ray seen along one axis of the grid.
 type slab struct {
 	origin      float64
-	pace        float64 // metres along the ray for each unit along the axis
+	inverseDir  float64 // metres along the ray for each unit along the axis
 	entry, exit uint8   // the sides of a cuboid that the ray crosses first and last
 }
 
@@ -53,20 +53,20 @@ func slabOf(axis uint8, origin, dir float64) slab {
 	const tilt = 1e-100
 	s := slab{float64(origin * perMetre), 1.0 / perMetre / max(math.Abs(dir), tilt), axis, axis + 3}
 	if dir < 0 {
-		s.pace, s.entry, s.exit = -s.pace, s.exit, s.entry
+		s.inverseDir, s.entry, s.exit = -s.inverseDir, s.exit, s.entry
 	}
 	return s
 }
 
-// reaches returns the rank of the distance at which the ray crosses a plane.
-func (s slab) reaches(plane int32) int64 { return rank((float64(plane) - s.origin) * s.pace) }
+// crossing returns the rank of the distance at which the ray crosses a plane.
+func (s slab) crossing(plane int32) int64 { return rank((float64(plane) - s.origin) * s.inverseDir) }
 
 // rank orders distances as integers, which min and max compare without a
 // branch. Negative distances come before all others, in no useful order.
 func rank(distance float64) int64 { return int64(math.Float64bits(distance)) }
 
 // cast visits the children of a node from near to far.
-func (t *tree) cast(p *probe, index uint32) {
+func (t *tree) cast(p *traversal, index uint32) {
 	n := &t.nodes[index]
 	var order [width]int64 // entry distances, each with its child's number in the last two bits
 	reach := rank(p.best.Distance)
@@ -80,8 +80,8 @@ func (t *tree) cast(p *probe, index uint32) {
 	yOut := &n.sides[y.exit]
 	zOut := &n.sides[z.exit]
 	for i := range width {
-		entry := max(x.reaches(xIn[i]), y.reaches(yIn[i]), z.reaches(zIn[i]), 0)
-		exit := min(x.reaches(xOut[i]), y.reaches(yOut[i]), z.reaches(zOut[i]), reach)
+		entry := max(x.crossing(xIn[i]), y.crossing(yIn[i]), z.crossing(zIn[i]), 0)
+		exit := min(x.crossing(xOut[i]), y.crossing(yOut[i]), z.crossing(zOut[i]), reach)
 		key := entry&^(width-1) | int64(i)
 		if entry > exit {
 			key = math.MaxInt64
@@ -112,7 +112,7 @@ func (t *tree) cast(p *probe, index uint32) {
 	}
 }
 
-func (p *probe) try(t geom.Triangle) {
+func (p *traversal) try(t geom.Triangle) {
 	if distance, ok := p.ray.Triangle(t); ok && distance <= p.best.Distance {
 		// Rounding can report a hit on a triangle that has no area.
 		if normal := t.Normal(); normal != (geom.Vec3{}) {

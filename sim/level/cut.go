@@ -5,31 +5,31 @@ import "math"
 // bins is one more than the planes that are tried along an axis.
 const bins = 64
 
-// cut parts the items below a bin from the rest. The zero value is no cut.
-type cut struct {
-	ruler
+// splitPlane parts the items below a bin from the rest. The zero value is no cut.
+type splitPlane struct {
+	binning
 	bin         int
-	left, right cuboid
+	left, right gridBox
 	cost        float64
 }
 
-// ruler deals items into bins by their centres along an axis.
-type ruler struct {
+// binning deals items into bins by their centres along an axis.
+type binning struct {
 	axis  int
 	least int64
 	scale int64 // bins per unit of length, times 2⁴⁰
 }
 
-func (r *ruler) binOf(it *item) int { return int((it.centre(r.axis) - r.least) * r.scale >> 40) }
+func (r *binning) binOf(it *item) int { return int((it.centre(r.axis) - r.least) * r.scale >> 40) }
 
-// cutter holds the scratch space for finding cuts.
-type cutter struct {
-	boxes, above [bins]cuboid // of each bin, and of all from it on
+// splitFinder holds the scratch space for finding cuts.
+type splitFinder struct {
+	boxes, above [bins]gridBox // of each bin, and of all from it on
 	counts       [bins]int
 }
 
 // cheapest finds no cut if all centres coincide.
-func (c *cutter) cheapest(items []item) (best cut) {
+func (c *splitFinder) cheapest(items []item) (best splitPlane) {
 	used := min(bins, len(items)) // most runs are short, and empty bins would take their time
 	for axis := range 3 {
 		least, most := int64(math.MaxInt64), int64(math.MinInt64)
@@ -39,15 +39,15 @@ func (c *cutter) cheapest(items []item) (best cut) {
 			most = max(most, centre)
 		}
 		if least < most {
-			c.improve(&best, items, ruler{axis, least, int64(used) << 40 / (most - least + 1)}, used)
+			c.improve(&best, items, binning{axis, least, int64(used) << 40 / (most - least + 1)}, used)
 		}
 	}
 	return best
 }
 
 // improve replaces best with any cheaper cut between the first used bins of r.
-func (c *cutter) improve(best *cut, items []item, r ruler, used int) {
-	empty := emptyCuboid()
+func (c *splitFinder) improve(best *splitPlane, items []item, r binning, used int) {
+	empty := emptyGridBox()
 	for bin := range used {
 		c.boxes[bin] = empty
 		c.counts[bin] = 0
@@ -75,7 +75,7 @@ func (c *cutter) improve(best *cut, items []item, r ruler, used int) {
 		}
 		cost := float64(below.area()*float64(count)) + float64(c.above[bin].area()*float64(len(items)-count))
 		if best.cost == 0 || cost < best.cost {
-			*best = cut{r, bin, below, c.above[bin], cost}
+			*best = splitPlane{r, bin, below, c.above[bin], cost}
 		}
 	}
 }

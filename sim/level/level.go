@@ -99,10 +99,10 @@ func checkCounts(triangles, spawns uint64) error {
 // point is a position at the baked precision.
 type point struct{ x, y, z float32 }
 
-func pointAt(v geom.Vec3) point { return point{narrow(v.X), narrow(v.Y), narrow(v.Z)} }
+func pointAt(v geom.Vec3) point { return point{toFloat32(v.X), toFloat32(v.Y), toFloat32(v.Z)} }
 
-// narrow drops the sign of zero, so that equal worlds have equal hashes.
-func narrow(x float64) float32 {
+// toFloat32 drops the sign of zero, so that equal worlds have equal hashes.
+func toFloat32(x float64) float32 {
 	if f := float32(x); f != 0 {
 		return f
 	}

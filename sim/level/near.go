@@ -5,12 +5,12 @@ import "github.com/hindsight/hindsight/sim/geom"
 // Near appends to dst every triangle whose bounds overlap box, in an order that
 // depends only on the level. It allocates only to grow dst.
 func (l *Level) Near(dst []geom.Triangle, box geom.Box) []geom.Triangle {
-	var grid cuboid
+	var grid gridBox
 	grid.surround(&box)
 	return l.near(dst, 0, &grid, &box)
 }
 
-func (t *tree) near(dst []geom.Triangle, index uint32, grid *cuboid, box *geom.Box) []geom.Triangle {
+func (t *tree) near(dst []geom.Triangle, index uint32, grid *gridBox, box *geom.Box) []geom.Triangle {
 	n := &t.nodes[index]
 	for found := n.overlaps(grid); found != 0; found &= found - 1 {
 		if c := n.children[firstOf(found)]; c.faces() == 0 {

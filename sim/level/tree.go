@@ -16,11 +16,11 @@ type tree struct {
 // node holds the boxes of its children side by side, so that one visit tests all
 // four. An unused child has an empty box.
 type node struct {
-	sides    [len(cuboid{})][width]int32
+	sides    [len(gridBox{})][width]int32
 	children [width]child
 }
 
-func (n *node) set(i int, box cuboid, c child) {
+func (n *node) set(i int, box gridBox, c child) {
 	for side, plane := range box {
 		n.sides[side][i] = plane
 	}
@@ -29,7 +29,7 @@ func (n *node) set(i int, box cuboid, c child) {
 
 // overlaps returns a bit for each child whose box shares a point with c, so that
 // the tests need no branch.
-func (n *node) overlaps(c *cuboid) uint {
+func (n *node) overlaps(c *gridBox) uint {
 	return n.overlap(0, c) | n.overlap(1, c)<<1 | n.overlap(2, c)<<2 | n.overlap(3, c)<<3
 }
 
@@ -37,7 +37,7 @@ func (n *node) overlaps(c *cuboid) uint {
 func firstOf(children uint) int { return bits.TrailingZeros(children) % width }
 
 // overlap returns 1 if the box of child i shares a point with c, and else 0.
-func (n *node) overlap(i int, c *cuboid) uint {
+func (n *node) overlap(i int, c *gridBox) uint {
 	s := &n.sides
 	signs := (c[3] - s[0][i]) | (c[4] - s[1][i]) | (c[5] - s[2][i]) | (s[3][i] - c[0]) | (s[4][i] - c[1]) | (s[5][i] - c[2])
 	return uint(^uint32(signs) >> 31)
@@ -54,10 +54,10 @@ func childAt(index, faces int) child { return child(index<<3 | faces) }
 func (c child) index() uint32 { return uint32(c >> 3) }
 func (c child) faces() uint32 { return uint32(c & 7) }
 
-// cuboid is a box on an integer grid: least x, y and z, then greatest. Integers
+// gridBox is a box on an integer grid: least x, y and z, then greatest. Integers
 // compare without branches, which is most of the speed of building and walking
 // the tree.
-type cuboid [6]int32
+type gridBox [6]int32
 
 const (
 	// perMetre is the grid's resolution. The difference of any two coordinates
@@ -66,13 +66,13 @@ const (
 	gridEdge = 1<<30 - 1
 )
 
-func emptyCuboid() cuboid {
-	return cuboid{gridEdge, gridEdge, gridEdge, -gridEdge, -gridEdge, -gridEdge}
+func emptyGridBox() gridBox {
+	return gridBox{gridEdge, gridEdge, gridEdge, -gridEdge, -gridEdge, -gridEdge}
 }
 
 // surround puts c around b. It leaves a margin on every side, which absorbs the
 // rounding of ray tests.
-func (c *cuboid) surround(b *geom.Box) {
+func (c *gridBox) surround(b *geom.Box) {
 	c[0] = onGrid(b.Min.X) - 2
 	c[1] = onGrid(b.Min.Y) - 2
 	c[2] = onGrid(b.Min.Z) - 2
@@ -90,18 +90,18 @@ func onGrid(x float64) int32 {
 	return int32(x * perMetre)
 }
 
-func (c *cuboid) add(d *cuboid) {
+func (c *gridBox) add(d *gridBox) {
 	c[0], c[1], c[2] = min(c[0], d[0]), min(c[1], d[1]), min(c[2], d[2])
 	c[3], c[4], c[5] = max(c[3], d[3]), max(c[4], d[4]), max(c[5], d[5])
 }
 
-func (c *cuboid) holds(d *cuboid) bool {
+func (c *gridBox) contains(d *gridBox) bool {
 	return (d[0]-c[0])|(d[1]-c[1])|(d[2]-c[2])|(c[3]-d[3])|(c[4]-d[4])|(c[5]-d[5]) >= 0
 }
 
 // area is half the surface, which is in proportion to the chance that a ray
 // meets c.
-func (c *cuboid) area() float64 {
+func (c *gridBox) area() float64 {
 	x := int64(c[3] - c[0])
 	y := int64(c[4] - c[1])
 	z := int64(c[5] - c[2])

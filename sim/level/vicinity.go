@@ -8,12 +8,12 @@ import "github.com/hindsight/hindsight/sim/geom"
 // goroutine.
 type Vicinity struct {
 	level *Level
-	frame cuboid
+	frame gridBox
 	count int // of the leaves that overlap frame; more than maxKept if they do not fit
 
 	// Those leaves, in the order of the tree.
-	outlines [maxKept]outline
-	leaves   [maxKept]child
+	boxes  [maxKept]packedBox
+	leaves [maxKept]child
 }
 
 const (
@@ -24,9 +24,9 @@ const (
 // Near gives what l.Near does, in the same order. Later boxes are expected on the
 // way from this one to where ahead would move it.
 func (v *Vicinity) Near(l *Level, dst []geom.Triangle, box geom.Box, ahead geom.Vec3) []geom.Triangle {
-	var grid cuboid
+	var grid gridBox
 	grid.surround(&box)
-	if v.level != l || !v.frame.holds(&grid) {
+	if v.level != l || !v.frame.contains(&grid) {
 		v.level = l
 		v.count = 0
 		v.frame.surround(new(box.With(box.Min.Add(ahead)).With(box.Max.Add(ahead)).Grow(keptMargin)))
@@ -37,7 +37,7 @@ func (v *Vicinity) Near(l *Level, dst []geom.Triangle, box geom.Box, ahead geom.
 		return l.near(dst, 0, &grid, &box)
 	}
 	limit := v.frame.limit(&grid)
-	for i, o := range v.outlines[:v.count] {
+	for i, o := range v.boxes[:v.count] {
 		if o.within(limit) {
 			dst = l.nearIn(dst, v.leaves[i], &box)
 		}
@@ -55,7 +55,7 @@ func (v *Vicinity) keep(index uint32) {
 			continue
 		}
 		if s := &n.sides; v.count < maxKept {
-			v.outlines[v.count] = v.frame.outline(s[0][i], s[1][i], s[2][i], s[3][i], s[4][i], s[5][i])
+			v.boxes[v.count] = v.frame.pack(s[0][i], s[1][i], s[2][i], s[3][i], s[4][i], s[5][i])
 			v.leaves[v.count] = n.children[i]
 		}
 		v.count++

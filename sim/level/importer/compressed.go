@@ -82,7 +82,7 @@ func (g *gltf) decodeDraco(p *part) error {
 	if err != nil {
 		return explainNotBuilt(err, extensionDraco)
 	}
-	if err := g.spend(max(natural(mesh.Triangles)-p.triangles, 0)); err != nil {
+	if err := g.countTriangles(max(natural(mesh.Triangles)-p.triangles, 0)); err != nil {
 		return err
 	}
 

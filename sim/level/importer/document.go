@@ -140,7 +140,7 @@ func pick[T any](list []T, n natural, what string) (*T, error) {
 
 func parseDocument(data []byte) (*document, error) {
 	var d document
-	err := json.NewDecoder(text(data)).Decode(&d)
+	err := json.NewDecoder(textReader(data)).Decode(&d)
 	if v := d.Asset.Version; v != "" && v != "2" && !strings.HasPrefix(v, "2.") {
 		return nil, fmt.Errorf("glTF version %.40q is not supported: export as glTF 2.0", v)
 	}

@@ -19,8 +19,8 @@ const maxBytes = 2<<30 - 1
 // opener returns the bytes of a file that a level refers to.
 type opener func(name string) ([]byte, error)
 
-// besides opens files relative to the level at path.
-func besides(path string) opener {
+// openerBeside opens files relative to the level at path.
+func openerBeside(path string) opener {
 	budget := int64(maxBytes)
 	return func(name string) ([]byte, error) {
 		uri := filepath.FromSlash(name)
@@ -74,7 +74,7 @@ func readFile(path string, limit int64) (data []byte, err error) {
 	return data, err
 }
 
-// text reads data as the Unicode encoding that its byte-order mark names.
-func text(data []byte) io.Reader {
+// textReader reads data as the Unicode encoding that its byte-order mark names.
+func textReader(data []byte) io.Reader {
 	return transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))
 }

@@ -72,7 +72,7 @@ func readGLTF(data []byte, open opener, options Options) (_ *scene, err error) {
 	}
 	s := &scene{options: options}
 	for _, root := range roots {
-		o, err := g.visit(root, ancestry{world: identity()})
+		o, err := g.visit(root, inherited{world: identity()})
 		if err != nil {
 			return nil, err
 		}
@@ -84,15 +84,15 @@ func readGLTF(data []byte, open opener, options Options) (_ *scene, err error) {
 		p.object.span.first = len(s.triangles)
 		s.triangles, err = g.appendPlaced(s.triangles, &p)
 		if err != nil {
-			return nil, p.node.blame(err)
+			return nil, p.node.wrapError(err)
 		}
 		p.object.span.end = len(s.triangles)
 	}
 	return s, nil
 }
 
-// ancestry is what a node inherits.
-type ancestry struct {
+// inherited is what a node inherits.
+type inherited struct {
 	world    affine
 	depth    int
 	solidity solidity
@@ -100,7 +100,7 @@ type ancestry struct {
 }
 
 // visit makes an object of a node and of those below it, and notes their meshes.
-func (g *gltf) visit(index natural, parent ancestry) (*object, error) {
+func (g *gltf) visit(index natural, parent inherited) (*object, error) {
 	n, err := pick(g.Nodes, index, "node")
 	if err != nil {
 		return nil, err
@@ -113,10 +113,10 @@ func (g *gltf) visit(index natural, parent ancestry) (*object, error) {
 	}
 	local, err := n.local()
 	if err != nil {
-		return nil, n.blame(err)
+		return nil, n.wrapError(err)
 	}
 	o := newObject(n.Name)
-	own := ancestry{
+	own := inherited{
 		world:    parent.world.around(local),
 		depth:    parent.depth + 1,
 		solidity: parent.solidity.child(n.Name, g.hasMesh(n), n.invisible()),
@@ -129,7 +129,7 @@ func (g *gltf) visit(index natural, parent ancestry) (*object, error) {
 	// A mesh that is not solid is read only if it may say where a spawn is.
 	if n.Mesh != nil && (o.solid || own.inSpawn) {
 		if err := g.addMesh(o, n, own); err != nil {
-			return nil, n.blame(err)
+			return nil, n.wrapError(err)
 		}
 	}
 	for _, index := range n.Children {
@@ -154,7 +154,7 @@ func (g *gltf) hasMesh(n *node) bool {
 
 // addMesh notes that n's mesh is to be read into o. Where the mesh's instances
 // may be markers, each becomes a child of o with n's name.
-func (g *gltf) addMesh(o *object, n *node, own ancestry) error {
+func (g *gltf) addMesh(o *object, n *node, own inherited) error {
 	p, err := g.place(n, own.world)
 	if err != nil {
 		return err
@@ -189,18 +189,18 @@ func (g *gltf) pivot(world, local affine) *pivot {
 	}
 }
 
-// spend counts triangles toward the limit.
-func (g *gltf) spend(triangles natural) error {
+// countTriangles counts triangles toward the limit.
+func (g *gltf) countTriangles(triangles natural) error {
 	g.triangles += triangles
 	if g.triangles > level.MaxTriangles {
-		return errTooMany
+		return errTooManyTriangles
 	}
 	return nil
 }
 
-// blame names n in err, unless err is nil or about the whole file.
-func (n *node) blame(err error) error {
-	if err == nil || n.Name == "" || errors.Is(err, errTooMany) || errors.Is(err, decoder.ErrNotBuilt) {
+// wrapError names n in err, unless err is nil or about the whole file.
+func (n *node) wrapError(err error) error {
+	if err == nil || n.Name == "" || errors.Is(err, errTooManyTriangles) || errors.Is(err, decoder.ErrNotBuilt) {
 		return err
 	}
 	return fmt.Errorf("node %.80q: %w", n.Name, err)

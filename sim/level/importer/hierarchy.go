@@ -61,7 +61,7 @@ func (g *gltf) worldTransform(index natural, depth int) (affine, error) {
 	}
 	world, err := n.local()
 	if err != nil {
-		return affine{}, n.blame(err)
+		return affine{}, n.wrapError(err)
 	}
 	if parent, ok := g.parents[index]; ok {
 		above, err := g.worldTransform(parent, depth+1)

@@ -40,7 +40,7 @@ func load(path string, options Options) (*level.Level, error) {
 	var s *scene
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case bytes.HasPrefix(data, []byte(glbMagic)), ext == ".gltf", ext == ".glb":
-		s, err = readGLTF(data, besides(path), options)
+		s, err = readGLTF(data, openerBeside(path), options)
 	case ext == ".obj":
 		s, err = readOBJ(data, options)
 	default:

@@ -96,7 +96,7 @@ func (s *scene) appendMarkers(markers []marker, o *object, inFolder bool) []mark
 		m.name = o.name
 		if mesh := s.within(o.contents.span); len(mesh) > 0 {
 			m.size = shapeOf(mesh, o.contents.bounds)
-			m.maybeProp = o.spawn.kind == nameUnknown && !m.size.isStandIn()
+			m.maybeProp = o.spawn.kind == nameUnknown && !m.size.isTypicalMarker()
 		}
 		markers = append(markers, m)
 	}

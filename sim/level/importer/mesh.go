@@ -49,7 +49,7 @@ func (g *gltf) mesh(n natural) (*mesh, error) {
 		}
 		m.triangles += p.triangles
 		if m.triangles > level.MaxTriangles {
-			return nil, errTooMany
+			return nil, errTooManyTriangles
 		}
 		if p.triangles > 0 {
 			m.parts = append(m.parts, p)
@@ -123,7 +123,7 @@ func attributeKind(name string) string {
 // appendPart appends the triangles of p, in world coordinates.
 func (g *gltf) appendPart(dst []geom.Triangle, p *part, vertices *vertexSource, world *affine) ([]geom.Triangle, error) {
 	if natural(len(dst))+p.triangles > level.MaxTriangles {
-		return nil, errTooMany // Draco data can hold more than was declared
+		return nil, errTooManyTriangles // Draco data can hold more than was declared
 	}
 	worldMirrors := world.mirrors()
 	for i := range p.triangles {

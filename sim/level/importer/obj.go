@@ -101,7 +101,7 @@ func (o *obj) face(line int, args [][]byte) error {
 	o.section().faces++
 	o.triangles += len(args) - 2
 	if o.triangles > level.MaxTriangles {
-		return errTooMany
+		return errTooManyTriangles
 	}
 	o.sizes = append(o.sizes, int32(len(args)))
 	return o.use(&o.corners, line, args)

@@ -50,7 +50,7 @@ func (g *gltf) place(n *node, world affine) (p placement, err error) {
 	if p.mesh.triangles == 0 {
 		p.copies = 0
 	}
-	return p, g.spend(p.copies * p.mesh.triangles)
+	return p, g.countTriangles(p.copies * p.mesh.triangles)
 }
 
 func (p *placement) instanced() bool {

@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 )
 
-var errTooMany = fmt.Errorf("more than the limit of %d triangles: export a simpler collision mesh", level.MaxTriangles)
+var errTooManyTriangles = fmt.Errorf("more than the limit of %d triangles: export a simpler collision mesh", level.MaxTriangles)
 
 // scene is what a file holds, in world coordinates.
 type scene struct {

@@ -114,9 +114,9 @@ func (s shape) suits(kind nameKind) bool {
 	return false
 }
 
-// isStandIn reports whether s is what people mark a place with: a figure of a player's
+// isTypicalMarker reports whether s is what people mark a place with: a figure of a player's
 // size, a flat pad, or an editor's cube, sphere or cone.
-func (s shape) isStandIn() bool {
+func (s shape) isTypicalMarker() bool {
 	figure := s.height >= 1.4 && s.height > 1.2*s.width
 	pad := s.height < s.depth/4
 	return figure || pad || s.equals(shape{s.height, s.height, s.height})

@@ -13,7 +13,7 @@ const maxStatement = 16 << 20
 // statements calls do with the words of each statement of an OBJ file, and the
 // line on which it ends. The words are valid only during the call.
 func statements(data []byte, do func(line int, words [][]byte) error) error {
-	lines := bufio.NewScanner(text(data))
+	lines := bufio.NewScanner(textReader(data))
 	lines.Buffer(nil, maxStatement)
 	lines.Split(splitLines)
 

@@ -22,8 +22,8 @@ type Sky struct {
 	shells    []*level.Level // from the outside in
 }
 
-// towering is the height in metres from which a shell is too tall to be a hall.
-const towering = 25
+// minSkyHeight is the height in metres from which a shell is too tall to be a hall.
+const minSkyHeight = 25
 
 // Find returns the sky of l.
 func Find(l *level.Level) *Sky {
@@ -59,7 +59,7 @@ func (s *Sky) IsHit(ray geom.Ray, hit level.Hit) bool {
 
 func (s *Sky) addIfShell(l *level.Level, m *mesh) {
 	shell, err := level.New(m.triangles, nil)
-	if err != nil || !encircles(shell) {
+	if err != nil || !surroundsItsCentre(shell) {
 		return
 	}
 	for _, t := range m.triangles {
@@ -75,8 +75,8 @@ func (s *Sky) addIfShell(l *level.Level, m *mesh) {
 	}
 }
 
-// encircles reports whether a mesh is on every side of its own centre.
-func encircles(shell *level.Level) bool {
+// surroundsItsCentre reports whether a mesh is on every side of its own centre.
+func surroundsItsCentre(shell *level.Level) bool {
 	centre := shell.Bounds().Min.Lerp(shell.Bounds().Max, 0.5)
 	// Off the axes, so that no ray runs through a seam.
 	for _, dir := range [...]geom.Vec3{{X: 1, Y: 0.03, Z: 0.01}, {X: -1, Y: 0.03, Z: 0.01}, {X: 0.03, Y: 1, Z: 0.01}, {X: 0.03, Y: -1, Z: 0.01}} {
@@ -110,7 +110,7 @@ func (s *Sky) surrounded(l *level.Level, shell geom.Box) (contents geom.Box, ok 
 			inside++
 		}
 	}
-	towers := height >= towering && contents.Max.Z-shell.Min.Z < float64(0.75*height)
+	towers := height >= minSkyHeight && contents.Max.Z-shell.Min.Z < float64(0.75*height)
 	return contents, all > 0 && inside == all || inside > all/2 && towers
 }
 

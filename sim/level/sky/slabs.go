@@ -16,7 +16,7 @@ func boxOfSlabs(l *level.Level) *mesh {
 	bounds := l.Bounds()
 	size := bounds.Max.Sub(bounds.Min)
 	shortest := min(size.X, size.Y, size.Z)
-	if shortest < towering {
+	if shortest < minSkyHeight {
 		return nil
 	}
 	inner := geom.Box{Min: bounds.Min.Lerp(bounds.Max, rim), Max: bounds.Max.Lerp(bounds.Min, rim)}
