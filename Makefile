@@ -65,7 +65,7 @@ test: lint test-go test-web
 test-long: web build fuzz
 	$(FUSED) $(GO_TEST) -race -short $(CONCURRENT)
 	$(GO_TEST) ./sim -trials 500
-	cd $(WEB) && ROAM_SECONDS=60 node --test --test-reporter=spec test/roam.browser.test.js
+	cd $(WEB) && ROAM_SECONDS=60 node --test --test-reporter=spec test/play/roam.test.js
 
 # The rules on imports, fused arithmetic and the core's size are tests in the root
 # package. They read the tree through the go command, so nothing is cached here.
@@ -82,7 +82,7 @@ fuzz:
 
 # Browsers run on the real clock, so these tests take turns.
 test-web: web build
-	cd $(WEB) && node --test --test-concurrency=1 --test-reporter=spec test/*.test.js
+	cd $(WEB) && node --test --test-concurrency=1 --test-reporter=spec test/*.test.js test/*/*.test.js
 ifeq ($(CHROMIUM),)
 	@printf '\n%s\n' '!!!!!!!! THE BROWSER TESTS WERE SKIPPED: install chromium, or name one in CHROMIUM !!!!!!!!' >&2
 endif

@@ -1,4 +1,5 @@
 // Starts what a browser test needs, all on loopback, and ends it with the test.
+import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -55,6 +56,12 @@ export async function serve(t, flags = [], command = [join(ROOT, "bin/hindsight"
   }
   await finished(child.stderr);
   throw new Error(`the server did not start:\n${log}`);
+}
+
+/** Runs a command to its end, and returns what it printed. */
+export async function run(cwd, command, args, env) {
+  const running = promisify(execFile)(command, args, { cwd, env: { ...process.env, ...env } });
+  return (await running.catch((error) => assert.fail(error.message + error.stdout))).stdout.trim();
 }
 
 /** Makes a folder that goes with the test. */

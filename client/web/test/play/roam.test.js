@@ -1,6 +1,6 @@
 // The core as WebAssembly predicts exactly what the native server then does.
 import assert from "node:assert/strict";
-import { browserTest, players, serve } from "./harness.js";
+import { browserTest, players, serve } from "../harness.js";
 
 /** Runs in the page: runs, turns, jumps and crouches through the arena for some seconds. */
 async function roam(seconds) {

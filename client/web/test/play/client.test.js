@@ -1,6 +1,6 @@
 // The SDK's API in Chromium, against the real server.
 import assert from "node:assert/strict";
-import { browserTest, players, refusal, seat, serve, serveGame } from "./harness.js";
+import { browserTest, players, refusal, seat, serve, serveGame } from "../harness.js";
 
 const HOSTILE = "<img onerror=alert(1) src=x>";
 const GAME = `name = "range"

@@ -1,6 +1,6 @@
 // The playground as the binary serves it, driven by keyboard and mouse.
 import assert from "node:assert/strict";
-import { backend, browserTest, launch, RANGE, serve, serveGame, shows, TOKEN, visit } from "./harness.js";
+import { backend, browserTest, launch, RANGE, serve, serveGame, shows, TOKEN, visit } from "../harness.js";
 
 const VIEWPORT = { width: 560, height: 315 };
 const HOSTILE = "<img src=x onerror=alert(1)>";

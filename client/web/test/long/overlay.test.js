@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { browserTest, equip, host, launch, ROOT, seat, serve, shows, temporary, visit } from "./harness.js";
+import { browserTest, equip, host, launch, ROOT, seat, serve, shows, temporary, visit } from "../harness.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const VIEWPORT = { width: 320, height: 180 };

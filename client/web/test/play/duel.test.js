@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { browserTest, players, serveGame } from "./harness.js";
+import { browserTest, players, serveGame } from "../harness.js";
 
 const GAME = `name = "duel"
 level = { file = "yard.obj" }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { browserTest, launch, ROOT, serve, temporary, visit } from "./harness.js";
+import { browserTest, launch, ROOT, serve, temporary, visit } from "../harness.js";
 
 const FIXTURE = join(ROOT, "server/replay/testdata/v1.hsr");
 const HOSTILE = "<img src=x onerror=alert(1)>";

@@ -1,6 +1,6 @@
 // A page that draws slowly fires several shots in a frame, and hears of each.
 import assert from "node:assert/strict";
-import { browserTest, players, seat, serveGame } from "./harness.js";
+import { browserTest, players, seat, serveGame } from "../harness.js";
 
 const GAME = `name = "minigun"
 level = { file = "yard.obj" }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { browserTest, host, launch, ROOT, serveGame, visit } from "./harness.js";
+import { browserTest, host, launch, ROOT, serveGame, visit } from "../harness.js";
 
 const TRANSPORTS = ["webtransport", "websocket"];
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { browserTest, equip, host, launch, ROOT, seat, serve, temporary, visit } from "./harness.js";
+import { browserTest, equip, host, launch, ROOT, seat, serve, temporary, visit } from "../harness.js";
 
 const LEVEL = [
   ...["v -15 0 -15", "v -15 0 15", "v 15 0 15", "v 15 0 -15", "f 1 2 3 4"],

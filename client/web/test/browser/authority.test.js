@@ -4,7 +4,7 @@ import { execFile, spawnSync } from "node:child_process";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { browserTest, equip, host, launch, ROOT, seat, serve, temporary, visit } from "./harness.js";
+import { browserTest, equip, host, launch, ROOT, seat, serve, temporary, visit } from "../harness.js";
 
 const run = promisify(execFile);
 

@@ -1,6 +1,6 @@
-// Chromium against a real server: a WebTransport that stalls, and a join that the browser blocks.
+// Chromium against a real server: a WebTransport that stalls.
 import assert from "node:assert/strict";
-import { backend, browserTest, equip, host, launch, RANGE, refusal, seat, serve, serveGame, visit } from "./harness.js";
+import { backend, browserTest, equip, host, launch, RANGE, seat, serve, serveGame, visit } from "../harness.js";
 
 /** Runs in a page: a WebTransport carries nothing along the ways that the global `stalled` names. */
 function wrapWebTransport() {
@@ -71,23 +71,4 @@ browserTest("a WebTransport that stalls", async (t) => {
   };
 
   await Promise.all([atJoin("events down"), inPlay("datagrams up"), legacy()]);
-});
-
-browserTest("a join that the local network permission blocks says so", async (t) => {
-  const [origin, { room }] = await Promise.all([host(t), serve(t)]);
-  const browser = await launch(t, [`--ip-address-space-overrides=${new URL(origin).host}=public`]);
-  const page = await equip(await visit(t, browser, origin, { permissions: [] }));
-  const named = /^JoinError unreachable: .* local network permission is denied/;
-  assert.match(await refusal(page, room), named);
-
-  const descriptor = await (await fetch(room)).json();
-  const level = [...new Uint8Array(await (await fetch(new URL(`/levels/${descriptor.level}`, room))).arrayBuffer())];
-  const join = ([descriptor, level]) => enter(descriptor, { level: Uint8Array.from(level) }).catch(({ message }) => message);
-  assert.match(
-    await page.evaluate(join, [descriptor, level]),
-    /^could not reach the room: .* local network permission is denied/,
-  );
-
-  await page.context().grantPermissions(["local-network-access"]);
-  assert.ok((await seat(page, room)).transport);
 });

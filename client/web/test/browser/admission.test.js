@@ -1,7 +1,7 @@
 // Tickets, resume, kicks and origins in Chromium, against real servers. The tests share them, and run in order.
 import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
-import { backend, browserTest, equip, host, launch, RANGE, refusal, seat, serve, serveGame, visit } from "./harness.js";
+import { backend, browserTest, equip, host, launch, RANGE, refusal, seat, serve, serveGame, visit } from "../harness.js";
 
 const TRANSPORTS = ["webtransport", "websocket"];
 
