@@ -1,4 +1,4 @@
-// Starts what a browser test needs, all on loopback, and ends it with the test.
+// Starts what a test needs, all on loopback, and ends it with the test.
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -11,12 +11,18 @@ import { createInterface } from "node:readline";
 import { finished } from "node:stream/promises";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { chromium } from "playwright-core";
+import { NodePage } from "./nodepage.js";
 
 export const WEB = join(import.meta.dirname, "..");
 export const ROOT = join(WEB, "../..");
 export const TOKEN = "test-token";
 
+/** Set by `make test-long`. The tests in play/ then have their players in Chromium, and not in Node. */
+export const LONG = process.env.LONG === "1";
+/** Those that the pages of `players` have, the preferred one first. */
+export const PLAYER_TRANSPORTS = LONG ? ["webtransport", "websocket"] : ["websocket"];
+
+const TIMEOUT_MS = 180_000;
 const CHROMIUM =
   process.env.CHROMIUM ||
   process.env.PATH.split(delimiter)
@@ -25,7 +31,12 @@ const CHROMIUM =
 
 /** A test that needs Chromium, and is skipped where there is none. */
 export function browserTest(name, body) {
-  return test(name, { skip: !CHROMIUM && "NO CHROMIUM", timeout: 180_000 }, body);
+  return test(name, { skip: !CHROMIUM && "NO CHROMIUM", timeout: TIMEOUT_MS }, body);
+}
+
+/** A test whose pages come from `players`. */
+export function playTest(name, body) {
+  return LONG ? browserTest(name, body) : test(name, { timeout: TIMEOUT_MS }, body);
 }
 
 /** Runs a server, by default `hindsight serve`, and returns its room's address and a way to its admin routes. */
@@ -106,6 +117,7 @@ export async function backend(t) {
 }
 
 export async function launch(t, args = []) {
+  const { chromium } = await import("playwright-core"); // which is slow to load
   const browser = await chromium.launch({ executablePath: CHROMIUM, args });
   t.after(() => browser.close());
   return browser;
@@ -137,9 +149,11 @@ export const refusal = (page, room, options = {}) =>
 
 export const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 
-/** Opens pages that have the globals of player.js. */
-export async function players(t, count) {
-  const [browser, origin] = await Promise.all([launch(t), host(t)]);
+/** Opens pages that have the globals of player.js: in Node or, with LONG, in Chromium. `files` is as for `host`. */
+export async function players(t, count, files = {}) {
+  const origin = await host(t, files);
+  if (!LONG) return Promise.all(Array.from({ length: count }, () => NodePage.open(t, origin)));
+  const browser = await launch(t);
   const open = async () => {
     const page = await visit(t, browser, origin);
     return equip(page);
@@ -147,12 +161,12 @@ export async function players(t, count) {
   return Promise.all(Array.from({ length: count }, open));
 }
 
-/** Serves this folder, and an empty page at /, from an origin of its own. */
-export async function host(t) {
+/** Serves this folder, and an empty page at /, from an origin of its own. `files` names more files, by their paths there. */
+export async function host(t, files = {}) {
   const types = { ".js": "text/javascript", ".wasm": "application/wasm", ".html": "text/html" };
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://host").pathname;
-    const body = path === "/" ? "<!doctype html>" : await readFile(join(WEB, path)).catch(() => null);
+    const body = path === "/" ? "<!doctype html>" : await readFile(files[path] ?? join(WEB, path)).catch(() => null);
     response.writeHead(body ? 200 : 404, { "content-type": types[extname(path)] ?? "text/html" }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -1,5 +1,8 @@
 // Runs in a test's page: a client with a frame loop, which keeps what it hears.
-import { aimAt, connect } from "/dist/index.js";
+import { aimAt, connect } from "../dist/index.js";
+
+export { connect as connectLegacy } from "../dist/legacy/index.js";
+export { connect };
 
 const EVENTS = [
   "shot",
@@ -26,6 +29,12 @@ const CALM_AFTER_MS = 1000;
 export async function enter(room, options) {
   window.me = new Player(await connect(room, options));
   return { id: me.client.id, transport: me.client.transport };
+}
+
+/** Runs a sample of the docs, which imports the legacy adapter by its package's name. */
+export async function runLegacySample(source) {
+  const resolved = source.replace("@hindsight/client/legacy", new URL("../dist/legacy/index.js", import.meta.url));
+  await import(`data:text/javascript,${encodeURIComponent(resolved)}`);
 }
 
 /** Resolves with the first truthy result. */

@@ -1,9 +1,11 @@
 // The playground as the binary serves it, driven by keyboard and mouse.
 import assert from "node:assert/strict";
-import { backend, browserTest, launch, RANGE, serve, serveGame, shows, TOKEN, visit } from "../harness.js";
+import { backend, browserTest, LONG, launch, RANGE, serve, serveGame, shows, TOKEN, visit } from "../harness.js";
 
 const VIEWPORT = { width: 560, height: 315 };
 const HOSTILE = "<img src=x onerror=alert(1)>";
+// Without a GPU, each game keeps both cores busy for seconds.
+const VIEWS = { deathmatch: "first", ...(LONG && { teams: "third", coop: "top-down" }) };
 
 async function open(t, browser, room, suffix) {
   const page = await visit(t, browser, new URL(`/${suffix}`, room).href, { viewport: VIEWPORT });
@@ -36,7 +38,7 @@ function tapSockets() {
 browserTest("the playground", async (t) => {
   const browser = await launch(t);
 
-  for (const [game, view] of Object.entries({ deathmatch: "first", teams: "third", coop: "top-down" })) {
+  for (const [game, view] of Object.entries(VIEWS)) {
     await t.test(`joins, draws and fires in ${game}`, async (t) => {
       const { room } = await serve(t, ["--game", game]);
       const page = await open(t, browser, room, "");

@@ -1,6 +1,6 @@
-// The SDK's API in Chromium, against the real server.
+// The SDK's API, against the real server.
 import assert from "node:assert/strict";
-import { browserTest, players, refusal, seat, serve, serveGame } from "../harness.js";
+import { PLAYER_TRANSPORTS, players, playTest, refusal, seat, serve, serveGame } from "../harness.js";
 
 const HOSTILE = "<img onerror=alert(1) src=x>";
 const GAME = `name = "range"
@@ -14,7 +14,7 @@ weapon = [
 ]
 `;
 
-browserTest("two clients in a room", async (t) => {
+playTest("two clients in a room", async (t) => {
   const [[a, b], { room, admin, stop }] = await Promise.all([players(t, 2), serveGame(t, GAME)]);
   const [{ id: idA }, { id: idB }] = [
     await seat(a, room, { name: HOSTILE, evidence: true }),
@@ -77,7 +77,13 @@ browserTest("two clients in a room", async (t) => {
         () => me.client.send("note", "x".repeat(5000)),
         () => me.client.setSendPolicy({ maxSilence: 60 }),
       ];
-      return Promise.all(tries.map((attempt) => Promise.try(attempt).catch((error) => error.name)));
+      return Promise.all(
+        tries.map((attempt) =>
+          Promise.resolve()
+            .then(attempt)
+            .catch((error) => error.name),
+        ),
+      );
     });
     assert.deepEqual(errors, ["RangeError", "RangeError", "RangeError"]);
   });
@@ -146,15 +152,19 @@ browserTest("two clients in a room", async (t) => {
   });
 
   await t.test("leave and rejoin, and leave nothing behind", async () => {
-    await a.evaluate(async (room) => {
-      window.gone = [];
-      for (const transport of ["webtransport", "websocket", "webtransport"]) {
-        gone.push(new WeakRef(me.client));
-        me.client.leave();
-        await enter(room, { transport });
-        await until(() => me.frame);
-      }
-    }, room);
+    const transports = [0, -1, 0].map((i) => PLAYER_TRANSPORTS.at(i));
+    await a.evaluate(
+      async ([room, transports]) => {
+        window.gone = [];
+        for (const transport of transports) {
+          gone.push(new WeakRef(me.client));
+          me.client.leave();
+          await enter(room, { transport });
+          await until(() => me.frame);
+        }
+      },
+      [room, transports],
+    );
     await b.evaluate(() => until(() => me.all("leave").length === 3 && me.client.players.size === 2));
     assert.equal(await b.evaluate(() => me.all("leave")[0].name), HOSTILE);
     do await a.requestGC();
@@ -168,7 +178,7 @@ browserTest("two clients in a room", async (t) => {
   });
 });
 
-browserTest("a client", async (t) => {
+playTest("a client", async (t) => {
   const [page] = await players(t, 1);
 
   await t.test("sends a custom event, and reads the state that it changes", async (t) => {
@@ -187,15 +197,21 @@ browserTest("a client", async (t) => {
     const { room } = await serve(t, ["--bots", "2"]);
     const descriptor = await (await fetch(room)).json();
     const level = [...new Uint8Array(await (await fetch(new URL(`/levels/${descriptor.level}`, room))).arrayBuffer())];
+    const [transport] = PLAYER_TRANSPORTS;
     const seen = await page.evaluate(
       async ([descriptor, level]) => {
-        await enter({ ...descriptor, wsUrl: "" }, { level: Uint8Array.from(level), spectator: true });
+        const pageFetch = fetch;
+        // The package's core is all that the page may fetch.
+        window.fetch = (address, options) =>
+          String(address).endsWith("/core.wasm") ? pageFetch(address, options) : Promise.reject(new Error("not allowed"));
+        await enter(descriptor, { level: Uint8Array.from(level), spectator: true });
+        window.fetch = pageFetch;
         await until(() => me.frame?.others.length === 2 && me.client.players.has(me.client.id));
         return [me.client.transport, me.client.players.get(me.client.id).spectator, me.frame.self.health];
       },
-      [descriptor, level],
+      [transport === "webtransport" ? { ...descriptor, wsUrl: "" } : descriptor, level],
     );
-    assert.deepEqual(seen, ["webtransport", true, 0]);
+    assert.deepEqual(seen, [transport, true, 0]);
   });
 
   await t.test("is told of a blocked muzzle, and draws moving cover", async (t) => {
@@ -218,7 +234,7 @@ weapon = [{ name = "rifle", interval = "100ms", magazine = 9, damage = 1, muzzle
   await t.test("is told why it cannot join", async (t) => {
     const { room } = await serve(t);
     const gated = await serveGame(t, GAME.replace('max_rewind = "2s"', 'max_ping = "1us"'));
-    for (const transport of ["webtransport", "websocket"]) {
+    for (const transport of PLAYER_TRANSPORTS) {
       assert.match(await refusal(page, gated.room, { transport }), /^JoinError ping: a ping of \d+ ms is not under/);
       assert.equal(
         await refusal(page, room, { transport, game: "teams" }),
@@ -241,7 +257,7 @@ weapon = [{ name = "rifle", interval = "100ms", magazine = 9, damage = 1, muzzle
         };
       }
     });
-    for (const transport of ["webtransport", "websocket"]) {
+    for (const transport of PLAYER_TRANSPORTS) {
       const said = await refusal(page, room, { transport });
       assert.equal(said, "JoinError wrong_version: the server speaks protocol 1, and this client 2");
     }

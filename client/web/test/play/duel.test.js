@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { browserTest, players, serveGame } from "../harness.js";
+import { PLAYER_TRANSPORTS, players, playTest, serveGame } from "../harness.js";
 
 const GAME = `name = "duel"
 level = { file = "yard.obj" }
@@ -47,10 +47,10 @@ async function withoutUdp(t, room) {
   return { ...(await (await fetch(room)).json()), url: `https://127.0.0.1:${hole.address().port}/play/main` };
 }
 
-browserTest("a duel at 200 ms", async (t) => {
+playTest("a duel at 200 ms", async (t) => {
   const pages = await players(t, 2);
 
-  for (const transport of ["webtransport", "websocket"]) {
+  for (const transport of PLAYER_TRANSPORTS) {
     await t.test(transport === "websocket" ? "over WebSocket, when UDP is unreachable" : "over WebTransport", async (t) => {
       const { room, admin } = await serveGame(t, GAME);
       const where = transport === "websocket" ? [await withoutUdp(t, room), {}] : [room, { transport }];

@@ -1,6 +1,6 @@
 // A page that draws slowly fires several shots in a frame, and hears of each.
 import assert from "node:assert/strict";
-import { browserTest, players, seat, serveGame } from "../harness.js";
+import { players, playTest, seat, serveGame } from "../harness.js";
 
 const GAME = `name = "minigun"
 level = { file = "yard.obj" }
@@ -27,7 +27,7 @@ async function spray() {
   return { mostInAFrame, ids: fired().map((shot) => shot.id), verdicts: me.all("verdict") };
 }
 
-browserTest("every shot of a slow frame is reported and judged", async (t) => {
+playTest("every shot of a slow frame is reported and judged", async (t) => {
   const [{ room }, [page]] = await Promise.all([serveGame(t, GAME), players(t, 1)]);
   await seat(page, room);
   const { mostInAFrame, ids, verdicts } = await page.evaluate(spray);

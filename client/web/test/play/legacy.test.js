@@ -1,10 +1,9 @@
-// The legacy adapter in Chromium, against the real server.
+// The legacy adapter, against the real server.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { browserTest, host, launch, ROOT, serveGame, visit } from "../harness.js";
-
-const TRANSPORTS = ["webtransport", "websocket"];
+import { setTimeout as pause } from "node:timers/promises";
+import { PLAYER_TRANSPORTS, players, playTest, ROOT, serveGame } from "../harness.js";
 
 /** Serves the infantry of the docs, with short pauses and room for a busy machine. */
 async function infantry(t, { maxPing = "2s", judge = "client" }) {
@@ -16,12 +15,11 @@ async function infantry(t, { maxPing = "2s", judge = "client" }) {
 }
 
 /** Runs in the page: `enter` joins as the global `net`, and keeps what it hears. */
-async function install() {
-  const { connect } = await import("/dist/legacy/index.js");
+function install() {
   window.enter = async (room, options) => {
     const heard = [];
     window.all = (type) => heard.filter((m) => m.t === type);
-    window.net = await connect(room, { gm: "infantry", ...options });
+    window.net = await connectLegacy(room, { gm: "infantry", ...options });
     for (const type of ["event", "state"]) net.on(type, (m) => heard.push(m));
     net.on("close", (close) => heard.push({ t: "close", ...close }));
     return net.transport;
@@ -53,18 +51,17 @@ async function shoot() {
   }
 }
 
-async function heard(page, type, count = 1) {
-  await page.waitForFunction(([type, count]) => all(type).length >= count, [type, count], { polling: 20 });
-  return page.evaluate((type) => all(type), type);
+/** Returns a page's messages of a type, once it has one. */
+function heard(page, type) {
+  return page.evaluate((type) => until(() => all(type).length > 0 && all(type)), type);
 }
 
-browserTest("the legacy adapter", async (t) => {
-  const [browser, origin] = await Promise.all([launch(t), host(t)]);
-  const [a, b, c] = await Promise.all([0, 1, 2].map(() => visit(t, browser, origin)));
+playTest("the legacy adapter", async (t) => {
+  const [a, b, c] = await players(t, 3);
   await Promise.all([a, b, c].map((page) => page.evaluate(install)));
   const enter = (page, room, options) => page.evaluate(([room, options]) => enter(room, options), [room, options]);
 
-  for (const transport of TRANSPORTS) {
+  for (const transport of PLAYER_TRANSPORTS) {
     for (const judge of ["client", "server"]) {
       await t.test(`a pair finishes a round over ${transport}, judged by the ${judge}`, async (t) => {
         const { room } = await infantry(t, { judge });
@@ -118,7 +115,7 @@ browserTest("the legacy adapter", async (t) => {
   });
   const { room } = await infantry(t, { maxPing: "30ms" });
 
-  for (const transport of TRANSPORTS) {
+  for (const transport of PLAYER_TRANSPORTS) {
     await t.test(`a ping kick reaches the page over ${transport}`, async () => {
       await enter(c, room, { id: transport, transport });
       const [[kick], [close]] = [await heard(c, "kick"), await heard(c, "close")];
@@ -144,16 +141,19 @@ browserTest("the legacy adapter", async (t) => {
   await t.test("the example of the docs plays", async (t) => {
     const { room } = await infantry(t, { judge: "server" });
     const [, example] = (await readFile(join(ROOT, "docs/legacy-adapter.md"), "utf8")).match(/```js\n(.*?)```/s);
-    const page = await visit(t, browser, origin);
-    const died = page.waitForEvent("console", (line) => line.text() === "Ada killed Bo");
-    const content = example
-      .replace("@hindsight/client/legacy", "/dist/legacy/index.js")
-      .replace("http://127.0.0.1:4433/rooms/main", room);
-    await page.addScriptTag({ type: "module", content });
-    while ((await (await fetch(room)).json()).players === 0) await page.waitForTimeout(20);
+    const [page] = await players(t, 1);
+    await page.evaluate(
+      (source) => {
+        window.logged = [];
+        console.log = (line) => logged.push(line);
+        return runLegacySample(source);
+      },
+      example.replace("http://127.0.0.1:4433/rooms/main", room),
+    );
+    while ((await (await fetch(room)).json()).players === 0) await pause(20, null, { signal: t.signal });
     await enter(b, room, { id: "b", name: "Bo" });
     await b.evaluate(strafe);
-    await died;
+    await page.evaluate(() => until(() => logged.includes("Ada killed Bo")));
     assert.equal((await heard(b, "rEnd"))[0].w, 0);
   });
 });

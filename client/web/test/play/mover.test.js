@@ -1,13 +1,12 @@
 // A game outside this module, with a mover and a core of its own.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { browserTest, host, launch, ROOT, run, serve, temporary, visit } from "../harness.js";
+import { players, playTest, ROOT, run, serve, temporary } from "../harness.js";
 
 const AIRCRAFT = join(ROOT, "docs/examples/aircraft");
 
 /** In the page: rolls at full throttle, and says whether the frame ever led the newest snapshot in doing so. */
 async function fly({ room, core }) {
-  const { connect } = await import("/dist/index.js");
   const client = await connect(room, { core, neutralOnBlur: false });
   const warnings = [];
   client.on("warning", ({ message }) => warnings.push(message));
@@ -32,16 +31,14 @@ async function fly({ room, core }) {
   return { warnings, led };
 }
 
-browserTest("a game with a mover of its own", async (t) => {
+playTest("a game with a mover of its own", async (t) => {
   const folder = await temporary(t);
   const [core, dogfight] = [join(folder, "core.wasm"), join(folder, "dogfight")];
-  const [browser, origin] = [await launch(t), await host(t)];
   const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
   await run(AIRCRAFT, "go", ["build", ...flags, "-o", core, "./core"], { GOOS: "wasip1", GOARCH: "wasm" });
   await run(AIRCRAFT, "go", ["build", "-buildvcs=false", "-o", dogfight, "./dogfight"]);
   const { room } = await serve(t, ["--game", join(AIRCRAFT, "dogfight/dogfight.toml")], [dogfight]);
-  const page = await visit(t, browser, origin);
-  await page.route("**/aircraft.wasm", (route) => route.fulfill({ path: core }));
+  const [page] = await players(t, 1, { "/aircraft.wasm": core });
 
   await t.test("is predicted by its own core", async () => {
     assert.deepEqual(await page.evaluate(fly, { room, core: "/aircraft.wasm" }), { warnings: [], led: true });

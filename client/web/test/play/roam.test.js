@@ -1,6 +1,6 @@
 // The core as WebAssembly predicts exactly what the native server then does.
 import assert from "node:assert/strict";
-import { browserTest, players, serve } from "../harness.js";
+import { LONG, PLAYER_TRANSPORTS, players, playTest, seat, serve } from "../harness.js";
 
 /** Runs in the page: runs, turns, jumps and crouches through the arena for some seconds. */
 async function roam(seconds) {
@@ -34,11 +34,11 @@ async function roam(seconds) {
   return { ...figures, corrections };
 }
 
-const seconds = Number(process.env.ROAM_SECONDS ?? 60);
+const seconds = LONG ? 60 : 15;
 
-browserTest(`${seconds} s of movement on a clean link need no correction`, async (t) => {
+playTest(`${seconds} s of movement on a clean link need no correction`, async (t) => {
   const [[page], { room }] = await Promise.all([players(t, 1), serve(t)]);
-  await page.evaluate((room) => enter(room, { transport: "webtransport" }), room);
+  await seat(page, room, { transport: PLAYER_TRANSPORTS[0] });
   const figures = await page.evaluate(roam, seconds);
   t.diagnostic(JSON.stringify(figures));
   assert.ok(figures.metres > 0.8 * seconds, "the body hardly moved");
