@@ -1,7 +1,7 @@
 // What server/inspector serves. Points are in Hindsight's axes, and times are seconds into the recording.
 import type { Aim, Box, Game, Hitbox, Judge, Vec3 } from "@hindsight/client";
 import type { Cast, Figure } from "../playground/scene/bodies.js";
-import type { Exhibit } from "../playground/scene/exhibit.js";
+import type { Exhibit } from "../playground/scene/targetposes.js";
 
 export interface Match {
   room: string;

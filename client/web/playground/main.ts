@@ -1,11 +1,11 @@
 // The front door: joins a room of the page's own origin, and comes back with the reason when the client closes.
 import { type Client, type Events, JoinError, type Options } from "@hindsight/client";
 import { Admin } from "./admin.js";
-import { Entry } from "./entry.js";
+import { Lab } from "./hud/adminpanel.js";
 import { element, messageOf, write } from "./hud/dom.js";
-import { Lab } from "./hud/lab.js";
+import { Entry } from "./joiner.js";
 import { play } from "./play.js";
-import { Stage } from "./scene/stage.js";
+import { Stage } from "./scene/renderer.js";
 
 const query = new URLSearchParams(location.search);
 const roomName = query.get("room") || "main";

@@ -1,14 +1,14 @@
 import type { Client, Frame } from "@hindsight/client";
-import { Hands } from "./hands.js";
+import type { Lab } from "./hud/adminpanel.js";
 import { Crosshair } from "./hud/crosshair.js";
 import { element, pulse, write } from "./hud/dom.js";
 import { NetGraph } from "./hud/graph.js";
-import type { Lab } from "./hud/lab.js";
 import { LastShot } from "./hud/lastshot.js";
 import { Match } from "./hud/match.js";
 import { showScores } from "./hud/scores.js";
 import { Vitals } from "./hud/vitals.js";
-import type { Stage } from "./scene/stage.js";
+import { Hands } from "./input.js";
+import type { Stage } from "./scene/renderer.js";
 import { World } from "./world.js";
 
 const MAX_FRAME_SECONDS = 0.25;

@@ -1,14 +1,14 @@
 import type { Aim, Client, Events, Frame, Shot } from "@hindsight/client";
 import { Group, type Vector3 } from "three";
-import { Rig } from "./rig.js";
+import { Rig } from "./camera.js";
 import { sideOf } from "./roster.js";
 import { Bodies } from "./scene/bodies.js";
 import { Effects } from "./scene/effects.js";
-import { Ghosts } from "./scene/exhibit.js";
 import { Level } from "./scene/level.js";
 import { palette } from "./scene/palette.js";
+import type { Stage } from "./scene/renderer.js";
 import { toScene } from "./scene/space.js";
-import type { Stage } from "./scene/stage.js";
+import { Ghosts } from "./scene/targetposes.js";
 
 // Top-down, the level is cut away this many metres above the feet.
 const HEADROOM = 3.4;

@@ -1,7 +1,7 @@
 import { MathUtils } from "three";
 import type { Body, Shot } from "../api.js";
-import { FIELD } from "./rig.js";
-import type { Sight } from "./sights.js";
+import { FIELD } from "./camera.js";
+import type { Sight } from "./viewpoints.js";
 
 /** Says whose view the picture is and of what moment, and how it differs from what that player had. */
 export function caption(camera: string, host: Body | undefined, sight: Lens | undefined, shot: Shot | null): string {

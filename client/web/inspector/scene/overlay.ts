@@ -1,9 +1,9 @@
 import { Group } from "three";
-import { Ghosts } from "../../playground/scene/exhibit.js";
 import { GhostMaterial, Hitboxes } from "../../playground/scene/hitboxes.js";
 import { palette } from "../../playground/scene/palette.js";
+import { Ghosts } from "../../playground/scene/targetposes.js";
 import type { Scene, Shot } from "../api.js";
-import { Dots, Strokes } from "./strokes.js";
+import { Dots, Strokes } from "./lines.js";
 
 const STRUCK = new GhostMaterial(palette.rewound, 0.6, 1);
 const BLAST = new GhostMaterial(palette.blast, 0.05, 0.22);

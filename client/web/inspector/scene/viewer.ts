@@ -2,15 +2,15 @@ import { Sphere } from "three";
 import { element, write } from "../../playground/hud/dom.js";
 import { Bodies } from "../../playground/scene/bodies.js";
 import { Level } from "../../playground/scene/level.js";
+import { Stage } from "../../playground/scene/renderer.js";
 import { toScene } from "../../playground/scene/space.js";
-import { Stage } from "../../playground/scene/stage.js";
 import type { Body, Match, Scene, Shot } from "../api.js";
 import { coalesced, nextFrame } from "../jobs.js";
+import { FIELD, Rig } from "./camera.js";
 import { caption } from "./caption.js";
 import { Overlay } from "./overlay.js";
-import { FIELD, Rig } from "./rig.js";
-import { fieldFor, shooterSight, sightOf } from "./sights.js";
 import { showTags } from "./tags.js";
+import { fieldFor, shooterSight, sightOf } from "./viewpoints.js";
 
 const CAMERAS = ["shooter", "victim", "free"] as const;
 type Camera = (typeof CAMERAS)[number];

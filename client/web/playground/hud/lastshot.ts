@@ -1,8 +1,8 @@
 import type { Client, Hitbox, Pose, Vec3 } from "@hindsight/client";
 import { Vector3 } from "three";
 import { drawCloseUp } from "../scene/closeup.js";
-import type { Exhibit, Ghosts } from "../scene/exhibit.js";
-import { claimsToShow, hasHit, nearEvidence, type Story } from "../story.js";
+import type { Exhibit, Ghosts } from "../scene/targetposes.js";
+import { claimsToShow, hasHit, nearEvidence, type Story } from "../shotreport.js";
 import { element, make, write } from "./dom.js";
 import { metres } from "./units.js";
 

@@ -1,8 +1,8 @@
 import type { Vec3 } from "@hindsight/client";
 import { Box2, Vector2, Vector3 } from "three";
-import { type Exhibit, MOMENTS } from "./exhibit.js";
 import { palette } from "./palette.js";
 import { blank, type Surface } from "./surface.js";
+import { type Exhibit, MOMENTS } from "./targetposes.js";
 
 const Z = new Vector3(0, 0, 1);
 const MARGIN_METRES = 0.16;

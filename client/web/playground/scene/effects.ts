@@ -1,7 +1,7 @@
 import type { Projectile } from "@hindsight/client";
 import * as three from "three";
-import { Bolts } from "./bolts.js";
 import { palette } from "./palette.js";
+import { Bolts } from "./projectiles.js";
 import { span } from "./space.js";
 
 type Glow = three.Mesh<three.BufferGeometry, three.MeshBasicMaterial>;

@@ -3,7 +3,7 @@ import { DATAGRAM, EVENT, type Link } from "../link/link.js";
 import type { Descriptor } from "../room.js";
 import type { Transport } from "../types.js";
 import type { CloseReason, Connection, Events, Options } from "./connection.js";
-import { encode, type Frag, Joiner, split } from "./frag.js";
+import { encode, type Frag, Joiner, split } from "./fragments.js";
 import { Inbox } from "./inbox.js";
 import type { ClientEvent, ClientState, ServerEvent, ServerState, Unit } from "./messages.js";
 

@@ -3,7 +3,7 @@ import { type Aim, aimAt, threeAxes, type Vec3 } from "@hindsight/client";
 import { MathUtils, Vector3 } from "three";
 import { toScene } from "../../playground/scene/space.js";
 import type { Body, Shot } from "../api.js";
-import { FIELD } from "./rig.js";
+import { FIELD } from "./camera.js";
 
 export interface Sight {
   eye: Vec3;
