@@ -3,11 +3,11 @@ package main
 import (
 	"fmt"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	"example.com/examples/internal/playtest"
 	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/playtest"
+	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
@@ -32,17 +32,9 @@ func load(t *testing.T) room.Config {
 
 // duel runs a test with two players at the foot of the hill.
 func duel(t *testing.T, test func(t *testing.T, s *playtest.Session, ann, bob *playtest.Player)) {
-	synctest.Test(t, func(t *testing.T) {
-		s := playtest.Serve(t, map[string]room.Config{"main": load(t)})
-		test(t, s, s.Join("main", core.Config{}), s.Join("main", core.Config{}))
+	playtest.Test(t, load(t), func(t *testing.T, s *playtest.Session) {
+		test(t, s, s.Join(), s.Join())
 	})
-}
-
-func walk(p *playtest.Player, to geom.Vec3) {
-	p.EachFrame = func() {
-		way := to.Sub(p.Frame.Self.Pose.Pos).Flat()
-		p.Controls.Input = p.Welcome().Game.Physics.Run(way.Scale(1/max(way.Len(), 1)), geom.Aim{})
-	}
 }
 
 func await(t *testing.T, s *playtest.Session, p *playtest.Player, key, value string) {
@@ -59,7 +51,7 @@ func expect(t *testing.T, p *playtest.Player, key, value string) {
 
 func TestHoldingTheHillAloneScoresAndWins(t *testing.T) {
 	duel(t, func(t *testing.T, s *playtest.Session, ann, bob *playtest.Player) {
-		walk(bob, summit)
+		bob.WalkTo(summit)
 		await(t, s, ann, "king", "1")
 		s.Run(2500 * time.Millisecond)
 		expect(t, ann, "points", "1:2")
@@ -79,25 +71,25 @@ func TestHoldingTheHillAloneScoresAndWins(t *testing.T) {
 
 func TestAContestedHillScoresForNobody(t *testing.T) {
 	duel(t, func(t *testing.T, s *playtest.Session, ann, bob *playtest.Player) {
-		walk(ann, summit)
-		walk(bob, summit)
+		ann.WalkTo(summit)
+		bob.WalkTo(summit)
 		s.Run(10 * time.Second)
 		expect(t, ann, "king", "contested")
 		expect(t, ann, "points", "")
 
-		walk(bob, foot)
+		bob.WalkTo(foot)
 		await(t, s, bob, "points", "0:1")
 	})
 }
 
 func TestALateJoinerGetsTheState(t *testing.T) {
 	duel(t, func(t *testing.T, s *playtest.Session, ann, bob *playtest.Player) {
-		walk(ann, summit)
+		ann.WalkTo(summit)
 		await(t, s, ann, "points", "0:1")
-		walk(bob, summit)
+		bob.WalkTo(summit)
 		await(t, s, ann, "king", "contested") // so the state changes no more
 
-		late := s.Join("main", core.Config{})
+		late := s.Join()
 		expect(t, late, "king", "contested")
 		expect(t, late, "points", ann.State("points"))
 	})
@@ -105,13 +97,13 @@ func TestALateJoinerGetsTheState(t *testing.T) {
 
 func TestAKingWhoLeavesTakesThePointsAlong(t *testing.T) {
 	duel(t, func(t *testing.T, s *playtest.Session, ann, bob *playtest.Player) {
-		walk(ann, summit)
+		ann.WalkTo(summit)
 		await(t, s, bob, "points", "0:2")
 		ann.Close()
 		await(t, s, bob, "king", "")
 
-		heir := s.Join("main", core.Config{})
-		walk(heir, summit)
+		next := s.Join()
+		next.WalkTo(summit)
 		await(t, s, bob, "king", "0")
 		s.Run(1500 * time.Millisecond)
 		expect(t, bob, "points", "0:1")
@@ -120,7 +112,7 @@ func TestAKingWhoLeavesTakesThePointsAlong(t *testing.T) {
 
 func TestOnlyTheKingMayTaunt(t *testing.T) {
 	duel(t, func(t *testing.T, s *playtest.Session, ann, bob *playtest.Player) {
-		walk(ann, summit)
+		ann.WalkTo(summit)
 		await(t, s, ann, "king", "0")
 		must(bob.Send("taunt", "not for long"))
 		must(ann.Send("taunt", "mine"))
@@ -137,18 +129,18 @@ type buggy struct{ *hill }
 func (buggy) Event(*room.Room, sim.BodyID, string, string) { panic("a bug in the rules") }
 
 func TestAPanicEndsOnlyItsOwnRoom(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		doomed := load(t)
-		doomed.Rules = func() room.Rules { return buggy{newHill(5)} }
-		s := playtest.Serve(t, map[string]room.Config{"main": load(t), "doomed": doomed})
-		ann := s.Join("main", core.Config{})
-		bob := s.Join("doomed", core.Config{})
+	doomed := load(t)
+	doomed.Rules = func() room.Rules { return buggy{newHill(5)} }
+	rooms := map[string]room.Config{playtest.MainRoom: load(t), "doomed": doomed}
+	playtest.TestServer(t, server.Config{Rooms: rooms}, func(t *testing.T, s *playtest.Session) {
+		ann := s.Join()
+		bob := s.JoinAs("doomed", core.Config{})
 
 		must(bob.Send("taunt", "oops"))
 		s.Until("the doomed room drops its player", func() bool { return bob.Lost != nil })
 
-		late := s.Join("main", core.Config{})
-		walk(ann, summit)
+		late := s.Join()
+		ann.WalkTo(summit)
 		await(t, s, late, "points", "0:5")
 	})
 }

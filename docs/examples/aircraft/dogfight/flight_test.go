@@ -4,12 +4,12 @@ import (
 	"math"
 	"slices"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"example.com/examples/aircraft"
-	"example.com/examples/internal/playtest"
+
 	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
@@ -19,8 +19,8 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// serve serves the game with a single spawn, so that players fly in line astern.
-func serve(t *testing.T, spawn geom.Vec3) *playtest.Session {
+// load returns the game with a single spawn, so that players fly in line astern.
+func load(t *testing.T, spawn geom.Vec3) room.Config {
 	cfg, err := game.Load(game.Options{Game: "dogfight.toml"})
 	if err != nil {
 		t.Fatal(err)
@@ -28,7 +28,7 @@ func serve(t *testing.T, spawn geom.Vec3) *playtest.Session {
 	cfg.Rules = newDogfight
 	cfg.Movers = aircraft.Movers()
 	cfg.Spawns = []level.Spawn{{Pos: spawn}}
-	return playtest.Serve(t, map[string]room.Config{"main": cfg})
+	return cfg
 }
 
 // high is a spawn from which no manoeuvre reaches the ground in a test's time.
@@ -42,7 +42,7 @@ func stunt(p *playtest.Player) {
 			wave := 2 * math.Sin(2*math.Pi*time.Since(start).Seconds()/period)
 			return int8(min(max(wave, -1), 1) * sim.FullAxis)
 		}
-		p.Controls.Input = sim.Input{Forward: swing(7), Right: swing(3.1), Up: swing(5.3)}
+		p.Input = sim.Input{Forward: swing(7), Right: swing(3.1), Up: swing(5.3)}
 	}
 }
 
@@ -50,10 +50,9 @@ func stunt(p *playtest.Player) {
 func bank(pose sim.Pose) float64 { return pose.Facing.Rotate(geom.Vec3{Y: 1}).Z }
 
 func TestHardManoeuvresArePredictedWithoutCorrections(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, high)
-		ann := s.Join("main", core.Config{Movers: aircraft.Movers()})
-		bob := s.Join("main", core.Config{Movers: aircraft.Movers()})
+	playtest.Test(t, load(t, high), func(t *testing.T, s *playtest.Session) {
+		ann := s.Join()
+		bob := s.Join()
 		stunt(ann)
 		stunt(bob)
 
@@ -83,11 +82,10 @@ func TestAClientWithoutTheSameMoverIsCorrected(t *testing.T) {
 		numbers[3] *= 1.1 // the roll rate
 		return aircraft.New(numbers)
 	}
-	for name, movers := range map[string]sim.Movers{"other numbers": {"aircraft": nimbler}, "no mover": nil} {
+	for name, movers := range map[string]sim.Movers{"other numbers": {"aircraft": nimbler}, "no mover": {}} {
 		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				s := serve(t, high)
-				p := s.Join("main", core.Config{Movers: movers})
+			playtest.Test(t, load(t, high), func(t *testing.T, s *playtest.Session) {
+				p := s.JoinAs(playtest.MainRoom, core.Config{Movers: movers})
 				stunt(p)
 				s.Run(3 * time.Second)
 				if got := p.Stats().Correction; got.Count < 50 {
@@ -99,14 +97,13 @@ func TestAClientWithoutTheSameMoverIsCorrected(t *testing.T) {
 }
 
 func TestShotsHitTheWingTipOfARollingAircraft(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, high)
-		ann := s.Join("main", core.Config{Movers: aircraft.Movers()})
-		ann.Controls.Right = sim.FullAxis
+	playtest.Test(t, load(t, high), func(t *testing.T, s *playtest.Session) {
+		ann := s.Join()
+		ann.Right = sim.FullAxis
 		s.Run(time.Second)
 
 		// Bob fires only when the tip is metres from where a level wing would be.
-		bob := s.Join("main", core.Config{Movers: aircraft.Movers()})
+		bob := s.Join()
 		bob.EachFrame = func() {
 			if pose := bob.Frame.Others[0].Pose; math.Abs(bank(pose)) > 0.5 {
 				tip := pose.Pos.Add(pose.Facing.Rotate(geom.Vec3{Y: 5}))
@@ -125,9 +122,9 @@ func TestShotsHitTheWingTipOfARollingAircraft(t *testing.T) {
 }
 
 func TestFlyingIntoTheLevelKills(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, geom.Vec3{X: -25, Y: 7, Z: 2 - altitude}) // down the arena's clear lane
-		p := s.Join("main", core.Config{Movers: aircraft.Movers()})
+	spawn := geom.Vec3{X: -25, Y: 7, Z: 2 - altitude} // down the arena's clear lane
+	playtest.Test(t, load(t, spawn), func(t *testing.T, s *playtest.Session) {
+		p := s.Join()
 		s.Until("the aircraft is lost", func() bool { return len(playtest.Got[*message.Kill](p)) > 0 })
 		if x := p.Frame.Self.Pose.Pos.X; math.Abs(x-30) > 0.01 {
 			t.Errorf("it ended at x = %v, and the wall is at 30", x)

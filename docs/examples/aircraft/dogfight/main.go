@@ -11,6 +11,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"example.com/examples/aircraft"
+
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	altitude = 400 // metres above the level's spawns
-	launch   = 60  // m/s
+	altitude    = 400 // metres above the level's spawns
+	launchSpeed = 60  // m/s
 )
 
 // dogfight is a deathmatch that starts each life in the air, and ends it on the ground.
@@ -25,7 +25,8 @@ func newDogfight() room.Rules {
 // Spawn implements room.Rules.
 func (d *dogfight) Spawn(r *room.Room, player sim.BodyID) room.Placement {
 	place := d.Deathmatch.Spawn(r, player)
-	place.Pos, place.Vel = place.Pos.Up(altitude), geom.Aim{Yaw: place.Yaw}.Dir().Scale(launch)
+	place.Pos = place.Pos.Up(altitude)
+	place.Vel = geom.Aim{Yaw: place.Yaw}.Dir().Scale(launchSpeed)
 	return place
 }
 
