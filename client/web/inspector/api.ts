@@ -1,7 +1,7 @@
 // What server/inspector serves. Points are in Hindsight's axes, and times are seconds into the recording.
 import type { Aim, Box, Game, Hitbox, Judge, Vec3 } from "@hindsight/client";
-import type { Cast, Figure } from "../playground/scene/bodies.js";
-import type { Exhibit } from "../playground/scene/targetposes.js";
+import type { BodySpecs, DrawnBody } from "../playground/scene/bodies.js";
+import type { TargetPoses } from "../playground/scene/targetposes.js";
 
 export interface Match {
   room: string;
@@ -12,16 +12,16 @@ export interface Match {
   kills: number[];
   /** When the server stood still, in seconds. */
   stalls: { from: number; to: number }[];
-  game: Pick<Game, "name" | "view" | "tickRate"> & Cast;
+  game: Pick<Game, "name" | "view" | "tickRate"> & BodySpecs;
 }
 
-export type Body = Figure["body"] & { name: string; team: number; health: number; eye: Vec3; hitboxes: Hitbox[] };
+export type Body = DrawnBody["body"] & { name: string; team: number; health: number; eye: Vec3; hitboxes: Hitbox[] };
 
 export interface Scene {
   seconds: number;
   bodies: Body[];
   covers: Box[];
-  /** The ways that bullets took, and the lines that shooters aimed along. */
+  /** The paths that bullets took, and the lines that shooters aimed along. */
   trails: Vec3[][];
   aims: Vec3[][];
 }
@@ -56,13 +56,13 @@ export interface Verdict {
   claim?: { shadow: string };
 }
 
-export interface Evidence extends Exhibit {
+export interface MeasuredPoses extends TargetPoses {
   /** Metres from the pose that was tested. */
   presentGap: number;
   drawnGap: number;
   /** A bullet came near. Otherwise `origin` and `end` mean nothing. */
   close: boolean;
-  /** The bullet met the target further along its way than the pose that the verdict keeps. */
+  /** The bullet met the target further along its path than the pose that the verdict keeps. */
   smeared: boolean;
 }
 
@@ -73,14 +73,16 @@ export interface Shot {
   related: number[];
   /** As the verdict tested it. */
   scene: Scene;
-  exhibit: Evidence | null;
-  /** The ways that projectiles took after their target was gone. The scene has them up to then. */
+  /** The poses of the target, if there is one. */
+  exhibit: MeasuredPoses | null;
+  /** The paths that projectiles took after their target was gone. The scene has them up to then. */
   onward: Vec3[][];
   blasts: { centre: Vec3; radius: number }[];
   claimed: Vec3 | null;
   camera: Vec3;
   aim: Aim;
   victim: number | null;
+  /** Where the free camera starts, and what it orbits. */
   vantage: { from: Vec3; pivot: Vec3 };
 }
 

@@ -1,6 +1,6 @@
-import { write } from "../playground/hud/dom.js";
+import { setText } from "../playground/hud/dom.js";
 import { api, type Match, type Place } from "./api.js";
-import { attempt, coalesced, nextFrame } from "./jobs.js";
+import { coalesced, nextFrame, runJob } from "./jobs.js";
 import { showDetails } from "./panels/details.js";
 import { ShotList } from "./panels/list.js";
 import { Timeline } from "./panels/timeline.js";
@@ -27,18 +27,18 @@ export class Inspector {
   }
 
   /** Opens the shot that the list has before or after this place. Each step starts where the one before it ended. */
-  step(way: "previous" | "next"): void {
+  step(direction: "previous" | "next"): void {
     const earlier = this.#steps;
-    this.#steps = attempt(async () => {
+    this.#steps = runJob(async () => {
       await earlier;
-      const number = (await this.#list.around(this.#place))[way];
+      const number = (await this.#list.around(this.#place))[direction];
       if (number) this.open(number);
     });
   }
 
   #go(place: Place): void {
     this.#place = place;
-    write("problem", "");
+    setText("problem", "");
     const hash = "shot" in place ? `#shot=${place.shot}` : "";
     if (location.hash !== hash) history.replaceState(null, "", hash || location.pathname);
     this.#refresh();
@@ -61,7 +61,7 @@ export class Inspector {
       showDetails(shot);
       this.#list.follow(place);
     } catch (error) {
-      if (place === this.#place) this.timeline.nudge(0);
+      if (place === this.#place) this.timeline.stepTicks(0);
       throw error;
     }
   }

@@ -1,14 +1,14 @@
-import { messageOf, write } from "../playground/hud/dom.js";
+import { messageOf, setText } from "../playground/hud/dom.js";
 
 let running = 0;
 
 /** Runs a job. The page is marked busy meanwhile, and shows the error if it fails. */
-export async function attempt(job: () => Promise<void>): Promise<void> {
+export async function runJob(job: () => Promise<void>): Promise<void> {
   document.body.ariaBusy = String(++running > 0);
   try {
     await job();
   } catch (error) {
-    write("problem", messageOf(error));
+    setText("problem", messageOf(error));
   }
   document.body.ariaBusy = String(--running > 0);
 }
@@ -19,7 +19,7 @@ export function coalesced(job: () => Promise<void>): () => void {
   const run = async (): Promise<void> => {
     for (started = true; wanted; ) {
       wanted = false;
-      await attempt(job);
+      await runJob(job);
     }
     started = false;
   };

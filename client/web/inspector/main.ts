@@ -1,16 +1,16 @@
 // The inspector: one recording, as `hindsight replay view` serves it.
-import { element, make, write } from "../playground/hud/dom.js";
+import { createElement, element, setText } from "../playground/hud/dom.js";
 import { api } from "./api.js";
 import { Inspector } from "./inspector.js";
-import { attempt } from "./jobs.js";
+import { runJob } from "./jobs.js";
 import { listenToKeys } from "./keys.js";
 
-void attempt(async () => {
+void runJob(async () => {
   const [match, triangles] = await Promise.all([api.match(), api.level()]);
   const started = `${match.started.slice(0, 19).replace("T", " ")} UTC`;
   document.title = `${match.room}, ${started} · Hindsight`;
-  write("about", `${match.game.name} · room ${match.room} · ${started} · ${match.game.tickRate} Hz`);
-  element("warnings").append(...match.warnings.map((warning) => make("li", "", warning)));
+  setText("about", `${match.game.name} · room ${match.room} · ${started} · ${match.game.tickRate} Hz`);
+  element("warnings").append(...match.warnings.map((warning) => createElement("li", "", warning)));
 
   const inspector = new Inspector(match, triangles);
   const followLink = (): boolean => {
@@ -23,5 +23,5 @@ void attempt(async () => {
   if (followLink()) return;
   const [first] = (await api.shots({}, { row: 0 })).rows;
   if (first) inspector.open(first.number);
-  else inspector.timeline.nudge(0);
+  else inspector.timeline.stepTicks(0);
 });

@@ -3,7 +3,7 @@ import { route, takeFromAddress } from "./address.js";
 const KEY = "hindsight-token";
 const TIMEOUT_MS = 10_000;
 
-async function refusal(response: Response): Promise<Error> {
+async function responseError(response: Response): Promise<Error> {
   return new Error((await response.text()).trim() || `The server answered ${response.status}.`);
 }
 
@@ -53,7 +53,7 @@ export class Admin {
   /** Asks without the token whether the server takes one from here, since on plain HTTP the network can read it. */
   async #checkOffered(url: URL): Promise<void> {
     const response = await fetch(url, { mode: "same-origin", signal: AbortSignal.timeout(TIMEOUT_MS) });
-    if (response.status !== 401) throw await refusal(response);
+    if (response.status !== 401) throw await responseError(response);
     this.#maySendToken = true;
   }
 
@@ -72,7 +72,7 @@ export class Admin {
       this.setToken("");
       throw new Error("The server refused that token.");
     }
-    if (!response.ok) throw await refusal(response);
+    if (!response.ok) throw await responseError(response);
     return response;
   }
 }

@@ -7,12 +7,12 @@ import { toScene } from "./scene/space.js";
 const FIELDS_OF_VIEW = { first: 68, third: 60, "top-down": 42 };
 const OVERHEAD = new Vector3(0, 23, 9);
 // Seconds for which the dead face their killer, before they watch someone who lives.
-const MOURNING = 3;
+const DEATH_CAM_SECONDS = 3;
 // The gun in hand is shrunk toward the eye, where it looks the same and no wall can cut it.
 const HAND_SCALE = 0.25;
 
 /** Places the camera for the game's view, and in first person holds the gun before it. */
-export class Rig {
+export class PlayerCamera {
   /** The body whose eyes the camera is in, which must not be drawn. */
   inside: number | null = null;
   /** The feet of the body that the camera follows. */
@@ -22,8 +22,8 @@ export class Rig {
   #killer: number | null = null;
   #deadFor = Infinity;
   #kick = 0;
-  #dip = 0;
-  #stride = 0;
+  #lowered = 0;
+  #swayPhase = 0;
 
   constructor(
     readonly client: Client,
@@ -43,11 +43,11 @@ export class Rig {
     const { view } = client.game;
     const alive = frame.self.health > 0;
     this.#deadFor = alive ? 0 : this.#deadFor + seconds;
-    const living = this.#deadFor > MOURNING ? frame.others.filter((body) => body.health > 0) : [];
+    const living = this.#deadFor > DEATH_CAM_SECONDS ? frame.others.filter((body) => body.health > 0) : [];
     const watched = living.find(({ id }) => sideOf(client, id) === "ally") ?? living[0];
     this.feet = (watched ?? frame.self).position;
     this.inside = view === "top-down" || (view === "third" && alive) ? null : (watched ?? frame.self).id;
-    this.#hold(frame, view === "first" && alive, seconds);
+    this.#placeGun(frame, view === "first" && alive, seconds);
 
     if (view === "top-down") {
       camera.position.copy(toScene(this.feet)).add(OVERHEAD);
@@ -91,17 +91,17 @@ export class Rig {
     this.#gun.removeFromParent();
   }
 
-  #hold({ self, arms, velocity }: Frame, visible: boolean, seconds: number): void {
+  #placeGun({ self, arms, velocity }: Frame, visible: boolean, seconds: number): void {
     const speed = self.grounded ? Math.hypot(velocity.x, velocity.y) : 0;
-    this.#stride += 1.6 * speed * seconds;
-    this.#dip = MathUtils.damp(this.#dip, +(arms.reloadLeft > 0 || arms.drawLeft > 0), 12, seconds);
-    const sway = 0.006 * Math.sin(this.#stride);
+    this.#swayPhase += 1.6 * speed * seconds;
+    this.#lowered = MathUtils.damp(this.#lowered, +(arms.reloadLeft > 0 || arms.drawLeft > 0), 12, seconds);
+    const sway = 0.006 * Math.sin(this.#swayPhase);
     this.#gun.visible = visible;
     this.#gun.update(this.client.game.weapons[self.weapon], seconds);
     this.#gun.position
-      .set(0.22 + sway, -0.2 - Math.abs(sway) - 0.25 * this.#dip, -1.02 + 0.04 * this.#kick)
+      .set(0.22 + sway, -0.2 - Math.abs(sway) - 0.25 * this.#lowered, -1.02 + 0.04 * this.#kick)
       .multiplyScalar(HAND_SCALE);
-    this.#gun.rotation.set(0.03 + 0.03 * this.#kick - 0.35 * this.#dip, 0.05, 0);
+    this.#gun.rotation.set(0.03 + 0.03 * this.#kick - 0.35 * this.#lowered, 0.05, 0);
     this.#kick = MathUtils.damp(this.#kick, 0, 16, seconds);
   }
 

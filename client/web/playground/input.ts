@@ -7,7 +7,7 @@ const WHEEL_PAUSE_MS = 150;
 const TRIGGER = "Mouse0";
 
 /** The keyboard and the mouse. Keys go by their place, so any layout plays alike. */
-export class Hands {
+export class InputDevices {
   aim: Aim = { yaw: 0, pitch: 0 };
   /** From -1 to 1 across the screen and up it. It leaves the middle only in a top-down game. */
   readonly pointer = new Vector2();
@@ -30,7 +30,7 @@ export class Hands {
     addEventListener("blur", () => this.#down.clear(), { signal });
     addEventListener("mousemove", (event) => this.#move(event), { signal });
     addEventListener("mouseup", ({ button }) => this.#down.delete(`Mouse${button}`), { signal });
-    canvas.addEventListener("mousedown", ({ button }) => (this.engaged ? this.#press(`Mouse${button}`) : this.capture()), {
+    canvas.addEventListener("mousedown", ({ button }) => (this.aiming ? this.#press(`Mouse${button}`) : this.capture()), {
       signal,
     });
     canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
@@ -39,23 +39,23 @@ export class Hands {
   }
 
   /** Whether the mouse aims. */
-  get engaged(): boolean {
+  get aiming(): boolean {
     return this.game.view === "top-down" || document.pointerLockElement === this.canvas;
   }
 
   /** Asks for the mouse. A browser may refuse, and then the next click asks again. */
   capture(): void {
-    if (!this.engaged) Promise.resolve(this.canvas.requestPointerLock()).catch(() => {});
+    if (!this.aiming) Promise.resolve(this.canvas.requestPointerLock()).catch(() => {});
   }
 
-  holds(code: string): boolean {
+  isDown(code: string): boolean {
     return this.#down.has(code) || this.#tapped.has(code);
   }
 
   /** Returns this frame's input, for a loadout of so many slots. */
   read(slots: number): Partial<Input> {
     const axis = (plus: string[], minus: string[]): number =>
-      +plus.some((code) => this.holds(code)) - +minus.some((code) => this.holds(code));
+      +plus.some((code) => this.isDown(code)) - +minus.some((code) => this.isDown(code));
     for (let slot = 0; slot < slots; slot++) if (this.#tapped.has(`Digit${slot + 1}`)) this.#slot = slot;
     if (this.#tapped.has("KeyQ")) this.#shoulder *= -1;
     this.#slot = MathUtils.euclideanModulo(this.#slot, Math.max(slots, 1));
@@ -64,11 +64,11 @@ export class Hands {
       ...this.aim,
       forward: axis(["KeyW", "ArrowUp"], ["KeyS", "ArrowDown"]),
       right: axis(["KeyD", "ArrowRight"], ["KeyA", "ArrowLeft"]),
-      trigger: this.holds(TRIGGER),
-      jump: this.holds("Space"),
-      crouch: this.holds("KeyC"),
-      sprint: this.holds("ShiftLeft") || this.holds("ShiftRight"),
-      reload: this.holds("KeyR"),
+      trigger: this.isDown(TRIGGER),
+      jump: this.isDown("Space"),
+      crouch: this.isDown("KeyC"),
+      sprint: this.isDown("ShiftLeft") || this.isDown("ShiftRight"),
+      reload: this.isDown("KeyR"),
       slot: this.#slot,
       boom: view === "third" ? { ...boom, y: boom.y * this.#shoulder } : null,
     };
@@ -95,7 +95,7 @@ export class Hands {
 
   #move({ clientX, clientY, movementX, movementY }: MouseEvent): void {
     if (this.game.view === "top-down") this.pointer.set((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
-    else if (this.engaged) {
+    else if (this.aiming) {
       this.aim = {
         yaw: MathUtils.euclideanModulo(this.aim.yaw - movementX * RADIANS_PER_PIXEL + Math.PI, 2 * Math.PI) - Math.PI,
         pitch: MathUtils.clamp(this.aim.pitch - movementY * RADIANS_PER_PIXEL, -MAX_PITCH, MAX_PITCH),

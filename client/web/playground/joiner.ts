@@ -4,8 +4,8 @@ import { route, takeFromAddress } from "./address.js";
 const RETRY_MS = 500;
 const WANTS_TICKET = "This room admits only players with a ticket. Open a link to it that ends in #ticket=…, good for one join.";
 
-/** The way into a room of the page's own server: with the link's ticket, or to the seat that this tab had. */
-export class Entry {
+/** Joins a room of the page's own server: with the link's ticket, or back into the seat that this tab had. */
+export class Joiner {
   readonly #address: URL;
   #ticket: string | undefined;
 
@@ -17,14 +17,14 @@ export class Entry {
   }
 
   /** Takes the ticket from the address, and says whether a seat is waiting, and what else would stop a join. */
-  async look(): Promise<{ seated: boolean; obstacle: string }> {
+  async check(): Promise<{ resumable: boolean; problem: string }> {
     this.#ticket = takeFromAddress("ticket") ?? this.#ticket;
     const room = await findRoom(this.#address).catch(() => null); // joining will say why
-    const seated = !!room && canResume(room);
-    return { seated, obstacle: room?.tickets && !seated && !this.#ticket ? WANTS_TICKET : "" };
+    const resumable = !!room && canResume(room);
+    return { resumable, problem: room?.tickets && !resumable && !this.#ticket ? WANTS_TICKET : "" };
   }
 
-  async enter(name: string, signal?: AbortSignal): Promise<Client> {
+  async join(name: string, signal?: AbortSignal): Promise<Client> {
     const room = await findRoom(this.#address, { signal });
     checkDialect(room);
     const [ticket, transport] = [this.#ticket, this.transport];
@@ -38,13 +38,13 @@ export class Entry {
     }
   }
 
-  /** Tries to enter until the server answers, for the seconds in which it holds a seat. */
-  async reenter(name: string, grace: number): Promise<Client> {
+  /** Tries to join until the server answers, for the seconds in which it holds a seat. */
+  async rejoin(name: string, grace: number): Promise<Client> {
     const signal = AbortSignal.timeout(Math.ceil(1000 * grace));
     while (!signal.aborted) {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       try {
-        return await this.enter(name, signal);
+        return await this.join(name, signal);
       } catch (error) {
         const unanswered = error instanceof JoinError && ["unreachable", "lost"].includes(error.reason);
         if (!unanswered && !signal.aborted) throw error;

@@ -1,22 +1,22 @@
 import type { Client, Frame } from "@hindsight/client";
-import type { Lab } from "./hud/adminpanel.js";
+import type { AdminPanel } from "./hud/adminpanel.js";
 import { Crosshair } from "./hud/crosshair.js";
-import { element, pulse, write } from "./hud/dom.js";
+import { element, flash, setText } from "./hud/dom.js";
 import { NetGraph } from "./hud/graph.js";
 import { LastShot } from "./hud/lastshot.js";
 import { Match } from "./hud/match.js";
 import { showScores } from "./hud/scores.js";
 import { Vitals } from "./hud/vitals.js";
-import { Hands } from "./input.js";
-import type { Stage } from "./scene/renderer.js";
+import { InputDevices } from "./input.js";
+import type { Renderer } from "./scene/renderer.js";
 import { World } from "./world.js";
 
 const MAX_FRAME_SECONDS = 0.25;
 
 /** Plays a client on the page until it closes. */
-export function play(client: Client, stage: Stage, lab: Lab): void {
+export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel): void {
   const lifetime = new AbortController();
-  const world = new World(client, stage);
+  const world = new World(client, renderer);
   const lastShot = new LastShot(client, world.ghosts);
   const [match, vitals, crosshair, graph] = [
     new Match(client),
@@ -27,23 +27,23 @@ export function play(client: Client, stage: Stage, lab: Lab): void {
   const shortcuts = {
     Enter: () => match.toggleReady(),
     KeyT: () => match.changeTeam(),
-    KeyL: () => lab.togglePreset(),
+    KeyL: () => adminPanel.togglePreset(),
     KeyO: () => lastShot.toggle(),
     KeyH: () => element("help").toggleAttribute("hidden"),
   };
-  const hands = new Hands(client.game, stage.canvas, shortcuts, lifetime.signal);
+  const devices = new InputDevices(client.game, renderer.canvas, shortcuts, lifetime.signal);
   showScores(client);
-  lab.attach(client);
-  hands.capture();
+  adminPanel.attach(client);
+  devices.capture();
   document.body.dataset.view = client.game.view;
   element("leave").addEventListener("click", () => client.leave(), { signal: lifetime.signal });
 
   client.on("spawn", ({ id, yaw }) => {
-    if (id === client.id) hands.aim = { yaw, pitch: 0 };
+    if (id === client.id) devices.aim = { yaw, pitch: 0 };
   });
   client.on("warning", ({ message }) => {
-    write("warning", message);
-    pulse(element("warning"), 12_000);
+    setText("warning", message);
+    flash(element("warning"), 12_000);
   });
   client.on("close", () => {
     lifetime.abort();
@@ -59,16 +59,16 @@ export function play(client: Client, stage: Stage, lab: Lab): void {
     const seconds = Math.min(time - before, MAX_FRAME_SECONDS);
     before = time;
 
-    element("scores").hidden = !hands.holds("Tab") && client.state("phase") !== "over";
-    document.body.classList.toggle("engaged", hands.engaged);
-    if (frame && client.game.view === "top-down") hands.aim = world.rig.aimUnder(hands.pointer, frame);
-    client.setInput(hands.read(frame?.arms.ammo.length ?? 1));
+    element("scores").hidden = !devices.isDown("Tab") && client.state("phase") !== "over";
+    document.body.classList.toggle("aiming", devices.aiming);
+    if (frame && client.game.view === "top-down") devices.aim = world.playerCamera.aimUnder(devices.pointer, frame);
+    client.setInput(devices.read(frame?.arms.ammo.length ?? 1));
     frame = client.frame();
     if (!frame) return;
 
     lastShot.update(time);
-    world.draw(frame, hands.aim, seconds);
-    crosshair.update(frame.self.health > 0 ? client.preview() : null, hands.pointer, stage.camera);
+    world.draw(frame, devices.aim, seconds);
+    crosshair.update(frame.self.health > 0 ? client.preview() : null, devices.pointer, renderer.camera);
     match.update(frame);
     vitals.update(frame);
     graph.update(time);

@@ -1,25 +1,25 @@
 import type { Aim, Client, Events, Frame, Shot } from "@hindsight/client";
 import { Group, type Vector3 } from "three";
-import { Rig } from "./camera.js";
+import { PlayerCamera } from "./camera.js";
 import { sideOf } from "./roster.js";
 import { Bodies } from "./scene/bodies.js";
 import { Effects } from "./scene/effects.js";
 import { Level } from "./scene/level.js";
 import { palette } from "./scene/palette.js";
-import type { Stage } from "./scene/renderer.js";
+import type { Renderer } from "./scene/renderer.js";
 import { toScene } from "./scene/space.js";
 import { Ghosts } from "./scene/targetposes.js";
 
 // Top-down, the level is cut away this many metres above the feet.
 const HEADROOM = 3.4;
 // A projectile of this many metres a second may land before any frame shows it.
-const FAST = 200;
+const FAST_PROJECTILE = 200;
 // A spark or a tracer nearer to the camera than this many metres would fill the screen.
-const PERSONAL_SPACE = 1.2;
+const MIN_CAMERA_DISTANCE = 1.2;
 
-/** Puts a live client's frames and events on a stage. */
+/** Draws a live client's frames and events. */
 export class World {
-  readonly rig: Rig;
+  readonly playerCamera: PlayerCamera;
   readonly ghosts = new Ghosts();
   readonly #level: Level;
   readonly #bodies: Bodies;
@@ -30,14 +30,14 @@ export class World {
 
   constructor(
     readonly client: Client,
-    readonly stage: Stage,
+    readonly renderer: Renderer,
   ) {
-    this.rig = new Rig(client, stage.camera);
+    this.playerCamera = new PlayerCamera(client, renderer.camera);
     this.#level = new Level(client.triangles());
     this.#effects = new Effects(client.game.view === "top-down" ? 0.04 : 0.011);
     this.#bodies = new Bodies(client.game);
-    stage.scene.add(this.#root.add(this.#level, this.#bodies, this.#effects, this.ghosts));
-    stage.fit(this.#level.bounds);
+    renderer.scene.add(this.#root.add(this.#level, this.#bodies, this.#effects, this.ghosts));
+    renderer.fit(this.#level.bounds);
 
     client.on("shot", (shot) => this.#shoot(shot));
     client.on("landing", (landing) => this.#land(landing));
@@ -46,33 +46,34 @@ export class World {
     });
     client.on("hit", ({ victim }) => this.#bodies.hurt(victim));
     client.on("kill", ({ victim }) => {
-      const feet = victim === this.rig.inside ? undefined : client.newest(victim)?.position;
+      const feet = victim === this.playerCamera.inside ? undefined : client.newest(victim)?.position;
       if (feet) this.#effects.puff(toScene({ ...feet, z: feet.z + 1 }), palette[sideOf(client, victim)]);
     });
   }
 
   draw(frame: Frame, aim: Aim, seconds: number): void {
-    const { client, rig } = this;
-    rig.update(frame, aim, seconds);
-    if (client.game.view === "top-down") this.#level.cutAbove(rig.feet.z + HEADROOM);
-    const figures = [frame.self, ...frame.others]
-      .filter(({ id, health }) => health > 0 && id !== rig.inside)
+    const { client, playerCamera } = this;
+    playerCamera.update(frame, aim, seconds);
+    if (client.game.view === "top-down") this.#level.cutAbove(playerCamera.feet.z + HEADROOM);
+    const drawnBodies = [frame.self, ...frame.others]
+      .filter(({ id, health }) => health > 0 && id !== playerCamera.inside)
       .map((body) => ({ body, hitboxes: client.hitboxes(body), side: sideOf(client, body.id) }));
-    const otherHitboxes = figures.filter(({ body }) => body.id !== client.id).flatMap(({ hitboxes }) => hitboxes);
+    const otherHitboxes = drawnBodies.filter(({ body }) => body.id !== client.id).flatMap(({ hitboxes }) => hitboxes);
     this.#level.setCovers(frame.covers, otherHitboxes);
-    this.#bodies.update(figures, seconds);
+    this.#bodies.update(drawnBodies, seconds);
     this.#effects.update(frame.projectiles, seconds);
     this.ghosts.update(seconds);
-    this.stage.draw();
+    this.renderer.draw();
   }
 
   release(): void {
     this.#root.removeFromParent();
-    for (const part of [this.rig, this.#level, this.#effects, this.ghosts]) part.release();
+    for (const part of [this.playerCamera, this.#level, this.#effects, this.ghosts]) part.release();
   }
 
   #shoot({ shooter, origin, ends }: Shot): void {
-    const muzzle = (shooter === this.client.id ? this.rig.fire() : undefined) ?? this.#bodies.fire(shooter) ?? toScene(origin);
+    const muzzle =
+      (shooter === this.client.id ? this.playerCamera.fire() : undefined) ?? this.#bodies.fire(shooter) ?? toScene(origin);
     this.#muzzles.set(shooter, muzzle);
     for (const end of ends.map(toScene)) {
       this.#trace(muzzle, end);
@@ -83,17 +84,17 @@ export class World {
   #land({ shooter, weapon, point }: Events["landing"]): void {
     const { splashRadius = 0, speed = 0 } = this.client.game.weapons[weapon] ?? {};
     const muzzle = this.#muzzles.get(shooter);
-    if (muzzle && speed >= FAST) this.#trace(muzzle, toScene(point));
+    if (muzzle && speed >= FAST_PROJECTILE) this.#trace(muzzle, toScene(point));
     if (splashRadius > 0) this.#effects.blast(toScene(point), splashRadius);
     else this.#spark(toScene(point));
   }
 
   #trace(from: Vector3, to: Vector3): void {
-    const short = to.distanceTo(this.stage.camera.position) < PERSONAL_SPACE;
-    this.#effects.tracer(from, short ? from.clone().sub(to).clampLength(0, PERSONAL_SPACE).add(to) : to);
+    const short = to.distanceTo(this.renderer.camera.position) < MIN_CAMERA_DISTANCE;
+    this.#effects.tracer(from, short ? from.clone().sub(to).clampLength(0, MIN_CAMERA_DISTANCE).add(to) : to);
   }
 
   #spark(at: Vector3): void {
-    if (at.distanceTo(this.stage.camera.position) > PERSONAL_SPACE) this.#effects.spark(at);
+    if (at.distanceTo(this.renderer.camera.position) > MIN_CAMERA_DISTANCE) this.#effects.spark(at);
   }
 }

@@ -1,6 +1,6 @@
 import type { Input } from "./types.js";
 
-/** Hands off. The aim and the weapon stay. */
+/** No key or button is down. The aim and the weapon stay as they are. */
 const RELEASED = {
   forward: 0,
   right: 0,
@@ -44,7 +44,7 @@ export class Controls {
    * Returns the arguments of the core's step that follow the time. A trigger that was held through a step without a
    * frame goes on firing only an automatic weapon: for any other it would count as a second pull.
    */
-  numbers(drawing: boolean, automatic: boolean): number[] {
+  stepArguments(drawing: boolean, automatic: boolean): number[] {
     const { yaw, pitch, slot, look, boom } = this.input;
     const camera = [look.yaw, look.pitch, boom?.x ?? 0, boom?.y ?? 0, boom?.z ?? 0];
     if (!drawing || !this.#focused) {

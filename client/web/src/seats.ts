@@ -9,29 +9,29 @@ export interface Seat {
   grace: number;
 }
 
-interface Kept {
+interface StoredSeat {
   token: string;
   /** As `Date.now` counts, which goes on across a reload. */
   until: number;
 }
 
 // Where storage is forbidden or full, a seat outlasts a drop but not a reload.
-const unstored = new Map<string, Kept>();
+const unstored = new Map<string, StoredSeat>();
 
 const keyOf = (room: Descriptor): string => `hindsight-seat ${room.url}`;
 
 /** Says whether this tab lost a seat in a room so lately that `connect` with `resume: true` should get it back. */
 export function canResume(room: Descriptor): boolean {
-  return Date.now() < (kept(room)?.until ?? 0);
+  return Date.now() < (storedSeat(room)?.until ?? 0);
 }
 
 /** @internal Returns even an old token, or "": the server may have been slow to notice the loss, and a stale one does no harm. */
-export function keptToken(room: Descriptor): string {
-  return kept(room)?.token ?? "";
+export function storedToken(room: Descriptor): string {
+  return storedSeat(room)?.token ?? "";
 }
 
 /** @internal */
-export function keepSeat(room: Descriptor, { token, grace }: Seat): void {
+export function storeSeat(room: Descriptor, { token, grace }: Seat): void {
   const seat = { token, until: Date.now() + 1000 * grace };
   try {
     sessionStorage.setItem(keyOf(room), JSON.stringify(seat));
@@ -52,11 +52,11 @@ export function forgetSeat(room: Descriptor): void {
 
 /** @internal Keeps a seat if the page goes away before the signal. */
 export function watchSeat(room: Descriptor, seat: Seat, signal: AbortSignal): void {
-  globalThis.addEventListener?.("pagehide", () => keepSeat(room, seat), { signal });
+  globalThis.addEventListener?.("pagehide", () => storeSeat(room, seat), { signal });
   globalThis.addEventListener?.("pageshow", () => forgetSeat(room), { signal });
 }
 
-function kept(room: Descriptor): Kept | undefined {
+function storedSeat(room: Descriptor): StoredSeat | undefined {
   try {
     return unstored.get(keyOf(room)) ?? JSON.parse(sessionStorage.getItem(keyOf(room)) ?? "null") ?? undefined;
   } catch {

@@ -8,8 +8,8 @@ import type { Events } from "./events.js";
 import type { Link } from "./link/link.js";
 import { Reader } from "./reader.js";
 import type { Descriptor } from "./room.js";
-import { forgetSeat, keepSeat, keptToken, type Seat, watchSeat } from "./seats.js";
-import { Meter, type Stats } from "./stats.js";
+import { forgetSeat, type Seat, storedToken, storeSeat, watchSeat } from "./seats.js";
+import { type Stats, StatsWindow } from "./stats.js";
 import type {
   Body,
   Frame,
@@ -29,13 +29,13 @@ type Event = { [Type in keyof Events]: Events[Type] & { type: Type } }[keyof Eve
 type Welcome = { type: "welcome"; id: number; game: Game; resumed: boolean } & Seat;
 
 // After this many seconds without a frame, as in a hidden tab, the client steps itself as messages arrive.
-const IDLE_AFTER = 0.25;
+const IDLE_SECONDS = 0.25;
 const WELCOME_TIMEOUT_MS = 10_000;
 // Events that wait for the first frame, and own shots whose frames are kept for their evidence. The oldest gives way.
-const MAX_WAITING = 4096;
-const MAX_REMEMBERED = 256;
+const MAX_PENDING_EVENTS = 4096;
+const MAX_REMEMBERED_SHOTS = 256;
 // Events that would only be stale by the first frame.
-const FLEETING = ["shot", "landing", "voice"];
+const TRANSIENT_EVENTS = ["shot", "landing", "voice"];
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -53,13 +53,13 @@ export class Session extends Emitter<Events> implements Client {
   readonly #core: Core;
   readonly #link: Link;
   readonly #controls = new Controls();
-  readonly #meter = new Meter();
+  readonly #statsWindow = new StatsWindow();
   readonly #lifetime = new AbortController();
   readonly #state = new Map<string, string>();
   readonly #names = new Map<number, string>();
-  readonly #firedInto = new Map<number, Body[]>();
-  readonly #waiting: Event[] = [];
-  #welcomed: () => void = () => {};
+  readonly #bodiesAtShot = new Map<number, Body[]>();
+  readonly #pendingEvents: Event[] = [];
+  #onWelcome: () => void = () => {};
   #frame: Frame | null = null;
   #drawnAt = -Infinity;
   #policy: Partial<SendPolicy> = {};
@@ -80,17 +80,17 @@ export class Session extends Emitter<Events> implements Client {
   static async join(room: Descriptor, core: Core, link: Link, options: Options): Promise<Client> {
     const client = new Session(room, core, link);
     const resume = options.resume || {};
-    const token = resume === true ? keptToken(room) : (resume.token ?? "");
+    const token = resume === true ? storedToken(room) : (resume.token ?? "");
     client.#tabKeepsSeat = resume === true;
     const timer = setTimeout(() => client.#close("lost", "the server sent no welcome"), WELCOME_TIMEOUT_MS);
     core.send = (channel, payload) => link.send(channel, payload);
     try {
       options.signal?.throwIfAborted();
       const welcome = new Promise<void>((resolve, reject) => {
-        client.#welcomed = resolve;
+        client.#onWelcome = resolve;
         client.on("close", ({ reason, message }) => reject(new JoinError(reason, message)));
         client.#listen();
-        client.#hello(options, token);
+        client.#sendHello(options, token);
       });
       await unlessAborted(welcome, options.signal);
       if (options.neutralOnBlur !== false) client.#controls.watch(client.#lifetime.signal);
@@ -178,14 +178,14 @@ export class Session extends Emitter<Events> implements Client {
   }
 
   stats(): Stats {
-    return this.#meter.read(clock(), this.#core.call("stats"));
+    return this.#statsWindow.read(clock(), this.#core.call("stats"));
   }
 
   leave(): void {
     this.#close("left", "the client left the room");
   }
 
-  #hello({ name, game, ticket, spectator, evidence, resume }: Options, token: string): void {
+  #sendHello({ name, game, ticket, spectator, evidence, resume }: Options, token: string): void {
     const texts = [name?.slice(0, 256), game, ticket].map((text) => encoder.encode(text ?? ""));
     const sizes = texts.map((text) => text.length);
     this.#core.input(...texts, encoder.encode(token)).call("join", ...sizes, +!!spectator, +!!evidence, +!!resume);
@@ -195,7 +195,7 @@ export class Session extends Emitter<Events> implements Client {
     this.#link.listen(
       (channel, payload) => {
         this.#core.input(payload).call("receive", channel, clock());
-        if (clock() - this.#drawnAt > IDLE_AFTER) this.#step(false);
+        if (clock() - this.#drawnAt > IDLE_SECONDS) this.#step(false);
       },
       () => {
         this.#step(false); // which may find the server's reason
@@ -209,34 +209,34 @@ export class Session extends Emitter<Events> implements Client {
     const now = clock();
     const onScreen = this.#frame;
     const automatic = !!onScreen && this.game.weapons[onScreen.self.weapon]?.mode === "automatic";
-    const numbers = this.#core.call("step", now, ...this.#controls.numbers(drawing, automatic));
+    const numbers = this.#core.call("step", now, ...this.#controls.stepArguments(drawing, automatic));
     this.#frame = numbers.length > 0 ? new Reader(numbers).frame() : null;
-    this.#meter.sample(now, () => this.#core.call("stats"));
+    this.#statsWindow.sample(now, () => this.#core.call("stats"));
 
-    const begun = this.#drawnAt > -Infinity;
+    const hasDrawn = this.#drawnAt > -Infinity;
     let goodbye: Events["close"] | undefined;
     for (const report of this.#core.reports.splice(0)) {
       const event = report as Report & (Event | Welcome);
       if (event.type === "close") goodbye = event;
-      else if (event.type === "welcome") this.#welcome(event);
-      else if (!begun && FLEETING.includes(event.type)) continue;
-      else if (this.#waiting.push(this.#absorb(event, onScreen)) > MAX_WAITING) this.#waiting.shift();
+      else if (event.type === "welcome") this.#receiveWelcome(event);
+      else if (!hasDrawn && TRANSIENT_EVENTS.includes(event.type)) continue;
+      else if (this.#pendingEvents.push(this.#applyEvent(event, onScreen)) > MAX_PENDING_EVENTS) this.#pendingEvents.shift();
     }
-    if (begun) {
-      for (const event of this.#waiting.splice(0)) this.emit(event.type, event);
+    if (hasDrawn) {
+      for (const event of this.#pendingEvents.splice(0)) this.emit(event.type, event);
     }
     if (goodbye) this.#close(goodbye.reason, goodbye.message);
   }
 
-  #welcome({ id, game, resumed, token, grace }: Welcome): void {
+  #receiveWelcome({ id, game, resumed, token, grace }: Welcome): void {
     [this.id, this.game, this.resumed, this.#seat] = [id, game, resumed, { token, grace }];
     if (this.#tabKeepsSeat) forgetSeat(this.room);
     if (this.#tabKeepsSeat && token) watchSeat(this.room, this.#seat, this.#lifetime.signal);
-    this.#welcomed();
+    this.#onWelcome();
   }
 
   /** Keeps what an event changes, and fills in what only the page knows. */
-  #absorb(event: Event, onScreen: Frame | null): Event {
+  #applyEvent(event: Event, onScreen: Frame | null): Event {
     if (event.type === "custom" || event.type === "state") event.text = decoder.decode(event.data);
     if (event.type === "state" && event.text === "") this.#state.delete(event.key);
     else if (event.type === "state") this.#state.set(event.key, event.text);
@@ -244,9 +244,10 @@ export class Session extends Emitter<Events> implements Client {
     else if (event.type === "join") this.#names.set(event.id, event.name);
     else if (event.type === "leave") event.name = this.#names.get(event.id) ?? "";
     else if (event.type === "roster") this.players = new Map(event.players.map((player) => [player.id, player]));
-    else if (event.type === "shot" && event.predicted) this.#firedInto.set(event.id % MAX_REMEMBERED, onScreen?.others ?? []);
+    else if (event.type === "shot" && event.predicted)
+      this.#bodiesAtShot.set(event.id % MAX_REMEMBERED_SHOTS, onScreen?.others ?? []);
     else if (event.type === "evidence") {
-      event.drawn = this.#firedInto.get(event.id % MAX_REMEMBERED)?.find((body) => body.id === event.body) ?? null;
+      event.drawn = this.#bodiesAtShot.get(event.id % MAX_REMEMBERED_SHOTS)?.find((body) => body.id === event.body) ?? null;
     }
     return event;
   }
@@ -258,7 +259,7 @@ export class Session extends Emitter<Events> implements Client {
     this.#lifetime.abort();
     // Any other reason is the server's own, or leaves the seat to be held.
     if (reason === "left" || reason === "incompatible") this.#core.call("leave");
-    if (this.#tabKeepsSeat && reason === "lost" && this.#seat.token) keepSeat(this.room, this.#seat);
+    if (this.#tabKeepsSeat && reason === "lost" && this.#seat.token) storeSeat(this.room, this.#seat);
     if (this.#tabKeepsSeat && reason === "bad_ticket") forgetSeat(this.room); // a good token needs no ticket
     this.#link.close();
     this.emit("close", this.closed);

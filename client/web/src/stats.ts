@@ -22,7 +22,7 @@ export interface Stats {
   updBytes: Figure;
   /** Seconds from making an input to the server's running it. */
   inputAge: Figure;
-  /** Radians between the aim in hand and the aim last sent, each frame: what the send policy costs. */
+  /** Radians between the current aim and the aim last sent, each frame: what the send policy costs. */
   facingError: Figure;
   /** Metres by which a snapshot moved the predicted body, for each that did. */
   correction: Figure;
@@ -37,7 +37,7 @@ const WINDOW = 1;
 const SAMPLE_INTERVAL = 0.25;
 
 /** @internal Turns the core's running totals into recent figures. */
-export class Meter {
+export class StatsWindow {
   #samples: { time: number; totals: Float64Array }[] = [];
 
   /** Keeps the totals, if a sample is due. */

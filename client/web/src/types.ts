@@ -80,7 +80,7 @@ export interface Arms {
   /** An index into `Game.loadouts`. */
   loadout: number;
   slot: number;
-  /** Seconds until the gun in hand has reloaded, and has been drawn. */
+  /** Seconds until the held gun has reloaded, and has been drawn. */
   reloadLeft: number;
   drawLeft: number;
   /** By slot. */

@@ -1,17 +1,17 @@
 const NOT_SUPPORTED = 52;
 const BAD_DESCRIPTOR = 8;
 
-/** The little of WASI that Go's runtime needs: no arguments, environment or files, a clock, chance and a console. */
+/** The little of WASI that Go's runtime needs: no arguments, environment or files, a clock, random bytes and a console. */
 export function wasi(module: WebAssembly.Module, memory: () => DataView): WebAssembly.ModuleImports {
   let line = "";
-  const none = (count: number, size: number): number => {
+  const noStrings = (count: number, size: number): number => {
     memory().setUint32(count, 0, true);
     memory().setUint32(size, 0, true);
     return 0;
   };
   const imports: WebAssembly.ModuleImports = {
-    args_sizes_get: none,
-    environ_sizes_get: none,
+    args_sizes_get: noStrings,
+    environ_sizes_get: noStrings,
     args_get: () => 0,
     environ_get: () => 0,
     sched_yield: () => 0,

@@ -8,7 +8,7 @@ import { Controls } from "../dist/controls.js";
 import { aimAt, babylonAxes, connect, threeAxes } from "../dist/index.js";
 import { unframe } from "../dist/link/webtransport.js";
 import { Session } from "../dist/session.js";
-import { Meter } from "../dist/stats.js";
+import { StatsWindow } from "../dist/stats.js";
 
 const near = (got, want) => assert.ok(new Vector3().copy(got).distanceTo(want) < 1e-9, JSON.stringify({ got, want }));
 const turn = (v, { x, y, z, w }) => new Vector3().copy(v).applyQuaternion(new Quaternion(x, y, z, w));
@@ -54,9 +54,9 @@ test("recent figures cover about the last second", () => {
     const late = Math.max(time - 5, 0);
     return Float64Array.of(0, 0, 0, 60 * time, 600 * (time + late), 20, ...Array(15).fill(0), 90 * time, 10 * late, 0, 0, 0);
   };
-  const meter = new Meter();
-  for (let time = 0; time <= 10; time += 0.125) meter.sample(time, () => totals(time));
-  const { updBytes, sendRate, loss } = meter.read(10, totals(10));
+  const statsWindow = new StatsWindow();
+  for (let time = 0; time <= 10; time += 0.125) statsWindow.sample(time, () => totals(time));
+  const { updBytes, sendRate, loss } = statsWindow.read(10, totals(10));
   assert.deepEqual([updBytes, sendRate, loss], [{ count: 600, mean: 15, max: 20, recent: 20 }, 60, 0.1]);
 });
 
@@ -95,7 +95,7 @@ test("downloads that break off or hang", async (t) => {
 
 test("a press between two frames counts once", () => {
   const controls = new Controls();
-  const buttonsAndTrigger = () => controls.numbers(true, false).filter((_, i) => i === 5 || i === 7);
+  const buttonsAndTrigger = () => controls.stepArguments(true, false).filter((_, i) => i === 5 || i === 7);
   controls.set({ trigger: true, jump: true, buttons: 2 });
   controls.set({ trigger: false, jump: false, buttons: 0 });
   assert.deepEqual(
@@ -110,7 +110,7 @@ test("a press between two frames counts once", () => {
 test("a trigger held through a hitch goes on firing only an automatic weapon", () => {
   for (const automatic of [false, true]) {
     const controls = new Controls();
-    const trigger = (drawing) => controls.numbers(drawing, automatic)[7];
+    const trigger = (drawing) => controls.stepArguments(drawing, automatic)[7];
     controls.set({ trigger: true });
     assert.deepEqual([true, false, true].map(trigger), [1, 0, +automatic]);
     controls.set({ trigger: false });

@@ -1,6 +1,6 @@
 import type { Vec3 } from "@hindsight/client";
 import { Line3, Vector3 } from "three";
-import { element, write } from "../../playground/hud/dom.js";
+import { element, setText } from "../../playground/hud/dom.js";
 import { drawCloseUp, drawDetail, type Plot } from "../../playground/scene/closeup.js";
 import { palette } from "../../playground/scene/palette.js";
 import type { Shot } from "../api.js";
@@ -15,24 +15,24 @@ const DETAILS = [
 
 /** Draws the playground's close-up of a shot, a magnified one if the gap is small, and on each the aim and other pellets. */
 export function drawDiagrams(shot: Shot): void {
-  const { exhibit, verdict } = shot;
+  const { exhibit: poses, verdict } = shot;
   const gap = verdict.target?.relation === "passed" ? verdict.target.gap_m : Infinity;
   const detail = DETAILS.find(({ across }) => gap < 0.4 * across);
-  for (const id of ["along", "above"]) figureOf(id).hidden = !exhibit?.close;
-  figureOf("detail").hidden = !exhibit?.close || !detail;
-  if (!exhibit?.close) return;
+  for (const id of ["along", "above"]) figureOf(id).hidden = !poses?.close;
+  figureOf("detail").hidden = !poses?.close || !detail;
+  if (!poses?.close) return;
 
   const near = {
-    ...exhibit,
-    present: exhibit.presentGap < GHOST_METRES ? exhibit.present : [],
-    drawn: exhibit.drawnGap < GHOST_METRES ? exhibit.drawn : [],
+    ...poses,
+    present: poses.presentGap < GHOST_METRES ? poses.present : [],
+    drawn: poses.drawnGap < GHOST_METRES ? poses.drawn : [],
   };
   const plots: (Plot | null)[] = drawCloseUp(element("along", HTMLCanvasElement), element("above", HTMLCanvasElement), near);
   if (detail) {
     plots.push(drawDetail(element("detail", HTMLCanvasElement), { ...near, present: [] }, detail.across, detail.step));
-    write("detail-caption", `magnified, with a grid of ${100 * detail.step} cm`);
+    setText("detail-caption", `magnified, with a grid of ${100 * detail.step} cm`);
   }
-  const target = exhibit.rewound[exhibit.struck ?? 0]?.a ?? exhibit.end;
+  const target = poses.rewound[poses.struck ?? 0]?.a ?? poses.end;
   const pellets = shot.scene.trails.filter((_, i) => i !== verdict.target?.bullet);
   for (const plot of plots.filter((plot) => plot !== null)) {
     for (const pellet of pellets) drawPellet(plot, nearest(pellet, target, true));
@@ -50,17 +50,17 @@ function nearest(path: Vec3[], to: Vec3, between: boolean): Vec3 {
   return new Line3(vector(path[0]), vector(path.at(-1))).closestPointToPoint(vector(to), between, new Vector3());
 }
 
-function drawPellet({ pen, place }: Plot, at: Vec3): void {
+function drawPellet({ context, place }: Plot, at: Vec3): void {
   const { x, y } = place(at);
-  pen.fillStyle = palette.tracer;
-  pen.beginPath();
-  pen.arc(x, y, 2, 0, 2 * Math.PI);
-  pen.fill();
+  context.fillStyle = palette.tracer;
+  context.beginPath();
+  context.arc(x, y, 2, 0, 2 * Math.PI);
+  context.fill();
 }
 
-function drawAim({ pen, place }: Plot, at: Vec3): void {
+function drawAim({ context, place }: Plot, at: Vec3): void {
   const { x, y } = place(at);
-  pen.strokeStyle = palette.drawn;
-  pen.lineWidth = 1;
-  pen.stroke(new Path2D(`M${x - 9} ${y}h5m8 0h5M${x} ${y - 9}v5m0 8v5`));
+  context.strokeStyle = palette.drawn;
+  context.lineWidth = 1;
+  context.stroke(new Path2D(`M${x - 9} ${y}h5m8 0h5M${x} ${y - 9}v5m0 8v5`));
 }

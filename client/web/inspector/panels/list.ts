@@ -1,18 +1,18 @@
-import { element, make, write } from "../../playground/hud/dom.js";
+import { createElement, element, setText } from "../../playground/hud/dom.js";
 import { api, type Listing, type Place, type Row } from "../api.js";
 import { coalesced } from "../jobs.js";
-import { clock } from "./timeline.js";
+import { formatTime } from "./timeline.js";
 
 const FILTERS = ["player", "target", "result"];
 
-/** One page of the shots that the filters pick. It turns to wherever the rest of the page goes. */
+/** One page of the shots that the filters pick. It follows the playhead and the open shot. */
 export class ShotList {
   readonly #rows = element("rows");
-  readonly #load = coalesced(async () => this.#fill(await this.around(this.#turnedTo ?? this.#place)));
+  readonly #load = coalesced(async () => this.#showPage(await this.around(this.#chosenPage ?? this.#place)));
   #listing: Listing = { total: 0, offset: 0, rows: [], until: 0, previous: 0, next: 0 };
   #place: Place = { at: 0 };
-  // Set while the reader leafs through the pages.
-  #turnedTo: { row: number } | null = null;
+  // Set while the user has chosen a page with the buttons.
+  #chosenPage: { row: number } | null = null;
 
   constructor(
     players: string[],
@@ -20,9 +20,9 @@ export class ShotList {
   ) {
     const names = players.toSorted(new Intl.Collator(undefined, { numeric: true }).compare);
     for (const id of ["player", "target"]) element(id).append(...names.map((name) => new Option(name, name)));
-    for (const id of FILTERS) element(id).addEventListener("change", () => this.#turn(null));
-    element("earlier").addEventListener("click", () => this.#turn({ row: this.#listing.offset - 1 }));
-    element("later").addEventListener("click", () => this.#turn({ row: this.#listing.offset + this.#listing.rows.length }));
+    for (const id of FILTERS) element(id).addEventListener("change", () => this.#loadPage(null));
+    element("earlier").addEventListener("click", () => this.#loadPage({ row: this.#listing.offset - 1 }));
+    element("later").addEventListener("click", () => this.#loadPage({ row: this.#listing.offset + this.#listing.rows.length }));
   }
 
   /** Fetches the page that has a place, without showing it. */
@@ -37,43 +37,47 @@ export class ShotList {
       "shot" in place
         ? rows.some(({ number }) => number === place.shot)
         : (offset === 0 || place.at >= (rows[0]?.seconds ?? 0)) && place.at < (until ?? Infinity);
-    if (here) this.#mark();
-    else this.#turn(null);
+    if (here) this.#markCurrent();
+    else this.#loadPage(null);
   }
 
-  #turn(to: { row: number } | null): void {
-    this.#turnedTo = to;
+  #loadPage(to: { row: number } | null): void {
+    this.#chosenPage = to;
     this.#load();
   }
 
-  #fill(listing: Listing): void {
+  #showPage(listing: Listing): void {
     const { total, offset, rows, until } = listing;
     const count = (n: number): string => n.toLocaleString("en");
     this.#listing = listing;
-    this.#rows.replaceChildren(...rows.map((row) => this.#make(row)));
+    this.#rows.replaceChildren(...rows.map((row) => this.#createRow(row)));
     this.#rows.scrollTop = 0;
-    write("count", total === 0 ? "No shots" : `${count(offset + 1)}–${count(offset + rows.length)} of ${count(total)}`);
+    setText("count", total === 0 ? "No shots" : `${count(offset + 1)}–${count(offset + rows.length)} of ${count(total)}`);
     element("earlier", HTMLButtonElement).disabled = offset === 0;
     element("later", HTMLButtonElement).disabled = until === null;
-    this.#mark();
+    this.#markCurrent();
   }
 
-  #make({ number, seconds, shooter, finding, kill, sentence }: Row): HTMLElement {
+  #createRow({ number, seconds, shooter, finding, kill, sentence }: Row): HTMLElement {
     const doubted = finding === "disputed" || finding === "overclaimed";
     const word = kill && !doubted ? "kill" : finding;
-    const link = make("a", "", make("time", "", clock(seconds)), make("b", "name", shooter));
-    link.append(make("small", "", `#${number}`), make("span", `result ${word}`, word), make("p", "", sentence));
+    const link = createElement("a", "", createElement("time", "", formatTime(seconds)), createElement("b", "name", shooter));
+    link.append(
+      createElement("small", "", `#${number}`),
+      createElement("span", `result ${word}`, word),
+      createElement("p", "", sentence),
+    );
     link.setAttribute("href", `#shot=${number}`);
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       this.open(number);
     });
-    return make("li", "", link);
+    return createElement("li", "", link);
   }
 
   /** Marks the open shot, or else the last one before the playhead. */
-  #mark(): void {
+  #markCurrent(): void {
     const [place, { rows, until }] = [this.#place, this.#listing];
     const index = rows.findLastIndex((row) =>
       "shot" in place ? row.number === place.shot : row.seconds <= place.at && place.at < (until ?? Infinity),

@@ -1,6 +1,6 @@
-import { element, write } from "../../playground/hud/dom.js";
+import { element, setText } from "../../playground/hud/dom.js";
 import { palette } from "../../playground/scene/palette.js";
-import { blank } from "../../playground/scene/surface.js";
+import { clearCanvas } from "../../playground/scene/surface.js";
 import type { Match } from "../api.js";
 import { nextFrame } from "../jobs.js";
 
@@ -9,7 +9,7 @@ const STEPS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600];
 const LABEL_PIXELS = 70;
 
 /** Writes seconds as the replay commands do: 12:03.250. */
-export function clock(seconds: number): string {
+export function formatTime(seconds: number): string {
   const milliseconds = Math.max(Math.floor(1000 * seconds + 1e-6), 0);
   return `${Math.floor(milliseconds / 60_000)}:${((milliseconds % 60_000) / 1000).toFixed(3).padStart(6, "0")}`;
 }
@@ -20,7 +20,7 @@ export class Timeline {
   readonly #slider = element("scrub", HTMLInputElement);
   readonly #speed = element("speed", HTMLSelectElement);
   #seconds = 0;
-  // Stands for one spell of playing.
+  // Identifies the playback that is running, so that an older one stops.
   #run: symbol | null = null;
 
   /** `moved` hears of every move but those made by `set`. */
@@ -33,7 +33,7 @@ export class Timeline {
     this.#slider.addEventListener("input", () => this.#seek(this.#slider.valueAsNumber));
     element("play").addEventListener("click", () => this.toggle());
     new ResizeObserver(() => this.#drawRuler()).observe(element("ruler"));
-    write("length", clock(match.seconds));
+    setText("length", formatTime(match.seconds));
   }
 
   get playing(): boolean {
@@ -43,30 +43,30 @@ export class Timeline {
   set(seconds: number): void {
     this.#seconds = Math.min(Math.max(seconds, 0), this.match.seconds);
     this.#slider.valueAsNumber = this.#seconds;
-    this.#slider.ariaValueText = clock(this.#seconds);
-    write("clock", clock(this.#seconds));
+    this.#slider.ariaValueText = formatTime(this.#seconds);
+    setText("clock", formatTime(this.#seconds));
   }
 
   /** Stops, so many ticks from the nearest. */
-  nudge(ticks: number): void {
+  stepTicks(ticks: number): void {
     this.pause();
     this.#seek((Math.round(this.#seconds * this.tickRate) + ticks) / this.tickRate);
   }
 
   toggle(): void {
-    if (this.playing) this.nudge(0);
+    if (this.playing) this.stepTicks(0);
     else void this.#play();
   }
 
   pause(): void {
     this.#run = null;
-    write("play", "Play");
+    setText("play", "Play");
   }
 
   async #play(): Promise<void> {
     const run = Symbol();
     this.#run = run;
-    write("play", "Pause");
+    setText("play", "Pause");
     if (this.#seconds >= this.match.seconds) this.set(0);
     for (let before = await nextFrame(); this.#run === run; ) {
       const now = await nextFrame();
@@ -85,23 +85,24 @@ export class Timeline {
   }
 
   #drawRuler(): void {
-    const surface = blank(element("ruler", HTMLCanvasElement));
+    const surface = clearCanvas(element("ruler", HTMLCanvasElement));
     const { seconds, kills, stalls } = this.match;
     if (!surface || seconds <= 0) return;
-    const { pen, width, height } = surface;
+    const { context, width, height } = surface;
     const scale = (width - 2) / seconds;
     const step = STEPS.find((step) => step * scale >= LABEL_PIXELS) ?? seconds / 8;
     for (let at = 0; at < seconds; at += step) {
-      pen.fillStyle = "#ffffff30";
-      pen.fillRect(Math.round(at * scale), 0, 1, height);
-      pen.fillStyle = palette.haze;
-      pen.fillText(clock(at).slice(0, -4), at * scale + 5, height - 5);
+      context.fillStyle = "#ffffff30";
+      context.fillRect(Math.round(at * scale), 0, 1, height);
+      context.fillStyle = palette.haze;
+      context.fillText(formatTime(at).slice(0, -4), at * scale + 5, height - 5);
     }
-    pen.fillStyle = palette.cover;
-    for (const { from, to } of stalls) pen.fillRect(Math.round(from * scale), 0, Math.max((to - from) * scale, 2), 0.3 * height);
+    context.fillStyle = palette.cover;
+    for (const { from, to } of stalls)
+      context.fillRect(Math.round(from * scale), 0, Math.max((to - from) * scale, 2), 0.3 * height);
     // Where kills crowd together they are fainter, so that the busy stretches still stand out.
-    pen.globalAlpha = Math.min(Math.max(width / kills.length / 6, 0.05), 1);
-    pen.fillStyle = palette.enemy;
-    for (const at of kills) pen.fillRect(Math.round(at * scale), 0, 2, 0.45 * height);
+    context.globalAlpha = Math.min(Math.max(width / kills.length / 6, 0.05), 1);
+    context.fillStyle = palette.enemy;
+    for (const at of kills) context.fillRect(Math.round(at * scale), 0, 2, 0.45 * height);
   }
 }

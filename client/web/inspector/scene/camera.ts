@@ -4,19 +4,19 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { toScene } from "../../playground/scene/space.js";
 
 /** Vertical fields of view, in degrees. */
-export const FIELD = { widest: 68, narrowest: 0.5, free: 50 };
+export const FOV = { widest: 68, narrowest: 0.5, free: 50 };
 // A key flies the camera by this share of its distance from the pivot.
-const STRIDE = 0.06;
+const FLY_STEP = 0.06;
 // From the middle of a sphere to where all of it is in view, in radii.
-const SURVEY = new Vector3(0, 1.9, 1.5);
+const FIT_OFFSET = new Vector3(0, 1.9, 1.5);
 
 /** Moves a camera: freely, or from an eye with a zoom. The free one keeps its place meanwhile. */
-export class Rig {
+export class CameraControls {
   /** Of the view from an eye. */
-  field = FIELD.widest;
-  /** The free camera is where `perch` put it, and has not been moved since. */
-  perched = false;
-  readonly #free = new PerspectiveCamera(FIELD.free);
+  fov = FOV.widest;
+  /** The free camera is where `placeForShot` put it, and has not been moved since. */
+  placedForShot = false;
+  readonly #free = new PerspectiveCamera(FOV.free);
   readonly #orbit: OrbitControls;
 
   /** `moved` hears when the mouse or a key has changed the view. */
@@ -28,11 +28,11 @@ export class Rig {
     this.#orbit = new OrbitControls(this.#free, canvas);
     this.#orbit.addEventListener("change", moved);
     this.#orbit.addEventListener("start", () => {
-      this.perched = false;
+      this.placedForShot = false;
     });
     const zoom = (event: WheelEvent): void => {
       if (this.#orbit.enabled) return;
-      this.field = MathUtils.clamp(this.field * 1.15 ** Math.sign(event.deltaY), FIELD.narrowest, FIELD.widest);
+      this.fov = MathUtils.clamp(this.fov * 1.15 ** Math.sign(event.deltaY), FOV.narrowest, FOV.widest);
       moved();
     };
     canvas.addEventListener("wheel", zoom, { passive: true });
@@ -44,21 +44,21 @@ export class Rig {
   }
 
   /** Puts the free camera somewhere. Points are in the scene's axes. */
-  perch(from: Vector3, pivot: Vector3): void {
+  placeForShot(from: Vector3, pivot: Vector3): void {
     this.#place(from, pivot);
-    this.perched = true;
+    this.placedForShot = true;
   }
 
   /** Has the free camera look down on all of a sphere. */
-  survey({ center, radius }: Sphere): void {
-    this.#place(center.clone().addScaledVector(SURVEY, Math.max(radius, 8)), center);
+  fitSphere({ center, radius }: Sphere): void {
+    this.#place(center.clone().addScaledVector(FIT_OFFSET, Math.max(radius, 8)), center);
   }
 
   /** Moves the free camera and its pivot by a step along its own axes. */
   fly(right: number, up: number, back: number): void {
     if (!this.#orbit.enabled) return;
-    const stride = STRIDE * Math.max(this.#orbit.getDistance(), 2);
-    const step = new Vector3(right, up, back).applyQuaternion(this.#free.quaternion).multiplyScalar(stride);
+    const distance = FLY_STEP * Math.max(this.#orbit.getDistance(), 2);
+    const step = new Vector3(right, up, back).applyQuaternion(this.#free.quaternion).multiplyScalar(distance);
     this.#place(step.clone().add(this.#free.position), step.add(this.pivot));
   }
 
@@ -66,7 +66,7 @@ export class Rig {
     this.#orbit.enabled = true;
     this.camera.position.copy(this.#free.position);
     this.camera.quaternion.copy(this.#free.quaternion);
-    this.camera.fov = FIELD.free;
+    this.camera.fov = FOV.free;
     this.camera.near = Math.max(this.#orbit.getDistance() / 100, 0.02);
   }
 
@@ -74,12 +74,12 @@ export class Rig {
     this.#orbit.enabled = false;
     this.camera.position.copy(toScene(eye));
     this.camera.quaternion.copy(threeAxes.aim(aim));
-    this.camera.fov = this.field;
+    this.camera.fov = this.fov;
     this.camera.near = 0.05;
   }
 
   #place(from: Vector3, pivot: Vector3): void {
-    this.perched = false;
+    this.placedForShot = false;
     this.#free.position.copy(from);
     this.pivot.copy(pivot);
     this.#orbit.update();

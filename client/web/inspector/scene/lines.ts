@@ -11,7 +11,7 @@ const ON_TOP = 10;
 const HIDDEN_OPACITY = 0.3;
 
 /** Paths that are so many pixels wide at any range, and faint where something is in front of them. */
-export class Strokes extends Group {
+export class Lines extends Group {
   readonly #lines: LineSegments2[];
 
   constructor(color: string, linewidth: number, dashed = false) {
@@ -60,12 +60,12 @@ export class Dots extends Group {
 /** Paints a white disc with a dark rim, which stands out on any ground. */
 function disc(): CanvasTexture<HTMLCanvasElement> {
   const canvas = Object.assign(document.createElement("canvas"), { width: 32, height: 32 });
-  const pen = canvas.getContext("2d");
-  if (pen) {
-    Object.assign(pen, { fillStyle: "white", strokeStyle: palette.edge, lineWidth: 5 });
-    pen.arc(16, 16, 13, 0, 2 * Math.PI);
-    pen.fill();
-    pen.stroke();
+  const context = canvas.getContext("2d");
+  if (context) {
+    Object.assign(context, { fillStyle: "white", strokeStyle: palette.edge, lineWidth: 5 });
+    context.arc(16, 16, 13, 0, 2 * Math.PI);
+    context.fill();
+    context.stroke();
   }
   return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
 }

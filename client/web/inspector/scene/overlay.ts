@@ -3,7 +3,7 @@ import { GhostMaterial, Hitboxes } from "../../playground/scene/hitboxes.js";
 import { palette } from "../../playground/scene/palette.js";
 import { Ghosts } from "../../playground/scene/targetposes.js";
 import type { Scene, Shot } from "../api.js";
-import { Dots, Strokes } from "./lines.js";
+import { Dots, Lines } from "./lines.js";
 
 const STRUCK = new GhostMaterial(palette.rewound, 0.6, 1);
 const BLAST = new GhostMaterial(palette.blast, 0.05, 0.22);
@@ -15,9 +15,9 @@ export class Overlay extends Group {
   readonly #ghosts = new Ghosts();
   readonly #struck = new Hitboxes();
   readonly #blasts = new Hitboxes();
-  readonly #aims = new Strokes(palette.drawn, 1.5, true);
-  readonly #trails = new Strokes(palette.tracer, 2.5);
-  readonly #onward = new Strokes(palette.tracer, 1.5, true);
+  readonly #aims = new Lines(palette.drawn, 1.5, true);
+  readonly #trails = new Lines(palette.tracer, 2.5);
+  readonly #onward = new Lines(palette.tracer, 1.5, true);
   readonly #ends = new Dots(palette.tracer, 10);
   readonly #claimed = new Dots(palette.blast, 14);
 
@@ -29,16 +29,16 @@ export class Overlay extends Group {
   }
 
   show({ trails, aims }: Scene, shot: Shot | null): void {
-    const exhibit = shot?.exhibit ?? null;
+    const poses = shot?.exhibit ?? null;
     this.#aims.set(aims);
     this.#trails.set(trails);
     this.#onward.set(shot?.onward ?? []);
     this.#ends.set(trails.flatMap((trail) => trail.slice(-1)));
     this.#claimed.set(shot?.claimed ? [shot.claimed] : []);
-    // The trails have the whole way, so the ghosts' own line is given no length.
-    this.#ghosts.show(exhibit && { ...exhibit, end: exhibit.origin });
+    // The trails have the whole path, so the ghosts' own line is given no length.
+    this.#ghosts.show(poses && { ...poses, end: poses.origin });
     this.#ghosts.update(0);
-    this.#struck.set(exhibit?.rewound.filter((_, i) => i === exhibit.struck) ?? [], () => STRUCK);
+    this.#struck.set(poses?.rewound.filter((_, i) => i === poses.struck) ?? [], () => STRUCK);
     const blasts = shot?.blasts.map(({ centre, radius }) => ({ part: "blast", a: centre, b: centre, radius }));
     this.#blasts.set(blasts ?? [], () => BLAST);
   }

@@ -1,16 +1,16 @@
 import { Sphere } from "three";
-import { element, write } from "../../playground/hud/dom.js";
+import { element, setText } from "../../playground/hud/dom.js";
 import { Bodies } from "../../playground/scene/bodies.js";
 import { Level } from "../../playground/scene/level.js";
-import { Stage } from "../../playground/scene/renderer.js";
+import { Renderer } from "../../playground/scene/renderer.js";
 import { toScene } from "../../playground/scene/space.js";
 import type { Body, Match, Scene, Shot } from "../api.js";
 import { coalesced, nextFrame } from "../jobs.js";
-import { FIELD, Rig } from "./camera.js";
+import { CameraControls, FOV } from "./camera.js";
 import { caption } from "./caption.js";
 import { Overlay } from "./overlay.js";
 import { showTags } from "./tags.js";
-import { fieldFor, shooterSight, sightOf } from "./viewpoints.js";
+import { fovFor, shooterViewpoint, viewpointOf } from "./viewpoints.js";
 
 const CAMERAS = ["shooter", "victim", "free"] as const;
 type Camera = (typeof CAMERAS)[number];
@@ -19,12 +19,12 @@ type Camera = (typeof CAMERAS)[number];
 const HEADROOM = 2.2;
 const UNCUT = 1e6;
 // The free camera stays where a shot put it while the match is within this many seconds of that shot.
-const LINGER = 1.5;
+const SHOT_CAMERA_SECONDS = 1.5;
 
 /** Shows a shot or a moment of the match through one of three cameras. It draws only when something has changed. */
 export class Viewer {
-  readonly rig: Rig;
-  readonly #stage = new Stage(element("view", HTMLCanvasElement));
+  readonly controls: CameraControls;
+  readonly #renderer = new Renderer(element("view", HTMLCanvasElement));
   readonly #level: Level;
   readonly #bodies: Bodies;
   readonly #overlay = new Overlay();
@@ -40,16 +40,16 @@ export class Viewer {
     readonly game: Match["game"],
     triangles: Float32Array,
   ) {
-    const { scene, camera, canvas } = this.#stage;
+    const { scene, camera, canvas } = this.#renderer;
     this.#level = new Level(triangles);
     this.#bodies = new Bodies(game);
     this.#camera = game.view === "top-down" ? "free" : "shooter";
-    this.rig = new Rig(camera, canvas, this.#redraw);
+    this.controls = new CameraControls(camera, canvas, this.#redraw);
 
     camera.far = Math.max(camera.far, 6 * this.#level.bounds.radius);
     scene.add(this.#level, this.#bodies, this.#overlay);
-    this.#stage.fit(this.#level.bounds);
-    this.rig.survey(this.#level.bounds);
+    this.#renderer.fit(this.#level.bounds);
+    this.controls.fitSphere(this.#level.bounds);
     for (const name of CAMERAS) element(`camera-${name}`).addEventListener("click", () => this.choose(name));
     new ResizeObserver(this.#redraw).observe(canvas);
   }
@@ -61,25 +61,26 @@ export class Viewer {
   }
 
   showMatch(scene: Scene, playing: boolean): void {
-    if (this.#shot) this.rig.field = FIELD.widest;
+    if (this.#shot) this.controls.fov = FOV.widest;
     [this.#shot, this.#playing] = [null, playing];
     this.#set(scene);
-    if (this.rig.perched && Math.abs(scene.seconds - (this.#followed?.seconds ?? 0)) > LINGER) this.#survey();
+    if (this.controls.placedForShot && Math.abs(scene.seconds - (this.#followed?.seconds ?? 0)) > SHOT_CAMERA_SECONDS)
+      this.#fitLivingBodies();
   }
 
   /** Changes the camera, and frames the open shot afresh, or else everyone who lives. */
   choose(camera: Camera): void {
     const shot = this.#shot;
     this.#camera = camera;
-    this.rig.field = shot && camera === "shooter" ? fieldFor(shot) : FIELD.widest;
-    if (shot) this.rig.perch(toScene(shot.vantage.from), toScene(shot.vantage.pivot));
-    else this.#survey();
+    this.controls.fov = shot && camera === "shooter" ? fovFor(shot) : FOV.widest;
+    if (shot) this.controls.placeForShot(toScene(shot.vantage.from), toScene(shot.vantage.pivot));
+    else this.#fitLivingBodies();
     this.#redraw();
   }
 
-  #survey(): void {
+  #fitLivingBodies(): void {
     const eyes = this.#scene?.bodies.filter(({ health }) => health > 0).map(({ eye }) => toScene(eye)) ?? [];
-    this.rig.survey(eyes.length > 0 ? new Sphere().setFromPoints(eyes) : this.#level.bounds);
+    this.controls.fitSphere(eyes.length > 0 ? new Sphere().setFromPoints(eyes) : this.#level.bounds);
   }
 
   #set(scene: Scene): void {
@@ -94,26 +95,27 @@ export class Viewer {
     if (!this.#scene) return;
     const [shot, { bodies }] = [this.#shot, this.#scene];
     const [shooter, victim] = [this.#followed?.verdict.shooter, this.#followed?.victim ?? null];
-    const host = bodies.find(({ id }) => id === { shooter: shooter?.body, victim, free: null }[this.#camera]);
-    const sight = shot && this.#camera === "shooter" ? shooterSight(shot) : host && sightOf(host, shot);
-    if (sight) this.rig.lookFrom(sight.eye, sight.aim);
-    else this.rig.lookFreely();
+    const viewedFrom = bodies.find(({ id }) => id === { shooter: shooter?.body, victim, free: null }[this.#camera]);
+    const viewpoint = shot && this.#camera === "shooter" ? shooterViewpoint(shot) : viewedFrom && viewpointOf(viewedFrom, shot);
+    if (viewpoint) this.controls.lookFrom(viewpoint.eye, viewpoint.aim);
+    else this.controls.lookFreely();
 
     // A third-person shot is aimed from behind its shooter, who is then in the picture.
-    const inside = host && sight && toScene(sight.eye).distanceTo(toScene(host.eye)) < 1 ? host : undefined;
-    const hidden = this.game.view === "third" ? inside : host;
+    const inside =
+      viewedFrom && viewpoint && toScene(viewpoint.eye).distanceTo(toScene(viewedFrom.eye)) < 1 ? viewedFrom : undefined;
+    const hidden = this.game.view === "third" ? inside : viewedFrom;
     const allied = ({ id, team }: Body): boolean => id === shooter?.body || (team !== 0 && team === (shooter?.team ?? 1));
-    const figures = bodies
+    const drawnBodies = bodies
       .filter((body) => body.health > 0 && body !== hidden)
       .map((body) => ({ body, hitboxes: body.hitboxes, side: allied(body) ? ("ally" as const) : ("enemy" as const) }));
-    this.#bodies.update(figures, 0);
+    this.#bodies.update(drawnBodies, 0);
     this.#overlay.target.visible = !hidden || hidden.id !== shot?.verdict.target?.body;
-    this.#level.cutAbove(!sight && this.game.view === "top-down" ? this.rig.pivot.y + HEADROOM : UNCUT);
-    this.#stage.draw(this.#playing ? undefined : Math.min(devicePixelRatio, 2));
+    this.#level.cutAbove(!viewpoint && this.game.view === "top-down" ? this.controls.pivot.y + HEADROOM : UNCUT);
+    this.#renderer.draw(this.#playing ? undefined : Math.min(devicePixelRatio, 2));
 
-    showTags(figures, this.#stage.camera, [shooter?.body ?? null, victim]);
-    element("crosshair").hidden = !sight || sight.turned > 0;
+    showTags(drawnBodies, this.#renderer.camera, [shooter?.body ?? null, victim]);
+    element("crosshair").hidden = !viewpoint || viewpoint.turned > 0;
     for (const name of CAMERAS) element(`camera-${name}`).ariaPressed = String(name === this.#camera);
-    write("caption", caption(this.#camera, host, sight && { ...sight, field: this.rig.field }, shot));
+    setText("caption", caption(this.#camera, viewedFrom, viewpoint && { ...viewpoint, fov: this.controls.fov }, shot));
   }
 }

@@ -1,6 +1,6 @@
 import type { Client, Judge } from "@hindsight/client";
 import type { Admin } from "../admin.js";
-import { element, messageOf, write } from "./dom.js";
+import { element, messageOf, setText } from "./dom.js";
 
 const PRESET_MS = 200;
 const JUDGES: Judge[] = ["server", "shadow", "client"];
@@ -8,19 +8,19 @@ const SLIDERS = ["lag", "jitter", "loss"] as const;
 const slider = (name: (typeof SLIDERS)[number]): HTMLInputElement => element(name, HTMLInputElement);
 
 /** The controls that need the admin token. The server shapes the link: nothing is delayed or dropped in the page. */
-export class Lab {
+export class AdminPanel {
   #client: Client | null = null;
-  #shaped = { lag: 0, jitter: 0, loss: 0 };
+  #sentLink = { lag: 0, jitter: 0, loss: 0 };
   // Requests go one at a time, so that the last one made is the one that holds.
   #queue = Promise.resolve();
 
   constructor(readonly admin: Admin) {
     for (const name of SLIDERS) {
       slider(name).addEventListener("input", () => this.#show());
-      slider(name).addEventListener("change", () => this.#shape());
+      slider(name).addEventListener("change", () => this.#sendLink());
     }
     for (const judge of JUDGES) {
-      element(`judge-${judge}`).addEventListener("click", () => this.#request(() => admin.put("judge", { judge })));
+      element(`judge-${judge}`).addEventListener("click", () => this.#enqueue(() => admin.put("judge", { judge })));
     }
     element("preset").addEventListener("click", () => this.togglePreset());
     element("unlock").addEventListener("submit", (event) => {
@@ -29,7 +29,7 @@ export class Lab {
       admin.setToken(field.value);
       field.value = "";
       field.blur();
-      this.#shape();
+      this.#sendLink();
     });
     addEventListener("hashchange", () => {
       admin.takeFromAddress();
@@ -37,24 +37,24 @@ export class Lab {
     });
   }
 
-  /** Takes charge of a new connection, and gives it the link that the sliders show. */
+  /** Switches to a new connection, and gives it the link that the sliders show. */
   attach(client: Client): void {
     this.#client = client;
-    this.#shaped = { lag: 0, jitter: 0, loss: 0 };
+    this.#sentLink = { lag: 0, jitter: 0, loss: 0 };
     client.on("judge", () => this.#show());
-    if (SLIDERS.some((name) => slider(name).valueAsNumber > 0)) this.#shape();
+    if (SLIDERS.some((name) => slider(name).valueAsNumber > 0)) this.#sendLink();
     this.#show();
   }
 
   togglePreset(): void {
     slider("lag").valueAsNumber = slider("lag").valueAsNumber === PRESET_MS ? 0 : PRESET_MS;
-    this.#shape();
+    this.#sendLink();
   }
 
-  #shape(): void {
+  #sendLink(): void {
     const client = this.#client;
     const link = { lag: slider("lag").valueAsNumber, jitter: slider("jitter").valueAsNumber, loss: slider("loss").valueAsNumber };
-    this.#request(async () => {
+    this.#enqueue(async () => {
       if (!client || client.closed) return;
       try {
         if (!this.admin.unlocked) throw new Error("This needs the admin token, which the server prints when it starts.");
@@ -65,20 +65,20 @@ export class Lab {
           jitter_ms: link.jitter,
           loss_percent: link.loss,
         });
-        this.#shaped = link;
+        this.#sentLink = link;
       } catch (error) {
-        for (const name of SLIDERS) slider(name).valueAsNumber = this.#shaped[name];
+        for (const name of SLIDERS) slider(name).valueAsNumber = this.#sentLink[name];
         throw error;
       }
     });
   }
 
-  #request(send: () => Promise<void>): void {
+  #enqueue(send: () => Promise<void>): void {
     this.#queue = this.#queue
       .then(send)
       .then(() => "", messageOf)
       .then((problem) => {
-        write("lab-problem", problem);
+        setText("admin-problem", problem);
         this.#show();
       });
   }
@@ -86,8 +86,8 @@ export class Lab {
   #show(): void {
     element("unlock").hidden = this.admin.unlocked;
     element("controls").hidden = !this.admin.unlocked;
-    for (const name of SLIDERS) write(`${name}-value`, slider(name).value + (name === "loss" ? "%" : " ms"));
+    for (const name of SLIDERS) setText(`${name}-value`, slider(name).value + (name === "loss" ? "%" : " ms"));
     for (const judge of JUDGES) element(`judge-${judge}`).ariaPressed = String(judge === this.#client?.judge);
-    element("preset").ariaPressed = String(this.#shaped.lag === PRESET_MS);
+    element("preset").ariaPressed = String(this.#sentLink.lag === PRESET_MS);
   }
 }

@@ -2,16 +2,16 @@ import type { Client, Preview } from "@hindsight/client";
 import type { Camera, Vector2Like } from "three";
 import { nameOf, sideOf } from "../roster.js";
 import { toScene } from "../scene/space.js";
-import { element, pulse, write } from "./dom.js";
+import { element, flash, setText } from "./dom.js";
 
 /** The crosshair, with what it is on, whether the muzzle is blocked, and hit markers. */
 export class Crosshair {
   constructor(readonly client: Client) {
     client.on("hit", ({ attacker, victim, health }) => {
-      if (victim === client.id) pulse(element("hurt"), 450);
+      if (victim === client.id) flash(element("hurt"), 450);
       else if (attacker === client.id) {
         element("marker").classList.toggle("fatal", health === 0);
-        pulse(element("marker"), health === 0 ? 700 : 350);
+        flash(element("marker"), health === 0 ? 700 : 350);
       }
     });
   }
@@ -25,10 +25,10 @@ export class Crosshair {
     if (preview?.blocked) {
       place(obstacle, toScene(preview.end).project(camera));
       crosshair.className = "blocked";
-      write("target", "muzzle blocked");
+      setText("target", "muzzle blocked");
     } else {
       crosshair.className = target === null ? "" : sideOf(this.client, target);
-      write("target", target === null ? "" : nameOf(this.client, target));
+      setText("target", target === null ? "" : nameOf(this.client, target));
     }
   }
 }

@@ -9,7 +9,7 @@ export function element(id: string, type: new () => HTMLElement = HTMLElement): 
   return found;
 }
 
-export function make(tag: string, className: string, ...children: (string | Node)[]): HTMLElement {
+export function createElement(tag: string, className: string, ...children: (string | Node)[]): HTMLElement {
   const made = document.createElement(tag);
   made.className = className;
   made.append(...children);
@@ -17,13 +17,13 @@ export function make(tag: string, className: string, ...children: (string | Node
 }
 
 /** Sets an element's text, and spares the page a layout if it has not changed. */
-export function write(id: string, text: string): void {
+export function setText(id: string, text: string): void {
   const target = element(id);
   if (target.textContent !== text) target.textContent = text;
 }
 
 /** Shows a transparent element, and fades it out again. */
-export function pulse(target: HTMLElement, milliseconds: number): void {
+export function flash(target: HTMLElement, milliseconds: number): void {
   target.animate({ opacity: [1, 1, 0] }, milliseconds);
 }
 

@@ -1,7 +1,7 @@
 import type { Client } from "@hindsight/client";
 import { palette } from "../scene/palette.js";
-import { blank } from "../scene/surface.js";
-import { element, write } from "./dom.js";
+import { clearCanvas } from "../scene/surface.js";
+import { element, setText } from "./dom.js";
 
 interface Sample {
   time: number;
@@ -32,52 +32,52 @@ export class NetGraph {
     this.#samples = this.#samples.filter((sample) => time - sample.time < SPAN);
     this.#samples.push({ time, rtt: 1000 * rtt.recent, inputAge: 1000 * inputAge.recent, loss, corrected });
     this.#writeTransport();
-    write("stat-rtt", duration(rtt.recent));
-    write("stat-age", duration(inputAge.recent));
-    write("stat-loss", `${(100 * loss).toFixed(1)}%`);
-    write("stat-corrections", String(correction.count));
-    write("stat-sent", `${Math.round(sendRate)}/s`);
-    write("stat-sync", `${Math.round(syncBytes.recent)} B`);
+    setText("stat-rtt", duration(rtt.recent));
+    setText("stat-age", duration(inputAge.recent));
+    setText("stat-loss", `${(100 * loss).toFixed(1)}%`);
+    setText("stat-corrections", String(correction.count));
+    setText("stat-sent", `${Math.round(sendRate)}/s`);
+    setText("stat-sync", `${Math.round(syncBytes.recent)} B`);
     this.#draw(time);
   }
 
   #writeTransport(): void {
-    write("transport", this.client.transport === "websocket" ? "WebSocket" : "WebTransport");
+    setText("transport", this.client.transport === "websocket" ? "WebSocket" : "WebTransport");
   }
 
   #draw(now: number): void {
-    const surface = blank(element("graph", HTMLCanvasElement));
+    const surface = clearCanvas(element("graph", HTMLCanvasElement));
     if (!surface) return;
-    const { pen, width, height } = surface;
+    const { context, width, height } = surface;
     const top = 100 * Math.ceil(Math.max(1, ...this.#samples.map(({ rtt }) => rtt * 1.15)) / 100);
     const x = (time: number): number => width * (1 - (now - time) / SPAN);
     const y = (milliseconds: number): number => height * (1 - milliseconds / top);
 
     for (const { time, loss, corrected } of this.#samples) {
-      pen.fillStyle = `${palette.enemy}90`;
-      pen.fillRect(x(time) - 2, height, 2, -height * Math.min(2 * loss, 1));
-      pen.fillStyle = palette.present;
-      if (corrected) pen.fillRect(x(time) - 2, 0, 2, 5);
+      context.fillStyle = `${palette.enemy}90`;
+      context.fillRect(x(time) - 2, height, 2, -height * Math.min(2 * loss, 1));
+      context.fillStyle = palette.present;
+      if (corrected) context.fillRect(x(time) - 2, 0, 2, 5);
     }
     for (const [figure, colour] of [
       ["inputAge", palette.ally],
       ["rtt", palette.rewound],
     ] as const) {
-      pen.beginPath();
-      for (const sample of this.#samples) pen.lineTo(x(sample.time), y(sample[figure]));
-      pen.lineWidth = 1.5;
-      pen.strokeStyle = colour;
-      pen.stroke();
-      pen.lineTo(width, height);
-      pen.lineTo(x(this.#samples[0]?.time ?? now), height);
-      pen.fillStyle = `${colour}1c`;
-      pen.fill();
+      context.beginPath();
+      for (const sample of this.#samples) context.lineTo(x(sample.time), y(sample[figure]));
+      context.lineWidth = 1.5;
+      context.strokeStyle = colour;
+      context.stroke();
+      context.lineTo(width, height);
+      context.lineTo(x(this.#samples[0]?.time ?? now), height);
+      context.fillStyle = `${colour}1c`;
+      context.fill();
     }
-    pen.fillStyle = "#ffffff14";
-    pen.fillRect(0, Math.round(height / 2), width, 1);
-    pen.fillStyle = "#a3aecb";
-    pen.textBaseline = "top";
-    pen.fillText(`${top} ms`, 5, 4);
+    context.fillStyle = "#ffffff14";
+    context.fillRect(0, Math.round(height / 2), width, 1);
+    context.fillStyle = "#a3aecb";
+    context.textBaseline = "top";
+    context.fillText(`${top} ms`, 5, 4);
   }
 }
 

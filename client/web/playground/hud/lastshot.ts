@@ -1,32 +1,32 @@
 import type { Client, Hitbox, Pose, Vec3 } from "@hindsight/client";
 import { Vector3 } from "three";
 import { drawCloseUp } from "../scene/closeup.js";
-import type { Exhibit, Ghosts } from "../scene/targetposes.js";
-import { claimsToShow, hasHit, nearEvidence, type Story } from "../shotreport.js";
-import { element, make, write } from "./dom.js";
-import { metres } from "./units.js";
+import type { Ghosts, TargetPoses } from "../scene/targetposes.js";
+import { claimsToShow, hasHit, nearEvidence, type ShotReport } from "../shotreport.js";
+import { createElement, element, setText } from "./dom.js";
+import { formatMetres } from "./units.js";
 
-const MAX_STORIES = 128;
+const MAX_REPORTS = 128;
 // A burst tends to end in misses, which may not replace its hit for this many seconds.
-const HIT_HOLD = 1.5;
+const HIT_HOLD_SECONDS = 1.5;
 // Metres of a projectile's line that the close-up draws on each side of the step that was tested.
 const LINE_DRAWN = 5;
 
 const distance = (a: Vec3, b: Vec3): number => new Vector3().copy(a).distanceTo(b);
 
-/** Returns the exhibit of one step of a projectile, with its line drawn back and, if it missed, on toward its landing. */
-function lengthen(step: Exhibit, landing: Vec3, missed: boolean): Exhibit {
-  const way = new Vector3().copy(step.end).sub(step.origin);
-  if (way.lengthSq() === 0) way.copy(landing).sub(step.end); // its target was gone before it had moved
-  const along = (length: number): Vec3 => way.clone().setLength(length).add(step.end);
+/** Returns the poses for one step of a projectile, with its line drawn back and, if it missed, on toward its landing. */
+function lengthen(step: TargetPoses, landing: Vec3, missed: boolean): TargetPoses {
+  const direction = new Vector3().copy(step.end).sub(step.origin);
+  if (direction.lengthSq() === 0) direction.copy(landing).sub(step.end); // its target was gone before it had moved
+  const along = (length: number): Vec3 => direction.clone().setLength(length).add(step.end);
   return { ...step, origin: along(-LINE_DRAWN), end: along(missed ? Math.min(distance(step.end, landing), LINE_DRAWN) : 0) };
 }
 
-/** Gathers the server's word on the client's shots, and shows the last: in a panel, and as ghosts in the world. */
+/** Collects the server's verdicts on the client's shots, and shows the last: in a panel, and as ghosts in the world. */
 export class LastShot {
-  readonly #stories = new Map<number, Story>();
-  readonly #changed = new Set<Story>();
-  #shown: Story = { claims: [] };
+  readonly #reports = new Map<number, ShotReport>();
+  readonly #changed = new Set<ShotReport>();
+  #shown: ShotReport = { claims: [] };
   #heldUntil = 0;
 
   constructor(
@@ -34,19 +34,19 @@ export class LastShot {
     readonly ghosts: Ghosts,
   ) {
     client.on("verdict", ({ id, origin }) => {
-      this.#story(id).origin = origin;
+      this.#reportOf(id).origin = origin;
     });
     client.on("landing", ({ shooter, id, point }) => {
-      if (shooter === client.id) this.#story(id).landing = point;
+      if (shooter === client.id) this.#reportOf(id).landing = point;
     });
     client.on("evidence", (evidence) => {
-      this.#story(evidence.id).evidence = evidence;
+      this.#reportOf(evidence.id).evidence = evidence;
     });
     client.on("explanation", (explanation) => {
-      const story = this.#story(explanation.id);
-      if (explanation.claim) story.claims.push(explanation);
-      else story.explanation = explanation;
-      this.#changed.add(story);
+      const report = this.#reportOf(explanation.id);
+      if (explanation.claim) report.claims.push(explanation);
+      else report.explanation = explanation;
+      this.#changed.add(report);
     });
     this.#show();
   }
@@ -60,25 +60,25 @@ export class LastShot {
   /** Call it after each frame's events. `time` is in seconds. */
   update(time: number): void {
     let stale = false;
-    for (const story of this.#changed) {
-      const held = time < this.#heldUntil && story !== this.#shown && !hasHit(story);
-      if (!story.explanation || held) continue;
-      if (hasHit(story)) this.#heldUntil = time + HIT_HOLD;
-      this.#shown = story;
+    for (const report of this.#changed) {
+      const held = time < this.#heldUntil && report !== this.#shown && !hasHit(report);
+      if (!report.explanation || held) continue;
+      if (hasHit(report)) this.#heldUntil = time + HIT_HOLD_SECONDS;
+      this.#shown = report;
       stale = true;
     }
     this.#changed.clear();
     if (stale) this.#show();
   }
 
-  #story(id: number): Story {
-    const story = this.#stories.get(id) ?? { claims: [] };
-    this.#stories.set(id, story);
-    for (const oldest of this.#stories.keys()) {
-      if (this.#stories.size <= MAX_STORIES) break;
-      this.#stories.delete(oldest);
+  #reportOf(id: number): ShotReport {
+    const report = this.#reports.get(id) ?? { claims: [] };
+    this.#reports.set(id, report);
+    for (const oldest of this.#reports.keys()) {
+      if (this.#reports.size <= MAX_REPORTS) break;
+      this.#reports.delete(oldest);
     }
-    return story;
+    return report;
   }
 
   #show(): void {
@@ -88,41 +88,43 @@ export class LastShot {
     this.#draw(this.#shown);
   }
 
-  #writeSentences(story: Story): void {
-    write("sentence", story.explanation?.sentence ?? "Fire, and see what the server made of it.");
-    const { shown, more } = claimsToShow(story);
-    const lines = shown.map(({ finding, sentence }) => make("li", finding === "settled" ? "claim" : "claim doubted", sentence));
-    if (more > 0) lines.push(make("li", "", more === 1 ? "And 1 more claim." : `And ${more} more claims.`));
+  #writeSentences(report: ShotReport): void {
+    setText("sentence", report.explanation?.sentence ?? "Fire, and see what the server made of it.");
+    const { shown, more } = claimsToShow(report);
+    const lines = shown.map(({ finding, sentence }) =>
+      createElement("li", finding === "settled" ? "claim" : "claim doubted", sentence),
+    );
+    if (more > 0) lines.push(createElement("li", "", more === 1 ? "And 1 more claim." : `And ${more} more claims.`));
     element("claims").replaceChildren(...lines);
   }
 
-  #writeKey(story: Story): void {
-    const evidence = nearEvidence(story);
-    element("exhibit").hidden = !evidence;
-    write("range", evidence && story.origin ? `at ${distance(story.origin, evidence.rewound.position).toFixed(0)} m` : "");
+  #writeKey(report: ShotReport): void {
+    const evidence = nearEvidence(report);
+    element("target-poses").hidden = !evidence;
+    setText("range", evidence && report.origin ? `at ${distance(report.origin, evidence.rewound.position).toFixed(0)} m` : "");
     if (!evidence) return;
-    const apart = ({ position }: Pose): string => metres(distance(position, evidence.rewound.position));
+    const apart = ({ position }: Pose): string => formatMetres(distance(position, evidence.rewound.position));
     element("key-drawn").hidden = !evidence.drawn;
-    element("key-present").hidden = !!story.landing;
+    element("key-present").hidden = !!report.landing;
     // A body moves on while a projectile flies, which is no error of the rewind.
-    write("drawn-gap", evidence.drawn ? `${apart(evidence.drawn)} ${story.landing ? "away" : "off"}` : "");
-    write("present-gap", `${apart(evidence.present)} away`);
+    setText("drawn-gap", evidence.drawn ? `${apart(evidence.drawn)} ${report.landing ? "away" : "off"}` : "");
+    setText("present-gap", `${apart(evidence.present)} away`);
   }
 
-  #draw(story: Story): void {
-    const { origin, landing, explanation } = story;
-    const exhibit = this.#exhibit(story);
-    const flew = exhibit && origin && landing;
+  #draw(report: ShotReport): void {
+    const { origin, landing, explanation } = report;
+    const poses = this.#targetPoses(report);
+    const flew = poses && origin && landing;
     // A projectile is not drawn on through a body that was gone before it arrived.
-    this.ghosts.show(flew ? { ...exhibit, origin, end: explanation?.finding === "gone" ? exhibit.end : landing } : exhibit);
-    const closeUp = flew ? lengthen(exhibit, landing, explanation?.finding === "miss") : exhibit;
+    this.ghosts.show(flew ? { ...poses, origin, end: explanation?.finding === "gone" ? poses.end : landing } : poses);
+    const closeUp = flew ? lengthen(poses, landing, explanation?.finding === "miss") : poses;
     drawCloseUp(element("along", HTMLCanvasElement), element("above", HTMLCanvasElement), closeUp);
   }
 
-  #exhibit(story: Story): Exhibit | null {
-    if (!story.explanation?.way) return null;
-    const { way, hitbox } = story.explanation;
-    const evidence = nearEvidence(story);
+  #targetPoses(report: ShotReport): TargetPoses | null {
+    if (!report.explanation?.way) return null;
+    const { way, hitbox } = report.explanation;
+    const evidence = nearEvidence(report);
     const place = (pose?: Pose | null): Hitbox[] =>
       pose && evidence ? this.client.hitboxes({ ...pose, kind: evidence.kind }) : [];
     return {
@@ -132,7 +134,7 @@ export class LastShot {
       drawn: place(evidence?.drawn),
       rewound: place(evidence?.rewound),
       // Only for a hitscan shot is this what a server with no rewind would have tested.
-      present: story.landing ? [] : place(evidence?.present),
+      present: report.landing ? [] : place(evidence?.present),
     };
   }
 }

@@ -1,6 +1,6 @@
 import type { Client, Events, Frame } from "@hindsight/client";
 import { nameOf } from "../roster.js";
-import { element, write } from "./dom.js";
+import { element, setText } from "./dom.js";
 
 /** The match's phase and clock, and the banner that says what the player is waiting for. */
 export class Match {
@@ -36,13 +36,13 @@ export class Match {
     const until = client.state("until");
     const left = Math.max(0, Math.ceil(Number(until) / client.game.tickRate - frame.viewTime));
     const [wave, score] = [client.state("wave"), client.state("score")];
-    write("game", client.game.name);
-    write("clock", until && `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
-    write("phase", client.state("phase"));
-    write("standing", wave ? `wave ${wave.replace(" ", " of ")}` : score.replace(" ", " : "));
+    setText("game", client.game.name);
+    setText("clock", until && `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
+    setText("phase", client.state("phase"));
+    setText("standing", wave ? `wave ${wave.replace(" ", " of ")}` : score.replace(" ", " : "));
     const [title, detail] = this.#banner(frame.self.health > 0, left);
-    write("banner-title", title);
-    write("banner-detail", detail);
+    setText("banner-title", title);
+    setText("banner-detail", detail);
     element("banner").hidden = title === "";
   }
 
@@ -66,9 +66,9 @@ export class Match {
     return this.client.state("ready").split(" ").includes(String(this.client.id));
   }
 
-  #winner({ team, player }: Events["matchEnd"], prize: string): string {
-    if (player !== null) return `${nameOf(this.client, player)} wins ${prize}`;
+  #winner({ team, player }: Events["matchEnd"], what: string): string {
+    if (player !== null) return `${nameOf(this.client, player)} wins ${what}`;
     if (team === 0) return "A draw";
-    return `Your team ${team === this.client.players.get(this.client.id)?.team ? "wins" : "loses"} ${prize}`;
+    return `Your team ${team === this.client.players.get(this.client.id)?.team ? "wins" : "loses"} ${what}`;
   }
 }

@@ -1,6 +1,6 @@
 import type { Client } from "@hindsight/client";
 import { nameOf, sideOf } from "../roster.js";
-import { element, make } from "./dom.js";
+import { createElement, element } from "./dom.js";
 
 const FEED_LINES = 5;
 const FEED_MS = 6000;
@@ -8,7 +8,7 @@ const FEED_MS = 6000;
 /** Keeps the scoreboard and the kill feed up to date for as long as a client lives. */
 export function showScores(client: Client): void {
   const [rows, feed] = [element("score-rows"), element("feed")];
-  const named = (tag: string, id: number): HTMLElement => make(tag, `name ${sideOf(client, id)}`, nameOf(client, id));
+  const named = (tag: string, id: number): HTMLElement => createElement(tag, `name ${sideOf(client, id)}`, nameOf(client, id));
   rows.replaceChildren();
   feed.replaceChildren();
 
@@ -16,18 +16,18 @@ export function showScores(client: Client): void {
     const ranked = players.toSorted((a, b) => +a.spectator - +b.spectator || a.team - b.team || b.kills - a.kills);
     rows.replaceChildren(
       ...ranked.map(({ id, team, spectator, kills, deaths }) => {
-        const cells = [spectator ? "watching" : team || "", kills, deaths].map((value) => make("td", "", String(value)));
-        return make("tr", id === client.id ? "own" : "", named("td", id), ...cells);
+        const cells = [spectator ? "watching" : team || "", kills, deaths].map((value) => createElement("td", "", String(value)));
+        return createElement("tr", id === client.id ? "own" : "", named("td", id), ...cells);
       }),
     );
   });
 
   client.on("kill", ({ killer, victim, weapon }) => {
-    const story =
+    const parts =
       killer === null || killer === victim ? [named("b", victim), "died"] : [named("b", killer), "killed", named("b", victim)];
     const weaponName = client.game.weapons[weapon ?? -1]?.name;
-    if (weaponName) story.push(make("span", "weapon", weaponName));
-    const line = make("li", killer === client.id || victim === client.id ? "panel own" : "panel", ...story);
+    if (weaponName) parts.push(createElement("span", "weapon", weaponName));
+    const line = createElement("li", killer === client.id || victim === client.id ? "panel own" : "panel", ...parts);
     feed.append(line);
     if (feed.childElementCount > FEED_LINES) feed.firstElementChild?.remove();
     setTimeout(() => line.remove(), FEED_MS);

@@ -1,5 +1,5 @@
 import type { Frame, Game } from "@hindsight/client";
-import { element, make, write } from "./dom.js";
+import { createElement, element, setText } from "./dom.js";
 
 /** Health, ammo and the loadout. */
 export class Vitals {
@@ -15,9 +15,9 @@ export class Vitals {
     const reloading = weapon && arms.reloadLeft > 0;
     document.body.classList.toggle("dead", self.health === 0);
     element("vitals").classList.toggle("low", health < 0.3);
-    write("health", String(self.health));
-    write("rounds", String(ammo?.rounds ?? 0));
-    write("reserve", reloading ? "reloading" : `/ ${weapon?.endless ? "∞" : (ammo?.reserve ?? 0)}`);
+    setText("health", String(self.health));
+    setText("rounds", String(ammo?.rounds ?? 0));
+    setText("reserve", reloading ? "reloading" : `/ ${weapon?.endless ? "∞" : (ammo?.reserve ?? 0)}`);
     fill("health-bar", health);
     fill("ammo-bar", reloading ? 1 - arms.reloadLeft / weapon.reload : (ammo?.rounds ?? 0) / (weapon?.magazine || 1));
 
@@ -26,7 +26,7 @@ export class Vitals {
     this.#held = held;
     element("slots").replaceChildren(
       ...loadout.map((gun, slot) =>
-        make("li", slot === arms.slot ? "held" : "", make("kbd", "", `${slot + 1}`), gun?.name ?? ""),
+        createElement("li", slot === arms.slot ? "held" : "", createElement("kbd", "", `${slot + 1}`), gun?.name ?? ""),
       ),
     );
   }

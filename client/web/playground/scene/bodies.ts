@@ -6,19 +6,19 @@ import { palette } from "./palette.js";
 import { toScene } from "./space.js";
 
 /** A living body to draw. */
-export interface Figure {
+export interface DrawnBody {
   body: Pick<Body, "id" | "kind" | "weapon" | "position" | "aim" | "crouch" | "grounded" | "reloading">;
   hitboxes: Hitbox[];
   side: "ally" | "enemy";
 }
 
-/** What bodies are drawn from, of a game. */
-export interface Cast {
+/** The parts of a game that bodies are drawn from. */
+export interface BodySpecs {
   kinds: Pick<Kind, "eye">[];
   weapons: (GunSpec & { muzzle: Vec3 })[];
 }
 
-interface Puppet {
+interface BodyModel {
   root: three.Group;
   hitboxes: Hitboxes;
   gun: Gun;
@@ -28,7 +28,7 @@ interface Puppet {
 
 const HURT_SECONDS = 0.07;
 // Where a gun is held whose weapon shoots from the eye.
-const HELD = { x: 0.68, y: -0.08, z: -0.26 };
+const GUN_OFFSET = { x: 0.68, y: -0.08, z: -0.26 };
 const DISC = new three.CircleGeometry(0.4, 20).rotateX(-Math.PI / 2);
 const SHADOW = new three.MeshBasicMaterial({ color: palette.edge, transparent: true, opacity: 0.35, depthWrite: false });
 const HURT = new three.MeshBasicMaterial({ color: "#ffe9dd" });
@@ -44,57 +44,57 @@ function skin(colour: string): Record<"head" | "torso" | "limb", three.Material>
 
 /** Draws bodies as their hitboxes: all that is seen of one, but for its gun, can be hit. */
 export class Bodies extends three.Group {
-  readonly #puppets = new Map<number, Puppet>();
+  readonly #models = new Map<number, BodyModel>();
 
-  constructor(readonly game: Cast) {
+  constructor(readonly game: BodySpecs) {
     super();
   }
 
-  /** Shows these figures and no others. `seconds` have passed since the last call. */
-  update(figures: readonly Figure[], seconds: number): void {
-    for (const puppet of this.#puppets.values()) puppet.root.visible = false;
-    for (const { body, hitboxes, side } of figures) {
-      const puppet = this.#puppets.get(body.id) ?? this.#make(body.id);
-      const hurt = puppet.hurtLeft > 0;
-      puppet.root.visible = true;
-      puppet.hurtLeft -= seconds;
-      puppet.hitboxes.set(hitboxes, ({ part }) =>
+  /** Shows these bodies and no others. `seconds` have passed since the last call. */
+  update(drawnBodies: readonly DrawnBody[], seconds: number): void {
+    for (const model of this.#models.values()) model.root.visible = false;
+    for (const { body, hitboxes, side } of drawnBodies) {
+      const model = this.#models.get(body.id) ?? this.#createModel(body.id);
+      const hurt = model.hurtLeft > 0;
+      model.root.visible = true;
+      model.hurtLeft -= seconds;
+      model.hitboxes.set(hitboxes, ({ part }) =>
         hurt ? HURT : SKINS[side][part === "head" || part === "torso" ? part : "limb"],
       );
-      puppet.shadow.visible = body.grounded;
-      puppet.shadow.position.copy(toScene(body.position)).y += 0.02;
-      this.#arm(puppet.gun, body, seconds);
+      model.shadow.visible = body.grounded;
+      model.shadow.position.copy(toScene(body.position)).y += 0.02;
+      this.#placeGun(model.gun, body, seconds);
     }
   }
 
   /** Flashes a body's gun, and returns where its muzzle is in the scene, if it is drawn. */
   fire(id: number): three.Vector3 | undefined {
-    const puppet = this.#puppets.get(id);
-    if (!puppet?.root.visible) return undefined;
-    puppet.gun.fire();
-    return puppet.gun.position.clone();
+    const model = this.#models.get(id);
+    if (!model?.root.visible) return undefined;
+    model.gun.fire();
+    return model.gun.position.clone();
   }
 
   hurt(id: number): void {
-    const puppet = this.#puppets.get(id);
-    if (puppet?.root.visible) puppet.hurtLeft = HURT_SECONDS;
+    const model = this.#models.get(id);
+    if (model?.root.visible) model.hurtLeft = HURT_SECONDS;
   }
 
-  #arm(gun: Gun, body: Figure["body"], seconds: number): void {
+  #placeGun(gun: Gun, body: DrawnBody["body"], seconds: number): void {
     const weapon = this.game.weapons[body.weapon];
     const { standing = 0, crouched = 0 } = this.game.kinds[body.kind]?.eye ?? {};
     gun.update(weapon, seconds);
     gun.quaternion.copy(threeAxes.aim(body.aim));
-    gun.position.copy(toScene(weapon?.muzzle.x ? weapon.muzzle : HELD)).applyQuaternion(gun.quaternion);
+    gun.position.copy(toScene(weapon?.muzzle.x ? weapon.muzzle : GUN_OFFSET)).applyQuaternion(gun.quaternion);
     gun.position.add(toScene(body.position)).y += three.MathUtils.lerp(standing, crouched, body.crouch);
     if (body.reloading) gun.rotateX(-0.4);
   }
 
-  #make(id: number): Puppet {
+  #createModel(id: number): BodyModel {
     const [hitboxes, gun, shadow] = [new Hitboxes(), new Gun(), new three.Mesh(DISC, SHADOW)];
-    const puppet = { root: new three.Group().add(hitboxes, gun, shadow), hitboxes, gun, shadow, hurtLeft: 0 };
-    this.#puppets.set(id, puppet);
-    this.add(puppet.root);
-    return puppet;
+    const model = { root: new three.Group().add(hitboxes, gun, shadow), hitboxes, gun, shadow, hurtLeft: 0 };
+    this.#models.set(id, model);
+    this.add(model.root);
+    return model;
   }
 }

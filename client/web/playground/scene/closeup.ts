@@ -1,8 +1,8 @@
 import type { Vec3 } from "@hindsight/client";
 import { Box2, Vector2, Vector3 } from "three";
 import { palette } from "./palette.js";
-import { blank, type Surface } from "./surface.js";
-import { type Exhibit, MOMENTS } from "./targetposes.js";
+import { clearCanvas, type Surface } from "./surface.js";
+import { MOMENTS, type TargetPoses } from "./targetposes.js";
 
 const Z = new Vector3(0, 0, 1);
 const MARGIN_METRES = 0.16;
@@ -23,47 +23,47 @@ interface Projection {
 }
 
 /**
- * Draws an exhibit to scale on two canvases, as seen along the shot and from above, so that it reads the same at any
+ * Draws a shot and its target to scale on two canvases, as seen along the shot and from above, so that it reads the same at any
  * range. The projection is parallel, under which a capsule's outline is exact.
  */
-export function drawCloseUp(along: HTMLCanvasElement, above: HTMLCanvasElement, exhibit: Exhibit | null): Plot[] {
-  const [front, top] = [blank(along), blank(above)];
-  const first = exhibit?.rewound[0];
-  if (!front || !top || !exhibit || !first) return [];
-  const view = alongShot(exhibit, first.a);
-  return [drawWhole(front, exhibit, view), drawWhole(top, exhibit, { ...view, up: Z.clone().cross(view.right) })];
+export function drawCloseUp(along: HTMLCanvasElement, above: HTMLCanvasElement, poses: TargetPoses | null): Plot[] {
+  const [front, top] = [clearCanvas(along), clearCanvas(above)];
+  const first = poses?.rewound[0];
+  if (!front || !top || !poses || !first) return [];
+  const view = alongShot(poses, first.a);
+  return [drawWhole(front, poses, view), drawWhole(top, poses, { ...view, up: Z.clone().cross(view.right) })];
 }
 
 /** Draws the view along the shot, magnified to so many metres across, with a grid of `step` metres. */
-export function drawDetail(canvas: HTMLCanvasElement, exhibit: Exhibit, metres: number, step: number): Plot | null {
-  const surface = blank(canvas);
-  const view = alongShot(exhibit, exhibit.end);
+export function drawDetail(canvas: HTMLCanvasElement, poses: TargetPoses, metres: number, step: number): Plot | null {
+  const surface = clearCanvas(canvas);
+  const view = alongShot(poses, poses.end);
   const bounds = new Box2().expandByPoint(flatten(view, view.focus)).expandByScalar(metres / 2);
-  return surface && drawView(surface, exhibit, view, bounds, step);
+  return surface && drawView(surface, poses, view, bounds, step);
 }
 
-function alongShot(exhibit: Exhibit, beside: Vec3): Projection {
-  const origin = new Vector3().copy(exhibit.origin);
-  const way = new Vector3().copy(exhibit.end).sub(origin).normalize();
-  const right = Math.abs(way.z) > 0.9999 ? new Vector3(1, 0, 0) : way.clone().cross(Z).normalize();
-  const focus = origin.clone().addScaledVector(way, way.dot(new Vector3().copy(beside).sub(origin)));
-  return { right, up: right.clone().cross(way), focus };
+function alongShot(poses: TargetPoses, beside: Vec3): Projection {
+  const origin = new Vector3().copy(poses.origin);
+  const direction = new Vector3().copy(poses.end).sub(origin).normalize();
+  const right = Math.abs(direction.z) > 0.9999 ? new Vector3(1, 0, 0) : direction.clone().cross(Z).normalize();
+  const focus = origin.clone().addScaledVector(direction, direction.dot(new Vector3().copy(beside).sub(origin)));
+  return { right, up: right.clone().cross(direction), focus };
 }
 
 function flatten({ right, up }: Projection, point: Vec3): Vector2 {
   return new Vector2(right.dot(point), -up.dot(point));
 }
 
-function drawWhole(surface: Surface, exhibit: Exhibit, view: Projection): Plot {
+function drawWhole(surface: Surface, poses: TargetPoses, view: Projection): Plot {
   const bounds = new Box2().expandByPoint(flatten(view, view.focus));
-  for (const { a, b, radius } of MOMENTS.flatMap((moment) => exhibit[moment])) {
+  for (const { a, b, radius } of MOMENTS.flatMap((moment) => poses[moment])) {
     bounds.union(new Box2().setFromPoints([flatten(view, a), flatten(view, b)]).expandByScalar(radius));
   }
-  return drawView(surface, exhibit, view, bounds.expandByScalar(MARGIN_METRES), GRID_METRES);
+  return drawView(surface, poses, view, bounds.expandByScalar(MARGIN_METRES), GRID_METRES);
 }
 
-function drawView(surface: Surface, exhibit: Exhibit, view: Projection, bounds: Box2, step: number): Plot {
-  const { pen, width, height } = surface;
+function drawView(surface: Surface, poses: TargetPoses, view: Projection, bounds: Box2, step: number): Plot {
+  const { context, width, height } = surface;
   const size = bounds.getSize(new Vector2());
   const scale = Math.min(width / size.x, height / size.y);
   const shift = new Vector2(width / 2, height / 2).addScaledVector(bounds.getCenter(new Vector2()), -scale);
@@ -71,36 +71,36 @@ function drawView(surface: Surface, exhibit: Exhibit, view: Projection, bounds: 
 
   drawGrid(surface, place(view.focus), scale * step);
   for (const moment of MOMENTS) {
-    exhibit[moment].forEach(({ a, b, radius }, i) => {
+    poses[moment].forEach(({ a, b, radius }, i) => {
       const [from, to] = [place(a), place(b)];
       const angle = to.clone().sub(from).angle() + Math.PI / 2;
-      const struck = moment === "rewound" && i === exhibit.struck;
-      pen.beginPath();
-      pen.arc(from.x, from.y, radius * scale, angle, angle + Math.PI);
-      pen.arc(to.x, to.y, radius * scale, angle + Math.PI, angle);
-      pen.closePath();
-      pen.fillStyle = palette[moment] + (struck ? "70" : { present: "22", drawn: "55", rewound: "00" }[moment]);
-      pen.strokeStyle = palette[moment];
-      pen.lineWidth = 1.4;
-      pen.fill();
-      if (moment !== "drawn") pen.stroke();
+      const struck = moment === "rewound" && i === poses.struck;
+      context.beginPath();
+      context.arc(from.x, from.y, radius * scale, angle, angle + Math.PI);
+      context.arc(to.x, to.y, radius * scale, angle + Math.PI, angle);
+      context.closePath();
+      context.fillStyle = palette[moment] + (struck ? "70" : { present: "22", drawn: "55", rewound: "00" }[moment]);
+      context.strokeStyle = palette[moment];
+      context.lineWidth = 1.4;
+      context.fill();
+      if (moment !== "drawn") context.stroke();
     });
   }
 
-  const [from, to] = [place(exhibit.origin), place(exhibit.end)];
-  pen.strokeStyle = pen.fillStyle = palette.tracer;
-  pen.stroke(new Path2D(`M${from.x} ${from.y}L${to.x} ${to.y}`));
-  pen.beginPath();
-  pen.arc(to.x, to.y, 3.5, 0, 2 * Math.PI);
-  pen.fill();
-  pen.strokeStyle = palette.edge;
-  pen.stroke();
+  const [from, to] = [place(poses.origin), place(poses.end)];
+  context.strokeStyle = context.fillStyle = palette.tracer;
+  context.stroke(new Path2D(`M${from.x} ${from.y}L${to.x} ${to.y}`));
+  context.beginPath();
+  context.arc(to.x, to.y, 3.5, 0, 2 * Math.PI);
+  context.fill();
+  context.strokeStyle = palette.edge;
+  context.stroke();
   return { ...surface, place, scale };
 }
 
-function drawGrid({ pen, width, height }: Surface, through: Vector2, step: number): void {
+function drawGrid({ context, width, height }: Surface, through: Vector2, step: number): void {
   if (step < 4) return;
-  pen.fillStyle = "#ffffff12";
-  for (let x = through.x % step; x < width; x += step) pen.fillRect(Math.round(x), 0, 1, height);
-  for (let y = through.y % step; y < height; y += step) pen.fillRect(0, Math.round(y), width, 1);
+  context.fillStyle = "#ffffff12";
+  for (let x = through.x % step; x < width; x += step) context.fillRect(Math.round(x), 0, 1, height);
+  for (let y = through.y % step; y < height; y += step) context.fillRect(0, Math.round(y), width, 1);
 }

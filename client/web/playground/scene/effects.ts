@@ -1,8 +1,8 @@
 import type { Projectile } from "@hindsight/client";
 import * as three from "three";
 import { palette } from "./palette.js";
-import { Bolts } from "./projectiles.js";
-import { span } from "./space.js";
+import { Projectiles } from "./projectiles.js";
+import { alignBetween } from "./space.js";
 
 type Glow = three.Mesh<three.BufferGeometry, three.MeshBasicMaterial>;
 
@@ -20,19 +20,19 @@ const BALL = new three.IcosahedronGeometry(1, 2);
 
 /** Tracers, sparks, blasts and projectiles. Points are in the scene's axes. */
 export class Effects extends three.Group {
-  #live: Effect[] = [];
-  readonly #spare: Glow[] = [];
-  readonly #bolts = new Bolts();
+  #active: Effect[] = [];
+  readonly #pool: Glow[] = [];
+  readonly #projectiles = new Projectiles();
 
   /** `width` is the radius of a tracer, in metres: a far camera needs more. */
   constructor(readonly width: number) {
     super();
-    this.add(this.#bolts);
+    this.add(this.#projectiles);
   }
 
   tracer(from: three.Vector3, to: three.Vector3): void {
     this.#start(ROD, palette.tracer, 0.16, (mesh, progress) => {
-      mesh.scale.set(this.width, span(mesh, from.clone().lerp(to, progress ** 2), to), this.width);
+      mesh.scale.set(this.width, alignBetween(mesh, from.clone().lerp(to, progress ** 2), to), this.width);
       mesh.material.opacity = 0.9 - 0.6 * progress;
     });
   }
@@ -52,21 +52,21 @@ export class Effects extends three.Group {
   }
 
   update(projectiles: readonly Projectile[], seconds: number): void {
-    this.#live = this.#live.filter(({ mesh, age, seconds: lifetime }) => {
-      if (age >= lifetime) this.#spare.push(mesh.removeFromParent());
+    this.#active = this.#active.filter(({ mesh, age, seconds: lifetime }) => {
+      if (age >= lifetime) this.#pool.push(mesh.removeFromParent());
       return age < lifetime;
     });
-    for (const effect of this.#live) {
+    for (const effect of this.#active) {
       effect.animate(effect.mesh, effect.age / effect.seconds);
       effect.age += seconds;
     }
 
-    this.#bolts.set(projectiles);
+    this.#projectiles.set(projectiles);
   }
 
   release(): void {
-    this.#bolts.release();
-    for (const mesh of [...this.#spare, ...this.#live.map((effect) => effect.mesh)]) mesh.material.dispose();
+    this.#projectiles.release();
+    for (const mesh of [...this.#pool, ...this.#active.map((effect) => effect.mesh)]) mesh.material.dispose();
   }
 
   #burst(at: three.Vector3, radius: number, colour: string, seconds: number): void {
@@ -78,13 +78,13 @@ export class Effects extends three.Group {
   }
 
   #start(geometry: three.BufferGeometry, colour: string, seconds: number, animate: Effect["animate"]): void {
-    if (this.#live.length >= MAX_EFFECTS) return;
+    if (this.#active.length >= MAX_EFFECTS) return;
     const mesh: Glow =
-      this.#spare.pop() ??
+      this.#pool.pop() ??
       new three.Mesh(geometry, new three.MeshBasicMaterial({ transparent: true, depthWrite: false, fog: false }));
     mesh.geometry = geometry;
     mesh.material.color.set(colour);
-    this.#live.push({ mesh, age: 0, seconds, animate });
+    this.#active.push({ mesh, age: 0, seconds, animate });
     this.add(mesh);
   }
 }

@@ -7,7 +7,7 @@ const TUBE = new three.CylinderGeometry(0.5, 0.5, 1, 12).rotateX(Math.PI / 2);
 const STEEL = new three.MeshPhongMaterial({ color: palette.steel, emissive: "#0b0e18", shininess: 40 });
 const SHELL = new three.MeshPhongMaterial({ color: "#c9cfdf", emissive: "#14182a", shininess: 40 });
 const LAMP = new three.MeshBasicMaterial({ color: palette.rewound });
-const FIRE = new three.SpriteMaterial({ map: star(), blending: three.AdditiveBlending, depthWrite: false, fog: false });
+const FLASH = new three.SpriteMaterial({ map: flashTexture(), blending: three.AdditiveBlending, depthWrite: false, fog: false });
 const FLASH_SECONDS = 0.05;
 
 /** What a gun's shape follows from. */
@@ -57,7 +57,7 @@ const MODELS = {
 } satisfies Record<string, Piece[]>;
 
 /** Paints a muzzle flash: a glow with rays. */
-function star(): three.Texture {
+function flashTexture(): three.Texture {
   const size = 64;
   const pixels = new Uint8Array(4 * size * size);
   for (let i = 0; i < size * size; i++) {
@@ -80,7 +80,7 @@ function modelOf({ splashRadius, pellets, mode }: GunSpec): Piece[] {
 
 /** A gun whose shape follows from what its weapon does. Its muzzle is at the origin, and points along -Z. */
 export class Gun extends three.Group {
-  readonly #flash = new three.Sprite(FIRE);
+  readonly #flash = new three.Sprite(FLASH);
   #weapon: GunSpec | undefined;
   #flashLeft = 0;
 

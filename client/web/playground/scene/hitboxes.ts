@@ -1,6 +1,6 @@
 import type { Hitbox } from "@hindsight/client";
 import { CapsuleGeometry, Color, Group, type Material, Mesh, ShaderMaterial } from "three";
-import { span, toScene } from "./space.js";
+import { alignBetween, toScene } from "./space.js";
 
 // Capsules are shared by size. A length changes with the crouch, so it is rounded to this many metres.
 const LENGTH_STEP = 0.005;
@@ -18,12 +18,12 @@ function capsule(radius: number, length: number): CapsuleGeometry {
 export class Hitboxes extends Group {
   readonly #meshes: Mesh[] = [];
 
-  set(hitboxes: readonly Hitbox[], paint: (hitbox: Hitbox) => Material): void {
+  set(hitboxes: readonly Hitbox[], materialOf: (hitbox: Hitbox) => Material): void {
     for (const spare of this.#meshes.splice(hitboxes.length)) this.remove(spare);
     hitboxes.forEach((hitbox, i) => {
       const mesh = this.#meshes[i] ?? new Mesh();
-      mesh.geometry = capsule(hitbox.radius, span(mesh, toScene(hitbox.a), toScene(hitbox.b)));
-      mesh.material = paint(hitbox);
+      mesh.geometry = capsule(hitbox.radius, alignBetween(mesh, toScene(hitbox.a), toScene(hitbox.b)));
+      mesh.material = materialOf(hitbox);
       this.#meshes[i] = mesh;
       if (!mesh.parent) this.add(mesh);
     });

@@ -38,7 +38,7 @@ const GRID = `
 export class Level extends three.Group {
   readonly bounds: three.Sphere;
   readonly #ceiling = new three.Plane(new three.Vector3(0, -1, 0), UNCUT);
-  readonly #ink = new three.LineBasicMaterial({ color: palette.edge, transparent: true, opacity: 0.5 });
+  readonly #edgeMaterial = new three.LineBasicMaterial({ color: palette.edge, transparent: true, opacity: 0.5 });
   readonly #coverMeshes: three.Mesh[] = [];
   readonly #owned: { dispose(): void }[];
 
@@ -53,11 +53,11 @@ export class Level extends three.Group {
 
     const surface = paintedSurface(groundHeight(triangles));
     const edges = new three.EdgesGeometry(geometry, CREASE_DEGREES);
-    surface.clippingPlanes = this.#ink.clippingPlanes = [this.#ceiling];
+    surface.clippingPlanes = this.#edgeMaterial.clippingPlanes = [this.#ceiling];
     const mesh = new three.Mesh(geometry, surface);
     mesh.castShadow = mesh.receiveShadow = true;
-    this.add(mesh, new three.LineSegments(edges, this.#ink));
-    this.#owned = [geometry, edges, surface, this.#ink];
+    this.add(mesh, new three.LineSegments(edges, this.#edgeMaterial));
+    this.#owned = [geometry, edges, surface, this.#edgeMaterial];
   }
 
   /** Hides everything above a height, so that a camera can look down through roofs. */
@@ -68,7 +68,8 @@ export class Level extends three.Group {
   /** A cover that holds one of the hitboxes has shut on a body. It does not shield that body, so it is drawn see-through. */
   setCovers(boxes: readonly Box[], hitboxes: readonly Hitbox[]): void {
     boxes.forEach(({ min, max }, i) => {
-      const cover = this.#coverMeshes[i] ?? new three.Mesh(CUBE, COVER).add(new three.LineSegments(CUBE_EDGES, this.#ink));
+      const cover =
+        this.#coverMeshes[i] ?? new three.Mesh(CUBE, COVER).add(new three.LineSegments(CUBE_EDGES, this.#edgeMaterial));
       this.#coverMeshes[i] = cover;
       const box = new three.Box3().setFromPoints([toScene(min), toScene(max)]);
       cover.material = hitboxes.some(({ a }) => box.containsPoint(toScene(a))) ? OCCUPIED_COVER : COVER;

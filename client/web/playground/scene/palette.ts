@@ -1,4 +1,4 @@
-/** The world is cool and quiet, so that bodies and evidence stand out. */
+/** The level has cool, muted colours, so that bodies and evidence stand out. */
 export const palette = {
   zenith: "#27509c",
   haze: "#a3b4dc",

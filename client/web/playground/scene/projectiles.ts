@@ -9,7 +9,7 @@ const UP = new three.Vector3(0, 1, 0);
 const FIRST_CAPACITY = 64;
 
 /** The projectiles in flight. They take one draw call, however many there are. */
-export class Bolts extends three.Group {
+export class Projectiles extends three.Group {
   #mesh = this.#allocate(FIRST_CAPACITY);
   readonly #placed = new three.Object3D();
 
@@ -20,13 +20,13 @@ export class Bolts extends three.Group {
     }
     const placed = this.#placed;
     projectiles.forEach(({ position, velocity }, i) => {
-      const way = toScene(velocity);
-      const speed = way.length();
+      const direction = toScene(velocity);
+      const speed = direction.length();
       const radius = speed > 100 ? 0.03 : 0.1;
       const length = three.MathUtils.clamp(0.025 * speed, 2 * radius, 2);
-      way.normalize();
-      placed.position.copy(toScene(position)).addScaledVector(way, -length / 2);
-      placed.quaternion.setFromUnitVectors(UP, way);
+      direction.normalize();
+      placed.position.copy(toScene(position)).addScaledVector(direction, -length / 2);
+      placed.quaternion.setFromUnitVectors(UP, direction);
       placed.scale.set(radius, length / 2, radius);
       placed.updateMatrix();
       this.#mesh.setMatrixAt(i, placed.matrix);

@@ -6,20 +6,20 @@ import { makeSky, SUN } from "./sky.js";
 const SHADOW_SIZE = 2048;
 
 /** A canvas with a camera, a sky and lights. One serves a page for its whole life. */
-export class Stage {
+export class Renderer {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(70, 1, 0.05, 2000);
-  readonly #renderer: WebGLRenderer;
+  readonly #gl: WebGLRenderer;
   readonly #resolution = new Resolution();
   readonly #sun = new DirectionalLight(palette.sun, 3);
   readonly #fog = new Fog(palette.haze, 10, 200);
 
   /** It throws where the browser has no WebGL 2. */
   constructor(readonly canvas: HTMLCanvasElement) {
-    this.#renderer = new WebGLRenderer({ canvas, antialias: true });
-    this.#renderer.localClippingEnabled = true;
-    this.#renderer.shadowMap.enabled = true;
-    this.#renderer.shadowMap.autoUpdate = false;
+    this.#gl = new WebGLRenderer({ canvas, antialias: true });
+    this.#gl.localClippingEnabled = true;
+    this.#gl.shadowMap.enabled = true;
+    this.#gl.shadowMap.autoUpdate = false;
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.setScalar(SHADOW_SIZE);
     // The fill casts no shadow, and so gives shape to a level that the sun cannot enter.
@@ -38,17 +38,17 @@ export class Stage {
     shadow.camera.updateProjectionMatrix();
     shadow.normalBias = (3 * radius) / SHADOW_SIZE;
     this.#fog.far = Math.min(Math.max(5 * radius, 150), this.camera.far);
-    this.#renderer.shadowMap.needsUpdate = true;
+    this.#gl.shadowMap.needsUpdate = true;
   }
 
   /** Unless it is given a pixel ratio, it picks one by how fast frames come. */
   draw(ratio = this.#resolution.next(performance.now())): void {
     const size = new Vector2(this.canvas.clientWidth || 1, this.canvas.clientHeight || 1);
-    if (!size.equals(this.#renderer.getSize(new Vector2())) || ratio !== this.#renderer.getPixelRatio()) {
-      this.#renderer.setDrawingBufferSize(size.x, size.y, ratio);
+    if (!size.equals(this.#gl.getSize(new Vector2())) || ratio !== this.#gl.getPixelRatio()) {
+      this.#gl.setDrawingBufferSize(size.x, size.y, ratio);
     }
     this.camera.aspect = size.x / size.y;
     this.camera.updateProjectionMatrix();
-    this.#renderer.render(this.scene, this.camera);
+    this.#gl.render(this.scene, this.camera);
   }
 }

@@ -9,7 +9,7 @@ export function toScene(point: Vec3): Vector3 {
 }
 
 /** Lays an object's Y axis from one point of the scene to another, and returns their distance. */
-export function span(object: Object3D, from: Vector3, to: Vector3): number {
+export function alignBetween(object: Object3D, from: Vector3, to: Vector3): number {
   const along = to.clone().sub(from);
   const length = along.length();
   object.position.copy(from).addScaledVector(along, 0.5);

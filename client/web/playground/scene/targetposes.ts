@@ -8,7 +8,7 @@ import { toScene } from "./space.js";
 export const MOMENTS = ["present", "drawn", "rewound"] as const;
 
 /** A shot's line, and the hitboxes of the body that it met or passed: none for a moment that is not known. */
-export interface Exhibit extends Record<(typeof MOMENTS)[number], Hitbox[]> {
+export interface TargetPoses extends Record<(typeof MOMENTS)[number], Hitbox[]> {
   origin: Vec3;
   end: Vec3;
   /** The index of the hitbox that was met. */
@@ -18,10 +18,10 @@ export interface Exhibit extends Record<(typeof MOMENTS)[number], Hitbox[]> {
 const HOLD_SECONDS = 3;
 const FADE_SECONDS = 1;
 
-/** An exhibit where it happened in the world. It fades after a few seconds. */
+/** A shot's line and its target's poses, drawn in the world. They fade after a few seconds. */
 export class Ghosts extends Group {
   readonly #bodies = { present: new Hitboxes(), drawn: new Hitboxes(), rewound: new Hitboxes() };
-  readonly #paints = {
+  readonly #materials = {
     present: new GhostMaterial(palette.present, 0.14, 0.9),
     drawn: new GhostMaterial(palette.drawn, 0.3, 0.3),
     rewound: new GhostMaterial(palette.rewound, 0, 1),
@@ -39,11 +39,11 @@ export class Ghosts extends Group {
     for (const [i, moment] of MOMENTS.entries()) this.#bodies[moment].renderOrder = i + 1;
   }
 
-  show(exhibit: Exhibit | null): void {
-    this.#age = exhibit ? 0 : Infinity;
-    if (!exhibit) return;
-    for (const moment of MOMENTS) this.#bodies[moment].set(exhibit[moment], () => this.#paints[moment]);
-    this.#ray.geometry.setFromPoints([toScene(exhibit.origin), toScene(exhibit.end)]);
+  show(poses: TargetPoses | null): void {
+    this.#age = poses ? 0 : Infinity;
+    if (!poses) return;
+    for (const moment of MOMENTS) this.#bodies[moment].set(poses[moment], () => this.#materials[moment]);
+    this.#ray.geometry.setFromPoints([toScene(poses.origin), toScene(poses.end)]);
   }
 
   update(seconds: number): void {
@@ -51,10 +51,10 @@ export class Ghosts extends Group {
     this.#age += seconds;
     this.visible = fade > 0;
     this.#ray.material.opacity = fade;
-    for (const moment of MOMENTS) this.#paints[moment].setFade(fade);
+    for (const moment of MOMENTS) this.#materials[moment].setFade(fade);
   }
 
   release(): void {
-    for (const resource of [this.#ray.geometry, this.#ray.material, ...Object.values(this.#paints)]) resource.dispose();
+    for (const resource of [this.#ray.geometry, this.#ray.material, ...Object.values(this.#materials)]) resource.dispose();
   }
 }

@@ -27,12 +27,12 @@ export function split<Message extends { t: string }>(message: Message, id: numbe
   const whole = encode(message);
   if (whole.length <= MAX_DATAGRAM) return [whole];
   const piece = (d: string, i: number, n: number): Uint8Array => encode<Frag>({ t: "frag", id, i, n, d });
-  const room = MAX_DATAGRAM - piece("", MAX_PIECES, MAX_PIECES).length;
+  const capacity = MAX_DATAGRAM - piece("", MAX_PIECES, MAX_PIECES).length;
   const texts = [""];
   let used = 0;
   for (const character of JSON.stringify(message)) {
     const size = sizeInString(character);
-    if (used + size > room) {
+    if (used + size > capacity) {
       texts.push("");
       used = 0;
     }
@@ -49,7 +49,7 @@ function sizeInString(character: string): number {
 }
 
 /** Puts the server's pieces together. */
-export class Joiner {
+export class Reassembler {
   readonly #partial = new Map<string, Map<number, string>>();
 
   /** Takes in a piece, and returns its message's text if that is now whole: once, however often the pieces come. */

@@ -29,9 +29,9 @@ export class Inbox {
   }
 
   event(event: ServerEvent): void {
-    if (!this.#rounds.admit(event)) return;
+    if (!this.#rounds.acceptEvent(event)) return;
     if (event.t === "hit") this.#units.hit(event);
-    else if (event.t === "roster") this.#units.seat(event.roster.map((seat) => seat.peerId));
+    else if (event.t === "roster") this.#units.setRoster(event.roster.map((seat) => seat.peerId));
     else if (event.t === "rematch" || event.t === "pickStart") this.#stopGathering();
     else if (event.t === "peerGone") {
       this.#units.remove(event.id);
@@ -45,16 +45,16 @@ export class Inbox {
     const late = part.tick <= this.#newestTick;
     if (late && part.rn !== this.#rounds.rn) return; // it may be of the last match, whose rounds are numbered higher
     if (!late) this.#deliverSync();
-    const place = this.#rounds.place(part);
-    if (place === "behind") return;
-    if (place === "ahead") this.#page.event({ t: "round", rn: part.rn, sender: "host" });
+    const order = this.#rounds.acceptSync(part);
+    if (order === "behind") return;
+    if (order === "ahead") this.#page.event({ t: "round", rn: part.rn, sender: "host" });
     this.#units.record(part);
     if (!late) {
       this.#newestTick = part.tick;
-      this.#clock.heard(part.tick, performance.now());
+      this.#clock.recordSync(part.tick, performance.now());
       this.#gathering = { sync: part, timer: setTimeout(() => this.#deliverSync(), GATHER_MS) };
     }
-    if (this.#units.isWhole(this.#newestTick)) this.#deliverSync();
+    if (this.#units.isComplete(this.#newestTick)) this.#deliverSync();
   }
 
   voice(frame: Voice): void {
@@ -88,8 +88,8 @@ export class Inbox {
     const sync = this.#gathering?.sync;
     if (!sync) return;
     this.#stopGathering();
-    this.#units.count();
-    this.#page.state(this.#rounds.settle({ ...sync, lst: this.#units.newest() }));
+    this.#units.markSyncDelivered();
+    this.#page.state(this.#rounds.withResult({ ...sync, lst: this.#units.newest() }));
   }
 
   #stopGathering(): void {

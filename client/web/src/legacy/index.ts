@@ -2,7 +2,7 @@ import { JoinError } from "../errors.js";
 import { openLink } from "../link/open.js";
 import { type Descriptor, resolveRoom } from "../room.js";
 import type { Connection, Options } from "./connection.js";
-import { mismatch, Session } from "./session.js";
+import { modeMismatchMessage, Session } from "./session.js";
 
 export { JoinError, type JoinReason } from "../errors.js";
 export type { Descriptor } from "../room.js";
@@ -18,7 +18,7 @@ export async function connect(where: string | URL | Descriptor, options: Options
   const { gm, tickRate = 1, delayMs = 0 } = options;
   if (!(tickRate > 0 && delayMs >= 0)) throw new RangeError("tickRate must be above 0, and delayMs at least 0");
   const room = await resolveRoom(where, options.signal);
-  if (gm && gm !== room.gm) throw new JoinError("modeMismatch", mismatch(room.gm, gm));
+  if (gm && gm !== room.gm) throw new JoinError("modeMismatch", modeMismatchMessage(room.gm, gm));
   if (room.dialect !== "legacy") {
     throw new JoinError("incompatible", `the room speaks the ${room.dialect} dialect: use @hindsight/client`);
   }

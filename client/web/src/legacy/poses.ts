@@ -22,7 +22,7 @@ export class DrawClock {
     [this.#tickMs, this.#delayMs] = [1000 / tickRate, delayMs];
   }
 
-  heard(tick: number, nowMs: number): void {
+  recordSync(tick: number, nowMs: number): void {
     this.#newest = tick;
     const offset = nowMs - tick * this.#tickMs;
     // After a stall of the server, no sync will ever be as quick as those before it.
@@ -48,29 +48,29 @@ export function poseAt(track: readonly Sample[], tick: number): Pose | undefined
   const from = track.findLast((sample) => sample.tick <= tick) ?? track[0];
   const to = track.find((sample) => sample.tick > tick) ?? from;
   if (!from || !to) return;
-  const share = from === to ? 0 : (tick - from.tick) / (to.tick - from.tick);
+  const fraction = from === to ? 0 : (tick - from.tick) / (to.tick - from.tick);
   const [a, b] = [from.unit, to.unit];
-  const pose: Pose = { p: lerp(a.p, b.p, share) };
-  if (a.q && b.q) pose.q = turn(a.q, b.q, share);
+  const pose: Pose = { p: lerp(a.p, b.p, fraction) };
+  if (a.q && b.q) pose.q = nlerp(a.q, b.q, fraction);
   for (const angle of ["ty", "tp", "by"] as const) {
     const [start, end] = [a[angle], b[angle]];
-    if (start !== undefined && end !== undefined) pose[angle] = start + share * shortest(end - start);
+    if (start !== undefined && end !== undefined) pose[angle] = start + fraction * wrapAngle(end - start);
   }
   return pose;
 }
 
-function lerp<Numbers extends Vec3 | Quat>(a: Numbers, b: readonly number[], share: number): Numbers {
-  return a.map((start, i) => start + share * ((b[i] ?? start) - start)) as Numbers;
+function lerp<Numbers extends Vec3 | Quat>(a: Numbers, b: readonly number[], fraction: number): Numbers {
+  return a.map((start, i) => start + fraction * ((b[i] ?? start) - start)) as Numbers;
 }
 
 /** Blends two rotations the short way round. */
-function turn(a: Quat, b: Quat, share: number): Quat {
+function nlerp(a: Quat, b: Quat, fraction: number): Quat {
   const opposed = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0;
-  const blend = lerp(a, opposed ? b.map((n) => -n) : b, share);
+  const blend = lerp(a, opposed ? b.map((n) => -n) : b, fraction);
   const length = Math.hypot(...blend);
   return blend.map((n) => n / length) as Quat;
 }
 
-function shortest(radians: number): number {
+function wrapAngle(radians: number): number {
   return radians - 2 * Math.PI * Math.round(radians / (2 * Math.PI));
 }

@@ -4,7 +4,7 @@ import type { Sync } from "./units.js";
 type Score = Pick<Sync, "s0" | "s1">;
 
 // Events that would harm a later round than their own.
-const OF_A_ROUND = new Set<ServerEvent["t"]>(["blt", "rkt", "hit", "kill", "rEnd"]);
+const ROUND_EVENTS = new Set<ServerEvent["t"]>(["blt", "rkt", "hit", "kill", "rEnd"]);
 
 /** Keeps the two channels in one round, though either may overtake the other. */
 export class Rounds {
@@ -15,7 +15,7 @@ export class Rounds {
   #announced = 0;
   #playing = false;
   /** A match has begun and no sync of it has come, so one of the last match could pass for a round ahead. */
-  #fresh = false;
+  #awaitsFirstSync = false;
   /** Set once the round has ended. */
   #result: Score | undefined;
 
@@ -29,12 +29,12 @@ export class Rounds {
   }
 
   /** Takes in an event, and says whether the page should have it. */
-  admit(event: ServerEvent): boolean {
-    if (OF_A_ROUND.has(event.t) && this.#announced < this.#rn) return false;
+  acceptEvent(event: ServerEvent): boolean {
+    if (ROUND_EVENTS.has(event.t) && this.#announced < this.#rn) return false;
     switch (event.t) {
       case "pickStart":
       case "rematch":
-        [this.#rn, this.#announced, this.#fresh, this.#playing] = [0, 0, true, event.t === "rematch"];
+        [this.#rn, this.#announced, this.#awaitsFirstSync, this.#playing] = [0, 0, true, event.t === "rematch"];
         break;
       case "go":
         this.#playing = true;
@@ -44,26 +44,26 @@ export class Rounds {
         break;
       case "round":
         this.#announced = event.rn;
-        this.#fresh &&= event.rn === 1;
-        return this.#reach(event.rn);
+        this.#awaitsFirstSync &&= event.rn === 1;
+        return this.#advanceTo(event.rn);
     }
     return true;
   }
 
   /** Takes in a sync, and says where it stands. One that is ahead has started its round. */
-  place({ rn, over, s0, s1 }: Sync): "behind" | "current" | "ahead" {
+  acceptSync({ rn, over, s0, s1 }: Sync): "behind" | "current" | "ahead" {
     if (!this.#playing || rn < Math.max(this.#rn, 1)) return "behind";
-    if (this.#fresh && (rn > 1 || over || s0 + s1 > 0)) return "behind";
-    this.#fresh = false;
-    return this.#reach(rn) ? "ahead" : "current";
+    if (this.#awaitsFirstSync && (rn > 1 || over || s0 + s1 > 0)) return "behind";
+    this.#awaitsFirstSync = false;
+    return this.#advanceTo(rn) ? "ahead" : "current";
   }
 
   /** Keeps a sync that `rEnd` has overtaken from taking the result back. */
-  settle<Message extends Sync>(sync: Message): Message {
+  withResult<Message extends Sync>(sync: Message): Message {
     return this.#result ? { ...sync, ...this.#result, over: true } : sync;
   }
 
-  #reach(rn: number): boolean {
+  #advanceTo(rn: number): boolean {
     if (rn <= this.#rn) return false;
     [this.#rn, this.#result] = [rn, undefined];
     this.#started();

@@ -3,7 +3,7 @@ import { DATAGRAM, EVENT, type Link } from "../link/link.js";
 import type { Descriptor } from "../room.js";
 import type { Transport } from "../types.js";
 import type { CloseReason, Connection, Events, Options } from "./connection.js";
-import { encode, type Frag, Joiner, split } from "./fragments.js";
+import { encode, type Frag, Reassembler, split } from "./fragments.js";
 import { Inbox } from "./inbox.js";
 import type { ClientEvent, ClientState, ServerEvent, ServerState, Unit } from "./messages.js";
 
@@ -19,7 +19,7 @@ export class Session extends Emitter<Events> implements Connection {
   #id: string;
   readonly #link: Link;
   readonly #inbox: Inbox;
-  readonly #joiner = new Joiner();
+  readonly #reassembler = new Reassembler();
   readonly #sent = { upd: 0, voice: 0, messages: 0 };
   #waiting: (() => void)[] | null = [];
   #view: number | undefined;
@@ -33,7 +33,7 @@ export class Session extends Emitter<Events> implements Connection {
     this.#id = id;
     this.#link = link;
     const state = (message: ServerState): void => this.emit("state", message);
-    const event = (message: ServerEvent): void => this.#inOrder(() => this.emit("event", message));
+    const event = (message: ServerEvent): void => this.#emitOrQueue(() => this.emit("event", message));
     this.#inbox = new Inbox({ state, event }, tickRate, delayMs);
     link.listen(
       (_, payload) => {
@@ -82,12 +82,12 @@ export class Session extends Emitter<Events> implements Connection {
     this.#close("left", "the client left the room");
   }
 
-  #receive(text: string, joined = false): void {
+  #receive(text: string, reassembled = false): void {
     const message = parse(text);
     if (message?.t === "sync") this.#inbox.sync(message);
     else if (message?.t === "voice") this.#inbox.voice(message);
     else if (message?.t === "frag") {
-      const whole = joined ? undefined : this.#joiner.add(message);
+      const whole = reassembled ? undefined : this.#reassembler.add(message);
       if (whole) this.#receive(whole, true);
     } else if (message) this.#receiveEvent(message);
   }
@@ -98,21 +98,21 @@ export class Session extends Emitter<Events> implements Connection {
     if (event.t === "team") this.#id = event.id ?? this.#id;
     // Before too, so that a page which answers a kick by closing does not replace the reason.
     if (event.t === "kick") this.closed = { reason: event.reason, message: event.msg };
-    if (event.t === "modeMismatch") this.closed = { reason: event.t, message: mismatch(event.host, event.mine) };
+    if (event.t === "modeMismatch") this.closed = { reason: event.t, message: modeMismatchMessage(event.host, event.mine) };
     const goodbye = this.closed;
     this.#inbox.event(event);
     if (goodbye) this.#end(goodbye);
   }
 
-  #inOrder(tell: () => void): void {
-    if (!this.#waiting) tell();
-    else if (this.#waiting.push(tell) > MAX_WAITING) this.#waiting.shift();
+  #emitOrQueue(emit: () => void): void {
+    if (!this.#waiting) emit();
+    else if (this.#waiting.push(emit) > MAX_WAITING) this.#waiting.shift();
   }
 
   #stopWaiting(): void {
     const waiting = this.#waiting ?? [];
     this.#waiting = null;
-    for (const tell of waiting) tell();
+    for (const emit of waiting) emit();
   }
 
   #close(reason: CloseReason, message: string): void {
@@ -123,14 +123,14 @@ export class Session extends Emitter<Events> implements Connection {
     this.closed = goodbye;
     this.#inbox.clear();
     this.#link.close();
-    this.#inOrder(() => {
+    this.#emitOrQueue(() => {
       this.emit("close", goodbye);
       this.removeListeners();
     });
   }
 }
 
-export function mismatch(host: string, mine: string): string {
+export function modeMismatchMessage(host: string, mine: string): string {
   return `the room plays ${host}, not ${mine}`;
 }
 

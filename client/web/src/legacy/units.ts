@@ -18,7 +18,7 @@ export class Units {
   /** By rising tick, and never empty. */
   readonly #tracks = new Map<string, Sample[]>();
   readonly #lastHits = new Map<string, Hit>();
-  #counted = false;
+  #hadFirstSync = false;
 
   get tracks(): ReadonlyMap<string, readonly Sample[]> {
     return this.#tracks;
@@ -28,7 +28,7 @@ export class Units {
     return this.#seated.has(id);
   }
 
-  seat(ids: string[]): void {
+  setRoster(ids: string[]): void {
     this.#seated = new Set(ids);
   }
 
@@ -39,7 +39,7 @@ export class Units {
   startRound(): void {
     this.#tracks.clear();
     this.#lastHits.clear();
-    this.#counted = false;
+    this.#hadFirstSync = false;
   }
 
   hit(hit: Hit): void {
@@ -58,14 +58,14 @@ export class Units {
   }
 
   /** Says whether every unit has been heard of at a tick. The parts of a sync do not say how many they are. */
-  isWhole(tick: number): boolean {
-    const expected = this.#counted ? this.#tracks.keys() : this.#seated;
+  isComplete(tick: number): boolean {
+    const expected = this.#hadFirstSync ? this.#tracks.keys() : this.#seated;
     return [...expected].every((id) => this.#tracks.get(id)?.at(-1)?.tick === tick);
   }
 
   /** From here on, the round's syncs wait only for units that have been heard of. A newcomer has a seat and no unit. */
-  count(): void {
-    this.#counted = this.#tracks.size > 0;
+  markSyncDelivered(): void {
+    this.#hadFirstSync = this.#tracks.size > 0;
   }
 
   /** Returns copies of the units as last heard of, with the damage of any hit that their sync may not know of. */

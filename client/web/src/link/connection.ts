@@ -5,13 +5,13 @@ import { type Channel, DATAGRAM, EVENT, type Link } from "./link.js";
 import { openWebSocket } from "./websocket.js";
 import { openWebTransport } from "./webtransport.js";
 
-/** After this many beats of silence, 1.5 to 2 s, a connection has stalled. */
-const STALL_BEATS = 4;
+/** After this many heartbeats of silence, 1.5 to 2 s, a connection has stalled. */
+const STALL_HEARTBEATS = 4;
 // It is lost after over 8 s with no message at all, or 30 s of a stall. On a very lossy link events can take that long.
-const LOST_BEATS = 17;
-const BROKEN_BEATS = 60;
+const LOST_HEARTBEATS = 17;
+const BROKEN_HEARTBEATS = 60;
 // These are skipped after a wait, which covers the time until the next.
-const PAUSE_BEATS = 2;
+const PAUSE_HEARTBEATS = 2;
 
 type Deliver = (channel: Channel, payload: Uint8Array) => void;
 
@@ -20,15 +20,15 @@ export class Connection {
   ended = false;
 
   readonly #link: Link;
-  readonly #early: Uint8Array[] = []; // events that came before anyone listened
+  readonly #earlyEvents: Uint8Array[] = []; // events that came before anyone listened
   #listener: { deliver: Deliver; ended: () => void } | undefined;
-  // Beats since a pong showed that events flow both ways and datagrams up, and since a datagram came down.
+  // Heartbeats since a pong showed that events flow both ways and datagrams up, and since a datagram came down.
   #sinceUp = 0;
   #sinceDown = 0;
-  #sinceAny = 0; // beats since any message
+  #sinceAny = 0; // heartbeats since any message
   #datagrams = 0; // the server's count in the last pong
-  #busy = false; // a datagram has left since the last ping
-  #pausedFor = 0; // beats that are skipped, because the server has said to wait
+  #sentDatagram = false; // a datagram has left since the last ping
+  #pausedFor = 0; // heartbeats that are skipped, because the server has said to wait
 
   private constructor(link: Link) {
     this.#link = link;
@@ -71,14 +71,14 @@ export class Connection {
   }
 
   get stalled(): boolean {
-    return this.#silence >= STALL_BEATS;
+    return this.#silence >= STALL_HEARTBEATS;
   }
 
   get lost(): boolean {
-    return this.#sinceAny >= LOST_BEATS || this.#silence >= BROKEN_BEATS;
+    return this.#sinceAny >= LOST_HEARTBEATS || this.#silence >= BROKEN_HEARTBEATS;
   }
 
-  /** For how many beats one of the four ways has carried nothing. */
+  /** For how many heartbeats either channel has carried nothing in either direction. */
   get #silence(): number {
     return Math.max(this.#sinceUp, this.#sinceDown);
   }
@@ -86,17 +86,17 @@ export class Connection {
   /** Takes the place of any earlier listener. The first is given the events that have come already. */
   listen(deliver: Deliver, ended: () => void): void {
     this.#listener = { deliver, ended };
-    for (const event of this.#early.splice(0)) deliver(EVENT, event);
+    for (const event of this.#earlyEvents.splice(0)) deliver(EVENT, event);
     if (this.ended) ended();
   }
 
   send(channel: Channel, payload: Uint8Array): boolean {
-    if (channel === DATAGRAM) this.#busy = true;
+    if (channel === DATAGRAM) this.#sentDatagram = true;
     return this.#link.send(channel, payload);
   }
 
-  /** Counts a beat, and asks for news of both channels, unless the room could not answer. */
-  beat(received: number): void {
+  /** Counts a heartbeat, and probes both channels, unless the room could not answer. */
+  heartbeat(received: number): void {
     if (this.#pausedFor > 0) {
       this.#pausedFor--;
       return;
@@ -104,15 +104,15 @@ export class Connection {
     this.#sinceUp++;
     this.#sinceDown++;
     this.#sinceAny++;
-    if (!this.#busy) this.#link.send(DATAGRAM, PROBE);
-    this.#busy = false;
+    if (!this.#sentDatagram) this.#link.send(DATAGRAM, PROBE);
+    this.#sentDatagram = false;
     this.#link.send(EVENT, encodeControl(PING, received));
   }
 
   /** Counts the connection as stalled until both channels have been seen to work. */
-  distrust(): void {
-    this.#sinceUp = STALL_BEATS;
-    this.#sinceDown = STALL_BEATS;
+  markStalled(): void {
+    this.#sinceUp = STALL_HEARTBEATS;
+    this.#sinceDown = STALL_HEARTBEATS;
   }
 
   close(): void {
@@ -124,12 +124,12 @@ export class Connection {
     const control = channel === EVENT ? parseControl(payload) : undefined;
     this.#sinceAny = 0;
     if (channel === DATAGRAM) this.#sinceDown = 0;
-    if (control?.kind === WAIT) this.#pausedFor = PAUSE_BEATS;
+    if (control?.kind === WAIT) this.#pausedFor = PAUSE_HEARTBEATS;
     if (control?.kind === PONG && control.datagrams !== this.#datagrams) {
       this.#datagrams = control.datagrams;
       this.#sinceUp = 0;
     }
     if (this.#listener) this.#listener.deliver(channel, payload);
-    else if (channel === EVENT) this.#early.push(payload);
+    else if (channel === EVENT) this.#earlyEvents.push(payload);
   }
 }

@@ -7,14 +7,14 @@ import { encodeControl, isControl, MOVE, MOVED, PING, PONG, parseControl } from 
 import { type Channel, DATAGRAM, EVENT, type Link } from "./link.js";
 import { Spare } from "./spare.js";
 
-// Time is counted in beats of a timer, not read from the clock, so a page that is hidden or frozen sees no stall.
-const BEAT_MS = 500;
+// Time is counted in heartbeats, not read from the clock, so a page that is hidden or frozen sees no stall.
+const HEARTBEAT_MS = 500;
 // The wait after a spare that was given up.
-const RETRY_BEATS = 2;
+const RETRY_HEARTBEATS = 2;
 // The first wait, 15 s, before the preferred transport is tried again. Each is RETURN_BACKOFF times the last.
-const RETURN_BEATS = 30;
+const RETURN_HEARTBEATS = 30;
 const RETURN_BACKOFF = 4;
-// Events are also acknowledged by their bytes, since the server waits for that and a hidden tab may beat once a minute.
+// Events are also acknowledged by their bytes, since the server waits for that and a hidden tab may run its timers once a minute.
 const ACK_EVERY_BYTES = 16 << 10;
 const LENGTH_SIZE = 2;
 
@@ -36,8 +36,8 @@ export class Failover implements Link {
   #open = true;
   #timer: ReturnType<typeof setInterval> | undefined;
   #retryIn = 0;
-  #returnIn = RETURN_BEATS;
-  #returnWait = RETURN_BEATS;
+  #returnIn = RETURN_HEARTBEATS;
+  #returnWait = RETURN_HEARTBEATS;
 
   readonly #unacked: Uint8Array[] = [];
   #acked = 0;
@@ -59,9 +59,9 @@ export class Failover implements Link {
   listen(deliver: (channel: Channel, payload: Uint8Array) => void, ended: () => void): void {
     this.#deliver = deliver;
     this.#ended = ended;
-    this.#timer = setInterval(() => this.#beat(), BEAT_MS);
+    this.#timer = setInterval(() => this.#heartbeat(), HEARTBEAT_MS);
     // The server's first event may be a refusal, for which the caller must first be ready.
-    queueMicrotask(() => this.#open && this.#use(this.#connection));
+    queueMicrotask(() => this.#open && this.#listenTo(this.#connection));
   }
 
   send(channel: Channel, payload: Uint8Array): boolean {
@@ -81,15 +81,15 @@ export class Failover implements Link {
     this.#connection.close();
   }
 
-  #use(connection: Connection): void {
+  #listenTo(connection: Connection): void {
     this.#connection = connection;
     connection.listen(
       (channel, payload) => this.#receive(channel, payload),
-      () => this.#lose(),
+      () => this.#end(),
     );
   }
 
-  #lose(): void {
+  #end(): void {
     if (!this.#open) return;
     this.close();
     this.#ended();
@@ -102,7 +102,7 @@ export class Failover implements Link {
       return;
     }
     if (isControl(payload)) {
-      this.#obey(payload);
+      this.#receiveControl(payload);
       return;
     }
     if (this.#previous) return; // it was said to the spare, not to this session
@@ -118,7 +118,7 @@ export class Failover implements Link {
     return this.#received;
   }
 
-  #obey(payload: Uint8Array): void {
+  #receiveControl(payload: Uint8Array): void {
     const control = parseControl(payload);
     if (control?.kind !== (this.#previous ? MOVED : PONG)) return;
     this.#secret ??= control.secret;
@@ -130,14 +130,14 @@ export class Failover implements Link {
     for (const event of this.#unacked) this.#connection.send(EVENT, event);
   }
 
-  #beat(): void {
+  #heartbeat(): void {
     const connection = this.#connection;
     const onPreferred = connection.transport === this.#preferred;
-    connection.beat(this.#ack());
+    connection.heartbeat(this.#ack());
     this.#retryIn--;
     if (!onPreferred) this.#returnIn--;
 
-    if (connection.lost && !this.#spare?.connection) this.#lose();
+    if (connection.lost && !this.#spare?.connection) this.#end();
     else if (this.#previous) return;
     else if (this.#spare) this.#trySpare(this.#spare);
     else if (connection.stalled && this.#retryIn <= 0)
@@ -152,12 +152,12 @@ export class Failover implements Link {
   }
 
   #trySpare(spare: Spare): void {
-    spare.beat();
+    spare.heartbeat();
     const returning = spare.transport === this.#preferred && this.transport !== this.#preferred;
     if (spare.failed || !(returning || this.#connection.stalled)) {
       spare.close();
       this.#spare = undefined;
-      this.#retryIn = RETRY_BEATS;
+      this.#retryIn = RETRY_HEARTBEATS;
     } else if (spare.connection && spare.settled) {
       this.#spare = undefined;
       this.#moveTo(spare.connection);
@@ -167,7 +167,7 @@ export class Failover implements Link {
   #moveTo(connection: Connection): void {
     this.#previous = this.#connection;
     this.#previous.listen((channel, payload) => channel === DATAGRAM && this.#receive(DATAGRAM, payload), ignore);
-    this.#use(connection);
+    this.#listenTo(connection);
     connection.send(EVENT, encodeControl(MOVE, this.#ack(), this.#secret));
   }
 }

@@ -20,15 +20,15 @@ export async function openWebTransport(room: Descriptor, signal: AbortSignal): P
   }));
   const session = new WebTransport(room.url, hashes.length > 0 ? { serverCertificateHashes: hashes } : {});
   session.closed.catch(ignore); // the end of the stream tells of that, after the last event
-  const hangUp = (): void => session.close();
-  signal.addEventListener("abort", hangUp);
+  const closeSession = (): void => session.close();
+  signal.addEventListener("abort", closeSession);
   const stream = await session.ready
     .then(() => session.createBidirectionalStream())
     .catch((error: unknown) => {
-      hangUp();
+      closeSession();
       throw error;
     })
-    .finally(() => signal.removeEventListener("abort", hangUp));
+    .finally(() => signal.removeEventListener("abort", closeSession));
 
   // The standard has renamed the limit, and Safari has only createWritable.
   const datagrams: Datagrams = Object.assign(session.datagrams, {
@@ -62,7 +62,7 @@ export async function openWebTransport(room: Descriptor, signal: AbortSignal): P
       if (!open) return;
       open = false;
       eventWriter.close().catch(ignore); // at which the server ends the session
-      setTimeout(hangUp, LINGER_MS);
+      setTimeout(closeSession, LINGER_MS);
     },
   };
 }

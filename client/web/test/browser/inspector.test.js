@@ -52,7 +52,7 @@ browserTest("the inspector", async (t) => {
     assert.match(await text("#facts"), /weaponrifle.*round trip100\.0 ms.*clampnone/);
     assert.equal(await text("#rows [aria-current] small"), "#2");
     assert.equal(await text("#clock"), "0:03.000");
-    assert.equal(await text("#tags .star"), HOSTILE);
+    assert.equal(await text("#tags .involved"), HOSTILE);
     assert.ok(await page.isVisible("#detail"), "a near miss is not magnified");
     assert.equal(await page.locator("img").count(), 0);
   });

@@ -46,7 +46,7 @@ browserTest("the playground", async (t) => {
       assert.ok((await page.evaluate(colours)) > 20, "the picture is blank");
       await page.mouse.move(VIEWPORT.width / 2, VIEWPORT.height / 3);
       if (view !== "top-down") await page.mouse.click(VIEWPORT.width / 2, VIEWPORT.height / 3);
-      await page.waitForSelector("body.engaged", { state: "attached" });
+      await page.waitForSelector("body.aiming", { state: "attached" });
       await page.mouse.down();
       await shows(page, "#sentence", /rewound/);
       await page.close();

@@ -58,7 +58,7 @@ browserTest("the playground's overlay has the server's sentence for each weapon 
   await page.evaluate(skipScene);
   await page.click("#play");
   await shows(page, "#health", /^[1-9]/);
-  await page.waitForSelector("body.engaged", { state: "attached" });
+  await page.waitForSelector("body.aiming", { state: "attached" });
 
   /** Fires at the target, and returns the verdict once the page has it too. It fires again if the round is still unspent. */
   const fireUntilAgreed = async (judge) => {
@@ -90,7 +90,7 @@ browserTest("the playground's overlay has the server's sentence for each weapon 
 
         const flies = weapon === "rocket launcher";
         assert.match(shot.sentence, flies ? /; not rewound/ : /; rewound \d+ ms/);
-        assert.doesNotMatch(await page.innerText("#exhibit"), /rewound/);
+        assert.doesNotMatch(await page.innerText("#target-poses"), /rewound/);
         assert.equal(await page.isVisible("#key-present"), !flies);
         if (flies) await shows(page, "#feed li:last-child", `Adakilled${HOSTILE}rocket launcher`);
       });
