@@ -9,7 +9,6 @@ import (
 
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/transport"
-	"github.com/hindsight/hindsight/transport/batch"
 )
 
 // A cappedSocket is one on a system with the usual limit on a receive buffer.
@@ -29,7 +28,7 @@ func TestASmallUDPBufferIsWarnedOfOnceWithTheCure(t *testing.T) {
 	warnings := func(socket net.PacketConn) int {
 		var log logBook
 		srv, stop, served := serveUntil(t, server.Config{Rooms: mainRoom(), Log: zerolog.New(&log)}, server.Sockets{UDP: socket})
-		if _, onLoopback := socket.(batch.Resizable); onLoopback {
+		if _, onLoopback := socket.(interface{ SetReadBuffer(int) error }); onLoopback {
 			for range 2 {
 				address := "https://" + socket.LocalAddr().String() + "/play/main"
 				session, err := transport.Dial(t.Context(), address, transport.DialConfig{CertHashes: srv.Status().CertHashes})
@@ -48,7 +47,7 @@ func TestASmallUDPBufferIsWarnedOfOnceWithTheCure(t *testing.T) {
 	if got := warnings(new(transport.Network).Listen()); got != 0 {
 		t.Errorf("a socket in memory got %d warnings", got)
 	}
-	if sizes, _ := batch.GrowBuffers(open()); !sizes.TooSmall() && warnings(open()) != 0 {
+	if sizes, _ := transport.GrowBuffers(open()); !sizes.TooSmall() && warnings(open()) != 0 {
 		t.Errorf("buffers of %+v got a warning", sizes)
 	}
 }

@@ -1,74 +1,40 @@
 package transport
 
-import (
-	"errors"
-	"net"
-	"sync/atomic"
-	"syscall"
+import "net"
 
-	"github.com/quic-go/quic-go"
-	"golang.org/x/net/ipv4"
+// SocketBufferBytes is the size that QUIC wants for each of a server socket's two kernel buffers.
+// With less, packets are dropped whenever the process is not scheduled for a moment.
+const SocketBufferBytes = 7 << 20
 
-	"github.com/hindsight/hindsight/transport/batch"
-)
+// SocketBuffers are the sizes of a socket's kernel buffers in bytes, as the kernel reports them.
+type SocketBuffers struct{ Receive, Send int }
 
-// withoutBufferWarning returns conn in a form on which quic-go sets the buffers but does not
-// check them. Otherwise it writes to the standard logger when they cannot grow to 7 MiB, as is
-// usual. That size matters only to a server, which checks it and says so in its own log.
-func withoutBufferWarning(conn net.PacketConn) net.PacketConn {
-	udp, ok := conn.(quic.OOBCapablePacketConn)
+// TooSmall reports whether either is under SocketBufferBytes.
+func (b SocketBuffers) TooSmall() bool { return min(b.Receive, b.Send) < SocketBufferBytes }
+
+// resizable is a socket whose kernel buffers can be set.
+type resizable interface {
+	SetReadBuffer(bytes int) error
+	SetWriteBuffer(bytes int) error
+}
+
+// GrowBuffers raises a socket's buffers toward SocketBufferBytes, and returns what they then are.
+// known is false for a socket in memory, and on a system that cannot be asked.
+func GrowBuffers(conn net.PacketConn) (sizes SocketBuffers, known bool) {
+	socket, ok := conn.(resizable)
 	if !ok {
-		return plainSocket{conn}
+		return SocketBuffers{}, false
 	}
-	reader, ok := conn.(batchReader)
-	if !ok {
-		reader = ipv4.NewPacketConn(conn) // it reads IPv6 as well
+	sizes, _ = bufferSizes(conn)
+	// Linux caps a request without an error, so only the sizes afterwards tell.
+	if sizes.Receive < SocketBufferBytes {
+		_ = socket.SetReadBuffer(SocketBufferBytes)
 	}
-	return &uncheckedSocket{OOBCapablePacketConn: udp, batchReader: reader}
-}
-
-// A plainSocket has no file descriptor that quic-go could check.
-type plainSocket struct{ net.PacketConn }
-
-func (s plainSocket) SetReadBuffer(bytes int) error {
-	if socket, ok := s.PacketConn.(batch.Resizable); ok {
-		_ = socket.SetReadBuffer(bytes)
+	if sizes.Send < SocketBufferBytes {
+		_ = socket.SetWriteBuffer(SocketBufferBytes)
 	}
-	return nil
-}
-
-func (s plainSocket) SetWriteBuffer(bytes int) error {
-	if socket, ok := s.PacketConn.(batch.Resizable); ok {
-		_ = socket.SetWriteBuffer(bytes)
+	if udp, ok := conn.(*net.UDPConn); ok {
+		forceBuffers(udp)
 	}
-	return nil
-}
-
-type batchReader interface {
-	ReadBatch(messages []ipv4.Message, flags int) (int, error)
-}
-
-// An uncheckedSocket withholds its file descriptor until the send buffer has been set. quic-go
-// sets the receive buffer, then the send buffer, and only then needs the descriptor, for ECN,
-// segmentation offload and the don't-fragment bit.
-type uncheckedSocket struct {
-	quic.OOBCapablePacketConn
-	batchReader
-	buffersSet atomic.Bool
-}
-
-func (s *uncheckedSocket) SyscallConn() (syscall.RawConn, error) {
-	if !s.buffersSet.Load() {
-		return nil, errors.New("quic-go needs the socket's descriptor before it has set the buffers")
-	}
-	return s.OOBCapablePacketConn.SyscallConn()
-}
-
-func (s *uncheckedSocket) SetReadBuffer(bytes int) error {
-	return plainSocket{s.OOBCapablePacketConn}.SetReadBuffer(bytes)
-}
-
-func (s *uncheckedSocket) SetWriteBuffer(bytes int) error {
-	s.buffersSet.Store(true)
-	return plainSocket{s.OOBCapablePacketConn}.SetWriteBuffer(bytes)
+	return bufferSizes(conn)
 }

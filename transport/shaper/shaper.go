@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/hindsight/hindsight/transport/batch"
+	"github.com/hindsight/hindsight/transport/internal/batch"
 	"github.com/hindsight/hindsight/transport/link"
 )
 

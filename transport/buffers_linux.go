@@ -1,4 +1,4 @@
-package batch
+package transport
 
 import (
 	"net"
@@ -7,11 +7,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func bufferSizes(conn net.PacketConn) (sizes Buffers, known bool) {
+func bufferSizes(conn net.PacketConn) (sizes SocketBuffers, known bool) {
 	withDescriptor(conn, func(fd int) {
 		receive, receiveErr := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF)
 		send, sendErr := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF)
-		sizes = Buffers{Receive: receive, Send: send}
+		sizes = SocketBuffers{Receive: receive, Send: send}
 		known = receiveErr == nil && sendErr == nil
 	})
 	return sizes, known
@@ -21,11 +21,11 @@ func bufferSizes(conn net.PacketConn) (sizes Buffers, known bool) {
 func forceBuffers(conn *net.UDPConn) {
 	sizes, _ := bufferSizes(conn)
 	withDescriptor(conn, func(fd int) {
-		if sizes.Receive < BufferBytes {
-			_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUFFORCE, BufferBytes)
+		if sizes.Receive < SocketBufferBytes {
+			_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUFFORCE, SocketBufferBytes)
 		}
-		if sizes.Send < BufferBytes {
-			_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUFFORCE, BufferBytes)
+		if sizes.Send < SocketBufferBytes {
+			_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUFFORCE, SocketBufferBytes)
 		}
 	})
 }
