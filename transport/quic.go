@@ -10,8 +10,9 @@ import (
 
 	"github.com/quic-go/quic-go"
 	"github.com/quic-go/quic-go/http3"
-	"github.com/quic-go/quic-go/qlogwriter"
 	"github.com/quic-go/webtransport-go"
+
+	"github.com/hindsight/hindsight/transport/internal/quictrace"
 )
 
 const (
@@ -72,7 +73,7 @@ func newQUICConfig(peerStreams int64) *quic.Config {
 		EnableStreamResetPartialDelivery: true,
 		RequireStreamCreditRelease:       true,
 
-		Tracer: func(context.Context, bool, quic.ConnectionID) qlogwriter.Trace { return new(meter) },
+		Tracer: quictrace.Tracer,
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/quic-go/quic-go"
 	"github.com/quic-go/webtransport-go"
+
+	"github.com/hindsight/hindsight/transport/internal/quictrace"
 )
 
 // closeGrace is how long a closed session waits for the peer to read its last
@@ -22,12 +24,12 @@ const closeGrace = 3 * time.Second
 // flight. So Close only ends our half of the event stream. The peer, having read
 // to that end, hangs up, and that tells us that it has everything.
 type webSession struct {
-	conn    *quic.Conn
-	session *webtransport.Session
-	request quic.StreamID // which names the session
-	stream  *webtransport.Stream
-	meter   *meter
-	path    udpPath
+	conn     *quic.Conn
+	session  *webtransport.Session
+	request  quic.StreamID // which names the session
+	stream   *webtransport.Stream
+	counters *quictrace.Counters
+	path     udpPath
 
 	inbox   inbox
 	outbox  outbox
@@ -51,20 +53,20 @@ type webSession struct {
 // newWebSession returns a session that does nothing until run is called. The
 // connection must have been made with newQUICConfig.
 func newWebSession(conn *quic.Conn, request quic.StreamID, session *webtransport.Session, stream *webtransport.Stream) *webSession {
-	m := conn.QlogTrace().(*meter)
+	counters := quictrace.Of(conn)
 	s := &webSession{
-		conn:    conn,
-		session: session,
-		request: request,
-		stream:  stream,
-		meter:   m,
-		outbox:  outbox{departed: &m.departed},
-		polled:  make(chan struct{}, 1),
-		queued:  make(chan struct{}, 1),
-		ending:  make(chan struct{}, 1),
-		done:    make(chan struct{}),
+		conn:     conn,
+		session:  session,
+		request:  request,
+		stream:   stream,
+		counters: counters,
+		outbox:   outbox{departed: &counters.Departed},
+		polled:   make(chan struct{}, 1),
+		queued:   make(chan struct{}, 1),
+		ending:   make(chan struct{}, 1),
+		done:     make(chan struct{}),
 	}
-	m.session.Store(s)
+	counters.OnArrival(s.collectIfDue)
 	return s
 }
 
@@ -108,7 +110,7 @@ func (s *webSession) Stats() Stats {
 	conn := s.conn.ConnectionStats()
 	stats.RTT = conn.SmoothedRTT
 	stats.Jitter = conn.MeanDeviation
-	stats.Loss = s.meter.loss()
+	stats.Loss = s.counters.Loss()
 	return stats
 }
 

@@ -6,12 +6,22 @@ import (
 	"io"
 )
 
+// collectEvery is after how many datagrams a session that is not polled collects them anyway.
+// HTTP/3 queues 32, and would drop the newest and not count them.
+const collectEvery = 16
+
+func (s *webSession) collectIfDue(arrived uint64) {
+	if arrived%collectEvery == 0 {
+		s.collect()
+	}
+}
+
 // collect moves the datagrams that HTTP/3 has queued to the inbox, and waits for none. A
 // goroutine that did wait would be woken for each, which costs more than to handle it.
 func (s *webSession) collect() {
 	s.collecting.Lock()
 	defer s.collecting.Unlock()
-	for ; s.collected < s.meter.arrived.Load(); s.collected++ {
+	for ; s.collected < s.counters.Arrived.Load(); s.collected++ {
 		s.impatient = impatient{Context: context.Background()}
 		payload, err := s.session.ReceiveDatagram(&s.impatient)
 		if err != nil {

@@ -25,7 +25,7 @@ func (s *webSession) writeDatagrams() {
 		payload, frames = cutFrame(frames)
 		s.datagram = append(quicvarint.Append(s.datagram[:0], uint64(s.request/4)), payload...)
 		if s.conn.SendDatagram(s.datagram) != nil {
-			s.meter.departed.Add(1) // QUIC did not take it
+			s.counters.Departed.Add(1) // QUIC did not take it
 		}
 	}
 }
