@@ -17,7 +17,7 @@ import (
 // address is where a server tells clients that it is.
 type address struct {
 	advertised atomic.Pointer[url.URL] // of which only the host is set; or nil
-	web        *url.URL                // or nil
+	webURL     *url.URL                // or nil
 }
 
 // Advertise sets the HOST or HOST:PORT at which room descriptors say that the server
@@ -30,10 +30,10 @@ func (s *Server) Advertise(hostPort string) error {
 		text = "[" + text + "]"
 	}
 	u, err := url.Parse("//" + text)
-	if err != nil || u.Host != text || !sound(u) {
+	if err != nil || u.Host != text || !dialable(u) {
 		return fmt.Errorf("the advertised address %.80q is not a HOST or HOST:PORT, such as game.example:4433", hostPort)
 	}
-	if err := s.mayReach(isLoopback(u.Hostname())); err != nil {
+	if err := s.checkTickets(isLoopback(u.Hostname())); err != nil {
 		return err
 	}
 	if err := checkPublicToken(s.admin.token); err != nil {
@@ -44,15 +44,15 @@ func (s *Server) Advertise(hostPort string) error {
 }
 
 func (a *address) setWeb(text string) (err error) {
-	a.web, err = url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
-	if err != nil || a.web.Scheme != "http" && a.web.Scheme != "https" || !sound(a.web) || a.web.User != nil || a.web.RawQuery+a.web.Fragment != "" {
+	a.webURL, err = url.Parse(strings.TrimRight(strings.TrimSpace(text), "/"))
+	if err != nil || a.webURL.Scheme != "http" && a.webURL.Scheme != "https" || !dialable(a.webURL) || a.webURL.User != nil || a.webURL.RawQuery+a.webURL.Fragment != "" {
 		return fmt.Errorf("the web address %.80q is not a URL such as https://game.example/eu1", text)
 	}
 	return nil
 }
 
-// sound reports whether a URL's host is one that a client can dial.
-func sound(u *url.URL) bool {
+// dialable reports whether a URL's host is one that a client can dial.
+func dialable(u *url.URL) bool {
 	port, err := strconv.ParseUint(cmp.Or(u.Port(), "1"), 10, 16)
 	return err == nil && port > 0 && !net.ParseIP(u.Hostname()).IsUnspecified() && regexp.MustCompile(`^[\w.:-]+$`).MatchString(u.Hostname())
 }
@@ -87,8 +87,8 @@ func (rt routes) webSocketAt(r *http.Request) url.URL {
 	a := &rt.server.address
 	var u url.URL
 	switch {
-	case a.web != nil:
-		u = *a.web
+	case a.webURL != nil:
+		u = *a.webURL
 	case rt.server.certificates.fromFiles():
 		u = url.URL{Scheme: "https", Host: a.reachedAt(rt.tcp, r, rt.server.certificates.get().Leaf)}
 	default:
@@ -103,7 +103,7 @@ func (rt routes) onLoopback() bool {
 	if len(rt.server.proxies) > 0 {
 		return false
 	}
-	places := []*url.URL{{Host: rt.udp.String()}, rt.server.address.advertised.Load(), rt.server.address.web}
+	places := []*url.URL{{Host: rt.udp.String()}, rt.server.address.advertised.Load(), rt.server.address.webURL}
 	if rt.tcp != nil {
 		places = append(places, &url.URL{Host: rt.tcp.String()})
 	}

@@ -26,15 +26,15 @@ func (rt routes) addAdmin(to *http.ServeMux) {
 	mux.Handle("GET /metrics", s.metrics.handler())
 	mux.HandleFunc("GET /debug/pprof/{profile}", showProfile)
 
-	mux.Handle("GET /admin/status", route("", func(*http.Request, none) (any, error) { return s.Status(), nil }))
+	mux.Handle("GET /admin/status", route("", func(*http.Request, noBody) (any, error) { return s.Status(), nil }))
 	mux.Handle("POST /admin/drain", route("", s.postDrain))
-	mux.Handle("GET /admin/bans", route("", func(*http.Request, none) (any, error) { return map[string]any{"bans": s.bans.list()}, nil }))
+	mux.Handle("GET /admin/bans", route("", func(*http.Request, noBody) (any, error) { return map[string]any{"bans": s.bans.list()}, nil }))
 	mux.Handle("POST /admin/bans", route(`{"player":"p7","seconds":3600,"reason":"cheating"}`, s.postBan))
 	mux.Handle("DELETE /admin/bans", route("", s.deleteBan))
 
 	mux.HandleFunc("GET /admin/rooms", rt.listAllRooms)
 	mux.Handle("POST /admin/rooms", route(`{"name":"match-7","game":"teams"}`, rt.postRoom))
-	mux.Handle("DELETE /admin/rooms/{room}", route("", func(r *http.Request, body none) (any, error) { return body, s.CloseRoom(r.PathValue("room")) }))
+	mux.Handle("DELETE /admin/rooms/{room}", route("", func(r *http.Request, body noBody) (any, error) { return body, s.CloseRoom(r.PathValue("room")) }))
 
 	mux.Handle("GET /admin/rooms/{room}/players", command(s, "", getPlayers))
 	mux.Handle("DELETE /admin/rooms/{room}/players/{id}", command(s, "", deletePlayer))
@@ -53,8 +53,8 @@ func (rt routes) addAdmin(to *http.ServeMux) {
 	}
 }
 
-// none is the body of a request that has none.
-type none struct{}
+// noBody is the body of a request that has none.
+type noBody struct{}
 
 // conflictError is a request that is well formed, but that cannot be followed now.
 type conflictError struct{ error }

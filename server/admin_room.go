@@ -28,7 +28,7 @@ type playerRow struct {
 	Loss      float64    `json:"loss_percent"`
 }
 
-func getPlayers(h *host, _ *http.Request, _ none) (any, error) {
+func getPlayers(h *host, _ *http.Request, _ noBody) (any, error) {
 	r := h.room
 	rows := []playerRow{}
 	for id := range r.Everyone().All() {
@@ -42,8 +42,8 @@ func getPlayers(h *host, _ *http.Request, _ none) (any, error) {
 	return map[string]any{"players": rows}, nil
 }
 
-// named returns the seat in a request's path.
-func (h *host) named(r *http.Request) (sim.BodyID, error) {
+// playerInPath returns the seat in a request's path.
+func (h *host) playerInPath(r *http.Request) (sim.BodyID, error) {
 	id := h.room.FindPlayer(r.PathValue("id"))
 	if id == sim.Nobody {
 		return id, missingError{fmt.Errorf("no player has the id %.64q", r.PathValue("id"))}
@@ -51,17 +51,17 @@ func (h *host) named(r *http.Request) (sim.BodyID, error) {
 	return id, nil
 }
 
-func deletePlayer(h *host, r *http.Request, body none) (any, error) {
-	id, err := h.named(r)
+func deletePlayer(h *host, r *http.Request, body noBody) (any, error) {
+	id, err := h.playerInPath(r)
 	if err == nil {
 		reason := cmp.Or(r.URL.Query().Get("reason"), "an operator has removed you")
-		about(h.log.Info(), h.seats[id]).Str("reason", reason).Msg("kicked")
+		withClient(h.log.Info(), h.seats[id]).Str("reason", reason).Msg("kicked")
 		h.room.Kick(id, reason)
 	}
 	return body, err
 }
 
-func getShadow(h *host, _ *http.Request, _ none) (any, error) { return h.room.Report(), nil }
+func getShadow(h *host, _ *http.Request, _ noBody) (any, error) { return h.room.Report(), nil }
 
 func putJudge(h *host, _ *http.Request, body struct {
 	Judge *message.Judge `json:"judge"`
@@ -107,7 +107,7 @@ func putTeams(h *host, _ *http.Request, body struct {
 	return body, conflictOf(rules.SetTeams(h.room, teams))
 }
 
-func postRematch(h *host, _ *http.Request, body none) (any, error) {
+func postRematch(h *host, _ *http.Request, body noBody) (any, error) {
 	rules, ok := h.room.Rules().(interface{ Rematch(*room.Room) error })
 	if !ok {
 		return nil, conflictError{errors.New("the room's rules have no rematch")}

@@ -25,7 +25,7 @@ func (rt routes) postRoom(r *http.Request, opts RoomOptions) (any, error) {
 	return rt.describe(h, r), nil
 }
 
-func (s *Server) postDrain(*http.Request, none) (any, error) {
+func (s *Server) postDrain(*http.Request, noBody) (any, error) {
 	s.Drain()
 	return s.Status(), nil
 }
@@ -40,7 +40,7 @@ func (s *Server) postBan(_ *http.Request, body struct {
 	return body.Ban, s.Ban(body.Ban)
 }
 
-func (s *Server) deleteBan(r *http.Request, body none) (any, error) {
+func (s *Server) deleteBan(r *http.Request, body noBody) (any, error) {
 	query := r.URL.Query()
 	address, _ := netip.ParseAddr(query.Get("address"))
 	if query.Has("player") == address.IsValid() {

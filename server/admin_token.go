@@ -41,7 +41,7 @@ func checkPublicToken(token string) error {
 func (rt routes) isPublic() bool {
 	s := rt.server
 	switch {
-	case s.address.advertised.Load() != nil || s.address.web != nil:
+	case s.address.advertised.Load() != nil || s.address.webURL != nil:
 		return true
 	case s.admin.allowPlainHTTP:
 		return true

@@ -46,7 +46,7 @@ func (b *bans) find(key string) (Ban, bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if change := b.unsaved[key]; change != nil {
-		return change.ban, !change.lifted && !change.ban.over(time.Now())
+		return change.ban, !change.lifted && !change.ban.expired(time.Now())
 	}
 	return b.table.Get(key)
 }
@@ -56,7 +56,7 @@ func (b *bans) list() []Ban {
 	all := table.Values()
 	for key, change := range unsaved {
 		all[key] = change.ban
-		if change.lifted || change.ban.over(time.Now()) {
+		if change.lifted || change.ban.expired(time.Now()) {
 			delete(all, key)
 		}
 	}

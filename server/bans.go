@@ -36,9 +36,9 @@ func (b *Ban) key() string {
 	return addressKey(b.Address)
 }
 
-func (b *Ban) over(now time.Time) bool { return !b.Until.IsZero() && now.After(b.Until) }
+func (b *Ban) expired(now time.Time) bool { return !b.Until.IsZero() && now.After(b.Until) }
 
-func (b *Ban) text() string { return strings.TrimSuffix("you are banned: "+b.Reason, ": ") }
+func (b *Ban) notice() string { return strings.TrimSuffix("you are banned: "+b.Reason, ": ") }
 
 // Ban adds or replaces a ban, saves it in the state folder, and kicks those whom it covers.
 // If the error is [ErrNotSaved], the ban is in force all the same, and the server keeps trying to save it.
@@ -60,7 +60,7 @@ func (s *Server) Ban(ban Ban) error {
 	if ban.Until.Year() > 9999 { // which JSON cannot hold
 		ban.Until = time.Time{}
 	}
-	err := s.bans.change(&banChange{ban: ban, lifted: ban.over(time.Now())})
+	err := s.bans.change(&banChange{ban: ban, lifted: ban.expired(time.Now())})
 	if errors.Is(err, state.ErrFull) {
 		return conflictError{fmt.Errorf("the server already holds %d bans", maxBans)}
 	}
@@ -88,7 +88,7 @@ func (s *Server) unban(ban Ban) (found bool, err error) {
 }
 
 // banKeys returns those of the bans that would cover a guest.
-func (g *guest) banKeys() []string { return []string{playerKey(g.player), addressKey(g.peer)} }
+func (g *clientConn) banKeys() []string { return []string{playerKey(g.player), addressKey(g.peer)} }
 
 // kickBanned kicks from every room whomever a ban covers.
 func (s *Server) kickBanned(ctx context.Context) {

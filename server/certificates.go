@@ -30,10 +30,10 @@ type certificates struct {
 	mu         sync.Mutex
 	selfSigned selfSigned
 	files      *tls.Certificate // or nil
-	// pinning says that browsers get the self-signed certificate, and descriptors have hashes:
+	// pinned says that browsers get the self-signed certificate, and descriptors have hashes:
 	// there are no files, or no public authority has signed them. It is never unset, because a
 	// browser that has been given hashes accepts nothing else.
-	pinning bool
+	pinned bool
 
 	reloading  sync.Mutex // held while the files are read, and guards what follows
 	pairInUse  string     // the text of the files that are in use
@@ -42,7 +42,7 @@ type certificates struct {
 
 func newCertificates(certFile, keyFile string, publicRoots *x509.CertPool, log zerolog.Logger) (*certificates, error) {
 	c := &certificates{certFile: certFile, keyFile: keyFile, log: log, publicRoots: publicRoots}
-	c.pinning = !c.fromFiles()
+	c.pinned = !c.fromFiles()
 	switch {
 	case (certFile == "") != (keyFile == ""):
 		return nil, errors.New("a certificate needs both its file and its key's")
@@ -68,7 +68,7 @@ func (c *certificates) get() *tls.Certificate {
 func (c *certificates) getPinned() *tls.Certificate {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.pinning {
+	if c.pinned {
 		return c.selfSigned.current
 	}
 	return c.files
@@ -79,7 +79,7 @@ func (c *certificates) getPinned() *tls.Certificate {
 func (c *certificates) hashes() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.pinning {
+	if !c.pinned {
 		return []string{}
 	}
 	hashes := []string{transport.CertHash(*c.selfSigned.current), transport.CertHash(*c.selfSigned.next)}
@@ -93,18 +93,18 @@ func (c *certificates) hashes() []string {
 func (c *certificates) useFiles(pair *tls.Certificate) {
 	private := browser.VerifyChain(pair.Certificate, cmp.Or(c.publicRoots, browser.PublicRoots())) != nil
 	c.mu.Lock()
-	starts := private && !c.pinning
+	starts := private && !c.pinned
 	c.files = pair
-	c.pinning = c.pinning || private
+	c.pinned = c.pinned || private
 	c.mu.Unlock()
 	if starts {
 		c.log.Info().Str("file", c.certFile).Msg("the chain does not lead to a public root, so browsers will trust WebTransport by the hashes in the descriptor")
 	}
 }
 
-// keep keeps the certificate fresh until ctx ends. It goes by the wall clock, as clients
+// keepFresh keeps the certificate fresh until ctx ends. It goes by the wall clock, as clients
 // do, and that may have leapt while the machine slept.
-func (c *certificates) keep(ctx context.Context) {
+func (c *certificates) keepFresh(ctx context.Context) {
 	every := time.Minute
 	if c.fromFiles() {
 		every = reloadEvery

@@ -34,39 +34,39 @@ type host struct {
 	log               zerolog.Logger
 	dialect           string
 	maxPlayers        int
-	lasting           bool // it is one of the Config's rooms, which never expire
+	permanent         bool // it is one of the Config's rooms, which never expire
 	unlisted          bool // its name was drawn, and is not told to strangers
 
-	players, remote, judge atomic.Int32 // remote counts the players who are not local
-	busySince              atomic.Int64 // in Unix nanoseconds, or 0 between ticks and calls
-	strain                 strain
+	players, remotePlayers, judge atomic.Int32 // remote counts the players who are not local
+	busySince                     atomic.Int64 // in Unix nanoseconds, or 0 between ticks and calls
+	lateTicks                     lateTicks
 
 	failover failover.Server
 
-	calls   chan func()
-	arrived chan struct{} // wakes a room that sleeps
-	deleted chan struct{} // closed by askToClose
-	ended   chan struct{}
+	calls      chan func()
+	arrived    chan struct{} // wakes a room that sleeps
+	closeAsked chan struct{} // closed by askToClose
+	ended      chan struct{}
 
 	askToClose func()
 	fence      fence
 	missedCall atomic.Bool // one was refused while the room was stuck
 
-	room     *room.Room
-	guests   []*guest
-	seats    [room.MaxPlayers]*guest // the latest of each seat
-	vacated  time.Time               // when the room opened, or a seat was last given up
-	closing  string                  // why it is to close, once it is
-	polling  bool                    // its guests, when the only datagrams that it sends are speech
-	verdicts verdicts
-	traffic  traffic
-	recorder *replay.Recorder // or nil
+	room        *room.Room
+	clients     []*clientConn
+	seats       [room.MaxPlayers]*clientConn // the latest of each seat
+	lastLeave   time.Time                    // when the room opened, or a seat was last given up
+	closeReason string                       // why it is to close, once it is
+	polling     bool                         // its guests, when the only datagrams that it sends are speech
+	verdicts    verdictLog
+	traffic     traffic
+	recorder    *replay.Recorder // or nil
 
 	misplacedDue sim.Tick // when a refused placement may next be logged
 
 	mu        sync.Mutex
-	arrivals  []*guest
-	connected map[*guest]struct{} // the arrivals and the guests, for whoever ends the room
+	arrivals  []*clientConn
+	connected map[*clientConn]struct{} // the arrivals and the guests, for whoever ends the room
 	stopped   bool
 }
 
@@ -74,9 +74,9 @@ func (s *Server) newHost(name string, cfg room.Config) (*host, error) {
 	h := &host{
 		server: s, cfg: cfg, name: name, game: cfg.Game.Name, log: s.log.With().Str("room", name).Logger(), dialect: "binary", maxPlayers: room.MaxPlayers,
 		calls: make(chan func()), arrived: make(chan struct{}, 1), ended: make(chan struct{}),
-		deleted: make(chan struct{}), connected: map[*guest]struct{}{},
+		closeAsked: make(chan struct{}), connected: map[*clientConn]struct{}{},
 	}
-	h.askToClose = sync.OnceFunc(func() { close(h.deleted) })
+	h.askToClose = sync.OnceFunc(func() { close(h.closeAsked) })
 	h.judge.Store(int32(cfg.Judge))
 	if cfg.Legacy != nil {
 		h.dialect = "legacy"
@@ -93,7 +93,7 @@ func (s *Server) newHost(name string, cfg room.Config) (*host, error) {
 	h.room.WatchUnder(&h.fence, func() {
 		h.room.Watch(h.logHooks())
 		h.room.Watch(s.metrics.hooks(h.room.Rate()))
-		h.room.Watch(room.Hooks{Joined: h.seated, Resumed: h.reseated, Left: h.unseated, MatchEnded: h.endIfDraining, Judged: h.verdicts.add})
+		h.room.Watch(room.Hooks{Joined: h.playerJoined, Resumed: h.playerResumed, Left: h.playerLeft, MatchEnded: h.endIfDraining, Judged: h.verdicts.add})
 		if s.recordings != nil {
 			h.recorder = s.recordings.Record(name, h.room)
 		}
@@ -102,12 +102,12 @@ func (s *Server) newHost(name string, cfg room.Config) (*host, error) {
 	return h, nil
 }
 
-// admit hands a session from the network to the room. Any goroutine may call it.
-func (h *host) admit(session transport.Session) {
-	h.enqueue(&guest{session: h.failover.Accept(session), peer: session.Stats().Peer})
+// accept hands a session from the network to the room. Any goroutine may call it.
+func (h *host) accept(session transport.Session) {
+	h.enqueue(&clientConn{session: h.failover.Accept(session), peer: session.Stats().Peer})
 }
 
-func (h *host) enqueue(g *guest) {
+func (h *host) enqueue(g *clientConn) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.stopped || len(h.arrivals) == maxArrivals {
@@ -135,7 +135,7 @@ func (h *host) doWatching(ctx context.Context, f func(), checks <-chan time.Time
 	err := h.submit(ctx, func() {
 		f()
 		h.fence.exitIfShut()
-		h.announce()
+		h.publishJudge()
 		close(returned)
 	})
 	for err == nil {
@@ -183,8 +183,8 @@ func (h *host) closedError() error {
 	return missingError{fmt.Errorf("the room %q has closed", h.name)}
 }
 
-// announce makes a change of judge known outside the room.
-func (h *host) announce() {
+// publishJudge makes a change of judge known outside the room.
+func (h *host) publishJudge() {
 	if judge := h.room.Judge(); int32(judge) != h.judge.Load() {
 		h.log.Info().Stringer("from", message.Judge(h.judge.Swap(int32(judge)))).Stringer("to", judge).Msg("the judge has changed")
 	}
@@ -198,8 +198,8 @@ func (h *host) tick(now time.Time) {
 	for _, g := range arrivals {
 		g.conn = h.room.Connect(g)
 		g.deliver = g.receive
-		g.conn.Guard(g.vet)
-		h.guests = append(h.guests, g)
+		g.conn.Guard(g.authorize)
+		h.clients = append(h.clients, g)
 	}
 
 	if h.missedCall.Swap(false) { // which may have been a ban
@@ -208,7 +208,7 @@ func (h *host) tick(now time.Time) {
 
 	sampling := h.room.Now()%sim.Tick(h.room.Rate()) == 0
 	h.polling = true
-	h.guests = slices.DeleteFunc(h.guests, func(g *guest) bool {
+	h.clients = slices.DeleteFunc(h.clients, func(g *clientConn) bool {
 		if s, ok := g.session.(holder); ok {
 			s.Hold()
 		}
@@ -221,7 +221,7 @@ func (h *host) tick(now time.Time) {
 		g.conn.Waited(now.Sub(stats.LastEvent))
 		err := g.session.Poll(g.deliver)
 		if err != nil {
-			h.lost(g, err)
+			h.reportLoss(g, err)
 			g.conn.Close()
 			h.forget(g)
 		}
@@ -230,64 +230,64 @@ func (h *host) tick(now time.Time) {
 	h.polling = false
 	h.fence.exitIfShut()
 	h.room.Tick()
-	for _, g := range h.guests {
-		g.relaySpeech()
+	for _, g := range h.clients {
+		g.flushVoice()
 		if s, ok := g.session.(holder); ok {
 			s.Flush()
 		}
 	}
-	h.announce()
+	h.publishJudge()
 }
 
 // forget is for a guest whose session has ended.
-func (h *host) forget(g *guest) {
+func (h *host) forget(g *clientConn) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.connected, g)
 }
 
-func (h *host) lost(g *guest, err error) {
+func (h *host) reportLoss(g *clientConn, err error) {
 	if errors.Is(err, transport.ErrClosed) {
 		return
 	}
 	h.server.metrics.lost(err)
 	if id, _ := g.conn.Player(); id != sim.Nobody {
-		about(h.info(g), g).Str("error", fmt.Sprintf("%.200s", err)).Msg("connection lost")
+		withClient(h.info(g), g).Str("error", fmt.Sprintf("%.200s", err)).Msg("connection lost")
 	}
 }
 
-func guestOf(c *room.Conn) *guest { return c.Peer().(*guest) }
+func clientOf(c *room.Conn) *clientConn { return c.Peer().(*clientConn) }
 
-func (h *host) seated(c *room.Conn) {
+func (h *host) playerJoined(c *room.Conn) {
 	id, _ := c.Player()
-	g := guestOf(c)
+	g := clientOf(c)
 	h.seats[id] = g
-	h.count()
+	h.countPlayers()
 	h.enforceBans(id) // one may have come since its hello
 }
 
 func (h *host) enforceBans(id sim.BodyID) {
 	for _, key := range h.seats[id].banKeys() {
 		if ban, banned := h.server.bans.find(key); banned {
-			h.room.Kick(id, ban.text())
+			h.room.Kick(id, ban.notice())
 		}
 	}
 }
 
-func (h *host) reseated(c *room.Conn) {
+func (h *host) playerResumed(c *room.Conn) {
 	id, _ := c.Player()
-	guestOf(c).player = h.seats[id].player
-	h.seated(c)
+	clientOf(c).player = h.seats[id].player
+	h.playerJoined(c)
 }
 
-func (h *host) unseated(c *room.Conn) {
+func (h *host) playerLeft(c *room.Conn) {
 	id, _ := c.Player()
 	h.seats[id] = nil
-	h.vacated = time.Now()
-	h.count()
+	h.lastLeave = time.Now()
+	h.countPlayers()
 }
 
-func (h *host) count() {
+func (h *host) countPlayers() {
 	var players, remote int32
 	for _, g := range h.seats {
 		if g != nil {
@@ -298,11 +298,11 @@ func (h *host) count() {
 		}
 	}
 	h.players.Store(players)
-	h.remote.Store(remote)
+	h.remotePlayers.Store(remote)
 }
 
 func (h *host) endIfDraining(message.MatchEnd) {
 	if h.server.draining.Load() {
-		h.closing = "drained"
+		h.closeReason = "drained"
 	}
 }

@@ -24,14 +24,14 @@ const (
 // run runs a room until it closes or ctx ends. A lasting one that has ended early is opened afresh.
 // It returns even if the room's own goroutine does not.
 func (h *host) run(ctx context.Context) {
-	go pprof.Do(ctx, pprof.Labels(roomLabel, h.name), h.live)
+	go pprof.Do(ctx, pprof.Labels(roomLabel, h.name), h.loop)
 	h.supervise(ctx)
-	if !h.lasting {
+	if !h.permanent {
 		return
 	}
 	select {
 	case <-time.After(reopenAfter):
-		if err := h.server.openRecovering(h.name, h.cfg, roomKind{lasting: true}); err != nil {
+		if err := h.server.openRecovering(h.name, h.cfg, roomKind{permanent: true}); err != nil {
 			h.log.Error().Err(err).Msg("the room could not be opened again")
 		}
 	case <-h.server.drain:
@@ -50,7 +50,7 @@ func (h *host) supervise(ctx context.Context) {
 			return
 		case <-ctx.Done():
 			closing = true
-		case <-h.deleted:
+		case <-h.closeAsked:
 			closing = true
 		case <-drain:
 			drain = nil
@@ -87,16 +87,16 @@ func (h *host) stop() {
 	if h.fence.isShut() {
 		return
 	}
-	if cause == nil && h.closing == "" {
+	if cause == nil && h.closeReason == "" {
 		cause = "runtime.Goexit was called"
 	}
 	if cause != nil {
 		h.server.reportFault(fault{message: "the room crashed", room: h.name, panic: fmt.Sprint(cause), stack: string(debug.Stack())})
-		h.closing = "crashed"
+		h.closeReason = "crashed"
 		h.sayGoodbye()
 	}
 	if h.fence.shut() {
-		h.release(nil, h.log.Info().Str("why", h.closing).Dict("refused", counts(h.room.Refusals())))
+		h.release(nil, h.log.Info().Str("why", h.closeReason).Dict("refused", refusalCounts(h.room.Refusals())))
 	}
 }
 
@@ -104,7 +104,7 @@ func (h *host) stop() {
 // runs, so a second panic loses nothing.
 func (h *host) sayGoodbye() {
 	defer func() { _ = recover() }()
-	h.busy(time.Now(), h.room.Close)
+	h.runGameCode(time.Now(), h.room.Close)
 }
 
 // abandon ends a room without the help of its goroutine, which Go cannot stop.

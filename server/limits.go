@@ -70,38 +70,38 @@ func withRoomForOne[K comparable, V any](table map[K]V, most int) map[K]V {
 	return table
 }
 
-// turnstile counts what is open, in all and by address.
-type turnstile struct {
-	most, mostEach int
-	spareLoopback  bool
-	proxies        trustedProxies // which have no limit by address
-	refused        func(peer netip.Addr, limit string)
+// connLimiter counts what is open, in all and by address.
+type connLimiter struct {
+	maxTotal, maxPerAddress int
+	exemptLoopback          bool
+	proxies                 trustedProxies // which have no limit by address
+	refused                 func(peer netip.Addr, limit string)
 
-	mu   sync.Mutex
-	open int
-	each map[netip.Prefix]int
+	mu         sync.Mutex
+	open       int
+	perAddress map[netip.Prefix]int
 }
 
-func newTurnstile(l Limits, times int, refused func(netip.Addr, string)) *turnstile {
-	return &turnstile{
-		most: times * l.Sessions, mostEach: times * cmp.Or(l.SessionsPerAddress, defaultPerAddress), spareLoopback: l.SessionsPerAddress == 0,
-		refused: refused, each: map[netip.Prefix]int{},
+func newConnLimiter(l Limits, times int, refused func(netip.Addr, string)) *connLimiter {
+	return &connLimiter{
+		maxTotal: times * l.Sessions, maxPerAddress: times * cmp.Or(l.SessionsPerAddress, defaultPerAddress), exemptLoopback: l.SessionsPerAddress == 0,
+		refused: refused, perAddress: map[netip.Prefix]int{},
 	}
 }
 
 // enter takes a place for a peer, if there is one. leave may be called more than once.
-func (t *turnstile) enter(peer netip.Addr) (leave func(), ok bool) {
+func (t *connLimiter) enter(peer netip.Addr) (leave func(), ok bool) {
 	from := subnet(peer)
 	limit := ""
 	t.mu.Lock()
 	switch {
-	case t.each[from] >= t.mostEach && !t.spares(peer):
+	case t.perAddress[from] >= t.maxPerAddress && !t.isExempt(peer):
 		limit = "per_address"
-	case t.open >= t.most:
+	case t.open >= t.maxTotal:
 		limit = "overall"
 	default:
 		t.open++
-		t.each[from]++
+		t.perAddress[from]++
 	}
 	t.mu.Unlock()
 	if limit != "" {
@@ -112,18 +112,18 @@ func (t *turnstile) enter(peer netip.Addr) (leave func(), ok bool) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.open--
-		t.each[from]--
-		if t.each[from] == 0 {
-			delete(t.each, from)
+		t.perAddress[from]--
+		if t.perAddress[from] == 0 {
+			delete(t.perAddress, from)
 		}
 	}), true
 }
 
-func (t *turnstile) spares(peer netip.Addr) bool {
-	return t.spareLoopback && peer.Unmap().IsLoopback() || t.proxies.contain(peer)
+func (t *connLimiter) isExempt(peer netip.Addr) bool {
+	return t.exemptLoopback && peer.Unmap().IsLoopback() || t.proxies.contain(peer)
 }
 
-func (t *turnstile) count() int {
+func (t *connLimiter) count() int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.open
@@ -132,7 +132,7 @@ func (t *turnstile) count() int {
 // limitedListener closes the connections that its turnstile has no place for.
 type limitedListener struct {
 	net.Listener
-	places *turnstile
+	limiter *connLimiter
 }
 
 func (l limitedListener) Accept() (net.Conn, error) {
@@ -141,7 +141,7 @@ func (l limitedListener) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		if leave, ok := l.places.enter(parseHost(conn.RemoteAddr().String())); ok {
+		if leave, ok := l.limiter.enter(parseHost(conn.RemoteAddr().String())); ok {
 			return countedConn{conn, leave}, nil
 		}
 		_ = conn.Close()

@@ -29,7 +29,7 @@ func putLink(h *host, r *http.Request, body linkBody) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	id, err := h.named(r)
+	id, err := h.playerInPath(r)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func putLink(h *host, r *http.Request, body linkBody) (any, error) {
 		return nil, conflictError{errors.New("that player is not connected over a network")}
 	}
 	g.conn.Relink()
-	about(h.log.Info(), g).Stringer("rtt", conditions.RTT).Stringer("jitter", conditions.Jitter).Float64("loss", conditions.Loss).Msg("link shaped")
+	withClient(h.log.Info(), g).Stringer("rtt", conditions.RTT).Stringer("jitter", conditions.Jitter).Float64("loss", conditions.Loss).Msg("link shaped")
 	return body, nil
 }
 

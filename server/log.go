@@ -21,13 +21,13 @@ func (h *host) logHooks() room.Hooks {
 }
 
 func (h *host) joined(c *room.Conn) {
-	about(h.info(guestOf(c)), guestOf(c)).Int32("players", h.players.Load()).Msg("joined")
+	withClient(h.info(clientOf(c)), clientOf(c)).Int32("players", h.players.Load()).Msg("joined")
 }
 
-func (h *host) resumed(c *room.Conn) { about(h.info(guestOf(c)), guestOf(c)).Msg("resumed") }
+func (h *host) resumed(c *room.Conn) { withClient(h.info(clientOf(c)), clientOf(c)).Msg("resumed") }
 
 func (h *host) left(c *room.Conn) {
-	about(h.info(guestOf(c)), guestOf(c)).Int32("players", h.players.Load()).Dict("refused", counts(c.Refusals())).Msg("left")
+	withClient(h.info(clientOf(c)), clientOf(c)).Int32("players", h.players.Load()).Dict("refused", refusalCounts(c.Refusals())).Msg("left")
 }
 
 func (h *host) killed(kill message.Kill) {
@@ -46,18 +46,18 @@ func (h *host) matchEnded(end message.MatchEnd) {
 	e.Msg("match over")
 
 	if report := h.room.Report(); report.Judge == message.ShadowJudge {
-		tally(h.log.Info(), &report.Tally).Str("advice", report.Advice).Str("reason", report.Reason).Msg("shadow report")
+		withTally(h.log.Info(), &report.Tally).Str("advice", report.Advice).Str("reason", report.Reason).Msg("shadow report")
 		for _, p := range report.Players {
 			level := zerolog.InfoLevel
 			if p.Suspect {
 				level = zerolog.WarnLevel
 			}
-			tally(h.log.WithLevel(level), &p.Tally).Str("id", p.ID).Str("name", p.Name).Bool("left", p.Left).Bool("suspect", p.Suspect).Msg("shadow report of a player")
+			withTally(h.log.WithLevel(level), &p.Tally).Str("id", p.ID).Str("name", p.Name).Bool("left", p.Left).Bool("suspect", p.Suspect).Msg("shadow report of a player")
 		}
 	}
 }
 
-func tally(e *zerolog.Event, t *room.Tally) *zerolog.Event {
+func withTally(e *zerolog.Event, t *room.Tally) *zerolog.Event {
 	centimetres := func(metres float64) float64 { return math.Round(metres*100) / 100 }
 	return e.Int("confirmed", t.Confirmed).Int("overclaimed", t.Overclaimed).Int("missed", t.Missed).Int("wild", t.Wild).
 		Float64("miss_mean_m", centimetres(t.MissMean)).Float64("miss_max_m", centimetres(t.MissMax)).
@@ -78,7 +78,7 @@ func (h *host) refused(c *room.Conn, why room.Refusal) {
 	case why.Routine() || c.Refusals()[why] > 1:
 	case why == room.BadTicket || why == room.Banned || why == room.Unavailable: // which vet has logged
 	default:
-		about(h.warn(guestOf(c)), guestOf(c)).Stringer("reason", why).Msg("refused a message")
+		withClient(h.warn(clientOf(c)), clientOf(c)).Stringer("reason", why).Msg("refused a message")
 	}
 }
 
@@ -90,7 +90,7 @@ func (h *host) misplaced(err error) {
 	}
 }
 
-func about(e *zerolog.Event, g *guest) *zerolog.Event {
+func withClient(e *zerolog.Event, g *clientConn) *zerolog.Event {
 	if g.player != "" {
 		e.Str("id", g.player)
 	}
@@ -103,7 +103,7 @@ func about(e *zerolog.Event, g *guest) *zerolog.Event {
 	return e
 }
 
-func counts(refusals room.Refusals) *zerolog.Event {
+func refusalCounts(refusals room.Refusals) *zerolog.Event {
 	dict := zerolog.Dict()
 	for why, count := range refusals {
 		if count > 0 {

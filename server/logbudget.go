@@ -53,14 +53,18 @@ func (b *logBudget) spend(peer netip.Addr, line func() *zerolog.Event) *zerolog.
 	return e
 }
 
-func (h *host) info(g *guest) *zerolog.Event { return h.server.logBudget.spend(g.peer, h.log.Info) }
+func (h *host) info(g *clientConn) *zerolog.Event {
+	return h.server.logBudget.spend(g.peer, h.log.Info)
+}
 
-func (h *host) warn(g *guest) *zerolog.Event { return h.server.logBudget.spend(g.peer, h.log.Warn) }
+func (h *host) warn(g *clientConn) *zerolog.Event {
+	return h.server.logBudget.spend(g.peer, h.log.Warn)
+}
 
-// turnedBack returns what notes that a kind of connection was beyond a limit.
-func (s *Server) turnedBack(kind string) func(peer netip.Addr, limit string) {
+// connectionRefused returns what notes that a kind of connection was beyond a limit.
+func (s *Server) connectionRefused(kind string) func(peer netip.Addr, limit string) {
 	return func(peer netip.Addr, limit string) {
-		s.metrics.turnedBack.WithLabelValues(kind, limit).Inc()
+		s.metrics.refusedConnections.WithLabelValues(kind, limit).Inc()
 		s.logBudget.spend(peer, s.log.Warn).Str("kind", kind).Str("limit", limit).Msg("too many connections")
 	}
 }

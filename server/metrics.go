@@ -26,7 +26,7 @@ type metrics struct {
 	late, shed                        prometheus.Counter
 	in, out                           [2]prometheus.Counter // by channel
 
-	verdicts, clamps, refusals, turnedBack, losses *prometheus.CounterVec
+	verdicts, clamps, refusals, refusedConnections, losses *prometheus.CounterVec
 
 	adminRefusals  *prometheus.CounterVec
 	refusedOrigins prometheus.Counter
@@ -68,7 +68,7 @@ func newMetrics(s *Server) *metrics {
 	m.verdicts = counters("verdicts_total", "Shots and claims, with the reason for one that was refused or did not settle.", "result", "reason")
 	m.clamps = counters("clamps_total", "Fired shots whose view was changed.", "reason")
 	m.refusals = counters("refusals_total", "Messages that a room did not act on, hellos included.", "reason")
-	m.turnedBack = counters("connections_refused_total", "Connections beyond a limit.", "kind", "limit")
+	m.refusedConnections = counters("connections_refused_total", "Connections beyond a limit.", "kind", "limit")
 	m.adminRefusals = counters("admin_refusals_total", "Requests that did not reach an admin route.", "reason")
 	m.adminRefusals.WithLabelValues(string(refusedWrong)) // so that an alert sees the first rise
 	m.refusedOrigins = counters("origins_refused_total", "Requests from pages whose origin is not allowed.").WithLabelValues()

@@ -47,7 +47,7 @@ func (list origins) allow(origin string) bool {
 // allowOrigin also allows the server's own pages behind its proxy, and lets pages on
 // loopback use a server on loopback, from any port.
 func (rt routes) allowOrigin(origin string) bool {
-	web := rt.server.address.web
+	web := rt.server.address.webURL
 	if rt.server.origins.allow(origin) || web != nil && origin == originOf(web) {
 		return true
 	}

@@ -22,19 +22,19 @@ const (
 	sleepAfter = 6 * time.Second
 )
 
-// live ticks the room while anybody is there.
-func (h *host) live(ctx context.Context) {
+// loop ticks the room while anybody is there.
+func (h *host) loop(ctx context.Context) {
 	defer h.stop()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for h.vacated = time.Now(); h.closing == ""; h.sleep(ctx, timer) {
-		h.play(ctx, timer)
+	for h.lastLeave = time.Now(); h.closeReason == ""; h.sleep(ctx, timer) {
+		h.tickUntilIdle(ctx, timer)
 	}
-	h.busy(time.Now(), h.room.Close)
+	h.runGameCode(time.Now(), h.room.Close)
 }
 
-// play ticks until the room is to sleep or close.
-func (h *host) play(ctx context.Context, timer *time.Timer) {
+// tickUntilIdle ticks until the room is to sleep or close.
+func (h *host) tickUntilIdle(ctx context.Context, timer *time.Timer) {
 	rate := h.room.Rate()
 	metrics := h.server.metrics
 	// Each deadline comes from the count of ticks, so that rounding never adds up.
@@ -45,8 +45,8 @@ func (h *host) play(ctx context.Context, timer *time.Timer) {
 		due := epoch.Add(rate.Duration(ticks.Time()))
 		timer.Reset(time.Until(due))
 		for ready := false; !ready; {
-			ready = h.closing == "" && h.await(ctx, timer.C, nil)
-			if h.closing != "" {
+			ready = h.closeReason == "" && h.await(ctx, timer.C, nil)
+			if h.closeReason != "" {
 				return
 			}
 		}
@@ -67,10 +67,10 @@ func (h *host) play(ctx context.Context, timer *time.Timer) {
 		}
 		wasStalled = stalled
 		late := behind >= rate.Duration(sim.OneTick)
-		h.strain.note(start, late, int(lost))
-		h.server.strain.note(start, late, int(lost))
+		h.lateTicks.record(start, late, int(lost))
+		h.server.lateTicks.record(start, late, int(lost))
 		h.traffic.shed = h.room.Shed(late)
-		h.busy(start, func() {
+		h.runGameCode(start, func() {
 			if stalled {
 				h.room.Stall(lost)
 			}
@@ -79,7 +79,7 @@ func (h *host) play(ctx context.Context, timer *time.Timer) {
 		metrics.ticked(time.Since(start), late, &h.traffic)
 
 		h.checkDrain()
-		if len(h.guests) == 0 && h.players.Load() == 0 && start.Sub(h.vacated) >= sleepAfter || h.expired(start) {
+		if len(h.clients) == 0 && h.players.Load() == 0 && start.Sub(h.lastLeave) >= sleepAfter || h.expired(start) {
 			return
 		}
 	}
@@ -88,10 +88,10 @@ func (h *host) play(ctx context.Context, timer *time.Timer) {
 // sleep waits for a session, and costs nothing meanwhile.
 func (h *host) sleep(ctx context.Context, timer *time.Timer) {
 	timer.Stop()
-	if !h.lasting {
-		timer.Reset(time.Until(h.vacated.Add(h.server.limits.RoomIdle)))
+	if !h.permanent {
+		timer.Reset(time.Until(h.lastLeave.Add(h.server.limits.RoomIdle)))
 	}
-	for h.checkDrain(); h.closing == "" && !h.expired(time.Now()); h.checkDrain() {
+	for h.checkDrain(); h.closeReason == "" && !h.expired(time.Now()); h.checkDrain() {
 		if h.await(ctx, timer.C, h.arrived) && !h.expired(time.Now()) {
 			return
 		}
@@ -106,11 +106,11 @@ func (h *host) await(ctx context.Context, due <-chan time.Time, arrived <-chan s
 	case <-arrived:
 		return true
 	case call := <-h.calls:
-		h.busy(time.Now(), call)
-	case <-h.deleted:
-		h.closing = "closed by the operator"
+		h.runGameCode(time.Now(), call)
+	case <-h.closeAsked:
+		h.closeReason = "closed by the operator"
 	case <-ctx.Done():
-		h.closing = "the server stopped"
+		h.closeReason = "the server stopped"
 	}
 	return false
 }
@@ -118,16 +118,16 @@ func (h *host) await(ctx context.Context, due <-chan time.Time, arrived <-chan s
 // expired marks a room for closing if it has been empty for too long. Strangers who
 // knock do not keep it open.
 func (h *host) expired(now time.Time) bool {
-	if h.lasting || h.players.Load() > 0 || now.Sub(h.vacated) < h.server.limits.RoomIdle {
+	if h.permanent || h.players.Load() > 0 || now.Sub(h.lastLeave) < h.server.limits.RoomIdle {
 		return false
 	}
-	h.closing = "empty"
+	h.closeReason = "empty"
 	return true
 }
 
 // checkDrain marks a room for closing if the server is waiting for nobody in it.
 func (h *host) checkDrain() {
-	if h.server.draining.Load() && h.remote.Load() == 0 {
-		h.closing = "drained"
+	if h.server.draining.Load() && h.remotePlayers.Load() == 0 {
+		h.closeReason = "drained"
 	}
 }

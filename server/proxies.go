@@ -118,13 +118,13 @@ func (s *Server) identifySender(next http.Handler) http.Handler {
 // isPublicWebHost reports whether a Host header names the proxy of Config.WebURL.
 func (a *address) isPublicWebHost(host string) bool {
 	name := (&url.URL{Host: host}).Hostname()
-	return a.web != nil && !isLoopback(name) && strings.EqualFold(name, a.web.Hostname())
+	return a.webURL != nil && !isLoopback(name) && strings.EqualFold(name, a.webURL.Hostname())
 }
 
 // limitForwarded bounds the requests in progress for each client of a trusted proxy, as
 // limitedListener bounds the connections of a client that comes directly.
 func (s *Server) limitForwarded(next http.Handler) http.Handler {
-	places := newTurnstile(s.limits, tcpPerSession, s.turnedBack("tcp"))
+	places := newConnLimiter(s.limits, tcpPerSession, s.connectionRefused("tcp"))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if from := senderOf(r); from.trusted {
 			leave, ok := places.enter(from.client)

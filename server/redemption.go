@@ -19,7 +19,7 @@ type redemption struct {
 }
 
 // redeem never waits for the disk.
-func (g *guest) redeem(signed string) *redemption {
+func (g *clientConn) redeem(signed string) *redemption {
 	s := g.host.server
 	r := &redemption{}
 	if s.state.usedTickets == nil {

@@ -47,7 +47,7 @@ func (s *Server) OpenRoom(opts RoomOptions) (name string, err error) {
 	switch {
 	case s.draining.Load():
 		return "", fmt.Errorf("%w: it is draining", ErrUnavailable)
-	case s.strain.overloaded():
+	case s.lateTicks.overloaded():
 		return "", fmt.Errorf("%w: it is overloaded", ErrUnavailable)
 	}
 	cfg := s.games[i]
@@ -69,7 +69,7 @@ func (s *Server) CloseRoom(name string) error {
 	if err != nil {
 		return err
 	}
-	if h.lasting && !h.stuck() {
+	if h.permanent && !h.stuck() {
 		return conflictError{fmt.Errorf("the room %q lasts as long as the server", name)}
 	}
 	h.askToClose()
@@ -90,7 +90,7 @@ func (s *Server) openRecovering(name string, cfg room.Config, kind roomKind) (er
 }
 
 // roomKind has the fields of a host that depend on how its room was opened.
-type roomKind struct{ lasting, unlisted bool }
+type roomKind struct{ permanent, unlisted bool }
 
 func (s *Server) open(name string, cfg room.Config, kind roomKind) error {
 	if !regexp.MustCompile(`^[\w-]{1,64}$`).MatchString(name) {
@@ -100,7 +100,7 @@ func (s *Server) open(name string, cfg room.Config, kind roomKind) error {
 	if err != nil {
 		return fmt.Errorf("room %q: %w", name, err)
 	}
-	h.lasting = kind.lasting
+	h.permanent = kind.permanent
 	h.unlisted = kind.unlisted
 	return s.rooms.add(h, s.limits.Rooms)
 }
@@ -123,7 +123,7 @@ func (r *registry) add(h *host, most int) error {
 		return fmt.Errorf("%w: %q", ErrRoomExists, h.name)
 	case r.sealed:
 		return fmt.Errorf("%w: it is stopping", ErrUnavailable)
-	case h.lasting:
+	case h.permanent:
 	case r.opened == most:
 		return fmt.Errorf("%w: it has its limit of %d", ErrUnavailable, most)
 	default:
@@ -140,7 +140,7 @@ func (r *registry) remove(h *host) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.hosts, h.name)
-	if !h.lasting {
+	if !h.permanent {
 		r.opened--
 	}
 }

@@ -49,7 +49,7 @@ func (rt routes) handler(play http.Handler, withAdmin bool) http.Handler {
 	}
 	s := rt.server
 	return s.identifySender(s.limitForwarded(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.noteUnnamedProxy(r)
+		s.noteUntrustedProxy(r)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		rt.answerOrigin(w, r)
 		mux.ServeHTTP(w, r)

@@ -48,9 +48,9 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 		})
 	}
 	if sockets.TCP != nil {
-		places := newTurnstile(s.limits, tcpPerSession, s.turnedBack("tcp"))
+		places := newConnLimiter(s.limits, tcpPerSession, s.connectionRefused("tcp"))
 		places.proxies = s.proxies
-		serve(&failures[0], public.handler(listeners[0], sockets.Admin == nil), s.secure(limitedListener{sockets.TCP, places}))
+		serve(&failures[0], public.handler(listeners[0], sockets.Admin == nil), s.withTLS(limitedListener{sockets.TCP, places}))
 	}
 	if public.adminBeyondLoopback() && !s.admin.allowPlainHTTP && len(s.proxies) == 0 {
 		s.log.Warn().Msg("the admin address is plain HTTP, so it refuses other machines: on a private network, allow them with --admin-plain-http")
@@ -58,7 +58,7 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 	if sockets.Admin != nil {
 		serve(&failures[1], public.adminHandler(), sockets.Admin)
 	}
-	helpers.Go(func() { s.certificates.keep(ctx) })
+	helpers.Go(func() { s.certificates.keepFresh(ctx) })
 	helpers.Go(func() { s.syncState(ctx) })
 
 	select {
@@ -118,13 +118,13 @@ func (s *Server) listenConfig(public routes) transport.ListenConfig {
 		Route: func(path string) (func(transport.Session), bool) {
 			name, ok := strings.CutPrefix(path, "/play/")
 			h, err := s.rooms.find(name)
-			return h.admit, ok && err == nil
+			return h.accept, ok && err == nil
 		},
 	}
 }
 
 func (rt routes) check() error {
-	if err := rt.server.mayReach(rt.onLoopback()); err != nil {
+	if err := rt.server.checkTickets(rt.onLoopback()); err != nil {
 		return err
 	}
 	if rt.isPublic() {
@@ -133,15 +133,15 @@ func (rt routes) check() error {
 	return nil
 }
 
-func (s *Server) mayReach(onlyLoopback bool) error {
+func (s *Server) checkTickets(onlyLoopback bool) error {
 	if s.tickets == nil && !s.isOpen && !onlyLoopback {
 		return fmt.Errorf("%w: the server can be reached from beyond loopback, so it needs tickets, or to be open by choice", ErrNoTickets)
 	}
 	return nil
 }
 
-// secure puts TLS on a socket, if the certificate is one that a browser takes for that.
-func (s *Server) secure(socket net.Listener) net.Listener {
+// withTLS puts TLS on a socket, if the certificate is one that a browser takes for that.
+func (s *Server) withTLS(socket net.Listener) net.Listener {
 	if !s.certificates.fromFiles() {
 		return socket
 	}

@@ -89,22 +89,22 @@ type Server struct {
 	recordings *replay.Folder
 	metrics    *metrics
 
-	certificates   *certificates
-	address        address
-	proxies        trustedProxies
-	unnamedProxies unnamedProxies
-	origins        origins
-	tickets        *ticket.Verifier
-	isOpen         bool
-	bans           *bans
-	state          *stateFolder
-	sessions       *turnstile
-	locals         atomic.Int64 // that have been given an id
+	certificates     *certificates
+	address          address
+	proxies          trustedProxies
+	untrustedProxies untrustedProxies
+	origins          origins
+	tickets          *ticket.Verifier
+	isOpen           bool
+	bans             *bans
+	state            *stateFolder
+	sessions         *connLimiter
+	localClients     atomic.Int64 // that have been given an id
 
-	games  []room.Config
-	levels map[string]*servedLevel // by hash
-	rooms  registry
-	strain strain
+	games     []room.Config
+	levels    map[string]*servedLevel // by hash
+	rooms     registry
+	lateTicks lateTicks
 
 	draining atomic.Bool
 	drain    chan struct{} // closed by Drain
@@ -125,7 +125,7 @@ func New(cfg Config) (_ *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.sessions = newTurnstile(s.limits, 1, s.turnedBack("session"))
+	s.sessions = newConnLimiter(s.limits, 1, s.connectionRefused("session"))
 	s.admin.token = strings.TrimSpace(cfg.AdminToken)
 	s.admin.allowPlainHTTP = cfg.AdminPlainHTTP
 	s.proxies, err = parseTrustedProxies(cfg.TrustedProxies)
@@ -155,10 +155,10 @@ func New(cfg Config) (_ *Server, err error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.Rooms)) {
 		s.logWarnings(cfg.Rooms[name])
-		if err := s.open(name, cfg.Rooms[name], roomKind{lasting: true}); err != nil {
+		if err := s.open(name, cfg.Rooms[name], roomKind{permanent: true}); err != nil {
 			return nil, err
 		}
-		s.offer(cfg.Rooms[name])
+		s.addGame(cfg.Rooms[name])
 	}
 	for _, game := range cfg.Games {
 		s.logWarnings(game)
@@ -168,7 +168,7 @@ func New(cfg Config) (_ *Server, err error) {
 		if slices.ContainsFunc(s.games, func(c room.Config) bool { return c.Game.Name == game.Game.Name }) {
 			return nil, fmt.Errorf("two games are named %q", game.Game.Name)
 		}
-		s.offer(game)
+		s.addGame(game)
 	}
 	return s, nil
 }
@@ -184,7 +184,7 @@ func (s *Server) logWarnings(game room.Config) {
 	s.flushLog()
 }
 
-func (s *Server) offer(game room.Config) {
+func (s *Server) addGame(game room.Config) {
 	s.games = append(s.games, game)
 	if hash := game.Level.Hash().String(); s.levels[hash] == nil {
 		s.levels[hash] = newServedLevel(game.Level)
@@ -199,7 +199,7 @@ func (s *Server) Connect(roomName string) (transport.Session, error) {
 		return nil, err
 	}
 	clientEnd, roomEnd := transport.Pipe()
-	h.enqueue(&guest{session: roomEnd, local: true})
+	h.enqueue(&clientConn{session: roomEnd, local: true})
 	return clientEnd, nil
 }
 
@@ -250,12 +250,12 @@ type Status struct {
 func (s *Server) Status() Status {
 	status := Status{
 		MaxRooms: s.limits.Rooms, Sessions: s.sessions.count(), CertHashes: s.certificates.hashes(),
-		Healthy: true, Draining: s.draining.Load(), Overloaded: s.strain.overloaded(),
+		Healthy: true, Draining: s.draining.Load(), Overloaded: s.lateTicks.overloaded(),
 		RecordingsLost: s.recordingStats().Lost,
 	}
 	for _, h := range s.rooms.list() {
-		status.Players += int(h.remote.Load())
-		if !h.lasting {
+		status.Players += int(h.remotePlayers.Load())
+		if !h.permanent {
 			status.Rooms++
 		}
 		status.Healthy = status.Healthy && !h.stuck()

@@ -23,8 +23,8 @@ const (
 	roomLabel = "room"
 )
 
-// busy does work that may run the game's code.
-func (h *host) busy(since time.Time, work func()) {
+// runGameCode does work that may run the game's code.
+func (h *host) runGameCode(since time.Time, work func()) {
 	h.busySince.Store(since.UnixNano())
 	work()
 	h.fence.exitIfShut()

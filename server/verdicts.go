@@ -18,15 +18,15 @@ const (
 	defaultShown = 100
 )
 
-// verdicts is what a room's goroutine keeps of them.
-type verdicts struct {
+// verdictLog is what a room's goroutine keeps of them.
+type verdictLog struct {
 	recent []verdict.Verdict // a ring
 	oldest int
 	ledger verdict.Ledger
 }
 
 // add keeps a verdict, with only its target's pose: all would take 7 kB in a full room.
-func (k *verdicts) add(v *verdict.Verdict) {
+func (k *verdictLog) add(v *verdict.Verdict) {
 	k.ledger.Add(v)
 	slot := k.oldest
 	if len(k.recent) < maxRecent {
@@ -47,7 +47,7 @@ func (k *verdicts) add(v *verdict.Verdict) {
 }
 
 // latest returns copies of the last verdicts that a filter picks, oldest first.
-func (k *verdicts) latest(filter *verdict.Filter, after int64, most int) (picked []verdict.Verdict) {
+func (k *verdictLog) latest(filter *verdict.Filter, after int64, most int) (picked []verdict.Verdict) {
 	for i := len(k.recent) - 1; i >= 0 && len(picked) < most; i-- {
 		if v := &k.recent[(k.oldest+i)%len(k.recent)]; v.Number > after && filter.Match(v) {
 			picked = append(picked, verdict.Verdict{})
@@ -59,7 +59,7 @@ func (k *verdicts) latest(filter *verdict.Filter, after int64, most int) (picked
 }
 
 // getShots answers with recent verdicts. The room's goroutine only copies them.
-func (s *Server) getShots(r *http.Request, _ none) (any, error) {
+func (s *Server) getShots(r *http.Request, _ noBody) (any, error) {
 	filter, after, most, err := shotsQuery(r)
 	if err != nil {
 		return nil, err
@@ -106,6 +106,6 @@ func shotsQuery(r *http.Request) (filter verdict.Filter, after, most int64, err 
 	return filter, after, most, filter.Check()
 }
 
-func getFigures(h *host, _ *http.Request, _ none) (any, error) {
+func getFigures(h *host, _ *http.Request, _ noBody) (any, error) {
 	return map[string]any{"players": h.verdicts.ledger.Players()}, nil
 }

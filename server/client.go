@@ -10,8 +10,8 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// guest joins a session to its connection in a room.
-type guest struct {
+// clientConn joins a session to its connection in a room.
+type clientConn struct {
 	host    *host
 	session transport.Session
 	local   bool // it came through Server.Connect, and is trusted
@@ -23,7 +23,7 @@ type guest struct {
 	conn    *room.Conn
 	deliver func(transport.Channel, []byte) // receive, bound once
 	closed  bool                            // by the room, which may have given its id to another
-	speech  speech
+	voice   voiceQueue
 }
 
 // A holder is a session that can keep what a tick sends, for it to leave in one packet.
@@ -32,35 +32,35 @@ type holder interface {
 	Flush()
 }
 
-// vet decides on the guest's hello. The ticket is used up last, so that one which
+// authorize decides on the guest's hello. The ticket is used up last, so that one which
 // meets a busy server is still good.
-func (g *guest) vet(a room.Applicant) (room.Pass, *message.Goodbye) {
+func (g *clientConn) authorize(a room.Applicant) (room.Pass, *message.Goodbye) {
 	s := g.host.server
 	switch ban, banned := s.bans.find(addressKey(g.peer)); {
 	case g.local && s.tickets != nil: // whose number could be taken for a ticket's id
-		return room.Pass{ID: fmt.Sprint("local-", s.locals.Add(1))}, nil
+		return room.Pass{ID: fmt.Sprint("local-", s.localClients.Add(1))}, nil
 	case g.local:
 		return room.Pass{}, nil
 	case banned:
-		return g.refuse(message.Banned, ban.text())
+		return g.refuse(message.Banned, ban.notice())
 	case g.redemption != nil:
-		return g.vetTicket()
+		return g.authorizeTicket()
 	case a.Resuming && !g.hasAnotherPlayersTicket(a):
 		return room.Pass{}, nil
 	case s.draining.Load():
 		return g.refuse(message.Unavailable, "the server is shutting down")
-	case s.strain.overloaded() || g.host.strain.overloaded():
+	case s.lateTicks.overloaded() || g.host.lateTicks.overloaded():
 		return g.refuse(message.Unavailable, "the server is overloaded")
 	case s.tickets == nil:
 		return room.Pass{}, nil
 	}
 	g.redemption = g.redeem(a.Ticket)
-	return g.vetTicket()
+	return g.authorizeTicket()
 }
 
 // hasAnotherPlayersTicket reports whether a sound ticket names somebody else than the token's seat.
 // A browser tab keeps its token when another player signs in there.
-func (g *guest) hasAnotherPlayersTicket(a room.Applicant) bool {
+func (g *clientConn) hasAnotherPlayersTicket(a room.Applicant) bool {
 	tickets := g.host.server.tickets
 	if tickets == nil || a.Ticket == "" {
 		return false
@@ -69,7 +69,7 @@ func (g *guest) hasAnotherPlayersTicket(a room.Applicant) bool {
 	return err == nil && verified.Player != a.SeatID
 }
 
-func (g *guest) vetTicket() (room.Pass, *message.Goodbye) {
+func (g *clientConn) authorizeTicket() (room.Pass, *message.Goodbye) {
 	r := g.redemption
 	switch {
 	case !r.done.Load():
@@ -82,17 +82,17 @@ func (g *guest) vetTicket() (room.Pass, *message.Goodbye) {
 	t := r.ticket
 	g.player = t.Player
 	if ban, banned := g.host.server.bans.find(playerKey(t.Player)); banned {
-		return g.refuse(message.Banned, ban.text())
+		return g.refuse(message.Banned, ban.notice())
 	}
 	return room.Pass{ID: t.Player, Name: t.Name, Team: t.Team, Spectator: t.Spectator, IgnoreToken: true}, nil
 }
 
-func (g *guest) refuse(reason message.Farewell, text string) (room.Pass, *message.Goodbye) {
-	about(g.host.warn(g), g).Stringer("reason", reason).Str("told", text).Msg("turned away")
+func (g *clientConn) refuse(reason message.Farewell, text string) (room.Pass, *message.Goodbye) {
+	withClient(g.host.warn(g), g).Stringer("reason", reason).Str("told", text).Msg("turned away")
 	return room.Pass{}, &message.Goodbye{Reason: reason, Text: text}
 }
 
-func (g *guest) receive(ch transport.Channel, payload []byte) {
+func (g *clientConn) receive(ch transport.Channel, payload []byte) {
 	g.host.traffic.in[ch] += len(payload)
 	if ch == transport.Datagram {
 		g.conn.Datagram(payload)
@@ -101,17 +101,17 @@ func (g *guest) receive(ch transport.Channel, payload []byte) {
 	}
 }
 
-func (g *guest) SendDatagram(payload []byte) bool {
+func (g *clientConn) SendDatagram(payload []byte) bool {
 	if g.host.polling {
-		return g.speech.hold(payload)
+		return g.voice.push(payload)
 	}
 	return g.send(transport.Datagram, payload)
 }
 
 // SendEvent can ignore a failure: it has ended the session, and the next Poll says so.
-func (g *guest) SendEvent(payload []byte) { g.send(transport.Event, payload) }
+func (g *clientConn) SendEvent(payload []byte) { g.send(transport.Event, payload) }
 
-func (g *guest) send(ch transport.Channel, payload []byte) (left bool) {
+func (g *clientConn) send(ch transport.Channel, payload []byte) (left bool) {
 	left = g.session.Send(ch, payload) == nil
 	if left {
 		g.host.traffic.out[ch] += len(payload)
@@ -119,7 +119,7 @@ func (g *guest) send(ch transport.Channel, payload []byte) (left bool) {
 	return left
 }
 
-func (g *guest) Close() {
+func (g *clientConn) Close() {
 	g.closed = true
 	g.session.Close()
 }

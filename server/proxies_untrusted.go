@@ -11,38 +11,38 @@ import (
 // This file keeps a ban off a proxy's address, which all who come through it share unless
 // the proxy is trusted.
 
-// maxUnnamedProxies is how many are remembered. A real one that is forgotten is
+// maxUntrustedProxies is how many are remembered. A real one that is forgotten is
 // noted again at its next request.
-const maxUnnamedProxies = 1024
+const maxUntrustedProxies = 1024
 
-// unnamedProxies are the subnets that have acted as proxies without being trusted ones.
-type unnamedProxies struct {
+// untrustedProxies are the subnets that have acted as proxies without being trusted ones.
+type untrustedProxies struct {
 	mu   sync.Mutex
 	seen map[netip.Prefix]bool
 }
 
 // add reports whether the address is new.
-func (u *unnamedProxies) add(addr netip.Addr) bool {
+func (u *untrustedProxies) add(addr netip.Addr) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.seen[subnet(addr)] {
 		return false
 	}
-	u.seen = withRoomForOne(u.seen, maxUnnamedProxies)
+	u.seen = withRoomForOne(u.seen, maxUntrustedProxies)
 	u.seen[subnet(addr)] = true
 	return true
 }
 
-func (u *unnamedProxies) contain(addr netip.Addr) bool {
+func (u *untrustedProxies) contain(addr netip.Addr) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	return u.seen[subnet(addr)]
 }
 
-// noteUnnamedProxy remembers the peer of a request if that seems to be a proxy. A client
+// noteUntrustedProxy remembers the peer of a request if that seems to be a proxy. A client
 // can send a proxy's headers in order to escape a ban, so they count only where the
 // configuration leaves room for a proxy at that address.
-func (s *Server) noteUnnamedProxy(r *http.Request) {
+func (s *Server) noteUntrustedProxy(r *http.Request) {
 	from := senderOf(r)
 	isProxy := false
 	switch {
@@ -50,13 +50,13 @@ func (s *Server) noteUnnamedProxy(r *http.Request) {
 	case from.peer.IsLoopback():
 		isProxy = from.proxied
 	case len(s.proxies) > 0: // the operator has named them
-	case s.address.web != nil:
+	case s.address.webURL != nil:
 		// A proxy for TCP adds no headers, and descriptors send every WebSocket through it.
 		isProxy = from.proxied || from.peer.IsPrivate() && strings.HasPrefix(r.URL.Path, "/play/")
 	case s.address.advertised.Load() != nil:
 		isProxy = from.proxied && from.peer.IsPrivate()
 	}
-	if isProxy && s.unnamedProxies.add(from.peer) {
+	if isProxy && s.untrustedProxies.add(from.peer) {
 		s.logBudget.spend(from.peer, s.log.Warn).Msg("requests come through a proxy that is not trusted, so its clients share its address and its limits")
 	}
 }
@@ -64,11 +64,11 @@ func (s *Server) noteUnnamedProxy(r *http.Request) {
 // refuseProxyBan returns an error if a ban's address is a proxy's.
 func (s *Server) refuseProxyBan(addr netip.Addr) error {
 	addr = addr.Unmap().WithZone("")
-	expected := addr.IsLoopback() && s.address.web != nil && len(s.proxies) == 0
+	expected := addr.IsLoopback() && s.address.webURL != nil && len(s.proxies) == 0
 	switch {
 	case s.proxies.contain(addr):
 		return conflictError{fmt.Errorf("%s is a trusted proxy: ban a player, or the address in the list of players", addr)}
-	case expected || s.unnamedProxies.contain(addr):
+	case expected || s.untrustedProxies.contain(addr):
 		return conflictError{fmt.Errorf("%s is a proxy's address, so a ban would keep out everyone who comes through it: "+
 			"ban the player, or name your proxy with --trusted-proxy (Config.TrustedProxies) so that players have their own addresses", addr)}
 	}
