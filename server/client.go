@@ -26,12 +26,6 @@ type clientConn struct {
 	voice   voiceQueue
 }
 
-// A holder is a session that can keep what a tick sends, for it to leave in one packet.
-type holder interface {
-	Hold()
-	Flush()
-}
-
 // authorize decides on the guest's hello. The ticket is used up last, so that one which
 // meets a busy server is still good.
 func (g *clientConn) authorize(a room.Applicant) (room.Pass, *message.Goodbye) {

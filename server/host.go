@@ -209,9 +209,7 @@ func (h *host) tick(now time.Time) {
 	sampling := h.room.Now()%sim.Tick(h.room.Rate()) == 0
 	h.polling = true
 	h.clients = slices.DeleteFunc(h.clients, func(g *clientConn) bool {
-		if s, ok := g.session.(holder); ok {
-			s.Hold()
-		}
+		g.session.Hold()
 		stats := g.session.Stats()
 		h.followPeer(g, stats.Peer)
 		if sampling && !g.local {
@@ -232,9 +230,7 @@ func (h *host) tick(now time.Time) {
 	h.room.Tick()
 	for _, g := range h.clients {
 		g.flushVoice()
-		if s, ok := g.session.(holder); ok {
-			s.Flush()
-		}
+		g.session.Flush()
 	}
 	h.publishJudge()
 }

@@ -34,7 +34,7 @@ func putLink(h *host, r *http.Request, body linkBody) (any, error) {
 		return nil, err
 	}
 	g := h.seats[id]
-	if s, ok := g.session.(interface{ Shape(link.Conditions) bool }); g.closed || !ok || !s.Shape(conditions) {
+	if g.closed || !g.session.Shape(conditions) {
 		return nil, conflictError{errors.New("that player is not connected over a network")}
 	}
 	g.conn.Relink()

@@ -6,7 +6,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
 )
@@ -47,14 +46,6 @@ func wantRTT(t *testing.T, who string, session transport.Session, want time.Dura
 	if (session.Stats().RTT - nearby - want).Abs() > 25*time.Millisecond {
 		t.Errorf("%s has a round trip of %v, want %v", who, session.Stats().RTT, want)
 	}
-}
-
-func TestAWebTransportSessionCanBeHeld(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		if !server.Holds(newStage(t, "deathmatch").dial("url")) {
-			t.Error("a tick's events and its snapshot would leave in two packets")
-		}
-	})
 }
 
 func TestTheLinkRouteShapesOneConnection(t *testing.T) {
