@@ -77,7 +77,7 @@ func (a *address) reachedAt(socket net.Addr, r *http.Request, leaf *x509.Certifi
 func (rt routes) webTransportAt(r *http.Request, hashes []string) string {
 	var leaf *x509.Certificate
 	if len(hashes) == 0 {
-		leaf = rt.server.certificates.get().Leaf
+		leaf = rt.server.certificates.Current().Leaf
 	}
 	return rt.server.address.reachedAt(rt.udp, r, leaf)
 }
@@ -89,8 +89,8 @@ func (rt routes) webSocketAt(r *http.Request) url.URL {
 	switch {
 	case a.webURL != nil:
 		u = *a.webURL
-	case rt.server.certificates.fromFiles():
-		u = url.URL{Scheme: "https", Host: a.reachedAt(rt.tcp, r, rt.server.certificates.get().Leaf)}
+	case rt.server.certificates.FromFiles():
+		u = url.URL{Scheme: "https", Host: a.reachedAt(rt.tcp, r, rt.server.certificates.Current().Leaf)}
 	default:
 		u = url.URL{Scheme: "http", Host: a.reachedAt(rt.tcp, r, nil)}
 	}

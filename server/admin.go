@@ -23,12 +23,12 @@ func (rt routes) adminHandler() http.Handler {
 func (rt routes) addAdmin(to *http.ServeMux) {
 	s := rt.server
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", s.metrics.handler())
+	mux.Handle("GET /metrics", s.metrics.Handler())
 	mux.HandleFunc("GET /debug/pprof/{profile}", showProfile)
 
 	mux.Handle("GET /admin/status", route("", func(*http.Request, noBody) (any, error) { return s.Status(), nil }))
 	mux.Handle("POST /admin/drain", route("", s.postDrain))
-	mux.Handle("GET /admin/bans", route("", func(*http.Request, noBody) (any, error) { return map[string]any{"bans": s.bans.list()}, nil }))
+	mux.Handle("GET /admin/bans", route("", func(*http.Request, noBody) (any, error) { return map[string]any{"bans": s.bans.All()}, nil }))
 	mux.Handle("POST /admin/bans", route(`{"player":"p7","seconds":3600,"reason":"cheating"}`, s.postBan))
 	mux.Handle("DELETE /admin/bans", route("", s.deleteBan))
 

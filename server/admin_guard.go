@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"golang.org/x/time/rate"
+
+	"github.com/hindsight/hindsight/server/internal/limit"
 )
 
 const (
@@ -61,8 +63,8 @@ func (s *Server) guardAdmin(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		s.metrics.adminRefusals.WithLabelValues(string(refusal)).Inc()
-		s.logBudget.spend(senderOf(r).client, s.log.Warn).Str("reason", string(refusal)).Msg("refused an admin request")
+		s.metrics.AdminRefusals(string(refusal)).Inc()
+		s.log.Limited(senderOf(r).client, s.log.Warn).Str("reason", string(refusal)).Msg("refused an admin request")
 		refusal.answer(w)
 	})
 }
@@ -97,8 +99,8 @@ func (g *adminGuard) check(r *http.Request) adminRefusal {
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	limit := g.wrongTokens[source]
-	if limit != nil && limit.Tokens() < 1 && !g.authenticated[from] {
+	limiter := g.wrongTokens[source]
+	if limiter != nil && limiter.Tokens() < 1 && !g.authenticated[from] {
 		return refusedLimited
 	}
 	if sameSecret(token, g.token) {
@@ -106,18 +108,18 @@ func (g *adminGuard) check(r *http.Request) adminRefusal {
 		return notRefused
 	}
 	delete(g.authenticated, from)
-	if limit == nil {
-		limit = rate.NewLimiter(wrongTokenRate, wrongTokenBurst)
-		g.wrongTokens = withRoomForOne(g.wrongTokens, maxGuardEntries)
-		g.wrongTokens[source] = limit
+	if limiter == nil {
+		limiter = rate.NewLimiter(wrongTokenRate, wrongTokenBurst)
+		g.wrongTokens = limit.WithSpaceForOne(g.wrongTokens, maxGuardEntries)
+		g.wrongTokens[source] = limiter
 	}
-	limit.Allow()
+	limiter.Allow()
 	return refusedWrong
 }
 
 func (g *adminGuard) rememberConnection(from sender) {
 	if !g.authenticated[from] {
-		g.authenticated = withRoomForOne(g.authenticated, maxGuardEntries)
+		g.authenticated = limit.WithSpaceForOne(g.authenticated, maxGuardEntries)
 		g.authenticated[from] = true
 	}
 }
@@ -126,8 +128,8 @@ func tokenSourceOf(r *http.Request) tokenSource {
 	from := senderOf(r)
 	// A page that has pointed its own name at loopback sends that name.
 	host := (&url.URL{Host: r.Host}).Hostname()
-	foreignName := !isLoopback(host) && !parseHost(host).IsValid()
-	return tokenSource{subnet: subnet(from.client), relayed: from.onThisMachine() && (from.proxied || foreignName)}
+	foreignName := !isLoopback(host) && !limit.ParseHost(host).IsValid()
+	return tokenSource{subnet: limit.Subnet(from.client), relayed: from.onThisMachine() && (from.proxied || foreignName)}
 }
 
 // isLocalOrEncrypted reports whether a request was made on this machine, or came here, or

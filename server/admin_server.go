@@ -9,6 +9,8 @@ import (
 	"runtime/pprof"
 	"strconv"
 	"time"
+
+	"github.com/hindsight/hindsight/server/internal/bans"
 )
 
 // This file has the admin routes that are about the whole server.
@@ -46,7 +48,7 @@ func (s *Server) deleteBan(r *http.Request, body noBody) (any, error) {
 	if query.Has("player") == address.IsValid() {
 		return nil, errors.New("name the ban with ?player=ID or ?address=IP")
 	}
-	found, err := s.unban(Ban{Player: query.Get("player"), Address: address})
+	found, err := s.unban(bans.Ban{Player: query.Get("player"), Address: address})
 	if !found {
 		return nil, missingError{errors.New("there is no such ban")}
 	}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hindsight/hindsight/server/internal/guess"
+	"github.com/hindsight/hindsight/server/internal/limit"
 )
 
 // ErrGuessableToken is why a server does not serve where strangers could try admin tokens.
@@ -53,6 +54,6 @@ func (rt routes) adminBeyondLoopback() bool {
 	if rt.admin == nil {
 		return false
 	}
-	host := parseHost(rt.admin.String())
+	host := limit.ParseHost(rt.admin.String())
 	return host.IsValid() && !host.IsLoopback()
 }

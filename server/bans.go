@@ -3,17 +3,12 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/netip"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/server/internal/state"
+	"github.com/hindsight/hindsight/server/internal/bans"
 )
-
-// maxBans is how many a server holds. One more is refused.
-const maxBans = 10_000
 
 // Ban keeps a player or an address out of every room, until it ends or is lifted.
 // It has one of Player and Address.
@@ -23,22 +18,6 @@ type Ban struct {
 	Reason  string     `json:"reason"`           // which the player is told
 	Until   time.Time  `json:"until,omitzero"`   // zero for no end
 }
-
-// playerKey and addressKey name a ban, in memory and in its file.
-func playerKey(player string) string { return "player " + player }
-
-func addressKey(address netip.Addr) string { return "address " + subnet(address).String() }
-
-func (b *Ban) key() string {
-	if b.Player != "" {
-		return playerKey(b.Player)
-	}
-	return addressKey(b.Address)
-}
-
-func (b *Ban) expired(now time.Time) bool { return !b.Until.IsZero() && now.After(b.Until) }
-
-func (b *Ban) notice() string { return strings.TrimSuffix("you are banned: "+b.Reason, ": ") }
 
 // Ban adds or replaces a ban, saves it in the state folder, and kicks those whom it covers.
 // If the error is [ErrNotSaved], the ban is in force all the same, and the server keeps trying to save it.
@@ -60,9 +39,9 @@ func (s *Server) Ban(ban Ban) error {
 	if ban.Until.Year() > 9999 { // which JSON cannot hold
 		ban.Until = time.Time{}
 	}
-	err := s.bans.change(&banChange{ban: ban, lifted: ban.expired(time.Now())})
-	if errors.Is(err, state.ErrFull) {
-		return conflictError{fmt.Errorf("the server already holds %d bans", maxBans)}
+	err := s.bans.Put(bans.Ban(ban))
+	if errors.Is(err, bans.ErrFull) {
+		return conflictError{err}
 	}
 	s.log.Info().Interface("ban", ban).Msg("banned")
 	s.kickBanned(context.Background())
@@ -73,22 +52,24 @@ func (s *Server) Ban(ban Ban) error {
 // If that cannot be saved, the server logs an error and keeps trying.
 // Before Serve, it finds a saved ban only after [Server.LoadState].
 func (s *Server) Unban(ban Ban) bool {
-	found, _ := s.unban(ban)
+	found, _ := s.unban(bans.Ban(ban))
 	return found
 }
 
-func (s *Server) unban(ban Ban) (found bool, err error) {
-	_ = s.bans.refresh(context.Background()) // if that fails, so does the change
-	if _, found := s.bans.find(ban.key()); !found {
+func (s *Server) unban(ban bans.Ban) (found bool, err error) {
+	_ = s.bans.Refresh(context.Background()) // if that fails, so does the change
+	if _, found := s.bans.Find(ban.Key()); !found {
 		return false, nil
 	}
-	err = s.bans.change(&banChange{ban: ban, lifted: true})
-	s.log.Info().Str("ban", ban.key()).Msg("unbanned")
+	err = s.bans.Lift(ban)
+	s.log.Info().Str("ban", ban.Key()).Msg("unbanned")
 	return true, s.notSaved("the ban is lifted", err)
 }
 
 // banKeys returns those of the bans that would cover a guest.
-func (g *clientConn) banKeys() []string { return []string{playerKey(g.player), addressKey(g.peer)} }
+func (g *clientConn) banKeys() []string {
+	return []string{bans.PlayerKey(g.player), bans.AddressKey(g.peer)}
+}
 
 // kickBanned kicks from every room whomever a ban covers.
 func (s *Server) kickBanned(ctx context.Context) {

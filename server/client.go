@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 
+	"github.com/hindsight/hindsight/server/internal/bans"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/message"
@@ -30,13 +31,13 @@ type clientConn struct {
 // meets a busy server is still good.
 func (g *clientConn) authorize(a room.Applicant) (room.Pass, *message.Goodbye) {
 	s := g.host.server
-	switch ban, banned := s.bans.find(addressKey(g.peer)); {
+	switch ban, banned := s.bans.Find(bans.AddressKey(g.peer)); {
 	case g.local && s.tickets != nil: // whose number could be taken for a ticket's id
 		return room.Pass{ID: fmt.Sprint("local-", s.localClients.Add(1))}, nil
 	case g.local:
 		return room.Pass{}, nil
 	case banned:
-		return g.refuse(message.Banned, ban.notice())
+		return g.refuse(message.Banned, ban.Notice())
 	case g.redemption != nil:
 		return g.authorizeTicket()
 	case a.Resuming && !g.hasAnotherPlayersTicket(a):
@@ -75,8 +76,8 @@ func (g *clientConn) authorizeTicket() (room.Pass, *message.Goodbye) {
 	}
 	t := r.ticket
 	g.player = t.Player
-	if ban, banned := g.host.server.bans.find(playerKey(t.Player)); banned {
-		return g.refuse(message.Banned, ban.notice())
+	if ban, banned := g.host.server.bans.Find(bans.PlayerKey(t.Player)); banned {
+		return g.refuse(message.Banned, ban.Notice())
 	}
 	return room.Pass{ID: t.Player, Name: t.Name, Team: t.Team, Spectator: t.Spectator, IgnoreToken: true}, nil
 }
@@ -87,7 +88,7 @@ func (g *clientConn) refuse(reason message.Farewell, text string) (room.Pass, *m
 }
 
 func (g *clientConn) receive(ch transport.Channel, payload []byte) {
-	g.host.traffic.in[ch] += len(payload)
+	g.host.stats.BytesIn[ch] += len(payload)
 	if ch == transport.Datagram {
 		g.conn.Datagram(payload)
 	} else {
@@ -108,7 +109,7 @@ func (g *clientConn) SendEvent(payload []byte) { g.send(transport.Event, payload
 func (g *clientConn) send(ch transport.Channel, payload []byte) (left bool) {
 	left = g.session.Send(ch, payload) == nil
 	if left {
-		g.host.traffic.out[ch] += len(payload)
+		g.host.stats.BytesOut[ch] += len(payload)
 	}
 	return left
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"net/http"
-	"net/netip"
 	"slices"
 	"strings"
 )
@@ -71,14 +70,4 @@ func forwardedSchemes(header http.Header) (encrypted, plain bool) {
 		}
 	}
 	return encrypted, plain
-}
-
-// parseHost reads an IP address, with or without a port or brackets. It returns the zero
-// address for anything else.
-func parseHost(text string) netip.Addr {
-	if withPort, err := netip.ParseAddrPort(text); err == nil {
-		return withPort.Addr().Unmap().WithZone("")
-	}
-	addr, _ := netip.ParseAddr(strings.Trim(text, "[]"))
-	return addr.Unmap().WithZone("")
 }

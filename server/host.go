@@ -12,6 +12,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/hindsight/hindsight/server/internal/observe"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
@@ -59,10 +60,9 @@ type host struct {
 	closeReason string                       // why it is to close, once it is
 	polling     bool                         // its guests, when the only datagrams that it sends are speech
 	verdicts    verdictLog
-	traffic     traffic
+	stats       observe.TickStats
+	shedTotal   uint64
 	recorder    *replay.Recorder // or nil
-
-	misplacedDue sim.Tick // when a refused placement may next be logged
 
 	mu        sync.Mutex
 	arrivals  []*clientConn
@@ -92,7 +92,8 @@ func (s *Server) newHost(name string, cfg room.Config) (*host, error) {
 	}
 	h.room.WatchUnder(&h.fence, func() {
 		h.room.Watch(h.logHooks())
-		h.room.Watch(s.metrics.hooks(h.room.Rate()))
+		h.room.Watch(observe.MatchLogHooks(h.log, h.room))
+		h.room.Watch(s.metrics.RoomHooks(h.room.Rate()))
 		h.room.Watch(room.Hooks{Joined: h.playerJoined, Resumed: h.playerResumed, Left: h.playerLeft, MatchEnded: h.endIfDraining, Judged: h.verdicts.add})
 		if s.recordings != nil {
 			h.recorder = s.recordings.Record(name, h.room)
@@ -213,7 +214,7 @@ func (h *host) tick(now time.Time) {
 		stats := g.session.Stats()
 		h.followPeer(g, stats.Peer)
 		if sampling && !g.local {
-			h.server.metrics.sample(g.conn, &stats)
+			h.server.metrics.SampleLink(&stats, g.conn.InputAge())
 		}
 		g.conn.Measure(stats.RTT, stats.Jitter)
 		g.conn.Waited(now.Sub(stats.LastEvent))
@@ -246,7 +247,7 @@ func (h *host) reportLoss(g *clientConn, err error) {
 	if errors.Is(err, transport.ErrClosed) {
 		return
 	}
-	h.server.metrics.lost(err)
+	h.server.metrics.ConnectionLost(err)
 	if id, _ := g.conn.Player(); id != sim.Nobody {
 		withClient(h.info(g), g).Str("error", fmt.Sprintf("%.200s", err)).Msg("connection lost")
 	}
@@ -264,8 +265,8 @@ func (h *host) playerJoined(c *room.Conn) {
 
 func (h *host) enforceBans(id sim.BodyID) {
 	for _, key := range h.seats[id].banKeys() {
-		if ban, banned := h.server.bans.find(key); banned {
-			h.room.Kick(id, ban.notice())
+		if ban, banned := h.server.bans.Find(key); banned {
+			h.room.Kick(id, ban.Notice())
 		}
 	}
 }

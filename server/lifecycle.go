@@ -2,13 +2,12 @@ package server
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"runtime/pprof"
 	"time"
 
 	"github.com/rs/zerolog"
 
+	"github.com/hindsight/hindsight/server/internal/observe"
 	"github.com/hindsight/hindsight/transport"
 )
 
@@ -91,7 +90,7 @@ func (h *host) stop() {
 		cause = "runtime.Goexit was called"
 	}
 	if cause != nil {
-		h.server.reportFault(fault{message: "the room crashed", room: h.name, panic: fmt.Sprint(cause), stack: string(debug.Stack())})
+		h.server.log.ReportPanic("the room crashed", h.name, cause)
 		h.closeReason = "crashed"
 		h.sayGoodbye()
 	}
@@ -111,7 +110,7 @@ func (h *host) sayGoodbye() {
 func (h *host) abandon() {
 	stack := h.stack()
 	if h.fence.shut() {
-		h.server.reportFault(fault{message: "the room is stuck, and has been abandoned", room: h.name, stack: stack})
+		h.server.log.ReportFault(observe.Fault{Message: "the room is stuck, and has been abandoned", Room: h.name, Stack: stack})
 		h.release(h.room.ClosingEvent(), h.log.Info().Str("why", "stuck"))
 	}
 }

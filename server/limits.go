@@ -3,10 +3,10 @@ package server
 import (
 	"cmp"
 	"errors"
-	"net"
 	"net/netip"
-	"sync"
 	"time"
+
+	"github.com/hindsight/hindsight/server/internal/limit"
 )
 
 // Limits bound what a server takes on. Zero is each one's default. docs/operating.md has
@@ -29,13 +29,6 @@ type Limits struct {
 	DrainTime time.Duration
 }
 
-const (
-	defaultPerAddress = 128
-	// tcpPerSession is how many TCP connections are allowed for each session: a browser
-	// opens several for a page.
-	tcpPerSession = 4
-)
-
 func (l Limits) withDefaults() (Limits, error) {
 	if min(l.Sessions, l.SessionsPerAddress, l.HandshakeRate, l.Rooms) < 0 || min(l.RoomIdle, l.DrainTime) < 0 {
 		return l, errors.New("a limit must not be negative")
@@ -48,121 +41,16 @@ func (l Limits) withDefaults() (Limits, error) {
 	return l, nil
 }
 
-// subnet returns the addresses that count as one with a peer's.
-func subnet(peer netip.Addr) netip.Prefix {
-	peer = peer.Unmap().WithZone("")
-	prefix, _ := peer.Prefix(min(peer.BitLen(), 64)) // zero for the zero address
-	return prefix
-}
-
-// withRoomForOne returns a table that can take one more entry and hold no more than most.
-// It makes one that is nil, and drops an arbitrary entry from one that is full.
-func withRoomForOne[K comparable, V any](table map[K]V, most int) map[K]V {
-	if table == nil {
-		return map[K]V{}
-	}
-	for key := range table {
-		if len(table) < most {
-			break
-		}
-		delete(table, key)
-	}
-	return table
-}
-
-// connLimiter counts what is open, in all and by address.
-type connLimiter struct {
-	maxTotal, maxPerAddress int
-	exemptLoopback          bool
-	proxies                 trustedProxies // which have no limit by address
-	refused                 func(peer netip.Addr, limit string)
-
-	mu         sync.Mutex
-	open       int
-	perAddress map[netip.Prefix]int
-}
-
-func newConnLimiter(l Limits, times int, refused func(netip.Addr, string)) *connLimiter {
-	return &connLimiter{
-		maxTotal: times * l.Sessions, maxPerAddress: times * cmp.Or(l.SessionsPerAddress, defaultPerAddress), exemptLoopback: l.SessionsPerAddress == 0,
-		refused: refused, perAddress: map[netip.Prefix]int{},
+func (s *Server) connLimits() limit.Config {
+	return limit.Config{
+		Sessions:           s.limits.Sessions,
+		SessionsPerAddress: s.limits.SessionsPerAddress,
+		Refused:            s.connectionRefused,
 	}
 }
 
-// enter takes a place for a peer, if there is one. leave may be called more than once.
-func (t *connLimiter) enter(peer netip.Addr) (leave func(), ok bool) {
-	from := subnet(peer)
-	limit := ""
-	t.mu.Lock()
-	switch {
-	case t.perAddress[from] >= t.maxPerAddress && !t.isExempt(peer):
-		limit = "per_address"
-	case t.open >= t.maxTotal:
-		limit = "overall"
-	default:
-		t.open++
-		t.perAddress[from]++
-	}
-	t.mu.Unlock()
-	if limit != "" {
-		t.refused(peer, limit)
-		return nil, false
-	}
-	return sync.OnceFunc(func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.open--
-		t.perAddress[from]--
-		if t.perAddress[from] == 0 {
-			delete(t.perAddress, from)
-		}
-	}), true
-}
-
-func (t *connLimiter) isExempt(peer netip.Addr) bool {
-	return t.exemptLoopback && peer.Unmap().IsLoopback() || t.proxies.contain(peer)
-}
-
-func (t *connLimiter) count() int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.open
-}
-
-// limitedListener closes the connections that its turnstile has no place for.
-type limitedListener struct {
-	net.Listener
-	limiter *connLimiter
-}
-
-func (l limitedListener) Accept() (net.Conn, error) {
-	for {
-		conn, err := l.Listener.Accept()
-		if err != nil {
-			return nil, err
-		}
-		if leave, ok := l.limiter.enter(parseHost(conn.RemoteAddr().String())); ok {
-			return countedConn{conn, leave}, nil
-		}
-		_ = conn.Close()
-	}
-}
-
-type countedConn struct {
-	net.Conn
-	leave func()
-}
-
-func (c countedConn) Close() error {
-	defer c.leave()
-	return c.Conn.Close()
-}
-
-// CloseWrite lets net/http and a WebSocket end their half first, so that their last
-// bytes are not lost to a reset.
-func (c countedConn) CloseWrite() error {
-	if half, ok := c.Conn.(interface{ CloseWrite() error }); ok {
-		return half.CloseWrite()
-	}
-	return nil
+// connectionRefused counts and logs a connection that was beyond a limit.
+func (s *Server) connectionRefused(peer netip.Addr, kind, limit string) {
+	s.metrics.ConnectionRefused(kind, limit)
+	s.log.Limited(peer, s.log.Warn).Str("kind", kind).Str("limit", limit).Msg("too many connections")
 }

@@ -36,7 +36,7 @@ func TestAHandlersPanicIsPrintedWithoutALogger(t *testing.T) {
 	}
 	stop()
 	must(<-served)
-	s.flushLog()
+	s.log.Flush()
 
 	must(file.Close())
 	printed, err := os.ReadFile(file.Name())

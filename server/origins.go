@@ -75,9 +75,9 @@ func (rt routes) answerOrigin(w http.ResponseWriter, r *http.Request) {
 // refusedOrigin logs and counts a page that may not use the server. The browser tells the
 // page little, so this line is how an operator finds a missing origin.
 func (s *Server) refusedOrigin(peer netip.Addr, origin string) {
-	s.metrics.refusedOrigins.Inc()
+	s.metrics.OriginRefused()
 	printable := strings.Trim(fmt.Sprintf("%+.200q", origin), `"`)
-	s.logBudget.spend(peer, s.log.Warn).Str("origin", printable).Msg("refused an origin")
+	s.log.Limited(peer, s.log.Warn).Str("origin", printable).Msg("refused an origin")
 }
 
 func isLoopback(host string) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/hindsight/hindsight/server/internal/observe"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -69,14 +70,19 @@ func (h *host) tickUntilIdle(ctx context.Context, timer *time.Timer) {
 		late := behind >= rate.Duration(sim.OneTick)
 		h.lateTicks.record(start, late, int(lost))
 		h.server.lateTicks.record(start, late, int(lost))
-		h.traffic.shed = h.room.Shed(late)
+		shedTotal := h.room.Shed(late)
 		h.runGameCode(start, func() {
 			if stalled {
 				h.room.Stall(lost)
 			}
 			h.tick(start)
 		})
-		metrics.ticked(time.Since(start), late, &h.traffic)
+		h.stats.Took = time.Since(start)
+		h.stats.Late = late
+		h.stats.ShedSnapshots = shedTotal - h.shedTotal
+		metrics.Ticked(h.stats)
+		h.stats = observe.TickStats{}
+		h.shedTotal = shedTotal
 
 		h.checkDrain()
 		if len(h.clients) == 0 && h.players.Load() == 0 && start.Sub(h.lastLeave) >= sleepAfter || h.expired(start) {

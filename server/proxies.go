@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/hindsight/hindsight/server/internal/limit"
 )
 
 // trustedProxies are the addresses whose word on a client's address is believed.
@@ -18,7 +20,7 @@ func parseTrustedProxies(typed []string) (trustedProxies, error) {
 	var proxies trustedProxies
 	for _, text := range typed {
 		text = strings.TrimSpace(text)
-		addr := parseHost(text)
+		addr := limit.ParseHost(text)
 		prefix, err := netip.ParsePrefix(text)
 		switch {
 		case text == "":
@@ -65,7 +67,7 @@ func (p trustedProxies) clientBehind(proxy netip.Addr, header http.Header) (neti
 // proxy. A hop that is no address, such as "unknown", ends it at the proxy that wrote that.
 func (p trustedProxies) firstUntrusted(addr netip.Addr, hops []string) netip.Addr {
 	for _, hop := range hops {
-		next := parseHost(hop)
+		next := limit.ParseHost(hop)
 		if !p.contain(addr) || !next.IsValid() {
 			break
 		}
@@ -95,13 +97,13 @@ func senderOf(r *http.Request) sender { return r.Context().Value(senderKey{}).(s
 // address, which sessions, and so their limits, bans and log lines, then have.
 func (s *Server) identifySender(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		peer := parseHost(r.RemoteAddr)
+		peer := limit.ParseHost(r.RemoteAddr)
 		from := sender{connection: r.RemoteAddr, peer: peer, client: peer, trusted: s.proxies.contain(peer)}
 		from.proxied = hasProxyHeaders(r.Header) || from.onThisMachine() && s.address.isPublicWebHost(r.Host)
 		if from.trusted {
 			client, err := s.proxies.clientBehind(peer, r.Header)
 			if err != nil {
-				s.logBudget.spend(peer, s.log.Warn).Err(err).Msg("refused a proxy's request")
+				s.log.Limited(peer, s.log.Warn).Err(err).Msg("refused a proxy's request")
 				http.Error(w, err.Error(), http.StatusBadRequest)
 				return
 			}
@@ -124,10 +126,10 @@ func (a *address) isPublicWebHost(host string) bool {
 // limitForwarded bounds the requests in progress for each client of a trusted proxy, as
 // limitedListener bounds the connections of a client that comes directly.
 func (s *Server) limitForwarded(next http.Handler) http.Handler {
-	places := newConnLimiter(s.limits, tcpPerSession, s.connectionRefused("tcp"))
+	places := limit.ForTCP(s.connLimits(), nil)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if from := senderOf(r); from.trusted {
-			leave, ok := places.enter(from.client)
+			leave, ok := places.Enter(from.client)
 			if !ok {
 				http.Error(w, "too many requests from this address", http.StatusTooManyRequests)
 				return

@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"strings"
 	"sync"
+
+	"github.com/hindsight/hindsight/server/internal/limit"
 )
 
 // This file keeps a ban off a proxy's address, which all who come through it share unless
@@ -25,18 +27,18 @@ type untrustedProxies struct {
 func (u *untrustedProxies) add(addr netip.Addr) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.seen[subnet(addr)] {
+	if u.seen[limit.Subnet(addr)] {
 		return false
 	}
-	u.seen = withRoomForOne(u.seen, maxUntrustedProxies)
-	u.seen[subnet(addr)] = true
+	u.seen = limit.WithSpaceForOne(u.seen, maxUntrustedProxies)
+	u.seen[limit.Subnet(addr)] = true
 	return true
 }
 
 func (u *untrustedProxies) contain(addr netip.Addr) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return u.seen[subnet(addr)]
+	return u.seen[limit.Subnet(addr)]
 }
 
 // noteUntrustedProxy remembers the peer of a request if that seems to be a proxy. A client
@@ -57,7 +59,7 @@ func (s *Server) noteUntrustedProxy(r *http.Request) {
 		isProxy = from.proxied && from.peer.IsPrivate()
 	}
 	if isProxy && s.untrustedProxies.add(from.peer) {
-		s.logBudget.spend(from.peer, s.log.Warn).Msg("requests come through a proxy that is not trusted, so its clients share its address and its limits")
+		s.log.Limited(from.peer, s.log.Warn).Msg("requests come through a proxy that is not trusted, so its clients share its address and its limits")
 	}
 }
 

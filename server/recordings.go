@@ -1,9 +1,7 @@
 package server
 
 import (
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
-
+	"github.com/hindsight/hindsight/server/internal/observe"
 	"github.com/hindsight/hindsight/server/replay"
 )
 
@@ -15,11 +13,15 @@ func (s *Server) recordingStats() replay.FolderStats {
 	return s.recordings.Stats()
 }
 
-func (s *Server) addRecordingMetrics(add promauto.Factory) {
-	add.NewCounterFunc(prometheus.CounterOpts{Name: "recordings_lost_total", Help: "Recordings that were cut short, or not written at all."},
-		func() float64 { return float64(s.recordingStats().Lost) })
-	add.NewCounterFunc(prometheus.CounterOpts{Name: "recordings_deleted_total", Help: "Recordings that were deleted to make room."},
-		func() float64 { return float64(s.recordingStats().Deleted) })
-	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "recordings_bytes", Help: "What the folder's recordings take."},
-		func() float64 { return float64(s.recordingStats().Bytes) })
+func (s *Server) gauges() observe.Gauges {
+	status := s.Status()
+	return observe.Gauges{
+		Rooms:             status.Rooms,
+		Players:           status.Players,
+		Sessions:          status.Sessions,
+		Overloaded:        status.Overloaded,
+		Draining:          status.Draining,
+		CertificateExpiry: s.certificates.Expiry(),
+		Recordings:        s.recordingStats(),
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync/atomic"
 
+	"github.com/hindsight/hindsight/server/internal/state"
 	"github.com/hindsight/hindsight/server/ticket"
 )
 
@@ -37,12 +38,12 @@ func (g *clientConn) redeem(signed string) *redemption {
 	peer := g.peer
 	go func() {
 		defer r.done.Store(true)
-		ctx, cancel := context.WithTimeout(context.Background(), diskTimeout)
+		ctx, cancel := context.WithTimeout(context.Background(), state.Timeout)
 		defer cancel()
 		r.err = verified.Use(ctx, s.state.usedTickets)
 		if r.err != nil && !errors.Is(r.err, ticket.ErrUsed) && !errors.Is(r.err, ticket.ErrTooMany) {
-			s.state.failures.Inc()
-			s.logBudget.spend(peer, s.log.Error).Err(r.err).Msg("the state folder cannot be written")
+			s.metrics.StateFailed()
+			s.log.Limited(peer, s.log.Error).Err(r.err).Msg("the state folder cannot be written")
 			r.err = errTicketNotSaved // which names no path
 		}
 	}()

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -82,7 +81,7 @@ func (s *Server) CloseRoom(name string) error {
 func (s *Server) openRecovering(name string, cfg room.Config, kind roomKind) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.reportFault(fault{message: "the room crashed", room: name, panic: fmt.Sprint(cause), stack: string(debug.Stack())})
+			s.log.ReportPanic("the room crashed", name, cause)
 			err = fmt.Errorf("room %q crashed as it opened: %v", name, cause)
 		}
 	}()

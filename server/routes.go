@@ -93,7 +93,7 @@ func (rt routes) showRoom(w http.ResponseWriter, r *http.Request) {
 
 func (rt routes) describe(h *host, r *http.Request) message.Descriptor {
 	s := rt.server
-	hashes := s.certificates.hashes()
+	hashes := s.certificates.Hashes()
 	described := message.Descriptor{
 		Name: h.name, Game: h.game, Dialect: h.dialect, Judge: message.Judge(h.judge.Load()).String(),
 		Players: int(h.players.Load()), MaxPlayers: h.maxPlayers, Tickets: s.tickets != nil,

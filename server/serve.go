@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -8,10 +9,12 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"net/netip"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/hindsight/hindsight/server/internal/limit"
 	"github.com/hindsight/hindsight/transport"
 )
 
@@ -21,7 +24,7 @@ var ErrNoTickets = errors.New("anybody could join")
 // Serve runs the rooms until ctx ends or a drain is over, then says goodbye to every
 // client and closes the sockets. It may be called once.
 func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
-	defer s.flushLog()
+	defer s.log.Flush()
 	defer sockets.Close()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -48,9 +51,8 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 		})
 	}
 	if sockets.TCP != nil {
-		places := newConnLimiter(s.limits, tcpPerSession, s.connectionRefused("tcp"))
-		places.proxies = s.proxies
-		serve(&failures[0], public.handler(listeners[0], sockets.Admin == nil), s.withTLS(limitedListener{sockets.TCP, places}))
+		places := limit.ForTCP(s.connLimits(), s.proxies.contain)
+		serve(&failures[0], public.handler(listeners[0], sockets.Admin == nil), s.withTLS(places.Listen(sockets.TCP)))
 	}
 	if public.adminBeyondLoopback() && !s.admin.allowPlainHTTP && len(s.proxies) == 0 {
 		s.log.Warn().Msg("the admin address is plain HTTP, so it refuses other machines: on a private network, allow them with --admin-plain-http")
@@ -58,7 +60,7 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 	if sockets.Admin != nil {
 		serve(&failures[1], public.adminHandler(), sockets.Admin)
 	}
-	helpers.Go(func() { s.certificates.keepFresh(ctx) })
+	helpers.Go(func() { s.certificates.KeepFresh(ctx) })
 	helpers.Go(func() { s.syncState(ctx) })
 
 	select {
@@ -107,13 +109,13 @@ func closeListeners(listeners []*transport.Listener) (err error) {
 
 func (s *Server) listenConfig(public routes) transport.ListenConfig {
 	return transport.ListenConfig{
-		Certificate:       s.certificates.get,
-		PinnedCertificate: s.certificates.getPinned,
+		Certificate:       s.certificates.Current,
+		PinnedCertificate: s.certificates.ForPinning,
 		AllowOrigin:       public.allowOrigin,
 		RefusedOrigin:     s.refusedOrigin,
 		// On loopback any other name for this server is one that a stranger has pointed here.
 		AllowOwnOrigin: !public.onLoopback(),
-		Enter:          s.sessions.enter,
+		Enter:          s.sessions.Enter,
 		HandshakeRate:  s.limits.HandshakeRate,
 		Route: func(path string) (func(transport.Session), bool) {
 			name, ok := strings.CutPrefix(path, "/play/")
@@ -142,11 +144,11 @@ func (s *Server) checkTickets(onlyLoopback bool) error {
 
 // withTLS puts TLS on a socket, if the certificate is one that a browser takes for that.
 func (s *Server) withTLS(socket net.Listener) net.Listener {
-	if !s.certificates.fromFiles() {
+	if !s.certificates.FromFiles() {
 		return socket
 	}
 	return tls.NewListener(socket, &tls.Config{
-		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.certificates.get(), nil },
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.certificates.Current(), nil },
 		NextProtos:     []string{"http/1.1"}, // which a WebSocket needs
 	})
 }
@@ -175,4 +177,30 @@ func (s *Server) serveHTTP(ctx context.Context, handler http.Handler, socket net
 		return nil
 	}
 	return errors.Join(err, web.Close())
+}
+
+// httpLog takes the lines of net/http, which any stranger can cause with a bad handshake.
+type httpLog struct{ server *Server }
+
+func (l httpLog) Write(line []byte) (int, error) {
+	s := l.server
+	s.log.Limited(netip.IPv4Unspecified(), s.log.Warn).Str("error", fmt.Sprintf("%.200s", bytes.TrimSpace(line))).Msg("http")
+	return len(line), nil
+}
+
+// reportPanics reports a handler's panic as a fault. To net/http it is a line like any that a stranger causes.
+func (s *Server) reportPanics(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer func() {
+			cause := recover()
+			if cause == nil {
+				return
+			}
+			if err, _ := cause.(error); !errors.Is(err, http.ErrAbortHandler) {
+				s.log.ReportPanic("an HTTP request crashed", "", cause)
+			}
+			panic(http.ErrAbortHandler) // which closes the connection, and is not logged
+		}()
+		next.ServeHTTP(w, r)
+	})
 }

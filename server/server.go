@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/x509"
 	"fmt"
-	"hash/maphash"
 	"io/fs"
 	"maps"
 	"slices"
@@ -15,6 +14,10 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/hindsight/hindsight/server/internal/bans"
+	"github.com/hindsight/hindsight/server/internal/certs"
+	"github.com/hindsight/hindsight/server/internal/limit"
+	"github.com/hindsight/hindsight/server/internal/observe"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/ticket"
@@ -80,25 +83,23 @@ type Config struct {
 
 // Server is a set of rooms. Its methods are safe for concurrent use.
 type Server struct {
-	log        zerolog.Logger
-	logQueues  logQueues
-	logBudget  logBudget
+	log        *observe.Log
 	admin      adminGuard
 	limits     Limits
 	site       site
 	recordings *replay.Folder
-	metrics    *metrics
+	metrics    *observe.Metrics
 
-	certificates     *certificates
+	certificates     *certs.Store
 	address          address
 	proxies          trustedProxies
 	untrustedProxies untrustedProxies
 	origins          origins
 	tickets          *ticket.Verifier
 	isOpen           bool
-	bans             *bans
+	bans             *bans.List
 	state            *stateFolder
-	sessions         *connLimiter
+	sessions         *limit.ConnLimiter
 	localClients     atomic.Int64 // that have been given an id
 
 	games     []room.Config
@@ -114,18 +115,18 @@ type Server struct {
 func New(cfg Config) (_ *Server, err error) {
 	s := &Server{
 		recordings: cfg.Recordings, tickets: cfg.Tickets, isOpen: cfg.Open,
-		bans: newBans(), levels: map[string]*servedLevel{}, rooms: registry{hosts: map[string]*host{}}, drain: make(chan struct{}),
+		bans: bans.NewList(), levels: map[string]*servedLevel{}, rooms: registry{hosts: map[string]*host{}}, drain: make(chan struct{}),
 	}
-	s.metrics = newMetrics(s)
-	s.logBudget.seed = maphash.MakeSeed()
-	s.state = newStateFolder(&cfg, s.metrics)
-	s.queueLog(cfg.Log)
-	defer s.flushLog()
+	s.log = observe.NewLog(cfg.Log)
+	s.metrics = observe.NewMetrics(s.log, s.gauges)
+	s.metrics.AdminRefusals(string(refusedWrong)) // so that an alert sees the first rise
+	s.state = &stateFolder{dir: cfg.StateDir, stateless: cfg.Stateless}
+	defer s.log.Flush()
 	s.limits, err = cfg.Limits.withDefaults()
 	if err != nil {
 		return nil, err
 	}
-	s.sessions = newConnLimiter(s.limits, 1, s.connectionRefused("session"))
+	s.sessions = limit.ForSessions(s.connLimits())
 	s.admin.token = strings.TrimSpace(cfg.AdminToken)
 	s.admin.allowPlainHTTP = cfg.AdminPlainHTTP
 	s.proxies, err = parseTrustedProxies(cfg.TrustedProxies)
@@ -145,7 +146,7 @@ func New(cfg Config) (_ *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.certificates, err = newCertificates(cfg.CertFile, cfg.KeyFile, cfg.publicRoots, s.log)
+	s.certificates, err = certs.New(cfg.CertFile, cfg.KeyFile, cfg.publicRoots, s.log.Logger)
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +182,7 @@ func (s *Server) logWarnings(game room.Config) {
 			s.log.Warn().Str("game", game.Game.Name).Msg(warning)
 		}
 	}
-	s.flushLog()
+	s.log.Flush()
 }
 
 func (s *Server) addGame(game room.Config) {
@@ -249,7 +250,7 @@ type Status struct {
 // Status returns how the server stands. It waits for no room.
 func (s *Server) Status() Status {
 	status := Status{
-		MaxRooms: s.limits.Rooms, Sessions: s.sessions.count(), CertHashes: s.certificates.hashes(),
+		MaxRooms: s.limits.Rooms, Sessions: s.sessions.Count(), CertHashes: s.certificates.Hashes(),
 		Healthy: true, Draining: s.draining.Load(), Overloaded: s.lateTicks.overloaded(),
 		RecordingsLost: s.recordingStats().Lost,
 	}
@@ -261,4 +262,11 @@ func (s *Server) Status() Status {
 		status.Healthy = status.Healthy && !h.stuck()
 	}
 	return status
+}
+
+// ReloadCertificates reads Config.CertFile and Config.KeyFile again now, without waiting
+// for the next periodic check. It does nothing on a server that has no such files.
+// After an error the certificate in use stays in use.
+func (s *Server) ReloadCertificates() error {
+	return s.certificates.Reload()
 }

@@ -101,6 +101,6 @@ func (rt routes) sitePolicy(r *http.Request) string {
 		return strings.TrimSuffix(u.Scheme+"://"+host+":"+u.Port(), ":")
 	}
 	return "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; style-src-attr 'unsafe-inline'; " +
-		"img-src 'self' data:; connect-src 'self' " + source(url.URL{Scheme: "https", Host: rt.webTransportAt(r, rt.server.certificates.hashes())}) + " " + source(rt.webSocketAt(r)) + "; " +
+		"img-src 'self' data:; connect-src 'self' " + source(url.URL{Scheme: "https", Host: rt.webTransportAt(r, rt.server.certificates.Hashes())}) + " " + source(rt.webSocketAt(r)) + "; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 }

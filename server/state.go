@@ -10,23 +10,18 @@ import (
 	"testing"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-
+	"github.com/hindsight/hindsight/server/internal/bans"
 	"github.com/hindsight/hindsight/server/internal/state"
 	"github.com/hindsight/hindsight/server/ticket"
 	"github.com/hindsight/hindsight/transport/shaper"
 )
 
-const (
-	// diskTimeout is how long a ban or a join waits for the state folder.
-	diskTimeout = 3 * time.Second
-	// syncInterval is how often bans are read from the folder, which other servers may write.
-	syncInterval = time.Second
-)
+// syncInterval is how often bans are read from the folder, which other servers may write.
+const syncInterval = time.Second
 
 var (
 	// ErrNotSaved marks a change to the bans that has taken effect, but that a restart would undo.
-	ErrNotSaved = errors.New("it is not saved, so a restart would undo it")
+	ErrNotSaved = bans.ErrNotSaved
 	// ErrNoStateFolder is why a server does not start without the place for its bans and used tickets.
 	ErrNoStateFolder = errors.New("the state folder cannot be written")
 )
@@ -35,21 +30,11 @@ var (
 type stateFolder struct {
 	dir       string // as the Config names it
 	stateless bool
-	failures  prometheus.Counter
 
 	load    sync.Once
 	loadErr error
 	// usedTickets is set by loading, before any room runs. It is nil if the server keeps nothing on disk.
 	usedTickets *state.Table[struct{}]
-}
-
-func newStateFolder(cfg *Config, m *metrics) *stateFolder {
-	failures := prometheus.NewCounter(prometheus.CounterOpts{
-		Name: "hindsight_state_failures_total",
-		Help: "Bans and tickets that could not be saved, and failed readings of the state folder.",
-	})
-	m.registry.MustRegister(failures)
-	return &stateFolder{dir: cfg.StateDir, stateless: cfg.Stateless, failures: failures}
 }
 
 // LoadState reads the bans and used tickets from the state folder, if a server on these sockets has one.
@@ -75,7 +60,7 @@ func (s Sockets) inMemory() bool { return shaper.InMemory(s.UDP) && s.TCP == nil
 func (s *Server) loadDefaultFolder() error {
 	dir, err := state.DefaultFolder()
 	if err != nil {
-		s.bans.moveTo(state.NewTable[Ban]("", maxBans), err)
+		s.bans.FailSaves(err)
 		err = fmt.Errorf("%w: %w", ErrNoStateFolder, err)
 	} else {
 		err = s.loadFolder(dir)
@@ -96,11 +81,9 @@ func (s *Server) loadFolder(dir string) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNoStateFolder, err)
 	}
-	bans := state.NewTable[Ban](filepath.Join(dir, "bans"), maxBans)
-	s.bans.moveTo(bans, nil)
 	s.state.usedTickets = state.NewTable[struct{}](filepath.Join(dir, "tickets"), ticket.MaxUsed)
 
-	err = bans.Load()
+	err = s.bans.UseFile(filepath.Join(dir, "bans"))
 	if err == nil && s.tickets != nil {
 		err = s.state.usedTickets.Load()
 	}
@@ -108,12 +91,12 @@ func (s *Server) loadFolder(dir string) error {
 		return err
 	}
 	if err == nil {
-		err = s.bans.save(context.Background())
+		err = s.bans.Save(context.Background())
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNoStateFolder, err)
 	}
-	s.log.Info().Str("folder", dir).Int("bans", len(s.bans.list())).Msg("state loaded")
+	s.log.Info().Str("folder", dir).Int("bans", len(s.bans.All())).Msg("state loaded")
 	return nil
 }
 
@@ -123,8 +106,7 @@ func (s *Server) syncState(ctx context.Context) {
 	if s.state.usedTickets == nil {
 		return
 	}
-	table, _, _ := s.bans.snapshot()
-	enforced := table.Version()
+	enforced := s.bans.Version()
 	failing := false
 	ticker := time.NewTicker(syncInterval)
 	defer ticker.Stop()
@@ -134,37 +116,24 @@ func (s *Server) syncState(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		err := errors.Join(s.syncBans(ctx), s.restoreTickets(ctx))
+		err := errors.Join(s.bans.Sync(ctx), s.restoreTickets(ctx))
 		if err != nil && ctx.Err() == nil {
-			s.state.failures.Inc()
+			s.metrics.StateFailed()
 			if !failing {
 				s.log.Error().Err(err).Msg("the state folder cannot be kept up to date")
 			}
 		}
 		failing = err != nil
-		if version := table.Version(); version != enforced {
+		if version := s.bans.Version(); version != enforced {
 			enforced = version
 			s.kickBanned(ctx)
 		}
 	}
 }
 
-func (s *Server) syncBans(ctx context.Context) error {
-	err := s.bans.refresh(ctx)
-	table, unsaved, _ := s.bans.snapshot()
-	missing := errors.Is(err, fs.ErrNotExist)
-	switch {
-	case len(unsaved) > 0 || missing && len(table.Values()) > 0:
-		return s.bans.save(ctx)
-	case errors.Is(err, state.ErrUnreadable):
-		return err
-	}
-	return nil // a folder that cannot be reached is reported when there is something to save
-}
-
 // restoreTickets writes the file of used tickets again if it has been deleted.
 func (s *Server) restoreTickets(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, diskTimeout)
+	ctx, cancel := context.WithTimeout(ctx, state.Timeout)
 	defer cancel()
 	used := s.state.usedTickets
 	if errors.Is(used.Refresh(ctx), fs.ErrNotExist) && len(used.Values()) > 0 {
@@ -179,7 +148,7 @@ func (s *Server) notSaved(effect string, cause error) error {
 		return nil
 	}
 	err := fmt.Errorf("%s, but %w: %w", effect, ErrNotSaved, cause)
-	s.state.failures.Inc()
+	s.metrics.StateFailed()
 	s.log.Error().Err(err).Msg("the state folder cannot be written")
 	return err
 }

@@ -10,6 +10,9 @@ import (
 	"time"
 )
 
+// Timeout is how long a ban or a join should wait for a table's file.
+const Timeout = 3 * time.Second
+
 // Table is a map whose entries can expire, kept in a file. Its methods are safe for concurrent
 // use. Get and Values never wait for the disk. It holds no file open, and needs no closing.
 type Table[V any] struct {

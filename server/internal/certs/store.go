@@ -1,4 +1,6 @@
-package server
+// Package certs keeps a server's TLS certificates fresh: it rotates self-signed ones, reads those
+// from files again, and says by which hashes clients can trust them.
+package certs
 
 import (
 	"cmp"
@@ -19,9 +21,9 @@ import (
 // reloadEvery is how often certificate files are read again.
 const reloadEvery = 10 * time.Second
 
-// certificates is the server's identity. A handshake takes whichever is current, so
-// a change drops nobody.
-type certificates struct {
+// Store holds a server's certificates. A handshake takes whichever is current, so
+// a change drops nobody. Its methods are safe for concurrent use.
+type Store struct {
 	certFile, keyFile string // empty for self-signed ones
 	log               zerolog.Logger
 
@@ -40,9 +42,10 @@ type certificates struct {
 	warningDue time.Time  // when the next warning of their expiry may be logged
 }
 
-func newCertificates(certFile, keyFile string, publicRoots *x509.CertPool, log zerolog.Logger) (*certificates, error) {
-	c := &certificates{certFile: certFile, keyFile: keyFile, log: log, publicRoots: publicRoots}
-	c.pinned = !c.fromFiles()
+// New reads the files, or with empty paths makes a self-signed certificate. publicRoots may be nil.
+func New(certFile, keyFile string, publicRoots *x509.CertPool, log zerolog.Logger) (*Store, error) {
+	c := &Store{certFile: certFile, keyFile: keyFile, log: log, publicRoots: publicRoots}
+	c.pinned = !c.FromFiles()
 	switch {
 	case (certFile == "") != (keyFile == ""):
 		return nil, errors.New("a certificate needs both its file and its key's")
@@ -52,20 +55,21 @@ func newCertificates(certFile, keyFile string, publicRoots *x509.CertPool, log z
 	return c, c.renew(time.Now())
 }
 
-func (c *certificates) fromFiles() bool { return c.certFile != "" }
+// FromFiles reports whether the certificate is read from files, so that TCP has TLS.
+func (c *Store) FromFiles() bool { return c.certFile != "" }
 
-// get returns the certificate for TCP, and for QUIC clients that neither are browsers nor say that they pin.
-func (c *certificates) get() *tls.Certificate {
+// Current returns the certificate for TCP, and for QUIC clients that neither are browsers nor say that they pin.
+func (c *Store) Current() *tls.Certificate {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.fromFiles() {
+	if c.FromFiles() {
 		return c.files
 	}
 	return c.selfSigned.current
 }
 
-// getPinned returns the certificate for the other QUIC clients.
-func (c *certificates) getPinned() *tls.Certificate {
+// ForPinning returns the certificate for the other QUIC clients.
+func (c *Store) ForPinning() *tls.Certificate {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.pinned {
@@ -74,42 +78,43 @@ func (c *certificates) getPinned() *tls.Certificate {
 	return c.files
 }
 
-// hashes returns those that a client should trust, which are none under a public authority. That
+// Hashes returns those that a client should trust, which are none under a public authority. That
 // of the files is among them for a client that pins without saying so.
-func (c *certificates) hashes() []string {
+func (c *Store) Hashes() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.pinned {
 		return []string{}
 	}
 	hashes := []string{transport.CertHash(*c.selfSigned.current), transport.CertHash(*c.selfSigned.next)}
-	if c.fromFiles() {
+	if c.FromFiles() {
 		hashes = append(hashes, transport.CertHash(*c.files))
 	}
 	return hashes
 }
 
 // useFiles puts a pair from the files in use.
-func (c *certificates) useFiles(pair *tls.Certificate) {
+func (c *Store) useFiles(pair *tls.Certificate) {
 	private := browser.VerifyChain(pair.Certificate, cmp.Or(c.publicRoots, browser.PublicRoots())) != nil
 	c.mu.Lock()
-	starts := private && !c.pinned
+	startsPinning := private && !c.pinned
 	c.files = pair
 	c.pinned = c.pinned || private
 	c.mu.Unlock()
-	if starts {
-		c.log.Info().Str("file", c.certFile).Msg("the chain does not lead to a public root, so browsers will trust WebTransport by the hashes in the descriptor")
+	if startsPinning {
+		c.log.Info().Str("file", c.certFile).
+			Msg("the chain does not lead to a public root, so browsers will trust WebTransport by the hashes in the descriptor")
 	}
 }
 
-// keepFresh keeps the certificate fresh until ctx ends. It goes by the wall clock, as clients
+// KeepFresh keeps the certificate fresh until ctx ends. It goes by the wall clock, as clients
 // do, and that may have leapt while the machine slept.
-func (c *certificates) keepFresh(ctx context.Context) {
-	every := time.Minute
-	if c.fromFiles() {
-		every = reloadEvery
+func (c *Store) KeepFresh(ctx context.Context) {
+	interval := time.Minute
+	if c.FromFiles() {
+		interval = reloadEvery
 	}
-	checks := time.Tick(every)
+	checks := time.Tick(interval)
 	loggedProblem := ""
 	for {
 		select {
@@ -128,25 +133,25 @@ func (c *certificates) keepFresh(ctx context.Context) {
 }
 
 // renew puts a newer certificate in use, if there is one.
-func (c *certificates) renew(now time.Time) error {
+func (c *Store) renew(now time.Time) error {
 	if err := c.rotate(now); err != nil {
 		return err
 	}
-	if c.fromFiles() {
+	if c.FromFiles() {
 		return c.reload(now)
 	}
 	return nil
 }
 
-func (c *certificates) logChange() {
-	c.log.Info().Time("expires", c.expiry()).Msg("the certificate has changed")
+func (c *Store) logChange() {
+	c.log.Info().Time("expires", c.Expiry()).Msg("the certificate has changed")
 }
 
-// expiry returns when the certificate in use stops being valid.
-func (c *certificates) expiry() time.Time { return c.get().Leaf.NotAfter }
+// Expiry returns when the certificate in use stops being valid.
+func (c *Store) Expiry() time.Time { return c.Current().Leaf.NotAfter }
 
 // rotate puts the next self-signed certificate in use, if it is due. Only renew writes c.selfSigned.
-func (c *certificates) rotate(now time.Time) error {
+func (c *Store) rotate(now time.Time) error {
 	before := c.selfSigned
 	if !now.After(before.due) {
 		return nil
@@ -158,7 +163,7 @@ func (c *certificates) rotate(now time.Time) error {
 	c.mu.Lock()
 	c.selfSigned = after
 	c.mu.Unlock()
-	if before.current != nil && !c.fromFiles() {
+	if before.current != nil && !c.FromFiles() {
 		c.logChange()
 	}
 	return nil

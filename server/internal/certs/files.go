@@ -1,4 +1,4 @@
-package server
+package certs
 
 import (
 	"bytes"
@@ -16,19 +16,17 @@ const (
 	warnExpiryEvery = 24 * time.Hour
 )
 
-// ReloadCertificates reads Config.CertFile and Config.KeyFile again now, without waiting
-// for the next periodic check. It does nothing on a server that has no such files.
-// After an error the certificate in use stays in use.
-func (s *Server) ReloadCertificates() error {
-	if !s.certificates.fromFiles() {
+// Reload reads the files again now, if there are any. After an error the certificate in use stays in use.
+func (c *Store) Reload() error {
+	if !c.FromFiles() {
 		return nil
 	}
-	return s.certificates.reload(time.Now())
+	return c.reload(time.Now())
 }
 
 // reload puts the files' pair in use if it is complete and valid now. A pair that is
 // refused is tried again by the next call.
-func (c *certificates) reload(now time.Time) error {
+func (c *Store) reload(now time.Time) error {
 	c.reloading.Lock()
 	defer c.reloading.Unlock()
 	defer c.warnOfExpiry(now)
@@ -39,7 +37,7 @@ func (c *certificates) reload(now time.Time) error {
 		return err
 	}
 	text := string(chain) + string(key)
-	previous := c.get()
+	previous := c.Current()
 	if previous != nil && text == c.pairInUse {
 		return nil
 	}
@@ -85,11 +83,11 @@ func parsePair(chain, key []byte) (*tls.Certificate, error) {
 
 // warnOfExpiry logs once a day that the certificate in use is near its end or past it,
 // and also when it passes it.
-func (c *certificates) warnOfExpiry(now time.Time) {
-	if c.get() == nil || now.Before(c.warningDue) {
+func (c *Store) warnOfExpiry(now time.Time) {
+	if c.Current() == nil || now.Before(c.warningDue) {
 		return
 	}
-	expiry := c.expiry()
+	expiry := c.Expiry()
 	left := expiry.Sub(now)
 	if left > expiryNotice {
 		return
