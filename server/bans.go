@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"net/netip"
-	"sync"
 	"time"
 
 	"github.com/hindsight/hindsight/server/internal/bans"
+	"github.com/hindsight/hindsight/server/internal/web"
 )
 
 // Ban keeps a player or an address out of every room, until it ends or is lifted.
@@ -31,7 +31,7 @@ func (s *Server) Ban(ban Ban) error {
 	case len(ban.Player) > 64 || len(ban.Reason) > 180:
 		return errors.New("a player's id has at most 64 bytes, and a reason 180")
 	}
-	if err := s.refuseProxyBan(ban.Address); err != nil {
+	if err := s.web.CheckBannable(ban.Address); err != nil {
 		return err
 	}
 	ban.Address = ban.Address.WithZone("")
@@ -41,10 +41,10 @@ func (s *Server) Ban(ban Ban) error {
 	}
 	err := s.bans.Put(bans.Ban(ban))
 	if errors.Is(err, bans.ErrFull) {
-		return conflictError{err}
+		return web.Conflict(err)
 	}
 	s.log.Info().Interface("ban", ban).Msg("banned")
-	s.kickBanned(context.Background())
+	s.rooms.KickBanned(context.Background())
 	return s.notSaved("the ban is in force", err)
 }
 
@@ -64,29 +64,4 @@ func (s *Server) unban(ban bans.Ban) (found bool, err error) {
 	err = s.bans.Lift(ban)
 	s.log.Info().Str("ban", ban.Key()).Msg("unbanned")
 	return true, s.notSaved("the ban is lifted", err)
-}
-
-// banKeys returns those of the bans that would cover a guest.
-func (g *clientConn) banKeys() []string {
-	return []string{bans.PlayerKey(g.player), bans.AddressKey(g.peer)}
-}
-
-// kickBanned kicks from every room whomever a ban covers.
-func (s *Server) kickBanned(ctx context.Context) {
-	var sweeps sync.WaitGroup
-	for _, h := range s.rooms.list() {
-		if h.players.Load() == 0 { // whoever is seated from now on is checked then
-			continue
-		}
-		// A room that has closed has nobody to kick, and one that is stuck holds up no other.
-		sweeps.Go(func() { _ = h.do(ctx, h.kickBanned) })
-	}
-	sweeps.Wait()
-}
-
-// kickBanned runs on the room's goroutine. It reaches seats that are being held too.
-func (h *host) kickBanned() {
-	for id := range h.room.Everyone().All() {
-		h.enforceBans(id)
-	}
 }

@@ -213,7 +213,7 @@ func TestMetricsAndProfilesNeedTheTokenAndCountAMatch(t *testing.T) {
 			}
 		}
 		synctest.Wait() // until the room's goroutine has started
-		s.refuse("GET /debug/pprof/goroutine?debug=1", "", http.StatusOK, "server.(*host).run")
+		s.refuse("GET /debug/pprof/goroutine?debug=1", "", http.StatusOK, "host.(*Host).run")
 		s.refuse("GET /debug/pprof/profile?seconds=0", "", http.StatusBadRequest, "seconds")
 		s.setJudge("server")
 		a, b := s.joinSoldiers("Ada", "Bob")

@@ -126,7 +126,7 @@ func (s *Server) syncState(ctx context.Context) {
 		failing = err != nil
 		if version := s.bans.Version(); version != enforced {
 			enforced = version
-			s.kickBanned(ctx)
+			s.rooms.KickBanned(ctx)
 		}
 	}
 }

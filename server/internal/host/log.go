@@ -1,0 +1,66 @@
+package host
+
+import (
+	"github.com/rs/zerolog"
+
+	"github.com/hindsight/hindsight/server/room"
+)
+
+// clientLogHooks returns hooks that log the joins, departures and refused messages of clients.
+func (h *Host) clientLogHooks() room.Hooks {
+	return room.Hooks{Joined: h.logJoined, Resumed: logResumed, Left: h.logLeft, Refused: logRefused}
+}
+
+func (h *Host) logJoined(conn *room.Conn) {
+	clientOf(conn).logInfo().Int32("players", h.players.Load()).Msg("joined")
+}
+
+func logResumed(conn *room.Conn) { clientOf(conn).logInfo().Msg("resumed") }
+
+func (h *Host) logLeft(conn *room.Conn) {
+	clientOf(conn).logInfo().Int32("players", h.players.Load()).Dict("refused", refusalCounts(conn.Refusals())).Msg("left")
+}
+
+// logRefused logs the first refusal of each kind on a connection. The rest are in
+// the counts when it leaves.
+func logRefused(conn *room.Conn, why room.Refusal) {
+	repeated := conn.Refusals()[why] > 1
+	loggedByAuthorize := why == room.BadTicket || why == room.Banned || why == room.Unavailable
+	if why.Routine() || repeated || loggedByAuthorize {
+		return
+	}
+	clientOf(conn).logWarn().Stringer("reason", why).Msg("refused a message")
+}
+
+// logInfo and logWarn start a line that the client has caused, which counts against the budget of its address.
+func (c *clientConn) logInfo() *zerolog.Event {
+	return c.identify(c.host.cfg.Log.Limited(c.peer, c.host.log.Info))
+}
+
+func (c *clientConn) logWarn() *zerolog.Event {
+	return c.identify(c.host.cfg.Log.Limited(c.peer, c.host.log.Warn))
+}
+
+// identify adds to a line who the client is, as far as that is known.
+func (c *clientConn) identify(line *zerolog.Event) *zerolog.Event {
+	if c.player != "" {
+		line.Str("id", c.player)
+	}
+	if c.conn == nil { // the room is too full even to open it
+		return line
+	}
+	if id, name := c.conn.Player(); name != "" {
+		line.Uint8("player", uint8(id)).Str("name", name)
+	}
+	return line
+}
+
+func refusalCounts(refusals room.Refusals) *zerolog.Event {
+	dict := zerolog.Dict()
+	for why, count := range refusals {
+		if count > 0 {
+			dict.Uint64(room.Refusal(why).String(), count)
+		}
+	}
+	return dict
+}

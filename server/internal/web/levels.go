@@ -1,0 +1,83 @@
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/hindsight/hindsight/sim/level"
+)
+
+// servedLevel is a level in the encodings that clients can fetch.
+type servedLevel struct {
+	baked   []byte
+	gzipped func() []byte // compressed once, when it is first asked for
+}
+
+// AddLevel offers a level under its hash. It must be called before the server runs.
+func (s *Service) AddLevel(l *level.Level) {
+	if hash := l.Hash().String(); s.levels[hash] == nil {
+		s.levels[hash] = newServedLevel(l)
+	}
+}
+
+func newServedLevel(l *level.Level) *servedLevel {
+	baked := l.Bake()
+	return &servedLevel{baked: baked, gzipped: sync.OnceValue(func() []byte {
+		// Nothing fails in writing to a buffer.
+		var compressed bytes.Buffer
+		w := gzip.NewWriter(&compressed)
+		_, _ = w.Write(baked)
+		_ = w.Close()
+		return compressed.Bytes()
+	})}
+}
+
+func (rt Routes) showLevel(w http.ResponseWriter, r *http.Request) {
+	hash := r.PathValue("hash")
+	served := rt.levels[hash]
+	if served == nil {
+		http.Error(w, "no such level", http.StatusNotFound)
+		return
+	}
+	header := w.Header()
+	header.Set("Content-Type", "application/octet-stream")
+	header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	header.Set("Vary", strings.Join(append(header.Values("Vary"), "Accept-Encoding"), ", "))
+
+	// A client that resumes a download counts the bytes that it has decoded, and a part of a
+	// gzip stream cannot be decoded alone. So ranges are of the baked level.
+	resumes := r.Header.Get("Range") != "" || r.Header.Get("If-Match") != ""
+	if resumes || !prefersGzip(r.Header) {
+		header.Set("ETag", `"`+hash+`"`)
+		download(w, r, served.baked)
+		return
+	}
+	gzipped := served.gzipped()
+	header.Set("ETag", `"`+hash+`-gzip"`)
+	header.Set("Content-Encoding", "gzip")
+	header.Set("Content-Length", strconv.Itoa(len(gzipped))) // which net/http leaves out for encoded content
+	download(w, r, gzipped)
+}
+
+// prefersGzip reads Accept-Encoding (RFC 9110, 12.5.3). A request without one gets no
+// encoding, since plain curl would not undo it.
+func prefersGzip(request http.Header) bool {
+	weights := map[string]float64{}
+	for item := range strings.SplitSeq(strings.ToLower(strings.Join(request.Values("Accept-Encoding"), ",")), ",") {
+		coding, parameter, weighted := strings.Cut(item, ";")
+		weight := 1.0
+		if weighted {
+			weight, _ = strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(parameter), "q="), 64) // 0 if it is malformed
+		}
+		weights[strings.TrimSpace(coding)] = weight
+	}
+	weight, named := weights["gzip"]
+	if !named {
+		weight = weights["*"]
+	}
+	return weight > 0 && weight >= weights["identity"]
+}

@@ -1,0 +1,99 @@
+// Package web is a server's HTTP side: room descriptors, levels, the site and the admin routes,
+// and the rules on which origins, proxies and tokens are believed. It hands /play to the transport.
+//
+// routes.go lists the public routes, and admin.go those that need the token.
+package web
+
+import (
+	"fmt"
+	"io/fs"
+	"net"
+
+	"github.com/hindsight/hindsight/server/internal/bans"
+	"github.com/hindsight/hindsight/server/internal/certs"
+	"github.com/hindsight/hindsight/server/internal/host"
+	"github.com/hindsight/hindsight/server/internal/limit"
+	"github.com/hindsight/hindsight/server/internal/observe"
+)
+
+// Config is what the routes need of a server.
+type Config struct {
+	Exposure       *Exposure
+	AdminToken     string
+	AdminPlainHTTP bool
+	Site           fs.FS // or nil
+	NeedsTickets   bool  // which descriptors tell
+	Limits         limit.Config
+
+	Rooms        *host.Registry
+	Bans         *bans.List // which the routes only read
+	Certificates *certs.Store
+	Log          *observe.Log
+	Metrics      *observe.Metrics
+	Actions      Actions
+}
+
+// Actions are what the admin routes can ask of the whole server. An error is answered
+// with the status that statusOf gives it.
+type Actions struct {
+	Status    func() any // returns the body of GET /admin/status
+	Drain     func()
+	OpenRoom  func(RoomOptions) (name string, err error)
+	CloseRoom func(name string) error
+	Ban       func(bans.Ban) error
+	Unban     func(bans.Ban) (found bool, err error)
+}
+
+// Service is the state behind a server's routes. Its methods are safe for concurrent use, but for AddLevel.
+type Service struct {
+	exposure     *Exposure
+	needsTickets bool
+	limits       limit.Config
+	rooms        *host.Registry
+	bans         *bans.List
+	certificates *certs.Store
+	log          *observe.Log
+	metrics      *observe.Metrics
+	actions      Actions
+
+	site             site
+	levels           map[string]*servedLevel // by hash
+	guard            adminGuard
+	untrustedProxies untrustedProxies
+}
+
+// New reads the site. It has no levels yet.
+func New(cfg Config) (*Service, error) {
+	site, err := readSite(cfg.Site)
+	if err != nil {
+		return nil, fmt.Errorf("the site: %w", err)
+	}
+	cfg.Metrics.AdminRefusals(string(refusedWrong)) // so that an alert sees the first rise
+	return &Service{
+		exposure:     cfg.Exposure,
+		needsTickets: cfg.NeedsTickets,
+		limits:       cfg.Limits,
+		rooms:        cfg.Rooms,
+		bans:         cfg.Bans,
+		certificates: cfg.Certificates,
+		log:          cfg.Log,
+		metrics:      cfg.Metrics,
+		actions:      cfg.Actions,
+		site:         site,
+		levels:       map[string]*servedLevel{},
+		guard:        adminGuard{token: cfg.AdminToken, allowPlainHTTP: cfg.AdminPlainHTTP},
+	}, nil
+}
+
+// Routes is a service on certain sockets, whose addresses its answers and its checks depend on.
+type Routes struct {
+	*Service
+	udp   net.Addr
+	tcp   net.Addr // or nil
+	admin net.Addr // or nil
+}
+
+// On returns the routes on the sockets that have these addresses. tcp and admin may be nil.
+func (s *Service) On(udp, tcp, admin net.Addr) Routes {
+	return Routes{Service: s, udp: udp, tcp: tcp, admin: admin}
+}
