@@ -34,15 +34,15 @@ type Config struct {
 }
 
 const (
-	joinTimeout = 10 * time.Second
-	lastAcks    = 3 * time.Second // how long a bot that is done waits for them
+	joinTimeout    = 10 * time.Second
+	lastAckTimeout = 3 * time.Second // how long a bot that is done waits for them
 )
 
 // Play plays on c until ctx ends, then holds its fire until its last shots are
 // acked. It leaves c open. The report holds good even with an error.
 func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 	b := brain{level: cfg.Level, graphs: cfg.Graph, rand: rand.New(rand.NewPCG(cfg.Seed, 0)), enemy: sim.Nobody}
-	j := journal{client: c, log: cfg.Log}
+	rep := reporter{client: c, log: cfg.Log}
 	frames := time.NewTicker(cmp.Or(cfg.Frame, time.Second/60))
 	defer frames.Stop()
 
@@ -51,16 +51,16 @@ func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 	for start, playing := time.Now(), time.Duration(0); ; <-frames.C {
 		frame, err := c.Step(controls)
 		now := time.Since(start)
-		if frame.Ready && j.report.Joined == 0 && cfg.Joined != nil {
+		if frame.Ready && rep.report.Joined == 0 && cfg.Joined != nil {
 			cfg.Joined()
 		}
-		j.note(now, frame)
+		rep.addFrame(now, frame)
 		switch {
 		case err != nil:
-			return j.report, err
+			return rep.report, err
 		case ctx.Err() != nil:
-			if c.Unsettled() == 0 || now-playing > lastAcks {
-				return j.report, nil
+			if c.Unsettled() == 0 || now-playing > lastAckTimeout {
+				return rep.report, nil
 			}
 			controls = core.Controls{Input: sim.Input{Aim: controls.Aim}}
 		case frame.Ready:
@@ -74,9 +74,9 @@ func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 			controls = b.think(now, frame)
 			playing = now
 		case now > joinTimeout && c.Welcome() == nil:
-			return j.report, fmt.Errorf("the server sent no welcome in %v", joinTimeout)
+			return rep.report, fmt.Errorf("the server sent no welcome in %v", joinTimeout)
 		case now > joinTimeout:
-			return j.report, errors.New("the server sent no snapshot")
+			return rep.report, errors.New("the server sent no snapshot")
 		}
 	}
 }

@@ -17,11 +17,11 @@ import (
 
 // How well a bot plays: a fair opponent rather than a perfect one.
 const (
-	glanceEvery = 150 * time.Millisecond
-	reaction    = 250 * time.Millisecond // from seeing an enemy to firing
-	turnSpeed   = 420                    // degrees a second
-	shake       = 1.1                    // degrees: the deviation of its aim
-	fireWithin  = 5                      // degrees off the enemy
+	decideEvery  = 150 * time.Millisecond
+	reactionTime = 250 * time.Millisecond // from seeing an enemy to firing
+	turnSpeed    = 420                    // degrees a second
+	aimDeviation = 1.1                    // degrees: the deviation of its aim
+	fireWithin   = 5                      // degrees off the enemy
 )
 
 // brain turns frames into controls. It knows the level and what it has drawn,
@@ -33,32 +33,32 @@ type brain struct {
 	game   *message.Game
 	rand   *rand.Rand
 
-	route  nav.Route
-	edges  *nav.EdgeGuard
-	solids []sim.Solid
-	life   sim.Life
-	aim    geom.Aim
-	tremor geom.Aim
-	stance sim.Buttons
-	slot   uint8
-	pulled bool // the trigger, in the last frame
+	route       nav.Route
+	edges       *nav.EdgeGuard
+	solids      []sim.Solid
+	life        sim.Life
+	aim         geom.Aim
+	aimError    geom.Aim
+	stance      sim.Buttons
+	slot        uint8
+	triggerDown bool // the trigger, in the last frame
 
-	enemy                   sim.BodyID
-	lastSeen, drift         geom.Vec3 // the enemy's place at the last glance, and its velocity
-	thought, glanced, found time.Duration
+	enemy                               sim.BodyID
+	enemyPos, enemyVelocity             geom.Vec3 // the enemy's place at the last glance, and its velocity
+	lastFrameAt, decidedAt, enemySeenAt time.Duration
 }
 
 func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
-	elapsed := now - b.thought
-	b.thought = now
+	elapsed := now - b.lastFrameAt
+	b.lastFrameAt = now
 	if f.Self.Life != b.life || b.graph == nil {
 		b.beginLife(&f.Self)
 	}
 	if !f.Self.Alive() {
 		return core.Controls{Input: sim.Input{Aim: b.aim}}
 	}
-	if now-b.glanced >= glanceEvery {
-		b.glance(now, f)
+	if now-b.decidedAt >= decideEvery {
+		b.decide(now, f)
 	}
 
 	dir, jump := b.route.Steer(now, f.Self.Pose.Pos)
@@ -66,10 +66,10 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	want := b.aim
 	buttons := sim.Sprint
 	trigger := false
-	if enemy := find(f.Others, b.enemy); enemy != nil {
-		want = b.lead(f, enemy, spec)
+	if enemy := findLiving(f.Others, b.enemy); enemy != nil {
+		want = b.aimAt(f, enemy, spec)
 		buttons = b.stance
-		trigger = now-b.found >= reaction && b.aim.Apart(want) < geom.Degrees(fireWithin) && enemy.Pose.Pos.Dist(f.Eye) > spec.Splash.Radius
+		trigger = now-b.enemySeenAt >= reactionTime && b.aim.Apart(want) < geom.Degrees(fireWithin) && enemy.Pose.Pos.Dist(f.Eye) > spec.Splash.Radius
 	} else {
 		if dir != (geom.Vec3{}) {
 			want = geom.AimAlong(dir)
@@ -84,11 +84,11 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	limit := geom.Degrees(min(turnSpeed*elapsed.Seconds(), 90))
 	b.aim = geom.Aim{Yaw: b.aim.Yaw.Toward(want.Yaw, limit), Pitch: b.aim.Pitch.Toward(want.Pitch, limit)}
 
-	b.pulled = trigger && (spec.Mode == weapons.Automatic || !b.pulled)
+	b.triggerDown = trigger && (spec.Mode == weapons.Automatic || !b.triggerDown)
 	b.observe(f, elapsed)
 	in := b.edges.Input(f.Self.ID, f.Self.Kind, f.Body, &b.route, nav.Move{Dir: dir, Aim: b.aim, Buttons: buttons})
 	in.Slot = b.slot
-	return core.Controls{Input: in, Trigger: b.pulled}
+	return core.Controls{Input: in, Trigger: b.triggerDown}
 }
 
 func (b *brain) beginLife(self *history.Body) {
@@ -115,39 +115,39 @@ func (b *brain) observe(f *core.Frame, elapsed time.Duration) {
 	b.edges.Observe(b.game.TickRate.Duration(f.View.Time()), elapsed, b.solids)
 }
 
-// lead returns the aim that puts the crosshair where a bullet would meet the enemy.
-func (b *brain) lead(f *core.Frame, enemy *history.Body, spec *weapons.Spec) geom.Aim {
+// aimAt returns the aim that puts the crosshair where a bullet would meet the enemy.
+func (b *brain) aimAt(f *core.Frame, enemy *history.Body, spec *weapons.Spec) geom.Aim {
 	point := b.chest(enemy)
 	if !spec.Hitscan() {
-		point = point.AddScaled(b.drift, point.Dist(f.Eye)/spec.Projectile.Speed)
+		point = point.AddScaled(b.enemyVelocity, point.Dist(f.Eye)/spec.Projectile.Speed)
 	}
-	aim := geom.AimAlong(point.Sub(f.Camera)).Plus(b.tremor)
+	aim := geom.AimAlong(point.Sub(f.Camera)).Plus(b.aimError)
 	if b.game.Physics.Perspective == sim.TopDown {
 		aim.Pitch = 0
 	}
 	return aim
 }
 
-// glance picks the nearest enemy in sight, a weapon for it, and somewhere to go:
+// decide picks the nearest enemy in sight, a weapon for it, and somewhere to go:
 // after an enemy that has slipped away, after one that is drawn elsewhere, or anywhere.
-func (b *brain) glance(now time.Duration, f *core.Frame) {
-	since := now - b.glanced
-	b.glanced = now
-	b.tremor = geom.Aim{Yaw: geom.Degrees(b.rand.NormFloat64() * shake), Pitch: geom.Degrees(b.rand.NormFloat64() * shake)}
+func (b *brain) decide(now time.Duration, f *core.Frame) {
+	since := now - b.decidedAt
+	b.decidedAt = now
+	b.aimError = geom.Aim{Yaw: geom.Degrees(b.rand.NormFloat64() * aimDeviation), Pitch: geom.Degrees(b.rand.NormFloat64() * aimDeviation)}
 	if b.rand.IntN(6) == 0 {
 		b.stance = []sim.Buttons{0, 0, 0, sim.Crouch}[b.rand.IntN(4)]
 	}
 
 	last := b.enemy
 	nearest := math.Inf(1)
-	var enemy, quarry *history.Body
+	var enemy, anyEnemy *history.Body
 	for i := range f.Others {
 		other := &f.Others[i]
 		if !other.Alive() || other.Team.Allied(f.Self.Team) {
 			continue
 		}
 		distance := other.Pose.Pos.Dist(f.Eye)
-		quarry = other
+		anyEnemy = other
 		if other.ID == last {
 			distance /= 2 // do not dither between two
 		}
@@ -159,22 +159,22 @@ func (b *brain) glance(now time.Duration, f *core.Frame) {
 
 	b.enemy = sim.Nobody
 	if enemy != nil {
-		b.enemy, b.drift = enemy.ID, enemy.Pose.Pos.Sub(b.lastSeen).Flat().Scale(1/since.Seconds())
-		b.lastSeen = enemy.Pose.Pos
+		b.enemy, b.enemyVelocity = enemy.ID, enemy.Pose.Pos.Sub(b.enemyPos).Flat().Scale(1/since.Seconds())
+		b.enemyPos = enemy.Pose.Pos
 		if enemy.ID != last {
-			b.found = now
-			b.drift = geom.Vec3{}
+			b.enemySeenAt = now
+			b.enemyVelocity = geom.Vec3{}
 		}
 		if spare := f.Arms.Ammo[b.slot]; enemy.ID != last || spare == (weapons.Ammo{}) {
-			b.slot = b.choose(f, enemy.Pose.Pos.Dist(f.Eye))
+			b.slot = b.chooseWeapon(f, enemy.Pose.Pos.Dist(f.Eye))
 		}
 	}
 	switch {
-	case enemy == nil && find(f.Others, last) != nil:
-		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.lastSeen)
+	case enemy == nil && findLiving(f.Others, last) != nil:
+		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.enemyPos)
 	case !b.route.Done():
-	case enemy == nil && quarry != nil && b.rand.IntN(2) == 0:
-		b.route.Plan(now, b.graph, f.Self.Pose.Pos, quarry.Pose.Pos)
+	case enemy == nil && anyEnemy != nil && b.rand.IntN(2) == 0:
+		b.route.Plan(now, b.graph, f.Self.Pose.Pos, anyEnemy.Pose.Pos)
 	default:
 		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.graph.Place(b.rand.Uint64()))
 		if b.route.Done() { // it is on an island, or in a pit
@@ -197,9 +197,9 @@ func (b *brain) canShoot(f *core.Frame, other *history.Body) bool {
 	return !blocked
 }
 
-// choose returns the slot of a weapon that has ammo and suits a distance, most
+// chooseWeapon returns the slot of a weapon that has ammo and suits a distance, most
 // often the first such.
-func (b *brain) choose(f *core.Frame, distance float64) uint8 {
+func (b *brain) chooseWeapon(f *core.Frame, distance float64) uint8 {
 	chosen := uint8(0)
 	found := false
 	for slot, weapon := range b.game.Loadouts[f.Arms.Loadout].Weapons {
@@ -218,8 +218,8 @@ func (b *brain) chest(body *history.Body) geom.Vec3 {
 	return b.game.Kinds[body.Kind].Shape.Chest(body.Pose)
 }
 
-// find returns the body with an id if it lives, or nil.
-func find(bodies []history.Body, id sim.BodyID) *history.Body {
+// findLiving returns the body with an id if it lives, or nil.
+func findLiving(bodies []history.Body, id sim.BodyID) *history.Body {
 	for i := range bodies {
 		if bodies[i].ID == id && bodies[i].Alive() {
 			return &bodies[i]

@@ -44,87 +44,87 @@ func (r Report) Plus(s Report) Report {
 	}
 }
 
-// journal keeps one bot's report and writes its log.
-type journal struct {
+// reporter keeps one bot's report and writes its log.
+type reporter struct {
 	client *client.Client
 	log    zerolog.Logger
 	report Report
 
-	joined, logged time.Duration
+	joinedAt, loggedAt time.Duration
 }
 
-func (j *journal) note(now time.Duration, f *core.Frame) {
-	r := &j.report
-	r.Stats = j.client.Stats()
+func (rep *reporter) addFrame(now time.Duration, f *core.Frame) {
+	r := &rep.report
+	r.Stats = rep.client.Stats()
 	r.Shots += len(f.Fired)
 	for i := range f.Settled {
-		j.settled(&f.Settled[i])
+		rep.addShot(&f.Settled[i])
 	}
 	for _, event := range f.Events {
-		j.event(event)
+		rep.addEvent(event)
 	}
 	if !f.Ready {
 		return
 	}
 	if r.Joined == 0 {
 		r.Joined = 1
-		j.joined = now
+		rep.joinedAt = now
 	}
-	r.Played = now - j.joined
-	if now-j.logged >= time.Second {
-		j.logged = now
+	r.Played = now - rep.joinedAt
+	if now-rep.loggedAt >= time.Second {
+		rep.loggedAt = now
 		pos := f.Self.Pose.Pos
-		j.log.Info().Floats64("pos", []float64{pos.X, pos.Y, pos.Z}).Int("health", f.Self.Health).
+		rep.log.Info().Floats64("pos", []float64{pos.X, pos.Y, pos.Z}).Int("health", f.Self.Health).
 			Int("upds", r.UpdBytes.Count).Int("syncs", r.SyncBytes.Count).Int("corrections", r.Correction.Count).
 			Float64("rtt_ms_mean", 1000*r.RTT.Mean()).Float64("input_age_ms_mean", 1000*r.InputAge.Mean()).
 			Float64("facing_error_deg_mean", r.FacingError.Mean()).Float64("correction_m_max", r.Correction.Max).Msg("stats")
 	}
 }
 
-func (j *journal) settled(s *core.Shot) {
-	r := &j.report
+func (rep *reporter) addShot(s *core.Shot) {
+	r := &rep.report
 	ack := &s.Ack
 	r.Acks++
 	r.Results[ack.Result]++
 	if ack.Clamp != history.Unclamped {
 		r.Clamped++
 	}
-	j.log.Info().Uint16("shot", uint16(s.ID)).Int64("tick", int64(ack.Tick)).
+	rep.log.Info().Uint16("shot", uint16(s.ID)).Int64("tick", int64(ack.Tick)).
 		Stringer("predicted", s.Predicted.Result).Stringer("result", ack.Result).Bool("surprise", s.Surprise()).
 		Uint8("target", uint8(ack.Target)).Int("damage", ack.Damage).Stringer("clamp", ack.Clamp).
-		Dur("rewind_ms", j.client.Welcome().Game.TickRate.Duration(ack.Rewind)).Msg("shot")
+		Dur("rewind_ms", rep.client.Welcome().Game.TickRate.Duration(ack.Rewind)).Msg("shot")
 }
 
-func (j *journal) event(event message.Event) {
-	w := j.client.Welcome()
-	switch e := event.(type) {
+func (rep *reporter) addEvent(addEvent message.Event) {
+	w := rep.client.Welcome()
+	switch e := addEvent.(type) {
 	case *message.Goodbye:
-		j.log.Info().Str("text", e.Text).Msg("goodbye")
+		rep.log.Info().Str("text", e.Text).Msg("goodbye")
 	case *message.Welcome:
-		j.log.Info().Uint8("player", uint8(e.You)).Str("game", e.Game.Name).Msg("welcome")
-		j.report.Warning = j.client.Warning()
-		if j.report.Warning != "" {
-			j.log.Warn().Msg(j.report.Warning)
+		rep.log.Info().Uint8("player", uint8(e.You)).Str("game", e.Game.Name).Msg("welcome")
+		rep.report.Warning = rep.client.Warning()
+		if rep.report.Warning != "" {
+			rep.log.Warn().Msg(rep.report.Warning)
 		}
 	case *message.Landed:
 		if e.Shooter == w.You && e.Result == weapons.Hit {
-			j.report.Landings++
+			rep.report.Landings++
 		}
 	case *message.MatchEnd:
-		j.report.Matches++
-		j.log.Info().Uint8("team", uint8(e.Team)).Uint8("player", uint8(e.Player)).Msg("match over")
+		rep.report.Matches++
+		rep.log.Info().Uint8("team", uint8(e.Team)).Uint8("player", uint8(e.Player)).Msg("match over")
 	case *message.Kill:
 		switch {
 		case e.Victim == w.You:
-			j.report.Deaths++
+			rep.report.Deaths++
 			if e.Killer == sim.Nobody {
-				j.report.Falls++
+				rep.report.Falls++
 			}
 		case e.Killer == w.You && e.Scored:
-			j.report.Kills++
+			rep.report.Kills++
 		default:
 			return
 		}
-		j.log.Info().Int64("tick", int64(e.Tick)).Uint8("killer", uint8(e.Killer)).Uint8("victim", uint8(e.Victim)).Msg("kill")
+		rep.log.Info().Int64("tick", int64(e.Tick)).Uint8("killer", uint8(e.Killer)).Uint8("victim", uint8(e.Victim)).Msg("kill")
 	}
 }

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	grazeDepth = 0.2  // of a hitbox's radius
-	standOff   = 0.05 // metres by which a blast is set back from a surface
+	grazeDepth  = 0.2  // of a hitbox's radius
+	blastOffset = 0.05 // metres by which a blast is set back from a surface
 )
 
 // bullet is one of the bot's own shots in flight.
@@ -49,9 +49,9 @@ func (p *player) sweep(b *bullet, to geom.Vec3) bool {
 	if ended {
 		length = wall.Distance
 	}
-	var victim *other
-	for _, o := range p.picture.others {
-		if distance, name, met := o.meet(ray, length, b.gun.Projectile.Fuse); met {
+	var victim *remoteUnit
+	for _, o := range p.remote.others {
+		if distance, name, met := o.intersect(ray, length, b.gun.Projectile.Fuse); met {
 			victim = o
 			length = distance
 			part = name
@@ -62,20 +62,20 @@ func (p *player) sweep(b *bullet, to geom.Vec3) bool {
 		return false
 	}
 
-	centre := ray.At(max(length-standOff, 0))
+	centre := ray.At(max(length-blastOffset, 0))
 	switch {
 	case victim == nil:
 	case b.gun.Projectile.Fuse > 0:
 		p.claimSplash(b, victim, centre, float64(b.gun.Damage))
 	default:
 		p.claim(jsonwire.HitRep{Shot: b.id, Target: victim.id, Part: part, Pos: new(jsonwire.Vec(victim.pose.Pos))})
-		p.noteHit(ray, victim)
+		p.recordHit(ray, victim)
 	}
-	for _, o := range p.picture.others {
+	for _, o := range p.remote.others {
 		blast := &b.gun.Splash
 		distance := o.pose.Pos.Dist(centre)
 		switch {
-		case o == victim || !o.solid() || distance >= blast.Radius || !p.clear(centre, o.ahead(0)):
+		case o == victim || !o.hittable() || distance >= blast.Radius || !p.inSight(centre, o.chestIn(0)):
 		case distance <= blast.Lethal:
 			p.claimSplash(b, o, centre, float64(p.Legacy.Splash.Max))
 		default:
@@ -85,10 +85,10 @@ func (p *player) sweep(b *bullet, to geom.Vec3) bool {
 	return true
 }
 
-// meet returns the first hitbox in the unit's list that a ray touches within a
+// intersect returns the first hitbox in the unit's list that a ray touches within a
 // length. A fuse goes off by the distance to the unit's centre.
-func (o *other) meet(ray geom.Ray, length, fuse float64) (distance float64, part string, met bool) {
-	if d, near := ray.Sphere(o.pose.Pos, o.reach+fuse); !near || d > length || !o.solid() {
+func (o *remoteUnit) intersect(ray geom.Ray, length, fuse float64) (distance float64, part string, met bool) {
+	if d, near := ray.Sphere(o.pose.Pos, o.reach+fuse); !near || d > length || !o.hittable() {
 		return 0, "", false
 	}
 	if d, near := ray.Sphere(o.pose.Pos, fuse); fuse > 0 && near && d <= length {
@@ -102,7 +102,7 @@ func (o *other) meet(ray geom.Ray, length, fuse float64) (distance float64, part
 	return 0, "", false
 }
 
-func (p *player) claimSplash(b *bullet, o *other, centre geom.Vec3, damage float64) {
+func (p *player) claimSplash(b *bullet, o *remoteUnit, centre geom.Vec3, damage float64) {
 	p.claim(jsonwire.HitRep{Shot: b.id, Target: o.id, Part: b.gun.SplashPart, Pos: new(jsonwire.Vec(centre)), Splash: 1, Damage: damage})
 }
 
@@ -112,8 +112,8 @@ func (p *player) claim(m jsonwire.HitRep) {
 	p.Log.Info().Int64("shot", m.Shot).Str("target", m.Target).Str("part", m.Part).Msg("claim")
 }
 
-// noteHit records how hard a direct hit was to judge.
-func (p *player) noteHit(ray geom.Ray, o *other) {
+// recordHit records how hard a direct hit was to judge.
+func (p *player) recordHit(ray geom.Ray, o *remoteUnit) {
 	line := geom.Segment{A: ray.Origin, B: ray.At(ray.Origin.Dist(o.pose.Pos) + o.reach)}
 	depth := 0.0
 	for _, box := range o.shape.Place(nil, o.pose) {
@@ -124,6 +124,6 @@ func (p *player) noteHit(ray geom.Ray, o *other) {
 		p.report.Grazes++
 	}
 	speed := o.velocity.Len()
-	sample(&p.report.TargetSpeed, speed)
-	sample(&p.report.TargetTurn, o.velocity.Cross(o.acceleration).Len()/max(speed*speed, 1)*180/math.Pi)
+	addSample(&p.report.TargetSpeed, speed)
+	addSample(&p.report.TargetTurn, o.velocity.Cross(o.acceleration).Len()/max(speed*speed, 1)*180/math.Pi)
 }

@@ -65,10 +65,10 @@ type Report struct {
 }
 
 const (
-	updEvery    = 50 * time.Millisecond
-	pingEvery   = time.Second
-	joinTimeout = 10 * time.Second
-	lastShots   = 4 * time.Second // how long a bot that is done waits for its bullets and acks
+	updEvery        = 50 * time.Millisecond
+	pingEvery       = time.Second
+	joinTimeout     = 10 * time.Second
+	lastShotTimeout = 4 * time.Second // how long a bot that is done waits for its bullets and acks
 )
 
 // Play joins a room on a session and plays until ctx ends, then holds its fire until
@@ -89,7 +89,7 @@ func Play(ctx context.Context, session transport.Session, cfg Config) (Report, e
 			return p.report, err
 		}
 		switch {
-		case done && (len(p.bullets) == 0 && p.unacked == 0 || p.now-playing > lastShots):
+		case done && (len(p.bullets) == 0 && p.unacked == 0 || p.now-playing > lastShotTimeout):
 			return p.report, nil
 		case p.report.Joined == 0 && p.now > joinTimeout:
 			return p.report, fmt.Errorf("the server gave no seat in %v", joinTimeout)
@@ -114,9 +114,9 @@ type player struct {
 
 	match
 	level   *level.Level
-	picture picture
-	self    unit
-	gunner  gunner
+	remote  remoteUnits
+	self    ownUnit
+	arms    arms
 	bullets []bullet
 	unacked int
 }
@@ -141,7 +141,7 @@ func (p *player) frame(now time.Duration, armed bool) error {
 		enemy := p.nearestEnemy()
 		p.move(dt, enemy)
 		if due(&p.updDue, now, updEvery) && (p.running || p.knowsSpawn()) {
-			p.send(transport.Datagram, jsonwire.Upd{Pose: jsonwire.PoseOf(p.self.pose, p.traits().Ground), Speed: p.self.speed})
+			p.send(transport.Datagram, jsonwire.Upd{Pose: jsonwire.PoseOf(p.self.pose, p.unitSpec().Ground), Speed: p.self.speed})
 		}
 		if armed && p.running && enemy != nil && p.self.alive {
 			p.shoot(enemy)
@@ -162,7 +162,7 @@ func (p *player) send(ch transport.Channel, m jsonwire.Message) {
 	*seq++
 	p.out = jsonwire.Append(p.out[:0], m, p.ID, *seq)
 	if p.session.Send(ch, p.out) == nil && ch == transport.Datagram {
-		sample(&p.report.UpdBytes, float64(len(p.out)))
+		addSample(&p.report.UpdBytes, float64(len(p.out)))
 	}
 }
 
@@ -179,7 +179,7 @@ func due(next *time.Duration, now, every time.Duration) bool {
 	return true
 }
 
-func sample(t *core.Series, value float64) {
+func addSample(t *core.Series, value float64) {
 	t.Count = t.Count + 1
 	t.Sum = t.Sum + value
 	t.Max = max(t.Max, value)

@@ -25,7 +25,7 @@ func TestAGroundUnitStaysOnAWalkway(t *testing.T) {
 		Legacy: &legacy.Game{Units: []legacy.Unit{{Ground: true, TopSpeed: 20}}},
 	}
 	for seed := range uint64(6) {
-		p := player{Config: cfg, level: walkway, rand: rand.New(rand.NewPCG(seed, 0)), self: unit{side: &Side{}}}
+		p := player{Config: cfg, level: walkway, rand: rand.New(rand.NewPCG(seed, 0)), self: ownUnit{side: &Side{}}}
 		p.place(geom.Vec3{}, 0)
 		travelled := 0.0
 		for ; p.now < 30*time.Second; p.now += frame {

@@ -14,14 +14,14 @@ import (
 
 // match is what the server has said of the match.
 type match struct {
-	seat    jsonwire.Team
-	roster  jsonwire.Roster
-	acks    bool // the judge is one that answers shots
-	round   int
-	running bool
-	early   bool  // a sync has started the round, and its event is still to come
-	lastSeq int64 // of the syncs
-	lastHit int64 // the last shot that hurt somebody
+	seat          jsonwire.Team
+	roster        jsonwire.Roster
+	acks          bool // the judge is one that answers shots
+	round         int
+	running       bool
+	roundEventDue bool  // a sync has started the round, and its event is still to come
+	lastSeq       int64 // of the syncs
+	lastHit       int64 // the last shot that hurt somebody
 }
 
 func (p *player) receive(ch transport.Channel, payload []byte) {
@@ -34,33 +34,33 @@ func (p *player) receive(ch transport.Channel, payload []byte) {
 		return
 	}
 	if ch == transport.Event {
-		sample(&p.report.EventBytes, float64(len(payload)))
+		addSample(&p.report.EventBytes, float64(len(payload)))
 	}
 	switch head.Type {
 	case "sync":
-		sample(&p.report.SyncBytes, float64(len(payload)))
+		addSample(&p.report.SyncBytes, float64(len(payload)))
 		if head.Seq > p.lastSeq {
 			p.lastSeq = head.Seq
-			handle(p, payload, p.synced)
+			handle(p, payload, p.onSync)
 		}
 	case "ping":
 		handle(p, payload, func(m jsonwire.Ping) { p.send(transport.Event, jsonwire.Pong(m)) })
 	case "pong":
-		handle(p, payload, func(m jsonwire.Pong) { sample(&p.report.RTT, p.now.Seconds()-(m.Time-1)/1000) })
+		handle(p, payload, func(m jsonwire.Pong) { addSample(&p.report.RTT, p.now.Seconds()-(m.Time-1)/1000) })
 	case "team":
-		handle(p, payload, p.seated)
+		handle(p, payload, p.onTeam)
 	case "roster":
 		handle(p, payload, func(m jsonwire.Roster) { p.roster = m })
 	case "judge":
 		handle(p, payload, func(m jsonwire.Judge) { p.acks = m.Judge != message.ClientJudge.String() })
 	case "go":
-		handle(p, payload, p.loadMap)
+		handle(p, payload, p.onGo)
 	case "round":
 		handle(p, payload, func(m jsonwire.Round) {
-			if !p.early || m.Number != p.round {
+			if !p.roundEventDue || m.Number != p.round {
 				p.startRound(m.Number)
 			}
-			p.early = false
+			p.roundEventDue = false
 		})
 	case "rEnd":
 		p.running = false
@@ -68,13 +68,13 @@ func (p *player) receive(ch transport.Channel, payload []byte) {
 		p.report.Matches++
 		p.Log.Info().Msg("match over")
 	case "fireAck":
-		handle(p, payload, p.acked)
+		handle(p, payload, p.onFireAck)
 	case "hit":
-		handle(p, payload, p.hurt)
+		handle(p, payload, p.onHit)
 	case "kill":
-		handle(p, payload, p.killed)
+		handle(p, payload, p.onKill)
 	case "peerGone":
-		handle(p, payload, func(m jsonwire.PeerGone) { p.picture.remove(m.ID) })
+		handle(p, payload, func(m jsonwire.PeerGone) { p.remote.remove(m.ID) })
 	case "kick":
 		handle(p, payload, func(m jsonwire.Kick) { p.err = fmt.Errorf("the server sent the bot away: %.200q", m.Text) })
 	case "modeMismatch":
@@ -93,7 +93,7 @@ func handle[M any](p *player, payload []byte, take func(M)) {
 	take(m)
 }
 
-func (p *player) seated(m jsonwire.Team) {
+func (p *player) onTeam(m jsonwire.Team) {
 	if m.Team < 0 || m.Team >= len(p.Sides) || m.Slot < 0 {
 		return
 	}
@@ -110,7 +110,7 @@ func (p *player) seated(m jsonwire.Team) {
 	}
 }
 
-func (p *player) loadMap(m jsonwire.Go) {
+func (p *player) onGo(m jsonwire.Go) {
 	p.level = p.Level
 	for _, known := range p.Legacy.Maps {
 		if known.Name == m.Map && known.Level != nil {
@@ -127,21 +127,21 @@ func (p *player) knowsSpawn() bool {
 func (p *player) startRound(number int) {
 	p.round = number
 	p.running = true
-	p.picture.others = nil
+	p.remote.others = nil
 	p.bullets = nil
-	p.self = unit{side: &p.Sides[p.seat.Team]}
-	p.rearm()
+	p.self = ownUnit{side: &p.Sides[p.seat.Team]}
+	p.resetWeapons()
 	if p.knowsSpawn() {
 		spawn := p.self.side.Spawns[p.seat.Slot]
 		p.place(spawn.Pos, spawn.Yaw)
 	}
 }
 
-func (p *player) synced(m jsonwire.Sync) {
-	p.picture.hear(sim.Tick(m.Tick), p.ticks(p.now.Seconds()))
+func (p *player) onSync(m jsonwire.Sync) {
+	p.remote.syncClock(sim.Tick(m.Tick), p.ticks(p.now.Seconds()))
 	if p.round > 0 && m.Round == p.round+1 && !m.Over {
 		p.startRound(m.Round)
-		p.early = true
+		p.roundEventDue = true
 	}
 	if m.Round != p.round || p.round == 0 {
 		return
@@ -153,12 +153,12 @@ func (p *player) synced(m jsonwire.Sync) {
 			p.place(body.Pos, body.Facing.Yaw)
 		case state.ID != p.ID && i >= 0:
 			team := p.roster.Players[i].Team & 1
-			p.picture.record(state.ID, team, &p.Game.Kinds[p.Sides[team].Kind].Shape, report{sim.Tick(m.Tick), body.Pose()}, state.Alive)
+			p.remote.record(state.ID, team, &p.Game.Kinds[p.Sides[team].Kind].Shape, poseSample{sim.Tick(m.Tick), body.Pose()}, state.Alive)
 		}
 	}
 }
 
-func (p *player) acked(m jsonwire.FireAck) {
+func (p *player) onFireAck(m jsonwire.FireAck) {
 	result := weapons.Launched
 	for r := weapons.TooFast; !m.OK && r != 0; r++ {
 		result = r
@@ -172,14 +172,14 @@ func (p *player) acked(m jsonwire.FireAck) {
 	p.Log.Info().Int64("shot", m.Shot).Stringer("result", result).Msg("shot")
 }
 
-func (p *player) hurt(m jsonwire.Hit) {
+func (p *player) onHit(m jsonwire.Hit) {
 	if m.Shooter == p.ID && m.Shot != 0 && m.Shot != p.lastHit {
 		p.lastHit = m.Shot
 		p.report.Landings++
 	}
 }
 
-func (p *player) killed(m jsonwire.Kill) {
+func (p *player) onKill(m jsonwire.Kill) {
 	switch {
 	case m.Victim == p.ID:
 		p.self.alive = false
@@ -191,7 +191,7 @@ func (p *player) killed(m jsonwire.Kill) {
 	case m.Killer == p.ID && m.Friendly == 0:
 		p.report.Kills++
 	}
-	if o := p.picture.find(m.Victim); o != nil {
+	if o := p.remote.find(m.Victim); o != nil {
 		o.dead = true
 	}
 	if m.Victim == p.ID || m.Killer == p.ID {

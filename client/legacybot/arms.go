@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	gimbal     = 30  // degrees from an aircraft's nose within which it can aim
-	leadAtMost = 1.0 // seconds of flight, beyond which it holds its fire
-	// shake is the deviation of its aim, as a share of the target's size. It spreads
+	aimCone = 30  // degrees from an aircraft's nose within which it can aim
+	maxLead = 1.0 // seconds of flight, beyond which it holds its fire
+	// aimDeviation is the deviation of its aim, as a share of the target's size. It spreads
 	// hits over the whole outline, edges included.
-	shake        = 0.25
-	reaction     = 500 * time.Millisecond // from the start of a round to the first shot
+	aimDeviation = 0.25
+	reactionTime = 500 * time.Millisecond // from the start of a round to the first shot
 	switchEvery  = 2 * time.Second
 	reloadMargin = 100 * time.Millisecond
 	// maxBacklog is how late a shot may be and still be made up for. A legacy shot does
@@ -26,8 +26,8 @@ const (
 	maxBacklog = 70 * time.Millisecond
 )
 
-// gunner is the bot's weapons.
-type gunner struct {
+// arms is the bot's weapons.
+type arms struct {
 	guns              []gun
 	held              int
 	readyAt, switchAt time.Duration
@@ -50,9 +50,9 @@ func (g *gun) schedule(now, frame time.Duration) {
 	g.due = max(g.due, now-maxBacklog) + g.Interval
 }
 
-func (p *player) rearm() {
-	g := &p.gunner
-	*g = gunner{readyAt: p.now + reaction, switchAt: p.now + switchEvery, fired: g.fired}
+func (p *player) resetWeapons() {
+	g := &p.arms
+	*g = arms{readyAt: p.now + reactionTime, switchAt: p.now + switchEvery, fired: g.fired}
 	for _, i := range p.Game.Loadouts[p.self.side.Loadout].Weapons {
 		spec := &p.Game.Weapons[i]
 		g.guns = append(g.guns, gun{Spec: spec, Weapon: p.Legacy.Weapons[i], rounds: spec.Magazine, reserve: spec.Reserve})
@@ -60,8 +60,8 @@ func (p *player) rearm() {
 }
 
 // shoot fires the weapon in hand if it bears on the enemy, and drops a bomb that would.
-func (p *player) shoot(enemy *other) {
-	g := &p.gunner
+func (p *player) shoot(enemy *remoteUnit) {
+	g := &p.arms
 	if p.now < g.readyAt {
 		return
 	}
@@ -77,9 +77,9 @@ func (p *player) shoot(enemy *other) {
 			before := g.fired
 			switch {
 			case gun.Form == legacy.Bomb:
-				p.bomb(gun, enemy)
+				p.tryBomb(gun, enemy)
 			case i == g.held:
-				p.aim(gun, enemy)
+				p.tryShot(gun, enemy)
 			}
 			if g.fired == before {
 				break
@@ -88,20 +88,20 @@ func (p *player) shoot(enemy *other) {
 	}
 }
 
-func (p *player) aim(g *gun, enemy *other) {
+func (p *player) tryShot(g *gun, enemy *remoteUnit) {
 	eye := p.eye()
-	point := enemy.ahead(0)
+	point := enemy.chestIn(0)
 	flight := 0.0
 	speed := g.Projectile.Speed + g.Projectile.Inherit*p.self.speed
 	for i := 0; i < 3 && !g.Hitscan(); i++ {
-		flight = min(point.Dist(eye)/speed, 2*leadAtMost)
-		point = enemy.ahead(flight)
+		flight = min(point.Dist(eye)/speed, 2*maxLead)
+		point = enemy.chestIn(flight)
 	}
-	tremor := geom.Vec3{X: p.rand.NormFloat64(), Y: p.rand.NormFloat64(), Z: p.rand.NormFloat64()}
-	dir := point.AddScaled(tremor, shake*enemy.reach).Sub(eye).Unit()
+	aimError := geom.Vec3{X: p.rand.NormFloat64(), Y: p.rand.NormFloat64(), Z: p.rand.NormFloat64()}
+	dir := point.AddScaled(aimError, aimDeviation*enemy.reach).Sub(eye).Unit()
 	distance := point.Dist(eye)
-	bears := p.traits().Ground || geom.AimAlong(dir).Apart(p.self.pose.Aim) < geom.Degrees(gimbal)
-	if !bears || flight > leadAtMost || distance <= g.Splash.Radius || distance > g.Reach(p.self.speed) || !p.clear(eye, point) {
+	inCone := p.unitSpec().Ground || geom.AimAlong(dir).Apart(p.self.pose.Aim) < geom.Degrees(aimCone)
+	if !inCone || flight > maxLead || distance <= g.Splash.Radius || distance > g.Reach(p.self.speed) || !p.inSight(eye, point) {
 		return
 	}
 	shot := jsonwire.Fire{Dir: jsonwire.Vec(dir)}
@@ -113,7 +113,7 @@ func (p *player) aim(g *gun, enemy *other) {
 	p.fire(g, shot, dir.Scale(speed))
 }
 
-func (p *player) bomb(g *gun, enemy *other) {
+func (p *player) tryBomb(g *gun, enemy *remoteUnit) {
 	flight := &g.Projectile
 	eye := p.eye()
 	velocity := p.self.pose.Aim.Dir().Scale(flight.Inherit * p.self.speed).Up(-flight.Speed)
@@ -131,9 +131,9 @@ func (p *player) bomb(g *gun, enemy *other) {
 }
 
 func (p *player) fire(g *gun, shot jsonwire.Fire, velocity geom.Vec3) {
-	p.gunner.fired++
+	p.arms.fired++
 	shot.Form = g.Form
-	shot.ID = p.gunner.fired
+	shot.ID = p.arms.fired
 	shot.Origin = jsonwire.Vec(p.eye())
 	shot.View = p.view()
 	p.send(transport.Event, shot)
