@@ -1,4 +1,4 @@
-// Package bot plays a room through the same door as a person: a bot is a client
+// Package bot plays a room over the same protocol as a person: a bot is a client
 // that picks its own inputs from the frames that it draws.
 package bot
 
@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -35,20 +34,23 @@ type Config struct {
 
 const (
 	joinTimeout    = 10 * time.Second
-	lastAckTimeout = 3 * time.Second // how long a bot that is done waits for them
+	lastAckTimeout = 3 * time.Second // how long a bot that is done waits for its acks
 )
 
 // Play plays on c until ctx ends, then holds its fire until its last shots are
 // acked. It leaves c open. The report holds good even with an error.
 func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
-	b := brain{level: cfg.Level, graphs: cfg.Graph, rand: rand.New(rand.NewPCG(cfg.Seed, 0)), enemy: sim.Nobody}
 	rep := reporter{client: c, log: cfg.Log}
 	frames := time.NewTicker(cmp.Or(cfg.Frame, time.Second/60))
 	defer frames.Stop()
 
-	var controls core.Controls
-	var phase string
-	for start, playing := time.Now(), time.Duration(0); ; <-frames.C {
+	var (
+		brain    *Brain // made once the game is known
+		controls core.Controls
+		phase    string
+		playedAt time.Duration // the last frame in which it could fire
+	)
+	for start := time.Now(); ; <-frames.C {
 		frame, err := c.Step(controls)
 		now := time.Since(start)
 		if frame.Ready && rep.report.Joined == 0 && cfg.Joined != nil {
@@ -59,20 +61,22 @@ func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 		case err != nil:
 			return rep.report, err
 		case ctx.Err() != nil:
-			if c.Unsettled() == 0 || now-playing > lastAckTimeout {
+			if c.Unsettled() == 0 || now-playedAt > lastAckTimeout {
 				return rep.report, nil
 			}
 			controls = core.Controls{Input: sim.Input{Aim: controls.Aim}}
 		case frame.Ready:
-			b.game = &c.Welcome().Game
+			if brain == nil {
+				brain = NewBrain(&c.Welcome().Game, cfg)
+			}
 			if entered := c.State("phase"); entered != phase {
 				phase = entered
 				if phase == "lobby" {
-					_ = c.Send("ready", "") // which is within bounds
+					_ = c.Send("ready", "") // it fails only for an event that is too large
 				}
 			}
-			controls = b.think(now, frame)
-			playing = now
+			controls = brain.Think(now, frame)
+			playedAt = now
 		case now > joinTimeout && c.Welcome() == nil:
 			return rep.report, fmt.Errorf("the server sent no welcome in %v", joinTimeout)
 		case now > joinTimeout:

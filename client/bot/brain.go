@@ -20,13 +20,13 @@ const (
 	decideEvery  = 150 * time.Millisecond
 	reactionTime = 250 * time.Millisecond // from seeing an enemy to firing
 	turnSpeed    = 420                    // degrees a second
-	aimDeviation = 1.1                    // degrees: the deviation of its aim
+	aimDeviation = 1.1                    // degrees
 	fireWithin   = 5                      // degrees off the enemy
 )
 
-// brain turns frames into controls. It knows the level and what it has drawn,
-// and nothing else.
-type brain struct {
+// Brain turns frames into controls. It knows the level and what it has drawn, and
+// nothing else. [Play] runs one on a client; a test that steps a client core itself calls Think.
+type Brain struct {
 	level  *level.Level
 	graphs *nav.Graph // for any body
 	graph  *nav.Graph // for its own
@@ -41,14 +41,31 @@ type brain struct {
 	aimError    geom.Aim
 	stance      sim.Buttons
 	slot        uint8
-	triggerDown bool // the trigger, in the last frame
+	triggerDown bool // in the last frame
 
-	enemy                               sim.BodyID
-	enemyPos, enemyVelocity             geom.Vec3 // the enemy's place at the last glance, and its velocity
-	lastFrameAt, decidedAt, enemySeenAt time.Duration
+	enemy         sim.BodyID
+	enemyPos      geom.Vec3 // at the last decision
+	enemyVelocity geom.Vec3
+	enemySeenAt   time.Duration // when it became the enemy
+
+	lastFrameAt time.Duration
+	decidedAt   time.Duration
 }
 
-func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
+// NewBrain returns a brain for a game. Of cfg it uses the Level, the Graph and the Seed.
+func NewBrain(game *message.Game, cfg Config) *Brain {
+	return &Brain{
+		level:  cfg.Level,
+		graphs: cfg.Graph,
+		game:   game,
+		rand:   rand.New(rand.NewPCG(cfg.Seed, 0)),
+		edges:  nav.NewEdgeGuard(cfg.Level, game.Physics, game.Kinds),
+		enemy:  sim.Nobody,
+	}
+}
+
+// Think returns the controls that follow a frame, which must be ready.
+func (b *Brain) Think(now time.Duration, f *core.Frame) core.Controls {
 	elapsed := now - b.lastFrameAt
 	b.lastFrameAt = now
 	if f.Self.Life != b.life || b.graph == nil {
@@ -69,7 +86,10 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	if enemy := findLiving(f.Others, b.enemy); enemy != nil {
 		want = b.aimAt(f, enemy, spec)
 		buttons = b.stance
-		trigger = now-b.enemySeenAt >= reactionTime && b.aim.Apart(want) < geom.Degrees(fireWithin) && enemy.Pose.Pos.Dist(f.Eye) > spec.Splash.Radius
+		reacted := now-b.enemySeenAt >= reactionTime
+		onTarget := b.aim.Apart(want) < geom.Degrees(fireWithin)
+		clearOfBlast := enemy.Pose.Pos.Dist(f.Eye) > spec.Splash.Radius
+		trigger = reacted && onTarget && clearOfBlast
 	} else {
 		if dir != (geom.Vec3{}) {
 			want = geom.AimAlong(dir)
@@ -84,6 +104,7 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	limit := geom.Degrees(min(turnSpeed*elapsed.Seconds(), 90))
 	b.aim = geom.Aim{Yaw: b.aim.Yaw.Toward(want.Yaw, limit), Pitch: b.aim.Pitch.Toward(want.Pitch, limit)}
 
+	// A weapon that is not automatic needs the trigger let go between shots.
 	b.triggerDown = trigger && (spec.Mode == weapons.Automatic || !b.triggerDown)
 	b.observe(f, elapsed)
 	in := b.edges.Input(f.Self.ID, f.Self.Kind, f.Body, &b.route, nav.Move{Dir: dir, Aim: b.aim, Buttons: buttons})
@@ -91,20 +112,17 @@ func (b *brain) think(now time.Duration, f *core.Frame) core.Controls {
 	return core.Controls{Input: in, Trigger: b.triggerDown}
 }
 
-func (b *brain) beginLife(self *history.Body) {
+func (b *Brain) beginLife(self *history.Body) {
 	b.life = self.Life
 	b.aim = self.Pose.Aim
 	b.route = nav.Route{}
 	b.enemy = sim.Nobody
 	b.slot = 0
 	b.graph = b.graphs.For(nav.AgentOf(&b.game.Kinds[self.Kind]))
-	if b.edges == nil {
-		b.edges = nav.NewEdgeGuard(b.level, b.game.Physics, b.game.Kinds)
-	}
 }
 
 // observe tells the edge guard what a frame has of cover and solid bodies.
-func (b *brain) observe(f *core.Frame, elapsed time.Duration) {
+func (b *Brain) observe(f *core.Frame, elapsed time.Duration) {
 	b.solids = b.solids[:0]
 	for i := range f.Others {
 		other := &f.Others[i]
@@ -116,7 +134,7 @@ func (b *brain) observe(f *core.Frame, elapsed time.Duration) {
 }
 
 // aimAt returns the aim that puts the crosshair where a bullet would meet the enemy.
-func (b *brain) aimAt(f *core.Frame, enemy *history.Body, spec *weapons.Spec) geom.Aim {
+func (b *Brain) aimAt(f *core.Frame, enemy *history.Body, spec *weapons.Spec) geom.Aim {
 	point := b.chest(enemy)
 	if !spec.Hitscan() {
 		point = point.AddScaled(b.enemyVelocity, point.Dist(f.Eye)/spec.Projectile.Speed)
@@ -128,9 +146,8 @@ func (b *brain) aimAt(f *core.Frame, enemy *history.Body, spec *weapons.Spec) ge
 	return aim
 }
 
-// decide picks the nearest enemy in sight, a weapon for it, and somewhere to go:
-// after an enemy that has slipped away, after one that is drawn elsewhere, or anywhere.
-func (b *brain) decide(now time.Duration, f *core.Frame) {
+// decide picks an enemy, a weapon for it, and somewhere to go.
+func (b *Brain) decide(now time.Duration, f *core.Frame) {
 	since := now - b.decidedAt
 	b.decidedAt = now
 	b.aimError = geom.Aim{Yaw: geom.Degrees(b.rand.NormFloat64() * aimDeviation), Pitch: geom.Degrees(b.rand.NormFloat64() * aimDeviation)}
@@ -138,53 +155,76 @@ func (b *brain) decide(now time.Duration, f *core.Frame) {
 		b.stance = []sim.Buttons{0, 0, 0, sim.Crouch}[b.rand.IntN(4)]
 	}
 
-	last := b.enemy
+	inSight, anyEnemy := b.findEnemies(f)
+	if inSight != nil {
+		b.track(now, since, f, inSight)
+		b.wander(now, f, nil)
+		return
+	}
+	slippedAway := findLiving(f.Others, b.enemy) != nil
+	b.enemy = sim.Nobody
+	if slippedAway {
+		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.enemyPos)
+	} else {
+		b.wander(now, f, anyEnemy)
+	}
+}
+
+// findEnemies returns the nearest enemy that it can shoot, and any that is drawn. Either may be nil.
+func (b *Brain) findEnemies(f *core.Frame) (inSight, anyEnemy *history.Body) {
 	nearest := math.Inf(1)
-	var enemy, anyEnemy *history.Body
 	for i := range f.Others {
 		other := &f.Others[i]
 		if !other.Alive() || other.Team.Allied(f.Self.Team) {
 			continue
 		}
-		distance := other.Pose.Pos.Dist(f.Eye)
 		anyEnemy = other
-		if other.ID == last {
-			distance /= 2 // do not dither between two
+		distance := other.Pose.Pos.Dist(f.Eye)
+		if other.ID == b.enemy {
+			distance /= 2 // so that it does not keep switching between two
 		}
 		if distance < nearest && b.canShoot(f, other) {
-			enemy = other
+			inSight = other
 			nearest = distance
 		}
 	}
+	return inSight, anyEnemy
+}
 
-	b.enemy = sim.Nobody
-	if enemy != nil {
-		b.enemy, b.enemyVelocity = enemy.ID, enemy.Pose.Pos.Sub(b.enemyPos).Flat().Scale(1/since.Seconds())
-		b.enemyPos = enemy.Pose.Pos
-		if enemy.ID != last {
-			b.enemySeenAt = now
-			b.enemyVelocity = geom.Vec3{}
-		}
-		if spare := f.Arms.Ammo[b.slot]; enemy.ID != last || spare == (weapons.Ammo{}) {
-			b.slot = b.chooseWeapon(f, enemy.Pose.Pos.Dist(f.Eye))
-		}
+// track makes a body the enemy, and estimates its velocity from the time since the last decision.
+func (b *Brain) track(now, since time.Duration, f *core.Frame, enemy *history.Body) {
+	isNew := enemy.ID != b.enemy
+	b.enemy = enemy.ID
+	b.enemyVelocity = enemy.Pose.Pos.Sub(b.enemyPos).Flat().Scale(1 / since.Seconds())
+	b.enemyPos = enemy.Pose.Pos
+	if isNew {
+		b.enemySeenAt = now
+		b.enemyVelocity = geom.Vec3{}
 	}
-	switch {
-	case enemy == nil && findLiving(f.Others, last) != nil:
-		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.enemyPos)
-	case !b.route.Done():
-	case enemy == nil && anyEnemy != nil && b.rand.IntN(2) == 0:
-		b.route.Plan(now, b.graph, f.Self.Pose.Pos, anyEnemy.Pose.Pos)
-	default:
-		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.graph.Place(b.rand.Uint64()))
-		if b.route.Done() { // it is on an island, or in a pit
-			b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.graph.PlaceNear(f.Self.Pose.Pos, b.rand.Uint64()))
-		}
+	if empty := f.Arms.Ammo[b.slot] == (weapons.Ammo{}); isNew || empty {
+		b.slot = b.chooseWeapon(f, enemy.Pose.Pos.Dist(f.Eye))
+	}
+}
+
+// wander plans a new route once the last is done: half the time to an enemy out of sight,
+// if it is given one, and otherwise anywhere.
+func (b *Brain) wander(now time.Duration, f *core.Frame, hidden *history.Body) {
+	if !b.route.Done() {
+		return
+	}
+	pos := f.Self.Pose.Pos
+	if hidden != nil && b.rand.IntN(2) == 0 {
+		b.route.Plan(now, b.graph, pos, hidden.Pose.Pos)
+		return
+	}
+	b.route.Plan(now, b.graph, pos, b.graph.Place(b.rand.Uint64()))
+	if b.route.Done() { // it is on an island, or in a pit
+		b.route.Plan(now, b.graph, pos, b.graph.PlaceNear(pos, b.rand.Uint64()))
 	}
 }
 
 // canShoot reports whether a body is in plain sight, and top-down, level with the gun.
-func (b *brain) canShoot(f *core.Frame, other *history.Body) bool {
+func (b *Brain) canShoot(f *core.Frame, other *history.Body) bool {
 	from := f.Eye
 	to := b.chest(other)
 	if b.game.Physics.Perspective == sim.TopDown {
@@ -199,7 +239,7 @@ func (b *brain) canShoot(f *core.Frame, other *history.Body) bool {
 
 // chooseWeapon returns the slot of a weapon that has ammo and suits a distance, most
 // often the first such.
-func (b *brain) chooseWeapon(f *core.Frame, distance float64) uint8 {
+func (b *Brain) chooseWeapon(f *core.Frame, distance float64) uint8 {
 	chosen := uint8(0)
 	found := false
 	for slot, weapon := range b.game.Loadouts[f.Arms.Loadout].Weapons {
@@ -214,7 +254,7 @@ func (b *brain) chooseWeapon(f *core.Frame, distance float64) uint8 {
 	return chosen
 }
 
-func (b *brain) chest(body *history.Body) geom.Vec3 {
+func (b *Brain) chest(body *history.Body) geom.Vec3 {
 	return b.game.Kinds[body.Kind].Shape.Chest(body.Pose)
 }
 

@@ -1,25 +1,16 @@
 package bot_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	"github.com/hindsight/hindsight/client"
-	"github.com/hindsight/hindsight/client/bot"
-	"github.com/hindsight/hindsight/client/core"
-	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server/game"
-	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/nav"
-	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -70,46 +61,13 @@ func play(t *testing.T, obj, keys string, bots int, seed uint64) (d deaths) {
 			d.kills++
 		}
 	}
-	graph := nav.Build(cfg.Level, nav.Agent{})
-
-	synctest.Test(t, func(t *testing.T) {
-		srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		playing, stopPlaying := context.WithTimeout(t.Context(), 30*time.Second)
-		defer stopPlaying()
-		serving, stopServing := context.WithCancel(t.Context())
-		var network transport.Network
-		var players, served sync.WaitGroup
-		served.Go(func() { _ = srv.Serve(serving, server.Sockets{UDP: network.Listen()}) })
-		for i := range uint64(bots) {
-			time.Sleep(time.Millisecond) // so that no two have a frame at the same moment
-			players.Go(func() {
-				if err := playOne(playing, srv, bot.Config{Level: cfg.Level, Graph: graph, Seed: 100*seed + i}); err != nil {
-					t.Error(err)
-				}
-			})
-		}
-		players.Wait()
-		stopServing()
-		served.Wait()
+	playtest.Test(t, cfg, func(_ *testing.T, s *playtest.Session) {
+		s.InProcess = true
+		s.Link.Seed = 100 * seed
+		s.AddBots(bots)
+		s.Run(30 * time.Second)
 	})
 	return d
-}
-
-func playOne(ctx context.Context, srv *server.Server, cfg bot.Config) error {
-	session, err := srv.Connect("main")
-	if err != nil {
-		return err
-	}
-	c, err := client.Join(session, core.Config{Name: "bot", Level: cfg.Level})
-	if err != nil {
-		return err
-	}
-	defer c.Close()
-	_, err = bot.Play(ctx, c, cfg)
-	return err
 }
 
 func TestBotsAndEnemiesStayOnOpenLevels(t *testing.T) {

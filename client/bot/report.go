@@ -36,11 +36,19 @@ func (r Report) Plus(s Report) Report {
 		r.Results[result] += count
 	}
 	return Report{
-		Joined: r.Joined + s.Joined, Played: r.Played + s.Played,
-		Shots: r.Shots + s.Shots, Acks: r.Acks + s.Acks, Clamped: r.Clamped + s.Clamped, Results: r.Results,
-		Landings: r.Landings + s.Landings, Matches: max(r.Matches, s.Matches), Warning: cmp.Or(r.Warning, s.Warning),
-		Kills: r.Kills + s.Kills, Deaths: r.Deaths + s.Deaths, Falls: r.Falls + s.Falls,
-		Stats: r.Stats.Plus(s.Stats),
+		Joined:   r.Joined + s.Joined,
+		Played:   r.Played + s.Played,
+		Shots:    r.Shots + s.Shots,
+		Acks:     r.Acks + s.Acks,
+		Clamped:  r.Clamped + s.Clamped,
+		Results:  r.Results,
+		Landings: r.Landings + s.Landings,
+		Matches:  max(r.Matches, s.Matches),
+		Warning:  cmp.Or(r.Warning, s.Warning),
+		Kills:    r.Kills + s.Kills,
+		Deaths:   r.Deaths + s.Deaths,
+		Falls:    r.Falls + s.Falls,
+		Stats:    r.Stats.Plus(s.Stats),
 	}
 }
 

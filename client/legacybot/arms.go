@@ -50,6 +50,20 @@ func (g *gun) schedule(now, frame time.Duration) {
 	g.due = max(g.due, now-maxBacklog) + g.Interval
 }
 
+// spendRound takes a round, and reloads after the last.
+func (g *gun) spendRound(now time.Duration) {
+	g.rounds--
+	if g.rounds != 0 {
+		return
+	}
+	g.rounds = g.Magazine
+	if g.Reserve > 0 || g.NoReload {
+		g.rounds = min(g.Magazine, g.reserve)
+		g.reserve -= g.rounds
+	}
+	g.due = now + max(g.Reload, g.Interval) + reloadMargin
+}
+
 func (p *player) resetWeapons() {
 	g := &p.arms
 	*g = arms{readyAt: p.now + reactionTime, switchAt: p.now + switchEvery, fired: g.fired}
@@ -59,7 +73,7 @@ func (p *player) resetWeapons() {
 	}
 }
 
-// shoot fires the weapon in hand if it bears on the enemy, and drops a bomb that would.
+// shoot fires the weapon in hand if it can hit the enemy, and drops a bomb that would.
 func (p *player) shoot(enemy *remoteUnit) {
 	g := &p.arms
 	if p.now < g.readyAt {
@@ -101,7 +115,8 @@ func (p *player) tryShot(g *gun, enemy *remoteUnit) {
 	dir := point.AddScaled(aimError, aimDeviation*enemy.reach).Sub(eye).Unit()
 	distance := point.Dist(eye)
 	inCone := p.unitSpec().Ground || geom.AimAlong(dir).Apart(p.self.pose.Aim) < geom.Degrees(aimCone)
-	if !inCone || flight > maxLead || distance <= g.Splash.Radius || distance > g.Reach(p.self.speed) || !p.inSight(eye, point) {
+	inRange := flight <= maxLead && distance > g.Splash.Radius && distance <= g.Reach(p.self.speed)
+	if !inCone || !inRange || !p.inSight(eye, point) {
 		return
 	}
 	shot := jsonwire.Fire{Dir: jsonwire.Vec(dir)}
@@ -124,8 +139,13 @@ func (p *player) tryBomb(g *gun, enemy *remoteUnit) {
 	fall := (velocity.Z + math.Sqrt(velocity.Z*velocity.Z+2*flight.Gravity*height)) / flight.Gravity
 	if eye.AddScaled(velocity, fall).Sub(enemy.pose.Pos).Flat().Len() < g.Splash.Radius {
 		p.fire(g, jsonwire.Fire{
-			Dir: jsonwire.Vec(velocity.Unit()), Bomb: 1, Velocity: new(jsonwire.Vec(velocity)), Gravity: &flight.Gravity,
-			Blast: &g.Splash.Radius, Lethal: &g.Splash.Lethal, Lifetime: new(flight.Lifetime.Seconds()),
+			Dir:      jsonwire.Vec(velocity.Unit()),
+			Bomb:     1,
+			Velocity: new(jsonwire.Vec(velocity)),
+			Gravity:  &flight.Gravity,
+			Blast:    &g.Splash.Radius,
+			Lethal:   &g.Splash.Lethal,
+			Lifetime: new(flight.Lifetime.Seconds()),
 		}, velocity)
 	}
 }
@@ -143,15 +163,7 @@ func (p *player) fire(g *gun, shot jsonwire.Fire, velocity geom.Vec3) {
 	}
 
 	g.schedule(p.now, p.frameTime)
-	g.rounds--
-	if g.rounds == 0 {
-		g.rounds = g.Magazine
-		if g.Reserve > 0 || g.NoReload {
-			g.rounds = min(g.Magazine, g.reserve)
-			g.reserve -= g.rounds
-		}
-		g.due = p.now + max(g.Reload, g.Interval) + reloadMargin
-	}
+	g.spendRound(p.now)
 
 	b := bullet{id: shot.ID, gun: g, pos: p.eye(), velocity: velocity, left: g.Projectile.Lifetime.Seconds()}
 	if g.Hitscan() {

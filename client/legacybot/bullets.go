@@ -18,7 +18,8 @@ type bullet struct {
 	id            int64
 	gun           *gun
 	pos, velocity geom.Vec3
-	flown, left   float64 // metres, seconds
+	flown         float64 // metres
+	left          float64 // seconds
 }
 
 // flyBullets is a frame of each bullet, against units that stand where they are now drawn.
@@ -32,7 +33,9 @@ func (p *player) flyBullets(dt float64) {
 		if next != b.pos && p.sweep(&b, next) {
 			continue
 		}
-		b.pos, b.flown, b.left = next, b.flown+next.Dist(b.pos), b.left-dt
+		b.flown += next.Dist(b.pos)
+		b.pos = next
+		b.left -= dt
 		if b.left > 0 {
 			flying = append(flying, b)
 		}
@@ -71,8 +74,14 @@ func (p *player) sweep(b *bullet, to geom.Vec3) bool {
 		p.claim(jsonwire.HitRep{Shot: b.id, Target: victim.id, Part: part, Pos: new(jsonwire.Vec(victim.pose.Pos))})
 		p.recordHit(ray, victim)
 	}
+	p.claimBlast(b, centre, victim)
+	return true
+}
+
+// claimBlast claims each unit that a bullet's blast reaches, but for the one that it met, which may be nil.
+func (p *player) claimBlast(b *bullet, centre geom.Vec3, victim *remoteUnit) {
+	blast := &b.gun.Splash
 	for _, o := range p.remote.others {
-		blast := &b.gun.Splash
 		distance := o.pose.Pos.Dist(centre)
 		switch {
 		case o == victim || !o.hittable() || distance >= blast.Radius || !p.inSight(centre, o.chestIn(0)):
@@ -82,7 +91,6 @@ func (p *player) sweep(b *bullet, to geom.Vec3) bool {
 			p.claimSplash(b, o, centre, max(math.Round(float64(blast.Damage)*(1-distance/blast.Radius)), 1))
 		}
 	}
-	return true
 }
 
 // intersect returns the first hitbox in the unit's list that a ray touches within a

@@ -83,18 +83,20 @@ func Play(ctx context.Context, session transport.Session, cfg Config) (Report, e
 	frames := time.NewTicker(cmp.Or(cfg.Frame, time.Second/60))
 	defer frames.Stop()
 
-	for start, playing := time.Now(), time.Duration(0); ; <-frames.C {
+	var playedAt time.Duration // the last frame in which it could fire
+	for start := time.Now(); ; <-frames.C {
 		done := ctx.Err() != nil
 		if err := p.frame(time.Since(start), !done); err != nil {
 			return p.report, err
 		}
+		shotsOver := len(p.bullets) == 0 && p.unacked == 0
 		switch {
-		case done && (len(p.bullets) == 0 && p.unacked == 0 || p.now-playing > lastShotTimeout):
+		case done && (shotsOver || p.now-playedAt > lastShotTimeout):
 			return p.report, nil
 		case p.report.Joined == 0 && p.now > joinTimeout:
 			return p.report, fmt.Errorf("the server gave no seat in %v", joinTimeout)
 		case !done:
-			playing = p.now
+			playedAt = p.now
 		}
 	}
 }
@@ -129,9 +131,11 @@ func (p *player) frame(now time.Duration, armed bool) error {
 	if p.report.Joined > 0 {
 		p.report.Played += elapsed
 	}
-	if lost := p.session.Poll(p.receive); p.err != nil {
+	lost := p.session.Poll(p.receive)
+	if p.err != nil {
 		return p.err
-	} else if lost != nil {
+	}
+	if lost != nil {
 		return fmt.Errorf("the connection ended: %w", lost)
 	}
 	dt := elapsed.Seconds()
@@ -140,7 +144,8 @@ func (p *player) frame(now time.Duration, armed bool) error {
 	if p.self.alive {
 		enemy := p.nearestEnemy()
 		p.move(dt, enemy)
-		if due(&p.updDue, now, updEvery) && (p.running || p.knowsSpawn()) {
+		updDue := due(&p.updDue, now, updEvery)
+		if updDue && (p.running || p.knowsSpawn()) {
 			p.send(transport.Datagram, jsonwire.Upd{Pose: jsonwire.PoseOf(p.self.pose, p.unitSpec().Ground), Speed: p.self.speed})
 		}
 		if armed && p.running && enemy != nil && p.self.alive {
@@ -180,7 +185,7 @@ func due(next *time.Duration, now, every time.Duration) bool {
 }
 
 func addSample(t *core.Series, value float64) {
-	t.Count = t.Count + 1
-	t.Sum = t.Sum + value
+	t.Count++
+	t.Sum += value
 	t.Max = max(t.Max, value)
 }

@@ -32,7 +32,7 @@ type ownUnit struct {
 	speed         float64
 	home          geom.Vec3
 
-	// Its whim: a heading and a speed, which an aircraft follows when it is not attacking.
+	// A heading and a speed picked at random, which an aircraft follows when it is not attacking.
 	heading     geom.Aim
 	wantedSpeed float64
 	evading     bool
@@ -50,7 +50,7 @@ func (p *player) place(pos geom.Vec3, yaw geom.Angle) {
 	u.alive = true
 	u.home = pos
 	u.facing = geom.Euler{Yaw: yaw}
-	u.pose = (sim.Pose{Pos: pos, Facing: u.facing.Quat(), Aim: geom.Aim{Yaw: yaw}})
+	u.pose = sim.Pose{Pos: pos, Facing: u.facing.Quat(), Aim: geom.Aim{Yaw: yaw}}
 	if !p.unitSpec().Ground {
 		u.speed = minSpeed * p.unitSpec().TopSpeed
 	}
@@ -116,7 +116,7 @@ func (p *player) fly(dt float64, enemy *remoteUnit) {
 // on the enemy. It turns away from walls, drops and the edge of the unit's range.
 func (p *player) drive(dt float64, enemy *remoteUnit) {
 	u := &p.self
-	traits := p.unitSpec()
+	spec := p.unitSpec()
 	pos := u.pose.Pos
 	want := u.heading.Yaw
 	size := p.shape().Reach()
@@ -131,13 +131,13 @@ func (p *player) drive(dt float64, enemy *remoteUnit) {
 		want = geom.AimAlong(u.home.Sub(pos)).Yaw
 	}
 	u.facing.Yaw = u.facing.Yaw.Toward(want, perFrame(groundYawRate, dt))
-	u.speed = groundSpeed * traits.TopSpeed
+	u.speed = groundSpeed * spec.TopSpeed
 
 	way := geom.Aim{Yaw: u.facing.Yaw}.Dir()
 	step := size / 3
 	next := pos.AddScaled(way, u.speed*dt)
 	floor, found := p.level.Cast(geom.Ray{Origin: next.Up(step), Dir: geom.Vec3{Z: -1}}, 2*step)
-	outside := traits.Range > 0 && math.Hypot(next.X, next.Y) > max(traits.Range-size, math.Hypot(pos.X, pos.Y))
+	outside := spec.Range > 0 && math.Hypot(next.X, next.Y) > max(spec.Range-size, math.Hypot(pos.X, pos.Y))
 	if found && !outside && p.inSight(pos.Up(step), next.Up(step).AddScaled(way, step)) {
 		u.pose.Pos = next.Up(step - floor.Distance)
 	} else {

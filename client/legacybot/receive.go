@@ -3,6 +3,7 @@ package legacybot
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/sim"
@@ -160,16 +161,22 @@ func (p *player) onSync(m jsonwire.Sync) {
 
 func (p *player) onFireAck(m jsonwire.FireAck) {
 	result := weapons.Launched
-	for r := weapons.TooFast; !m.OK && r != 0; r++ {
-		result = r
-		if r.String() == m.Reason {
-			break
-		}
+	if !m.OK {
+		result = refusalNamed(m.Reason)
 	}
 	p.unacked = max(p.unacked-1, 0)
 	p.report.Acks++
 	p.report.Results[result]++
 	p.Log.Info().Int64("shot", m.Shot).Stringer("result", result).Msg("shot")
+}
+
+// refusalNamed returns the refusal that has a name, or else the highest result, which is none in use.
+func refusalNamed(name string) weapons.Result {
+	result := weapons.TooFast
+	for result < math.MaxUint8 && result.String() != name {
+		result++
+	}
+	return result
 }
 
 func (p *player) onHit(m jsonwire.Hit) {

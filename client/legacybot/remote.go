@@ -82,7 +82,7 @@ func (u *remoteUnits) record(id string, team int, shape *sim.Shape, r poseSample
 
 func (p *player) ticks(seconds float64) float64 { return seconds * float64(p.Game.TickRate) }
 
-// draw moves the picture on by a frame.
+// draw moves the drawn units on by a frame.
 func (p *player) draw(dt float64) {
 	u := &p.remote
 	step := p.ticks(dt)
@@ -134,7 +134,7 @@ func (o *remoteUnit) interpolate(view float64) {
 	}
 }
 
-// view returns what a shot says of the picture.
+// view returns what a shot says of the moment that is drawn.
 func (p *player) view() []float64 {
 	if p.Ease {
 		return nil
@@ -145,8 +145,10 @@ func (p *player) view() []float64 {
 }
 
 func (p *player) nearestEnemy() (enemy *remoteUnit) {
+	at := p.self.pose.Pos
 	for _, o := range p.remote.others {
-		if at := p.self.pose.Pos; o.hittable() && o.team != p.seat.Team && (enemy == nil || o.pose.Pos.Dist(at) < enemy.pose.Pos.Dist(at)) {
+		nearer := enemy == nil || o.pose.Pos.Dist(at) < enemy.pose.Pos.Dist(at)
+		if nearer && o.hittable() && o.team != p.seat.Team {
 			enemy = o
 		}
 	}
