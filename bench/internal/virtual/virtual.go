@@ -1,5 +1,13 @@
 // Package virtual lets a benchmark run a real server and real clients in virtual
 // time, so that minutes of play take seconds and a busy machine adds no delay.
+//
+// It links package testing into the hindsight command, and that cannot be avoided. quic-go
+// reads the clock and sets timers through package time, and testing/synctest is the only way
+// to make those virtual. In real time a run would take about 25 times as long, and its figures
+// would depend on the machine's load. Without QUIC it would not measure the product.
+//
+// [Run] relies on how synctest.Test treats a zero testing.T, which Go does not promise.
+// TestRunInAnOrdinaryProgram fails if a new version of Go changes that.
 package virtual
 
 import (

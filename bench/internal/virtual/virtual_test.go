@@ -2,6 +2,7 @@ package virtual
 
 import (
 	"os/exec"
+	"runtime"
 	"testing"
 	"time"
 
@@ -21,12 +22,19 @@ func TestRunInATest(t *testing.T) {
 	}
 }
 
-// Run leans on how the testing package treats a zero T, which a new version of
-// Go could change.
 func TestRunInAnOrdinaryProgram(t *testing.T) {
 	output, err := exec.CommandContext(t.Context(), "go", "run", "./testdata/hour").CombinedOutput()
-	if want := "welcome 1h0m0s 150ms\nreturned\n"; err != nil || string(output) != want {
-		t.Errorf("got %q, %v; want %q", output, err, want)
+	if want := "welcome 1h0m0s 150ms\nreturned with 0 flags\nrecovered broken\n"; err != nil || string(output) != want {
+		t.Errorf("%s BREAKS `hindsight bench hitreg`: Run does not work outside a test\ngot %q, %v\nwant %q",
+			runtime.Version(), output, err, want)
+	}
+}
+
+func TestNothingElseInTheCommandUsesSynctest(t *testing.T) {
+	const importers = `{{range .Imports}}{{if eq . "testing/synctest"}}{{$.Name}}{{end}}{{end}}`
+	output, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", importers, "../../../cmd/hindsight").Output()
+	if err != nil || string(output) != "virtual\n" {
+		t.Errorf("it is imported by %q, %v", output, err)
 	}
 }
 

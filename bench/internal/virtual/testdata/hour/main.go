@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"crypto/tls"
+	"flag"
 	"fmt"
 	"log"
 	"time"
@@ -16,7 +17,12 @@ import (
 
 func main() {
 	virtual.Run(play)
-	fmt.Println("returned")
+	flags := 0
+	flag.VisitAll(func(*flag.Flag) { flags++ })
+	fmt.Println("returned with", flags, "flags")
+
+	defer func() { fmt.Println("recovered", recover()) }()
+	virtual.Run(func() { panic("broken") })
 }
 
 func play() {
