@@ -2,8 +2,8 @@ package transport
 
 import "context"
 
-// enter counts the caller among the workers, unless the listener is closing.
-func (l *Listener) enter() bool {
+// addWorker counts the caller among the workers, unless the listener is closing.
+func (l *Listener) addWorker() bool {
 	l.closing.Lock()
 	defer l.closing.Unlock()
 	if l.open.Err() != nil {
@@ -19,11 +19,11 @@ func (l *Listener) acceptConnections() {
 	}
 }
 
-// expect adds a goroutine that waits to accept, for a handshake that has begun. quic-go refuses
+// addAcceptor adds a goroutine that waits to accept, for a handshake that has begun. quic-go refuses
 // a connection if 32 are waiting already, and when a whole match connects at once, that many
 // can be ready before any one goroutine has its turn. Which goroutine gets which does not matter.
-func (l *Listener) expect(handshake context.Context) {
-	if !l.enter() {
+func (l *Listener) addAcceptor(handshake context.Context) {
+	if !l.addWorker() {
 		return
 	}
 	go func() {
@@ -41,10 +41,10 @@ func (l *Listener) accept(ctx context.Context) bool {
 		return false
 	}
 	l.workers.Go(func() {
-		if !l.takePlace(conn) {
-			hangUp(conn, codeNoPlace)
+		if !l.admit(conn) {
+			closeConn(conn, codeAtLimit)
 		} else if l.server.ServeQUICConn(conn) != nil {
-			hangUp(conn, codeBroken)
+			closeConn(conn, codeBroken)
 		}
 	})
 	return true

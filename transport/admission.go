@@ -9,39 +9,40 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// This file bounds what a listener spends on strangers. Anybody can put any address on a
-// packet, so one that is not proven takes no place: that would let a forger use up
-// another's. Those handshakes are bounded by their rate and their timeout.
+// This file bounds what a listener spends on connections that have no session yet. Anybody can
+// put any source address on a packet, so an unverified one does not count against the connection
+// limit: a forger could use up another's share. Those handshakes are bounded by their rate and
+// their timeout.
 
-type placedKey struct{}
+type admittedKey struct{}
 
-func (l *Listener) guardHandshakes() {
+func (l *Listener) limitHandshakes() {
 	if l.config.Enter == nil {
 		l.config.Enter = func(netip.Addr) (func(), bool) { return func() {}, true }
 	}
 	if perSecond := l.config.HandshakeRate; perSecond > 0 {
-		unproven := rate.NewLimiter(rate.Limit(perSecond), perSecond)
-		l.transport.VerifySourceAddress = func(net.Addr) bool { return !unproven.Allow() }
+		unverified := rate.NewLimiter(rate.Limit(perSecond), perSecond)
+		l.transport.VerifySourceAddress = func(net.Addr) bool { return !unverified.Allow() }
 	}
 	l.transport.ConnContext = func(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
 		if client.AddrVerified {
-			if !l.hold(ctx, client.RemoteAddr) {
+			if !l.admitUntilDone(ctx, client.RemoteAddr) {
 				return nil, ErrNoPlace
 			}
-			ctx = context.WithValue(ctx, placedKey{}, true)
+			ctx = context.WithValue(ctx, admittedKey{}, true)
 		}
-		l.expect(ctx)
+		l.addAcceptor(ctx)
 		return ctx, nil
 	}
 }
 
-// takePlace reports whether a connection, which its handshake has proven, has a place.
-func (l *Listener) takePlace(conn *quic.Conn) bool {
-	return conn.Context().Value(placedKey{}) != nil || l.hold(conn.Context(), conn.RemoteAddr())
+// admit reports whether a connection, whose handshake has verified its address, is within the limits.
+func (l *Listener) admit(conn *quic.Conn) bool {
+	return conn.Context().Value(admittedKey{}) != nil || l.admitUntilDone(conn.Context(), conn.RemoteAddr())
 }
 
-// hold takes a place until ctx ends.
-func (l *Listener) hold(ctx context.Context, peer net.Addr) bool {
+// admitUntilDone counts a connection against the limits until ctx ends.
+func (l *Listener) admitUntilDone(ctx context.Context, peer net.Addr) bool {
 	leave, ok := l.config.Enter(addressOf(peer.String()))
 	if ok {
 		context.AfterFunc(ctx, leave)

@@ -116,14 +116,14 @@ func dialSession(ctx context.Context, transport *quic.Transport, url string, cfg
 	// webtransport-go waits for the response without regard to the context.
 	ctx, cancel := context.WithTimeoutCause(ctx, setupTimeout, ErrNoAnswer)
 	defer cancel()
-	keep := context.AfterFunc(ctx, func() { hangUp(conn, codeClosed) })
+	keep := context.AfterFunc(ctx, func() { closeConn(conn, codeClosed) })
 	s, err := openSession(ctx, conn, url, cfg)
 	if !keep() {
 		err = context.Cause(ctx)
 	}
 	if err != nil {
-		hangUp(conn, codeClosed)
-		if closedForNoPlace(err) || closedForNoPlace(context.Cause(conn.Context())) {
+		closeConn(conn, codeClosed)
+		if closedAtLimit(err) || closedAtLimit(context.Cause(conn.Context())) {
 			err = ErrNoPlace
 		}
 		return nil, err
@@ -131,11 +131,11 @@ func dialSession(ctx context.Context, transport *quic.Transport, url string, cfg
 	return s, nil
 }
 
-// closedForNoPlace reports whether an error is the server closing a connection that it has no
-// place for. It does that as the handshake ends, so any step of a dial can be the one to fail.
-func closedForNoPlace(err error) bool {
+// closedAtLimit reports whether an error is the server closing a connection because it has its limit
+// of them. It does that as the handshake ends, so any step of a dial can be the one to fail.
+func closedAtLimit(err error) bool {
 	closed, ok := errors.AsType[*quic.ApplicationError](err)
-	return ok && closed.ErrorCode == codeNoPlace
+	return ok && closed.ErrorCode == codeAtLimit
 }
 
 func dialQUIC(ctx context.Context, transport *quic.Transport, url string, cfg *DialConfig) (*quic.Conn, error) {
@@ -155,7 +155,7 @@ func dialQUIC(ctx context.Context, transport *quic.Transport, url string, cfg *D
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return nil, fmt.Errorf("%w: %w", ErrCertificate, untrusted.Err)
 	}
-	if refused, ok := errors.AsType[*quic.TransportError](err); ok && refused.ErrorCode == quic.ConnectionRefused || closedForNoPlace(err) {
+	if refused, ok := errors.AsType[*quic.TransportError](err); ok && refused.ErrorCode == quic.ConnectionRefused || closedAtLimit(err) {
 		return nil, ErrNoPlace
 	}
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() && ctx.Err() == nil {
@@ -175,7 +175,7 @@ func openSession(ctx context.Context, conn *quic.Conn, url string, cfg *DialConf
 	response, session, err := client.Dial(ctx, url, cfg.header()) //nolint:bodyclose // the body is the session
 	if err != nil {
 		if response != nil {
-			return nil, refusal(response)
+			return nil, statusError(response)
 		}
 		return nil, err
 	}
@@ -192,7 +192,7 @@ func openSession(ctx context.Context, conn *quic.Conn, url string, cfg *DialConf
 	return s, nil
 }
 
-func refusal(response *http.Response) error {
+func statusError(response *http.Response) error {
 	err := fmt.Errorf("server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	if cause := map[int]error{http.StatusForbidden: ErrOrigin, http.StatusTooManyRequests: ErrNoPlace}[response.StatusCode]; cause != nil {
 		return fmt.Errorf("%w: %w", err, cause)

@@ -114,20 +114,20 @@ func (r *rig) bareStream(data []byte) (*webtransport.Session, *webtransport.Stre
 	return session, stream, <-r.accepted
 }
 
-// A cable is a socket that can be unplugged.
-type cable struct {
+// A unpluggableSocket is a socket that can be unplugged.
+type unpluggableSocket struct {
 	net.PacketConn
 	unplugged atomic.Bool
 }
 
-func (c *cable) WriteTo(b []byte, addr net.Addr) (int, error) {
+func (c *unpluggableSocket) WriteTo(b []byte, addr net.Addr) (int, error) {
 	if c.unplugged.Load() {
 		return len(b), nil
 	}
 	return c.PacketConn.WriteTo(b, addr)
 }
 
-func (c *cable) ReadFrom(b []byte) (int, net.Addr, error) {
+func (c *unpluggableSocket) ReadFrom(b []byte) (int, net.Addr, error) {
 	for {
 		n, addr, err := c.PacketConn.ReadFrom(b)
 		if err != nil || !c.unplugged.Load() {

@@ -37,8 +37,8 @@ type inbox struct {
 	lastEvent  time.Time
 	reason     error
 
-	abandoned atomic.Bool // the owner has closed the session
-	polled    []byte      // the previous batch, kept for its memory; owned by poll
+	closedByOwner atomic.Bool // the owner has closed the session
+	polled        []byte      // the previous batch, kept for its memory; owned by poll
 }
 
 // putDatagram stores a copy of payload, at the expense of the oldest datagram
@@ -89,13 +89,13 @@ func (in *inbox) poll(deliver func(Channel, []byte)) error {
 	reason := in.reason
 	in.mu.Unlock()
 
-	for rest := in.polled; len(rest) > 0 && !in.abandoned.Load(); {
+	for rest := in.polled; len(rest) > 0 && !in.closedByOwner.Load(); {
 		var ch Channel
 		var payload []byte
 		ch, payload, rest = cutMessage(rest)
 		deliver(ch, payload)
 	}
-	if in.abandoned.Load() {
+	if in.closedByOwner.Load() {
 		return in.ended()
 	}
 	return reason
@@ -110,10 +110,10 @@ func (in *inbox) end(reason error) {
 	}
 }
 
-// abandon ends the session and gives up what has not been delivered.
-func (in *inbox) abandon() {
+// closeAndDiscard ends the session and gives up what has not been delivered.
+func (in *inbox) closeAndDiscard() {
 	in.end(ErrClosed)
-	in.abandoned.Store(true)
+	in.closedByOwner.Store(true)
 }
 
 // ended returns why the session ended, or nil while it lasts.

@@ -37,12 +37,12 @@ type ListenConfig struct {
 	// dial with [DialConfig.CertHashes].
 	PinnedCertificate func() *tls.Certificate
 
-	// Enter takes a place for a connection whose address is proven, or refuses it.
+	// Enter admits a connection whose address is verified, or refuses it.
 	// leave is called when the connection has ended. Nil lets all in.
 	Enter func(peer netip.Addr) (leave func(), ok bool)
 
 	// HandshakeRate is how many QUIC handshakes may start in a second from addresses that
-	// are not proven. Beyond it each is first sent a Retry, which costs the server no
+	// are not verified. Beyond it each is first sent a Retry, which costs the server no
 	// memory and a forged address cannot answer. 0 is no limit.
 	HandshakeRate int
 
@@ -76,7 +76,7 @@ type Listener struct {
 
 	open    context.Context // cancelled by Close
 	cancel  context.CancelFunc
-	closing sync.Mutex // held to cancel, and by a stranger to join the workers
+	closing sync.Mutex // held to cancel, and to add a worker
 	workers sync.WaitGroup
 }
 
@@ -88,8 +88,8 @@ func Listen(conn net.PacketConn, cfg ListenConfig) (*Listener, error) {
 	}
 	shaper, socket := shaper.NewShaper(conn)
 	l := &Listener{config: cfg, shaper: shaper, transport: newQUICTransport(socket)}
-	l.guardHandshakes()
-	l.closing.Lock() // so that the first stranger waits until all is set
+	l.limitHandshakes()
+	l.closing.Lock() // so that the first connection waits until all is set
 	defer l.closing.Unlock()
 	var err error
 	l.incoming, err = l.transport.Listen(&tls.Config{
@@ -146,7 +146,7 @@ type setupKey struct{}
 func (l *Listener) beginSetup(ctx context.Context, conn *quic.Conn) context.Context {
 	deadline, cancel := context.WithTimeout(l.open, setupTimeout)
 	context.AfterFunc(conn.Context(), cancel)
-	finish := context.AfterFunc(deadline, func() { hangUp(conn, codeClosed) })
+	finish := context.AfterFunc(deadline, func() { closeConn(conn, codeClosed) })
 	return context.WithValue(ctx, setupKey{}, setup{conn, finish})
 }
 
@@ -198,14 +198,14 @@ func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
 		defer s.path.end()
 		defer context.AfterFunc(l.open, func() { s.end(ErrClosed) })()
 		accept(s)
-		s.run(func() { dismiss(setup.conn, request) })
+		s.run(func() { closeSessionCleanly(setup.conn, request) })
 	})
 }
 
-// dismiss ends a WebTransport session so that a browser sees a clean close.
+// closeSessionCleanly ends a WebTransport session so that a browser sees a clean close.
 // webtransport-go's own way also resets the request stream, which browsers
 // report as a lost connection.
-func dismiss(conn *quic.Conn, request *quic.Stream) {
+func closeSessionCleanly(conn *quic.Conn, request *quic.Stream) {
 	const closeSession = "\x00\x07" + // an HTTP/3 DATA frame of 7 bytes:
 		"\x68\x43\x04" + // a WT_CLOSE_SESSION capsule of 4 bytes:
 		"\x00\x00\x00\x00" // error code 0, and no message

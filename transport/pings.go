@@ -30,12 +30,12 @@ type pingLog struct {
 	unanswered  []time.Time // when each was sent, oldest first
 	measured    bool
 	rtt, jitter time.Duration // smoothed as in RFC 6298
-	path        time.Duration // the round trip without a queue
+	pathRTT     time.Duration // the round trip without a queue
 
-	holding time.Time     // since when datagrams are held back; zero if they are not
-	drained time.Duration // the round trip of the last ping sent since then, if any
+	congestedSince time.Time     // since when datagrams are held back; zero if they are not
+	drained        time.Duration // the round trip of the last ping sent since then, if any
 
-	unread time.Time // since when this end has not read, pongs included; zero while it does
+	unreadSince time.Time // since when this end has not read, pongs included; zero while it does
 }
 
 // send notes a ping, or returns false if there are too many.
@@ -63,22 +63,22 @@ func (l *pingLog) answer(sent, now time.Time) {
 		l.measured = true
 		l.rtt = sample
 		l.jitter = sample / 2
-		l.path = sample
+		l.pathRTT = sample
 		return
 	}
 	l.jitter += ((sample - l.rtt).Abs() - l.jitter) / 4
 	l.rtt += (sample - l.rtt) / 8
-	l.path = min(l.path, l.rtt)
+	l.pathRTT = min(l.pathRTT, l.rtt)
 
 	switch {
-	case l.holding.IsZero():
-	case sample <= l.path+maxQueueDelay/2:
-		l.holding = time.Time{}
-	case sent.Before(l.holding):
+	case l.congestedSince.IsZero():
+	case sample <= l.pathRTT+maxQueueDelay/2:
+		l.congestedSince = time.Time{}
+	case sent.Before(l.congestedSince):
 	case l.drained > 0 && (sample-l.drained).Abs() < pingPeriod/2:
-		l.holding = time.Time{}
+		l.congestedSince = time.Time{}
 		l.rtt = sample
-		l.path = sample
+		l.pathRTT = sample
 	default:
 		l.drained = sample
 	}
@@ -88,15 +88,15 @@ func (l *pingLog) answer(sent, now time.Time) {
 func (l *pingLog) congested(now time.Time) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.holding.IsZero() && l.measured && l.overdue(now, l.path+maxQueueDelay) {
-		l.holding = now
+	if l.congestedSince.IsZero() && l.measured && l.overdue(now, l.pathRTT+maxQueueDelay) {
+		l.congestedSince = now
 		l.drained = 0
 	}
-	return !l.holding.IsZero()
+	return !l.congestedSince.IsZero()
 }
 
-// giveUpOn forgets the pings from before a moment, which makes room for new ones.
-func (l *pingLog) giveUpOn(before time.Time) {
+// forgetBefore forgets the pings from before a moment, which makes room for new ones.
+func (l *pingLog) forgetBefore(before time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.unanswered = slices.DeleteFunc(l.unanswered, func(sent time.Time) bool { return sent.Before(before) })
@@ -106,7 +106,7 @@ func (l *pingLog) giveUpOn(before time.Time) {
 func (l *pingLog) stopReading(now time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.unread = now
+	l.unreadSince = now
 }
 
 // resumeReading ends that. After a long wait, the pings would measure only the wait.
@@ -116,11 +116,11 @@ func (l *pingLog) resumeReading(now time.Time) {
 	if l.longUnread(now) {
 		l.unanswered = l.unanswered[:0]
 	}
-	l.unread = time.Time{}
+	l.unreadSince = time.Time{}
 }
 
 func (l *pingLog) longUnread(now time.Time) bool {
-	return !l.unread.IsZero() && now.Sub(l.unread) > longUnread
+	return !l.unreadSince.IsZero() && now.Sub(l.unreadSince) > longUnread
 }
 
 // silent reports whether the peer has left a ping unanswered for too long.

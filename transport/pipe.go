@@ -71,7 +71,7 @@ func (e *pipeEnd) Stats() Stats { return e.inbox.stats() }
 func (e *pipeEnd) Close() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.inbox.abandon()
+	e.inbox.closeAndDiscard()
 	e.end(ErrClosed)
 }
 

@@ -50,7 +50,7 @@ const (
 const (
 	codeClosed  = quic.ApplicationErrorCode(http3.ErrCodeNoError)
 	codeBacklog = quic.ApplicationErrorCode(http3.ErrCodeExcessiveLoad)
-	codeNoPlace = quic.ApplicationErrorCode(http3.ErrCodeRequestRejected)
+	codeAtLimit = quic.ApplicationErrorCode(http3.ErrCodeRequestRejected)
 	codeBroken  = quic.ApplicationErrorCode(http3.ErrCodeGeneralProtocolError)
 )
 
@@ -82,8 +82,8 @@ func newQUICTransport(conn net.PacketConn) *quic.Transport {
 	return &quic.Transport{Conn: withoutBufferWarning(conn)}
 }
 
-// hangUp closes conn and waits until it has stopped. Only the first call counts.
-func hangUp(conn *quic.Conn, code quic.ApplicationErrorCode) {
+// closeConn closes conn and waits until it has stopped. Only the first call counts.
+func closeConn(conn *quic.Conn, code quic.ApplicationErrorCode) {
 	_ = conn.CloseWithError(code, "") // always nil
 }
 
@@ -101,9 +101,9 @@ func peerLeft(err error) bool {
 	return errors.Is(err, io.EOF)
 }
 
-// explain says why a session broke. The connection must be closed by now: if it
+// endReason says why a session broke. The connection must be closed by now: if it
 // failed by itself, then streamErr is only a symptom.
-func explain(conn *quic.Conn, streamErr error) error {
+func endReason(conn *quic.Conn, streamErr error) error {
 	cause := context.Cause(conn.Context())
 	if _, ok := errors.AsType[*quic.IdleTimeoutError](cause); ok {
 		return ErrTimeout

@@ -37,7 +37,7 @@ func TestQUICGoTracesEachDatagramOnce(t *testing.T) {
 func TestQUICGoQueuesAFullOutboxWithoutBlocking(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
-		socket := &cable{PacketConn: r.network.Listen()}
+		socket := &unpluggableSocket{PacketConn: r.network.Listen()}
 		_, server := r.connectFrom(socket, link.Conditions{RTT: 50 * time.Millisecond})
 		conn := server.(*webSession).conn
 		socket.unplugged.Store(true)
@@ -63,7 +63,9 @@ func TestQUICGoReturnsAQueuedDatagramBeforeItWaits(t *testing.T) {
 		session, _, server := newRig(t).bareStream(nil)
 		sendAll(t, server, Datagram, "queued")
 		time.Sleep(time.Second)
-		receive := func() ([]byte, error) { return session.ReceiveDatagram(&impatient{Context: context.Background()}) }
+		receive := func() ([]byte, error) {
+			return session.ReceiveDatagram(&nonBlockingContext{Context: context.Background()})
+		}
 		if got, err := receive(); string(got) != "queued" {
 			brokenAssumption(t, "a read that must not wait missed a queued datagram: %v", err)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/transport/shaper"
 )
 
-// A udpPath is one connection's place in its listener's shaper.
+// A udpPath is one connection's entry in its listener's shaper.
 type udpPath struct {
 	mu     sync.Mutex
 	shaper *shaper.Shaper // nil at a client, and once the connection has ended

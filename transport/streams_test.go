@@ -30,7 +30,7 @@ func TestSpareStreamsLeaveRoomForASession(t *testing.T) {
 		got, err := pollFor(<-r.accepted, time.Second)
 		must(t, err)
 		wantMessages(t, got[Event], []string{"hello"})
-		hangUp(conn, codeClosed)
+		closeConn(conn, codeClosed)
 	})
 }
 

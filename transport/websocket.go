@@ -85,7 +85,7 @@ func (s *wsSession) Stats() Stats {
 }
 
 func (s *wsSession) Close() {
-	s.inbox.abandon()
+	s.inbox.closeAndDiscard()
 	s.end(ErrClosed)
 }
 
@@ -105,8 +105,8 @@ func (s *wsSession) Shape(c link.Conditions) bool {
 	return s.inbox.ended() == nil
 }
 
-// lose decides whether shaping drops a datagram.
-func (s *wsSession) lose() bool {
+// dropByShaping decides whether shaping drops a datagram.
+func (s *wsSession) dropByShaping() bool {
 	loss := s.loss.Load()
 	return loss != nil && rand.Float64() < *loss
 }
@@ -119,11 +119,11 @@ func (s *wsSession) run(ready func()) {
 	readEnded := make(chan struct{})
 	workers.Go(s.write)
 	workers.Go(func() {
-		s.end(explainWS(s.read()))
+		s.end(wsEndReason(s.read()))
 		close(readEnded)
 	})
 
-	s.watch(&workers, ready)
+	s.pingUntilEnd(&workers, ready)
 	if errors.Is(s.inbox.ended(), ErrClosed) {
 		// The peer answers our close frame once it has read all before it.
 		select {
@@ -137,8 +137,8 @@ func (s *wsSession) run(ready func()) {
 	s.stream.Wait()
 }
 
-// watch pings the peer until the session ends.
-func (s *wsSession) watch(workers *sync.WaitGroup, ready func()) {
+// pingUntilEnd pings the peer until the session ends.
+func (s *wsSession) pingUntilEnd(workers *sync.WaitGroup, ready func()) {
 	ticker := time.NewTicker(pingPeriod)
 	defer ticker.Stop()
 	s.ping(workers)
@@ -149,8 +149,8 @@ func (s *wsSession) watch(workers *sync.WaitGroup, ready func()) {
 			ready()
 		case <-ticker.C:
 			now := time.Now()
-			if s.serverLives(now) {
-				s.pings.giveUpOn(now.Add(-maxPings * pingPeriod))
+			if s.serverIsAlive(now) {
+				s.pings.forgetBefore(now.Add(-maxPings * pingPeriod))
 			}
 			if s.pings.silent(now) {
 				s.end(ErrTimeout)
@@ -163,9 +163,9 @@ func (s *wsSession) watch(workers *sync.WaitGroup, ready func()) {
 	}
 }
 
-// serverLives reports whether a client has just had an event. A server answers no ping while
+// serverIsAlive reports whether a client has just had an event. A server answers no ping while
 // its room leaves events unpolled, but may say so.
-func (s *wsSession) serverLives(now time.Time) bool {
+func (s *wsSession) serverIsAlive(now time.Time) bool {
 	return s.inbox.client && now.Sub(s.inbox.stats().LastEvent) < longUnread
 }
 

@@ -35,7 +35,7 @@ func (s *wsSession) read() error {
 			return errNotAMessage
 		}
 		if Channel(ch) == Datagram {
-			if message.Len() <= maxWSDatagram && !s.lose() {
+			if message.Len() <= maxWSDatagram && !s.dropByShaping() {
 				s.inbox.putDatagram(message.Bytes())
 			}
 			continue
@@ -92,7 +92,7 @@ func (s *wsSession) write() {
 		for len(datagrams) > 0 {
 			var datagram []byte
 			datagram, datagrams = cutFrame(datagrams)
-			if !s.pings.congested(time.Now()) && !s.lose() {
+			if !s.pings.congested(time.Now()) && !s.dropByShaping() {
 				send(Datagram, datagram)
 			}
 			s.departed.Add(1)
@@ -100,8 +100,8 @@ func (s *wsSession) write() {
 	}
 }
 
-// explainWS says why a session ended, given the error from reading it.
-func explainWS(err error) error {
+// wsEndReason says why a session ended, given the error from reading it.
+func wsEndReason(err error) error {
 	switch websocket.CloseStatus(err) {
 	case websocket.StatusNormalClosure, websocket.StatusGoingAway, websocket.StatusNoStatusRcvd:
 		return ErrClosed

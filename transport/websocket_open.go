@@ -33,7 +33,7 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, ErrNoPlace.Error(), http.StatusTooManyRequests)
 		return
 	}
-	if !l.enter() {
+	if !l.addWorker() {
 		leave()
 		http.Error(w, "the server is closing", http.StatusServiceUnavailable)
 		return
@@ -99,7 +99,7 @@ func dialWebSocket(ctx context.Context, url string, cfg DialConfig) (Session, er
 		if ctx.Err() != nil {
 			err = context.Cause(ctx)
 		} else if response != nil && response.StatusCode != http.StatusSwitchingProtocols {
-			err = refusal(response)
+			err = statusError(response)
 		}
 		return nil, fmt.Errorf("dial %s: %w", url, err)
 	}

@@ -22,14 +22,14 @@ const closeGrace = 3 * time.Second
 //
 // Closing a WebTransport session or a QUIC connection destroys the events in
 // flight. So Close only ends our half of the event stream. The peer, having read
-// to that end, hangs up, and that tells us that it has everything.
+// to that end, closes the connection, which tells us that it has everything.
 type webSession struct {
-	conn     *quic.Conn
-	session  *webtransport.Session
-	request  quic.StreamID // which names the session
-	stream   *webtransport.Stream
-	counters *quictrace.Counters
-	path     udpPath
+	conn          *quic.Conn
+	session       *webtransport.Session
+	requestStream quic.StreamID // which names the session
+	stream        *webtransport.Stream
+	counters      *quictrace.Counters
+	path          udpPath
 
 	inbox   inbox
 	outbox  outbox
@@ -37,7 +37,7 @@ type webSession struct {
 
 	collecting sync.Mutex
 	collected  uint64 // datagrams
-	impatient  impatient
+	noWait     nonBlockingContext
 
 	held     atomic.Bool
 	writing  atomic.Bool // events, which may take long
@@ -55,16 +55,16 @@ type webSession struct {
 func newWebSession(conn *quic.Conn, request quic.StreamID, session *webtransport.Session, stream *webtransport.Stream) *webSession {
 	counters := quictrace.Of(conn)
 	s := &webSession{
-		conn:     conn,
-		session:  session,
-		request:  request,
-		stream:   stream,
-		counters: counters,
-		outbox:   outbox{departed: &counters.Departed},
-		polled:   make(chan struct{}, 1),
-		queued:   make(chan struct{}, 1),
-		ending:   make(chan struct{}, 1),
-		done:     make(chan struct{}),
+		conn:          conn,
+		session:       session,
+		requestStream: request,
+		stream:        stream,
+		counters:      counters,
+		outbox:        outbox{departed: &counters.Departed},
+		polled:        make(chan struct{}, 1),
+		queued:        make(chan struct{}, 1),
+		ending:        make(chan struct{}, 1),
+		done:          make(chan struct{}),
 	}
 	counters.OnArrival(s.collectIfDue)
 	return s
@@ -115,7 +115,7 @@ func (s *webSession) Stats() Stats {
 }
 
 func (s *webSession) Close() {
-	s.inbox.abandon()
+	s.inbox.closeAndDiscard()
 	s.end(ErrClosed)
 }
 
@@ -130,9 +130,9 @@ func (s *webSession) end(reason error) {
 }
 
 // run serves the session and returns when its goroutines and its connection are
-// gone. After an orderly end it calls farewell, before it hangs up. The caller
-// closes done.
-func (s *webSession) run(farewell func()) {
+// gone. After an orderly end it calls beforeClose, and then closes the connection.
+// The caller closes done.
+func (s *webSession) run(beforeClose func()) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	workers.Go(s.writeEvents)
@@ -146,14 +146,14 @@ func (s *webSession) run(farewell func()) {
 	select {
 	case <-streamEnded:
 		if !peerLeft(readErr) {
-			hangUp(s.conn, codeBroken)
-			s.end(explain(s.conn, readErr))
+			closeConn(s.conn, codeBroken)
+			s.end(endReason(s.conn, readErr))
 			return
 		}
 		s.end(ErrClosed)
 	case <-s.ending:
 		if errors.Is(s.inbox.ended(), ErrBacklog) {
-			hangUp(s.conn, codeBacklog)
+			closeConn(s.conn, codeBacklog)
 			return
 		}
 		select {
@@ -161,6 +161,6 @@ func (s *webSession) run(farewell func()) {
 		case <-time.After(closeGrace):
 		}
 	}
-	farewell()
-	hangUp(s.conn, codeClosed)
+	beforeClose()
+	closeConn(s.conn, codeClosed)
 }

@@ -22,8 +22,8 @@ func (s *webSession) collect() {
 	s.collecting.Lock()
 	defer s.collecting.Unlock()
 	for ; s.collected < s.counters.Arrived.Load(); s.collected++ {
-		s.impatient = impatient{Context: context.Background()}
-		payload, err := s.session.ReceiveDatagram(&s.impatient)
+		s.noWait = nonBlockingContext{Context: context.Background()}
+		payload, err := s.session.ReceiveDatagram(&s.noWait)
 		if err != nil {
 			return // the last is not queued yet, or one was not for this session
 		}
@@ -31,8 +31,8 @@ func (s *webSession) collect() {
 	}
 }
 
-// impatient is a context that is cancelled as soon as anything would wait for it.
-type impatient struct {
+// nonBlockingContext is a context that is cancelled as soon as anything would wait for it.
+type nonBlockingContext struct {
 	context.Context
 	cancelled bool
 }
@@ -43,12 +43,12 @@ var alwaysDone = func() <-chan struct{} {
 	return done
 }()
 
-func (c *impatient) Done() <-chan struct{} {
+func (c *nonBlockingContext) Done() <-chan struct{} {
 	c.cancelled = true
 	return alwaysDone
 }
 
-func (c *impatient) Err() error {
+func (c *nonBlockingContext) Err() error {
 	if c.cancelled {
 		return context.Canceled
 	}

@@ -18,7 +18,7 @@ import (
 func TestSilentPeerNeverBlocksSend(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
-		socket := &cable{PacketConn: r.network.Listen()}
+		socket := &unpluggableSocket{PacketConn: r.network.Listen()}
 		const rtt = 50 * time.Millisecond
 		client, server := r.connectFrom(socket, link.Conditions{RTT: rtt})
 		socket.unplugged.Store(true)
@@ -47,7 +47,7 @@ func TestSilentPeerNeverBlocksSend(t *testing.T) {
 		wantDone(t, server, tick)
 		// QUIC's idle timer restarts at the first ack-eliciting packet sent after the last
 		// one received, which for a quiet client is its keep-alive. A packet that had passed
-		// the cable arrives up to half a round trip late, and the link takes as long to drain.
+		// the socket arrives up to half a round trip late, and the link takes as long to drain.
 		wantDone(t, client, time.Until(unplugged.Add(keepAlivePeriod+idleTimeout+rtt+tick)))
 		wantError(t, "client", client.Poll(ignore), ErrTimeout)
 	})
@@ -56,7 +56,7 @@ func TestSilentPeerNeverBlocksSend(t *testing.T) {
 func TestOutageLeavesFewStaleDatagrams(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
-		socket := &cable{PacketConn: r.network.Listen()}
+		socket := &unpluggableSocket{PacketConn: r.network.Listen()}
 		client, server := r.connectFrom(socket, link.Conditions{RTT: 50 * time.Millisecond})
 		const outage, total = 2 * 64, 6 * 64 // ticks
 
@@ -188,7 +188,7 @@ func TestGoodbyeSurvivesLoss(t *testing.T) {
 func TestCloseGivesUpOnASilentPeer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
-		socket := &cable{PacketConn: r.network.Listen()}
+		socket := &unpluggableSocket{PacketConn: r.network.Listen()}
 		client, server := r.connectFrom(socket, link.Conditions{})
 		socket.unplugged.Store(true)
 		for _, s := range []Session{client, server} {

@@ -23,7 +23,7 @@ func (s *webSession) writeDatagrams() {
 	for frames := s.outbox.take(); len(frames) > 0; {
 		var payload []byte
 		payload, frames = cutFrame(frames)
-		s.datagram = append(quicvarint.Append(s.datagram[:0], uint64(s.request/4)), payload...)
+		s.datagram = append(quicvarint.Append(s.datagram[:0], uint64(s.requestStream/4)), payload...)
 		if s.conn.SendDatagram(s.datagram) != nil {
 			s.counters.Departed.Add(1) // QUIC did not take it
 		}

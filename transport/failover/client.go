@@ -10,27 +10,27 @@ import (
 	"github.com/hindsight/hindsight/transport/link"
 )
 
-// Time is counted in beats, at most one for each Poll, so a client that has itself been
+// Time is counted in ping intervals, at most one for each Poll, so a client that has itself been
 // stopped does not take that for a stall.
 const (
-	beatPeriod = 500 * time.Millisecond
-	// stallBeats of silence, 1.5 to 2 s, open a spare connection.
-	stallBeats = 4
-	// pauseBeats are skipped after a wait, which covers the time until the next.
-	pauseBeats = 2
-	// settleBeats is for how long the spare must work while the first does not. After an
+	pingInterval = 500 * time.Millisecond
+	// stallIntervals of silence, 1.5 to 2 s, open a spare connection.
+	stallIntervals = 4
+	// pauseIntervals are skipped after a wait, which covers the time until the next.
+	pauseIntervals = 2
+	// settleIntervals is for how long the spare must work while the first does not. After an
 	// outage or a stall of the server both work again, but QUIC may be backing off.
-	settleBeats = 4
-	// spareBeats is for how long a spare is tried, and retryBeats the wait for the next.
-	spareBeats = 8
-	retryBeats = 2
-	// lostBeats of a stall, 30 s, end a session that has no spare. On a very lossy link events
+	settleIntervals = 4
+	// spareIntervals is for how long a spare is tried, and retryIntervals the wait for the next.
+	spareIntervals = 8
+	retryIntervals = 2
+	// lostIntervals of a stall, 30 s, end a session that has no spare. On a very lossy link events
 	// can take nearly that long. A connection notices a dead network sooner by itself.
-	lostBeats = 60
-	// returnBeats, 15 s, is the first wait before the preferred transport is tried again.
+	lostIntervals = 60
+	// returnIntervals, 15 s, is the first wait before the preferred transport is tried again.
 	// Each wait is returnBackoff times the last.
-	returnBeats   = 30
-	returnBackoff = 4
+	returnIntervals = 30
+	returnBackoff   = 4
 )
 
 type clientSession struct {
@@ -45,39 +45,39 @@ type clientSession struct {
 	out      sendBuffer
 	in       receiveCount
 	ended    error
-	users    int // connections that are not released, and attempts that have not ended
+	refs     int // connections that are not released, and attempts that have not ended
 
-	nextBeat   time.Time
-	retryIn    int // beats until a stall may open another spare
-	returnIn   int // beats until the preferred transport is tried again
-	returnWait int // what returnIn last started from
+	nextInterval time.Time
+	retryIn      int // intervals until a stall may open another spare
+	returnIn     int // intervals until the preferred transport is tried again
+	returnWait   int // what returnIn last started from
 }
 
 func newClientSession(dialers []Dialer, conn *connection) *clientSession {
 	s := &clientSession{
 		dialers: dialers, conn: conn, done: make(chan struct{}),
-		nextBeat: time.Now().Add(beatPeriod), returnIn: returnBeats, returnWait: returnBeats,
+		nextInterval: time.Now().Add(pingInterval), returnIn: returnIntervals, returnWait: returnIntervals,
 	}
-	s.await(conn)
+	s.retain(conn)
 	return s
 }
 
-// await counts a connection among the users until it is released. The caller holds mu, or
+// retain counts a connection among the users until it is released. The caller holds mu, or
 // is alone.
-func (s *clientSession) await(conn *connection) {
-	s.users++
+func (s *clientSession) retain(conn *connection) {
+	s.refs++
 	go func() {
 		<-conn.Done()
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.leave()
+		s.release()
 	}()
 }
 
-// leave takes a user off the count. Without one the session has no connection, and is over.
-func (s *clientSession) leave() {
-	s.users--
-	if s.users == 0 {
+// release takes a user off the count. Without one the session has no connection, and is over.
+func (s *clientSession) release() {
+	s.refs--
+	if s.refs == 0 {
 		close(s.done)
 	}
 }
@@ -133,7 +133,7 @@ func (s *clientSession) Poll(deliver func(transport.Channel, []byte)) error {
 		})
 	}
 	lost := conn.Poll(func(ch transport.Channel, payload []byte) {
-		if s.take(ch, payload) {
+		if s.filter(ch, payload) {
 			deliver(ch, payload)
 		}
 	})
@@ -143,27 +143,27 @@ func (s *clientSession) Poll(deliver func(transport.Channel, []byte)) error {
 	switch now := time.Now(); {
 	case lost != nil || s.ended != nil:
 		s.end(lost)
-	case !now.Before(s.nextBeat):
-		s.nextBeat = now.Add(beatPeriod)
-		s.beat()
+	case !now.Before(s.nextInterval):
+		s.nextInterval = now.Add(pingInterval)
+		s.advance()
 	case s.in.ackDue():
-		s.conn.tell(control{kind: ping, events: s.in.ack()})
+		s.conn.sendControl(control{kind: ping, events: s.in.ack()})
 	}
 	return s.ended
 }
 
-// take counts a message or acts on it, and reports whether it is for the game.
-func (s *clientSession) take(ch transport.Channel, payload []byte) bool {
+// filter counts a message or acts on it, and reports whether it is for the game.
+func (s *clientSession) filter(ch transport.Channel, payload []byte) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.conn.note(ch, payload)
+	s.conn.observe(ch, payload)
 	switch {
 	case s.ended != nil:
 		return false
 	case ch == transport.Datagram:
 		return !isControl(payload)
 	case isControl(payload):
-		s.obey(payload)
+		s.handleControl(payload)
 		return false
 	case s.previous != nil: // it was said to the spare, not to this session
 		return false
@@ -172,7 +172,7 @@ func (s *clientSession) take(ch transport.Channel, payload []byte) bool {
 	return true
 }
 
-func (s *clientSession) obey(payload []byte) {
+func (s *clientSession) handleControl(payload []byte) {
 	c, ok := parseControl(payload)
 	expected := pong
 	if s.previous != nil {
@@ -194,8 +194,8 @@ func (s *clientSession) obey(payload []byte) {
 	_ = s.out.send(s.conn) // Poll says why it failed
 }
 
-func (s *clientSession) beat() {
-	s.conn.beat(s.in.ack())
+func (s *clientSession) advance() {
+	s.conn.advance(s.in.ack())
 	s.retryIn--
 	if s.conn.dialer != 0 {
 		s.returnIn--
@@ -204,9 +204,9 @@ func (s *clientSession) beat() {
 	switch {
 	case s.conn.lost() && (s.spare == nil || s.spare.conn == nil):
 		s.end(transport.ErrTimeout)
-	case s.previous != nil || s.users == 0: // a move is under way, or the next Poll finds the end
+	case s.previous != nil || s.refs == 0: // a move is under way, or the next Poll finds the end
 	case s.spare != nil:
-		s.trySpare()
+		s.advanceSpare()
 	case s.conn.stalled() && s.retryIn <= 0:
 		s.openSpare(other)
 	case s.returnIn <= 0:

@@ -8,12 +8,12 @@ type connection struct {
 	dialer int      // that opened it
 	early  [][]byte // events that came before it was first polled
 
-	// Beats since a pong showed that events flow both ways and datagrams up, and since
+	// Intervals since a pong showed that events flow both ways and datagrams up, and since
 	// a datagram came down.
 	sinceUp, sinceDown int
 	datagrams          uint32 // the server's count in the last pong
 	busy               bool   // a datagram has left since the last ping
-	pausedFor          int    // beats that are skipped, because the server has said to wait
+	pausedFor          int    // intervals that are skipped, because the server has said to wait
 }
 
 func (c *connection) Poll(deliver func(transport.Channel, []byte)) error {
@@ -25,8 +25,8 @@ func (c *connection) Poll(deliver func(transport.Channel, []byte)) error {
 	return c.Session.Poll(deliver)
 }
 
-// note takes in what a message shows of the connection's health.
-func (c *connection) note(ch transport.Channel, payload []byte) {
+// observe takes in what a message shows of the connection's health.
+func (c *connection) observe(ch transport.Channel, payload []byte) {
 	if ch == transport.Datagram {
 		c.sinceDown = 0
 		return
@@ -35,15 +35,15 @@ func (c *connection) note(ch transport.Channel, payload []byte) {
 	switch {
 	case !ok:
 	case answer.kind == wait:
-		c.pausedFor = pauseBeats
+		c.pausedFor = pauseIntervals
 	case answer.kind == pong && answer.datagrams != c.datagrams:
 		c.datagrams = answer.datagrams
 		c.sinceUp = 0
 	}
 }
 
-// beat counts a beat, and asks for news of both channels, unless the room could not answer.
-func (c *connection) beat(received uint32) {
+// advance counts an interval, and asks for news of both channels, unless the room could not answer.
+func (c *connection) advance(received uint32) {
 	if c.pausedFor > 0 {
 		c.pausedFor--
 		return
@@ -54,15 +54,15 @@ func (c *connection) beat(received uint32) {
 		_ = c.Send(transport.Datagram, probe)
 	}
 	c.busy = false
-	c.tell(control{kind: ping, events: received})
+	c.sendControl(control{kind: ping, events: received})
 }
 
-// tell can ignore an error: one that ends the connection comes back from Poll.
-func (c *connection) tell(m control) { _ = c.Send(transport.Event, m.append(nil)) }
+// sendControl can ignore an error: one that ends the connection comes back from Poll.
+func (c *connection) sendControl(m control) { _ = c.Send(transport.Event, m.append(nil)) }
 
-// silence returns for how many beats one of the four ways has carried nothing.
+// silence returns for how many intervals events or datagrams, up or down, have carried nothing.
 func (c *connection) silence() int { return max(c.sinceUp, c.sinceDown) }
 
-func (c *connection) stalled() bool { return c.silence() >= stallBeats }
+func (c *connection) stalled() bool { return c.silence() >= stallIntervals }
 
-func (c *connection) lost() bool { return c.silence() >= lostBeats }
+func (c *connection) lost() bool { return c.silence() >= lostIntervals }

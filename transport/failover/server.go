@@ -34,21 +34,21 @@ type serverSession struct {
 	receiveFunc func(transport.Channel, []byte) // receive, bound once
 	deliver     func(transport.Channel, []byte) // of the Poll that is running
 
-	mu        sync.Mutex
-	conn      transport.Session // nil once another session has moved to it
-	shape     *link.Conditions  // which a new connection gets too
-	ended     error             // if the reason is not the connection's
-	released  bool              // done is closed
-	spoken    bool              // the client has sent an event
-	secret    secret            // zero unless that event was a ping
-	out       sendBuffer
-	in        receiveCount
-	datagrams uint32 // received
-	pinged    bool   // since the last pong
-	idle      bool   // no datagram has left since the last pong
-	polled    bool   // since the last check
-	controls  int    // and probes, received since the last check
-	scratch   []byte
+	mu            sync.Mutex
+	conn          transport.Session // nil once another session has moved to it
+	shape         *link.Conditions  // which a new connection gets too
+	ended         error             // if the reason is not the connection's
+	released      bool              // done is closed
+	sawFirstEvent bool              // the client has sent an event
+	secret        secret            // zero unless that event was a ping
+	out           sendBuffer
+	in            receiveCount
+	datagrams     uint32 // received
+	pinged        bool   // since the last pong
+	idle          bool   // no datagram has left since the last pong
+	polled        bool   // since the last check
+	controls      int    // and probes, received since the last check
+	scratch       []byte
 }
 
 func (s *serverSession) movable() bool { return s.secret != secret{} }
@@ -82,19 +82,19 @@ func (s *serverSession) Poll(deliver func(transport.Channel, []byte)) error {
 	defer s.mu.Unlock()
 	s.polled = true
 	if s.ended == nil && (s.pinged || s.in.ackDue()) {
-		s.answer(control{kind: pong})
+		s.sendCounts(control{kind: pong})
 	}
 	return cmp.Or(s.ended, lost)
 }
 
 func (s *serverSession) receive(ch transport.Channel, payload []byte) {
-	if s.take(ch, payload) {
+	if s.filter(ch, payload) {
 		s.deliver(ch, payload)
 	}
 }
 
-// take counts a message or acts on it, and reports whether it is for the room.
-func (s *serverSession) take(ch transport.Channel, payload []byte) bool {
+// filter counts a message or acts on it, and reports whether it is for the room.
+func (s *serverSession) filter(ch transport.Channel, payload []byte) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.movable() && isControl(payload) {
@@ -106,13 +106,13 @@ func (s *serverSession) take(ch transport.Channel, payload []byte) bool {
 	case ch == transport.Datagram:
 		s.datagrams++
 		return !s.movable() || !isControl(payload)
-	case !s.spoken:
-		s.spoken = true
+	case !s.sawFirstEvent:
+		s.sawFirstEvent = true
 		return !s.open(payload)
 	case !s.movable():
 		return true
 	case isControl(payload):
-		s.obey(payload)
+		s.handleControl(payload)
 		return false
 	}
 	s.in.add(payload)
@@ -126,12 +126,12 @@ func (s *serverSession) open(first []byte) bool {
 	}
 	_, _ = rand.Read(s.secret[:]) // it never fails
 	s.server.movable.Store(s.secret, s)
-	s.answer(control{kind: pong, secret: s.secret})
+	s.sendCounts(control{kind: pong, secret: s.secret})
 	return true
 }
 
-// obey acts on a control, and skips one of a kind that it does not know.
-func (s *serverSession) obey(payload []byte) {
+// handleControl acts on a control, and skips one of a kind that it does not know.
+func (s *serverSession) handleControl(payload []byte) {
 	c, ok := parseControl(payload)
 	switch {
 	case !ok:
@@ -146,9 +146,9 @@ func (s *serverSession) obey(payload []byte) {
 	}
 }
 
-// answer sends the counts, and what an acknowledgement has made room for. It can ignore
+// sendCounts sends the counts, and what an acknowledgement has made room for. It can ignore
 // errors: one that ends the connection comes back from Poll.
-func (s *serverSession) answer(c control) {
+func (s *serverSession) sendCounts(c control) {
 	c.events = s.in.ack()
 	c.datagrams = s.datagrams
 	s.scratch = c.append(s.scratch[:0])
@@ -186,7 +186,7 @@ func (s *serverSession) moveTo(conn transport.Session, received uint32) bool {
 		conn.Shape(*s.shape)
 	}
 	s.out.rewind()
-	s.answer(control{kind: moved})
+	s.sendCounts(control{kind: moved})
 	return true
 }
 

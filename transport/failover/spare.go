@@ -8,64 +8,64 @@ type spare struct {
 	cancel  context.CancelFunc
 	conn    *connection // nil until the server has answered
 	failed  bool
-	beats   int // since it answered
-	settled int // beats running in which it has worked
+	age     int // since it answered
+	settled int // intervals in a row in which it has worked
 }
 
 func (s *clientSession) openSpare(dialer int) {
 	ctx, cancel := context.WithCancel(context.Background())
 	opening := &spare{dialer: dialer, cancel: cancel}
 	s.spare = opening
-	s.users++
+	s.refs++
 	go func() {
 		defer cancel()
-		s.adopt(opening, connect(ctx, s.dialers, dialer))
+		s.spareOpened(opening, connect(ctx, s.dialers, dialer))
 	}()
 }
 
-// adopt takes in the outcome of opening a spare, which may no longer be wanted.
-func (s *clientSession) adopt(opening *spare, a attempt) {
+// spareOpened takes in the outcome of opening a spare, which may no longer be wanted.
+func (s *clientSession) spareOpened(opening *spare, a attempt) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	defer s.leave()
+	defer s.release()
 	if a.err != nil {
 		opening.failed = true
 		return
 	}
-	s.await(a.conn)
+	s.retain(a.conn)
 	if s.spare != opening {
 		a.conn.Close()
 		return
 	}
 	opening.conn = a.conn
-	a.conn.sinceUp = stallBeats // until both channels are proven
-	a.conn.sinceDown = stallBeats
-	a.conn.beat(0)
+	a.conn.sinceUp = stallIntervals // until both channels are proven
+	a.conn.sinceDown = stallIntervals
+	a.conn.advance(0)
 }
 
-// trySpare is a beat of the spare, which ends in a move, in giving it up, or in waiting on.
-func (s *clientSession) trySpare() {
+// advanceSpare counts an interval of the spare. That ends in a move, in giving it up, or in waiting on.
+func (s *clientSession) advanceSpare() {
 	spare := s.spare
 	if spare.conn != nil {
-		spare.beat()
+		spare.advance()
 	}
 	wanted := s.conn.stalled() || spare.dialer < s.conn.dialer
 	switch {
-	case !wanted || spare.failed || spare.beats > spareBeats:
+	case !wanted || spare.failed || spare.age > spareIntervals:
 		s.dropSpare()
-		s.retryIn = retryBeats
-	case spare.settled >= settleBeats:
+		s.retryIn = retryIntervals
+	case spare.settled >= settleIntervals:
 		s.spare = nil
 		s.previous = s.conn
 		s.conn = spare.conn
-		s.conn.tell(control{kind: move, events: s.in.ack(), secret: s.secret})
+		s.conn.sendControl(control{kind: move, events: s.in.ack(), secret: s.secret})
 	}
 }
 
-func (sp *spare) beat() {
-	sp.failed = sp.conn.Poll(sp.conn.note) != nil
-	sp.conn.beat(0)
-	sp.beats++
+func (sp *spare) advance() {
+	sp.failed = sp.conn.Poll(sp.conn.observe) != nil
+	sp.conn.advance(0)
+	sp.age++
 	sp.settled++
 	if sp.conn.stalled() {
 		sp.settled = 0

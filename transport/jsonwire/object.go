@@ -65,7 +65,7 @@ func (o *object) number(key string) float64 {
 	return 0
 }
 
-func (o *object) whole(key string) int64 {
+func (o *object) integer(key string) int64 {
 	n := o.number(key)
 	o.expect(n == math.Trunc(n), ErrMalformed)
 	return int64(n)
@@ -95,7 +95,7 @@ func (o *object) vec(key string) *Vec {
 	return new(Vec(geom.FromYUp(n[0], n[1], n[2])))
 }
 
-func (o *object) need(key string) Vec {
+func (o *object) requiredVec(key string) Vec {
 	v := o.vec(key)
 	o.expect(v != nil, ErrMalformed)
 	return *cmp.Or(v, &Vec{})

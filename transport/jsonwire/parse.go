@@ -72,13 +72,13 @@ func (o *object) message() Message {
 	case "voice":
 		return o.voice()
 	case "frag":
-		return Frag{ID: o.whole("id"), Index: o.whole("i"), Count: o.whole("n"), Text: o.text("d")}
+		return Frag{ID: o.integer("id"), Index: o.integer("i"), Count: o.integer("n"), Text: o.text("d")}
 	case "fire":
 		return o.bullet()
 	case "fireRocket":
 		return o.rocket()
 	case "hitRep":
-		return HitRep{o.whole("fid"), o.id("id"), o.id("part"), o.vec("p"), BitOf(o.flag("splash")), o.number("dmg")}
+		return HitRep{o.integer("fid"), o.id("id"), o.id("part"), o.vec("p"), BitOf(o.flag("splash")), o.number("dmg")}
 	case "died":
 		return Died{o.id("id")}
 	case "crash":
@@ -102,7 +102,7 @@ func (o *object) voice() Voice {
 }
 
 func (o *object) pose() Pose {
-	pose := Pose{Pos: o.need("p")}
+	pose := Pose{Pos: o.requiredVec("p")}
 	if q := o.numbers("q", 4); q != nil {
 		pose.Quat = (*[4]float64)(q)
 		size := max(math.Abs(q[0]), math.Abs(q[1]), math.Abs(q[2]), math.Abs(q[3]))
@@ -115,9 +115,9 @@ func (o *object) pose() Pose {
 }
 
 func (o *object) shot(form legacy.Form) Fire {
-	f := Fire{Form: form, ID: o.whole("fid"), Origin: o.need("o"), Weapon: o.id("w")}
+	f := Fire{Form: form, ID: o.integer("fid"), Origin: o.requiredVec("o"), Weapon: o.id("w")}
 	if form != legacy.Bomb || o.fields["d"] != nil {
-		f.Dir = o.need("d")
+		f.Dir = o.requiredVec("d")
 	}
 	if _, single := o.fields["view"].(float64); single {
 		f.View = []float64{o.number("view")}

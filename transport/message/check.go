@@ -23,34 +23,34 @@ func (e *FieldError) Error() string { return e.Problem }
 // Check returns the first reason why g cannot be played, which wraps a
 // [*FieldError]. Rooms and clients index by what it has checked.
 func (g *Game) Check() error {
-	if err := within("tick rate", &g.TickRate, 20, 128); err != nil {
+	if err := inRange("tick rate", &g.TickRate, 20, 128); err != nil {
 		return err
 	}
 	return cmp.Or(
 		isText(&g.Name),
-		within("ticks between snapshots", &g.PublishEvery, 1, sim.Tick(g.TickRate)/10),
-		within("position steps a metre", &g.Precision.PosSteps, 1, 4096),
-		within("aim bits", &g.Precision.AimBits, 6, sim.AimBits),
-		within("facing bits", &g.Precision.FacingBits, 6, 20),
-		within("input timeout", &g.InputTimeout, 50*time.Millisecond, time.Second),
-		within("rewind cap", &g.MaxRewind, 0, 2*time.Second),
+		inRange("ticks between snapshots", &g.PublishEvery, 1, sim.Tick(g.TickRate)/10),
+		inRange("position steps a metre", &g.Precision.PosSteps, 1, 4096),
+		inRange("aim bits", &g.Precision.AimBits, 6, sim.AimBits),
+		inRange("facing bits", &g.Precision.FacingBits, 6, 20),
+		inRange("input timeout", &g.InputTimeout, 50*time.Millisecond, time.Second),
+		inRange("rewind cap", &g.MaxRewind, 0, 2*time.Second),
 		degrees("aim threshold", &g.Send.AimThreshold, 10),
-		within("longest silence, which is at most half the input timeout,", &g.Send.MaxSilence, 0, g.InputTimeout/2),
-		within("shortest send interval, which is at most the longest silence,", &g.Send.MinInterval, 0, g.Send.MaxSilence),
-		within("perspective", &g.Physics.Perspective, sim.FirstPerson, sim.TopDown),
-		within("turn rate in radians a second", &g.Physics.TurnRate, 0, 1000),
+		inRange("longest silence, which is at most half the input timeout,", &g.Send.MaxSilence, 0, g.InputTimeout/2),
+		inRange("shortest send interval, which is at most the longest silence,", &g.Send.MinInterval, 0, g.Send.MaxSilence),
+		inRange("perspective", &g.Physics.Perspective, sim.FirstPerson, sim.TopDown),
+		inRange("turn rate in radians a second", &g.Physics.TurnRate, 0, 1000),
 		checkCamera(&g.Camera),
-		each("pieces of cover", &g.Physics.Covers, 0, sim.MaxCovers, checkCover),
-		each("kinds of body", &g.Kinds, 1, 255, checkKind),
-		each("weapons", &g.Weapons, 1, 255, g.checkWeapon),
-		each("loadouts", &g.Loadouts, 1, 255, g.checkLoadout),
+		checkList("pieces of cover", &g.Physics.Covers, 0, sim.MaxCovers, checkCover),
+		checkList("kinds of body", &g.Kinds, 1, 255, checkKind),
+		checkList("weapons", &g.Weapons, 1, 255, g.checkWeapon),
+		checkList("loadouts", &g.Loadouts, 1, 255, g.checkLoadout),
 	)
 }
 
 func checkCamera(c *weapons.Camera) error {
 	return cmp.Or(
-		within("the camera's distance back", &c.MaxBack, 0, 1000),
-		within("the camera's distance aside", &c.MaxSide, 0, 1000),
+		inRange("the camera's distance back", &c.MaxBack, 0, 1000),
+		inRange("the camera's distance aside", &c.MaxSide, 0, 1000),
 		require(c.Boom.X <= 0 && c.Boom.X >= -c.MaxBack && (geom.Vec3{Y: c.Boom.Y, Z: c.Boom.Z}).Len() <= c.MaxSide, &c.Boom,
 			fmt.Sprintf("the boom is [%v, %v, %v], and must be within the camera's envelope: x from -%v to 0, and at most %v m aside",
 				c.Boom.X, c.Boom.Y, c.Boom.Z, c.MaxBack, c.MaxSide)),
@@ -59,75 +59,75 @@ func checkCamera(c *weapons.Camera) error {
 
 func checkCover(c *sim.Cover) error {
 	size := c.Box.Max.Sub(c.Box.Min)
-	return about("cover", &c.Name,
+	return firstErrorOf("cover", &c.Name,
 		bounded(&c.Box.Min, 1e5), bounded(&c.Box.Max, 1e5), bounded(&c.Travel, 1e4),
 		require(min(size.X, size.Y, size.Z) > 0, &c.Box.Max, "the box's far corner must be beyond its near one on every axis"),
-		within("time to move", &c.Move, 50*time.Millisecond, time.Hour),
-		within("wait", &c.Wait, 0, time.Hour),
-		within("delay", &c.Delay, 0, time.Hour),
+		inRange("time to move", &c.Move, 50*time.Millisecond, time.Hour),
+		inRange("wait", &c.Wait, 0, time.Hour),
+		inRange("delay", &c.Delay, 0, time.Hour),
 	)
 }
 
 func checkKind(k *sim.Kind) error {
 	shape := &k.Shape
-	return about("body", &k.Name,
-		within("health", &k.Health, 1, 1_000_000),
+	return firstErrorOf("body", &k.Name,
+		inRange("health", &k.Health, 1, 1_000_000),
 		isText(&k.Mover.Name),
-		each("the mover's numbers", &k.Mover.Numbers, 0, 255, func(*float64) error { return nil }),
-		each("hitboxes", &shape.Hitboxes, 1, 255, func(h *sim.Hitbox) error {
-			return cmp.Or(isText(&h.Part), within("what a hitbox follows", &h.Follows, sim.FollowsFacing, sim.FollowsAim), within("hitbox radius", &h.Radius, 0.001, 1000),
-				within("multiplier", &h.Multiplier, 0, 1000))
+		checkList("the mover's numbers", &k.Mover.Numbers, 0, 255, func(*float64) error { return nil }),
+		checkList("hitboxes", &shape.Hitboxes, 1, 255, func(h *sim.Hitbox) error {
+			return cmp.Or(isText(&h.Part), inRange("what a hitbox follows", &h.Follows, sim.FollowsFacing, sim.FollowsAim), inRange("hitbox radius", &h.Radius, 0.001, 1000),
+				inRange("multiplier", &h.Multiplier, 0, 1000))
 		}),
 		require(shape.Reach() <= 10_000, &shape.Hitboxes, "its size must be at most 10000 m"),
-		within("eye height", &shape.Eye.Standing, -1000, 1000),
-		within("crouched eye height", &shape.Eye.Crouched, -1000, 1000),
-		within("radius", &shape.Radius, 0, 1000),
-		within("height", &shape.Height.Standing, 0, 1000),
-		within("crouched height", &shape.Height.Crouched, 0, 1000),
+		inRange("eye height", &shape.Eye.Standing, -1000, 1000),
+		inRange("crouched eye height", &shape.Eye.Crouched, -1000, 1000),
+		inRange("radius", &shape.Radius, 0, 1000),
+		inRange("height", &shape.Height.Standing, 0, 1000),
+		inRange("crouched height", &shape.Height.Crouched, 0, 1000),
 	)
 }
 
 func (g *Game) checkWeapon(w *weapons.Spec) error {
 	p := &w.Projectile
-	return about("weapon", &w.Name,
-		within("mode", &w.Mode, weapons.Automatic, weapons.Burst),
-		within("interval", &w.Interval, 10*time.Millisecond, time.Minute),
+	return firstErrorOf("weapon", &w.Name,
+		inRange("mode", &w.Mode, weapons.Automatic, weapons.Burst),
+		inRange("interval", &w.Interval, 10*time.Millisecond, time.Minute),
 		require(w.Mode != weapons.Burst || w.Burst >= 1 && w.Burst <= 100, &w.Burst, "a burst has 1 to 100 shots"),
-		within("burst pause", &w.BurstPause, 0, time.Minute),
-		within("magazine", &w.Magazine, 1, 1_000_000),
-		within("reserve", &w.Reserve, 0, 1_000_000),
-		within("reload", &w.Reload, 0, time.Minute),
-		within("draw", &w.Draw, 0, time.Minute),
+		inRange("burst pause", &w.BurstPause, 0, time.Minute),
+		inRange("magazine", &w.Magazine, 1, 1_000_000),
+		inRange("reserve", &w.Reserve, 0, 1_000_000),
+		inRange("reload", &w.Reload, 0, time.Minute),
+		inRange("draw", &w.Draw, 0, time.Minute),
 		bounded(&w.Muzzle, 1000),
-		within("range", &w.Range, 0.01, 100_000),
+		inRange("range", &w.Range, 0.01, 100_000),
 		degrees("spread", &w.Spread, 45),
-		within("pellets", &w.Pellets, 0, weapons.MaxPellets),
-		each("steps of recoil", &w.Recoil, 0, 255, func(*geom.Aim) error { return nil }),
-		within("recoil reset", &w.RecoilReset, 0, time.Minute),
-		within("damage", &w.Damage, 1-min(max(w.Splash.Damage, 0), 1), 1_000_000),
-		each("multipliers", &w.Multipliers, 0, 255, func(m *weapons.Multiplier) error {
-			return cmp.Or(within("multiplier", &m.Factor, 0, 1000), g.checkPart(m))
+		inRange("pellets", &w.Pellets, 0, weapons.MaxPellets),
+		checkList("steps of recoil", &w.Recoil, 0, 255, func(*geom.Aim) error { return nil }),
+		inRange("recoil reset", &w.RecoilReset, 0, time.Minute),
+		inRange("damage", &w.Damage, 1-min(max(w.Splash.Damage, 0), 1), 1_000_000),
+		checkList("multipliers", &w.Multipliers, 0, 255, func(m *weapons.Multiplier) error {
+			return cmp.Or(inRange("multiplier", &m.Factor, 0, 1000), g.checkPart(m))
 		}),
-		within("the start of falloff", &w.Falloff.From, 0, 100_000),
+		inRange("the start of falloff", &w.Falloff.From, 0, 100_000),
 		require(w.Falloff == weapons.Falloff{} || w.Falloff.To > w.Falloff.From, &w.Falloff.To, "falloff must end further away than it starts"),
-		within("falloff factor", &w.Falloff.Factor, 0, 1000),
-		within("speed", &p.Speed, 0, 100_000),
-		within("inherited share", &p.Inherit, 0, 1),
-		within("gravity", &p.Gravity, -1000, 1000),
-		within("drag", &p.Drag, 0, 1000),
-		within("straight flight", &p.Straight, 0, 100_000),
-		within("lifetime", &p.Lifetime, 0, time.Minute),
+		inRange("falloff factor", &w.Falloff.Factor, 0, 1000),
+		inRange("speed", &p.Speed, 0, 100_000),
+		inRange("inherited share", &p.Inherit, 0, 1),
+		inRange("gravity", &p.Gravity, -1000, 1000),
+		inRange("drag", &p.Drag, 0, 1000),
+		inRange("straight flight", &p.Straight, 0, 100_000),
+		inRange("lifetime", &p.Lifetime, 0, time.Minute),
 		require(w.Hitscan() || p.Lifetime > 0, &p.Lifetime, "a projectile needs a lifetime"),
-		within("fuse", &p.Fuse, 0, 1000),
-		within("splash radius", &w.Splash.Radius, 0, 1000),
-		within("lethal radius, which is at most the splash radius,", &w.Splash.Lethal, 0, w.Splash.Radius),
-		within("splash damage", &w.Splash.Damage, 0, 1_000_000),
+		inRange("fuse", &p.Fuse, 0, 1000),
+		inRange("splash radius", &w.Splash.Radius, 0, 1000),
+		inRange("lethal radius, which is at most the splash radius,", &w.Splash.Lethal, 0, w.Splash.Radius),
+		inRange("splash damage", &w.Splash.Damage, 0, 1_000_000),
 	)
 }
 
 func (g *Game) checkLoadout(l *weapons.Loadout) error {
-	return about("loadout", &l.Name, each("slots", &l.Weapons, 1, weapons.MaxSlots, func(weapon *uint8) error {
-		return within("a weapon's index", weapon, 0, uint8(len(g.Weapons)-1))
+	return firstErrorOf("loadout", &l.Name, checkList("slots", &l.Weapons, 1, weapons.MaxSlots, func(weapon *uint8) error {
+		return inRange("a weapon's index", weapon, 0, uint8(len(g.Weapons)-1))
 	}))
 }
 
@@ -145,8 +145,8 @@ func (g *Game) checkPart(m *weapons.Multiplier) error {
 	return &FieldError{&m.Factor, fmt.Sprintf("no body has the part %q: there are %q", m.Part, slices.Compact(parts))}
 }
 
-// about returns the first of some errors, saying what it is about.
-func about(what string, name *string, errs ...error) error {
+// firstErrorOf returns the first of some errors, saying what it is about.
+func firstErrorOf(what string, name *string, errs ...error) error {
 	if err := cmp.Or(isText(name), cmp.Or(errs...)); err != nil {
 		return fmt.Errorf("%s %q: %w", what, *name, err)
 	}
@@ -164,7 +164,7 @@ func isText(name *string) error {
 	return require(utf8.ValidString(*name), name, fmt.Sprintf("the name %q is not UTF-8", *name))
 }
 
-func within[T ~uint8 | ~int | ~int64 | ~float64](what string, field *T, lo, hi T) error {
+func inRange[T ~uint8 | ~int | ~int64 | ~float64](what string, field *T, lo, hi T) error {
 	if *field >= lo && *field <= hi {
 		return nil
 	}
@@ -179,7 +179,7 @@ func bounded(field *geom.Vec3, most float64) error {
 	return require(field.Len() <= most, field, fmt.Sprintf("a vector is %.6g m long, and must be at most %v m", field.Len(), most))
 }
 
-func each[T any](what string, items *[]T, lo, hi int, check func(*T) error) error {
+func checkList[T any](what string, items *[]T, lo, hi int, check func(*T) error) error {
 	err := require(len(*items) >= lo && len(*items) <= hi, items, fmt.Sprintf("the number of %s is %d, and must be from %d to %d", what, len(*items), lo, hi))
 	for i := 0; err == nil && i < len(*items); i++ {
 		err = check(&(*items)[i])

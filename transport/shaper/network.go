@@ -32,7 +32,7 @@ func (n *Network) Listen() net.PacketConn {
 	}
 	n.last = n.last.Next()
 	addr := netip.AddrPortFrom(n.last, networkPort)
-	e := &endpoint{network: n, addr: net.UDPAddrFromAddrPort(addr), in: newLane(link.Conditions{})}
+	e := &endpoint{network: n, addr: net.UDPAddrFromAddrPort(addr), in: newDelayLine(link.Conditions{})}
 	n.endpoints[addr] = e
 	return e
 }
@@ -53,7 +53,7 @@ func (n *Network) find(addr net.Addr) *endpoint {
 type endpoint struct {
 	network *Network
 	addr    *net.UDPAddr
-	in      *lane
+	in      *delayLine
 }
 
 func (e *endpoint) ReadFrom(b []byte) (int, net.Addr, error) { return e.in.read(b) }

@@ -33,10 +33,10 @@ func delayOf(c link.Conditions, random *rand.Rand) time.Duration {
 type Queue[T any] struct {
 	conditions link.Conditions
 	random     *rand.Rand
-	inFlight   []flight[T] // by arrival, and then in the order sent
+	inFlight   []delayedPacket[T] // by arrival, and then in the order sent
 }
 
-type flight[T any] struct {
+type delayedPacket[T any] struct {
 	arrival time.Duration
 	packet  T
 }
@@ -53,9 +53,9 @@ func (q *Queue[T]) Push(now time.Duration, packet T) {
 	if q.random.Float64() < q.conditions.Loss {
 		return
 	}
-	q.launch(now, packet)
+	q.schedule(now, packet)
 	if q.random.Float64() < q.conditions.Duplicate {
-		q.launch(now, packet)
+		q.schedule(now, packet)
 	}
 }
 
@@ -76,11 +76,11 @@ func (q *Queue[T]) nextArrival() (time.Duration, bool) {
 	return q.inFlight[0].arrival, true
 }
 
-func (q *Queue[T]) launch(now time.Duration, packet T) {
+func (q *Queue[T]) schedule(now time.Duration, packet T) {
 	if len(q.inFlight) == maxInFlight {
 		return
 	}
 	arrival := now + delayOf(q.conditions, q.random)
 	i := sort.Search(len(q.inFlight), func(i int) bool { return q.inFlight[i].arrival > arrival })
-	q.inFlight = slices.Insert(q.inFlight, i, flight[T]{arrival, packet})
+	q.inFlight = slices.Insert(q.inFlight, i, delayedPacket[T]{arrival, packet})
 }

@@ -22,7 +22,7 @@ func Shape(conn net.PacketConn, c link.Conditions) net.PacketConn {
 	}
 	back := c
 	back.Seed = ^c.Seed
-	s := &shaped{conn: conn, out: newLane(c), in: newLane(back)}
+	s := &shaped{conn: conn, out: newDelayLine(c), in: newDelayLine(back)}
 	s.sending.Go(s.send)
 	s.receiving.Go(s.receive)
 	return s
@@ -30,7 +30,7 @@ func Shape(conn net.PacketConn, c link.Conditions) net.PacketConn {
 
 type shaped struct {
 	conn               net.PacketConn
-	out, in            *lane
+	out, in            *delayLine
 	sending, receiving sync.WaitGroup
 }
 

@@ -23,21 +23,21 @@ type Shaper struct {
 	batches *batch.Socket                                      // or nil, if that is no real one
 	paths   atomic.Pointer[map[netip.AddrPort]link.Conditions] // replaced whole, under mu
 
-	out     *lane
+	out     *delayLine
 	sending sync.WaitGroup
 
 	in *Queue[packet] // belongs to the socket's one reader
 
-	mu       sync.Mutex
-	deadline time.Time // the owner's, for reads
-	alarm    time.Time // the next arrival from in, which also interrupts a read
+	mu          sync.Mutex
+	deadline    time.Time // the owner's, for reads
+	nextRelease time.Time // the next arrival from in, which also interrupts a read
 }
 
 // NewShaper returns a shaper, and the socket to use in place of conn, which only
 // one goroutine may read at a time. The caller keeps conn, and closes it after
 // the shaper.
 func NewShaper(conn net.PacketConn) (*Shaper, net.PacketConn) {
-	s := &Shaper{socket: conn, out: newLane(link.Conditions{}), in: NewQueue[packet](link.Conditions{Seed: 1})}
+	s := &Shaper{socket: conn, out: newDelayLine(link.Conditions{}), in: NewQueue[packet](link.Conditions{Seed: 1})}
 	s.paths.Store(&map[netip.AddrPort]link.Conditions{})
 	s.sending.Go(s.send)
 	plain := shapedSocket{conn, s}
@@ -93,8 +93,8 @@ func (s *Shaper) send() {
 	}
 }
 
-// hold takes a copy of a packet that has been read, if its peer is shaped.
-func (s *Shaper) hold(p packet) bool {
+// delayIfShaped takes a copy of a packet that has been read, if its peer is shaped.
+func (s *Shaper) delayIfShaped(p packet) bool {
 	c, shaped := s.path(p.addr)
 	if shaped {
 		s.in.conditions = c
@@ -106,24 +106,24 @@ func (s *Shaper) hold(p packet) bool {
 // release returns a held packet that is due. Without one, it sees to it that a
 // read of the socket ends when the next is.
 func (s *Shaper) release() (packet, bool) {
-	var alarm time.Time
+	var next time.Time
 	if arrival, held := s.in.nextArrival(); held {
 		if p, due := s.in.Pop(time.Since(s.out.start)); due {
 			return p, true
 		}
-		alarm = s.out.start.Add(arrival)
+		next = s.out.start.Add(arrival)
 	}
-	if !alarm.Equal(s.alarm) { // only the reader writes it
+	if !next.Equal(s.nextRelease) { // only the reader writes it
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.alarm = alarm
+		s.nextRelease = next
 		_ = s.applyDeadline() // if the socket is closed, the read says so
 	}
 	return packet{}, false
 }
 
-// alarmed reports whether a read failed only because a held packet is due.
-func (s *Shaper) alarmed(err error) bool {
+// interruptedForRelease reports whether a read failed only because a held packet is due.
+func (s *Shaper) interruptedForRelease(err error) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return errors.Is(err, os.ErrDeadlineExceeded) && (s.deadline.IsZero() || time.Now().Before(s.deadline))
@@ -137,10 +137,10 @@ func (s *Shaper) setDeadline(t time.Time) error {
 }
 
 func (s *Shaper) applyDeadline() error {
-	if s.alarm.IsZero() || !s.deadline.IsZero() && s.deadline.Before(s.alarm) {
+	if s.nextRelease.IsZero() || !s.deadline.IsZero() && s.deadline.Before(s.nextRelease) {
 		return s.socket.SetReadDeadline(s.deadline)
 	}
-	return s.socket.SetReadDeadline(s.alarm)
+	return s.socket.SetReadDeadline(s.nextRelease)
 }
 
 // addrPort gives an IPv4 address one form, whichever a socket reports.

@@ -21,7 +21,7 @@ func (s shapedSocket) ReadFrom(b []byte) (int, net.Addr, error) {
 			return copy(b, p.data), p.addr, nil
 		}
 		n, addr, err := s.PacketConn.ReadFrom(b)
-		if err == nil && !s.shaper.hold(packet{data: b[:n], addr: addr}) || err != nil && !s.shaper.alarmed(err) {
+		if err == nil && !s.shaper.delayIfShaped(packet{data: b[:n], addr: addr}) || err != nil && !s.shaper.interruptedForRelease(err) {
 			return n, addr, err
 		}
 	}
@@ -79,7 +79,7 @@ func (s shapedUDP) ReadBatch(batch []ipv4.Message, _ int) (int, error) {
 		}
 		n, err := s.shaper.batches.ReadBatch(batch)
 		if err != nil {
-			if s.shaper.alarmed(err) {
+			if s.shaper.interruptedForRelease(err) {
 				continue
 			}
 			return 0, err
@@ -88,7 +88,7 @@ func (s shapedUDP) ReadBatch(batch []ipv4.Message, _ int) (int, error) {
 		for i := range n {
 			m := &batch[i]
 			p := packet{m.Buffers[0][:m.N], m.OOB[:m.NN], m.Addr}
-			if s.shaper.hold(p) {
+			if s.shaper.delayIfShaped(p) {
 				continue
 			}
 			if passed < i {

@@ -52,7 +52,7 @@ func (b *baseline) shared(k int) uint64 {
 func (b *baseline) self(row *selfRow) {
 	row.set(&b.Self, b.Tick)
 	if b.gap != 0 {
-		b.carryOn(row.pos(), &b.prior.Self.Body.Pos)
+		b.extrapolate(row.pos(), &b.prior.Self.Body.Pos)
 	}
 }
 
@@ -63,12 +63,12 @@ func (b *baseline) body(row *bodyRow, id sim.BodyID) {
 	}
 	row.set(&b.Samples[id])
 	if b.prior.Present.Has(id) {
-		b.carryOn(row.pos(), &b.prior.Samples[id].Pose.Pos)
+		b.extrapolate(row.pos(), &b.prior.Samples[id].Pose.Pos)
 	}
 }
 
-// carryOn moves a position of the baseline on, as it has moved since the prior.
-func (b *baseline) carryOn(pos, prior *[3]int32) {
+// extrapolate moves a position of the baseline on, as it has moved since the prior.
+func (b *baseline) extrapolate(pos, prior *[3]int32) {
 	for i := range pos {
 		pos[i] += (pos[i] - prior[i]) * b.age / b.gap
 	}

@@ -16,21 +16,21 @@ type rowCache struct {
 }
 
 type baselineRows struct {
-	age, gap int32
-	seen     sim.BodySet // the bodies that are still, or else have their rows
-	still    sim.BodySet // as in the baseline
-	rows     [sim.MaxBodies]codedRow
+	age, gap  int32
+	seen      sim.BodySet // the bodies that are still, or else have their rows
+	unchanged sim.BodySet // as in the baseline
+	rows      [sim.MaxBodies]codedRow
 }
 
 // codedRow is where a body's mark and row are in the cache.
 type codedRow struct{ start, bits int32 }
 
-// learn makes sure that rows has seen the bodies in the word k of a set.
-func (c *rowCache) learn(rows *baselineRows, k int, bodies uint64, s *Snapshot, base *baseline) {
+// encodeMissing makes sure that rows has seen the bodies in the word k of a set.
+func (c *rowCache) encodeMissing(rows *baselineRows, k int, bodies uint64, s *Snapshot, base *baseline) {
 	w := &c.bits
 	for id := range ids(k, bodies&^rows.seen[k]) {
 		if base.age != 0 && s.Samples[id] == base.Samples[id] {
-			rows.still.Put(id, true)
+			rows.unchanged.Put(id, true)
 			continue
 		}
 		start := len(w.buf)
@@ -58,7 +58,7 @@ func (c *rowCache) against(tick sim.Tick, base *baseline) *baselineRows {
 	rows.age = base.age
 	rows.gap = base.gap
 	rows.seen = sim.BodySet{}
-	rows.still = sim.BodySet{}
+	rows.unchanged = sim.BodySet{}
 	return rows
 }
 

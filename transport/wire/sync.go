@@ -58,8 +58,8 @@ func (sw *SyncWriter) writeBodies(w *bitWriter, s *Snapshot, base *baseline, nex
 	rows := sw.rows.against(s.Tick, base)
 	for k := next / 64; k < len(s.Present); k++ { // each word of the sets
 		shared := s.Present[k] & base.shared(k)
-		sw.rows.learn(rows, k, shared, s, base)
-		changed := shared&^rows.still[k] | (s.Present[k] ^ base.Present[k]) | (s.Hidden[k] ^ base.Hidden[k])
+		sw.rows.encodeMissing(rows, k, shared, s, base)
+		changed := shared&^rows.unchanged[k] | (s.Present[k] ^ base.Present[k]) | (s.Hidden[k] ^ base.Hidden[k])
 		for id := range ids(k, s.Present[k]&base.Present[k]&^shared) {
 			changed |= uint64(bit(s.Samples[id] != base.Samples[id])) << (id % 64)
 		}

@@ -12,18 +12,18 @@ import (
 
 const (
 	readBatch = 8 // as many as quic-go asks for
-	// rest is how long a socket is left alone once it has been emptied, so that the next
+	// readPause is how long a socket is left alone once it has been emptied, so that the next
 	// packets are handled together. One that comes later than that is read at once.
-	rest = time.Millisecond
+	readPause = time.Millisecond
 	// After this many packets in a row there is no rest: they are a group already, and
 	// at that rate a small receive buffer could overflow.
 	busyRun = 64
 )
 
 type reader struct {
-	headers   [readBatch]header
-	envelopes [readBatch]envelope
-	call      func(fd uintptr) bool // receive, bound once
+	headers [readBatch]header
+	packets [readBatch]packetRef
+	call    func(fd uintptr) bool // receive, bound once
 
 	want, got int
 	errno     syscall.Errno
@@ -40,7 +40,7 @@ func (s *Socket) ReadBatch(batch []ipv4.Message) (int, error) {
 	}
 	r.want = min(len(batch), readBatch)
 	for i := range r.want {
-		r.headers[i].set(&r.envelopes[i], batch[i].Buffers[0], batch[i].OOB)
+		r.headers[i].set(&r.packets[i], batch[i].Buffers[0], batch[i].OOB)
 	}
 	if err := s.raw.Read(r.call); err != nil {
 		return 0, err
@@ -54,12 +54,12 @@ func (s *Socket) ReadBatch(batch []ipv4.Message) (int, error) {
 		m.N = int(h.length)
 		m.NN = int(h.Controllen)
 		m.Flags = int(h.Flags)
-		m.Addr = r.envelopes[i].peer.get()
+		m.Addr = r.packets[i].peer.get()
 	}
 	r.run += r.got
 	if r.got < r.want {
 		if r.run < busyRun {
-			r.resume = time.Now().Add(rest)
+			r.resume = time.Now().Add(readPause)
 		}
 		r.run = 0
 	}

@@ -33,13 +33,13 @@ type header struct {
 	length uint32
 }
 
-// envelope is what a header points to.
-type envelope struct {
+// packetRef is what a header points to.
+type packetRef struct {
 	data unix.Iovec
 	peer sockaddr
 }
 
-func (h *header) set(e *envelope, data, control []byte) {
+func (h *header) set(e *packetRef, data, control []byte) {
 	e.data.Base = unsafe.SliceData(data)
 	e.data.SetLen(len(data))
 	h.Msghdr = unix.Msghdr{Name: &e.peer[0], Namelen: uint32(len(e.peer)), Iov: &e.data, Iovlen: 1, Control: unsafe.SliceData(control)}

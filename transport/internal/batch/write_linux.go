@@ -12,10 +12,10 @@ import (
 const writeBatch = 32
 
 type writer struct {
-	mu        sync.Mutex
-	headers   [writeBatch]header
-	envelopes [writeBatch]envelope
-	call      func(fd uintptr) bool // send, bound once
+	mu      sync.Mutex
+	headers [writeBatch]header
+	packets [writeBatch]packetRef
+	call    func(fd uintptr) bool // send, bound once
 
 	bytes        []byte // of the queued packets and their control messages
 	queued, sent int
@@ -79,7 +79,7 @@ func (w *writer) add(b, oob []byte, addr *net.UDPAddr) bool {
 		oob = remaining
 	}
 	control := bytes[len(w.bytes):]
-	e := &w.envelopes[w.queued]
+	e := &w.packets[w.queued]
 	bytes = append(bytes, b...)
 	w.bytes = bytes
 	w.headers[w.queued].set(e, bytes[len(bytes)-len(b):], control)

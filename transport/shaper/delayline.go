@@ -17,33 +17,33 @@ type packet struct {
 	addr    net.Addr
 }
 
-// A lane is a Queue on the clock, with a socket's blocking reads and deadline.
+// A delayLine is a Queue on the clock, with a socket's blocking reads and deadline.
 // It waits only in ways that testing/synctest can see through.
-type lane struct {
+type delayLine struct {
 	start      time.Time
 	conditions link.Conditions
 
 	mu       sync.Mutex
 	changed  sync.Cond
-	alarm    *time.Timer // signals changed at the next arrival or the deadline
+	timer    *time.Timer // signals changed at the next arrival or the deadline
 	queue    *Queue[packet]
 	deadline time.Time
 	err      error // what take returns once the queue is empty
 }
 
-func newLane(c link.Conditions) *lane {
-	l := &lane{start: time.Now(), conditions: c, queue: NewQueue[packet](c)}
+func newDelayLine(c link.Conditions) *delayLine {
+	l := &delayLine{start: time.Now(), conditions: c, queue: NewQueue[packet](c)}
 	l.changed.L = &l.mu
 	return l
 }
 
-// put sends a copy of data down the lane.
-func (l *lane) put(data []byte, addr net.Addr) error {
+// put sends a copy of data down the line.
+func (l *delayLine) put(data []byte, addr net.Addr) error {
 	return l.putUnder(l.conditions, packet{data: data, addr: addr})
 }
 
 // putUnder sends a copy of p under conditions of its own.
-func (l *lane) putUnder(c link.Conditions, p packet) error {
+func (l *delayLine) putUnder(c link.Conditions, p packet) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.err == nil {
@@ -55,7 +55,7 @@ func (l *lane) putUnder(c link.Conditions, p packet) error {
 }
 
 // take waits for the next packet to arrive.
-func (l *lane) take() (packet, error) {
+func (l *delayLine) take() (packet, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for {
@@ -75,19 +75,19 @@ func (l *lane) take() (packet, error) {
 			return packet{}, l.err
 		}
 		if !wake.IsZero() {
-			l.setAlarm(wake.Sub(now))
+			l.setTimer(wake.Sub(now))
 		}
 		l.changed.Wait()
 	}
 }
 
 // read is take in the form of [net.PacketConn.ReadFrom].
-func (l *lane) read(b []byte) (int, net.Addr, error) {
+func (l *delayLine) read(b []byte) (int, net.Addr, error) {
 	p, err := l.take()
 	return copy(b, p.data), p.addr, err
 }
 
-func (l *lane) setDeadline(t time.Time) {
+func (l *delayLine) setDeadline(t time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.deadline = t
@@ -95,7 +95,7 @@ func (l *lane) setDeadline(t time.Time) {
 }
 
 // seal refuses further packets with err, and lets those in flight arrive.
-func (l *lane) seal(err error) {
+func (l *delayLine) seal(err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.err = err
@@ -103,7 +103,7 @@ func (l *lane) seal(err error) {
 }
 
 // close refuses further packets and loses those in flight.
-func (l *lane) close() {
+func (l *delayLine) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.err = net.ErrClosed
@@ -112,12 +112,12 @@ func (l *lane) close() {
 	l.changed.Broadcast()
 }
 
-func (l *lane) setAlarm(after time.Duration) {
-	if l.alarm != nil {
-		l.alarm.Reset(after)
+func (l *delayLine) setTimer(after time.Duration) {
+	if l.timer != nil {
+		l.timer.Reset(after)
 		return
 	}
-	l.alarm = time.AfterFunc(after, func() {
+	l.timer = time.AfterFunc(after, func() {
 		// Without the lock, a reader about to wait could miss the signal.
 		l.mu.Lock()
 		defer l.mu.Unlock()
