@@ -43,7 +43,9 @@ func (l *Listener) accept(ctx context.Context) bool {
 	l.workers.Go(func() {
 		if !l.admit(conn) {
 			closeConn(conn, codeAtLimit)
-		} else if l.server.ServeQUICConn(conn) != nil {
+			return
+		}
+		if err := l.server.ServeQUICConn(conn); err != nil {
 			closeConn(conn, codeBroken)
 		}
 	})

@@ -116,9 +116,10 @@ func dialSession(ctx context.Context, transport *quic.Transport, url string, cfg
 	// webtransport-go waits for the response without regard to the context.
 	ctx, cancel := context.WithTimeoutCause(ctx, setupTimeout, ErrNoAnswer)
 	defer cancel()
-	keep := context.AfterFunc(ctx, func() { closeConn(conn, codeClosed) })
+	stopWatching := context.AfterFunc(ctx, func() { closeConn(conn, codeClosed) })
 	s, err := openSession(ctx, conn, url, cfg)
-	if !keep() {
+	inTime := stopWatching()
+	if !inTime {
 		err = context.Cause(ctx)
 	}
 	if err != nil {
@@ -138,6 +139,11 @@ func closedAtLimit(err error) bool {
 	return ok && closed.ErrorCode == codeAtLimit
 }
 
+func refusedInHandshake(err error) bool {
+	refused, ok := errors.AsType[*quic.TransportError](err)
+	return ok && refused.ErrorCode == quic.ConnectionRefused
+}
+
 func dialQUIC(ctx context.Context, transport *quic.Transport, url string, cfg *DialConfig) (*quic.Conn, error) {
 	u, err := neturl.Parse(url)
 	if err != nil || u.Scheme != "https" || u.Hostname() == "" {
@@ -155,7 +161,7 @@ func dialQUIC(ctx context.Context, transport *quic.Transport, url string, cfg *D
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return nil, fmt.Errorf("%w: %w", ErrCertificate, untrusted.Err)
 	}
-	if refused, ok := errors.AsType[*quic.TransportError](err); ok && refused.ErrorCode == quic.ConnectionRefused || closedAtLimit(err) {
+	if refusedInHandshake(err) || closedAtLimit(err) {
 		return nil, ErrNoPlace
 	}
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() && ctx.Err() == nil {
@@ -194,8 +200,11 @@ func openSession(ctx context.Context, conn *quic.Conn, url string, cfg *DialConf
 
 func statusError(response *http.Response) error {
 	err := fmt.Errorf("server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
-	if cause := map[int]error{http.StatusForbidden: ErrOrigin, http.StatusTooManyRequests: ErrNoPlace}[response.StatusCode]; cause != nil {
-		return fmt.Errorf("%w: %w", err, cause)
+	switch response.StatusCode {
+	case http.StatusForbidden:
+		return fmt.Errorf("%w: %w", err, ErrOrigin)
+	case http.StatusTooManyRequests:
+		return fmt.Errorf("%w: %w", err, ErrNoPlace)
 	}
 	return err
 }
@@ -209,17 +218,22 @@ func clientTLS(host string, cfg *DialConfig) *tls.Config {
 	config.NextProtos = append(config.NextProtos, pinningProtocol)
 	config.InsecureSkipVerify = true // the pin takes the place of the chain and the name
 	config.VerifyConnection = func(state tls.ConnectionState) error {
-		leaf := state.PeerCertificates[0]
-		problem := error(nil)
-		switch hash, now := hashDER(leaf.Raw), time.Now(); {
-		case !slices.ContainsFunc(pins, func(pin string) bool { return strings.EqualFold(pin, hash) }):
-			problem = fmt.Errorf("its hash %s is not among those pinned", hash)
-		case now.Before(leaf.NotBefore) || now.After(leaf.NotAfter): // as browsers have it
-			problem = fmt.Errorf("it is valid from %v to %v, so its server's clock or this one is wrong", leaf.NotBefore, leaf.NotAfter)
-		default:
-			return nil
+		if err := checkPinned(state.PeerCertificates[0], pins, time.Now()); err != nil {
+			return &tls.CertificateVerificationError{UnverifiedCertificates: state.PeerCertificates, Err: err}
 		}
-		return &tls.CertificateVerificationError{UnverifiedCertificates: state.PeerCertificates, Err: problem}
+		return nil
 	}
 	return config
+}
+
+// checkPinned accepts a certificate as a browser does: by its hash, and only while it is valid.
+func checkPinned(leaf *x509.Certificate, pins []string, now time.Time) error {
+	hash := hashDER(leaf.Raw)
+	if !slices.ContainsFunc(pins, func(pin string) bool { return strings.EqualFold(pin, hash) }) {
+		return fmt.Errorf("its hash %s is not among those pinned", hash)
+	}
+	if now.Before(leaf.NotBefore) || now.After(leaf.NotAfter) {
+		return fmt.Errorf("it is valid from %v to %v, so its server's clock or this one is wrong", leaf.NotBefore, leaf.NotAfter)
+	}
+	return nil
 }

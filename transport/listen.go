@@ -152,10 +152,14 @@ func (l *Listener) beginSetup(ctx context.Context, conn *quic.Conn) context.Cont
 
 func (l *Listener) allowOrigin(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
-	if page, err := url.Parse(origin); l.config.AllowOwnOrigin && err == nil && strings.EqualFold(page.Host, r.Host) {
+	page, err := url.Parse(origin)
+	own := err == nil && strings.EqualFold(page.Host, r.Host)
+	switch {
+	case origin == "": // not a browser
 		return true
-	}
-	if origin == "" || l.config.AllowOrigin != nil && l.config.AllowOrigin(origin) {
+	case own && l.config.AllowOwnOrigin:
+		return true
+	case l.config.AllowOrigin != nil && l.config.AllowOrigin(origin):
 		return true
 	}
 	if l.config.RefusedOrigin != nil {
@@ -196,7 +200,8 @@ func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
 	l.workers.Go(func() {
 		defer close(s.done)
 		defer s.path.end()
-		defer context.AfterFunc(l.open, func() { s.end(ErrClosed) })()
+		stopWatching := context.AfterFunc(l.open, func() { s.end(ErrClosed) })
+		defer stopWatching()
 		accept(s)
 		s.run(func() { closeSessionCleanly(setup.conn, request) })
 	})

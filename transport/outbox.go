@@ -37,10 +37,13 @@ func (o *outbox) put(now time.Time, payload []byte) bool {
 	defer o.mu.Unlock()
 	oldest := o.departed.Load()
 	waiting := o.admitted - oldest
-	if waiting >= maxWaitingDatagrams || waiting > 0 && now.Sub(o.since[oldest%maxWaitingDatagrams]) > maxDatagramWait {
+	full := waiting >= maxWaitingDatagrams
+	stale := waiting > 0 && now.Sub(o.since[oldest%maxWaitingDatagrams]) > maxDatagramWait
+	if full || stale {
 		return false
 	}
-	o.since[o.admitted%maxWaitingDatagrams], o.frames = now, appendFrame(o.frames, payload)
+	o.since[o.admitted%maxWaitingDatagrams] = now
+	o.frames = appendFrame(o.frames, payload)
 	o.admitted++
 	return true
 }

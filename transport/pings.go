@@ -72,10 +72,10 @@ func (l *pingLog) answer(sent, now time.Time) {
 
 	switch {
 	case l.congestedSince.IsZero():
-	case sample <= l.pathRTT+maxQueueDelay/2:
+	case sample <= l.pathRTT+maxQueueDelay/2: // the queue has drained
 		l.congestedSince = time.Time{}
-	case sent.Before(l.congestedSince):
-	case l.drained > 0 && (sample-l.drained).Abs() < pingPeriod/2:
+	case sent.Before(l.congestedSince): // it waited behind the queue, and says nothing new
+	case l.drained > 0 && (sample-l.drained).Abs() < pingPeriod/2: // nothing drains: the path is longer
 		l.congestedSince = time.Time{}
 		l.rtt = sample
 		l.pathRTT = sample

@@ -39,9 +39,14 @@ type wsSession struct {
 func newWSSession(conn *websocket.Conn, stream *shaper.Stream) *wsSession {
 	conn.SetReadLimit(1 + MaxEvent)
 	s := &wsSession{
-		conn: conn, stream: stream,
-		polled: make(chan struct{}, 1), queued: make(chan struct{}, 1), ending: make(chan struct{}, 1),
-		measured: make(chan struct{}, 1), broken: make(chan struct{}, 1), done: make(chan struct{}),
+		conn:     conn,
+		stream:   stream,
+		polled:   make(chan struct{}, 1),
+		queued:   make(chan struct{}, 1),
+		ending:   make(chan struct{}, 1),
+		measured: make(chan struct{}, 1),
+		broken:   make(chan struct{}, 1),
+		done:     make(chan struct{}),
 	}
 	s.outbox.departed = &s.departed
 	return s
@@ -54,14 +59,16 @@ func (s *wsSession) Send(ch Channel, payload []byte) error {
 	if err := s.inbox.ended(); err != nil {
 		return err
 	}
-	switch {
-	case ch == Datagram:
+	switch ch {
+	case Datagram:
 		if now := time.Now(); s.pings.congested(now) || !s.outbox.put(now, payload) {
 			return ErrCongested
 		}
-	case !s.backlog.put(payload):
-		s.end(ErrBacklog)
-		return ErrBacklog
+	default:
+		if !s.backlog.put(payload) {
+			s.end(ErrBacklog)
+			return ErrBacklog
+		}
 	}
 	signal(s.queued)
 	return nil
@@ -142,10 +149,11 @@ func (s *wsSession) pingUntilEnd(workers *sync.WaitGroup, ready func()) {
 	ticker := time.NewTicker(pingPeriod)
 	defer ticker.Stop()
 	s.ping(workers)
-	for measured := s.measured; ; {
+	firstPong := s.measured
+	for {
 		select {
-		case <-measured:
-			measured = nil
+		case <-firstPong:
+			firstPong = nil
 			ready()
 		case <-ticker.C:
 			now := time.Now()

@@ -52,7 +52,8 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	l.workers.Go(func() {
 		defer close(s.done)
 		defer leave()
-		defer context.AfterFunc(l.open, func() { s.end(ErrClosed) })()
+		stopWatching := context.AfterFunc(l.open, func() { s.end(ErrClosed) })
+		defer stopWatching()
 		s.run(func() { accept(s) })
 	})
 }
@@ -81,20 +82,26 @@ func dialWebSocket(ctx context.Context, url string, cfg DialConfig) (Session, er
 	ctx, cancel := context.WithTimeoutCause(ctx, handshakeTimeout+setupTimeout, errors.New("no answer (is the server running?)"))
 	defer cancel()
 	dialed := make(chan *shaper.Stream, 1) // one request makes one connection
+	dialShaped := func(_ context.Context, network, address string) (net.Conn, error) {
+		conn, err := dial(ctx, network, address) // net/http's context would outlive the attempt
+		if err != nil {
+			return nil, err
+		}
+		stream := shaper.NewStream(conn)
+		stream.Set(cfg.Link)
+		dialed <- stream
+		return stream, nil
+	}
 	client := &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: cfg.RootCAs}, DisableKeepAlives: true, DialContext: func(_ context.Context, network, address string) (net.Conn, error) {
-			conn, err := dial(ctx, network, address) // net/http's context would outlive the attempt
-			if err != nil {
-				return nil, err
-			}
-			stream := shaper.NewStream(conn)
-			stream.Set(cfg.Link)
-			dialed <- stream
-			return stream, nil
-		}},
+		Transport: &http.Transport{
+			TLSClientConfig:   &tls.Config{RootCAs: cfg.RootCAs},
+			DisableKeepAlives: true,
+			DialContext:       dialShaped,
+		},
 	}
-	conn, response, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: client, HTTPHeader: cfg.header()}) //nolint:bodyclose // Dial sees to it
+	options := &websocket.DialOptions{HTTPClient: client, HTTPHeader: cfg.header()}
+	conn, response, err := websocket.Dial(ctx, url, options) //nolint:bodyclose // Dial sees to it
 	if err != nil {
 		if ctx.Err() != nil {
 			err = context.Cause(ctx)

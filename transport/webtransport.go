@@ -35,9 +35,9 @@ type webSession struct {
 	outbox  outbox
 	backlog backlog
 
-	collecting sync.Mutex
-	collected  uint64 // datagrams
-	noWait     nonBlockingContext
+	collecting sync.Mutex         // guards the next two
+	collected  uint64             // datagrams taken from HTTP/3
+	noWait     nonBlockingContext // kept here, so that a read allocates none
 
 	held     atomic.Bool
 	writing  atomic.Bool // events, which may take long
@@ -77,14 +77,16 @@ func (s *webSession) Send(ch Channel, payload []byte) error {
 	if err := s.inbox.ended(); err != nil {
 		return err
 	}
-	switch {
-	case ch == Datagram:
+	switch ch {
+	case Datagram:
 		if !s.outbox.put(time.Now(), payload) {
 			return ErrCongested
 		}
-	case !s.backlog.put(payload):
-		s.end(ErrBacklog)
-		return ErrBacklog
+	default:
+		if !s.backlog.put(payload) {
+			s.end(ErrBacklog)
+			return ErrBacklog
+		}
 	}
 	if !s.held.Load() {
 		s.flush()

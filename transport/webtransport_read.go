@@ -32,6 +32,7 @@ func (s *webSession) collect() {
 }
 
 // nonBlockingContext is a context that is cancelled as soon as anything would wait for it.
+// ReceiveDatagram has no form that does not wait, and refuses a context that is cancelled already.
 type nonBlockingContext struct {
 	context.Context
 	cancelled bool

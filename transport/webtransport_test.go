@@ -275,7 +275,9 @@ func packetsFor(t *testing.T, hold bool) (packets uint64) {
 
 func TestWhatIsHeldSharesAPacket(t *testing.T) {
 	// On two cores QUIC can now and then wake between the datagram and the events.
-	if loose, held := packetsFor(t, false), packetsFor(t, true); loose < 150 || held > 75 {
+	loose := packetsFor(t, false)
+	held := packetsFor(t, true)
+	if loose < 150 || held > 75 {
 		t.Errorf("50 ticks took %d packets, and %d when held", loose, held)
 	}
 }
@@ -295,9 +297,7 @@ func TestAHoldTakesTheLargestSnapshot(t *testing.T) {
 
 func TestCloseEndsAHold(t *testing.T) {
 	contract(t, func(t *testing.T, a, b Session) {
-		if a, ok := a.(*webSession); ok {
-			a.Hold()
-		}
+		a.Hold()
 		sendAll(t, a, Event, "goodbye")
 		a.Close()
 		got, err := pollFor(b, time.Second)

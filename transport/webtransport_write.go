@@ -23,8 +23,9 @@ func (s *webSession) writeDatagrams() {
 	for frames := s.outbox.take(); len(frames) > 0; {
 		var payload []byte
 		payload, frames = cutFrame(frames)
-		s.datagram = append(quicvarint.Append(s.datagram[:0], uint64(s.requestStream/4)), payload...)
-		if s.conn.SendDatagram(s.datagram) != nil {
+		s.datagram = quicvarint.Append(s.datagram[:0], uint64(s.requestStream/4))
+		s.datagram = append(s.datagram, payload...)
+		if err := s.conn.SendDatagram(s.datagram); err != nil {
 			s.counters.Departed.Add(1) // QUIC did not take it
 		}
 	}

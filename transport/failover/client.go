@@ -55,15 +55,19 @@ type clientSession struct {
 
 func newClientSession(dialers []Dialer, conn *connection) *clientSession {
 	s := &clientSession{
-		dialers: dialers, conn: conn, done: make(chan struct{}),
-		nextInterval: time.Now().Add(pingInterval), returnIn: returnIntervals, returnWait: returnIntervals,
+		dialers:      dialers,
+		conn:         conn,
+		done:         make(chan struct{}),
+		nextInterval: time.Now().Add(pingInterval),
+		returnIn:     returnIntervals,
+		returnWait:   returnIntervals,
 	}
 	s.retain(conn)
 	return s
 }
 
-// retain counts a connection among the users until it is released. The caller holds mu, or
-// is alone.
+// retain keeps a reference to the session until a connection is done. The caller holds mu,
+// or is alone.
 func (s *clientSession) retain(conn *connection) {
 	s.refs++
 	go func() {
@@ -74,7 +78,7 @@ func (s *clientSession) retain(conn *connection) {
 	}()
 }
 
-// release takes a user off the count. Without one the session has no connection, and is over.
+// release drops a reference. Without any the session has no connection, and is over.
 func (s *clientSession) release() {
 	s.refs--
 	if s.refs == 0 {
@@ -123,7 +127,8 @@ func (s *clientSession) Shape(link.Conditions) bool { return false }
 
 func (s *clientSession) Poll(deliver func(transport.Channel, []byte)) error {
 	s.mu.Lock()
-	conn, previous := s.conn, s.previous
+	conn := s.conn
+	previous := s.previous
 	s.mu.Unlock()
 	if previous != nil {
 		_ = previous.Poll(func(ch transport.Channel, payload []byte) { // the server is about to close it
@@ -194,6 +199,7 @@ func (s *clientSession) handleControl(payload []byte) {
 	_ = s.out.send(s.conn) // Poll says why it failed
 }
 
+// advance counts a ping interval, and decides whether to open a spare connection or to give up.
 func (s *clientSession) advance() {
 	s.conn.advance(s.in.ack())
 	s.retryIn--

@@ -69,7 +69,8 @@ func (s *serverSession) Send(ch transport.Channel, payload []byte) error {
 	if errors.Is(err, transport.ErrBacklog) {
 		s.end(err)
 	}
-	return cmp.Or(err, s.out.send(s.conn))
+	sendErr := s.out.send(s.conn)
+	return cmp.Or(err, sendErr)
 }
 
 func (s *serverSession) Poll(deliver func(transport.Channel, []byte)) error {
@@ -165,7 +166,8 @@ func (s *serverSession) sendCounts(c control) {
 func (s *serverSession) handOver(c control) {
 	found, _ := s.server.movable.Load(c.secret)
 	target, _ := found.(*serverSession)
-	if target != nil && target != s && s.in.events == 0 && target.moveTo(s.conn, c.events) {
+	mayMove := target != nil && target != s && s.in.events == 0 // a spare has carried no event
+	if mayMove && target.moveTo(s.conn, c.events) {
 		s.conn = nil
 		s.release()
 	}

@@ -57,7 +57,8 @@ func (s Sync) Cut() (first, rest Sync) {
 			break
 		}
 	}
-	first.Units, rest.Units = append(first.Units, s.Units[:n]...), s.Units[n:]
+	first.Units = append(first.Units, s.Units[:n]...)
+	rest.Units = s.Units[n:]
 	return first, rest
 }
 

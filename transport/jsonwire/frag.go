@@ -76,7 +76,7 @@ func (j *Joiner) Add(f Frag) (payload []byte, err error) {
 		return nil, ErrTooLarge
 	}
 	p.texts[f.Index] = f.Text
-	p.have = p.have | 1<<f.Index
+	p.have |= 1 << f.Index
 	if int64(p.have) != 1<<p.count-1 {
 		return nil, nil
 	}

@@ -78,7 +78,14 @@ func (o *object) message() Message {
 	case "fireRocket":
 		return o.rocket()
 	case "hitRep":
-		return HitRep{o.integer("fid"), o.id("id"), o.id("part"), o.vec("p"), BitOf(o.flag("splash")), o.number("dmg")}
+		return HitRep{
+			Shot:   o.integer("fid"),
+			Target: o.id("id"),
+			Part:   o.id("part"),
+			Pos:    o.vec("p"),
+			Splash: BitOf(o.flag("splash")),
+			Damage: o.number("dmg"),
+		}
 	case "died":
 		return Died{o.id("id")}
 	case "crash":

@@ -56,7 +56,8 @@ func (p Pose) Body() sim.Body {
 		body.Facing = geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z, W: q[3]}.Euler()
 		body.Aim = geom.Aim{Yaw: body.Facing.Yaw, Pitch: body.Facing.Pitch}
 	} else if t := p.Turret; t != nil {
-		body.Facing.Yaw, body.Aim = geom.Radians(t.BodyYaw), sim.LegalAim(geom.Aim{Yaw: geom.Radians(t.Yaw), Pitch: geom.Radians(t.Pitch)})
+		body.Facing.Yaw = geom.Radians(t.BodyYaw)
+		body.Aim = sim.LegalAim(geom.Aim{Yaw: geom.Radians(t.Yaw), Pitch: geom.Radians(t.Pitch)})
 	}
 	return body
 }

@@ -75,8 +75,12 @@ func checkKind(k *sim.Kind) error {
 		isText(&k.Mover.Name),
 		checkList("the mover's numbers", &k.Mover.Numbers, 0, 255, func(*float64) error { return nil }),
 		checkList("hitboxes", &shape.Hitboxes, 1, 255, func(h *sim.Hitbox) error {
-			return cmp.Or(isText(&h.Part), inRange("what a hitbox follows", &h.Follows, sim.FollowsFacing, sim.FollowsAim), inRange("hitbox radius", &h.Radius, 0.001, 1000),
-				inRange("multiplier", &h.Multiplier, 0, 1000))
+			return cmp.Or(
+				isText(&h.Part),
+				inRange("what a hitbox follows", &h.Follows, sim.FollowsFacing, sim.FollowsAim),
+				inRange("hitbox radius", &h.Radius, 0.001, 1000),
+				inRange("multiplier", &h.Multiplier, 0, 1000),
+			)
 		}),
 		require(shape.Reach() <= 10_000, &shape.Hitboxes, "its size must be at most 10000 m"),
 		inRange("eye height", &shape.Eye.Standing, -1000, 1000),
@@ -172,7 +176,8 @@ func inRange[T ~uint8 | ~int | ~int64 | ~float64](what string, field *T, lo, hi 
 }
 
 func degrees(what string, field *geom.Angle, most float64) error {
-	return require(*field >= 0 && *field <= geom.Degrees(most), field, fmt.Sprintf("%s is %.4g°, and must be from 0° to %v°", what, field.Degrees(), most))
+	problem := fmt.Sprintf("%s is %.4g°, and must be from 0° to %v°", what, field.Degrees(), most)
+	return require(*field >= 0 && *field <= geom.Degrees(most), field, problem)
 }
 
 func bounded(field *geom.Vec3, most float64) error {
@@ -180,7 +185,9 @@ func bounded(field *geom.Vec3, most float64) error {
 }
 
 func checkList[T any](what string, items *[]T, lo, hi int, check func(*T) error) error {
-	err := require(len(*items) >= lo && len(*items) <= hi, items, fmt.Sprintf("the number of %s is %d, and must be from %d to %d", what, len(*items), lo, hi))
+	count := len(*items)
+	problem := fmt.Sprintf("the number of %s is %d, and must be from %d to %d", what, count, lo, hi)
+	err := require(count >= lo && count <= hi, items, problem)
 	for i := 0; err == nil && i < len(*items); i++ {
 		err = check(&(*items)[i])
 	}

@@ -108,7 +108,9 @@ func (counts Outcomes) MarshalJSON() ([]byte, error) {
 func (o Outcome) Rejected() bool { return o >= TargetDead }
 
 func (o Outcome) String() string {
-	return nameOf([]string{"settled", "round_over", "incomplete", "overruled", "repeated", "dead", "far", "no_shot", "out_of_range", "too_strong"}, o)
+	return nameOf([]string{
+		"settled", "round_over", "incomplete", "overruled", "repeated", "dead", "far", "no_shot", "out_of_range", "too_strong",
+	}, o)
 }
 
 func nameOf[T ~uint8](names []string, value T) string {

@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/transport/link"
 )
 
-// A packet is a UDP payload and the address at the far end of its journey.
+// A packet is a UDP payload and the address of its peer.
 type packet struct {
 	data    []byte
 	control []byte // the socket's ancillary data, if any

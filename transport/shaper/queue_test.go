@@ -61,7 +61,9 @@ func TestDelayIsHalfTheRTTPlusUniformJitter(t *testing.T) {
 	if slices.IsSorted(packets) {
 		t.Error("no packet overtook another")
 	}
-	if least, most := slices.Min(delays), slices.Max(delays); least < 75*ms || most > 95*ms {
+	least := slices.Min(delays)
+	most := slices.Max(delays)
+	if least < 75*ms || most > 95*ms {
 		t.Errorf("delays from %v to %v, want 75ms to 95ms", least, most)
 	}
 	share := map[time.Duration]float64{}

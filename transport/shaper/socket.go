@@ -21,8 +21,15 @@ func (s shapedSocket) ReadFrom(b []byte) (int, net.Addr, error) {
 			return copy(b, p.data), p.addr, nil
 		}
 		n, addr, err := s.PacketConn.ReadFrom(b)
-		if err == nil && !s.shaper.delayIfShaped(packet{data: b[:n], addr: addr}) || err != nil && !s.shaper.interruptedForRelease(err) {
+		if err != nil {
+			if s.shaper.interruptedForRelease(err) {
+				continue
+			}
 			return n, addr, err
+		}
+		delayed := s.shaper.delayIfShaped(packet{data: b[:n], addr: addr})
+		if !delayed {
+			return n, addr, nil
 		}
 	}
 }
@@ -103,5 +110,8 @@ func (s shapedUDP) ReadBatch(batch []ipv4.Message, _ int) (int, error) {
 }
 
 func fill(m *ipv4.Message, p packet) {
-	m.N, m.NN, m.Flags, m.Addr = copy(m.Buffers[0], p.data), copy(m.OOB, p.control), 0, p.addr
+	m.N = copy(m.Buffers[0], p.data)
+	m.NN = copy(m.OOB, p.control)
+	m.Flags = 0
+	m.Addr = p.addr
 }

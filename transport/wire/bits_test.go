@@ -51,7 +51,9 @@ func TestBitsRoundTripAtAnyAlignment(t *testing.T) {
 		}
 		r := newBitReader(w.finish())
 		for range 8 {
-			if p, c := r.read(width), r.golomb(order); p != plain || c != coded || r.failed() {
+			p := r.read(width)
+			c := r.golomb(order)
+			if p != plain || c != coded || r.failed() {
 				t.Fatalf("read %d and %d; failed is %v", p, c, r.failed())
 			}
 		}

@@ -46,7 +46,7 @@ func (l *layout) gather(row, base []int32, i int) (word uint64, used, next int) 
 			return word, used, i
 		}
 		word = word<<(size&63) | code
-		used = used + size
+		used += size
 	}
 	for ; i < len(orders); i++ {
 		change := zigzag(row[i] - base[i])
@@ -60,7 +60,7 @@ func (l *layout) gather(row, base []int32, i int) (word uint64, used, next int) 
 			break
 		}
 		word = word<<(size&63) | code
-		used = used + size
+		used += size
 	}
 	return word, used, i
 }

@@ -17,7 +17,7 @@ type rowCache struct {
 
 type baselineRows struct {
 	age, gap  int32
-	seen      sim.BodySet // the bodies that are still, or else have their rows
+	seen      sim.BodySet // the bodies that are unchanged, or else have their rows
 	unchanged sim.BodySet // as in the baseline
 	rows      [sim.MaxBodies]codedRow
 }

@@ -62,7 +62,9 @@ func (s *Snapshots) Parse(datagram []byte) (Part, error) {
 	if a.covered.And(part.covered) != (sim.BodySet{}) {
 		return Part{}, ErrStale
 	}
-	a.covered, a.Present, a.Hidden = a.covered.Or(part.covered), a.Present.Or(part.Present), a.Hidden.Or(part.Hidden)
+	a.covered = a.covered.Or(part.covered)
+	a.Present = a.Present.Or(part.Present)
+	a.Hidden = a.Hidden.Or(part.Hidden)
 	a.Fit()
 	for id := range part.Present.All() {
 		a.Samples[id] = part.Samples[id]
@@ -163,7 +165,9 @@ func (a *assembly) readBodies(r *bitReader, first sim.BodyID, base *baseline) (o
 // keep settles some ids as they are in the baseline.
 func (a *assembly) keep(base *baseline, ids sim.BodySet) {
 	present := base.Present.And(ids)
-	a.covered, a.Present, a.Hidden = a.covered.Or(ids), a.Present.Or(present), a.Hidden.Or(base.Hidden.And(ids))
+	a.covered = a.covered.Or(ids)
+	a.Present = a.Present.Or(present)
+	a.Hidden = a.Hidden.Or(base.Hidden.And(ids))
 	for id := range present.All() {
 		a.Samples[id] = base.Samples[id]
 	}

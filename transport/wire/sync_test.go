@@ -126,7 +126,8 @@ func TestStillBodiesCostNothing(t *testing.T) {
 	base, s := swung(100, 77), swung(101, 77)
 	s.Self.Seq++
 	const header, self, end = 8 + 6 + 16 + 2 + 1, 14, 3
-	if got, want := len(split(s, base, nil)[0]), (header+self+end+7)/8; got != want {
+	const want = (header + self + end + 7) / 8
+	if got := len(split(s, base, nil)[0]); got != want {
 		t.Errorf("a full room at rest takes %d bytes, want %d", got, want)
 	}
 }
@@ -144,7 +145,9 @@ func TestASteadyRunCostsTheSameAtAnySpeed(t *testing.T) {
 		}
 		return len(split(at(107), at(100), at(98))[0])
 	}
-	if still, fast := size(0), size(5000); fast != still {
+	still := size(0)
+	fast := size(5000)
+	if fast != still {
 		t.Errorf("a run takes %d bytes, and turning on the spot %d", fast, still)
 	}
 }

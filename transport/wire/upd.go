@@ -77,7 +77,7 @@ func ParseUpd(u *Upd, datagram []byte, now sim.Tick, known func(sim.Life, sim.Ro
 	if known != nil {
 		skip = min(known(u.Life, u.Round, u.First), count)
 	}
-	u.First = u.First + message.Seq(skip)
+	u.First += message.Seq(skip)
 	u.Inputs = slices.Grow(u.Inputs[:0], count-skip)[:count-skip]
 	u.Shots = u.Shots[:0]
 

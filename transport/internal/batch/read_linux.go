@@ -15,7 +15,7 @@ const (
 	// readPause is how long a socket is left alone once it has been emptied, so that the next
 	// packets are handled together. One that comes later than that is read at once.
 	readPause = time.Millisecond
-	// After this many packets in a row there is no rest: they are a group already, and
+	// After this many packets in a row there is no pause: they are a group already, and
 	// at that rate a small receive buffer could overflow.
 	busyRun = 64
 )
