@@ -10,27 +10,27 @@ import (
 	"github.com/hindsight/hindsight/transport/link"
 )
 
-// Time is counted in ping intervals, at most one for each Poll, so a client that has itself been
+// Time is counted in heartbeats, at most one for each Poll, so a client that has itself been
 // stopped does not take that for a stall.
 const (
-	pingInterval = 500 * time.Millisecond
-	// stallIntervals of silence, 1.5 to 2 s, open a spare connection.
-	stallIntervals = 4
-	// pauseIntervals are skipped after a wait, which covers the time until the next.
-	pauseIntervals = 2
-	// settleIntervals is for how long the spare must work while the first does not. After an
+	heartbeatPeriod = 500 * time.Millisecond
+	// stallHeartbeats of silence, 1.5 to 2 s, open a spare connection.
+	stallHeartbeats = 4
+	// pauseHeartbeats are skipped after a wait, which covers the time until the next.
+	pauseHeartbeats = 2
+	// settleHeartbeats is for how long the spare must work while the first does not. After an
 	// outage or a stall of the server both work again, but QUIC may be backing off.
-	settleIntervals = 4
-	// spareIntervals is for how long a spare is tried, and retryIntervals the wait for the next.
-	spareIntervals = 8
-	retryIntervals = 2
-	// lostIntervals of a stall, 30 s, end a session that has no spare. On a very lossy link events
+	settleHeartbeats = 4
+	// spareHeartbeats is for how long a spare is tried, and retryHeartbeats the wait for the next.
+	spareHeartbeats = 8
+	retryHeartbeats = 2
+	// lostHeartbeats of a stall, 30 s, end a session that has no spare. On a very lossy link events
 	// can take nearly that long. A connection notices a dead network sooner by itself.
-	lostIntervals = 60
-	// returnIntervals, 15 s, is the first wait before the preferred transport is tried again.
+	lostHeartbeats = 60
+	// returnHeartbeats, 15 s, is the first wait before the preferred transport is tried again.
 	// Each wait is returnBackoff times the last.
-	returnIntervals = 30
-	returnBackoff   = 4
+	returnHeartbeats = 30
+	returnBackoff    = 4
 )
 
 type clientSession struct {
@@ -47,20 +47,20 @@ type clientSession struct {
 	ended    error
 	refs     int // connections that are not released, and attempts that have not ended
 
-	nextInterval time.Time
-	retryIn      int // intervals until a stall may open another spare
-	returnIn     int // intervals until the preferred transport is tried again
-	returnWait   int // what returnIn last started from
+	nextHeartbeat time.Time
+	retryIn       int // heartbeats until a stall may open another spare
+	returnIn      int // heartbeats until the preferred transport is tried again
+	returnWait    int // what returnIn last started from
 }
 
 func newClientSession(dialers []Dialer, conn *connection) *clientSession {
 	s := &clientSession{
-		dialers:      dialers,
-		conn:         conn,
-		done:         make(chan struct{}),
-		nextInterval: time.Now().Add(pingInterval),
-		returnIn:     returnIntervals,
-		returnWait:   returnIntervals,
+		dialers:       dialers,
+		conn:          conn,
+		done:          make(chan struct{}),
+		nextHeartbeat: time.Now().Add(heartbeatPeriod),
+		returnIn:      returnHeartbeats,
+		returnWait:    returnHeartbeats,
 	}
 	s.retain(conn)
 	return s
@@ -148,9 +148,9 @@ func (s *clientSession) Poll(deliver func(transport.Channel, []byte)) error {
 	switch now := time.Now(); {
 	case lost != nil || s.ended != nil:
 		s.end(lost)
-	case !now.Before(s.nextInterval):
-		s.nextInterval = now.Add(pingInterval)
-		s.advance()
+	case !now.Before(s.nextHeartbeat):
+		s.nextHeartbeat = now.Add(heartbeatPeriod)
+		s.heartbeat()
 	case s.in.ackDue():
 		s.conn.sendControl(control{kind: ping, events: s.in.ack()})
 	}
@@ -199,9 +199,9 @@ func (s *clientSession) handleControl(payload []byte) {
 	_ = s.out.send(s.conn) // Poll says why it failed
 }
 
-// advance counts a ping interval, and decides whether to open a spare connection or to give up.
-func (s *clientSession) advance() {
-	s.conn.advance(s.in.ack())
+// heartbeat pings, and decides whether to open a spare connection or to give up.
+func (s *clientSession) heartbeat() {
+	s.conn.heartbeat(s.in.ack())
 	s.retryIn--
 	if s.conn.dialer != 0 {
 		s.returnIn--
@@ -212,7 +212,7 @@ func (s *clientSession) advance() {
 		s.end(transport.ErrTimeout)
 	case s.previous != nil || s.refs == 0: // a move is under way, or the next Poll finds the end
 	case s.spare != nil:
-		s.advanceSpare()
+		s.trySpare()
 	case s.conn.stalled() && s.retryIn <= 0:
 		s.openSpare(other)
 	case s.returnIn <= 0:

@@ -8,12 +8,12 @@ type connection struct {
 	dialer int      // that opened it
 	early  [][]byte // events that came before it was first polled
 
-	// Intervals since a pong showed that events flow both ways and datagrams up, and since
+	// Heartbeats since a pong showed that events flow both ways and datagrams up, and since
 	// a datagram came down.
 	sinceUp, sinceDown int
 	datagrams          uint32 // the server's count in the last pong
 	busy               bool   // a datagram has left since the last ping
-	pausedFor          int    // intervals that are skipped, because the server has said to wait
+	pausedFor          int    // heartbeats that are skipped, because the server has said to wait
 }
 
 func (c *connection) Poll(deliver func(transport.Channel, []byte)) error {
@@ -35,15 +35,15 @@ func (c *connection) observe(ch transport.Channel, payload []byte) {
 	switch {
 	case !ok:
 	case answer.kind == wait:
-		c.pausedFor = pauseIntervals
+		c.pausedFor = pauseHeartbeats
 	case answer.kind == pong && answer.datagrams != c.datagrams:
 		c.datagrams = answer.datagrams
 		c.sinceUp = 0
 	}
 }
 
-// advance counts an interval, and asks for news of both channels, unless the room could not answer.
-func (c *connection) advance(received uint32) {
+// heartbeat ages the counts of silence, and asks for news of both channels, unless the room could not answer.
+func (c *connection) heartbeat(received uint32) {
 	if c.pausedFor > 0 {
 		c.pausedFor--
 		return
@@ -60,9 +60,9 @@ func (c *connection) advance(received uint32) {
 // sendControl can ignore an error: one that ends the connection comes back from Poll.
 func (c *connection) sendControl(m control) { _ = c.Send(transport.Event, m.append(nil)) }
 
-// silence returns for how many intervals events or datagrams, up or down, have carried nothing.
+// silence returns for how many heartbeats events or datagrams, up or down, have carried nothing.
 func (c *connection) silence() int { return max(c.sinceUp, c.sinceDown) }
 
-func (c *connection) stalled() bool { return c.silence() >= stallIntervals }
+func (c *connection) stalled() bool { return c.silence() >= stallHeartbeats }
 
-func (c *connection) lost() bool { return c.silence() >= lostIntervals }
+func (c *connection) lost() bool { return c.silence() >= lostHeartbeats }

@@ -9,7 +9,7 @@ type spare struct {
 	conn    *connection // nil until the server has answered
 	failed  bool
 	age     int // since it answered
-	settled int // intervals in a row in which it has worked
+	settled int // heartbeats in a row in which it has worked
 }
 
 func (s *clientSession) openSpare(dialer int) {
@@ -38,23 +38,23 @@ func (s *clientSession) spareOpened(opening *spare, a attempt) {
 		return
 	}
 	opening.conn = a.conn
-	a.conn.sinceUp = stallIntervals // until both channels are proven
-	a.conn.sinceDown = stallIntervals
-	a.conn.advance(0)
+	a.conn.sinceUp = stallHeartbeats // until both channels are proven
+	a.conn.sinceDown = stallHeartbeats
+	a.conn.heartbeat(0)
 }
 
-// advanceSpare counts an interval of the spare. That ends in a move, in giving it up, or in waiting on.
-func (s *clientSession) advanceSpare() {
+// trySpare is a heartbeat of the spare. That ends in a move, in giving it up, or in waiting on.
+func (s *clientSession) trySpare() {
 	spare := s.spare
 	if spare.conn != nil {
-		spare.advance()
+		spare.heartbeat()
 	}
 	wanted := s.conn.stalled() || spare.dialer < s.conn.dialer
 	switch {
-	case !wanted || spare.failed || spare.age > spareIntervals:
+	case !wanted || spare.failed || spare.age > spareHeartbeats:
 		s.dropSpare()
-		s.retryIn = retryIntervals
-	case spare.settled >= settleIntervals:
+		s.retryIn = retryHeartbeats
+	case spare.settled >= settleHeartbeats:
 		s.spare = nil
 		s.previous = s.conn
 		s.conn = spare.conn
@@ -62,9 +62,9 @@ func (s *clientSession) advanceSpare() {
 	}
 }
 
-func (sp *spare) advance() {
+func (sp *spare) heartbeat() {
 	sp.failed = sp.conn.Poll(sp.conn.observe) != nil
-	sp.conn.advance(0)
+	sp.conn.heartbeat(0)
 	sp.age++
 	sp.settled++
 	if sp.conn.stalled() {

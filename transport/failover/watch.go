@@ -15,10 +15,10 @@ const maxControls = 512
 
 var errFlood = errors.New("too many failover messages")
 
-// watch checks the session at every interval. It releases the session with its connection,
+// watch checks the session at every heartbeat. It releases the session with its connection,
 // unless it has left that.
 func (s *serverSession) watch(conn transport.Session) {
-	checks := time.NewTicker(pingInterval)
+	checks := time.NewTicker(heartbeatPeriod)
 	defer checks.Stop()
 	for {
 		select {
