@@ -14,18 +14,18 @@ import (
 
 const statusPath = "/admin/status"
 
-// newGuardedStage has the room "main", the admin token, and no tickets.
-func newGuardedStage(t *testing.T, cfg server.Config) *stage {
+// newAdminServer has the room "main", the admin token, and no tickets.
+func newAdminServer(t *testing.T, cfg server.Config) *testServer {
 	t.Helper()
 	cfg.Rooms = mainRoom()
 	cfg.AdminToken = adminToken
 	cfg.Open = true
-	return newStageOf(t, cfg)
+	return newTestServerOf(t, cfg)
 }
 
 // guessUntilLimited sends all the wrong tokens that are allowed at once, and one more.
 func (r remote) guessUntilLimited() {
-	r.stage.t.Helper()
+	r.server.t.Helper()
 	for i := range 10 {
 		r.want(http.StatusUnauthorized, statusPath, fmt.Sprint("guess-", i))
 	}
@@ -34,7 +34,7 @@ func (r remote) guessUntilLimited() {
 
 func TestWrongTokensAreLimitedLoggedAndCounted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newGuardedStage(t, server.Config{AdminPlainHTTP: true})
+		s := newAdminServer(t, server.Config{AdminPlainHTTP: true})
 		guesser := s.from("2001:db8::1")
 		for range 20 {
 			guesser.want(http.StatusUnauthorized, statusPath, "") // which is no guess
@@ -66,7 +66,7 @@ func TestWrongTokensAreLimitedLoggedAndCounted(t *testing.T) {
 
 func TestGuessersDoNotLockTheOperatorOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newGuardedStage(t, server.Config{AdminPlainHTTP: true, TrustedProxies: []string{"10.0.0.1"}})
+		s := newAdminServer(t, server.Config{AdminPlainHTTP: true, TrustedProxies: []string{"10.0.0.1"}})
 		for i := range 30 {
 			s.from(fmt.Sprint("198.51.100.", i)).guessUntilLimited()
 		}
@@ -98,7 +98,7 @@ func TestGuessersDoNotLockTheOperatorOut(t *testing.T) {
 
 func TestAdminRoutesAreNotOfferedOverPlainHTTP(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newGuardedStage(t, server.Config{TrustedProxies: []string{"::1", "10.0.0.1"}, WebURL: "https://game.example"})
+		s := newAdminServer(t, server.Config{TrustedProxies: []string{"::1", "10.0.0.1"}, WebURL: "https://game.example"})
 		const forwarded, https = "X-Forwarded-For: 192.0.2.1", "X-Forwarded-Proto: https"
 		for _, path := range []string{statusPath, "/metrics", "/debug/pprof/heap"} {
 			for _, refused := range []remote{
@@ -132,7 +132,7 @@ func TestAdminRoutesAreNotOfferedOverPlainHTTP(t *testing.T) {
 
 func TestAdminRoutesAreOfferedOverTLS(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newTLSStage(t, new(server.Config), pairValid(t, -oneDay, 30*oneDay))
+		s := newTLSServer(t, new(server.Config), pairValid(t, -oneDay, 30*oneDay))
 		s.from("192.0.2.1").want(http.StatusOK, statusPath, adminToken)
 	})
 }
@@ -140,7 +140,7 @@ func TestAdminRoutesAreOfferedOverTLS(t *testing.T) {
 func TestTheAdminSocketServesOtherMachinesOnlyByChoice(t *testing.T) {
 	for allowed, want := range map[bool]int{false: http.StatusForbidden, true: http.StatusOK} {
 		synctest.Test(t, func(t *testing.T) {
-			s := &stage{t: t, scheme: "http", web: &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}}
+			s := &testServer{t: t, scheme: "http", web: &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}}
 			s.tcp = &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
 			cfg := server.Config{Rooms: mainRoom(), AdminToken: adminToken, AdminPlainHTTP: allowed}
 			serveUntil(t, cfg, server.Sockets{UDP: s.network.Listen(), Admin: s.tcp})

@@ -37,7 +37,7 @@ func TestAdminRoutesNeedTheToken(t *testing.T) {
 	}{{"set", adminToken, true}, {"read from a file", adminToken + "\n", true}, {"unset", "", false}, {"blank", " ", false}} {
 		t.Run(c.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, "air")}, AdminToken: c.token})
+				s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, "air")}, AdminToken: c.token})
 				routes := adminRoutes()
 				routes["GET /admin/rooms/other/shadow"] = ""
 				routes["GET /admin/other"] = ""
@@ -62,16 +62,16 @@ func TestAdminRoutesNeedTheToken(t *testing.T) {
 
 func TestAdminRoutesRefuseBadRequests(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "air")
+		s := newTestServer(t, "air")
 		s.join("a", "Ada")
 		for _, route := range []string{judgeRoute, mapRoute, teamsRoute} {
 			good := adminRoutes()[route]
 			for _, body := range []string{"", "{", "[]", "shadow", `{"other":1}`, good + good, good + "}", good + strings.Repeat(" ", 16<<10)} {
-				s.refuse(route, body, http.StatusBadRequest, "the body must be JSON like")
+				s.wantRefused(route, body, http.StatusBadRequest, "the body must be JSON like")
 			}
-			s.refuse(route, "{}", http.StatusBadRequest, "")
-			s.refuse(route, "null", http.StatusBadRequest, "")
-			s.refuse(strings.Replace(route, "PUT", "POST", 1), good, http.StatusMethodNotAllowed, "")
+			s.wantRefused(route, "{}", http.StatusBadRequest, "")
+			s.wantRefused(route, "null", http.StatusBadRequest, "")
+			s.wantRefused(strings.Replace(route, "PUT", "POST", 1), good, http.StatusMethodNotAllowed, "")
 		}
 		for _, c := range [][3]string{
 			{judgeRoute, `{"judge":"referee"}`, "server, client or shadow"},
@@ -84,10 +84,10 @@ func TestAdminRoutesRefuseBadRequests(t *testing.T) {
 			{teamsRoute, `{"teams":[["a"],["a"]]}`, "both teams"},
 			{teamsRoute, `{"teams":[[""],[]]}`, `no player has the id ""`},
 		} {
-			s.refuse(c[0], c[1], http.StatusBadRequest, c[2])
+			s.wantRefused(c[0], c[1], http.StatusBadRequest, c[2])
 		}
 		for route, body := range adminRoutes() {
-			s.refuse(strings.Replace(route, "main", "other", 1), body, http.StatusNotFound, `no room is named "other"`)
+			s.wantRefused(strings.Replace(route, "main", "other", 1), body, http.StatusNotFound, `no room is named "other"`)
 		}
 		wantFields(t, s.call("GET /rooms/main", ""), `{"judge":"client","players":1}`)
 	})
@@ -96,7 +96,7 @@ func TestAdminRoutesRefuseBadRequests(t *testing.T) {
 func TestASwitchShowsInTheDescriptorAndTheLog(t *testing.T) {
 	for name, fields := range map[string]string{"deathmatch": `{"dialect":"binary","maxPlayers":64}`, "heli": `{"dialect":"legacy","maxPlayers":2}`} {
 		synctest.Test(t, func(t *testing.T) {
-			s := newStage(t, name)
+			s := newTestServer(t, name)
 			for _, judge := range []string{"shadow", "shadow", "client", "server"} {
 				s.setJudge(judge)
 				descriptor := s.call("GET /rooms/main", "")
@@ -115,13 +115,13 @@ func TestASwitchShowsInTheDescriptorAndTheLog(t *testing.T) {
 
 func TestAnOperatorChoosesMapAndTeamsAndCallsARematch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "aavs")
-		s.refuse(rematchRoute, "", http.StatusConflict, "no match has been played yet")
+		s := newTestServer(t, "aavs")
+		s.wantRefused(rematchRoute, "", http.StatusConflict, "no match has been played yet")
 		wantFields(t, s.call(mapRoute, `{"map":"city"}`), `{"map":"city"}`)
 		a, b := s.join("a", "Ada"), s.join("b", "Bo")
 		until(t, "the countdown starts", func() bool { return a.last("pickStart") != nil })
 
-		s.refuse(teamsRoute, `{"teams":[["a","b"],[]]}`, http.StatusConflict, "the most is 1")
+		s.wantRefused(teamsRoute, `{"teams":[["a","b"],[]]}`, http.StatusConflict, "the most is 1")
 		wantFields(t, s.call(teamsRoute, `{"teams":[["b"],["a"]]}`), `{"teams":[["b"],["a"]]}`)
 		until(t, "the round starts", func() bool { return a.last("round") != nil })
 		time.Sleep(time.Second)
@@ -130,7 +130,7 @@ func TestAnOperatorChoosesMapAndTeamsAndCallsARematch(t *testing.T) {
 		wantFields(t, b.last("team"), `{"team":0}`)
 		_, syncs, _ := b.received()
 		wantFields(t, syncs[len(syncs)-1].find("lst", "a"), `{"hp":150}`) // the anti-air vehicle
-		s.refuse(teamsRoute, `{"teams":[["a"],["b"]]}`, http.StatusConflict, "a match is under way")
+		s.wantRefused(teamsRoute, `{"teams":[["a"],["b"]]}`, http.StatusConflict, "a match is under way")
 
 		a.event(object{"t": "died", "id": "a"})
 		until(t, "the second round starts", func() bool { return len(a.all("round")) == 2 })
@@ -150,9 +150,9 @@ func TestAnOperatorChoosesMapAndTeamsAndCallsARematch(t *testing.T) {
 
 func TestADeathmatchHasNoMapsTeamsOrRematch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "deathmatch")
-		s.refuse(mapRoute, adminRoutes()[mapRoute], http.StatusBadRequest, "legacy dialect")
-		s.refuse(teamsRoute, adminRoutes()[teamsRoute], http.StatusConflict, "no teams")
-		s.refuse(rematchRoute, "", http.StatusConflict, "no rematch")
+		s := newTestServer(t, "deathmatch")
+		s.wantRefused(mapRoute, adminRoutes()[mapRoute], http.StatusBadRequest, "legacy dialect")
+		s.wantRefused(teamsRoute, adminRoutes()[teamsRoute], http.StatusConflict, "no teams")
+		s.wantRefused(rematchRoute, "", http.StatusConflict, "no rematch")
 	})
 }

@@ -21,29 +21,29 @@ import (
 
 func backendKey() ed25519.PrivateKey { return ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)) }
 
-// guardedStage serves a game to those who have a ticket.
-func guardedStage(t *testing.T, cfg room.Config) *stage {
+// newTicketServer serves a game to those who have a ticket.
+func newTicketServer(t *testing.T, cfg room.Config) *testServer {
 	tickets, err := ticket.NewVerifier("eu1", backendKey().Public().(ed25519.PublicKey))
 	check(t, err)
-	return newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken, Tickets: tickets})
+	return newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken, Tickets: tickets})
 }
 
-func (s *stage) sign(pass ticket.Ticket) string {
+func (s *testServer) sign(pass ticket.Ticket) string {
 	pass.Server, pass.Room = "eu1", "main"
 	signed, err := ticket.Sign(backendKey(), pass, time.Minute)
 	check(s.t, err)
 	return signed
 }
 
-// A visitor is a binary client that only listens.
-type visitor struct {
+// A binaryClient is a binary client that only listens.
+type binaryClient struct {
 	transport.Session
 	welcome   *message.Welcome
 	goodbye   *message.Goodbye
 	snapshots int
 }
 
-func (s *stage) knock(roomName string, socket net.PacketConn) (transport.Session, error) {
+func (s *testServer) dialRoom(roomName string, socket net.PacketConn) (transport.Session, error) {
 	session, err := transport.Dial(s.t.Context(), "https://"+s.udp.String()+"/play/"+roomName, transport.DialConfig{CertHashes: s.Status().CertHashes, Conn: socket})
 	if err == nil {
 		s.t.Cleanup(func() {
@@ -54,26 +54,26 @@ func (s *stage) knock(roomName string, socket net.PacketConn) (transport.Session
 	return session, err
 }
 
-// visit says a hello from a new address, and waits for the answer.
-func (s *stage) visit(roomName string, hello message.Hello) *visitor {
+// connect says a hello from a new address, and waits for the answer.
+func (s *testServer) connect(roomName string, hello message.Hello) *binaryClient {
 	s.t.Helper()
-	return s.visitFrom(s.network.Listen(), roomName, hello)
+	return s.connectFrom(s.network.Listen(), roomName, hello)
 }
 
-func (s *stage) visitFrom(socket net.PacketConn, roomName string, hello message.Hello) *visitor {
+func (s *testServer) connectFrom(socket net.PacketConn, roomName string, hello message.Hello) *binaryClient {
 	s.t.Helper()
-	session, err := s.knock(roomName, socket)
+	session, err := s.dialRoom(roomName, socket)
 	check(s.t, err)
 	hello.Version = wire.Version
 	hello.Features = message.WithTicket | message.WithResume
 	check(s.t, session.Send(transport.Event, wire.AppendEvent(nil, &hello)))
-	v := &visitor{Session: session}
-	until(s.t, "hello is answered", func() bool { return v.hear() != "" })
+	v := &binaryClient{Session: session}
+	until(s.t, "hello is answered", func() bool { return v.outcome() != "" })
 	return v
 }
 
-// hear returns the reason of the goodbye so far, or else "seated", or else nothing.
-func (v *visitor) hear() string {
+// outcome returns the reason of the goodbye so far, or else "seated", or else nothing.
+func (v *binaryClient) outcome() string {
 	_ = v.Poll(func(ch transport.Channel, payload []byte) {
 		if ch == transport.Datagram {
 			v.snapshots++
@@ -95,36 +95,36 @@ func (v *visitor) hear() string {
 	return ""
 }
 
-func (s *stage) wantHeard(v *visitor, want string) {
+func (s *testServer) wantOutcome(v *binaryClient, want string) {
 	s.t.Helper()
 	time.Sleep(4 * frame)
-	if !strings.HasPrefix(v.hear(), want) {
-		s.t.Errorf("the client is %q, want %q", v.hear(), want)
+	if !strings.HasPrefix(v.outcome(), want) {
+		s.t.Errorf("the client is %q, want %q", v.outcome(), want)
 	}
 }
 
-func (s *stage) players() object { return s.call("GET /admin/rooms/main/players", "") }
+func (s *testServer) players() object { return s.call("GET /admin/rooms/main/players", "") }
 
 func TestATicketSaysWhoABinaryClientIs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := guardedStage(t, load(t, "teams"))
+		s := newTicketServer(t, load(t, "teams"))
 		wantFields(t, s.call("GET /rooms/main", ""), `{"tickets":true}`)
 		first := s.sign(ticket.Ticket{Player: "p1", Name: "Ada", Team: 2})
-		ada := s.visit("main", message.Hello{Name: "Mallory", Spectator: true, Ticket: first})
-		s.visit("main", message.Hello{Name: "Bob", Ticket: s.sign(ticket.Ticket{Player: "p2", Team: 2})})
-		s.visit("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: "p3", Spectator: true})})
+		ada := s.connect("main", message.Hello{Name: "Mallory", Spectator: true, Ticket: first})
+		s.connect("main", message.Hello{Name: "Bob", Ticket: s.sign(ticket.Ticket{Player: "p2", Team: 2})})
+		s.connect("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: "p3", Spectator: true})})
 		check(t, ada.Send(transport.Event, wire.AppendEvent(nil, &message.Custom{Name: "team", Data: "1"})))
-		s.wantHeard(s.visit("main", message.Hello{}), "bad_ticket: this server admits only")
-		s.wantHeard(s.visit("main", message.Hello{Ticket: first}), "bad_ticket: the ticket has been used")
-		s.wantHeard(ada, "seated")
+		s.wantOutcome(s.connect("main", message.Hello{}), "bad_ticket: this server admits only")
+		s.wantOutcome(s.connect("main", message.Hello{Ticket: first}), "bad_ticket: the ticket has been used")
+		s.wantOutcome(ada, "seated")
 
 		seats := s.players()
 		wantFields(t, seats.find("players", "p1"), `{"name":"Ada","team":2,"spectator":false}`)
 		wantFields(t, seats.find("players", "p2"), `{"name":"Bob","team":2}`)
 		wantFields(t, seats.find("players", "p3"), `{"spectator":true}`)
 
-		again := s.visit("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: "p1", Name: "Ada", Team: 2})})
-		s.wantHeard(ada, "replaced")
+		again := s.connect("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: "p1", Name: "Ada", Team: 2})})
+		s.wantOutcome(ada, "replaced")
 		if w := again.welcome; !w.Resumed || w.You != ada.welcome.You || w.Token == ada.welcome.Token || len(s.players().objects("players")) != 3 {
 			t.Errorf("with a new ticket, the same player gets %+v", w)
 		}
@@ -138,7 +138,7 @@ func TestATicketSaysWhoABinaryClientIs(t *testing.T) {
 
 func TestATicketSaysWhoALegacyClientIs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := guardedStage(t, load(t, "air"))
+		s := newTicketServer(t, load(t, "air"))
 		hello := func(signed string) *rawClient {
 			c := dialRaw(t, s.network.Listen(), s.call("GET /rooms/main", ""))
 			c.event(object{"t": "hello", "id": "chosen", "ticket": signed})
@@ -158,41 +158,41 @@ func TestATicketSaysWhoALegacyClientIs(t *testing.T) {
 
 func TestKicksAndBans(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := guardedStage(t, load(t, "deathmatch"))
-		as := func(player string) *visitor {
-			return s.visit("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: player})})
+		s := newTicketServer(t, load(t, "deathmatch"))
+		as := func(player string) *binaryClient {
+			return s.connect("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: player})})
 		}
 		kicked, bystander := as("p1"), as("p2")
 		s.call("DELETE /admin/rooms/main/players/p1?reason=be+nice", "")
-		s.wantHeard(kicked, "kicked: be nice")
-		s.wantHeard(s.visit("main", message.Hello{Resume: kicked.welcome.Token}), "bad_ticket")
-		s.refuse("DELETE /admin/rooms/main/players/p1", "", http.StatusNotFound, "no player")
+		s.wantOutcome(kicked, "kicked: be nice")
+		s.wantOutcome(s.connect("main", message.Hello{Resume: kicked.welcome.Token}), "bad_ticket")
+		s.wantRefused("DELETE /admin/rooms/main/players/p1", "", http.StatusNotFound, "no player")
 
 		cheat := as("p1") // a kick is no ban
 		cheat.Close()     // and its seat is held
 		time.Sleep(time.Second)
 		wantFields(t, s.players().find("players", "p1"), `{"away":true}`)
 		s.call("POST /admin/bans", `{"player":"p1","seconds":60,"reason":"cheating"}`)
-		s.wantHeard(s.visit("main", message.Hello{Resume: cheat.welcome.Token}), "bad_ticket")
-		s.wantHeard(as("p1"), "banned: you are banned: cheating")
+		s.wantOutcome(s.connect("main", message.Hello{Resume: cheat.welcome.Token}), "bad_ticket")
+		s.wantOutcome(as("p1"), "banned: you are banned: cheating")
 		time.Sleep(time.Minute)
 		back := as("p1")
-		s.wantHeard(back, "seated")
+		s.wantOutcome(back, "seated")
 
 		address := s.players().find("players", "p1")["address"].(string)
 		s.call("POST /admin/bans", `{"address":"`+address+`"}`)
-		s.wantHeard(back, "kicked: you are banned")
+		s.wantOutcome(back, "kicked: you are banned")
 		socket := s.network.Listen()
 		next, _, _ := net.SplitHostPort(socket.LocalAddr().String())
 		s.call("POST /admin/bans", `{"address":"`+next+`"}`)
-		s.wantHeard(s.visitFrom(socket, "main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: "p3"})}), "banned")
+		s.wantOutcome(s.connectFrom(socket, "main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: "p3"})}), "banned")
 		s.call("DELETE /admin/bans?address="+next, "")
 		if bans := s.call("GET /admin/bans", "").objects("bans"); len(bans) != 1 || bans[0]["address"] != address {
 			t.Errorf("the bans are %v", bans)
 		}
-		s.refuse("DELETE /admin/bans?player=p9", "", http.StatusNotFound, "no such ban")
-		s.refuse("POST /admin/bans", `{}`, http.StatusBadRequest, "either a player or an address")
-		s.wantHeard(bystander, "seated")
+		s.wantRefused("DELETE /admin/bans?player=p9", "", http.StatusNotFound, "no such ban")
+		s.wantRefused("POST /admin/bans", `{}`, http.StatusBadRequest, "either a player or an address")
+		s.wantOutcome(bystander, "seated")
 	})
 }
 
@@ -203,7 +203,7 @@ func TestAServerThatStrangersCanReachNeedsTicketsOrToBeOpen(t *testing.T) {
 			srv, err := server.New(cfg)
 			sockets := server.Sockets{UDP: new(transport.Network).Listen()}
 			if cfg.Advertise+cfg.WebURL == "" {
-				sockets.UDP = everywhere{sockets.UDP}
+				sockets.UDP = wildcardSocket{sockets.UDP}
 			}
 			if err == nil {
 				err = srv.Serve(t.Context(), sockets)
@@ -218,14 +218,14 @@ func TestAServerThatStrangersCanReachNeedsTicketsOrToBeOpen(t *testing.T) {
 	}
 }
 
-// everywhere is a socket that says it is bound to every address.
-type everywhere struct{ net.PacketConn }
+// wildcardSocket is a socket that says it is bound to every address.
+type wildcardSocket struct{ net.PacketConn }
 
-func (everywhere) LocalAddr() net.Addr { return &net.UDPAddr{IP: net.IPv4zero, Port: 4433} }
+func (wildcardSocket) LocalAddr() net.Addr { return &net.UDPAddr{IP: net.IPv4zero, Port: 4433} }
 
 func TestOnlyListedOriginsMayUseAPublicServer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStageOf(t, server.Config{
+		s := newTestServerOf(t, server.Config{
 			Rooms: mainRoom(), Open: true, Advertise: "[2001:db8::1]:7000", Origins: []string{" HTTPS://Game.example:443/ ", "https://*.cdn.example"},
 		})
 		wantFields(t, s.call("GET /rooms/main", ""), `{"url":"https://[2001:db8::1]:7000/play/main","wsUrl":"ws://[2001:db8::1]:7000/play/main"}`)
@@ -256,8 +256,8 @@ func TestABanReachesOneWhoWaitsAtThePingGate(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cfg := load(t, "deathmatch")
 		cfg.MaxPing = 100 * time.Millisecond
-		s := guardedStage(t, cfg)
+		s := newTicketServer(t, cfg)
 		time.AfterFunc(200*time.Millisecond, func() { _ = s.Ban(server.Ban{Player: "p1"}) })
-		s.wantHeard(s.visit("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: "p1"})}), "kicked: you are banned")
+		s.wantOutcome(s.connect("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: "p1"})}), "kicked: you are banned")
 	})
 }

@@ -28,7 +28,7 @@ func certified(t *testing.T, authority *certtest.Authority, hosts ...string) ser
 }
 
 // acceptedLeaf opens WebTransport, and returns the certificate that the server showed.
-func (s *stage) acceptedLeaf(cfg transport.DialConfig) (leaf *x509.Certificate) {
+func (s *testServer) acceptedLeaf(cfg transport.DialConfig) (leaf *x509.Certificate) {
 	s.t.Helper()
 	cfg.Accepted = func(chain []*x509.Certificate) { leaf = chain[0] }
 	if !s.trusts("https://"+s.udp.String(), cfg) {
@@ -41,7 +41,7 @@ func TestUnderAPrivateAuthorityEachClientGetsACertificateThatItAccepts(t *testin
 	synctest.Test(t, func(t *testing.T) {
 		authority := certtest.NewAuthority(t)
 		cfg := certified(t, authority, "127.0.0.1")
-		s := newStageOf(t, cfg)
+		s := newTestServerOf(t, cfg)
 		cached := s.Status().CertHashes
 		wantBoth := func() {
 			t.Helper()
@@ -74,7 +74,7 @@ func TestHashesBeginWithTheFirstPrivateChainAndThenStay(t *testing.T) {
 		public, private := certtest.NewAuthority(t), certtest.NewAuthority(t)
 		cfg := certified(t, public, "127.0.0.1")
 		cfg.TakeForPublic(public.Roots)
-		s := newStageOf(t, cfg)
+		s := newTestServerOf(t, cfg)
 		if hashes := s.Status().CertHashes; len(hashes) > 0 {
 			t.Errorf("a public chain has the hashes %v", hashes)
 		}
@@ -98,7 +98,7 @@ func TestADescriptorNamesTheHostThatTheCertificateFits(t *testing.T) {
 			if public {
 				cfg.TakeForPublic(authority.Roots)
 			}
-			s := newStageOf(t, cfg)
+			s := newTestServerOf(t, cfg)
 			s.web.Transport.(*http.Transport).TLSClientConfig = &tls.Config{RootCAs: authority.Roots}
 			response, err := s.web.Get("https://game.test/rooms/main")
 			check(t, err)
@@ -116,7 +116,7 @@ func TestADescriptorNamesTheHostThatTheCertificateFits(t *testing.T) {
 }
 
 // dialAt opens WebTransport as a descriptor says, with every name resolved to this server.
-func (s *stage) dialAt(room message.Descriptor, roots *x509.CertPool) error {
+func (s *testServer) dialAt(room message.Descriptor, roots *x509.CertPool) error {
 	session, err := transport.Dial(s.t.Context(), room.URL, transport.DialConfig{
 		CertHashes: room.CertHashes, RootCAs: roots, Conn: s.network.Listen(), Address: netip.MustParseAddrPort(s.udp.String()).Addr(),
 	})

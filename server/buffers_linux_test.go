@@ -26,7 +26,7 @@ func TestASmallUDPBufferIsWarnedOfOnceWithTheCure(t *testing.T) {
 		return socket
 	}
 	warnings := func(socket net.PacketConn) int {
-		var log logBook
+		var log logBuffer
 		srv, stop, served := serveUntil(t, server.Config{Rooms: mainRoom(), Log: zerolog.New(&log)}, server.Sockets{UDP: socket})
 		if _, onLoopback := socket.(interface{ SetReadBuffer(int) error }); onLoopback {
 			for range 2 {

@@ -52,8 +52,8 @@ func (p pemPair) write(t *testing.T, cfg server.Config) {
 	check(t, os.WriteFile(cfg.KeyFile, p.key, 0o600))
 }
 
-// newTLSStage serves with a pair in files. Its HTTP client accepts any certificate.
-func newTLSStage(t *testing.T, cfg *server.Config, pair pemPair) *stage {
+// newTLSServer serves with a pair in files. Its HTTP client accepts any certificate.
+func newTLSServer(t *testing.T, cfg *server.Config, pair pemPair) *testServer {
 	t.Helper()
 	cfg.Rooms = mainRoom()
 	cfg.AdminToken = adminToken
@@ -61,14 +61,14 @@ func newTLSStage(t *testing.T, cfg *server.Config, pair pemPair) *stage {
 	cfg.KeyFile = filepath.Join(t.TempDir(), "key.pem")
 	pair.write(t, *cfg)
 	t.Cleanup(func() { time.Sleep(10 * time.Second) }) // over a pipe, both ends wait 5 s to say that TLS has closed
-	s := newStageOf(t, *cfg)
+	s := newTestServerOf(t, *cfg)
 	s.scheme = "https"
 	s.web.Transport.(*http.Transport).TLSClientConfig = &tls.Config{InsecureSkipVerify: true}
 	return s
 }
 
 // wantServed checks the certificate of a handshake, and the metric of its expiry.
-func (s *stage) wantServed(when string, want pemPair) {
+func (s *testServer) wantServed(when string, want pemPair) {
 	s.t.Helper()
 	response, err := s.web.Get("https://127.0.0.1/healthz")
 	check(s.t, err)
@@ -83,7 +83,7 @@ func TestABadCertificateDoesNotReplaceAGoodOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var cfg server.Config
 		good := pairValid(t, -oneDay, 30*oneDay)
-		s := newTLSStage(t, &cfg, good)
+		s := newTLSServer(t, &cfg, good)
 		renewed := pairValid(t, -oneDay, 90*oneDay)
 		for cause, bad := range map[string]pemPair{
 			"not yet valid":  pairValid(t, time.Hour, 90*oneDay),
@@ -112,7 +112,7 @@ func TestAnEarlyCertificateTakesOverOnceItIsValid(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var cfg server.Config
 		good := pairValid(t, -oneDay, 30*oneDay)
-		s := newTLSStage(t, &cfg, good)
+		s := newTLSServer(t, &cfg, good)
 		early := pairValid(t, time.Minute, 90*oneDay)
 		early.write(t, cfg)
 		time.Sleep(59 * time.Second)
@@ -124,7 +124,7 @@ func TestAnEarlyCertificateTakesOverOnceItIsValid(t *testing.T) {
 
 func TestAServerStartsWithAnEarlyCertificateAndSaysSo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newTLSStage(t, new(server.Config), pairValid(t, time.Minute, 90*oneDay))
+		s := newTLSServer(t, new(server.Config), pairValid(t, time.Minute, 90*oneDay))
 		if len(s.logged("the certificate is not yet valid, so clients will refuse it")) != 1 {
 			t.Errorf("the log has %s", s.log.all())
 		}
@@ -134,7 +134,7 @@ func TestAServerStartsWithAnEarlyCertificateAndSaysSo(t *testing.T) {
 func TestExpiryIsWarnedOfAhead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var cfg server.Config
-		s := newTLSStage(t, &cfg, pairValid(t, -oneDay, 14*oneDay+time.Minute))
+		s := newTLSServer(t, &cfg, pairValid(t, -oneDay, 14*oneDay+time.Minute))
 		want := func(when string, warnings, failures int) {
 			t.Helper()
 			soon := s.logged("the certificate expires soon")
@@ -159,7 +159,7 @@ func TestExpiryIsWarnedOfAhead(t *testing.T) {
 
 func TestASelfSignedCertificateHasAnExpiryAndNothingToReload(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "deathmatch")
+		s := newTestServer(t, "deathmatch")
 		check(t, s.ReloadCertificates())
 		left := time.Until(time.Unix(int64(s.metric(expiryMetric)), 0))
 		if left < 12*oneDay || left > 14*oneDay || len(s.logged("the certificate expires soon")) > 0 {

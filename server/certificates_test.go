@@ -19,7 +19,7 @@ import (
 )
 
 // trusts reports whether a client that trusts some certificates can open a session.
-func (s *stage) trusts(address string, cfg transport.DialConfig) bool {
+func (s *testServer) trusts(address string, cfg transport.DialConfig) bool {
 	s.t.Helper()
 	cfg.Conn = s.network.Listen()
 	cfg.DialTCP = s.tcp.dial
@@ -39,21 +39,21 @@ func TestSelfSignedCertificatesRotateWithNotice(t *testing.T) {
 	}
 	const day = 24 * time.Hour
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "deathmatch")
+		s := newTestServer(t, "deathmatch")
 		address := "https://" + s.udp.String()
 		first := s.Status().CertHashes
 		rotated := time.Now()
 		for range 3 { // which is longer than any certificate lasts
 			time.Sleep(time.Until(rotated.Add(6*day - time.Minute)))
 			before := s.Status().CertHashes
-			player := s.visit("main", message.Hello{})
+			player := s.connect("main", message.Hello{})
 			until(t, "it rotates", func() bool { return s.Status().CertHashes[0] != before[0] })
 			rotated = time.Now()
 			after := s.Status().CertHashes
 			if after[0] != before[1] || after[1] == before[1] || !s.trusts(address, transport.DialConfig{CertHashes: before}) {
 				t.Fatalf("the hashes were %v, and are %v", before, after)
 			}
-			s.wantHeard(player, "seated")
+			s.wantOutcome(player, "seated")
 			player.Close()
 		}
 		if s.trusts(address, transport.DialConfig{CertHashes: first}) {
@@ -79,7 +79,7 @@ func TestCertificateFilesAreReadAgainWithoutDroppingAnyone(t *testing.T) {
 		}
 		old, writeKey := issue()
 		writeKey()
-		s := newStageOf(t, server.Config{Rooms: mainRoom(), CertFile: certFile, KeyFile: keyFile})
+		s := newTestServerOf(t, server.Config{Rooms: mainRoom(), CertFile: certFile, KeyFile: keyFile})
 		serves := func(roots *x509.CertPool) bool {
 			udp := s.trusts("https://"+s.udp.String(), transport.DialConfig{RootCAs: roots})
 			if udp && !s.trusts("wss://127.0.0.1", transport.DialConfig{RootCAs: roots}) {

@@ -31,7 +31,7 @@ func wantClosed(t *testing.T, err error) {
 
 func TestDoRunsCallsOneAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "deathmatch")
+		s := newTestServer(t, "deathmatch")
 		calls := 0
 		var callers sync.WaitGroup
 		for range 20 {
@@ -68,7 +68,7 @@ func TestDoGivesUpWithItsContext(t *testing.T) {
 		check(t, err)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		running := newStage(t, "deathmatch").Server
+		running := newTestServer(t, "deathmatch").Server
 		for range 50 {
 			for _, srv := range []*server.Server{idle, running} {
 				synctest.Wait()
@@ -97,14 +97,14 @@ func TestDoSucceedsIfTheRoomClosesJustAfterItsCall(t *testing.T) {
 
 func TestAPanicInDoEndsOnlyItsRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, "air"), "other": gametest.Deathmatch()}, AdminToken: adminToken})
+		s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, "air"), "other": gametest.Deathmatch()}, AdminToken: adminToken})
 		a := s.join("a", "Ada")
 		wantClosed(t, s.Do(t.Context(), "main", func(*room.Room) { panic(errors.New("a bug in the call")) }))
 		wantClosed(t, s.Do(t.Context(), "main", mustNotRun(t)))
 		for route, body := range adminRoutes() {
-			s.refuse(route, body, http.StatusNotFound, "has closed")
+			s.wantRefused(route, body, http.StatusNotFound, "has closed")
 		}
-		s.refuse("GET /rooms/main", "", http.StatusNotFound, "no such room")
+		s.wantRefused("GET /rooms/main", "", http.StatusNotFound, "no such room")
 		wantFields(t, s.call("GET /admin/rooms/other/shadow", ""), `{"judge":"server"}`)
 
 		time.Sleep(time.Second)

@@ -19,8 +19,8 @@ import (
 	"github.com/hindsight/hindsight/transport/shaper"
 )
 
-// A machine is a unit of a built-in game, as its client knows it.
-type machine struct {
+// A vehicle is a unit of a built-in game, as its client knows it.
+type vehicle struct {
 	health float64
 	ground bool
 	place  vec
@@ -30,7 +30,7 @@ type machine struct {
 }
 
 // fly is a frame of a client that hovers, and in a round that it is to win fires at its foe.
-func fly(c, foe *rawClient, own, other machine, wins bool, fid int) {
+func fly(c, foe *rawClient, own, other vehicle, wins bool, fid int) {
 	_, syncs, _ := c.received()
 	if len(syncs) == 0 {
 		return
@@ -62,7 +62,7 @@ func TestEachLegacyGameIsPlayedToItsEnd(t *testing.T) {
 	if testing.Short() {
 		t.Skip("shorter tests cover the same goroutines")
 	}
-	for name, units := range map[string][2]machine{
+	for name, units := range map[string][2]vehicle{
 		"air":  {{100, false, vec{0, 280, 40}, "驾驶舱", 21, 7}, {100, false, vec{5, 290, -40}, "发动机", 18, 7}},
 		"aavs": {{100, false, vec{0, 60, 40}, "左翼", 8, 7}, {150, true, vec{5, 0, -40}, "弹药箱", 14, 4}},
 		"heli": {{100, false, vec{0, 120, 40}, "尾梁", 11, 7}, {100, false, vec{5, 125, -40}, "发动机", 14, 7}},
@@ -76,8 +76,8 @@ func TestEachLegacyGameIsPlayedToItsEnd(t *testing.T) {
 }
 
 // playMatch plays a match in which a wins every round but the second.
-func playMatch(t *testing.T, name, judge string, units [2]machine) {
-	s := newStage(t, name)
+func playMatch(t *testing.T, name, judge string, units [2]vehicle) {
+	s := newTestServer(t, name)
 	s.setJudge(judge)
 	a, b := s.join("a", "Ada"), s.join("b", "飞行员 with a long name")
 	fid := 0
@@ -112,7 +112,7 @@ func playMatch(t *testing.T, name, judge string, units [2]machine) {
 		wantHealthAddsUp(t, c, map[any]float64{"a": units[0].health, "b": units[1].health})
 	}
 	for _, hit := range a.all("hit") {
-		victim := map[any]machine{"a": units[0], "b": units[1]}[hit["v"]]
+		victim := map[any]vehicle{"a": units[0], "b": units[1]}[hit["v"]]
 		if judge == "client" && (hit["part"] != victim.part || hit.number("dmg") != victim.wound || hit.vec("pos") != victim.place) {
 			t.Errorf("a claim on %+v gave %v", victim, hit)
 		}
@@ -177,7 +177,7 @@ func TestARefusedClientHearsWhyBeforeItsStreamEnds(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				s := newStage(t, "air")
+				s := newTestServer(t, "air")
 				first := s.join("a", "Ada")
 				second := dialRaw(t, shaper.Shape(s.network.Listen(), link.Conditions{RTT: c.rtt}), s.call("GET /rooms/main", ""))
 				second.hello(c.id, "Bo", c.gm)
@@ -196,7 +196,7 @@ func TestARefusedClientHearsWhyBeforeItsStreamEnds(t *testing.T) {
 
 func TestAPingJustUnderTheGatePasses(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "air")
+		s := newTestServer(t, "air")
 		s.join("a", "Ada")
 		b := dialRaw(t, shaper.Shape(s.network.Listen(), link.Conditions{RTT: 79 * time.Millisecond}), s.call("GET /rooms/main", ""))
 		b.hello("b", "Bo", "air")
@@ -216,7 +216,7 @@ func wantConnected(t *testing.T, clients ...*rawClient) {
 
 func TestALegacyClientThatLeavesLosesTheRound(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "air")
+		s := newTestServer(t, "air")
 		a, b := s.join("a", "Ada"), s.join("b", "Bo")
 		until(t, "the round starts", func() bool { return b.last("round") != nil })
 		b.leave()
@@ -236,7 +236,7 @@ func TestAFullRoomsSyncsFitRealDatagrams(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "5v5.toml")
 	check(t, os.WriteFile(file, []byte(strings.Replace(string(source), "team_size = 1", "team_size = 5", 1)), 0o600))
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, file)
+		s := newTestServer(t, file)
 		var clients []*rawClient
 		for i := range 10 {
 			clients = append(clients, s.join(fmt.Sprintf("%036d", i), "pilot")) // as long as a UUID

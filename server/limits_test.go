@@ -40,11 +40,11 @@ func TestSessionsAreBoundedInAllAndByAddress(t *testing.T) {
 		"overall": {Sessions: 3}, "by address": {SessionsPerAddress: 3}, "by address, with Retry": {SessionsPerAddress: 3, HandshakeRate: 1},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s := newStageOf(t, server.Config{Rooms: mainRoom(), AdminToken: adminToken, Limits: c}, behindOneAddress)
-			first := s.visit("main", message.Hello{})
-			s.visit("main", message.Hello{})
-			s.visit("main", message.Hello{})
-			if _, err := s.knock("main", s.network.Listen()); !errors.Is(err, transport.ErrNoPlace) {
+			s := newTestServerOf(t, server.Config{Rooms: mainRoom(), AdminToken: adminToken, Limits: c}, behindOneAddress)
+			first := s.connect("main", message.Hello{})
+			s.connect("main", message.Hello{})
+			s.connect("main", message.Hello{})
+			if _, err := s.dialRoom("main", s.network.Listen()); !errors.Is(err, transport.ErrNoPlace) {
 				t.Errorf("%s: one more gets %v", limit, err)
 			}
 			socket, err := transport.Dial(t.Context(), "ws://127.0.0.1/play/main", transport.DialConfig{DialTCP: s.tcp.dial}) // from another address
@@ -56,7 +56,7 @@ func TestSessionsAreBoundedInAllAndByAddress(t *testing.T) {
 			}
 			first.Close()
 			time.Sleep(2 * time.Second)
-			s.wantHeard(s.visit("main", message.Hello{}), "seated")
+			s.wantOutcome(s.connect("main", message.Hello{}), "seated")
 			if got := s.Status().Sessions; got != 3 || len(s.logged("too many connections")) == 0 {
 				t.Errorf("%s: %d sessions", limit, got)
 			}
@@ -66,10 +66,10 @@ func TestSessionsAreBoundedInAllAndByAddress(t *testing.T) {
 
 func TestUnderLoadAHandshakeMustFirstProveItsAddress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStageOf(t, server.Config{Rooms: mainRoom(), Limits: server.Limits{HandshakeRate: 1}})
+		s := newTestServerOf(t, server.Config{Rooms: mainRoom(), Limits: server.Limits{HandshakeRate: 1}})
 		dial := func() time.Duration {
 			start := time.Now()
-			_, err := s.knock("main", shaper.Shape(s.network.Listen(), link.Conditions{RTT: 100 * time.Millisecond}))
+			_, err := s.dialRoom("main", shaper.Shape(s.network.Listen(), link.Conditions{RTT: 100 * time.Millisecond}))
 			check(t, err)
 			return time.Since(start)
 		}
@@ -81,14 +81,14 @@ func TestUnderLoadAHandshakeMustFirstProveItsAddress(t *testing.T) {
 
 func TestOneAddressCannotFloodTheLog(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStageOf(t, server.Config{Rooms: mainRoom()}, behindOneAddress)
+		s := newTestServerOf(t, server.Config{Rooms: mainRoom()}, behindOneAddress)
 		for range 110 {
-			v := s.visit("main", message.Hello{Resume: "wrong"})
+			v := s.connect("main", message.Hello{Resume: "wrong"})
 			check(t, v.Send(transport.Event, nil))
 			v.Close()
 		}
 		time.Sleep(10 * time.Second)
-		s.visit("main", message.Hello{})
+		s.connect("main", message.Hello{})
 		joins := s.logged("joined")
 		if lines := len(s.log.all()); lines > 215 || joins[len(joins)-1].number("lines_skipped") == 0 {
 			t.Errorf("%d lines, the last of them %v", lines, joins[len(joins)-1])

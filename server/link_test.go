@@ -16,7 +16,7 @@ const (
 )
 
 // dial opens a session at the address that the room's descriptor has under a key.
-func (s *stage) dial(key string) transport.Session {
+func (s *testServer) dial(key string) transport.Session {
 	s.t.Helper()
 	cfg := transport.DialConfig{CertHashes: s.Status().CertHashes, Conn: s.network.Listen(), DialTCP: s.tcp.dial, Link: link.Conditions{RTT: nearby}}
 	session, err := transport.Dial(s.t.Context(), s.call("GET /rooms/main", "")[key].(string), cfg)
@@ -28,8 +28,8 @@ func (s *stage) dial(key string) transport.Session {
 	return session
 }
 
-// talk keeps a session's round trip measured, and counts the snapshots that it gets.
-func talk(t *testing.T, session transport.Session, seconds int) (snapshots int) {
+// exchange keeps a session's round trip measured, and counts the snapshots that it gets.
+func exchange(t *testing.T, session transport.Session, seconds int) (snapshots int) {
 	t.Helper()
 	for range 64 * seconds {
 		_ = session.Send(transport.Datagram, nil)
@@ -42,7 +42,7 @@ func talk(t *testing.T, session transport.Session, seconds int) (snapshots int) 
 
 func wantRTT(t *testing.T, who string, session transport.Session, want time.Duration) {
 	t.Helper()
-	talk(t, session, 5)
+	exchange(t, session, 5)
 	if (session.Stats().RTT - nearby - want).Abs() > 25*time.Millisecond {
 		t.Errorf("%s has a round trip of %v, want %v", who, session.Stats().RTT, want)
 	}
@@ -52,21 +52,21 @@ func TestTheLinkRouteShapesOneConnection(t *testing.T) {
 	for _, key := range []string{"url", "wsUrl"} {
 		t.Run(key, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				s := newStage(t, "deathmatch")
+				s := newTestServer(t, "deathmatch")
 				shaped := sayHello(t, s.dial(key), "shaped")
-				talk(t, shaped, 1)
+				exchange(t, shaped, 1)
 				other := sayHello(t, s.dial(key), "other")
 
 				wantFields(t, s.call(linkRoute, `{"rtt_ms":200}`), `{"rtt_ms":200,"jitter_ms":0,"loss_percent":0}`)
-				if n := talk(t, shaped, 2); n < 90 {
+				if n := exchange(t, shaped, 2); n < 90 {
 					t.Errorf("got %d of 128 snapshots as the lag rose", n)
 				}
 				wantRTT(t, "the shaped player", shaped, 200*time.Millisecond)
 				wantRTT(t, "the other player", other, 0)
 
 				s.call(linkRoute, `{"loss_percent":20}`)
-				talk(t, shaped, 1)
-				if n := talk(t, shaped, 10); n < 430 || n > 580 {
+				exchange(t, shaped, 1)
+				if n := exchange(t, shaped, 10); n < 430 || n > 580 {
 					t.Errorf("got %d of 640 snapshots at 20%% loss", n)
 				}
 				s.call(linkRoute, `{"rtt_ms":0,"jitter_ms":0,"loss_percent":0}`)
@@ -75,7 +75,7 @@ func TestTheLinkRouteShapesOneConnection(t *testing.T) {
 				s.call(linkRoute, `{"rtt_ms":200}`)
 				shaped.Close()
 				until(t, "the player has left", func() bool { return len(s.logged("left")) > 0 })
-				s.refuse(linkRoute, `{}`, http.StatusNotFound, `no player has the id "0"`)
+				s.wantRefused(linkRoute, `{}`, http.StatusNotFound, `no player has the id "0"`)
 				wantRTT(t, "the next player", sayHello(t, s.dial(key), "next"), 0)
 			})
 		})
@@ -89,14 +89,14 @@ func TestAConnectionSurvivesTheWorstLinkAllowed(t *testing.T) {
 	for _, key := range []string{"url", "wsUrl"} {
 		t.Run(key, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				s := newStage(t, "deathmatch")
+				s := newTestServer(t, "deathmatch")
 				session := sayHello(t, s.dial(key), "shaped")
-				talk(t, session, 1)
+				exchange(t, session, 1)
 				s.call(linkRoute, `{"rtt_ms":1000,"jitter_ms":250,"loss_percent":50}`)
-				talk(t, session, 20)
+				exchange(t, session, 20)
 				s.call(linkRoute, `{}`)
-				talk(t, session, 10)
-				if talk(t, session, 1) < 60 {
+				exchange(t, session, 10)
+				if exchange(t, session, 1) < 60 {
 					t.Error("snapshots do not flow again")
 				}
 			})
@@ -106,16 +106,16 @@ func TestAConnectionSurvivesTheWorstLinkAllowed(t *testing.T) {
 
 func TestTheLinkRouteRefusesBadRequests(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "deathmatch")
+		s := newTestServer(t, "deathmatch")
 		inMemory, err := s.Connect("main")
 		check(t, err)
-		talk(t, sayHello(t, inMemory, "bot"), 1)
+		exchange(t, sayHello(t, inMemory, "bot"), 1)
 		for _, body := range []string{`{"rtt_ms":-1}`, `{"rtt_ms":1001}`, `{"jitter_ms":1e300}`, `{"loss_percent":51}`} {
-			s.refuse(linkRoute, body, http.StatusBadRequest, "must be from 0 to")
+			s.wantRefused(linkRoute, body, http.StatusBadRequest, "must be from 0 to")
 		}
-		s.refuse(linkRoute, `{"rtt":200}`, http.StatusBadRequest, "JSON like")
-		s.refuse(linkRoute, `{"rtt_ms":200}`, http.StatusConflict, "not connected over a network")
-		s.refuse("PUT /admin/rooms/other/players/0/link", `{}`, http.StatusNotFound, "no room")
+		s.wantRefused(linkRoute, `{"rtt":200}`, http.StatusBadRequest, "JSON like")
+		s.wantRefused(linkRoute, `{"rtt_ms":200}`, http.StatusConflict, "not connected over a network")
+		s.wantRefused("PUT /admin/rooms/other/players/0/link", `{}`, http.StatusNotFound, "no room")
 		if status, _, _ := s.request(linkRoute, "", `{}`); status != http.StatusUnauthorized {
 			t.Errorf("without the token it answered %d", status)
 		}

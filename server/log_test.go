@@ -18,7 +18,7 @@ func TestTheShadowReportIsLoggedAtMatchEnd(t *testing.T) {
 	// One name would pass for a number, and the other would add a field if it were not escaped.
 	const number, forgery = "1e3", `","x":"飞行员`
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, infantryFile)
+		s := newTestServer(t, infantryFile)
 		a, b := s.joinSoldiers(number, forgery)
 		b.invents = true
 		fight(t, a, b, "a match ends", func() bool { return len(a.all("matchEnd")) == 1 })
@@ -47,7 +47,7 @@ func TestTheShadowReportIsLoggedAtMatchEnd(t *testing.T) {
 
 func TestARefusedPlaceIsLoggedOnceASecond(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "deathmatch")
+		s := newTestServer(t, "deathmatch")
 		err := s.Do(t.Context(), "main", func(r *room.Room) {
 			for range 3 {
 				r.Add(1, room.Placement{Vel: geom.Vec3{X: math.NaN()}})

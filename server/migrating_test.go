@@ -15,7 +15,7 @@ func TestInfantryMovesToServerJudgingInALiveRoom(t *testing.T) {
 		t.Skip("shorter tests cover the same goroutines")
 	}
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, infantryFile)
+		s := newTestServer(t, infantryFile)
 		wantFields(t, s.call("GET /rooms/main", ""), `{"gm":"infantry","dialect":"legacy","judge":"client"}`)
 		a, b := s.joinSoldiers("Ada", "Bo")
 		playRounds := func(n int) {
@@ -86,7 +86,7 @@ func TestAClientThatInventsClaimsIsSuspectWithin20Shots(t *testing.T) {
 	for evidence, unarmed := range map[string]bool{"wild": false, "baseless": true} {
 		t.Run(evidence, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				s := newStage(t, infantryFile)
+				s := newTestServer(t, infantryFile)
 				s.setJudge("shadow")
 				honest, liar := s.joinSoldiers("Ada", "Bo")
 				liar.invents = true

@@ -19,7 +19,7 @@ import (
 )
 
 // metric returns the value of a series, or -1.
-func (s *stage) metric(series string) float64 {
+func (s *testServer) metric(series string) float64 {
 	s.t.Helper()
 	_, _, text := s.request("GET /metrics", "Bearer "+adminToken, "")
 	match := regexp.MustCompile(`(?m)^hindsight_` + regexp.QuoteMeta(series) + ` (.*)$`).FindStringSubmatch(text)
@@ -31,71 +31,71 @@ func (s *stage) metric(series string) float64 {
 	return value
 }
 
-func (s *stage) open(roomName string) bool {
+func (s *testServer) isOpen(roomName string) bool {
 	status, _, _ := s.request("GET /rooms/"+roomName, "", "")
 	return status == http.StatusOK
 }
 
 func TestRoomsOpenCloseAndExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStageOf(t, server.Config{Rooms: mainRoom(), Games: []room.Config{load(t, "teams")}, AdminToken: adminToken, Limits: server.Limits{Rooms: 3, RoomIdle: time.Minute}})
+		s := newTestServerOf(t, server.Config{Rooms: mainRoom(), Games: []room.Config{load(t, "teams")}, AdminToken: adminToken, Limits: server.Limits{Rooms: 3, RoomIdle: time.Minute}})
 		wantFields(t, s.call("POST /admin/rooms", `{"name":"a","game":"teams","judge":"shadow"}`), `{"name":"a","gm":"teams","judge":"shadow"}`)
-		s.refuse("POST /admin/rooms", `{"name":"a"}`, http.StatusConflict, "is open")
-		s.refuse("POST /admin/rooms", `{"name":"../a"}`, http.StatusBadRequest, "a name is")
-		s.refuse("POST /admin/rooms", `{"game":"air"}`, http.StatusBadRequest, `it has ["deathmatch" "teams"]`)
+		s.wantRefused("POST /admin/rooms", `{"name":"a"}`, http.StatusConflict, "is open")
+		s.wantRefused("POST /admin/rooms", `{"name":"../a"}`, http.StatusBadRequest, "a name is")
+		s.wantRefused("POST /admin/rooms", `{"game":"air"}`, http.StatusBadRequest, `it has ["deathmatch" "teams"]`)
 		unused := s.call("POST /admin/rooms", `{}`)["name"].(string)
 		used := s.call("POST /admin/rooms", `{}`)["name"].(string)
-		s.refuse("POST /admin/rooms", `{}`, http.StatusServiceUnavailable, "limit of 3")
+		s.wantRefused("POST /admin/rooms", `{}`, http.StatusServiceUnavailable, "limit of 3")
 		if _, _, list := s.request("GET /admin/rooms", "Bearer "+adminToken, ""); strings.Count(list, `"name"`) != 4 {
 			t.Errorf("the rooms are %s", list)
 		}
 
-		inA := s.visit("a", message.Hello{})
-		player := s.visit(used, message.Hello{})
+		inA := s.connect("a", message.Hello{})
+		player := s.connect(used, message.Hello{})
 		s.call("DELETE /admin/rooms/a", "")
-		s.wantHeard(inA, "room_closed")
-		s.refuse("DELETE /admin/rooms/a", "", http.StatusNotFound, "no room")
-		s.refuse("DELETE /admin/rooms/main", "", http.StatusConflict, "as long as the server")
+		s.wantOutcome(inA, "room_closed")
+		s.wantRefused("DELETE /admin/rooms/a", "", http.StatusNotFound, "no room")
+		s.wantRefused("DELETE /admin/rooms/main", "", http.StatusConflict, "as long as the server")
 
 		time.Sleep(50 * time.Second)
-		s.wantHeard(s.visit(unused, message.Hello{Game: "other"}), "wrong_game") // which keeps no room open
+		s.wantOutcome(s.connect(unused, message.Hello{Game: "other"}), "wrong_game") // which keeps no room open
 		time.Sleep(11 * time.Second)
-		if s.open("a") || s.open(unused) || !s.open(used) || s.Status().Rooms != 1 {
+		if s.isOpen("a") || s.isOpen(unused) || !s.isOpen(used) || s.Status().Rooms != 1 {
 			t.Errorf("after a minute: %+v", s.Status())
 		}
 		player.Close() // its seat is held for 30 s
 		time.Sleep(85 * time.Second)
-		if !s.open(used) {
+		if !s.isOpen(used) {
 			t.Error("the room closed too soon")
 		}
 		time.Sleep(10 * time.Second)
-		if s.open(used) || !s.open("main") {
+		if s.isOpen(used) || !s.isOpen("main") {
 			t.Error("the wrong rooms are open")
 		}
 	})
 }
 
-// laden is rules whose ticks each take some time.
-type laden struct {
+// costlyRules is rules whose ticks each take some time.
+type costlyRules struct {
 	room.BaseRules
 	cost, ticks *atomic.Int64
 }
 
-func (l laden) Tick(*room.Room) {
+func (l costlyRules) Tick(*room.Room) {
 	l.ticks.Add(1)
 	time.Sleep(time.Duration(l.cost.Load()))
 }
 
-func ladenStage(t *testing.T) (s *stage, cost, ticks *atomic.Int64) {
+func newCostlyServer(t *testing.T) (s *testServer, cost, ticks *atomic.Int64) {
 	cfg := gametest.Deathmatch()
-	rules := laden{cost: new(atomic.Int64), ticks: new(atomic.Int64)}
+	rules := costlyRules{cost: new(atomic.Int64), ticks: new(atomic.Int64)}
 	cfg.Rules = func() room.Rules { return rules }
-	return newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken}), rules.cost, rules.ticks
+	return newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken}), rules.cost, rules.ticks
 }
 
 func TestAnEmptyRoomDoesNotTick(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, _, ticks := ladenStage(t)
+		s, _, ticks := newCostlyServer(t)
 		time.Sleep(10 * time.Second)
 		asleep := ticks.Load()
 		time.Sleep(time.Hour)
@@ -103,9 +103,9 @@ func TestAnEmptyRoomDoesNotTick(t *testing.T) {
 		if ticks.Load() != asleep {
 			t.Errorf("an hour added %d ticks", ticks.Load()-asleep)
 		}
-		v := s.visit("main", message.Hello{})
+		v := s.connect("main", message.Hello{})
 		time.Sleep(time.Second)
-		v.hear()
+		v.outcome()
 		if v.snapshots < 64 || ticks.Load() > asleep+80 || s.metric("late_ticks_total") != 0 {
 			t.Errorf("in a second awake: %d snapshots of %d ticks", v.snapshots, ticks.Load()-asleep)
 		}
@@ -114,16 +114,16 @@ func TestAnEmptyRoomDoesNotTick(t *testing.T) {
 
 func TestAnOverloadedServerShedsRefusesAndRecovers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, cost, ticks := ladenStage(t)
-		player := s.visit("main", message.Hello{})
-		dropped := s.visit("main", message.Hello{})
+		s, cost, ticks := newCostlyServer(t)
+		player := s.connect("main", message.Hello{})
+		dropped := s.connect("main", message.Hello{})
 		watch := func(d time.Duration) (ran, snapshots int) {
-			player.hear()
+			player.outcome()
 			ran = int(ticks.Load())
 			snapshots = player.snapshots
 			for range d / frame {
 				time.Sleep(frame)
-				player.hear()
+				player.outcome()
 			}
 			return int(ticks.Load()) - ran, player.snapshots - snapshots
 		}
@@ -131,9 +131,9 @@ func TestAnOverloadedServerShedsRefusesAndRecovers(t *testing.T) {
 		if ran, snapshots := watch(10 * time.Second); ran < 395 || snapshots > ran/2 || snapshots < ran/4 || s.metric("shed_snapshots_total") < 200 {
 			t.Errorf("%d ticks sent %d snapshots", ran, snapshots)
 		}
-		s.wantHeard(s.visit("main", message.Hello{}), "unavailable: the server is overloaded")
-		s.wantHeard(s.visit("main", message.Hello{Resume: dropped.welcome.Token}), "seated")
-		s.refuse("POST /admin/rooms", `{}`, http.StatusServiceUnavailable, "overloaded")
+		s.wantOutcome(s.connect("main", message.Hello{}), "unavailable: the server is overloaded")
+		s.wantOutcome(s.connect("main", message.Hello{Resume: dropped.welcome.Token}), "seated")
+		s.wantRefused("POST /admin/rooms", `{}`, http.StatusServiceUnavailable, "overloaded")
 		if warnings := s.logged("the room fell behind"); len(warnings) == 0 || len(warnings) > 2 || s.metric("overloaded") != 1 {
 			t.Errorf("the log has %v", warnings)
 		}
@@ -145,31 +145,31 @@ func TestAnOverloadedServerShedsRefusesAndRecovers(t *testing.T) {
 		if ran, snapshots := watch(8 * time.Second); snapshots < ran-1 {
 			t.Errorf("%d ticks sent %d snapshots", ran, snapshots)
 		}
-		s.wantHeard(s.visit("main", message.Hello{}), "seated")
+		s.wantOutcome(s.connect("main", message.Hello{}), "seated")
 	})
 }
 
 func TestAStuckRoomMakesTheServerUnhealthy(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, cost, _ := ladenStage(t)
+		s, cost, _ := newCostlyServer(t)
 		cost.Store(int64(10 * time.Second))
 		time.Sleep(6 * time.Second)
 		cost.Store(0)
-		s.refuse("GET /healthz", "", http.StatusServiceUnavailable, "stuck")
+		s.wantRefused("GET /healthz", "", http.StatusServiceUnavailable, "stuck")
 		time.Sleep(6 * time.Second)
-		s.refuse("GET /healthz", "", http.StatusOK, "ok")
+		s.wantRefused("GET /healthz", "", http.StatusOK, "ok")
 	})
 }
 
 func TestADrainWaitsForMatchesButNotForEver(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStageOf(t, server.Config{Rooms: mainRoom(), AdminToken: adminToken, Limits: server.Limits{DrainTime: time.Minute}})
+		s := newTestServerOf(t, server.Config{Rooms: mainRoom(), AdminToken: adminToken, Limits: server.Limits{DrainTime: time.Minute}})
 		for _, name := range []string{"asleep", "ending", "endless"} {
 			s.call("POST /admin/rooms", `{"name":"`+name+`"}`)
 		}
 		time.Sleep(10 * time.Second)
-		ending := s.visit("ending", message.Hello{})
-		endless := s.visit("endless", message.Hello{})
+		ending := s.connect("ending", message.Hello{})
+		endless := s.connect("endless", message.Hello{})
 		house, err := s.Connect("main")
 		check(t, err)
 		sayHello(t, house, "house bot")
@@ -177,16 +177,16 @@ func TestADrainWaitsForMatchesButNotForEver(t *testing.T) {
 
 		start := time.Now()
 		wantFields(t, s.call("POST /admin/drain", ""), `{"draining":true,"players":2}`)
-		s.wantHeard(s.visit("endless", message.Hello{}), "unavailable: the server is shutting down")
-		if _, err := s.OpenRoom(server.RoomOptions{}); !errors.Is(err, server.ErrUnavailable) || s.open("asleep") || s.open("main") {
+		s.wantOutcome(s.connect("endless", message.Hello{}), "unavailable: the server is shutting down")
+		if _, err := s.OpenRoom(server.RoomOptions{}); !errors.Is(err, server.ErrUnavailable) || s.isOpen("asleep") || s.isOpen("main") {
 			t.Errorf("opening a room gives %v, and the server is %+v", err, s.Status())
 		}
-		s.wantHeard(ending, "seated")
+		s.wantOutcome(ending, "seated")
 		check(t, s.Do(t.Context(), "ending", func(r *room.Room) { r.EndMatch(sim.NoTeam, sim.Nobody) }))
-		s.wantHeard(ending, "room_closed")
-		until(t, "the last player is told", func() bool { return endless.hear() != "seated" })
+		s.wantOutcome(ending, "room_closed")
+		until(t, "the last player is told", func() bool { return endless.outcome() != "seated" })
 		if took := time.Since(start); took.Round(time.Second) != time.Minute || endless.goodbye.Reason != message.RoomClosed {
-			t.Errorf("after %v it is %q", took, endless.hear())
+			t.Errorf("after %v it is %q", took, endless.outcome())
 		}
 		<-s.served
 	})
@@ -194,7 +194,7 @@ func TestADrainWaitsForMatchesButNotForEver(t *testing.T) {
 
 func TestADrainOfAnEmptyServerIsOverAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "deathmatch")
+		s := newTestServer(t, "deathmatch")
 		start := time.Now()
 		s.call("POST /admin/drain", "")
 		<-s.served
@@ -206,15 +206,15 @@ func TestADrainOfAnEmptyServerIsOverAtOnce(t *testing.T) {
 
 func TestMetricsAndProfilesNeedTheTokenAndCountAMatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, infantryFile)
+		s := newTestServer(t, infantryFile)
 		for _, route := range []string{"GET /metrics", "GET /debug/pprof/heap", "GET /debug/pprof/profile"} {
 			if status, _, _ := s.request(route, "", ""); status != http.StatusUnauthorized {
 				t.Errorf("%s answered %d", route, status)
 			}
 		}
 		synctest.Wait() // until the room's goroutine has started
-		s.refuse("GET /debug/pprof/goroutine?debug=1", "", http.StatusOK, "host.(*Host).run")
-		s.refuse("GET /debug/pprof/profile?seconds=0", "", http.StatusBadRequest, "seconds")
+		s.wantRefused("GET /debug/pprof/goroutine?debug=1", "", http.StatusOK, "host.(*Host).run")
+		s.wantRefused("GET /debug/pprof/profile?seconds=0", "", http.StatusBadRequest, "seconds")
 		s.setJudge("server")
 		a, b := s.joinSoldiers("Ada", "Bob")
 		a.event(object{"t": "nonsense"})
@@ -244,8 +244,8 @@ func TestMetricsAndProfilesNeedTheTokenAndCountAMatch(t *testing.T) {
 
 func TestTheHeaviestOverloadIsOneAndALongStallIsNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, cost, _ := ladenStage(t)
-		s.visit("main", message.Hello{})
+		s, cost, _ := newCostlyServer(t)
+		s.connect("main", message.Hello{})
 		cost.Store(int64(3 * time.Second))
 		time.Sleep(time.Second)
 		cost.Store(0)
@@ -270,11 +270,11 @@ func TestTheHeaviestOverloadIsOneAndALongStallIsNot(t *testing.T) {
 
 func TestALastingRoomThatCrashesComesBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, "deathmatch")
-		if err := s.Do(t.Context(), "main", func(*room.Room) { panic("a bug") }); err == nil || s.open("main") {
+		s := newTestServer(t, "deathmatch")
+		if err := s.Do(t.Context(), "main", func(*room.Room) { panic("a bug") }); err == nil || s.isOpen("main") {
 			t.Errorf("got %v", err)
 		}
 		time.Sleep(6 * time.Second)
-		s.wantHeard(s.visit("main", message.Hello{}), "seated")
+		s.wantOutcome(s.connect("main", message.Hello{}), "seated")
 	})
 }

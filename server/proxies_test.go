@@ -16,7 +16,7 @@ import (
 func TestOnlyTrustedProxiesNameAClient(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const proxy, list = "10.0.0.1", "X-Forwarded-For: "
-		s := newGuardedStage(t, server.Config{TrustedProxies: []string{" 10.0.0.9/24", "", "fd00::/64", "localhost", "172.16.0.1:8080"}})
+		s := newAdminServer(t, server.Config{TrustedProxies: []string{" 10.0.0.9/24", "", "fd00::/64", "localhost", "172.16.0.1:8080"}})
 		for _, c := range []struct {
 			from remote
 			want string
@@ -44,7 +44,7 @@ func TestOnlyTrustedProxiesNameAClient(t *testing.T) {
 			if joins[len(joins)-1]["address"] != c.want || listed[len(listed)-1].(map[string]any)["address"] != c.want {
 				t.Errorf("%s with %q joined as %v, want %s", c.from.ip, c.from.headers, joins[len(joins)-1], c.want)
 			}
-			s.wantHeard(player, "seated")
+			s.wantOutcome(player, "seated")
 		}
 		s.from(proxy, list+"192.0.2.1", "Forwarded: for=203.0.113.9").want(http.StatusBadRequest, "/rooms", "")
 	})
@@ -60,9 +60,9 @@ func TestABadTrustedProxyIsNamed(t *testing.T) {
 
 func TestLimitsUseTheForwardedAddress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newGuardedStage(t, server.Config{TrustedProxies: []string{"10.0.0.1"}, Limits: server.Limits{SessionsPerAddress: 1}})
+		s := newAdminServer(t, server.Config{TrustedProxies: []string{"10.0.0.1"}, Limits: server.Limits{SessionsPerAddress: 1}})
 		for i := range 6 { // more than one address may have of sessions, or of TCP connections
-			s.wantHeard(s.from("10.0.0.1", fmt.Sprintf("X-Forwarded-For: 2001:db8:%d::1", i)).join(), "seated")
+			s.wantOutcome(s.from("10.0.0.1", fmt.Sprintf("X-Forwarded-For: 2001:db8:%d::1", i)).join(), "seated")
 		}
 		if _, err := s.from("10.0.0.1", "X-Forwarded-For: 192.0.2.1, 2001:db8:3::2").openWebSocket(); !errors.Is(err, transport.ErrNoPlace) {
 			t.Errorf("a second session from one /64 got %v", err)
@@ -84,14 +84,14 @@ func TestLimitsUseTheForwardedAddress(t *testing.T) {
 
 func TestBansUseTheForwardedAddress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newGuardedStage(t, server.Config{TrustedProxies: []string{"127.0.0.1"}, WebURL: "https://game.example"})
+		s := newAdminServer(t, server.Config{TrustedProxies: []string{"127.0.0.1"}, WebURL: "https://game.example"})
 		cheater := s.from("127.0.0.1", "X-Forwarded-For: 192.0.2.1").join()
 		honest := s.from("127.0.0.1", "X-Forwarded-For: 192.0.2.2").join()
 		s.call("POST /admin/bans", `{"address":"192.0.2.1"}`)
-		until(t, "the cheater is kicked", func() bool { return cheater.hear() != "seated" })
-		s.wantHeard(honest, "seated")
-		s.wantHeard(s.from("127.0.0.1", "X-Forwarded-For: 192.0.2.2, 192.0.2.1").join(), "banned")
-		s.refuse("POST /admin/bans", `{"address":"127.0.0.1"}`, http.StatusConflict, "trusted proxy")
+		until(t, "the cheater is kicked", func() bool { return cheater.outcome() != "seated" })
+		s.wantOutcome(honest, "seated")
+		s.wantOutcome(s.from("127.0.0.1", "X-Forwarded-For: 192.0.2.2, 192.0.2.1").join(), "banned")
+		s.wantRefused("POST /admin/bans", `{"address":"127.0.0.1"}`, http.StatusConflict, "trusted proxy")
 	})
 }
 
@@ -117,7 +117,7 @@ func TestAnUnnamedProxyCannotBeBanned(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				s := newGuardedStage(t, c.cfg)
+				s := newAdminServer(t, c.cfg)
 				player := s.from(c.ip, c.headers...).join()
 				err := s.Ban(server.Ban{Address: netip.MustParseAddr(c.ip)})
 				if !c.proxy {
@@ -127,7 +127,7 @@ func TestAnUnnamedProxyCannotBeBanned(t *testing.T) {
 				if err == nil || !strings.Contains(err.Error(), "--trusted-proxy") {
 					t.Errorf("the ban got %v", err)
 				}
-				s.wantHeard(player, "seated")
+				s.wantOutcome(player, "seated")
 			})
 		})
 	}

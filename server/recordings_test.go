@@ -15,7 +15,7 @@ func TestALostRecordingShowsInTheStatusAndTheMetrics(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		tooSmall, err := replay.OpenFolder(replay.FolderConfig{Dir: t.TempDir(), Limit: 100})
 		check(t, err)
-		s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, infantryFile)}, AdminToken: adminToken, Recordings: tooSmall})
+		s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, infantryFile)}, AdminToken: adminToken, Recordings: tooSmall})
 		wantFields(t, s.call("GET /admin/status", ""), `{"recordings_lost":0}`)
 		a, b := s.joinSoldiers("Ada", "Bob")
 		fight(t, a, b, "Ada has fired", func() bool { return a.fid > 0 })

@@ -75,16 +75,16 @@ func TestEndlessRecursionEndsOnlyItsRoom(t *testing.T) {
 						again(looping)
 					}
 				})
-				s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg, "other": gametest.Deathmatch()}, AdminToken: adminToken})
-				player := s.visit("main", message.Hello{})
-				bystander := s.visit("other", message.Hello{})
-				s.wantHeard(player, "seated")
+				s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg, "other": gametest.Deathmatch()}, AdminToken: adminToken})
+				player := s.connect("main", message.Hello{})
+				bystander := s.connect("other", message.Hello{})
+				s.wantOutcome(player, "seated")
 				wantClosed(t, s.Do(t.Context(), "main", func(r *room.Room) {
 					looping = r
 					again(r)
 				}))
-				s.wantHeard(player, "room_closed")
-				s.wantHeard(bystander, "seated")
+				s.wantOutcome(player, "room_closed")
+				s.wantOutcome(bystander, "seated")
 				if crashes := s.logged("the room crashed"); len(crashes) != 1 || !strings.Contains(fmt.Sprint(crashes[0]["panic"]), "endless recursion") {
 					t.Errorf("the log has %v", crashes)
 				}
@@ -101,7 +101,7 @@ func TestLegacyPlayersAreToldOfEndlessRecursion(t *testing.T) {
 				again()
 			}
 		})
-		s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken})
+		s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken})
 		a := s.join("a", "Ada")
 		wantClosed(t, s.Do(t.Context(), "main", func(r *room.Room) {
 			again = func() {
@@ -123,7 +123,7 @@ func TestAFullRoomMayDieInOneChain(t *testing.T) {
 				killNext()
 			}
 		})
-		s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}})
+		s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}})
 		for range room.MaxPlayers {
 			session, err := s.Connect("main")
 			check(t, err)

@@ -14,17 +14,17 @@ import (
 	"github.com/hindsight/hindsight/transport/link"
 )
 
-// A remote is a machine that reaches a stage's TCP side from an address of its own. With
+// A remote is a machine that reaches a test server's TCP side from an address of its own. With
 // headers, it is a proxy that adds those.
 type remote struct {
-	stage   *stage
+	server  *testServer
 	socket  *pipeListener
 	ip      string
 	headers []string // each is "Name: value"
 }
 
-func (s *stage) from(ip string, headers ...string) remote {
-	return remote{stage: s, socket: s.tcp, ip: ip, headers: headers}
+func (s *testServer) from(ip string, headers ...string) remote {
+	return remote{server: s, socket: s.tcp, ip: ip, headers: headers}
 }
 
 var lastPort atomic.Uint32
@@ -61,14 +61,14 @@ func (r remote) dial(context.Context, string, string) (net.Conn, error) {
 
 // get makes a request on a new connection, with a token unless that is empty.
 func (r remote) get(path, token string) (status int, body string) {
-	r.stage.t.Helper()
-	web := r.stage.web.Transport.(*http.Transport).Clone()
+	r.server.t.Helper()
+	web := r.server.web.Transport.(*http.Transport).Clone()
 	web.DialContext = r.dial
-	return r.getBy(web, r.stage.scheme+"://127.0.0.1"+path, token)
+	return r.getBy(web, r.server.scheme+"://127.0.0.1"+path, token)
 }
 
 func (r remote) getBy(web *http.Transport, url, token string) (status int, body string) {
-	t := r.stage.t
+	t := r.server.t
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
 	check(t, err)
@@ -84,14 +84,14 @@ func (r remote) getBy(web *http.Transport, url, token string) (status int, body 
 }
 
 func (r remote) want(status int, path, token string) {
-	r.stage.t.Helper()
+	r.server.t.Helper()
 	if got, body := r.get(path, token); got != status {
-		r.stage.t.Errorf("%s from %s with %q answered %d %.100s, want %d", path, r.ip, r.headers, got, body, status)
+		r.server.t.Errorf("%s from %s with %q answered %d %.100s, want %d", path, r.ip, r.headers, got, body, status)
 	}
 }
 
 func (r remote) openWebSocket() (transport.Session, error) {
-	t := r.stage.t
+	t := r.server.t
 	// The link also buffers: on a bare pipe, two ends that answer pings at once block each other.
 	session, err := transport.Dial(t.Context(), "ws://127.0.0.1/play/main", transport.DialConfig{DialTCP: r.dial, Link: link.Conditions{RTT: roundTrip}})
 	if err == nil {
@@ -104,12 +104,12 @@ func (r remote) openWebSocket() (transport.Session, error) {
 }
 
 // join says hello over WebSocket, and waits for the answer.
-func (r remote) join() *visitor {
-	t := r.stage.t
+func (r remote) join() *binaryClient {
+	t := r.server.t
 	t.Helper()
 	session, err := r.openWebSocket()
 	check(t, err)
-	v := &visitor{Session: sayHello(t, session, "Ada")}
-	until(t, "hello is answered", func() bool { return v.hear() != "" })
+	v := &binaryClient{Session: sayHello(t, session, "Ada")}
+	until(t, "hello is answered", func() bool { return v.outcome() != "" })
 	return v
 }

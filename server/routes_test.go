@@ -14,7 +14,7 @@ import (
 
 func TestRoomsWithDrawnNamesAreNotListedInPublic(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newGuardedStage(t, server.Config{})
+		s := newAdminServer(t, server.Config{})
 		s.call("POST /admin/rooms", `{"name":"lobby"}`)
 		drawn := s.call("POST /admin/rooms", `{}`)["name"].(string)
 		stranger := s.from("192.0.2.1")
@@ -35,7 +35,7 @@ func TestRoomsWithDrawnNamesAreNotListedInPublic(t *testing.T) {
 
 func TestRefusedOriginsAreLogged(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newGuardedStage(t, server.Config{Origins: []string{"https://game.example"}, WebURL: "https://Proxy.example:443/eu1"})
+		s := newAdminServer(t, server.Config{Origins: []string{"https://game.example"}, WebURL: "https://Proxy.example:443/eu1"})
 		for _, allowed := range []string{"https://game.example", "https://proxy.example", "http://127.0.0.1"} {
 			s.from("192.0.2.1", "Origin: "+allowed).want(http.StatusOK, "/rooms", "")
 		}

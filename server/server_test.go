@@ -136,10 +136,12 @@ func TestRoutes(t *testing.T) {
 	}
 }
 
-// chatter is rules that send the third player 64 kB of events a second.
-type chatter struct{ room.BaseRules }
+// chattyRules is rules that send the third player 64 kB of events a second.
+type chattyRules struct{ room.BaseRules }
 
-func (chatter) Tick(r *room.Room) { _ = r.Send(sim.BodySet{1 << 2}, "chat", strings.Repeat("x", 1000)) }
+func (chattyRules) Tick(r *room.Room) {
+	_ = r.Send(sim.BodySet{1 << 2}, "chat", strings.Repeat("x", 1000))
+}
 
 func TestNoSlowOrSilentClientStallsATick(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -147,7 +149,7 @@ func TestNoSlowOrSilentClientStallsATick(t *testing.T) {
 		var log strings.Builder
 		socket := network.Listen()
 		chatty := gametest.Deathmatch()
-		chatty.Rules = func() room.Rules { return chatter{} }
+		chatty.Rules = func() room.Rules { return chattyRules{} }
 		srv, stop := serve(t, server.Config{Rooms: map[string]room.Config{"main": chatty}, Log: zerolog.New(zerolog.SyncWriter(&log))}, server.Sockets{UDP: socket})
 		dial := func(name string) (session transport.Session, vanish func() error) {
 			conn := network.Listen()
@@ -186,16 +188,16 @@ func TestNoSlowOrSilentClientStallsATick(t *testing.T) {
 	})
 }
 
-// crashing is rules with a bug.
-type crashing struct{ room.BaseRules }
+// crashingRules is rules with a bug.
+type crashingRules struct{ room.BaseRules }
 
-func (crashing) Join(*room.Room, sim.BodyID) { panic("a bug in the rules") }
+func (crashingRules) Join(*room.Room, sim.BodyID) { panic("a bug in the rules") }
 
 func TestAPanicEndsOnlyItsRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rooms := mainRoom()
 		buggy := gametest.Deathmatch()
-		buggy.Rules = func() room.Rules { return crashing{} }
+		buggy.Rules = func() room.Rules { return crashingRules{} }
 		rooms["buggy"] = buggy
 		srv, _ := serve(t, server.Config{Rooms: rooms}, server.Sockets{UDP: new(transport.Network).Listen()})
 		for _, c := range []struct {

@@ -16,7 +16,7 @@ func TestTheSiteIsServedBesideTheRoutes(t *testing.T) {
 		for _, name := range []string{"index.html", "main.js", "style.css", "core.wasm", ".gitignore", "healthz"} {
 			files[name] = &fstest.MapFile{Data: []byte(name)}
 		}
-		s := newStageOf(t, server.Config{Rooms: mainRoom(), Site: files})
+		s := newTestServerOf(t, server.Config{Rooms: mainRoom(), Site: files})
 		for path, want := range map[string][2]string{
 			"/": {"index.html", "text/html"}, "/main.js": {"main.js", "text/javascript"},
 			"/style.css": {"style.css", "text/css"}, "/core.wasm": {"core.wasm", "application/wasm"},
@@ -49,7 +49,7 @@ func TestTheSiteIsServedBesideTheRoutes(t *testing.T) {
 func TestOnlyAnEmptySiteSaysHowToGetThePlayground(t *testing.T) {
 	for _, cfg := range []server.Config{{}, {Site: fstest.MapFS{".gitignore": {}}}} {
 		synctest.Test(t, func(t *testing.T) {
-			status, _, body := newStageOf(t, cfg).request("GET /", "", "")
+			status, _, body := newTestServerOf(t, cfg).request("GET /", "", "")
 			advised := cfg.Site != nil
 			if status != http.StatusOK || !strings.Contains(body, "/rooms") || strings.Contains(body, "Node 20") != advised || strings.Contains(body, "make run") != advised {
 				t.Errorf("/ answered %d %q", status, body)

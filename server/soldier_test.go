@@ -38,7 +38,7 @@ type heldClaim struct {
 	m   object
 }
 
-func (s *stage) joinSoldiers(nameA, nameB string) (a, b *soldier) {
+func (s *testServer) joinSoldiers(nameA, nameB string) (a, b *soldier) {
 	s.t.Helper()
 	return &soldier{rawClient: s.join("a", nameA), foe: "b"}, &soldier{rawClient: s.join("b", nameB), foe: "a", team: 1}
 }

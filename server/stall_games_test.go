@@ -36,7 +36,7 @@ func TestNoKindOfGameBlamesAPlayerForAStall(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				g := newGunfight(t, 64, c.judge, c.change)
+				g := newDuel(t, 64, c.judge, c.change)
 				g.stallThrice(c.stall)
 				g.wantNoVerdictToBlame()
 				g.wantOneAckEach()
@@ -48,7 +48,7 @@ func TestNoKindOfGameBlamesAPlayerForAStall(t *testing.T) {
 func TestEachShotIsAcknowledgedAfterAStallOnALossyLink(t *testing.T) {
 	for seed := range uint64(2) {
 		synctest.Test(t, func(t *testing.T) {
-			g := newGunfight(t, 64, message.ServerJudge, func(c *room.Config, l *link.Conditions) {
+			g := newDuel(t, 64, message.ServerJudge, func(c *room.Config, l *link.Conditions) {
 				c.Game.Weapons[0].Interval = 15 * time.Millisecond
 				l.Loss = 0.25
 				l.Seed = seed
@@ -59,7 +59,7 @@ func TestEachShotIsAcknowledgedAfterAStallOnALossyLink(t *testing.T) {
 	}
 }
 
-func (g *gunfight) stallThrice(each time.Duration) {
+func (g *duel) stallThrice(each time.Duration) {
 	for _, after := range []time.Duration{30 * time.Millisecond, 700 * time.Millisecond, 3 * time.Second} {
 		g.stall(each, func(*room.Room) {})
 		g.play(after)
@@ -67,7 +67,7 @@ func (g *gunfight) stallThrice(each time.Duration) {
 }
 
 // wantOneAckEach checks the shots that are old enough to have been answered.
-func (g *gunfight) wantOneAckEach() {
+func (g *duel) wantOneAckEach() {
 	g.t.Helper()
 	for _, p := range g.gunners {
 		acks := map[weapons.ShotID]int{}

@@ -36,25 +36,25 @@ type slowRules struct {
 
 func (r *slowRules) Tick(*room.Room) { time.Sleep(r.each) }
 
-// gunfight is two real clients that strafe and hold their triggers on each other.
-type gunfight struct {
-	*stage
+// duel is two real clients that strafe and hold their triggers on each other.
+type duel struct {
+	*testServer
 	rules    slowRules
-	gunners  []*gunner
+	gunners  []*duelPlayer
 	verdicts []verdict.Verdict // the room's goroutine owns these
 	dir      string            // of the recording
 	began    time.Time
 }
 
-type gunner struct {
+type duelPlayer struct {
 	*client.Client
 	controls core.Controls
 	firedAt  map[weapons.ShotID]time.Time
 	settled  []core.Shot
 }
 
-func newGunfight(t *testing.T, rate sim.Rate, judge message.Judge, changes ...func(*room.Config, *link.Conditions)) *gunfight {
-	g := &gunfight{dir: t.TempDir(), began: time.Now()}
+func newDuel(t *testing.T, rate sim.Rate, judge message.Judge, changes ...func(*room.Config, *link.Conditions)) *duel {
+	g := &duel{dir: t.TempDir(), began: time.Now()}
 	cfg := gametest.Deathmatch()
 	rifle := weapontest.Rifle()
 	rifle.Interval = 50 * time.Millisecond
@@ -79,7 +79,7 @@ func newGunfight(t *testing.T, rate sim.Rate, judge message.Judge, changes ...fu
 	}
 	folder, err := replay.OpenFolder(replay.FolderConfig{Dir: g.dir})
 	check(t, err)
-	g.stage = newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken, Recordings: folder})
+	g.testServer = newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken, Recordings: folder})
 
 	for range 2 {
 		dial := transport.DialConfig{CertHashes: g.Status().CertHashes, Conn: g.network.Listen(), Link: conditions}
@@ -88,7 +88,7 @@ func newGunfight(t *testing.T, rate sim.Rate, judge message.Judge, changes ...fu
 		c, err := client.Join(session, core.Config{Level: cfg.Level})
 		check(t, err)
 		t.Cleanup(c.Close)
-		g.gunners = append(g.gunners, &gunner{Client: c, firedAt: map[weapons.ShotID]time.Time{}})
+		g.gunners = append(g.gunners, &duelPlayer{Client: c, firedAt: map[weapons.ShotID]time.Time{}})
 	}
 	g.play(time.Second)
 	g.do(spawnApart)
@@ -102,10 +102,10 @@ func spawnApart(r *room.Room) {
 	}
 }
 
-func (g *gunfight) do(f func(*room.Room)) { check(g.t, g.Do(g.t.Context(), "main", f)) }
+func (g *duel) do(f func(*room.Room)) { check(g.t, g.Do(g.t.Context(), "main", f)) }
 
 // play draws 100 frames a second for a while.
-func (g *gunfight) play(d time.Duration) {
+func (g *duel) play(d time.Duration) {
 	for end := time.Now().Add(d); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
 		for i, p := range g.gunners {
 			phase := int(time.Since(g.began)/(700*time.Millisecond)) + i
@@ -125,7 +125,7 @@ func (g *gunfight) play(d time.Duration) {
 }
 
 // stall holds the room's goroutine while the clients play on, and then calls after there.
-func (g *gunfight) stall(d time.Duration, after func(*room.Room)) (ended time.Time) {
+func (g *duel) stall(d time.Duration, after func(*room.Room)) (ended time.Time) {
 	go g.do(func(r *room.Room) {
 		time.Sleep(d)
 		after(r)
@@ -136,7 +136,7 @@ func (g *gunfight) stall(d time.Duration, after func(*room.Room)) (ended time.Ti
 
 // wantExactSince checks that the shots fired since a moment were fired at the gun's
 // rate, and judged as their shooters saw them.
-func (g *gunfight) wantExactSince(since time.Time) {
+func (g *duel) wantExactSince(since time.Time) {
 	g.t.Helper()
 	for _, p := range g.gunners {
 		shots := 0
@@ -158,7 +158,7 @@ func (g *gunfight) wantExactSince(since time.Time) {
 }
 
 // wantNoVerdictToBlame returns the players' figures, and how many verdicts a stall has marked.
-func (g *gunfight) wantNoVerdictToBlame() (ledger *verdict.Ledger, stalled int) {
+func (g *duel) wantNoVerdictToBlame() (ledger *verdict.Ledger, stalled int) {
 	g.t.Helper()
 	ledger = new(verdict.Ledger)
 	g.do(func(r *room.Room) {
@@ -181,7 +181,7 @@ func (g *gunfight) wantNoVerdictToBlame() (ledger *verdict.Ledger, stalled int) 
 }
 
 // wantNobodyBlamed checks every verdict and figure, and returns how many verdicts a stall has marked.
-func (g *gunfight) wantNobodyBlamed() (stalled int) {
+func (g *duel) wantNobodyBlamed() (stalled int) {
 	g.t.Helper()
 	ledger, stalled := g.wantNoVerdictToBlame()
 	for _, f := range ledger.Players() {
@@ -194,7 +194,7 @@ func (g *gunfight) wantNobodyBlamed() (stalled int) {
 }
 
 // wantTrueClock stops the server, and checks the recording against the time that has passed.
-func (g *gunfight) wantTrueClock() (lost time.Duration) {
+func (g *duel) wantTrueClock() (lost time.Duration) {
 	g.t.Helper()
 	stopped := time.Now()
 	g.stop()
@@ -237,7 +237,7 @@ func TestClientsAreBackInStepAFewTicksAfterAStall(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(c.rate, "Hz/", c.judge, "/", c.stall), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				g := newGunfight(t, c.rate, c.judge)
+				g := newDuel(t, c.rate, c.judge)
 				tick := c.rate.Duration(sim.OneTick)
 				ended := g.stall(c.stall, func(*room.Room) {})
 				g.play(4 * time.Second)
@@ -259,7 +259,7 @@ func TestClientsAreBackInStepAFewTicksAfterAStall(t *testing.T) {
 
 func TestAStallThatEndsWithANewLifeIsNoticedToo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := newGunfight(t, 64, message.ServerJudge)
+		g := newDuel(t, 64, message.ServerJudge)
 		ended := g.stall(700*time.Millisecond, spawnApart)
 		g.play(4 * time.Second)
 		g.wantExactSince(ended.Add(2*stallRTT + 100*time.Millisecond))
@@ -271,7 +271,7 @@ func TestOverloadIsBlamedOnNoPlayer(t *testing.T) {
 	for _, each := range []time.Duration{17 * time.Millisecond, 25 * time.Millisecond, 120 * time.Millisecond} {
 		t.Run(each.String(), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				g := newGunfight(t, 64, message.ShadowJudge)
+				g := newDuel(t, 64, message.ShadowJudge)
 				go g.do(func(*room.Room) { g.rules.each = each })
 				g.play(8 * time.Second)
 				go g.do(func(*room.Room) { g.rules.each = 0 })
@@ -289,8 +289,8 @@ func TestOverloadIsBlamedOnNoPlayer(t *testing.T) {
 }
 
 // stallLegacyFight plays a legacy match under the shadow judge up to its first shot, and then begins a stall.
-func stallLegacyFight(t *testing.T, stall time.Duration) (s *stage, a, b *soldier) {
-	s = newStage(t, infantryFile)
+func stallLegacyFight(t *testing.T, stall time.Duration) (s *testServer, a, b *soldier) {
+	s = newTestServer(t, infantryFile)
 	s.setJudge("shadow")
 	a, b = s.joinSoldiers("Ada", "Bob")
 	fight(t, a, b, "the first shot", func() bool { return a.fid > 0 })

@@ -29,18 +29,18 @@ func savingConfig(t *testing.T, dir, name, game string) server.Config {
 	return server.Config{Rooms: map[string]room.Config{"main": load(t, game)}, AdminToken: adminToken, Tickets: tickets, StateDir: dir}
 }
 
-// savingStage is the server "eu1", with its state in a folder.
-func savingStage(t *testing.T, dir string) *stage {
-	return newStageOf(t, savingConfig(t, dir, "eu1", "deathmatch"))
+// newSavingServer is the server "eu1", with its state in a folder.
+func newSavingServer(t *testing.T, dir string) *testServer {
+	return newTestServerOf(t, savingConfig(t, dir, "eu1", "deathmatch"))
 }
 
 func stateFile(dir, name string) string { return filepath.Join(dir, state.Subfolder("eu1"), name) }
 
-func (s *stage) joinAs(player string) *visitor {
-	return s.visit("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: player})})
+func (s *testServer) joinAs(player string) *binaryClient {
+	return s.connect("main", message.Hello{Ticket: s.sign(ticket.Ticket{Player: player})})
 }
 
-func (s *stage) wantBans(want string) {
+func (s *testServer) wantBans(want string) {
 	s.t.Helper()
 	var names []string
 	for _, ban := range s.call("GET /admin/bans", "").objects("bans") {
@@ -70,10 +70,10 @@ func stallDisk(t *testing.T, path string) (release func()) {
 func TestBansAndUsedTicketsOutliveACrash(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		s := savingStage(t, dir)
+		s := newSavingServer(t, dir)
 		used := s.sign(ticket.Ticket{Player: "honest"})
 		fresh := s.sign(ticket.Ticket{Player: "honest"})
-		s.wantHeard(s.visit("main", message.Hello{Ticket: used}), "seated")
+		s.wantOutcome(s.connect("main", message.Hello{Ticket: used}), "seated")
 		s.call("POST /admin/bans", `{"player":"cheat","reason":"for good"}`)
 		s.call("POST /admin/bans", `{"player":"rude","seconds":20}`)
 		s.call("POST /admin/bans", `{"address":"2001:db8::1"}`)
@@ -81,41 +81,41 @@ func TestBansAndUsedTicketsOutliveACrash(t *testing.T) {
 		s.call("DELETE /admin/bans?player=pardoned", "")
 		check(t, s.Ban(server.Ban{Player: "timeless", Until: time.Unix(1<<50, 0)}))
 
-		s = savingStage(t, afterCrash(t, dir))
+		s = newSavingServer(t, afterCrash(t, dir))
 		s.wantBans("2001:db8::1 cheat rude timeless")
-		s.wantHeard(s.visit("main", message.Hello{Ticket: used}), "bad_ticket: the ticket has been used")
-		s.wantHeard(s.visit("main", message.Hello{Ticket: fresh}), "seated")
-		s.wantHeard(s.joinAs("cheat"), "banned: you are banned: for good")
-		s.wantHeard(s.joinAs("pardoned"), "seated")
-		s.wantHeard(s.joinAs("rude"), "banned")
+		s.wantOutcome(s.connect("main", message.Hello{Ticket: used}), "bad_ticket: the ticket has been used")
+		s.wantOutcome(s.connect("main", message.Hello{Ticket: fresh}), "seated")
+		s.wantOutcome(s.joinAs("cheat"), "banned: you are banned: for good")
+		s.wantOutcome(s.joinAs("pardoned"), "seated")
+		s.wantOutcome(s.joinAs("rude"), "banned")
 		s.call("DELETE /admin/bans?address=2001:db8::2", "")
 		time.Sleep(20 * time.Second)
-		s.wantHeard(s.joinAs("rude"), "seated")
+		s.wantOutcome(s.joinAs("rude"), "seated")
 	})
 }
 
 func TestOnlyServersOfOneNameShareState(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		first := savingStage(t, dir)
-		twin := savingStage(t, dir)
-		other := newStageOf(t, savingConfig(t, dir, "us1", "deathmatch"))
+		first := newSavingServer(t, dir)
+		twin := newSavingServer(t, dir)
+		other := newTestServerOf(t, savingConfig(t, dir, "us1", "deathmatch"))
 
 		signed := first.sign(ticket.Ticket{Player: "p1"})
-		player := first.visit("main", message.Hello{Ticket: signed})
-		twin.wantHeard(twin.visit("main", message.Hello{Ticket: signed}), "bad_ticket: the ticket has been used")
+		player := first.connect("main", message.Hello{Ticket: signed})
+		twin.wantOutcome(twin.connect("main", message.Hello{Ticket: signed}), "bad_ticket: the ticket has been used")
 		twin.call("POST /admin/bans", `{"player":"p1"}`)
 		first.call("POST /admin/bans", `{"player":"p2"}`)
 		twin.call("DELETE /admin/bans?player=p2", "")
 		other.call("POST /admin/bans", `{"player":"p3"}`)
-		other.refuse("DELETE /admin/bans?player=p1", "", http.StatusNotFound, "no such ban")
+		other.wantRefused("DELETE /admin/bans?player=p1", "", http.StatusNotFound, "no such ban")
 		twin.call("POST /admin/bans", `{"player":"p4"}`)
 		later := first.joinAs("p5")
 		twin.call("POST /admin/bans", `{"player":"p5"}`)
 
 		time.Sleep(time.Second)
-		first.wantHeard(player, "kicked: you are banned")
-		first.wantHeard(later, "kicked: you are banned")
+		first.wantOutcome(player, "kicked: you are banned")
+		first.wantOutcome(later, "kicked: you are banned")
 		first.wantBans("p1 p4 p5")
 		other.wantBans("p3")
 	})
@@ -124,40 +124,40 @@ func TestOnlyServersOfOneNameShareState(t *testing.T) {
 func TestAStalledDiskStopsNoTickAndAdmitsNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		s := savingStage(t, dir)
+		s := newSavingServer(t, dir)
 		player := s.joinAs("p1")
 		release := stallDisk(t, stateFile(dir, "tickets"))
 
 		signed := s.sign(ticket.Ticket{Player: "p2"})
-		session, err := s.knock("main", s.network.Listen())
+		session, err := s.dialRoom("main", s.network.Listen())
 		check(t, err)
 		check(t, session.Send(transport.Event, wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Features: message.WithTicket, Ticket: signed})))
-		newcomer := &visitor{Session: session}
-		if snapshots, _, _ := listen(player, time.Second); snapshots < 30 || newcomer.hear() != "" {
-			t.Errorf("the player got %d snapshots in a second, and the newcomer is %q", snapshots, newcomer.hear())
+		newcomer := &binaryClient{Session: session}
+		if snapshots, _, _ := listen(player, time.Second); snapshots < 30 || newcomer.outcome() != "" {
+			t.Errorf("the player got %d snapshots in a second, and the newcomer is %q", snapshots, newcomer.outcome())
 		}
 		time.Sleep(2 * time.Second)
-		s.wantHeard(newcomer, "unavailable: the server cannot save")
+		s.wantOutcome(newcomer, "unavailable: the server cannot save")
 
 		release()
-		s.wantHeard(s.visit("main", message.Hello{Ticket: signed}), "seated")
+		s.wantOutcome(s.connect("main", message.Hello{Ticket: signed}), "seated")
 	})
 }
 
 func TestABanThatIsNotSavedSaysSoAndIsSavedLater(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		s := savingStage(t, dir)
+		s := newSavingServer(t, dir)
 		used := s.sign(ticket.Ticket{Player: "cheat"})
-		cheat := s.visit("main", message.Hello{Ticket: used})
+		cheat := s.connect("main", message.Hello{Ticket: used})
 		s.call("POST /admin/bans", `{"player":"pardoned"}`)
 		folder := filepath.Dir(stateFile(dir, "bans"))
 		check(t, os.Rename(folder, folder+".away"))
 		check(t, os.WriteFile(folder, nil, 0o600))
 
-		s.refuse("POST /admin/bans", `{"player":"cheat"}`, http.StatusServiceUnavailable, "the ban is in force, but it is not saved")
-		s.refuse("DELETE /admin/bans?player=pardoned", "", http.StatusServiceUnavailable, "the ban is lifted, but it is not saved")
-		s.wantHeard(cheat, "kicked: you are banned")
+		s.wantRefused("POST /admin/bans", `{"player":"cheat"}`, http.StatusServiceUnavailable, "the ban is in force, but it is not saved")
+		s.wantRefused("DELETE /admin/bans?player=pardoned", "", http.StatusServiceUnavailable, "the ban is lifted, but it is not saved")
+		s.wantOutcome(cheat, "kicked: you are banned")
 		s.wantBans("cheat")
 		if _, _, metrics := s.request("GET /metrics", "Bearer "+adminToken, ""); !strings.Contains(metrics, "\nhindsight_state_failures_total ") || strings.Contains(metrics, "state_failures_total 0") {
 			t.Error("the metrics count no failure")
@@ -166,20 +166,20 @@ func TestABanThatIsNotSavedSaysSoAndIsSavedLater(t *testing.T) {
 		check(t, os.Remove(folder))
 		check(t, os.Rename(folder+".away", folder))
 		time.Sleep(2 * time.Second)
-		savingStage(t, afterCrash(t, dir)).wantBans("cheat")
+		newSavingServer(t, afterCrash(t, dir)).wantBans("cheat")
 
 		check(t, os.RemoveAll(folder))
 		time.Sleep(2 * time.Second)
-		s = savingStage(t, afterCrash(t, dir))
+		s = newSavingServer(t, afterCrash(t, dir))
 		s.wantBans("cheat")
-		s.wantHeard(s.visit("main", message.Hello{Ticket: used}), "bad_ticket: the ticket has been used")
+		s.wantOutcome(s.connect("main", message.Hello{Ticket: used}), "bad_ticket: the ticket has been used")
 	})
 }
 
 func TestALegacyClientsTicketIsSavedToo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		s := newStageOf(t, savingConfig(t, dir, "eu1", "air"))
+		s := newTestServerOf(t, savingConfig(t, dir, "eu1", "air"))
 		signed := s.sign(ticket.Ticket{Player: "p1"})
 		hello := func() *rawClient {
 			c := dialRaw(t, s.network.Listen(), s.call("GET /rooms/main", ""))
@@ -188,7 +188,7 @@ func TestALegacyClientsTicketIsSavedToo(t *testing.T) {
 			return c
 		}
 		wantFields(t, hello().last("team"), `{"id":"p1"}`)
-		s = newStageOf(t, savingConfig(t, afterCrash(t, dir), "eu1", "air"))
+		s = newTestServerOf(t, savingConfig(t, afterCrash(t, dir), "eu1", "air"))
 		wantFields(t, hello().last("kick"), `{"reason":"bad_ticket"}`)
 	})
 }

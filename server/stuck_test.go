@@ -21,12 +21,12 @@ import (
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
-// A trap blocks the first goroutine that passes it once it is set, until wake is closed.
-type trap struct{ set, wake chan struct{} }
+// A blocker blocks the first goroutine that passes it once it is set, until wake is closed.
+type blocker struct{ set, wake chan struct{} }
 
-func newTrap() trap { return trap{set: make(chan struct{}, 1), wake: make(chan struct{})} }
+func newBlocker() blocker { return blocker{set: make(chan struct{}, 1), wake: make(chan struct{})} }
 
-func (tr trap) pass() (caught bool) {
+func (tr blocker) blockIfSet() (caught bool) {
 	select {
 	case <-tr.set:
 		<-tr.wake
@@ -36,14 +36,14 @@ func (tr trap) pass() (caught bool) {
 	}
 }
 
-// trappedRules stick in Tick or Event. When they wake, they do all the harm that they can.
-type trappedRules struct {
+// blockingRules stick in Tick or Event. When they wake, they do all the harm that they can.
+type blockingRules struct {
 	room.Rules
-	inTick, inEvent trap
+	inTick, inEvent blocker
 }
 
-func (tr trappedRules) Tick(r *room.Room) {
-	if tr.inTick.pass() {
+func (tr blockingRules) Tick(r *room.Room) {
+	if tr.inTick.blockIfSet() {
 		for {
 			r.EndMatch(sim.NoTeam, sim.Nobody)
 		}
@@ -51,11 +51,11 @@ func (tr trappedRules) Tick(r *room.Room) {
 	tr.Rules.Tick(r)
 }
 
-func (tr trappedRules) Event(*room.Room, sim.BodyID, string, string) { tr.inEvent.pass() }
+func (tr blockingRules) Event(*room.Room, sim.BodyID, string, string) { tr.inEvent.blockIfSet() }
 
-func trapped(cfg room.Config, inTick, inEvent trap) room.Config {
+func withBlockingRules(cfg room.Config, inTick, inEvent blocker) room.Config {
 	rules := cfg.Rules
-	cfg.Rules = func() room.Rules { return trappedRules{Rules: rules(), inTick: inTick, inEvent: inEvent} }
+	cfg.Rules = func() room.Rules { return blockingRules{Rules: rules(), inTick: inTick, inEvent: inEvent} }
 	return cfg
 }
 
@@ -63,38 +63,38 @@ func TestAStuckRoomIsDeletedAndItsNameUsedAgain(t *testing.T) {
 	for _, place := range []string{"Tick", "Event", "Do", "Left"} {
 		t.Run(place, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				traps := map[string]trap{place: newTrap()}
-				cfg := trapped(gametest.Deathmatch(), traps["Tick"], traps["Event"])
-				cfg.Hooks.Left = func(*room.Conn) { traps["Left"].pass() }
+				traps := map[string]blocker{place: newBlocker()}
+				cfg := withBlockingRules(gametest.Deathmatch(), traps["Tick"], traps["Event"])
+				cfg.Hooks.Left = func(*room.Conn) { traps["Left"].blockIfSet() }
 				dir := t.TempDir()
 				folder, err := replay.OpenFolder(replay.FolderConfig{Dir: dir})
 				check(t, err)
-				s := newStageOf(t, server.Config{Games: []room.Config{cfg}, AdminToken: adminToken, Recordings: folder})
+				s := newTestServerOf(t, server.Config{Games: []room.Config{cfg}, AdminToken: adminToken, Recordings: folder})
 				s.call("POST /admin/rooms", `{"name":"match"}`)
-				player := s.visit("match", message.Hello{})
-				s.wantHeard(player, "seated")
+				player := s.connect("match", message.Hello{})
+				s.wantOutcome(player, "seated")
 				time.Sleep(20 * time.Second)
 
 				traps[place].set <- struct{}{}
 				check(t, player.Send(transport.Event, wire.AppendEvent(nil, &message.Custom{Name: "go"})))
 				called := make(chan error, 1)
-				go func() { called <- s.Do(t.Context(), "match", func(*room.Room) { traps["Do"].pass() }) }()
+				go func() { called <- s.Do(t.Context(), "match", func(*room.Room) { traps["Do"].blockIfSet() }) }()
 				time.Sleep(time.Second)
 				s.call("DELETE /admin/rooms/match", "")
-				s.wantHeard(player, "room_closed")
+				s.wantOutcome(player, "room_closed")
 				if err := <-called; place == "Do" {
 					wantClosed(t, err)
 				}
-				if logged := s.logged("the room is stuck, and has been abandoned"); len(logged) != 1 || !strings.Contains(string(encode(logged[0])), "trap.pass") {
+				if logged := s.logged("the room is stuck, and has been abandoned"); len(logged) != 1 || !strings.Contains(string(encode(logged[0])), "blocker.blockIfSet") {
 					t.Errorf("the log does not say where it is stuck: %v", logged)
 				}
 				wantWholeRecordings(t, dir)
 
 				s.call("POST /admin/rooms", `{"name":"match"}`)
-				next := s.visit("match", message.Hello{})
+				next := s.connect("match", message.Hello{})
 				close(traps[place].wake)
 				time.Sleep(10 * time.Second)
-				s.wantHeard(next, "seated")
+				s.wantOutcome(next, "seated")
 				wantFields(t, s.call("GET /admin/status", ""), `{"rooms":1,"players":1,"healthy":true}`)
 				if over, closed := s.logged("match over"), s.logged("room closed"); len(over) != 0 || len(closed) != 1 {
 					t.Errorf("the room that woke has logged %v and %v", over, closed)
@@ -123,9 +123,9 @@ func wantWholeRecordings(t *testing.T, dir string) {
 
 func TestAStuckLastingRoomHoldsUpNobodyAndOpensAfresh(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		inTick := newTrap()
+		inTick := newBlocker()
 		defer close(inTick.wake)
-		s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": trapped(load(t, "air"), inTick, trap{})}, AdminToken: adminToken})
+		s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": withBlockingRules(load(t, "air"), inTick, blocker{})}, AdminToken: adminToken})
 		a := s.join("a", "Ada")
 		inTick.set <- struct{}{}
 		time.Sleep(time.Second)
@@ -135,31 +135,31 @@ func TestAStuckLastingRoomHoldsUpNobodyAndOpensAfresh(t *testing.T) {
 		}
 		check(t, s.Ban(server.Ban{Address: netip.MustParseAddr("203.0.113.7")}))
 		for route, body := range adminRoutes() {
-			s.refuse(route, body, http.StatusServiceUnavailable, "stuck")
+			s.wantRefused(route, body, http.StatusServiceUnavailable, "stuck")
 		}
 		s.call("DELETE /admin/rooms/main", "")
 		time.Sleep(6 * time.Second)
 		wantFields(t, a.last("kick"), `{"reason":"closed"}`)
-		s.refuse("GET /healthz", "", http.StatusOK, "ok")
+		s.wantRefused("GET /healthz", "", http.StatusOK, "ok")
 		s.join("b", "Bo")
 	})
 }
 
 func TestServeReturnsDespiteAStuckRoom(t *testing.T) {
 	for name, c := range map[string]struct {
-		stop   func(*stage)
+		stop   func(*testServer)
 		within time.Duration
 	}{
-		"stop":  {func(s *stage) { s.stop() }, 3 * time.Second},
-		"drain": {func(s *stage) { s.Drain() }, 6 * time.Second},
+		"stop":  {func(s *testServer) { s.stop() }, 3 * time.Second},
+		"drain": {func(s *testServer) { s.Drain() }, 6 * time.Second},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			inTick := newTrap()
+			inTick := newBlocker()
 			defer close(inTick.wake)
-			rooms := map[string]room.Config{"main": trapped(gametest.Deathmatch(), inTick, trap{})}
-			s := newStageOf(t, server.Config{Rooms: rooms, AdminToken: adminToken, Limits: server.Limits{DrainTime: time.Hour}})
-			player := s.visit("main", message.Hello{})
-			s.wantHeard(player, "seated")
+			rooms := map[string]room.Config{"main": withBlockingRules(gametest.Deathmatch(), inTick, blocker{})}
+			s := newTestServerOf(t, server.Config{Rooms: rooms, AdminToken: adminToken, Limits: server.Limits{DrainTime: time.Hour}})
+			player := s.connect("main", message.Hello{})
+			s.wantOutcome(player, "seated")
 			inTick.set <- struct{}{}
 			time.Sleep(100 * time.Millisecond)
 
@@ -169,46 +169,46 @@ func TestServeReturnsDespiteAStuckRoom(t *testing.T) {
 			if took := time.Since(start); took > c.within {
 				t.Errorf("a %s took %v", name, took)
 			}
-			s.wantHeard(player, "room_closed")
+			s.wantOutcome(player, "room_closed")
 		})
 	}
 }
 
 func TestABanReachesARoomThatWasStuck(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, cost, _ := ladenStage(t)
-		player := s.visit("main", message.Hello{})
-		s.wantHeard(player, "seated")
+		s, cost, _ := newCostlyServer(t)
+		player := s.connect("main", message.Hello{})
+		s.wantOutcome(player, "seated")
 		address := netip.MustParseAddr(s.call("GET /admin/rooms/main/players", "")["players"].([]any)[0].(map[string]any)["address"].(string))
 		cost.Store(int64(8 * time.Second))
 		time.Sleep(time.Second)
 		cost.Store(0)
 		check(t, s.Ban(server.Ban{Address: address}))
 		time.Sleep(4 * time.Second)
-		s.wantHeard(player, "kicked")
+		s.wantOutcome(player, "kicked")
 	})
 }
 
-// rematchTrap is rules that stick in Rematch.
-type rematchTrap struct {
+// blockingRematch is rules that stick in Rematch.
+type blockingRematch struct {
 	room.BaseRules
-	trap
+	blocker
 }
 
-func (tr rematchTrap) Rematch(*room.Room) error {
-	tr.pass()
+func (tr blockingRematch) Rematch(*room.Room) error {
+	tr.blockIfSet()
 	return nil
 }
 
 func TestAnAdminRouteThatSetsOffEndlessRulesStillAnswers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		inRematch := newTrap()
+		inRematch := newBlocker()
 		defer close(inRematch.wake)
 		cfg := gametest.Deathmatch()
-		cfg.Rules = func() room.Rules { return rematchTrap{trap: inRematch} }
-		s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken})
+		cfg.Rules = func() room.Rules { return blockingRematch{blocker: inRematch} }
+		s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken})
 		inRematch.set <- struct{}{}
-		s.refuse("POST /admin/rooms/main/rematch", "", http.StatusServiceUnavailable, "stuck")
+		s.wantRefused("POST /admin/rooms/main/rematch", "", http.StatusServiceUnavailable, "stuck")
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 )
 
-func (s *stage) shots(query string) (shots []object) {
+func (s *testServer) shots(query string) (shots []object) {
 	s.t.Helper()
 	for _, shot := range s.call(shotsRoute+query, "")["shots"].([]any) {
 		shots = append(shots, shot.(map[string]any))
@@ -27,7 +27,7 @@ func TestAnOperatorFindsALiarsShotsLiveAndInTheRecording(t *testing.T) {
 		dir := t.TempDir()
 		recordings, err := replay.OpenFolder(replay.FolderConfig{Dir: dir})
 		check(t, err)
-		s := newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, infantryFile)}, AdminToken: adminToken, Recordings: recordings})
+		s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, infantryFile)}, AdminToken: adminToken, Recordings: recordings})
 		s.setJudge("shadow")
 		a, b := s.joinSoldiers("Ada", "Bob")
 		b.invents = true
@@ -56,10 +56,10 @@ func TestAnOperatorFindsALiarsShotsLiveAndInTheRecording(t *testing.T) {
 		wantFields(t, figures.find("players", "a"), fmt.Sprintf(`{"name":"Ada","shots":%d,"shadow_weighed":%d,"shadow_disagreement":0}`, a.fid, len(a.claimed)))
 		wantFields(t, figures.find("players", "b"), `{"name":"Bob","shadow_disagreement":1}`)
 		for query, words := range map[string]string{"?result=hits": `no result is called "hits"`, "?limit=0": "from 1 to 1024", "?after=x": "number", "?shooter=a": `no parameter "shooter"`} {
-			s.refuse(shotsRoute+query, "", http.StatusBadRequest, words)
+			s.wantRefused(shotsRoute+query, "", http.StatusBadRequest, words)
 		}
-		s.refuse("GET /admin/rooms/other/shots", "", http.StatusNotFound, "no room")
-		s.refuse("GET /admin/rooms/other/figures", "", http.StatusNotFound, "no room")
+		s.wantRefused("GET /admin/rooms/other/shots", "", http.StatusNotFound, "no room")
+		s.wantRefused("GET /admin/rooms/other/figures", "", http.StatusNotFound, "no room")
 
 		s.stop()
 		paths, _ := filepath.Glob(filepath.Join(dir, "main-*.hsr"))
@@ -82,7 +82,7 @@ func TestAnOperatorFindsALiarsShotsLiveAndInTheRecording(t *testing.T) {
 
 func TestOnlyRecentVerdictsAreKept(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, infantryFile)
+		s := newTestServer(t, infantryFile)
 		a := s.join("a", "Ada")
 		for fid := 1; fid <= 1100; fid++ {
 			a.event(object{"t": "fire", "fid": fid, "o": vec{}, "d": vec{0, 0, 1}})
@@ -98,7 +98,7 @@ func TestOnlyRecentVerdictsAreKept(t *testing.T) {
 
 func TestAKillIsLoggedWithItsWeapon(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStage(t, infantryFile)
+		s := newTestServer(t, infantryFile)
 		a, b := s.joinSoldiers("Ada", "Bob")
 		fight(t, a, b, "one dies", func() bool { return len(a.all("kill")) > 0 })
 		wantFields(t, s.logged("kill")[0], `{"weapon":"rifle"}`)

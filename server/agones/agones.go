@@ -47,7 +47,7 @@ func join(srv Server, cfg Config, period, patience time.Duration) (leave func())
 	var loops sync.WaitGroup
 	// Health has a loop of its own, so that no slow call gets the pod killed.
 	for job, step := range map[string]func(context.Context, time.Time) error{"health": m.ping, "state": m.reconcile} {
-		loops.Go(func() { repeat(ctx, period, step, outage{log: cfg.Log.With().Str("job", job).Logger()}) })
+		loops.Go(func() { repeat(ctx, period, step, failureLog{log: cfg.Log.With().Str("job", job).Logger()}) })
 	}
 	return func() {
 		defer queue.Flush()
@@ -69,10 +69,10 @@ func join(srv Server, cfg Config, period, patience time.Duration) (leave func())
 	}
 }
 
-func repeat(ctx context.Context, period time.Duration, step func(context.Context, time.Time) error, trouble outage) {
+func repeat(ctx context.Context, period time.Duration, step func(context.Context, time.Time) error, failures failureLog) {
 	for {
 		if err := step(ctx, time.Now()); ctx.Err() == nil {
-			trouble.note(time.Now(), err)
+			failures.record(time.Now(), err)
 		}
 		if !sleep(ctx, period) {
 			return

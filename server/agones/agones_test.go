@@ -11,8 +11,8 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// await waits until the stand-in has had a call n more times.
-func await(t *testing.T, s *standIn, call string, n int) {
+// await waits until the fake sidecar has had a call n more times.
+func await(t *testing.T, s *fakeSidecar, call string, n int) {
 	t.Helper()
 	n += s.called(call)
 	for deadline := time.Now().Add(20 * time.Second); s.called(call) < n; time.Sleep(time.Millisecond) {
@@ -23,14 +23,14 @@ func await(t *testing.T, s *standIn, call string, n int) {
 }
 
 func TestALateSidecarSeesAWholeLife(t *testing.T) {
-	s := newStandIn(t)
+	s := newFakeSidecar(t)
 	s.eager = true
 	s.on("", hangUp)
 	var log strings.Builder
 	leave := join(newFakeServer(), Config{Port: s.port, Log: zerolog.New(zerolog.SyncWriter(&log))}, time.Millisecond, time.Minute)
 	await(t, s, "POST /health", 10)
 	await(t, s, "GET /gameserver", 10)
-	s.mend()
+	s.stopIntercepting()
 	await(t, s, "GET /gameserver", 4)
 	if !s.allocate() {
 		t.Error("the server is not ready")
@@ -43,7 +43,7 @@ func TestALateSidecarSeesAWholeLife(t *testing.T) {
 		close(left)
 	}()
 	await(t, s, "POST /shutdown", 2)
-	s.mend()
+	s.stopIntercepting()
 	<-left
 	s.with(func() {
 		if s.state != "Shutdown" || strings.Count(log.String(), `"warn"`) != 2 {
@@ -53,7 +53,7 @@ func TestALateSidecarSeesAWholeLife(t *testing.T) {
 }
 
 func TestHealthGoesOnBesideAStalledCallAndWhileDraining(t *testing.T) {
-	s := newStandIn(t)
+	s := newFakeSidecar(t)
 	srv := newFakeServer()
 	s.on("GET /gameserver", stall)
 	srv.Drain()
@@ -70,13 +70,13 @@ func (p unreadPipe) Write(line []byte) (int, error) {
 }
 
 func TestHealthGoesOnBesideABlockedLog(t *testing.T) {
-	s := newStandIn(t)
+	s := newFakeSidecar(t)
 	pipe := make(unreadPipe)
 	s.on("", hangUp) // which is logged
 	defer join(newFakeServer(), Config{Port: s.port, Log: zerolog.New(pipe)}, time.Millisecond, time.Minute)()
 	defer close(pipe)
 	await(t, s, "POST /health", 10)
-	s.mend()
+	s.stopIntercepting()
 }
 
 func TestAnUnhealthyServerSendsNoPing(t *testing.T) {
@@ -90,7 +90,7 @@ func TestAnUnhealthyServerSendsNoPing(t *testing.T) {
 }
 
 func TestLeavingGivesUpOnAStalledSidecar(t *testing.T) {
-	s := newStandIn(t)
+	s := newFakeSidecar(t)
 	s.on("", stall)
 	var log strings.Builder
 	join(newFakeServer(), Config{Port: s.port, Log: zerolog.New(zerolog.SyncWriter(&log))}, time.Millisecond, 20*time.Millisecond)()

@@ -13,9 +13,9 @@ import (
 const (
 	// idleTime is how long an allocated server waits for a room or a player.
 	idleTime = 2 * time.Minute
-	// readyAgain is how long Ready gets to take effect. Repeating it sooner, on a
+	// readyRetryAfter is how long Ready gets to take effect. Repeating it sooner, on a
 	// stale view, could undo the first allocation.
-	readyAgain = 10 * time.Second
+	readyRetryAfter = 10 * time.Second
 )
 
 // member is one server's standing in its fleet.
@@ -70,7 +70,7 @@ func (m *member) reconcile(ctx context.Context, now time.Time) error {
 	}
 	return errors.Join(
 		m.publishHashes(ctx, gs, status),
-		m.advance(ctx, now, gs, status),
+		m.requestNextState(ctx, now, gs, status),
 		m.countRooms(ctx, now, gs, status, closed),
 	)
 }
@@ -123,28 +123,28 @@ func (m *member) advertise(gs *gameServer) error {
 	return nil
 }
 
-func hashes(status server.Status) string { return strings.Join(status.CertHashes, ",") }
+func joinedHashes(status server.Status) string { return strings.Join(status.CertHashes, ",") }
 
-func published(gs *gameServer, status server.Status) bool {
-	return gs.Meta.Annotations[sdkPrefix+hashesKey] == hashes(status)
+func hashesPublished(gs *gameServer, status server.Status) bool {
+	return gs.Meta.Annotations[sdkPrefix+hashesKey] == joinedHashes(status)
 }
 
 func (m *member) publishHashes(ctx context.Context, gs *gameServer, status server.Status) error {
-	if published(gs, status) {
+	if hashesPublished(gs, status) {
 		return nil
 	}
-	return m.sidecar.annotate(ctx, hashesKey, hashes(status))
+	return m.sidecar.annotate(ctx, hashesKey, joinedHashes(status))
 }
 
-// advance asks for the GameServer's next state, if one is due.
-func (m *member) advance(ctx context.Context, now time.Time, gs *gameServer, status server.Status) error {
+// requestNextState asks for the GameServer's next state, if one is due.
+func (m *member) requestNextState(ctx context.Context, now time.Time, gs *gameServer, status server.Status) error {
 	switch {
 	case gs.in("Ready", "Reserved") && inUse(status):
 		// A fleet that shrinks or is updated deletes any server that is not allocated.
 		return m.sidecar.post(ctx, "/allocate")
 	case gs.in("PortAllocation", "Creating", "Starting", "Scheduled"):
 		// Waiting to see the hashes puts them in the answer to every allocation.
-		if !status.Healthy || status.Draining || !published(gs, status) || now.Before(m.readyAt.Add(readyAgain)) {
+		if !status.Healthy || status.Draining || !hashesPublished(gs, status) || now.Before(m.readyAt.Add(readyRetryAfter)) {
 			return nil
 		}
 		if err := m.sidecar.post(ctx, "/ready"); err != nil {

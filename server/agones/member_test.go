@@ -16,14 +16,14 @@ const hashesAnnotation = "agones.dev/sdk-cert-hashes"
 // pod is a member and its sidecar on a virtual clock.
 type pod struct {
 	*testing.T
-	*standIn
+	*fakeSidecar
 	srv    *fakeServer
 	member *member
 	now    time.Time
 }
 
 func newPod(t *testing.T) *pod {
-	p := &pod{T: t, standIn: newStandIn(t), srv: newFakeServer(), now: time.Unix(1e9, 0)}
+	p := &pod{T: t, fakeSidecar: newFakeSidecar(t), srv: newFakeServer(), now: time.Unix(1e9, 0)}
 	p.member = newMember(p.srv, Config{Port: p.port}, time.Minute)
 	t.Cleanup(p.member.sidecar.close)
 	return p
@@ -131,12 +131,12 @@ func TestReadyIsRepeatedOnlyIfItWasLost(t *testing.T) {
 	p.pass(time.Second)
 	p.step(time.Second)
 	p.with(p.restart)
-	p.pass(readyAgain - time.Second)
+	p.pass(readyRetryAfter - time.Second)
 	p.wantState("Scheduled")
 	p.pass(time.Second)
 	p.wantState("Ready")
 	p.mustAllocate()
-	p.pass(readyAgain, readyAgain)
+	p.pass(readyRetryAfter, readyRetryAfter)
 	p.wantState("Allocated")
 }
 
@@ -241,7 +241,7 @@ func TestPlayDuringAnOutageIsNotIdleness(t *testing.T) {
 	if p.try(time.Hour) == nil {
 		t.Error("no error")
 	}
-	p.mend()
+	p.stopIntercepting()
 	p.srv.status.Players = 0
 	p.pass(time.Second)
 	p.wantDraining(false)

@@ -35,7 +35,7 @@ func ecKey(curve elliptic.Curve) *ecdsa.PrivateKey {
 	return must(ecdsa.GenerateKey(curve, rand.Reader))
 }
 
-// withHeader signs sound claims by a method, whatever the header says.
+// withHeader signs valid claims by a method, whatever the header says.
 func withHeader(header string, method jwt.SigningMethod, key any) string {
 	claims := fmt.Sprintf(`{"aud":"eu1","room":"main","sub":"p1","jti":%q,"exp":%d.5}`, rand.Text(), time.Now().Unix()+60)
 	signed := encode([]byte(header)) + "." + encode([]byte(claims))

@@ -16,19 +16,19 @@ import (
 )
 
 const (
-	// skew is how far the backend's clock may be ahead of the server's. Expiry gets no such slack.
-	skew = time.Minute
+	// maxClockSkew is how far the backend's clock may be ahead of the server's. Expiry gets no such slack.
+	maxClockSkew = time.Minute
 	// MaxUsed is how many used tickets are remembered. While there are so many, no more are accepted.
 	MaxUsed = 100_000
 )
 
-// Why a sound ticket is refused.
+// Why a valid ticket is refused.
 var (
 	ErrUsed    = errors.New("the ticket has been used")
 	ErrTooMany = errors.New("the server has taken too many tickets lately")
 )
 
-// Verifier accepts each sound ticket for one server once. Its methods are safe for
+// Verifier accepts each valid ticket for one server once. Its methods are safe for
 // concurrent use.
 type Verifier struct {
 	server string
@@ -74,7 +74,7 @@ func (v *Verifier) Redeem(signed, room string) (Ticket, error) {
 	return verified.Ticket, nil
 }
 
-// Verified is a sound ticket, which may have been used.
+// Verified is a valid ticket, which may have been used.
 type Verified struct {
 	Ticket
 	// id is a hash of the jti. The signature is no id: anybody can turn one of ES256 into another that holds.
@@ -102,9 +102,9 @@ func (v *Verifier) Verify(signed, room string) (Verified, error) {
 		return Verified{}, errors.New("the ticket has no expiry (exp) or no id of its own (jti)")
 	case !now.Before(c.Expiry.time()):
 		return Verified{}, fmt.Errorf("the ticket expired %v ago", now.Sub(c.Expiry.time()).Round(time.Second))
-	case c.Expiry.time().After(now.Add(MaxLifetime + skew)):
+	case c.Expiry.time().After(now.Add(MaxLifetime + maxClockSkew)):
 		return Verified{}, fmt.Errorf("the ticket expires more than %v from now (exp is in seconds)", MaxLifetime)
-	case c.NotBefore != nil && c.NotBefore.time().After(now.Add(skew)):
+	case c.NotBefore != nil && c.NotBefore.time().After(now.Add(maxClockSkew)):
 		return Verified{}, errors.New("the ticket is not valid yet")
 	}
 	hash := sha256.Sum256([]byte(c.ID))
@@ -122,7 +122,7 @@ func (t Verified) Use(ctx context.Context, used *state.Table[struct{}]) error {
 			return ErrUsed
 		}
 		// It is remembered past its expiry, for a replay that waits for the disk and a clock that is set back.
-		if tx.Put(t.id, struct{}{}, t.expiry.Add(skew)) != nil {
+		if tx.Put(t.id, struct{}{}, t.expiry.Add(maxClockSkew)) != nil {
 			return ErrTooMany
 		}
 		return nil

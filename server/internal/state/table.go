@@ -25,10 +25,10 @@ type Table[V any] struct {
 	queue queue[V]
 
 	// Only the holder of diskLock changes entries, or in a table without a file that of memoryLock.
-	diskLock   chan struct{}
-	memoryLock sync.Mutex
-	journal    journal[V]
-	nextSweep  time.Time
+	diskLock        chan struct{}
+	memoryLock      sync.Mutex
+	journal         journal[V]
+	nextDropExpired time.Time
 }
 
 // NewTable returns an empty table of at most limit entries. It touches no file yet.
@@ -131,18 +131,18 @@ func (t *Table[V]) liveRecords(changes map[string]record[V]) []record[V] {
 	return slices.DeleteFunc(slices.Collect(maps.Values(all)), func(r record[V]) bool { return !r.live(now) })
 }
 
-// sweep forgets the entries that have expired: every 10 s, or every second in a full table.
-func (t *Table[V]) sweep() {
+// dropExpired forgets the entries that have expired: every 10 s, or every second in a full table.
+func (t *Table[V]) dropExpired() {
 	const interval = 10 * time.Second
 	now := time.Now()
-	due := t.nextSweep
+	due := t.nextDropExpired
 	if len(t.entries) >= t.limit {
 		due = due.Add(time.Second - interval)
 	}
 	if now.Before(due) {
 		return
 	}
-	t.nextSweep = now.Add(interval)
+	t.nextDropExpired = now.Add(interval)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	maps.DeleteFunc(t.entries, func(_ string, r record[V]) bool { return !r.live(now) })
@@ -194,6 +194,6 @@ func (t *Table[V]) commitInMemory(edit func(*Tx[V]) error) error {
 }
 
 func (t *Table[V]) begin() *Tx[V] {
-	t.sweep()
+	t.dropExpired()
 	return &Tx[V]{table: t, changes: map[string]record[V]{}, size: len(t.entries)}
 }

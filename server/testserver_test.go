@@ -33,9 +33,9 @@ const (
 	roundTrip = 60 * time.Millisecond
 )
 
-// A stage is a server whose UDP and TCP are both in memory, so that it runs in a
+// A testServer is a server whose UDP and TCP are both in memory, so that it runs in a
 // synctest bubble. Tests reach it as an operator and a browser do.
-type stage struct {
+type testServer struct {
 	*server.Server
 	t       *testing.T
 	stop    func()
@@ -45,19 +45,19 @@ type stage struct {
 	network transport.Network
 	tcp     *pipeListener
 	web     *http.Client
-	log     logBook
+	log     logBuffer
 }
 
-// newStage serves a game in the room "main".
-func newStage(t *testing.T, gameName string) *stage {
+// newTestServer serves a game in the room "main".
+func newTestServer(t *testing.T, gameName string) *testServer {
 	t.Helper()
-	return newStageOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, gameName)}, AdminToken: adminToken})
+	return newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": load(t, gameName)}, AdminToken: adminToken})
 }
 
-// newStageOf serves on a UDP socket that may be wrapped.
-func newStageOf(t *testing.T, cfg server.Config, wrappers ...func(net.PacketConn) net.PacketConn) *stage {
+// newTestServerOf serves on a UDP socket that may be wrapped.
+func newTestServerOf(t *testing.T, cfg server.Config, wrappers ...func(net.PacketConn) net.PacketConn) *testServer {
 	t.Helper()
-	s := &stage{t: t, scheme: "http"}
+	s := &testServer{t: t, scheme: "http"}
 	tcp := &pipeListener{conns: make(chan net.Conn), closed: make(chan struct{})}
 	s.tcp = tcp
 	s.web = &http.Client{Transport: &http.Transport{DialContext: tcp.dial, DisableKeepAlives: true}}
@@ -80,7 +80,7 @@ func load(t *testing.T, gameName string) room.Config {
 }
 
 // request makes a call such as "GET /rooms", with an Authorization header unless that is empty.
-func (s *stage) request(route, authorization, body string) (status int, header http.Header, answer string) {
+func (s *testServer) request(route, authorization, body string) (status int, header http.Header, answer string) {
 	s.t.Helper()
 	method, path, _ := strings.Cut(route, " ")
 	request, err := http.NewRequestWithContext(s.t.Context(), method, s.scheme+"://127.0.0.1"+path, strings.NewReader(body))
@@ -97,7 +97,7 @@ func (s *stage) request(route, authorization, body string) (status int, header h
 }
 
 // call makes an operator's request that must succeed.
-func (s *stage) call(route, body string) (answer object) {
+func (s *testServer) call(route, body string) (answer object) {
 	s.t.Helper()
 	status, _, text := s.request(route, "Bearer "+adminToken, body)
 	if err := json.Unmarshal([]byte(text), &answer); status != http.StatusOK || err != nil {
@@ -106,28 +106,28 @@ func (s *stage) call(route, body string) (answer object) {
 	return answer
 }
 
-// refuse makes an operator's request that must fail with a status and some words.
-func (s *stage) refuse(route, body string, want int, words string) {
+// wantRefused makes an operator's request that must fail with a status and some words.
+func (s *testServer) wantRefused(route, body string, want int, words string) {
 	s.t.Helper()
 	if status, _, text := s.request(route, "Bearer "+adminToken, body); status != want || !strings.Contains(text, words) {
 		s.t.Errorf("%s %.60s answered %d %q, want %d and %q", route, body, status, text, want, words)
 	}
 }
 
-func (s *stage) setJudge(judge string) {
+func (s *testServer) setJudge(judge string) {
 	s.t.Helper()
 	if answer := s.call("PUT /admin/rooms/main/judge", `{"judge":"`+judge+`"}`); answer["judge"] != judge {
 		s.t.Fatalf("a switch to %s answered %v", judge, answer)
 	}
 }
 
-func (s *stage) report() object {
+func (s *testServer) report() object {
 	s.t.Helper()
 	return s.call("GET /admin/rooms/main/shadow", "")
 }
 
 // join connects a client to the room "main", which it finds by its descriptor.
-func (s *stage) join(id, name string) *rawClient {
+func (s *testServer) join(id, name string) *rawClient {
 	s.t.Helper()
 	descriptor := s.call("GET /rooms/main", "")
 	c := dialRaw(s.t, shaper.Shape(s.network.Listen(), link.Conditions{RTT: roundTrip}), descriptor)
@@ -146,27 +146,27 @@ func until(t *testing.T, what string, done func() bool) {
 	}
 }
 
-// A logBook keeps a server's log.
-type logBook struct {
+// A logBuffer keeps a server's log.
+type logBuffer struct {
 	mu    sync.Mutex
 	lines [][]byte
 }
 
-func (l *logBook) Write(line []byte) (int, error) {
+func (l *logBuffer) Write(line []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.lines = append(l.lines, bytes.Clone(line))
 	return len(line), nil
 }
 
-func (l *logBook) all() [][]byte {
+func (l *logBuffer) all() [][]byte {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.Clone(l.lines)
 }
 
 // logged returns the log's entries that have a message.
-func (s *stage) logged(message string) (entries []object) {
+func (s *testServer) logged(message string) (entries []object) {
 	s.t.Helper()
 	synctest.Wait() // for the log's queue
 	for _, line := range s.log.all() {

@@ -42,16 +42,16 @@ func (b blockable) ReadFrom(packet []byte) (int, net.Addr, error) {
 	}
 }
 
-// A movingClient has joined with a ticket, and may use either transport.
-type movingClient struct {
+// A failoverClient has joined with a ticket, and may use either transport.
+type failoverClient struct {
 	*client.Client
 	udpBlocked atomic.Bool
 	udpDials   atomic.Int32
 	nextSocket net.PacketConn // for the next dial of WebTransport, if set
 }
 
-func (s *stage) joinMoving(keys ...string) *movingClient {
-	m := new(movingClient)
+func (s *testServer) joinWithFailover(keys ...string) *failoverClient {
+	m := new(failoverClient)
 	var dialers []failover.Dialer
 	for _, key := range keys {
 		url := s.call("GET /rooms/main", "")[key].(string)
@@ -76,7 +76,7 @@ func (s *stage) joinMoving(keys ...string) *movingClient {
 }
 
 // play steps the client for a while, and returns how many snapshots it got.
-func (m *movingClient) play(d time.Duration) (snapshots int, err error) {
+func (m *failoverClient) play(d time.Duration) (snapshots int, err error) {
 	before := m.Stats().Snapshots
 	for end := time.Now().Add(d); time.Now().Before(end) && err == nil; {
 		time.Sleep(time.Second / 64)
@@ -85,7 +85,7 @@ func (m *movingClient) play(d time.Duration) (snapshots int, err error) {
 	return m.Stats().Snapshots - before, err
 }
 
-func (m *movingClient) wantPlayAfter(t *testing.T, d time.Duration) {
+func (m *failoverClient) wantPlayAfter(t *testing.T, d time.Duration) {
 	t.Helper()
 	_, err := m.play(d)
 	check(t, err)
@@ -97,17 +97,17 @@ func (m *movingClient) wantPlayAfter(t *testing.T, d time.Duration) {
 	}
 }
 
-// movingStage wants tickets, and its game holds no seats.
-func movingStage(t *testing.T) *stage {
+// newFailoverServer wants tickets, and its game holds no seats.
+func newFailoverServer(t *testing.T) *testServer {
 	cfg := gametest.Deathmatch()
 	cfg.Resume = 0
-	return guardedStage(t, cfg)
+	return newTicketServer(t, cfg)
 }
 
 func TestAPlayerKeepsItsSeatWhenUDPStopsAndStartsAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := movingStage(t)
-		m := s.joinMoving("url", "wsUrl")
+		s := newFailoverServer(t)
+		m := s.joinWithFailover("url", "wsUrl")
 		m.wantPlayAfter(t, time.Second)
 		m.udpBlocked.Store(true)
 		m.wantPlayAfter(t, 5500*time.Millisecond)
@@ -122,7 +122,7 @@ func TestAPlayerKeepsItsSeatWhenUDPStopsAndStartsAgain(t *testing.T) {
 func TestAShortOutageLeavesAPlayerOnWebTransport(t *testing.T) {
 	for _, outage := range []time.Duration{time.Second, 2 * time.Second} {
 		synctest.Test(t, func(t *testing.T) {
-			m := movingStage(t).joinMoving("url", "wsUrl")
+			m := newFailoverServer(t).joinWithFailover("url", "wsUrl")
 			m.wantPlayAfter(t, time.Second)
 			m.udpBlocked.Store(true)
 			_, err := m.play(outage)
@@ -138,8 +138,8 @@ func TestAShortOutageLeavesAPlayerOnWebTransport(t *testing.T) {
 
 func TestAMovingClientSurvivesTheWorstLinkAllowed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := movingStage(t)
-		m := s.joinMoving("url", "wsUrl")
+		s := newFailoverServer(t)
+		m := s.joinWithFailover("url", "wsUrl")
 		m.wantPlayAfter(t, time.Second)
 		s.call("PUT /admin/rooms/main/players/p7/link", `{"rtt_ms":1000,"jitter_ms":250,"loss_percent":50}`)
 		_, err := m.play(20 * time.Second)
@@ -151,8 +151,8 @@ func TestAMovingClientSurvivesTheWorstLinkAllowed(t *testing.T) {
 
 func TestASessionCannotMoveToABannedAddress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := movingStage(t)
-		m := s.joinMoving("url")
+		s := newFailoverServer(t)
+		m := s.joinWithFailover("url")
 		m.wantPlayAfter(t, time.Second)
 		m.nextSocket = s.network.Listen()
 		address, _, _ := net.SplitHostPort(m.nextSocket.LocalAddr().String())
@@ -169,9 +169,9 @@ func TestAPlayerOutlastsARoomThatStandsStill(t *testing.T) {
 		for _, outcome := range []string{"wakes", "deleted"} {
 			t.Run(key+"/"+outcome, func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
-					inEvent := newTrap()
-					s := guardedStage(t, trapped(gametest.Deathmatch(), trap{}, inEvent))
-					m := s.joinMoving(key)
+					inEvent := newBlocker()
+					s := newTicketServer(t, withBlockingRules(gametest.Deathmatch(), blocker{}, inEvent))
+					m := s.joinWithFailover(key)
 					m.wantPlayAfter(t, time.Second)
 					wake := sync.OnceFunc(func() { close(inEvent.wake) })
 					defer wake()

@@ -14,9 +14,9 @@ import (
 	"github.com/hindsight/hindsight/server"
 )
 
-// standIn plays the sidecar on loopback. Like the real one, it answers a change at
+// fakeSidecar plays the sidecar on loopback. Like the real one, it answers a change at
 // once and stores it later, and refuses a count outside the capacity.
-type standIn struct {
+type fakeSidecar struct {
 	port uint16
 
 	sync.Mutex
@@ -35,8 +35,8 @@ type standIn struct {
 	intercept func(http.ResponseWriter, *http.Request) (answered bool)
 }
 
-func newStandIn(t *testing.T) *standIn {
-	s := &standIn{
+func newFakeSidecar(t *testing.T) *fakeSidecar {
+	s := &fakeSidecar{
 		state: "Scheduled", address: "192.0.2.7", ports: `[{"name":"game-tcp","port":7654},{"name":"game-udp","port":7654}]`,
 		annotations: map[string]string{}, labels: map[string]string{}, calls: map[string]int{},
 		rooms: &counter{Capacity: 4}, counterPath: "/v1beta1/counters/rooms",
@@ -63,13 +63,13 @@ func newStandIn(t *testing.T) *standIn {
 	return s
 }
 
-func (s *standIn) with(f func()) {
+func (s *fakeSidecar) with(f func()) {
 	s.Lock()
 	defer s.Unlock()
 	f()
 }
 
-func (s *standIn) answer(w http.ResponseWriter, call string, fields map[string]string) {
+func (s *fakeSidecar) answer(w http.ResponseWriter, call string, fields map[string]string) {
 	body := "{}"
 	later := func(f func()) { s.queue = append(s.queue, f) }
 	switch call {
@@ -101,7 +101,7 @@ func (s *standIn) answer(w http.ResponseWriter, call string, fields map[string]s
 	_, _ = fmt.Fprint(w, body)
 }
 
-func (s *standIn) gameServer() string {
+func (s *fakeSidecar) gameServer() string {
 	annotations, _ := json.Marshal(s.annotations)
 	labels, _ := json.Marshal(s.labels)
 	counters := ""
@@ -113,7 +113,7 @@ func (s *standIn) gameServer() string {
 		s.deletedAt, annotations, labels, s.state, s.address, s.ports, counters)
 }
 
-func (s *standIn) updateCounter(fields map[string]string) (ok bool) {
+func (s *fakeSidecar) updateCounter(fields map[string]string) (ok bool) {
 	if capacity, err := strconv.Atoi(fields["capacity"]); err == nil {
 		s.queued.Capacity = capacity - s.rooms.Capacity
 		return capacity > 0
@@ -126,7 +126,7 @@ func (s *standIn) updateCounter(fields map[string]string) (ok bool) {
 	return true
 }
 
-func (s *standIn) store() {
+func (s *fakeSidecar) store() {
 	for _, change := range s.queue {
 		change()
 	}
@@ -138,15 +138,15 @@ func (s *standIn) store() {
 }
 
 // restart forgets what was not stored.
-func (s *standIn) restart() { s.queue, s.queued = nil, counter{} }
+func (s *fakeSidecar) restart() { s.queue, s.queued = nil, counter{} }
 
-func (s *standIn) markAllocated() {
+func (s *fakeSidecar) markAllocated() {
 	s.allocations++
 	s.state, s.annotations["agones.dev/last-allocated"] = "Allocated", strconv.Itoa(s.allocations)
 }
 
 // allocate does what docs/deploy/allocation.yaml asks for, if it can.
-func (s *standIn) allocate() (ok bool) {
+func (s *fakeSidecar) allocate() (ok bool) {
 	s.Lock()
 	defer s.Unlock()
 	if s.state != "Ready" && s.state != "Allocated" || s.rooms != nil && s.rooms.Count >= s.rooms.Capacity {
@@ -159,13 +159,13 @@ func (s *standIn) allocate() (ok bool) {
 	return true
 }
 
-func (s *standIn) called(call string) (n int) {
+func (s *fakeSidecar) called(call string) (n int) {
 	s.with(func() { n = s.calls[call] })
 	return n
 }
 
 // on makes h answer the calls whose method and path start with prefix.
-func (s *standIn) on(prefix string, h http.HandlerFunc) {
+func (s *fakeSidecar) on(prefix string, h http.HandlerFunc) {
 	s.with(func() {
 		s.intercept = func(w http.ResponseWriter, r *http.Request) bool {
 			matches := strings.HasPrefix(r.Method+" "+r.URL.Path, prefix)
@@ -177,7 +177,7 @@ func (s *standIn) on(prefix string, h http.HandlerFunc) {
 	})
 }
 
-func (s *standIn) mend() { s.with(func() { s.intercept = nil }) }
+func (s *fakeSidecar) stopIntercepting() { s.with(func() { s.intercept = nil }) }
 
 func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 
