@@ -15,19 +15,13 @@ import (
 )
 
 func TestAHandlersPanicIsPrintedWithoutALogger(t *testing.T) {
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	file, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
-	must(err)
+	check(t, err)
 	defer func(original *os.File) { os.Stderr = original }(os.Stderr)
 	os.Stderr = file
 	log := observe.NewLog(zerolog.Logger{})
 	socket, err := net.Listen("tcp", "127.0.0.1:0")
-	must(err)
+	check(t, err)
 
 	ctx, stop := context.WithCancel(t.Context())
 	served := make(chan error)
@@ -35,15 +29,15 @@ func TestAHandlersPanicIsPrintedWithoutALogger(t *testing.T) {
 	go func() { served <- serveHTTP(ctx, log, handler, socket) }()
 	if answer, err := http.Get("http://" + socket.Addr().String()); err == nil {
 		t.Errorf("the request has an answer: %s", answer.Status)
-		must(answer.Body.Close())
+		check(t, answer.Body.Close())
 	}
 	stop()
-	must(<-served)
+	check(t, <-served)
 	log.Flush()
 
-	must(file.Close())
+	check(t, file.Close())
 	printed, err := os.ReadFile(file.Name())
-	must(err)
+	check(t, err)
 	for _, want := range []string{"panic: a bug in a route", "serve_test.go"} {
 		if !strings.Contains(string(printed), want) {
 			t.Errorf("stderr does not have %q: %s", want, printed)

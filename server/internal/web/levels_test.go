@@ -1,26 +1,30 @@
-package server_test
+package web
 
 import (
 	"bytes"
 	"compress/gzip"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/sim/level"
 )
 
 func TestALevelIsCompressedForThoseWhoCanUndoIt(t *testing.T) {
-	sockets, err := server.Listen("127.0.0.1:0")
-	check(t, err)
-	serve(t, server.Config{Rooms: mainRoom()}, sockets)
+	service := newService(t)
+	service.AddLevel(level.Arena())
+	server := httptest.NewUnstartedServer(nil)
+	routes := service.On(server.Listener.Addr(), server.Listener.Addr(), nil)
+	server.Config.Handler = routes.publicHandler(http.NotFoundHandler())
+	server.Start()
+	defer server.Close()
 	baked := level.Arena().Bake()
 	hash := level.Arena().Hash().String()
 	plainTag := `"` + hash + `"`
 	gzipTag := `"` + hash + `-gzip"`
-	web := &http.Client{Transport: &http.Transport{DisableCompression: true, DisableKeepAlives: true}}
+	client := &http.Client{Transport: &http.Transport{DisableCompression: true, DisableKeepAlives: true}}
 
 	for _, test := range []struct {
 		headers string
@@ -45,13 +49,13 @@ func TestALevelIsCompressedForThoseWhoCanUndoIt(t *testing.T) {
 		{"Accept-Encoding: gzip\nRange: bytes=100-\nIf-Range: " + gzipTag, 200, plainTag, baked},
 		{"Accept-Encoding: gzip\nIf-Match: \"other\"", 412, plainTag, nil},
 	} {
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+sockets.TCP.Addr().String()+"/levels/"+hash, nil)
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+"/levels/"+hash, nil)
 		check(t, err)
 		for line := range strings.Lines(test.headers) {
 			name, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
 			request.Header.Add(name, value)
 		}
-		response, err := web.Do(request)
+		response, err := client.Do(request)
 		check(t, err)
 		body, err := io.ReadAll(response.Body)
 		check(t, err)
