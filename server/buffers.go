@@ -16,8 +16,8 @@ func (s *Server) growBuffers(sockets ...net.PacketConn) {
 			continue
 		}
 		warned = true
-		cure := fmt.Sprintf("sysctl -w net.core.rmem_max=%d net.core.wmem_max=%[1]d", transport.SocketBufferBytes)
+		command := fmt.Sprintf("sysctl -w net.core.rmem_max=%d net.core.wmem_max=%[1]d", transport.SocketBufferBytes)
 		s.log.Warn().Int("receive_bytes", sizes.Receive).Int("send_bytes", sizes.Send).
-			Msg("the UDP buffer is too small, so a busy server will drop packets: run `" + cure + "` on the host, and restart the server")
+			Msg("the UDP buffer is too small, so a busy server will drop packets: run `" + command + "` on the host, and restart the server")
 	}
 }

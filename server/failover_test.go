@@ -113,7 +113,10 @@ func TestAPlayerKeepsItsSeatWhenUDPStopsAndStartsAgain(t *testing.T) {
 		m.wantPlayAfter(t, 5500*time.Millisecond)
 		m.udpBlocked.Store(false)
 		m.wantPlayAfter(t, 20*time.Second)
-		if dials, joins, leaves := m.udpDials.Load(), len(s.logged("joined")), len(s.logged("left")); dials != 2 || joins != 1 || leaves != 0 {
+		dials := m.udpDials.Load()
+		joins := len(s.logged("joined"))
+		leaves := len(s.logged("left"))
+		if dials != 2 || joins != 1 || leaves != 0 {
 			t.Errorf("WebTransport was dialled %d times, and there were %d joins and %d leaves", dials, joins, leaves)
 		}
 	})

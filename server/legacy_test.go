@@ -105,7 +105,10 @@ func playMatch(t *testing.T, name, judge string, units [2]vehicle) {
 		if diff := cmp.Diff([]any{0.0, 1.0, 0.0, 0.0}, c.values("rEnd", "w")); diff != "" {
 			t.Errorf("the rounds' winners: %s", diff)
 		}
-		if pings, stats, acks := len(c.all("ping")), len(c.all("kstat")), len(c.all("fireAck")); pings != 3 || stats == 0 || (acks > 0) != (judge == "server") {
+		pings := len(c.all("ping"))
+		stats := len(c.all("kstat"))
+		acks := len(c.all("fireAck"))
+		if pings != 3 || stats == 0 || (acks > 0) != (judge == "server") {
 			t.Errorf("%s got %d pings, %d kstats and %d acks", c.id, pings, stats, acks)
 		}
 		wantSeqsRise(t, c)

@@ -73,7 +73,9 @@ func TestUnderLoadAHandshakeMustFirstProveItsAddress(t *testing.T) {
 			check(t, err)
 			return time.Since(start)
 		}
-		if calm, loaded := dial(), dial(); (loaded - calm).Round(100*time.Millisecond) != 100*time.Millisecond {
+		calm := dial()
+		loaded := dial()
+		if (loaded - calm).Round(100*time.Millisecond) != 100*time.Millisecond {
 			t.Errorf("the first handshake took %v, and the next %v", calm, loaded)
 		}
 	})

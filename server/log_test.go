@@ -22,7 +22,9 @@ func TestTheShadowReportIsLoggedAtMatchEnd(t *testing.T) {
 		a, b := s.joinSoldiers(number, forgery)
 		b.invents = true
 		fight(t, a, b, "a match ends", func() bool { return len(a.all("matchEnd")) == 1 })
-		if over, reports := s.logged("match over"), s.logged("shadow report"); len(over) != 1 || len(reports) != 0 {
+		over := s.logged("match over")
+		reports := s.logged("shadow report")
+		if len(over) != 1 || len(reports) != 0 {
 			t.Fatalf("under the client judge the log has %v and %v", over, reports)
 		}
 

@@ -45,7 +45,8 @@ func Listen(addr string) (Sockets, error) {
 			}
 			sockets.closeUDP()
 		}
-		if closeErr := tcp.Close(); port != "0" || try == tries {
+		closeErr := tcp.Close()
+		if port != "0" || try == tries {
 			return Sockets{}, errors.Join(err, closeErr)
 		}
 	}
@@ -63,7 +64,9 @@ func (s *Sockets) listenOnOtherAddresses(host string) error {
 		return err
 	}
 	for _, address := range addresses {
-		if address.WithZone("") == first.Addr().Unmap().WithZone("") || address.IsLoopback() != first.Addr().IsLoopback() {
+		isFirst := address.WithZone("") == first.Addr().Unmap().WithZone("")
+		sameReach := address.IsLoopback() == first.Addr().IsLoopback()
+		if isFirst || !sameReach {
 			continue
 		}
 		socket, err := net.ListenPacket("udp", netip.AddrPortFrom(address, first.Port()).String())

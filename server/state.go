@@ -116,7 +116,9 @@ func (s *Server) syncState(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		err := errors.Join(s.bans.Sync(ctx), s.restoreTickets(ctx))
+		bansErr := s.bans.Sync(ctx)
+		ticketsErr := s.restoreTickets(ctx)
+		err := errors.Join(bansErr, ticketsErr)
 		if err != nil && ctx.Err() == nil {
 			s.metrics.StateFailed()
 			if !failing {
@@ -136,7 +138,8 @@ func (s *Server) restoreTickets(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, state.Timeout)
 	defer cancel()
 	used := s.state.usedTickets
-	if errors.Is(used.Refresh(ctx), fs.ErrNotExist) && len(used.Values()) > 0 {
+	err := used.Refresh(ctx)
+	if errors.Is(err, fs.ErrNotExist) && len(used.Values()) > 0 {
 		return used.Update(ctx, func(*state.Tx[struct{}]) error { return nil })
 	}
 	return nil

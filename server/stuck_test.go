@@ -96,7 +96,9 @@ func TestAStuckRoomIsDeletedAndItsNameUsedAgain(t *testing.T) {
 				time.Sleep(10 * time.Second)
 				s.wantOutcome(next, "seated")
 				wantFields(t, s.call("GET /admin/status", ""), `{"rooms":1,"players":1,"healthy":true}`)
-				if over, closed := s.logged("match over"), s.logged("room closed"); len(over) != 0 || len(closed) != 1 {
+				over := s.logged("match over")
+				closed := s.logged("room closed")
+				if len(over) != 0 || len(closed) != 1 {
 					t.Errorf("the room that woke has logged %v and %v", over, closed)
 				}
 			})

@@ -38,40 +38,48 @@ func Join(srv Server, cfg Config) (leave func()) {
 	return join(srv, cfg, time.Second, 3*time.Second)
 }
 
-// join talks to the sidecar once a period, and gives a call, or leaving, patience.
-func join(srv Server, cfg Config, period, patience time.Duration) (leave func()) {
+// join talks to the sidecar once a period. timeout bounds each call, and leaving.
+func join(srv Server, cfg Config, period, timeout time.Duration) (leave func()) {
 	log, queue := logqueue.Wrap(cfg.Log)
 	cfg.Log = log
-	m := newMember(srv, cfg, patience)
+	m := newMember(srv, cfg, timeout)
 	ctx, stop := context.WithCancel(context.Background())
 	var loops sync.WaitGroup
-	// Health has a loop of its own, so that no slow call gets the pod killed.
-	for job, step := range map[string]func(context.Context, time.Time) error{"health": m.ping, "state": m.reconcile} {
-		loops.Go(func() { repeat(ctx, period, step, failureLog{log: cfg.Log.With().Str("job", job).Logger()}) })
+	start := func(job string, step func(context.Context, time.Time) error) {
+		failures := failureLog{log: log.With().Str("job", job).Logger()}
+		loops.Go(func() { repeat(ctx, period, step, failures) })
 	}
+	start("health", m.ping) // in a loop of its own, so that no slow call gets the pod killed
+	start("state", m.reconcile)
 	return func() {
 		defer queue.Flush()
 		stop()
 		loops.Wait()
 		defer m.sidecar.close()
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		defer cancel()
-		for {
-			err := m.sidecar.post(ctx, "/shutdown")
-			if err == nil {
-				return
-			}
-			if !sleep(ctx, period/4) {
-				cfg.Log.Warn().Err(err).Msg("could not tell Agones to shut down")
-				return
-			}
+		m.requestShutdown(period/4, timeout)
+	}
+}
+
+// requestShutdown asks Agones to delete the pod, again and again until that works or the time is up.
+func (m *member) requestShutdown(retryAfter, timeout time.Duration) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	for {
+		err := m.sidecar.post(ctx, "/shutdown")
+		if err == nil {
+			return
+		}
+		if !sleep(ctx, retryAfter) {
+			m.Log.Warn().Err(err).Msg("could not tell Agones to shut down")
+			return
 		}
 	}
 }
 
 func repeat(ctx context.Context, period time.Duration, step func(context.Context, time.Time) error, failures failureLog) {
 	for {
-		if err := step(ctx, time.Now()); ctx.Err() == nil {
+		err := step(ctx, time.Now())
+		if ctx.Err() == nil {
 			failures.record(time.Now(), err)
 		}
 		if !sleep(ctx, period) {

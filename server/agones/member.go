@@ -18,7 +18,7 @@ const (
 	readyRetryAfter = 10 * time.Second
 )
 
-// member is one server's standing in its fleet.
+// member is one server's state in its fleet.
 //
 // The sidecar answers a call before it has stored the change, and forgets the change
 // if it restarts. So a member trusts no answer: it compares the GameServer with the
@@ -64,19 +64,20 @@ func (m *member) reconcile(ctx context.Context, now time.Time) error {
 		m.srv.Drain()
 		status.Draining = true
 	}
-	closed := status.Draining || status.Overloaded || idle >= idleTime || gs.Meta.Labels[retiringLabel] == "true"
+	retiring := gs.Meta.Labels[retiringLabel] == "true"
+	closed := status.Draining || status.Overloaded || idle >= idleTime || retiring
 	if err := m.advertise(gs); err != nil { // and nobody is to be sent to a server with no address
 		return err
 	}
-	return errors.Join(
-		m.publishHashes(ctx, gs, status),
-		m.requestNextState(ctx, now, gs, status),
-		m.countRooms(ctx, now, gs, status, closed),
-	)
+	hashesErr := m.publishHashes(ctx, gs, status)
+	stateErr := m.requestNextState(ctx, now, gs, status)
+	counterErr := m.countRooms(ctx, now, gs, status, closed)
+	return errors.Join(hashesErr, stateErr, counterErr)
 }
 
 func (m *member) logState(gs *gameServer) {
-	if _, counted := gs.Status.Counters[roomCounter]; m.state != gs.Status.State {
+	if m.state != gs.Status.State {
+		_, counted := gs.Status.Counters[roomCounter]
 		m.state = gs.Status.State
 		m.Log.Info().Str("gameserver", gs.Meta.Name).Str("state", m.state).Bool("room_counter", counted).Msg("fleet state")
 	}
@@ -144,7 +145,9 @@ func (m *member) requestNextState(ctx context.Context, now time.Time, gs *gameSe
 		return m.sidecar.post(ctx, "/allocate")
 	case gs.in("PortAllocation", "Creating", "Starting", "Scheduled"):
 		// Waiting to see the hashes puts them in the answer to every allocation.
-		if !status.Healthy || status.Draining || !hashesPublished(gs, status) || now.Before(m.readyAt.Add(readyRetryAfter)) {
+		fit := status.Healthy && !status.Draining && hashesPublished(gs, status)
+		askedLately := now.Before(m.readyAt.Add(readyRetryAfter))
+		if !fit || askedLately {
 			return nil
 		}
 		if err := m.sidecar.post(ctx, "/ready"); err != nil {

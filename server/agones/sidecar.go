@@ -43,7 +43,8 @@ func (s *sidecar) post(ctx context.Context, path string) error {
 
 func (s *sidecar) gameServer(ctx context.Context) (*gameServer, error) {
 	gs := new(gameServer)
-	return gs, s.call(ctx, http.MethodGet, "/gameserver", nil, gs)
+	err := s.call(ctx, http.MethodGet, "/gameserver", nil, gs)
+	return gs, err
 }
 
 // annotate sets the annotation sdkPrefix+key.

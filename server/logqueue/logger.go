@@ -29,8 +29,8 @@ func Wrap(log zerolog.Logger) (zerolog.Logger, *Queue) {
 	unsampled := log.Sample(nil)
 	probe := unsampled.Log()
 	silent := !probe.Enabled()
-	q, queued := probe.GetCtx().Value(queueKey{}).(*Queue)
-	if queued {
+	q, hasQueue := probe.GetCtx().Value(queueKey{}).(*Queue)
+	if hasQueue {
 		return log, q
 	}
 	q = newQueue(func(l line) error { return relog(&log, l) })

@@ -18,7 +18,7 @@ import (
 
 const (
 	// maxBytes is how much may wait. A line that finds so much waiting is dropped. Errors
-	// have as much again to themselves, so that chatter never costs the report of a crash.
+	// have as much again to themselves, so that other lines never cost the report of a crash.
 	maxBytes = 1 << 20
 	// flushTime is the longest that Flush waits.
 	flushTime = time.Second
@@ -95,7 +95,8 @@ func (q *Queue) Dropped() uint64 {
 // again for a writer that has not caught up since.
 func (q *Queue) Flush() {
 	q.mu.Lock()
-	emptied, stalled := q.emptied, q.stalled
+	emptied := q.emptied
+	stalled := q.stalled
 	q.mu.Unlock()
 	if emptied == nil || stalled {
 		return

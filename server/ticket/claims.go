@@ -53,7 +53,10 @@ func parseClaims(fields object) (claims, error) {
 		{"spectator", "true or false", &c.Spectator},
 	} {
 		text, present := fields[claim.name]
-		if present && json.Unmarshal(text, claim.value) != nil {
+		if !present {
+			continue
+		}
+		if err := json.Unmarshal(text, claim.value); err != nil {
 			return claims{}, fmt.Errorf("the ticket's claim %q has the wrong type: it must be %s", claim.name, claim.wanted)
 		}
 	}

@@ -25,7 +25,10 @@ type object map[string]json.RawMessage
 func decodeObject(segment string) (object, error) {
 	var fields object
 	text, err := base64.RawURLEncoding.DecodeString(segment)
-	if err != nil || json.Unmarshal(text, &fields) != nil || fields == nil {
+	if err == nil {
+		err = json.Unmarshal(text, &fields)
+	}
+	if err != nil || fields == nil {
 		return nil, errNoJWT
 	}
 	return fields, nil
@@ -37,7 +40,10 @@ func signedClaims(token string, keys []trustedKey) (object, error) {
 	if len(parts) != 3 {
 		return nil, errNoJWT
 	}
-	header, err := decodeObject(parts[0])
+	headerText := parts[0]
+	claimsText := parts[1]
+	signatureText := parts[2]
+	header, err := decodeObject(headerText)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +51,7 @@ func signedClaims(token string, keys []trustedKey) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	signature, err := base64.RawURLEncoding.DecodeString(parts[2])
+	signature, err := base64.RawURLEncoding.DecodeString(signatureText)
 	if err != nil {
 		return nil, errNoJWT
 	}
@@ -58,8 +64,8 @@ func signedClaims(token string, keys []trustedKey) (object, error) {
 			continue
 		}
 		hasKey = true
-		if method.Verify(parts[0]+"."+parts[1], signature, trusted.key) == nil {
-			return decodeObject(parts[1])
+		if method.Verify(headerText+"."+claimsText, signature, trusted.key) == nil {
+			return decodeObject(claimsText)
 		}
 	}
 	if !hasKey {

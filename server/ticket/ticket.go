@@ -23,8 +23,8 @@ import (
 const MaxLifetime = 10 * time.Minute
 
 const (
-	maxID    = 64   // bytes
-	maxBytes = 2048 // of a whole ticket
+	maxIDBytes = 64
+	maxBytes   = 2048 // of a whole ticket
 )
 
 // Ticket says who may join which room.
@@ -79,11 +79,12 @@ func Sign(key crypto.PrivateKey, t Ticket, lifetime time.Duration) (string, erro
 var errTooLong = fmt.Errorf("the ticket is longer than %d bytes", maxBytes)
 
 func (t *Ticket) check() error {
+	playerIsText := utf8.ValidString(t.Player) && !strings.ContainsFunc(t.Player, unicode.IsControl)
 	switch {
 	case t.Server == "" || t.Room == "":
 		return errors.New("the ticket names no server (aud) or no room")
-	case t.Player == "" || len(t.Player) > maxID || !utf8.ValidString(t.Player) || strings.ContainsFunc(t.Player, unicode.IsControl):
-		return fmt.Errorf("the ticket's player (sub) must be 1 to %d bytes of text", maxID)
+	case t.Player == "" || len(t.Player) > maxIDBytes || !playerIsText:
+		return fmt.Errorf("the ticket's player (sub) must be 1 to %d bytes of text", maxIDBytes)
 	case t.Spectator && t.Team != sim.NoTeam:
 		return errors.New("the ticket is a spectator's, and yet names a team")
 	}

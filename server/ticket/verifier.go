@@ -92,23 +92,30 @@ func (v *Verifier) Verify(signed, room string) (Verified, error) {
 	if err := t.check(); err != nil {
 		return Verified{}, err
 	}
-	now := time.Now()
-	switch {
-	case !slices.Equal(c.Audience, []string{v.server}): // another server could not know that it was used here
-		return Verified{}, fmt.Errorf("the ticket is for the server %.64q, and this is %q", strings.Join(c.Audience, ", "), v.server)
-	case c.Room != room:
-		return Verified{}, fmt.Errorf("the ticket is for the room %.64q, and this is %q", c.Room, room)
-	case c.Expiry == nil || c.ID == "":
-		return Verified{}, errors.New("the ticket has no expiry (exp) or no id of its own (jti)")
-	case !now.Before(c.Expiry.time()):
-		return Verified{}, fmt.Errorf("the ticket expired %v ago", now.Sub(c.Expiry.time()).Round(time.Second))
-	case c.Expiry.time().After(now.Add(MaxLifetime + maxClockSkew)):
-		return Verified{}, fmt.Errorf("the ticket expires more than %v from now (exp is in seconds)", MaxLifetime)
-	case c.NotBefore != nil && c.NotBefore.time().After(now.Add(maxClockSkew)):
-		return Verified{}, errors.New("the ticket is not valid yet")
+	if err := v.checkClaims(&c, room, time.Now()); err != nil {
+		return Verified{}, err
 	}
 	hash := sha256.Sum256([]byte(c.ID))
 	return Verified{Ticket: t, id: base64.RawURLEncoding.EncodeToString(hash[:16]), expiry: c.Expiry.time()}, nil
+}
+
+// checkClaims returns an error unless a ticket is for this server and a room, and is in its lifetime.
+func (v *Verifier) checkClaims(c *claims, room string, now time.Time) error {
+	switch {
+	case !slices.Equal(c.Audience, []string{v.server}): // another server could not know that it was used here
+		return fmt.Errorf("the ticket is for the server %.64q, and this is %q", strings.Join(c.Audience, ", "), v.server)
+	case c.Room != room:
+		return fmt.Errorf("the ticket is for the room %.64q, and this is %q", c.Room, room)
+	case c.Expiry == nil || c.ID == "":
+		return errors.New("the ticket has no expiry (exp) or no id of its own (jti)")
+	case !now.Before(c.Expiry.time()):
+		return fmt.Errorf("the ticket expired %v ago", now.Sub(c.Expiry.time()).Round(time.Second))
+	case c.Expiry.time().After(now.Add(MaxLifetime + maxClockSkew)):
+		return fmt.Errorf("the ticket expires more than %v from now (exp is in seconds)", MaxLifetime)
+	case c.NotBefore != nil && c.NotBefore.time().After(now.Add(maxClockSkew)):
+		return errors.New("the ticket is not valid yet")
+	}
+	return nil
 }
 
 // Use is the second half of Redeem. It returns ErrUsed, ErrTooMany or the table's own error,
@@ -122,7 +129,7 @@ func (t Verified) Use(ctx context.Context, used *state.Table[struct{}]) error {
 			return ErrUsed
 		}
 		// It is remembered past its expiry, for a replay that waits for the disk and a clock that is set back.
-		if tx.Put(t.id, struct{}{}, t.expiry.Add(maxClockSkew)) != nil {
+		if err := tx.Put(t.id, struct{}{}, t.expiry.Add(maxClockSkew)); err != nil {
 			return ErrTooMany
 		}
 		return nil

@@ -144,7 +144,8 @@ func (l *List) Save(ctx context.Context) error {
 			if change.lifted {
 				tx.Delete(key)
 			} else {
-				refused[key] = tx.Put(key, change.ban, change.ban.Until) != nil
+				err := tx.Put(key, change.ban, change.ban.Until)
+				refused[key] = err != nil
 			}
 		}
 		return nil

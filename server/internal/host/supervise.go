@@ -116,7 +116,8 @@ func (h *Host) abandon() {
 	wasOpen := h.fence.shut()
 	if wasOpen {
 		h.cfg.Log.ReportFault(observe.Fault{Message: "the room is stuck, and has been abandoned", Room: h.Name(), Stack: stack})
-		h.release(h.room.ClosingEvent(), h.log.Info().Str("why", "stuck"))
+		line := h.log.Info().Str("why", "stuck")
+		h.release(h.room.ClosingEvent(), line)
 	}
 }
 

@@ -35,12 +35,12 @@ func (l *verdictLog) add(v *verdict.Verdict) {
 		l.oldest = (l.oldest + 1) % MaxVerdicts
 	}
 	brief := *v
-	target := [1]history.Body{}
-	brief.Bodies = target[:0]
 	brief.Blended = false
-	if v.TargetBody() != nil {
-		brief.Bodies = target[:]
-		target[0] = *v.TargetBody()
+	var bodies [1]history.Body
+	brief.Bodies = bodies[:0]
+	if target := v.TargetBody(); target != nil {
+		bodies[0] = *target
+		brief.Bodies = bodies[:]
 	}
 	l.recent[slot].Set(&brief)
 }

@@ -19,7 +19,8 @@ var ErrUnreadable = errors.New("the file is left as it is")
 
 type header struct {
 	Format int `json:"format"`
-	// Generation is drawn whenever the file is rewritten. It tells other processes to read from the start.
+	// Generation is a random text, made anew whenever the file is rewritten.
+	// It tells other processes to read from the start.
 	Generation string `json:"generation"`
 }
 

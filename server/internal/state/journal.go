@@ -57,13 +57,22 @@ func (j *journal[V]) lock() (unlock func(), err error) {
 	return func() { _ = lock.Unlock() }, err
 }
 
+// open tells another user's file, which is ErrUnreadable, from a folder that cannot be entered.
+func (j *journal[V]) open() (*os.File, error) {
+	file, err := os.Open(j.path)
+	if !errors.Is(err, fs.ErrPermission) {
+		return file, err
+	}
+	if _, statErr := os.Stat(j.path); statErr == nil {
+		return nil, fmt.Errorf("%w, and %w: give it to this user", err, ErrUnreadable)
+	}
+	return nil, err
+}
+
 // readNew returns the records that were added since the last call. If whole is set,
 // they are all that the file has, and replace those from before.
 func (j *journal[V]) readNew() (records []record[V], whole bool, err error) {
-	file, err := os.Open(j.path)
-	if _, statErr := os.Stat(j.path); errors.Is(err, fs.ErrPermission) && statErr == nil {
-		return nil, false, fmt.Errorf("%w, and %w: give it to this user", err, ErrUnreadable)
-	}
+	file, err := j.open()
 	if err != nil {
 		return nil, false, err
 	}
@@ -72,11 +81,11 @@ func (j *journal[V]) readNew() (records []record[V], whole bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	first, err := bufio.NewReader(file).ReadSlice('\n')
+	headerLine, err := bufio.NewReader(file).ReadSlice('\n')
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
 		return nil, false, err
 	}
-	h, err := parseHeader(first)
+	h, err := parseHeader(headerLine)
 	if err != nil {
 		return nil, false, fmt.Errorf("%s: %w", j.path, err)
 	}
@@ -86,9 +95,9 @@ func (j *journal[V]) readNew() (records []record[V], whole bool, err error) {
 		}
 		// An editor may have moved the lines, so only a reading from the start shows damage.
 	}
-	start := position{generation: h.Generation, offset: int64(len(first)), lines: 1}
+	start := position{generation: h.Generation, offset: int64(len(headerLine)), lines: 1}
 	records, err = j.readFrom(file, start, info.Size())
-	j.read.unfinished = j.read.unfinished || !bytes.HasSuffix(first, []byte("\n"))
+	j.read.unfinished = j.read.unfinished || !bytes.HasSuffix(headerLine, []byte("\n"))
 	return records, true, err
 }
 
@@ -98,15 +107,15 @@ func (j *journal[V]) readFrom(file *os.File, at position, size int64) ([]record[
 	lines := bufio.NewReaderSize(io.NewSectionReader(file, at.offset, rest), int(min(rest+1, maxLineBytes)))
 	for {
 		line, err := lines.ReadSlice('\n')
-		last := errors.Is(err, io.EOF)
-		if err != nil && !last && !errors.Is(err, bufio.ErrBufferFull) {
+		atEnd := errors.Is(err, io.EOF)
+		if err != nil && !atEnd && !errors.Is(err, bufio.ErrBufferFull) {
 			return nil, err
 		}
 		r, ok := parseRecord[V](line)
 		if ok {
 			records = append(records, r)
 		}
-		if last { // A write that a crash has cut short was never confirmed to anybody.
+		if atEnd { // A write that a crash has cut short was never confirmed to anybody.
 			at.unfinished = at.unfinished && len(records) == 0 || len(line) > 0
 			j.read = at
 			return records, nil
@@ -114,7 +123,8 @@ func (j *journal[V]) readFrom(file *os.File, at position, size int64) ([]record[
 		at.offset += int64(len(line))
 		at.lines++
 		if !ok && len(bytes.TrimSpace(line)) > 0 {
-			return nil, fmt.Errorf("%s: line %d is damaged, and %w: restore it, or delete that line to keep the others", j.path, at.lines, ErrUnreadable)
+			return nil, fmt.Errorf("%s: line %d is damaged, and %w: restore it, or delete that line to keep the others",
+				j.path, at.lines, ErrUnreadable)
 		}
 	}
 }
@@ -162,7 +172,9 @@ func writeDurably(path string, flags int, text []byte) error {
 		return err
 	}
 	_, err = file.Write(text)
-	return cmp.Or(err, file.Sync(), file.Close())
+	syncErr := file.Sync()
+	closeErr := file.Close()
+	return cmp.Or(err, syncErr, closeErr)
 }
 
 // syncFolder makes a rename last through a loss of power. Windows and some file systems cannot.

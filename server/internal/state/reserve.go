@@ -26,7 +26,7 @@ func (j *journal[V]) keepReserve() {
 	}
 	filler := make([]byte, reserveBytes)
 	_, _ = rand.Read(filler) // so that no file system compresses it; it never fails
-	if j.write(j.reservePath(), os.O_CREATE, filler) != nil {
+	if err := j.write(j.reservePath(), os.O_CREATE, filler); err != nil {
 		j.releaseReserve()
 	}
 }

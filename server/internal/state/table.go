@@ -34,7 +34,12 @@ type Table[V any] struct {
 // NewTable returns an empty table of at most limit entries. It touches no file yet.
 // With an empty path, the table is only in memory.
 func NewTable[V any](path string, limit int) *Table[V] {
-	return &Table[V]{limit: limit, entries: map[string]record[V]{}, diskLock: make(chan struct{}, 1), journal: journal[V]{path: path, write: writeDurably}}
+	return &Table[V]{
+		limit:    limit,
+		entries:  map[string]record[V]{},
+		diskLock: make(chan struct{}, 1),
+		journal:  journal[V]{path: path, write: writeDurably},
+	}
 }
 
 // Get returns the value of a key, as of the last Refresh or Update.
@@ -164,24 +169,33 @@ func (t *Table[V]) commit(edit func(*Tx[V])) error {
 	}
 	tx := t.begin()
 	edit(tx)
-
-	// The file is compacted once most of its lines are outdated, which bounds its size.
-	const spareLines = 1000
-	outgrown := t.journal.read.lines+len(tx.changes) > 2*tx.size+spareLines
-	if missing || outgrown || t.journal.read.unfinished {
-		err = t.journal.rewrite(t.liveRecords(tx.changes))
-	} else {
-		err = t.journal.append(tx.records())
-	}
-	if err != nil && t.journal.releaseReserve() {
-		err = t.journal.rewrite(t.liveRecords(tx.changes))
-	}
+	err = t.save(tx, missing)
 	if err != nil {
 		return err
 	}
 	t.apply(tx.records(), false)
 	t.journal.keepReserve()
 	return nil
+}
+
+// save writes a transaction's changes to the file. If that fails, it frees the reserve and tries once more.
+func (t *Table[V]) save(tx *Tx[V], fileMissing bool) (err error) {
+	// The file is compacted once most of its lines are outdated, which bounds its size.
+	const spareLines = 1000
+	outgrown := t.journal.read.lines+len(tx.changes) > 2*tx.size+spareLines
+	if fileMissing || outgrown || t.journal.read.unfinished {
+		err = t.journal.rewrite(t.liveRecords(tx.changes))
+	} else {
+		err = t.journal.append(tx.records())
+	}
+	if err == nil {
+		return nil
+	}
+	freedSpace := t.journal.releaseReserve()
+	if !freedSpace {
+		return err
+	}
+	return t.journal.rewrite(t.liveRecords(tx.changes))
 }
 
 func (t *Table[V]) commitInMemory(edit func(*Tx[V]) error) error {

@@ -77,7 +77,8 @@ func (t *Table[V]) Update(ctx context.Context, edit func(*Tx[V]) error) error {
 		return t.commitInMemory(edit)
 	}
 	u := &update[V]{edit: edit, result: make(chan error, 1)}
-	if t.queue.add(u) {
+	mustStart := t.queue.add(u)
+	if mustStart {
 		go t.drain()
 	}
 	select {

@@ -14,7 +14,8 @@ func showProfile(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("profile")
 	seconds, err := strconv.Atoi(cmp.Or(r.FormValue("seconds"), "30"))
 	debug, _ := strconv.Atoi(r.FormValue("debug"))
-	switch profile := pprof.Lookup(name); {
+	profile := pprof.Lookup(name)
+	switch {
 	case profile != nil:
 		_ = profile.WriteTo(w, debug) // it fails only if the client has gone
 	case name != "profile":

@@ -51,7 +51,8 @@ func (s *Service) postBan(_ *http.Request, body struct {
 	Seconds uint32 `json:"seconds"`
 }) (any, error) {
 	if body.Seconds > 0 {
-		body.Until = time.Now().Add(time.Duration(body.Seconds) * time.Second).UTC().Round(0)
+		length := time.Duration(body.Seconds) * time.Second
+		body.Until = time.Now().Add(length).UTC().Round(0)
 	}
 	return body.Ban, s.actions.Ban(body.Ban)
 }

@@ -25,13 +25,14 @@ type untrustedProxies struct {
 
 // add reports whether the address is new.
 func (u *untrustedProxies) add(addr netip.Addr) bool {
+	subnet := limit.Subnet(addr)
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.seen[limit.Subnet(addr)] {
+	if u.seen[subnet] {
 		return false
 	}
 	u.seen = limit.WithSpaceForOne(u.seen, maxUntrustedProxies)
-	u.seen[limit.Subnet(addr)] = true
+	u.seen[subnet] = true
 	return true
 }
 
@@ -58,7 +59,11 @@ func (s *Service) noteUntrustedProxy(r *http.Request) {
 	case s.exposure.advertised.Load() != nil:
 		isProxy = from.proxied && from.peer.IsPrivate()
 	}
-	if isProxy && s.untrustedProxies.add(from.peer) {
+	if !isProxy {
+		return
+	}
+	isNew := s.untrustedProxies.add(from.peer)
+	if isNew {
 		s.log.Limited(from.peer, s.log.Warn).
 			Msg("requests come through a proxy that is not trusted, so its clients share its address and its limits")
 	}

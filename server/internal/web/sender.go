@@ -33,7 +33,8 @@ func (s *Service) identifySender(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		peer := limit.ParseHost(r.RemoteAddr)
 		from := sender{connection: r.RemoteAddr, peer: peer, client: peer, trusted: s.exposure.proxies.contain(peer)}
-		from.proxied = hasProxyHeaders(r.Header) || from.onThisMachine() && s.exposure.isPublicWebHost(r.Host)
+		viaLocalProxy := from.onThisMachine() && s.exposure.isPublicWebHost(r.Host)
+		from.proxied = viaLocalProxy || hasProxyHeaders(r.Header)
 		if from.trusted {
 			client, err := s.exposure.proxies.clientBehind(peer, r.Header)
 			if err != nil {
