@@ -64,55 +64,29 @@ func encode(triangles []geom.Triangle, spawns []Spawn) []byte {
 	return w
 }
 
-// decode takes ownership of baked.
+// decode takes ownership of baked. A level keeps the bytes that it was made from, whatever their
+// version, so its hash never changes.
 func decode(baked []byte) (*Level, error) {
 	if len(baked) < headerSize || !bytes.HasPrefix(baked, []byte(magic)) {
 		return nil, errors.New("not a baked level")
 	}
-	r := reader(baked[len(magic):])
-	if v := r.word(); v != version {
+	if v := binary.LittleEndian.Uint32(baked[len(magic):]); v != 1 {
 		return nil, fmt.Errorf("the baked level has version %d, and this build reads version %d", v, version)
 	}
-	vertexCount := uint64(r.word())
-	faceCount := uint64(r.word())
-	spawnCount := uint64(r.word())
-	if err := checkCounts(faceCount, spawnCount); err != nil {
+	stored, err := decodeVersion1(baked)
+	if err != nil {
 		return nil, err
 	}
-	if vertexCount > 3*faceCount {
-		return nil, fmt.Errorf("the baked level has %d vertices for only %d triangles", vertexCount, faceCount)
-	}
-	if want := headerSize + vertexCount*vertexSize + faceCount*faceSize + spawnCount*spawnSize; uint64(len(baked)) != want {
-		return nil, fmt.Errorf("the baked level has %d bytes, and its header calls for %d", len(baked), want)
-	}
-
-	vertices := make([]point, vertexCount)
-	for i := range vertices {
-		vertices[i] = r.point()
-		if err := vertices[i].check("vertex"); err != nil {
-			return nil, err
-		}
-	}
-	faces := make([]face, faceCount)
-	for i := range faces {
-		for corner := range faces[i] {
-			number := uint64(r.word())
-			if number >= vertexCount {
-				return nil, fmt.Errorf("triangle %d of the baked level names vertex %d of %d", i, number, vertexCount)
-			}
-			faces[i][corner] = vertices[number]
-		}
-	}
-	l := &Level{baked: baked, hash: sha256.Sum256(baked), bounds: geom.BoxAt(vertices[0].vec())}
-	for range spawnCount {
-		pos := r.point()
-		if err := pos.check("spawn"); err != nil {
-			return nil, err
-		}
-		l.spawns = append(l.spawns, Spawn{pos.vec(), geom.Angle(r.word())})
-	}
-	for _, v := range vertices {
+	l := &Level{baked: baked, hash: sha256.Sum256(baked), bounds: geom.BoxAt(stored.vertices[0].vec())}
+	for _, v := range stored.vertices {
 		l.bounds = l.bounds.With(v.vec())
+	}
+	for _, s := range stored.spawns {
+		l.spawns = append(l.spawns, Spawn{Pos: s.pos.vec(), Yaw: geom.Angle(s.yaw)})
+	}
+	faces := make([]face, len(stored.triangles))
+	for i, corners := range stored.triangles {
+		faces[i] = face{stored.vertices[corners[0]], stored.vertices[corners[1]], stored.vertices[corners[2]]}
 	}
 	l.tree = buildTree(faces)
 	return l, nil
@@ -128,17 +102,4 @@ func (w *writer) words(words ...uint32) {
 	for _, word := range words {
 		*w = binary.LittleEndian.AppendUint32(*w, word)
 	}
-}
-
-// reader takes words from bytes whose length has been checked.
-type reader []byte
-
-func (r *reader) word() uint32 {
-	word := binary.LittleEndian.Uint32(*r)
-	*r = (*r)[4:]
-	return word
-}
-
-func (r *reader) point() point {
-	return point{math.Float32frombits(r.word()), math.Float32frombits(r.word()), math.Float32frombits(r.word())}
 }

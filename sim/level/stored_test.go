@@ -1,6 +1,7 @@
 package level
 
 import (
+	"bytes"
 	"os"
 	"slices"
 	"testing"
@@ -22,6 +23,12 @@ func TestTheFirstBakedFormatOpensWhole(t *testing.T) {
 	// Rooms and recordings name a level by its hash.
 	if got := l.Hash().String(); got != "8a149aa2939b90405c6c0bcf1b4e6521352e802df8a889c0ecce76eb84146335" {
 		t.Errorf("the hash is %s", got)
+	}
+	if !bytes.Equal(l.Bake(), baked) {
+		t.Error("it bakes to other bytes, so a client would get a level with another hash")
+	}
+	if want := (geom.Box{Min: at(-12, -6, -2.25), Max: at(8, 6, 4.5)}); l.Bounds() != want || l.KillZ() != -12.25 {
+		t.Errorf("the bounds are %v, and the kill plane is at %v", l.Bounds(), l.KillZ())
 	}
 	spawns := []Spawn{
 		{Pos: at(-3.5, 1.25, 0), Yaw: geom.QuarterTurn},
