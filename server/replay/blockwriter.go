@@ -21,12 +21,8 @@ type blockWriter struct {
 
 // begin writes all that comes before the chunks.
 func (w *blockWriter) begin(h *Header, l *level.Level) error {
-	var t codec
-	if err := h.code(&t, new(l.Hash())); err != nil {
-		return err
-	}
 	w.block.Write(binary.LittleEndian.AppendUint16([]byte(magic), formatVersion))
-	w.add(headerBlock, h.Start, t.bytes)
+	w.add(headerBlock, h.Start, encodeHeader(h, l.Hash()))
 	w.add(levelBlock, h.Start, l.Bake())
 	err := w.flush()
 	w.block = bytes.Buffer{} // a level is far larger than a chunk

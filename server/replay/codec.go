@@ -5,8 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/hindsight/hindsight/sim/geom"
 )
@@ -103,7 +101,7 @@ func (t *codec) blob(b *[]byte, most int) {
 	}
 }
 
-// text is a blob. Read, it is safe to print, whoever wrote the file.
+// text is a blob, which is cut to fit.
 func (t *codec) text(s *string) {
 	if !t.reading {
 		size := t.uvarint(uint64(min(len(*s), maxText)))
@@ -112,16 +110,7 @@ func (t *codec) text(s *string) {
 	}
 	var raw []byte
 	t.blob(&raw, maxText)
-	*s = printable(string(raw))
-}
-
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
+	*s = string(raw)
 }
 
 // listLength is how many items follow. Reading makes room for them.

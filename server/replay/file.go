@@ -30,7 +30,7 @@ type File struct {
 	CutShort bool
 
 	path       string
-	format     uint16
+	decoder    decoder
 	source     *io.SectionReader
 	closer     io.Closer
 	firstChunk int64 // the offset of the first
@@ -114,7 +114,7 @@ func (f *File) open(source *io.SectionReader) error {
 	f.source = source
 	var start [preambleBytes]byte
 	n, err := source.ReadAt(start[:], 0)
-	f.format = binary.LittleEndian.Uint16(start[len(magic):])
+	format := binary.LittleEndian.Uint16(start[len(magic):])
 	switch {
 	case err != nil && err != io.EOF:
 		return err
@@ -123,9 +123,9 @@ func (f *File) open(source *io.SectionReader) error {
 			return f.damaged("it was copied or saved as text")
 		}
 		return fmt.Errorf("%s: %w", f.path, ErrForeign)
-	case f.format > formatVersion:
-		return fmt.Errorf("%s: %w: it has format %d, and this release reads up to %d", f.path, ErrNewer, f.format, formatVersion)
-	case f.format == 0 && n == preambleBytes:
+	case format > formatVersion:
+		return fmt.Errorf("%s: %w: it has format %d, and this release reads up to %d", f.path, ErrNewer, format, formatVersion)
+	case format == 0 && n == preambleBytes:
 		return f.damaged("there is no format 0")
 	}
 
@@ -148,6 +148,7 @@ func (f *File) open(source *io.SectionReader) error {
 	if len(first) < 2 {
 		return f.damaged("it ends before its game and level do")
 	}
+	f.decoder = newDecoder(format)
 	if err := f.readHeader(first[0], first[1]); err != nil {
 		return err
 	}
@@ -161,7 +162,8 @@ func (f *File) readHeader(header, baked block) error {
 		return err
 	}
 	var hash level.Hash
-	if err := f.code(&codec{bytes: payload, reading: true}, &hash); err != nil {
+	f.Header, hash, err = decodeHeader(f.decoder, payload)
+	if err != nil {
 		return f.damaged("its header: %s", printable(err.Error()))
 	}
 	f.firstChunk = baked.next()
@@ -214,10 +216,11 @@ func (f *File) chunk(b block) (*Chunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, ok := parseChunk(payload, b.tick, &f.Game, f.format)
-	if !ok {
+	c, err := decodeChunk(f.decoder, payload)
+	if err != nil {
 		return nil, f.damaged("the block at byte %d does not parse", b.offset)
 	}
+	c.End = b.tick
 	return c, nil
 }
 

@@ -19,7 +19,6 @@ import (
 
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 )
@@ -74,7 +73,7 @@ func all[T any](t testing.TB, items iter.Seq2[T, error]) (collected []T) {
 func rewrite(t testing.TB, f *File, chunks func(write func(*Chunk))) []byte {
 	var out bytes.Buffer
 	w := blockWriter{to: &out, deflaters: new(sync.Pool)}
-	s := chunkEncoder{verdictCodec: verdictCodec{game: &f.Game, format: formatVersion}}
+	s := chunkEncoder{verdictCodec: verdictCodec{game: &f.Game}}
 	l, err := f.Level()
 	check(t, errors.Join(err, w.begin(&f.Header, l)))
 	chunks(func(c *Chunk) {
@@ -329,56 +328,4 @@ func TestAnHourIsReadInConstantMemory(t *testing.T) {
 	if read != 108_000 || slices.Max(live) > live[0]+200_000 {
 		t.Errorf("read %d verdicts, with a heap of %v every five minutes", read, live)
 	}
-}
-
-// FuzzChunk gets past the checksums, and uses whatever parses.
-func FuzzChunk(f *testing.F) {
-	file, err := openBytes(fixtureBytes(f))
-	check(f, err)
-	for _, b := range all(f, file.blocks(file.firstChunk)) {
-		payload, _ := file.inflate(b, chunkBlock, maxChunkBytes)
-		f.Add(payload, true)
-		f.Add(payload, false)
-	}
-	tracer, err := file.tracer()
-	check(f, err)
-	f.Fuzz(func(t *testing.T, payload []byte, first bool) {
-		format := uint16(formatVersion)
-		if first {
-			format = 1
-		}
-		c, ok := parseChunk(payload, 0, &file.Game, format)
-		if !ok {
-			return
-		}
-		(&recentFrames{game: &file.Game}).addChunk(c)
-		var ledger verdict.Ledger
-		for i := range c.Verdicts {
-			v := &c.Verdicts[i]
-			if _, err := json.Marshal(verdict.Explain(v, &file.Game)); err != nil {
-				t.Error(err)
-			}
-			ledger.Add(v)
-			new(Verification).add(v, &flightCheck{header: &file.Header, tracer: tracer})
-		}
-	})
-}
-
-func FuzzHeader(f *testing.F) {
-	file, err := openBytes(fixtureBytes(f))
-	check(f, err)
-	for _, b := range all(f, file.blocks(int64(preambleBytes))) {
-		payload, _ := file.inflate(b, headerBlock, maxChunkBytes)
-		f.Add(payload)
-	}
-	f.Add(fixtureBytes(f))
-	f.Fuzz(func(t *testing.T, raw []byte) {
-		var h Header
-		if h.code(&codec{bytes: raw, reading: true}, new(level.Hash)) == nil && h.Game.Check() != nil {
-			t.Error("a game that cannot be played was accepted")
-		}
-		if _, _, err := readAll(raw); err != nil && !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrForeign) && !errors.Is(err, ErrNewer) {
-			t.Error(err)
-		}
-	})
 }

@@ -62,7 +62,13 @@ const (
 )
 
 // The most bytes of an event, as on the wire, and of a name or an id, which is cut to fit.
-const maxEvent, maxText = 1<<16 - 1, 256
+const (
+	maxEvent = 1<<16 - 1
+	maxText  = 256
+)
+
+// maxTick is beyond any room's, and leaves room to turn a tick into a time.
+const maxTick sim.Tick = 1 << 48
 
 // label comes before each block's deflated payload. It has a checksum of its own, so
 // that a damaged size is not taken for a file that was cut short.

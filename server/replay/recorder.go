@@ -50,7 +50,7 @@ type Recorder struct {
 // server does this for its own rooms.
 func (f *Folder) Record(name string, r *room.Room) *Recorder {
 	rec := &Recorder{folder: f, name: name, room: r, now: r.Now(), spare: make(chan *chunkBuffer, 2)}
-	rec.encoder.verdictCodec = verdictCodec{game: r.Game(), format: formatVersion}
+	rec.encoder.verdictCodec = verdictCodec{game: r.Game()}
 	r.Watch(room.Hooks{
 		Joined: func(*room.Conn) { rec.start() }, Left: func(*room.Conn) { rec.lastLeft = r.Now() },
 		MatchEnded: rec.matchEnded, MatchBegan: rec.matchBegan,

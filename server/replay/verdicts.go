@@ -18,8 +18,7 @@ const rttStep = 100 * time.Microsecond
 // verdictCodec codes the verdicts of one chunk. When it reads, it checks every index
 // against the game, so that no use of a verdict can go out of range.
 type verdictCodec struct {
-	game   *message.Game
-	format uint16
+	game *message.Game
 
 	number  int64
 	tick    sim.Tick
@@ -28,7 +27,7 @@ type verdictCodec struct {
 }
 
 // reset starts a chunk.
-func (d *verdictCodec) reset() { *d = verdictCodec{game: d.game, format: d.format} }
+func (d *verdictCodec) reset() { *d = verdictCodec{game: d.game} }
 
 func (d *verdictCodec) verdict(t *codec, v *verdict.Verdict) {
 	claim := v.Claim != nil
@@ -138,11 +137,7 @@ func (d *verdictCodec) target(t *codec, v *verdict.Verdict) {
 	target := &v.Target
 	uint8Value(t, &target.Bullet)
 	t.require(int(target.Bullet) < len(v.Bullets) || len(v.Bullets) == 0)
-	if d.format == 1 {
-		upTo(t, &target.Relation, verdict.Named)
-	} else {
-		upTo(t, &target.Relation, verdict.Unreached)
-	}
+	upTo(t, &target.Relation, verdict.Unreached)
 	if target.Relation == verdict.NoTarget {
 		return
 	}
@@ -150,9 +145,7 @@ func (d *verdictCodec) target(t *codec, v *verdict.Verdict) {
 	d.part(t, &target.Kind, &target.Hitbox)
 	t.floats(&target.Gap)
 	delta(t, &target.Time, v.Used.Time())
-	if d.format > 1 {
-		upTo(t, &target.Ended.Cause, verdict.RoundEnded)
-	}
+	upTo(t, &target.Ended.Cause, verdict.RoundEnded)
 	if target.Ended.Cause != verdict.NotEnded {
 		delta(t, &target.Ended.Time, target.Time)
 		t.flags(&target.Extrapolated, &target.KilledByClaim)

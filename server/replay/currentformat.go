@@ -1,0 +1,116 @@
+package replay
+
+import (
+	"errors"
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+var errMalformed = errors.New("it does not parse")
+
+// currentFormat is the decoder of the format that this release writes. It shares its code with the
+// writer and with the binary dialect, so it must be frozen, as format 1 is, before a released
+// format's bytes change.
+type currentFormat struct{ game message.Game }
+
+// storedHeader is a header's payload. The game, the revision and the level's hash are in a welcome.
+type storedHeader struct {
+	room          string
+	startedMillis int64
+	start         sim.Tick
+	legacy        bool
+	welcome       []byte
+}
+
+func (h *storedHeader) code(c *codec) {
+	c.text(&h.room)
+	delta(c, &h.startedMillis, 0)
+	upTo(c, &h.start, maxTick)
+	c.flags(&h.legacy)
+	c.blob(&h.welcome, maxEvent)
+}
+
+func encodeHeader(h *Header, hash level.Hash) []byte {
+	stored := storedHeader{
+		room:          h.Room,
+		startedMillis: h.Started.UnixMilli(),
+		start:         h.Start,
+		legacy:        h.Legacy,
+		welcome:       wire.AppendEvent(nil, &message.Welcome{Version: wire.Version, Revision: h.Revision, Level: hash, Game: h.Game}),
+	}
+	var c codec
+	stored.code(&c)
+	return c.bytes
+}
+
+func (d *currentFormat) header(payload []byte) (Header, level.Hash, error) {
+	c := &codec{bytes: payload, reading: true}
+	var stored storedHeader
+	stored.code(c)
+	event, _ := wire.ParseEvent(stored.welcome, 0)
+	welcome, ok := event.(*message.Welcome)
+	if c.failed || !ok {
+		return Header{}, level.Hash{}, errMalformed
+	}
+	d.game = welcome.Game
+	h := Header{
+		Room:     stored.room,
+		Started:  time.UnixMilli(stored.startedMillis).UTC(),
+		Start:    stored.start,
+		Revision: welcome.Revision,
+		Legacy:   stored.legacy,
+		Game:     welcome.Game,
+	}
+	return h, welcome.Level, nil
+}
+
+func (d *currentFormat) chunk(payload []byte) (*Chunk, error) {
+	c := &codec{bytes: payload, reading: true}
+	chunk := &Chunk{Frames: d.frames(c), Events: d.events(c), Verdicts: d.verdicts(c)}
+	if c.failed || len(c.bytes) > 0 {
+		return nil, errMalformed
+	}
+	return chunk, nil
+}
+
+func (d *currentFormat) frames(c *codec) (frames []history.Frame) {
+	var coder frameCodec
+	listLength(c, &frames, maxChunkFrames)
+	for i := 0; i < len(frames) && !c.failed; i++ {
+		f := &frames[i]
+		coder.frame(c, f)
+		for id := range f.Present.All() {
+			c.require(inGame(&f.Samples[id].Looks, &d.game))
+		}
+	}
+	return frames
+}
+
+func (d *currentFormat) events(c *codec) (events []Event) {
+	var tick sim.Tick
+	listLength(c, &events, maxChunkItems)
+	for i := 0; i < len(events) && !c.failed; i++ {
+		var payload []byte
+		delta(c, &tick, tick)
+		c.blob(&payload, maxEvent)
+		event, err := wire.ParseEvent(payload, tick)
+		c.require(err == nil)
+		events[i] = Event{Tick: tick, Event: event}
+	}
+	return events
+}
+
+func (d *currentFormat) verdicts(c *codec) (verdicts []verdict.Verdict) {
+	coder := &verdictCodec{game: &d.game}
+	listLength(c, &verdicts, maxChunkItems)
+	for i := 0; i < len(verdicts) && !c.failed; i++ {
+		coder.verdict(c, &verdicts[i])
+	}
+	return verdicts
+}
