@@ -11,24 +11,24 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// reportNews reports all that has happened since the last step.
-func reportNews(f *core.Frame) {
+// reportFrameEvents reports all that has happened since the last step.
+func reportFrameEvents(f *core.Frame) {
 	c := state.client
 	if state.ended {
 		return
 	}
 	if w := c.Welcome(); w != nil && !state.welcomed {
 		state.welcomed = true
-		report("welcome", object{"id", w.You, "game", describe(&w.Game), "token", w.Token, "grace", w.Grace, "resumed", w.Resumed}, nil)
+		report("welcome", object{"id", w.You, "game", gameJSON(&w.Game), "token", w.Token, "grace", w.Grace, "resumed", w.Resumed}, nil)
 	}
 	if slices.ContainsFunc(f.Events, changesRoster) {
-		report("roster", object{"players", array(slices.Collect(c.Players()), player)}, nil)
+		report("roster", object{"players", array(slices.Collect(c.Players()), playerJSON)}, nil)
 	}
 	for i := range f.Fired {
-		report("shot", ownShot(&f.Fired[i]), nil)
+		report("shot", ownShotJSON(&f.Fired[i]), nil)
 	}
 	for i := range f.Settled {
-		report("verdict", verdict(&f.Settled[i]), nil)
+		report("verdict", verdictJSON(&f.Settled[i]), nil)
 	}
 	for _, event := range f.Events {
 		reportEvent(event)
@@ -61,25 +61,25 @@ func changesRoster(event message.Event) bool {
 	return false
 }
 
-func player(p *core.Player) any {
+func playerJSON(p *core.Player) any {
 	return object{"id", p.ID, "name", p.Name, "team", p.Team, "spectator", p.Spectator, "kills", p.Kills, "deaths", p.Deaths}
 }
 
 func reportEvent(event message.Event) {
 	switch e := event.(type) {
 	case *message.Joined:
-		report("join", player(&core.Player{ID: e.Player, Name: e.Name, Team: e.Team, Spectator: e.Spectator, Kills: e.Kills, Deaths: e.Deaths}).(object), nil)
+		report("join", playerJSON(&core.Player{ID: e.Player, Name: e.Name, Team: e.Team, Spectator: e.Spectator, Kills: e.Kills, Deaths: e.Deaths}).(object), nil)
 	case *message.Left:
 		report("leave", object{"id", e.Player}, nil)
 	case *message.Spawn:
 		report("spawn", object{"id", e.Body, "life", e.Life, "yaw", e.Yaw}, nil)
 	case *message.Fired:
-		report("shot", othersShot(e), nil)
+		report("shot", othersShotJSON(e), nil)
 	case *message.Landed:
-		report("landing", append(shotRef(e.ShotRef, e.Weapon), "bullet", e.Bullet, "result", e.Result.String(), "target", e.Target, "point", e.Point), nil)
+		report("landing", append(shotRefJSON(e.ShotRef, e.Weapon), "bullet", e.Bullet, "result", e.Result.String(), "target", e.Target, "point", e.Point), nil)
 	case *message.Hit:
 		report("hit", object{
-			"attacker", e.Attacker, "victim", e.Victim, "hitbox", hitbox(e.Victim, e.Hitbox),
+			"attacker", e.Attacker, "victim", e.Victim, "hitbox", hitboxJSON(e.Victim, e.Hitbox),
 			"damage", e.Damage, "health", e.Health, "weapon", e.Weapon,
 		}, nil)
 	case *message.Kill:
@@ -97,11 +97,11 @@ func reportEvent(event message.Event) {
 	case *message.Evidence:
 		report("evidence", object{"id", e.Shot, "body", e.Body, "kind", e.Kind, "gap", e.Gap, "rewound", e.Rewound, "present", e.Present}, nil)
 	case *message.Explanation:
-		report("explanation", explanation(e), nil)
+		report("explanation", explanationJSON(e), nil)
 	}
 }
 
-func explanation(e *message.Explanation) object {
+func explanationJSON(e *message.Explanation) object {
 	var way, struck any
 	if e.Way != (geom.Segment{}) {
 		way = object{"from", e.Way.A, "to", e.Way.B}
@@ -112,49 +112,49 @@ func explanation(e *message.Explanation) object {
 	return object{"id", e.Shot, "claim", e.Claim, "finding", e.Finding, "sentence", e.Sentence, "way", way, "hitbox", struck}
 }
 
-func hitbox(body sim.BodyID, index uint8) any {
+func hitboxJSON(body sim.BodyID, index uint8) any {
 	if body == sim.Nobody || index == weapons.NoHitbox {
 		return nil
 	}
 	return index
 }
 
-func shotRef(ref message.ShotRef, weapon uint8) object {
+func shotRefJSON(ref message.ShotRef, weapon uint8) object {
 	return object{"shooter", ref.Shooter, "id", ref.Shot, "held", ref.Held, "weapon", weapon}
 }
 
-func othersShot(e *message.Fired) object {
+func othersShotJSON(e *message.Fired) object {
 	ends := []any{}
 	if state.client.Welcome().Game.Weapons[e.Weapon].Hitscan() {
 		ends = array(e.Bullets, func(way *geom.Vec3) any { return e.Origin.Add(*way) })
 	}
-	return append(shotRef(e.ShotRef, e.Weapon), "origin", e.Origin, "ends", ends, "predicted", nil)
+	return append(shotRefJSON(e.ShotRef, e.Weapon), "origin", e.Origin, "ends", ends, "predicted", nil)
 }
 
-func ownShot(s *core.Shot) object {
+func ownShotJSON(s *core.Shot) object {
 	ends := []any{}
 	if s.Predicted.Result != weapons.Launched {
 		ends = append(ends, s.Origin.AddScaled(s.Aim.Dir(), s.Predicted.Distance))
 	}
 	ref := message.ShotRef{Shooter: state.client.Welcome().You, Shot: s.ID}
-	return append(shotRef(ref, s.Weapon), "origin", s.Origin, "ends", ends, "predicted", impact(s.Origin, s.Aim, &s.Predicted))
+	return append(shotRefJSON(ref, s.Weapon), "origin", s.Origin, "ends", ends, "predicted", impactJSON(s.Origin, s.Aim, &s.Predicted))
 }
 
-func impact(origin geom.Vec3, aim geom.Aim, i *weapons.Impact) object {
+func impactJSON(origin geom.Vec3, aim geom.Aim, i *weapons.Impact) object {
 	return object{
-		"result", i.Result.String(), "target", i.Target, "hitbox", hitbox(i.Target, i.Hitbox),
+		"result", i.Result.String(), "target", i.Target, "hitbox", hitboxJSON(i.Target, i.Hitbox),
 		"origin", origin, "aim", aim, "end", origin.AddScaled(aim.Dir(), i.Distance),
 	}
 }
 
-func verdict(s *core.Shot) object {
+func verdictJSON(s *core.Shot) object {
 	ack := &s.Ack
-	predicted := impact(s.Origin, s.Aim, &s.Predicted)
+	predicted := impactJSON(s.Origin, s.Aim, &s.Predicted)
 	ends := []any{}
 	if ack.Result != weapons.Launched {
 		ends = array(s.Bullets, func(way *geom.Vec3) any { return ack.Origin.Add(*way) })
 	}
-	return append(impact(ack.Origin, ack.Aim, &ack.Impact),
+	return append(impactJSON(ack.Origin, ack.Aim, &ack.Impact),
 		"id", s.ID, "refused", ack.Result.Refused(), "damage", ack.Damage, "fatal", ack.Fatal,
-		"rewind", gameRates().seconds(ack.Rewind), "clamp", ack.Clamp.String(), "pellets", ends, "predicted", predicted, "surprise", s.Surprise())
+		"rewind", gameTickRate().seconds(ack.Rewind), "clamp", ack.Clamp.String(), "pellets", ends, "predicted", predicted, "surprise", s.Surprise())
 }

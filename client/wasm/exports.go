@@ -98,7 +98,7 @@ func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resu
 	state.client, err = core.New(core.Config{
 		Name: name, Game: game, Ticket: ticket, Resume: rest, Level: state.level, Movers: own.movers,
 		Spectator: spectator, Evidence: evidence, Resumable: resumable,
-	}, peer{})
+	}, hostConn{})
 	failed(err)
 }
 
@@ -125,7 +125,7 @@ func exportStep(now, forward, right, up, yaw, pitch float64, buttons, slot uint3
 		Input:   sim.Input{Forward: axis(forward), Right: axis(right), Up: axis(up), Aim: aim(yaw, pitch), Buttons: pressed, Slot: uint8(slot)},
 		Trigger: trigger, Look: aim(lookYaw, lookPitch), Boom: geom.Vec3{X: boomX, Y: boomY, Z: boomZ},
 	})
-	reportNews(frame)
+	reportFrameEvents(frame)
 	answer(state.numbers.frame(frame))
 }
 

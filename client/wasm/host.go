@@ -23,12 +23,12 @@ const (
 
 func address[T any](items []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(items)) }
 
-// peer is the host as the way to the server.
-type peer struct{}
+// hostConn is the host as the way to the server.
+type hostConn struct{}
 
-func (peer) SendDatagram(payload []byte) bool { return send(datagramChannel, payload) }
+func (hostConn) SendDatagram(payload []byte) bool { return send(datagramChannel, payload) }
 
-func (peer) SendEvent(payload []byte) { send(eventChannel, payload) }
+func (hostConn) SendEvent(payload []byte) { send(eventChannel, payload) }
 
 func send(channel uint32, payload []byte) bool {
 	defer runtime.KeepAlive(payload)

@@ -27,9 +27,9 @@ func array[T any](items []T, form func(*T) any) []any {
 	return forms
 }
 
-// plain returns the product's own types in the units of the interface: metres,
+// inHostUnits returns the product's own types in the units of the interface: metres,
 // seconds and radians, and null for nobody and for no weapon.
-func plain(value any) any {
+func inHostUnits(value any) any {
 	switch v := value.(type) {
 	case sim.BodyID:
 		if v == sim.Nobody {
@@ -55,7 +55,7 @@ func plain(value any) any {
 }
 
 func appendJSON(dst []byte, value any) []byte {
-	switch v := plain(value).(type) {
+	switch v := inHostUnits(value).(type) {
 	case nil:
 		return append(dst, "null"...)
 	case bool:
@@ -66,7 +66,7 @@ func appendJSON(dst []byte, value any) []byte {
 		}
 		return strconv.AppendFloat(dst, min(max(v, -math.MaxFloat64), math.MaxFloat64), 'g', -1, 64)
 	case string:
-		return appendText(dst, v)
+		return appendString(dst, v)
 	case object:
 		return appendItems(dst, "{:,}", v)
 	case []any:
@@ -91,7 +91,7 @@ func appendItems(dst []byte, marks string, items []any) []byte {
 	return append(dst, marks[3])
 }
 
-func appendText(dst []byte, text string) []byte {
+func appendString(dst []byte, text string) []byte {
 	dst = append(dst, '"')
 	for _, b := range []byte(text) {
 		if b < ' ' || b == '"' || b == '\\' {

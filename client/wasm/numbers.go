@@ -28,7 +28,7 @@ func (n numbers) body(b *history.Body) numbers {
 	return append(append(n.vec(b.Pose.Pos), q.X, q.Y, q.Z, q.W).aim(b.Pose.Aim), b.Pose.Crouch)
 }
 
-func (n numbers) arms(a *weapons.ArmsState, game rates) numbers {
+func (n numbers) arms(a *weapons.ArmsState, game tickRate) numbers {
 	slots := len(state.client.Welcome().Game.Loadouts[a.Loadout].Weapons)
 	n = append(n, float64(a.Loadout), float64(a.Slot), game.seconds(a.ReloadLeft.Time()), game.seconds(a.DrawLeft.Time()), float64(slots))
 	for _, ammo := range a.Ammo[:slots] {
@@ -42,7 +42,7 @@ func (n numbers) frame(f *core.Frame) numbers {
 	if !f.Ready {
 		return n
 	}
-	game := gameRates()
+	game := gameTickRate()
 	n = append(n, game.seconds(f.View.Time())).body(&f.Self).vec(f.Body.Vel).vec(f.Eye).vec(f.Camera).aim(f.Recoil).arms(&f.Arms, game)
 	for _, own := range f.Body.Own {
 		n = append(n, float64(own))
@@ -62,9 +62,9 @@ func (n numbers) frame(f *core.Frame) numbers {
 	return n
 }
 
-// rates turns a game's times into seconds.
-type rates sim.Rate
+// tickRate turns a game's times into seconds.
+type tickRate sim.Rate
 
-func gameRates() rates { return rates(state.client.Welcome().Game.TickRate) }
+func gameTickRate() tickRate { return tickRate(state.client.Welcome().Game.TickRate) }
 
-func (r rates) seconds(t sim.Time) float64 { return float64(t) / float64(sim.OneTick) / float64(r) }
+func (r tickRate) seconds(t sim.Time) float64 { return float64(t) / float64(sim.OneTick) / float64(r) }
