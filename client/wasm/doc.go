@@ -16,7 +16,7 @@ import "github.com/hindsight/hindsight/sim"
 
 // SetMovers gives the core a game's own movers. Call it from an init function,
 // since the module never runs main.
-func SetMovers(movers sim.Movers) { own.movers = movers }
+func SetMovers(movers sim.Movers) { gameMovers = movers }
 
-// own is a variable because a module's exports are plain functions.
-var own struct{ movers sim.Movers }
+// gameMovers is a variable because a module's exports are plain functions.
+var gameMovers sim.Movers

@@ -41,12 +41,15 @@ func reportFrameEvents(f *core.Frame) {
 		report("warning", object{"message", warning}, nil)
 	}
 	state.ended = c.Err() != nil
-	if !state.ended {
-		return
+	if state.ended {
+		reportClose(c.Err())
 	}
+}
+
+func reportClose(err error) {
 	reason := "incompatible"
-	text := c.Err().Error()
-	if goodbye, ok := errors.AsType[*core.GoodbyeError](c.Err()); ok {
+	text := err.Error()
+	if goodbye, ok := errors.AsType[*core.GoodbyeError](err); ok {
 		reason = goodbye.Reason.String()
 		text = goodbye.Text
 	}
@@ -61,14 +64,22 @@ func changesRoster(event message.Event) bool {
 	return false
 }
 
-func playerJSON(p *core.Player) any {
-	return object{"id", p.ID, "name", p.Name, "team", p.Team, "spectator", p.Spectator, "kills", p.Kills, "deaths", p.Deaths}
+func playerJSON(p *core.Player) object {
+	return object{
+		"id", p.ID,
+		"name", p.Name,
+		"team", p.Team,
+		"spectator", p.Spectator,
+		"kills", p.Kills,
+		"deaths", p.Deaths,
+	}
 }
 
 func reportEvent(event message.Event) {
 	switch e := event.(type) {
 	case *message.Joined:
-		report("join", playerJSON(&core.Player{ID: e.Player, Name: e.Name, Team: e.Team, Spectator: e.Spectator, Kills: e.Kills, Deaths: e.Deaths}).(object), nil)
+		joined := core.Player{ID: e.Player, Name: e.Name, Team: e.Team, Spectator: e.Spectator, Kills: e.Kills, Deaths: e.Deaths}
+		report("join", playerJSON(&joined), nil)
 	case *message.Left:
 		report("leave", object{"id", e.Player}, nil)
 	case *message.Spawn:
@@ -76,11 +87,15 @@ func reportEvent(event message.Event) {
 	case *message.Fired:
 		report("shot", othersShotJSON(e), nil)
 	case *message.Landed:
-		report("landing", append(shotRefJSON(e.ShotRef, e.Weapon), "bullet", e.Bullet, "result", e.Result.String(), "target", e.Target, "point", e.Point), nil)
+		report("landing", landingJSON(e), nil)
 	case *message.Hit:
 		report("hit", object{
-			"attacker", e.Attacker, "victim", e.Victim, "hitbox", hitboxJSON(e.Victim, e.Hitbox),
-			"damage", e.Damage, "health", e.Health, "weapon", e.Weapon,
+			"attacker", e.Attacker,
+			"victim", e.Victim,
+			"hitbox", hitboxJSON(e.Victim, e.Hitbox),
+			"damage", e.Damage,
+			"health", e.Health,
+			"weapon", e.Weapon,
 		}, nil)
 	case *message.Kill:
 		report("kill", object{"killer", e.Killer, "victim", e.Victim, "friendly", e.Friendly, "weapon", e.Weapon}, nil)
@@ -95,21 +110,35 @@ func reportEvent(event message.Event) {
 	case *message.Rejected:
 		report("rejection", object{"id", e.Shot, "bullet", e.Bullet, "target", e.Target, "reason", e.Outcome.String()}, nil)
 	case *message.Evidence:
-		report("evidence", object{"id", e.Shot, "body", e.Body, "kind", e.Kind, "gap", e.Gap, "rewound", e.Rewound, "present", e.Present}, nil)
+		report("evidence", object{
+			"id", e.Shot,
+			"body", e.Body,
+			"kind", e.Kind,
+			"gap", e.Gap,
+			"rewound", e.Rewound,
+			"present", e.Present,
+		}, nil)
 	case *message.Explanation:
 		report("explanation", explanationJSON(e), nil)
 	}
 }
 
 func explanationJSON(e *message.Explanation) object {
-	var way, struck any
+	var way, hitbox any
 	if e.Way != (geom.Segment{}) {
 		way = object{"from", e.Way.A, "to", e.Way.B}
 	}
 	if e.Hitbox != weapons.NoHitbox {
-		struck = e.Hitbox
+		hitbox = e.Hitbox
 	}
-	return object{"id", e.Shot, "claim", e.Claim, "finding", e.Finding, "sentence", e.Sentence, "way", way, "hitbox", struck}
+	return object{
+		"id", e.Shot,
+		"claim", e.Claim,
+		"finding", e.Finding,
+		"sentence", e.Sentence,
+		"way", way,
+		"hitbox", hitbox,
+	}
 }
 
 func hitboxJSON(body sim.BodyID, index uint8) any {
@@ -123,10 +152,19 @@ func shotRefJSON(ref message.ShotRef, weapon uint8) object {
 	return object{"shooter", ref.Shooter, "id", ref.Shot, "held", ref.Held, "weapon", weapon}
 }
 
+func landingJSON(e *message.Landed) object {
+	return append(shotRefJSON(e.ShotRef, e.Weapon),
+		"bullet", e.Bullet,
+		"result", e.Result.String(),
+		"target", e.Target,
+		"point", e.Point,
+	)
+}
+
 func othersShotJSON(e *message.Fired) object {
 	ends := []any{}
 	if state.client.Welcome().Game.Weapons[e.Weapon].Hitscan() {
-		ends = array(e.Bullets, func(way *geom.Vec3) any { return e.Origin.Add(*way) })
+		ends = array(e.Bullets, func(offset *geom.Vec3) any { return e.Origin.Add(*offset) })
 	}
 	return append(shotRefJSON(e.ShotRef, e.Weapon), "origin", e.Origin, "ends", ends, "predicted", nil)
 }
@@ -142,8 +180,12 @@ func ownShotJSON(s *core.Shot) object {
 
 func impactJSON(origin geom.Vec3, aim geom.Aim, i *weapons.Impact) object {
 	return object{
-		"result", i.Result.String(), "target", i.Target, "hitbox", hitboxJSON(i.Target, i.Hitbox),
-		"origin", origin, "aim", aim, "end", origin.AddScaled(aim.Dir(), i.Distance),
+		"result", i.Result.String(),
+		"target", i.Target,
+		"hitbox", hitboxJSON(i.Target, i.Hitbox),
+		"origin", origin,
+		"aim", aim,
+		"end", origin.AddScaled(aim.Dir(), i.Distance),
 	}
 }
 
@@ -152,9 +194,17 @@ func verdictJSON(s *core.Shot) object {
 	predicted := impactJSON(s.Origin, s.Aim, &s.Predicted)
 	ends := []any{}
 	if ack.Result != weapons.Launched {
-		ends = array(s.Bullets, func(way *geom.Vec3) any { return ack.Origin.Add(*way) })
+		ends = array(s.Bullets, func(offset *geom.Vec3) any { return ack.Origin.Add(*offset) })
 	}
 	return append(impactJSON(ack.Origin, ack.Aim, &ack.Impact),
-		"id", s.ID, "refused", ack.Result.Refused(), "damage", ack.Damage, "fatal", ack.Fatal,
-		"rewind", gameTickRate().seconds(ack.Rewind), "clamp", ack.Clamp.String(), "pellets", ends, "predicted", predicted, "surprise", s.Surprise())
+		"id", s.ID,
+		"refused", ack.Result.Refused(),
+		"damage", ack.Damage,
+		"fatal", ack.Fatal,
+		"rewind", gameTickRate().seconds(ack.Rewind),
+		"clamp", ack.Clamp.String(),
+		"pellets", ends,
+		"predicted", predicted,
+		"surprise", s.Surprise(),
+	)
 }

@@ -19,14 +19,15 @@ import (
 // mislead a host written for the one before.
 const revision = 1
 
-// state is the one client of an instance of the module.
+// state is the one client of an instance of the module. It is a variable because the exports are plain functions.
 var state struct {
 	level    *level.Level
 	client   *core.Client
 	welcomed bool
 	ended    bool
-	warned   string
+	warned   string // the last warning that was reported
 
+	// Buffers that each call reuses.
 	input    []byte // which the host fills before a call
 	text     []byte
 	numbers  numbers
@@ -45,12 +46,16 @@ func aim(yaw, pitch float64) geom.Aim {
 	return geom.Aim{Yaw: geom.Radians(yaw), Pitch: geom.Radians(min(max(pitch, -math.Pi/2), math.Pi/2))}
 }
 
+// axis rounds a move axis that runs from -1 to 1.
 func axis(share float64) int8 {
 	if math.IsNaN(share) {
 		return 0
 	}
 	return int8(math.Round(min(max(share, -1), 1) * sim.FullAxis))
 }
+
+// bodyID takes any id that is out of range for nobody.
+func bodyID(id uint32) sim.BodyID { return sim.BodyID(min(id, uint32(sim.Nobody))) }
 
 //go:wasmexport revision
 func exportRevision() uint32 { return revision }
@@ -65,9 +70,11 @@ func exportInput(size uint32) unsafe.Pointer {
 func exportLevel() {
 	l, err := level.Parse(state.input)
 	state.input = nil
-	if !failed(err) {
-		state.level = l
+	if err != nil {
+		reportFailure(err)
+		return
 	}
+	state.level = l
 }
 
 //go:wasmexport triangles
@@ -83,23 +90,27 @@ func exportTriangles() {
 //go:wasmexport join
 func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resumable bool) {
 	if state.client != nil {
-		failed(errors.New("an instance of the core joins only once"))
+		reportFailure(errors.New("an instance of the core joins only once"))
 		return
 	}
-	rest := string(state.input)
-	next := func(size uint32) (text string) {
-		text, rest = rest[:size], rest[size:]
-		return text
-	}
-	name := next(nameSize)
-	game := next(gameSize)
-	ticket := next(ticketSize)
+	// The input is three texts of the given sizes, and then the resume token.
+	texts := string(state.input)
+	nameEnd := nameSize
+	gameEnd := nameEnd + gameSize
+	ticketEnd := gameEnd + ticketSize
 	var err error
 	state.client, err = core.New(core.Config{
-		Name: name, Game: game, Ticket: ticket, Resume: rest, Level: state.level, Movers: own.movers,
-		Spectator: spectator, Evidence: evidence, Resumable: resumable,
+		Name:      texts[:nameEnd],
+		Game:      texts[nameEnd:gameEnd],
+		Ticket:    texts[gameEnd:ticketEnd],
+		Resume:    texts[ticketEnd:],
+		Level:     state.level,
+		Movers:    gameMovers,
+		Spectator: spectator,
+		Evidence:  evidence,
+		Resumable: resumable,
 	}, hostConn{})
-	failed(err)
+	reportFailure(err)
 }
 
 //go:wasmexport leave
@@ -119,11 +130,24 @@ func exportReceive(channel uint32, now float64) {
 }
 
 //go:wasmexport step
-func exportStep(now, forward, right, up, yaw, pitch float64, buttons, slot uint32, trigger bool, lookYaw, lookPitch, boomX, boomY, boomZ float64) {
-	pressed := sim.Buttons(buttons) &^ sim.Fire // only the trigger fires, so that every shot is predicted
+func exportStep(
+	now, forward, right, up, yaw, pitch float64,
+	buttons, slot uint32,
+	trigger bool,
+	lookYaw, lookPitch, boomX, boomY, boomZ float64,
+) {
 	frame := state.client.Step(seconds(now), core.Controls{
-		Input:   sim.Input{Forward: axis(forward), Right: axis(right), Up: axis(up), Aim: aim(yaw, pitch), Buttons: pressed, Slot: uint8(slot)},
-		Trigger: trigger, Look: aim(lookYaw, lookPitch), Boom: geom.Vec3{X: boomX, Y: boomY, Z: boomZ},
+		Input: sim.Input{
+			Forward: axis(forward),
+			Right:   axis(right),
+			Up:      axis(up),
+			Aim:     aim(yaw, pitch),
+			Buttons: sim.Buttons(buttons) &^ sim.Fire, // only the trigger fires, so that every shot is predicted
+			Slot:    uint8(slot),
+		},
+		Trigger: trigger,
+		Look:    aim(lookYaw, lookPitch),
+		Boom:    geom.Vec3{X: boomX, Y: boomY, Z: boomZ},
 	})
 	reportFrameEvents(frame)
 	answer(state.numbers.frame(frame))
@@ -132,13 +156,16 @@ func exportStep(now, forward, right, up, yaw, pitch float64, buttons, slot uint3
 //go:wasmexport preview
 func exportPreview(yaw, pitch float64) {
 	p := state.client.Preview(aim(yaw, pitch))
-	answer(append(state.numbers.vec(p.Origin).vec(p.Origin.AddScaled(p.Aim.Dir(), p.Distance)), float64(p.Target), float64(p.Hitbox), bit(p.Blocked)))
+	end := p.Origin.AddScaled(p.Aim.Dir(), p.Distance)
+	n := state.numbers.vec(p.Origin).vec(end)
+	n = append(n, float64(p.Target), float64(p.Hitbox), bit(p.Blocked))
+	answer(n)
 }
 
 //go:wasmexport newest
 func exportNewest(id uint32) {
 	n := state.numbers
-	if body, ok := state.client.Newest(sim.BodyID(min(id, uint32(sim.Nobody)))); ok {
+	if body, ok := state.client.Newest(bodyID(id)); ok {
 		n = n.body(&body)
 	}
 	answer(n)
@@ -149,7 +176,12 @@ func exportHitboxes(kind uint32, x, y, z, qx, qy, qz, qw, yaw, pitch, crouch flo
 	n := state.numbers
 	welcome := state.client.Welcome()
 	if welcome != nil && kind < uint32(len(welcome.Game.Kinds)) {
-		pose := sim.Pose{Pos: geom.Vec3{X: x, Y: y, Z: z}, Facing: geom.Quat{X: qx, Y: qy, Z: qz, W: qw}, Aim: aim(yaw, pitch), Crouch: crouch}
+		pose := sim.Pose{
+			Pos:    geom.Vec3{X: x, Y: y, Z: z},
+			Facing: geom.Quat{X: qx, Y: qy, Z: qz, W: qw},
+			Aim:    aim(yaw, pitch),
+			Crouch: crouch,
+		}
 		state.hitboxes = welcome.Game.Kinds[kind].Shape.Place(state.hitboxes[:0], pose)
 		for _, box := range state.hitboxes {
 			n = n.vec(box.A).vec(box.B)
@@ -160,35 +192,44 @@ func exportHitboxes(kind uint32, x, y, z, qx, qy, qz, qw, yaw, pitch, crouch flo
 
 //go:wasmexport custom
 func exportCustom(nameSize uint32) {
-	failed(state.client.Send(string(state.input[:nameSize]), string(state.input[nameSize:])))
+	err := state.client.Send(string(state.input[:nameSize]), string(state.input[nameSize:]))
+	reportFailure(err)
 }
 
 //go:wasmexport speak
-func exportSpeak() { failed(state.client.Speak(state.input)) }
+func exportSpeak() {
+	err := state.client.Speak(state.input)
+	reportFailure(err)
+}
 
 //go:wasmexport setSmoothing
 func exportSetSmoothing(id int32, speed, snapDistance float64) {
-	if s := (core.Smoothing{Speed: speed, SnapDistance: snapDistance}); id < 0 {
+	s := core.Smoothing{Speed: speed, SnapDistance: snapDistance}
+	if id < 0 {
 		state.client.SetSmoothing(s)
 	} else {
-		state.client.Smooth(sim.BodyID(min(id, int32(sim.Nobody))), s)
+		state.client.Smooth(bodyID(uint32(id)), s)
 	}
 }
 
 //go:wasmexport resetSmoothing
 func exportResetSmoothing(id uint32) {
-	state.client.ResetSmoothing(sim.BodyID(min(id, uint32(sim.Nobody))))
+	state.client.ResetSmoothing(bodyID(id))
 }
 
 //go:wasmexport setSendPolicy
 func exportSetSendPolicy(aimThreshold, minInterval, maxSilence float64) {
-	if !(aimThreshold >= 0 && aimThreshold < math.Pi && minInterval >= 0 && maxSilence >= 0) {
-		failed(errors.New("a send policy is an angle under half a turn and two times, none of them negative"))
+	valid := aimThreshold >= 0 && aimThreshold < math.Pi && minInterval >= 0 && maxSilence >= 0 // and none is NaN
+	if !valid {
+		reportFailure(errors.New("a send policy is an angle under half a turn and two times, none of them negative"))
 		return
 	}
-	failed(state.client.SetSendPolicy(message.SendPolicy{
-		AimThreshold: geom.Radians(aimThreshold), MinInterval: seconds(minInterval), MaxSilence: seconds(maxSilence),
-	}))
+	err := state.client.SetSendPolicy(message.SendPolicy{
+		AimThreshold: geom.Radians(aimThreshold),
+		MinInterval:  seconds(minInterval),
+		MaxSilence:   seconds(maxSilence),
+	})
+	reportFailure(err)
 }
 
 //go:wasmexport stats

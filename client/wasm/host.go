@@ -8,7 +8,7 @@ import (
 // This file is what the module imports. The host must not call back from any of it.
 
 //go:wasmimport hindsight send
-func hostSend(channel uint32, payload unsafe.Pointer, size uint32) (left uint32)
+func hostSend(channel uint32, payload unsafe.Pointer, size uint32) (sent uint32)
 
 //go:wasmimport hindsight report
 func hostReport(text unsafe.Pointer, textSize uint32, data unsafe.Pointer, dataSize uint32)
@@ -23,7 +23,7 @@ const (
 
 func address[T any](items []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(items)) }
 
-// hostConn is the host as the way to the server.
+// hostConn sends to the server through the host.
 type hostConn struct{}
 
 func (hostConn) SendDatagram(payload []byte) bool { return send(datagramChannel, payload) }
@@ -48,10 +48,9 @@ func answer(n numbers) {
 	hostAnswer(address(n), uint32(len(n)))
 }
 
-// failed reports an error, if there is one, as the reason why a call did nothing.
-func failed(err error) bool {
+// reportFailure reports an error, if there is one, as the reason why a call did nothing.
+func reportFailure(err error) {
 	if err != nil {
 		report("failure", object{"message", err.Error()}, nil)
 	}
-	return err != nil
 }

@@ -19,7 +19,7 @@ import (
 type object []any
 
 // array returns the JSON form of each item.
-func array[T any](items []T, form func(*T) any) []any {
+func array[T, Form any](items []T, form func(*T) Form) []any {
 	forms := make([]any, len(items))
 	for i := range items {
 		forms[i] = form(&items[i])
@@ -68,27 +68,40 @@ func appendJSON(dst []byte, value any) []byte {
 	case string:
 		return appendString(dst, v)
 	case object:
-		return appendItems(dst, "{:,}", v)
+		return appendObject(dst, v)
 	case []any:
-		return appendItems(dst, "[,,]", v)
+		return appendArray(dst, v)
 	default:
-		if whole := reflect.ValueOf(v); whole.CanInt() {
-			return strconv.AppendInt(dst, whole.Int(), 10)
+		integer := reflect.ValueOf(v)
+		if integer.CanInt() {
+			return strconv.AppendInt(dst, integer.Int(), 10)
 		}
-		return strconv.AppendUint(dst, reflect.ValueOf(v).Uint(), 10)
+		return strconv.AppendUint(dst, integer.Uint(), 10)
 	}
 }
 
-// appendItems takes four marks: the first, those after odd and even items, and the last.
-func appendItems(dst []byte, marks string, items []any) []byte {
-	dst = append(dst, marks[0])
-	for i, item := range items {
-		dst = appendJSON(dst, item)
-		if i+1 < len(items) {
-			dst = append(dst, marks[1+i%2])
+func appendObject(dst []byte, fields object) []byte {
+	dst = append(dst, '{')
+	for i := 0; i < len(fields); i += 2 {
+		if i > 0 {
+			dst = append(dst, ',')
 		}
+		dst = appendJSON(dst, fields[i])
+		dst = append(dst, ':')
+		dst = appendJSON(dst, fields[i+1])
 	}
-	return append(dst, marks[3])
+	return append(dst, '}')
+}
+
+func appendArray(dst []byte, items []any) []byte {
+	dst = append(dst, '[')
+	for i, item := range items {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendJSON(dst, item)
+	}
+	return append(dst, ']')
 }
 
 func appendString(dst []byte, text string) []byte {

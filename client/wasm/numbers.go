@@ -20,17 +20,20 @@ func bit(set bool) float64 {
 
 func (n numbers) vec(v geom.Vec3) numbers { return append(n, v.X, v.Y, v.Z) }
 
+func (n numbers) quat(q geom.Quat) numbers { return append(n, q.X, q.Y, q.Z, q.W) }
+
 func (n numbers) aim(a geom.Aim) numbers { return append(n, a.Yaw.Radians(), a.Pitch.Radians()) }
 
 func (n numbers) body(b *history.Body) numbers {
-	n = append(n, float64(b.ID), float64(b.Kind), float64(b.Life), float64(b.Health), float64(b.Team), float64(b.Weapon), bit(b.Grounded), bit(b.Reloading))
-	q := b.Pose.Facing
-	return append(append(n.vec(b.Pose.Pos), q.X, q.Y, q.Z, q.W).aim(b.Pose.Aim), b.Pose.Crouch)
+	n = append(n, float64(b.ID), float64(b.Kind), float64(b.Life), float64(b.Health), float64(b.Team), float64(b.Weapon))
+	n = append(n, bit(b.Grounded), bit(b.Reloading))
+	n = n.vec(b.Pose.Pos).quat(b.Pose.Facing).aim(b.Pose.Aim)
+	return append(n, b.Pose.Crouch)
 }
 
-func (n numbers) arms(a *weapons.ArmsState, game tickRate) numbers {
+func (n numbers) arms(a *weapons.ArmsState, rate tickRate) numbers {
 	slots := len(state.client.Welcome().Game.Loadouts[a.Loadout].Weapons)
-	n = append(n, float64(a.Loadout), float64(a.Slot), game.seconds(a.ReloadLeft.Time()), game.seconds(a.DrawLeft.Time()), float64(slots))
+	n = append(n, float64(a.Loadout), float64(a.Slot), rate.seconds(a.ReloadLeft.Time()), rate.seconds(a.DrawLeft.Time()), float64(slots))
 	for _, ammo := range a.Ammo[:slots] {
 		n = append(n, float64(ammo.Rounds), float64(ammo.Reserve))
 	}
@@ -42,8 +45,11 @@ func (n numbers) frame(f *core.Frame) numbers {
 	if !f.Ready {
 		return n
 	}
-	game := gameTickRate()
-	n = append(n, game.seconds(f.View.Time())).body(&f.Self).vec(f.Body.Vel).vec(f.Eye).vec(f.Camera).aim(f.Recoil).arms(&f.Arms, game)
+	rate := gameTickRate()
+	n = append(n, rate.seconds(f.View.Time()))
+	n = n.body(&f.Self)
+	n = n.vec(f.Body.Vel).vec(f.Eye).vec(f.Camera).aim(f.Recoil)
+	n = n.arms(&f.Arms, rate)
 	for _, own := range f.Body.Own {
 		n = append(n, float64(own))
 	}
@@ -57,7 +63,8 @@ func (n numbers) frame(f *core.Frame) numbers {
 	}
 	n = append(n, float64(len(f.Projectiles)))
 	for _, p := range f.Projectiles {
-		n = append(n, float64(p.Shooter), float64(p.Shot), bit(p.Held), float64(p.Index), float64(p.Weapon)).vec(p.Pos).vec(p.Vel)
+		n = append(n, float64(p.Shooter), float64(p.Shot), bit(p.Held), float64(p.Index), float64(p.Weapon))
+		n = n.vec(p.Pos).vec(p.Vel)
 	}
 	return n
 }
