@@ -9,7 +9,12 @@ const servers = [
   { name: "bare UDP", colour: "#66707a", of: (report) => report.peers.udp },
 ].filter((server) => reports.every(server.of));
 
-const [width, height, left, right, top, bottom] = [720, 360, 56, 570, 44, 310];
+const width = 720;
+const height = 360;
+const left = 56;
+const right = 570;
+const top = 44;
+const bottom = 310;
 const mostClients = Math.max(...reports.map((report) => report.clients));
 const x = (clients) => (left + ((right - left) * clients) / mostClients).toFixed(1);
 const y = (percent) => (bottom - ((bottom - top) * percent) / 100).toFixed(1);

@@ -4,7 +4,7 @@ import { Client } from "@colyseus/sdk";
 export async function start({ server, clients, tickRate }) {
   const totals = { up: { messages: 0, bytes: 0 }, down: { messages: 0, bytes: 0 }, dropped: 0 };
   const count = (flow, data) => {
-    flow.messages++;
+    flow.messages += 1;
     flow.bytes += data.byteLength;
   };
 
@@ -19,7 +19,9 @@ export async function start({ server, clients, tickRate }) {
       count(totals.up, data);
       send(data);
     };
-    room.onLeave(() => totals.dropped++);
+    room.onLeave(() => {
+      totals.dropped += 1;
+    });
     rooms.push(room);
   }
 
@@ -27,7 +29,8 @@ export async function start({ server, clients, tickRate }) {
   let turn = 0;
   setInterval(() => {
     for (const due = ((performance.now() - epoch) / 1000) * tickRate * clients; turn < due; turn++) {
-      const [who, seq] = [turn % clients, Math.floor(turn / clients)];
+      const who = turn % clients;
+      const seq = Math.floor(turn / clients);
       rooms[who].send(0, [seq % 65536, 1, 0, (who + seq / 32) % (2 * Math.PI), Math.sin(who + seq / 20) / 2]);
     }
   }, 1);

@@ -48,7 +48,8 @@ export async function start({ clients, tickRate }) {
 }
 
 function walk(body, [seq, forward, right, yaw, pitch], stride) {
-  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
+  const cos = Math.cos(yaw);
+  const sin = Math.sin(yaw);
   body.x += stride * (forward * cos + right * sin);
   body.y += stride * (forward * sin - right * cos);
   body.yaw = yaw;

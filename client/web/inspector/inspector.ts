@@ -31,7 +31,8 @@ export class Inspector {
     const earlier = this.#steps;
     this.#steps = runJob(async () => {
       await earlier;
-      const number = (await this.#list.around(this.#place))[direction];
+      const listing = await this.#list.around(this.#place);
+      const number = listing[direction];
       if (number) this.open(number);
     });
   }
@@ -47,7 +48,8 @@ export class Inspector {
   async #show(): Promise<void> {
     const place = this.#place;
     if ("at" in place) {
-      this.viewer.showMatch(await api.scene(place.at), this.timeline.playing);
+      const scene = await api.scene(place.at);
+      this.viewer.showMatch(scene, this.timeline.playing);
       showDetails(null);
       this.#list.follow(place);
       await nextFrame();

@@ -13,15 +13,23 @@ void runJob(async () => {
   element("warnings").append(...match.warnings.map((warning) => createElement("li", "", warning)));
 
   const inspector = new Inspector(match, triangles);
-  const followLink = (): boolean => {
-    const number = /^#shot=(\d+)$/.exec(location.hash)?.[1];
-    if (number) inspector.open(Number(number));
-    return number !== undefined;
-  };
   listenToKeys(inspector);
-  addEventListener("hashchange", followLink);
-  if (followLink()) return;
-  const [first] = (await api.shots({}, { row: 0 })).rows;
-  if (first) inspector.open(first.number);
+  addEventListener("hashchange", () => {
+    const linked = linkedShot();
+    if (linked !== undefined) inspector.open(linked);
+  });
+  const shot = linkedShot() ?? (await firstShot());
+  if (shot !== undefined) inspector.open(shot);
   else inspector.timeline.stepTicks(0);
 });
+
+/** Returns the number of the shot that the address names. */
+function linkedShot(): number | undefined {
+  const digits = /^#shot=(\d+)$/.exec(location.hash)?.[1];
+  return digits ? Number(digits) : undefined;
+}
+
+async function firstShot(): Promise<number | undefined> {
+  const { rows } = await api.shots({}, { row: 0 });
+  return rows[0]?.number;
+}

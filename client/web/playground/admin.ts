@@ -46,7 +46,8 @@ export class Admin {
 
   /** Returns the id by which the routes know a body's player. With tickets it is not the body's number. */
   async playerOf(body: number): Promise<string | undefined> {
-    const { players }: { players: { id: string; body: number }[] } = await (await this.#request("GET", "players")).json();
+    const response = await this.#request("GET", "players");
+    const { players }: { players: { id: string; body: number }[] } = await response.json();
     return players.find((player) => player.body === body)?.id;
   }
 

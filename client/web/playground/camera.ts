@@ -45,28 +45,16 @@ export class PlayerCamera {
     this.#deadFor = alive ? 0 : this.#deadFor + seconds;
     const living = this.#deadFor > DEATH_CAM_SECONDS ? frame.others.filter((body) => body.health > 0) : [];
     const watched = living.find(({ id }) => sideOf(client, id) === "ally") ?? living[0];
-    this.feet = (watched ?? frame.self).position;
-    this.inside = view === "top-down" || (view === "third" && alive) ? null : (watched ?? frame.self).id;
+    const followed = watched ?? frame.self;
+    const fromOutside = view === "top-down" || (view === "third" && alive);
+    this.feet = followed.position;
+    this.inside = fromOutside ? null : followed.id;
     this.#placeGun(frame, view === "first" && alive, seconds);
 
-    if (view === "top-down") {
-      camera.position.copy(toScene(this.feet)).add(OVERHEAD);
-      camera.lookAt(toScene(this.feet));
-    } else if (watched) {
-      camera.position.copy(toScene(this.#eyeOf(watched)));
-      camera.quaternion.copy(threeAxes.aim(watched.aim));
-    } else if (alive) {
-      // The view follows the recoil, so that the crosshair stays on the next shot.
-      for (const axis of ["yaw", "pitch"] as const) {
-        this.#recoil[axis] = MathUtils.damp(this.#recoil[axis], frame.recoil[axis], 30, seconds);
-      }
-      camera.position.copy(toScene(frame.camera));
-      camera.quaternion.copy(threeAxes.aim({ yaw: aim.yaw + this.#recoil.yaw, pitch: aim.pitch + this.#recoil.pitch }));
-    } else {
-      const killer = frame.others.find(({ id }) => id === this.#killer);
-      const toward = killer && threeAxes.aim(aimAt(threeAxes.from(camera.position), this.#eyeOf(killer)));
-      if (toward) camera.quaternion.slerp(camera.quaternion.clone().copy(toward), 1 - Math.exp(-6 * seconds));
-    }
+    if (view === "top-down") this.#lookDown();
+    else if (watched) this.#spectate(watched);
+    else if (alive) this.#followAim(frame, aim, seconds);
+    else this.#turnToKiller(frame, seconds);
     camera.updateMatrixWorld();
   }
 
@@ -89,6 +77,33 @@ export class PlayerCamera {
 
   release(): void {
     this.#gun.removeFromParent();
+  }
+
+  #lookDown(): void {
+    this.camera.position.copy(toScene(this.feet)).add(OVERHEAD);
+    this.camera.lookAt(toScene(this.feet));
+  }
+
+  #spectate(body: Body): void {
+    this.camera.position.copy(toScene(this.#eyeOf(body)));
+    this.camera.quaternion.copy(threeAxes.aim(body.aim));
+  }
+
+  /** The view follows the recoil too, so that the crosshair stays on the next shot. */
+  #followAim(frame: Frame, aim: Aim, seconds: number): void {
+    for (const axis of ["yaw", "pitch"] as const) {
+      this.#recoil[axis] = MathUtils.damp(this.#recoil[axis], frame.recoil[axis], 30, seconds);
+    }
+    this.camera.position.copy(toScene(frame.camera));
+    this.camera.quaternion.copy(threeAxes.aim({ yaw: aim.yaw + this.#recoil.yaw, pitch: aim.pitch + this.#recoil.pitch }));
+  }
+
+  #turnToKiller(frame: Frame, seconds: number): void {
+    const killer = frame.others.find(({ id }) => id === this.#killer);
+    if (!killer) return;
+    const { position, quaternion } = this.camera;
+    const toward = threeAxes.aim(aimAt(threeAxes.from(position), this.#eyeOf(killer)));
+    quaternion.slerp(quaternion.clone().copy(toward), 1 - Math.exp(-6 * seconds));
   }
 
   #placeGun({ self, arms, velocity }: Frame, visible: boolean, seconds: number): void {

@@ -25,14 +25,12 @@ export class InputDevices {
     readonly shortcuts: Record<string, () => void>,
     signal: AbortSignal,
   ) {
-    addEventListener("keydown", (event) => this.#key(event), { signal });
+    addEventListener("keydown", (event) => this.#keyDown(event), { signal });
     addEventListener("keyup", ({ code }) => this.#down.delete(code), { signal });
     addEventListener("blur", () => this.#down.clear(), { signal });
-    addEventListener("mousemove", (event) => this.#move(event), { signal });
+    addEventListener("mousemove", (event) => this.#mouseMove(event), { signal });
     addEventListener("mouseup", ({ button }) => this.#down.delete(`Mouse${button}`), { signal });
-    canvas.addEventListener("mousedown", ({ button }) => (this.aiming ? this.#press(`Mouse${button}`) : this.capture()), {
-      signal,
-    });
+    canvas.addEventListener("mousedown", (event) => this.#mouseDown(event), { signal });
     canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { signal, passive: true });
     signal.addEventListener("abort", () => document.exitPointerLock());
@@ -56,7 +54,9 @@ export class InputDevices {
   read(slots: number): Partial<Input> {
     const axis = (plus: string[], minus: string[]): number =>
       +plus.some((code) => this.isDown(code)) - +minus.some((code) => this.isDown(code));
-    for (let slot = 0; slot < slots; slot++) if (this.#tapped.has(`Digit${slot + 1}`)) this.#slot = slot;
+    for (let slot = 0; slot < slots; slot++) {
+      if (this.#tapped.has(`Digit${slot + 1}`)) this.#slot = slot;
+    }
     if (this.#tapped.has("KeyQ")) this.#shoulder *= -1;
     this.#slot = MathUtils.euclideanModulo(this.#slot, Math.max(slots, 1));
     const { boom, view } = this.game;
@@ -81,7 +81,12 @@ export class InputDevices {
     this.#tapped.add(code);
   }
 
-  #key(event: KeyboardEvent): void {
+  #mouseDown({ button }: MouseEvent): void {
+    if (this.aiming) this.#press(`Mouse${button}`);
+    else this.capture();
+  }
+
+  #keyDown(event: KeyboardEvent): void {
     const { code, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     // A control with the focus keeps the keys that work it.
@@ -93,9 +98,10 @@ export class InputDevices {
     this.shortcuts[code]?.();
   }
 
-  #move({ clientX, clientY, movementX, movementY }: MouseEvent): void {
-    if (this.game.view === "top-down") this.pointer.set((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
-    else if (this.aiming) {
+  #mouseMove({ clientX, clientY, movementX, movementY }: MouseEvent): void {
+    if (this.game.view === "top-down") {
+      this.pointer.set((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
+    } else if (this.aiming) {
       this.aim = {
         yaw: MathUtils.euclideanModulo(this.aim.yaw - movementX * RADIANS_PER_PIXEL + Math.PI, 2 * Math.PI) - Math.PI,
         pitch: MathUtils.clamp(this.aim.pitch - movementY * RADIANS_PER_PIXEL, -MAX_PITCH, MAX_PITCH),

@@ -21,13 +21,15 @@ export class Joiner {
     this.#ticket = takeFromAddress("ticket") ?? this.#ticket;
     const room = await findRoom(this.#address).catch(() => null); // joining will say why
     const resumable = !!room && canResume(room);
-    return { resumable, problem: room?.tickets && !resumable && !this.#ticket ? WANTS_TICKET : "" };
+    const lacksTicket = room?.tickets && !resumable && !this.#ticket;
+    return { resumable, problem: lacksTicket ? WANTS_TICKET : "" };
   }
 
   async join(name: string, signal?: AbortSignal): Promise<Client> {
     const room = await findRoom(this.#address, { signal });
     checkDialect(room);
-    const [ticket, transport] = [this.#ticket, this.transport];
+    const ticket = this.#ticket;
+    const { transport } = this;
     try {
       const client = await connect(this.#address, { name, ticket, resume: true, evidence: true, transport, signal });
       this.#ticket = undefined;

@@ -39,7 +39,7 @@ async function resumeIfSeated(): Promise<void> {
 
 async function join(label: string, connect: () => Promise<Client>): Promise<void> {
   let client: Client | undefined;
-  joins++;
+  joins += 1;
   button.disabled = true;
   setText("play", label);
   setText("reason", "");

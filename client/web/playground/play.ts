@@ -18,12 +18,10 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
   const lifetime = new AbortController();
   const world = new World(client, renderer);
   const lastShot = new LastShot(client, world.ghosts);
-  const [match, vitals, crosshair, graph] = [
-    new Match(client),
-    new Vitals(client.game),
-    new Crosshair(client),
-    new NetGraph(client),
-  ];
+  const match = new Match(client);
+  const vitals = new Vitals(client.game);
+  const crosshair = new Crosshair(client);
+  const graph = new NetGraph(client);
   const shortcuts = {
     Enter: () => match.toggleReady(),
     KeyT: () => match.changeTeam(),
@@ -62,7 +60,8 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
     element("scores").hidden = !devices.isDown("Tab") && client.state("phase") !== "over";
     document.body.classList.toggle("aiming", devices.aiming);
     if (frame && client.game.view === "top-down") devices.aim = world.playerCamera.aimUnder(devices.pointer, frame);
-    client.setInput(devices.read(frame?.arms.ammo.length ?? 1));
+    const input = devices.read(frame?.arms.ammo.length ?? 1);
+    client.setInput(input);
     frame = client.frame();
     if (!frame) return;
 

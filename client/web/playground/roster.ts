@@ -10,5 +10,6 @@ export function nameOf(client: Client, id: number): string {
 
 export function sideOf(client: Client, id: number): "ally" | "enemy" {
   const teamOf = (id: number): number => client.players.get(id)?.team ?? client.newest(id)?.team ?? 0;
-  return id === client.id || (teamOf(id) !== 0 && teamOf(id) === teamOf(client.id)) ? "ally" : "enemy";
+  const teammate = teamOf(id) !== 0 && teamOf(id) === teamOf(client.id);
+  return id === client.id || teammate ? "ally" : "enemy";
 }

@@ -36,13 +36,16 @@ export class World {
     this.#level = new Level(client.triangles());
     this.#effects = new Effects(client.game.view === "top-down" ? 0.04 : 0.011);
     this.#bodies = new Bodies(client.game);
-    renderer.scene.add(this.#root.add(this.#level, this.#bodies, this.#effects, this.ghosts));
+    this.#root.add(this.#level, this.#bodies, this.#effects, this.ghosts);
+    renderer.scene.add(this.#root);
     renderer.fit(this.#level.bounds);
 
     client.on("shot", (shot) => this.#shoot(shot));
     client.on("landing", (landing) => this.#land(landing));
     client.on("verdict", ({ surprise, refused, end, pellets }) => {
-      for (const at of pellets.length === 0 && surprise && !refused ? [end] : pellets) this.#spark(toScene(at));
+      for (const at of pellets) this.#spark(toScene(at));
+      // A single bullet has had its spark at the shot, unless it was mispredicted.
+      if (pellets.length === 0 && surprise && !refused) this.#spark(toScene(end));
     });
     client.on("hit", ({ victim }) => this.#bodies.hurt(victim));
     client.on("kill", ({ victim }) => {
@@ -72,8 +75,8 @@ export class World {
   }
 
   #shoot({ shooter, origin, ends }: Shot): void {
-    const muzzle =
-      (shooter === this.client.id ? this.playerCamera.fire() : undefined) ?? this.#bodies.fire(shooter) ?? toScene(origin);
+    const heldMuzzle = shooter === this.client.id ? this.playerCamera.fire() : undefined;
+    const muzzle = heldMuzzle ?? this.#bodies.fire(shooter) ?? toScene(origin);
     this.#muzzles.set(shooter, muzzle);
     for (const end of ends.map(toScene)) {
       this.#trace(muzzle, end);

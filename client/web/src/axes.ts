@@ -22,13 +22,18 @@ function yUp(handedness: 1 | -1): Axes {
     vec,
     quat,
     aim({ yaw, pitch }: Aim): Quat {
-      const [sy, cy, sp, cp] = [Math.sin(yaw / 2), Math.cos(yaw / 2), Math.sin(pitch / 2), Math.cos(pitch / 2)];
-      return quat({ x: sy * sp, y: -cy * sp, z: sy * cp, w: cy * cp });
+      const sinYaw = Math.sin(yaw / 2);
+      const cosYaw = Math.cos(yaw / 2);
+      const sinPitch = Math.sin(pitch / 2);
+      const cosPitch = Math.cos(pitch / 2);
+      return quat({ x: sinYaw * sinPitch, y: -cosYaw * sinPitch, z: sinYaw * cosPitch, w: cosYaw * cosPitch });
     },
     triangles(positions: Float32Array): Float32Array {
       for (let i = 0; i + 2 < positions.length; i += 3) {
         const v = vec({ x: positions[i] ?? 0, y: positions[i + 1] ?? 0, z: positions[i + 2] ?? 0 });
-        [positions[i], positions[i + 1], positions[i + 2]] = [v.x, v.y, v.z];
+        positions[i] = v.x;
+        positions[i + 1] = v.y;
+        positions[i + 2] = v.z;
       }
       return positions;
     },
@@ -43,6 +48,8 @@ export const babylonAxes: Axes = yUp(-1);
 
 /** Returns the aim from one point to another, both in Hindsight's axes. */
 export function aimAt(from: Vec3, to: Vec3): Aim {
-  const [x, y, z] = [to.x - from.x, to.y - from.y, to.z - from.z];
+  const x = to.x - from.x;
+  const y = to.y - from.y;
+  const z = to.z - from.z;
   return { yaw: Math.atan2(y, x), pitch: Math.atan2(z, Math.hypot(x, y)) };
 }

@@ -15,7 +15,8 @@ export async function connect(where: string | URL | Descriptor, options: Options
     if (room.dialect !== "binary") {
       throw new JoinError("incompatible", `the room speaks the ${room.dialect} dialect: use @hindsight/client/legacy`);
     }
-    return { room, level: await loadLevel(options.level ?? levelAddress(where, room), options.signal) };
+    const level = await loadLevel(options.level ?? levelAddress(where, room), options.signal);
+    return { room, level };
   });
   // The core's download is shared with other clients, so it is not itself aborted.
   const [{ room, level }, core] = await unlessAborted(Promise.all([found, Core.start(options.core)]), options.signal);
@@ -24,7 +25,8 @@ export async function connect(where: string | URL | Descriptor, options: Options
   } catch (cause) {
     throw new JoinError("incompatible", `the room's level: ${messageOf(cause)}`, { cause });
   }
-  return Session.join(room, core, await openLink(room, options), options);
+  const link = await openLink(room, options);
+  return Session.join(room, core, link, options);
 }
 
 function levelAddress(where: string | URL | Descriptor, room: Descriptor): URL {
@@ -34,5 +36,6 @@ function levelAddress(where: string | URL | Descriptor, room: Descriptor): URL {
 }
 
 async function loadLevel(source: string | URL | BufferSource, signal?: AbortSignal): Promise<Uint8Array> {
-  return new Uint8Array(await (isAddress(source) ? download(source, "the level", signal) : new Response(source).arrayBuffer()));
+  const bytes = isAddress(source) ? download(source, "the level", signal) : new Response(source).arrayBuffer();
+  return new Uint8Array(await bytes);
 }

@@ -35,7 +35,8 @@ export class Controls {
 
   set(change: Partial<Input>): void {
     const before = this.input;
-    this.input = { ...before, ...Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)) };
+    const given = Object.entries(change).filter(([, value]) => value !== undefined);
+    this.input = { ...before, ...Object.fromEntries(given) };
     this.#tapped.buttons |= buttonBits(this.input) & ~buttonBits(before);
     this.#tapped.trigger ||= this.input.trigger && !before.trigger;
   }
@@ -51,7 +52,8 @@ export class Controls {
       this.#interrupted = true;
       return [0, 0, 0, yaw, pitch, 0, slot, 0, ...camera];
     }
-    const [{ forward, right, up, trigger }, tapped] = [this.input, this.#tapped];
+    const { forward, right, up, trigger } = this.input;
+    const tapped = this.#tapped;
     this.#tapped = { buttons: 0, trigger: false };
     this.#interrupted &&= !tapped.trigger;
     const pulled = tapped.trigger || (trigger && (automatic || !this.#interrupted));
@@ -59,6 +61,7 @@ export class Controls {
   }
 }
 
+/** The bits are those of the core's `step`. Bit 3 is firing, which the core sets from the trigger. */
 function buttonBits({ jump, crouch, sprint, reload, buttons }: Input): number {
   return +jump | (+crouch << 1) | (+sprint << 2) | (+reload << 4) | (buttons << 8);
 }

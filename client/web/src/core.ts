@@ -63,7 +63,8 @@ export class Core {
     const core = new Core();
     try {
       const module = await compile(source);
-      core.#exports = (await WebAssembly.instantiate(module, core.#imports(module))).exports as Exports;
+      const instance = await WebAssembly.instantiate(module, core.#imports(module));
+      core.#exports = instance.exports as Exports;
       core.#exports._initialize?.();
     } catch (cause) {
       if (cause instanceof JoinError) throw cause;

@@ -19,7 +19,8 @@ export async function localNetworkCause(...addresses: (string | URL)[]): Promise
   const page = globalThis.location;
   if (!page) return "";
   for (const address of addresses) {
-    const cause = address && (await causeFor(address, page).catch(() => "")); // a malformed address has another cause
+    if (!address) continue;
+    const cause = await causeFor(address, page).catch(() => ""); // a malformed address has another cause
     if (cause) return cause;
   }
   return "";
@@ -29,7 +30,8 @@ async function causeFor(address: string | URL, page: Location): Promise<string> 
   const target = new URL(address, page.href);
   const space = spaceOf(target.hostname);
   if (space === "public" || target.host === page.host) return "";
-  const states = await Promise.all((space ? [space] : (["local", "loopback"] as const)).map(stateOf));
+  const candidates = space ? [space] : (["local", "loopback"] as const);
+  const states = await Promise.all(candidates.map(stateOf));
   const morePrivate = SPACES.indexOf(space ?? "local") > SPACES.indexOf(spaceOf(page.hostname) ?? "public");
   const browser = space ? "The browser" : `If ${target.hostname} is on this device or network, the browser`;
 

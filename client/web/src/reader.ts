@@ -9,7 +9,9 @@ export class Reader {
   constructor(private readonly numbers: Float64Array) {}
 
   number(): number {
-    return this.numbers[this.#at++] ?? 0;
+    const value = this.numbers[this.#at] ?? 0;
+    this.#at += 1;
+    return value;
   }
 
   flag(): boolean {
@@ -84,7 +86,12 @@ export class Reader {
   }
 
   preview(): Preview {
-    const [origin, end, target, hitbox, blocked] = [this.vec(), this.vec(), this.number(), this.number(), this.flag()];
-    return { origin, end, blocked, ...(target === NOBODY ? { target: null, hitbox: null } : { target, hitbox }) };
+    const origin = this.vec();
+    const end = this.vec();
+    const target = this.number();
+    const hitbox = this.number();
+    const blocked = this.flag();
+    if (target === NOBODY) return { origin, end, blocked, target: null, hitbox: null };
+    return { origin, end, blocked, target, hitbox };
   }
 }

@@ -31,7 +31,7 @@ export function findRoom(address: string | URL, options: { signal?: AbortSignal 
 /** @internal Fetches a descriptor, or only checks one that is given. */
 export async function resolveRoom(room: string | URL | Descriptor, signal?: AbortSignal): Promise<Descriptor> {
   const address = isAddress(room);
-  const found: Partial<Descriptor> | null = address ? await (await get(room, "the room", signal)).json().catch(() => null) : room;
+  const found = address ? await fetchDescriptor(room, signal) : room;
   if (typeof found?.url !== "string" || typeof found.dialect !== "string") {
     throw new JoinError(
       "unreachable",
@@ -44,6 +44,12 @@ export async function resolveRoom(room: string | URL | Descriptor, signal?: Abor
 /** @internal */
 export function isAddress(source: unknown): source is string | URL {
   return typeof source === "string" || source instanceof URL;
+}
+
+/** Returns null for an answer that is not JSON. */
+async function fetchDescriptor(address: string | URL, signal?: AbortSignal): Promise<Partial<Descriptor> | null> {
+  const response = await get(address, "the room", signal);
+  return response.json().catch(() => null);
 }
 
 async function get(address: string | URL, what: string, signal?: AbortSignal): Promise<Response> {
@@ -62,7 +68,8 @@ async function get(address: string | URL, what: string, signal?: AbortSignal): P
 
 /** @internal */
 export async function download(address: string | URL, what: string, signal?: AbortSignal): Promise<ArrayBuffer> {
-  return (await get(address, what, signal)).arrayBuffer().catch((cause: unknown) => {
+  const response = await get(address, what, signal);
+  return response.arrayBuffer().catch((cause: unknown) => {
     signal?.throwIfAborted();
     throw new JoinError("unreachable", `${what} from ${address} was cut short (${messageOf(cause)})`, { cause });
   });

@@ -96,8 +96,8 @@ export class Session extends Emitter<Events> implements Client {
       if (options.neutralOnBlur !== false) client.#controls.watch(client.#lifetime.signal);
       return client;
     } catch (error) {
-      if (token)
-        client.#close("lost", "joining was given up"); // which leaves the seat for another try
+      // A player who was resuming keeps the seat, for another try.
+      if (token) client.#close("lost", "joining was given up");
       else client.leave();
       throw error;
     } finally {
@@ -132,8 +132,9 @@ export class Session extends Emitter<Events> implements Client {
   }
 
   preview(): Preview | null {
+    if (!this.#frame) return null;
     const { yaw, pitch, look } = this.input;
-    return this.#frame && new Reader(this.#core.call("preview", yaw + look.yaw, pitch + look.pitch)).preview();
+    return new Reader(this.#core.call("preview", yaw + look.yaw, pitch + look.pitch)).preview();
   }
 
   newest(id: number): Body | null {
@@ -155,8 +156,9 @@ export class Session extends Emitter<Events> implements Client {
   }
 
   send(name: string, data: string | Uint8Array = ""): void {
-    const bytes = encoder.encode(name);
-    this.#core.input(bytes, typeof data === "string" ? encoder.encode(data) : data).call("custom", bytes.length);
+    const nameBytes = encoder.encode(name);
+    const dataBytes = typeof data === "string" ? encoder.encode(data) : data;
+    this.#core.input(nameBytes, dataBytes).call("custom", nameBytes.length);
   }
 
   speak(data: Uint8Array): void {
@@ -188,7 +190,8 @@ export class Session extends Emitter<Events> implements Client {
   #sendHello({ name, game, ticket, spectator, evidence, resume }: Options, token: string): void {
     const texts = [name?.slice(0, 256), game, ticket].map((text) => encoder.encode(text ?? ""));
     const sizes = texts.map((text) => text.length);
-    this.#core.input(...texts, encoder.encode(token)).call("join", ...sizes, +!!spectator, +!!evidence, +!!resume);
+    const flags = [spectator, evidence, resume].map((option) => (option ? 1 : 0));
+    this.#core.input(...texts, encoder.encode(token)).call("join", ...sizes, ...flags);
   }
 
   #listen(): void {
@@ -209,18 +212,28 @@ export class Session extends Emitter<Events> implements Client {
     const now = clock();
     const onScreen = this.#frame;
     const automatic = !!onScreen && this.game.weapons[onScreen.self.weapon]?.mode === "automatic";
-    const numbers = this.#core.call("step", now, ...this.#controls.stepArguments(drawing, automatic));
+    const controls = this.#controls.stepArguments(drawing, automatic);
+    const numbers = this.#core.call("step", now, ...controls);
     this.#frame = numbers.length > 0 ? new Reader(numbers).frame() : null;
     this.#statsWindow.sample(now, () => this.#core.call("stats"));
+    this.#takeReports(onScreen);
+  }
 
+  /** Emits what the core has reported. Events wait for the first frame, but the close does not, and it comes last. */
+  #takeReports(onScreen: Frame | null): void {
     const hasDrawn = this.#drawnAt > -Infinity;
     let goodbye: Events["close"] | undefined;
     for (const report of this.#core.reports.splice(0)) {
       const event = report as Report & (Event | Welcome);
-      if (event.type === "close") goodbye = event;
-      else if (event.type === "welcome") this.#receiveWelcome(event);
-      else if (!hasDrawn && TRANSIENT_EVENTS.includes(event.type)) continue;
-      else if (this.#pendingEvents.push(this.#applyEvent(event, onScreen)) > MAX_PENDING_EVENTS) this.#pendingEvents.shift();
+      if (event.type === "close") {
+        goodbye = event;
+      } else if (event.type === "welcome") {
+        this.#receiveWelcome(event);
+      } else if (hasDrawn || !TRANSIENT_EVENTS.includes(event.type)) {
+        this.#applyEvent(event, onScreen);
+        this.#pendingEvents.push(event);
+        if (this.#pendingEvents.length > MAX_PENDING_EVENTS) this.#pendingEvents.shift();
+      }
     }
     if (hasDrawn) {
       for (const event of this.#pendingEvents.splice(0)) this.emit(event.type, event);
@@ -229,27 +242,47 @@ export class Session extends Emitter<Events> implements Client {
   }
 
   #receiveWelcome({ id, game, resumed, token, grace }: Welcome): void {
-    [this.id, this.game, this.resumed, this.#seat] = [id, game, resumed, { token, grace }];
+    this.id = id;
+    this.game = game;
+    this.resumed = resumed;
+    this.#seat = { token, grace };
     if (this.#tabKeepsSeat) forgetSeat(this.room);
     if (this.#tabKeepsSeat && token) watchSeat(this.room, this.#seat, this.#lifetime.signal);
     this.#onWelcome();
   }
 
   /** Keeps what an event changes, and fills in what only the page knows. */
-  #applyEvent(event: Event, onScreen: Frame | null): Event {
-    if (event.type === "custom" || event.type === "state") event.text = decoder.decode(event.data);
-    if (event.type === "state" && event.text === "") this.#state.delete(event.key);
-    else if (event.type === "state") this.#state.set(event.key, event.text);
-    else if (event.type === "judge") this.judge = event.judge;
-    else if (event.type === "join") this.#names.set(event.id, event.name);
-    else if (event.type === "leave") event.name = this.#names.get(event.id) ?? "";
-    else if (event.type === "roster") this.players = new Map(event.players.map((player) => [player.id, player]));
-    else if (event.type === "shot" && event.predicted)
-      this.#bodiesAtShot.set(event.id % MAX_REMEMBERED_SHOTS, onScreen?.others ?? []);
-    else if (event.type === "evidence") {
-      event.drawn = this.#bodiesAtShot.get(event.id % MAX_REMEMBERED_SHOTS)?.find((body) => body.id === event.body) ?? null;
+  #applyEvent(event: Event, onScreen: Frame | null): void {
+    switch (event.type) {
+      case "custom":
+        event.text = decoder.decode(event.data);
+        break;
+      case "state":
+        event.text = decoder.decode(event.data);
+        if (event.text === "") this.#state.delete(event.key);
+        else this.#state.set(event.key, event.text);
+        break;
+      case "judge":
+        this.judge = event.judge;
+        break;
+      case "join":
+        this.#names.set(event.id, event.name);
+        break;
+      case "leave":
+        event.name = this.#names.get(event.id) ?? "";
+        break;
+      case "roster":
+        this.players = new Map(event.players.map((player) => [player.id, player]));
+        break;
+      case "shot":
+        if (event.predicted) this.#bodiesAtShot.set(event.id % MAX_REMEMBERED_SHOTS, onScreen?.others ?? []);
+        break;
+      case "evidence": {
+        const bodies = this.#bodiesAtShot.get(event.id % MAX_REMEMBERED_SHOTS);
+        event.drawn = bodies?.find((body) => body.id === event.body) ?? null;
+        break;
+      }
     }
-    return event;
   }
 
   #close(reason: CloseReason, message: string): void {

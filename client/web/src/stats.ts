@@ -33,6 +33,7 @@ export interface Stats {
   missed: number;
 }
 
+// In seconds.
 const WINDOW = 1;
 const SAMPLE_INTERVAL = 0.25;
 
@@ -47,20 +48,62 @@ export class StatsWindow {
     while (time - (this.#samples[1]?.time ?? time) >= WINDOW) this.#samples.shift();
   }
 
-  read(time: number, totals: Float64Array): Stats {
-    const start = this.#samples[0] ?? { time, totals };
-    const [now, before] = [new Reader(totals), new Reader(start.totals)];
-    const ratio = (part: number, whole: number): number => (whole > 0 ? Math.max(part, 0) / whole : 0);
-    const figure = (): [Figure, number] => {
-      const [count, sum, max] = [now.number(), now.number(), now.number()];
-      const [added, gained] = [count - before.number(), sum - before.number(), before.number()];
-      return [{ count, mean: ratio(sum, count), max, recent: ratio(gained, added) }, added];
+  read(time: number, numbers: Float64Array): Stats {
+    const start = this.#samples[0] ?? { time, totals: numbers };
+    const now = parseTotals(numbers);
+    const before = parseTotals(start.totals);
+    const arrived = now.snapshots - before.snapshots;
+    const lost = now.lost - before.lost;
+    return {
+      rtt: figure(now.rtt, before.rtt),
+      loss: ratio(lost, arrived + lost),
+      sendRate: ratio(now.updBytes.count - before.updBytes.count, time - start.time),
+      syncBytes: figure(now.syncBytes, before.syncBytes),
+      eventBytes: figure(now.eventBytes, before.eventBytes),
+      updBytes: figure(now.updBytes, before.updBytes),
+      inputAge: figure(now.inputAge, before.inputAge),
+      facingError: figure(now.facingError, before.facingError),
+      correction: figure(now.correction, before.correction),
+      claims: now.claims,
+      rejected: now.rejected,
+      missed: now.missed,
     };
-    const [[syncBytes], [updBytes, sent], [eventBytes], [rtt], [inputAge]] = [figure(), figure(), figure(), figure(), figure()];
-    const [[facingError], [correction]] = [figure(), figure()];
-    const [arrived, lost] = [now.number() - before.number(), now.number() - before.number()];
-    const [loss, sendRate] = [ratio(lost, arrived + lost), ratio(sent, time - start.time)];
-    const [claims, rejected, missed] = [now.number(), now.number(), now.number()];
-    return { rtt, loss, sendRate, syncBytes, eventBytes, updBytes, inputAge, facingError, correction, claims, rejected, missed };
   }
+}
+
+interface Series {
+  count: number;
+  sum: number;
+  max: number;
+}
+
+type Totals = Record<"syncBytes" | "updBytes" | "eventBytes" | "rtt" | "inputAge" | "facingError" | "correction", Series> &
+  Record<"snapshots" | "lost" | "claims" | "rejected" | "missed", number>;
+
+/** Reads the answer of the core's `stats`, whose numbers are in this order. */
+function parseTotals(numbers: Float64Array): Totals {
+  const reader = new Reader(numbers);
+  const series = (): Series => ({ count: reader.number(), sum: reader.number(), max: reader.number() });
+  return {
+    syncBytes: series(),
+    updBytes: series(),
+    eventBytes: series(),
+    rtt: series(),
+    inputAge: series(),
+    facingError: series(),
+    correction: series(),
+    snapshots: reader.number(),
+    lost: reader.number(),
+    claims: reader.number(),
+    rejected: reader.number(),
+    missed: reader.number(),
+  };
+}
+
+function figure({ count, sum, max }: Series, before: Series): Figure {
+  return { count, mean: ratio(sum, count), max, recent: ratio(sum - before.sum, count - before.count) };
+}
+
+function ratio(part: number, whole: number): number {
+  return whole > 0 ? Math.max(part, 0) / whole : 0;
 }

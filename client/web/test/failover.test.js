@@ -10,7 +10,11 @@ const ROOM = { url: "https://udp", wsUrl: "ws://tcp", dialect: "legacy" };
 const STEP_MS = 50;
 const MOVE_MS = 4500;
 const WAYS = ["events up", "events down", "datagrams up", "datagrams down"];
-const [PING, PONG, MOVE, MOVED, WAIT] = [1, 2, 3, 4, 5];
+const PING = 1;
+const PONG = 2;
+const MOVE = 3;
+const MOVED = 4;
+const WAIT = 5;
 
 /** The server's end of a connection. Where its transport has stalled, events wait and datagrams are lost. */
 class Wire {
@@ -61,7 +65,7 @@ class ServerSession {
   }
 
   receive(channel, payload) {
-    if (channel === DATAGRAM) this.datagrams++;
+    if (channel === DATAGRAM) this.datagrams += 1;
     else if (payload[0] !== 0) this.heard.push(String(payload));
     else if (payload[1] === PING) this.answer(PONG, payload);
     else if (payload[1] === MOVE)
@@ -107,7 +111,12 @@ function network(t, stalled = {}) {
 
     constructor() {
       const down = [];
-      const readable = (channel) => new ReadableStream({ start: (controller) => (down[channel] = controller) });
+      const readable = (channel) =>
+        new ReadableStream({
+          start: (controller) => {
+            down[channel] = controller;
+          },
+        });
       const frame = (payload) => Uint8Array.of(payload.length >> 8, payload.length, ...payload);
       const wire = new Wire(net, "webtransport", (channel, payload) =>
         down[channel].enqueue(channel === EVENT ? frame(payload) : payload),
@@ -160,7 +169,11 @@ function network(t, stalled = {}) {
   };
   net.settle = async (promise) => {
     let settled = false;
-    promise.catch(() => {}).then(() => (settled = true));
+    promise
+      .catch(() => {})
+      .then(() => {
+        settled = true;
+      });
     while (!settled) await net.run(STEP_MS);
     return promise;
   };
@@ -172,8 +185,13 @@ async function play(net, options = {}, padding = "") {
   const link = await net.settle(openLink(ROOM, options));
   const game = { link, heard: [], sent: [], datagrams: 0, ends: 0 };
   link.listen(
-    (channel, payload) => (channel === EVENT ? game.heard.push(String(Buffer.from(payload))) : game.datagrams++),
-    () => game.ends++,
+    (channel, payload) => {
+      if (channel === EVENT) game.heard.push(String(Buffer.from(payload)));
+      else game.datagrams += 1;
+    },
+    () => {
+      game.ends += 1;
+    },
   );
   const server = net.wires.findLast((wire) => wire.transport === link.transport).session;
   const talk = () => {

@@ -46,7 +46,9 @@ export async function serve(t, flags = [], command = [join(ROOT, "bin/hindsight"
     env: { ...process.env, HINDSIGHT_ADMIN_TOKEN: TOKEN, XDG_STATE_HOME: state, ...env },
   });
   let log = "";
-  child.stderr.on("data", (text) => (log += text));
+  child.stderr.on("data", (text) => {
+    log += text;
+  });
   const exited = once(child, "exit");
   const stop = (signal = "SIGINT") => child.kill(signal) && exited; // SIGTERM would wait for the players to leave
   t.after(() => stop());

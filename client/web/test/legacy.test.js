@@ -27,7 +27,9 @@ function open(t, options) {
     closes: 0,
     listen: (deliver, ended) => Object.assign(link, { deliver, ended }),
     send: (channel, bytes) => s.sent.push({ channel, size: bytes.length, message: JSON.parse(Buffer.from(bytes)) }) > 0,
-    close: () => link.closes++,
+    close: () => {
+      link.closes += 1;
+    },
   };
   const s = {
     link,
@@ -46,7 +48,7 @@ function open(t, options) {
     },
     wait(ms) {
       for (const end = now + ms; now < end; ) {
-        now++;
+        now += 1;
         for (const [timer, { run, due }] of timers) if (due <= now && timers.delete(timer)) run();
       }
     },
@@ -60,7 +62,8 @@ async function playing(t, ...others) {
   const s = open(t);
   await s.listen();
   s.event(roster("a", "b", ...others), { t: "pickStart" }, { t: "go" }, { t: "round", rn: 1 });
-  s.heard.length = s.sent.length = 0;
+  s.heard.length = 0;
+  s.sent.length = 0;
   return s;
 }
 

@@ -34,7 +34,7 @@ export class NodePage {
     return new Promise((resolve, reject) => {
       if (this.#error) throw this.#error;
       const id = this.#nextId;
-      this.#nextId++;
+      this.#nextId += 1;
       this.#calls.set(id, { resolve, reject });
       this.#worker.postMessage({ id, source: String(script), argument });
     });

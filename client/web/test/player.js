@@ -84,8 +84,11 @@ class Player {
     requestAnimationFrame(this.#loop);
     if (this.paused) return;
     if (this.frame) this.act(this.frame);
-    const [now, { missed }] = [performance.now(), this.client.stats()];
+    const now = performance.now();
+    const { missed } = this.client.stats();
     if (now - this.#drawnAt > LONG_FRAME_MS || missed > this.#missed) this.upsetAt = now;
-    [this.#drawnAt, this.#missed, this.frame] = [now, missed, this.client.frame()];
+    this.#drawnAt = now;
+    this.#missed = missed;
+    this.frame = this.client.frame();
   };
 }

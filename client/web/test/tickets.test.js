@@ -13,7 +13,10 @@ import { backend, ROOT, serve, TOKEN, temporary } from "./harness.js";
 
 const HINDSIGHT = join(ROOT, "bin/hindsight");
 const GAME = ["--game", "air"]; // whose dialect is JSON
-const [BINARY, PING, PONG] = [0x82, 0x89, 0x8a]; // first bytes of WebSocket frames
+// The first bytes of WebSocket frames.
+const BINARY = 0x82;
+const PING = 0x89;
+const PONG = 0x8a;
 const EVENT = 1;
 
 /** A client's WebSocket frame, with a mask that changes nothing. */

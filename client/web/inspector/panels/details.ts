@@ -5,7 +5,9 @@ import { drawDiagrams } from "./diagrams.js";
 import { formatTime } from "./timeline.js";
 
 let shown: Shot | null = null;
-addEventListener("resize", () => shown && drawDiagrams(shown));
+addEventListener("resize", () => {
+  if (shown) drawDiagrams(shown);
+});
 
 /** Shows a shot's verdict and its evidence, or with none, how to get one. */
 export function showDetails(shot: Shot | null): void {
@@ -18,21 +20,30 @@ export function showDetails(shot: Shot | null): void {
   setText("when", `${formatTime(shot.seconds)} · tick ${verdict.tick}`);
   setText("sentence", verdict.sentence);
 
-  const key = (id: string, note: string | false | undefined): void => {
-    element(id).hidden = typeof note !== "string";
-    element(id).lastElementChild?.replaceChildren(note || "");
-  };
-  key("key-rewound", poses ? verdict.target?.part : false);
-  key("key-present", !!poses?.present.length && `${formatMetres(poses.presentGap)} away`);
-  key("key-drawn", !!poses?.drawn.length && `${formatMetres(poses.drawnGap)} off`);
-  key("key-claimed", !!shot.claimed && (verdict.target ? `${formatMetres(verdict.target.gap_m)} off` : ""));
-  const bullet = verdict.bullets[verdict.target?.bullet ?? 0];
-  key("key-trail", bullet && formatMetres(bullet.distance_m));
-  key("key-onward", shot.onward.some((path) => path.length > 0) && "");
+  showLegend(shot);
   element("smeared").hidden = !poses?.smeared;
   drawDiagrams(shot);
 
   element("facts").replaceChildren(...listFacts(verdict, related));
+}
+
+/** Shows an entry for each thing that is drawn, with its figure. */
+function showLegend({ verdict, exhibit: poses, claimed, onward }: Shot): void {
+  const bullet = verdict.bullets[verdict.target?.bullet ?? 0];
+  const claimGap = verdict.target ? `${formatMetres(verdict.target.gap_m)} off` : "";
+  const hasOnwardPath = onward.some((path) => path.length > 0);
+  setLegendEntry("key-rewound", poses ? verdict.target?.part : undefined);
+  setLegendEntry("key-present", poses?.present.length ? `${formatMetres(poses.presentGap)} away` : undefined);
+  setLegendEntry("key-drawn", poses?.drawn.length ? `${formatMetres(poses.drawnGap)} off` : undefined);
+  setLegendEntry("key-claimed", claimed ? claimGap : undefined);
+  setLegendEntry("key-trail", bullet ? formatMetres(bullet.distance_m) : undefined);
+  setLegendEntry("key-onward", hasOnwardPath ? "" : undefined);
+}
+
+/** Without a note, the entry is hidden. */
+function setLegendEntry(id: string, note: string | undefined): void {
+  element(id).hidden = note === undefined;
+  element(id).lastElementChild?.replaceChildren(note ?? "");
 }
 
 function listFacts(verdict: Verdict, related: number[]): HTMLElement[] {

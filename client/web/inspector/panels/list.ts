@@ -31,14 +31,16 @@ export class ShotList {
   }
 
   follow(place: Place): void {
-    const { rows, offset, until } = this.#listing;
     this.#place = place;
-    const here =
-      "shot" in place
-        ? rows.some(({ number }) => number === place.shot)
-        : (offset === 0 || place.at >= (rows[0]?.seconds ?? 0)) && place.at < (until ?? Infinity);
-    if (here) this.#markCurrent();
+    if (this.#pageHas(place)) this.#markCurrent();
     else this.#loadPage(null);
+  }
+
+  #pageHas(place: Place): boolean {
+    const { rows, offset, until } = this.#listing;
+    if ("shot" in place) return rows.some(({ number }) => number === place.shot);
+    const afterStart = offset === 0 || place.at >= (rows[0]?.seconds ?? 0);
+    return afterStart && place.at < (until ?? Infinity);
   }
 
   #loadPage(to: { row: number } | null): void {
@@ -78,12 +80,14 @@ export class ShotList {
 
   /** Marks the open shot, or else the last one before the playhead. */
   #markCurrent(): void {
-    const [place, { rows, until }] = [this.#place, this.#listing];
+    const place = this.#place;
+    const { rows, until } = this.#listing;
     const index = rows.findLastIndex((row) =>
       "shot" in place ? row.number === place.shot : row.seconds <= place.at && place.at < (until ?? Infinity),
     );
+    const current = "shot" in place ? "true" : "time";
     for (const [i, item] of [...this.#rows.children].entries()) {
-      item.ariaCurrent = i !== index ? null : "shot" in place ? "true" : "time";
+      item.ariaCurrent = i === index ? current : null;
     }
     this.#rows.children[index]?.scrollIntoView({ block: "nearest" });
   }

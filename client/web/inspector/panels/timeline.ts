@@ -68,7 +68,8 @@ export class Timeline {
     this.#run = run;
     setText("play", "Pause");
     if (this.#seconds >= this.match.seconds) this.set(0);
-    for (let before = await nextFrame(); this.#run === run; ) {
+    let before = await nextFrame();
+    while (this.#run === run) {
       const now = await nextFrame();
       if (this.#run !== run) return;
       // A hidden tab gets no frames, and should not skip ahead when it is shown again.

@@ -10,7 +10,7 @@ import { CameraControls, FOV } from "./camera.js";
 import { caption } from "./caption.js";
 import { Overlay } from "./overlay.js";
 import { showTags } from "./tags.js";
-import { fovFor, shooterViewpoint, viewpointOf } from "./viewpoints.js";
+import { fovFor, shooterViewpoint, type Viewpoint, viewpointOf } from "./viewpoints.js";
 
 const CAMERAS = ["shooter", "victim", "free"] as const;
 type Camera = (typeof CAMERAS)[number];
@@ -55,17 +55,20 @@ export class Viewer {
   }
 
   showShot(shot: Shot): void {
-    [this.#shot, this.#followed, this.#playing] = [shot, shot, false];
+    this.#shot = shot;
+    this.#followed = shot;
+    this.#playing = false;
     this.#set(shot.scene);
     this.choose(this.#camera);
   }
 
   showMatch(scene: Scene, playing: boolean): void {
     if (this.#shot) this.controls.fov = FOV.widest;
-    [this.#shot, this.#playing] = [null, playing];
+    this.#shot = null;
+    this.#playing = playing;
     this.#set(scene);
-    if (this.controls.placedForShot && Math.abs(scene.seconds - (this.#followed?.seconds ?? 0)) > SHOT_CAMERA_SECONDS)
-      this.#fitLivingBodies();
+    const farFromShot = Math.abs(scene.seconds - (this.#followed?.seconds ?? 0)) > SHOT_CAMERA_SECONDS;
+    if (this.controls.placedForShot && farFromShot) this.#fitLivingBodies();
   }
 
   /** Changes the camera, and frames the open shot afresh, or else everyone who lives. */
@@ -93,29 +96,42 @@ export class Viewer {
 
   #draw(): void {
     if (!this.#scene) return;
-    const [shot, { bodies }] = [this.#shot, this.#scene];
-    const [shooter, victim] = [this.#followed?.verdict.shooter, this.#followed?.victim ?? null];
-    const viewedFrom = bodies.find(({ id }) => id === { shooter: shooter?.body, victim, free: null }[this.#camera]);
+    const shot = this.#shot;
+    const { bodies } = this.#scene;
+    const shooterId = this.#followed?.verdict.shooter.body ?? null;
+    const victimId = this.#followed?.victim ?? null;
+    const viewedFromId = { shooter: shooterId, victim: victimId, free: null }[this.#camera];
+    const viewedFrom = bodies.find(({ id }) => id === viewedFromId);
     const viewpoint = shot && this.#camera === "shooter" ? shooterViewpoint(shot) : viewedFrom && viewpointOf(viewedFrom, shot);
     if (viewpoint) this.controls.lookFrom(viewpoint.eye, viewpoint.aim);
     else this.controls.lookFreely();
 
-    // A third-person shot is aimed from behind its shooter, who is then in the picture.
-    const inside =
-      viewedFrom && viewpoint && toScene(viewpoint.eye).distanceTo(toScene(viewedFrom.eye)) < 1 ? viewedFrom : undefined;
-    const hidden = this.game.view === "third" ? inside : viewedFrom;
-    const allied = ({ id, team }: Body): boolean => id === shooter?.body || (team !== 0 && team === (shooter?.team ?? 1));
+    const hidden = viewedFrom && this.#isInside(viewedFrom, viewpoint) ? viewedFrom : undefined;
     const drawnBodies = bodies
       .filter((body) => body.health > 0 && body !== hidden)
-      .map((body) => ({ body, hitboxes: body.hitboxes, side: allied(body) ? ("ally" as const) : ("enemy" as const) }));
+      .map((body) => ({ body, hitboxes: body.hitboxes, side: this.#sideOf(body) }));
+    const cutsRoofs = !viewpoint && this.game.view === "top-down";
     this.#bodies.update(drawnBodies, 0);
     this.#overlay.target.visible = !hidden || hidden.id !== shot?.verdict.target?.body;
-    this.#level.cutAbove(!viewpoint && this.game.view === "top-down" ? this.controls.pivot.y + HEADROOM : UNCUT);
+    this.#level.cutAbove(cutsRoofs ? this.controls.pivot.y + HEADROOM : UNCUT);
     this.#renderer.draw(this.#playing ? undefined : Math.min(devicePixelRatio, 2));
 
-    showTags(drawnBodies, this.#renderer.camera, [shooter?.body ?? null, victim]);
+    showTags(drawnBodies, this.#renderer.camera, [shooterId, victimId]);
     element("crosshair").hidden = !viewpoint || viewpoint.turned > 0;
     for (const name of CAMERAS) element(`camera-${name}`).ariaPressed = String(name === this.#camera);
     setText("caption", caption(this.#camera, viewedFrom, viewpoint && { ...viewpoint, fov: this.controls.fov }, shot));
+  }
+
+  /** Whether a body's own camera is in its head. A third-person shot is aimed from behind its shooter. */
+  #isInside(body: Body, viewpoint: Viewpoint | undefined): boolean {
+    if (this.game.view !== "third") return true;
+    return !!viewpoint && toScene(viewpoint.eye).distanceTo(toScene(body.eye)) < 1;
+  }
+
+  /** As the followed shooter sees it, or else team 1. */
+  #sideOf({ id, team }: Body): "ally" | "enemy" {
+    const shooter = this.#followed?.verdict.shooter;
+    const teammate = team !== 0 && team === (shooter?.team ?? 1);
+    return id === shooter?.body || teammate ? "ally" : "enemy";
   }
 }

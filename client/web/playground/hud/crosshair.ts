@@ -8,8 +8,9 @@ import { element, flash, setText } from "./dom.js";
 export class Crosshair {
   constructor(readonly client: Client) {
     client.on("hit", ({ attacker, victim, health }) => {
-      if (victim === client.id) flash(element("hurt"), 450);
-      else if (attacker === client.id) {
+      if (victim === client.id) {
+        flash(element("hurt"), 450);
+      } else if (attacker === client.id) {
         element("marker").classList.toggle("fatal", health === 0);
         flash(element("marker"), health === 0 ? 700 : 350);
       }
@@ -18,7 +19,8 @@ export class Crosshair {
 
   /** `at` runs from -1 to 1 across the screen and up it. */
   update(preview: Preview | null, at: Vector2Like, camera: Camera): void {
-    const [crosshair, obstacle] = [element("crosshair"), element("obstacle")];
+    const crosshair = element("crosshair");
+    const obstacle = element("obstacle");
     const target = preview?.target ?? null;
     place(crosshair, at);
     obstacle.hidden = !preview?.blocked;

@@ -11,6 +11,7 @@ interface Sample {
   corrected: boolean;
 }
 
+// Seconds between samples, and across the graph.
 const INTERVAL = 0.15;
 const SPAN = 15;
 

@@ -35,7 +35,8 @@ export class Match {
     const { client } = this;
     const until = client.state("until");
     const left = Math.max(0, Math.ceil(Number(until) / client.game.tickRate - frame.viewTime));
-    const [wave, score] = [client.state("wave"), client.state("score")];
+    const wave = client.state("wave");
+    const score = client.state("score");
     setText("game", client.game.name);
     setText("clock", until && `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
     setText("phase", client.state("phase"));

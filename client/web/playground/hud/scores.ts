@@ -7,7 +7,8 @@ const FEED_MS = 6000;
 
 /** Keeps the scoreboard and the kill feed up to date for as long as a client lives. */
 export function showScores(client: Client): void {
-  const [rows, feed] = [element("score-rows"), element("feed")];
+  const rows = element("score-rows");
+  const feed = element("feed");
   const named = (tag: string, id: number): HTMLElement => createElement(tag, `name ${sideOf(client, id)}`, nameOf(client, id));
   rows.replaceChildren();
   feed.replaceChildren();

@@ -10,7 +10,8 @@ export class Vitals {
   update({ self, arms }: Frame): void {
     const { kinds, loadouts, weapons } = this.game;
     const loadout = (loadouts[arms.loadout]?.weapons ?? []).map((index) => weapons[index]);
-    const [weapon, ammo] = [loadout[arms.slot], arms.ammo[arms.slot]];
+    const weapon = loadout[arms.slot];
+    const ammo = arms.ammo[arms.slot];
     const health = self.health / (kinds[self.kind]?.health ?? 1);
     const reloading = weapon && arms.reloadLeft > 0;
     document.body.classList.toggle("dead", self.health === 0);

@@ -62,7 +62,8 @@ export class Bodies extends three.Group {
         hurt ? HURT : SKINS[side][part === "head" || part === "torso" ? part : "limb"],
       );
       model.shadow.visible = body.grounded;
-      model.shadow.position.copy(toScene(body.position)).y += 0.02;
+      model.shadow.position.copy(toScene(body.position));
+      model.shadow.position.y += 0.02;
       this.#placeGun(model.gun, body, seconds);
     }
   }
@@ -86,12 +87,15 @@ export class Bodies extends three.Group {
     gun.update(weapon, seconds);
     gun.quaternion.copy(threeAxes.aim(body.aim));
     gun.position.copy(toScene(weapon?.muzzle.x ? weapon.muzzle : GUN_OFFSET)).applyQuaternion(gun.quaternion);
-    gun.position.add(toScene(body.position)).y += three.MathUtils.lerp(standing, crouched, body.crouch);
+    gun.position.add(toScene(body.position));
+    gun.position.y += three.MathUtils.lerp(standing, crouched, body.crouch);
     if (body.reloading) gun.rotateX(-0.4);
   }
 
   #createModel(id: number): BodyModel {
-    const [hitboxes, gun, shadow] = [new Hitboxes(), new Gun(), new three.Mesh(DISC, SHADOW)];
+    const hitboxes = new Hitboxes();
+    const gun = new Gun();
+    const shadow = new three.Mesh(DISC, SHADOW);
     const model = { root: new three.Group().add(hitboxes, gun, shadow), hitboxes, gun, shadow, hurtLeft: 0 };
     this.#models.set(id, model);
     this.add(model.root);

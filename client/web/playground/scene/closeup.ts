@@ -7,6 +7,8 @@ import { MOMENTS, type TargetPoses } from "./targetposes.js";
 const Z = new Vector3(0, 0, 1);
 const MARGIN_METRES = 0.16;
 const GRID_METRES = 0.5;
+// As the last two hex digits of a colour.
+const FILL_ALPHA = { hit: "70", present: "22", drawn: "55", rewound: "00" };
 
 /** A view that has been drawn, for drawing more on. */
 export interface Plot extends Surface {
@@ -27,7 +29,8 @@ interface Projection {
  * range. The projection is parallel, under which a capsule's outline is exact.
  */
 export function drawCloseUp(along: HTMLCanvasElement, above: HTMLCanvasElement, poses: TargetPoses | null): Plot[] {
-  const [front, top] = [clearCanvas(along), clearCanvas(above)];
+  const front = clearCanvas(along);
+  const top = clearCanvas(above);
   const first = poses?.rewound[0];
   if (!front || !top || !poses || !first) return [];
   const view = alongShot(poses, first.a);
@@ -63,39 +66,48 @@ function drawWhole(surface: Surface, poses: TargetPoses, view: Projection): Plot
 }
 
 function drawView(surface: Surface, poses: TargetPoses, view: Projection, bounds: Box2, step: number): Plot {
-  const { context, width, height } = surface;
+  const { width, height } = surface;
   const size = bounds.getSize(new Vector2());
   const scale = Math.min(width / size.x, height / size.y);
   const shift = new Vector2(width / 2, height / 2).addScaledVector(bounds.getCenter(new Vector2()), -scale);
   const place = (point: Vec3): Vector2 => flatten(view, point).multiplyScalar(scale).add(shift);
 
+  const plot = { ...surface, place, scale };
   drawGrid(surface, place(view.focus), scale * step);
-  for (const moment of MOMENTS) {
-    poses[moment].forEach(({ a, b, radius }, i) => {
-      const [from, to] = [place(a), place(b)];
-      const angle = to.clone().sub(from).angle() + Math.PI / 2;
-      const struck = moment === "rewound" && i === poses.struck;
-      context.beginPath();
-      context.arc(from.x, from.y, radius * scale, angle, angle + Math.PI);
-      context.arc(to.x, to.y, radius * scale, angle + Math.PI, angle);
-      context.closePath();
-      context.fillStyle = palette[moment] + (struck ? "70" : { present: "22", drawn: "55", rewound: "00" }[moment]);
-      context.strokeStyle = palette[moment];
-      context.lineWidth = 1.4;
-      context.fill();
-      if (moment !== "drawn") context.stroke();
-    });
-  }
+  for (const moment of MOMENTS) drawHitboxes(plot, poses, moment);
+  drawShotLine(plot, poses);
+  return plot;
+}
 
-  const [from, to] = [place(poses.origin), place(poses.end)];
-  context.strokeStyle = context.fillStyle = palette.tracer;
+function drawHitboxes({ context, place, scale }: Plot, poses: TargetPoses, moment: (typeof MOMENTS)[number]): void {
+  poses[moment].forEach(({ a, b, radius }, i) => {
+    const from = place(a);
+    const to = place(b);
+    const angle = to.clone().sub(from).angle() + Math.PI / 2;
+    const wasHit = moment === "rewound" && i === poses.struck;
+    context.beginPath();
+    context.arc(from.x, from.y, radius * scale, angle, angle + Math.PI);
+    context.arc(to.x, to.y, radius * scale, angle + Math.PI, angle);
+    context.closePath();
+    context.fillStyle = palette[moment] + FILL_ALPHA[wasHit ? "hit" : moment];
+    context.strokeStyle = palette[moment];
+    context.lineWidth = 1.4;
+    context.fill();
+    if (moment !== "drawn") context.stroke();
+  });
+}
+
+function drawShotLine({ context, place }: Plot, { origin, end }: TargetPoses): void {
+  const from = place(origin);
+  const to = place(end);
+  context.strokeStyle = palette.tracer;
+  context.fillStyle = palette.tracer;
   context.stroke(new Path2D(`M${from.x} ${from.y}L${to.x} ${to.y}`));
   context.beginPath();
   context.arc(to.x, to.y, 3.5, 0, 2 * Math.PI);
   context.fill();
   context.strokeStyle = palette.edge;
   context.stroke();
-  return { ...surface, place, scale };
 }
 
 function drawGrid({ context, width, height }: Surface, through: Vector2, step: number): void {

@@ -32,7 +32,8 @@ export class Effects extends three.Group {
 
   tracer(from: three.Vector3, to: three.Vector3): void {
     this.#start(ROD, palette.tracer, 0.16, (mesh, progress) => {
-      mesh.scale.set(this.width, alignBetween(mesh, from.clone().lerp(to, progress ** 2), to), this.width);
+      const length = alignBetween(mesh, from.clone().lerp(to, progress ** 2), to);
+      mesh.scale.set(this.width, length, this.width);
       mesh.material.opacity = 0.9 - 0.6 * progress;
     });
   }
@@ -52,10 +53,12 @@ export class Effects extends three.Group {
   }
 
   update(projectiles: readonly Projectile[], seconds: number): void {
-    this.#active = this.#active.filter(({ mesh, age, seconds: lifetime }) => {
-      if (age >= lifetime) this.#pool.push(mesh.removeFromParent());
-      return age < lifetime;
-    });
+    const ended = (effect: Effect): boolean => effect.age >= effect.seconds;
+    for (const { mesh } of this.#active.filter(ended)) {
+      mesh.removeFromParent();
+      this.#pool.push(mesh);
+    }
+    this.#active = this.#active.filter((effect) => !ended(effect));
     for (const effect of this.#active) {
       effect.animate(effect.mesh, effect.age / effect.seconds);
       effect.age += seconds;

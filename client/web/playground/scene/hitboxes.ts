@@ -22,7 +22,8 @@ export class Hitboxes extends Group {
     for (const spare of this.#meshes.splice(hitboxes.length)) this.remove(spare);
     hitboxes.forEach((hitbox, i) => {
       const mesh = this.#meshes[i] ?? new Mesh();
-      mesh.geometry = capsule(hitbox.radius, alignBetween(mesh, toScene(hitbox.a), toScene(hitbox.b)));
+      const length = alignBetween(mesh, toScene(hitbox.a), toScene(hitbox.b));
+      mesh.geometry = capsule(hitbox.radius, length);
       mesh.material = materialOf(hitbox);
       this.#meshes[i] = mesh;
       if (!mesh.parent) this.add(mesh);

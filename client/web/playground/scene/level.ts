@@ -53,9 +53,11 @@ export class Level extends three.Group {
 
     const surface = paintedSurface(groundHeight(triangles));
     const edges = new three.EdgesGeometry(geometry, CREASE_DEGREES);
-    surface.clippingPlanes = this.#edgeMaterial.clippingPlanes = [this.#ceiling];
+    surface.clippingPlanes = [this.#ceiling];
+    this.#edgeMaterial.clippingPlanes = [this.#ceiling];
     const mesh = new three.Mesh(geometry, surface);
-    mesh.castShadow = mesh.receiveShadow = true;
+    mesh.castShadow = true;
+    mesh.receiveShadow = true;
     this.add(mesh, new three.LineSegments(edges, this.#edgeMaterial));
     this.#owned = [geometry, edges, surface, this.#edgeMaterial];
   }

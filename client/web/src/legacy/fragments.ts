@@ -58,7 +58,8 @@ export class Reassembler {
     const key = `${id}/${n}`;
     const texts = this.#partial.get(key) ?? new Map<number, string>();
     if (texts.has(i)) return;
-    this.#partial.set(key, texts.set(i, d));
+    texts.set(i, d);
+    this.#partial.set(key, texts);
     const [oldest = ""] = this.#partial.keys();
     if (this.#partial.size > MAX_PARTIAL) this.#partial.delete(oldest);
     return texts.size === n ? Array.from({ length: n }, (_, index) => texts.get(index)).join("") : undefined;

@@ -25,18 +25,29 @@ export class Inbox {
   #newestTick = -Infinity;
 
   constructor(page: Page, tickRate: number, delayMs: number) {
-    [this.#page, this.#clock] = [page, new DrawClock(tickRate, delayMs)];
+    this.#page = page;
+    this.#clock = new DrawClock(tickRate, delayMs);
   }
 
   event(event: ServerEvent): void {
-    if (!this.#rounds.acceptEvent(event)) return;
-    if (event.t === "hit") this.#units.hit(event);
-    else if (event.t === "roster") this.#units.setRoster(event.roster.map((seat) => seat.peerId));
-    else if (event.t === "rematch" || event.t === "pickStart") this.#stopGathering();
-    else if (event.t === "peerGone") {
-      this.#units.remove(event.id);
-      this.#speakers.get(event.id)?.clear();
-      this.#speakers.delete(event.id); // whoever takes the id next counts from 1 again
+    const accepted = this.#rounds.acceptEvent(event);
+    if (!accepted) return;
+    switch (event.t) {
+      case "hit":
+        this.#units.hit(event);
+        break;
+      case "roster":
+        this.#units.setRoster(event.roster.map((seat) => seat.peerId));
+        break;
+      case "rematch":
+      case "pickStart":
+        this.#stopGathering();
+        break;
+      case "peerGone":
+        this.#units.remove(event.id);
+        this.#speakers.get(event.id)?.clear();
+        this.#speakers.delete(event.id); // whoever takes the id next counts from 1 again
+        break;
     }
     this.#page.event(event);
   }
@@ -70,7 +81,8 @@ export class Inbox {
     if (tracks.size === 0) return { units: [] };
     const earliest = Math.min(...[...tracks.values()].map((track) => track[0]?.tick ?? Infinity));
     const tick = this.#clock.read(performance.now(), earliest);
-    return { units: this.#units.newest().map((unit) => ({ ...unit, ...poseAt(tracks.get(unit.id) ?? [], tick) })), tick };
+    const units = this.#units.newest().map((unit) => ({ ...unit, ...poseAt(tracks.get(unit.id) ?? [], tick) }));
+    return { units, tick };
   }
 
   /** Drops whatever is waiting, and its timers. */

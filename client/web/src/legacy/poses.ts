@@ -19,7 +19,8 @@ export class DrawClock {
   #tick = 0;
 
   constructor(tickRate: number, delayMs: number) {
-    [this.#tickMs, this.#delayMs] = [1000 / tickRate, delayMs];
+    this.#tickMs = 1000 / tickRate;
+    this.#delayMs = delayMs;
   }
 
   recordSync(tick: number, nowMs: number): void {
@@ -34,7 +35,8 @@ export class DrawClock {
   /** `earliest` is the first tick that there is anything to draw for. A sync must have been heard. */
   read(nowMs: number, earliest: number): number {
     const target = Math.min(...this.#offsets);
-    const [error, step] = [target - this.#offset, SLEW * (nowMs - this.#readAt)];
+    const error = target - this.#offset;
+    const step = SLEW * (nowMs - this.#readAt);
     this.#offset = Math.abs(error) > SNAP_MS ? target : this.#offset + Math.min(Math.max(error, -step), step);
     this.#readAt = nowMs;
     const due = Math.min((nowMs - this.#offset - this.#delayMs) / this.#tickMs, this.#newest);
@@ -49,11 +51,13 @@ export function poseAt(track: readonly Sample[], tick: number): Pose | undefined
   const to = track.find((sample) => sample.tick > tick) ?? from;
   if (!from || !to) return;
   const fraction = from === to ? 0 : (tick - from.tick) / (to.tick - from.tick);
-  const [a, b] = [from.unit, to.unit];
+  const a = from.unit;
+  const b = to.unit;
   const pose: Pose = { p: lerp(a.p, b.p, fraction) };
   if (a.q && b.q) pose.q = nlerp(a.q, b.q, fraction);
   for (const angle of ["ty", "tp", "by"] as const) {
-    const [start, end] = [a[angle], b[angle]];
+    const start = a[angle];
+    const end = b[angle];
     if (start !== undefined && end !== undefined) pose[angle] = start + fraction * wrapAngle(end - start);
   }
   return pose;

@@ -34,7 +34,10 @@ export class Rounds {
     switch (event.t) {
       case "pickStart":
       case "rematch":
-        [this.#rn, this.#announced, this.#awaitsFirstSync, this.#playing] = [0, 0, true, event.t === "rematch"];
+        this.#rn = 0;
+        this.#announced = 0;
+        this.#awaitsFirstSync = true;
+        this.#playing = event.t === "rematch";
         break;
       case "go":
         this.#playing = true;
@@ -53,9 +56,11 @@ export class Rounds {
   /** Takes in a sync, and says where it stands. One that is ahead has started its round. */
   acceptSync({ rn, over, s0, s1 }: Sync): "behind" | "current" | "ahead" {
     if (!this.#playing || rn < Math.max(this.#rn, 1)) return "behind";
-    if (this.#awaitsFirstSync && (rn > 1 || over || s0 + s1 > 0)) return "behind";
+    const pastMatchStart = rn > 1 || over || s0 + s1 > 0;
+    if (this.#awaitsFirstSync && pastMatchStart) return "behind";
     this.#awaitsFirstSync = false;
-    return this.#advanceTo(rn) ? "ahead" : "current";
+    const advanced = this.#advanceTo(rn);
+    return advanced ? "ahead" : "current";
   }
 
   /** Keeps a sync that `rEnd` has overtaken from taking the result back. */
@@ -63,9 +68,11 @@ export class Rounds {
     return this.#result ? { ...sync, ...this.#result, over: true } : sync;
   }
 
+  /** Starts a round, and says whether it was a later one. */
   #advanceTo(rn: number): boolean {
     if (rn <= this.#rn) return false;
-    [this.#rn, this.#result] = [rn, undefined];
+    this.#rn = rn;
+    this.#result = undefined;
     this.#started();
     return true;
   }

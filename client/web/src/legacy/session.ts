@@ -60,8 +60,14 @@ export class Session extends Emitter<Events> implements Connection {
 
   sendState(message: ClientState): boolean {
     if (this.closed) return false;
-    const seq = ++this.#sent[message.t === "voice" ? "voice" : "upd"];
-    return split({ ...message, seq }, ++this.#sent.messages).every((datagram) => this.#link.send(DATAGRAM, datagram));
+    const kind = message.t === "voice" ? "voice" : "upd";
+    this.#sent[kind] += 1;
+    this.#sent.messages += 1;
+    for (const datagram of split({ ...message, seq: this.#sent[kind] }, this.#sent.messages)) {
+      const sent = this.#link.send(DATAGRAM, datagram);
+      if (!sent) return false;
+    }
+    return true;
   }
 
   sendEvent(message: ClientEvent): boolean {
@@ -84,12 +90,23 @@ export class Session extends Emitter<Events> implements Connection {
 
   #receive(text: string, reassembled = false): void {
     const message = parse(text);
-    if (message?.t === "sync") this.#inbox.sync(message);
-    else if (message?.t === "voice") this.#inbox.voice(message);
-    else if (message?.t === "frag") {
-      const whole = reassembled ? undefined : this.#reassembler.add(message);
-      if (whole) this.#receive(whole, true);
-    } else if (message) this.#receiveEvent(message);
+    if (!message) return;
+    switch (message.t) {
+      case "sync":
+        this.#inbox.sync(message);
+        break;
+      case "voice":
+        this.#inbox.voice(message);
+        break;
+      case "frag": {
+        if (reassembled) return; // fragments do not nest
+        const whole = this.#reassembler.add(message);
+        if (whole) this.#receive(whole, true);
+        break;
+      }
+      default:
+        this.#receiveEvent(message);
+    }
   }
 
   #receiveEvent(event: ServerEvent): void {
@@ -105,8 +122,12 @@ export class Session extends Emitter<Events> implements Connection {
   }
 
   #emitOrQueue(emit: () => void): void {
-    if (!this.#waiting) emit();
-    else if (this.#waiting.push(emit) > MAX_WAITING) this.#waiting.shift();
+    if (!this.#waiting) {
+      emit();
+      return;
+    }
+    this.#waiting.push(emit);
+    if (this.#waiting.length > MAX_WAITING) this.#waiting.shift();
   }
 
   #stopWaiting(): void {

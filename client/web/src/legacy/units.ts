@@ -73,7 +73,8 @@ export class Units {
     return [...this.#tracks.values()]
       .flatMap((track) => track.slice(-1))
       .map(({ tick, unit }) => {
-        const [copy, hit] = [structuredClone(unit), this.#lastHits.get(unit.id)];
+        const copy = structuredClone(unit);
+        const hit = this.#lastHits.get(unit.id);
         return hit && hit.tick >= tick ? { ...copy, hp: Math.min(unit.hp, hit.hp), al: unit.al && !hit.fatal } : copy;
       });
   }

@@ -36,7 +36,8 @@ export class Connection {
 
   /** Resolves at the server's first event, having sent only a ping. The signal ends only the attempt. */
   static async open(room: Descriptor, transport: Transport, signal: AbortSignal, opened?: () => void): Promise<Connection> {
-    const link = await (transport === "websocket" ? openWebSocket : openWebTransport)(room, signal);
+    const openTransport = transport === "websocket" ? openWebSocket : openWebTransport;
+    const link = await openTransport(room, signal);
     const connection = new Connection(link);
     const waiting = new AbortController();
     try {
@@ -98,12 +99,12 @@ export class Connection {
   /** Counts a heartbeat, and probes both channels, unless the room could not answer. */
   heartbeat(received: number): void {
     if (this.#pausedFor > 0) {
-      this.#pausedFor--;
+      this.#pausedFor -= 1;
       return;
     }
-    this.#sinceUp++;
-    this.#sinceDown++;
-    this.#sinceAny++;
+    this.#sinceUp += 1;
+    this.#sinceDown += 1;
+    this.#sinceAny += 1;
     if (!this.#sentDatagram) this.#link.send(DATAGRAM, PROBE);
     this.#sentDatagram = false;
     this.#link.send(EVENT, encodeControl(PING, received));

@@ -41,6 +41,7 @@ export class Failover implements Link {
 
   readonly #unacked: Uint8Array[] = [];
   #acked = 0;
+  /** The count of events from the server. Each ping and move acknowledges them with it. */
   #received = 0;
   #bytesSinceAck = 0;
 
@@ -61,7 +62,9 @@ export class Failover implements Link {
     this.#ended = ended;
     this.#timer = setInterval(() => this.#heartbeat(), HEARTBEAT_MS);
     // The server's first event may be a refusal, for which the caller must first be ready.
-    queueMicrotask(() => this.#open && this.#listenTo(this.#connection));
+    queueMicrotask(() => {
+      if (this.#open) this.#listenTo(this.#connection);
+    });
   }
 
   send(channel: Channel, payload: Uint8Array): boolean {
@@ -106,21 +109,19 @@ export class Failover implements Link {
       return;
     }
     if (this.#previous) return; // it was said to the spare, not to this session
-    this.#received++;
+    this.#received += 1;
     this.#bytesSinceAck += LENGTH_SIZE + payload.length;
-    if (this.#bytesSinceAck >= ACK_EVERY_BYTES) this.#connection.send(EVENT, encodeControl(PING, this.#ack()));
+    if (this.#bytesSinceAck >= ACK_EVERY_BYTES) {
+      this.#bytesSinceAck = 0;
+      this.#connection.send(EVENT, encodeControl(PING, this.#received));
+    }
     this.#deliver(EVENT, payload);
-  }
-
-  /** Returns the count of events received, for a message to the server. */
-  #ack(): number {
-    this.#bytesSinceAck = 0;
-    return this.#received;
   }
 
   #receiveControl(payload: Uint8Array): void {
     const control = parseControl(payload);
-    if (control?.kind !== (this.#previous ? MOVED : PONG)) return;
+    const expected = this.#previous ? MOVED : PONG;
+    if (control?.kind !== expected) return;
     this.#secret ??= control.secret;
     this.#unacked.splice(0, (control.events - this.#acked) >>> 0);
     this.#acked = control.events;
@@ -133,16 +134,23 @@ export class Failover implements Link {
   #heartbeat(): void {
     const connection = this.#connection;
     const onPreferred = connection.transport === this.#preferred;
-    connection.heartbeat(this.#ack());
-    this.#retryIn--;
-    if (!onPreferred) this.#returnIn--;
+    this.#bytesSinceAck = 0;
+    connection.heartbeat(this.#received);
+    this.#retryIn -= 1;
+    if (!onPreferred) this.#returnIn -= 1;
 
-    if (connection.lost && !this.#spare?.connection) this.#end();
-    else if (this.#previous) return;
-    else if (this.#spare) this.#trySpare(this.#spare);
-    else if (connection.stalled && this.#retryIn <= 0)
+    if (connection.lost && !this.#spare?.connection) {
+      this.#end();
+      return;
+    }
+    if (this.#previous) return; // a move is under way
+    if (this.#spare) {
+      this.#trySpare(this.#spare);
+    } else if (connection.stalled && this.#retryIn <= 0) {
       this.#spare = new Spare(this.#room, onPreferred ? this.#fallback : this.#preferred);
-    else if (this.#returnIn <= 0) this.#tryToReturn();
+    } else if (this.#returnIn <= 0) {
+      this.#tryToReturn();
+    }
   }
 
   #tryToReturn(): void {
@@ -154,7 +162,8 @@ export class Failover implements Link {
   #trySpare(spare: Spare): void {
     spare.heartbeat();
     const returning = spare.transport === this.#preferred && this.transport !== this.#preferred;
-    if (spare.failed || !(returning || this.#connection.stalled)) {
+    const needed = returning || this.#connection.stalled;
+    if (spare.failed || !needed) {
       spare.close();
       this.#spare = undefined;
       this.#retryIn = RETRY_HEARTBEATS;
@@ -166,8 +175,11 @@ export class Failover implements Link {
 
   #moveTo(connection: Connection): void {
     this.#previous = this.#connection;
-    this.#previous.listen((channel, payload) => channel === DATAGRAM && this.#receive(DATAGRAM, payload), ignore);
+    this.#previous.listen((channel, payload) => {
+      if (channel === DATAGRAM) this.#receive(DATAGRAM, payload);
+    }, ignore);
     this.#listenTo(connection);
-    connection.send(EVENT, encodeControl(MOVE, this.#ack(), this.#secret));
+    this.#bytesSinceAck = 0;
+    connection.send(EVENT, encodeControl(MOVE, this.#received, this.#secret));
   }
 }

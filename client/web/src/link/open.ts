@@ -23,7 +23,10 @@ export async function openLink(
   if (!preferred) throw new TypeError(`the transport is auto, webtransport or websocket, not ${transport}`);
 
   const outcome = await race(room, transports, signal);
-  if (outcome instanceof Connection) return new Failover(room, outcome, preferred, (room.wsUrl && fallback) || preferred);
+  if (outcome instanceof Connection) {
+    const hasFallback = room.wsUrl && fallback;
+    return new Failover(room, outcome, preferred, hasFallback ? fallback : preferred);
+  }
   const addresses = transports.map((name) => (name === "websocket" ? room.wsUrl : room.url));
   const permission = outcome.reached ? "" : await localNetworkCause(...addresses);
   const causes = outcome.causes.join("; ");
@@ -65,7 +68,8 @@ function race(room: Descriptor, transports: Transport[], signal?: AbortSignal): 
       }
     };
     signal?.addEventListener("abort", () => reject(signal.reason), { signal: attempts.signal });
-    timers.push(setTimeout(tryNext, HEAD_START_MS), setTimeout(giveUp, TIMEOUT_MS));
+    timers.push(setTimeout(tryNext, HEAD_START_MS));
+    timers.push(setTimeout(giveUp, TIMEOUT_MS));
     void tryNext();
   }).finally(() => {
     attempts.abort();

@@ -25,7 +25,9 @@ export class Spare {
   ) {
     Connection.open(room, transport, this.#attempt.signal).then(
       (connection) => this.#onOpen(connection),
-      () => (this.#refused = true),
+      () => {
+        this.#refused = true;
+      },
     );
   }
 
@@ -39,7 +41,7 @@ export class Spare {
   }
 
   heartbeat(): void {
-    this.#heartbeats++;
+    this.#heartbeats += 1;
     if (!this.connection) return;
     this.connection.heartbeat(0);
     this.#workingHeartbeats = this.connection.stalled ? 0 : this.#workingHeartbeats + 1;

@@ -10,7 +10,8 @@ export async function openWebSocket(room: Descriptor, signal: AbortSignal): Prom
   const socket = new WebSocket(room.wsUrl);
   socket.binaryType = "arraybuffer";
   const close = (): void => {
-    socket.onmessage = socket.onclose = null;
+    socket.onmessage = null;
+    socket.onclose = null;
     socket.close();
   };
   const abandon = (): void => socket.close();
@@ -30,7 +31,8 @@ export async function openWebSocket(room: Descriptor, signal: AbortSignal): Prom
       };
     },
     send(channel: Channel, payload: Uint8Array): boolean {
-      if (socket.readyState !== WebSocket.OPEN || (channel === DATAGRAM && socket.bufferedAmount > MAX_BUFFERED)) return false;
+      if (socket.readyState !== WebSocket.OPEN) return false;
+      if (channel === DATAGRAM && socket.bufferedAmount > MAX_BUFFERED) return false;
       const message = new Uint8Array(1 + payload.length);
       message[0] = channel;
       message.set(payload, 1);

@@ -43,18 +43,26 @@ export async function openWebTransport(room: Descriptor, signal: AbortSignal): P
   return {
     transport: "webtransport",
     listen(deliver, ended): void {
-      void read(datagrams.readable, (payload) => open && deliver(DATAGRAM, payload));
-      const onChunk = unframe((payload) => open && deliver(EVENT, payload));
-      void read(stream.readable, onChunk).then(() => open && ended());
+      void read(datagrams.readable, (payload) => {
+        if (open) deliver(DATAGRAM, payload);
+      });
+      const onChunk = unframe((payload) => {
+        if (open) deliver(EVENT, payload);
+      });
+      void read(stream.readable, onChunk).then(() => {
+        if (open) ended();
+      });
     },
     send(channel: Channel, payload: Uint8Array): boolean {
       if (!open || (channel === DATAGRAM && outgoing >= MAX_OUTGOING)) return false;
       if (channel === EVENT) {
         eventWriter.write(frame(payload)).catch(ignore);
       } else {
-        outgoing++;
-        const left = (): number => outgoing--;
-        datagramWriter.write(payload.slice()).then(left, left);
+        outgoing += 1;
+        const sent = (): void => {
+          outgoing -= 1;
+        };
+        datagramWriter.write(payload.slice()).then(sent, sent);
       }
       return true;
     },
@@ -70,9 +78,9 @@ export async function openWebTransport(room: Descriptor, signal: AbortSignal): P
 async function read(stream: ReadableStream<Uint8Array>, take: (chunk: Uint8Array) => void): Promise<void> {
   const reader = stream.getReader();
   for (;;) {
-    const chunk = (await reader.read().catch(ignore))?.value;
-    if (!chunk) return;
-    take(chunk);
+    const result = await reader.read().catch(ignore);
+    if (!result?.value) return;
+    take(result.value);
   }
 }
 
@@ -90,7 +98,8 @@ export function unframe(deliver: (payload: Uint8Array) => void): (chunk: Uint8Ar
     const bytes = new Uint8Array(rest.length + chunk.length);
     bytes.set(rest);
     bytes.set(chunk, rest.length);
-    for (rest = bytes; rest.length >= 2; ) {
+    rest = bytes;
+    while (rest.length >= 2) {
       const end = 2 + new DataView(bytes.buffer).getUint16(rest.byteOffset);
       if (rest.length < end) return;
       const payload = rest.subarray(2, end);

@@ -86,7 +86,8 @@ browserTest("a server that wants tickets", async (t) => {
     }, target);
     await b.evaluate(() => me.client.leave());
     await a.evaluate(() => until(() => me.client.players.size === 1));
-    const [before, token] = [await standing(a), await a.evaluate(() => me.client.resumeToken)];
+    const before = await standing(a);
+    const token = await a.evaluate(() => me.client.resumeToken);
     assert.ok(before.player.kills > 0);
 
     const wrong = { resume: { token: token.replace(/.$/, (last) => (last === "0" ? "1" : "0")) } };

@@ -43,9 +43,9 @@ async function guideProject(t) {
 /** Says whether the picture has several colours. It must run within a frame: a WebGL canvas is blank afterwards. */
 function isDrawn() {
   const canvas = document.querySelector("canvas");
-  const pen = new OffscreenCanvas(64, 36).getContext("2d");
-  pen.drawImage(canvas, 0, 0, 64, 36);
-  return new Set(new Uint32Array(pen.getImageData(0, 0, 64, 36).data.buffer)).size > 2;
+  const context = new OffscreenCanvas(64, 36).getContext("2d");
+  context.drawImage(canvas, 0, 0, 64, 36);
+  return new Set(new Uint32Array(context.getImageData(0, 0, 64, 36).data.buffer)).size > 2;
 }
 
 browserTest("the guide's client, from the tarball", async (t) => {

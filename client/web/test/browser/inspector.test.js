@@ -23,9 +23,9 @@ async function look(camera) {
   document.getElementById(`camera-${camera}`).click();
   await new Promise(requestAnimationFrame);
   const canvas = document.getElementById("view");
-  const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-  pen.drawImage(canvas, 0, 0);
-  const { data } = pen.getImageData(0, 0, canvas.width, canvas.height);
+  const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  context.drawImage(canvas, 0, 0);
+  const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
   const count = (...colour) => {
     let pixels = 0;
     for (let i = 0; i < data.length; i += 4) pixels += colour.every((value, j) => Math.abs(data[i + j] - value) < 8);
@@ -104,7 +104,8 @@ browserTest("the inspector", async (t) => {
   });
 
   await t.test("says that a file is cut short, and that a shot is not in it", async (t) => {
-    const [whole, cut] = [await readFile(FIXTURE), join(await temporary(t), "cut.hsr")];
+    const whole = await readFile(FIXTURE);
+    const cut = join(await temporary(t), "cut.hsr");
     await writeFile(cut, whole.subarray(0, Math.floor(0.75 * whole.length)));
     await page.goto(`${await view(t, cut)}#shot=13`);
     assert.match(await text("#warnings"), /stops without an end/);

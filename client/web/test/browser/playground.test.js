@@ -18,9 +18,9 @@ async function open(t, browser, room, suffix) {
 function colours() {
   return new Promise((resolve) =>
     requestAnimationFrame(() => {
-      const pen = new OffscreenCanvas(64, 36).getContext("2d");
-      pen.drawImage(document.getElementById("view"), 0, 0, 64, 36);
-      resolve(new Set(new Uint32Array(pen.getImageData(0, 0, 64, 36).data.buffer)).size);
+      const context = new OffscreenCanvas(64, 36).getContext("2d");
+      context.drawImage(document.getElementById("view"), 0, 0, 64, 36);
+      resolve(new Set(new Uint32Array(context.getImageData(0, 0, 64, 36).data.buffer)).size);
     }),
   );
 }

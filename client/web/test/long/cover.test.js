@@ -23,9 +23,9 @@ async function enemyPixels() {
   document.getElementById("camera-free").click();
   await new Promise(requestAnimationFrame);
   const canvas = document.getElementById("view");
-  const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-  pen.drawImage(canvas, 0, 0);
-  const { data } = pen.getImageData(0, 0, canvas.width, canvas.height);
+  const context = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  context.drawImage(canvas, 0, 0);
+  const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
   let pixels = 0;
   for (let i = 0; i < data.length; i += 4) pixels += data[i] > 1.6 * data[i + 1];
   return pixels;

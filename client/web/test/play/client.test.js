@@ -16,10 +16,8 @@ weapon = [
 
 playTest("two clients in a room", async (t) => {
   const [[a, b], { room, admin, stop }] = await Promise.all([players(t, 2), serveGame(t, GAME)]);
-  const [{ id: idA }, { id: idB }] = [
-    await seat(a, room, { name: HOSTILE, evidence: true }),
-    await seat(b, room, { name: "Bo" }),
-  ];
+  const { id: idA } = await seat(a, room, { name: HOSTILE, evidence: true });
+  const { id: idB } = await seat(b, room, { name: "Bo" });
   await a.evaluate((id) => until(() => me.sees(id)).then(() => {}), idB);
   await b.evaluate((id) => until(() => me.sees(id)).then(() => {}), idA);
 
@@ -111,12 +109,16 @@ playTest("two clients in a room", async (t) => {
   });
 
   await t.test("stop, and hear events, in a tab that draws no frames", async () => {
-    await a.evaluate(() => (me.paused = true));
+    await a.evaluate(() => {
+      me.paused = true;
+    });
     await b.evaluate(async (id) => {
-      let [place, still] = ["", 0];
+      let place = "";
+      let still = 0;
       await until(() => {
         const now = JSON.stringify(me.sees(id).position);
-        [place, still] = [now, now === place ? still + 1 : 0];
+        still = now === place ? still + 1 : 0;
+        place = now;
         return still > 30;
       });
     }, idA);

@@ -22,7 +22,8 @@ function circle() {
 /** Runs in the page: fires at the torso as drawn, until it has a kill and ten shots that were fired and judged in a calm. */
 async function hunt(id) {
   const move = me.act;
-  const [calm, kills] = [[], me.all("kill").length];
+  const calm = [];
+  const kills = me.all("kill").length;
   const firedAt = (verdict) => me.all("shot").find((shot) => shot.predicted && shot.id === verdict.id).at;
   const stop = me.client.on("verdict", (verdict) => firedAt(verdict) - me.upsetAt > 1000 && calm.push(verdict));
   me.act = (frame) => {

@@ -38,14 +38,17 @@ function strafe() {
 /** Runs in the page: fires at the torso of a target that is drawn moving, some time after drawing it. */
 async function shoot() {
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  for (let fid = 1, before; !net.closed && all("kill").length === 0; ) {
+  let fid = 1;
+  let before;
+  while (!net.closed && all("kill").length === 0) {
     net.sendState({ t: "upd", p: [0, 0, 15], ty: 0, tp: 0, by: 0, sp: 0 });
     const [target] = net.poses();
     await pause(120);
     if (target && before && Math.abs(target.p[0] - before.p[0]) > 0.3 && target.p[2] === before.p[2]) {
       const d = [target.p[0], 1.15 - 1.66, target.p[2] - 15];
       net.sendEvent({ t: "fire", fid, o: [0, 1.66, 15], d: d.map((n) => n / Math.hypot(...d)) });
-      net.sendEvent({ t: "hitRep", fid: fid++, id: target.id, part: "torso", p: target.p });
+      net.sendEvent({ t: "hitRep", fid, id: target.id, part: "torso", p: target.p });
+      fid += 1;
     }
     before = target;
   }
@@ -118,7 +121,8 @@ playTest("the legacy adapter", async (t) => {
   for (const transport of PLAYER_TRANSPORTS) {
     await t.test(`a ping kick reaches the page over ${transport}`, async () => {
       await enter(c, room, { id: transport, transport });
-      const [[kick], [close]] = [await heard(c, "kick"), await heard(c, "close")];
+      const [kick] = await heard(c, "kick");
+      const [close] = await heard(c, "close");
       assert.ok(kick.ms >= 30, `${kick.ms} ms`);
       assert.equal(close.reason, "ping");
       assert.match(close.message, /a ping of \d+ ms is not under the room's limit of 30ms/);

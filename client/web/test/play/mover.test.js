@@ -19,11 +19,14 @@ async function fly({ room, core }) {
   const bank = ({ facing: q }) => Math.abs(2 * (q.y * q.z + q.w * q.x));
 
   client.setInput({ forward: 1, right: 1 });
-  let [frame, led] = [null, false];
+  let frame = null;
+  let led = false;
   do {
     frame = await nextFrame();
     // Only a mover on the page can be further along the flight path than the server has said.
-    const [drawn, newest, v] = [frame.self.position, client.newest(client.id), frame.velocity];
+    const drawn = frame.self.position;
+    const newest = client.newest(client.id);
+    const v = frame.velocity;
     const lead = ["x", "y", "z"].reduce((sum, axis) => sum + (drawn[axis] - newest.position[axis]) * v[axis], 0);
     led ||= lead / Math.hypot(v.x, v.y, v.z) > 0.1;
   } while (bank(client.newest(client.id)) < 0.9 || frame.moverState[0] < 1 << 16);
@@ -33,7 +36,8 @@ async function fly({ room, core }) {
 
 playTest("a game with a mover of its own", async (t) => {
   const folder = await temporary(t);
-  const [core, dogfight] = [join(folder, "core.wasm"), join(folder, "dogfight")];
+  const core = join(folder, "core.wasm");
+  const dogfight = join(folder, "dogfight");
   const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
   await run(AIRCRAFT, "go", ["build", ...flags, "-o", core, "./core"], { GOOS: "wasip1", GOARCH: "wasm" });
   await run(AIRCRAFT, "go", ["build", "-buildvcs=false", "-o", dogfight, "./dogfight"]);

@@ -5,20 +5,25 @@ import { LONG, PLAYER_TRANSPORTS, players, playTest, seat, serve } from "../harn
 /** Runs in the page: runs, turns, jumps and crouches through the arena for some seconds. */
 async function roam(seconds) {
   let seed = 1;
-  const chance = () => {
+  const random = () => {
     seed = (seed * 48271) % 2147483647;
     return seed / 2147483647;
   };
   const figures = { metres: 0, calmFrames: 0, frames: 0, unexplained: 0 };
-  let [last, corrections, turn] = [await until(() => me.frame), 0, 0];
-  me.client.on("spawn", () => (last = null));
+  let last = await until(() => me.frame);
+  let corrections = 0;
+  let turn = 0;
+  me.client.on("spawn", () => {
+    last = null;
+  });
   me.act = (frame) => {
     const { x, y } = frame.self.position;
     if (last) figures.metres += Math.hypot(x - last.self.position.x, y - last.self.position.y);
-    if (figures.frames++ % 20 === 0) {
-      turn = (chance() - 0.5) / 10;
-      const buttons = { jump: chance() < 0.3, crouch: chance() < 0.15, sprint: chance() < 0.5 };
-      me.client.setInput({ forward: chance() < 0.85 ? 1 : -1, right: 2 * chance() - 1, ...buttons });
+    figures.frames += 1;
+    if (figures.frames % 20 === 1) {
+      turn = (random() - 0.5) / 10;
+      const buttons = { jump: random() < 0.3, crouch: random() < 0.15, sprint: random() < 0.5 };
+      me.client.setInput({ forward: random() < 0.85 ? 1 : -1, right: 2 * random() - 1, ...buttons });
     }
     me.client.setInput({ yaw: me.client.input.yaw + turn, pitch: Math.sin(figures.frames / 30) });
 
@@ -27,7 +32,9 @@ async function roam(seconds) {
     const explained = !me.calm || missed > figures.missed;
     if (!explained) figures.unexplained += correction.count - corrections;
     figures.calmFrames += !explained;
-    [last, corrections, figures.missed] = [frame, correction.count, missed];
+    last = frame;
+    corrections = correction.count;
+    figures.missed = missed;
   };
   await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
   await until(() => figures.calmFrames >= 30 * seconds); // or a client that always missed inputs would have every correction excused
