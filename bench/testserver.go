@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/ed25519"
 	"net"
-	"time"
 
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/room"
@@ -69,21 +68,3 @@ func (v *testServer) dial(ctx context.Context, roomName string) (transport.Sessi
 }
 
 func (v *testServer) url(roomName string) string { return "https://" + v.address + "/play/" + roomName }
-
-// waitFor reports whether something comes true in time.
-func waitFor(ctx context.Context, patience time.Duration, done func() bool) bool {
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
-		if ctx.Err() != nil || time.Now().After(deadline) {
-			return false
-		}
-	}
-	return true
-}
-
-// pause waits for a while, or until ctx ends.
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-}
