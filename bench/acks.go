@@ -40,8 +40,8 @@ func (c *ackCounter) compare(fired int) (missing, extra int) {
 		c.add(weapons.ShotID(i+1), -1)
 	}
 	for _, n := range c.acks {
-		missing = missing + int(max(-n, 0))
-		extra = extra + int(max(n, 0))
+		missing += int(max(-n, 0))
+		extra += int(max(n, 0))
 	}
 	return missing, extra
 }

@@ -83,7 +83,8 @@ func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
 		})
 		done <- err
 	}()
-	for ticks := time.Tick(100 * time.Millisecond); ; {
+	ticks := time.Tick(100 * time.Millisecond)
+	for {
 		select {
 		case err := <-done:
 			r := players.result()
@@ -117,13 +118,16 @@ type hitregClients interface {
 
 // newHitregClients fits cfg's room for the benchmark, and returns who plays in it.
 func newHitregClients(cfg *HitregConfig) (hitregClients, error) {
-	switch judge, legacy := cfg.Room.Judge, cfg.Room.Legacy != nil; {
+	judge := cfg.Room.Judge
+	legacy := cfg.Room.Legacy != nil
+	switch {
 	case cfg.Shots < 1:
 		return nil, errors.New("the benchmark needs at least one shot")
 	case judge == message.ClientJudge:
 		return nil, errors.New("under the client judge the server traces no shot, so there is nothing to compare: use the shadow judge")
 	case legacy && judge == message.ServerJudge:
-		return nil, errors.New("under the server judge a legacy room drops claims, so there is nothing to compare: use the shadow judge, which traces shots in the same way")
+		return nil, errors.New("under the server judge a legacy room drops claims, so there is nothing to compare: " +
+			"use the shadow judge, which traces shots in the same way")
 	case legacy:
 		return newLegacyHitreg(cfg)
 	case cfg.Ease:

@@ -42,30 +42,37 @@ func newBinaryHitreg(cfg *HitregConfig) (*binaryHitreg, error) {
 	}
 	for i, loadout := range game.Loadouts {
 		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return game.Weapons[w].Hitscan() }); at >= 0 {
-			d := &binaryHitreg{scorer: newScorer(game, cfg.Shots), game: r, graph: nav.Build(r.Level, nav.Agent{}), slot: uint8(at), players: hitregClientCount}
+			h := &binaryHitreg{
+				scorer:  newScorer(game, cfg.Shots),
+				game:    r,
+				graph:   nav.Build(r.Level, nav.Agent{}),
+				slot:    uint8(at),
+				players: hitregClientCount,
+			}
 			r.MaxPing = 0
 			r.Rules = func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
-			r.Hooks.Judged, r.Hooks.Killed = d.judged, d.fell
-			return d, nil
+			r.Hooks.Judged = h.judged
+			r.Hooks.Killed = h.fell
+			return h, nil
 		}
 	}
 	return nil, fmt.Errorf("the game %q has no hitscan weapon to measure", game.Name)
 }
 
-func (d *binaryHitreg) play(caller context.Context, session transport.Session, i int, seed uint64) error {
+func (h *binaryHitreg) play(caller context.Context, session transport.Session, i int, seed uint64) error {
 	// None of the frame rates is the tick rate, so shots fall at every moment of a tick.
 	fps := [hitregClientCount]time.Duration{30, 60, 60, 60, 75, 90, 120, 144}[i%hitregClientCount]
 	cfg := core.Config{Name: fmt.Sprintf("%d fps", fps)}
-	if d.tickets != nil {
-		cfg.Ticket = d.tickets[i]
+	if h.tickets != nil {
+		cfg.Ticket = h.tickets[i]
 	}
-	c, err := join(session, d.game, cfg)
+	c, err := join(session, h.game, cfg)
 	if err == nil {
-		err = newEdgeShooter(c, d, seed).play(caller, time.Second/fps)
+		err = newEdgeShooter(c, h, seed).play(caller, time.Second/fps)
 		c.Close()
 	}
 	if err != nil {
-		d.stopShooting()
+		h.stopShooting()
 	}
 	return err
 }

@@ -51,7 +51,9 @@ func newLegacyHitreg(cfg *HitregConfig) (*legacyHitreg, error) {
 	makeNonLethal(game)
 	game.Loadouts = slices.Clone(game.Loadouts)
 	dialect.TeamSize = len(legacyFrameRates()) / 2
-	rules.TeamSize, rules.MinPlayers, rules.RoundTime = dialect.TeamSize, 2*dialect.TeamSize, 0
+	rules.TeamSize = dialect.TeamSize
+	rules.MinPlayers = 2 * dialect.TeamSize
+	rules.RoundTime = 0
 	for i := range rules.Sides {
 		side := &rules.Sides[i]
 		guns := &game.Loadouts[side.Loadout].Weapons
@@ -67,11 +69,11 @@ func newLegacyHitreg(cfg *HitregConfig) (*legacyHitreg, error) {
 	r.MaxPing = 0
 	r.Rules = func() room.Rules { return new(rules) }
 
-	d := &legacyHitreg{cfg: cfg}
-	r.Hooks.Judged = d.judged
+	h := &legacyHitreg{cfg: cfg}
+	r.Hooks.Judged = h.judged
 	var err error
-	d.bot, err = LegacyBot(r)
-	return d, err
+	h.bot, err = LegacyBot(r)
+	return h, err
 }
 
 // resizeSpawnLine returns a line of spawns for a team of another size.
@@ -85,73 +87,75 @@ func resizeSpawnLine(line []level.Spawn, size int, gap float64) []level.Spawn {
 	return line
 }
 
-func (d *legacyHitreg) judged(v *verdict.Verdict) {
+func (h *legacyHitreg) judged(v *verdict.Verdict) {
 	if v.Claim != nil {
 		return
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.lastShot = time.Now()
-	d.report.Shots++
-	d.report.Clamped += count(v.Clamp != history.Unclamped)
-	d.report.Refused += count(v.Refusal.Refused())
-	d.rewound += d.cfg.Room.Game.TickRate.Duration(v.Rewind)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lastShot = time.Now()
+	h.report.Shots++
+	h.report.Clamped += count(v.Clamp != history.Unclamped)
+	h.report.Refused += count(v.Refusal.Refused())
+	h.rewound += h.cfg.Room.Game.TickRate.Duration(v.Rewind)
 }
 
-func (d *legacyHitreg) settledCount() int {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return min(d.report.Shots, d.cfg.Shots)
+func (h *legacyHitreg) settledCount() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return min(h.report.Shots, h.cfg.Shots)
 }
 
-func (d *legacyHitreg) stuck(start time.Time) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return min(time.Since(start), time.Since(d.lastShot)) > longestWithoutShot
+func (h *legacyHitreg) stuck(start time.Time) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return min(time.Since(start), time.Since(h.lastShot)) > longestWithoutShot
 }
 
 // play is one bot. All stop when the server has had enough shots.
-func (d *legacyHitreg) play(caller context.Context, session transport.Session, i int, seed uint64) error {
-	cfg := d.bot
+func (h *legacyHitreg) play(caller context.Context, session transport.Session, i int, seed uint64) error {
+	cfg := h.bot
 	cfg.ID = fmt.Sprint("bot", i)
 	cfg.Seed = seed
-	cfg.Ease = d.cfg.Ease
+	cfg.Ease = h.cfg.Ease
 	cfg.Frame = time.Duration(float64(time.Second) / legacyFrameRates()[i])
 	ctx, stop := context.WithCancel(context.Background())
 	var watching sync.WaitGroup
 	var failure error
 	watching.Go(func() {
 		defer stop()
-		for start := time.Now(); ctx.Err() == nil && failure == nil && d.settledCount() < d.cfg.Shots; time.Sleep(50 * time.Millisecond) {
+		start := time.Now()
+		for ctx.Err() == nil && failure == nil && h.settledCount() < h.cfg.Shots {
 			failure = caller.Err()
-			if d.stuck(start) {
+			if h.stuck(start) {
 				failure = errors.New("the players cannot find each other in this level")
 			}
+			time.Sleep(50 * time.Millisecond)
 		}
 	})
 	r, err := legacybot.Play(ctx, session, cfg)
 	stop()
 	watching.Wait()
 
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.report.PredictedHits += r.Claims
-	d.report.EdgeShots += r.Grazes
-	d.report.Unacked += r.Shots - r.Acks
-	d.report.Falls += r.Falls
-	d.speed = d.speed + r.TargetSpeed.Sum
-	d.turn = d.turn + r.TargetTurn.Sum
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.report.PredictedHits += r.Claims
+	h.report.EdgeShots += r.Grazes
+	h.report.Unacked += r.Shots - r.Acks
+	h.report.Falls += r.Falls
+	h.speed += r.TargetSpeed.Sum
+	h.turn += r.TargetTurn.Sum
 	return errors.Join(err, failure)
 }
 
-func (d *legacyHitreg) result() HitregReport {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	r := d.report
-	hits := float64(max(d.report.PredictedHits, 1))
-	r.RewindMean = 1000 * d.rewound.Seconds() / float64(max(r.Shots, 1))
-	r.TargetSpeed = d.speed / hits
-	r.TargetTurn = d.turn / hits
+func (h *legacyHitreg) result() HitregReport {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	r := h.report
+	hits := float64(max(h.report.PredictedHits, 1))
+	r.RewindMean = 1000 * h.rewound.Seconds() / float64(max(r.Shots, 1))
+	r.TargetSpeed = h.speed / hits
+	r.TargetTurn = h.turn / hits
 	r.Shots += r.Unacked
 	return r
 }

@@ -19,7 +19,7 @@ import (
 type HostileConfig struct {
 	Room   room.Config // in the binary dialect, under the server judge
 	Shots  int
-	Rogues int // of each vice at once; 0 measures the honest alone
+	Rogues int // clients that misbehave in each way at once; 0 measures the honest ones alone
 	// Progress, if set, is called now and then with the number of shots settled.
 	Progress func(shots int)
 }
@@ -49,7 +49,8 @@ const (
 	leastAgreement = 0.999
 	// The heap may grow by these megabytes: for the room's history and verdicts and the
 	// honest clients' snapshots, and for both ends of each hostile client's connection.
-	heapForPlay, heapForHostileClient = 8, 1
+	heapForPlay          = 8
+	heapForHostileClient = 1
 )
 
 // Check returns the first way in which the server did not hold up, or nil.
@@ -109,7 +110,8 @@ func hostileOn(ctx context.Context, cfg HostileConfig, network *transport.Networ
 	d.players = honestClients
 	s := &hostileRun{HostileConfig: cfg, server: v, honest: d}
 	err = s.run(ctx)
-	return s.report, cmp.Or(err, v.close())
+	closeErr := v.close()
+	return s.report, cmp.Or(err, closeErr)
 }
 
 func (s *hostileRun) run(ctx context.Context) error {
@@ -148,8 +150,8 @@ func (s *hostileRun) run(ctx context.Context) error {
 	waitFor(playing, settleTimeout, func() bool { return s.server.Status().Players == honestClients })
 	r := &s.report
 	r.HeapBefore = liveHeap()
-	r.HeapLimit = r.HeapBefore + heapForPlay + float64(heapForHostileClient*s.Rogues*len(vices))
-	for _, v := range vices {
+	r.HeapLimit = r.HeapBefore + heapForPlay + float64(heapForHostileClient*s.Rogues*len(misbehaviours()))
+	for _, v := range misbehaviours() {
 		endings := map[string]int{}
 		r.Vices = append(r.Vices, ViceReport{v.name, v.ending, endings})
 		for i := range s.Rogues {
@@ -164,22 +166,32 @@ func (s *hostileRun) run(ctx context.Context) error {
 		}
 	}
 	everyone.Wait()
-	return cmp.Or(context.Cause(ctx), s.server.Do(ctx, hostileRoom, func(rm *room.Room) {
-		r.Refusals = map[string]uint64{}
-		for why, n := range rm.Refusals() {
-			if n > 0 {
-				r.Refusals[room.Refusal(why).String()] = n
-			}
+	cause := context.Cause(ctx)
+	err := s.server.Do(ctx, hostileRoom, func(rm *room.Room) { r.Refusals = refusalsByName(rm) })
+	return cmp.Or(cause, err)
+}
+
+func refusalsByName(r *room.Room) map[string]uint64 {
+	byName := map[string]uint64{}
+	for why, n := range r.Refusals() {
+		if n > 0 {
+			byName[room.Refusal(why).String()] = n
 		}
-	}))
+	}
+	return byName
 }
 
 // misbehave misbehaves at least once, and comes back for as long as the honest are playing.
 func (s *hostileRun) misbehave(ctx, playing context.Context, v *misbehaviour, i int, endings map[string]int) {
 	random := rand.New(rand.NewPCG(uint64(i), 0))
 	for n := 0; n == 0 || playing.Err() == nil; n++ {
-		r := hostileClient{server: s.server, player: fmt.Sprint(v.name, " ", i, " ", n), usedTicket: s.honest.tickets[n%honestClients], rand: random}
-		ending, err := r.run(ctx, v)
+		client := hostileClient{
+			server:     s.server,
+			player:     fmt.Sprint(v.name, " ", i, " ", n),
+			usedTicket: s.honest.tickets[n%honestClients],
+			rand:       random,
+		}
+		ending, err := client.run(ctx, v)
 		if err != nil {
 			s.fail(fmt.Errorf("%s: %w", v.name, err))
 			return

@@ -20,20 +20,23 @@ import (
 
 // A misbehaviour is a way to misbehave, and how the server should end it.
 type misbehaviour struct {
-	name, ending string
-	seated       bool // it first joins with a ticket of its own
-	neverReads   bool // it reads nothing until it has been dropped
-	// act is called every rogueStep.
-	act func(r *hostileClient)
+	name       string
+	ending     string // that the server should give it
+	seated     bool   // it first joins with a ticket of its own
+	neverReads bool   // it reads nothing until it has been dropped
+	// act is called every hostileStep.
+	act func(c *hostileClient)
 }
 
-var vices = []misbehaviour{
-	{name: "flood", ending: "flooding", seated: true, act: (*hostileClient).flood},
-	{name: "silence", ending: "no_hello", act: func(*hostileClient) {}},
-	{name: "stall", ending: "timeout", seated: true, act: func(r *hostileClient) { r.socket.dead.Store(true) }},
-	{name: "never read", ending: "backlog", seated: true, neverReads: true, act: (*hostileClient).requestEchoes},
-	{name: "garbage", ending: "bad_event", seated: true, act: (*hostileClient).sendGarbage},
-	{name: "replay", ending: "bad_ticket", act: (*hostileClient).replayTicket},
+func misbehaviours() []misbehaviour {
+	return []misbehaviour{
+		{name: "flood", ending: "flooding", seated: true, act: (*hostileClient).flood},
+		{name: "silence", ending: "no_hello", act: func(*hostileClient) {}},
+		{name: "stall", ending: "timeout", seated: true, act: func(c *hostileClient) { c.socket.dead.Store(true) }},
+		{name: "never read", ending: "backlog", seated: true, neverReads: true, act: (*hostileClient).requestEchoes},
+		{name: "garbage", ending: "bad_event", seated: true, act: (*hostileClient).sendGarbage},
+		{name: "replay", ending: "bad_ticket", act: (*hostileClient).replayTicket},
+	}
 }
 
 const (
@@ -58,61 +61,62 @@ type hostileClient struct {
 }
 
 // run misbehaves until the server ends that, and returns how it did.
-func (r *hostileClient) run(ctx context.Context, v *misbehaviour) (ending string, err error) {
-	socket, err := r.server.socket()
+func (c *hostileClient) run(ctx context.Context, m *misbehaviour) (ending string, err error) {
+	socket, err := c.server.socket()
 	if err != nil {
 		return "", err
 	}
-	r.socket = &faultySocket{PacketConn: socket}
+	c.socket = &faultySocket{PacketConn: socket}
 	// It has no failover, which would keep up what it means to neglect.
-	r.session, err = transport.Dial(ctx, r.server.url(hostileRoom), transport.DialConfig{CertHashes: r.server.Status().CertHashes, Conn: r.socket})
+	cfg := transport.DialConfig{CertHashes: c.server.Status().CertHashes, Conn: c.socket}
+	c.session, err = transport.Dial(ctx, c.server.url(hostileRoom), cfg)
 	if err != nil {
 		return "", err
 	}
 	defer func() {
-		r.session.Close()
-		<-r.session.Done()
+		c.session.Close()
+		<-c.session.Done()
 	}()
-	if v.seated {
-		ticket, err := r.server.ticket(hostileRoom, r.player)
+	if m.seated {
+		ticket, err := c.server.ticket(hostileRoom, c.player)
 		if err != nil {
 			return "", err
 		}
-		r.hello(ticket)
-		if !waitFor(ctx, dropTimeout, func() bool { return r.hasSeat(ctx) }) {
-			return "never seated, " + r.poll(), nil
+		c.hello(ticket)
+		if !waitFor(ctx, dropTimeout, func() bool { return c.hasSeat(ctx) }) {
+			return "never seated, " + c.poll(), nil
 		}
 	}
-	for ; ending == ""; r.steps++ {
-		if ctx.Err() != nil || r.steps > int(dropTimeout/hostileStep) {
+	for ; ending == ""; c.steps++ {
+		if ctx.Err() != nil || c.steps > int(dropTimeout/hostileStep) {
 			return "never dropped", ctx.Err()
 		}
-		v.act(r)
+		m.act(c)
 		time.Sleep(hostileStep)
-		if !v.neverReads || r.released() {
-			ending = r.poll()
+		if !m.neverReads || c.released() {
+			ending = c.poll()
 		}
 	}
-	if !waitFor(ctx, dropTimeout, func() bool { return !r.hasSeat(ctx) }) {
+	if !waitFor(ctx, dropTimeout, func() bool { return !c.hasSeat(ctx) }) {
 		ending += ", and kept its seat"
 	}
 	return ending, nil
 }
 
-func (r *hostileClient) hasSeat(ctx context.Context) (seated bool) {
-	_ = r.server.Do(ctx, hostileRoom, func(rm *room.Room) { // the honest report a room that has closed
-		if id := rm.FindPlayer(r.player); id != sim.Nobody {
+func (c *hostileClient) hasSeat(ctx context.Context) (seated bool) {
+	_ = c.server.Do(ctx, hostileRoom, func(rm *room.Room) { // the honest clients report a room that has closed
+		if id := rm.FindPlayer(c.player); id != sim.Nobody {
 			seated = true
-			r.latest = rm.Now()
-			r.life = rm.Status(id).Life
+			c.latest = rm.Now()
+			c.life = rm.Status(id).Life
 		}
 	})
 	return seated
 }
 
-func (r *hostileClient) released() bool {
+func (c *hostileClient) released() bool {
 	select {
-	case <-r.session.Done():
+	case <-c.session.Done():
 		return true
 	default:
 		return false
@@ -120,10 +124,10 @@ func (r *hostileClient) released() bool {
 }
 
 // poll reads what has arrived, and returns why the session has ended, if it has.
-func (r *hostileClient) poll() (ending string) {
-	err := r.session.Poll(func(ch transport.Channel, payload []byte) {
+func (c *hostileClient) poll() (ending string) {
+	err := c.session.Poll(func(ch transport.Channel, payload []byte) {
 		if ch == transport.Event {
-			event, _ := wire.ParseEvent(payload, r.latest)
+			event, _ := wire.ParseEvent(payload, c.latest)
 			if goodbye, ok := event.(*message.Goodbye); ok {
 				ending = goodbye.Reason.String()
 			}
@@ -141,70 +145,70 @@ func (r *hostileClient) poll() (ending string) {
 }
 
 // send can ignore an error: a datagram may be refused, and the end of the session comes back from Poll.
-func (r *hostileClient) send(ch transport.Channel, payload []byte) { _ = r.session.Send(ch, payload) }
+func (c *hostileClient) send(ch transport.Channel, payload []byte) { _ = c.session.Send(ch, payload) }
 
-func (r *hostileClient) event(e message.Event) { r.send(transport.Event, wire.AppendEvent(nil, e)) }
+func (c *hostileClient) event(e message.Event) { c.send(transport.Event, wire.AppendEvent(nil, e)) }
 
-func (r *hostileClient) hello(ticket string) {
-	r.event(&message.Hello{Version: wire.Version, Features: message.WithTicket, Ticket: ticket})
+func (c *hostileClient) hello(ticket string) {
+	c.event(&message.Hello{Version: wire.Version, Features: message.WithTicket, Ticket: ticket})
 }
 
-func (r *hostileClient) replayTicket() {
-	if r.steps == 0 {
-		r.hello(r.usedTicket)
+func (c *hostileClient) replayTicket() {
+	if c.steps == 0 {
+		c.hello(c.usedTicket)
 	}
 }
 
 // flood sends 3,200 sound messages a second. Its speech comes in bursts, which the room
 // relays to everyone.
-func (r *hostileClient) flood() {
+func (c *hostileClient) flood() {
 	for range 8 {
-		r.shot++
-		if r.steps%50 < 25 {
-			r.send(transport.Datagram, wire.AppendVoice(nil, message.Voice{Seq: uint16(r.shot), Data: r.noise(128)}))
+		c.shot++
+		if c.steps%50 < 25 {
+			c.send(transport.Datagram, wire.AppendVoice(nil, message.Voice{Seq: uint16(c.shot), Data: c.noise(128)}))
 		} else {
-			r.send(transport.Datagram, r.upd())
+			c.send(transport.Datagram, c.upd())
 		}
-		r.event(&message.Fire{Shot: r.shot, Life: r.life, Round: 1, Seq: r.seq()})
-		r.event(&message.Claim{Shot: r.shot, Direct: true})
-		r.event(&message.Custom{Name: "flood"})
+		c.event(&message.Fire{Shot: c.shot, Life: c.life, Round: 1, Seq: c.seq()})
+		c.event(&message.Claim{Shot: c.shot, Direct: true})
+		c.event(&message.Custom{Name: "flood"})
 	}
 }
 
 // requestEchoes has the room echo as much as it will, so that the backlog fills in seconds.
-func (r *hostileClient) requestEchoes() {
-	if r.steps%4 == 0 {
-		r.event(&message.Custom{Name: "echo", Data: strings.Repeat("x", message.MaxCustomData)})
+func (c *hostileClient) requestEchoes() {
+	if c.steps%4 == 0 {
+		c.event(&message.Custom{Name: "echo", Data: strings.Repeat("x", message.MaxCustomData)})
 	}
 }
 
 // sendGarbage sends noise and damaged inputs for two seconds, and then an event that is cut short.
-func (r *hostileClient) sendGarbage() {
-	damaged := r.upd()
-	damaged[1+r.rand.IntN(len(damaged)-1)] ^= 1 << r.rand.IntN(8)
-	r.send(transport.Datagram, damaged)
-	r.send(transport.Datagram, r.noise(r.rand.IntN(transport.MaxDatagram)))
-	if r.steps == int(2*time.Second/hostileStep) {
+func (c *hostileClient) sendGarbage() {
+	damaged := c.upd()
+	damaged[1+c.rand.IntN(len(damaged)-1)] ^= 1 << c.rand.IntN(8)
+	c.send(transport.Datagram, damaged)
+	c.send(transport.Datagram, c.noise(c.rand.IntN(transport.MaxDatagram)))
+	if c.steps == int(2*time.Second/hostileStep) {
 		whole := wire.AppendEvent(nil, &message.Fire{})
-		r.send(transport.Event, whole[:1+r.rand.IntN(len(whole)/2)])
+		c.send(transport.Event, whole[:1+c.rand.IntN(len(whole)/2)])
 	}
 }
 
 // upd returns as many inputs as a datagram may hold, for about now.
-func (r *hostileClient) upd() []byte {
+func (c *hostileClient) upd() []byte {
 	inputs := make([]wire.Input, wire.MaxUpdInputs)
 	for i := range inputs {
-		inputs[i].Shots = r.shot
+		inputs[i].Shots = c.shot
 	}
-	return wire.AppendUpd(nil, &wire.Upd{Life: r.life, Round: 1, First: r.seq(), Inputs: inputs})
+	return wire.AppendUpd(nil, &wire.Upd{Life: c.life, Round: 1, First: c.seq(), Inputs: inputs})
 }
 
-func (r *hostileClient) seq() message.Seq { return message.Seq(r.steps*2/3 + 4) }
+func (c *hostileClient) seq() message.Seq { return message.Seq(c.steps*2/3 + 4) }
 
-func (r *hostileClient) noise(size int) []byte {
+func (c *hostileClient) noise(size int) []byte {
 	noise := make([]byte, size)
 	for i := range noise {
-		noise[i] = byte(r.rand.Uint32())
+		noise[i] = byte(c.rand.Uint32())
 	}
 	return noise
 }

@@ -11,7 +11,8 @@ import (
 
 // join starts a client that predicts as a game's own does: with its level and its movers.
 func join(session transport.Session, game *room.Config, cfg core.Config) (*client.Client, error) {
-	cfg.Level, cfg.Movers = game.Level, game.Movers
+	cfg.Level = game.Level
+	cfg.Movers = game.Movers
 	return client.Join(session, cfg)
 }
 

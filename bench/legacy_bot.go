@@ -15,7 +15,8 @@ func LegacyBot(cfg *room.Config) (legacybot.Config, error) {
 		rules, _ = cfg.Rules().(*modes.Elimination)
 	}
 	if rules == nil || cfg.Legacy == nil {
-		return legacybot.Config{}, fmt.Errorf("the game %q is not a legacy game of elimination, so a bot cannot tell what its teams play as", cfg.Game.Name)
+		return legacybot.Config{}, fmt.Errorf(
+			"the game %q is not a legacy game of elimination, so a bot cannot tell what its teams play as", cfg.Game.Name)
 	}
 	sides := [2]legacybot.Side{legacybot.Side(rules.Sides[0]), legacybot.Side(rules.Sides[1])}
 	return legacybot.Config{Game: &cfg.Game, Legacy: cfg.Legacy, Sides: sides, Level: cfg.Level}, nil

@@ -79,7 +79,7 @@ func recordedAsReported(t *testing.T, files []string, shots int, report *room.Re
 		}
 		check, err := f.Verify()
 		shots = shots - check.Shots
-		traced = traced + check.Traced
+		traced += check.Traced
 		if err != nil || check.Mismatches > 0 {
 			t.Fatalf("verifying gave %+v, %v", check, err)
 		}

@@ -22,9 +22,12 @@ type matchResult struct {
 	refusals room.Refusals
 }
 
+// A playFunc is the whole life of client i, which owns its session.
+type playFunc func(session transport.Session, i int, seed uint64) error
+
 // serveMatch serves a room to some clients, each on a link of its own, until all have
 // played. It must be called in virtual time. recordings may be nil.
-func serveMatch(cfg room.Config, recordings *replay.Folder, conditions link.Conditions, n int, play func(session transport.Session, i int, seed uint64) error) (end matchResult, err error) {
+func serveMatch(cfg room.Config, recordings *replay.Folder, conditions link.Conditions, n int, play playFunc) (end matchResult, err error) {
 	srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg}, Recordings: recordings})
 	if err != nil {
 		return end, err
@@ -55,7 +58,11 @@ func serveMatch(cfg room.Config, recordings *replay.Folder, conditions link.Cond
 	}
 	running.Wait()
 	end.played = time.Since(start)
-	err = srv.Do(ctx, "main", func(r *room.Room) { end.report, end.refusals = r.Report(), r.Refusals() })
+	err = srv.Do(ctx, "main", func(r *room.Room) {
+		end.report = r.Report()
+		end.refusals = r.Refusals()
+	})
 	stop()
-	return end, cmp.Or(append(failures, err, <-served)...)
+	serveErr := <-served
+	return end, cmp.Or(cmp.Or(failures...), err, serveErr)
 }

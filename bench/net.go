@@ -94,7 +94,8 @@ func Net(ctx context.Context, cfg NetConfig) (_ NetReport, err error) {
 	case cfg.Clients < 1 || cfg.Clients > MaxNetClients || cfg.Duration < 0 || cfg.Runs < 0:
 		return NetReport{}, fmt.Errorf("the network benchmark needs 1 to %d clients, a duration and a run", MaxNetClients)
 	case cfg.Room.Rules == nil || cfg.Room.Level == nil:
-		return NetReport{}, fmt.Errorf("the game %q has no rules or no level: one with custom rules is measured from Go, with bench.Net", cfg.Room.Game.Name)
+		return NetReport{}, fmt.Errorf(
+			"the game %q has no rules or no level: one with custom rules is measured from Go, with bench.Net", cfg.Room.Game.Name)
 	}
 	if err := checkMovers(&cfg.Room); err != nil { // a worker would only fail to start
 		return NetReport{}, err
@@ -103,26 +104,9 @@ func Net(ctx context.Context, cfg NetConfig) (_ NetReport, err error) {
 	if len(cfg.Colyseus) > 0 {
 		stacks = append(stacks, colyseusStack)
 	}
-	runs := map[string][]NetFigures{}
-	order := worker.Order{Clients: cfg.Clients}
-	for range cfg.Runs {
-		for _, order.Stack = range stacks {
-			order.Profile = ""
-			if order.Stack == ownStack {
-				order.Profile = cfg.ProfileFile
-			}
-			f, err := cfg.measure(ctx, order)
-			if err != nil {
-				return NetReport{}, err
-			}
-			if f.Dropped > 0 {
-				return NetReport{}, fmt.Errorf("the %s server lost or turned away %d of %d clients, with %.0f%% of its ticks late", order.Stack, f.Dropped, cfg.Clients, f.Late)
-			}
-			runs[order.Stack] = append(runs[order.Stack], f)
-			if order.Stack == ownStack {
-				order.Up, order.Down = f.Up.load(), f.Down.load()
-			}
-		}
+	runs, err := cfg.measureInTurns(ctx, stacks)
+	if err != nil {
+		return NetReport{}, err
 	}
 
 	r := NetReport{Clients: cfg.Clients, NetFigures: medianRun(runs[ownStack]), Peers: map[string]NetFigures{}}
@@ -136,6 +120,35 @@ func Net(ctx context.Context, cfg NetConfig) (_ NetReport, err error) {
 		})
 	}
 	return r, err
+}
+
+// measureInTurns returns the runs of each stack. The first must be our own, whose traffic the bare ones copy.
+func (cfg *NetConfig) measureInTurns(ctx context.Context, stacks []string) (map[string][]NetFigures, error) {
+	runs := map[string][]NetFigures{}
+	order := worker.Order{Clients: cfg.Clients}
+	for range cfg.Runs {
+		for _, stack := range stacks {
+			order.Stack = stack
+			order.Profile = ""
+			if stack == ownStack {
+				order.Profile = cfg.ProfileFile
+			}
+			f, err := cfg.measure(ctx, order)
+			if err != nil {
+				return nil, err
+			}
+			if f.Dropped > 0 {
+				return nil, fmt.Errorf("the %s server lost or turned away %d of %d clients, with %.0f%% of its ticks late",
+					stack, f.Dropped, cfg.Clients, f.Late)
+			}
+			runs[stack] = append(runs[stack], f)
+			if stack == ownStack {
+				order.Up = f.Up.load()
+				order.Down = f.Down.load()
+			}
+		}
+	}
+	return runs, nil
 }
 
 // load returns as many datagrams, which carry the events' bytes too.

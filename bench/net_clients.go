@@ -130,8 +130,10 @@ func (f *flowCounter) packet(size int) {
 
 func (f *flowCounter) flow() worker.Flow {
 	return worker.Flow{
-		Messages: float64(f.messages.Load()), Bytes: float64(f.bytes.Load()),
-		Packets: float64(f.packets.Load()), PacketBytes: float64(f.packetBytes.Load()),
+		Messages:    float64(f.messages.Load()),
+		Bytes:       float64(f.bytes.Load()),
+		Packets:     float64(f.packets.Load()),
+		PacketBytes: float64(f.packetBytes.Load()),
 	}
 }
 

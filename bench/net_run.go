@@ -86,13 +86,25 @@ func figuresOf(order worker.Order, server, clients *measurement, idle worker.Usa
 	rate := ticks / seconds
 	flow := func(from, to worker.Flow) NetFlow {
 		per := n * rate * c1.At.Sub(c0.At).Seconds()
-		return NetFlow{(to.Messages - from.Messages) / per, (to.Bytes - from.Bytes) / per, (to.Packets - from.Packets) / per, (to.PacketBytes - from.PacketBytes) / per}
+		return NetFlow{
+			Messages:    (to.Messages - from.Messages) / per,
+			Bytes:       (to.Bytes - from.Bytes) / per,
+			Packets:     (to.Packets - from.Packets) / per,
+			PacketBytes: (to.PacketBytes - from.PacketBytes) / per,
+		}
 	}
 	return NetFigures{
-		CPU: 1e6 * server.busy() / (n * rate), Core: 100 * server.busy(), ClientCores: 100 * clients.busy(),
-		TickRate: rate, Late: 100 * (s1.LateTicks - s0.LateTicks + missing) / (ticks + missing),
-		Resident: float64(server.usage[1].Resident-idle.Resident) / 1024 / n, Live: s1.LiveBytes / 1024 / n,
-		Allocs: (s1.Allocs - s0.Allocs) / (n * ticks), Shots: (s1.Shots - s0.Shots) / n / seconds,
-		Dropped: int(c1.Dropped), Up: flow(c0.Up, c1.Up), Down: flow(c0.Down, c1.Down),
+		CPU:         1e6 * server.busy() / (n * rate),
+		Core:        100 * server.busy(),
+		ClientCores: 100 * clients.busy(),
+		TickRate:    rate,
+		Late:        100 * (s1.LateTicks - s0.LateTicks + missing) / (ticks + missing),
+		Resident:    float64(server.usage[1].Resident-idle.Resident) / 1024 / n,
+		Live:        s1.LiveBytes / 1024 / n,
+		Allocs:      (s1.Allocs - s0.Allocs) / (n * ticks),
+		Shots:       (s1.Shots - s0.Shots) / n / seconds,
+		Dropped:     int(c1.Dropped),
+		Up:          flow(c0.Up, c1.Up),
+		Down:        flow(c0.Down, c1.Down),
 	}
 }

@@ -6,7 +6,8 @@ const (
 	// A server holds its clients if fewer of its ticks than this percentage are late.
 	mostLatePercent = 1
 	// Clients that fill their own cores and send fewer inputs a tick are not a full load.
-	mostClientPercent, fewestInputs = 95, 0.9
+	mostClientPercent = 95
+	fewestInputs      = 0.9
 )
 
 // NetSearch is the outcome of a search for the most clients that a core holds with under

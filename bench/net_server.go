@@ -58,7 +58,12 @@ func netRoomName(i int) string { return fmt.Sprint("room-", i) }
 func (s *measuredServer) startOwn(game room.Config) error {
 	rooms := (s.order.Clients + botsInRoom - 1) / botsInRoom
 	token := rand.Text()
-	own, err := server.New(server.Config{Games: []room.Config{game}, AdminToken: token, Stateless: true, Limits: server.Limits{Sessions: s.order.Clients, Rooms: rooms}})
+	own, err := server.New(server.Config{
+		Games:      []room.Config{game},
+		AdminToken: token,
+		Stateless:  true,
+		Limits:     server.Limits{Sessions: s.order.Clients, Rooms: rooms},
+	})
 	if err != nil {
 		return err
 	}
@@ -87,17 +92,17 @@ func (s *measuredServer) startBare() error {
 	if err != nil {
 		return err
 	}
-	floor := new(bare.Server)
-	serve := floor.ServeWebTransport
+	bareServer := new(bare.Server)
+	serve := bareServer.ServeWebTransport
 	if s.order.Stack == bareUDPStack {
-		serve = floor.ServeUDP
+		serve = bareServer.ServeUDP
 	}
 	go func() { panic(serve(socket)) }()
-	go floor.Run(time.Second/time.Duration(s.order.TickRate), s.order.Down)
+	go bareServer.Run(time.Second/time.Duration(s.order.TickRate), s.order.Down)
 	s.ready.Address = socket.LocalAddr().String()
 	s.count = func(t *worker.Totals) error {
-		t.Ticks = float64(floor.Ticks.Load())
-		t.LateTicks = float64(floor.Late.Load())
+		t.Ticks = float64(bareServer.Ticks.Load())
+		t.LateTicks = float64(bareServer.Late.Load())
 		return nil
 	}
 	s.idle()
@@ -123,7 +128,8 @@ func (s *measuredServer) totals() (t worker.Totals, err error) {
 	}
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	t.Allocs, err = float64(memory.Mallocs), s.count(&t)
+	t.Allocs = float64(memory.Mallocs)
+	err = s.count(&t)
 	t.At = time.Now()
 	if !first {
 		pprof.StopCPUProfile()

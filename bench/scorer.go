@@ -54,7 +54,7 @@ func (s *scorer) fire(f *core.Frame, pull func() (shot core.Shot, edge, fired bo
 	if !fired {
 		return false
 	}
-	s.left = s.left - 1
+	s.left--
 	s.lastShot = time.Now()
 	s.open[shotKey{f.Self.ID, shot.ID}] = firedShot{shot, slices.Clone(f.Others)}
 	s.report.Shots++

@@ -58,7 +58,8 @@ const (
 	botsInRoom  = 10
 	heapSamples = 20
 	// A flat heap grows by at most this share and these megabytes together.
-	heapGrowth, heapNoise = 0.02, 1
+	heapGrowth = 0.02
+	heapNoise  = 1
 	// settleTimeout is the longest that a session can take to end, or a server to take a player.
 	settleTimeout = 20 * time.Second
 )
@@ -114,8 +115,9 @@ func soakOn(ctx context.Context, cfg SoakConfig, network *transport.Network) (_ 
 		return SoakReport{}, err
 	}
 	err = s.run(ctx)
-	err = cmp.Or(ctx.Err(), err, s.server.close())
-	return s.report, err
+	err = cmp.Or(ctx.Err(), err)
+	closeErr := s.server.close()
+	return s.report, cmp.Or(err, closeErr)
 }
 
 func (s *soakRun) run(ctx context.Context) error {
@@ -158,7 +160,8 @@ func (s *soakRun) run(ctx context.Context) error {
 	}
 
 	r.Seconds = time.Since(start).Seconds()
-	r.HeapEarly, r.HeapLate = median(r.Heap[heapSamples/4:heapSamples/2]), median(r.Heap[heapSamples*3/4:])
+	r.HeapEarly = median(r.Heap[heapSamples/4 : heapSamples/2])
+	r.HeapLate = median(r.Heap[heapSamples*3/4:])
 	s.awaitEmpty(ctx)
 	waitFor(ctx, settleTimeout, func() bool { return runtime.NumGoroutine() <= r.GoroutinesBefore })
 	r.GoroutinesAfter = runtime.NumGoroutine()
@@ -180,9 +183,11 @@ func (s *soakRun) roomOf(visit int) string { return fmt.Sprint("room-", visit%s.
 // playOnce joins, plays until a time, waits for its last acks, and leaves.
 func (s *soakRun) playOnce(ctx context.Context, n int, until time.Time) error {
 	c, acks, err := s.join(ctx, n)
-	for deadline := time.Now().Add(settleTimeout); overloaded(err) && time.Now().Before(deadline); c, acks, err = s.join(ctx, n) {
+	deadline := time.Now().Add(settleTimeout)
+	for overloaded(err) && time.Now().Before(deadline) {
 		s.updateReport(func(r *SoakReport) { r.TurnedAway++ })
 		pause(ctx, time.Second)
+		c, acks, err = s.join(ctx, n)
 	}
 	if err != nil {
 		return err
@@ -193,10 +198,10 @@ func (s *soakRun) playOnce(ctx context.Context, n int, until time.Time) error {
 	played, err := bot.Play(playing, c, bot.Config{Level: s.Room.Level, Graph: s.graph, Seed: uint64(n)})
 	missing, extra := acks.compare(played.Shots)
 	s.updateReport(func(r *SoakReport) {
-		r.Joins = r.Joins + 1
-		r.Shots = r.Shots + played.Shots
-		r.Unacked = r.Unacked + missing
-		r.ExtraAcks = r.ExtraAcks + extra
+		r.Joins++
+		r.Shots += played.Shots
+		r.Unacked += missing
+		r.ExtraAcks += extra
 	})
 	return err
 }

@@ -32,39 +32,40 @@ func startTestServer(rooms map[string]room.Config, network *transport.Network) (
 	if err != nil {
 		return nil, err
 	}
-	v := &testServer{network: network, key: private}
-	v.Server, err = server.New(server.Config{Rooms: rooms, Tickets: tickets, Stateless: true})
+	s := &testServer{network: network, key: private}
+	s.Server, err = server.New(server.Config{Rooms: rooms, Tickets: tickets, Stateless: true})
 	if err != nil {
 		return nil, err
 	}
-	socket, err := v.socket()
+	socket, err := s.socket()
 	if err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	served := make(chan error)
-	go func() { served <- v.Serve(ctx, server.Sockets{UDP: socket}) }()
-	v.address, v.close = socket.LocalAddr().String(), func() error {
+	go func() { served <- s.Serve(ctx, server.Sockets{UDP: socket}) }()
+	s.address = socket.LocalAddr().String()
+	s.close = func() error {
 		stop()
 		return <-served
 	}
-	return v, nil
+	return s, nil
 }
 
-func (v *testServer) socket() (net.PacketConn, error) {
-	if v.network != nil {
-		return v.network.Listen(), nil
+func (s *testServer) socket() (net.PacketConn, error) {
+	if s.network != nil {
+		return s.network.Listen(), nil
 	}
 	return net.ListenPacket("udp", "127.0.0.1:0")
 }
 
-func (v *testServer) ticket(roomName, player string) (string, error) {
-	return ticket.Sign(v.key, ticket.Ticket{Server: testServerName, Room: roomName, Player: player}, ticket.MaxLifetime)
+func (s *testServer) ticket(roomName, player string) (string, error) {
+	return ticket.Sign(s.key, ticket.Ticket{Server: testServerName, Room: roomName, Player: player}, ticket.MaxLifetime)
 }
 
 // dial opens a player's session.
-func (v *testServer) dial(ctx context.Context, roomName string) (transport.Session, error) {
-	return dialAsPlayer(ctx, v.url(roomName), transport.DialConfig{CertHashes: v.Status().CertHashes}, v.socket)
+func (s *testServer) dial(ctx context.Context, roomName string) (transport.Session, error) {
+	return dialAsPlayer(ctx, s.url(roomName), transport.DialConfig{CertHashes: s.Status().CertHashes}, s.socket)
 }
 
-func (v *testServer) url(roomName string) string { return "https://" + v.address + "/play/" + roomName }
+func (s *testServer) url(roomName string) string { return "https://" + s.address + "/play/" + roomName }

@@ -71,7 +71,8 @@ func Tick(ctx context.Context, cfg TickConfig) (TickReport, error) {
 			return TickReport{}, err
 		}
 	}
-	for end := time.Now().Add(cmp.Or(cfg.Duration, 3*time.Second)); err == nil && (len(m.took) == 0 || time.Now().Before(end)); {
+	end := time.Now().Add(cmp.Or(cfg.Duration, 3*time.Second))
+	for err == nil && (len(m.took) == 0 || time.Now().Before(end)) {
 		err = m.play(ctx, end)
 	}
 	if cfg.Profile != nil {
@@ -130,13 +131,13 @@ func (m *tickMeter) play(ctx context.Context, end time.Time) error {
 		p.Tick()
 		m.took = append(m.took, time.Since(start))
 
-		m.in.count = m.in.count + steps[i].upds.count
-		m.in.bytes = m.in.bytes + steps[i].upds.bytes
+		m.in.count += steps[i].upds.count
+		m.in.bytes += steps[i].upds.bytes
 		m.counts.Deaths += alive.Without(p.Alive()).Len()
 		alive = p.Alive().And(p.Players())
 	}
 	runtime.ReadMemStats(&after)
-	m.allocs = m.allocs + after.Mallocs - before.Mallocs
+	m.allocs += after.Mallocs - before.Mallocs
 	m.out = p.out
 	return ctx.Err()
 }
@@ -148,10 +149,12 @@ func (m *tickMeter) judged(v *verdict.Verdict) {
 	case v.Claim != nil:
 		m.counts.Hits += count(result == verdict.Settled)
 	case result == verdict.Refused:
-		m.counts.Shots = m.counts.Shots + 1
-		m.counts.Refused = m.counts.Refused + 1
+		m.counts.Shots++
+		m.counts.Refused++
 	default:
-		m.counts.Shots, m.counts.Hits, m.rewound = m.counts.Shots+1, m.counts.Hits+count(result == verdict.Hit), m.rewound+v.Rewind
+		m.counts.Shots++
+		m.counts.Hits += count(result == verdict.Hit)
+		m.rewound += v.Rewind
 	}
 }
 
@@ -167,7 +170,9 @@ func (m *tickMeter) report() TickReport {
 	playerTicks := float64(r.Players * r.Ticks)
 	r.PerPlayer = micros(total) / playerTicks
 	r.Allocs = float64(m.allocs) / float64(r.Ticks)
-	r.P50, r.P99, r.Max = micros(m.took[r.Ticks/2]), micros(m.took[r.Ticks*99/100]), micros(m.took[r.Ticks-1])
+	r.P50 = micros(m.took[r.Ticks/2])
+	r.P99 = micros(m.took[r.Ticks*99/100])
+	r.Max = micros(m.took[r.Ticks-1])
 	r.UpdBytes = m.in.mean()
 	r.SyncBytes = m.out.datagrams.mean()
 	r.EventBytes = float64(m.out.events.bytes) / playerTicks

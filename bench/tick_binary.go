@@ -18,7 +18,7 @@ import (
 // inputLead is how many ticks before it is needed a scripted player's input arrives.
 const inputLead = 2
 
-// binaryPlayer sends what a client does at an input log's round trip: every input and shot of the
+// binaryPlayer sends what a client does at a round trip of scriptedRTT: every input and shot of the
 // last round trip again, and the acknowledgement of a snapshot that is as old.
 type binaryPlayer struct {
 	id, partner sim.BodyID
@@ -43,8 +43,8 @@ func newBinaryPlayer(id, partner sim.BodyID, graph *nav.Graph, random *rand.Rand
 }
 
 func (b *binaryPlayer) sendHello(s *tickInput) {
-	s.send(b.id, true, wire.AppendEvent(nil, &message.Hello{Version: wire.Version}))
-	s.send(b.id, true, wire.AppendEvent(nil, &message.Custom{Name: "ready"}))
+	s.sendEvent(b.id, wire.AppendEvent(nil, &message.Hello{Version: wire.Version}))
+	s.sendEvent(b.id, wire.AppendEvent(nil, &message.Custom{Name: "ready"}))
 }
 
 func (b *binaryPlayer) receive(datagram []byte) {
@@ -68,34 +68,59 @@ func (b *binaryPlayer) act(r *room.Room, s *tickInput) {
 	if b.upd.Life != self.Life || b.upd.Round != self.Round {
 		b.upd = wire.Upd{Life: self.Life, Round: self.Round}
 	}
-	view := history.ViewAt(tick.Time()-game.TickRate.Time(scriptedRewind), b.newest.Tick, game.MaxSpan(), func(t sim.Tick) bool { return b.snapshots.Whole(t) != nil })
+	held := func(t sim.Tick) bool { return b.snapshots.Whole(t) != nil }
+	view := history.ViewAt(tick.Time()-game.TickRate.Time(scriptedRewind), b.newest.Tick, game.MaxSpan(), held)
 	target := b.partnerAsDrawn(game, view)
 	body := r.Body(b.id)
-	b.aimError = b.aimError.Scale(0.95).AddScaled(geom.Vec3{X: b.random.NormFloat64(), Y: b.random.NormFloat64(), Z: b.random.NormFloat64()}, 0.06)
-	aim := body.Aim
-	if target != nil {
-		shape := &game.Kinds[target.Kind].Shape
-		eye := game.Kinds[self.Kind].Shape.EyeOf(body).AddScaled(body.Vel, inputLead/float64(game.TickRate))
-		aim = geom.AimAlong(shape.Chest(target.Pose).Add(b.aimError).Sub(eye))
-	}
+	aim := b.aimAt(game, body, target)
 
 	b.upd.Shots = slices.DeleteFunc(b.upd.Shots, func(f message.Fire) bool { return sim.Tick(seq-f.Seq) >= trip })
+	var claim *message.Claim
 	if b.nextShot < tick.Time() {
-		b.shot++
-		fire := message.Fire{
-			Shot: b.shot, Life: self.Life, Round: self.Round, Seq: seq, Moment: sim.Fraction(b.nextShot),
-			Sight: weapons.Sight{Aim: aim}, View: view, Claims: r.Judge() != message.ServerJudge,
-		}
-		b.upd.Shots, b.nextShot = append(b.upd.Shots, fire), b.nextShot+game.TickRate.Time(shotEvery)+1
-		if fire.Claims && target != nil && b.random.IntN(2) == 0 {
-			defer s.send(b.id, true, wire.AppendEvent(nil, &message.Claim{Shot: b.shot, Target: target.ID, Life: target.Life, Pos: target.Pose.Pos, Direct: true}))
+		b.fire(r, seq, aim, view)
+		if r.Judge() != message.ServerJudge && target != nil && b.random.IntN(2) == 0 {
+			claim = &message.Claim{Shot: b.shot, Target: target.ID, Life: target.Life, Pos: target.Pose.Pos, Direct: true}
 		}
 	}
-	b.upd.Inputs = append(b.upd.Inputs[max(len(b.upd.Inputs)-int(trip)+1, 0):], wire.Input{Input: b.move(r, body, aim), Shots: b.shot, View: view})
+
+	input := wire.Input{Input: b.move(r, body, aim), Shots: b.shot, View: view}
+	repeated := b.upd.Inputs[max(len(b.upd.Inputs)-int(trip)+1, 0):]
+	b.upd.Inputs = append(repeated, input)
 	b.upd.First = seq + 1 - message.Seq(len(b.upd.Inputs))
 	// Frames and ticks wait for each other, so clients on one link have baselines of several ages.
 	b.upd.Ack = (r.Now() + 1 - trip - sim.Tick(b.id%3)) / game.PublishEvery * game.PublishEvery
-	s.send(b.id, false, wire.AppendUpd(nil, &b.upd))
+	s.sendDatagram(b.id, wire.AppendUpd(nil, &b.upd))
+	if claim != nil {
+		s.sendEvent(b.id, wire.AppendEvent(nil, claim))
+	}
+}
+
+// aimAt lets the error of its aim wander on, and returns an aim at a target, which may be nil.
+func (b *binaryPlayer) aimAt(game *message.Game, body sim.Body, target *history.Body) geom.Aim {
+	noise := geom.Vec3{X: b.random.NormFloat64(), Y: b.random.NormFloat64(), Z: b.random.NormFloat64()}
+	b.aimError = b.aimError.Scale(0.95).AddScaled(noise, 0.06)
+	if target == nil {
+		return body.Aim
+	}
+	eye := game.Kinds[b.newest.Self.Kind].Shape.EyeOf(body).AddScaled(body.Vel, inputLead/float64(game.TickRate))
+	chest := game.Kinds[target.Kind].Shape.Chest(target.Pose)
+	return geom.AimAlong(chest.Add(b.aimError).Sub(eye))
+}
+
+// fire adds the shot that is due to its upd.
+func (b *binaryPlayer) fire(r *room.Room, seq message.Seq, aim geom.Aim, view history.View) {
+	b.shot++
+	b.upd.Shots = append(b.upd.Shots, message.Fire{
+		Shot:   b.shot,
+		Life:   b.upd.Life,
+		Round:  b.upd.Round,
+		Seq:    seq,
+		Moment: sim.Fraction(b.nextShot),
+		Sight:  weapons.Sight{Aim: aim},
+		View:   view,
+		Claims: r.Judge() != message.ServerJudge,
+	})
+	b.nextShot += r.Rate().Time(shotEvery) + 1
 }
 
 // partnerAsDrawn returns its partner as it draws it, or nil.
@@ -117,7 +142,7 @@ func (b *binaryPlayer) move(r *room.Room, body sim.Body, aim geom.Aim) sim.Input
 	dir, jump := b.route.Steer(now, body.Pos)
 	in := r.Game().Physics.Run(dir, aim)
 	in.Buttons = b.buttons
-	b.buttons = b.buttons &^ sim.Jump
+	b.buttons &^= sim.Jump
 	if jump {
 		in.Buttons |= sim.Jump
 	}

@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// Every player of an input log has this round trip, is rewound by as much, and fires this often.
-	scriptedRTT, scriptedRewind, shotEvery = 100 * time.Millisecond, 100 * time.Millisecond, 100 * time.Millisecond
+	// Every scripted player has this round trip, is rewound by as much, and fires this often.
+	scriptedRTT    = 100 * time.Millisecond
+	scriptedRewind = 100 * time.Millisecond
+	shotEvery      = 100 * time.Millisecond
 
 	longestLobby = 30 * time.Second
 	warmUp       = 4 * time.Second // in which the room's buffers reach their sizes
@@ -55,11 +57,13 @@ type scriptedPlayer interface {
 	act(r *room.Room, s *tickInput)
 }
 
-func (s *tickInput) send(player sim.BodyID, event bool, payload []byte) {
-	s.messages = append(s.messages, loggedMessage{player, event, payload})
-	if !event {
-		s.upds.add(payload)
-	}
+func (s *tickInput) sendEvent(player sim.BodyID, payload []byte) {
+	s.messages = append(s.messages, loggedMessage{player: player, event: true, payload: payload})
+}
+
+func (s *tickInput) sendDatagram(player sim.BodyID, payload []byte) {
+	s.messages = append(s.messages, loggedMessage{player: player, payload: payload})
+	s.upds.add(payload)
 }
 
 // partnerOf pairs players off. The last of an odd number joins the first pair.
@@ -70,6 +74,7 @@ func partnerOf(id sim.BodyID, players int) sim.BodyID {
 	return id ^ 1
 }
 
+// recordInputs has scripted players play a room, and keeps what they send.
 func recordInputs(cfg room.Config, players int, seed uint64) (*inputLog, error) {
 	if cfg.Rules == nil || cfg.Level == nil {
 		return nil, fmt.Errorf("the game %q has no rules or no level: one with custom rules is measured from Go, with bench.Tick", cfg.Game.Name)
@@ -99,17 +104,8 @@ func recordInputs(cfg room.Config, players int, seed uint64) (*inputLog, error) 
 		p.Tick()
 		next = tickInput{}
 	}
-	// A lobby may have bodies too, so it takes two seconds of the same lives to call it play.
-	for steady, lives := sim.Tick(0), 0; steady < p.Rate().Ticks(2*time.Second); steady++ {
-		run()
-		if p.Now() > p.Rate().Ticks(longestLobby) {
-			return nil, errors.New("the game's rules do not give every player a body")
-		}
-		if was := lives; p.Alive().And(p.Players()).Len() < players {
-			steady = 0
-		} else if lives = livesOf(p.Room); lives != was {
-			steady = 0
-		}
+	if err := runUntilPlay(p.Room, players, run); err != nil {
+		return nil, err
 	}
 
 	waypoints := pickWaypoints(p.Room, graph, players, random)
@@ -127,6 +123,25 @@ func recordInputs(cfg room.Config, players int, seed uint64) (*inputLog, error) 
 		run()
 	}
 	return t, nil
+}
+
+// runUntilPlay runs ticks until all have had the same lives for two seconds. It takes that long
+// to tell play from a lobby, which may have bodies too.
+func runUntilPlay(r *room.Room, players int, runTick func()) error {
+	lives := 0
+	for steady := sim.Tick(0); steady < r.Rate().Ticks(2*time.Second); steady++ {
+		runTick()
+		switch {
+		case r.Now() > r.Rate().Ticks(longestLobby):
+			return errors.New("the game's rules do not give every player a body")
+		case r.Alive().And(r.Players()).Len() < players:
+			steady = 0
+		case livesOf(r) != lives:
+			lives = livesOf(r)
+			steady = 0
+		}
+	}
+	return nil
 }
 
 func livesOf(r *room.Room) (sum int) {

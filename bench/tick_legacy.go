@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // legacyPlayer reports that its unit goes round a circle, so its partner can lead it exactly.
@@ -32,7 +33,7 @@ const turnRate = 1.5 // radians a second
 func playerID(id sim.BodyID) string { return fmt.Sprint("player-", id) }
 
 func (l *legacyPlayer) sendHello(s *tickInput) {
-	s.send(l.id, true, jsonwire.Append(nil, jsonwire.Hello{ID: playerID(l.id)}, "", 0))
+	s.sendEvent(l.id, jsonwire.Append(nil, jsonwire.Hello{ID: playerID(l.id)}, "", 0))
 }
 
 func (l *legacyPlayer) receive([]byte) {}
@@ -42,7 +43,8 @@ func (l *legacyPlayer) begin(r *room.Room, waypoints [][]geom.Vec3) {
 	other := &l.game.Units[r.Status(l.partner).Kind]
 	l.speed = unit.TopSpeed / 2
 	l.ground = unit.Ground
-	l.radius, l.nextShot = l.speed/turnRate, r.Now().Time()+r.Rate().Time(warmUp/4)+sim.Time(l.random.Int64N(int64(r.Rate().Time(shotEvery))))
+	l.radius = l.speed / turnRate
+	l.nextShot = r.Now().Time() + r.Rate().Time(warmUp/4) + sim.Time(l.random.Int64N(int64(r.Rate().Time(shotEvery))))
 	l.centre = waypoints[l.id][0]
 	if !unit.Ground || !other.Ground { // pairs stand in a row, each unit at its own height
 		width := max(unit.TopSpeed, other.TopSpeed) / turnRate
@@ -56,7 +58,8 @@ func (l *legacyPlayer) bodyAt(rate sim.Rate, t sim.Time) sim.Body {
 	heading := geom.Radians(around + math.Pi/2)
 	return sim.Body{
 		Pos:    l.centre.Add(geom.Vec3{X: math.Cos(around), Y: math.Sin(around)}.Scale(l.radius)),
-		Facing: geom.Euler{Yaw: heading}, Aim: geom.Aim{Yaw: heading},
+		Facing: geom.Euler{Yaw: heading},
+		Aim:    geom.Aim{Yaw: heading},
 	}
 }
 
@@ -65,35 +68,60 @@ func (l *legacyPlayer) act(r *room.Room, s *tickInput) {
 	tick := r.Now() + 1
 	body := l.bodyAt(game.TickRate, tick.Time())
 	if tick%game.PublishEvery == 0 {
-		s.send(l.id, false, jsonwire.Append(nil, jsonwire.Upd{Pose: jsonwire.PoseOf(body.Pose(), l.ground).Rounded(), Speed: l.speed}, "", int64(tick)))
+		upd := jsonwire.Upd{Pose: jsonwire.PoseOf(body.Pose(), l.ground).Rounded(), Speed: l.speed}
+		s.sendDatagram(l.id, jsonwire.Append(nil, upd, "", int64(tick)))
 	}
-	if l.nextShot >= tick.Time() {
-		return
+	if l.nextShot < tick.Time() {
+		l.nextShot += game.TickRate.Time(shotEvery) + 1
+		l.fire(r, s, body)
 	}
-	l.shot, l.nextShot = l.shot+1, l.nextShot+game.TickRate.Time(shotEvery)+1
+}
 
+// fire shoots at its partner or, one time in three, over it.
+func (l *legacyPlayer) fire(r *room.Room, s *tickInput, body sim.Body) {
+	game := r.Game()
 	carried := r.Looks(l.id).Weapon
-	spec, partner, shape := &game.Weapons[carried], l.all[l.partner].(*legacyPlayer), &game.Kinds[r.Status(l.partner).Kind].Shape
+	partnerShape := &game.Kinds[r.Status(l.partner).Kind].Shape
 	origin := game.Kinds[r.Status(l.id).Kind].Shape.EyeOf(body)
 	seen := r.Now().Time() - game.TickRate.Time(scriptedRewind)
-	var point geom.Vec3
-	for meeting, i := seen, 0; i < 3; i++ {
-		box := shape.Place(nil, partner.bodyAt(game.TickRate, meeting).Pose())[0]
+	point := l.lead(game.TickRate, &game.Weapons[carried], partnerShape, origin, seen)
+	onTarget := l.random.IntN(3) > 0
+	if !onTarget {
+		point = point.Up(2 * partnerShape.Reach())
+	}
+
+	l.shot++
+	fire := jsonwire.Fire{
+		Form:   l.game.Weapons[carried].Form,
+		ID:     l.shot,
+		Origin: jsonwire.Vec(origin),
+		Dir:    jsonwire.Vec(point.Sub(origin).Unit()),
+		Weapon: game.Weapons[carried].Name,
+		View:   []float64{float64(seen.Tick()), float64(seen.Tick() + 1), sim.Fraction(seen).Float()},
+	}
+	s.sendEvent(l.id, jsonwire.Append(nil, fire, "", 0))
+	if onTarget && r.Judge() != message.ServerJudge {
+		claim := jsonwire.HitRep{
+			Shot:   l.shot,
+			Target: playerID(l.partner),
+			Part:   partnerShape.Hitboxes[0].Part,
+			Pos:    new(jsonwire.Vec(r.Body(l.partner).Pos)),
+		}
+		s.sendEvent(l.id, jsonwire.Append(nil, claim, "", 0))
+	}
+}
+
+// lead returns where a shot from origin meets its partner's first hitbox, as seen at a moment.
+func (l *legacyPlayer) lead(rate sim.Rate, spec *weapons.Spec, shape *sim.Shape, origin geom.Vec3, seen sim.Time) (point geom.Vec3) {
+	partner := l.all[l.partner].(*legacyPlayer)
+	meeting := seen
+	for range 3 {
+		box := shape.Place(nil, partner.bodyAt(rate, meeting).Pose())[0]
 		point = box.A.Lerp(box.B, 0.5)
 		if !spec.Hitscan() {
 			flight := origin.Dist(point) / (spec.Projectile.Speed + spec.Projectile.Inherit*l.speed)
-			meeting = seen + sim.Time(flight*float64(game.TickRate)*float64(sim.OneTick))
+			meeting = seen + sim.Time(flight*float64(rate)*float64(sim.OneTick))
 		}
 	}
-	onTarget := l.random.IntN(3) > 0
-	if !onTarget {
-		point = point.Up(2 * shape.Reach())
-	}
-	s.send(l.id, true, jsonwire.Append(nil, jsonwire.Fire{
-		Form: l.game.Weapons[carried].Form, ID: l.shot, Origin: jsonwire.Vec(origin), Dir: jsonwire.Vec(point.Sub(origin).Unit()),
-		Weapon: spec.Name, View: []float64{float64(seen.Tick()), float64(seen.Tick() + 1), sim.Fraction(seen).Float()},
-	}, "", 0))
-	if onTarget && r.Judge() != message.ServerJudge {
-		s.send(l.id, true, jsonwire.Append(nil, jsonwire.HitRep{Shot: l.shot, Target: playerID(l.partner), Part: shape.Hitboxes[0].Part, Pos: new(jsonwire.Vec(r.Body(l.partner).Pos))}, "", 0))
-	}
+	return point
 }

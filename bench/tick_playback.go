@@ -15,7 +15,7 @@ type playback struct {
 	out   sentTotals
 }
 
-// start returns a fresh room that has been through the log's lead.
+// start returns a fresh room that has been through the log's warm-up.
 func (t *inputLog) start(hooks room.Hooks) (*playback, error) {
 	cfg := t.cfg
 	cfg.Hooks = hooks
@@ -52,7 +52,10 @@ func (p *playback) deliver(s *tickInput) {
 // messageCount counts messages and their bytes.
 type messageCount struct{ count, bytes int }
 
-func (t *messageCount) add(payload []byte) { t.count, t.bytes = t.count+1, t.bytes+len(payload) }
+func (t *messageCount) add(payload []byte) {
+	t.count++
+	t.bytes += len(payload)
+}
 
 func (t *messageCount) mean() float64 { return float64(t.bytes) / float64(cmp.Or(t.count, 1)) }
 

@@ -50,14 +50,20 @@ func fitTeams(cfg *room.Config, players, fewest int) {
 	}
 	if cfg.Legacy != nil {
 		dialect := *cfg.Legacy
-		dialect.TeamSize, cfg.Legacy = (players+1)/2, &dialect
+		dialect.TeamSize = (players + 1) / 2
+		cfg.Legacy = &dialect
 	}
 }
 
 // pickWaypoints gives each player some places that are near each other, and from which it sees
 // its partner's first. The pairs are spread over the level.
 func pickWaypoints(r *room.Room, graph *nav.Graph, players int, random *rand.Rand) [][]geom.Vec3 {
-	const each, roam, nearest, furthest, eye = 6, 5, 6, 25, 1.4
+	const (
+		each              = 6     // waypoints
+		roam              = 5     // metres from a player's first
+		nearest, furthest = 6, 25 // metres between partners
+		eye               = 1.4   // metres above the floor
+	)
 	find := func(fallback geom.Vec3, suits func(geom.Vec3) bool) geom.Vec3 {
 		for range 5000 {
 			if place := graph.Place(random.Uint64()); suits(place) {
@@ -80,8 +86,9 @@ func pickWaypoints(r *room.Room, graph *nav.Graph, players int, random *rand.Ran
 	for i := range waypoints {
 		home := waypoints[i][0]
 		across := waypoints[partnerOf(sim.BodyID(i), players)][0]
+		suits := func(p geom.Vec3) bool { return p.Dist(home) <= roam && sees(p, home) && sees(p, across) }
 		for range each - 1 {
-			waypoints[i] = append(waypoints[i], find(home, func(p geom.Vec3) bool { return p.Dist(home) <= roam && sees(p, home) && sees(p, across) }))
+			waypoints[i] = append(waypoints[i], find(home, suits))
 		}
 	}
 	return waypoints

@@ -6,8 +6,8 @@ import (
 )
 
 // waitFor reports whether something comes true in time.
-func waitFor(ctx context.Context, patience time.Duration, done func() bool) bool {
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
+func waitFor(ctx context.Context, timeout time.Duration, done func() bool) bool {
+	for deadline := time.Now().Add(timeout); !done(); time.Sleep(10 * time.Millisecond) {
 		if ctx.Err() != nil || time.Now().After(deadline) {
 			return false
 		}

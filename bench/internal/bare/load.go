@@ -1,4 +1,4 @@
-// Package bare is the floor that a game server is measured against: servers that exchange
+// Package bare is the baseline that a game server is measured against: servers that exchange
 // datagrams with their clients every tick, and do nothing else. They use their libraries in
 // the plain way, and live as long as their process.
 package bare
