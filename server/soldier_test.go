@@ -93,7 +93,7 @@ func (s *soldier) fire(eye, drawn vec, view []float64) {
 		s.event(object{"t": "fire", "fid": s.fid, "o": eye, "d": towards(eye, aim), "view": view})
 	}
 	if !wide || s.invents {
-		s.landed = s.landed + 1
+		s.landed++
 		s.claimed = append(s.claimed, s.fid)
 		s.claims = append(s.claims, heldClaim{time.Now().Add(claimDelay), object{"t": "hitRep", "fid": s.fid, "id": s.foe, "part": "torso", "p": drawn}})
 	}
