@@ -54,12 +54,12 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	if err != nil {
 		return err
 	}
-	play, err := c.player(found)
+	play, err := c.botRunner(found)
 	if err != nil {
 		return err
 	}
 	count := *cmp.Or(c.Count, new(min(max(found.Descriptor.MaxPlayers-found.Descriptor.Players, 1), defaultBots)))
-	seats, err := c.seats(found, count)
+	seats, err := c.identities(found, count)
 	if err != nil {
 		return err
 	}
@@ -82,14 +82,14 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	failures := make([]error, count)
 	var playing sync.WaitGroup
 	for i := range count {
-		as := seats[i]
+		id := seats[i]
 		conditions := conditions
-		as.log = log.With().Str("bot", as.name).Logger()
-		conditions.Seed = as.seed
+		id.log = log.With().Str("bot", id.name).Logger()
+		conditions.Seed = id.seed
 		playing.Go(func() {
-			reports[i], failures[i] = c.play(ctx, found, play, as, conditions)
+			reports[i], failures[i] = c.play(ctx, found, play, id, conditions)
 			if failures[i] != nil {
-				failures[i] = fmt.Errorf("%s: %w", as.name, failures[i])
+				failures[i] = fmt.Errorf("%s: %w", id.name, failures[i])
 			}
 		})
 	}
@@ -105,8 +105,8 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	return cmp.Or(failures...)
 }
 
-// seats names the bots, and signs their tickets if the room wants them.
-func (c *botsCmd) seats(found *client.Room, count int) (seats []seat, err error) {
+// identities names the bots, and signs their tickets if the room wants them.
+func (c *botsCmd) identities(found *client.Room, count int) (identities []botIdentity, err error) {
 	var key crypto.PrivateKey
 	if found.Descriptor.Tickets && (c.Key == "" || c.Server == "") {
 		return nil, errors.New("the server admits only those who have a ticket: give --key and --server")
@@ -114,18 +114,18 @@ func (c *botsCmd) seats(found *client.Room, count int) (seats []seat, err error)
 		key, err = readKey("--key", c.Key, ticket.ParsePrivateKey)
 	}
 	for i := 0; i < count && err == nil; i++ {
-		as := seat{name: fmt.Sprint("bot ", i+1), seed: c.Seed*room.MaxPlayers + uint64(i)}
+		id := botIdentity{name: fmt.Sprint("bot ", i+1), seed: c.Seed*room.MaxPlayers + uint64(i)}
 		if key != nil {
-			as.ticket, err = ticket.Sign(key, ticket.Ticket{Server: c.Server, Room: found.Descriptor.Name, Player: botID()}, time.Minute)
+			id.ticket, err = ticket.Sign(key, ticket.Ticket{Server: c.Server, Room: found.Descriptor.Name, Player: botID()}, time.Minute)
 		}
-		seats = append(seats, as)
+		identities = append(identities, id)
 	}
-	return seats, err
+	return identities, err
 }
 
 var errNotWelcomedYet = errors.New("it was interrupted before the server had welcomed it")
 
-func (c *botsCmd) play(ctx context.Context, found *client.Room, play player, as seat, conditions link.Conditions) (bot.Report, error) {
+func (c *botsCmd) play(ctx context.Context, found *client.Room, play botRunner, id botIdentity, conditions link.Conditions) (bot.Report, error) {
 	session, err := found.Connect(ctx, client.Options{Transport: c.Transport, Link: conditions})
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -140,10 +140,10 @@ func (c *botsCmd) play(ctx context.Context, found *client.Room, play player, as 
 	if c.Duration > 0 {
 		timer := time.AfterFunc(max(c.Duration, minJoinWait), stop)
 		defer timer.Stop()
-		as.joined = func() { timer.Reset(c.Duration) }
+		id.joined = func() { timer.Reset(c.Duration) }
 	}
 	start := time.Now()
-	report, err := play(playing, session, as)
+	report, err := play(playing, session, id)
 	switch {
 	case err != nil || report.Joined > 0:
 		return report, err

@@ -52,8 +52,8 @@ func (fs findings) set(check, status, format string, args ...any) {
 	}
 }
 
-// blame notes an error of dialling that is the same over UDP and TCP, and reports whether it was one.
-func (c *doctorCmd) blame(found findings, err error) bool {
+// reportDialError notes an error of dialling that is the same over UDP and TCP, and reports whether it was one.
+func (c *doctorCmd) reportDialError(found findings, err error) bool {
 	switch {
 	case errors.Is(err, transport.ErrOrigin) && c.Origin != "":
 		found.set("origin", "failed", "pages from %s are refused: add it to serve --origins", c.Origin)
@@ -77,7 +77,7 @@ func (c *doctorCmd) Run(ctx context.Context, con console) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, findTimeout)
 	defer cancel()
-	c.examine(ctx, found)
+	c.runChecks(ctx, found)
 
 	var table []row
 	var failure error
@@ -90,7 +90,7 @@ func (c *doctorCmd) Run(ctx context.Context, con console) error {
 	return cmp.Or(show(con.out, c.JSON, map[string]any{"ok": failure == nil, "checks": found}, table...), failure)
 }
 
-func (c *doctorCmd) examine(ctx context.Context, found findings) {
+func (c *doctorCmd) runChecks(ctx context.Context, found findings) {
 	room, err := client.Find(ctx, c.URL)
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		found.set("certificate", "failed", "HTTPS is refused: %v", untrusted.Err)
@@ -137,7 +137,7 @@ func (c *doctorCmd) checkPage(ctx context.Context, found findings, wsURL string)
 	_ = response.Body.Close()
 	switch own := request.URL.Scheme+"://"+request.URL.Host == c.Origin; {
 	case !own && response.Header.Get("Access-Control-Allow-Origin") != c.Origin:
-		c.blame(found, transport.ErrOrigin)
+		c.reportDialError(found, transport.ErrOrigin)
 	case strings.HasPrefix(c.Origin, "https:") && strings.HasPrefix(wsURL, "ws:"):
 		found.set("origin", "ok", "it is allowed, but an HTTPS page must get the descriptor and level from its own backend, and has no WebSocket to fall back on")
 	default:
@@ -153,7 +153,7 @@ func (c *doctorCmd) checkWebSocket(ctx context.Context, found findings, address 
 	session, err := transport.Dial(ctx, address, transport.DialConfig{Origin: c.Origin})
 	if err == nil {
 		found.set("websocket", "ok", "%s opens, for players who have no UDP", address)
-	} else if !c.blame(found, err) {
+	} else if !c.reportDialError(found, err) {
 		found.set("websocket", "failed", "%v", err)
 	}
 	return session

@@ -12,8 +12,8 @@ import (
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
-// helloPatience is how long the doctor waits for the answer to its hello.
-const helloPatience = 8 * time.Second
+// helloTimeout is how long the doctor waits for the answer to its hello.
+const helloTimeout = 8 * time.Second
 
 // checkHello asks for a seat: a spectator's, unless its ticket is a player's.
 func (c *doctorCmd) checkHello(ctx context.Context, found findings, room *message.Descriptor, session transport.Session) {
@@ -33,7 +33,7 @@ func (c *doctorCmd) checkHello(ctx context.Context, found findings, room *messag
 		}
 	}
 
-	refusal, text, err := ask(ctx, session, hello)
+	refusal, text, err := sendHello(ctx, session, hello)
 	if room.Tickets && (refusal == "" && err == nil || refusal == "room_full" || refusal == "full" || refusal == "ping") {
 		found.set("ticket", "ok", "it was accepted, and is now used up")
 	}
@@ -49,9 +49,9 @@ func (c *doctorCmd) checkHello(ctx context.Context, found findings, room *messag
 	}
 }
 
-// ask sends a hello of either dialect, and returns the reason and text of its refusal, if any.
-func ask(ctx context.Context, session transport.Session, hello []byte) (refusal, text string, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, helloPatience, errors.New("the server is silent"))
+// sendHello sends a hello of either dialect, and returns the reason and text of its refusal, if any.
+func sendHello(ctx context.Context, session transport.Session, hello []byte) (refusal, text string, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, helloTimeout, errors.New("the server is silent"))
 	defer cancel()
 	answered := false
 	read := func(ch transport.Channel, payload []byte) {

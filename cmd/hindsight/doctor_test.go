@@ -36,8 +36,8 @@ func sign(t *testing.T, keys string, flags ...string) string {
 	return strings.TrimSpace(out)
 }
 
-// misdescribed returns the address of a room behind a proxy that changes its descriptor.
-func misdescribed(t *testing.T, address string, change func(room *client.Room)) string {
+// proxyWithDescriptor returns the address of a room behind a proxy that changes its descriptor.
+func proxyWithDescriptor(t *testing.T, address string, change func(room *client.Room)) string {
 	room, err := client.Find(t.Context(), address)
 	check(t, err)
 	change(room)
@@ -80,10 +80,10 @@ func TestTheDoctorNamesWhatStopsAJoin(t *testing.T) {
 		"another origin":  {[]string{binary, "--origin", "https://evil.example"}, "origin: pages from https://evil.example are refused"},
 		"untrusted HTTPS": {[]string{untrusted.URL + "/rooms/main"}, "certificate: HTTPS is refused"},
 		"a stale hash": {
-			[]string{misdescribed(t, open, func(r *client.Room) { r.Descriptor.CertHashes = []string{"00"} })}, "certificate: wrong certificate: its hash",
+			[]string{proxyWithDescriptor(t, open, func(r *client.Room) { r.Descriptor.CertHashes = []string{"00"} })}, "certificate: wrong certificate: its hash",
 		},
 		"no UDP": {
-			[]string{misdescribed(t, open, func(r *client.Room) { r.Descriptor.URL = "https://" + silent.LocalAddr().String() + "/play/main" })}, "udp: nothing answers",
+			[]string{proxyWithDescriptor(t, open, func(r *client.Room) { r.Descriptor.URL = "https://" + silent.LocalAddr().String() + "/play/main" })}, "udp: nothing answers",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -132,7 +132,7 @@ func (c *doctorCmd) reportAttempt(found findings, room *message.Descriptor, atte
 	case errors.Is(err, transport.ErrCertificate):
 		found.set("udp", "ok", "%s answers", room.URL)
 		found.set("certificate", "failed", "%v, at %s", errors.Unwrap(err), attempt.address)
-	case c.blame(found, err):
+	case c.reportDialError(found, err):
 		found.set("udp", "ok", "%s answers", room.URL)
 	case errors.Is(err, transport.ErrNoAnswer):
 		found.set("udp", "failed", "nothing answers at %s: open that port for UDP, or correct serve --advertise", room.URL)

@@ -78,10 +78,10 @@ func (p *percent) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// size is a flag of bytes, typed as 500MB or 1.5 GiB.
-type size int64
+// byteSize is a flag of bytes, typed as 500MB or 1.5 GiB.
+type byteSize int64
 
-func (s *size) UnmarshalText(text []byte) error {
+func (s *byteSize) UnmarshalText(text []byte) error {
 	digits := strings.TrimRightFunc(string(text), unicode.IsLetter)
 	unit := map[string]float64{
 		"b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
@@ -91,7 +91,7 @@ func (s *size) UnmarshalText(text []byte) error {
 	if err != nil || !(n >= 1 && n <= 1e18) {
 		return fmt.Errorf("%q is not a size above 0 with its unit, such as 500MB or 2GiB", text)
 	}
-	*s = size(n)
+	*s = byteSize(n)
 	return nil
 }
 

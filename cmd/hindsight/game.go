@@ -109,13 +109,13 @@ func (c *gameShowCmd) Run(con console) error {
 	}
 	text, err := game.Source(c.Game)
 	if err == nil {
-		_, err = io.WriteString(con.out, strings.Map(inert, string(text)))
+		_, err = io.WriteString(con.out, strings.Map(dropControl, string(text)))
 	}
 	return err
 }
 
-// inert drops the controls that TOML lets into a comment, and a terminal would act on.
-func inert(r rune) rune {
+// dropControl drops the controls that TOML lets into a comment, and a terminal would act on.
+func dropControl(r rune) rune {
 	if r != '\t' && r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
 		return -1
 	}

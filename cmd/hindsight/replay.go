@@ -120,18 +120,18 @@ func printFigures(out io.Writer, players []verdict.Figures) error {
 	for _, p := range players {
 		clamped, disputes := "-", "-"
 		if len(p.Clamps) > 0 {
-			clamped = fmt.Sprintf("%.1f%% (%s)", 100*p.ClampRate, reasons(p.Clamps))
+			clamped = fmt.Sprintf("%.1f%% (%s)", 100*p.ClampRate, countsText(p.Clamps))
 		}
 		if p.Weighed > 0 {
 			disputes = fmt.Sprintf("%.1f%% (%d of %d)", 100*p.Disagreement, p.Disputed, p.Weighed)
 		}
 		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%.0f ms\t%s\t%.2f°, max %.1f°\t%s\t%d\t%s\t%s\n",
-			p.ID, p.Name, p.Shots, p.Hits, p.RTTMean, clamped, p.AimGapMean, p.AimGapMax, reasons(p.Refusals), p.Claims, reasons(p.Rejections), disputes)
+			p.ID, p.Name, p.Shots, p.Hits, p.RTTMean, clamped, p.AimGapMean, p.AimGapMax, countsText(p.Refusals), p.Claims, countsText(p.Rejections), disputes)
 	}
 	return columns.Flush()
 }
 
-func reasons(counts map[string]int) string {
+func countsText(counts map[string]int) string {
 	if len(counts) == 0 {
 		return "-"
 	}

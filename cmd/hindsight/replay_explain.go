@@ -28,11 +28,11 @@ func (c *replayExplainCmd) Run(con console) error {
 			if v.Number != c.Shot {
 				continue
 			}
-			e := list(f, v)
+			e := newVerdictJSON(f, v)
 			if !c.JSON {
 				_, _ = fmt.Fprintf(con.out, "%s\n\n", e.Sentence) // show reports an error
 			}
-			return show(con.out, c.JSON, e, append(request(f, v, &e), evidence(v, &e)...)...)
+			return show(con.out, c.JSON, e, append(requestRows(f, v, &e), evidenceRows(v, &e)...)...)
 		}
 		if first == 0 {
 			return fmt.Errorf("%s has no shots", c.File)
@@ -41,8 +41,8 @@ func (c *replayExplainCmd) Run(con console) error {
 	})
 }
 
-// request returns the rows that say who asked for what.
-func request(f *replay.File, v *verdict.Verdict, e *listed) []row {
+// requestRows returns the rows that say who asked for what.
+func requestRows(f *replay.File, v *verdict.Verdict, e *verdictJSON) []row {
 	rows := []row{
 		line(e.Type, "%d, which its client numbered %d", v.Number, v.Shot),
 		line("time", "%v (%s), tick %d", momentOf(f, v), e.Time.Format(time.DateTime+".000 MST"), v.Tick),
@@ -68,8 +68,8 @@ func request(f *replay.File, v *verdict.Verdict, e *listed) []row {
 	return rows
 }
 
-// evidence returns the rows that say what the server found.
-func evidence(v *verdict.Verdict, e *listed) (rows []row) {
+// evidenceRows returns the rows that say what the server found.
+func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 	if len(v.Bullets) > 0 {
 		rows = append(rows, line("gun", "%s from %s, after %.2f° of recoil", aimText(v.Line), placeText(v.Origin), e.Recoil))
 	}

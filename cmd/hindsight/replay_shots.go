@@ -22,16 +22,16 @@ type replayShotsCmd struct {
 	To     *moment  `placeholder:"TIME" help:"Only up to there."`
 }
 
-// listed is a verdict as the replay commands give it to programs.
-type listed struct {
+// verdictJSON is a verdict as the replay commands give it to programs.
+type verdictJSON struct {
 	verdict.Explanation
 	Seconds float64   `json:"seconds"` // into the recording
 	Time    time.Time `json:"time"`
 }
 
-func list(f *replay.File, v *verdict.Verdict) listed {
+func newVerdictJSON(f *replay.File, v *verdict.Verdict) verdictJSON {
 	elapsed := time.Duration(momentOf(f, v))
-	return listed{verdict.Explain(v, &f.Game), elapsed.Seconds(), f.Started.Add(elapsed)}
+	return verdictJSON{verdict.Explain(v, &f.Game), elapsed.Seconds(), f.Started.Add(elapsed)}
 }
 
 // momentOf counts a projectile that was in the air when the file began as fired then.
@@ -83,7 +83,7 @@ func (c *replayShotsCmd) print(out io.Writer, f *replay.File, v *verdict.Verdict
 		if !first {
 			_, _ = io.WriteString(out, ",")
 		}
-		return json.NewEncoder(out).Encode(list(f, v))
+		return json.NewEncoder(out).Encode(newVerdictJSON(f, v))
 	}
 	weaponWidth := 12
 	for i := range f.Game.Weapons {

@@ -40,11 +40,11 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	cfg.AdminToken = cmp.Or(given, rand.Text())
 	srv, err := server.New(cfg)
 	if err != nil {
-		return inCommandTerms(err)
+		return withFlagHint(err)
 	}
 	// The level's warnings are logged by now, and may say why the bots' graph takes long to build.
 	main := cfg.Rooms[mainRoom]
-	play, err := c.player(&main)
+	play, err := c.botRunner(&main)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 		bots.Go(func() {
 			session, err := srv.Connect(mainRoom)
 			if err == nil {
-				_, err = play(ctx, session, seat{name: fmt.Sprint("house bot ", i+1), seed: uint64(i)})
+				_, err = play(ctx, session, botIdentity{name: fmt.Sprint("house bot ", i+1), seed: uint64(i)})
 			}
 			if err != nil && ctx.Err() == nil && !srv.Status().Draining {
 				log.Warn().Err(err).Msg("a bot stopped")
@@ -104,13 +104,13 @@ func (c *serveCmd) listen(srv *server.Server) (server.Sockets, error) {
 	}
 	if err := srv.CheckReach(sockets); err != nil {
 		sockets.Close()
-		return sockets, inCommandTerms(err)
+		return sockets, withFlagHint(err)
 	}
 	return sockets, nil
 }
 
-// inCommandTerms names the flags or the variable that cure a server's refusal to start.
-func inCommandTerms(err error) error {
+// withFlagHint names the flags or the variable that cure a server's refusal to start.
+func withFlagHint(err error) error {
 	switch {
 	case errors.Is(err, server.ErrNoTickets):
 		return errNoTickets
@@ -138,16 +138,16 @@ func (c *serveCmd) printLinks(out io.Writer, addr *net.TCPAddr, token string, ma
 	_, _ = fmt.Fprintf(out, "%s://%s/rooms/%s\n%[1]s://%[2]s/%[4]s\n", scheme, addr, mainRoom, rest)
 }
 
-// player returns the bot that plays in the server's own room, if any is asked for.
-func (c *serveCmd) player(cfg *room.Config) (player, error) {
+// botRunner returns the bot that plays in the server's own room, if any is asked for.
+func (c *serveCmd) botRunner(cfg *room.Config) (botRunner, error) {
 	switch err := inRange("--bots", c.Bots, 0, room.MaxPlayers); {
 	case err != nil || c.Bots == 0:
 		return nil, err
 	case cfg.Legacy == nil:
-		return binaryPlayer(cfg.Level), nil
+		return binaryBotRunner(cfg.Level), nil
 	case c.Bots > 2*cfg.Legacy.TeamSize:
 		return nil, fmt.Errorf("--bots is %d, and the game %q has %d seats", c.Bots, cfg.Game.Name, 2*cfg.Legacy.TeamSize)
 	}
 	bot, err := bench.LegacyBot(cfg)
-	return legacyPlayer(bot), err
+	return legacyBotRunner(bot), err
 }

@@ -38,10 +38,10 @@ type serveCmd struct {
 
 	limitFlags `group:"Limits"`
 
-	Record      string `group:"Records" placeholder:"DIR" help:"Write each match to a file in this folder."`
-	RecordLimit size   `group:"Records" placeholder:"SIZE" help:"Delete the oldest recordings beyond this size (default 10GB)."`
-	LogLevel    string `group:"Records" default:"info" enum:"error,warn,info,debug,trace" help:"error, warn, info, debug (adds kills) or trace (adds shots)."`
-	LogFormat   string `group:"Records" default:"text" enum:"text,json" help:"text or json."`
+	Record      string   `group:"Records" placeholder:"DIR" help:"Write each match to a file in this folder."`
+	RecordLimit byteSize `group:"Records" placeholder:"SIZE" help:"Delete the oldest recordings beyond this size (default 10GB)."`
+	LogLevel    string   `group:"Records" default:"info" enum:"error,warn,info,debug,trace" help:"error, warn, info, debug (adds kills) or trace (adds shots)."`
+	LogFormat   string   `group:"Records" default:"text" enum:"text,json" help:"text or json."`
 }
 
 // limitFlags are nil where the server's default stands.
@@ -63,12 +63,12 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 		StateDir: c.State, Site: web.Site(), Log: log,
 	}
 	if err := cmp.Or(
-		limit("--max-sessions", c.MaxSessions, &cfg.Limits.Sessions, 1, 1_000_000),
-		limit("--max-per-address", c.MaxPerAddress, &cfg.Limits.SessionsPerAddress, 1, 1_000_000),
-		limit("--max-rooms", c.MaxRooms, &cfg.Limits.Rooms, 1, 100_000),
-		limit("--handshake-rate", c.HandshakeRate, &cfg.Limits.HandshakeRate, 1, 1_000_000),
-		limit("--room-idle", c.RoomIdle, &cfg.Limits.RoomIdle, time.Second, 1000*time.Hour),
-		limit("--drain-time", c.DrainTime, &cfg.Limits.DrainTime, time.Millisecond, 1000*time.Hour),
+		applyLimit("--max-sessions", c.MaxSessions, &cfg.Limits.Sessions, 1, 1_000_000),
+		applyLimit("--max-per-address", c.MaxPerAddress, &cfg.Limits.SessionsPerAddress, 1, 1_000_000),
+		applyLimit("--max-rooms", c.MaxRooms, &cfg.Limits.Rooms, 1, 100_000),
+		applyLimit("--handshake-rate", c.HandshakeRate, &cfg.Limits.HandshakeRate, 1, 1_000_000),
+		applyLimit("--room-idle", c.RoomIdle, &cfg.Limits.RoomIdle, time.Second, 1000*time.Hour),
+		applyLimit("--drain-time", c.DrainTime, &cfg.Limits.DrainTime, time.Millisecond, 1000*time.Hour),
 	); err != nil {
 		return cfg, err
 	}
@@ -76,13 +76,13 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 	if err != nil {
 		return cfg, err
 	}
-	main, err := c.playable(c.load())
+	main, err := c.withLimits(c.load())
 	if err != nil {
 		return cfg, err
 	}
 	cfg.Rooms = map[string]room.Config{mainRoom: main}
 	for _, name := range c.MoreGames {
-		more, err := c.playable(game.Load(game.Options{Game: name}))
+		more, err := c.withLimits(game.Load(game.Options{Game: name}))
 		if err != nil {
 			return cfg, fmt.Errorf("--more-games: %w", err)
 		}
@@ -92,20 +92,20 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 	return cfg, err
 }
 
-// playable takes a game as it was loaded, and gives it the limits of a connection.
-func (c *serveCmd) playable(cfg room.Config, err error) (room.Config, error) {
+// withLimits takes a game as it was loaded, and gives it the limits of a connection.
+func (c *serveCmd) withLimits(cfg room.Config, err error) (room.Config, error) {
 	if err == nil && cfg.Rules == nil {
 		err = fmt.Errorf("the game %q has custom rules, so it needs a server of its own: see docs/rules.md", cfg.Game.Name)
 	}
 	err = cmp.Or(err,
-		limit("--message-rate", c.MessageRate, &cfg.MessageRate, 1, 1_000_000),
-		limit("--hello-timeout", c.HelloTimeout, &cfg.HelloTimeout, 100*time.Millisecond, time.Minute),
+		applyLimit("--message-rate", c.MessageRate, &cfg.MessageRate, 1, 1_000_000),
+		applyLimit("--hello-timeout", c.HelloTimeout, &cfg.HelloTimeout, 100*time.Millisecond, time.Minute),
 	)
 	return cfg, err
 }
 
-// limit takes a flag's value, if it was given.
-func limit[T ~int | ~int64](flag string, given, value *T, lo, hi T) error {
+// applyLimit takes a flag's value, if it was given.
+func applyLimit[T ~int | ~int64](flag string, given, value *T, lo, hi T) error {
 	if given == nil {
 		return nil
 	}

@@ -34,17 +34,17 @@ func (c *ticketKeygenCmd) Run(con console) error {
 	if err != nil {
 		return err
 	}
-	if err := create(c.Out+".key", private, 0o600); err != nil {
+	if err := createNew(c.Out+".key", private, 0o600); err != nil {
 		return err
 	}
-	if err := create(c.Out+".pub", public, 0o644); err != nil {
+	if err := createNew(c.Out+".pub", public, 0o644); err != nil {
 		return errors.Join(err, os.Remove(c.Out+".key"))
 	}
 	return show(con.out, false, nil, line(c.Out+".key", "private: for your backend alone"), line(c.Out+".pub", "public: for serve --ticket-key"))
 }
 
-// create writes a file that must not exist yet.
-func create(path string, content []byte, mode fs.FileMode) error {
+// createNew writes a file that must not exist yet.
+func createNew(path string, content []byte, mode fs.FileMode) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists, and is left as it is: choose another path with --out", path)

@@ -73,7 +73,7 @@ func TestBotsOfBothDialectsPlayOverWebSocketUnclamped(t *testing.T) {
 				check(t, err)
 				cfg.MaxPing = time.Second
 				cfg.Judge = message.ServerJudge
-				play, err := (&serveCmd{Bots: 2}).player(&cfg)
+				play, err := (&serveCmd{Bots: 2}).botRunner(&cfg)
 				check(t, err)
 				tcp := &pipeListener{pipes: make(pipes)}
 				serveOn(t, cfg, server.Sockets{UDP: new(transport.Network).Listen(), TCP: tcp})
@@ -86,7 +86,7 @@ func TestBotsOfBothDialectsPlayOverWebSocketUnclamped(t *testing.T) {
 					session, err := transport.Dial(ctx, "ws://127.0.0.1/play/main", transport.DialConfig{DialTCP: tcp.dial, Link: link.Conditions{RTT: 200 * time.Millisecond}})
 					check(t, err)
 					bots.Go(func() {
-						reports[i], err = play(ctx, session, seat{name: fmt.Sprint("bot ", i), seed: uint64(i)})
+						reports[i], err = play(ctx, session, botIdentity{name: fmt.Sprint("bot ", i), seed: uint64(i)})
 						if err != nil {
 							t.Error(err)
 						}
@@ -103,10 +103,10 @@ func TestBotsOfBothDialectsPlayOverWebSocketUnclamped(t *testing.T) {
 	}
 }
 
-// A deafSocket is behind a firewall that drops UDP.
-type deafSocket struct{ net.PacketConn }
+// A blockedSocket is behind a firewall that drops UDP.
+type blockedSocket struct{ net.PacketConn }
 
-func (s deafSocket) ReadFrom(b []byte) (int, net.Addr, error) {
+func (s blockedSocket) ReadFrom(b []byte) (int, net.Addr, error) {
 	for {
 		if _, _, err := s.PacketConn.ReadFrom(b); err != nil {
 			return 0, nil, err
@@ -117,7 +117,7 @@ func (s deafSocket) ReadFrom(b []byte) (int, net.Addr, error) {
 func TestBotsReachAServerWhoseUDPIsBlocked(t *testing.T) {
 	sockets, err := server.Listen("127.0.0.1:0")
 	check(t, err)
-	sockets.UDP = deafSocket{sockets.UDP}
+	sockets.UDP = blockedSocket{sockets.UDP}
 	serveOn(t, gametest.Deathmatch(), sockets)
 	for way, want := range map[string]string{"auto": `"joined":1`, "websocket": `"joined":1`, "webtransport": "is UDP allowed", "pigeon": "auto, webtransport or websocket"} {
 		t.Run(way, func(t *testing.T) {

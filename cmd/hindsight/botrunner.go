@@ -21,22 +21,22 @@ import (
 	"github.com/hindsight/hindsight/transport"
 )
 
-// player plays as one bot on a session, which it closes.
-type player func(ctx context.Context, session transport.Session, as seat) (bot.Report, error)
+// botRunner plays as one bot on a session, which it closes.
+type botRunner func(ctx context.Context, session transport.Session, id botIdentity) (bot.Report, error)
 
-// seat is who a bot plays as.
-type seat struct {
+// botIdentity is who a bot plays as.
+type botIdentity struct {
 	name, ticket string
 	seed         uint64
 	log          zerolog.Logger
 	joined       func() // may be nil
 }
 
-func binaryPlayer(l *level.Level) player {
+func binaryBotRunner(l *level.Level) botRunner {
 	graph := nav.Build(l, nav.Agent{})
-	return func(ctx context.Context, session transport.Session, as seat) (bot.Report, error) {
-		cfg := bot.Config{Level: l, Graph: graph, Seed: as.seed, Log: as.log, Joined: as.joined}
-		c, err := client.Join(session, core.Config{Name: as.name, Ticket: as.ticket, Level: l, OwnProjectilesOnly: true})
+	return func(ctx context.Context, session transport.Session, id botIdentity) (bot.Report, error) {
+		cfg := bot.Config{Level: l, Graph: graph, Seed: id.seed, Log: id.log, Joined: id.joined}
+		c, err := client.Join(session, core.Config{Name: id.name, Ticket: id.ticket, Level: l, OwnProjectilesOnly: true})
 		if err != nil {
 			return bot.Report{}, err
 		}
@@ -45,15 +45,15 @@ func binaryPlayer(l *level.Level) player {
 	}
 }
 
-func legacyPlayer(shared legacybot.Config) player {
-	return func(ctx context.Context, session transport.Session, as seat) (bot.Report, error) {
+func legacyBotRunner(shared legacybot.Config) botRunner {
+	return func(ctx context.Context, session transport.Session, id botIdentity) (bot.Report, error) {
 		cfg := shared
 		cfg.ID = botID()
-		cfg.Name = as.name
-		cfg.Ticket = as.ticket
-		cfg.Seed = as.seed
-		cfg.Log = as.log
-		cfg.Joined = as.joined
+		cfg.Name = id.name
+		cfg.Ticket = id.ticket
+		cfg.Seed = id.seed
+		cfg.Log = id.log
+		cfg.Joined = id.joined
 		report, err := legacybot.Play(ctx, session, cfg)
 		return report.Report, err
 	}
@@ -61,13 +61,13 @@ func legacyPlayer(shared legacybot.Config) player {
 
 func botID() string { return "bot-" + rand.Text()[:8] }
 
-// player returns the bot for a room that has been found.
-func (c *botsCmd) player(found *client.Room) (player, error) {
+// botRunner returns the bot for a room that has been found.
+func (c *botsCmd) botRunner(found *client.Room) (botRunner, error) {
 	switch dialect := found.Descriptor.Dialect; {
 	case dialect == "binary" && (c.Game != "" || c.Ease):
 		return nil, errors.New("--game and --ease are for legacy rooms, and this one speaks the binary dialect")
 	case dialect == "binary":
-		return binaryPlayer(found.Level), nil
+		return binaryBotRunner(found.Level), nil
 	case dialect != "legacy":
 		return nil, fmt.Errorf("the room speaks the dialect %.40q, which the bots do not", dialect)
 	}
@@ -86,5 +86,5 @@ func (c *botsCmd) player(found *client.Room) (player, error) {
 	cfg, err := bench.LegacyBot(&played)
 	cfg.Level = found.Level
 	cfg.Ease = c.Ease
-	return legacyPlayer(cfg), err
+	return legacyBotRunner(cfg), err
 }
