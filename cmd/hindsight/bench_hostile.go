@@ -27,7 +27,12 @@ func (c *hostileCmd) Run(ctx context.Context, con console) error {
 		return err
 	}
 	bar := progress(con, c.JSON, "shots", c.Shots)
-	r, err := bench.Hostile(ctx, bench.HostileConfig{Room: cfg, Shots: c.Shots, Rogues: c.Rogues, Progress: func(shots int) { _ = bar.Set(shots) }})
+	r, err := bench.Hostile(ctx, bench.HostileConfig{
+		Room:     cfg,
+		Shots:    c.Shots,
+		Rogues:   c.Rogues,
+		Progress: func(shots int) { _ = bar.Set(shots) },
+	})
 	_ = bar.Finish()
 	if err != nil {
 		return err
@@ -40,7 +45,8 @@ func (c *hostileCmd) Run(ctx context.Context, con console) error {
 		row{"refusals", listCounts(r.Refusals)},
 		line("heap", "%.1f MB before, at most %.1f MB, of %.1f MB allowed", r.HeapBefore, r.HeapPeak, r.HeapLimit),
 	)
-	return cmp.Or(show(con.out, c.JSON, r, table...), r.Check())
+	err = show(con.out, c.JSON, r, table...)
+	return cmp.Or(err, r.Check())
 }
 
 func listCounts[N int | uint64](counts map[string]N) string {

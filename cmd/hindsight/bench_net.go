@@ -18,14 +18,18 @@ type netCmd struct {
 	Duration   time.Duration `default:"5s" placeholder:"D" help:"How long each measurement takes (default 5s)."`
 	Runs       int           `default:"1" placeholder:"N" help:"Measure each server this often, in turns, and report the median (default 1)."`
 	Search     bool          `help:"Also find the most clients that the core holds with under 1% of ticks late."`
-	Colyseus   string        `type:"existingdir" placeholder:"DIR" help:"Also measure the Colyseus room in this folder: bench/colyseus, after npm ci."`
+	Colyseus   string        `type:"existingdir" placeholder:"DIR" help:"${colyseus_help}"`
 	CPUProfile string        `name:"cpuprofile" placeholder:"FILE" help:"Write a profile of the server, for go tool pprof."`
 	JSON       bool          `help:"Print one JSON object."`
 	Worker     bool          `hidden:""`
 }
 
 func (c *netCmd) Run(ctx context.Context, con console) error {
-	err := cmp.Or(inRange("--clients", c.Clients, 1, bench.MaxNetClients), inRange("--duration", c.Duration, 100*time.Millisecond, time.Hour), inRange("--runs", c.Runs, 1, 100))
+	err := cmp.Or(
+		inRange("--clients", c.Clients, 1, bench.MaxNetClients),
+		inRange("--duration", c.Duration, 100*time.Millisecond, time.Hour),
+		inRange("--runs", c.Runs, 1, 100),
+	)
 	if err != nil {
 		return err
 	}
@@ -63,7 +67,7 @@ func netTable(r *bench.NetReport) []row {
 	names := "Hindsight\tbare WebTransport\tbare UDP"
 	servers := []bench.NetFigures{r.NetFigures, r.Peers["webtransport"], r.Peers["udp"]}
 	if peer, ok := r.Peers["colyseus"]; ok {
-		names = names + "\tColyseus"
+		names += "\tColyseus"
 		servers = append(servers, peer)
 	}
 	each := func(label, format string, figures func(bench.NetFigures) []any) row {
@@ -93,7 +97,8 @@ func searchTable(s *bench.NetSearch) (table []row) {
 		return nil
 	}
 	for _, p := range s.Probes {
-		table = append(table, line(fmt.Sprint("with ", p.Clients), "%.1f µs, core %.0f%%, clients' cores %.0f%%, %.2f inputs a tick, %.2f%% late, %d dropped",
+		table = append(table, line(fmt.Sprint("with ", p.Clients),
+			"%.1f µs, core %.0f%%, clients' cores %.0f%%, %.2f inputs a tick, %.2f%% late, %d dropped",
 			p.CPU, p.Core, p.ClientCores, p.Up.Messages, p.Late, p.Dropped))
 	}
 	more := map[string]string{"clients": " or more: their own cores were full first", "maximum": " or more"}

@@ -17,11 +17,12 @@ type soakCmd struct {
 }
 
 func (c *soakCmd) Run(ctx context.Context, con console) error {
-	if err := cmp.Or(
+	err := cmp.Or(
 		inRange("--duration", c.Duration, time.Second, 24*time.Hour),
 		inRange("--bots", c.Bots, 2, 1000),
 		inRange("--joins", c.Joins, c.Bots, 1_000_000),
-	); err != nil {
+	)
+	if err != nil {
 		return err
 	}
 	cfg, err := c.load()
@@ -37,12 +38,13 @@ func (c *soakCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(show(con.out, c.JSON, r,
+	err = show(con.out, c.JSON, r,
 		line("joins", "%d in %.0f s, in %d rooms; %d turned away for overload", r.Joins, r.Seconds, r.Rooms, r.TurnedAway),
 		line("shots", "%d, with %d verdicts", r.Shots, r.Verdicts),
 		line("acks", "%d missing, %d too many", r.Unacked, r.ExtraAcks),
 		line("goroutines", "%d before, %d after", r.GoroutinesBefore, r.GoroutinesAfter),
 		line("heap in play", "%.1f MB early, %.1f MB late", r.HeapEarly, r.HeapLate),
 		line("heap when empty", "%.1f MB before, %.1f MB after", r.HeapBefore, r.HeapAfter),
-	), r.Check())
+	)
+	return cmp.Or(err, r.Check())
 }

@@ -31,7 +31,11 @@ type growthRow struct {
 }
 
 func (c *tickCmd) Run(ctx context.Context, con console) (err error) {
-	if err := cmp.Or(inRange("--players", c.Players, 2, room.MaxPlayers), inRange("--duration", c.Duration, time.Millisecond, 10*time.Minute)); err != nil {
+	err = cmp.Or(
+		inRange("--players", c.Players, 2, room.MaxPlayers),
+		inRange("--duration", c.Duration, time.Millisecond, 10*time.Minute),
+	)
+	if err != nil {
 		return err
 	}
 	cfg := bench.TickConfig{Players: c.Players, Duration: c.Duration, Seed: c.Seed, Paced: c.Paced}
@@ -47,7 +51,8 @@ func (c *tickCmd) Run(ctx context.Context, con console) (err error) {
 		defer func() { err = cmp.Or(err, file.Close()) }()
 		cfg.Profile = file
 	}
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that collecting garbage is paid for in ticks
+	procs := runtime.GOMAXPROCS(1) // so that collecting garbage is paid for in ticks
+	defer runtime.GOMAXPROCS(procs)
 
 	var result struct {
 		bench.TickReport
@@ -59,7 +64,8 @@ func (c *tickCmd) Run(ctx context.Context, con console) (err error) {
 	}
 	table := tickTable(&result.TickReport)
 	for players := 2; c.Growth && players <= room.MaxPlayers; players *= 2 {
-		r, err := bench.Tick(ctx, bench.TickConfig{Room: cfg.Room, Players: players, Duration: min(c.Duration, 300*time.Millisecond), Seed: c.Seed})
+		brief := bench.TickConfig{Room: cfg.Room, Players: players, Duration: min(c.Duration, 300*time.Millisecond), Seed: c.Seed}
+		r, err := bench.Tick(ctx, brief)
 		if err != nil {
 			return fmt.Errorf("with %d players: %w", players, err)
 		}
@@ -74,7 +80,8 @@ func tickTable(r *bench.TickReport) []row {
 		line("a player", "%.2f µs a tick, with %d players over %d ticks", r.PerPlayer, r.Players, r.Ticks),
 		line("a tick", "p50 %.1f µs, p99 %.1f µs, max %.0f µs", r.P50, r.P99, r.Max),
 	}
-	for _, phase := range []room.Phase{"receive", room.MovePhase, room.FirePhase, room.FlyPhase, room.ClaimsPhase, room.RulesPhase, room.PublishPhase} {
+	phases := []room.Phase{"receive", room.MovePhase, room.FirePhase, room.FlyPhase, room.ClaimsPhase, room.RulesPhase, room.PublishPhase}
+	for _, phase := range phases {
 		table = append(table, line("  "+string(phase), "%.1f µs", r.Phases[string(phase)]))
 	}
 	return append(table,

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto"
 	"errors"
 	"fmt"
 	"os"
@@ -29,12 +28,13 @@ const (
 )
 
 type botsCmd struct {
-	URL       string           `arg:"" help:"A room's address, such as http://127.0.0.1:4433/rooms/main."`
-	Count     *int             `short:"n" placeholder:"N" help:"How many bots (default 4, or the free seats if they are fewer)."`
-	Duration  time.Duration    `default:"30s" placeholder:"D" help:"How long they play (default 30s); 0 plays until interrupted."`
-	Game      string           `placeholder:"FILE" help:"The game file of a legacy room whose game is not built in."`
-	Ease      bool             `help:"In a legacy room, ease toward each sync and send no view, as old clients do."`
-	Transport client.Transport `placeholder:"auto|webtransport|websocket" help:"How to connect (default auto: WebSocket if UDP does not answer)."`
+	URL      string        `arg:"" help:"A room's address, such as http://127.0.0.1:4433/rooms/main."`
+	Count    *int          `short:"n" placeholder:"N" help:"How many bots (default 4, or the free seats if they are fewer)."`
+	Duration time.Duration `default:"30s" placeholder:"D" help:"How long they play (default 30s); 0 plays until interrupted."`
+	Game     string        `placeholder:"FILE" help:"The game file of a legacy room whose game is not built in."`
+	Ease     bool          `help:"In a legacy room, ease toward each sync and send no view, as old clients do."`
+
+	Transport client.Transport `placeholder:"auto|webtransport|websocket" help:"${transport_help}"`
 	Key       string           `placeholder:"FILE" help:"A private key to sign each bot's ticket with, for a server that wants them."`
 	Server    string           `placeholder:"NAME" help:"That server's name."`
 	linkFlags
@@ -44,7 +44,10 @@ type botsCmd struct {
 
 func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	conditions, err := c.conditions()
-	err = cmp.Or(err, inRange("-n", *cmp.Or(c.Count, new(defaultBots)), 1, room.MaxPlayers), inRange("--duration", c.Duration, 0, 1000*time.Hour))
+	if c.Count != nil {
+		err = cmp.Or(err, inRange("-n", *c.Count, 1, room.MaxPlayers))
+	}
+	err = cmp.Or(err, inRange("--duration", c.Duration, 0, 1000*time.Hour))
 	if err != nil {
 		return err
 	}
@@ -54,12 +57,12 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	if err != nil {
 		return err
 	}
-	play, err := c.botRunner(found)
+	runner, err := c.botRunner(found)
 	if err != nil {
 		return err
 	}
-	count := *cmp.Or(c.Count, new(min(max(found.Descriptor.MaxPlayers-found.Descriptor.Players, 1), defaultBots)))
-	seats, err := c.identities(found, count)
+	count := c.count(found)
+	identities, err := c.identities(found, count)
 	if err != nil {
 		return err
 	}
@@ -71,9 +74,7 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 		}
 		lines := bufio.NewWriter(file)
 		defer func() { err = cmp.Or(err, lines.Flush(), file.Close()) }()
-		log = zerolog.New(zerolog.SyncWriter(lines)).Hook(zerolog.HookFunc(func(e *zerolog.Event, _ zerolog.Level, _ string) {
-			e.Str("time", time.Now().Format("2006-01-02T15:04:05.000Z07:00"))
-		}))
+		log = zerolog.New(zerolog.SyncWriter(lines)).Hook(zerolog.HookFunc(addTime))
 	}
 
 	ctx, stop := interruptible(ctx)
@@ -81,13 +82,12 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	reports := make([]bot.Report, count)
 	failures := make([]error, count)
 	var playing sync.WaitGroup
-	for i := range count {
-		id := seats[i]
+	for i, id := range identities {
 		conditions := conditions
 		id.log = log.With().Str("bot", id.name).Logger()
 		conditions.Seed = id.seed
 		playing.Go(func() {
-			reports[i], failures[i] = c.play(ctx, found, play, id, conditions)
+			reports[i], failures[i] = c.play(ctx, found, runner, id, conditions)
 			if failures[i] != nil {
 				failures[i] = fmt.Errorf("%s: %w", id.name, failures[i])
 			}
@@ -105,27 +105,52 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	return cmp.Or(failures...)
 }
 
+// addTime gives a line of the log the time, to the millisecond.
+func addTime(e *zerolog.Event, _ zerolog.Level, _ string) {
+	e.Str("time", time.Now().Format("2006-01-02T15:04:05.000Z07:00"))
+}
+
+// count returns how many bots join. In a full room one still tries, so that the server says why not.
+func (c *botsCmd) count(found *client.Room) int {
+	if c.Count != nil {
+		return *c.Count
+	}
+	free := found.Descriptor.MaxPlayers - found.Descriptor.Players
+	return min(max(free, 1), defaultBots)
+}
+
 // identities names the bots, and signs their tickets if the room wants them.
-func (c *botsCmd) identities(found *client.Room, count int) (identities []botIdentity, err error) {
-	var key crypto.PrivateKey
-	if found.Descriptor.Tickets && (c.Key == "" || c.Server == "") {
+func (c *botsCmd) identities(found *client.Room, count int) ([]botIdentity, error) {
+	identities := make([]botIdentity, count)
+	for i := range identities {
+		identities[i] = botIdentity{name: fmt.Sprint("bot ", i+1), seed: c.Seed*room.MaxPlayers + uint64(i)}
+	}
+	if !found.Descriptor.Tickets {
+		return identities, nil
+	}
+	if c.Key == "" || c.Server == "" {
 		return nil, errors.New("the server admits only those who have a ticket: give --key and --server")
-	} else if found.Descriptor.Tickets {
-		key, err = readKey("--key", c.Key, ticket.ParsePrivateKey)
 	}
-	for i := 0; i < count && err == nil; i++ {
-		id := botIdentity{name: fmt.Sprint("bot ", i+1), seed: c.Seed*room.MaxPlayers + uint64(i)}
-		if key != nil {
-			id.ticket, err = ticket.Sign(key, ticket.Ticket{Server: c.Server, Room: found.Descriptor.Name, Player: botID()}, time.Minute)
+	key, err := readKey("--key", c.Key, ticket.ParsePrivateKey)
+	if err != nil {
+		return nil, err
+	}
+	for i := range identities {
+		claims := ticket.Ticket{Server: c.Server, Room: found.Descriptor.Name, Player: botID()}
+		identities[i].ticket, err = ticket.Sign(key, claims, time.Minute)
+		if err != nil {
+			return nil, err
 		}
-		identities = append(identities, id)
 	}
-	return identities, err
+	return identities, nil
 }
 
 var errNotWelcomedYet = errors.New("it was interrupted before the server had welcomed it")
 
-func (c *botsCmd) play(ctx context.Context, found *client.Room, play botRunner, id botIdentity, conditions link.Conditions) (bot.Report, error) {
+// play connects one bot, and runs it for the duration, which counts from its welcome.
+func (c *botsCmd) play(
+	ctx context.Context, found *client.Room, runner botRunner, id botIdentity, conditions link.Conditions,
+) (bot.Report, error) {
 	session, err := found.Connect(ctx, client.Options{Transport: c.Transport, Link: conditions})
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -143,7 +168,7 @@ func (c *botsCmd) play(ctx context.Context, found *client.Room, play botRunner, 
 		id.joined = func() { timer.Reset(c.Duration) }
 	}
 	start := time.Now()
-	report, err := play(playing, session, id)
+	report, err := runner(playing, session, id)
 	switch {
 	case err != nil || report.Joined > 0:
 		return report, err
@@ -161,7 +186,8 @@ func (c *botsCmd) wait(con console, playing *sync.WaitGroup) {
 		close(done)
 	}()
 	bar := progress(con, c.JSON, "seconds", cmp.Or(int(c.Duration.Seconds()), -1))
-	for seconds := time.Tick(time.Second); ; {
+	seconds := time.Tick(time.Second)
+	for {
 		select {
 		case <-seconds:
 			_ = bar.Add(1)

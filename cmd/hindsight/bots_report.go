@@ -42,14 +42,31 @@ type botsReport struct {
 
 func (c *botsCmd) show(con console, t bot.Report, count int) error {
 	r := botsReport{
-		Joined: t.Joined, Shots: t.Shots, Acks: t.Acks, Hits: t.Results[weapons.Hit] + t.Landings, Matches: t.Matches, Clamped: t.Clamped, Results: map[string]int{},
-		Kills: t.Kills, Deaths: t.Deaths, Falls: t.Falls,
-		SendRate:     float64(t.UpdBytes.Count) / max(t.Played, time.Millisecond).Seconds(),
-		UpdBytesMean: t.UpdBytes.Mean(), UpdBytesMax: t.UpdBytes.Max,
-		SyncBytesMean: t.SyncBytes.Mean(), SyncBytesMax: t.SyncBytes.Max, EventBytesMean: t.EventBytes.Mean(),
-		RTTMean: 1000 * t.RTT.Mean(), InputAgeMean: 1000 * t.InputAge.Mean(), InputAgeMax: 1000 * t.InputAge.Max,
-		FacingErrorMean: t.FacingError.Mean(), FacingErrorMax: t.FacingError.Max,
-		Corrections: t.Correction.Count, CorrectionMean: t.Correction.Mean(), CorrectionMax: t.Correction.Max,
+		Joined:  t.Joined,
+		Shots:   t.Shots,
+		Acks:    t.Acks,
+		Hits:    t.Results[weapons.Hit] + t.Landings,
+		Clamped: t.Clamped,
+		Kills:   t.Kills,
+		Deaths:  t.Deaths,
+		Falls:   t.Falls,
+		Matches: t.Matches,
+		Results: map[string]int{},
+
+		SendRate:        float64(t.UpdBytes.Count) / max(t.Played, time.Millisecond).Seconds(),
+		UpdBytesMean:    t.UpdBytes.Mean(),
+		UpdBytesMax:     t.UpdBytes.Max,
+		SyncBytesMean:   t.SyncBytes.Mean(),
+		SyncBytesMax:    t.SyncBytes.Max,
+		EventBytesMean:  t.EventBytes.Mean(),
+		RTTMean:         1000 * t.RTT.Mean(),
+		InputAgeMean:    1000 * t.InputAge.Mean(),
+		InputAgeMax:     1000 * t.InputAge.Max,
+		FacingErrorMean: t.FacingError.Mean(),
+		FacingErrorMax:  t.FacingError.Max,
+		Corrections:     t.Correction.Count,
+		CorrectionMean:  t.Correction.Mean(),
+		CorrectionMax:   t.Correction.Max,
 	}
 	if t.Warning != "" {
 		_, _ = fmt.Fprintln(con.err, "warning:", t.Warning)

@@ -39,6 +39,7 @@ type finding struct {
 // findings has every step, in the order in which a join meets them.
 type findings []finding
 
+// set records how a check went. A check that has failed stays so.
 func (fs findings) set(check, status, format string, args ...any) {
 	detail := strings.Map(func(r rune) rune { // what a server has said stays text, and on one line
 		if !unicode.IsPrint(r) {
@@ -46,7 +47,8 @@ func (fs findings) set(check, status, format string, args ...any) {
 		}
 		return r
 	}, fmt.Sprintf(format, args...))
-	if f := &fs[slices.IndexFunc(fs, func(f finding) bool { return f.Check == check })]; f.Status != "failed" {
+	i := slices.IndexFunc(fs, func(f finding) bool { return f.Check == check })
+	if f := &fs[i]; f.Status != "failed" {
 		f.Status = status
 		f.Detail = detail
 	}
@@ -65,11 +67,23 @@ func (c *doctorCmd) reportDialError(found findings, err error) bool {
 	return true
 }
 
-func (c *doctorCmd) Run(ctx context.Context, con console) error {
-	if page, err := url.Parse(c.Origin); c.Origin != "" && (err != nil || page.Host == "") {
-		return fmt.Errorf("--origin %q is not one such as https://game.example", c.Origin)
-	} else if c.Origin != "" { // as a browser would send it
-		c.Origin = strings.ToLower(page.Scheme + "://" + strings.TrimSuffix(page.Host, map[string]string{"http": ":80", "https": ":443"}[page.Scheme]))
+// browserOrigin returns the origin of a page as a browser sends it: in lower case, without a default port.
+func browserOrigin(address string) (string, error) {
+	page, err := url.Parse(address)
+	if err != nil || page.Host == "" {
+		return "", fmt.Errorf("--origin %q is not one such as https://game.example", address)
+	}
+	defaultPorts := map[string]string{"http": ":80", "https": ":443"}
+	host := strings.TrimSuffix(page.Host, defaultPorts[page.Scheme])
+	return strings.ToLower(page.Scheme + "://" + host), nil
+}
+
+func (c *doctorCmd) Run(ctx context.Context, con console) (err error) {
+	if c.Origin != "" {
+		c.Origin, err = browserOrigin(c.Origin)
+		if err != nil {
+			return err
+		}
 	}
 	var found findings
 	for _, check := range []string{"room", "udp", "certificate", "origin", "websocket", "ticket", "join"} {
@@ -87,7 +101,8 @@ func (c *doctorCmd) Run(ctx context.Context, con console) error {
 			failure = fmt.Errorf("%s: %s", f.Check, f.Detail)
 		}
 	}
-	return cmp.Or(show(con.out, c.JSON, map[string]any{"ok": failure == nil, "checks": found}, table...), failure)
+	err = show(con.out, c.JSON, map[string]any{"ok": failure == nil, "checks": found}, table...)
+	return cmp.Or(err, failure)
 }
 
 func (c *doctorCmd) runChecks(ctx context.Context, found findings) {
@@ -95,7 +110,8 @@ func (c *doctorCmd) runChecks(ctx context.Context, found findings) {
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		found.set("certificate", "failed", "HTTPS is refused: %v", untrusted.Err)
 		return
-	} else if err != nil {
+	}
+	if err != nil {
 		found.set("room", "failed", "%v", err)
 		return
 	}
@@ -103,8 +119,9 @@ func (c *doctorCmd) runChecks(ctx context.Context, found findings) {
 	found.set("room", "ok", "%s, with %d of %d players", info.Game, info.Players, info.MaxPlayers)
 	c.checkPage(ctx, found, info.WSURL)
 
-	sessions := []transport.Session{c.checkUDP(ctx, found, info), c.checkWebSocket(ctx, found, info.WSURL)}
-	sessions = slices.DeleteFunc(sessions, func(s transport.Session) bool { return s == nil })
+	overUDP := c.checkUDP(ctx, found, info)
+	overTCP := c.checkWebSocket(ctx, found, info.WSURL)
+	sessions := slices.DeleteFunc([]transport.Session{overUDP, overTCP}, func(s transport.Session) bool { return s == nil })
 	defer func() {
 		for _, s := range sessions {
 			s.Close()
@@ -135,11 +152,13 @@ func (c *doctorCmd) checkPage(ctx context.Context, found findings, wsURL string)
 		return
 	}
 	_ = response.Body.Close()
-	switch own := request.URL.Scheme+"://"+request.URL.Host == c.Origin; {
-	case !own && response.Header.Get("Access-Control-Allow-Origin") != c.Origin:
+	sameOrigin := request.URL.Scheme+"://"+request.URL.Host == c.Origin
+	switch {
+	case !sameOrigin && response.Header.Get("Access-Control-Allow-Origin") != c.Origin:
 		c.reportDialError(found, transport.ErrOrigin)
 	case strings.HasPrefix(c.Origin, "https:") && strings.HasPrefix(wsURL, "ws:"):
-		found.set("origin", "ok", "it is allowed, but an HTTPS page must get the descriptor and level from its own backend, and has no WebSocket to fall back on")
+		found.set("origin", "ok", "it is allowed, but an HTTPS page must get the descriptor and level from its own backend, "+
+			"and has no WebSocket to fall back on")
 	default:
 		found.set("origin", "ok", "pages from %s are allowed", c.Origin)
 	}
@@ -153,7 +172,10 @@ func (c *doctorCmd) checkWebSocket(ctx context.Context, found findings, address 
 	session, err := transport.Dial(ctx, address, transport.DialConfig{Origin: c.Origin})
 	if err == nil {
 		found.set("websocket", "ok", "%s opens, for players who have no UDP", address)
-	} else if !c.reportDialError(found, err) {
+		return session
+	}
+	reported := c.reportDialError(found, err)
+	if !reported {
 		found.set("websocket", "failed", "%v", err)
 	}
 	return session

@@ -23,8 +23,8 @@ func (c *doctorCmd) checkCertificate(found findings, pinned bool, chain []*x509.
 		ders = append(ders, cert.Raw)
 	}
 	if browser.VerifyChain(ders, cmp.Or(c.publicRoots, browser.PublicRoots())) != nil {
-		found.set("certificate", "failed", "Chromium refuses WebTransport to a private CA (%.80s) when the descriptor has no hashes, so its players get WebSocket: "+
-			"%s; or use a public CA", chain[0].Issuer, cure)
+		found.set("certificate", "failed", "Chromium refuses WebTransport to a private CA (%.80s) when the descriptor has no hashes, "+
+			"so its players get WebSocket: %s; or use a public CA", chain[0].Issuer, cure)
 	}
 	found.set("certificate", "ok", "a public authority vouches for it")
 }

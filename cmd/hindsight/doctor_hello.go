@@ -17,10 +17,6 @@ const helloTimeout = 8 * time.Second
 
 // checkHello asks for a seat: a spectator's, unless its ticket is a player's.
 func (c *doctorCmd) checkHello(ctx context.Context, found findings, room *message.Descriptor, session transport.Session) {
-	hello := wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Features: message.WithTicket, Name: "doctor", Spectator: true, Ticket: c.Ticket})
-	if room.Dialect == "legacy" {
-		hello = jsonwire.Append(nil, jsonwire.Hello{ID: botID(), Name: "doctor", Ticket: c.Ticket}, "", 0)
-	}
 	switch {
 	case room.Tickets && c.Ticket == "":
 		found.set("ticket", "failed", "the server admits only those who have one: give --ticket")
@@ -33,8 +29,10 @@ func (c *doctorCmd) checkHello(ctx context.Context, found findings, room *messag
 		}
 	}
 
-	refusal, text, err := sendHello(ctx, session, hello)
-	if room.Tickets && (refusal == "" && err == nil || refusal == "room_full" || refusal == "full" || refusal == "ping") {
+	refusal, text, err := sendHello(ctx, session, c.hello(room.Dialect))
+	welcomed := refusal == "" && err == nil
+	refusedAfterTicket := refusal == "room_full" || refusal == "full" || refusal == "ping"
+	if room.Tickets && (welcomed || refusedAfterTicket) {
 		found.set("ticket", "ok", "it was accepted, and is now used up")
 	}
 	switch {
@@ -47,6 +45,20 @@ func (c *doctorCmd) checkHello(ctx context.Context, found findings, room *messag
 	default:
 		found.set("join", "ok", "the room gave a seat")
 	}
+}
+
+// hello returns the doctor's first message in a dialect.
+func (c *doctorCmd) hello(dialect string) []byte {
+	if dialect == "legacy" {
+		return jsonwire.Append(nil, jsonwire.Hello{ID: botID(), Name: "doctor", Ticket: c.Ticket}, "", 0)
+	}
+	return wire.AppendEvent(nil, &message.Hello{
+		Version:   wire.Version,
+		Features:  message.WithTicket,
+		Name:      "doctor",
+		Spectator: true,
+		Ticket:    c.Ticket,
+	})
 }
 
 // sendHello sends a hello of either dialect, and returns the reason and text of its refusal, if any.
@@ -64,15 +76,18 @@ func sendHello(ctx context.Context, session transport.Session, hello []byte) (re
 			refusal = goodbye.Reason.String()
 			text = goodbye.Text
 		} else if json.Unmarshal(payload, &kick) == nil && kick.T == "kick" {
-			refusal, text = kick.Reason, kick.Msg
+			refusal = kick.Reason
+			text = kick.Msg
 		}
 		answered = true
 	}
-	for err = session.Send(transport.Event, hello); err == nil && !answered; time.Sleep(10 * time.Millisecond) {
+	err = session.Send(transport.Event, hello)
+	for err == nil && !answered {
 		err = session.Poll(read)
 		if err == nil {
 			err = context.Cause(ctx)
 		}
+		time.Sleep(10 * time.Millisecond)
 	}
 	if answered {
 		err = nil

@@ -118,7 +118,8 @@ func reportSilentAddresses(found findings, host, port string, attempts []udpAtte
 	if browser.IsLocalhost(host) {
 		cure = "use serve --addr localhost:" + port + ", or --advertise " + answering[0].String()
 	}
-	found.set("udp", "failed", "%s answers at %s but not at %s. Chromium tries only one address of a name, IPv6 first, and its players then get WebSocket: %s",
+	found.set("udp", "failed", "%s answers at %s but not at %s. "+
+		"Chromium tries only one address of a name, IPv6 first, and its players then get WebSocket: %s",
 		host, listAddresses(answering), listAddresses(silent), cure)
 }
 
@@ -132,7 +133,16 @@ func (c *doctorCmd) reportAttempt(found findings, room *message.Descriptor, atte
 	case errors.Is(err, transport.ErrCertificate):
 		found.set("udp", "ok", "%s answers", room.URL)
 		found.set("certificate", "failed", "%v, at %s", errors.Unwrap(err), attempt.address)
-	case c.reportDialError(found, err):
+	default:
+		c.reportUDPError(found, room, err)
+	}
+}
+
+// reportUDPError reports a failure to dial that is not the certificate's.
+func (c *doctorCmd) reportUDPError(found findings, room *message.Descriptor, err error) {
+	refusedByServer := c.reportDialError(found, err)
+	switch {
+	case refusedByServer:
 		found.set("udp", "ok", "%s answers", room.URL)
 	case errors.Is(err, transport.ErrNoAnswer):
 		found.set("udp", "failed", "nothing answers at %s: open that port for UDP, or correct serve --advertise", room.URL)

@@ -17,7 +17,8 @@ import (
 
 // gameFlags choose what a room plays.
 type gameFlags struct {
-	Game  string           `default:"deathmatch" placeholder:"NAME|FILE" help:"deathmatch (the default), teams, coop, air, aavs, heli, or a game file."`
+	Game string `default:"deathmatch" placeholder:"NAME|FILE" help:"deathmatch (the default), teams, coop, air, aavs, heli, or a game file."`
+
 	Level string           `placeholder:"FILE" help:"A .glb, .gltf or .obj level, in place of the game's."`
 	Scale *float64         `placeholder:"S" help:"Metres in one unit of the level file."`
 	Up    *importer.UpAxis `placeholder:"y|z" help:"The axis of the level file that points up."`
@@ -59,11 +60,12 @@ type linkFlags struct {
 }
 
 func (f *linkFlags) conditions() (link.Conditions, error) {
-	return link.Conditions{RTT: f.RTT, Jitter: f.Jitter, Loss: float64(f.Loss) / 100, Seed: f.Seed}, cmp.Or(
+	err := cmp.Or(
 		inRange("--rtt", f.RTT, 0, 2*time.Second),
 		inRange("--jitter", f.Jitter, 0, time.Second),
 		inRange("--loss", f.Loss, 0, 100),
 	)
+	return link.Conditions{RTT: f.RTT, Jitter: f.Jitter, Loss: float64(f.Loss) / 100, Seed: f.Seed}, err
 }
 
 // percent is a flag typed as 5 or as 5%.
@@ -83,11 +85,12 @@ type byteSize int64
 
 func (s *byteSize) UnmarshalText(text []byte) error {
 	digits := strings.TrimRightFunc(string(text), unicode.IsLetter)
-	unit := map[string]float64{
+	unit := strings.ToLower(string(text[len(digits):]))
+	bytesIn := map[string]float64{
 		"b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
-	}[strings.ToLower(string(text[len(digits):]))]
+	}
 	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	n *= unit
+	n *= bytesIn[unit]
 	if err != nil || !(n >= 1 && n <= 1e18) {
 		return fmt.Errorf("%q is not a size above 0 with its unit, such as 500MB or 2GiB", text)
 	}

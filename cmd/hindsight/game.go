@@ -49,10 +49,16 @@ func (c *gameCheckCmd) Run(con console) error {
 	}
 	g := &cfg.Game
 	r := gameReport{
-		Name: g.Name, Judge: cfg.Judge.String(), TickRate: int(g.TickRate), Triangles: cfg.Level.Len(), Spawns: len(cfg.Spawns),
-		MaxPing: cfg.MaxPing.Milliseconds(), NeedsGo: []string{}, Warnings: warn(con, cfg.Warnings),
+		Name:      g.Name,
+		Judge:     cfg.Judge.String(),
+		TickRate:  int(g.TickRate),
+		Triangles: cfg.Level.Len(),
+		Spawns:    len(cfg.Spawns),
+		MaxPing:   cfg.MaxPing.Milliseconds(),
+		NeedsGo:   []string{},
 	}
-	particulars := r.addDialect(&cfg)
+	r.Warnings = warn(con, cfg.Warnings)
+	dialectRows := r.addDialect(&cfg)
 	if cfg.Rules == nil {
 		r.NeedsGo = append(r.NeedsGo, "its rules")
 	}
@@ -73,7 +79,7 @@ func (c *gameCheckCmd) Run(con console) error {
 		line("bodies", "%q", r.Bodies),
 		line("weapons", "%q", r.Weapons),
 	}
-	table = append(table, particulars...)
+	table = append(table, dialectRows...)
 	if cfg.MaxPing > 0 {
 		table = append(table, line("ping gate", "turns away a round trip of %v or more", cfg.MaxPing))
 	}

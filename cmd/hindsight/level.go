@@ -59,9 +59,15 @@ func (c *levelCheckCmd) Run(con console) error {
 	size := l.Bounds().Max.Sub(l.Bounds().Min)
 	extent := fmt.Sprintf("%.2f x %.2f x %.2f m", size.X, size.Y, size.Z)
 	report := levelReport{
-		Triangles: l.Len(), Spawns: len(cfg.Spawns), SpawnSource: "found", Hash: l.Hash().String(),
-		Min: millimetres(l.Bounds().Min), Max: millimetres(l.Bounds().Max), KillZ: l.KillZ(), Warnings: warn(con, cfg.Warnings),
+		Triangles:   l.Len(),
+		Spawns:      len(cfg.Spawns),
+		SpawnSource: "found",
+		Hash:        l.Hash().String(),
+		Min:         millimetres(l.Bounds().Min),
+		Max:         millimetres(l.Bounds().Max),
+		KillZ:       l.KillZ(),
 	}
+	report.Warnings = warn(con, cfg.Warnings)
 	if len(l.Spawns()) > 0 {
 		report.SpawnSource = "authored"
 	}
@@ -90,6 +96,7 @@ func warn(con console, warnings []string) []string {
 	return append([]string{}, warnings...)
 }
 
+// millimetres rounds a point in metres to whole millimetres.
 func millimetres(v geom.Vec3) [3]float64 {
 	round := func(x float64) float64 { return math.Round(x*1000) / 1000 }
 	return [3]float64{round(v.X), round(v.Y), round(v.Z)}

@@ -38,7 +38,9 @@ type console struct {
 }
 
 func main() {
-	os.Exit(run(context.Background(), os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr, term.IsTerminal(int(os.Stderr.Fd()))}))
+	con := console{in: os.Stdin, out: os.Stdout, err: os.Stderr, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+	status := run(context.Background(), os.Args[1:], con)
+	os.Exit(status)
 }
 
 // newParser returns the parser of every command, with some further options.
@@ -48,6 +50,7 @@ func newParser(options ...kong.Option) *kong.Kong {
 		kong.Description("A server-authoritative backend for shooters."),
 		kong.PostBuild(nameVariables),
 		kong.Vars{"version": version()},
+		longHelp(),
 	)...)
 }
 
@@ -69,25 +72,25 @@ func run(ctx context.Context, args []string, con console) int {
 	if helped {
 		return 0
 	}
-	status := 2
-	if err == nil {
-		status = 1
-		err = command.Run()
+	if err != nil {
+		_, _ = fmt.Fprintln(con.err, "hindsight:", err)
+		return 2
 	}
+	err = command.Run()
 	if err == nil {
 		return 0
 	}
-	if status == 1 && command.Command() == "serve" { // a server that has failed must exit even if nobody reads why
+	if command.Command() == "serve" { // a server that has failed must exit even if nobody reads why
 		stderr := logqueue.New(con.err)
 		defer stderr.Flush()
 		con.err = stderr
 	}
 	_, _ = fmt.Fprintln(con.err, "hindsight:", err)
-	return status
+	return 1
 }
 
-// interruptible returns a context that Ctrl-C ends, for a command that has
-// goodbyes to say. A second Ctrl-C ends the process at once.
+// interruptible returns a context that Ctrl-C ends, for a command that must
+// close its connections first. A second Ctrl-C ends the process at once.
 func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)

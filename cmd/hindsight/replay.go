@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -40,7 +39,8 @@ func (r *recording) read(con console, command func(*replay.File) error) error {
 	}
 	noteStalls(con.err, f)
 	if f.CutShort {
-		_, _ = fmt.Fprintf(con.err, "hindsight: the recording stops at %v without an end: its match is still running, or was cut off\n", moment(f.Duration()))
+		_, _ = fmt.Fprintf(con.err, "hindsight: the recording stops at %v without an end: its match is still running, or was cut off\n",
+			moment(f.Duration()))
 	}
 	return nil
 }
@@ -56,7 +56,8 @@ func noteStalls(out io.Writer, f *replay.File) {
 		lost += stall.Lost
 	}
 	first := moment(f.Elapsed((stalls[0].Tick - 1).Time()))
-	_, _ = fmt.Fprintf(out, "hindsight: the server stalled for %v in all (stalls: %d, the first at %v); what that affected counts in no player's figures\n",
+	_, _ = fmt.Fprintf(out, "hindsight: the server stalled for %v in all (stalls: %d, the first at %v); "+
+		"what that affected counts in no player's figures\n",
 		f.Game.TickRate.Duration(lost.Time()).Round(time.Millisecond), len(stalls), first)
 }
 
@@ -69,8 +70,10 @@ func (c *replayVerifyCmd) Run(con console) error {
 			return err
 		}
 		table := []row{
-			line("shots", "%d", v.Shots), line("claims", "%d", v.Claims),
-			line("traced again", "%d hitscan shots", v.Traced), line("flown again", "%d shots of projectiles", v.Flown),
+			line("shots", "%d", v.Shots),
+			line("claims", "%d", v.Claims),
+			line("traced again", "%d hitscan shots", v.Traced),
+			line("flown again", "%d shots of projectiles", v.Flown),
 			line("mismatches", "%d", v.Mismatches),
 		}
 		for _, m := range v.First {
@@ -78,13 +81,17 @@ func (c *replayVerifyCmd) Run(con console) error {
 		}
 		var caveat string
 		if v.OtherRevision {
-			caveat = fmt.Sprintf("the file is from simulation revision %d and this release has %d, so shots may trace differently", v.Revision, sim.Revision)
+			caveat = fmt.Sprintf("the file is from simulation revision %d and this release has %d, so shots may trace differently",
+				v.Revision, sim.Revision)
 		}
 		if err := show(con.out, c.JSON, v, table...); err != nil {
 			return err
 		}
 		if v.Mismatches > 0 {
-			return fmt.Errorf("%d of %d shots do not trace as they were recorded%s", v.Mismatches, v.Traced+v.Flown, strings.TrimSuffix("; "+caveat, "; "))
+			if caveat != "" {
+				caveat = "; " + caveat
+			}
+			return fmt.Errorf("%d of %d shots do not trace as they were recorded%s", v.Mismatches, v.Traced+v.Flown, caveat)
 		}
 		if v.Traced+v.Flown == 0 {
 			_, _ = fmt.Fprintln(con.err, "hindsight: nothing was checked, as the server traced no shot in this match")
@@ -116,7 +123,8 @@ func (c *replayPlayersCmd) Run(con console) error {
 
 func printFigures(out io.Writer, players []verdict.Figures) error {
 	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(columns, "id\tname\tshots\thits\trtt\tclamped\taim gap\trefused\tclaims\tnot settled\tshadow disputes") // Flush reports an error
+	// Flush reports any error of these writes.
+	_, _ = fmt.Fprintln(columns, "id\tname\tshots\thits\trtt\tclamped\taim gap\trefused\tclaims\tnot settled\tshadow disputes")
 	for _, p := range players {
 		clamped, disputes := "-", "-"
 		if len(p.Clamps) > 0 {
@@ -126,7 +134,8 @@ func printFigures(out io.Writer, players []verdict.Figures) error {
 			disputes = fmt.Sprintf("%.1f%% (%d of %d)", 100*p.Disagreement, p.Disputed, p.Weighed)
 		}
 		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%.0f ms\t%s\t%.2f°, max %.1f°\t%s\t%d\t%s\t%s\n",
-			p.ID, p.Name, p.Shots, p.Hits, p.RTTMean, clamped, p.AimGapMean, p.AimGapMax, countsText(p.Refusals), p.Claims, countsText(p.Rejections), disputes)
+			p.ID, p.Name, p.Shots, p.Hits, p.RTTMean, clamped, p.AimGapMean, p.AimGapMax,
+			countsText(p.Refusals), p.Claims, countsText(p.Rejections), disputes)
 	}
 	return columns.Flush()
 }
@@ -135,11 +144,7 @@ func countsText(counts map[string]int) string {
 	if len(counts) == 0 {
 		return "-"
 	}
-	var told []string
-	for _, reason := range slices.Sorted(maps.Keys(counts)) {
-		told = append(told, fmt.Sprint(counts[reason], " ", reason))
-	}
-	return strings.Join(told, ", ")
+	return listCounts(counts)
 }
 
 // moment is a time from the start of a recording. It is shown as 12:03.250, and typed

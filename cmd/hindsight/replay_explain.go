@@ -87,7 +87,8 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 		rows = append(rows, line("claimed at", "%s; shadow judge: %v", placeText(v.Claim.Pos), v.Claim.Opinion))
 	}
 	if t := e.Target; t != nil {
-		rows = append(rows, line("target", "%v (body %d), %s: %s, with a gap of %.3f m", t.Player, t.Body, cmp.Or(t.Part, "as a whole"), t.Relation, t.Gap))
+		rows = append(rows, line("target", "%v (body %d), %s: %s, with a gap of %.3f m",
+			t.Player, t.Body, cmp.Or(t.Part, "as a whole"), t.Relation, t.Gap))
 		if t.Ended != "" {
 			rows = append(rows, line("gone", "%s, in tick %d", endText(&v.Target), t.EndedTick))
 		}
@@ -96,7 +97,8 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 		rows = append(rows, line("wound", "%v, %s: %s, %d damage", w.Victim, cmp.Or(w.Part, "as a whole"), w.Result, w.Damage))
 	}
 	for _, b := range v.Bodies {
-		rows = append(rows, line(fmt.Sprint("body ", b.ID), "at %s, aiming %s, crouch %.2f, health %d", placeText(b.Pose.Pos), aimText(b.Pose.Aim), b.Pose.Crouch, b.Health))
+		rows = append(rows, line(fmt.Sprint("body ", b.ID), "at %s, aiming %s, crouch %.2f, health %d",
+			placeText(b.Pose.Pos), aimText(b.Pose.Aim), b.Pose.Crouch, b.Health))
 	}
 	return rows
 }

@@ -17,7 +17,7 @@ type replayShotsCmd struct {
 	recording
 	Player string   `placeholder:"ID|NAME" help:"Only those of this shooter."`
 	Target string   `placeholder:"ID|NAME" help:"Only those that hurt this player, or were about it."`
-	Result []string `placeholder:"WORD" help:"Only these results or findings: hit, kill, miss, blocked, gone, spared, deferred, refused, clamped, stalled, settled, rejected, dropped, confirmed, overclaimed, disputed, or a reason such as too_late."`
+	Result []string `placeholder:"WORD" help:"${result_help}"`
 	From   moment   `placeholder:"TIME" help:"Only from this far into the recording, such as 2:30."`
 	To     *moment  `placeholder:"TIME" help:"Only up to there."`
 }
@@ -50,31 +50,37 @@ func (c *replayShotsCmd) Run(con console) error {
 	}
 	return c.read(con, func(f *replay.File) error {
 		out := bufio.NewWriter(con.out)
-		shown := 0
 		if c.JSON {
 			_, _ = out.WriteString(`{"shots":[`) // Flush reports an error
 		}
-		var failure error
-		for v, err := range f.Verdicts() {
-			failure = err
-			if err != nil {
-				break
-			}
-			if at := momentOf(f, v); at >= c.From && (c.To == nil || at <= *c.To) && filter.Match(v) {
-				failure = c.print(out, f, v, at, shown == 0)
-				if failure != nil {
-					break
-				}
-				shown++
-			}
-		}
+		shown, failure := c.printMatches(out, f, filter)
 		if c.JSON {
 			_, _ = out.WriteString("]}\n")
 		} else if shown == 0 && failure == nil {
 			_, _ = fmt.Fprintln(con.err, `hindsight: no shot matches; "hindsight replay players" lists the shooters`)
 		}
-		return cmp.Or(out.Flush(), failure)
+		err := out.Flush()
+		return cmp.Or(err, failure)
 	})
+}
+
+// printMatches prints the verdicts that pass a filter and the flags' range of time, and counts them.
+func (c *replayShotsCmd) printMatches(out io.Writer, f *replay.File, filter verdict.Filter) (shown int, err error) {
+	for v, err := range f.Verdicts() {
+		if err != nil {
+			return shown, err
+		}
+		at := momentOf(f, v)
+		inTime := at >= c.From && (c.To == nil || at <= *c.To)
+		if !inTime || !filter.Match(v) {
+			continue
+		}
+		if err := c.print(out, f, v, at, shown == 0); err != nil {
+			return shown, err
+		}
+		shown++
+	}
+	return shown, nil
 }
 
 func (c *replayShotsCmd) print(out io.Writer, f *replay.File, v *verdict.Verdict, at moment, first bool) error {

@@ -20,7 +20,8 @@ import (
 
 const mainRoom = "main"
 
-var errNoTickets = errors.New("the server can be reached from beyond loopback: give --ticket-key to admit only your players, or --open to admit anybody")
+var errNoTickets = errors.New("the server can be reached from beyond loopback: " +
+	"give --ticket-key to admit only your players, or --open to admit anybody")
 
 func (c *serveCmd) Run(ctx context.Context, con console) error {
 	hangups := catchHangups()
@@ -60,8 +61,13 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	defer leave()
 	ctx, stop := stopOnSignal(ctx, srv)
 	go reloadOnHangup(ctx, hangups, srv, log)
-	log.Info().Str("game", main.Game.Name).Stringer("judge", main.Judge).Int("triangles", main.Level.Len()).Int("spawns", len(main.Spawns)).
-		Bool("tickets", cfg.Tickets != nil).Msg("serving")
+	log.Info().
+		Str("game", main.Game.Name).
+		Stringer("judge", main.Judge).
+		Int("triangles", main.Level.Len()).
+		Int("spawns", len(main.Spawns)).
+		Bool("tickets", cfg.Tickets != nil).
+		Msg("serving")
 	logQueue.Flush() // so that on a terminal the links come last
 	c.printLinks(con.out, sockets.TCP.Addr().(*net.TCPAddr), cfg.AdminToken, given == "")
 	if sockets.Admin != nil {
@@ -123,11 +129,14 @@ func withFlagHint(err error) error {
 // printLinks prints the room's address and the playground's, and the admin token
 // if the server made it. A link that may be passed on to others never holds it.
 func (c *serveCmd) printLinks(out io.Writer, addr *net.TCPAddr, token string, made bool) {
-	scheme, rest := "http", ""
+	scheme := "http"
 	if c.TLSCert != "" {
 		scheme = "https"
 	}
-	if made && addr.IP.IsLoopback() && c.AdminAddr+c.Advertise+c.WebURL == "" && len(c.TrustedProxy) == 0 {
+	proxied := c.Advertise != "" || c.WebURL != "" || len(c.TrustedProxy) > 0
+	private := addr.IP.IsLoopback() && !proxied
+	rest := ""
+	if made && private && c.AdminAddr == "" {
 		rest = "#token=" + token
 	} else if made {
 		rest = "\nadmin token: " + token
@@ -140,7 +149,8 @@ func (c *serveCmd) printLinks(out io.Writer, addr *net.TCPAddr, token string, ma
 
 // botRunner returns the bot that plays in the server's own room, if any is asked for.
 func (c *serveCmd) botRunner(cfg *room.Config) (botRunner, error) {
-	switch err := inRange("--bots", c.Bots, 0, room.MaxPlayers); {
+	err := inRange("--bots", c.Bots, 0, room.MaxPlayers)
+	switch {
 	case err != nil || c.Bots == 0:
 		return nil, err
 	case cfg.Legacy == nil:

@@ -21,68 +21,96 @@ type serveCmd struct {
 	MoreGames []string `placeholder:"NAME|FILE" help:"Other games that the admin routes can open rooms of."`
 	Bots      int      `placeholder:"N" help:"Bots to join the room from inside the server."`
 
-	Addr           string   `group:"Addresses" default:"127.0.0.1:4433" placeholder:"HOST:PORT" help:"Where to listen, on UDP and TCP (default 127.0.0.1:4433)."`
-	Advertise      string   `group:"Addresses" placeholder:"HOST[:PORT]" help:"Where to tell clients that the server is."`
-	WebURL         string   `group:"Addresses" name:"web-url" placeholder:"URL" help:"Where a proxy serves the TCP side, such as https://game.example/eu1."`
-	AdminAddr      string   `group:"Addresses" placeholder:"HOST:PORT" help:"Move the admin routes, metrics and profiles to this address."`
-	AdminPlainHTTP bool     `group:"Addresses" name:"admin-plain-http" help:"Offer the admin routes to other machines without TLS, on a private network."`
-	TrustedProxy   []string `group:"Addresses" placeholder:"IP|CIDR" help:"Proxies whose X-Forwarded-For or Forwarded header gives a client's address."`
-	TLSCert        string   `group:"Addresses" name:"tls-cert" placeholder:"FILE" help:"A certificate chain in PEM, read again when it changes. Without one the server makes its own."`
-	TLSKey         string   `group:"Addresses" name:"tls-key" placeholder:"FILE" help:"Its key."`
+	addressFlags   `group:"Addresses"`
+	admissionFlags `group:"Admission"`
+	limitFlags     `group:"Limits"`
+	recordFlags    `group:"Records"`
+}
 
-	TicketKey string   `group:"Admission" placeholder:"FILE" help:"Admit only clients with a ticket that one of these public keys signed."`
-	Server    string   `group:"Admission" placeholder:"NAME" help:"This server's name, which a ticket must give as its audience."`
-	Open      bool     `group:"Admission" help:"Admit anybody, on an address beyond loopback."`
-	Origins   []string `group:"Admission" placeholder:"ORIGIN" help:"Whose pages may use the server, such as https://game.example or https://*.game.example."`
-	State     string   `group:"Admission" placeholder:"DIR" help:"Where to save bans and used tickets (default $XDG_STATE_HOME/hindsight, or ~/.local/state/hindsight)."`
+type addressFlags struct {
+	Addr      string `default:"127.0.0.1:4433" placeholder:"HOST:PORT" help:"Where to listen, on UDP and TCP (default 127.0.0.1:4433)."`
+	Advertise string `placeholder:"HOST[:PORT]" help:"Where to tell clients that the server is."`
+	WebURL    string `name:"web-url" placeholder:"URL" help:"Where a proxy serves the TCP side, such as https://game.example/eu1."`
 
-	limitFlags `group:"Limits"`
+	AdminAddr      string   `placeholder:"HOST:PORT" help:"Move the admin routes, metrics and profiles to this address."`
+	AdminPlainHTTP bool     `name:"admin-plain-http" help:"Offer the admin routes to other machines without TLS, on a private network."`
+	TrustedProxy   []string `placeholder:"IP|CIDR" help:"Proxies whose X-Forwarded-For or Forwarded header gives a client's address."`
 
-	Record      string   `group:"Records" placeholder:"DIR" help:"Write each match to a file in this folder."`
-	RecordLimit byteSize `group:"Records" placeholder:"SIZE" help:"Delete the oldest recordings beyond this size (default 10GB)."`
-	LogLevel    string   `group:"Records" default:"info" enum:"error,warn,info,debug,trace" help:"error, warn, info, debug (adds kills) or trace (adds shots)."`
-	LogFormat   string   `group:"Records" default:"text" enum:"text,json" help:"text or json."`
+	TLSCert string `name:"tls-cert" placeholder:"FILE" help:"${tls_cert_help}"`
+	TLSKey  string `name:"tls-key" placeholder:"FILE" help:"Its key."`
+}
+
+type admissionFlags struct {
+	TicketKey string   `placeholder:"FILE" help:"Admit only clients with a ticket that one of these public keys signed."`
+	Server    string   `placeholder:"NAME" help:"This server's name, which a ticket must give as its audience."`
+	Open      bool     `help:"Admit anybody, on an address beyond loopback."`
+	Origins   []string `placeholder:"ORIGIN" help:"Whose pages may use the server, such as https://game.example or https://*.game.example."`
+	State     string   `placeholder:"DIR" help:"${state_help}"`
+}
+
+type recordFlags struct {
+	Record      string   `placeholder:"DIR" help:"Write each match to a file in this folder."`
+	RecordLimit byteSize `placeholder:"SIZE" help:"Delete the oldest recordings beyond this size (default 10GB)."`
+
+	LogLevel  string `default:"info" enum:"error,warn,info,debug,trace" help:"error, warn, info, debug (adds kills) or trace (adds shots)."`
+	LogFormat string `default:"text" enum:"text,json" help:"text or json."`
 }
 
 // limitFlags are nil where the server's default stands.
 type limitFlags struct {
-	MaxSessions   *int           `placeholder:"N" help:"Sessions at once (default 2048)."`
-	MaxPerAddress *int           `placeholder:"N" help:"Sessions from one address (default 128, and no limit for loopback)."`
-	MaxRooms      *int           `placeholder:"N" help:"Rooms besides \"main\" (default 64)."`
-	HandshakeRate *int           `placeholder:"N" help:"QUIC handshakes a second, beyond which each must prove its address first (default 64)."`
-	MessageRate   *int           `placeholder:"N" help:"Messages a second from one client (default 1024)."`
-	HelloTimeout  *time.Duration `placeholder:"D" help:"Time for a client to say hello (default 5s)."`
-	RoomIdle      *time.Duration `placeholder:"D" help:"Close a room other than \"main\" that has been empty for so long (default 5m)."`
-	DrainTime     *time.Duration `placeholder:"D" help:"How long matches may go on after SIGTERM (default 25s)."`
+	MaxSessions   *int `placeholder:"N" help:"Sessions at once (default 2048)."`
+	MaxPerAddress *int `placeholder:"N" help:"Sessions from one address (default 128, and no limit for loopback)."`
+	MaxRooms      *int `placeholder:"N" help:"Rooms besides \"main\" (default 64)."`
+	HandshakeRate *int `placeholder:"N" help:"QUIC handshakes a second, beyond which each must prove its address first (default 64)."`
+	MessageRate   *int `placeholder:"N" help:"Messages a second from one client (default 1024)."`
+
+	HelloTimeout *time.Duration `placeholder:"D" help:"Time for a client to say hello (default 5s)."`
+	RoomIdle     *time.Duration `placeholder:"D" help:"Close a room other than \"main\" that has been empty for so long (default 5m)."`
+	DrainTime    *time.Duration `placeholder:"D" help:"How long matches may go on after SIGTERM (default 25s)."`
 }
 
 func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 	cfg = server.Config{
-		Open: c.Open, Origins: c.Origins, CertFile: c.TLSCert, KeyFile: c.TLSKey, Advertise: c.Advertise, WebURL: c.WebURL,
-		TrustedProxies: c.TrustedProxy, AdminPlainHTTP: c.AdminPlainHTTP,
-		StateDir: c.State, Site: web.Site(), Log: log,
+		Open:           c.Open,
+		Origins:        c.Origins,
+		CertFile:       c.TLSCert,
+		KeyFile:        c.TLSKey,
+		Advertise:      c.Advertise,
+		WebURL:         c.WebURL,
+		TrustedProxies: c.TrustedProxy,
+		AdminPlainHTTP: c.AdminPlainHTTP,
+		StateDir:       c.State,
+		Site:           web.Site(),
+		Log:            log,
 	}
-	if err := cmp.Or(
+	err = cmp.Or(
 		applyLimit("--max-sessions", c.MaxSessions, &cfg.Limits.Sessions, 1, 1_000_000),
 		applyLimit("--max-per-address", c.MaxPerAddress, &cfg.Limits.SessionsPerAddress, 1, 1_000_000),
 		applyLimit("--max-rooms", c.MaxRooms, &cfg.Limits.Rooms, 1, 100_000),
 		applyLimit("--handshake-rate", c.HandshakeRate, &cfg.Limits.HandshakeRate, 1, 1_000_000),
 		applyLimit("--room-idle", c.RoomIdle, &cfg.Limits.RoomIdle, time.Second, 1000*time.Hour),
 		applyLimit("--drain-time", c.DrainTime, &cfg.Limits.DrainTime, time.Millisecond, 1000*time.Hour),
-	); err != nil {
+	)
+	if err != nil {
 		return cfg, err
 	}
 	cfg.Tickets, err = c.tickets()
 	if err != nil {
 		return cfg, err
 	}
-	main, err := c.withLimits(c.load())
+	main, err := c.load()
+	if err == nil {
+		main, err = c.withLimits(main)
+	}
 	if err != nil {
 		return cfg, err
 	}
 	cfg.Rooms = map[string]room.Config{mainRoom: main}
 	for _, name := range c.MoreGames {
-		more, err := c.withLimits(game.Load(game.Options{Game: name}))
+		more, err := game.Load(game.Options{Game: name})
+		if err == nil {
+			more, err = c.withLimits(more)
+		}
 		if err != nil {
 			return cfg, fmt.Errorf("--more-games: %w", err)
 		}
@@ -92,12 +120,12 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 	return cfg, err
 }
 
-// withLimits takes a game as it was loaded, and gives it the limits of a connection.
-func (c *serveCmd) withLimits(cfg room.Config, err error) (room.Config, error) {
-	if err == nil && cfg.Rules == nil {
-		err = fmt.Errorf("the game %q has custom rules, so it needs a server of its own: see docs/rules.md", cfg.Game.Name)
+// withLimits gives a game the limits of a connection. It refuses one that this program cannot run.
+func (c *serveCmd) withLimits(cfg room.Config) (room.Config, error) {
+	if cfg.Rules == nil {
+		return cfg, fmt.Errorf("the game %q has custom rules, so it needs a server of its own: see docs/rules.md", cfg.Game.Name)
 	}
-	err = cmp.Or(err,
+	err := cmp.Or(
 		applyLimit("--message-rate", c.MessageRate, &cfg.MessageRate, 1, 1_000_000),
 		applyLimit("--hello-timeout", c.HelloTimeout, &cfg.HelloTimeout, 100*time.Millisecond, time.Minute),
 	)

@@ -27,7 +27,8 @@ func TestTheTokenIsInALinkOnlyOnLoopback(t *testing.T) {
 
 func TestAServerBehindAProxyKeepsItsTokenOutOfTheLink(t *testing.T) {
 	var out strings.Builder
-	(&serveCmd{Advertise: "eu1.example", TLSCert: "cert.pem"}).printLinks(&out, &net.TCPAddr{IP: net.IPv6loopback, Port: 4433}, "T", true)
+	serve := serveCmd{addressFlags: addressFlags{Advertise: "eu1.example", TLSCert: "cert.pem"}}
+	serve.printLinks(&out, &net.TCPAddr{IP: net.IPv6loopback, Port: 4433}, "T", true)
 	if want := "https://[::1]:4433/rooms/main\nhttps://[::1]:4433/\nadmin token: T\nadvertised as: eu1.example\n"; out.String() != want {
 		t.Errorf("got %q", &out)
 	}

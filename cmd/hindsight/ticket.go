@@ -22,7 +22,7 @@ type ticketCmd struct {
 
 type ticketKeygenCmd struct {
 	Out string `default:"ticket" placeholder:"PATH" help:"Write PATH.key and PATH.pub (default ticket)."`
-	Alg string `default:"Ed25519" enum:"Ed25519,EdDSA,ES256" placeholder:"NAME" help:"Ed25519 (the default), or ES256 for a library without it, such as jsonwebtoken."`
+	Alg string `default:"Ed25519" enum:"Ed25519,EdDSA,ES256" placeholder:"NAME" help:"${alg_help}"`
 }
 
 func (c *ticketKeygenCmd) Run(con console) error {
@@ -40,7 +40,10 @@ func (c *ticketKeygenCmd) Run(con console) error {
 	if err := createNew(c.Out+".pub", public, 0o644); err != nil {
 		return errors.Join(err, os.Remove(c.Out+".key"))
 	}
-	return show(con.out, false, nil, line(c.Out+".key", "private: for your backend alone"), line(c.Out+".pub", "public: for serve --ticket-key"))
+	return show(con.out, false, nil,
+		line(c.Out+".key", "private: for your backend alone"),
+		line(c.Out+".pub", "public: for serve --ticket-key"),
+	)
 }
 
 // createNew writes a file that must not exist yet.
@@ -71,7 +74,15 @@ func (c *ticketSignCmd) Run(con console) error {
 	if err != nil {
 		return err
 	}
-	signed, err := ticket.Sign(key, ticket.Ticket{Server: c.Server, Room: c.Room, Player: c.Player, Name: c.Name, Team: sim.Team(c.Team), Spectator: c.Spectator}, c.Lifetime)
+	claims := ticket.Ticket{
+		Server:    c.Server,
+		Room:      c.Room,
+		Player:    c.Player,
+		Name:      c.Name,
+		Team:      sim.Team(c.Team),
+		Spectator: c.Spectator,
+	}
+	signed, err := ticket.Sign(key, claims, c.Lifetime)
 	if err == nil {
 		_, err = fmt.Fprintln(con.out, signed)
 	}
