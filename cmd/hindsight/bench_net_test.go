@@ -19,6 +19,7 @@ func needTwoCores(t *testing.T) {
 
 // It runs in real time, so it asserts only that traffic flowed and was counted.
 func TestBenchNetMeasuresThreeServers(t *testing.T) {
+	t.Parallel()
 	needTwoCores(t)
 	profile := filepath.Join(t.TempDir(), "cpu.prof")
 	status, out, errs := hindsight(t.Context(), "bench", "net", "--clients", "3", "--duration", "700ms", "--judge", "shadow", "--cpuprofile", profile, "--json")
@@ -41,6 +42,7 @@ func TestBenchNetMeasuresThreeServers(t *testing.T) {
 }
 
 func TestBenchNetSaysWhyAWorkerFailed(t *testing.T) {
+	t.Parallel()
 	needTwoCores(t)
 	status, _, errs := hindsight(t.Context(), "bench", "net", "--clients", "1", "--duration", "100ms", "--cpuprofile", filepath.Join(t.TempDir(), "absent", "cpu.prof"))
 	if status != 1 || strings.Count(errs, "\n") != 1 || !strings.Contains(errs, "no such file") {

@@ -88,7 +88,7 @@ func TestTheDoctorNamesWhatStopsAJoin(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			status, out, errs := hindsight(t.Context(), append([]string{"doctor", "--json"}, c.args...)...)
+			status, out, errs := hindsightJoining(t.Context(), append([]string{"doctor", "--json"}, c.args...)...)
 			if well := c.want == ""; (status == 0) != well || object(t, out)["ok"] != well || !strings.Contains(errs, c.want) || well && !strings.Contains(out, "gave a seat") {
 				t.Errorf("status %d, %s and %q; want %q", status, out, errs, c.want)
 			}
@@ -101,7 +101,7 @@ func TestBotsSignTheirOwnTickets(t *testing.T) {
 	pair := keys(t)
 	for _, game := range []string{"deathmatch", "air"} {
 		address := startServer(t, "--ticket-key", pair+".pub", "--server", "eu1", "--game", game, "--bots", "1")
-		status, out, errs := hindsight(t.Context(), "bots", address, "-n", "1", "--duration", "1s", "--key", pair+".key", "--server", "eu1", "--json")
+		status, out, errs := hindsightJoining(t.Context(), "bots", address, "-n", "1", "--duration", "1s", "--key", pair+".key", "--server", "eu1", "--json")
 		if status != 0 || object(t, out)["joined"] != 1.0 {
 			t.Errorf("%s: status %d, %s and %q", game, status, out, errs)
 		}

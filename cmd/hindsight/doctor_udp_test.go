@@ -127,7 +127,7 @@ func TestAServerOnLocalhostAnswersOnBothFamilies(t *testing.T) {
 	t.Parallel()
 	bothLoopbacks(t)
 	address := startServer(t, "--addr", "localhost:0", "--advertise", "localhost")
-	if status, out, errs := hindsight(t.Context(), "doctor", address); status != 0 || !strings.Contains(out, "https://localhost:") {
+	if status, out, errs := hindsightJoining(t.Context(), "doctor", address); status != 0 || !strings.Contains(out, "https://localhost:") {
 		t.Errorf("status %d, %s and %q", status, out, errs)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"flag"
 	"io"
 	"net"
 	"os"
@@ -21,6 +22,11 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
 		main()
 	}
+	// The parallel tests here wait for timeouts and real matches, and use little CPU. The default
+	// of one for each core would have them wait in turn. A -parallel on the command line still wins.
+	if err := flag.Set("test.parallel", "12"); err != nil {
+		panic(err)
+	}
 	m.Run()
 }
 
@@ -28,6 +34,30 @@ func hindsight(ctx context.Context, args ...string) (status int, stdout, stderr 
 	var out, errs strings.Builder
 	status = run(ctx, args, console{in: strings.NewReader(""), out: &out, err: &errs})
 	return status, out.String(), errs.String()
+}
+
+// overloaded is in a server's refusal while its ticks are late, as they can be on a busy machine.
+const overloaded = "the server is overloaded"
+
+// retryOverloaded repeats an attempt to join, for up to half a minute, while the server refuses it for being overloaded.
+func retryOverloaded(attempt func() (stderr string)) {
+	start := time.Now()
+	for {
+		stderr := attempt()
+		if !strings.Contains(stderr, overloaded) || time.Since(start) > 30*time.Second {
+			return
+		}
+		time.Sleep(250 * time.Millisecond)
+	}
+}
+
+// hindsightJoining is hindsight with retryOverloaded, for a command that joins a server.
+func hindsightJoining(ctx context.Context, args ...string) (status int, stdout, stderr string) {
+	retryOverloaded(func() string {
+		status, stdout, stderr = hindsight(ctx, args...)
+		return stderr
+	})
+	return status, stdout, stderr
 }
 
 // startServer runs "serve" on a free port until the test ends, and returns its room's address.
@@ -68,9 +98,15 @@ func object(t *testing.T, stdout string, keys ...string) (fields map[string]any)
 // This match is on real sockets and in real time, so it asserts nothing
 // that a slow machine could change.
 func TestBotsJoinAServer(t *testing.T) {
+	t.Parallel()
 	address := startServer(t, "--bots", "1")
-	logPath := filepath.Join(t.TempDir(), "bots.log")
-	status, out, errs := hindsight(t.Context(), "bots", address, "-n", "2", "--duration", "3s", "--rtt", "20ms", "--loss", "1%", "--log", logPath, "--json")
+	var status int
+	var logPath, out, errs string
+	retryOverloaded(func() string {
+		logPath = filepath.Join(t.TempDir(), "bots.log")
+		status, out, errs = hindsight(t.Context(), "bots", address, "-n", "2", "--duration", "3s", "--rtt", "20ms", "--loss", "1%", "--log", logPath, "--json")
+		return errs
+	})
 	if status != 0 {
 		t.Fatal(errs)
 	}

@@ -82,11 +82,18 @@ func joinProcess(t *testing.T, addr string) *client.Client {
 		found, err = client.Find(ctx, "http://"+addr+"/rooms/main")
 		return err
 	})
-	c, err := found.Join(ctx, core.Config{Name: "Ada"}, client.Options{})
-	noError(t, err)
-	t.Cleanup(c.Close)
-	eventually(t, func() error {
+	var c *client.Client
+	eventually(t, func() (err error) {
+		if c == nil {
+			c, err = found.Join(ctx, core.Config{Name: "Ada"}, client.Options{})
+			noError(t, err)
+			t.Cleanup(c.Close)
+		}
 		frame, err := c.Step(core.Controls{})
+		if err != nil && strings.Contains(err.Error(), overloaded) {
+			c = nil
+			return err
+		}
 		noError(t, err)
 		if !frame.Ready {
 			return errors.New("the client gets no snapshot")

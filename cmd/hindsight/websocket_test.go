@@ -115,6 +115,7 @@ func (s blockedSocket) ReadFrom(b []byte) (int, net.Addr, error) {
 }
 
 func TestBotsReachAServerWhoseUDPIsBlocked(t *testing.T) {
+	t.Parallel()
 	sockets, err := server.Listen("127.0.0.1:0")
 	check(t, err)
 	sockets.UDP = blockedSocket{sockets.UDP}
@@ -122,7 +123,7 @@ func TestBotsReachAServerWhoseUDPIsBlocked(t *testing.T) {
 	for way, want := range map[string]string{"auto": `"joined":1`, "websocket": `"joined":1`, "webtransport": "is UDP allowed", "pigeon": "auto, webtransport or websocket"} {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()
-			_, out, errs := hindsight(t.Context(), "bots", "http://"+sockets.TCP.Addr().String()+"/rooms/main", "-n", "1", "--duration", "2s", "--transport", way, "--json")
+			_, out, errs := hindsightJoining(t.Context(), "bots", "http://"+sockets.TCP.Addr().String()+"/rooms/main", "-n", "1", "--duration", "2s", "--transport", way, "--json")
 			if !strings.Contains(out+errs, want) {
 				t.Errorf("got %s%s, want %s", out, errs, want)
 			}
