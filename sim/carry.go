@@ -19,14 +19,14 @@ func (w *Walker) carry(b Body, env *Env) Body {
 		move := travel
 		if !b.Grounded || b.Riding != rideOn(i) {
 			before := cover.At(env.Rate, (env.Tick - 1).Time())
-			move = shove(geom.Upright(b.Pos, w.Radius, w.height(b.Crouch)), before, travel)
+			move = pushByBox(geom.Upright(b.Pos, w.Radius, w.height(b.Crouch)), before, travel)
 		}
 		outruns := !b.Grounded && b.Vel.Scale(env.Dt).Sub(travel).Dot(move) > 0
 		if move == (geom.Vec3{}) || outruns {
 			continue
 		}
 		var c collider
-		c.set(w, &b, move.Len(), env)
+		c.reset(w, &b, move.Len(), env)
 		c.addCovers(&b, rideOn(i))
 		b.Pos = c.shift(&b, move)
 
@@ -47,9 +47,9 @@ func (e *Env) coverVelocity(ride Ride) geom.Vec3 {
 	return e.Covers[ride-1].movedIn(e.Rate, e.Tick).Scale(float64(e.Rate))
 }
 
-// shove returns how far a box pushes a body by moving.
-func shove(body geom.Capsule, box geom.Box, move geom.Vec3) (push geom.Vec3) {
-	if !body.Bounds().Grow(move.Len()).Overlaps(box) || crushes(box, body) {
+// pushByBox returns how far a box pushes a body by moving.
+func pushByBox(body geom.Capsule, box geom.Box, move geom.Vec3) (push geom.Vec3) {
+	if !body.Bounds().Grow(move.Len()).Overlaps(box) || penetrates(box, body) {
 		return push
 	}
 	first := 1.0
@@ -62,8 +62,8 @@ func shove(body geom.Capsule, box geom.Box, move geom.Vec3) (push geom.Vec3) {
 	return push
 }
 
-// crushes reports whether a box is well inside an upright body.
-func crushes(box geom.Box, body geom.Capsule) bool {
+// penetrates reports whether a box is well inside an upright body.
+func penetrates(box geom.Box, body geom.Capsule) bool {
 	return axisGap(box, body) < body.Radius-min(crushDepth, body.Radius/2)
 }
 

@@ -17,17 +17,17 @@ type collider struct {
 	ahead geom.Vec3 // the way that later sweeps are likely to lie
 }
 
-// foresight is for how many seconds of a body's way the level's triangles are kept.
-const foresight = 0.2
+// lookAhead is for how many seconds of a body's way the level's triangles are kept.
+const lookAhead = 0.2
 
-// set readies c for a move of b of up to travel metres, with only the level in its way.
-func (c *collider) set(w *Walker, b *Body, travel float64, env *Env) {
+// reset readies c for a move of b of up to travel metres, with only the level in its way.
+func (c *collider) reset(w *Walker, b *Body, travel float64, env *Env) {
 	c.env = env
 	c.radius = w.Radius
 	c.height = w.height(b.Crouch)
 	c.stepHeight = w.StepHeight
 	c.slopeSin, c.slopeCos = geom.Radians(w.MaxSlope).SinCos()
-	c.ahead = b.Vel.Scale(foresight).Up(-w.StepHeight)
+	c.ahead = b.Vel.Scale(lookAhead).Up(-w.StepHeight)
 
 	// The second radius is for the search for a ledge, which looks beyond what the body touches.
 	c.reach = geom.BoxAt(b.Pos).Grow(w.Radius + w.Radius + travel + maxShift + maxPush)
@@ -41,11 +41,11 @@ func (c *collider) addCovers(b *Body, except Ride) {
 	env := c.env
 	for i := range env.Covers {
 		box := env.Covers[i].At(env.Rate, env.Tick.Time())
-		if rideOn(i) == except || !box.Overlaps(c.reach) || crushes(box, geom.Upright(b.Pos, c.radius, c.height)) {
+		if rideOn(i) == except || !box.Overlaps(c.reach) || penetrates(box, geom.Upright(b.Pos, c.radius, c.height)) {
 			continue
 		}
 		for _, t := range box.Triangles() {
-			env.obstacles = append(env.obstacles, obstacle{t, t.Bounds(), stuff{ride: rideOn(i)}})
+			env.obstacles = append(env.obstacles, obstacle{t, t.Bounds(), surfaceOwner{ride: rideOn(i)}})
 		}
 	}
 }
@@ -56,7 +56,7 @@ func (c *collider) addSolids() {
 	for _, other := range env.Solids {
 		if bounds := other.Bounds(); other.ID != env.Self && bounds.Overlaps(c.reach) {
 			axis := geom.Triangle{A: other.A, B: other.B, C: other.B}
-			env.obstacles = append(env.obstacles, obstacle{axis, bounds, stuff{girth: other.Radius}})
+			env.obstacles = append(env.obstacles, obstacle{axis, bounds, surfaceOwner{radius: other.Radius}})
 		}
 	}
 }

@@ -37,7 +37,7 @@ func TestALiftThatRisesFlushWithTheFloorTakesABodyUpAndBack(t *testing.T) {
 func TestRoamingAmongCoverNeverLeavesTheLevel(t *testing.T) {
 	r := start(rubble(t), 64, v(0, 0, 0))
 	next := roam(4)
-	r.env.Covers = machinery()
+	r.env.Covers = testCovers()
 	rode := 0
 	for range 64 * 600 {
 		r.step(next())
@@ -53,8 +53,8 @@ func TestRoamingAmongCoverNeverLeavesTheLevel(t *testing.T) {
 	}
 }
 
-// machinery sweeps the rubble from wall to wall and from floor to ceiling.
-func machinery() []Cover {
+// testCovers sweeps the rubble from wall to wall and from floor to ceiling.
+func testCovers() []Cover {
 	return []Cover{
 		{Box: geom.Box{Min: v(-9, -8, 0), Max: v(-8, 0, 2)}, Travel: v(18, 0, 0), Move: 5 * time.Second, Wait: 3 * time.Second},
 		{Box: geom.Box{Min: v(-4, -2, -0.3), Max: v(3, 4, 0)}, Travel: v(1, 1, 9), Move: 4 * time.Second, Wait: 7 * time.Second},

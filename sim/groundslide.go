@@ -13,8 +13,8 @@ const minCeilingTilt = 0.25
 // groundSlide is a grounded body's move, from one contact to the next.
 type groundSlide struct {
 	motion
-	wish  geom.Vec3 // the velocity before any wall
-	walls cone      // as if they were upright
+	wish  geom.Vec3  // the velocity before any wall
+	walls clipPlanes // as if they were upright
 
 	move  geom.Vec3 // the next sweep
 	share float64   // of the time left, which that takes
@@ -73,7 +73,7 @@ func (s *groundSlide) advance(fraction float64) {
 
 // goLevel makes the next move a level one, for all the time that is left.
 func (s *groundSlide) goLevel() {
-	s.move = s.vel.Scale(s.time).Add(s.walls.exit())
+	s.move = s.vel.Scale(s.time).Add(s.walls.pushOut())
 	s.share = 1
 	s.followed = plane{}
 }
@@ -99,7 +99,7 @@ func (s *groundSlide) follow(met plane, isCeiling bool) bool {
 	squeezed := before != (plane{}) && s.isCeiling != isCeiling
 	s.goLevel()
 	if squeezed {
-		if wall := pinch(before, met); !s.allowedBy(wall) {
+		if wall := pinchWall(before, met); !s.allowedBy(wall) {
 			s.addWall(wall)
 			return false
 		}
@@ -112,15 +112,15 @@ func (s *groundSlide) follow(met plane, isCeiling bool) bool {
 
 // meetWall slides along what is too steep to walk on.
 func (s *groundSlide) meetWall(met plane) {
-	if s.followed == (plane{}) || !s.allowedBy(met.upright()) {
-		s.addWall(met.upright())
+	if s.followed == (plane{}) || !s.allowedBy(met.asWall()) {
+		s.addWall(met.asWall())
 		return
 	}
 	// The wall leans, and only the way up or down leads into it.
-	var both cone
+	var both clipPlanes
 	both.add(s.followed)
 	both.add(met)
-	s.move = both.clip(s.move).Add(both.exit())
+	s.move = both.clip(s.move).Add(both.pushOut())
 }
 
 // allowedBy reports whether the body's velocity stays out of an upright wall.
@@ -150,9 +150,9 @@ func upStep(level, normal geom.Vec3, rise float64) (move geom.Vec3, share float6
 	return back.Scale(-gained / back.Dot(back)).Up(rise), 0
 }
 
-// pinch returns the upright wall that a floor and a ceiling make where a body touches
+// pinchWall returns the upright wall that a floor and a ceiling make where a body touches
 // both. If they are parallel it has no normal.
-func pinch(a, b plane) plane {
+func pinchWall(a, b plane) plane {
 	const parallel = 1e-4
 
 	// In this sum of the two, the vertical parts cancel.

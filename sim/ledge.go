@@ -9,7 +9,7 @@ import (
 // standable reports whether a contact bears weight: ground that is not too steep,
 // or a ledge whose top is no higher than highest. The round foot meets a ledge,
 // such as the nose of a stair, at a slant.
-func (c *collider) standable(contact touch, highest float64) bool {
+func (c *collider) standable(contact surfaceContact, highest float64) bool {
 	const upright = 0.005 // a normal's Z
 
 	if contact.Normal.Z >= c.slopeCos {
@@ -24,7 +24,7 @@ func (c *collider) standable(contact touch, highest float64) bool {
 
 // stepRise returns how far the top of a step is above the feet of a grounded body
 // that has run into it, or 0 if the contact is with a wall.
-func (c *collider) stepRise(feet geom.Vec3, contact touch) float64 {
+func (c *collider) stepRise(feet geom.Vec3, contact surfaceContact) float64 {
 	top, found := c.ledgeTop(contact, feet.Z+c.radius+c.stepHeight)
 	if !found {
 		return 0
@@ -61,7 +61,7 @@ func (c *collider) floorHeight(feet geom.Vec3) float64 {
 // A ledge is a point with a clear column over it, a quarter of the body's radius
 // wide on every side. So a kerb is one, bevelled or not, and a seam in a wall is not.
 // The column's round end just clears the steepest walkable ground through the point.
-func (c *collider) ledgeTop(contact touch, highest float64) (top float64, found bool) {
+func (c *collider) ledgeTop(contact surfaceContact, highest float64) (top float64, found bool) {
 	const maxProbes = 16
 
 	if contact.body {
@@ -94,7 +94,7 @@ func (c *collider) nearest(column geom.Capsule, base geom.Vec3) geom.Vec3 {
 	bounds := column.Bounds().With(base)
 	near := c.near(&bounds)
 	for i, t := range near.triangles {
-		if near.stuff(i).girth > 0 {
+		if near.owner(i).radius > 0 {
 			continue
 		}
 		onTriangle, onAxis := t.Closest(column.Segment)

@@ -29,7 +29,7 @@ type Env struct {
 	vicinities [MaxBodies]*level.Vicinity // of the bodies that have walked
 	obstacles  []obstacle                 // within a collider's reach
 	nearby     nearby
-	prospects  []prospect
+	candidates []candidate
 }
 
 // Solid is a body as others run into it.

@@ -9,39 +9,39 @@ import (
 type obstacle struct {
 	geom.Triangle
 	bounds geom.Box
-	stuff
+	surfaceOwner
 }
 
-// stuff is what a triangle belongs to. The zero value is the level.
-type stuff struct {
-	girth float64 // another body is a triangle with no area, and this thick
-	ride  Ride
+// surfaceOwner is what a triangle belongs to. The zero value is the level.
+type surfaceOwner struct {
+	radius float64 // another body is a triangle with no area, and this thick
+	ride   Ride
 }
 
 // nearby is the triangles around a place: the level's, and then the obstacles.
 type nearby struct {
 	triangles []geom.Triangle
-	others    []stuff // one for each of the obstacles
+	owners    []surfaceOwner // one for each of the obstacles
 }
 
-func (n *nearby) ofLevel() []geom.Triangle { return n.triangles[:len(n.triangles)-len(n.others)] }
+func (n *nearby) ofLevel() []geom.Triangle { return n.triangles[:len(n.triangles)-len(n.owners)] }
 
-func (n *nearby) stuff(triangle int) stuff {
-	if i := triangle - (len(n.triangles) - len(n.others)); i >= 0 {
-		return n.others[i]
+func (n *nearby) owner(triangle int) surfaceOwner {
+	if i := triangle - (len(n.triangles) - len(n.owners)); i >= 0 {
+		return n.owners[i]
 	}
-	return stuff{}
+	return surfaceOwner{}
 }
 
 // near returns the triangles whose bounds overlap box. They are good until the next call.
 func (c *collider) near(box *geom.Box) *nearby {
 	n := &c.env.nearby
 	n.triangles = c.env.vicinity().Near(c.env.Level, n.triangles[:0], *box, c.ahead)
-	n.others = n.others[:0]
+	n.owners = n.owners[:0]
 	for i := range c.env.obstacles {
 		if o := &c.env.obstacles[i]; o.bounds.Overlaps(*box) {
 			n.triangles = append(n.triangles, o.Triangle)
-			n.others = append(n.others, o.stuff)
+			n.owners = append(n.owners, o.surfaceOwner)
 		}
 	}
 	return n

@@ -109,7 +109,7 @@ func TestGoldenTrace(t *testing.T) {
 	r := start(rubble(t), 64, v(0, 0, 0))
 	next := roam(1)
 	digest := sha256.New()
-	r.env.Physics = Physics{TurnRate: 20, Covers: machinery()}
+	r.env.Physics = Physics{TurnRate: 20, Covers: testCovers()}
 	r.env.Solids = []Solid{{ID: 1, Capsule: geom.Upright(v(1, 1, 0), 0.35, 1.8)}}
 	shape := Humanoid()
 	precision := Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}

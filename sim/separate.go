@@ -11,9 +11,9 @@ const (
 	// metres. It is more than poses are rounded by, so leaning on a body does not push it.
 	allowedOverlap = 0.03
 
-	// partingRate is the share of a greater overlap that each body moves in a second. It sees the
+	// separationRate is the share of a greater overlap that each body moves in a second. It sees the
 	// other only as last published, so a faster one would overshoot and shake.
-	partingRate = 6
+	separationRate = 6
 )
 
 // separate moves a body out of the solid bodies that it overlaps: up if it stands on
@@ -44,7 +44,7 @@ func (w *Walker) separate(b Body, env *Env) Body {
 		case stacked && above(other.Capsule, own): // the other one rises
 		default:
 			excess := max(overlap-min(allowedOverlap, reach/8), 0)
-			aside = aside.AddScaled(partingWay(offset, reach, env.Self, other.ID), excess*partingRate*env.Dt)
+			aside = aside.AddScaled(separationDir(offset, reach, env.Self, other.ID), excess*separationRate*env.Dt)
 		}
 	}
 	if up == 0 && aside == (geom.Vec3{}) {
@@ -52,7 +52,7 @@ func (w *Walker) separate(b Body, env *Env) Body {
 	}
 
 	var c collider
-	c.set(w, &b, aside.Len(), env)
+	c.reset(w, &b, aside.Len(), env)
 	c.addCovers(&b, 0)
 	if up > 0 {
 		b.Pos = c.rise(b.Pos, up)
@@ -66,10 +66,10 @@ func above(upper, lower geom.Capsule) bool {
 	return upper.A.Z-upper.Radius > (lower.A.Z+lower.B.Z)/2
 }
 
-// partingWay returns the level direction in which a body leaves another that it is
+// separationDir returns the level direction in which a body leaves another that it is
 // offset from. Two on one spot each see the other's rounded pose on the same side, so
 // their ids choose the line, and which of them goes which way.
-func partingWay(offset geom.Vec3, reach float64, self, other BodyID) geom.Vec3 {
+func separationDir(offset geom.Vec3, reach float64, self, other BodyID) geom.Vec3 {
 	const goldenAngle = 0x61C88647 // 137.5°: its multiples spread evenly round the circle
 
 	if offset.Len() > reach/4 {

@@ -26,8 +26,8 @@ func (m *motion) wholeMove() geom.Vec3 {
 // slide moves a body through the air along whatever it meets, until its time is up
 // or it lands. It can land on a ledge that is up to grab metres above its feet.
 func (c *collider) slide(m motion, grab float64) motion {
-	var surfaces cone
-	var walls cone // those of them that bear no weight, as if they were upright
+	var surfaces clipPlanes
+	var walls clipPlanes // those of them that bear no weight, as if they were upright
 	wish := m.vel
 	move := m.wholeMove()
 	for range maxBumps {
@@ -47,19 +47,19 @@ func (c *collider) slide(m motion, grab float64) motion {
 			return c.land(m, contact)
 		}
 		if !standable && contact.Normal.Z > -minCeilingTilt {
-			walls.add(contact.plane().upright())
+			walls.add(contact.plane().asWall())
 		}
 		// Neither speed toward a steep slope nor air control may turn into height.
 		drift := wish.Flat().Sub(m.steering)
 		m.vel = surfaces.clip(walls.clip(drift).Add(walls.clip(m.steering)).Up(wish.Z))
-		move = m.vel.Scale(m.time).Add(surfaces.exit())
+		move = m.vel.Scale(m.time).Add(surfaces.pushOut())
 	}
 	m.time = 0
 	return m
 }
 
 // land ends a fall on a contact.
-func (c *collider) land(m motion, contact touch) motion {
+func (c *collider) land(m motion, contact surfaceContact) motion {
 	if push := contact.plane().push; push > 0 {
 		m.pos = c.rise(m.pos, push)
 	}
@@ -71,6 +71,6 @@ func (c *collider) land(m motion, contact touch) motion {
 
 // wedged reports whether surfaces leave no way down that is steeper than walkable
 // ground. Such a crevice bears weight, or a body could never jump out of it.
-func (c *collider) wedged(surfaces *cone) bool {
+func (c *collider) wedged(surfaces *clipPlanes) bool {
 	return surfaces.clip(geom.Vec3{Z: -1}).Len() <= c.slopeSin
 }

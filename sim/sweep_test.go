@@ -51,8 +51,8 @@ func TestNoContactComesBeforeTheEarliest(t *testing.T) {
 			feet = feet.AddScaled(away, 0.35+girth-geom.Slop*(1.5*r.Float64()-0.2)-onT.Dist(onBody)).AddScaled(move, -0.5)
 		}
 
-		var s stride
-		s.set(feet, 0.35, 1.8, move)
+		var s sweepBounds
+		s.reset(feet, 0.35, 1.8, move)
 		earliest := s.earliest(&triangle, girth)
 		s.body.Radius += girth
 		if contact, hit := s.body.Sweep(move, triangle); hit && !(earliest <= contact.Fraction) {
@@ -69,7 +69,7 @@ func TestNoContactComesBeforeTheEarliest(t *testing.T) {
 }
 
 // sweepAll is [collider.sweep] with no shortcut: it sweeps every triangle on the way, in order.
-func sweepAll(c *collider, pos, move geom.Vec3) (first touch, hit bool) {
+func sweepAll(c *collider, pos, move geom.Vec3) (first surfaceContact, hit bool) {
 	var all []obstacle
 	for _, t := range c.env.Level.Near(nil, geom.BoxAt(pos).Grow(4)) {
 		all = append(all, obstacle{Triangle: t, bounds: t.Bounds()})
@@ -80,10 +80,10 @@ func sweepAll(c *collider, pos, move geom.Vec3) (first touch, hit bool) {
 		path.Min.Z += geom.Slop
 	}
 	for _, o := range append(all, c.env.obstacles...) {
-		body.Radius = c.radius + o.girth
+		body.Radius = c.radius + o.radius
 		if contact, ok := body.Sweep(move, o.Triangle); ok && o.bounds.Overlaps(path) && (!hit || contact.Fraction < first.Fraction) {
-			contact.Point = contact.Point.AddScaled(contact.Normal, o.girth)
-			first = touch{contact, o.ride, o.girth > 0}
+			contact.Point = contact.Point.AddScaled(contact.Normal, o.radius)
+			first = surfaceContact{contact, o.ride, o.radius > 0}
 			hit = true
 		}
 	}
@@ -95,17 +95,17 @@ func TestASweepFindsWhatTryingEveryTriangleDoes(t *testing.T) {
 	for l, from := range map[*level.Level]geom.Vec3{rubble(t): {}, arena: arena.Spawns()[0].Pos} {
 		r := start(l, 64, from)
 		next := roam(2)
-		chance := rand.New(rand.NewPCG(2, 2))
+		rng := rand.New(rand.NewPCG(2, 2))
 		hits := 0
-		r.env.Covers = machinery()
+		r.env.Covers = testCovers()
 		r.env.Solids = []Solid{{ID: 1, Capsule: geom.Upright(from.Add(v(1, 1, 0)), 0.35, 1.8)}}
 		for range 8000 {
 			r.step(next())
 			var c collider
-			c.set(&r.walker, &r.Body, 0.2, r.env)
+			c.reset(&r.walker, &r.Body, 0.2, r.env)
 			c.addCovers(&r.Body, 0)
 			c.addSolids()
-			for _, move := range []geom.Vec3{{Z: -0.45}, r.Vel.Scale(r.env.Dt), someMove(chance, 1)} {
+			for _, move := range []geom.Vec3{{Z: -0.45}, r.Vel.Scale(r.env.Dt), someMove(rng, 1)} {
 				got, hit := c.sweep(r.Pos, move)
 				if want, wantHit := sweepAll(&c, r.Pos, move); got != want || hit != wantHit {
 					t.Fatalf("from %v by %v: got %+v, want %+v", r.Pos, move, got, want)

@@ -52,9 +52,9 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 	b = w.carry(b, env)
 	b = w.separate(b, env)
 	b.Aim = in.Aim
-	wish := w.wish(in, b.Crouch, env)
+	wish := w.wishVelocity(in, b.Crouch, env)
 
-	m := motion{pos: b.Pos, vel: w.steer(b, wish, env), time: env.Dt, grounded: b.Grounded, riding: b.Riding}
+	m := motion{pos: b.Pos, vel: w.nextVelocity(b, wish, env), time: env.Dt, grounded: b.Grounded, riding: b.Riding}
 	m.steering = m.vel.Sub(b.Vel).Flat()
 	if m.grounded && in.Buttons.Has(Jump) {
 		m.vel.Z = math.Sqrt(2 * w.Gravity * w.JumpHeight)
@@ -62,10 +62,10 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 	}
 
 	var c collider
-	c.set(w, &b, float64((m.vel.Len()+float64(w.Gravity*env.Dt))*env.Dt), env)
+	c.reset(w, &b, float64((m.vel.Len()+float64(w.Gravity*env.Dt))*env.Dt), env)
 	c.addCovers(&b, 0)
 	c.addSolids()
-	b.Crouch = w.stance(b, in, &c)
+	b.Crouch = w.nextCrouch(b, in, &c)
 	c.height = w.height(b.Crouch)
 
 	if !b.Grounded {
@@ -86,12 +86,12 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 
 	b.Pos, b.Vel = m.pos, m.vel
 	b.Grounded, b.Riding = m.grounded, m.riding
-	b.Facing = geom.Euler{Yaw: w.face(b, wish, env.Dt)}
+	b.Facing = geom.Euler{Yaw: w.nextFacing(b, wish, env.Dt)}
 	return b
 }
 
-// stance sinks toward a crouch, or rises if there is room overhead.
-func (w *Walker) stance(b Body, in Input, c *collider) float64 {
+// nextCrouch sinks toward a crouch, or rises if there is room overhead.
+func (w *Walker) nextCrouch(b Body, in Input, c *collider) float64 {
 	change := max(c.env.Dt/w.CrouchTime, 1.0/crouchSteps)
 	if in.Buttons.Has(Crouch) {
 		return min(b.Crouch+change, 1)
@@ -121,9 +121,9 @@ func (w *Walker) fall(m motion, c *collider) motion {
 	return m
 }
 
-// face turns the lower body toward where it runs. A stopped body keeps its
+// nextFacing turns the lower body toward where it runs. A stopped body keeps its
 // facing until the aim drags it round.
-func (w *Walker) face(b Body, wish geom.Vec3, dt float64) geom.Angle {
+func (w *Walker) nextFacing(b Body, wish geom.Vec3, dt float64) geom.Angle {
 	const backward = geom.QuarterTurn + geom.QuarterTurn/9 // 100°: a pure strafe counts as forward
 	yaw := b.Facing.Yaw
 	twist := geom.Radians(w.MaxTwist)

@@ -14,7 +14,7 @@ import (
 // Work and memory are bounded: the graph covers about 65,000 m² of a larger
 // floor, or more at a coarser grain if it takes that to join the spawns.
 func Build(l *level.Level, agent Agent) *Graph {
-	b := newBody(l, agent)
+	b := newProber(l, agent)
 	starts := b.check(l.Spawns())
 	g := b.explore(usable(starts))
 	if len(starts) > 0 {
@@ -24,7 +24,7 @@ func Build(l *level.Level, agent Agent) *Graph {
 	return g
 }
 
-func (b body) explore(spawns []level.Spawn) *Graph {
+func (b prober) explore(spawns []level.Spawn) *Graph {
 	if len(spawns) > 0 {
 		return aroundSpawns(b, spawns, maxFlood)
 	}
@@ -39,7 +39,7 @@ func (b body) explore(spawns []level.Spawn) *Graph {
 
 // inHall reports whether the level's shell is low, and its contents are a few
 // platforms that hang just overhead.
-func (b *body) inHall() bool {
+func (b *prober) inHall() bool {
 	const highest = 25 // metres
 	all := b.level.Bounds()
 	contents := b.sky.Contents
@@ -50,7 +50,7 @@ func (b *body) inHall() bool {
 
 // aroundSpawns builds the graph of a level that has spawns. Its floor is the
 // roomy region that holds the most of them.
-func aroundSpawns(b body, spawns []level.Spawn, budget int) *Graph {
+func aroundSpawns(b prober, spawns []level.Spawn, budget int) *Graph {
 	points := make([]geom.Vec3, len(spawns))
 	box := geom.BoxAt(spawns[0].Pos)
 	for i, s := range spawns {
@@ -60,12 +60,12 @@ func aroundSpawns(b body, spawns []level.Spawn, budget int) *Graph {
 	fine := float64(fineCell * b.scale)
 	e := newExplorer(b, fine)
 	complete := e.flood(e.placesAt(points...), budget, true)
-	held := e.holding(points)
+	held := e.countByRegion(points)
 	wide := 2 * box.Max.Dist(box.Min) / math.Sqrt(float64(budget)) // a grid that spans the spawns twice over
 	if !complete && !slices.Contains(held, len(points)) && wide <= 2*coarseCell*b.scale {
 		e = newExplorer(b, min(max(wide, 2*fine), coarseCell*b.scale))
 		e.flood(e.placesAt(points...), budget, true)
-		held = e.holding(points)
+		held = e.countByRegion(points)
 	}
 
 	var best []int
@@ -80,8 +80,8 @@ func aroundSpawns(b body, spawns []level.Spawn, budget int) *Graph {
 	return e.Graph
 }
 
-// holding finds the regions, and returns how many of the points are in each.
-func (g *Graph) holding(points []geom.Vec3) []int {
+// countByRegion finds the regions, and returns how many of the points are in each.
+func (g *Graph) countByRegion(points []geom.Vec3) []int {
 	held := make([]int, len(g.findRegions()))
 	for _, point := range points {
 		if p, ok := g.locate(point); ok {
@@ -92,14 +92,14 @@ func (g *Graph) holding(points []geom.Vec3) []int {
 }
 
 // onBestFloor builds the graph of a level that has no spawns.
-func onBestFloor(b body) *Graph {
+func onBestFloor(b prober) *Graph {
 	e := newExplorer(b, fineCell*b.scale)
 	floors := e.findFloors()
 	if len(floors) == 0 {
 		return e.Graph
 	}
 	main := e.choose(floors)
-	played := append(e.annexes(main, floors), main)
+	played := append(e.otherPlayedFloors(main, floors), main)
 
 	// Explore the rest of a vast floor, and where the played ones drop to.
 	budget := maxSearch
@@ -141,13 +141,13 @@ func (e *explorer) findFloors() []*floor {
 
 	var open []geom.Vec3
 	for _, seed := range e.seeds() {
-		if float64(e.outlook(seed).fronts) < enclosure*bearings {
+		if float64(e.surroundings(seed).fronts) < enclosure*numDirections {
 			open = append(open, seed)
 		} else if e.explored < maxFlood {
 			search(e.placesAt(seed))
 		}
 	}
-	if floors := e.floors(); len(floors) > 0 && e.isUnrivalled(e.choose(floors)) {
+	if floors := e.floors(); len(floors) > 0 && e.isClearlyBest(e.choose(floors)) {
 		return floors
 	}
 	for _, seed := range open {
@@ -156,15 +156,15 @@ func (e *explorer) findFloors() []*floor {
 		}
 	}
 	for _, l := range e.links { // to floors that face down, and so have no seeds
-		if l.gait == drop && !e.places[l.to].done {
+		if l.kind == drop && !e.places[l.to].done {
 			search([]int32{l.to})
 		}
 	}
 	return e.floors()
 }
 
-// isUnrivalled reports whether f is an arena, and too little floor could drop to it for it to be a pit.
-func (e *explorer) isUnrivalled(f *floor) bool {
+// isClearlyBest reports whether f is an arena, and too little floor could drop to it for it to be a pit.
+func (e *explorer) isClearlyBest(f *floor) bool {
 	above := 0.0
 	for t := range e.level.Triangles() {
 		if t.A.Z > f.height()+e.Step && t.A.Z <= f.bounds.Max.Z+e.maxDrop() && !e.sky.Has(t) {

@@ -28,7 +28,7 @@ func (g *Graph) rulesOut(other, f *floor) bool {
 }
 
 // isArena reports whether a floor has what it takes to be a whole level.
-func (f *floor) isArena() bool { return f.enclosed && f.furnished && f.area >= arenaArea }
+func (f *floor) isArena() bool { return f.enclosed && f.hasProps && f.area >= arenaArea }
 
 func (g *Graph) isAbove(f, other *floor) bool { return f.height() > other.height()+g.Step }
 
@@ -39,7 +39,7 @@ func (g *Graph) isPitIn(f, yard *floor) bool {
 		return false
 	}
 	if f.isArena() {
-		return yard.furnished && yard.area > 4*f.area && g.dropsTo(yard, f)
+		return yard.hasProps && yard.area > 4*f.area && g.dropsTo(yard, f)
 	}
 	return yard.area > 1.5*f.area
 }
@@ -54,7 +54,7 @@ func (g *Graph) isClosetOf(f, yard *floor) bool {
 	if !f.enclosed || f.isArena() || yard.area <= 4*f.area || g.isBackdropOf(yard, f) {
 		return false
 	}
-	if g.isAbove(yard, f) && !yard.furnished && yard.area < 16*f.area { // the roof of thick walls
+	if g.isAbove(yard, f) && !yard.hasProps && yard.area < 16*f.area { // the roof of thick walls
 		return false
 	}
 	raised := f.height() > yard.height()+g.Height
@@ -63,7 +63,7 @@ func (g *Graph) isClosetOf(f, yard *floor) bool {
 
 // isRoofOf reports whether f is the bare top of what covers another floor.
 func (g *Graph) isRoofOf(f, below *floor) bool {
-	return !f.covered && !f.furnished && below.covered && g.isAbove(f, below) && below.area >= f.area/2
+	return !f.covered && !f.hasProps && below.covered && g.isAbove(f, below) && below.area >= f.area/2
 }
 
 // isBackdropOf reports whether f is a far larger sea or plain that is empty but
@@ -73,8 +73,8 @@ func (g *Graph) isBackdropOf(f, level *floor) bool {
 		return false
 	}
 	farAbove := level.bounds.Min.Z-f.bounds.Max.Z > float64(4*g.maxDrop())
-	floats := !f.furnished && (level.enclosed || level.area >= courtArea || farAbove) && g.passesUnder(f, level)
-	island := level.furnished && level.area >= arenaArea && f.area > 8*level.area && f.walled < 2*level.rim
+	floats := !f.hasProps && (level.enclosed || level.area >= courtArea || farAbove) && g.passesUnder(f, level)
+	island := level.hasProps && level.area >= arenaArea && f.area > 8*level.area && f.walled < 2*level.rim
 	return floats || island
 }
 
@@ -85,7 +85,7 @@ func (g *Graph) passesUnder(f, above *floor) bool {
 		if at.done {
 			return at.region == g.regionOf(f)
 		}
-		return math.IsInf(f.area, 1) && math.Abs(at.pos.Z-f.height()) < g.Height && !g.outlook(at.pos).inSolid()
+		return math.IsInf(f.area, 1) && math.Abs(at.pos.Z-f.height()) < g.Height && !g.surroundings(at.pos).inSolid()
 	}
 	probes := sample(above.places, maxProbes)
 	under := 0
@@ -98,9 +98,9 @@ func (g *Graph) passesUnder(f, above *floor) bool {
 	return under > len(probes)/2
 }
 
-// annexes returns the other floors that a game on the main one is also played on:
+// otherPlayedFloors returns the other floors that a game on the main one is also played on:
 // islands that a player can jump to and from, and terraces that drop to it.
-func (g *Graph) annexes(main *floor, floors []*floor) []*floor {
+func (g *Graph) otherPlayedFloors(main *floor, floors []*floor) []*floor {
 	others := slices.DeleteFunc(slices.Clone(floors), func(f *floor) bool { return f == main || f.solid })
 	if len(others) == 0 {
 		return nil
@@ -151,7 +151,7 @@ func (g *Graph) jumpGaps(queue []int32, p int32, joined []bool) []int32 {
 				if !to.done || joined[to.region] || high-low > g.Jump || across.Len() > longest {
 					continue
 				}
-				if g.passes(g.trunk(geom.Vec3{X: from.pos.X, Y: from.pos.Y, Z: high}, g.shin(), 0), across) {
+				if g.canMove(g.capsuleAbove(geom.Vec3{X: from.pos.X, Y: from.pos.Y, Z: high}, g.stepClearance(), 0), across) {
 					joined[to.region] = true
 					queue = append(queue, to.region)
 				}

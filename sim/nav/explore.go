@@ -36,14 +36,14 @@ type explorer struct {
 	explored int
 }
 
-func newExplorer(b body, cellSize float64) *explorer {
-	return &explorer{Graph: &Graph{body: b, cell: cellSize, columns: map[cell]span{}}}
+func newExplorer(b prober, cellSize float64) *explorer {
+	return &explorer{Graph: &Graph{prober: b, cell: cellSize, columns: map[cell]span{}}}
 }
 
 // placesAt returns the place that stands for each point that has one.
 func (e *explorer) placesAt(points ...geom.Vec3) (places []int32) {
 	for _, point := range points {
-		if p, ok := e.nearest(e.land(point), e.survey, false); ok {
+		if p, ok := e.nearest(e.groundBelow(point), e.scanColumn, false); ok {
 			places = append(places, p)
 		}
 	}
@@ -72,7 +72,7 @@ func (e *explorer) flood(starts []int32, budget int, followDrops bool) (complete
 		}
 		e.explore(queue[i])
 		for _, l := range e.linksOf(queue[i]) {
-			if followDrops || l.gait != drop {
+			if followDrops || l.kind != drop {
 				visit(l.to)
 			}
 		}
@@ -80,8 +80,8 @@ func (e *explorer) flood(starts []int32, budget int, followDrops bool) (complete
 	return true
 }
 
-// survey returns the places of a column, from the top down.
-func (e *explorer) survey(c cell) span {
+// scanColumn returns the places of a column, from the top down.
+func (e *explorer) scanColumn(c cell) span {
 	if known, ok := e.columns[c]; ok {
 		return known
 	}
@@ -100,7 +100,7 @@ func (e *explorer) survey(c cell) span {
 			break
 		}
 		p.Z -= hit.Distance
-		if hit.Distance+geom.Slop >= e.Height && e.holds(hit) && (e.skyBears(p.Z) || !e.sky.IsHit(ray, hit)) {
+		if hit.Distance+geom.Slop >= e.Height && e.walkable(hit) && (e.skyIsFloor(p.Z) || !e.sky.IsHit(ray, hit)) {
 			if pos, ok := e.fit(p, e.cell*0.6); ok {
 				e.places = append(e.places, place{pos: pos, cell: c})
 			}
@@ -133,7 +133,7 @@ func (e *explorer) explore(p int32) {
 }
 
 func (e *explorer) linkWalk(p int32, d cell) bool {
-	column := e.survey(e.places[p].cell.toward(d, 1))
+	column := e.scanColumn(e.places[p].cell.toward(d, 1))
 	for q := column.start; q < column.end; q++ {
 		if e.joined(p, q) {
 			e.links = append(e.links, link{q, walk})
@@ -156,12 +156,12 @@ func (e *explorer) joined(p, q int32) bool {
 	}
 	from := e.places[p].pos
 	to := e.places[q].pos
-	return math.Abs(to.Z-from.Z) <= e.rise(2*e.cell) && e.walks(from, to, 0)
+	return math.Abs(to.Z-from.Z) <= e.rise(2*e.cell) && e.canWalk(from, to, 0)
 }
 
 func (e *explorer) linkSqueeze(p int32, d cell) bool {
-	column := e.survey(e.places[p].cell.toward(d, 1))
-	var points [1 << maxBends]stop
+	column := e.scanColumn(e.places[p].cell.toward(d, 1))
+	var points [1 << maxBends]routePoint
 	for q := column.start; q < column.end; q++ {
 		if _, ok := e.bend(points[:0], e.places[p].pos, e.places[q].pos, maxBends); ok {
 			e.links = append(e.links, link{q, squeeze})
@@ -176,14 +176,14 @@ func (e *explorer) linkLeap(p int32, d cell) {
 	const maxLeap = 1.8 // metres across
 	from := e.places[p]
 	for n := int32(2); n <= 3; n++ {
-		column := e.survey(from.cell.toward(d, n))
+		column := e.scanColumn(from.cell.toward(d, n))
 		for q := column.start; q < column.end; q++ {
 			to := e.places[q].pos
 			if to.Sub(from.pos).Flat().Len() > maxLeap*e.scale {
 				continue
 			}
-			if gait, ok := e.leaps(from.pos, to); ok {
-				e.links = append(e.links, link{q, gait})
+			if kind, ok := e.canLeap(from.pos, to); ok {
+				e.links = append(e.links, link{q, kind})
 				return
 			}
 		}

@@ -32,10 +32,10 @@ type floor struct {
 
 	rim, walled int // places at its edge, and those of them that are beside a wall
 
-	enclosed  bool // level rays end on walls; from a roof they escape
-	solid     bool // it is the inside of a solid: its walls are the backs of triangles
-	covered   bool // most of it has something overhead
-	furnished bool // something stands in the middle of it
+	enclosed bool // level rays end on walls; from a roof they escape
+	solid    bool // it is the inside of a solid: its walls are the backs of triangles
+	covered  bool // most of it has something overhead
+	hasProps bool // something stands in the middle of it
 }
 
 // floors returns the largest regions, the largest first. One that is not roomy
@@ -63,7 +63,7 @@ func (g *Graph) describe(region []int32) *floor {
 	for _, p := range region {
 		at := &g.places[p]
 		f.bounds = f.bounds.With(at.pos)
-		if slices.ContainsFunc(g.linksOf(p), func(l link) bool { return l.gait == walk && !g.places[l.to].done }) {
+		if slices.ContainsFunc(g.linksOf(p), func(l link) bool { return l.kind == walk && !g.places[l.to].done }) {
 			f.area = math.Inf(1)
 		}
 		if !at.inner {
@@ -76,20 +76,20 @@ func (g *Graph) describe(region []int32) *floor {
 	var fronts, backs, covered int
 	probes := sample(region, maxProbes)
 	for _, p := range probes {
-		view := g.outlook(g.places[p].pos)
+		view := g.surroundings(g.places[p].pos)
 		fronts += view.fronts
 		backs += view.backs
 		if view.overhead != noSurface {
 			covered++
 		}
 	}
-	rays := float64(bearings * len(probes))
+	rays := float64(numDirections * len(probes))
 	f.covered = covered > len(probes)/2
 	// Backs that are not its own walls are those of a shell around the level.
 	inShell := f.covered && f.walled < f.rim/2 && float64(fronts+backs) >= enclosure*rays
 	f.enclosed = inShell || float64(fronts) >= enclosure*rays
 	f.solid = !inShell && f.covered && float64(backs) > rays/2
-	f.furnished = g.furnished(f.bounds)
+	f.hasProps = g.hasProps(f.bounds)
 	return f
 }
 
@@ -98,21 +98,21 @@ func (g *Graph) countWalled(places []int32) int {
 	probes := sample(places, 4*maxProbes)
 	walled := 0
 	for _, p := range probes {
-		if _, depth := g.overlap(g.trunk(g.places[p].pos, g.shin(), float64(2*g.cell))); depth > 0 {
+		if _, depth := g.overlap(g.capsuleAbove(g.places[p].pos, g.stepClearance(), float64(2*g.cell))); depth > 0 {
 			walled++
 		}
 	}
 	return walled * len(places) / max(len(probes), 1)
 }
 
-// furnished reports whether anything upright stands on the middle of a floor.
-func (g *Graph) furnished(bounds geom.Box) bool {
+// hasProps reports whether anything upright stands on the middle of a floor.
+func (g *Graph) hasProps(bounds geom.Box) bool {
 	const margin = 0.2 // of its width, which keeps clear of the walls of a round floor
 	middle := geom.Box{Min: bounds.Min.Lerp(bounds.Max, margin), Max: bounds.Max.Lerp(bounds.Min, margin)}
 	middle.Min.Z = bounds.Min.Z + g.Step
 	middle.Max.Z = bounds.Max.Z + g.Step
 	g.near = g.level.Near(g.near[:0], middle)
-	return slices.ContainsFunc(g.near, func(t geom.Triangle) bool { return math.Abs(t.Normal().Z) < g.flatness && !g.sky.Has(t) })
+	return slices.ContainsFunc(g.near, func(t geom.Triangle) bool { return math.Abs(t.Normal().Z) < g.minNormalZ && !g.sky.Has(t) })
 }
 
 // height is that of the middle of the floor's bounds.

@@ -16,7 +16,7 @@ func TestAVastFloorIsCoarsenedToJoinItsSpawns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := aroundSpawns(newBody(l, Agent{}), l.Spawns(), budget)
+	g := aroundSpawns(newProber(l, Agent{}), l.Spawns(), budget)
 	if path, ok := g.Path(nil, a, b); !ok || path[len(path)-1].Pos.Dist(b) > 0.01 {
 		t.Errorf("got %v, %t", path, ok)
 	}

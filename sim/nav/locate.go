@@ -6,9 +6,9 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// land returns the point beneath feet that may be in the air or slightly sunk,
+// groundBelow returns the point beneath feet that may be in the air or slightly sunk,
 // or feet itself if there is nothing to stand on.
-func (b *body) land(feet geom.Vec3) geom.Vec3 {
+func (b *prober) groundBelow(feet geom.Vec3) geom.Vec3 {
 	if p, ok := b.ground(feet, b.Step, math.Inf(1)); ok {
 		return p
 	}
@@ -23,7 +23,7 @@ func (g *Graph) locate(feet geom.Vec3) (int32, bool) {
 	if ok && math.Abs(g.places[p].pos.Z-feet.Z) <= g.Step {
 		return p, true
 	}
-	if below, found := g.nearest(g.land(feet), column, true); found {
+	if below, found := g.nearest(g.groundBelow(feet), column, true); found {
 		return below, true
 	}
 	return p, ok
@@ -44,7 +44,7 @@ func (g *Graph) nearest(feet geom.Vec3, column func(cell) span, explored bool) (
 			s := column(cell{centre.x + dx, centre.y + dy})
 			for p := s.start; p < s.end; p++ {
 				at := &g.places[p]
-				if d := at.pos.Dist(feet); d < closest && (at.done || !explored) && g.sees(feet.Up(waist), at.pos.Up(waist)) {
+				if d := at.pos.Dist(feet); d < closest && (at.done || !explored) && g.lineOfSight(feet.Up(waist), at.pos.Up(waist)) {
 					best = p
 					closest = d
 				}

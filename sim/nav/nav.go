@@ -15,7 +15,7 @@ import (
 
 // Graph is the walkable part of a level. It is safe for concurrent use.
 type Graph struct {
-	body
+	prober
 	cell    float64 // metres between columns
 	columns map[cell]span
 	places  []place
@@ -91,16 +91,16 @@ type place struct {
 // link is a way from one place to another.
 type link struct {
 	to   int32
-	gait gait
+	kind linkKind
 }
 
-type gait uint8
+type linkKind uint8
 
 const (
-	walk    gait = iota
-	squeeze      // a walk that bends round a corner
+	walk    linkKind = iota
+	squeeze          // a walk that bends round a corner
 	jump
-	stunt // a jump that ends in a fall if it goes too far
+	riskyJump // a jump that ends in a fall if it goes too far
 	drop
 )
 

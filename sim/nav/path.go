@@ -30,36 +30,36 @@ func (g *Graph) Path(dst []Waypoint, from, to geom.Vec3) ([]Waypoint, bool) {
 		return dst, false
 	}
 
-	s.route = append(s.route[:0], stop{g.land(from), walk})
+	s.route = append(s.route[:0], routePoint{g.groundBelow(from), walk})
 	s.retrace(start, goal)
-	if last, end := g.places[goal].pos, g.land(to); s.body.walks(last, end, 0) {
-		s.route = append(s.route, stop{end, walk})
+	if last, end := g.places[goal].pos, g.groundBelow(to); s.prober.canWalk(last, end, 0) {
+		s.route = append(s.route, routePoint{end, walk})
 	}
-	return s.body.straighten(dst, s.route), true
+	return s.prober.straighten(dst, s.route), true
 }
 
-// stop is a point of a route and how it is reached.
-type stop struct {
+// routePoint is a point of a route and how it is reached.
+type routePoint struct {
 	pos  geom.Vec3
-	gait gait
+	kind linkKind
 }
 
 // straighten appends the stops after the first that cannot be cut past.
-func (b *body) straighten(dst []Waypoint, route []stop) []Waypoint {
+func (b *prober) straighten(dst []Waypoint, route []routePoint) []Waypoint {
 	const (
 		lookahead = 24  // stops
 		margin    = 0.1 // metres, for a body that does not turn on the spot
 	)
 	for len(route) > 1 {
 		n := 1
-		for n < lookahead && n+1 < len(route) && route[n].gait == walk && route[n+1].gait == walk {
+		for n < lookahead && n+1 < len(route) && route[n].kind == walk && route[n+1].kind == walk {
 			n++
 		}
-		for n > 1 && !b.walks(route[0].pos, route[n].pos, margin) {
+		for n > 1 && !b.canWalk(route[0].pos, route[n].pos, margin) {
 			n = n * 2 / 3
 		}
 		route = route[n:]
-		dst = append(dst, Waypoint{route[0].pos, route[0].gait == jump || route[0].gait == stunt})
+		dst = append(dst, Waypoint{route[0].pos, route[0].kind == jump || route[0].kind == riskyJump})
 	}
 	return dst
 }

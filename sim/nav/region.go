@@ -24,7 +24,7 @@ type regionSearch struct {
 	order   []int32 // when each place was entered, from 1
 	entered int32
 	open    []int32 // entered, and in no region yet
-	trail   []visit
+	stack   []visit
 	found   [][]int32
 }
 
@@ -36,8 +36,8 @@ type visit struct {
 }
 
 func (s *regionSearch) from(root int32) {
-	for s.enter(root); len(s.trail) > 0; {
-		v := &s.trail[len(s.trail)-1]
+	for s.enter(root); len(s.stack) > 0; {
+		v := &s.stack[len(s.stack)-1]
 		if v.next == s.places[v.place].links.end {
 			s.leave()
 			continue
@@ -57,15 +57,15 @@ func (s *regionSearch) from(root int32) {
 func (s *regionSearch) enter(p int32) {
 	s.entered++
 	s.order[p] = s.entered
-	s.trail = append(s.trail, visit{p, s.places[p].links.start, s.entered, int32(len(s.open))})
+	s.stack = append(s.stack, visit{p, s.places[p].links.start, s.entered, int32(len(s.open))})
 	s.open = append(s.open, p)
 }
 
 func (s *regionSearch) leave() {
-	v := s.trail[len(s.trail)-1]
-	s.trail = s.trail[:len(s.trail)-1]
+	v := s.stack[len(s.stack)-1]
+	s.stack = s.stack[:len(s.stack)-1]
 	if v.earliest < s.order[v.place] {
-		parent := &s.trail[len(s.trail)-1]
+		parent := &s.stack[len(s.stack)-1]
 		parent.earliest = min(parent.earliest, v.earliest)
 		return
 	}

@@ -18,16 +18,16 @@ const (
 
 // seeds returns points of upward-facing floors from which to explore, spread by
 // area. The most central come first, since exploring may stop early.
-func (b *body) seeds() []geom.Vec3 {
+func (b *prober) seeds() []geom.Vec3 {
 	weight := func(t geom.Triangle) float64 {
 		n := t.B.Sub(t.A).Cross(t.C.Sub(t.A))
 		if b.sky.Has(t) {
 			n.Z = math.Abs(n.Z) // it may face either way
-			if !b.skyBears(t.Bounds().Max.Z) {
+			if !b.skyIsFloor(t.Bounds().Max.Z) {
 				return 0
 			}
 		}
-		if n.Z < float64(b.flatness*n.Len()) {
+		if n.Z < float64(b.minNormalZ*n.Len()) {
 			return 0
 		}
 		return min(n.Z/2/(b.scale*b.scale), maxWeight)

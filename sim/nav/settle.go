@@ -17,8 +17,8 @@ var (
 	ErrOverNothing = errors.New("over nothing to stand on")
 )
 
-// byEye is the metres that a marker may be off and not count as wrong.
-const byEye = 0.05
+// markerTolerance is the metres that a marker may be off and not count as wrong.
+const markerTolerance = 0.05
 
 // Start is where a body starts a life in place of a spawn that somebody placed.
 type Start struct {
@@ -31,14 +31,14 @@ type Start struct {
 // Check returns a start for each spawn. One that is sunk in the floor or a little
 // way into a wall is moved out of it. It only casts rays, and builds no graph.
 func Check(l *level.Level, agent Agent, spawns []level.Spawn) []Start {
-	b := newBody(l, agent)
+	b := newProber(l, agent)
 	return b.check(spawns)
 }
 
 // Settle is [Check] that also moves each spawn that is deep in a solid, or over
 // nothing, to the nearest free spot of the floor, if the level has one.
 func Settle(l *level.Level, agent Agent, spawns []level.Spawn) []Start {
-	b := newBody(l, agent)
+	b := newProber(l, agent)
 	starts := b.check(spawns)
 	if slices.ContainsFunc(starts, func(s Start) bool { return s.pending }) {
 		b.explore(usable(append(b.check(l.Spawns()), starts...))).relocate(starts)
@@ -59,24 +59,24 @@ func usable(starts []Start) []level.Spawn {
 	return Spawns(slices.DeleteFunc(slices.Clone(starts), func(s Start) bool { return s.pending }))
 }
 
-func (b *body) check(spawns []level.Spawn) []Start {
+func (b *prober) check(spawns []level.Spawn) []Start {
 	insideOut := b.insideOut(spawns)
 	starts := make([]Start, len(spawns))
 	for i, spawn := range spawns {
 		s := Start{Spawn: spawn}
 		s.Pos, _ = b.level.Surface(spawn.Pos, b.Height)
-		if s.Pos.Z-spawn.Pos.Z > byEye {
+		if s.Pos.Z-spawn.Pos.Z > markerTolerance {
 			s.Fault = ErrSunk
 		}
 		if b.touchesWall(s.Pos) {
 			s.Fault = ErrInside
 			freed, ok := b.fit(s.Pos, 2*b.Radius)
-			s.pending = !ok || !b.sees(freed.Up(byEye), freed.Up(b.shin()))
+			s.pending = !ok || !b.lineOfSight(freed.Up(markerTolerance), freed.Up(b.stepClearance()))
 			s.Pos = freed
 		}
 		switch {
 		case s.pending:
-		case !insideOut && b.outlook(s.Pos).inSolid():
+		case !insideOut && b.surroundings(s.Pos).inSolid():
 			s = Start{Spawn: spawn, Fault: ErrInside, pending: true}
 		case !b.overFloor(s.Pos):
 			s = Start{Spawn: spawn, Fault: cmp.Or(s.Fault, ErrOverNothing), pending: true}
@@ -86,20 +86,20 @@ func (b *body) check(spawns []level.Spawn) []Start {
 	return starts
 }
 
-func (b *body) touchesWall(feet geom.Vec3) bool {
-	_, depth := b.overlap(b.trunk(feet, b.shin(), 0))
-	return depth > min(byEye, b.Radius/2) || !b.sees(feet.Up(byEye), feet.Up(b.shin()))
+func (b *prober) touchesWall(feet geom.Vec3) bool {
+	_, depth := b.overlap(b.capsuleAbove(feet, b.stepClearance(), 0))
+	return depth > min(markerTolerance, b.Radius/2) || !b.lineOfSight(feet.Up(markerTolerance), feet.Up(b.stepClearance()))
 }
 
 // overFloor reports whether a body that is let go at feet lands in the level. It
 // is enough that the side of its round foot does, as on a grating.
-func (b *body) overFloor(feet geom.Vec3) bool {
+func (b *prober) overFloor(feet geom.Vec3) bool {
 	aside := b.Radius / 2
 	for _, offset := range [...]geom.Vec3{{}, {X: aside}, {X: -aside}, {Y: aside}, {Y: -aside}} {
-		ray := downFrom(feet.Add(offset).Up(byEye))
+		ray := downFrom(feet.Add(offset).Up(markerTolerance))
 		hit, ok := b.level.Cast(ray, math.Inf(1))
 		onSky := ok && !b.sky.IsRoom && hit.Distance > b.maxDrop() && b.sky.IsHit(ray, hit)
-		if ok && b.holds(hit) && !onSky {
+		if ok && b.walkable(hit) && !onSky {
 			return true
 		}
 	}
@@ -108,12 +108,12 @@ func (b *body) overFloor(feet geom.Vec3) bool {
 
 // insideOut reports whether the spawns are in rooms whose triangles face outward:
 // all stand on a floor with only backs around them, and those are far off.
-func (b *body) insideOut(spawns []level.Spawn) bool {
+func (b *prober) insideOut(spawns []level.Spawn) bool {
 	const spacious = 4 // metres to the walls, on average
 	distance := 0.0
 	for _, s := range spawns {
-		view := b.outlook(s.Pos)
-		_, stands := b.ground(s.Pos, byEye, b.Height)
+		view := b.surroundings(s.Pos)
+		_, stands := b.ground(s.Pos, markerTolerance, b.Height)
 		if !stands || view.backs <= view.fronts {
 			return false
 		}

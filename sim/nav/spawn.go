@@ -11,7 +11,7 @@ import (
 const (
 	maxFoundSpawns = 64
 	spawnSpacing   = 1.5  // the least metres between found spawns
-	elbowRoom      = 0.65 // metres between a found spawn and a wall, where the floor allows
+	wallClearance  = 0.65 // metres between a found spawn and a wall, where the floor allows
 )
 
 // spread places spawns on some places, each as far as can be from those before.
@@ -41,7 +41,7 @@ func (g *Graph) spread(places []int32) []level.Spawn {
 // spots returns points of some places where the whole agent stands free, and away
 // from walls and ledges if there are enough such.
 func (g *Graph) spots(places []int32) []geom.Vec3 {
-	if spots := g.spotsWithRoom(places, elbowRoom*g.scale); len(spots) >= maxFoundSpawns {
+	if spots := g.spotsWithRoom(places, wallClearance*g.scale); len(spots) >= maxFoundSpawns {
 		return spots
 	}
 	return g.spotsWithRoom(places, 0)
@@ -61,7 +61,7 @@ func (g *Graph) spotsWithRoom(places []int32, room float64) []geom.Vec3 {
 		}
 		// On a slope the round end of the capsule rests above the point beneath it.
 		feet := at.pos.Up(g.Radius/math.Abs(hit.Normal.Z) - g.Radius + 2*geom.Slop)
-		if _, depth := g.overlap(g.trunk(feet, 0, 0)); depth == 0 {
+		if _, depth := g.overlap(g.capsuleAbove(feet, 0, 0)); depth == 0 {
 			spots = append(spots, feet)
 		}
 	}
@@ -72,19 +72,19 @@ func (g *Graph) roomAround(p int32, room float64) bool {
 	if !g.places[p].inner || slices.ContainsFunc(g.linksOf(p), func(l link) bool { return !g.places[l.to].inner }) {
 		return false
 	}
-	_, depth := g.overlap(g.trunk(g.places[p].pos, g.shin(), room))
+	_, depth := g.overlap(g.capsuleAbove(g.places[p].pos, g.stepClearance(), room))
 	return depth == 0
 }
 
 // facing returns the way in which the agent can walk farthest, and of equal
 // ways the one most nearly toward a point.
-func (b *body) facing(feet, toward geom.Vec3) geom.Angle {
+func (b *prober) facing(feet, toward geom.Vec3) geom.Angle {
 	const farEnough = 16 // strides
 	first := geom.AimAlong(toward.Sub(feet)).Yaw
 	best := first
 	farthest := 0
-	for i := 0; i < bearings && farthest < farEnough; i++ {
-		turn := bearing((i + 1) / 2)
+	for i := 0; i < numDirections && farthest < farEnough; i++ {
+		turn := direction((i + 1) / 2)
 		if i%2 == 0 {
 			turn = -turn
 		}

@@ -11,9 +11,9 @@ const (
 	maxBends = 2   // halvings of a walk round a corner
 )
 
-// walks reports whether the agent can walk straight from one floor point to
+// canWalk reports whether the agent can walk straight from one floor point to
 // another, keeping margin metres from walls and ledges.
-func (b *body) walks(from, to geom.Vec3, margin float64) bool {
+func (b *prober) canWalk(from, to geom.Vec3, margin float64) bool {
 	line := to.Sub(from).Flat()
 	strides := max(math.Ceil(line.Len()/(stride*b.scale)), 1)
 	step := line.Scale(1 / strides)
@@ -24,12 +24,12 @@ func (b *body) walks(from, to geom.Vec3, margin float64) bool {
 		}
 		from = next
 	}
-	return b.strides(from, to, margin)
+	return b.canStride(from, to, margin)
 }
 
 // bend appends a walk that edges round what is in the way, as a string is bent
 // by a door's jamb. It halves the walk no more than depth times.
-func (b *body) bend(dst []stop, from, to geom.Vec3, depth int) ([]stop, bool) {
+func (b *prober) bend(dst []routePoint, from, to geom.Vec3, depth int) ([]routePoint, bool) {
 	if depth == 0 || math.Abs(to.Z-from.Z) > b.Step {
 		return dst, false
 	}
@@ -40,8 +40,8 @@ func (b *body) bend(dst []stop, from, to geom.Vec3, depth int) ([]stop, bool) {
 	for _, leg := range [...]geom.Segment{{A: from, B: middle}, {A: middle, B: to}} {
 		switch {
 		case !ok:
-		case b.walks(leg.A, leg.B, 0):
-			dst = append(dst, stop{leg.B, walk})
+		case b.canWalk(leg.A, leg.B, 0):
+			dst = append(dst, routePoint{leg.B, walk})
 		default:
 			dst, ok = b.bend(dst, leg.A, leg.B, depth-1)
 		}
@@ -50,10 +50,10 @@ func (b *body) bend(dst []stop, from, to geom.Vec3, depth int) ([]stop, bool) {
 }
 
 // advance takes one stride and returns the floor point at its end.
-func (b *body) advance(from, step geom.Vec3, margin float64) (geom.Vec3, bool) {
+func (b *prober) advance(from, step geom.Vec3, margin float64) (geom.Vec3, bool) {
 	rise := b.rise(step.Len())
 	to, ok := b.ground(from.Add(step), rise, rise)
-	if !ok || !b.strides(from, to, margin) {
+	if !ok || !b.canStride(from, to, margin) {
 		return from, false
 	}
 	if margin > 0 {
@@ -68,15 +68,15 @@ func (b *body) advance(from, step geom.Vec3, margin float64) (geom.Vec3, bool) {
 }
 
 // rise returns the most that stairs or a slope climb in a run.
-func (b *body) rise(run float64) float64 { return b.Step + float64(run*b.grade) }
+func (b *prober) rise(run float64) float64 { return b.Step + float64(run*b.grade) }
 
-func (b *body) strides(from, to geom.Vec3, margin float64) bool {
-	return b.gradual(from, to) && b.passes(b.trunk(from, b.shin(), margin), to.Sub(from))
+func (b *prober) canStride(from, to geom.Vec3, margin float64) bool {
+	return b.gradual(from, to) && b.canMove(b.capsuleAbove(from, b.stepClearance(), margin), to.Sub(from))
 }
 
 // gradual tells stairs and slopes from a ledge, by halving the way between two
 // floor points until no part of it climbs more than a step.
-func (b *body) gradual(p, q geom.Vec3) bool {
+func (b *prober) gradual(p, q geom.Vec3) bool {
 	const minTread = 0.15 // metres
 	climb := math.Abs(q.Z - p.Z)
 	run := q.Sub(p).Flat().Len()
@@ -90,34 +90,34 @@ func (b *body) gradual(p, q geom.Vec3) bool {
 	return ok && b.gradual(p, middle) && b.gradual(middle, q)
 }
 
-// leaps reports how the agent gets from one floor point to another at a
+// canLeap reports how the agent gets from one floor point to another at a
 // different height: up and then across, or across and then down.
-func (b *body) leaps(from, to geom.Vec3) (gait, bool) {
+func (b *prober) canLeap(from, to geom.Vec3) (linkKind, bool) {
 	const spare = 0.05 // metres of a jump that are not counted on
 	across := to.Sub(from).Flat()
 	climb := to.Z - from.Z
 	switch {
 	case climb > b.Step && climb <= b.Jump-spare:
-		lift := min(b.shin(), b.Jump-climb)
-		return b.landing(to, across.Unit()), b.passes(b.trunk(from, b.shin(), 0), geom.Vec3{Z: climb}) &&
-			b.passes(b.trunk(from.Up(climb), lift, 0), across)
+		lift := min(b.stepClearance(), b.Jump-climb)
+		return b.landing(to, across.Unit()), b.canMove(b.capsuleAbove(from, b.stepClearance(), 0), geom.Vec3{Z: climb}) &&
+			b.canMove(b.capsuleAbove(from.Up(climb), lift, 0), across)
 	case climb < -b.Step && climb >= -b.maxDrop():
-		return drop, b.passes(b.trunk(from, b.shin(), 0), across) &&
-			b.passes(b.trunk(from.Add(across), b.shin(), 0), geom.Vec3{Z: climb})
+		return drop, b.canMove(b.capsuleAbove(from, b.stepClearance(), 0), across) &&
+			b.canMove(b.capsuleAbove(from.Add(across), b.stepClearance(), 0), geom.Vec3{Z: climb})
 	}
 	return walk, false
 }
 
 // landing tells a jump from a stunt, by what lies past its end. A body that
 // jumps at a run cannot stop there.
-func (b *body) landing(end, heading geom.Vec3) gait {
+func (b *prober) landing(end, heading geom.Vec3) linkKind {
 	for _, past := range [...]float64{0.75, 1.5} { // metres
 		p := end.AddScaled(heading, past)
-		if !b.sees(end.Up(b.shin()), p.Up(b.shin())) {
+		if !b.lineOfSight(end.Up(b.stepClearance()), p.Up(b.stepClearance())) {
 			break
 		}
-		if _, ok := b.ground(p, b.shin(), b.Jump); !ok {
-			return stunt
+		if _, ok := b.ground(p, b.stepClearance(), b.Jump); !ok {
+			return riskyJump
 		}
 	}
 	return jump

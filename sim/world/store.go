@@ -64,7 +64,7 @@ func (s *store) setStatus(id sim.BodyID, status sim.Status) {
 	s.stint[id] = status.Stint
 	s.health[id] = status.Health
 	s.present.Set(uint32(id))
-	flag(&s.alive, id, status.Alive())
+	setFlag(&s.alive, id, status.Alive())
 }
 
 func (s *store) body(id sim.BodyID) sim.Body {
@@ -82,10 +82,10 @@ func (s *store) setBody(id sim.BodyID, b sim.Body) {
 	s.crouch[id] = b.Crouch
 	s.riding[id] = b.Riding
 	s.own[id] = b.Own
-	flag(&s.grounded, id, b.Grounded)
+	setFlag(&s.grounded, id, b.Grounded)
 }
 
-func flag(index *bitmap.Bitmap, id sim.BodyID, on bool) {
+func setFlag(index *bitmap.Bitmap, id sim.BodyID, on bool) {
 	if on {
 		index.Set(uint32(id))
 	} else {

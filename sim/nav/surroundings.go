@@ -6,10 +6,10 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// bearings is the number of directions in which the agent looks around.
-const bearings = 16
+// numDirections is the number of directions in which the agent looks around.
+const numDirections = 16
 
-func bearing(i int) geom.Angle { return geom.Angle(i) * (geom.QuarterTurn / (bearings / 4)) }
+func direction(i int) geom.Angle { return geom.Angle(i) * (geom.QuarterTurn / (numDirections / 4)) }
 
 // surface is the side of a triangle that a ray ends on.
 type surface uint8
@@ -20,21 +20,21 @@ const (
 	back
 )
 
-// outlook is what rays from the agent's head end on.
-type outlook struct {
+// surroundings is what rays from the agent's head end on.
+type surroundings struct {
 	fronts, backs int     // of the level rays
 	distance      float64 // their mean length, with 0 for each that escapes
 	overhead      surface
 }
 
-func (o outlook) inSolid() bool { return o.backs == bearings && o.overhead == back }
+func (o surroundings) inSolid() bool { return o.backs == numDirections && o.overhead == back }
 
-func (b *body) outlook(feet geom.Vec3) (view outlook) {
+func (b *prober) surroundings(feet geom.Vec3) (view surroundings) {
 	head := feet.Up(b.Height - b.Radius)
-	for i := range bearings {
+	for i := range numDirections {
 		// Off the axes, so that no ray runs along a wall or a seam.
-		side, distance := b.look(geom.Ray{Origin: head, Dir: geom.Aim{Yaw: bearing(i) + bearing(1)/3}.Dir()})
-		view.distance += float64(distance / bearings)
+		side, distance := b.look(geom.Ray{Origin: head, Dir: geom.Aim{Yaw: direction(i) + direction(1)/3}.Dir()})
+		view.distance += float64(distance / numDirections)
 		switch side {
 		case front:
 			view.fronts++
@@ -47,7 +47,7 @@ func (b *body) outlook(feet geom.Vec3) (view outlook) {
 	return view
 }
 
-func (b *body) look(ray geom.Ray) (surface, float64) {
+func (b *prober) look(ray geom.Ray) (surface, float64) {
 	hit, ok := b.level.Cast(ray, math.Inf(1))
 	switch {
 	case !ok || b.sky.IsHit(ray, hit):

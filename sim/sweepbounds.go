@@ -2,9 +2,9 @@ package sim
 
 import "github.com/hindsight/hindsight/sim/geom"
 
-// stride is one straight move of an upright capsule. It tells cheaply what the move
+// sweepBounds is one straight move of an upright capsule. It tells cheaply what the move
 // cannot meet, or not soon, so that few triangles need an exact sweep.
-type stride struct {
+type sweepBounds struct {
 	body  geom.Capsule
 	move  geom.Vec3
 	path  geom.Box // around all that it can touch
@@ -14,7 +14,7 @@ type stride struct {
 // never is a fraction beyond the end of any move.
 const never = 2
 
-func (s *stride) set(feet geom.Vec3, radius, height float64, move geom.Vec3) {
+func (s *sweepBounds) reset(feet geom.Vec3, radius, height float64, move geom.Vec3) {
 	s.body = geom.Upright(feet, radius, height)
 	s.move = move
 	back := geom.Vec3{X: min(move.X, 0), Y: min(move.Y, 0), Z: min(move.Z, 0)}
@@ -27,11 +27,11 @@ func (s *stride) set(feet geom.Vec3, radius, height float64, move geom.Vec3) {
 }
 
 // earliest returns a fraction of the move before which it has no contact with a
-// triangle of some girth.
+// triangle of some radius.
 //
 // Two shapes are at least as far apart as they are along any one direction. So a
 // poor choice of direction only makes the answer too early, and never wrong.
-func (s *stride) earliest(t *geom.Triangle, girth float64) float64 {
+func (s *sweepBounds) earliest(t *geom.Triangle, radius float64) float64 {
 	a := t.A.Sub(s.body.A)
 	b := t.B.Sub(s.body.A)
 	c := t.C.Sub(s.body.A)
@@ -41,7 +41,7 @@ func (s *stride) earliest(t *geom.Triangle, girth float64) float64 {
 		toward.Z = max(toward.Z-tall, 0)
 		lead = float64(toward.Z * tall)
 	}
-	gap := min(a.Dot(toward), b.Dot(toward), c.Dot(toward)) - lead - float64((s.reach+girth)*toward.Len())
+	gap := min(a.Dot(toward), b.Dot(toward), c.Dot(toward)) - lead - float64((s.reach+radius)*toward.Len())
 	switch closing := s.move.Dot(toward); {
 	case gap > 0 && gap > closing:
 		return never
@@ -64,14 +64,14 @@ func nearOrigin(a, b, c geom.Vec3) geom.Vec3 {
 	alongV := float64(uu*ov) - float64(uv*ou)
 	switch whole := float64(uu*vv) - float64(uv*uv); {
 	case alongV <= 0:
-		return a.AddScaled(u, clamp(ou/uu))
+		return a.AddScaled(u, clamp01(ou/uu))
 	case alongU <= 0:
-		return a.AddScaled(v, clamp(ov/vv))
+		return a.AddScaled(v, clamp01(ov/vv))
 	case alongU+alongV >= whole:
-		return b.Lerp(c, clamp((ov-ou+uu-uv)/(uu+vv-uv-uv)))
+		return b.Lerp(c, clamp01((ov-ou+uu-uv)/(uu+vv-uv-uv)))
 	default:
 		return a.AddScaled(u, alongU/whole).AddScaled(v, alongV/whole)
 	}
 }
 
-func clamp(share float64) float64 { return min(max(share, 0), 1) }
+func clamp01(share float64) float64 { return min(max(share, 0), 1) }

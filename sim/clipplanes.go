@@ -8,23 +8,23 @@ type plane struct {
 	push   float64
 }
 
-// upright returns the wall that stands where p does.
-func (p plane) upright() plane { return plane{p.normal.Flat().Unit(), p.push} }
+// asWall returns the wall that stands where p does.
+func (p plane) asWall() plane { return plane{p.normal.Flat().Unit(), p.push} }
 
-// cone is the directions that a set of walls leaves free.
-type cone struct {
-	walls [maxBumps]plane
-	count int
+// clipPlanes is the directions that a set of walls leaves free.
+type clipPlanes struct {
+	planes [maxBumps]plane
+	count  int
 }
 
-func (c *cone) add(wall plane) {
-	c.walls[c.count] = wall
+func (c *clipPlanes) add(wall plane) {
+	c.planes[c.count] = wall
 	c.count++
 }
 
 // clip returns the free velocity nearest to v: along a wall, along the crease
 // between two, or none. It never points against v, so corners cause no jitter.
-func (c *cone) clip(v geom.Vec3) geom.Vec3 {
+func (c *clipPlanes) clip(v geom.Vec3) geom.Vec3 {
 	if c.allows(v) {
 		return v
 	}
@@ -34,9 +34,9 @@ func (c *cone) clip(v geom.Vec3) geom.Vec3 {
 			best = along
 		}
 	}
-	for i, wall := range c.walls[:c.count] {
+	for i, wall := range c.planes[:c.count] {
 		consider(v.AddScaled(wall.normal, -v.Dot(wall.normal)))
-		for _, other := range c.walls[:i] {
+		for _, other := range c.planes[:i] {
 			crease := wall.normal.Cross(other.normal).Unit()
 			consider(crease.Scale(v.Dot(crease)))
 		}
@@ -44,8 +44,8 @@ func (c *cone) clip(v geom.Vec3) geom.Vec3 {
 	return best
 }
 
-func (c *cone) allows(v geom.Vec3) bool {
-	for _, wall := range c.walls[:c.count] {
+func (c *clipPlanes) allows(v geom.Vec3) bool {
+	for _, wall := range c.planes[:c.count] {
 		if v.Dot(wall.normal) < -1e-9 {
 			return false
 		}
@@ -53,10 +53,10 @@ func (c *cone) allows(v geom.Vec3) bool {
 	return true
 }
 
-// exit returns a move that pushes a body out of each wall and into no other. In a
+// pushOut returns a move that pushes a body out of each wall and into no other. In a
 // sharp corner, a move along one wall's normal would be stopped by the other wall.
-func (c *cone) exit() (move geom.Vec3) {
-	for _, wall := range c.walls[:c.count] {
+func (c *clipPlanes) pushOut() (move geom.Vec3) {
+	for _, wall := range c.planes[:c.count] {
 		missing := wall.push - move.Dot(wall.normal)
 		if wall.push == 0 || missing <= 0 {
 			continue
@@ -70,9 +70,9 @@ func (c *cone) exit() (move geom.Vec3) {
 }
 
 // moved takes a move that a body has made off the walls' pushes.
-func (c *cone) moved(move geom.Vec3) {
-	for i := range c.walls[:c.count] {
-		wall := &c.walls[i]
+func (c *clipPlanes) moved(move geom.Vec3) {
+	for i := range c.planes[:c.count] {
+		wall := &c.planes[i]
 		wall.push = max(wall.push-max(move.Dot(wall.normal), 0), 0)
 	}
 }

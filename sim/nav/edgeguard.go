@@ -109,8 +109,8 @@ func (g *EdgeGuard) Input(id sim.BodyID, kind uint8, body sim.Body, route *Route
 	if safe(brake) {
 		return brake
 	}
-	for i := 0; i < bearings; i += 2 {
-		slow.Dir = geom.Aim{Yaw: bearing(i)}.Dir()
+	for i := 0; i < numDirections; i += 2 {
+		slow.Dir = geom.Aim{Yaw: direction(i)}.Dir()
 		if in := g.input(body, slow); safe(in) {
 			return in
 		}

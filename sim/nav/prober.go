@@ -13,56 +13,56 @@ const clearance = 0.02
 
 func downFrom(p geom.Vec3) geom.Ray { return geom.Ray{Origin: p, Dir: geom.Vec3{Z: -1}} }
 
-// body answers what the agent can do in the level. It stands on the point
+// prober answers what the agent can do in the level. It stands on the point
 // beneath its axis and has no shins: whatever is lower than a step is no
 // obstacle to its trunk. A body is not safe for concurrent use, but copies with
 // their own near are.
-type body struct {
+type prober struct {
 	Agent
-	level    *level.Level
-	sky      *sky.Sky
-	skyFloor bool            // the floor of the sky can be stood on
-	scale    float64         // of lengths that are given for a person
-	flatness float64         // the least Z of a walkable normal
-	grade    float64         // the steepest rise for each metre of run
-	near     []geom.Triangle // scratch
+	level      *level.Level
+	sky        *sky.Sky
+	skyFloor   bool            // the floor of the sky can be stood on
+	scale      float64         // of lengths that are given for a person
+	minNormalZ float64         // the least Z of a walkable normal
+	grade      float64         // the steepest rise for each metre of run
+	near       []geom.Triangle // scratch
 }
 
-func newBody(l *level.Level, agent Agent) body {
+func newProber(l *level.Level, agent Agent) prober {
 	agent = agent.withDefaults()
 	sin, cos := agent.MaxSlope.SinCos()
-	return body{Agent: agent, level: l, sky: sky.Find(l), skyFloor: true, scale: agent.scale(), flatness: cos, grade: sin / max(cos, 0.1)}
+	return prober{Agent: agent, level: l, sky: sky.Find(l), skyFloor: true, scale: agent.scale(), minNormalZ: cos, grade: sin / max(cos, 0.1)}
 }
 
-// trunk returns the part of the agent that is above the height lift.
-func (b *body) trunk(feet geom.Vec3, lift, margin float64) geom.Capsule {
+// capsuleAbove returns the part of the agent that is above the height lift.
+func (b *prober) capsuleAbove(feet geom.Vec3, lift, margin float64) geom.Capsule {
 	return geom.Upright(feet.Up(lift), b.Radius+margin, b.Height-lift)
 }
 
-// shin is the lift that lets a step of full height pass under the trunk, and keeps
+// stepClearance is the lift that lets a step of full height pass under the trunk, and keeps
 // a wide trunk clear of a slope.
-func (b *body) shin() float64 { return max(b.Step, float64(0.45*b.Radius)) + clearance }
+func (b *prober) stepClearance() float64 { return max(b.Step, float64(0.45*b.Radius)) + clearance }
 
 // maxDrop is the metres that the agent lets itself fall. A longer fall drifts too
 // far from where it was aimed.
-func (b *body) maxDrop() float64 { return float64(6 * max(b.scale, 1)) }
+func (b *prober) maxDrop() float64 { return float64(6 * max(b.scale, 1)) }
 
 // ground returns the first surface from rise above p to fall below it, if that
 // can be stood on.
-func (b *body) ground(p geom.Vec3, rise, fall float64) (geom.Vec3, bool) {
+func (b *prober) ground(p geom.Vec3, rise, fall float64) (geom.Vec3, bool) {
 	hit, ok := b.level.Cast(downFrom(p.Up(rise)), rise+fall)
-	return p.Up(rise - hit.Distance), ok && b.holds(hit)
+	return p.Up(rise - hit.Distance), ok && b.walkable(hit)
 }
 
-// holds reports whether a surface is flat enough to stand on, from either side.
-func (b *body) holds(hit level.Hit) bool { return math.Abs(hit.Normal.Z) >= b.flatness }
+// walkable reports whether a surface is flat enough to stand on, from either side.
+func (b *prober) walkable(hit level.Hit) bool { return math.Abs(hit.Normal.Z) >= b.minNormalZ }
 
-// skyBears reports whether the sky counts as a floor at some height.
-func (b *body) skyBears(z float64) bool { return b.skyFloor && z < b.sky.Contents.Max.Z+b.Step }
+// skyIsFloor reports whether the sky counts as a floor at some height.
+func (b *prober) skyIsFloor(z float64) bool { return b.skyFloor && z < b.sky.Contents.Max.Z+b.Step }
 
 // overlap returns the way out of the triangle that is deepest in c, and how deep
 // that is.
-func (b *body) overlap(c geom.Capsule) (out geom.Vec3, depth float64) {
+func (b *prober) overlap(c geom.Capsule) (out geom.Vec3, depth float64) {
 	b.near = b.level.Near(b.near[:0], c.Bounds())
 	for _, t := range b.near {
 		onT, onC := t.Closest(c.Segment)
@@ -74,8 +74,8 @@ func (b *body) overlap(c geom.Capsule) (out geom.Vec3, depth float64) {
 	return out, depth
 }
 
-// passes reports whether c can move without touching anything.
-func (b *body) passes(c geom.Capsule, move geom.Vec3) bool {
+// canMove reports whether c can move without touching anything.
+func (b *prober) canMove(c geom.Capsule, move geom.Vec3) bool {
 	box := c.Bounds()
 	b.near = b.level.Near(b.near[:0], box.With(box.Min.Add(move)).With(box.Max.Add(move)))
 	for _, t := range b.near {
@@ -88,11 +88,11 @@ func (b *body) passes(c geom.Capsule, move geom.Vec3) bool {
 
 // fit returns a spot with room to stand, up to leeway from the floor point p.
 // Edging away from walls is what gets a coarse grid through a narrow door.
-func (b *body) fit(p geom.Vec3, leeway float64) (geom.Vec3, bool) {
+func (b *prober) fit(p geom.Vec3, leeway float64) (geom.Vec3, bool) {
 	const tries = 4
 	spot := p
 	for range tries {
-		out, depth := b.overlap(b.trunk(spot, b.shin(), clearance))
+		out, depth := b.overlap(b.capsuleAbove(spot, b.stepClearance(), clearance))
 		if depth <= geom.Slop {
 			return spot, true
 		}
@@ -113,8 +113,8 @@ func (b *body) fit(p geom.Vec3, leeway float64) (geom.Vec3, bool) {
 	return p, false
 }
 
-// sees reports whether nothing lies between two points.
-func (b *body) sees(p, q geom.Vec3) bool {
+// lineOfSight reports whether nothing lies between two points.
+func (b *prober) lineOfSight(p, q geom.Vec3) bool {
 	_, blocked := b.level.Cast(geom.Ray{Origin: p, Dir: q.Sub(p).Unit()}, p.Dist(q))
 	return !blocked
 }

@@ -2,8 +2,8 @@ package sim
 
 import "github.com/hindsight/hindsight/sim/geom"
 
-// wish returns the velocity that the player asks for. A diagonal is no faster.
-func (w *Walker) wish(in Input, crouch float64, env *Env) geom.Vec3 {
+// wishVelocity returns the velocity that the player asks for. A diagonal is no faster.
+func (w *Walker) wishVelocity(in Input, crouch float64, env *Env) geom.Vec3 {
 	speed := w.Speed
 	if in.Buttons.Has(Sprint) && in.Forward > 0 {
 		speed = w.SprintSpeed
@@ -13,8 +13,8 @@ func (w *Walker) wish(in Input, crouch float64, env *Env) geom.Vec3 {
 	return axes.Scale(geom.Lerp(speed, w.CrouchSpeed, crouch) / max(axes.Len(), FullAxis))
 }
 
-// steer returns a body's velocity after one tick of friction and acceleration.
-func (w *Walker) steer(b Body, wish geom.Vec3, env *Env) geom.Vec3 {
+// nextVelocity returns a body's velocity after one tick of friction and acceleration.
+func (w *Walker) nextVelocity(b Body, wish geom.Vec3, env *Env) geom.Vec3 {
 	if b.Grounded {
 		return accelerate(w.friction(b.Vel, wish, env.Dt), wish, float64(w.Accel*env.Dt))
 	}
