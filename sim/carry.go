@@ -8,7 +8,7 @@ import "github.com/hindsight/hindsight/sim/geom"
 const crushDepth = 0.05
 
 // carry moves a body with the cover that it stands on, and out of the way of cover
-// that runs into it. Other bodies do not hold it back: they part afterwards.
+// that runs into it. Other bodies do not hold it back: they separate afterwards.
 func (w *Walker) carry(b Body, env *Env) Body {
 	for i := range env.Covers {
 		cover := &env.Covers[i]

@@ -11,7 +11,7 @@ type plane struct {
 // asWall returns the wall that stands where p does.
 func (p plane) asWall() plane { return plane{p.normal.Flat().Unit(), p.push} }
 
-// clipPlanes is the directions that a set of walls leaves free.
+// clipPlanes is the planes that a move has run into, which its velocity is clipped against.
 type clipPlanes struct {
 	planes [maxBumps]plane
 	count  int
@@ -61,9 +61,9 @@ func (c *clipPlanes) pushOut() (move geom.Vec3) {
 		if wall.push == 0 || missing <= 0 {
 			continue
 		}
-		way := c.clip(wall.normal).Unit()
-		if gain := way.Dot(wall.normal); gain > 0 {
-			move = move.AddScaled(way, min(missing/gain, maxPush))
+		dir := c.clip(wall.normal).Unit()
+		if gain := dir.Dot(wall.normal); gain > 0 {
+			move = move.AddScaled(dir, min(missing/gain, maxPush))
 		}
 	}
 	return move

@@ -14,10 +14,10 @@ type collider struct {
 	slopeSin, slopeCos float64 // of the steepest walkable ground
 
 	reach geom.Box  // around all that the move could meet, at any height
-	ahead geom.Vec3 // the way that later sweeps are likely to lie
+	ahead geom.Vec3 // the direction in which later sweeps are likely to lie
 }
 
-// lookAhead is for how many seconds of a body's way the level's triangles are kept.
+// lookAhead is for how many seconds of a body's path the level's triangles are kept.
 const lookAhead = 0.2
 
 // reset readies c for a move of b of up to travel metres, with only the level in its way.
@@ -36,7 +36,7 @@ func (c *collider) reset(w *Walker, b *Body, travel float64, env *Env) {
 	env.obstacles = env.obstacles[:0]
 }
 
-// addCovers puts cover in the way, except one piece and any that has shut on the body.
+// addCovers puts cover in the way, except one piece and any that is already well inside the body.
 func (c *collider) addCovers(b *Body, except Ride) {
 	env := c.env
 	for i := range env.Covers {

@@ -2,7 +2,7 @@ package sim
 
 import "github.com/hindsight/hindsight/sim/geom"
 
-// Inside reports whether a cover has shut on a body whose feet are at pos. That cover is
+// Inside reports whether a cover encloses a body whose feet are at pos. That cover is
 // then not there for the body, which moves, shoots and is shot through it.
 //
 // The cover must hold the body's eye or be halfway to its axis, so that the rounded pose

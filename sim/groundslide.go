@@ -80,14 +80,16 @@ func (s *groundSlide) goLevel() {
 
 // meetSlope follows walkable ground or a ceiling.
 func (s *groundSlide) meetSlope(met plane) {
-	if s.follow(met, met.normal.Z < 0) {
+	following := s.follow(met, met.normal.Z < 0)
+	if following {
 		s.move.Z = (s.followed.push - s.move.Dot(met.normal)) / met.normal.Z
 	}
 }
 
 // meetStep follows the face or rim of a step whose top is rise above the feet.
 func (s *groundSlide) meetStep(met plane, rise float64) {
-	if s.follow(met, false) {
+	following := s.follow(met, false)
+	if following {
 		s.move, s.share = upStep(s.move, met.normal, rise)
 	}
 }

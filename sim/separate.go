@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// allowedOverlap is how far two solid bodies may be in each other before they part, in
+	// allowedOverlap is how far two solid bodies may be in each other before they separate, in
 	// metres. It is more than poses are rounded by, so leaning on a body does not push it.
 	allowedOverlap = 0.03
 

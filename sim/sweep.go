@@ -5,12 +5,12 @@ import "github.com/hindsight/hindsight/sim/geom"
 // surfaceContact is a contact, and what it is with.
 type surfaceContact struct {
 	geom.Contact
-	ride Ride
-	body bool
+	ride Ride // the cover, if it is with one
+	body bool // it is with another body
 }
 
 // plane returns the surface that was touched. Its push leaves a little overlap, so that
-// rounding causes no jitter. Another body has none: [Walker.separate] parts bodies.
+// rounding causes no jitter. Another body has none: [Walker.separate] pushes bodies apart.
 func (t surfaceContact) plane() plane {
 	if t.body {
 		return plane{normal: t.Normal}
@@ -33,12 +33,13 @@ func (c *collider) sweep(pos, move geom.Vec3) (first surfaceContact, hit bool) {
 	soonest := 1.0
 	winner := len(near.triangles)
 	try := func(i int) {
-		of := near.owner(i)
-		s.body.Radius = c.radius + of.radius
+		owner := near.owner(i)
+		s.body.Radius = c.radius + owner.radius
 		contact, ok := s.body.Sweep(move, near.triangles[i])
-		if ok && (!hit || contact.Fraction < soonest || contact.Fraction == soonest && i < winner) {
-			contact.Point = contact.Point.AddScaled(contact.Normal, of.radius)
-			first = surfaceContact{contact, of.ride, of.radius > 0}
+		sooner := contact.Fraction < soonest || contact.Fraction == soonest && i < winner
+		if ok && (!hit || sooner) {
+			contact.Point = contact.Point.AddScaled(contact.Normal, owner.radius)
+			first = surfaceContact{Contact: contact, ride: owner.ride, body: owner.radius > 0}
 			soonest = contact.Fraction
 			winner = i
 			hit = true
@@ -47,7 +48,8 @@ func (c *collider) sweep(pos, move geom.Vec3) (first surfaceContact, hit bool) {
 
 	c.env.candidates = c.env.candidates[:0]
 	for i := range near.triangles {
-		switch earliest := s.earliest(&near.triangles[i], near.owner(i).radius); {
+		earliest := s.earliest(&near.triangles[i], near.owner(i).radius)
+		switch {
 		case earliest == 0:
 			try(i)
 			if soonest == 0 {

@@ -19,7 +19,8 @@ func (s *sweepBounds) reset(feet geom.Vec3, radius, height float64, move geom.Ve
 	s.move = move
 	back := geom.Vec3{X: min(move.X, 0), Y: min(move.Y, 0), Z: min(move.Z, 0)}
 	skin := geom.Vec3{X: radius, Y: radius, Z: radius}
-	s.path.Min, s.path.Max = s.body.A.Add(back).Sub(skin), s.body.B.Add(move.Sub(back)).Add(skin)
+	s.path.Min = s.body.A.Add(back).Sub(skin)
+	s.path.Max = s.body.B.Add(move.Sub(back)).Add(skin)
 	if move.Z == 0 {
 		s.path.Min.Z += geom.Slop // a level floor cannot be in the way
 	}
@@ -27,7 +28,7 @@ func (s *sweepBounds) reset(feet geom.Vec3, radius, height float64, move geom.Ve
 }
 
 // earliest returns a fraction of the move before which it has no contact with a
-// triangle of some radius.
+// triangle that is thickened by a radius.
 //
 // Two shapes are at least as far apart as they are along any one direction. So a
 // poor choice of direction only makes the answer too early, and never wrong.

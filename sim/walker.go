@@ -29,12 +29,23 @@ type Walker struct {
 func DefaultWalker() Walker {
 	const degree = math.Pi / 180
 	return Walker{
-		Radius: 0.35, Height: 1.8, CrouchHeight: 1.2,
-		Speed: 5.5, SprintSpeed: 8, CrouchSpeed: 2.5,
-		Accel: 80, AirAccel: 14, Friction: 8,
-		Gravity: 20, FallSpeed: 60, JumpHeight: 1.1,
-		StepHeight: 0.45, MaxSlope: 46 * degree, CrouchTime: 0.125,
-		TurnSpeed: 600 * degree, MaxTwist: 70 * degree,
+		Radius:       0.35,
+		Height:       1.8,
+		CrouchHeight: 1.2,
+		Speed:        5.5,
+		SprintSpeed:  8,
+		CrouchSpeed:  2.5,
+		Accel:        80,
+		AirAccel:     14,
+		Friction:     8,
+		Gravity:      20,
+		FallSpeed:    60,
+		JumpHeight:   1.1,
+		StepHeight:   0.45,
+		MaxSlope:     46 * degree,
+		CrouchTime:   0.125,
+		TurnSpeed:    600 * degree,
+		MaxTwist:     70 * degree,
 	}
 }
 
@@ -62,7 +73,8 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 	}
 
 	var c collider
-	c.reset(w, &b, float64((m.vel.Len()+float64(w.Gravity*env.Dt))*env.Dt), env)
+	maxTravel := float64((m.vel.Len() + float64(w.Gravity*env.Dt)) * env.Dt)
+	c.reset(w, &b, maxTravel, env)
 	c.addCovers(&b, 0)
 	c.addSolids()
 	b.Crouch = w.nextCrouch(b, in, &c)
@@ -77,6 +89,7 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 	if m.grounded {
 		m = c.walk(m)
 	}
+	// On the ground, a velocity is relative to the cover that the body stands on. In the air it is not.
 	switch {
 	case b.Grounded && !m.grounded:
 		m.vel = m.vel.Add(env.coverVelocity(b.Riding))
@@ -84,8 +97,10 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 		m.vel = m.vel.Sub(env.coverVelocity(m.riding).Flat())
 	}
 
-	b.Pos, b.Vel = m.pos, m.vel
-	b.Grounded, b.Riding = m.grounded, m.riding
+	b.Pos = m.pos
+	b.Vel = m.vel
+	b.Grounded = m.grounded
+	b.Riding = m.riding
 	b.Facing = geom.Euler{Yaw: w.nextFacing(b, wish, env.Dt)}
 	return b
 }

@@ -13,7 +13,9 @@ func sameRotation(q, r Quat) bool {
 func TestEulerPointsTheNoseLikeAim(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		e := Euler{anyAngle(t, "yaw"), anyAngle(t, "pitch"), anyAngle(t, "roll")}
-		if nose, want := e.Quat().Rotate(Vec3{X: 1}), (Aim{e.Yaw, e.Pitch}).Dir(); nose.Dist(want) > 1e-8 {
+		nose := e.Quat().Rotate(Vec3{X: 1})
+		want := Aim{e.Yaw, e.Pitch}.Dir()
+		if nose.Dist(want) > 1e-8 {
 			t.Fatalf("nose %v, want %v", nose, want)
 		}
 	})

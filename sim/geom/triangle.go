@@ -21,7 +21,7 @@ func (t *Triangle) closest(n, a, b Vec3) (onT, onS Vec3) {
 		// Take the point of the segment nearest to the plane. If it is over the face, nothing is closer.
 		overA, overB := a.Sub(t.A).Dot(n), b.Sub(t.A).Dot(n)
 		p, over := a, overA
-		if overA < 0 != (overB < 0) {
+		if (overA < 0) != (overB < 0) { // it crosses the plane
 			p = a.Lerp(b, overA/(overA-overB))
 			over = 0
 		} else if math.Abs(overB) < math.Abs(overA) {

@@ -30,7 +30,13 @@ func AgentOf(kind *sim.Kind) Agent {
 	if w == nil {
 		return Agent{}
 	}
-	return Agent{Radius: w.Radius, Height: w.Height, Step: w.StepHeight, Jump: cmp.Or(w.JumpHeight, -1), MaxSlope: geom.Radians(w.MaxSlope)}
+	return Agent{
+		Radius:   w.Radius,
+		Height:   w.Height,
+		Step:     w.StepHeight,
+		Jump:     cmp.Or(w.JumpHeight, -1),
+		MaxSlope: geom.Radians(w.MaxSlope),
+	}
 }
 
 // walkerOf returns nil for a kind that has a game's own mover.
@@ -45,7 +51,7 @@ func (a Agent) withDefaults() Agent {
 	return Agent{
 		Radius:   cmp.Or(a.Radius, personRadius),
 		Height:   height,
-		Step:     min(cmp.Or(a.Step, 0.45), height/2), // which leaves a small body a trunk
+		Step:     min(cmp.Or(a.Step, 0.45), height/2), // which leaves a small body some capsule above the step
 		Jump:     cmp.Or(a.Jump, 1.1),
 		MaxSlope: cmp.Or(a.MaxSlope, geom.Degrees(46)),
 	}

@@ -70,9 +70,9 @@ func aroundSpawns(b prober, spawns []level.Spawn, budget int) *Graph {
 
 	var best []int
 	for i, region := range e.regions {
-		merit := []int{min(len(region), e.roomy()), held[i], len(region)}
-		if slices.Compare(merit, best) > 0 {
-			best = merit
+		score := []int{min(len(region), e.roomy()), held[i], len(region)} // compared in this order
+		if slices.Compare(score, best) > 0 {
+			best = score
 			e.floor = e.awayFromRim(region)
 		}
 	}
@@ -134,7 +134,8 @@ func (e *explorer) findFloors() []*floor {
 		if slices.ContainsFunc(vast, func(height float64) bool { return math.Abs(height-z) < e.Step }) {
 			return
 		}
-		if !e.flood(starts, maxSearch, false) {
+		complete := e.flood(starts, maxSearch, false)
+		if !complete {
 			vast = append(vast, z)
 		}
 	}
@@ -147,7 +148,8 @@ func (e *explorer) findFloors() []*floor {
 			search(e.placesAt(seed))
 		}
 	}
-	if floors := e.floors(); len(floors) > 0 && e.isClearlyBest(e.choose(floors)) {
+	floors := e.floors()
+	if len(floors) > 0 && e.isClearlyBest(e.choose(floors)) {
 		return floors
 	}
 	for _, seed := range open {

@@ -17,7 +17,10 @@ func (g *Graph) choose(floors []*floor) *floor {
 	if i := slices.IndexFunc(playable, func(f *floor) bool { return f.enclosed }); i >= 0 {
 		return playable[i]
 	}
-	return append(playable, floors[0])[0]
+	if len(playable) > 0 {
+		return playable[0]
+	}
+	return floors[0]
 }
 
 func (g *Graph) rulesOut(other, f *floor) bool {

@@ -28,7 +28,7 @@ func (g *Graph) cellAt(p geom.Vec3) cell {
 	return cell{int32(math.Floor(p.X / g.cell)), int32(math.Floor(p.Y / g.cell))}
 }
 
-// explorer grows a graph. It surveys a column only when it gets next to it, so
+// explorer grows a graph. It scans a column only when it gets next to it, so
 // what cannot be reached costs nothing.
 type explorer struct {
 	*Graph
@@ -100,7 +100,8 @@ func (e *explorer) scanColumn(c cell) span {
 			break
 		}
 		p.Z -= hit.Distance
-		if hit.Distance+geom.Slop >= e.Height && e.walkable(hit) && (e.skyIsFloor(p.Z) || !e.sky.IsHit(ray, hit)) {
+		headroom := hit.Distance+geom.Slop >= e.Height
+		if headroom && e.walkable(hit) && (e.skyIsFloor(p.Z) || !e.sky.IsHit(ray, hit)) {
 			if pos, ok := e.fit(p, e.cell*0.6); ok {
 				e.places = append(e.places, place{pos: pos, cell: c})
 			}
@@ -117,11 +118,13 @@ func (e *explorer) explore(p int32) {
 	start := int32(len(e.links))
 	inner := true
 	for _, d := range neighbours {
-		if e.linkWalk(p, d) {
+		walked := e.linkWalk(p, d)
+		if walked {
 			continue
 		}
 		inner = false
-		if !e.linkSqueeze(p, d) {
+		squeezed := e.linkSqueeze(p, d)
+		if !squeezed {
 			e.linkLeap(p, d)
 		}
 	}

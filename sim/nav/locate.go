@@ -44,7 +44,9 @@ func (g *Graph) nearest(feet geom.Vec3, column func(cell) span, explored bool) (
 			s := column(cell{centre.x + dx, centre.y + dy})
 			for p := s.start; p < s.end; p++ {
 				at := &g.places[p]
-				if d := at.pos.Dist(feet); d < closest && (at.done || !explored) && g.lineOfSight(feet.Up(waist), at.pos.Up(waist)) {
+				d := at.pos.Dist(feet)
+				eligible := at.done || !explored
+				if d < closest && eligible && g.lineOfSight(feet.Up(waist), at.pos.Up(waist)) {
 					best = p
 					closest = d
 				}

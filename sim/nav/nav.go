@@ -53,8 +53,8 @@ func (g *Graph) For(agent Agent) *Graph {
 // and face open space, or none if there is no floor.
 func (g *Graph) Spawns() []level.Spawn { return slices.Clone(g.spawns) }
 
-// Place returns the n-th standing place of the playable floor, counting round
-// and round. Every such place can be reached from every other. Without a floor
+// Place returns the n-th standing place of the playable floor, with n wrapping
+// around. Every such place can be reached from every other. Without a floor
 // it returns a spawn, and without that the origin.
 func (g *Graph) Place(n uint64) geom.Vec3 {
 	switch {

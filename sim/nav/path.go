@@ -26,13 +26,15 @@ func (g *Graph) Path(dst []Waypoint, from, to geom.Vec3) ([]Waypoint, bool) {
 		s = newSearch(g)
 	}
 	defer g.searches.Put(s)
-	if !s.run(start, goal) {
+	found := s.run(start, goal)
+	if !found {
 		return dst, false
 	}
 
 	s.route = append(s.route[:0], routePoint{g.groundBelow(from), walk})
 	s.retrace(start, goal)
-	if last, end := g.places[goal].pos, g.groundBelow(to); s.prober.canWalk(last, end, 0) {
+	end := g.groundBelow(to)
+	if s.prober.canWalk(g.places[goal].pos, end, 0) {
 		s.route = append(s.route, routePoint{end, walk})
 	}
 	return s.prober.straighten(dst, s.route), true
@@ -44,10 +46,10 @@ type routePoint struct {
 	kind linkKind
 }
 
-// straighten appends the stops after the first that cannot be cut past.
+// straighten appends the points after the first that cannot be cut past.
 func (b *prober) straighten(dst []Waypoint, route []routePoint) []Waypoint {
 	const (
-		lookahead = 24  // stops
+		lookahead = 24  // points
 		margin    = 0.1 // metres, for a body that does not turn on the spot
 	)
 	for len(route) > 1 {

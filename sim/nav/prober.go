@@ -14,16 +14,15 @@ const clearance = 0.02
 func downFrom(p geom.Vec3) geom.Ray { return geom.Ray{Origin: p, Dir: geom.Vec3{Z: -1}} }
 
 // prober answers what the agent can do in the level. It stands on the point
-// beneath its axis and has no shins: whatever is lower than a step is no
-// obstacle to its trunk. A body is not safe for concurrent use, but copies with
-// their own near are.
+// beneath its axis, and its capsule starts a step above that, so nothing lower is an
+// obstacle. A prober is not safe for concurrent use, but copies with their own near are.
 type prober struct {
 	Agent
 	level      *level.Level
 	sky        *sky.Sky
 	skyFloor   bool            // the floor of the sky can be stood on
 	scale      float64         // of lengths that are given for a person
-	minNormalZ float64         // the least Z of a walkable normal
+	minNormalZ float64         // of a walkable surface
 	grade      float64         // the steepest rise for each metre of run
 	near       []geom.Triangle // scratch
 }
@@ -31,7 +30,15 @@ type prober struct {
 func newProber(l *level.Level, agent Agent) prober {
 	agent = agent.withDefaults()
 	sin, cos := agent.MaxSlope.SinCos()
-	return prober{Agent: agent, level: l, sky: sky.Find(l), skyFloor: true, scale: agent.scale(), minNormalZ: cos, grade: sin / max(cos, 0.1)}
+	return prober{
+		Agent:      agent,
+		level:      l,
+		sky:        sky.Find(l),
+		skyFloor:   true,
+		scale:      agent.scale(),
+		minNormalZ: cos,
+		grade:      sin / max(cos, 0.1),
+	}
 }
 
 // capsuleAbove returns the part of the agent that is above the height lift.
@@ -39,8 +46,8 @@ func (b *prober) capsuleAbove(feet geom.Vec3, lift, margin float64) geom.Capsule
 	return geom.Upright(feet.Up(lift), b.Radius+margin, b.Height-lift)
 }
 
-// stepClearance is the lift that lets a step of full height pass under the trunk, and keeps
-// a wide trunk clear of a slope.
+// stepClearance is the lift that lets a step of full height pass under the capsule, and keeps
+// a wide capsule clear of a slope.
 func (b *prober) stepClearance() float64 { return max(b.Step, float64(0.45*b.Radius)) + clearance }
 
 // maxDrop is the metres that the agent lets itself fall. A longer fall drifts too

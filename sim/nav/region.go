@@ -36,7 +36,8 @@ type visit struct {
 }
 
 func (s *regionSearch) from(root int32) {
-	for s.enter(root); len(s.stack) > 0; {
+	s.enter(root)
+	for len(s.stack) > 0 {
 		v := &s.stack[len(s.stack)-1]
 		if v.next == s.places[v.place].links.end {
 			s.leave()

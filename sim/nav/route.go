@@ -27,12 +27,12 @@ func (r *Route) Plan(now time.Duration, graph *Graph, from, to geom.Vec3) {
 func (r *Route) Done() bool { return r.next >= len(r.path) }
 
 // Steer returns the direction to run in from pos, and whether to jump. A body
-// that makes no headway jumps once and gives up.
+// that makes no progress jumps once and gives up.
 func (r *Route) Steer(now time.Duration, pos geom.Vec3) (dir geom.Vec3, jump bool) {
 	const (
-		reached  = 0.35 // metres from a waypoint
-		headway  = 0.5  // metres
-		patience = time.Second
+		reached     = 0.35 // metres from a waypoint
+		minProgress = 0.5  // metres between two checks
+		checkEvery  = time.Second
 	)
 	for !r.Done() && r.path[r.next].Pos.Sub(pos).Flat().Len() < reached && r.path[r.next].Pos.Z < pos.Z+reached {
 		r.next++
@@ -41,21 +41,23 @@ func (r *Route) Steer(now time.Duration, pos geom.Vec3) (dir geom.Vec3, jump boo
 		return geom.Vec3{}, false
 	}
 	goal := r.path[r.next]
-	way := goal.Pos.Sub(pos).Flat()
-	if now-r.checked >= patience {
-		if pos.Sub(r.checkedAt).Flat().Len() < headway {
+	toGoal := goal.Pos.Sub(pos).Flat()
+	if now-r.checked >= checkEvery {
+		if pos.Sub(r.checkedAt).Flat().Len() < minProgress {
 			r.next = len(r.path)
-			return way.Unit(), true
+			return toGoal.Unit(), true
 		}
 		r.checked = now
 		r.checkedAt = pos
 	}
-	return way.Unit(), goal.Jump && goal.Pos.Z > pos.Z+reached
+	return toGoal.Unit(), goal.Jump && goal.Pos.Z > pos.Z+reached
 }
 
 // lowest returns the least of a height and those of the waypoints that the body is between.
 func (r *Route) lowest(z float64) float64 {
-	for _, w := range r.path[max(min(r.next, len(r.path))-1, 0):min(r.next+1, len(r.path))] {
+	from := max(min(r.next, len(r.path))-1, 0)
+	to := min(r.next+1, len(r.path))
+	for _, w := range r.path[from:to] {
 		z = min(z, w.Pos.Z)
 	}
 	return z

@@ -24,8 +24,8 @@ type search struct {
 	route      []routePoint
 }
 
-// searchNode is the best way found to a place. It is stale unless its round is the
-// search's, which saves clearing the marks.
+// searchNode is the best way found to a place. It is stale unless its generation is the
+// search's, which saves clearing the nodes.
 type searchNode struct {
 	generation uint32
 	cost       float32
@@ -58,22 +58,24 @@ func (s *search) run(start, goal int32) bool {
 		s.nodes[p].closed = true
 		for _, l := range s.graph.linksOf(p) {
 			next := &places[l.to]
-			m := &s.nodes[l.to]
-			if m.generation == s.generation && m.closed || next.region < places[goal].region {
+			node := &s.nodes[l.to]
+			if node.generation == s.generation && node.closed || next.region < places[goal].region {
 				continue
 			}
 			cost := s.nodes[p].cost + float32(places[p].pos.Dist(next.pos)+extraCost(l.kind, next))
-			if m.generation != s.generation || cost < m.cost {
-				*m = searchNode{generation: s.generation, cost: cost, from: p, kind: l.kind}
-				s.queue.push(openEntry{cost + float32(heuristicWeight*next.pos.Dist(places[goal].pos)), l.to})
+			if node.generation != s.generation || cost < node.cost {
+				*node = searchNode{generation: s.generation, cost: cost, from: p, kind: l.kind}
+				remaining := float32(heuristicWeight * next.pos.Dist(places[goal].pos))
+				s.queue.push(openEntry{cost + remaining, l.to})
 			}
 		}
 	}
 	return false
 }
 
-func extraCost(g linkKind, to *place) float64 {
-	cost := [...]float64{squeeze: rimCost, jump: jumpCost, riskyJump: riskyJumpCost, drop: dropCost}[g]
+// extraCost returns what a link costs besides its length.
+func extraCost(kind linkKind, to *place) float64 {
+	cost := [...]float64{squeeze: rimCost, jump: jumpCost, riskyJump: riskyJumpCost, drop: dropCost}[kind]
 	if !to.inner {
 		cost += rimCost
 	}
@@ -84,13 +86,14 @@ func extraCost(g linkKind, to *place) float64 {
 func (s *search) retrace(start, goal int32) {
 	before := len(s.route)
 	for p := goal; ; p = s.nodes[p].from {
-		m := s.nodes[p]
+		node := s.nodes[p]
 		pos := s.graph.places[p].pos
-		if n := len(s.route); m.kind == squeeze {
-			s.route, _ = s.prober.bend(s.route, s.graph.places[m.from].pos, pos, maxBends)
+		if node.kind == squeeze {
+			n := len(s.route)
+			s.route, _ = s.prober.bend(s.route, s.graph.places[node.from].pos, pos, maxBends)
 			slices.Reverse(s.route[n:])
 		} else {
-			s.route = append(s.route, routePoint{pos, m.kind})
+			s.route = append(s.route, routePoint{pos, node.kind})
 		}
 		if p == start {
 			break
@@ -114,7 +117,8 @@ func (q *openSet) push(e openEntry) {
 	for ; i > 0 && e.estimate < h[(i-1)/2].estimate; i = (i - 1) / 2 {
 		h[i] = h[(i-1)/2]
 	}
-	h[i], *q = e, h
+	h[i] = e
+	*q = h
 }
 
 func (q *openSet) pop() int32 {
@@ -132,6 +136,7 @@ func (q *openSet) pop() int32 {
 		h[i] = h[child]
 		i = child
 	}
-	h[i], *q = h[last], h[:last]
+	h[i] = h[last]
+	*q = h[:last]
 	return first
 }

@@ -40,9 +40,10 @@ func (b *prober) seeds() []geom.Vec3 {
 	var seeds []geom.Vec3
 	var sum geom.Vec3
 	spacing := max(float64(total/maxSeeds), fineCell*fineCell)
-	owed := 0.0
+	owed := 0.0 // the weight so far that has no seed yet
 	for t := range b.level.Triangles() {
-		for owed += weight(t); owed > 0; owed -= spacing {
+		owed += weight(t)
+		for ; owed > 0; owed -= spacing {
 			p := scatter(t, len(seeds))
 			seeds = append(seeds, p)
 			sum = sum.Add(p)

@@ -41,7 +41,9 @@ func Settle(l *level.Level, agent Agent, spawns []level.Spawn) []Start {
 	b := newProber(l, agent)
 	starts := b.check(spawns)
 	if slices.ContainsFunc(starts, func(s Start) bool { return s.pending }) {
-		b.explore(usable(append(b.check(l.Spawns()), starts...))).relocate(starts)
+		all := append(b.check(l.Spawns()), starts...)
+		graph := b.explore(usable(all))
+		graph.relocate(starts)
 	}
 	return starts
 }

@@ -90,8 +90,10 @@ func (b *prober) facing(feet, toward geom.Vec3) geom.Angle {
 		}
 		step := geom.Aim{Yaw: first + turn}.Dir().Scale(stride * b.scale)
 		strides := 0
-		for at, ok := b.advance(feet, step, 0); ok && strides < farEnough; at, ok = b.advance(at, step, 0) {
+		at, ok := b.advance(feet, step, 0)
+		for ok && strides < farEnough {
 			strides++
+			at, ok = b.advance(at, step, 0)
 		}
 		if strides > farthest {
 			best = first + turn

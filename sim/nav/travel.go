@@ -27,8 +27,8 @@ func (b *prober) canWalk(from, to geom.Vec3, margin float64) bool {
 	return b.canStride(from, to, margin)
 }
 
-// bend appends a walk that edges round what is in the way, as a string is bent
-// by a door's jamb. It halves the walk no more than depth times.
+// bend appends a walk that goes round what is in the way, such as the
+// jamb of a door. It halves the walk no more than depth times.
 func (b *prober) bend(dst []routePoint, from, to geom.Vec3, depth int) ([]routePoint, bool) {
 	if depth == 0 || math.Abs(to.Z-from.Z) > b.Step {
 		return dst, false
@@ -108,7 +108,7 @@ func (b *prober) canLeap(from, to geom.Vec3) (linkKind, bool) {
 	return walk, false
 }
 
-// landing tells a jump from a stunt, by what lies past its end. A body that
+// landing tells a jump from a risky one, by what lies past its end. A body that
 // jumps at a run cannot stop there.
 func (b *prober) landing(end, heading geom.Vec3) linkKind {
 	for _, past := range [...]float64{0.75, 1.5} { // metres

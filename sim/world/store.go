@@ -69,8 +69,14 @@ func (s *store) setStatus(id sim.BodyID, status sim.Status) {
 
 func (s *store) body(id sim.BodyID) sim.Body {
 	return sim.Body{
-		Pos: s.pos[id], Vel: s.vel[id], Facing: s.facing[id], Aim: s.aim[id],
-		Crouch: s.crouch[id], Grounded: s.grounded.Contains(uint32(id)), Riding: s.riding[id], Own: s.own[id],
+		Pos:      s.pos[id],
+		Vel:      s.vel[id],
+		Facing:   s.facing[id],
+		Aim:      s.aim[id],
+		Crouch:   s.crouch[id],
+		Grounded: s.grounded.Contains(uint32(id)),
+		Riding:   s.riding[id],
+		Own:      s.own[id],
 	}
 }
 
