@@ -35,6 +35,7 @@ func TestALiftThatRisesFlushWithTheFloorTakesABodyUpAndBack(t *testing.T) {
 }
 
 func TestRoamingAmongCoverNeverLeavesTheLevel(t *testing.T) {
+	t.Parallel()
 	r := start(rubble(t), 64, v(0, 0, 0))
 	next := roam(4)
 	r.env.Covers = testCovers()

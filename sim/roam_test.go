@@ -63,6 +63,7 @@ func canLeave(from runner) bool {
 }
 
 func TestRoamingNeverSticksJittersOrLeaves(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("a long run on one goroutine")
 	}

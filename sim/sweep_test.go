@@ -91,6 +91,7 @@ func sweepAll(c *collider, pos, move geom.Vec3) (first surfaceContact, hit bool)
 }
 
 func TestASweepFindsWhatTryingEveryTriangleDoes(t *testing.T) {
+	t.Parallel()
 	arena := level.Arena()
 	for l, from := range map[*level.Level]geom.Vec3{rubble(t): {}, arena: arena.Spawns()[0].Pos} {
 		r := start(l, 64, from)

@@ -93,7 +93,8 @@ func (t *trial) play(in Input, seconds float64, done func() bool) bool {
 	t.Helper()
 	for range int(seconds * float64(t.rate)) {
 		t.step(in)
-		t.expect(t.overlap() < 0.005, "it is %.4f m into the level", t.overlap())
+		depth := t.overlap()
+		t.expect(depth < 0.005, "it is %.4f m into the level", depth)
 		if done != nil && done() {
 			return true
 		}

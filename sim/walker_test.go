@@ -10,7 +10,10 @@ import (
 
 func atEveryRate(t *testing.T, test func(*testing.T, Rate)) {
 	for _, rate := range []Rate{20, 64, 128} {
-		t.Run(fmt.Sprint(rate, "Hz"), func(t *testing.T) { test(t, rate) })
+		t.Run(fmt.Sprint(rate, "Hz"), func(t *testing.T) {
+			t.Parallel()
+			test(t, rate)
+		})
 	}
 }
 

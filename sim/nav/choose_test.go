@@ -56,6 +56,7 @@ func pitted(half, pit, depth float64) []geom.Triangle {
 }
 
 func TestWhichFloorIsPlayed(t *testing.T) {
+	t.Parallel()
 	deck := slices.Concat(slab(0, 12, 0), crate(1, 1, 0))
 	yard := slices.Concat(deck, walls(12, 0.5, 0, 4))
 	hut := slices.Concat(walls(3.5, 0.3, 0, 3), slab(0, 3.8, 3.5))

@@ -12,6 +12,7 @@ import (
 )
 
 func TestSettleMovesOnlyTheSpawnsThatCannotBeUsed(t *testing.T) {
+	t.Parallel()
 	solids := slices.Concat(block(at(-9, -9, -4), at(9, 9, 0)), block(at(0, 0, 0), at(5, 5, 5)), crate(-6, -6, 0))
 	for _, sky := range [][]geom.Triangle{nil, room(at(-99, -99, -50), at(99, 99, 99)), block(at(-99, -99, -50), at(99, 99, 99))} {
 		for _, c := range []struct {

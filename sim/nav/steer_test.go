@@ -49,6 +49,7 @@ func follow(l *level.Level, from geom.Vec3, path []nav.Waypoint) (geom.Vec3, []n
 }
 
 func TestTheMoverFollowsPaths(t *testing.T) {
+	t.Parallel()
 	for name, load := range map[string]func(testing.TB) *level.Level{
 		"arena": func(testing.TB) *level.Level { return level.Arena() },
 		"zdm2":  zdm2,
@@ -79,6 +80,7 @@ func TestTheMoverFollowsPaths(t *testing.T) {
 }
 
 func TestSpawnsOfZdm2AreInItsArena(t *testing.T) {
+	t.Parallel()
 	l := zdm2(t)
 	graph := nav.Build(l, nav.Agent{})
 	if n := len(graph.Spawns()); n != 64 {
