@@ -37,34 +37,37 @@ func silentRoom(t *testing.T, dialect, game string, heard func()) string {
 	return web.URL + "/rooms/main"
 }
 
+// wantBotsToFail runs bots over WebSocket, and checks that they fail with a message that matches a pattern.
+func wantBotsToFail(ctx context.Context, t *testing.T, pattern, address string, args ...string) {
+	t.Helper()
+	status, _, errs := hindsight(ctx, append([]string{"bots", address, "--transport", "websocket", "--duration", "1ms"}, args...)...)
+	if status != 1 || !regexp.MustCompile(pattern).MatchString(errs) {
+		t.Errorf("status %d and %q, want %q", status, errs, pattern)
+	}
+}
+
 func TestBotsThatAreNeverWelcomedFailAndSayWhy(t *testing.T) {
 	t.Parallel()
 	interrupted, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	var runs sync.WaitGroup
-	wantFailure := func(ctx context.Context, words, address string, args ...string) {
-		runs.Go(func() {
-			status, _, errs := hindsight(ctx, append([]string{"bots", address, "--transport", "websocket", "--duration", "1ms"}, args...)...)
-			if status != 1 || !regexp.MustCompile(words).MatchString(errs) {
-				t.Errorf("status %d and %q, want %q", status, errs, words)
-			}
-		})
+	var runs sync.WaitGroup // all at once, since a silent room takes 10 s
+	wantFailure := func(ctx context.Context, pattern, address string, args ...string) {
+		runs.Go(func() { wantBotsToFail(ctx, t, pattern, address, args...) })
 	}
 	wantFailure(t.Context(), "did not welcome", silentRoom(t, "binary", "deathmatch", func() {}))
 	wantFailure(t.Context(), "did not welcome", silentRoom(t, "legacy", "air", func() {}), "--json")
 	wantFailure(t.Context(), `dialect "morse"`, silentRoom(t, "morse", "air", func() {}))
 	wantFailure(interrupted, "interrupted before", silentRoom(t, "binary", "deathmatch", interrupt), "-n", "1", "--duration", "0")
-	// On a busy machine, a real server refuses them for its own reason.
-	wantFailure(t.Context(), "full|overloaded", startServer(t, "--game", "air"), "-n", "3", "--duration", "2s")
-
-	keys := t.TempDir()
-	for _, name := range []string{"/right", "/wrong"} {
-		if status, _, errs := hindsight(t.Context(), "ticket", "keygen", "--out", keys+name); status != 0 {
-			t.Error(errs)
-		}
-	}
-	wantFailure(t.Context(), "ticket|overloaded", startServer(t, "--ticket-key", keys+"/right.pub", "--server", "eu1"), "--key", keys+"/wrong.key", "--server", "eu1")
 	runs.Wait()
+}
+
+// On a busy machine, a real server refuses them for its own reason.
+func TestBotsThatAreRefusedFailAndSayWhy(t *testing.T) {
+	wantBotsToFail(t.Context(), t, "full|overloaded", startServer(t, "--game", "air"), "-n", "3", "--duration", "2s")
+
+	right, wrong := keys(t), keys(t)
+	guarded := startServer(t, "--ticket-key", right+".pub", "--server", "eu1")
+	wantBotsToFail(t.Context(), t, "ticket|overloaded", guarded, "--key", wrong+".key", "--server", "eu1")
 }
 
 func TestAShortDurationCountsFromTheWelcome(t *testing.T) {
