@@ -29,16 +29,16 @@ func (w *blockWriter) begin(h *Header, l *level.Level) error {
 	return err
 }
 
-func (w *blockWriter) chunk(d *chunkBuffer) error {
+func (w *blockWriter) chunk(b *chunkBuffer) error {
 	var pieces [][]byte
-	for _, p := range d.sections() {
-		pieces = append(pieces, binary.AppendUvarint(nil, uint64(p.items)), p.bytes)
+	for _, s := range b.sections() {
+		pieces = append(pieces, binary.AppendUvarint(nil, uint64(s.items)), s.bytes)
 	}
 	kind := uint8(chunkBlock)
-	if d.stalled {
+	if b.stalled {
 		kind = stallBlock
 	}
-	w.add(kind, d.end, pieces...)
+	w.add(kind, b.end, pieces...)
 	return w.flush()
 }
 
@@ -66,7 +66,8 @@ func (w *blockWriter) add(kind uint8, tick sim.Tick, pieces ...[]byte) {
 	}
 	_ = deflater.Close()
 	block := w.block.Bytes()[start:]
-	label{kind, tick, uint32(len(block) - labelBytes), crc32.ChecksumIEEE(block[labelBytes:])}.put(block)
+	payload := block[labelBytes:]
+	label{kind: kind, tick: tick, size: uint32(len(payload)), checksum: crc32.ChecksumIEEE(payload)}.put(block)
 }
 
 func (w *blockWriter) flush() error {

@@ -24,36 +24,37 @@ type Event struct {
 	message.Event
 }
 
-// chunkBuffer is a chunk that is being written. Its three parts are kept apart, since like
-// deflates best beside like.
+// chunkBuffer is a chunk that is being written. Its three sections are kept apart, because
+// similar bytes deflate best together.
 type chunkBuffer struct {
 	end                      sim.Tick
 	frames, events, verdicts section
 	stalled                  bool // one of the events is a stall
 }
 
+// section is one of a chunk's lists, encoded.
 type section struct {
 	codec
 	items int
 }
 
-func (d *chunkBuffer) sections() [3]*section { return [...]*section{&d.frames, &d.events, &d.verdicts} }
+func (b *chunkBuffer) sections() [3]*section { return [...]*section{&b.frames, &b.events, &b.verdicts} }
 
-func (d *chunkBuffer) reset() {
-	d.stalled = false
-	for _, p := range d.sections() {
-		p.bytes = p.bytes[:0]
-		p.items = 0
+func (b *chunkBuffer) reset() {
+	b.stalled = false
+	for _, s := range b.sections() {
+		s.bytes = s.bytes[:0]
+		s.items = 0
 	}
 }
 
-// full reports whether the draft should take nothing more.
-func (d *chunkBuffer) full() bool {
-	return d.frames.items == maxChunkFrames || max(d.events.items, d.verdicts.items) == maxChunkItems ||
-		len(d.frames.bytes)+len(d.events.bytes)+len(d.verdicts.bytes) > maxChunkBytes/2
+// full reports whether one more item might pass a bound on chunks.
+func (b *chunkBuffer) full() bool {
+	bytes := len(b.frames.bytes) + len(b.events.bytes) + len(b.verdicts.bytes)
+	return b.frames.items == maxChunkFrames || max(b.events.items, b.verdicts.items) == maxChunkItems || bytes > maxChunkBytes/2
 }
 
-// chunkEncoder writes into one draft at a time.
+// chunkEncoder encodes into one buffer at a time. It keeps what the next item is coded against.
 type chunkEncoder struct {
 	*chunkBuffer
 	frameCodec   frameCodec
@@ -61,28 +62,28 @@ type chunkEncoder struct {
 	lastEvent    sim.Tick
 }
 
-func (s *chunkEncoder) start(d *chunkBuffer) {
-	s.chunkBuffer = d
-	s.lastEvent = 0
-	d.reset()
-	s.frameCodec.reset()
-	s.verdictCodec.reset()
+func (e *chunkEncoder) start(b *chunkBuffer) {
+	b.reset()
+	e.chunkBuffer = b
+	e.lastEvent = 0
+	e.frameCodec.reset()
+	e.verdictCodec.reset()
 }
 
-func (s *chunkEncoder) frame(f *history.Frame) {
-	s.frames.items++
-	s.frameCodec.frame(&s.frames.codec, f)
+func (e *chunkEncoder) frame(f *history.Frame) {
+	e.frames.items++
+	e.frameCodec.frame(&e.frames.codec, f)
 }
 
-func (s *chunkEncoder) event(tick sim.Tick, payload []byte) {
-	s.events.items++
-	s.stalled = s.stalled || wire.IsStall(payload)
-	delta(&s.events.codec, &tick, s.lastEvent)
-	s.events.blob(&payload, maxEvent)
-	s.lastEvent = tick
+func (e *chunkEncoder) event(tick sim.Tick, payload []byte) {
+	e.events.items++
+	e.stalled = e.stalled || wire.IsStall(payload)
+	delta(&e.events.codec, &tick, e.lastEvent)
+	e.events.blob(&payload, maxEvent)
+	e.lastEvent = tick
 }
 
-func (s *chunkEncoder) verdict(v *verdict.Verdict) {
-	s.verdicts.items++
-	s.verdictCodec.verdict(&s.verdicts.codec, v)
+func (e *chunkEncoder) verdict(v *verdict.Verdict) {
+	e.verdicts.items++
+	e.verdictCodec.verdict(&e.verdicts.codec, v)
 }

@@ -12,7 +12,11 @@ import (
 
 func isDiskFull(err error) bool {
 	if runtime.GOOS == "windows" {
-		const handleDiskFull, diskFull, quotaExceeded = syscall.Errno(39), syscall.Errno(112), syscall.Errno(1295)
+		const (
+			handleDiskFull = syscall.Errno(39)
+			diskFull       = syscall.Errno(112)
+			quotaExceeded  = syscall.Errno(1295)
+		)
 		return errors.Is(err, handleDiskFull) || errors.Is(err, diskFull) || errors.Is(err, quotaExceeded)
 	}
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)

@@ -22,7 +22,8 @@ func freeBytes(dir string) (bytes int64, known bool) {
 }
 
 func markInUse(file *os.File) {
-	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) // without locks, a file that is deleted in use is written again
+	// Where there are no locks, a file that is deleted in use is written again.
+	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 }
 
 // inUse reports whether a server is writing the file.

@@ -13,7 +13,7 @@ import (
 const (
 	// Solo recordings displace matches only until they take 1/soloShare of the folder.
 	soloShare = 10
-	// The folder is surveyed after each 1/surveyShare of its limit, to see what other servers wrote.
+	// The folder is scanned after each 1/scanShare of its limit, to see what other servers wrote.
 	scanShare = 64
 
 	// On a full disk, the folder leaves 1/headroomShare of its size free, up to maxHeadroom.
@@ -113,12 +113,12 @@ func (f *Folder) freeDisk(file *openFile, bytes int64) error {
 func (f *Folder) evict(files []fs.FileInfo, forFile *openFile, bytes int64, reason string) error {
 	var refused error
 	for bytes > 0 {
-		victims, err := f.chooseEvictions(files, forFile, bytes)
+		evicted, err := f.chooseEvictions(files, forFile, bytes)
 		if err != nil {
 			return errors.Join(err, refused)
 		}
-		for _, victim := range victims {
-			path := f.path(victim.Name())
+		for _, file := range evicted {
+			path := f.path(file.Name())
 			err := os.Remove(path)
 			switch {
 			case err == nil:
@@ -128,10 +128,10 @@ func (f *Folder) evict(files []fs.FileInfo, forFile *openFile, bytes int64, reas
 				refused = err // as for another user's file, so the next oldest is tried
 				continue
 			}
-			f.used.Add(-victim.Size())
-			bytes -= victim.Size()
+			f.used.Add(-file.Size())
+			bytes -= file.Size()
 		}
-		files = slices.DeleteFunc(files, func(file fs.FileInfo) bool { return slices.Contains(victims, file) })
+		files = slices.DeleteFunc(files, func(file fs.FileInfo) bool { return slices.Contains(evicted, file) })
 	}
 	return nil
 }
@@ -150,7 +150,7 @@ func (f *Folder) chooseEvictions(files []fs.FileInfo, forFile *openFile, bytes i
 		allowed = max(allowed-forFile.size-bytes, 0)
 	}
 
-	var victims []fs.FileInfo
+	var evicted []fs.FileInfo
 	chosen := map[string]bool{}
 	choose := func(eligible func(grade) bool) {
 		for _, file := range files {
@@ -162,7 +162,7 @@ func (f *Folder) chooseEvictions(files []fs.FileInfo, forFile *openFile, bytes i
 				continue
 			}
 			chosen[name] = true
-			victims = append(victims, file)
+			evicted = append(evicted, file)
 			bytes -= file.Size()
 			if gradeOf(name) == soloGrade {
 				otherSoloBytes -= file.Size()
@@ -180,7 +180,7 @@ func (f *Folder) chooseEvictions(files []fs.FileInfo, forFile *openFile, bytes i
 	}
 	switch {
 	case bytes <= 0:
-		return victims, nil
+		return evicted, nil
 	case outranked:
 		return nil, errOutranked
 	}
@@ -199,7 +199,7 @@ type fullDisk struct {
 
 func (d *fullDisk) wrote(bytes int64) { d.lostToOthers = max(d.lostToOthers-bytes, 0) }
 
-// mayDelete starts a pause once the folder has forfeited half of its size.
+// mayDelete starts a pause once the folder has lost half of its size to others.
 func (d *fullDisk) mayDelete(now time.Time, folderBytes int64) bool {
 	if d.lostToOthers > folderBytes {
 		d.pause(now)

@@ -33,7 +33,7 @@ type File struct {
 	decoder    decoder
 	source     *io.SectionReader
 	closer     io.Closer
-	firstChunk int64 // the offset of the first
+	firstChunk int64 // the offset of its label
 	level      func() (*level.Level, error)
 }
 
@@ -67,24 +67,25 @@ func (f *File) Level() (*level.Level, error) { return f.level() }
 // last thing that it yields.
 func (f *File) Chunks(from sim.Tick) iter.Seq2[*Chunk, error] {
 	return func(yield func(*Chunk, error) bool) {
-		past := recentFrames{game: &f.Game}
-		needed := from - sim.Tick(f.Game.TickRate) - past.span() // by a chunk that ends at from
+		recent := recentFrames{game: &f.Game}
+		oldestNeeded := from - sim.Tick(f.Game.TickRate) - recent.span() // by a chunk that ends at from
 		for b, err := range f.blocks(f.firstChunk) {
-			if err == nil && b.kind == endBlock {
-				_, err = f.inflate(b, endBlock, 0)
-			}
-			if err == nil && (b.kind == endBlock || b.tick < needed) {
-				continue
-			}
 			var c *Chunk
-			if err == nil {
+			switch {
+			case err != nil:
+			case b.kind == endBlock:
+				_, err = f.inflate(b, endBlock, 0)
+			case b.tick >= oldestNeeded:
 				c, err = f.chunk(b)
 			}
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			past.addChunk(c)
+			if c == nil {
+				continue
+			}
+			recent.addChunk(c)
 			if c.End >= from && !yield(c, nil) {
 				return
 			}
@@ -112,48 +113,67 @@ func (f *File) Verdicts() iter.Seq2[*verdict.Verdict, error] {
 
 func (f *File) open(source *io.SectionReader) error {
 	f.source = source
-	var start [preambleBytes]byte
-	n, err := source.ReadAt(start[:], 0)
-	format := binary.LittleEndian.Uint16(start[len(magic):])
-	switch {
-	case err != nil && err != io.EOF:
+	format, err := f.readFormat()
+	if err != nil {
 		return err
-	case n == 0 || !strings.HasPrefix(magic, string(start[:min(n, len(magic))])):
-		if strings.HasPrefix(string(start[:]), magic[:4]) || strings.HasPrefix(string(start[:]), "\uFFFDHSR") {
-			return f.damaged("it was copied or saved as text")
-		}
-		return fmt.Errorf("%s: %w", f.path, ErrForeign)
-	case format > formatVersion:
-		return fmt.Errorf("%s: %w: it has format %d, and this release reads up to %d", f.path, ErrNewer, format, formatVersion)
-	case format == 0 && n == preambleBytes:
-		return f.damaged("there is no format 0")
 	}
-
-	var first []block
-	f.CutShort = true
-	for b, err := range f.blocks(int64(preambleBytes)) {
-		switch {
-		case err != nil && len(first) < 2:
-			return err
-		case err != nil: // reading the chunks will meet it
-			f.CutShort = false
-		case len(first) < 2:
-			first = append(first, b)
-			fallthrough
-		default:
-			f.End = b.tick
-			f.CutShort = b.kind != endBlock
-		}
-	}
-	if len(first) < 2 {
-		return f.damaged("it ends before its game and level do")
+	header, baked, err := f.readLabels()
+	if err != nil {
+		return err
 	}
 	f.decoder = newDecoder(format)
-	if err := f.readHeader(first[0], first[1]); err != nil {
+	if err := f.readHeader(header, baked); err != nil {
 		return err
 	}
 	f.readStalls()
 	return nil
+}
+
+// readFormat checks the magic, and returns the format that follows it.
+func (f *File) readFormat() (uint16, error) {
+	var preamble [preambleBytes]byte
+	n, err := f.source.ReadAt(preamble[:], 0)
+	if err != nil && err != io.EOF {
+		return 0, err
+	}
+	start := string(preamble[:n])
+	hasMagic := n > 0 && strings.HasPrefix(magic, start[:min(n, len(magic))]) // as far as the file goes
+	mangled := strings.HasPrefix(start, magic[:4]) || strings.HasPrefix(start, "\uFFFDHSR")
+	format := binary.LittleEndian.Uint16(preamble[len(magic):])
+	switch {
+	case !hasMagic && mangled:
+		return 0, f.damaged("it was copied or saved as text")
+	case !hasMagic:
+		return 0, fmt.Errorf("%s: %w", f.path, ErrForeign)
+	case format > formatVersion:
+		return 0, fmt.Errorf("%s: %w: it has format %d, and this release reads up to %d", f.path, ErrNewer, format, formatVersion)
+	case format == 0 && n == preambleBytes:
+		return 0, f.damaged("there is no format 0")
+	}
+	return format, nil
+}
+
+// readLabels finds where the file ends, and returns its first two blocks.
+func (f *File) readLabels() (header, baked block, err error) {
+	var first []block
+	for b, err := range f.blocks(int64(preambleBytes)) {
+		if err != nil && len(first) < 2 {
+			return block{}, block{}, err
+		}
+		if err != nil { // reading the chunks will report it
+			f.CutShort = false
+			break
+		}
+		if len(first) < 2 {
+			first = append(first, b)
+		}
+		f.End = b.tick
+		f.CutShort = b.kind != endBlock
+	}
+	if len(first) < 2 {
+		return block{}, block{}, f.damaged("it ends before its game and level do")
+	}
+	return first[0], first[1], nil
 }
 
 func (f *File) readHeader(header, baked block) error {
@@ -192,20 +212,33 @@ func (b block) next() int64 { return b.offset + labelBytes + int64(b.size) }
 // blocks yields the whole blocks from an offset on.
 func (f *File) blocks(offset int64) iter.Seq2[block, error] {
 	return func(yield func(block, error) bool) {
-		var raw [labelBytes]byte
 		for offset+labelBytes <= f.source.Size() {
-			_, err := f.source.ReadAt(raw[:], offset)
-			label, intact := parseLabel(raw[:])
-			b := block{label, offset}
-			if err == nil && (!intact || b.tick < 0 || b.tick > maxTick) {
-				err = f.damaged("the label at byte %d fails its checksum", offset)
+			b, err := f.blockAt(offset)
+			if err != nil {
+				yield(b, err)
+				return
 			}
-			if err == nil && b.next() > f.source.Size() || !yield(b, err) || err != nil || b.kind == endBlock {
+			if b.next() > f.source.Size() { // it was cut short
+				return
+			}
+			if !yield(b, nil) || b.kind == endBlock {
 				return
 			}
 			offset = b.next()
 		}
 	}
+}
+
+func (f *File) blockAt(offset int64) (block, error) {
+	var raw [labelBytes]byte
+	if _, err := f.source.ReadAt(raw[:], offset); err != nil {
+		return block{}, err
+	}
+	label, intact := parseLabel(raw[:])
+	if !intact || label.tick < 0 || label.tick > maxTick {
+		return block{}, f.damaged("the label at byte %d fails its checksum", offset)
+	}
+	return block{label, offset}, nil
 }
 
 func (f *File) chunk(b block) (*Chunk, error) {

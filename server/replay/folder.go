@@ -47,17 +47,17 @@ type Folder struct {
 
 	lost    atomic.Int64
 	deleted atomic.Int64
-	used    atomic.Int64 // bytes as of the last survey, and all that were written since
+	used    atomic.Int64 // bytes as of the last scan, and all that were written since
 
 	// busy is held for each change to the folder, so that the room which one file
 	// makes is not taken by another. It guards what follows.
 	busy      chan struct{}
 	open      map[string]bool // the names of the files that are being written
-	unscanned int64           // bytes written since the last survey
+	unscanned int64           // bytes written since the last scan
 	full      fullDisk
 }
 
-// FolderStats say how a folder has fared since it was opened.
+// FolderStats say what has happened to a folder since it was opened.
 type FolderStats struct {
 	Lost    int64 // recordings that were cut short, or not written at all
 	Deleted int64 // to make room

@@ -88,6 +88,11 @@ func (l label) put(dst []byte) {
 }
 
 func parseLabel(src []byte) (l label, intact bool) {
-	l = label{src[0], sim.Tick(binary.LittleEndian.Uint64(src[1:])), binary.LittleEndian.Uint32(src[9:]), binary.LittleEndian.Uint32(src[13:])}
+	l = label{
+		kind:     src[0],
+		tick:     sim.Tick(binary.LittleEndian.Uint64(src[1:])),
+		size:     binary.LittleEndian.Uint32(src[9:]),
+		checksum: binary.LittleEndian.Uint32(src[13:]),
+	}
 	return l, binary.LittleEndian.Uint32(src[17:]) == crc32.ChecksumIEEE(src[:17])
 }

@@ -15,84 +15,98 @@ type frameCodec struct {
 	tracks  [sim.MaxBodies]track
 }
 
+// track is one body in the last frame, and how its pose changed from the frame before that.
 type track struct {
 	looks        history.Looks
 	pose, change poseNumbers
 }
 
+// poseNumbers are a pose in its stored order.
 type poseNumbers [9]int32
+
+func numbersOf(p *sim.PackedPose) poseNumbers {
+	return poseNumbers{p.Pos[0], p.Pos[1], p.Pos[2], p.Aim[0], p.Aim[1], p.Facing[0], p.Crouch, p.Facing[1], p.Facing[2]}
+}
+
+func (n *poseNumbers) packed() sim.PackedPose {
+	return sim.PackedPose{Pos: [3]int32(n[:3]), Aim: [2]int32(n[3:5]), Facing: [3]int32{n[5], n[7], n[8]}, Crouch: n[6]}
+}
 
 // newLooks is the bit, after those of a pose's numbers, that says its looks have changed.
 const newLooks = 1 << len(poseNumbers{})
 
 // reset starts a chunk.
-func (m *frameCodec) reset() { m.tick, m.present = 0, sim.BodySet{} }
+func (fc *frameCodec) reset() {
+	fc.tick = 0
+	fc.present = sim.BodySet{}
+}
 
-func (m *frameCodec) frame(t *codec, f *history.Frame) {
-	delta(t, &f.Tick, m.tick)
-	t.require(f.Tick > m.tick)
-	for i, before := range m.present {
-		if changed := t.uvarint(f.Present[i] ^ before); t.reading {
+func (fc *frameCodec) frame(c *codec, f *history.Frame) {
+	delta(c, &f.Tick, fc.tick)
+	c.require(f.Tick > fc.tick)
+	for i, before := range fc.present {
+		changed := c.uvarint(f.Present[i] ^ before)
+		if c.reading {
 			f.Present[i] = before ^ changed
 		}
 	}
-	if t.reading {
+	if c.reading {
 		f.Fit()
 	}
 	for id := range f.Present.All() {
-		if !m.present.Has(id) {
-			m.tracks[id] = track{}
+		if !fc.present.Has(id) {
+			fc.tracks[id] = track{}
 		}
-		m.tracks[id].sample(t, &f.Samples[id])
+		fc.tracks[id].sample(c, &f.Samples[id])
 	}
-	m.tick, m.present = f.Tick, f.Present
+	fc.tick = f.Tick
+	fc.present = f.Present
 }
 
-func (k *track) sample(t *codec, s *history.Sample) {
-	p := &s.Pose
-	pose := poseNumbers{p.Pos[0], p.Pos[1], p.Pos[2], p.Aim[0], p.Aim[1], p.Facing[0], p.Crouch, p.Facing[1], p.Facing[2]}
-	wrong := 0
+func (t *track) sample(c *codec, s *history.Sample) {
+	pose := numbersOf(&s.Pose)
+	stored := 0 // a bit for each number that is not its guess
 	for i := range pose {
-		if pose[i] != k.pose[i]+k.change[i] {
-			wrong |= 1 << i
+		if pose[i] != t.pose[i]+t.change[i] {
+			stored |= 1 << i
 		}
 	}
-	if s.Looks != k.looks {
-		wrong |= newLooks
+	if s.Looks != t.looks {
+		stored |= newLooks
 	}
-	upTo(t, &wrong, 2*newLooks-1)
+	upTo(c, &stored, 2*newLooks-1)
 
-	looks := k.looks
-	if wrong&newLooks != 0 {
-		t.looks(&s.Looks)
+	looks := t.looks
+	if stored&newLooks != 0 {
+		c.looks(&s.Looks)
 		looks = s.Looks
 	}
-	jumped := looks.Stint != k.looks.Stint || k.looks == history.Looks{}
+	jumped := looks.Stint != t.looks.Stint || t.looks == history.Looks{}
 	for i := range pose {
-		if guess := k.pose[i] + k.change[i]; wrong>>i&1 != 0 {
-			delta(t, &pose[i], guess)
+		if guess := t.pose[i] + t.change[i]; stored>>i&1 != 0 {
+			delta(c, &pose[i], guess)
 		} else {
 			pose[i] = guess
 		}
-		k.change[i] = pose[i] - k.pose[i]
+		t.change[i] = pose[i] - t.pose[i]
 		if jumped {
-			k.change[i] = 0
+			t.change[i] = 0
 		}
 	}
-	k.looks = looks
-	k.pose = pose
-	if t.reading {
+	t.looks = looks
+	t.pose = pose
+	if c.reading {
 		s.Looks = looks
-		*p = sim.PackedPose{Pos: [3]int32(pose[:3]), Aim: [2]int32(pose[3:5]), Facing: [3]int32{pose[5], pose[7], pose[8]}, Crouch: pose[6]}
+		s.Pose = pose.packed()
 	}
 }
 
-func (t *codec) looks(l *history.Looks) {
-	uint8Value(t, &l.Kind)
-	uint8Value(t, &l.Life)
-	uint8Value(t, &l.Teleports)
-	upTo(t, &l.Health, math.MaxInt)
-	uint8Value(t, &l.Team)
-	uint8Value(t, &l.Weapon)
-	t.flags(&l.Grounded, &l.Reloading)
+func (c *codec) looks(l *history.Looks) {
+	uint8Value(c, &l.Kind)
+	uint8Value(c, &l.Life)
+	uint8Value(c, &l.Teleports)
+	upTo(c, &l.Health, math.MaxInt)
+	uint8Value(c, &l.Team)
+	uint8Value(c, &l.Weapon)
+	c.flags(&l.Grounded, &l.Reloading)
 }

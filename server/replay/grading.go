@@ -16,7 +16,7 @@ const (
 	soloAfter = 2 * time.Minute
 )
 
-// playTime is for how many ticks of a take players have been connected.
+// playTime is for how many ticks of a recording players have been connected.
 type playTime struct {
 	countedTo sim.Tick
 	anybody   sim.Tick

@@ -16,8 +16,10 @@ const (
 	matchGrade
 )
 
-// gradeSuffixes go into the files' names, where they outlive the server.
-var gradeSuffixes = [...]string{visitGrade: "-visit", soloGrade: "-solo", matchGrade: ""}
+// suffix goes into a file's name, where it outlives the server.
+func (g grade) suffix() string {
+	return [...]string{visitGrade: "-visit", soloGrade: "-solo", matchGrade: ""}[g]
+}
 
 // fileName names a recording. stem is its room and start, and number counts, from 1,
 // the recordings that share those.
@@ -25,12 +27,12 @@ func fileName(stem string, number int, g grade) string {
 	if number > 1 {
 		stem = fmt.Sprint(stem, "_", number)
 	}
-	return withChecksum(stem + gradeSuffixes[g])
+	return withChecksum(stem + g.suffix())
 }
 
 func gradeOf(name string) grade {
 	for _, g := range [...]grade{visitGrade, soloGrade} {
-		if strings.HasSuffix(withoutChecksum(name), gradeSuffixes[g]) {
+		if strings.HasSuffix(withoutChecksum(name), g.suffix()) {
 			return g
 		}
 	}

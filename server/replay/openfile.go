@@ -149,7 +149,7 @@ func (o *openFile) renameToGrade() {
 	for number := 2; exists(f.path(name)); number++ {
 		name = fileName(o.stem, number, o.grade)
 	}
-	if os.Rename(o.path(), f.path(name)) == nil {
+	if err := os.Rename(o.path(), f.path(name)); err == nil {
 		delete(f.open, o.name)
 		f.open[name] = true
 		o.name = name

@@ -16,25 +16,34 @@ type recentFrames struct {
 }
 
 // span is how many ticks before its chunk a verdict's view can begin.
-func (p *recentFrames) span() sim.Tick {
-	return p.game.TickRate.Ticks(p.game.MaxRewind) + p.game.MaxSpan() + 2
+func (r *recentFrames) span() sim.Tick {
+	return r.game.TickRate.Ticks(r.game.MaxRewind) + r.game.MaxSpan() + 2
 }
 
 // addChunk takes in the next chunk, and gives its blended verdicts their bodies.
-func (p *recentFrames) addChunk(c *Chunk) {
-	p.frames = append(p.frames, c.Frames...)
+func (r *recentFrames) addChunk(c *Chunk) {
+	r.frames = append(r.frames, c.Frames...)
 	for i := range c.Verdicts {
 		if v := &c.Verdicts[i]; v.Blended {
-			from, hasFrom := p.find(v.Used.From)
-			if to, hasTo := p.find(v.Used.To); hasFrom && hasTo {
-				v.Bodies = history.Blend(make([]history.Body, 0, p.frames[from].Present.Len()), p.game.Precision, &p.frames[from], &p.frames[to], v.Used.Fraction)
-			}
+			v.Bodies = r.blend(v.Used)
 		}
 	}
 	// No tick has two frames, so these cover the span.
-	p.frames = slices.Delete(p.frames, 0, max(len(p.frames)-int(p.span())-1, 0))
+	keep := int(r.span()) + 1
+	r.frames = slices.Delete(r.frames, 0, max(len(r.frames)-keep, 0))
 }
 
-func (p *recentFrames) find(tick sim.Tick) (int, bool) {
-	return slices.BinarySearchFunc(p.frames, tick, func(f history.Frame, tick sim.Tick) int { return cmp.Compare(f.Tick, tick) })
+// blend returns the bodies of a view, or nil if one of its frames is missing.
+func (r *recentFrames) blend(view history.View) []history.Body {
+	fromIndex, hasFrom := r.find(view.From)
+	toIndex, hasTo := r.find(view.To)
+	if !hasFrom || !hasTo {
+		return nil
+	}
+	from, to := &r.frames[fromIndex], &r.frames[toIndex]
+	return history.Blend(make([]history.Body, 0, from.Present.Len()), r.game.Precision, from, to, view.Fraction)
+}
+
+func (r *recentFrames) find(tick sim.Tick) (int, bool) {
+	return slices.BinarySearchFunc(r.frames, tick, func(f history.Frame, tick sim.Tick) int { return cmp.Compare(f.Tick, tick) })
 }

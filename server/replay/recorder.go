@@ -34,13 +34,13 @@ type Recorder struct {
 	recording *recording // nil while nothing is recorded
 	encoder   chunkEncoder
 	now       sim.Tick // the room's, as of the last hook
-	due       sim.Tick // when the draft is handed over
-	played    bool     // the take has more than a lobby
-	retry     sim.Tick // before which no take starts
+	due       sim.Tick // when the chunk is handed over
+	played    bool     // the recording has more than a lobby
+	retry     sim.Tick // before which no recording starts
 	lastLeft  sim.Tick // when the last departure was
 	closed    bool
 
-	playTime playTime // of the take
+	playTime playTime // of the recording
 
 	spare     chan *chunkBuffer
 	unwritten atomic.Int32
@@ -52,9 +52,13 @@ func (f *Folder) Record(name string, r *room.Room) *Recorder {
 	rec := &Recorder{folder: f, name: name, room: r, now: r.Now(), spare: make(chan *chunkBuffer, 2)}
 	rec.encoder.verdictCodec = verdictCodec{game: r.Game()}
 	r.Watch(room.Hooks{
-		Joined: func(*room.Conn) { rec.start() }, Left: func(*room.Conn) { rec.lastLeft = r.Now() },
-		MatchEnded: rec.matchEnded, MatchBegan: rec.matchBegan,
-		Published: rec.published, Announced: rec.announced, Judged: rec.judged,
+		Joined:     func(*room.Conn) { rec.start() },
+		Left:       func(*room.Conn) { rec.lastLeft = r.Now() },
+		MatchEnded: rec.matchEnded,
+		MatchBegan: rec.matchBegan,
+		Published:  rec.published,
+		Announced:  rec.announced,
+		Judged:     rec.judged,
 	})
 	r.Watch(room.Hooks{ // these run first
 		Entered:   func(room.Phase) { rec.now = r.Now() },
@@ -71,7 +75,7 @@ func (rec *Recorder) Close() {
 	rec.closed = true
 }
 
-// start begins a take, if one is wanted and none is running.
+// start begins a recording, if one is wanted and none is running.
 func (rec *Recorder) start() {
 	r := rec.room
 	if rec.recording != nil || rec.closed || r.Now() < rec.retry || r.Everyone().Len() == 0 {
@@ -81,16 +85,24 @@ func (rec *Recorder) start() {
 		rec.abandon(errors.New("the disk has not yet taken the files before it"))
 		return
 	}
-	t := &recording{
-		header: Header{Room: rec.name, Started: time.Now(), Start: r.Now(), Revision: sim.Revision, Legacy: r.Legacy(), Game: *r.Game()},
-		level:  r.Level(), chunks: make(chan *chunkBuffer, maxBacklog),
+	current := &recording{
+		header: Header{
+			Room:     rec.name,
+			Started:  time.Now(),
+			Start:    r.Now(),
+			Revision: sim.Revision,
+			Legacy:   r.Legacy(),
+			Game:     *r.Game(),
+		},
+		level:  r.Level(),
+		chunks: make(chan *chunkBuffer, maxBacklog),
 	}
 	rec.unwritten.Add(1)
 	rec.folder.writing.Go(func() {
 		defer rec.unwritten.Add(-1)
-		rec.folder.write(t, rec.spare)
+		rec.folder.write(current, rec.spare)
 	})
-	rec.recording = t
+	rec.recording = current
 	rec.played = false
 	rec.playTime = playTime{countedTo: r.Now()}
 	rec.nextChunk()
@@ -102,22 +114,23 @@ func (rec *Recorder) start() {
 	}, rec.announced)
 }
 
-// finish ends the take, if one is running.
+// finish ends the recording, if one is running.
 func (rec *Recorder) finish() {
 	if rec.recording != nil {
 		rec.handOver()
 	}
-	if rec.recording != nil {
+	if rec.recording != nil { // handOver abandons it if the disk is too far behind
 		close(rec.recording.chunks)
 		rec.recording = nil
 	}
 }
 
-// abandon ends the take, if one is running, without its last chunk. err is nil if the
+// abandon ends the recording, if one is running, without its last chunk. err is nil if the
 // reason has been logged.
 func (rec *Recorder) abandon(err error) {
 	if err != nil {
-		rec.folder.reportLoss(new(rec.folder.cfg.Log.With().Str("room", rec.name).Logger()), err)
+		log := rec.folder.cfg.Log.With().Str("room", rec.name).Logger()
+		rec.folder.reportLoss(&log, err)
 	}
 	rec.retry = rec.now + rec.room.Rate().Ticks(retryAfter)
 	if rec.recording != nil {
@@ -141,22 +154,22 @@ func (rec *Recorder) matchBegan() {
 }
 
 func (rec *Recorder) published(frame *history.Frame) {
-	t := rec.recording
-	if t == nil {
+	current := rec.recording
+	if current == nil {
 		rec.start() // whose recap has this frame
 		return
 	}
 	rec.encoder.frame(frame)
 	rec.countPlayTime(frame.Tick)
 	switch {
-	case t.failed.Load():
+	case current.failed.Load():
 		rec.abandon(nil)
 	case rec.room.Everyone().Len() == 0 && frame.Tick-rec.lastLeft >= rec.room.Rate().Ticks(emptyRoomDelay):
 		rec.finish()
-	case t.outgrown.Load():
+	case current.outgrown.Load():
 		rec.finish()
 		rec.start()
-		if t.currentGrade() == matchGrade {
+		if current.currentGrade() == matchGrade {
 			rec.raiseGrade(matchGrade) // it is the same match
 		}
 	case frame.Tick+rec.room.Game().PublishEvery > rec.due:
@@ -180,13 +193,14 @@ func (rec *Recorder) judged(v *verdict.Verdict) {
 	}
 }
 
-// handOverIfFull hands the draft over early if it is crowded.
+// handOverIfFull hands the chunk over early if it is full.
 func (rec *Recorder) handOverIfFull() {
 	if rec.encoder.full() {
 		rec.handOver()
 	}
 }
 
+// handOver gives the chunk to the goroutine that writes it, and starts the next.
 func (rec *Recorder) handOver() {
 	rec.encoder.end = rec.now
 	select {
@@ -200,8 +214,8 @@ func (rec *Recorder) handOver() {
 func (rec *Recorder) nextChunk() {
 	rec.due = rec.now + sim.Tick(rec.room.Rate())
 	select {
-	case d := <-rec.spare:
-		rec.encoder.start(d)
+	case buffer := <-rec.spare:
+		rec.encoder.start(buffer)
 	default:
 		rec.encoder.start(new(chunkBuffer))
 	}

@@ -26,8 +26,8 @@ var (
 	errVisitBudget = errors.New("other visits were written lately")
 )
 
-// recording is one recording on its way from a room's goroutine to the disk, which a goroutine
-// of its own does all the waiting for.
+// recording is shared by the room's goroutine, which sends it chunks, and a goroutine of its own,
+// which writes them. Only that one waits for the disk.
 type recording struct {
 	header Header
 	level  *level.Level
@@ -36,10 +36,10 @@ type recording struct {
 	grade    atomic.Int32
 	cut      atomic.Bool // a chunk was lost, so the file must not look whole
 	failed   atomic.Bool
-	outgrown atomic.Bool // the room should go on in a new take
+	outgrown atomic.Bool // the room should go on in a new recording
 }
 
-// recordingWriter writes a take. It holds the chunks in memory for as long as the take is only
+// recordingWriter writes a recording. It holds the chunks in memory for as long as the recording is only
 // a visit, which may never get a file.
 type recordingWriter struct {
 	*recording
@@ -53,9 +53,9 @@ type recordingWriter struct {
 	outranked  bool      // there was no room for it as a solo recording, so it waits to become a match or to end
 }
 
-// write writes a take's file. It hands each draft back to spare, if there is room.
-func (f *Folder) write(t *recording, spare chan<- *chunkBuffer) {
-	w := recordingWriter{recording: t, folder: f, log: f.cfg.Log.With().Str("room", t.header.Room).Logger()}
+// write writes a recording's file. It hands each buffer back to spare, if there is room.
+func (f *Folder) write(r *recording, spare chan<- *chunkBuffer) {
+	w := recordingWriter{recording: r, folder: f, log: f.cfg.Log.With().Str("room", r.header.Room).Logger()}
 	err := w.writeChunks(spare)
 	if w.file != nil {
 		err = cmp.Or(err, w.file.close())
@@ -64,29 +64,29 @@ func (f *Folder) write(t *recording, spare chan<- *chunkBuffer) {
 	switch {
 	case errors.Is(err, errVisitBudget), errors.Is(err, errOutranked) && w.currentGrade() == visitGrade:
 		w.log.Debug().AnErr("reason", err).Msg("a visit without a shot is not recorded")
-	case t.cut.Load(): // which the recorder has reported
+	case r.cut.Load(): // which the recorder has reported
 	case err != nil:
-		t.failed.Store(true)
+		r.failed.Store(true)
 		f.reportLoss(&w.log, err)
 	default:
 		w.log.Info().Int64("bytes", w.file.size).Msg("recorded")
 	}
 }
 
-func (t *recording) currentGrade() grade { return grade(t.grade.Load()) }
+func (r *recording) currentGrade() grade { return grade(r.grade.Load()) }
 
 func (w *recordingWriter) writeChunks(spare chan<- *chunkBuffer) error {
 	blocks := blockWriter{to: &w.held, deflaters: &w.folder.deflaters}
 	end := w.header.Start
-	for d := range w.chunks {
+	for buffer := range w.chunks {
 		before := w.held.Len()
-		if err := blocks.chunk(d); err != nil {
+		if err := blocks.chunk(buffer); err != nil {
 			return err
 		}
 		w.chunkBytes += int64(w.held.Len() - before)
-		end = d.end
+		end = buffer.end
 		select {
-		case spare <- d:
+		case spare <- buffer:
 		default:
 		}
 		if err := w.flushIfPlayed(); err != nil {
@@ -100,8 +100,11 @@ func (w *recordingWriter) writeChunks(spare chan<- *chunkBuffer) error {
 		}
 	}
 	levelBytes := func() int { return len(w.level.Bake()) }
-	if w.currentGrade() == visitGrade && !w.folder.visits.allow(time.Now(), levelBytes) {
-		return errVisitBudget
+	if w.currentGrade() == visitGrade {
+		allowed := w.folder.visits.allow(time.Now(), levelBytes)
+		if !allowed {
+			return errVisitBudget
+		}
 	}
 	return w.flush()
 }

@@ -27,164 +27,185 @@ type verdictCodec struct {
 }
 
 // reset starts a chunk.
-func (d *verdictCodec) reset() { *d = verdictCodec{game: d.game} }
+func (vc *verdictCodec) reset() { *vc = verdictCodec{game: vc.game} }
 
-func (d *verdictCodec) verdict(t *codec, v *verdict.Verdict) {
-	claim := v.Claim != nil
-	fromOrigin := v.Camera == v.Origin
+func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
+	isClaim := v.Claim != nil
+	cameraIsOrigin := v.Camera == v.Origin
 	enclosed := v.Enclosing != 0
-	t.flags(&v.Blended, &fromOrigin, &claim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled)
-	delta(t, &v.Number, d.number+1)
-	delta(t, &v.Tick, d.tick)
-	d.player(t, &v.Shooter)
-	delta(t, &v.Shot, d.shots[v.Shooter.Body]+1)
-	d.number = v.Number
-	d.tick = v.Tick
-	d.shots[v.Shooter.Body] = v.Shot
-
-	uint8Value(t, &v.Weapon)
-	armed := int(v.Weapon) < len(d.game.Weapons)
-	t.require(armed || v.Weapon == verdict.UnknownWeapon)
-	upTo(t, &v.Judge, message.ShadowJudge)
-	steps := v.RTT / rttStep
-	delta(t, &steps, 0)
-	uint8Value(t, &v.Refusal)
-	uint8Value(t, &v.Riding)
+	c.flags(&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled)
+	vc.request(c, v)
 	if enclosed {
-		v.Enclosing = sim.CoverSet(t.uvarint(uint64(v.Enclosing)))
+		v.Enclosing = sim.CoverSet(c.uvarint(uint64(v.Enclosing)))
 	}
-
-	delta(t, &v.Fired, v.Tick.Time())
-	t.view(&v.Used, history.View{From: v.Tick, To: v.Tick})
-	t.view(&v.Asked, v.Used)
-	upTo(t, &v.Clamp, history.ClampedStall)
-	delta(t, &v.Rewind, v.Tick.Time()-v.Used.Time())
-
-	t.vec(&v.Origin)
-	if !fromOrigin {
-		t.vec(&v.Camera)
+	c.views(v)
+	c.line(v, cameraIsOrigin)
+	vc.bullets(c, v)
+	listLength(c, &v.Wounds, 4*sim.MaxBodies)
+	for i := range v.Wounds {
+		vc.wound(c, &v.Wounds[i])
 	}
-	t.aim(&v.Aim, geom.Aim{})
-	t.aim(&v.Line, v.Aim)
-	delta(t, &v.AimGap, 0)
-	delta(t, &v.Recoil, 0)
-	if t.reading {
-		v.RTT = steps * rttStep
-		if fromOrigin {
-			v.Camera = v.Origin
+	vc.target(c, v)
+	if !v.Blended {
+		listLength(c, &v.Bodies, sim.MaxBodies)
+		for i := range v.Bodies {
+			vc.body(c, &v.Bodies[i])
 		}
-		if claim {
+	}
+	if isClaim {
+		if c.reading {
 			v.Claim = new(verdict.Claim)
 		}
-	}
-
-	listLength(t, &v.Bullets, weapons.MaxPellets)
-	t.require(armed || len(v.Bullets) == 0)
-	if len(v.Bullets) > 0 && !t.failed {
-		d.bullets(t, v)
-	}
-	listLength(t, &v.Wounds, 4*sim.MaxBodies)
-	for i := range v.Wounds {
-		w := &v.Wounds[i]
-		d.player(t, &w.Victim)
-		d.part(t, &w.Kind, &w.Hitbox)
-		upTo(t, &w.Result, weapons.Deferred)
-		upTo(t, &w.Damage, math.MaxInt32)
-		t.flags(&w.Fatal, &w.Own)
-	}
-	d.target(t, v)
-	if !v.Blended {
-		listLength(t, &v.Bodies, sim.MaxBodies)
-		for i := range v.Bodies {
-			d.body(t, &v.Bodies[i])
-		}
-	}
-	if c := v.Claim; c != nil {
-		uint8Value(t, &c.Outcome)
-		t.vec(&c.Pos)
-		upTo(t, &c.Opinion, verdict.Baseless)
-		t.floats(&c.Miss)
+		c.claim(v.Claim)
 	}
 }
 
-func (d *verdictCodec) bullets(t *codec, v *verdict.Verdict) {
-	hitscan := d.game.Weapons[v.Weapon].Hitscan()
+// request codes who fired what, and whether that was refused.
+func (vc *verdictCodec) request(c *codec, v *verdict.Verdict) {
+	delta(c, &v.Number, vc.number+1)
+	delta(c, &v.Tick, vc.tick)
+	vc.player(c, &v.Shooter)
+	delta(c, &v.Shot, vc.shots[v.Shooter.Body]+1)
+	vc.number = v.Number
+	vc.tick = v.Tick
+	vc.shots[v.Shooter.Body] = v.Shot
+
+	uint8Value(c, &v.Weapon)
+	c.require(int(v.Weapon) < len(vc.game.Weapons) || v.Weapon == verdict.UnknownWeapon)
+	upTo(c, &v.Judge, message.ShadowJudge)
+	rttSteps := v.RTT / rttStep
+	delta(c, &rttSteps, 0)
+	if c.reading {
+		v.RTT = rttSteps * rttStep
+	}
+	uint8Value(c, &v.Refusal)
+	uint8Value(c, &v.Riding)
+}
+
+// views codes when a shot was fired, and how far it was rewound.
+func (c *codec) views(v *verdict.Verdict) {
+	delta(c, &v.Fired, v.Tick.Time())
+	c.view(&v.Used, history.View{From: v.Tick, To: v.Tick})
+	c.view(&v.Asked, v.Used)
+	upTo(c, &v.Clamp, history.ClampedStall)
+	delta(c, &v.Rewind, v.Tick.Time()-v.Used.Time())
+}
+
+// line codes where a shot was aimed and fired from, and along what.
+func (c *codec) line(v *verdict.Verdict, cameraIsOrigin bool) {
+	c.vec(&v.Origin)
+	if !cameraIsOrigin {
+		c.vec(&v.Camera)
+	} else if c.reading {
+		v.Camera = v.Origin
+	}
+	c.aim(&v.Aim, geom.Aim{})
+	c.aim(&v.Line, v.Aim)
+	delta(c, &v.AimGap, 0)
+	delta(c, &v.Recoil, 0)
+}
+
+func (vc *verdictCodec) wound(c *codec, w *verdict.Wound) {
+	vc.player(c, &w.Victim)
+	vc.part(c, &w.Kind, &w.Hitbox)
+	upTo(c, &w.Result, weapons.Deferred)
+	upTo(c, &w.Damage, math.MaxInt32)
+	c.flags(&w.Fatal, &w.Own)
+}
+
+func (c *codec) claim(claim *verdict.Claim) {
+	uint8Value(c, &claim.Outcome)
+	c.vec(&claim.Pos)
+	upTo(c, &claim.Opinion, verdict.Baseless)
+	c.floats(&claim.Miss)
+}
+
+func (vc *verdictCodec) bullets(c *codec, v *verdict.Verdict) {
+	listLength(c, &v.Bullets, weapons.MaxPellets)
+	c.require(len(v.Bullets) == 0 || v.Weapon != verdict.UnknownWeapon)
+	if len(v.Bullets) == 0 || c.failed {
+		return
+	}
+	hitscan := vc.game.Weapons[v.Weapon].Hitscan()
 	if !hitscan {
-		delta(t, &v.Launched, v.Tick.Time())
+		delta(c, &v.Launched, v.Tick.Time())
 	}
 	for i := range v.Bullets {
 		b := &v.Bullets[i]
-		t.aim(&b.Aim, v.Line)
-		t.floats(&b.Distance)
-		upTo(t, &b.Met, weapons.Launched)
+		c.aim(&b.Aim, v.Line)
+		c.floats(&b.Distance)
+		upTo(c, &b.Met, weapons.Launched)
 		if b.Met == weapons.Hit {
-			upTo(t, &b.Body, sim.MaxBodies-1)
-			uint8Value(t, &b.Hitbox)
-		} else if upTo(t, &b.Cover, uint8(len(d.game.Physics.Covers))); t.reading {
+			upTo(c, &b.Body, sim.MaxBodies-1)
+			uint8Value(c, &b.Hitbox)
+		} else {
+			upTo(c, &b.Cover, uint8(len(vc.game.Physics.Covers)))
+		}
+		if b.Met != weapons.Hit && c.reading {
 			b.Body = sim.Nobody
 		}
 		if !hitscan {
-			t.vec(&b.Velocity)
-			t.vec(&b.End)
-			delta(t, &b.Landed, v.Launched)
-		} else if t.reading {
+			c.vec(&b.Velocity)
+			c.vec(&b.End)
+			delta(c, &b.Landed, v.Launched)
+		} else if c.reading {
 			b.End = geom.Ray{Origin: v.Origin, Dir: b.Aim.Dir()}.At(b.Distance)
 		}
 	}
 }
 
-func (d *verdictCodec) target(t *codec, v *verdict.Verdict) {
+func (vc *verdictCodec) target(c *codec, v *verdict.Verdict) {
 	target := &v.Target
-	uint8Value(t, &target.Bullet)
-	t.require(int(target.Bullet) < len(v.Bullets) || len(v.Bullets) == 0)
-	upTo(t, &target.Relation, verdict.Unreached)
+	uint8Value(c, &target.Bullet)
+	c.require(int(target.Bullet) < len(v.Bullets) || len(v.Bullets) == 0)
+	upTo(c, &target.Relation, verdict.Unreached)
 	if target.Relation == verdict.NoTarget {
 		return
 	}
-	d.player(t, &target.Player)
-	d.part(t, &target.Kind, &target.Hitbox)
-	t.floats(&target.Gap)
-	delta(t, &target.Time, v.Used.Time())
-	upTo(t, &target.Ended.Cause, verdict.RoundEnded)
+	vc.player(c, &target.Player)
+	vc.part(c, &target.Kind, &target.Hitbox)
+	c.floats(&target.Gap)
+	delta(c, &target.Time, v.Used.Time())
+	upTo(c, &target.Ended.Cause, verdict.RoundEnded)
 	if target.Ended.Cause != verdict.NotEnded {
-		delta(t, &target.Ended.Time, target.Time)
-		t.flags(&target.Extrapolated, &target.KilledByClaim)
+		delta(c, &target.Ended.Time, target.Time)
+		c.flags(&target.Extrapolated, &target.KilledByClaim)
 	}
 }
 
-// player is an id, and the rest only if that has changed within the chunk.
-func (d *verdictCodec) player(t *codec, p *verdict.Player) {
+// player codes twice an id, plus 1 if the rest follows. It follows only if it has changed within the chunk.
+func (vc *verdictCodec) player(c *codec, p *verdict.Player) {
 	n := 2 * int(p.Body)
-	if *p != d.players[p.Body] {
+	if *p != vc.players[p.Body] {
 		n++
 	}
-	upTo(t, &n, 2*sim.MaxBodies-1)
-	known := &d.players[n/2]
+	upTo(c, &n, 2*sim.MaxBodies-1)
+	known := &vc.players[n/2]
 	if n%2 == 1 {
 		*known = *p
-		t.text(&known.ID)
-		t.text(&known.Name)
-		uint8Value(t, &known.Team)
+		c.text(&known.ID)
+		c.text(&known.Name)
+		uint8Value(c, &known.Team)
 	}
 	known.Body = sim.BodyID(n / 2)
-	if t.reading {
+	if c.reading {
 		*p = *known
 	}
 }
 
-func (d *verdictCodec) part(t *codec, kind, hitbox *uint8) {
-	upTo(t, kind, uint8(len(d.game.Kinds)-1))
-	uint8Value(t, hitbox)
-	t.require(*hitbox == weapons.NoHitbox || int(*hitbox) < len(d.game.Kinds[*kind].Shape.Hitboxes))
+func (vc *verdictCodec) part(c *codec, kind, hitbox *uint8) {
+	upTo(c, kind, uint8(len(vc.game.Kinds)-1))
+	uint8Value(c, hitbox)
+	c.require(*hitbox == weapons.NoHitbox || int(*hitbox) < len(vc.game.Kinds[*kind].Shape.Hitboxes))
 }
 
-func (d *verdictCodec) body(t *codec, b *history.Body) {
-	upTo(t, &b.ID, sim.MaxBodies-1)
-	t.looks(&b.Looks)
-	t.require(inGame(&b.Looks, d.game))
-	t.vec(&b.Pose.Pos)
-	t.floats(&b.Pose.Facing.X, &b.Pose.Facing.Y, &b.Pose.Facing.Z, &b.Pose.Facing.W, &b.Pose.Crouch)
-	t.aim(&b.Pose.Aim, geom.Aim{})
+func (vc *verdictCodec) body(c *codec, b *history.Body) {
+	upTo(c, &b.ID, sim.MaxBodies-1)
+	c.looks(&b.Looks)
+	c.require(inGame(&b.Looks, vc.game))
+	c.vec(&b.Pose.Pos)
+	c.floats(&b.Pose.Facing.X, &b.Pose.Facing.Y, &b.Pose.Facing.Z, &b.Pose.Facing.W, &b.Pose.Crouch)
+	c.aim(&b.Pose.Aim, geom.Aim{})
 }
 
 // inGame reports whether a game has the kind and the weapon of some looks.
@@ -192,8 +213,8 @@ func inGame(l *history.Looks, game *message.Game) bool {
 	return int(l.Kind) < len(game.Kinds) && int(l.Weapon) < len(game.Weapons)
 }
 
-func (t *codec) view(v *history.View, guess history.View) {
-	delta(t, &v.From, guess.From)
-	delta(t, &v.To, v.From+guess.To-guess.From)
-	delta(t, &v.Fraction, guess.Fraction)
+func (c *codec) view(v *history.View, guess history.View) {
+	delta(c, &v.From, guess.From)
+	delta(c, &v.To, v.From+guess.To-guess.From)
+	delta(c, &v.Fraction, guess.Fraction)
 }

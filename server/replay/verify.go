@@ -120,11 +120,12 @@ func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict) (problem
 			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, describeEnd(recorded), describeEnd(traced))
 		}
 	}
-	search := verdict.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
-	search.Scan(v, spec.Range, scene, v.Target.Time)
-	search.Target.ID, search.Target.Name = v.Target.ID, v.Target.Name
-	if search.Target != v.Target {
-		return fmt.Sprintf("it was recorded as coming %s, and now comes %s", describeTarget(v.Target), describeTarget(search.Target))
+	finder := verdict.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
+	finder.Scan(v, spec.Range, scene, v.Target.Time)
+	finder.Target.ID = v.Target.ID
+	finder.Target.Name = v.Target.Name
+	if finder.Target != v.Target {
+		return fmt.Sprintf("it was recorded as coming %s, and now comes %s", describeTarget(v.Target), describeTarget(finder.Target))
 	}
 	return ""
 }

@@ -51,19 +51,24 @@ func (c *flightCheck) refly(v *verdict.Verdict) (problem string) {
 		b := &v.Bullets[i]
 		c.path = verdict.Fly(c.path[:0], v, b, &game.Weapons[v.Weapon].Projectile, game.TickRate, b.Landed)
 		lastStep := geom.Segment{A: c.path[max(len(c.path)-2, 0)].Pos, B: c.path[len(c.path)-1].Pos}
-		if off := lastStep.Nearest(b.End).Dist(b.End); !(off <= 1e-3+float64(1e-6*b.End.Len())) { // an end is stored in 32 bits
+		if off := lastStep.Nearest(b.End).Dist(b.End); !isRounding(off, b.End.Len()) {
 			return fmt.Sprintf("bullet %d was recorded as ending %v m from where it now flies", i, float32(off))
 		}
 		if i != int(v.Target.Bullet) || v.Target.Relation != verdict.Unreached || v.TargetBody() == nil {
 			continue
 		}
 		at := c.path[c.path.Index(v.Target.Time)].Pos
-		if gap := c.tracer.Gap(geom.Segment{A: at, B: at}, v.TargetBody()); !(math.Abs(gap-v.Target.Gap) <= 1e-3+float64(1e-6*gap)) {
-			return fmt.Sprintf("it was recorded as %v m from body %d when that was gone, and now is %v m from it", float32(v.Target.Gap), v.Target.Body, float32(gap))
+		gap := c.tracer.Gap(geom.Segment{A: at, B: at}, v.TargetBody())
+		if !isRounding(math.Abs(gap-v.Target.Gap), gap) {
+			return fmt.Sprintf("it was recorded as %v m from body %d when that was gone, and now is %v m from it",
+				float32(v.Target.Gap), v.Target.Body, float32(gap))
 		}
 	}
 	return c.stintEnd(v)
 }
+
+// isRounding reports whether a difference can come from storing a length in 32 bits. NaN cannot.
+func isRounding(difference, length float64) bool { return difference <= 1e-3+float64(1e-6*length) }
 
 // stintEnd returns how the frames contradict a verdict on when its target was gone, or else nothing.
 func (c *flightCheck) stintEnd(v *verdict.Verdict) (problem string) {

@@ -38,7 +38,7 @@ func (s *recordedRoom) playShortMatch() {
 	s.run(6)
 }
 
-// inRoom returns a studio for another room that records to the same folder.
+// inRoom returns another recordedRoom that records to the same folder.
 func (s *recordedRoom) inRoom(name string) *recordedRoom {
 	cfg := gametest.Deathmatch()
 	cfg.Secret = secret
