@@ -13,15 +13,16 @@ type orbitCamera struct {
 	Pivot point `json:"pivot"`
 }
 
-// cameraOffsets are places to look from, best first, in reaches of the body looked at:
+// cameraOffsets returns places to look from, best first, in reaches of the body looked at:
 // +X along the shot, +Y to its left.
-var cameraOffsets = []geom.Vec3{
-	{X: -2.2, Y: -1.7, Z: 1}, {X: -2.2, Y: 1.7, Z: 1}, {X: -2.6, Y: -0.6, Z: 0.5}, {X: -2.6, Y: 0.6, Z: 0.5},
-	{X: 1.5, Y: -2.2, Z: 1}, {X: 1.5, Y: 2.2, Z: 1}, {X: -1, Y: -0.5, Z: 3},
+func cameraOffsets() []geom.Vec3 {
+	return []geom.Vec3{
+		{X: -2.2, Y: -1.7, Z: 1}, {X: -2.2, Y: 1.7, Z: 1}, {X: -2.6, Y: -0.6, Z: 0.5}, {X: -2.6, Y: 0.6, Z: 0.5},
+		{X: 1.5, Y: -2.2, Z: 1}, {X: 1.5, Y: 2.2, Z: 1}, {X: -1, Y: -0.5, Z: 3},
+	}
 }
 
-// orbitCameraOf looks at a shot's target or, if it came near none, past its shooter. It
-// takes the first perch that the level leaves a clear view from, or else the clearest.
+// orbitCameraOf looks at a shot's target or, if it came near none, past its shooter.
 func (m *match) orbitCameraOf(v *verdict.Verdict, camera geom.Vec3, bodies []history.Body) orbitCamera {
 	subject := withID(bodies, v.Shooter.Body)
 	if m.aimedAtTarget(v) {
@@ -37,23 +38,28 @@ func (m *match) orbitCameraOf(v *verdict.Verdict, camera geom.Vec3, bodies []his
 	}
 	if m.Game.Physics.Perspective == sim.TopDown { // as its players see it; the page cuts the roof away
 		middle := pivot.Lerp(camera, 0.5)
-		return orbitCamera{point(middle.AddScaled(geom.Vec3{X: -0.4, Z: 1}, max(1.4*pivot.Dist(camera), 6*reach))), point(middle)}
+		height := max(1.4*pivot.Dist(camera), 6*reach)
+		return orbitCamera{From: point(middle.AddScaled(geom.Vec3{X: -0.4, Z: 1}, height)), Pivot: point(middle)}
 	}
 	if v.Target.Relation == verdict.Shielded && len(v.Bullets) > 0 { // with what stopped it
 		pivot = pivot.Lerp(v.Bullets[v.Target.Bullet].End, 0.5)
 		reach = reach + 0.4*v.Target.Gap
 	}
+	return orbitCamera{From: point(pivot.Add(m.clearestOffset(pivot, heading, reach))), Pivot: point(pivot)}
+}
+
+// clearestOffset returns the first offset that the level leaves a clear view from, or else the clearest.
+func (m *match) clearestOffset(pivot geom.Vec3, heading geom.Aim, reach float64) geom.Vec3 {
 	var best geom.Vec3
-	for _, perch := range cameraOffsets {
-		way := heading.Rotate(perch).Scale(reach)
-		hit, blocked := m.level.Cast(geom.Ray{Origin: pivot, Dir: way.Unit()}, way.Len())
+	for _, offset := range cameraOffsets() {
+		offset = heading.Rotate(offset).Scale(reach)
+		hit, blocked := m.level.Cast(geom.Ray{Origin: pivot, Dir: offset.Unit()}, offset.Len())
 		if !blocked {
-			best = way
-			break
+			return offset
 		}
-		if room := 0.9 * hit.Distance; room > best.Len() {
-			best = way.Unit().Scale(room)
+		if free := 0.9 * hit.Distance; free > best.Len() {
+			best = offset.Unit().Scale(free)
 		}
 	}
-	return orbitCamera{point(pivot.Add(best)), point(pivot)}
+	return best
 }

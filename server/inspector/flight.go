@@ -26,13 +26,13 @@ func (m *match) steps(v *verdict.Verdict, b *verdict.Bullet) iter.Seq2[ballistic
 	return ballistics.Flight(projectile, start, rate, b.Landed)
 }
 
-// trail returns the way that a projectile took between two moments, or the whole of
+// trail returns the path that a projectile took between two moments, or the whole of
 // a hitscan bullet's.
 func (m *match) trail(v *verdict.Verdict, b *verdict.Bullet, since, until sim.Time) path {
 	if m.hitscan(v) {
 		return path{point(v.Origin), point(b.End)}
 	}
-	way := path{}
+	points := path{}
 	for from, to := range m.steps(v, b) {
 		if from.Time >= until {
 			break
@@ -43,36 +43,36 @@ func (m *match) trail(v *verdict.Verdict, b *verdict.Bullet, since, until sim.Ti
 		if to.Time >= b.Landed {
 			to.Pos = b.End
 		}
-		if len(way) == 0 {
-			way = append(way, point(from.Pos))
+		if len(points) == 0 {
+			points = append(points, point(from.Pos))
 		}
 		if to.Time > until {
 			to.Pos = from.Pos.Lerp(to.Pos, float64(until-from.Time)/float64(to.Time-from.Time))
 		}
-		way = append(way, point(to.Pos))
+		points = append(points, point(to.Pos))
 	}
-	return way
+	return points
 }
 
-// testedSegment returns the piece of its bullet's way that was tested against a verdict's
+// testedSegment returns the part of its bullet's path that was tested against a verdict's
 // target. A projectile is swept in the frame of motion of the target, which moved so
 // far in that tick.
 func (m *match) testedSegment(v *verdict.Verdict, moved geom.Vec3) geom.Segment {
 	b := &v.Bullets[v.Target.Bullet]
-	piece := geom.Segment{A: v.Origin, B: b.End}
+	segment := geom.Segment{A: v.Origin, B: b.End}
 	if m.hitscan(v) {
-		return piece
+		return segment
 	}
 	for from, to := range m.steps(v, b) {
-		piece = geom.Segment{A: ballistics.RelativeStart(from, to, moved), B: to.Pos}
+		segment = geom.Segment{A: ballistics.RelativeStart(from, to, moved), B: to.Pos}
 		if length := from.Pos.Dist(to.Pos); to.Time >= b.Landed && length > 0 {
-			piece.B = piece.A.Lerp(to.Pos, from.Pos.Dist(b.End)/length)
+			segment.B = segment.A.Lerp(to.Pos, from.Pos.Dist(b.End)/length)
 		}
 		if to.Time >= v.Target.Time {
 			break
 		}
 	}
-	return piece
+	return segment
 }
 
 // aimLine returns the line that a shot was aimed along from a camera: as far as its

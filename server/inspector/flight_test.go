@@ -17,11 +17,11 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-type deafPeer struct{}
+type silentPeer struct{}
 
-func (deafPeer) SendDatagram([]byte) bool { return true }
-func (deafPeer) SendEvent([]byte)         {}
-func (deafPeer) Close()                   {}
+func (silentPeer) SendDatagram([]byte) bool { return true }
+func (silentPeer) SendEvent([]byte)         {}
+func (silentPeer) Close()                   {}
 
 // recordDeathInFlight records a shot at a body 20 m away, which dies when the bolt has flown 8 m.
 func recordDeathInFlight(t *testing.T) (path string) {
@@ -43,7 +43,7 @@ func recordDeathInFlight(t *testing.T) (path string) {
 	folder, err := replay.OpenFolder(replay.FolderConfig{Dir: dir})
 	must(err)
 	recorder := folder.Record("main", r)
-	r.Connect(deafPeer{}).Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Spectator: true}))
+	r.Connect(silentPeer{}).Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Spectator: true}))
 	run := func(d time.Duration) {
 		for range r.Rate().Ticks(d) {
 			r.Tick()

@@ -21,7 +21,8 @@ import (
 )
 
 // ErrNoPage says that the page was not built before the program was.
-var ErrNoPage = errors.New(`this binary was built without the inspector's page: install Node 20 or later and run "make build" in the checkout`)
+var ErrNoPage = errors.New(`this binary was built without the inspector's page: ` +
+	`install Node 20 or later and run "make build" in the checkout`)
 
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -31,7 +32,9 @@ const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 
 func New(f *replay.File, page fs.FS) (http.Handler, error) {
 	mux := http.NewServeMux()
 	for _, file := range []struct{ path, name, contentType string }{
-		{"/{$}", "index.html", "text/html"}, {"/main.js", "main.js", "text/javascript"}, {"/style.css", "style.css", "text/css"},
+		{"/{$}", "index.html", "text/html"},
+		{"/main.js", "main.js", "text/javascript"},
+		{"/style.css", "style.css", "text/css"},
 	} {
 		content, err := fs.ReadFile(page, file.name)
 		if err != nil {
@@ -58,7 +61,8 @@ func New(f *replay.File, page fs.FS) (http.Handler, error) {
 // Any port will do, so that a tunnel works.
 func OnlyAt(ip net.IP, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if host := (&url.URL{Host: r.Host}).Hostname(); !strings.EqualFold(host, "localhost") && !ip.Equal(net.ParseIP(host)) {
+		host := (&url.URL{Host: r.Host}).Hostname()
+		if !strings.EqualFold(host, "localhost") && !ip.Equal(net.ParseIP(host)) {
 			http.Error(w, fmt.Sprintf("this page is served only as %v or localhost", ip), http.StatusForbidden)
 			return
 		}

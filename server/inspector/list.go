@@ -56,7 +56,14 @@ func (m *match) serveList(r *http.Request) (any, error) {
 	for _, i := range picked[l.Offset:end] {
 		v := &m.shots[i]
 		kill := slices.ContainsFunc(v.Wounds, func(w verdict.Wound) bool { return w.Fatal })
-		l.Rows = append(l.Rows, row{v.Number, m.seconds(v.Tick.Time()), v.Shooter.String(), v.Finding(), kill, v.Sentence(&m.Game)})
+		l.Rows = append(l.Rows, row{
+			Number:   v.Number,
+			Seconds:  m.seconds(v.Tick.Time()),
+			Shooter:  v.Shooter.String(),
+			Finding:  v.Finding(),
+			Kill:     kill,
+			Sentence: v.Sentence(&m.Game),
+		})
 	}
 	if end < len(picked) {
 		l.Until = new(m.seconds(m.shots[picked[end]].Tick.Time()))
@@ -73,17 +80,17 @@ func (m *match) serveList(r *http.Request) (any, error) {
 // parsePlace finds the shot, moment or row that a query asks for among the indexes
 // of some shots. picked[:before] come before it, and picked[after:] after it.
 func (m *match) parsePlace(query url.Values, picked []int) (before, after int, err error) {
-	among := func(index int) int {
+	countBefore := func(index int) int {
 		n, _ := slices.BinarySearch(picked, index)
 		return n
 	}
 	switch {
 	case query.Has("shot"):
 		i, err := m.parseShot(query.Get("shot"))
-		return among(i), among(i + 1), err
+		return countBefore(i), countBefore(i + 1), err
 	case query.Has("at"):
 		t, err := m.parseTime(query.Get("at"))
-		n := among(m.shotsBy(t))
+		n := countBefore(m.shotsBy(t))
 		return n, n, err
 	}
 	n, err := strconv.Atoi(cmp.Or(query.Get("row"), "0"))

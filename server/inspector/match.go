@@ -15,8 +15,8 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// match is what stays in memory of a recording: all but its poses. Only the reel
-// changes once it is read.
+// match is what stays in memory of a recording: all but its poses. Only the pose
+// reader changes once it is read.
 type match struct {
 	*replay.File
 	level *level.Level
@@ -81,7 +81,7 @@ func (m *match) add(c *replay.Chunk) {
 	}
 }
 
-// reread returns an entry's whole verdict.
+// reread returns the whole of a verdict, with its bodies.
 func (m *match) reread(e *indexedVerdict) (*verdict.Verdict, error) {
 	for c, err := range m.Chunks(e.chunk) {
 		if err != nil {
@@ -101,12 +101,12 @@ func (m *match) shotsBy(t sim.Time) int {
 
 // nameOf returns what a body was called at a moment. Ids pass from player to player.
 func (m *match) nameOf(b *history.Body, t sim.Time) string {
-	seats := m.names[b.ID]
-	if len(seats) == 0 {
+	names := m.names[b.ID]
+	if len(names) == 0 {
 		return verdict.Player{Body: b.ID, Name: m.Game.Kinds[b.Kind].Name}.String()
 	}
-	taken := sort.Search(len(seats), func(i int) bool { return seats[i].since.Time() > t })
-	return seats[max(taken-1, 0)].name
+	later := sort.Search(len(names), func(i int) bool { return names[i].since.Time() > t })
+	return names[max(later-1, 0)].name
 }
 
 func (m *match) seconds(t sim.Time) float64 { return m.Elapsed(t).Seconds() }

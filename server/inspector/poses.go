@@ -23,19 +23,19 @@ type poseReader struct {
 
 // at returns the bodies as they stood at a moment, or none if no frame is near it.
 func (r *poseReader) at(t sim.Time) ([]history.Body, error) {
-	near, err := r.around(t.Tick())
-	if len(near) == 0 {
+	nearby, err := r.around(t.Tick())
+	if len(nearby) == 0 {
 		return nil, err
 	}
-	has := func(tick sim.Tick) bool { return near.find(tick) != nil }
-	return r.atView(history.ViewAt(t, near[len(near)-1].Tick, r.file.Game.MaxSpan(), has))
+	has := func(tick sim.Tick) bool { return nearby.find(tick) != nil }
+	return r.atView(history.ViewAt(t, nearby[len(nearby)-1].Tick, r.file.Game.MaxSpan(), has))
 }
 
 // atView returns the bodies as a view shows them, or none if it names a frame that
 // the recording lacks.
 func (r *poseReader) atView(view history.View) ([]history.Body, error) {
-	near, err := r.around(view.From)
-	from, to := near.find(view.From), near.find(view.To)
+	nearby, err := r.around(view.From)
+	from, to := nearby.find(view.From), nearby.find(view.To)
 	if from == nil || to == nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// trailTime is how long a bullet's way stays in the scene.
+// trailTime is how long a bullet's trail stays in the scene.
 const trailTime = 120 * time.Millisecond
 
 // scene is the world at one moment.
@@ -75,12 +75,18 @@ func (m *match) sceneAt(t sim.Time) (scene, error) {
 	since := t - m.Game.TickRate.Time(trailTime)
 	for i, end := m.shotsBy(since-m.longestFlight), m.shotsBy(t); i < end; i++ {
 		v := &m.shots[i].Verdict
-		fresh := v.Tick.Time() > since
-		if fresh && v.Result() == verdict.Deferred && len(v.Bullets) == 0 && v.Camera != (geom.Vec3{}) {
+		recent := v.Tick.Time() > since
+		onlyAimed := v.Result() == verdict.Deferred && len(v.Bullets) == 0 && v.Camera != (geom.Vec3{})
+		if recent && onlyAimed {
 			s.Aims = append(s.Aims, m.aimLine(v, v.Camera))
 		}
 		for j := range v.Bullets {
-			if b := &v.Bullets[j]; m.hitscan(v) && fresh || !m.hitscan(v) && b.Landed > since {
+			b := &v.Bullets[j]
+			visible := recent
+			if !m.hitscan(v) {
+				visible = b.Landed > since
+			}
+			if visible {
 				s.Trails = append(s.Trails, m.trail(v, b, since, t))
 			}
 		}
@@ -89,13 +95,23 @@ func (m *match) sceneAt(t sim.Time) (scene, error) {
 }
 
 func (m *match) newScene(t sim.Time, bodies []history.Body, covers []geom.Box) scene {
-	s := scene{m.seconds(t), []body{}, []box{}, []path{}, []path{}}
+	s := scene{Seconds: m.seconds(t), Bodies: []body{}, Covers: []box{}, Trails: []path{}, Aims: []path{}}
 	for i := range bodies {
 		b := &bodies[i]
 		s.Bodies = append(s.Bodies, body{
-			ID: b.ID, Name: m.nameOf(b, t), Kind: b.Kind, Team: b.Team, Health: b.Health,
-			Weapon: b.Weapon, Grounded: b.Grounded, Reloading: b.Reloading,
-			Position: point(b.Pose.Pos), Eye: point(m.eyeOf(b)), Aim: aimOf(b.Pose.Aim), Crouch: b.Pose.Crouch, Hitboxes: m.hitboxes(b),
+			ID:        b.ID,
+			Name:      m.nameOf(b, t),
+			Kind:      b.Kind,
+			Team:      b.Team,
+			Health:    b.Health,
+			Weapon:    b.Weapon,
+			Grounded:  b.Grounded,
+			Reloading: b.Reloading,
+			Position:  point(b.Pose.Pos),
+			Eye:       point(m.eyeOf(b)),
+			Aim:       aimOf(b.Pose.Aim),
+			Crouch:    b.Pose.Crouch,
+			Hitboxes:  m.hitboxes(b),
 		})
 	}
 	for _, cover := range covers {

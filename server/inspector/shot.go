@@ -19,7 +19,7 @@ type shot struct {
 
 	Scene       scene        `json:"scene"`
 	TargetPoses *targetPoses `json:"exhibit"` // nil without a target
-	Onward      []path       `json:"onward"`  // the ways that projectiles took after their target was gone
+	Onward      []path       `json:"onward"`  // the paths that projectiles took after their target was gone
 	Blasts      []blast      `json:"blasts"`
 	Claimed     *point       `json:"claimed"` // where a claim put its target or its blast
 
@@ -54,31 +54,42 @@ func (m *match) shotOf(e *indexedVerdict) (*shot, error) {
 	}
 
 	s := &shot{
-		Verdict: verdict.Explain(v, &m.Game), Seconds: m.seconds(v.Tick.Time()), Related: m.related(v),
-		Scene: m.newScene(t, bodies, covers), Onward: []path{}, Blasts: []blast{},
-		Camera: point(camera), Aim: aimOf(v.Aim), Victim: victimOf(v), OrbitCamera: m.orbitCameraOf(v, camera, bodies),
+		Verdict:     verdict.Explain(v, &m.Game),
+		Seconds:     m.seconds(v.Tick.Time()),
+		Related:     m.related(v),
+		Scene:       m.newScene(t, bodies, covers),
+		Onward:      []path{},
+		Blasts:      []blast{},
+		Camera:      point(camera),
+		Aim:         aimOf(v.Aim),
+		Victim:      victimOf(v),
+		OrbitCamera: m.orbitCameraOf(v, camera, bodies),
 	}
 	s.Scene.Aims = append(s.Scene.Aims, m.aimLine(v, camera))
 	for i := range v.Bullets {
-		b := &v.Bullets[i]
-		if targetWasGone(v) { // the scene is of that moment, and the whole way would run through its bodies
-			s.Scene.Trails = append(s.Scene.Trails, m.trail(v, b, v.Launched, t))
-			s.Onward = append(s.Onward, m.trail(v, b, t, b.Landed))
-		} else {
-			s.Scene.Trails = append(s.Scene.Trails, m.trail(v, b, v.Launched, b.Landed))
-		}
-		if targetWasGone(v) && len(v.Wounds) == 0 {
-			continue
-		}
-		if radius := m.Game.Weapons[v.Weapon].Splash.Radius; radius > 0 && (b.Met == weapons.Hit || b.Met == weapons.Wall || len(v.Wounds) > 0) {
-			s.Blasts = append(s.Blasts, blast{point(b.End), radius})
-		}
+		m.addBullet(s, v, &v.Bullets[i], t)
 	}
 	if v.Claim != nil && v.Claim.Pos != (geom.Vec3{}) {
 		s.Claimed = new(point(v.Claim.Pos))
 	}
 	s.TargetPoses, err = m.targetPosesOf(v)
 	return s, err
+}
+
+// addBullet adds a bullet's trail and blast to a shot whose scene is of the moment t.
+func (m *match) addBullet(s *shot, v *verdict.Verdict, b *verdict.Bullet, t sim.Time) {
+	gone := targetWasGone(v)
+	if gone { // the whole trail would run through the scene's bodies
+		s.Scene.Trails = append(s.Scene.Trails, m.trail(v, b, v.Launched, t))
+		s.Onward = append(s.Onward, m.trail(v, b, t, b.Landed))
+	} else {
+		s.Scene.Trails = append(s.Scene.Trails, m.trail(v, b, v.Launched, b.Landed))
+	}
+	radius := m.Game.Weapons[v.Weapon].Splash.Radius
+	struck := b.Met == weapons.Hit || b.Met == weapons.Wall
+	if radius > 0 && (len(v.Wounds) > 0 || struck && !gone) {
+		s.Blasts = append(s.Blasts, blast{Centre: point(b.End), Radius: radius})
+	}
 }
 
 // targetWasGone reports whether a shot's target was gone before its projectiles got there.
@@ -119,11 +130,14 @@ func (m *match) bodiesOfShot(v *verdict.Verdict, t sim.Time) ([]history.Body, er
 	return bodies, errors.Join(err, firingErr)
 }
 
+// related returns the numbers of the other verdicts on the same shot.
 func (m *match) related(v *verdict.Verdict) []int64 {
 	numbers := []int64{}
 	for i := range m.shots {
-		if o := &m.shots[i]; o.Fired == v.Fired && o.Shot == v.Shot && o.Held == v.Held && o.Shooter == v.Shooter && o.Number != v.Number {
-			numbers = append(numbers, o.Number)
+		other := &m.shots[i]
+		sameShot := other.Shooter == v.Shooter && other.Shot == v.Shot && other.Held == v.Held && other.Fired == v.Fired
+		if sameShot && other.Number != v.Number {
+			numbers = append(numbers, other.Number)
 		}
 	}
 	return numbers

@@ -32,7 +32,7 @@ func (s *scene) body(id sim.BodyID) *body {
 	return &s.Bodies[slices.IndexFunc(s.Bodies, func(f body) bool { return f.ID == id })]
 }
 
-// drawnGap returns how far an exhibit's line is from its marked hitbox.
+// drawnGap returns how far a target's line is from its marked hitbox.
 func drawnGap(e *targetPoses) float64 {
 	box := e.Rewound[*e.Hitbox]
 	nearest := math.Inf(1)
@@ -125,7 +125,10 @@ func TestTheMatchHasTracersWhileBulletsFly(t *testing.T) {
 		return s.Trails
 	}
 	fired := m.shots[0].Tick
-	if before, at, after := trails((fired - 1).Time()), trails(fired.Time()), trails((fired + 20).Time()); len(before) != 0 || len(at) != 1 || len(after) != 0 {
+	before := trails((fired - 1).Time())
+	at := trails(fired.Time())
+	after := trails((fired + 20).Time())
+	if len(before) != 0 || len(at) != 1 || len(after) != 0 {
 		t.Errorf("a rifle's tracers are %v, %v and %v", before, at, after)
 	}
 

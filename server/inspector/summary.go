@@ -53,8 +53,14 @@ type weapon struct {
 
 func (m *match) summary() summary {
 	s := summary{
-		Room: m.Room, Started: m.Started, Seconds: m.seconds(m.end.Time()),
-		Warnings: m.warnings(), Players: m.players(), Kills: []float64{}, Stalls: []span{}, Game: m.game(),
+		Room:     m.Room,
+		Started:  m.Started,
+		Seconds:  m.seconds(m.end.Time()),
+		Warnings: m.warnings(),
+		Players:  m.players(),
+		Kills:    []float64{},
+		Stalls:   []span{},
+		Game:     m.game(),
 	}
 	for _, tick := range m.kills {
 		s.Kills = append(s.Kills, m.seconds(tick.Time()))
@@ -102,7 +108,13 @@ func (m *match) players() []string {
 func (m *match) game() game {
 	views := map[sim.Perspective]string{sim.FirstPerson: "first", sim.ThirdPerson: "third", sim.TopDown: "top-down"}
 	modes := map[weapons.FireMode]string{weapons.Automatic: "automatic", weapons.Semi: "semi", weapons.Burst: "burst"}
-	g := game{m.Game.Name, views[m.Game.Physics.Perspective], m.Game.TickRate, make([]kind, len(m.Game.Kinds)), []weapon{}}
+	g := game{
+		Name:     m.Game.Name,
+		View:     views[m.Game.Physics.Perspective],
+		TickRate: m.Game.TickRate,
+		Kinds:    make([]kind, len(m.Game.Kinds)),
+		Weapons:  []weapon{},
+	}
 	for i := range g.Kinds {
 		k := &g.Kinds[i]
 		shape := &m.Game.Kinds[i].Shape
@@ -110,7 +122,7 @@ func (m *match) game() game {
 		k.Eye.Crouched = shape.Eye.Crouched
 	}
 	for _, w := range m.Game.Weapons {
-		g.Weapons = append(g.Weapons, weapon{modes[w.Mode], point(w.Muzzle), w.Bullets(), w.Splash.Radius})
+		g.Weapons = append(g.Weapons, weapon{Mode: modes[w.Mode], Muzzle: point(w.Muzzle), Pellets: w.Bullets(), SplashRadius: w.Splash.Radius})
 	}
 	return g
 }

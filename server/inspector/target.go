@@ -10,12 +10,12 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// nearby is how many metres, besides a body's own reach, a bullet may pass it by and
+// closeUpDistance is how many metres, besides a body's own reach, a bullet may pass it by and
 // still be shown from close up.
-const nearby = 3
+const closeUpDistance = 3
 
-// targetPoses is a verdict's target at up to three moments, as the playground's Exhibit
-// has it. A moment that is not known has no hitboxes.
+// targetPoses is a verdict's target at up to three moments, as the page draws it.
+// A moment that is not known has no hitboxes.
 type targetPoses struct {
 	Rewound []hitbox `json:"rewound"` // as it was tested
 	Present []hitbox `json:"present"` // at the tick that judged the shot
@@ -30,8 +30,8 @@ type targetPoses struct {
 	Close  bool  `json:"close"`
 	Origin point `json:"origin"`
 	End    point `json:"end"`
-	// Swept says that the bullet met the target further along its way than the pose
-	// that the verdict keeps, as [ballistics.Scene.Smear] allows.
+	// Swept says that the bullet met the target further along its path than the pose
+	// that the verdict keeps, as a legacy room allows.
 	Swept bool `json:"smeared"`
 }
 
@@ -41,7 +41,7 @@ func (m *match) targetPosesOf(v *verdict.Verdict) (*targetPoses, error) {
 		return nil, nil
 	}
 	var failure error
-	among := func(bodies []history.Body, err error) *history.Body {
+	findTarget := func(bodies []history.Body, err error) *history.Body {
 		failure = errors.Join(failure, err)
 		return history.FindBody(bodies, tested)
 	}
@@ -54,27 +54,31 @@ func (m *match) targetPosesOf(v *verdict.Verdict) (*targetPoses, error) {
 
 	var present, drawn *history.Body
 	if v.Target.Time != v.Tick.Time() {
-		present = among(m.poses.at(v.Tick.Time()))
+		present = findTarget(m.poses.at(v.Tick.Time()))
 	}
 	if m.hitscan(v) && v.Asked != (history.View{}) && (v.Asked != v.Used || v.Claim != nil) {
-		drawn = among(m.poses.atView(v.Asked))
+		drawn = findTarget(m.poses.atView(v.Asked))
 	}
-	e := &targetPoses{Rewound: m.hitboxes(tested), Close: len(v.Bullets) > 0 && m.aimedAtTarget(v) && v.Target.Relation != verdict.Shielded && !targetWasGone(v)}
-	e.Present, e.PresentGap = compare(present)
-	e.Drawn, e.DrawnGap = compare(drawn)
+	poses := &targetPoses{Rewound: m.hitboxes(tested)}
+	poses.Close = len(v.Bullets) > 0 && m.aimedAtTarget(v) && v.Target.Relation != verdict.Shielded && !targetWasGone(v)
+	poses.Present, poses.PresentGap = compare(present)
+	poses.Drawn, poses.DrawnGap = compare(drawn)
 	if v.Target.Hitbox != weapons.NoHitbox {
-		e.Hitbox = &v.Target.Hitbox
+		poses.Hitbox = &v.Target.Hitbox
 	}
-	if e.Close {
+	if poses.Close {
 		var moved geom.Vec3
-		if from, to := among(m.poses.at(v.Target.Time-sim.OneTick)), among(m.poses.at(v.Target.Time)); from != nil && to != nil {
+		from := findTarget(m.poses.at(v.Target.Time - sim.OneTick))
+		to := findTarget(m.poses.at(v.Target.Time))
+		if from != nil && to != nil {
 			moved = to.Pose.Pos.Sub(from.Pose.Pos)
 		}
 		line := m.testedSegment(v, moved)
-		e.Origin, e.End = point(line.A), point(line.B)
-		e.Swept = m.Legacy && v.Target.Relation == verdict.Met && e.Hitbox != nil && !e.Rewound[*e.Hitbox].touches(line.B)
+		poses.Origin = point(line.A)
+		poses.End = point(line.B)
+		poses.Swept = m.Legacy && v.Target.Relation == verdict.Met && poses.Hitbox != nil && !poses.Rewound[*poses.Hitbox].touches(line.B)
 	}
-	return e, failure
+	return poses, failure
 }
 
 // touches reports whether a point is in or on a hitbox, to the eye.
@@ -84,5 +88,8 @@ func (h hitbox) touches(p geom.Vec3) bool {
 
 // aimedAtTarget reports whether a verdict has a target that the shot can have been meant for.
 func (m *match) aimedAtTarget(v *verdict.Verdict) bool {
-	return v.TargetBody() != nil && (v.Target.Relation != verdict.Passed || v.Target.Gap <= nearby+m.Game.Kinds[v.Target.Kind].Shape.Reach())
+	if v.TargetBody() == nil {
+		return false
+	}
+	return v.Target.Relation != verdict.Passed || v.Target.Gap <= closeUpDistance+m.Game.Kinds[v.Target.Kind].Shape.Reach()
 }
