@@ -119,7 +119,11 @@ func (c *Coop) play(r *room.Room) {
 			c.npcs.Put(id, false)
 		}
 	}
+	c.advanceWaves(r)
+}
 
+// advanceWaves starts, fills and ends the waves.
+func (c *Coop) advanceWaves(r *room.Room) {
 	switch {
 	case c.timer.phase == between:
 		if c.timer.due(r) {
@@ -159,7 +163,9 @@ func (c *Coop) spawnEnemy(r *room.Room) {
 	if r.Now()%sim.Tick(r.Rate()/4) != 0 || c.npcs.Len() >= maxEnemies {
 		return
 	}
-	if id, ok := r.Add(attackers, room.Placement{Spawn: r.FreeSpawn(attackers, r.Spawns()), Kind: c.EnemyKind, Loadout: c.EnemyLoadout}); ok {
+	placement := room.Placement{Spawn: r.FreeSpawn(attackers, r.Spawns()), Kind: c.EnemyKind, Loadout: c.EnemyLoadout}
+	id, added := r.Add(attackers, placement)
+	if added {
 		c.toSpawn--
 		c.npcs.Put(id, true)
 		c.enemies[id] = enemy{route: c.enemies[id].route}
@@ -167,7 +173,8 @@ func (c *Coop) spawnEnemy(r *room.Room) {
 }
 
 func (c *Coop) begin(r *room.Room) {
-	c.wave, c.toSpawn = 0, 0
+	c.wave = 0
+	c.toSpawn = 0
 	c.timer.enter(r, between, c.WaveDelay)
 	setState(r, "wave", fmt.Sprint(0, c.Waves))
 }

@@ -36,7 +36,7 @@ type Elimination struct {
 
 	timer        phaseTimer
 	ready        sim.BodySet
-	teamsChanged bool     // the line-up has changed since the match began
+	teamsChanged bool     // a player has joined a team since the match began
 	wins         [3]int   // by team
 	graceEnd     sim.Tick // the end of the draw grace; 0 outside it
 	teamSpawns   [3][]level.Spawn
@@ -93,13 +93,13 @@ func (e *Elimination) Event(r *room.Room, player sim.BodyID, name, data string) 
 func (e *Elimination) Spawn(r *room.Room, player sim.BodyID) room.Placement {
 	team := r.Team(player)
 	side := &e.Sides[max(team, 1)-1]
-	as := room.Placement{Kind: side.Kind, Loadout: side.Loadout}
+	placement := room.Placement{Kind: side.Kind, Loadout: side.Loadout}
 	if len(side.Spawns) > 0 {
-		as.Spawn = side.Spawns[r.TeamSlot(player)%len(side.Spawns)]
+		placement.Spawn = side.Spawns[r.TeamSlot(player)%len(side.Spawns)]
 	} else {
-		as.Spawn = r.FreeSpawn(team, e.teamSpawns[team])
+		placement.Spawn = r.FreeSpawn(team, e.teamSpawns[team])
 	}
-	return as
+	return placement
 }
 
 // Damage implements room.Rules.
@@ -122,7 +122,7 @@ func (e *Elimination) Tick(r *room.Room) {
 	case phase == playing:
 		e.endRoundIfDecided(r)
 	case !e.timer.due(r):
-	case phase == countdown || phase == over && e.Unattended && !e.teamsChanged && e.canStart(r):
+	case phase == countdown, phase == over && e.Unattended && !e.teamsChanged && e.canStart(r):
 		e.startMatch(r)
 	case phase == between:
 		r.NextRound()
@@ -172,15 +172,15 @@ func (e *Elimination) startRound(r *room.Room) {
 	}
 }
 
-// endRoundIfDecided ends a round that is decided, and with it perhaps the match. A team
-// that nobody is left in forfeits.
+// endRoundIfDecided ends a round that is decided, and with it perhaps the match.
 func (e *Elimination) endRoundIfDecided(r *room.Room) {
 	one := members(r, 1).And(r.Alive()).Len()
 	two := members(r, 2).And(r.Alive()).Len()
 	if e.graceEnd == 0 && (one == 0 || two == 0) {
 		e.graceEnd = r.Now() + r.Rate().Ticks(e.DrawGrace)
 	}
-	if e.graceEnd == 0 && !e.timer.due(r) || r.Now() < e.graceEnd {
+	undecided := e.graceEnd == 0 && !e.timer.due(r)
+	if undecided || r.Now() < e.graceEnd {
 		return
 	}
 	winner := larger(one, two)
@@ -189,8 +189,13 @@ func (e *Elimination) endRoundIfDecided(r *room.Room) {
 	if err := r.Send(r.Everyone(), "round", fmt.Sprint(winner)); err != nil {
 		panic(err)
 	}
+	e.afterRound(r, winner)
+}
 
-	one, two = members(r, 1).Len(), members(r, 2).Len()
+// afterRound ends the match if a team has won it or is empty, and otherwise waits for the next round.
+func (e *Elimination) afterRound(r *room.Room, winner sim.Team) {
+	one := members(r, 1).Len()
+	two := members(r, 2).Len()
 	if !e.Unattended && (one == 0 || two == 0) {
 		winner = larger(one, two)
 	} else if winner == sim.NoTeam || e.wins[winner] < e.RoundsToWin {
@@ -203,7 +208,13 @@ func (e *Elimination) endRoundIfDecided(r *room.Room) {
 
 // larger returns the team with the larger count, or sim.NoTeam.
 func larger(one, two int) sim.Team {
-	return [...]sim.Team{2, sim.NoTeam, 1}[cmp.Compare(one, two)+1]
+	switch {
+	case one > two:
+		return 1
+	case two > one:
+		return 2
+	}
+	return sim.NoTeam
 }
 
 // splitSpawns returns the spawns of each team: the two ends of the level along its longer side.

@@ -68,7 +68,10 @@ func (e *Elimination) assign(r *room.Room, player sim.BodyID, team sim.Team) {
 // rebalance splits a team whose opponents have all left the lobby.
 func (e *Elimination) rebalance(r *room.Room) {
 	all := teamPlayers(r)
-	for empty := sim.Team(1); empty <= 2 && e.timer.phase == lobby && all.Len() >= e.MinPlayers; empty++ {
+	if e.timer.phase != lobby || all.Len() < e.MinPlayers {
+		return
+	}
+	for _, empty := range [...]sim.Team{1, 2} {
 		if members(r, empty).Len() > 0 {
 			continue
 		}

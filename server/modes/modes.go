@@ -22,33 +22,33 @@ const (
 	over      = "over"
 )
 
-// phaseTimer is a phase and the tick at which it ends.
+// phaseTimer is the match's phase and the tick at which it ends.
 type phaseTimer struct {
 	phase string
 	until sim.Tick // 0 for no set end
 }
 
 // enter starts a phase that lasts a while, and tells the clients.
-func (s *phaseTimer) enter(r *room.Room, phase string, length time.Duration) {
-	s.phase = phase
-	s.until = r.Now() + max(r.Rate().Ticks(length), 1)
+func (t *phaseTimer) enter(r *room.Room, phase string, length time.Duration) {
+	t.phase = phase
+	t.until = r.Now() + max(r.Rate().Ticks(length), 1)
 	setState(r, "phase", phase)
-	setState(r, "until", strconv.FormatInt(int64(s.until), 10))
+	setState(r, "until", strconv.FormatInt(int64(t.until), 10))
 }
 
-// enterWithLimit starts a phase that ends only with a limit, if that is not 0.
-func (s *phaseTimer) enterWithLimit(r *room.Room, phase string, limit time.Duration) {
+// enterWithLimit is enter, except that a limit of 0 gives the phase no set end.
+func (t *phaseTimer) enterWithLimit(r *room.Room, phase string, limit time.Duration) {
 	if limit > 0 {
-		s.enter(r, phase, limit)
+		t.enter(r, phase, limit)
 		return
 	}
-	s.phase = phase
-	s.until = 0
+	t.phase = phase
+	t.until = 0
 	setState(r, "phase", phase)
 	setState(r, "until", "")
 }
 
-func (s *phaseTimer) due(r *room.Room) bool { return s.until != 0 && r.Now() >= s.until }
+func (t *phaseTimer) due(r *room.Room) bool { return t.until != 0 && r.Now() >= t.until }
 
 // setState sets state that is within its bounds, unless rules that embed a mode
 // have used up the keys, which is their bug.
