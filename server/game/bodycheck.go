@@ -24,7 +24,7 @@ func (f *file) checkBodies(played *levelFile) {
 }
 
 // unitAdvice names the unit in which a length would be about what it should be, if there is one.
-func unitAdvice(length, expected float64) (cure string, ok bool) {
+func unitAdvice(length, expected float64) (advice string, ok bool) {
 	for _, unit := range []struct {
 		name     string
 		perMetre float64
@@ -42,11 +42,11 @@ func (f *file) checkEyes(shape *sim.Shape) {
 		if *eye >= 0 && *eye <= leeway*height {
 			return
 		}
-		cure, ok := unitAdvice(*eye, height)
+		advice, ok := unitAdvice(*eye, height)
 		if !ok {
-			cure = "leave it out to have it follow the body, or set movement." + key
+			advice = "leave it out to have it follow the body, or set movement." + key
 		}
-		f.warnAtField(eye, "is %v m above the feet, outside a body that is %.4g m tall: %s", *eye, height, cure)
+		f.warnAtField(eye, "is %v m above the feet, outside a body that is %.4g m tall: %s", *eye, height, advice)
 	}
 	check(&shape.Eye.Standing, shape.Height.Standing, "height")
 	check(&shape.Eye.Crouched, shape.Height.Crouched, "crouch_height")
@@ -72,7 +72,8 @@ func (f *file) checkHitboxes(shape *sim.Shape) {
 		return
 	}
 	if top := boundsOf(standing(shape)).Max.Z; top < height/10 {
-		f.warnAtField(&shape.Hitboxes, "they end %.4g m up a body that is %.4g m tall: give movement.height and the hitboxes in metres", top, height)
+		f.warnAtField(&shape.Hitboxes,
+			"they end %.4g m up a body that is %.4g m tall: give movement.height and the hitboxes in metres", top, height)
 	}
 }
 
@@ -102,8 +103,8 @@ func firstOutside(boxes []geom.Capsule, body geom.Capsule) int {
 func hitboxAdvice(boxes []geom.Capsule, outside, body geom.Capsule) string {
 	height := body.Bounds().Max.Z
 	top := boundsOf(boxes).Max.Z
-	if cure, ok := unitAdvice(top, height); ok {
-		return cure
+	if advice, ok := unitAdvice(top, height); ok {
+		return advice
 	}
 	upright := func(p geom.Vec3) geom.Vec3 { return geom.FromYUp(p.X, p.Y, p.Z) }
 	turned := geom.Capsule{Segment: geom.Segment{A: upright(outside.A), B: upright(outside.B)}, Radius: outside.Radius}
@@ -114,14 +115,14 @@ func hitboxAdvice(boxes []geom.Capsule, outside, body geom.Capsule) string {
 }
 
 // checkOwnBody is for a body that has no capsule to compare with, and may be a ship.
-// Only hitboxes that are a person's in smaller units give it away, beside a person's eye.
+// Only hitboxes that are a person's in smaller units show a mistake, beside a person's eye.
 func (f *file) checkOwnBody(shape *sim.Shape) {
 	person := sim.Humanoid()
 	bounds := boundsOf(standing(shape))
 	size := bounds.Max.Sub(bounds.Min)
-	cure, ok := unitAdvice(bounds.Max.Z, person.Height.Standing)
+	advice, ok := unitAdvice(bounds.Max.Z, person.Height.Standing)
 	if ok && shape.Eye.Standing == person.Eye.Standing && max(size.X, size.Y) < bounds.Max.Z {
-		f.warnAtField(&shape.Hitboxes, "they end %.4g m up, and the eye is at %v m: %s", bounds.Max.Z, shape.Eye.Standing, cure)
+		f.warnAtField(&shape.Hitboxes, "they end %.4g m up, and the eye is at %v m: %s", bounds.Max.Z, shape.Eye.Standing, advice)
 	}
 }
 
@@ -129,8 +130,8 @@ func (f *file) checkHeight(kind *sim.Kind, played *levelFile) {
 	height := kind.Shape.Height.Standing
 	size := played.level.Bounds().Max.Sub(played.level.Bounds().Min)
 	width := max(size.X, size.Y)
-	if cure, ok := unitAdvice(height, sim.DefaultWalker().Height); ok && height > width/2 {
-		f.warnAtField(&kind.Name, "%q has a height of %v m, in a level %.4g m across: %s", kind.Name, height, width, cure)
+	if advice, ok := unitAdvice(height, sim.DefaultWalker().Height); ok && height > width/2 {
+		f.warnAtField(&kind.Name, "%q has a height of %v m, in a level %.4g m across: %s", kind.Name, height, width, advice)
 	}
 }
 

@@ -37,16 +37,21 @@ func open(name string, text []byte) (*document, *table, error) {
 
 func (d *document) line(offset int) int { return 1 + bytes.Count(d.text[:offset], []byte("\n")) }
 
+func (d *document) has(path string) bool {
+	_, ok := d.offsets[path]
+	return ok
+}
+
 // errorAt returns an error at a key, or at the table that lacks it.
 func (d *document) errorAt(path, problem string) error {
 	known := path
-	for _, ok := d.offsets[known]; !ok; _, ok = d.offsets[known] {
+	for !d.has(known) {
 		known = known[:strings.LastIndexAny(known, ".[")]
 	}
 	return fmt.Errorf("%s:%d: %s: %s", d.name, d.line(d.offsets[known]), dotted(path), problem)
 }
 
-// errorAtField is mistake for the key that a value was, or would have been, read from.
+// errorAtField is errorAt for the key that a value was, or would have been, read from.
 func (d *document) errorAtField(field any, problem string) error {
 	path, ok := d.paths[field]
 	if !ok {
@@ -58,20 +63,28 @@ func (d *document) errorAtField(field any, problem string) error {
 // finish returns the first key that nothing has read, or else the first mistake.
 // A misspelt key comes first because it is often the cause of the other.
 func (d *document) finish() error {
-	var in *table
-	var key string
+	t, key := d.firstUnknownKey()
+	if t == nil {
+		return d.err
+	}
+	problem := fmt.Sprintf("unknown key%s; the keys here%s are %s", d.otherTablesOf(key), t.depends, strings.Join(t.known, ", "))
+	return d.errorAt(t.path+"."+key, problem)
+}
+
+// firstUnknownKey returns the earliest key that nothing has read and its table, which is nil if there is none.
+func (d *document) firstUnknownKey() (first *table, firstKey string) {
 	for _, t := range d.tables {
-		for k := range t.values {
-			if !t.lenient && !slices.Contains(t.known, k) && (in == nil || d.offsets[t.path+"."+k] < d.offsets[in.path+"."+key]) {
-				in = t
-				key = k
+		for key := range t.values {
+			if t.lenient || slices.Contains(t.known, key) {
+				continue
+			}
+			if first == nil || d.offsets[t.path+"."+key] < d.offsets[first.path+"."+firstKey] {
+				first = t
+				firstKey = key
 			}
 		}
 	}
-	if in == nil {
-		return d.err
-	}
-	return d.errorAt(in.path+"."+key, fmt.Sprintf("unknown key%s; the keys here%s are %s", d.otherTablesOf(key), in.depends, strings.Join(in.known, ", ")))
+	return first, firstKey
 }
 
 // otherTablesOf says where else a key is known. In TOML a key that is added at the end of

@@ -49,6 +49,21 @@ func parse(name string, text []byte) (*file, error) {
 	}
 
 	f := &file{doc: doc}
+	f.readRoot(root)
+	if err := doc.finish(); err != nil {
+		return nil, err
+	}
+	if err := f.cfg.Check(); err != nil {
+		if field, ok := errors.AsType[*message.FieldError](err); ok {
+			return nil, doc.errorAtField(field.Field, field.Problem)
+		}
+		return nil, doc.errorAtField(nil, err.Error())
+	}
+	return f, nil
+}
+
+// readRoot reads the tables in an order in which each comes after those that its defaults depend on.
+func (f *file) readRoot(root *table) {
 	g := &f.cfg.Game
 	root.require("name", "weapon")
 	root.name("name", &g.Name)
@@ -70,23 +85,12 @@ func parse(name string, text []byte) (*file, error) {
 	tables(root, "body", &g.Kinds, f.readBody)
 	if len(g.Kinds) == 0 {
 		g.Kinds = make([]sim.Kind, 1)
-		f.readBody(doc.table(".body", map[string]any{"name": "soldier"}), &g.Kinds[0])
+		f.readBody(f.doc.table(".body", map[string]any{"name": "soldier"}), &g.Kinds[0])
 	}
 	tables(root, "weapon", &g.Weapons, f.readWeapon)
 	readLoadouts(root, g)
 	f.readRules(root.sub("rules"))
 	f.readCamera(root)
-
-	if err := doc.finish(); err != nil {
-		return nil, err
-	}
-	if err := f.cfg.Check(); err != nil {
-		if field, ok := errors.AsType[*message.FieldError](err); ok {
-			return nil, doc.errorAtField(field.Field, field.Problem)
-		}
-		return nil, doc.errorAtField(nil, err.Error())
-	}
-	return f, nil
 }
 
 func (f *file) readClaims(t *table) {
@@ -101,7 +105,8 @@ func (f *file) readClaims(t *table) {
 }
 
 func (f *file) readNet(t *table) {
-	cfg, g := &f.cfg, &f.cfg.Game
+	cfg := &f.cfg
+	g := &cfg.Game
 	g.TickRate = 64
 	g.PublishEvery = 1
 	g.Precision = sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
@@ -113,23 +118,7 @@ func (f *file) readNet(t *table) {
 		g.Precision = sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
 	}
 
-	integerBetween(t, "tick_rate", &g.TickRate, 20, maxTickRate)
-	var rates []sim.Rate
-	for rate := sim.Rate(10); rate <= maxTickRate; rate++ {
-		if rate <= g.TickRate && g.TickRate%rate == 0 {
-			rates = append(rates, rate)
-		}
-	}
-	rate := g.TickRate
-	if f.isLegacy() {
-		rate = 20
-	}
-	integer(t, "publish_rate", &rate)
-	if slices.Contains(rates, rate) {
-		g.PublishEvery = sim.Tick(g.TickRate / rate)
-	} else {
-		t.fail("publish_rate", "is %d, and must be at least 10 and divide the tick rate of %d: one of %v", rate, g.TickRate, rates)
-	}
+	f.readRates(t)
 	t.duration("max_rewind", &g.MaxRewind)
 	t.duration("history", &cfg.History)
 	t.duration("input_timeout", &g.InputTimeout)
@@ -152,6 +141,27 @@ func (f *file) readNet(t *table) {
 	send.duration("min_interval", &g.Send.MinInterval)
 	send.duration("max_silence", &g.Send.MaxSilence)
 	send.requireEffect(g.Send.MaxSilence > 0, "with a max_silence", "aim_threshold", "min_interval")
+}
+
+func (f *file) readRates(t *table) {
+	g := &f.cfg.Game
+	integerBetween(t, "tick_rate", &g.TickRate, 20, maxTickRate)
+	var rates []sim.Rate
+	for rate := sim.Rate(10); rate <= maxTickRate; rate++ {
+		if rate <= g.TickRate && g.TickRate%rate == 0 {
+			rates = append(rates, rate)
+		}
+	}
+	rate := g.TickRate
+	if f.isLegacy() {
+		rate = 20
+	}
+	integer(t, "publish_rate", &rate)
+	if slices.Contains(rates, rate) {
+		g.PublishEvery = sim.Tick(g.TickRate / rate)
+	} else {
+		t.fail("publish_rate", "is %d, and must be at least 10 and divide the tick rate of %d: one of %v", rate, g.TickRate, rates)
+	}
 }
 
 // readCamera comes after the rules, which say what body the players have.

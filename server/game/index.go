@@ -48,7 +48,8 @@ func (x *indexer) walk(path string, node *unstable.Node) {
 			x.walk(path, children.Node())
 		}
 	case unstable.Array:
-		for i, children := 0, node.Children(); x.err == nil && children.Next(); i++ {
+		children := node.Children()
+		for i := 0; x.err == nil && children.Next(); i++ {
 			if item := children.Node(); item.Kind == unstable.InlineTable {
 				x.walk(fmt.Sprintf("%s[%d]", path, i), item)
 			} else {

@@ -10,10 +10,18 @@ import (
 // readDialect comes first, because defaults and what has an effect depend on it.
 func (f *file) readDialect(root *table) {
 	f.legacy = &legacy.Game{
-		Maps: []legacy.Map{{Name: "island"}}, MaxName: 12,
-		Pings: 3, PingInterval: 180 * time.Millisecond, PingTimeout: time.Second, StatsEvery: 3 * time.Second,
-		Splash: legacy.Limits{Min: 2, Max: 300}, Environment: legacy.Limits{Min: 1, Max: 20},
-		Crashes: true, CrashInterval: 1500 * time.Millisecond, Easing: 12, Frame: 17 * time.Millisecond,
+		Maps:          []legacy.Map{{Name: "island"}},
+		MaxName:       12,
+		Pings:         3,
+		PingInterval:  180 * time.Millisecond,
+		PingTimeout:   time.Second,
+		StatsEvery:    3 * time.Second,
+		Splash:        legacy.Limits{Min: 2, Max: 300},
+		Environment:   legacy.Limits{Min: 1, Max: 20},
+		Crashes:       true,
+		CrashInterval: 1500 * time.Millisecond,
+		Easing:        12,
+		Frame:         17 * time.Millisecond,
 	}
 	var dialect uint8
 	known := []string{"binary", "legacy"}

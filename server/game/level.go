@@ -70,19 +70,26 @@ func (l *levelFile) load(dir string, opts Options, bodies diagnose.Bodies) (err 
 
 	found := diagnose.Level(l.level, l.options, bodies)
 	l.oversize = max(l.options.Scale/found.Scale, 1)
-	if found.Up != l.options.Up {
-		l.misread = append(l.misread, fmt.Sprintf("the level lies on its side, so its file looks %s-up: give --up %v, or up = %[2]q beside the file's name in a game file",
-			strings.ToUpper(found.Up.String()), found.Up))
+	l.misread = misreadWarnings(found, l.options)
+	return nil
+}
+
+// misreadWarnings says how the options that a level was read with differ from those that it seems to need.
+func misreadWarnings(found diagnose.Finding, used importer.Options) (warnings []string) {
+	const inGameFile = "beside the file's name in a game file"
+	if found.Up != used.Up {
+		warnings = append(warnings, fmt.Sprintf("the level lies on its side, so its file looks %s-up: give --up %v, or up = %q %s",
+			strings.ToUpper(found.Up.String()), found.Up, found.Up, inGameFile))
 	}
-	if found.Scale != l.options.Scale {
+	if found.Scale != used.Scale {
 		size := fmt.Sprintf("%.6g m across", roughly(found.Width))
 		if found.Walls > 0 {
 			size += fmt.Sprintf(" with walls %.6g m high", roughly(found.Walls))
 		}
-		l.misread = append(l.misread, fmt.Sprintf("the level is %s, so its file looks to be in %s: give --scale %.4g, or scale = %.4[3]g beside the file's name in a game file",
-			size, found.Unit, found.Scale))
+		warnings = append(warnings, fmt.Sprintf("the level is %s, so its file looks to be in %s: give --scale %.4g, or scale = %.4g %s",
+			size, found.Unit, found.Scale, found.Scale, inGameFile))
 	}
-	return nil
+	return warnings
 }
 
 func (l *levelFile) errorAtFile(err error) error {
@@ -144,7 +151,10 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 // seaLevel returns the level of a legacy game that names none: open sky over a plane at
 // height 0. It has spawns of its own, so nothing ever searches it for some.
 func seaLevel() (*level.Level, error) {
-	const half, apart = level.MaxCoordinate / 2, 30
+	const (
+		half  = level.MaxCoordinate / 2
+		apart = 30 // metres between the spawns
+	)
 	a := geom.Vec3{X: -half, Y: -half}
 	b := geom.Vec3{X: half, Y: -half}
 	c := geom.Vec3{X: half, Y: half}

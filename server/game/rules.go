@@ -19,14 +19,16 @@ const (
 )
 
 func (f *file) readRules(t *table) {
-	cfg, g := &f.cfg, &f.cfg.Game
+	cfg := &f.cfg
+	g := &cfg.Game
 	var mode uint8
 	if f.isLegacy() {
 		mode = elimination
 	}
 	known := []string{"deathmatch", "elimination", "coop", "custom"}
 	choice(t, "mode", &mode, known...)
-	t.lenient = f.unknownDialect || t.has("mode") && t.values["mode"] != known[mode]
+	unknownMode := t.has("mode") && t.values["mode"] != known[mode]
+	t.lenient = f.unknownDialect || unknownMode
 	if f.isLegacy() && mode != elimination {
 		t.fail("mode", `must be "elimination" with dialect = "legacy"`)
 		t.lenient = true
@@ -71,8 +73,13 @@ func (f *file) readDeathmatch(t *table) func() room.Rules {
 
 func (f *file) readElimination(t *table) func() room.Rules {
 	m := modes.Elimination{
-		TeamSize: 5, MinPlayers: 2, RoundsToWin: 3, Countdown: 2500 * time.Millisecond,
-		DrawGrace: 800 * time.Millisecond, RoundDelay: 3200 * time.Millisecond, Intermission: 5 * time.Second,
+		TeamSize:     5,
+		MinPlayers:   2,
+		RoundsToWin:  3,
+		Countdown:    2500 * time.Millisecond,
+		DrawGrace:    800 * time.Millisecond,
+		RoundDelay:   3200 * time.Millisecond,
+		Intermission: 5 * time.Second,
 	}
 	if f.isLegacy() {
 		m.TeamSize = 1
@@ -81,7 +88,8 @@ func (f *file) readElimination(t *table) func() room.Rules {
 	integerBetween(t, "team_size", &m.TeamSize, 1, room.MaxPlayers/2)
 	m.TeamSize = min(m.TeamSize, room.MaxPlayers/2) // reading goes on after a mistake, and makes a spawn for each slot
 	if f.isLegacy() {
-		f.legacy.TeamSize, m.MinPlayers = m.TeamSize, 2*m.TeamSize
+		f.legacy.TeamSize = m.TeamSize
+		m.MinPlayers = 2 * m.TeamSize
 	}
 	f.readRole(t, "", &m.Sides[0].Kind, &m.Sides[0].Loadout)
 	m.Sides[1] = m.Sides[0]
@@ -98,7 +106,14 @@ func (f *file) readElimination(t *table) func() room.Rules {
 }
 
 func (f *file) readCoop(t *table) func() room.Rules {
-	m := modes.Coop{Waves: 3, FirstWave: 4, WaveGrowth: 2, WaveDelay: 3 * time.Second, RespawnDelay: 5 * time.Second, Intermission: 5 * time.Second}
+	m := modes.Coop{
+		Waves:        3,
+		FirstWave:    4,
+		WaveGrowth:   2,
+		WaveDelay:    3 * time.Second,
+		RespawnDelay: 5 * time.Second,
+		Intermission: 5 * time.Second,
+	}
 	f.readRole(t, "", &m.Kind, &m.Loadout)
 	f.player = m.Kind
 	f.readRole(t, "enemy_", &m.EnemyKind, &m.EnemyLoadout)

@@ -35,24 +35,26 @@ func (f *file) placeSpawns(played []*levelFile) error {
 		}
 		lines = append(lines, side.Spawns...)
 	}
-	if len(f.sides) > 0 && !slices.ContainsFunc(f.sides, func(side modes.Side) bool { return side.Spawns == nil }) {
+	sideWithoutLine := slices.ContainsFunc(f.sides, func(side modes.Side) bool { return side.Spawns == nil })
+	if len(f.sides) > 0 && !sideWithoutLine {
 		f.cfg.Spawns = lines
 		return nil
 	}
 
-	f.cfg.Spawns = f.settleSpawns(first, f.player, first.level.Spawns(), markerSpawn)
+	f.cfg.Spawns = f.settleSpawns(first, f.player, first.level.Spawns(), markerSpawn())
 	if len(f.cfg.Spawns) == 0 {
 		f.cfg.Spawns = f.findSpawns(first)
 	}
 	if len(f.cfg.Spawns) == 0 {
-		cure := "check its scale and up axis, or add spawn markers"
+		advice := "check its scale and up axis, or add spawn markers"
 		if len(first.misread) > 0 {
-			cure = strings.Join(first.misread, "; ")
+			advice = strings.Join(first.misread, "; ")
 		}
-		return first.errorAtFile(fmt.Errorf("level %q: nowhere to spawn: no upward-facing floor has room for a player; %s", first.path, cure))
+		return first.errorAtFile(fmt.Errorf("level %q: nowhere to spawn: no upward-facing floor has room for a player; %s",
+			first.path, advice))
 	}
 	for _, l := range played[1:] {
-		f.settleSpawns(l, f.player, f.cfg.Spawns, borrowedSpawn)
+		f.settleSpawns(l, f.player, f.cfg.Spawns, borrowedSpawn())
 	}
 	return nil
 }
@@ -66,7 +68,8 @@ func (f *file) warnAboutLevel(l *levelFile) {
 		f.warn(l.label + problem)
 	}
 	if len(problems) > maxWarnings {
-		f.warn(fmt.Sprintf("%s%d more objects are named as spawns, but not shaped as markers", l.label, len(problems)-maxWarnings))
+		f.warn(fmt.Sprintf("%s%d more objects are named as spawns, but not shaped as markers",
+			l.label, len(problems)-maxWarnings))
 	}
 }
 
@@ -75,29 +78,37 @@ func (f *file) warnAboutLevel(l *levelFile) {
 func (f *file) findSpawns(l *levelFile) []level.Spawn {
 	if l.oversize > 1 {
 		person := sim.DefaultWalker()
-		giant := nav.Agent{Radius: person.Radius * l.oversize, Height: person.Height * l.oversize, Step: person.StepHeight * l.oversize, Jump: person.JumpHeight * l.oversize}
-		if spawns := nav.Build(l.level, giant).Spawns(); len(spawns) > 0 {
+		scaled := nav.Agent{
+			Radius: person.Radius * l.oversize,
+			Height: person.Height * l.oversize,
+			Step:   person.StepHeight * l.oversize,
+			Jump:   person.JumpHeight * l.oversize,
+		}
+		if spawns := nav.Build(l.level, scaled).Spawns(); len(spawns) > 0 {
 			return spawns
 		}
 	}
 	return f.graph().Spawns()
 }
 
-// spawnSource words the warnings of some spawns.
+// spawnSource is where some spawns come from, as their warnings name it.
 type spawnSource struct {
 	name     func(index int) string
 	what     string // that the author moves
 	isMarker bool
 }
 
-var (
-	markerSpawn   = spawnSource{func(int) string { return "the spawn" }, "its marker", true}
-	borrowedSpawn = spawnSource{func(int) string { return "the first map's spawn" }, "each team's spawn line", false}
-)
+func markerSpawn() spawnSource {
+	return spawnSource{name: func(int) string { return "the spawn" }, what: "its marker", isMarker: true}
+}
+
+func borrowedSpawn() spawnSource {
+	return spawnSource{name: func(int) string { return "the first map's spawn" }, what: "each team's spawn line"}
+}
 
 func lineSpawn(team int) spawnSource {
 	name := func(slot int) string { return fmt.Sprintf("the spawn of team %d, slot %d,", team+1, slot) }
-	return spawnSource{name, "the team's spawn line", false}
+	return spawnSource{name: name, what: "the team's spawn line"}
 }
 
 // settleSpawns returns where a kind of body starts in place of some spawns, and warns of the faulty ones.
@@ -119,7 +130,8 @@ func (f *file) settleSpawns(l *levelFile, kind uint8, spawns []level.Spawn, sour
 			continue
 		}
 		settled[i] = start.Spawn
-		if start.Fault == nil || l.path == "" && source.isMarker { // nobody can mend a built-in level
+		builtInMarker := l.path == "" && source.isMarker // which nobody can move
+		if start.Fault == nil || builtInMarker {
 			continue
 		}
 		faults++
@@ -137,7 +149,8 @@ func spawnWarning(name, what string, placed level.Spawn, start nav.Start) string
 	at := fmt.Sprintf("%s at %s is", name, position(placed.Pos))
 	switch {
 	case errors.Is(start.Fault, nav.ErrSunk):
-		return fmt.Sprintf("%s inside geometry, sunk %.2f m into the floor: a spawn is where the feet go, so raise %s by that much", at, start.Pos.Z-placed.Pos.Z, what)
+		return fmt.Sprintf("%s inside geometry, sunk %.2f m into the floor: a spawn is where the feet go, so raise %s by that much",
+			at, start.Pos.Z-placed.Pos.Z, what)
 	case start.Pos == placed.Pos:
 		return fmt.Sprintf("%s %v: move %s to a floor with room for the body", at, start.Fault, what)
 	}

@@ -45,9 +45,9 @@ func (d *document) syntaxError(err error) error {
 		return fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", d.name, number)
 	case strings.Contains(problem, "already"): // the line itself is good
 	default:
-		for _, slip := range commonMistakes {
-			if slip.line.MatchString(line) {
-				problem = slip.advice
+		for _, mistake := range commonMistakes {
+			if mistake.line.MatchString(line) {
+				problem = mistake.advice
 				break
 			}
 		}

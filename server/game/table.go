@@ -105,7 +105,8 @@ const maxName = 64
 // name reads text that players and logs will show.
 func (t *table) name(key string, dst *string) {
 	t.text(key, dst)
-	if t.has(key) && (strings.TrimSpace(*dst) == "" || utf8.RuneCountInString(*dst) > maxName || strings.ContainsFunc(*dst, isControl)) {
+	valid := strings.TrimSpace(*dst) != "" && utf8.RuneCountInString(*dst) <= maxName && !strings.ContainsFunc(*dst, isControl)
+	if t.has(key) && !valid {
 		t.fail(key, "must have 1 to %d characters, and no control characters", maxName)
 		*dst = ""
 	}
@@ -224,7 +225,9 @@ func tables[T any](t *table, key string, dst *[]T, item func(*table, *T)) {
 	for i, values := range all {
 		entry := t.doc.table(fmt.Sprintf("%s.%s[%d]", t.path, key, i), values)
 		item(entry, &(*dst)[i])
-		if name, named := values["name"].(string); named && slices.ContainsFunc(all[:i], func(other map[string]any) bool { return other["name"] == name }) {
+		name, named := values["name"].(string)
+		sameName := func(other map[string]any) bool { return other["name"] == name }
+		if named && slices.ContainsFunc(all[:i], sameName) {
 			entry.fail("name", "another %s is named %.40q", key, name)
 		}
 	}

@@ -14,7 +14,8 @@ func (f *file) readTeams(t *table, m *modes.Elimination) {
 	tables(t, "team", &sides, func(t *table, side *modes.Side) {
 		*side = m.Sides[0]
 		f.readRole(t, "", &side.Kind, &side.Loadout)
-		if line := t.sub("spawn"); t.has("spawn") {
+		line := t.sub("spawn")
+		if t.has("spawn") {
 			side.Spawns = readSpawnLine(line, m.TeamSize)
 			f.checkSpawns(t, side)
 		}
@@ -38,7 +39,8 @@ func readSpawnLine(t *table, slots int) (spawns []level.Spawn) {
 	t.vector("step", &step)
 	t.between("yaw", &yaw, -360, 360)
 	for slot := range slots {
-		spawns = append(spawns, level.Spawn{Pos: centre.AddScaled(step, float64(slot)-float64(slots-1)/2), Yaw: geom.Degrees(yaw)})
+		stepsFromCentre := float64(slot) - float64(slots-1)/2
+		spawns = append(spawns, level.Spawn{Pos: centre.AddScaled(step, stepsFromCentre), Yaw: geom.Degrees(yaw)})
 	}
 	return spawns
 }
@@ -51,7 +53,8 @@ func (f *file) checkSpawns(t *table, side *modes.Side) {
 		case max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) > level.MaxCoordinate:
 			t.fail("spawn", "puts slot %d more than %d m from the origin", slot, level.MaxCoordinate)
 		case unit.Floor != nil && p.Z <= *unit.Floor:
-			t.fail("spawn", "puts slot %d at a height of %v, and its body dies at %v or below: the height is the last of [x, y, z]", slot, p.Z, *unit.Floor)
+			t.fail("spawn", "puts slot %d at a height of %v, and its body dies at %v or below: the height is the last of [x, y, z]",
+				slot, p.Z, *unit.Floor)
 		case unit.Range > 0 && math.Hypot(p.X, p.Y) > unit.Range:
 			t.fail("spawn", "puts slot %d %.6g m from the centre, and its body dies beyond %v", slot, math.Hypot(p.X, p.Y), unit.Range)
 		}

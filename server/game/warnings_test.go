@@ -76,7 +76,7 @@ func TestFaultyMarkersAreWarnedOfAndMoved(t *testing.T) {
 	)
 	cfg := onLevel(t, game, markers)
 	warns(t, cfg, "sunk 0.50 m into the floor", "[20.00 0.00 0.00] is over nothing")
-	if first, second := cfg.Spawns[0].Pos, cfg.Spawns[1].Pos; first != vec(-1, -1, 0) || second.Dist(vec(4, 0, 0)) > 0.6 {
+	if cfg.Spawns[0].Pos != vec(-1, -1, 0) || cfg.Spawns[1].Pos.Dist(vec(4, 0, 0)) > 0.6 {
 		t.Errorf("got %v", cfg.Spawns)
 	}
 

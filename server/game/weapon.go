@@ -26,14 +26,24 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 	}
 	integer(t, "burst", &w.Burst)
 	t.duration("burst_pause", &w.BurstPause)
+	readAmmo(t, w)
+	f.readAiming(t, w)
+	readDamage(t, w)
+	readEffects(t, w)
+	f.readForm(t)
+}
 
+func readAmmo(t *table, w *weapons.Spec) {
 	integer(t, "magazine", &w.Magazine)
 	integer(t, "reserve", &w.Reserve)
 	w.NoReload = t.has("reserve") && w.Reserve == 0
 	t.requireEffect(!w.NoReload, "with rounds to reload from: leave out reserve for no end of them", "reload")
 	t.duration("reload", &w.Reload)
 	t.duration("draw", &w.Draw)
+}
 
+// readAiming reads the keys that decide where a weapon's bullets go.
+func (f *file) readAiming(t *table, w *weapons.Spec) {
 	t.vector("muzzle", &w.Muzzle)
 	t.flag("from_muzzle", &w.FromMuzzle)
 	t.requireEffect(f.cfg.Game.Physics.Perspective == sim.FirstPerson, "in first person", "from_muzzle")
@@ -51,20 +61,21 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 		w.RecoilReset = min(w.Interval+200*time.Millisecond, time.Minute)
 	}
 	t.duration("recoil_reset", &w.RecoilReset)
+}
 
+func readDamage(t *table, w *weapons.Spec) {
 	if !t.has("splash") {
 		t.require("damage")
 	}
 	integer(t, "damage", &w.Damage)
-	if parts := t.sub("multipliers"); len(parts.values) > 0 {
+	parts := t.sub("multipliers")
+	if len(parts.values) > 0 {
 		w.Multipliers = make([]weapons.Multiplier, len(parts.values))
 		for i, part := range slices.Sorted(maps.Keys(parts.values)) {
 			w.Multipliers[i].Part = part
 			parts.number(part, &w.Multipliers[i].Factor)
 		}
 	}
-	readEffects(t, w)
-	f.readForm(t)
 }
 
 // readEffects reads a weapon's three optional tables.

@@ -20,7 +20,8 @@ func (f *file) checkProjectiles() {
 		}
 		if total > weapons.MaxInFlight {
 			f.warnAtField(&worst.Projectile.Lifetime,
-				"the loadout %q can have %d projectiles in the air, %d of them from %q, and a shooter's shots are refused as crowded beyond %d: shorten the lifetime, or fire fewer",
+				"the loadout %q can have %d projectiles in the air, %d of them from %q, "+
+					"and a shooter's shots are refused as crowded beyond %d: shorten the lifetime, or fire fewer",
 				loadout.Name, total, worst.MostInFlight(), worst.Name, weapons.MaxInFlight)
 		}
 	}

@@ -116,7 +116,10 @@ const minWalls = 8
 // body of some size, and nothing that was made for it. An open field has no
 // walls, and those of towers are narrow.
 func (m *measures) tooLarge(body float64) bool {
-	if len(m.walls) < minWalls || m.width < 100*body || m.height > 2*m.width || m.wallHeight() < 25*body || m.spawnGap < 6*body {
+	fewWalls := len(m.walls) < minWalls
+	tower := m.height > 2*m.width
+	fitsBody := m.width < 100*body || m.wallHeight() < 25*body || m.spawnGap < 6*body
+	if fewWalls || tower || fitsBody {
 		return false
 	}
 	byNumber := func(w wall) float64 { return min(w.width, body) } // in which a sliver counts for little
@@ -129,7 +132,9 @@ func (m *measures) tooLarge(body float64) bool {
 // tooSmall reports whether a body of some size would span most of the level, or
 // step over all of a small one.
 func (m *measures) tooSmall(body float64) bool {
-	return m.width < 1.5*body && m.height < body || m.width < 5*body && m.height < body/3 && len(m.walls) >= 2*minWalls
+	spanned := m.width < 1.5*body && m.height < body
+	steppedOver := m.width < 5*body && m.height < body/3 && len(m.walls) >= 2*minWalls
+	return spanned || steppedOver
 }
 
 type unit struct {
@@ -138,24 +143,29 @@ type unit struct {
 	rarity float64 // what it must beat a commoner unit by
 }
 
-var units = []unit{
-	{"metres", 1, 0},
-	{"centimetres", 0.01, 0},
-	{"millimetres", 0.001, 0},
-	{"inches", 0.0254, 0},
-	{"32nds of a metre, as in Quake", 0.03125, 0.3},
-	{"tens of metres", 10, 0.3},
-	{"units of 39.37 m, as after converting from inches twice", 1 / 0.0254, 0.5},
-	{"hundreds of metres", 100, 0},
-	{"kilometres", 1000, 0},
+func units() []unit {
+	return []unit{
+		{"metres", 1, 0},
+		{"centimetres", 0.01, 0},
+		{"millimetres", 0.001, 0},
+		{"inches", 0.0254, 0},
+		{"32nds of a metre, as in Quake", 0.03125, 0.3},
+		{"tens of metres", 10, 0.3},
+		{"units of 39.37 m, as after converting from inches twice", 1 / 0.0254, 0.5},
+		{"hundreds of metres", 100, 0},
+		{"kilometres", 1000, 0},
+	}
 }
 
 // likeliestUnit returns the unit that gives the level's walls the most usual height,
 // and the roundest. It fails if that is not far from the scale that the level has.
 func (m *measures) likeliestUnit(scale float64) (unit, bool) {
-	const usualWall, usualWidth = 3.5, 50 // metres
+	const (
+		usualWall  = 3.5 // metres
+		usualWidth = 50
+	)
 	wallHeight := m.wallHeight()
-	oddness := func(u unit) float64 {
+	penalty := func(u unit) float64 {
 		factor := u.metres / scale
 		if wallHeight == 0 {
 			return u.rarity + math.Abs(math.Log(m.width*factor/usualWidth))
@@ -163,6 +173,6 @@ func (m *measures) likeliestUnit(scale float64) (unit, bool) {
 		round := m.share(wall.area, func(w wall) bool { return math.Abs(math.Remainder(w.height*factor, 0.1)) < 0.001 })
 		return u.rarity + math.Abs(math.Log(wallHeight*factor/usualWall)) - round
 	}
-	best := slices.MinFunc(units, func(a, b unit) int { return cmp.Compare(oddness(a), oddness(b)) })
+	best := slices.MinFunc(units(), func(a, b unit) int { return cmp.Compare(penalty(a), penalty(b)) })
 	return best, max(best.metres/scale, scale/best.metres) > 4
 }

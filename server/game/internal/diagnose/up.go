@@ -18,7 +18,8 @@ func (s *scene) liesOnItsSide(other geom.Vec3, bodies Bodies) bool {
 		return true
 	}
 
-	openUp, openOther := s.openness(up), s.openness(other)
+	openUp := s.openness(up)
+	openOther := s.openness(other)
 	if openOther > 0.2 && openUp < openOther/2 {
 		return true
 	}
@@ -41,13 +42,13 @@ func (s *scene) projectedAreas() (area geom.Vec3) {
 
 // spawnsStand returns the share of the spawns that are far nearer to a floor with
 // one direction as up than they are with another.
-func (s *scene) spawnsStand(up, rival geom.Vec3) float64 {
+func (s *scene) spawnsStand(up, other geom.Vec3) float64 {
 	spawns := s.level.Spawns()
 	margin := s.size().Len() / 10_000
 	standing := 0
 	for _, spawn := range spawns {
-		from := spawn.Pos.AddScaled(up, margin).AddScaled(rival, margin)
-		if 4*s.cast(from, up.Scale(-1)).Distance < s.cast(from, rival.Scale(-1)).Distance {
+		from := spawn.Pos.AddScaled(up, margin).AddScaled(other, margin)
+		if 4*s.cast(from, up.Scale(-1)).Distance < s.cast(from, other.Scale(-1)).Distance {
 			standing++
 		}
 	}
