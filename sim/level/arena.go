@@ -50,7 +50,7 @@ func arenaQuarter() mesh {
 		m.box(span{yard - 0.6, yard}, span{y - 0.6, y + 0.6}, span{0, wall - 1})
 	}
 
-	// The dais in the middle, with a ramp and a column to each quarter.
+	// The platform in the middle, with a ramp and a column to each quarter.
 	m.box(span{0, 5}, span{0, 5}, span{0, platform})
 	m.ramp(span{5, 10}, span{-1.75, 1.75}, platform, 0)
 	m.column(at(3.75, 3.75, platform), 0.6, 4.5)

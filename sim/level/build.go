@@ -3,7 +3,7 @@ package level
 const (
 	leafFaces = 2 // the most in a leaf
 
-	// Below this depth runs are simply halved, so no arrangement of triangles
+	// Below this depth ranges are simply halved, so no arrangement of triangles
 	// makes the tree deeper than this plus log₄ MaxTriangles.
 	heuristicDepth = 24
 )
@@ -97,7 +97,7 @@ func largest(parts []itemRange) int {
 	return best
 }
 
-// split reorders r into two runs, neither empty.
+// split reorders r into two ranges, neither empty.
 func (b *builder) split(r itemRange, depth int) (left, right itemRange) {
 	var best splitPlane
 	if depth < heuristicDepth {

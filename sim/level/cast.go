@@ -44,16 +44,17 @@ type traversal struct {
 type slab struct {
 	origin      float64
 	inverseDir  float64 // metres along the ray for each unit along the axis
-	entry, exit uint8   // the sides of a cuboid that the ray crosses first and last
+	entry, exit uint8   // the sides of a gridBox that the ray crosses first and last
 }
 
 func slabOf(axis uint8, origin, dir float64) slab {
 	// A ray that is parallel to the slab is tilted immeasurably, which keeps
 	// infinities, and with them NaN, out of the arithmetic.
 	const tilt = 1e-100
-	s := slab{float64(origin * perMetre), 1.0 / perMetre / max(math.Abs(dir), tilt), axis, axis + 3}
+	s := slab{origin: float64(origin * perMetre), inverseDir: 1.0 / perMetre / max(math.Abs(dir), tilt), entry: axis, exit: axis + 3}
 	if dir < 0 {
-		s.inverseDir, s.entry, s.exit = -s.inverseDir, s.exit, s.entry
+		s.inverseDir = -s.inverseDir
+		s.entry, s.exit = s.exit, s.entry
 	}
 	return s
 }
@@ -89,6 +90,7 @@ func (t *tree) cast(p *traversal, index uint32) {
 		order[i] = key
 	}
 
+	// A sorting network, which has no branches.
 	a := min(order[0], order[1])
 	b := max(order[0], order[1])
 	c := min(order[2], order[3])

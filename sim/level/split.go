@@ -5,7 +5,7 @@ import "math"
 // bins is one more than the planes that are tried along an axis.
 const bins = 64
 
-// splitPlane parts the items below a bin from the rest. The zero value is no cut.
+// splitPlane separates the items below a bin from the rest. The zero value is none.
 type splitPlane struct {
 	binning
 	bin         int
@@ -13,7 +13,7 @@ type splitPlane struct {
 	cost        float64
 }
 
-// binning deals items into bins by their centres along an axis.
+// binning assigns items to bins by their centres along an axis.
 type binning struct {
 	axis  int
 	least int64
@@ -22,30 +22,31 @@ type binning struct {
 
 func (r *binning) binOf(it *item) int { return int((it.centre(r.axis) - r.least) * r.scale >> 40) }
 
-// splitFinder holds the scratch space for finding cuts.
+// splitFinder holds the scratch space for finding split planes.
 type splitFinder struct {
 	boxes, above [bins]gridBox // of each bin, and of all from it on
 	counts       [bins]int
 }
 
-// cheapest finds no cut if all centres coincide.
+// cheapest finds none if all centres coincide.
 func (c *splitFinder) cheapest(items []item) (best splitPlane) {
-	used := min(bins, len(items)) // most runs are short, and empty bins would take their time
+	used := min(bins, len(items)) // most ranges are short, and empty bins would take their time
 	for axis := range 3 {
-		least, most := int64(math.MaxInt64), int64(math.MinInt64)
+		least := int64(math.MaxInt64)
+		most := int64(math.MinInt64)
 		for i := range items {
 			centre := items[i].centre(axis)
 			least = min(least, centre)
 			most = max(most, centre)
 		}
 		if least < most {
-			c.improve(&best, items, binning{axis, least, int64(used) << 40 / (most - least + 1)}, used)
+			c.improve(&best, items, binning{axis: axis, least: least, scale: int64(used) << 40 / (most - least + 1)}, used)
 		}
 	}
 	return best
 }
 
-// improve replaces best with any cheaper cut between the first used bins of r.
+// improve replaces best with any cheaper plane between the first used bins of r.
 func (c *splitFinder) improve(best *splitPlane, items []item, r binning, used int) {
 	empty := emptyGridBox()
 	for bin := range used {
@@ -57,7 +58,8 @@ func (c *splitFinder) improve(best *splitPlane, items []item, r binning, used in
 		c.boxes[bin].add(&items[i].box)
 		c.counts[bin]++
 	}
-	for bin, above := used-1, empty; bin > 0; bin-- {
+	above := empty
+	for bin := used - 1; bin > 0; bin-- {
 		above.add(&c.boxes[bin])
 		c.above[bin] = above
 	}
@@ -75,7 +77,7 @@ func (c *splitFinder) improve(best *splitPlane, items []item, r binning, used in
 		}
 		cost := float64(below.area()*float64(count)) + float64(c.above[bin].area()*float64(len(items)-count))
 		if best.cost == 0 || cost < best.cost {
-			*best = splitPlane{r, bin, below, c.above[bin], cost}
+			*best = splitPlane{binning: r, bin: bin, left: below, right: c.above[bin], cost: cost}
 		}
 	}
 }

@@ -43,10 +43,11 @@ func (n *node) overlap(i int, c *gridBox) uint {
 	return uint(^uint32(signs) >> 31)
 }
 
+// width is how many children a node has.
 const width = 4
 
-// child is a node or a run of faces: an index times eight, plus the length of
-// the run or 0 for a node.
+// child is a node or a range of faces: an index times eight, plus the length of
+// the range or 0 for a node.
 type child uint32
 
 func childAt(index, faces int) child { return child(index<<3 | faces) }
@@ -91,8 +92,12 @@ func onGrid(x float64) int32 {
 }
 
 func (c *gridBox) add(d *gridBox) {
-	c[0], c[1], c[2] = min(c[0], d[0]), min(c[1], d[1]), min(c[2], d[2])
-	c[3], c[4], c[5] = max(c[3], d[3]), max(c[4], d[4]), max(c[5], d[5])
+	c[0] = min(c[0], d[0])
+	c[1] = min(c[1], d[1])
+	c[2] = min(c[2], d[2])
+	c[3] = max(c[3], d[3])
+	c[4] = max(c[4], d[4])
+	c[5] = max(c[5], d[5])
 }
 
 func (c *gridBox) contains(d *gridBox) bool {

@@ -29,7 +29,8 @@ func (v *Vicinity) Near(l *Level, dst []geom.Triangle, box geom.Box, ahead geom.
 	if v.level != l || !v.frame.contains(&grid) {
 		v.level = l
 		v.count = 0
-		v.frame.surround(new(box.With(box.Min.Add(ahead)).With(box.Max.Add(ahead)).Grow(keptMargin)))
+		swept := box.With(box.Min.Add(ahead)).With(box.Max.Add(ahead)).Grow(keptMargin)
+		v.frame.surround(&swept)
 		v.frame.add(&grid) // even if ahead is not a number
 		v.keep(0)
 	}
@@ -54,7 +55,8 @@ func (v *Vicinity) keep(index uint32) {
 			v.keep(n.children[i].index())
 			continue
 		}
-		if s := &n.sides; v.count < maxKept {
+		if v.count < maxKept {
+			s := &n.sides
 			v.boxes[v.count] = v.frame.pack(s[0][i], s[1][i], s[2][i], s[3][i], s[4][i], s[5][i])
 			v.leaves[v.count] = n.children[i]
 		}

@@ -21,7 +21,10 @@ func compose(translation geom.Vec3, q geom.Quat, scale geom.Vec3) affine {
 	length := cmp.Or(math.Sqrt(axis.Dot(axis)+float64(q.W*q.W)), 1)
 	q = geom.Quat{X: q.X / length, Y: q.Y / length, Z: q.Z / length, W: q.W / length}
 	return affine{
-		q.Rotate(geom.Vec3{X: scale.X}), q.Rotate(geom.Vec3{Y: scale.Y}), q.Rotate(geom.Vec3{Z: scale.Z}), translation,
+		x:      q.Rotate(geom.Vec3{X: scale.X}),
+		y:      q.Rotate(geom.Vec3{Y: scale.Y}),
+		z:      q.Rotate(geom.Vec3{Z: scale.Z}),
+		origin: translation,
 	}
 }
 
@@ -38,7 +41,12 @@ func (a *affine) around(inner affine) affine {
 
 // addScaled returns a + b × factor, as matrices.
 func (a *affine) addScaled(b affine, factor float64) affine {
-	return affine{a.x.AddScaled(b.x, factor), a.y.AddScaled(b.y, factor), a.z.AddScaled(b.z, factor), a.origin.AddScaled(b.origin, factor)}
+	return affine{
+		x:      a.x.AddScaled(b.x, factor),
+		y:      a.y.AddScaled(b.y, factor),
+		z:      a.z.AddScaled(b.z, factor),
+		origin: a.origin.AddScaled(b.origin, factor),
+	}
 }
 
 // mirrors reports whether a turns triangles inside out.
@@ -47,7 +55,7 @@ func (a *affine) mirrors() bool { return a.x.Cross(a.y).Dot(a.z) < 0 }
 // local returns the transform from n to its parent.
 func (n *node) local() (affine, error) {
 	valid := true
-	or := func(given []float64, standard ...float64) []float64 {
+	orDefault := func(given []float64, standard ...float64) []float64 {
 		if len(given) == len(standard) {
 			return given
 		}
@@ -56,11 +64,13 @@ func (n *node) local() (affine, error) {
 	}
 	vec := func(v []float64) geom.Vec3 { return geom.Vec3{X: v[0], Y: v[1], Z: v[2]} }
 
-	m := or(n.Matrix, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
-	q := or(n.Rotation, 0, 0, 0, 1)
+	m := orDefault(n.Matrix, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+	q := orDefault(n.Rotation, 0, 0, 0, 1)
 	local := affine{vec(m), vec(m[4:]), vec(m[8:]), vec(m[12:])}
 	if local == identity() {
-		local = compose(vec(or(n.Translation, 0, 0, 0)), geom.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}, vec(or(n.Scale, 1, 1, 1)))
+		translation := vec(orDefault(n.Translation, 0, 0, 0))
+		scale := vec(orDefault(n.Scale, 1, 1, 1))
+		local = compose(translation, geom.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}, scale)
 	}
 	if !valid {
 		return affine{}, errors.New("its matrix, translation, rotation or scale has the wrong length")

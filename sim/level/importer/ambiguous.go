@@ -27,11 +27,12 @@ func (s *scene) warnOfProps(markers []marker) {
 	}
 	anySure := slices.ContainsFunc(markers, func(m marker) bool { return !m.maybeProp })
 	for i, m := range markers {
-		vouches := func(other marker) bool { return (!anySure || !other.maybeProp) && other.size.equals(m.size) }
-		if !m.maybeProp || slices.ContainsFunc(markers[:i], vouches) || slices.ContainsFunc(markers[i+1:], vouches) {
+		confirms := func(other marker) bool { return (!anySure || !other.maybeProp) && other.size.equals(m.size) }
+		if !m.maybeProp || slices.ContainsFunc(markers[:i], confirms) || slices.ContainsFunc(markers[i+1:], confirms) {
 			continue
 		}
 		s.options.Warn(fmt.Sprintf("%.80q is taken for a spawn marker, and so is not solid, but may be a prop (%.3g × %.3g × %.3g m): "+
-			"take \"spawn\" out of a prop's name, or make a marker an empty or a player's size", m.name, m.size.width, m.size.depth, m.size.height))
+			"take \"spawn\" out of a prop's name, or make a marker an empty or a player's size",
+			m.name, m.size.width, m.size.depth, m.size.height))
 	}
 }

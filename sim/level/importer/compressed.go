@@ -27,7 +27,7 @@ type meshoptView struct {
 	Mode, Filter                   string
 }
 
-// explainNotBuilt adds the cure to the error of a program that lacks the decoders.
+// explainNotBuilt adds advice to the error of a program that lacks the decoders.
 func explainNotBuilt(err error, extension string) error {
 	if !errors.Is(err, decoder.ErrNotBuilt) {
 		return err

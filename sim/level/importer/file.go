@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -65,9 +66,7 @@ func readFile(path string, limit int64) (data []byte, err error) {
 	}
 	data = make([]byte, info.Size())
 	_, err = io.ReadFull(f, data)
-	if closed := f.Close(); err == nil {
-		err = closed
-	}
+	err = cmp.Or(err, f.Close())
 	if bytes.HasPrefix(data, []byte("version https://git-lfs.")) {
 		return nil, errors.New("it is a Git LFS pointer: run `git lfs pull` to get the file itself")
 	}

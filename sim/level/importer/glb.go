@@ -10,7 +10,10 @@ const glbMagic = "glTF"
 
 // splitGLB returns the JSON chunk of a GLB file and its binary chunk, if any.
 func splitGLB(data []byte) (document, bin []byte, err error) {
-	const fileHeader, chunkHeader = 12, 8
+	const (
+		fileHeader  = 12 // bytes
+		chunkHeader = 8
+	)
 	if len(data) < fileHeader {
 		return nil, nil, errors.New("the file is cut short in its GLB header")
 	}

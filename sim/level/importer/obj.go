@@ -130,7 +130,8 @@ func (o *obj) use(dst *[]int32, line int, args [][]byte) error {
 func (o *obj) scene() (_ *scene, err error) {
 	s := &scene{options: o.options, objects: o.objects, triangles: make([]geom.Triangle, 0, o.triangles)}
 	var p polygon
-	corners, sizes := o.corners, o.sizes
+	corners := o.corners
+	sizes := o.sizes
 	for _, section := range o.sections {
 		section.object.span.first = len(s.triangles)
 		for _, size := range sizes[:section.faces] {

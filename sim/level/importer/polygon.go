@@ -69,7 +69,8 @@ func (p polygon) ear(start int, normal geom.Vec3) int {
 			return q != t.A && q != t.B && q != t.C &&
 				turn(t.A, t.B, q, normal) >= 0 && turn(t.B, t.C, q, normal) >= 0 && turn(t.C, t.A, q, normal) >= 0
 		}
-		if bend := turn(t.A, t.B, t.C, normal); bend == 0 || bend > 0 && !slices.ContainsFunc(p, inside) {
+		bend := turn(t.A, t.B, t.C, normal)
+		if bend == 0 || bend > 0 && !slices.ContainsFunc(p, inside) {
 			return i
 		}
 	}

@@ -18,7 +18,8 @@ func checkBuffer(uri, path string, data []byte) error {
 		return nil
 	}
 	if !hasBufferExtension(uri) && !filepath.IsLocal(uri) {
-		return errors.New("it is outside the level's folder and not named .bin, so it could be private: move or rename it if it is geometry")
+		return errors.New("it is outside the level's folder and not named .bin, so it could be private: " +
+			"move or rename it if it is geometry")
 	}
 	if isText(data) {
 		return errors.New("it is a text file, which could be private, and not geometry")

@@ -79,7 +79,8 @@ func (s *Sky) addIfShell(l *level.Level, m *mesh) {
 func surroundsItsCentre(shell *level.Level) bool {
 	centre := shell.Bounds().Min.Lerp(shell.Bounds().Max, 0.5)
 	// Off the axes, so that no ray runs through a seam.
-	for _, dir := range [...]geom.Vec3{{X: 1, Y: 0.03, Z: 0.01}, {X: -1, Y: 0.03, Z: 0.01}, {X: 0.03, Y: 1, Z: 0.01}, {X: 0.03, Y: -1, Z: 0.01}} {
+	directions := [...]geom.Vec3{{X: 1, Y: 0.03, Z: 0.01}, {X: -1, Y: 0.03, Z: 0.01}, {X: 0.03, Y: 1, Z: 0.01}, {X: 0.03, Y: -1, Z: 0.01}}
+	for _, dir := range directions {
 		if _, ok := shell.Cast(geom.Ray{Origin: centre, Dir: dir.Unit()}, math.Inf(1)); !ok {
 			return false
 		}
@@ -111,7 +112,8 @@ func (s *Sky) surrounded(l *level.Level, shell geom.Box) (contents geom.Box, ok 
 		}
 	}
 	towers := height >= minSkyHeight && contents.Max.Z-shell.Min.Z < float64(0.75*height)
-	return contents, all > 0 && inside == all || inside > all/2 && towers
+	allInside := all > 0 && inside == all
+	return contents, allInside || inside > all/2 && towers
 }
 
 func (s *Sky) carriesContents() bool {
