@@ -154,7 +154,7 @@ func (e *edgeShooter) decide(now time.Duration, f *core.Frame) {
 	}
 	e.boom = e.client.Welcome().Game.Camera.Boom
 	if e.rand.IntN(3) == 0 { // the other shoulder, and zoomed
-		e.boom.X = e.boom.X * e.rand.Float64()
+		e.boom.X *= e.rand.Float64()
 		e.boom.Y = -e.boom.Y
 	}
 	e.dodge = sim.Input{

@@ -78,7 +78,7 @@ func recordedAsReported(t *testing.T, files []string, shots int, report *room.Re
 			t.Fatal(err)
 		}
 		check, err := f.Verify()
-		shots = shots - check.Shots
+		shots -= check.Shots
 		traced += check.Traced
 		if err != nil || check.Mismatches > 0 {
 			t.Fatalf("verifying gave %+v, %v", check, err)

@@ -84,8 +84,8 @@ func (b *binaryPlayer) act(r *room.Room, s *tickInput) {
 	}
 
 	input := wire.Input{Input: b.move(r, body, aim), Shots: b.shot, View: view}
-	repeated := b.upd.Inputs[max(len(b.upd.Inputs)-int(trip)+1, 0):]
-	b.upd.Inputs = append(repeated, input)
+	b.upd.Inputs = b.upd.Inputs[max(len(b.upd.Inputs)-int(trip)+1, 0):] // those of the last round trip
+	b.upd.Inputs = append(b.upd.Inputs, input)
 	b.upd.First = seq + 1 - message.Seq(len(b.upd.Inputs))
 	// Frames and ticks wait for each other, so clients on one link have baselines of several ages.
 	b.upd.Ack = (r.Now() + 1 - trip - sim.Tick(b.id%3)) / game.PublishEvery * game.PublishEvery

@@ -48,7 +48,7 @@ func FuzzParseUpd(f *testing.F) {
 		equal(t, u.Inputs[len(u.Inputs)/2:], news.Inputs)
 		again := parseUpd(t, AppendUpd(nil, u), fuzzTick)
 		left := len(u.Inputs) - len(again.Inputs) // out, to fit a datagram
-		u.First = u.First + message.Seq(left)
+		u.First += message.Seq(left)
 		u.Inputs = u.Inputs[left:]
 		equal(t, u, again)
 	})

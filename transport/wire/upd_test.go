@@ -69,7 +69,7 @@ func TestKnownInputsAreLeftOutAndNothingElseChanges(t *testing.T) {
 			t.Fatal(err)
 		}
 		known = min(known, len(u.Inputs))
-		u.First = u.First + message.Seq(known)
+		u.First += message.Seq(known)
 		u.Inputs = u.Inputs[known:]
 		equal(t, u, got)
 	})
@@ -126,7 +126,7 @@ func TestAnUpdThatWouldNotFitLeavesOutItsOldestInputs(t *testing.T) {
 		}
 		want := *c.upd
 		skipped := len(c.upd.Inputs) - c.kept
-		want.First = want.First + message.Seq(skipped)
+		want.First += message.Seq(skipped)
 		want.Inputs = want.Inputs[skipped:]
 		equal(t, &want, parseUpd(t, datagram, 0))
 	}
