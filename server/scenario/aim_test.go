@@ -9,21 +9,21 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-func withAndWithoutSendPolicy(t *testing.T, scenario func(s *stage)) {
+func withAndWithoutSendPolicy(t *testing.T, scenario func(s *simulation)) {
 	t.Parallel()
-	for name, policy := range map[string]func(*room.Config){"every tick": unchanged, "thrifty": thrifty} {
+	for name, policy := range map[string]func(*room.Config){"every tick": unchanged, "thrifty": withSendPolicy} {
 		t.Run(name, func(t *testing.T) { play(t, scenario, immortal, policy) })
 	}
 }
 
 func TestPlayersSeeEachOthersAimAndFacing(t *testing.T) {
-	withAndWithoutSendPolicy(t, func(s *stage) {
+	withAndWithoutSendPolicy(t, func(s *simulation) {
 		a, b := s.duel()
 		a.Input = sim.Input{Right: sim.FullAxis, Aim: aim(30, 20)}                            // strafes
 		b.Input = sim.Input{Forward: -sim.FullAxis, Right: sim.FullAxis, Aim: aim(-120, -35)} // backs away
 		check := func(when string) {
 			for _, c := range []struct {
-				watcher, mover *actor
+				watcher, mover *client
 				facing         float64
 			}{{b, a, 30 - 70}, {a, b, -120 + 45}} {
 				pose := c.watcher.sees(c.mover).Pose
@@ -41,7 +41,7 @@ func TestPlayersSeeEachOthersAimAndFacing(t *testing.T) {
 }
 
 func TestTheAckedDirectionIsTheOneAimed(t *testing.T) {
-	withAndWithoutSendPolicy(t, func(s *stage) {
+	withAndWithoutSendPolicy(t, func(s *simulation) {
 		a, _ := s.duel()
 		for _, toward := range []geom.Aim{
 			aim(0.1, 0), aim(0.2, 0.001), aim(0.3, 0.002), // a slow turn, under the send threshold
@@ -49,19 +49,19 @@ func TestTheAckedDirectionIsTheOneAimed(t *testing.T) {
 			aim(179, 0), aim(-179, 0),
 		} {
 			a.Aim = toward
-			ack := a.shoot(toward)().Ack
+			ack := a.fireAlong(toward)().Ack
 			s.expect(!ack.Result.Refused() && ack.Aim == toward, "aimed %v, and got %+v", toward, ack)
 		}
 	})
 }
 
 func TestRemoteBodiesTurnTheShortWay(t *testing.T) {
-	withAndWithoutSendPolicy(t, func(s *stage) {
+	withAndWithoutSendPolicy(t, func(s *simulation) {
 		a, b := s.duel()
 		b.Input = sim.Input{Forward: 1, Aim: aim(179, 0)} // creeping keeps the legs in line with the aim
 		s.run(time.Second)
 		between := 0
-		a.eachFrame = func() {
+		a.EachFrame = func() {
 			pose := a.sees(b).Pose
 			for _, yaw := range []geom.Angle{pose.Aim.Yaw, pose.Facing.Euler().Yaw} {
 				s.expect((yaw-geom.Degrees(180)).Abs() < geom.Degrees(1.5), "swung round to %v°", yaw.Degrees())

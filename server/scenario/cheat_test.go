@@ -17,8 +17,8 @@ import (
 
 func TestNoPatternOfInputsMovesOrFiresFaster(t *testing.T) {
 	t.Parallel()
-	for name, cheat := range map[string]func(a *actor){
-		"ten times the inputs": func(a *actor) {
+	for name, cheat := range map[string]func(a *client){
+		"ten times the inputs": func(a *client) {
 			var next message.Seq
 			a.tamper(func(u *wire.Upd) bool {
 				last := u.Inputs[len(u.Inputs)-1]
@@ -32,7 +32,7 @@ func TestNoPatternOfInputsMovesOrFiresFaster(t *testing.T) {
 				return true
 			})
 		},
-		"ten times the shots": func(a *actor) {
+		"ten times the shots": func(a *client) {
 			var last weapons.ShotID
 			a.tamper(func(u *wire.Upd) bool {
 				newest := len(u.Inputs) - 1
@@ -49,7 +49,7 @@ func TestNoPatternOfInputsMovesOrFiresFaster(t *testing.T) {
 				return true
 			})
 		},
-		"oversized axes and pitch": func(a *actor) {
+		"oversized axes and pitch": func(a *client) {
 			a.tamper(func(u *wire.Upd) bool {
 				for i := range u.Inputs {
 					in := &u.Inputs[i]
@@ -61,19 +61,19 @@ func TestNoPatternOfInputsMovesOrFiresFaster(t *testing.T) {
 				return true
 			})
 		},
-		"hoarding and bursting": func(a *actor) {
+		"hoarding and bursting": func(a *client) {
 			count := 0
 			a.tamper(func(*wire.Upd) bool { count++; return count%25 == 0 })
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, _ := s.duel()
 				a.Input = sim.Input{Forward: sim.FullAxis, Aim: aim(90, 0), Buttons: sim.Fire}
 				cheat(a)
-				last := s.Body(a.id).Pos
+				last := s.Body(a.ID).Pos
 				s.eachTick = func() {
-					body := s.Body(a.id)
+					body := s.Body(a.ID)
 					s.expect(body.Pos.Dist(last)*64 < 5.52 && body.Pos.Z == 0, "moved from %v to %v in a tick", last, body.Pos)
 					s.expect(body.Aim.Pitch <= geom.QuarterTurn, "pitched to %v°", body.Aim.Pitch.Degrees())
 					last = body.Pos
@@ -94,8 +94,8 @@ func TestAViewThatTheClientCannotHaveDrawnIsClamped(t *testing.T) {
 	back := func(v history.View, ticks sim.Tick) history.View {
 		return history.View{From: v.From - ticks, To: v.To - ticks, Fraction: v.Fraction}
 	}
-	shotView := func(change func(history.View) history.View) func(s *stage, a *actor) {
-		return func(_ *stage, a *actor) {
+	shotView := func(change func(history.View) history.View) func(s *simulation, a *client) {
+		return func(_ *simulation, a *client) {
 			a.tamper(func(u *wire.Upd) bool {
 				for i := range u.Shots {
 					u.Shots[i].View = change(u.Shots[i].View)
@@ -105,7 +105,7 @@ func TestAViewThatTheClientCannotHaveDrawnIsClamped(t *testing.T) {
 		}
 	}
 	for name, c := range map[string]struct {
-		cheat func(s *stage, a *actor)
+		cheat func(s *simulation, a *client)
 		want  history.Clamp
 	}{
 		"honest":         {shotView(func(v history.View) history.View { return v }), history.Unclamped},
@@ -115,13 +115,13 @@ func TestAViewThatTheClientCannotHaveDrawnIsClamped(t *testing.T) {
 		"between two distant snapshots": {shotView(func(v history.View) history.View {
 			return history.View{From: v.To - 30, To: v.To + 2, Fraction: 250}
 		}), history.ClampedSpan},
-		"from snapshots never sent": {func(s *stage, a *actor) {
+		"from snapshots never sent": {func(s *simulation, a *client) {
 			a.down.congested = func() bool { return s.Now()%2 == 1 }
 			s.run(6 * time.Second)
 			shotView(func(v history.View) history.View { return history.View{From: v.To + 1, To: v.To + 1} })(s, a)
 		}, history.ClampedUnsent},
-		"frozen for 10 ticks": {func(s *stage, a *actor) {
-			frozen := a.drawn.View
+		"frozen for 10 ticks": {func(s *simulation, a *client) {
+			frozen := a.Frame.View
 			a.tamper(func(u *wire.Upd) bool {
 				for i := range u.Inputs {
 					u.Inputs[i].View = frozen
@@ -135,10 +135,10 @@ func TestAViewThatTheClientCannotHaveDrawnIsClamped(t *testing.T) {
 		}, history.ClampedLag},
 	} {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, _ := s.duel()
 				c.cheat(s, a)
-				shot := a.shoot(a.Aim)()
+				shot := a.fireAlong(a.Aim)()
 				s.expect(shot.Ack.Clamp == c.want, "the ack says %v, want %v", shot.Ack.Clamp, c.want)
 				gained := shot.View.Time() - s.verdicts[0].Used.Time()
 				s.expect(gained <= 3*sim.OneTick+s.Rate().Time(a.jitter()), "the lie reached %v further back", s.Rate().Duration(gained))
@@ -148,7 +148,7 @@ func TestAViewThatTheClientCannotHaveDrawnIsClamped(t *testing.T) {
 }
 
 func TestAShotCannotJoinAnInputThatHasArrived(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		a.tamper(func(u *wire.Upd) bool {
 			for i := range u.Shots {
@@ -156,13 +156,13 @@ func TestAShotCannotJoinAnInputThatHasArrived(t *testing.T) {
 			}
 			return true
 		})
-		ack := a.shoot(a.aimAt(b, torso))().Ack
-		s.expect(ack.Result == weapons.Uncounted && s.Status(b.id).Health == 100, "got %+v", ack)
+		ack := a.fireAlong(a.aimAt(b, torso))().Ack
+		s.expect(ack.Result == weapons.Uncounted && s.Status(b.ID).Health == 100, "got %+v", ack)
 	})
 }
 
 func TestShotsAnnouncedAndNotFiredForfeitLateness(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		// Every input announces a shot, so that one can be fired in hindsight.
 		var recent wire.Upd
@@ -187,14 +187,14 @@ func TestShotsAnnouncedAndNotFiredForfeitLateness(t *testing.T) {
 }
 
 // forge sends a request for a tick, as a cheat would that builds its own.
-func (a *actor) forge(id weapons.ShotID, tick, born sim.Tick, toward geom.Aim) {
+func (a *client) forge(id weapons.ShotID, tick, born sim.Tick, toward geom.Aim) {
 	a.conn.Event(wire.AppendEvent(nil, &message.Fire{
-		Shot: id, Life: a.stage.Status(a.id).Life, Round: 1, Seq: message.Seq(tick - born), Sight: weapons.Sight{Aim: toward}, View: a.drawn.View,
+		Shot: id, Life: a.simulation.Status(a.ID).Life, Round: 1, Seq: message.Seq(tick - born), Sight: weapons.Sight{Aim: toward}, View: a.Frame.View,
 	}))
 }
 
 func TestAnInflatedShotCountBuysNoLateShot(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		a.tamper(func(u *wire.Upd) bool {
 			for i := range u.Inputs {
@@ -212,7 +212,7 @@ func TestAnInflatedShotCountBuysNoLateShot(t *testing.T) {
 }
 
 func TestSavedUpShotsDoNotLandTogetherOrSeeTheFuture(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		a.up.filter = dropAll // a camper, who loses nothing by sending no input
 		born := s.Now()
@@ -232,7 +232,7 @@ func TestACheatCannotPickBetweenAStaleViewAndAFreshOne(t *testing.T) {
 	stale := func(v *history.View) { v.From, v.To = max(v.From-11, 1), max(v.To-11, 1) }
 	for name, inputsToo := range map[string]bool{"in shots": false, "in inputs too": true} {
 		t.Run(name, func(t *testing.T) {
-			s := newStage(t, link.Conditions{RTT: 20 * ms}, immortal)
+			s := newSimulation(t, link.Conditions{RTT: 20 * ms}, immortal)
 			a := s.join(at(0, 0), 0)
 			a.tamper(func(u *wire.Upd) bool {
 				fresh := len(u.Shots) > 0 && u.Shots[0].Shot%2 == 1
@@ -249,7 +249,7 @@ func TestACheatCannotPickBetweenAStaleViewAndAFreshOne(t *testing.T) {
 			s.run(12 * time.Second)
 			var last sim.Time
 			for i := range 8 {
-				rewind := a.shoot(a.Aim)().Ack.Rewind
+				rewind := a.fireAlong(a.Aim)().Ack.Rewind
 				s.expect(i == 0 || rewind-last < 6*sim.OneTick, "rewound %v, and then %v", s.Rate().Duration(last), s.Rate().Duration(rewind))
 				last = rewind
 				s.run(200 * ms)
@@ -259,10 +259,10 @@ func TestACheatCannotPickBetweenAStaleViewAndAFreshOne(t *testing.T) {
 }
 
 func TestUnevenAnswersEarnOnlySoMuchRewind(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.conn.Measure(s.link.RTT, 10*time.Second)
-		frozen := a.drawn.View
+		frozen := a.Frame.View
 		a.tamper(func(u *wire.Upd) bool {
 			for i := range u.Inputs {
 				u.Inputs[i].View = frozen
@@ -273,7 +273,7 @@ func TestUnevenAnswersEarnOnlySoMuchRewind(t *testing.T) {
 			return true
 		})
 		s.run(8 * tick)
-		ack := a.shoot(a.Aim)().Ack
+		ack := a.fireAlong(a.Aim)().Ack
 		s.expect(ack.Clamp == history.ClampedLag, "got %+v", ack)
 	}, func(c *room.Config) { c.Game.MaxRewind = 800 * ms })
 }
@@ -281,7 +281,7 @@ func TestUnevenAnswersEarnOnlySoMuchRewind(t *testing.T) {
 func TestAClientCannotChooseItsSpread(t *testing.T) {
 	var aims []geom.Aim
 	for _, id := range []weapons.ShotID{1, 777} {
-		s := newStage(t, link.Conditions{}, func(c *room.Config) { c.Game.Weapons[0].Spread = geom.Degrees(5) })
+		s := newSimulation(t, link.Conditions{}, func(c *room.Config) { c.Game.Weapons[0].Spread = geom.Degrees(5) })
 		a := s.join(at(0, 0), 0)
 		a.up.filter = dropAll
 		born := s.Now()
@@ -297,7 +297,7 @@ func TestAClientCannotChooseItsSpread(t *testing.T) {
 }
 
 func TestATurnRateCapHoldsBodiesAndShots(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.Aim = aim(170, 0)
 		a.tamper(func(u *wire.Upd) bool {
@@ -306,16 +306,16 @@ func TestATurnRateCapHoldsBodiesAndShots(t *testing.T) {
 			}
 			return true
 		})
-		last := s.Body(a.id).Aim
+		last := s.Body(a.ID).Aim
 		s.eachTick = func() {
-			now := s.Body(a.id).Aim
+			now := s.Body(a.ID).Aim
 			s.expect(now.Apart(last) < geom.Degrees(2.82), "turned from %v to %v in a tick", last, now)
 			last = now
 		}
 		s.run(500 * ms)
-		shot := a.shoot(a.Aim)()
+		shot := a.fireAlong(a.Aim)()
 		s.expect(shot.Ack.Aim == shot.Aim && shot.Aim.Apart(aim(90, 0)) < geom.Degrees(6), "half a second into the turn, fired along %v°", shot.Ack.Aim.Yaw.Degrees())
 		s.run(time.Second)
-		s.expect(s.Body(a.id).Aim.Apart(a.Aim) < geom.Degrees(0.01) && a.Stats().Correction.Count == 0, "ended at %v", s.Body(a.id).Aim)
+		s.expect(s.Body(a.ID).Aim.Apart(a.Aim) < geom.Degrees(0.01) && a.Stats().Correction.Count == 0, "ended at %v", s.Body(a.ID).Aim)
 	}, func(c *room.Config) { c.Game.Physics.TurnRate = math.Pi })
 }

@@ -20,20 +20,20 @@ func covers(pieces ...sim.Cover) func(*room.Config) {
 }
 
 func TestShotsFromARisingLift(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		top := 0.0
 		ends := map[weapons.Result]int{}
-		a.eachFrame = func() {
-			floor := a.drawn.Covers[0].Max.Z
-			s.expect(math.Abs(a.drawn.Self.Pose.Pos.Z-floor) < geom.Slop, "the feet are drawn at %v, and the lift at %v", a.drawn.Self.Pose.Pos.Z, floor)
+		a.EachFrame = func() {
+			floor := a.Frame.Covers[0].Max.Z
+			s.expect(math.Abs(a.Frame.Self.Pose.Pos.Z-floor) < geom.Slop, "the feet are drawn at %v, and the lift at %v", a.Frame.Self.Pose.Pos.Z, floor)
 			top = max(top, floor)
 		}
 		for i := range 40 {
 			a.rewoundAsDrawn(b, a.aimAt(b, head))
 			// Just over and just under the lift's own edge.
-			edge := geom.Vec3{X: 2, Z: a.drawn.Covers[0].Max.Z + 0.002*float64(i%2*2-1)}
-			v := a.rewoundAsDrawn(b, geom.AimAlong(edge.Sub(a.drawn.Eye)))
+			edge := geom.Vec3{X: 2, Z: a.Frame.Covers[0].Max.Z + 0.002*float64(i%2*2-1)}
+			v := a.rewoundAsDrawn(b, geom.AimAlong(edge.Sub(a.Frame.Eye)))
 			if v.Bullets[0].Distance < edge.Dist(v.Origin) {
 				ends[v.Bullets[0].Met]++
 			}
@@ -45,7 +45,7 @@ func TestShotsFromARisingLift(t *testing.T) {
 }
 
 func TestShotsThroughAClosingDoor(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		results := map[weapons.Result]int{}
 		shutMeanwhile := 0
@@ -65,28 +65,28 @@ func TestShotsThroughAClosingDoor(t *testing.T) {
 }
 
 func TestBodiesArePushedAndCarriedWithoutCorrections(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		pushed := s.join(at(3, 0), 0)
 		carried := s.join(at(0, 20).Up(1), 0)
 		pinned := s.join(at(9, 40), 0)
 		under := s.join(at(0, 60), 0)
-		furthest := map[*actor]float64{}
+		furthest := map[*client]float64{}
 		s.eachTick = func() {
-			for _, a := range s.actors {
-				furthest[a] = max(furthest[a], s.Body(a.id).Pos.X)
+			for _, a := range s.clients {
+				furthest[a] = max(furthest[a], s.Body(a.ID).Pos.X)
 			}
-			s.expect(s.Body(pinned.id).Pos.X < 9.66 && s.Body(under.id).Pos.Z > -0.002, "cover forced a body through the level")
+			s.expect(s.Body(pinned.ID).Pos.X < 9.66 && s.Body(under.ID).Pos.Z > -0.002, "cover forced a body through the level")
 		}
 		s.run(14 * time.Second)
 		s.expect(math.Abs(furthest[pushed]-10.35) < 0.01, "pushed to %v", furthest[pushed])
-		s.expect(furthest[carried] == 10 && s.Body(carried.id).Riding == 2, "carried to %v", furthest[carried])
-		for _, a := range s.actors {
+		s.expect(furthest[carried] == 10 && s.Body(carried.ID).Riding == 2, "carried to %v", furthest[carried])
+		for _, a := range s.clients {
 			a.Right = sim.FullAxis
-			from := s.Body(a.id).Pos
+			from := s.Body(a.ID).Pos
 			s.run(2 * time.Second)
-			s.expect(s.Body(a.id).Pos.Y < from.Y-8, "body %d is trapped at %v", a.id, s.Body(a.id).Pos)
-			s.expect(a.Stats().Correction.Count == 0, "body %d needed corrections: %+v", a.id, a.Stats().Correction)
-			a.halt()
+			s.expect(s.Body(a.ID).Pos.Y < from.Y-8, "body %d is trapped at %v", a.ID, s.Body(a.ID).Pos)
+			s.expect(a.Stats().Correction.Count == 0, "body %d needed corrections: %+v", a.ID, a.Stats().Correction)
+			a.standStill()
 		}
 	}, walls(at(10, 38), at(10, 42)), covers(
 		sim.Cover{Box: geom.Box{Min: at(-1, -1), Max: at(0, 1).Up(2)}, Travel: at(10, 0), Move: 2 * time.Second, Wait: 3 * time.Second},
@@ -97,15 +97,15 @@ func TestBodiesArePushedAndCarriedWithoutCorrections(t *testing.T) {
 }
 
 func TestSolidBodiesBlockEachOtherUntilTheyDie(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.join(at(0, 0), 0), s.join(at(5, 0), 180)
 		s.run(time.Second)
 		a.Forward = sim.FullAxis
 		s.run(2 * time.Second)
-		s.expect(math.Abs(s.Body(a.id).Pos.X-4.3) < 0.002 && a.Stats().Correction.Count == 0, "stopped at %v", s.Body(a.id).Pos)
-		s.Damage(sim.Nobody, b.id, 100)
+		s.expect(math.Abs(s.Body(a.ID).Pos.X-4.3) < 0.002 && a.Stats().Correction.Count == 0, "stopped at %v", s.Body(a.ID).Pos)
+		s.Damage(sim.Nobody, b.ID, 100)
 		s.run(time.Second)
-		s.expect(s.Body(a.id).Pos.X > 8, "a corpse blocks the way at %v", s.Body(a.id).Pos)
+		s.expect(s.Body(a.ID).Pos.X > 8, "a corpse blocks the way at %v", s.Body(a.ID).Pos)
 	}, func(c *room.Config) { c.Game.Physics.Solid = true })
 }
 
@@ -121,7 +121,7 @@ func TestASolidBodyThatMovesIsPredicted(t *testing.T) {
 		"head on":   {10, 180, 0, 0.1, 0.05},
 	} {
 		for _, every := range []sim.Tick{1, 4} {
-			s := newStage(t, link.Conditions{RTT: 150 * ms}, func(c *room.Config) { c.Game.Physics.Solid, c.Game.PublishEvery = true, every })
+			s := newSimulation(t, link.Conditions{RTT: 150 * ms}, func(c *room.Config) { c.Game.Physics.Solid, c.Game.PublishEvery = true, every })
 			a, b := s.join(at(0, 0), 0), s.join(at(c.x, 0), c.yaw)
 			s.run(2 * time.Second)
 			a.Forward = sim.FullAxis
@@ -129,49 +129,49 @@ func TestASolidBodyThatMovesIsPredicted(t *testing.T) {
 			b.Forward = sim.FullAxis
 			s.run(4 * time.Second)
 			got := a.Stats().Correction
-			gap := s.Body(b.id).Pos.X - s.Body(a.id).Pos.X
+			gap := s.Body(b.ID).Pos.X - s.Body(a.ID).Pos.X
 			s.expect(gap > 0.3 && gap < 1.7 && got.Sum < c.sum*float64(every) && got.Max < c.max*float64(every),
 				"%s, with a snapshot every %d ticks: %v m apart, after the corrections %+v", name, every, gap, got)
 
 			a.Forward = 0
 			b.Forward = 0
 			s.run(2 * time.Second)
-			a.converged()
+			a.checkConverged()
 		}
 	}
 }
 
 func TestAPlayerOnTheHeadOfALiftsRiderIsPredicted(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		_, upper := s.join(at(0, 0).Up(0.2), 0), s.join(at(0.05, 0).Up(2.5), 0)
 		s.run(4 * time.Second) // the lift has been rising for a second
 		before := upper.Stats().Correction.Sum
 		s.run(2 * time.Second)
 		corrected := upper.Stats().Correction.Sum - before
-		s.expect(s.Body(upper.id).Pos.Z > 6 && corrected < 0.01, "at %v after %v m of corrections", s.Body(upper.id).Pos, corrected)
+		s.expect(s.Body(upper.ID).Pos.Z > 6 && corrected < 0.01, "at %v after %v m of corrections", s.Body(upper.ID).Pos, corrected)
 	}, func(c *room.Config) { c.Game.Physics.Solid = true }, covers(sim.Cover{
 		Box: geom.Box{Min: at(-2, -2), Max: at(2, 2).Up(0.2)}, Travel: geom.Vec3{Z: 6}, Move: 4 * time.Second, Wait: 3 * time.Second,
 	}))
 }
 
 func TestABodyOfTheServersIsDrawnHitAndShootsBack(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		id, _ := s.Add(2, room.Placement{Spawn: level.Spawn{Pos: at(0, 10)}})
-		enemy := &actor{id: id}
+		enemy := &client{ID: id}
 		s.Drive(id, sim.Input{Aim: aim(-90, -3), Buttons: sim.Fire})
 		s.run(time.Second)
-		s.expect(id == room.MaxPlayers && a.sees(enemy).Team == 2 && s.Status(a.id).Health < 1_000_000, "sees %+v", a.sees(enemy))
-		a.hits(enemy, head)
+		s.expect(id == room.MaxPlayers && a.sees(enemy).Team == 2 && s.Status(a.ID).Health < 1_000_000, "sees %+v", a.sees(enemy))
+		a.checkHit(enemy, head)
 		s.Remove(id)
 		s.run(time.Second)
-		s.expect(!slices.ContainsFunc(a.drawn.Others, func(b history.Body) bool { return b.ID == id }), "it is still drawn")
+		s.expect(!slices.ContainsFunc(a.Frame.Others, func(b history.Body) bool { return b.ID == id }), "it is still drawn")
 		for range 64 {
 			_, ok := s.Add(2, room.Placement{})
 			s.expect(ok, "no room for a body")
 		}
 		_, ok := s.Add(2, room.Placement{})
 		s.run(time.Second)
-		s.expect(!ok && len(a.drawn.Others) == 65, "a 65th was added, or only %d are drawn", len(a.drawn.Others))
+		s.expect(!ok && len(a.Frame.Others) == 65, "a 65th was added, or only %d are drawn", len(a.Frame.Others))
 	}, immortal)
 }

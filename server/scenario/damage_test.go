@@ -40,51 +40,51 @@ func (k *killLog) twoWeapons(c *room.Config) {
 	c.Hooks.Killed = func(kill message.Kill) { k.hook = append(k.hook, c.Game.WeaponName(kill.Weapon)) }
 }
 
-func (a *actor) draw(slot uint8) {
+func (a *client) switchWeapon(slot uint8) {
 	a.Slot = slot
-	a.stage.run(500 * ms)
+	a.simulation.run(500 * ms)
 }
 
 func TestHitAndKillNameTheWeapon(t *testing.T) {
 	t.Parallel()
-	fireRocket := func(a, b *actor) {
-		a.draw(1)
-		a.shoot(a.aimAt(b, torso))()
+	fireRocket := func(a, b *client) {
+		a.switchWeapon(1)
+		a.fireAlong(a.aimAt(b, torso))()
 	}
 	for name, c := range map[string]struct {
-		harm     func(s *stage, a, b *actor)
+		harm     func(s *simulation, a, b *client)
 		want     message.WeaponIndex
 		byNobody bool
 	}{
-		"a bullet": {want: 1, harm: func(_ *stage, a, b *actor) { a.shoot(a.aimAt(b, torso)) }},
-		"a rocket": {want: 2, harm: func(_ *stage, a, b *actor) { fireRocket(a, b) }},
-		"a blast": {want: 2, harm: func(_ *stage, a, _ *actor) {
-			a.draw(1)
-			a.shoot(geom.AimAlong(at(19, 1).Sub(a.drawn.Eye)))
+		"a bullet": {want: 1, harm: func(_ *simulation, a, b *client) { a.fireAlong(a.aimAt(b, torso)) }},
+		"a rocket": {want: 2, harm: func(_ *simulation, a, b *client) { fireRocket(a, b) }},
+		"a blast": {want: 2, harm: func(_ *simulation, a, _ *client) {
+			a.switchWeapon(1)
+			a.fireAlong(geom.AimAlong(at(19, 1).Sub(a.Frame.Eye)))
 		}},
-		"a rocket whose shooter has switched": {want: 2, harm: func(s *stage, a, b *actor) {
+		"a rocket whose shooter has switched": {want: 2, harm: func(s *simulation, a, b *client) {
 			fireRocket(a, b)
-			a.draw(0)
-			s.expect(s.Status(b.id).Alive() && a.drawn.Confirmed.Slot == 0, "the rocket landed before the switch")
+			a.switchWeapon(0)
+			s.expect(s.Status(b.ID).Alive() && a.Frame.Confirmed.Slot == 0, "the rocket landed before the switch")
 		}},
-		"a rocket whose shooter has left": {want: 2, byNobody: true, harm: func(s *stage, a, b *actor) {
+		"a rocket whose shooter has left": {want: 2, byNobody: true, harm: func(s *simulation, a, b *client) {
 			s.SetJudge(message.ServerJudge) // one who has left claims nothing
 			fireRocket(a, b)
 			s.leave(a)
 		}},
-		"the rules": {want: message.NoWeapon, harm: func(s *stage, a, b *actor) { s.Damage(a.id, b.id, 1000) }},
-		"a fall":    {want: message.NoWeapon, byNobody: true, harm: func(_ *stage, _, b *actor) { b.spawn(at(20000, 0), 0) }},
+		"the rules": {want: message.NoWeapon, harm: func(s *simulation, a, b *client) { s.Damage(a.ID, b.ID, 1000) }},
+		"a fall":    {want: message.NoWeapon, byNobody: true, harm: func(_ *simulation, _, b *client) { b.spawn(at(20000, 0), 0) }},
 	} {
 		for _, judge := range []message.Judge{message.ServerJudge, message.ClientJudge, message.ShadowJudge} {
 			t.Run(name+"/"+judge.String(), func(t *testing.T) {
 				var log killLog
-				s := newStage(t, link.Conditions{RTT: 100 * ms}, log.twoWeapons, judgedBy(judge))
+				s := newSimulation(t, link.Conditions{RTT: 100 * ms}, log.twoWeapons, judgedBy(judge))
 				a, b := s.duel()
 				c.harm(s, a, b)
-				s.until("the kill", func() bool { return len(eventsOf[*message.Kill](b)) > 0 })
+				s.until("the kill", func() bool { return len(received[*message.Kill](b)) > 0 })
 
-				hit := eventsOf[*message.Hit](b)[0]
-				kill := eventsOf[*message.Kill](b)[0]
+				hit := received[*message.Hit](b)[0]
+				kill := received[*message.Kill](b)[0]
 				s.expect(hit.Weapon == c.want && kill.Weapon == c.want, "got %+v and %+v, want weapon %d", hit, kill, c.want)
 				s.expect((kill.Killer == sim.Nobody) == c.byNobody, "the killer is %d", kill.Killer)
 				names := []string{map[message.WeaponIndex]string{1: "sniper", 2: "rocket"}[c.want]}

@@ -23,13 +23,13 @@ func TestAProjectileWhoseClaimKillsIsFoundToHit(t *testing.T) {
 			for _, compensated := range []bool{false, true} {
 				t.Run(fmt.Sprint(judge, " ", rtt, " compensated ", compensated), func(t *testing.T) {
 					t.Parallel()
-					s := newStage(t, link.Conditions{RTT: rtt}, bolt(compensated), lethal, judgedBy(judge))
+					s := newSimulation(t, link.Conditions{RTT: rtt}, bolt(compensated), lethal, judgedBy(judge))
 					files := s.record()
 					a, b := s.duel()
 					for i := range 12 {
 						b.spawn(at(1.5+0.53*float64(i), 0), 180)
 						s.run(time.Second)
-						a.shoot(a.aimAt(b, torso))()
+						a.fireAlong(a.aimAt(b, torso))()
 						s.run(2500 * ms)
 					}
 					for _, v := range s.shotsOf(a) {
@@ -37,7 +37,7 @@ func TestAProjectileWhoseClaimKillsIsFoundToHit(t *testing.T) {
 						s.expect(v.Finding() == verdict.Hit && !strings.Contains(sentence, "died"), "got %s: %q", v.Finding(), sentence)
 					}
 					s.expect(s.figuresOf(a).Hits == 12, "got %+v", s.figuresOf(a))
-					holdExactly(t, files(), s.verdicts)
+					checkRecorded(t, files(), s.verdicts)
 				})
 			}
 		}
@@ -45,9 +45,9 @@ func TestAProjectileWhoseClaimKillsIsFoundToHit(t *testing.T) {
 }
 
 func TestEveryJudgeFindsTheSameOfAShotOnABodyThatHasDied(t *testing.T) {
-	eachJudge(t, func(s *stage) {
+	eachJudge(t, func(s *simulation) {
 		a, b := s.duel()
-		a.shoot(a.aimAt(b, torso))
+		a.fireAlong(a.aimAt(b, torso))
 		s.kill(b)
 		s.run(time.Second)
 		v, sentence := s.onlyShot(a)
@@ -56,11 +56,11 @@ func TestEveryJudgeFindsTheSameOfAShotOnABodyThatHasDied(t *testing.T) {
 }
 
 func TestEveryJudgeFindsTheSameOfAShotOnAnAlly(t *testing.T) {
-	eachJudge(t, func(s *stage) {
+	eachJudge(t, func(s *simulation) {
 		a, b := s.duel()
-		s.SetTeam(a.id, 1)
-		s.SetTeam(b.id, 1)
-		a.shoot(a.aimAt(b, torso))
+		s.SetTeam(a.ID, 1)
+		s.SetTeam(b.ID, 1)
+		a.fireAlong(a.aimAt(b, torso))
 		s.run(3 * time.Second)
 		v, sentence := s.onlyShot(a)
 		s.expect(v.Finding() == verdict.Spared && s.figuresOf(a).Hits == 0, "got %s: %q", v.Finding(), sentence)
@@ -68,12 +68,12 @@ func TestEveryJudgeFindsTheSameOfAShotOnAnAlly(t *testing.T) {
 }
 
 func TestAShotCountsAsOneHitUnderEveryJudge(t *testing.T) {
-	eachJudge(t, func(s *stage) {
+	eachJudge(t, func(s *simulation) {
 		a, b := s.duel()
 		s.join(at(20, 1.5), 180) // in the blast
 		s.run(time.Second)
 		for _, aimed := range []geom.Aim{a.aimAt(b, torso), aim(0, -80), aim(90, 10), a.aimAt(b, torso)} { // the second hurts its shooter
-			a.shoot(aimed)()
+			a.fireAlong(aimed)()
 			s.run(3 * time.Second)
 		}
 		figures := s.figuresOf(a)
@@ -82,18 +82,18 @@ func TestAShotCountsAsOneHitUnderEveryJudge(t *testing.T) {
 }
 
 func TestAClaimWithoutAShotSaysWhyOnce(t *testing.T) {
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge))
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge))
 	a, b := s.duel()
-	a.say(a.claimOn(b, 999, torso))
+	a.sendEvent(a.claimOn(b, 999, torso))
 	s.run(3 * time.Second)
-	a.shoot(a.aimAt(b, torso))
+	a.fireAlong(a.aimAt(b, torso))
 	s.kill(a)
 	s.run(3 * time.Second)
 	claims := s.claimsOf(a)
 	s.expect(len(claims) == 2, "got %d claims", len(claims))
 	for i, want := range []string{
-		"Claimed a hit on actor 1, rejected: the server accepted no such shot in this round.",
-		"Claimed a hit on actor 1, rejected: its shot was refused, as the shooter was already dead.",
+		"Claimed a hit on client 1, rejected: the server accepted no such shot in this round.",
+		"Claimed a hit on client 1, rejected: its shot was refused, as the shooter was already dead.",
 	} {
 		got := claims[i].Sentence(s.Game())
 		s.expect(got == want, "got %q", got)
@@ -104,14 +104,14 @@ func TestAShotAtOrFromAPlayerInAShutDoorIsToldAsInTheOpen(t *testing.T) {
 	hitscan := gun(func(w *weapons.Spec) { w.Projectile = weapons.Projectile{} })
 	for name, weapon := range map[string]func(*room.Config){"hitscan": hitscan, "projectile": unchanged} {
 		t.Run(name, func(t *testing.T) {
-			eachJudge(t, func(s *stage) {
+			eachJudge(t, func(s *simulation) {
 				files := s.record()
 				inside, outside := s.join(at(0, 0), 0), s.join(at(8, -1), 180)
 				gaps := map[bool]float64{}
 				for _, shut := range []bool{false, true} {
 					s.run(2 * time.Second)
-					beside := s.Body(inside.id).Pos.Add(at(0, -0.5)).Up(1.2)
-					outside.shoot(geom.AimAlong(beside.Sub(outside.drawn.Eye)))()
+					beside := s.Body(inside.ID).Pos.Add(at(0, -0.5)).Up(1.2)
+					outside.fireAlong(geom.AimAlong(beside.Sub(outside.Frame.Eye)))()
 					s.run(2 * time.Second)
 					shots := s.shotsOf(outside)
 					v := &shots[len(shots)-1]
@@ -123,12 +123,12 @@ func TestAShotAtOrFromAPlayerInAShutDoorIsToldAsInTheOpen(t *testing.T) {
 				}
 				s.expect(math.Abs(gaps[true]-gaps[false]) < 0.01, "it missed by %.2f m in the open, and by %.2f m in the door", gaps[false], gaps[true])
 
-				s.expect(inside.dealt(outside) > 0 && outside.dealt(inside) > 0, "the door stopped a shot")
+				s.expect(inside.damageOfShotAt(outside) > 0 && outside.damageOfShotAt(inside) > 0, "the door stopped a shot")
 				s.run(3 * time.Second)
 				for _, v := range s.verdicts[2:] {
 					s.expect(v.Finding() == verdict.Hit || v.Finding() == verdict.Settled, "got %s: %q", v.Finding(), v.Sentence(s.Game()))
 				}
-				holdExactly(s.TB, files(), s.verdicts)
+				checkRecorded(s.TB, files(), s.verdicts)
 			}, append(shutDoors()["thick"], immortal, weapon)...)
 		})
 	}

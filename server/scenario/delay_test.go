@@ -17,7 +17,7 @@ import (
 func TestADelayBuysNoOlderViewForAClientThatDrawsNewerOnes(t *testing.T) {
 	t.Parallel()
 	r := newFiringRange(t, 64, display{fps: 60})
-	honest := r.shooter.shoot(r.shooter.Aim)().Ack
+	honest := r.shooter.fireAlong(r.shooter.Aim)().Ack
 	r.run(time.Second)
 	r.shooter.tamper(func(u *wire.Upd) bool {
 		for i := range u.Shots {
@@ -25,7 +25,7 @@ func TestADelayBuysNoOlderViewForAClientThatDrawsNewerOnes(t *testing.T) {
 		}
 		return true
 	})
-	forged := r.shooter.shoot(r.shooter.Aim)().Ack
+	forged := r.shooter.fireAlong(r.shooter.Aim)().Ack
 	r.expect(forged.Clamp == history.ClampedBackwards && forged.Rewind <= honest.Rewind+2*sim.OneTick,
 		"an honest shot was rewound %v, and a delayed one %v: %+v", r.Rate().Duration(honest.Rewind), r.Rate().Duration(forged.Rewind), forged)
 }
@@ -33,10 +33,10 @@ func TestADelayBuysNoOlderViewForAClientThatDrawsNewerOnes(t *testing.T) {
 func TestADelayBuysNoShotsAfterDeath(t *testing.T) {
 	t.Parallel()
 	r := newFiringRange(t, 64, display{fps: 60}, func(c *room.Config) { c.Trades = true })
-	r.slay(r.target.id, r.shooter)
+	r.slay(r.target.ID, r.shooter)
 
 	// The next input asks for two shots, and the view stays as it was before the death.
-	view := r.shooter.drawn.View
+	view := r.shooter.Frame.View
 	var first *message.Seq
 	r.shooter.tamper(func(u *wire.Upd) bool {
 		if first == nil {
@@ -62,9 +62,9 @@ func TestADelayBuysNoShotsAfterDeath(t *testing.T) {
 
 func TestAHeldButtonWithAFrozenViewFiresFromWhereItsPlayerIs(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, link.Conditions{RTT: 40 * ms}, immortal)
+	s := newSimulation(t, link.Conditions{RTT: 40 * ms}, immortal)
 	a, _ := s.duel()
-	frozen := a.drawn.View
+	frozen := a.Frame.View
 	a.tamper(func(u *wire.Upd) bool {
 		for i := range u.Inputs {
 			u.Inputs[i].View = frozen
@@ -87,15 +87,15 @@ func TestNearTheRewindCapAShotWaitsForTheNextFrame(t *testing.T) {
 		rtt time.Duration
 	}{{30, 280 * ms}, {20, 265 * ms}, {15, 250 * ms}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
-			s := newStage(t, link.Conditions{RTT: c.rtt}, immortal, every(interval), gun(func(w *weapons.Spec) { w.Recoil = nil }))
+			s := newSimulation(t, link.Conditions{RTT: c.rtt}, immortal, every(interval), gun(func(w *weapons.Spec) { w.Recoil = nil }))
 			a, b := s.duel()
 			a.frameTime = time.Second / time.Duration(c.fps)
-			a.eachFrame = func() { a.Aim = a.aimAt(b, torso) }
+			a.EachFrame = func() { a.Aim = a.aimAt(b, torso) }
 			s.run(12 * time.Second)
 			a.Trigger = true
 			s.run(held)
 			a.Trigger = false
-			shots := firingRange{stage: s, shooter: a}.allHit()
+			shots := firingRange{simulation: s, shooter: a}.allHit()
 			s.expect(shots >= int(held/interval), "%d shots in %v", shots, held)
 		})
 	}
@@ -106,7 +106,7 @@ func TestTheRateOfFireHoldsBeyondTheRewindCap(t *testing.T) {
 	const held = 3 * time.Second
 	for _, fps := range []time.Duration{10, 30, 60} {
 		for _, interval := range []time.Duration{10 * ms, 37 * ms, 90 * ms} {
-			s := newStage(t, link.Conditions{RTT: 450 * ms}, immortal, every(interval))
+			s := newSimulation(t, link.Conditions{RTT: 450 * ms}, immortal, every(interval))
 			a, _ := s.duel()
 			a.frameTime = time.Second / fps
 			s.run(2 * time.Second)

@@ -21,21 +21,21 @@ import (
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
-// joinAsking adds a player who asks for evidence, at the origin.
-func (s *stage) joinAsking() *actor {
+// joinWithEvidence adds a player who asks for evidence, at the origin.
+func (s *simulation) joinWithEvidence() *client {
 	a := s.connect(s.link, core.Config{Evidence: true})
 	s.until("the welcome", func() bool { return a.Welcome() != nil })
-	a.id = a.Welcome().You
+	a.ID = a.Welcome().You
 	a.spawn(at(0, 0), 0)
 	return a
 }
 
 // explained fires a shot, and returns all that its shooter is told in the next 3 s.
-func (a *actor) explained(toward geom.Aim) (told []*message.Explanation, shown []*message.Evidence) {
-	a.events = nil
-	a.shoot(toward)
-	a.stage.run(3 * time.Second)
-	return eventsOf[*message.Explanation](a), eventsOf[*message.Evidence](a)
+func (a *client) explained(toward geom.Aim) (told []*message.Explanation, shown []*message.Evidence) {
+	a.Events = nil
+	a.fireAlong(toward)
+	a.simulation.run(3 * time.Second)
+	return received[*message.Explanation](a), received[*message.Evidence](a)
 }
 
 func TestAShooterIsToldTheVerdictsOwnSentenceForEachWeaponAndJudge(t *testing.T) {
@@ -49,7 +49,7 @@ func TestAShooterIsToldTheVerdictsOwnSentenceForEachWeaponAndJudge(t *testing.T)
 			for _, judge := range []message.Judge{message.ServerJudge, message.ClientJudge, message.ShadowJudge} {
 				t.Run(fmt.Sprint(spec.Name, "/", judge), func(t *testing.T) {
 					t.Parallel()
-					s := newStage(t, link.Conditions{RTT: 200 * ms}, judgedBy(judge), func(c *room.Config) {
+					s := newSimulation(t, link.Conditions{RTT: 200 * ms}, judgedBy(judge), func(c *room.Config) {
 						c.Game.Weapons[0] = spec
 						c.Game.Kinds[0].Health = 1_000_000
 						c.Game.Weapons[0].FromMuzzle = false
@@ -62,8 +62,8 @@ func TestAShooterIsToldTheVerdictsOwnSentenceForEachWeaponAndJudge(t *testing.T)
 }
 
 // checkExplanations shoots at a target that stands, at one that runs, and at the sky.
-func checkExplanations(s *stage, spec *weapons.Spec) {
-	a := s.joinAsking()
+func checkExplanations(s *simulation, spec *weapons.Spec) {
+	a := s.joinWithEvidence()
 	b := s.join(at(3, 0), 180)
 	s.run(2 * time.Second)
 	once := func(toward geom.Aim) {
@@ -83,9 +83,9 @@ func checkExplanations(s *stage, spec *weapons.Spec) {
 	once(aim(180, 45))
 	s.run(8 * time.Second)
 
-	told := eventsOf[*message.Explanation](a)
+	told := received[*message.Explanation](a)
 	s.expect(len(told) == len(s.verdicts), "%d verdicts got %d explanations", len(s.verdicts), len(told))
-	shown := eventsOf[*message.Evidence](a)
+	shown := received[*message.Evidence](a)
 	findings := map[string]bool{}
 	for i, e := range told {
 		v := &s.verdicts[i]
@@ -105,12 +105,12 @@ func checkExplanations(s *stage, spec *weapons.Spec) {
 	}
 	s.expect(len(shown) == 0, "there is evidence of no verdict: %+v", shown)
 	s.expect(findings["hit"] && findings["miss"] && findings["settled"] == (s.Judge() != message.ServerJudge), "the findings are %v", findings)
-	s.expect(len(eventsOf[*message.Explanation](b))+len(eventsOf[*message.Evidence](b)) == 0, "the target was told too")
+	s.expect(len(received[*message.Explanation](b))+len(received[*message.Evidence](b)) == 0, "the target was told too")
 }
 
 // checkDrawing checks that the line and the pose that a page would draw are as far
 // apart as the sentence says.
-func checkDrawing(s *stage, v *verdict.Verdict, e *message.Explanation, evidence *message.Evidence) {
+func checkDrawing(s *simulation, v *verdict.Verdict, e *message.Explanation, evidence *message.Evidence) {
 	tested := history.Body{Pose: evidence.Rewound}
 	gap := ballistics.NewTracer(s.Level(), s.Game().Kinds).Gap(e.Way, &tested)
 	s.expect(evidence.Body == v.Target.Body && evidence.Gap == v.Target.Gap, "%+v is not the target %+v", evidence, v.Target)
@@ -119,41 +119,41 @@ func checkDrawing(s *stage, v *verdict.Verdict, e *message.Explanation, evidence
 }
 
 func TestAProjectileWhoseTargetDiesIsDrawnShortOfIt(t *testing.T) {
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, gun(slowRocket))
-	a := s.joinAsking()
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, gun(slowRocket))
+	a := s.joinWithEvidence()
 	b := s.join(at(20, 0), 180)
 	s.run(2 * time.Second)
-	a.shoot(a.aimAt(b, torso))()
+	a.fireAlong(a.aimAt(b, torso))()
 	s.run(700 * ms)
-	s.Damage(sim.Nobody, b.id, weapons.Fatal)
+	s.Damage(sim.Nobody, b.ID, weapons.Fatal)
 	s.run(3 * time.Second)
-	told := eventsOf[*message.Explanation](a)[0]
+	told := received[*message.Explanation](a)[0]
 	v := &s.verdicts[0]
 	s.expect(told.Finding == "gone" && told.Sentence == v.Sentence(s.Game()) && v.Target.Gap > 1, "got %+v", told)
-	checkDrawing(s, v, told, eventsOf[*message.Evidence](a)[0])
+	checkDrawing(s, v, told, received[*message.Evidence](a)[0])
 }
 
 func TestOnlyAShooterThatAsksIsExplainedTo(t *testing.T) {
 	// With no hook, nobody else wants the verdicts.
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, func(c *room.Config) { c.Hooks.Judged = nil })
-	a := s.joinAsking()
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, func(c *room.Config) { c.Hooks.Judged = nil })
+	a := s.joinWithEvidence()
 	b := s.join(at(20, 0), 180)
 	s.run(2 * time.Second)
 	told, shown := a.explained(a.aimAt(b, torso))
-	s.expect(len(told) == 1 && strings.HasPrefix(told[0].Sentence, "Hit actor 1's torso for 22; rewound") && len(shown) == 1, "got %+v", told)
+	s.expect(len(told) == 1 && strings.HasPrefix(told[0].Sentence, "Hit client 1's torso for 22; rewound") && len(shown) == 1, "got %+v", told)
 	told, shown = b.explained(b.aimAt(a, torso))
 	s.expect(len(told)+len(shown) == 0, "one who did not ask got %+v and %+v", told, shown)
 }
 
 func TestAShootersSuccessorIsNotToldOfItsProjectile(t *testing.T) {
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, gun(slowRocket))
-	a := s.joinAsking()
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, gun(slowRocket))
+	a := s.joinWithEvidence()
 	s.run(2 * time.Second)
-	a.shoot(aim(0, 45))()
+	a.fireAlong(aim(0, 45))()
 	s.leave(a)
-	next := s.joinAsking()
+	next := s.joinWithEvidence()
 	s.run(3 * time.Second)
-	s.expect(next.id == a.id && len(s.verdicts) == 1 && len(eventsOf[*message.Explanation](next)) == 0, "it got %+v", next.events)
+	s.expect(next.ID == a.ID && len(s.verdicts) == 1 && len(received[*message.Explanation](next)) == 0, "it got %+v", next.Events)
 }
 
 func slowRocket(w *weapons.Spec) {
@@ -168,22 +168,22 @@ func TestAnExplanationIsTheSameWhereverAHiddenBodyIs(t *testing.T) {
 			var sentences, truths []string
 			// It is beside the line, behind the wall where the line ends, and far away.
 			for _, pos := range []geom.Vec3{at(10, 0.6), at(21, 0), at(19, 1), at(-50, 50)} {
-				s := newStage(t, link.Conditions{RTT: 100 * ms}, gun(arm), walls(at(20, -5), at(20, 5)))
-				a := s.joinAsking()
+				s := newSimulation(t, link.Conditions{RTT: 100 * ms}, gun(arm), walls(at(20, -5), at(20, 5)))
+				a := s.joinWithEvidence()
 				visible := s.join(at(10, -2), 0)
 				hidden := s.join(pos, 0)
-				s.Hide(hidden.id, a.id, true)
+				s.Hide(hidden.ID, a.ID, true)
 				s.run(2 * time.Second)
 				told, shown := a.explained(aim(0, 0))
 				s.expect(len(told) == 1 && told[0].Finding == "miss", "got %+v", told)
-				s.expect(!slices.ContainsFunc(shown, func(e *message.Evidence) bool { return e.Body != visible.id }), "shown %+v", shown)
+				s.expect(!slices.ContainsFunc(shown, func(e *message.Evidence) bool { return e.Body != visible.ID }), "shown %+v", shown)
 				sentences = append(sentences, fmt.Sprint(*told[0], len(shown)))
 				truths = append(truths, s.verdicts[0].Sentence(s.Game()))
 			}
 			if len(slices.Compact(slices.Clone(sentences))) != 1 || len(slices.Compact(truths)) != 4 {
 				t.Errorf("the shooter was told %q, of %q", sentences, truths)
 			}
-			if name == "hitscan" && !strings.Contains(sentences[0], "Missed actor 1") {
+			if name == "hitscan" && !strings.Contains(sentences[0], "Missed client 1") {
 				t.Errorf("the visible body is left out of %q", sentences[0])
 			}
 		})
@@ -191,44 +191,44 @@ func TestAnExplanationIsTheSameWhereverAHiddenBodyIs(t *testing.T) {
 }
 
 func TestABodyThatWasHiddenDuringAFlightIsNotPlacedAfterIt(t *testing.T) {
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, gun(slowRocket))
-	a := s.joinAsking()
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, gun(slowRocket))
+	a := s.joinWithEvidence()
 	b := s.join(at(5, 1), 0)
-	s.Hide(b.id, a.id, true)
+	s.Hide(b.ID, a.ID, true)
 	s.run(2 * time.Second)
-	a.shoot(aim(0, 0))
+	a.fireAlong(aim(0, 0))
 	s.run(time.Second)
-	s.Hide(b.id, a.id, false)
+	s.Hide(b.ID, a.ID, false)
 	s.run(2 * time.Second)
-	told := eventsOf[*message.Explanation](a)
-	s.expect(s.verdicts[0].Target.Body == b.id && strings.HasPrefix(told[0].Sentence, "Met nothing") && len(eventsOf[*message.Evidence](a)) == 0, "got %+v", told[0])
+	told := received[*message.Explanation](a)
+	s.expect(s.verdicts[0].Target.Body == b.ID && strings.HasPrefix(told[0].Sentence, "Met nothing") && len(received[*message.Evidence](a)) == 0, "got %+v", told[0])
 }
 
 func TestAHitOrAClaimDoesNotPlaceAHiddenBody(t *testing.T) {
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge))
-	a := s.joinAsking()
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge))
+	a := s.joinWithEvidence()
 	b := s.join(at(20, 0), 180)
 	s.run(2 * time.Second)
 	toward := a.aimAt(b, torso)
 	claim := a.claimOn(b, 1, torso)
-	s.Hide(b.id, a.id, true)
+	s.Hide(b.ID, a.ID, true)
 	s.run(time.Second)
 	told, shown := a.explained(toward)
 	s.expect(len(told) == 1 && told[0].Sentence == "Met a body that is hidden from you." && len(shown) == 0, "got %+v and %+v", told, shown)
 
-	a.events = nil
+	a.Events = nil
 	claim.Pos = at(50, 50) // the verdict says how far off that is
-	a.say(claim)
+	a.sendEvent(claim)
 	s.run(3 * time.Second)
-	s.expect(s.verdicts[1].Claim.Outcome == message.TooFar && len(eventsOf[*message.Explanation](a)) == 0, "got %+v", a.events)
+	s.expect(s.verdicts[1].Claim.Outcome == message.TooFar && len(received[*message.Explanation](a)) == 0, "got %+v", a.Events)
 }
 
 func TestASentenceOfAnyLengthFitsAnEvent(t *testing.T) {
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, func(c *room.Config) {
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, func(c *room.Config) {
 		c.Game.Kinds[0].Shape.Hitboxes = slices.Clone(c.Game.Kinds[0].Shape.Hitboxes)
 		c.Game.Kinds[0].Shape.Hitboxes[torso].Part = strings.Repeat("胸", 2000)
 	})
-	a := s.joinAsking()
+	a := s.joinWithEvidence()
 	b := s.join(at(20, 0), 180)
 	s.run(2 * time.Second)
 	told, _ := a.explained(a.aimAt(b, torso))

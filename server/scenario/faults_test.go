@@ -34,39 +34,39 @@ func TestMatchesSurviveFaults(t *testing.T) {
 	for i := range *seedCount {
 		t.Run(fmt.Sprint("seed ", *firstSeed+i), func(t *testing.T) {
 			t.Parallel()
-			if digest := simulate(t, *firstSeed+i); i == 0 && simulate(t, *firstSeed) != digest {
+			if digest := playFaultRun(t, *firstSeed+i); i == 0 && playFaultRun(t, *firstSeed) != digest {
 				t.Error("the same seed played another match")
 			}
 		})
 	}
 }
 
-// storm is two matches of a built-in game in which things keep going wrong.
-type storm struct {
-	*stage
-	chance   *rand.Rand
-	graph    *nav.Graph
-	books    *books
-	fighters []*fighter // those in the room
-	joins    int
-	repairs  []repair
-	faults   map[string]int
+// faultRun is two matches of a built-in game in which things keep going wrong.
+type faultRun struct {
+	*simulation
+	rand    *rand.Rand
+	graph   *nav.Graph
+	audit   *audit
+	bots    []*botClient // those in the room
+	joins   int
+	repairs []repair
+	faults  map[string]int
 }
 
 // repair ends a fault.
 type repair struct {
 	due  time.Duration
-	mend func()
+	undo func()
 }
 
-// simulate plays the storm of a seed and checks its invariants. It returns a digest of
+// playFaultRun plays the faultRun of a seed and checks its invariants. It returns a digest of
 // every snapshot.
-func simulate(t *testing.T, seed uint64) (digest uint32) {
+func playFaultRun(t *testing.T, seed uint64) (digest uint32) {
 	name := []string{"deathmatch", "teams", "coop"}[seed%3]
 	// In a bubble the match can wait for its recorder, which it would otherwise outrun.
 	synctest.Test(t, func(t *testing.T) {
-		s := &storm{stage: newStage(t, link.Conditions{}, brief(t, name)), chance: rand.New(rand.NewPCG(seed, 0)), graph: arenaGraph(), faults: map[string]int{}}
-		s.seed, s.books = seed, openBooks(s.stage)
+		s := &faultRun{simulation: newSimulation(t, link.Conditions{}, shortMatches(t, name)), rand: rand.New(rand.NewPCG(seed, 0)), graph: arenaGraph(), faults: map[string]int{}}
+		s.seed, s.audit = seed, newAudit(s.simulation)
 		files := s.record()
 		defer func() {
 			if t.Failed() {
@@ -75,28 +75,28 @@ func simulate(t *testing.T, seed uint64) (digest uint32) {
 			}
 		}()
 		for range 4 {
-			s.arrive()
+			s.addPlayer()
 		}
-		for s.books.matches < 2 {
+		for s.audit.matches < 2 {
 			s.expect(s.now < 5*time.Minute, "the match does not end")
 			s.step()
 			synctest.Wait()
 		}
-		s.recover()
-		s.books.agree(s.fighters)
+		s.checkRecovery()
+		s.audit.checkClients(s.bots)
 		s.Close()
-		s.books.balance(s.fighters)
-		traced := holdExactly(t, files(), s.verdicts)
-		t.Logf("%s, %v: %d verdicts, %d traced again, %d kills, %v", name, s.now.Round(time.Second), len(s.verdicts), traced, s.books.slain, s.faults)
-		digest = s.books.digest
+		s.audit.checkVerdicts(s.bots)
+		traced := checkRecorded(t, files(), s.verdicts)
+		t.Logf("%s, %v: %d verdicts, %d traced again, %d kills, %v", name, s.now.Round(time.Second), len(s.verdicts), traced, s.audit.killed, s.faults)
+		digest = s.audit.digest
 	})
 	return digest
 }
 
 var arenaGraph = sync.OnceValue(func() *nav.Graph { return nav.Build(gametest.Deathmatch().Level, nav.Agent{}) })
 
-// brief makes a room play a built-in game whose matches and pauses are short.
-func brief(t *testing.T, name string) func(*room.Config) {
+// shortMatches makes a room play a built-in game whose matches and pauses are short.
+func shortMatches(t *testing.T, name string) func(*room.Config) {
 	return func(c *room.Config) {
 		cfg, err := game.Load(game.Options{Game: name})
 		if err != nil {
@@ -130,98 +130,98 @@ func brief(t *testing.T, name string) func(*room.Config) {
 }
 
 // step plays for a moment, and then mends what is due and perhaps breaks something.
-func (s *storm) step() {
+func (s *faultRun) step() {
 	s.run(s.upTo(200 * ms))
 	s.repairs = slices.DeleteFunc(s.repairs, func(r repair) bool {
 		if r.due <= s.now {
-			r.mend()
+			r.undo()
 		}
 		return r.due <= s.now
 	})
-	if s.chance.IntN(5) == 0 {
-		s.faults[s.strike(s.fighters[s.chance.IntN(len(s.fighters))])]++
+	if s.rand.IntN(5) == 0 {
+		s.faults[s.injectFault(s.bots[s.rand.IntN(len(s.bots))])]++
 	}
 }
 
-// strike causes a fault, most of which befall one player, and returns its name.
-func (s *storm) strike(f *fighter) string {
-	way := []*path{f.up, f.down}[s.chance.IntN(2)]
-	switch kind := s.chance.IntN(11); {
+// injectFault causes a fault, most of which befall one player, and returns its name.
+func (s *faultRun) injectFault(f *botClient) string {
+	way := []*oneWayLink{f.up, f.down}[s.rand.IntN(2)]
+	switch kind := s.rand.IntN(11); {
 	case kind == 0:
-		s.awhile(&way.stalled)
+		s.setForAWhile(&way.stalled)
 		return "stall"
 	case kind == 1:
-		s.awhile(&way.severed)
+		s.setForAWhile(&way.down)
 		return "outage"
 	case kind == 2:
-		s.awhile(&f.asleep)
+		s.setForAWhile(&f.asleep)
 		return "hidden tab"
-	case kind == 3 && s.chance.IntN(2) == 0:
-		s.awhile(&s.frozen)
+	case kind == 3 && s.rand.IntN(2) == 0:
+		s.setForAWhile(&s.frozen)
 		return "freeze"
 	case kind == 4:
-		way.congested = func() bool { return s.chance.IntN(3) > 0 }
+		way.congested = func() bool { return s.rand.IntN(3) > 0 }
 		s.repairs = append(s.repairs, repair{s.now + s.upTo(time.Second), func() { way.congested = nil }})
 		return "congestion"
 	case kind == 5:
-		s.SetJudge((s.Judge() + 1 + message.Judge(s.chance.IntN(2))) % 3)
+		s.SetJudge((s.Judge() + 1 + message.Judge(s.rand.IntN(2))) % 3)
 		return "judge"
-	case kind == 6 && len(s.fighters) < 6:
-		s.arrive()
+	case kind == 6 && len(s.bots) < 6:
+		s.addPlayer()
 		return "join"
-	case kind == 7 && len(s.fighters) > 3:
-		s.vanish(f)
+	case kind == 7 && len(s.bots) > 3:
+		s.stopClient(f)
 		f.conn.Close()
 		return "leave"
-	case kind >= 9 && len(s.fighters) > 2 && f.Welcome() != nil && f.Welcome().Token != "":
-		s.vanish(f)
+	case kind >= 9 && len(s.bots) > 2 && f.Welcome() != nil && f.Welcome().Token != "":
+		s.stopClient(f)
 		noticed := []time.Duration{0, 10 * time.Second}[kind-9] // at once, or by a timeout
 		s.repairs = append(s.repairs, repair{s.now + noticed, f.conn.Close})
-		s.repairs = append(s.repairs, repair{s.now + s.upTo(3*time.Second), func() { s.enter(core.Config{Name: f.name, Resume: f.Welcome().Token}) }})
+		s.repairs = append(s.repairs, repair{s.now + s.upTo(3*time.Second), func() { s.connectBot(core.Config{Name: f.name, Resume: f.Welcome().Token}) }})
 		return "resume"
 	}
-	f.reroute(s.anyLink())
+	f.setLink(s.anyLink())
 	return "route"
 }
 
-// awhile sets a fault, mostly for a moment and sometimes for seconds.
-func (s *storm) awhile(fault *bool) {
+// setForAWhile sets a fault, mostly for a moment and sometimes for seconds.
+func (s *faultRun) setForAWhile(fault *bool) {
 	*fault = true
-	s.repairs = append(s.repairs, repair{s.now + s.upTo([]time.Duration{150 * ms, 600 * ms, 3 * time.Second}[s.chance.IntN(3)]), func() { *fault = false }})
+	s.repairs = append(s.repairs, repair{s.now + s.upTo([]time.Duration{150 * ms, 600 * ms, 3 * time.Second}[s.rand.IntN(3)]), func() { *fault = false }})
 }
 
-func (s *storm) arrive() {
+func (s *faultRun) addPlayer() {
 	s.joins++
-	s.enter(core.Config{Name: fmt.Sprint("fighter ", s.joins), Resumable: s.chance.IntN(4) > 0})
+	s.connectBot(core.Config{Name: fmt.Sprint("bot ", s.joins), Resumable: s.rand.IntN(4) > 0})
 }
 
-func (s *storm) enter(cfg core.Config) {
-	f := &fighter{actor: s.connect(s.anyLink(), cfg), name: cfg.Name, graph: s.graph, chance: s.chance}
-	f.frameTime = time.Second / time.Duration(30+s.chance.IntN(60))
-	f.eachFrame = f.fight
-	s.fighters = append(s.fighters, f)
-	s.books.follow(f)
+func (s *faultRun) connectBot(cfg core.Config) {
+	f := &botClient{client: s.connect(s.anyLink(), cfg), name: cfg.Name, graph: s.graph, chance: s.rand}
+	f.frameTime = time.Second / time.Duration(30+s.rand.IntN(60))
+	f.EachFrame = f.fight
+	s.bots = append(s.bots, f)
+	s.audit.follow(f)
 }
 
-// vanish stops a client, and tells the room nothing.
-func (s *storm) vanish(f *fighter) {
-	s.fighters = slices.DeleteFunc(s.fighters, func(other *fighter) bool { return other == f })
-	s.actors = slices.DeleteFunc(s.actors, func(other *actor) bool { return other == f.actor })
+// stopClient stops a client, and tells the room nothing.
+func (s *faultRun) stopClient(f *botClient) {
+	s.bots = slices.DeleteFunc(s.bots, func(other *botClient) bool { return other == f })
+	s.clients = slices.DeleteFunc(s.clients, func(other *client) bool { return other == f.client })
 }
 
-func (s *storm) anyLink() link.Conditions {
+func (s *faultRun) anyLink() link.Conditions {
 	return link.Conditions{
 		RTT: s.upTo(200 * ms), Jitter: s.upTo(40 * ms),
-		Loss: []float64{0, 0.02, 0.05, 0.25}[s.chance.IntN(4)], Duplicate: []float64{0, 0.2}[s.chance.IntN(2)],
+		Loss: []float64{0, 0.02, 0.05, 0.25}[s.rand.IntN(4)], Duplicate: []float64{0, 0.2}[s.rand.IntN(2)],
 	}
 }
 
-func (s *storm) upTo(most time.Duration) time.Duration {
-	return time.Duration(s.chance.Int64N(int64(most)))
+func (s *faultRun) upTo(most time.Duration) time.Duration {
+	return time.Duration(s.rand.Int64N(int64(most)))
 }
 
-// recover ends every fault, and checks that prediction is then exact again.
-func (s *storm) recover() {
+// checkRecovery ends every fault, and checks that prediction is then exact again.
+func (s *faultRun) checkRecovery() {
 	switch m := s.Rules().(type) { // so that nobody is shot or respawned meanwhile
 	case *modes.Deathmatch:
 		m.TimeLimit = 0
@@ -229,25 +229,25 @@ func (s *storm) recover() {
 		m.WaveDelay = time.Hour
 	}
 	for _, r := range s.repairs {
-		r.mend()
+		r.undo()
 	}
-	for _, f := range s.fighters {
-		f.reroute(link.Conditions{RTT: 60 * ms})
-		f.halt()
+	for _, f := range s.bots {
+		f.setLink(link.Conditions{RTT: 60 * ms})
+		f.standStill()
 	}
 	s.run(4 * time.Second)
 
 	// One moves at a time, since a solid body that starts or stops cannot be predicted.
-	mover := s.fighters[s.chance.IntN(len(s.fighters))]
+	mover := s.bots[s.rand.IntN(len(s.bots))]
 	before := mover.Stats()
 	mover.Forward, mover.Buttons = sim.FullAxis, sim.Jump
 	s.run(500 * ms)
-	mover.halt()
+	mover.standStill()
 	s.run(1500 * ms)
 	s.expect(mover.Stats().Correction == before.Correction, "%s is still corrected: %+v, then %+v", mover.name, before.Correction, mover.Stats().Correction)
-	for _, f := range s.fighters {
-		if s.Alive().Has(f.id) && s.Body(f.id).Riding == 0 {
-			f.converged()
+	for _, f := range s.bots {
+		if s.Alive().Has(f.ID) && s.Body(f.ID).Riding == 0 {
+			f.checkConverged()
 		}
 	}
 }

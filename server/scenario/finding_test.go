@@ -11,23 +11,23 @@ import (
 )
 
 func TestAFilterFindsWhatTheServerFoundInAShadowRoom(t *testing.T) {
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge), walls(at(10, 5), at(10, 15)))
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge), walls(at(10, 5), at(10, 15)))
 	a := s.join(at(0, 0), 0)
 	b := s.join(at(20, 0), 180)
 	covered := s.join(at(20, 20), 0)
 	s.run(2 * time.Second)
 	pause := func() { s.run(500 * ms) }
 
-	a.shoot(a.aimAt(b, torso)) // verdicts 1 and 2, an honest hit and its claim
+	a.fireAlong(a.aimAt(b, torso)) // verdicts 1 and 2, an honest hit and its claim
 	pause()
-	a.shoot(aim(-2, 0)) // 3, an honest miss
+	a.fireAlong(aim(-2, 0)) // 3, an honest miss
 	pause()
-	lie := a.shoot(aim(-2, 0))() // 4 and 5, a miss that is claimed as a hit
-	a.say(a.claimOn(b, lie.ID, torso))
+	lie := a.fireAlong(aim(-2, 0))() // 4 and 5, a miss that is claimed as a hit
+	a.sendEvent(a.claimOn(b, lie.ID, torso))
 	pause()
-	a.shoot(a.aimAt(covered, torso)) // 6, into the wall
+	a.fireAlong(a.aimAt(covered, torso)) // 6, into the wall
 	pause()
-	a.say(a.claimOn(b, 999, torso)) // 7, a claim with no shot
+	a.sendEvent(a.claimOn(b, 999, torso)) // 7, a claim with no shot
 	s.run(3 * time.Second)
 
 	for word, want := range map[string][]int64{

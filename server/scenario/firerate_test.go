@@ -26,8 +26,8 @@ var displays = []display{{10, 0}, {12, 0.5}, {20, 0}, {30, 0.9}, {60, 0}, {240, 
 // firingRange is a shooter with a gun and a display, and a target. Both weave, and the
 // shooter follows the target's chest.
 type firingRange struct {
-	*stage
-	shooter, target *actor
+	*simulation
+	shooter, target *client
 	longestFrame    time.Duration
 }
 
@@ -36,19 +36,19 @@ func newFiringRange(t *testing.T, rate sim.Rate, d display, changes ...func(*roo
 		c.Game.TickRate = rate
 		c.Game.Weapons[0].Recoil = nil
 	}
-	s := newStage(t, link.Conditions{RTT: 40 * ms}, append([]func(*room.Config){immortal, atRate}, changes...)...)
+	s := newSimulation(t, link.Conditions{RTT: 40 * ms}, append([]func(*room.Config){immortal, atRate}, changes...)...)
 	a, b := s.join(at(0, 0), 0), s.join(at(20, 0), 180)
 	a.frameTime = time.Second / time.Duration(d.fps)
 	spread := d.uneven * float64(a.frameTime)
 	chance := rand.New(rand.NewPCG(uint64(d.fps), uint64(rate)))
-	a.unevenness = func() time.Duration { return time.Duration(spread * (2*chance.Float64() - 1)) }
+	a.frameJitter = func() time.Duration { return time.Duration(spread * (2*chance.Float64() - 1)) }
 	s.run(8 * time.Second) // for the input buffer to cover the frames
 
 	weave := func(period time.Duration) int8 { return []int8{sim.FullAxis, -sim.FullAxis}[s.now/period%2] }
-	b.eachFrame = func() { b.Right = weave(900 * ms) }
-	a.eachFrame = func() { a.Right, a.Aim = weave(700*ms), a.aimAt(b, torso) }
+	b.EachFrame = func() { b.Right = weave(900 * ms) }
+	a.EachFrame = func() { a.Right, a.Aim = weave(700*ms), a.aimAt(b, torso) }
 	s.run(500 * ms)
-	return firingRange{stage: s, shooter: a, target: b, longestFrame: a.frameTime + time.Duration(spread)}
+	return firingRange{simulation: s, shooter: a, target: b, longestFrame: a.frameTime + time.Duration(spread)}
 }
 
 // allHit waits for the last acks, checks that every shot was accepted as asked and
@@ -56,12 +56,12 @@ func newFiringRange(t *testing.T, rate sim.Rate, d display, changes ...func(*roo
 func (r firingRange) allHit() int {
 	r.Helper()
 	r.run(time.Second)
-	for i, shot := range r.shooter.settled {
+	for i, shot := range r.shooter.Settled {
 		ack := shot.Ack
-		r.expect(ack.Result == weapons.Hit && ack.Clamp == history.Unclamped, "shot %d of %d got %+v", i, len(r.shooter.settled), ack)
+		r.expect(ack.Result == weapons.Hit && ack.Clamp == history.Unclamped, "shot %d of %d got %+v", i, len(r.shooter.Settled), ack)
 		r.expect(ack.Held || ack.Hitbox == shot.Predicted.Hitbox && ack.Origin.Dist(shot.Origin) < 1e-3, "shot %d was %+v", i, shot)
 	}
-	r.expect(r.shooter.Unsettled() == 0 && len(r.verdicts) == len(r.shooter.settled), "%d verdicts and %d acks", len(r.verdicts), len(r.shooter.settled))
+	r.expect(r.shooter.Unsettled() == 0 && len(r.verdicts) == len(r.shooter.Settled), "%d verdicts and %d acks", len(r.verdicts), len(r.shooter.Settled))
 	return len(r.verdicts)
 }
 
@@ -101,7 +101,7 @@ func TestTheHeldButtonHitsWhatWasDrawnAtEveryFrameRate(t *testing.T) {
 	onEachDisplay(t, func(t *testing.T, rate sim.Rate, d display) {
 		r := newFiringRange(t, rate, d, every(interval))
 		// The button says nothing of a frame's moment, so its origin is right only to within a tick.
-		r.shooter.eachFrame = func() { r.shooter.Right, r.shooter.Aim = 0, r.shooter.aimAt(r.target, torso) }
+		r.shooter.EachFrame = func() { r.shooter.Right, r.shooter.Aim = 0, r.shooter.aimAt(r.target, torso) }
 		r.run(time.Second)
 		r.shooter.Buttons = sim.Fire
 		r.run(held)
@@ -114,7 +114,7 @@ func TestTheHeldButtonHitsWhatWasDrawnAtEveryFrameRate(t *testing.T) {
 
 // firingTimes taps a client's requests, and returns a function that gives the time
 // from its first shot to each.
-func (a *actor) firingTimes() func() []sim.Time {
+func (a *client) firingTimes() func() []sim.Time {
 	times := map[weapons.ShotID]sim.Time{}
 	note := func(f *message.Fire) { times[f.Shot] = wire.FiredAt(sim.Tick(f.Seq), f.Moment) + f.Delay }
 	a.tamper(func(u *wire.Upd) bool {
@@ -190,7 +190,7 @@ func TestASwitchOfWeaponTakesAsLongAtEveryFrameRate(t *testing.T) {
 		r.shooter.Trigger = false
 		r.allHit()
 		first := 0
-		for r.shooter.settled[first].Weapon == 0 {
+		for r.shooter.Settled[first].Weapon == 0 {
 			first++
 		}
 		gap := times()[first] - times()[first-1]
@@ -223,8 +223,8 @@ func TestNoShotsAreSavedUp(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newFiringRange(t, 64, display{fps: 60}, every(20*ms))
-			r.shooter.eachFrame = func() {
-				r.expect(len(r.shooter.drawn.Fired) <= 1, "a frame fired %d shots", len(r.shooter.drawn.Fired))
+			r.shooter.EachFrame = func() {
+				r.expect(len(r.shooter.Frame.Fired) <= 1, "a frame fired %d shots", len(r.shooter.Frame.Fired))
 			}
 			r.shooter.Trigger = true
 			r.run(time.Second)
@@ -259,7 +259,7 @@ func TestAForgedDelayGainsNothing(t *testing.T) {
 			}
 			return true
 		})
-		return r.shooter.shoot(r.shooter.Aim)().Ack
+		return r.shooter.fireAlong(r.shooter.Aim)().Ack
 	}
 	if ack := forge(t, func(f *message.Fire) { f.Delay = limit + 1 }); ack.Result != weapons.TooEarly {
 		t.Errorf("a delay over the limit got %+v", ack)
@@ -299,7 +299,7 @@ func TestAForgedDelayGainsNothing(t *testing.T) {
 
 // Requests that are lost come a frame late, overtake each other, and move to the stream.
 func TestASlowClientLosesNoShotToABadLink(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.frameTime = time.Second / 15
 		s.run(8 * time.Second)

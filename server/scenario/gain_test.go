@@ -47,7 +47,7 @@ func TestALieAboutTheViewGainsLittle(t *testing.T) {
 		var jitter float64
 		// At 32 and 64 frames a second every shot has the same place in its tick, and at 63 and 65 that creeps.
 		for _, fps := range []time.Duration{30, 32, 60, 63, 64, 65, 144} {
-			s := newStage(t, conditions, immortal)
+			s := newSimulation(t, conditions, immortal)
 			a := s.join(at(0, 0), 0)
 			chance := rand.New(rand.NewPCG(uint64(fps), 0))
 			a.frameTime, jitter = time.Second/fps, float64(a.jitter())/float64(tick)
@@ -79,9 +79,9 @@ func TestALieAboutTheViewGainsLittle(t *testing.T) {
 
 // gainBy fires a shot with a lie, and returns by how many ticks the view that judged
 // it is before the one that was drawn. It then plays honestly for as long as it lied.
-func (a *actor) gainBy(l lie) float64 {
-	s := a.stage
-	frozen := a.drawn.View
+func (a *client) gainBy(l lie) float64 {
+	s := a.simulation
+	frozen := a.Frame.View
 	thaw := sim.Time(math.MaxInt64)
 	falsify := func(v *history.View) {
 		if l.freeze > 0 && v.Time() > frozen.Time() && v.Time() <= thaw {
@@ -101,8 +101,8 @@ func (a *actor) gainBy(l lie) float64 {
 		return true
 	})
 	s.run(time.Duration(l.freeze) * tick)
-	settled := a.shoot(a.Aim)
-	thaw = a.drawn.View.Time() + sim.OneTick // which covers the shot's own input
+	settled := a.fireAlong(a.Aim)
+	thaw = a.Frame.View.Time() + sim.OneTick // which covers the shot's own input
 	shot := settled()
 	s.run(100*ms + time.Duration(l.freeze)*tick)
 	if shot.Ack.Result.Refused() {

@@ -21,9 +21,9 @@ func judgedBy(judge message.Judge) func(*room.Config) {
 
 // weave makes a player strafe and jump without end, and track another with the
 // trigger down while *firing is set.
-func (a *actor) weave(target *actor, firing *bool) {
-	a.eachFrame = func() {
-		beat := int(a.stage.now / (700*ms + time.Duration(a.id)*130*ms))
+func (a *client) weave(target *client, firing *bool) {
+	a.EachFrame = func() {
+		beat := int(a.simulation.now / (700*ms + time.Duration(a.ID)*130*ms))
 		a.Right = int8(sim.FullAxis * (beat%2*2 - 1))
 		a.Buttons = map[bool]sim.Buttons{true: sim.Jump}[beat%5 == 0]
 		a.Trigger = *firing
@@ -33,16 +33,16 @@ func (a *actor) weave(target *actor, firing *bool) {
 	}
 }
 
-// say sends an event that the client core did not.
-func (a *actor) say(event message.Event) { a.up.SendEvent(wire.AppendEvent(nil, event)) }
+// sendEvent sends an event that the client core did not.
+func (a *client) sendEvent(event message.Event) { a.up.SendEvent(wire.AppendEvent(nil, event)) }
 
 // claimOn returns a claim of a direct hit on another player, where it is drawn.
-func (a *actor) claimOn(other *actor, shot weapons.ShotID, hitbox uint8) *message.Claim {
+func (a *client) claimOn(other *client, shot weapons.ShotID, hitbox uint8) *message.Claim {
 	body := a.sees(other)
-	return &message.Claim{Shot: shot, Target: other.id, Life: body.Life, Pos: body.Pose.Pos, Direct: true, Hitbox: hitbox, Distance: 20}
+	return &message.Claim{Shot: shot, Target: other.ID, Life: body.Life, Pos: body.Pose.Pos, Direct: true, Hitbox: hitbox, Distance: 20}
 }
 
-func armouries() map[string]func(*weapons.Spec) {
+func weaponSorts() map[string]func(*weapons.Spec) {
 	flying := func(compensated bool) weapons.Projectile {
 		return weapons.Projectile{Speed: 200, Gravity: 5, Lifetime: time.Second, Compensated: compensated}
 	}
@@ -60,9 +60,9 @@ func armouries() map[string]func(*weapons.Spec) {
 
 func TestTheShadowJudgeConfirmsHonestClaims(t *testing.T) {
 	t.Parallel()
-	for name, arm := range armouries() {
+	for name, arm := range weaponSorts() {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, b := s.duel()
 				firing := true
 				a.weave(b, &firing)
@@ -78,7 +78,7 @@ func TestTheShadowJudgeConfirmsHonestClaims(t *testing.T) {
 					s.expect(report.Confirmed == claims && report.Overclaimed == 0 && report.Unclaimed == 0, "of %d claims: %+v", claims, report.Tally)
 				}
 				s.expect(report.Agreement() > 0.98 && !report.Players[0].Suspect && !report.Players[1].Suspect, "the report is %+v", report)
-				s.expect(len(eventsOf[*message.Hit](a)) == claims, "%d claims made %d hits", claims, len(eventsOf[*message.Hit](a)))
+				s.expect(len(received[*message.Hit](a)) == claims, "%d claims made %d hits", claims, len(received[*message.Hit](a)))
 			}, judgedBy(message.ShadowJudge), immortal, gun(arm))
 		})
 	}
@@ -88,10 +88,10 @@ func TestAHundredSwitchesUnderFireLeaveTheBooksInBalance(t *testing.T) {
 	t.Parallel()
 	for name, projectile := range map[string]weapons.Projectile{"hitscan": {}, "projectiles": {Speed: 40, Lifetime: time.Second}} {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				// Nobody moves, so under every judge each shot hits for 1.
 				a, b := s.duel()
-				for shooter, target := range map[*actor]*actor{a: b, b: a} {
+				for shooter, target := range map[*client]*client{a: b, b: a} {
 					shooter.Aim = shooter.aimAt(target, torso)
 					shooter.Trigger = true
 				}
@@ -104,15 +104,15 @@ func TestAHundredSwitchesUnderFireLeaveTheBooksInBalance(t *testing.T) {
 				b.Trigger = false
 				s.run(4 * time.Second)
 
-				for shooter, target := range map[*actor]*actor{a: b, b: a} {
+				for shooter, target := range map[*client]*client{a: b, b: a} {
 					fired := len(s.shotsOf(shooter))
 					claimed := shooter.Stats().Claims - shooter.Stats().Rejected
 					s.expect(claimed > fired/3 && claimed < fired*5/6, "%d of %d shots were claimed", claimed, fired)
-					s.expect(len(shooter.settled) == shooter.fired && shooter.Unsettled() == 0, "%d shots got %d acks", shooter.fired, len(shooter.settled))
-					s.expect(s.Status(target.id).Health == 1_000_000-fired && target.drawn.Self.Health == 1_000_000-fired,
-						"%d shots left %d health, drawn as %d", fired, s.Status(target.id).Health, target.drawn.Self.Health)
-					s.expect(shooter.drawn.Arms.Rounds() == 1_000_000-fired && shooter.drawn.Confirmed.Rounds() == 1_000_000-fired, "%d shots left %+v", fired, shooter.drawn.Arms)
-					s.expect(len(eventsOf[*message.Judging](shooter)) == 101 && shooter.Judge() == s.Judge(), "told of %d judges", len(eventsOf[*message.Judging](shooter)))
+					s.expect(len(shooter.Settled) == shooter.fired && shooter.Unsettled() == 0, "%d shots got %d acks", shooter.fired, len(shooter.Settled))
+					s.expect(s.Status(target.ID).Health == 1_000_000-fired && target.Frame.Self.Health == 1_000_000-fired,
+						"%d shots left %d health, drawn as %d", fired, s.Status(target.ID).Health, target.Frame.Self.Health)
+					s.expect(shooter.Frame.Arms.Rounds() == 1_000_000-fired && shooter.Frame.Confirmed.Rounds() == 1_000_000-fired, "%d shots left %+v", fired, shooter.Frame.Arms)
+					s.expect(len(received[*message.Judging](shooter)) == 101 && shooter.Judge() == s.Judge(), "told of %d judges", len(received[*message.Judging](shooter)))
 				}
 			}, immortal, gun(func(w *weapons.Spec) { w.Projectile, w.Recoil = projectile, nil }))
 		})
@@ -120,20 +120,20 @@ func TestAHundredSwitchesUnderFireLeaveTheBooksInBalance(t *testing.T) {
 }
 
 func TestAClientThatInventsClaimsStandsOutWithinTwentyShots(t *testing.T) {
-	for name, lie := range map[string]func(liar, victim *actor, n int){
-		"for shots that miss": func(liar, victim *actor, _ int) {
+	for name, lie := range map[string]func(liar, victim *client, n int){
+		"for shots that miss": func(liar, victim *client, _ int) {
 			if shot, ok := liar.Fire(aim(10, 0)); ok {
-				liar.say(liar.claimOn(victim, shot.ID, torso))
+				liar.sendEvent(liar.claimOn(victim, shot.ID, torso))
 			}
 		},
-		"for no shot": func(liar, victim *actor, n int) { liar.say(liar.claimOn(victim, weapons.ShotID(1000+n), torso)) },
-		"for the head": func(liar, victim *actor, n int) {
-			liar.say(liar.claimOn(victim, weapons.ShotID(1+n), head))
+		"for no shot": func(liar, victim *client, n int) { liar.sendEvent(liar.claimOn(victim, weapons.ShotID(1000+n), torso)) },
+		"for the head": func(liar, victim *client, n int) {
+			liar.sendEvent(liar.claimOn(victim, weapons.ShotID(1+n), head))
 			liar.Fire(liar.aimAt(victim, torso))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				liar, honest := s.duel()
 				honest.Aim = honest.aimAt(liar, torso)
 				honest.Trigger = true
@@ -142,8 +142,8 @@ func TestAClientThatInventsClaimsStandsOutWithinTwentyShots(t *testing.T) {
 					s.run(500 * ms)
 				}
 				rows := s.Report().Players
-				s.expect(rows[liar.id].Suspect && !rows[honest.id].Suspect && rows[honest.id].Confirmed > 20, "the players are %+v", rows)
-				if miss := rows[liar.id]; miss.Missed > 0 {
+				s.expect(rows[liar.ID].Suspect && !rows[honest.ID].Suspect && rows[honest.ID].Confirmed > 20, "the players are %+v", rows)
+				if miss := rows[liar.ID]; miss.Missed > 0 {
 					s.expect(math.Abs(miss.MissMean-3.2) < 0.3, "10° at 20 m missed by %v m", miss.MissMean)
 				}
 			}, judgedBy(message.ShadowJudge), immortal, gun(func(w *weapons.Spec) { w.Damage = 10 }))
@@ -166,17 +166,17 @@ func TestEachCheckOfABinaryClaim(t *testing.T) {
 		"of the shooter's own": {func(m *message.Claim) { m.Target, m.Pos = 0, geom.Vec3{} }, message.NoShot},
 	} {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, b := s.duel()
-				claim := a.claimOn(b, a.shoot(aim(90, 0))().ID, torso)
+				claim := a.claimOn(b, a.fireAlong(aim(90, 0))().ID, torso)
 				c.change(claim)
-				a.say(claim)
+				a.sendEvent(claim)
 				s.run(4 * time.Second)
 				var want message.Outcomes
 				want[c.want]++
 				s.expect(s.Report().Claims == want, "the outcomes are %v", s.Report().Claims)
-				s.expect((s.Status(b.id).Health < 100) == (c.want == message.Settled), "%d health is left", s.Status(b.id).Health)
-				rejected := eventsOf[*message.Rejected](a)
+				s.expect((s.Status(b.ID).Health < 100) == (c.want == message.Settled), "%d health is left", s.Status(b.ID).Health)
+				rejected := received[*message.Rejected](a)
 				s.expect(c.want.Rejected() == (len(rejected) == 1 && rejected[0].Outcome == c.want), "the client was told %+v", rejected)
 			}, judgedBy(message.ClientJudge))
 		})
@@ -184,37 +184,37 @@ func TestEachCheckOfABinaryClaim(t *testing.T) {
 }
 
 func TestABulletSettlesOnceAndTheServersShotsTakeNoClaims(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		c := s.join(at(20, 5), 180)
 		s.run(time.Second)
-		shot := a.shoot(a.aimAt(b, torso))()
+		shot := a.fireAlong(a.aimAt(b, torso))()
 		s.expect(shot.Claimed && shot.Ack.Result == weapons.Deferred && !shot.Surprise() && shot.Ack.Aim == shot.Aim, "the shot is %+v", shot)
-		a.say(a.claimOn(b, shot.ID, head))
-		a.say(a.claimOn(c, shot.ID, head))
+		a.sendEvent(a.claimOn(b, shot.ID, head))
+		a.sendEvent(a.claimOn(c, shot.ID, head))
 		s.run(time.Second)
 		s.expect(s.Report().Claims[message.Repeated] == 2, "the outcomes are %v", s.Report().Claims)
 
 		s.SetJudge(message.ServerJudge)
 		s.until("the news", func() bool { return a.Judge() == message.ServerJudge })
-		a.say(a.claimOn(c, a.shoot(aim(90, 0))().ID, head))
+		a.sendEvent(a.claimOn(c, a.fireAlong(aim(90, 0))().ID, head))
 		s.run(time.Second)
-		s.expect(s.Report().Claims[message.Overruled] == 1 && len(eventsOf[*message.Hit](c)) == 1, "the outcomes are %v", s.Report().Claims)
-	}, judgedBy(message.ClientJudge), gun(armouries()["rifle"]))
+		s.expect(s.Report().Claims[message.Overruled] == 1 && len(received[*message.Hit](c)) == 1, "the outcomes are %v", s.Report().Claims)
+	}, judgedBy(message.ClientJudge), gun(weaponSorts()["rifle"]))
 }
 
 func TestAClaimedBlastHurtsItsShooterAndNeverOutlastsItsRound(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.join(at(0, 0), 0), s.join(at(3, 1), 180)
 		s.run(2 * time.Second)
-		a.shoot(aim(0, -45))
+		a.fireAlong(aim(0, -45))
 		s.run(2 * time.Second)
-		s.expect(s.Report().Confirmed == 2 && s.Status(a.id).Health < 100 && s.Status(b.id).Health < 100, "the report is %+v", s.Report())
+		s.expect(s.Report().Confirmed == 2 && s.Status(a.ID).Health < 100 && s.Status(b.ID).Health < 100, "the report is %+v", s.Report())
 
-		a.shoot(aim(0, 90))()
+		a.fireAlong(aim(0, 90))()
 		s.NextRound()
 		s.run(6 * time.Second)
-		s.expect(a.Stats().Claims == 2 && len(a.drawn.Projectiles) == 0, "%d claims were sent", a.Stats().Claims)
+		s.expect(a.Stats().Claims == 2 && len(a.Frame.Projectiles) == 0, "%d claims were sent", a.Stats().Claims)
 	}, judgedBy(message.ShadowJudge), gun(func(w *weapons.Spec) {
 		w.Projectile = weapons.Projectile{Speed: 20, Gravity: 10, Lifetime: 10 * time.Second}
 		w.Splash = weapons.Splash{Radius: 5, Damage: 50}
@@ -222,12 +222,12 @@ func TestAClaimedBlastHurtsItsShooterAndNeverOutlastsItsRound(t *testing.T) {
 }
 
 func TestAHitscanMissIsMeasuredPastTheBodyThatStoppedTheServersBullet(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, near := s.duel()
 		far := s.join(at(30, 0), 180)
 		s.run(time.Second)
-		a.say(a.claimOn(far, 1, torso))
-		a.shoot(a.aimAt(near, torso))
+		a.sendEvent(a.claimOn(far, 1, torso))
+		a.fireAlong(a.aimAt(near, torso))
 		s.run(2 * time.Second)
 		report := s.Report()
 		s.expect(report.Missed == 1 && report.Wild == 0 && report.MissMax < 0.1, "the report is %+v", report.Tally)

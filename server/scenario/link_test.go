@@ -15,33 +15,33 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// healthy checks that play is back to normal: no late input, no correction, a
+// checkRecovered checks that play is back to normal: no late input, no correction, a
 // shot that lands unclamped, and no more rewind than the link calls for.
-func (a *actor) healthy(other *actor, rtt time.Duration) {
-	s := a.stage
+func (a *client) checkRecovered(other *client, rtt time.Duration) {
+	s := a.simulation
 	s.Helper()
 	late := a.conn.Refusals()[room.LateInput]
 	corrections := a.Stats().Correction.Count
 	a.roam()
 	s.run(2 * time.Second)
-	a.hits(other, head)
-	a.halt()
+	a.checkHit(other, head)
+	a.standStill()
 	s.run(2 * time.Second)
-	a.converged()
-	rewind := s.Rate().Duration(a.settled[len(a.settled)-1].Ack.Rewind)
+	a.checkConverged()
+	rewind := s.Rate().Duration(a.Settled[len(a.Settled)-1].Ack.Rewind)
 	s.expect(a.conn.Refusals()[room.LateInput] == late && a.Stats().Correction.Count == corrections, "inputs are still late")
 	s.expect(rewind < rtt+2*s.link.Jitter+200*ms, "a rewind of %v at an RTT of %v", rewind, rtt)
 }
 
 func TestAClientFollowsChangesOfRoute(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for _, rtt := range []time.Duration{20 * ms, 200 * ms, 40 * ms} {
 			route := s.link
 			route.RTT = rtt
-			a.reroute(route)
+			a.setLink(route)
 			s.run(8 * time.Second)
-			a.healthy(b, rtt)
+			a.checkRecovered(b, rtt)
 		}
 	}, immortal)
 }
@@ -49,10 +49,10 @@ func TestAClientFollowsChangesOfRoute(t *testing.T) {
 func TestALinkThatTheServerSlowsIsNotTakenForCheating(t *testing.T) {
 	t.Parallel()
 	for _, told := range []bool{true, false} {
-		s := newStage(t, link.Conditions{}, immortal)
+		s := newSimulation(t, link.Conditions{}, immortal)
 		a := s.join(at(0, 0), 0)
 		s.run(2 * time.Second)
-		a.reroute(link.Conditions{RTT: 200 * ms})
+		a.setLink(link.Conditions{RTT: 200 * ms})
 		if told {
 			a.conn.Relink()
 		}
@@ -65,7 +65,7 @@ func TestALinkThatTheServerSlowsIsNotTakenForCheating(t *testing.T) {
 
 func TestTheInputBufferGivesWayToTheRewindCap(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, link.Conditions{}, immortal)
+	s := newSimulation(t, link.Conditions{}, immortal)
 	s.link.RTT = s.cfg.Game.MaxRTT()
 	a := s.join(at(0, 0), 0)
 	for range 8 { // hiccups, each of which asks for the deepest buffers
@@ -81,7 +81,7 @@ func TestTheInputBufferGivesWayToTheRewindCap(t *testing.T) {
 	s.expect(len(s.verdicts) > 20 && !s.anyClamped(), "%d shots, the first rewound by %v", len(s.verdicts), s.Rate().Duration(s.verdicts[0].Rewind))
 }
 
-func (s *stage) anyClamped() bool {
+func (s *simulation) anyClamped() bool {
 	return slices.ContainsFunc(s.verdicts, func(v verdict.Verdict) bool { return v.Clamp != history.Unclamped })
 }
 
@@ -89,7 +89,7 @@ func TestAClientRecoversFromEveryKindOfPause(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a long run on one goroutine")
 	}
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for _, length := range []time.Duration{300 * ms, 3 * time.Second} {
 			for _, pause := range []func(on bool){
@@ -103,23 +103,23 @@ func TestAClientRecoversFromEveryKindOfPause(t *testing.T) {
 				s.run(length)
 				pause(false)
 				s.run(4 * time.Second)
-				a.healthy(b, s.link.RTT)
+				a.checkRecovered(b, s.link.RTT)
 			}
 		}
 	}, immortal)
 }
 
 func TestAStarvedClientHoldsAndNeverExtrapolates(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		b.Right = sim.FullAxis
 		s.run(time.Second)
 		a.down.filter = dropAll
-		limit := s.Body(b.id).Pos.Y + 0.004
-		last := a.drawn.View.Time()
-		a.eachFrame = func() {
-			s.expect(a.drawn.View.Time() >= last, "the view ran backwards")
-			last = a.drawn.View.Time()
+		limit := s.Body(b.ID).Pos.Y + 0.004
+		last := a.Frame.View.Time()
+		a.EachFrame = func() {
+			s.expect(a.Frame.View.Time() >= last, "the view ran backwards")
+			last = a.Frame.View.Time()
 		}
 		s.run(time.Second)
 		s.expect(a.sees(b).Pose.Pos.Y <= limit, "drawn at %v, beyond the last snapshot's %v", a.sees(b).Pose.Pos.Y, limit)
@@ -130,14 +130,14 @@ func TestAStarvedClientHoldsAndNeverExtrapolates(t *testing.T) {
 }
 
 func TestACorrectionEasesOutOfThePicture(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.Right = sim.FullAxis
 		s.run(time.Second)
-		last := a.drawn.Eye
-		a.eachFrame = func() {
-			s.expect(a.drawn.Eye.Dist(last) < 0.25, "the camera jumped %v m", a.drawn.Eye.Dist(last))
-			last = a.drawn.Eye
+		last := a.Frame.Eye
+		a.EachFrame = func() {
+			s.expect(a.Frame.Eye.Dist(last) < 0.25, "the camera jumped %v m", a.Frame.Eye.Dist(last))
+			last = a.Frame.Eye
 		}
 		s.expect(!s.clean() || a.Stats().Missed == 0, "%d inputs missed their ticks on a clean link", a.Stats().Missed)
 		a.Right, a.up.filter = 0, dropAll // the server runs on for a while
@@ -146,12 +146,12 @@ func TestACorrectionEasesOutOfThePicture(t *testing.T) {
 		s.run(2 * time.Second)
 		s.expect(a.Stats().Missed > 0, "no input missed its tick")
 		s.expect(a.Stats().Correction.Sum > 0.3, "corrections: %+v", a.Stats().Correction)
-		a.converged()
+		a.checkConverged()
 	})
 }
 
 func TestTheSendPolicySavesDatagramsAndPredictsExactly(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		rate := func() int {
 			s.run(time.Second)
@@ -161,20 +161,20 @@ func TestTheSendPolicySavesDatagramsAndPredictsExactly(t *testing.T) {
 		}
 		a.Forward = sim.FullAxis
 		idle := rate()
-		a.eachFrame = func() { a.Aim.Yaw += geom.Degrees(1) }
+		a.EachFrame = func() { a.Aim.Yaw += geom.Degrees(1) }
 		turning := rate()
 		s.expect(idle >= 8 && idle <= 10 && turning >= 20 && turning <= 30, "%d datagrams a second running straight, %d turning", idle, turning)
 
-		a.halt()
+		a.standStill()
 		a.Aim.Yaw += geom.Degrees(0.3) // under the threshold, so it waits for the end of the silence
 		s.run(time.Second)
 		s.expect(b.sees(a).Pose.Aim.Apart(a.Aim) < geom.Degrees(0.05), "the last small turn never arrived")
 		s.expect(!s.clean() || a.Stats().Correction.Count == 0, "corrections: %+v", a.Stats().Correction)
-	}, thrifty)
+	}, withSendPolicy)
 }
 
 func TestAFailedSendDoesNotCountAsSent(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		sent := a.Stats().UpdBytes.Count
 		s.until("a datagram leaves", func() bool { return a.Stats().UpdBytes.Count > sent })
@@ -185,21 +185,21 @@ func TestAFailedSendDoesNotCountAsSent(t *testing.T) {
 		a.up.congested = nil
 		s.run(a.frameTime)
 		s.expect(a.Stats().UpdBytes.Count == sent+2, "the turn waited for the end of the silence")
-	}, thrifty)
+	}, withSendPolicy)
 }
 
 func TestThresholdsHoldAPoseButNotItsEnd(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		var published []geom.Angle
-		a.eachFrame = func() {
+		a.EachFrame = func() {
 			if yaw := a.sees(b).Pose.Aim.Yaw; !slices.Contains(published, yaw) {
 				published = append(published, yaw)
 			}
 		}
-		b.eachFrame = func() { b.Aim.Yaw += geom.Degrees(0.2) }
+		b.EachFrame = func() { b.Aim.Yaw += geom.Degrees(0.2) }
 		s.run(time.Second)
-		b.halt()
+		b.standStill()
 		s.run(time.Second)
 		s.expect(len(published) < 25, "a turn of 18° was drawn in %d steps", len(published))
 		s.expect(a.sees(b).Pose.Aim.Apart(b.Aim) < geom.Degrees(0.05), "the end of the turn was not published")
@@ -209,12 +209,12 @@ func TestThresholdsHoldAPoseButNotItsEnd(t *testing.T) {
 }
 
 func TestTheFirstShotsAfterJoiningAreNotClamped(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		for i := range 12 {
 			a := s.join(at(0, float64(i)), 0)
 			a.Trigger = true
 			s.run(700*ms + time.Duration(i)*ms)
-			a.halt()
+			a.standStill()
 		}
 		for _, v := range s.verdicts {
 			s.expect(v.Clamp == history.Unclamped, "got %+v", v)
@@ -224,16 +224,16 @@ func TestTheFirstShotsAfterJoiningAreNotClamped(t *testing.T) {
 }
 
 func TestAShotLostBeforeALongPauseIsStillAcked(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.up.filter = dropAll
-		settled := a.shoot(a.Aim)
+		settled := a.fireAlong(a.Aim)
 		s.run(2 * a.frameTime)
 		a.up.filter = nil
 		a.asleep = true
 		s.run(3 * time.Second)
 		a.asleep = false
-		s.expect(settled().Ack.Result == weapons.TooLate && a.Unsettled() == 0, "got %+v", a.settled)
+		s.expect(settled().Ack.Result == weapons.TooLate && a.Unsettled() == 0, "got %+v", a.Settled)
 	})
 }
 
@@ -241,12 +241,12 @@ func TestAGameServesItsStatedRTTUnclamped(t *testing.T) {
 	t.Parallel()
 	for name, change := range map[string]func(*room.Config){
 		"default": unchanged,
-		"thrifty": thrifty,
+		"thrifty": withSendPolicy,
 		"20 Hz":   func(c *room.Config) { c.Game.TickRate, c.Game.MaxRewind = 20, 500*ms },
 		"128 Hz":  func(c *room.Config) { c.Game.TickRate, c.Game.PublishEvery = 128, 4 },
 	} {
 		for beyond, wantClamps := range map[time.Duration]bool{0: false, 200 * ms: true} {
-			s := newStage(t, link.Conditions{}, immortal, change)
+			s := newSimulation(t, link.Conditions{}, immortal, change)
 			s.link.RTT = s.cfg.Game.MaxRTT() + beyond
 			s.join(at(0, 0), 0).Trigger = true
 			s.run(15 * time.Second)
@@ -257,7 +257,7 @@ func TestAGameServesItsStatedRTTUnclamped(t *testing.T) {
 }
 
 func TestARoundTripTooLongToPlayGivesAWarning(t *testing.T) {
-	s := newStage(t, link.Conditions{RTT: 1600 * ms})
+	s := newSimulation(t, link.Conditions{RTT: 1600 * ms})
 	warning := s.join(at(0, 0), 0).Warning()
 	s.expect(strings.Contains(warning, "too long"), "the warning is %q", warning)
 }

@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/hindsight/hindsight/client"
+	goclient "github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/server"
@@ -93,7 +93,7 @@ func botMatch(t *testing.T, cfg room.Config, with crowd) (total bot.Report, end 
 			if err != nil {
 				return bot.Report{}, err
 			}
-			c, err := client.Join(session, core.Config{Level: cfg.Level})
+			c, err := goclient.Join(session, core.Config{Level: cfg.Level})
 			if err != nil {
 				return bot.Report{}, err
 			}

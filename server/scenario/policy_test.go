@@ -29,9 +29,9 @@ func BenchmarkSendPolicy(b *testing.B) {
 	for _, policy := range policies {
 		b.Run(fmt.Sprintf("%.1fdeg/%v/%v", policy.AimThreshold.Degrees(), policy.MinInterval, policy.MaxSilence), func(b *testing.B) {
 			for b.Loop() {
-				s := newStage(b, link.Conditions{RTT: 100 * ms}, immortal, func(c *room.Config) { c.Game.Send = policy })
+				s := newSimulation(b, link.Conditions{RTT: 100 * ms}, immortal, func(c *room.Config) { c.Game.Send = policy })
 				a := s.join(at(0, 0), 0)
-				a.eachFrame = hands(a)
+				a.EachFrame = keyboardAndMouse(a)
 				s.run(length)
 				stats := a.Stats()
 				b.ReportMetric(float64(stats.UpdBytes.Count)/length.Seconds(), "upd/s")
@@ -45,14 +45,14 @@ func BenchmarkSendPolicy(b *testing.B) {
 	}
 }
 
-// hands plays with keys and a mouse. About twice a second it changes its keys, and
+// keyboardAndMouse plays with keys and a mouse. About twice a second it changes its keys, and
 // holds its aim, tracks at up to 40°/s (firing half the time) or turns at up to 300°/s.
-func hands(a *actor) func() {
+func keyboardAndMouse(a *client) func() {
 	chance := rand.New(rand.NewPCG(1, 1))
 	var change time.Duration
 	var yaw, speed float64
 	return func() {
-		if now := a.stage.now; now >= change {
+		if now := a.simulation.now; now >= change {
 			change = now + 200*ms + time.Duration(chance.Int64N(int64(600*ms)))
 			top := []float64{0, 0, 40, 40, 300}[chance.IntN(5)]
 			speed = top * (2*chance.Float64() - 1)

@@ -49,7 +49,7 @@ func TestTenBotsOnABadLinkAreRecorded(t *testing.T) {
 		t.Errorf("%d shots got %d verdicts, on %d shots: %v", total.Shots, len(given), len(shots), results)
 	}
 	files := openAll(t, dir)
-	traced := holdExactly(t, files, given)
+	traced := checkRecorded(t, files, given)
 
 	paths, _ := filepath.Glob(filepath.Join(dir, "*"))
 	info, err := os.Stat(paths[0])

@@ -44,12 +44,12 @@ func yard(c *room.Config) {
 	c.Game.Loadouts[0].Weapons = []uint8{0, 1, 2}
 }
 
-// skirmish plays a shot or claim of most sorts, and checks how each is told.
-func (s *stage) skirmish() {
-	named := func(name string, pos geom.Vec3, yaw float64) *actor {
+// playEachSortOfShot plays a shot or claim of most sorts, and checks how each is told.
+func (s *simulation) playEachSortOfShot() {
+	named := func(name string, pos geom.Vec3, yaw float64) *client {
 		a := s.connect(s.link, core.Config{Name: name})
 		s.until("the welcome", func() bool { return a.Welcome() != nil })
-		a.id = a.Welcome().You
+		a.ID = a.Welcome().You
 		a.spawn(pos, yaw)
 		return a
 	}
@@ -61,18 +61,18 @@ func (s *stage) skirmish() {
 		s.Helper()
 		s.run(600 * ms)
 		v := &s.verdicts[len(s.verdicts)-1]
-		got := strings.ReplaceAll(v.Sentence(s.Game()), s.Room.Name(bob.id), "Bob")
+		got := strings.ReplaceAll(v.Sentence(s.Game()), s.Room.Name(bob.ID), "Bob")
 		if v.Result() != result || !strings.HasPrefix(got, sentence) {
 			s.Errorf("got %s: %q, want %s: %q", v.Result(), got, result, sentence)
 		}
 	}
 	fire := func(toward geom.Aim) {
 		ada.Aim = toward
-		ada.shoot(toward)
+		ada.fireAlong(toward)
 	}
-	beside := func(other *actor, gap float64) geom.Aim {
+	beside := func(other *client, gap float64) geom.Aim {
 		box := ada.hitbox(other, head)
-		return geom.AimAlong(box.B.Up(box.Radius + gap).Sub(ada.drawn.Eye))
+		return geom.AimAlong(box.B.Up(box.Radius + gap).Sub(ada.Frame.Eye))
 	}
 	draw := func(slot uint8) {
 		ada.Slot = slot
@@ -90,20 +90,20 @@ func (s *stage) skirmish() {
 	told(verdict.Miss, "Missed Bob's head by 3 cm; rewound ")
 	fire(ada.aimAt(cy, torso))
 	told(verdict.Blocked, "Ended in the level, 11.0 m short of Cy's torso; ")
-	s.Teleport(cy.id, at(20, -10))
+	s.Teleport(cy.ID, at(20, -10))
 	fire(aim(90, 30))
 	told(verdict.Miss, "Met nothing in 500 m, and came no nearer to an enemy than 20.4 m from Cy")
 	fire(ada.aimAt(cy, head))
 	told(verdict.Blocked, `Ended in the cover "door", 11.1 m short of Cy's head`)
 	fire(ada.aimAt(bob, head))
-	s.Teleport(bob.id, at(20, 1))
+	s.Teleport(bob.ID, at(20, 1))
 	told(verdict.Gone, "Met Bob's head in a life that was over, or before a teleport")
 
 	draw(1)
 	fire(ada.aimAt(bob, torso))
 	told(verdict.Hit, "Hit Bob's torso for 12, with 6 of 6 pellets; rewound ")
 	draw(2)
-	fire(geom.AimAlong(s.Body(bob.id).Pos.Add(at(-1, 0)).Sub(ada.drawn.Eye)))
+	fire(geom.AimAlong(s.Body(bob.ID).Pos.Add(at(-1, 0)).Sub(ada.Frame.Eye)))
 	told(verdict.Hit, "Ended in the level after 19.1 m, and its blast hit Bob for 14; not rewound.")
 	fire(beside(bob, 0.5))
 	s.run(time.Second)
@@ -118,14 +118,14 @@ func (s *stage) skirmish() {
 	s.run(300 * ms)
 	fire(ada.aimAt(bob, head))
 	s.run(60 * ms)
-	bob.shoot(bob.aimAt(ada, head))
+	bob.fireAlong(bob.aimAt(ada, head))
 	told(verdict.Refused, "Refused: the shooter was already dead.")
 	kill := s.verdicts[len(s.verdicts)-2].Sentence(s.Game())
 	s.expect(strings.Contains(kill, "'s head for 55, a kill; "), "got %q", kill)
 }
 
 // record starts to record, and returns a function that ends that and opens the files.
-func (s *stage) record() (files func() []*replay.File) {
+func (s *simulation) record() (files func() []*replay.File) {
 	dir := s.TempDir()
 	folder, err := replay.OpenFolder(replay.FolderConfig{Dir: dir})
 	s.must(err)
@@ -153,9 +153,9 @@ func openAll(t testing.TB, dir string) (files []*replay.File) {
 	return files
 }
 
-// holdExactly checks that some whole recordings have the verdicts that a hook got, to
+// checkRecorded checks that some whole recordings have the verdicts that a hook got, to
 // the bit, and that their shots trace again. It returns how many were traced.
-func holdExactly(t testing.TB, files []*replay.File, want []verdict.Verdict) (traced int) {
+func checkRecorded(t testing.TB, files []*replay.File, want []verdict.Verdict) (traced int) {
 	t.Helper()
 	read := 0
 	for _, f := range files {
@@ -185,8 +185,8 @@ func holdExactly(t testing.TB, files []*replay.File, want []verdict.Verdict) (tr
 
 func TestEachSortOfShotIsToldAndRecorded(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, yard)
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, yard)
 	files := s.record()
-	s.skirmish()
-	s.expect(holdExactly(t, files(), s.verdicts) == 9 && len(s.verdicts) == 13, "%d verdicts", len(s.verdicts))
+	s.playEachSortOfShot()
+	s.expect(checkRecorded(t, files(), s.verdicts) == 9 && len(s.verdicts) == 13, "%d verdicts", len(s.verdicts))
 }

@@ -17,11 +17,11 @@ import (
 
 // rewoundAsDrawn fires a shot, and checks that the server tested the very pose
 // that was on screen and came to the same result.
-func (a *actor) rewoundAsDrawn(target *actor, toward geom.Aim) verdict.Verdict {
-	s := a.stage
+func (a *client) rewoundAsDrawn(target *client, toward geom.Aim) verdict.Verdict {
+	s := a.simulation
 	s.Helper()
 	drawn := *a.sees(target)
-	shot := a.shoot(toward)()
+	shot := a.fireAlong(toward)()
 	v := s.verdicts[len(s.verdicts)-1]
 	s.expect(v.Clamp == history.Unclamped && slices.Contains(v.Bodies, drawn), "drew %+v; the verdict is %+v", drawn, v)
 	want := shot.Predicted
@@ -42,7 +42,7 @@ func TestEdgeShotsAtAFastTarget(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, b := s.duel()
 				every := s.cfg.Game.PublishEvery
 				a.down.filter = func(datagram []byte) []byte {
@@ -52,16 +52,16 @@ func TestEdgeShotsAtAFastTarget(t *testing.T) {
 					return datagram
 				}
 				b.Input = sim.Input{Forward: sim.FullAxis, Buttons: sim.Sprint | sim.Jump}
-				b.eachFrame = func() { b.Aim.Yaw += geom.Degrees(0.5) }
+				b.EachFrame = func() { b.Aim.Yaw += geom.Degrees(0.5) }
 				s.run(5 * time.Second)
 
 				acrossLoss := 0
 				for i := range 60 {
 					box := a.hitbox(b, head)
 					inside := i%2 == 0
-					side := geom.Vec3{Z: 1}.Cross(box.B.Sub(a.drawn.Eye)).Unit()
+					side := geom.Vec3{Z: 1}.Cross(box.B.Sub(a.Frame.Eye)).Unit()
 					reach := box.Radius + map[bool]float64{true: -0.001, false: 0.001}[inside]
-					v := a.rewoundAsDrawn(b, geom.AimAlong(box.B.AddScaled(side, reach).Sub(a.drawn.Eye)))
+					v := a.rewoundAsDrawn(b, geom.AimAlong(box.B.AddScaled(side, reach).Sub(a.Frame.Eye)))
 					s.expect((v.Bullets[0].Met == weapons.Hit) == inside, "1 mm from the edge, inside %v: %v", inside, v.Bullets[0].Met)
 					if v.Used.To-v.Used.From > every {
 						acrossLoss++
@@ -75,13 +75,13 @@ func TestEdgeShotsAtAFastTarget(t *testing.T) {
 }
 
 func TestAStrafingShooterFiresFromItsCamera(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for i := range 40 {
 			a.Right = int8(i/4%2*254 - 127)
 			a.Buttons = sim.Buttons(i % 3)
 			s.run(time.Duration(30+i) * ms)
-			eye := a.drawn.Eye
+			eye := a.Frame.Eye
 			v := a.rewoundAsDrawn(b, a.aimAt(b, 0))
 			s.expect(v.Origin == eye && v.Bullets[0].Met == weapons.Hit, "the camera was at %v: %+v", eye, v)
 		}
@@ -93,33 +93,33 @@ func TestAStrafingShooterFiresFromItsCamera(t *testing.T) {
 }
 
 func TestThePartSeenIsThePartHit(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		b.Buttons = sim.Crouch
-		s.until("the target is down", func() bool { return s.Body(b.id).Crouch > 0.3 })
+		s.until("the target is down", func() bool { return s.Body(b.ID).Crouch > 0.3 })
 		s.expect(a.sees(b).Pose.Crouch == 0, "the shooter has seen the crouch")
-		a.hits(b, head)
+		a.checkHit(b, head)
 
 		b.Input = sim.Input{Aim: aim(150, 0)}
 		s.run(time.Second)
-		b.eachFrame = func() { b.Aim.Yaw += geom.Degrees(6) }
+		b.EachFrame = func() { b.Aim.Yaw += geom.Degrees(6) }
 		s.until("the target is drawn at the wrap", func() bool { return a.sees(b).Pose.Aim.Yaw.Abs() > geom.Degrees(174) })
-		a.hits(b, leftArm)
+		a.checkHit(b, leftArm)
 	}, immortal)
 }
 
 func TestALateShotDoesNotHurtTheNextLife(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for _, pos := range []geom.Vec3{at(20, 0), at(40, 30)} { // on the same spot, and elsewhere
-			settled := a.shoot(a.aimAt(b, torso))
-			s.Damage(sim.Nobody, b.id, 100)
+			settled := a.fireAlong(a.aimAt(b, torso))
+			s.Damage(sim.Nobody, b.ID, 100)
 			b.spawn(pos, 180)
 			ack := settled().Ack
-			s.expect(ack.Result == weapons.Gone && ack.Damage == 0 && s.Status(b.id).Health == 100, "got %+v", ack)
+			s.expect(ack.Result == weapons.Gone && ack.Damage == 0 && s.Status(b.ID).Health == 100, "got %+v", ack)
 			s.run(time.Second)
 		}
-		a.hits(b, torso)
+		a.checkHit(b, torso)
 	})
 }
 
@@ -148,14 +148,14 @@ func flying(c *room.Config) {
 }
 
 func TestARollingAircraftAtTwentyTicksIsRewindable(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a := s.join(at(0, 0).Up(100), 0)
 		b := s.join(at(200, -2000).Up(100), 90)
 		b.Forward = sim.FullAxis
 		s.run(3 * time.Second)
 		// The quaternion of a roll changes sign each time that it passes 180°.
 		last := a.sees(b).Pose.Facing.Euler().Roll
-		a.eachFrame = func() {
+		a.EachFrame = func() {
 			roll := a.sees(b).Pose.Facing.Euler().Roll
 			s.expect(roll-last > -geom.Degrees(0.01) && roll-last < geom.Degrees(60), "rolled from %v° to %v°", last.Degrees(), roll.Degrees())
 			last = roll
@@ -168,14 +168,14 @@ func TestARollingAircraftAtTwentyTicksIsRewindable(t *testing.T) {
 }
 
 func TestATeleportIsNeverInterpolated(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		seen := map[geom.Vec3]bool{}
-		a.eachFrame = func() { seen[a.sees(b).Pose.Pos] = true }
-		b.eachFrame = func() { seen[b.drawn.Self.Pose.Pos] = true }
+		a.EachFrame = func() { seen[a.sees(b).Pose.Pos] = true }
+		b.EachFrame = func() { seen[b.Frame.Self.Pose.Pos] = true }
 		for i := range 10 {
-			settled := a.shoot(a.aimAt(b, torso))
-			s.Teleport(b.id, at(20, float64((i+1)%2)))
+			settled := a.fireAlong(a.aimAt(b, torso))
+			s.Teleport(b.ID, at(20, float64((i+1)%2)))
 			s.expect(settled().Ack.Result == weapons.Gone, "a shot crossed a teleport")
 			s.run(500*ms + time.Duration(i)*ms)
 		}
@@ -187,7 +187,7 @@ func TestMutualLethalShots(t *testing.T) {
 	t.Parallel()
 	for _, trades := range []bool{false, true} {
 		t.Run(fmt.Sprint("trades ", trades), func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				quick := s.link
 				quick.RTT = 20 * ms
 				near := s.joinOver(quick, at(0, 0), 0)
@@ -195,20 +195,20 @@ func TestMutualLethalShots(t *testing.T) {
 				// A shot lands about half its shooter's RTT after it is fired.
 				for _, c := range []struct {
 					farLeads      time.Duration
-					winner, loser *actor
+					winner, loser *client
 				}{{0, near, far}, {s.link.RTT/2 + 35*ms, far, near}} {
 					near.spawn(at(0, 0), 0)
 					far.spawn(at(20, 0), 180)
 					s.run(2 * time.Second)
-					shots := map[*actor]func() core.Shot{far: far.shoot(far.aimAt(near, head))}
+					shots := map[*client]func() core.Shot{far: far.fireAlong(far.aimAt(near, head))}
 					s.run(c.farLeads)
-					shots[near] = near.shoot(near.aimAt(far, head))
+					shots[near] = near.fireAlong(near.aimAt(far, head))
 
 					first := shots[c.winner]().Ack
 					second := shots[c.loser]().Ack
 					s.expect(first.Fatal && first.Tick < second.Tick, "the first shot got %+v, the second %+v", first, second)
 					s.expect(second.Fatal == trades && (trades || second.Result == weapons.Dead), "the second shot got %+v", second)
-					s.expect(s.Status(c.winner.id).Alive() != trades && !s.Status(c.loser.id).Alive(), "the wrong players live")
+					s.expect(s.Status(c.winner.ID).Alive() != trades && !s.Status(c.loser.ID).Alive(), "the wrong players live")
 				}
 			}, func(c *room.Config) { c.Trades, c.Game.Weapons[0].Damage = trades, 100 })
 		})
@@ -219,16 +219,16 @@ func TestARunnersTradeStartsWhereItsPlayerWas(t *testing.T) {
 	t.Parallel()
 	for name, view := range map[string]func(*room.Config){"first person": unchanged, "third person": thirdPerson} {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, b := s.duel()
 				a.Right = sim.FullAxis
-				a.eachFrame = func() { a.Aim = geom.AimAlong(a.hitbox(b, torso).B.Sub(a.drawn.Camera)) }
+				a.EachFrame = func() { a.Aim = geom.AimAlong(a.hitbox(b, torso).B.Sub(a.Frame.Camera)) }
 				for _, unaware := range []time.Duration{0, 30 * ms} {
 					a.spawn(at(0, 0), 0)
 					s.run(time.Second)
-					s.slay(b.id, a)
+					s.slay(b.ID, a)
 					s.run(unaware)
-					shot := a.shoot(a.Aim)()
+					shot := a.fireAlong(a.Aim)()
 					s.expect(shot.Ack.Result == weapons.Hit && shot.Origin.Dist(shot.Ack.Origin) < 0.01, "%v after its death: %+v", unaware, shot)
 				}
 			}, view, func(c *room.Config) { c.Trades = true })
@@ -237,11 +237,11 @@ func TestARunnersTradeStartsWhereItsPlayerWas(t *testing.T) {
 }
 
 func TestAShotNeverStartsFromWithinATeleport(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.Trigger = true
 		for i := range 60 {
-			s.Teleport(a.id, at(0, float64(i%2*10)))
+			s.Teleport(a.ID, at(0, float64(i%2*10)))
 			s.run(5 * tick)
 		}
 		for _, v := range s.shotsOf(a) {

@@ -16,8 +16,8 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// knock connects a client, and returns once it is welcomed or turned away.
-func (s *stage) knock(cfg core.Config, rtt time.Duration) (*actor, message.Farewell, bool) {
+// tryJoin connects a client, and returns once it is welcomed or turned away.
+func (s *simulation) tryJoin(cfg core.Config, rtt time.Duration) (*client, message.Farewell, bool) {
 	conditions := s.link
 	conditions.RTT = rtt
 	a := s.connect(conditions, cfg)
@@ -26,12 +26,12 @@ func (s *stage) knock(cfg core.Config, rtt time.Duration) (*actor, message.Farew
 	if goodbye, refused := errors.AsType[*core.GoodbyeError](a.Err()); refused {
 		return a, goodbye.Reason, false
 	}
-	a.id = a.Welcome().You
+	a.ID = a.Welcome().You
 	return a, 0, true
 }
 
 func TestTheGameNameAndThePingGate(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		for name, c := range map[string]struct {
 			cfg  core.Config
 			rtt  time.Duration
@@ -44,26 +44,26 @@ func TestTheGameNameAndThePingGate(t *testing.T) {
 			"a distant watcher": {core.Config{Spectator: true}, 300 * ms, true, 0},
 		} {
 			seats := s.Everyone()
-			_, reason, ok := s.knock(c.cfg, c.rtt-s.link.Jitter)
+			_, reason, ok := s.tryJoin(c.cfg, c.rtt-s.link.Jitter)
 			s.expect(ok == c.ok && reason == c.want && (s.Everyone() == seats) != ok, "%s: welcomed %v, reason %v", name, ok, reason)
 		}
 	}, func(c *room.Config) { c.MaxPing = 80 * ms })
 }
 
 func TestASpectatorSeesAllAndTouchesNothing(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
-		watcher, _, _ := s.knock(core.Config{Spectator: true}, s.link.RTT)
-		s.Spawn(watcher.id)
+		watcher, _, _ := s.tryJoin(core.Config{Spectator: true}, s.link.RTT)
+		s.Spawn(watcher.ID)
 		watcher.Trigger = true
 		watcher.Buttons = sim.Fire
 		watcher.Forward = sim.FullAxis
 		s.run(time.Second)
-		a.hits(b, head)
+		a.checkHit(b, head)
 		s.run(time.Second)
-		listed, _ := a.Player(watcher.id)
-		s.expect(listed.Spectator && !s.Players().Has(watcher.id) && a.sees(watcher) == nil && len(s.verdicts) == 1, "listed as %+v", listed)
-		s.expect(watcher.sees(b).Health == 45 && len(eventsOf[*message.Fired](watcher)) == 1, "it sees %+v", watcher.sees(b))
+		listed, _ := a.Player(watcher.ID)
+		s.expect(listed.Spectator && !s.Players().Has(watcher.ID) && a.sees(watcher) == nil && len(s.verdicts) == 1, "listed as %+v", listed)
+		s.expect(watcher.sees(b).Health == 45 && len(received[*message.Fired](watcher)) == 1, "it sees %+v", watcher.sees(b))
 	})
 }
 
@@ -71,17 +71,17 @@ func TestFriendlyFireAndTheLedger(t *testing.T) {
 	t.Parallel()
 	for _, friendlyFire := range []bool{false, true} {
 		t.Run(fmt.Sprint(friendlyFire), func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, b := s.duel()
-				s.SetTeam(a.id, 1)
-				s.SetTeam(b.id, 1)
-				ack := a.shoot(a.aimAt(b, head))().Ack
+				s.SetTeam(a.ID, 1)
+				s.SetTeam(b.ID, 1)
+				ack := a.fireAlong(a.aimAt(b, head))().Ack
 				s.expect(ack.Fatal == friendlyFire && (friendlyFire || ack.Result == weapons.Spared), "got %+v", ack)
 
-				a.Event(wire.AppendEvent(nil, &message.Kill{Killer: a.id, Victim: a.id, Scored: true})) // the client miscounts
+				a.Event(wire.AppendEvent(nil, &message.Kill{Killer: a.ID, Victim: a.ID, Scored: true})) // the client miscounts
 				s.run(4 * time.Second)
-				me, _ := a.Player(a.id)
-				ally, _ := a.Player(b.id)
+				me, _ := a.Player(a.ID)
+				ally, _ := a.Player(b.ID)
 				s.expect(me.Kills == 0 && me.Deaths == 0 && ally.Team == 1 && ally.Deaths == 0, "the ledger has %+v and %+v", me, ally)
 			}, func(c *room.Config) { c.FriendlyFire, c.Game.Weapons[0].Damage = friendlyFire, 100 })
 		})
@@ -89,11 +89,11 @@ func TestFriendlyFireAndTheLedger(t *testing.T) {
 }
 
 func TestRulesSeeAGamesOwnButtons(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		a.Buttons = sim.GameButton << 7
-		s.until("the button is down", func() bool { return s.Input(a.id).Buttons == a.Buttons })
-		s.expect(s.Input(b.id).Buttons == 0, "the other has %+v", s.Input(b.id))
+		s.until("the button is down", func() bool { return s.Input(a.ID).Buttons == a.Buttons })
+		s.expect(s.Input(b.ID).Buttons == 0, "the other has %+v", s.Input(b.ID))
 	})
 }
 
@@ -114,27 +114,27 @@ func (armour) Event(r *room.Room, player sim.BodyID, name, data string) {
 }
 
 func TestRulesChangeDamageAndKeepStateForLateJoiners(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
-		a.hits(b, torso)
-		s.expect(s.Status(b.id).Health == 89, "%d health is left", s.Status(b.id).Health)
-		s.Heal(b.id, 500)
-		s.expect(s.Status(b.id).Health == 100, "healed to %d", s.Status(b.id).Health)
+		a.checkHit(b, torso)
+		s.expect(s.Status(b.ID).Health == 89, "%d health is left", s.Status(b.ID).Health)
+		s.Heal(b.ID, 500)
+		s.expect(s.Status(b.ID).Health == 100, "healed to %d", s.Status(b.ID).Health)
 
 		s.must(errors.Join(a.Send("flag", "red\x00\xff"), a.Send("gone", "soon"), a.Send("gone", "")))
 		s.run(time.Second)
 		late := s.join(at(5, 5), 0)
 		s.run(time.Second)
-		for _, c := range []*actor{a, b, late} {
-			s.expect(c.State("flag") == "red\x00\xff" && c.State("gone") == "", "client %d has %q and %q", c.id, c.State("flag"), c.State("gone"))
+		for _, c := range []*client{a, b, late} {
+			s.expect(c.State("flag") == "red\x00\xff" && c.State("gone") == "", "client %d has %q and %q", c.ID, c.State("flag"), c.State("gone"))
 		}
-		s.expect(len(eventsOf[*message.Custom](a)) == 3 && len(eventsOf[*message.Custom](b)) == 0, "the echoes went astray")
+		s.expect(len(received[*message.Custom](a)) == 3 && len(received[*message.Custom](b)) == 0, "the echoes went astray")
 
 		for range 100 {
 			s.must(b.Send("flood", "x"))
 		}
 		s.run(900 * ms)
-		s.expect(len(eventsOf[*message.Custom](b)) == 32 && b.conn.Refusals()[room.OverLimit] == 68, "%d of a flood got through", len(eventsOf[*message.Custom](b)))
+		s.expect(len(received[*message.Custom](b)) == 32 && b.conn.Refusals()[room.OverLimit] == 68, "%d of a flood got through", len(received[*message.Custom](b)))
 		s.expect(a.Send("", "") != nil && a.Send("big", strings.Repeat("x", 1025)) != nil, "an event out of bounds was sent")
 		for i := 0; s.SetState(fmt.Sprint(i), "x") == nil; i++ {
 			s.expect(i < 62, "the state has no bound")
@@ -142,35 +142,35 @@ func TestRulesChangeDamageAndKeepStateForLateJoiners(t *testing.T) {
 	}, func(c *room.Config) { c.Rules = func() room.Rules { return armour{} } })
 }
 
-// merciless makes every wound fatal.
-type merciless struct{ room.BaseRules }
+// alwaysFatal makes every wound fatal.
+type alwaysFatal struct{ room.BaseRules }
 
-func (merciless) Damage(*room.Room, room.Damage) int { return weapons.Fatal }
+func (alwaysFatal) Damage(*room.Room, room.Damage) int { return weapons.Fatal }
 
 func TestFatalDamageFromTheRulesIsTheVictimsHealth(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
-		ack := a.shoot(a.aimAt(b, torso))().Ack
-		hits := eventsOf[*message.Hit](a)
+		ack := a.fireAlong(a.aimAt(b, torso))().Ack
+		hits := received[*message.Hit](a)
 		s.expect(ack.Fatal && ack.Damage == 73, "got %+v", ack)
 		s.expect(len(hits) == 1 && hits[0].Damage == 73 && hits[0].Health == 0, "the hits are %+v", hits)
-	}, func(c *room.Config) { c.Rules, c.Game.Kinds[0].Health = func() room.Rules { return merciless{} }, 73 })
+	}, func(c *room.Config) { c.Rules, c.Game.Kinds[0].Health = func() room.Rules { return alwaysFatal{} }, 73 })
 }
 
 func TestVoiceIsRelayedInOrderAndSkipsGaps(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, ally := s.duel()
 		enemy := s.join(at(5, 5), 0)
-		watcher, _, _ := s.knock(core.Config{Spectator: true}, s.link.RTT)
-		s.SetTeam(a.id, 1)
-		s.SetTeam(ally.id, 1)
-		heard := map[*actor][]byte{}
+		watcher, _, _ := s.tryJoin(core.Config{Spectator: true}, s.link.RTT)
+		s.SetTeam(a.ID, 1)
+		s.SetTeam(ally.ID, 1)
+		heard := map[*client][]byte{}
 		latest := time.Duration(0)
 		start := s.now
-		for _, c := range s.actors {
-			c.eachFrame = func() {
-				for _, voice := range c.drawn.Voice {
-					s.expect(voice.From == a.id, "heard %d", voice.From)
+		for _, c := range s.clients {
+			c.EachFrame = func() {
+				for _, voice := range c.Frame.Voice {
+					s.expect(voice.From == a.ID, "heard %d", voice.From)
 					heard[c] = append(heard[c], voice.Data[0])
 					latest = max(latest, s.now-start-time.Duration(voice.Data[0])*20*ms)
 				}
@@ -205,40 +205,40 @@ func TestVoiceIsRelayedInOrderAndSkipsGaps(t *testing.T) {
 		for range 40 {
 			s.must(enemy.Speak(make([]byte, message.MaxVoice)))
 		}
-		watcher.eachFrame = nil
+		watcher.EachFrame = nil
 		s.run(time.Second)
 		s.expect(enemy.conn.Refusals()[room.OverLimit] > 15 && enemy.Speak(make([]byte, message.MaxVoice+1)) != nil, "speech has no bound")
 	}, func(c *room.Config) { c.TeamVoice = true })
 }
 
 func TestALateFrameOfSpeechDoesNotMuteTheNextOwnerOfAnID(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		s.leave(b)
-		s.until("it has left", func() bool { return len(eventsOf[*message.Left](a)) == 1 })
-		a.Datagram(s.now, wire.AppendVoice(nil, message.Voice{From: b.id, Seq: 301, Data: []byte{1}}))
+		s.until("it has left", func() bool { return len(received[*message.Left](a)) == 1 })
+		a.Datagram(s.now, wire.AppendVoice(nil, message.Voice{From: b.ID, Seq: 301, Data: []byte{1}}))
 		s.run(time.Second)
 
 		next := s.join(at(20, 0), 180)
 		heard := 0
 		s.run(time.Second)
-		a.eachFrame = func() { heard += len(a.drawn.Voice) }
+		a.EachFrame = func() { heard += len(a.Frame.Voice) }
 		for range 50 {
 			s.must(next.Speak([]byte{2}))
 			s.run(20 * ms)
 		}
 		s.run(time.Second)
-		s.expect(next.id == b.id && (heard == 50 || !s.clean() && heard > 35), "heard %d of the 50 frames of body %d", heard, next.id)
+		s.expect(next.ID == b.ID && (heard == 50 || !s.clean() && heard > 35), "heard %d of the 50 frames of body %d", heard, next.ID)
 	})
 }
 
 func TestTheNextOwnerOfAnIDIsNotHidden(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
-		s.Hide(b.id, a.id, true)
+		s.Hide(b.ID, a.ID, true)
 		s.leave(b)
 		next := s.join(at(20, 0), 180)
 		s.run(time.Second)
-		s.expect(next.id == b.id && a.sees(next) != nil, "body %d is not drawn", next.id)
+		s.expect(next.ID == b.ID && a.sees(next) != nil, "body %d is not drawn", next.ID)
 	})
 }

@@ -34,12 +34,12 @@ func TestEveryJudgeLetsABlastOverAStep(t *testing.T) {
 	t.Parallel()
 	for _, judge := range []message.Judge{message.ServerJudge, message.ClientJudge, message.ShadowJudge} {
 		t.Run(judge.String(), func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, b := s.join(at(0, 0), 0), s.join(at(11, 0).Up(height), 0)
 				s.run(2 * time.Second)
-				a.shoot(geom.AimAlong(geom.Vec3{X: 10, Z: 0.03}.Sub(a.drawn.Eye)))
+				a.fireAlong(geom.AimAlong(geom.Vec3{X: 10, Z: 0.03}.Sub(a.Frame.Eye)))
 				s.run(4 * time.Second)
-				damage := 100 - s.Status(b.id).Health
+				damage := 100 - s.Status(b.ID).Health
 				report := s.Report()
 				s.expect(damage >= 53 && damage <= 57, "%d damage", damage)
 				s.expect(judge != message.ShadowJudge || report.Confirmed == 1 && report.Weighed() == 1, "the report is %+v", report.Tally)

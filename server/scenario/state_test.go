@@ -17,10 +17,10 @@ import (
 )
 
 // roam makes a player run, turn, jump and crouch at random.
-func (a *actor) roam() {
-	r := rand.New(rand.NewPCG(uint64(a.id), 9))
+func (a *client) roam() {
+	r := rand.New(rand.NewPCG(uint64(a.ID), 9))
 	var turn geom.Angle
-	a.eachFrame = func() {
+	a.EachFrame = func() {
 		a.Aim.Yaw += turn
 		if r.IntN(40) == 0 {
 			a.Forward, a.Right = int8(r.IntN(4)*85-128), int8(r.IntN(3)*127-127)
@@ -30,13 +30,15 @@ func (a *actor) roam() {
 	}
 }
 
-func (a *actor) halt() { a.eachFrame, a.Controls = nil, core.Controls{Input: sim.Input{Aim: a.Aim}} }
+func (a *client) standStill() {
+	a.EachFrame, a.Controls = nil, core.Controls{Input: sim.Input{Aim: a.Aim}}
+}
 
 func TestNothingChangesWhenCountersWrap(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a long run on one goroutine")
 	}
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		for range 254 {
 			s.NextRound()
 		}
@@ -47,20 +49,20 @@ func TestNothingChangesWhenCountersWrap(t *testing.T) {
 		s.NextRound() // round, life and tick each wrap now or within a second
 		b.spawn(at(20, 0), 180)
 		s.run(time.Second)
-		a.hits(b, head)
-		b.hits(a, head)
+		a.checkHit(b, head)
+		b.checkHit(a, head)
 
 		// One player fires through the wrap of its shots and its sequence, while the
 		// other is gone for over half the range.
 		b.asleep = true
 		a.Trigger = true
-		a.eachFrame = func() {
+		a.EachFrame = func() {
 			a.Aim = a.aimAt(b, torso)
-			for _, shot := range a.drawn.Settled {
+			for _, shot := range a.Frame.Settled {
 				s.expect(shot.Ack.Result == weapons.Hit && shot.Ack.Aim == shot.Aim, "at tick %d: %+v", s.Now(), shot)
 			}
-			a.settled = nil
-			a.events = nil
+			a.Settled = nil
+			a.Events = nil
 			s.verdicts = nil
 		}
 		for a.fired < 1<<16+100 {
@@ -68,28 +70,28 @@ func TestNothingChangesWhenCountersWrap(t *testing.T) {
 			if s.ticks > 40_000 && b.asleep {
 				b.asleep = false
 				s.run(2 * time.Second)
-				b.hits(a, head)
+				b.checkHit(a, head)
 			}
 		}
-		a.halt()
+		a.standStill()
 		b.Right = sim.FullAxis
 		s.run(time.Second)
-		b.hits(a, head)
-		a.hits(b, head)
-		b.halt()
+		b.checkHit(a, head)
+		a.checkHit(b, head)
+		b.standStill()
 		s.run(time.Second)
-		b.converged()
-		s.expect(s.ticks > 1<<16 && s.Body(b.id).Pos.Y > 5 && a.Unsettled() == 0, "after %d ticks: at %v, %d shots open", s.ticks, s.Body(b.id).Pos, a.Unsettled())
+		b.checkConverged()
+		s.expect(s.ticks > 1<<16 && s.Body(b.ID).Pos.Y > 5 && a.Unsettled() == 0, "after %d ticks: at %v, %d shots open", s.ticks, s.Body(b.ID).Pos, a.Unsettled())
 	}, immortal, func(c *room.Config) { c.Start, c.Game.Weapons[0].Interval = 1<<32-200, 16*ms })
 }
 
 func TestEverySnapshotDecodedIsTheServersState(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		a.roam()
 		b.roam()
 		truth := map[sim.Tick][2]sim.Body{}
-		s.eachTick = func() { truth[s.Now()] = [2]sim.Body{s.Body(a.id), s.Body(b.id)} }
+		s.eachTick = func() { truth[s.Now()] = [2]sim.Body{s.Body(a.ID), s.Body(b.ID)} }
 
 		snapshots := wire.NewSnapshots()
 		decoded := 0
@@ -97,7 +99,7 @@ func TestEverySnapshotDecodedIsTheServersState(t *testing.T) {
 			if part, err := snapshots.Parse(datagram); err == nil {
 				got := part.Snapshot
 				want := truth[part.Snapshot.Tick]
-				s.expect(got.Self.Body == want[0].Pack() && got.Samples[b.id].Pose == s.cfg.Game.Precision.Pack(want[1]), "tick %d differs", got.Tick)
+				s.expect(got.Self.Body == want[0].Pack() && got.Samples[b.ID].Pose == s.cfg.Game.Precision.Pack(want[1]), "tick %d differs", got.Tick)
 				decoded++
 			}
 		}
@@ -122,27 +124,27 @@ func TestEverySnapshotDecodedIsTheServersState(t *testing.T) {
 
 		corrections := a.Stats().Correction.Count
 		s.run(2 * time.Second)
-		a.halt()
+		a.standStill()
 		s.run(2 * time.Second)
-		a.converged()
+		a.checkConverged()
 		s.expect(decoded > 500 && corrections > 0, "%d snapshots decoded, %d corrections", decoded, corrections)
 		s.expect(a.Stats().Correction.Count == corrections, "corrections went on after the link recovered")
 	})
 }
 
 func TestALateJoinerGetsTheWholeState(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
-		s.Damage(a.id, b.id, 100)
+		s.Damage(a.ID, b.ID, 100)
 		b.spawn(at(20, 5), 180)
 		s.run(time.Second)
-		a.hits(b, torso)
+		a.checkHit(b, torso)
 		a.Buttons = sim.Reload
 		b.Buttons = sim.Crouch
 		s.run(100 * ms)
 
 		late := s.join(at(5, 5), 0)
-		s.until("the first frame", func() bool { return late.drawn.Ready && late.sees(b) != nil })
+		s.until("the first frame", func() bool { return late.Frame.Ready && late.sees(b) != nil })
 		s.run(300 * ms)
 		seenA, seenB := late.sees(a), late.sees(b)
 		s.expect(seenA.Reloading && seenB.Health == 78 && seenB.Pose.Crouch == 1 && seenB.Pose.Pos == at(20, 5), "sees %+v and %+v", seenA, seenB)
@@ -150,31 +152,31 @@ func TestALateJoinerGetsTheWholeState(t *testing.T) {
 		for p := range late.Players() {
 			roster = append(roster, [3]any{p.Name, p.Kills, p.Deaths})
 		}
-		s.expect(slices.Equal(roster, [][3]any{{"actor 0", 1, 0}, {"actor 1", 0, 1}, {"actor 2", 0, 0}}), "the roster is %v", roster)
+		s.expect(slices.Equal(roster, [][3]any{{"client 0", 1, 0}, {"client 1", 0, 1}, {"client 2", 0, 0}}), "the roster is %v", roster)
 		s.expect(late.Welcome().Game.Weapons[seenB.Weapon].Name == "rifle", "the weapon is %d", seenB.Weapon)
 	})
 }
 
 func TestInputAndShotsFromAnEarlierLifeOrRoundDoNothing(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for name, renew := range map[string]func(){"life": func() { a.spawn(at(0, 0), 0) }, "round": s.NextRound} {
 			a.down.stalled = true // so the client goes on in its old life
 			s.run(s.link.RTT)
 			renew()
 			a.Right = sim.FullAxis
-			settled := a.shoot(a.aimAt(b, torso))
+			settled := a.fireAlong(a.aimAt(b, torso))
 			s.run(300 * ms)
 			a.Right = 0
 			s.run(300 * ms)
 			a.down.stalled = false
 			ack := settled().Ack
 			s.run(2 * time.Second)
-			s.expect(ack.Result == weapons.Stale && s.Status(b.id).Health == 100, "a shot from the last %s got %+v", name, ack)
-			s.expect(s.Body(a.id).Pos == at(0, 0), "input from the last %s moved the body to %v", name, s.Body(a.id).Pos)
-			a.converged()
+			s.expect(ack.Result == weapons.Stale && s.Status(b.ID).Health == 100, "a shot from the last %s got %+v", name, ack)
+			s.expect(s.Body(a.ID).Pos == at(0, 0), "input from the last %s moved the body to %v", name, s.Body(a.ID).Pos)
+			a.checkConverged()
 		}
-		a.hits(b, torso)
+		a.checkHit(b, torso)
 	})
 }
 
@@ -183,15 +185,15 @@ func TestMinutesOfRoamingStayInTheLevelAndNeedNoCorrections(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a long run on one goroutine")
 	}
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		spawns := s.cfg.Level.Spawns()
-		players := []*actor{s.join(spawns[0].Pos, 0), s.join(spawns[5].Pos, 0)}
+		players := []*client{s.join(spawns[0].Pos, 0), s.join(spawns[5].Pos, 0)}
 		for _, a := range players {
 			a.roam()
 		}
 		s.eachTick = func() {
 			for _, a := range players {
-				body := s.Body(a.id)
+				body := s.Body(a.ID)
 				capsule := geom.Upright(body.Pos, 0.35, geom.Lerp(1.8, 1.2, body.Crouch))
 				for _, triangle := range s.cfg.Level.Near(nil, capsule.Bounds()) {
 					s.expect(capsule.Gap(triangle) > -0.005, "%v is inside the level", body.Pos)
@@ -200,11 +202,11 @@ func TestMinutesOfRoamingStayInTheLevelAndNeedNoCorrections(t *testing.T) {
 			}
 		}
 		for range 12 {
-			from := s.Body(players[0].id).Pos
+			from := s.Body(players[0].ID).Pos
 			furthest := 0.0
 			for range 15 {
 				s.run(time.Second)
-				furthest = max(furthest, s.Body(players[0].id).Pos.Dist(from))
+				furthest = max(furthest, s.Body(players[0].ID).Pos.Dist(from))
 			}
 			s.expect(furthest > 2, "stuck at %v", from)
 		}
@@ -216,49 +218,49 @@ func TestMinutesOfRoamingStayInTheLevelAndNeedNoCorrections(t *testing.T) {
 }
 
 func TestHiddenBodiesAndUnknownMessages(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		c := s.join(at(0, 10), 0)
-		s.Hide(b.id, a.id, true)
+		s.Hide(b.ID, a.ID, true)
 		b.Right = sim.FullAxis
 		s.run(time.Second)
-		s.Damage(sim.Nobody, b.id, 10)
-		b.halt()
+		s.Damage(sim.Nobody, b.ID, 10)
+		b.standStill()
 		s.run(time.Second)
 		s.expect(a.sees(b) == nil && a.sees(c) != nil && c.sees(b) != nil, "hiding went wrong")
-		s.expect(!slices.ContainsFunc(a.events, func(e message.Event) bool { _, hit := e.(*message.Hit); return hit }), "a hit gave the hidden body away")
+		s.expect(!slices.ContainsFunc(a.Events, func(e message.Event) bool { _, hit := e.(*message.Hit); return hit }), "a hit gave the hidden body away")
 
-		for _, p := range []*path{a.up, a.down} {
+		for _, p := range []*oneWayLink{a.up, a.down} {
 			p.SendEvent([]byte{200, 1, 2, 3})
 			for range 5 {
 				p.SendDatagram([]byte{200, 1, 2, 3})
 			}
 			p.filter = func(datagram []byte) []byte { return append(datagram, 200, 3, 1, 2, 3) }
 		}
-		s.Hide(b.id, a.id, false)
+		s.Hide(b.ID, a.ID, false)
 		s.run(time.Second)
 		seen := a.sees(b)
-		s.expect(seen != nil && seen.Health == 90 && seen.Pose.Pos.Dist(s.Body(b.id).Pos) < 0.004, "shown again as %+v", seen)
+		s.expect(seen != nil && seen.Health == 90 && seen.Pose.Pos.Dist(s.Body(b.ID).Pos) < 0.004, "shown again as %+v", seen)
 		s.expect(a.Stats().Skipped > 1 && s.Refusals()[room.UnknownType] > 1 && s.Refusals()[room.BadDatagram] == 0, "skipped %d, refused %v", a.Stats().Skipped, s.Refusals())
-		a.hits(b, head)
+		a.checkHit(b, head)
 	})
 }
 
 func TestAnOlderSnapshotNeverUndoesAHit(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
-		for _, p := range []*path{a.down, b.down} { // events overtake snapshots
+		for _, p := range []*oneWayLink{a.down, b.down} { // events overtake snapshots
 			p.link.RTT, p.link.Loss = 0, 0
 		}
 		least := 100
-		a.eachFrame = func() {
-			other, _ := a.Player(b.id)
+		a.EachFrame = func() {
+			other, _ := a.Player(b.ID)
 			s.expect(other.Health <= least, "health went back from %d to %d", least, other.Health)
 			least = other.Health
 		}
-		s.Damage(a.id, b.id, 30)
+		s.Damage(a.ID, b.ID, 30)
 		s.run(45 * ms)
-		s.expect(least == 70 && b.drawn.Self.Health == 70 && a.sees(b).Health == 100, "the event did not come first")
+		s.expect(least == 70 && b.Frame.Self.Health == 70 && a.sees(b).Health == 100, "the event did not come first")
 		s.run(time.Second)
 	})
 }

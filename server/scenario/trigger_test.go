@@ -14,23 +14,23 @@ import (
 )
 
 // withEachTrigger runs a scenario with a request for each shot, and with the held button.
-func withEachTrigger(t *testing.T, scenario func(s *stage, pull func(a *actor, down bool)), changes ...func(*room.Config)) {
+func withEachTrigger(t *testing.T, scenario func(s *simulation, pull func(a *client, down bool)), changes ...func(*room.Config)) {
 	t.Parallel()
-	for name, pull := range map[string]func(*actor, bool){
-		"requests": func(a *actor, down bool) { a.Trigger = down },
-		"held": func(a *actor, down bool) {
+	for name, pull := range map[string]func(*client, bool){
+		"requests": func(a *client, down bool) { a.Trigger = down },
+		"held": func(a *client, down bool) {
 			a.Buttons &^= sim.Fire
 			if down {
 				a.Buttons |= sim.Fire
 			}
 		},
 	} {
-		t.Run(name, func(t *testing.T) { play(t, func(s *stage) { scenario(s, pull) }, changes...) })
+		t.Run(name, func(t *testing.T) { play(t, func(s *simulation) { scenario(s, pull) }, changes...) })
 	}
 }
 
 func TestFiringStopsWhateverBecomesOfTheRelease(t *testing.T) {
-	withEachTrigger(t, func(s *stage, pull func(*actor, bool)) {
+	withEachTrigger(t, func(s *simulation, pull func(*client, bool)) {
 		a, _ := s.duel()
 		var old [][]byte
 		for _, fate := range []struct {
@@ -62,11 +62,11 @@ func TestFiringStopsWhateverBecomesOfTheRelease(t *testing.T) {
 			shots := len(s.shotsOf(a)) - before
 			s.expect(shots >= 9 && shots <= 10+fate.extra, "release %s: %d shots in a pull worth 10", fate.name, shots)
 		}
-	}, immortal, thrifty)
+	}, immortal, withSendPolicy)
 }
 
 func TestASilentClientStopsAndStaysHittable(t *testing.T) {
-	withEachTrigger(t, func(s *stage, pull func(*actor, bool)) {
+	withEachTrigger(t, func(s *simulation, pull func(*client, bool)) {
 		a, b := s.duel()
 		b.Right = sim.FullAxis
 		pull(b, true)
@@ -77,11 +77,11 @@ func TestASilentClientStopsAndStaysHittable(t *testing.T) {
 		s.run(inFlight + s.cfg.Game.InputTimeout)
 		shots := len(s.shotsOf(b))
 		s.run(braking)
-		rest := s.Body(b.id).Pos
+		rest := s.Body(b.ID).Pos
 		s.run(2 * time.Second)
 		s.expect(shots >= 10 && len(s.shotsOf(b)) == shots, "%d shots at the timeout, %d later", shots, len(s.shotsOf(b)))
-		s.expect(rest.Y > 5 && s.Body(b.id).Pos == rest, "was at %v, and then %v", rest, s.Body(b.id).Pos)
-		a.hits(b, head)
+		s.expect(rest.Y > 5 && s.Body(b.ID).Pos == rest, "was at %v, and then %v", rest, s.Body(b.ID).Pos)
+		a.checkHit(b, head)
 	}, immortal)
 }
 
@@ -89,7 +89,7 @@ func TestOneClickIsOneShotThroughAStall(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a long run on one goroutine")
 	}
-	withEachTrigger(t, func(s *stage, pull func(*actor, bool)) {
+	withEachTrigger(t, func(s *simulation, pull func(*client, bool)) {
 		a, _ := s.duel()
 		s.run(15 * time.Second) // the input buffer starts deep
 		clicks := 0
@@ -110,8 +110,8 @@ func TestOneClickIsOneShotThroughAStall(t *testing.T) {
 				}
 				s.run(36 * time.Second) // until the input buffer has forgotten the stall
 				clicks++
-				s.expect(len(s.verdicts) == clicks && len(s.shotsOf(a)) == clicks && len(a.settled) == clicks,
-					"%d clicks: %d verdicts, %d shots, %d acks", clicks, len(s.verdicts), len(s.shotsOf(a)), len(a.settled))
+				s.expect(len(s.verdicts) == clicks && len(s.shotsOf(a)) == clicks && len(a.Settled) == clicks,
+					"%d clicks: %d verdicts, %d shots, %d acks", clicks, len(s.verdicts), len(s.shotsOf(a)), len(a.Settled))
 			}
 		}
 		s.expect(!s.clean() || s.Refusals()[room.LateInput] > 0, "no stall outlasted the input buffer")
@@ -119,7 +119,7 @@ func TestOneClickIsOneShotThroughAStall(t *testing.T) {
 }
 
 func TestAShotThatArrivesLateTwiceAndByBothChannelsCountsOnce(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		a.Right = sim.FullAxis
 		s.run(500 * ms)
@@ -131,7 +131,7 @@ func TestAShotThatArrivesLateTwiceAndByBothChannelsCountsOnce(t *testing.T) {
 			u.Shots = nil
 			return true
 		})
-		settled := a.shoot(a.aimAt(b, head))
+		settled := a.fireAlong(a.aimAt(b, head))
 		s.run(s.link.RTT/2 + 150*ms)
 		s.expect(len(s.verdicts) == 0, "the shot was not held back")
 		for range 2 {
@@ -143,12 +143,12 @@ func TestAShotThatArrivesLateTwiceAndByBothChannelsCountsOnce(t *testing.T) {
 		s.run(time.Second)
 		s.expect(shot.Ack.Result == weapons.Hit && shot.Ack.Hitbox == head, "got %+v", shot.Ack)
 		s.expect(shot.Ack.Origin.Dist(shot.Origin) < 1e-5, "fired from %v, judged from %v", shot.Origin, shot.Ack.Origin)
-		s.expect(len(s.verdicts) == 1 && len(a.settled) == 1 && a.drawn.Arms.Rounds() == 29, "%d verdicts, %d acks, %d rounds left", len(s.verdicts), len(a.settled), a.drawn.Arms.Rounds())
+		s.expect(len(s.verdicts) == 1 && len(a.Settled) == 1 && a.Frame.Arms.Rounds() == 29, "%d verdicts, %d acks, %d rounds left", len(s.verdicts), len(a.Settled), a.Frame.Arms.Rounds())
 	})
 }
 
 func TestAmmoIsPredictedThroughReloads(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.Aim = aim(90, 0)
 		a.Trigger = true
@@ -156,25 +156,25 @@ func TestAmmoIsPredictedThroughReloads(t *testing.T) {
 		a.Trigger = false
 		a.Buttons = sim.Reload
 		s.run(100 * ms)
-		s.expect(a.drawn.Self.Reloading && a.drawn.Arms.Rounds() == 30+30-a.fired, "%d shots left %d rounds", a.fired, a.drawn.Arms.Rounds())
+		s.expect(a.Frame.Self.Reloading && a.Frame.Arms.Rounds() == 30+30-a.fired, "%d shots left %d rounds", a.fired, a.Frame.Arms.Rounds())
 		a.Buttons = 0
 		s.run(2 * time.Second)
-		s.expect(a.fired >= 40 && a.fired <= 42 && len(s.shotsOf(a)) == a.fired && a.drawn.Arms.Rounds() == 30,
-			"%d shots, %d accepted, %d rounds", a.fired, len(s.shotsOf(a)), a.drawn.Arms.Rounds())
+		s.expect(a.fired >= 40 && a.fired <= 42 && len(s.shotsOf(a)) == a.fired && a.Frame.Arms.Rounds() == 30,
+			"%d shots, %d accepted, %d rounds", a.fired, len(s.shotsOf(a)), a.Frame.Arms.Rounds())
 	})
 }
 
 func TestPartsScaleDamageAndTheLastHitKills(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for _, c := range []struct{ hitbox, health int }{{torso, 78}, {leftLeg, 61}, {head, 6}, {leftArm, 0}} {
-			a.hits(b, c.hitbox)
-			ack := a.settled[len(a.settled)-1].Ack
-			s.expect(s.Status(b.id).Health == c.health && ack.Fatal == (c.health == 0), "hitbox %d left %d health: %+v", c.hitbox, s.Status(b.id).Health, ack)
+			a.checkHit(b, c.hitbox)
+			ack := a.Settled[len(a.Settled)-1].Ack
+			s.expect(s.Status(b.ID).Health == c.health && ack.Fatal == (c.health == 0), "hitbox %d left %d health: %+v", c.hitbox, s.Status(b.ID).Health, ack)
 		}
 		s.run(time.Second)
-		killer, _ := b.Player(a.id)
-		victim, _ := a.Player(b.id)
+		killer, _ := b.Player(a.ID)
+		victim, _ := a.Player(b.ID)
 		s.expect(killer.Kills == 1 && victim.Deaths == 1 && !a.sees(b).Alive(), "the killer is %+v, the victim %+v", killer, victim)
 		_, fired := b.Fire(b.Aim)
 		s.expect(!fired, "a dead player fired")
@@ -182,10 +182,10 @@ func TestPartsScaleDamageAndTheLastHitKills(t *testing.T) {
 }
 
 func TestABurstGetsBackInStepAfterAShotIsLost(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.frameTime = time.Second / 47
-		a.eachFrame = func() { a.Fire(a.Aim) } // each shot is a little after it was due
+		a.EachFrame = func() { a.Fire(a.Aim) } // each shot is a little after it was due
 		a.tamper(func(u *wire.Upd) bool {
 			u.Shots = slices.DeleteFunc(u.Shots, func(f message.Fire) bool { return f.Shot%50 == 7 })
 			return true

@@ -19,10 +19,10 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-func (s *stage) figuresOf(a *actor) verdict.Figures {
+func (s *simulation) figuresOf(a *client) verdict.Figures {
 	var ledger verdict.Ledger
 	for i := range s.verdicts {
-		if s.verdicts[i].Shooter.Body == a.id {
+		if s.verdicts[i].Shooter.Body == a.ID {
 			ledger.Add(&s.verdicts[i])
 		}
 	}
@@ -30,9 +30,9 @@ func (s *stage) figuresOf(a *actor) verdict.Figures {
 }
 
 func TestShotsThatLeaveTheViewAimShowInTheFigures(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		honest, cheat := s.duel()
-		honest.eachFrame = func() { honest.Aim.Yaw += geom.Degrees(4) } // 240° a second
+		honest.EachFrame = func() { honest.Aim.Yaw += geom.Degrees(4) } // 240° a second
 		cheat.tamper(func(u *wire.Upd) bool {
 			for i := range u.Shots {
 				u.Shots[i].Aim.Yaw += geom.Degrees(20)
@@ -48,10 +48,10 @@ func TestShotsThatLeaveTheViewAimShowInTheFigures(t *testing.T) {
 }
 
 func TestAClampIsToldWithItsReason(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		s.run(time.Second)
-		a.hits(b, torso)
+		a.checkHit(b, torso)
 		a.tamper(func(u *wire.Upd) bool {
 			for i := range u.Shots {
 				u.Shots[i].View = history.View{From: s.Now() + 50, To: s.Now() + 50}
@@ -59,7 +59,7 @@ func TestAClampIsToldWithItsReason(t *testing.T) {
 			return true
 		})
 		s.run(200 * ms)
-		a.shoot(a.aimAt(b, torso))()
+		a.fireAlong(a.aimAt(b, torso))()
 		v := &s.verdicts[1]
 		figures := s.figuresOf(a)
 		s.expect(v.Asked.Time() > v.Used.Time() && strings.HasSuffix(v.Sentence(s.Game()), "and not to the future that was asked for, as the client cannot have had that view yet."), "got %q", v.Sentence(s.Game()))
@@ -68,9 +68,9 @@ func TestAClampIsToldWithItsReason(t *testing.T) {
 }
 
 func TestSpreadAndRecoilAreToldApart(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
-		a.shoot(aim(90, 0))()
+		a.fireAlong(aim(90, 0))()
 		v := &s.verdicts[0]
 		e := verdict.Explain(v, s.Game())
 		turned := v.Bullets[0].Aim.Dir().Angle(aim(90, 2).Dir()).Degrees()
@@ -84,12 +84,12 @@ func TestSpreadAndRecoilAreToldApart(t *testing.T) {
 }
 
 func TestWhatIsOpenWhenEveryoneLeavesStillGetsItsVerdict(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a := s.join(at(0, 0), 0)
 		s.run(2 * time.Second)
-		a.shoot(aim(0, 10))()
+		a.fireAlong(aim(0, 10))()
 		s.run(200 * ms)
-		a.shoot(aim(0, 10))
+		a.fireAlong(aim(0, 10))
 		waiting := false
 		a.tamper(func(u *wire.Upd) bool { // the shot arrives at once, and so before its tick
 			a.conn.Datagram(wire.AppendUpd(nil, u))
@@ -107,20 +107,20 @@ func rocket(w *weapons.Spec) { w.Projectile = weapons.Projectile{Speed: 10, Life
 
 func TestAVerdictTellsApartTwoOwnersOfOneId(t *testing.T) {
 	t.Run("the shooter's", func(t *testing.T) {
-		play(t, func(s *stage) {
+		play(t, func(s *simulation) {
 			a, _ := s.duel()
-			a.shoot(aim(90, 0))()
+			a.fireAlong(aim(90, 0))()
 			s.leave(a)
 			c := s.join(at(0, 20), 0)
 			s.run(3 * time.Second)
-			s.expect(c.id == a.id && s.verdicts[0].Result() == verdict.Hit, "got %+v", s.verdicts)
+			s.expect(c.ID == a.ID && s.verdicts[0].Result() == verdict.Hit, "got %+v", s.verdicts)
 		}, gun(rocket))
 	})
 	t.Run("the target's", func(t *testing.T) {
-		play(t, func(s *stage) {
+		play(t, func(s *simulation) {
 			s.SetJudge(message.ShadowJudge)
 			a, b := s.duel()
-			a.shoot(a.aimAt(b, torso))
+			a.fireAlong(a.aimAt(b, torso))
 			s.leave(b)
 			s.connect(link.Conditions{}, core.Config{Name: "Cy"}) // who is there before the shot
 			s.run(3 * time.Second)
@@ -133,44 +133,44 @@ func TestAVerdictTellsApartTwoOwnersOfOneId(t *testing.T) {
 }
 
 func TestAMissIsAboutAnEnemyAhead(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		files := s.record()
 		a := s.join(at(0, 5), 0)
 		mate := s.join(at(12, 5), 0)
 		ahead := s.join(at(6, 7), 0)
 		s.join(at(-1.2, 5), 0)
-		s.SetTeam(a.id, 1)
-		s.SetTeam(mate.id, 1)
+		s.SetTeam(a.ID, 1)
+		s.SetTeam(mate.ID, 1)
 		s.run(2 * time.Second)
-		a.shoot(aim(0, -1))()
+		a.fireAlong(aim(0, -1))()
 		v := s.verdicts[0]
-		s.expect(v.Result() == verdict.Miss && v.Target.Body == ahead.id, "got %q", v.Sentence(s.Game()))
+		s.expect(v.Result() == verdict.Miss && v.Target.Body == ahead.ID, "got %q", v.Sentence(s.Game()))
 
 		// A body of the server's fires through the wall and its ally, at a player.
-		s.Teleport(ahead.id, at(14, 5))
-		s.Remove(a.id)
+		s.Teleport(ahead.ID, at(14, 5))
+		s.Remove(a.ID)
 		gunner, _ := s.Add(1, room.Placement{Spawn: level.Spawn{Pos: at(2, 5)}})
 		s.Drive(gunner, sim.Input{Aim: aim(0, -1), Buttons: sim.Fire})
 		s.run(200 * ms)
 		v = s.verdicts[1]
-		s.expect(v.Result() == verdict.Blocked && v.Target.Body == ahead.id && !v.Blended && holdExactly(s.TB, files(), s.verdicts) > 1, "got %q", v.Sentence(s.Game()))
+		s.expect(v.Result() == verdict.Blocked && v.Target.Body == ahead.ID && !v.Blended && checkRecorded(s.TB, files(), s.verdicts) > 1, "got %q", v.Sentence(s.Game()))
 	}, yard)
 }
 
 func TestAShotInTheAirEndsWithItsMatch(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		files := s.record()
 		a, _ := s.duel()
-		a.shoot(aim(0, 45))()
+		a.fireAlong(aim(0, 45))()
 		s.NextMatch()
 		s.run(time.Second)
 		both := files()
-		s.expect(len(both) == 2 && holdExactly(s.TB, both[:1], s.verdicts) == 0 && len(s.verdicts) == 1, "%d files, and %+v", len(both), s.verdicts)
+		s.expect(len(both) == 2 && checkRecorded(s.TB, both[:1], s.verdicts) == 0 && len(s.verdicts) == 1, "%d files, and %+v", len(both), s.verdicts)
 	}, gun(rocket))
 }
 
 func TestATurnRateThatHoldsTheGunBackIsTold(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.tamper(func(u *wire.Upd) bool {
 			for i := range u.Shots {
@@ -178,7 +178,7 @@ func TestATurnRateThatHoldsTheGunBackIsTold(t *testing.T) {
 			}
 			return true
 		})
-		a.shoot(a.Aim)()
+		a.fireAlong(a.Aim)()
 		s.expect(strings.HasSuffix(s.verdicts[0].Sentence(s.Game()), "turn rate held the gun back."), "got %q", s.verdicts[0].Sentence(s.Game()))
 	}, func(c *room.Config) { c.Game.Physics.TurnRate = 1 })
 }

@@ -41,30 +41,30 @@ func thirdPerson(c *room.Config) {
 
 // lookAt turns the camera until its crosshair is on a hitbox, as a player does:
 // the camera moves as it turns.
-func (a *actor) lookAt(other *actor, index int) geom.Aim {
+func (a *client) lookAt(other *client, index int) geom.Aim {
 	for range 60 {
 		box := a.hitbox(other, index)
-		look := geom.AimAlong(box.A.Lerp(box.B, 0.5).Sub(a.drawn.Camera))
+		look := geom.AimAlong(box.A.Lerp(box.B, 0.5).Sub(a.Frame.Camera))
 		a.Aim = geom.Aim{Yaw: look.Yaw - a.Look.Yaw, Pitch: look.Pitch - a.Look.Pitch}
-		a.stage.run(a.frameTime)
+		a.simulation.run(a.frameTime)
 	}
 	return a.Aim.Plus(a.Look)
 }
 
 func TestACornerThatOnlyTheCameraSeesPastBlocksTheShot(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.join(at(0, 0), 0), s.join(at(20, -1), 180)
 		s.run(2 * time.Second)
 		look := a.lookAt(b, torso)
 		preview := a.Preview(look)
-		shot := a.shoot(look)()
+		shot := a.fireAlong(look)()
 		s.expect(preview.Blocked && shot.Predicted.Result == weapons.Wall, "the client did not know: %+v", preview)
-		s.expect(shot.Ack.Result == weapons.Wall && shot.Ack.Distance < 2 && s.Status(b.id).Health == 100, "got %+v", shot.Ack)
+		s.expect(shot.Ack.Result == weapons.Wall && shot.Ack.Distance < 2 && s.Status(b.ID).Health == 100, "got %+v", shot.Ack)
 
 		a.spawn(at(0, -0.8), 0) // a step out
 		s.run(time.Second)
 		look = a.lookAt(b, torso)
-		s.expect(!a.Preview(look).Blocked && a.shoot(look)().Ack.Result == weapons.Hit, "still blocked")
+		s.expect(!a.Preview(look).Blocked && a.fireAlong(look)().Ack.Result == weapons.Hit, "still blocked")
 
 		a.Aim = aim(0, -30) // what the crosshair is on blocks nothing
 		s.run(time.Second)
@@ -74,7 +74,7 @@ func TestACornerThatOnlyTheCameraSeesPastBlocksTheShot(t *testing.T) {
 }
 
 func TestThirdPersonHitsWhatIsUnderTheCrosshair(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for _, c := range []struct {
 			name string
@@ -94,17 +94,17 @@ func TestThirdPersonHitsWhatIsUnderTheCrosshair(t *testing.T) {
 				b.spawn(c.from.Add(at(distance, 0.3)), 180)
 				a.Boom, a.Look = c.boom, c.look
 				s.run(time.Second)
-				shot := a.shoot(a.lookAt(b, head))()
+				shot := a.fireAlong(a.lookAt(b, head))()
 				s.expect(shot.Ack.Result == weapons.Hit && shot.Ack.Hitbox == head && shot.Predicted.Hitbox == head, "%s at %v m: %+v", c.name, distance, shot)
-				s.expect(shot.Ack.Origin.Dist(a.drawn.Eye) > 0.5 && shot.Ack.Origin.Dist(a.drawn.Eye) < 0.6, "%s: the shot left %v", c.name, shot.Ack.Origin)
-				s.expect(a.drawn.Camera.X > -50 && a.drawn.Camera.Dist(a.drawn.Eye) < 4.2, "%s: the camera is at %v", c.name, a.drawn.Camera)
+				s.expect(shot.Ack.Origin.Dist(a.Frame.Eye) > 0.5 && shot.Ack.Origin.Dist(a.Frame.Eye) < 0.6, "%s: the shot left %v", c.name, shot.Ack.Origin)
+				s.expect(a.Frame.Camera.X > -50 && a.Frame.Camera.Dist(a.Frame.Eye) < 4.2, "%s: the camera is at %v", c.name, a.Frame.Camera)
 			}
 		}
 	}, thirdPerson, walls(at(-50, -9), at(-50, 9)))
 }
 
 // forgeSight puts a sight in each of a player's requests.
-func (a *actor) forgeSight(sight weapons.Sight) {
+func (a *client) forgeSight(sight weapons.Sight) {
 	a.tamper(func(u *wire.Upd) bool {
 		for i := range u.Shots {
 			u.Shots[i].Sight = sight
@@ -114,7 +114,7 @@ func (a *actor) forgeSight(sight weapons.Sight) {
 }
 
 func TestAForgedCameraGainsNothing(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel() // with a wall between them
 		target := a.hitbox(b, torso).A
 		for name, c := range map[string]struct {
@@ -130,34 +130,34 @@ func TestAForgedCameraGainsNothing(t *testing.T) {
 			"believable":                {at(-1, -1).Up(1.66), at(5, -1).Up(1.66), weapons.Wall},
 		} {
 			a.forgeSight(weapons.Sight{Aim: geom.AimAlong(c.point.Sub(c.camera)), Camera: c.camera, Distance: c.point.Dist(c.camera)})
-			ack := a.shoot(a.Aim)().Ack
-			s.expect(ack.Result == c.want && s.Status(b.id).Health == 100, "%s: %+v", name, ack)
+			ack := a.fireAlong(a.Aim)().Ack
+			s.expect(ack.Result == c.want && s.Status(b.ID).Health == 100, "%s: %+v", name, ack)
 		}
 	}, thirdPerson, walls(at(5, -9), at(5, 9), at(-9, 0.5), at(4, 0.5)))
 }
 
 func TestAForgedPointDoesNotLiftAShotOverALowWall(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for _, distance := range []float64{0.1, 0.5, 0.9, 19} {
-			a.forgeSight(weapons.Sight{Aim: a.aimAt(b, head), Camera: a.drawn.Eye, Distance: distance})
-			ack := a.shoot(a.Aim)().Ack
+			a.forgeSight(weapons.Sight{Aim: a.aimAt(b, head), Camera: a.Frame.Eye, Distance: distance})
+			ack := a.fireAlong(a.Aim)().Ack
 			s.expect(ack.Result == weapons.Wall && ack.Distance < 1 && ack.Origin.Z < 1.5, "at %v m: %+v", distance, ack)
 		}
 	}, thirdPerson, wallsOf(1.58, at(1.2, -9), at(1.2, 9)))
 }
 
 func TestAForgedPointDoesNotBeatTheTurnRate(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.join(at(0, 0), 0), s.join(at(0, 0), 0)
 		for _, pos := range []geom.Vec3{at(3, 20), at(15, 15), at(20, 4)} {
 			b.spawn(pos, 0)
 			s.run(2 * time.Second)
-			muzzle := a.drawn.Eye.Add(s.cfg.Game.Weapons[0].Muzzle)
-			for _, from := range []geom.Vec3{a.drawn.Eye, muzzle} {
+			muzzle := a.Frame.Eye.Add(s.cfg.Game.Weapons[0].Muzzle)
+			for _, from := range []geom.Vec3{a.Frame.Eye, muzzle} {
 				point := from.Add(a.hitbox(b, torso).B.Sub(from).Unit())
 				a.forgeSight(weapons.Sight{Camera: point.Sub(at(2, 0)), Distance: 2})
-				ack := a.shoot(a.Aim)().Ack
+				ack := a.fireAlong(a.Aim)().Ack
 				s.expect(ack.Result == weapons.Miss && math.Abs(ack.Aim.Yaw.Degrees()) < 0.2, "toward %v: %+v", pos, ack)
 			}
 		}
@@ -168,16 +168,16 @@ func TestAHeadAt300MetresIsHitWithTheSendThresholdOn(t *testing.T) {
 	t.Parallel()
 	for name, fromMuzzle := range map[string]bool{"eye ray": false, "muzzle ray": true} {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, b := s.join(at(0, 0), 0), s.join(at(300, 1), 180)
 				b.Right = 40
 				s.run(2 * time.Second)
 				for range 5 {
 					a.Aim = a.aimAt(b, head)
-					a.hits(b, head)
-					s.expect((a.settled[0].Ack.Origin.Z < 1.6) == fromMuzzle, "fired from %v", a.settled[0].Ack.Origin)
+					a.checkHit(b, head)
+					s.expect((a.Settled[0].Ack.Origin.Z < 1.6) == fromMuzzle, "fired from %v", a.Settled[0].Ack.Origin)
 				}
-			}, immortal, thrifty, func(c *room.Config) {
+			}, immortal, withSendPolicy, func(c *room.Config) {
 				c.Game.Weapons[0].Muzzle = geom.Vec3{X: 0.7, Y: -0.2, Z: -0.2}
 				c.Game.Weapons[0].FromMuzzle = fromMuzzle
 			})
@@ -191,13 +191,13 @@ func TestAMuzzlePushedThroughAWallDoesNotShootThroughIt(t *testing.T) {
 		"first person": unchanged, "third person": thirdPerson, "top-down": topDown,
 	} {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, b := s.join(at(0, 0), 0), s.join(at(3, 0), 180)
 				s.run(2 * time.Second)
 				s.expect(a.Preview(a.Aim).Blocked, "the client did not know")
 				a.Trigger = true
 				s.run(2 * time.Second)
-				s.expect(len(s.shotsOf(a)) > 10 && s.Status(b.id).Health == 100, "%d shots left %d health", len(s.shotsOf(a)), s.Status(b.id).Health)
+				s.expect(len(s.shotsOf(a)) > 10 && s.Status(b.ID).Health == 100, "%d shots left %d health", len(s.shotsOf(a)), s.Status(b.ID).Health)
 			}, change, walls(at(0.4, -9), at(0.4, 9)), func(c *room.Config) {
 				w := &c.Game.Weapons[0]
 				w.Muzzle = geom.Vec3{X: 0.9, Z: -0.3}
@@ -209,14 +209,14 @@ func TestAMuzzlePushedThroughAWallDoesNotShootThroughIt(t *testing.T) {
 }
 
 func topDown(c *room.Config) {
-	thrifty(c)
+	withSendPolicy(c)
 	c.Game.Physics.Perspective = sim.TopDown
 	c.Game.Weapons[0].Muzzle = geom.Vec3{X: 0.5, Z: -0.45}
 	c.Game.Weapons[0].Projectile = weapons.Projectile{Speed: 900, Lifetime: time.Second}
 }
 
 func TestAFastBulletNeverTunnels(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for i := range 30 { // a step is 14 m, and these fall all along it
 			b.spawn(at(20+0.47*float64(i), 0), 180)
@@ -225,11 +225,11 @@ func TestAFastBulletNeverTunnels(t *testing.T) {
 				toward geom.Aim
 				want   weapons.Result
 				x      float64
-			}{{aim(0, 40), weapons.Hit, s.Body(b.id).Pos.X}, {aim(180, 0), weapons.Wall, -33}} {
-				a.events = nil
-				ack := a.shoot(c.toward)().Ack
-				s.until("it lands", func() bool { return len(eventsOf[*message.Landed](a)) > 0 })
-				landed := eventsOf[*message.Landed](a)[0]
+			}{{aim(0, 40), weapons.Hit, s.Body(b.ID).Pos.X}, {aim(180, 0), weapons.Wall, -33}} {
+				a.Events = nil
+				ack := a.fireAlong(c.toward)().Ack
+				s.until("it lands", func() bool { return len(received[*message.Landed](a)) > 0 })
+				landed := received[*message.Landed](a)[0]
 				s.expect(ack.Result == weapons.Launched && ack.Aim.Pitch == 0, "got %+v", ack)
 				s.expect(landed.Result == c.want && math.Abs(landed.Point.X-c.x) < 0.35, "landed %+v, want %v at %v", landed, c.want, c.x)
 			}
@@ -238,18 +238,18 @@ func TestAFastBulletNeverTunnels(t *testing.T) {
 }
 
 func TestTopDownMovesAlongTheWorldsAxes(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.Right = sim.FullAxis
-		a.eachFrame = func() { a.Aim = a.Aim.Plus(aim(3, 1)) }
+		a.EachFrame = func() { a.Aim = a.Aim.Plus(aim(3, 1)) }
 		s.run(2 * time.Second)
-		body := s.Body(a.id)
+		body := s.Body(a.ID)
 		s.expect(body.Pos.X == 0 && body.Pos.Y < -9 && body.Aim.Pitch == 0 && a.Stats().Correction.Count == 0, "ended as %+v", body)
 	}, topDown)
 }
 
-func eventsOf[E message.Event](a *actor) (found []E) {
-	for _, event := range a.events {
+func received[E message.Event](a *client) (found []E) {
+	for _, event := range a.Events {
 		if e, ok := event.(E); ok {
 			found = append(found, e)
 		}

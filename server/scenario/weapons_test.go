@@ -24,7 +24,7 @@ func TestATargetCrossesThePathOfAProjectile(t *testing.T) {
 	t.Parallel()
 	for _, compensated := range []bool{true, false} {
 		t.Run(fmt.Sprint("compensated ", compensated), func(t *testing.T) {
-			play(t, func(s *stage) {
+			play(t, func(s *simulation) {
 				a, b := s.duel()
 				// The nearer crossing is over by the time that the shot arrives; the further one is not.
 				for _, distance := range []float64{3, 30} {
@@ -35,10 +35,10 @@ func TestATargetCrossesThePathOfAProjectile(t *testing.T) {
 						// The bullet flies along +X, fired when the target as drawn will meet it, or is in its path now.
 						ahead := map[bool]float64{true: 8 * distance / 30}[lead]
 						s.until("the moment", func() bool { return a.sees(b).Pose.Pos.Y > -ahead-0.07 })
-						a.events = nil
-						a.shoot(geom.AimAlong(geom.Vec3{X: distance, Z: -0.5}))
-						s.until("it lands", func() bool { return len(eventsOf[*message.Landed](a)) > 0 })
-						hit := eventsOf[*message.Landed](a)[0].Result == weapons.Hit
+						a.Events = nil
+						a.fireAlong(geom.AimAlong(geom.Vec3{X: distance, Z: -0.5}))
+						s.until("it lands", func() bool { return len(received[*message.Landed](a)) > 0 })
+						hit := received[*message.Landed](a)[0].Result == weapons.Hit
 						s.expect(hit == (lead && compensated), "at %v m, leading %v: hit %v", distance, lead, hit)
 					}
 				}
@@ -50,12 +50,12 @@ func TestATargetCrossesThePathOfAProjectile(t *testing.T) {
 }
 
 func TestABombLandsOnOneSpotAndItsSplashHurtsEachOnce(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		carrier := s.join(at(0, 0), 0)
 		s.run(time.Second)
 		carrier.Input = sim.Input{Forward: sim.FullAxis, Buttons: sim.Sprint}
-		s.until("the moment", func() bool { return carrier.drawn.Eye.X > 10 })
-		carrier.shoot(aim(0, 90))() // straight up: only the carrier's speed takes it anywhere
+		s.until("the moment", func() bool { return carrier.Frame.Eye.X > 10 })
+		carrier.fireAlong(aim(0, 90))() // straight up: only the carrier's speed takes it anywhere
 		carrier.Right = sim.FullAxis
 
 		// These all join while it is in the air. It comes down near x = 42.7.
@@ -63,27 +63,27 @@ func TestABombLandsOnOneSpotAndItsSplashHurtsEachOnce(t *testing.T) {
 		middle := s.join(at(42.7, 5), 0)
 		shielded := s.join(at(42.7, -3), 0)
 		far := s.join(at(42.7, 12), 0)
-		paths := map[*actor][]geom.Vec3{}
-		for _, a := range s.actors {
-			a.eachFrame = func() {
-				for _, p := range a.drawn.Projectiles {
+		paths := map[*client][]geom.Vec3{}
+		for _, a := range s.clients {
+			a.EachFrame = func() {
+				for _, p := range a.Frame.Projectiles {
 					paths[a] = append(paths[a], p.Pos)
 				}
 			}
 		}
 		s.run(5 * time.Second)
 
-		landed := eventsOf[*message.Landed](carrier)[0]
+		landed := received[*message.Landed](carrier)[0]
 		s.expect(landed.Result == weapons.Wall && math.Abs(landed.Point.X-42.7) < 0.5 && math.Abs(landed.Point.Z) < 1e-6, "landed %+v", landed)
-		for _, a := range s.actors {
+		for _, a := range s.clients {
 			path := paths[a]
-			s.expect(len(eventsOf[*message.Landed](a)) == 1 && *eventsOf[*message.Landed](a)[0] == *landed, "client %d was told %+v", a.id, a.events)
-			s.expect(len(path) > 60 && path[len(path)-1].Dist(landed.Point) < 0.5 && path[len(path)-1].Z >= 0, "client %d drew it last at %v", a.id, path[len(path)-1])
+			s.expect(len(received[*message.Landed](a)) == 1 && *received[*message.Landed](a)[0] == *landed, "client %d was told %+v", a.ID, a.Events)
+			s.expect(len(path) > 60 && path[len(path)-1].Dist(landed.Point) < 0.5 && path[len(path)-1].Z >= 0, "client %d drew it last at %v", a.ID, path[len(path)-1])
 		}
-		hits := eventsOf[*message.Hit](far)
-		s.expect(len(hits) == 2 && !s.Status(near.id).Alive(), "the hits are %+v", hits)
-		s.expect(math.Abs(float64(s.Status(middle.id).Health)-(100-80*(1-4.8/10))) < 2, "5 m away, %d health is left", s.Status(middle.id).Health)
-		s.expect(s.Status(shielded.id).Health == 100 && s.Status(far.id).Health == 100, "the blast went through a wall, or too far")
+		hits := received[*message.Hit](far)
+		s.expect(len(hits) == 2 && !s.Status(near.ID).Alive(), "the hits are %+v", hits)
+		s.expect(math.Abs(float64(s.Status(middle.ID).Health)-(100-80*(1-4.8/10))) < 2, "5 m away, %d health is left", s.Status(middle.ID).Health)
+		s.expect(s.Status(shielded.ID).Health == 100 && s.Status(far.ID).Health == 100, "the blast went through a wall, or too far")
 	}, walls(at(38, -2), at(48, -2)), gun(func(w *weapons.Spec) {
 		w.Projectile = weapons.Projectile{Speed: 20, Inherit: 1, Gravity: 10, Lifetime: 10 * time.Second}
 		w.Splash = weapons.Splash{Radius: 10, Damage: 80, Lethal: 2}
@@ -91,17 +91,17 @@ func TestABombLandsOnOneSpotAndItsSplashHurtsEachOnce(t *testing.T) {
 }
 
 func TestATracerIsDrawnWhereTheBulletIsAndEndsWhereItHits(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.join(at(0, 0), 0), s.join(at(60, 0), 180)
 		s.run(2 * time.Second)
-		drawn := map[*actor][]core.Projectile{}
-		for _, c := range s.actors {
-			c.eachFrame = func() {
-				s.expect(len(c.drawn.Projectiles) <= 1, "one bullet is drawn as %+v", c.drawn.Projectiles)
-				drawn[c] = append(drawn[c], c.drawn.Projectiles...)
+		drawn := map[*client][]core.Projectile{}
+		for _, c := range s.clients {
+			c.EachFrame = func() {
+				s.expect(len(c.Frame.Projectiles) <= 1, "one bullet is drawn as %+v", c.Frame.Projectiles)
+				drawn[c] = append(drawn[c], c.Frame.Projectiles...)
 			}
 		}
-		a.shoot(a.aimAt(b, torso))
+		a.fireAlong(a.aimAt(b, torso))
 		s.run(2 * time.Second)
 		own, seen := drawn[a], drawn[b]
 		s.expect(own[0].Pos.X < 1.5 && own[0].ShotRef == seen[0].ShotRef, "the shooter first drew %+v", own[0])
@@ -110,19 +110,19 @@ func TestATracerIsDrawnWhereTheBulletIsAndEndsWhereItHits(t *testing.T) {
 			last := path[len(path)-1].Pos.X
 			s.expect(last > 58.5 && last < 60 && slices.IsSortedFunc(path, func(p, q core.Projectile) int { return int(p.Pos.X - q.Pos.X) }), "drawn last at %v", last)
 		}
-		s.expect(len(eventsOf[*message.Fired](a)) == 0 && len(eventsOf[*message.Fired](b)) == 1 && s.Status(b.id).Health == 78, "the shooter's events are %+v", a.events)
+		s.expect(len(received[*message.Fired](a)) == 0 && len(received[*message.Fired](b)) == 1 && s.Status(b.ID).Health == 78, "the shooter's events are %+v", a.Events)
 	}, gun(func(w *weapons.Spec) { w.Projectile = weapons.Projectile{Speed: 60, Lifetime: 5 * time.Second} }))
 }
 
 func TestPelletsAddUpToOneHitAndOneAck(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.join(at(0, 0), 0), s.join(at(3, 0), 180)
 		s.run(2 * time.Second)
-		shot := a.shoot(a.aimAt(b, torso))()
+		shot := a.fireAlong(a.aimAt(b, torso))()
 		s.run(time.Second)
-		hits := eventsOf[*message.Hit](a)
-		shown := eventsOf[*message.Fired](b)
-		s.expect(shot.Ack.Damage == 8*5 && len(hits) == 1 && hits[0].Damage == 40 && len(a.settled) == 1, "got %+v and %+v", shot.Ack, hits)
+		hits := received[*message.Hit](a)
+		shown := received[*message.Fired](b)
+		s.expect(shot.Ack.Damage == 8*5 && len(hits) == 1 && hits[0].Damage == 40 && len(a.Settled) == 1, "got %+v and %+v", shot.Ack, hits)
 		s.expect(len(shot.Bullets) == 8 && shot.Bullets[0] != shot.Bullets[1] && slices.Equal(shot.Bullets, shown[0].Bullets), "the pellets are %v and %+v", shot.Bullets, shown)
 		s.expect(math.Abs(shown[0].Origin.Add(shown[0].Bullets[0]).X-2.83) < 0.03, "a tracer ends at %v", shown[0].Origin.Add(shown[0].Bullets[0]))
 	}, gun(func(w *weapons.Spec) {
@@ -141,7 +141,7 @@ func TestFireModesAndRecoil(t *testing.T) {
 		weapons.Automatic: {0, 1, 2, 2, 2, 0},
 	} {
 		t.Run(fmt.Sprint("mode ", mode), func(t *testing.T) {
-			withEachTrigger(t, func(s *stage, pull func(*actor, bool)) {
+			withEachTrigger(t, func(s *simulation, pull func(*client, bool)) {
 				a, _ := s.duel()
 				for _, length := range []time.Duration{450 * ms, 40 * ms} {
 					pull(a, true)
@@ -150,7 +150,7 @@ func TestFireModesAndRecoil(t *testing.T) {
 					s.run(time.Second)
 				}
 				var got []float64
-				for _, shot := range a.settled {
+				for _, shot := range a.Settled {
 					s.expect(shot.Ack.Held || shot.Ack.Aim == shot.Aim, "predicted %v, and got %+v", shot.Aim, shot.Ack)
 					got = append(got, math.Round(shot.Ack.Aim.Pitch.Degrees()))
 				}
@@ -169,12 +169,12 @@ func TestFireModesAndRecoil(t *testing.T) {
 }
 
 func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		r := rand.New(rand.NewPCG(5, 5))
 		effects := map[weapons.ShotID]int{}
-		a.eachFrame = func() {
-			for _, shot := range a.drawn.Fired {
+		a.EachFrame = func() {
+			for _, shot := range a.Frame.Fired {
 				effects[shot.ID]++
 			}
 			a.Buttons = 0
@@ -194,14 +194,14 @@ func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
 			s.run(time.Duration(r.IntN(260)) * ms)
 			a.up.filter = nil
 		}
-		a.eachFrame = nil
+		a.EachFrame = nil
 		a.Trigger = false
 		a.Buttons = 0
 		s.run(3 * time.Second)
 
 		spent := make([]int, 3)
 		refused := 0
-		for _, shot := range a.settled {
+		for _, shot := range a.Settled {
 			s.expect(effects[shot.ID] == 1, "shot %d played %d times", shot.ID, effects[shot.ID])
 			effects[shot.ID] = 0
 			if shot.Ack.Result.Refused() {
@@ -210,10 +210,10 @@ func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
 				spent[shot.Weapon]++
 			}
 		}
-		s.expect(len(a.settled) == a.fired && refused > 0 && refused < a.fired/5, "%d shots, %d acks, %d refusals", a.fired, len(a.settled), refused)
-		s.expect(len(eventsOf[*message.Fired](b)) == a.fired-refused, "the other player saw %d shots", len(eventsOf[*message.Fired](b)))
-		s.expect(a.drawn.Arms == a.drawn.Confirmed && b.sees(a).Weapon == a.drawn.Arms.Slot, "predicted %+v, confirmed %+v", a.drawn.Arms, a.drawn.Confirmed)
-		for slot, ammo := range a.drawn.Confirmed.Ammo[:3] {
+		s.expect(len(a.Settled) == a.fired && refused > 0 && refused < a.fired/5, "%d shots, %d acks, %d refusals", a.fired, len(a.Settled), refused)
+		s.expect(len(received[*message.Fired](b)) == a.fired-refused, "the other player saw %d shots", len(received[*message.Fired](b)))
+		s.expect(a.Frame.Arms == a.Frame.Confirmed && b.sees(a).Weapon == a.Frame.Arms.Slot, "predicted %+v, confirmed %+v", a.Frame.Arms, a.Frame.Confirmed)
+		for slot, ammo := range a.Frame.Confirmed.Ammo[:3] {
 			s.expect(spent[slot] > 10 && spent[slot]+ammo.Rounds+ammo.Reserve == 6+500, "slot %d fired %d and has %+v", slot, spent[slot], ammo)
 		}
 	}, immortal, func(c *room.Config) {

@@ -32,18 +32,18 @@ func TestAFullRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
 	}
 	t.Parallel()
 	const shooters = room.MaxPlayers - 1
-	s := newStage(t, link.Conditions{RTT: 40 * ms}, immortal, gun(plasma))
+	s := newSimulation(t, link.Conditions{RTT: 40 * ms}, immortal, gun(plasma))
 	for i := range shooters {
 		a := s.connect(s.link, core.Config{OwnProjectilesOnly: i > 0})
 		s.until("the welcome", func() bool { return a.Welcome() != nil })
-		a.id = a.Welcome().You
+		a.ID = a.Welcome().You
 		a.frameTime = time.Second / 30
 		a.spawn(at(float64(i%8*5), float64(i/8*5)), float64(40*i))
 		a.Aim.Pitch = geom.Degrees(10)
-		a.eachFrame = func() { a.events = nil }
+		a.EachFrame = func() { a.Events = nil }
 	}
 	s.run(time.Second)
-	for _, a := range s.actors {
+	for _, a := range s.clients {
 		a.Trigger = true
 	}
 	s.run(5500 * ms)
@@ -52,40 +52,40 @@ func TestAFullRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
 	most := 0
 	s.eachTick = func() { most = max(most, len(late.down.events)) }
 	s.run(2 * time.Second)
-	first := len(s.actors[0].drawn.Projectiles)
-	second := len(s.actors[1].drawn.Projectiles)
-	s.expect(first > 97*shooters && math.Abs(float64(len(late.drawn.Projectiles)-first)) < 100, "one client draws %d, and the latecomer %d", first, len(late.drawn.Projectiles))
+	first := len(s.clients[0].Frame.Projectiles)
+	second := len(s.clients[1].Frame.Projectiles)
+	s.expect(first > 97*shooters && math.Abs(float64(len(late.Frame.Projectiles)-first)) < 100, "one client draws %d, and the latecomer %d", first, len(late.Frame.Projectiles))
 	s.expect(second >= 99 && second <= 101, "a client that wants only its own draws %d", second)
 	s.expect(most < 500, "%d events were on their way to the latecomer at once", most)
-	for _, a := range s.actors[:shooters] {
-		s.expect(len(a.settled) > 140, "%d shots have their acks", len(a.settled))
-		for _, shot := range a.settled {
+	for _, a := range s.clients[:shooters] {
+		s.expect(len(a.Settled) > 140, "%d shots have their acks", len(a.Settled))
+		for _, shot := range a.Settled {
 			s.expect(shot.Ack.Result == weapons.Launched, "a shot got %v", shot.Ack.Result)
 		}
 	}
 }
 
 func TestAShooterWithTooManyProjectilesIsRefusedAndNobodyElse(t *testing.T) {
-	play(t, func(s *stage) {
+	play(t, func(s *simulation) {
 		a, b := s.duel()
 		a.Aim = aim(0, 45)
 		a.Trigger = true
 		s.run(8 * time.Second)
 		a.Trigger = false
 		s.run(time.Second)
-		last := a.settled[len(a.settled)-1].Ack
+		last := a.Settled[len(a.Settled)-1].Ack
 		s.expect(len(s.shotsOf(a)) == 0 && last.Result == weapons.Crowded, "%d shots have ended, and the last got %v", len(s.shotsOf(a)), last.Result)
-		s.expect(len(a.drawn.Projectiles) == weapons.MaxInFlight && len(b.drawn.Projectiles) == weapons.MaxInFlight, "%d and %d are drawn", len(a.drawn.Projectiles), len(b.drawn.Projectiles))
-		s.expect(b.shoot(aim(0, 45))().Ack.Result == weapons.Launched, "another player's shot was refused")
+		s.expect(len(a.Frame.Projectiles) == weapons.MaxInFlight && len(b.Frame.Projectiles) == weapons.MaxInFlight, "%d and %d are drawn", len(a.Frame.Projectiles), len(b.Frame.Projectiles))
+		s.expect(b.fireAlong(aim(0, 45))().Ack.Result == weapons.Launched, "another player's shot was refused")
 
 		s.leave(a)
 		heir := s.join(at(0, 0), 0)
 		s.run(2 * time.Second)
-		s.expect(heir.id == a.id && heir.shoot(aim(0, 45))().Ack.Result == weapons.Launched, "the next owner of the id was refused")
+		s.expect(heir.ID == a.ID && heir.fireAlong(aim(0, 45))().Ack.Result == weapons.Launched, "the next owner of the id was refused")
 
 		s.NextRound()
 		s.run(time.Second)
-		s.expect(len(b.drawn.Projectiles) == 0, "%d outlived the round", len(b.drawn.Projectiles))
+		s.expect(len(b.Frame.Projectiles) == 0, "%d outlived the round", len(b.Frame.Projectiles))
 		cut := s.shotsOf(a)
 		s.expect(len(cut) == weapons.MaxInFlight/32+1 && cut[0].Bullets[31].Met == weapons.Launched, "%d shots ended with the round", len(cut))
 	}, immortal, gun(func(w *weapons.Spec) {
@@ -97,7 +97,7 @@ func TestAShooterWithTooManyProjectilesIsRefusedAndNobodyElse(t *testing.T) {
 // The room measures a miss only when a claim asks for it. Here every step is measured against every body.
 func TestTheShadowJudgeMeasuresAMissAsEveryStepWould(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, link.Conditions{RTT: 100 * ms}, immortal, judgedBy(message.ShadowJudge), gun(func(w *weapons.Spec) {
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, immortal, judgedBy(message.ShadowJudge), gun(func(w *weapons.Spec) {
 		w.Projectile = weapons.Projectile{Speed: 30, Lifetime: 1210 * ms}
 	}))
 	chance := rand.New(rand.NewPCG(7, 8))
@@ -114,7 +114,7 @@ func TestTheShadowJudgeMeasuresAMissAsEveryStepWould(t *testing.T) {
 		}
 	}
 	s.run(2 * time.Second)
-	shot := a.shoot(aim(0, 3))()
+	shot := a.fireAlong(aim(0, 3))()
 	s.run(2 * time.Second)
 	for id := range s.Alive().Without(s.Players()).All() {
 		a.conn.Event(wire.AppendEvent(nil, &message.Claim{Shot: shot.ID, Target: id, Life: s.Status(id).Life, Pos: s.Body(id).Pos, Splash: 1}))

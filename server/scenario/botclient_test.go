@@ -14,11 +14,11 @@ import (
 	"github.com/hindsight/hindsight/sim/nav"
 )
 
-// fighter is an actor that plays to win, so that matches end: it runs at the nearest
+// botClient is a client that plays to win, so that matches end: it runs at the nearest
 // enemy and shoots on sight. It switches and reloads at random, which a bot would not.
-type fighter struct {
-	*actor
-	name   string // shared with the fighter that it resumes
+type botClient struct {
+	*client
+	name   string // shared with the botClient that it resumes
 	graph  *nav.Graph
 	chance *rand.Rand
 
@@ -28,34 +28,34 @@ type fighter struct {
 	glanceAt time.Duration
 }
 
-func (f *fighter) fight() {
-	now := f.stage.now
-	self := &f.drawn.Self
+func (f *botClient) fight() {
+	now := f.simulation.now
+	self := &f.Frame.Self
 	if now < f.glanceAt {
 		return
 	}
 	f.glanceAt = now + 50*ms
 	if f.State("phase") == "lobby" && !slices.Contains(strings.Fields(f.State("ready")), fmt.Sprint(self.ID)) {
-		f.stage.must(f.Send("ready", ""))
+		f.simulation.must(f.Send("ready", ""))
 	}
 
 	slot := f.Slot
 	toward := f.Aim
 	inSight := false
 	if f.chance.IntN(60) == 0 {
-		slot = uint8(f.chance.IntN(len(f.stage.cfg.Game.Loadouts[f.drawn.Arms.Loadout].Weapons)))
+		slot = uint8(f.chance.IntN(len(f.simulation.cfg.Game.Loadouts[f.Frame.Arms.Loadout].Weapons)))
 	}
 	if enemy := f.nearestEnemy(); enemy != nil {
-		chest := f.stage.cfg.Game.Kinds[enemy.Kind].Shape.Chest(enemy.Pose)
-		toward = geom.AimAlong(chest.Sub(f.drawn.Camera))
-		inSight = f.stage.InSight(f.drawn.Eye, chest)
+		chest := f.simulation.cfg.Game.Kinds[enemy.Kind].Shape.Chest(enemy.Pose)
+		toward = geom.AimAlong(chest.Sub(f.Frame.Camera))
+		inSight = f.simulation.InSight(f.Frame.Eye, chest)
 		if f.route.Done() || f.chance.IntN(20) == 0 {
 			f.route.Plan(now, f.graph, self.Pose.Pos, enemy.Pose.Pos)
 		}
 	}
 	toward.Yaw += geom.Degrees(f.chance.NormFloat64())
 	dir, jump := f.route.Steer(now, self.Pose.Pos)
-	f.Input = f.stage.cfg.Game.Physics.Run(dir, toward)
+	f.Input = f.simulation.cfg.Game.Physics.Run(dir, toward)
 	f.Slot, f.Trigger = slot, inSight && f.chance.IntN(5) > 0
 	if jump {
 		f.Buttons |= sim.Jump
@@ -65,11 +65,11 @@ func (f *fighter) fight() {
 	}
 }
 
-func (f *fighter) nearestEnemy() (enemy *history.Body) {
+func (f *botClient) nearestEnemy() (enemy *history.Body) {
 	nearest := math.Inf(1)
-	for i := range f.drawn.Others {
-		other := &f.drawn.Others[i]
-		if distance := other.Pose.Pos.Dist(f.drawn.Eye); other.Alive() && !other.Team.Allied(f.drawn.Self.Team) && distance < nearest {
+	for i := range f.Frame.Others {
+		other := &f.Frame.Others[i]
+		if distance := other.Pose.Pos.Dist(f.Frame.Eye); other.Alive() && !other.Team.Allied(f.Frame.Self.Team) && distance < nearest {
 			enemy = other
 			nearest = distance
 		}

@@ -22,9 +22,9 @@ const (
 	tick = time.Second / 64
 )
 
-// stage is a room, its clients and the time. Its level is a bare floor, its gun
+// simulation is a room, its clients and the time. Its level is a bare floor, its gun
 // has no spread, and nobody spawns unless the test says so.
-type stage struct {
+type simulation struct {
 	testing.TB
 	*room.Room
 	cfg  room.Config
@@ -33,14 +33,14 @@ type stage struct {
 
 	now      time.Duration
 	ticks    sim.Tick
-	actors   []*actor
+	clients  []*client
 	verdicts []verdict.Verdict
 	eachTick func()
 	frozen   bool // the server's machine has stopped, and its ticks are lost
 }
 
 // play runs a scenario on each link, with changes to the room's configuration.
-func play(t *testing.T, scenario func(s *stage), changes ...func(*room.Config)) {
+func play(t *testing.T, scenario func(s *simulation), changes ...func(*room.Config)) {
 	t.Helper()
 	t.Parallel()
 	for name, conditions := range map[string]link.Conditions{
@@ -49,13 +49,13 @@ func play(t *testing.T, scenario func(s *stage), changes ...func(*room.Config)) 
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			scenario(newStage(t, conditions, changes...))
+			scenario(newSimulation(t, conditions, changes...))
 		})
 	}
 }
 
-func newStage(t testing.TB, conditions link.Conditions, changes ...func(*room.Config)) *stage {
-	s := &stage{TB: t, cfg: gametest.Deathmatch(), link: conditions}
+func newSimulation(t testing.TB, conditions link.Conditions, changes ...func(*room.Config)) *simulation {
+	s := &simulation{TB: t, cfg: gametest.Deathmatch(), link: conditions}
 	s.cfg.Game.Weapons, s.cfg.Game.Loadouts = []weapons.Spec{weapontest.Rifle()}, []weapons.Loadout{{Weapons: []uint8{0}}}
 	floor, err := level.New([]geom.Triangle{{A: at(-9000, -9000), B: at(9000, -9000), C: at(0, 9000)}}, nil)
 	s.must(err)
@@ -82,7 +82,7 @@ func immortal(c *room.Config) {
 	c.Game.Weapons[0].Damage = 1
 }
 
-func thrifty(c *room.Config) {
+func withSendPolicy(c *room.Config) {
 	c.Game.Send = message.SendPolicy{AimThreshold: geom.Degrees(0.5), MinInterval: time.Second / 30, MaxSilence: 100 * ms}
 }
 
@@ -90,18 +90,18 @@ func unchanged(*room.Config) {}
 
 // duel puts two players 20 m apart on the X axis, facing each other, and lets
 // their clocks settle.
-func (s *stage) duel() (a, b *actor) {
+func (s *simulation) duel() (a, b *client) {
 	a, b = s.join(at(0, 0), 0), s.join(at(20, 0), 180)
 	s.run(2 * time.Second)
 	return a, b
 }
 
 // run lets time pass: each tick and each client's frame happens when it is due.
-func (s *stage) run(d time.Duration) {
+func (s *simulation) run(d time.Duration) {
 	for end := s.now + d; ; {
 		next := s.Rate().Duration((s.ticks + 1).Time())
-		due := (*actor)(nil)
-		for _, a := range s.actors {
+		due := (*client)(nil)
+		for _, a := range s.clients {
 			if a.nextFrame < next {
 				next = a.nextFrame
 				due = a
@@ -113,14 +113,14 @@ func (s *stage) run(d time.Duration) {
 		}
 		s.now = next
 		if due != nil {
-			due.frame()
+			due.drawFrame()
 			continue
 		}
 		s.ticks++
 		if s.frozen {
 			continue
 		}
-		for _, a := range s.actors {
+		for _, a := range s.clients {
 			a.up.deliver(s.now, a.conn.Datagram, a.conn.Event)
 		}
 		s.Tick()
@@ -131,7 +131,7 @@ func (s *stage) run(d time.Duration) {
 }
 
 // until runs until done, which must come within five seconds.
-func (s *stage) until(what string, done func() bool) {
+func (s *simulation) until(what string, done func() bool) {
 	s.Helper()
 	for deadline := s.now + 5*time.Second; !done(); s.run(ms) {
 		if s.now > deadline {
@@ -141,22 +141,22 @@ func (s *stage) until(what string, done func() bool) {
 }
 
 // shotsOf returns the server's verdicts on the shots that a player really fired.
-func (s *stage) shotsOf(a *actor) []verdict.Verdict {
+func (s *simulation) shotsOf(a *client) []verdict.Verdict {
 	return slices.DeleteFunc(slices.Clone(s.verdicts), func(v verdict.Verdict) bool {
-		return v.Shooter.Body != a.id || v.Claim != nil || v.Refusal.Refused()
+		return v.Shooter.Body != a.ID || v.Claim != nil || v.Refusal.Refused()
 	})
 }
 
-func (s *stage) clean() bool { return s.link.Loss == 0 }
+func (s *simulation) clean() bool { return s.link.Loss == 0 }
 
-func (s *stage) must(err error) {
+func (s *simulation) must(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (s *stage) expect(ok bool, format string, args ...any) {
+func (s *simulation) expect(ok bool, format string, args ...any) {
 	if !ok {
 		s.Helper()
 		s.Fatalf(format, args...)
