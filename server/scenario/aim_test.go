@@ -26,7 +26,7 @@ func TestPlayersSeeEachOthersAimAndFacing(t *testing.T) {
 				watcher, mover *client
 				facing         float64
 			}{{b, a, 30 - 70}, {a, b, -120 + 45}} {
-				pose := c.watcher.sees(c.mover).Pose
+				pose := c.watcher.Sees(c.mover.ID).Pose
 				facing := pose.Facing.Euler().Yaw
 				s.expect(pose.Aim.Apart(c.mover.Aim) < geom.Degrees(0.05), "%s, an aim of %v is drawn as %v", when, c.mover.Aim, pose.Aim)
 				s.expect((facing-geom.Degrees(c.facing)).Abs() < geom.Degrees(0.75), "%s, a facing of %v° is drawn as %v°", when, c.facing, facing.Degrees())
@@ -62,7 +62,7 @@ func TestRemoteBodiesTurnTheShortWay(t *testing.T) {
 		s.run(time.Second)
 		between := 0
 		a.EachFrame = func() {
-			pose := a.sees(b).Pose
+			pose := a.Sees(b.ID).Pose
 			for _, yaw := range []geom.Angle{pose.Aim.Yaw, pose.Facing.Euler().Yaw} {
 				s.expect((yaw-geom.Degrees(180)).Abs() < geom.Degrees(1.5), "swung round to %v°", yaw.Degrees())
 			}

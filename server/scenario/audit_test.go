@@ -13,8 +13,8 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// audit hold a match to its invariants. They keep their own account of health, scores and
-// ammo from what the room tells, and compare it with what the room and its clients have.
+// audit holds a match to its invariants. It keeps its own account of health, scores and
+// ammo from what the room tells, and compares it with what the room and its clients have.
 type audit struct {
 	*simulation
 	everyone []*botClient // who has ever come
@@ -39,7 +39,10 @@ type firing struct {
 
 func newAudit(s *simulation) *audit {
 	a := &audit{simulation: s, spent: map[firing]int{}, rearmed: map[firing]bool{}}
-	s.Watch(room.Hooks{Announced: a.onEvent, MatchBegan: func() { a.kills, a.deaths = [sim.MaxBodies]int{}, [sim.MaxBodies]int{} }})
+	s.Watch(room.Hooks{Announced: a.onEvent, MatchBegan: func() {
+		clear(a.kills[:])
+		clear(a.deaths[:])
+	}})
 	s.eachTick = a.checkTick
 	return a
 }
@@ -64,7 +67,7 @@ func (a *audit) onEvent(announced room.Announcement) {
 	case *message.Kill:
 		a.expect(a.health[e.Victim] == 0, "a body with %d health got %+v", a.health[e.Victim], e)
 		a.health[e.Victim] = -1
-		a.deaths[e.Victim] = a.deaths[e.Victim] + 1
+		a.deaths[e.Victim]++
 		if !a.fell(e.Victim) {
 			a.killed++
 		}
@@ -76,7 +79,8 @@ func (a *audit) onEvent(announced room.Announcement) {
 	case *message.State:
 		if e.Key == "phase" && e.Value == "between" && a.cfg.Game.Name == "coop" {
 			for id := range a.Players().And(a.Alive()).All() {
-				a.health[id], a.refilled = a.fullHealth(id), a.Now()
+				a.health[id] = a.fullHealth(id)
+				a.refilled = a.Now()
 			}
 		}
 	}

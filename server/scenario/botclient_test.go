@@ -2,77 +2,52 @@ package scenario
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/nav"
 )
 
-// botClient is a client that plays to win, so that matches end: it runs at the nearest
-// enemy and shoots on sight. It switches and reloads at random, which a bot would not.
+// botClient is a client that a bot's brain plays, so that matches end. It also switches
+// and reloads at random, which a bot would not.
 type botClient struct {
 	*client
-	name   string // shared with the botClient that it resumes
-	graph  *nav.Graph
-	chance *rand.Rand
+	name  string // shared with the client whose seat it resumes
+	graph *nav.Graph
+	rand  *rand.Rand
 
 	since, until sim.Tick // of the first and the last snapshot for it
 
-	route    nav.Route
-	glanceAt time.Duration
+	brain    *bot.Brain // made once the game is known
+	slot     uint8
+	decideAt time.Duration
 }
 
-func (f *botClient) fight() {
-	now := f.simulation.now
-	self := &f.Frame.Self
-	if now < f.glanceAt {
+func (c *botClient) play() {
+	now := c.simulation.now
+	game := &c.Welcome().Game
+	if c.brain == nil {
+		c.brain = bot.NewBrain(game, bot.Config{Level: c.simulation.cfg.Level, Graph: c.graph, Seed: c.rand.Uint64()})
+	}
+	c.Controls = c.brain.Think(now, c.Frame)
+	c.Slot = c.slot
+	if now < c.decideAt {
 		return
 	}
-	f.glanceAt = now + 50*ms
-	if f.State("phase") == "lobby" && !slices.Contains(strings.Fields(f.State("ready")), fmt.Sprint(self.ID)) {
-		f.simulation.must(f.Send("ready", ""))
-	}
+	c.decideAt = now + 50*ms
 
-	slot := f.Slot
-	toward := f.Aim
-	inSight := false
-	if f.chance.IntN(60) == 0 {
-		slot = uint8(f.chance.IntN(len(f.simulation.cfg.Game.Loadouts[f.Frame.Arms.Loadout].Weapons)))
+	ready := slices.Contains(strings.Fields(c.State("ready")), fmt.Sprint(c.Frame.Self.ID))
+	if c.State("phase") == "lobby" && !ready {
+		c.simulation.must(c.Send("ready", ""))
 	}
-	if enemy := f.nearestEnemy(); enemy != nil {
-		chest := f.simulation.cfg.Game.Kinds[enemy.Kind].Shape.Chest(enemy.Pose)
-		toward = geom.AimAlong(chest.Sub(f.Frame.Camera))
-		inSight = f.simulation.InSight(f.Frame.Eye, chest)
-		if f.route.Done() || f.chance.IntN(20) == 0 {
-			f.route.Plan(now, f.graph, self.Pose.Pos, enemy.Pose.Pos)
-		}
+	if c.rand.IntN(60) == 0 {
+		c.slot = uint8(c.rand.IntN(len(game.Loadouts[c.Frame.Arms.Loadout].Weapons)))
 	}
-	toward.Yaw += geom.Degrees(f.chance.NormFloat64())
-	dir, jump := f.route.Steer(now, self.Pose.Pos)
-	f.Input = f.simulation.cfg.Game.Physics.Run(dir, toward)
-	f.Slot, f.Trigger = slot, inSight && f.chance.IntN(5) > 0
-	if jump {
-		f.Buttons |= sim.Jump
+	if c.rand.IntN(150) == 0 {
+		c.Buttons |= sim.Reload
 	}
-	if f.chance.IntN(150) == 0 {
-		f.Buttons |= sim.Reload
-	}
-}
-
-func (f *botClient) nearestEnemy() (enemy *history.Body) {
-	nearest := math.Inf(1)
-	for i := range f.Frame.Others {
-		other := &f.Frame.Others[i]
-		if distance := other.Pose.Pos.Dist(f.Frame.Eye); other.Alive() && !other.Team.Allied(f.Frame.Self.Team) && distance < nearest {
-			enemy = other
-			nearest = distance
-		}
-	}
-	return enemy
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server/room"
-	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/link"
@@ -27,12 +27,11 @@ const (
 	leftLeg
 )
 
-// client is a player: a client core, what it is pressing, and what it has seen.
+// client is a [playtest.Player] on a simulation's links. It belongs to no session, so it
+// cannot use Shoot, WalkTo or Close.
 type client struct {
-	*core.Client
-	core.Controls
+	playtest.Player
 	simulation *simulation
-	ID         sim.BodyID
 	conn       *room.Conn
 	up, down   *oneWayLink
 
@@ -40,27 +39,23 @@ type client struct {
 	frameJitter          func() time.Duration // added to each frame's time
 	asleep               bool                 // draws no frames, and what arrives is lost
 	mayFail              bool
-	EachFrame            func()
 	eachSync             func(datagram []byte)
 
-	Frame   *core.Frame
-	fired   int
-	Settled []core.Shot
-	Events  []message.Event
+	fired int
 }
 
 // join adds a player on the simulation's link and spawns it.
 func (s *simulation) join(pos geom.Vec3, yaw float64) *client { return s.joinOver(s.link, pos, yaw) }
 
 func (s *simulation) joinOver(conditions link.Conditions, pos geom.Vec3, yaw float64) *client {
-	a := s.joinUnspawned(conditions)
+	a := s.joinUnspawned(conditions, core.Config{})
 	a.spawn(pos, yaw)
 	return a
 }
 
 // joinUnspawned adds a client that has been welcomed.
-func (s *simulation) joinUnspawned(conditions link.Conditions) *client {
-	a := s.connect(conditions, core.Config{})
+func (s *simulation) joinUnspawned(conditions link.Conditions, cfg core.Config) *client {
+	a := s.connect(conditions, cfg)
 	s.until("the welcome", func() bool { return a.Welcome() != nil })
 	a.ID = a.Welcome().You
 	return a
@@ -75,13 +70,17 @@ func (s *simulation) leave(a *client) {
 func (s *simulation) connect(conditions link.Conditions, cfg core.Config) *client {
 	n := len(s.clients)
 	a := &client{
-		simulation: s, up: newOneWayLink(s, conditions, uint64(2*n)), down: newOneWayLink(s, conditions, uint64(2*n+1)),
-		frameTime: time.Second / time.Duration([]int{60, 90, 50}[n%3]), nextFrame: s.now, Frame: &core.Frame{},
+		Player:     playtest.Player{Frame: &core.Frame{}},
+		simulation: s,
+		up:         newOneWayLink(s, conditions, uint64(2*n)),
+		down:       newOneWayLink(s, conditions, uint64(2*n+1)),
+		frameTime:  time.Second / time.Duration([]int{60, 90, 50}[n%3]),
+		nextFrame:  s.now,
 	}
 	a.conn = s.Connect(a.down)
 	a.measure()
 	var err error
-	cfg.Name = cmp.Or(cfg.Name, fmt.Sprint("player ", n))
+	cfg.Name = cmp.Or(cfg.Name, fmt.Sprint("client ", n))
 	cfg.Level = s.cfg.Level
 	cfg.Movers = s.cfg.Movers
 	a.Client, err = core.New(cfg, a.up)
@@ -137,17 +136,9 @@ func (a *client) drawFrame() {
 	}
 }
 
-// sees returns another player's body in the last frame, or nil.
-func (a *client) sees(other *client) *history.Body {
-	if i := slices.IndexFunc(a.Frame.Others, func(b history.Body) bool { return b.ID == other.ID }); i >= 0 {
-		return &a.Frame.Others[i]
-	}
-	return nil
-}
-
 // hitbox returns one of another player's hitboxes as drawn.
 func (a *client) hitbox(other *client, index int) geom.Capsule {
-	return a.simulation.cfg.Game.Kinds[0].Shape.Place(nil, a.sees(other).Pose)[index]
+	return a.simulation.cfg.Game.Kinds[0].Shape.Place(nil, a.Sees(other.ID).Pose)[index]
 }
 
 // aimAt returns the aim from the camera to the middle of a drawn hitbox.
@@ -202,3 +193,6 @@ func (a *client) checkConverged() {
 	truth := a.simulation.Body(a.ID).Pos
 	a.simulation.expect(drawn == truth && a.Frame.Body.Pos == truth, "drawn at %v, and the server has %v", drawn, truth)
 }
+
+// received returns the events of one type that a client has had.
+func received[E message.Event](a *client) []E { return playtest.Got[E](&a.Player) }

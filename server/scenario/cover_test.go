@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -158,10 +159,10 @@ func TestABodyOfTheServersIsDrawnHitAndShootsBack(t *testing.T) {
 	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		id, _ := s.Add(2, room.Placement{Spawn: level.Spawn{Pos: at(0, 10)}})
-		enemy := &client{ID: id}
+		enemy := &client{Player: playtest.Player{ID: id}}
 		s.Drive(id, sim.Input{Aim: aim(-90, -3), Buttons: sim.Fire})
 		s.run(time.Second)
-		s.expect(id == room.MaxPlayers && a.sees(enemy).Team == 2 && s.Status(a.ID).Health < 1_000_000, "sees %+v", a.sees(enemy))
+		s.expect(id == room.MaxPlayers && a.Sees(enemy.ID).Team == 2 && s.Status(a.ID).Health < 1_000_000, "sees %+v", a.Sees(enemy.ID))
 		a.checkHit(enemy, head)
 		s.Remove(id)
 		s.run(time.Second)

@@ -33,7 +33,7 @@ func TestADelayBuysNoOlderViewForAClientThatDrawsNewerOnes(t *testing.T) {
 func TestADelayBuysNoShotsAfterDeath(t *testing.T) {
 	t.Parallel()
 	r := newFiringRange(t, 64, display{fps: 60}, func(c *room.Config) { c.Trades = true })
-	r.slay(r.target.ID, r.shooter)
+	r.Damage(r.target.ID, r.shooter.ID, weapons.Fatal)
 
 	// The next input asks for two shots, and the view stays as it was before the death.
 	view := r.shooter.Frame.View

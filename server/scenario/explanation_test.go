@@ -23,9 +23,7 @@ import (
 
 // joinWithEvidence adds a player who asks for evidence, at the origin.
 func (s *simulation) joinWithEvidence() *client {
-	a := s.connect(s.link, core.Config{Evidence: true})
-	s.until("the welcome", func() bool { return a.Welcome() != nil })
-	a.ID = a.Welcome().You
+	a := s.joinUnspawned(s.link, core.Config{Evidence: true})
 	a.spawn(at(0, 0), 0)
 	return a
 }

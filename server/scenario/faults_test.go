@@ -66,7 +66,8 @@ func playFaultRun(t *testing.T, seed uint64) (digest uint32) {
 	// In a bubble the match can wait for its recorder, which it would otherwise outrun.
 	synctest.Test(t, func(t *testing.T) {
 		s := &faultRun{simulation: newSimulation(t, link.Conditions{}, shortMatches(t, name)), rand: rand.New(rand.NewPCG(seed, 0)), graph: arenaGraph(), faults: map[string]int{}}
-		s.seed, s.audit = seed, newAudit(s.simulation)
+		s.seed = seed
+		s.audit = newAudit(s.simulation)
 		files := s.record()
 		defer func() {
 			if t.Failed() {
@@ -129,7 +130,7 @@ func shortMatches(t *testing.T, name string) func(*room.Config) {
 	}
 }
 
-// step plays for a moment, and then mends what is due and perhaps breaks something.
+// step plays for a moment, and then ends the faults that are due and perhaps causes one.
 func (s *faultRun) step() {
 	s.run(s.upTo(200 * ms))
 	s.repairs = slices.DeleteFunc(s.repairs, func(r repair) bool {
@@ -143,7 +144,7 @@ func (s *faultRun) step() {
 	}
 }
 
-// injectFault causes a fault, most of which befall one player, and returns its name.
+// injectFault causes a fault, most of which affect one player, and returns its name.
 func (s *faultRun) injectFault(f *botClient) string {
 	way := []*oneWayLink{f.up, f.down}[s.rand.IntN(2)]
 	switch kind := s.rand.IntN(11); {
@@ -196,9 +197,9 @@ func (s *faultRun) addPlayer() {
 }
 
 func (s *faultRun) connectBot(cfg core.Config) {
-	f := &botClient{client: s.connect(s.anyLink(), cfg), name: cfg.Name, graph: s.graph, chance: s.rand}
+	f := &botClient{client: s.connect(s.anyLink(), cfg), name: cfg.Name, graph: s.graph, rand: s.rand}
 	f.frameTime = time.Second / time.Duration(30+s.rand.IntN(60))
-	f.EachFrame = f.fight
+	f.EachFrame = f.play
 	s.bots = append(s.bots, f)
 	s.audit.follow(f)
 }
@@ -240,7 +241,8 @@ func (s *faultRun) checkRecovery() {
 	// One moves at a time, since a solid body that starts or stops cannot be predicted.
 	mover := s.bots[s.rand.IntN(len(s.bots))]
 	before := mover.Stats()
-	mover.Forward, mover.Buttons = sim.FullAxis, sim.Jump
+	mover.Forward = sim.FullAxis
+	mover.Buttons = sim.Jump
 	s.run(500 * ms)
 	mover.standStill()
 	s.run(1500 * ms)

@@ -264,7 +264,11 @@ func TestAForgedDelayGainsNothing(t *testing.T) {
 	if ack := forge(t, func(f *message.Fire) { f.Delay = limit + 1 }); ack.Result != weapons.TooEarly {
 		t.Errorf("a delay over the limit got %+v", ack)
 	}
-	ack := forge(t, func(f *message.Fire) { f.Delay, f.View.From, f.View.To = limit, f.View.From-6, f.View.To-6 })
+	ack := forge(t, func(f *message.Fire) {
+		f.Delay = limit
+		f.View.From -= 6
+		f.View.To -= 6
+	})
 	if ack.Clamp != history.ClampedBackwards {
 		t.Errorf("a delay with an older view got %+v", ack)
 	}

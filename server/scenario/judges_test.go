@@ -27,7 +27,7 @@ func (a *client) weave(target *client, firing *bool) {
 		a.Right = int8(sim.FullAxis * (beat%2*2 - 1))
 		a.Buttons = map[bool]sim.Buttons{true: sim.Jump}[beat%5 == 0]
 		a.Trigger = *firing
-		if a.sees(target) != nil {
+		if a.Sees(target.ID) != nil {
 			a.Aim = a.aimAt(target, beat%2)
 		}
 	}
@@ -38,7 +38,7 @@ func (a *client) sendEvent(event message.Event) { a.up.SendEvent(wire.AppendEven
 
 // claimOn returns a claim of a direct hit on another player, where it is drawn.
 func (a *client) claimOn(other *client, shot weapons.ShotID, hitbox uint8) *message.Claim {
-	body := a.sees(other)
+	body := a.Sees(other.ID)
 	return &message.Claim{Shot: shot, Target: other.ID, Life: body.Life, Pos: body.Pose.Pos, Direct: true, Hitbox: hitbox, Distance: 20}
 }
 

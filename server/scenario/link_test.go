@@ -122,10 +122,10 @@ func TestAStarvedClientHoldsAndNeverExtrapolates(t *testing.T) {
 			last = a.Frame.View.Time()
 		}
 		s.run(time.Second)
-		s.expect(a.sees(b).Pose.Pos.Y <= limit, "drawn at %v, beyond the last snapshot's %v", a.sees(b).Pose.Pos.Y, limit)
+		s.expect(a.Sees(b.ID).Pose.Pos.Y <= limit, "drawn at %v, beyond the last snapshot's %v", a.Sees(b.ID).Pose.Pos.Y, limit)
 		a.down.filter = nil
 		s.run(time.Second)
-		s.expect(a.sees(b).Pose.Pos.Y > limit+8, "still held at %v", a.sees(b).Pose.Pos.Y)
+		s.expect(a.Sees(b.ID).Pose.Pos.Y > limit+8, "still held at %v", a.Sees(b.ID).Pose.Pos.Y)
 	})
 }
 
@@ -168,7 +168,7 @@ func TestTheSendPolicySavesDatagramsAndPredictsExactly(t *testing.T) {
 		a.standStill()
 		a.Aim.Yaw += geom.Degrees(0.3) // under the threshold, so it waits for the end of the silence
 		s.run(time.Second)
-		s.expect(b.sees(a).Pose.Aim.Apart(a.Aim) < geom.Degrees(0.05), "the last small turn never arrived")
+		s.expect(b.Sees(a.ID).Pose.Aim.Apart(a.Aim) < geom.Degrees(0.05), "the last small turn never arrived")
 		s.expect(!s.clean() || a.Stats().Correction.Count == 0, "corrections: %+v", a.Stats().Correction)
 	}, withSendPolicy)
 }
@@ -193,7 +193,7 @@ func TestThresholdsHoldAPoseButNotItsEnd(t *testing.T) {
 		a, b := s.duel()
 		var published []geom.Angle
 		a.EachFrame = func() {
-			if yaw := a.sees(b).Pose.Aim.Yaw; !slices.Contains(published, yaw) {
+			if yaw := a.Sees(b.ID).Pose.Aim.Yaw; !slices.Contains(published, yaw) {
 				published = append(published, yaw)
 			}
 		}
@@ -202,7 +202,7 @@ func TestThresholdsHoldAPoseButNotItsEnd(t *testing.T) {
 		b.standStill()
 		s.run(time.Second)
 		s.expect(len(published) < 25, "a turn of 18° was drawn in %d steps", len(published))
-		s.expect(a.sees(b).Pose.Aim.Apart(b.Aim) < geom.Degrees(0.05), "the end of the turn was not published")
+		s.expect(a.Sees(b.ID).Pose.Aim.Apart(b.Aim) < geom.Degrees(0.05), "the end of the turn was not published")
 	}, func(c *room.Config) {
 		c.Thresholds = room.Thresholds{Distance: 1, Angle: geom.Degrees(5), MaxInterval: time.Minute}
 	})

@@ -1,22 +1,17 @@
 package scenario
 
 import (
-	"context"
-	"sync"
+	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
-	goclient "github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/bot"
-	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/nav"
-	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
@@ -34,7 +29,8 @@ func TestBotsPlayEachBuiltInGameToItsEnd(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			total, end := botMatch(t, cfg, crowd{bots: 6, longest: 15 * time.Minute, link: link.Conditions{RTT: 100 * ms, Loss: 0.02}, inMemory: 3})
+			match := botMatch{bots: 6, inProcess: 3, link: link.Conditions{RTT: 100 * ms, Loss: 0.02}, longest: 15 * time.Minute}
+			total, end := match.play(t, cfg)
 			won := end.Team != sim.NoTeam || end.Player != sim.Nobody
 			if !won || total.Joined != 6 || total.Matches != 1 || total.Kills < 5 || total.Acks != total.Shots ||
 				total.Results[weapons.Hit]+total.Landings < total.Shots/10 || total.Falls != 0 {
@@ -45,81 +41,40 @@ func TestBotsPlayEachBuiltInGameToItsEnd(t *testing.T) {
 	}
 }
 
-// crowd is the bots of a match.
-type crowd struct {
-	bots, inMemory int // the rest are on QUIC
-	link           link.Conditions
-	longest        time.Duration
-	recordings     *replay.FolderConfig
+// botMatch has some bots play a match, or for as long as is given. The first few connect
+// in process, and the rest over QUIC.
+type botMatch struct {
+	bots, inProcess int
+	link            link.Conditions
+	longest         time.Duration
+	recordings      *replay.FolderConfig
 }
 
-// botMatch plays one match.
-func botMatch(t *testing.T, cfg room.Config, with crowd) (total bot.Report, end message.MatchEnd) {
-	synctest.Test(t, func(t *testing.T) {
-		playing, cancel := context.WithTimeout(t.Context(), with.longest)
-		defer cancel()
-		cfg.Hooks.MatchEnded = func(e message.MatchEnd) {
-			end = e
-			time.AfterFunc(2*time.Second, cancel)
-		}
-		var recordings *replay.Folder
-		if with.recordings != nil {
-			var err error
-			recordings, err = replay.OpenFolder(*with.recordings)
-			if err != nil {
-				t.Fatal(err)
-			}
-		}
-		srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg}, Recordings: recordings})
+func (m botMatch) play(t *testing.T, cfg room.Config) (total bot.Report, end message.MatchEnd) {
+	var ended atomic.Pointer[message.MatchEnd]
+	cfg.Hooks.MatchEnded = func(e message.MatchEnd) { ended.Store(&e) }
+	serverCfg := server.Config{Rooms: map[string]room.Config{playtest.MainRoom: cfg}}
+	if m.recordings != nil {
+		var err error
+		serverCfg.Recordings, err = replay.OpenFolder(*m.recordings)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var network transport.Network
-		socket := network.Listen()
-		graph := nav.Build(cfg.Level, nav.Agent{})
-		serving, stop := context.WithCancel(t.Context())
-		served := make(chan error)
-		go func() { served <- srv.Serve(serving, server.Sockets{UDP: socket}) }()
-
-		play := func(seed uint64) (bot.Report, error) {
-			session, err := srv.Connect("main")
-			if conditions := with.link; seed >= uint64(with.inMemory) {
-				conditions.Seed = seed
-				session.Close()
-				session, err = transport.Dial(playing, "https://"+socket.LocalAddr().String()+"/play/main", transport.DialConfig{
-					CertHashes: srv.Status().CertHashes, Conn: network.Listen(), Link: conditions,
-				})
-			}
-			if err != nil {
-				return bot.Report{}, err
-			}
-			c, err := goclient.Join(session, core.Config{Level: cfg.Level})
-			if err != nil {
-				return bot.Report{}, err
-			}
-			defer c.Close()
-			return bot.Play(playing, c, bot.Config{Level: cfg.Level, Graph: graph, Seed: seed})
+	}
+	playtest.TestServer(t, serverCfg, func(_ *testing.T, s *playtest.Session) {
+		s.Link = m.link
+		for i := range m.bots {
+			s.InProcess = i < m.inProcess
+			s.AddBots(1)
 		}
-		var bots sync.WaitGroup
-		reports := make([]bot.Report, with.bots)
-		for i := range reports {
-			bots.Go(func() {
-				var err error
-				reports[i], err = play(uint64(i))
-				if err != nil {
-					t.Error(err)
-				}
-			})
+		for start := time.Now(); ended.Load() == nil && time.Since(start) < m.longest; {
+			s.Run(time.Second)
 		}
-		bots.Wait()
-		stop()
-		if <-served != nil {
-			t.Error("the server failed")
+		if e := ended.Load(); e != nil {
+			end = *e
+			s.Run(2 * time.Second) // so that every bot hears of it
 		}
-
-		for _, r := range reports {
-			total = total.Plus(r)
-		}
+		total = s.StopBots()
 	})
 	return total, end
 }

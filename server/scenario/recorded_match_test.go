@@ -32,9 +32,13 @@ func TestTenBotsOnABadLinkAreRecorded(t *testing.T) {
 		given = append(given, verdict.Verdict{})
 		given[len(given)-1].Set(v)
 	}
-	total, _ := botMatch(t, cfg, crowd{
-		bots: 10, longest: *recordedPlay, link: link.Conditions{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05}, recordings: &replay.FolderConfig{Dir: dir},
-	})
+	match := botMatch{
+		bots:       10,
+		link:       link.Conditions{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05},
+		longest:    *recordedPlay,
+		recordings: &replay.FolderConfig{Dir: dir},
+	}
+	total, _ := match.play(t, cfg)
 
 	shots := map[[2]int64]bool{}
 	results := map[verdict.Result]int{}

@@ -47,9 +47,7 @@ func yard(c *room.Config) {
 // playEachSortOfShot plays a shot or claim of most sorts, and checks how each is told.
 func (s *simulation) playEachSortOfShot() {
 	named := func(name string, pos geom.Vec3, yaw float64) *client {
-		a := s.connect(s.link, core.Config{Name: name})
-		s.until("the welcome", func() bool { return a.Welcome() != nil })
-		a.ID = a.Welcome().You
+		a := s.joinUnspawned(s.link, core.Config{Name: name})
 		a.spawn(pos, yaw)
 		return a
 	}

@@ -16,10 +16,7 @@ import (
 
 // joinResumable adds a client that wants its seat held, and may have a token for one.
 func (s *simulation) joinResumable(token string) *client {
-	a := s.connect(s.link, core.Config{Resumable: true, Resume: token})
-	s.until("the welcome", func() bool { return a.Welcome() != nil })
-	a.ID = a.Welcome().You
-	return a
+	return s.joinUnspawned(s.link, core.Config{Resumable: true, Resume: token})
 }
 
 func TestAPlayerWhoDropsGetsSeatScoreAndBodyBack(t *testing.T) {

@@ -20,7 +20,7 @@ import (
 func (a *client) rewoundAsDrawn(target *client, toward geom.Aim) verdict.Verdict {
 	s := a.simulation
 	s.Helper()
-	drawn := *a.sees(target)
+	drawn := *a.Sees(target.ID)
 	shot := a.fireAlong(toward)()
 	v := s.verdicts[len(s.verdicts)-1]
 	s.expect(v.Clamp == history.Unclamped && slices.Contains(v.Bodies, drawn), "drew %+v; the verdict is %+v", drawn, v)
@@ -97,13 +97,13 @@ func TestThePartSeenIsThePartHit(t *testing.T) {
 		a, b := s.duel()
 		b.Buttons = sim.Crouch
 		s.until("the target is down", func() bool { return s.Body(b.ID).Crouch > 0.3 })
-		s.expect(a.sees(b).Pose.Crouch == 0, "the shooter has seen the crouch")
+		s.expect(a.Sees(b.ID).Pose.Crouch == 0, "the shooter has seen the crouch")
 		a.checkHit(b, head)
 
 		b.Input = sim.Input{Aim: aim(150, 0)}
 		s.run(time.Second)
 		b.EachFrame = func() { b.Aim.Yaw += geom.Degrees(6) }
-		s.until("the target is drawn at the wrap", func() bool { return a.sees(b).Pose.Aim.Yaw.Abs() > geom.Degrees(174) })
+		s.until("the target is drawn at the wrap", func() bool { return a.Sees(b.ID).Pose.Aim.Yaw.Abs() > geom.Degrees(174) })
 		a.checkHit(b, leftArm)
 	}, immortal)
 }
@@ -154,9 +154,9 @@ func TestARollingAircraftAtTwentyTicksIsRewindable(t *testing.T) {
 		b.Forward = sim.FullAxis
 		s.run(3 * time.Second)
 		// The quaternion of a roll changes sign each time that it passes 180°.
-		last := a.sees(b).Pose.Facing.Euler().Roll
+		last := a.Sees(b.ID).Pose.Facing.Euler().Roll
 		a.EachFrame = func() {
-			roll := a.sees(b).Pose.Facing.Euler().Roll
+			roll := a.Sees(b.ID).Pose.Facing.Euler().Roll
 			s.expect(roll-last > -geom.Degrees(0.01) && roll-last < geom.Degrees(60), "rolled from %v° to %v°", last.Degrees(), roll.Degrees())
 			last = roll
 		}
@@ -171,7 +171,7 @@ func TestATeleportIsNeverInterpolated(t *testing.T) {
 	play(t, func(s *simulation) {
 		a, b := s.duel()
 		seen := map[geom.Vec3]bool{}
-		a.EachFrame = func() { seen[a.sees(b).Pose.Pos] = true }
+		a.EachFrame = func() { seen[a.Sees(b.ID).Pose.Pos] = true }
 		b.EachFrame = func() { seen[b.Frame.Self.Pose.Pos] = true }
 		for i := range 10 {
 			settled := a.fireAlong(a.aimAt(b, torso))
@@ -226,7 +226,7 @@ func TestARunnersTradeStartsWhereItsPlayerWas(t *testing.T) {
 				for _, unaware := range []time.Duration{0, 30 * ms} {
 					a.spawn(at(0, 0), 0)
 					s.run(time.Second)
-					s.slay(b.ID, a)
+					s.Damage(b.ID, a.ID, weapons.Fatal)
 					s.run(unaware)
 					shot := a.fireAlong(a.Aim)()
 					s.expect(shot.Ack.Result == weapons.Hit && shot.Origin.Dist(shot.Ack.Origin) < 0.01, "%v after its death: %+v", unaware, shot)

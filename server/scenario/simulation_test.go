@@ -20,6 +20,8 @@ import (
 const (
 	ms   = time.Millisecond
 	tick = time.Second / 64
+
+	longestWait = 5 * time.Second
 )
 
 // simulation is a room, its clients and the time. Its level is a bare floor, its gun
@@ -39,14 +41,19 @@ type simulation struct {
 	frozen   bool // the server's machine has stopped, and its ticks are lost
 }
 
+// links are those that a scenario is played on.
+func links() map[string]link.Conditions {
+	return map[string]link.Conditions{
+		"clean": {RTT: 100 * ms},
+		"rough": {RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05, Duplicate: 0.05},
+	}
+}
+
 // play runs a scenario on each link, with changes to the room's configuration.
 func play(t *testing.T, scenario func(s *simulation), changes ...func(*room.Config)) {
 	t.Helper()
 	t.Parallel()
-	for name, conditions := range map[string]link.Conditions{
-		"clean": {RTT: 100 * ms},
-		"rough": {RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05, Duplicate: 0.05},
-	} {
+	for name, conditions := range links() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			scenario(newSimulation(t, conditions, changes...))
@@ -56,7 +63,8 @@ func play(t *testing.T, scenario func(s *simulation), changes ...func(*room.Conf
 
 func newSimulation(t testing.TB, conditions link.Conditions, changes ...func(*room.Config)) *simulation {
 	s := &simulation{TB: t, cfg: gametest.Deathmatch(), link: conditions}
-	s.cfg.Game.Weapons, s.cfg.Game.Loadouts = []weapons.Spec{weapontest.Rifle()}, []weapons.Loadout{{Weapons: []uint8{0}}}
+	s.cfg.Game.Weapons = []weapons.Spec{weapontest.Rifle()}
+	s.cfg.Game.Loadouts = []weapons.Loadout{{Weapons: []uint8{0}}}
 	floor, err := level.New([]geom.Triangle{{A: at(-9000, -9000), B: at(9000, -9000), C: at(0, 9000)}}, nil)
 	s.must(err)
 	s.cfg.Level = floor
@@ -130,10 +138,10 @@ func (s *simulation) run(d time.Duration) {
 	}
 }
 
-// until runs until done, which must come within five seconds.
+// until runs until done, which must come within longestWait.
 func (s *simulation) until(what string, done func() bool) {
 	s.Helper()
-	for deadline := s.now + 5*time.Second; !done(); s.run(ms) {
+	for deadline := s.now + longestWait; !done(); s.run(ms) {
 		if s.now > deadline {
 			s.Fatalf("still waiting until %s", what)
 		}

@@ -61,9 +61,9 @@ func TestASpectatorSeesAllAndTouchesNothing(t *testing.T) {
 		s.run(time.Second)
 		a.checkHit(b, head)
 		s.run(time.Second)
-		listed, _ := a.Player(watcher.ID)
-		s.expect(listed.Spectator && !s.Players().Has(watcher.ID) && a.sees(watcher) == nil && len(s.verdicts) == 1, "listed as %+v", listed)
-		s.expect(watcher.sees(b).Health == 45 && len(received[*message.Fired](watcher)) == 1, "it sees %+v", watcher.sees(b))
+		listed, _ := a.Client.Player(watcher.ID)
+		s.expect(listed.Spectator && !s.Players().Has(watcher.ID) && a.Sees(watcher.ID) == nil && len(s.verdicts) == 1, "listed as %+v", listed)
+		s.expect(watcher.Sees(b.ID).Health == 45 && len(received[*message.Fired](watcher)) == 1, "it sees %+v", watcher.Sees(b.ID))
 	})
 }
 
@@ -80,8 +80,8 @@ func TestFriendlyFireAndTheLedger(t *testing.T) {
 
 				a.Event(wire.AppendEvent(nil, &message.Kill{Killer: a.ID, Victim: a.ID, Scored: true})) // the client miscounts
 				s.run(4 * time.Second)
-				me, _ := a.Player(a.ID)
-				ally, _ := a.Player(b.ID)
+				me, _ := a.Client.Player(a.ID)
+				ally, _ := a.Client.Player(b.ID)
 				s.expect(me.Kills == 0 && me.Deaths == 0 && ally.Team == 1 && ally.Deaths == 0, "the ledger has %+v and %+v", me, ally)
 			}, func(c *room.Config) { c.FriendlyFire, c.Game.Weapons[0].Damage = friendlyFire, 100 })
 		})
@@ -239,6 +239,6 @@ func TestTheNextOwnerOfAnIDIsNotHidden(t *testing.T) {
 		s.leave(b)
 		next := s.join(at(20, 0), 180)
 		s.run(time.Second)
-		s.expect(next.ID == b.ID && a.sees(next) != nil, "body %d is not drawn", next.ID)
+		s.expect(next.ID == b.ID && a.Sees(next.ID) != nil, "body %d is not drawn", next.ID)
 	})
 }

@@ -31,7 +31,8 @@ func (a *client) roam() {
 }
 
 func (a *client) standStill() {
-	a.EachFrame, a.Controls = nil, core.Controls{Input: sim.Input{Aim: a.Aim}}
+	a.EachFrame = nil
+	a.Controls = core.Controls{Input: sim.Input{Aim: a.Aim}}
 }
 
 func TestNothingChangesWhenCountersWrap(t *testing.T) {
@@ -144,9 +145,9 @@ func TestALateJoinerGetsTheWholeState(t *testing.T) {
 		s.run(100 * ms)
 
 		late := s.join(at(5, 5), 0)
-		s.until("the first frame", func() bool { return late.Frame.Ready && late.sees(b) != nil })
+		s.until("the first frame", func() bool { return late.Frame.Ready && late.Sees(b.ID) != nil })
 		s.run(300 * ms)
-		seenA, seenB := late.sees(a), late.sees(b)
+		seenA, seenB := late.Sees(a.ID), late.Sees(b.ID)
 		s.expect(seenA.Reloading && seenB.Health == 78 && seenB.Pose.Crouch == 1 && seenB.Pose.Pos == at(20, 5), "sees %+v and %+v", seenA, seenB)
 		var roster [][3]any
 		for p := range late.Players() {
@@ -227,7 +228,7 @@ func TestHiddenBodiesAndUnknownMessages(t *testing.T) {
 		s.Damage(sim.Nobody, b.ID, 10)
 		b.standStill()
 		s.run(time.Second)
-		s.expect(a.sees(b) == nil && a.sees(c) != nil && c.sees(b) != nil, "hiding went wrong")
+		s.expect(a.Sees(b.ID) == nil && a.Sees(c.ID) != nil && c.Sees(b.ID) != nil, "hiding went wrong")
 		s.expect(!slices.ContainsFunc(a.Events, func(e message.Event) bool { _, hit := e.(*message.Hit); return hit }), "a hit gave the hidden body away")
 
 		for _, p := range []*oneWayLink{a.up, a.down} {
@@ -239,7 +240,7 @@ func TestHiddenBodiesAndUnknownMessages(t *testing.T) {
 		}
 		s.Hide(b.ID, a.ID, false)
 		s.run(time.Second)
-		seen := a.sees(b)
+		seen := a.Sees(b.ID)
 		s.expect(seen != nil && seen.Health == 90 && seen.Pose.Pos.Dist(s.Body(b.ID).Pos) < 0.004, "shown again as %+v", seen)
 		s.expect(a.Stats().Skipped > 1 && s.Refusals()[room.UnknownType] > 1 && s.Refusals()[room.BadDatagram] == 0, "skipped %d, refused %v", a.Stats().Skipped, s.Refusals())
 		a.checkHit(b, head)
@@ -254,13 +255,13 @@ func TestAnOlderSnapshotNeverUndoesAHit(t *testing.T) {
 		}
 		least := 100
 		a.EachFrame = func() {
-			other, _ := a.Player(b.ID)
+			other, _ := a.Client.Player(b.ID)
 			s.expect(other.Health <= least, "health went back from %d to %d", least, other.Health)
 			least = other.Health
 		}
 		s.Damage(a.ID, b.ID, 30)
 		s.run(45 * ms)
-		s.expect(least == 70 && b.Frame.Self.Health == 70 && a.sees(b).Health == 100, "the event did not come first")
+		s.expect(least == 70 && b.Frame.Self.Health == 70 && a.Sees(b.ID).Health == 100, "the event did not come first")
 		s.run(time.Second)
 	})
 }

@@ -173,9 +173,9 @@ func TestPartsScaleDamageAndTheLastHitKills(t *testing.T) {
 			s.expect(s.Status(b.ID).Health == c.health && ack.Fatal == (c.health == 0), "hitbox %d left %d health: %+v", c.hitbox, s.Status(b.ID).Health, ack)
 		}
 		s.run(time.Second)
-		killer, _ := b.Player(a.ID)
-		victim, _ := a.Player(b.ID)
-		s.expect(killer.Kills == 1 && victim.Deaths == 1 && !a.sees(b).Alive(), "the killer is %+v, the victim %+v", killer, victim)
+		killer, _ := b.Client.Player(a.ID)
+		victim, _ := a.Client.Player(b.ID)
+		s.expect(killer.Kills == 1 && victim.Deaths == 1 && !a.Sees(b.ID).Alive(), "the killer is %+v, the victim %+v", killer, victim)
 		_, fired := b.Fire(b.Aim)
 		s.expect(!fired, "a dead player fired")
 	})

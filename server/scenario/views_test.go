@@ -247,12 +247,3 @@ func TestTopDownMovesAlongTheWorldsAxes(t *testing.T) {
 		s.expect(body.Pos.X == 0 && body.Pos.Y < -9 && body.Aim.Pitch == 0 && a.Stats().Correction.Count == 0, "ended as %+v", body)
 	}, topDown)
 }
-
-func received[E message.Event](a *client) (found []E) {
-	for _, event := range a.Events {
-		if e, ok := event.(E); ok {
-			found = append(found, e)
-		}
-	}
-	return found
-}

@@ -34,7 +34,7 @@ func TestATargetCrossesThePathOfAProjectile(t *testing.T) {
 						s.run(time.Second)
 						// The bullet flies along +X, fired when the target as drawn will meet it, or is in its path now.
 						ahead := map[bool]float64{true: 8 * distance / 30}[lead]
-						s.until("the moment", func() bool { return a.sees(b).Pose.Pos.Y > -ahead-0.07 })
+						s.until("the moment", func() bool { return a.Sees(b.ID).Pose.Pos.Y > -ahead-0.07 })
 						a.Events = nil
 						a.fireAlong(geom.AimAlong(geom.Vec3{X: distance, Z: -0.5}))
 						s.until("it lands", func() bool { return len(received[*message.Landed](a)) > 0 })
@@ -212,7 +212,7 @@ func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
 		}
 		s.expect(len(a.Settled) == a.fired && refused > 0 && refused < a.fired/5, "%d shots, %d acks, %d refusals", a.fired, len(a.Settled), refused)
 		s.expect(len(received[*message.Fired](b)) == a.fired-refused, "the other player saw %d shots", len(received[*message.Fired](b)))
-		s.expect(a.Frame.Arms == a.Frame.Confirmed && b.sees(a).Weapon == a.Frame.Arms.Slot, "predicted %+v, confirmed %+v", a.Frame.Arms, a.Frame.Confirmed)
+		s.expect(a.Frame.Arms == a.Frame.Confirmed && b.Sees(a.ID).Weapon == a.Frame.Arms.Slot, "predicted %+v, confirmed %+v", a.Frame.Arms, a.Frame.Confirmed)
 		for slot, ammo := range a.Frame.Confirmed.Ammo[:3] {
 			s.expect(spent[slot] > 10 && spent[slot]+ammo.Rounds+ammo.Reserve == 6+500, "slot %d fired %d and has %+v", slot, spent[slot], ammo)
 		}
