@@ -52,9 +52,10 @@ func TestAmmoBalancesAndARestoredStateReplaysExactly(t *testing.T) {
 		for tick := sim.Tick(100); tick < 300; tick++ {
 			action := rapid.IntRange(0, 9).Draw(t, "action")
 			in.Buttons = 0
-			if action == 0 {
+			switch action {
+			case 0:
 				in.Buttons = sim.Reload
-			} else if action == 1 {
+			case 1:
 				in.Slot = rapid.Uint8Max(2).Draw(t, "slot")
 			}
 			state := server.State(tick - 1)
