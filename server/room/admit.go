@@ -32,9 +32,9 @@ type Pass struct {
 // goodbye. Without a guard, everyone is let in. It must not change the room.
 func (c *Conn) Guard(guard func(Applicant) (Pass, *message.Goodbye)) { c.guard = guard }
 
-// vet asks the guard, and reports whether the client may go on. If the guard is
+// authorize asks the guard, and reports whether the client may go on. If the guard is
 // undecided, retry is called at the next tick.
-func (c *Conn) vet(a Applicant, retry func()) bool {
+func (c *Conn) authorize(a Applicant, retry func()) bool {
 	if c.guard == nil {
 		return true
 	}
@@ -75,7 +75,7 @@ func (c *Conn) greet(hello *message.Hello) {
 		applicant.Resuming = true
 		applicant.SeatID = seat.pass.ID
 	}
-	if !c.vet(applicant, func() { c.greet(hello) }) {
+	if !c.authorize(applicant, func() { c.greet(hello) }) {
 		return
 	}
 	if c.pass.ID != "" {

@@ -28,14 +28,14 @@ const (
 // A link that has stalled delivers its backlog in fewer.
 const floodSeconds = 5
 
-// allowance is how much of something a client has used in the current second.
-type allowance struct {
+// rateLimit is how much of something a client has used in the current second.
+type rateLimit struct {
 	until sim.Tick
 	used  int
 	over  int // seconds running, before this one, in which it used too much
 }
 
-func (r *Room) spend(a *allowance, cost, limit int) bool {
+func (r *Room) spend(a *rateLimit, cost, limit int) bool {
 	if second := r.Rate().Ticks(time.Second); r.now >= a.until {
 		a.over++
 		if a.used <= limit || r.now >= a.until+second {
@@ -49,15 +49,15 @@ func (r *Room) spend(a *allowance, cost, limit int) bool {
 }
 
 // spareBacklog starts a second that also allows what a client may have sent during some lost ticks.
-func (r *Room) spareBacklog(a *allowance, limit int, lost sim.Tick) {
+func (r *Room) spareBacklog(a *rateLimit, limit int, lost sim.Tick) {
 	second := r.Rate().Ticks(time.Second)
 	a.until = r.now + second
 	a.used = -int(lost) * limit / int(second)
 }
 
-// afford reports whether a message is within the connection's rate, and ends a
+// withinRate reports whether a message is within the connection's rate, and ends a
 // connection that keeps exceeding that.
-func (c *Conn) afford(payload []byte) bool {
+func (c *Conn) withinRate(payload []byte) bool {
 	r := c.room
 	cost := 1 + len(payload)/messageUnit
 	limit := cmp.Or(r.cfg.MessageRate, defaultMessageRate)

@@ -78,8 +78,8 @@ func (r *Room) Add(team sim.Team, as Placement) (id sim.BodyID, ok bool) {
 		return sim.Nobody, false
 	}
 	for id = MaxPlayers; id < sim.MaxBodies; id++ {
-		if !r.puppets.Has(id) {
-			r.puppets.Put(id, true)
+		if !r.npcs.Has(id) {
+			r.npcs.Put(id, true)
 			r.freshUnit(id).team = team
 			r.spawn(id, as)
 			return id, true
@@ -91,7 +91,7 @@ func (r *Room) Add(team sim.Team, as Placement) (id sim.BodyID, ok bool) {
 // Drive sets the input of a body that [Room.Add] made, from the next tick until it
 // is set again. It fires with the button sim.Fire, at the present.
 func (r *Room) Drive(id sim.BodyID, in sim.Input) {
-	if r.puppets.Has(id) {
+	if r.npcs.Has(id) {
 		r.units[id].input = in
 	}
 }
@@ -105,8 +105,8 @@ func (r *Room) Remove(id sim.BodyID) {
 	r.endStint(id, verdict.Removed)
 	r.world.Remove(id)
 	r.units[id].died = 0
-	if r.puppets.Has(id) {
-		r.puppets.Put(id, false)
+	if r.npcs.Has(id) {
+		r.npcs.Put(id, false)
 		r.forget(id)
 	}
 }
@@ -184,7 +184,7 @@ func (r *Room) coversAround(point geom.Vec3) (set sim.CoverSet) {
 }
 
 // driven returns the ids that can have a body.
-func (r *Room) driven() sim.BodySet { return r.players.Or(r.puppets) }
+func (r *Room) driven() sim.BodySet { return r.players.Or(r.npcs) }
 
 // forget clears what the room holds under an id, which someone else may get next.
 func (r *Room) forget(id sim.BodyID) {

@@ -43,8 +43,8 @@ type waitingClaim struct {
 	until sim.Tick
 }
 
-// lodge takes in a binary client's claim.
-func (r *Room) lodge(p *player, c *message.Claim) {
+// queueClaim takes in a binary client's claim.
+func (r *Room) queueClaim(p *player, c *message.Claim) {
 	if d := &p.docket; len(d.waiting) < maxWaitingClaims {
 		d.waiting = append(d.waiting, waitingClaim{*c, r.now + r.Rate().Ticks(claimWait)})
 	} else {
@@ -52,11 +52,11 @@ func (r *Room) lodge(p *player, c *message.Claim) {
 	}
 }
 
-// hear decides the binary claims whose shots have been judged.
-func (r *Room) hear(p *player) {
+// decideClaims decides the binary claims whose shots have been judged.
+func (r *Room) decideClaims(p *player) {
 	d, q := &p.docket, &p.requests
 	d.waiting = slices.DeleteFunc(d.waiting, func(w waitingClaim) bool {
-		judged := q.seen.Has(w.Shot) && !slices.ContainsFunc(q.waiting, func(s shot) bool { return s.Shot == w.Shot })
+		judged := q.seen.Has(w.Shot) && !slices.ContainsFunc(q.waiting, func(s request) bool { return s.Shot == w.Shot })
 		if !judged && r.now < w.until {
 			return false
 		}
@@ -69,7 +69,7 @@ func (r *Room) hear(p *player) {
 }
 
 // resolve works out what a binary claim is worth.
-func (r *Room) resolve(m *message.Claim, f *filing) claim {
+func (r *Room) resolve(m *message.Claim, f *claimableShot) claim {
 	c := claim{shot: int64(m.Shot), bullet: m.Bullet, named: m.Target, target: sim.Nobody, pos: m.Pos, placed: true, hitbox: weapons.NoHitbox, splash: m.Splash, blastDone: m.Splash}
 	if m.Target >= sim.MaxBodies || r.world.Status(m.Target).Life != m.Life {
 		return c
@@ -88,12 +88,12 @@ func (r *Room) resolve(m *message.Claim, f *filing) claim {
 }
 
 // dismiss ends a claim that does no damage. f is its shot, or nil.
-func (r *Room) dismiss(p *player, c *claim, f *filing, outcome message.Outcome) {
+func (r *Room) dismiss(p *player, c *claim, f *claimableShot, outcome message.Outcome) {
 	r.count(r.beginClaim(p, c, f, outcome), p, c, f)
 }
 
 // decide checks a claim, and does its damage. f is its shot, or nil.
-func (r *Room) decide(p *player, c *claim, f *filing) message.Outcome {
+func (r *Room) decide(p *player, c *claim, f *claimableShot) message.Outcome {
 	c.stint = r.Status(c.target).Stint
 	outcome := r.check(p, c, f)
 	if outcome != message.Settled {
@@ -108,7 +108,7 @@ func (r *Room) decide(p *player, c *claim, f *filing) message.Outcome {
 	if rec.Weapon != verdict.UnknownWeapon {
 		from.weapon = message.WeaponIndex(rec.Weapon)
 	}
-	_, _, fatal := r.deal(rec, from, wound{
+	_, _, fatal := r.applyHit(rec, from, hit{
 		victim: c.target, stint: victim.Stint, at: r.now.Time(), kind: victim.Kind, hitbox: c.hitbox,
 		amount: max(c.direct, c.splash), point: c.pos, part: c.part, blast: c.direct == 0,
 	})
@@ -126,7 +126,7 @@ func (r *Room) decide(p *player, c *claim, f *filing) message.Outcome {
 }
 
 // check returns the first check that a claim fails, or else Settled.
-func (r *Room) check(p *player, c *claim, f *filing) message.Outcome {
+func (r *Room) check(p *player, c *claim, f *claimableShot) message.Outcome {
 	strict := r.strict()
 	deferred := r.bench.judge != message.ServerJudge
 	if f != nil {
@@ -159,14 +159,14 @@ func (r *Room) check(p *player, c *claim, f *filing) message.Outcome {
 
 // repeats reports whether a shot has already done what a claim says, or its
 // bullet has ended in another body.
-func (f *filing) repeats(c *claim) bool {
+func (f *claimableShot) repeats(c *claim) bool {
 	return f != nil && (c.direct > 0 && f.spent>>c.bullet&1 != 0 ||
-		slices.ContainsFunc(f.marks, func(m mark) bool { return m.settled && m.bullet == c.bullet && m.body == c.target }))
+		slices.ContainsFunc(f.marks, func(m bulletHit) bool { return m.settled && m.bullet == c.bullet && m.body == c.target }))
 }
 
 // mostSplash is the most that a client may claim for a blast that is not lethal.
 // The legacy dialect calls the damage to the body that sets off a fuse splash too.
-func (f *filing) mostSplash(c *claim) int {
+func (f *claimableShot) mostSplash(c *claim) int {
 	if c.atBlast && f.spec.Projectile.Fuse > 0 {
 		return max(f.splash.Damage, f.spec.Damage)
 	}
@@ -174,7 +174,7 @@ func (f *filing) mostSplash(c *claim) int {
 }
 
 // slack is how far from its target an honest claim's position is meant to be.
-func (c *claim) slack(f *filing) float64 {
+func (c *claim) slack(f *claimableShot) float64 {
 	if !c.atBlast || f == nil {
 		return 0
 	}

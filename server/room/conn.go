@@ -36,7 +36,7 @@ type Conn struct {
 	link     history.Link
 	waited   time.Duration
 	refusals Refusals
-	messages allowance
+	messages rateLimit
 	guard    func(Applicant) (Pass, *message.Goodbye)
 	pass     Pass
 	legacy   *legacyConn // nil in the binary dialect

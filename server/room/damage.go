@@ -14,13 +14,13 @@ import (
 // be sim.Nobody.
 func (r *Room) Damage(attacker, victim sim.BodyID, amount int) {
 	if r.world.Alive().Has(victim) {
-		r.hurt(source{attacker: attacker, team: r.Team(attacker), weapon: message.NoWeapon}, r.wholly(victim, amount))
+		r.filterDamage(source{attacker: attacker, team: r.Team(attacker), weapon: message.NoWeapon}, r.wholly(victim, amount))
 	}
 }
 
 // wholly returns a wound to a body as a whole.
-func (r *Room) wholly(victim sim.BodyID, amount int) wound {
-	return wound{victim: victim, kind: r.world.Status(victim).Kind, hitbox: weapons.NoHitbox, amount: amount, point: r.world.Body(victim).Pos}
+func (r *Room) wholly(victim sim.BodyID, amount int) hit {
+	return hit{victim: victim, kind: r.world.Status(victim).Kind, hitbox: weapons.NoHitbox, amount: amount, point: r.world.Body(victim).Pos}
 }
 
 // source is where damage comes from.
@@ -31,8 +31,8 @@ type source struct {
 	shot     int64 // as a legacy client numbered it
 }
 
-// wound is all that one shot, or one landing, does to one body.
-type wound struct {
+// hit is all that one shot, or one landing, does to one body.
+type hit struct {
 	victim sim.BodyID
 	stint  sim.Stint // of the body that was met, which may be in the past
 	at     sim.Time  // of that body
@@ -47,9 +47,9 @@ type wound struct {
 	part  string    // as a claim named it
 }
 
-// strike adds to r.wounds what a bullet does that has flown to an impact along a
+// collectHits adds to r.wounds what a bullet does that has flown to an impact along a
 // ray, in the scene of a moment. A body that it meets takes the greater of the hit and the blast, not both.
-func (r *Room) strike(spec *weapons.Spec, splash *weapons.Splash, ray geom.Ray, impact weapons.Impact, flown float64, scene *ballistics.Scene, at sim.Time) {
+func (r *Room) collectHits(spec *weapons.Spec, splash *weapons.Splash, ray geom.Ray, impact weapons.Impact, flown float64, scene *ballistics.Scene, at sim.Time) {
 	if impact.Result == weapons.Miss || impact.Result == weapons.Wall && splash.Radius == 0 {
 		return
 	}
@@ -82,7 +82,7 @@ func (r *Room) addWound(body *history.Body, hitbox uint8, amount int, centre geo
 			return
 		}
 	}
-	w := wound{victim: body.ID, stint: body.Stint, at: at, kind: body.Kind, hitbox: hitbox, most: amount, amount: amount, point: body.Pose.Pos}
+	w := hit{victim: body.ID, stint: body.Stint, at: at, kind: body.Kind, hitbox: hitbox, most: amount, amount: amount, point: body.Pose.Pos}
 	if hitbox == weapons.NoHitbox {
 		w.blast = true
 		w.point = centre
@@ -90,12 +90,12 @@ func (r *Room) addWound(body *history.Body, hitbox uint8, amount int, centre geo
 	r.wounds = append(r.wounds, w)
 }
 
-// inflict does and clears r.wounds. It returns the damage done, whether anyone
+// applyHits does and clears r.wounds. It returns the damage done, whether anyone
 // died, and what became of the body that impact met.
-func (r *Room) inflict(rec *record, from source, impact weapons.Impact) (result weapons.Result, damage int, fatal bool) {
+func (r *Room) applyHits(rec *record, from source, impact weapons.Impact) (result weapons.Result, damage int, fatal bool) {
 	result = impact.Result
 	for _, w := range r.wounds {
-		outcome, done, died := r.deal(rec, from, w)
+		outcome, done, died := r.applyHit(rec, from, w)
 		damage = damage + done
 		fatal = fatal || died
 		if w.victim == impact.Target {
@@ -106,12 +106,12 @@ func (r *Room) inflict(rec *record, from source, impact weapons.Impact) (result 
 	return result, damage, fatal
 }
 
-// deal does one wound of a shot or a claim, if its victim is still in the same stint.
-func (r *Room) deal(rec *record, from source, w wound) (result weapons.Result, damage int, fatal bool) {
+// applyHit does one wound of a shot or a claim, if its victim is still in the same stint.
+func (r *Room) applyHit(rec *record, from source, w hit) (result weapons.Result, damage int, fatal bool) {
 	result = weapons.Gone
 	if status := r.world.Status(w.victim); status.Alive() && status.Stint == w.stint {
 		result = weapons.Hit
-		damage, fatal = r.hurt(from, w)
+		damage, fatal = r.filterDamage(from, w)
 		if damage == 0 {
 			result = weapons.Spared
 		}
@@ -120,8 +120,8 @@ func (r *Room) deal(rec *record, from source, w wound) (result weapons.Result, d
 	return result, damage, fatal
 }
 
-// hurt is the one path by which a living body loses health.
-func (r *Room) hurt(from source, w wound) (damage int, fatal bool) {
+// filterDamage is the one path by which a living body loses health.
+func (r *Room) filterDamage(from source, w hit) (damage int, fatal bool) {
 	status := r.world.Status(w.victim)
 	friendly := from.attacker != w.victim && from.team.Allied(r.Team(w.victim))
 	if w.amount >= weapons.Fatal {
@@ -141,11 +141,11 @@ func (r *Room) hurt(from source, w wound) (damage int, fatal bool) {
 	if damage >= weapons.Fatal {
 		w.amount = status.Health
 	}
-	return w.amount, r.apply(from, &w, friendly)
+	return w.amount, r.takeHealth(from, &w, friendly)
 }
 
-// apply takes health from a living body, and reports whether it died.
-func (r *Room) apply(from source, w *wound, friendly bool) (fatal bool) {
+// takeHealth takes health from a living body, and reports whether it died.
+func (r *Room) takeHealth(from source, w *hit, friendly bool) (fatal bool) {
 	attacker := from.attacker
 	victim := w.victim
 	if w.amount >= r.world.Status(victim).Health {
@@ -183,7 +183,7 @@ func (r *Room) apply(from source, w *wound, friendly bool) (fatal bool) {
 func (r *Room) killFallen() {
 	for id := range r.world.Alive().All() {
 		if status := r.world.Status(id); status.Alive() && r.world.Body(id).Pos.Z < r.Level().KillZ() {
-			r.apply(source{attacker: sim.Nobody, weapon: message.NoWeapon}, new(r.wholly(id, status.Health)), false)
+			r.takeHealth(source{attacker: sim.Nobody, weapon: message.NoWeapon}, new(r.wholly(id, status.Health)), false)
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 // Datagram takes in a datagram from the client. One that is refused does no more harm.
 func (c *Conn) Datagram(payload []byte) {
-	if c.closed || !c.afford(payload) {
+	if c.closed || !c.withinRate(payload) {
 		return
 	}
 	if c.legacy != nil {
@@ -45,11 +45,11 @@ func (c *Conn) Datagram(payload []byte) {
 
 // Event takes in an event from the client.
 func (c *Conn) Event(payload []byte) {
-	if c.closed || !c.afford(payload) {
+	if c.closed || !c.withinRate(payload) {
 		return
 	}
 	if c.undecided != nil {
-		c.hold(payload)
+		c.holdEvent(payload)
 		return
 	}
 	c.takeEvent(payload)
@@ -82,9 +82,9 @@ func (c *Conn) takeEvent(payload []byte) {
 	case nil:
 		c.refuse(UnknownType)
 	case *message.Fire:
-		c.room.request(c.player, e)
+		c.room.requestShot(c.player, e)
 	case *message.Claim:
-		c.room.lodge(c.player, e)
+		c.room.queueClaim(c.player, e)
 	case *message.Custom:
 		c.room.custom(c.player, e)
 	case *message.Goodbye:

@@ -14,19 +14,19 @@ import (
 // pushes out the oldest. It has room for all that can be in the air, and as many that have landed.
 const maxFilings = 2 * weapons.MaxInFlight
 
-// docket is what the room keeps of one player's shots and claims.
-type docket struct {
-	filings []*filing // oldest first
-	earlier []*filing // of rounds that are over
+// claimLog is what the room keeps of one player's shots and claims.
+type claimLog struct {
+	filings []*claimableShot // oldest first
+	earlier []*claimableShot // of rounds that are over
 	settled []settledClaim
 	waiting []waitingClaim
 	tally   Tally
 }
 
-// filing is a shot as its claims will find it.
-type filing struct {
+// claimableShot is a shot as its claims will find it.
+type claimableShot struct {
 	id      int64
-	docket  *docket
+	docket  *claimLog
 	judge   message.Judge
 	strict  bool
 	until   sim.Tick
@@ -40,12 +40,12 @@ type filing struct {
 
 	spent   uint32 // the bullets that a settled claim has ended in a body
 	metGone uint32 // the bullets that have a claim on a body that was gone by then
-	marks   []mark
+	marks   []bulletHit
 	trace   trace
 }
 
-// mark is what the client and the server each say that one bullet did to one body.
-type mark struct {
+// bulletHit is what the client and the server each say that one bullet did to one body.
+type bulletHit struct {
 	bullet uint8
 	body   sim.BodyID
 
@@ -72,26 +72,26 @@ type settledClaim struct {
 }
 
 // file starts the filing of a shot whose bullets fly for some ticks.
-func (r *Room) file(p *player, rec *record, flight sim.Tick) *filing {
+func (r *Room) file(p *player, rec *record, flight sim.Tick) *claimableShot {
 	d := &p.docket
 	if len(d.filings) == maxFilings {
 		d.filings = slices.Delete(d.filings, 0, 1)
 	}
-	f := &filing{id: rec.Shot, docket: d, judge: rec.Judge, strict: r.strict(), until: r.now + flight + r.claimMemory, verdict: rec.Verdict}
+	f := &claimableShot{id: rec.Shot, docket: d, judge: rec.Judge, strict: r.strict(), until: r.now + flight + r.claimMemory, verdict: rec.Verdict}
 	d.filings = append(d.filings, f)
 	return f
 }
 
 // accept notes that a shot was fired, from a carrier at a speed.
-func (f *filing) accept(spec *weapons.Spec, origin geom.Vec3, carrier float64) {
+func (f *claimableShot) accept(spec *weapons.Spec, origin geom.Vec3, carrier float64) {
 	f.spec, f.splash, f.origin, f.reach = spec, spec.Splash, origin, spec.Reach(carrier)
 }
 
 // deferred reports whether a shot, which may have no filing, is left to its claims.
-func (f *filing) deferred() bool { return f != nil && f.judge != message.ServerJudge }
+func (f *claimableShot) deferred() bool { return f != nil && f.judge != message.ServerJudge }
 
 // number returns the id that a legacy client gave a shot.
-func (f *filing) number() int64 {
+func (f *claimableShot) number() int64 {
 	if f == nil {
 		return 0
 	}
@@ -99,7 +99,7 @@ func (f *filing) number() int64 {
 }
 
 // blast returns the splash of a shot of a weapon.
-func (f *filing) blast(spec *weapons.Spec) *weapons.Splash {
+func (f *claimableShot) blast(spec *weapons.Spec) *weapons.Splash {
 	if f == nil {
 		return &spec.Splash
 	}
@@ -107,24 +107,24 @@ func (f *filing) blast(spec *weapons.Spec) *weapons.Splash {
 }
 
 // refuse notes that a shot was not fired.
-func (f *filing) refuse(why weapons.Result) {
+func (f *claimableShot) refuse(why weapons.Result) {
 	f.excused = why == weapons.Stale || why == weapons.Dead || why == weapons.Crowded || why == weapons.Stalled
 	if f.shadowed() && !f.excused {
 		f.docket.tally.RefusedShots++
 	}
 }
 
-func (f *filing) mark(bullet uint8, body sim.BodyID) *mark {
-	i := slices.IndexFunc(f.marks, func(m mark) bool { return m.bullet == bullet && m.body == body })
+func (f *claimableShot) mark(bullet uint8, body sim.BodyID) *bulletHit {
+	i := slices.IndexFunc(f.marks, func(m bulletHit) bool { return m.bullet == bullet && m.body == body })
 	if i < 0 {
 		i = len(f.marks)
-		f.marks = append(f.marks, mark{bullet: bullet, body: body})
+		f.marks = append(f.marks, bulletHit{bullet: bullet, body: body})
 	}
 	return &f.marks[i]
 }
 
 // settledOn reports whether any bullet of a shot has a settled claim on a body in a stint, and whether one killed it.
-func (f *filing) settledOn(body sim.BodyID, stint sim.Stint) (settled, killed bool) {
+func (f *claimableShot) settledOn(body sim.BodyID, stint sim.Stint) (settled, killed bool) {
 	for i := range f.marks {
 		if m := &f.marks[i]; m.settled && m.body == body && m.claimedStint == stint {
 			settled = true
@@ -135,7 +135,7 @@ func (f *filing) settledOn(body sim.BodyID, stint sim.Stint) (settled, killed bo
 }
 
 // find returns the latest shot with an id, or nil.
-func (d *docket) find(id int64) *filing {
+func (d *claimLog) find(id int64) *claimableShot {
 	for _, f := range slices.Backward(d.filings) {
 		if f.id == id {
 			return f
@@ -145,22 +145,22 @@ func (d *docket) find(id int64) *filing {
 }
 
 // endRound sets the shots so far aside: no claim can settle by them.
-func (d *docket) endRound() {
+func (d *claimLog) endRound() {
 	d.earlier = append(d.earlier, d.filings...)
 	d.filings = nil
 }
 
 // fromEarlierRound reports whether a shot was fired in a round that is over.
-func (d *docket) fromEarlierRound(id int64) bool {
-	return slices.ContainsFunc(d.earlier, func(f *filing) bool { return f.id == id })
+func (d *claimLog) fromEarlierRound(id int64) bool {
+	return slices.ContainsFunc(d.earlier, func(f *claimableShot) bool { return f.id == id })
 }
 
-// tidy forgets what is too old for any claim, and reckons what has become clear.
-func (r *Room) tidy(d *docket) {
-	d.filings = slices.DeleteFunc(d.filings, func(f *filing) bool {
-		r.reckonUnclaimed(f)
+// expireClaims forgets what is too old for any claim, and reckons what has become clear.
+func (r *Room) expireClaims(d *claimLog) {
+	d.filings = slices.DeleteFunc(d.filings, func(f *claimableShot) bool {
+		r.countUnclaimed(f)
 		return r.now >= f.until
 	})
-	d.earlier = slices.DeleteFunc(d.earlier, func(f *filing) bool { return r.now >= f.until })
+	d.earlier = slices.DeleteFunc(d.earlier, func(f *claimableShot) bool { return r.now >= f.until })
 	d.settled = slices.DeleteFunc(d.settled, func(s settledClaim) bool { return r.now >= s.until })
 }

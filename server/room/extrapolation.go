@@ -17,7 +17,7 @@ type extrapolation struct {
 
 // extrapolateClaimed returns a scene with the bodies put back that a projectile's client has
 // claimed, and whose stints have ended since.
-func (r *Room) extrapolateClaimed(f *flight, to *ballistics.Bullet, share float64, scene *ballistics.Scene) *ballistics.Scene {
+func (r *Room) extrapolateClaimed(f *projectile, to *ballistics.Bullet, share float64, scene *ballistics.Scene) *ballistics.Scene {
 	tested := scene
 	for i := range f.filing.marks {
 		m := &f.filing.marks[i]
@@ -50,7 +50,7 @@ func (r *Room) extrapolateClaimed(f *flight, to *ballistics.Bullet, share float6
 }
 
 // startExtrapolation returns nil unless the stint that a mark claims is over in the scene of a moment.
-func (r *Room) startExtrapolation(f *flight, m *mark, at sim.Time, scene *ballistics.Scene) *extrapolation {
+func (r *Room) startExtrapolation(f *projectile, m *bulletHit, at sim.Time, scene *ballistics.Scene) *extrapolation {
 	if now := r.world.Status(m.body); now.Alive() && now.Stint == m.claimedStint {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (r *Room) startExtrapolation(f *flight, m *mark, at sim.Time, scene *ballis
 }
 
 // noteExtrapolated marks the target of a shot's verdict if that was tested after its stint.
-func (f *filing) noteExtrapolated(target *verdict.Target, stint sim.Stint) {
+func (f *claimableShot) noteExtrapolated(target *verdict.Target, stint sim.Stint) {
 	if !f.deferred() || target.Relation == verdict.NoTarget {
 		return
 	}
@@ -88,7 +88,7 @@ func (f *filing) noteExtrapolated(target *verdict.Target, stint sim.Stint) {
 }
 
 // noteKilledByClaim marks the target of a verdict if a claim of its own shot ended that stint.
-func (f *filing) noteKilledByClaim(target *verdict.Target, stint sim.Stint) {
+func (f *claimableShot) noteKilledByClaim(target *verdict.Target, stint sim.Stint) {
 	if f.deferred() && target.Ended.Cause == verdict.Died {
 		_, target.KilledByClaim = f.settledOn(target.Body, stint)
 	}

@@ -20,28 +20,28 @@ const (
 	showRate = 4096
 )
 
-// flights are a room's projectiles.
-type flights struct {
-	flying   []*flight // in the order of their launches
-	spare    []*flight
+// projectiles are a room's projectiles.
+type projectiles struct {
+	flying   []*projectile // in the order of their launches
+	spare    []*projectile
 	launched int64
 	owned    [sim.MaxBodies]int // how many each body has in the air
 	// unshown is, for each player, the serial from before which it has not been told of any.
 	unshown [MaxPlayers]int64
 }
 
-// flight is a projectile.
-type flight struct {
+// projectile is a projectile.
+type projectile struct {
 	now           ballistics.Bullet
 	index, weapon uint8
 	owner         sim.BodyID // Shooter, until that id is given up
 	team          sim.Team
 	round         sim.Round
 	landed        bool
-	ghost         bool    // it has ended in a body, and flies on only for the shadow report to measure misses by
-	filing        *filing // or nil
-	record        *record // until it has ended
-	past          *replay
+	ghost         bool           // it has ended in a body, and flies on only for the shadow report to measure misses by
+	filing        *claimableShot // or nil
+	record        *record        // until it has ended
+	past          *sceneCache
 	within        float64 // a copy of its search's Within, which spares most steps a look at the record
 
 	message.ShotRef
@@ -50,8 +50,8 @@ type flight struct {
 }
 
 // grow doubles the memory for projectiles.
-func (fs *flights) grow() {
-	more := make([]flight, max(len(fs.flying), usualFlights))
+func (fs *projectiles) grow() {
+	more := make([]projectile, max(len(fs.flying), usualFlights))
 	fs.flying = slices.Grow(fs.flying, len(more))
 	fs.spare = slices.Grow(fs.spare, len(fs.flying)+len(more))
 	for i := range slices.Backward(more) {
@@ -59,7 +59,7 @@ func (fs *flights) grow() {
 	}
 }
 
-func (fs *flights) add(f flight) {
+func (fs *projectiles) add(f projectile) {
 	if len(fs.spare) == 0 {
 		fs.grow()
 	}
@@ -73,8 +73,8 @@ func (fs *flights) add(f flight) {
 }
 
 // removeLanded keeps the others in their order.
-func (fs *flights) removeLanded() {
-	fs.flying = slices.DeleteFunc(fs.flying, func(f *flight) bool {
+func (fs *projectiles) removeLanded() {
+	fs.flying = slices.DeleteFunc(fs.flying, func(f *projectile) bool {
 		if !f.landed {
 			return false
 		}
@@ -88,12 +88,12 @@ func (fs *flights) removeLanded() {
 }
 
 // crowded reports whether a shot would give its shooter too many projectiles in the air.
-func (fs *flights) crowded(shooter sim.BodyID, spec *weapons.Spec) bool {
+func (fs *projectiles) crowded(shooter sim.BodyID, spec *weapons.Spec) bool {
 	return !spec.Hitscan() && fs.owned[shooter]+spec.Bullets() > weapons.MaxInFlight
 }
 
 // disown parts the projectiles of a body from its id, which someone else may get next.
-func (fs *flights) disown(id sim.BodyID) {
+func (fs *projectiles) disown(id sim.BodyID) {
 	fs.owned[id] = 0
 	for _, f := range fs.flying {
 		if f.Shooter != id {
@@ -107,21 +107,21 @@ func (fs *flights) disown(id sim.BodyID) {
 }
 
 // launch starts each bullet of a shot on its flight. f is the shot's filing, or nil.
-func (r *Room) launch(rec *record, fired *message.Fired, aims []geom.Aim, carrier geom.Vec3, past *replay, f *filing) {
-	projectile := &r.cfg.Game.Weapons[fired.Weapon].Projectile
+func (r *Room) launch(rec *record, fired *message.Fired, aims []geom.Aim, carrier geom.Vec3, past *sceneCache, f *claimableShot) {
+	spec := &r.cfg.Game.Weapons[fired.Weapon].Projectile
 	f.start(len(aims))
 	rec.Launched = fired.Time
 	rec.flying = len(aims)
 	for i, aim := range aims {
-		bullet := ballistics.Launch(projectile, fired.Origin, ballistics.Velocity(projectile, aim, carrier), fired.Time, r.Rate())
+		bullet := ballistics.Launch(spec, fired.Origin, ballistics.Velocity(spec, aim, carrier), fired.Time, r.Rate())
 		fired.Bullets = append(fired.Bullets, bullet.Vel)
 		rec.Bullets = append(rec.Bullets, verdict.Bullet{Aim: aim, Velocity: bullet.Vel})
-		r.flights.add(flight{
+		r.flights.add(projectile{
 			ShotRef: fired.ShotRef, index: uint8(i), weapon: fired.Weapon, owner: fired.Shooter, team: r.Team(fired.Shooter),
 			round: r.round, filing: f, record: rec, past: past, start: bullet, now: bullet, within: rec.search.Within(),
 		})
 		if f.shadowed() {
-			f.trace.ways = append(f.trace.ways, way{start: bullet, past: past, pastUntil: bullet.Time, until: bullet.Time})
+			f.trace.ways = append(f.trace.ways, loggedFlight{start: bullet, past: past, pastUntil: bullet.Time, until: bullet.Time})
 		}
 	}
 	r.broadcast(r.seated, fired)
@@ -157,7 +157,7 @@ func (r *Room) fly() {
 
 // advance takes one step, if it can yet. Reported poses come in jumps, and only
 // history has them as clients draw them, so a legacy bullet waits for that.
-func (r *Room) advance(f *flight) bool {
+func (r *Room) advance(f *projectile) bool {
 	projectile := &r.cfg.Game.Weapons[f.weapon].Projectile
 	at := f.now.NextTime()
 	scene := &r.live
@@ -178,7 +178,7 @@ func (r *Room) advance(f *flight) bool {
 		f.landed = !onward
 		if f.landed {
 			f.filing.trace.ghosts--
-			r.reckon(f.filing)
+			r.compareClaims(f.filing)
 		}
 		return true
 	}
@@ -196,9 +196,9 @@ func (r *Room) advance(f *flight) bool {
 }
 
 // land ends a projectile in the step up to a moment. scene is nil if its round is over.
-func (r *Room) land(f *flight, ray geom.Ray, impact weapons.Impact, scene *ballistics.Scene, at sim.Time) {
+func (r *Room) land(f *projectile, ray geom.Ray, impact weapons.Impact, scene *ballistics.Scene, at sim.Time) {
 	spec := &r.cfg.Game.Weapons[f.weapon]
-	r.strike(spec, f.filing.blast(spec), ray, impact, f.now.Flown, scene, at)
+	r.collectHits(spec, f.filing.blast(spec), ray, impact, f.now.Flown, scene, at)
 	landed := message.Landed{
 		Tick: r.now, ShotRef: f.ShotRef, Bullet: f.index, Weapon: f.weapon,
 		Result: impact.Result, Target: impact.Target, Point: ray.At(impact.Distance),
@@ -210,7 +210,7 @@ func (r *Room) land(f *flight, ray geom.Ray, impact weapons.Impact, scene *balli
 			landed.Result = weapons.Deferred
 		}
 	} else {
-		landed.Result, _, _ = r.inflict(f.record, source{f.owner, f.team, message.WeaponIndex(f.weapon), f.filing.number()}, impact)
+		landed.Result, _, _ = r.applyHits(f.record, source{f.owner, f.team, message.WeaponIndex(f.weapon), f.filing.number()}, impact)
 	}
 	f.landed = !f.ghost
 	r.broadcast(r.seated, &landed)
@@ -249,7 +249,7 @@ func (r *Room) showMoreFlights(p *player) {
 	if *unshown == 0 {
 		return
 	}
-	end, _ := slices.BinarySearchFunc(r.flights.flying, *unshown, func(f *flight, serial int64) int { return cmp.Compare(f.serial, serial) })
+	end, _ := slices.BinarySearchFunc(r.flights.flying, *unshown, func(f *projectile, serial int64) int { return cmp.Compare(f.serial, serial) })
 	first := max(end-showRate/int(r.Rate()), 0)
 	for _, f := range r.flights.flying[first:end] {
 		if !f.ghost {

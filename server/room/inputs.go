@@ -27,7 +27,7 @@ func (r *Room) update(p *player, u *wire.Upd) {
 		p.conn.refuse(StaleInput)
 	}
 	for i := range u.Shots {
-		r.request(p, &u.Shots[i])
+		r.requestShot(p, &u.Shots[i])
 	}
 }
 

@@ -17,8 +17,8 @@ import (
 // fire judges the shots of this tick, and then steps the guns.
 func (r *Room) fire() {
 	r.due = r.due[:0]
-	for id := range r.seated.Or(r.puppets).All() {
-		r.due = r.pull(r.due, r.units[id])
+	for id := range r.seated.Or(r.npcs).All() {
+		r.due = r.appendDueShots(r.due, r.units[id])
 	}
 	slices.SortStableFunc(r.due, firstFired)
 	for i := range r.due {
@@ -34,7 +34,7 @@ func (r *Room) fire() {
 }
 
 // beginShot starts the record of a binary client's shot, or of a body of the server's.
-func (r *Room) beginShot(s *shot) *record {
+func (r *Room) beginShot(s *request) *record {
 	u := s.shooter
 	rec := r.begin(u, int64(s.Shot), r.judgeOf(s))
 	rec.Held = s.held
@@ -48,7 +48,7 @@ func (r *Room) beginShot(s *shot) *record {
 }
 
 // judge fires one shot into the past that its shooter saw.
-func (r *Room) judge(s *shot) {
+func (r *Room) judge(s *request) {
 	u := s.shooter
 	game := &r.cfg.Game
 	rec := r.beginShot(s)
@@ -81,7 +81,7 @@ func (r *Room) judge(s *shot) {
 	rec.Enclosing = game.Physics.Enclosing(r.Rate(), s.tick-1, &game.Kinds[r.world.Status(u.id).Kind].Shape, from.feet, from.crouch)
 	rec.Enclosing.Clear(r.scene.Covers)
 
-	sight, refusal := r.admit(s, from)
+	sight, refusal := r.checkSight(s, from)
 	rec.sighted(from.eye, s.Aim, u.aimAt(s.tick-1, from), u.aimAt(s.tick, from))
 	if sight.Distance != 0 && sight.Camera.Finite() {
 		rec.Camera = sight.Camera
@@ -98,11 +98,11 @@ func (r *Room) judge(s *shot) {
 	if !s.held {
 		u.player.requests.fired.First(s.Shot)
 	}
-	r.discharge(rec, s, r.tracer.Line(u.arms.Gun(s.Slot).Spec, game.Physics.Perspective, from.eye, sight, &r.scene, u.id), recoil, from.vel)
+	r.fireBullets(rec, s, r.tracer.Line(u.arms.Gun(s.Slot).Spec, game.Physics.Perspective, from.eye, sight, &r.scene, u.id), recoil, from.vel)
 }
 
-// discharge sends the bullets of a shot that has passed its checks along a line in r.scene.
-func (r *Room) discharge(rec *record, s *shot, line weapons.Line, recoil geom.Aim, carrier geom.Vec3) {
+// fireBullets sends the bullets of a shot that has passed its checks along a line in r.scene.
+func (r *Room) fireBullets(rec *record, s *request, line weapons.Line, recoil geom.Aim, carrier geom.Vec3) {
 	u := s.shooter
 	spec := &r.cfg.Game.Weapons[rec.Weapon]
 	rec.Origin = line.Origin
@@ -126,9 +126,9 @@ func (r *Room) discharge(rec *record, s *shot, line weapons.Line, recoil geom.Ai
 	}
 	if spec.Hitscan() {
 		rec.Blended = u.player != nil
-		r.scan(rec, &ack, &fired, aims, f)
+		r.traceHitscan(rec, &ack, &fired, aims, f)
 		r.acknowledge(s, &ack)
-		r.give(rec)
+		r.emitVerdict(rec)
 		return
 	}
 	// An uncompensated projectile starts no earlier than this tick, however late its request came.
@@ -143,15 +143,15 @@ func (r *Room) discharge(rec *record, s *shot, line weapons.Line, recoil geom.Ai
 }
 
 // fileClaimed files a shot that is left to its claims, and returns nil for any other.
-func (r *Room) fileClaimed(rec *record, s *shot, flight time.Duration) *filing {
+func (r *Room) fileClaimed(rec *record, s *request, flight time.Duration) *claimableShot {
 	if rec.Judge != message.ServerJudge {
 		return r.file(s.shooter.player, rec, r.Rate().Ticks(flight))
 	}
 	return nil
 }
 
-// admit returns the sight that a shot is fired along, or else why it cannot be.
-func (r *Room) admit(s *shot, from stance) (weapons.Sight, weapons.Result) {
+// checkSight returns the sight that a shot is fired along, or else why it cannot be.
+func (r *Room) checkSight(s *request, from stance) (weapons.Sight, weapons.Result) {
 	game := &r.cfg.Game
 	gun := s.shooter.arms.Gun(s.Slot)
 	switch {
@@ -170,9 +170,9 @@ func (r *Room) admit(s *shot, from stance) (weapons.Sight, weapons.Result) {
 	return s.Sight, weapons.Miss
 }
 
-// scan traces each bullet of a hitscan shot through r.scene, and does their damage
+// traceHitscan traces each bullet of a hitscan shot through r.scene, and does their damage
 // unless that is left to claims. f is the shot's filing, or nil.
-func (r *Room) scan(rec *record, ack *message.FireAck, fired *message.Fired, aims []geom.Aim, f *filing) {
+func (r *Room) traceHitscan(rec *record, ack *message.FireAck, fired *message.Fired, aims []geom.Aim, f *claimableShot) {
 	spec := &r.cfg.Game.Weapons[fired.Weapon]
 	f.start(len(aims))
 	for i, aim := range aims {
@@ -187,7 +187,7 @@ func (r *Room) scan(rec *record, ack *message.FireAck, fired *message.Fired, aim
 		if f.shadowed() {
 			r.passRay(f, ray, spec.Range, &r.scene)
 		}
-		r.strike(spec, f.blast(spec), ray, impact, 0, &r.scene, rec.Used.Time())
+		r.collectHits(spec, f.blast(spec), ray, impact, 0, &r.scene, rec.Used.Time())
 		if f.deferred() {
 			r.withhold(rec, f, uint8(i))
 		}
@@ -201,13 +201,13 @@ func (r *Room) scan(rec *record, ack *message.FireAck, fired *message.Fired, aim
 	if f.deferred() {
 		ack.Result = weapons.Deferred
 	} else {
-		ack.Result, ack.Damage, ack.Fatal = r.inflict(rec, source{fired.Shooter, r.Team(fired.Shooter), message.WeaponIndex(fired.Weapon), f.number()}, ack.Impact)
+		ack.Result, ack.Damage, ack.Fatal = r.applyHits(rec, source{fired.Shooter, r.Team(fired.Shooter), message.WeaponIndex(fired.Weapon), f.number()}, ack.Impact)
 	}
 }
 
 // scatter returns the true direction of a bullet. That of a shot which is left to
 // claims is the draw that its shooter can make too; any other's is secret.
-func (r *Room) scatter(spec *weapons.Spec, line weapons.Line, recoil geom.Aim, f *filing, draw uint64) geom.Aim {
+func (r *Room) scatter(spec *weapons.Spec, line weapons.Line, recoil geom.Aim, f *claimableShot, draw uint64) geom.Aim {
 	key := &r.seed
 	if !f.deferred() && !line.Jammed {
 		r.draws++
@@ -229,7 +229,7 @@ func (r *Room) present(scene *ballistics.Scene) {
 	}
 }
 
-func (r *Room) refuseShot(rec *record, s *shot, why weapons.Result) {
+func (r *Room) refuseShot(rec *record, s *request, why weapons.Result) {
 	why = excuseRefusal(&rec.Verdict, why)
 	rec.Refusal = why
 	if p := s.shooter.player; why == weapons.Stalled {
@@ -242,11 +242,11 @@ func (r *Room) refuseShot(rec *record, s *shot, why weapons.Result) {
 		f.refuse(why)
 	}
 	r.acknowledge(s, &message.FireAck{Impact: weapons.Impact{Result: why, Target: sim.Nobody}})
-	r.give(rec)
+	r.emitVerdict(rec)
 }
 
 // acknowledge sends the one ack that a shot gets.
-func (r *Room) acknowledge(s *shot, ack *message.FireAck) {
+func (r *Room) acknowledge(s *request, ack *message.FireAck) {
 	ack.Shot = s.Shot
 	ack.Held = s.held
 	ack.Tick = r.now

@@ -11,8 +11,8 @@ import (
 // still have been fired under the judge before.
 const switchGrace = 2 * time.Second
 
-// bench is who judges a room.
-type bench struct {
+// judgeState is who judges a room.
+type judgeState struct {
 	judge message.Judge
 	// A shot that its client will claim for falls under lastDeferring, until the grace ends.
 	lastDeferring message.Judge
@@ -53,7 +53,7 @@ func (r *Room) judging() *message.Judging {
 
 // judgeOf returns the judge of a binary client's shot. The client says which it
 // fired under, since news of a switch takes a while to reach it.
-func (r *Room) judgeOf(s *shot) message.Judge {
+func (r *Room) judgeOf(s *request) message.Judge {
 	switch b := &r.bench; {
 	case !s.Claims:
 		return message.ServerJudge

@@ -18,7 +18,7 @@ import (
 // legacyRoom is what a room needs in order to speak the legacy dialect.
 type legacyRoom struct {
 	*legacy.Game
-	eased replay
+	eased sceneCache
 
 	events, datagrams int64 // the seq of the last broadcast of each
 	frags             int64
@@ -44,7 +44,7 @@ type legacyConn struct {
 	told       jsonwire.Team
 	spoken     int64
 	track      track
-	shots      allowance
+	shots      rateLimit
 	latestView sim.Time
 	crashed    [MaxPlayers]sim.Tick // until when a crash with each other player is ignored
 }
@@ -59,7 +59,7 @@ const (
 func (r *Room) speakLegacy(game *legacy.Game) {
 	l := &legacyRoom{Game: game}
 	r.legacy, r.interpolated.frame = l, r.Rate().Time(game.Frame)
-	l.eased = replay{easer: history.NewSmoothedPoses(r.history, r.cfg.Game.Precision, game.Easing, r.Rate()), frame: r.interpolated.frame, scenes: history.NewRing[keptScene](r.history.Span())}
+	l.eased = sceneCache{easer: history.NewSmoothedPoses(r.history, r.cfg.Game.Precision, game.Easing, r.Rate()), frame: r.interpolated.frame, scenes: history.NewRing[keptScene](r.history.Span())}
 	r.loadMap()
 }
 

@@ -34,7 +34,7 @@ func (r *Room) legacyClaim(p *player, m jsonwire.HitRep) {
 }
 
 // resolveLegacy works out what a claim is worth.
-func (r *Room) resolveLegacy(p *player, m jsonwire.HitRep, f *filing) claim {
+func (r *Room) resolveLegacy(p *player, m jsonwire.HitRep, f *claimableShot) claim {
 	c := claim{shot: m.Shot, target: r.FindPlayer(m.Target), placed: m.Pos != nil, hitbox: weapons.NoHitbox, part: m.Part}
 	if c.placed {
 		c.pos = geom.Vec3(*m.Pos)

@@ -78,14 +78,14 @@ func (r *Room) legacyFire(p *player, m jsonwire.Fire) {
 	fired := message.Fired{Time: seen, ShotRef: message.ShotRef{Shooter: p.id, Shot: weapons.ShotID(m.ID)}, Weapon: s.weapon, Origin: origin, Bullets: r.bullets[:0]}
 	switch {
 	case judge == message.ClientJudge || refusal.Refused():
-		r.give(rec)
+		r.emitVerdict(rec)
 	case s.spec.Hitscan():
 		r.scene.Bodies = r.drawn(r.scene.Bodies[:0], past, seen)
 		r.scene.Moved = nil
 		r.scene.Covers = nil
 		rec.Blended = past.easer == nil
-		r.scan(rec, &message.FireAck{}, &fired, append(r.aims[:0], s.aim), f)
-		r.give(rec)
+		r.traceHitscan(rec, &message.FireAck{}, &fired, append(r.aims[:0], s.aim), f)
+		r.emitVerdict(rec)
 	default:
 		r.launch(rec, &fired, append(r.aims[:0], s.aim), s.carrier, past, f)
 	}

@@ -124,7 +124,7 @@ func (r *Room) tellRound() {
 }
 
 // tellHit reports damage, after the kill if it is fatal.
-func (r *Room) tellHit(hit *message.Hit, kill *message.Kill, from source, w *wound) {
+func (r *Room) tellHit(hit *message.Hit, kill *message.Kill, from source, w *hit) {
 	attacker, victim := r.PlayerID(hit.Attacker), r.PlayerID(hit.Victim)
 	if hit.Health == 0 {
 		r.tellAll(r.legacy.playing, jsonwire.Kill{

@@ -31,7 +31,7 @@ func (c *Conn) legacyHello(hello jsonwire.Hello) {
 		c.refuse(WrongGame)
 		c.tell(jsonwire.ModeMismatch{Host: game, Mine: hello.Game})
 		c.Close()
-	case !c.vet(Applicant{Ticket: hello.Ticket}, func() { c.legacyHello(hello) }):
+	case !c.authorize(Applicant{Ticket: hello.Ticket}, func() { c.legacyHello(hello) }):
 	case c.pass.Spectator:
 		c.expel(BadTicket, message.BadTicket, "the ticket is a spectator's, and this game has none")
 	default:

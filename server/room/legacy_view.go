@@ -17,7 +17,7 @@ const farFuture = 1 << 36
 
 // legacyView returns the moment that a shooter was looking at, and how it drew that.
 // A client that sends no view is taken to ease toward each sync as it arrives.
-func (r *Room) legacyView(p *player, view []float64, due sim.Time, v *record) (past *replay, seen sim.Time) {
+func (r *Room) legacyView(p *player, view []float64, due sim.Time, v *record) (past *sceneCache, seen sim.Time) {
 	c := p.conn
 	game := &r.cfg.Game
 	rate := r.Rate()

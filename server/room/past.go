@@ -6,9 +6,9 @@ import (
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
-// replay is the past as one sort of client drew it. Many bullets fly through the
+// sceneCache is the past as one sort of client drew it. Many bullets fly through the
 // same moments, so it keeps each scene that it builds.
-type replay struct {
+type sceneCache struct {
 	easer  *history.SmoothedPoses // nil for a client that interpolates
 	frame  sim.Time               // how much further on a client can meet a body than it was
 	scenes history.Ring[keptScene]
@@ -24,7 +24,7 @@ type keptScene struct {
 }
 
 // reserve makes room in every scene at once, so that none allocates when its turn comes.
-func (p *replay) reserve(bodies int, span sim.Tick) {
+func (p *sceneCache) reserve(bodies int, span sim.Tick) {
 	p.other = make([]history.Body, 0, bodies)
 	for tick := range span {
 		p.scenes.Put(tick).Reserve(bodies)
@@ -40,7 +40,7 @@ func (p *replay) reserve(bodies int, span sim.Tick) {
 // to a frame on. One that eases also gives a new sync the whole of its first frame,
 // which is up to a frame more, of which its view already allows for a third. The sum
 // of the two is seldom near either end, so the window spans 1/6 to 10/6 of a frame.
-func (p *replay) window() (early, length sim.Time) {
+func (p *sceneCache) window() (early, length sim.Time) {
 	if p.easer == nil {
 		return 0, p.frame
 	}
@@ -48,14 +48,14 @@ func (p *replay) window() (early, length sim.Time) {
 }
 
 // known reports whether history reaches far enough for the scene at a moment.
-func (r *Room) known(p *replay, t sim.Time) bool {
+func (r *Room) known(p *sceneCache, t sim.Time) bool {
 	newest := r.history.Newest()
 	early, length := p.window()
 	return newest != nil && t-early+length <= newest.Tick.Time()
 }
 
 // past returns the scene at a moment that is known.
-func (r *Room) past(p *replay, t sim.Time) *ballistics.Scene {
+func (r *Room) past(p *sceneCache, t sim.Time) *ballistics.Scene {
 	if kept := p.scenes.Get(t.Tick()); kept != nil && kept.time == t {
 		return &kept.Scene
 	}
@@ -84,7 +84,7 @@ func (r *Room) past(p *replay, t sim.Time) *ballistics.Scene {
 }
 
 // drawn appends the bodies as they were drawn at a moment.
-func (r *Room) drawn(dst []history.Body, p *replay, t sim.Time) []history.Body {
+func (r *Room) drawn(dst []history.Body, p *sceneCache, t sim.Time) []history.Body {
 	if p.easer != nil {
 		return p.easer.At(dst, t)
 	}

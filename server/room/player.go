@@ -48,8 +48,8 @@ type session struct {
 	inputs          inputQueue
 	requests        requests
 	viewer          *history.ViewBounds
-	docket          docket
-	customs, speech allowance
+	docket          claimLog
+	customs, speech rateLimit
 	backlog         backlog
 
 	sent history.Ring[wire.Snapshot] // their samples are the history's
@@ -156,7 +156,7 @@ func (r *Room) leave(p *player) {
 	r.away.Put(p.id, false)
 	r.seated.Put(p.id, false)
 	if r.seated.Len() == 0 {
-		r.adjourn(true)
+		r.flushVerdicts(true)
 	}
 	r.players.Put(p.id, false)
 	r.forget(p.id)

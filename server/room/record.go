@@ -27,7 +27,7 @@ type record struct {
 	asker  *player        // its shooter, if that has asked for evidence
 
 	claim  verdict.Claim
-	filing *filing // of the shot whose trace the claim waits for
+	filing *claimableShot // of the shot whose trace the claim waits for
 }
 
 // records are a room's verdicts.
@@ -85,8 +85,8 @@ func (r *Room) begin(u *unit, shot int64, judge message.Judge) *record {
 	return rec
 }
 
-// give ends a record.
-func (r *Room) give(rec *record) {
+// emitVerdict ends a record.
+func (r *Room) emitVerdict(rec *record) {
 	if found := &rec.search; found.Target.Relation != verdict.NoTarget {
 		rec.Target = found.Target
 		if rec.Target.Relation != verdict.Unreached { // which is named as it was then
@@ -155,7 +155,7 @@ func (r *Room) scanned(rec *record, scene *ballistics.Scene, at sim.Time) {
 }
 
 // flown notes a step of a projectile, up to an impact.
-func (r *Room) flown(f *flight, to *ballistics.Bullet, impact weapons.Impact, scene *ballistics.Scene) {
+func (r *Room) flown(f *projectile, to *ballistics.Bullet, impact weapons.Impact, scene *ballistics.Scene) {
 	bodies := scene.Approached(geom.Segment{A: f.now.Pos, B: to.Pos}, f.within)
 	if bodies == (ballistics.Candidates{}) && impact.Result != weapons.Hit {
 		return
@@ -169,7 +169,7 @@ func (r *Room) flown(f *flight, to *ballistics.Bullet, impact weapons.Impact, sc
 
 // ended notes the end of a projectile's last step, at a moment. scene is nil if its
 // flight was cut short. After a shot's last bullet, the verdict is given.
-func (r *Room) ended(f *flight, ray geom.Ray, impact weapons.Impact, scene *ballistics.Scene, at sim.Time) {
+func (r *Room) ended(f *projectile, ray geom.Ray, impact weapons.Impact, scene *ballistics.Scene, at sim.Time) {
 	rec := f.record
 	if rec == nil {
 		return
@@ -198,11 +198,11 @@ func (r *Room) ended(f *flight, ray geom.Ray, impact weapons.Impact, scene *ball
 		r.path = rec.search.Unreached(&rec.Verdict, r.stints.ended, &r.cfg.Game.Weapons[f.weapon].Projectile, r.Rate(), r.path)
 	}
 	f.filing.noteKilledByClaim(&rec.search.Target, rec.search.Body.Stint)
-	r.give(rec)
+	r.emitVerdict(rec)
 }
 
 // wounded notes what became of a wound. rec may be nil.
-func (r *Room) wounded(rec *record, w *wound, result weapons.Result, damage int, fatal bool) {
+func (r *Room) wounded(rec *record, w *hit, result weapons.Result, damage int, fatal bool) {
 	if rec == nil {
 		return
 	}
@@ -220,7 +220,7 @@ func (r *Room) wounded(rec *record, w *wound, result weapons.Result, damage int,
 }
 
 // beginClaim starts the record of a claim, before it does any damage. f is its shot, or nil.
-func (r *Room) beginClaim(p *player, c *claim, f *filing, outcome message.Outcome) *record {
+func (r *Room) beginClaim(p *player, c *claim, f *claimableShot, outcome message.Outcome) *record {
 	rec := r.begin(p.unit, c.shot, r.bench.judge)
 	placed := c.placed && c.pos.Float32().Finite()
 	if f != nil {
@@ -275,13 +275,13 @@ func (r *Room) giveClaims(all bool) {
 			rec.Target.Extrapolated = true
 			rec.filing.noteKilledByClaim(&rec.Target, m.claimedStint)
 		}
-		r.give(rec)
+		r.emitVerdict(rec)
 		return true
 	})
 }
 
-// adjourn gives the verdicts that are still open: those of earlier rounds, or all.
-func (r *Room) adjourn(all bool) {
+// flushVerdicts gives the verdicts that are still open: those of earlier rounds, or all.
+func (r *Room) flushVerdicts(all bool) {
 	if all {
 		r.endRoundForProjectiles()
 	}

@@ -23,8 +23,8 @@ const (
 // requests are a player's fire requests, between arriving and being judged.
 type requests struct {
 	seen    weapons.ShotFilter
-	waiting []shot
-	rate    allowance
+	waiting []request
+	rate    rateLimit
 
 	// After a late shot the next one waits its turn, so that shots which were held
 	// back cannot land together. It is never made later than that one was.
@@ -39,9 +39,9 @@ type requests struct {
 	punctualUntil sim.Tick
 }
 
-// request takes in a fire request, from either channel. The first copy of it
+// requestShot takes in a fire request, from either channel. The first copy of it
 // gets an ack, now or when its tick runs.
-func (r *Room) request(p *player, fire *message.Fire) {
+func (r *Room) requestShot(p *player, fire *message.Fire) {
 	q := &p.requests
 	if !q.seen.First(fire.Shot) {
 		return
@@ -50,7 +50,7 @@ func (r *Room) request(p *player, fire *message.Fire) {
 		p.conn.refuse(OverLimit)
 		return
 	}
-	s := shot{Fire: *fire, shooter: p.unit, tick: p.tickOf(fire.Seq, r.now)}
+	s := request{Fire: *fire, shooter: p.unit, tick: p.tickOf(fire.Seq, r.now)}
 	switch {
 	case !r.current(p.unit, s.Life, s.Round) || s.tick <= p.seqZeroTick():
 		r.refuseShot(r.beginShot(&s), &s, weapons.Stale)
@@ -82,7 +82,7 @@ func (r *Room) dropRequests(p *player) {
 }
 
 // release appends to due the requests whose turn has come.
-func (r *Room) release(due []shot, p *player) []shot {
+func (r *Room) release(due []request, p *player) []request {
 	q := &p.requests
 	slices.SortStableFunc(q.waiting, firstFired)
 	ready := 0
@@ -104,7 +104,7 @@ func (r *Room) release(due []shot, p *player) []shot {
 
 // space makes the next shot wait, if this one is late. The wait is a tick less
 // than the weapon's interval, so that an honest run of shots catches up.
-func (r *Room) space(p *player, s *shot) {
+func (r *Room) space(p *player, s *request) {
 	if gun := p.arms.Gun(s.Slot); gun != nil && s.firingTick() < r.now {
 		p.requests.lateness = r.now - s.firingTick()
 		p.requests.spacedUntil = r.now + min(r.Rate().Time(gun.Spec.Interval).Tick()-1, r.Rate().Ticks(wire.MaxShotLateness))
@@ -149,5 +149,5 @@ func (r *Room) audit(p *player) {
 
 // waits reports whether a shot of an input up to a tick is waiting to be judged.
 func (q *requests) waits(id weapons.ShotID, tick sim.Tick) bool {
-	return slices.ContainsFunc(q.waiting, func(s shot) bool { return s.Shot == id && s.tick <= tick })
+	return slices.ContainsFunc(q.waiting, func(s request) bool { return s.Shot == id && s.tick <= tick })
 }

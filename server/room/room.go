@@ -41,7 +41,7 @@ type Room struct {
 	depth     callDepth
 	watchLock sync.Locker // during WatchUnder
 
-	bench       bench
+	bench       judgeState
 	seed        weapons.Secret
 	claimMemory sim.Tick
 	liveLog     sceneLog // of the present, for the shadow judge
@@ -59,8 +59,8 @@ type Room struct {
 	players  sim.BodySet // those of them that are not spectators
 	leaving  sim.BodySet // no longer seated, while the hooks and rules hear of that
 	away     sim.BodySet // those of the seated whose connection has ended
-	puppets  sim.BodySet // the units that the rules drive
-	flights  flights
+	npcs     sim.BodySet // the units that the rules drive
+	flights  projectiles
 	stints   stintLog
 	state    []message.State
 	refusals Refusals
@@ -76,13 +76,13 @@ type Room struct {
 
 	// Scratch space, which keeps a steady tick from allocating.
 	upd                wire.Upd
-	due                []shot
+	due                []request
 	scene, live, sight ballistics.Scene // of a shot; of the present; of InSight
 	extrapolated       ballistics.Scene // of a step that meets a body after its stint
-	interpolated       replay
+	interpolated       sceneCache
 	path               verdict.Path
 	aims               [weapons.MaxPellets]geom.Aim
-	wounds             []wound
+	wounds             []hit
 	bullets            [weapons.MaxPellets]geom.Vec3
 	scores             message.Scores
 	syncs              wire.SyncWriter
@@ -127,7 +127,7 @@ func New(cfg Config) (*Room, error) {
 		now:     cfg.Start,
 		round:   1,
 
-		bench:       bench{judge: cfg.Judge},
+		bench:       judgeState{judge: cfg.Judge},
 		seed:        ballistics.Seed(&cfg.Secret),
 		claimMemory: cfg.Game.TickRate.Ticks(cmp.Or(cfg.Claims.Memory, defaultClaimMemory)),
 	}
@@ -161,7 +161,7 @@ func (r *Room) Tick() {
 	if newest := r.history.Newest(); newest != nil && r.env.Solid {
 		r.env.Solids = newest.Solids(r.env.Solids[:0], r.cfg.Game.Precision, r.cfg.Game.Kinds)
 	}
-	for id := range r.seated.Or(r.puppets).All() {
+	for id := range r.seated.Or(r.npcs).All() {
 		r.move(r.units[id])
 	}
 	r.enter(FirePhase)
@@ -175,8 +175,8 @@ func (r *Room) Tick() {
 	r.enter(ClaimsPhase)
 	for id := range r.seated.All() {
 		p := r.units[id].player
-		r.hear(p)
-		r.tidy(&p.docket)
+		r.decideClaims(p)
+		r.expireClaims(&p.docket)
 	}
 	r.giveClaims(false)
 	r.enter(RulesPhase)
@@ -187,7 +187,7 @@ func (r *Room) Tick() {
 	}
 	if r.newMatch {
 		r.newMatch = false
-		r.adjourn(false)
+		r.flushVerdicts(false)
 		if r.cfg.Hooks.MatchBegan != nil {
 			r.cfg.Hooks.MatchBegan()
 		}

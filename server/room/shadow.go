@@ -18,10 +18,10 @@ const unclaimedAfter = 2 * time.Second
 // drawnLate is how much sooner a client can hear of a death than it draws that moment.
 const drawnLate = 150 * time.Millisecond
 
-func (f *filing) shadowed() bool { return f != nil && f.judge == message.ShadowJudge }
+func (f *claimableShot) shadowed() bool { return f != nil && f.judge == message.ShadowJudge }
 
 // start notes that a shot, which may have no filing, has some bullets to trace.
-func (f *filing) start(bullets int) {
+func (f *claimableShot) start(bullets int) {
 	if f != nil {
 		f.trace.flying = bullets
 	}
@@ -29,7 +29,7 @@ func (f *filing) start(bullets int) {
 
 // withhold takes r.wounds, which one bullet of a deferred shot would have done, as
 // evidence in place of doing them.
-func (r *Room) withhold(rec *record, f *filing, bullet uint8) {
+func (r *Room) withhold(rec *record, f *claimableShot, bullet uint8) {
 	for i := range r.wounds {
 		w := &r.wounds[i]
 		result, damage := r.wouldDeal(f, w)
@@ -47,14 +47,14 @@ func (r *Room) withhold(rec *record, f *filing, bullet uint8) {
 		if f.trace.flying == 0 {
 			f.trace.ended = r.now
 		}
-		r.reckon(f)
+		r.compareClaims(f)
 	}
 	r.wounds = r.wounds[:0]
 }
 
 // wouldDeal returns what the server would have made of a wound of a deferred shot, as far as
 // it can tell without asking the rules. A body that the shot's claim has hurt is taken to be there still.
-func (r *Room) wouldDeal(f *filing, w *wound) (result weapons.Result, damage int) {
+func (r *Room) wouldDeal(f *claimableShot, w *hit) (result weapons.Result, damage int) {
 	status := r.world.Status(w.victim)
 	shooter := &f.verdict.Shooter
 	settled, _ := f.settledOn(w.victim, w.stint)
@@ -69,7 +69,7 @@ func (r *Room) wouldDeal(f *filing, w *wound) (result weapons.Result, damage int
 
 // count adds a claim to its player's tally, and gives its verdict as soon as the
 // shadow judge has an opinion.
-func (r *Room) count(rec *record, p *player, c *claim, f *filing) {
+func (r *Room) count(rec *record, p *player, c *claim, f *claimableShot) {
 	tally := &p.docket.tally
 	outcome := rec.claim.Outcome
 	if !rec.Stalled {
@@ -88,7 +88,7 @@ func (r *Room) count(rec *record, p *player, c *claim, f *filing) {
 			m.claimed = true
 			m.direct, m.claimedStint = c.direct, c.stint
 			m.reckoned = m.reckoned || !weighs
-			r.reckon(f)
+			r.compareClaims(f)
 			rec.filing, r.records.waiting = f, append(r.records.waiting, rec)
 			return
 		}
@@ -97,11 +97,11 @@ func (r *Room) count(rec *record, p *player, c *claim, f *filing) {
 		tally.Baseless++
 		rec.claim.Opinion = verdict.Baseless
 	}
-	r.give(rec)
+	r.emitVerdict(rec)
 }
 
-// reckon counts the claims of a shot that the server can now answer.
-func (r *Room) reckon(f *filing) {
+// compareClaims counts the claims of a shot that the server can now answer.
+func (r *Room) compareClaims(f *claimableShot) {
 	tally := &f.docket.tally
 	for i := range f.marks {
 		m := &f.marks[i]
@@ -110,7 +110,7 @@ func (r *Room) reckon(f *filing) {
 		}
 		m.reckoned = true
 		if !m.found {
-			r.reckonMiss(f, m)
+			r.countMiss(f, m)
 			continue
 		}
 		m.opinion = verdict.Confirmed
@@ -122,8 +122,8 @@ func (r *Room) reckon(f *filing) {
 	}
 }
 
-// reckonMiss counts a claim that the server's bullet did not bear out.
-func (r *Room) reckonMiss(f *filing, m *mark) {
+// countMiss counts a claim that the server's bullet did not bear out.
+func (r *Room) countMiss(f *claimableShot, m *bulletHit) {
 	tally := &f.docket.tally
 	gap := r.loggedGap(f, m.body, m.claimedStint.Life)
 	if m.extrapolated != nil && m.extrapolated.gap < gap {
@@ -145,9 +145,9 @@ func (r *Room) reckonMiss(f *filing, m *mark) {
 	}
 }
 
-// reckonUnclaimed counts the server's hits that no claim has come for in time. A
+// countUnclaimed counts the server's hits that no claim has come for in time. A
 // body that died just after is left out: the client may have known it first.
-func (r *Room) reckonUnclaimed(f *filing) {
+func (r *Room) countUnclaimed(f *claimableShot) {
 	if f.trace.ended == 0 || r.now < f.trace.ended+r.Rate().Ticks(unclaimedAfter) {
 		return
 	}

@@ -27,14 +27,14 @@ type trace struct {
 	ghosts int      // those that have ended in a body, and whose ways are still being followed
 	ended  sim.Tick // when the last of them landed; 0 until then, and once all is reckoned
 
-	ways []way     // of each projectile
-	gaps []bodyGap // by body, in the scenes that are not logged
+	ways []loggedFlight // of each projectile
+	gaps []bodyGap      // by body, in the scenes that are not logged
 }
 
-// way is what it takes to fly a projectile again through the logged scenes.
-type way struct {
+// loggedFlight is what it takes to fly a projectile again through the logged scenes.
+type loggedFlight struct {
 	start     ballistics.Bullet
-	past      *replay
+	past      *sceneCache
 	pastUntil sim.Time // its steps up to this were in past, and the rest in the present
 	liveFrom  sim.Tick // the first tick in whose present it stepped; 0 until then
 	until     sim.Time // the end of its last logged step
@@ -78,7 +78,7 @@ type movingBody struct {
 }
 
 // logged returns a living body as the step of a way to a moment met it.
-func (r *Room) logged(w *way, at sim.Time, id sim.BodyID) (body movingBody, ok bool) {
+func (r *Room) logged(w *loggedFlight, at sim.Time, id sim.BodyID) (body movingBody, ok bool) {
 	log := &r.liveLog
 	tick := max((at + sim.OneTick - 1).Tick(), w.liveFrom)
 	if at <= w.pastUntil {
@@ -130,7 +130,7 @@ func (r *Room) pass(t *trace, piece geom.Segment, body *history.Body) {
 }
 
 // passRay is pass for a hitscan bullet, and every body of its scene.
-func (r *Room) passRay(f *filing, ray geom.Ray, reach float64, scene *ballistics.Scene) {
+func (r *Room) passRay(f *claimableShot, ray geom.Ray, reach float64, scene *ballistics.Scene) {
 	piece := geom.Segment{A: ray.Origin, B: ray.At(r.tracer.Scenery(ray, reach, scene).Distance)}
 	for i := range scene.Bodies {
 		r.pass(&f.trace, piece, &scene.Bodies[i])
@@ -145,7 +145,7 @@ func relativePiece(from, to *ballistics.Bullet, share float64, moved geom.Vec3) 
 
 // shadowStep notes a step of a shadowed projectile. It returns the scene to test the step in,
 // and whether the way goes on.
-func (r *Room) shadowStep(f *flight, to ballistics.Bullet, scene *ballistics.Scene) (tested *ballistics.Scene, onward bool) {
+func (r *Room) shadowStep(f *projectile, to ballistics.Bullet, scene *ballistics.Scene) (tested *ballistics.Scene, onward bool) {
 	share := 1.0
 	if length := f.now.Pos.Dist(to.Pos); length > 0 {
 		share = r.tracer.Scenery(geom.Ray{Origin: f.now.Pos, Dir: to.Pos.Sub(f.now.Pos).Unit()}, length, scene).Distance / length
@@ -173,7 +173,7 @@ func (r *Room) shadowStep(f *flight, to ballistics.Bullet, scene *ballistics.Sce
 }
 
 // loggedGap returns the least by which a shot has passed a body in a life.
-func (r *Room) loggedGap(f *filing, id sim.BodyID, life sim.Life) float32 {
+func (r *Room) loggedGap(f *claimableShot, id sim.BodyID, life sim.Life) float32 {
 	gap := noGap()
 	if gaps := f.trace.gaps; int(id) < len(gaps) && gaps[id].life == life {
 		gap = gaps[id].metres

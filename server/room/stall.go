@@ -65,7 +65,7 @@ func (r *Room) writeOff(p *player, lost sim.Tick) {
 	for i := range p.requests.waiting {
 		p.requests.waiting[i].tick -= lost
 	}
-	p.requests.waiting = slices.DeleteFunc(p.requests.waiting, func(s shot) bool {
+	p.requests.waiting = slices.DeleteFunc(p.requests.waiting, func(s request) bool {
 		if s.tick >= r.lastLateTick {
 			return false
 		}

@@ -7,9 +7,9 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// pull appends a unit's shots for this tick to due: its requests, and what its
+// appendDueShots appends a unit's shots for this tick to due: its requests, and what its
 // held button fires.
-func (r *Room) pull(due []shot, u *unit) []shot {
+func (r *Room) appendDueShots(due []request, u *unit) []request {
 	in := wire.Input{Input: u.input}
 	click := sim.Tick(0)
 	p := u.player
@@ -32,7 +32,7 @@ func (r *Room) pull(due []shot, u *unit) []shot {
 	if click != 0 && !r.tooLate(p, click, r.now) && r.now >= p.requests.spacedUntil {
 		u.button.Set(gun.Spec, true)
 		before := len(due)
-		due = r.hold(due, u, &trial, click, &p.inputs.arrivals.Get(click).Input)
+		due = r.appendHeldShots(due, u, &trial, click, &p.inputs.arrivals.Get(click).Input)
 		if len(due) > before {
 			r.space(p, &due[before])
 		}
@@ -41,11 +41,11 @@ func (r *Room) pull(due []shot, u *unit) []shot {
 	if p != nil && r.now < p.requests.spacedUntil {
 		return due
 	}
-	return r.hold(due, u, &trial, r.now, &in)
+	return r.appendHeldShots(due, u, &trial, r.now, &in)
 }
 
-// hold appends the shots that the held button fires in one tick.
-func (r *Room) hold(due []shot, u *unit, gun *weapons.Gun, tick sim.Tick, in *wire.Input) []shot {
+// appendHeldShots appends the shots that the held button fires in one tick.
+func (r *Room) appendHeldShots(due []request, u *unit, gun *weapons.Gun, tick sim.Tick, in *wire.Input) []request {
 	start := wire.FiredAt(tick, 0)
 	for {
 		at, wanted := u.button.Next(gun, start, tick.Time())
@@ -62,7 +62,7 @@ func (r *Room) hold(due []shot, u *unit, gun *weapons.Gun, tick sim.Tick, in *wi
 		}
 		aimed := r.aimedTick(u, tick)
 		u.heldShots++
-		due = append(due, shot{shooter: u, tick: aimed, held: true, Fire: message.Fire{
+		due = append(due, request{shooter: u, tick: aimed, held: true, Fire: message.Fire{
 			Shot: u.heldShots, Life: r.world.Status(u.id).Life, Round: r.round, Slot: u.arms.Slot(),
 			Moment: sim.Fraction(at - start), Delay: (tick - aimed).Time(), Sight: weapons.Sight{Aim: in.Aim}, View: in.View,
 		}})

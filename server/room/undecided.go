@@ -12,8 +12,8 @@ type undecided struct {
 	bytes  int
 }
 
-// hold keeps an event until the hello before it is decided.
-func (c *Conn) hold(event []byte) {
+// holdEvent keeps an event until the hello before it is decided.
+func (c *Conn) holdEvent(event []byte) {
 	u := c.undecided
 	cost := max(len(event), 64) // which bounds their number too
 	if u.bytes+cost > maxHeldBytes {
