@@ -1,6 +1,10 @@
 package room
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/hindsight/hindsight/server/refusal"
+)
 
 // WatchUnder calls watch. The hooks that it adds with [Room.Watch] will run with lock held,
 // which lets another goroutine take over what they use if the rules never return.
@@ -37,7 +41,7 @@ func (b bracket) around(h Hooks) Hooks {
 	h.Announced = bracketed(b, "Hooks.Announced", h.Announced)
 	h.Entered = bracketed(b, "Hooks.Entered", h.Entered)
 	if refused := h.Refused; refused != nil {
-		h.Refused = func(c *Conn, why Refusal) {
+		h.Refused = func(c *Conn, why refusal.Reason) {
 			b.enter("Hooks.Refused")
 			defer b.leave()
 			refused(c, why)

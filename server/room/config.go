@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hindsight/hindsight/server/internal/match"
+	"github.com/hindsight/hindsight/server/internal/native"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -85,9 +86,10 @@ type Thresholds struct {
 }
 
 const (
-	defaultHistory     = time.Second
-	defaultClaimMemory = 5 * time.Second
-	maxWelcome         = 65_000 // bytes, which leaves it within one event whatever the RTT
+	defaultHistory = time.Second
+	maxHistory     = time.Minute
+	maxClaimMemory = time.Minute
+	maxResume      = 10 * time.Minute
 )
 
 // Check returns the first reason why c cannot be played, leaving aside its level,
@@ -96,22 +98,25 @@ func (c *Config) Check() error {
 	if err := c.Game.Check(); err != nil {
 		return err
 	}
-	if size := len(wire.AppendEvent(nil, &message.Welcome{Version: wire.Version, Game: c.Game})); size > maxWelcome {
-		return fmt.Errorf("the game takes %d bytes to describe, and the most is %d", size, maxWelcome)
+	if err := native.CheckGame(&c.Game); err != nil {
+		return err
 	}
-	if c.History != 0 && (c.Game.TickRate.Ticks(c.History) < c.rewindTicks() || c.History > time.Minute) {
-		needed := c.Game.TickRate.Duration(c.rewindTicks().Time())
-		return &message.FieldError{Field: &c.History, Problem: fmt.Sprintf("history is %v, and must be from %v to 1m to serve the rewind cap", c.History, needed)}
+	wrong := func(field any, format string, args ...any) error {
+		return &message.FieldError{Field: field, Problem: fmt.Sprintf(format, args...)}
 	}
-	switch claims := &c.Claims; {
+	rate := c.Game.TickRate
+	needed := match.RewindTicks(&c.Game)
+	switch {
+	case c.History != 0 && (rate.Ticks(c.History) < needed || c.History > maxHistory):
+		return wrong(&c.History, "history is %v, and must be from %v to 1m to serve the rewind cap", c.History, rate.Duration(needed.Time()))
 	case c.Judge > message.ShadowJudge:
-		return &message.FieldError{Field: &c.Judge, Problem: "the judge is server, client or shadow"}
-	case !(claims.Tolerance >= 0):
-		return &message.FieldError{Field: &claims.Tolerance, Problem: "the tolerance must not be negative"}
-	case claims.Memory < 0 || claims.Memory > time.Minute:
-		return &message.FieldError{Field: &claims.Memory, Problem: fmt.Sprintf("claims are remembered for %v, and must be for at most 1m", claims.Memory)}
-	case c.Resume < 0 || c.Resume > 10*time.Minute:
-		return &message.FieldError{Field: &c.Resume, Problem: fmt.Sprintf("a seat is held for %v, and must be for at most 10m", c.Resume)}
+		return wrong(&c.Judge, "the judge is server, client or shadow")
+	case !(c.Claims.Tolerance >= 0):
+		return wrong(&c.Claims.Tolerance, "the tolerance must not be negative")
+	case c.Claims.Memory < 0 || c.Claims.Memory > maxClaimMemory:
+		return wrong(&c.Claims.Memory, "claims are remembered for %v, and must be for at most 1m", c.Claims.Memory)
+	case c.Resume < 0 || c.Resume > maxResume:
+		return wrong(&c.Resume, "a seat is held for %v, and must be for at most 10m", c.Resume)
 	case c.HelloTimeout < 0 || c.MessageRate < 0:
 		return errors.New("the time to say hello and the message rate must not be negative")
 	case c.Legacy != nil:
@@ -120,7 +125,25 @@ func (c *Config) Check() error {
 	return nil
 }
 
-// rewindTicks is the least history that serves the rewind cap.
-func (c *Config) rewindTicks() sim.Tick {
-	return c.Game.TickRate.Ticks(c.Game.MaxRewind) + c.Game.MaxSpan() + 1
+// checkAll is Check with what that leaves aside.
+func (c *Config) checkAll() error {
+	if err := c.Check(); err != nil {
+		return err
+	}
+	switch {
+	case c.Level == nil:
+		return errors.New("the room's Config has no Level")
+	case len(c.Spawns) == 0:
+		return errors.New("the room's Config has no Spawns")
+	case c.Rules == nil:
+		return errors.New(`the room's Config has no Rules, which a game of the mode "custom" must set in Go`)
+	case c.Start < 0:
+		return errors.New("the room's Config has a negative Start")
+	}
+	for i, spawn := range c.Spawns {
+		if err := (sim.Body{Pos: spawn.Pos}).Check(); err != nil {
+			return fmt.Errorf("spawn %d of the room's Config: %w", i, err)
+		}
+	}
+	return nil
 }

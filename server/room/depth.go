@@ -3,6 +3,7 @@ package room
 import (
 	"fmt"
 
+	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -25,47 +26,47 @@ func (d *callDepth) enter(callback string) {
 
 func (d *callDepth) leave() { *d-- }
 
-// boundedRules calls a game's rules within MaxCallDepth.
-type boundedRules struct{ game Rules }
+// boundedRules is how the match calls a game's rules: with their room, and within MaxCallDepth.
+type boundedRules struct{ room *Room }
 
-func (b boundedRules) Join(r *Room, player sim.BodyID) {
-	r.depth.enter("Rules.Join")
-	defer r.depth.leave()
-	b.game.Join(r, player)
+func (b boundedRules) Join(player sim.BodyID) {
+	b.room.depth.enter("Rules.Join")
+	defer b.room.depth.leave()
+	b.room.rules.Join(b.room, player)
 }
 
-func (b boundedRules) Leave(r *Room, player sim.BodyID) {
-	r.depth.enter("Rules.Leave")
-	defer r.depth.leave()
-	b.game.Leave(r, player)
+func (b boundedRules) Leave(player sim.BodyID) {
+	b.room.depth.enter("Rules.Leave")
+	defer b.room.depth.leave()
+	b.room.rules.Leave(b.room, player)
 }
 
-func (b boundedRules) Spawn(r *Room, player sim.BodyID) Placement {
-	r.depth.enter("Rules.Spawn")
-	defer r.depth.leave()
-	return b.game.Spawn(r, player)
+func (b boundedRules) Spawn(player sim.BodyID) match.Placement {
+	b.room.depth.enter("Rules.Spawn")
+	defer b.room.depth.leave()
+	return match.Placement(b.room.rules.Spawn(b.room, player))
 }
 
-func (b boundedRules) Damage(r *Room, damage Damage) int {
-	r.depth.enter("Rules.Damage")
-	defer r.depth.leave()
-	return b.game.Damage(r, damage)
+func (b boundedRules) Damage(damage match.Damage) int {
+	b.room.depth.enter("Rules.Damage")
+	defer b.room.depth.leave()
+	return b.room.rules.Damage(b.room, Damage(damage))
 }
 
-func (b boundedRules) Kill(r *Room, kill message.Kill) {
-	r.depth.enter("Rules.Kill")
-	defer r.depth.leave()
-	b.game.Kill(r, kill)
+func (b boundedRules) Kill(kill message.Kill) {
+	b.room.depth.enter("Rules.Kill")
+	defer b.room.depth.leave()
+	b.room.rules.Kill(b.room, kill)
 }
 
-func (b boundedRules) Event(r *Room, player sim.BodyID, name, data string) {
-	r.depth.enter("Rules.Event")
-	defer r.depth.leave()
-	b.game.Event(r, player, name, data)
+func (b boundedRules) Event(player sim.BodyID, name, data string) {
+	b.room.depth.enter("Rules.Event")
+	defer b.room.depth.leave()
+	b.room.rules.Event(b.room, player, name, data)
 }
 
-func (b boundedRules) Tick(r *Room) {
-	r.depth.enter("Rules.Tick")
-	defer r.depth.leave()
-	b.game.Tick(r)
+func (b boundedRules) Tick() {
+	b.room.depth.enter("Rules.Tick")
+	defer b.room.depth.leave()
+	b.room.rules.Tick(b.room)
 }

@@ -2,9 +2,11 @@ package room
 
 import (
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/internal/match"
+	"github.com/hindsight/hindsight/server/internal/seats"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // Hooks tell a room's owner what happens in it. Each may be nil, runs on the
@@ -13,7 +15,7 @@ type Hooks struct {
 	Joined     func(c *Conn)
 	Resumed    func(c *Conn) // a player has its seat back, on a new connection
 	Left       func(c *Conn) // the roster still answers for the leaver, as in [Rules.Leave]
-	Refused    func(c *Conn, why Refusal)
+	Refused    func(c *Conn, why refusal.Reason)
 	Killed     func(kill message.Kill)
 	MatchEnded func(end message.MatchEnd)
 	// Misplaced gets the reason why a spawn, a teleport or a mover's step was refused.
@@ -45,24 +47,24 @@ const (
 	PublishPhase Phase = "publish"
 )
 
-func (r *Room) enter(phase Phase) {
-	if hook := r.cfg.Hooks.Entered; hook != nil {
-		hook(phase)
-	}
-}
-
 // Watch adds hooks, which run before those that the room has.
 func (r *Room) Watch(first Hooks) {
 	first = r.guarded(first)
 	h := &r.cfg.Hooks
-	h.Joined, h.Left, h.Killed = both(first.Joined, h.Joined), both(first.Left, h.Left), both(first.Killed, h.Killed)
-	h.MatchEnded, h.Judged, h.Entered = both(first.MatchEnded, h.MatchEnded), both(first.Judged, h.Judged), both(first.Entered, h.Entered)
-	h.Published, h.Announced, h.Resumed = both(first.Published, h.Published), both(first.Announced, h.Announced), both(first.Resumed, h.Resumed)
+	h.Joined = both(first.Joined, h.Joined)
+	h.Resumed = both(first.Resumed, h.Resumed)
+	h.Left = both(first.Left, h.Left)
+	h.Killed = both(first.Killed, h.Killed)
+	h.MatchEnded = both(first.MatchEnded, h.MatchEnded)
 	h.Misplaced = both(first.Misplaced, h.Misplaced)
+	h.Judged = both(first.Judged, h.Judged)
+	h.Published = both(first.Published, h.Published)
+	h.Announced = both(first.Announced, h.Announced)
+	h.Entered = both(first.Entered, h.Entered)
 	if then := h.Refused; then == nil {
 		h.Refused = first.Refused
 	} else if first.Refused != nil {
-		h.Refused = func(c *Conn, why Refusal) {
+		h.Refused = func(c *Conn, why refusal.Reason) {
 			first.Refused(c, why)
 			then(c, why)
 		}
@@ -75,6 +77,7 @@ func (r *Room) Watch(first Hooks) {
 			then()
 		}
 	}
+	r.match.WantVerdicts = h.Judged != nil
 }
 
 func both[T any](first, second func(T)) func(T) {
@@ -90,51 +93,48 @@ func both[T any](first, second func(T)) func(T) {
 	}
 }
 
-// Announcement is an event as the binary dialect writes it, whichever the room speaks.
-// In that form it can be stored without allocating.
-type Announcement []byte
-
-// Event returns the event, or nil if a is none that a room has made.
-func (a Announcement) Event() message.Event {
-	event, err := wire.ParseEvent(a, 0) // no event of a server's has a short tick
-	if err != nil {
-		return nil
-	}
-	return event
-}
-
-// Recap tells one who starts to watch now what it has missed, as Published and
-// Announced would: the frames that a shot can still be judged against, and then the
-// roster, the judge and the state.
-func (r *Room) Recap(published func(*history.Frame), announced func(Announcement)) {
-	for tick := r.now - r.history.Span(); tick <= r.now; tick++ {
-		if frame := r.history.Frame(tick); frame != nil {
-			published(frame)
+// callHooks calls the hook that an event of the match has, if it is set.
+func (r *Room) callHooks(event match.Event) {
+	h := &r.cfg.Hooks
+	switch e := event.(type) {
+	case match.Joined:
+		call(h.Joined, r.connOf(e.Player))
+	case match.Left:
+		call(h.Left, r.connOf(e.Player))
+	case match.Judged:
+		call(h.Judged, e.Verdict)
+	case match.FrameRecorded:
+		call(h.Published, e.Frame)
+	case match.Misplaced:
+		call(h.Misplaced, e.Err)
+	case match.MatchBegan:
+		if h.MatchBegan != nil {
+			h.MatchBegan()
+		}
+	case *match.Notice:
+		switch msg := e.Message.(type) {
+		case *message.Kill:
+			call(h.Killed, *msg)
+		case *message.MatchEnd:
+			call(h.MatchEnded, *msg)
 		}
 	}
-	for id := range r.seated.All() {
-		announced(wire.AppendEvent(nil, r.units[id].player.entry()))
-	}
-	announced(wire.AppendEvent(nil, &message.Judging{Judge: r.bench.judge}))
-	for i := range r.state {
-		announced(wire.AppendEvent(nil, &r.state[i]))
+}
+
+func call[T any](hook func(T), v T) {
+	if hook != nil {
+		hook(v)
 	}
 }
 
-// announce hands a broadcast to the hook Announced, if it is for that.
-func (r *Room) announce(event message.Event) {
-	hook := r.cfg.Hooks.Announced
-	if hook == nil {
-		return
+func (r *Room) connOf(p *match.Player) *Conn { return (*Conn)(r.seats.Seat(p.Body).Conn) }
+
+func (r *Room) enter(phase Phase) { call(r.cfg.Hooks.Entered, phase) }
+
+func (r *Room) resumed(c *seats.Conn) { call(r.cfg.Hooks.Resumed, (*Conn)(c)) }
+
+func (r *Room) refused(c *seats.Conn, why refusal.Reason) {
+	if hook := r.cfg.Hooks.Refused; hook != nil {
+		hook((*Conn)(c), why)
 	}
-	switch e := event.(type) {
-	case *message.Fired, *message.Landed:
-		return
-	case *message.Judging:
-		event = &message.Judging{Judge: e.Judge}
-	case *message.Custom:
-		event = &message.Custom{Name: e.Name}
-	}
-	r.out = wire.AppendEvent(r.out[:0], event)
-	hook(r.out)
 }

@@ -1,57 +1,40 @@
 package room
 
-// Refusal is why a room did not act on a message. A refused shot is no Refusal:
-// its ack gives the reason.
-type Refusal uint8
-
-// The reasons. Those marked "closes" also end the sender's connection.
-const (
-	BadDatagram  Refusal = iota // it does not parse
-	BadEvent                    // it does not parse, or is not a client's to send; closes in the binary dialect
-	UnknownType                 // perhaps from a later version
-	NoHello                     // something else came first, or nothing in time; a binary event closes
-	WrongVersion                // closes
-	Full                        // closes
-	BadAck                      // it acknowledges a snapshot that has not been made
-	StaleInput                  // from an earlier life or round, as a few always are after a spawn
-	LateInput                   // its tick has run
-	EarlyInput                  // further ahead than a client may run
-	WrongGame                   // closes
-	PingTooHigh                 // closes
-	OverLimit                   // too frequent, or a custom event that is too large
-	Flood                       // it kept exceeding the message rate; closes
-	BadTicket                   // closes
-	BadResume                   // its token is that of no seat
-	Banned                      // closes
-	Unavailable                 // the server takes no new players now; closes
-
-	// These are the legacy dialect's.
-	TooLarge    // the message, or an id in it
-	TooDeep     // its JSON is nested too deeply
-	NotFinite   // a number is not finite, or a place is beyond any level
-	OldSeq      // its seq is not above the last on its channel
-	BadID       // hello's id is missing or taken; closes
-	TooFastPose // further from the last than the unit's top speed allows
-	Implausible // another's death, or a crash that cannot have happened
-
-	refusalCount
+import (
+	"github.com/hindsight/hindsight/server/refusal"
 )
 
-// Refusals counts refusals by reason.
-type Refusals [refusalCount]uint64
+// Refusal is a reason why a message was refused.
+type Refusal = refusal.Reason
 
-func (r Refusal) String() string {
-	if r >= refusalCount {
-		return "unknown"
-	}
-	return [refusalCount]string{
-		"bad_datagram", "bad_event", "unknown_type", "no_hello", "wrong_version",
-		"full", "bad_ack", "stale_input", "late_input", "early_input",
-		"wrong_game", "ping_too_high", "over_limit",
-		"flood", "bad_ticket", "bad_resume", "banned", "unavailable",
-		"too_large", "too_deep", "not_finite", "old_seq", "bad_id", "too_fast_pose", "implausible",
-	}[r]
-}
+// Refusals counts refusals.
+type Refusals = refusal.Counts
 
-// Routine reports whether an honest client causes r now and then.
-func (r Refusal) Routine() bool { return r == StaleInput || r == LateInput || r == OldSeq }
+// The reasons.
+const (
+	BadDatagram  = refusal.BadDatagram
+	BadEvent     = refusal.BadEvent
+	UnknownType  = refusal.UnknownType
+	NoHello      = refusal.NoHello
+	WrongVersion = refusal.WrongVersion
+	Full         = refusal.Full
+	BadAck       = refusal.BadAck
+	StaleInput   = refusal.StaleInput
+	LateInput    = refusal.LateInput
+	EarlyInput   = refusal.EarlyInput
+	WrongGame    = refusal.WrongGame
+	PingTooHigh  = refusal.PingTooHigh
+	OverLimit    = refusal.OverLimit
+	Flood        = refusal.Flood
+	BadTicket    = refusal.BadTicket
+	BadResume    = refusal.BadResume
+	Banned       = refusal.Banned
+	Unavailable  = refusal.Unavailable
+	TooLarge     = refusal.TooLarge
+	TooDeep      = refusal.TooDeep
+	NotFinite    = refusal.NotFinite
+	OldSeq       = refusal.OldSeq
+	BadID        = refusal.BadID
+	TooFastPose  = refusal.TooFastPose
+	Implausible  = refusal.Implausible
+)

@@ -1,8 +1,6 @@
 package room
 
 import (
-	"math"
-
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
@@ -78,29 +76,3 @@ func (BaseRules) Event(*Room, sim.BodyID, string, string) {}
 func (BaseRules) Tick(*Room) {}
 
 func (BaseRules) base() {}
-
-// FreeSpawn returns the next of some spawns that no enemy of a team is near and
-// nobody stands on, or else the loneliest. Always taking the loneliest would tell
-// a camper where to aim. There must be at least one.
-func (r *Room) FreeSpawn(team sim.Team, spawns []level.Spawn) level.Spawn {
-	const fromEnemy, fromAlly = 15, 1.5 // metres
-
-	best, bestSpace := 0, -1.0
-	for i := 1; i <= len(spawns) && bestSpace < 1; i++ {
-		candidate := (r.spawnTurn + i) % len(spawns)
-		space := math.Inf(1)
-		for id := range r.Alive().All() {
-			wanted := float64(fromEnemy)
-			if team.Allied(r.Team(id)) {
-				wanted = fromAlly
-			}
-			space = min(space, r.Body(id).Pos.Dist(spawns[candidate].Pos)/wanted)
-		}
-		if space > bestSpace {
-			best = candidate
-			bestSpace = space
-		}
-	}
-	r.spawnTurn = best
-	return spawns[best]
-}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
@@ -14,14 +13,6 @@ import (
 // A projectile was headed for a body if it would have passed within headedGap metres of it,
 // plus headedShare of the way that it still had to go. The body could have turned that far.
 const headedGap, headedShare = 3, 0.2
-
-// EndedStint is a body as it last stood before its stint ended.
-type EndedStint struct {
-	StintEnd
-	Player Player
-	Body   history.Body
-	Moved  geom.Vec3 // in a tick, lately
-}
 
 // Path is a projectile after each of its steps, from its launch on.
 type Path []ballistics.Bullet

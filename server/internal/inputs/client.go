@@ -1,0 +1,102 @@
+// Package inputs holds one client's inputs and fire requests from their arrival until
+// their tick runs. It decides which of them count, and when. It moves and fires nothing.
+package inputs
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/refusal"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+// frameLag is the lag that a client at 30 frames a second adds by itself: a
+// frame each to read a snapshot, draw it, and send an input.
+const frameLag = 100 * time.Millisecond
+
+// Client is what one connection has sent for its body.
+type Client struct {
+	// Bounds knows what the client can have seen, and holds its shots to that.
+	Bounds *history.ViewBounds
+
+	rate     sim.Rate
+	queue    queue
+	requests requests
+}
+
+// NewClient returns a client that has sent nothing yet.
+func NewClient(game *message.Game, past *history.Buffer) *Client {
+	rate := game.TickRate
+	limits := history.ViewLimits{
+		MaxRewind: rate.Time(game.MaxRewind),
+		MaxSpan:   game.MaxSpan(),
+		MaxDelay:  game.MaxViewDelay() + (game.PublishEvery + 1).Time() + rate.Time(game.Send.MinInterval+frameLag),
+	}
+	return &Client{Bounds: history.NewViewBounds(past, limits), rate: rate, queue: newQueue(rate.Ticks(game.InputTimeout))}
+}
+
+// Succeed takes over from the same player's last connection. Its body keeps its aim
+// and weapon, and a player who may not fire late shots still may not.
+func (c *Client) Succeed(last *Client) {
+	c.queue.current.Input = last.queue.current.Neutral()
+	c.requests.punctualUntil = last.requests.punctualUntil
+}
+
+// Add takes in the input for a tick. The first copy to arrive is final.
+func (c *Client) Add(tick sim.Tick, in *wire.Input, now sim.Tick) (why refusal.Reason, refused bool) {
+	return c.queue.add(tick, in, c.Bounds.Possible(in.View), now)
+}
+
+// Repeats returns how many inputs in a row, from that of a tick on, Add would ignore as copies.
+func (c *Client) Repeats(first, now sim.Tick) int {
+	if first <= now-memory || first < c.queue.unbroken {
+		return 0
+	}
+	return int(max(c.queue.newest+1-first, 0))
+}
+
+// Run starts a tick, and returns the input that moves the body in it.
+func (c *Client) Run(now sim.Tick, link history.Link) sim.Input {
+	c.Bounds.Begin(now, link)
+	if own := c.queue.run(now); own != nil {
+		c.Bounds.Observe(now, own.Early, own.seen)
+	}
+	return c.queue.current.Input
+}
+
+// Current returns the input that the running tick uses.
+func (c *Client) Current() wire.Input { return c.queue.current }
+
+// Arrival returns the input that came for a tick, or nil.
+func (c *Client) Arrival(tick sim.Tick) *Arrival { return c.queue.arrivals.Get(tick) }
+
+// Clear forgets every input. The given one runs until the next arrives.
+func (c *Client) Clear(neutral sim.Input) { c.queue.reset(neutral) }
+
+// StartLife is Clear for a spawn, after which the shots that were announced before are not expected.
+func (c *Client) StartLife(neutral sim.Input) {
+	c.requests.counting = false
+	c.Clear(neutral)
+}
+
+// Timing returns a snapshot's Ahead and Margin, and starts a new margin.
+func (c *Client) Timing(now sim.Tick) (ahead, margin int8) { return c.queue.timing(now) }
+
+// DropTicks takes out some ticks that a stall of the server has lost, from one on, and moves up
+// the inputs and requests behind them. It returns the requests of the lost ticks.
+func (c *Client) DropTicks(from, lost sim.Tick) (dropped []Request) {
+	c.queue.dropTicks(from, lost)
+	kept := c.requests.waiting[:0]
+	for _, request := range c.requests.waiting {
+		request.Tick -= lost
+		if request.Tick >= from {
+			kept = append(kept, request)
+		} else {
+			dropped = append(dropped, request)
+		}
+	}
+	c.requests.waiting = kept
+	return dropped
+}

@@ -1,0 +1,170 @@
+package inputs
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/refusal"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// memory is how long an input is kept after its tick, for the shots that arrive after it.
+const memory sim.Tick = 128
+
+const noMargin sim.Tick = math.MaxInt64
+
+// queue holds a player's inputs by the tick that each belongs to. A tick
+// runs its own input or repeats the last, so nothing can be saved up and no
+// pattern of packets moves a body faster.
+type queue struct {
+	arrivals history.Ring[Arrival]
+	newest   sim.Tick // of any input in this life; 0 for none
+	unbroken sim.Tick // every input from this one to the newest has arrived
+	timeout  sim.Tick
+	resumed  sim.Tick // the first tick after the last that were lost; earlier ones ran other inputs
+
+	current wire.Input // what the running tick uses
+	lastOwn sim.Tick   // the last tick that had an input of its own
+	margin  sim.Tick   // the worst since it was last reported
+
+	lateClick sim.Tick // the input of a press of the fire button that missed its tick; 0 for none
+}
+
+// Arrival is an input that has come.
+type Arrival struct {
+	wire.Input
+	Early sim.Tick     // ticks to spare; negative if it came too late
+	seen  history.View // its view, if that had been sent by then
+}
+
+func newQueue(timeout sim.Tick) queue {
+	return queue{arrivals: history.NewRing[Arrival](memory + wire.MaxInputLead), timeout: timeout, margin: noMargin}
+}
+
+func (q *queue) reset(neutral sim.Input) {
+	q.arrivals.Clear()
+	q.newest = 0
+	q.margin = noMargin
+	q.lateClick = 0
+	q.current.Input = neutral
+}
+
+func (q *queue) add(tick sim.Tick, in *wire.Input, seen history.View, now sim.Tick) (why refusal.Reason, refused bool) {
+	switch {
+	case tick > now+wire.MaxInputLead:
+		return refusal.EarlyInput, true
+	case tick < q.resumed:
+		return 0, false
+	case tick <= now-memory:
+		return refusal.LateInput, true
+	case q.arrivals.Get(tick) != nil:
+		return 0, false
+	case tick > q.newest+1:
+		q.unbroken = tick
+	}
+	*q.arrivals.Put(tick) = Arrival{Input: *in, Early: tick - now - 1, seen: seen}
+	q.newest = max(q.newest, tick)
+	if tick > now {
+		return 0, false
+	}
+	if tick > q.lastOwn {
+		q.applyLateButton(tick, in)
+	}
+	return refusal.LateInput, true
+}
+
+// applyLateButton takes the fire button from an input whose movement has missed its
+// tick. A release stops the gun, and a press is worth one shot.
+func (q *queue) applyLateButton(tick sim.Tick, in *wire.Input) {
+	switch {
+	case !in.Buttons.Has(sim.Fire):
+		q.current.Buttons &^= sim.Fire
+	case !q.current.Buttons.Has(sim.Fire) && q.lateClick == 0:
+		q.lateClick = tick
+	}
+}
+
+// run makes current the input for a tick. It returns the tick's own input, or
+// nil if held state had to stand in for it.
+func (q *queue) run(tick sim.Tick) *Arrival {
+	if own := q.arrivals.Get(tick); own != nil {
+		q.current = own.Input
+		q.lastOwn = tick
+		q.margin = min(q.margin, own.Early)
+		return own
+	}
+	if q.newest != 0 && q.newest < tick {
+		q.margin = min(q.margin, q.newest-tick)
+	}
+	q.current.Input = q.current.Held()
+	if tick-q.lastOwn >= q.timeout {
+		q.current.Input = q.current.Neutral()
+	}
+	return nil
+}
+
+func (q *queue) dropTicks(from, lost sim.Tick) {
+	for tick := from; tick <= q.newest; tick++ {
+		later := q.arrivals.Get(tick + lost)
+		if later == nil {
+			q.arrivals.Delete(tick)
+			continue
+		}
+		moved := *later
+		moved.Early = max(moved.Early-lost, 0)
+		*q.arrivals.Put(tick) = moved
+	}
+	if q.newest >= from {
+		q.newest = max(q.newest-lost, from-1)
+	}
+	q.unbroken = max(q.unbroken-lost, from)
+	q.resumed = from
+	q.lateClick = 0
+}
+
+// counts reports whether a shot can belong to the input for a tick: it cannot
+// if that input, or failing that a later one, has arrived with a lower count.
+func (q *queue) counts(shot weapons.ShotID, tick sim.Tick) bool {
+	for ; tick <= q.newest; tick++ {
+		if a := q.arrivals.Get(tick); a != nil {
+			return !shot.After(a.Shots)
+		}
+	}
+	return true
+}
+
+// countedBefore reports whether the last input to have arrived for a tick before
+// this one had already counted a shot, which then cannot belong to this one.
+func (q *queue) countedBefore(shot weapons.ShotID, tick sim.Tick) bool {
+	for earlier := tick - 1; earlier > tick-memory; earlier-- {
+		if a := q.arrivals.Get(earlier); a != nil {
+			return !shot.After(a.Shots)
+		}
+	}
+	return false
+}
+
+// sawAfter reports whether an input for a tick between two others has a later view than this one.
+func (q *queue) sawAfter(view history.View, after, before sim.Tick) bool {
+	for tick := after + 1; tick < before; tick++ {
+		if a := q.arrivals.Get(tick); a != nil && a.View.Time() > view.Time() {
+			return true
+		}
+	}
+	return false
+}
+
+func (q *queue) timing(now sim.Tick) (ahead, margin int8) {
+	narrow := func(ticks sim.Tick, known bool) int8 {
+		if !known {
+			return wire.Unknown
+		}
+		return int8(min(max(ticks, wire.LongAgo), math.MaxInt8))
+	}
+	ahead = narrow(q.newest-now, q.newest != 0)
+	margin = narrow(q.margin, q.margin != noMargin)
+	q.margin = noMargin
+	return ahead, margin
+}

@@ -1,0 +1,179 @@
+package match
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// The methods of this file do nothing for an id that they do not apply to.
+
+// Spawn starts a player's next life where the rules say.
+func (m *Match) Spawn(player sim.BodyID) error {
+	if !m.players.Has(player) {
+		return nil
+	}
+	return m.SpawnAs(player, m.cfg.Rules.Spawn(player))
+}
+
+// SpawnAs starts the next life of a player or an NPC.
+func (m *Match) SpawnAs(id sim.BodyID, as Placement) error {
+	if err := m.checkPlacement(as); err != nil {
+		return m.misplaced(fmt.Errorf("cannot spawn body %d: %w", id, err))
+	}
+	if m.driven().Has(id) {
+		m.spawn(m.units[id], as)
+	}
+	return nil
+}
+
+func (m *Match) checkPlacement(as Placement) error {
+	if int(as.Kind) >= len(m.Game.Kinds) || int(as.Loadout) >= len(m.Game.Loadouts) {
+		panic(fmt.Sprintf("room: the game has no kind %d with a loadout %d", as.Kind, as.Loadout))
+	}
+	return sim.Body{Pos: as.Pos, Vel: as.Vel}.Check()
+}
+
+// misplaced emits an error, and returns it.
+func (m *Match) misplaced(err error) error {
+	m.emit(Misplaced{err})
+	return err
+}
+
+func (m *Match) spawn(u *Unit, as Placement) {
+	id := u.Body
+	m.endStint(id, verdict.Respawned)
+	m.World.Spawn(id, as.Kind, as.Spawn, as.Vel)
+	u.Born = m.now
+	u.lostTicks = 0
+	u.input = sim.Input{Aim: m.World.Body(id).Aim}
+	u.moved = geom.Vec3{}
+	u.trigger = weapons.Trigger{}
+	u.Arms.Equip(m.Game.Weapons, m.Game.Loadouts, as.Loadout, m.Rate())
+	if u.player != nil {
+		u.player.Inputs.StartLife(u.input)
+	}
+	m.recordStance(u, m.World.Body(id))
+	m.outbox.spawn = message.Spawn{Tick: m.now, Body: id, Life: m.World.Status(id).Life, Yaw: as.Yaw}
+	m.notify(m.witnesses(id), &m.outbox.spawn)
+}
+
+// FreeSpawn returns the next of some spawns that no enemy of a team is near and
+// nobody stands on, or else the one with the most space.
+func (m *Match) FreeSpawn(team sim.Team, spawns []level.Spawn) level.Spawn {
+	best := 0
+	bestSpace := -1.0
+	for i := 1; i <= len(spawns) && bestSpace < 1; i++ {
+		candidate := (m.lastSpawn + i) % len(spawns)
+		if space := m.spaceAround(spawns[candidate].Pos, team); space > bestSpace {
+			best = candidate
+			bestSpace = space
+		}
+	}
+	m.lastSpawn = best
+	return spawns[best]
+}
+
+// spaceAround returns how much space a team has at a point, as a share of what a spawn should have.
+func (m *Match) spaceAround(point geom.Vec3, team sim.Team) float64 {
+	const fromEnemy, fromAlly = 15, 1.5 // metres
+
+	space := math.Inf(1)
+	for id := range m.World.Alive().All() {
+		wanted := float64(fromEnemy)
+		if team.Allied(m.Team(id)) {
+			wanted = fromAlly
+		}
+		space = min(space, m.World.Body(id).Pos.Dist(point)/wanted)
+	}
+	return space
+}
+
+// AddNPC spawns a body that the rules drive.
+func (m *Match) AddNPC(team sim.Team, as Placement) (id sim.BodyID, ok bool) {
+	if err := m.checkPlacement(as); err != nil {
+		m.emit(Misplaced{fmt.Errorf("cannot add a body: %w", err)})
+		return sim.Nobody, false
+	}
+	for id = MaxPlayers; id < sim.MaxBodies; id++ {
+		if !m.npcs.Has(id) {
+			m.npcs.Put(id, true)
+			u := m.resetUnit(id)
+			u.Team = team
+			m.spawn(u, as)
+			return id, true
+		}
+	}
+	return sim.Nobody, false
+}
+
+// Drive sets the input of an NPC.
+func (m *Match) Drive(id sim.BodyID, in sim.Input) {
+	if m.npcs.Has(id) {
+		m.units[id].input = in
+	}
+}
+
+// Input returns what a body was told to do in this tick.
+func (m *Match) Input(id sim.BodyID) sim.Input {
+	if !m.driven().Has(id) {
+		return sim.Input{}
+	}
+	return m.units[id].input
+}
+
+// Remove takes a body out of the world without a death.
+func (m *Match) Remove(id sim.BodyID) {
+	if !m.driven().Has(id) {
+		return
+	}
+	m.endStint(id, verdict.Removed)
+	m.World.Remove(id)
+	m.units[id].Died = 0
+	if m.npcs.Has(id) {
+		m.npcs.Put(id, false)
+		m.releaseID(id)
+	}
+}
+
+// releaseID clears what the match holds under an id, which someone else may get next.
+func (m *Match) releaseID(id sim.BodyID) {
+	for other := range m.seated.All() {
+		m.Player(other).hidden.Put(id, false)
+	}
+	m.projectiles.disown(id)
+}
+
+// Teleport moves a living body to pos.
+func (m *Match) Teleport(id sim.BodyID, pos geom.Vec3) error {
+	if err := (sim.Body{Pos: pos}).Check(); err != nil {
+		return m.misplaced(fmt.Errorf("cannot teleport body %d: %w", id, err))
+	}
+	if m.World.Alive().Has(id) {
+		m.endStint(id, verdict.Teleported)
+		m.World.Teleport(id, pos)
+		m.units[id].moved = geom.Vec3{}
+		m.recordStance(m.units[id], m.World.Body(id))
+	}
+	return nil
+}
+
+// Heal gives a living body health.
+func (m *Match) Heal(id sim.BodyID, amount int) {
+	if m.World.Alive().Has(id) && amount > 0 {
+		m.World.Heal(id, amount)
+	}
+}
+
+// Refill loads a living body's guns and fills their reserves.
+func (m *Match) Refill(id sim.BodyID) {
+	if m.World.Alive().Has(id) {
+		m.units[id].Arms.Refill()
+	}
+}

@@ -1,0 +1,205 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
+)
+
+// source is where damage comes from.
+type source struct {
+	attacker sim.BodyID
+	team     sim.Team // as it was when it fired
+	weapon   message.WeaponIndex
+	shot     int64 // as its client numbered it
+}
+
+// hit is all that one shot, one landing or one claim does to one body.
+type hit struct {
+	victim  sim.BodyID
+	stint   sim.Stint // of the body that was met, which may be in the past
+	at      sim.Time  // of that body
+	kind    uint8
+	hitbox  uint8 // that took the most
+	biggest int   // of the bullets' damages
+	amount  int
+
+	// These only describe it, in a Damaged event.
+	blast bool
+	point geom.Vec3
+	part  string
+}
+
+// applied is what came of some hits.
+type applied struct {
+	result weapons.Result
+	damage int
+	fatal  bool
+}
+
+// collectHits adds the hits of a bullet, in the scene of a moment, to m.scratch.hits. Those on one body add up.
+func (m *Match) collectHits(outcome *ballistics.Outcome, at sim.Time) {
+	for i := range outcome.Hits {
+		found := &outcome.Hits[i]
+		body := found.Body
+		amount := found.Damage()
+		if same := slices.IndexFunc(m.scratch.hits, func(h hit) bool { return h.victim == body.ID }); same >= 0 {
+			m.scratch.hits[same].add(amount, found.Hitbox)
+			continue
+		}
+		h := hit{victim: body.ID, stint: body.Stint, at: at, kind: body.Kind, hitbox: found.Hitbox, biggest: amount, amount: amount}
+		h.point = body.Pose.Pos
+		if found.Hitbox == weapons.NoHitbox {
+			h.blast = true
+			h.point = outcome.BlastCentre()
+		}
+		m.scratch.hits = append(m.scratch.hits, h)
+	}
+}
+
+func (h *hit) add(amount int, hitbox uint8) {
+	h.amount = min(h.amount, weapons.Fatal-amount) + amount
+	if amount > h.biggest {
+		h.hitbox = hitbox
+		h.biggest = amount
+	}
+}
+
+// applyHits applies and clears m.scratch.hits. The result is what became of the body that impact met.
+func (m *Match) applyHits(from source, impact weapons.Impact, rec *verdict.Record) applied {
+	all := applied{result: impact.Result}
+	for _, h := range m.scratch.hits {
+		one := m.applyHit(from, h, rec)
+		all.damage += one.damage
+		all.fatal = all.fatal || one.fatal
+		if h.victim == impact.Target {
+			all.result = one.result
+		}
+	}
+	m.scratch.hits = m.scratch.hits[:0]
+	return all
+}
+
+// applyHit applies one hit of a shot or a claim, if its victim is still in the same stint.
+func (m *Match) applyHit(from source, h hit, rec *verdict.Record) applied {
+	done := applied{result: weapons.Gone}
+	if m.stillThere(&h) {
+		done = m.hurt(from, h)
+	}
+	m.noteWound(rec, &h, done)
+	return done
+}
+
+func (m *Match) stillThere(h *hit) bool {
+	status := m.World.Status(h.victim)
+	return status.Alive() && status.Stint == h.stint
+}
+
+// Damage hurts a living body as a whole, if the rules allow it.
+func (m *Match) Damage(attacker, victim sim.BodyID, amount int) {
+	if m.World.Alive().Has(victim) {
+		m.hurt(source{attacker: attacker, team: m.Team(attacker), weapon: message.NoWeapon}, m.wholeBodyHit(victim, amount))
+	}
+}
+
+func (m *Match) wholeBodyHit(victim sim.BodyID, amount int) hit {
+	return hit{victim: victim, kind: m.World.Status(victim).Kind, hitbox: weapons.NoHitbox, amount: amount, point: m.World.Body(victim).Pos}
+}
+
+// hurt is the one path by which shots, claims, blasts and rules hurt a living body.
+func (m *Match) hurt(from source, h hit) applied {
+	friendly := from.attacker != h.victim && from.team.Allied(m.Team(h.victim))
+	if !friendly || m.cfg.FriendlyFire {
+		h.amount = m.filterDamage(from, &h)
+		if h.amount > 0 {
+			return applied{result: weapons.Hit, damage: h.amount, fatal: m.takeHealth(from, &h, friendly)}
+		}
+	}
+	return applied{result: weapons.Spared}
+}
+
+// filterDamage returns how much of a hit the rules let through. weapons.Fatal stands for all the victim's health.
+func (m *Match) filterDamage(from source, h *hit) int {
+	status := m.World.Status(h.victim)
+	inHealth := func(amount int) int {
+		if amount >= weapons.Fatal {
+			return status.Health
+		}
+		return amount
+	}
+	if h.amount <= 0 {
+		return 0
+	}
+	return inHealth(m.cfg.Rules.Damage(Damage{
+		Attacker: from.attacker,
+		Victim:   h.victim,
+		Amount:   inHealth(h.amount),
+		Weapon:   m.Game.WeaponName(from.weapon),
+		Part:     ballistics.Part(m.Game.Kinds, status.Kind, h.hitbox),
+	}))
+}
+
+// takeHealth takes health from a living body, and reports whether it died.
+func (m *Match) takeHealth(from source, h *hit, friendly bool) (fatal bool) {
+	status := m.World.Status(h.victim)
+	if h.amount >= status.Health {
+		m.endStint(h.victim, verdict.Died)
+	}
+	health := m.World.Hurt(h.victim, h.amount)
+	m.outbox.damaged = Damaged{
+		Hit: message.Hit{
+			Tick:     m.now,
+			Attacker: from.attacker,
+			Victim:   h.victim,
+			Life:     status.Life,
+			Hitbox:   h.hitbox,
+			Damage:   h.amount,
+			Health:   health,
+			Weapon:   from.weapon,
+		},
+		Audience: m.witnesses(h.victim),
+		Friendly: friendly,
+		Shot:     from.shot,
+		Blast:    h.blast,
+		Point:    h.point,
+		Part:     h.part,
+	}
+	m.emit(&m.outbox.damaged)
+	if health > 0 {
+		return false
+	}
+	m.kill(from, h.victim, friendly)
+	return true
+}
+
+func (m *Match) kill(from source, victim sim.BodyID, friendly bool) {
+	u := m.units[victim]
+	u.Died = m.now
+	u.predicted = m.World.Body(victim)
+	kill := message.Kill{
+		Tick:     m.now,
+		Killer:   from.attacker,
+		Victim:   victim,
+		Weapon:   from.weapon,
+		Scored:   from.attacker != sim.Nobody && from.attacker != victim && !friendly,
+		Friendly: friendly,
+	}
+	m.score(kill)
+	m.outbox.kill = kill
+	m.notify(m.seated, &m.outbox.kill)
+	m.cfg.Rules.Kill(kill)
+}
+
+// killFallen kills what is below the kill plane, whatever the rules say of damage.
+func (m *Match) killFallen() {
+	for id := range m.World.Alive().All() {
+		if status := m.World.Status(id); status.Alive() && m.World.Body(id).Pos.Z < m.Level().KillZ() {
+			m.takeHealth(source{attacker: sim.Nobody, weapon: message.NoWeapon}, new(m.wholeBodyHit(id, status.Health)), false)
+		}
+	}
+}

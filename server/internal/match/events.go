@@ -1,0 +1,94 @@
+package match
+
+import (
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// Event is something that has happened in a match. It is one of the types in this file.
+type Event interface{ event() }
+
+type (
+	// Notice is a message for some of those who are seated.
+	Notice struct {
+		Audience sim.BodySet
+		Message  message.Event
+	}
+	// Reply is a message that concerns one player alone, such as the ack of its shot.
+	Reply struct {
+		To      *Player
+		Message message.Event
+	}
+	// Damaged is a loss of health. If it is fatal, a Notice of the kill follows.
+	Damaged struct {
+		message.Hit
+		Audience sim.BodySet
+		Friendly bool
+		Shot     int64 // as its client numbered it, or 0
+		Blast    bool
+		Point    geom.Vec3 // the centre of the blast, or else the victim's position
+		Part     string    // as a claim named it, or else empty
+	}
+
+	// Joined is a player or spectator who has taken a seat. The rules hear of it next.
+	Joined struct{ Player *Player }
+	// Left is one who has gone. The rules hear of it next.
+	Left struct{ Player *Player }
+
+	// RoundBegan follows NextRound.
+	RoundBegan struct{}
+	// MatchReset follows NextMatch, before its first round begins.
+	MatchReset struct{}
+	// MatchBegan comes at the end of that tick, after the last verdicts of the match before.
+	MatchBegan struct{}
+
+	// Judged is the verdict on a shot or a claim.
+	Judged struct{ Verdict *verdict.Verdict }
+	// FrameRecorded is a frame that has entered history.
+	FrameRecorded struct{ Frame *history.Frame }
+	// Misplaced is a spawn, a teleport or a mover's step that was refused.
+	Misplaced struct{ Err error }
+)
+
+func (*Notice) event()       {}
+func (*Reply) event()        {}
+func (*Damaged) event()      {}
+func (Joined) event()        {}
+func (Left) event()          {}
+func (RoundBegan) event()    {}
+func (MatchReset) event()    {}
+func (MatchBegan) event()    {}
+func (Judged) event()        {}
+func (FrameRecorded) event() {}
+func (Misplaced) event()     {}
+
+// outbox is the memory of the frequent events and messages, so that emitting one allocates nothing.
+type outbox struct {
+	notice  Notice
+	reply   Reply
+	damaged Damaged
+
+	ack    message.FireAck
+	custom message.Custom
+	fired  message.Fired
+	kill   message.Kill
+	landed message.Landed
+	scores message.Scores
+	spawn  message.Spawn
+	state  message.State
+}
+
+func (m *Match) emit(event Event) { m.cfg.Listen(event) }
+
+func (m *Match) notify(audience sim.BodySet, msg message.Event) {
+	m.outbox.notice = Notice{Audience: audience.And(m.seated), Message: msg}
+	m.emit(&m.outbox.notice)
+}
+
+func (m *Match) reply(to *Player, msg message.Event) {
+	m.outbox.reply = Reply{To: to, Message: msg}
+	m.emit(&m.outbox.reply)
+}

@@ -1,0 +1,177 @@
+package match
+
+import (
+	"github.com/hindsight/hindsight/server/internal/claims"
+	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
+)
+
+// LaunchProjectiles starts each bullet of a shot on its flight. Until they catch up
+// with the present, they meet the bodies of past.
+func (m *Match) LaunchProjectiles(shot *Shot, past *SceneCache) {
+	spec := &m.Game.Weapons[shot.Weapon].Projectile
+	rec := shot.Record
+	rec.Launched = shot.Time
+	rec.Flying = len(shot.Aims)
+	fired := m.beginFired(shot)
+	for i, aim := range shot.Aims {
+		bullet := ballistics.Launch(spec, shot.Origin, ballistics.Velocity(spec, aim, shot.Carrier), shot.Time, m.Rate())
+		fired.Bullets = append(fired.Bullets, bullet.Vel)
+		rec.Bullets = append(rec.Bullets, verdict.Bullet{Aim: aim, Velocity: bullet.Vel})
+		m.projectiles.add(projectile{
+			ShotRef:  shot.ShotRef,
+			index:    uint8(i),
+			weapon:   shot.Weapon,
+			source:   m.sourceOf(shot),
+			splash:   shot.Splash,
+			round:    m.round,
+			deferred: shot.Deferred,
+			record:   rec,
+			within:   rec.Finder.Within(),
+			past:     past,
+			start:    bullet,
+			now:      bullet,
+		})
+		if shot.Deferred != nil {
+			shot.Deferred.NoteLaunch(bullet, &past.log)
+		}
+	}
+	m.notify(m.seated, fired)
+}
+
+// Fly brings every projectile up to this tick. A compensated one has some of the
+// past to get through first, and each of its steps is tested at that step's time.
+func (m *Match) Fly() {
+	if len(m.projectiles.flying) == 0 {
+		return
+	}
+	live := &m.scratch.live
+	m.fillPresent(live)
+	live.Covers = m.coversAt(live.Covers[:0], m.now.Time())
+	m.tracer.Index(live)
+	for _, p := range m.projectiles.flying {
+		if p.round != m.round {
+			m.cutShort(p)
+		}
+		for !p.landed && p.now.Time < m.now.Time() {
+			scene := m.sceneOfNextStep(p)
+			if scene == nil {
+				break
+			}
+			m.step(p, scene)
+		}
+	}
+	m.projectiles.removeLanded()
+	for id := range m.seated.All() {
+		m.showMoreProjectiles(m.Player(id))
+	}
+}
+
+// sceneOfNextStep returns nil if a projectile must wait. Reported poses come in jumps, and
+// only history has them as clients draw them.
+func (m *Match) sceneOfNextStep(p *projectile) *ballistics.Scene {
+	switch at := p.now.NextTime(); {
+	case p.past.has(at):
+		return p.past.at(at)
+	case m.cfg.Clients.Reported:
+		return nil
+	}
+	return &m.scratch.live
+}
+
+// step resolves a projectile's next step in a scene.
+func (m *Match) step(p *projectile, scene *ballistics.Scene) {
+	spec := &m.Game.Weapons[p.weapon]
+	next := ballistics.Step(&spec.Projectile, p.now, m.Rate())
+	follow := false
+	if p.deferred != nil {
+		scene, follow = p.deferred.NoteStep(claims.Step{Bullet: p.index, From: &p.now, To: &next, Scene: scene, Live: scene == &m.scratch.live})
+	}
+	if p.ghost {
+		p.now = next
+		p.landed = !follow
+		if p.landed {
+			p.deferred.EndGhost()
+		}
+		return
+	}
+
+	outcome := m.tracer.Resolve(ballistics.Shot{Weapon: spec, Splash: &p.splash, Shooter: p.source.attacker, From: &p.now, To: &next}, scene)
+	m.notePassedBodies(p, &next, outcome.Impact, scene)
+	if outcome.Result != weapons.Miss || next.Spent() {
+		p.ghost = follow
+		if p.ghost {
+			p.deferred.StartGhost()
+		}
+		m.land(p, &outcome, scene, next.Time)
+	}
+	p.now = next
+}
+
+// cutShort ends a projectile whose round is over.
+func (m *Match) cutShort(p *projectile) {
+	if p.ghost {
+		p.landed = true
+		return
+	}
+	p.deferred = nil // it never finished, so it is no evidence
+	m.land(p, new(p.inMidAir()), nil, p.now.Time)
+}
+
+// inMidAir returns the outcome of a projectile that ends where it is.
+func (p *projectile) inMidAir() ballistics.Outcome {
+	return ballistics.Outcome{Impact: weapons.Impact{Target: sim.Nobody}, Ray: geom.Ray{Origin: p.now.Pos}, Flown: p.now.Flown}
+}
+
+// land ends a projectile in the step up to a moment. scene is nil if its round is over.
+func (m *Match) land(p *projectile, outcome *ballistics.Outcome, scene *ballistics.Scene, at sim.Time) {
+	m.collectHits(outcome, at)
+	rulesRun := len(m.scratch.hits) > 0 && p.deferred == nil
+	result := outcome.Result
+	if p.deferred != nil {
+		m.deferHits(p.deferred, p.index, p.record)
+		if result == weapons.Hit {
+			result = weapons.Deferred
+		}
+	} else {
+		result = m.applyHits(p.source, outcome.Impact, p.record).result
+	}
+	p.landed = !p.ghost
+
+	m.outbox.landed = message.Landed{
+		Tick:    m.now,
+		ShotRef: p.ShotRef,
+		Bullet:  p.index,
+		Weapon:  p.weapon,
+		Result:  result,
+		Target:  outcome.Target,
+		Point:   outcome.End(),
+	}
+	m.notify(m.seated, &m.outbox.landed)
+	m.noteEnd(p, outcome, scene, at)
+	if rulesRun {
+		m.refreshLive()
+	}
+}
+
+// refreshLive brings the live scene up to date after damage, in which the rules may have done anything.
+// A body that a projectile has killed stops no other. No body moves within a stint between
+// two ticks, so most often only looks have changed.
+func (m *Match) refreshLive() {
+	live := &m.scratch.live
+	same := m.World.Alive().Len() == len(live.Bodies)
+	for i := 0; same && i < len(live.Bodies); i++ {
+		body := &live.Bodies[i]
+		looks := m.looks(m.units[body.ID], body.Grounded)
+		same = looks.Alive() && looks.Stint == body.Stint
+		body.Looks = looks
+	}
+	if !same {
+		m.fillPresent(live)
+		m.tracer.Index(live)
+	}
+}

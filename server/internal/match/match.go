@@ -1,0 +1,185 @@
+// Package match is the game that a room plays: bodies, shots, damage and scores. It knows
+// no connection, dialect or bytes. It is given typed messages, and says what happens in [Event] values.
+//
+// A tick is [Match.BeginTick], Move, Fire, Fly, DecideClaims, RunRules and RecordFrame, in that order.
+// Package room documents the methods that rules may call.
+package match
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/internal/claims"
+	"github.com/hindsight/hindsight/server/internal/inputs"
+	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/sim/world"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
+)
+
+// MaxPlayers is how many players and spectators a match holds. They get the lowest body ids.
+const MaxPlayers = 64
+
+// Config describes a match.
+type Config struct {
+	Game   *message.Game
+	Level  *level.Level
+	Movers sim.Movers
+	Rules  Rules
+	// Listen gets each event as it happens. It must not keep the event, or change the match.
+	Listen func(Event)
+
+	Start        sim.Tick
+	History      sim.Tick // how many frames are kept
+	Secret       weapons.Secret
+	Trades       bool
+	FriendlyFire bool
+	Thresholds   Thresholds
+	Judge        message.Judge
+	Claims       claims.Checks
+	Clients      Clients
+}
+
+// Clients is how a match's clients work, where that differs between dialects.
+type Clients struct {
+	// Reported says that they move their own bodies and report the poses. The match then
+	// moves and fires nothing by itself.
+	Reported bool
+	// StanceMemory is for how long a shot can still need its shooter's stance, if that is longer than usual.
+	StanceMemory time.Duration
+	// Frame is how much further on a client can meet a body than it was.
+	Frame time.Duration
+	// Quirks are how they trace their own bullets.
+	Quirks Quirks
+	// ScoresEvery is how often everyone is told the scores.
+	ScoresEvery time.Duration
+}
+
+// Quirks follow clients that judge hits in a way of their own.
+type Quirks struct{ FirstListed, FromCentre bool }
+
+// Match is one match. It belongs to one goroutine.
+type Match struct {
+	// Others may read these, and change only World, by putting a reported body.
+	Game    *message.Game
+	World   *world.World
+	History *history.Buffer
+	Judge   *claims.Judge
+
+	// WantVerdicts says that somebody reads every verdict, so that its target is worth finding.
+	WantVerdicts bool
+
+	cfg    Config
+	env    *sim.Env
+	tracer *ballistics.Tracer
+
+	now   sim.Tick
+	round sim.Round
+
+	units   [sim.MaxBodies]*Unit
+	seated  sim.BodySet // the units of players and spectators
+	players sim.BodySet // those of them that are not spectators
+	leaving sim.BodySet // no longer seated, while the listener and the rules hear of that
+	npcs    sim.BodySet // the units that the rules drive
+	serials int64       // given to players so far
+
+	projectiles  projectiles
+	interpolated *SceneCache
+	stints       *verdict.StintLog
+	records      *verdict.Pool
+	state        []message.State
+
+	seed  weapons.Secret // of the spread that clients may know
+	draws uint64         // of secret spread so far, and the input to the next
+
+	restarted    bool // NextMatch was called since the last tick ended
+	lastSpawn    int  // the index that FreeSpawn last chose
+	scoresDue    sim.Tick
+	lastLateTick sim.Tick // of which the owner called Stall
+	publishAll   bool     // someone is new, so no pose is held back
+
+	scratch scratch
+	outbox  outbox
+}
+
+// scratch is memory that keeps a steady tick from allocating.
+type scratch struct {
+	due     []inputs.Request
+	shot    ballistics.Scene // as the shooter in hand saw it
+	live    ballistics.Scene // the present, for projectiles
+	sight   ballistics.Scene // for InSight
+	path    verdict.Path
+	aims    [weapons.MaxPellets]geom.Aim
+	bullets [weapons.MaxPellets]geom.Vec3
+	hits    []hit
+}
+
+// New returns a match with nobody in it.
+func New(cfg Config) (*Match, error) {
+	game := cfg.Game
+	env := sim.NewEnv(cfg.Level, game.TickRate)
+	env.Physics = game.Physics
+	bodies, err := world.New(env, game.Kinds, cfg.Movers)
+	if err != nil {
+		return nil, err
+	}
+	m := &Match{
+		Game:    game,
+		World:   bodies,
+		History: history.NewBuffer(cfg.History, game.Precision),
+		cfg:     cfg,
+		env:     env,
+		now:     cfg.Start,
+		round:   1,
+		stints:  verdict.NewStintLog(game),
+		records: verdict.NewPool(game.Weapons),
+		seed:    ballistics.Seed(&cfg.Secret),
+	}
+	m.Judge = claims.NewJudge(cfg.Judge, claims.Config{
+		Checks:  cfg.Claims,
+		Game:    game,
+		World:   m.World,
+		History: m.History,
+		Stints:  m.stints,
+		Match:   m,
+	})
+	m.interpolated = m.NewSceneCache(nil)
+	m.projectiles.grow()
+	m.SetLevel(cfg.Level)
+	return m, nil
+}
+
+// SetLevel puts a level in place.
+func (m *Match) SetLevel(l *level.Level) {
+	m.env.Level = l
+	m.tracer = ballistics.NewTracer(l, m.Game.Kinds)
+	m.tracer.FirstListed = m.cfg.Clients.Quirks.FirstListed
+	m.tracer.FromCentre = m.cfg.Clients.Quirks.FromCentre
+}
+
+// Level returns the level.
+func (m *Match) Level() *level.Level { return m.env.Level }
+
+// Tracer returns the tracer of the level.
+func (m *Match) Tracer() *ballistics.Tracer { return m.tracer }
+
+// Now returns the tick that is running, or else the last one run.
+func (m *Match) Now() sim.Tick { return m.now }
+
+// Rate returns the ticks a second.
+func (m *Match) Rate() sim.Rate { return m.Game.TickRate }
+
+// Round returns the number of the round.
+func (m *Match) Round() sim.Round { return m.round }
+
+// BeginTick moves the clock on.
+func (m *Match) BeginTick() { m.now++ }
+
+// RewindTicks returns the least history that serves a game's rewind cap.
+func RewindTicks(game *message.Game) sim.Tick {
+	return game.TickRate.Ticks(game.MaxRewind) + game.MaxSpan() + 1
+}

@@ -1,0 +1,126 @@
+package match
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
+)
+
+// BeginVerdict starts the record of one of a unit's shots, or of a claim for it.
+func (m *Match) BeginVerdict(u *Unit, shot int64, judge message.Judge) *verdict.Record {
+	rec := m.records.Begin(m.who(u.Body, m.now.Time()), m.tracer, m.driven().Len())
+	rec.Tick = m.now
+	rec.Shot = shot
+	rec.Judge = judge
+	if p := u.player; p != nil {
+		rec.RTT = p.Link.RTT.Round(100 * time.Microsecond)
+		rec.Stalled = m.Recovering(p)
+		if p.Evidence {
+			rec.ExplainTo = p.serial
+		}
+	}
+	return rec
+}
+
+// EmitVerdict finishes a record, which must not be used again.
+func (m *Match) EmitVerdict(rec *verdict.Record) {
+	if found := &rec.Finder; found.Target.Relation != verdict.NoTarget {
+		rec.Target = found.Target
+		if rec.Target.Relation != verdict.Unreached { // which is named as it was then
+			who := m.who(rec.Target.Body, rec.Target.Time)
+			rec.Target.ID = who.ID
+			rec.Target.Name = who.Name
+		}
+		rec.KeepPose(&found.Body)
+	}
+	m.records.Finish(rec)
+	m.emit(Judged{&rec.Verdict})
+	m.explain(rec)
+	m.records.Release(rec)
+}
+
+// wanted reports whether anyone will read a record, so that its target is worth finding.
+func (m *Match) wanted(rec *verdict.Record) bool { return m.WantVerdicts || rec.ExplainTo != 0 }
+
+// who names the owner of a body at a moment. Its id may have passed to another since.
+func (m *Match) who(id sim.BodyID, at sim.Time) verdict.Player {
+	u := m.units[id]
+	switch {
+	case u.player == nil:
+		return verdict.Player{Body: id, Name: m.Game.Kinds[m.World.Status(id).Kind].Name, Team: u.Team}
+	case at < u.player.joined.Time():
+		return verdict.Player{Body: id, Name: "former player"}
+	}
+	return verdict.Player{Body: id, ID: u.player.ID, Name: u.player.Name, Team: u.Team}
+}
+
+// noteWound notes what came of a hit. rec may be nil.
+func (m *Match) noteWound(rec *verdict.Record, h *hit, done applied) {
+	if rec == nil {
+		return
+	}
+	rec.AddWound(verdict.Wound{
+		Victim: m.who(h.victim, h.at),
+		Kind:   h.kind,
+		Hitbox: h.hitbox,
+		Result: done.result,
+		Damage: done.damage,
+		Fatal:  done.fatal,
+	})
+}
+
+// notePassedBodies shows a step of a projectile, up to an impact, to its target finder.
+func (m *Match) notePassedBodies(p *projectile, to *ballistics.Bullet, impact weapons.Impact, scene *ballistics.Scene) {
+	bodies := scene.Approached(geom.Segment{A: p.now.Pos, B: to.Pos}, p.within)
+	if bodies == (ballistics.Candidates{}) && impact.Result != weapons.Hit {
+		return
+	}
+	p.within = 0
+	if p.record != nil && m.wanted(p.record) {
+		p.record.Finder.PassStep(int(p.index), &p.now, to, impact, scene, bodies)
+		p.within = p.record.Finder.Within()
+	}
+}
+
+// noteEnd notes a projectile's last step, which ends at a moment. scene is nil if its
+// flight was cut short. After a shot's last bullet, the verdict is emitted.
+func (m *Match) noteEnd(p *projectile, outcome *ballistics.Outcome, scene *ballistics.Scene, at sim.Time) {
+	rec := p.record
+	if rec == nil {
+		return
+	}
+	p.record = nil
+	rec.EndProjectile(int(p.index), outcome, scene, at)
+	if rec.Flying > 0 {
+		return
+	}
+	finder := &rec.Finder
+	if p.deferred != nil {
+		p.deferred.MarkExtrapolated(&finder.Target, finder.Body.Stint)
+	}
+	if m.wanted(rec) {
+		m.scratch.path = finder.Unreached(&rec.Verdict, m.stints.Ended(), &m.Game.Weapons[p.weapon].Projectile, m.Rate(), m.scratch.path)
+	}
+	if p.deferred != nil {
+		p.deferred.MarkKilledByClaim(&finder.Target, finder.Body.Stint)
+	}
+	m.EmitVerdict(rec)
+}
+
+// flushVerdicts emits the verdicts that are still open: those of earlier rounds, or all.
+func (m *Match) flushVerdicts(all bool) {
+	if all {
+		m.endRoundForProjectiles()
+	}
+	for _, p := range m.projectiles.flying {
+		if all || p.round != m.round {
+			m.noteEnd(p, new(p.inMidAir()), nil, p.now.Time)
+		}
+	}
+	m.Judge.EmitAnswered(true)
+}

@@ -1,0 +1,68 @@
+// Package native is the binary dialect on the server: it turns clients' bytes into calls
+// on the match, and the match's events and frames into bytes. Package wire has the codec.
+package native
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/server/internal/match"
+	"github.com/hindsight/hindsight/server/internal/seats"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+// scoresEvery is how often everyone is sent the scores.
+const scoresEvery = 3 * time.Second
+
+// MinHistory is how many frames the match must keep, since they are the baselines of snapshots too.
+const MinHistory = wire.MaxBaselineAge + 1
+
+// Clients returns how binary clients work: they send inputs, and the match simulates their bodies.
+func Clients() match.Clients { return match.Clients{ScoresEvery: scoresEvery} }
+
+// Dialect serves a room's binary clients.
+type Dialect struct {
+	match   *match.Match
+	seats   *seats.Table
+	maxPing time.Duration
+	sent    [match.MaxPlayers]*sentSnapshots
+
+	// Scratch space, which keeps a steady tick from allocating.
+	upd   wire.Upd
+	syncs wire.SyncWriter
+	out   []byte
+}
+
+// New returns the dialect of a room. A client whose round trip is maxPing or longer is turned away, unless that is 0.
+func New(m *match.Match, table *seats.Table, maxPing time.Duration) *Dialect {
+	return &Dialect{match: m, seats: table, maxPing: maxPing}
+}
+
+// Accept returns the handler of a new connection.
+func (d *Dialect) Accept(conn *seats.Conn) seats.Handler { return &client{Dialect: d, conn: conn} }
+
+// EncodeGoodbye returns the last event of a connection.
+func (*Dialect) EncodeGoodbye(goodbye *message.Goodbye) []byte { return wire.AppendEvent(nil, goodbye) }
+
+// Tick does nothing: all that a binary client sends waits in the match for its tick.
+func (*Dialect) Tick() {}
+
+// Send sends an event of the match to those whom it is for.
+func (d *Dialect) Send(event match.Event) {
+	switch e := event.(type) {
+	case *match.Notice:
+		d.seats.SendEvent(e.Audience, d.encode(e.Message))
+	case *match.Damaged:
+		d.seats.SendEvent(e.Audience, d.encode(&e.Hit))
+	case *match.Reply:
+		d.seats.Seat(e.To.Body).Conn.SendEvent(d.encode(e.Message))
+	case match.Left:
+		d.sent[e.Player.Body] = nil
+	}
+}
+
+// encode returns an event's bytes, which are valid until the next message is encoded.
+func (d *Dialect) encode(event message.Event) []byte {
+	d.out = wire.AppendEvent(d.out[:0], event)
+	return d.out
+}

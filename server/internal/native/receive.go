@@ -1,0 +1,132 @@
+package native
+
+import (
+	"errors"
+
+	"github.com/hindsight/hindsight/server/internal/seats"
+	"github.com/hindsight/hindsight/server/refusal"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+// client handles one connection.
+type client struct {
+	*Dialect
+	conn *seats.Conn
+
+	// hello is set once it has come to the ping gate, at the tick atGate.
+	hello  *message.Hello
+	atGate sim.Tick
+}
+
+// ParsingCost is nothing: a binary message costs by its length.
+func (*client) ParsingCost([]byte) int { return 0 }
+
+// Datagram takes in an upd or a frame of speech. One that is refused does no more harm.
+func (c *client) Datagram(payload []byte) {
+	var voice message.Voice
+	var err error
+	isVoice := wire.IsVoice(payload)
+	if isVoice {
+		voice, err = wire.ParseVoice(payload)
+	} else {
+		err = wire.ParseUpd(&c.upd, payload, c.match.Now(), c.knownInputs)
+	}
+	switch seat := c.conn.Seat(); {
+	case errors.Is(err, wire.ErrUnknown):
+		c.conn.Refuse(refusal.UnknownType)
+	case err != nil:
+		c.conn.Refuse(refusal.BadDatagram)
+	case seat == nil:
+		c.conn.Refuse(refusal.NoHello)
+	case isVoice:
+		c.relayVoice(seat, voice)
+	default:
+		c.receiveUpd(seat, &c.upd)
+	}
+}
+
+// Event takes in an event. One that is malformed, or not a client's to send, ends the connection.
+func (c *client) Event(payload []byte) {
+	event, err := wire.ParseEvent(payload, c.match.Now())
+	if errors.Is(err, wire.ErrMalformed) {
+		c.conn.Expel(refusal.BadEvent, message.BadEvent, "an event is malformed")
+		return
+	}
+	seat := c.conn.Seat()
+	if seat == nil {
+		c.receiveUnseated(event)
+		return
+	}
+	switch e := event.(type) {
+	case nil:
+		c.conn.Refuse(refusal.UnknownType)
+	case *message.Fire:
+		c.receiveFire(seat, e)
+	case *message.Claim:
+		if !c.match.Judge.Enqueue(&seat.Claims, e) {
+			c.conn.Refuse(refusal.OverLimit)
+		}
+	case *message.Custom:
+		if seat.AllowCustom(e) {
+			c.match.PlayerEvent(seat.Player, e.Name, e.Data)
+		}
+	case *message.Goodbye:
+		c.conn.Quit()
+	default:
+		c.conn.Expel(refusal.BadEvent, message.BadEvent, "after hello, a client's only events are fire, hitRep, custom and goodbye")
+	}
+}
+
+func (c *client) receiveUpd(seat *seats.Seat, upd *wire.Upd) {
+	now := c.match.Now()
+	if upd.Ack > now {
+		c.conn.Refuse(refusal.BadAck)
+	} else {
+		c.sent[seat.Body].acknowledge(upd.Ack)
+	}
+
+	if first, current := c.match.TickOf(seat.Player, upd.Life, upd.Round, upd.First); current {
+		for i := range upd.Inputs {
+			if why, refused := seat.Inputs.Add(first+sim.Tick(i), &upd.Inputs[i], now); refused {
+				c.conn.Refuse(why)
+			}
+		}
+	} else if len(upd.Inputs) > 0 {
+		c.conn.Refuse(refusal.StaleInput)
+	}
+
+	for i := range upd.Shots {
+		c.receiveFire(seat, &upd.Shots[i])
+	}
+}
+
+// knownInputs returns how many inputs in a row, from one on, need not be parsed because they are copies.
+func (c *client) knownInputs(life sim.Life, round sim.Round, seq message.Seq) int {
+	seat := c.conn.Seat()
+	if seat == nil {
+		return 0
+	}
+	first, current := c.match.TickOf(seat.Player, life, round, seq)
+	if !current || first <= seat.Born {
+		return 0
+	}
+	return seat.Inputs.Repeats(first, c.match.Now())
+}
+
+// receiveFire takes in a fire request from either channel. A client repeats it until its ack comes.
+func (c *client) receiveFire(seat *seats.Seat, fire *message.Fire) {
+	if seat.Inputs.FirstCopy(fire.Shot) && seat.AllowShot() {
+		c.match.RequestShot(seat.Player, fire)
+	}
+}
+
+// relayVoice passes a frame of speech on at once.
+func (c *client) relayVoice(seat *seats.Seat, voice message.Voice) {
+	if seat.AllowVoice(len(voice.Data)) {
+		voice.From = seat.Body
+		c.out = wire.AppendVoice(c.out[:0], voice)
+		c.seats.SendDatagram(c.seats.Listeners(seat), c.out)
+	}
+}

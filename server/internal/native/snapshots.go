@@ -1,0 +1,79 @@
+package native
+
+import (
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/internal/match"
+	"github.com/hindsight/hindsight/server/internal/seats"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/wire"
+)
+
+// sentSnapshots are the snapshots that one connection has been sent. Each new one is a delta against them.
+type sentSnapshots struct {
+	byTick      history.Ring[wire.Snapshot] // their samples are the history's
+	acked       sim.Tick                    // the newest that it has acknowledged
+	ackedBefore sim.Tick                    // the one that was until then
+}
+
+func newSentSnapshots() *sentSnapshots {
+	return &sentSnapshots{byTick: history.NewRing[wire.Snapshot](MinHistory)}
+}
+
+func (s *sentSnapshots) acknowledge(tick sim.Tick) {
+	if tick > s.acked {
+		s.ackedBefore = s.acked
+		s.acked = tick
+	}
+}
+
+// Publish sends each client its share of a frame.
+func (d *Dialect) Publish(frame *history.Frame) {
+	for id := range d.seats.Connected().All() {
+		seat := d.seats.Seat(id)
+		sent := d.sent[id]
+		snapshot := sent.byTick.Put(frame.Tick)
+		snapshot.Frame = *frame
+		snapshot.Hidden = seat.Withhold(frame)
+		snapshot.Present = frame.Present.Without(snapshot.Hidden)
+		snapshot.Present.Put(id, false)
+		d.describe(&snapshot.Self, seat.Player)
+		if d.sendSnapshot(seat.Conn, snapshot, sent) {
+			seat.Inputs.Bounds.Sent(frame.Tick)
+		}
+	}
+}
+
+// describe sets all of self to a player's own state.
+func (d *Dialect) describe(self *wire.Self, p *match.Player) {
+	m := d.match
+	self.Round = m.Round()
+	self.Seq = m.Seq(p)
+	self.Status = m.World.Status(p.Body)
+	self.Team = p.Team
+	self.Arms = p.Arms.State(m.Now())
+	if !self.Alive() {
+		self.Arms.ReloadLeft = 0
+		self.Arms.DrawLeft = 0
+	}
+	self.Body = sim.PackedBody{}
+	if m.World.Present().Has(p.Body) {
+		self.Body = m.World.Body(p.Body).Pack()
+	}
+	self.Ahead, self.Margin = p.Inputs.Timing(m.Now())
+	if m.JustStalled() {
+		self.Margin = wire.Unknown
+	}
+}
+
+// sendSnapshot reports whether every part left.
+func (d *Dialect) sendSnapshot(conn *seats.Conn, snapshot *wire.Snapshot, sent *sentSnapshots) bool {
+	baseline := sent.byTick.Get(sent.acked)
+	prior := sent.byTick.Get(sent.ackedBefore)
+	for first := 0; first < sim.MaxBodies; {
+		d.out, first = d.syncs.Append(d.out[:0], snapshot, baseline, prior, first)
+		if !conn.SendDatagram(d.out) {
+			return false
+		}
+	}
+	return true
+}

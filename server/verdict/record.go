@@ -1,0 +1,201 @@
+package verdict
+
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
+)
+
+// Record is a verdict that a room is still writing. Each is begun once and finished once.
+type Record struct {
+	Verdict
+	Finder TargetFinder
+	Flying int // of its bullets
+	// ExplainTo is the serial number of its shooter's seat, if that has asked for evidence, or else 0.
+	ExplainTo int64
+
+	poses []history.Body // empty, and the memory of Bodies unless those are a whole scene
+	claim Claim          // the memory of Verdict.Claim
+}
+
+// Pool has a room's records, so that a steady tick allocates none.
+type Pool struct {
+	bullets  int // the most that a shot has
+	spare    []*Record
+	made     int
+	finished int64
+}
+
+// NewPool returns a pool for the shots of some weapons.
+func NewPool(specs []weapons.Spec) *Pool {
+	pool := &Pool{}
+	for i := range specs {
+		pool.bullets = max(pool.bullets, specs[i].Bullets())
+	}
+	return pool
+}
+
+// Begin returns a record that is empty but for its shooter. shooters is how many the room has.
+func (p *Pool) Begin(shooter Player, tracer *ballistics.Tracer, shooters int) *Record {
+	if len(p.spare) == 0 {
+		p.grow(shooters)
+	}
+	rec := p.spare[len(p.spare)-1]
+	p.spare = p.spare[:len(p.spare)-1]
+	*rec = Record{
+		Verdict: Verdict{Shooter: shooter, Weapon: UnknownWeapon, Bullets: rec.Bullets[:0], Wounds: rec.Wounds[:0], Bodies: rec.poses},
+		Finder:  TargetFinder{Tracer: tracer, Shooter: shooter},
+		poses:   rec.poses,
+	}
+	return rec
+}
+
+// Finish numbers a record's verdict.
+func (p *Pool) Finish(rec *Record) {
+	p.finished++
+	rec.Number = p.finished
+}
+
+// Release takes back a record that nobody reads any more.
+func (p *Pool) Release(rec *Record) { p.spare = append(p.spare, rec) }
+
+// grow adds two records for each shooter, or doubles the records if that is more.
+func (p *Pool) grow(shooters int) {
+	const bodies = 2 // a shot seldom concerns more
+	more := max(p.made, 2*shooters, 1)
+	p.made += more
+	p.spare = slices.Grow(p.spare, p.made)
+
+	records := make([]Record, more)
+	poses := make([]history.Body, more*bodies)
+	bullets := make([]Bullet, more*p.bullets)
+	wounds := make([]Wound, more*bodies)
+	for i := range records {
+		rec := &records[i]
+		rec.poses = partOf(poses, i, bodies)
+		rec.Bullets = partOf(bullets, i, p.bullets)
+		rec.Wounds = partOf(wounds, i, bodies)
+		p.spare = append(p.spare, rec)
+	}
+}
+
+// partOf returns an empty slice whose memory is the i-th part of a size.
+func partOf[T any](all []T, i, size int) []T { return all[i*size : i*size : (i+1)*size] }
+
+// KeepPose adds a pose to those that were tested, unless its body has one there.
+func (rec *Record) KeepPose(body *history.Body) {
+	if !slices.ContainsFunc(rec.Bodies, func(b history.Body) bool { return b.ID == body.ID }) {
+		rec.Bodies = append(rec.Bodies, *body)
+	}
+}
+
+// SetAim notes where a shot was aimed from and along what. Its shooter was turning
+// from the aim before to the aim after.
+func (rec *Record) SetAim(camera geom.Vec3, aim, before, after geom.Aim) {
+	rec.Camera = camera
+	rec.Aim = aim
+	if aim == before || aim == after {
+		return
+	}
+	turn := geom.Segment{A: before.Dir(), B: after.Dir()}
+	dir := aim.Dir()
+	gap := min(dir.Angle(turn.A), dir.Angle(turn.B))
+	if nearest := turn.Nearest(dir); nearest != (geom.Vec3{}) {
+		gap = min(gap, dir.Angle(nearest))
+	}
+	rec.AimGap = gap.Round(16)
+}
+
+// SetClamp notes why the shot's view was moved. Just after a stall, that is the server's fault.
+func (rec *Record) SetClamp(why history.Clamp) {
+	rec.Clamp = why
+	if rec.Stalled && why != history.Unclamped {
+		rec.Clamp = history.ClampedStall
+	}
+}
+
+// SetRefusal notes why the shot was not fired. Just after a stall, every reason that
+// depends on the timing of a client's messages is the server's fault.
+func (rec *Record) SetRefusal(why weapons.Result) {
+	rec.Refusal = why
+	switch why {
+	case weapons.Dead, weapons.Stale, weapons.Crowded, weapons.NoWeapon:
+		return
+	}
+	if rec.Stalled && why.Refused() {
+		rec.Refusal = weapons.Stalled
+	}
+}
+
+// AddWound notes a wound. Those to one victim with one result add up.
+func (rec *Record) AddWound(wound Wound) {
+	for i := range rec.Wounds {
+		if same := &rec.Wounds[i]; same.Victim.Body == wound.Victim.Body && same.Result == wound.Result {
+			same.Damage = min(same.Damage, weapons.Fatal-wound.Damage) + wound.Damage
+			same.Fatal = same.Fatal || wound.Fatal
+			return
+		}
+	}
+	wound.Own = wound.Victim.Body == rec.Finder.Shooter.Body
+	rec.Wounds = append(rec.Wounds, wound)
+}
+
+// FindHitscanTarget searches the scene of a moment, in which a hitscan shot's bullets have
+// ended, and keeps the poses that it takes to trace them again.
+func (rec *Record) FindHitscanTarget(reach float64, scene *ballistics.Scene, at sim.Time) {
+	rec.Finder.Scan(&rec.Verdict, reach, scene, at)
+	if rec.Blended {
+		rec.Bodies = scene.Bodies
+	}
+	for i := range rec.Bullets {
+		if b := &rec.Bullets[i]; b.Met == weapons.Hit {
+			rec.KeepPose(scene.Body(b.Body))
+		}
+	}
+}
+
+// EndProjectile notes a projectile's last step, which ends at a moment. scene is nil
+// if its flight was cut short.
+func (rec *Record) EndProjectile(index int, outcome *ballistics.Outcome, scene *ballistics.Scene, at sim.Time) {
+	// A projectile is said to have had a body in its line up to so many metres behind
+	// a wall. Further on, its way would have bent and the body moved.
+	const shieldDepth = 3
+
+	rec.Flying--
+	b := &rec.Bullets[index]
+	b.SetEnd(outcome, scene)
+	b.End = b.End.Float32()
+	b.Landed = at
+	switch {
+	case scene == nil:
+		b.Met = weapons.Launched
+	case b.Met == weapons.Hit:
+		rec.Finder.Meet(index, b, scene, at)
+		rec.KeepPose(scene.Body(b.Body))
+	case b.Met == weapons.Wall:
+		rec.Finder.PassEnclosed(index, b, outcome.Ray.Dir, scene, at)
+		rec.Finder.LookBehind(index, geom.Ray{Origin: b.End, Dir: outcome.Ray.Dir}, shieldDepth, scene, at)
+	}
+}
+
+// SetClaim makes rec the record of a claim. shot is the verdict of the shot that
+// it names, as that stood before its bullets left, or nil.
+func (rec *Record) SetClaim(shot *Verdict, outcome message.Outcome) {
+	if shot != nil {
+		own := rec.Verdict
+		rec.Verdict = *shot
+		rec.Tick = own.Tick
+		rec.RTT = own.RTT
+		rec.Bullets = own.Bullets
+		rec.Wounds = own.Wounds
+		rec.Bodies = own.Bodies
+		rec.Stalled = rec.Stalled || own.Stalled
+	}
+	rec.Claim = &rec.claim
+	rec.Claim.Outcome = outcome
+}
