@@ -43,7 +43,7 @@ func (m *match) orbitCameraOf(v *verdict.Verdict, camera geom.Vec3, bodies []his
 	}
 	if v.Target.Relation == verdict.Shielded && len(v.Bullets) > 0 { // with what stopped it
 		pivot = pivot.Lerp(v.Bullets[v.Target.Bullet].End, 0.5)
-		reach = reach + 0.4*v.Target.Gap
+		reach += 0.4 * v.Target.Gap
 	}
 	return orbitCamera{From: point(pivot.Add(m.clearestOffset(pivot, heading, reach))), Pivot: point(pivot)}
 }

@@ -51,8 +51,8 @@ func wantError(t *testing.T, err error, want string) {
 func upwardArea(l *level.Level) (signed, total float64) {
 	for t := range l.Triangles() {
 		n := t.B.Sub(t.A).Cross(t.C.Sub(t.A))
-		signed = signed + n.Z/2
-		total = total + n.Len()/2
+		signed += n.Z / 2
+		total += n.Len() / 2
 	}
 	return signed, total
 }

@@ -41,8 +41,8 @@ type BodyID uint8
 // The values that stand for none.
 const (
 	Nobody        BodyID = 255
-	NoHitbox             = 255
-	UnknownWeapon        = 255
+	NoHitbox      uint8  = 255
+	UnknownWeapon uint8  = 255
 )
 
 // Vec is in metres, or in metres a second. Z is up.
