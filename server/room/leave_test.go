@@ -115,16 +115,3 @@ func TestTheRosterAnswersForALeaver(t *testing.T) {
 		})
 	}
 }
-
-func TestTheRosterAnswersForALegacyLeaver(t *testing.T) {
-	s, _, b := inPlay(t, "air")
-	id, _ := b.Player()
-	want := readRoster(s.Room, id)
-	want.players--
-	var got rosterRow
-	s.Watch(room.Hooks{Left: func(*room.Conn) { got = readRoster(s.Room, id) }})
-	b.Close()
-	if got != want || got.name != "B" || got.playerID != "b" || got.team == sim.NoTeam {
-		t.Errorf("the hook read %+v, want %+v", got, want)
-	}
-}

@@ -89,8 +89,8 @@ func TestSkippingKnownInputsChangesNothing(t *testing.T) {
 				t.Fatalf("step %d: the input for tick %d is %+v, want %+v", step, tick, got, want)
 			}
 		}
-		if got, want := quick.conn.Refusals(), plain.conn.Refusals(); got != want {
-			t.Fatalf("step %d: the refusals are %v, want %v", step, got, want)
+		if quick.conn.Refusals() != plain.conn.Refusals() {
+			t.Fatalf("step %d: the refusals are %v, want %v", step, quick.conn.Refusals(), plain.conn.Refusals())
 		}
 		if chance.IntN(3) > 0 {
 			m.BeginTick()

@@ -1,4 +1,4 @@
-package room_test
+package legacy_test
 
 import (
 	"fmt"

@@ -1,7 +1,6 @@
 package room_test
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -46,21 +45,6 @@ func TestSilentConnectionsCannotKeepAPlayerOut(t *testing.T) {
 	tickFor(r, 1100*time.Millisecond)
 	if !silent[127].closed || r.Players().Len() != 1 {
 		t.Error("the time for hello is not the room's")
-	}
-}
-
-func TestCostlyJSONAndStrangersGetLessOfTheTick(t *testing.T) {
-	s := newSky(t, "air")
-	stranger := s.connect()
-	player := s.join("a")
-	costly := `{"t":"ping","ts":1,"x":[0` + strings.Repeat(",0", 1000) + `]}`
-	s.run(time.Second)
-	for range 100 {
-		stranger.say(`{"t":"ping","ts":1}`)
-		player.say("%s", costly)
-	}
-	if strangers, players := len(stranger.events.of("pong")), len(player.events.of("pong")); strangers != 32 || players < 28 || players > 32 {
-		t.Errorf("a stranger's %d pings were read, and a player's %d costly ones", strangers, players)
 	}
 }
 

@@ -1,4 +1,4 @@
-package room_test
+package legacy_test
 
 import (
 	"fmt"
@@ -179,4 +179,24 @@ func TestLegacySpawns(t *testing.T) {
 	_, a, _ = inPlay(t, "aavs")
 	a.sees("a", `{"p":[0,280,900],"hp":100}`)
 	a.sees("b", `{"hp":150,"q":null,"tp":0}`)
+}
+
+func TestTheRosterAnswersForALegacyLeaver(t *testing.T) {
+	s, _, b := inPlay(t, "air")
+	id, _ := b.Player()
+	roster := func() string {
+		kills, deaths := s.Score(id)
+		return fmt.Sprintf("%s %s %d %d %d %d %d", s.Name(id), s.PlayerID(id), s.Team(id), s.TeamSlot(id), s.GivenTeam(id), kills, deaths)
+	}
+	before := roster()
+	var during string
+	var players int
+	s.Watch(room.Hooks{Left: func(*room.Conn) {
+		during = roster()
+		players = s.Players().Len()
+	}})
+	b.Close()
+	if want := "B b 2 0 0 0 0"; before != want || during != want || players != 1 {
+		t.Errorf("the roster had %q, and the hook read %q with %d players; want %q with 1", before, during, players, want)
+	}
 }

@@ -1,4 +1,4 @@
-package room_test
+package legacy_test
 
 import (
 	"encoding/json"
@@ -212,4 +212,21 @@ func FuzzLegacyConn(f *testing.F) {
 			t.Errorf("closed: %v and %v; the other player got %v", a.closed, b.closed, b.datagrams)
 		}
 	})
+}
+
+func TestCostlyJSONAndStrangersGetLessOfTheTick(t *testing.T) {
+	s := newSky(t, "air")
+	stranger := s.connect()
+	player := s.join("a")
+	costly := `{"t":"ping","ts":1,"x":[0` + strings.Repeat(",0", 1000) + `]}`
+	s.run(time.Second)
+	for range 100 {
+		stranger.say(`{"t":"ping","ts":1}`)
+		player.say("%s", costly)
+	}
+	strangers := len(stranger.events.of("pong"))
+	players := len(player.events.of("pong"))
+	if strangers != 32 || players < 28 || players > 32 {
+		t.Errorf("a stranger's %d pings were read, and a player's %d costly ones", strangers, players)
+	}
 }

@@ -1,4 +1,4 @@
-package room_test
+package legacy_test
 
 import (
 	"encoding/json"
@@ -17,7 +17,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// The legacy tests speak raw JSON, and use nothing of package legacy.
+// These tests speak raw JSON to a whole room, and use nothing of package jsonwire.
 
 // Edits to a built-in game file, each a line and what replaces it.
 var (
@@ -63,7 +63,10 @@ func newSky(t testing.TB, name string, edits ...[2]string) *sky {
 		s.verdicts = append(s.verdicts, verdict.Verdict{})
 		s.verdicts[len(s.verdicts)-1].Set(v)
 	}
-	s.Room = newRoom(t, cfg)
+	s.Room, err = room.New(cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
 	return s
 }
 
