@@ -213,8 +213,8 @@ func TestAFallKillsAndTheRulesRespawn(t *testing.T) {
 	}
 }
 
-// brawl is ten players who turn, strafe and hold the fire button.
-type brawl struct {
+// firefight is ten players who turn, strafe and hold the fire button.
+type firefight struct {
 	*room.Room
 	peers []*peer
 	born  sim.Tick
@@ -222,10 +222,10 @@ type brawl struct {
 	buf   []byte
 }
 
-func newBrawl(t testing.TB, cfg room.Config, secret byte) *brawl {
+func newFirefight(t testing.TB, cfg room.Config, secret byte) *firefight {
 	cfg.Secret[0] = secret
 	cfg.Game.Kinds[0].Health = 1_000_000
-	b := &brawl{Room: newRoom(t, cfg), upd: wire.Upd{Round: 1, Inputs: make([]wire.Input, 1)}}
+	b := &firefight{Room: newRoom(t, cfg), upd: wire.Upd{Round: 1, Inputs: make([]wire.Input, 1)}}
 	for range 10 {
 		b.peers = append(b.peers, join(b.Room, ""))
 	}
@@ -233,7 +233,7 @@ func newBrawl(t testing.TB, cfg room.Config, secret byte) *brawl {
 	return b
 }
 
-func (b *brawl) lineUp() {
+func (b *firefight) lineUp() {
 	for i := range b.Players().All() {
 		b.SpawnAs(i, room.Placement{Spawn: level.Spawn{Pos: geom.Vec3{X: 2*float64(i) - 10, Y: 7}}})
 	}
@@ -241,7 +241,7 @@ func (b *brawl) lineUp() {
 }
 
 // startRound takes a game of elimination out of its lobby.
-func (b *brawl) startRound() {
+func (b *firefight) startRound() {
 	for _, p := range b.peers {
 		p.Event(wire.AppendEvent(nil, &message.Custom{Name: "ready"}))
 	}
@@ -250,7 +250,7 @@ func (b *brawl) startRound() {
 	b.lineUp()
 }
 
-func (b *brawl) step() {
+func (b *firefight) step() {
 	now := b.Now()
 	for i, p := range b.peers {
 		b.upd.First = message.Seq(now + 1 - b.born)
@@ -267,7 +267,7 @@ func (b *brawl) step() {
 
 func TestTheSameCallsGiveTheSameBytesAndTheSecretMovesShots(t *testing.T) {
 	run := func(secret byte) (datagrams [][]byte, aims []geom.Aim) {
-		b := newBrawl(t, gametest.Deathmatch(), secret)
+		b := newFirefight(t, gametest.Deathmatch(), secret)
 		for range 200 {
 			b.step()
 		}
@@ -309,7 +309,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		cfg.Game.Kinds[len(cfg.Game.Kinds)-1].Health = 1_000_000
 		cfg.FriendlyFire = true
 		cfg.Hooks = room.Hooks{Judged: func(*verdict.Verdict) {}, Announced: func(room.Announcement) {}}
-		b := newBrawl(t, cfg, 1)
+		b := newFirefight(t, cfg, 1)
 		if c.game == "teams" {
 			b.startRound()
 		}
@@ -390,9 +390,9 @@ func BenchmarkTickOfTenPlayers(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	var brawls [3]*brawl
+	var brawls [3]*firefight
 	for i := range brawls {
-		brawls[i] = newBrawl(b, gametest.Deathmatch(), 1)
+		brawls[i] = newFirefight(b, gametest.Deathmatch(), 1)
 		for _, p := range brawls[i].peers {
 			p.deaf = true
 		}

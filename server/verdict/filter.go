@@ -45,13 +45,13 @@ func (f *Filter) Check() error {
 // Match reports whether the filter picks a verdict.
 func (f *Filter) Match(v *Verdict) bool {
 	return (f.Player == "" || v.Shooter.is(f.Player)) &&
-		(f.Target == "" || v.Target.meant() && v.Target.is(f.Target) || slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Victim.is(f.Target) })) &&
+		(f.Target == "" || v.Target.intended() && v.Target.is(f.Target) || slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Victim.is(f.Target) })) &&
 		(len(f.Results) == 0 || slices.ContainsFunc(f.Results, v.has))
 }
 
-// meant reports whether a shot or claim can have been meant for its target.
-func (t *Target) meant() bool {
-	return t.Relation != NoTarget && (t.Relation != Passed || t.Gap <= nearMiss)
+// intended reports whether a shot or claim can have been meant for its target.
+func (t *Target) intended() bool {
+	return t.Relation != NoTarget && (t.Relation != Passed || t.Gap <= maxNearMiss)
 }
 
 func (p Player) is(idOrName string) bool { return p.ID == idOrName || same(idOrName, p.String()) }

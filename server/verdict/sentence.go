@@ -16,18 +16,18 @@ import (
 )
 
 const (
-	// nearMiss is the most metres by which a bullet is said to have missed a body.
+	// maxNearMiss is the most metres by which a bullet is said to have missed a body.
 	// Further off, it was probably not meant for it.
-	nearMiss = 3
-	// notable is the least turn in degrees that is worth a mention.
-	notable = 0.05
+	maxNearMiss = 3
+	// minMentionedTurn is the least turn in degrees that is worth a mention.
+	minMentionedTurn = 0.05
 )
 
 // Sentence tells the verdict to a person, as in "Missed player 7's head by 3 cm;
 // rewound 142 ms; spread moved the shot 0.4°." Its wording may change, so a program
 // should read the fields. game is that of the verdict's room.
 func (v *Verdict) Sentence(game *message.Game) string {
-	t := teller{v, game}
+	t := sentence{v, game}
 	var clauses []string
 	switch result := v.Result(); {
 	case v.Claim != nil:
@@ -39,9 +39,9 @@ func (v *Verdict) Sentence(game *message.Game) string {
 	case len(v.Bullets) == 0:
 		clauses = []string{"Left to its claims, and not traced"}
 	case result == Deferred:
-		clauses = append([]string{"Left to its claims; the server's own trace " + t.fate() + t.keptCourse()}, t.causes()...)
+		clauses = append([]string{"Left to its claims; the server's own trace " + t.outcome() + t.keptCourse()}, t.causes()...)
 	default:
-		fate := t.fate()
+		fate := t.outcome()
 		clauses = append([]string{strings.ToUpper(fate[:1]) + fate[1:]}, t.causes()...)
 	}
 	if v.Stalled && v.Refusal != weapons.Stalled && v.Clamp != history.ClampedStall {
@@ -58,13 +58,13 @@ func (p Player) String() string {
 	return p.Name
 }
 
-type teller struct {
+type sentence struct {
 	*Verdict
 	game *message.Game
 }
 
-// fate says what the bullets did.
-func (t teller) fate() string {
+// outcome says what the bullets did.
+func (t sentence) outcome() string {
 	target := &t.Target
 	b := &t.Bullets[t.Target.Bullet]
 	place := t.place(target.Player, target.Kind, target.Hitbox)
@@ -80,12 +80,12 @@ func (t teller) fate() string {
 		return t.unreached(b)
 	case target.Relation == Shielded:
 		return fmt.Sprintf("ended in %s, %s short of %s", t.blocker(b), length(target.Gap), place)
-	case target.Relation == Passed && target.meant():
+	case target.Relation == Passed && target.intended():
 		return fmt.Sprintf("missed %s by %s", place, length(target.Gap))
 	case b.Met == weapons.Launched && (target.Ended.Cause == NotEnded || target.Ended.Cause == RoundEnded):
 		return t.ending(b)
 	case target.Relation == Passed && target.Ended.Cause != NotEnded && !target.Extrapolated:
-		return fmt.Sprintf("was %s from %v, and not on course to hit, when %s; %s", length(target.Gap), target.Player, t.stintEnd(), t.sequel(b))
+		return fmt.Sprintf("was %s from %v, and not on course to hit, when %s; %s", length(target.Gap), target.Player, t.stintEnd(), t.laterEnding(b))
 	case target.Relation == Passed:
 		return fmt.Sprintf("%s, and came no nearer to an enemy than %s from %v", t.ending(b), length(target.Gap), target.Player)
 	}
@@ -93,20 +93,20 @@ func (t teller) fate() string {
 }
 
 // unreached says what became of a target before a projectile could arrive, and of the projectile.
-func (t teller) unreached(b *Bullet) string {
+func (t sentence) unreached(b *Bullet) string {
 	target := &t.Target
 	switch early := t.Launched - target.Ended.Time; {
 	case target.Ended.Cause == RoundEnded:
 		return fmt.Sprintf("was still flying, %s from %v, when its round ended", length(target.Gap), target.Player)
 	case early > 0:
-		return fmt.Sprintf("was fired %.0f ms after %s, %s away; %s", milliseconds(t.game, early), t.stintEnd(), length(target.Gap), t.sequel(b))
+		return fmt.Sprintf("was fired %.0f ms after %s, %s away; %s", milliseconds(t.game, early), t.stintEnd(), length(target.Gap), t.laterEnding(b))
 	}
 	flown := milliseconds(t.game, max(target.Time-t.Launched, 0))
-	return fmt.Sprintf("was still %s from its target when %s, %.0f ms into the flight; %s", length(target.Gap), t.stintEnd(), flown, t.sequel(b))
+	return fmt.Sprintf("was still %s from its target when %s, %.0f ms into the flight; %s", length(target.Gap), t.stintEnd(), flown, t.laterEnding(b))
 }
 
-// sequel says how a projectile ended after its target was gone.
-func (t teller) sequel(b *Bullet) string {
+// laterEnding says how a projectile ended after its target was gone.
+func (t sentence) laterEnding(b *Bullet) string {
 	if b.Met == weapons.Launched {
 		return "it " + t.ending(b)
 	}
@@ -114,7 +114,7 @@ func (t teller) sequel(b *Bullet) string {
 }
 
 // stintEnd says how the target's stint ended, as in "Ada died".
-func (t teller) stintEnd() string {
+func (t sentence) stintEnd() string {
 	if t.Target.KilledByClaim {
 		return "this shot's claim killed " + t.Target.String()
 	}
@@ -128,7 +128,7 @@ func (t teller) stintEnd() string {
 }
 
 // keptCourse says so if the server has tested a body after its stint ended.
-func (t teller) keptCourse() string {
+func (t sentence) keptCourse() string {
 	// A claim that kills and is confirmed leaves nothing to explain.
 	routine := t.Claim != nil && t.Claim.Opinion == Confirmed && t.Target.KilledByClaim
 	if !t.Target.Extrapolated || routine {
@@ -137,7 +137,7 @@ func (t teller) keptCourse() string {
 	return fmt.Sprintf(" (%s before the server's copy of the projectile arrived, so the body is taken to have kept its course)", t.stintEnd())
 }
 
-func (t teller) ending(b *Bullet) string {
+func (t sentence) ending(b *Bullet) string {
 	switch b.Met {
 	case weapons.Wall:
 		return fmt.Sprintf("ended in %s after %s", t.blocker(b), length(b.Distance))
@@ -148,7 +148,7 @@ func (t teller) ending(b *Bullet) string {
 	}
 }
 
-func (t teller) wounds() string {
+func (t sentence) wounds() string {
 	var told []string
 	for _, w := range t.Wounds {
 		switch place := t.place(w.Victim, w.Kind, w.Hitbox); {
@@ -167,7 +167,7 @@ func (t teller) wounds() string {
 	return strings.Join(told, ", and ")
 }
 
-func (t teller) pellets() string {
+func (t sentence) pellets() string {
 	if len(t.Bullets) == 1 {
 		return ""
 	}
@@ -181,7 +181,7 @@ func (t teller) pellets() string {
 }
 
 // causes says what, besides the aim, decided where the bullets went and what they met.
-func (t teller) causes() []string {
+func (t sentence) causes() []string {
 	clauses := []string{t.rewind()}
 	if t.Slowed {
 		clauses = append(clauses, "the game's turn rate held the gun back")
@@ -189,10 +189,10 @@ func (t teller) causes() []string {
 	if t.Jammed {
 		return append(clauses, "the muzzle was blocked")
 	}
-	if degrees := t.Recoil.Degrees(); degrees >= notable {
+	if degrees := t.Recoil.Degrees(); degrees >= minMentionedTurn {
 		clauses = append(clauses, fmt.Sprintf("recoil turned the gun %.1f°", degrees))
 	}
-	if degrees := t.spread(&t.Bullets[t.Target.Bullet]).Degrees(); degrees >= notable && len(t.Bullets) == 1 {
+	if degrees := t.spread(&t.Bullets[t.Target.Bullet]).Degrees(); degrees >= minMentionedTurn && len(t.Bullets) == 1 {
 		clauses = append(clauses, fmt.Sprintf("spread moved the shot %.1f°", degrees))
 	}
 	return clauses
@@ -200,7 +200,7 @@ func (t teller) causes() []string {
 
 func (v *Verdict) spread(b *Bullet) geom.Angle { return v.Line.Dir().Angle(b.Aim.Dir()) }
 
-func (t teller) rewind() string {
+func (t sentence) rewind() string {
 	if spec := &t.game.Weapons[t.Weapon]; t.Rewind == 0 && t.Clamp == history.Unclamped || !spec.Hitscan() && t.Launched > t.Used.Time()+sim.OneTick {
 		return "not rewound"
 	}
@@ -223,7 +223,7 @@ func (t teller) rewind() string {
 	}[t.Clamp])
 }
 
-func (t teller) refusal() string {
+func (t sentence) refusal() string {
 	return cmp.Or(map[weapons.Result]string{
 		weapons.TooFast:   "it came sooner than the weapon can fire",
 		weapons.Empty:     "the magazine was empty",
@@ -242,7 +242,7 @@ func (t teller) refusal() string {
 	}[t.Refusal], t.Refusal.String())
 }
 
-func (t teller) claim() string {
+func (t sentence) claim() string {
 	claimed := "a hit on no body that the room has"
 	if target := &t.Target; target.Relation == Named {
 		claimed = "a hit on " + t.place(target.Player, target.Kind, target.Hitbox)
@@ -273,7 +273,7 @@ func (t teller) claim() string {
 	}
 }
 
-func (t teller) opinion() string {
+func (t sentence) opinion() string {
 	if t.Claim.Opinion == Unweighed && t.Target.Ended.Cause != NotEnded {
 		return t.stintEnd() + " after the shot was aimed"
 	}
@@ -286,7 +286,7 @@ func (t teller) opinion() string {
 }
 
 // baseless says what a claim lacks, unless its rejection has said so.
-func (t teller) baseless() string {
+func (t sentence) baseless() string {
 	switch {
 	case t.Claim.Outcome == message.NoShot:
 		return ""
@@ -302,14 +302,14 @@ func (t teller) baseless() string {
 	return "the body was not there while the shot flew"
 }
 
-func (t teller) place(p Player, kind, hitbox uint8) string {
+func (t sentence) place(p Player, kind, hitbox uint8) string {
 	if part := ballistics.Part(t.game.Kinds, kind, hitbox); part != "" {
 		return p.String() + "'s " + part
 	}
 	return p.String()
 }
 
-func (t teller) blocker(b *Bullet) string {
+func (t sentence) blocker(b *Bullet) string {
 	if b.Cover == 0 {
 		return "the level"
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
-// decoy is within how many metres a body that a bullet passed is a likelier target
+// likelierGap is within how many metres a body that a bullet passed is a likelier target
 // than one behind the wall where it ended.
-const decoy = 1
+const likelierGap = 1
 
 // RoundLength drops the digits of a length that a recording does not keep.
 func RoundLength(metres float64) float64 { return float64(float32(metres)) }
@@ -153,7 +153,7 @@ func (s *TargetFinder) LookBehind(bullet int, ray geom.Ray, reach float64, scene
 	for i := range scene.Bodies {
 		body := &scene.Bodies[i]
 		passed := was.Relation == Passed && body.ID == was.Body
-		if !s.enemy(body) || !passed && was.Relation == Passed && was.Gap <= decoy {
+		if !s.enemy(body) || !passed && was.Relation == Passed && was.Gap <= likelierGap {
 			continue
 		}
 		hidden := s.Tracer.Pierce(ray, reach, &ballistics.Scene{Bodies: scene.Bodies[i : i+1]}, sim.Nobody)

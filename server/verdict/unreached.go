@@ -47,12 +47,12 @@ func (s *TargetFinder) Unreached(v *Verdict, ended []EndedStint, projectile *wea
 	if s.Target.Relation == Met || s.Target.Extrapolated {
 		return path
 	}
-	found := unreached{search: s, passed: s.Target, passedStint: s.Body.Stint, closing: s.closing, best: math.Inf(1)}
+	found := unreachedSearch{search: s, passed: s.Target, passedStint: s.Body.Stint, closing: s.closing, best: math.Inf(1)}
 	switch s.Target.Relation {
 	case Passed:
 		found.best = s.Target.Gap
 	case Shielded:
-		found.best = decoy
+		found.best = likelierGap
 	}
 	for i := range v.Bullets {
 		b := &v.Bullets[i]
@@ -89,11 +89,11 @@ func (s *TargetFinder) concerns(v *Verdict, b *Bullet, end *EndedStint) bool {
 	return !wounded && s.enemy(&end.Body)
 }
 
-// unreached is the state of one call of [Search.Unreached].
-type unreached struct {
-	search *TargetFinder
-	best   float64 // the least gap so far, real or foreseen
-	stride float64 // the longest step of the path in hand
+// unreachedSearch is the state of one call of [Search.Unreached].
+type unreachedSearch struct {
+	search      *TargetFinder
+	best        float64 // the least gap so far, real or foreseen
+	longestStep float64 // the longest step of the path in hand
 
 	// What the search had found among the living.
 	passed      Target
@@ -102,22 +102,22 @@ type unreached struct {
 }
 
 // follow appends a bullet's path. One that its round cut short flies on to the end of its lifetime.
-func (u *unreached) follow(dst Path, v *Verdict, b *Bullet, projectile *weapons.Projectile, rate sim.Rate) Path {
+func (u *unreachedSearch) follow(dst Path, v *Verdict, b *Bullet, projectile *weapons.Projectile, rate sim.Rate) Path {
 	if b.Met == weapons.Launched {
 		dst = Fly(dst, v, b, projectile, rate, math.MaxInt64)
 	} else {
 		dst = Fly(dst, v, b, projectile, rate, b.Landed)
 		dst[len(dst)-1].Pos = b.End
 	}
-	u.stride = 0
+	u.longestStep = 0
 	for i := range dst[1:] {
-		u.stride = max(u.stride, dst[i+1].Flown-dst[i].Flown)
+		u.longestStep = max(u.longestStep, dst[i+1].Flown-dst[i].Flown)
 	}
 	return dst
 }
 
 // try makes a body whose stint has ended the target, if a bullet was headed for it.
-func (u *unreached) try(bullet int, b *Bullet, path Path, end *EndedStint) {
+func (u *unreachedSearch) try(bullet int, b *Bullet, path Path, end *EndedStint) {
 	s := u.search
 	first := path.Index(min(end.Time-sim.OneTick, b.Landed))
 	from := path[first]
@@ -128,10 +128,10 @@ func (u *unreached) try(bullet int, b *Bullet, path Path, end *EndedStint) {
 	recent := same && u.passed.Time >= from.Time
 	interrupted := recent && u.closing
 	if same && !recent { // it had been missed, and only a far nearer pass says otherwise
-		limit = min(limit, u.passed.Gap-decoy)
+		limit = min(limit, u.passed.Gap-likelierGap)
 	}
 	// The shooter aimed at where the body was, or at where it was going.
-	gap := min(u.foresee(path[first:], end, geom.Vec3{}, limit), u.foresee(path[first:], end, end.Moved, limit))
+	gap := min(u.projectedGap(path[first:], end, geom.Vec3{}, limit), u.projectedGap(path[first:], end, end.Moved, limit))
 	headed := gap < limit
 	if interrupted && u.passed.Gap <= min(headedGap, u.best) {
 		gap = min(gap, u.passed.Gap)
@@ -155,14 +155,14 @@ func (u *unreached) try(bullet int, b *Bullet, path Path, end *EndedStint) {
 	}
 }
 
-// foresee returns by how far a path would have passed a body that went on moving so far
+// projectedGap returns by how far a path would have passed a body that went on moving so far
 // each tick. If that is not below a limit, it gives the limit.
-func (u *unreached) foresee(path Path, end *EndedStint, moved geom.Vec3, limit float64) float64 {
+func (u *unreachedSearch) projectedGap(path Path, end *EndedStint, moved geom.Vec3, limit float64) float64 {
 	tracer := u.search.Tracer
 	relative := func(b ballistics.Bullet) geom.Vec3 {
 		return b.Pos.AddScaled(moved, -float64(b.Time-end.Time)/float64(sim.OneTick))
 	}
-	stride := u.stride + moved.Len()
+	stride := u.longestStep + moved.Len()
 	for i := 0; i+1 < len(path); i++ {
 		start := relative(path[i])
 		clearance := start.Dist(end.Body.Pose.Pos) - tracer.Reach(&end.Body) - limit

@@ -11,26 +11,26 @@ import (
 )
 
 // claim claims a direct hit on a target at [0,100,0].
-func (f *flyer) claim(fid int, target, part string) {
-	f.say(`{"t":"hitRep","fid":%d,"id":%q,"part":%q,"p":[0,100,0]}`, fid, target, part)
+func (f *testClient) claim(fid int, target, part string) {
+	f.sendEvent(`{"t":"hitRep","fid":%d,"id":%q,"part":%q,"p":[0,100,0]}`, fid, target, part)
 }
 
 // claimBlast claims splash from a blast there.
-func (f *flyer) claimBlast(fid int, target string, damage float64) {
-	f.say(`{"t":"hitRep","fid":%d,"id":%q,"part":"火箭弹","p":[0,100,0],"splash":1,"dmg":%v}`, fid, target, damage)
+func (f *testClient) claimBlast(fid int, target string, damage float64) {
+	f.sendEvent(`{"t":"hitRep","fid":%d,"id":%q,"part":"火箭弹","p":[0,100,0],"splash":1,"dmg":%v}`, fid, target, damage)
 }
 
-// huddle is inPlay with everyone at [0,100,0].
-func huddle(t testing.TB, name string, edits ...[2]string) (s *sky, a, b *flyer) {
+// closeTogether is inPlay with everyone at [0,100,0].
+func closeTogether(t testing.TB, name string, edits ...[2]string) (s *testRoom, a, b *testClient) {
 	t.Helper()
 	s, a, b = inPlay(t, name, edits...)
-	for _, f := range s.flyers {
+	for _, f := range s.clients {
 		f.at(0, 100, 0)
 	}
 	return s, a, b
 }
 
-func (s *sky) counted(want message.Outcomes) {
+func (s *testRoom) counted(want message.Outcomes) {
 	s.t.Helper()
 	if got := s.Report().Claims; got != want {
 		s.t.Errorf("the outcomes are %v, want %v", got, want)
@@ -38,14 +38,14 @@ func (s *sky) counted(want message.Outcomes) {
 }
 
 func TestALegacyClaimHasTheWeaponOfItsShot(t *testing.T) {
-	s, a, _ := huddle(t, "air")
+	s, a, _ := closeTogether(t, "air")
 	var got []message.WeaponIndex
 	s.Watch(room.Hooks{Announced: func(announced room.Announcement) {
 		if hit, ok := announced.Event().(*message.Hit); ok {
 			got = append(got, hit.Weapon)
 		}
 	}})
-	a.say(`{"t":"fire","fid":1,"o":[0,100,0],"d":[1,0,0]}`)
+	a.sendEvent(`{"t":"fire","fid":1,"o":[0,100,0],"d":[1,0,0]}`)
 	a.claim(1, "b", "")
 	a.claim(2, "b", "")
 	a.die()
@@ -67,8 +67,8 @@ func TestLegacyPartMultipliers(t *testing.T) {
 	} {
 		for part, damage := range c.parts {
 			t.Run(c.game+" "+c.shooter+" "+part, func(t *testing.T) {
-				s, a, b := huddle(t, c.game)
-				s.flyers[c.shooter[0]-'a'].say(`{"t":"hitRep","fid":3,"id":%q,"part":%q,"p":[1,102,3],"dmg":99}`, c.target, part)
+				s, a, b := closeTogether(t, c.game)
+				s.clients[c.shooter[0]-'a'].sendEvent(`{"t":"hitRep","fid":3,"id":%q,"part":%q,"p":[1,102,3],"dmg":99}`, c.target, part)
 				hit := fmt.Sprintf(`{"t":"hit","s":%q,"v":%q,"part":%q,"pos":[1,102,3],"dmg":%d,"hp":%d,"fatal":0,"fid":3,"splash":0,"tick":%d}`,
 					c.shooter, c.target, part, damage, c.health-damage, s.Now())
 				a.hears(hit)
@@ -80,7 +80,7 @@ func TestLegacyPartMultipliers(t *testing.T) {
 }
 
 func TestLegacyDirectDamageIsAtLeastOne(t *testing.T) {
-	_, a, _ := huddle(t, "air", [2]string{"multiplier = 3", "multiplier = 0.01"})
+	_, a, _ := closeTogether(t, "air", [2]string{"multiplier = 3", "multiplier = 0.01"})
 	a.claim(1, "b", "驾驶舱")
 	a.hears(`{"dmg":1}`)
 }
@@ -96,8 +96,8 @@ func TestLegacyToleranceIsFortyMetres(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, a, b := inPlay(t, "air")
-			b.cast(`{"t":"upd","p":%s}`, c.target)
-			a.say(`{"t":"hitRep","fid":1,"id":"b","part":"机身","p":%s}`, c.claim)
+			b.sendDatagram(`{"t":"upd","p":%s}`, c.target)
+			a.sendEvent(`{"t":"hitRep","fid":1,"id":"b","part":"机身","p":%s}`, c.claim)
 			a.hears(c.want)
 			if c.want == far {
 				b.hears()
@@ -107,7 +107,7 @@ func TestLegacyToleranceIsFortyMetres(t *testing.T) {
 }
 
 func TestLegacyClaimKeyExpiresAfterFiveSeconds(t *testing.T) {
-	s, a, b := huddle(t, "air")
+	s, a, b := closeTogether(t, "air")
 	a.claim(1, "b", "机身")
 	b.claim(1, "a", "机身") // the key has the shooter in it
 	a.hears(`{"v":"b","hp":93}`, `{"v":"a","hp":93}`)
@@ -121,8 +121,8 @@ func TestLegacyClaimKeyExpiresAfterFiveSeconds(t *testing.T) {
 }
 
 func TestLegacyClaimChecksRunInOrder(t *testing.T) {
-	s, a, b := huddle(t, "air", twoASide)
-	claimFar := func(fields string) { a.say(`{"t":"hitRep","p":[999,100,0],%s}`, fields) }
+	s, a, b := closeTogether(t, "air", twoASide)
+	claimFar := func(fields string) { a.sendEvent(`{"t":"hitRep","p":[999,100,0],%s}`, fields) }
 
 	for _, incomplete := range []string{`"id":"nobody"`, `"fid":0,"id":"nobody"`, `"fid":1`, `"fid":1,"id":""`, `"fid":1,"id":0`} {
 		claimFar(incomplete)
@@ -140,7 +140,7 @@ func TestLegacyClaimChecksRunInOrder(t *testing.T) {
 	claimFar(`"fid":4,"id":"host"`)
 	a.hears(`{"t":"hitReject","fid":2,"dead":1,"far":null}`, `{"fid":3,"dead":1}`, `{"fid":4,"dead":1}`)
 
-	s.flyers[3].die()
+	s.clients[3].die()
 	s.until(a, "rEnd")
 	s.forget()
 	claimFar(`"fid":5,"id":"b"`)
@@ -151,7 +151,7 @@ func TestLegacyClaimChecksRunInOrder(t *testing.T) {
 }
 
 func TestLegacySplashHitsEachTargetOnce(t *testing.T) {
-	_, a, _ := huddle(t, "air", twoASide)
+	_, a, _ := closeTogether(t, "air", twoASide)
 	for range 2 {
 		for _, target := range []string{"a", "b", "c", "d"} {
 			a.claimBlast(1, target, 30)
@@ -162,19 +162,19 @@ func TestLegacySplashHitsEachTargetOnce(t *testing.T) {
 
 func TestLegacyNamedDamageIsClamped(t *testing.T) {
 	for named, done := range map[float64]int{-5: 2, 1: 2, 2: 2, 37.5: 38, 300: 300, 301: 300, 1e15: 300} {
-		s, a, _ := huddle(t, "air")
+		s, a, _ := closeTogether(t, "air")
 		a.claimBlast(1, "b", named)
 		s.like(a.events.of("hit"), fmt.Sprintf(`{"dmg":%d,"hp":%d}`, done, max(100-done, 0)))
 	}
 	for named, done := range map[float64]int{-5: 1, 0: 1, 1: 1, 20: 20, 21: 20, 1e15: 20} {
-		_, a, b := huddle(t, "air")
-		a.say(`{"t":"envDmg","dmg":%v}`, named)
+		_, a, b := closeTogether(t, "air")
+		a.sendEvent(`{"t":"envDmg","dmg":%v}`, named)
 		b.hears(fmt.Sprintf(`{"t":"hit","s":"","v":"a","dmg":%d,"hp":%d}`, done, 100-done))
 	}
 }
 
 func TestLegacyShotsAreRelayedIntactWhileARoundRuns(t *testing.T) {
-	s, a, b := huddle(t, "air")
+	s, a, b := closeTogether(t, "air")
 	shots := []struct{ sent, relayed, fields string }{
 		{"fire", "blt", `"fid":1,"o":[1.23456789,2,-3],"d":[0,0.6,-0.8],"s":9999,"dm":55,"sl":0,"iv":[1,2,3]`},
 		{"fire", "blt", `"fid":2,"o":[1,2,3],"d":[0,0,-2],"s":600,"dm":14,"sl":9.6`},
@@ -182,7 +182,7 @@ func TestLegacyShotsAreRelayedIntactWhileARoundRuns(t *testing.T) {
 		{"fireRocket", "rkt", `"fid":4,"o":[1,2,3],"d":[1,0,0],"bomb":1,"v":[4,-2,6],"g":38,"br":40,"lr":20,"life":30`},
 	}
 	for _, shot := range shots {
-		a.say(`{"t":%q,%s}`, shot.sent, shot.fields)
+		a.sendEvent(`{"t":%q,%s}`, shot.sent, shot.fields)
 		want := fmt.Sprintf(`{"t":%q,"from":"a","tick":%d,%s}`, shot.relayed, s.Now(), shot.fields)
 		a.hears(want)
 		b.hears(want)
@@ -194,7 +194,7 @@ func TestLegacyShotsAreRelayedIntactWhileARoundRuns(t *testing.T) {
 	b.die()
 	s.until(a, "rEnd")
 	s.forget()
-	a.say(`{"t":"fire",%s}`, shots[0].fields)
+	a.sendEvent(`{"t":"fire",%s}`, shots[0].fields)
 	b.hears()
 }
 
@@ -223,18 +223,18 @@ func TestLegacyStrictHoldsClaimsToShots(t *testing.T) {
 			a.at(0, 100, float64(c.shooter))
 			b.at(0, 100, 0)
 			s.run(time.Second)
-			a.say(c.shot, c.origin)
-			a.say(`{"t":"hitRep","id":"b","p":[0,100,0],%s}`, c.claim)
+			a.sendEvent(c.shot, c.origin)
+			a.sendEvent(`{"t":"hitRep","id":"b","p":[0,100,0],%s}`, c.claim)
 			s.like(a.events.of("hit", "hitReject", "fireAck"), c.want)
 		})
 	}
 }
 
 func TestLegacyStrictBulletEndsInOneBodyAndRateAndAmmoCount(t *testing.T) {
-	s, a, _ := huddle(t, "air", twoASide, strictly)
+	s, a, _ := closeTogether(t, "air", twoASide, strictly)
 	for fid := 1; fid <= 3; fid++ {
-		a.say(`{"t":"fire","fid":%d,"o":[0,100,0],"d":[0,0,-1],"dm":7}`, fid)
-		a.say(`{"t":"fireRocket","fid":%d,"o":[0,100,0],"d":[0,0,-1]}`, 10+fid)
+		a.sendEvent(`{"t":"fire","fid":%d,"o":[0,100,0],"d":[0,0,-1],"dm":7}`, fid)
+		a.sendEvent(`{"t":"fireRocket","fid":%d,"o":[0,100,0],"d":[0,0,-1]}`, 10+fid)
 	}
 	a.hears(`{"t":"blt","fid":1}`, `{"t":"rkt","fid":11}`)
 	a.claim(1, "b", "机身")
@@ -248,7 +248,7 @@ func TestLegacyStrictBulletEndsInOneBodyAndRateAndAmmoCount(t *testing.T) {
 }
 
 func TestLegacyClaimIsWorthItsWeaponWithoutAClaimDamage(t *testing.T) {
-	_, a, _ := huddle(t, "air", [2]string{"claim_damage = 7", ""})
+	_, a, _ := closeTogether(t, "air", [2]string{"claim_damage = 7", ""})
 	a.fire(1, 0, 100, 0, `"dm":14`)
 	a.claim(1, "b", "左翼")
 	a.claim(2, "b", "左翼") // of no shot, so of the first weapon

@@ -11,19 +11,19 @@ import (
 )
 
 // totals runs to the next kstat, and checks those of the first players, as "kills/deaths".
-func (s *sky) totals(want ...string) {
+func (s *testRoom) totals(want ...string) {
 	s.t.Helper()
 	s.forget()
-	s.until(s.flyers[0], "kstat")
+	s.until(s.clients[0], "kstat")
 	for i := range want {
-		if got := s.flyers[i].events.of("kstat")[0]; fmt.Sprint(got["k"], "/", got["d"]) != want[i] {
-			s.t.Errorf("%s has %v, want %s", s.flyers[i].id, got, want[i])
+		if got := s.clients[i].events.of("kstat")[0]; fmt.Sprint(got["k"], "/", got["d"]) != want[i] {
+			s.t.Errorf("%s has %v, want %s", s.clients[i].id, got, want[i])
 		}
 	}
 }
 
 // playOut has a player die in each round until the match ends.
-func (s *sky) playOut(loser *flyer) {
+func (s *testRoom) playOut(loser *testClient) {
 	for round := 1; round <= 3; round++ {
 		s.forget()
 		loser.die()
@@ -41,7 +41,7 @@ func TestLegacyMatchIsFirstToThreeAndThenARematch(t *testing.T) {
 			s, a, b := inPlay(t, name)
 			var wins [2]int
 			for i, team := range []int{1, 0, 1, 0, 1} {
-				winner, loser := s.flyers[team], s.flyers[1-team]
+				winner, loser := s.clients[team], s.clients[1-team]
 				loser.at(0, 100, 0)
 				winner.claimBlast(i+1, loser.id, 150)
 				a.hears(fmt.Sprintf(`{"t":"kill","k":%q,"v":%q}`, winner.id, loser.id), `{"t":"hit","fatal":1,"hp":0}`)
@@ -75,7 +75,7 @@ func TestLegacyDrawGrace(t *testing.T) {
 		800 * time.Millisecond: `{"w":-1,"s0":0,"s1":0}`,
 		810 * time.Millisecond: `{"w":0,"s0":1,"s1":0}`,
 	} {
-		s, a, b := huddle(t, "air")
+		s, a, b := closeTogether(t, "air")
 		a.claimBlast(1, "b", 100)
 		s.run(wait)
 		b.claimBlast(1, "a", 100) // a rocket that outlived its shooter
@@ -87,35 +87,35 @@ func TestLegacyDrawGrace(t *testing.T) {
 func TestLegacyKillsAreCredited(t *testing.T) {
 	const environment = `{"k":"","kn":"","v":"a","vn":"A","ff":0,"sk":0}`
 	for name, c := range map[string]struct {
-		act    func(a, b, c *flyer)
+		act    func(a, b, c *testClient)
 		kill   string
 		totals []string
 	}{
 		"to an enemy": {
-			func(_, b, _ *flyer) { b.claimBlast(1, "a", 100) },
+			func(_, b, _ *testClient) { b.claimBlast(1, "a", 100) },
 			`{"k":"b","kn":"B","v":"a","vn":"A","ff":0,"sk":0}`, []string{"0/1", "1/0", "0/0"},
 		},
 		"to the last source": {
-			func(_, b, c *flyer) { c.claimBlast(1, "a", 99); b.claim(1, "a", "机身") },
+			func(_, b, c *testClient) { c.claimBlast(1, "a", 99); b.claim(1, "a", "机身") },
 			`{"k":"b","ff":0}`, []string{"0/1", "1/0", "0/0"},
 		},
 		"to nobody for a team kill": {
-			func(_, _, c *flyer) { c.claimBlast(1, "a", 100) },
+			func(_, _, c *testClient) { c.claimBlast(1, "a", 100) },
 			`{"k":"c","ff":1,"sk":0}`, []string{"0/0", "0/0", "0/0"},
 		},
 		"as a death for a self kill": {
-			func(a, _, _ *flyer) { a.claimBlast(1, "a", 100) },
+			func(a, _, _ *testClient) { a.claimBlast(1, "a", 100) },
 			`{"k":"a","ff":0,"sk":1}`, []string{"0/1", "0/0", "0/0"},
 		},
-		"as one death for died": {func(a, _, _ *flyer) { a.die(); a.die() }, environment, []string{"0/1", "0/0", "0/0"}},
+		"as one death for died": {func(a, _, _ *testClient) { a.die(); a.die() }, environment, []string{"0/1", "0/0", "0/0"}},
 		"as a death for envDmg": {
-			func(a, b, _ *flyer) { b.claimBlast(1, "a", 90); a.say(`{"t":"envDmg","dmg":10}`) },
+			func(a, b, _ *testClient) { b.claimBlast(1, "a", 90); a.sendEvent(`{"t":"envDmg","dmg":10}`) },
 			environment, []string{"0/1", "0/0", "0/0"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, a, b := huddle(t, "air", twoASide)
-			c.act(a, b, s.flyers[2])
+			s, a, b := closeTogether(t, "air", twoASide)
+			c.act(a, b, s.clients[2])
 			s.like(b.events[len(b.events)-2:], c.kill, `{"t":"hit","v":"a","fatal":1,"hp":0}`)
 			b.sees("a", `{"hp":0,"al":false}`)
 			s.totals(c.totals...)
@@ -138,8 +138,8 @@ func TestLegacyCrashKillsBothOnce(t *testing.T) {
 			s, a, b := inPlay(t, "air", edits...)
 			a.at(0, 100, 0)
 			b.at(40, 100, 0)
-			a.say(`{"t":"crash","target":"b","fatal":true}`)
-			b.say(`{"t":"crash","target":"a","fatal":true}`)
+			a.sendEvent(`{"t":"crash","target":"b","fatal":true}`)
+			b.sendEvent(`{"t":"crash","target":"a","fatal":true}`)
 			s.until(a, "rEnd")
 			a.hears(`{"t":"kill","k":"a","v":"b"}`, `{"t":"hit","fatal":1}`, `{"t":"kill","k":"b","v":"a"}`, `{"t":"hit","fatal":1}`, `{"t":"rEnd","w":-1}`)
 			b.refused()
@@ -153,26 +153,26 @@ func TestLegacyCrashThatCannotBeKillsNobody(t *testing.T) {
 	a.at(0, 100, 0)
 	b.at(40.01, 100, 0)
 	for _, target := range []string{"b", "a", "nobody", ""} {
-		a.say(`{"t":"crash","target":%q,"fatal":true}`, target)
+		a.sendEvent(`{"t":"crash","target":%q,"fatal":true}`, target)
 	}
 	b.at(1, 100, 0)
-	a.say(`{"t":"crash","target":"b"}`)
+	a.sendEvent(`{"t":"crash","target":"b"}`)
 	a.hears()
 	a.refused(room.Implausible, room.Implausible)
 
-	_, a, _ = huddle(t, "air", [2]string{"crashes = true\ncrash_interval = \"1.5s\"", "crashes = false"})
-	a.say(`{"t":"crash","target":"b","fatal":true}`)
+	_, a, _ = closeTogether(t, "air", [2]string{"crashes = true\ncrash_interval = \"1.5s\"", "crashes = false"})
+	a.sendEvent(`{"t":"crash","target":"b","fatal":true}`)
 	a.hears()
 }
 
 func TestLegacyPairCrashesOnceInItsInterval(t *testing.T) {
 	for wait, kills := range map[time.Duration]int{1480 * time.Millisecond: 2, 1500 * time.Millisecond: 4} {
-		s, a, b := huddle(t, "air", [2]string{`"3.2s"`, `"100ms"`})
-		a.say(`{"t":"crash","target":"b","fatal":true}`)
+		s, a, b := closeTogether(t, "air", [2]string{`"3.2s"`, `"100ms"`})
+		a.sendEvent(`{"t":"crash","target":"b","fatal":true}`)
 		s.run(wait)
 		a.at(0, 100, 0)
 		b.at(0, 100, 0)
-		b.say(`{"t":"crash","target":"a","fatal":true}`)
+		b.sendEvent(`{"t":"crash","target":"a","fatal":true}`)
 		if len(a.events.of("kill")) != kills {
 			t.Errorf("after %v: %v", wait, a.events)
 		}
@@ -180,7 +180,7 @@ func TestLegacyPairCrashesOnceInItsInterval(t *testing.T) {
 }
 
 func TestLegacyDisconnectIsADeathAndTheRestPlayOn(t *testing.T) {
-	s, a, b := huddle(t, "air", twoASide)
+	s, a, b := closeTogether(t, "air", twoASide)
 	b.Close()
 	s.run(2 * time.Second)
 	a.claim(1, "b", "机身")
@@ -188,25 +188,25 @@ func TestLegacyDisconnectIsADeathAndTheRestPlayOn(t *testing.T) {
 		{"peerId":"c","team":0,"slot":1,"name":"C"},{"peerId":"d","team":1,"slot":1,"name":"D"}]}`, `{"t":"hitReject","dead":1}`)
 	s.like(a.datagrams[:1].units(), `{"id":"a"}`, `{"id":"c"}`, `{"id":"d"}`)
 
-	s.flyers[3].Close()
+	s.clients[3].Close()
 	s.takes(800*time.Millisecond, a, "rEnd")
 	s.run(30 * time.Second)
 	s.like(a.events.of("rEnd", "matchEnd", "rematch", "pickStart"), `{"s0":1}`, `{"s0":2}`, `{"s0":3}`, `{"t":"matchEnd","win":true}`)
 }
 
 func TestLegacyNewcomerPlaysFromTheNextRound(t *testing.T) {
-	s, a, b := huddle(t, "air", twoASide)
+	s, a, b := closeTogether(t, "air", twoASide)
 	b.Close()
 	b = s.join("b")
 	s.run(time.Second)
 	s.forget()
 	b.at(0, 100, 0)
 	b.claim(1, "a", "机身")
-	b.say(`{"t":"crash","target":"a","fatal":true}`)
-	b.say(`{"t":"fire","fid":2,"o":[0,100,0],"d":[0,0,-1]}`)
+	b.sendEvent(`{"t":"crash","target":"a","fatal":true}`)
+	b.sendEvent(`{"t":"fire","fid":2,"o":[0,100,0],"d":[0,0,-1]}`)
 	a.hears()
 
-	s.flyers[3].die()
+	s.clients[3].die()
 	s.until(b, "round")
 	b.hears(`{"t":"pickList","team":1,"slot":0}`, `{"t":"go"}`, `{"t":"round","rn":2}`)
 	b.sees("b", `{"al":true}`)

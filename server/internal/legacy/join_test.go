@@ -9,7 +9,7 @@ import (
 )
 
 func TestLegacyJoiningRunsFromHelloToTheFirstRound(t *testing.T) {
-	s := newSky(t, "air")
+	s := newTestRoom(t, "air")
 	a := s.join("a")
 	a.hears(
 		`{"t":"team","team":0,"slot":0,"hostTeam":-1,"hostSlot":0,"myId":"host","gamemode":"air","seq":null}`,
@@ -45,11 +45,11 @@ func TestLegacyHelloIsChecked(t *testing.T) {
 		"no id":         {`"name":"x"`, `{"t":"kick","reason":"id"}`, room.BadID},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSky(t, "air")
+			s := newTestRoom(t, "air")
 			a := s.join("a")
 			late := s.connect()
 			s.forget()
-			late.say(`{"t":"hello",%s}`, c.hello)
+			late.sendEvent(`{"t":"hello",%s}`, c.hello)
 			late.hears(c.answer)
 			late.refused(c.why)
 			a.hears()
@@ -68,8 +68,8 @@ func TestLegacyHelloNeedsNoModeAndNamesAreCut(t *testing.T) {
 		`a\u202eb\n`: "ab",
 		"":           "player 0",
 	} {
-		a := newSky(t, "heli").connect()
-		a.say(`{"t":"hello","id":"a","name":"%s","ticket":"x"}`, given)
+		a := newTestRoom(t, "heli").connect()
+		a.sendEvent(`{"t":"hello","id":"a","name":"%s","ticket":"x"}`, given)
 		a.hears(`{"gamemode":"heli"}`, fmt.Sprintf(`{"roster":[{"peerId":"a","team":0,"slot":0,"name":%q}]}`, kept), `{"t":"judge"}`)
 	}
 }
@@ -79,7 +79,7 @@ func TestLegacyConnectionsEndWithAReason(t *testing.T) {
 	extra := s.join("c")
 	silent := s.connect()
 	extra.hears(`{"t":"kick","reason":"full"}`)
-	silent.say(`{"t":"died","id":"a"}`)
+	silent.sendEvent(`{"t":"died","id":"a"}`)
 	silent.refused(room.NoHello)
 	s.takes(5*time.Second, silent, "kick")
 	silent.hears(`{"reason":"no_hello"}`)
@@ -103,13 +103,13 @@ func TestLegacyPingGate(t *testing.T) {
 		"149 ms, a higher gate": {[3]time.Duration{149 * ms, 149 * ms, 149 * ms}, "150ms", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSky(t, "air", [2]string{`"80ms" #`, `"` + c.limit + `" #`})
+			s := newTestRoom(t, "air", [2]string{`"80ms" #`, `"` + c.limit + `" #`})
 			a, b := s.join("a"), s.join("b")
 			for _, b.ping = range c.pings {
 				b.events = nil
 				s.until(b, "ping")
 			}
-			b.say(`{"t":"pong","ts":12345}`) // which answers nothing
+			b.sendEvent(`{"t":"pong","ts":12345}`) // which answers nothing
 			s.run(2 * time.Second)
 			s.like(b.events.of("kick"), c.kick...)
 			if picking := len(a.events.of("pickStart")) == 1; b.closed != (c.kick != nil) || picking == b.closed {
@@ -120,11 +120,11 @@ func TestLegacyPingGate(t *testing.T) {
 }
 
 func TestLegacyKickLeavesTheRoomThreeASide(t *testing.T) {
-	s := newSky(t, "air", threeASide)
+	s := newTestRoom(t, "air", threeASide)
 	for _, id := range []string{"a", "b", "c", "slow", "e", "f"} {
 		s.join(id)
 	}
-	a, slow := s.flyers[0], s.flyers[3]
+	a, slow := s.clients[0], s.clients[3]
 	slow.ping = 80 * time.Millisecond
 	s.forget()
 	s.run(10 * time.Second)
@@ -140,7 +140,7 @@ func TestLegacyKickLeavesTheRoomThreeASide(t *testing.T) {
 }
 
 func TestLegacyPlayerAtTheGateDoesNotFillTheRoom(t *testing.T) {
-	s := newSky(t, "air")
+	s := newTestRoom(t, "air")
 	a := s.join("a")
 	mute := s.join("mute")
 	b := s.join("b")
@@ -151,7 +151,7 @@ func TestLegacyPlayerAtTheGateDoesNotFillTheRoom(t *testing.T) {
 }
 
 func TestLegacyDepartureCancelsTheCountdown(t *testing.T) {
-	s := newSky(t, "air")
+	s := newTestRoom(t, "air")
 	a, b := s.join("a"), s.join("b")
 	s.until(a, "pickStart")
 	s.run(2400 * time.Millisecond)

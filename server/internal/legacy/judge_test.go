@@ -11,7 +11,7 @@ import (
 
 // faceOff is inPlay with a at [0,100,distance] and b at [0,100,0], long enough for
 // every client to have drawn them there. Both face -z.
-func faceOff(t testing.TB, name string, distance float64, edits ...[2]string) (s *sky, a, b *flyer) {
+func faceOff(t testing.TB, name string, distance float64, edits ...[2]string) (s *testRoom, a, b *testClient) {
 	t.Helper()
 	s, a, b = inPlay(t, name, edits...)
 	a.at(0, 100, distance)
@@ -22,12 +22,12 @@ func faceOff(t testing.TB, name string, distance float64, edits ...[2]string) (s
 }
 
 // fire fires along -z.
-func (f *flyer) fire(fid int, x, y, z float64, fields string) {
-	f.say(`{"t":"fire","fid":%d,"o":[%v,%v,%v],"d":[0,0,-1],%s}`, fid, x, y, z, fields)
+func (f *testClient) fire(fid int, x, y, z float64, fields string) {
+	f.sendEvent(`{"t":"fire","fid":%d,"o":[%v,%v,%v],"d":[0,0,-1],%s}`, fid, x, y, z, fields)
 }
 
 // near checks a vector to within some metres.
-func (s *sky) near(got any, x, y, z, within float64) {
+func (s *testRoom) near(got any, x, y, z, within float64) {
 	s.t.Helper()
 	v := got.([]any)
 	if math.Hypot(math.Hypot(v[0].(float64)-x, v[1].(float64)-y), v[2].(float64)-z) > within {
@@ -78,8 +78,8 @@ func TestLegacyServerFindsThePart(t *testing.T) {
 
 func TestLegacyBulletInheritsItsShootersSpeed(t *testing.T) {
 	s, a, b := inPlay(t, "aavs", byServer)
-	a.cast(`{"t":"upd","p":[0,100,300],"q":[0,0,0,1],"sp":150}`)
-	b.cast(`{"t":"upd","p":[0,0,0],"ty":0,"tp":0,"by":0,"sp":20}`)
+	a.sendDatagram(`{"t":"upd","p":[0,100,300],"q":[0,0,0,1],"sp":150}`)
+	b.sendDatagram(`{"t":"upd","p":[0,0,0],"ty":0,"tp":0,"by":0,"sp":20}`)
 	a.fire(1, 0, 100, 300, `"dm":7,"s":672`)
 	b.fire(8, 0, 2.6, 0, `"s":540,"sl":50`)
 	s.like(a.events.of("blt"), `{"from":"a","s":672}`, `{"from":"b","fid":8,"s":520,"dm":4,"sl":9.6}`)
@@ -87,13 +87,13 @@ func TestLegacyBulletInheritsItsShootersSpeed(t *testing.T) {
 
 func TestLegacyServerRefusesShots(t *testing.T) {
 	for reason, c := range map[string]struct {
-		before func(s *sky, a, b *flyer)
+		before func(s *testRoom, a, b *testClient)
 		shot   string
 	}{
 		"bad_origin": {nil, `"o":[0,100,20],"d":[0,0,-1]`},
 		"no_weapon":  {nil, `"o":[0,100,300],"d":[0,0,-1],"w":"rocket"`},
-		"dead":       {func(s *sky, a, _ *flyer) { a.die(); s.run(500 * time.Millisecond) }, `"o":[0,100,300],"d":[0,0,-1]`},
-		"stale":      {func(s *sky, a, b *flyer) { b.die(); s.until(a, "rEnd") }, `"o":[0,100,300],"d":[0,0,-1]`},
+		"dead":       {func(s *testRoom, a, _ *testClient) { a.die(); s.run(500 * time.Millisecond) }, `"o":[0,100,300],"d":[0,0,-1]`},
+		"stale":      {func(s *testRoom, a, b *testClient) { b.die(); s.until(a, "rEnd") }, `"o":[0,100,300],"d":[0,0,-1]`},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			s, a, b := faceOff(t, "air", 300, byServer)
@@ -101,7 +101,7 @@ func TestLegacyServerRefusesShots(t *testing.T) {
 				c.before(s, a, b)
 			}
 			s.forget()
-			a.say(`{"t":"fire","fid":1,%s}`, c.shot)
+			a.sendEvent(`{"t":"fire","fid":1,%s}`, c.shot)
 			s.run(time.Second)
 			s.like(a.events.of("fireAck", "blt", "hit"), fmt.Sprintf(`{"t":"fireAck","fid":1,"ok":false,"reason":%q}`, reason))
 			s.like(b.events.of("fireAck", "blt", "hit"))
@@ -125,11 +125,11 @@ func TestLegacyServerHoldsRateAndAmmo(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, _, _ := inPlay(t, c.game, byServer)
-			f := s.flyers[c.shooter]
+			f := s.clients[c.shooter]
 			for round := 1; round <= 2; round++ {
 				f.at(0, 2000, 0)
 				for fid := range s.Rate().Ticks(5 * time.Second) {
-					f.say(`{%s,"fid":%d,"o":[0,2000,0],"d":[0,1,0]}`, c.shot, fid+1)
+					f.sendEvent(`{%s,"fid":%d,"o":[0,2000,0],"d":[0,1,0]}`, c.shot, fid+1)
 					s.step()
 				}
 				reasons := map[any]int{}
@@ -154,7 +154,7 @@ func TestLegacyGunSplashFallsOffWithinTheShotsRadius(t *testing.T) {
 		0:   {`{"v":"b"}`},
 	} {
 		s, a, _ := faceOff(t, "air", 200, byServer, twoASide)
-		s.flyers[3].at(0, 93.5, 2.5) // 5 m under the burst
+		s.clients[3].at(0, 93.5, 2.5) // 5 m under the burst
 		s.run(2 * time.Second)
 		a.fire(1, 0, 98.5, 200, fmt.Sprint(`"dm":7,"sl":`, radius))
 		s.run(time.Second)
@@ -173,9 +173,9 @@ func TestLegacyServerFliesRockets(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, a, _ := faceOff(t, "air", c.distance, byServer, twoASide)
-			s.flyers[3].at(29.5, 100, 3)
+			s.clients[3].at(29.5, 100, 3)
 			s.run(2 * time.Second)
-			a.say(`{"t":"fireRocket","fid":1,"o":[%v,100,%v],"d":[0,0,-1]}`, c.x, c.distance)
+			a.sendEvent(`{"t":"fireRocket","fid":1,"o":[%v,100,%v],"d":[0,0,-1]}`, c.x, c.distance)
 			s.run(4 * time.Second)
 			s.like(a.events.of("rkt"), `{"from":"a","fid":1,"bomb":null}`)
 			s.like(a.events.of("hit"), c.want...)
@@ -185,12 +185,12 @@ func TestLegacyServerFliesRockets(t *testing.T) {
 
 func TestLegacyServerDropsBombs(t *testing.T) {
 	s, a, _ := inPlay(t, "aavs", byServer, threeASide)
-	a.cast(`{"t":"upd","p":[0,80,200],"q":[0,0,0,1],"sp":100}`) // 80 m is a fall of 2 s
-	s.flyers[1].at(19, 0, 0)
-	s.flyers[3].at(-30, 0, 0)
-	s.flyers[5].at(41, 0, 0)
+	a.sendDatagram(`{"t":"upd","p":[0,80,200],"q":[0,0,0,1],"sp":100}`) // 80 m is a fall of 2 s
+	s.clients[1].at(19, 0, 0)
+	s.clients[3].at(-30, 0, 0)
+	s.clients[5].at(41, 0, 0)
 	s.run(2 * time.Second)
-	a.say(`{"t":"fireRocket","fid":1,"bomb":1,"o":[0,80,200],"d":[0,0,-1],"v":[0,-2,-100],"g":1,"br":999,"lr":999,"life":99}`)
+	a.sendEvent(`{"t":"fireRocket","fid":1,"bomb":1,"o":[0,80,200],"d":[0,0,-1],"v":[0,-2,-100],"g":1,"br":999,"lr":999,"life":99}`)
 	s.like(a.events.of("rkt"), `{"bomb":1,"g":38,"br":40,"lr":20,"life":30}`)
 	s.near(a.events.of("rkt")[0]["v"], 0, -2, -100, 1e-6)
 	s.run(3 * time.Second)

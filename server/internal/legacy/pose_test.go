@@ -12,10 +12,10 @@ import (
 
 func TestLegacyPosesComeBackRoundedTwentyTimesASecond(t *testing.T) {
 	s, a, b := inPlay(t, "aavs")
-	a.cast(`{"t":"upd","p":[1.23456,200,-3],"q":[0.1,0.2,0.3,0.92736185],"sp":120}`)
-	b.cast(`{"t":"upd","p":[4,0,5],"ty":7.5,"tp":0.51234567,"by":-4,"sp":9}`)
+	a.sendDatagram(`{"t":"upd","p":[1.23456,200,-3],"q":[0.1,0.2,0.3,0.92736185],"sp":120}`)
+	b.sendDatagram(`{"t":"upd","p":[4,0,5],"ty":7.5,"tp":0.51234567,"by":-4,"sp":9}`)
 	a.sees("a", `{"p":[1.235,200,-3],"q":[0.1,0.2,0.3,0.9274],"ty":null}`)
-	b.cast(`{"t":"upd","p":[5,0,5]}`)
+	b.sendDatagram(`{"t":"upd","p":[5,0,5]}`)
 	a.sees("b", `{"p":[5,0,5],"ty":7.5,"tp":0.5123,"by":-4,"q":null}`)
 
 	s.like(a.datagrams, fmt.Sprintf(`{"tick":%d}`, s.Now()))
@@ -27,15 +27,15 @@ func TestLegacyPosesComeBackRoundedTwentyTimesASecond(t *testing.T) {
 }
 
 func TestLegacyFiveASideSyncIsSpreadOverDatagrams(t *testing.T) {
-	s := newSky(t, "air", fiveASide)
+	s := newTestRoom(t, "air", fiveASide)
 	var want []string
 	for i := range 10 {
 		want = append(want, fmt.Sprintf(`{"id":%q}`, s.join(fmt.Sprint(i, strings.Repeat("x", 35))).id))
 	}
-	a := s.flyers[0]
+	a := s.clients[0]
 	s.until(a, "round")
-	for _, f := range s.flyers {
-		f.cast(`{"t":"upd","p":[-1234.5678901234,1234.5678901234,-1234.5678901234],"q":[-0.51234567,-0.51234567,-0.51234567,-0.46123456]}`)
+	for _, f := range s.clients {
+		f.sendDatagram(`{"t":"upd","p":[-1234.5678901234,1234.5678901234,-1234.5678901234],"q":[-0.51234567,-0.51234567,-0.51234567,-0.46123456]}`)
 	}
 	a.sees(a.id, `{"p":[-1234.568,1234.568,-1234.568]}`) // every datagram's size is checked as it arrives
 	s.like(a.datagrams.units(), want...)
@@ -73,13 +73,13 @@ func TestLegacyFloorAndRange(t *testing.T) {
 
 func TestLegacyNobodyDiesBetweenRounds(t *testing.T) {
 	for survivor := range 2 {
-		s, _, _ := huddle(t, "aavs")
-		f := s.flyers[survivor]
-		s.flyers[1-survivor].die()
+		s, _, _ := closeTogether(t, "aavs")
+		f := s.clients[survivor]
+		s.clients[1-survivor].die()
 		s.until(f, "rEnd")
 		s.forget()
 		f.die()
-		f.say(`{"t":"envDmg","dmg":5}`)
+		f.sendEvent(`{"t":"envDmg","dmg":5}`)
 		f.at(500, 0, 0)
 		f.at(0, -5000, 0)
 		s.until(f, "round")
@@ -112,7 +112,7 @@ func TestLegacyStrictHoldsPosesToTopSpeed(t *testing.T) {
 			a.sees("a", `{"p":[3000,100,340]}`)
 		})
 	}
-	_, a, _ := huddle(t, "air")
+	_, a, _ := closeTogether(t, "air")
 	a.at(3000, 100, 0)
 	a.sees("a", `{"p":[3000,100,0]}`)
 }
@@ -120,7 +120,7 @@ func TestLegacyStrictHoldsPosesToTopSpeed(t *testing.T) {
 func TestTheShadowReportWarnsOfATopSpeedThatIsTooLow(t *testing.T) {
 	s, a, _ := faceOff(t, "air", 300, byServer)
 	s.SetJudge(message.ShadowJudge)
-	a.say(`{"t":"hitRep","fid":1,"id":"b","p":[0,100,0]}`)
+	a.sendEvent(`{"t":"hitRep","fid":1,"id":"b","p":[0,100,0]}`)
 	for i := range 20 {
 		a.at(100*float64(i), 100, 300)
 		s.run(50 * time.Millisecond)
@@ -134,7 +134,7 @@ func TestTheShadowReportWarnsOfATopSpeedThatIsTooLow(t *testing.T) {
 func TestLegacyPosesOfTheLastRoundNeitherKillNorPinAUnit(t *testing.T) {
 	for lost := range 9 {
 		t.Run(fmt.Sprint(lost, " lost"), func(t *testing.T) {
-			s, a, b := huddle(t, "air", strictly)
+			s, a, b := closeTogether(t, "air", strictly)
 			b.die()
 			flown := 0.0
 			fly := func(arrives bool) {

@@ -15,32 +15,32 @@ import (
 func TestLegacyClientSeqRisesOnEachChannel(t *testing.T) {
 	s, a, b := inPlay(t, "air")
 	for i, seq := range []string{"5", "5", "4", "null", "6"} {
-		a.say(`{"t":"ping","ts":%d.5,"seq":%s}`, i, seq)
+		a.sendEvent(`{"t":"ping","ts":%d.5,"seq":%s}`, i, seq)
 	}
 	a.hears(`{"t":"pong","ts":0.5}`, `{"ts":3.5}`, `{"ts":4.5}`)
 
-	a.cast(`{"t":"upd","p":[1,100,0],"seq":2}`)
-	a.cast(`{"t":"upd","p":[2,100,0],"seq":2}`)
+	a.sendDatagram(`{"t":"upd","p":[1,100,0],"seq":2}`)
+	a.sendDatagram(`{"t":"upd","p":[2,100,0],"seq":2}`)
 	for _, seq := range []int{0, 1, 1, 90} {
-		a.cast(`{"t":"voice","v":"AAAA","seq":%d}`, seq)
+		a.sendDatagram(`{"t":"voice","v":"AAAA","seq":%d}`, seq)
 	}
 	s.like(b.datagrams, `{"seq":0}`, `{"seq":1}`, `{"seq":90}`)
 	b.sees("a", `{"p":[1,100,0]}`)
-	a.cast(`{"t":"upd","p":[3,100,0],"seq":3}`)
-	b.cast(`{"t":"upd","p":[4,100,0],"seq":1}`)
+	a.sendDatagram(`{"t":"upd","p":[3,100,0],"seq":3}`)
+	b.sendDatagram(`{"t":"upd","p":[4,100,0],"seq":1}`)
 	b.sees("a", `{"p":[3,100,0]}`)
 	a.refused(slices.Repeat([]room.Refusal{room.OldSeq}, 4)...)
 	b.refused()
 }
 
 func TestLegacyBroadcastsCountFromOneOnEachChannel(t *testing.T) {
-	s := newSky(t, "air")
+	s := newTestRoom(t, "air")
 	a, b := s.join("a"), s.join("b")
 	s.until(a, "round")
 	b.die()
 	s.run(5 * time.Second)
-	broadcasts := slices.DeleteFunc(a.events, func(n note) bool { return n["seq"] == nil })
-	for _, channel := range []notes{broadcasts, a.datagrams} {
+	broadcasts := slices.DeleteFunc(a.events, func(n object) bool { return n["seq"] == nil })
+	for _, channel := range []objects{broadcasts, a.datagrams} {
 		for i, n := range channel {
 			if n["seq"] != float64(i+1) {
 				t.Fatalf("broadcast %d is %v", i+1, n)
@@ -54,10 +54,10 @@ func TestLegacyBroadcastsCountFromOneOnEachChannel(t *testing.T) {
 
 func TestLegacyVoiceGoesToTheOthers(t *testing.T) {
 	s, a, _ := inPlay(t, "air", twoASide)
-	a.cast(`{"t":"voice","v":"AAAA"}`)
-	a.cast(`{"t":"voice","v":"+/8="}`)
+	a.sendDatagram(`{"t":"voice","v":"AAAA"}`)
+	a.sendDatagram(`{"t":"voice","v":"+/8="}`)
 	s.like(a.datagrams)
-	for _, f := range s.flyers[1:] {
+	for _, f := range s.clients[1:] {
 		s.like(f.datagrams, `{"t":"voice","from":"a","seq":1,"v":"AAAA"}`, `{"seq":2,"v":"+/8="}`)
 	}
 }
@@ -68,41 +68,41 @@ func TestLegacyLargeVoiceFrameTravelsInPieces(t *testing.T) {
 	whole := fmt.Sprintf(`{"t":"voice","seq":7,"v":%q}`, audio)
 	for _, i := range []int{1, 1, 0, 0} {
 		piece, _ := json.Marshal([]string{whole[:900], whole[900:]}[i])
-		a.cast(`{"t":"frag","id":1,"i":%d,"n":2,"d":%s}`, i, piece)
+		a.sendDatagram(`{"t":"frag","id":1,"i":%d,"n":2,"d":%s}`, i, piece)
 	}
 	s.like(b.datagrams, `{"t":"frag","i":0,"n":2}`, fmt.Sprintf(`{"t":"frag","i":1,"n":2,"id":%v}`, b.datagrams[0]["id"]))
-	joined := s.note(b.datagrams[0]["d"].(string) + b.datagrams[1]["d"].(string))
-	s.like(notes{joined}, fmt.Sprintf(`{"t":"voice","sender":"host","from":"a","seq":7,"v":%q}`, audio))
+	joined := s.parse(b.datagrams[0]["d"].(string) + b.datagrams[1]["d"].(string))
+	s.like(objects{joined}, fmt.Sprintf(`{"t":"voice","sender":"host","from":"a","seq":7,"v":%q}`, audio))
 
 	for range 75 { // as fast as it is spoken
 		s.run(33 * time.Millisecond)
-		a.cast(`{"t":"voice","v":%q}`, audio)
+		a.sendDatagram(`{"t":"voice","v":%q}`, audio)
 	}
 	a.refused()
 }
 
 func TestLegacyNobodyActsAsAnother(t *testing.T) {
-	s, a, b := huddle(t, "air")
+	s, a, b := closeTogether(t, "air")
 	const asB = `"sender":"b","from":"b"`
-	a.say(`{"t":"died","id":"b",%s}`, asB)
-	a.say(`{"t":"hello","id":"b",%s}`, asB)
+	a.sendEvent(`{"t":"died","id":"b",%s}`, asB)
+	a.sendEvent(`{"t":"hello","id":"b",%s}`, asB)
 	b.hears()
 	a.refused(room.Implausible, room.BadEvent)
 
-	a.say(`{"t":"fire","fid":1,"o":[0,100,0],"d":[0,0,-1],%s}`, asB)
-	a.say(`{"t":"hitRep","fid":1,"id":"a","s":"b","p":[0,100,0],%s}`, asB)
-	a.say(`{"t":"envDmg","dmg":5,"id":"b",%s}`, asB)
+	a.sendEvent(`{"t":"fire","fid":1,"o":[0,100,0],"d":[0,0,-1],%s}`, asB)
+	a.sendEvent(`{"t":"hitRep","fid":1,"id":"a","s":"b","p":[0,100,0],%s}`, asB)
+	a.sendEvent(`{"t":"envDmg","dmg":5,"id":"b",%s}`, asB)
 	b.hears(`{"t":"blt","from":"a"}`, `{"t":"hit","s":"a","v":"a"}`, `{"t":"hit","v":"a"}`)
 
-	a.cast(`{"t":"voice","v":"AAAA",%s}`, asB)
+	a.sendDatagram(`{"t":"voice","v":"AAAA",%s}`, asB)
 	s.like(b.datagrams, `{"from":"a"}`)
-	a.cast(`{"t":"upd","id":"b","p":[7,7,7],"hp":100,"seq":999,%s}`, asB)
-	b.cast(`{"t":"upd","p":[1,100,0],"seq":1}`)
+	a.sendDatagram(`{"t":"upd","id":"b","p":[7,7,7],"hp":100,"seq":999,%s}`, asB)
+	b.sendDatagram(`{"t":"upd","p":[1,100,0],"seq":1}`)
 	b.sees("a", `{"p":[7,7,7],"hp":88}`)
 	b.sees("b", `{"p":[1,100,0],"hp":100}`)
 
 	for _, kind := range []string{"hit", "kill", "sync", "kick", "rEnd", "rematch", "peerGone", "blt", "judge"} {
-		a.say(`{"t":%q,"sender":"host","id":"b","v":"b","judge":"server"}`, kind)
+		a.sendEvent(`{"t":%q,"sender":"host","id":"b","v":"b","judge":"server"}`, kind)
 	}
 	b.hears()
 	if a.Refusals()[room.UnknownType] != 9 {
@@ -140,17 +140,17 @@ var badJSON = map[string]struct {
 }
 
 func TestLegacyBadJSONIsCountedAndTouchesNobody(t *testing.T) {
-	after := func(t *testing.T, act func(a *flyer)) string {
-		s, a, b := huddle(t, "air")
+	after := func(t *testing.T, act func(a *testClient)) string {
+		s, a, b := closeTogether(t, "air")
 		act(a)
 		s.run(100 * time.Millisecond)
 		a.claim(9, "b", "机身")
 		return fmt.Sprint(a.closed, a.events, b.events, b.datagrams)
 	}
-	want := after(t, func(*flyer) {})
+	want := after(t, func(*testClient) {})
 	for name, c := range badJSON {
 		t.Run(name, func(t *testing.T) {
-			got := after(t, func(a *flyer) {
+			got := after(t, func(a *testClient) {
 				a.Event([]byte(c.text))
 				a.refused(c.why)
 			})
@@ -158,7 +158,7 @@ func TestLegacyBadJSONIsCountedAndTouchesNobody(t *testing.T) {
 			if why == room.BadEvent {
 				why = room.BadDatagram
 			}
-			if got != want || want != after(t, func(a *flyer) { a.Datagram([]byte(c.text)); a.refused(why) }) {
+			if got != want || want != after(t, func(a *testClient) { a.Datagram([]byte(c.text)); a.refused(why) }) {
 				t.Errorf("it had an effect:\n got %.600s\nwant %.600s", got, want)
 			}
 		})
@@ -200,7 +200,7 @@ func FuzzLegacyConn(f *testing.F) {
 {"t":"crash","target":"b","fatal":true}`, judge)
 	}
 	f.Fuzz(func(t *testing.T, lines string, judge uint8) {
-		s, a, b := huddle(t, "aavs")
+		s, a, b := closeTogether(t, "aavs")
 		s.SetJudge(message.Judge(judge % 3))
 		for line := range strings.Lines(lines[:min(len(lines), 8192)]) {
 			a.Event([]byte(line))
@@ -215,14 +215,14 @@ func FuzzLegacyConn(f *testing.F) {
 }
 
 func TestCostlyJSONAndStrangersGetLessOfTheTick(t *testing.T) {
-	s := newSky(t, "air")
+	s := newTestRoom(t, "air")
 	stranger := s.connect()
 	player := s.join("a")
 	costly := `{"t":"ping","ts":1,"x":[0` + strings.Repeat(",0", 1000) + `]}`
 	s.run(time.Second)
 	for range 100 {
-		stranger.say(`{"t":"ping","ts":1}`)
-		player.say("%s", costly)
+		stranger.sendEvent(`{"t":"ping","ts":1}`)
+		player.sendEvent("%s", costly)
 	}
 	strangers := len(stranger.events.of("pong"))
 	players := len(player.events.of("pong"))

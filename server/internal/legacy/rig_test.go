@@ -28,16 +28,16 @@ var (
 	byServer   = [2]string{`judge = "client"`, `judge = "server"`}
 )
 
-// sky is a legacy room and its clients.
-type sky struct {
+// testRoom is a legacy room and its clients.
+type testRoom struct {
 	*room.Room
 	t        testing.TB
 	seats    int
-	flyers   []*flyer
+	clients  []*testClient
 	verdicts []verdict.Verdict
 }
 
-func newSky(t testing.TB, name string, edits ...[2]string) *sky {
+func newTestRoom(t testing.TB, name string, edits ...[2]string) *testRoom {
 	t.Helper()
 	source, err := game.Source(name)
 	if err != nil {
@@ -58,7 +58,7 @@ func newSky(t testing.TB, name string, edits ...[2]string) *sky {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &sky{t: t, seats: 2 * cfg.Legacy.TeamSize}
+	s := &testRoom{t: t, seats: 2 * cfg.Legacy.TeamSize}
 	cfg.Hooks.Judged = func(v *verdict.Verdict) {
 		s.verdicts = append(s.verdicts, verdict.Verdict{})
 		s.verdicts[len(s.verdicts)-1].Set(v)
@@ -72,52 +72,52 @@ func newSky(t testing.TB, name string, edits ...[2]string) *sky {
 
 // inPlay returns a full room in the tick that starts its first round, and the first
 // two players. Players are a, b, c and so on, in teams 0, 1, 0, and named in capitals.
-func inPlay(t testing.TB, name string, edits ...[2]string) (s *sky, a, b *flyer) {
+func inPlay(t testing.TB, name string, edits ...[2]string) (s *testRoom, a, b *testClient) {
 	t.Helper()
-	s = newSky(t, name, edits...)
+	s = newTestRoom(t, name, edits...)
 	for i := range s.seats {
 		s.join(string(rune('a' + i)))
 	}
-	s.until(s.flyers[0], "round")
+	s.until(s.clients[0], "round")
 	s.forget()
-	return s, s.flyers[0], s.flyers[1]
+	return s, s.clients[0], s.clients[1]
 }
 
-func (s *sky) connect() *flyer {
-	f := &flyer{sky: s, ping: 20 * time.Millisecond}
-	f.Conn, s.flyers = s.Connect(flyerEnd{f}), append(s.flyers, f)
+func (s *testRoom) connect() *testClient {
+	f := &testClient{sky: s, ping: 20 * time.Millisecond}
+	f.Conn, s.clients = s.Connect(clientPeer{f}), append(s.clients, f)
 	return f
 }
 
-func (s *sky) join(id string) *flyer {
+func (s *testRoom) join(id string) *testClient {
 	f := s.connect()
 	f.id = id
-	f.say(`{"t":"hello","id":%q,"gm":%q,"name":%q}`, id, s.Game().Name, strings.ToUpper(id))
+	f.sendEvent(`{"t":"hello","id":%q,"gm":%q,"name":%q}`, id, s.Game().Name, strings.ToUpper(id))
 	return f
 }
 
-func (s *sky) timeOf(tick sim.Tick) time.Duration { return s.Rate().Duration(tick.Time()) }
+func (s *testRoom) timeOf(tick sim.Tick) time.Duration { return s.Rate().Duration(tick.Time()) }
 
 // step delivers the pongs that arrive before the next tick, and runs it.
-func (s *sky) step() {
+func (s *testRoom) step() {
 	next := s.timeOf(s.Now() + 1)
-	for _, f := range s.flyers {
+	for _, f := range s.clients {
 		for ; len(f.pongs) > 0 && f.pongs[0].arrives <= next; f.pongs = f.pongs[1:] {
 			f.Waited(next - f.pongs[0].arrives)
-			f.say(`{"t":"pong","ts":%v}`, f.pongs[0].ts)
+			f.sendEvent(`{"t":"pong","ts":%v}`, f.pongs[0].ts)
 		}
 	}
 	s.Tick()
 }
 
-func (s *sky) run(d time.Duration) {
+func (s *testRoom) run(d time.Duration) {
 	for range s.Rate().Ticks(d) {
 		s.step()
 	}
 }
 
 // until runs until a client has an unread event of a type, and returns how long that took.
-func (s *sky) until(f *flyer, kind string) time.Duration {
+func (s *testRoom) until(f *testClient, kind string) time.Duration {
 	s.t.Helper()
 	start := s.Now()
 	for len(f.events.of(kind)) == 0 {
@@ -130,7 +130,7 @@ func (s *sky) until(f *flyer, kind string) time.Duration {
 }
 
 // takes is until, and checks the time to within a tick.
-func (s *sky) takes(want time.Duration, f *flyer, kind string) {
+func (s *testRoom) takes(want time.Duration, f *testClient, kind string) {
 	s.t.Helper()
 	if got := s.until(f, kind); (got - want).Abs() > 17*time.Millisecond {
 		s.t.Errorf("%s came after %v, want %v", kind, got, want)
@@ -138,21 +138,21 @@ func (s *sky) takes(want time.Duration, f *flyer, kind string) {
 }
 
 // forget marks everything that has been sent as read.
-func (s *sky) forget() {
-	for _, f := range s.flyers {
+func (s *testRoom) forget() {
+	for _, f := range s.clients {
 		f.events = nil
 		f.datagrams = nil
 	}
 }
 
-// flyer is a legacy client, which answers pings and keeps everything else.
-type flyer struct {
+// testClient is a legacy client, which answers pings and keeps everything else.
+type testClient struct {
 	*room.Conn
-	sky               *sky
+	sky               *testRoom
 	id                string
 	ping              time.Duration // with 0 it does not answer
 	pongs             []duePong
-	events, datagrams notes
+	events, datagrams objects
 	closed            bool
 }
 
@@ -161,9 +161,9 @@ type duePong struct {
 	arrives time.Duration
 }
 
-type flyerEnd struct{ *flyer }
+type clientPeer struct{ *testClient }
 
-func (f flyerEnd) SendDatagram(payload []byte) bool {
+func (f clientPeer) SendDatagram(payload []byte) bool {
 	if len(payload) > 1000 {
 		f.sky.t.Errorf("a datagram of %d bytes: %s", len(payload), payload)
 	}
@@ -171,7 +171,7 @@ func (f flyerEnd) SendDatagram(payload []byte) bool {
 	return true
 }
 
-func (f flyerEnd) SendEvent(payload []byte) {
+func (f clientPeer) SendEvent(payload []byte) {
 	n := f.receive(payload)
 	f.events = append(f.events, n)
 	if n["t"] == "ping" && f.ping > 0 {
@@ -179,44 +179,48 @@ func (f flyerEnd) SendEvent(payload []byte) {
 	}
 }
 
-func (f flyerEnd) Close() { f.closed = true }
+func (f clientPeer) Close() { f.closed = true }
 
-func (f *flyer) receive(payload []byte) note {
-	n := f.sky.note(string(payload))
+func (f *testClient) receive(payload []byte) object {
+	n := f.sky.parse(string(payload))
 	if n["sender"] != "host" || f.closed {
 		f.sky.t.Errorf("%s got %s; closed: %v", f.id, payload, f.closed)
 	}
 	return n
 }
 
-func (f *flyer) say(format string, args ...any)  { f.Event(fmt.Appendf(nil, format, args...)) }
-func (f *flyer) cast(format string, args ...any) { f.Datagram(fmt.Appendf(nil, format, args...)) }
-
-// at reports a level pose, facing -z, in the fields of both kinds of unit.
-func (f *flyer) at(x, y, z float64) {
-	f.cast(`{"t":"upd","p":[%v,%v,%v],"q":[0,0,0,1],"ty":0,"tp":0,"by":0,"sp":0}`, x, y, z)
+func (f *testClient) sendEvent(format string, args ...any) {
+	f.Event(fmt.Appendf(nil, format, args...))
+}
+func (f *testClient) sendDatagram(format string, args ...any) {
+	f.Datagram(fmt.Appendf(nil, format, args...))
 }
 
-func (f *flyer) die() { f.say(`{"t":"died","id":%q}`, f.id) }
+// at reports a level pose, facing -z, in the fields of both kinds of unit.
+func (f *testClient) at(x, y, z float64) {
+	f.sendDatagram(`{"t":"upd","p":[%v,%v,%v],"q":[0,0,0,1],"ty":0,"tp":0,"by":0,"sp":0}`, x, y, z)
+}
+
+func (f *testClient) die() { f.sendEvent(`{"t":"died","id":%q}`, f.id) }
 
 // hears reads the events, which leaving pings and totals aside must be like those wanted.
-func (f *flyer) hears(want ...string) {
+func (f *testClient) hears(want ...string) {
 	f.sky.t.Helper()
-	f.sky.like(slices.DeleteFunc(f.events, func(n note) bool { return n["t"] == "ping" || n["t"] == "kstat" }), want...)
+	f.sky.like(slices.DeleteFunc(f.events, func(n object) bool { return n["t"] == "ping" || n["t"] == "kstat" }), want...)
 	f.events = nil
 }
 
 // sees runs to the next sync, in which a unit must be like the one wanted.
-func (f *flyer) sees(id, want string) {
+func (f *testClient) sees(id, want string) {
 	f.sky.t.Helper()
 	for f.datagrams = nil; len(f.datagrams) == 0 && !f.closed; {
 		f.sky.step()
 	}
-	f.sky.like(slices.DeleteFunc(f.datagrams.units(), func(n note) bool { return n["id"] != id }), want)
+	f.sky.like(slices.DeleteFunc(f.datagrams.units(), func(n object) bool { return n["id"] != id }), want)
 }
 
 // refused checks that all the client's refusals so far are those given.
-func (f *flyer) refused(reasons ...room.Refusal) {
+func (f *testClient) refused(reasons ...room.Refusal) {
 	f.sky.t.Helper()
 	var want room.Refusals
 	for _, why := range reasons {
@@ -227,13 +231,13 @@ func (f *flyer) refused(reasons ...room.Refusal) {
 	}
 }
 
-// note is a JSON object.
+// object is a JSON object.
 type (
-	note  map[string]any
-	notes []note
+	object  map[string]any
+	objects []object
 )
 
-func (s *sky) note(text string) (n note) {
+func (s *testRoom) parse(text string) (n object) {
 	s.t.Helper()
 	if err := json.Unmarshal([]byte(text), &n); err != nil {
 		s.t.Fatalf("%s: %v", text, err)
@@ -241,16 +245,16 @@ func (s *sky) note(text string) (n note) {
 	return n
 }
 
-func (n note) String() string {
+func (n object) String() string {
 	text, _ := json.Marshal(n)
 	return string(text)
 }
 
-func (all notes) of(kinds ...string) notes {
-	return slices.DeleteFunc(slices.Clone(all), func(n note) bool { return !slices.Contains(kinds, n["t"].(string)) })
+func (all objects) of(kinds ...string) objects {
+	return slices.DeleteFunc(slices.Clone(all), func(n object) bool { return !slices.Contains(kinds, n["t"].(string)) })
 }
 
-func (all notes) units() (units notes) {
+func (all objects) units() (units objects) {
 	for _, sync := range all.of("sync") {
 		for _, unit := range sync["lst"].([]any) {
 			units = append(units, unit.(map[string]any))
@@ -260,11 +264,11 @@ func (all notes) units() (units notes) {
 }
 
 // like checks that each object has the fields of the one wanted. A null stands for a field that is absent.
-func (s *sky) like(got notes, want ...string) {
+func (s *testRoom) like(got objects, want ...string) {
 	s.t.Helper()
 	same := len(got) == len(want)
 	for i := 0; same && i < len(got); i++ {
-		for key, value := range s.note(want[i]) {
+		for key, value := range s.parse(want[i]) {
 			same = same && reflect.DeepEqual(got[i][key], value)
 		}
 	}

@@ -21,11 +21,11 @@ func TestAMissIsMeasuredPastTheBodyThatStoppedTheServersBullet(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, a, _ := faceOff(t, "air", 200, inShadow, twoASide)
-			s.flyers[3].at(c.x, 100, -150)
+			s.clients[3].at(c.x, 100, -150)
 			s.run(2 * time.Second)
 			a.fire(1, 0, 98.5, 200, `"dm":7`)
 			s.run(700 * time.Millisecond)
-			a.say(`{"t":"hitRep","fid":1,"id":"d","part":"机身","p":[%v,100,-150]}`, c.x)
+			a.sendEvent(`{"t":"hitRep","fid":1,"id":"d","part":"机身","p":[%v,100,-150]}`, c.x)
 			s.run(4 * time.Second)
 			if r := s.Report(); r.Missed != 1 || r.Wild != c.wild || math.Abs(r.MissMax-c.gap) > 1 || r.Unclaimed != 1 {
 				t.Errorf("the report is %+v", r.Tally)

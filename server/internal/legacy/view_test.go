@@ -9,7 +9,7 @@ import (
 )
 
 // flyBy has a fly along -z from z = 300, for 30 steps of 50 ms.
-func flyBy(t *testing.T, step float64) (s *sky, a *flyer) {
+func flyBy(t *testing.T, step float64) (s *testRoom, a *testClient) {
 	t.Helper()
 	s, a, _ = inPlay(t, "air", byServer)
 	for i := range 31 {
