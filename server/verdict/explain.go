@@ -14,52 +14,108 @@ import (
 // Explain returns a verdict with names in place of indexes.
 func Explain(v *Verdict, game *message.Game) Explanation {
 	e := Explanation{
-		Number: v.Number, Tick: v.Tick, Type: "shot", Result: v.Result(), Finding: v.Finding(), Reason: v.Reason(), Sentence: v.Sentence(game),
-		Shooter: v.Shooter, Shot: v.Shot, Held: v.Held, Judge: v.Judge, RTT: durationMS(v.RTT), Damage: v.Damage(),
-		Asked: viewOf(v.Asked), Used: viewOf(v.Used), Clamp: v.Clamp.String(), Rewind: durationMS(game.TickRate.Duration(v.Rewind)),
-		Camera: pointOf(v.Camera), Origin: pointOf(v.Origin), Aim: pointOf(v.Aim.Dir()), AimGap: v.AimGap.Degrees(),
-		Recoil: v.Recoil.Degrees(), Jammed: v.Jammed, Stalled: v.Stalled, Bullets: []bulletJSON{}, Wounds: []woundJSON{}, Poses: []poseJSON{},
+		Number:   v.Number,
+		Tick:     v.Tick,
+		Type:     "shot",
+		Result:   v.Result(),
+		Finding:  v.Finding(),
+		Reason:   v.Reason(),
+		Sentence: v.Sentence(game),
+
+		Shooter: v.Shooter,
+		Shot:    v.Shot,
+		Held:    v.Held,
+		Judge:   v.Judge,
+		RTT:     durationMS(v.RTT),
+		Stalled: v.Stalled,
+
+		Asked:  viewOf(v.Asked),
+		Used:   viewOf(v.Used),
+		Clamp:  v.Clamp.String(),
+		Rewind: milliseconds(game, v.Rewind),
+
+		Camera: pointOf(v.Camera),
+		Aim:    pointOf(v.Aim.Dir()),
+		AimGap: v.AimGap.Degrees(),
+		Origin: pointOf(v.Origin),
+		Recoil: v.Recoil.Degrees(),
+		Jammed: v.Jammed,
+
+		Bullets: []bulletJSON{},
+		Target:  targetOf(&v.Target, game),
+		Damage:  v.Damage(),
+		Wounds:  []woundJSON{},
+		Poses:   []poseJSON{},
 	}
 	if v.Weapon != UnknownWeapon {
 		e.Weapon = game.Weapons[v.Weapon].Name
 	}
 	for _, b := range v.Bullets {
-		told := bulletJSON{Direction: pointOf(b.Aim.Dir()), Spread: v.Line.Dir().Angle(b.Aim.Dir()).Degrees(), Met: "nothing", Distance: b.Distance, End: pointOf(b.End)}
-		switch {
-		case b.Met == weapons.Hit:
-			told.Met = "body"
-			told.Body = &b.Body
-		case b.Met == weapons.Wall && b.Cover == 0:
-			told.Met = "level"
-		case b.Met == weapons.Wall:
-			told.Met = "cover"
-			told.Cover = game.Physics.Covers[b.Cover-1].Name
-		}
-		e.Bullets = append(e.Bullets, told)
+		e.Bullets = append(e.Bullets, bulletOf(v, b, game))
 	}
 	for _, w := range v.Wounds {
-		e.Wounds = append(e.Wounds, woundJSON{w.Victim, ballistics.Part(game.Kinds, w.Kind, w.Hitbox), w.Result.String(), w.Damage, w.Fatal})
+		part := ballistics.Part(game.Kinds, w.Kind, w.Hitbox)
+		e.Wounds = append(e.Wounds, woundJSON{Victim: w.Victim, Part: part, Result: w.Result.String(), Damage: w.Damage, Fatal: w.Fatal})
 	}
-	for _, b := range v.Bodies {
-		pose := &b.Pose
-		e.Poses = append(e.Poses, poseJSON{
-			b.ID, game.Kinds[b.Kind].Name, b.Health, pointOf(pose.Pos),
-			[4]float64{pose.Facing.X, pose.Facing.Y, pose.Facing.Z, pose.Facing.W}, pointOf(pose.Aim.Dir()), pose.Crouch,
-		})
-	}
-	if target := &v.Target; target.Relation != NoTarget {
-		e.Target = &targetJSON{
-			Player: target.Player, Relation: target.Relation.String(), Part: ballistics.Part(game.Kinds, target.Kind, target.Hitbox),
-			Bullet: target.Bullet, Gap: target.Gap,
-			Ended: target.Ended.Cause.String(), EndedTick: target.Ended.Time.Tick(),
-			Extrapolated: target.Extrapolated, KilledByClaim: target.KilledByClaim,
-		}
+	for i := range v.Bodies {
+		e.Poses = append(e.Poses, poseOf(&v.Bodies[i], game))
 	}
 	if c := v.Claim; c != nil {
 		e.Type = "claim"
-		e.Claim = &claimJSON{pointOf(c.Pos), c.Opinion.String(), c.Miss}
+		e.Claim = &claimJSON{Pos: pointOf(c.Pos), Opinion: c.Opinion.String(), Miss: c.Miss}
 	}
 	return e
+}
+
+func bulletOf(v *Verdict, b Bullet, game *message.Game) bulletJSON {
+	told := bulletJSON{
+		Direction: pointOf(b.Aim.Dir()),
+		Spread:    v.spread(&b).Degrees(),
+		Met:       "nothing",
+		Distance:  b.Distance,
+		End:       pointOf(b.End),
+	}
+	switch {
+	case b.Met == weapons.Hit:
+		told.Met = "body"
+		told.Body = &b.Body
+	case b.Met == weapons.Wall && b.Cover == 0:
+		told.Met = "level"
+	case b.Met == weapons.Wall:
+		told.Met = "cover"
+		told.Cover = game.Physics.Covers[b.Cover-1].Name
+	}
+	return told
+}
+
+func poseOf(b *history.Body, game *message.Game) poseJSON {
+	facing := b.Pose.Facing
+	return poseJSON{
+		Body:   b.ID,
+		Kind:   game.Kinds[b.Kind].Name,
+		Health: b.Health,
+		Pos:    pointOf(b.Pose.Pos),
+		Facing: [4]float64{facing.X, facing.Y, facing.Z, facing.W},
+		Aim:    pointOf(b.Pose.Aim.Dir()),
+		Crouch: b.Pose.Crouch,
+	}
+}
+
+func targetOf(target *Target, game *message.Game) *targetJSON {
+	if target.Relation == NoTarget {
+		return nil
+	}
+	return &targetJSON{
+		Player:        target.Player,
+		Relation:      target.Relation.String(),
+		Part:          ballistics.Part(game.Kinds, target.Kind, target.Hitbox),
+		Bullet:        target.Bullet,
+		Gap:           target.Gap,
+		Ended:         target.Ended.Cause.String(),
+		EndedTick:     target.Ended.Time.Tick(),
+		Extrapolated:  target.Extrapolated,
+		KilledByClaim: target.KilledByClaim,
+	}
 }
 
 // Explanation is a verdict as JSON has it.

@@ -45,8 +45,14 @@ func (f *Filter) Check() error {
 // Match reports whether the filter picks a verdict.
 func (f *Filter) Match(v *Verdict) bool {
 	return (f.Player == "" || v.Shooter.is(f.Player)) &&
-		(f.Target == "" || v.Target.intended() && v.Target.is(f.Target) || slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Victim.is(f.Target) })) &&
+		(f.Target == "" || v.concerns(f.Target)) &&
 		(len(f.Results) == 0 || slices.ContainsFunc(f.Results, v.has))
+}
+
+// concerns reports whether a player is the verdict's target, or one of its victims.
+func (v *Verdict) concerns(idOrName string) bool {
+	wounded := slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Victim.is(idOrName) })
+	return wounded || v.Target.intended() && v.Target.is(idOrName)
 }
 
 // intended reports whether a shot or claim can have been meant for its target.

@@ -27,22 +27,22 @@ const (
 // rewound 142 ms; spread moved the shot 0.4°." Its wording may change, so a program
 // should read the fields. game is that of the verdict's room.
 func (v *Verdict) Sentence(game *message.Game) string {
-	t := sentence{v, game}
+	s := sentence{v, game}
 	var clauses []string
 	switch result := v.Result(); {
 	case v.Claim != nil:
-		clauses = []string{t.claim(), t.opinion()}
+		clauses = []string{s.claim(), s.opinion()}
 	case result == Refused:
-		clauses = []string{"Refused: " + t.refusal()}
+		clauses = []string{"Refused: " + s.refusal()}
 	case v.Refusal.Refused():
-		clauses = []string{"Left to its claims, though the server would have refused it: " + t.refusal()}
+		clauses = []string{"Left to its claims, though the server would have refused it: " + s.refusal()}
 	case len(v.Bullets) == 0:
 		clauses = []string{"Left to its claims, and not traced"}
 	case result == Deferred:
-		clauses = append([]string{"Left to its claims; the server's own trace " + t.outcome() + t.keptCourse()}, t.causes()...)
+		clauses = append([]string{"Left to its claims; the server's own trace " + s.outcome() + s.keptCourse()}, s.causes()...)
 	default:
-		fate := t.outcome()
-		clauses = append([]string{strings.ToUpper(fate[:1]) + fate[1:]}, t.causes()...)
+		outcome := s.outcome()
+		clauses = append([]string{strings.ToUpper(outcome[:1]) + outcome[1:]}, s.causes()...)
 	}
 	if v.Stalled && v.Refusal != weapons.Stalled && v.Clamp != history.ClampedStall {
 		clauses = append(clauses, "the server had just stalled")
@@ -58,89 +58,93 @@ func (p Player) String() string {
 	return p.Name
 }
 
+// sentence has what it takes to word a verdict. Its methods return clauses.
 type sentence struct {
 	*Verdict
 	game *message.Game
 }
 
 // outcome says what the bullets did.
-func (t sentence) outcome() string {
-	target := &t.Target
-	b := &t.Bullets[t.Target.Bullet]
-	place := t.place(target.Player, target.Kind, target.Hitbox)
-	wounds := t.wounds()
+func (s sentence) outcome() string {
+	target := &s.Target
+	b := &s.Bullets[s.Target.Bullet]
+	place := s.place(target.Player, target.Kind, target.Hitbox)
+	wounds := s.wounds()
 	switch {
 	case wounds != "" && target.Relation == Met:
-		return wounds + t.pellets()
+		return wounds + s.pellets()
 	case wounds != "" && target.Relation == Unreached:
-		return t.unreached(b) + ", and its blast " + wounds
+		return s.unreached(b) + ", and its blast " + wounds
 	case wounds != "":
-		return t.ending(b) + ", and its blast " + wounds
+		return s.ending(b) + ", and its blast " + wounds
 	case target.Relation == Unreached:
-		return t.unreached(b)
+		return s.unreached(b)
 	case target.Relation == Shielded:
-		return fmt.Sprintf("ended in %s, %s short of %s", t.blocker(b), length(target.Gap), place)
+		return fmt.Sprintf("ended in %s, %s short of %s", s.blocker(b), length(target.Gap), place)
 	case target.Relation == Passed && target.intended():
 		return fmt.Sprintf("missed %s by %s", place, length(target.Gap))
 	case b.Met == weapons.Launched && (target.Ended.Cause == NotEnded || target.Ended.Cause == RoundEnded):
-		return t.ending(b)
+		return s.ending(b)
 	case target.Relation == Passed && target.Ended.Cause != NotEnded && !target.Extrapolated:
-		return fmt.Sprintf("was %s from %v, and not on course to hit, when %s; %s", length(target.Gap), target.Player, t.stintEnd(), t.laterEnding(b))
+		const format = "was %s from %v, and not on course to hit, when %s; %s"
+		return fmt.Sprintf(format, length(target.Gap), target.Player, s.stintEnd(), s.laterEnding(b))
 	case target.Relation == Passed:
-		return fmt.Sprintf("%s, and came no nearer to an enemy than %s from %v", t.ending(b), length(target.Gap), target.Player)
+		return fmt.Sprintf("%s, and came no nearer to an enemy than %s from %v", s.ending(b), length(target.Gap), target.Player)
 	}
-	return t.ending(b)
+	return s.ending(b)
 }
 
 // unreached says what became of a target before a projectile could arrive, and of the projectile.
-func (t sentence) unreached(b *Bullet) string {
-	target := &t.Target
-	switch early := t.Launched - target.Ended.Time; {
+func (s sentence) unreached(b *Bullet) string {
+	target := &s.Target
+	switch early := s.Launched - target.Ended.Time; {
 	case target.Ended.Cause == RoundEnded:
 		return fmt.Sprintf("was still flying, %s from %v, when its round ended", length(target.Gap), target.Player)
 	case early > 0:
-		return fmt.Sprintf("was fired %.0f ms after %s, %s away; %s", milliseconds(t.game, early), t.stintEnd(), length(target.Gap), t.laterEnding(b))
+		const format = "was fired %.0f ms after %s, %s away; %s"
+		return fmt.Sprintf(format, milliseconds(s.game, early), s.stintEnd(), length(target.Gap), s.laterEnding(b))
 	}
-	flown := milliseconds(t.game, max(target.Time-t.Launched, 0))
-	return fmt.Sprintf("was still %s from its target when %s, %.0f ms into the flight; %s", length(target.Gap), t.stintEnd(), flown, t.laterEnding(b))
+	flown := milliseconds(s.game, max(target.Time-s.Launched, 0))
+	const format = "was still %s from its target when %s, %.0f ms into the flight; %s"
+	return fmt.Sprintf(format, length(target.Gap), s.stintEnd(), flown, s.laterEnding(b))
 }
 
 // laterEnding says how a projectile ended after its target was gone.
-func (t sentence) laterEnding(b *Bullet) string {
+func (s sentence) laterEnding(b *Bullet) string {
 	if b.Met == weapons.Launched {
-		return "it " + t.ending(b)
+		return "it " + s.ending(b)
 	}
-	return "it then " + t.ending(b)
+	return "it then " + s.ending(b)
 }
 
 // stintEnd says how the target's stint ended, as in "Ada died".
-func (t sentence) stintEnd() string {
-	if t.Target.KilledByClaim {
-		return "this shot's claim killed " + t.Target.String()
+func (s sentence) stintEnd() string {
+	if s.Target.KilledByClaim {
+		return "this shot's claim killed " + s.Target.String()
 	}
-	return t.Target.String() + " " + map[Cause]string{
+	return s.Target.String() + " " + map[Cause]string{
 		Died:       "died",
 		Left:       "left the room",
 		Removed:    "was removed",
 		Respawned:  "respawned",
 		Teleported: "teleported",
-	}[t.Target.Ended.Cause]
+	}[s.Target.Ended.Cause]
 }
 
 // keptCourse says so if the server has tested a body after its stint ended.
-func (t sentence) keptCourse() string {
+func (s sentence) keptCourse() string {
 	// A claim that kills and is confirmed leaves nothing to explain.
-	routine := t.Claim != nil && t.Claim.Opinion == Confirmed && t.Target.KilledByClaim
-	if !t.Target.Extrapolated || routine {
+	routine := s.Claim != nil && s.Claim.Opinion == Confirmed && s.Target.KilledByClaim
+	if !s.Target.Extrapolated || routine {
 		return ""
 	}
-	return fmt.Sprintf(" (%s before the server's copy of the projectile arrived, so the body is taken to have kept its course)", t.stintEnd())
+	return fmt.Sprintf(" (%s before the server's copy of the projectile arrived, so the body is taken to have kept its course)", s.stintEnd())
 }
 
-func (t sentence) ending(b *Bullet) string {
+func (s sentence) ending(b *Bullet) string {
 	switch b.Met {
 	case weapons.Wall:
-		return fmt.Sprintf("ended in %s after %s", t.blocker(b), length(b.Distance))
+		return fmt.Sprintf("ended in %s after %s", s.blocker(b), length(b.Distance))
 	case weapons.Launched:
 		return "was still flying when its round ended"
 	default:
@@ -148,10 +152,10 @@ func (t sentence) ending(b *Bullet) string {
 	}
 }
 
-func (t sentence) wounds() string {
+func (s sentence) wounds() string {
 	var told []string
-	for _, w := range t.Wounds {
-		switch place := t.place(w.Victim, w.Kind, w.Hitbox); {
+	for _, w := range s.Wounds {
+		switch place := s.place(w.Victim, w.Kind, w.Hitbox); {
 		case w.Result == weapons.Gone:
 			told = append(told, fmt.Sprintf("met %s in a life that was over, or before a teleport", place))
 		case w.Result == weapons.Spared:
@@ -167,32 +171,32 @@ func (t sentence) wounds() string {
 	return strings.Join(told, ", and ")
 }
 
-func (t sentence) pellets() string {
-	if len(t.Bullets) == 1 {
+func (s sentence) pellets() string {
+	if len(s.Bullets) == 1 {
 		return ""
 	}
 	met := 0
-	for _, b := range t.Bullets {
+	for _, b := range s.Bullets {
 		if b.Met == weapons.Hit {
 			met++
 		}
 	}
-	return fmt.Sprintf(", with %d of %d pellets", met, len(t.Bullets))
+	return fmt.Sprintf(", with %d of %d pellets", met, len(s.Bullets))
 }
 
 // causes says what, besides the aim, decided where the bullets went and what they met.
-func (t sentence) causes() []string {
-	clauses := []string{t.rewind()}
-	if t.Slowed {
+func (s sentence) causes() []string {
+	clauses := []string{s.rewind()}
+	if s.Slowed {
 		clauses = append(clauses, "the game's turn rate held the gun back")
 	}
-	if t.Jammed {
+	if s.Jammed {
 		return append(clauses, "the muzzle was blocked")
 	}
-	if degrees := t.Recoil.Degrees(); degrees >= minMentionedTurn {
+	if degrees := s.Recoil.Degrees(); degrees >= minMentionedTurn {
 		clauses = append(clauses, fmt.Sprintf("recoil turned the gun %.1f°", degrees))
 	}
-	if degrees := t.spread(&t.Bullets[t.Target.Bullet]).Degrees(); degrees >= minMentionedTurn && len(t.Bullets) == 1 {
+	if degrees := s.spread(&s.Bullets[s.Target.Bullet]).Degrees(); degrees >= minMentionedTurn && len(s.Bullets) == 1 {
 		clauses = append(clauses, fmt.Sprintf("spread moved the shot %.1f°", degrees))
 	}
 	return clauses
@@ -200,17 +204,19 @@ func (t sentence) causes() []string {
 
 func (v *Verdict) spread(b *Bullet) geom.Angle { return v.Line.Dir().Angle(b.Aim.Dir()) }
 
-func (t sentence) rewind() string {
-	if spec := &t.game.Weapons[t.Weapon]; t.Rewind == 0 && t.Clamp == history.Unclamped || !spec.Hitscan() && t.Launched > t.Used.Time()+sim.OneTick {
+func (s sentence) rewind() string {
+	atPresent := s.Rewind == 0 && s.Clamp == history.Unclamped
+	uncompensated := !s.game.Weapons[s.Weapon].Hitscan() && s.Launched > s.Used.Time()+sim.OneTick
+	if atPresent || uncompensated {
 		return "not rewound"
 	}
-	rewound := fmt.Sprintf("rewound %.0f ms", milliseconds(t.game, t.Rewind))
-	if t.Clamp == history.Unclamped {
+	rewound := fmt.Sprintf("rewound %.0f ms", milliseconds(s.game, s.Rewind))
+	if s.Clamp == history.Unclamped {
 		return rewound
 	}
 	asked := "to the future that was"
-	if back := t.Rewind + t.Used.Time() - t.Asked.Time(); back >= 0 {
-		asked = fmt.Sprintf("the %.0f ms", milliseconds(t.game, back))
+	if back := s.Rewind + s.Used.Time() - s.Asked.Time(); back >= 0 {
+		asked = fmt.Sprintf("the %.0f ms", milliseconds(s.game, back))
 	}
 	return fmt.Sprintf("%s and not %s asked for, %s", rewound, asked, map[history.Clamp]string{
 		history.ClampedFuture:    "as the client cannot have had that view yet",
@@ -220,10 +226,10 @@ func (t sentence) rewind() string {
 		history.ClampedLag:       "which is more than this client's lag explains",
 		history.ClampedRewind:    "which is beyond the game's limit",
 		history.ClampedStall:     "as the server had stalled",
-	}[t.Clamp])
+	}[s.Clamp])
 }
 
-func (t sentence) refusal() string {
+func (s sentence) refusal() string {
 	return cmp.Or(map[weapons.Result]string{
 		weapons.TooFast:   "it came sooner than the weapon can fire",
 		weapons.Empty:     "the magazine was empty",
@@ -239,27 +245,27 @@ func (t sentence) refusal() string {
 		weapons.BadOrigin: "it came from where the shooter was not, or had no direction",
 		weapons.NoWeapon:  "the shooter carries no such weapon",
 		weapons.Stalled:   "the server had stalled",
-	}[t.Refusal], t.Refusal.String())
+	}[s.Refusal], s.Refusal.String())
 }
 
-func (t sentence) claim() string {
+func (s sentence) claim() string {
 	claimed := "a hit on no body that the room has"
-	if target := &t.Target; target.Relation == Named {
-		claimed = "a hit on " + t.place(target.Player, target.Kind, target.Hitbox)
+	if target := &s.Target; target.Relation == Named {
+		claimed = "a hit on " + s.place(target.Player, target.Kind, target.Hitbox)
 	}
-	switch outcome := t.Claim.Outcome; {
-	case outcome == message.Settled && t.Damage() == 0:
+	switch outcome := s.Claim.Outcome; {
+	case outcome == message.Settled && s.Damage() == 0:
 		return fmt.Sprintf("Claimed %s, which the rules spared", claimed)
-	case outcome == message.Settled && t.Wounds[0].Fatal:
-		return fmt.Sprintf("Claimed %s, which did %d, a kill", claimed, t.Damage())
+	case outcome == message.Settled && s.Wounds[0].Fatal:
+		return fmt.Sprintf("Claimed %s, which did %d, a kill", claimed, s.Damage())
 	case outcome == message.Settled:
-		return fmt.Sprintf("Claimed %s, which did %d", claimed, t.Damage())
-	case outcome == message.TooFar && t.Target.Gap > 0:
-		return fmt.Sprintf("Claimed %s, rejected: the target was %s from where the claim put it", claimed, length(t.Target.Gap))
-	case outcome == message.NoShot && t.Refusal.Refused():
-		return fmt.Sprintf("Claimed %s, rejected: its shot was refused, as %s", claimed, t.refusal())
+		return fmt.Sprintf("Claimed %s, which did %d", claimed, s.Damage())
+	case outcome == message.TooFar && s.Target.Gap > 0:
+		return fmt.Sprintf("Claimed %s, rejected: the target was %s from where the claim put it", claimed, length(s.Target.Gap))
+	case outcome == message.NoShot && s.Refusal.Refused():
+		return fmt.Sprintf("Claimed %s, rejected: its shot was refused, as %s", claimed, s.refusal())
 	default:
-		return fmt.Sprintf("Claimed %s, %s: %s", claimed, t.Result(), cmp.Or(map[message.Outcome]string{
+		return fmt.Sprintf("Claimed %s, %s: %s", claimed, s.Result(), cmp.Or(map[message.Outcome]string{
 			message.RoundOver:  "the shooter was in no running round",
 			message.Incomplete: "it names no shot or no target",
 			message.Overruled:  "the shot was the server's to judge",
@@ -273,47 +279,47 @@ func (t sentence) claim() string {
 	}
 }
 
-func (t sentence) opinion() string {
-	if t.Claim.Opinion == Unweighed && t.Target.Ended.Cause != NotEnded {
-		return t.stintEnd() + " after the shot was aimed"
+func (s sentence) opinion() string {
+	if s.Claim.Opinion == Unweighed && s.Target.Ended.Cause != NotEnded {
+		return s.stintEnd() + " after the shot was aimed"
 	}
 	return map[Opinion]string{
 		Confirmed:   "the server's own trace agrees",
 		Overclaimed: "the server's own trace met a part that is worth less",
-		Missed:      "the server's own trace missed by " + length(t.Claim.Miss),
-		Baseless:    t.baseless(),
-	}[t.Claim.Opinion] + t.keptCourse()
+		Missed:      "the server's own trace missed by " + length(s.Claim.Miss),
+		Baseless:    s.baseless(),
+	}[s.Claim.Opinion] + s.keptCourse()
 }
 
 // baseless says what a claim lacks, unless its rejection has said so.
-func (t sentence) baseless() string {
+func (s sentence) baseless() string {
 	switch {
-	case t.Claim.Outcome == message.NoShot:
+	case s.Claim.Outcome == message.NoShot:
 		return ""
-	case t.Refusal.Refused() && t.Lenient:
-		return "the server would have refused its shot, as " + t.refusal()
-	case t.Refusal.Refused():
-		return "its shot was refused, as " + t.refusal()
-	case t.Weapon == UnknownWeapon:
+	case s.Refusal.Refused() && s.Lenient:
+		return "the server would have refused its shot, as " + s.refusal()
+	case s.Refusal.Refused():
+		return "its shot was refused, as " + s.refusal()
+	case s.Weapon == UnknownWeapon:
 		return "the server has no such shot"
-	case int(t.Target.Bullet) >= t.game.Weapons[t.Weapon].Bullets():
+	case int(s.Target.Bullet) >= s.game.Weapons[s.Weapon].Bullets():
 		return "its shot has no such bullet"
 	}
 	return "the body was not there while the shot flew"
 }
 
-func (t sentence) place(p Player, kind, hitbox uint8) string {
-	if part := ballistics.Part(t.game.Kinds, kind, hitbox); part != "" {
+func (s sentence) place(p Player, kind, hitbox uint8) string {
+	if part := ballistics.Part(s.game.Kinds, kind, hitbox); part != "" {
 		return p.String() + "'s " + part
 	}
 	return p.String()
 }
 
-func (t sentence) blocker(b *Bullet) string {
+func (s sentence) blocker(b *Bullet) string {
 	if b.Cover == 0 {
 		return "the level"
 	}
-	return "the cover " + strconv.Quote(t.game.Physics.Covers[b.Cover-1].Name)
+	return "the cover " + strconv.Quote(s.game.Physics.Covers[b.Cover-1].Name)
 }
 
 func length(metres float64) string {
@@ -331,5 +337,5 @@ func length(metres float64) string {
 }
 
 func milliseconds(game *message.Game, t sim.Time) float64 {
-	return float64(game.TickRate.Duration(t).Microseconds()) / 1000
+	return durationMS(game.TickRate.Duration(t))
 }

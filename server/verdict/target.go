@@ -50,46 +50,48 @@ type TargetFinder struct {
 }
 
 // Scan searches a hitscan shot whose bullets have ended in a scene.
-func (s *TargetFinder) Scan(v *Verdict, reach float64, scene *ballistics.Scene, at sim.Time) {
+func (f *TargetFinder) Scan(v *Verdict, reach float64, scene *ballistics.Scene, at sim.Time) {
 	for i := range v.Bullets {
-		s.Meet(i, &v.Bullets[i], scene, at)
+		f.Meet(i, &v.Bullets[i], scene, at)
 	}
 	for i := range v.Bullets {
 		for j := range scene.Bodies {
-			s.Pass(i, geom.Segment{A: v.Origin, B: v.Bullets[i].End}, &scene.Bodies[j], at)
+			f.Pass(i, geom.Segment{A: v.Origin, B: v.Bullets[i].End}, &scene.Bodies[j], at)
 		}
-		s.PassEnclosed(i, &v.Bullets[i], v.Bullets[i].Aim.Dir(), scene, at)
+		f.PassEnclosed(i, &v.Bullets[i], v.Bullets[i].Aim.Dir(), scene, at)
 	}
 	for i := range v.Bullets {
 		if b := &v.Bullets[i]; b.Met == weapons.Wall {
-			s.LookBehind(i, geom.Ray{Origin: b.End, Dir: b.Aim.Dir()}, reach-b.Distance, scene, at)
+			f.LookBehind(i, geom.Ray{Origin: b.End, Dir: b.Aim.Dir()}, reach-b.Distance, scene, at)
 		}
 	}
 }
 
 // Meet takes in a bullet that has ended.
-func (s *TargetFinder) Meet(index int, b *Bullet, scene *ballistics.Scene, at sim.Time) {
-	if b.Met == weapons.Hit && s.Target.Relation != Met {
-		s.choose(Met, index, scene.Body(b.Body), b.Hitbox, 0, at)
-		s.Step = s.reached
+func (f *TargetFinder) Meet(index int, b *Bullet, scene *ballistics.Scene, at sim.Time) {
+	if b.Met == weapons.Hit && f.Target.Relation != Met {
+		f.choose(Met, index, scene.Body(b.Body), b.Hitbox, 0, at)
+		f.Step = f.reached
 	}
 }
 
 // Within returns how near a bullet must come to a body for that to become the target by
 // being passed. It never grows.
-func (s *TargetFinder) Within() float64 {
-	switch s.Target.Relation {
+func (f *TargetFinder) Within() float64 {
+	switch f.Target.Relation {
 	case NoTarget:
 		return math.Inf(1)
 	case Passed:
-		return s.Target.Gap
+		return f.Target.Gap
 	}
 	return 0
 }
 
 // PassStep takes in a step of a projectile, up to an impact. bodies are those that it approaches
-// to [Search.Within]. Meet follows if the impact is a hit.
-func (s *TargetFinder) PassStep(bullet int, from, to *ballistics.Bullet, impact weapons.Impact, scene *ballistics.Scene, bodies ballistics.Candidates) {
+// to [TargetFinder.Within]. Meet follows if the impact is a hit.
+func (f *TargetFinder) PassStep(
+	bullet int, from, to *ballistics.Bullet, impact weapons.Impact, scene *ballistics.Scene, bodies ballistics.Candidates,
+) {
 	share := 1.0
 	if length := from.Pos.Dist(to.Pos); length > 0 {
 		share = impact.Distance / length
@@ -99,18 +101,18 @@ func (s *TargetFinder) PassStep(bullet int, from, to *ballistics.Bullet, impact 
 		return geom.Segment{A: start, B: start.Lerp(to.Pos, share)}
 	}
 	for i := range bodies.All {
-		s.Pass(bullet, way(i), &scene.Bodies[i], to.Time)
+		f.Pass(bullet, way(i), &scene.Bodies[i], to.Time)
 	}
 	if impact.Result == weapons.Hit {
-		s.reached = way(scene.Find(impact.Target))
+		f.reached = way(scene.Find(impact.Target))
 	}
 }
 
 // Pass takes in a piece of a bullet's way past a body.
-func (s *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at sim.Time) {
-	nearest := s.Target.Gap
-	switch relation := s.Target.Relation; {
-	case !s.enemy(body):
+func (f *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at sim.Time) {
+	nearest := f.Target.Gap
+	switch relation := f.Target.Relation; {
+	case !f.enemy(body):
 		return
 	case relation == NoTarget:
 		nearest = math.Inf(1)
@@ -119,58 +121,58 @@ func (s *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at
 	}
 	// A way that is nearest at its start leads away from the body.
 	move := way.B.Sub(way.A)
-	if ahead := body.Pose.Pos.Sub(way.A).Dot(move); ahead < 0 && -ahead > s.Tracer.Reach(body)*move.Len() {
+	if ahead := body.Pose.Pos.Sub(way.A).Dot(move); ahead < 0 && -ahead > f.Tracer.Reach(body)*move.Len() {
 		return
 	}
-	if p := s.Tracer.Pass(way, body, nearest); RoundLength(p.Gap) < nearest && p.Point != way.A {
-		s.choose(Passed, bullet, body, p.Hitbox, p.Gap, at)
-		s.Step = way
-		s.closing = p.Point.Dist(way.B) < 1e-6
+	if p := f.Tracer.Pass(way, body, nearest); RoundLength(p.Gap) < nearest && p.Point != way.A {
+		f.choose(Passed, bullet, body, p.Hitbox, p.Gap, at)
+		f.Step = way
+		f.closing = p.Point.Dist(way.B) < 1e-6
 	}
 }
 
 // PassEnclosed takes in a bullet that has ended along a direction. A cover is no shield to a body
 // that it has shut on, so a bullet that ends in it has missed that body by what its line does.
-func (s *TargetFinder) PassEnclosed(bullet int, b *Bullet, dir geom.Vec3, scene *ballistics.Scene, at sim.Time) {
+func (f *TargetFinder) PassEnclosed(bullet int, b *Bullet, dir geom.Vec3, scene *ballistics.Scene, at sim.Time) {
 	if b.Cover == 0 {
 		return
 	}
 	for i := range scene.Bodies {
 		body := &scene.Bodies[i]
-		if way, ok := s.Tracer.Onward(geom.Ray{Origin: b.End, Dir: dir}, int(b.Cover)-1, body, scene); ok {
-			s.Pass(bullet, way, body, at)
+		if way, ok := f.Tracer.Onward(geom.Ray{Origin: b.End, Dir: dir}, int(b.Cover)-1, body, scene); ok {
+			f.Pass(bullet, way, body, at)
 		}
 	}
 }
 
 // LookBehind follows a bullet's line on from where the level or cover stopped it. Each
 // body is tried alone, so that the target's pose is enough to find the same again.
-func (s *TargetFinder) LookBehind(bullet int, ray geom.Ray, reach float64, scene *ballistics.Scene, at sim.Time) {
-	was := s.Target
+func (f *TargetFinder) LookBehind(bullet int, ray geom.Ray, reach float64, scene *ballistics.Scene, at sim.Time) {
+	was := f.Target
 	if was.Relation == Met || was.Relation == Shielded {
 		return
 	}
 	for i := range scene.Bodies {
 		body := &scene.Bodies[i]
 		passed := was.Relation == Passed && body.ID == was.Body
-		if !s.enemy(body) || !passed && was.Relation == Passed && was.Gap <= likelierGap {
+		if !f.enemy(body) || !passed && was.Relation == Passed && was.Gap <= likelierGap {
 			continue
 		}
-		hidden := s.Tracer.Pierce(ray, reach, &ballistics.Scene{Bodies: scene.Bodies[i : i+1]}, sim.Nobody)
+		hidden := f.Tracer.Pierce(ray, reach, &ballistics.Scene{Bodies: scene.Bodies[i : i+1]}, sim.Nobody)
 		if hidden.Result == weapons.Hit {
-			s.choose(Shielded, bullet, body, hidden.Hitbox, hidden.Distance, at)
-			s.Step = geom.Segment{A: ray.At(-1), B: ray.Origin}
+			f.choose(Shielded, bullet, body, hidden.Hitbox, hidden.Distance, at)
+			f.Step = geom.Segment{A: ray.At(-1), B: ray.Origin}
 			reach = hidden.Distance
 		}
 	}
 }
 
-func (s *TargetFinder) enemy(body *history.Body) bool {
-	return body.ID != s.Shooter.Body && body.Alive() && !body.Team.Allied(s.Shooter.Team)
+func (f *TargetFinder) enemy(body *history.Body) bool {
+	return body.ID != f.Shooter.Body && body.Alive() && !body.Team.Allied(f.Shooter.Team)
 }
 
-func (s *TargetFinder) choose(relation Relation, bullet int, body *history.Body, hitbox uint8, gap float64, at sim.Time) {
-	s.Body, s.Target = *body, Target{
+func (f *TargetFinder) choose(relation Relation, bullet int, body *history.Body, hitbox uint8, gap float64, at sim.Time) {
+	f.Body, f.Target = *body, Target{
 		Relation: relation, Player: Player{Body: body.ID, Team: body.Team},
 		Kind: body.Kind, Hitbox: hitbox, Bullet: uint8(bullet), Gap: RoundLength(gap), Time: at,
 	}

@@ -43,14 +43,14 @@ func (p Path) Index(at sim.Time) int {
 // if it would have come nearer to that than it did to any other.
 //
 // path is scratch space, and is returned.
-func (s *TargetFinder) Unreached(v *Verdict, ended []EndedStint, projectile *weapons.Projectile, rate sim.Rate, path Path) Path {
-	if s.Target.Relation == Met || s.Target.Extrapolated {
+func (f *TargetFinder) Unreached(v *Verdict, ended []EndedStint, projectile *weapons.Projectile, rate sim.Rate, path Path) Path {
+	if f.Target.Relation == Met || f.Target.Extrapolated {
 		return path
 	}
-	found := unreachedSearch{search: s, passed: s.Target, passedStint: s.Body.Stint, closing: s.closing, best: math.Inf(1)}
-	switch s.Target.Relation {
+	found := unreachedSearch{finder: f, passed: f.Target, passedStint: f.Body.Stint, closing: f.closing, best: math.Inf(1)}
+	switch f.Target.Relation {
 	case Passed:
-		found.best = s.Target.Gap
+		found.best = f.Target.Gap
 	case Shielded:
 		found.best = likelierGap
 	}
@@ -59,7 +59,7 @@ func (s *TargetFinder) Unreached(v *Verdict, ended []EndedStint, projectile *wea
 		path = path[:0]
 		for j := range ended {
 			end := &ended[j]
-			if !s.concerns(v, b, end) {
+			if !f.concerns(v, b, end) {
 				continue
 			}
 			if len(path) == 0 {
@@ -73,7 +73,7 @@ func (s *TargetFinder) Unreached(v *Verdict, ended []EndedStint, projectile *wea
 
 // concerns reports whether an enemy's stint ended between a shot's view and a bullet's
 // end, and not by that shot.
-func (s *TargetFinder) concerns(v *Verdict, b *Bullet, end *EndedStint) bool {
+func (f *TargetFinder) concerns(v *Verdict, b *Bullet, end *EndedStint) bool {
 	cutShort := b.Met == weapons.Launched
 	switch {
 	case end.Time < v.Used.From.Time():
@@ -86,12 +86,12 @@ func (s *TargetFinder) concerns(v *Verdict, b *Bullet, end *EndedStint) bool {
 		return false
 	}
 	wounded := slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Victim.Body == end.Body.ID })
-	return !wounded && s.enemy(&end.Body)
+	return !wounded && f.enemy(&end.Body)
 }
 
-// unreachedSearch is the state of one call of [Search.Unreached].
+// unreachedSearch is the state of one call of [TargetFinder.Unreached].
 type unreachedSearch struct {
-	search      *TargetFinder
+	finder      *TargetFinder
 	best        float64 // the least gap so far, real or foreseen
 	longestStep float64 // the longest step of the path in hand
 
@@ -118,7 +118,7 @@ func (u *unreachedSearch) follow(dst Path, v *Verdict, b *Bullet, projectile *we
 
 // try makes a body whose stint has ended the target, if a bullet was headed for it.
 func (u *unreachedSearch) try(bullet int, b *Bullet, path Path, end *EndedStint) {
-	s := u.search
+	f := u.finder
 	first := path.Index(min(end.Time-sim.OneTick, b.Landed))
 	from := path[first]
 	way := geom.Segment{A: from.Pos, B: from.Pos}
@@ -145,20 +145,20 @@ func (u *unreachedSearch) try(bullet int, b *Bullet, path Path, end *EndedStint)
 	switch {
 	case headed:
 		u.best = gap
-		distance := s.Tracer.Pass(way, &end.Body, math.Inf(1))
-		s.choose(Unreached, bullet, &end.Body, distance.Hitbox, distance.Gap, from.Time)
-		s.Target.Player = end.Player
-		s.Target.Ended = why
-		s.Step = geom.Segment{A: path[max(first-1, 0)].Pos, B: from.Pos}
-	case interrupted && s.Target == u.passed:
-		s.Target.Ended = why
+		distance := f.Tracer.Pass(way, &end.Body, math.Inf(1))
+		f.choose(Unreached, bullet, &end.Body, distance.Hitbox, distance.Gap, from.Time)
+		f.Target.Player = end.Player
+		f.Target.Ended = why
+		f.Step = geom.Segment{A: path[max(first-1, 0)].Pos, B: from.Pos}
+	case interrupted && f.Target == u.passed:
+		f.Target.Ended = why
 	}
 }
 
 // projectedGap returns by how far a path would have passed a body that went on moving so far
 // each tick. If that is not below a limit, it gives the limit.
 func (u *unreachedSearch) projectedGap(path Path, end *EndedStint, moved geom.Vec3, limit float64) float64 {
-	tracer := u.search.Tracer
+	tracer := u.finder.Tracer
 	relative := func(b ballistics.Bullet) geom.Vec3 {
 		return b.Pos.AddScaled(moved, -float64(b.Time-end.Time)/float64(sim.OneTick))
 	}

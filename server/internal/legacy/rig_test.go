@@ -84,7 +84,7 @@ func inPlay(t testing.TB, name string, edits ...[2]string) (s *testRoom, a, b *t
 }
 
 func (s *testRoom) connect() *testClient {
-	f := &testClient{sky: s, ping: 20 * time.Millisecond}
+	f := &testClient{room: s, ping: 20 * time.Millisecond}
 	f.Conn, s.clients = s.Connect(clientPeer{f}), append(s.clients, f)
 	return f
 }
@@ -148,7 +148,7 @@ func (s *testRoom) forget() {
 // testClient is a legacy client, which answers pings and keeps everything else.
 type testClient struct {
 	*room.Conn
-	sky               *testRoom
+	room              *testRoom
 	id                string
 	ping              time.Duration // with 0 it does not answer
 	pongs             []duePong
@@ -165,7 +165,7 @@ type clientPeer struct{ *testClient }
 
 func (f clientPeer) SendDatagram(payload []byte) bool {
 	if len(payload) > 1000 {
-		f.sky.t.Errorf("a datagram of %d bytes: %s", len(payload), payload)
+		f.room.t.Errorf("a datagram of %d bytes: %s", len(payload), payload)
 	}
 	f.datagrams = append(f.datagrams, f.receive(payload))
 	return true
@@ -175,16 +175,16 @@ func (f clientPeer) SendEvent(payload []byte) {
 	n := f.receive(payload)
 	f.events = append(f.events, n)
 	if n["t"] == "ping" && f.ping > 0 {
-		f.pongs = append(f.pongs, duePong{n["ts"], f.sky.timeOf(f.sky.Now()) + f.ping})
+		f.pongs = append(f.pongs, duePong{n["ts"], f.room.timeOf(f.room.Now()) + f.ping})
 	}
 }
 
 func (f clientPeer) Close() { f.closed = true }
 
 func (f *testClient) receive(payload []byte) object {
-	n := f.sky.parse(string(payload))
+	n := f.room.parse(string(payload))
 	if n["sender"] != "host" || f.closed {
-		f.sky.t.Errorf("%s got %s; closed: %v", f.id, payload, f.closed)
+		f.room.t.Errorf("%s got %s; closed: %v", f.id, payload, f.closed)
 	}
 	return n
 }
@@ -205,29 +205,29 @@ func (f *testClient) die() { f.sendEvent(`{"t":"died","id":%q}`, f.id) }
 
 // hears reads the events, which leaving pings and totals aside must be like those wanted.
 func (f *testClient) hears(want ...string) {
-	f.sky.t.Helper()
-	f.sky.like(slices.DeleteFunc(f.events, func(n object) bool { return n["t"] == "ping" || n["t"] == "kstat" }), want...)
+	f.room.t.Helper()
+	f.room.like(slices.DeleteFunc(f.events, func(n object) bool { return n["t"] == "ping" || n["t"] == "kstat" }), want...)
 	f.events = nil
 }
 
 // sees runs to the next sync, in which a unit must be like the one wanted.
 func (f *testClient) sees(id, want string) {
-	f.sky.t.Helper()
+	f.room.t.Helper()
 	for f.datagrams = nil; len(f.datagrams) == 0 && !f.closed; {
-		f.sky.step()
+		f.room.step()
 	}
-	f.sky.like(slices.DeleteFunc(f.datagrams.units(), func(n object) bool { return n["id"] != id }), want)
+	f.room.like(slices.DeleteFunc(f.datagrams.units(), func(n object) bool { return n["id"] != id }), want)
 }
 
 // refused checks that all the client's refusals so far are those given.
 func (f *testClient) refused(reasons ...room.Refusal) {
-	f.sky.t.Helper()
+	f.room.t.Helper()
 	var want room.Refusals
 	for _, why := range reasons {
 		want[why]++
 	}
 	if f.Refusals() != want {
-		f.sky.t.Errorf("the refusals of %q are %v, want %v", f.id, f.Refusals(), reasons)
+		f.room.t.Errorf("the refusals of %q are %v, want %v", f.id, f.Refusals(), reasons)
 	}
 }
 
