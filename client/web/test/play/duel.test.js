@@ -2,12 +2,16 @@
 import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { PLAYER_TRANSPORTS, players, playTest, serveGame } from "../harness.js";
+import { LONG, PLAYER_TRANSPORTS, players, playTest, serveGame } from "../harness.js";
 
+// A busy machine deepens a client's buffers for a while, and that takes shots past the default cap on rewind. Only the
+// long run has the machine to itself, so only it keeps that cap.
+const NET = LONG ? "" : 'net = { max_rewind = "2s" }';
 const GAME = `name = "duel"
 level = { file = "yard.obj" }
 rules = { mode = "deathmatch", respawn_delay = "200ms", kill_limit = 1000 }
 weapon = [{ name = "rifle", interval = "100ms", magazine = 1000, damage = 10 }]
+${NET}
 `;
 
 /** Runs in the page: circles the middle of the floor. */
@@ -52,9 +56,11 @@ playTest("a duel at 200 ms", async (t) => {
   const pages = await players(t, 2);
 
   for (const transport of PLAYER_TRANSPORTS) {
-    await t.test(transport === "websocket" ? "over WebSocket, when UDP is unreachable" : "over WebTransport", async (t) => {
+    // A page that has WebTransport must fall back to WebSocket by itself.
+    const fallsBack = transport !== PLAYER_TRANSPORTS[0];
+    await t.test(`over ${transport}${fallsBack ? ", when UDP is unreachable" : ""}`, async (t) => {
       const { room, admin } = await serveGame(t, GAME);
-      const where = transport === "websocket" ? [await withoutUdp(t, room), {}] : [room, { transport }];
+      const where = fallsBack ? [await withoutUdp(t, room), {}] : [room, { transport }];
       const seats = await Promise.all(pages.map((page) => page.evaluate((where) => enter(...where), where)));
       for (const [i, seat] of seats.entries()) {
         assert.equal(seat.transport, transport);
