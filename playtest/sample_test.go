@@ -26,7 +26,7 @@ func (v *vampire) Kill(r *room.Room, kill message.Kill) {
 func TestAKillHealsTheKiller(t *testing.T) {
 	cfg := gametest.Deathmatch()
 	cfg.Rules = func() room.Rules { return new(vampire) }
-	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
+	playtest.Test(t, cfg, func(_ *testing.T, s *playtest.Session) {
 		ann, bob := s.Join(), s.Join()
 		s.Do(func(r *room.Room) { r.Damage(sim.Nobody, ann.ID, 60) })
 		ann.WalkTo(bob.Frame.Self.Pose.Pos.Add(geom.Vec3{X: 1}))

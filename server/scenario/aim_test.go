@@ -34,7 +34,8 @@ func TestPlayersSeeEachOthersAimAndFacing(t *testing.T) {
 		}
 		s.run(time.Second)
 		check("moving")
-		a.Input, b.Input = sim.Input{Aim: a.Aim}, sim.Input{Aim: b.Aim}
+		a.Input = sim.Input{Aim: a.Aim}
+		b.Input = sim.Input{Aim: b.Aim}
 		s.run(2 * time.Second)
 		check("stopped")
 	})

@@ -229,7 +229,10 @@ func TestSavedUpShotsDoNotLandTogetherOrSeeTheFuture(t *testing.T) {
 }
 
 func TestACheatCannotPickBetweenAStaleViewAndAFreshOne(t *testing.T) {
-	stale := func(v *history.View) { v.From, v.To = max(v.From-11, 1), max(v.To-11, 1) }
+	stale := func(v *history.View) {
+		v.From = max(v.From-11, 1)
+		v.To = max(v.To-11, 1)
+	}
 	for name, inputsToo := range map[string]bool{"in shots": false, "in inputs too": true} {
 		t.Run(name, func(t *testing.T) {
 			s := newSimulation(t, link.Conditions{RTT: 20 * ms}, immortal)

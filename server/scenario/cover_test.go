@@ -122,7 +122,10 @@ func TestASolidBodyThatMovesIsPredicted(t *testing.T) {
 		"head on":   {10, 180, 0, 0.1, 0.05},
 	} {
 		for _, every := range []sim.Tick{1, 4} {
-			s := newSimulation(t, link.Conditions{RTT: 150 * ms}, func(c *room.Config) { c.Game.Physics.Solid, c.Game.PublishEvery = true, every })
+			s := newSimulation(t, link.Conditions{RTT: 150 * ms}, func(c *room.Config) {
+				c.Game.Physics.Solid = true
+				c.Game.PublishEvery = every
+			})
 			a, b := s.join(at(0, 0), 0), s.join(at(c.x, 0), c.yaw)
 			s.run(2 * time.Second)
 			a.Forward = sim.FullAxis

@@ -28,7 +28,8 @@ func (k *killLog) Kill(r *room.Room, kill message.Kill) {
 // which both kill at once. Neither's index is its slot or 0.
 func (k *killLog) twoWeapons(c *room.Config) {
 	sniper := weapontest.Rifle()
-	sniper.Name, sniper.Damage = "sniper", 1000
+	sniper.Name = "sniper"
+	sniper.Damage = 1000
 	sniper.Spread = 0
 	rocket := sniper
 	rocket.Name = "rocket"

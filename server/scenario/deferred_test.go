@@ -78,7 +78,10 @@ func TestAShotCountsAsOneHitUnderEveryJudge(t *testing.T) {
 		}
 		figures := s.figuresOf(a)
 		s.expect(figures.Fired == 4 && figures.Hits == 2, "got %+v", figures)
-	}, immortal, gun(func(w *weapons.Spec) { w.Pellets, w.Splash = 3, weapons.Splash{Radius: 3, Damage: 10} }))
+	}, immortal, gun(func(w *weapons.Spec) {
+		w.Pellets = 3
+		w.Splash = weapons.Splash{Radius: 3, Damage: 10}
+	}))
 }
 
 func TestAClaimWithoutAShotSaysWhyOnce(t *testing.T) {

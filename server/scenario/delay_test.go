@@ -71,7 +71,8 @@ func TestAHeldButtonWithAFrozenViewFiresFromWhereItsPlayerIs(t *testing.T) {
 		}
 		return true
 	})
-	a.Right, a.Buttons = sim.FullAxis, sim.Fire
+	a.Right = sim.FullAxis
+	a.Buttons = sim.Fire
 	s.run(2 * time.Second)
 	shots := s.shotsOf(a)
 	last := shots[len(shots)-1]

@@ -44,8 +44,11 @@ func TestADoorThatShutsOnAPlayerNeitherHidesNorDisarmsIt(t *testing.T) {
 	t.Parallel()
 	slow := weapons.Projectile{Speed: 25, Lifetime: time.Second}
 	guns := map[string]func(*room.Config){
-		"rifle":       unchanged,
-		"muzzle":      gun(func(w *weapons.Spec) { w.FromMuzzle, w.Muzzle = true, geom.Vec3{X: 0.5, Z: -0.2} }),
+		"rifle": unchanged,
+		"muzzle": gun(func(w *weapons.Spec) {
+			w.FromMuzzle = true
+			w.Muzzle = geom.Vec3{X: 0.5, Z: -0.2}
+		}),
 		"projectile":  gun(func(w *weapons.Spec) { w.Projectile = slow }),
 		"compensated": gun(func(w *weapons.Spec) { w.Projectile = slow; w.Projectile.Compensated = true }),
 	}

@@ -46,7 +46,10 @@ func newFiringRange(t *testing.T, rate sim.Rate, d display, changes ...func(*roo
 
 	weave := func(period time.Duration) int8 { return []int8{sim.FullAxis, -sim.FullAxis}[s.now/period%2] }
 	b.EachFrame = func() { b.Right = weave(900 * ms) }
-	a.EachFrame = func() { a.Right, a.Aim = weave(700*ms), a.aimAt(b, torso) }
+	a.EachFrame = func() {
+		a.Right = weave(700 * ms)
+		a.Aim = a.aimAt(b, torso)
+	}
 	s.run(500 * ms)
 	return firingRange{simulation: s, shooter: a, target: b, longestFrame: a.frameTime + time.Duration(spread)}
 }
@@ -101,7 +104,10 @@ func TestTheHeldButtonHitsWhatWasDrawnAtEveryFrameRate(t *testing.T) {
 	onEachDisplay(t, func(t *testing.T, rate sim.Rate, d display) {
 		r := newFiringRange(t, rate, d, every(interval))
 		// The button says nothing of a frame's moment, so its origin is right only to within a tick.
-		r.shooter.EachFrame = func() { r.shooter.Right, r.shooter.Aim = 0, r.shooter.aimAt(r.target, torso) }
+		r.shooter.EachFrame = func() {
+			r.shooter.Right = 0
+			r.shooter.Aim = r.shooter.aimAt(r.target, torso)
+		}
 		r.run(time.Second)
 		r.shooter.Buttons = sim.Fire
 		r.run(held)
@@ -272,7 +278,10 @@ func TestAForgedDelayGainsNothing(t *testing.T) {
 	if ack.Clamp != history.ClampedBackwards {
 		t.Errorf("a delay with an older view got %+v", ack)
 	}
-	if ack := forge(t, func(f *message.Fire) { f.Delay, f.Seq = limit, f.Seq-8 }); ack.Result != weapons.Uncounted {
+	if ack := forge(t, func(f *message.Fire) {
+		f.Delay = limit
+		f.Seq -= 8
+	}); ack.Result != weapons.Uncounted {
 		t.Errorf("a delay from an input that had arrived got %+v", ack)
 	}
 

@@ -50,7 +50,8 @@ func TestALieAboutTheViewGainsLittle(t *testing.T) {
 			s := newSimulation(t, conditions, immortal)
 			a := s.join(at(0, 0), 0)
 			chance := rand.New(rand.NewPCG(uint64(fps), 0))
-			a.frameTime, jitter = time.Second/fps, float64(a.jitter())/float64(tick)
+			a.frameTime = time.Second / fps
+			jitter = float64(a.jitter()) / float64(tick)
 			s.run(2 * time.Second)
 			for range *lieRounds {
 				a.nextFrame += time.Duration(chance.Int64N(int64(tick)))
@@ -94,8 +95,8 @@ func (a *client) gainBy(l lie) float64 {
 		}
 		for i := range u.Shots {
 			v := &u.Shots[i].View
-			v.From = v.From - l.older
-			v.To = v.To - l.older
+			v.From -= l.older
+			v.To -= l.older
 			falsify(v)
 		}
 		return true

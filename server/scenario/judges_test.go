@@ -47,9 +47,15 @@ func weaponSorts() map[string]func(*weapons.Spec) {
 		return weapons.Projectile{Speed: 200, Gravity: 5, Lifetime: time.Second, Compensated: compensated}
 	}
 	return map[string]func(*weapons.Spec){
-		"rifle":   func(w *weapons.Spec) { w.Spread = weapontest.Rifle().Spread },
-		"pellets": func(w *weapons.Spec) { w.Spread, w.Pellets = geom.Degrees(2), 8 },
-		"bolts":   func(w *weapons.Spec) { w.Spread, w.Projectile = geom.Degrees(0.3), flying(true) },
+		"rifle": func(w *weapons.Spec) { w.Spread = weapontest.Rifle().Spread },
+		"pellets": func(w *weapons.Spec) {
+			w.Spread = geom.Degrees(2)
+			w.Pellets = 8
+		},
+		"bolts": func(w *weapons.Spec) {
+			w.Spread = geom.Degrees(0.3)
+			w.Projectile = flying(true)
+		},
 		"rockets": func(w *weapons.Spec) {
 			w.Projectile = flying(true)
 			w.Splash = weapons.Splash{Radius: 3, Damage: 20}
@@ -114,7 +120,10 @@ func TestAHundredSwitchesUnderFireLeaveTheBooksInBalance(t *testing.T) {
 					s.expect(shooter.Frame.Arms.Rounds() == 1_000_000-fired && shooter.Frame.Confirmed.Rounds() == 1_000_000-fired, "%d shots left %+v", fired, shooter.Frame.Arms)
 					s.expect(len(received[*message.Judging](shooter)) == 101 && shooter.Judge() == s.Judge(), "told of %d judges", len(received[*message.Judging](shooter)))
 				}
-			}, immortal, gun(func(w *weapons.Spec) { w.Projectile, w.Recoil = projectile, nil }))
+			}, immortal, gun(func(w *weapons.Spec) {
+				w.Projectile = projectile
+				w.Recoil = nil
+			}))
 		})
 	}
 }
@@ -156,14 +165,17 @@ func TestEachCheckOfABinaryClaim(t *testing.T) {
 		change func(*message.Claim)
 		want   message.Outcome
 	}{
-		"as it was":            {func(*message.Claim) {}, message.Settled},
-		"in another life":      {func(m *message.Claim) { m.Life++ }, message.TargetDead},
-		"of nobody":            {func(m *message.Claim) { m.Target = 200 }, message.TargetDead},
-		"3 m from the target":  {func(m *message.Claim) { m.Pos.Y += 3 }, message.TooFar},
-		"of no shot":           {func(m *message.Claim) { m.Shot += 50 }, message.NoShot},
-		"of a second bullet":   {func(m *message.Claim) { m.Bullet = 1 }, message.NoShot},
-		"of a blast":           {func(m *message.Claim) { m.Splash = 90 }, message.TooStrong},
-		"of the shooter's own": {func(m *message.Claim) { m.Target, m.Pos = 0, geom.Vec3{} }, message.NoShot},
+		"as it was":           {func(*message.Claim) {}, message.Settled},
+		"in another life":     {func(m *message.Claim) { m.Life++ }, message.TargetDead},
+		"of nobody":           {func(m *message.Claim) { m.Target = 200 }, message.TargetDead},
+		"3 m from the target": {func(m *message.Claim) { m.Pos.Y += 3 }, message.TooFar},
+		"of no shot":          {func(m *message.Claim) { m.Shot += 50 }, message.NoShot},
+		"of a second bullet":  {func(m *message.Claim) { m.Bullet = 1 }, message.NoShot},
+		"of a blast":          {func(m *message.Claim) { m.Splash = 90 }, message.TooStrong},
+		"of the shooter's own": {func(m *message.Claim) {
+			m.Target = 0
+			m.Pos = geom.Vec3{}
+		}, message.NoShot},
 	} {
 		t.Run(name, func(t *testing.T) {
 			play(t, func(s *simulation) {

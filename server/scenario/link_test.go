@@ -96,7 +96,10 @@ func TestAClientRecoversFromEveryKindOfPause(t *testing.T) {
 				func(on bool) { a.asleep = on },
 				func(on bool) { a.up.stalled = on },
 				func(on bool) { a.down.stalled = on },
-				func(on bool) { a.up.stalled, a.down.stalled = on, on },
+				func(on bool) {
+					a.up.stalled = on
+					a.down.stalled = on
+				},
 				func(on bool) { s.frozen = on },
 			} {
 				pause(true)
@@ -140,7 +143,8 @@ func TestACorrectionEasesOutOfThePicture(t *testing.T) {
 			last = a.Frame.Eye
 		}
 		s.expect(!s.clean() || a.Stats().Missed == 0, "%d inputs missed their ticks on a clean link", a.Stats().Missed)
-		a.Right, a.up.filter = 0, dropAll // the server runs on for a while
+		a.Right = 0
+		a.up.filter = dropAll // the server runs on for a while
 		s.run(170 * ms)
 		a.up.filter = nil
 		s.run(2 * time.Second)
@@ -242,8 +246,14 @@ func TestAGameServesItsStatedRTTUnclamped(t *testing.T) {
 	for name, change := range map[string]func(*room.Config){
 		"default": unchanged,
 		"thrifty": withSendPolicy,
-		"20 Hz":   func(c *room.Config) { c.Game.TickRate, c.Game.MaxRewind = 20, 500*ms },
-		"128 Hz":  func(c *room.Config) { c.Game.TickRate, c.Game.PublishEvery = 128, 4 },
+		"20 Hz": func(c *room.Config) {
+			c.Game.TickRate = 20
+			c.Game.MaxRewind = 500 * ms
+		},
+		"128 Hz": func(c *room.Config) {
+			c.Game.TickRate = 128
+			c.Game.PublishEvery = 4
+		},
 	} {
 		for beyond, wantClamps := range map[time.Duration]bool{0: false, 200 * ms: true} {
 			s := newSimulation(t, link.Conditions{}, immortal, change)

@@ -25,7 +25,8 @@ func TestTenBotsOnABadLinkAreRecorded(t *testing.T) {
 	cfg := gametest.Deathmatch()
 	dir := t.TempDir()
 	endless := *cfg.Rules().(*modes.Deathmatch)
-	endless.KillLimit, endless.TimeLimit = 0, 0
+	endless.KillLimit = 0
+	endless.TimeLimit = 0
 	cfg.Rules = func() room.Rules { return new(endless) }
 	var given []verdict.Verdict
 	cfg.Hooks.Judged = func(v *verdict.Verdict) {

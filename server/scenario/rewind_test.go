@@ -180,7 +180,10 @@ func TestATeleportIsNeverInterpolated(t *testing.T) {
 			s.run(500*ms + time.Duration(i)*ms)
 		}
 		s.expect(len(seen) == 2 && b.Stats().Correction.Count == 0, "drawn at %v", seen)
-	}, func(c *room.Config) { c.Game.TickRate, c.Game.MaxRewind = 20, 600*ms })
+	}, func(c *room.Config) {
+		c.Game.TickRate = 20
+		c.Game.MaxRewind = 600 * ms
+	})
 }
 
 func TestMutualLethalShots(t *testing.T) {
@@ -210,7 +213,10 @@ func TestMutualLethalShots(t *testing.T) {
 					s.expect(second.Fatal == trades && (trades || second.Result == weapons.Dead), "the second shot got %+v", second)
 					s.expect(s.Status(c.winner.ID).Alive() != trades && !s.Status(c.loser.ID).Alive(), "the wrong players live")
 				}
-			}, func(c *room.Config) { c.Trades, c.Game.Weapons[0].Damage = trades, 100 })
+			}, func(c *room.Config) {
+				c.Trades = trades
+				c.Game.Weapons[0].Damage = 100
+			})
 		})
 	}
 }

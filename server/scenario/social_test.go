@@ -83,7 +83,10 @@ func TestFriendlyFireAndTheLedger(t *testing.T) {
 				me, _ := a.Client.Player(a.ID)
 				ally, _ := a.Client.Player(b.ID)
 				s.expect(me.Kills == 0 && me.Deaths == 0 && ally.Team == 1 && ally.Deaths == 0, "the ledger has %+v and %+v", me, ally)
-			}, func(c *room.Config) { c.FriendlyFire, c.Game.Weapons[0].Damage = friendlyFire, 100 })
+			}, func(c *room.Config) {
+				c.FriendlyFire = friendlyFire
+				c.Game.Weapons[0].Damage = 100
+			})
 		})
 	}
 }
@@ -154,7 +157,10 @@ func TestFatalDamageFromTheRulesIsTheVictimsHealth(t *testing.T) {
 		hits := received[*message.Hit](a)
 		s.expect(ack.Fatal && ack.Damage == 73, "got %+v", ack)
 		s.expect(len(hits) == 1 && hits[0].Damage == 73 && hits[0].Health == 0, "the hits are %+v", hits)
-	}, func(c *room.Config) { c.Rules, c.Game.Kinds[0].Health = func() room.Rules { return alwaysFatal{} }, 73 })
+	}, func(c *room.Config) {
+		c.Rules = func() room.Rules { return alwaysFatal{} }
+		c.Game.Kinds[0].Health = 73
+	})
 }
 
 func TestVoiceIsRelayedInOrderAndSkipsGaps(t *testing.T) {

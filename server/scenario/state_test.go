@@ -23,7 +23,8 @@ func (a *client) roam() {
 	a.EachFrame = func() {
 		a.Aim.Yaw += turn
 		if r.IntN(40) == 0 {
-			a.Forward, a.Right = int8(r.IntN(4)*85-128), int8(r.IntN(3)*127-127)
+			a.Forward = int8(r.IntN(4)*85 - 128)
+			a.Right = int8(r.IntN(3)*127 - 127)
 			a.Buttons = sim.Buttons(r.IntN(8) & r.IntN(8))
 			turn = geom.Degrees(r.NormFloat64())
 		}
@@ -83,7 +84,10 @@ func TestNothingChangesWhenCountersWrap(t *testing.T) {
 		s.run(time.Second)
 		b.checkConverged()
 		s.expect(s.ticks > 1<<16 && s.Body(b.ID).Pos.Y > 5 && a.Unsettled() == 0, "after %d ticks: at %v, %d shots open", s.ticks, s.Body(b.ID).Pos, a.Unsettled())
-	}, immortal, func(c *room.Config) { c.Start, c.Game.Weapons[0].Interval = 1<<32-200, 16*ms })
+	}, immortal, func(c *room.Config) {
+		c.Start = 1<<32 - 200
+		c.Game.Weapons[0].Interval = 16 * ms
+	})
 }
 
 func TestEverySnapshotDecodedIsTheServersState(t *testing.T) {
@@ -251,7 +255,8 @@ func TestAnOlderSnapshotNeverUndoesAHit(t *testing.T) {
 	play(t, func(s *simulation) {
 		a, b := s.duel()
 		for _, p := range []*oneWayLink{a.down, b.down} { // events overtake snapshots
-			p.link.RTT, p.link.Loss = 0, 0
+			p.link.RTT = 0
+			p.link.Loss = 0
 		}
 		least := 100
 		a.EachFrame = func() {

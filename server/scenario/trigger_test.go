@@ -50,7 +50,8 @@ func TestFiringStopsWhateverBecomesOfTheRelease(t *testing.T) {
 			}},
 		} {
 			before := len(s.shotsOf(a))
-			old, a.up.filter = nil, func(datagram []byte) []byte { old = append(old, datagram); return datagram }
+			old = nil
+			a.up.filter = func(datagram []byte) []byte { old = append(old, datagram); return datagram }
 			pull(a, true)
 			s.run(950 * ms)
 			pull(a, false)

@@ -217,7 +217,10 @@ func TestTheShadowJudgeConfirmsAClaimThatKillsBeforeItsOwnProjectileArrives(t *t
 		}
 		s.expect(extrapolated >= 2, "no claim came before the server's projectile")
 		checkRecorded(s.TB, files(), s.verdicts)
-	}, bolt(false), judgedBy(message.ShadowJudge), gun(func(w *weapons.Spec) { w.Damage, w.Splash = 1000, weapons.Splash{Radius: 3, Damage: 10} }))
+	}, bolt(false), judgedBy(message.ShadowJudge), gun(func(w *weapons.Spec) {
+		w.Damage = 1000
+		w.Splash = weapons.Splash{Radius: 3, Damage: 10}
+	}))
 }
 
 // Whatever becomes of a target or a round around the moment of an honest claim, that is no dispute.

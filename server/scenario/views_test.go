@@ -92,7 +92,8 @@ func TestThirdPersonHitsWhatIsUnderTheCrosshair(t *testing.T) {
 			for _, distance := range []float64{2, 8, 150} {
 				a.spawn(c.from, 0)
 				b.spawn(c.from.Add(at(distance, 0.3)), 180)
-				a.Boom, a.Look = c.boom, c.look
+				a.Boom = c.boom
+				a.Look = c.look
 				s.run(time.Second)
 				shot := a.fireAlong(a.lookAt(b, head))()
 				s.expect(shot.Ack.Result == weapons.Hit && shot.Ack.Hitbox == head && shot.Predicted.Hitbox == head, "%s at %v m: %+v", c.name, distance, shot)
