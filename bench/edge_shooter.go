@@ -189,7 +189,7 @@ func (e *edgeShooter) aimAt(f *core.Frame, point geom.Vec3) geom.Aim {
 	aim := geom.AimAlong(point.Sub(f.Camera))
 	for range 3 {
 		line := e.client.Preview(aim).Line
-		got := ballistics.Turned(line, f.Recoil)
+		got := ballistics.WithRecoil(line, f.Recoil)
 		want := geom.AimAlong(point.Sub(line.Origin))
 		if line.Jammed || got.Apart(want) < geom.Degrees(0.001) {
 			break

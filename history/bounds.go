@@ -71,9 +71,9 @@ func (v *ViewBounds) Begin(tick sim.Tick, link Link) {
 	v.link = link
 }
 
-// Possible returns a view that has just arrived, or the newest snapshot sent if
+// ClampToSent returns a view that has just arrived, or the newest snapshot sent if
 // the view is later than that.
-func (v *ViewBounds) Possible(view View) View {
+func (v *ViewBounds) ClampToSent(view View) View {
 	if view.Time() > v.newestSent.Time() {
 		return View{From: v.newestSent, To: v.newestSent}
 	}
@@ -83,7 +83,7 @@ func (v *ViewBounds) Possible(view View) View {
 // Observe takes in the view of the input for tick, which arrived early ticks
 // before it was needed.
 func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
-	seen := v.Possible(view).Time()
+	seen := v.ClampToSent(view).Time()
 	if w := v.windows.Get(tick); w != nil {
 		w.latest = seen
 	}

@@ -49,9 +49,9 @@ func (b *Buffer) Rewind(dst []Body, view View) []Body {
 	return Blend(dst, b.precision, from, to, view.Fraction)
 }
 
-// Passed reports whether a body has been within a distance of a point, in one
+// WasNear reports whether a body has been within a distance of a point, in one
 // stint and in no frame before a tick.
-func (b *Buffer) Passed(id sim.BodyID, stint sim.Stint, point geom.Vec3, distance float64, since sim.Tick) bool {
+func (b *Buffer) WasNear(id sim.BodyID, stint sim.Stint, point geom.Vec3, distance float64, since sim.Tick) bool {
 	var path geom.Segment // between two frames in a row
 	started := false
 	for tick := b.newest; tick >= max(since, b.newest-b.Span()); tick-- {

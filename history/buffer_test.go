@@ -76,11 +76,11 @@ func TestPassed(t *testing.T) {
 		"before it was absent":      {absent, geom.Vec3{X: 85}, 0, false},
 		"in an empty buffer":        {runner(0), geom.Vec3{}, 0, false},
 	} {
-		if got := c.buffer.Passed(0, stint, c.point, 0.25, c.since); got != c.want {
+		if got := c.buffer.WasNear(0, stint, c.point, 0.25, c.since); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}
-	if whole.Passed(5, stint, geom.Vec3{X: 100}, 0.25, 0) || whole.Passed(0, sim.Stint{Life: 99}, geom.Vec3{X: 100}, 0.25, 0) {
+	if whole.WasNear(5, stint, geom.Vec3{X: 100}, 0.25, 0) || whole.WasNear(0, sim.Stint{Life: 99}, geom.Vec3{X: 100}, 0.25, 0) {
 		t.Error("another body, or another life, has been there")
 	}
 }

@@ -91,7 +91,7 @@ func (a *authorizer) authorizeTicket() host.Decision {
 // accept admits a client as whoever its hello says that it is.
 func accept() host.Decision { return host.Decision{} }
 
-func refuse(reason message.Farewell, text string) host.Decision {
+func refuse(reason message.GoodbyeReason, text string) host.Decision {
 	return host.Decision{Refusal: &message.Goodbye{Reason: reason, Text: text}}
 }
 

@@ -44,11 +44,11 @@ func TestSessionsAreBoundedInAllAndByAddress(t *testing.T) {
 			first := s.connect("main", message.Hello{})
 			s.connect("main", message.Hello{})
 			s.connect("main", message.Hello{})
-			if _, err := s.dialRoom("main", s.network.Listen()); !errors.Is(err, transport.ErrNoPlace) {
+			if _, err := s.dialRoom("main", s.network.Listen()); !errors.Is(err, transport.ErrConnectionLimit) {
 				t.Errorf("%s: one more gets %v", limit, err)
 			}
 			socket, err := transport.Dial(t.Context(), "ws://127.0.0.1/play/main", transport.DialConfig{DialTCP: s.tcp.dial}) // from another address
-			if errors.Is(err, transport.ErrNoPlace) != (c.Sessions > 0) {
+			if errors.Is(err, transport.ErrConnectionLimit) != (c.Sessions > 0) {
 				t.Errorf("%s: a WebSocket gets %v", limit, err)
 			} else if err == nil {
 				socket.Close()

@@ -64,7 +64,7 @@ func TestLimitsUseTheForwardedAddress(t *testing.T) {
 		for i := range 6 { // more than one address may have of sessions, or of TCP connections
 			s.wantOutcome(s.from("10.0.0.1", fmt.Sprintf("X-Forwarded-For: 2001:db8:%d::1", i)).join(), "seated")
 		}
-		if _, err := s.from("10.0.0.1", "X-Forwarded-For: 192.0.2.1, 2001:db8:3::2").openWebSocket(); !errors.Is(err, transport.ErrNoPlace) {
+		if _, err := s.from("10.0.0.1", "X-Forwarded-For: 192.0.2.1, 2001:db8:3::2").openWebSocket(); !errors.Is(err, transport.ErrConnectionLimit) {
 			t.Errorf("a second session from one /64 got %v", err)
 		}
 

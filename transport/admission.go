@@ -27,7 +27,7 @@ func (l *Listener) limitHandshakes() {
 	l.transport.ConnContext = func(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
 		if client.AddrVerified {
 			if !l.admitUntilDone(ctx, client.RemoteAddr) {
-				return nil, ErrNoPlace
+				return nil, ErrConnectionLimit
 			}
 			ctx = context.WithValue(ctx, admittedKey{}, true)
 		}

@@ -55,10 +55,10 @@ type DialConfig struct {
 
 // Why Dial may fail, among other reasons.
 var (
-	ErrNoAnswer    = errors.New("no answer (is the server running, and is UDP allowed?)")
-	ErrCertificate = errors.New("wrong certificate")
-	ErrOrigin      = errors.New("pages from this origin may not connect")
-	ErrNoPlace     = errors.New("the server has its limit of connections, in all or from this address")
+	ErrNoAnswer        = errors.New("no answer (is the server running, and is UDP allowed?)")
+	ErrCertificate     = errors.New("wrong certificate")
+	ErrOrigin          = errors.New("pages from this origin may not connect")
+	ErrConnectionLimit = errors.New("the server has its limit of connections, in all or from this address")
 )
 
 func (cfg *DialConfig) header() http.Header {
@@ -125,7 +125,7 @@ func dialSession(ctx context.Context, transport *quic.Transport, url string, cfg
 	if err != nil {
 		closeConn(conn, codeClosed)
 		if closedAtLimit(err) || closedAtLimit(context.Cause(conn.Context())) {
-			err = ErrNoPlace
+			err = ErrConnectionLimit
 		}
 		return nil, err
 	}
@@ -162,7 +162,7 @@ func dialQUIC(ctx context.Context, transport *quic.Transport, url string, cfg *D
 		return nil, fmt.Errorf("%w: %w", ErrCertificate, untrusted.Err)
 	}
 	if refusedInHandshake(err) || closedAtLimit(err) {
-		return nil, ErrNoPlace
+		return nil, ErrConnectionLimit
 	}
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() && ctx.Err() == nil {
 		return nil, ErrNoAnswer
@@ -204,7 +204,7 @@ func statusError(response *http.Response) error {
 	case http.StatusForbidden:
 		return fmt.Errorf("%w: %w", err, ErrOrigin)
 	case http.StatusTooManyRequests:
-		return fmt.Errorf("%w: %w", err, ErrNoPlace)
+		return fmt.Errorf("%w: %w", err, ErrConnectionLimit)
 	}
 	return err
 }

@@ -30,7 +30,7 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	peer := addressOf(r.RemoteAddr)
 	leave, ok := l.config.Enter(peer)
 	if !ok {
-		http.Error(w, ErrNoPlace.Error(), http.StatusTooManyRequests)
+		http.Error(w, ErrConnectionLimit.Error(), http.StatusTooManyRequests)
 		return
 	}
 	if !l.addWorker() {

@@ -72,10 +72,10 @@ func (g *Gun) Due() sim.Time { return max(g.fireRate.due, g.fireRate.notBefore) 
 // Grace returns how long after it is due a shot may come at no cost to the rate of fire.
 func (g *Gun) Grace() sim.Time { return g.fireRate.grace }
 
-// Rest holds the next shot back just long enough to start a new schedule. A client
+// ResetSchedule holds the next shot back just long enough to start a new schedule. A client
 // does this when a shot is refused as too fast: the server has missed a shot and
 // keeps a slightly later schedule, and this puts both on the same one.
-func (g *Gun) Rest() { g.fireRate.notBefore = g.fireRate.due + 2*g.fireRate.grace + 1 }
+func (g *Gun) ResetSchedule() { g.fireRate.notBefore = g.fireRate.due + 2*g.fireRate.grace + 1 }
 
 // Reloading reports whether a reload is under way after the Step of tick.
 func (g *Gun) Reloading(tick sim.Tick) bool { return tick < g.ReloadEnd }

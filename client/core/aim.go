@@ -64,5 +64,5 @@ func (c *Client) camera(aim geom.Aim) geom.Vec3 {
 		boom = c.game.Camera.Boom
 	}
 	// A cover that encloses the player is still drawn, so the camera stays on this side of it.
-	return c.tracer.Place(&c.game.Camera, boom, c.frame.Eye, aim, &ballistics.Scene{Covers: c.frame.Covers})
+	return c.tracer.PlaceCamera(&c.game.Camera, boom, c.frame.Eye, aim, &ballistics.Scene{Covers: c.frame.Covers})
 }

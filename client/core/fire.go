@@ -116,8 +116,8 @@ func (c *Client) bulletAims(shot *Shot, line weapons.Line, recoil geom.Aim) []ge
 	}
 	aims := make([]geom.Aim, spec.Bullets())
 	for i := range aims {
-		number := ballistics.Draw(c.welcome.You, shot.ID, i)
-		aims[i] = ballistics.Scatter(line, &spec, recoil, c.game.Physics.Perspective, &c.judging.Seed, number)
+		number := ballistics.BulletNumber(c.welcome.You, shot.ID, i)
+		aims[i] = ballistics.BulletAim(line, &spec, recoil, c.game.Physics.Perspective, &c.judging.Seed, number)
 	}
 	return aims
 }

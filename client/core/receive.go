@@ -137,7 +137,7 @@ func (c *Client) handleFireAck(ack *message.FireAck) {
 		c.dropProjectiles(shot, 0, weapons.MaxPellets)
 	}
 	if ack.Result == weapons.TooFast && c.frame.Ready {
-		c.self.gun().Rest()
+		c.self.gun().ResetSchedule()
 	}
 	settled := c.shots.settle(ack)
 	appendPending(&c.pending.settled, settled)

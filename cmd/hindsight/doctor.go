@@ -59,8 +59,8 @@ func (c *doctorCmd) reportDialError(found findings, err error) bool {
 	switch {
 	case errors.Is(err, transport.ErrOrigin) && c.Origin != "":
 		found.set("origin", "failed", "pages from %s are refused: add it to serve --origins", c.Origin)
-	case errors.Is(err, transport.ErrNoPlace):
-		found.set("join", "failed", "%v", transport.ErrNoPlace)
+	case errors.Is(err, transport.ErrConnectionLimit):
+		found.set("join", "failed", "%v", transport.ErrConnectionLimit)
 	default:
 		return false
 	}

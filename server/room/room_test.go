@@ -97,7 +97,7 @@ func TestBadConnectionsGetAReasonAndDisturbNobody(t *testing.T) {
 	for name, c := range map[string]struct {
 		events   [][]byte
 		why      room.Refusal
-		farewell message.Farewell
+		farewell message.GoodbyeReason
 		text     string
 	}{
 		"another version":    {[][]byte{wire.AppendEvent(nil, &message.Hello{Version: 7})}, room.WrongVersion, message.WrongVersion, "protocol 1, and this client 7"},

@@ -17,7 +17,7 @@ import (
 )
 
 // tryJoin connects a client, and returns once it is welcomed or turned away.
-func (s *simulation) tryJoin(cfg core.Config, rtt time.Duration) (*client, message.Farewell, bool) {
+func (s *simulation) tryJoin(cfg core.Config, rtt time.Duration) (*client, message.GoodbyeReason, bool) {
 	conditions := s.link
 	conditions.RTT = rtt
 	a := s.connect(conditions, cfg)
@@ -36,7 +36,7 @@ func TestTheGameNameAndThePingGate(t *testing.T) {
 			cfg  core.Config
 			rtt  time.Duration
 			ok   bool
-			want message.Farewell
+			want message.GoodbyeReason
 		}{
 			"the right game":    {core.Config{Game: "deathmatch"}, 79 * ms, true, 0},
 			"another game":      {core.Config{Game: "chess"}, 20 * ms, false, message.WrongGame},

@@ -124,7 +124,7 @@ func (f *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at
 	if ahead := body.Pose.Pos.Sub(way.A).Dot(move); ahead < 0 && -ahead > f.Tracer.Reach(body)*move.Len() {
 		return
 	}
-	if p := f.Tracer.Pass(way, body, nearest); RoundLength(p.Gap) < nearest && p.Point != way.A {
+	if p := f.Tracer.ClosestApproach(way, body, nearest); RoundLength(p.Gap) < nearest && p.Point != way.A {
 		f.choose(Passed, bullet, body, p.Hitbox, p.Gap, at)
 		f.Step = way
 		f.closing = p.Point.Dist(way.B) < 1e-6
@@ -139,7 +139,7 @@ func (f *TargetFinder) PassEnclosed(bullet int, b *Bullet, dir geom.Vec3, scene 
 	}
 	for i := range scene.Bodies {
 		body := &scene.Bodies[i]
-		if way, ok := f.Tracer.Onward(geom.Ray{Origin: b.End, Dir: dir}, int(b.Cover)-1, body, scene); ok {
+		if way, ok := f.Tracer.PathPastCover(geom.Ray{Origin: b.End, Dir: dir}, int(b.Cover)-1, body, scene); ok {
 			f.Pass(bullet, way, body, at)
 		}
 	}
@@ -158,7 +158,7 @@ func (f *TargetFinder) LookBehind(bullet int, ray geom.Ray, reach float64, scene
 		if !f.enemy(body) || !passed && was.Relation == Passed && was.Gap <= likelierGap {
 			continue
 		}
-		hidden := f.Tracer.Pierce(ray, reach, &ballistics.Scene{Bodies: scene.Bodies[i : i+1]}, sim.Nobody)
+		hidden := f.Tracer.TraceBodies(ray, reach, &ballistics.Scene{Bodies: scene.Bodies[i : i+1]}, sim.Nobody)
 		if hidden.Result == weapons.Hit {
 			f.choose(Shielded, bullet, body, hidden.Hitbox, hidden.Distance, at)
 			f.Step = geom.Segment{A: ray.At(-1), B: ray.Origin}

@@ -47,7 +47,7 @@ func TestTheNearestMissIsTheOneThatTestingEveryBodyFinds(t *testing.T) {
 			for i := range scene.Bodies {
 				body := &scene.Bodies[i]
 				start := scene.Start(i, from, to)
-				p := tracer.Pass(geom.Segment{A: start, B: start.Lerp(to.Pos, 1)}, body, math.Inf(1))
+				p := tracer.ClosestApproach(geom.Segment{A: start, B: start.Lerp(to.Pos, 1)}, body, math.Inf(1))
 				if body.ID != 0 && body.Alive() && body.Team != 1 && RoundLength(p.Gap) < want.Gap && p.Point != start {
 					want = Target{Relation: Passed, Player: Player{Body: body.ID}, Gap: RoundLength(p.Gap), Time: to.Time}
 				}

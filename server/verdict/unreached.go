@@ -145,7 +145,7 @@ func (u *unreachedSearch) try(bullet int, b *Bullet, path Path, end *EndedStint)
 	switch {
 	case headed:
 		u.best = gap
-		distance := f.Tracer.Pass(way, &end.Body, math.Inf(1))
+		distance := f.Tracer.ClosestApproach(way, &end.Body, math.Inf(1))
 		f.choose(Unreached, bullet, &end.Body, distance.Hitbox, distance.Gap, from.Time)
 		f.Target.Player = end.Player
 		f.Target.Ended = why
@@ -171,7 +171,7 @@ func (u *unreachedSearch) projectedGap(path Path, end *EndedStint, moved geom.Ve
 			continue
 		}
 		way := geom.Segment{A: start, B: relative(path[i+1])}
-		if p := tracer.Pass(way, &end.Body, limit); p.Gap < limit && p.Point != way.A {
+		if p := tracer.ClosestApproach(way, &end.Body, limit); p.Gap < limit && p.Point != way.A {
 			limit = p.Gap
 		}
 	}

@@ -51,16 +51,16 @@ type Welcome struct {
 // Goodbye is the server's last event. From a client, it gives up a seat that would
 // otherwise be held.
 type Goodbye struct {
-	Reason Farewell
+	Reason GoodbyeReason
 	Text   string // for people
 }
 
-// Farewell is the reason for a Goodbye.
-type Farewell uint8
+// GoodbyeReason is the reason for a Goodbye.
+type GoodbyeReason uint8
 
 // The reasons. Their values are part of the wire protocol.
 const (
-	RoomClosed Farewell = iota
+	RoomClosed GoodbyeReason = iota
 	WrongVersion
 	RoomFull
 	NoHello
@@ -75,7 +75,7 @@ const (
 	Flooding
 )
 
-func (f Farewell) String() string {
+func (f GoodbyeReason) String() string {
 	return nameOf([]string{
 		"room_closed", "wrong_version", "room_full", "no_hello", "bad_event", "wrong_game", "ping",
 		"bad_ticket", "kicked", "banned", "unavailable", "replaced", "flooding",

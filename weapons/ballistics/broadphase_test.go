@@ -92,7 +92,7 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 					}
 				}
 				way := geom.Segment{A: plain.Start(i, from, to), B: to.Pos}
-				if p := reference.Pass(way, body, distance); body.Alive() && p.Gap < distance && p.Point != way.A {
+				if p := reference.ClosestApproach(way, body, distance); body.Alive() && p.Gap < distance && p.Point != way.A {
 					passes++
 					if !slices.Contains(approached, i) {
 						t.Fatalf("the step %v leaves out the body at %v, which it passes by %v m", step, body.Pose.Pos, p.Gap)

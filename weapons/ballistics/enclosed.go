@@ -48,15 +48,15 @@ func (t *Tracer) ignoredCovers(ray geom.Ray, length float64, scene *Scene, shoot
 	return set
 }
 
-// Onward returns the path on which a ray, which has ended at its origin in one of a scene's covers,
+// PathPastCover returns the path on which a ray, which has ended at its origin in one of a scene's covers,
 // would have passed a body. ok is false unless that cover encloses the body.
-func (t *Tracer) Onward(ray geom.Ray, cover int, body *history.Body, scene *Scene) (path geom.Segment, ok bool) {
+func (t *Tracer) PathPastCover(ray geom.Ray, cover int, body *history.Body, scene *Scene) (path geom.Segment, ok bool) {
 	around := t.enclosing(body, scene)
 	if around>>cover&1 == 0 {
 		return path, false
 	}
 	reach := ray.Origin.Dist(body.Pose.Pos) + t.Reach(body)
-	impact := t.Scenery(ray, reach, t.withoutCovers(around, scene))
+	impact := t.TraceWorld(ray, reach, t.withoutCovers(around, scene))
 	return geom.Segment{A: ray.Origin, B: ray.At(impact.Distance)}, true
 }
 

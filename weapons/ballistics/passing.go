@@ -7,8 +7,8 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// Passing is where a path comes nearest to a body.
-type Passing struct {
+// Approach is where a path comes nearest to a body.
+type Approach struct {
 	Gap    float64
 	Hitbox uint8
 	Point  geom.Vec3 // on the path
@@ -16,19 +16,19 @@ type Passing struct {
 
 // Gap returns by how far a path passes a body's hitboxes: 0 if it touches one.
 func (t *Tracer) Gap(path geom.Segment, body *history.Body) float64 {
-	return t.Pass(path, body, math.Inf(1)).Gap
+	return t.ClosestApproach(path, body, math.Inf(1)).Gap
 }
 
-// Pass is Gap in full. If the gap is not below a limit, it gives only that limit.
-func (t *Tracer) Pass(path geom.Segment, body *history.Body, limit float64) Passing {
-	nearest := Passing{Gap: limit}
+// ClosestApproach is Gap in full. If the gap is not below a limit, it gives only that limit.
+func (t *Tracer) ClosestApproach(path geom.Segment, body *history.Body, limit float64) Approach {
+	nearest := Approach{Gap: limit}
 	if centre := body.Pose.Pos; path.Nearest(centre).Dist(centre)-t.reach[body.Kind] >= limit {
 		return nearest
 	}
 	for i, box := range t.placeHitboxes(body) {
 		onPath, onAxis := path.Closest(box.Segment)
 		if gap := onPath.Dist(onAxis) - box.Radius; gap < nearest.Gap {
-			nearest = Passing{gap, uint8(i), onPath}
+			nearest = Approach{gap, uint8(i), onPath}
 		}
 	}
 	nearest.Gap = max(nearest.Gap, 0)

@@ -22,9 +22,9 @@ const (
 	aimDepth = 0.01
 )
 
-// Place returns where the camera is with a boom: held to the envelope, and
+// PlaceCamera returns where the camera is with a boom: held to the envelope, and
 // shortened if a wall is in the way.
-func (t *Tracer) Place(camera *weapons.Camera, boom, eye geom.Vec3, aim geom.Aim, scene *Scene) geom.Vec3 {
+func (t *Tracer) PlaceCamera(camera *weapons.Camera, boom, eye geom.Vec3, aim geom.Aim, scene *Scene) geom.Vec3 {
 	side := geom.Vec3{Y: boom.Y, Z: boom.Z}
 	side = side.Unit().Scale(min(side.Len(), camera.MaxSide))
 	back := geom.Vec3{X: min(max(boom.X, -camera.MaxBack), 0)}
@@ -94,8 +94,8 @@ func (t *Tracer) Line(
 	return weapons.Line{Origin: muzzle, Aim: sight.Aim} // the crosshair is on something beside or behind the gun
 }
 
-// Turned returns the line's aim with recoil.
-func Turned(l weapons.Line, recoil geom.Aim) geom.Aim {
+// WithRecoil returns the line's aim with recoil.
+func WithRecoil(l weapons.Line, recoil geom.Aim) geom.Aim {
 	if l.Jammed {
 		return l.Aim
 	}

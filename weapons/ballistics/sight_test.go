@@ -26,7 +26,7 @@ func TestAnHonestCameraIsAlwaysBelieved(t *testing.T) {
 		scene := &Scene{Covers: []geom.Box{geom.BoxAt(eye.Add(geom.Vec3{X: 1.5})).Grow(1)}}
 		aim := sim.LegalAim(geom.Aim{Yaw: geom.Angle(r.Uint32()), Pitch: geom.Angle(r.Uint32()) / 2})
 		boom := geom.Vec3{X: -2 - 4*r.Float64(), Y: r.NormFloat64(), Z: r.NormFloat64()}
-		sight := tracer.Look(&rifle, tracer.Place(&camera, boom, eye, aim, scene), aim, scene, shooter)
+		sight := tracer.Look(&rifle, tracer.PlaceCamera(&camera, boom, eye, aim, scene), aim, scene, shooter)
 		if !tracer.CameraValid(&camera, sight, eye, scene, shooter) {
 			t.Fatalf("from %v, %+v is not believed", eye, sight)
 		}
@@ -55,7 +55,7 @@ func TestAForgedSightIsNoBetterThanAnHonestOneFromItsCamera(t *testing.T) {
 		eye := feet.Up(1.66)
 		scene := &Scene{Bodies: []history.Body{other}}
 		aim := sim.LegalAim(geom.Aim{Yaw: geom.Angle(r.Uint32()), Pitch: geom.Angle(r.Uint32()) / 4})
-		place := tracer.Place(&camera, geom.Vec3{X: -4 * r.Float64(), Y: r.NormFloat64(), Z: r.NormFloat64()}, eye, aim, scene)
+		place := tracer.PlaceCamera(&camera, geom.Vec3{X: -4 * r.Float64(), Y: r.NormFloat64(), Z: r.NormFloat64()}, eye, aim, scene)
 
 		honest := tracer.Line(&rifle, sim.ThirdPerson, eye, tracer.Look(&rifle, place, aim, scene, shooter), scene, shooter)
 		line := tracer.Line(&rifle, sim.ThirdPerson, eye, weapons.Sight{Aim: aim, Camera: place, Distance: 0.01 + 6*r.Float64()}, scene, shooter)

@@ -29,12 +29,12 @@ func Spread(s *weapons.Secret, aim geom.Aim, cone geom.Angle, shot uint64) geom.
 	return geom.AimAlong(barrel.Rotate(geom.Vec3{X: cos, Y: sin}))
 }
 
-// Scatter returns the true direction of one bullet along a line.
-func Scatter(l weapons.Line, spec *weapons.Spec, recoil geom.Aim, view sim.Perspective, key *weapons.Secret, draw uint64) geom.Aim {
+// BulletAim returns the true direction of one bullet along a line.
+func BulletAim(l weapons.Line, spec *weapons.Spec, recoil geom.Aim, view sim.Perspective, key *weapons.Secret, draw uint64) geom.Aim {
 	if l.Jammed {
 		return l.Aim
 	}
-	aim := Spread(key, Turned(l, recoil), spec.Spread, draw)
+	aim := Spread(key, WithRecoil(l, recoil), spec.Spread, draw)
 	if view == sim.TopDown {
 		aim.Pitch = 0
 	}
@@ -44,7 +44,7 @@ func Scatter(l weapons.Line, spec *weapons.Spec, recoil geom.Aim, view sim.Persp
 // Seed returns a key that clients may know, from which s cannot be worked out.
 func Seed(s *weapons.Secret) weapons.Secret { return sha256.Sum256(append([]byte("seed"), s[:]...)) }
 
-// Draw numbers a bullet for [Spread] with a seed, in a way that its shooter can too.
-func Draw(shooter sim.BodyID, shot weapons.ShotID, bullet int) uint64 {
+// BulletNumber numbers a bullet for [Spread] with a seed, in a way that its shooter can too.
+func BulletNumber(shooter sim.BodyID, shot weapons.ShotID, bullet int) uint64 {
 	return uint64(shooter)<<24 | uint64(shot)<<8 | uint64(bullet)
 }

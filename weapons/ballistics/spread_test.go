@@ -71,7 +71,7 @@ func TestSeededSpreadIsAsDocumented(t *testing.T) {
 	for i := range seed {
 		seed[i] = byte(i)
 	}
-	got := Spread(&seed, geom.Aim{Yaw: geom.Degrees(45), Pitch: geom.Degrees(10)}, geom.Degrees(5), Draw(2, 2, 1))
+	got := Spread(&seed, geom.Aim{Yaw: geom.Degrees(45), Pitch: geom.Degrees(10)}, geom.Degrees(5), BulletNumber(2, 2, 1))
 	yaw, pitch := got.Yaw.Degrees(), got.Pitch.Degrees()
 	if math.Abs(yaw-43.657518) > 1e-5 || math.Abs(pitch-13.828832) > 1e-5 {
 		t.Errorf("got yaw %v and pitch %v", yaw, pitch)

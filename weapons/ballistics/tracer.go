@@ -48,7 +48,7 @@ func NewTracer(l *level.Level, kinds []sim.Kind) *Tracer {
 // Trace returns the first thing within reach that ray meets: the level, cover,
 // or a living body other than the shooter. The result is Miss, Wall or Hit.
 func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID) weapons.Impact {
-	impact := t.Pierce(ray, reach, scene, shooter)
+	impact := t.TraceBodies(ray, reach, scene, shooter)
 	shielded := t.clipToWorld(ray, impact, scene)
 	if shielded == impact || impact.Result != weapons.Hit {
 		return shielded
@@ -61,8 +61,8 @@ func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.Bo
 	return shielded
 }
 
-// Pierce is Trace through the level and cover. The result is Miss or Hit.
-func (t *Tracer) Pierce(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID) weapons.Impact {
+// TraceBodies is Trace through the level and cover. The result is Miss or Hit.
+func (t *Tracer) TraceBodies(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID) weapons.Impact {
 	impact := weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}
 	for i := range scene.Bodies {
 		if body := &scene.Bodies[i]; body.ID != shooter {
@@ -80,8 +80,8 @@ func (t *Tracer) Clear(from, to geom.Vec3, scene *Scene) bool {
 	return length == 0 || t.clipToWorld(ray, weapons.Impact{Distance: length}, scene).Result != weapons.Wall
 }
 
-// Scenery is Trace through a scene without its bodies. The result is Miss or Wall.
-func (t *Tracer) Scenery(ray geom.Ray, reach float64, scene *Scene) weapons.Impact {
+// TraceWorld is Trace through a scene without its bodies. The result is Miss or Wall.
+func (t *Tracer) TraceWorld(ray geom.Ray, reach float64, scene *Scene) weapons.Impact {
 	return t.clipToWorld(ray, weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}, scene)
 }
 

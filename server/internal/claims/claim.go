@@ -159,7 +159,7 @@ func (j *Judge) Near(id sim.BodyID, point geom.Vec3, slack float64) bool {
 	}
 	within := j.Reach(id) + slack
 	past := j.cfg.History
-	return distance <= within || past.Passed(id, j.cfg.World.Status(id).Stint, point, within, j.now()-past.Span())
+	return distance <= within || past.WasNear(id, j.cfg.World.Status(id).Stint, point, within, j.now()-past.Span())
 }
 
 // EndNear returns how a stint of the named body has ended since a moment, if that was near the

@@ -46,7 +46,7 @@ func (c *Client) Succeed(last *Client) {
 
 // Add takes in the input for a tick. The first copy to arrive is final.
 func (c *Client) Add(tick sim.Tick, in *wire.Input, now sim.Tick) (why refusal.Reason, refused bool) {
-	return c.queue.add(tick, in, c.Bounds.Possible(in.View), now)
+	return c.queue.add(tick, in, c.Bounds.ClampToSent(in.View), now)
 }
 
 // Repeats returns how many inputs in a row, from that of a tick on, Add would ignore as copies.

@@ -33,7 +33,7 @@ func (m *Match) newShot(request *inputs.Request, f *firing, rec *verdict.Record)
 	spec := &m.Game.Weapons[rec.Weapon]
 	line := m.tracer.Line(spec, m.Game.Physics.Perspective, f.stance.Eye, f.sight, &m.scratch.shot, u.Body)
 	rec.Origin = line.Origin
-	rec.Line = ballistics.Turned(line, f.recoil)
+	rec.Line = ballistics.WithRecoil(line, f.recoil)
 	rec.Jammed = line.Jammed
 	if rec.Line != line.Aim {
 		rec.Recoil = line.Aim.Dir().Angle(rec.Line.Dir()).Round(16)
@@ -58,8 +58,8 @@ func (m *Match) newShot(request *inputs.Request, f *firing, rec *verdict.Record)
 			shot.Aims = append(shot.Aims, m.Scatter(spec, line, f.recoil))
 			continue
 		}
-		draw := ballistics.Draw(u.Body, request.Shot, i) // which its shooter can make too
-		shot.Aims = append(shot.Aims, ballistics.Scatter(line, spec, f.recoil, m.Game.Physics.Perspective, &m.seed, draw))
+		draw := ballistics.BulletNumber(u.Body, request.Shot, i) // which its shooter can make too
+		shot.Aims = append(shot.Aims, ballistics.BulletAim(line, spec, f.recoil, m.Game.Physics.Perspective, &m.seed, draw))
 	}
 
 	if spec.Hitscan() {
@@ -79,7 +79,7 @@ func (m *Match) Scatter(spec *weapons.Spec, line weapons.Line, recoil geom.Aim) 
 	if !line.Jammed {
 		m.draws++
 	}
-	return ballistics.Scatter(line, spec, recoil, m.Game.Physics.Perspective, &m.cfg.Secret, m.draws)
+	return ballistics.BulletAim(line, spec, recoil, m.Game.Physics.Perspective, &m.cfg.Secret, m.draws)
 }
 
 // TraceHitscan resolves each bullet of a hitscan shot in a scene, and applies their hits unless

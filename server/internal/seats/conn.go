@@ -135,7 +135,7 @@ func (c *Conn) Refuse(why refusal.Reason) {
 func (c *Conn) Refusals() refusal.Counts { return c.refusals }
 
 // Expel refuses a message and closes the connection with a reason.
-func (c *Conn) Expel(why refusal.Reason, reason message.Farewell, text string) {
+func (c *Conn) Expel(why refusal.Reason, reason message.GoodbyeReason, text string) {
 	c.Refuse(why)
 	c.sayGoodbye(reason, text)
 	c.Close()
@@ -166,7 +166,7 @@ func (c *Conn) Close() {
 	}
 }
 
-func (c *Conn) sayGoodbye(reason message.Farewell, text string) {
+func (c *Conn) sayGoodbye(reason message.GoodbyeReason, text string) {
 	c.SendEvent(c.table.Dialect.EncodeGoodbye(&message.Goodbye{Reason: reason, Text: text}))
 	c.parted = true
 }

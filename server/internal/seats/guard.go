@@ -66,7 +66,7 @@ func (c *Conn) Authorize(applicant Applicant, retry func()) bool {
 // Undecided reports whether the guard has been asked, and needs more time.
 func (c *Conn) Undecided() bool { return c.undecided != nil }
 
-func refusalOf(reason message.Farewell) refusal.Reason {
+func refusalOf(reason message.GoodbyeReason) refusal.Reason {
 	switch reason {
 	case message.BadTicket:
 		return refusal.BadTicket

@@ -92,7 +92,7 @@ func (t *Table) Kick(id sim.BodyID, text string) {
 }
 
 // evict leaves the seat for the next Tick to give up, since rules may kick in the middle of a shot.
-func (t *Table) evict(s *Seat, reason message.Farewell, text string) {
+func (t *Table) evict(s *Seat, reason message.GoodbyeReason, text string) {
 	s.Conn.sayGoodbye(reason, text)
 	s.Conn.hangUp()
 	s.token = ""
