@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport"
@@ -175,7 +176,7 @@ func refusalsByName(r *room.Room) map[string]uint64 {
 	byName := map[string]uint64{}
 	for why, n := range r.Refusals() {
 		if n > 0 {
-			byName[room.Refusal(why).String()] = n
+			byName[refusal.Reason(why).String()] = n
 		}
 	}
 	return byName

@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
@@ -143,7 +144,7 @@ func TestLegacyBotsFinishAMatchAndNothingHonestIsRefused(t *testing.T) {
 					}
 				}
 				for i, n := range end.refusals {
-					if why := room.Refusal(i); n > 0 && !why.Routine() {
+					if why := refusal.Reason(i); n > 0 && !why.Routine() {
 						t.Errorf("%d messages were refused as %v", n, why)
 					}
 				}

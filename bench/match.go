@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport"
@@ -19,7 +20,7 @@ import (
 type matchResult struct {
 	played   time.Duration
 	report   room.Report
-	refusals room.Refusals
+	refusals refusal.Counts
 }
 
 // A playFunc is the whole life of client i, which owns its session.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server/game/gametest"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -34,7 +35,7 @@ func TestCustomEventsThatAnOutageHeldUpAreNotDropped(t *testing.T) {
 		for range 400 {
 			p.Event(wire.AppendEvent(nil, &message.Custom{Name: "chat"}))
 		}
-		if taken := 400 - int(r.Refusals()[room.OverLimit]); taken != c.taken {
+		if taken := 400 - int(r.Refusals()[refusal.OverLimit]); taken != c.taken {
 			t.Errorf("after %s, %d were taken, want %d", name, taken, c.taken)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server/game/gametest"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -25,7 +26,7 @@ func TestABurstIsForgivenAndAFloodIsNot(t *testing.T) {
 			tickFor(r, 2*time.Second)
 		}
 		goodbyes := eventsOf[*message.Goodbye](p)
-		if p.closed != dropped || dropped && goodbyes[0].Reason != message.Flooding || r.Refusals()[room.OverLimit] < 4*250 {
+		if p.closed != dropped || dropped && goodbyes[0].Reason != message.Flooding || r.Refusals()[refusal.OverLimit] < 4*250 {
 			t.Errorf("after floods of %d s: %+v, and the refusals %v", seconds, goodbyes, r.Refusals())
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/game/gametest"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
@@ -96,19 +97,19 @@ func TestBadConnectionsGetAReasonAndDisturbNobody(t *testing.T) {
 	fire := wire.AppendEvent(nil, &message.Fire{})
 	for name, c := range map[string]struct {
 		events   [][]byte
-		why      room.Refusal
+		why      refusal.Reason
 		farewell message.GoodbyeReason
 		text     string
 	}{
-		"another version":    {[][]byte{wire.AppendEvent(nil, &message.Hello{Version: 7})}, room.WrongVersion, message.WrongVersion, "protocol 1, and this client 7"},
-		"JSON":               {[][]byte{[]byte(`{"t":"hello"}`)}, room.NoHello, message.NoHello, "binary dialect"},
-		"fire before hello":  {[][]byte{fire}, room.NoHello, message.NoHello, "must be hello"},
-		"silence":            {nil, room.NoHello, message.NoHello, "in time"},
-		"an empty event":     {[][]byte{{}}, room.BadEvent, message.BadEvent, "malformed"},
-		"a name not in UTF8": {[][]byte{hello("\xff")}, room.BadEvent, message.BadEvent, "malformed"},
-		"a short fire":       {[][]byte{hello("x"), fire[:9]}, room.BadEvent, message.BadEvent, "malformed"},
-		"a second hello":     {[][]byte{hello("x"), hello("y")}, room.BadEvent, message.BadEvent, "only events"},
-		"a server's event":   {[][]byte{hello("x"), wire.AppendEvent(nil, &message.Kill{})}, room.BadEvent, message.BadEvent, "only events"},
+		"another version":    {[][]byte{wire.AppendEvent(nil, &message.Hello{Version: 7})}, refusal.WrongVersion, message.WrongVersion, "protocol 1, and this client 7"},
+		"JSON":               {[][]byte{[]byte(`{"t":"hello"}`)}, refusal.NoHello, message.NoHello, "binary dialect"},
+		"fire before hello":  {[][]byte{fire}, refusal.NoHello, message.NoHello, "must be hello"},
+		"silence":            {nil, refusal.NoHello, message.NoHello, "in time"},
+		"an empty event":     {[][]byte{{}}, refusal.BadEvent, message.BadEvent, "malformed"},
+		"a name not in UTF8": {[][]byte{hello("\xff")}, refusal.BadEvent, message.BadEvent, "malformed"},
+		"a short fire":       {[][]byte{hello("x"), fire[:9]}, refusal.BadEvent, message.BadEvent, "malformed"},
+		"a second hello":     {[][]byte{hello("x"), hello("y")}, refusal.BadEvent, message.BadEvent, "only events"},
+		"a server's event":   {[][]byte{hello("x"), wire.AppendEvent(nil, &message.Kill{})}, refusal.BadEvent, message.BadEvent, "only events"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRoom(t, gametest.Deathmatch())
@@ -122,7 +123,7 @@ func TestBadConnectionsGetAReasonAndDisturbNobody(t *testing.T) {
 			if goodbye == nil || goodbye.Reason != c.farewell || !strings.Contains(goodbye.Text, c.text) || !bad.closed {
 				t.Errorf("the last event is %+v; closed: %v", bad.events[len(bad.events)-1], bad.closed)
 			}
-			var want room.Refusals
+			var want refusal.Counts
 			want[c.why] = 1
 			if r.Refusals() != want || bad.Refusals() != want {
 				t.Errorf("refusals are %v, want %v", r.Refusals(), want)
@@ -139,13 +140,13 @@ func TestBadDatagramsAreCountedAndCloseNothing(t *testing.T) {
 	p := join(r, "x")
 	tickFor(r, time.Second)
 	input := make([]wire.Input, 1)
-	for why, datagram := range map[room.Refusal][]byte{
-		room.BadDatagram: {1, 2},
-		room.UnknownType: {99},
-		room.BadAck:      wire.AppendUpd(nil, &wire.Upd{Ack: 999}),
-		room.StaleInput:  wire.AppendUpd(nil, &wire.Upd{Life: 9, Round: 1, First: 70, Inputs: input}),
-		room.LateInput:   wire.AppendUpd(nil, &wire.Upd{Life: 1, Round: 1, First: 64, Inputs: input}),
-		room.EarlyInput:  wire.AppendUpd(nil, &wire.Upd{Life: 1, Round: 1, First: 64 + 97, Inputs: input}),
+	for why, datagram := range map[refusal.Reason][]byte{
+		refusal.BadDatagram: {1, 2},
+		refusal.UnknownType: {99},
+		refusal.BadAck:      wire.AppendUpd(nil, &wire.Upd{Ack: 999}),
+		refusal.StaleInput:  wire.AppendUpd(nil, &wire.Upd{Life: 9, Round: 1, First: 70, Inputs: input}),
+		refusal.LateInput:   wire.AppendUpd(nil, &wire.Upd{Life: 1, Round: 1, First: 64, Inputs: input}),
+		refusal.EarlyInput:  wire.AppendUpd(nil, &wire.Upd{Life: 1, Round: 1, First: 64 + 97, Inputs: input}),
 	} {
 		want := p.Refusals()
 		want[why]++

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/server/game/gametest"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
@@ -45,7 +46,7 @@ func TestAnUndecidedHelloWaitsWithTheEventsBehindIt(t *testing.T) {
 	pass = room.Pass{ID: "ada"}
 	r.Tick()
 	r.Tick()
-	if r.FindPlayer("ada") == sim.Nobody || !slices.Equal(rules.names, []string{"first", "second"}) || p.Refusals()[room.BadResume] != 1 {
+	if r.FindPlayer("ada") == sim.Nobody || !slices.Equal(rules.names, []string{"first", "second"}) || p.Refusals()[refusal.BadResume] != 1 {
 		t.Errorf("%d players, the events %q and the refusals %v", r.Players().Len(), rules.names, p.Refusals())
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -20,7 +21,7 @@ import (
 func (a *client) checkRecovered(other *client, rtt time.Duration) {
 	s := a.simulation
 	s.Helper()
-	late := a.conn.Refusals()[room.LateInput]
+	late := a.conn.Refusals()[refusal.LateInput]
 	corrections := a.Stats().Correction.Count
 	a.roam()
 	s.run(2 * time.Second)
@@ -29,7 +30,7 @@ func (a *client) checkRecovered(other *client, rtt time.Duration) {
 	s.run(2 * time.Second)
 	a.checkConverged()
 	rewind := s.Rate().Duration(a.Settled[len(a.Settled)-1].Ack.Rewind)
-	s.expect(a.conn.Refusals()[room.LateInput] == late && a.Stats().Correction.Count == corrections, "inputs are still late")
+	s.expect(a.conn.Refusals()[refusal.LateInput] == late && a.Stats().Correction.Count == corrections, "inputs are still late")
 	s.expect(rewind < rtt+2*s.link.Jitter+200*ms, "a rewind of %v at an RTT of %v", rewind, rtt)
 }
 

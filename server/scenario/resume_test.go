@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/link"
@@ -39,7 +40,7 @@ func TestAPlayerWhoDropsGetsSeatScoreAndBodyBack(t *testing.T) {
 		b.checkHit(a, torso) // leaving is no way to dodge
 
 		thief := s.joinResumable(a.Welcome().Token[1:] + "x")
-		s.expect(thief.ID != a.ID && !thief.Welcome().Resumed && s.Away().Has(a.ID) && s.Refusals()[room.BadResume] == 1, "a wrong token got %+v", thief.Welcome())
+		s.expect(thief.ID != a.ID && !thief.Welcome().Resumed && s.Away().Has(a.ID) && s.Refusals()[refusal.BadResume] == 1, "a wrong token got %+v", thief.Welcome())
 
 		s.run(20 * time.Second)
 		back := s.joinResumable(a.Welcome().Token)

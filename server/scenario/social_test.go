@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
@@ -137,7 +138,7 @@ func TestRulesChangeDamageAndKeepStateForLateJoiners(t *testing.T) {
 			s.must(b.Send("flood", "x"))
 		}
 		s.run(900 * ms)
-		s.expect(len(received[*message.Custom](b)) == 32 && b.conn.Refusals()[room.OverLimit] == 68, "%d of a flood got through", len(received[*message.Custom](b)))
+		s.expect(len(received[*message.Custom](b)) == 32 && b.conn.Refusals()[refusal.OverLimit] == 68, "%d of a flood got through", len(received[*message.Custom](b)))
 		s.expect(a.Send("", "") != nil && a.Send("big", strings.Repeat("x", 1025)) != nil, "an event out of bounds was sent")
 		for i := 0; s.SetState(fmt.Sprint(i), "x") == nil; i++ {
 			s.expect(i < 62, "the state has no bound")
@@ -213,7 +214,7 @@ func TestVoiceIsRelayedInOrderAndSkipsGaps(t *testing.T) {
 		}
 		watcher.EachFrame = nil
 		s.run(time.Second)
-		s.expect(enemy.conn.Refusals()[room.OverLimit] > 15 && enemy.Speak(make([]byte, message.MaxVoice+1)) != nil, "speech has no bound")
+		s.expect(enemy.conn.Refusals()[refusal.OverLimit] > 15 && enemy.Speak(make([]byte, message.MaxVoice+1)) != nil, "speech has no bound")
 	}, func(c *room.Config) { c.TeamVoice = true })
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -246,7 +247,7 @@ func TestHiddenBodiesAndUnknownMessages(t *testing.T) {
 		s.run(time.Second)
 		seen := a.Sees(b.ID)
 		s.expect(seen != nil && seen.Health == 90 && seen.Pose.Pos.Dist(s.Body(b.ID).Pos) < 0.004, "shown again as %+v", seen)
-		s.expect(a.Stats().Skipped > 1 && s.Refusals()[room.UnknownType] > 1 && s.Refusals()[room.BadDatagram] == 0, "skipped %d, refused %v", a.Stats().Skipped, s.Refusals())
+		s.expect(a.Stats().Skipped > 1 && s.Refusals()[refusal.UnknownType] > 1 && s.Refusals()[refusal.BadDatagram] == 0, "skipped %d, refused %v", a.Stats().Skipped, s.Refusals())
 		a.checkHit(b, head)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -115,7 +116,7 @@ func TestOneClickIsOneShotThroughAStall(t *testing.T) {
 					"%d clicks: %d verdicts, %d shots, %d acks", clicks, len(s.verdicts), len(s.shotsOf(a)), len(a.Settled))
 			}
 		}
-		s.expect(!s.clean() || s.Refusals()[room.LateInput] > 0, "no stall outlasted the input buffer")
+		s.expect(!s.clean() || s.Refusals()[refusal.LateInput] > 0, "no stall outlasted the input buffer")
 	}, immortal)
 }
 

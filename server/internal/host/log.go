@@ -3,6 +3,7 @@ package host
 import (
 	"github.com/rs/zerolog"
 
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 )
 
@@ -23,9 +24,9 @@ func (h *Host) logLeft(conn *room.Conn) {
 
 // logRefused logs the first refusal of each kind on a connection. The rest are in
 // the counts when it leaves.
-func logRefused(conn *room.Conn, why room.Refusal) {
+func logRefused(conn *room.Conn, why refusal.Reason) {
 	repeated := conn.Refusals()[why] > 1
-	loggedByAuthorize := why == room.BadTicket || why == room.Banned || why == room.Unavailable
+	loggedByAuthorize := why == refusal.BadTicket || why == refusal.Banned || why == refusal.Unavailable
 	if why.Routine() || repeated || loggedByAuthorize {
 		return
 	}
@@ -55,11 +56,11 @@ func (c *clientConn) identify(line *zerolog.Event) *zerolog.Event {
 	return line
 }
 
-func refusalCounts(refusals room.Refusals) *zerolog.Event {
+func refusalCounts(refusals refusal.Counts) *zerolog.Event {
 	dict := zerolog.Dict()
 	for why, count := range refusals {
 		if count > 0 {
-			dict.Uint64(room.Refusal(why).String(), count)
+			dict.Uint64(refusal.Reason(why).String(), count)
 		}
 	}
 	return dict

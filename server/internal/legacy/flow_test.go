@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server/modes"
-	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -158,7 +158,7 @@ func TestLegacyCrashThatCannotBeKillsNobody(t *testing.T) {
 	b.at(1, 100, 0)
 	a.sendEvent(`{"t":"crash","target":"b"}`)
 	a.hears()
-	a.refused(room.Implausible, room.Implausible)
+	a.refused(refusal.Implausible, refusal.Implausible)
 
 	_, a, _ = closeTogether(t, "air", [2]string{"crashes = true\ncrash_interval = \"1.5s\"", "crashes = false"})
 	a.sendEvent(`{"t":"crash","target":"b","fatal":true}`)

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 )
 
@@ -37,12 +38,12 @@ func TestLegacyJoiningRunsFromHelloToTheFirstRound(t *testing.T) {
 func TestLegacyHelloIsChecked(t *testing.T) {
 	for name, c := range map[string]struct {
 		hello, answer string
-		why           room.Refusal
+		why           refusal.Reason
 	}{
-		"another mode":  {`"id":"b","gm":"heli"`, `{"t":"modeMismatch","host":"air","mine":"heli"}`, room.WrongGame},
-		"a taken id":    {`"id":"a"`, `{"t":"kick","reason":"id"}`, room.BadID},
-		"the host's id": {`"id":"host"`, `{"t":"kick","reason":"id"}`, room.BadID},
-		"no id":         {`"name":"x"`, `{"t":"kick","reason":"id"}`, room.BadID},
+		"another mode":  {`"id":"b","gm":"heli"`, `{"t":"modeMismatch","host":"air","mine":"heli"}`, refusal.WrongGame},
+		"a taken id":    {`"id":"a"`, `{"t":"kick","reason":"id"}`, refusal.BadID},
+		"the host's id": {`"id":"host"`, `{"t":"kick","reason":"id"}`, refusal.BadID},
+		"no id":         {`"name":"x"`, `{"t":"kick","reason":"id"}`, refusal.BadID},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newTestRoom(t, "air")
@@ -80,7 +81,7 @@ func TestLegacyConnectionsEndWithAReason(t *testing.T) {
 	silent := s.connect()
 	extra.hears(`{"t":"kick","reason":"full"}`)
 	silent.sendEvent(`{"t":"died","id":"a"}`)
-	silent.refused(room.NoHello)
+	silent.refused(refusal.NoHello)
 	s.takes(5*time.Second, silent, "kick")
 	silent.hears(`{"reason":"no_hello"}`)
 	s.Close()

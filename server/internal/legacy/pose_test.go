@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -108,7 +108,7 @@ func TestLegacyStrictHoldsPosesToTopSpeed(t *testing.T) {
 			}
 			a.refused()
 			a.at(3000, 100, 500)
-			a.refused(room.TooFastPose)
+			a.refused(refusal.TooFastPose)
 			a.sees("a", `{"p":[3000,100,340]}`)
 		})
 	}
@@ -159,7 +159,7 @@ func TestLegacyPosesOfTheLastRoundNeitherKillNorPinAUnit(t *testing.T) {
 			a.hears()
 
 			a.at(flown, 100, 0)
-			a.refused(room.TooFastPose)
+			a.refused(refusal.TooFastPose)
 		})
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -29,7 +29,7 @@ func TestLegacyClientSeqRisesOnEachChannel(t *testing.T) {
 	a.sendDatagram(`{"t":"upd","p":[3,100,0],"seq":3}`)
 	b.sendDatagram(`{"t":"upd","p":[4,100,0],"seq":1}`)
 	b.sees("a", `{"p":[3,100,0]}`)
-	a.refused(slices.Repeat([]room.Refusal{room.OldSeq}, 4)...)
+	a.refused(slices.Repeat([]refusal.Reason{refusal.OldSeq}, 4)...)
 	b.refused()
 }
 
@@ -87,7 +87,7 @@ func TestLegacyNobodyActsAsAnother(t *testing.T) {
 	a.sendEvent(`{"t":"died","id":"b",%s}`, asB)
 	a.sendEvent(`{"t":"hello","id":"b",%s}`, asB)
 	b.hears()
-	a.refused(room.Implausible, room.BadEvent)
+	a.refused(refusal.Implausible, refusal.BadEvent)
 
 	a.sendEvent(`{"t":"fire","fid":1,"o":[0,100,0],"d":[0,0,-1],%s}`, asB)
 	a.sendEvent(`{"t":"hitRep","fid":1,"id":"a","s":"b","p":[0,100,0],%s}`, asB)
@@ -105,38 +105,38 @@ func TestLegacyNobodyActsAsAnother(t *testing.T) {
 		a.sendEvent(`{"t":%q,"sender":"host","id":"b","v":"b","judge":"server"}`, kind)
 	}
 	b.hears()
-	if a.Refusals()[room.UnknownType] != 9 {
+	if a.Refusals()[refusal.UnknownType] != 9 {
 		t.Errorf("the refusals are %v", a.Refusals())
 	}
 }
 
 var badJSON = map[string]struct {
 	text string
-	why  room.Refusal // BadEvent stands for BadDatagram on that channel
+	why  refusal.Reason // BadEvent stands for BadDatagram on that channel
 }{
-	"empty":                   {``, room.BadEvent},
-	"binary":                  {"\x01\x00\xff", room.BadEvent},
-	"cut short":               {`{"t":"died","id":"a"`, room.BadEvent},
-	"two objects":             {`{"t":"died","id":"a"}{}`, room.BadEvent},
-	"an array":                {`["died"]`, room.BadEvent},
-	"no type":                 {`{"T":"died","id":"a"}`, room.BadEvent},
-	"NaN":                     {`{"t":"envDmg","dmg":NaN}`, room.BadEvent},
-	"a short vector":          {`{"t":"upd","p":[0,0]}`, room.BadEvent},
-	"a zero quaternion":       {`{"t":"upd","p":[0,0,0],"q":[0,0,0,0]}`, room.BadEvent},
-	"text for a number":       {`{"t":"hitRep","fid":"1","id":"b","p":[0,100,0]}`, room.BadEvent},
-	"voice that is no base64": {`{"t":"voice","v":"` + strings.Repeat("<", 3000) + `"}`, room.BadEvent},
-	"a piece past the end":    {`{"t":"frag","id":1,"i":2,"n":2,"d":"x"}`, room.BadEvent},
-	"a piece in a piece":      {`{"t":"frag","id":1,"i":0,"n":1,"d":"{\"t\":\"frag\",\"id\":2,\"i\":0,\"n\":2}"}`, room.BadEvent},
-	"an unknown type":         {`{"t":"taunt"}`, room.UnknownType},
-	"too deep":                {`{"t":"died","id":"a","x":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}`, room.TooDeep},
-	"too large":               {`{"t":"died","id":"a","x":"` + strings.Repeat("x", 4096) + `"}`, room.TooLarge},
-	"a long part":             {`{"t":"hitRep","fid":1,"id":"b","p":[0,100,0],"part":"` + strings.Repeat("x", 65) + `"}`, room.TooLarge},
-	"voice too long to relay": {`{"t":"voice","v":"` + strings.Repeat("A", 4070) + `"}`, room.TooLarge},
-	"too many pieces":         {`{"t":"frag","id":1,"i":0,"n":17,"d":"x"}`, room.TooLarge},
-	"an overflow":             {`{"t":"envDmg","dmg":1e999}`, room.NotFinite},
-	"JavaScript's NaN":        {`{"t":"upd","p":[0,null,0]}`, room.NotFinite},
-	"beyond any level":        {`{"t":"fire","fid":1,"o":[1e12,0,0],"d":[0,0,1]}`, room.NotFinite},
-	"a view out of all time":  {`{"t":"fire","fid":1,"o":[0,100,0],"d":[0,0,1],"view":1e300}`, room.NotFinite},
+	"empty":                   {``, refusal.BadEvent},
+	"binary":                  {"\x01\x00\xff", refusal.BadEvent},
+	"cut short":               {`{"t":"died","id":"a"`, refusal.BadEvent},
+	"two objects":             {`{"t":"died","id":"a"}{}`, refusal.BadEvent},
+	"an array":                {`["died"]`, refusal.BadEvent},
+	"no type":                 {`{"T":"died","id":"a"}`, refusal.BadEvent},
+	"NaN":                     {`{"t":"envDmg","dmg":NaN}`, refusal.BadEvent},
+	"a short vector":          {`{"t":"upd","p":[0,0]}`, refusal.BadEvent},
+	"a zero quaternion":       {`{"t":"upd","p":[0,0,0],"q":[0,0,0,0]}`, refusal.BadEvent},
+	"text for a number":       {`{"t":"hitRep","fid":"1","id":"b","p":[0,100,0]}`, refusal.BadEvent},
+	"voice that is no base64": {`{"t":"voice","v":"` + strings.Repeat("<", 3000) + `"}`, refusal.BadEvent},
+	"a piece past the end":    {`{"t":"frag","id":1,"i":2,"n":2,"d":"x"}`, refusal.BadEvent},
+	"a piece in a piece":      {`{"t":"frag","id":1,"i":0,"n":1,"d":"{\"t\":\"frag\",\"id\":2,\"i\":0,\"n\":2}"}`, refusal.BadEvent},
+	"an unknown type":         {`{"t":"taunt"}`, refusal.UnknownType},
+	"too deep":                {`{"t":"died","id":"a","x":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + `}`, refusal.TooDeep},
+	"too large":               {`{"t":"died","id":"a","x":"` + strings.Repeat("x", 4096) + `"}`, refusal.TooLarge},
+	"a long part":             {`{"t":"hitRep","fid":1,"id":"b","p":[0,100,0],"part":"` + strings.Repeat("x", 65) + `"}`, refusal.TooLarge},
+	"voice too long to relay": {`{"t":"voice","v":"` + strings.Repeat("A", 4070) + `"}`, refusal.TooLarge},
+	"too many pieces":         {`{"t":"frag","id":1,"i":0,"n":17,"d":"x"}`, refusal.TooLarge},
+	"an overflow":             {`{"t":"envDmg","dmg":1e999}`, refusal.NotFinite},
+	"JavaScript's NaN":        {`{"t":"upd","p":[0,null,0]}`, refusal.NotFinite},
+	"beyond any level":        {`{"t":"fire","fid":1,"o":[1e12,0,0],"d":[0,0,1]}`, refusal.NotFinite},
+	"a view out of all time":  {`{"t":"fire","fid":1,"o":[0,100,0],"d":[0,0,1],"view":1e300}`, refusal.NotFinite},
 }
 
 func TestLegacyBadJSONIsCountedAndTouchesNobody(t *testing.T) {
@@ -155,8 +155,8 @@ func TestLegacyBadJSONIsCountedAndTouchesNobody(t *testing.T) {
 				a.refused(c.why)
 			})
 			why := c.why
-			if why == room.BadEvent {
-				why = room.BadDatagram
+			if why == refusal.BadEvent {
+				why = refusal.BadDatagram
 			}
 			if got != want || want != after(t, func(a *testClient) { a.Datagram([]byte(c.text)); a.refused(why) }) {
 				t.Errorf("it had an effect:\n got %.600s\nwant %.600s", got, want)
@@ -183,7 +183,7 @@ func TestLegacyRateLimits(t *testing.T) {
 			b.refused()
 			s.run(time.Second)
 			a.Event([]byte(c.text))
-			a.refused(room.OverLimit)
+			a.refused(refusal.OverLimit)
 		})
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -220,9 +221,9 @@ func (f *testClient) sees(id, want string) {
 }
 
 // refused checks that all the client's refusals so far are those given.
-func (f *testClient) refused(reasons ...room.Refusal) {
+func (f *testClient) refused(reasons ...refusal.Reason) {
 	f.room.t.Helper()
-	var want room.Refusals
+	var want refusal.Counts
 	for _, why := range reasons {
 		want[why]++
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
@@ -124,7 +125,7 @@ func (m *Metrics) Handler() http.Handler {
 // RoomHooks returns hooks that count a room's refusals and verdicts.
 func (m *Metrics) RoomHooks(rate sim.Rate) room.Hooks {
 	return room.Hooks{
-		Refused: func(_ *room.Conn, why room.Refusal) { m.refusedMessages.WithLabelValues(why.String()).Inc() },
+		Refused: func(_ *room.Conn, why refusal.Reason) { m.refusedMessages.WithLabelValues(why.String()).Inc() },
 		Judged: func(v *verdict.Verdict) {
 			m.verdicts.WithLabelValues(string(v.Result()), v.Reason()).Inc()
 			firedByPlayer := v.Claim == nil && !v.Refusal.Refused() && v.Shooter.ID != ""

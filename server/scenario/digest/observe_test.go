@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -22,7 +23,7 @@ func (r *run) hooks() room.Hooks {
 		Joined:     player("hook-joined"),
 		Resumed:    player("hook-resumed"),
 		Left:       player("hook-left"),
-		Refused:    func(c *room.Conn, why room.Refusal) { r.refused(c.Peer().(*connection), why) },
+		Refused:    func(c *room.Conn, why refusal.Reason) { r.refused(c.Peer().(*connection), why) },
 		Killed:     func(kill message.Kill) { r.out.add("hook-killed", kill) },
 		MatchEnded: func(end message.MatchEnd) { r.out.add("hook-match-ended", end) },
 		Misplaced:  func(err error) { r.out.add("hook-misplaced", err.Error()) },
@@ -34,7 +35,7 @@ func (r *run) hooks() room.Hooks {
 	}
 }
 
-func (r *run) refused(c *connection, why room.Refusal) {
+func (r *run) refused(c *connection, why refusal.Reason) {
 	r.out.add("hook-refused", c.name, why.String(), why.Routine())
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/modes"
+	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -92,7 +93,7 @@ func (r *run) open() {
 	must(r.t, err)
 	watcher := room.Hooks{
 		Killed:     func(message.Kill) { r.out.add("hook-killed", "watcher") },
-		Refused:    func(*room.Conn, room.Refusal) { r.out.add("hook-refused", "watcher") },
+		Refused:    func(*room.Conn, refusal.Reason) { r.out.add("hook-refused", "watcher") },
 		MatchBegan: func() { r.out.add("hook-match-began", "watcher") },
 	}
 	r.room.WatchUnder(new(sync.Mutex), func() { r.room.Watch(watcher) })
