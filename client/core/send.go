@@ -170,7 +170,7 @@ func (c *Client) buildUpd(oldest sim.Tick) *wire.Upd {
 // which the server has them, and how early or late that tick's own arrived.
 func (c *Client) handleInputAck(local sim.Time, tick sim.Tick, self *wire.Self) {
 	o := &c.outbox
-	if self.Ahead == wire.Unknown || self.Life != c.self.state.Life || self.Round != c.self.state.Round {
+	if self.Ahead == wire.NoTiming || self.Life != c.self.state.Life || self.Round != c.self.state.Round {
 		return
 	}
 	received := min(tick+sim.Tick(self.Ahead), o.sent)
@@ -182,7 +182,7 @@ func (c *Client) handleInputAck(local sim.Time, tick sim.Tick, self *wire.Self) 
 		o.received = received
 		c.shots.markDelivered(received)
 	}
-	if self.Margin != wire.Unknown {
+	if self.Margin != wire.NoTiming {
 		c.measureMargin(local, tick, sim.Tick(self.Margin), progress)
 	}
 }

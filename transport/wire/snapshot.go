@@ -36,9 +36,9 @@ type Self struct {
 	Margin int8
 }
 
-// Unknown is Self.Ahead before the first input of a life, and Self.Margin for a
+// NoTiming is Self.Ahead before the first input of a life, and Self.Margin for a
 // tick that the client sent no input for.
-const Unknown = math.MinInt8
+const NoTiming = math.MinInt8
 
 // LongAgo is Self.Ahead when the newest input is at least that many ticks old.
-const LongAgo = Unknown + 1
+const LongAgo = NoTiming + 1

@@ -56,7 +56,7 @@ func (t *Tracer) PathPastCover(ray geom.Ray, cover int, body *history.Body, scen
 		return path, false
 	}
 	reach := ray.Origin.Dist(body.Pose.Pos) + t.Reach(body)
-	impact := t.TraceWorld(ray, reach, t.withoutCovers(around, scene))
+	impact := t.TraceScenery(ray, reach, t.withoutCovers(around, scene))
 	return geom.Segment{A: ray.Origin, B: ray.At(impact.Distance)}, true
 }
 

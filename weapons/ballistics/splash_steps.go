@@ -85,7 +85,7 @@ func (t *Tracer) overOneStep(blast, raised geom.Vec3, body *history.Body, scene 
 			continue
 		}
 		ray, length := rayBetween(blast, target)
-		obstacle := ray.At(t.TraceWorld(ray, length, scene).Distance)
+		obstacle := ray.At(t.TraceScenery(ray, length, scene).Distance)
 		if obstacle.Z <= raised.Z && t.Clear(raised, target, scene) {
 			distance = d
 		}
@@ -95,7 +95,7 @@ func (t *Tracer) overOneStep(blast, raised geom.Vec3, body *history.Body, scene 
 
 // probeAt returns the probe above the ground that is at most depth beneath a point.
 func (t *Tracer) probeAt(point geom.Vec3, depth, step float64, scene *Scene) (p probe, grounded bool) {
-	below := t.TraceWorld(geom.Ray{Origin: point, Dir: geom.Vec3{Z: -1}}, depth+skin, scene)
+	below := t.TraceScenery(geom.Ray{Origin: point, Dir: geom.Vec3{Z: -1}}, depth+skin, scene)
 	if below.Result != weapons.Wall {
 		return probe{}, false
 	}
@@ -108,7 +108,7 @@ func (t *Tracer) probeAt(point geom.Vec3, depth, step float64, scene *Scene) (p 
 
 // clearance returns how far a probe can move in a direction, up to a length.
 func (t *Tracer) clearance(from, dir geom.Vec3, length float64, scene *Scene) float64 {
-	impact := t.TraceWorld(geom.Ray{Origin: from, Dir: dir}, length+skin, scene)
+	impact := t.TraceScenery(geom.Ray{Origin: from, Dir: dir}, length+skin, scene)
 	if impact.Result != weapons.Wall {
 		return length
 	}

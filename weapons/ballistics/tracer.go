@@ -80,8 +80,8 @@ func (t *Tracer) Clear(from, to geom.Vec3, scene *Scene) bool {
 	return length == 0 || t.clipToWorld(ray, weapons.Impact{Distance: length}, scene).Result != weapons.Wall
 }
 
-// TraceWorld is Trace through a scene without its bodies. The result is Miss or Wall.
-func (t *Tracer) TraceWorld(ray geom.Ray, reach float64, scene *Scene) weapons.Impact {
+// TraceScenery is Trace through a scene without its bodies. The result is Miss or Wall.
+func (t *Tracer) TraceScenery(ray geom.Ray, reach float64, scene *Scene) weapons.Impact {
 	return t.clipToWorld(ray, weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}, scene)
 }
 

@@ -65,7 +65,7 @@ func (s *Shot) NoteRay(ray geom.Ray, scene *ballistics.Scene) {
 	if !s.shadowed() {
 		return
 	}
-	scenery := s.judge.cfg.Match.Tracer().TraceWorld(ray, s.spec.Range, scene)
+	scenery := s.judge.cfg.Match.Tracer().TraceScenery(ray, s.spec.Range, scene)
 	piece := geom.Segment{A: ray.Origin, B: ray.At(scenery.Distance)}
 	for i := range scene.Bodies {
 		s.noteGap(piece, &scene.Bodies[i])
@@ -90,7 +90,7 @@ func (s *Shot) NoteStep(step Step) (tested *ballistics.Scene, follow bool) {
 	share := 1.0
 	if length := from.Pos.Dist(to.Pos); length > 0 {
 		ray := geom.Ray{Origin: from.Pos, Dir: to.Pos.Sub(from.Pos).Unit()}
-		share = j.cfg.Match.Tracer().TraceWorld(ray, length, step.Scene).Distance / length
+		share = j.cfg.Match.Tracer().TraceScenery(ray, length, step.Scene).Distance / length
 	}
 	tested = s.extrapolateClaimed(step, share)
 

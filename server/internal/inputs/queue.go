@@ -159,7 +159,7 @@ func (q *queue) sawAfter(view history.View, after, before sim.Tick) bool {
 func (q *queue) timing(now sim.Tick) (ahead, margin int8) {
 	narrow := func(ticks sim.Tick, known bool) int8 {
 		if !known {
-			return wire.Unknown
+			return wire.NoTiming
 		}
 		return int8(min(max(ticks, wire.LongAgo), math.MaxInt8))
 	}

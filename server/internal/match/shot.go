@@ -55,7 +55,7 @@ func (m *Match) newShot(request *inputs.Request, f *firing, rec *verdict.Record)
 	}
 	for i := range spec.Bullets() {
 		if shot.Deferred == nil {
-			shot.Aims = append(shot.Aims, m.Scatter(spec, line, f.recoil))
+			shot.Aims = append(shot.Aims, m.SecretAim(spec, line, f.recoil))
 			continue
 		}
 		draw := ballistics.BulletNumber(u.Body, request.Shot, i) // which its shooter can make too
@@ -74,8 +74,8 @@ func (m *Match) newShot(request *inputs.Request, f *firing, rec *verdict.Record)
 	return shot
 }
 
-// Scatter returns the true direction of a bullet along a line, by a draw that no client can know beforehand.
-func (m *Match) Scatter(spec *weapons.Spec, line weapons.Line, recoil geom.Aim) geom.Aim {
+// SecretAim returns the true direction of a bullet along a line, by a draw that no client can know beforehand.
+func (m *Match) SecretAim(spec *weapons.Spec, line weapons.Line, recoil geom.Aim) geom.Aim {
 	if !line.Jammed {
 		m.draws++
 	}

@@ -61,7 +61,7 @@ func (d *Dialect) describe(self *wire.Self, p *match.Player) {
 	}
 	self.Ahead, self.Margin = p.Inputs.Timing(m.Now())
 	if m.JustStalled() {
-		self.Margin = wire.Unknown
+		self.Margin = wire.NoTiming
 	}
 }
 
