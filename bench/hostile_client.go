@@ -196,7 +196,7 @@ func (c *hostileClient) sendGarbage() {
 
 // upd returns as many inputs as a datagram may hold, for about now.
 func (c *hostileClient) upd() []byte {
-	inputs := make([]wire.Input, wire.MaxUpdInputs)
+	inputs := make([]message.Input, wire.MaxUpdInputs)
 	for i := range inputs {
 		inputs[i].Shots = c.shot
 	}

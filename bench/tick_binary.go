@@ -83,7 +83,7 @@ func (b *binaryPlayer) act(r *room.Room, s *tickInput) {
 		}
 	}
 
-	input := wire.Input{Input: b.move(r, body, aim), Shots: b.shot, View: view}
+	input := message.Input{Input: b.move(r, body, aim), Shots: b.shot, View: view}
 	b.upd.Inputs = b.upd.Inputs[max(len(b.upd.Inputs)-int(trip)+1, 0):] // those of the last round trip
 	b.upd.Inputs = append(b.upd.Inputs, input)
 	b.upd.First = seq + 1 - message.Seq(len(b.upd.Inputs))

@@ -22,7 +22,7 @@ import (
 
 // outbox keeps the client's messages.
 type outbox struct {
-	inputs []wire.Input // the newest of each upd
+	inputs []message.Input // the newest of each upd
 	events []message.Event
 }
 
@@ -60,7 +60,7 @@ func welcomed(t testing.TB, l *level.Level, change func(*message.Welcome)) (*cor
 
 func snapshot(tick sim.Tick, status sim.Status) []byte {
 	body := sim.Body{Pos: geom.Vec3{Y: 7}, Grounded: true}
-	s := wire.Snapshot{Frame: history.Frame{Tick: tick}, Self: wire.Self{Status: status, Body: body.Pack(), Arms: weapons.ArmsState{Ammo: [8]weapons.Ammo{{Rounds: 30}}}, Ahead: wire.NoTiming}}
+	s := wire.Snapshot{Frame: history.Frame{Tick: tick}, Self: wire.Self{Status: status, Body: body.Pack(), Arms: weapons.ArmsState{Ammo: [8]weapons.Ammo{{Rounds: 30}}}, Ahead: message.NoTiming}}
 	datagram, _ := new(wire.SyncWriter).Append(nil, &s, nil, nil, 0)
 	return datagram
 }

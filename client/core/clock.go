@@ -6,7 +6,6 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // clock says which tick the client is making input for. It runs ahead of the
@@ -51,7 +50,7 @@ func (c *clock) advance(local sim.Time, newest sim.Tick, delay sim.Time) {
 
 	// Start over if a snapshot proves the clock wrong, as after a sleep of either machine.
 	ahead := (local + c.lead.offset()).Tick() - newest
-	wrong := newest > c.seen && (ahead < 0 || ahead > wire.MaxInputLead)
+	wrong := newest > c.seen && (ahead < 0 || ahead > message.MaxInputLead)
 	if c.seen == 0 || wrong {
 		c.lead.start(local, newest.Time()+c.initialLead-local)
 	}

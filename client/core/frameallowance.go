@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 // usualFrame is the frame time that the input buffer always allows for: 30 frames a second.
@@ -25,7 +25,7 @@ type frameAllowance struct {
 }
 
 func newFrameAllowance(rate sim.Rate) frameAllowance {
-	return frameAllowance{usual: rate.Time(usualFrame), stall: rate.Time(wire.MaxShotDelay)}
+	return frameAllowance{usual: rate.Time(usualFrame), stall: rate.Time(message.MaxShotDelay)}
 }
 
 // allowed returns the longest wait to allow for.

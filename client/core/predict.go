@@ -34,7 +34,7 @@ type prediction struct {
 
 // step is one tick of the prediction.
 type step struct {
-	input     wire.Input
+	input     message.Input
 	shots     shotCounts
 	body      sim.Body // after the input
 	nearSolid bool     // a solid body was near, so a newer snapshot of the others may change the result
@@ -56,7 +56,7 @@ func newPrediction(game *message.Game, env *sim.Env, movers []sim.Mover) predict
 		env:    env,
 		movers: movers,
 		others: solidBodies{game: game},
-		steps:  history.NewRing[step](2 * wire.MaxInputLead),
+		steps:  history.NewRing[step](2 * message.MaxInputLead),
 	}
 }
 
@@ -68,7 +68,7 @@ func (p *prediction) seq(tick sim.Tick) message.Seq {
 }
 
 // drawnAt returns the moment of the last frame on the client's clock.
-func (p *prediction) drawnAt() sim.Time { return wire.FiredAt(p.drawnTick+1, p.drawnFraction) }
+func (p *prediction) drawnAt() sim.Time { return message.FiredAt(p.drawnTick+1, p.drawnFraction) }
 
 // predictNext predicts the next tick.
 func (p *prediction) predictNext(s step) {
@@ -82,7 +82,7 @@ func (p *prediction) predictNext(s step) {
 // skipTo passes over ticks that it is too late to send input for. The server
 // runs those with none.
 func (p *prediction) skipTo(tick sim.Tick) {
-	tick = min(tick, p.confirmed+wire.MaxInputLead)
+	tick = min(tick, p.confirmed+message.MaxInputLead)
 	for p.predicted < tick {
 		p.predictNext(p.idle(p.predicted + 1))
 	}
@@ -92,7 +92,7 @@ func (p *prediction) skipTo(tick sim.Tick) {
 
 func (p *prediction) idle(tick sim.Tick) step {
 	before := p.steps.Get(tick - 1)
-	return step{input: wire.Input{Input: sim.Input{Aim: before.body.Aim, Slot: before.input.Slot}}}
+	return step{input: message.Input{Input: sim.Input{Aim: before.body.Aim, Slot: before.input.Slot}}}
 }
 
 // simulate works out the step of a tick from the one before, as the server will. It

@@ -3,6 +3,7 @@ package core
 import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
@@ -56,7 +57,7 @@ func (p *prediction) replayInputs(move bool) (moved bool) {
 func (p *prediction) restart(body sim.Body, newLife bool) {
 	p.offset = geom.Vec3{}
 	p.onScreen = false
-	still := step{body: body, input: wire.Input{Input: sim.Input{Aim: body.Aim, Slot: p.state.Arms.Slot}}}
+	still := step{body: body, input: message.Input{Input: sim.Input{Aim: body.Aim, Slot: p.state.Arms.Slot}}}
 	*p.steps.Put(p.confirmed - 1) = still
 	*p.steps.Put(p.confirmed) = still
 	if !newLife && p.confirmed <= p.predicted {

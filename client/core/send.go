@@ -58,14 +58,14 @@ func (c *Client) makeInputs(local sim.Time, controls sim.Input, pull triggerPull
 
 	lastShotBefore := c.shots.lastID
 	c.fireDue(pull)
-	due := min(c.clock.now.Tick(), p.confirmed+wire.MaxInputLead)
+	due := min(c.clock.now.Tick(), p.confirmed+message.MaxInputLead)
 	if due-p.predicted > c.game.TickRate.Ticks(maxCatchUp) { // the clock has jumped
 		p.skipTo(due - 1)
 	}
 	first := p.predicted + 1
 	controls = controls.Legal()
 	for p.predicted < due {
-		in := wire.Input{Input: controls, View: c.frame.View}
+		in := message.Input{Input: controls, View: c.frame.View}
 		in.Buttons |= o.pressed
 		o.pressed = 0
 		c.applyPolicy(local, &in.Input)
@@ -170,11 +170,11 @@ func (c *Client) buildUpd(oldest sim.Tick) *wire.Upd {
 // which the server has them, and how early or late that tick's own arrived.
 func (c *Client) handleInputAck(local sim.Time, tick sim.Tick, self *wire.Self) {
 	o := &c.outbox
-	if self.Ahead == wire.NoTiming || self.Life != c.self.state.Life || self.Round != c.self.state.Round {
+	if self.Ahead == message.NoTiming || self.Life != c.self.state.Life || self.Round != c.self.state.Round {
 		return
 	}
 	received := min(tick+sim.Tick(self.Ahead), o.sent)
-	progress := received > o.received && self.Ahead != wire.LongAgo
+	progress := received > o.received && self.Ahead != message.LongAgo
 	if progress {
 		if s := c.sentStep(received); s != nil {
 			c.stats.RTT.add(c.game.TickRate.Duration(local - s.sent).Seconds())
@@ -182,7 +182,7 @@ func (c *Client) handleInputAck(local sim.Time, tick sim.Tick, self *wire.Self) 
 		o.received = received
 		c.shots.markDelivered(received)
 	}
-	if self.Margin != wire.NoTiming {
+	if self.Margin != message.NoTiming {
 		c.measureMargin(local, tick, sim.Tick(self.Margin), progress)
 	}
 }

@@ -29,7 +29,7 @@ func playCorrection(t *testing.T, each func(*core.Client, sim.Tick)) (own, other
 			self.Pos.X = 0.5
 		}
 		alive := sim.Status{Health: 100}
-		s := wire.Snapshot{Frame: history.Frame{Tick: tick, Samples: make([]history.Sample, 2)}, Self: wire.Self{Status: alive, Body: self.Pack(), Ahead: wire.NoTiming}}
+		s := wire.Snapshot{Frame: history.Frame{Tick: tick, Samples: make([]history.Sample, 2)}, Self: wire.Self{Status: alive, Body: self.Pack(), Ahead: message.NoTiming}}
 		s.Present.Put(1, true)
 		s.Samples[1] = history.Sample{Looks: history.Looks{Status: alive}, Pose: c.Welcome().Game.Precision.Pack(walker)}
 		if tick < 180 || tick >= 200 {

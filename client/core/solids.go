@@ -60,7 +60,7 @@ func (b *solidBodies) reset() {
 // extrapolate brings the bodies to the last snapshot before a tick. They stop at the
 // client's own body, as they will on the server, unless a lift raises them under it.
 func (b *solidBodies) extrapolate(tick sim.Tick, own geom.Capsule) {
-	end := min(tick, b.tick+wire.MaxInputLead)
+	end := min(tick, b.tick+message.MaxInputLead)
 	for ; b.at+b.game.PublishEvery < end; b.at += b.game.PublishEvery {
 		for i, move := range b.moves {
 			solid := &b.solids[i]

@@ -3,7 +3,7 @@ package core
 import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 // triggerPull is the trigger during the time that the last frame was on screen.
@@ -21,7 +21,7 @@ func (c *Client) newTriggerPull(down bool, aim geom.Aim) triggerPull {
 	rate := c.game.TickRate
 	pull := triggerPull{down: down, aim: aim, start: p.drawnAt(), end: c.clock.now}
 	switch {
-	case pull.end-pull.start > rate.Time(wire.MaxShotDelay):
+	case pull.end-pull.start > rate.Time(message.MaxShotDelay):
 		pull.end = pull.start // a stall is not made up for
 	case down && !c.trigger.Down():
 		// The press came at some time in the frame. Rounding its shots to the nearest

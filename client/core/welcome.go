@@ -45,7 +45,7 @@ func (c *Client) handleWelcome(w *message.Welcome) error {
 	c.clock = newClock(game, game.TickRate.Time(w.RTT))
 	c.outbox.policy = game.Send
 	c.interp = newInterpolator(game, c.snapshots)
-	if c.clock.initialLead > wire.MaxInputLead.Time() {
+	if c.clock.initialLead > message.MaxInputLead.Time() {
 		c.warn("a round trip of %v is too long to play at %d ticks a second", w.RTT.Round(time.Millisecond), game.TickRate)
 	}
 	env := sim.NewEnv(c.cfg.Level, game.TickRate)

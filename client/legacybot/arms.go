@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/legacy"
-	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -44,7 +44,7 @@ type gun struct {
 // schedule sets when the shot after one that is fired now is due. One that fell due
 // since the last frame keeps the schedule, and after a pause or a stall it starts afresh.
 func (g *gun) schedule(now, frame time.Duration) {
-	if late := now - g.due; late > frame || frame > wire.MaxShotDelay {
+	if late := now - g.due; late > frame || frame > message.MaxShotDelay {
 		g.due = now
 	}
 	g.due = max(g.due, now-maxBacklog) + g.Interval

@@ -79,7 +79,7 @@ func (c *chaos) upd(r *room.Room, id sim.BodyID, last weapons.ShotID) *wire.Upd 
 	}
 	u := &wire.Upd{Life: r.Status(id).Life, Round: c.round, Ack: around(), First: message.Seq(around() - c.born[id])}
 	for range c.IntN(4) {
-		u.Inputs = append(u.Inputs, wire.Input{Input: c.input(), Shots: last + weapons.ShotID(c.IntN(9)), View: view()})
+		u.Inputs = append(u.Inputs, message.Input{Input: c.input(), Shots: last + weapons.ShotID(c.IntN(9)), View: view()})
 	}
 	in := c.input()
 	u.Shots = []message.Fire{{
@@ -127,7 +127,7 @@ func TestEveryRequestGetsOneAckWhateverHappens(t *testing.T) {
 			peers[i].Event(wire.AppendEvent(nil, &u.Shots[0]))
 			r.Tick()
 		}
-		for range 2 * wire.MaxInputLead {
+		for range 2 * message.MaxInputLead {
 			r.Tick()
 		}
 		for i, p := range peers {

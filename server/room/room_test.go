@@ -139,7 +139,7 @@ func TestBadDatagramsAreCountedAndCloseNothing(t *testing.T) {
 	r := newRoom(t, gametest.Deathmatch())
 	p := join(r, "x")
 	tickFor(r, time.Second)
-	input := make([]wire.Input, 1)
+	input := make([]message.Input, 1)
 	for why, datagram := range map[refusal.Reason][]byte{
 		refusal.BadDatagram: {1, 2},
 		refusal.UnknownType: {99},
@@ -226,7 +226,7 @@ type firefight struct {
 func newFirefight(t testing.TB, cfg room.Config, secret byte) *firefight {
 	cfg.Secret[0] = secret
 	cfg.Game.Kinds[0].Health = 1_000_000
-	b := &firefight{Room: newRoom(t, cfg), upd: wire.Upd{Round: 1, Inputs: make([]wire.Input, 1)}}
+	b := &firefight{Room: newRoom(t, cfg), upd: wire.Upd{Round: 1, Inputs: make([]message.Input, 1)}}
 	for range 10 {
 		b.peers = append(b.peers, join(b.Room, ""))
 	}
@@ -256,7 +256,7 @@ func (b *firefight) step() {
 	for i, p := range b.peers {
 		b.upd.First = message.Seq(now + 1 - b.born)
 		b.upd.Ack = max(now-6, 0)
-		b.upd.Inputs[0] = wire.Input{
+		b.upd.Inputs[0] = message.Input{
 			Input: sim.Input{Right: int8(now/8%2*254 - 127), Aim: geom.Aim{Yaw: geom.Degrees(float64(now%9) + 180*float64(i))}, Buttons: sim.Fire},
 			View:  history.View{From: now - 7, To: now - 6, Fraction: 100},
 		}
@@ -361,7 +361,7 @@ func FuzzConn(f *testing.F) {
 	f.Add(wire.AppendEvent(nil, &message.Fire{Shot: 1, Life: 1, Round: 1, Seq: 3, View: history.View{From: 1, To: 2}}))
 	f.Add(wire.AppendUpd(nil, &wire.Upd{
 		Life: 1, Round: 1, First: 2, Ack: 1,
-		Inputs: []wire.Input{{Input: sim.Input{Forward: 9, Buttons: sim.Fire}, Shots: 1}, {}},
+		Inputs: []message.Input{{Input: sim.Input{Forward: 9, Buttons: sim.Fire}, Shots: 1}, {}},
 		Shots:  []message.Fire{{Shot: 1, Life: 1, Round: 1, Seq: 2}},
 	}))
 	f.Add(wire.AppendVoice(nil, message.Voice{Data: []byte("speech")}))

@@ -21,7 +21,7 @@ func TestADelayBuysNoOlderViewForAClientThatDrawsNewerOnes(t *testing.T) {
 	r.run(time.Second)
 	r.shooter.tamper(func(u *wire.Upd) bool {
 		for i := range u.Shots {
-			u.Shots[i].Delay = r.Rate().Time(wire.MaxShotDelay)
+			u.Shots[i].Delay = r.Rate().Time(message.MaxShotDelay)
 		}
 		return true
 	})
@@ -41,7 +41,7 @@ func TestADelayBuysNoShotsAfterDeath(t *testing.T) {
 	r.shooter.tamper(func(u *wire.Upd) bool {
 		if first == nil {
 			first = new(u.First + message.Seq(len(u.Inputs)-1))
-			for i, delay := range []sim.Time{0, r.Rate().Time(wire.MaxShotDelay)} {
+			for i, delay := range []sim.Time{0, r.Rate().Time(message.MaxShotDelay)} {
 				u.Shots = append(u.Shots, message.Fire{Shot: weapons.ShotID(i + 1), Life: u.Life, Round: u.Round, Seq: *first, View: view, Delay: delay})
 			}
 		}

@@ -122,7 +122,7 @@ func TestTheHeldButtonHitsWhatWasDrawnAtEveryFrameRate(t *testing.T) {
 // from its first shot to each.
 func (a *client) firingTimes() func() []sim.Time {
 	times := map[weapons.ShotID]sim.Time{}
-	note := func(f *message.Fire) { times[f.Shot] = wire.FiredAt(sim.Tick(f.Seq), f.Moment) + f.Delay }
+	note := func(f *message.Fire) { times[f.Shot] = message.FiredAt(sim.Tick(f.Seq), f.Moment) + f.Delay }
 	a.tamper(func(u *wire.Upd) bool {
 		for i := range u.Shots {
 			note(&u.Shots[i])
@@ -256,7 +256,7 @@ func TestDelayedShotsLandAtTheRateOfFire(t *testing.T) {
 
 func TestAForgedDelayGainsNothing(t *testing.T) {
 	t.Parallel()
-	limit := sim.Rate(64).Time(wire.MaxShotDelay)
+	limit := sim.Rate(64).Time(message.MaxShotDelay)
 	forge := func(t *testing.T, change func(*message.Fire)) message.FireAck {
 		r := newFiringRange(t, 64, display{fps: 60})
 		r.shooter.tamper(func(u *wire.Upd) bool {

@@ -37,7 +37,7 @@ func jobs(t testing.TB) []job {
 func updJobs(t testing.TB) []job {
 	u := &Upd{Life: 1, Round: 1, Ack: 5000, First: 900, Shots: []message.Fire{{Shot: 7}}}
 	for i := range sim.Tick(12) {
-		u.Inputs = append(u.Inputs, Input{
+		u.Inputs = append(u.Inputs, message.Input{
 			Input: sim.Input{Forward: sim.FullAxis, Aim: geom.Aim{Yaw: geom.Degrees(float64(i) / 2), Pitch: geom.Degrees(float64(i) / 8)}},
 			Shots: 7, View: history.View{From: 4985 + i, To: 4986 + i, Fraction: sim.Fraction(17 * i)},
 		})

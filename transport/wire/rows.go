@@ -46,7 +46,7 @@ const aimShift = 32 - sim.AimBits
 
 // The view's tick is written less the input's place in its Upd, so that it does
 // not change while both advance.
-func (r *inputRow) set(in *Input, place int) {
+func (r *inputRow) set(in *message.Input, place int) {
 	aim := in.Aim.Round(sim.AimBits)
 	r[0] = int32(aim.Yaw >> aimShift)
 	r[1] = int32(aim.Pitch >> aimShift)
@@ -61,7 +61,7 @@ func (r *inputRow) set(in *Input, place int) {
 	r[10] = int32(in.Up)
 }
 
-func (r *inputRow) get(in *Input, place int, now sim.Tick) {
+func (r *inputRow) get(in *message.Input, place int, now sim.Tick) {
 	from := sim.Unwrap(uint16(r[7])+uint16(place), now)
 	in.Aim.Yaw = geom.Angle(r[0] << aimShift)
 	in.Aim.Pitch = geom.Angle(r[1] << aimShift)

@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"math"
-
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
@@ -28,17 +26,10 @@ type Self struct {
 
 	// Ahead is how many ticks past this one the newest input received is for.
 	// The client need not repeat that input or any before it. The lowest value,
-	// LongAgo, names no input.
+	// message.LongAgo, names no input. It is message.NoTiming before the first input of a life.
 	Ahead int8
 	// Margin is how many ticks early this tick's input arrived. If it had not,
 	// Margin equals Ahead and is negative. When snapshots skip ticks, it is the
-	// worst since the last one.
+	// worst since the last one. It is message.NoTiming for a tick that the client sent no input for.
 	Margin int8
 }
-
-// NoTiming is Self.Ahead before the first input of a life, and Self.Margin for a
-// tick that the client sent no input for.
-const NoTiming = math.MinInt8
-
-// LongAgo is Self.Ahead when the newest input is at least that many ticks old.
-const LongAgo = NoTiming + 1

@@ -42,7 +42,7 @@ func appendUpd(dst []byte, u *Upd, skip int) []byte {
 }
 
 // appendInputs writes the newest first, so that a reader can stop at those that it has.
-func appendInputs(dst []byte, inputs []Input) []byte {
+func appendInputs(dst []byte, inputs []message.Input) []byte {
 	w := bitWriter{buf: dst}
 	var row, base inputRow
 	for i := range slices.Backward(inputs) {

@@ -24,10 +24,10 @@ func drawUpd(t *rapid.T, now sim.Tick) *Upd {
 	if rapid.Bool().Draw(t, "acks") {
 		u.Ack = tickNear(t, now)
 	}
-	var in Input
+	var in message.Input
 	for i := range rapid.IntRange(0, MaxUpdInputs).Draw(t, "inputs") {
 		if i == 0 || rapid.Bool().Draw(t, "changes") {
-			in = Input{Input: rapid.Make[sim.Input]().Draw(t, "input"), Shots: weapons.ShotID(rapid.Uint16().Draw(t, "shots")), View: drawView(t, now)}
+			in = message.Input{Input: rapid.Make[sim.Input]().Draw(t, "input"), Shots: weapons.ShotID(rapid.Uint16().Draw(t, "shots")), View: drawView(t, now)}
 			in.Aim = in.Aim.Round(sim.AimBits)
 		}
 		u.Inputs = append(u.Inputs, in)
@@ -40,7 +40,7 @@ func drawUpd(t *rapid.T, now sim.Tick) *Upd {
 
 func parseUpd(t testingT, datagram []byte, now sim.Tick) *Upd {
 	t.Helper()
-	u := &Upd{Ack: 1, Inputs: make([]Input, 2), Shots: make([]message.Fire, 2)} // none of which may survive
+	u := &Upd{Ack: 1, Inputs: make([]message.Input, 2), Shots: make([]message.Fire, 2)} // none of which may survive
 	if err := ParseUpd(u, datagram, now, nil); err != nil {
 		t.Fatalf("%x: %v", datagram, err)
 	}
@@ -78,7 +78,7 @@ func TestKnownInputsAreLeftOutAndNothingElseChanges(t *testing.T) {
 func TestUpdTicksCrossTheWrap(t *testing.T) {
 	u := &Upd{First: 65534, Ack: 1 << 16} // an ack whose low bits are 0 is still an ack
 	for tick := sim.Tick(65533); tick < 65538; tick++ {
-		u.Inputs = append(u.Inputs, Input{View: history.View{From: tick, To: tick + 2}})
+		u.Inputs = append(u.Inputs, message.Input{View: history.View{From: tick, To: tick + 2}})
 	}
 	for _, now := range []sim.Tick{65530, 65536, 65545} {
 		equal(t, u, parseUpd(t, AppendUpd(nil, u), now))
@@ -87,7 +87,7 @@ func TestUpdTicksCrossTheWrap(t *testing.T) {
 
 func TestAnInputsAimIsRoundedAndAShotsIsNot(t *testing.T) {
 	aim := geom.Aim{Yaw: math.MaxInt32, Pitch: 0x17fff}
-	u := &Upd{Inputs: []Input{{Input: sim.Input{Aim: aim}}}, Shots: []message.Fire{{Sight: weapons.Sight{Aim: aim}}}}
+	u := &Upd{Inputs: []message.Input{{Input: sim.Input{Aim: aim}}}, Shots: []message.Fire{{Sight: weapons.Sight{Aim: aim}}}}
 	got := parseUpd(t, AppendUpd(nil, u), 0)
 	equal(t, geom.Aim{Yaw: math.MinInt32, Pitch: 0x10000}, got.Inputs[0].Aim)
 	equal(t, aim, got.Shots[0].Aim)
@@ -97,12 +97,12 @@ func TestAnInputsAimIsRoundedAndAShotsIsNot(t *testing.T) {
 func wildestUpd(inputs int) *Upd {
 	u := &Upd{First: 100, Shots: slices.Repeat([]message.Fire{{Sight: weapons.Sight{Distance: 1}}}, MaxUpdShots)}
 	for i := range sim.Tick(inputs) {
-		in := Input{
+		in := message.Input{
 			Input: sim.Input{Forward: -128, Right: -128, Up: -128, Aim: geom.Aim{Yaw: math.MinInt32, Pitch: math.MinInt32}},
 			View:  history.View{From: i, To: i},
 		}
 		if i%2 == 0 {
-			in = Input{
+			in = message.Input{
 				Input: sim.Input{Forward: 127, Right: 127, Up: 127, Aim: geom.Aim{Yaw: 0x7fff0000, Pitch: 0x7fff0000}, Buttons: 0xffff, Slot: 0xff},
 				Shots: 0xffff, View: history.View{From: i - 1, To: i + 254, Fraction: 255},
 			}
@@ -117,7 +117,7 @@ func TestAnUpdThatWouldNotFitLeavesOutItsOldestInputs(t *testing.T) {
 		upd  *Upd
 		kept int
 	}{
-		"too many": {&Upd{First: 65530, Inputs: make([]Input, 40)}, MaxUpdInputs},
+		"too many": {&Upd{First: 65530, Inputs: make([]message.Input, 40)}, MaxUpdInputs},
 		"too wild": {wildestUpd(MaxUpdInputs), 23},
 	} {
 		datagram := AppendUpd(nil, c.upd)

@@ -2,7 +2,7 @@ package inputs
 
 import (
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 // This file serves clients that send only the fire button, and leave the timing of shots to the server.
@@ -23,7 +23,7 @@ func (c *Client) AimedTick(tick, born sim.Tick) sim.Tick {
 	if own == nil {
 		return tick
 	}
-	earliest := tick - c.rate.Time(wire.MaxShotDelay).Tick()
+	earliest := tick - c.rate.Time(message.MaxShotDelay).Tick()
 	for first := tick; first >= earliest; first-- {
 		before := c.Arrival(first - 1)
 		if first-1 <= born || before == nil || before.Early < 0 || !sameFrame(&before.Input, &own.Input) {
@@ -33,6 +33,6 @@ func (c *Client) AimedTick(tick, born sim.Tick) sim.Tick {
 	return tick
 }
 
-func sameFrame(a, b *wire.Input) bool {
+func sameFrame(a, b *message.Input) bool {
 	return a.View == b.View && a.Aim == b.Aim && a.Buttons.Has(sim.Fire) == b.Buttons.Has(sim.Fire)
 }

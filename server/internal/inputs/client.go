@@ -9,7 +9,6 @@ import (
 	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // frameLag is the lag that a client at 30 frames a second adds by itself: a
@@ -45,7 +44,7 @@ func (c *Client) Succeed(last *Client) {
 }
 
 // Add takes in the input for a tick. The first copy to arrive is final.
-func (c *Client) Add(tick sim.Tick, in *wire.Input, now sim.Tick) (why refusal.Reason, refused bool) {
+func (c *Client) Add(tick sim.Tick, in *message.Input, now sim.Tick) (why refusal.Reason, refused bool) {
 	return c.queue.add(tick, in, c.Bounds.ClampToSent(in.View), now)
 }
 
@@ -67,7 +66,7 @@ func (c *Client) Run(now sim.Tick, link history.Link) sim.Input {
 }
 
 // Current returns the input that the running tick uses.
-func (c *Client) Current() wire.Input { return c.queue.current }
+func (c *Client) Current() message.Input { return c.queue.current }
 
 // Arrival returns the input that came for a tick, or nil.
 func (c *Client) Arrival(tick sim.Tick) *Arrival { return c.queue.arrivals.Get(tick) }

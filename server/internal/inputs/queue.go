@@ -6,7 +6,7 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -25,22 +25,22 @@ type queue struct {
 	timeout  sim.Tick
 	resumed  sim.Tick // the first tick after the last that were lost; earlier ones ran other inputs
 
-	current wire.Input // what the running tick uses
-	lastOwn sim.Tick   // the last tick that had an input of its own
-	margin  sim.Tick   // the worst since it was last reported
+	current message.Input // what the running tick uses
+	lastOwn sim.Tick      // the last tick that had an input of its own
+	margin  sim.Tick      // the worst since it was last reported
 
 	lateClick sim.Tick // the input of a press of the fire button that missed its tick; 0 for none
 }
 
 // Arrival is an input that has come.
 type Arrival struct {
-	wire.Input
+	message.Input
 	Early sim.Tick     // ticks to spare; negative if it came too late
 	seen  history.View // its view, if that had been sent by then
 }
 
 func newQueue(timeout sim.Tick) queue {
-	return queue{arrivals: history.NewRing[Arrival](memory + wire.MaxInputLead), timeout: timeout, margin: noMargin}
+	return queue{arrivals: history.NewRing[Arrival](memory + message.MaxInputLead), timeout: timeout, margin: noMargin}
 }
 
 func (q *queue) reset(neutral sim.Input) {
@@ -51,9 +51,9 @@ func (q *queue) reset(neutral sim.Input) {
 	q.current.Input = neutral
 }
 
-func (q *queue) add(tick sim.Tick, in *wire.Input, seen history.View, now sim.Tick) (why refusal.Reason, refused bool) {
+func (q *queue) add(tick sim.Tick, in *message.Input, seen history.View, now sim.Tick) (why refusal.Reason, refused bool) {
 	switch {
-	case tick > now+wire.MaxInputLead:
+	case tick > now+message.MaxInputLead:
 		return refusal.EarlyInput, true
 	case tick < q.resumed:
 		return 0, false
@@ -77,7 +77,7 @@ func (q *queue) add(tick sim.Tick, in *wire.Input, seen history.View, now sim.Ti
 
 // applyLateButton takes the fire button from an input whose movement has missed its
 // tick. A release stops the gun, and a press is worth one shot.
-func (q *queue) applyLateButton(tick sim.Tick, in *wire.Input) {
+func (q *queue) applyLateButton(tick sim.Tick, in *message.Input) {
 	switch {
 	case !in.Buttons.Has(sim.Fire):
 		q.current.Buttons &^= sim.Fire
@@ -159,9 +159,9 @@ func (q *queue) sawAfter(view history.View, after, before sim.Tick) bool {
 func (q *queue) timing(now sim.Tick) (ahead, margin int8) {
 	narrow := func(ticks sim.Tick, known bool) int8 {
 		if !known {
-			return wire.NoTiming
+			return message.NoTiming
 		}
-		return int8(min(max(ticks, wire.LongAgo), math.MaxInt8))
+		return int8(min(max(ticks, message.LongAgo), math.MaxInt8))
 	}
 	ahead = narrow(q.newest-now, q.newest != 0)
 	margin = narrow(q.margin, q.margin != noMargin)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // Request is a firing whose tick is known. It has two moments, which are its Delay apart.
@@ -19,7 +18,7 @@ type Request struct {
 }
 
 // AimedAt returns the moment that was on its shooter's screen.
-func (r *Request) AimedAt() sim.Time { return wire.FiredAt(r.Tick, r.Moment) }
+func (r *Request) AimedAt() sim.Time { return message.FiredAt(r.Tick, r.Moment) }
 
 // FiredAt returns the moment at which the gun goes off.
 func (r *Request) FiredAt() sim.Time { return r.AimedAt() + r.Delay }
@@ -32,7 +31,7 @@ func (r *Request) FiringTick() sim.Tick { return r.FiredAt().Tick() + 1 }
 func (r *Request) dropDelay() {
 	fired := r.FiredAt()
 	r.Tick = r.FiringTick()
-	r.Moment = sim.Fraction(fired - wire.FiredAt(r.Tick, 0))
+	r.Moment = sim.Fraction(fired - message.FiredAt(r.Tick, 0))
 	r.Delay = 0
 }
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -45,7 +45,7 @@ func (c *Client) FirstCopy(shot weapons.ShotID) bool { return c.requests.seen.Fi
 // recovering says that the server has just stalled.
 func (c *Client) Enqueue(request Request, now sim.Tick, recovering bool) weapons.Result {
 	tooLate := c.tooLate(request.Tick, now+1)
-	tooEarly := request.Tick > now+wire.MaxInputLead || request.Delay > c.rate.Time(wire.MaxShotDelay)
+	tooEarly := request.Tick > now+message.MaxInputLead || request.Delay > c.rate.Time(message.MaxShotDelay)
 	switch {
 	case request.Tick < c.queue.resumed && (recovering || !tooLate):
 		return weapons.Stalled
@@ -103,7 +103,7 @@ func (c *Client) SpaceAfter(request *Request, now sim.Tick, arms *weapons.Arms) 
 		return
 	}
 	c.requests.lateness = now - request.FiringTick()
-	c.requests.spacedUntil = now + min(c.rate.Time(gun.Spec.Interval).Tick()-1, c.rate.Ticks(wire.MaxShotLateness))
+	c.requests.spacedUntil = now + min(c.rate.Time(gun.Spec.Interval).Tick()-1, c.rate.Ticks(message.MaxShotLateness))
 }
 
 // Spacing reports whether a late shot still makes the next one wait.
@@ -114,14 +114,14 @@ func (c *Client) tooLate(tick, judged sim.Tick) bool {
 	if judged < c.requests.punctualUntil {
 		return judged > tick
 	}
-	return judged-tick > c.rate.Ticks(wire.MaxShotLateness)
+	return judged-tick > c.rate.Ticks(message.MaxShotLateness)
 }
 
 // checkAnnounced checks that the shots announced by the input that has just become too
 // old for them were all fired. One that still waits out its delay is checked again.
 func (c *Client) checkAnnounced(now sim.Tick) {
 	q := &c.requests
-	tick := now - c.rate.Ticks(wire.MaxShotLateness) - 1
+	tick := now - c.rate.Ticks(message.MaxShotLateness) - 1
 	input := c.Arrival(tick)
 	if input == nil {
 		return

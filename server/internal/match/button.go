@@ -4,7 +4,6 @@ import (
 	"github.com/hindsight/hindsight/server/internal/inputs"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -14,7 +13,7 @@ import (
 // appendButtonShots appends what a unit's fire button fires in this tick.
 func (m *Match) appendButtonShots(due []inputs.Request, u *Unit) []inputs.Request {
 	p := u.player
-	in := wire.Input{Input: u.input}
+	in := message.Input{Input: u.input}
 	var click sim.Tick
 	var clickUsable bool
 	if p != nil {
@@ -47,8 +46,8 @@ func (m *Match) appendButtonShots(due []inputs.Request, u *Unit) []inputs.Reques
 	return m.appendShotsOfTick(due, u, &trial, m.now, &in)
 }
 
-func (m *Match) appendShotsOfTick(due []inputs.Request, u *Unit, gun *weapons.Gun, tick sim.Tick, in *wire.Input) []inputs.Request {
-	start := wire.FiredAt(tick, 0)
+func (m *Match) appendShotsOfTick(due []inputs.Request, u *Unit, gun *weapons.Gun, tick sim.Tick, in *message.Input) []inputs.Request {
+	start := message.FiredAt(tick, 0)
 	for {
 		at, wanted := u.trigger.Next(gun, start, tick.Time())
 		if !wanted {

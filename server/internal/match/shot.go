@@ -7,7 +7,6 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
@@ -67,7 +66,7 @@ func (m *Match) newShot(request *inputs.Request, f *firing, rec *verdict.Record)
 		return shot
 	}
 	// An uncompensated projectile starts no earlier than this tick, however late its request came.
-	shot.Time = max(shot.Time, wire.FiredAt(m.now, 0))
+	shot.Time = max(shot.Time, message.FiredAt(m.now, 0))
 	if spec.Projectile.Compensated {
 		shot.Time = min(shot.Time, rec.Used.Time())
 	}

@@ -4,7 +4,7 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -46,7 +46,7 @@ type Stance struct {
 
 // ShootingSpan returns how many of a unit's latest stances a shot can come from.
 func (m *Match) ShootingSpan() sim.Tick {
-	return m.Rate().Ticks(wire.MaxShotLateness) + m.Rate().Ticks(wire.MaxShotDelay) + 3
+	return m.Rate().Ticks(message.MaxShotLateness) + m.Rate().Ticks(message.MaxShotDelay) + 3
 }
 
 // resetUnit returns the unit of an id, ready for a new owner.

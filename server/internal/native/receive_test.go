@@ -69,9 +69,9 @@ func TestSkippingKnownInputsChangesNothing(t *testing.T) {
 		case step%700 == 0:
 			m.NextRound()
 		case step%40 == 0: // near each bound on an input's tick
-			lead = []int{2, 2, -8, -memory, int(wire.MaxInputLead)}[chance.IntN(5)]
+			lead = []int{2, 2, -8, -memory, int(message.MaxInputLead)}[chance.IntN(5)]
 		}
-		u := &wire.Upd{Life: m.World.Status(0).Life - sim.Life(chance.IntN(20)/19), Round: m.Round(), Inputs: make([]wire.Input, chance.IntN(10))}
+		u := &wire.Upd{Life: m.World.Status(0).Life - sim.Life(chance.IntN(20)/19), Round: m.Round(), Inputs: make([]message.Input, chance.IntN(10))}
 		u.First = message.Seq(int(m.Now()-m.Player(0).Born) + lead - chance.IntN(12))
 		for i := range u.Inputs {
 			u.Inputs[i].Forward = int8(chance.Int())
@@ -83,7 +83,7 @@ func TestSkippingKnownInputsChangesNothing(t *testing.T) {
 		}
 		plain.receiveUpd(plain.conn.Seat(), u)
 
-		for tick := m.Now() - memory - 12; tick < m.Now()+wire.MaxInputLead+12; tick++ {
+		for tick := m.Now() - memory - 12; tick < m.Now()+message.MaxInputLead+12; tick++ {
 			got, want := m.Player(0).Inputs.Arrival(tick), m.Player(1).Inputs.Arrival(tick)
 			if (got == nil) != (want == nil) || got != nil && *got != *want {
 				t.Fatalf("step %d: the input for tick %d is %+v, want %+v", step, tick, got, want)

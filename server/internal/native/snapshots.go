@@ -5,6 +5,7 @@ import (
 	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/server/internal/seats"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
@@ -61,7 +62,7 @@ func (d *Dialect) describe(self *wire.Self, p *match.Player) {
 	}
 	self.Ahead, self.Margin = p.Inputs.Timing(m.Now())
 	if m.JustStalled() {
-		self.Margin = wire.NoTiming
+		self.Margin = message.NoTiming
 	}
 }
 
