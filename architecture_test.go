@@ -95,8 +95,9 @@ func TestRoomAndCoreHaveNoInputOutputOrChance(t *testing.T) {
 		}
 	}
 	for root, banned := range map[string]string{
-		"./server/room": `^net\b|zerolog|toml|wazero`,
-		"./client/core": `^net\b|zerolog|toml|wazero|json`,
+		"./server/room":           `^net\b|zerolog|toml|wazero`,
+		"./server/internal/match": `wire$|/legacy$|/seats$`,
+		"./client/core":           `^net\b|zerolog|toml|wazero|json`,
 	} {
 		for path := range imports(t, root) {
 			if regexp.MustCompile(banned).MatchString(path) {

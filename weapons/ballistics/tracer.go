@@ -10,12 +10,16 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
+// Quirks match legacy clients, which judge hits differently. The zero value has none.
+type Quirks struct {
+	FirstListed bool // of the hitboxes in a bullet's line, it meets the first in the shape and not the nearest
+	FromCentre  bool // blasts and fuses measure to a body's position, and not to its nearest hitbox
+}
+
 // Tracer finds what shots meet. It holds scratch space, so it belongs to one
 // goroutine.
 type Tracer struct {
-	// These match legacy clients, which judge hits differently.
-	FirstListed bool // of the hitboxes in a bullet's line, it meets the first in the shape and not the nearest
-	FromCentre  bool // blasts and fuses measure to a body's position, and not to its nearest hitbox
+	Quirks
 
 	level *level.Level
 	kinds []sim.Kind

@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // Clients returns how a legacy game's clients work.
@@ -22,7 +23,7 @@ func Clients(game *legacy.Game) match.Clients {
 		Reported:     true,
 		StanceMemory: maxBunching + poseGap, // poses also date the shots that were held up
 		Frame:        game.Frame,
-		Quirks:       match.Quirks{FirstListed: true, FromCentre: true},
+		Quirks:       ballistics.Quirks{FirstListed: true, FromCentre: true},
 		ScoresEvery:  game.StatsEvery,
 	}
 }

@@ -54,13 +54,10 @@ type Clients struct {
 	// Frame is how much further on a client can meet a body than it was.
 	Frame time.Duration
 	// Quirks are how they trace their own bullets.
-	Quirks Quirks
+	Quirks ballistics.Quirks
 	// ScoresEvery is how often everyone is told the scores.
 	ScoresEvery time.Duration
 }
-
-// Quirks follow clients that judge hits in a way of their own.
-type Quirks struct{ FirstListed, FromCentre bool }
 
 // Match is one match. It belongs to one goroutine.
 type Match struct {
@@ -157,8 +154,7 @@ func New(cfg Config) (*Match, error) {
 func (m *Match) SetLevel(l *level.Level) {
 	m.env.Level = l
 	m.tracer = ballistics.NewTracer(l, m.Game.Kinds)
-	m.tracer.FirstListed = m.cfg.Clients.Quirks.FirstListed
-	m.tracer.FromCentre = m.cfg.Clients.Quirks.FromCentre
+	m.tracer.Quirks = m.cfg.Clients.Quirks
 }
 
 // Level returns the level.
