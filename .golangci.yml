@@ -9,6 +9,7 @@ linters:
     - forbidigo
     - gocritic
     - intrange
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -29,8 +30,12 @@ linters:
           msg: a room, a client core and all that they import take time as an argument
         - pattern: ^math\.(Sin|Cos|Sincos|Tan|Asin|Acos|Atan|Atan2|Exp|Exp2|Log|Log2|Log10|Pow|Hypot|Cbrt|FMA)$
           msg: this gives different bits on different platforms; see package geom
+    lll:
+      line-length: 140
   exclusions:
     rules:
+      - linters: [lll]
+        path: _test\.go$
       - linters: [forbidigo]
         path-except: ^(sim|history|weapons|transport/(message|legacy|wire)|client/core|server/(room|modes|verdict|internal/(match|seats|claims|native|legacy)))/
       - linters: [forbidigo]
