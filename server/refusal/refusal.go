@@ -8,23 +8,23 @@ type Reason uint8
 // The reasons. Those marked "closes" also end the sender's connection.
 const (
 	BadDatagram  Reason = iota // it does not parse
-	BadEvent                    // it does not parse, or is not a client's to send; closes in the binary dialect
-	UnknownType                 // perhaps from a later version
-	NoHello                     // something else came first, or nothing in time; a binary event closes
-	WrongVersion                // closes
-	Full                        // closes
-	BadAck                      // it acknowledges a snapshot that has not been made
-	StaleInput                  // from an earlier life or round, as a few always are after a spawn
-	LateInput                   // its tick has run
-	EarlyInput                  // further ahead than a client may run
-	WrongGame                   // closes
-	PingTooHigh                 // closes
-	OverLimit                   // too frequent, or a custom event that is too large
-	Flood                       // it kept exceeding the message rate; closes
-	BadTicket                   // closes
-	BadResume                   // its token is that of no seat
-	Banned                      // closes
-	Unavailable                 // the server takes no new players now; closes
+	BadEvent                   // it does not parse, or is not a client's to send; closes in the binary dialect
+	UnknownType                // perhaps from a later version
+	NoHello                    // something else came first, or nothing in time; a binary event closes
+	WrongVersion               // closes
+	Full                       // closes
+	BadAck                     // it acknowledges a snapshot that has not been made
+	StaleInput                 // from an earlier life or round, as a few always are after a spawn
+	LateInput                  // its tick has run
+	EarlyInput                 // further ahead than a client may run
+	WrongGame                  // closes
+	PingTooHigh                // closes
+	OverLimit                  // too frequent, or a custom event that is too large
+	Flood                      // it kept exceeding the message rate; closes
+	BadTicket                  // closes
+	BadResume                  // its token is that of no seat
+	Banned                     // closes
+	Unavailable                // the server takes no new players now; closes
 
 	// These are the legacy dialect's.
 	TooLarge    // the message, or an id in it

@@ -107,7 +107,7 @@ func (r *Room) callHooks(event match.Event) {
 		call(h.Published, e.Frame)
 	case match.Misplaced:
 		call(h.Misplaced, e.Err)
-	case match.MatchBegan:
+	case match.Began:
 		if h.MatchBegan != nil {
 			h.MatchBegan()
 		}

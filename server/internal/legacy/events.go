@@ -18,7 +18,7 @@ func (d *Dialect) Send(event match.Event) {
 		d.sendDamage(e)
 	case match.RoundBegan:
 		d.beginRound()
-	case match.MatchReset:
+	case match.Restarted:
 		d.resetMatch()
 	case match.FrameRecorded:
 		d.smoothed.Record(e.Frame)

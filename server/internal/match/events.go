@@ -40,10 +40,10 @@ type (
 
 	// RoundBegan follows NextRound.
 	RoundBegan struct{}
-	// MatchReset follows NextMatch, before its first round begins.
-	MatchReset struct{}
-	// MatchBegan comes at the end of that tick, after the last verdicts of the match before.
-	MatchBegan struct{}
+	// Restarted follows NextMatch, before its first round begins.
+	Restarted struct{}
+	// Began comes at the end of that tick, after the last verdicts of the match before.
+	Began struct{}
 
 	// Judged is the verdict on a shot or a claim.
 	Judged struct{ Verdict *verdict.Verdict }
@@ -59,8 +59,8 @@ func (*Damaged) event()      {}
 func (Joined) event()        {}
 func (Left) event()          {}
 func (RoundBegan) event()    {}
-func (MatchReset) event()    {}
-func (MatchBegan) event()    {}
+func (Restarted) event()     {}
+func (Began) event()         {}
 func (Judged) event()        {}
 func (FrameRecorded) event() {}
 func (Misplaced) event()     {}

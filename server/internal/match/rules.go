@@ -43,7 +43,7 @@ func (m *Match) RunRules() {
 	if m.restarted {
 		m.restarted = false
 		m.flushVerdicts(false)
-		m.emit(MatchBegan{})
+		m.emit(Began{})
 	}
 }
 
@@ -81,6 +81,6 @@ func (m *Match) NextMatch() {
 	}
 	m.restarted = true
 	m.sendScores()
-	m.emit(MatchReset{})
+	m.emit(Restarted{})
 	m.NextRound()
 }
