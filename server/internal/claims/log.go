@@ -99,11 +99,10 @@ func (j *Judge) TakeReady(log *Log, judged func(weapons.ShotID) bool, decide fun
 // Expire forgets what is too old for any claim, and counts the hits that none has come for.
 func (j *Judge) Expire(log *Log) {
 	now := j.now()
-	for _, shot := range log.shots {
+	log.shots = slices.DeleteFunc(log.shots, func(shot *Shot) bool {
 		shot.countUnclaimed(now)
-	}
-	expired := func(shot *Shot) bool { return now >= shot.until }
-	log.shots = slices.DeleteFunc(log.shots, expired)
-	log.earlier = slices.DeleteFunc(log.earlier, expired)
+		return now >= shot.until
+	})
+	log.earlier = slices.DeleteFunc(log.earlier, func(shot *Shot) bool { return now >= shot.until })
 	log.settled = slices.DeleteFunc(log.settled, func(s settledClaim) bool { return now >= s.until })
 }
