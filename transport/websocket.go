@@ -11,14 +11,13 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/hindsight/hindsight/transport/link"
-	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 // A wsSession is a Session over WebSocket, at either end. As in a webSession,
 // its methods touch only queues.
 type wsSession struct {
 	conn   *websocket.Conn
-	stream *shaper.Stream // beneath conn
+	socket *wsSocket // beneath conn
 	pings  pingLog
 
 	inbox    inbox
@@ -35,12 +34,9 @@ type wsSession struct {
 	done     chan struct{}
 }
 
-// newWSSession returns a session that does nothing until run is called.
-func newWSSession(conn *websocket.Conn, stream *shaper.Stream) *wsSession {
-	conn.SetReadLimit(1 + MaxEvent)
+// newWSSession returns a session that does nothing until attach and then run are called.
+func newWSSession() *wsSession {
 	s := &wsSession{
-		conn:     conn,
-		stream:   stream,
 		polled:   make(chan struct{}, 1),
 		queued:   make(chan struct{}, 1),
 		ending:   make(chan struct{}, 1),
@@ -51,6 +47,17 @@ func newWSSession(conn *websocket.Conn, stream *shaper.Stream) *wsSession {
 	s.outbox.departed = &s.departed
 	return s
 }
+
+// attach gives the session its connection, once the handshake is done.
+func (s *wsSession) attach(conn *websocket.Conn, socket *wsSocket) {
+	conn.SetReadLimit(1 + MaxEvent)
+	s.conn = conn
+	s.socket = socket
+}
+
+// answersPing is false once the session has ended. The library can write no pong after our
+// close frame, and trying would end the reading, and so the wait for the peer's close frame.
+func (s *wsSession) answersPing(context.Context, []byte) bool { return s.inbox.ended() == nil }
 
 func (s *wsSession) Send(ch Channel, payload []byte) error {
 	if err := ch.checkSize(payload); err != nil {
@@ -107,7 +114,7 @@ func (s *wsSession) end(reason error) {
 
 // Shape impairs the link as [DialConfig.Link] describes, and reports whether the session is open.
 func (s *wsSession) Shape(c link.Conditions) bool {
-	s.stream.Set(c)
+	s.socket.Set(c)
 	s.loss.Store(&c.Loss)
 	return s.inbox.ended() == nil
 }
@@ -138,10 +145,10 @@ func (s *wsSession) run(ready func()) {
 		case <-time.After(closeGrace):
 		}
 	}
-	_ = s.stream.Close() // first, because it frees whoever is blocked in conn
+	_ = s.socket.Close() // first, because it frees whoever is blocked in conn
 	_ = s.conn.CloseNow()
 	workers.Wait()
-	s.stream.Wait()
+	s.socket.Wait()
 }
 
 // pingUntilEnd pings the peer until the session ends.
@@ -189,7 +196,7 @@ func (s *wsSession) ping(workers *sync.WaitGroup) {
 		case err == nil:
 			s.pings.answer(sent, time.Now())
 			signal(s.measured)
-		case ctx.Err() != nil: // skipped, or else watch is about to give up
+		case ctx.Err() != nil: // skipped, or else pingUntilEnd is about to give up
 		case errors.Is(err, context.DeadlineExceeded): // it could not even be written
 			s.end(ErrTimeout)
 		default:

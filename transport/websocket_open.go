@@ -10,8 +10,6 @@ import (
 	"net/http"
 
 	"github.com/coder/websocket"
-
-	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 // ServeHTTP accepts a session over WebSocket, under the same rules of origin and
@@ -39,13 +37,17 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer l.workers.Done()
-	taken := &streamHijacker{ResponseWriter: w}
-	conn, err := websocket.Accept(taken, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the origin is checked
+	s := newWSSession()
+	taken := &socketHijacker{ResponseWriter: w, broken: s.broken}
+	conn, err := websocket.Accept(taken, r, &websocket.AcceptOptions{
+		InsecureSkipVerify: true, // the origin is checked
+		OnPingReceived:     s.answersPing,
+	})
 	if err != nil {
 		leave()
 		return // Accept has answered
 	}
-	s := newWSSession(conn, taken.stream)
+	s.attach(conn, taken.socket)
 	s.inbox.peer = peer
 
 	// On a goroutine of ours, where net/http cannot swallow a panic in accept.
@@ -58,20 +60,21 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-// A streamHijacker puts a shaper.Stream beneath whoever takes over its connection.
-type streamHijacker struct {
+// A socketHijacker puts a wsSocket beneath whoever takes over its connection.
+type socketHijacker struct {
 	http.ResponseWriter
-	stream *shaper.Stream
+	broken chan struct{}
+	socket *wsSocket
 }
 
-func (h *streamHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+func (h *socketHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	conn, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
 	if err != nil {
 		return nil, nil, err
 	}
-	h.stream = shaper.NewStream(conn)
-	buffers.Writer.Reset(h.stream) // websocket.Accept does the same for the reader
-	return h.stream, buffers, nil
+	h.socket = newWSSocket(conn, h.broken)
+	buffers.Writer.Reset(h.socket) // websocket.Accept does the same for the reader
+	return h.socket, buffers, nil
 }
 
 func dialWebSocket(ctx context.Context, url string, cfg DialConfig) (Session, error) {
@@ -81,16 +84,17 @@ func dialWebSocket(ctx context.Context, url string, cfg DialConfig) (Session, er
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, handshakeTimeout+setupTimeout, errors.New("no answer (is the server running?)"))
 	defer cancel()
-	dialed := make(chan *shaper.Stream, 1) // one request makes one connection
+	s := newWSSession()
+	dialed := make(chan *wsSocket, 1) // one request makes one connection
 	dialShaped := func(_ context.Context, network, address string) (net.Conn, error) {
 		conn, err := dial(ctx, network, address) // net/http's context would outlive the attempt
 		if err != nil {
 			return nil, err
 		}
-		stream := shaper.NewStream(conn)
-		stream.Set(cfg.Link)
-		dialed <- stream
-		return stream, nil
+		socket := newWSSocket(conn, s.broken)
+		socket.Set(cfg.Link)
+		dialed <- socket
+		return socket, nil
 	}
 	client := &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -100,7 +104,7 @@ func dialWebSocket(ctx context.Context, url string, cfg DialConfig) (Session, er
 			DialContext:       dialShaped,
 		},
 	}
-	options := &websocket.DialOptions{HTTPClient: client, HTTPHeader: cfg.header()}
+	options := &websocket.DialOptions{HTTPClient: client, HTTPHeader: cfg.header(), OnPingReceived: s.answersPing}
 	conn, response, err := websocket.Dial(ctx, url, options) //nolint:bodyclose // Dial sees to it
 	if err != nil {
 		if ctx.Err() != nil {
@@ -110,7 +114,7 @@ func dialWebSocket(ctx context.Context, url string, cfg DialConfig) (Session, er
 		}
 		return nil, fmt.Errorf("dial %s: %w", url, err)
 	}
-	s := newWSSession(conn, <-dialed)
+	s.attach(conn, <-dialed)
 	s.inbox.client = true
 	s.Shape(cfg.Link)
 	go func() {

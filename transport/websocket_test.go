@@ -182,3 +182,39 @@ func TestWebSocketOutlivesHTTPTimeoutsButNotTheListener(t *testing.T) {
 		}
 	})
 }
+
+func TestWebSocketClientThatReadsLateGetsTheGoodbye(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newWSRig(t)
+		client, server := r.connect(link.Conditions{})
+		time.Sleep(time.Second)
+		r.readCost.Store(int64(closeGrace / 2)) // one ping then takes longer to read than the server waits
+		time.Sleep(10 * pingPeriod)             // more of them queue up ahead of the goodbye
+		r.readCost.Store(0)
+
+		sendAll(t, server, Event, "goodbye")
+		server.Close()
+		wantDone(t, server, closeGrace+tick)
+
+		got, err := pollFor(client, idleTimeout)
+		wantError(t, "Poll", err, ErrClosed)
+		wantMessages(t, got[Event], []string{"goodbye"})
+	})
+}
+
+// A connection that is closed on a peer who still writes is reset, and some systems then discard what that peer has not read.
+func TestWebSocketCloseWaitsForAPeerThatStillPings(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		conn, server := bareWS(t)
+		sendAll(t, server, Event, "the last that it reads", "unread")
+		server.Close()
+		time.Sleep(pingPeriod)
+		go func() { _ = conn.Ping(t.Context()) }()
+		select {
+		case <-server.Done():
+			t.Fatal("a ping ended the wait for the peer's close frame")
+		case <-time.After(closeGrace / 2):
+		}
+		wantDone(t, server, closeGrace)
+	})
+}
