@@ -4,9 +4,9 @@
 //
 // To find a difference, write the streams out before and after the change, and compare them:
 //
-//	go test ./server/scenario/digest -dump /tmp/before
-//	go test ./server/scenario/digest -dump /tmp/after
-//	diff -r /tmp/before /tmp/after
+//	go test ./server/scenario/digest -dump "$PWD/bin/streams-old"
+//	go test ./server/scenario/digest -dump "$PWD/bin/streams-new"
+//	diff -r bin/streams-old bin/streams-new
 //
 // After a change that is meant to alter behaviour, run the test with -update.
 //
