@@ -27,7 +27,7 @@ func TestNoContactComesBeforeTheEarliest(t *testing.T) {
 		feet := scatter(r, math.Pow(10, 5*r.Float64()))
 		size := 20*math.Pow(r.Float64(), 4) + 0.01
 		a := feet.Up(0.9).Add(scatter(r, 2.5))
-		girth := 0.0
+		radius := 0.0
 		triangle := geom.Triangle{A: a, B: a.Add(scatter(r, size)), C: a.Add(scatter(r, size))}
 		switch i % 8 {
 		case 0: // a sliver
@@ -37,24 +37,24 @@ func TestNoContactComesBeforeTheEarliest(t *testing.T) {
 		case 2: // a body
 			triangle.B = a.Up(size)
 			triangle.C = a.Up(size)
-			girth = 0.35
+			radius = 0.35
 		case 3: // a round one
 			triangle.B = a
 			triangle.C = a
-			girth = 0.35
+			radius = 0.35
 		}
 		move := someMove(r, 3)
 		if i%3 == 0 { // it grazes the triangle halfway, which is where a sweep is least exact
 			onT, onBody := triangle.Closest(geom.Upright(feet, 0.35, 1.8).Segment)
 			away := onBody.Sub(onT).Unit()
 			move = move.Cross(away)
-			feet = feet.AddScaled(away, 0.35+girth-geom.Slop*(1.5*r.Float64()-0.2)-onT.Dist(onBody)).AddScaled(move, -0.5)
+			feet = feet.AddScaled(away, 0.35+radius-geom.Slop*(1.5*r.Float64()-0.2)-onT.Dist(onBody)).AddScaled(move, -0.5)
 		}
 
 		var s sweepBounds
 		s.reset(feet, 0.35, 1.8, move)
-		earliest := s.earliest(&triangle, girth)
-		s.body.Radius += girth
+		earliest := s.earliest(&triangle, radius)
+		s.body.Radius += radius
 		if contact, hit := s.body.Sweep(move, triangle); hit && !(earliest <= contact.Fraction) {
 			t.Fatalf("%v moving by %v meets %v at %v, before %v", s.body, move, triangle, contact.Fraction, earliest)
 		} else if hit {

@@ -15,7 +15,7 @@ import (
 	"github.com/hindsight/hindsight/transport/shaper"
 )
 
-// A wsRig is a rig behind an impatient HTTP server, whose connections are in memory.
+// A wsRig is a rig behind an HTTP server with short timeouts, whose connections are in memory.
 type wsRig struct {
 	*rig
 	conns  chan net.Conn

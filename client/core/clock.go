@@ -16,7 +16,7 @@ type clock struct {
 	lead        jitterBuffer // from local time to now
 	initialLead sim.Time     // how far to run ahead of a fresh snapshot, before any measurement
 	batch       sim.Time     // for which the send policy may hold an input back
-	frames      frameAllowance
+	frames      frameWait
 	maxLag      sim.Time // from the view to a shot's firing, at which that is still within the rewind cap
 	seen        sim.Tick // the newest snapshot at the last advance
 }
@@ -33,7 +33,7 @@ func newClock(game *message.Game, rtt sim.Time) clock {
 		}),
 		initialLead: rtt + batch + rate.Time(history.StartingBuffer) + sim.OneTick,
 		batch:       batch,
-		frames:      newFrameAllowance(rate),
+		frames:      newFrameWait(rate),
 		maxLag:      rate.Time(game.MaxRewind) - sim.OneTick,
 	}
 }
@@ -43,7 +43,7 @@ func newClock(game *message.Game, rtt sim.Time) clock {
 func (c *clock) advance(local sim.Time, newest sim.Tick, delay sim.Time) {
 	// A frame's last shot is fired up to a frame after it was aimed.
 	ceiling := c.maxLag - delay - c.frames.longest()
-	// The lead never gives up its warm-up depth, so the allowance may grow only while there is room for that.
+	// The lead never gives up its warm-up depth, so the wait for a frame may grow only while there is room for that.
 	mayGrow := c.lead.offset()+c.lead.warmUp < ceiling
 	c.frames.advance(local, mayGrow)
 	c.lead.adjust(local, ceiling)

@@ -107,8 +107,8 @@ func TestALegacyHitThatEndsOffItsHitboxIsMarked(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, smeared := range []bool{false, true} {
-		if e, err := m.targetPosesOf(v); err != nil || e.Swept != smeared {
+	for _, swept := range []bool{false, true} {
+		if e, err := m.targetPosesOf(v); err != nil || e.Swept != swept {
 			t.Errorf("got %+v, %v", e, err)
 		}
 		v.TargetBody().Pose.Pos.X += 2

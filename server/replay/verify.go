@@ -76,7 +76,7 @@ func (r *Verification) add(v *verdict.Verdict, flights *flightCheck) {
 		problem = h.retrace(flights.tracer, v)
 	default:
 		r.Flown++
-		problem = flights.refly(v)
+		problem = flights.verify(v)
 	}
 	if problem == "" {
 		return

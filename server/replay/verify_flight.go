@@ -44,8 +44,8 @@ func (c *flightCheck) frame(f *history.Frame) {
 	}
 }
 
-// refly returns how a shot of projectiles differs from its record, or else nothing.
-func (c *flightCheck) refly(v *verdict.Verdict) (problem string) {
+// verify returns how a shot of projectiles differs from its record, or else nothing.
+func (c *flightCheck) verify(v *verdict.Verdict) (problem string) {
 	game := &c.header.Game
 	for i := range v.Bullets {
 		b := &v.Bullets[i]

@@ -23,12 +23,12 @@ func judgedBy(judge message.Judge) func(*room.Config) {
 // trigger down while *firing is set.
 func (a *client) weave(target *client, firing *bool) {
 	a.EachFrame = func() {
-		beat := int(a.simulation.now / (700*ms + time.Duration(a.ID)*130*ms))
-		a.Right = int8(sim.FullAxis * (beat%2*2 - 1))
-		a.Buttons = map[bool]sim.Buttons{true: sim.Jump}[beat%5 == 0]
+		leg := int(a.simulation.now / (700*ms + time.Duration(a.ID)*130*ms))
+		a.Right = int8(sim.FullAxis * (leg%2*2 - 1))
+		a.Buttons = map[bool]sim.Buttons{true: sim.Jump}[leg%5 == 0]
 		a.Trigger = *firing
 		if a.Sees(target.ID) != nil {
-			a.Aim = a.aimAt(target, beat%2)
+			a.Aim = a.aimAt(target, leg%2)
 		}
 	}
 }
@@ -208,7 +208,7 @@ func TestABulletSettlesOnceAndTheServersShotsTakeNoClaims(t *testing.T) {
 		s.expect(s.Report().Claims[message.Repeated] == 2, "the outcomes are %v", s.Report().Claims)
 
 		s.SetJudge(message.ServerJudge)
-		s.until("the news", func() bool { return a.Judge() == message.ServerJudge })
+		s.until("the client knows of the switch", func() bool { return a.Judge() == message.ServerJudge })
 		a.sendEvent(a.claimOn(c, a.fireAlong(aim(90, 0))().ID, head))
 		s.run(time.Second)
 		s.expect(s.Report().Claims[message.Overruled] == 1 && len(received[*message.Hit](c)) == 1, "the outcomes are %v", s.Report().Claims)

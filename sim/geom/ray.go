@@ -70,7 +70,7 @@ func (r Ray) Sphere(centre Vec3, radius float64) (distance float64, ok bool) {
 
 // Capsule returns the distance at which r enters c: 0 if it starts inside.
 func (r Ray) Capsule(c Capsule) (distance float64, ok bool) {
-	distance, ok = r.tube(c)
+	distance, ok = r.cylinder(c)
 	for _, end := range [...]Vec3{c.A, c.B} {
 		if d, hit := r.Sphere(end, c.Radius); hit && (!ok || d < distance) {
 			distance = d
@@ -80,13 +80,13 @@ func (r Ray) Capsule(c Capsule) (distance float64, ok bool) {
 	return distance, ok
 }
 
-// tube is Capsule without the two round ends.
-func (r Ray) tube(c Capsule) (distance float64, ok bool) {
+// cylinder is Capsule without the two round ends.
+func (r Ray) cylinder(c Capsule) (distance float64, ok bool) {
 	length := c.A.Dist(c.B)
 	if length == 0 {
 		return 0, false
 	}
-	// Seen along its axis the tube is a circle.
+	// Seen along its axis the cylinder is a circle.
 	axis := c.B.Sub(c.A).Scale(1 / length)
 	from := r.Origin.Sub(c.A)
 	start := from.AddScaled(axis, -from.Dot(axis))

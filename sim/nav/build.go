@@ -30,7 +30,7 @@ func (b prober) explore(spawns []level.Spawn) *Graph {
 	}
 	b.skyFloor = b.sky.IsRoom || b.inHall()
 	g := onBestFloor(b)
-	if !b.skyFloor && b.sky.Contents != b.level.Bounds() && len(g.floor) < g.roomy()/2 {
+	if !b.skyFloor && b.sky.Contents != b.level.Bounds() && len(g.floor) < g.minPlayPlaces()/2 {
 		b.skyFloor = true // nothing else is a floor
 		g = onBestFloor(b)
 	}
@@ -49,7 +49,7 @@ func (b *prober) inHall() bool {
 }
 
 // aroundSpawns builds the graph of a level that has spawns. Its floor is the
-// roomy region that holds the most of them.
+// region of at least minPlayArea that holds the most of them.
 func aroundSpawns(b prober, spawns []level.Spawn, budget int) *Graph {
 	points := make([]geom.Vec3, len(spawns))
 	box := geom.BoxAt(spawns[0].Pos)
@@ -70,7 +70,7 @@ func aroundSpawns(b prober, spawns []level.Spawn, budget int) *Graph {
 
 	var best []int
 	for i, region := range e.regions {
-		score := []int{min(len(region), e.roomy()), held[i], len(region)} // compared in this order
+		score := []int{min(len(region), e.minPlayPlaces()), held[i], len(region)} // compared in this order
 		if slices.Compare(score, best) > 0 {
 			best = score
 			e.floor = e.awayFromRim(region)

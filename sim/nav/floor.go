@@ -10,9 +10,9 @@ import (
 
 // Areas, in m² for an agent of a person's size.
 const (
-	roomyArea = 30  // tells a place to play from a closet or a perch
-	courtArea = 150 // could be a whole level
-	arenaArea = 500 // is taken for the level, if things stand on it
+	minPlayArea = 30  // tells a place to play from a closet or a perch
+	courtArea   = 150 // could be a whole level
+	arenaArea   = 500 // is taken for the level, if things stand on it
 )
 
 const (
@@ -38,22 +38,22 @@ type floor struct {
 	hasProps bool // something stands in the middle of it
 }
 
-// floors returns the largest regions, the largest first. One that is not roomy
+// floors returns the largest regions, the largest first. One below minPlayArea
 // counts only in a level that has nothing much larger.
 func (g *Graph) floors() []*floor {
 	regions := slices.Clone(g.findRegions())
 	slices.SortStableFunc(regions, func(a, b []int32) int { return cmp.Compare(len(b), len(a)) })
 	var floors []*floor
 	for _, region := range regions[:min(len(regions), maxFloors)] {
-		if len(region) >= min(g.roomy(), len(regions[0])/4) {
+		if len(region) >= min(g.minPlayPlaces(), len(regions[0])/4) {
 			floors = append(floors, g.describe(region))
 		}
 	}
 	return floors
 }
 
-// roomy returns roomyArea as a number of places.
-func (g *Graph) roomy() int { return int(roomyArea / g.placeArea()) }
+// minPlayPlaces returns minPlayArea as a number of places.
+func (g *Graph) minPlayPlaces() int { return int(minPlayArea / g.placeArea()) }
 
 func (g *Graph) placeArea() float64 { return (g.cell / g.scale) * (g.cell / g.scale) }
 

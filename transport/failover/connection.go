@@ -42,7 +42,7 @@ func (c *connection) observe(ch transport.Channel, payload []byte) {
 	}
 }
 
-// heartbeat ages the counts of silence, and asks for news of both channels, unless the room could not answer.
+// heartbeat ages the counts of silence, and pings on both channels, unless the room could not answer.
 func (c *connection) heartbeat(received uint32) {
 	if c.pausedFor > 0 {
 		c.pausedFor--

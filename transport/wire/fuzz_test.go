@@ -41,11 +41,11 @@ func FuzzParseUpd(f *testing.F) {
 		if len(u.Inputs) > MaxUpdInputs || len(u.Shots) > MaxUpdShots {
 			t.Fatalf("%d inputs and %d shots", len(u.Inputs), len(u.Shots))
 		}
-		news := &Upd{}
-		if err := ParseUpd(news, datagram, fuzzTick, func(sim.Life, sim.Round, message.Seq) int { return len(u.Inputs) / 2 }); err != nil {
+		unseen := &Upd{}
+		if err := ParseUpd(unseen, datagram, fuzzTick, func(sim.Life, sim.Round, message.Seq) int { return len(u.Inputs) / 2 }); err != nil {
 			t.Fatalf("with half its inputs known: %v", err)
 		}
-		equal(t, u.Inputs[len(u.Inputs)/2:], news.Inputs)
+		equal(t, u.Inputs[len(u.Inputs)/2:], unseen.Inputs)
 		again := parseUpd(t, AppendUpd(nil, u), fuzzTick)
 		left := len(u.Inputs) - len(again.Inputs) // out, to fit a datagram
 		u.First += message.Seq(left)
@@ -70,8 +70,8 @@ func FuzzParseEvent(f *testing.F) {
 
 func FuzzParseSync(f *testing.F) {
 	base := seed(f).named(f, "sync-every-field").snapshot(f)
-	prior := newDice(1).next(base, base.Tick-2, 8)
-	f.Add(split(newDice(2).next(base, base.Tick+5, 8), base, prior)[0])
+	prior := newGenerator(1).next(base, base.Tick-2, 8)
+	f.Add(split(newGenerator(2).next(base, base.Tick+5, 8), base, prior)[0])
 	f.Fuzz(func(t *testing.T, datagram []byte) {
 		client := NewSnapshots()
 		deliver(t, client, prior, nil, nil)

@@ -65,13 +65,13 @@ func drawPoint(t *rapid.T) geom.Vec3 {
 // fireSize is the length of a request without a camera.
 const fireSize = 22
 
-// dice makes snapshots, which have too many numbers to draw one by one.
-type dice struct{ *rand.Rand }
+// generator makes snapshots, which have too many numbers to draw one by one.
+type generator struct{ *rand.Rand }
 
-func newDice(seed uint64) dice { return dice{rand.New(rand.NewPCG(seed, 0))} }
+func newGenerator(seed uint64) generator { return generator{rand.New(rand.NewPCG(seed, 0))} }
 
-// jolt changes one number in three: a little, wholly, or to an extreme.
-func (d dice) jolt(numbers []int32) {
+// mutate changes one number in three: a little, wholly, or to an extreme.
+func (d generator) mutate(numbers []int32) {
 	for i, n := range numbers {
 		changes := [...]int32{n + d.Int32N(9) - 4, n + d.Int32N(4000) - 2000, int32(d.Uint32()), math.MinInt32, math.MaxInt32, 0}
 		if d.IntN(3) == 0 {
@@ -80,15 +80,15 @@ func (d dice) jolt(numbers []int32) {
 	}
 }
 
-func (d dice) byte() uint8 { return uint8(d.Uint32()) }
+func (d generator) byte() uint8 { return uint8(d.Uint32()) }
 
-func (d dice) status() sim.Status {
+func (d generator) status() sim.Status {
 	return sim.Status{Kind: d.byte(), Stint: sim.Stint{Life: sim.Life(d.byte()), Teleports: d.byte()}, Health: int(int32(d.Uint32()))}
 }
 
 // next returns a later snapshot, in which any of the first bodies ids may have
 // moved, gone, been hidden, or been used again.
-func (d dice) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
+func (d generator) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 	s := *last
 	s.Tick = tick
 	s.Samples = make([]history.Sample, sim.MaxBodies)
@@ -104,7 +104,7 @@ func (d dice) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 		pose := &sample.Pose
 		crouch := []int32{pose.Crouch}
 		for _, numbers := range [][]int32{pose.Pos[:], pose.Aim[:], pose.Facing[:], crouch} {
-			d.jolt(numbers)
+			d.mutate(numbers)
 		}
 		pose.Crouch = crouch[0]
 		if fate > 7 {
@@ -124,7 +124,7 @@ func (d dice) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 	s.Self.Arms.Ammo[d.IntN(weapons.MaxSlots)] = weapons.Ammo{Rounds: int(d.Int32()), Reserve: int(d.Int32())}
 	body := &s.Self.Body
 	for _, numbers := range [][]int32{body.Pos[:], body.Vel[:], body.Aim[:], body.Facing[:], body.Own[:]} {
-		d.jolt(numbers)
+		d.mutate(numbers)
 	}
 	return &s
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // shownTo returns a snapshot with some bodies withheld, as one player gets it.
-func shownTo(d dice, s *Snapshot) *Snapshot {
+func shownTo(d generator, s *Snapshot) *Snapshot {
 	if s == nil {
 		return nil
 	}
@@ -26,7 +26,7 @@ func shownTo(d dice, s *Snapshot) *Snapshot {
 
 func TestASyncWriterGivesTheBytesOfThePlainWay(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := newDice(rapid.Uint64().Draw(t, "seed"))
+		d := newGenerator(rapid.Uint64().Draw(t, "seed"))
 		bodies := roomSizes.Draw(t, "bodies")
 		s := &Snapshot{Frame: history.Frame{Tick: clocks.Draw(t, "start")}}
 		baselines := []*Snapshot{nil}

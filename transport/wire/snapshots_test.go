@@ -11,10 +11,10 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// crowd returns a client that has a baseline, and a later snapshot of 128 ids
+// largeSnapshot returns a client that has a baseline, and a later snapshot of 128 ids
 // that takes several datagrams.
-func crowd(t testingT, seed uint64) (client *Snapshots, s, base *Snapshot) {
-	d := newDice(seed)
+func largeSnapshot(t testingT, seed uint64) (client *Snapshots, s, base *Snapshot) {
+	d := newGenerator(seed)
 	base = d.next(&Snapshot{}, 65530, sim.MaxBodies)
 	client = NewSnapshots()
 	deliver(t, client, base, nil, nil)
@@ -23,7 +23,7 @@ func crowd(t testingT, seed uint64) (client *Snapshots, s, base *Snapshot) {
 
 func TestPartsArriveInAnyOrderLostOrRepeated(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		client, s, base := crowd(t, rapid.Uint64().Draw(t, "seed"))
+		client, s, base := largeSnapshot(t, rapid.Uint64().Draw(t, "seed"))
 		if rapid.Bool().Draw(t, "keyframe") {
 			base = nil
 		}
@@ -53,7 +53,7 @@ func TestPartsArriveInAnyOrderLostOrRepeated(t *testing.T) {
 }
 
 func TestEachPartDecodesAlone(t *testing.T) {
-	_, s, base := crowd(t, 1)
+	_, s, base := largeSnapshot(t, 1)
 	for first := 0; first < sim.MaxBodies; {
 		datagram, next := new(SyncWriter).Append(nil, s, base, nil, first)
 		want := *s
@@ -66,7 +66,7 @@ func TestEachPartDecodesAlone(t *testing.T) {
 		if first > 0 {
 			want.Self = Self{}
 		}
-		client, _, _ := crowd(t, 1)
+		client, _, _ := largeSnapshot(t, 1)
 		part, err := client.Parse(datagram)
 		if err != nil {
 			t.Fatal(err)
@@ -80,7 +80,7 @@ func TestEachPartDecodesAlone(t *testing.T) {
 // over a link that loses, repeats and reorders, and is down for a while.
 func TestAStreamOfSnapshotsSurvivesABadLink(t *testing.T) {
 	const start, ticks = 65480, 200
-	d := newDice(7)
+	d := newGenerator(7)
 	client := NewSnapshots()
 	sent := map[sim.Tick]*Snapshot{start: {}}
 	var inFlight [][]byte
@@ -124,7 +124,7 @@ func TestWhatIsTooOldOrHasNoBaselineIsStale(t *testing.T) {
 	deliver(t, client, bare(1000), nil, nil)
 	deliver(t, client, bare(937), bare(874), nil) // as late, and against as old a baseline, as can be
 
-	crowded := swung(990, -1<<31)
+	crowded := uniformSnapshot(990, -1<<31)
 	if _, err := client.Parse(split(crowded, nil, nil)[0]); err != nil {
 		t.Fatal(err)
 	}
@@ -150,7 +150,7 @@ func TestAKeyframeEndsASilenceOfAnyLength(t *testing.T) {
 
 func TestASyncCutShortIsMalformedAndLeavesNoTrace(t *testing.T) {
 	for _, keyframe := range []bool{false, true} {
-		client, s, base := crowd(t, 2)
+		client, s, base := largeSnapshot(t, 2)
 		if keyframe {
 			base = nil
 		}
@@ -167,7 +167,7 @@ func TestASyncCutShortIsMalformedAndLeavesNoTrace(t *testing.T) {
 }
 
 func TestSyncSkipsUnknownSections(t *testing.T) {
-	client, s, base := crowd(t, 3)
+	client, s, base := largeSnapshot(t, 3)
 	for _, datagram := range split(s, base, nil) {
 		if _, err := client.Parse(slices.Concat(datagram, laterSections[:len(laterSections)-1])); !errors.Is(err, ErrMalformed) {
 			t.Fatalf("with a section cut short: got %v", err)

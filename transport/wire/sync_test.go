@@ -18,7 +18,7 @@ var roomSizes = rapid.SampledFrom([]int{0, 1, 5, 64, 127, sim.MaxBodies})
 
 func TestSyncRoundTripsAgainstAnyBaseline(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := newDice(rapid.Uint64().Draw(t, "seed"))
+		d := newGenerator(rapid.Uint64().Draw(t, "seed"))
 		bodies := roomSizes.Draw(t, "bodies")
 		client := NewSnapshots()
 		s := &Snapshot{Frame: history.Frame{Tick: clocks.Draw(t, "start")}}
@@ -43,7 +43,7 @@ func TestEveryFateOfABodyFollowsEveryOther(t *testing.T) {
 		for after, is := range fates {
 			t.Run(before+" then "+after, func(t *testing.T) {
 				// An id's sample stays in memory while the body is away, and must not leak.
-				base, s := swung(100, 5), swung(101, 5)
+				base, s := uniformSnapshot(100, 5), uniformSnapshot(101, 5)
 				base.Present = sim.BodySet{}
 				s.Present = sim.BodySet{}
 				for _, id := range []sim.BodyID{0, 64, 127} {
@@ -53,15 +53,15 @@ func TestEveryFateOfABodyFollowsEveryOther(t *testing.T) {
 				client := NewSnapshots()
 				deliver(t, client, base, nil, nil)
 				deliver(t, client, s, base, nil)
-				deliver(t, client, swung(102, 6), s, base)
+				deliver(t, client, uniformSnapshot(102, 6), s, base)
 			})
 		}
 	}
 }
 
-// swung returns a full room in which every number is n, or as much of n's top
+// uniformSnapshot returns a full room in which every number is n, or as much of n's top
 // bits as its field holds.
-func swung(tick sim.Tick, n int32) *Snapshot {
+func uniformSnapshot(tick sim.Tick, n int32) *Snapshot {
 	b := uint8(n >> 31)
 	on := n != 0
 	status := sim.Status{Kind: b, Stint: sim.Stint{Life: sim.Life(b), Teleports: b}, Health: int(n)}
@@ -87,11 +87,11 @@ func TestExtremeValuesRoundTrip(t *testing.T) {
 	for _, from := range extremes {
 		for _, to := range extremes {
 			client := NewSnapshots()
-			prior := swung(1<<48-6, from)
-			base := swung(1<<48-4, to)
+			prior := uniformSnapshot(1<<48-6, from)
+			base := uniformSnapshot(1<<48-4, to)
 			deliver(t, client, prior, nil, nil)
 			deliver(t, client, base, prior, nil)
-			deliver(t, client, swung(1<<48-1, from), base, prior)
+			deliver(t, client, uniformSnapshot(1<<48-1, from), base, prior)
 		}
 	}
 }
@@ -111,7 +111,7 @@ func TestEveryPartFitsADatagram(t *testing.T) {
 	}
 
 	// Each body that is left out shifts where the parts end.
-	s := swung(1, math.MinInt32)
+	s := uniformSnapshot(1, math.MinInt32)
 	for id := range sim.BodyID(sim.MaxBodies) {
 		for _, part := range split(s, nil, nil) {
 			if len(part) > transport.MaxDatagram {
@@ -123,7 +123,7 @@ func TestEveryPartFitsADatagram(t *testing.T) {
 }
 
 func TestStillBodiesCostNothing(t *testing.T) {
-	base, s := swung(100, 77), swung(101, 77)
+	base, s := uniformSnapshot(100, 77), uniformSnapshot(101, 77)
 	s.Self.Seq++
 	const header, self, end = 8 + 6 + 16 + 2 + 1, 14, 3
 	const want = (header + self + end + 7) / 8
@@ -153,14 +153,14 @@ func TestASteadyRunCostsTheSameAtAnySpeed(t *testing.T) {
 }
 
 func TestABaselineThatCannotBeNamedIsNotUsed(t *testing.T) {
-	s := swung(100, 1)
+	s := uniformSnapshot(100, 1)
 	for _, age := range []sim.Tick{-1, 0, MaxBaselineAge + 1} {
-		deliver(t, NewSnapshots(), s, swung(s.Tick-age, 2), nil)
+		deliver(t, NewSnapshots(), s, uniformSnapshot(s.Tick-age, 2), nil)
 	}
 	for _, age := range []sim.Tick{9, 10, MaxBaselineAge + 1} {
 		client := NewSnapshots()
-		base := swung(s.Tick-10, 2)
+		base := uniformSnapshot(s.Tick-10, 2)
 		deliver(t, client, base, nil, nil)
-		deliver(t, client, s, base, swung(s.Tick-age, 3))
+		deliver(t, client, s, base, uniformSnapshot(s.Tick-age, 3))
 	}
 }

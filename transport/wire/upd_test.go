@@ -93,8 +93,8 @@ func TestAnInputsAimIsRoundedAndAShotsIsNot(t *testing.T) {
 	equal(t, aim, got.Shots[0].Aim)
 }
 
-// wildestUpd swings every field of every input from one extreme to the other.
-func wildestUpd(inputs int) *Upd {
+// extremeUpd swings every field of every input from one extreme to the other.
+func extremeUpd(inputs int) *Upd {
 	u := &Upd{First: 100, Shots: slices.Repeat([]message.Fire{{Sight: weapons.Sight{Distance: 1}}}, MaxUpdShots)}
 	for i := range sim.Tick(inputs) {
 		in := message.Input{
@@ -118,7 +118,7 @@ func TestAnUpdThatWouldNotFitLeavesOutItsOldestInputs(t *testing.T) {
 		kept int
 	}{
 		"too many": {&Upd{First: 65530, Inputs: make([]message.Input, 40)}, MaxUpdInputs},
-		"too wild": {wildestUpd(MaxUpdInputs), 23},
+		"too wild": {extremeUpd(MaxUpdInputs), 23},
 	} {
 		datagram := AppendUpd(nil, c.upd)
 		if len(datagram) > transport.MaxDatagram {
@@ -156,7 +156,7 @@ func TestAnUpdCutShortIsMalformedExceptBetweenSections(t *testing.T) {
 }
 
 func TestUpdSkipsWhatALaterVersionAdds(t *testing.T) {
-	u := wildestUpd(2)
+	u := extremeUpd(2)
 	u.Shots = []message.Fire{{Shot: 7, Seq: 101}}
 	datagram := AppendUpd(nil, u)
 	body := datagram[:len(datagram)-2-fireSize]

@@ -46,19 +46,19 @@ func plans() []plan {
 	fullSync.players = 16
 	return []plan{
 		newPlan("deathmatch", "deathmatch", server, 50),
-		newPlan("deathmatch-client", "deathmatch", client, 30, thrifty),
-		newPlan("deathmatch-shadow", "deathmatch", shadow, 50, flat, tough),
+		newPlan("deathmatch-client", "deathmatch", client, 30, lowBandwidth),
+		newPlan("deathmatch-shadow", "deathmatch", shadow, 50, flat, moreHealth),
 		switching(newPlan("teams", "teams", server, 60, pingGate)),
 		switching(newPlan("coop", "coop", server, 37)),
 		switching(newPlan("meddling-first", "deathmatch", server, 45, flat, meddling, doors)),
-		switching(newPlan("meddling-third", "deathmatch", shadow, 60, flat, meddling, doors, thrifty, view(sim.ThirdPerson, 30))),
+		switching(newPlan("meddling-third", "deathmatch", shadow, 60, flat, meddling, doors, lowBandwidth, view(sim.ThirdPerson, 30))),
 		switching(newPlan("meddling-top", "deathmatch", client, 60, flat, meddling, projectiles(false), view(sim.TopDown, 20))),
 		switching(newPlan("meddling-projectiles", "deathmatch", server, 30, flat, meddling, doors, projectiles(true), view(sim.FirstPerson, 128))),
-		newPlan("projectiles-shadow", "deathmatch", shadow, 30, flat, tough, projectiles(true)),
+		newPlan("projectiles-shadow", "deathmatch", shadow, 30, flat, moreHealth, projectiles(true)),
 		crowded,
 		flooded,
 		newPlan("air-client", "air", client, 30, closeQuarters(2)),
-		newPlan("air-shadow", "air", shadow, 30, closeQuarters(2), tough),
+		newPlan("air-shadow", "air", shadow, 30, closeQuarters(2), moreHealth),
 		newPlan("aavs-server", "aavs", server, 30, closeQuarters(2)),
 		switching(newPlan("aavs-strict", "aavs", client, 37, closeQuarters(2), strict)),
 		switching(newPlan("heli-hitscan", "heli", shadow, 37, closeQuarters(2), hitscan)),
@@ -107,13 +107,13 @@ func doors(r *run) {
 	}
 }
 
-func tough(r *run) {
+func moreHealth(r *run) {
 	for i := range r.cfg.Game.Kinds {
 		r.cfg.Game.Kinds[i].Health *= 8
 	}
 }
 
-func thrifty(r *run) {
+func lowBandwidth(r *run) {
 	r.cfg.Game.PublishEvery = 2
 	r.cfg.Game.Send = message.SendPolicy{AimThreshold: geom.Degrees(0.5), MinInterval: 33 * ms, MaxSilence: 100 * ms}
 	r.cfg.Thresholds = room.Thresholds{Distance: 0.2, Angle: geom.Degrees(3), MaxInterval: 200 * ms}

@@ -11,31 +11,31 @@ import (
 // usualFrame is the frame time that the input buffer always allows for: 30 frames a second.
 const usualFrame = 34 * time.Millisecond
 
-// frameAllowance is how long the input buffer lets an input wait for the next frame.
+// frameWait is how long the input buffer lets an input wait for the next frame.
 // It follows a low frame rate, so that a slow client's inputs still reach their
 // ticks. It changes as slowly as a jitter buffer, so a hitch hardly adds to it, and
 // the client's lag grows no faster than the server's estimate of it.
-type frameAllowance struct {
+type frameWait struct {
 	usual, stall sim.Time // a frame longer than stall is not allowed for at all
 
 	recent [16]sim.Time // the lengths of the last frames
 	count  int
 	last   sim.Time // the local time of the last frame
-	extra  sim.Time // the allowance beyond usual, times stretch
+	extra  sim.Time // the wait beyond usual, times stretch
 }
 
-func newFrameAllowance(rate sim.Rate) frameAllowance {
-	return frameAllowance{usual: rate.Time(usualFrame), stall: rate.Time(message.MaxShotDelay)}
+func newFrameWait(rate sim.Rate) frameWait {
+	return frameWait{usual: rate.Time(usualFrame), stall: rate.Time(message.MaxShotDelay)}
 }
 
 // allowed returns the longest wait to allow for.
-func (f *frameAllowance) allowed() sim.Time { return f.usual + f.extra/stretch }
+func (f *frameWait) allowed() sim.Time { return f.usual + f.extra/stretch }
 
 // longest returns the longest of the last frames, and at least the usual one.
-func (f *frameAllowance) longest() sim.Time { return max(slices.Max(f.recent[:]), f.usual) }
+func (f *frameWait) longest() sim.Time { return max(slices.Max(f.recent[:]), f.usual) }
 
 // advance takes in a frame at a local time.
-func (f *frameAllowance) advance(local sim.Time, mayGrow bool) {
+func (f *frameWait) advance(local sim.Time, mayGrow bool) {
 	length := local - f.last
 	f.last = local
 	if length < 0 || length > f.stall {
