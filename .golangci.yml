@@ -37,7 +37,7 @@ linters:
       - linters: [lll]
         path: _test\.go$
       - linters: [forbidigo]
-        path-except: ^(sim|history|weapons|transport/(message|legacy|wire)|client/core|server/(room|modes|verdict|internal/(match|seats|claims|native|legacy)))/
+        path-except: ^(sim|history|weapons|transport/(message|legacy|wire|jsonwire)|client/core|server/(room|modes|verdict|refusal|internal/(match|inputs|seats|claims|native|legacy)))/
       - linters: [forbidigo]
         path: _test\.go$|^sim/level/importer/
 

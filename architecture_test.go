@@ -107,6 +107,24 @@ func TestRoomAndCoreHaveNoInputOutputOrChance(t *testing.T) {
 	}
 }
 
+// The linter keeps the clock and the platform's own arithmetic out of the packages that its rule names.
+func TestTheLinterChecksEveryPurePackage(t *testing.T) {
+	config, err := os.ReadFile(".golangci.yml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rule := regexp.MustCompile(`\[forbidigo\]\s+path-except: (\S+)`).FindSubmatch(config)
+	if rule == nil {
+		t.Fatal("found no rule")
+	}
+	checked := regexp.MustCompile(string(rule[1]))
+	for _, path := range pure(t) {
+		if !checked.MatchString(strings.TrimPrefix(path, "./") + "/") {
+			t.Errorf("forbidigo's path-except in .golangci.yml leaves out %s", path)
+		}
+	}
+}
+
 func TestSharedCodeFusesNoArithmeticOnArm64(t *testing.T) {
 	fused := func(packages ...string) []string {
 		assembly := goTool(t, []string{"GOARCH=arm64", "CGO_ENABLED=0"}, append([]string{"build", "-gcflags=-S"}, packages...)...)
