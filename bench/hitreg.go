@@ -136,14 +136,19 @@ func newHitregClients(cfg *HitregConfig) (hitregClients, error) {
 	return newBinaryHitreg(cfg)
 }
 
-// makeNonLethal gives a game bodies that outlast the benchmark, and guns that fire
-// single bullets without end.
-func makeNonLethal(game *message.Game) {
+// raiseHealth gives a game bodies that outlast any benchmark. It leaves the caller's kinds as they are.
+func raiseHealth(game *message.Game) {
 	game.Kinds = slices.Clone(game.Kinds)
-	game.Weapons = slices.Clone(game.Weapons)
 	for i := range game.Kinds {
 		game.Kinds[i].Health = 1_000_000
 	}
+}
+
+// makeNonLethal gives a game bodies that outlast the benchmark, and guns that fire
+// single bullets without end.
+func makeNonLethal(game *message.Game) {
+	raiseHealth(game)
+	game.Weapons = slices.Clone(game.Weapons)
 	for i := range game.Weapons {
 		w := &game.Weapons[i]
 		w.NoReload = false

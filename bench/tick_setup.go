@@ -17,11 +17,8 @@ import (
 // can fire ten times a second for good. Pellets, projectiles, splash and spread stay.
 func fitForTick(cfg *room.Config, players int, seed uint64) {
 	game := &cfg.Game
-	game.Kinds = slices.Clone(game.Kinds)
+	raiseHealth(game)
 	game.Weapons = slices.Clone(game.Weapons)
-	for i := range game.Kinds {
-		game.Kinds[i].Health = 1_000_000
-	}
 	for i := range game.Weapons {
 		w := &game.Weapons[i]
 		w.Mode = weapons.Automatic

@@ -121,16 +121,7 @@ func TestAViewThatTheClientCannotHaveDrawnIsClamped(t *testing.T) {
 			shotView(func(v history.View) history.View { return history.View{From: v.To + 1, To: v.To + 1} })(s, a)
 		}, history.ClampedUnsent},
 		"frozen for 10 ticks": {func(s *simulation, a *client) {
-			frozen := a.Frame.View
-			a.tamper(func(u *wire.Upd) bool {
-				for i := range u.Inputs {
-					u.Inputs[i].View = frozen
-				}
-				for i := range u.Shots {
-					u.Shots[i].View = frozen
-				}
-				return true
-			})
+			a.freezeView()
 			s.run(10 * tick)
 		}, history.ClampedLag},
 	} {
@@ -265,16 +256,7 @@ func TestUnevenAnswersEarnOnlySoMuchRewind(t *testing.T) {
 	play(t, func(s *simulation) {
 		a, _ := s.duel()
 		a.conn.Measure(s.link.RTT, 10*time.Second)
-		frozen := a.Frame.View
-		a.tamper(func(u *wire.Upd) bool {
-			for i := range u.Inputs {
-				u.Inputs[i].View = frozen
-			}
-			for i := range u.Shots {
-				u.Shots[i].View = frozen
-			}
-			return true
-		})
+		a.freezeView()
 		s.run(8 * tick)
 		ack := a.fireAlong(a.Aim)().Ack
 		s.expect(ack.Clamp == history.ClampedLag, "got %+v", ack)

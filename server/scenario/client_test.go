@@ -186,6 +186,20 @@ func (a *client) tamper(change func(u *wire.Upd) bool) {
 	}
 }
 
+// freezeView makes every input and shot from now on name the view of the latest frame.
+func (a *client) freezeView() {
+	frozen := a.Frame.View
+	a.tamper(func(u *wire.Upd) bool {
+		for i := range u.Inputs {
+			u.Inputs[i].View = frozen
+		}
+		for i := range u.Shots {
+			u.Shots[i].View = frozen
+		}
+		return true
+	})
+}
+
 // checkConverged checks that a player who stands still is drawn where the server has it.
 func (a *client) checkConverged() {
 	a.simulation.Helper()
