@@ -13,10 +13,10 @@ import (
 // This file is the way of a fire request from its arrival to its ack:
 //
 //	RequestShot  keeps it until its tick, or refuses it
-//	Fire         takes those that are due, in the order in which they were fired, and for each:
-//	  validate     checks it, rewinds the scene, and spends a round
+//	Fire         takes those that are due, in the order in which they were fired, and for each, judge calls:
+//	  validate     checks it, rewinds the scene, and spends ammo
 //	  newShot      finds its line and the direction of each bullet
-//	  TraceHitscan or LaunchProjectiles resolves the bullets and applies their hits
+//	  TraceHitscan resolves the bullets and applies their hits, or LaunchProjectiles leaves that to Fly
 //	  acknowledge  sends the ack, and EmitVerdict the verdict
 
 // RequestShot takes in the first copy of a fire request. It gets one ack, now or when its tick runs.

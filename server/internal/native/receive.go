@@ -115,7 +115,7 @@ func (c *client) knownInputs(life sim.Life, round sim.Round, seq message.Seq) in
 	return seat.Inputs.Repeats(first, c.match.Now())
 }
 
-// receiveFire takes in a fire request from either channel. A client repeats it until its ack comes.
+// receiveFire takes in a fire request from either channel. A client repeats it until it knows that it has arrived.
 func (c *client) receiveFire(seat *seats.Seat, fire *message.Fire) {
 	if seat.Inputs.FirstCopy(fire.Shot) && seat.AllowShot() {
 		c.match.RequestShot(seat.Player, fire)
