@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -113,5 +114,17 @@ func TestTheRosterAnswersForALeaver(t *testing.T) {
 				t.Errorf("afterwards the roster says %+v", after)
 			}
 		})
+	}
+}
+
+// When the last player leaves, the shots in the air get their verdicts in the middle of that.
+func TestTheLastLeaverKeepsItsTeamForTheLastVerdicts(t *testing.T) {
+	b := newBarrage(t, 1)
+	p := joinWithPass(b.Room, room.Pass{ID: "ada", Team: 2}, 0)
+	teams := map[sim.Team]int{}
+	b.Watch(room.Hooks{Judged: func(*verdict.Verdict) { teams[b.Team(0)]++ }})
+	p.Close()
+	if len(teams) != 1 || teams[2] == 0 {
+		t.Errorf("the hook read these teams, so many times each: %v", teams)
 	}
 }

@@ -45,7 +45,7 @@ func (m *Match) driven() sim.BodySet { return m.players.Or(m.npcs) }
 
 // Team returns the team of a player or an NPC, or else sim.NoTeam.
 func (m *Match) Team(id sim.BodyID) sim.Team {
-	if !m.npcs.Has(id) && m.OnRoster(id) == nil {
+	if !m.driven().Has(id) && m.OnRoster(id) == nil {
 		return sim.NoTeam
 	}
 	return m.units[id].Team
