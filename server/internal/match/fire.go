@@ -48,7 +48,7 @@ func (m *Match) Fire() {
 	m.scratch.due = due
 	slices.SortStableFunc(due, inputs.FirstFired)
 	for i := range due {
-		m.judge(&due[i])
+		m.fireRequest(&due[i])
 	}
 
 	for id := range m.World.Alive().All() {
@@ -60,8 +60,8 @@ func (m *Match) Fire() {
 	}
 }
 
-// judge fires one shot into the past that its shooter saw.
-func (m *Match) judge(request *inputs.Request) {
+// fireRequest fires one shot into the past that its shooter saw.
+func (m *Match) fireRequest(request *inputs.Request) {
 	rec := m.beginRequest(request)
 	firing, result := m.validate(request, rec)
 	if result.Refused() {
