@@ -65,7 +65,7 @@ func TestParseRefusesDamage(t *testing.T) {
 		want   string
 	}{
 		{0, 0, "not a baked level"},
-		{4, 2, "version 2"},
+		{4, 3, "version 3"},
 		{8, math.MaxUint32, "vertices for only"},
 		{12, 0, "no triangles"},
 		{12, MaxTriangles + 1, "the limit is 5000000"},
@@ -85,9 +85,18 @@ func TestParseRefusesDamage(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(square(f).Bake())
+	f.Add(mustNewWith(f, markedUp(f)).Bake())
+	f.Add(mustNewWith(f, Content{Groups: []Group{pane("vines", 0, 1)}}).Bake())
 	f.Fuzz(func(t *testing.T, baked []byte) {
-		if l, err := Parse(baked); err == nil && len(l.Near(nil, l.Bounds())) != l.Len() {
-			t.Error("the index lost a triangle")
+		l, err := Parse(baked)
+		if err != nil {
+			return
 		}
+		for _, one := range []Blocks{Bodies, Shots, Sight} {
+			if layer := l.For(one); len(layer.Near(nil, l.Bounds())) != layer.Len() {
+				t.Errorf("the index lost a triangle that blocks %v", one)
+			}
+		}
+		l.AppendTouched(nil, geom.Upright(geom.Vec3{}, 0.35, 1.8))
 	})
 }

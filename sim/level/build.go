@@ -31,8 +31,9 @@ type builder struct {
 	splits splitFinder
 }
 
-// buildTree divides faces from the top down by the surface area heuristic.
-func buildTree(faces []face) tree {
+// buildTree divides faces from the top down by the surface area heuristic. surfaces has
+// the surface of each, or is nil.
+func buildTree(faces []face, surfaces []uint16) tree {
 	b := builder{items: make([]item, len(faces)), nodes: make([]node, 0, len(faces)/3+1)}
 	for i := range faces {
 		b.items[i].face = uint32(i)
@@ -40,11 +41,17 @@ func buildTree(faces []face) tree {
 	}
 	b.node(b.rangeOf(0, len(faces)), 0)
 
-	sorted := make([]face, len(faces))
-	for i := range sorted {
-		sorted[i] = faces[b.items[i].face]
+	t := tree{nodes: b.nodes, faces: make([]face, len(faces))}
+	for i := range t.faces {
+		t.faces[i] = faces[b.items[i].face]
 	}
-	return tree{b.nodes, sorted}
+	if surfaces != nil {
+		t.faceSurfaces = make([]uint16, len(faces))
+		for i := range t.faces {
+			t.faceSurfaces[i] = surfaces[b.items[i].face]
+		}
+	}
+	return t
 }
 
 func (b *builder) rangeOf(start, end int) itemRange {

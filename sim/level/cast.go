@@ -11,6 +11,8 @@ type Hit struct {
 	Distance float64
 	// Normal is that of the triangle's front, whichever side was hit.
 	Normal geom.Vec3
+	// Surface is the triangle's, as an index into [Level.Surfaces].
+	Surface int
 }
 
 // Cast returns the first hit on either side of a triangle, no farther than
@@ -109,16 +111,21 @@ func (t *tree) cast(p *traversal, index uint32) {
 			continue
 		}
 		for f := range next.faces() {
-			p.try(t.faces[next.index()+f].triangle())
+			if face := next.index() + f; !t.skips(face) && p.try(t.faces[face].triangle()) {
+				p.best.Surface = t.surfaceOf(face)
+			}
 		}
 	}
 }
 
-func (p *traversal) try(t geom.Triangle) {
+// try reports whether t is the nearest hit so far.
+func (p *traversal) try(t geom.Triangle) bool {
 	if distance, ok := p.ray.Triangle(t); ok && distance <= p.best.Distance {
 		// Rounding can report a hit on a triangle that has no area.
 		if normal := t.Normal(); normal != (geom.Vec3{}) {
-			p.best = Hit{math.Abs(distance), normal} // -0 would rank below every distance
+			p.best = Hit{Distance: math.Abs(distance), Normal: normal} // -0 would rank below every distance
+			return true
 		}
 	}
+	return false
 }

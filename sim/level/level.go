@@ -1,6 +1,6 @@
 // Package level is the collision world: triangles that are solid from both
-// sides, an index over them, the places where players start, and the baked form
-// in which all of that travels to clients.
+// sides, an index over them, the places where players start, the markup (surfaces,
+// markers, volumes and parts), and the baked form in which all of that travels to clients.
 //
 // Every query gives the same bits on every platform, as those of [geom] do.
 package level
@@ -19,21 +19,30 @@ import (
 
 // The limits of a level.
 const (
-	MaxTriangles  = 5_000_000
+	MaxTriangles  = 5_000_000 // with those of its parts
 	MaxSpawns     = 4096
 	MaxCoordinate = 100_000 // metres from the origin, along each axis
+	MaxSurfaces   = 1024    // besides the plain one
+	MaxMarkers    = 16384
+	MaxVolumes    = 1024
+	MaxParts      = 4096
+	MaxNameBytes  = 256 // of a surface, marker, volume, part or property
 )
 
 // killDepth is how many metres the kill plane lies below the lowest vertex.
 const killDepth = 10
 
-// Level is an immutable world, safe for concurrent use.
+// Level is an immutable world, safe for concurrent use. Its Cast, Near, Triangles and Len
+// are about the triangles that block bodies; [Level.For] gives those for shots and sight.
 type Level struct {
 	tree
+	count  int       // of the faces in its layer
+	layers [3]*Level // for bodies, shots and sight
 	bounds geom.Box
 	spawns []Spawn
-	baked  []byte
-	hash   Hash
+	markup
+	baked []byte
+	hash  Hash
 }
 
 // Spawn is a place where a body starts a life.
@@ -52,27 +61,25 @@ func (h Hash) String() string { return hex.EncodeToString(h[:]) }
 // rounded to float32, so the result is the very world that [Parse] makes of its
 // baked form.
 func New(triangles []geom.Triangle, spawns []Spawn) (*Level, error) {
-	if err := checkCounts(uint64(len(triangles)), uint64(len(spawns))); err != nil {
-		return nil, err
-	}
-	return decode(encode(triangles, spawns))
+	return NewWith(Content{Triangles: triangles, Spawns: spawns})
 }
 
 // Len returns the number of triangles.
-func (l *Level) Len() int { return len(l.faces) }
+func (l *Level) Len() int { return l.count }
 
 // Triangles yields every triangle, in an order that depends only on the level.
 func (l *Level) Triangles() iter.Seq[geom.Triangle] {
 	return func(yield func(geom.Triangle) bool) {
 		for i := range l.faces {
-			if !yield(l.faces[i].triangle()) {
+			if !l.skips(uint32(i)) && !yield(l.faces[i].triangle()) {
 				return
 			}
 		}
 	}
 }
 
-// Bounds returns the smallest box around the triangles.
+// Bounds returns the smallest box around the triangles that block anything. It is the same
+// in every layer. If none does, it is around the decoration.
 func (l *Level) Bounds() geom.Box { return l.bounds }
 
 // KillZ returns the height below which a body has fallen out of the world.
@@ -80,6 +87,14 @@ func (l *Level) KillZ() float64 { return l.bounds.Min.Z - killDepth }
 
 // Spawns returns the spawns that the level's author placed, if any.
 func (l *Level) Spawns() []Spawn { return slices.Clone(l.spawns) }
+
+// SpawnTeam returns the team that spawn i is for, or 0 if it is for any.
+func (l *Level) SpawnTeam(i int) uint8 {
+	if i >= len(l.spawnTeams) {
+		return 0
+	}
+	return l.spawnTeams[i]
+}
 
 // Hash returns the level's hash.
 func (l *Level) Hash() Hash { return l.hash }

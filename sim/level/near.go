@@ -31,7 +31,8 @@ func (t *tree) nearIn(dst []geom.Triangle, leaf child, box *geom.Box) []geom.Tri
 		c := f[2].vec()
 		if outside(a.Z, b.Z, c.Z, box.Min.Z, box.Max.Z) ||
 			outside(a.X, b.X, c.X, box.Min.X, box.Max.X) ||
-			outside(a.Y, b.Y, c.Y, box.Min.Y, box.Max.Y) {
+			outside(a.Y, b.Y, c.Y, box.Min.Y, box.Max.Y) ||
+			t.skips(leaf.index()+i) {
 			continue
 		}
 		dst = append(dst, geom.Triangle{})

@@ -88,7 +88,7 @@ func TestCastEdges(t *testing.T) {
 		"not a number":   {at(math.NaN(), 0, 2), down, 9, 0, false},
 	} {
 		hit, ok := l.Cast(geom.Ray{Origin: c.origin, Dir: c.dir}, c.reach)
-		if ok != c.hit || ok && hit != (Hit{c.distance, up}) {
+		if ok != c.hit || ok && hit != (Hit{Distance: c.distance, Normal: up}) {
 			t.Errorf("%s: got %v, %t", name, hit, ok)
 		}
 	}

@@ -11,6 +11,24 @@ import (
 type tree struct {
 	nodes []node // the root is first
 	faces []face // those of one leaf are adjacent
+
+	// The layers of a level share one tree, and each passes over the faces that are not in it.
+	faceSurfaces []uint16 // by face; nil if all are plain
+	faceBlocks   []Blocks // by face; nil if all are in this layer
+	layer        Blocks
+}
+
+// skips reports whether a face is outside the layer.
+func (t *tree) skips(face uint32) bool {
+	return t.faceBlocks != nil && t.faceBlocks[face]&t.layer == 0
+}
+
+// surfaceOf returns the number of a face's surface.
+func (t *tree) surfaceOf(face uint32) int {
+	if t.faceSurfaces == nil {
+		return 0
+	}
+	return int(t.faceSurfaces[face])
 }
 
 // node holds the boxes of its children side by side, so that one visit tests all

@@ -66,7 +66,7 @@ func (b *prober) check(spawns []level.Spawn) []Start {
 	starts := make([]Start, len(spawns))
 	for i, spawn := range spawns {
 		s := Start{Spawn: spawn}
-		s.Pos, _ = b.level.Surface(spawn.Pos, b.Height)
+		s.Pos, _ = b.level.FloorAbove(spawn.Pos, b.Height)
 		if s.Pos.Z-spawn.Pos.Z > markerTolerance {
 			s.Fault = ErrSunk
 		}
