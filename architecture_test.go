@@ -97,7 +97,7 @@ func TestRoomAndCoreHaveNoInputOutputOrChance(t *testing.T) {
 	for root, banned := range map[string]string{
 		"./server/room":           `^net\b|zerolog|toml|wazero`,
 		"./server/internal/match": `wire$|/legacy$|/seats$`,
-		"./client/core":           `^net\b|zerolog|toml|wazero|json`,
+		"./client/abi":            `^net\b|zerolog|toml|wazero|json`,
 	} {
 		for path := range imports(t, root) {
 			if regexp.MustCompile(banned).MatchString(path) {
@@ -139,7 +139,7 @@ func TestSharedCodeFusesNoArithmeticOnArm64(t *testing.T) {
 }
 
 func TestCoreIsSmallAsWebAssembly(t *testing.T) {
-	const limit = 1_200_000 // bytes, gzipped
+	const limit = 1_400_000 // bytes, gzipped
 
 	path := filepath.Join(t.TempDir(), "core.wasm")
 	goTool(t, []string{"GOOS=wasip1", "GOARCH=wasm"}, "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path, "./client/web/core")

@@ -2,12 +2,14 @@ package wasm
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
 	"time"
 	"unsafe"
 
+	"github.com/hindsight/hindsight/client/abi"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -15,24 +17,19 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// revision is that of the module's interface. It rises with any change that would
-// mislead a host written for the one before.
-const revision = 1
-
 // state is the one client of an instance of the module. It is a variable because the exports are plain functions.
 var state struct {
-	level    *level.Level
-	client   *core.Client
-	welcomed bool
-	ended    bool
-	warned   string // the last warning that was reported
-
-	// Buffers that each call reuses.
-	input    []byte // which the host fills before a call
-	text     []byte
-	numbers  numbers
-	hitboxes []geom.Capsule
+	level  *level.Level
+	client *core.Client
+	input  []byte // which the host fills before a call
 }
+
+// The exports write to output, which fills answer and event.
+var (
+	answer abi.Numbers
+	event  abi.JSON
+	output = abi.NewOutput(&answer, &event, deliverEvent)
+)
 
 // Only the host calls the exports. Naming them lets the linter tell what else is unused.
 var _ = [...]any{
@@ -58,7 +55,7 @@ func axis(share float64) int8 {
 func bodyID(id uint32) sim.BodyID { return sim.BodyID(min(id, uint32(sim.Nobody))) }
 
 //go:wasmexport revision
-func exportRevision() uint32 { return revision }
+func exportRevision() uint32 { return abi.Revision }
 
 //go:wasmexport input
 func exportInput(size uint32) unsafe.Pointer {
@@ -67,11 +64,15 @@ func exportInput(size uint32) unsafe.Pointer {
 }
 
 //go:wasmexport level
-func exportLevel() {
+func exportLevel(hostRevision uint32) {
+	if hostRevision != abi.Revision {
+		output.Failure(fmt.Errorf("this core has revision %d of the interface, and its host another: use both from one release", abi.Revision))
+		return
+	}
 	l, err := level.Parse(state.input)
 	state.input = nil
 	if err != nil {
-		reportFailure(err)
+		output.Failure(err)
 		return
 	}
 	state.level = l
@@ -79,9 +80,9 @@ func exportLevel() {
 
 //go:wasmexport triangles
 func exportTriangles() {
-	n := make(numbers, 0, 9*state.level.Len())
+	n := make([]float64, 0, 9*state.level.Len())
 	for t := range state.level.Triangles() {
-		n = n.vec(t.A).vec(t.B).vec(t.C)
+		n = append(n, t.A.X, t.A.Y, t.A.Z, t.B.X, t.B.Y, t.B.Z, t.C.X, t.C.Y, t.C.Z)
 	}
 	hostAnswer(address(n), uint32(len(n))) // too large to keep for the next answer
 	runtime.KeepAlive(n)
@@ -90,7 +91,7 @@ func exportTriangles() {
 //go:wasmexport join
 func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resumable bool) {
 	if state.client != nil {
-		reportFailure(errors.New("an instance of the core joins only once"))
+		output.Failure(errors.New("an instance of the core joins only once"))
 		return
 	}
 	// The input is three texts of the given sizes, and then the resume token.
@@ -110,7 +111,8 @@ func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resu
 		Evidence:  evidence,
 		Resumable: resumable,
 	}, hostConn{})
-	reportFailure(err)
+	output.SetClient(state.client)
+	output.Failure(err)
 }
 
 //go:wasmexport leave
@@ -149,57 +151,44 @@ func exportStep(
 		Look:    aim(lookYaw, lookPitch),
 		Boom:    geom.Vec3{X: boomX, Y: boomY, Z: boomZ},
 	})
-	reportFrameEvents(frame)
-	answer(state.numbers.frame(frame))
+	output.Events(frame)
+	output.Step(frame)
+	deliverAnswer()
 }
 
 //go:wasmexport preview
 func exportPreview(yaw, pitch float64) {
-	p := state.client.Preview(aim(yaw, pitch))
-	end := p.Origin.AddScaled(p.Aim.Dir(), p.Distance)
-	n := state.numbers.vec(p.Origin).vec(end)
-	n = append(n, float64(p.Target), float64(p.Hitbox), bit(p.Blocked))
-	answer(n)
+	output.Preview(aim(yaw, pitch))
+	deliverAnswer()
 }
 
 //go:wasmexport newest
 func exportNewest(id uint32) {
-	n := state.numbers
-	if body, ok := state.client.Newest(bodyID(id)); ok {
-		n = n.body(&body)
-	}
-	answer(n)
+	output.Newest(bodyID(id))
+	deliverAnswer()
 }
 
 //go:wasmexport hitboxes
-func exportHitboxes(kind uint32, x, y, z, qx, qy, qz, qw, yaw, pitch, crouch float64) {
-	n := state.numbers
-	welcome := state.client.Welcome()
-	if welcome != nil && kind < uint32(len(welcome.Game.Kinds)) {
-		pose := sim.Pose{
-			Pos:    geom.Vec3{X: x, Y: y, Z: z},
-			Facing: geom.Quat{X: qx, Y: qy, Z: qz, W: qw},
-			Aim:    aim(yaw, pitch),
-			Crouch: crouch,
-		}
-		state.hitboxes = welcome.Game.Kinds[kind].Shape.Place(state.hitboxes[:0], pose)
-		for _, box := range state.hitboxes {
-			n = n.vec(box.A).vec(box.B)
-		}
-	}
-	answer(n)
+func exportHitboxes(kind int32, x, y, z, qx, qy, qz, qw, yaw, pitch, crouch float64) {
+	output.Hitboxes(int(kind), sim.Pose{
+		Pos:    geom.Vec3{X: x, Y: y, Z: z},
+		Facing: geom.Quat{X: qx, Y: qy, Z: qz, W: qw},
+		Aim:    aim(yaw, pitch),
+		Crouch: crouch,
+	})
+	deliverAnswer()
 }
 
 //go:wasmexport custom
 func exportCustom(nameSize uint32) {
 	err := state.client.Send(string(state.input[:nameSize]), string(state.input[nameSize:]))
-	reportFailure(err)
+	output.Failure(err)
 }
 
 //go:wasmexport speak
 func exportSpeak() {
 	err := state.client.Speak(state.input)
-	reportFailure(err)
+	output.Failure(err)
 }
 
 //go:wasmexport setSmoothing
@@ -221,7 +210,7 @@ func exportResetSmoothing(id uint32) {
 func exportSetSendPolicy(aimThreshold, minInterval, maxSilence float64) {
 	valid := aimThreshold >= 0 && aimThreshold < math.Pi && minInterval >= 0 && maxSilence >= 0 // and none is NaN
 	if !valid {
-		reportFailure(errors.New("a send policy is an angle under half a turn and two times, none of them negative"))
+		output.Failure(errors.New("a send policy is an angle under half a turn and two times, none of them negative"))
 		return
 	}
 	err := state.client.SetSendPolicy(message.SendPolicy{
@@ -229,18 +218,11 @@ func exportSetSendPolicy(aimThreshold, minInterval, maxSilence float64) {
 		MinInterval:  seconds(minInterval),
 		MaxSilence:   seconds(maxSilence),
 	})
-	reportFailure(err)
+	output.Failure(err)
 }
 
 //go:wasmexport stats
 func exportStats() {
-	n := state.numbers
-	s := state.client.Stats()
-	const degree = math.Pi / 180
-	s.FacingError.Sum *= degree
-	s.FacingError.Max *= degree
-	for _, t := range [...]core.Series{s.SyncBytes, s.UpdBytes, s.EventBytes, s.RTT, s.InputAge, s.FacingError, s.Correction} {
-		n = append(n, float64(t.Count), t.Sum, t.Max)
-	}
-	answer(append(n, float64(s.Snapshots), float64(s.Lost), float64(s.Claims), float64(s.Rejected), float64(s.Missed)))
+	output.Totals()
+	deliverAnswer()
 }

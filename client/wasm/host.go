@@ -35,22 +35,14 @@ func send(channel uint32, payload []byte) bool {
 	return hostSend(channel, address(payload), uint32(len(payload))) != 0
 }
 
-// report tells the host of an event, with the bytes that go with it.
-func report(kind string, fields object, data []byte) {
-	state.text = appendJSON(state.text[:0], append(object{"type", kind}, fields...))
-	hostReport(address(state.text), uint32(len(state.text)), address(data), uint32(len(data)))
-	runtime.KeepAlive(data)
+// deliverEvent hands the host the event that has just been written.
+func deliverEvent() {
+	hostReport(address(event.Encoded), uint32(len(event.Encoded)), address(event.Data), uint32(len(event.Data)))
+	event.Reset()
 }
 
-// answer hands the host the result of the call that is running.
-func answer(n numbers) {
-	state.numbers = n[:0]
-	hostAnswer(address(n), uint32(len(n)))
-}
-
-// reportFailure reports an error, if there is one, as the reason why a call did nothing.
-func reportFailure(err error) {
-	if err != nil {
-		report("failure", object{"message", err.Error()}, nil)
-	}
+// deliverAnswer hands the host the result of the call that is running.
+func deliverAnswer() {
+	hostAnswer(address(answer.Values), uint32(len(answer.Values)))
+	answer.Reset()
 }

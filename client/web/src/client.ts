@@ -1,8 +1,8 @@
-import type { Events } from "./events.js";
 import type { Descriptor } from "./room.js";
 import type { Stats } from "./stats.js";
 import type {
   Body,
+  Events,
   Frame,
   Game,
   Hitbox,

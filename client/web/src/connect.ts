@@ -2,6 +2,7 @@ import { unlessAborted } from "./abort.js";
 import type { Client, Options } from "./client.js";
 import { Core } from "./core.js";
 import { JoinError, messageOf } from "./errors.js";
+import { REVISION } from "./generated/readers.js";
 import { openLink } from "./link/open.js";
 import { type Descriptor, download, isAddress, resolveRoom } from "./room.js";
 import { Session } from "./session.js";
@@ -21,7 +22,7 @@ export async function connect(where: string | URL | Descriptor, options: Options
   // The core's download is shared with other clients, so it is not itself aborted.
   const [{ room, level }, core] = await unlessAborted(Promise.all([found, Core.start(options.core)]), options.signal);
   try {
-    core.input(level).call("level");
+    core.input(level).call("level", REVISION);
   } catch (cause) {
     throw new JoinError("incompatible", `the room's level: ${messageOf(cause)}`, { cause });
   }

@@ -1,5 +1,6 @@
 import type { Options } from "./client.js";
 import { JoinError, messageOf } from "./errors.js";
+import { REVISION } from "./generated/readers.js";
 import type { Channel } from "./link/link.js";
 import { download, isAddress } from "./room.js";
 import { wasi } from "./wasi.js";
@@ -34,8 +35,6 @@ export interface Report {
   data?: Uint8Array;
 }
 
-const REVISION = 1;
-const WITH_DATA = ["custom", "state", "voice"];
 const decoder = new TextDecoder();
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
@@ -48,6 +47,12 @@ async function compile(source: CoreSource): Promise<WebAssembly.Module> {
   compiled.set(address, module);
   module.catch(() => compiled.delete(address));
   return module;
+}
+
+function revisionMismatch(ofCore: number | undefined): string {
+  if (ofCore === undefined) return "the WebAssembly module is not a core: it has no revision";
+  const cure = ofCore < REVISION ? "rebuild the core with this SDK's release of Hindsight" : "upgrade @hindsight/client";
+  return `the core has revision ${ofCore} of the interface, and this SDK revision ${REVISION}: ${cure}`;
 }
 
 /** One instance of the WebAssembly core, which is one client. It is freed with this object. */
@@ -72,9 +77,7 @@ export class Core {
       throw new JoinError("incompatible", `${what} is not a core: ${messageOf(cause)}`, { cause });
     }
     const revision = core.#exports.revision?.();
-    if (revision !== REVISION) {
-      throw new JoinError("incompatible", `this SDK needs a core of revision ${REVISION}, not ${revision}: rebuild it`);
-    }
+    if (revision !== REVISION) throw new JoinError("incompatible", revisionMismatch(revision));
     return core;
   }
 
@@ -112,7 +115,7 @@ export class Core {
         report: (text: number, textSize: number, data: number, dataSize: number): void => {
           const report: Report = JSON.parse(decoder.decode(this.#bytes(text, textSize)));
           if (report.type === "failure") this.#failure = report.message;
-          else if (!WITH_DATA.includes(report.type)) this.reports.push(report);
+          else if (report.data === undefined) this.reports.push(report);
           else this.reports.push({ ...report, data: this.#bytes(data, dataSize).slice() });
         },
       },

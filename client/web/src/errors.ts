@@ -1,22 +1,4 @@
-/** Why a client has closed. A later server may add reasons, which an older core calls "unknown". */
-export type CloseReason =
-  | "left"
-  | "lost"
-  | "incompatible"
-  | "room_closed"
-  | "room_full"
-  | "wrong_version"
-  | "wrong_game"
-  | "ping"
-  | "bad_ticket"
-  | "kicked"
-  | "banned"
-  | "unavailable"
-  | "replaced"
-  | "flooding"
-  | "no_hello"
-  | "bad_event"
-  | "unknown";
+import type { CloseReason } from "./types.js";
 
 /** Why a room could not be joined. Only the legacy adapter gives "modeMismatch". */
 export type JoinReason = CloseReason | "unreachable" | "modeMismatch";

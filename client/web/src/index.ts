@@ -1,8 +1,7 @@
 export { type Axes, aimAt, babylonAxes, threeAxes } from "./axes.js";
 export type { Client, Options } from "./client.js";
 export { connect } from "./connect.js";
-export { type CloseReason, JoinError, type JoinReason } from "./errors.js";
-export type * from "./events.js";
+export { JoinError, type JoinReason } from "./errors.js";
 export { type Descriptor, findRoom } from "./room.js";
 export { canResume } from "./seats.js";
 export type { Figure, Stats } from "./stats.js";

@@ -3,8 +3,8 @@ import type { Client, Options } from "./client.js";
 import { Controls } from "./controls.js";
 import type { Core, Report } from "./core.js";
 import { Emitter } from "./emitter.js";
-import { type CloseReason, JoinError } from "./errors.js";
-import type { Events } from "./events.js";
+import { JoinError } from "./errors.js";
+import { readBody, readCapsule, readPreview, readStep, readTotals } from "./generated/readers.js";
 import type { Link } from "./link/link.js";
 import { Reader } from "./reader.js";
 import type { Descriptor } from "./room.js";
@@ -12,6 +12,8 @@ import { forgetSeat, type Seat, storedToken, storeSeat, watchSeat } from "./seat
 import { type Stats, StatsWindow } from "./stats.js";
 import type {
   Body,
+  CloseReason,
+  Events,
   Frame,
   Game,
   Hitbox,
@@ -22,11 +24,12 @@ import type {
   Preview,
   SendPolicy,
   Smoothing,
+  Totals,
   Transport,
+  Welcome,
 } from "./types.js";
 
 type Event = { [Type in keyof Events]: Events[Type] & { type: Type } }[keyof Events];
-type Welcome = { type: "welcome"; id: number; game: Game; resumed: boolean } & Seat;
 
 // After this many seconds without a frame, as in a hidden tab, the client steps itself as messages arrive.
 const IDLE_SECONDS = 0.25;
@@ -134,17 +137,18 @@ export class Session extends Emitter<Events> implements Client {
   preview(): Preview | null {
     if (!this.#frame) return null;
     const { yaw, pitch, look } = this.input;
-    return new Reader(this.#core.call("preview", yaw + look.yaw, pitch + look.pitch)).preview();
+    return readPreview(new Reader(this.#core.call("preview", yaw + look.yaw, pitch + look.pitch)));
   }
 
   newest(id: number): Body | null {
     const numbers = this.#core.call("newest", id);
-    return numbers.length > 0 ? new Reader(numbers).body() : null;
+    return numbers.length > 0 ? readBody(new Reader(numbers, this.game)) : null;
   }
 
   hitboxes({ kind, position: p, facing: q, aim, crouch }: Pose & { kind: number }): Hitbox[] {
-    const ends = new Reader(this.#core.call("hitboxes", kind, p.x, p.y, p.z, q.x, q.y, q.z, q.w, aim.yaw, aim.pitch, crouch));
-    return (this.game.kinds[kind]?.hitboxes ?? []).map((hitbox) => ({ ...hitbox, a: ends.vec(), b: ends.vec() }));
+    const reader = new Reader(this.#core.call("hitboxes", kind, p.x, p.y, p.z, q.x, q.y, q.z, q.w, aim.yaw, aim.pitch, crouch));
+    const capsules = reader.list(() => readCapsule(reader));
+    return capsules.map((capsule, i) => ({ part: this.game.kinds[kind]?.hitboxes[i]?.part ?? "", ...capsule }));
   }
 
   triangles(): Float32Array {
@@ -180,11 +184,15 @@ export class Session extends Emitter<Events> implements Client {
   }
 
   stats(): Stats {
-    return this.#statsWindow.read(clock(), this.#core.call("stats"));
+    return this.#statsWindow.read(clock(), this.#totals());
   }
 
   leave(): void {
     this.#close("left", "the client left the room");
+  }
+
+  #totals(): Totals {
+    return readTotals(new Reader(this.#core.call("stats")));
   }
 
   #sendHello({ name, game, ticket, spectator, evidence, resume }: Options, token: string): void {
@@ -214,8 +222,8 @@ export class Session extends Emitter<Events> implements Client {
     const automatic = !!onScreen && this.game.weapons[onScreen.self.weapon]?.mode === "automatic";
     const controls = this.#controls.stepArguments(drawing, automatic);
     const numbers = this.#core.call("step", now, ...controls);
-    this.#frame = numbers.length > 0 ? new Reader(numbers).frame() : null;
-    this.#statsWindow.sample(now, () => this.#core.call("stats"));
+    this.#frame = numbers.length > 0 ? readStep(new Reader(numbers, this.game)).frame : null;
+    this.#statsWindow.sample(now, () => this.#totals());
     this.#takeReports(onScreen);
   }
 
@@ -224,7 +232,7 @@ export class Session extends Emitter<Events> implements Client {
     const hasDrawn = this.#drawnAt > -Infinity;
     let goodbye: Events["close"] | undefined;
     for (const report of this.#core.reports.splice(0)) {
-      const event = report as Report & (Event | Welcome);
+      const event = report as Report & (Event | (Welcome & { type: "welcome" }));
       if (event.type === "close") {
         goodbye = event;
       } else if (event.type === "welcome") {

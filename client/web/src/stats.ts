@@ -1,4 +1,4 @@
-import { Reader } from "./reader.js";
+import type { Series, Totals } from "./types.js";
 
 /** Samples since the client joined, and their mean over the last second or so. */
 export interface Figure {
@@ -39,19 +39,18 @@ const SAMPLE_INTERVAL = 0.25;
 
 /** @internal Turns the core's running totals into recent figures. */
 export class StatsWindow {
-  #samples: { time: number; totals: Float64Array }[] = [];
+  #samples: { time: number; totals: Totals }[] = [];
 
   /** Keeps the totals, if a sample is due. */
-  sample(time: number, totals: () => Float64Array): void {
+  sample(time: number, totals: () => Totals): void {
     if (time - (this.#samples.at(-1)?.time ?? -Infinity) < SAMPLE_INTERVAL) return;
     this.#samples.push({ time, totals: totals() });
     while (time - (this.#samples[1]?.time ?? time) >= WINDOW) this.#samples.shift();
   }
 
-  read(time: number, numbers: Float64Array): Stats {
-    const start = this.#samples[0] ?? { time, totals: numbers };
-    const now = parseTotals(numbers);
-    const before = parseTotals(start.totals);
+  read(time: number, now: Totals): Stats {
+    const start = this.#samples[0] ?? { time, totals: now };
+    const before = start.totals;
     const arrived = now.snapshots - before.snapshots;
     const lost = now.lost - before.lost;
     return {
@@ -69,35 +68,6 @@ export class StatsWindow {
       missed: now.missed,
     };
   }
-}
-
-interface Series {
-  count: number;
-  sum: number;
-  max: number;
-}
-
-type Totals = Record<"syncBytes" | "updBytes" | "eventBytes" | "rtt" | "inputAge" | "facingError" | "correction", Series> &
-  Record<"snapshots" | "lost" | "claims" | "rejected" | "missed", number>;
-
-/** Reads the answer of the core's `stats`, whose numbers are in this order. */
-function parseTotals(numbers: Float64Array): Totals {
-  const reader = new Reader(numbers);
-  const series = (): Series => ({ count: reader.number(), sum: reader.number(), max: reader.number() });
-  return {
-    syncBytes: series(),
-    updBytes: series(),
-    eventBytes: series(),
-    rtt: series(),
-    inputAge: series(),
-    facingError: series(),
-    correction: series(),
-    snapshots: reader.number(),
-    lost: reader.number(),
-    claims: reader.number(),
-    rejected: reader.number(),
-    missed: reader.number(),
-  };
 }
 
 function figure({ count, sum, max }: Series, before: Series): Figure {

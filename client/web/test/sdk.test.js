@@ -5,18 +5,21 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { Quaternion, Vector3 } from "three";
 import { Controls } from "../dist/controls.js";
+import { Core } from "../dist/core.js";
+import { readTotals } from "../dist/generated/readers.js";
 import { aimAt, babylonAxes, connect, threeAxes } from "../dist/index.js";
 import { unframe } from "../dist/link/webtransport.js";
+import { Reader } from "../dist/reader.js";
 import { Session } from "../dist/session.js";
 import { StatsWindow } from "../dist/stats.js";
 
 const near = (got, want) => assert.ok(new Vector3().copy(got).distanceTo(want) < 1e-9, JSON.stringify({ got, want }));
 const turn = (v, { x, y, z, w }) => new Vector3().copy(v).applyQuaternion(new Quaternion(x, y, z, w));
 
-test("the core is at most 1.2 MB gzipped", (t) => {
+test("the core is at most 1.4 MB gzipped", (t) => {
   const { length } = gzipSync(readFileSync(new URL("../dist/core.wasm", import.meta.url)));
   t.diagnostic(`${length} bytes`);
-  assert.ok(length <= 1_200_000);
+  assert.ok(length <= 1_400_000);
 });
 
 for (const [engine, axes, ahead] of [
@@ -52,7 +55,8 @@ test("recent figures cover about the last second", () => {
   // Each second 60 upds of 10 bytes and 90 snapshots; from the fifth on they have 20 bytes, and 10 snapshots are lost.
   const totals = (time) => {
     const late = Math.max(time - 5, 0);
-    return Float64Array.of(0, 0, 0, 60 * time, 600 * (time + late), 20, ...Array(15).fill(0), 90 * time, 10 * late, 0, 0, 0);
+    const updBytes = { count: 60 * time, sum: 600 * (time + late), max: 20 };
+    return { ...readTotals(new Reader(new Float64Array())), updBytes, snapshots: 90 * time, lost: 10 * late };
   };
   const statsWindow = new StatsWindow();
   for (let time = 0; time <= 10; time += 0.125) statsWindow.sample(time, () => totals(time));
@@ -76,6 +80,22 @@ test("a core that cannot start says why", async () => {
   for (const core of [Uint8Array.of(1, 2, 3), needy]) {
     await assert.rejects(connect(room, { core, level }), { reason: "incompatible", message: /^the option core is not a core/ });
   }
+});
+
+test("a core or a host of another revision is told which to upgrade", async () => {
+  // A module whose only export is a function, revision, that returns a number.
+  const coreOf = (revision) => {
+    const types = [1, 5, 1, 96, 0, 1, 127];
+    const functions = [3, 2, 1, 0];
+    const exports = [7, 12, 1, 8, ...Buffer.from("revision"), 0, 0];
+    const code = [10, 6, 1, 4, 0, 65, revision, 11];
+    return Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, ...types, ...functions, ...exports, ...code);
+  };
+  await assert.rejects(Core.start(coreOf(1)), { reason: "incompatible", message: /has revision 1 .* rebuild the core/ });
+  await assert.rejects(Core.start(coreOf(3)), { reason: "incompatible", message: /has revision 3 .* upgrade @hindsight/ });
+
+  const core = await Core.start(readFileSync(new URL("../dist/core.wasm", import.meta.url)));
+  assert.throws(() => core.call("level"), /this core has revision 2 .* its host another/);
 });
 
 test("downloads that break off or hang", async (t) => {

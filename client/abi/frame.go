@@ -1,0 +1,109 @@
+package abi
+
+import (
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+var pose = record("Pose", "All that places a body's hitboxes.",
+	field("position", vec3, func(p *sim.Pose) geom.Vec3 { return p.Pos }, "Of the feet."),
+	field("facing", quat, func(p *sim.Pose) geom.Quat { return p.Facing }, "Of the lower body or the hull."),
+	field("aim", aim, func(p *sim.Pose) geom.Aim { return p.Aim }, "Where it looks."),
+	field("crouch", number, func(p *sim.Pose) float64 { return p.Crouch }, "From 0, standing, to 1."),
+)
+
+var bodyType = record("Body", "A player's body, or one that the server moves.",
+	field("id", bodyID, func(b *history.Body) sim.BodyID { return b.ID }, "A player's id, or from 64 up a body of the server's."),
+	field("kind", index, func(b *history.Body) uint8 { return b.Kind }, "An index into `Game.kinds`."),
+	field("life", integer, func(b *history.Body) int { return int(b.Life) }, "Changes with each spawn."),
+	field("health", integer, func(b *history.Body) int { return b.Health }, "0 is dead."),
+	field("team", team, func(b *history.Body) sim.Team { return b.Team }, "0 is everyone's enemy."),
+	field("weapon", index, func(b *history.Body) uint8 { return b.Weapon }, "The one in hand: an index into `Game.weapons`."),
+	field("grounded", flag, func(b *history.Body) bool { return b.Grounded }, "It stands on something."),
+	field("reloading", flag, func(b *history.Body) bool { return b.Reloading }, "It is reloading."),
+	embed(pose, func(b *history.Body) *sim.Pose { return &b.Pose }),
+)
+
+var ammo = record("Ammo", "What a gun has left.",
+	field("rounds", integer, func(a *weapons.Ammo) int { return a.Rounds }, "In the magazine."),
+	field("reserve", integer, func(a *weapons.Ammo) int { return a.Reserve }, "Besides those; 0 for an `endless` weapon."),
+)
+
+var arms = record("Arms", "What the client's own body carries.",
+	field("loadout", index, func(a *weapons.ArmsState) uint8 { return a.Loadout }, "An index into `Game.loadouts`."),
+	field("slot", index, func(a *weapons.ArmsState) uint8 { return a.Slot }, "The one in hand."),
+	field("reloadLeft", gameTime, func(a *weapons.ArmsState) sim.Time { return a.ReloadLeft.Time() },
+		"Seconds until the gun in hand has reloaded."),
+	field("drawLeft", gameTime, func(a *weapons.ArmsState) sim.Time { return a.DrawLeft.Time() },
+		"Seconds until it has been drawn."),
+	gameField("ammo", listOfRecords(ammo), ammoBySlot, "By slot."),
+)
+
+func ammoBySlot(g *message.Game, a *weapons.ArmsState) []weapons.Ammo {
+	return a.Ammo[:len(g.Loadouts[a.Loadout].Weapons)]
+}
+
+var shotRef = record("ShotRef", "Names a shot in a room for as long as its bullets fly.",
+	field("shooter", bodyID, func(r message.ShotRef) sim.BodyID { return r.Shooter }, "The body that fired it."),
+	field("id", shotID, func(r message.ShotRef) weapons.ShotID { return r.Shot }, "Of the shot, among that shooter's."),
+	field("held", flag, func(r message.ShotRef) bool { return r.Held },
+		"The server timed this shot, and numbers those apart. The core fires none."),
+)
+
+var projectile = record("Projectile", "A bullet in flight.",
+	embed(shotRef, func(p *core.Projectile) message.ShotRef { return p.ShotRef }),
+	field("bullet", index, func(p *core.Projectile) uint8 { return p.Index }, "Its index in the shot."),
+	field("weapon", index, func(p *core.Projectile) uint8 { return p.Weapon }, "An index into `Game.weapons`."),
+	field("position", vec3, func(p *core.Projectile) geom.Vec3 { return p.Pos }, "Where to draw it."),
+	field("velocity", vec3, func(p *core.Projectile) geom.Vec3 { return p.Vel }, "In metres a second."),
+)
+
+var moverNumber = via(integer, func(n int32) int { return int(n) })
+
+var frameType = record("Frame", "What to draw. Each frame is a new object, which the caller may keep.",
+	field("viewTime", gameTime, func(f *core.Frame) sim.Time { return f.View.Time() },
+		"The past moment of the room's clock at which the others are drawn."),
+	field("self", bodyType, func(f *core.Frame) *history.Body { return &f.Self },
+		"Predicted, with the latest known health. A spectator's is dead."),
+	field("velocity", vec3, func(f *core.Frame) geom.Vec3 { return f.Body.Vel }, "Of the client's own body, in metres a second."),
+	field("eye", vec3, func(f *core.Frame) geom.Vec3 { return f.Eye }, "Of the client's own body."),
+	field("camera", vec3, func(f *core.Frame) geom.Vec3 { return f.Camera }, "The eye, but in third person the end of the boom."),
+	field("recoil", aim, func(f *core.Frame) geom.Aim { return f.Recoil }, "By which the next shot would be turned."),
+	field("arms", arms, func(f *core.Frame) *weapons.ArmsState { return &f.Arms }, "Predicted."),
+	field("moverState", list(moverNumber), func(f *core.Frame) []int32 { return f.Body.Own[:] }, "The eight numbers of the body's mover."),
+	field("others", listOfRecords(bodyType), func(f *core.Frame) []history.Body { return f.Others }, "As they were at `viewTime`."),
+	field("covers", list(box), func(f *core.Frame) []geom.Box { return f.Covers }, "In the order of `Game.covers`."),
+	field("projectiles", listOfRecords(projectile), func(f *core.Frame) []core.Projectile { return f.Projectiles },
+		"Every bullet in flight, the client's own among them."),
+)
+
+// step is what one step of the core gives its host.
+type step struct {
+	frame *core.Frame
+}
+
+var stepType = internal(record("Step", "What one step of the core gives.",
+	field("frame", frameType, func(s *step) *core.Frame { return s.frame }, "What to draw."),
+))
+
+var previewType = record("Preview", "What a shot would do if it flew straight, without recoil or spread.",
+	field("origin", vec3, func(p *core.Preview) geom.Vec3 { return p.Origin }, "Where it would start."),
+	field("end", vec3, func(p *core.Preview) geom.Vec3 { return p.Origin.AddScaled(p.Aim.Dir(), p.Distance) }, "Where it would end."),
+	field("target", bodyOrNobody, func(p *core.Preview) sim.BodyID { return p.Target }, "The body that it would meet."),
+	field("hitbox", hitboxOrNone, func(p *core.Preview) uint8 { return hitboxOf(&p.Impact) },
+		"An index into the hitboxes of the target's kind."),
+	field("blocked", flag, func(p *core.Preview) bool { return p.Blocked },
+		"The level or cover keeps the muzzle from what the crosshair is on."),
+)
+
+var capsuleType = record("Capsule", "All that is within a radius of a line.",
+	field("a", vec3, func(c *geom.Capsule) geom.Vec3 { return c.A }, "One end of the line."),
+	field("b", vec3, func(c *geom.Capsule) geom.Vec3 { return c.B }, "The other."),
+	field("radius", number, func(c *geom.Capsule) float64 { return c.Radius }, "In metres."),
+)
+
+var capsules = listOfRecords(capsuleType)

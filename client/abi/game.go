@@ -1,0 +1,82 @@
+package abi
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+var (
+	viewNames = []string{sim.FirstPerson: "first", sim.ThirdPerson: "third", sim.TopDown: "top-down"}
+	modeNames = []string{weapons.Automatic: "automatic", weapons.Semi: "semi", weapons.Burst: "burst"}
+
+	view     = choice("Perspective", "Where the camera is.", func() []string { return viewNames })
+	fireMode = choice("FireMode", "What a pull of the trigger does.", func() []string { return modeNames })
+)
+
+var sendPolicy = record("SendPolicy",
+	"Lets a client send fewer datagrams. A change of movement or buttons, or a shot, always goes at once.",
+	field("aimThreshold", radians, func(p *message.SendPolicy) geom.Angle { return p.AimThreshold },
+		"A turn of fewer radians from the aim last sent is not worth sending."),
+	field("minInterval", duration, func(p *message.SendPolicy) time.Duration { return p.MinInterval }, "The least seconds between datagrams."),
+	field("maxSilence", duration, func(p *message.SendPolicy) time.Duration { return p.MaxSilence }, "The most seconds between datagrams."),
+)
+
+var eyeHeights = record("EyeHeights", "Metres from the feet to the eye.",
+	field("standing", number, func(k *sim.Kind) float64 { return k.Shape.Eye.Standing }, "At a crouch of 0."),
+	field("crouched", number, func(k *sim.Kind) float64 { return k.Shape.Eye.Crouched }, "At a crouch of 1."),
+)
+
+var hitboxSpec = record("HitboxSpec", "One hitbox of a kind of body.",
+	field("part", text, func(h *sim.Hitbox) string { return h.Part }, `Such as "head".`),
+	field("radius", number, func(h *sim.Hitbox) float64 { return h.Radius }, "In metres."),
+)
+
+var kind = record("Kind", "A kind of body.",
+	field("name", text, func(k *sim.Kind) string { return k.Name }, "As in the game file."),
+	field("health", integer, func(k *sim.Kind) int { return k.Health }, "At a spawn."),
+	field("eye", eyeHeights, func(k *sim.Kind) *sim.Kind { return k }, "Its height."),
+	field("hitboxes", listOfRecords(hitboxSpec), func(k *sim.Kind) []sim.Hitbox { return k.Shape.Hitboxes }, "What shots are tested against."),
+)
+
+var weapon = record("Weapon", "What a host needs of a weapon to draw it.",
+	field("name", text, func(w *weapons.Spec) string { return w.Name }, "As in the game file."),
+	field("mode", fireMode, func(w *weapons.Spec) string { return modeNames[w.Mode] }, "How it fires."),
+	field("interval", duration, func(w *weapons.Spec) time.Duration { return w.Interval }, "Seconds between shots."),
+	field("magazine", integer, func(w *weapons.Spec) int { return w.Magazine }, "Rounds in a full one."),
+	field("endless", flag, func(w *weapons.Spec) bool { return w.Reserve == 0 && !w.NoReload }, "It never runs out of reloads."),
+	field("reload", duration, func(w *weapons.Spec) time.Duration { return w.Reload }, "Seconds that a reload takes."),
+	field("muzzle", vec3, func(w *weapons.Spec) geom.Vec3 { return w.Muzzle }, "From the eye: +X along the aim, +Y to its left."),
+	field("range", number, func(w *weapons.Spec) float64 { return w.Range }, "In metres."),
+	field("spread", radians, func(w *weapons.Spec) geom.Angle { return w.Spread }, "The most radians by which a bullet strays."),
+	field("pellets", integer, (*weapons.Spec).Bullets, "Bullets in a shot."),
+	field("damage", integer, func(w *weapons.Spec) int { return w.Damage }, "Of one bullet."),
+	field("speed", number, func(w *weapons.Spec) float64 { return w.Projectile.Speed }, "Of its projectiles; 0 for hitscan."),
+	field("splashRadius", number, func(w *weapons.Spec) float64 { return w.Splash.Radius }, "Of its blast; 0 for none."),
+)
+
+var loadout = record("Loadout", "The weapons that a body starts with.",
+	field("name", text, func(l *weapons.Loadout) string { return l.Name }, "As in the game file."),
+	field("weapons", list(index), func(l *weapons.Loadout) []uint8 { return l.Weapons }, "An index into `Game.weapons` for each slot."),
+)
+
+var coverName = via(text, func(c *sim.Cover) string { return c.Name })
+
+var game = record("Game", "What a host needs of the room's game to draw it.",
+	field("name", text, func(g *message.Game) string { return g.Name }, "As in the game file."),
+	field("view", view, func(g *message.Game) string { return viewNames[g.Physics.Perspective] }, "Where the camera is."),
+	field("tickRate", integer, func(g *message.Game) int { return int(g.TickRate) }, "Ticks a second."),
+	field("maxRewind", duration, func(g *message.Game) time.Duration { return g.MaxRewind }, "The most seconds that a shot is rewound."),
+	field("maxRtt", duration, (*message.Game).MaxRTT, "The longest round trip whose shots are not clamped, in seconds."),
+	field("boom", vec3, func(g *message.Game) geom.Vec3 { return g.Camera.Boom },
+		"Of the third-person camera, from the eye: +X ahead, +Y to the left."),
+	field("sendPolicy", sendPolicy, func(g *message.Game) *message.SendPolicy { return &g.Send }, "The one that a client starts with."),
+	field("kinds", listOfRecords(kind), func(g *message.Game) []sim.Kind { return g.Kinds }, "Of bodies."),
+	field("weapons", listOfRecords(weapon), func(g *message.Game) []weapons.Spec { return g.Weapons }, "All that the game has."),
+	field("loadouts", listOfRecords(loadout), func(g *message.Game) []weapons.Loadout { return g.Loadouts }, "All that the game has."),
+	field("covers", listOfRecords(coverName), func(g *message.Game) []sim.Cover { return g.Physics.Covers },
+		"The names of the pieces of moving cover."),
+)

@@ -1,0 +1,77 @@
+package abi
+
+import (
+	"github.com/hindsight/hindsight/client/core"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// Output writes what one client has to tell its host. A method that has no answer writes nothing.
+type Output struct {
+	answers, events Encoder
+	deliver         func()
+
+	client   *core.Client
+	welcomed bool
+	ended    bool
+	warned   string // the last warning that was reported
+
+	// Scratch space.
+	writer   writer
+	step     step
+	hitboxes []geom.Capsule
+}
+
+// NewOutput returns an output to two encoders. It calls deliver after each event that it has written.
+func NewOutput(answers, events Encoder, deliver func()) *Output {
+	return &Output{answers: answers, events: events, deliver: deliver}
+}
+
+// SetClient gives the output its client. Before that, it can only report failures.
+func (o *Output) SetClient(c *core.Client) { o.client = c }
+
+// Step answers with a frame, if that is ready.
+func (o *Output) Step(f *core.Frame) {
+	if !f.Ready {
+		return
+	}
+	o.step.frame = f
+	stepType.write(o.writerTo(o.answers), &o.step)
+}
+
+// Preview answers with what a shot into the last frame would do.
+func (o *Output) Preview(aim geom.Aim) {
+	preview := o.client.Preview(aim)
+	previewType.write(o.writerTo(o.answers), &preview)
+}
+
+// Newest answers with a body as the latest snapshot has it, if it does.
+func (o *Output) Newest(id sim.BodyID) {
+	if body, ok := o.client.Newest(id); ok {
+		bodyType.write(o.writerTo(o.answers), &body)
+	}
+}
+
+// Hitboxes answers with the list of a kind's hitboxes in a pose. It is empty for a kind that the game lacks.
+func (o *Output) Hitboxes(kind int, pose sim.Pose) {
+	w := o.writerTo(o.answers)
+	o.hitboxes = o.hitboxes[:0]
+	if w.game != nil && kind >= 0 && kind < len(w.game.Kinds) {
+		o.hitboxes = w.game.Kinds[kind].Shape.Place(o.hitboxes, pose)
+	}
+	capsules.write(w, o.hitboxes)
+}
+
+// Totals answers with the client's statistics.
+func (o *Output) Totals() {
+	stats := o.client.Stats()
+	totalsType.write(o.writerTo(o.answers), &stats)
+}
+
+func (o *Output) writerTo(e Encoder) *writer {
+	o.writer.Encoder = e
+	if o.client != nil && o.client.Welcome() != nil {
+		o.writer.game = &o.client.Welcome().Game
+	}
+	return &o.writer
+}

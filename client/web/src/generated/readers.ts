@@ -1,0 +1,166 @@
+// Code generated from the tables of client/abi by `go test ./client/abi/generate -update`. DO NOT EDIT.
+import * as convert from "../convert.js";
+import type { Reader } from "../reader.js";
+import type * as types from "./types.js";
+
+/** Of the core's interface. */
+export const REVISION = 2;
+
+export function readStep(reader: Reader): types.Step {
+  return {
+    frame: readFrame(reader),
+  };
+}
+
+export function readFrame(reader: Reader): types.Frame {
+  return {
+    viewTime: reader.number(),
+    self: readBody(reader),
+    velocity: readVec3(reader),
+    eye: readVec3(reader),
+    camera: readVec3(reader),
+    recoil: readAim(reader),
+    arms: readArms(reader),
+    moverState: reader.list(() => reader.number()),
+    others: reader.list(() => readBody(reader)),
+    covers: reader.list(() => readBox(reader)),
+    projectiles: reader.list(() => readProjectile(reader)),
+  };
+}
+
+export function readBody(reader: Reader): types.Body {
+  return {
+    id: reader.number(),
+    kind: reader.number(),
+    life: reader.number(),
+    health: reader.number(),
+    team: reader.number(),
+    weapon: reader.number(),
+    grounded: reader.flag(),
+    reloading: reader.flag(),
+    position: readVec3(reader),
+    facing: readQuat(reader),
+    aim: readAim(reader),
+    crouch: reader.number(),
+  };
+}
+
+export function readPose(reader: Reader): types.Pose {
+  return {
+    position: readVec3(reader),
+    facing: readQuat(reader),
+    aim: readAim(reader),
+    crouch: reader.number(),
+  };
+}
+
+export function readVec3(reader: Reader): types.Vec3 {
+  return {
+    x: reader.number(),
+    y: reader.number(),
+    z: reader.number(),
+  };
+}
+
+export function readQuat(reader: Reader): types.Quat {
+  return {
+    x: reader.number(),
+    y: reader.number(),
+    z: reader.number(),
+    w: reader.number(),
+  };
+}
+
+export function readAim(reader: Reader): types.Aim {
+  return {
+    yaw: reader.number(),
+    pitch: reader.number(),
+  };
+}
+
+export function readArms(reader: Reader): types.Arms {
+  return {
+    loadout: reader.number(),
+    slot: reader.number(),
+    reloadLeft: reader.number(),
+    drawLeft: reader.number(),
+    ammo: reader.list(() => readAmmo(reader)),
+  };
+}
+
+export function readAmmo(reader: Reader): types.Ammo {
+  return {
+    rounds: reader.number(),
+    reserve: reader.number(),
+  };
+}
+
+export function readBox(reader: Reader): types.Box {
+  return {
+    min: readVec3(reader),
+    max: readVec3(reader),
+  };
+}
+
+export function readProjectile(reader: Reader): types.Projectile {
+  return {
+    shooter: reader.number(),
+    id: reader.number(),
+    held: reader.flag(),
+    bullet: reader.number(),
+    weapon: reader.number(),
+    position: readVec3(reader),
+    velocity: readVec3(reader),
+  };
+}
+
+export function readShotRef(reader: Reader): types.ShotRef {
+  return {
+    shooter: reader.number(),
+    id: reader.number(),
+    held: reader.flag(),
+  };
+}
+
+export function readPreview(reader: Reader): types.Preview {
+  return {
+    origin: readVec3(reader),
+    end: readVec3(reader),
+    target: reader.flag() ? reader.number() : null,
+    hitbox: reader.flag() ? reader.number() : null,
+    blocked: reader.flag(),
+  };
+}
+
+export function readCapsule(reader: Reader): types.Capsule {
+  return {
+    a: readVec3(reader),
+    b: readVec3(reader),
+    radius: reader.number(),
+  };
+}
+
+export function readTotals(reader: Reader): types.Totals {
+  return {
+    syncBytes: readSeries(reader),
+    updBytes: readSeries(reader),
+    eventBytes: readSeries(reader),
+    rtt: readSeries(reader),
+    inputAge: readSeries(reader),
+    facingError: readSeries(reader),
+    correction: readSeries(reader),
+    snapshots: reader.number(),
+    lost: reader.number(),
+    claims: reader.number(),
+    rejected: reader.number(),
+    missed: reader.number(),
+  };
+}
+
+export function readSeries(reader: Reader): types.Series {
+  return {
+    count: reader.number(),
+    sum: reader.number(),
+    max: reader.number(),
+  };
+}

@@ -1,0 +1,641 @@
+// Code generated from the tables of client/abi by `go test ./client/abi/generate -update`. DO NOT EDIT.
+import type * as convert from "../convert.js";
+
+/** @internal What one step of the core gives. */
+export interface Step {
+  /** What to draw. */
+  frame: Frame;
+}
+
+/** What to draw. Each frame is a new object, which the caller may keep. */
+export interface Frame {
+  /** The past moment of the room's clock at which the others are drawn. */
+  viewTime: number;
+  /** Predicted, with the latest known health. A spectator's is dead. */
+  self: Body;
+  /** Of the client's own body, in metres a second. */
+  velocity: Vec3;
+  /** Of the client's own body. */
+  eye: Vec3;
+  /** The eye, but in third person the end of the boom. */
+  camera: Vec3;
+  /** By which the next shot would be turned. */
+  recoil: Aim;
+  /** Predicted. */
+  arms: Arms;
+  /** The eight numbers of the body's mover. */
+  moverState: number[];
+  /** As they were at `viewTime`. */
+  others: Body[];
+  /** In the order of `Game.covers`. */
+  covers: Box[];
+  /** Every bullet in flight, the client's own among them. */
+  projectiles: Projectile[];
+}
+
+/** A player's body, or one that the server moves. */
+export interface Body extends Pose {
+  /** A player's id, or from 64 up a body of the server's. */
+  id: number;
+  /** An index into `Game.kinds`. */
+  kind: number;
+  /** Changes with each spawn. */
+  life: number;
+  /** 0 is dead. */
+  health: number;
+  /** 0 is everyone's enemy. */
+  team: number;
+  /** The one in hand: an index into `Game.weapons`. */
+  weapon: number;
+  /** It stands on something. */
+  grounded: boolean;
+  /** It is reloading. */
+  reloading: boolean;
+}
+
+/** All that places a body's hitboxes. */
+export interface Pose {
+  /** Of the feet. */
+  position: Vec3;
+  /** Of the lower body or the hull. */
+  facing: Quat;
+  /** Where it looks. */
+  aim: Aim;
+  /** From 0, standing, to 1. */
+  crouch: number;
+}
+
+/** A point or a direction, in metres. Z is up. */
+export interface Vec3 {
+  /** Ahead, at yaw 0. */
+  x: number;
+  /** To the left, at yaw 0. */
+  y: number;
+  /** Up. */
+  z: number;
+}
+
+/** A rotation, as a unit quaternion. */
+export interface Quat extends Vec3 {
+  /** The real part. */
+  w: number;
+}
+
+/** A direction to look in, in radians. */
+export interface Aim {
+  /** 0 points along +X, and a positive one turns toward +Y. */
+  yaw: number;
+  /** A positive one turns toward +Z. */
+  pitch: number;
+}
+
+/** What the client's own body carries. */
+export interface Arms {
+  /** An index into `Game.loadouts`. */
+  loadout: number;
+  /** The one in hand. */
+  slot: number;
+  /** Seconds until the gun in hand has reloaded. */
+  reloadLeft: number;
+  /** Seconds until it has been drawn. */
+  drawLeft: number;
+  /** By slot. */
+  ammo: Ammo[];
+}
+
+/** What a gun has left. */
+export interface Ammo {
+  /** In the magazine. */
+  rounds: number;
+  /** Besides those; 0 for an `endless` weapon. */
+  reserve: number;
+}
+
+/** A box along the axes. */
+export interface Box {
+  /** Its least corner. */
+  min: Vec3;
+  /** Its greatest corner. */
+  max: Vec3;
+}
+
+/** A bullet in flight. */
+export interface Projectile extends ShotRef {
+  /** Its index in the shot. */
+  bullet: number;
+  /** An index into `Game.weapons`. */
+  weapon: number;
+  /** Where to draw it. */
+  position: Vec3;
+  /** In metres a second. */
+  velocity: Vec3;
+}
+
+/** Names a shot in a room for as long as its bullets fly. */
+export interface ShotRef {
+  /** The body that fired it. */
+  shooter: number;
+  /** Of the shot, among that shooter's. */
+  id: number;
+  /** The server timed this shot, and numbers those apart. The core fires none. */
+  held: boolean;
+}
+
+/** What a shot would do if it flew straight, without recoil or spread. */
+export interface Preview {
+  /** Where it would start. */
+  origin: Vec3;
+  /** Where it would end. */
+  end: Vec3;
+  /** The body that it would meet. */
+  target: number | null;
+  /** An index into the hitboxes of the target's kind. */
+  hitbox: number | null;
+  /** The level or cover keeps the muzzle from what the crosshair is on. */
+  blocked: boolean;
+}
+
+/** All that is within a radius of a line. */
+export interface Capsule {
+  /** One end of the line. */
+  a: Vec3;
+  /** The other. */
+  b: Vec3;
+  /** In metres. */
+  radius: number;
+}
+
+/** @internal The connection's figures since the client joined. */
+export interface Totals {
+  /** Bytes of each snapshot received. */
+  syncBytes: Series;
+  /** Bytes of each datagram of input sent. */
+  updBytes: Series;
+  /** Bytes of each event received. */
+  eventBytes: Series;
+  /** Seconds from sending an input to reading its acknowledgement. */
+  rtt: Series;
+  /** Seconds from making an input to the server's running it. */
+  inputAge: Series;
+  /** Radians between the current aim and the aim last sent, each frame. */
+  facingError: Series;
+  /** Metres by which a snapshot moved the predicted body, for each that did. */
+  correction: Series;
+  /** Snapshots that arrived whole. */
+  snapshots: number;
+  /** Snapshots that did not, though a later one has. */
+  lost: number;
+  /** Hits that the client has claimed. */
+  claims: number;
+  /** Claims that the server rejected. */
+  rejected: number;
+  /** Ticks that ran without this client's input. */
+  missed: number;
+}
+
+/** @internal Sums up samples that are never negative. */
+export interface Series {
+  /** Of the samples. */
+  count: number;
+  /** Of the samples. */
+  sum: number;
+  /** The greatest sample. */
+  max: number;
+}
+
+/** @internal The server's answer to a join. */
+export interface Welcome {
+  /** Of the client's own player and body. */
+  id: number;
+  /** What the room plays. */
+  game: Game;
+  /** The secret that gets the seat back; empty if it is not held. */
+  token: string;
+  /** Seconds for which the seat is held. */
+  grace: number;
+  /** The player had this seat before. */
+  resumed: boolean;
+}
+
+/** What a host needs of the room's game to draw it. */
+export interface Game {
+  /** As in the game file. */
+  name: string;
+  /** Where the camera is. */
+  view: Perspective;
+  /** Ticks a second. */
+  tickRate: number;
+  /** The most seconds that a shot is rewound. */
+  maxRewind: number;
+  /** The longest round trip whose shots are not clamped, in seconds. */
+  maxRtt: number;
+  /** Of the third-person camera, from the eye: +X ahead, +Y to the left. */
+  boom: Vec3;
+  /** The one that a client starts with. */
+  sendPolicy: SendPolicy;
+  /** Of bodies. */
+  kinds: Kind[];
+  /** All that the game has. */
+  weapons: Weapon[];
+  /** All that the game has. */
+  loadouts: Loadout[];
+  /** The names of the pieces of moving cover. */
+  covers: string[];
+}
+
+/** Where the camera is. */
+export type Perspective = "first" | "third" | "top-down";
+
+/** Lets a client send fewer datagrams. A change of movement or buttons, or a shot, always goes at once. */
+export interface SendPolicy {
+  /** A turn of fewer radians from the aim last sent is not worth sending. */
+  aimThreshold: number;
+  /** The least seconds between datagrams. */
+  minInterval: number;
+  /** The most seconds between datagrams. */
+  maxSilence: number;
+}
+
+/** A kind of body. */
+export interface Kind {
+  /** As in the game file. */
+  name: string;
+  /** At a spawn. */
+  health: number;
+  /** Its height. */
+  eye: EyeHeights;
+  /** What shots are tested against. */
+  hitboxes: HitboxSpec[];
+}
+
+/** Metres from the feet to the eye. */
+export interface EyeHeights {
+  /** At a crouch of 0. */
+  standing: number;
+  /** At a crouch of 1. */
+  crouched: number;
+}
+
+/** One hitbox of a kind of body. */
+export interface HitboxSpec {
+  /** Such as "head". */
+  part: string;
+  /** In metres. */
+  radius: number;
+}
+
+/** What a host needs of a weapon to draw it. */
+export interface Weapon {
+  /** As in the game file. */
+  name: string;
+  /** How it fires. */
+  mode: FireMode;
+  /** Seconds between shots. */
+  interval: number;
+  /** Rounds in a full one. */
+  magazine: number;
+  /** It never runs out of reloads. */
+  endless: boolean;
+  /** Seconds that a reload takes. */
+  reload: number;
+  /** From the eye: +X along the aim, +Y to its left. */
+  muzzle: Vec3;
+  /** In metres. */
+  range: number;
+  /** The most radians by which a bullet strays. */
+  spread: number;
+  /** Bullets in a shot. */
+  pellets: number;
+  /** Of one bullet. */
+  damage: number;
+  /** Of its projectiles; 0 for hitscan. */
+  speed: number;
+  /** Of its blast; 0 for none. */
+  splashRadius: number;
+}
+
+/** What a pull of the trigger does. */
+export type FireMode = "automatic" | "semi" | "burst";
+
+/** The weapons that a body starts with. */
+export interface Loadout {
+  /** As in the game file. */
+  name: string;
+  /** An index into `Game.weapons` for each slot. */
+  weapons: number[];
+}
+
+/** A pull of anyone's trigger. */
+export interface Shot extends ShotRef {
+  /** An index into `Game.weapons`. */
+  weapon: number;
+  /** Where its bullets started. */
+  origin: Vec3;
+  /** Where its hitscan bullets ended. Spread is secret, so the client's own shot has one end, along its aim. */
+  ends: Vec3[];
+  /** For the client's own shot, what it did to the frame on screen. */
+  predicted: Impact | null;
+}
+
+/** Where a bullet went. */
+export interface Impact {
+  /** What came of it. */
+  result: Result;
+  /** The body that it met. */
+  target: number | null;
+  /** An index into the hitboxes of the target's kind. */
+  hitbox: number | null;
+  /** Where it started. */
+  origin: Vec3;
+  /** Its direction. */
+  aim: Aim;
+  /** Where it ended. */
+  end: Vec3;
+}
+
+/** What came of a shot. Those from "too_fast" on are refusals, and "unknown" is a later server's. */
+export type Result = "miss" | "wall" | "hit" | "gone" | "spared" | "launched" | "deferred" | "unknown" | "too_fast" | "empty" | "reloading" | "dead" | "stale" | "too_late" | "too_early" | "uncounted" | "switching" | "bad_camera" | "crowded" | "bad_origin" | "no_weapon" | "stalled";
+
+/** The server's word on one of the client's own shots. A refused one has no line. */
+export interface Verdict extends Impact {
+  /** Of the shot. */
+  id: number;
+  /** It was not fired, and `result` says why. */
+  refused: boolean;
+  /** By all its bullets. */
+  damage: number;
+  /** It killed. */
+  fatal: boolean;
+  /** Seconds by which the server went back. */
+  rewind: number;
+  /** Why it did not go back as far as asked. */
+  clamp: Clamp;
+  /** Where each pellet truly ended, for a shot of several. */
+  pellets: Vec3[];
+  /** As the `shot` event had it. */
+  predicted: Impact;
+  /** It met another body than predicted, or none. Only then does it call for an effect of its own. */
+  surprise: boolean;
+}
+
+/** Why the server used another view than the one that a shot asked for. */
+export type Clamp = "none" | "future" | "unsent" | "span" | "backwards" | "lag" | "rewind" | "stall" | "unknown";
+
+/** The body that a shot's explanation is about: the one that it met, or the enemy that it passed nearest or ended short of. */
+export interface Evidence {
+  /** Of the shot. */
+  id: number;
+  /** Its id. */
+  body: number;
+  /** An index into `Game.kinds`. */
+  kind: number;
+  /** Metres by which the bullet passed its hitboxes, or ended short of them. */
+  gap: number;
+  /** As the client drew it when it fired, if it did. */
+  drawn: Body | null;
+  /** As the server tested it. */
+  rewound: Pose;
+  /** As it stood on the server when the shot ended. */
+  present: Pose;
+}
+
+/** The server's verdict on one of the client's shots or claims, in the words that its operator sees. */
+export interface Explanation {
+  /** Of the shot. */
+  id: number;
+  /** It is about one of the hits that the client claimed for the shot. */
+  claim: boolean;
+  /** In one word, such as "hit", "miss", "blocked" or "disputed". */
+  finding: string;
+  /** For people. It has players' names in it, so show it as text. */
+  sentence: string;
+  /** The bullet's line; none for a claim or a refusal. For a projectile with evidence, the step that was tested, relative to that body's motion. */
+  way: Segment | null;
+  /** The one that this bullet met. */
+  hitbox: number | null;
+}
+
+/** A straight line. */
+export interface Segment {
+  /** Its start. */
+  from: Vec3;
+  /** Its end. */
+  to: Vec3;
+}
+
+/** The end of a projectile. */
+export interface Landing extends ShotRef {
+  /** An index into `Game.weapons`. */
+  weapon: number;
+  /** Its index in the shot. */
+  bullet: number;
+  /** "miss" if its lifetime ran out. */
+  result: Result;
+  /** The body that it met. */
+  target: number | null;
+  /** Where it ended. */
+  point: Vec3;
+}
+
+/** Damage to a body. */
+export interface Hit {
+  /** None for the level or the rules. */
+  attacker: number | null;
+  /** The body that was hurt. */
+  victim: number;
+  /** None if the damage was not to one part. */
+  hitbox: number | null;
+  /** The health that it took. */
+  damage: number;
+  /** What is left. */
+  health: number;
+  /** An index into `Game.weapons`; none for a fall or the rules' own damage. */
+  weapon: number | null;
+}
+
+/** A death. */
+export interface Kill {
+  /** None for the level or the rules. */
+  killer: number | null;
+  /** The body that died. */
+  victim: number;
+  /** The killer is an ally. */
+  friendly: boolean;
+  /** An index into `Game.weapons`; none for a fall or the rules' own damage. */
+  weapon: number | null;
+}
+
+/** The start of a life. */
+export interface Spawn {
+  /** Of the body. */
+  id: number;
+  /** As the body will have it. */
+  life: number;
+  /** Where its owner should turn. */
+  yaw: number;
+}
+
+/** A player who has gone. */
+export interface Departure {
+  /** The one that it had. */
+  id: number;
+  /** The one that it had. */
+  name: string;
+}
+
+/** Who has won. Team 0 and no player is a draw. */
+export interface MatchEnd {
+  /** The winning team, or 0. */
+  team: number;
+  /** The winning player. */
+  player: number | null;
+}
+
+/** The room's judge. */
+export interface Judging {
+  /** Of the shots fired from now on. */
+  judge: Judge;
+}
+
+/** Who decides hits. Under "shadow" the clients do, and the server only compares. */
+export type Judge = "server" | "client" | "shadow" | "unknown";
+
+/** A hit that the client claimed and the server turned down. */
+export interface Rejection {
+  /** Of the shot. */
+  id: number;
+  /** Its index in the shot. */
+  bullet: number;
+  /** The body that the claim named. */
+  target: number | null;
+  /** The check that it failed. */
+  reason: RejectionReason;
+}
+
+/** The check that a claim failed. */
+export type RejectionReason = "dead" | "far" | "no_shot" | "out_of_range" | "too_strong" | "unknown";
+
+/** A game's own event. */
+export interface Custom {
+  /** As the rules sent it. */
+  name: string;
+  /** As the rules sent it. */
+  data: Uint8Array;
+  /** `data`, read as UTF-8. */
+  text: string;
+}
+
+/** One key of the room's state. */
+export interface RoomState {
+  /** As the rules set it. */
+  key: string;
+  /** Its value; empty if the key was removed. */
+  data: Uint8Array;
+  /** `data`, read as UTF-8. */
+  text: string;
+}
+
+/** A row of the scoreboard. */
+export interface Player {
+  /** Of the player and its body. */
+  id: number;
+  /** Whatever the player typed: show it as text, never as HTML. */
+  name: string;
+  /** 0 is everyone's enemy. */
+  team: number;
+  /** It watches, without a body. */
+  spectator: boolean;
+  /** Of enemies. */
+  kills: number;
+  /** Not counting those by an ally. */
+  deaths: number;
+}
+
+/** Everyone in the room. */
+export interface Roster {
+  /** By id. */
+  players: Player[];
+}
+
+/** A frame of speech. */
+export interface Voice {
+  /** The speaker. */
+  from: number;
+  /** The speaker's count of its frames, in 16 bits. */
+  seq: number;
+  /** As the speaker sent it. */
+  data: Uint8Array;
+}
+
+/** Words for the developer. */
+export interface Notice {
+  /** What is wrong. */
+  message: string;
+}
+
+/** Why a client has closed. */
+export interface Closing {
+  /** For programs. */
+  reason: CloseReason;
+  /** For people. It may have an operator's words: show it as text. */
+  message: string;
+}
+
+/** Why a client has closed. A later server may add reasons, which an older core calls "unknown". */
+export type CloseReason = "left" | "lost" | "incompatible" | "room_closed" | "wrong_version" | "room_full" | "no_hello" | "bad_event" | "wrong_game" | "ping" | "bad_ticket" | "kicked" | "banned" | "unavailable" | "replaced" | "flooding" | "unknown";
+
+/** @internal A call that changed nothing. */
+export interface Failure {
+  /** Why it was refused. */
+  message: string;
+}
+
+/** What `Client.on` gives, by the event's type. */
+export interface Events {
+  /** A shot, anyone's, exactly once: play its flash, sound and tracer now. */
+  shot: Shot;
+  /** Exactly one for each of the client's own shots. */
+  verdict: Verdict;
+  /** Only if the client asked for evidence, and just before its shot's explanation. */
+  evidence: Evidence;
+  /** Only if the client asked for evidence: one for each of its shots and claims, when that has ended. */
+  explanation: Explanation;
+  /** The end of a projectile. */
+  landing: Landing;
+  /** Damage to a body, under any judge: the place for hit markers. */
+  hit: Hit;
+  /** A death. */
+  kill: Kill;
+  /** The start of a life. */
+  spawn: Spawn;
+  /** A player has gone. */
+  leave: Departure;
+  /** The match is over. */
+  matchEnd: MatchEnd;
+  /** The room has another judge. */
+  judge: Judging;
+  /** The server has turned down a hit that the client claimed. */
+  rejection: Rejection;
+  /** A game's own event. */
+  custom: Custom;
+  /** A key of the room's state has been set or removed. */
+  state: RoomState;
+  /** A player has come, or was there already. */
+  join: Player;
+  /** The players or their scores have changed. */
+  roster: Roster;
+  /** A frame of speech. Each speaker's come in order. */
+  voice: Voice;
+  /** Play goes on, but will be poor. */
+  warning: Notice;
+  /** The last event. */
+  close: Closing;
+}
+
+/** @internal The events that the SDK keeps to itself. */
+export interface InternalEvents {
+  /** The first event. */
+  welcome: Welcome;
+  /** The call that is running was refused. */
+  failure: Failure;
+}
