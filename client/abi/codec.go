@@ -132,6 +132,15 @@ func via[T, V any](of *codec[V], convert func(T) V) *codec[T] {
 	return &codec[T]{Type: of.Type, write: func(w *writer, value T) { of.write(w, convert(value)) }}
 }
 
+// converted returns a codec whose values the SDK shows in a form of its own. See [Conversion].
+//
+//go:noinline
+func converted[T any](of *codec[T], scriptType, function string) *codec[T] {
+	t := *of.Type
+	t.Script = &Conversion{Type: scriptType, Function: function}
+	return &codec[T]{Type: &t, write: of.write}
+}
+
 // choice returns the codec of a text that is one of a few.
 //
 //go:noinline

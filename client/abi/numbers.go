@@ -1,12 +1,20 @@
 package abi
 
+import "slices"
+
 // Numbers is an [Encoder] that lays values out flat, so that a host needs no parser.
 // A flag is 0 or 1. A list is its length and then its items, a text is a list of its
 // bytes, and an optional value is a flag and then the value, if it is present.
 type Numbers struct{ Values []float64 }
 
-// Reset empties n, and keeps its memory.
-func (n *Numbers) Reset() { n.Values = n.Values[:0] }
+// Reset empties n. It keeps the memory that a frame needs, and not that of a level.
+func (n *Numbers) Reset() {
+	const kept = 1 << 18
+	n.Values = n.Values[:0]
+	if cap(n.Values) > kept {
+		n.Values = nil
+	}
+}
 
 // Number implements [Encoder].
 func (n *Numbers) Number(value float64) { n.Values = append(n.Values, value) }
@@ -38,7 +46,10 @@ func (n *Numbers) Bytes(value []byte) {
 func (n *Numbers) Optional(present bool) { n.Flag(present) }
 
 // BeginList implements [Encoder].
-func (n *Numbers) BeginList(length int) { n.Integer(length) }
+func (n *Numbers) BeginList(length int) {
+	n.Integer(length)
+	n.Values = slices.Grow(n.Values, length)
+}
 
 // EndList implements [Encoder].
 func (*Numbers) EndList() {}

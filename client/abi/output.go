@@ -4,6 +4,7 @@ import (
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 )
 
 // Output writes what one client has to tell its host. A method that has no answer writes nothing.
@@ -61,6 +62,9 @@ func (o *Output) Hitboxes(kind int, pose sim.Pose) {
 	}
 	capsules.write(w, o.hitboxes)
 }
+
+// Level answers with all of a level. It needs no client.
+func (o *Output) Level(l *level.Level) { levelType.write(o.writerTo(o.answers), l) }
 
 // Totals answers with the client's statistics.
 func (o *Output) Totals() {

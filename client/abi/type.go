@@ -10,10 +10,11 @@ const (
 	Flag
 	Text
 	Bytes
-	Choice   // a text that is one of Choices
-	Optional // an Item, or nothing
-	List     // of Items
-	Record   // of Fields
+	Triangles // a list of nine numbers for each
+	Choice    // a text that is one of Choices
+	Optional  // an Item, or nothing
+	List      // of Items
+	Record    // of Fields
 )
 
 // Type describes a value as a host gets it: in metres, seconds and radians.

@@ -33,7 +33,7 @@ var (
 
 // Only the host calls the exports. Naming them lets the linter tell what else is unused.
 var _ = [...]any{
-	exportRevision, exportInput, exportLevel, exportTriangles, exportJoin, exportLeave, exportReceive, exportStep, exportPreview,
+	exportRevision, exportInput, exportLevel, exportTriangles, exportMarkup, exportJoin, exportLeave, exportReceive, exportStep, exportPreview,
 	exportNewest, exportHitboxes, exportCustom, exportSpeak, exportSetSmoothing, exportResetSmoothing, exportSetSendPolicy, exportStats,
 }
 
@@ -86,6 +86,12 @@ func exportTriangles() {
 	}
 	hostAnswer(address(n), uint32(len(n))) // too large to keep for the next answer
 	runtime.KeepAlive(n)
+}
+
+//go:wasmexport markup
+func exportMarkup() {
+	output.Level(state.level)
+	deliverAnswer()
 }
 
 //go:wasmexport join

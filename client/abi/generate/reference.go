@@ -11,6 +11,7 @@ const referenceIntroduction = `# Frames and events
 
 This page lists all that the client core tells its host. The [browser client](client.md) has these names and types, and
 [another host](webassembly.md#answers) reads an answer's fields in this order. Units are metres, seconds and radians, and Z is up.
+Triangles are nine numbers each, and in the browser client a ` + "`Float32Array`" + `.
 
 It is generated from the tables in ` + "`client/abi`, by `" + command + "`."
 
@@ -65,6 +66,8 @@ func typeInWords(t *abi.Type) string {
 		return "optional " + typeInWords(t.Item)
 	case abi.List:
 		return "list of " + typeInWords(t.Item)
+	case abi.Triangles:
+		return "triangles"
 	case abi.Record, abi.Choice:
 		return fmt.Sprintf("[%s](#%s)", t.Name, strings.ToLower(t.Name))
 	}

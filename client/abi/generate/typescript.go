@@ -76,6 +76,8 @@ func scriptType(t *abi.Type, asRead bool) string {
 		return "string"
 	case abi.Bytes:
 		return "Uint8Array"
+	case abi.Triangles:
+		return "Float32Array"
 	case abi.Optional:
 		return scriptType(t.Item, asRead) + " | null"
 	case abi.List:
@@ -144,6 +146,8 @@ func readExpression(t *abi.Type) string {
 		return "reader.text()"
 	case abi.Bytes:
 		return "reader.bytes()"
+	case abi.Triangles:
+		return "reader.floats()"
 	case abi.Choice:
 		return "reader.text() as types." + t.Name
 	case abi.Optional:

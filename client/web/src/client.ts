@@ -8,6 +8,7 @@ import type {
   Hitbox,
   Input,
   Judge,
+  Level,
   Player,
   Pose,
   Preview,
@@ -87,8 +88,10 @@ export interface Client {
   newest(id: number): Body | null;
   /** Places the hitboxes of a kind of body in a pose, as the server does. */
   hitboxes(body: Pose & { kind: number }): Hitbox[];
-  /** Returns the level as nine numbers for each triangle, counter-clockwise from the side that it faces. */
+  /** Returns what is solid of the level, as nine numbers for each triangle, counter-clockwise from the side that it faces. */
   triangles(): Float32Array;
+  /** Returns all of the level, with its surfaces, markers, volumes and parts. Each call makes a new copy. */
+  level(): Level;
   /** Returns a key of the room's state as text, or "" if it is not set. */
   state(key: string): string;
   /** Sends a game's own event to its rules. It throws a RangeError for a name over 32 bytes, or data over 1,024. */

@@ -11,6 +11,7 @@ type CoreSource = NonNullable<Options["core"]>;
 type Export =
   | "level"
   | "triangles"
+  | "markup"
   | "join"
   | "leave"
   | "receive"

@@ -31,6 +31,12 @@ export class Reader {
     return items;
   }
 
+  floats(): Float32Array {
+    const length = this.number();
+    this.#at += length;
+    return new Float32Array(this.#numbers.subarray(this.#at - length, this.#at));
+  }
+
   bytes(): Uint8Array {
     return Uint8Array.from(this.list(() => this.number()));
   }

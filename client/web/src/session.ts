@@ -4,7 +4,7 @@ import { Controls } from "./controls.js";
 import type { Core, Report } from "./core.js";
 import { Emitter } from "./emitter.js";
 import { JoinError } from "./errors.js";
-import { readBody, readCapsule, readPreview, readStep, readTotals } from "./generated/readers.js";
+import { readBody, readCapsule, readLevel, readPreview, readStep, readTotals } from "./generated/readers.js";
 import type { Link } from "./link/link.js";
 import { Reader } from "./reader.js";
 import type { Descriptor } from "./room.js";
@@ -19,6 +19,7 @@ import type {
   Hitbox,
   Input,
   Judge,
+  Level,
   Player,
   Pose,
   Preview,
@@ -153,6 +154,10 @@ export class Session extends Emitter<Events> implements Client {
 
   triangles(): Float32Array {
     return Float32Array.from(this.#core.call("triangles"));
+  }
+
+  level(): Level {
+    return readLevel(new Reader(this.#core.call("markup")));
   }
 
   state(key: string): string {

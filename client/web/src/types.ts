@@ -1,6 +1,7 @@
 // The types of what a page tells the SDK. Those of what the core tells the page are generated.
 import type { Aim, Capsule, Vec3 } from "./generated/types.js";
 
+export type { Properties } from "./convert.js";
 export type * from "./generated/types.js";
 
 /** How a client reaches its room. */

@@ -140,6 +140,70 @@ export function readCapsule(reader: Reader): types.Capsule {
   };
 }
 
+export function readLevel(reader: Reader): types.Level {
+  return {
+    surfaces: reader.list(() => readSurface(reader)),
+    bounds: readBox(reader),
+    markers: reader.list(() => readMarker(reader)),
+    volumes: reader.list(() => readVolume(reader)),
+    parts: reader.list(() => readPart(reader)),
+  };
+}
+
+export function readSurface(reader: Reader): types.Surface {
+  return {
+    name: reader.text(),
+    blocks: readBlocks(reader),
+    triangles: reader.floats(),
+  };
+}
+
+export function readBlocks(reader: Reader): types.Blocks {
+  return {
+    bodies: reader.flag(),
+    shots: reader.flag(),
+    sight: reader.flag(),
+  };
+}
+
+export function readMarker(reader: Reader): types.Marker {
+  return {
+    name: reader.text(),
+    position: readVec3(reader),
+    yaw: reader.number(),
+    properties: convert.toProperties(reader.list(() => readProperty(reader)), reader),
+  };
+}
+
+export function readProperty(reader: Reader): types.Property {
+  return {
+    name: reader.text(),
+    value: reader.text(),
+  };
+}
+
+export function readVolume(reader: Reader): types.Volume {
+  return {
+    name: reader.text(),
+    launch: reader.flag() ? readVec3(reader) : null,
+    climb: reader.number(),
+    swim: reader.number(),
+    damage: reader.number(),
+    bounds: readBox(reader),
+    triangles: reader.floats(),
+    properties: convert.toProperties(reader.list(() => readProperty(reader)), reader),
+  };
+}
+
+export function readPart(reader: Reader): types.Part {
+  return {
+    name: reader.text(),
+    origin: readVec3(reader),
+    surfaces: reader.list(() => readSurface(reader)),
+    properties: convert.toProperties(reader.list(() => readProperty(reader)), reader),
+  };
+}
+
 export function readTotals(reader: Reader): types.Totals {
   return {
     syncBytes: readSeries(reader),

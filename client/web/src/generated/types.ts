@@ -165,6 +165,92 @@ export interface Capsule {
   radius: number;
 }
 
+/** All of the room's level, for drawing it. */
+export interface Level {
+  /** Every triangle but those of the parts. */
+  surfaces: Surface[];
+  /** The least box around the triangles that block anything. */
+  bounds: Box;
+  /** Its named places. */
+  markers: Marker[];
+  /** Its pads, ladders, water, hazards and zones. */
+  volumes: Volume[];
+  /** The shapes of entities. Draw each where its entity is. */
+  parts: Part[];
+}
+
+/** The triangles that are made of one thing. */
+export interface Surface {
+  /** Empty for the plain surface, which blocks everything. */
+  name: string;
+  /** What it stops. */
+  blocks: Blocks;
+  /** Counter-clockwise from the side that they face. */
+  triangles: Float32Array;
+}
+
+/** What something stops. Glass stops all but sight, a clip only bodies, and decoration nothing. */
+export interface Blocks {
+  /** It is solid. */
+  bodies: boolean;
+  /** It stops bullets and blasts. */
+  shots: boolean;
+  /** It cannot be seen through. */
+  sight: boolean;
+}
+
+/** A named place, such as where a flag goes. */
+export interface Marker {
+  /** As in the level. */
+  name: string;
+  /** Where it is. */
+  position: Vec3;
+  /** Where it points. */
+  yaw: number;
+  /** Its custom properties. */
+  properties: convert.Properties;
+}
+
+/** @internal One custom property of an object in the level. */
+export interface Property {
+  /** As its author typed it. */
+  name: string;
+  /** As text. A list's items are joined by commas. */
+  value: string;
+}
+
+/** A convex region that acts on the bodies that touch it, or only tells the rules of them. */
+export interface Volume {
+  /** As in the level. */
+  name: string;
+  /** The velocity that a pad gives. */
+  launch: Vec3 | null;
+  /** Metres a second on a ladder; otherwise 0. */
+  climb: number;
+  /** Metres a second in water; otherwise 0. */
+  swim: number;
+  /** Each second. */
+  damage: number;
+  /** The least box around it. */
+  bounds: Box;
+  /** Its faces, their fronts outward. */
+  triangles: Float32Array;
+  /** Its custom properties. */
+  properties: convert.Properties;
+}
+
+/** An object that was taken out of the level to be an entity's shape: a door, a lift, a crate. */
+export interface Part {
+  /** As in the level. */
+  name: string;
+  /** Where it stood in the level. */
+  origin: Vec3;
+  /** Around its origin. */
+  surfaces: Surface[];
+  /** Its custom properties. */
+  properties: convert.Properties;
+}
+
 /** @internal The connection's figures since the client joined. */
 export interface Totals {
   /** Bytes of each snapshot received. */
