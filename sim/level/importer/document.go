@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// document is the part of glTF 2.0 that shapes geometry.
+// document is the part of glTF 2.0 that shapes geometry, and its names and extras.
 type document struct {
 	Asset              struct{ Version string }
 	ExtensionsRequired []string
@@ -19,10 +19,12 @@ type document struct {
 	Scenes             []struct{ Nodes []natural }
 	Nodes              []node
 	Meshes             []struct {
-		Primitives []primitive
-		Weights    []float64
+		Name, Extras json.RawMessage
+		Primitives   []primitive
+		Weights      []float64
 	}
-	Skins []struct {
+	Materials json.RawMessage // like a mesh's name, read leniently since it shapes nothing
+	Skins     []struct {
 		Joints              []natural
 		InverseBindMatrices *natural
 	}
@@ -37,7 +39,9 @@ type node struct {
 	Mesh, Skin                           *natural
 	Matrix, Translation, Rotation, Scale []float64
 	Weights                              []float64
+	Extras, Camera                       json.RawMessage
 	Extensions                           struct {
+		Light      json.RawMessage                 `json:"KHR_lights_punctual"`
 		Instancing struct{ Attributes attributes } `json:"EXT_mesh_gpu_instancing"`
 		Visibility struct{ Visible *bool }         `json:"KHR_node_visibility"`
 	}
@@ -52,6 +56,7 @@ type primitive struct {
 	Attributes    attributes
 	Targets       []attributes
 	Indices, Mode *natural
+	Material      json.RawMessage
 	Extensions    struct {
 		Draco *dracoPrimitive `json:"KHR_draco_mesh_compression"`
 	}

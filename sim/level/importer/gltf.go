@@ -30,6 +30,8 @@ type gltf struct {
 	parents map[natural]natural
 	worlds  map[natural]affine
 
+	materials  []label
+	joints     map[natural]bool
 	placements []placement
 
 	// What has been counted toward a limit so far.
@@ -66,6 +68,8 @@ func readGLTF(data []byte, open opener, options Options) (_ *scene, err error) {
 		return nil, err
 	}
 	g.findParents()
+	g.findJoints()
+	g.materials = materialLabels(g.Materials)
 	roots, err := g.roots()
 	if err != nil {
 		return nil, err
@@ -124,10 +128,14 @@ func (g *gltf) visit(index natural, parent inherited) (*object, error) {
 	}
 	g.worlds[index] = own.world
 	o.solid = own.solidity.solid()
+	o.hidden = !o.solid && !own.solidity.ignored()
+	o.ignored = own.solidity.ignored() || (n.Mesh == nil && (n.Camera != nil || n.Extensions.Light != nil || g.joints[index]))
+	o.empty = !o.ignored && !g.hasMesh(n)
+	o.properties = propertiesOf(n.Extras)
 	o.pivot = g.pivot(own.world, local)
 
-	// A mesh that is not solid is read only if it may say where a spawn is.
-	if n.Mesh != nil && (o.solid || own.inSpawn) {
+	// A mesh that is not solid is read only if it may say where a spawn or some markup is.
+	if n.Mesh != nil && (o.solid || own.inSpawn || (o.hidden && !g.options.Markup.empty())) {
 		if err := g.addMesh(o, n, own); err != nil {
 			return nil, n.wrapError(err)
 		}
@@ -159,6 +167,7 @@ func (g *gltf) addMesh(o *object, n *node, own inherited) error {
 	if err != nil {
 		return err
 	}
+	o.aliases = []*label{&p.mesh.label}
 	if !own.inSpawn || !p.instanced() || g.markerInstances+p.copies > maxMarkerInstances {
 		o.pivot.quantized = p.mesh.quantized
 		p.object = o
@@ -168,7 +177,8 @@ func (g *gltf) addMesh(o *object, n *node, own inherited) error {
 	g.markerInstances += p.copies
 	for i := range p.copies {
 		local := p.instance(i)
-		instance := &object{name: o.name, spawn: o.spawn, solid: o.solid, pivot: g.pivot(own.world.around(local), local)}
+		instance := &object{label: o.label, spawn: o.spawn, solid: o.solid, hidden: o.hidden, ignored: o.ignored}
+		instance.pivot = g.pivot(own.world.around(local), local)
 		instance.pivot.quantized = p.mesh.quantized
 		o.children = append(o.children, instance)
 
@@ -185,6 +195,8 @@ func (g *gltf) pivot(world, local affine) *pivot {
 	return &pivot{
 		origin:  g.options.toWorld(world.origin),
 		forward: g.options.toWorld(world.direction(g.options.forward())),
+		up:      g.options.toWorld(world.direction(g.options.up())),
+		axes:    [...]geom.Vec3{g.options.toWorld(world.x), g.options.toWorld(world.y), g.options.toWorld(world.z)},
 		moved:   local.origin != geom.Vec3{},
 	}
 }

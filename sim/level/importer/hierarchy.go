@@ -19,6 +19,16 @@ func (g *gltf) findParents() {
 	}
 }
 
+// findJoints notes the nodes that are bones.
+func (g *gltf) findJoints() {
+	g.joints = map[natural]bool{}
+	for _, skin := range g.Skins {
+		for _, joint := range skin.Joints {
+			g.joints[joint] = true
+		}
+	}
+}
+
 // roots returns the top nodes of the default scene, or else of the first, or
 // else of the whole document.
 func (g *gltf) roots() ([]natural, error) {

@@ -1,5 +1,5 @@
-// Package importer makes levels of glTF, GLB and OBJ files. It reads geometry
-// and spawns and nothing else, and it never touches the network.
+// Package importer makes levels of glTF, GLB and OBJ files. It reads geometry,
+// spawns and markup, and it never touches the network.
 package importer
 
 import (
@@ -22,17 +22,26 @@ func Load(path string, scale float64) (*level.Level, error) {
 
 // LoadWith is [Load] with more options.
 func LoadWith(path string, options Options) (*level.Level, error) {
+	result, err := Import(path, options)
+	if err != nil {
+		return nil, err
+	}
+	return result.Level, nil
+}
+
+// Import is [LoadWith] that also says what became of the options' markup.
+func Import(path string, options Options) (*Result, error) {
 	if !(options.Scale > 0) || math.IsInf(options.Scale, 0) {
 		return nil, fmt.Errorf("the scale must be a finite number above 0, not %v", options.Scale)
 	}
-	l, err := load(path, options)
+	result, err := load(path, options)
 	if err != nil {
 		return nil, fmt.Errorf("level %q: %w", path, err)
 	}
-	return l, nil
+	return result, nil
 }
 
-func load(path string, options Options) (*level.Level, error) {
+func load(path string, options Options) (*Result, error) {
 	data, err := readFile(path, maxBytes)
 	if err != nil {
 		return nil, err

@@ -16,6 +16,7 @@ const (
 
 // mesh is the primitives of a glTF mesh that have triangles.
 type mesh struct {
+	label
 	parts        []*part
 	triangles    natural // as the accessors declare
 	morphWeights []float64
@@ -26,6 +27,7 @@ type part struct {
 	*primitive
 	positions       natural // an accessor
 	mode, triangles natural
+	material        *label // nil for none
 
 	opened  bool
 	indices *array            // nil if corners are vertices
@@ -41,7 +43,7 @@ func (g *gltf) mesh(n natural) (*mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &mesh{morphWeights: source.Weights}
+	m := &mesh{label: labelOf(source.Name, source.Extras), morphWeights: source.Weights}
 	for i := range source.Primitives {
 		p, err := g.part(&source.Primitives[i])
 		if err != nil {
@@ -62,7 +64,7 @@ func (g *gltf) mesh(n natural) (*mesh, error) {
 
 func (g *gltf) part(source *primitive) (*part, error) {
 	positions, hasPositions := source.Attributes["POSITION"]
-	p := &part{primitive: source, positions: positions, mode: modeList}
+	p := &part{primitive: source, positions: positions, mode: modeList, material: g.material(source.Material)}
 	if p.Mode != nil {
 		p.mode = *p.Mode
 	}

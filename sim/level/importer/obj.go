@@ -27,10 +27,14 @@ type obj struct {
 
 	objects  []*object
 	sections []*section
+	latest   objectStart
+
+	material  *label // of the faces that follow; nil for none
+	materials map[string]*label
 }
 
 func newOBJ(options Options) *obj {
-	o := &obj{options: options}
+	o := &obj{options: options, materials: map[string]*label{}}
 	o.objects = []*object{{solid: true}}
 	o.sections = []*section{{object: o.objects[0]}}
 	return o
@@ -39,6 +43,9 @@ func newOBJ(options Options) *obj {
 func readOBJ(data []byte, options Options) (*scene, error) {
 	o := newOBJ(options)
 	if err := statements(data, o.statement); err != nil {
+		return nil, err
+	}
+	if err := o.endObject(); err != nil {
 		return nil, err
 	}
 	if o.highest > len(o.vertices) {
@@ -58,17 +65,30 @@ func (o *obj) statement(line int, words [][]byte) error {
 	case "f", "F", "fo":
 		return o.face(line, args)
 	case "p", "l":
-		if current := o.section(); current.inSpawn {
+		if current := o.section(); o.notesVertices(current) {
 			return o.use(&current.used, line, args)
 		}
 	case "o", "O":
 		return o.beginObject(string(bytes.Join(args, []byte(" "))))
 	case "g", "G":
-		return o.beginGroup(groupName(args))
+		return o.beginGroup(args)
+	case "usemtl":
+		o.useMaterial(string(bytes.Join(args, []byte(" "))))
 	case "surf":
 		return errors.New("free-form surfaces are not supported: re-export as polygons")
 	}
 	return nil
+}
+
+// useMaterial sets the material, which lasts past the end of an object. Only markup needs it.
+func (o *obj) useMaterial(name string) {
+	if o.options.Markup.empty() {
+		return
+	}
+	if o.materials[name] == nil {
+		o.materials[name] = &label{name: name}
+	}
+	o.material = o.materials[name]
 }
 
 // vertex ignores the weight or colour that may follow the position.
@@ -87,7 +107,7 @@ func (o *obj) vertex(args [][]byte) error {
 			return fmt.Errorf("%.40q is not a finite number such as -1.5", args[i])
 		}
 	}
-	if current := o.section(); current.inSpawn {
+	if current := o.section(); o.notesVertices(current) {
 		current.declared = append(current.declared, int32(len(o.vertices)))
 	}
 	o.vertices = append(o.vertices, geom.Vec3{X: at[0], Y: at[1], Z: at[2]})
@@ -98,7 +118,7 @@ func (o *obj) face(line int, args [][]byte) error {
 	if len(args) < 3 {
 		return fmt.Errorf("a face needs 3 vertices, and this has %d", len(args))
 	}
-	o.section().faces++
+	o.section().addFace(o.material)
 	o.triangles += len(args) - 2
 	if o.triangles > level.MaxTriangles {
 		return errTooManyTriangles
@@ -134,18 +154,24 @@ func (o *obj) scene() (_ *scene, err error) {
 	sizes := o.sizes
 	for _, section := range o.sections {
 		section.object.span.first = len(s.triangles)
-		for _, size := range sizes[:section.faces] {
-			p = p[:0]
-			for _, v := range corners[:size] {
-				p = append(p, o.vertices[v])
+		for _, run := range section.runs {
+			first := len(s.triangles)
+			for _, size := range sizes[:run.faces] {
+				p = p[:0]
+				for _, v := range corners[:size] {
+					p = append(p, o.vertices[v])
+				}
+				corners = corners[size:]
+				s.triangles, err = p.triangulate(s.triangles)
+				if err != nil {
+					return nil, err
+				}
 			}
-			corners = corners[size:]
-			s.triangles, err = p.triangulate(s.triangles)
-			if err != nil {
-				return nil, err
+			sizes = sizes[run.faces:]
+			if !o.options.Markup.empty() {
+				section.object.addPiece(span{first, len(s.triangles)}, run.material)
 			}
 		}
-		sizes = sizes[section.faces:]
 		section.object.span.end = len(s.triangles)
 	}
 	for i, t := range s.triangles {

@@ -16,6 +16,8 @@ type Options struct {
 	// Warn, if not nil, is given a line for each object that is named as a spawn
 	// but is too large to be one.
 	Warn func(line string)
+	// Markup says what the file's objects stand for.
+	Markup Markup
 }
 
 // UpAxis is the axis of a file that points up. As text it is "y" or "z".
@@ -63,6 +65,14 @@ func (o Options) toWorld(v geom.Vec3) geom.Vec3 {
 
 func (o Options) triangleToWorld(t geom.Triangle) geom.Triangle {
 	return geom.Triangle{A: o.toWorld(t.A), B: o.toWorld(t.B), C: o.toWorld(t.C)}
+}
+
+// up returns the direction of the file that points up.
+func (o Options) up() geom.Vec3 {
+	if o.Up == ZUp {
+		return geom.Vec3{Z: 1}
+	}
+	return geom.Vec3{Y: 1}
 }
 
 // forward returns the direction in which an unrotated node of the file faces.

@@ -72,9 +72,13 @@ func (g *gltf) appendPlaced(dst []geom.Triangle, p *placement) (_ []geom.Triangl
 	for i := range p.copies {
 		world := p.world.around(p.instance(p.first + i))
 		for k, part := range p.mesh.parts {
+			first := len(dst)
 			dst, err = g.appendPart(dst, part, sources[k], &world)
 			if err != nil {
 				return nil, err
+			}
+			if !g.options.Markup.empty() {
+				p.object.addPiece(span{first, len(dst)}, part.material)
 			}
 		}
 	}

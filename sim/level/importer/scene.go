@@ -19,35 +19,39 @@ type scene struct {
 
 func (s *scene) within(r span) []geom.Triangle { return s.triangles[r.first:r.end] }
 
-// level makes a level of s, and uses s up.
-func (s *scene) level() (*level.Level, error) {
-	markers := s.findMarkers()
-	triangles := s.appendSolid(s.triangles[:0], s.objects)
-	if len(triangles) == 0 {
-		return nil, errors.New("no triangles: points, lines, spawn markers, navigation meshes and invisible nodes are not solid")
+// walk is [object.walk] for every object.
+func (s *scene) walk(visit func(*object) bool) {
+	for _, o := range s.objects {
+		o.walk(visit)
 	}
-	spawns := make([]level.Spawn, len(markers))
-	for i, m := range markers {
-		spawns[i] = level.Spawn{Pos: m.feet, Yaw: geom.AimAlong(m.forward).Yaw}
+}
+
+// level makes a level of s, and uses s up. An object that could be several things is the
+// first of them, in the order of these steps.
+func (s *scene) level() (*Result, error) {
+	m := newMarking(s)
+	if err := m.takeVolumes(); err != nil {
+		return nil, err
 	}
-	l, err := level.New(triangles, spawns)
+	m.takeMarkers()
+	m.chooseParts()
+	spawnMarkers := m.takeSpawns()
+	m.takeEmpties()
+	if err := m.takeTriangles(); err != nil {
+		return nil, err
+	}
+	if len(m.content.Triangles)+len(m.content.Groups) == 0 {
+		return nil, errors.New("no triangles: points, lines, markers, volumes, navigation meshes and invisible nodes are not solid")
+	}
+
+	l, err := level.NewWith(m.content)
+	if err == nil && raiseToFloor(l, spawnMarkers, m.content.Spawns) {
+		l, err = level.NewWith(m.content)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if raiseToFloor(l, markers, spawns) {
-		return level.New(triangles, spawns)
-	}
-	return l, nil
-}
-
-// appendSolid may be given the scene's own triangles to overwrite, since it
-// meets them in order.
-func (s *scene) appendSolid(dst []geom.Triangle, objects []*object) []geom.Triangle {
-	for _, o := range objects {
-		if o.solid {
-			dst = append(dst, s.within(o.span)...)
-		}
-		dst = s.appendSolid(dst, o.children)
-	}
-	return dst
+	m.result.Level = l
+	m.report()
+	return &m.result, nil
 }

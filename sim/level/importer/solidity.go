@@ -18,6 +18,9 @@ func (s solidity) solid() bool {
 	return !s.removed && !s.navigation && (!s.invisible || s.collider)
 }
 
+// ignored reports whether nothing can make a mesh solid.
+func (s solidity) ignored() bool { return s.removed || s.navigation }
+
 // child returns the solidity of an object directly below one of solidity s. As
 // in Godot, -noimp removes any node with its children and -occonly a mesh with
 // its children, while the children of a navigation mesh are kept. An unnamed

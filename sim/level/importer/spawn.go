@@ -15,6 +15,7 @@ type marker struct {
 	uncertainty float64
 
 	name string
+	team uint8
 	size shape // of its mesh; zero if it has none
 	// maybeProp is set if neither its name nor its shape says that it is no prop.
 	maybeProp bool
@@ -34,6 +35,7 @@ func (s *scene) findMarkers() []marker {
 // measure fills in the contents of o and of all below it, where they may matter.
 func (s *scene) measure(o *object, inSpawn bool) {
 	inSpawn = inSpawn || o.spawn.isCandidate()
+	o.contents = contents{}
 	if inSpawn {
 		o.contents.span = o.span
 		o.contents.bounds.addTriangles(s.within(o.span))
@@ -94,6 +96,7 @@ func (s *scene) appendMarkers(markers []marker, o *object, inFolder bool) []mark
 	if len(markers) == before && (o.pivot != nil || o.contents.bounds.filled) {
 		m := s.marker(o)
 		m.name = o.name
+		m.team = o.team
 		if mesh := s.within(o.contents.span); len(mesh) > 0 {
 			m.size = shapeOf(mesh, o.contents.bounds)
 			m.maybeProp = o.spawn.kind == nameUnknown && !m.size.isTypicalMarker()
@@ -130,7 +133,7 @@ func (s *scene) joinedMarkers(o *object, kind nameKind) []marker {
 		if !shapeOf(nil, piece).suits(kind) {
 			return nil
 		}
-		markers[i].feet = piece.foot()
+		markers[i] = marker{feet: piece.foot(), team: o.team}
 	}
 	return markers
 }
