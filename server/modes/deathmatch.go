@@ -32,7 +32,8 @@ func (d *Deathmatch) Join(r *room.Room, player sim.BodyID) {
 
 // Spawn implements room.Rules.
 func (d *Deathmatch) Spawn(r *room.Room, player sim.BodyID) room.Placement {
-	return room.Placement{Spawn: r.FreeSpawn(r.Team(player), r.Spawns()), Kind: d.Kind, Loadout: d.Loadout}
+	team := r.Team(player)
+	return room.Placement{Spawn: r.FreeSpawn(team, r.TeamSpawns(team)), Kind: d.Kind, Loadout: d.Loadout}
 }
 
 // Damage implements room.Rules.

@@ -45,14 +45,15 @@ type Elimination struct {
 // Side is what a team plays as.
 type Side struct {
 	Kind, Loadout uint8
-	// Spawns has a place for each slot. Without them the team starts at one end of the level.
+	// Spawns has a place for each slot. Without them the team starts at the level's spawns
+	// for it, or else at one end of the level.
 	Spawns []level.Spawn
 }
 
 // Join implements room.Rules.
 func (e *Elimination) Join(r *room.Room, player sim.BodyID) {
 	if e.timer.phase == "" {
-		e.teamSpawns = splitSpawns(r.Spawns())
+		e.teamSpawns = spawnsOfTeams(r)
 		e.timer.enterWithLimit(r, lobby, 0)
 	}
 	r.SetTeam(player, sim.NoTeam) // the team of its ticket may be full
@@ -215,6 +216,17 @@ func larger(one, two int) sim.Team {
 		return 2
 	}
 	return sim.NoTeam
+}
+
+// spawnsOfTeams returns the spawns of each team: those that the level gives it, or else one end of the level.
+func spawnsOfTeams(r *room.Room) [3][]level.Spawn {
+	spawns := splitSpawns(r.Spawns())
+	for team := sim.Team(1); team <= 2; team++ {
+		if own := r.TeamSpawns(team); len(own) < len(r.Spawns()) {
+			spawns[team] = own
+		}
+	}
+	return spawns
 }
 
 // splitSpawns returns the spawns of each team: the two ends of the level along its longer side.

@@ -20,8 +20,10 @@ type Config struct {
 	Game   message.Game // the part that clients are told
 	Level  *level.Level
 	Spawns []level.Spawn // at least one
-	Movers sim.Movers    // the game's own, if any
-	Rules  func() Rules  // makes the rules of one room
+	// SpawnTeams has the team of each of those spawns that is for one.
+	SpawnTeams map[level.Spawn]sim.Team
+	Movers     sim.Movers   // the game's own, if any
+	Rules      func() Rules // makes the rules of one room
 
 	// Warnings say what looks wrong with the level or the bodies, and how to mend it, in
 	// a line each. A server logs them when it is given the game; a room ignores them.

@@ -30,6 +30,8 @@ type Room struct {
 	seats   *seats.Table
 	dialect dialect
 
+	spawnsByTeam map[sim.Team][]level.Spawn
+
 	depth     callDepth
 	watchLock sync.Locker // during WatchUnder
 	shedding  shedding
@@ -41,7 +43,7 @@ func New(cfg Config) (*Room, error) {
 	if err := cfg.checkAll(); err != nil {
 		return nil, err
 	}
-	r := &Room{cfg: cfg, rules: cfg.Rules()}
+	r := &Room{cfg: cfg, rules: cfg.Rules(), spawnsByTeam: cfg.spawnsByTeam()}
 	var err error
 	r.match, err = match.New(r.matchConfig())
 	if err != nil {
@@ -146,9 +148,6 @@ func (r *Room) Game() *message.Game { return &r.cfg.Game }
 
 // Level returns the level.
 func (r *Room) Level() *level.Level { return r.match.Level() }
-
-// Spawns returns the places to spawn at. The caller must not change them.
-func (r *Room) Spawns() []level.Spawn { return r.cfg.Spawns }
 
 // Rules returns the rules that run the room.
 func (r *Room) Rules() Rules { return r.rules }

@@ -48,7 +48,7 @@ type Damage struct {
 	Part             string // empty for the body as a whole
 }
 
-// BaseRules do nothing, but spawn at [Room.FreeSpawn] and let all damage through.
+// BaseRules do nothing, but spawn at a free one of [Room.TeamSpawns] and let all damage through.
 // Embedding them is what lets Rules gain methods without breaking a game.
 type BaseRules struct{}
 
@@ -60,7 +60,7 @@ func (BaseRules) Leave(*Room, sim.BodyID) {}
 
 // Spawn implements Rules.
 func (BaseRules) Spawn(r *Room, player sim.BodyID) Placement {
-	return Placement{Spawn: r.FreeSpawn(r.Team(player), r.Spawns())}
+	return Placement{Spawn: r.FreeSpawn(r.Team(player), r.TeamSpawns(r.Team(player)))}
 }
 
 // Damage implements Rules.
