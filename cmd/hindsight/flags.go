@@ -26,14 +26,22 @@ type gameFlags struct {
 }
 
 func (f *gameFlags) load() (room.Config, error) {
+	opts, err := f.options()
+	if err != nil {
+		return room.Config{}, err
+	}
+	return game.Load(opts)
+}
+
+func (f *gameFlags) options() (game.Options, error) {
 	opts := game.Options{Game: f.Game, Level: f.Level, Up: f.Up, Judge: f.Judge}
 	if f.Scale != nil {
 		opts.Scale = *f.Scale
 		if !(opts.Scale > 0) {
-			return room.Config{}, fmt.Errorf("--scale is %v, and must be above 0", opts.Scale)
+			return game.Options{}, fmt.Errorf("--scale is %v, and must be above 0", opts.Scale)
 		}
 	}
-	return game.Load(opts)
+	return opts, nil
 }
 
 // arguments returns the flags as another process would be given them.

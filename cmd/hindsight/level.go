@@ -1,14 +1,14 @@
 package main
 
 import (
-	"bufio"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
+	"path/filepath"
 	"strings"
 
+	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level/importer"
 )
@@ -18,74 +18,29 @@ type levelCmd struct {
 	Cast  levelCastCmd  `cmd:"" help:"Read rays from stdin, \"ox oy oz dx dy dz\" a line, and print the distance of each or \"miss\"."`
 }
 
-type levelFile struct {
-	File  string          `arg:"" help:"A .glb, .gltf or .obj file."`
-	Scale float64         `default:"1" help:"Metres in one unit of the file."`
-	Up    importer.UpAxis `placeholder:"y|z" help:"The axis of the file that points up (default y)."`
+// levelSource is a level file, a game's level, or a level file with a game's markup.
+type levelSource struct {
+	File  string           `arg:"" optional:"" help:"A .glb, .gltf or .obj file. With --game, the default is the game's level."`
+	Game  string           `placeholder:"NAME|FILE" help:"Read the level with this game's markup."`
+	Level string           `placeholder:"FILE" help:"The same as the argument."`
+	Scale *float64         `placeholder:"S" help:"Metres in one unit of the file (default 1, or the game's)."`
+	Up    *importer.UpAxis `placeholder:"y|z" help:"The axis of the file that points up (default y, or the game's)."`
 }
 
-type levelCheckCmd struct {
-	levelFile
-	JSON bool `help:"Print one JSON object."`
-}
-
-type levelReport struct {
-	Triangles   int           `json:"triangles"`
-	Spawns      int           `json:"spawns"`
-	SpawnSource string        `json:"spawn_source"`
-	Hash        string        `json:"hash"`
-	Min         [3]float64    `json:"bounds_min"`
-	Max         [3]float64    `json:"bounds_max"`
-	KillZ       float64       `json:"kill_z"`
-	SpawnPoints []spawnReport `json:"spawn_points"`
-	Warnings    []string      `json:"warnings"`
-}
-
-type spawnReport struct {
-	Pos [3]float64 `json:"pos"`
-	Yaw float64    `json:"yaw"`
-}
-
-func (c *levelCheckCmd) Run(con console) error {
-	if c.File == "" {
-		return errors.New("the level file's name is empty")
+func (s *levelSource) options() (game.Options, error) {
+	flags := gameFlags{Game: s.Game, Level: cmp.Or(s.File, s.Level), Scale: s.Scale, Up: s.Up}
+	switch {
+	case s.File != "" && s.Level != "":
+		return game.Options{}, errors.New("name the level file once: as the argument, or with --level")
+	case flags.Level == "" && s.Game == "":
+		return game.Options{}, errors.New("name a level file, or a game with --game")
+	case strings.EqualFold(filepath.Ext(flags.Level), ".toml"):
+		return game.Options{}, fmt.Errorf("%q is not a level: give a game file with --game", flags.Level)
 	}
-	flags := gameFlags{Level: c.File, Scale: &c.Scale, Up: &c.Up}
-	cfg, err := flags.load()
-	if err != nil {
-		return err
+	if game.HasLevelFile(s.Game, flags.Level) { // which is then read with the game's scale and up axis
+		flags.Level = ""
 	}
-	l := cfg.Level
-	size := l.Bounds().Max.Sub(l.Bounds().Min)
-	extent := fmt.Sprintf("%.2f x %.2f x %.2f m", size.X, size.Y, size.Z)
-	report := levelReport{
-		Triangles:   l.Len(),
-		Spawns:      len(cfg.Spawns),
-		SpawnSource: "found",
-		Hash:        l.Hash().String(),
-		Min:         millimetres(l.Bounds().Min),
-		Max:         millimetres(l.Bounds().Max),
-		KillZ:       l.KillZ(),
-	}
-	report.Warnings = warn(con, cfg.Warnings)
-	if len(l.Spawns()) > 0 {
-		report.SpawnSource = "authored"
-	}
-	for _, s := range cfg.Spawns {
-		report.SpawnPoints = append(report.SpawnPoints, spawnReport{millimetres(s.Pos), s.Yaw.Radians()})
-	}
-
-	if c.JSON {
-		return json.NewEncoder(con.out).Encode(report)
-	}
-	_, err = fmt.Fprintf(con.out, `triangles   %d
-size        %s
-bounds      %.2f to %.2f
-kill plane  z = %.2f
-spawns      %d, %s
-hash        %s
-`, report.Triangles, extent, report.Min, report.Max, report.KillZ, report.Spawns, report.SpawnSource, report.Hash)
-	return err
+	return flags.options()
 }
 
 // warn prints a game's warnings, and returns them as a list that is never null in JSON.
@@ -98,59 +53,6 @@ func warn(con console, warnings []string) []string {
 
 // millimetres rounds a point in metres to whole millimetres.
 func millimetres(v geom.Vec3) [3]float64 {
-	round := func(x float64) float64 { return math.Round(x*1000) / 1000 }
+	round := func(x float64) float64 { return math.Round(x*1000)/1000 + 0 } // the sum turns -0 into 0
 	return [3]float64{round(v.X), round(v.Y), round(v.Z)}
-}
-
-type levelCastCmd struct{ levelFile }
-
-func (c *levelCastCmd) Run(con console) error {
-	l, err := importer.LoadWith(c.File, importer.Options{Scale: c.Scale, Up: c.Up})
-	if err != nil {
-		return err
-	}
-	lines := bufio.NewScanner(con.in)
-	line := 1
-	for ; lines.Scan(); line++ {
-		columns := strings.Fields(strings.TrimPrefix(lines.Text(), "\uFEFF"))
-		if len(columns) == 0 {
-			continue
-		}
-		ray, err := parseRay(columns)
-		if err != nil {
-			return fmt.Errorf("stdin line %d: %w", line, err)
-		}
-		answer := "miss"
-		if hit, ok := l.Cast(ray, math.Inf(1)); ok {
-			answer = strconv.FormatFloat(hit.Distance, 'f', 6, 64)
-		}
-		if _, err := fmt.Fprintln(con.out, answer); err != nil {
-			return err
-		}
-	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("stdin line %d: %w", line, err)
-	}
-	return nil
-}
-
-func parseRay(columns []string) (geom.Ray, error) {
-	var n [6]float64
-	if len(columns) < len(n) {
-		return geom.Ray{}, fmt.Errorf("a ray is 6 numbers, \"ox oy oz dx dy dz\", and this has %d", len(columns))
-	}
-	for i := range n {
-		var err error
-		n[i], err = strconv.ParseFloat(columns[i], 64)
-		if err != nil || math.IsNaN(n[i]) || math.IsInf(n[i], 0) {
-			return geom.Ray{}, fmt.Errorf("%.40q is not a finite number", columns[i])
-		}
-	}
-	// Dividing first keeps the length from overflowing or vanishing.
-	longest := max(math.Abs(n[3]), math.Abs(n[4]), math.Abs(n[5]))
-	if longest == 0 {
-		return geom.Ray{}, errors.New("the direction is zero")
-	}
-	dir := geom.Vec3{X: n[3] / longest, Y: n[4] / longest, Z: n[5] / longest}
-	return geom.Ray{Origin: geom.Vec3{X: n[0], Y: n[1], Z: n[2]}, Dir: dir.Unit()}, nil
 }

@@ -35,7 +35,7 @@ func documented(t *testing.T) map[string]bool {
 
 func TestTheReferenceListsExactlyTheKeysThatAreRead(t *testing.T) {
 	keys := map[string]bool{}
-	for _, name := range []string{every, everyLegacy, "teams", "coop"} {
+	for _, name := range []string{every, everyLegacy, "testdata/markup.toml", "teams", "coop"} {
 		text, err := Source(name)
 		if err != nil {
 			t.Fatal(err)

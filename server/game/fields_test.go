@@ -44,6 +44,6 @@ func decidedFields(cfg room.Config) []storedtest.Field {
 		add("Mode", fmt.Sprintf("%T", rules))
 		add("Rules", rules)
 	}
-	notFromKeys := regexp.MustCompile(`^(Config\.(Spawns|Secret|Movers)|Rules\.Graph)`)
+	notFromKeys := regexp.MustCompile(`^(Config\.(Spawn|Secret|Movers)|Rules\.Graph)`)
 	return slices.DeleteFunc(fields, func(f storedtest.Field) bool { return notFromKeys.MatchString(f.Path) })
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level/importer"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/transport/message"
@@ -28,6 +29,7 @@ type file struct {
 	legacy         *legacy.Game // read in either dialect, so that its keys are known
 	unknownDialect bool         // the dialect is misspelt
 
+	markup importer.Markup
 	level  *levelFile
 	maps   []*levelFile // of each map, if the file lists them
 	sides  []modes.Side // of the teams, if the file lists them; the rules share their spawns
@@ -71,12 +73,13 @@ func (f *file) readRoot(root *table) {
 	if f.isLegacy() {
 		f.cfg.Judge = message.ClientJudge
 	}
-	f.onlyBinary(root, "view", "camera", "cover")
+	f.onlyBinary(root, "view", "camera", "cover", "spawn")
 	f.onlyLegacy(root, "legacy")
 	choice(root, "judge", &f.cfg.Judge, "server", "client", "shadow")
 	choice(root, "view", &g.Physics.Perspective, "first", "third", "top-down")
 
 	f.level = readLevelFile(root.sub("level"))
+	f.readMarkup(root)
 	f.readNet(root.sub("net"))
 	f.readClaims(root.sub("claims"))
 	f.readLegacy(root.sub("legacy"))

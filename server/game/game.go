@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/level/importer"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -41,16 +42,7 @@ type Options struct {
 //
 // A game with Go code of its own then sets Rules, if its mode is "custom", and Movers.
 func Load(opts Options) (room.Config, error) {
-	name := cmp.Or(opts.Game, "deathmatch")
-	text, err := Source(name)
-	if err != nil {
-		return room.Config{}, err
-	}
-	f, err := parse(name, text)
-	if err != nil {
-		return room.Config{}, err
-	}
-	played, err := f.loadLevels(opts, filepath.Dir(name))
+	f, played, err := loadWithLevels(opts)
 	if err != nil {
 		return room.Config{}, err
 	}
@@ -63,6 +55,45 @@ func Load(opts Options) (room.Config, error) {
 		f.cfg.Judge = *opts.Judge
 	}
 	return f.cfg, nil
+}
+
+// LoadLevel returns the level that a game plays first, with the warnings about its markup.
+// Unlike [Load] it looks for no spawns, so it also takes a level that cannot be played.
+func LoadLevel(opts Options) (_ *level.Level, warnings []string, err error) {
+	f, played, err := loadWithLevels(opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	return played[0].level, f.cfg.Warnings, nil
+}
+
+// HasLevelFile reports whether a game's own level is the file at path. It is false if either cannot be read.
+func HasLevelFile(game, path string) bool {
+	f, err := parseNamed(game)
+	if err != nil || f.level.path == "" {
+		return false
+	}
+	own, ownErr := os.Stat(f.level.pathFrom(filepath.Dir(game)))
+	given, givenErr := os.Stat(path)
+	return ownErr == nil && givenErr == nil && os.SameFile(own, given)
+}
+
+func parseNamed(game string) (*file, error) {
+	text, err := Source(game)
+	if err != nil {
+		return nil, err
+	}
+	return parse(game, text)
+}
+
+func loadWithLevels(opts Options) (f *file, played []*levelFile, err error) {
+	name := cmp.Or(opts.Game, "deathmatch")
+	f, err = parseNamed(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	played, err = f.loadLevels(opts, filepath.Dir(name))
+	return f, played, err
 }
 
 //go:embed builtin

@@ -22,7 +22,8 @@ type levelFile struct {
 	doc     *document // that names it; nil if an option does
 	label   string    // what its warnings start with
 
-	level *level.Level
+	level    *level.Level
+	imported *importer.Result // nil for the built-in level
 	// misread says why the options are likely to be wrong, and how to mend them. Every
 	// spawn of such a level is wrong too, which is not worth saying.
 	misread        []string
@@ -54,24 +55,32 @@ func readLevelFile(t *table) *levelFile {
 }
 
 // load imports the file and examines it. dir is the game file's folder.
-func (l *levelFile) load(dir string, opts Options, bodies diagnose.Bodies) (err error) {
-	if l.doc != nil && !filepath.IsAbs(l.path) {
-		l.path = filepath.Join(dir, l.path)
-	}
+func (l *levelFile) load(dir string, opts Options, markup importer.Markup, bodies diagnose.Bodies) (err error) {
+	l.path = l.pathFrom(dir)
+	l.options.Markup = markup
 	l.options.Scale = cmp.Or(opts.Scale, l.options.Scale)
 	if opts.Up != nil {
 		l.options.Up = *opts.Up
 	}
 	l.options.Warn = func(line string) { l.importWarnings = append(l.importWarnings, line) }
-	l.level, err = importer.LoadWith(l.path, l.options)
+	l.imported, err = importer.Import(l.path, l.options)
 	if err != nil {
 		return l.errorAtFile(err)
 	}
+	l.level = l.imported.Level
 
 	found := diagnose.Level(l.level, l.options, bodies)
 	l.oversize = max(l.options.Scale/found.Scale, 1)
 	l.misread = misreadWarnings(found, l.options)
 	return nil
+}
+
+// pathFrom returns where the file is, given the game file's folder.
+func (l *levelFile) pathFrom(dir string) string {
+	if l.doc == nil || filepath.IsAbs(l.path) {
+		return l.path
+	}
+	return filepath.Join(dir, l.path)
 }
 
 // misreadWarnings says how the options that a level was read with differ from those that it seems to need.
@@ -109,7 +118,7 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 	}
 	switch {
 	case f.level.path != "":
-		err = f.level.load(dir, opts, f.bodySizes())
+		err = f.level.load(dir, opts, f.markup, f.bodySizes())
 	case f.isLegacy():
 		f.level.level, err = seaLevel()
 	default:
@@ -128,7 +137,7 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 			}
 			continue
 		}
-		if err := own.load(dir, opts, f.bodySizes()); err != nil {
+		if err := own.load(dir, opts, f.markup, f.bodySizes()); err != nil {
 			return nil, err
 		}
 		m := &f.legacy.Maps[i]
@@ -145,6 +154,7 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 	case len(played) == 0:
 		played = append(played, f.level)
 	}
+	f.warnAboutMarkup(played)
 	return played, nil
 }
 

@@ -42,6 +42,9 @@ func (f *file) placeSpawns(played []*levelFile) error {
 	}
 
 	f.cfg.Spawns = f.settleSpawns(first, f.player, first.level.Spawns(), markerSpawn())
+	if !f.isLegacy() { // whose clients place themselves
+		f.cfg.SpawnTeams = spawnTeams(first.level, f.cfg.Spawns)
+	}
 	if len(f.cfg.Spawns) == 0 {
 		f.cfg.Spawns = f.findSpawns(first)
 	}
@@ -57,6 +60,19 @@ func (f *file) placeSpawns(played []*levelFile) error {
 		f.settleSpawns(l, f.player, f.cfg.Spawns, borrowedSpawn())
 	}
 	return nil
+}
+
+// spawnTeams returns the teams of a level's spawns, given where those were settled.
+func spawnTeams(l *level.Level, settled []level.Spawn) (teams map[level.Spawn]sim.Team) {
+	for i, spawn := range settled {
+		if team := sim.Team(l.SpawnTeam(i)); team != sim.NoTeam {
+			if teams == nil {
+				teams = map[level.Spawn]sim.Team{}
+			}
+			teams[spawn] = team
+		}
+	}
+	return teams
 }
 
 func (f *file) warnAboutLevel(l *levelFile) {
