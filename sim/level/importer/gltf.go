@@ -74,7 +74,7 @@ func readGLTF(data []byte, open opener, options Options) (_ *scene, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &scene{options: options}
+	s := &scene{options: options, materials: g.materials}
 	for _, root := range roots {
 		o, err := g.visit(root, inherited{world: identity()})
 		if err != nil {

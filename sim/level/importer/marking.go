@@ -171,6 +171,9 @@ func (m *marking) warnOfUnusedProperties() {
 			}
 			return !found
 		})
+		if i := slices.IndexFunc(m.materials, func(l label) bool { return has(l.properties) }); !found && i >= 0 {
+			return m.materials[i].name, true
+		}
 		return name, found
 	}
 	const advice = `%.80q has the property %q, which has no effect until the game file has a [[%s]], such as one with match = "%[2]s=*"`

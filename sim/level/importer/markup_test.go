@@ -109,6 +109,9 @@ func TestWhatGivesATriangleItsSurface(t *testing.T) {
 func TestPropertiesDoNothingWithoutRules(t *testing.T) {
 	marked := importWith(t, "a.gltf", sceneOf(`{"name": "pad", "mesh": 3, "extras": {"blocks": "sight", "launch": 9, "damage": "x"}},
 		{"name": "Root", "rotation": [0, 1, 0, 0], "extras": {"author": "a"}, "children": [2]}, {"name": "spawn_red_hall", "extras": 7}`), Markup{})
+	if w := importWith(t, "a.gltf", sceneOf(`{"mesh": 3}`), Markup{}).Warnings; len(w) != 1 || !strings.HasPrefix(w[0], `"Mesh wire" has`) {
+		t.Errorf("the warnings about a material are %q", w)
+	}
 	plain := mustLoad(t, "a.gltf", sceneOf(`{"mesh": 0}, {"name": "spawn", "rotation": [0, 1, 0, 0]}`))
 	if marked.Level.Hash() != plain.Hash() || plain.Bake()[4] != 1 {
 		t.Error("the properties changed the level")
@@ -190,8 +193,8 @@ func TestEmptiesAreMarkers(t *testing.T) {
 	if got := markersOf(result.Level); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if len(result.Warnings) != 2 {
-		t.Errorf("the warnings are %q, want one for the long property and one for the far empty", result.Warnings)
+	if len(result.Warnings) != 3 {
+		t.Errorf("the warnings are %q, want one each for the long property, the far empty and the material", result.Warnings)
 	}
 }
 
@@ -223,10 +226,19 @@ func TestOBJMarkup(t *testing.T) {
 	}
 }
 
+func TestTheGroupsOfAnOBJObjectAreOneVolume(t *testing.T) {
+	box := strings.Replace(boxesOBJ("o Water\ng Water_Top", geom.Box{}.Grow(1)), "f -3 -2 -1\n", "f -3 -2 -1\ng Water_Rest\n", 2)
+	l := importWith(t, "a.obj", boxesOBJ("o Ground", ground())+box+"o Starts\ng spawn\nv 9 0 0\n", Markup{Volumes: []VolumeRule{{Match: match("water")}}}).Level
+	if len(l.Volumes()) != 1 || l.Volumes()[0].Name != "Water" || !l.Volumes()[0].Contains(vec(0, 0, 0)) || len(l.Markers()) > 0 {
+		t.Errorf("the volumes are %v, and the markers %v", l.Volumes(), l.Markers())
+	}
+	wantBoxes(t, l, 1)
+}
+
 func TestParts(t *testing.T) {
 	result := importWith(t, "a.gltf", sceneOf(`{"name": "Doors", "children": [1, 3]},
 		{"name": "Door_A", "mesh": 0, "translation": [0, 4, 0], "extras": {"speed": 2}, "children": [2]}, {"name": "Door_Glass", "mesh": 0, "translation": [0, 2, 0]},
-		{"name": "Hatch", "translation": [5, 0, 0], "children": [4]}, {"name": "Lid", "mesh": 0}`),
+		{"name": "Hatch", "translation": [5, 0, 0], "children": [4], "extensions": {"KHR_node_visibility": {"visible": false}}}, {"name": "Lid", "mesh": 0}`),
 		Markup{Surfaces: []SurfaceRule{surfaceRule("*glass", level.Bodies)}, Parts: []Match{match("door*"), match("hatch")}})
 	var got []string
 	for _, p := range result.Level.Parts() {

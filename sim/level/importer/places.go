@@ -137,7 +137,12 @@ func (m *marking) choosePartsAt(o *object, rules ruleList, inherited []hit) {
 	})
 	o.empty = false
 	o.spawn = spawnName{}
-	o.solid = o.solid || o.hidden
+	if o.hidden { // it was asked for by name
+		o.walk(func(below *object) bool {
+			below.solid = below.solid || below.hidden
+			return true
+		})
+	}
 }
 
 // hasTriangles reports whether o, or an object below it, has any that could be in the level.

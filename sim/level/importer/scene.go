@@ -14,6 +14,7 @@ var errTooManyTriangles = fmt.Errorf("more than the limit of %d triangles: expor
 type scene struct {
 	options   Options
 	objects   []*object
+	materials []label         // of a glTF file
 	triangles []geom.Triangle // each object's own, and then its children's
 }
 

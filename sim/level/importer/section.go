@@ -31,7 +31,8 @@ type faceRun struct {
 type objectStart struct {
 	name            string
 	vertices, faces int
-	section         *section // nil if it shares that of the objects before it
+	section         *section
+	shared          bool // the section is that of the objects before it
 }
 
 func (o *obj) section() *section { return o.sections[len(o.sections)-1] }
@@ -65,6 +66,8 @@ func (o *obj) beginObject(name string) error {
 	o.latest = objectStart{name: name, vertices: len(o.vertices), faces: len(o.sizes)}
 	next := newSection(name)
 	if o.canShare(next) {
+		o.latest.section = o.section()
+		o.latest.shared = true
 		return nil
 	}
 	o.latest.section = next
@@ -75,10 +78,10 @@ func (o *obj) beginObject(name string) error {
 // endObject makes an empty of the latest object if it is one vertex, since OBJ has no other.
 func (o *obj) endObject() error {
 	start := o.latest
-	if start.name == "" || len(o.vertices) != start.vertices+1 || len(o.sizes) != start.faces {
+	if start.name == "" || start.section != o.section() || len(o.vertices) != start.vertices+1 || len(o.sizes) != start.faces {
 		return nil
 	}
-	if start.section != nil {
+	if !start.shared {
 		start.section.object.empty = !start.section.object.ignored
 		if !start.section.inSpawn {
 			start.section.declared = []int32{int32(start.vertices)}

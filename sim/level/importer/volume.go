@@ -34,9 +34,9 @@ func (m *marking) takeVolumesAt(o *object, rules ruleList, inherited []hit) erro
 	if !o.ignored {
 		hits := rules.hits(inherited, o.labels()...)
 		var err error
-		switch {
-		case !o.span.empty():
-			err = m.takeMeshVolumes(o, rules, hits)
+		switch meshes := o.meshes(len(hits) > 0); {
+		case len(meshes) > 0:
+			err = m.takeMeshVolumes(o, meshes, rules, hits)
 		case slices.ContainsFunc(o.children, func(child *object) bool { return !child.ignored }):
 			passed = hits
 		case len(hits) > 0 && (len(o.points) > 1 || o.empty && o.pivot != nil):
@@ -53,6 +53,21 @@ func (m *marking) takeVolumesAt(o *object, rules ruleList, inherited []hit) erro
 		}
 	}
 	return nil
+}
+
+// meshes returns o if it has triangles and, with whole, the children that are only pieces of it: the
+// groups of an OBJ object, and the unnamed nodes to which an optimizer moves a mesh.
+func (o *object) meshes(whole bool) (meshes []*object) {
+	if !o.span.empty() {
+		meshes = append(meshes, o)
+	}
+	for _, child := range o.children {
+		isPiece := child.pivot == nil || (child.name == "" && len(child.properties) == 0)
+		if whole && isPiece && !child.ignored && !child.span.empty() {
+			meshes = append(meshes, child)
+		}
+	}
+	return meshes
 }
 
 // volumeCorners returns the points of an OBJ object that has no faces, or the corners of a
@@ -80,8 +95,8 @@ func (o *object) becomeVolume() {
 	o.ignored = true
 }
 
-// takeMeshVolumes makes volumes of the triangles of o that match, by themselves or by their material.
-func (m *marking) takeMeshVolumes(o *object, rules ruleList, hits []hit) error {
+// takeMeshVolumes makes volumes of the triangles of o's meshes that match, by themselves or by their material.
+func (m *marking) takeMeshVolumes(o *object, meshes []*object, rules ruleList, hits []hit) error {
 	type matched struct {
 		rules     []int
 		material  *label // of its first piece
@@ -89,20 +104,23 @@ func (m *marking) takeMeshVolumes(o *object, rules ruleList, hits []hit) error {
 	}
 	var all []matched // one for each rule that wins
 	whole := true
-	for i := range o.pieces {
-		p := &o.pieces[i]
-		used := m.use(rules.hits(hits, p.material))
-		if len(used) == 0 {
-			whole = false
-			continue
+	for _, mesh := range meshes {
+		meshHits := rules.hits(hits, mesh.labels()...)
+		for i := range mesh.pieces {
+			p := &mesh.pieces[i]
+			used := m.use(rules.hits(meshHits, p.material))
+			if len(used) == 0 {
+				whole = false
+				continue
+			}
+			p.inVolume = true
+			at := slices.IndexFunc(all, func(other matched) bool { return slices.Max(other.rules) == slices.Max(used) })
+			if at < 0 {
+				at = len(all)
+				all = append(all, matched{rules: used, material: p.material})
+			}
+			all[at].triangles = append(all[at].triangles, m.within(p.span)...)
 		}
-		p.inVolume = true
-		at := slices.IndexFunc(all, func(other matched) bool { return slices.Max(other.rules) == slices.Max(used) })
-		if at < 0 {
-			at = len(all)
-			all = append(all, matched{rules: used, material: p.material})
-		}
-		all[at].triangles = append(all[at].triangles, m.within(p.span)...)
 	}
 	for _, one := range all {
 		for _, corners := range cornersByPiece(one.triangles) {
@@ -113,6 +131,9 @@ func (m *marking) takeMeshVolumes(o *object, rules ruleList, hits []hit) error {
 	}
 	if whole {
 		o.becomeVolume()
+		for _, mesh := range meshes {
+			mesh.becomeVolume()
+		}
 	}
 	return nil
 }
