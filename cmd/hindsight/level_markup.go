@@ -116,7 +116,8 @@ func reportObject(name string, properties level.Properties) objectReport {
 
 func (r *markupReport) rows() (rows []row) {
 	if len(r.Surfaces) > 0 {
-		rows = append(rows, line("blocking", "%d triangles block bodies, %d shots, %d sight", r.Blocking["bodies"], r.Blocking["shots"], r.Blocking["sight"]))
+		n := r.Blocking
+		rows = append(rows, line("blocking", "%d triangles block bodies, %d shots, %d sight", n["bodies"], n["shots"], n["sight"]))
 	}
 	for _, s := range r.Surfaces {
 		rows = append(rows, line("surface", "%q: %d triangles block %s", s.Name, s.Triangles, cmp.Or(strings.Join(s.Blocks, ", "), "nothing")))

@@ -66,7 +66,7 @@ func (rules ruleList) hits(inherited []hit, labels ...*label) []hit {
 
 // hitsOnWhole is hits on an object, and on its material if it has only one.
 func (rules ruleList) hitsOnWhole(inherited []hit, o *object) []hit {
-	if o.ignored {
+	if o.ignored || len(rules) == 0 {
 		return nil
 	}
 	return rules.hits(inherited, append(o.labels(), o.onlyMaterial())...)

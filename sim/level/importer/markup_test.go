@@ -276,13 +276,13 @@ func TestTheTeamsOfSpawns(t *testing.T) {
 }
 
 func TestUnmatchedPatternsAndTheirNearestNames(t *testing.T) {
-	markup := Markup{Surfaces: []SurfaceRule{{Match: match("brick", "galss*", "thn=1", "ammo")}}}
+	markup := Markup{Surfaces: []SurfaceRule{{Match: match("brick", "galss*", "thinn=1", "ammo")}}}
 	result := importWith(t, "a.gltf", sceneOf(`{"name": "House", "mesh": 2}, {"mesh": 1}, {"name": "Ammo"}`), markup)
 	var got []string
 	for _, p := range result.Unmatched {
 		got = append(got, p.String()+" "+result.Names.Nearest(*p, 1)[0])
 	}
-	if want := []string{"galss* Glass", "thn=1 thin=1", "ammo Ammo"}; !slices.Equal(got, want) {
+	if want := []string{"galss* Glass", "thinn=1 thin=1", "ammo Ammo"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -10,9 +10,6 @@ import (
 // takeMarkers makes markers of the objects that rules match, and makes their geometry not solid.
 func (m *marking) takeMarkers() {
 	rules := listOf(m.markup.Markers, func(r MarkerRule) Match { return r.Match })
-	if len(rules) == 0 {
-		return
-	}
 	for _, o := range m.objects {
 		m.takeMarkersAt(o, rules, nil)
 	}
@@ -106,12 +103,8 @@ func (m *marking) placeOfEmpty(o *object) (place level.Spawn, ok bool) {
 
 // chooseParts notes the objects that are to be parts. takeTriangles gives them their meshes.
 func (m *marking) chooseParts() {
-	rules := ruleList(m.markup.Parts)
-	if len(rules) == 0 {
-		return
-	}
 	for _, o := range m.objects {
-		m.choosePartsAt(o, rules, nil)
+		m.choosePartsAt(o, m.markup.Parts, nil)
 	}
 }
 
