@@ -19,10 +19,42 @@ linters:
     - usestdlibvars
   settings:
     errcheck:
-      exclude-functions: # the room also gives these errors to Hooks.Misplaced, and the server logs them
+      exclude-functions: # the room also gives these errors to Hooks.Failed, and the server logs them
         - (*github.com/hindsight/hindsight/server/room.Room).Spawn
         - (*github.com/hindsight/hindsight/server/room.Room).SpawnAs
         - (*github.com/hindsight/hindsight/server/room.Room).Teleport
+        - (*github.com/hindsight/hindsight/server/room.Room).Create
+        - (*github.com/hindsight/hindsight/server/room.Room).RemoveEntity
+        - (*github.com/hindsight/hindsight/server/room.Room).RestoreEntities
+        - (*github.com/hindsight/hindsight/server/room.Room).Place
+        - (*github.com/hindsight/hindsight/server/room.Room).MoveTo
+        - (*github.com/hindsight/hindsight/server/room.Room).Turn
+        - (*github.com/hindsight/hindsight/server/room.Room).Attach
+        - (*github.com/hindsight/hindsight/server/room.Room).AttachAt
+        - (*github.com/hindsight/hindsight/server/room.Room).AttachToEntity
+        - (*github.com/hindsight/hindsight/server/room.Room).Detach
+        - (*github.com/hindsight/hindsight/server/room.Room).SetEntityTeam
+        - (*github.com/hindsight/hindsight/server/room.Room).SetOwner
+        - (*github.com/hindsight/hindsight/server/room.Room).SetActive
+        - (*github.com/hindsight/hindsight/server/room.Room).DamageEntity
+        - (*github.com/hindsight/hindsight/server/room.Room).SetEntityHealth
+        - (*github.com/hindsight/hindsight/server/room.Room).OpenDoor
+        - (*github.com/hindsight/hindsight/server/room.Room).CloseDoor
+        - (*github.com/hindsight/hindsight/server/room.Room).LockDoor
+        - (*github.com/hindsight/hindsight/server/room.Room).SetField
+        - (*github.com/hindsight/hindsight/server/room.Room).SetPlayerField
+        - (*github.com/hindsight/hindsight/server/room.Room).Push
+        - (*github.com/hindsight/hindsight/server/room.Room).Slow
+        - (*github.com/hindsight/hindsight/server/room.Room).Stun
+        - (*github.com/hindsight/hindsight/server/room.Room).StartState
+        - (*github.com/hindsight/hindsight/server/room.Room).EndState
+        - (*github.com/hindsight/hindsight/server/room.Room).Give
+        - (*github.com/hindsight/hindsight/server/room.Room).Take
+        - (*github.com/hindsight/hindsight/server/room.Room).SetAmmo
+        - (*github.com/hindsight/hindsight/server/room.Room).AddAmmo
+        - (*github.com/hindsight/hindsight/server/room.Room).SetArmour
+        - (*github.com/hindsight/hindsight/server/room.Room).Overheal
+        - (*github.com/hindsight/hindsight/server/room.Room).Grant
     forbidigo:
       analyze-types: true
       forbid:
@@ -37,7 +69,7 @@ linters:
       - linters: [lll]
         path: _test\.go$
       - linters: [forbidigo]
-        path-except: ^(sim|history|weapons|transport/(message|legacy|wire|jsonwire)|client/core|server/(room|modes|verdict|refusal|internal/(match|inputs|seats|claims|native|legacy)))/
+        path-except: ^(sim|history|weapons|transport/(message|legacy|wire|jsonwire)|client/core|server/(room|entity|modes|verdict|refusal|internal/(match|inputs|seats|claims|native|legacy)))/
       - linters: [forbidigo]
         path: _test\.go$|^sim/level/importer/
 

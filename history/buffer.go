@@ -23,6 +23,7 @@ func (b *Buffer) Record(tick sim.Tick, present sim.BodySet) *Frame {
 	f := b.frames.Put(tick)
 	f.Tick = tick
 	f.Present = present
+	f.Changes = f.Changes[:0]
 	b.newest = tick
 	f.Fit()
 	return f

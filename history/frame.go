@@ -11,6 +11,15 @@ type Frame struct {
 	Tick    sim.Tick
 	Present sim.BodySet
 	Samples []Sample // indexed by BodyID; only those in Present mean anything
+	// Changes has the entities that have changed since the frame before, each as it is now.
+	Changes []Change
+}
+
+// Change is the new state of an entity, or its removal.
+type Change struct {
+	sim.Entity
+	// SeenBy is the widest audience to which anything has changed.
+	SeenBy sim.Audience
 }
 
 // Sample is one body in a Frame.
@@ -25,6 +34,7 @@ type Looks struct {
 	Team                sim.Team
 	Weapon              uint8 // index into the game's weapons
 	Grounded, Reloading bool
+	States              sim.StateSet
 }
 
 // Body is one body between two frames.

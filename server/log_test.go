@@ -55,7 +55,7 @@ func TestARefusedPlaceIsLoggedOnceASecond(t *testing.T) {
 				r.Add(1, room.Placement{Vel: geom.Vec3{X: math.NaN()}})
 			}
 		})
-		if entries := s.logged("refused to place a body"); err != nil || len(entries) != 1 || !strings.Contains(fmt.Sprint(entries[0]["error"]), "velocity") {
+		if entries := s.logged("refused a change to the match"); err != nil || len(entries) != 1 || !strings.Contains(fmt.Sprint(entries[0]["error"]), "velocity") {
 			t.Errorf("the log has %v: %v", entries, err)
 		}
 	})

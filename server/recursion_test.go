@@ -46,7 +46,7 @@ func reentrant(cfg room.Config, called func(callback string)) room.Config {
 	cfg.Hooks = room.Hooks{
 		Killed:     func(message.Kill) { called("Hooks.Killed") },
 		MatchEnded: func(message.MatchEnd) { called("Hooks.MatchEnded") },
-		Misplaced:  func(error) { called("Hooks.Misplaced") },
+		Failed:     func(error) { called("Hooks.Failed") },
 		Announced:  func(room.Announcement) { called("Hooks.Announced") },
 	}
 	return cfg
@@ -64,7 +64,7 @@ func TestEndlessRecursionEndsOnlyItsRoom(t *testing.T) {
 		"Rules.Tick":       (*room.Room).Tick,
 		"Hooks.Killed":     respawnAndKill,
 		"Hooks.MatchEnded": func(r *room.Room) { r.EndMatch(sim.NoTeam, sim.Nobody) },
-		"Hooks.Misplaced":  func(r *room.Room) { _ = r.Teleport(0, geom.Vec3{X: math.NaN()}) },
+		"Hooks.Failed":     func(r *room.Room) { _ = r.Teleport(0, geom.Vec3{X: math.NaN()}) },
 		"Hooks.Announced":  func(r *room.Room) { _ = r.Send(r.Everyone(), "again", "") },
 	} {
 		t.Run(callback, func(t *testing.T) {

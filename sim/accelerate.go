@@ -18,8 +18,8 @@ func (w *Walker) nextVelocity(b Body, wish geom.Vec3, env *Env) geom.Vec3 {
 	if b.Grounded {
 		return accelerate(w.friction(b.Vel, wish, env.Dt), wish, float64(w.Accel*env.Dt))
 	}
-	// Air control is relative to the cover that the body left, as running on it was.
-	platform := env.coverVelocity(b.Riding).Flat()
+	// Air control is relative to the prop that the body left, as running on it was.
+	platform := env.propVelocity(b.Riding).Flat()
 	return accelerate(b.Vel.Sub(platform), wish, float64(w.AirAccel*env.Dt)).Add(platform)
 }
 

@@ -10,13 +10,14 @@ import (
 // sent the whole of it; everyone else gets only its [Pose].
 type Body struct {
 	Pos      geom.Vec3  // of the feet
-	Vel      geom.Vec3  // m/s; relative to the cover that it stands on, if any
+	Vel      geom.Vec3  // m/s; relative to the prop that it stands on, if any
 	Facing   geom.Euler // of the lower body or the hull
 	Aim      geom.Aim
 	Crouch   float64 // 0 standing to 1 crouched
 	Grounded bool
-	Riding   Ride
+	Riding   PropID   // that it stands on, or has left and not yet landed from
 	Own      [8]int32 // the mover's own state, which nothing else reads
+	Effects  Effects  // not the mover's to change
 }
 
 // Status is what a body is, apart from how it moves.
@@ -44,8 +45,9 @@ type PackedBody struct {
 	Aim              [2]int32
 	Crouch           int32
 	Grounded         bool
-	Riding           Ride
+	Riding           PropID
 	Own              [8]int32
+	Effects          Effects
 }
 
 // Pack rounds b to whole steps.
@@ -59,6 +61,7 @@ func (b Body) Pack() PackedBody {
 		Grounded: b.Grounded,
 		Riding:   b.Riding,
 		Own:      b.Own,
+		Effects:  b.Effects,
 	}
 }
 
@@ -73,6 +76,7 @@ func (p PackedBody) Unpack() Body {
 		Grounded: p.Grounded,
 		Riding:   p.Riding,
 		Own:      p.Own,
+		Effects:  p.Effects,
 	}
 }
 

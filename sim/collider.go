@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 )
 
 // collider answers what one upright capsule runs into during one tick.
@@ -36,16 +37,27 @@ func (c *collider) reset(w *Walker, b *Body, travel float64, env *Env) {
 	env.obstacles = env.obstacles[:0]
 }
 
-// addCovers puts cover in the way, except one piece and any that is already well inside the body.
-func (c *collider) addCovers(b *Body, except Ride) {
+// addProps puts cover and solid entities in the way, except one prop and any that is already well inside the body.
+func (c *collider) addProps(b *Body, except PropID) {
 	env := c.env
+	env.props = env.props[:0]
 	for i := range env.Covers {
-		box := env.Covers[i].At(env.Rate, env.Tick.Time())
-		if rideOn(i) == except || !box.Overlaps(c.reach) || penetrates(box, geom.Upright(b.Pos, c.radius, c.height)) {
+		if box := env.Covers[i].At(env.Rate, env.Tick.Time()); box.Overlaps(c.reach) {
+			env.props = append(env.props, CoverProp(i, box))
+		}
+	}
+	if env.Entities != nil {
+		view := EntityView{Table: env.Entities, Tick: env.Tick - 1, Time: env.Tick.Time()}
+		env.props = view.AppendNear(env.props, c.reach, level.Bodies)
+	}
+	for i := range env.props {
+		p := &env.props[i]
+		if p.ID == except || penetrates(p, geom.Upright(b.Pos, c.radius, c.height)) {
 			continue
 		}
-		for _, t := range box.Triangles() {
-			env.obstacles = append(env.obstacles, obstacle{t, t.Bounds(), surfaceOwner{ride: rideOn(i)}})
+		env.faces = p.AppendTriangles(env.faces[:0], c.reach)
+		for _, t := range env.faces {
+			env.obstacles = append(env.obstacles, obstacle{t, t.Bounds(), surfaceOwner{ride: p.ID}})
 		}
 	}
 }

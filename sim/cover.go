@@ -51,19 +51,13 @@ func (c *Cover) offset(rate Rate, tick Tick) geom.Vec3 {
 
 // CoversAt appends each cover's box as a client draws it, and so as its shots
 // meet it: at the view, except that the one that it rides is at its camera's time.
-func (p *Physics) CoversAt(dst []geom.Box, rate Rate, view Time, riding Ride, camera Time) []geom.Box {
+func (p *Physics) CoversAt(dst []geom.Box, rate Rate, view Time, riding PropID, camera Time) []geom.Box {
 	for i := range p.Covers {
 		at := view
-		if riding == rideOn(i) {
+		if riding == CoverID(i) {
 			at = camera
 		}
 		dst = append(dst, p.Covers[i].At(rate, at))
 	}
 	return dst
 }
-
-// Ride says which cover a body stands on, or has left and not yet landed from: its
-// index plus one, or 0 for none.
-type Ride uint8
-
-func rideOn(cover int) Ride { return Ride(cover + 1) }

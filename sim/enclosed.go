@@ -1,37 +1,59 @@
 package sim
 
-import "github.com/hindsight/hindsight/sim/geom"
+import (
+	"slices"
 
-// Inside reports whether a cover encloses a body whose feet are at pos. That cover is
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+)
+
+// Inside reports whether a prop encloses a body whose feet are at pos. That prop is
 // then not there for the body, which moves, shoots and is shot through it.
 //
-// The cover must hold the body's eye or be halfway to its axis, so that the rounded pose
+// The prop must hold the body's eye or be halfway to its axis, so that the rounded pose
 // of a body that only leans on it never counts.
-func (s *Shape) Inside(cover geom.Box, pos geom.Vec3, crouch float64) bool {
-	if cover.Overlaps(geom.BoxAt(pos.Up(s.Eye.At(crouch)))) {
+func (s *Shape) Inside(p *Prop, pos geom.Vec3, crouch float64) bool {
+	if p.Contains(pos.Up(s.Eye.At(crouch))) {
 		return true
 	}
-	return axisGap(cover, geom.Upright(pos, s.Radius, s.Height.At(crouch))) < s.Radius/2
+	return p.gapTo(geom.Upright(pos, s.Radius, s.Height.At(crouch)), s.Radius) < s.Radius/2
 }
 
-// CoverSet has one bit for each of a game's covers.
-type CoverSet uint64
+// Bounds returns a box around the upright capsule and the eye of a body whose feet are at pos.
+func (s *Shape) Bounds(pos geom.Vec3, crouch float64) geom.Box {
+	return geom.Upright(pos, s.Radius, s.Height.At(crouch)).Bounds().With(pos.Up(s.Eye.At(crouch)))
+}
 
-// Enclosing returns the covers that a body is inside at a tick.
-func (p *Physics) Enclosing(rate Rate, tick Tick, shape *Shape, pos geom.Vec3, crouch float64) (set CoverSet) {
+// PropSet is the few props that enclose a body, followed by zeros.
+type PropSet [4]PropID
+
+// Has reports whether a prop is in the set.
+func (set *PropSet) Has(id PropID) bool { return slices.Contains(set[:], id) }
+
+// Add adds a prop, unless the set is full.
+func (set *PropSet) Add(id PropID) {
+	if free := slices.Index(set[:], 0); free >= 0 && !set.Has(id) {
+		set[free] = id
+	}
+}
+
+// Enclosing returns the props that a body is inside after the step to a tick. entities may be nil.
+func (p *Physics) Enclosing(entities *Entities, rate Rate, tick Tick, shape *Shape, pos geom.Vec3, crouch float64) (set PropSet) {
 	for i := range p.Covers {
-		if shape.Inside(p.Covers[i].At(rate, tick.Time()), pos, crouch) {
-			set |= 1 << i
+		if cover := CoverProp(i, p.Covers[i].At(rate, tick.Time())); shape.Inside(&cover, pos, crouch) {
+			set.Add(cover.ID)
+		}
+	}
+	if entities == nil {
+		return set
+	}
+	var usual [4]Prop
+	view := EntityView{Table: entities, Tick: tick - 1, Time: tick.Time()}
+	near := view.AppendNear(usual[:0], shape.Bounds(pos, crouch), level.Bodies)
+	for i := range near {
+		if shape.Inside(&near[i], pos, crouch) {
+			set.Add(near[i].ID)
 		}
 	}
 	return set
-}
-
-// Clear shrinks the set's boxes, in a list of every cover's, to points that stop nothing.
-func (set CoverSet) Clear(boxes []geom.Box) {
-	for i := range boxes {
-		if set&(1<<i) != 0 {
-			boxes[i].Max = boxes[i].Min
-		}
-	}
 }

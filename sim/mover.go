@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hindsight/hindsight/sim/geom"
@@ -18,18 +19,28 @@ type Mover interface {
 type Env struct {
 	Level *level.Level
 	Physics
-	Rate Rate
-	Dt   float64 // seconds a tick
+	Entities *Entities // nil in a game that has none
+	Rate     Rate
+	Dt       float64 // seconds a tick
 
 	// Whoever steps a body keeps these up to date.
 	Tick   Tick // that the step leads to
 	Self   BodyID
 	Solids []Solid // the bodies that block, Self perhaps among them
 
-	vicinities [MaxBodies]*level.Vicinity // of the bodies that have walked
-	obstacles  []obstacle                 // within a collider's reach
-	nearby     nearby
-	candidates []candidate
+	vicinities  [MaxBodies]*level.Vicinity // of the bodies that have walked
+	obstacles   []obstacle                 // within a collider's reach
+	nearby      nearby
+	candidates  []candidate
+	props       []Prop
+	faces       []geom.Triangle
+	movingSlots []int
+	touched     []int // volumes
+
+	// These are of the body that is being stepped.
+	walker *Walker
+	scaled bool
+	scales [Quantities]float64
 }
 
 // Solid is a body as others run into it.
@@ -64,6 +75,31 @@ type Kind struct {
 	Health int
 	Mover  MoverSpec
 	Shape  Shape
+	// Movement is the walker's numbers for a game's own mover that calls [Env.Walk], as in [Walker.Spec].
+	Movement []float64
+	States   []State
+	Vitals   Vitals
+}
+
+// Vitals are the bounds on a kind's armour and overheal. Each zero stands for a default.
+type Vitals struct {
+	MaxArmour     int // the default is its Health
+	SpawnArmour   int
+	Absorbs       float64 // the share of damage that armour takes; the default is 2/3
+	MaxOverheal   int     // the most health; the default is twice its Health
+	OverhealDecay int     // health a second that it loses while above its Health
+}
+
+// MaxArmour returns the most armour that a body of the kind can have.
+func (k *Kind) MaxArmour() int { return cmp.Or(k.Vitals.MaxArmour, k.Health) }
+
+// MaxOverheal returns the most health that a body of the kind can have.
+func (k *Kind) MaxOverheal() int { return cmp.Or(k.Vitals.MaxOverheal, 2*k.Health) }
+
+// Absorbed returns how much of some damage a body's armour takes.
+func (k *Kind) Absorbed(damage, armour int) int {
+	const rounding = 1e-9 // so that two thirds of 30 are 20
+	return min(int(float64(float64(damage)*cmp.Or(k.Vitals.Absorbs, 2.0/3))+rounding), armour)
 }
 
 // MoverSpec names a mover and gives its numbers.

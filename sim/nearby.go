@@ -5,7 +5,7 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 )
 
-// obstacle is a triangle of a cover or of another body.
+// obstacle is a triangle of a prop or of another body.
 type obstacle struct {
 	geom.Triangle
 	bounds geom.Box
@@ -15,7 +15,7 @@ type obstacle struct {
 // surfaceOwner is what a triangle belongs to. The zero value is the level.
 type surfaceOwner struct {
 	radius float64 // another body is a triangle with no area, and this thick
-	ride   Ride
+	ride   PropID
 }
 
 // nearby is the triangles around a place: the level's, and then the obstacles.

@@ -122,7 +122,8 @@ func TestGoldenTrace(t *testing.T) {
 		ray := geom.Ray{Origin: v(0, 0, 5), Dir: geom.AimAlong(hitboxes[i%len(hitboxes)].A.Up(-5)).Dir()}
 		toBody, _ := ray.Capsule(hitboxes[i%len(hitboxes)])
 		toWall, _ := r.env.Level.Cast(ray, 100)
-		for _, part := range []any{r.Body, hitboxes, toBody, toWall} {
+		b := r.Body
+		for _, part := range []any{b.Pos, b.Vel, b.Facing, b.Aim, b.Crouch, b.Grounded, uint8(b.Riding), b.Own, hitboxes, toBody, toWall.Distance, toWall.Normal} {
 			if err := binary.Write(digest, binary.LittleEndian, part); err != nil {
 				t.Fatal(err)
 			}

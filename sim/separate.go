@@ -53,7 +53,7 @@ func (w *Walker) separate(b Body, env *Env) Body {
 
 	var c collider
 	c.reset(w, &b, aside.Len(), env)
-	c.addCovers(&b, 0)
+	c.addProps(&b, 0)
 	if up > 0 {
 		b.Pos = c.rise(b.Pos, up)
 	}

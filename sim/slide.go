@@ -12,7 +12,7 @@ type motion struct {
 	pos, vel geom.Vec3
 	time     float64 // seconds left
 	grounded bool    // and then vel is level
-	riding   Ride    // the cover that it last landed on
+	riding   PropID  // the prop that it last landed on
 
 	steering geom.Vec3 // the part of vel that this tick's input added
 }

@@ -5,8 +5,8 @@ import "github.com/hindsight/hindsight/sim/geom"
 // surfaceContact is a contact, and what it is with.
 type surfaceContact struct {
 	geom.Contact
-	ride Ride // the cover, if it is with one
-	body bool // it is with another body
+	ride PropID // the prop, if it is with one
+	body bool   // it is with another body
 }
 
 // plane returns the surface that was touched. Its push leaves a little overlap, so that

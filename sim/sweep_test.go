@@ -104,7 +104,7 @@ func TestASweepFindsWhatTryingEveryTriangleDoes(t *testing.T) {
 			r.step(next())
 			var c collider
 			c.reset(&r.walker, &r.Body, 0.2, r.env)
-			c.addCovers(&r.Body, 0)
+			c.addProps(&r.Body, 0)
 			c.addSolids()
 			for _, move := range []geom.Vec3{{Z: -0.45}, r.Vel.Scale(r.env.Dt), someMove(rng, 1)} {
 				got, hit := c.sweep(r.Pos, move)

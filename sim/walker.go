@@ -60,6 +60,10 @@ func (w Walker) Spec() MoverSpec {
 
 // Step implements Mover.
 func (w *Walker) Step(b Body, in Input, env *Env) Body {
+	if env.scaled {
+		scaled := w.scaledBy(env)
+		w = &scaled
+	}
 	b = w.carry(b, env)
 	b = w.separate(b, env)
 	b.Aim = in.Aim
@@ -68,14 +72,15 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 	m := motion{pos: b.Pos, vel: w.nextVelocity(b, wish, env), time: env.Dt, grounded: b.Grounded, riding: b.Riding}
 	m.steering = m.vel.Sub(b.Vel).Flat()
 	if m.grounded && in.Buttons.Has(Jump) {
-		m.vel.Z = math.Sqrt(2 * w.Gravity * w.JumpHeight)
+		m.vel.Z = w.jumpSpeed()
 		m.grounded = false
 	}
+	floating := len(env.Level.Volumes()) > 0 && w.enterVolumes(&m, &b, in, env)
 
 	var c collider
 	maxTravel := float64((m.vel.Len() + float64(w.Gravity*env.Dt)) * env.Dt)
 	c.reset(w, &b, maxTravel, env)
-	c.addCovers(&b, 0)
+	c.addProps(&b, 0)
 	c.addSolids()
 	b.Crouch = w.nextCrouch(b, in, &c)
 	c.height = w.height(b.Crouch)
@@ -83,18 +88,20 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 	if !b.Grounded {
 		m.pos = c.outOfFloor(m.pos)
 	}
-	if !m.grounded {
+	if floating {
+		m = c.slide(m, c.radius)
+	} else if !m.grounded {
 		m = w.fall(m, &c)
 	}
 	if m.grounded {
 		m = c.walk(m)
 	}
-	// On the ground, a velocity is relative to the cover that the body stands on. In the air it is not.
+	// On the ground, a velocity is relative to the prop that the body stands on. In the air it is not.
 	switch {
 	case b.Grounded && !m.grounded:
-		m.vel = m.vel.Add(env.coverVelocity(b.Riding))
+		m.vel = m.vel.Add(env.propVelocity(b.Riding))
 	case !b.Grounded && m.grounded:
-		m.vel = m.vel.Sub(env.coverVelocity(m.riding).Flat())
+		m.vel = m.vel.Sub(env.propVelocity(m.riding).Flat())
 	}
 
 	b.Pos = m.pos
@@ -104,6 +111,8 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 	b.Facing = geom.Euler{Yaw: w.nextFacing(b, wish, env.Dt)}
 	return b
 }
+
+func (w *Walker) jumpSpeed() float64 { return math.Sqrt(2 * w.Gravity * w.JumpHeight) }
 
 // nextCrouch sinks toward a crouch, or rises if there is room overhead.
 func (w *Walker) nextCrouch(b Body, in Input, c *collider) float64 {

@@ -1,6 +1,8 @@
 package weapons
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 )
@@ -8,8 +10,9 @@ import (
 // Arms is a loadout in a body's hands. In each tick its shots come first, and
 // then Step.
 type Arms struct {
-	guns    []Gun
-	weapons []uint8
+	specs   []Spec
+	guns    []Gun // by slot; that of an empty one has no Spec
+	weapons [MaxSlots]uint8
 	rate    sim.Rate
 	loadout uint8
 
@@ -21,18 +24,69 @@ type Arms struct {
 
 // Equip fills a with one of a game's loadouts, every gun loaded.
 func (a *Arms) Equip(specs []Spec, loadouts []Loadout, loadout uint8, rate sim.Rate) {
-	*a = Arms{guns: a.guns[:0], weapons: loadouts[loadout].Weapons, rate: rate, loadout: loadout}
-	for _, weapon := range a.weapons {
-		a.guns = append(a.guns, NewGun(&specs[weapon], rate))
+	*a = Arms{specs: specs, guns: a.guns[:0], rate: rate, loadout: loadout}
+	for slot := range a.weapons {
+		a.weapons[slot] = EmptySlot
 	}
+	for slot, weapon := range loadouts[loadout].Weapons {
+		a.put(slot, weapon)
+	}
+}
+
+// put fills a slot with a loaded gun, or empties it.
+func (a *Arms) put(slot int, weapon uint8) {
+	for len(a.guns) <= slot {
+		a.guns = append(a.guns, Gun{})
+	}
+	a.weapons[slot] = weapon
+	a.guns[slot] = Gun{}
+	if weapon != EmptySlot {
+		a.guns[slot] = NewGun(&a.specs[weapon], a.rate)
+	}
+}
+
+// SlotOf returns the first slot that has a weapon.
+func (a *Arms) SlotOf(weapon uint8) (slot uint8, ok bool) {
+	i := slices.Index(a.weapons[:], weapon)
+	return uint8(i), i >= 0
+}
+
+// Give puts a loaded gun in the first empty slot. It reports false if there is none.
+func (a *Arms) Give(weapon uint8) bool {
+	slot, free := a.SlotOf(EmptySlot)
+	if free {
+		a.put(int(slot), weapon)
+	}
+	return free
+}
+
+// Take empties a slot after the Step of a tick. The others keep their numbers. If that gun was
+// in hand, the first of the others is drawn. It reports false, and does nothing, if there is no other.
+func (a *Arms) Take(slot uint8, tick sim.Tick) bool {
+	other := 0
+	for other < len(a.guns) && (other == int(slot) || a.guns[other].Spec == nil) {
+		other++
+	}
+	if other == len(a.guns) {
+		return false
+	}
+	a.put(int(slot), EmptySlot)
+	if slot == a.slot {
+		a.slot = uint8(other)
+		a.drawEnd = tick + a.rate.Ticks(a.guns[other].Spec.Draw)
+	}
+	if slot == a.previous {
+		a.switched = 0
+	}
+	return true
 }
 
 // Slot returns the slot in hand.
 func (a *Arms) Slot() uint8 { return a.slot }
 
-// Gun returns the gun in a slot, or nil if the loadout has no such slot.
+// Gun returns the gun in a slot, or nil if that is empty.
 func (a *Arms) Gun(slot uint8) *Gun {
-	if int(slot) >= len(a.guns) {
+	if int(slot) >= len(a.guns) || a.guns[slot].Spec == nil {
 		return nil
 	}
 	return &a.guns[slot]
@@ -80,9 +134,10 @@ func (a *Arms) Step(tick sim.Tick, in sim.Input) {
 // Refill loads every gun and fills its reserve.
 func (a *Arms) Refill() {
 	for i := range a.guns {
-		g := &a.guns[i]
-		g.Ammo = Ammo{Rounds: g.Spec.Magazine, Reserve: g.Spec.Reserve}
-		g.ReloadEnd = 0
+		if g := &a.guns[i]; g.Spec != nil {
+			g.Ammo = Ammo{Rounds: g.Spec.Magazine, Reserve: max(g.Reserve, g.Spec.Reserve)}
+			g.ReloadEnd = 0
+		}
 	}
 }
 
@@ -91,6 +146,7 @@ func (a *Arms) State(tick sim.Tick) ArmsState {
 	s := ArmsState{
 		Loadout:    a.loadout,
 		Slot:       a.slot,
+		Weapons:    a.weapons,
 		ReloadLeft: max(a.guns[a.slot].ReloadEnd-tick, 0),
 		DrawLeft:   max(a.drawEnd-tick, 0),
 	}
@@ -107,9 +163,14 @@ func (a *Arms) Shift(by sim.Time) {
 	}
 }
 
-// Restore goes back to a confirmed state of the same loadout, to replay from it.
-// It leaves the rates of fire as they are.
+// Restore goes back to a confirmed state of the same life, to replay from it.
+// It leaves the rates of fire of the guns that are still there as they are.
 func (a *Arms) Restore(tick sim.Tick, s *ArmsState) {
+	for slot, weapon := range s.Weapons {
+		if weapon != a.weapons[slot] {
+			a.put(slot, weapon)
+		}
+	}
 	a.slot = s.Slot
 	a.drawEnd = tick + s.DrawLeft
 	a.switched = 0

@@ -121,6 +121,18 @@ func (g *Gun) FireWithin(earliest, latest sim.Time) (fired sim.Time, result Resu
 	return fired, Accepted
 }
 
+// AddAmmo adds rounds to the reserve, or to a magazine that is never reloaded, as far as they
+// fit. It returns how many did. None does if the reserve is unlimited.
+func (g *Gun) AddAmmo(rounds int) (added int) {
+	store, most := &g.Reserve, g.Spec.ReserveLimit()
+	if g.Spec.NoReload && most == 0 {
+		store, most = &g.Rounds, g.Spec.Magazine
+	}
+	added = max(min(rounds, most-*store), 0)
+	*store += added
+	return added
+}
+
 // loadable returns how many rounds a reload would add.
 func (g *Gun) loadable() int {
 	if g.Spec.Reserve > 0 || g.Spec.NoReload {

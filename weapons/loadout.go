@@ -7,6 +7,9 @@ import (
 // MaxSlots is the most weapons in a loadout.
 const MaxSlots = 8
 
+// EmptySlot is the weapon of a slot that has none.
+const EmptySlot = 255
+
 // Loadout is the weapons that a body spawns with, the first in its hands.
 type Loadout struct {
 	Name    string
@@ -16,7 +19,8 @@ type Loadout struct {
 // ArmsState is what the server confirms of a player's arms after a tick.
 type ArmsState struct {
 	Loadout, Slot        uint8
-	ReloadLeft, DrawLeft sim.Tick // until the gun in hand can fire
+	ReloadLeft, DrawLeft sim.Tick        // until the gun in hand can fire
+	Weapons              [MaxSlots]uint8 // of each slot: an index into the game's weapons, or EmptySlot
 	Ammo                 [MaxSlots]Ammo
 }
 

@@ -9,7 +9,7 @@ type Result uint8
 // Their values are part of the wire protocol.
 const (
 	Miss     Result = iota // met nothing in range
-	Wall                   // met the level
+	Wall                   // met the level, cover or an entity
 	Hit                    // met a body and hurt it
 	Gone                   // met a body that has since died, left or teleported
 	Spared                 // met a body, and the rules let it do no damage
@@ -37,6 +37,7 @@ const (
 	BadOrigin                    // from a place where its unit was not, or in no direction
 	NoWeapon                     // that its unit carries fits it
 	Stalled                      // the server had stalled, which is no fault of the client
+	Disabled                     // the shooter is stunned, or in a state in which it cannot fire
 )
 
 // Refused reports whether the shot was not fired.
@@ -48,7 +49,7 @@ func (r Result) String() string {
 		TooFast: "too_fast", Empty: "empty", Reloading: "reloading", Dead: "dead",
 		Stale: "stale", TooLate: "too_late", TooEarly: "too_early", Uncounted: "uncounted",
 		Switching: "switching", BadCamera: "bad_camera", Crowded: "crowded", BadOrigin: "bad_origin", NoWeapon: "no_weapon",
-		Stalled: "stalled",
+		Stalled: "stalled", Disabled: "disabled",
 	}
 	if int(r) < len(names) && names[r] != "" {
 		return names[r]
@@ -59,10 +60,11 @@ func (r Result) String() string {
 // Impact is where a bullet ends.
 type Impact struct {
 	Result   Result
-	Distance float64    // along its ray; all of the ray for a Miss
-	Target   sim.BodyID // Nobody unless it met a body
-	Life     sim.Life   // of the target
-	Hitbox   uint8      // index into the hitboxes of the target's shape
+	Distance float64      // along its ray; all of the ray for a Miss
+	Target   sim.BodyID   // Nobody unless it met a body
+	Life     sim.Life     // of the target
+	Hitbox   uint8        // index into the hitboxes of the target's shape
+	Entity   sim.EntityID // for Wall: the one that it met, if it met one
 }
 
 // NoHitbox stands for a body as a whole, as under a blast.

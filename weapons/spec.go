@@ -19,11 +19,12 @@ type Spec struct {
 	Burst      int           // shots for each pull, in the mode Burst
 	BurstPause time.Duration // between the last shot of a burst and the next
 
-	Magazine int  // rounds
-	Reserve  int  // rounds to reload from; 0 for unlimited
-	NoReload bool // the magazine is all that a life gets
-	Reload   time.Duration
-	Draw     time.Duration // from switching to it until it can fire
+	Magazine   int  // rounds
+	Reserve    int  // rounds to reload from; 0 for unlimited
+	MaxReserve int  // that pickups can bring it to, if that is above Reserve
+	NoReload   bool // the magazine is all that a life gets
+	Reload     time.Duration
+	Draw       time.Duration // from switching to it until it can fire
 
 	// Muzzle is where shots leave, from the eye: +X along the aim, +Y to its left.
 	// In first person they leave the eye itself unless FromMuzzle is set.
@@ -71,6 +72,10 @@ type Falloff struct{ From, To, Factor float64 }
 
 // Hitscan reports whether the weapon's bullets arrive at once.
 func (s *Spec) Hitscan() bool { return s.Projectile.Speed == 0 }
+
+// ReserveLimit returns the most rounds that the weapon can have besides its magazine.
+// It is 0 for one with an unlimited reserve, or with none.
+func (s *Spec) ReserveLimit() int { return max(s.Reserve, s.MaxReserve) }
 
 // Bullets returns how many bullets a shot has.
 func (s *Spec) Bullets() int { return max(s.Pellets, 1) }
@@ -120,9 +125,11 @@ type Projectile struct {
 // Splash is the blast where a bullet ends on something. Distances are to a
 // body's nearest hitbox that the level and cover do not shield.
 type Splash struct {
-	Radius float64 // at which the damage has fallen evenly to nothing; 0 for no blast
-	Damage int     // at the centre
-	Lethal float64 // within this it kills outright
+	Radius     float64 // at which the damage has fallen evenly to nothing; 0 for no blast
+	Damage     int     // at the centre
+	Lethal     float64 // within this it kills outright
+	Push       float64 // m/s that it adds to a body at the centre, away from there; it falls as the damage does
+	SelfRelief float64 // the share of the damage that its own shooter is spared
 }
 
 // Fatal is an amount of damage that no body survives.

@@ -63,6 +63,6 @@ func (c *Client) camera(aim geom.Aim) geom.Vec3 {
 	if boom == (geom.Vec3{}) || !boom.Finite() {
 		boom = c.game.Camera.Boom
 	}
-	// A cover that encloses the player is still drawn, so the camera stays on this side of it.
-	return c.tracer.PlaceCamera(&c.game.Camera, boom, c.frame.Eye, aim, &ballistics.Scene{Covers: c.frame.Covers})
+	// A prop that encloses the player is still drawn, so the camera stays on this side of it.
+	return c.tracer.PlaceCamera(&c.game.Camera, boom, c.frame.Eye, aim, &ballistics.Scene{Props: c.drawnProps()})
 }

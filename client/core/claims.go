@@ -20,6 +20,9 @@ func (c *Client) claimsHits() bool {
 // sendClaims sends a hitRep for each body that a bullet of a shot hurts.
 func (c *Client) sendClaims(shot weapons.ShotID, bullet uint8, outcome *ballistics.Outcome) {
 	for _, hit := range outcome.Hits {
+		if !hit.Hurts() {
+			continue
+		}
 		body := hit.Body
 		claim := message.Claim{
 			Shot:   shot,

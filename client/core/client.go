@@ -82,12 +82,14 @@ type Client struct {
 	shots       shotTracker
 	voices      voices
 	projectiles projectileTable
+	entities    entityReceiver
 	stalls      stalls
 	state       map[string]string // the room's, as its rules set it
 
 	trigger weapons.Trigger
 	boom    geom.Vec3 // as the last Controls asked
 	tracer  *ballistics.Tracer
+	props   ballistics.PropSource
 	judging message.Judging
 	scene   ballistics.Scene // of the last frame
 

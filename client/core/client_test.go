@@ -70,7 +70,7 @@ func asIs(*message.Welcome) {}
 func TestAServerThatCannotBePlayedGivesAnError(t *testing.T) {
 	arena := level.Arena()
 	for want, change := range map[string]func(*message.Welcome){
-		"protocol 2": func(w *message.Welcome) { w.Version = 2 },
+		"protocol 1": func(w *message.Welcome) { w.Version = 1 },
 		"level":      func(w *message.Welcome) { w.Level[0]++ },
 		"tick rate":  func(w *message.Welcome) { w.Game.TickRate = 0 },
 		"body 200":   func(w *message.Welcome) { w.You = 200 },

@@ -79,6 +79,8 @@ func (c *Client) spendRound(at sim.Time) (recoil geom.Aim, result weapons.Result
 		return recoil, weapons.Dead
 	case !p.onScreen || len(c.shots.unacked) == maxUnackedShots:
 		return recoil, weapons.TooFast // which has the trigger try again
+	case p.disarmed():
+		return recoil, weapons.Disabled
 	}
 	slot := p.arms.Slot()
 	recoil, result = p.arms.Fire(slot, p.predicted+1, at)
@@ -142,6 +144,7 @@ func (c *Client) predictLaunch(shot *Shot, aims []geom.Aim, at sim.Time) {
 		fired.Bullets = append(fired.Bullets, ballistics.Velocity(spec, aim, shooterVel))
 	}
 	c.launchProjectiles(&fired, shot.Claimed)
+	c.self.blasts.addProjectiles(&c.game.Weapons[shot.Weapon], &fired, c.self.predicted+1)
 }
 
 // traceHitscan traces the bullets of a hitscan shot through the last frame. Like its ack,
@@ -150,8 +153,8 @@ func (c *Client) traceHitscan(shot *Shot, aims []geom.Aim) {
 	spec := &c.game.Weapons[shot.Weapon]
 	scene := &c.scene
 	if shot.Claimed {
-		scene = c.sceneWithSelf(c.scene.Covers)
-	} else {
+		scene = c.sceneWithSelf(c.scene.Props)
+	} else if spec.Splash.Push == 0 {
 		aims = aims[:1] // without the spread, they are all alike
 	}
 	for i, aim := range aims {
@@ -162,6 +165,7 @@ func (c *Client) traceHitscan(shot *Shot, aims []geom.Aim) {
 			shot.Aim = aim
 			shot.Predicted = outcome.Impact
 		}
+		c.self.blasts.addHitscan(spec, shot.ID, &outcome, c.self.predicted+1)
 		if shot.Claimed {
 			c.sendClaims(shot.ID, uint8(i), &outcome)
 		}

@@ -25,11 +25,15 @@ type Frame struct {
 	// Arms is predicted, and Confirmed is the same as the server last reported it.
 	Arms, Confirmed weapons.ArmsState
 	Recoil          geom.Aim // that the next shot would have
+	Armour          int      // as the server last reported it
 
-	View        history.View
-	Others      []history.Body // as they were at View
-	Covers      []geom.Box     // likewise, except the one that Self rides
-	Projectiles []Projectile
+	View     history.View
+	Others   []history.Body // as they were at View
+	Covers   []geom.Box     // likewise, except the one that Self rides
+	Entities []Entity       // likewise, by the slots of their ids
+	// EntitiesChanged is false if Entities is just as in the last frame.
+	EntitiesChanged bool
+	Projectiles     []Projectile
 
 	// What has happened since the last frame.
 	Events  []message.Event // from the server, except what Settled says of own shots
@@ -44,7 +48,8 @@ func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
 	f.Ready = true
 	c.drawOthers(local, elapsed)
 	c.drawSelf(elapsed)
-	c.drawCovers()
+	c.drawProps()
+	c.drawEntities()
 	f.Camera = c.camera(sim.LegalAim(look))
 	f.Projectiles = c.drawProjectiles(f.Projectiles[:0])
 }
@@ -75,20 +80,24 @@ func (c *Client) drawSelf(elapsed time.Duration) {
 	f.Body = p.steps.Get(p.predicted).body
 	f.Arms = p.arms.State(p.predicted)
 	f.Confirmed = p.state.Arms
+	f.Armour = p.state.Armour
 	f.Recoil = p.gun().Recoil(p.drawnAt())
 }
 
-// drawCovers places the moving cover. A cover that encloses the player is drawn, but does not stop its shots.
-func (c *Client) drawCovers() {
+// drawProps places the cover and the entities. A prop that encloses the player is drawn, but does not stop its shots.
+func (c *Client) drawProps() {
 	f := &c.frame
-	physics := &c.game.Physics
-	riddenAt := c.self.drawnAt() - sim.OneTick
-	f.Covers = physics.CoversAt(f.Covers[:0], c.game.TickRate, f.View.Time(), f.Body.Riding, riddenAt)
-
-	c.scene.Covers = append(c.scene.Covers[:0], f.Covers...)
+	c.scene.SetAsSeen(c.props, f.View, f.Body.Riding, c.self.drawnAt()-sim.OneTick)
+	f.Covers = append(f.Covers[:0], c.scene.Covers...)
 	shape := &c.game.Kinds[f.Self.Kind].Shape
-	enclosing := physics.Enclosing(c.game.TickRate, c.self.predicted, shape, f.Body.Pos, f.Body.Crouch)
-	enclosing.Clear(c.scene.Covers)
+	c.scene.Except = c.game.Physics.Enclosing(c.entities.table, c.game.TickRate, c.self.predicted, shape, f.Body.Pos, f.Body.Crouch)
+}
+
+// drawnProps returns the props of the last frame, with those that enclose the player.
+func (c *Client) drawnProps() ballistics.Props {
+	props := c.scene.Props
+	props.Except = sim.PropSet{}
+	return props
 }
 
 // health is the client's own, by the latest of snapshots and events.
@@ -100,10 +109,10 @@ func (c *Client) health() int {
 }
 
 // sceneWithSelf returns the bodies of the last frame as a scene, with the client's own, which a blast can hurt.
-func (c *Client) sceneWithSelf(covers []geom.Box) *ballistics.Scene {
+func (c *Client) sceneWithSelf(props ballistics.Props) *ballistics.Scene {
 	c.targets.Bodies = append(c.targets.Bodies[:0], c.scene.Bodies...)
 	c.targets.Bodies = append(c.targets.Bodies, c.frame.Self)
-	c.targets.Covers = covers
+	c.targets.Props = props
 	c.tracer.Index(&c.targets)
 	return &c.targets
 }
@@ -116,7 +125,8 @@ func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {
 		looks := history.Looks{
 			Status:    state.Status,
 			Team:      state.Team,
-			Weapon:    c.game.Loadouts[state.Arms.Loadout].Weapons[state.Arms.Slot],
+			Weapon:    state.Arms.Weapons[state.Arms.Slot],
+			States:    own.Effects.States(),
 			Grounded:  own.Grounded,
 			Reloading: state.Arms.ReloadLeft > 0,
 		}

@@ -16,12 +16,14 @@ type prediction struct {
 	env    *sim.Env
 	movers []sim.Mover // of each kind
 	others solidBodies
+	blasts ownBlasts
 
 	state     wire.Self // as of confirmed
 	confirmed sim.Tick  // of the newest snapshot that had the client's own state
 	predicted sim.Tick  // of the newest input
 	voidUpTo  sim.Tick  // inputs up to this are never sent: they were skipped, or precede this life or round
 	steps     history.Ring[step]
+	outdated  bool // something that the steps met has changed, so the next snapshot replays them
 
 	arms      weapons.Arms
 	nextShots shotCounts // fired since the last input was made
@@ -30,6 +32,7 @@ type prediction struct {
 	drawnTick     sim.Tick     // the newest step when that frame was drawn
 	drawnFraction sim.Fraction // of that frame, between that step and the one before
 	offset        geom.Vec3    // from the predicted position to the drawn one
+	easingPush    bool         // that offset is from a push, so it does not snap however long it is
 }
 
 // step is one tick of the prediction.
@@ -61,6 +64,12 @@ func newPrediction(game *message.Game, env *sim.Env, movers []sim.Mover) predict
 }
 
 func (p *prediction) gun() *weapons.Gun { return p.arms.Gun(p.arms.Slot()) }
+
+// disarmed reports whether a stun or a state keeps the body from firing in the next tick.
+func (p *prediction) disarmed() bool {
+	effects := &p.steps.Get(p.predicted).body.Effects
+	return effects.Disabled(p.game.Kinds[p.state.Kind].States)&sim.Firing != 0
+}
 
 // seq returns the sequence number of the input for a tick.
 func (p *prediction) seq(tick sim.Tick) message.Seq {
@@ -116,6 +125,9 @@ func (p *prediction) simulate(tick sim.Tick, move bool) (moved bool) {
 	p.env.Tick = tick
 	if move {
 		s.body = p.env.Step(p.movers[p.state.Kind], before, s.input.Input)
+		if len(p.blasts.bullets) > 0 {
+			s.body = p.blasts.push(s.body, tick, history.Looks{Status: p.state.Status}, p.env)
+		}
 	}
 	p.arms.Step(tick, s.input.Input)
 	return move
@@ -137,6 +149,9 @@ func (p *prediction) draw(now sim.Time) (body history.Body, eye geom.Vec3) {
 		Weapon:    p.arms.Weapon(p.arms.Slot()),
 		Grounded:  to.Grounded,
 		Reloading: p.gun().Reloading(p.predicted),
+	}
+	if p.state.Alive() {
+		body.States = to.Effects.States()
 	}
 	body.Pose = p.interpolatedPose()
 	body.Pose.Pos = body.Pose.Pos.Add(p.offset)

@@ -110,6 +110,12 @@ func (c *Client) dropProjectiles(shot message.ShotRef, from, to int) {
 
 // handleLanded forgets a bullet that the server has ended, unless the client claims for it.
 func (c *Client) handleLanded(e *message.Landed) {
+	if e.Shooter == c.welcome.You && !e.Held {
+		c.forgetBlasts(func(b ownBullet) bool {
+			foreseen := e.Result == weapons.Wall && b.endedIn == e.Tick
+			return b.shot == e.Shot && b.index == e.Bullet && !foreseen
+		})
+	}
 	c.projectiles.remove(e.Shooter, func(p *predictedProjectile) bool {
 		return p.ShotRef == e.ShotRef && p.index == e.Bullet && !p.claimed
 	})
@@ -129,7 +135,7 @@ func (c *Client) drawProjectiles(dst []Projectile) []Projectile {
 			continue
 		}
 		if drawn == nil {
-			drawn = c.sceneWithSelf(c.frame.Covers)
+			drawn = c.sceneWithSelf(c.drawnProps())
 			c.stepScenes.forget()
 		}
 		c.projectiles.remove(shooter, over)
@@ -215,7 +221,7 @@ func (c *Client) sceneAt(t sim.Time) *ballistics.Scene {
 	s.Bodies = append(c.interp.bodiesAt(s.Bodies[:0], t), c.frame.Self)
 	c.earlier = c.interp.bodiesAt(c.earlier[:0], t-sim.OneTick)
 	s.Moved = history.Moves(s.Moved[:0], s.Bodies, c.earlier)
-	s.Covers = c.game.Physics.CoversAt(s.Covers[:0], c.game.TickRate, t, 0, 0)
+	s.SetAt(c.props, t)
 	c.tracer.Index(&s.Scene)
 	return &s.Scene
 }

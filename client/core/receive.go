@@ -20,6 +20,11 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 		c.voices.receive(now, voice, &c.pending.voice)
 		return
 	}
+	if batch, ok := wire.BatchOf(payload); ok {
+		c.stats.SyncBytes.add(float64(len(payload)))
+		c.handleEntities(batch)
+		return
+	}
 	part, err := c.snapshots.Parse(payload)
 	if errors.Is(err, wire.ErrUnknown) || errors.Is(err, wire.ErrMalformed) {
 		c.stats.Skipped++
@@ -35,6 +40,9 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 		return
 	}
 	c.roster.snapshot(s)
+	if part.Entities != nil {
+		c.handleEntities(part.Entities)
+	}
 	if part.Whole {
 		c.handleWholeSnapshot(s)
 	}
@@ -112,6 +120,12 @@ func (c *Client) handleMatchEvent(event message.Event) (ownShot bool) {
 		return e.Shooter == c.welcome.You
 	case *message.Landed:
 		c.handleLanded(e)
+	case *message.EntityHit:
+		c.checkEntityKind(e.Kind)
+		return c.err != nil
+	case *message.Pickup:
+		c.checkEntityKind(e.Kind)
+		return c.err != nil
 	case *message.Judging:
 		c.judging = *e
 	case *message.Stall:
@@ -135,6 +149,7 @@ func (c *Client) handleFireAck(ack *message.FireAck) {
 	if ack.Result.Refused() {
 		shot := message.ShotRef{Shooter: c.welcome.You, Shot: ack.Shot, Held: ack.Held}
 		c.dropProjectiles(shot, 0, weapons.MaxPellets)
+		c.forgetBlasts(func(b ownBullet) bool { return b.shot == ack.Shot && !ack.Held })
 	}
 	if ack.Result == weapons.TooFast && c.frame.Ready {
 		c.self.gun().ResetSchedule()
@@ -148,6 +163,9 @@ func (c *Client) handleFireAck(ack *message.FireAck) {
 func (c *Client) handleFired(e *message.Fired) {
 	if e.Shooter == c.welcome.You {
 		c.shots.lastFired = *e
+		if !e.Held && c.self.blasts.relaunch(e) {
+			c.self.outdated = true
+		}
 		if c.shots.claimed(e.ShotRef) {
 			return
 		}
@@ -165,9 +183,18 @@ func (c *Client) checkSnapshot(s *wire.Snapshot) error {
 		weapon = max(weapon, s.Samples[id].Weapon)
 	}
 	bodiesKnown := int(kind) < len(c.game.Kinds) && int(weapon) < len(c.game.Weapons)
-	armsKnown := int(arms.Loadout) < len(c.game.Loadouts) && int(arms.Slot) < len(c.game.Loadouts[arms.Loadout].Weapons)
+	armsKnown := int(arms.Loadout) < len(c.game.Loadouts) && arms.Slot < weapons.MaxSlots && arms.Weapons[arms.Slot] != weapons.EmptySlot
+	for _, held := range arms.Weapons {
+		armsKnown = armsKnown && (held == weapons.EmptySlot || int(held) < len(c.game.Weapons))
+	}
 	if !bodiesKnown || !armsKnown {
 		return errors.New("the server sent a kind of body or a weapon that its game does not have")
 	}
 	return nil
+}
+
+func (c *Client) checkEntityKind(kind uint8) {
+	if int(kind) >= len(c.game.Entities) {
+		c.err = errors.New("the server named a kind of entity that its game does not have")
+	}
 }

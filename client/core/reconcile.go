@@ -27,16 +27,31 @@ func (p *prediction) reconcile(tick sim.Tick, state *wire.Self, smoothing Smooth
 	} else {
 		before = p.interpolatedPose().Pos
 	}
-	mispredicted := reset || p.steps.Get(tick).body != body
-	p.steps.Get(tick).body = body
+	predicted := &p.steps.Get(tick).body
+	pushed := predicted.Effects.Imposed != body.Effects.Imposed
+	mispredicted := reset || p.outdated || *predicted != body
+	*predicted = body
+	p.outdated = false
+	p.blasts.forget(func(b ownBullet) bool { return newLife || b.endedIn != 0 && b.endedIn <= tick })
 	moved := p.replayInputs(mispredicted)
 	if reset || !moved {
 		return 0
 	}
 
 	shift := before.Sub(p.interpolatedPose().Pos)
-	p.offset = smoothing.add(p.offset, shift)
+	p.absorb(shift, pushed, smoothing)
 	return shift.Len()
+}
+
+// absorb adds a correction to the offset that eases out of the picture. A push comes a round trip
+// late and is no error, so neither it nor what is left of it makes the offset snap.
+func (p *prediction) absorb(shift geom.Vec3, pushed bool, smoothing Smoothing) {
+	p.easingPush = pushed || p.easingPush && smoothing.snaps(p.offset)
+	if pushed || p.easingPush && !smoothing.snaps(shift) {
+		p.offset = p.offset.Add(shift)
+	} else {
+		p.offset = smoothing.add(p.offset, shift)
+	}
 }
 
 // replayInputs runs the inputs after the confirmed tick again. The arms are always replayed.

@@ -36,6 +36,8 @@ func (c *Client) SetSendPolicy(policy message.SendPolicy) error {
 type outbox struct {
 	policy        message.SendPolicy
 	down, pressed sim.Buttons // in the last frame; and newly, since the last input
+	// repeated stay down in every input of a frame, even if they are one-shot. A gap would be a new press to a state.
+	repeated sim.Buttons
 
 	urgent     bool     // an input that is not yet sent must go at once
 	lastChange sim.Tick // the last input that differs from the one before it
@@ -72,7 +74,7 @@ func (c *Client) makeInputs(local sim.Time, controls sim.Input, pull triggerPull
 		overdue := c.clock.now - (p.predicted + 1).Time()
 		p.predictNext(step{input: in, due: local - overdue})
 		c.fireDue(pull)
-		controls = controls.Held()
+		controls.Buttons = controls.Held().Buttons | controls.Buttons&o.repeated
 	}
 
 	// Every shot into the last frame belongs to the first of these inputs, whichever tick fires it.
@@ -158,6 +160,7 @@ func (c *Client) buildUpd(oldest sim.Tick) *wire.Upd {
 	u.Round = p.state.Round
 	u.First = p.seq(oldest)
 	u.Ack = c.interp.newest
+	u.Batches = c.entities.takeAck()
 	u.Shots = c.shots.appendRequests(u.Shots[:0], p.predicted)
 	u.Inputs = u.Inputs[:0]
 	for tick := oldest; tick <= p.predicted; tick++ {

@@ -47,14 +47,19 @@ func (c *Client) ownSmoothing() Smoothing {
 
 // add returns the offset from a body's true position to its drawn one, after an error.
 func (s Smoothing) add(offset, shift geom.Vec3) geom.Vec3 {
-	if !(s.SnapDistance > 0) {
-		s.SnapDistance = 1
-	}
 	offset = offset.Add(shift)
-	if offset.Len() > s.SnapDistance {
+	if s.snaps(offset) {
 		return geom.Vec3{}
 	}
 	return offset
+}
+
+// snaps reports whether an error is too large to ease.
+func (s Smoothing) snaps(offset geom.Vec3) bool {
+	if !(s.SnapDistance > 0) {
+		s.SnapDistance = 1
+	}
+	return offset.Len() > s.SnapDistance
 }
 
 // ease returns what is left of an offset after some time.

@@ -52,6 +52,7 @@ func (c *Client) shiftBack(lost sim.Tick) {
 	p.voidUpTo -= lost
 	p.drawnTick -= lost
 	p.arms.Shift(-lost.Time())
+	p.blasts.forget(func(ownBullet) bool { return true })
 
 	c.outbox.lastChange -= lost
 	c.outbox.sent -= lost

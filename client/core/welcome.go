@@ -17,7 +17,7 @@ func (c *Client) handleWelcome(w *message.Welcome) error {
 	case c.welcome != nil:
 		return errors.New("the server sent a second welcome")
 	case w.Version != wire.Version:
-		return fmt.Errorf("the server speaks protocol %d, and this client %d", w.Version, wire.Version)
+		return errors.New(wire.VersionMismatch(w.Version, wire.Version))
 	case w.Level != c.cfg.Level.Hash():
 		return fmt.Errorf("the room's level is %v, and this client has %v", w.Level, c.cfg.Level.Hash())
 	case w.You >= sim.MaxBodies:
@@ -32,7 +32,7 @@ func (c *Client) handleWelcome(w *message.Welcome) error {
 	}
 	movers := make([]sim.Mover, len(game.Kinds))
 	for i, kind := range game.Kinds {
-		mover, err := c.cfg.Movers.New(kind.Mover)
+		mover, err := c.cfg.Movers.ForKind(&game.Kinds[i])
 		if err != nil {
 			mover = unpredicted{}
 			c.warn("the body %q is not predicted: %v", kind.Name, err)
@@ -48,10 +48,17 @@ func (c *Client) handleWelcome(w *message.Welcome) error {
 	if c.clock.initialLead > message.MaxInputLead.Time() {
 		c.warn("a round trip of %v is too long to play at %d ticks a second", w.RTT.Round(time.Millisecond), game.TickRate)
 	}
+	if game.HasEntities() {
+		c.entities.table = sim.NewEntities(game.Entities, c.cfg.Level, entityMemory)
+	}
+	c.props = ballistics.PropSource{Physics: &game.Physics, Rate: game.TickRate, Entities: c.entities.table}
 	env := sim.NewEnv(c.cfg.Level, game.TickRate)
 	env.Physics = game.Physics
 	env.Self = w.You
+	env.Entities = c.entities.table
 	c.self = newPrediction(game, env, movers)
+	c.self.blasts = ownBlasts{tracer: c.tracer, props: c.props}
+	c.outbox.repeated = statesButtons(game)
 	return nil
 }
 
@@ -61,4 +68,14 @@ func (c *Client) warn(format string, args ...any) {
 		c.warning += "; "
 	}
 	c.warning += fmt.Sprintf(format, args...)
+}
+
+// statesButtons returns the buttons of every state in a game.
+func statesButtons(game *message.Game) (buttons sim.Buttons) {
+	for i := range game.Kinds {
+		for _, state := range game.Kinds[i].States {
+			buttons |= state.Button
+		}
+	}
+	return buttons
 }

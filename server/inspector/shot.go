@@ -46,7 +46,7 @@ func (m *match) shotOf(e *indexedVerdict) (*shot, error) {
 	}
 	covers := m.coversAt(t)
 	if m.hitscan(v) && v.Claim == nil && v.Used != (history.View{}) {
-		covers = m.Covers(v)
+		covers = m.Props(v).Covers
 	}
 	camera := v.Camera
 	if shooter := withID(bodies, v.Shooter.Body); camera == (geom.Vec3{}) && shooter != nil {

@@ -246,7 +246,7 @@ func (d *format1) verdict(v *v1.Verdict) verdict.Verdict {
 		Used:     d.view(v.Used),
 		Clamp:    d.clamp(v.Clamp),
 		Rewind:   sim.Time(v.Rewind),
-		Riding:   sim.Ride(v.Riding),
+		Riding:   sim.PropID(v.Riding),
 		Camera:   geom.Vec3(v.Camera),
 		Aim:      d.aim(&v.Aim),
 		AimGap:   geom.Angle(v.AimGap),

@@ -32,11 +32,13 @@ func (vc *verdictCodec) reset() { *vc = verdictCodec{game: vc.game} }
 func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	isClaim := v.Claim != nil
 	cameraIsOrigin := v.Camera == v.Origin
-	enclosed := v.Enclosing != 0
+	enclosed := v.Enclosing != (sim.PropSet{})
 	c.flags(&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled)
 	vc.request(c, v)
 	if enclosed {
-		v.Enclosing = sim.CoverSet(c.uvarint(uint64(v.Enclosing)))
+		for i := range v.Enclosing {
+			v.Enclosing[i] = sim.PropID(c.uvarint(uint64(v.Enclosing[i])))
+		}
 	}
 	c.views(v)
 	c.line(v, cameraIsOrigin)
@@ -79,7 +81,7 @@ func (vc *verdictCodec) request(c *codec, v *verdict.Verdict) {
 		v.RTT = rttSteps * rttStep
 	}
 	uint8Value(c, &v.Refusal)
-	uint8Value(c, &v.Riding)
+	v.Riding = sim.PropID(c.uvarint(uint64(v.Riding)))
 }
 
 // views codes when a shot was fired, and how far it was rewound.

@@ -97,19 +97,18 @@ func (f *File) tracer() (*ballistics.Tracer, error) {
 	return tracer, nil
 }
 
-// Covers returns the moving cover as a verdict's shot met it.
-func (h *Header) Covers(v *verdict.Verdict) []geom.Box {
-	if h.Legacy {
-		return nil
+// Props returns the moving cover as a verdict's shot met it.
+func (h *Header) Props(v *verdict.Verdict) (props ballistics.Props) {
+	if !h.Legacy {
+		props.SetAsSeen(ballistics.PropSource{Physics: &h.Game.Physics, Rate: h.Game.TickRate}, v.Used, v.Riding, v.Fired-sim.OneTick)
+		props.Except = v.Enclosing
 	}
-	covers := h.Game.Physics.CoversAt(nil, h.Game.TickRate, v.Used.Time(), v.Riding, v.Fired-sim.OneTick)
-	v.Enclosing.Clear(covers)
-	return covers
+	return props
 }
 
 // retrace returns how a shot differs from its record, or else nothing.
 func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict) (problem string) {
-	scene := &ballistics.Scene{Bodies: v.Bodies, Covers: h.Covers(v)}
+	scene := &ballistics.Scene{Bodies: v.Bodies, Props: h.Props(v)}
 	spec := &h.Game.Weapons[v.Weapon]
 	for i, recorded := range v.Bullets {
 		ray := geom.Ray{Origin: v.Origin, Dir: recorded.Aim.Dir()}

@@ -3,6 +3,7 @@ package room
 import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/internal/match"
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 )
@@ -22,11 +23,17 @@ func (a Announcement) Event() message.Event {
 
 // Recap tells one who starts to watch now what it has missed, as Published and
 // Announced would: the frames that a shot can still be judged against, and then the
-// roster, the judge and the state.
+// roster, the judge and the state. The first frame has every entity among its changes.
 func (r *Room) Recap(published func(*history.Frame), announced func(Announcement)) {
 	m := r.match
+	first := true
 	for tick := m.Now() - m.History.Span(); tick <= m.Now(); tick++ {
-		if frame := m.History.Frame(tick); frame != nil {
+		frame := m.History.Frame(tick)
+		if frame != nil && first {
+			frame = withEveryEntity(*frame, m.Entities)
+			first = false
+		}
+		if frame != nil {
 			published(frame)
 		}
 	}
@@ -37,6 +44,17 @@ func (r *Room) Recap(published func(*history.Frame), announced func(Announcement
 	for _, state := range m.States() {
 		announced(wire.AppendEvent(nil, &state))
 	}
+}
+
+// withEveryEntity returns a frame whose changes are all the entities of its tick. table may be nil.
+func withEveryEntity(frame history.Frame, table *sim.Entities) *history.Frame {
+	frame.Changes = nil
+	for slot := 0; table != nil && slot < table.Slots(); slot++ {
+		if e := table.At(slot, frame.Tick); e != nil {
+			frame.Changes = append(frame.Changes, history.Change{Entity: *e})
+		}
+	}
+	return &frame
 }
 
 // announce hands an event to the hook Announced, if it is for that.

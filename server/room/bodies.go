@@ -10,7 +10,7 @@ import (
 
 // The methods of this file do nothing for an id that they do not apply to. Those
 // that place a body refuse a position or velocity that fails [sim.Body.Check]. They
-// then change nothing, and give the reason to their caller and to [Hooks.Misplaced].
+// then change nothing, and give the reason to their caller and to [Hooks.Failed].
 
 // Alive returns the living bodies.
 func (r *Room) Alive() sim.BodySet { return r.match.World.Alive() }
@@ -87,6 +87,6 @@ func (r *Room) Refill(id sim.BodyID) { r.match.Refill(id) }
 // still be hit.
 func (r *Room) Hide(body, from sim.BodyID, hidden bool) { r.match.Hide(body, from, hidden) }
 
-// InSight reports whether neither the level nor cover is between two points now.
-// Cover that has shut on a body hides no point within that body.
+// InSight reports whether nothing that blocks sight is between two points now: the level, cover or an entity.
+// A door that has shut on a body hides no point within that body.
 func (r *Room) InSight(from, to geom.Vec3) bool { return r.match.InSight(from, to) }

@@ -27,7 +27,7 @@ func TestAPlaceThatCannotBeStoredIsRefused(t *testing.T) {
 	rules := &placer{}
 	cfg.Rules = func() room.Rules { return rules }
 	var heard []error
-	cfg.Hooks.Misplaced = func(err error) { heard = append(heard, err) }
+	cfg.Hooks.Failed = func(err error) { heard = append(heard, err) }
 	r := newRoom(t, cfg)
 	p := join(r, "a")
 	rules.as.Pos = geom.Vec3{X: 500_000, Y: 2, Z: 3}
@@ -90,7 +90,7 @@ func TestAMoversResultThatCannotBeStoredIsRefused(t *testing.T) {
 			return moverFunc(func(sim.Body) sim.Body { return result }), nil
 		}}
 		var heard error
-		cfg.Hooks.Misplaced = func(err error) { heard = err }
+		cfg.Hooks.Failed = func(err error) { heard = err }
 		r := newRoom(t, cfg)
 		id, _ := r.Add(1, room.Placement{Spawn: level.Spawn{Pos: geom.Vec3{X: 5, Z: 1}}})
 		before := r.Body(id)

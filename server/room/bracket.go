@@ -35,7 +35,7 @@ func (b bracket) around(h Hooks) Hooks {
 	h.Left = bracketed(b, "Hooks.Left", h.Left)
 	h.Killed = bracketed(b, "Hooks.Killed", h.Killed)
 	h.MatchEnded = bracketed(b, "Hooks.MatchEnded", h.MatchEnded)
-	h.Misplaced = bracketed(b, "Hooks.Misplaced", h.Misplaced)
+	h.Failed = bracketed(b, "Hooks.Failed", h.Failed)
 	h.Judged = bracketed(b, "Hooks.Judged", h.Judged)
 	h.Published = bracketed(b, "Hooks.Published", h.Published)
 	h.Announced = bracketed(b, "Hooks.Announced", h.Announced)

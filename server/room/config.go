@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hindsight/hindsight/server/entity"
 	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/server/internal/native"
 	"github.com/hindsight/hindsight/sim"
@@ -24,6 +25,9 @@ type Config struct {
 	SpawnTeams map[level.Spawn]sim.Team
 	Movers     sim.Movers   // the game's own, if any
 	Rules      func() Rules // makes the rules of one room
+
+	// Entities has those that stand in the level from the start, and what pickups give.
+	Entities entity.Setup
 
 	// Warnings say what looks wrong with the level or the bodies, and how to mend it, in
 	// a line each. A server logs them when it is given the game; a room ignores them.
@@ -121,10 +125,12 @@ func (c *Config) Check() error {
 		return wrong(&c.Resume, "a seat is held for %v, and must be for at most 10m", c.Resume)
 	case c.HelloTimeout < 0 || c.MessageRate < 0:
 		return errors.New("the time to say hello and the message rate must not be negative")
+	case c.Legacy != nil && c.Game.HasEntities():
+		return wrong(&c.Game.Entities, "the legacy dialect has no entities or fields")
 	case c.Legacy != nil:
 		return c.Legacy.Check(&c.Game)
 	}
-	return nil
+	return c.Entities.Check(&c.Game, c.Level)
 }
 
 // checkAll is Check with what that leaves aside.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -69,4 +70,46 @@ func (b boundedRules) Tick() {
 	b.room.depth.enter("Rules.Tick")
 	defer b.room.depth.leave()
 	b.room.rules.Tick(b.room)
+}
+
+func (b boundedRules) Enter(body sim.BodyID, volume *level.Volume) {
+	b.room.depth.enter("Rules.Enter")
+	defer b.room.depth.leave()
+	b.room.rules.Enter(b.room, body, *volume)
+}
+
+func (b boundedRules) Exit(body sim.BodyID, volume *level.Volume) {
+	b.room.depth.enter("Rules.Exit")
+	defer b.room.depth.leave()
+	b.room.rules.Exit(b.room, body, *volume)
+}
+
+func (b boundedRules) Touch(body sim.BodyID, entity sim.EntityID) {
+	b.room.depth.enter("Rules.Touch")
+	defer b.room.depth.leave()
+	b.room.rules.Touch(b.room, body, entity)
+}
+
+func (b boundedRules) Pickup(body sim.BodyID, entity sim.EntityID) bool {
+	b.room.depth.enter("Rules.Pickup")
+	defer b.room.depth.leave()
+	return b.room.rules.Pickup(b.room, body, entity)
+}
+
+func (b boundedRules) Drop(entity sim.EntityID, carrier sim.BodyID) {
+	b.room.depth.enter("Rules.Drop")
+	defer b.room.depth.leave()
+	b.room.rules.Drop(b.room, entity, carrier)
+}
+
+func (b boundedRules) EntityDamage(attacker sim.BodyID, entity sim.EntityID, amount int) int {
+	b.room.depth.enter("Rules.EntityDamage")
+	defer b.room.depth.leave()
+	return b.room.rules.EntityDamage(b.room, attacker, entity, amount)
+}
+
+func (b boundedRules) Break(entity sim.EntityID, attacker sim.BodyID) {
+	b.room.depth.enter("Rules.Break")
+	defer b.room.depth.leave()
+	b.room.rules.Break(b.room, entity, attacker)
 }

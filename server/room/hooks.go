@@ -18,8 +18,8 @@ type Hooks struct {
 	Refused    func(c *Conn, why refusal.Reason)
 	Killed     func(kill message.Kill)
 	MatchEnded func(end message.MatchEnd)
-	// Misplaced gets the reason why a spawn, a teleport or a mover's step was refused.
-	Misplaced func(err error)
+	// Failed gets the reason why a call of the rules, or a mover's step, was refused.
+	Failed func(err error)
 	// MatchBegan follows [Room.NextMatch], at the end of that tick.
 	MatchBegan func()
 	// Judged gets one verdict for each shot and each claim. [verdict.Verdict.Set] copies it.
@@ -56,7 +56,7 @@ func (r *Room) Watch(first Hooks) {
 	h.Left = both(first.Left, h.Left)
 	h.Killed = both(first.Killed, h.Killed)
 	h.MatchEnded = both(first.MatchEnded, h.MatchEnded)
-	h.Misplaced = both(first.Misplaced, h.Misplaced)
+	h.Failed = both(first.Failed, h.Failed)
 	h.Judged = both(first.Judged, h.Judged)
 	h.Published = both(first.Published, h.Published)
 	h.Announced = both(first.Announced, h.Announced)
@@ -105,8 +105,8 @@ func (r *Room) callHooks(event match.Event) {
 		call(h.Judged, e.Verdict)
 	case match.FrameRecorded:
 		call(h.Published, e.Frame)
-	case match.Misplaced:
-		call(h.Misplaced, e.Err)
+	case match.Failed:
+		call(h.Failed, e.Err)
 	case match.Began:
 		if h.MatchBegan != nil {
 			h.MatchBegan()

@@ -39,7 +39,7 @@ func TestEveryMethodTakesAnIDThatNamesNoBody(t *testing.T) {
 					}
 				}()
 				for _, result := range call.Call(args) {
-					if !result.IsZero() {
+					if !isNothing(result) {
 						t.Errorf("%s(%d) returns %v", method.Name, id, result)
 					}
 				}
@@ -50,6 +50,18 @@ func TestEveryMethodTakesAnIDThatNamesNoBody(t *testing.T) {
 	if tried == 0 || r.Alive().Len() > 0 {
 		t.Errorf("%d calls left %d bodies", tried, r.Alive().Len())
 	}
+}
+
+// isNothing reports whether a result is zero, an error, or a sequence with no item.
+func isNothing(result reflect.Value) bool {
+	if result.Kind() == reflect.Func {
+		for range result.Seq() {
+			return false
+		}
+		return true
+	}
+	_, refused := result.Interface().(error)
+	return refused || result.IsZero()
 }
 
 func TestAnAudienceOfNobodyIsEmpty(t *testing.T) {

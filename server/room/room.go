@@ -81,6 +81,7 @@ func (r *Room) matchConfig() match.Config {
 		FriendlyFire: cfg.FriendlyFire,
 		Thresholds:   match.Thresholds(cfg.Thresholds),
 		Judge:        cfg.Judge,
+		Entities:     cfg.Entities,
 		Claims:       claims.Checks(cfg.Claims),
 	}
 	cfg.applyDialect(&played)

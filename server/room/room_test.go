@@ -101,7 +101,7 @@ func TestBadConnectionsGetAReasonAndDisturbNobody(t *testing.T) {
 		farewell message.GoodbyeReason
 		text     string
 	}{
-		"another version":    {[][]byte{wire.AppendEvent(nil, &message.Hello{Version: 7})}, refusal.WrongVersion, message.WrongVersion, "protocol 1, and this client 7"},
+		"another version":    {[][]byte{wire.AppendEvent(nil, &message.Hello{Version: 7})}, refusal.WrongVersion, message.WrongVersion, "protocol 2, and this client 7"},
 		"JSON":               {[][]byte{[]byte(`{"t":"hello"}`)}, refusal.NoHello, message.NoHello, "binary dialect"},
 		"fire before hello":  {[][]byte{fire}, refusal.NoHello, message.NoHello, "must be hello"},
 		"silence":            {nil, refusal.NoHello, message.NoHello, "in time"},

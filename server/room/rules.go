@@ -30,6 +30,25 @@ type Rules interface {
 	// Tick is called after the shots of each tick, before it is published.
 	Tick(r *Room)
 
+	// Enter is called when a living body comes to touch one of the level's volumes, and Exit when
+	// it no longer does, has died or is gone. Both come before Tick.
+	Enter(r *Room, body sim.BodyID, volume level.Volume)
+	Exit(r *Room, body sim.BodyID, volume level.Volume)
+	// Touch is called when a living body comes within the reach of an entity, before Tick.
+	// Of several that do in one tick, the nearest is first.
+	Touch(r *Room, body sim.BodyID, entity sim.EntityID)
+	// Pickup reports whether a body may take a pickup that it touches and has a use for.
+	// After a refusal it is asked again each tick.
+	Pickup(r *Room, body sim.BodyID, entity sim.EntityID) bool
+	// Drop is called when a body has let go of an entity because it died, left, respawned or was
+	// removed. It comes before Kill or Leave. The entity falls to the ground below, if there is any.
+	Drop(r *Room, entity sim.EntityID, carrier sim.BodyID)
+	// EntityDamage is Damage for an entity. The attacker may be Nobody. It must not change the room.
+	EntityDamage(r *Room, attacker sim.BodyID, entity sim.EntityID, amount int) int
+	// Break is called when an entity has no health left. It then waits to respawn, or is
+	// removed, unless Break has given it health or turned it off.
+	Break(r *Room, entity sim.EntityID, attacker sim.BodyID)
+
 	base()
 }
 
@@ -74,5 +93,26 @@ func (BaseRules) Event(*Room, sim.BodyID, string, string) {}
 
 // Tick implements Rules.
 func (BaseRules) Tick(*Room) {}
+
+// Enter implements Rules.
+func (BaseRules) Enter(*Room, sim.BodyID, level.Volume) {}
+
+// Exit implements Rules.
+func (BaseRules) Exit(*Room, sim.BodyID, level.Volume) {}
+
+// Touch implements Rules.
+func (BaseRules) Touch(*Room, sim.BodyID, sim.EntityID) {}
+
+// Pickup implements Rules.
+func (BaseRules) Pickup(*Room, sim.BodyID, sim.EntityID) bool { return true }
+
+// Drop implements Rules.
+func (BaseRules) Drop(*Room, sim.EntityID, sim.BodyID) {}
+
+// EntityDamage implements Rules.
+func (BaseRules) EntityDamage(_ *Room, _ sim.BodyID, _ sim.EntityID, amount int) int { return amount }
+
+// Break implements Rules.
+func (BaseRules) Break(*Room, sim.EntityID, sim.BodyID) {}
 
 func (BaseRules) base() {}

@@ -57,6 +57,10 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 		part := ballistics.Part(game.Kinds, w.Kind, w.Hitbox)
 		e.Wounds = append(e.Wounds, woundJSON{Victim: w.Victim, Part: part, Result: w.Result.String(), Damage: w.Damage, Fatal: w.Fatal})
 	}
+	for _, w := range v.EntityWounds {
+		hit := entityJSON{ID: w.Entity, Kind: game.Entities[w.Kind].Name}
+		e.EntityWounds = append(e.EntityWounds, entityWoundJSON{entityJSON: hit, Damage: w.Damage, Broken: w.Broken})
+	}
 	for i := range v.Bodies {
 		e.Poses = append(e.Poses, poseOf(&v.Bodies[i], game))
 	}
@@ -79,6 +83,9 @@ func bulletOf(v *Verdict, b Bullet, game *message.Game) bulletJSON {
 	case b.Met == weapons.Hit:
 		told.Met = "body"
 		told.Body = &b.Body
+	case b.Entity != sim.NoEntity:
+		told.Met = "entity"
+		told.Entity = &entityJSON{ID: b.Entity, Kind: game.Entities[b.EntityKind].Name}
 	case b.Met == weapons.Wall && b.Cover == 0:
 		told.Met = "level"
 	case b.Met == weapons.Wall:
@@ -148,12 +155,13 @@ type Explanation struct {
 	Recoil float64 `json:"recoil_deg"`
 	Jammed bool    `json:"jammed"`
 
-	Bullets []bulletJSON `json:"bullets"`
-	Target  *targetJSON  `json:"target,omitempty"`
-	Damage  int          `json:"damage"`
-	Wounds  []woundJSON  `json:"wounds"`
-	Poses   []poseJSON   `json:"poses"`
-	Claim   *claimJSON   `json:"claim,omitempty"`
+	Bullets      []bulletJSON      `json:"bullets"`
+	Target       *targetJSON       `json:"target,omitempty"`
+	Damage       int               `json:"damage"`
+	Wounds       []woundJSON       `json:"wounds"`
+	EntityWounds []entityWoundJSON `json:"entity_wounds,omitempty"`
+	Poses        []poseJSON        `json:"poses"`
+	Claim        *claimJSON        `json:"claim,omitempty"`
 }
 
 func durationMS(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
@@ -176,8 +184,20 @@ type bulletJSON struct {
 	Met       string      `json:"met"`
 	Body      *sim.BodyID `json:"body,omitempty"`
 	Cover     string      `json:"cover,omitempty"`
+	Entity    *entityJSON `json:"entity,omitempty"`
 	Distance  float64     `json:"distance_m"`
 	End       point       `json:"end"`
+}
+
+type entityJSON struct {
+	ID   sim.EntityID `json:"id"`
+	Kind string       `json:"kind"`
+}
+
+type entityWoundJSON struct {
+	entityJSON
+	Damage int  `json:"damage"`
+	Broken bool `json:"broken"`
 }
 
 type targetJSON struct {

@@ -28,7 +28,7 @@ func (f *Filter) Check() error {
 	}
 	words = append(words, Confirmed.String())
 	reasons := []string{Unweighed.String(), Missed.String(), Baseless.String()}
-	for why := weapons.TooFast; why <= weapons.NoWeapon; why++ {
+	for why := weapons.TooFast; why <= weapons.Disabled; why++ {
 		reasons = append(reasons, why.String())
 	}
 	for why := message.RoundOver; why <= message.TooStrong; why++ {

@@ -47,11 +47,13 @@ func (p *Pool) Begin(shooter Player, tracer *ballistics.Tracer, shooters int) *R
 	}
 	rec := p.spare[len(p.spare)-1]
 	p.spare = p.spare[:len(p.spare)-1]
+	entityWounds := rec.EntityWounds[:0]
 	*rec = Record{
 		Verdict: Verdict{Shooter: shooter, Weapon: UnknownWeapon, Bullets: rec.Bullets[:0], Wounds: rec.Wounds[:0], Bodies: rec.poses},
 		Finder:  TargetFinder{Tracer: tracer, Shooter: shooter},
 		poses:   rec.poses,
 	}
+	rec.EntityWounds = entityWounds
 	return rec
 }
 
@@ -124,7 +126,7 @@ func (rec *Record) SetClamp(why history.Clamp) {
 func (rec *Record) SetRefusal(why weapons.Result) {
 	rec.Refusal = why
 	switch why {
-	case weapons.Dead, weapons.Stale, weapons.Crowded, weapons.NoWeapon:
+	case weapons.Dead, weapons.Stale, weapons.Crowded, weapons.NoWeapon, weapons.Disabled:
 		return
 	}
 	if rec.Stalled && why.Refused() {
@@ -143,6 +145,18 @@ func (rec *Record) AddWound(wound Wound) {
 	}
 	wound.Own = wound.Victim.Body == rec.Finder.Shooter.Body
 	rec.Wounds = append(rec.Wounds, wound)
+}
+
+// AddEntityWound notes damage to an entity. That to one entity adds up.
+func (rec *Record) AddEntityWound(wound EntityWound) {
+	for i := range rec.EntityWounds {
+		if same := &rec.EntityWounds[i]; same.Entity == wound.Entity {
+			same.Damage += wound.Damage
+			same.Broken = same.Broken || wound.Broken
+			return
+		}
+	}
+	rec.EntityWounds = append(rec.EntityWounds, wound)
 }
 
 // FindHitscanTarget searches the scene of a moment, in which a hitscan shot's bullets have
@@ -193,6 +207,7 @@ func (rec *Record) SetClaim(shot *Verdict, outcome message.Outcome) {
 		rec.RTT = own.RTT
 		rec.Bullets = own.Bullets
 		rec.Wounds = own.Wounds
+		rec.EntityWounds = own.EntityWounds
 		rec.Bodies = own.Bodies
 		rec.Stalled = rec.Stalled || own.Stalled
 	}

@@ -171,6 +171,23 @@ func (s sentence) wounds() string {
 	return strings.Join(told, ", and ")
 }
 
+func (s sentence) entityWounds() string {
+	const most = 3 // that are named
+
+	var told []string
+	for _, w := range s.EntityWounds[:min(len(s.EntityWounds), most)] {
+		if name := s.game.Entities[w.Kind].Name; w.Broken {
+			told = append(told, "broke the "+name)
+		} else {
+			told = append(told, fmt.Sprintf("did %d to the %s", w.Damage, name))
+		}
+	}
+	if more := len(s.EntityWounds) - most; more > 0 {
+		told = append(told, fmt.Sprintf("damaged %d more", more))
+	}
+	return strings.Join(told, ", and ")
+}
+
 func (s sentence) pellets() string {
 	if len(s.Bullets) == 1 {
 		return ""
@@ -186,7 +203,7 @@ func (s sentence) pellets() string {
 
 // causes says what, besides the aim, decided where the bullets went and what they met.
 func (s sentence) causes() []string {
-	clauses := []string{s.rewind()}
+	clauses := []string{s.entityWounds(), s.rewind()}
 	if s.Slowed {
 		clauses = append(clauses, "the game's turn rate held the gun back")
 	}
@@ -244,6 +261,7 @@ func (s sentence) refusal() string {
 		weapons.Crowded:   "too many projectiles were in flight",
 		weapons.BadOrigin: "it came from where the shooter was not, or had no direction",
 		weapons.NoWeapon:  "the shooter carries no such weapon",
+		weapons.Disabled:  "the shooter was stunned, or in a state in which it cannot fire",
 		weapons.Stalled:   "the server had stalled",
 	}[s.Refusal], s.Refusal.String())
 }
@@ -316,6 +334,9 @@ func (s sentence) place(p Player, kind, hitbox uint8) string {
 }
 
 func (s sentence) blocker(b *Bullet) string {
+	if b.Entity != sim.NoEntity {
+		return "the " + s.game.Entities[b.EntityKind].Name
+	}
 	if b.Cover == 0 {
 		return "the level"
 	}

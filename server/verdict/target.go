@@ -24,13 +24,20 @@ func (b *Bullet) SetEnd(outcome *ballistics.Outcome, scene *ballistics.Scene) {
 	b.Body = impact.Target
 	b.Hitbox = impact.Hitbox
 	b.Cover = 0
+	b.Entity = impact.Entity
+	b.EntityKind = 0
 	b.Distance = RoundLength(outcome.Flown + impact.Distance)
 	b.End = ray.At(RoundLength(impact.Distance))
 	if impact.Result != weapons.Wall {
 		return
 	}
+	if b.Entity != sim.NoEntity {
+		met, _ := scene.Entities.At(b.Entity.Slot())
+		b.EntityKind = met.Kind
+		return
+	}
 	for i, box := range scene.Covers {
-		if d, ok := ray.Box(box); ok && d == impact.Distance {
+		if d, ok := ray.Box(box); ok && d == impact.Distance && !scene.Except.Has(sim.CoverID(i)) {
 			b.Cover = uint8(i + 1)
 		}
 	}
@@ -131,15 +138,15 @@ func (f *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at
 	}
 }
 
-// PassEnclosed takes in a bullet that has ended along a direction. A cover is no shield to a body
+// PassEnclosed takes in a bullet that has ended along a direction. A prop is no shield to a body
 // that it has shut on, so a bullet that ends in it has missed that body by what its line does.
 func (f *TargetFinder) PassEnclosed(bullet int, b *Bullet, dir geom.Vec3, scene *ballistics.Scene, at sim.Time) {
-	if b.Cover == 0 {
+	if b.Prop() == 0 {
 		return
 	}
 	for i := range scene.Bodies {
 		body := &scene.Bodies[i]
-		if way, ok := f.Tracer.PathPastCover(geom.Ray{Origin: b.End, Dir: dir}, int(b.Cover)-1, body, scene); ok {
+		if way, ok := f.Tracer.PathPastProp(geom.Ray{Origin: b.End, Dir: dir}, b.Prop(), body, scene); ok {
 			f.Pass(bullet, way, body, at)
 		}
 	}

@@ -39,9 +39,9 @@ type Verdict struct {
 	Fired       sim.Time     // when the trigger was pulled
 	Asked, Used history.View // Used is zero if the shot was refused before its view was bounded
 	Clamp       history.Clamp
-	Rewind      sim.Time     // from the tick that judged the shot back to Used
-	Riding      sim.Ride     // the cover under the shooter, which is not rewound
-	Enclosing   sim.CoverSet // the covers that had shut on the shooter, which do not stop its shot
+	Rewind      sim.Time    // from the tick that judged the shot back to Used
+	Riding      sim.PropID  // the prop under the shooter, which is not rewound
+	Enclosing   sim.PropSet // the props that had shut on the shooter, which do not stop its shot
 
 	Camera geom.Vec3  // where the shooter looked from
 	Aim    geom.Aim   // and along what
@@ -53,10 +53,11 @@ type Verdict struct {
 	Jammed bool       // something was between the eye and the muzzle
 
 	// Bullets has none for a refusal, a claim, or a legacy shot under the client judge.
-	Bullets  []Bullet
-	Launched sim.Time // at which its projectiles were at Origin
-	Wounds   []Wound
-	Target   Target
+	Bullets      []Bullet
+	Launched     sim.Time // at which its projectiles were at Origin
+	Wounds       []Wound
+	EntityWounds []EntityWound
+	Target       Target
 
 	// Bodies are poses that were tested. If Blended, they are all the published
 	// poses at Used. Otherwise no two frames give them, and they are only those of
@@ -84,13 +85,15 @@ type Bullet struct {
 	Velocity geom.Vec3 // of a projectile at its launch, in m/s
 
 	// Met is Miss, Wall or Hit, or Launched if its round ended while it flew.
-	Met      weapons.Result
-	Cover    uint8      // for Wall: the index of the piece plus one, or 0 for the level
-	Body     sim.BodyID // for Hit, and otherwise sim.Nobody
-	Hitbox   uint8      // for Hit
-	Distance float64
-	End      geom.Vec3
-	Landed   sim.Time // when a projectile was there
+	Met        weapons.Result
+	Cover      uint8        // for Wall: the index of the piece plus one, or 0 for the level
+	Entity     sim.EntityID // for Wall: the entity that it met, if it met one
+	EntityKind uint8
+	Body       sim.BodyID // for Hit, and otherwise sim.Nobody
+	Hitbox     uint8      // for Hit
+	Distance   float64
+	End        geom.Vec3
+	Landed     sim.Time // when a projectile was there
 }
 
 // Wound is what a shot or a claim did to one body.
@@ -104,6 +107,22 @@ type Wound struct {
 	Damage int
 	Fatal  bool
 	Own    bool // the victim is the shooter, and not one who has since got its body's id
+}
+
+// EntityWound is the damage that a shot did to one entity.
+type EntityWound struct {
+	Entity sim.EntityID
+	Kind   uint8
+	Damage int
+	Broken bool
+}
+
+// Prop returns the cover or the entity that the bullet ended in, or 0.
+func (b *Bullet) Prop() sim.PropID {
+	if b.Entity != sim.NoEntity {
+		return b.Entity.Prop()
+	}
+	return sim.PropID(b.Cover)
 }
 
 // Target is the one body that a verdict is about.
@@ -208,6 +227,7 @@ func (v *Verdict) Set(other *Verdict) {
 	*v = *other
 	v.Bullets = append(was.Bullets[:0], v.Bullets...)
 	v.Wounds = append(was.Wounds[:0], v.Wounds...)
+	v.EntityWounds = append(was.EntityWounds[:0], v.EntityWounds...)
 	v.Bodies = append(was.Bodies[:0], v.Bodies...)
 	if other.Claim != nil {
 		v.Claim = was.Claim

@@ -10,32 +10,34 @@ import (
 // store holds the entities of a World: one slice a component, indexed by
 // BodyID, and one bitmap for each flag. Nothing outside this file knows that.
 type store struct {
-	kind   []uint8
-	stint  []sim.Stint
-	health []int
-	pos    []geom.Vec3
-	vel    []geom.Vec3
-	facing []geom.Euler
-	aim    []geom.Aim
-	crouch []float64
-	riding []sim.Ride
-	own    [][8]int32
+	kind    []uint8
+	stint   []sim.Stint
+	health  []int
+	pos     []geom.Vec3
+	vel     []geom.Vec3
+	facing  []geom.Euler
+	aim     []geom.Aim
+	crouch  []float64
+	riding  []sim.PropID
+	own     [][8]int32
+	effects []sim.Effects
 
 	present, alive, grounded bitmap.Bitmap
 }
 
 func newStore() store {
 	s := store{
-		kind:   make([]uint8, sim.MaxBodies),
-		stint:  make([]sim.Stint, sim.MaxBodies),
-		health: make([]int, sim.MaxBodies),
-		pos:    make([]geom.Vec3, sim.MaxBodies),
-		vel:    make([]geom.Vec3, sim.MaxBodies),
-		facing: make([]geom.Euler, sim.MaxBodies),
-		aim:    make([]geom.Aim, sim.MaxBodies),
-		crouch: make([]float64, sim.MaxBodies),
-		riding: make([]sim.Ride, sim.MaxBodies),
-		own:    make([][8]int32, sim.MaxBodies),
+		kind:    make([]uint8, sim.MaxBodies),
+		stint:   make([]sim.Stint, sim.MaxBodies),
+		health:  make([]int, sim.MaxBodies),
+		pos:     make([]geom.Vec3, sim.MaxBodies),
+		vel:     make([]geom.Vec3, sim.MaxBodies),
+		facing:  make([]geom.Euler, sim.MaxBodies),
+		aim:     make([]geom.Aim, sim.MaxBodies),
+		crouch:  make([]float64, sim.MaxBodies),
+		riding:  make([]sim.PropID, sim.MaxBodies),
+		own:     make([][8]int32, sim.MaxBodies),
+		effects: make([]sim.Effects, sim.MaxBodies),
 	}
 	for _, index := range []*bitmap.Bitmap{&s.present, &s.alive, &s.grounded} {
 		index.Grow(sim.MaxBodies - 1)
@@ -77,8 +79,11 @@ func (s *store) body(id sim.BodyID) sim.Body {
 		Grounded: s.grounded.Contains(uint32(id)),
 		Riding:   s.riding[id],
 		Own:      s.own[id],
+		Effects:  s.effects[id],
 	}
 }
+
+func (s *store) effectsOf(id sim.BodyID) *sim.Effects { return &s.effects[id] }
 
 func (s *store) setBody(id sim.BodyID, b sim.Body) {
 	s.pos[id] = b.Pos
@@ -88,6 +93,7 @@ func (s *store) setBody(id sim.BodyID, b sim.Body) {
 	s.crouch[id] = b.Crouch
 	s.riding[id] = b.Riding
 	s.own[id] = b.Own
+	s.effects[id] = b.Effects
 	setFlag(&s.grounded, id, b.Grounded)
 }
 

@@ -22,7 +22,7 @@ type World struct {
 func New(env *sim.Env, kinds []sim.Kind, movers sim.Movers) (*World, error) {
 	w := &World{env: env, kinds: kinds, store: newStore()}
 	for _, kind := range kinds {
-		mover, err := movers.New(kind.Mover)
+		mover, err := movers.ForKind(&kind)
 		if err != nil {
 			return nil, fmt.Errorf("body %q: %w", kind.Name, err)
 		}
@@ -72,12 +72,15 @@ func (w *World) Hurt(id sim.BodyID, damage int) int {
 	return status.Health
 }
 
-// Heal gives a living body health, up to that of its kind.
-func (w *World) Heal(id sim.BodyID, amount int) {
+// SetHealth sets the health of a living body, to 1 or more.
+func (w *World) SetHealth(id sim.BodyID, health int) {
 	status := w.Status(id)
-	status.Health += min(amount, w.kinds[status.Kind].Health-status.Health)
+	status.Health = health
 	w.store.setStatus(id, status)
 }
+
+// Effects returns the effects of a body, without copying the rest. The caller must not change them.
+func (w *World) Effects(id sim.BodyID) *sim.Effects { return w.store.effectsOf(id) }
 
 // Remove takes a body out of the world.
 func (w *World) Remove(id sim.BodyID) { w.store.remove(id) }

@@ -41,9 +41,13 @@ func (g *Game) Check() error {
 		inRange("turn rate in radians a second", &g.Physics.TurnRate, 0, 1000),
 		checkCamera(&g.Camera),
 		checkList("pieces of cover", &g.Physics.Covers, 0, sim.MaxCovers, checkCover),
-		checkList("kinds of body", &g.Kinds, 1, 255, checkKind),
+		checkList("kinds of body", &g.Kinds, 1, 255, g.checkKind),
 		checkList("weapons", &g.Weapons, 1, 255, g.checkWeapon),
 		checkList("loadouts", &g.Loadouts, 1, 255, g.checkLoadout),
+		g.checkButtons(),
+		checkList("kinds of entity", &g.Entities, 0, sim.PlayerKind, checkEntityKind),
+		distinct("kinds of entity", g.Entities, func(k *sim.EntityKind) *string { return &k.Name }),
+		checkFields(&g.PlayerFields),
 	)
 }
 
@@ -68,7 +72,7 @@ func checkCover(c *sim.Cover) error {
 	)
 }
 
-func checkKind(k *sim.Kind) error {
+func (g *Game) checkKind(k *sim.Kind) error {
 	shape := &k.Shape
 	return firstErrorOf("body", &k.Name,
 		inRange("health", &k.Health, 1, 1_000_000),
@@ -88,11 +92,19 @@ func checkKind(k *sim.Kind) error {
 		inRange("radius", &shape.Radius, 0, 1000),
 		inRange("height", &shape.Height.Standing, 0, 1000),
 		inRange("crouched height", &shape.Height.Crouched, 0, 1000),
+		checkMovement(k),
+		checkVitals(k),
+		checkList("states", &k.States, 0, sim.MaxStates, g.checkState),
+		distinct("states", k.States, func(s *sim.State) *string { return &s.Name }),
 	)
 }
 
 func (g *Game) checkWeapon(w *weapons.Spec) error {
 	p := &w.Projectile
+	leastDamage := 1
+	if w.Splash.Damage > 0 || w.Splash.Push != 0 {
+		leastDamage = 0
+	}
 	return firstErrorOf("weapon", &w.Name,
 		inRange("mode", &w.Mode, weapons.Automatic, weapons.Burst),
 		inRange("interval", &w.Interval, 10*time.Millisecond, time.Minute),
@@ -100,6 +112,8 @@ func (g *Game) checkWeapon(w *weapons.Spec) error {
 		inRange("burst pause", &w.BurstPause, 0, time.Minute),
 		inRange("magazine", &w.Magazine, 1, 1_000_000),
 		inRange("reserve", &w.Reserve, 0, 1_000_000),
+		inRange("largest reserve", &w.MaxReserve, 0, 1_000_000),
+		require(w.MaxReserve == 0 || w.Reserve > 0 || w.NoReload, &w.MaxReserve, "an unlimited reserve has no largest size"),
 		inRange("reload", &w.Reload, 0, time.Minute),
 		inRange("draw", &w.Draw, 0, time.Minute),
 		bounded(&w.Muzzle, 1000),
@@ -108,7 +122,7 @@ func (g *Game) checkWeapon(w *weapons.Spec) error {
 		inRange("pellets", &w.Pellets, 0, weapons.MaxPellets),
 		checkList("steps of recoil", &w.Recoil, 0, 255, func(*geom.Aim) error { return nil }),
 		inRange("recoil reset", &w.RecoilReset, 0, time.Minute),
-		inRange("damage", &w.Damage, 1-min(max(w.Splash.Damage, 0), 1), 1_000_000),
+		inRange("damage", &w.Damage, leastDamage, 1_000_000),
 		checkList("multipliers", &w.Multipliers, 0, 255, func(m *weapons.Multiplier) error {
 			return cmp.Or(inRange("multiplier", &m.Factor, 0, 1000), g.checkPart(m))
 		}),
@@ -126,6 +140,8 @@ func (g *Game) checkWeapon(w *weapons.Spec) error {
 		inRange("splash radius", &w.Splash.Radius, 0, 1000),
 		inRange("lethal radius, which is at most the splash radius,", &w.Splash.Lethal, 0, w.Splash.Radius),
 		inRange("splash damage", &w.Splash.Damage, 0, 1_000_000),
+		inRange("push", &w.Splash.Push, -MaxPush, MaxPush),
+		inRange("the share of its own blast that a shooter is spared", &w.Splash.SelfRelief, 0, 1),
 	)
 }
 

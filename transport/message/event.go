@@ -120,8 +120,9 @@ type Hit struct {
 	Victim   sim.BodyID
 	Life     sim.Life // of the victim
 	Hitbox   uint8    // weapons.NoHitbox if the damage was not to one part
-	Damage   int
-	Health   int // left afterwards
+	Damage   int      // armour's share included
+	Absorbed int      // by armour
+	Health   int      // left afterwards
 	Weapon   WeaponIndex
 }
 
@@ -179,6 +180,7 @@ type Landed struct {
 	Weapon uint8
 	Result weapons.Result // Miss if its lifetime ran out
 	Target sim.BodyID
+	Entity sim.EntityID // that it met, if any
 	Point  geom.Vec3
 }
 

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
@@ -23,6 +24,44 @@ type Game struct {
 	Kinds        []sim.Kind
 	Weapons      []weapons.Spec
 	Loadouts     []weapons.Loadout
+
+	Buttons      []string // the names of the game's own, from sim.GameButton up
+	Entities     []sim.EntityKind
+	PlayerFields []sim.Field
+}
+
+// HasEntities reports whether the game has any use for a table of entities.
+func (g *Game) HasEntities() bool { return len(g.Entities) > 0 || len(g.PlayerFields) > 0 }
+
+// FieldsOf returns the fields of a kind of entity, or for sim.PlayerKind those of players.
+func (g *Game) FieldsOf(kind uint8) []sim.Field {
+	if kind == sim.PlayerKind {
+		return g.PlayerFields
+	}
+	return g.Entities[kind].Fields
+}
+
+// EntityKind returns the index of the kind of entity with a name, or -1.
+func (g *Game) EntityKind(name string) int {
+	return slices.IndexFunc(g.Entities, func(k sim.EntityKind) bool { return k.Name == name })
+}
+
+// Button returns the button with a name: jump, crouch, sprint, reload or one of the game's own. It is 0 for any other.
+func (g *Game) Button(name string) sim.Buttons {
+	if own := slices.Index(g.Buttons, name); own >= 0 {
+		return sim.GameButton << own
+	}
+	switch name {
+	case "jump":
+		return sim.Jump
+	case "crouch":
+		return sim.Crouch
+	case "sprint":
+		return sim.Sprint
+	case "reload":
+		return sim.Reload
+	}
+	return 0
 }
 
 // SendPolicy lets a client send fewer datagrams. The zero value sends one every

@@ -7,7 +7,7 @@ type WeaponIndex int16
 const (
 	// NoWeapon is for a fall, a crash, or damage that the rules did.
 	NoWeapon WeaponIndex = -1
-	// UnknownWeapon is for an event from a server or recording of release 1, and for
+	// UnknownWeapon is for an event in a recording of format 1, and for
 	// a legacy client's claim that matches none of its shots.
 	UnknownWeapon WeaponIndex = -2
 )

@@ -56,6 +56,13 @@ func (b *baseline) self(row *selfRow) {
 	}
 }
 
+// arms sets row, which is all zeros, to the base of the arms row.
+func (b *baseline) arms(row *armsRow) {
+	if b.age != 0 {
+		row.set(&b.Self.Arms)
+	}
+}
+
 // body sets row, which is all zeros, to the base of a body's row.
 func (b *baseline) body(row *bodyRow, id sim.BodyID) {
 	if !b.Present.Has(id) {

@@ -29,6 +29,8 @@ const (
 	typeEvidence
 	typeExplanation
 	typeStall
+	typeEntityHit
+	typePickup
 )
 
 // AppendEvent appends an event, without the stream's length prefix.
@@ -107,6 +109,10 @@ func newEvent(kind byte) message.Event {
 		return &message.Explanation{}
 	case typeStall:
 		return &message.Stall{}
+	case typeEntityHit:
+		return &message.EntityHit{}
+	case typePickup:
+		return &message.Pickup{}
 	}
 	return nil
 }
@@ -169,8 +175,9 @@ func (c *coder) event(e message.Event) byte {
 		u8(c, &e.Life)
 		u8(c, &e.Hitbox)
 		uvar(c, &e.Damage)
+		uvar(c, &e.Absorbed)
 		uvar(c, &e.Health)
-		c.lastWeapon(&e.Weapon)
+		c.weaponIndex(&e.Weapon)
 		return typeHit
 	case *message.Kill:
 		uvar(c, &e.Tick)
@@ -178,7 +185,7 @@ func (c *coder) event(e message.Event) byte {
 		u8(c, &e.Victim)
 		c.flag(&e.Scored)
 		c.flag(&e.Friendly)
-		c.lastWeapon(&e.Weapon)
+		c.weaponIndex(&e.Weapon)
 		return typeKill
 	case *message.Fired:
 		c.fired(e)
@@ -231,6 +238,22 @@ func (c *coder) event(e message.Event) byte {
 		uvar(c, &e.Tick)
 		uvar(c, &e.Lost)
 		return typeStall
+	case *message.EntityHit:
+		uvar(c, &e.Tick)
+		u8(c, &e.Attacker)
+		c.entityID(&e.Entity)
+		u8(c, &e.Kind)
+		uvar(c, &e.Damage)
+		uvar(c, &e.Health)
+		c.weaponIndex(&e.Weapon)
+		c.point(&e.Point)
+		return typeEntityHit
+	case *message.Pickup:
+		uvar(c, &e.Tick)
+		u8(c, &e.Body)
+		c.entityID(&e.Entity)
+		u8(c, &e.Kind)
+		return typePickup
 	}
 	panic("wire: an event has no binary form")
 }

@@ -44,6 +44,8 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 	case *message.Claim:
 		e.Pos = drawPoint(t)
 		e.Distance = drawPoint(t).X
+	case *message.EntityHit:
+		e.Point = drawPoint(t)
 	case *message.Landed:
 		e.Point = drawPoint(t)
 	case *message.Evidence:
@@ -93,7 +95,11 @@ func fill(t *rapid.T, v reflect.Value) {
 	case reflect.Bool:
 		v.SetBool(rapid.Bool().Draw(t, name))
 	default:
-		v.SetUint(rapid.Uint64Max(1<<v.Type().Bits()-1).Draw(t, name))
+		bits := v.Type().Bits()
+		if v.Type() == reflect.TypeFor[sim.EntityID]() {
+			bits = sim.EntityIDBits
+		}
+		v.SetUint(rapid.Uint64Max(1<<bits-1).Draw(t, name))
 	}
 }
 
@@ -131,13 +137,8 @@ func TestEventsRoundTripAndIgnoreTrailingBytes(t *testing.T) {
 
 func TestAnEventCutShortIsMalformed(t *testing.T) {
 	everyEvent(t, func(t *rapid.T, e message.Event, now sim.Tick) {
-		switch e := e.(type) { // these are whole without their last field
-		case *message.Fire:
-			e.Delay = 0
-		case *message.Hit:
-			e.Weapon = message.UnknownWeapon
-		case *message.Kill:
-			e.Weapon = message.UnknownWeapon
+		if fire, ok := e.(*message.Fire); ok {
+			fire.Delay = 0 // it is whole without that last field
 		}
 		payload := AppendEvent(nil, e)
 		for size := range payload {
@@ -149,7 +150,7 @@ func TestAnEventCutShortIsMalformed(t *testing.T) {
 }
 
 func TestOnlyTheVersionOfAnotherVersionIsRead(t *testing.T) {
-	equal(t, &message.Hello{Version: 2}, parseEvent(t, []byte{typeHello, 0, 2, 0xff}, 0))
+	equal(t, &message.Hello{Version: 1}, parseEvent(t, []byte{typeHello, 0, 1, 0xff}, 0))
 	equal(t, &message.Welcome{Version: 0x100}, parseEvent(t, []byte{typeWelcome, 1, 0}, 0))
 }
 
@@ -159,7 +160,7 @@ func TestEventRefuses(t *testing.T) {
 		want    error
 	}{
 		"type 0":                 {[]byte{0}, ErrUnknown},
-		"a later type":           {[]byte{typeStall + 1, 1, 2}, ErrUnknown},
+		"a later type":           {[]byte{typePickup + 1, 1, 2}, ErrUnknown},
 		"JSON":                   {[]byte(`{"type":"hello"}`), ErrUnknown},
 		"text that is not UTF-8": {[]byte{typeGoodbye, 0, 1, 0xff}, ErrMalformed},
 		"a number of 2^63":       {AppendEvent(nil, &message.Kill{Tick: math.MinInt64}), ErrMalformed},

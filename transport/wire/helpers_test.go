@@ -118,7 +118,7 @@ func (d generator) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 			Round: sim.Round(d.byte()), Seq: message.Seq(d.Uint32()), Status: d.status(), Team: sim.Team(d.byte()),
 			Arms:  weapons.ArmsState{Loadout: d.byte(), Slot: d.byte(), ReloadLeft: sim.Tick(d.Int32()), DrawLeft: sim.Tick(d.Int32())},
 			Ahead: int8(d.byte()), Margin: int8(d.byte()),
-			Body: sim.PackedBody{Crouch: int32(d.Uint32()), Grounded: d.IntN(2) == 0, Riding: sim.Ride(d.byte())},
+			Body: sim.PackedBody{Crouch: int32(d.Uint32()), Grounded: d.IntN(2) == 0, Riding: sim.PropID(d.byte())},
 		}
 	}
 	s.Self.Arms.Ammo[d.IntN(weapons.MaxSlots)] = weapons.Ammo{Rounds: int(d.Int32()), Reserve: int(d.Int32())}

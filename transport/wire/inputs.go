@@ -13,10 +13,11 @@ const (
 
 // Upd is a client's datagram: every input and shot not yet acknowledged.
 type Upd struct {
-	Life   sim.Life
-	Round  sim.Round
-	Ack    sim.Tick    // the newest whole snapshot that the client has; 0 for none
-	First  message.Seq // of Inputs[0]; the rest follow on
-	Inputs []message.Input
-	Shots  []message.Fire
+	Life    sim.Life
+	Round   sim.Round
+	Ack     sim.Tick    // the newest whole snapshot that the client has; 0 for none
+	First   message.Seq // of Inputs[0]; the rest follow on
+	Inputs  []message.Input
+	Shots   []message.Fire
+	Batches BatchAck // of entities; zero for none
 }

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -8,13 +10,14 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// The four rows of the protocol. A row's set fills it in from what it stands for,
+// The rows of the protocol. A row's set fills it in from what it stands for,
 // and its get does the reverse.
 type (
-	inputRow [11]int32
-	bodyRow  [17]int32
-	selfRow  [31]int32
-	armsRow  [4 + 2*weapons.MaxSlots]int32
+	inputRow   [11]int32
+	bodyRow    [18]int32
+	selfRow    [32]int32
+	armsRow    [4 + 3*weapons.MaxSlots]int32
+	effectsRow [5 + 3*sim.MaxStates]int32
 )
 
 var (
@@ -26,20 +29,22 @@ var (
 	bodyLayout = layout{busy: 3, rare: 7, orders: []int{
 		6, 3, 3, 7, 4, 2, 6,
 		4, 1, 1, 1, 4, 4,
-		1, 1, 1, 1,
+		1, 1, 1, 1, 1,
 	}}
 	selfLayout = layout{rare: 12, orders: []int{
 		7, 7, 11, 8, 8, 13,
 		10, 8, 13, 1, 1, 6,
 		5, 1, 2, 13, 13,
 		8, 8, 8, 8, 8, 8, 8, 8,
-		1, 1, 1, 1, 1, 14,
+		1, 1, 1, 1, 1, 14, 4,
 	}}
 	armsLayout = layout{orders: []int{
 		0, 0, 0, 0, 0, 0, 0, 0,
 		4, 4, 1, 1,
 		4, 4, 4, 4, 4, 4, 4, 4,
+		1, 1, 1, 1, 1, 1, 1, 1,
 	}}
+	effectsLayout = layout{orders: slices.Repeat([]int{3}, len(effectsRow{}))}
 )
 
 const aimShift = 32 - sim.AimBits
@@ -95,6 +100,7 @@ func (r *bodyRow) set(s *history.Sample) {
 	r[14] = int32(s.Teleports)
 	r[15] = int32(s.Kind)
 	r[16] = int32(s.Team)
+	r[17] = int32(s.States)
 }
 
 func (r *bodyRow) get(s *history.Sample) {
@@ -114,6 +120,7 @@ func (r *bodyRow) get(s *history.Sample) {
 	s.Teleports = uint8(r[14])
 	s.Kind = uint8(r[15])
 	s.Team = sim.Team(r[16])
+	s.States = sim.StateSet(r[17])
 }
 
 func (r *selfRow) pos() *[3]int32 { return (*[3]int32)(r[0:]) }
@@ -144,6 +151,7 @@ func (r *selfRow) set(s *Self, tick sim.Tick) {
 	r[28] = int32(s.Team)
 	r[29] = int32(s.Round)
 	r[30] = int32(message.Seq(tick) - s.Seq)
+	r[31] = int32(s.Armour)
 }
 
 func (r *selfRow) get(s *Self, tick sim.Tick) {
@@ -158,7 +166,7 @@ func (r *selfRow) get(s *Self, tick sim.Tick) {
 	s.Health = int(r[11])
 	b.Crouch = r[12]
 	b.Grounded = r[13] != 0
-	b.Riding = sim.Ride(r[14])
+	b.Riding = sim.PropID(r[14])
 	b.Facing[1] = r[15]
 	b.Facing[2] = r[16]
 	b.Own = [8]int32(r[17:])
@@ -168,11 +176,14 @@ func (r *selfRow) get(s *Self, tick sim.Tick) {
 	s.Team = sim.Team(r[28])
 	s.Round = sim.Round(r[29])
 	s.Seq = message.Seq(tick) - message.Seq(r[30])
+	s.Armour = int(r[31])
 }
 
 func (r *armsRow) set(s *weapons.ArmsState) {
 	for i := range s.Ammo {
-		r[i], r[12+i] = int32(s.Ammo[i].Rounds), int32(s.Ammo[i].Reserve)
+		r[i] = int32(s.Ammo[i].Rounds)
+		r[12+i] = int32(s.Ammo[i].Reserve)
+		r[20+i] = int32(s.Weapons[i] + 1) // an empty slot is 0
 	}
 	r[8] = int32(s.ReloadLeft)
 	r[9] = int32(s.DrawLeft)
@@ -183,9 +194,36 @@ func (r *armsRow) set(s *weapons.ArmsState) {
 func (r *armsRow) get(s *weapons.ArmsState) {
 	for i := range s.Ammo {
 		s.Ammo[i] = weapons.Ammo{Rounds: int(r[i]), Reserve: int(r[12+i])}
+		s.Weapons[i] = uint8(r[20+i]) - 1
 	}
 	s.ReloadLeft = sim.Tick(r[8])
 	s.DrawLeft = sim.Tick(r[9])
 	s.Slot = uint8(r[10])
 	s.Loadout = uint8(r[11])
+}
+
+func (r *effectsRow) set(e *sim.Effects) {
+	r[0] = int32(e.Buttons)
+	r[1] = int32(e.Imposed)
+	r[2] = int32(e.SlowLeft)
+	r[3] = int32(e.Slow)
+	r[4] = int32(e.StunLeft)
+	for i := range sim.MaxStates {
+		r[5+3*i] = int32(e.Left[i])
+		r[6+3*i] = int32(e.Cooldown[i])
+		r[7+3*i] = int32(e.AirUses[i])
+	}
+}
+
+func (r *effectsRow) get(e *sim.Effects) {
+	e.Buttons = sim.Buttons(r[0])
+	e.Imposed = uint8(r[1])
+	e.SlowLeft = uint16(r[2])
+	e.Slow = uint16(r[3])
+	e.StunLeft = uint16(r[4])
+	for i := range sim.MaxStates {
+		e.Left[i] = uint16(r[5+3*i])
+		e.Cooldown[i] = uint16(r[6+3*i])
+		e.AirUses[i] = uint8(r[7+3*i])
+	}
 }

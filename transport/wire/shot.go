@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"math"
+
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -49,6 +51,7 @@ func (c *coder) fireAck(e *message.FireAck) {
 	u8(c, &e.Target)
 	u8(c, &e.Life)
 	u8(c, &e.Hitbox)
+	c.entityID(&e.Entity)
 	c.f32(&e.Distance)
 	c.point(&e.Origin)
 	c.aim(&e.Aim)
@@ -70,22 +73,22 @@ func (c *coder) claim(e *message.Claim) {
 	uvar(c, &e.Splash)
 }
 
-// lastWeapon is the last field of a hit or a kill, which ends without it if the
-// weapon is unknown.
-func (c *coder) lastWeapon(weapon *message.WeaponIndex) {
-	const none = 255
-	switch {
-	case c.reading && len(c.buf) == 0:
-		*weapon = message.UnknownWeapon
-	case c.reading:
-		*weapon = message.WeaponIndex(c.number(1)[0])
-		if *weapon == none {
-			*weapon = message.NoWeapon
-		}
-	case *weapon == message.NoWeapon:
-		c.buf = append(c.buf, none)
-	case *weapon != message.UnknownWeapon:
-		c.buf = append(c.buf, byte(*weapon))
+// weaponIndex is a uvar that counts from message.UnknownWeapon.
+func (c *coder) weaponIndex(weapon *message.WeaponIndex) {
+	counted := int(*weapon - message.UnknownWeapon)
+	uvar(c, &counted)
+	if c.reading {
+		c.failed = c.failed || counted > math.MaxUint8-int(message.UnknownWeapon)
+		*weapon = message.WeaponIndex(counted) + message.UnknownWeapon
+	}
+}
+
+func (c *coder) entityID(id *sim.EntityID) {
+	number := int(*id)
+	uvar(c, &number)
+	if c.reading {
+		c.failed = c.failed || number >= 1<<sim.EntityIDBits
+		*id = sim.EntityID(number)
 	}
 }
 
@@ -105,6 +108,7 @@ func (c *coder) landed(e *message.Landed) {
 	u8(c, &e.Weapon)
 	u8(c, &e.Result)
 	u8(c, &e.Target)
+	c.entityID(&e.Entity)
 	c.point(&e.Point)
 }
 

@@ -20,9 +20,10 @@ type Self struct {
 	Round sim.Round
 	Seq   message.Seq // of the input that this tick ran, or would have run
 	sim.Status
-	Body sim.PackedBody
-	Team sim.Team
-	Arms weapons.ArmsState
+	Body   sim.PackedBody
+	Team   sim.Team
+	Arms   weapons.ArmsState
+	Armour int
 
 	// Ahead is how many ticks past this one the newest input received is for.
 	// The client need not repeat that input or any before it. The lowest value,

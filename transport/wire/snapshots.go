@@ -14,9 +14,10 @@ var ErrStale = errors.New("stale snapshot")
 // Snapshots is a client's recent snapshots, put together from sync datagrams in
 // whatever order they arrive. It belongs to one goroutine.
 type Snapshots struct {
-	ring   history.Ring[assembly]
-	latest sim.Tick // of any part
-	part   assembly // the datagram being read, which joins the ring only if it is sound
+	ring     history.Ring[assembly]
+	latest   sim.Tick // of any part
+	part     assembly // the datagram being read, which joins the ring only if it is sound
+	entities []byte   // its section of those
 }
 
 type assembly struct {
@@ -31,6 +32,7 @@ type Part struct {
 	Snapshot *Snapshot // valid until the next Parse
 	Self     bool      // it brought Snapshot.Self
 	Whole    bool      // it was the last one missing
+	Entities []byte    // a batch for [ParseEntities], or nil; it is part of the datagram
 }
 
 // NewSnapshots returns an empty set.
@@ -73,7 +75,7 @@ func (s *Snapshots) Parse(datagram []byte) (Part, error) {
 		a.Self = part.Self
 	}
 	s.latest = max(s.latest, part.Tick)
-	return Part{Snapshot: &a.Snapshot, Self: part.covered.Has(0), Whole: a.whole()}, nil
+	return Part{Snapshot: &a.Snapshot, Self: part.covered.Has(0), Whole: a.whole(), Entities: s.entities}, nil
 }
 
 // read decodes a datagram into s.part.
@@ -111,7 +113,13 @@ func (s *Snapshots) read(datagram []byte) error {
 	if !part.readBodies(&r, sim.BodyID(first), &base) || r.failed() {
 		return ErrMalformed
 	}
-	return sections(r.rest(), func(uint8, []byte) error { return nil })
+	s.entities = nil
+	return sections(r.rest(), func(tag uint8, payload []byte) error {
+		if tag == sectionEntities {
+			s.entities = payload
+		}
+		return nil
+	})
 }
 
 func (a *assembly) readSelf(r *bitReader, base *baseline) {
@@ -121,9 +129,14 @@ func (a *assembly) readSelf(r *bitReader, base *baseline) {
 	self.get(&a.Self, a.Tick)
 
 	var arms armsRow
-	arms.set(&base.Self.Arms)
+	base.arms(&arms)
 	armsLayout.read(r, arms[:])
 	arms.get(&a.Self.Arms)
+
+	var effects effectsRow
+	effects.set(&base.Self.Body.Effects)
+	effectsLayout.read(r, effects[:])
+	effects.get(&a.Self.Body.Effects)
 }
 
 func (a *assembly) readBodies(r *bitReader, first sim.BodyID, base *baseline) (ok bool) {

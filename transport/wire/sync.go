@@ -47,10 +47,23 @@ func writeSelf(w *bitWriter, s *Snapshot, base *baseline) {
 	base.self(&baseSelf)
 	selfLayout.write(w, self[:], baseSelf[:])
 
-	var arms, baseArms armsRow
-	arms.set(&s.Self.Arms)
-	baseArms.set(&base.Self.Arms)
-	armsLayout.write(w, arms[:], baseArms[:])
+	// A row with no busy fields is a single zero bit if nothing has changed, as is usual.
+	if s.Self.Arms == base.Self.Arms && base.age != 0 {
+		w.flag(false)
+	} else {
+		var arms, baseArms armsRow
+		arms.set(&s.Self.Arms)
+		base.arms(&baseArms)
+		armsLayout.write(w, arms[:], baseArms[:])
+	}
+	if s.Self.Body.Effects == base.Self.Body.Effects {
+		w.flag(false)
+		return
+	}
+	var effects, baseEffects effectsRow
+	effects.set(&s.Self.Body.Effects)
+	baseEffects.set(&base.Self.Body.Effects)
+	effectsLayout.write(w, effects[:], baseEffects[:])
 }
 
 // writeBodies marks the ids from next on, until the buffer is full. It returns the first that it has left out.

@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	updHeader   = 8    // bytes, the last of which counts the inputs in its low five bits
-	ackIsSet    = 0x80 // in that byte
-	sectionShot = 1    // holds one fire request
+	updHeader       = 8    // bytes, the last of which counts the inputs in its low five bits
+	ackIsSet        = 0x80 // in that byte
+	sectionShot     = 1    // holds one fire request
+	sectionBatchAck = 2
 )
 
 // AppendUpd appends an upd of at most MaxUpdShots shots. It always fits
@@ -37,6 +38,10 @@ func appendUpd(dst []byte, u *Upd, skip int) []byte {
 	for i := range u.Shots {
 		c.buf = append(c.buf, sectionShot)
 		c.record(func() { c.fire(&u.Shots[i]) })
+	}
+	if u.Batches.Received != 0 {
+		c.buf = append(c.buf, sectionBatchAck)
+		c.record(func() { c.batchAck(&u.Batches) })
 	}
 	return c.buf
 }
@@ -80,6 +85,7 @@ func ParseUpd(u *Upd, datagram []byte, now sim.Tick, known func(sim.Life, sim.Ro
 	u.First += message.Seq(skip)
 	u.Inputs = slices.Grow(u.Inputs[:0], count-skip)[:count-skip]
 	u.Shots = u.Shots[:0]
+	u.Batches = BatchAck{}
 
 	c := coder{buf: datagram[updHeader:], reading: true}
 	r := newBitReader(c.sized())
@@ -92,15 +98,17 @@ func ParseUpd(u *Upd, datagram []byte, now sim.Tick, known func(sim.Life, sim.Ro
 		return ErrMalformed
 	}
 	return sections(c.buf, func(tag uint8, payload []byte) error {
-		if tag != sectionShot {
-			return nil
-		}
-		if len(u.Shots) == MaxUpdShots {
-			return ErrMalformed
-		}
-		u.Shots = append(u.Shots, message.Fire{})
 		c := coder{buf: payload, reading: true, now: now}
-		c.fire(&u.Shots[len(u.Shots)-1])
+		switch {
+		case tag == sectionBatchAck:
+			c.batchAck(&u.Batches)
+		case tag != sectionShot:
+		case len(u.Shots) == MaxUpdShots:
+			return ErrMalformed
+		default:
+			u.Shots = append(u.Shots, message.Fire{})
+			c.fire(&u.Shots[len(u.Shots)-1])
+		}
 		if c.failed {
 			return ErrMalformed
 		}

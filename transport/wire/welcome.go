@@ -47,6 +47,48 @@ func (c *coder) game(g *message.Game) {
 	list(c, &g.Physics.Covers, func(cover *sim.Cover) { c.record(func() { c.cover(cover) }) })
 	c.vec(&g.Camera.Boom)
 	c.numbers(&g.Camera.MaxBack, &g.Camera.MaxSide)
+	list(c, &g.Buttons, func(name *string) { c.text(name) })
+	list(c, &g.Entities, func(k *sim.EntityKind) { c.record(func() { c.entityKind(k) }) })
+	c.fields(&g.PlayerFields)
+}
+
+func (c *coder) entityKind(k *sim.EntityKind) {
+	c.text(&k.Name)
+	c.vec(&k.Box.Min, &k.Box.Max)
+	u8(c, &k.Blocks)
+	c.f64(&k.Reach)
+	uvar(c, &k.Health)
+	c.fields(&k.Fields)
+}
+
+func (c *coder) fields(fields *[]sim.Field) {
+	list(c, fields, func(f *sim.Field) {
+		c.record(func() {
+			c.text(&f.Name)
+			u8(c, &f.Type)
+			u8(c, &f.SeenBy)
+			c.numbers(&f.Min, &f.Max)
+			list(c, &f.Choices, func(name *string) { c.text(name) })
+		})
+	})
+}
+
+func (c *coder) state(s *sim.State) {
+	c.text(&s.Name)
+	u16(c, &s.Button)
+	c.flag(&s.Held)
+	u8(c, &s.When)
+	uvar(c, &s.AirUses)
+	uvar(c, &s.Lasts)
+	uvar(c, &s.Cooldown)
+	c.vec(&s.Impulse)
+	u8(c, &s.Along)
+	list(c, &s.Scales, func(scale *sim.Scale) {
+		u8(c, &scale.Of)
+		c.f64(&scale.By)
+	})
+	c.flag(&s.Crouch)
+	u8(c, &s.Disables)
 }
 
 func (c *coder) cover(cover *sim.Cover) {
@@ -65,6 +107,13 @@ func (c *coder) kind(k *sim.Kind) {
 	c.numbers(&k.Shape.Eye.Standing, &k.Shape.Eye.Crouched, &k.Shape.Pivot.Standing, &k.Shape.Pivot.Crouched)
 	list(c, &k.Shape.Hitboxes, func(h *sim.Hitbox) { c.record(func() { c.hitbox(h) }) })
 	c.numbers(&k.Shape.Radius, &k.Shape.Height.Standing, &k.Shape.Height.Crouched)
+	list(c, &k.Movement, func(n *float64) { c.f64(n) })
+	list(c, &k.States, func(s *sim.State) { c.record(func() { c.state(s) }) })
+	uvar(c, &k.Vitals.MaxArmour)
+	uvar(c, &k.Vitals.SpawnArmour)
+	c.f64(&k.Vitals.Absorbs)
+	uvar(c, &k.Vitals.MaxOverheal)
+	uvar(c, &k.Vitals.OverhealDecay)
 }
 
 func (c *coder) hitbox(h *sim.Hitbox) {
@@ -106,6 +155,8 @@ func (c *coder) weapon(w *weapons.Spec) {
 	c.numbers(&w.Splash.Radius, &w.Splash.Lethal)
 	uvar(c, &w.Splash.Damage)
 	c.flag(&w.NoReload)
+	uvar(c, &w.MaxReserve)
+	c.numbers(&w.Splash.Push, &w.Splash.SelfRelief)
 }
 
 func (c *coder) numbers(numbers ...*float64) {

@@ -4,10 +4,22 @@
 // and never keep it.
 package wire
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // Version is the protocol that this package speaks.
-const Version = 1
+const Version = 2
+
+// VersionMismatch says that a server and a client speak different protocols, and which to upgrade.
+func VersionMismatch(server, client uint16) string {
+	older := "the client to the server's release of Hindsight"
+	if server < client {
+		older = "the server to the client's release of Hindsight"
+	}
+	return fmt.Sprintf("the server speaks protocol %d, and this client %d: upgrade %s", server, client, older)
+}
 
 // maxDatagram is the most bytes that an encoder puts in a datagram.
 const maxDatagram = 1000
@@ -22,9 +34,10 @@ var (
 
 // The first byte of a datagram.
 const (
-	typeUpd   = 1
-	typeSync  = 2
-	typeVoice = 3
+	typeUpd      = 1
+	typeSync     = 2
+	typeVoice    = 3
+	typeEntities = 4
 )
 
 // sections calls each for every tagged section that follows a datagram's body.

@@ -85,7 +85,8 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 			}
 			for i := range plain.Bodies {
 				body := &plain.Bodies[i]
-				if body.ID == want.Target || reference.Blast(splash, BlastPoint(ray, want.Distance), body, plain) > 0 {
+				damage, _ := reference.Blast(splash, BlastPoint(ray, want.Distance), body, plain)
+				if body.ID == want.Target || damage > 0 {
 					blasts++
 					if !slices.Contains(inBlast, i) {
 						t.Fatalf("a blast at %v leaves out the body at %v", to.Pos, body.Pose.Pos)

@@ -88,6 +88,6 @@ func (t *Tracer) Sweep(p *weapons.Projectile, from, to Bullet, scene *Scene, sho
 	if length == 0 {
 		return impact
 	}
-	ignored := t.ignoredCovers(ray, length, scene, shooter)
-	return t.clipToWorld(ray, impact, t.withoutCovers(ignored, scene))
+	ignored := t.ignoredProps(ray, length, scene, shooter)
+	return t.clipToWorld(ray, impact, t.without(ignored, scene))
 }

@@ -54,7 +54,7 @@ func TestSweep(t *testing.T) {
 		"a target that stood aside": {9.9, 10.1, 0, Scene{Bodies: []history.Body{aside}}, weapons.Miss, 0.2},
 		"a fuse":                    {0, 50, 3, Scene{Bodies: []history.Body{aside}}, weapons.Hit, 8.7},
 		"a fuse and a wall":         {0, 50, 3, Scene{Bodies: []history.Body{behindWall}}, weapons.Wall, 20},
-		"cover":                     {0, 50, 0, Scene{Covers: []geom.Box{geom.BoxAt(geom.Vec3{X: 7}).Grow(2)}}, weapons.Wall, 5},
+		"cover":                     {0, 50, 0, Scene{Props: Props{Covers: []geom.Box{geom.BoxAt(geom.Vec3{X: 7}).Grow(2)}}}, weapons.Wall, 5},
 	} {
 		from := Bullet{Pos: geom.Vec3{X: c.from, Z: 1.1}}
 		to := Bullet{Pos: geom.Vec3{X: c.to, Z: 1.1}, Time: sim.OneTick}
@@ -69,7 +69,7 @@ func TestBlast(t *testing.T) {
 	splash := weapons.Splash{Radius: 10, Damage: 100, Lethal: 2}
 	for x, want := range map[float64]int{19: weapons.Fatal, 15.9: weapons.Fatal, 12.82: 50, 7.9: 1, 7: 0, 20.5: 0} {
 		body := standing(1, x)
-		if got := tracer.Blast(&splash, geom.Vec3{X: 18, Z: 1.1}, &body, &Scene{}); got != want && (got < want-1 || got > want+1 || want == 0) {
+		if got, _ := tracer.Blast(&splash, geom.Vec3{X: 18, Z: 1.1}, &body, &Scene{}); got != want && (got < want-1 || got > want+1 || want == 0) {
 			t.Errorf("a body at %v takes %d, want %d", x, got, want)
 		}
 	}
@@ -104,7 +104,7 @@ func TestFromCentreMeasuresToABodysPosition(t *testing.T) {
 	tracer.FromCentre = true
 	for x, want := range map[float64]int{18: 70, 14: 50, 8.3: 0, 20.5: 0} { // the last is behind the wall
 		body := standing(1, x)
-		if got := tracer.Blast(&splash, geom.Vec3{X: 18, Z: 3}, &body, &Scene{}); got != want {
+		if got, _ := tracer.Blast(&splash, geom.Vec3{X: 18, Z: 3}, &body, &Scene{}); got != want {
 			t.Errorf("a body at %v takes %d, want %d", x, got, want)
 		}
 	}

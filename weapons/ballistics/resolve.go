@@ -1,9 +1,13 @@
 package ballistics
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -23,7 +27,10 @@ type Outcome struct {
 	weapons.Impact
 	Ray   geom.Ray
 	Flown float64 // metres, before the origin of Ray
-	Hits  []Hit   // valid until the next Resolve, or until the scene changes
+
+	// These are valid until the next Resolve, or until the scene changes.
+	Hits       []Hit
+	EntityHits []EntityHit
 }
 
 // Hit is a body that a bullet has met, or that its blast has reached.
@@ -34,7 +41,17 @@ type Hit struct {
 
 	DirectDamage int
 	BlastDamage  int
+	Push         geom.Vec3 // m/s that the blast adds
 }
+
+// EntityHit is damage to an entity that can be broken: the greater of a bullet's and its blast's.
+type EntityHit struct {
+	Entity sim.EntityID
+	Damage int
+}
+
+// Hurts reports whether a hit is more than a push.
+func (h *Hit) Hurts() bool { return h.Direct || h.BlastDamage > 0 }
 
 // Damage returns what a hit is worth: the greater of its two damages, not both.
 func (h *Hit) Damage() int { return max(h.DirectDamage, h.BlastDamage) }
@@ -57,17 +74,19 @@ func (t *Tracer) Resolve(shot Shot, scene *Scene) Outcome {
 		outcome.Flown = shot.From.Flown
 		outcome.Impact = t.Sweep(&shot.Weapon.Projectile, *shot.From, *shot.To, scene, shot.Shooter)
 	}
-	if outcome.Result != weapons.Miss {
-		outcome.Hits = t.collectHits(&shot, &outcome, scene)
+	if outcome.Result == weapons.Miss {
+		return outcome
+	}
+	shot.Splash = cmp.Or(shot.Splash, &shot.Weapon.Splash)
+	outcome.Hits = t.collectHits(&shot, &outcome, scene)
+	if scene.Entities.Table != nil {
+		outcome.EntityHits = t.collectEntityHits(&shot, &outcome, scene)
 	}
 	return outcome
 }
 
 func (t *Tracer) collectHits(shot *Shot, outcome *Outcome, scene *Scene) []Hit {
 	splash := shot.Splash
-	if splash == nil {
-		splash = &shot.Weapon.Splash
-	}
 	if outcome.Result == weapons.Wall && splash.Radius == 0 {
 		return nil
 	}
@@ -80,11 +99,49 @@ func (t *Tracer) collectHits(shot *Shot, outcome *Outcome, scene *Scene) []Hit {
 			hit.DirectDamage = shot.Weapon.DamageTo(Hitbox(t.kinds, body.Kind, hit.Hitbox), outcome.Flown+outcome.Distance)
 		}
 		if splash.Radius > 0 {
-			hit.BlastDamage = t.Blast(splash, outcome.BlastCentre(), body, scene)
+			hit.BlastDamage, hit.Push = t.Blast(splash, outcome.BlastCentre(), body, scene)
 		}
-		if hit.Direct || hit.BlastDamage > 0 {
+		if body.ID == shot.Shooter && splash.SelfRelief > 0 {
+			hit.BlastDamage = relieved(hit.BlastDamage, splash)
+		}
+		if hit.Hurts() || hit.Push != (geom.Vec3{}) {
 			t.hits = append(t.hits, hit)
 		}
 	}
 	return t.hits
+}
+
+// relieved returns the damage that a blast does to its own shooter. A lethal one counts as its centre does.
+func relieved(damage int, splash *weapons.Splash) int {
+	return int(math.Round(float64(min(damage, splash.Damage)) * (1 - splash.SelfRelief)))
+}
+
+func (t *Tracer) collectEntityHits(shot *Shot, outcome *Outcome, scene *Scene) []EntityHit {
+	entities := &scene.Entities
+	breakable := func(id sim.EntityID) bool {
+		e, _ := entities.At(id.Slot())
+		return entities.Table.Kinds()[e.Kind].Health > 0
+	}
+	t.entityHits = t.entityHits[:0]
+	if outcome.Entity != sim.NoEntity && breakable(outcome.Entity) {
+		t.entityHits = append(t.entityHits, EntityHit{outcome.Entity, shot.Weapon.DamageTo(nil, outcome.Flown+outcome.Distance)})
+	}
+	if shot.Splash.Radius == 0 {
+		return t.entityHits
+	}
+	centre := outcome.BlastCentre()
+	t.blasted = entities.AppendNear(t.blasted[:0], geom.BoxAt(centre).Grow(shot.Splash.Radius), level.Shots)
+	for i := range t.blasted {
+		p := &t.blasted[i]
+		if !breakable(p.Entity) {
+			continue
+		}
+		switch damage := t.blastOnEntity(shot.Splash, centre, p, scene); {
+		case p.Entity == outcome.Entity:
+			t.entityHits[0].Damage = max(t.entityHits[0].Damage, damage)
+		case damage > 0:
+			t.entityHits = append(t.entityHits, EntityHit{p.Entity, damage})
+		}
+	}
+	return t.entityHits
 }

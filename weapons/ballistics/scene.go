@@ -9,7 +9,7 @@ import (
 // Scene is what stands in a level at one moment. It has at most [sim.MaxBodies] bodies.
 type Scene struct {
 	Bodies []history.Body
-	Covers []geom.Box
+	Props
 	// Moved is how far each of Bodies came in the tick before. It may be empty.
 	Moved []geom.Vec3
 	// SweptBy is a move for each of Bodies. A projectile hits the body anywhere along it.
@@ -35,7 +35,7 @@ func (s *Scene) Copy(other *Scene) {
 	s.Bodies = s.Bodies[:0]
 	s.Moved = s.Moved[:0]
 	s.SweptBy = s.SweptBy[:0]
-	s.Covers = other.Covers
+	s.Props = other.Props
 	s.indexed = false
 	for i := range other.Bodies {
 		moved, sweptBy := other.Motion(i)

@@ -23,7 +23,7 @@ func TestAnHonestCameraIsAlwaysBelieved(t *testing.T) {
 	shortened := 0
 	for range 20_000 {
 		eye := graph.Place(r.Uint64()).Up(1.66)
-		scene := &Scene{Covers: []geom.Box{geom.BoxAt(eye.Add(geom.Vec3{X: 1.5})).Grow(1)}}
+		scene := &Scene{Props: Props{Covers: []geom.Box{geom.BoxAt(eye.Add(geom.Vec3{X: 1.5})).Grow(1)}}}
 		aim := sim.LegalAim(geom.Aim{Yaw: geom.Angle(r.Uint32()), Pitch: geom.Angle(r.Uint32()) / 2})
 		boom := geom.Vec3{X: -2 - 4*r.Float64(), Y: r.NormFloat64(), Z: r.NormFloat64()}
 		sight := tracer.Look(&rifle, tracer.PlaceCamera(&camera, boom, eye, aim, scene), aim, scene, shooter)

@@ -1,9 +1,11 @@
 package ballistics
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -18,32 +20,58 @@ func BlastPoint(ray geom.Ray, distance float64) geom.Vec3 {
 	return ray.At(max(distance-blastOffset, 0))
 }
 
-// Blast returns the damage that a blast does to a body: 0 if it is out of reach
-// or shielded.
-func (t *Tracer) Blast(s *weapons.Splash, centre geom.Vec3, body *history.Body, scene *Scene) int {
+// Blast returns the damage that a blast does to a body, and the velocity that it adds.
+// Both are zero if the body is out of reach or shielded.
+func (t *Tracer) Blast(s *weapons.Splash, centre geom.Vec3, body *history.Body, scene *Scene) (damage int, push geom.Vec3) {
 	if !body.Alive() || centre.Dist(body.Pose.Pos) >= s.Radius+t.reach[body.Kind] {
-		return 0
+		return 0, push
 	}
 	distance, exposed := t.exposure(centre, body, scene)
 	if t.FromCentre {
 		distance = centre.Dist(body.Pose.Pos)
 	}
-	switch {
-	case !exposed || distance >= s.Radius:
-		return 0
-	case distance <= s.Lethal && s.Lethal > 0:
-		return weapons.Fatal
-	default:
-		return max(int(math.Round(float64(s.Damage)*(1-distance/s.Radius))), min(s.Damage, 1))
+	if !exposed || distance >= s.Radius {
+		return 0, push
 	}
+	if s.Push != 0 {
+		away := cmp.Or(t.kinds[body.Kind].Shape.Chest(body.Pose).Sub(centre).Unit(), geom.Vec3{Z: 1})
+		push = away.Scale(s.Push * (1 - distance/s.Radius))
+	}
+	return blastDamage(s, distance), push
+}
+
+// blastDamage returns the damage at a distance within a blast's radius.
+func blastDamage(s *weapons.Splash, distance float64) int {
+	if distance <= s.Lethal && s.Lethal > 0 {
+		return weapons.Fatal
+	}
+	return max(int(math.Round(float64(s.Damage)*(1-distance/s.Radius))), min(s.Damage, 1))
+}
+
+// blastOnEntity returns the damage that a blast does to an entity: 0 if it is out of reach or shielded.
+func (t *Tracer) blastOnEntity(s *weapons.Splash, centre geom.Vec3, entity *sim.Prop, scene *Scene) int {
+	const skin = 0.01 // metres, so that the floor under an entity does not shield it
+
+	ray, distance := rayBetween(centre, entity.Nearest(centre))
+	if distance >= s.Radius {
+		return 0
+	}
+	if distance > skin {
+		if met := t.TraceScenery(ray, distance-skin, scene); met.Result == weapons.Wall && met.Entity != entity.Entity {
+			return 0
+		}
+	}
+	return blastDamage(s, distance)
 }
 
 // exposure returns the distance from a point to the nearest hitbox of a body that
 // a blast there reaches: in a straight line, or else over steps.
 func (t *Tracer) exposure(point geom.Vec3, body *history.Body, scene *Scene) (distance float64, exposed bool) {
-	scene = t.withoutCovers(t.enclosing(body, scene), scene)
-	for _, cover := range scene.Covers {
-		point = pushOutOf(cover, point)
+	scene = t.without(t.enclosing(body, scene), scene)
+	// A prop moves between a projectile's steps, so one that it runs into ends a little way inside.
+	t.near = scene.appendNear(t.near[:0], geom.BoxAt(point))
+	for i := range t.near {
+		point = t.near[i].PushOut(point, blastOffset)
 	}
 	distance = math.Inf(1)
 	nearest := math.Inf(1) // whether or not it is shielded
@@ -58,29 +86,6 @@ func (t *Tracer) exposure(point geom.Vec3, body *history.Body, scene *Scene) (di
 		distance = min(distance, t.overSteps(point, body, nearest, scene))
 	}
 	return distance, !math.IsInf(distance, 1)
-}
-
-// pushOutOf moves a point that is in a cover out through its nearest face. Cover moves
-// between a projectile's steps, so one that it runs into ends a little way inside.
-func pushOutOf(cover geom.Box, point geom.Vec3) geom.Vec3 {
-	if !cover.Overlaps(geom.BoxAt(point)) {
-		return point
-	}
-	low, high := cover.Min.Sub(point), cover.Max.Sub(point)
-	exit := geom.Vec3{Z: high.Z + blastOffset}
-	otherExits := [...]geom.Vec3{
-		{Z: low.Z - blastOffset},
-		{X: low.X - blastOffset},
-		{X: high.X + blastOffset},
-		{Y: low.Y - blastOffset},
-		{Y: high.Y + blastOffset},
-	}
-	for _, other := range otherExits {
-		if other.Len() < exit.Len() {
-			exit = other
-		}
-	}
-	return point.Add(exit)
 }
 
 // nearestOnAxis returns the point of a hitbox's axis that is nearest to a point, and the

@@ -75,7 +75,9 @@ func victimAt(feet geom.Vec3, crouch float64) *history.Body {
 func (s *testLevel) damage(blast geom.Vec3, victim *history.Body) (got, inTheOpen int) {
 	open := &testLevel{T: s.T}
 	open.slab(-1, 1, -101, -100)
-	return s.tracer().Blast(&rocket, blast, victim, &s.scene), open.tracer().Blast(&rocket, blast, victim, &Scene{})
+	got, _ = s.tracer().Blast(&rocket, blast, victim, &s.scene)
+	inTheOpen, _ = open.tracer().Blast(&rocket, blast, victim, &Scene{})
+	return got, inTheOpen
 }
 
 func TestABlastPassesWhatIsLow(t *testing.T) {

@@ -21,15 +21,20 @@ type Quirks struct {
 type Tracer struct {
 	Quirks
 
-	level *level.Level
-	kinds []sim.Kind
-	reach []float64 // of each kind's shape
+	level  *level.Level // what blocks shots
+	opaque *level.Level // what blocks sight
+	kinds  []sim.Kind
+	reach  []float64 // of each kind's shape
 
-	placed   []placement // by body id; empty until a projectile is swept
-	hitboxes []geom.Capsule
-	boxes    []geom.Box
-	cleared  Scene
-	hits     []Hit
+	placed     []placement // by body id; empty until a projectile is swept
+	hitboxes   []geom.Capsule
+	boxes      []geom.Box
+	cleared    Scene
+	hits       []Hit
+	entityHits []EntityHit
+	crossed    []sim.Prop // by a ray
+	near       []sim.Prop // a body or a point
+	blasted    []sim.Prop
 }
 
 // placement is a body's hitboxes as they were last placed. Many projectiles pass one
@@ -42,14 +47,14 @@ type placement struct {
 
 // NewTracer returns a tracer for a level and a game's kinds of body.
 func NewTracer(l *level.Level, kinds []sim.Kind) *Tracer {
-	t := &Tracer{level: l, kinds: kinds}
+	t := &Tracer{level: l.For(level.Shots), opaque: l.For(level.Sight), kinds: kinds}
 	for i := range kinds {
 		t.reach = append(t.reach, kinds[i].Shape.Reach())
 	}
 	return t
 }
 
-// Trace returns the first thing within reach that ray meets: the level, cover,
+// Trace returns the first thing within reach that ray meets: the level, a prop,
 // or a living body other than the shooter. The result is Miss, Wall or Hit.
 func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID) weapons.Impact {
 	impact := t.TraceBodies(ray, reach, scene, shooter)
@@ -57,15 +62,15 @@ func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.Bo
 	if shielded == impact || impact.Result != weapons.Hit {
 		return shielded
 	}
-	// A cover does not shield the body that it encloses.
+	// A prop does not shield the body that it encloses.
 	around := t.enclosing(scene.Body(impact.Target), scene)
-	if around != 0 && t.clipToWorld(ray, impact, t.withoutCovers(around, scene)) == impact {
+	if around != (sim.PropSet{}) && t.clipToWorld(ray, impact, t.without(around, scene)) == impact {
 		return impact
 	}
 	return shielded
 }
 
-// TraceBodies is Trace through the level and cover. The result is Miss or Hit.
+// TraceBodies is Trace through the level and props. The result is Miss or Hit.
 func (t *Tracer) TraceBodies(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID) weapons.Impact {
 	impact := weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}
 	for i := range scene.Bodies {
@@ -78,10 +83,16 @@ func (t *Tracer) TraceBodies(ray geom.Ray, reach float64, scene *Scene, shooter 
 	return impact
 }
 
-// Clear reports whether neither the level nor cover stands between two points.
+// Clear reports whether nothing that blocks shots stands between two points.
 func (t *Tracer) Clear(from, to geom.Vec3, scene *Scene) bool {
 	ray, length := rayBetween(from, to)
 	return length == 0 || t.clipToWorld(ray, weapons.Impact{Distance: length}, scene).Result != weapons.Wall
+}
+
+// InSight reports whether nothing that blocks sight stands between two points.
+func (t *Tracer) InSight(from, to geom.Vec3, props *Props) bool {
+	ray, length := rayBetween(from, to)
+	return length == 0 || t.clip(ray, weapons.Impact{Distance: length}, props, t.opaque, level.Sight).Result != weapons.Wall
 }
 
 // TraceScenery is Trace through a scene without its bodies. The result is Miss or Wall.
@@ -156,16 +167,31 @@ func traceSweptCapsule(ray geom.Ray, c geom.Capsule, move geom.Vec3) (distance f
 // Reach returns a distance from a body's position that holds all its hitboxes.
 func (t *Tracer) Reach(body *history.Body) float64 { return t.reach[body.Kind] }
 
-// clipToWorld returns impact, unless the level or cover comes before it. These are
+// clipToWorld returns impact, unless the level or a prop comes before it. These are
 // tested after the bodies because a short ray is a cheap one.
 func (t *Tracer) clipToWorld(ray geom.Ray, impact weapons.Impact, scene *Scene) weapons.Impact {
-	for _, box := range scene.Covers {
-		if d, ok := ray.Box(box); ok && d <= impact.Distance {
+	return t.clip(ray, impact, &scene.Props, t.level, level.Shots)
+}
+
+// clip is clipToWorld for what blocks one thing. walls is that layer of the level.
+func (t *Tracer) clip(ray geom.Ray, impact weapons.Impact, props *Props, walls *level.Level, what level.Blocks) weapons.Impact {
+	for i, box := range props.Covers {
+		if d, ok := ray.Box(box); ok && d <= impact.Distance && !props.Except.Has(sim.CoverID(i)) {
 			impact = weapons.Impact{Result: weapons.Wall, Distance: d, Target: sim.Nobody}
 		}
 	}
-	if wall, ok := t.level.Cast(ray, impact.Distance); ok {
-		return weapons.Impact{Result: weapons.Wall, Distance: wall.Distance, Target: sim.Nobody}
+	if wall, ok := walls.Cast(ray, impact.Distance); ok {
+		impact = weapons.Impact{Result: weapons.Wall, Distance: wall.Distance, Target: sim.Nobody}
+	}
+	if props.Entities.Table == nil {
+		return impact
+	}
+	t.crossed = props.Entities.AppendAlong(t.crossed[:0], ray, impact.Distance, what)
+	for i := range t.crossed {
+		p := &t.crossed[i]
+		if d, ok := p.Cast(ray, impact.Distance); ok && d < impact.Distance && !props.Except.Has(p.ID) {
+			impact = weapons.Impact{Result: weapons.Wall, Distance: d, Target: sim.Nobody, Entity: p.Entity}
+		}
 	}
 	return impact
 }

@@ -62,7 +62,7 @@ func (s *Shot) Accept(spec *weapons.Spec, splash weapons.Splash, origin geom.Vec
 
 // Refuse notes that the shot was not fired.
 func (s *Shot) Refuse(why weapons.Result) {
-	s.excused = why == weapons.Stale || why == weapons.Dead || why == weapons.Crowded || why == weapons.Stalled
+	s.excused = slices.Contains([]weapons.Result{weapons.Stale, weapons.Dead, weapons.Crowded, weapons.Stalled, weapons.Disabled}, why)
 	if s.shadowed() && !s.excused {
 		s.log.Tally.RefusedShots++
 	}

@@ -25,10 +25,11 @@ func (m *Match) Spawn(player sim.BodyID) error {
 // SpawnAs starts the next life of a player or an NPC.
 func (m *Match) SpawnAs(id sim.BodyID, as Placement) error {
 	if err := m.checkPlacement(as); err != nil {
-		return m.misplaced(fmt.Errorf("cannot spawn body %d: %w", id, err))
+		return m.fail(fmt.Sprint("cannot spawn body ", id), err)
 	}
 	if m.driven().Has(id) {
 		m.spawn(m.units[id], as)
+		m.tellDrops()
 	}
 	return nil
 }
@@ -40,17 +41,14 @@ func (m *Match) checkPlacement(as Placement) error {
 	return sim.Body{Pos: as.Pos, Vel: as.Vel}.Check()
 }
 
-// misplaced emits an error, and returns it.
-func (m *Match) misplaced(err error) error {
-	m.emit(Misplaced{err})
-	return err
-}
-
 func (m *Match) spawn(u *Unit, as Placement) {
 	id := u.Body
 	m.endStint(id, verdict.Respawned)
+	m.dropCarried(id)
 	m.World.Spawn(id, as.Kind, as.Spawn, as.Vel)
 	u.Born = m.now
+	u.Armour = m.Game.Kinds[as.Kind].Vitals.SpawnArmour
+	u.touching = u.touching[:0]
 	u.lostTicks = 0
 	u.input = sim.Input{Aim: m.World.Body(id).Aim}
 	u.moved = geom.Vec3{}
@@ -98,7 +96,7 @@ func (m *Match) spaceAround(point geom.Vec3, team sim.Team) float64 {
 // AddNPC spawns a body that the rules drive.
 func (m *Match) AddNPC(team sim.Team, as Placement) (id sim.BodyID, ok bool) {
 	if err := m.checkPlacement(as); err != nil {
-		m.emit(Misplaced{fmt.Errorf("cannot add a body: %w", err)})
+		_ = m.fail("cannot add a body", err) // the caller is told by ok
 		return sim.Nobody, false
 	}
 	for id = MaxPlayers; id < sim.MaxBodies; id++ {
@@ -134,11 +132,16 @@ func (m *Match) Remove(id sim.BodyID) {
 		return
 	}
 	m.endStint(id, verdict.Removed)
+	m.dropCarried(id)
 	m.World.Remove(id)
-	m.units[id].Died = 0
-	if m.npcs.Has(id) {
+	u := m.units[id]
+	u.Died = 0
+	m.exitVolumes(u, nil)
+	m.tellDrops()
+	if m.npcs.Has(id) && !m.World.Present().Has(id) { // unless the rules have just spawned it again
 		m.npcs.Put(id, false)
 		m.releaseID(id)
+		m.forgetBody(id)
 	}
 }
 
@@ -153,27 +156,14 @@ func (m *Match) releaseID(id sim.BodyID) {
 // Teleport moves a living body to pos.
 func (m *Match) Teleport(id sim.BodyID, pos geom.Vec3) error {
 	if err := (sim.Body{Pos: pos}).Check(); err != nil {
-		return m.misplaced(fmt.Errorf("cannot teleport body %d: %w", id, err))
+		return m.fail(fmt.Sprint("cannot teleport body ", id), err)
 	}
 	if m.World.Alive().Has(id) {
 		m.endStint(id, verdict.Teleported)
 		m.World.Teleport(id, pos)
 		m.units[id].moved = geom.Vec3{}
+		m.units[id].touching = m.units[id].touching[:0]
 		m.recordStance(m.units[id], m.World.Body(id))
 	}
 	return nil
-}
-
-// Heal gives a living body health.
-func (m *Match) Heal(id sim.BodyID, amount int) {
-	if m.World.Alive().Has(id) && amount > 0 {
-		m.World.Heal(id, amount)
-	}
-}
-
-// Refill loads a living body's guns and fills their reserves.
-func (m *Match) Refill(id sim.BodyID) {
-	if m.World.Alive().Has(id) {
-		m.units[id].Arms.Refill()
-	}
 }

@@ -20,7 +20,7 @@ func (m *Match) appendButtonShots(due []inputs.Request, u *Unit) []inputs.Reques
 		in = p.Inputs.Current()
 		click, clickUsable = p.Inputs.TakeLateClick(m.now)
 	}
-	down := in.Buttons.Has(sim.Fire)
+	down := in.Buttons.Has(sim.Fire) && !u.disarmedAt(m.now)
 	gun := u.Arms.Gun(u.Arms.Slot())
 	idle := !down && click == 0 && !u.trigger.Wants()
 	if idle || !m.World.Alive().Has(u.Body) {

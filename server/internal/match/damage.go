@@ -21,13 +21,14 @@ type source struct {
 
 // hit is all that one shot, one landing or one claim does to one body.
 type hit struct {
-	victim  sim.BodyID
-	stint   sim.Stint // of the body that was met, which may be in the past
-	at      sim.Time  // of that body
-	kind    uint8
-	hitbox  uint8 // that took the most
-	biggest int   // of the bullets' damages
-	amount  int
+	victim   sim.BodyID
+	stint    sim.Stint // of the body that was met, which may be in the past
+	at       sim.Time  // of that body
+	kind     uint8
+	hitbox   uint8 // that took the most
+	biggest  int   // of the bullets' damages
+	amount   int
+	absorbed int // of that, by armour
 
 	// These only describe it, in a Damaged event.
 	blast bool
@@ -46,6 +47,9 @@ type applied struct {
 func (m *Match) collectHits(outcome *ballistics.Outcome, at sim.Time) {
 	for i := range outcome.Hits {
 		found := &outcome.Hits[i]
+		if !found.Hurts() {
+			continue
+		}
 		body := found.Body
 		amount := found.Damage()
 		if same := slices.IndexFunc(m.scratch.hits, func(h hit) bool { return h.victim == body.ID }); same >= 0 {
@@ -115,42 +119,51 @@ func (m *Match) wholeBodyHit(victim sim.BodyID, amount int) hit {
 func (m *Match) hurt(from source, h hit) applied {
 	friendly := from.attacker != h.victim && from.team.Allied(m.Team(h.victim))
 	if !friendly || m.cfg.FriendlyFire {
-		h.amount = m.filterDamage(from, &h)
+		var fatal bool
+		h.amount, fatal = m.filterDamage(from, &h)
 		if h.amount > 0 {
+			if !fatal {
+				h.absorbed = m.kindOf(h.victim).Absorbed(h.amount, m.units[h.victim].Armour)
+			}
 			return applied{result: weapons.Hit, damage: h.amount, fatal: m.takeHealth(from, &h, friendly)}
 		}
 	}
 	return applied{result: weapons.Spared}
 }
 
-// filterDamage returns how much of a hit the rules let through. weapons.Fatal stands for all the victim's health.
-func (m *Match) filterDamage(from source, h *hit) int {
-	status := m.World.Status(h.victim)
-	inHealth := func(amount int) int {
-		if amount >= weapons.Fatal {
-			return status.Health
-		}
-		return amount
-	}
+// filterDamage returns how much of a hit the rules let through. weapons.Fatal stands for all
+// the victim's health, and no armour stops that.
+func (m *Match) filterDamage(from source, h *hit) (amount int, fatal bool) {
 	if h.amount <= 0 {
-		return 0
+		return 0, false
 	}
-	return inHealth(m.cfg.Rules.Damage(Damage{
+	status := m.World.Status(h.victim)
+	damage := Damage{
 		Attacker: from.attacker,
 		Victim:   h.victim,
-		Amount:   inHealth(h.amount),
+		Amount:   h.amount,
 		Weapon:   m.Game.WeaponName(from.weapon),
 		Part:     ballistics.Part(m.Game.Kinds, status.Kind, h.hitbox),
-	}))
+	}
+	if h.amount >= weapons.Fatal {
+		damage.Amount = status.Health
+	}
+	amount = m.cfg.Rules.Damage(damage)
+	if amount >= weapons.Fatal {
+		return status.Health, true
+	}
+	return amount, h.amount >= weapons.Fatal
 }
 
 // takeHealth takes health from a living body, and reports whether it died.
 func (m *Match) takeHealth(from source, h *hit, friendly bool) (fatal bool) {
 	status := m.World.Status(h.victim)
-	if h.amount >= status.Health {
+	loss := h.amount - h.absorbed
+	if loss >= status.Health {
 		m.endStint(h.victim, verdict.Died)
 	}
-	health := m.World.Hurt(h.victim, h.amount)
+	m.units[h.victim].Armour -= h.absorbed
+	health := m.World.Hurt(h.victim, loss)
 	m.outbox.damaged = Damaged{
 		Hit: message.Hit{
 			Tick:     m.now,
@@ -159,6 +172,7 @@ func (m *Match) takeHealth(from source, h *hit, friendly bool) (fatal bool) {
 			Life:     status.Life,
 			Hitbox:   h.hitbox,
 			Damage:   h.amount,
+			Absorbed: h.absorbed,
 			Health:   health,
 			Weapon:   from.weapon,
 		},
@@ -189,9 +203,12 @@ func (m *Match) kill(from source, victim sim.BodyID, friendly bool) {
 		Scored:   from.attacker != sim.Nobody && from.attacker != victim && !friendly,
 		Friendly: friendly,
 	}
+	u.Armour = 0
+	m.dropCarried(victim)
 	m.score(kill)
 	m.outbox.kill = kill
 	m.notify(m.seated, &m.outbox.kill)
+	m.tellDrops()
 	m.cfg.Rules.Kill(kill)
 }
 

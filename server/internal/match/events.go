@@ -49,8 +49,8 @@ type (
 	Judged struct{ Verdict *verdict.Verdict }
 	// FrameRecorded is a frame that has entered history.
 	FrameRecorded struct{ Frame *history.Frame }
-	// Misplaced is a spawn, a teleport or a mover's step that was refused.
-	Misplaced struct{ Err error }
+	// Failed is a call of the rules, or a mover's step, that was refused.
+	Failed struct{ Err error }
 )
 
 func (*Notice) event()       {}
@@ -63,7 +63,7 @@ func (Restarted) event()     {}
 func (Began) event()         {}
 func (Judged) event()        {}
 func (FrameRecorded) event() {}
-func (Misplaced) event()     {}
+func (Failed) event()        {}
 
 // outbox is the memory of the frequent events and messages, so that emitting one allocates nothing.
 type outbox struct {
@@ -71,14 +71,16 @@ type outbox struct {
 	reply   Reply
 	damaged Damaged
 
-	ack    message.FireAck
-	custom message.Custom
-	fired  message.Fired
-	kill   message.Kill
-	landed message.Landed
-	scores message.Scores
-	spawn  message.Spawn
-	state  message.State
+	ack       message.FireAck
+	custom    message.Custom
+	entityHit message.EntityHit
+	pickup    message.Pickup
+	fired     message.Fired
+	kill      message.Kill
+	landed    message.Landed
+	scores    message.Scores
+	spawn     message.Spawn
+	state     message.State
 }
 
 func (m *Match) emit(event Event) { m.cfg.Listen(event) }

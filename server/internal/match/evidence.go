@@ -92,7 +92,7 @@ func (m *Match) omitHidden(v *verdict.Verdict, p *Player) {
 	}
 	shown := slices.DeleteFunc(slices.Clone(v.Bodies), func(b history.Body) bool { return p.hidden.Has(b.ID) })
 	finder := verdict.TargetFinder{Tracer: m.tracer, Shooter: v.Shooter}
-	scene := &ballistics.Scene{Bodies: shown, Covers: m.scratch.shot.Covers}
+	scene := &ballistics.Scene{Bodies: shown, Props: m.scratch.shot.Props}
 	finder.Scan(v, m.Game.Weapons[v.Weapon].Range, scene, v.Used.Time())
 	v.Target = finder.Target
 	if v.Target.Relation != verdict.NoTarget {

@@ -13,7 +13,7 @@ import (
 // This file is the way of a fire request from its arrival to its ack:
 //
 //	RequestShot  keeps it until its tick, or refuses it
-//	Fire         takes those that are due, in the order in which they were fired, and for each, judge calls:
+//	Fire         takes those that are due, in the order in which they were fired, and for each, fireRequest calls:
 //	  validate     checks it, rewinds the scene, and spends ammo
 //	  newShot      finds its line and the direction of each bullet
 //	  TraceHitscan resolves the bullets and applies their hits, or LaunchProjectiles leaves that to Fly

@@ -51,7 +51,7 @@ func (m *Match) Fly() {
 	}
 	live := &m.scratch.live
 	m.fillPresent(live)
-	live.Covers = m.coversAt(live.Covers[:0], m.now.Time())
+	live.SetAt(m.props(), m.now.Time())
 	m.tracer.Index(live)
 	for _, p := range m.projectiles.flying {
 		if p.round != m.round {
@@ -130,7 +130,10 @@ func (p *projectile) inMidAir() ballistics.Outcome {
 // land ends a projectile in the step up to a moment. scene is nil if its round is over.
 func (m *Match) land(p *projectile, outcome *ballistics.Outcome, scene *ballistics.Scene, at sim.Time) {
 	m.collectHits(outcome, at)
-	rulesRun := len(m.scratch.hits) > 0 && p.deferred == nil
+	m.collectEntityHits(outcome)
+	m.applyPushes(p.source, &p.splash, outcome)
+	rulesRun := len(m.scratch.hits) > 0 && p.deferred == nil || len(m.scratch.entityHits) > 0
+	m.noteEnd(p, outcome, scene, at)
 	result := outcome.Result
 	if p.deferred != nil {
 		m.deferHits(p.deferred, p.index, p.record)
@@ -140,6 +143,7 @@ func (m *Match) land(p *projectile, outcome *ballistics.Outcome, scene *ballisti
 	} else {
 		result = m.applyHits(p.source, outcome.Impact, p.record).result
 	}
+	m.applyEntityHits(p.source, p.record)
 	p.landed = !p.ghost
 
 	m.outbox.landed = message.Landed{
@@ -149,10 +153,11 @@ func (m *Match) land(p *projectile, outcome *ballistics.Outcome, scene *ballisti
 		Weapon:  p.weapon,
 		Result:  result,
 		Target:  outcome.Target,
+		Entity:  outcome.Entity,
 		Point:   outcome.End(),
 	}
 	m.notify(m.seated, &m.outbox.landed)
-	m.noteEnd(p, outcome, scene, at)
+	m.releaseRecord(p)
 	if rulesRun {
 		m.refreshLive()
 	}

@@ -34,6 +34,7 @@ func (m *Match) RecordFrame() *history.Frame {
 		looks := m.looks(u, body.Grounded)
 		frame.Samples[id] = history.Sample{Looks: looks, Pose: m.poseToPublish(&u.published, body, looks.Stint)}
 	}
+	frame.Changes = m.appendChanges(frame.Changes)
 	m.publishAll = false
 	m.emit(FrameRecorded{frame})
 	return frame

@@ -6,9 +6,11 @@
 package match
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/entity"
 	"github.com/hindsight/hindsight/server/internal/claims"
 	"github.com/hindsight/hindsight/server/internal/inputs"
 	"github.com/hindsight/hindsight/server/verdict"
@@ -42,6 +44,7 @@ type Config struct {
 	Judge        message.Judge
 	Claims       claims.Checks
 	Clients      Clients
+	Entities     entity.Setup
 }
 
 // Clients is how a match's clients work, where that differs between dialects.
@@ -62,10 +65,11 @@ type Clients struct {
 // Match is one match. It belongs to one goroutine.
 type Match struct {
 	// Others may read these, and change only World, by putting a reported body.
-	Game    *message.Game
-	World   *world.World
-	History *history.Buffer
-	Judge   *claims.Judge
+	Game     *message.Game
+	World    *world.World
+	History  *history.Buffer
+	Judge    *claims.Judge
+	Entities *sim.Entities // nil in a game that has none
 
 	// WantVerdicts says that somebody reads every verdict, so that its target is worth finding.
 	WantVerdicts bool
@@ -74,8 +78,9 @@ type Match struct {
 	env    *sim.Env
 	tracer *ballistics.Tracer
 
-	now   sim.Tick
-	round sim.Round
+	now     sim.Tick
+	ticking bool // from BeginTick until the rules have run
+	round   sim.Round
 
 	units   [sim.MaxBodies]*Unit
 	seated  sim.BodySet // the units of players and spectators
@@ -84,6 +89,8 @@ type Match struct {
 	npcs    sim.BodySet // the units that the rules drive
 	serials int64       // given to players so far
 
+	entities     entities
+	drops        []dropped
 	projectiles  projectiles
 	interpolated *SceneCache
 	stints       *verdict.StintLog
@@ -93,11 +100,12 @@ type Match struct {
 	seed  weapons.Secret // of the spread that clients may know
 	draws uint64         // of secret spread so far, and the input to the next
 
-	restarted    bool // NextMatch was called since the last tick ended
-	lastSpawn    int  // the index that FreeSpawn last chose
-	scoresDue    sim.Tick
-	lastLateTick sim.Tick // of which the owner called Stall
-	publishAll   bool     // someone is new, so no pose is held back
+	overhealDecays bool // in any kind of body
+	restarted      bool // NextMatch was called since the last tick ended
+	lastSpawn      int  // the index that FreeSpawn last chose
+	scoresDue      sim.Tick
+	lastLateTick   sim.Tick // of which the owner called Stall
+	publishAll     bool     // someone is new, so no pose is held back
 
 	scratch scratch
 	outbox  outbox
@@ -108,11 +116,19 @@ type scratch struct {
 	due     []inputs.Request
 	shot    ballistics.Scene // as the shooter in hand saw it
 	live    ballistics.Scene // the present, for projectiles
-	sight   ballistics.Scene // for InSight
+	sight   ballistics.Scene // only its props: for InSight, and for the push of a body's own blast
 	path    verdict.Path
 	aims    [weapons.MaxPellets]geom.Aim
 	bullets [weapons.MaxPellets]geom.Vec3
 	hits    []hit
+
+	entity     sim.Entity // that is being edited
+	entityHits []ballistics.EntityHit
+	props      []sim.Prop
+	contacts   []contact
+	touched    []sim.EntityID
+	approached []sim.EntityID
+	volumes    []int
 }
 
 // New returns a match with nobody in it.
@@ -147,6 +163,8 @@ func New(cfg Config) (*Match, error) {
 	m.interpolated = m.NewSceneCache(nil)
 	m.projectiles.grow()
 	m.SetLevel(cfg.Level)
+	m.openEntities()
+	m.overhealDecays = slices.ContainsFunc(game.Kinds, func(k sim.Kind) bool { return k.Vitals.OverhealDecay > 0 })
 	return m, nil
 }
 
@@ -173,7 +191,10 @@ func (m *Match) Rate() sim.Rate { return m.Game.TickRate }
 func (m *Match) Round() sim.Round { return m.round }
 
 // BeginTick moves the clock on.
-func (m *Match) BeginTick() { m.now++ }
+func (m *Match) BeginTick() {
+	m.now++
+	m.ticking = true
+}
 
 // RewindTicks returns the least history that serves a game's rewind cap.
 func RewindTicks(game *message.Game) sim.Tick {

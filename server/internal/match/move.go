@@ -47,7 +47,7 @@ func (m *Match) move(u *Unit) {
 	switch body := m.World.Body(u.Body); {
 	case m.World.Alive().Has(u.Body):
 		if err := m.World.Step(u.Body, u.input); err != nil {
-			m.emit(Misplaced{err})
+			m.emit(Failed{err})
 		}
 		after := m.World.Body(u.Body)
 		u.moved = after.Pos.Sub(body.Pos)

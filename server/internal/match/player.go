@@ -76,6 +76,7 @@ func (m *Match) Join(p *Player) {
 	m.publishAll = true
 	m.seated.Put(p.Body, true)
 	m.players.Put(p.Body, !p.Spectator)
+	m.addPlayerFields(p)
 	m.SetTeam(p.Body, p.GivenTeam)
 	m.emit(Joined{p})
 	if !p.Spectator {
@@ -100,6 +101,7 @@ func (m *Match) Leave(p *Player) {
 	id := p.Body
 	m.dropWaiting(p)
 	m.endStint(id, verdict.Left)
+	m.dropCarried(id)
 	m.World.Remove(id)
 	m.seated.Put(id, false)
 	if m.seated.Len() == 0 {
@@ -113,8 +115,11 @@ func (m *Match) Leave(p *Player) {
 	m.leaving.Put(id, true)
 	m.emit(Left{p})
 	if !p.Spectator {
+		m.exitVolumes(p.Unit, nil)
+		m.tellDrops()
 		m.cfg.Rules.Leave(id)
 	}
+	m.forgetBody(id)
 	m.leaving.Put(id, false)
 	// The unit keeps its last player, whom verdicts may still name, but not that one's connection.
 	p.Client = Client{}

@@ -69,6 +69,7 @@ func (m *Match) SetTeam(id sim.BodyID, team sim.Team) {
 		u.Slot++
 	}
 	m.scoresDue = 0
+	m.followTeam(u)
 }
 
 func (m *Match) score(kill message.Kill) {

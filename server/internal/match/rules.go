@@ -7,7 +7,7 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// Rules are a game's rules, which room.Rules documents. All but Damage may change the match.
+// Rules are a game's rules, which room.Rules documents. All but Damage and EntityDamage may change the match.
 type Rules interface {
 	Join(player sim.BodyID)
 	Leave(player sim.BodyID)
@@ -16,6 +16,14 @@ type Rules interface {
 	Kill(kill message.Kill)
 	Event(player sim.BodyID, name, data string)
 	Tick()
+
+	Enter(body sim.BodyID, volume *level.Volume)
+	Exit(body sim.BodyID, volume *level.Volume)
+	Touch(body sim.BodyID, entity sim.EntityID)
+	Pickup(body sim.BodyID, entity sim.EntityID) bool
+	Drop(entity sim.EntityID, carrier sim.BodyID)
+	EntityDamage(attacker sim.BodyID, entity sim.EntityID, amount int) int
+	Break(entity sim.EntityID, attacker sim.BodyID)
 }
 
 // Placement is where and as what a body starts a life.
@@ -36,6 +44,8 @@ type Damage struct {
 // RunRules is the rules' part of a tick.
 func (m *Match) RunRules() {
 	m.killFallen()
+	m.decayOverheal()
+	m.touch()
 	m.cfg.Rules.Tick()
 	if m.now >= m.scoresDue {
 		m.sendScores()
@@ -45,6 +55,7 @@ func (m *Match) RunRules() {
 		m.flushVerdicts(false)
 		m.emit(Began{})
 	}
+	m.ticking = false
 }
 
 // PlayerEvent gives a client's custom event to the rules, unless it is a spectator's.

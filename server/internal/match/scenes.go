@@ -4,7 +4,6 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/internal/claims"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
@@ -80,7 +79,7 @@ func (c *SceneCache) at(t sim.Time) *ballistics.Scene {
 func (c *SceneCache) build(scene *ballistics.Scene, t sim.Time) {
 	from := t - c.early
 	scene.Bodies = c.appendDrawn(scene.Bodies[:0], from)
-	scene.Covers = c.match.coversAt(scene.Covers[:0], t)
+	scene.SetAt(c.match.props(), t)
 	c.other = c.appendDrawn(c.other[:0], from-sim.OneTick)
 	scene.Moved = history.Moves(scene.Moved[:0], scene.Bodies, c.other)
 	scene.SweptBy = scene.SweptBy[:0]
@@ -124,7 +123,6 @@ func (m *Match) fillPresent(scene *ballistics.Scene) {
 	}
 }
 
-// coversAt appends the moving cover as it stands at a moment, for one who rides none.
-func (m *Match) coversAt(dst []geom.Box, t sim.Time) []geom.Box {
-	return m.Game.Physics.CoversAt(dst, m.Rate(), t, 0, 0)
+func (m *Match) props() ballistics.PropSource {
+	return ballistics.PropSource{Physics: &m.Game.Physics, Rate: m.Rate(), Entities: m.Entities}
 }

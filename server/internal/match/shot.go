@@ -86,6 +86,7 @@ func (m *Match) SecretAim(spec *weapons.Spec, line weapons.Line, recoil geom.Aim
 func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.FireAck) {
 	spec := &m.Game.Weapons[shot.Weapon]
 	rec := shot.Record
+	from := m.sourceOf(shot)
 	fired := m.beginFired(shot)
 	for i, aim := range shot.Aims {
 		ray := geom.Ray{Origin: shot.Origin, Dir: aim.Dir()}
@@ -99,6 +100,8 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 		rec.Bullets = append(rec.Bullets, verdict.Bullet{Aim: aim})
 		rec.Bullets[i].SetEnd(&outcome, scene)
 		m.collectHits(&outcome, rec.Used.Time())
+		m.collectEntityHits(&outcome)
+		m.applyPushes(from, &shot.Splash, &outcome)
 		if shot.Deferred != nil {
 			shot.Deferred.NoteRay(ray, scene)
 			m.deferHits(shot.Deferred, uint8(i), rec)
@@ -116,12 +119,13 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 
 	if shot.Deferred != nil {
 		ack.Result = weapons.Deferred
-		return
+	} else {
+		done := m.applyHits(from, ack.Impact, rec)
+		ack.Result = done.result
+		ack.Damage = done.damage
+		ack.Fatal = done.fatal
 	}
-	done := m.applyHits(m.sourceOf(shot), ack.Impact, rec)
-	ack.Result = done.result
-	ack.Damage = done.damage
-	ack.Fatal = done.fatal
+	m.applyEntityHits(from, rec)
 }
 
 // beginFired returns the message that shows a shot to others, as yet without its bullets.

@@ -30,28 +30,27 @@ func (m *Match) witnesses(body sim.BodyID) (clients sim.BodySet) {
 	return clients
 }
 
-// InSight reports whether neither the level nor cover is between two points now.
+// InSight reports whether nothing that blocks sight is between two points now.
 func (m *Match) InSight(from, to geom.Vec3) bool {
-	scene := &m.scratch.sight
-	scene.Covers = m.coversAt(scene.Covers[:0], m.now.Time())
-	enclosing := m.coversAround(from) | m.coversAround(to)
-	enclosing.Clear(scene.Covers)
-	return m.tracer.Clear(from, to, scene)
+	props := &m.scratch.sight.Props
+	props.SetAt(m.props(), m.now.Time())
+	if len(props.Covers) > 0 || len(m.Game.Entities) > 0 {
+		m.addPropsAround(&props.Except, from)
+		m.addPropsAround(&props.Except, to)
+	}
+	return m.tracer.InSight(from, to, props)
 }
 
-// coversAround returns the covers that have shut on a living body in which a point is.
-func (m *Match) coversAround(point geom.Vec3) (set sim.CoverSet) {
-	physics := &m.Game.Physics
-	if len(physics.Covers) == 0 {
-		return 0
-	}
+// addPropsAround adds the props that have shut on a living body in which a point is.
+func (m *Match) addPropsAround(set *sim.PropSet, point geom.Vec3) {
 	for id := range m.World.Alive().All() {
 		body := m.World.Body(id)
 		shape := m.Shape(id)
-		bounds := geom.Upright(body.Pos, shape.Radius, shape.Height.At(body.Crouch)).Bounds().With(shape.EyeOf(body))
-		if bounds.Overlaps(geom.BoxAt(point)) {
-			set |= physics.Enclosing(m.Rate(), m.now, shape, body.Pos, body.Crouch)
+		if !shape.Bounds(body.Pos, body.Crouch).Overlaps(geom.BoxAt(point)) {
+			continue
+		}
+		for _, prop := range m.Game.Physics.Enclosing(m.Entities, m.Rate(), m.now, shape, body.Pos, body.Crouch) {
+			set.Add(prop)
 		}
 	}
-	return set
 }

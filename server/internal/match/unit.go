@@ -11,10 +11,11 @@ import (
 // Unit is what the match knows of a body besides what the world does. A player
 // drives it, or else the rules do.
 type Unit struct {
-	Body sim.BodyID
-	Team sim.Team
-	Slot int // in the team
-	Arms weapons.Arms
+	Body   sim.BodyID
+	Team   sim.Team
+	Slot   int // in the team
+	Arms   weapons.Arms
+	Armour int
 
 	Born, Died sim.Tick // of the current life; sequence numbers count from Born
 	// Stances has one for each of the latest ticks.
@@ -27,6 +28,9 @@ type Unit struct {
 	predicted sim.Body  // of a corpse: where its player has it, who has not yet seen it die
 	published publishedPose
 
+	volumes  []visit
+	touching []sim.EntityID
+
 	trigger   weapons.Trigger
 	heldShots weapons.ShotID // the last shot that the server numbered
 }
@@ -37,11 +41,12 @@ type Stance struct {
 	Eye   geom.Vec3
 	Stint sim.Stint
 
-	feet   geom.Vec3
-	vel    geom.Vec3
-	crouch float64
-	aim    geom.Aim
-	riding sim.Ride
+	feet     geom.Vec3
+	vel      geom.Vec3
+	crouch   float64
+	aim      geom.Aim
+	riding   sim.PropID
+	disarmed bool // a stun or a state keeps it from firing in the next tick
 }
 
 // ShootingSpan returns how many of a unit's latest stances a shot can come from.
@@ -56,7 +61,10 @@ func (m *Match) resetUnit(id sim.BodyID) *Unit {
 		m.units[id] = &Unit{Stances: history.NewRing[Stance](span)}
 	}
 	u := m.units[id]
-	*u = Unit{Body: id, Born: m.now, Stances: u.Stances, Arms: u.Arms, heldShots: u.heldShots}
+	*u = Unit{
+		Body: id, Born: m.now, Stances: u.Stances, Arms: u.Arms,
+		heldShots: u.heldShots, volumes: u.volumes[:0], touching: u.touching[:0],
+	}
 	u.Arms.Equip(m.Game.Weapons, m.Game.Loadouts, 0, m.Rate())
 	return u
 }
@@ -65,7 +73,9 @@ func (m *Match) resetUnit(id sim.BodyID) *Unit {
 func (m *Match) DiedAt(id sim.BodyID) sim.Tick { return m.units[id].Died }
 
 // Shape returns the shape of a body's kind.
-func (m *Match) Shape(id sim.BodyID) *sim.Shape { return &m.Game.Kinds[m.World.Status(id).Kind].Shape }
+func (m *Match) Shape(id sim.BodyID) *sim.Shape { return &m.kindOf(id).Shape }
+
+func (m *Match) kindOf(id sim.BodyID) *sim.Kind { return &m.Game.Kinds[m.World.Status(id).Kind] }
 
 // Looks returns what everyone may know of a body. It is zero for one that is not present.
 func (m *Match) Looks(id sim.BodyID) history.Looks {
@@ -78,13 +88,17 @@ func (m *Match) Looks(id sim.BodyID) history.Looks {
 func (m *Match) looks(u *Unit, grounded bool) history.Looks {
 	status := m.World.Status(u.Body)
 	slot := u.Arms.Slot()
-	return history.Looks{
+	looks := history.Looks{
 		Status:    status,
 		Team:      u.Team,
 		Weapon:    u.Arms.Weapon(slot),
 		Grounded:  grounded,
 		Reloading: status.Alive() && u.Arms.Gun(slot).Reloading(m.now),
 	}
+	if status.Alive() {
+		looks.States = m.World.Effects(u.Body).States()
+	}
+	return looks
 }
 
 // presentBody returns a unit as it stands now, in the form that scenes have.
@@ -95,14 +109,16 @@ func (m *Match) presentBody(u *Unit) history.Body {
 
 func (m *Match) recordStance(u *Unit, body sim.Body) {
 	status := m.World.Status(u.Body)
+	kind := &m.Game.Kinds[status.Kind]
 	*u.Stances.Put(m.now) = Stance{
-		Eye:    m.Game.Kinds[status.Kind].Shape.EyeOf(body),
-		Stint:  status.Stint,
-		feet:   body.Pos,
-		vel:    body.Vel,
-		crouch: body.Crouch,
-		aim:    body.Aim,
-		riding: body.Riding,
+		Eye:      kind.Shape.EyeOf(body),
+		Stint:    status.Stint,
+		feet:     body.Pos,
+		vel:      body.Vel,
+		crouch:   body.Crouch,
+		aim:      body.Aim,
+		riding:   body.Riding,
+		disarmed: body.Effects.Disabled(kind.States)&sim.Firing != 0,
 	}
 }
 
@@ -114,6 +130,12 @@ func (u *Unit) stanceAt(tick sim.Tick, moment sim.Fraction) Stance {
 		at.Eye = from.Eye.Lerp(at.Eye, moment.Float())
 	}
 	return at
+}
+
+// disarmedAt reports whether a stun or a state keeps a unit from firing the shots of a tick.
+func (u *Unit) disarmedAt(tick sim.Tick) bool {
+	before := u.Stances.Get(tick - 1)
+	return before != nil && before.disarmed
 }
 
 // aimAt returns the aim of a unit's input for a tick. If that was lost, or the unit

@@ -29,6 +29,10 @@ func (m *Match) validate(request *inputs.Request, rec *verdict.Record) (f firing
 		return f, weapons.Dead
 	}
 
+	if u.disarmedAt(request.FiringTick()) {
+		return f, weapons.Disabled
+	}
+
 	f.stance = u.stanceAt(request.Tick, request.Moment)
 	m.rewind(u, request, &f.stance, rec)
 	f.sight, result = m.checkSight(u, request, &f.stance)
@@ -64,7 +68,7 @@ func (m *Match) boundView(u *Unit, request *inputs.Request, rec *verdict.Record)
 	rec.Rewind = m.now.Time() - rec.Used.Time()
 }
 
-// rewind fills m.scratch.shot with the bodies and the cover at the view of a record.
+// rewind fills m.scratch.shot with the bodies and the props at the view of a record.
 func (m *Match) rewind(u *Unit, request *inputs.Request, stance *Stance, rec *verdict.Record) {
 	scene := &m.scratch.shot
 	if u.player != nil {
@@ -73,11 +77,10 @@ func (m *Match) rewind(u *Unit, request *inputs.Request, stance *Stance, rec *ve
 	} else {
 		m.fillPresent(scene)
 	}
-	physics := &m.Game.Physics
-	scene.Covers = physics.CoversAt(scene.Covers[:0], m.Rate(), rec.Used.Time(), stance.riding, request.AimedAt()-sim.OneTick)
+	scene.SetAsSeen(m.props(), rec.Used, stance.riding, request.AimedAt()-sim.OneTick)
+	scene.Except = m.Game.Physics.Enclosing(m.Entities, m.Rate(), request.Tick-1, m.Shape(u.Body), stance.feet, stance.crouch)
 	rec.Riding = stance.riding
-	rec.Enclosing = physics.Enclosing(m.Rate(), request.Tick-1, m.Shape(u.Body), stance.feet, stance.crouch)
-	rec.Enclosing.Clear(scene.Covers)
+	rec.Enclosing = scene.Except
 }
 
 // checkSight returns the sight that a request is fired along, or else why it cannot be fired.

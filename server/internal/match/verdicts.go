@@ -87,15 +87,20 @@ func (m *Match) notePassedBodies(p *projectile, to *ballistics.Bullet, impact we
 	}
 }
 
-// noteEnd notes a projectile's last step, which ends at a moment. scene is nil if its
-// flight was cut short. After a shot's last bullet, the verdict is emitted.
+// noteEnd notes a projectile's last step, which ends at a moment. scene is nil if its flight was cut short.
 func (m *Match) noteEnd(p *projectile, outcome *ballistics.Outcome, scene *ballistics.Scene, at sim.Time) {
+	if p.record != nil {
+		p.record.EndProjectile(int(p.index), outcome, scene, at)
+	}
+}
+
+// releaseRecord parts a projectile that has ended from its record. After a shot's last bullet, the verdict is emitted.
+func (m *Match) releaseRecord(p *projectile) {
 	rec := p.record
 	if rec == nil {
 		return
 	}
 	p.record = nil
-	rec.EndProjectile(int(p.index), outcome, scene, at)
 	if rec.Flying > 0 {
 		return
 	}
@@ -120,6 +125,7 @@ func (m *Match) flushVerdicts(all bool) {
 	for _, p := range m.projectiles.flying {
 		if all || p.round != m.round {
 			m.noteEnd(p, new(p.inMidAir()), nil, p.now.Time)
+			m.releaseRecord(p)
 		}
 	}
 	m.Judge.EmitAnswered(true)

@@ -37,8 +37,7 @@ func (c *client) receiveUnseated(event message.Event) {
 	case !isHello:
 		c.conn.Expel(refusal.NoHello, message.NoHello, "the first event must be hello, in the binary dialect")
 	case hello.Version != wire.Version:
-		text := fmt.Sprintf("the server speaks protocol %d, and this client %d", wire.Version, hello.Version)
-		c.conn.Expel(refusal.WrongVersion, message.WrongVersion, text)
+		c.conn.Expel(refusal.WrongVersion, message.WrongVersion, wire.VersionMismatch(wire.Version, hello.Version))
 	case hello.Game != "" && hello.Game != c.match.Game.Name:
 		text := fmt.Sprintf("the room plays %q, and this client %.40q", c.match.Game.Name, hello.Game)
 		c.conn.Expel(refusal.WrongGame, message.WrongGame, text)
@@ -126,7 +125,7 @@ func (c *client) resume(seat *seats.Seat, hello *message.Hello) {
 // welcome tells a client all that it needs to start with.
 func (c *client) welcome(seat *seats.Seat, hello *message.Hello, resumed bool) {
 	m := c.match
-	c.sent[seat.Body] = newSentSnapshots()
+	c.sent[seat.Body] = newSentSnapshots(m.Entities)
 	seat.Evidence = hello.Features&message.WithEvidence != 0
 	welcome := message.Welcome{
 		Version:  wire.Version,

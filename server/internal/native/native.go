@@ -30,6 +30,7 @@ type Dialect struct {
 	// Scratch space, which keeps a steady tick from allocating.
 	upd   wire.Upd
 	syncs wire.SyncWriter
+	batch wire.BatchWriter
 	out   []byte
 }
 
@@ -56,6 +57,8 @@ func (d *Dialect) Send(event match.Event) {
 		d.seats.SendEvent(e.Audience, d.encode(&e.Hit))
 	case *match.Reply:
 		d.seats.Seat(e.To.Body).Conn.SendEvent(d.encode(e.Message))
+	case match.FrameRecorded: // even if its snapshots are shed
+		d.noteChanges(e.Frame)
 	case match.Left:
 		d.sent[e.Player.Body] = nil
 	}

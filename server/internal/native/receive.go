@@ -87,6 +87,10 @@ func (c *client) receiveUpd(seat *seats.Seat, upd *wire.Upd) {
 		c.sent[seat.Body].acknowledge(upd.Ack)
 	}
 
+	if entities := c.sent[seat.Body].entities; entities != nil {
+		entities.acknowledge(upd.Batches)
+	}
+
 	if first, current := c.match.TickOf(seat.Player, upd.Life, upd.Round, upd.First); current {
 		for i := range upd.Inputs {
 			if why, refused := seat.Inputs.Add(first+sim.Tick(i), &upd.Inputs[i], now); refused {

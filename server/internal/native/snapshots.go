@@ -14,10 +14,15 @@ type sentSnapshots struct {
 	byTick      history.Ring[wire.Snapshot] // their samples are the history's
 	acked       sim.Tick                    // the newest that it has acknowledged
 	ackedBefore sim.Tick                    // the one that was until then
+	entities    *entitySender               // nil in a game that has none
 }
 
-func newSentSnapshots() *sentSnapshots {
-	return &sentSnapshots{byTick: history.NewRing[wire.Snapshot](MinHistory)}
+func newSentSnapshots(entities *sim.Entities) *sentSnapshots {
+	s := &sentSnapshots{byTick: history.NewRing[wire.Snapshot](MinHistory)}
+	if entities != nil {
+		s.entities = newEntitySender(entities)
+	}
+	return s
 }
 
 func (s *sentSnapshots) acknowledge(tick sim.Tick) {
@@ -38,7 +43,7 @@ func (d *Dialect) Publish(frame *history.Frame) {
 		snapshot.Present = frame.Present.Without(snapshot.Hidden)
 		snapshot.Present.Put(id, false)
 		d.describe(&snapshot.Self, seat.Player)
-		if d.sendSnapshot(seat.Conn, snapshot, sent) {
+		if d.sendSnapshot(seat, snapshot, sent) {
 			seat.Inputs.Bounds.Sent(frame.Tick)
 		}
 	}
@@ -51,6 +56,7 @@ func (d *Dialect) describe(self *wire.Self, p *match.Player) {
 	self.Seq = m.Seq(p)
 	self.Status = m.World.Status(p.Body)
 	self.Team = p.Team
+	self.Armour = p.Armour
 	self.Arms = p.Arms.State(m.Now())
 	if !self.Alive() {
 		self.Arms.ReloadLeft = 0
@@ -66,15 +72,23 @@ func (d *Dialect) describe(self *wire.Self, p *match.Player) {
 	}
 }
 
-// sendSnapshot reports whether every part left.
-func (d *Dialect) sendSnapshot(conn *seats.Conn, snapshot *wire.Snapshot, sent *sentSnapshots) bool {
+// sendSnapshot reports whether every part left. The last carries the entities that the client may lack.
+func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *sentSnapshots) bool {
 	baseline := sent.byTick.Get(sent.acked)
 	prior := sent.byTick.Get(sent.ackedBefore)
+	outstanding := d.outstanding(sent.entities, seat.Player)
 	for first := 0; first < sim.MaxBodies; {
 		d.out, first = d.syncs.Append(d.out[:0], snapshot, baseline, prior, first)
-		if !conn.SendDatagram(d.out) {
+		if first == sim.MaxBodies && outstanding > 0 {
+			if written := d.writeBatch(sent.entities, seat.Player, len(d.out), outstanding); written > 0 {
+				d.out = d.batch.AppendSection(d.out)
+				outstanding -= written
+			}
+		}
+		if !seat.Conn.SendDatagram(d.out) {
 			return false
 		}
 	}
+	d.sendExtraBatches(seat, sent.entities, outstanding)
 	return true
 }

@@ -15,14 +15,14 @@ import (
 // MatchLogHooks returns hooks that log a room's kills, shots, results and refused placements.
 func MatchLogHooks(log zerolog.Logger, r *room.Room) room.Hooks {
 	m := &matchLog{log: log, room: r}
-	return room.Hooks{Killed: m.killed, MatchEnded: m.matchEnded, Judged: m.judged, Misplaced: m.misplaced}
+	return room.Hooks{Killed: m.killed, MatchEnded: m.matchEnded, Judged: m.judged, Failed: m.failed}
 }
 
 // matchLog belongs to its room's goroutine.
 type matchLog struct {
 	log          zerolog.Logger
 	room         *room.Room
-	misplacedDue sim.Tick // when a refused placement may next be logged
+	failedDue sim.Tick // when a refused call may next be logged
 }
 
 func (m *matchLog) killed(kill message.Kill) {
@@ -96,10 +96,10 @@ func (m *matchLog) judged(v *verdict.Verdict) {
 		Msg("shot")
 }
 
-// misplaced logs at most once a second, since a faulty mover fails in every tick.
-func (m *matchLog) misplaced(err error) {
-	if now := m.room.Now(); now >= m.misplacedDue {
-		m.misplacedDue = now + m.room.Rate().Ticks(time.Second)
-		m.log.Warn().Err(err).Msg("refused to place a body")
+// failed logs at most once a second, since a faulty mover fails in every tick.
+func (m *matchLog) failed(err error) {
+	if now := m.room.Now(); now >= m.failedDue {
+		m.failedDue = now + m.room.Rate().Ticks(time.Second)
+		m.log.Warn().Err(err).Msg("refused a change to the match")
 	}
 }

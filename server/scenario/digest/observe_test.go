@@ -26,7 +26,7 @@ func (r *run) hooks() room.Hooks {
 		Refused:    func(c *room.Conn, why refusal.Reason) { r.refused(c.Peer().(*connection), why) },
 		Killed:     func(kill message.Kill) { r.out.add("hook-killed", kill) },
 		MatchEnded: func(end message.MatchEnd) { r.out.add("hook-match-ended", end) },
-		Misplaced:  func(err error) { r.out.add("hook-misplaced", err.Error()) },
+		Failed:     func(err error) { r.out.add("hook-failed", err.Error()) },
 		MatchBegan: func() { r.out.add("hook-match-began") },
 		Judged:     func(v *verdict.Verdict) { r.out.add("verdicts", v) },
 		Published:  func(frame *history.Frame) { r.addFrame("hook-published", frame) },
