@@ -1,9 +1,6 @@
 package core
 
 import (
-	"slices"
-
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
@@ -20,6 +17,8 @@ type Entity struct {
 	// Pos and Heading are where to draw it. Those of a carried one follow its carrier as that is drawn.
 	Pos     geom.Vec3
 	Heading geom.Angle
+	// Box is the least one around its shape, before that is turned and placed.
+	Box geom.Box
 	// Hidden says that its carrier is not shown, so that it has no place.
 	Hidden bool
 
@@ -47,12 +46,8 @@ type entityReceiver struct {
 	ack    wire.BatchAck
 	ackDue bool
 
-	// The frame's list is made again only while it may differ: until a view after unsettled,
-	// and while any entity is carried.
-	unsettled sim.Tick
-	drawn     sim.Tick // the earlier snapshot of the last frame's view
-	received  bool     // since the last frame
-	carried   bool
+	list           *entityList // nil like table
+	changedPlayers sim.BodySet // whose fields have changed since the last frame
 }
 
 // receivedSlot is about the newest state of a slot.
@@ -98,8 +93,11 @@ func (r *entityReceiver) put(e *wire.ReceivedEntity, tick sim.Tick) (solid bool)
 		return false
 	}
 	r.table.Put(&e.Entity)
-	r.received = true
-	r.unsettled = max(r.unsettled, e.Since, max(e.Path.Start, e.Path.Return)+e.Path.Ticks)
+	if slot >= sim.FirstEntitySlot {
+		r.list.unsettle(&e.Entity)
+	} else if slot < sim.MaxBodies {
+		r.changedPlayers.Put(sim.BodyID(slot), true)
+	}
 	return r.table.Blocks(slot, level.Bodies|level.Shots)
 }
 
@@ -113,55 +111,16 @@ func (r *entityReceiver) takeAck() wire.BatchAck {
 	return r.ack
 }
 
-// drawEntities lists the entities as they were at the view, like the other bodies.
-func (c *Client) drawEntities() {
-	r := &c.entities
-	f := &c.frame
-	f.EntitiesChanged = r.received || r.carried || r.table != nil && r.drawn <= r.unsettled
-	r.drawn = f.View.From
-	if !f.EntitiesChanged {
-		return
-	}
-	r.received = false
-	r.carried = false
-	f.Entities = f.Entities[:0]
-	for slot := sim.FirstEntitySlot; slot < r.table.Slots(); slot++ {
-		state, pos := c.scene.Entities.At(slot)
-		if state == nil {
-			continue
-		}
-		e := c.entityOf(state)
-		e.Pos = pos
-		e.Heading = state.Yaw
-		if state.Carrier != sim.Nobody {
-			r.carried = true
-			c.placeOnCarrier(&e)
-		}
-		f.Entities = append(f.Entities, e)
-	}
-}
-
 func (c *Client) entityOf(state *sim.Entity) Entity {
 	e := Entity{Entity: *state, fields: c.game.FieldsOf(state.Kind), access: c.entities.slots[state.ID.Slot()].access}
 	if state.Kind != sim.PlayerKind {
 		e.KindName = c.game.Entities[state.Kind].Name
+		e.Box = c.game.Entities[state.Kind].Box
+	}
+	if state.Part != 0 {
+		e.Box = c.cfg.Level.Parts()[state.Part-1].Mesh.Bounds()
 	}
 	return e
-}
-
-func (c *Client) placeOnCarrier(e *Entity) {
-	f := &c.frame
-	carrier := &f.Self
-	if e.Carrier != f.Self.ID {
-		i := slices.IndexFunc(f.Others, func(b history.Body) bool { return b.ID == e.Carrier })
-		if i < 0 {
-			e.Pos = geom.Vec3{}
-			e.Hidden = true
-			return
-		}
-		carrier = &f.Others[i]
-	}
-	e.Pos, e.Heading = e.CarriedAt(&carrier.Pose)
 }
 
 // PlayerFields returns a player's fields as the server last sent them, in an Entity that has no place.
@@ -181,13 +140,4 @@ func (c *Client) PlayerFields(player sim.BodyID) (fields Entity, ok bool) {
 func (c *Client) PlayerField(player sim.BodyID, name string) sim.Value {
 	fields, _ := c.PlayerFields(player)
 	return fields.Field(name)
-}
-
-// Entity returns the frame's entity with an id, or nil.
-func (f *Frame) Entity(id sim.EntityID) *Entity {
-	i, found := slices.BinarySearchFunc(f.Entities, id.Slot(), func(e Entity, slot int) int { return e.ID.Slot() - slot })
-	if !found || f.Entities[i].ID != id {
-		return nil
-	}
-	return &f.Entities[i]
 }

@@ -27,13 +27,17 @@ type Frame struct {
 	Recoil          geom.Aim // that the next shot would have
 	Armour          int      // as the server last reported it
 
-	View     history.View
-	Others   []history.Body // as they were at View
-	Covers   []geom.Box     // likewise, except the one that Self rides
-	Entities []Entity       // likewise, by the slots of their ids
-	// EntitiesChanged is false if Entities is just as in the last frame.
-	EntitiesChanged bool
-	Projectiles     []Projectile
+	View        history.View
+	Others      []history.Body // as they were at View
+	Covers      []geom.Box     // likewise, except the one that Self rides
+	Entities    []Entity       // likewise, by the slots of their ids; the caller must not change them
+	Projectiles []Projectile
+
+	// How the entities differ from the last frame's.
+	EntitiesChanged     bool           // false if they do not
+	ChangedEntities     []sim.EntityID // those that are new, have moved, or differ in any other way
+	RemovedEntities     []sim.EntityID
+	ChangedPlayerFields sim.BodySet
 
 	// What has happened since the last frame.
 	Events  []message.Event // from the server, except what Settled says of own shots

@@ -50,6 +50,7 @@ func (c *Client) handleWelcome(w *message.Welcome) error {
 	}
 	if game.HasEntities() {
 		c.entities.table = sim.NewEntities(game.Entities, c.cfg.Level, entityMemory)
+		c.entities.list = new(entityList)
 	}
 	c.props = ballistics.PropSource{Physics: &game.Physics, Rate: game.TickRate, Entities: c.entities.table}
 	env := sim.NewEnv(c.cfg.Level, game.TickRate)
