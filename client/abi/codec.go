@@ -59,6 +59,12 @@ func internal[T any](c *codec[T]) *codec[T] {
 	return c
 }
 
+// readOnly marks a list as one that a game must not change.
+func readOnly(t *Type) *Type {
+	t.ReadOnly = true
+	return t
+}
+
 // field returns a row.
 //
 //go:noinline
@@ -137,7 +143,7 @@ func via[T, V any](of *codec[V], convert func(T) V) *codec[T] {
 //go:noinline
 func converted[T any](of *codec[T], scriptType, function string) *codec[T] {
 	t := *of.Type
-	t.Script = &Conversion{Type: scriptType, Function: function}
+	t.Script = &Conversion{From: of.Type, Type: scriptType, Function: function}
 	return &codec[T]{Type: &t, write: of.write}
 }
 

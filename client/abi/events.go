@@ -36,7 +36,7 @@ var (
 	shotEvent    = newEvent("shot", shotType, "A shot, anyone's, exactly once: play its flash, sound and tracer now.")
 	verdictEvent = newEvent("verdict", verdict, "Exactly one for each of the client's own shots.")
 	joinEvent    = newEvent("join", player, "A player has come, or was there already.")
-	rosterEvent  = newEvent("roster", roster, "The players or their scores have changed.")
+	rosterEvent  = newEvent("roster", roster, "The players, their scores or, in the browser client, their fields have changed.")
 	voiceEvent   = newEvent("voice", voice, "A frame of speech. Each speaker's come in order.")
 	warningEvent = newEvent("warning", notice, "Play goes on, but will be poor.")
 	closeEvent   = newEvent("close", closingType, "The last event.")
@@ -49,6 +49,8 @@ var forwarded = []forwardedEvent{
 	forward("landing", landing, "The end of a projectile."),
 	forward("hit", hit, "Damage to a body, under any judge: the place for hit markers."),
 	forward("kill", kill, "A death."),
+	forward("entityHit", entityHit, "Damage to an entity."),
+	forward("pickup", pickup, "A body has taken a pickup."),
 	forward("spawn", spawn, "The start of a life."),
 	forward("leave", departure, "A player has gone."),
 	forward("matchEnd", matchEnd, "The match is over."),

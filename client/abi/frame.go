@@ -26,6 +26,9 @@ var bodyType = record("Body", "A player's body, or one that the server moves.",
 	field("grounded", flag, func(b *history.Body) bool { return b.Grounded }, "It stands on something."),
 	field("reloading", flag, func(b *history.Body) bool { return b.Reloading }, "It is reloading."),
 	embed(pose, func(b *history.Body) *sim.Pose { return &b.Pose }),
+	field("states", activeStates, func(b *history.Body) *history.Body { return b }, "Those of its kind's states that it is in."),
+	field("slowed", flag, func(b *history.Body) bool { return b.States&sim.Slowed != 0 }, "The rules have scaled its speed."),
+	field("stunned", flag, func(b *history.Body) bool { return b.States&sim.Stunned != 0 }, "It cannot move or fire."),
 )
 
 var ammo = record("Ammo", "What a gun has left.",
@@ -34,17 +37,24 @@ var ammo = record("Ammo", "What a gun has left.",
 )
 
 var arms = record("Arms", "What the client's own body carries.",
-	field("loadout", index, func(a *weapons.ArmsState) uint8 { return a.Loadout }, "An index into `Game.loadouts`."),
+	field("loadout", index, func(a *weapons.ArmsState) uint8 { return a.Loadout }, "The one that it spawned with: an index into `Game.loadouts`."),
 	field("slot", index, func(a *weapons.ArmsState) uint8 { return a.Slot }, "The one in hand."),
 	field("reloadLeft", gameTime, func(a *weapons.ArmsState) sim.Time { return a.ReloadLeft.Time() },
 		"Seconds until the gun in hand has reloaded."),
 	field("drawLeft", gameTime, func(a *weapons.ArmsState) sim.Time { return a.DrawLeft.Time() },
 		"Seconds until it has been drawn."),
-	gameField("ammo", listOfRecords(ammo), ammoBySlot, "By slot."),
+	field("ammo", listOfRecords(ammo), func(a *weapons.ArmsState) []weapons.Ammo { return a.Ammo[:slotsInUse(a)] }, "By slot."),
+	field("weapons", list(optional(index, weapons.EmptySlot)), func(a *weapons.ArmsState) []uint8 { return a.Weapons[:slotsInUse(a)] },
+		"By slot, an index into `Game.weapons`. Pickups and the rules can fill a slot, or empty one."),
 )
 
-func ammoBySlot(g *message.Game, a *weapons.ArmsState) []weapons.Ammo {
-	return a.Ammo[:len(g.Loadouts[a.Loadout].Weapons)]
+// slotsInUse counts up to the last slot that has a weapon.
+func slotsInUse(a *weapons.ArmsState) int {
+	slots := len(a.Weapons)
+	for slots > 0 && a.Weapons[slots-1] == weapons.EmptySlot {
+		slots--
+	}
+	return slots
 }
 
 var shotRef = record("ShotRef", "Names a shot in a room for as long as its bullets fly.",
@@ -75,20 +85,20 @@ var frameType = record("Frame", "What to draw. Each frame is a new object, which
 	field("recoil", aim, func(f *core.Frame) geom.Aim { return f.Recoil }, "By which the next shot would be turned."),
 	field("arms", arms, func(f *core.Frame) *weapons.ArmsState { return &f.Arms }, "Predicted."),
 	field("moverState", list(moverNumber), func(f *core.Frame) []int32 { return f.Body.Own[:] }, "The eight numbers of the body's mover."),
+	field("armour", integer, func(f *core.Frame) int { return f.Armour }, "Of the client's own body, as last known."),
+	field("states", ownStates, func(f *core.Frame) *core.Frame { return f }, "Predicted: each state of the body's kind, with its timers."),
+	field("speedScale", number, func(f *core.Frame) float64 { return f.Body.Effects.SpeedScale() },
+		"The share of its speed that a slowing leaves the body; otherwise 1."),
+	field("slowLeft", timer, func(f *core.Frame) uint16 { return f.Body.Effects.SlowLeft }, "Seconds until that slowing ends."),
+	field("stunLeft", timer, func(f *core.Frame) uint16 { return f.Body.Effects.StunLeft }, "Seconds until the body can act again."),
 	field("others", listOfRecords(bodyType), func(f *core.Frame) []history.Body { return f.Others }, "As they were at `viewTime`."),
 	field("covers", list(box), func(f *core.Frame) []geom.Box { return f.Covers }, "In the order of `Game.covers`."),
 	field("projectiles", listOfRecords(projectile), func(f *core.Frame) []core.Projectile { return f.Projectiles },
 		"Every bullet in flight, the client's own among them."),
+	addedBySDK[*core.Frame]("entities", readOnly(listOfRecords(entity).Type),
+		"In no order. One that has not changed is the same object as in the frame before."),
+	addedBySDK[*core.Frame]("entityChanges", entityChanges.Type, "What to add to a scene, update and remove."),
 )
-
-// step is what one step of the core gives its host.
-type step struct {
-	frame *core.Frame
-}
-
-var stepType = internal(record("Step", "What one step of the core gives.",
-	field("frame", frameType, func(s *step) *core.Frame { return s.frame }, "What to draw."),
-))
 
 var previewType = record("Preview", "What a shot would do if it flew straight, without recoil or spread.",
 	field("origin", vec3, func(p *core.Preview) geom.Vec3 { return p.Origin }, "Where it would start."),
@@ -96,6 +106,7 @@ var previewType = record("Preview", "What a shot would do if it flew straight, w
 	field("target", bodyOrNobody, func(p *core.Preview) sim.BodyID { return p.Target }, "The body that it would meet."),
 	field("hitbox", hitboxOrNone, func(p *core.Preview) uint8 { return hitboxOf(&p.Impact) },
 		"An index into the hitboxes of the target's kind."),
+	field("entity", entityOrNone, func(p *core.Preview) sim.EntityID { return p.Entity }, "The entity that it would meet."),
 	field("blocked", flag, func(p *core.Preview) bool { return p.Blocked },
 		"The level or cover keeps the muzzle from what the crosshair is on."),
 )

@@ -40,6 +40,9 @@ var kind = record("Kind", "A kind of body.",
 	field("health", integer, func(k *sim.Kind) int { return k.Health }, "At a spawn."),
 	field("eye", eyeHeights, func(k *sim.Kind) *sim.Kind { return k }, "Its height."),
 	field("hitboxes", listOfRecords(hitboxSpec), func(k *sim.Kind) []sim.Hitbox { return k.Shape.Hitboxes }, "What shots are tested against."),
+	field("maxArmour", integer, (*sim.Kind).MaxArmour, "The most armour that it can have."),
+	field("maxOverheal", integer, (*sim.Kind).MaxOverheal, "The most health that it can have."),
+	field("states", listOfRecords(stateSpec), func(k *sim.Kind) []sim.State { return k.States }, "Its states and abilities."),
 )
 
 var weapon = record("Weapon", "What a host needs of a weapon to draw it.",
@@ -56,6 +59,7 @@ var weapon = record("Weapon", "What a host needs of a weapon to draw it.",
 	field("damage", integer, func(w *weapons.Spec) int { return w.Damage }, "Of one bullet."),
 	field("speed", number, func(w *weapons.Spec) float64 { return w.Projectile.Speed }, "Of its projectiles; 0 for hitscan."),
 	field("splashRadius", number, func(w *weapons.Spec) float64 { return w.Splash.Radius }, "Of its blast; 0 for none."),
+	field("splashPush", number, func(w *weapons.Spec) float64 { return w.Splash.Push }, "The most metres a second that its blast gives."),
 )
 
 var loadout = record("Loadout", "The weapons that a body starts with.",
@@ -79,4 +83,7 @@ var game = record("Game", "What a host needs of the room's game to draw it.",
 	field("loadouts", listOfRecords(loadout), func(g *message.Game) []weapons.Loadout { return g.Loadouts }, "All that the game has."),
 	field("covers", listOfRecords(coverName), func(g *message.Game) []sim.Cover { return g.Physics.Covers },
 		"The names of the pieces of moving cover."),
+	field("buttons", list(text), func(g *message.Game) []string { return g.Buttons }, "The names of the game's own buttons."),
+	field("entityKinds", listOfRecords(entityKind), func(g *message.Game) []sim.EntityKind { return g.Entities }, "All that the game has."),
+	field("playerFields", fieldSpecs, func(g *message.Game) []sim.Field { return g.PlayerFields }, "What the rules keep on each player."),
 )

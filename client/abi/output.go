@@ -16,10 +16,10 @@ type Output struct {
 	welcomed bool
 	ended    bool
 	warned   string // the last warning that was reported
+	step     step
 
 	// Scratch space.
 	writer   writer
-	step     step
 	hitboxes []geom.Capsule
 }
 
@@ -36,7 +36,7 @@ func (o *Output) Step(f *core.Frame) {
 	if !f.Ready {
 		return
 	}
-	o.step.frame = f
+	o.step.update(o.client, f)
 	stepType.write(o.writerTo(o.answers), &o.step)
 }
 
@@ -65,6 +65,22 @@ func (o *Output) Hitboxes(kind int, pose sim.Pose) {
 
 // Level answers with all of a level. It needs no client.
 func (o *Output) Level(l *level.Level) { levelType.write(o.writerTo(o.answers), l) }
+
+// Shape answers with the triangles of one of a level's parts or, if part is negative, of a kind of entity's box.
+func (o *Output) Shape(l *level.Level, kind, part int) {
+	w := o.writerTo(o.answers)
+	var shape []geom.Triangle
+	switch {
+	case part >= 0 && part < len(l.Parts()):
+		for t := range l.Parts()[part].Mesh.AllTriangles() {
+			shape = append(shape, t)
+		}
+	case part < 0 && w.game != nil && kind >= 0 && kind < len(w.game.Entities):
+		faces := w.game.Entities[kind].Box.Triangles()
+		shape = faces[:]
+	}
+	triangles.write(w, shape)
+}
 
 // Totals answers with the client's statistics.
 func (o *Output) Totals() {

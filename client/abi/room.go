@@ -43,6 +43,7 @@ var player = record("Player", "A row of the scoreboard.",
 	field("spectator", flag, func(p *core.Player) bool { return p.Spectator }, "It watches, without a body."),
 	field("kills", integer, func(p *core.Player) int { return p.Kills }, "Of enemies."),
 	field("deaths", integer, func(p *core.Player) int { return p.Deaths }, "Not counting those by an ally."),
+	addedBySDK[*core.Player]("fields", fields.Type, "Those of `Game.playerFields` that this client may see."),
 )
 
 func joinedPlayer(e *message.Joined) *core.Player {

@@ -25,6 +25,8 @@ type Type struct {
 	Item      *Type
 	Choices   func() []string
 
+	// ReadOnly is set for a list that the SDK shares between frames.
+	ReadOnly bool
 	// Internal is set for a record that the SDK uses and does not show to a game.
 	Internal bool
 	// Script is set if the SDK shows the value in a handier form.
@@ -32,7 +34,10 @@ type Type struct {
 }
 
 // Conversion names a TypeScript type of the SDK, and its function that makes one from the value and the game.
-type Conversion struct{ Type, Function string }
+type Conversion struct {
+	From           *Type // as the core writes it
+	Type, Function string
+}
 
 // Field is one row of a record's table.
 type Field struct {

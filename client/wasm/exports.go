@@ -33,7 +33,7 @@ var (
 
 // Only the host calls the exports. Naming them lets the linter tell what else is unused.
 var _ = [...]any{
-	exportRevision, exportInput, exportLevel, exportTriangles, exportMarkup, exportJoin, exportLeave, exportReceive, exportStep, exportPreview,
+	exportRevision, exportInput, exportLevel, exportTriangles, exportMarkup, exportShape, exportJoin, exportLeave, exportReceive, exportStep, exportPreview,
 	exportNewest, exportHitboxes, exportCustom, exportSpeak, exportSetSmoothing, exportResetSmoothing, exportSetSendPolicy, exportStats,
 }
 
@@ -91,6 +91,12 @@ func exportTriangles() {
 //go:wasmexport markup
 func exportMarkup() {
 	output.Level(state.level)
+	deliverAnswer()
+}
+
+//go:wasmexport shape
+func exportShape(kind, part int32) {
+	output.Shape(state.level, int(kind), int(part))
 	deliverAnswer()
 }
 

@@ -28,6 +28,9 @@ func Files() map[string]string {
 func namedTypes(roots []*abi.Type) (named []*abi.Type) {
 	var visit func(t *abi.Type)
 	visit = func(t *abi.Type) {
+		if t != nil && t.Script != nil {
+			t = t.Script.From
+		}
 		if t == nil || slices.Contains(named, t) {
 			return
 		}

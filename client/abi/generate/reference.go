@@ -47,6 +47,8 @@ func writeTable(p *page, t *abi.Type) {
 		switch {
 		case f.Embedded:
 			p.line("| | %s | All of its fields. |", typeInWords(f.Type))
+		case f.AddedBySDK && f.Type.Script != nil:
+			p.line("| `%s` | `%s`, only in the browser client | %s |", f.Name, f.Type.Script.Type, f.Doc)
 		case f.AddedBySDK:
 			p.line("| `%s` | %s, only in the browser client | %s |", f.Name, typeInWords(f.Type), f.Doc)
 		default:
@@ -57,9 +59,7 @@ func writeTable(p *page, t *abi.Type) {
 
 func typeInWords(t *abi.Type) string {
 	if t.Script != nil {
-		plain := *t
-		plain.Script = nil
-		return fmt.Sprintf("%s; in the browser client `%s`", typeInWords(&plain), t.Script.Type)
+		return fmt.Sprintf("%s; in the browser client `%s`", typeInWords(t.Script.From), t.Script.Type)
 	}
 	switch t.Form {
 	case abi.Optional:

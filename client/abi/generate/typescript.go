@@ -2,6 +2,7 @@ package generate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hindsight/hindsight/client/abi"
@@ -81,6 +82,9 @@ func scriptType(t *abi.Type, asRead bool) string {
 	case abi.Optional:
 		return scriptType(t.Item, asRead) + " | null"
 	case abi.List:
+		if t.ReadOnly {
+			return "readonly " + scriptType(t.Item, asRead) + "[]"
+		}
 		if t.Item.Form == abi.Optional {
 			return "(" + scriptType(t.Item, asRead) + ")[]"
 		}
@@ -115,7 +119,7 @@ func scriptReaders() string {
 	p.line("\n/** Of the core's interface. */")
 	p.line("export const REVISION = %d;", abi.Revision)
 	for _, t := range namedTypes(abi.Answers()) {
-		if t.Form != abi.Record {
+		if t.Form != abi.Record || !slices.ContainsFunc(t.Fields, func(f abi.Field) bool { return !f.AddedBySDK }) {
 			continue
 		}
 		p.line("\nexport function read%s(reader: Reader): %s {", t.Name, withoutAddedFields(t, "types."+t.Name))
@@ -133,9 +137,7 @@ func scriptReaders() string {
 
 func readExpression(t *abi.Type) string {
 	if t.Script != nil {
-		plain := *t
-		plain.Script = nil
-		return fmt.Sprintf("convert.%s(%s, reader)", t.Script.Function, readExpression(&plain))
+		return fmt.Sprintf("convert.%s(%s, reader)", t.Script.Function, readExpression(t.Script.From))
 	}
 	switch t.Form {
 	case abi.Integer, abi.Number:

@@ -2,11 +2,13 @@ import type { Descriptor } from "./room.js";
 import type { Stats } from "./stats.js";
 import type {
   Body,
+  Entity,
   Events,
   Frame,
   Game,
   Hitbox,
   Input,
+  InputChange,
   Judge,
   Level,
   Player,
@@ -75,8 +77,11 @@ export interface Client {
    * added too late; only `close` does not.
    */
   on<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => void): () => void;
-  /** Changes the fields that are given, which then hold until they are set again. */
-  setInput(change: Partial<Input>): void;
+  /**
+   * Changes the fields that are given, which then hold until they are set again. For a button that the game does not
+   * name, it throws a RangeError and changes nothing.
+   */
+  setInput(change: InputChange): void;
   /**
    * Runs the ticks that are due, emits the events since the last call, and returns what to draw: null until the first
    * snapshots have come, and once the client has closed. The trigger fires into the frame before, the one on screen.
@@ -86,6 +91,10 @@ export interface Client {
   preview(): Preview | null;
   /** Returns a body as the latest snapshot has it, which is not where it is drawn. */
   newest(id: number): Body | null;
+  /** Returns one of the last frame's entities by its id, as an event or a field has it. */
+  entity(id: number | null): Entity | null;
+  /** Returns the triangles of an entity's part of the level, or of its box: around its position, and not yet turned. */
+  shape(entity: Pick<Entity, "kind" | "part">): Float32Array;
   /** Places the hitboxes of a kind of body in a pose, as the server does. */
   hitboxes(body: Pose & { kind: number }): Hitbox[];
   /** Returns what is solid of the level, as nine numbers for each triangle, counter-clockwise from the side that it faces. */

@@ -1,4 +1,4 @@
-import type { Input } from "./types.js";
+import type { Input, InputChange } from "./types.js";
 
 /** No key or button is down. The aim and the weapon stay as they are. */
 const RELEASED = {
@@ -13,9 +13,14 @@ const RELEASED = {
   buttons: 0,
 } satisfies Partial<Input>;
 
+/** The buttons that every game has, and that a state may be on. */
+const STOCK_BUTTONS = ["jump", "crouch", "sprint", "reload"];
+
 /** The player's input, which lets go of everything when the page loses focus, since no key would be seen to come up. */
 export class Controls {
   input: Input = { ...RELEASED, yaw: 0, pitch: 0, slot: 0, look: { yaw: 0, pitch: 0 }, boom: null };
+  /** The names of the game's own buttons, by bit. */
+  buttonNames: readonly string[] = [];
   #focused = true;
   // What went down since the last frame, even if it is up again.
   #tapped = { buttons: 0, trigger: false };
@@ -33,12 +38,30 @@ export class Controls {
     globalThis.addEventListener?.("focus", follow, { signal });
   }
 
-  set(change: Partial<Input>): void {
+  set(change: InputChange): void {
     const before = this.input;
-    const given = Object.entries(change).filter(([, value]) => value !== undefined);
+    const named = change.buttons && typeof change.buttons === "object" ? this.#resolveButtons(change.buttons) : {};
+    const given = Object.entries({ ...change, ...named }).filter(([, value]) => value !== undefined);
     this.input = { ...before, ...Object.fromEntries(given) };
     this.#tapped.buttons |= buttonBits(this.input) & ~buttonBits(before);
     this.#tapped.trigger ||= this.input.trigger && !before.trigger;
+  }
+
+  /** Returns the change of input that buttons by name stand for. */
+  #resolveButtons(named: Readonly<Record<string, boolean | undefined>>): Partial<Input> {
+    const stock: Record<string, boolean> = {};
+    let { buttons } = this.input;
+    for (const [name, down] of Object.entries(named)) {
+      const bit = this.buttonNames.indexOf(name);
+      if (bit < 0 && !STOCK_BUTTONS.includes(name)) {
+        const names = [...this.buttonNames, ...STOCK_BUTTONS].map((known) => JSON.stringify(known)).join(", ");
+        throw new RangeError(`the game has no button ${JSON.stringify(name)}: its buttons are ${names}`);
+      }
+      if (down === undefined) continue;
+      if (bit < 0) stock[name] = !!down;
+      else buttons = down ? buttons | (1 << bit) : buttons & ~(1 << bit);
+    }
+    return { ...stock, buttons };
   }
 
   /**

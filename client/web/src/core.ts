@@ -12,6 +12,7 @@ type Export =
   | "level"
   | "triangles"
   | "markup"
+  | "shape"
   | "join"
   | "leave"
   | "receive"

@@ -3,21 +3,25 @@ import type { Client, Options } from "./client.js";
 import { Controls } from "./controls.js";
 import type { Core, Report } from "./core.js";
 import { Emitter } from "./emitter.js";
+import { EntityTable } from "./entities.js";
 import { JoinError } from "./errors.js";
 import { readBody, readCapsule, readLevel, readPreview, readStep, readTotals } from "./generated/readers.js";
 import type { Link } from "./link/link.js";
 import { Reader } from "./reader.js";
 import type { Descriptor } from "./room.js";
+import { Roster } from "./roster.js";
 import { forgetSeat, type Seat, storedToken, storeSeat, watchSeat } from "./seats.js";
 import { type Stats, StatsWindow } from "./stats.js";
 import type {
   Body,
   CloseReason,
+  Entity,
   Events,
   Frame,
   Game,
   Hitbox,
   Input,
+  InputChange,
   Judge,
   Level,
   Player,
@@ -25,6 +29,7 @@ import type {
   Preview,
   SendPolicy,
   Smoothing,
+  Step,
   Totals,
   Transport,
   Welcome,
@@ -51,12 +56,13 @@ export class Session extends Emitter<Events> implements Client {
   game!: Game;
   resumed = false;
   judge: Judge;
-  players: ReadonlyMap<number, Player> = new Map();
   closed: Events["close"] | null = null;
 
   readonly #core: Core;
   readonly #link: Link;
   readonly #controls = new Controls();
+  readonly #entities = new EntityTable();
+  readonly #roster = new Roster();
   readonly #statsWindow = new StatsWindow();
   readonly #lifetime = new AbortController();
   readonly #state = new Map<string, string>();
@@ -113,6 +119,10 @@ export class Session extends Emitter<Events> implements Client {
     return this.#link.transport;
   }
 
+  get players(): ReadonlyMap<number, Player> {
+    return this.#roster.players;
+  }
+
   get resumeToken(): string | null {
     return this.#seat.token || null;
   }
@@ -125,7 +135,7 @@ export class Session extends Emitter<Events> implements Client {
     return this.#controls.input;
   }
 
-  setInput(change: Partial<Input>): void {
+  setInput(change: InputChange): void {
     this.#controls.set(change);
   }
 
@@ -144,6 +154,15 @@ export class Session extends Emitter<Events> implements Client {
   newest(id: number): Body | null {
     const numbers = this.#core.call("newest", id);
     return numbers.length > 0 ? readBody(new Reader(numbers, this.game)) : null;
+  }
+
+  entity(id: number | null): Entity | null {
+    return id === null ? null : this.#entities.get(id);
+  }
+
+  shape({ kind, part }: Pick<Entity, "kind" | "part">): Float32Array {
+    const index = this.game.entityKinds.findIndex(({ name }) => name === kind);
+    return new Reader(this.#core.call("shape", index, part ?? -1)).floats();
   }
 
   hitboxes({ kind, position: p, facing: q, aim, crouch }: Pose & { kind: number }): Hitbox[] {
@@ -227,22 +246,41 @@ export class Session extends Emitter<Events> implements Client {
     const automatic = !!onScreen && this.game.weapons[onScreen.self.weapon]?.mode === "automatic";
     const controls = this.#controls.stepArguments(drawing, automatic);
     const numbers = this.#core.call("step", now, ...controls);
-    this.#frame = numbers.length > 0 ? readStep(new Reader(numbers, this.game)).frame : null;
+    const reports = this.#core.reports.splice(0);
+    const welcome = reports.find(({ type }) => type === "welcome");
+    if (welcome) this.#receiveWelcome(welcome as Report & Welcome);
+    this.#frame = null;
+    if (numbers.length > 0) {
+      const step = readStep(new Reader(numbers, this.game));
+      this.#takeStep(step, drawing);
+      const announced = reports.some(({ type }) => type === "roster");
+      if (step.playerFields.length > 0 && !announced) reports.push(this.#rosterEvent());
+    }
     this.#statsWindow.sample(now, () => this.#totals());
-    this.#takeReports(onScreen);
+    this.#takeReports(reports, onScreen);
+  }
+
+  /** Changes of entities wait for a frame that the page gets. */
+  #takeStep({ frame, removedEntities, changedEntities, playerFields }: Step, drawing: boolean): void {
+    this.#roster.setFields(playerFields);
+    this.#entities.update(removedEntities, changedEntities);
+    const entityChanges = drawing ? this.#entities.takeChanges() : { added: [], changed: [], removed: [] };
+    this.#frame = { ...frame, entities: this.#entities.list(), entityChanges };
+  }
+
+  #rosterEvent(): Event {
+    return { type: "roster", players: [...this.players.values()] };
   }
 
   /** Emits what the core has reported. Events wait for the first frame, but the close does not, and it comes last. */
-  #takeReports(onScreen: Frame | null): void {
+  #takeReports(reports: Report[], onScreen: Frame | null): void {
     const hasDrawn = this.#drawnAt > -Infinity;
     let goodbye: Events["close"] | undefined;
-    for (const report of this.#core.reports.splice(0)) {
+    for (const report of reports) {
       const event = report as Report & (Event | (Welcome & { type: "welcome" }));
       if (event.type === "close") {
         goodbye = event;
-      } else if (event.type === "welcome") {
-        this.#receiveWelcome(event);
-      } else if (hasDrawn || !TRANSIENT_EVENTS.includes(event.type)) {
+      } else if (event.type !== "welcome" && (hasDrawn || !TRANSIENT_EVENTS.includes(event.type))) {
         this.#applyEvent(event, onScreen);
         this.#pendingEvents.push(event);
         if (this.#pendingEvents.length > MAX_PENDING_EVENTS) this.#pendingEvents.shift();
@@ -258,6 +296,7 @@ export class Session extends Emitter<Events> implements Client {
     this.id = id;
     this.game = game;
     this.resumed = resumed;
+    this.#controls.buttonNames = game.buttons;
     this.#seat = { token, grace };
     if (this.#tabKeepsSeat) forgetSeat(this.room);
     if (this.#tabKeepsSeat && token) watchSeat(this.room, this.#seat, this.#lifetime.signal);
@@ -280,12 +319,13 @@ export class Session extends Emitter<Events> implements Client {
         break;
       case "join":
         this.#names.set(event.id, event.name);
+        event.fields = this.#roster.fieldsOf(event.id);
         break;
       case "leave":
         event.name = this.#names.get(event.id) ?? "";
         break;
       case "roster":
-        this.players = new Map(event.players.map((player) => [player.id, player]));
+        event.players = this.#roster.setPlayers(event.players);
         break;
       case "shot":
         if (event.predicted) this.#bodiesAtShot.set(event.id % MAX_REMEMBERED_SHOTS, onScreen?.others ?? []);

@@ -1,7 +1,7 @@
 // The types of what a page tells the SDK. Those of what the core tells the page are generated.
 import type { Aim, Capsule, Vec3 } from "./generated/types.js";
 
-export type { Properties } from "./convert.js";
+export type { Fields, FieldValue, Properties, States } from "./convert.js";
 export type * from "./generated/types.js";
 
 /** How a client reaches its room. */
@@ -21,14 +21,20 @@ export interface Input {
   crouch: boolean;
   sprint: boolean;
   reload: boolean;
-  /** Eight buttons that are the game's own, as the bits of 0 to 255. */
+  /** The game's own buttons, as one bit for each of `Game.buttons`. `setInput` also takes them by name. */
   buttons: number;
-  /** The weapon to hold, by its place in the loadout. */
+  /** The weapon to hold, by its index in `Arms.weapons`. */
   slot: number;
   /** Turns the camera and its shots away from the body's aim. */
   look: Aim;
   /** Where a third-person camera would like to be, as in `Game.boom`; null for the game's own. */
   boom: Vec3 | null;
+}
+
+/** What `setInput` takes: some fields of `Input`. */
+export interface InputChange extends Partial<Omit<Input, "buttons">> {
+  /** Some buttons by their names, such as `{ dash: true }`, or all of the game's own as bits. */
+  buttons?: Readonly<Record<string, boolean | undefined>> | number;
 }
 
 /** A capsule that shots are tested against, in the world. */

@@ -9,10 +9,13 @@ export const REVISION = 2;
 export function readStep(reader: Reader): types.Step {
   return {
     frame: readFrame(reader),
+    removedEntities: reader.list(() => reader.number()),
+    changedEntities: reader.list(() => readEntity(reader)),
+    playerFields: reader.list(() => readPlayerFields(reader)),
   };
 }
 
-export function readFrame(reader: Reader): types.Frame {
+export function readFrame(reader: Reader): Omit<types.Frame, "entities" | "entityChanges"> {
   return {
     viewTime: reader.number(),
     self: readBody(reader),
@@ -22,6 +25,11 @@ export function readFrame(reader: Reader): types.Frame {
     recoil: readAim(reader),
     arms: readArms(reader),
     moverState: reader.list(() => reader.number()),
+    armour: reader.number(),
+    states: convert.toStates(readOwnStates(reader), reader),
+    speedScale: reader.number(),
+    slowLeft: reader.number(),
+    stunLeft: reader.number(),
     others: reader.list(() => readBody(reader)),
     covers: reader.list(() => readBox(reader)),
     projectiles: reader.list(() => readProjectile(reader)),
@@ -42,6 +50,9 @@ export function readBody(reader: Reader): types.Body {
     facing: readQuat(reader),
     aim: readAim(reader),
     crouch: reader.number(),
+    states: convert.toStateNames(readActiveStates(reader), reader),
+    slowed: reader.flag(),
+    stunned: reader.flag(),
   };
 }
 
@@ -78,6 +89,13 @@ export function readAim(reader: Reader): types.Aim {
   };
 }
 
+export function readActiveStates(reader: Reader): types.ActiveStates {
+  return {
+    kind: reader.number(),
+    bits: reader.number(),
+  };
+}
+
 export function readArms(reader: Reader): types.Arms {
   return {
     loadout: reader.number(),
@@ -85,6 +103,7 @@ export function readArms(reader: Reader): types.Arms {
     reloadLeft: reader.number(),
     drawLeft: reader.number(),
     ammo: reader.list(() => readAmmo(reader)),
+    weapons: reader.list(() => reader.flag() ? reader.number() : null),
   };
 }
 
@@ -92,6 +111,22 @@ export function readAmmo(reader: Reader): types.Ammo {
   return {
     rounds: reader.number(),
     reserve: reader.number(),
+  };
+}
+
+export function readOwnStates(reader: Reader): types.OwnStates {
+  return {
+    kind: reader.number(),
+    timers: reader.list(() => readStateTimers(reader)),
+  };
+}
+
+export function readStateTimers(reader: Reader): types.StateTimers {
+  return {
+    active: reader.flag(),
+    left: reader.number(),
+    cooldown: reader.number(),
+    airUses: reader.number(),
   };
 }
 
@@ -122,12 +157,46 @@ export function readShotRef(reader: Reader): types.ShotRef {
   };
 }
 
+export function readEntity(reader: Reader): types.Entity {
+  return {
+    id: reader.number(),
+    kind: convert.toKindName(reader.number(), reader),
+    position: readVec3(reader),
+    yaw: reader.number(),
+    facing: readQuat(reader),
+    box: readBox(reader),
+    part: reader.flag() ? reader.number() : null,
+    team: reader.number(),
+    owner: reader.flag() ? reader.number() : null,
+    carrier: reader.flag() ? reader.number() : null,
+    active: reader.flag(),
+    hidden: reader.flag(),
+    health: reader.number(),
+    fields: convert.toFields(readFieldValues(reader), reader),
+  };
+}
+
+export function readFieldValues(reader: Reader): types.FieldValues {
+  return {
+    kind: reader.flag() ? reader.number() : null,
+    values: reader.list(() => reader.flag() ? reader.number() : null),
+  };
+}
+
+export function readPlayerFields(reader: Reader): types.PlayerFields {
+  return {
+    id: reader.number(),
+    fields: convert.toFields(readFieldValues(reader), reader),
+  };
+}
+
 export function readPreview(reader: Reader): types.Preview {
   return {
     origin: readVec3(reader),
     end: readVec3(reader),
     target: reader.flag() ? reader.number() : null,
     hitbox: reader.flag() ? reader.number() : null,
+    entity: reader.flag() ? reader.number() : null,
     blocked: reader.flag(),
   };
 }

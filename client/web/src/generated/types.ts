@@ -4,7 +4,13 @@ import type * as convert from "../convert.js";
 /** @internal What one step of the core gives. */
 export interface Step {
   /** What to draw. */
-  frame: Frame;
+  frame: Omit<Frame, "entities" | "entityChanges">;
+  /** The ids of those that have gone since the last step. */
+  removedEntities: number[];
+  /** Those that are new since the last step, or differ in any way. */
+  changedEntities: Entity[];
+  /** Of the players whose fields have changed since the last step. */
+  playerFields: PlayerFields[];
 }
 
 /** What to draw. Each frame is a new object, which the caller may keep. */
@@ -25,12 +31,26 @@ export interface Frame {
   arms: Arms;
   /** The eight numbers of the body's mover. */
   moverState: number[];
+  /** Of the client's own body, as last known. */
+  armour: number;
+  /** Predicted: each state of the body's kind, with its timers. */
+  states: convert.States;
+  /** The share of its speed that a slowing leaves the body; otherwise 1. */
+  speedScale: number;
+  /** Seconds until that slowing ends. */
+  slowLeft: number;
+  /** Seconds until the body can act again. */
+  stunLeft: number;
   /** As they were at `viewTime`. */
   others: Body[];
   /** In the order of `Game.covers`. */
   covers: Box[];
   /** Every bullet in flight, the client's own among them. */
   projectiles: Projectile[];
+  /** In no order. One that has not changed is the same object as in the frame before. */
+  entities: readonly Entity[];
+  /** What to add to a scene, update and remove. */
+  entityChanges: EntityChanges;
 }
 
 /** A player's body, or one that the server moves. */
@@ -51,6 +71,12 @@ export interface Body extends Pose {
   grounded: boolean;
   /** It is reloading. */
   reloading: boolean;
+  /** Those of its kind's states that it is in. */
+  states: convert.StateNames;
+  /** The rules have scaled its speed. */
+  slowed: boolean;
+  /** It cannot move or fire. */
+  stunned: boolean;
 }
 
 /** All that places a body's hitboxes. */
@@ -89,9 +115,17 @@ export interface Aim {
   pitch: number;
 }
 
+/** @internal The states that a body is in. */
+export interface ActiveStates {
+  /** Of the body. */
+  kind: number;
+  /** One bit for each of `Kind.states`, from the lowest. */
+  bits: number;
+}
+
 /** What the client's own body carries. */
 export interface Arms {
-  /** An index into `Game.loadouts`. */
+  /** The one that it spawned with: an index into `Game.loadouts`. */
   loadout: number;
   /** The one in hand. */
   slot: number;
@@ -101,6 +135,8 @@ export interface Arms {
   drawLeft: number;
   /** By slot. */
   ammo: Ammo[];
+  /** By slot, an index into `Game.weapons`. Pickups and the rules can fill a slot, or empty one. */
+  weapons: (number | null)[];
 }
 
 /** What a gun has left. */
@@ -109,6 +145,26 @@ export interface Ammo {
   rounds: number;
   /** Besides those; 0 for an `endless` weapon. */
   reserve: number;
+}
+
+/** @internal The states of the client's own body. */
+export interface OwnStates {
+  /** Of the body. */
+  kind: number;
+  /** One for each of `Kind.states`. */
+  timers: StateTimers[];
+}
+
+/** One state of the client's own body. */
+export interface StateTimers {
+  /** The body is in it. */
+  active: boolean;
+  /** Seconds until it ends. A held state ends sooner if it is let go. */
+  left: number;
+  /** Seconds until it can start again. */
+  cooldown: number;
+  /** How often it has started since the body left the ground. */
+  airUses: number;
 }
 
 /** A box along the axes. */
@@ -141,6 +197,64 @@ export interface ShotRef {
   held: boolean;
 }
 
+/** Anything in a match that is not a body: a flag, a pickup, a door, a crate. */
+export interface Entity {
+  /** Its own for as long as it exists. Bodies are numbered apart. */
+  id: number;
+  /** Which of `Game.entityKinds` it is. */
+  kind: convert.KindName;
+  /** Where to draw it, also while it moves or is carried. */
+  position: Vec3;
+  /** By which it is turned around Z. */
+  yaw: number;
+  /** The same turn. */
+  facing: Quat;
+  /** The least box around its shape, before that is turned and placed. */
+  box: Box;
+  /** Its shape, as an index into `Level.parts`. With none, its shape is `box`. */
+  part: number | null;
+  /** 0 for none. */
+  team: number;
+  /** The player whom it belongs to. */
+  owner: number | null;
+  /** The body that it is attached to. */
+  carrier: number | null;
+  /** False while it blocks nothing and cannot be touched, as a pickup that waits to respawn. */
+  active: boolean;
+  /** Its carrier is not in the frame, so it has no place to be drawn. */
+  hidden: boolean;
+  /** What is left, if its kind has any. */
+  health: number;
+  /** Those that this client may see. */
+  fields: convert.Fields;
+}
+
+/** @internal The fields of an entity or a player. */
+export interface FieldValues {
+  /** An index into `Game.entityKinds`; none for a player. */
+  kind: number | null;
+  /** One for each `FieldSpec`, unless the client may not see it. A choice is its index, and no body or no entity is -1. */
+  values: (number | null)[];
+}
+
+/** How the entities differ from those of the last frame that the page got. */
+export interface EntityChanges {
+  /** In the first frame, all of them. */
+  added: Entity[];
+  /** Those that have moved, or differ in any other way. */
+  changed: Entity[];
+  /** As the last frame had them. */
+  removed: Entity[];
+}
+
+/** @internal The fields of one player. */
+export interface PlayerFields {
+  /** Of the player. */
+  id: number;
+  /** Those that this client may see. */
+  fields: convert.Fields;
+}
+
 /** What a shot would do if it flew straight, without recoil or spread. */
 export interface Preview {
   /** Where it would start. */
@@ -151,6 +265,8 @@ export interface Preview {
   target: number | null;
   /** An index into the hitboxes of the target's kind. */
   hitbox: number | null;
+  /** The entity that it would meet. */
+  entity: number | null;
   /** The level or cover keeps the muzzle from what the crosshair is on. */
   blocked: boolean;
 }
@@ -327,6 +443,12 @@ export interface Game {
   loadouts: Loadout[];
   /** The names of the pieces of moving cover. */
   covers: string[];
+  /** The names of the game's own buttons. */
+  buttons: string[];
+  /** All that the game has. */
+  entityKinds: EntityKind[];
+  /** What the rules keep on each player. */
+  playerFields: FieldSpec[];
 }
 
 /** Where the camera is. */
@@ -352,6 +474,12 @@ export interface Kind {
   eye: EyeHeights;
   /** What shots are tested against. */
   hitboxes: HitboxSpec[];
+  /** The most armour that it can have. */
+  maxArmour: number;
+  /** The most health that it can have. */
+  maxOverheal: number;
+  /** Its states and abilities. */
+  states: StateSpec[];
 }
 
 /** Metres from the feet to the eye. */
@@ -368,6 +496,22 @@ export interface HitboxSpec {
   part: string;
   /** In metres. */
   radius: number;
+}
+
+/** Something that a body can be in for a while, such as a dash. */
+export interface StateSpec {
+  /** As in the game file. */
+  name: string;
+  /** The name of the button that starts it. With none, only the rules and pickups do. */
+  button: string | null;
+  /** It lasts only while its button is down. */
+  held: boolean;
+  /** In seconds. For a held state, 0 is no limit. */
+  lasts: number;
+  /** Seconds from its start, or from the end of a held state, until it can start again. */
+  cooldown: number;
+  /** How often it can start before landing; 0 for no limit. */
+  airUses: number;
 }
 
 /** What a host needs of a weapon to draw it. */
@@ -398,6 +542,8 @@ export interface Weapon {
   speed: number;
   /** Of its blast; 0 for none. */
   splashRadius: number;
+  /** The most metres a second that its blast gives. */
+  splashPush: number;
 }
 
 /** What a pull of the trigger does. */
@@ -410,6 +556,44 @@ export interface Loadout {
   /** An index into `Game.weapons` for each slot. */
   weapons: number[];
 }
+
+/** A kind of entity. */
+export interface EntityKind {
+  /** As in the game file. */
+  name: string;
+  /** Its shape, around its position, unless it has a part of the level. */
+  box: Box;
+  /** What it stops. */
+  blocks: Blocks;
+  /** Within how many metres of its shape a body touches it; 0 if none does. */
+  reach: number;
+  /** The damage that breaks it; 0 if none does. */
+  health: number;
+  /** What the rules keep on it. */
+  fields: FieldSpec[];
+}
+
+/** A named value that the rules keep on an entity or a player. */
+export interface FieldSpec {
+  /** As in the game file. */
+  name: string;
+  /** What it holds. */
+  type: FieldType;
+  /** Who is sent it. */
+  seenBy: Audience;
+  /** The least integer or number. */
+  min: number;
+  /** The greatest. */
+  max: number;
+  /** The names that a choice can have. */
+  choices: string[];
+}
+
+/** What a field holds. */
+export type FieldType = "integer" | "number" | "flag" | "choice" | "body" | "entity";
+
+/** Who is sent a field. */
+export type Audience = "everyone" | "team" | "owner" | "nobody";
 
 /** A pull of anyone's trigger. */
 export interface Shot extends ShotRef {
@@ -431,6 +615,8 @@ export interface Impact {
   target: number | null;
   /** An index into the hitboxes of the target's kind. */
   hitbox: number | null;
+  /** The entity that it met. The result is then "wall". */
+  entity: number | null;
   /** Where it started. */
   origin: Vec3;
   /** Its direction. */
@@ -440,7 +626,7 @@ export interface Impact {
 }
 
 /** What came of a shot. Those from "too_fast" on are refusals, and "unknown" is a later server's. */
-export type Result = "miss" | "wall" | "hit" | "gone" | "spared" | "launched" | "deferred" | "unknown" | "too_fast" | "empty" | "reloading" | "dead" | "stale" | "too_late" | "too_early" | "uncounted" | "switching" | "bad_camera" | "crowded" | "bad_origin" | "no_weapon" | "stalled";
+export type Result = "miss" | "wall" | "hit" | "gone" | "spared" | "launched" | "deferred" | "unknown" | "too_fast" | "empty" | "reloading" | "dead" | "stale" | "too_late" | "too_early" | "uncounted" | "switching" | "bad_camera" | "crowded" | "bad_origin" | "no_weapon" | "stalled" | "disabled";
 
 /** The server's word on one of the client's own shots. A refused one has no line. */
 export interface Verdict extends Impact {
@@ -519,6 +705,8 @@ export interface Landing extends ShotRef {
   result: Result;
   /** The body that it met. */
   target: number | null;
+  /** The entity that it met. */
+  entity: number | null;
   /** Where it ended. */
   point: Vec3;
 }
@@ -531,8 +719,10 @@ export interface Hit {
   victim: number;
   /** None if the damage was not to one part. */
   hitbox: number | null;
-  /** The health that it took. */
+  /** With what armour absorbed. */
   damage: number;
+  /** The part of that which armour took. */
+  absorbed: number;
   /** What is left. */
   health: number;
   /** An index into `Game.weapons`; none for a fall or the rules' own damage. */
@@ -549,6 +739,34 @@ export interface Kill {
   friendly: boolean;
   /** An index into `Game.weapons`; none for a fall or the rules' own damage. */
   weapon: number | null;
+}
+
+/** Damage to an entity. */
+export interface EntityHit {
+  /** None for the rules. */
+  attacker: number | null;
+  /** Its id. */
+  entity: number;
+  /** The name of the entity's kind. */
+  kind: string;
+  /** The health that it took. */
+  damage: number;
+  /** What is left. At 0 it is broken. */
+  health: number;
+  /** An index into `Game.weapons`; none for a fall or the rules' own damage. */
+  weapon: number | null;
+  /** Of the entity. */
+  position: Vec3;
+}
+
+/** A body has taken what an entity gives. */
+export interface Pickup {
+  /** The one that took it. */
+  body: number;
+  /** Its id. */
+  entity: number;
+  /** The name of the entity's kind. */
+  kind: string;
 }
 
 /** The start of a life. */
@@ -635,6 +853,8 @@ export interface Player {
   kills: number;
   /** Not counting those by an ally. */
   deaths: number;
+  /** Those of `Game.playerFields` that this client may see. */
+  fields: convert.Fields;
 }
 
 /** Everyone in the room. */
@@ -692,6 +912,10 @@ export interface Events {
   hit: Hit;
   /** A death. */
   kill: Kill;
+  /** Damage to an entity. */
+  entityHit: EntityHit;
+  /** A body has taken a pickup. */
+  pickup: Pickup;
   /** The start of a life. */
   spawn: Spawn;
   /** A player has gone. */
@@ -708,7 +932,7 @@ export interface Events {
   state: RoomState;
   /** A player has come, or was there already. */
   join: Player;
-  /** The players or their scores have changed. */
+  /** The players, their scores or, in the browser client, their fields have changed. */
   roster: Roster;
   /** A frame of speech. Each speaker's come in order. */
   voice: Voice;

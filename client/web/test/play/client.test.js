@@ -246,7 +246,7 @@ weapon = [{ name = "rifle", interval = "100ms", magazine = 9, damage = 1, muzzle
     assert.match(await refusal(page, `${room}2`), /^JoinError unreachable: .* answered 404/);
     assert.match(await refusal(page, room, { core: "/package.json" }), /^JoinError incompatible: .* is not a core/);
 
-    // From here on the page's hello is that of a later version.
+    // From here on the page's hello is that of release 1.
     await page.evaluate(() => {
       for (const [{ prototype }, name, at] of [
         [WritableStreamDefaultWriter, "write", 4],
@@ -255,13 +255,13 @@ weapon = [{ name = "rifle", interval = "100ms", magazine = 9, damage = 1, muzzle
         const send = prototype[name];
         prototype[name] = function (data) {
           const hello = data[at - 2] === 1 && data.length > at;
-          return send.call(this, hello ? data.with(at, 2) : data);
+          return send.call(this, hello ? data.with(at, 1) : data);
         };
       }
     });
     for (const transport of PLAYER_TRANSPORTS) {
       const said = await refusal(page, room, { transport });
-      assert.equal(said, "JoinError wrong_version: the server speaks protocol 1, and this client 2");
+      assert.match(said, /^JoinError wrong_version: the server speaks protocol 2, and this client 1: upgrade the client/);
     }
   });
 });
