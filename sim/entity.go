@@ -56,6 +56,25 @@ type EntityKind struct {
 	// Health, if above 0, is how much damage breaks it.
 	Health int
 	Fields []Field
+	// Gives is nil unless it is a pickup. A room fills it in from the kind's behaviour.
+	Gives *Contents
+}
+
+// Contents is what clients are told of a pickup, so that they can show it and bots can choose among several.
+type Contents struct {
+	Health, Overheal, Armour int
+
+	Weapons []uint8 // indexes into the game's weapons
+	Ammo    []Rounds
+	State   string  // that it puts a body in, or ""
+	Speed   float64 // by which it scales a body's for a while; 1 if it does not
+	Stuns   bool
+}
+
+// Rounds is ammo for one weapon.
+type Rounds struct {
+	Weapon uint8 // index into the game's weapons
+	Count  int
 }
 
 // Entity is the state of an entity from one change until the next.

@@ -13,6 +13,22 @@ var (
 	entityOrNone = optional(entityID, sim.NoEntity)
 )
 
+var rounds = record("Rounds", "Ammo for one weapon.",
+	field("weapon", index, func(r *sim.Rounds) uint8 { return r.Weapon }, "An index into `Game.weapons`."),
+	field("count", integer, func(r *sim.Rounds) int { return r.Count }, "Of rounds."),
+)
+
+var contents = record("Contents", "What a pickup gives, as far as a body has room for it.",
+	field("health", integer, func(c *sim.Contents) int { return c.Health }, "Up to `Kind.health`."),
+	field("overheal", integer, func(c *sim.Contents) int { return c.Overheal }, "Health up to `Kind.maxOverheal`."),
+	field("armour", integer, func(c *sim.Contents) int { return c.Armour }, "Up to `Kind.maxArmour`."),
+	field("weapons", list(index), func(c *sim.Contents) []uint8 { return c.Weapons }, "Indexes into `Game.weapons`."),
+	field("ammo", listOfRecords(rounds), func(c *sim.Contents) []sim.Rounds { return c.Ammo }, "For weapons that the body has."),
+	field("state", optional(text, ""), func(c *sim.Contents) string { return c.State }, "That it puts the body in."),
+	field("speed", number, func(c *sim.Contents) float64 { return c.Speed }, "By which it scales the body's for a while; 1 if it does not."),
+	field("stuns", flag, func(c *sim.Contents) bool { return c.Stuns }, "The body cannot act for a while."),
+)
+
 var entityKind = record("EntityKind", "A kind of entity.",
 	field("name", text, func(k *sim.EntityKind) string { return k.Name }, "As in the game file."),
 	field("box", box, func(k *sim.EntityKind) geom.Box { return k.Box }, "Its shape, around its position, unless it has a part of the level."),
@@ -21,6 +37,7 @@ var entityKind = record("EntityKind", "A kind of entity.",
 		"Within how many metres of its shape a body touches it; 0 if none does."),
 	field("health", integer, func(k *sim.EntityKind) int { return k.Health }, "The damage that breaks it; 0 if none does."),
 	field("fields", fieldSpecs, func(k *sim.EntityKind) []sim.Field { return k.Fields }, "What the rules keep on it."),
+	field("gives", optional(contents, nil), func(k *sim.EntityKind) *sim.Contents { return k.Gives }, "None unless it is a pickup."),
 )
 
 var entity = record("Entity", "Anything in a match that is not a body: a flag, a pickup, a door, a crate.",

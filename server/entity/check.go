@@ -3,6 +3,7 @@ package entity
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -96,6 +97,9 @@ func (b *Behaviour) check(game *message.Game) error {
 
 // Check returns the first reason why a game cannot have the gift, as a [*message.FieldError].
 func (g *Gift) Check(game *message.Game) error {
+	if len(g.Weapons) > math.MaxUint8 || len(g.Ammo) > math.MaxUint8 {
+		return wrong(g, "it gives at most %d weapons, and as many kinds of ammo", math.MaxUint8)
+	}
 	for i := range g.Weapons {
 		if _, err := WeaponNamed(game, g.Weapons[i]); err != nil {
 			return wrong(&g.Weapons[i], "%v", err)

@@ -43,6 +43,7 @@ func New(cfg Config) (*Room, error) {
 	if err := cfg.checkAll(); err != nil {
 		return nil, err
 	}
+	cfg.Game.Entities = cfg.Entities.KindsFor(&cfg.Game)
 	r := &Room{cfg: cfg, rules: cfg.Rules(), spawnsByTeam: cfg.spawnsByTeam()}
 	var err error
 	r.match, err = match.New(r.matchConfig())

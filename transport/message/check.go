@@ -45,7 +45,7 @@ func (g *Game) Check() error {
 		checkList("weapons", &g.Weapons, 1, 255, g.checkWeapon),
 		checkList("loadouts", &g.Loadouts, 1, 255, g.checkLoadout),
 		g.checkButtons(),
-		checkList("kinds of entity", &g.Entities, 0, sim.PlayerKind, checkEntityKind),
+		checkList("kinds of entity", &g.Entities, 0, sim.PlayerKind, g.checkEntityKind),
 		distinct("kinds of entity", g.Entities, func(k *sim.EntityKind) *string { return &k.Name }),
 		checkFields(&g.PlayerFields),
 	)

@@ -73,7 +73,7 @@ func (g *Game) checkState(s *sim.State) error {
 	)
 }
 
-func checkEntityKind(k *sim.EntityKind) error {
+func (g *Game) checkEntityKind(k *sim.EntityKind) error {
 	size := k.Box.Max.Sub(k.Box.Min)
 	return firstErrorOf("entity", &k.Name,
 		isName(&k.Name),
@@ -84,6 +84,21 @@ func checkEntityKind(k *sim.EntityKind) error {
 		inRange("health", &k.Health, 0, 1_000_000),
 		require(k.Health == 0 || k.Blocks&level.Shots != 0, &k.Health, "it has health, so it must block shots: nothing could hit it otherwise"),
 		checkFields(&k.Fields),
+		g.checkContents(k.Gives),
+	)
+}
+
+func (g *Game) checkContents(gives *sim.Contents) error {
+	if gives == nil {
+		return nil
+	}
+	isWeapon := func(weapon *uint8) error {
+		return require(int(*weapon) < len(g.Weapons), weapon, "it gives a weapon that the game does not have")
+	}
+	return cmp.Or(
+		checkList("weapons that it gives", &gives.Weapons, 0, 255, isWeapon),
+		checkList("kinds of ammo that it gives", &gives.Ammo, 0, 255, func(rounds *sim.Rounds) error { return isWeapon(&rounds.Weapon) }),
+		inRange("its scale of the speed", &gives.Speed, 0, MaxScale),
 	)
 }
 

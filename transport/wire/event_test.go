@@ -74,6 +74,11 @@ func fill(t *rapid.T, v reflect.Value) {
 		for _, field := range v.Fields() {
 			fill(t, field)
 		}
+	case reflect.Pointer:
+		if rapid.Bool().Draw(t, name) {
+			v.Set(reflect.New(v.Type().Elem()))
+			fill(t, v.Elem())
+		}
 	case reflect.Slice:
 		n := rapid.IntRange(0, 2).Draw(t, name)
 		v.Set(reflect.MakeSlice(v.Type(), n, n))

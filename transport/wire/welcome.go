@@ -59,6 +59,29 @@ func (c *coder) entityKind(k *sim.EntityKind) {
 	c.f64(&k.Reach)
 	uvar(c, &k.Health)
 	c.fields(&k.Fields)
+	isPickup := k.Gives != nil
+	c.flag(&isPickup)
+	if !isPickup {
+		return
+	}
+	if c.reading {
+		k.Gives = new(sim.Contents)
+	}
+	c.record(func() { c.contents(k.Gives) })
+}
+
+func (c *coder) contents(gives *sim.Contents) {
+	uvar(c, &gives.Health)
+	uvar(c, &gives.Overheal)
+	uvar(c, &gives.Armour)
+	list(c, &gives.Weapons, func(weapon *uint8) { u8(c, weapon) })
+	list(c, &gives.Ammo, func(rounds *sim.Rounds) {
+		u8(c, &rounds.Weapon)
+		uvar(c, &rounds.Count)
+	})
+	c.text(&gives.State)
+	c.f64(&gives.Speed)
+	c.flag(&gives.Stuns)
 }
 
 func (c *coder) fields(fields *[]sim.Field) {

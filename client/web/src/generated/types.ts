@@ -571,6 +571,8 @@ export interface EntityKind {
   health: number;
   /** What the rules keep on it. */
   fields: FieldSpec[];
+  /** None unless it is a pickup. */
+  gives: Contents | null;
 }
 
 /** A named value that the rules keep on an entity or a player. */
@@ -594,6 +596,34 @@ export type FieldType = "integer" | "number" | "flag" | "choice" | "body" | "ent
 
 /** Who is sent a field. */
 export type Audience = "everyone" | "team" | "owner" | "nobody";
+
+/** What a pickup gives, as far as a body has room for it. */
+export interface Contents {
+  /** Up to `Kind.health`. */
+  health: number;
+  /** Health up to `Kind.maxOverheal`. */
+  overheal: number;
+  /** Up to `Kind.maxArmour`. */
+  armour: number;
+  /** Indexes into `Game.weapons`. */
+  weapons: number[];
+  /** For weapons that the body has. */
+  ammo: Rounds[];
+  /** That it puts the body in. */
+  state: string | null;
+  /** By which it scales the body's for a while; 1 if it does not. */
+  speed: number;
+  /** The body cannot act for a while. */
+  stuns: boolean;
+}
+
+/** Ammo for one weapon. */
+export interface Rounds {
+  /** An index into `Game.weapons`. */
+  weapon: number;
+  /** Of rounds. */
+  count: number;
+}
 
 /** A pull of anyone's trigger. */
 export interface Shot extends ShotRef {
