@@ -87,7 +87,7 @@ func (c *Client) Event(payload []byte) {
 		}
 		return
 	case *message.Goodbye:
-		c.err = &GoodbyeError{*e}
+		c.err = &GoodbyeError{explainRelease1(*e)}
 	case *message.Welcome:
 		c.err = c.handleWelcome(e)
 	default:

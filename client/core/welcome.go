@@ -63,6 +63,16 @@ func (c *Client) handleWelcome(w *message.Welcome) error {
 	return nil
 }
 
+// explainRelease1 turns the two ways in which a server of release 1 refuses this client into advice.
+// That server takes the ping before the hello for a wrong first event.
+func explainRelease1(goodbye message.Goodbye) message.Goodbye {
+	switch goodbye.Text {
+	case "the first event must be hello, in the binary dialect", fmt.Sprintf("the server speaks protocol 1, and this client %d", wire.Version):
+		return message.Goodbye{Reason: message.WrongVersion, Text: wire.VersionMismatch(1, wire.Version)}
+	}
+	return goodbye
+}
+
 // warn adds a reason to the warning.
 func (c *Client) warn(format string, args ...any) {
 	if c.warning != "" {
