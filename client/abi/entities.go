@@ -62,7 +62,7 @@ var entity = record("Entity", "Anything in a match that is not a body: a flag, a
 
 // entityChanges is made by the SDK, which alone knows the frame that the page last got.
 var entityChanges = record("EntityChanges", "How the entities differ from those of the last frame that the page got.",
-	addedBySDK[struct{}]("added", listOfRecords(entity).Type, "In the first frame, all of them."),
+	addedBySDK[struct{}]("added", listOfRecords(entity).Type, "Also those that were there before the client joined."),
 	addedBySDK[struct{}]("changed", listOfRecords(entity).Type, "Those that have moved, or differ in any other way."),
 	addedBySDK[struct{}]("removed", listOfRecords(entity).Type, "As the last frame had them."),
 )

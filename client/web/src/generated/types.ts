@@ -239,7 +239,7 @@ export interface FieldValues {
 
 /** How the entities differ from those of the last frame that the page got. */
 export interface EntityChanges {
-  /** In the first frame, all of them. */
+  /** Also those that were there before the client joined. */
   added: Entity[];
   /** Those that have moved, or differ in any other way. */
   changed: Entity[];
