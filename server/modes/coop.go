@@ -173,6 +173,7 @@ func (c *Coop) spawnEnemy(r *room.Room) {
 }
 
 func (c *Coop) begin(r *room.Room) {
+	restoreEntities(r)
 	c.wave = 0
 	c.toSpawn = 0
 	c.timer.enter(r, between, c.WaveDelay)

@@ -25,6 +25,7 @@ type Deathmatch struct {
 // Join implements room.Rules. The first player in an empty room starts the clock.
 func (d *Deathmatch) Join(r *room.Room, player sim.BodyID) {
 	if r.Players().Len() == 1 {
+		restoreEntities(r)
 		d.timer.enterWithLimit(r, playing, d.TimeLimit)
 	}
 	r.Spawn(player)
@@ -62,6 +63,7 @@ func (d *Deathmatch) Tick(r *room.Room) {
 		d.End(r, leader(r))
 	default:
 		r.NextMatch()
+		restoreEntities(r)
 		d.timer.enterWithLimit(r, playing, d.TimeLimit)
 		for id := range r.Players().All() {
 			r.Spawn(id)

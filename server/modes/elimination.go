@@ -166,6 +166,7 @@ func (e *Elimination) startRound(r *room.Room) {
 	for id := range r.Players().All() {
 		r.Remove(id) // so that last round's places push nobody away from a spawn
 	}
+	restoreEntities(r)
 	for id := range teamPlayers(r).All() {
 		if !e.Unattended || e.ready.Has(id) {
 			r.Spawn(id)
@@ -187,9 +188,7 @@ func (e *Elimination) endRoundIfDecided(r *room.Room) {
 	winner := larger(one, two)
 	e.wins[winner]++
 	setState(r, "score", fmt.Sprint(e.wins[1], e.wins[2]))
-	if err := r.Send(r.Everyone(), "round", fmt.Sprint(winner)); err != nil {
-		panic(err)
-	}
+	announce(r, "round", fmt.Sprint(winner))
 	e.afterRound(r, winner)
 }
 

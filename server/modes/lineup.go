@@ -40,14 +40,29 @@ func (e *Elimination) SetTeams(r *room.Room, teams [2]sim.BodySet) error {
 
 // autoAssign puts a player in the team that its ticket names or else the smaller, if that has room.
 func (e *Elimination) autoAssign(r *room.Room, player sim.BodyID) {
-	team := sim.Team(1)
-	if hasTicketTeam(r, player) {
-		team = r.GivenTeam(player)
-	} else if members(r, 2).Len() < members(r, 1).Len() {
-		team = 2
-	}
-	if members(r, team).Len() < e.TeamSize {
+	if team := teamToJoin(r, player); members(r, team).Len() < e.TeamSize {
 		e.assign(r, player, team)
+	}
+}
+
+// teamToJoin returns the team that a player's ticket names, or else the smaller.
+func teamToJoin(r *room.Room, player sim.BodyID) sim.Team {
+	switch {
+	case hasTicketTeam(r, player):
+		return r.GivenTeam(player)
+	case members(r, 2).Len() < members(r, 1).Len():
+		return 2
+	}
+	return 1
+}
+
+// evenTeams moves players whose tickets name no team, until the teams are within one of each other.
+func evenTeams(r *room.Room) {
+	for id := range teamPlayers(r).All() {
+		own := r.Team(id)
+		if other := 3 - own; members(r, own).Len() > members(r, other).Len()+1 && !hasTicketTeam(r, id) {
+			r.SetTeam(id, other)
+		}
 	}
 }
 

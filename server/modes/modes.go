@@ -57,3 +57,14 @@ func setState(r *room.Room, key, value string) {
 		panic(err)
 	}
 }
+
+// announce sends everyone an event that is within its bounds.
+func announce(r *room.Room, name, data string) {
+	if err := r.Send(r.Everyone(), name, data); err != nil {
+		panic(err)
+	}
+}
+
+// restoreEntities starts a round with the level's own pickups, doors and breakables as they were
+// at first. That fails only if other entities fill the room, which the room reports.
+func restoreEntities(r *room.Room) { _ = r.RestoreEntities() }

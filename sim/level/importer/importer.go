@@ -31,25 +31,42 @@ func LoadWith(path string, options Options) (*level.Level, error) {
 
 // Import is [LoadWith] that also says what became of the options' markup.
 func Import(path string, options Options) (*Result, error) {
+	return checkedImport(path, options, func() (*Result, error) {
+		data, err := readFile(path, maxBytes)
+		if err != nil {
+			return nil, err
+		}
+		return decode(path, data, openerBeside(path), options)
+	})
+}
+
+// ImportBytes is [Import] for a file that is in memory, such as an embedded one. The extension
+// of its name gives its format. It cannot refer to other files.
+func ImportBytes(name string, data []byte, options Options) (*Result, error) {
+	noFiles := func(string) ([]byte, error) {
+		return nil, errors.New("a level in memory cannot refer to a file: export it as .glb")
+	}
+	return checkedImport(name, options, func() (*Result, error) { return decode(name, data, noFiles, options) })
+}
+
+// checkedImport checks the options, and names the file in an error of load.
+func checkedImport(path string, options Options, load func() (*Result, error)) (*Result, error) {
 	if !(options.Scale > 0) || math.IsInf(options.Scale, 0) {
 		return nil, fmt.Errorf("the scale must be a finite number above 0, not %v", options.Scale)
 	}
-	result, err := load(path, options)
+	result, err := load()
 	if err != nil {
 		return nil, fmt.Errorf("level %q: %w", path, err)
 	}
 	return result, nil
 }
 
-func load(path string, options Options) (*Result, error) {
-	data, err := readFile(path, maxBytes)
-	if err != nil {
-		return nil, err
-	}
+func decode(path string, data []byte, open opener, options Options) (*Result, error) {
 	var s *scene
+	var err error
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case bytes.HasPrefix(data, []byte(glbMagic)), ext == ".gltf", ext == ".glb":
-		s, err = readGLTF(data, openerBeside(path), options)
+		s, err = readGLTF(data, open, options)
 	case ext == ".obj":
 		s, err = readOBJ(data, options)
 	default:
