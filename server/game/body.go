@@ -11,7 +11,7 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	k.Health = 100
 	t.require("name")
 	t.name("name", &k.Name)
-	f.onlyBinary(t, "crouched_eye", "crouched_pivot", "movement", "mover", "numbers")
+	f.onlyBinary(t, "crouched_eye", "crouched_pivot", "movement", "mover", "numbers", "state", "armour", "overheal")
 	integer(t, "health", &k.Health)
 
 	w := sim.DefaultWalker()
@@ -22,16 +22,20 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	walker := k.Mover.Name
 	t.name("mover", &k.Mover.Name)
 	walks := k.Mover.Name == walker
-	t.requireEffect(walks, "for the walker", "movement")
 	t.requireEffect(!walks, "for a game's own mover", "numbers")
 
 	k.Shape = sim.HumanoidOf(sim.Heights{Standing: w.Height, Crouched: w.CrouchHeight})
-	if walks {
-		k.Shape.Radius = w.Radius
-	} else {
+	k.Shape.Radius = w.Radius
+	switch {
+	case walks:
+	case t.has("movement"): // its mover wraps the walker
+		k.Movement = k.Mover.Numbers
+		k.Mover.Numbers = nil
+	default:
 		k.Mover.Numbers = nil
 		k.Shape.Radius = 0
 	}
+	t.locate("movement", &k.Movement)
 	read(t, "numbers", &k.Mover.Numbers, "a list of numbers", listOf(0, toNumber))
 
 	t.number("eye", &k.Shape.Eye.Standing)
@@ -39,7 +43,29 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	t.between("pivot", &k.Shape.Pivot.Standing, -1000, 1000)
 	t.between("crouched_pivot", &k.Shape.Pivot.Crouched, -1000, 1000)
 	tables(t, "hitbox", &k.Shape.Hitboxes, f.readHitbox)
+	tables(t, "state", &k.States, f.readState)
+	readVitals(t, &k.Vitals)
 	f.readUnit(t)
+}
+
+// readVitals refuses a 0 wherever Vitals would take that for a default.
+func readVitals(body *table, v *sim.Vitals) {
+	aboveZero := func(t *table, key string, value float64) {
+		if t.has(key) && value <= 0 {
+			t.fail(key, "must be above 0")
+		}
+	}
+	armour := body.sub("armour")
+	integer(armour, "max", &v.MaxArmour)
+	aboveZero(armour, "max", float64(v.MaxArmour))
+	integer(armour, "start", &v.SpawnArmour)
+	armour.number("absorbs", &v.Absorbs)
+	aboveZero(armour, "absorbs", v.Absorbs)
+
+	overheal := body.sub("overheal")
+	integer(overheal, "max", &v.MaxOverheal)
+	aboveZero(overheal, "max", float64(v.MaxOverheal))
+	integer(overheal, "decay", &v.OverhealDecay)
 }
 
 func (f *file) readHitbox(t *table, h *sim.Hitbox) {

@@ -34,8 +34,9 @@ func documented(t *testing.T) map[string]bool {
 }
 
 func TestTheReferenceListsExactlyTheKeysThatAreRead(t *testing.T) {
+	longField := regexp.MustCompile(`^.*\.fields\..*`) // whose keys are the same for every field
 	keys := map[string]bool{}
-	for _, name := range []string{every, everyLegacy, "testdata/markup.toml", "teams", "coop"} {
+	for _, name := range []string{every, everyLegacy, "testdata/markup.toml", "testdata/entities.toml", "teams", "coop"} {
 		text, err := Source(name)
 		if err != nil {
 			t.Fatal(err)
@@ -45,9 +46,10 @@ func TestTheReferenceListsExactlyTheKeysThatAreRead(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, table := range f.doc.tables {
+			path := longField.ReplaceAllString(table.path, ".entity.fields")
 			for _, key := range table.known {
-				if !strings.HasSuffix(table.path, ".multipliers") { // whose keys are the game's own
-					keys[dotted(table.path+"."+key)] = true
+				if !table.ownKeys {
+					keys[dotted(path+"."+key)] = true
 				}
 			}
 		}

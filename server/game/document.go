@@ -98,7 +98,7 @@ func (d *document) otherTablesOf(key string) string {
 		} else if strings.HasSuffix(t.path, "]") {
 			place = "under [[" + dotted(t.path) + "]]"
 		}
-		if slices.Contains(t.known, key) && !slices.Contains(places, place) {
+		if !t.ownKeys && slices.Contains(t.known, key) && !slices.Contains(places, place) {
 			places = append(places, place)
 		}
 	}

@@ -29,6 +29,9 @@ type file struct {
 	legacy         *legacy.Game // read in either dialect, so that its keys are known
 	unknownDialect bool         // the dialect is misspelt
 
+	buttonsListed bool // so a state cannot name a new one
+	entities      []entityTable
+
 	markup importer.Markup
 	level  *levelFile
 	maps   []*levelFile // of each map, if the file lists them
@@ -73,7 +76,7 @@ func (f *file) readRoot(root *table) {
 	if f.isLegacy() {
 		f.cfg.Judge = message.ClientJudge
 	}
-	f.onlyBinary(root, "view", "camera", "cover", "spawn")
+	f.onlyBinary(root, "view", "camera", "cover", "spawn", "buttons", "players", "entity", "pickup", "door")
 	f.onlyLegacy(root, "legacy")
 	choice(root, "judge", &f.cfg.Judge, "server", "client", "shadow")
 	choice(root, "view", &g.Physics.Perspective, "first", "third", "top-down")
@@ -84,6 +87,7 @@ func (f *file) readRoot(root *table) {
 	f.readClaims(root.sub("claims"))
 	f.readLegacy(root.sub("legacy"))
 
+	f.readButtons(root)
 	tables(root, "cover", &g.Physics.Covers, readCover)
 	tables(root, "body", &g.Kinds, f.readBody)
 	if len(g.Kinds) == 0 {
@@ -92,6 +96,7 @@ func (f *file) readRoot(root *table) {
 	}
 	tables(root, "weapon", &g.Weapons, f.readWeapon)
 	readLoadouts(root, g)
+	f.readEntities(root)
 	f.readRules(root.sub("rules"))
 	f.readCamera(root)
 }

@@ -46,11 +46,15 @@ func Load(opts Options) (room.Config, error) {
 	if err != nil {
 		return room.Config{}, err
 	}
+	if err := f.placeEntities(); err != nil {
+		return room.Config{}, err
+	}
 	if err := f.placeSpawns(played); err != nil {
 		return room.Config{}, err
 	}
 	f.checkBodies(played[0])
 	f.checkProjectiles()
+	f.checkPickups()
 	if opts.Judge != nil {
 		f.cfg.Judge = *opts.Judge
 	}

@@ -25,10 +25,11 @@ func (f *file) readMarkup(root *table) {
 // that matches nothing is warned of.
 func (f *file) matchParts(t *table, key string) func() []int {
 	rule := len(f.markup.Parts)
-	f.markup.Parts = append(f.markup.Parts, readMatch(t, key))
+	match := readMatch(t, key)
+	f.markup.Parts = append(f.markup.Parts, match)
 	return func() []int {
 		if f.level.imported == nil {
-			return nil
+			return matchingParts(f.level.level, match...)
 		}
 		return f.level.imported.PartsOf[rule]
 	}
@@ -37,13 +38,45 @@ func (f *file) matchParts(t *table, key string) func() []int {
 // matchMarkers is matchParts for the level's Markers. A mesh that matches becomes one, and is not solid.
 func (f *file) matchMarkers(t *table, key string) func() []int {
 	rule := len(f.markup.Markers)
-	f.markup.Markers = append(f.markup.Markers, importer.MarkerRule{Match: readMatch(t, key)})
+	match := readMatch(t, key)
+	f.markup.Markers = append(f.markup.Markers, importer.MarkerRule{Match: match})
 	return func() []int {
 		if f.level.imported == nil {
-			return nil
+			return matchingMarkers(f.level.level, match...)
 		}
 		return f.level.imported.MarkersOf[rule]
 	}
+}
+
+// matchVolumes is matchParts for the level's Volumes. Its rule goes first, so that a [[volume]] still gives its effects.
+func (f *file) matchVolumes(t *table, key string) func() []int {
+	match := readMatch(t, key)
+	if len(match) > 0 {
+		f.markup.Volumes = slices.Insert(f.markup.Volumes, 0, importer.VolumeRule{Match: match})
+	}
+	return func() []int { return matchingVolumes(f.level.level, match...) }
+}
+
+func matchingParts(l *level.Level, patterns ...level.Pattern) []int {
+	return matching(l.Parts(), patterns, func(p *level.Part) (string, level.Properties) { return p.Name, p.Properties })
+}
+
+func matchingMarkers(l *level.Level, patterns ...level.Pattern) []int {
+	return matching(l.Markers(), patterns, func(m *level.Marker) (string, level.Properties) { return m.Name, m.Properties })
+}
+
+func matchingVolumes(l *level.Level, patterns ...level.Pattern) []int {
+	return matching(l.Volumes(), patterns, func(v *level.Volume) (string, level.Properties) { return v.Name, v.Properties })
+}
+
+// matching returns the indexes of the items that any of some patterns matches.
+func matching[T any](items []T, patterns []level.Pattern, label func(*T) (string, level.Properties)) (indexes []int) {
+	for i := range items {
+		if slices.ContainsFunc(patterns, func(p level.Pattern) bool { return p.Matches(label(&items[i])) }) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 // maxPatterns is the most patterns in one key.
@@ -168,7 +201,13 @@ func readProperties(t *table, dst *level.Properties) {
 func readSpawnRule(t *table, rule *importer.SpawnRule) {
 	t.require("match")
 	rule.Match = readMatch(t, "match")
-	read(t, "team", &rule.Team, `a number from 0 to 255, "red", "blue", "green" or "yellow"`, func(value any) (*uint8, bool) {
+	readTeam(t, &rule.Team)
+}
+
+const teamWords = `a number from 0 to 255, "red", "blue", "green" or "yellow"`
+
+func readTeam(t *table, dst **uint8) {
+	read(t, "team", dst, teamWords, func(value any) (*uint8, bool) {
 		text, _ := importer.PropertyText(value)
 		team, ok := importer.ParseTeam(text)
 		return &team, ok && text != ""

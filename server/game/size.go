@@ -7,14 +7,16 @@ import (
 	"github.com/hindsight/hindsight/sim/nav"
 )
 
-// walker returns how the server moves a kind of body, or nil if its client or a game's own mover does.
+// walker returns how the server moves a kind of body, or nil if its client does, or a
+// game's own mover that does not wrap the walker.
 func (f *file) walker(kind uint8) *sim.Walker {
 	if f.isLegacy() {
 		return nil
 	}
-	mover, _ := sim.Movers(nil).New(f.cfg.Game.Kinds[kind].Mover)
-	w, _ := mover.(*sim.Walker)
-	return w
+	if w, walks := f.cfg.Game.Kinds[kind].Walking(); walks {
+		return &w
+	}
+	return nil
 }
 
 // falls reports whether a kind of body is known to need a floor.

@@ -1,9 +1,12 @@
 package game
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -20,6 +23,7 @@ type table struct {
 	values  map[string]any
 	known   []string // the keys that have been asked for
 	lenient bool     // which keys belong here is unknown, because of another mistake
+	ownKeys bool     // its keys are names of the game's own
 	depends string   // what decides which keys belong here, such as `, with mode = "coop",`
 }
 
@@ -36,6 +40,19 @@ func (t *table) fail(key, format string, args ...any) {
 }
 
 func (t *table) has(key string) bool { return t.values[key] != nil }
+
+// keysInOrder returns the keys as the file orders them.
+func (t *table) keysInOrder() []string {
+	offset := func(key string) int { return t.doc.offsets[t.path+"."+key] }
+	return slices.SortedFunc(maps.Keys(t.values), func(a, b string) int { return cmp.Or(offset(a)-offset(b), cmp.Compare(a, b)) })
+}
+
+// locate has a mistake in any of some values, given as pointers, reported at a key.
+func (t *table) locate(key string, fields ...any) {
+	for _, field := range fields {
+		t.doc.paths[field] = t.path + "." + key
+	}
+}
 
 // require notes a mistake for the first of some keys that is absent.
 func (t *table) require(keys ...string) {
@@ -110,6 +127,11 @@ func (t *table) name(key string, dst *string) {
 		t.fail(key, "must have 1 to %d characters, and no control characters", maxName)
 		*dst = ""
 	}
+}
+
+// isName reports whether text can name a button, a field or a choice.
+func isName(text string) bool {
+	return strings.TrimSpace(text) != "" && len(text) <= maxName && !strings.ContainsFunc(text, isControl)
 }
 
 func isControl(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
@@ -231,6 +253,13 @@ func tables[T any](t *table, key string, dst *[]T, item func(*table, *T)) {
 			entry.fail("name", "another %s is named %.40q", key, name)
 		}
 	}
+}
+
+// quotedList returns `"a", "b" and "c"` for two or more words.
+func quotedList(words []string) string {
+	quoted := names(words, strconv.Quote)
+	last := len(quoted) - 1
+	return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
 }
 
 func names[T any](items []T, name func(T) string) (list []string) {

@@ -16,7 +16,7 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 	w.Reload = 1500 * time.Millisecond
 	w.Range = 500
 	t.require("name", "interval")
-	f.onlyBinary(t, "draw", "muzzle", "from_muzzle", "spread", "pellets", "recoil", "recoil_reset")
+	f.onlyBinary(t, "draw", "muzzle", "from_muzzle", "spread", "pellets", "recoil", "recoil_reset", "max_reserve")
 	t.name("name", &w.Name)
 	choice(t, "mode", &w.Mode, "automatic", "semi", "burst")
 	t.duration("interval", &w.Interval)
@@ -29,7 +29,7 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 	readAmmo(t, w)
 	f.readAiming(t, w)
 	readDamage(t, w)
-	readEffects(t, w)
+	f.readEffects(t, w)
 	f.readForm(t)
 }
 
@@ -37,7 +37,12 @@ func readAmmo(t *table, w *weapons.Spec) {
 	integer(t, "magazine", &w.Magazine)
 	integer(t, "reserve", &w.Reserve)
 	w.NoReload = t.has("reserve") && w.Reserve == 0
-	t.requireEffect(!w.NoReload, "with rounds to reload from: leave out reserve for no end of them", "reload")
+	t.requireEffect(t.has("reserve"), "with a reserve: without one the weapon never runs out", "max_reserve")
+	integer(t, "max_reserve", &w.MaxReserve)
+	if t.has("max_reserve") && w.MaxReserve < w.Reserve {
+		t.fail("max_reserve", "is %d, and must be at least the reserve, which is %d", w.MaxReserve, w.Reserve)
+	}
+	t.requireEffect(!w.NoReload || w.MaxReserve > 0, "with rounds to reload from: leave out reserve for no end of them", "reload")
 	t.duration("reload", &w.Reload)
 	t.duration("draw", &w.Draw)
 }
@@ -69,6 +74,7 @@ func readDamage(t *table, w *weapons.Spec) {
 	}
 	integer(t, "damage", &w.Damage)
 	parts := t.sub("multipliers")
+	parts.ownKeys = true
 	if len(parts.values) > 0 {
 		w.Multipliers = make([]weapons.Multiplier, len(parts.values))
 		for i, part := range slices.Sorted(maps.Keys(parts.values)) {
@@ -79,7 +85,7 @@ func readDamage(t *table, w *weapons.Spec) {
 }
 
 // readEffects reads a weapon's three optional tables.
-func readEffects(t *table, w *weapons.Spec) {
+func (f *file) readEffects(t *table, w *weapons.Spec) {
 	optional := func(key string, needs ...string) *table {
 		sub := t.sub(key)
 		if t.has(key) {
@@ -110,13 +116,21 @@ func readEffects(t *table, w *weapons.Spec) {
 	flight.number("fuse", &p.Fuse)
 	flight.flag("compensated", &p.Compensated)
 
-	splash := optional("splash", "radius", "damage")
+	splash := optional("splash", "radius")
+	if t.has("splash") && !splash.has("push") {
+		splash.require("damage")
+	}
+	f.onlyBinary(splash, "push", "self")
 	splash.number("radius", &w.Splash.Radius)
 	if splash.has("radius") && w.Splash.Radius <= 0 {
 		splash.fail("radius", "must be above 0")
 	}
 	integer(splash, "damage", &w.Splash.Damage)
 	splash.number("lethal", &w.Splash.Lethal)
+	splash.number("push", &w.Splash.Push)
+	self := 1.0
+	splash.between("self", &self, 0, 1)
+	w.Splash.SelfRelief = 1 - self
 }
 
 func readLoadouts(root *table, g *message.Game) {

@@ -50,7 +50,7 @@ func (m *marking) assignTeams(o *object, rules ruleList, scope teamScope) {
 	scope.inSpawn = scope.inSpawn || o.spawn.isCandidate()
 
 	if scope.inSpawn && !scope.stated {
-		if team := teamInName(o.name); team != 0 {
+		if team := TeamInName(o.name); team != 0 {
 			scope.team = team
 		}
 	}
@@ -109,8 +109,8 @@ func ParseTeam(text string) (uint8, bool) {
 
 var numberedTeam = regexp.MustCompile(`(?i)team[ _-]?(\d+)`)
 
-// teamInName returns the team that a spawn's name gives, as "spawn_red" and "Team2Spawn" do, or 0.
-func teamInName(name string) uint8 {
+// TeamInName returns the team that a spawn's name gives, as "spawn_red" and "Team2Spawn" do, or 0.
+func TeamInName(name string) uint8 {
 	if found := numberedTeam.FindStringSubmatch(name); found != nil {
 		team, _ := ParseTeam(found[1])
 		return team
