@@ -17,7 +17,7 @@ type gameCmd struct {
 }
 
 type gameName struct {
-	Game string `arg:"" name:"name|file" help:"deathmatch, teams, coop, air, aavs, heli, or a game file."`
+	Game string `arg:"" name:"name|file" help:"deathmatch, teams, coop, ctf, air, aavs, heli, or a game file."`
 }
 
 type gameCheckCmd struct {

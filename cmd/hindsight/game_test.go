@@ -24,7 +24,7 @@ func writeGame(t *testing.T, text string) string {
 }
 
 func TestGameShowPrintsAFileThatChecksAsTheGameDoes(t *testing.T) {
-	for _, name := range []string{"deathmatch", "teams", "coop", "air", "aavs", "heli"} {
+	for _, name := range []string{"deathmatch", "teams", "coop", "ctf", "air", "aavs", "heli"} {
 		status, text, errs := hindsight(t.Context(), "game", "show", name)
 		_, want, _ := hindsight(t.Context(), "game", "check", name)
 		_, got, _ := hindsight(t.Context(), "game", "check", writeGame(t, text))

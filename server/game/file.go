@@ -31,6 +31,7 @@ type file struct {
 
 	buttonsListed bool // so a state cannot name a new one
 	entities      []entityTable
+	needsFlags    bool // the mode is capture the flag
 
 	markup importer.Markup
 	level  *levelFile
@@ -81,7 +82,7 @@ func (f *file) readRoot(root *table) {
 	choice(root, "judge", &f.cfg.Judge, "server", "client", "shadow")
 	choice(root, "view", &g.Physics.Perspective, "first", "third", "top-down")
 
-	f.level = readLevelFile(root.sub("level"))
+	f.level = readOwnLevel(root.sub("level"))
 	f.readMarkup(root)
 	f.readNet(root.sub("net"))
 	f.readClaims(root.sub("claims"))

@@ -23,7 +23,7 @@ import (
 
 // Options choose a game. The zero value is deathmatch in the built-in arena.
 type Options struct {
-	// Game is deathmatch, teams, coop, air, aavs, heli, or the path of a game file.
+	// Game is deathmatch, teams, coop, ctf, air, aavs, heli, or the path of a game file.
 	Game string
 	// Level is a .glb, .gltf or .obj file in place of the game's level and those of its
 	// maps. The game's moving cover, which was placed for another, is then left out.
@@ -47,6 +47,9 @@ func Load(opts Options) (room.Config, error) {
 		return room.Config{}, err
 	}
 	if err := f.placeEntities(); err != nil {
+		return room.Config{}, err
+	}
+	if err := f.checkFlags(); err != nil {
 		return room.Config{}, err
 	}
 	if err := f.placeSpawns(played); err != nil {
@@ -74,7 +77,7 @@ func LoadLevel(opts Options) (_ *level.Level, warnings []string, err error) {
 // HasLevelFile reports whether a game's own level is the file at path. It is false if either cannot be read.
 func HasLevelFile(game, path string) bool {
 	f, err := parseNamed(game)
-	if err != nil || f.level.path == "" {
+	if err != nil || f.level.path == "" || f.level.builtin {
 		return false
 	}
 	own, ownErr := os.Stat(f.level.pathFrom(filepath.Dir(game)))
@@ -113,7 +116,7 @@ func Source(game string) ([]byte, error) {
 	}
 	file, err := os.Open(game)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%q is neither a file nor a built-in game: deathmatch, teams, coop, air, aavs or heli", game)
+		return nil, fmt.Errorf("%q is neither a file nor a built-in game: deathmatch, teams, coop, ctf, air, aavs or heli", game)
 	} else if err != nil {
 		return nil, unreadable(game, err)
 	}

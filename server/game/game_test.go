@@ -63,7 +63,7 @@ func refuses(t *testing.T, opts Options, want string) {
 }
 
 func TestBuiltInGamesLoad(t *testing.T) {
-	for _, name := range []string{"deathmatch", "teams", "coop", "air", "aavs", "heli"} {
+	for _, name := range []string{"deathmatch", "teams", "coop", "ctf", "air", "aavs", "heli"} {
 		if cfg := mustLoad(t, Options{Game: name}); cfg.Game.Name != name || len(cfg.Spawns) == 0 || cfg.Rules == nil {
 			t.Errorf("%s: got %+v", name, cfg.Game)
 		} else if _, err := room.New(cfg); err != nil {

@@ -17,13 +17,14 @@ import (
 
 // levelFile is where a level comes from and, once that is loaded, the level.
 type levelFile struct {
-	path    string // empty for the built-in level
+	path    string // empty for the arena or the sea
+	builtin bool   // the path is in the folder of the built-in games
 	options importer.Options
 	doc     *document // that names it; nil if an option does
 	label   string    // what its warnings start with
 
 	level    *level.Level
-	imported *importer.Result // nil for the built-in level
+	imported *importer.Result // nil without a path
 	// misread says why the options are likely to be wrong, and how to mend them. Every
 	// spawn of such a level is wrong too, which is not worth saying.
 	misread        []string
@@ -54,16 +55,31 @@ func readLevelFile(t *table) *levelFile {
 	return l
 }
 
+// readOwnLevel reads the table [level], which may name a built-in level in place of a file.
+func readOwnLevel(t *table) *levelFile {
+	l := readLevelFile(t)
+	names := []string{"arena", "forts"}
+	var index uint8
+	choice(t, "builtin", &index, names...)
+	switch {
+	case t.has("builtin") && t.has("file"):
+		t.fail("builtin", "a game has one level: delete this key to play the file")
+	case index > 0:
+		l.path = names[index] + ".gltf"
+		l.builtin = true
+	}
+	return l
+}
+
 // load imports the file and examines it. dir is the game file's folder.
 func (l *levelFile) load(dir string, opts Options, markup importer.Markup, bodies diagnose.Bodies) (err error) {
-	l.path = l.pathFrom(dir)
 	l.options.Markup = markup
 	l.options.Scale = cmp.Or(opts.Scale, l.options.Scale)
 	if opts.Up != nil {
 		l.options.Up = *opts.Up
 	}
 	l.options.Warn = func(line string) { l.importWarnings = append(l.importWarnings, line) }
-	l.imported, err = importer.Import(l.path, l.options)
+	l.imported, err = l.importFrom(dir)
 	if err != nil {
 		return l.errorAtFile(err)
 	}
@@ -73,6 +89,18 @@ func (l *levelFile) load(dir string, opts Options, markup importer.Markup, bodie
 	l.oversize = max(l.options.Scale/found.Scale, 1)
 	l.misread = misreadWarnings(found, l.options)
 	return nil
+}
+
+func (l *levelFile) importFrom(dir string) (*importer.Result, error) {
+	if !l.builtin {
+		l.path = l.pathFrom(dir)
+		return importer.Import(l.path, l.options)
+	}
+	data, err := builtin.ReadFile("builtin/" + l.path)
+	if err != nil {
+		return nil, err
+	}
+	return importer.ImportBytes(l.path, data, l.options)
 }
 
 // pathFrom returns where the file is, given the game file's folder.
@@ -129,7 +157,7 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 	}
 	f.cfg.Level = f.level.level
 
-	hasFile := f.level.path != ""
+	hasFile := f.level.path != "" && !f.level.builtin
 	for i, own := range f.maps {
 		if own.path == "" {
 			if !slices.Contains(played, f.level) {

@@ -43,7 +43,7 @@ var mistakes = []struct{ text, want string }{
 	{body + "[[hitbox]]", "8: hitbox: unknown key (it belongs under [[body]])"},
 	{least + `"\u001b[2J" = 1`, `6: weapon.\x1b[2J: unknown key`},
 	{least + "[rules]\nteam_size = 2", `7: rules.team_size: unknown key; the keys here, with mode = "deathmatch", are mode, `},
-	{least + "[rules]\nteam_size = 2\nmode = 'teams'", `8: rules.mode: must be one of ["deathmatch" "elimination" "coop" "custom"], not the text "teams"`},
+	{least + "[rules]\nteam_size = 2\nmode = 'teams'", `8: rules.mode: must be one of ["deathmatch" "elimination" "coop" "ctf" "custom"], not the text "teams"`},
 	{least + "burst = 3", `6: weapon.burst: has an effect only with mode = "burst"`},
 	{least + "mode = 'burst'", "2: weapon.burst: is missing"},
 	{least + "splash = { damage = 3 }", "6: weapon.splash.radius: is missing"},

@@ -15,6 +15,7 @@ const (
 	deathmatch = iota
 	elimination
 	coop
+	ctf
 	custom
 )
 
@@ -25,7 +26,7 @@ func (f *file) readRules(t *table) {
 	if f.isLegacy() {
 		mode = elimination
 	}
-	known := []string{"deathmatch", "elimination", "coop", "custom"}
+	known := []string{"deathmatch", "elimination", "coop", "ctf", "custom"}
 	choice(t, "mode", &mode, known...)
 	unknownMode := t.has("mode") && t.values["mode"] != known[mode]
 	t.lenient = f.unknownDialect || unknownMode
@@ -49,6 +50,8 @@ func (f *file) readRules(t *table) {
 		cfg.Rules = f.readElimination(t)
 	case coop:
 		cfg.Rules = f.readCoop(t)
+	case ctf:
+		cfg.Rules = f.readCaptureTheFlag(t)
 	case custom:
 	}
 }
@@ -128,4 +131,37 @@ func (f *file) readCoop(t *table) func() room.Rules {
 		rules.Graph = f.graph()
 		return &rules
 	}
+}
+
+func (f *file) readCaptureTheFlag(t *table) func() room.Rules {
+	m := modes.CaptureTheFlag{
+		CaptureLimit: 3,
+		RoundsToWin:  1,
+		ReturnDelay:  20 * time.Second,
+		RespawnDelay: 4 * time.Second,
+		RoundDelay:   3200 * time.Millisecond,
+		Intermission: 5 * time.Second,
+	}
+	f.readRole(t, "", &m.Kind, &m.Loadout)
+	f.player = m.Kind
+	f.needsFlags = true
+	integerBetween(t, "capture_limit", &m.CaptureLimit, 0, 1000)
+	integerBetween(t, "rounds_to_win", &m.RoundsToWin, 1, 1000)
+	t.duration("time_limit", &m.TimeLimit)
+	t.duration("return_delay", &m.ReturnDelay)
+	t.duration("respawn_delay", &m.RespawnDelay)
+	t.duration("round_delay", &m.RoundDelay)
+	t.duration("intermission", &m.Intermission)
+	return func() room.Rules { return new(m) }
+}
+
+// checkFlags comes after the entities are placed.
+func (f *file) checkFlags() error {
+	if !f.needsFlags {
+		return nil
+	}
+	if err := modes.CheckFlags(&f.cfg); err != nil {
+		return f.doc.errorAt(".rules.mode", printable(err.Error()))
+	}
+	return nil
 }

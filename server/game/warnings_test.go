@@ -21,7 +21,7 @@ func warns(t *testing.T, cfg room.Config, want ...string) {
 
 func TestSoundGamesGetNoWarning(t *testing.T) {
 	for _, name := range []string{
-		"deathmatch", "teams", "coop", "air", "aavs", "heli",
+		"deathmatch", "teams", "coop", "ctf", "air", "aavs", "heli",
 		"../../docs/examples/infantry.toml", "../../docs/examples/hill/hill.toml", "../../docs/examples/aircraft/dogfight/dogfight.toml",
 	} {
 		warns(t, mustLoad(t, Options{Game: name}))
