@@ -155,31 +155,41 @@ func (t *Entities) Blocks(slot int, what level.Blocks) bool {
 // near returns, in rising order, the slots with a role that may be in a box. They are valid until the next search.
 func (t *Entities) near(box *geom.Box, role roles) []int {
 	t.found = t.found[:0]
+	t.findNear(t.grid.large, box, role)
 	for cell := range t.grid.cellsOf(box) {
-		for _, slot := range *cell {
-			if s := &t.slots[slot]; s.roles&role != 0 && s.bounds.Overlaps(*box) {
-				t.found = append(t.found, int(slot))
-			}
-		}
+		t.findNear(*cell, box, role)
 	}
 	return t.sortFound()
+}
+
+func (t *Entities) findNear(slots []uint16, box *geom.Box, role roles) {
+	for _, slot := range slots {
+		if s := &t.slots[slot]; s.roles&role != 0 && s.bounds.Overlaps(*box) {
+			t.found = append(t.found, int(slot))
+		}
+	}
 }
 
 // along is near for a stretch of a ray.
 func (t *Entities) along(ray *geom.Ray, reach float64, role roles) []int {
 	t.found = t.found[:0]
+	t.findAlong(t.grid.large, ray, reach, role)
 	for cell := range t.grid.cellsAlong(ray.Origin, ray.At(min(reach, 4*maxPos))) {
-		for _, slot := range *cell {
-			s := &t.slots[slot]
-			if s.roles&role == 0 {
-				continue
-			}
-			if distance, ok := ray.Box(s.bounds); ok && distance <= reach {
-				t.found = append(t.found, int(slot))
-			}
-		}
+		t.findAlong(*cell, ray, reach, role)
 	}
 	return t.sortFound()
+}
+
+func (t *Entities) findAlong(slots []uint16, ray *geom.Ray, reach float64, role roles) {
+	for _, slot := range slots {
+		s := &t.slots[slot]
+		if s.roles&role == 0 {
+			continue
+		}
+		if distance, ok := ray.Box(s.bounds); ok && distance <= reach {
+			t.found = append(t.found, int(slot))
+		}
+	}
 }
 
 // sortFound makes a result the same on every machine, whatever order the entities were learnt of in.

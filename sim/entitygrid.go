@@ -11,12 +11,15 @@ import (
 const (
 	cellSize  = 4  // metres
 	gridWidth = 64 // cells
+	// mostCells is in how many cells an entity is listed at most, so that a change to a large one, or one on a long path, is cheap.
+	mostCells = 64
 )
 
 // entityGrid lists the entities in each square of the ground plan. It repeats every 256 m, so it
 // serves a level of any size, and a cell may also list entities that are far away.
 type entityGrid struct {
 	cells  *[gridWidth * gridWidth][]uint16 // slots; nil until there is one
+	large  []uint16                         // the slots that cover too many cells, which every search looks at
 	listed int
 }
 
@@ -38,17 +41,34 @@ func (g *entityGrid) add(slot int, bounds geom.Box) {
 		g.cells = new([gridWidth * gridWidth][]uint16)
 	}
 	g.listed++
-	for cell := range g.cellsOf(&bounds) {
-		*cell = append(*cell, uint16(slot))
+	for list := range g.listsFor(&bounds) {
+		*list = append(*list, uint16(slot))
 	}
 }
 
 func (g *entityGrid) remove(slot int, bounds geom.Box) {
-	for cell := range g.cellsOf(&bounds) {
-		i := slices.Index(*cell, uint16(slot))
-		*cell = slices.Delete(*cell, i, i+1)
+	for list := range g.listsFor(&bounds) {
+		i := slices.Index(*list, uint16(slot))
+		*list = slices.Delete(*list, i, i+1)
 	}
 	g.listed--
+}
+
+// listsFor yields the lists that have an entity with some bounds.
+func (g *entityGrid) listsFor(bounds *geom.Box) iter.Seq[*[]uint16] {
+	return func(yield func(*[]uint16) bool) {
+		firstX, lastX := cellSpan(bounds.Min.X, bounds.Max.X)
+		firstY, lastY := cellSpan(bounds.Min.Y, bounds.Max.Y)
+		if (lastX-firstX+1)*(lastY-firstY+1) > mostCells {
+			yield(&g.large)
+			return
+		}
+		for cell := range g.cellsOf(bounds) {
+			if !yield(cell) {
+				return
+			}
+		}
+	}
 }
 
 // cellsOf yields each cell under a box once.
