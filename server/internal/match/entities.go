@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/entity"
@@ -181,6 +182,11 @@ func (m *Match) store(e *sim.Entity, seenBy sim.Audience) {
 
 // appendChanges appends the entities that have changed since it was last called.
 func (m *Match) appendChanges(dst []history.Change) []history.Change {
+	const usual = 4 // changes in a tick, so that history's frames seldom grow twice
+
+	if len(m.entities.changed) > 0 {
+		dst = slices.Grow(dst, max(len(m.entities.changed), usual))
+	}
 	for _, slot := range m.entities.changed {
 		extra := &m.entities.extras[slot]
 		dst = append(dst, history.Change{Entity: *m.Entities.Latest(slot), SeenBy: extra.seenBy})

@@ -24,16 +24,20 @@ func (m *Match) Place(id sim.EntityID, pos geom.Vec3) error { return m.MoveTo(id
 // MoveTo moves an entity from where it is to a position, in a straight line that takes some time.
 func (m *Match) MoveTo(id sim.EntityID, pos geom.Vec3, takes time.Duration) error {
 	return m.edit("cannot move an entity", id, func(e *sim.Entity) error {
-		if takes < 0 || takes > time.Hour {
-			return fmt.Errorf("a move takes from 0s to 1h, and not %v", takes)
-		}
-		if err := cmp.Or(sim.Body{Pos: pos}.Check(), m.checkNoDoor(id)); err != nil {
+		if err := m.checkMove(id, pos, takes); err != nil {
 			return err
 		}
 		m.loosen(e)
 		m.sendTo(e, pos, m.Rate().Ticks(takes))
 		return nil
 	})
+}
+
+func (m *Match) checkMove(id sim.EntityID, pos geom.Vec3, takes time.Duration) error {
+	if takes < 0 || takes > time.Hour {
+		return fmt.Errorf("a move takes from 0s to 1h, and not %v", takes)
+	}
+	return cmp.Or(sim.Body{Pos: pos}.Check(), m.checkNoDoor(id))
 }
 
 // sendTo starts an entity that rests on its way to a position.
@@ -56,11 +60,8 @@ func (m *Match) Turn(id sim.EntityID, yaw geom.Angle) error {
 // Attach has a living body carry an entity, at an offset from its feet.
 func (m *Match) Attach(id sim.EntityID, carrier sim.BodyID, offset geom.Vec3) error {
 	return m.edit("cannot attach an entity", id, func(e *sim.Entity) error {
-		if err := cmp.Or(m.checkAlive(carrier), sim.Body{Pos: offset}.Check(), m.checkNoDoor(id)); err != nil {
+		if err := m.checkCarry(id, carrier, offset); err != nil {
 			return err
-		}
-		if m.extra(id).children > 0 {
-			return errors.New("other entities ride on it, and a body carries only single ones")
 		}
 		m.loosen(e)
 		e.Carrier = carrier
@@ -69,6 +70,13 @@ func (m *Match) Attach(id sim.EntityID, carrier sim.BodyID, offset geom.Vec3) er
 		m.entities.attached = append(m.entities.attached, id)
 		return nil
 	})
+}
+
+func (m *Match) checkCarry(id sim.EntityID, carrier sim.BodyID, offset geom.Vec3) error {
+	if m.extra(id).children > 0 {
+		return errors.New("other entities ride on it, and a body carries only single ones")
+	}
+	return cmp.Or(m.checkAlive(carrier), sim.Body{Pos: offset}.Check(), m.checkNoDoor(id))
 }
 
 // AttachToEntity has an entity ride on another, as far from it as it is now.
