@@ -53,6 +53,18 @@ func (p *Player) Sees(id sim.BodyID) *history.Body {
 	return nil
 }
 
+// Nearest returns the nearest entity of a kind as the latest frame has it, or nil. It is valid until the test plays on.
+func (p *Player) Nearest(kind string) (nearest *core.Entity) {
+	here := p.Frame.Self.Pose.Pos
+	for i := range p.Frame.Entities {
+		e := &p.Frame.Entities[i]
+		if e.KindName == kind && (nearest == nil || e.Pos.Dist(here) < nearest.Pos.Dist(here)) {
+			nearest = e
+		}
+	}
+	return nearest
+}
+
 // Close leaves the room.
 func (p *Player) Close() {
 	conn := p.conn

@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight/server/entity"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/room"
@@ -58,6 +59,44 @@ func TestAPlayerWalksToEverySpawnOfTheArena(t *testing.T) {
 					t.Errorf("ann stopped at %v, and was sent to %v", pos, spawn.Pos)
 				}
 			})
+		}
+	})
+}
+
+func TestAPlayerShootsTheNearestEntityOfAKind(t *testing.T) {
+	cfg := lane()
+	box := geom.Box{Min: geom.Vec3{X: -0.5, Y: -0.5}, Max: geom.Vec3{X: 0.5, Y: 0.5, Z: 1}}
+	cfg.Game.Entities = []sim.EntityKind{{Name: "crate", Box: box, Blocks: level.Everything, Health: 1}}
+	cfg.Spawns = cfg.Spawns[:1]
+	near, far := geom.Vec3{X: -22, Y: 7}, geom.Vec3{X: -18, Y: 7}
+	cfg.Entities.Placed = []entity.Placement{{Kind: "crate", Pos: far}, {Kind: "crate", Pos: near}}
+	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
+		ann := s.Join()
+		s.Until("ann sees a crate", func() bool { return ann.Nearest("crate") != nil })
+		crate := *ann.Nearest("crate")
+		if shot := ann.ShootAt(crate.Pos.Up(0.5)); crate.Pos != near || shot.Ack.Entity != crate.ID || ann.Nearest("barrel") != nil {
+			t.Errorf("the crate at %v is %d, and the ack %+v", crate.Pos, crate.ID, shot.Ack)
+		}
+		s.Until("the far one is the nearest", func() bool { return ann.Nearest("crate").Pos == far })
+	})
+}
+
+func TestEveryTapCountsOnceAtAnyFrameRate(t *testing.T) {
+	cfg := lane()
+	cfg.Game.Buttons = []string{"flap"}
+	cfg.Game.Kinds[0].States = []sim.State{{Name: "flapping", Button: sim.GameButton, When: sim.InAir, AirUses: 99, Impulse: geom.Vec3{Z: 5}}}
+	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
+		for _, s.FrameRate = range []int{10, 60, 500} {
+			ann := s.Join()
+			s.Run(time.Second)
+			ann.Tap("jump")
+			for range 3 {
+				ann.Tap("flap")
+			}
+			if timers := ann.Timers("flapping"); timers.AirUses != 3 || ann.Timers("swimming") != (core.StateTimers{}) {
+				t.Errorf("at %d frames a second, three taps gave %+v", s.FrameRate, timers)
+			}
+			ann.Close()
 		}
 	})
 }
@@ -126,6 +165,7 @@ func TestAFailureNamesItsCause(t *testing.T) {
 			s.Until("it snows", func() bool { return false })
 		},
 		`a body 1 with a part "tail"`: func(s *playtest.Session) { s.Join().Shoot(s.Join().ID, "tail") },
+		`no button "dsah"`:            func(s *playtest.Session) { s.Join().Tap("dsah") },
 		`no room "nowhere"`:           func(s *playtest.Session) { s.JoinAs("nowhere", core.Config{}) },
 		"speaks the legacy dialect":   func(s *playtest.Session) { s.JoinAs("air", core.Config{}) },
 		`in the room "nowhere"`:       func(s *playtest.Session) { s.DoIn("nowhere", func(*room.Room) {}) },

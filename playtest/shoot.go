@@ -33,10 +33,25 @@ func (p *Player) Shoot(id sim.BodyID, part string) core.Shot {
 	s := p.session
 	s.t.Helper()
 	s.Until(fmt.Sprintf("player %d draws a body %d with a part %q", p.ID, id, part), func() bool { return p.AimAt(id, part) })
+	return p.shoot(func() bool { return p.AimAt(id, part) })
+}
 
+// ShootAt is [Player.Shoot] for a point, such as one on an entity or on the floor.
+func (p *Player) ShootAt(point geom.Vec3) core.Shot {
+	p.session.t.Helper()
+	return p.shoot(func() bool {
+		p.Aim = geom.AimAlong(point.Sub(p.Frame.Camera))
+		return true
+	})
+}
+
+// shoot fires as soon as the gun is ready and aim reports true, and waits for the ack.
+func (p *Player) shoot(aim func() bool) core.Shot {
+	s := p.session
+	s.t.Helper()
 	var shot core.Shot
 	s.Until(fmt.Sprintf("player %d is alive and its gun is ready", p.ID), func() (fired bool) {
-		if p.AimAt(id, part) {
+		if aim() {
 			shot, fired = p.Fire(p.Aim)
 		}
 		return fired
