@@ -155,7 +155,7 @@ func TestTheGoInTheDocs(t *testing.T) {
 	t.Run("samples compile", func(t *testing.T) {
 		samples := 0
 		for _, sample := range snippets {
-			if sample.Language != "go" {
+			if sample.Language != "go" || sample.File != "" { // a quote compiles with its file
 				continue
 			}
 			samples++
@@ -191,6 +191,29 @@ func TestTheGoInTheDocs(t *testing.T) {
 			t.Error("found no names")
 		}
 	})
+}
+
+// A block that quotes an example is what that example's tests run. The guides by task have no other Go or TOML.
+func TestQuotesInTheDocsMatchTheirFiles(t *testing.T) {
+	indent := regexp.MustCompile(`(?m)^\t+|\r`)
+	quotes := 0
+	for _, block := range doctest.Snippets(t, ".") {
+		inGuide := strings.HasPrefix(path.Base(block.Path), "add-")
+		if block.File == "" {
+			if inGuide && (block.Language == "go" || block.Language == "toml") {
+				t.Errorf("%s: the block names no file that it quotes", block.Place())
+			}
+			continue
+		}
+		quotes++
+		source := "\n" + indent.ReplaceAllString(readText(t, block.File), "")
+		if !strings.Contains(source, "\n"+indent.ReplaceAllString(block.Text, "")) {
+			t.Errorf("%s: %s does not have these lines", block.Place(), block.File)
+		}
+	}
+	if quotes == 0 {
+		t.Error("found no quotes")
+	}
 }
 
 // A sample is found by its language, so one under no label or a wrong one would go unchecked.

@@ -22,7 +22,10 @@ type Snippet struct {
 	Line     int // where Text starts
 	Fenced   bool
 	Language string // the first word after the fence
-	Text     string
+	// File, if set, is the file that a block quotes, from the top of the checkout. The page
+	// gives it from its own folder, after the language, as in file=examples/hill/rules.go.
+	File string
+	Text string
 }
 
 // Place returns the snippet's file and line.
@@ -54,7 +57,7 @@ func Pages(t *testing.T, root string) []Page {
 }
 
 var (
-	fenced = regexp.MustCompile("(?ms)^ *```(\\w*)[^\n`]*\n(.*?)^ *```$")
+	fenced = regexp.MustCompile("(?ms)^ *```(\\w*)(?: file=(\\S+))?[^\n`]*\n(.*?)^ *```$")
 	span   = regexp.MustCompile("`([^`]+)`")
 	// These are Markdown's other ways to write a block, which no test would see.
 	otherBlock = regexp.MustCompile("```|~~~|<pre|<code|\n\n(    |\t)[ \t]*[^ \t\n*-]")
@@ -80,13 +83,17 @@ func parse(path, text string) (Page, error) {
 		if block == nil {
 			break
 		}
-		page.Snippets = append(page.Snippets, Snippet{
+		snippet := Snippet{
 			Path:     path,
-			Line:     lineAt(start + block[4]),
+			Line:     lineAt(start + block[6]),
 			Fenced:   true,
 			Language: text[start+block[2] : start+block[3]],
-			Text:     text[start+block[4] : start+block[5]],
-		})
+			Text:     text[start+block[6] : start+block[7]],
+		}
+		if block[4] >= 0 {
+			snippet.File = filepath.Join(filepath.Dir(path), text[start+block[4]:start+block[5]])
+		}
+		page.Snippets = append(page.Snippets, snippet)
 		start += block[1]
 	}
 	return page, nil

@@ -1,6 +1,7 @@
 package doctest
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -24,6 +25,14 @@ func TestAPageGivesItsSpansAndBlocksInOrder(t *testing.T) {
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Error(diff)
 		}
+	}
+}
+
+func TestABlockNamesTheFileThatItQuotes(t *testing.T) {
+	page, err := parse("docs/p.md", "```go file=examples/a.go\nx()\n```\n")
+	want := []Snippet{{Path: "docs/p.md", Line: 2, Fenced: true, Language: "go", File: filepath.FromSlash("docs/examples/a.go"), Text: "x()\n"}}
+	if diff := cmp.Diff(want, page.Snippets); diff != "" || err != nil {
+		t.Error(diff, err)
 	}
 }
 
