@@ -24,7 +24,14 @@ func faceOff(s *playtest.Session, target *playtest.Player) {
 }
 
 func TestACrateShieldsUntilItBreaksAndComesBack(t *testing.T) {
+	for _, judge := range []message.Judge{message.ServerJudge, message.ClientJudge, message.ShadowJudge} {
+		t.Run(judge.String(), func(t *testing.T) { breakACrate(t, judge) })
+	}
+}
+
+func breakACrate(t *testing.T, judge message.Judge) {
 	y := newYard()
+	y.Judge = judge
 	y.place(crate, entity.Placement{Pos: v(5, 0, 0)})
 	y.Entities.Behaviours = []entity.Behaviour{{Kind: "crate", Respawn: 3 * time.Second}}
 	y.play(t, 2, func(t *testing.T, s *playtest.Session, players ...*playtest.Player) {
@@ -33,10 +40,11 @@ func TestACrateShieldsUntilItBreaksAndComesBack(t *testing.T) {
 		id := seen(p, "crate").ID
 		for i, want := range []sim.EntityID{id, id, sim.NoEntity} {
 			shot := p.Shoot(target.ID, "torso")
-			if shot.Ack.Entity != want || shot.Predicted.Entity != want || (shot.Ack.Result == weapons.Hit) != (want == sim.NoEntity) {
-				t.Errorf("shot %d is %+v", i, shot)
-			}
 			s.Run(300 * time.Millisecond)
+			acked := shot.Ack.Entity == want || shot.Claimed
+			if hurt := target.Frame.Self.Health < 100; !acked || shot.Predicted.Entity != want || hurt != (want == sim.NoEntity) {
+				t.Errorf("shot %d is %+v; hurt: %v", i, shot, hurt)
+			}
 		}
 		if hits := playtest.Got[*message.EntityHit](p); len(hits) != 2 || hits[0].Health != 18 || hits[1].Health != 0 {
 			t.Errorf("the shooter heard of %+v", hits)
@@ -160,4 +168,26 @@ func TestArmourTakesItsShare(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARocketBreaksWhatItHitsAndHurtsWhatIsNear(t *testing.T) {
+	for _, judge := range []message.Judge{message.ServerJudge, message.ClientJudge, message.ShadowJudge} {
+		y := newYard()
+		y.Judge = judge
+		y.Game.Weapons[launcher].Splash.Damage = 40
+		for _, pos := range []geom.Vec3{v(10, 0, 0), v(9, 3, 0), v(9, 9, 0)} {
+			y.place(crate, entity.Placement{Pos: pos})
+		}
+		y.play(t, 1, func(t *testing.T, s *playtest.Session, players ...*playtest.Player) {
+			p := players[0]
+			p.Slot = launcher
+			s.Run(time.Second)
+			p.Fire(geom.Aim{})
+			s.Run(time.Second)
+			left := p.Frame.Entities
+			if len(left) != 2 || left[0].Health < 10 || left[0].Health > 30 || left[1].Health != crate.Health {
+				t.Errorf("under the judge %v, what is left is %+v", judge, left)
+			}
+		})
+	}
 }
