@@ -1,4 +1,4 @@
-// Package world is the entity store: every body in a room. It stands apart from
+// Package world stores every body in a room. It stands apart from
 // package sim so that a client, which has one body, does not carry its indexes.
 package world
 
