@@ -19,9 +19,9 @@ type job struct {
 }
 
 func jobs(t testing.TB) []job {
-	all := slices.Concat(updJobs(t), syncJobs(t, 16), syncJobs(t, sim.MaxBodies))
+	all := slices.Concat(updJobs(t), batchJobs(t), syncJobs(t, 16), syncJobs(t, sim.MaxBodies))
 	for _, v := range loadVectors(t) {
-		if v.Message != "upd" && v.Message != "sync" && v.Message != "voice" {
+		if !slices.Contains([]string{"upd", "sync", "voice", "entities"}, v.Message) {
 			e := v.event(t)
 			buf := []byte(nil)
 			all = append(all, job{"AppendEvent/" + v.Name, func() int {
@@ -60,6 +60,29 @@ func updJobs(t testing.TB) []job {
 		{"ParseUpd/all-new", parse(0)},
 		{"ParseUpd/one-new", parse(len(u.Inputs) - 1)},
 	}
+}
+
+// batchJobs fill a batch with the largest entities, until one does not fit.
+func batchJobs(t testing.TB) []job {
+	game, e := largestEntity(1 << 40)
+	var w BatchWriter
+	var buf []byte
+	write := func() int {
+		w.Begin(1, 1<<40, 0)
+		for fits := true; fits; {
+			fits = w.Add(&e, game.FieldsOf(e.Kind), sim.SeenByOwner)
+		}
+		buf = w.AppendDatagram(buf[:0])
+		return len(buf)
+	}
+	write()
+	var batch Batch
+	return []job{{"BatchWriter", write}, {"ParseEntities", func() int {
+		if err := ParseEntities(&batch, buf[1:], game, maxParts); err != nil {
+			t.Fatal(err)
+		}
+		return len(buf)
+	}}}
 }
 
 // running returns a room whose bodies all run and turn, at 256 steps to the metre.

@@ -9,6 +9,12 @@ type layout struct {
 	orders []int // each field's Golomb order: about the bits of a usual change
 }
 
+// A later release may add rare fields to the end of any row. They all have one order, so that this one can skip them.
+const (
+	laterOrder   = 3
+	maxRowFields = 256
+)
+
 func (l *layout) write(w *bitWriter, row, base []int32) {
 	for i := 0; i < l.rare; {
 		word, size, next := l.gather(row, base, i)
@@ -86,12 +92,16 @@ func (l *layout) read(r *bitReader, row []int32) {
 	}
 	for i := l.rare; r.flag(); i++ {
 		skipped := r.golomb(0)
-		if skipped >= uint32(len(row)-i) {
+		if skipped >= uint32(maxRowFields-i) {
 			r.fail()
 			return
 		}
 		i += int(skipped)
-		row[i] += unzigzag(r.golomb(l.orders[i]) + 1)
+		if i < len(row) {
+			row[i] += unzigzag(r.golomb(l.orders[i]) + 1)
+		} else {
+			r.golomb(laterOrder)
+		}
 	}
 }
 

@@ -38,23 +38,37 @@ func TestARowIsWrittenAsItsChanges(t *testing.T) {
 	}
 }
 
-func TestARareFieldBeyondItsRowFails(t *testing.T) {
-	l := layout{orders: []int{0, 0, 0}}
-	for _, c := range []struct {
-		skips []uint32
-		fails bool
-	}{{[]uint32{2}, false}, {[]uint32{3}, true}, {[]uint32{1, 0}, false}, {[]uint32{2, 0}, true}, {[]uint32{0, math.MaxUint32}, true}} {
+func TestAFieldThatALaterReleaseAddsToARowIsSkipped(t *testing.T) {
+	known := layout{rare: 1, orders: []int{5, 0, 0}}
+	for fields, fails := range map[int]bool{4: false, 40: false, maxRowFields: false, maxRowFields + 1: true} {
+		later := layout{rare: 1, orders: slices.Concat(known.orders, slices.Repeat([]int{laterOrder}, fields-3))}
+		row := make([]int32, fields)
+		copy(row, []int32{7, 0, -9, 1000})
+		row[fields-1] = math.MinInt32
 		var w bitWriter
-		for _, skip := range c.skips {
-			w.flag(true)
-			w.golomb(skip, 0)
-			w.golomb(0, 0)
-		}
-		w.flag(false)
+		later.write(&w, row, make([]int32, fields))
+		w.write(0xab, 8)
+
 		r := newBitReader(w.finish())
-		l.read(&r, make([]int32, 3))
-		if r.failed() != c.fails {
-			t.Errorf("skipping %v: failed is %v", c.skips, r.failed())
+		got := make([]int32, 3)
+		known.read(&r, got)
+		equal(t, fails, r.failed())
+		if !fails {
+			equal(t, row[:3], got)
+			equal(t, uint64(0xab), r.read(8))
 		}
 	}
+}
+
+func TestASkipDoesNotWrapRoundToAKnownField(t *testing.T) {
+	var w bitWriter
+	for _, skip := range []uint32{0, math.MaxUint32} {
+		w.flag(true)
+		w.golomb(skip, 0)
+		w.golomb(0, 0)
+	}
+	w.flag(false)
+	r := newBitReader(w.finish())
+	(&layout{orders: []int{0, 0, 0}}).read(&r, make([]int32, 3))
+	equal(t, true, r.failed())
 }

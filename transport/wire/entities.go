@@ -18,8 +18,8 @@ const (
 	sectionOverhead = 3
 	// batchHeader is the bytes of a batch's number and tick.
 	batchHeader = 2 + 6
-	// MaxEntityBytes is the most that one state takes.
-	MaxEntityBytes = 160
+	// maxEntityBytes is the most that one state takes, with the bits that end a batch.
+	maxEntityBytes = 160
 )
 
 // BatchAck says which batches a client has received.
@@ -65,7 +65,7 @@ func (b *BatchWriter) Begin(number uint16, tick sim.Tick, syncBytes int) bool {
 	b.w.write(uint64(tick)%(1<<48), 48)
 	b.tick = tick
 	b.limit = maxDatagram - sectionOverhead - syncBytes
-	return b.limit >= batchHeader+MaxEntityBytes
+	return b.limit >= batchHeader+maxEntityBytes
 }
 
 // Add writes an entity, with those of its fields that a receiver's access shows. It reports
@@ -75,6 +75,7 @@ func (b *BatchWriter) Add(e *sim.Entity, fields []sim.Field, access sim.Audience
 	b.w.flag(true)
 	writeEntity(&b.w, e, fields, access, b.tick)
 	if len(b.w.buf)+2 > b.limit { // a byte that is begun, and one for the end
+		before.buf = b.w.buf[:len(before.buf)] // which may have grown, and then need not again
 		b.w = before
 		return false
 	}
@@ -127,7 +128,7 @@ func ParseEntities(b *Batch, payload []byte, game *message.Game, parts int) erro
 	b.Entities = b.Entities[:0]
 	for r.flag() && !r.failed() {
 		var e ReceivedEntity
-		if !e.read(&r, game, b.Tick) || int(e.Part) > parts {
+		if !e.read(&r, game, b.Tick, parts) {
 			return ErrMalformed
 		}
 		b.Entities = append(b.Entities, e)

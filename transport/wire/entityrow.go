@@ -48,7 +48,7 @@ func (r *entityRow) set(e *sim.Entity, tick sim.Tick) {
 	r[13] = ticksFrom(tick, e.Path.Start)
 	r[14] = int32(e.Path.Ticks)
 	if e.Path.Return != 0 {
-		r[15] = ticksFrom(e.Path.Start, e.Path.Return)
+		r[15] = max(ticksFrom(e.Path.Start, e.Path.Return), 0) + 1 // 0 is for no return
 	}
 }
 
@@ -67,14 +67,19 @@ func (r *entityRow) get(e *sim.Entity, tick sim.Tick) {
 	}
 	e.Path.Start = tick + sim.Tick(r[13])
 	e.Path.Ticks = sim.Tick(r[14])
-	if r[15] != 0 {
-		e.Path.Return = e.Path.Start + sim.Tick(r[15])
+	if r[15] > 0 {
+		e.Path.Return = e.Path.Start + sim.Tick(r[15]) - 1
 	}
+}
+
+// valid reports whether the row names only bodies that can exist, and one of some parts.
+func (r *entityRow) valid(parts int) bool {
+	return uint32(r[7]) <= sim.MaxBodies && uint32(r[8]) <= sim.MaxBodies && uint32(r[9]) <= uint32(parts)
 }
 
 func writeEntity(w *bitWriter, e *sim.Entity, fields []sim.Field, access sim.Audience, tick sim.Tick) {
 	w.write(uint64(e.ID), sim.EntityIDBits)
-	w.golomb(uint32(ticksFrom(e.Since, tick)), ageOrder)
+	w.golomb(uint32(max(ticksFrom(e.Since, tick), 0)), ageOrder)
 	w.flag(e.Removed)
 	if e.Removed {
 		return
@@ -92,12 +97,12 @@ func writeEntity(w *bitWriter, e *sim.Entity, fields []sim.Field, access sim.Aud
 	}
 }
 
-func (e *ReceivedEntity) read(r *bitReader, game *message.Game, tick sim.Tick) (ok bool) {
+func (e *ReceivedEntity) read(r *bitReader, game *message.Game, tick sim.Tick, parts int) (ok bool) {
 	e.ID = sim.EntityID(r.read(sim.EntityIDBits))
 	e.Since = tick - sim.Tick(r.golomb(ageOrder))
 	e.Removed = r.flag()
 	slot := e.ID.Slot()
-	if slot >= sim.EntitySlots {
+	if slot >= sim.EntitySlots || e.ID == sim.NoEntity || e.Since < 0 {
 		return false
 	}
 	if e.Removed {
@@ -112,14 +117,34 @@ func (e *ReceivedEntity) read(r *bitReader, game *message.Game, tick sim.Tick) (
 	entityLayout.read(r, row[:])
 	row.get(&e.Entity, tick)
 	e.Access = sim.Audience(r.read(2))
+	if !row.valid(parts) || e.Access == sim.SeenByNobody {
+		return false
+	}
 	fields := game.FieldsOf(e.Kind)
 	for i := range fields {
 		if f := &fields[i]; f.SeenBy <= e.Access {
 			least, size := fieldCode(f)
 			e.Fields[i] = least + int32(r.read(size))
+			if !fieldHolds(f, e.Fields[i]) {
+				return false
+			}
 		}
 	}
 	return true
+}
+
+// fieldHolds reports whether a field can have a value that its bits can.
+func fieldHolds(f *sim.Field, value int32) bool {
+	switch f.Type {
+	case sim.IntegerField:
+		return float64(value) >= f.Min && float64(value) <= f.Max
+	case sim.ChoiceField:
+		return int(value) < len(f.Choices)
+	case sim.BodyField:
+		return value < sim.MaxBodies || value == int32(sim.Nobody)
+	default:
+		return true
+	}
 }
 
 // fieldCode returns how a field is written: less its least value, in as many bits as its range needs.

@@ -89,8 +89,8 @@ func fill(t *rapid.T, v reflect.Value) {
 		}
 	case reflect.Int, reflect.Int64:
 		v.SetInt(rapid.Int64Min(0).Draw(t, name))
-	case reflect.Int16: // a weapon that is known
-		v.SetInt(rapid.Int64Range(int64(message.NoWeapon), 254).Draw(t, name))
+	case reflect.Int16: // a weapon
+		v.SetInt(rapid.Int64Range(int64(message.UnknownWeapon), 254).Draw(t, name))
 	case reflect.Int32:
 		v.SetInt(int64(rapid.Int32().Draw(t, name)))
 	case reflect.Float64:
@@ -129,9 +129,6 @@ func parseEvent(t testingT, payload []byte, now sim.Tick) message.Event {
 
 func TestEventsRoundTripAndIgnoreTrailingBytes(t *testing.T) {
 	everyEvent(t, func(t *rapid.T, e message.Event, now sim.Tick) {
-		if fire, ok := e.(*message.Fire); ok {
-			fire.Delay = max(fire.Delay, 1) // whatever follows a fire comes after its delay
-		}
 		payload := AppendEvent([]byte("before"), e)[len("before"):]
 		payload = append(payload, rapid.SliceOfN(rapid.Byte(), 0, 3).Draw(t, "trailing")...)
 		got := parseEvent(t, payload, now)
@@ -142,9 +139,6 @@ func TestEventsRoundTripAndIgnoreTrailingBytes(t *testing.T) {
 
 func TestAnEventCutShortIsMalformed(t *testing.T) {
 	everyEvent(t, func(t *rapid.T, e message.Event, now sim.Tick) {
-		if fire, ok := e.(*message.Fire); ok {
-			fire.Delay = 0 // it is whole without that last field
-		}
 		payload := AppendEvent(nil, e)
 		for size := range payload {
 			if got, err := ParseEvent(payload[:size], now); got != nil || !errors.Is(err, ErrMalformed) {
@@ -170,6 +164,8 @@ func TestEventRefuses(t *testing.T) {
 		"text that is not UTF-8": {[]byte{typeGoodbye, 0, 1, 0xff}, ErrMalformed},
 		"a number of 2^63":       {AppendEvent(nil, &message.Kill{Tick: math.MinInt64}), ErrMalformed},
 		"a number of 11 bytes":   {slices.Concat([]byte{typeKill}, slices.Repeat([]byte{0x80}, 10), []byte{0, 1, 2}), ErrMalformed},
+		"weapon 255":             {AppendEvent(nil, &message.Kill{Weapon: 255}), ErrMalformed},
+		"an entity of 25 bits":   {AppendEvent(nil, &message.Pickup{Entity: 1 << sim.EntityIDBits}), ErrMalformed},
 		"a negative duration":    {AppendEvent(nil, &message.Welcome{Version: Version, RTT: -time.Second}), ErrMalformed},
 	} {
 		if _, err := ParseEvent(c.payload, 0); !errors.Is(err, c.want) {

@@ -87,3 +87,34 @@ func FuzzParseSync(f *testing.F) {
 		deliver(t, NewSnapshots(), part.Snapshot, nil, nil)
 	})
 }
+
+func FuzzParseEntities(f *testing.F) {
+	all := loadVectors(f)
+	v := all.named(f, "entities-every-field")
+	_, game, _ := all.batch(f, v)
+	f.Add(v.payloads(f)[0][1:])
+	f.Add(all.named(f, "entities").payloads(f)[0][1:])
+	f.Fuzz(func(t *testing.T, payload []byte) {
+		const leastBits = 30 // of a removal
+
+		var batch Batch
+		if refused(t, ParseEntities(&batch, payload, game, maxParts)) {
+			return
+		}
+		if len(batch.Entities) > 8*len(payload)/leastBits {
+			t.Fatalf("%d bytes have %d entities", len(payload), len(batch.Entities))
+		}
+		for _, e := range batch.Entities {
+			// Times that are further off than any real one are written as nearer.
+			one := &Batch{Tick: batch.Tick, Entities: []ReceivedEntity{e}}
+			once := parseBatch(t, writeBatch(t, one, game).AppendDatagram(nil)[1:], game)
+			got := once.Entities[0]
+			got.Since = e.Since
+			got.Path.Start = e.Path.Start
+			got.Path.Return = e.Path.Return
+			if got != e {
+				equal(t, e, got)
+			}
+		}
+	})
+}

@@ -63,7 +63,7 @@ func drawPoint(t *rapid.T) geom.Vec3 {
 }
 
 // fireSize is the length of a request without a camera.
-const fireSize = 22
+const fireSize = 24
 
 // generator makes snapshots, which have too many numbers to draw one by one.
 type generator struct{ *rand.Rand }
@@ -109,6 +109,7 @@ func (d generator) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 		pose.Crouch = crouch[0]
 		if fate > 7 {
 			sample.Looks = history.Looks{Status: d.status(), Team: sim.Team(d.byte()), Weapon: d.byte(), Grounded: d.IntN(2) == 0, Reloading: d.IntN(2) == 0}
+			sample.States = sim.StateSet(d.Uint32())
 		}
 	}
 
@@ -118,15 +119,39 @@ func (d generator) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 			Round: sim.Round(d.byte()), Seq: message.Seq(d.Uint32()), Status: d.status(), Team: sim.Team(d.byte()),
 			Arms:  weapons.ArmsState{Loadout: d.byte(), Slot: d.byte(), ReloadLeft: sim.Tick(d.Int32()), DrawLeft: sim.Tick(d.Int32())},
 			Ahead: int8(d.byte()), Margin: int8(d.byte()),
-			Body: sim.PackedBody{Crouch: int32(d.Uint32()), Grounded: d.IntN(2) == 0, Riding: sim.PropID(d.byte())},
+			Body:   sim.PackedBody{Crouch: int32(d.Uint32()), Grounded: d.IntN(2) == 0, Riding: sim.PropID(d.Uint32())},
+			Armour: int(d.Int32()),
 		}
 	}
-	s.Self.Arms.Ammo[d.IntN(weapons.MaxSlots)] = weapons.Ammo{Rounds: int(d.Int32()), Reserve: int(d.Int32())}
+	if slot := d.IntN(2 * weapons.MaxSlots); slot < weapons.MaxSlots {
+		s.Self.Arms.Ammo[slot] = weapons.Ammo{Rounds: int(d.Int32()), Reserve: int(d.Int32())}
+		s.Self.Arms.Weapons[slot] = [...]uint8{weapons.EmptySlot, 0, d.byte()}[d.IntN(3)]
+	}
 	body := &s.Self.Body
+	d.changeEffects(&body.Effects)
 	for _, numbers := range [][]int32{body.Pos[:], body.Vel[:], body.Aim[:], body.Facing[:], body.Own[:]} {
 		d.mutate(numbers)
 	}
 	return &s
+}
+
+// changeEffects leaves effects as they are, ends them all, or changes some.
+func (d generator) changeEffects(e *sim.Effects) {
+	word := func() uint16 { return uint16(d.Uint32()) }
+	switch state := d.IntN(sim.MaxStates); d.IntN(4) {
+	case 0:
+		*e = sim.Effects{}
+	case 1:
+		e.Left[state] = word()
+		e.Cooldown[state] = word()
+		e.AirUses[state] = d.byte()
+		e.Buttons = sim.Buttons(word())
+	case 2:
+		e.SlowLeft = word()
+		e.Slow = word()
+		e.StunLeft = word()
+		e.Imposed = d.byte()
+	}
 }
 
 // content is all that a snapshot means, in a form that == compares.

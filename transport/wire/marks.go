@@ -29,7 +29,10 @@ func (r *bitReader) mark() int {
 }
 
 // span returns the ids from first up to, and without, end.
-func span(first, end sim.BodyID) sim.BodySet {
-	below := func(id sim.BodyID) sim.BodySet { return sim.BodySet{1<<id - 1, 1<<(max(id, 64)-64) - 1} }
-	return below(end).Without(below(first))
+func span(first, end sim.BodyID) (set sim.BodySet) {
+	below := func(id sim.BodyID, k int) uint64 { return 1<<max(int(id)-64*k, 0) - 1 }
+	for k := range set {
+		set[k] = below(end, k) &^ below(first, k)
+	}
+	return set
 }

@@ -72,12 +72,18 @@ func plainSync(s *Snapshot, base baseline, first int) (part []byte, next int) {
 	if first == 0 {
 		var self, baseSelf selfRow
 		var arms, baseArms armsRow
+		var effects, baseEffects effectsRow
 		self.set(&s.Self, s.Tick)
 		arms.set(&s.Self.Arms)
-		base.self(&baseSelf)
-		baseArms.set(&base.Self.Arms)
+		effects.set(&s.Self.Body.Effects)
+		if base.age != 0 {
+			base.self(&baseSelf)
+			baseArms.set(&base.Self.Arms)
+			baseEffects.set(&base.Self.Body.Effects)
+		}
 		w.row(&selfLayout, self[:], baseSelf[:])
 		w.row(&armsLayout, arms[:], baseArms[:])
+		w.row(&effectsLayout, effects[:], baseEffects[:])
 	}
 	next = first
 	for id := sim.BodyID(first); id < sim.MaxBodies; id++ {

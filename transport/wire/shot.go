@@ -28,18 +28,10 @@ func (c *coder) fire(e *message.Fire) {
 			e.Camera = geom.Vec3{}
 		}
 	}
-	c.delay(&e.Delay)
-}
-
-// delay is the last field of a fire, and is left out when it is 0.
-func (c *coder) delay(v *sim.Time) {
-	delay := uint16(*v)
-	switch {
-	case c.reading && len(c.buf) >= 2:
-		u16(c, &delay)
-		*v = sim.Time(delay)
-	case !c.reading && delay != 0:
-		u16(c, &delay)
+	delay := uint16(e.Delay)
+	u16(c, &delay)
+	if c.reading {
+		e.Delay = sim.Time(delay)
 	}
 }
 
@@ -78,7 +70,7 @@ func (c *coder) weaponIndex(weapon *message.WeaponIndex) {
 	counted := int(*weapon - message.UnknownWeapon)
 	uvar(c, &counted)
 	if c.reading {
-		c.failed = c.failed || counted > math.MaxUint8-int(message.UnknownWeapon)
+		c.failed = c.failed || counted >= math.MaxUint8-int(message.UnknownWeapon) // a game has at most 255
 		*weapon = message.WeaponIndex(counted) + message.UnknownWeapon
 	}
 }

@@ -103,7 +103,7 @@ func TestEveryPartFitsADatagram(t *testing.T) {
 		return len(bitsOf(func(w *bitWriter) { l.write(w, row, make([]int32, len(row))) }))
 	}
 	const header, run, marks = 8 + 6 + 48 + 1, 2 + 15, 1 + 5
-	if bits := header + longest(&selfLayout) + longest(&armsLayout); bits >= 8*partBytes {
+	if bits := header + longest(&selfLayout) + longest(&armsLayout) + longest(&effectsLayout); bits >= 8*partBytes {
 		t.Errorf("a part can have %d bits before its first body", bits)
 	}
 	if bits := 8*partBytes - 1 + run + marks + longest(&bodyLayout); bits > 8*transport.MaxDatagram {
@@ -125,7 +125,7 @@ func TestEveryPartFitsADatagram(t *testing.T) {
 func TestStillBodiesCostNothing(t *testing.T) {
 	base, s := uniformSnapshot(100, 77), uniformSnapshot(101, 77)
 	s.Self.Seq++
-	const header, self, end = 8 + 6 + 16 + 2 + 1, 14, 3
+	const header, self, end = 8 + 6 + 16 + 2 + 1, 15, 3
 	const want = (header + self + end + 7) / 8
 	if got := len(split(s, base, nil)[0]); got != want {
 		t.Errorf("a full room at rest takes %d bytes, want %d", got, want)

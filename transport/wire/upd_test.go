@@ -24,6 +24,9 @@ func drawUpd(t *rapid.T, now sim.Tick) *Upd {
 	if rapid.Bool().Draw(t, "acks") {
 		u.Ack = tickNear(t, now)
 	}
+	if rapid.Bool().Draw(t, "acks batches") {
+		u.Batches = BatchAck{Latest: rapid.Uint16().Draw(t, "latest"), Received: rapid.Uint64Min(1).Draw(t, "received")}
+	}
 	var in message.Input
 	for i := range rapid.IntRange(0, MaxUpdInputs).Draw(t, "inputs") {
 		if i == 0 || rapid.Bool().Draw(t, "changes") {
@@ -40,7 +43,7 @@ func drawUpd(t *rapid.T, now sim.Tick) *Upd {
 
 func parseUpd(t testingT, datagram []byte, now sim.Tick) *Upd {
 	t.Helper()
-	u := &Upd{Ack: 1, Inputs: make([]message.Input, 2), Shots: make([]message.Fire, 2)} // none of which may survive
+	u := &Upd{Ack: 1, Batches: BatchAck{Received: 1}, Inputs: make([]message.Input, 2), Shots: make([]message.Fire, 2)} // none of which may survive
 	if err := ParseUpd(u, datagram, now, nil); err != nil {
 		t.Fatalf("%x: %v", datagram, err)
 	}
@@ -118,7 +121,7 @@ func TestAnUpdThatWouldNotFitLeavesOutItsOldestInputs(t *testing.T) {
 		kept int
 	}{
 		"too many": {&Upd{First: 65530, Inputs: make([]message.Input, 40)}, MaxUpdInputs},
-		"too wild": {extremeUpd(MaxUpdInputs), 23},
+		"too wild": {extremeUpd(MaxUpdInputs), 22},
 	} {
 		datagram := AppendUpd(nil, c.upd)
 		if len(datagram) > transport.MaxDatagram {
@@ -138,8 +141,9 @@ func TestAnUpdCutShortIsMalformedExceptBetweenSections(t *testing.T) {
 	for seed := range 12 {
 		u := upds.Example(seed)
 		for i := range u.Shots {
-			u.Shots[i].Distance, u.Shots[i].Delay = 0, 0
+			u.Shots[i].Distance = 0
 		}
+		u.Batches = BatchAck{}
 		datagram := AppendUpd(nil, u)
 		got := &Upd{}
 		for size := range datagram {
@@ -176,6 +180,7 @@ func TestUpdRefuses(t *testing.T) {
 		"an input too few":    {slices.Concat(empty[:updHeader-1], []byte{3, 1, 0}), ErrMalformed},
 		"a shot too many":     {AppendUpd(nil, &Upd{Shots: make([]message.Fire, MaxUpdShots+1)}), ErrMalformed},
 		"a short shot":        {slices.Concat(empty, []byte{sectionShot, fireSize - 1}, make([]byte, fireSize-1)), ErrMalformed},
+		"a short batch ack":   {slices.Concat(empty, []byte{sectionBatchAck, 9}, make([]byte, 9)), ErrMalformed},
 		"a section of 2^63 B": {slices.Concat(empty, []byte{9}, slices.Repeat([]byte{0x80}, 9), []byte{1}), ErrMalformed},
 	} {
 		if err := ParseUpd(&Upd{}, c.datagram, 0, nil); !errors.Is(err, c.want) {

@@ -24,6 +24,8 @@ type vector struct {
 	Name, About, Message string
 	Now                  sim.Tick // the receiver's tick
 	Baseline, Prior      string   // the names of vectors
+	Game                 string   // the name of the welcome that entities are read by
+	Batch                string   // the name of the entities that a sync carries
 	Value                json.RawMessage
 	Hex                  []string // one for each datagram or event
 }
@@ -87,6 +89,14 @@ func (v vector) snapshot(t testing.TB) *Snapshot {
 	return s
 }
 
+// batch returns the value of a vector of entities, the game that they are of, and a writer that has them.
+func (all vectors) batch(t testing.TB, v vector) (*Batch, *message.Game, *BatchWriter) {
+	game := &all.named(t, v.Game).event(t).(*message.Welcome).Game
+	batch := &Batch{}
+	decode(t, v.Value, batch)
+	return batch, game, writeBatch(t, batch, game)
+}
+
 // nameOf returns the name that the protocol gives an event.
 func nameOf(e message.Event) string {
 	switch e.(type) {
@@ -101,7 +111,7 @@ func nameOf(e message.Event) string {
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
-// event returns the value of a vector that is neither an upd nor a sync.
+// event returns the value of a vector that is no datagram.
 func (v vector) event(t testing.TB) message.Event {
 	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
 		if e := newEvent(kind); nameOf(e) == v.Message {
@@ -135,6 +145,11 @@ func TestVectorsHoldInBothDirections(t *testing.T) {
 				encodes(AppendVoice(nil, voice))
 				parsed, _ := ParseVoice(v.payloads(t)[0])
 				equal(t, voice, parsed)
+			case "entities":
+				batch, game, w := all.batch(t, v)
+				encodes(w.AppendDatagram(nil))
+				payload, _ := BatchOf(v.payloads(t)[0])
+				equal(t, batch, parseBatch(t, payload, game))
 			case "sync":
 				client := NewSnapshots()
 				s := v.snapshot(t)
@@ -146,8 +161,20 @@ func TestVectorsHoldInBothDirections(t *testing.T) {
 					return earlier
 				}
 				prior, base := held(v.Prior), held(v.Baseline)
-				encodes(split(s, base, prior)...)
-				deliver(t, client, s, base, prior)
+				parts := split(s, base, prior)
+				var section []byte
+				if v.Batch != "" {
+					_, _, w := all.batch(t, all.named(t, v.Batch))
+					parts[len(parts)-1] = w.AppendSection(parts[len(parts)-1])
+					section, _ = BatchOf(all.named(t, v.Batch).payloads(t)[0])
+				}
+				encodes(parts...)
+				var last Part
+				for _, part := range parts {
+					last, _ = client.Parse(part)
+				}
+				sameSnapshot(t, s, client.Whole(s.Tick))
+				equal(t, section, last.Entities)
 			default:
 				encodes(AppendEvent(nil, v.event(t)))
 				equal(t, v.event(t), parseEvent(t, v.payloads(t)[0], v.Now))
@@ -217,7 +244,10 @@ func TestTheDocumentNumbersTheEventsResultsAndOutcomes(t *testing.T) {
 // for several fields in a row.
 func TestTheDocumentGivesTheLayouts(t *testing.T) {
 	doc := loadDoc(t)
-	for heading, l := range map[string]layout{"The input row": inputLayout, "The self row": selfLayout, "The arms row": armsLayout, "The body row": bodyLayout} {
+	for heading, l := range map[string]layout{
+		"The input row": inputLayout, "The self row": selfLayout, "The arms row": armsLayout,
+		"The effects row": effectsLayout, "The body row": bodyLayout, "The entity row": entityLayout,
+	} {
 		_, section, _ := strings.Cut(doc, "### "+heading+"\n")
 		section, _, _ = strings.Cut(section, "\n#")
 		var orders []string

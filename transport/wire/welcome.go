@@ -59,6 +59,10 @@ func (c *coder) entityKind(k *sim.EntityKind) {
 	c.f64(&k.Reach)
 	uvar(c, &k.Health)
 	c.fields(&k.Fields)
+	c.gives(k)
+}
+
+func (c *coder) gives(k *sim.EntityKind) {
 	isPickup := k.Gives != nil
 	c.flag(&isPickup)
 	if !isPickup {

@@ -3,6 +3,8 @@ package wire
 import (
 	"bytes"
 	"errors"
+	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/sim"
@@ -33,17 +35,24 @@ func TestARecordMayBeLongerThanItsFieldsButNotShorter(t *testing.T) {
 	pistol := weapontest.Rifle()
 	pistol.Name = "pistol"
 	welcome := &message.Welcome{Version: Version, Game: message.Game{
-		Kinds:   []sim.Kind{{Name: "soldier", Mover: sim.DefaultWalker().Spec(), Shape: sim.Humanoid()}, {Name: "drone"}},
-		Weapons: []weapons.Spec{weapontest.Rifle(), pistol},
+		Kinds: []sim.Kind{
+			{Name: "soldier", Mover: sim.DefaultWalker().Spec(), Shape: sim.Humanoid(), States: []sim.State{{Name: "dash"}, {Name: "slide"}}},
+			{Name: "drone"},
+		},
+		Entities: []sim.EntityKind{{Name: "flag"}, {Name: "crate"}},
+		Weapons:  []weapons.Spec{weapontest.Rifle(), pistol},
 	}}
 	game := func(c *coder) { c.game(&welcome.Game) }
 	kind := func(c *coder) { c.kind(&welcome.Game.Kinds[0]) }
 	hitbox := func(c *coder) { c.hitbox(&welcome.Game.Kinds[0].Shape.Hitboxes[0]) }
 	weapon := func(c *coder) { c.weapon(&welcome.Game.Weapons[0]) }
+	state := func(c *coder) { c.state(&welcome.Game.Kinds[0].States[0]) }
+	entity := func(c *coder) { c.entityKind(&welcome.Game.Entities[0]) }
 
 	payload := AppendEvent(nil, welcome)
 	for name, records := range map[string][]func(*coder){
 		"game": {game}, "kind": {game, kind}, "hitbox": {game, kind, hitbox}, "weapon": {game, weapon},
+		"state": {game, kind, state}, "entity": {game, entity},
 	} {
 		t.Run(name, func(t *testing.T) {
 			equal(t, welcome, parseEvent(t, lengthen(t, payload, 3, records...), 0))
@@ -51,5 +60,26 @@ func TestARecordMayBeLongerThanItsFieldsButNotShorter(t *testing.T) {
 				t.Errorf("a byte short: got %v", err)
 			}
 		})
+	}
+}
+
+func TestAMalformedWelcomeAllocatesLittle(t *testing.T) {
+	const most = 1 << 20 // bytes: enough for a few nested lists of 255
+
+	valid := loadVectors(t).named(t, "welcome").payloads(t)[0]
+	var before, after runtime.MemStats
+	worst := uint64(0)
+	for at := range valid {
+		for _, garbage := range [][]byte{{0xff}, {0xff, 0xff, 0xff, 0xff, 0x0f}} { // the greatest count, and a length of 4 GiB
+			payload := slices.Concat(valid[:at], garbage, valid[at+1:])
+			runtime.ReadMemStats(&before)
+			_, err := ParseEvent(payload, 0)
+			runtime.ReadMemStats(&after)
+			refused(t, err)
+			worst = max(worst, after.TotalAlloc-before.TotalAlloc)
+		}
+	}
+	if worst > most {
+		t.Errorf("a welcome of %d bytes allocated %d", len(valid), worst)
 	}
 }
