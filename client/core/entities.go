@@ -1,6 +1,9 @@
 package core
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
@@ -39,8 +42,8 @@ func (e *Entity) FieldAt(i int) sim.Value {
 
 // entityReceiver keeps what the server has said of the entities.
 type entityReceiver struct {
-	table *sim.Entities // nil in a game that has none
-	slots []receivedSlot
+	table *sim.Entities     // nil in a game that has none
+	slots [][]receivedState // about the states that the table has, in the same order
 
 	batch  wire.Batch // scratch space
 	ack    wire.BatchAck
@@ -50,9 +53,10 @@ type entityReceiver struct {
 	changedPlayers sim.BodySet // whose fields have changed since the last frame
 }
 
-// receivedSlot is about the newest state of a slot.
-type receivedSlot struct {
-	tick   sim.Tick // of the batch that had it
+// receivedState is how a state came.
+type receivedState struct {
+	since  sim.Tick
+	tick   sim.Tick // of the latest batch that had it
 	access sim.Audience
 }
 
@@ -76,21 +80,21 @@ func (c *Client) handleEntities(payload []byte) {
 func (r *entityReceiver) put(e *wire.ReceivedEntity, tick sim.Tick) (solid bool) {
 	slot := e.ID.Slot()
 	if missing := slot + 1 - len(r.slots); missing > 0 {
-		r.slots = append(r.slots, make([]receivedSlot, missing)...)
+		r.slots = append(r.slots, make([][]receivedState, missing)...)
 	}
-	known := &r.slots[slot]
-	latest := r.table.Latest(slot)
-	// A field that not everyone sees changes with no new Since, so only the batch's tick orders those.
-	sameSince := latest != nil && latest.Since == e.Since
-	if sameSince && tick < known.tick {
-		return false
-	}
-	repeat := sameSince && *latest == e.Entity && known.access == e.Access
-	if tick >= known.tick {
-		*known = receivedSlot{tick: tick, access: e.Access}
-	}
-	if repeat {
-		return false
+	received := receivedState{since: e.Since, tick: tick, access: e.Access}
+	if i, known := r.find(&e.Entity); known {
+		// A field that not everyone sees changes with no new Since, so only the batch's tick orders those.
+		before := r.slots[slot][i]
+		if tick < before.tick {
+			return false
+		}
+		r.slots[slot][i] = received
+		if before.access == e.Access && r.has(&e.Entity) {
+			return false
+		}
+	} else {
+		r.slots[slot] = forgetOutdated(slices.Insert(r.slots[slot], i, received))
 	}
 	r.table.Put(&e.Entity)
 	if slot >= sim.FirstEntitySlot {
@@ -99,6 +103,38 @@ func (r *entityReceiver) put(e *wire.ReceivedEntity, tick sim.Tick) (solid bool)
 		r.changedPlayers.Put(sim.BodyID(slot), true)
 	}
 	return r.table.Blocks(slot, level.Bodies|level.Shots)
+}
+
+// find returns where a state is among those of its slot, or else where it belongs.
+func (r *entityReceiver) find(e *sim.Entity) (i int, known bool) {
+	states := r.slots[e.ID.Slot()]
+	i = sort.Search(len(states), func(i int) bool { return states[i].since >= e.Since })
+	return i, i < len(states) && states[i].since == e.Since
+}
+
+// has reports whether putting a state in the table would change nothing.
+func (r *entityReceiver) has(e *sim.Entity) bool {
+	kept := r.table.At(e.ID.Slot(), e.Since)
+	if kept == nil {
+		return e.Removed
+	}
+	return *kept == *e
+}
+
+// forgetOutdated drops the states that the table does.
+func forgetOutdated(states []receivedState) []receivedState {
+	horizon := states[len(states)-1].since - entityMemory
+	outdated := 0
+	for outdated+1 < len(states) && states[outdated+1].since <= horizon {
+		outdated++
+	}
+	return slices.Delete(states, 0, outdated)
+}
+
+// accessTo returns the access with which one of the table's states came.
+func (r *entityReceiver) accessTo(state *sim.Entity) sim.Audience {
+	i, _ := r.find(state)
+	return r.slots[state.ID.Slot()][i].access
 }
 
 // takeAck returns the ack for the next upd, which has one only after a batch has come.
@@ -112,7 +148,7 @@ func (r *entityReceiver) takeAck() wire.BatchAck {
 }
 
 func (c *Client) entityOf(state *sim.Entity) Entity {
-	e := Entity{Entity: *state, fields: c.game.FieldsOf(state.Kind), access: c.entities.slots[state.ID.Slot()].access}
+	e := Entity{Entity: *state, fields: c.game.FieldsOf(state.Kind), access: c.entities.accessTo(state)}
 	if state.Kind != sim.PlayerKind {
 		e.KindName = c.game.Entities[state.Kind].Name
 		e.Box = c.game.Entities[state.Kind].Box
