@@ -113,36 +113,34 @@ func (s *entitySender) prune() int {
 	return kept
 }
 
+// followTeam marks the entities of which a client sees other fields, if its player has changed teams.
+func (s *entitySender) followTeam(team sim.Team, table *sim.Entities) {
+	if team == s.team {
+		return
+	}
+	for slot := range table.Slots() {
+		if e := table.Latest(slot); e != nil && (e.Team.Allied(s.team) || e.Team.Allied(team)) {
+			s.mark(slot)
+		}
+	}
+	s.team = team
+}
+
 // noteChanges marks the changes of a frame for each client that may see them.
 func (d *Dialect) noteChanges(frame *history.Frame) {
-	if len(frame.Changes) == 0 {
+	if d.match.Entities == nil {
 		return
 	}
 	for id := range d.seats.Connected().All() {
+		s := d.sent[id].entities
 		team := d.match.Player(id).Team
+		s.followTeam(team, d.match.Entities)
 		for i := range frame.Changes {
 			if change := &frame.Changes[i]; change.SeenBy <= change.AccessOf(id, team) {
-				d.sent[id].entities.mark(change.ID.Slot())
+				s.mark(change.ID.Slot())
 			}
 		}
 	}
-}
-
-// outstanding returns how many entities a player's client may lack.
-func (d *Dialect) outstanding(s *entitySender, p *match.Player) int {
-	if s == nil {
-		return 0
-	}
-	if p.Team != s.team { // so it sees other fields
-		table := d.match.Entities
-		for slot := range table.Slots() {
-			if e := table.Latest(slot); e != nil && e.Team != sim.NoTeam && (e.Team == s.team || e.Team == p.Team) {
-				s.mark(slot)
-			}
-		}
-		s.team = p.Team
-	}
-	return s.prune()
 }
 
 // writeBatch fills d.batch with the next of a player's outstanding entities, to follow some

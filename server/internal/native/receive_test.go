@@ -27,18 +27,29 @@ type idleRules struct{ match.Rules }
 
 func (idleRules) Join(sim.BodyID) {}
 
-func newDialect(t *testing.T) *Dialect {
-	game := &message.Game{
+func smallGame() *message.Game {
+	return &message.Game{
 		TickRate: 64, PublishEvery: 1, Precision: sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}, InputTimeout: time.Second,
 		Kinds:   []sim.Kind{{Health: 100, Mover: sim.DefaultWalker().Spec(), Shape: sim.Humanoid()}},
 		Weapons: []weapons.Spec{weapontest.Rifle()}, Loadouts: []weapons.Loadout{{Weapons: []uint8{0}}},
 	}
-	m, err := match.New(match.Config{Game: game, Level: level.Arena(), Rules: idleRules{}, Listen: func(match.Event) {}, History: MinHistory})
+}
+
+func newDialect(t *testing.T) *Dialect { return dialectOf(t, smallGame()) }
+
+func dialectOf(t *testing.T, game *message.Game) *Dialect {
+	var d *Dialect
+	listen := func(event match.Event) {
+		if d != nil {
+			d.Send(event)
+		}
+	}
+	m, err := match.New(match.Config{Game: game, Level: level.Arena(), Rules: idleRules{}, Listen: listen, History: MinHistory})
 	if err != nil {
 		t.Fatal(err)
 	}
 	table := seats.New(m, seats.Config{Refused: func(*seats.Conn, refusal.Reason) {}})
-	d := New(m, table, 0)
+	d = New(m, table, 0)
 	table.Dialect = d
 	return d
 }

@@ -76,7 +76,10 @@ func (d *Dialect) describe(self *wire.Self, p *match.Player) {
 func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *sentSnapshots) bool {
 	baseline := sent.byTick.Get(sent.acked)
 	prior := sent.byTick.Get(sent.ackedBefore)
-	outstanding := d.outstanding(sent.entities, seat.Player)
+	outstanding := 0
+	if sent.entities != nil {
+		outstanding = sent.entities.prune()
+	}
 	for first := 0; first < sim.MaxBodies; {
 		d.out, first = d.syncs.Append(d.out[:0], snapshot, baseline, prior, first)
 		if first == sim.MaxBodies && outstanding > 0 {
