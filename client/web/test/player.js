@@ -51,6 +51,8 @@ class Player {
   /** Called before each frame, with the last one. */
   act = () => {};
   paused = false;
+  /** Counts what the frames have listed as added. */
+  addedEntities = 0;
   upsetAt = performance.now();
   #heard = [];
   #drawnAt = performance.now();
@@ -90,5 +92,6 @@ class Player {
     this.#drawnAt = now;
     this.#missed = missed;
     this.frame = this.client.frame();
+    this.addedEntities += this.frame?.entityChanges.added.length ?? 0;
   };
 }
