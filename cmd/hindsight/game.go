@@ -40,6 +40,7 @@ type gameReport struct {
 	Maps      []string `json:"maps,omitempty"`
 	NeedsGo   []string `json:"needs_go"`
 	Warnings  []string `json:"warnings"`
+	entitiesReport
 }
 
 func (c *gameCheckCmd) Run(con console) error {
@@ -79,6 +80,8 @@ func (c *gameCheckCmd) Run(con console) error {
 		line("bodies", "%q", r.Bodies),
 		line("weapons", "%q", r.Weapons),
 	}
+	r.entitiesReport = reportEntities(&cfg)
+	table = append(table, r.entitiesReport.rows()...)
 	table = append(table, dialectRows...)
 	if cfg.MaxPing > 0 {
 		table = append(table, line("ping gate", "turns away a round trip of %v or more", cfg.MaxPing))

@@ -3,7 +3,6 @@ package game
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,6 +46,13 @@ func (f *file) readDoor(t *table, e *entityTable) {
 	e.readHealth()
 
 	read(t, "travel", &d.Travel, "[x, y, z], or a height", toTravel)
+	const longest = 10_000 // metres
+	if length := d.Travel.Len(); t.has("travel") && (length == 0 || length > longest) {
+		t.fail("travel", "is %.6g m, and must be above 0 and at most %d m", length, longest)
+	}
+	if len(e.places) > 0 && len(e.properties) == 0 && len(e.places[0].Properties) == 0 {
+		t.require("travel")
+	}
 	t.duration("move", &d.Move)
 	within(t, "move", d.Move, 50*time.Millisecond, time.Hour)
 	readTimeOrNever(t, "wait", &d.Wait)
@@ -120,10 +126,19 @@ func timeProperty(properties level.Properties, name string, dst *time.Duration) 
 func triggerProperty(properties level.Properties, name string, l *level.Level, dst *[]int) bool {
 	text, _ := properties.Text(name)
 	pattern, err := level.ParsePattern(text)
-	*dst = matchingVolumes(l, pattern)
+	var exact, matched []int
+	for i := range l.Volumes() {
+		volume := &l.Volumes()[i]
+		if strings.EqualFold(volume.Name, pattern.String()) {
+			exact = append(exact, i)
+		}
+		if pattern.Matches(volume.Name, volume.Properties) {
+			matched = append(matched, i)
+		}
+	}
+	*dst = matched
 	// A pattern ignores the number of a copy, but a door that names "switch" does not mean "switch.001" too.
-	another := func(i int) bool { return !strings.EqualFold(l.Volumes()[i].Name, pattern.String()) }
-	if exact := slices.DeleteFunc(slices.Clone(*dst), another); len(exact) > 0 {
+	if len(exact) > 0 {
 		*dst = exact
 	}
 	return err == nil && len(*dst) > 0

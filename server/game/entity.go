@@ -56,7 +56,8 @@ const (
 func (f *file) readEntity(t *table, e *entityTable) {
 	*e = f.newKind(t)
 	e.kind.Reach = defaultReach
-	if t.has("shape") || t.has("health") && t.values["health"] != int64(0) {
+	health, _ := toNumber(t.values["health"])
+	if t.has("shape") || health > 0 {
 		e.kind.Blocks = level.Everything
 	}
 	if !t.has("at") && !t.has("shape") {
@@ -96,6 +97,12 @@ func (f *file) readKind(e *entityTable) {
 	readFields(t, &e.kind.Fields)
 	e.properties = readTeamAndProperties(t)
 	t.requireEffect(t.has("at") || t.has("shape"), "with at or shape", "team", "properties")
+	for i := range e.kind.Fields {
+		field := &e.kind.Fields[i]
+		if _, err := fieldValue(field, e.properties); err != nil && field.Name != teamField {
+			t.fail("properties."+field.Name, "%v", err)
+		}
+	}
 }
 
 // readTimeOrNever reads a duration whose zero means never.
@@ -135,18 +142,18 @@ func (f *file) nameEntities() {
 
 // defaultName returns "shells" for the pattern "shells_*" or "kind=shells", and otherwise says what the entity is.
 func (e *entityTable) defaultName() string {
-	const room = maxName - len("_255")
+	fits := func(stem string) bool { return isName(stem) && isName(stem+"_255") }
 	for _, key := range []string{"at", "shape"} {
 		patterns, ok := oneOrList(e.values[key])
 		if !ok || len(patterns) == 0 {
 			continue
 		}
 		property, value, _ := strings.Cut(patterns[0], "=")
-		if stem := cmp.Or(patternStem(value), patternStem(property)); isName(stem) && len(stem) <= room {
+		if stem := cmp.Or(patternStem(value), patternStem(property)); fits(stem) {
 			return stem
 		}
 	}
-	if gift := e.behaviour.Gives; gift != nil && len(giftName(gift)) <= room {
+	if gift := e.behaviour.Gives; gift != nil && fits(giftName(gift)) {
 		return giftName(gift)
 	}
 	return dotted(e.path)

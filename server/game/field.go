@@ -1,7 +1,6 @@
 package game
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -118,7 +117,7 @@ func fieldValue(field *sim.Field, properties level.Properties) (any, error) {
 		}
 	}
 	if _, err := field.Store(value); err != nil {
-		return nil, fmt.Errorf("its property %q is wrong: %w", field.Name, err)
+		return nil, err
 	}
 	return value, nil
 }

@@ -25,9 +25,12 @@ import (
 type Options struct {
 	// Game is deathmatch, teams, coop, ctf, air, aavs, heli, or the path of a game file.
 	Game string
-	// Level is a .glb, .gltf or .obj file in place of the game's level and those of its
+	// Level is a .glb, .gltf, .obj or baked file in place of the game's level and those of its
 	// maps. The game's moving cover, which was placed for another, is then left out.
 	Level string
+	// Built is a level that a program has built, in place of the game's as with Level. The
+	// game's patterns pick out its markers, parts and volumes, and leave it as it is.
+	Built *level.Level
 	// Scale is the metres in one unit of the level file, in place of the game's.
 	Scale float64
 	// Up, if set, is the axis of the level file that points up, in place of the game's.

@@ -69,11 +69,12 @@ var legacyMistakes = []struct{ text, want string }{
 func TestAKeyOfTheOtherDialectIsAMistake(t *testing.T) {
 	const hitbox = "[[body.hitbox]]\npart = 'p'\nradius = 1\nat = [0, 0, 0]\n"
 	for _, c := range []struct{ needs, table, header, keys string }{
-		{"binary", "", "", "view camera cover"},
+		{"binary", "", "", "view camera cover buttons players entity pickup door"},
 		{"binary", "net.", "[net]\n", "input_timeout thresholds send"},
-		{"binary", "body.", "", "crouched_eye crouched_pivot movement mover numbers"},
+		{"binary", "body.", "", "crouched_eye crouched_pivot movement mover numbers state armour overheal"},
 		{"binary", "body.hitbox.", hitbox, "crouched"},
-		{"binary", "weapon.", shotgun, "draw muzzle from_muzzle spread pellets recoil recoil_reset"},
+		{"binary", "weapon.", shotgun, "draw muzzle from_muzzle spread pellets recoil recoil_reset max_reserve"},
+		{"binary", "weapon.splash.", shotgun + "[weapon.splash]\nradius = 1\ndamage = 1\n", "push self"},
 		{"binary", "rules.", "[rules]\n", "solid_bodies turn_rate"},
 		{"legacy", "", "", "legacy"},
 		{"legacy", "claims.", "[claims]\n", "strict"},

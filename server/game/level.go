@@ -17,14 +17,15 @@ import (
 
 // levelFile is where a level comes from and, once that is loaded, the level.
 type levelFile struct {
-	path    string // empty for the arena or the sea
-	builtin bool   // the path is in the folder of the built-in games
+	path    string       // empty for the arena or the sea
+	builtin bool         // the path is in the folder of the built-in games
+	built   *level.Level // in place of a file
 	options importer.Options
 	doc     *document // that names it; nil if an option does
 	label   string    // what its warnings start with
 
 	level    *level.Level
-	imported *importer.Result // nil without a path
+	imported *importer.Result // nil for the arena or the sea
 	// misread says why the options are likely to be wrong, and how to mend them. Every
 	// spawn of such a level is wrong too, which is not worth saying.
 	misread        []string
@@ -84,6 +85,10 @@ func (l *levelFile) load(dir string, opts Options, markup importer.Markup, bodie
 		return l.errorAtFile(err)
 	}
 	l.level = l.imported.Level
+	if l.imported.Built { // so no scale or axis could mend it
+		l.oversize = 1
+		return nil
+	}
 
 	found := diagnose.Level(l.level, l.options, bodies)
 	l.oversize = max(l.options.Scale/found.Scale, 1)
@@ -92,6 +97,9 @@ func (l *levelFile) load(dir string, opts Options, markup importer.Markup, bodie
 }
 
 func (l *levelFile) importFrom(dir string) (*importer.Result, error) {
+	if l.built != nil {
+		return importer.ImportBuilt(l.built, l.options)
+	}
 	if !l.builtin {
 		l.path = l.pathFrom(dir)
 		return importer.Import(l.path, l.options)
@@ -139,8 +147,14 @@ func (l *levelFile) errorAtFile(err error) error {
 // loadLevels gives the game its level and those of its maps. It returns the levels
 // that can be played, starting with the one that is played first.
 func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err error) {
+	if opts.Level != "" && opts.Built != nil {
+		return nil, errors.New("the options have both a Level and a Built one: give one of them")
+	}
+	if opts.Built != nil {
+		opts.Level = "built in Go" // which messages call it
+	}
 	if opts.Level != "" {
-		f.level = &levelFile{path: opts.Level, options: importer.Options{Scale: 1}}
+		f.level = &levelFile{path: opts.Level, built: opts.Built, options: importer.Options{Scale: 1}}
 		f.maps = nil
 		f.cfg.Game.Physics.Covers = nil
 	}

@@ -25,11 +25,10 @@ func (f *file) readMarkup(root *table) {
 // that matches nothing is warned of.
 func (f *file) matchParts(t *table, key string) func() []int {
 	rule := len(f.markup.Parts)
-	match := readMatch(t, key)
-	f.markup.Parts = append(f.markup.Parts, match)
+	f.markup.Parts = append(f.markup.Parts, readMatch(t, key))
 	return func() []int {
 		if f.level.imported == nil {
-			return matchingParts(f.level.level, match...)
+			return nil
 		}
 		return f.level.imported.PartsOf[rule]
 	}
@@ -38,11 +37,10 @@ func (f *file) matchParts(t *table, key string) func() []int {
 // matchMarkers is matchParts for the level's Markers. A mesh that matches becomes one, and is not solid.
 func (f *file) matchMarkers(t *table, key string) func() []int {
 	rule := len(f.markup.Markers)
-	match := readMatch(t, key)
-	f.markup.Markers = append(f.markup.Markers, importer.MarkerRule{Match: match})
+	f.markup.Markers = append(f.markup.Markers, importer.MarkerRule{Match: readMatch(t, key)})
 	return func() []int {
 		if f.level.imported == nil {
-			return matchingMarkers(f.level.level, match...)
+			return nil
 		}
 		return f.level.imported.MarkersOf[rule]
 	}
@@ -51,32 +49,17 @@ func (f *file) matchMarkers(t *table, key string) func() []int {
 // matchVolumes is matchParts for the level's Volumes. Its rule goes first, so that a [[volume]] still gives its effects.
 func (f *file) matchVolumes(t *table, key string) func() []int {
 	match := readMatch(t, key)
-	if len(match) > 0 {
-		f.markup.Volumes = slices.Insert(f.markup.Volumes, 0, importer.VolumeRule{Match: match})
+	if len(match) == 0 {
+		return func() []int { return nil }
 	}
-	return func() []int { return matchingVolumes(f.level.level, match...) }
-}
-
-func matchingParts(l *level.Level, patterns ...level.Pattern) []int {
-	return matching(l.Parts(), patterns, func(p *level.Part) (string, level.Properties) { return p.Name, p.Properties })
-}
-
-func matchingMarkers(l *level.Level, patterns ...level.Pattern) []int {
-	return matching(l.Markers(), patterns, func(m *level.Marker) (string, level.Properties) { return m.Name, m.Properties })
-}
-
-func matchingVolumes(l *level.Level, patterns ...level.Pattern) []int {
-	return matching(l.Volumes(), patterns, func(v *level.Volume) (string, level.Properties) { return v.Name, v.Properties })
-}
-
-// matching returns the indexes of the items that any of some patterns matches.
-func matching[T any](items []T, patterns []level.Pattern, label func(*T) (string, level.Properties)) (indexes []int) {
-	for i := range items {
-		if slices.ContainsFunc(patterns, func(p level.Pattern) bool { return p.Matches(label(&items[i])) }) {
-			indexes = append(indexes, i)
+	later := len(f.markup.Volumes)
+	f.markup.Volumes = slices.Insert(f.markup.Volumes, 0, importer.VolumeRule{Match: match})
+	return func() []int {
+		if f.level.imported == nil {
+			return nil
 		}
+		return f.level.imported.VolumesOf[len(f.markup.Volumes)-1-later]
 	}
-	return indexes
 }
 
 // maxPatterns is the most patterns in one key.
@@ -245,10 +228,13 @@ func (l *levelFile) adviceOn(pattern level.Pattern) string {
 	if l.imported == nil {
 		return ", which is the built-in one: name a file under [level]"
 	}
-	if strings.Contains(pattern.String(), "=") && !l.imported.Names.HasProperties() {
+	if strings.Contains(pattern.String(), "=") && !l.imported.Names.HasProperties() && !l.imported.Built {
 		return ", which has no custom properties: export it as glTF, with Include > Custom Properties ticked"
 	}
 	nearest := l.imported.Names.Nearest(pattern, 3)
+	if len(nearest) == 0 && l.imported.Built {
+		return ", which was built without markers, parts or volumes"
+	}
 	if len(nearest) == 0 {
 		return ", which has no names: export it with its objects and materials"
 	}

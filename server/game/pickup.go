@@ -27,10 +27,32 @@ func (f *file) readPickup(t *table, e *entityTable) {
 
 	e.behaviour.Gives = new(entity.Gift)
 	readGift(t.sub("gives"), e.behaviour.Gives)
+	t.locate("gives", e.behaviour.Gives)
 	if t.has("gives") && giftName(e.behaviour.Gives) == "" {
 		t.fail("gives", "gives nothing: list something, such as { health = 25 }, or make this an [[entity]]")
 	}
+	f.dropEndlessAmmo(e.behaviour.Gives)
 }
+
+// dropEndlessAmmo takes the rounds of weapons that never run out from a gift, and warns of each.
+func (f *file) dropEndlessAmmo(gift *entity.Gift) {
+	g := &f.cfg.Game
+	kept := make([]entity.Ammo, 0, len(gift.Ammo))
+	for i, ammo := range gift.Ammo {
+		index, err := entity.WeaponNamed(g, ammo.Weapon)
+		if err == nil && endless(&g.Weapons[index]) {
+			f.warnAtField(&gift.Ammo[i].Weapon, "the weapon %q never runs out, so these rounds are of no use: give it a reserve", ammo.Weapon)
+			continue
+		}
+		kept = append(kept, ammo)
+		f.doc.paths[&kept[len(kept)-1].Weapon] = f.doc.paths[&gift.Ammo[i].Weapon]
+	}
+	if len(kept) < len(gift.Ammo) {
+		gift.Ammo = kept
+	}
+}
+
+func endless(spec *weapons.Spec) bool { return spec.ReserveLimit() == 0 && !spec.NoReload }
 
 func readGift(t *table, g *entity.Gift) {
 	read(t, "weapon", &g.Weapons, "a weapon's name in quotes, or a list of them", oneOrList)
@@ -100,8 +122,7 @@ func (f *file) checkPickups() {
 	needless := func(name string) bool {
 		index, _ := entity.WeaponNamed(g, name) // the Config has been checked
 		lacks := func(l weapons.Loadout) bool { return !slices.Contains(l.Weapons, index) }
-		spec := &g.Weapons[index]
-		return !slices.ContainsFunc(g.Loadouts, lacks) && spec.ReserveLimit() == 0 && !spec.NoReload
+		return !slices.ContainsFunc(g.Loadouts, lacks) && endless(&g.Weapons[index])
 	}
 	for _, e := range f.entities {
 		gift := e.behaviour.Gives

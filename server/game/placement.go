@@ -92,7 +92,7 @@ func readTeamAndProperties(t *table) (properties level.Properties) {
 	if team == nil {
 		return properties
 	}
-	return slices.Insert(properties, 0, level.Property{Name: "team", Value: strconv.Itoa(int(*team))})
+	return slices.Insert(properties, 0, level.Property{Name: teamField, Value: strconv.Itoa(int(*team))})
 }
 
 // placeEntities gives the game the entities that stand in its level.
@@ -176,16 +176,20 @@ func (e *entityTable) keyOf(field any, door *entity.Door, properties level.Prope
 	return keys[field]
 }
 
+// teamField is the name of the custom property that gives an entity's team, and of a field that starts as that team.
+const teamField = "team"
+
 // fill sets the team and the fields of a placement from its custom properties.
 func (e *entityTable) fill(placement *entity.Placement, properties level.Properties) error {
-	teamField := sim.FieldIndex(e.kind.Fields, "team")
-	text, stated := properties.Text("team")
+	hasTeamField := sim.FieldIndex(e.kind.Fields, teamField) >= 0
+	text, stated := properties.Text(teamField)
 	team, isTeam := importer.ParseTeam(text)
-	// "armour_red" is a colour, so a name counts only where the entity is declared to have a team.
-	if !stated && (teamField >= 0 || e.door != nil && e.door.TeamOnly) {
+	// In "armour_red" it is a colour, so a name counts only where the kind is declared to have a team.
+	if !stated && (hasTeamField || e.door != nil && e.door.TeamOnly) {
 		team = importer.TeamInName(placement.Name)
+		stated = team != 0
 	}
-	if !isTeam && teamField < 0 {
+	if !isTeam && !hasTeamField {
 		return fmt.Errorf(`its property "team" is %.40q, and must be %s`, text, teamWords)
 	}
 	placement.Team = sim.Team(team)
@@ -193,8 +197,11 @@ func (e *entityTable) fill(placement *entity.Placement, properties level.Propert
 	for i := range e.kind.Fields {
 		field := &e.kind.Fields[i]
 		value, err := fieldValue(field, properties)
-		if i == teamField && isTeam && (value == nil || field.Type == sim.IntegerField) && (stated || team != 0) {
+		switch {
+		case field.Name == teamField && stated && isTeam && value == nil:
 			value, err = teamValue(field, team)
+		case err != nil:
+			err = fmt.Errorf("its property %q is wrong: %w", field.Name, err)
 		}
 		if err != nil {
 			return err

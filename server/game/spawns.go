@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/nav"
 )
@@ -142,7 +143,7 @@ func (f *file) settleSpawns(l *levelFile, kind uint8, spawns []level.Spawn, sour
 	settled := slices.Clone(spawns)
 	faults := 0
 	for i, start := range place(l.level, f.agent(kind), spawns) {
-		if errors.Is(start.Fault, nav.ErrOverNothing) && (!falls || f.overCover(spawns[i])) {
+		if errors.Is(start.Fault, nav.ErrOverNothing) && (!falls || f.overProp(spawns[i])) {
 			continue
 		}
 		settled[i] = start.Spawn
@@ -173,11 +174,27 @@ func spawnWarning(name, what string, placed level.Spawn, start nav.Start) string
 	return fmt.Sprintf("%s %v: move %s to a floor with room for the body, such as at %s", at, start.Fault, what, position(start.Pos))
 }
 
-// overCover reports whether moving cover, such as a lift, passes beneath a spawn.
-func (f *file) overCover(s level.Spawn) bool {
-	return slices.ContainsFunc(f.cfg.Game.Physics.Covers, func(c sim.Cover) bool {
-		swept := c.Box.With(c.Box.Min.Add(c.Travel)).With(c.Box.Max.Add(c.Travel))
+// overProp reports whether moving cover or a solid entity, such as a lift, is ever beneath a spawn.
+func (f *file) overProp(s level.Spawn) bool {
+	beneath := func(box geom.Box, travel geom.Vec3) bool {
+		swept := box.With(box.Min.Add(travel)).With(box.Max.Add(travel))
 		swept.Max.Z = max(swept.Max.Z, s.Pos.Z)
 		return swept.With(s.Pos) == swept
-	})
+	}
+	g := &f.cfg.Game
+	for _, p := range f.cfg.Entities.Placed {
+		kind := &g.Entities[g.EntityKind(p.Kind)]
+		box := kind.Box
+		if p.Part > 0 {
+			box = f.cfg.Level.Parts()[p.Part-1].Mesh.Bounds()
+		}
+		var travel geom.Vec3
+		if p.Door != nil {
+			travel = p.Door.Travel
+		}
+		if kind.Blocks&level.Bodies != 0 && beneath(box.Shift(p.Pos), travel) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(g.Physics.Covers, func(c sim.Cover) bool { return beneath(c.Box, c.Travel) })
 }

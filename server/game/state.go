@@ -16,7 +16,8 @@ func (f *file) readButtons(root *table) {
 	g := &f.cfg.Game
 	read(root, "buttons", &g.Buttons, `a list of names, such as ["dash"]`, listOf(0, as[string]))
 	f.buttonsListed = root.has("buttons")
-	for _, name := range g.Buttons {
+	for i, name := range g.Buttons {
+		root.locate("buttons", &g.Buttons[i])
 		checkOwnButton(root, "buttons", name)
 	}
 	if len(g.Buttons) > maxButtons {

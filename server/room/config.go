@@ -104,7 +104,12 @@ func (c *Config) Check() error {
 	if err := c.Game.Check(); err != nil {
 		return err
 	}
-	if err := native.CheckGame(&c.Game); err != nil {
+	if err := c.Entities.Check(&c.Game, c.Level); err != nil {
+		return err
+	}
+	told := c.Game
+	told.Entities = c.Entities.KindsFor(&c.Game)
+	if err := native.CheckGame(&told); err != nil {
 		return err
 	}
 	wrong := func(field any, format string, args ...any) error {
@@ -130,7 +135,7 @@ func (c *Config) Check() error {
 	case c.Legacy != nil:
 		return c.Legacy.Check(&c.Game)
 	}
-	return c.Entities.Check(&c.Game, c.Level)
+	return nil
 }
 
 // checkAll is Check with what that leaves aside.

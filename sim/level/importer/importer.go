@@ -1,4 +1,4 @@
-// Package importer makes levels of glTF, GLB and OBJ files. It reads geometry,
+// Package importer makes levels of glTF, GLB and OBJ files, and of baked ones. It reads geometry,
 // spawns and markup, and it never touches the network.
 package importer
 
@@ -65,6 +65,8 @@ func decode(path string, data []byte, open opener, options Options) (*Result, er
 	var s *scene
 	var err error
 	switch ext := strings.ToLower(filepath.Ext(path)); {
+	case bytes.HasPrefix(data, []byte(bakedMagic)):
+		return readBaked(data, options)
 	case bytes.HasPrefix(data, []byte(glbMagic)), ext == ".gltf", ext == ".glb":
 		s, err = readGLTF(data, open, options)
 	case ext == ".obj":

@@ -24,6 +24,7 @@ func newMarking(s *scene) *marking {
 	m := &marking{scene: s, markup: &s.options.Markup, matched: map[*level.Pattern]bool{}, partOf: map[*object]int{}}
 	m.result.MarkersOf = make([][]int, len(m.markup.Markers))
 	m.result.PartsOf = make([][]int, len(m.markup.Parts))
+	m.result.VolumesOf = make([][]int, len(m.markup.Volumes))
 	s.walk(func(o *object) bool {
 		for _, child := range o.children {
 			child.parent = o

@@ -102,8 +102,10 @@ type MarkerRule struct {
 // Result is a level, and what became of the markup that it was read with.
 type Result struct {
 	Level *level.Level
-	// MarkersOf and PartsOf have, for each rule of that kind, the indexes in Level of all that it matched.
-	MarkersOf, PartsOf [][]int
+	// Built says that the level was baked or given to [ImportBuilt], so that no option has changed it.
+	Built bool
+	// MarkersOf, PartsOf and VolumesOf have, for each rule of that kind, the indexes in Level of all that it matched.
+	MarkersOf, PartsOf, VolumesOf [][]int
 	// Unmatched are the patterns that matched nothing. Each points into the markup.
 	Unmatched []*level.Pattern
 	// Names are what a pattern could have matched.

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -15,14 +16,27 @@ type Names struct{ names, properties []string }
 // maxNames bounds each list of Names, which are only for advice.
 const maxNames = 20_000
 
-// names leaves out the numbers of copies, which a pattern needs no more than a reader does.
 func (s *scene) names() Names {
+	return namesOf(func(yield func(label) bool) {
+		more := true
+		add := func(l *label) { more = more && (l == nil || yield(*l)) }
+		s.walk(func(o *object) bool {
+			for _, l := range o.labels() {
+				add(l)
+			}
+			for _, p := range o.pieces {
+				add(p.material)
+			}
+			return more
+		})
+	})
+}
+
+// namesOf leaves out the numbers of copies, which a pattern needs no more than a reader does.
+func namesOf(labels iter.Seq[label]) Names {
 	names := map[string]bool{}
 	properties := map[string]bool{}
-	add := func(l *label) {
-		if l == nil {
-			return
-		}
+	for l := range labels {
 		if l.name != "" && len(names) < maxNames {
 			names[level.WithoutCopyNumber(bakedName(l.name))] = true
 		}
@@ -32,15 +46,6 @@ func (s *scene) names() Names {
 			}
 		}
 	}
-	s.walk(func(o *object) bool {
-		for _, l := range o.labels() {
-			add(l)
-		}
-		for _, p := range o.pieces {
-			add(p.material)
-		}
-		return true
-	})
 	return Names{slices.Sorted(maps.Keys(names)), slices.Sorted(maps.Keys(properties))}
 }
 

@@ -119,6 +119,11 @@ func (m *marking) takeMeshVolumes(o *object, meshes []*object, rules ruleList, h
 				at = len(all)
 				all = append(all, matched{rules: used, material: p.material})
 			}
+			for _, rule := range used {
+				if !slices.Contains(all[at].rules, rule) {
+					all[at].rules = append(all[at].rules, rule)
+				}
+			}
 			all[at].triangles = append(all[at].triangles, m.within(p.span)...)
 		}
 	}
@@ -175,6 +180,9 @@ func (m *marking) addVolume(o *object, material *label, rules []int, corners []g
 	const shallowest = 0.15 // metres
 	if depth := hull.Bounds().Max.Z - hull.Bounds().Min.Z; rule.Swim > 0 && depth < shallowest {
 		m.warn("the volume %.80q is flat, so bodies swim only where they touch it: make it as deep as the water", name)
+	}
+	for _, index := range rules {
+		m.result.VolumesOf[index] = append(m.result.VolumesOf[index], len(m.content.Volumes))
 	}
 	m.content.Volumes = append(m.content.Volumes, level.Volume{
 		Name:       bakedName(name),

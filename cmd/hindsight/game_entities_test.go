@@ -1,0 +1,33 @@
+package main
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestGameCheckSumsUpEntitiesAndStates(t *testing.T) {
+	const file = "../../server/game/testdata/entities.toml"
+	_, out, _ := hindsight(t.Context(), "game", "check", file)
+	words := strings.Join(strings.Fields(out), " ")
+	for _, want := range []string{
+		`entities 2 "crate" with ["state"`, `pickups 1 "everything"`, `doors 1 "lift"`, `player fields "captures", "credits"`,
+		`buttons "aim", "dash"`, `states "dash" of "runner" on "dash", "sights" of "runner" while "aim"`,
+	} {
+		if !strings.Contains(words, want) {
+			t.Errorf("no %s in\n%s", want, out)
+		}
+	}
+
+	_, out, _ = hindsight(t.Context(), "game", "check", file, "--json")
+	var got struct{ Doors, States []map[string]any }
+	if err := json.Unmarshal([]byte(out), &got); err != nil {
+		t.Fatal(err)
+	}
+	door := map[string]any{"name": "lift", "placed": 1.0}
+	sights := map[string]any{"body": "runner", "name": "sights", "button": "aim", "held": true}
+	if len(got.Doors) != 1 || len(got.States) != 2 || !reflect.DeepEqual(got.Doors[0], door) || !reflect.DeepEqual(got.States[1], sights) {
+		t.Errorf("got %s", out)
+	}
+}
