@@ -21,6 +21,10 @@ func standingBox(x, y, z float64) geom.Box {
 	return geom.Box{Min: vec(-x/2, -y/2, 0), Max: vec(x/2, y/2, z)}
 }
 
+func trianglesOf(box geom.Box) []geom.Triangle { return new(box.Triangles())[:] }
+
+var floor = trianglesOf(standingBox(20, 20, 1).Shift(vec(0, 0, -1)))
+
 func TestEveryKeyOfEntitiesSetsItsValue(t *testing.T) {
 	const s = time.Second
 	cfg := mustLoad(t, Options{Game: "testdata/entities.toml"})
@@ -194,6 +198,22 @@ func TestPatternsPlaceEntitiesInALevelFile(t *testing.T) {
 	same(t, len(depotPlaced), len(slices.Collect(mustOpen(t, cfg).Entities(""))))
 }
 
+func TestAFieldNamedTeamStaysTheEntitysTeam(t *testing.T) {
+	r := mustOpen(t, loadText(t, least+"[[entity]]\nname = 'flag'\nat = [0, 0, 0]\nteam = 1\nfields.team = '0..2'"))
+	id := slices.Collect(r.Entities("flag"))[0].ID
+	check := func(err error, refused bool, want int) {
+		t.Helper()
+		e, _ := r.Entity(id)
+		if field := r.Field(id, "team").Int(); (err != nil) != refused || int(e.Team) != want || field != want {
+			t.Errorf("team %d and field %d after %v, want %d", e.Team, field, err, want)
+		}
+	}
+	check(nil, false, 1)
+	check(r.SetField(id, "team", 2), false, 2)
+	check(r.SetEntityTeam(id, 0), false, 0)
+	check(r.SetEntityTeam(id, 3), true, 0)
+}
+
 func TestABakedLevelGivesTheSameEntities(t *testing.T) {
 	game := saveDepot(t, depotEntities, depotObjects...)
 	imported := mustLoad(t, Options{Game: game})
@@ -216,12 +236,12 @@ func builtLevel(t *testing.T, properties ...string) *level.Level {
 		name, value, _ := strings.Cut(p, "=")
 		own = append(own, level.Property{Name: name, Value: value})
 	}
-	mesh, err := level.New(standingBox(1, 1, 1).Triangles(), nil)
+	mesh, err := level.New(trianglesOf(standingBox(1, 1, 1)), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	l, err := level.NewWith(level.Content{
-		Triangles: standingBox(20, 20, 1).Shift(vec(0, 0, -1)).Triangles(),
+		Triangles: floor,
 		Spawns:    []level.Spawn{{}},
 		Markers:   []level.Marker{{Name: "flag", Spawn: level.Spawn{Pos: vec(2, 0, 0)}, Properties: own}},
 		Parts:     []level.Part{{Name: "gate", Origin: vec(4, 0, 0), Mesh: mesh, Properties: own}},
@@ -296,9 +316,8 @@ func TestWhatPlacesNothingOrGivesNothingIsWarnedOf(t *testing.T) {
 }
 
 func TestASpawnMayStandOnALift(t *testing.T) {
-	floor := standingBox(20, 20, 1).Shift(vec(0, 0, -1))
 	spawns := []level.Spawn{{Pos: vec(15, 0, 0)}}
-	l, err := level.New(floor.Triangles(), spawns)
+	l, err := level.New(floor, spawns)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -320,8 +339,12 @@ func TestAGameTooLargeForAWelcomeIsRefusedWithItsGifts(t *testing.T) {
 		text += fmt.Sprintf("[[weapon]]\nname = '%d'\ninterval = '1s'\ndamage = 1\n", i)
 		all = append(all, fmt.Sprintf("'%d'", i))
 	}
-	text += strings.Repeat("[[pickup]]\nat = [0, 0, 0]\ngives.weapon = ["+strings.Join(all[:150], ",")+"]\n", 220)
-	refuses(t, Options{Game: save(t, text)}, "bytes to describe, and the most is 65000")
+	withGifts := func(count int) Options {
+		pickup := "[[pickup]]\nat = [0, 0, 0]\ngives.weapon = [" + strings.Join(all[:count], ",") + "]\n"
+		return Options{Game: save(t, text+strings.Repeat(pickup, 120))}
+	}
+	mustLoad(t, withGifts(1))
+	refuses(t, withGifts(250), "bytes to describe, and the most is 65000")
 }
 
 const (

@@ -117,6 +117,7 @@ func (r *Room) Touching(body sim.BodyID, id sim.EntityID) bool { return r.match.
 func (r *Room) Volumes(body sim.BodyID) iter.Seq[*level.Volume] { return r.match.Volumes(body) }
 
 // SetEntityTeam puts an entity on a team, which then sees its team's fields and is spared by friendly fire.
+// A field named "team" that everyone sees, with a range within 0..255, is the same value: setting either sets both.
 func (r *Room) SetEntityTeam(id sim.EntityID, team sim.Team) error {
 	return r.match.SetEntityTeam(id, team)
 }

@@ -280,7 +280,12 @@ func (m *Match) edit(doing string, id sim.EntityID, apply func(e *sim.Entity) er
 func (m *Match) SetEntityTeam(id sim.EntityID, team sim.Team) error {
 	return m.edit("cannot set an entity's team", id, func(e *sim.Entity) error {
 		e.Team = team
-		return nil
+		fields := m.Game.FieldsOf(e.Kind)
+		var err error
+		if i := teamField(fields); i >= 0 {
+			e.Fields[i], err = fields[i].Store(team)
+		}
+		return err
 	})
 }
 

@@ -3,6 +3,8 @@ package match
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/server/entity"
 	"github.com/hindsight/hindsight/sim"
@@ -66,12 +68,23 @@ func (m *Match) setField(e sim.Entity, name string, value any) error {
 		return nil
 	}
 	e.Fields[i] = stored
+	if e.Kind != sim.PlayerKind && int(i) == teamField(fields) {
+		e.Team = sim.Team(stored)
+	}
 	// The others are not even told when a field changes that they do not see.
 	if fields[i].SeenBy == sim.SeenByEveryone {
 		e.Since = m.changeTick()
 	}
 	m.store(&e, fields[i].SeenBy)
 	return nil
+}
+
+// teamField returns the index of the field that is always an entity's team, or -1. A kind that
+// declares one would otherwise have two teams, which the rules could set apart by mistake.
+func teamField(fields []sim.Field) int {
+	return slices.IndexFunc(fields, func(f sim.Field) bool {
+		return f.Name == "team" && f.Type == sim.IntegerField && f.SeenBy == sim.SeenByEveryone && f.Min >= 0 && f.Max <= math.MaxUint8
+	})
 }
 
 // fieldsOf returns the entity that holds a player's fields, or nil.
