@@ -35,6 +35,7 @@ func (p *Player) buttonNamed(name string) sim.Buttons {
 	welcome := p.Welcome()
 	if welcome == nil {
 		t.Fatalf("the player cannot press %q, since it never joined: %v", name, p.Lost)
+		return 0
 	}
 	button := welcome.Game.Button(name)
 	if button == 0 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/playtest"
+	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -14,6 +15,7 @@ func ballState(p *playtest.Player) string { return p.Nearest("ball").Field("stat
 
 func TestCarryingTheBallWins(t *testing.T) {
 	play(t, "ball", func(t *testing.T, s *playtest.Session, ann, bob *playtest.Player) {
+		s.Do(func(r *room.Room) { r.SetPlayerField(ann.ID, "points", pointsToWin-3) })
 		ann.WalkTo(ann.Nearest("ball").Pos)
 		s.Until("bob sees who has it", func() bool { return bob.Nearest("ball").Carrier == ann.ID })
 		s.Until("the match is over", func() bool { return bob.State("phase") == "over" })

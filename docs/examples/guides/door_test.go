@@ -28,6 +28,10 @@ func TestTheLiftCarriesItsRiderToTheLedge(t *testing.T) {
 		walk(s, ann, geom.Vec3{X: -10.5, Y: -10.5})
 		s.Until("ann is up", func() bool { return ann.Frame.Body.Pos.Z > 4.19 })
 		walk(s, ann, geom.Vec3{X: -15, Y: -10.5, Z: 4.2})
+		s.Until("the lift is down again", func() bool { return ann.Nearest("lift").Pos.Z < 0.1 })
+		if pos := ann.Frame.Body.Pos; pos.Z < 4.19 {
+			t.Errorf("ann is at %v, and not on the ledge", pos)
+		}
 	})
 }
 
