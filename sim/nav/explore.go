@@ -32,6 +32,7 @@ func (g *Graph) cellAt(p geom.Vec3) cell {
 // what cannot be reached costs nothing.
 type explorer struct {
 	*Graph
+	rehearser
 	surfaces int
 	explored int
 }
@@ -80,7 +81,7 @@ func (e *explorer) flood(starts []int32, budget int, followDrops bool) (complete
 	return true
 }
 
-// scanColumn returns the places of a column, from the top down.
+// scanColumn returns the places of a column: its floors from the top down, and then those afloat.
 func (e *explorer) scanColumn(c cell) span {
 	if known, ok := e.columns[c]; ok {
 		return known
@@ -103,11 +104,12 @@ func (e *explorer) scanColumn(c cell) span {
 		headroom := hit.Distance+geom.Slop >= e.Height
 		if headroom && e.walkable(hit) && (e.skyIsFloor(p.Z) || !e.sky.IsHit(ray, hit)) {
 			if pos, ok := e.fit(p, e.cell*0.6); ok {
-				e.places = append(e.places, place{pos: pos, cell: c})
+				e.addPlace(place{pos: pos, cell: c})
 			}
 		}
 		p.Z -= geom.Slop
 	}
+	e.addAfloat(c, p)
 	column := span{start, int32(len(e.places))}
 	e.columns[c] = column
 	return column
@@ -116,7 +118,29 @@ func (e *explorer) scanColumn(c cell) span {
 // explore finds the links that leave p.
 func (e *explorer) explore(p int32) {
 	start := int32(len(e.links))
-	inner := true
+	inner := false
+	switch at := e.places[p]; {
+	case at.onPad:
+		e.linkLaunch(p)
+	case at.afloat:
+		e.linkSwim(p)
+	default:
+		inner = e.linkOnFoot(p) && at.toll == 0
+	}
+	if len(e.level.Volumes()) > 0 && !e.places[p].onPad {
+		e.linkClimb(p)
+		e.linkDive(p)
+	}
+	at := &e.places[p]
+	at.links = span{start, int32(len(e.links))}
+	at.inner = inner
+	at.done = true
+	e.explored++
+}
+
+// linkOnFoot finds the links to the columns around p, and reports whether all are walks.
+func (e *explorer) linkOnFoot(p int32) (inner bool) {
+	inner = true
 	for _, d := range neighbours {
 		walked := e.linkWalk(p, d)
 		if walked {
@@ -127,12 +151,11 @@ func (e *explorer) explore(p int32) {
 		if !squeezed {
 			e.linkLeap(p, d)
 		}
+		if !squeezed && len(e.level.Volumes()) > 0 {
+			e.linkPlunge(p, d)
+		}
 	}
-	at := &e.places[p]
-	at.links = span{start, int32(len(e.links))}
-	at.inner = inner
-	at.done = true
-	e.explored++
+	return inner
 }
 
 func (e *explorer) linkWalk(p int32, d cell) bool {
@@ -149,7 +172,10 @@ func (e *explorer) linkWalk(p int32, d cell) bool {
 // joined reports whether the agent can walk between p and q. That goes both
 // ways, so the answer for whichever was explored first serves again.
 func (e *explorer) joined(p, q int32) bool {
-	if e.places[q].done {
+	if e.places[q].afloat {
+		return false
+	}
+	if e.places[q].done && !e.places[q].onPad {
 		for _, l := range e.linksOf(q) {
 			if l == (link{p, walk}) {
 				return true
@@ -166,7 +192,7 @@ func (e *explorer) linkSqueeze(p int32, d cell) bool {
 	column := e.scanColumn(e.places[p].cell.toward(d, 1))
 	var points [1 << maxBends]routePoint
 	for q := column.start; q < column.end; q++ {
-		if _, ok := e.bend(points[:0], e.places[p].pos, e.places[q].pos, maxBends); ok {
+		if _, ok := e.bend(points[:0], e.places[p].pos, e.places[q].pos, maxBends); ok && !e.places[q].afloat {
 			e.links = append(e.links, link{q, squeeze})
 			return true
 		}
@@ -182,10 +208,10 @@ func (e *explorer) linkLeap(p int32, d cell) {
 		column := e.scanColumn(from.cell.toward(d, n))
 		for q := column.start; q < column.end; q++ {
 			to := e.places[q].pos
-			if to.Sub(from.pos).Flat().Len() > maxLeap*e.scale {
+			if e.places[q].afloat || to.Sub(from.pos).Flat().Len() > maxLeap*e.scale {
 				continue
 			}
-			if kind, ok := e.canLeap(from.pos, to); ok {
+			if kind, ok := e.canLeap(from.pos, to); ok && e.leapIsClear(from.pos, to) {
 				e.links = append(e.links, link{q, kind})
 				return
 			}

@@ -7,8 +7,11 @@ import (
 )
 
 // groundBelow returns the point beneath feet that may be in the air or slightly sunk,
-// or feet itself if there is nothing to stand on.
+// or feet itself if there is nothing to stand on or they are afloat.
 func (b *prober) groundBelow(feet geom.Vec3) geom.Vec3 {
+	if water := findWater(b.level, feet, b.Height); water != nil && !water.Contains(feet.Up(b.Height)) && !b.onFloor(feet) {
+		return feet
+	}
 	if p, ok := b.ground(feet, b.Step, math.Inf(1)); ok {
 		return p
 	}
@@ -45,6 +48,9 @@ func (g *Graph) nearest(feet geom.Vec3, column func(cell) span, explored bool) (
 			for p := s.start; p < s.end; p++ {
 				at := &g.places[p]
 				d := at.pos.Dist(feet)
+				if at.onPad { // a body that is beside one is not thrown
+					d += float64(around * g.cell)
+				}
 				eligible := at.done || !explored
 				if d < closest && eligible && g.lineOfSight(feet.Up(waist), at.pos.Up(waist)) {
 					best = p

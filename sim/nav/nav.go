@@ -1,5 +1,6 @@
 // Package nav finds where a body can stand in a level and how it gets from one
-// such place to another: by walking, by jumping up and by dropping down.
+// such place to another: by walking, jumping up and dropping down, and by pads,
+// ladders and water.
 //
 // The same level and agent give the same graph, spawns and paths on every
 // platform.
@@ -16,11 +17,12 @@ import (
 // Graph is the walkable part of a level. It is safe for concurrent use.
 type Graph struct {
 	prober
-	cell    float64 // metres between columns
-	columns map[cell]span
-	places  []place
-	links   []link
-	regions [][]int32 // the places of each, from region 1 on
+	cell      float64 // metres between columns
+	columns   map[cell]span
+	places    []place
+	links     []link
+	regions   [][]int32 // the places of each, from region 1 on
+	shortcuts []shortcut
 
 	floor    []int32 // the places where the game is played
 	spawns   []level.Spawn
@@ -33,7 +35,7 @@ type Graph struct {
 // For returns the graph of the same level for an agent: g, or one that is built
 // at the first call and kept.
 func (g *Graph) For(agent Agent) *Graph {
-	agent = agent.withDefaults()
+	agent = agent.in(g.level)
 	if agent == g.Agent {
 		return g
 	}
@@ -77,7 +79,7 @@ func (g *Graph) PlaceNear(feet geom.Vec3, n uint64) geom.Vec3 {
 	return g.places[region[n%uint64(len(region))]].pos
 }
 
-// place is a point of a floor with room for the agent.
+// place is a point of a floor, or of the surface of water, with room for the agent.
 type place struct {
 	pos    geom.Vec3
 	cell   cell
@@ -86,6 +88,9 @@ type place struct {
 	seen   bool  // queued for exploring
 	done   bool  // its links are known
 	inner  bool  // the agent can walk on in every direction
+	onPad  bool  // so that it cannot walk on at all
+	afloat bool
+	toll   float32 // the metres that a path would rather walk than come here, for a hazard
 }
 
 // link is a way from one place to another.
@@ -102,6 +107,9 @@ const (
 	jump
 	riskyJump // a jump that ends in a fall if it goes too far
 	drop
+	launch // from a pad
+	climb  // up or down a ladder
+	swim   // into, through or out of water
 )
 
 // span is a range of places or links.

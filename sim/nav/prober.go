@@ -28,7 +28,7 @@ type prober struct {
 }
 
 func newProber(l *level.Level, agent Agent) prober {
-	agent = agent.withDefaults()
+	agent = agent.in(l)
 	sin, cos := agent.MaxSlope.SinCos()
 	return prober{
 		Agent:      agent,

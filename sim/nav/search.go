@@ -1,6 +1,10 @@
 package nav
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
 
 // What a path avoids, as the metres of walking that it would rather do.
 const (
@@ -8,7 +12,12 @@ const (
 	jumpCost      = 4.0
 	riskyJumpCost = 40.0
 	dropCost      = 2.0
+	climbCost     = 4.0
+	swimCost      = 0.5
 )
+
+// flightShare is what a metre of a pad's throw costs, since that is faster than a run.
+const flightShare = 0.4
 
 // heuristicWeight weighs the distance still to go. Above 1 it gives up the very shortest
 // path, by at most that factor, and visits far fewer places.
@@ -22,6 +31,9 @@ type search struct {
 	generation uint32
 	queue      openSet
 	route      []routePoint
+	tolls      map[int32]float32 // of the places inside obstacles
+	goal       geom.Vec3
+	shortcuts  []shortcut // those of the graph's that lead toward the goal
 }
 
 // searchNode is the best way found to a place. It is stale unless its generation is the
@@ -35,7 +47,7 @@ type searchNode struct {
 }
 
 func newSearch(g *Graph) *search {
-	return &search{graph: g, prober: g.prober, nodes: make([]searchNode, len(g.places))}
+	return &search{graph: g, prober: g.prober, nodes: make([]searchNode, len(g.places)), tolls: map[int32]float32{}}
 }
 
 func (s *search) run(start, goal int32) bool {
@@ -45,6 +57,7 @@ func (s *search) run(start, goal int32) bool {
 		s.generation++
 	}
 	places := s.graph.places
+	s.aimAt(places[goal].pos)
 	s.nodes[start] = searchNode{generation: s.generation}
 	s.queue = append(s.queue[:0], openEntry{place: start})
 	for len(s.queue) > 0 {
@@ -62,10 +75,10 @@ func (s *search) run(start, goal int32) bool {
 			if node.generation == s.generation && node.closed || next.region < places[goal].region {
 				continue
 			}
-			cost := s.nodes[p].cost + float32(places[p].pos.Dist(next.pos)+extraCost(l.kind, next))
+			cost := s.nodes[p].cost + float32(linkCost(l.kind, &places[p], next)) + next.toll + s.tolls[l.to]
 			if node.generation != s.generation || cost < node.cost {
 				*node = searchNode{generation: s.generation, cost: cost, from: p, kind: l.kind}
-				remaining := float32(heuristicWeight * next.pos.Dist(places[goal].pos))
+				remaining := float32(heuristicWeight * s.estimate(next.pos))
 				s.queue.push(openEntry{cost + remaining, l.to})
 			}
 		}
@@ -73,13 +86,39 @@ func (s *search) run(start, goal int32) bool {
 	return false
 }
 
-// extraCost returns what a link costs besides its length.
-func extraCost(kind linkKind, to *place) float64 {
-	cost := [...]float64{squeeze: rimCost, jump: jumpCost, riskyJump: riskyJumpCost, drop: dropCost}[kind]
-	if !to.inner {
+func (s *search) aimAt(goal geom.Vec3) {
+	s.goal = goal
+	s.shortcuts = s.shortcuts[:0]
+	for _, cut := range s.graph.shortcuts {
+		if cut.costTo(goal) < cut.from.Dist(goal) {
+			s.shortcuts = append(s.shortcuts, cut)
+		}
+	}
+}
+
+// estimate returns the cost from a point to the goal if nothing is in the way.
+func (s *search) estimate(from geom.Vec3) float64 {
+	least := from.Dist(s.goal)
+	for _, cut := range s.shortcuts {
+		least = min(least, from.Dist(cut.from)+cut.costTo(s.goal))
+	}
+	return least
+}
+
+func (c shortcut) costTo(goal geom.Vec3) float64 {
+	return float64(flightShare*c.from.Dist(c.to)) + c.to.Dist(goal)
+}
+
+func linkCost(kind linkKind, from, to *place) float64 {
+	length := from.pos.Dist(to.pos)
+	if kind == launch {
+		return flightShare * length
+	}
+	cost := [...]float64{squeeze: rimCost, jump: jumpCost, riskyJump: riskyJumpCost, drop: dropCost, climb: climbCost, swim: swimCost}[kind]
+	if !to.inner && !to.afloat {
 		cost += rimCost
 	}
-	return cost
+	return length + cost
 }
 
 // retrace appends to the route the way that run found.
