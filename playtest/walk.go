@@ -1,6 +1,7 @@
 package playtest
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
@@ -59,8 +60,9 @@ func (p *Player) steer() sim.Input {
 	}
 
 	in := p.Input
-	run := game.Physics.Run(dir, in.Aim)
+	run := nav.Move{Dir: dir, Aim: in.Aim}.Input(&game.Physics)
 	in.Forward, in.Right = run.Forward, run.Right
+	in.Up = cmp.Or(run.Up, in.Up)
 	if jump {
 		in.Buttons |= sim.Jump
 	}

@@ -23,6 +23,8 @@ type Config struct {
 	Level *level.Level
 	Graph *nav.Graph // of Level, for any agent; bots can share one
 	Seed  uint64
+	// Goals says what the bot goes for. The default is [DefaultGoals].
+	Goals Goals
 	// Frame is the time between frames. The default is 1/60 s.
 	Frame time.Duration
 	// Log gets each event and settled shot, and the client's figures once a

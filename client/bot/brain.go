@@ -33,6 +33,12 @@ type Brain struct {
 	game   *message.Game
 	rand   *rand.Rand
 
+	agenda  agenda
+	pursuit *pursuit // nil while it has no goal
+	props   props
+	ability ability
+	weapons [weapons.MaxSlots]uint8 // that it had in the last frame
+
 	route       nav.Route
 	edges       *nav.EdgeGuard
 	solids      []sim.Solid
@@ -52,16 +58,23 @@ type Brain struct {
 	decidedAt   time.Duration
 }
 
-// NewBrain returns a brain for a game. Of cfg it uses the Level, the Graph and the Seed.
+// NewBrain returns a brain for a game. Of cfg it uses the Level, the Graph, the Seed and the Goals.
 func NewBrain(game *message.Game, cfg Config) *Brain {
-	return &Brain{
+	b := &Brain{
 		level:  cfg.Level,
 		graphs: cfg.Graph,
 		game:   game,
 		rand:   rand.New(rand.NewPCG(cfg.Seed, 0)),
 		edges:  nav.NewEdgeGuard(cfg.Level, game.Physics, game.Kinds),
 		enemy:  sim.Nobody,
+		agenda: agenda{goals: cfg.Goals},
+		props:  newProps(game, cfg.Level),
 	}
+	if cfg.Goals == nil {
+		b.agenda.goals = DefaultGoals
+	}
+	b.edges.SetEntities(b.props.table)
+	return b
 }
 
 // Think returns the controls that follow a frame, which must be ready.
@@ -69,35 +82,40 @@ func (b *Brain) Think(now time.Duration, f *core.Frame) core.Controls {
 	elapsed := now - b.lastFrameAt
 	b.lastFrameAt = now
 	if f.Self.Life != b.life || b.graph == nil {
-		b.beginLife(&f.Self)
+		b.beginLife(f)
 	}
 	if !f.Self.Alive() {
 		return core.Controls{Input: sim.Input{Aim: b.aim}}
 	}
+	b.noticeWeapons(f)
 	if now-b.decidedAt >= decideEvery {
 		b.decide(now, f)
 	}
 
-	dir, jump := b.route.Steer(now, f.Self.Pose.Pos)
+	dir, jump := b.steer(now, f.Self.Pose.Pos)
 	spec := &b.game.Weapons[f.Self.Weapon]
 	want := b.aim
 	buttons := sim.Sprint
 	trigger := false
 	if enemy := findLiving(f.Others, b.enemy); enemy != nil {
 		want = b.aimAt(f, enemy, spec)
-		buttons = b.stance
+		if b.pursuit == nil {
+			buttons = b.stance
+		}
 		reacted := now-b.enemySeenAt >= reactionTime
 		onTarget := b.aim.Apart(want) < geom.Degrees(fireWithin)
 		clearOfBlast := enemy.Pose.Pos.Dist(f.Eye) > spec.Splash.Radius
 		trigger = reacted && onTarget && clearOfBlast
+	} else if target, held := b.props.breakable(now, f.Self.Pose.Pos); held && spec.Splash.Radius == 0 {
+		want = geom.AimAlong(target.Sub(f.Camera))
+		trigger = b.aim.Apart(want) < geom.Degrees(fireWithin)
 	} else {
-		if dir != (geom.Vec3{}) {
-			want = geom.AimAlong(dir)
-		}
+		want = b.lookAhead(f.Self.Pose.Pos, dir)
 		if f.Arms.Rounds() <= spec.Magazine/2 {
 			buttons |= sim.Reload
 		}
 	}
+	buttons |= b.ability.buttons(now)
 	if jump {
 		buttons |= sim.Jump
 	}
@@ -112,7 +130,21 @@ func (b *Brain) Think(now time.Duration, f *core.Frame) core.Controls {
 	return core.Controls{Input: in, Trigger: b.triggerDown}
 }
 
-func (b *Brain) beginLife(self *history.Body) {
+// lookAhead returns the aim of a bot that has nothing to shoot at: where it is going.
+func (b *Brain) lookAhead(pos, dir geom.Vec3) geom.Aim {
+	if ahead := b.route.Ahead(); len(ahead) > 0 && !ahead[0].OnFoot() {
+		dir = ahead[0].Pos.Sub(pos) // in the air it may steer any way
+	}
+	if dir.Flat() == (geom.Vec3{}) {
+		return b.aim
+	}
+	return geom.AimAlong(dir.Flat())
+}
+
+func (b *Brain) beginLife(f *core.Frame) {
+	self := &f.Self
+	b.weapons = f.Arms.Weapons
+	b.pursuit = nil
 	b.life = self.Life
 	b.aim = self.Pose.Aim
 	b.route = nav.Route{}
@@ -155,19 +187,27 @@ func (b *Brain) decide(now time.Duration, f *core.Frame) {
 		b.stance = []sim.Buttons{0, 0, 0, sim.Crouch}[b.rand.IntN(4)]
 	}
 
+	b.props.update(f)
+	b.route.Obstacles = b.props.appendObstacles(b.route.Obstacles[:0], now)
 	inSight, anyEnemy := b.findEnemies(f)
+	slippedAway := inSight == nil && findLiving(f.Others, b.enemy) != nil
 	if inSight != nil {
 		b.track(now, since, f, inSight)
-		b.wander(now, f, nil)
-		return
-	}
-	slippedAway := findLiving(f.Others, b.enemy) != nil
-	b.enemy = sim.Nobody
-	if slippedAway {
-		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.enemyPos)
 	} else {
+		b.enemy = sim.Nobody
+	}
+
+	hasGoal := b.pursue(now, f)
+	switch {
+	case hasGoal:
+	case inSight != nil:
+		b.wander(now, f, nil)
+	case slippedAway:
+		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.enemyPos)
+	default:
 		b.wander(now, f, anyEnemy)
 	}
+	b.considerAbilities(now, f)
 }
 
 // findEnemies returns the nearest enemy that it can shoot, and any that is drawn. Either may be nil.
@@ -201,8 +241,8 @@ func (b *Brain) track(now, since time.Duration, f *core.Frame, enemy *history.Bo
 		b.enemySeenAt = now
 		b.enemyVelocity = geom.Vec3{}
 	}
-	if empty := f.Arms.Ammo[b.slot] == (weapons.Ammo{}); isNew || empty {
-		b.slot = b.chooseWeapon(f, enemy.Pose.Pos.Dist(f.Eye))
+	if distance := enemy.Pose.Pos.Dist(f.Eye); isNew || b.needsOtherWeapon(f, distance) {
+		b.slot = b.chooseWeapon(f, distance)
 	}
 }
 
@@ -223,7 +263,7 @@ func (b *Brain) wander(now time.Duration, f *core.Frame, hidden *history.Body) {
 	}
 }
 
-// canShoot reports whether a body is in plain sight, and top-down, level with the gun.
+// canShoot reports whether a body is in plain sight, with nothing to stop a shot, and top-down, level with the gun.
 func (b *Brain) canShoot(f *core.Frame, other *history.Body) bool {
 	from := f.Eye
 	to := b.chest(other)
@@ -233,25 +273,14 @@ func (b *Brain) canShoot(f *core.Frame, other *history.Body) bool {
 			return false
 		}
 	}
-	_, blocked := b.level.Cast(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, from.Dist(to))
-	return !blocked
+	return b.isClear(from, to, level.Sight) && b.isClear(from, to, level.Shots)
 }
 
-// chooseWeapon returns the slot of a weapon that has ammo and suits a distance, most
-// often the first such.
-func (b *Brain) chooseWeapon(f *core.Frame, distance float64) uint8 {
-	chosen := uint8(0)
-	found := false
-	for slot, weapon := range b.game.Loadouts[f.Arms.Loadout].Weapons {
-		spec := &b.game.Weapons[weapon]
-		armed := spec.Reserve == 0 && !spec.NoReload || f.Arms.Ammo[slot] != weapons.Ammo{}
-		suits := distance > 2*spec.Splash.Radius && distance*spec.Spread.Radians() < 0.6
-		if armed && (!found || suits && b.rand.IntN(4) == 0) {
-			chosen = uint8(slot)
-			found = true
-		}
-	}
-	return chosen
+// isClear reports whether neither the level nor an entity blocks one thing between two points.
+func (b *Brain) isClear(from, to geom.Vec3, what level.Blocks) bool {
+	ray := geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}
+	_, blocked := b.level.For(what).Cast(ray, from.Dist(to))
+	return !blocked && !b.props.blocks(ray, from.Dist(to), what)
 }
 
 func (b *Brain) chest(body *history.Body) geom.Vec3 {

@@ -26,6 +26,8 @@ type Report struct {
 	Warning              string
 	Kills, Deaths        int
 	Falls                int // deaths with no killer, as below the kill plane
+	Pickups              int // that they took
+	Captures             int // by which their player field "captures" rose
 
 	core.Stats
 }
@@ -48,6 +50,8 @@ func (r Report) Plus(s Report) Report {
 		Kills:    r.Kills + s.Kills,
 		Deaths:   r.Deaths + s.Deaths,
 		Falls:    r.Falls + s.Falls,
+		Pickups:  r.Pickups + s.Pickups,
+		Captures: r.Captures + s.Captures,
 		Stats:    r.Stats.Plus(s.Stats),
 	}
 }
@@ -59,6 +63,7 @@ type reporter struct {
 	report Report
 
 	joinedAt, loggedAt time.Duration
+	captures           int // its field in the last frame, which a new match resets
 }
 
 func (rep *reporter) addFrame(now time.Duration, f *core.Frame) {
@@ -78,6 +83,9 @@ func (rep *reporter) addFrame(now time.Duration, f *core.Frame) {
 		r.Joined = 1
 		rep.joinedAt = now
 	}
+	captures := rep.client.PlayerField(f.Self.ID, "captures").Int()
+	r.Captures += max(captures-rep.captures, 0)
+	rep.captures = captures
 	r.Played = now - rep.joinedAt
 	if now-rep.loggedAt >= time.Second {
 		rep.loggedAt = now
@@ -117,6 +125,11 @@ func (rep *reporter) addEvent(addEvent message.Event) {
 	case *message.Landed:
 		if e.Shooter == w.You && e.Result == weapons.Hit {
 			rep.report.Landings++
+		}
+	case *message.Pickup:
+		if e.Body == w.You && int(e.Kind) < len(w.Game.Entities) {
+			rep.report.Pickups++
+			rep.log.Info().Int64("tick", int64(e.Tick)).Str("kind", w.Game.Entities[e.Kind].Name).Msg("pickup")
 		}
 	case *message.MatchEnd:
 		rep.report.Matches++

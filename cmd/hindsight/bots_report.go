@@ -22,6 +22,9 @@ type botsReport struct {
 	Falls   int `json:"falls"`
 	Matches int `json:"matches"`
 
+	Pickups  int `json:"pickups"`
+	Captures int `json:"captures"`
+
 	Results map[string]int `json:"results"` // of the acks, by name
 
 	SendRate        float64 `json:"send_rate_hz"`
@@ -52,6 +55,9 @@ func (c *botsCmd) show(con console, t bot.Report, count int) error {
 		Falls:   t.Falls,
 		Matches: t.Matches,
 		Results: map[string]int{},
+
+		Pickups:  t.Pickups,
+		Captures: t.Captures,
 
 		SendRate:        float64(t.UpdBytes.Count) / max(t.Played, time.Millisecond).Seconds(),
 		UpdBytesMean:    t.UpdBytes.Mean(),
@@ -88,6 +94,8 @@ func (c *botsCmd) show(con console, t bot.Report, count int) error {
 		line("hits", "%d", r.Hits),
 		line("kills", "%d", r.Kills),
 		line("deaths", "%d, %d of them falls", r.Deaths, r.Falls),
+		line("pickups", "%d", r.Pickups),
+		line("captures", "%d", r.Captures),
 		line("matches ended", "%d", r.Matches),
 		line("upd", "%.1f a second, mean %.1f B, max %.0f B", r.SendRate, r.UpdBytesMean, r.UpdBytesMax),
 		line("sync", "mean %.1f B, max %.0f B", r.SyncBytesMean, r.SyncBytesMax),

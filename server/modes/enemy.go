@@ -55,17 +55,17 @@ func (e *enemy) nextInput(r *room.Room, id sim.BodyID, graph *nav.Graph, edges *
 	e.ticksInSight++
 	if distance > enemyRange || !inPlane || !r.InSight(own, chest) {
 		e.ticksInSight = 0
-		if dir != (geom.Vec3{}) {
-			want = geom.AimAlong(dir)
+		if dir.Flat() != (geom.Vec3{}) {
+			want = geom.AimAlong(dir.Flat())
 		}
-	} else if distance < enemyStopDistance {
+	} else if distance < enemyStopDistance && !e.route.OffFloor() {
 		dir = geom.Vec3{}
 		jump = false
 	}
 
 	limit := geom.Degrees(enemyTurn / float64(second))
 	aim := geom.Aim{Yaw: body.Aim.Yaw.Toward(want.Yaw, limit), Pitch: body.Aim.Pitch.Toward(want.Pitch, limit)}
-	move := nav.Move{Dir: dir.Scale(enemySpeedShare), Aim: aim}
+	move := nav.Move{Dir: dir.Flat().Scale(enemySpeedShare).Up(dir.Z), Aim: aim}
 	if jump {
 		move.Buttons = sim.Jump
 	}

@@ -34,7 +34,7 @@ type Route struct {
 func (r *Route) Plan(now time.Duration, graph *Graph, from, to geom.Vec3) {
 	const teleport = 5 // metres
 
-	if r.committed() && graph == r.graph && from.Dist(r.last) < teleport {
+	if r.OffFloor() && graph == r.graph && from.Dist(r.last) < teleport {
 		leg := r.path[r.next]
 		r.path, _ = graph.pathRound(append(r.path[:0], leg), leg.Pos, to, r.Obstacles)
 		r.next = 0
@@ -48,8 +48,8 @@ func (r *Route) Plan(now time.Duration, graph *Graph, from, to geom.Vec3) {
 	r.checkedAt = from
 }
 
-// committed reports whether the body has left the floor by a pad or a ladder.
-func (r *Route) committed() bool {
+// OffFloor reports whether the body has left the floor by a pad or a ladder.
+func (r *Route) OffFloor() bool {
 	return !r.Done() && r.path[r.next].by != nil && !r.graph.onFloor(r.last)
 }
 
