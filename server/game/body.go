@@ -1,11 +1,29 @@
 package game
 
 import (
+	"maps"
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 )
+
+// readBodies gives a file that lists no body the default one. A table such as [[body.state]]
+// with no [[body]] above it is then that body's.
+func (f *file) readBodies(root *table) {
+	kinds := &f.cfg.Game.Kinds
+	values := map[string]any{"name": "soldier"}
+	if own, isTable := root.values["body"].(map[string]any); isTable && own["name"] == nil {
+		root.known = append(root.known, "body")
+		maps.Copy(values, own)
+	} else {
+		tables(root, "body", kinds, f.readBody)
+	}
+	if len(*kinds) == 0 {
+		*kinds = make([]sim.Kind, 1)
+		f.readBody(f.doc.table(".body", values), &(*kinds)[0])
+	}
+}
 
 func (f *file) readBody(t *table, k *sim.Kind) {
 	k.Health = 100

@@ -100,6 +100,12 @@ func TestStatesNameButtonsInTheirOrderAndShareThem(t *testing.T) {
 	same(t, []sim.Buttons{sim.GameButton, sim.Jump, sim.GameButton << 1, sim.GameButton}, buttons)
 }
 
+func TestAStateWithNoBodyAboveItIsTheDefaultBodys(t *testing.T) {
+	want := loadText(t, least).Game.Kinds
+	want[0].States = []sim.State{{Name: "hop", Button: sim.Jump}}
+	same(t, want, loadText(t, least+"[[body.state]]\nname = 'hop'\non = 'jump'").Game.Kinds)
+}
+
 func TestAMoverOfOnesOwnKeepsTheWalkerOnlyWithAMovementTable(t *testing.T) {
 	kinds := loadText(t, body+"mover = 'own'\nnumbers = [7]\nmovement = { speed = 9, radius = 0.4 }\n"+
 		"[[body]]\nname = 'empty'\nmover = 'own'\n[body.movement]\n[[body]]\nname = 'ship'\nmover = 'own'").Game.Kinds
@@ -359,6 +365,8 @@ func TestAMistakeInAnEntityOrAStateNamesItsLine(t *testing.T) {
 		{"buttons = ['jump']\n" + least, `1: buttons: every game already has the button "jump"`},
 		{"buttons = ['a', 'a']\n" + least, `1: buttons: two buttons are named "a"`},
 		{"buttons = ['dash']\n" + state + "on = 'dahs'", `11: body.state.on: no button is named "dahs"`},
+		{state + "on = 'dash'\n[[body.state]]\nname = 't'\non = 'Dash'", `13: body.state.on: "Dash" differs from the button "dash" only`},
+		{least + "[[body.state]]\nname = 's'\nlasts = '6m'", "8: body.state.lasts: the time that it lasts is 6m0s"},
 		{state + "on = 'fire'", `10: body.state.on: "fire" is kept for weapons`},
 		{state + "while = 'Crouch'", `10: body.state.while: every game already has the button "crouch"`},
 		{state + "on = 'a'\nwhile = 'a'", "11: body.state.while: a state starts on a press or"},

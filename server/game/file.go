@@ -90,11 +90,7 @@ func (f *file) readRoot(root *table) {
 
 	f.readButtons(root)
 	tables(root, "cover", &g.Physics.Covers, readCover)
-	tables(root, "body", &g.Kinds, f.readBody)
-	if len(g.Kinds) == 0 {
-		g.Kinds = make([]sim.Kind, 1)
-		f.readBody(f.doc.table(".body", map[string]any{"name": "soldier"}), &g.Kinds[0])
-	}
+	f.readBodies(root)
 	tables(root, "weapon", &g.Weapons, f.readWeapon)
 	readLoadouts(root, g)
 	f.readEntities(root)

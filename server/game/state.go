@@ -48,7 +48,10 @@ func (f *file) readButton(t *table, key string, dst *sim.Buttons) {
 	}
 	if g.Button(name) == 0 {
 		checkOwnButton(t, key, name)
+		alike := slices.IndexFunc(g.Buttons, func(own string) bool { return strings.EqualFold(own, name) })
 		switch {
+		case alike >= 0:
+			t.fail(key, "%q differs from the button %q only in letter case: write both alike", name, g.Buttons[alike])
 		case f.buttonsListed:
 			t.fail(key, "no button is named %.40q: there are jump, crouch, sprint, reload and the game's own %q", name, g.Buttons)
 		case len(g.Buttons) == maxButtons:
