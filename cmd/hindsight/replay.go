@@ -14,11 +14,13 @@ import (
 )
 
 type replayCmd struct {
-	Shots   replayShotsCmd   `cmd:"" help:"List the shots and claims."`
-	Explain replayExplainCmd `cmd:"" help:"Show all that is known of one shot or claim."`
-	Players replayPlayersCmd `cmd:"" help:"Show each player's clamps, refusals, aim gap and shadow disagreement."`
-	Verify  replayVerifyCmd  `cmd:"" help:"Trace every shot again against the recorded poses."`
-	View    replayViewCmd    `cmd:"" help:"Serve a page that shows the match and its shots."`
+	Shots    replayShotsCmd    `cmd:"" help:"List the shots and claims."`
+	Explain  replayExplainCmd  `cmd:"" help:"Show all that is known of one shot or claim."`
+	Players  replayPlayersCmd  `cmd:"" help:"Show each player's clamps, refusals, aim gap and shadow disagreement."`
+	Events   replayEventsCmd   `cmd:"" help:"List the events: joins, hits, kills, pickups, damage to entities and more."`
+	Entities replayEntitiesCmd `cmd:"" help:"Show every entity and its fields at one moment."`
+	Verify   replayVerifyCmd   `cmd:"" help:"Trace every shot again against the recorded poses and entities."`
+	View     replayViewCmd     `cmd:"" help:"Serve a page that shows the match and its shots."`
 }
 
 // recording is the arguments that the commands which print share.

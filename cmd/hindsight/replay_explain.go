@@ -79,6 +79,8 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 			met = fmt.Sprint("body ", *b.Body)
 		} else if b.Cover != "" {
 			met = fmt.Sprintf("cover %q", b.Cover)
+		} else if b.Entity != nil {
+			met = fmt.Sprintf("entity %d (%s)", b.Entity.ID, b.Entity.Kind)
 		}
 		rows = append(rows, line(fmt.Sprint("bullet ", i), "%s, after %.2f° of spread; met %s after %.3f m, at %s",
 			aimText(v.Bullets[i].Aim), b.Spread, met, b.Distance, placeText(v.Bullets[i].End)))
@@ -94,7 +96,21 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 		}
 	}
 	for _, w := range e.Wounds {
-		rows = append(rows, line("wound", "%v, %s: %s, %d damage", w.Victim, cmp.Or(w.Part, "as a whole"), w.Result, w.Damage))
+		armour := ""
+		if w.Absorbed > 0 {
+			armour = fmt.Sprintf(", of which armour absorbed %d", w.Absorbed)
+		}
+		rows = append(rows, line("wound", "%v, %s: %s, %d damage%s", w.Victim, cmp.Or(w.Part, "as a whole"), w.Result, w.Damage, armour))
+	}
+	for _, w := range e.EntityWounds {
+		outcome := "damaged"
+		if w.Broken {
+			outcome = "broke"
+		}
+		rows = append(rows, line(outcome, "entity %d (%s): %d damage", w.ID, w.Kind, w.Damage))
+	}
+	for i := range e.Entities {
+		rows = append(rows, entityRow(&e.Entities[i]))
 	}
 	for _, b := range v.Bodies {
 		rows = append(rows, line(fmt.Sprint("body ", b.ID), "at %s, aiming %s, crouch %.2f, health %d",

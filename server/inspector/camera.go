@@ -1,6 +1,8 @@
 package inspector
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -22,7 +24,7 @@ func cameraOffsets() []geom.Vec3 {
 	}
 }
 
-// orbitCameraOf looks at a shot's target or, if it came near none, past its shooter.
+// orbitCameraOf looks at a shot's target or, if it came near none, at the entity that it struck or past its shooter.
 func (m *match) orbitCameraOf(v *verdict.Verdict, camera geom.Vec3, bodies []history.Body) orbitCamera {
 	subject := withID(bodies, v.Shooter.Body)
 	if m.aimedAtTarget(v) {
@@ -35,6 +37,10 @@ func (m *match) orbitCameraOf(v *verdict.Verdict, camera geom.Vec3, bodies []his
 		shape := &m.Game.Kinds[subject.Kind].Shape
 		pivot = shape.Chest(subject.Pose)
 		reach = max(shape.Reach(), 1.5)
+	}
+	if !m.aimedAtTarget(v) && len(v.Bullets) > 0 && len(v.Entities)+len(v.EntityWounds) > 0 {
+		struck := max(slices.IndexFunc(v.Bullets, func(b verdict.Bullet) bool { return b.Entity != sim.NoEntity }), 0)
+		pivot = v.Bullets[struck].End
 	}
 	if m.Game.Physics.Perspective == sim.TopDown { // as its players see it; the page cuts the roof away
 		middle := pivot.Lerp(camera, 0.5)

@@ -5,7 +5,6 @@
 package inspector
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,7 +16,6 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/server/replay"
-	"github.com/hindsight/hindsight/sim/geom"
 )
 
 // ErrNoPage says that the page was not built before the program was.
@@ -71,14 +69,7 @@ func OnlyAt(ip net.IP, next http.Handler) http.Handler {
 }
 
 func (m *match) serveLevel(w http.ResponseWriter, _ *http.Request) {
-	corners := make([]float32, 0, 9*m.level.Len())
-	for t := range m.level.Triangles() {
-		for _, p := range [...]geom.Vec3{t.A, t.B, t.C} {
-			corners = append(corners, float32(p.X), float32(p.Y), float32(p.Z))
-		}
-	}
-	content, _ := binary.Append(nil, binary.LittleEndian, corners) // it fails only for a type of no fixed size
-	send(w, "application/octet-stream", content)
+	send(w, "application/octet-stream", m.geometry.corners)
 }
 
 func (m *match) serveScene(r *http.Request) (any, error) {

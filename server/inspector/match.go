@@ -15,14 +15,17 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// match is what stays in memory of a recording: all but its poses. Only the pose
-// reader changes once it is read.
+// match is what stays in memory of a recording: all but its poses and entities. Only the
+// readers of those change once it is read.
 type match struct {
 	*replay.File
-	level *level.Level
-	poses *poseReader
+	level    *level.Level
+	geometry *geometry
+	poses    *poseReader
+	entities *entityReader
 
 	end           sim.Tick // the last before any damage
+	lastFrame     sim.Tick
 	damage        error
 	shots         []indexedVerdict // by tick, and then by number
 	kills         []sim.Tick
@@ -30,7 +33,7 @@ type match struct {
 	longestFlight sim.Time                    // the longest that a projectile flew past its shot's tick
 }
 
-// indexedVerdict is a verdict without its Bodies, and the End of the chunk that has them.
+// indexedVerdict is a verdict without its Bodies and Entities, and the End of the chunk that has them.
 type indexedVerdict struct {
 	verdict.Verdict
 	chunk sim.Tick
@@ -47,7 +50,7 @@ func readMatch(f *replay.File) (*match, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &match{File: f, level: l, end: f.Start, names: map[sim.BodyID][]playerName{}}
+	m := &match{File: f, level: l, geometry: geometryOf(l), end: f.Start, names: map[sim.BodyID][]playerName{}}
 	for c, err := range f.Chunks(0) {
 		m.damage = err
 		if err == nil {
@@ -59,11 +62,15 @@ func readMatch(f *replay.File) (*match, error) {
 		return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(a.Number, b.Number))
 	})
 	m.poses = &poseReader{file: f, end: m.end}
+	m.entities = &entityReader{file: f, end: m.lastFrame}
 	return m, nil
 }
 
 func (m *match) add(c *replay.Chunk) {
 	m.end = max(m.end, c.End)
+	for i := range c.Frames {
+		m.lastFrame = max(m.lastFrame, c.Frames[i].Tick)
+	}
 	for _, e := range c.Events {
 		switch event := e.Event.(type) {
 		case *message.Joined:
@@ -74,6 +81,7 @@ func (m *match) add(c *replay.Chunk) {
 	}
 	for _, v := range c.Verdicts {
 		v.Bodies = nil
+		v.Entities = nil
 		m.shots = append(m.shots, indexedVerdict{v, c.End})
 		for _, b := range v.Bullets {
 			m.longestFlight = max(m.longestFlight, b.Landed-v.Tick.Time())

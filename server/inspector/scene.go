@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // trailTime is how long a bullet's trail stays in the scene.
@@ -14,11 +15,12 @@ const trailTime = 120 * time.Millisecond
 
 // scene is the world at one moment.
 type scene struct {
-	Seconds float64 `json:"seconds"`
-	Bodies  []body  `json:"bodies"`
-	Covers  []box   `json:"covers"`
-	Trails  []path  `json:"trails"` // that bullets took
-	Aims    []path  `json:"aims"`   // that shooters aimed along
+	Seconds  float64  `json:"seconds"`
+	Bodies   []body   `json:"bodies"`
+	Covers   []box    `json:"covers"`
+	Entities []entity `json:"entities"`
+	Trails   []path   `json:"trails"` // that bullets took
+	Aims     []path   `json:"aims"`   // that shooters aimed along
 }
 
 // body is a body with its hitboxes in place.
@@ -71,7 +73,11 @@ func aimOf(a geom.Aim) aim { return aim{a.Yaw.Radians(), a.Pitch.Radians()} }
 // sceneAt returns the match as the server had it at a moment, with nothing rewound.
 func (m *match) sceneAt(t sim.Time) (scene, error) {
 	bodies, err := m.poses.at(t)
-	s := m.newScene(t, bodies, m.coversAt(t))
+	if err != nil {
+		return scene{}, err
+	}
+	table, err := m.entities.between(t.Tick(), t.Tick())
+	s := m.newScene(t, bodies, m.propsAt(t, table))
 	since := t - m.Game.TickRate.Time(trailTime)
 	for i, end := m.shotsBy(since-m.longestFlight), m.shotsBy(t); i < end; i++ {
 		v := &m.shots[i].Verdict
@@ -94,8 +100,9 @@ func (m *match) sceneAt(t sim.Time) (scene, error) {
 	return s, err
 }
 
-func (m *match) newScene(t sim.Time, bodies []history.Body, covers []geom.Box) scene {
+func (m *match) newScene(t sim.Time, bodies []history.Body, props ballistics.Props) scene {
 	s := scene{Seconds: m.seconds(t), Bodies: []body{}, Covers: []box{}, Trails: []path{}, Aims: []path{}}
+	s.Entities = placeEntities(props.Entities, bodies, props.Except)
 	for i := range bodies {
 		b := &bodies[i]
 		s.Bodies = append(s.Bodies, body{
@@ -114,17 +121,17 @@ func (m *match) newScene(t sim.Time, bodies []history.Body, covers []geom.Box) s
 			Hitboxes:  m.hitboxes(b),
 		})
 	}
-	for _, cover := range covers {
+	for _, cover := range props.Covers {
 		s.Covers = append(s.Covers, boxOf(cover))
 	}
 	return s
 }
 
-func (m *match) coversAt(t sim.Time) []geom.Box {
-	if m.Legacy {
-		return nil
+func (m *match) propsAt(t sim.Time, entities *sim.Entities) (props ballistics.Props) {
+	if !m.Legacy {
+		props.SetAt(ballistics.PropSource{Physics: &m.Game.Physics, Rate: m.Game.TickRate, Entities: entities}, t)
 	}
-	return m.Game.Physics.CoversAt(nil, m.Game.TickRate, t, 0, 0)
+	return props
 }
 
 func (m *match) eyeOf(b *history.Body) geom.Vec3 {

@@ -17,11 +17,12 @@ type shot struct {
 	Seconds float64             `json:"seconds"`
 	Related []int64             `json:"related"` // a claim's shot, and that shot's claims
 
-	Scene       scene        `json:"scene"`
-	TargetPoses *targetPoses `json:"exhibit"` // nil without a target
-	Onward      []path       `json:"onward"`  // the paths that projectiles took after their target was gone
-	Blasts      []blast      `json:"blasts"`
-	Claimed     *point       `json:"claimed"` // where a claim put its target or its blast
+	Scene       scene          `json:"scene"`
+	TargetPoses *targetPoses   `json:"exhibit"` // nil without a target
+	Onward      []path         `json:"onward"`  // the paths that projectiles took after their target was gone
+	Blasts      []blast        `json:"blasts"`
+	Struck      []struckEntity `json:"struck"`
+	Claimed     *point         `json:"claimed"` // where a claim put its target or its blast
 
 	Camera      point       `json:"camera"`
 	Aim         aim         `json:"aim"`
@@ -44,9 +45,17 @@ func (m *match) shotOf(e *indexedVerdict) (*shot, error) {
 	if err != nil {
 		return nil, err
 	}
-	covers := m.coversAt(t)
+	blasted := t.Tick()
+	if len(v.EntityWounds) > 0 {
+		blasted = m.blastTime(v).Tick()
+	}
+	table, err := m.entities.between(min(t.Tick(), blasted)-m.Game.MaxSpan()-1, max(t.Tick(), blasted, v.Tick))
+	if err != nil {
+		return nil, err
+	}
+	props := m.propsAt(t, table)
 	if m.hitscan(v) && v.Claim == nil && v.Used != (history.View{}) {
-		covers = m.Props(v).Covers
+		props = m.Props(v, table)
 	}
 	camera := v.Camera
 	if shooter := withID(bodies, v.Shooter.Body); camera == (geom.Vec3{}) && shooter != nil {
@@ -57,9 +66,10 @@ func (m *match) shotOf(e *indexedVerdict) (*shot, error) {
 		Verdict:     verdict.Explain(v, &m.Game),
 		Seconds:     m.seconds(v.Tick.Time()),
 		Related:     m.related(v),
-		Scene:       m.newScene(t, bodies, covers),
+		Scene:       m.newScene(t, bodies, props),
 		Onward:      []path{},
 		Blasts:      []blast{},
+		Struck:      []struckEntity{},
 		Camera:      point(camera),
 		Aim:         aimOf(v.Aim),
 		Victim:      victimOf(v),
@@ -69,6 +79,7 @@ func (m *match) shotOf(e *indexedVerdict) (*shot, error) {
 	for i := range v.Bullets {
 		m.addBullet(s, v, &v.Bullets[i], t)
 	}
+	m.addStruck(s, v, table)
 	if v.Claim != nil && v.Claim.Pos != (geom.Vec3{}) {
 		s.Claimed = new(point(v.Claim.Pos))
 	}
@@ -87,7 +98,7 @@ func (m *match) addBullet(s *shot, v *verdict.Verdict, b *verdict.Bullet, t sim.
 	}
 	radius := m.Game.Weapons[v.Weapon].Splash.Radius
 	struck := b.Met == weapons.Hit || b.Met == weapons.Wall
-	if radius > 0 && (len(v.Wounds) > 0 || struck && !gone) {
+	if radius > 0 && (len(v.Wounds)+len(v.EntityWounds) > 0 || struck && !gone) {
 		s.Blasts = append(s.Blasts, blast{Centre: point(b.End), Radius: radius})
 	}
 }

@@ -83,7 +83,7 @@ func TestWhatEachSortOfVerdictShows(t *testing.T) {
 	if s := openShot(t, m, 4); s.TargetPoses != nil && s.TargetPoses.Close {
 		t.Error("a shot that passed 20 m off has a close-up")
 	}
-	if s := openShot(t, m, 5); s.TargetPoses.Close || len(s.Scene.Covers) != 1 || s.Scene.Covers[0] != boxOf(m.Props(&m.shots[4].Verdict).Covers[0]) {
+	if s := openShot(t, m, 5); s.TargetPoses.Close || len(s.Scene.Covers) != 1 || s.Scene.Covers[0] != boxOf(m.Props(&m.shots[4].Verdict, nil).Covers[0]) {
 		t.Errorf("a shot into cover has %+v", s.Scene.Covers)
 	}
 	if s := openShot(t, m, 6); len(s.TargetPoses.Present) != 0 {

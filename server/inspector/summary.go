@@ -20,6 +20,15 @@ type summary struct {
 	Kills    []float64 `json:"kills"`
 	Stalls   []span    `json:"stalls"`
 	Game     game      `json:"game"`
+
+	Meshes      []mesh       `json:"meshes"`
+	EntityKinds []entityKind `json:"entityKinds"`
+}
+
+type entityKind struct {
+	Name   string `json:"name"`
+	Box    box    `json:"box"`
+	Blocks blocks `json:"blocks"`
 }
 
 // span is a stretch of the recording, in seconds.
@@ -61,6 +70,12 @@ func (m *match) summary() summary {
 		Kills:    []float64{},
 		Stalls:   []span{},
 		Game:     m.game(),
+
+		Meshes:      m.geometry.meshes,
+		EntityKinds: []entityKind{},
+	}
+	for _, k := range m.Game.Entities {
+		s.EntityKinds = append(s.EntityKinds, entityKind{Name: k.Name, Box: boxOf(k.Box), Blocks: blocksOf(k.Blocks)})
 	}
 	for _, tick := range m.kills {
 		s.Kills = append(s.Kills, m.seconds(tick.Time()))

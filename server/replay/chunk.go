@@ -10,8 +10,11 @@ import (
 
 // Chunk is about a second of a recording. Each list is in order.
 type Chunk struct {
-	End    sim.Tick // the last that it covers
-	Frames []history.Frame
+	End    sim.Tick        // the last that it covers
+	Frames []history.Frame // without their Changes
+	// Entities are the states that entities have taken, with every field. A file starts with all
+	// that there are, and then has only changes. [File.Entities] puts those together.
+	Entities []sim.Entity
 	// Events are those of the room's hook Announced. A file starts with the roster,
 	// the judge and the state.
 	Events   []Event
@@ -24,12 +27,12 @@ type Event struct {
 	message.Event
 }
 
-// chunkBuffer is a chunk that is being written. Its three sections are kept apart, because
+// chunkBuffer is a chunk that is being written. Its sections are kept apart, because
 // similar bytes deflate best together.
 type chunkBuffer struct {
-	end                      sim.Tick
-	frames, events, verdicts section
-	stalled                  bool // one of the events is a stall
+	end                                sim.Tick
+	frames, entities, events, verdicts section
+	stalled                            bool // one of the events is a stall
 }
 
 // section is one of a chunk's lists, encoded.
@@ -38,7 +41,9 @@ type section struct {
 	items int
 }
 
-func (b *chunkBuffer) sections() [3]*section { return [...]*section{&b.frames, &b.events, &b.verdicts} }
+func (b *chunkBuffer) sections() [4]*section {
+	return [...]*section{&b.frames, &b.entities, &b.events, &b.verdicts}
+}
 
 func (b *chunkBuffer) reset() {
 	b.stalled = false
@@ -50,8 +55,9 @@ func (b *chunkBuffer) reset() {
 
 // full reports whether one more item might pass a bound on chunks.
 func (b *chunkBuffer) full() bool {
-	bytes := len(b.frames.bytes) + len(b.events.bytes) + len(b.verdicts.bytes)
-	return b.frames.items == maxChunkFrames || max(b.events.items, b.verdicts.items) == maxChunkItems || bytes > maxChunkBytes/2
+	bytes := len(b.frames.bytes) + len(b.entities.bytes) + len(b.events.bytes) + len(b.verdicts.bytes)
+	return b.frames.items == maxChunkFrames || b.entities.items == maxChunkStates ||
+		max(b.events.items, b.verdicts.items) == maxChunkItems || bytes > maxChunkBytes/2
 }
 
 // chunkEncoder encodes into one buffer at a time. It keeps what the next item is coded against.
@@ -60,12 +66,14 @@ type chunkEncoder struct {
 	frameCodec   frameCodec
 	verdictCodec verdictCodec
 	lastEvent    sim.Tick
+	lastChange   sim.Tick
 }
 
 func (e *chunkEncoder) start(b *chunkBuffer) {
 	b.reset()
 	e.chunkBuffer = b
 	e.lastEvent = 0
+	e.lastChange = 0
 	e.frameCodec.reset()
 	e.verdictCodec.reset()
 }
@@ -73,6 +81,12 @@ func (e *chunkEncoder) start(b *chunkBuffer) {
 func (e *chunkEncoder) frame(f *history.Frame) {
 	e.frames.items++
 	e.frameCodec.frame(&e.frames.codec, f)
+}
+
+func (e *chunkEncoder) entity(state *sim.Entity) {
+	e.entities.items++
+	e.entities.entity(state, e.lastChange, e.verdictCodec.game)
+	e.lastChange = state.Since
 }
 
 func (e *chunkEncoder) event(tick sim.Tick, payload []byte) {

@@ -19,7 +19,7 @@ type codec struct {
 }
 
 type integer interface {
-	~uint8 | ~int | ~int32 | ~int64
+	~uint8 | ~uint16 | ~uint32 | ~int | ~int32 | ~int64
 }
 
 func (c *codec) uvarint(n uint64) uint64 {

@@ -72,7 +72,7 @@ func (d *currentFormat) header(payload []byte) (Header, level.Hash, error) {
 
 func (d *currentFormat) chunk(payload []byte) (*Chunk, error) {
 	c := &codec{bytes: payload, reading: true}
-	chunk := &Chunk{Frames: d.frames(c), Events: d.events(c), Verdicts: d.verdicts(c)}
+	chunk := &Chunk{Frames: d.frames(c), Entities: d.entities(c), Events: d.events(c), Verdicts: d.verdicts(c)}
 	if c.failed || len(c.bytes) > 0 {
 		return nil, errMalformed
 	}
@@ -92,6 +92,27 @@ func (d *currentFormat) frames(c *codec) (frames []history.Frame) {
 	return frames
 }
 
+func (d *currentFormat) entities(c *codec) (states []sim.Entity) {
+	var since sim.Tick
+	listLength(c, &states, maxChunkStates)
+	for i := 0; i < len(states) && !c.failed; i++ {
+		c.entity(&states[i], since, &d.game)
+		since = states[i].Since
+	}
+	return states
+}
+
+// namesKnownKind reports false for an event about a kind of entity that a game lacks.
+func namesKnownKind(event message.Event, game *message.Game) bool {
+	switch e := event.(type) {
+	case *message.Pickup:
+		return int(e.Kind) < len(game.Entities)
+	case *message.EntityHit:
+		return int(e.Kind) < len(game.Entities)
+	}
+	return true
+}
+
 func (d *currentFormat) events(c *codec) (events []Event) {
 	var tick sim.Tick
 	listLength(c, &events, maxChunkItems)
@@ -100,7 +121,7 @@ func (d *currentFormat) events(c *codec) (events []Event) {
 		delta(c, &tick, tick)
 		c.blob(&payload, maxEvent)
 		event, err := wire.ParseEvent(payload, tick)
-		c.require(err == nil)
+		c.require(err == nil && namesKnownKind(event, &d.game))
 		events[i] = Event{Tick: tick, Event: event}
 	}
 	return events

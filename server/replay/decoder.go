@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -61,6 +62,9 @@ func sanitizeGame(g *message.Game) {
 	sanitize(&g.Name)
 	for i := range g.Kinds {
 		sanitize(&g.Kinds[i].Name)
+		for j := range g.Kinds[i].States {
+			sanitize(&g.Kinds[i].States[j].Name)
+		}
 		for j := range g.Kinds[i].Shape.Hitboxes {
 			sanitize(&g.Kinds[i].Shape.Hitboxes[j].Part)
 		}
@@ -72,6 +76,23 @@ func sanitizeGame(g *message.Game) {
 		sanitize(&g.Weapons[i].Name)
 		for j := range g.Weapons[i].Multipliers {
 			sanitize(&g.Weapons[i].Multipliers[j].Part)
+		}
+	}
+	for i := range g.Buttons {
+		sanitize(&g.Buttons[i])
+	}
+	for i := range g.Entities {
+		sanitize(&g.Entities[i].Name)
+		sanitizeFields(g.Entities[i].Fields)
+	}
+	sanitizeFields(g.PlayerFields)
+}
+
+func sanitizeFields(fields []sim.Field) {
+	for i := range fields {
+		sanitize(&fields[i].Name)
+		for j := range fields[i].Choices {
+			sanitize(&fields[i].Choices[j])
 		}
 	}
 }

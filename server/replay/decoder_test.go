@@ -154,7 +154,13 @@ func useChunk(t *testing.T, f *File, payload []byte) {
 	tracer, err := f.tracer()
 	check(t, err)
 	(&recentFrames{game: &f.Game}).addChunk(c)
-	flights := &flightCheck{header: &f.Header, tracer: tracer}
+	if f.checkParts(c, block{}) != nil {
+		return
+	}
+	l, err := f.Level()
+	check(t, err)
+	flights := &flightCheck{header: &f.Header, tracer: tracer, scenery: newScenery(&f.Header, l)}
+	flights.scenery.addChunk(c)
 	for i := range c.Frames {
 		flights.frame(&c.Frames[i])
 	}

@@ -29,12 +29,13 @@ type File struct {
 	// server was killed, or its disk was full.
 	CutShort bool
 
-	path       string
-	decoder    decoder
-	source     *io.SectionReader
-	closer     io.Closer
-	firstChunk int64 // the offset of its label
-	level      func() (*level.Level, error)
+	path        string
+	decoder     decoder
+	source      *io.SectionReader
+	closer      io.Closer
+	firstChunk  int64 // the offset of its label
+	level       func() (*level.Level, error)
+	checkpoints func() []checkpoint
 }
 
 // Open opens a recording.
@@ -126,6 +127,7 @@ func (f *File) open(source *io.SectionReader) error {
 		return err
 	}
 	f.readStalls()
+	f.checkpoints = sync.OnceValue(f.readCheckpoints)
 	return nil
 }
 
@@ -254,7 +256,7 @@ func (f *File) chunk(b block) (*Chunk, error) {
 		return nil, f.damaged("the block at byte %d does not parse", b.offset)
 	}
 	c.End = b.tick
-	return c, nil
+	return c, f.checkParts(c, b)
 }
 
 // inflate returns the payload of a block that must be of a kind, and have at most so many bytes.

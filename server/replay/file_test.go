@@ -81,6 +81,9 @@ func rewrite(t testing.TB, f *File, chunks func(write func(*Chunk))) []byte {
 		for i := range c.Frames {
 			s.frame(&c.Frames[i])
 		}
+		for i := range c.Entities {
+			s.entity(&c.Entities[i])
+		}
 		for _, e := range c.Events {
 			s.event(e.Tick, wire.AppendEvent(nil, e.Event))
 		}

@@ -1,7 +1,7 @@
 // Package replay writes each match of a room to a file, and reads such files.
 //
-// A recording holds what happened: the game, the level, every published pose, the
-// events and the verdicts. Nothing is simulated to read it, so it needs none of the
+// A recording holds what happened: the game, the level, every published pose, each change
+// to an entity, the events and the verdicts. Nothing is simulated to read it, so it needs none of the
 // game's code, and every later release opens it. docs/recordings.md has the format.
 package replay
 
@@ -59,6 +59,7 @@ const (
 	maxChunkBytes  = 2 << 20 // inflated
 	maxChunkFrames = 512
 	maxChunkItems  = 1024 // events, and verdicts
+	maxChunkStates = 8192 // of entities
 )
 
 // The most bytes of an event, as on the wire, and of a name or an id, which is cut to fit.

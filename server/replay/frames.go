@@ -109,4 +109,5 @@ func (c *codec) looks(l *history.Looks) {
 	uint8Value(c, &l.Team)
 	uint8Value(c, &l.Weapon)
 	c.flags(&l.Grounded, &l.Reloading)
+	upTo(c, &l.States, math.MaxUint16)
 }

@@ -106,12 +106,23 @@ func (rec *Recorder) start() {
 	rec.played = false
 	rec.playTime = playTime{countedTo: r.Now()}
 	rec.nextChunk()
-	r.Recap(func(frame *history.Frame) {
-		if rec.recording != nil {
-			rec.encoder.frame(frame)
-			rec.handOverIfFull()
+	r.Recap(rec.addFrame, rec.announced)
+}
+
+// addFrame records a frame, after the changes that lead to it.
+func (rec *Recorder) addFrame(frame *history.Frame) {
+	for i := 0; i < len(frame.Changes) && rec.recording != nil; i++ {
+		state := frame.Changes[i].Entity
+		if frame.Changes[i].SeenBy != sim.SeenByEveryone { // so its Since is that of an earlier change
+			state.Since = max(state.Since, frame.Tick)
 		}
-	}, rec.announced)
+		rec.encoder.entity(&state)
+		rec.handOverIfFull()
+	}
+	if rec.recording != nil {
+		rec.encoder.frame(frame)
+		rec.handOverIfFull()
+	}
 }
 
 // finish ends the recording, if one is running.
@@ -159,9 +170,10 @@ func (rec *Recorder) published(frame *history.Frame) {
 		rec.start() // whose recap has this frame
 		return
 	}
-	rec.encoder.frame(frame)
+	rec.addFrame(frame)
 	rec.countPlayTime(frame.Tick)
 	switch {
+	case rec.recording == nil: // the disk is too far behind
 	case current.failed.Load():
 		rec.abandon(nil)
 	case rec.room.Everyone().Len() == 0 && frame.Tick-rec.lastLeft >= rec.room.Rate().Ticks(emptyRoomDelay):

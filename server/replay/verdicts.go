@@ -2,6 +2,7 @@ package replay
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
@@ -14,6 +15,9 @@ import (
 
 // rttStep is what a verdict's round-trip time is a multiple of.
 const rttStep = 100 * time.Microsecond
+
+// maxEntityWounds is more than a shot can cause, even if the rules replace entities while its bullets fly.
+const maxEntityWounds = 4 * sim.MaxEntities
 
 // verdictCodec codes the verdicts of one chunk. When it reads, it checks every index
 // against the game, so that no use of a verdict can go out of range.
@@ -33,7 +37,8 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	isClaim := v.Claim != nil
 	cameraIsOrigin := v.Camera == v.Origin
 	enclosed := v.Enclosing != (sim.PropSet{})
-	c.flags(&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled)
+	withEntities := len(v.Entities) > 0 || len(v.EntityWounds) > 0
+	c.flags(&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled, &withEntities)
 	vc.request(c, v)
 	if enclosed {
 		for i := range v.Enclosing {
@@ -42,6 +47,9 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	}
 	c.views(v)
 	c.line(v, cameraIsOrigin)
+	if withEntities {
+		vc.entities(c, v)
+	}
 	vc.bullets(c, v)
 	listLength(c, &v.Wounds, 4*sim.MaxBodies)
 	for i := range v.Wounds {
@@ -112,7 +120,49 @@ func (vc *verdictCodec) wound(c *codec, w *verdict.Wound) {
 	vc.part(c, &w.Kind, &w.Hitbox)
 	upTo(c, &w.Result, weapons.Deferred)
 	upTo(c, &w.Damage, math.MaxInt32)
-	c.flags(&w.Fatal, &w.Own)
+	armoured := w.Absorbed > 0
+	c.flags(&w.Fatal, &w.Own, &armoured)
+	if armoured {
+		upTo(c, &w.Absorbed, w.Damage)
+	}
+}
+
+// entities codes the entities that a shot met, and what it did to those and others.
+func (vc *verdictCodec) entities(c *codec, v *verdict.Verdict) {
+	listLength(c, &v.Entities, weapons.MaxPellets)
+	for i := range v.Entities {
+		c.entity(&v.Entities[i], v.Tick, vc.game)
+		c.require(v.Entities[i].Tangible())
+	}
+	listLength(c, &v.EntityWounds, maxEntityWounds)
+	for i := range v.EntityWounds {
+		w := &v.EntityWounds[i]
+		c.entityID(&w.Entity)
+		uint8Value(c, &w.Kind)
+		c.require(int(w.Kind) < len(vc.game.Entities))
+		upTo(c, &w.Damage, math.MaxInt32)
+		c.flags(&w.Broken)
+	}
+}
+
+// obstacle codes what a bullet ended in, if that was no body: 0 for the level or nothing,
+// then a number for each cover, and then one for each of the verdict's entities.
+func (vc *verdictCodec) obstacle(c *codec, v *verdict.Verdict, b *verdict.Bullet) {
+	covers := len(vc.game.Physics.Covers)
+	n := int(b.Cover)
+	if b.Entity != sim.NoEntity {
+		n = covers + 1 + slices.IndexFunc(v.Entities, func(e sim.Entity) bool { return e.ID == b.Entity })
+	}
+	upTo(c, &n, covers+len(v.Entities))
+	switch {
+	case !c.reading || c.failed:
+	case n <= covers:
+		b.Cover = uint8(n)
+	default:
+		met := &v.Entities[n-covers-1]
+		b.Entity = met.ID
+		b.EntityKind = met.Kind
+	}
 }
 
 func (c *codec) claim(claim *verdict.Claim) {
@@ -141,7 +191,7 @@ func (vc *verdictCodec) bullets(c *codec, v *verdict.Verdict) {
 			upTo(c, &b.Body, sim.MaxBodies-1)
 			uint8Value(c, &b.Hitbox)
 		} else {
-			upTo(c, &b.Cover, uint8(len(vc.game.Physics.Covers)))
+			vc.obstacle(c, v, b)
 		}
 		if b.Met != weapons.Hit && c.reading {
 			b.Body = sim.Nobody

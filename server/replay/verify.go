@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -32,13 +33,16 @@ type Mismatch struct {
 	Problem string `json:"problem"`
 }
 
-const maxMismatches = 20
+const (
+	maxMismatches = 20
+	maxWaiting    = 4 * maxChunkItems // verdicts between two frames
+)
 
 // Verify traces every hitscan shot again, from its recorded origin and true direction,
-// against the recorded level and poses. Each bullet must end in the same thing at the
+// against the recorded level, poses and entities. Each bullet must end in the same thing at the
 // same distance, and the shot must pass the same body by the same gap.
 //
-// It flies every projectile again too. That must end on its path, and if its target was gone
+// It flies every projectile again too. That must end on its path and pass through nothing solid, and if its target was gone
 // before it arrived, the frames must agree on when, and the path on how far off it was.
 func (f *File) Verify() (Verification, error) {
 	result := Verification{First: []Mismatch{}, Revision: f.Revision, OtherRevision: f.Revision != sim.Revision}
@@ -46,7 +50,10 @@ func (f *File) Verify() (Verification, error) {
 	if err != nil {
 		return result, err
 	}
-	flights := flightCheck{header: &f.Header, tracer: tracer}
+	l, _ := f.Level() // the tracer has it
+	scenery := newScenery(&f.Header, l)
+	flights := flightCheck{header: &f.Header, tracer: tracer, scenery: scenery}
+	var waiting []*verdict.Verdict // for the frame that has the changes of their tick
 	for c, err := range f.Chunks(0) {
 		if err != nil {
 			return result, err
@@ -54,9 +61,17 @@ func (f *File) Verify() (Verification, error) {
 		for i := range c.Frames {
 			flights.frame(&c.Frames[i])
 		}
+		scenery.addChunk(c)
 		for i := range c.Verdicts {
-			result.add(&c.Verdicts[i], &flights)
+			waiting = append(waiting, &c.Verdicts[i])
 		}
+		for len(waiting) > 0 && (waiting[0].Tick <= scenery.known || len(waiting) > maxWaiting) {
+			result.add(waiting[0], &flights)
+			waiting = waiting[1:]
+		}
+	}
+	for _, v := range waiting {
+		result.add(v, &flights)
 	}
 	return result, nil
 }
@@ -73,7 +88,7 @@ func (r *Verification) add(v *verdict.Verdict, flights *flightCheck) {
 	case len(v.Bullets) == 0:
 	case h.Game.Weapons[v.Weapon].Hitscan():
 		r.Traced++
-		problem = h.retrace(flights.tracer, v)
+		problem = h.retrace(flights.tracer, v, flights.scenery)
 	default:
 		r.Flown++
 		problem = flights.verify(v)
@@ -97,18 +112,24 @@ func (f *File) tracer() (*ballistics.Tracer, error) {
 	return tracer, nil
 }
 
-// Props returns the moving cover as a verdict's shot met it.
-func (h *Header) Props(v *verdict.Verdict) (props ballistics.Props) {
+// Props returns the moving cover and the entities as a hitscan shot met them. entities is
+// from [File.Entities], or nil to leave them out.
+func (h *Header) Props(v *verdict.Verdict, entities *sim.Entities) (props ballistics.Props) {
 	if !h.Legacy {
-		props.SetAsSeen(ballistics.PropSource{Physics: &h.Game.Physics, Rate: h.Game.TickRate}, v.Used, v.Riding, v.Fired-sim.OneTick)
+		source := ballistics.PropSource{Physics: &h.Game.Physics, Rate: h.Game.TickRate, Entities: entities}
+		props.SetAsSeen(source, v.Used, v.Riding, v.Fired-sim.OneTick)
 		props.Except = v.Enclosing
 	}
 	return props
 }
 
 // retrace returns how a shot differs from its record, or else nothing.
-func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict) (problem string) {
-	scene := &ballistics.Scene{Bodies: v.Bodies, Props: h.Props(v)}
+func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict, scenery *scenery) (problem string) {
+	if problem := scenery.checkMet(v); problem != "" {
+		return problem
+	}
+	scene := &ballistics.Scene{Bodies: v.Bodies, Props: h.Props(v, scenery.metByHitscan(v))}
+	var reached []ballistics.EntityHit
 	spec := &h.Game.Weapons[v.Weapon]
 	for i, recorded := range v.Bullets {
 		ray := geom.Ray{Origin: v.Origin, Dir: recorded.Aim.Dir()}
@@ -117,6 +138,14 @@ func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict) (problem
 		traced.SetEnd(&outcome, scene)
 		if traced != recorded {
 			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, describeEnd(recorded), describeEnd(traced))
+		}
+		reached = append(reached, outcome.EntityHits...)
+	}
+	for _, w := range v.EntityWounds {
+		// At the present, a blast may have reached an entity that the scene leaves out.
+		unsure := !v.Blended && spec.Splash.Radius > 0
+		if !unsure && !slices.ContainsFunc(reached, func(hit ballistics.EntityHit) bool { return hit.Entity == w.Entity }) {
+			return fmt.Sprintf("it was recorded as damaging entity %d, and now does not", w.Entity)
 		}
 	}
 	finder := verdict.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
@@ -136,6 +165,9 @@ func describeEnd(b verdict.Bullet) string {
 		place = fmt.Sprintf("hitbox %d of body %d", b.Hitbox, b.Body)
 	case weapons.Wall:
 		place = "the level or cover"
+		if b.Entity != sim.NoEntity {
+			place = fmt.Sprint("entity ", b.Entity)
+		}
 	}
 	return fmt.Sprintf("in %s after %v m", place, float32(b.Distance))
 }

@@ -14,10 +14,11 @@ import (
 
 // flightCheck checks the verdicts of projectiles against the frames before them.
 type flightCheck struct {
-	header *Header
-	tracer *ballistics.Tracer
-	stints [sim.MaxBodies][]seenStint // oldest first
-	path   verdict.Path
+	header  *Header
+	tracer  *ballistics.Tracer
+	scenery *scenery
+	stints  [sim.MaxBodies][]seenStint // oldest first
+	path    verdict.Path
 }
 
 // seenStint is the first and the last frame in which a body lived in one stint.
@@ -46,6 +47,9 @@ func (c *flightCheck) frame(f *history.Frame) {
 
 // verify returns how a shot of projectiles differs from its record, or else nothing.
 func (c *flightCheck) verify(v *verdict.Verdict) (problem string) {
+	if problem := c.scenery.checkMet(v); problem != "" {
+		return problem
+	}
 	game := &c.header.Game
 	for i := range v.Bullets {
 		b := &v.Bullets[i]
@@ -53,6 +57,9 @@ func (c *flightCheck) verify(v *verdict.Verdict) (problem string) {
 		lastStep := geom.Segment{A: c.path[max(len(c.path)-2, 0)].Pos, B: c.path[len(c.path)-1].Pos}
 		if off := lastStep.Nearest(b.End).Dist(b.End); !isRounding(off, b.End.Len()) {
 			return fmt.Sprintf("bullet %d was recorded as ending %v m from where it now flies", i, float32(off))
+		}
+		if problem := c.scenery.checkFlight(c.tracer, v, b); problem != "" {
+			return fmt.Sprintf("bullet %d %s", i, problem)
 		}
 		if i != int(v.Target.Bullet) || v.Target.Relation != verdict.Unreached || v.TargetBody() == nil {
 			continue

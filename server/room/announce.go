@@ -23,7 +23,8 @@ func (a Announcement) Event() message.Event {
 
 // Recap tells one who starts to watch now what it has missed, as Published and
 // Announced would: the frames that a shot can still be judged against, and then the
-// roster, the judge and the state. The first frame has every entity among its changes.
+// roster, the judge and the state. The first frame has every entity among its changes,
+// with the fields that players may not see.
 func (r *Room) Recap(published func(*history.Frame), announced func(Announcement)) {
 	m := r.match
 	first := true
@@ -46,12 +47,19 @@ func (r *Room) Recap(published func(*history.Frame), announced func(Announcement
 	}
 }
 
-// withEveryEntity returns a frame whose changes are all the entities of its tick. table may be nil.
+// withEveryEntity returns a frame whose changes are all the entities of its tick, and
+// then those of its own that begin after that. table may be nil.
 func withEveryEntity(frame history.Frame, table *sim.Entities) *history.Frame {
+	own := frame.Changes
 	frame.Changes = nil
 	for slot := 0; table != nil && slot < table.Slots(); slot++ {
 		if e := table.At(slot, frame.Tick); e != nil {
 			frame.Changes = append(frame.Changes, history.Change{Entity: *e})
+		}
+	}
+	for _, change := range own {
+		if change.Since > frame.Tick {
+			frame.Changes = append(frame.Changes, change)
 		}
 	}
 	return &frame

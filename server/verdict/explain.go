@@ -55,11 +55,17 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 	}
 	for _, w := range v.Wounds {
 		part := ballistics.Part(game.Kinds, w.Kind, w.Hitbox)
-		e.Wounds = append(e.Wounds, woundJSON{Victim: w.Victim, Part: part, Result: w.Result.String(), Damage: w.Damage, Fatal: w.Fatal})
+		e.Wounds = append(e.Wounds, woundJSON{
+			Victim: w.Victim, Part: part, Result: w.Result.String(), Damage: w.Damage, Absorbed: w.Absorbed, Fatal: w.Fatal,
+		})
 	}
 	for _, w := range v.EntityWounds {
 		hit := entityJSON{ID: w.Entity, Kind: game.Entities[w.Kind].Name}
 		e.EntityWounds = append(e.EntityWounds, entityWoundJSON{entityJSON: hit, Damage: w.Damage, Broken: w.Broken})
+	}
+	for i := range v.Entities {
+		met := &v.Entities[i]
+		e.Entities = append(e.Entities, ExplainEntity(met, met.Path.At(v.MetAt(met.ID, game)), game))
 	}
 	for i := range v.Bodies {
 		e.Poses = append(e.Poses, poseOf(&v.Bodies[i], game))
@@ -155,13 +161,14 @@ type Explanation struct {
 	Recoil float64 `json:"recoil_deg"`
 	Jammed bool    `json:"jammed"`
 
-	Bullets      []bulletJSON      `json:"bullets"`
-	Target       *targetJSON       `json:"target,omitempty"`
-	Damage       int               `json:"damage"`
-	Wounds       []woundJSON       `json:"wounds"`
-	EntityWounds []entityWoundJSON `json:"entity_wounds,omitempty"`
-	Poses        []poseJSON        `json:"poses"`
-	Claim        *claimJSON        `json:"claim,omitempty"`
+	Bullets      []bulletJSON        `json:"bullets"`
+	Target       *targetJSON         `json:"target,omitempty"`
+	Damage       int                 `json:"damage"`
+	Wounds       []woundJSON         `json:"wounds"`
+	EntityWounds []entityWoundJSON   `json:"entity_wounds,omitempty"`
+	Poses        []poseJSON          `json:"poses"`
+	Entities     []EntityExplanation `json:"entities,omitempty"`
+	Claim        *claimJSON          `json:"claim,omitempty"`
 }
 
 func durationMS(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
@@ -214,11 +221,12 @@ type targetJSON struct {
 }
 
 type woundJSON struct {
-	Victim Player `json:"victim"`
-	Part   string `json:"part"`
-	Result string `json:"result"`
-	Damage int    `json:"damage"`
-	Fatal  bool   `json:"fatal"`
+	Victim   Player `json:"victim"`
+	Part     string `json:"part"`
+	Result   string `json:"result"`
+	Damage   int    `json:"damage"`
+	Absorbed int    `json:"absorbed,omitempty"`
+	Fatal    bool   `json:"fatal"`
 }
 
 type poseJSON struct {

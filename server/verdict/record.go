@@ -48,12 +48,14 @@ func (p *Pool) Begin(shooter Player, tracer *ballistics.Tracer, shooters int) *R
 	rec := p.spare[len(p.spare)-1]
 	p.spare = p.spare[:len(p.spare)-1]
 	entityWounds := rec.EntityWounds[:0]
+	entities := rec.Entities[:0]
 	*rec = Record{
 		Verdict: Verdict{Shooter: shooter, Weapon: UnknownWeapon, Bullets: rec.Bullets[:0], Wounds: rec.Wounds[:0], Bodies: rec.poses},
 		Finder:  TargetFinder{Tracer: tracer, Shooter: shooter},
 		poses:   rec.poses,
 	}
 	rec.EntityWounds = entityWounds
+	rec.Entities = entities
 	return rec
 }
 
@@ -93,6 +95,14 @@ func partOf[T any](all []T, i, size int) []T { return all[i*size : i*size : (i+1
 func (rec *Record) KeepPose(body *history.Body) {
 	if !slices.ContainsFunc(rec.Bodies, func(b history.Body) bool { return b.ID == body.ID }) {
 		rec.Bodies = append(rec.Bodies, *body)
+	}
+}
+
+// keepEntity keeps the state that a scene has of an entity, unless that is NoEntity or is kept already.
+func (rec *Record) keepEntity(id sim.EntityID, scene *ballistics.Scene) {
+	if id != sim.NoEntity && rec.Entity(id) == nil {
+		met, _ := scene.Entities.At(id.Slot())
+		rec.Entities = append(rec.Entities, *met)
 	}
 }
 
@@ -139,6 +149,7 @@ func (rec *Record) AddWound(wound Wound) {
 	for i := range rec.Wounds {
 		if same := &rec.Wounds[i]; same.Victim.Body == wound.Victim.Body && same.Result == wound.Result {
 			same.Damage = min(same.Damage, weapons.Fatal-wound.Damage) + wound.Damage
+			same.Absorbed += wound.Absorbed
 			same.Fatal = same.Fatal || wound.Fatal
 			return
 		}
@@ -169,6 +180,8 @@ func (rec *Record) FindHitscanTarget(reach float64, scene *ballistics.Scene, at 
 	for i := range rec.Bullets {
 		if b := &rec.Bullets[i]; b.Met == weapons.Hit {
 			rec.KeepPose(scene.Body(b.Body))
+		} else {
+			rec.keepEntity(b.Entity, scene)
 		}
 	}
 }
@@ -192,6 +205,7 @@ func (rec *Record) EndProjectile(index int, outcome *ballistics.Outcome, scene *
 		rec.Finder.Meet(index, b, scene, at)
 		rec.KeepPose(scene.Body(b.Body))
 	case b.Met == weapons.Wall:
+		rec.keepEntity(b.Entity, scene)
 		rec.Finder.PassEnclosed(index, b, outcome.Ray.Dir, scene, at)
 		rec.Finder.LookBehind(index, geom.Ray{Origin: b.End, Dir: outcome.Ray.Dir}, shieldDepth, scene, at)
 	}
@@ -209,6 +223,7 @@ func (rec *Record) SetClaim(shot *Verdict, outcome message.Outcome) {
 		rec.Wounds = own.Wounds
 		rec.EntityWounds = own.EntityWounds
 		rec.Bodies = own.Bodies
+		rec.Entities = own.Entities
 		rec.Stalled = rec.Stalled || own.Stalled
 	}
 	rec.Claim = &rec.claim

@@ -163,12 +163,19 @@ func (s sentence) wounds() string {
 		case w.Damage >= weapons.Fatal:
 			told = append(told, fmt.Sprintf("hit %s fatally", place))
 		case w.Fatal:
-			told = append(told, fmt.Sprintf("hit %s for %d, a kill", place, w.Damage))
+			told = append(told, fmt.Sprintf("hit %s for %d%s, a kill", place, w.Damage, armourShare(w)))
 		default:
-			told = append(told, fmt.Sprintf("hit %s for %d", place, w.Damage))
+			told = append(told, fmt.Sprintf("hit %s for %d%s", place, w.Damage, armourShare(w)))
 		}
 	}
 	return strings.Join(told, ", and ")
+}
+
+func armourShare(w Wound) string {
+	if w.Absorbed == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (armour absorbed %d)", w.Absorbed)
 }
 
 func (s sentence) entityWounds() string {

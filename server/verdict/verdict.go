@@ -64,6 +64,9 @@ type Verdict struct {
 	// the target and of the bodies that a bullet met.
 	Bodies  []history.Body
 	Blended bool
+	// Entities are those that its bullets ended in, as they were just before. They have every
+	// field, whoever may see it.
+	Entities []sim.Entity
 
 	Claim *Claim // nil for a shot
 }
@@ -103,10 +106,11 @@ type Wound struct {
 	Hitbox uint8 // that took the most; weapons.NoHitbox for the body as a whole
 	// Result is Hit, Gone or Spared, or Deferred for damage that the server worked
 	// out and left to claims.
-	Result weapons.Result
-	Damage int
-	Fatal  bool
-	Own    bool // the victim is the shooter, and not one who has since got its body's id
+	Result   weapons.Result
+	Damage   int // armour's share included
+	Absorbed int // by armour
+	Fatal    bool
+	Own      bool // the victim is the shooter, and not one who has since got its body's id
 }
 
 // EntityWound is the damage that a shot did to one entity.
@@ -228,6 +232,7 @@ func (v *Verdict) Set(other *Verdict) {
 	v.Bullets = append(was.Bullets[:0], v.Bullets...)
 	v.Wounds = append(was.Wounds[:0], v.Wounds...)
 	v.EntityWounds = append(was.EntityWounds[:0], v.EntityWounds...)
+	v.Entities = append(was.Entities[:0], v.Entities...)
 	v.Bodies = append(was.Bodies[:0], v.Bodies...)
 	if other.Claim != nil {
 		v.Claim = was.Claim

@@ -13,6 +13,58 @@ export interface Match {
   /** When the server stood still, in seconds. */
   stalls: { from: number; to: number }[];
   game: Pick<Game, "name" | "view" | "tickRate"> & BodySpecs;
+  /** The runs of triangles that `api.level` gives, in order. */
+  meshes: Mesh[];
+  entityKinds: EntityKind[];
+}
+
+export interface Blocks {
+  bodies: boolean;
+  shots: boolean;
+  sight: boolean;
+}
+
+/** The triangles of the level, or of one of its parts, that block the same things. */
+export interface Mesh {
+  /** 0 for the level itself. */
+  part: number;
+  blocks: Blocks;
+  surfaces: string[];
+  triangles: number;
+}
+
+export interface EntityKind {
+  name: string;
+  box: Box;
+  blocks: Blocks;
+}
+
+export interface Entity {
+  id: number;
+  kind: number;
+  /** The part of the level that is its shape, or 0 for its kind's box. */
+  part: number;
+  position: Vec3;
+  yaw: number;
+  team: number;
+  active: boolean;
+  /** It blocks what its kind does. */
+  tangible: boolean;
+}
+
+/** An entity that a shot ended in or damaged, as it was just before. */
+export interface StruckEntity {
+  id: number;
+  name: string;
+  team: number;
+  owner?: number;
+  health: number;
+  maxHealth: number;
+  /** A bullet ended in it. Otherwise only a blast reached it. */
+  met: boolean;
+  damage: number;
+  broken: boolean;
+  fields: { name: string; value: string | number | boolean | null; seen_by: "everyone" | "team" | "owner" | "nobody" }[];
 }
 
 export type Body = DrawnBody["body"] & { name: string; team: number; health: number; eye: Vec3; hitboxes: Hitbox[] };
@@ -21,6 +73,7 @@ export interface Scene {
   seconds: number;
   bodies: Body[];
   covers: Box[];
+  entities: Entity[];
   /** The paths that bullets took, and the lines that shooters aimed along. */
   trails: Vec3[][];
   aims: Vec3[][];
@@ -53,6 +106,7 @@ export interface Verdict {
   recoil_deg: number;
   bullets: { spread_deg: number; distance_m: number }[];
   target?: { body: number; relation: Relation; part: string; bullet: number; gap_m: number };
+  wounds: { victim: { body: number; name: string }; damage: number; absorbed?: number }[];
   claim?: { shadow: string };
 }
 
@@ -78,6 +132,7 @@ export interface Shot {
   /** The paths that projectiles took after their target was gone. The scene has them up to then. */
   onward: Vec3[][];
   blasts: { centre: Vec3; radius: number }[];
+  struck: StruckEntity[];
   claimed: Vec3 | null;
   camera: Vec3;
   aim: Aim;

@@ -16,7 +16,7 @@ export class Inspector {
   #steps = Promise.resolve();
 
   constructor(match: Match, triangles: Float32Array) {
-    this.viewer = new Viewer(match.game, triangles);
+    this.viewer = new Viewer(match, triangles);
     this.timeline = new Timeline(match, (at) => this.#go({ at }));
     this.#list = new ShotList(match.players, (number) => this.open(number));
   }

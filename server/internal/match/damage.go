@@ -38,9 +38,10 @@ type hit struct {
 
 // applied is what came of some hits.
 type applied struct {
-	result weapons.Result
-	damage int
-	fatal  bool
+	result   weapons.Result
+	damage   int
+	absorbed int // of that, by armour
+	fatal    bool
 }
 
 // collectHits adds the hits of a bullet, in the scene of a moment, to m.scratch.hits. Those on one body add up.
@@ -125,7 +126,7 @@ func (m *Match) hurt(from source, h hit) applied {
 			if !fatal {
 				h.absorbed = m.kindOf(h.victim).Absorbed(h.amount, m.units[h.victim].Armour)
 			}
-			return applied{result: weapons.Hit, damage: h.amount, fatal: m.takeHealth(from, &h, friendly)}
+			return applied{result: weapons.Hit, damage: h.amount, absorbed: h.absorbed, fatal: m.takeHealth(from, &h, friendly)}
 		}
 	}
 	return applied{result: weapons.Spared}

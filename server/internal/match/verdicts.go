@@ -65,12 +65,13 @@ func (m *Match) noteWound(rec *verdict.Record, h *hit, done applied) {
 		return
 	}
 	rec.AddWound(verdict.Wound{
-		Victim: m.who(h.victim, h.at),
-		Kind:   h.kind,
-		Hitbox: h.hitbox,
-		Result: done.result,
-		Damage: done.damage,
-		Fatal:  done.fatal,
+		Victim:   m.who(h.victim, h.at),
+		Kind:     h.kind,
+		Hitbox:   h.hitbox,
+		Result:   done.result,
+		Damage:   done.damage,
+		Absorbed: done.absorbed,
+		Fatal:    done.fatal,
 	})
 }
 

@@ -2,6 +2,7 @@ import { createElement, element, setText } from "../../playground/hud/dom.js";
 import { formatMetres } from "../../playground/hud/units.js";
 import type { Shot, Verdict, View } from "../api.js";
 import { drawDiagrams } from "./diagrams.js";
+import { showStruck } from "./struck.js";
 import { formatTime } from "./timeline.js";
 
 let shown: Shot | null = null;
@@ -24,6 +25,7 @@ export function showDetails(shot: Shot | null): void {
   element("smeared").hidden = !poses?.smeared;
   drawDiagrams(shot);
 
+  showStruck(shot.struck);
   element("facts").replaceChildren(...listFacts(verdict, related));
 }
 
@@ -62,7 +64,11 @@ function listFacts(verdict: Verdict, related: number[]): HTMLElement[] {
     spread: bullet && degrees(bullet.spread_deg),
     "shadow judge": verdict.claim?.shadow,
   };
+  const armoured = verdict.wounds.flatMap(({ victim, damage, absorbed }) =>
+    absorbed ? `${absorbed} of ${damage} to ${victim.name}` : [],
+  );
   const wide = {
+    "armour absorbed": armoured.join(", "),
     "view asked": verdict.view_asked && ticks(verdict.view_asked),
     "view used": verdict.view_used && ticks(verdict.view_used),
     "of the same shot": links[0] && createElement("span", "", ...links),

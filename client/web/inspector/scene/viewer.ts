@@ -6,9 +6,12 @@ import { Renderer } from "../../playground/scene/renderer.js";
 import { toScene } from "../../playground/scene/space.js";
 import type { Body, Match, Scene, Shot } from "../api.js";
 import { coalesced, nextFrame } from "../jobs.js";
+import { showSurfaceKey } from "../panels/surfacekey.js";
 import { CameraControls, FOV } from "./camera.js";
 import { caption } from "./caption.js";
+import { Entities } from "./entities.js";
 import { Overlay } from "./overlay.js";
+import { isSolid, Surfaces, splitMeshes } from "./surfaces.js";
 import { showTags } from "./tags.js";
 import { fovFor, shooterViewpoint, type Viewpoint, viewpointOf } from "./viewpoints.js";
 
@@ -26,6 +29,9 @@ export class Viewer {
   readonly controls: CameraControls;
   readonly #renderer = new Renderer(element("view", HTMLCanvasElement));
   readonly #level: Level;
+  readonly game: Match["game"];
+  readonly #surfaces: Surfaces;
+  readonly #entities: Entities;
   readonly #bodies: Bodies;
   readonly #overlay = new Overlay();
   readonly #redraw = coalesced(() => nextFrame().then(() => this.#draw()));
@@ -36,18 +42,23 @@ export class Viewer {
   #followed: Shot | null = null;
   #playing = false;
 
-  constructor(
-    readonly game: Match["game"],
-    triangles: Float32Array,
-  ) {
+  constructor({ game, meshes, entityKinds }: Match, triangles: Float32Array) {
+    const pieces = splitMeshes(meshes, triangles);
+    const ofLevel = pieces.filter(({ part }) => part === 0);
+    const seeThrough = ofLevel.filter(({ blocks }) => !isSolid(blocks));
+    this.game = game;
+    this.#surfaces = new Surfaces(seeThrough);
+    this.#entities = new Entities(entityKinds, pieces);
+    showSurfaceKey(meshes);
+
     const { scene, camera, canvas } = this.#renderer;
-    this.#level = new Level(triangles);
+    this.#level = new Level(ofLevel.find(({ blocks }) => isSolid(blocks))?.corners ?? new Float32Array());
     this.#bodies = new Bodies(game);
     this.#camera = game.view === "top-down" ? "free" : "shooter";
     this.controls = new CameraControls(camera, canvas, this.#redraw);
 
     camera.far = Math.max(camera.far, 6 * this.#level.bounds.radius);
-    scene.add(this.#level, this.#bodies, this.#overlay);
+    scene.add(this.#level, this.#surfaces, this.#entities, this.#bodies, this.#overlay);
     this.#renderer.fit(this.#level.bounds);
     this.controls.fitSphere(this.#level.bounds);
     for (const name of CAMERAS) element(`camera-${name}`).addEventListener("click", () => this.choose(name));
@@ -90,6 +101,7 @@ export class Viewer {
     this.#scene = scene;
     const livingHitboxes = scene.bodies.filter(({ health }) => health > 0).flatMap(({ hitboxes }) => hitboxes);
     this.#level.setCovers(scene.covers, livingHitboxes);
+    this.#entities.show(scene.entities, this.#shot?.struck ?? []);
     this.#overlay.show(scene, this.#shot);
     this.#redraw();
   }
@@ -113,10 +125,12 @@ export class Viewer {
     const cutsRoofs = !viewpoint && this.game.view === "top-down";
     this.#bodies.update(drawnBodies, 0);
     this.#overlay.target.visible = !hidden || hidden.id !== shot?.verdict.target?.body;
-    this.#level.cutAbove(cutsRoofs ? this.controls.pivot.y + HEADROOM : UNCUT);
+    const ceiling = cutsRoofs ? this.controls.pivot.y + HEADROOM : UNCUT;
+    this.#level.cutAbove(ceiling);
+    this.#surfaces.cutAbove(ceiling);
     this.#renderer.draw(this.#playing ? undefined : Math.min(devicePixelRatio, 2));
 
-    showTags(drawnBodies, this.#renderer.camera, [shooterId, victimId]);
+    showTags(drawnBodies, this.#entities.labels(this.#renderer.camera.position), this.#renderer.camera, [shooterId, victimId]);
     element("crosshair").hidden = !viewpoint || viewpoint.turned > 0;
     for (const name of CAMERAS) element(`camera-${name}`).ariaPressed = String(name === this.#camera);
     setText("caption", caption(this.#camera, viewedFrom, viewpoint && { ...viewpoint, fov: this.controls.fov }, shot));
