@@ -11,7 +11,8 @@ type Frame struct {
 	Tick    sim.Tick
 	Present sim.BodySet
 	Samples []Sample // indexed by BodyID; only those in Present mean anything
-	// Changes has the entities that have changed since the frame before, each as it is now.
+	// Changes has the states that entities have taken since the frame before: at most one a tick
+	// for each, the oldest first. They have every field, whoever may see it.
 	Changes []Change
 }
 

@@ -20,9 +20,10 @@ type entities struct {
 	count      int
 	firstFree  int // no slot below it is
 
-	changed  []int          // the slots that have changed since the last frame
-	attached []sim.EntityID // to a body or to another entity
-	waiting  []sim.EntityID // to respawn
+	changed  []int            // the slots that have changed since the last frame
+	replaced []history.Change // states that began and ended since then
+	attached []sim.EntityID   // to a body or to another entity
+	waiting  []sim.EntityID   // to respawn
 
 	hasDoors      bool
 	doorsOfVolume [][]int // the placements that each of the level's volumes opens
@@ -170,8 +171,11 @@ func (m *Match) change(e *sim.Entity) {
 }
 
 func (m *Match) store(e *sim.Entity, seenBy sim.Audience) {
-	m.Entities.Put(e)
 	extra := m.extra(e.ID)
+	if was := m.Entities.Latest(e.ID.Slot()); extra.changed && extra.seenBy == sim.SeenByEveryone && was.Since < e.Since {
+		m.entities.replaced = append(m.entities.replaced, history.Change{Entity: *was})
+	}
+	m.Entities.Put(e)
 	if !extra.changed {
 		extra.changed = true
 		extra.seenBy = seenBy
@@ -180,13 +184,15 @@ func (m *Match) store(e *sim.Entity, seenBy sim.Audience) {
 	extra.seenBy = min(extra.seenBy, seenBy)
 }
 
-// appendChanges appends the entities that have changed since it was last called.
+// appendChanges appends the states that entities have taken since it was last called.
 func (m *Match) appendChanges(dst []history.Change) []history.Change {
 	const usual = 4 // changes in a tick, so that history's frames seldom grow twice
 
 	if len(m.entities.changed) > 0 {
-		dst = slices.Grow(dst, max(len(m.entities.changed), usual))
+		dst = slices.Grow(dst, max(len(m.entities.replaced)+len(m.entities.changed), usual))
 	}
+	dst = append(dst, m.entities.replaced...)
+	m.entities.replaced = m.entities.replaced[:0]
 	for _, slot := range m.entities.changed {
 		extra := &m.entities.extras[slot]
 		dst = append(dst, history.Change{Entity: *m.Entities.Latest(slot), SeenBy: extra.seenBy})
