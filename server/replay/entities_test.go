@@ -21,9 +21,9 @@ func withCrates(t *testing.T, limit int64, test func(s *recordedRoom, crate sim.
 	cfg := gametest.Deathmatch()
 	floor := geom.Box{Min: geom.Vec3{X: -50, Y: -50, Z: -1}, Max: geom.Vec3{X: 50, Y: 50}}.Triangles()
 	var err error
-	cfg.Level, err = level.New(floor[:], []level.Spawn{{Pos: geom.Vec3{X: -20, Y: 20}}})
+	cfg.Level, err = level.New(floor[:], nil)
 	check(t, err)
-	cfg.Spawns = nil
+	cfg.Spawns = []level.Spawn{{Pos: geom.Vec3{X: -20, Y: 20}}}
 	rocket := weapontest.Rifle()
 	rocket.Name = "rocket"
 	rocket.Projectile = weapons.Projectile{Speed: 60, Lifetime: time.Second}

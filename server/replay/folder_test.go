@@ -116,12 +116,12 @@ func TestOnASmallDiskTheOldestMakeRoomAndTheMatchIsWhole(t *testing.T) {
 
 func TestAnEndlessMatchOnASmallDiskKeepsItsLatestPart(t *testing.T) {
 	withRecordedRoom(t, 0, func(s *recordedRoom) {
-		s.disk.change(func() { s.disk.size = 30_000 })
+		s.disk.change(func() { s.disk.size = 50_000 }) // two whole files fit, so two are left whenever it stops
 		s.startMatch()
-		s.run(400)
+		s.run(700)
 		files := s.files()
 		if len(files) < 2 || files[0].Start == 0 || files[len(files)-1].End != s.Now() {
-			t.Errorf("%d files are left", len(files))
+			t.Errorf("%d files are left, of %d bytes", len(files), bytesIn(s.folder.cfg.Dir))
 		}
 		s.wantLost(0, "because the disk is full")
 	})
