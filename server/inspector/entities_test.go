@@ -2,7 +2,6 @@ package inspector
 
 import (
 	"math"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -79,10 +78,6 @@ func recordRange(t *testing.T) *replay.File {
 	recorder.Close()
 	folder.Wait()
 	paths, _ := filepath.Glob(filepath.Join(dir, "*.hsr"))
-	if keep := os.Getenv("KEEP"); keep != "" {
-		raw, _ := os.ReadFile(paths[0])
-		must(os.WriteFile(keep, raw, 0o600))
-	}
 	return openFile(t, paths[0])
 }
 

@@ -6,10 +6,12 @@ const MOST_SHOWN = 12;
 
 /** Shows the entities that a shot ended in or damaged, with their fields as they were just before. */
 export function showStruck(struck: StruckEntity[]): void {
-  const shown = struck.slice(0, MOST_SHOWN).flatMap((entity) => [
-    createElement("h3", "", entity.name, " ", createElement("small", "", `entity ${entity.id} · ${outcome(entity)}`)),
-    createElement("dl", "", ...listFacts(entity)),
-  ]);
+  const shown = struck
+    .slice(0, MOST_SHOWN)
+    .flatMap((entity) => [
+      createElement("h3", "", entity.name, " ", createElement("small", "", `entity ${entity.id} · ${outcome(entity)}`)),
+      createElement("dl", "", ...listFacts(entity)),
+    ]);
   if (struck.length > MOST_SHOWN) shown.push(createElement("p", "note", `and ${struck.length - MOST_SHOWN} more`));
   element("struck").replaceChildren(...shown);
 }

@@ -63,7 +63,14 @@ export function faceMaterial(color: string, opacity: number): three.MeshLambertM
   const transparent = opacity < 1;
   // The offset keeps the edges in front of their faces.
   const offset = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
-  return new three.MeshLambertMaterial({ color, opacity, transparent, depthWrite: !transparent, side: three.DoubleSide, ...offset });
+  return new three.MeshLambertMaterial({
+    color,
+    opacity,
+    transparent,
+    depthWrite: !transparent,
+    side: three.DoubleSide,
+    ...offset,
+  });
 }
 
 /** The level's glass, clips, fences and decoration, with a colour for each set of things that is blocked. */
