@@ -1,5 +1,6 @@
-import type { Aim, Game, Input } from "@hindsight/client";
+import type { Aim, Arms, Game, InputChange } from "@hindsight/client";
 import { MathUtils, Vector2 } from "three";
+import { codesOf } from "./keys.js";
 
 const RADIANS_PER_PIXEL = 0.0022;
 const MAX_PITCH = 1.55;
@@ -14,6 +15,7 @@ export class InputDevices {
   #slot = 0;
   #shoulder = 1;
   #wheeledAt = 0;
+  #wheelSteps = 0;
   readonly #down = new Set<string>();
   // What went down since the last frame, even if it is up again.
   readonly #tapped = new Set<string>();
@@ -50,16 +52,13 @@ export class InputDevices {
     return this.#down.has(code) || this.#tapped.has(code);
   }
 
-  /** Returns this frame's input, for a loadout of so many slots. */
-  read(slots: number): Partial<Input> {
+  /** Returns this frame's input, for the arms of the last frame. */
+  read(arms: Arms | undefined): InputChange {
     const axis = (plus: string[], minus: string[]): number =>
       +plus.some((code) => this.isDown(code)) - +minus.some((code) => this.isDown(code));
-    for (let slot = 0; slot < slots; slot++) {
-      if (this.#tapped.has(`Digit${slot + 1}`)) this.#slot = slot;
-    }
+    if (arms) this.#chooseSlot(arms);
     if (this.#tapped.has("KeyQ")) this.#shoulder *= -1;
-    this.#slot = MathUtils.euclideanModulo(this.#slot, Math.max(slots, 1));
-    const { boom, view } = this.game;
+    const { boom, buttons, view } = this.game;
     const input = {
       ...this.aim,
       forward: axis(["KeyW", "ArrowUp"], ["KeyS", "ArrowDown"]),
@@ -69,11 +68,21 @@ export class InputDevices {
       crouch: this.isDown("KeyC"),
       sprint: this.isDown("ShiftLeft") || this.isDown("ShiftRight"),
       reload: this.isDown("KeyR"),
+      buttons: Object.fromEntries(buttons.map((name, i) => [name, codesOf(i).some((code) => this.isDown(code))])),
       slot: this.#slot,
       boom: view === "third" ? { ...boom, y: boom.y * this.#shoulder } : null,
     };
     this.#tapped.clear();
     return input;
+  }
+
+  /** Passes over empty slots, and lets go of one that has been emptied. */
+  #chooseSlot(arms: Arms): void {
+    const filled = arms.weapons.flatMap((weapon, slot) => (weapon === null ? [] : [slot]));
+    const wheeled = MathUtils.euclideanModulo(filled.indexOf(this.#slot) + this.#wheelSteps, filled.length);
+    const kept = filled.includes(this.#slot) ? filled[wheeled] : undefined;
+    this.#slot = filled.findLast((slot) => this.#tapped.has(`Digit${slot + 1}`)) ?? kept ?? arms.slot;
+    this.#wheelSteps = 0;
   }
 
   #press(code: string): void {
@@ -112,6 +121,6 @@ export class InputDevices {
   #wheel({ deltaY, timeStamp }: WheelEvent): void {
     if (timeStamp - this.#wheeledAt < WHEEL_PAUSE_MS) return;
     this.#wheeledAt = timeStamp;
-    this.#slot += Math.sign(deltaY);
+    this.#wheelSteps += Math.sign(deltaY);
   }
 }

@@ -1,22 +1,34 @@
 import type { Client, Frame } from "@hindsight/client";
+import { flagsIn, hasFlags } from "./ctf/flags.js";
+import { Objective } from "./ctf/objective.js";
+import { Abilities } from "./hud/abilities.js";
 import type { AdminPanel } from "./hud/adminpanel.js";
 import { Crosshair } from "./hud/crosshair.js";
 import { element, flash, setText } from "./hud/dom.js";
 import { NetGraph } from "./hud/graph.js";
+import { Guide } from "./hud/guide.js";
+import { showLabel } from "./hud/label.js";
 import { LastShot } from "./hud/lastshot.js";
 import { Match } from "./hud/match.js";
 import { showScores } from "./hud/scores.js";
+import { showPickupsTaken } from "./hud/taken.js";
 import { Vitals } from "./hud/vitals.js";
 import { InputDevices } from "./input.js";
 import type { Renderer } from "./scene/renderer.js";
 import { World } from "./world.js";
 
 const MAX_FRAME_SECONDS = 0.25;
+// Between searches for what the crosshair is on.
+const LABEL_SECONDS = 0.08;
 
 /** Plays a client on the page until it closes. */
 export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel): void {
   const lifetime = new AbortController();
-  const world = new World(client, renderer);
+  const level = client.level();
+  const world = new World(client, level, renderer);
+  const objective = hasFlags(client.game) ? new Objective(client) : null;
+  const guide = new Guide(client, level);
+  const abilities = new Abilities(client.game);
   const lastShot = new LastShot(client, world.ghosts);
   const match = new Match(client);
   const vitals = new Vitals(client.game);
@@ -27,10 +39,15 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
     KeyT: () => match.changeTeam(),
     KeyL: () => adminPanel.togglePreset(),
     KeyO: () => lastShot.toggle(),
+    KeyI: () => guide.toggle(),
     KeyH: () => element("help").toggleAttribute("hidden"),
   };
   const devices = new InputDevices(client.game, renderer.canvas, shortcuts, lifetime.signal);
   showScores(client);
+  showPickupsTaken(client);
+  element("hud").classList.toggle("ctf", !!objective);
+  element("waypoints").replaceChildren();
+  element("flags").hidden = true;
   adminPanel.attach(client);
   devices.capture();
   document.body.dataset.view = client.game.view;
@@ -50,6 +67,7 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
 
   let frame: Frame | null = null;
   let before = performance.now() / 1000;
+  let labelledAt = 0;
   const step = (): void => {
     if (client.closed) return;
     requestAnimationFrame(step);
@@ -60,14 +78,23 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
     element("scores").hidden = !devices.isDown("Tab") && client.state("phase") !== "over";
     document.body.classList.toggle("aiming", devices.aiming);
     if (frame && client.game.view === "top-down") devices.aim = world.playerCamera.aimUnder(devices.pointer, frame);
-    const input = devices.read(frame?.arms.ammo.length ?? 1);
+    const input = devices.read(frame?.arms);
     client.setInput(input);
     frame = client.frame();
     if (!frame) return;
 
     lastShot.update(time);
-    world.draw(frame, devices.aim, seconds);
-    crosshair.update(frame.self.health > 0 ? client.preview() : null, devices.pointer, renderer.camera);
+    const flags = objective ? flagsIn(client, frame) : [];
+    world.draw(frame, flags, devices.aim, seconds);
+    document.body.dataset.within = world.lookAroundCamera() ?? "";
+    const preview = frame.self.health > 0 ? client.preview() : null;
+    crosshair.update(preview, devices.pointer, renderer.camera);
+    if (time - labelledAt >= LABEL_SECONDS) {
+      labelledAt = time;
+      showLabel(client, preview && world.picker.pick(frame, preview, devices.pointer, renderer.camera));
+    }
+    objective?.update(flags, frame, renderer.camera);
+    abilities.update(frame);
     match.update(frame);
     vitals.update(frame);
     graph.update(time);

@@ -8,6 +8,10 @@ export function nameOf(client: Client, id: number): string {
   return client.game.kinds[client.newest(id)?.kind ?? -1]?.name ?? "an enemy";
 }
 
+export function sideOfTeam(client: Client, team: number): "ally" | "enemy" {
+  return team !== 0 && team === client.players.get(client.id)?.team ? "ally" : "enemy";
+}
+
 export function sideOf(client: Client, id: number): "ally" | "enemy" {
   const teamOf = (id: number): number => client.players.get(id)?.team ?? client.newest(id)?.team ?? 0;
   const teammate = teamOf(id) !== 0 && teamOf(id) === teamOf(client.id);

@@ -10,6 +10,8 @@ export interface ShotReport {
   origin?: Vec3;
   /** Where its projectile ended. A hitscan shot has none. */
   landing?: Vec3;
+  /** The entity that it met: the name of its kind, and where. */
+  entity?: { kind: string; point: Vec3 };
 }
 
 // A sentence says that a bullet missed a body only within this many metres, so one further off is not drawn.

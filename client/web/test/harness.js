@@ -151,6 +151,13 @@ export const refusal = (page, room, options = {}) =>
 
 export const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 
+/** Runs in a page. Without a GPU, drawing the scene can take so long that the server refuses every shot as late. */
+export function skipScene() {
+  for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
+    WebGL2RenderingContext.prototype[name] = () => {};
+  }
+}
+
 /** Opens pages that have the globals of player.js: in Node or, with LONG, in Chromium. `files` is as for `host`. */
 export async function players(t, count, files = {}) {
   const origin = await host(t, files);

@@ -2,7 +2,8 @@ import type { Client, Preview } from "@hindsight/client";
 import type { Camera, Vector2Like } from "three";
 import { nameOf, sideOf } from "../roster.js";
 import { toScene } from "../scene/space.js";
-import { element, flash, setText } from "./dom.js";
+import { plain } from "../words.js";
+import { element, flash, place, setText } from "./dom.js";
 
 /** The crosshair, with what it is on, whether the muzzle is blocked, and hit markers. */
 export class Crosshair {
@@ -11,9 +12,11 @@ export class Crosshair {
       if (victim === client.id) {
         flash(element("hurt"), 450);
       } else if (attacker === client.id) {
-        element("marker").classList.toggle("fatal", health === 0);
-        flash(element("marker"), health === 0 ? 700 : 350);
+        markHit("body", health);
       }
+    });
+    client.on("entityHit", ({ attacker, health }) => {
+      if (attacker === client.id) markHit("entity", health);
     });
   }
 
@@ -30,11 +33,19 @@ export class Crosshair {
       setText("target", "muzzle blocked");
     } else {
       crosshair.className = target === null ? "" : sideOf(this.client, target);
-      setText("target", target === null ? "" : nameOf(this.client, target));
+      setText("target", target === null ? "" : this.#describe(target));
     }
+  }
+
+  #describe(id: number): string {
+    const { states = [], slowed, stunned } = this.client.newest(id) ?? {};
+    return [nameOf(this.client, id), ...states.map(plain), slowed && "speed changed", stunned && "stunned"]
+      .filter(Boolean)
+      .join(" · ");
   }
 }
 
-function place(target: HTMLElement, { x, y }: Vector2Like): void {
-  target.style.translate = `${50 + 50 * x}vw ${50 - 50 * y}vh`;
+function markHit(what: "body" | "entity", healthLeft: number): void {
+  element("marker").className = healthLeft === 0 ? `${what} fatal` : what;
+  flash(element("marker"), healthLeft === 0 ? 700 : 350);
 }

@@ -30,3 +30,21 @@ export function flash(target: HTMLElement, milliseconds: number): void {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Sets a bar to a share of its length. */
+export function fill(id: string, share: number): void {
+  element(id).style.scale = `${Math.min(Math.max(share, 0), 1)} 1`;
+}
+
+/** Moves an element to a point that runs from -1 to 1 across the screen and up it. */
+export function place(target: HTMLElement, { x, y }: { x: number; y: number }): void {
+  target.style.translate = `${50 + 50 * x}vw ${50 - 50 * y}vh`;
+}
+
+/** Adds a line to a list for a while, and drops the oldest if there are then too many. */
+export function addLine(id: string, line: HTMLElement, most: number, milliseconds: number): void {
+  const list = element(id);
+  list.append(line);
+  if (list.childElementCount > most) list.firstElementChild?.remove();
+  setTimeout(() => line.remove(), milliseconds);
+}

@@ -3,6 +3,7 @@ import { Vector3 } from "three";
 import { drawCloseUp } from "../scene/closeup.js";
 import type { Ghosts, TargetPoses } from "../scene/targetposes.js";
 import { claimsToShow, hasHit, nearEvidence, type ShotReport } from "../shotreport.js";
+import { plain } from "../words.js";
 import { createElement, element, setText } from "./dom.js";
 import { formatMetres } from "./units.js";
 
@@ -22,6 +23,14 @@ function lengthen(step: TargetPoses, landing: Vec3, missed: boolean): TargetPose
   return { ...step, origin: along(-LINE_DRAWN), end: along(missed ? Math.min(distance(step.end, landing), LINE_DRAWN) : 0) };
 }
 
+/** Says how far off the body was that a shot met or passed, or else the entity that it met. */
+function describeRange(report: ShotReport): string {
+  const { origin, entity } = report;
+  const body = nearEvidence(report)?.rewound.position;
+  if (origin && entity && !hasHit(report)) return `${plain(entity.kind)} at ${distance(origin, entity.point).toFixed(0)} m`;
+  return origin && body ? `at ${distance(origin, body).toFixed(0)} m` : "";
+}
+
 /** Collects the server's verdicts on the client's shots, and shows the last: in a panel, and as ghosts in the world. */
 export class LastShot {
   readonly #reports = new Map<number, ShotReport>();
@@ -33,11 +42,14 @@ export class LastShot {
     readonly client: Client,
     readonly ghosts: Ghosts,
   ) {
-    client.on("verdict", ({ id, origin }) => {
+    client.on("verdict", ({ id, origin, entity, end }) => {
       this.#reportOf(id).origin = origin;
+      this.#noteEntity(id, entity, end);
     });
-    client.on("landing", ({ shooter, id, point }) => {
-      if (shooter === client.id) this.#reportOf(id).landing = point;
+    client.on("landing", ({ shooter, id, entity, point }) => {
+      if (shooter !== client.id) return;
+      this.#reportOf(id).landing = point;
+      this.#noteEntity(id, entity, point);
     });
     client.on("evidence", (evidence) => {
       this.#reportOf(evidence.id).evidence = evidence;
@@ -81,6 +93,11 @@ export class LastShot {
     return report;
   }
 
+  #noteEntity(shot: number, entity: number | null, point: Vec3): void {
+    const kind = this.client.entity(entity)?.kind;
+    if (kind) this.#reportOf(shot).entity = { kind, point };
+  }
+
   #show(): void {
     if (element("shot").hidden) return;
     this.#writeSentences(this.#shown);
@@ -101,7 +118,7 @@ export class LastShot {
   #writeKey(report: ShotReport): void {
     const evidence = nearEvidence(report);
     element("target-poses").hidden = !evidence;
-    setText("range", evidence && report.origin ? `at ${distance(report.origin, evidence.rewound.position).toFixed(0)} m` : "");
+    setText("range", describeRange(report));
     if (!evidence) return;
     const apart = ({ position }: Pose): string => formatMetres(distance(position, evidence.rewound.position));
     element("key-drawn").hidden = !evidence.drawn;

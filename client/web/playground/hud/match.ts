@@ -1,4 +1,5 @@
 import type { Client, Events, Frame } from "@hindsight/client";
+import { hasFlags } from "../ctf/flags.js";
 import { nameOf } from "../roster.js";
 import { element, setText } from "./dom.js";
 
@@ -49,6 +50,7 @@ export class Match {
 
   #banner(alive: boolean, left: number): [title: string, detail: string] {
     const rounds = this.client.state("score") !== "";
+    const outForRound = rounds && !hasFlags(this.client.game);
     switch (this.client.state("phase")) {
       case "lobby":
         return this.#ready() ? ["Ready", "Waiting for the others"] : ["Lobby", "Press Enter when ready, or T to change team"];
@@ -59,7 +61,7 @@ export class Match {
       case "over":
         return [this.#outcome || "Match over", `Next match in ${left}`];
       default:
-        return alive ? ["", ""] : [this.#death || "Watching", rounds ? "You play in the next round" : "Respawning"];
+        return alive ? ["", ""] : [this.#death || "Watching", outForRound ? "You play in the next round" : "Respawning"];
     }
   }
 

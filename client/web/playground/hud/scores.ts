@@ -1,6 +1,7 @@
 import type { Client } from "@hindsight/client";
 import { nameOf, sideOf } from "../roster.js";
-import { createElement, element } from "./dom.js";
+import { describeValue, plain } from "../words.js";
+import { addLine, createElement, element } from "./dom.js";
 
 const FEED_LINES = 5;
 const FEED_MS = 6000;
@@ -8,16 +9,21 @@ const FEED_MS = 6000;
 /** Keeps the scoreboard and the kill feed up to date for as long as a client lives. */
 export function showScores(client: Client): void {
   const rows = element("score-rows");
-  const feed = element("feed");
+  const specs = client.game.playerFields.filter(({ seenBy }) => seenBy !== "nobody");
+  const headings = ["Player", "Team", ...specs.map(({ name }) => plain(name)), "Kills", "Deaths"];
   const named = (tag: string, id: number): HTMLElement => createElement(tag, `name ${sideOf(client, id)}`, nameOf(client, id));
   rows.replaceChildren();
-  feed.replaceChildren();
+  element("feed").replaceChildren();
+  element("score-headings").replaceChildren(...headings.map((heading) => createElement("th", "", heading)));
 
   client.on("roster", ({ players }) => {
     const ranked = players.toSorted((a, b) => +a.spectator - +b.spectator || a.team - b.team || b.kills - a.kills);
     rows.replaceChildren(
-      ...ranked.map(({ id, team, spectator, kills, deaths }) => {
-        const cells = [spectator ? "watching" : team || "", kills, deaths].map((value) => createElement("td", "", String(value)));
+      ...ranked.map(({ id, team, spectator, kills, deaths, fields }) => {
+        const values = specs.map((spec) => describeValue(client, spec, fields[spec.name]));
+        const cells = [spectator ? "watching" : team || "", ...values, kills, deaths].map((value) =>
+          createElement("td", "", String(value)),
+        );
         return createElement("tr", id === client.id ? "own" : "", named("td", id), ...cells);
       }),
     );
@@ -29,8 +35,6 @@ export function showScores(client: Client): void {
     const weaponName = client.game.weapons[weapon ?? -1]?.name;
     if (weaponName) parts.push(createElement("span", "weapon", weaponName));
     const line = createElement("li", killer === client.id || victim === client.id ? "panel own" : "panel", ...parts);
-    feed.append(line);
-    if (feed.childElementCount > FEED_LINES) feed.firstElementChild?.remove();
-    setTimeout(() => line.remove(), FEED_MS);
+    addLine("feed", line, FEED_LINES, FEED_MS);
   });
 }

@@ -16,6 +16,8 @@ interface Effect {
 
 const MAX_EFFECTS = 192;
 const ROD = new three.CylinderGeometry(1, 0.25, 1, 6);
+const SHARD = new three.TetrahedronGeometry(0.2);
+const SHARDS = 12;
 const BALL = new three.IcosahedronGeometry(1, 2);
 
 /** Tracers, sparks, blasts and projectiles. Points are in the scene's axes. */
@@ -47,7 +49,21 @@ export class Effects extends three.Group {
     this.#burst(at, radius / 2, palette.tracer, 0.3);
   }
 
-  /** Marks where a body fell. */
+  /** Scatters the pieces of something that broke. */
+  debris(at: three.Vector3, colour: string): void {
+    for (let i = 0; i < SHARDS; i++) {
+      const way = new three.Vector3().randomDirection();
+      this.#start(SHARD, colour, 0.6, (mesh, progress) => {
+        mesh.position.copy(at).addScaledVector(way, 0.3 + 1.6 * progress);
+        mesh.position.y += progress - 2 * progress ** 2;
+        mesh.quaternion.setFromAxisAngle(way, 8 * progress);
+        mesh.scale.setScalar(1);
+        mesh.material.opacity = 1 - progress ** 3;
+      });
+    }
+  }
+
+  /** Marks where a body fell, or a pickup was taken. */
   puff(at: three.Vector3, colour: string): void {
     this.#burst(at, 0.8, colour, 0.35);
   }

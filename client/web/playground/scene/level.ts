@@ -22,12 +22,18 @@ const PAINT = `
   vec2 flatPlace = isFloor ? place.xz : facing.x > 1.05 * facing.z ? place.zy : place.xy;
   float height = place.y - ground;
   vec3 paint = isFloor ? mix(floorColour, deckColour, smoothstep(0.1, 1.5, height)) : wallColour;
+  float tint = isFloor ? 0.04 : 0.3;
+  paint = mix(paint, allyColour, tint * within(allyTerritory));
+  paint = mix(paint, enemyColour, tint * within(enemyTerritory));
   if (!isFloor) paint *= mix(0.7, 1.0, smoothstep(0.0, 2.2, abs(height)));
   paint *= 1.0 + 0.07 * mod(floor(flatPlace.x / 4.0 + 0.001) + floor(flatPlace.y / 4.0 + 0.001), 2.0);
   float lines = 0.16 * grid(flatPlace) + 0.26 * grid(flatPlace / 4.0);
   diffuseColor.rgb = paint * (1.0 + (isFloor ? 2.0 : -1.1) * lines) * (gl_FrontFacing ? 1.0 : 0.15);`;
 
-const GRID = `
+const FUNCTIONS = `
+  float within(vec4 territory) {
+    return clamp(0.25 * (territory.w - distance(place.xz, territory.xz)), 0.0, 1.0);
+  }
   float grid(vec2 at) {
     vec2 pixel = fwidth(at) + 1e-6;
     vec2 line = (1.0 - min(abs(fract(at - 0.5) - 0.5) / pixel, 1.0)) * (1.0 - smoothstep(0.05, 0.3, pixel));
@@ -37,8 +43,10 @@ const GRID = `
 /** An untextured level, made readable, and its moving cover. */
 export class Level extends three.Group {
   readonly bounds: three.Sphere;
-  readonly #ceiling = new three.Plane(new three.Vector3(0, -1, 0), UNCUT);
+  /** What `cutAbove` moves, for other materials to be cut by. */
+  readonly ceiling = new three.Plane(new three.Vector3(0, -1, 0), UNCUT);
   readonly #edgeMaterial = new three.LineBasicMaterial({ color: palette.edge, transparent: true, opacity: 0.5 });
+  readonly #territories = { ally: { value: new three.Vector4() }, enemy: { value: new three.Vector4() } };
   readonly #coverMeshes: three.Mesh[] = [];
   readonly #owned: { dispose(): void }[];
 
@@ -51,10 +59,10 @@ export class Level extends three.Group {
     geometry.computeBoundingSphere();
     this.bounds = geometry.boundingSphere ?? new three.Sphere();
 
-    const surface = paintedSurface(groundHeight(triangles));
+    const surface = paintedSurface(groundHeight(triangles), this.#territories);
     const edges = new three.EdgesGeometry(geometry, CREASE_DEGREES);
-    surface.clippingPlanes = [this.#ceiling];
-    this.#edgeMaterial.clippingPlanes = [this.#ceiling];
+    surface.clippingPlanes = [this.ceiling];
+    this.#edgeMaterial.clippingPlanes = [this.ceiling];
     const mesh = new three.Mesh(geometry, surface);
     mesh.castShadow = true;
     mesh.receiveShadow = true;
@@ -64,7 +72,12 @@ export class Level extends three.Group {
 
   /** Hides everything above a height, so that a camera can look down through roofs. */
   cutAbove(height: number): void {
-    this.#ceiling.constant = height;
+    this.ceiling.constant = height;
+  }
+
+  /** Tints the walls within a radius of a point of the scene, so that a player can tell whose ground it is. */
+  setTerritory(side: "ally" | "enemy", { x, y, z }: three.Vector3, radius: number): void {
+    this.#territories[side].value.set(x, y, z, radius);
   }
 
   /** A cover that holds one of the hitboxes has shut on a body. It does not shield that body, so it is drawn see-through. */
@@ -87,21 +100,24 @@ export class Level extends three.Group {
   }
 }
 
-function paintedSurface(ground: number): three.MeshLambertMaterial {
+function paintedSurface(ground: number, territories: Record<"ally" | "enemy", three.IUniform>): three.MeshLambertMaterial {
   // The offset keeps the edges in front of their faces.
   const offset = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
   const material = new three.MeshLambertMaterial({ side: three.DoubleSide, ...offset });
   material.onBeforeCompile = (shader) => {
     shader.uniforms.ground = { value: ground };
-    for (const name of ["floor", "deck", "wall"] as const) {
+    shader.uniforms.allyTerritory = territories.ally;
+    shader.uniforms.enemyTerritory = territories.enemy;
+    for (const name of ["floor", "deck", "wall", "ally", "enemy"] as const) {
       shader.uniforms[`${name}Colour`] = { value: new three.Color(palette[name]) };
     }
     const vertex = shader.vertexShader.replace("#include <begin_vertex>", "$&\nplace = position;\nfacing = abs(normal);");
     shader.vertexShader = `varying vec3 place, facing;\n${vertex}`;
     shader.fragmentShader = `varying vec3 place, facing;
       uniform float ground;
-      uniform vec3 floorColour, deckColour, wallColour;
-      ${GRID}
+      uniform vec3 floorColour, deckColour, wallColour, allyColour, enemyColour;
+      uniform vec4 allyTerritory, enemyTerritory;
+      ${FUNCTIONS}
       ${shader.fragmentShader.replace("#include <color_fragment>", PAINT)}`;
   };
   return material;

@@ -5,7 +5,7 @@ import { backend, browserTest, LONG, launch, RANGE, serve, serveGame, shows, TOK
 const VIEWPORT = { width: 560, height: 315 };
 const HOSTILE = "<img src=x onerror=alert(1)>";
 // Without a GPU, each game keeps both cores busy for seconds.
-const VIEWS = { deathmatch: "first", ...(LONG && { teams: "third", coop: "top-down" }) };
+const VIEWS = { deathmatch: "first", ...(LONG && { teams: "third", coop: "top-down", ctf: "first" }) };
 
 async function open(t, browser, room, suffix) {
   const page = await visit(t, browser, new URL(`/${suffix}`, room).href, { viewport: VIEWPORT });

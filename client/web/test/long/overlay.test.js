@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { browserTest, equip, host, launch, ROOT, seat, serve, shows, temporary, visit } from "../harness.js";
+import { browserTest, equip, host, launch, ROOT, seat, serve, shows, skipScene, temporary, visit } from "../harness.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 const VIEWPORT = { width: 320, height: 180 };
@@ -31,13 +31,6 @@ async function serveDuel(t) {
   await writeFile(join(folder, "game.toml"), game);
   await writeFile(join(folder, "duel.obj"), LEVEL);
   return serve(t, ["--game", join(folder, "game.toml"), "--level", join(folder, "duel.obj")]);
-}
-
-/** Runs in the page. Without a GPU, drawing the scene can take so long that the server refuses every shot as late. */
-function skipScene() {
-  for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
-    WebGL2RenderingContext.prototype[name] = () => {};
-  }
 }
 
 /** Runs in the page: whether its overlay has a shot's sentence, and only sentences of that shot's claims. */
