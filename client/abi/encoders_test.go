@@ -65,8 +65,8 @@ func TestAFailureNeedsNoClient(t *testing.T) {
 	var events []string
 	output := NewOutput(nil, &j, func() { events = append(events, string(j.Encoded)) })
 	output.Failure(nil)
-	output.Failure(errors.New("no\n"))
-	if want := []string{`{"type":"failure","message":"no\u000a"}`}; !slices.Equal(events, want) {
+	output.Failure(errors.New("no\nway"))
+	if want := []string{`{"type":"failure","message":"no\u000away"}`}; !slices.Equal(events, want) {
 		t.Errorf("got %q, want %q", events, want)
 	}
 }

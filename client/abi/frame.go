@@ -37,7 +37,8 @@ var ammo = record("Ammo", "What a gun has left.",
 )
 
 var arms = record("Arms", "What the client's own body carries.",
-	field("loadout", index, func(a *weapons.ArmsState) uint8 { return a.Loadout }, "The one that it spawned with: an index into `Game.loadouts`."),
+	field("loadout", index, func(a *weapons.ArmsState) uint8 { return a.Loadout },
+		"The one that it spawned with: an index into `Game.loadouts`."),
 	field("slot", index, func(a *weapons.ArmsState) uint8 { return a.Slot }, "The one in hand."),
 	field("reloadLeft", gameTime, func(a *weapons.ArmsState) sim.Time { return a.ReloadLeft.Time() },
 		"Seconds until the gun in hand has reloaded."),

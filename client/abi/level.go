@@ -36,7 +36,8 @@ const propertiesDoc = "Its custom properties."
 var surface = record("Surface", "The triangles that are made of one thing.",
 	field("name", text, func(g *level.Group) string { return g.Name }, "Empty for the plain surface, which blocks everything."),
 	field("blocks", blocks, func(g *level.Group) level.Blocks { return g.Blocks }, "What it stops."),
-	field("triangles", triangles, func(g *level.Group) []geom.Triangle { return g.Triangles }, "Counter-clockwise from the side that they face."),
+	field("triangles", triangles, func(g *level.Group) []geom.Triangle { return g.Triangles },
+		"Counter-clockwise from the side that they face."),
 )
 
 var surfaces = via(listOfRecords(surface), groupBySurface)

@@ -33,8 +33,9 @@ var (
 
 // Only the host calls the exports. Naming them lets the linter tell what else is unused.
 var _ = [...]any{
-	exportRevision, exportInput, exportLevel, exportTriangles, exportMarkup, exportShape, exportJoin, exportLeave, exportReceive, exportStep, exportPreview,
-	exportNewest, exportHitboxes, exportCustom, exportSpeak, exportSetSmoothing, exportResetSmoothing, exportSetSendPolicy, exportStats,
+	exportRevision, exportInput, exportLevel, exportTriangles, exportMarkup, exportShape, exportJoin, exportLeave,
+	exportReceive, exportStep, exportPreview, exportNewest, exportHitboxes, exportCustom, exportSpeak,
+	exportSetSmoothing, exportResetSmoothing, exportSetSendPolicy, exportStats,
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

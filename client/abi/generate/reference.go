@@ -11,24 +11,31 @@ const referenceIntroduction = `# Frames and events
 
 This page lists all that the client core tells its host. The [browser client](client.md) has these names and types, and
 [another host](webassembly.md#answers) reads an answer's fields in this order. Units are metres, seconds and radians, and Z is up.
-Triangles are nine numbers each, and in the browser client a ` + "`Float32Array`" + `.
+Triangles are nine numbers each, and in the browser client a ` + "`Float32Array`" + `. That client also gives
+[fields](client.md#entities), [states](client.md#abilities-and-effects) and properties by name, and an absent value as null.
 
 It is generated from the tables in ` + "`client/abi`, by `" + command + "`."
+
+const keptBySDK = "The browser client keeps it to itself."
 
 // reference returns the page of the docs that has every event and type.
 func reference() string {
 	var p page
 	p.line("%s", referenceIntroduction)
 	p.line("\n## Events\n")
-	p.line("| Event | Has | Comes |\n|---|---|---|")
+	p.line("| Event | Has | Meaning |\n|---|---|---|")
 	for _, e := range abi.Events() {
-		p.line("| `%s` | %s | %s |", e.Name, typeInWords(e.Type), e.Doc)
+		doc := e.Doc
+		if e.Type.Internal {
+			doc += " " + keptBySDK
+		}
+		p.line("| `%s` | %s | %s |", e.Name, typeInWords(e.Type), doc)
 	}
 	p.line("\n## Types")
 	for _, t := range allTypes() {
 		p.line("\n### %s\n", t.Name)
 		if t.Internal {
-			p.line("%s The browser client keeps it to itself.\n", t.Doc)
+			p.line("%s %s\n", t.Doc, keptBySDK)
 		} else {
 			p.line("%s\n", t.Doc)
 		}
