@@ -81,7 +81,7 @@ func (c *gameCheckCmd) Run(con console) error {
 		line("weapons", "%q", r.Weapons),
 	}
 	r.entitiesReport = reportEntities(&cfg)
-	table = append(table, r.entitiesReport.rows()...)
+	table = append(table, r.entityRows()...)
 	table = append(table, dialectRows...)
 	if cfg.MaxPing > 0 {
 		table = append(table, line("ping gate", "turns away a round trip of %v or more", cfg.MaxPing))

@@ -80,7 +80,7 @@ func buttonName(g *message.Game, button sim.Buttons) string {
 	return ""
 }
 
-func (r *entitiesReport) rows() []row {
+func (r *entitiesReport) entityRows() []row {
 	var rows []row
 	add := func(label string, items []string) {
 		if len(items) > 0 {

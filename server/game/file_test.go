@@ -123,7 +123,7 @@ func TestEachModeHasItsDefaults(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, name := range []string{"deathmatch", "teams", "coop", "aavs", every, everyLegacy, infantry} {
+	for _, name := range []string{"deathmatch", "teams", "coop", "aavs", every, everyLegacy, infantry, "testdata/entities.toml"} {
 		text, err := Source(name)
 		if err != nil {
 			f.Fatal(err)
