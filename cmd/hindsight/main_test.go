@@ -233,7 +233,7 @@ func TestTheVersionIsTheSDKs(t *testing.T) {
 	if text, err := os.ReadFile("../../client/web/package.json"); err != nil || json.Unmarshal(text, &sdk) != nil {
 		t.Fatal(err)
 	}
-	if status, out, errs := hindsight(t.Context(), "--version"); status != 0 || errs != "" || !strings.HasPrefix(out, "hindsight "+sdk.Version+", protocol 1,") {
+	if status, out, errs := hindsight(t.Context(), "--version"); status != 0 || errs != "" || !strings.HasPrefix(out, "hindsight "+sdk.Version+", protocol 2,") {
 		t.Errorf("status %d, %s%s", status, out, errs)
 	}
 	t.Setenv("HINDSIGHT_VERSION", sdk.Version) // as a Dockerfile might

@@ -79,7 +79,7 @@ func decodeStored(baked []byte, isPart bool) (*stored, error) {
 	case 2:
 		return decodeVersion2(baked, isPart)
 	default:
-		return nil, fmt.Errorf("the baked level has version %d, and this build reads up to version %d", v, version)
+		return nil, fmt.Errorf("the baked level has version %d, and this build reads up to version %d: upgrade Hindsight", v, version)
 	}
 }
 

@@ -163,7 +163,8 @@ func TestABatchFillsWhatASyncLeavesOfADatagramAndRoundTrips(t *testing.T) {
 			want.Entities = append(want.Entities, censored(e, game))
 		}
 		datagram := append(w.AppendSection(sync), laterSections...)
-		if size := len(datagram) - len(laterSections); size > transport.MaxDatagram || size < transport.MaxDatagram-maxEntityBytes-sectionOverhead {
+		size := len(datagram) - len(laterSections)
+		if size > transport.MaxDatagram || size < transport.MaxDatagram-maxEntityBytes-sectionOverhead {
 			t.Fatalf("a full datagram has %d bytes", size)
 		}
 		part, err := NewSnapshots().Parse(datagram)
@@ -181,7 +182,9 @@ func TestAFieldThatAReceiverMayNotSeeChangesNoByte(t *testing.T) {
 			return writeBatch(t, &Batch{Tick: 1 << 16, Entities: []ReceivedEntity{e}}, game).AppendDatagram(nil)
 		}
 		e := drawEntity(t, game, 1<<16)
-		if whole, without := encode(e), encode(censored(e, game)); !bytes.Equal(whole, without) {
+		whole := encode(e)
+		without := encode(censored(e, game))
+		if !bytes.Equal(whole, without) {
 			t.Fatalf("%x with the secrets, and %x without", whole, without)
 		}
 	})

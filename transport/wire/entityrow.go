@@ -54,7 +54,7 @@ func (r *entityRow) set(e *sim.Entity, tick sim.Tick) {
 
 func (r *entityRow) get(e *sim.Entity, tick sim.Tick) {
 	e.Path.From = sim.UnpackPosition([3]int32(r[0:]))
-	e.Path.To = sim.UnpackPosition([3]int32{r[0] + r[10], r[1] + r[11], r[2] + r[12]})
+	e.Path.To = e.Path.From
 	e.Yaw = geom.Angle(r[3] << (32 - yawBits))
 	e.Health = int(r[4])
 	e.Inactive = r[5] != 0
@@ -65,6 +65,7 @@ func (r *entityRow) get(e *sim.Entity, tick sim.Tick) {
 	if r[14] <= 0 {
 		return
 	}
+	e.Path.To = sim.UnpackPosition([3]int32{r[0] + r[10], r[1] + r[11], r[2] + r[12]})
 	e.Path.Start = tick + sim.Tick(r[13])
 	e.Path.Ticks = sim.Tick(r[14])
 	if r[15] > 0 {

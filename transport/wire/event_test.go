@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -171,5 +172,16 @@ func TestEventRefuses(t *testing.T) {
 		if _, err := ParseEvent(c.payload, 0); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
 		}
+	}
+}
+
+// Release 1 sends and reads these bytes. They must mean the same in every version.
+func TestAClientOfRelease1CanReadWhyItIsRefused(t *testing.T) {
+	hello := parseEvent(t, []byte("\x01\x00\x01\x00\x00\x00\x00\x03Ada\x00\x00"), 0).(*message.Hello)
+	goodbye := AppendEvent(nil, &message.Goodbye{Reason: message.WrongVersion, Text: VersionMismatch(Version, hello.Version)})
+	const text = "the server speaks protocol 2, and this client 1: upgrade the client to the server's release of Hindsight"
+	equal(t, append([]byte{3, 1, byte(len(text))}, text...), goodbye)
+	if !strings.Contains(loadDoc(t), text) {
+		t.Error("the document does not quote it")
 	}
 }
