@@ -50,7 +50,8 @@ func TestAShotgunAndItsShellsCanBeFired(t *testing.T) {
 		s.Run(time.Second)
 		ann.Shoot(bob.ID, "legs")
 		s.Run(time.Second)
-		if got, want := ann.Frame.Arms.Ammo[1], (weapons.Ammo{Rounds: 5, Reserve: 18}); got != want || bob.Frame.Self.Health == 100 {
+		got, want := ann.Frame.Arms.Ammo[1], (weapons.Ammo{Rounds: 5, Reserve: 18})
+		if got != want || bob.Frame.Self.Health == 100 {
 			t.Errorf("the shotgun has %+v, want %+v; bob has %d health", got, want, bob.Frame.Self.Health)
 		}
 	})

@@ -40,7 +40,8 @@ func TestAPickupWaitsForOneWhoNeedsItAndRespawns(t *testing.T) {
 	expect := func(after time.Duration, health int, active bool) {
 		t.Helper()
 		runTicks(r, after)
-		if got, kit := r.Status(npc).Health, first(r, "kit"); got != health || kit.Active != active {
+		got, kit := r.Status(npc).Health, first(r, "kit")
+		if got != health || kit.Active != active {
 			t.Errorf("it has %d health, and the kit is %+v", got, kit)
 		}
 	}

@@ -321,7 +321,8 @@ func TestSlowingAndStunningEndWithoutACorrection(t *testing.T) {
 				t.Errorf("at a share of %v it moves at %.2f m/s; fired: %v", share, speed, fired)
 			}
 			s.Run(1500 * time.Millisecond)
-			if speed, corrections := p.Frame.Body.Vel.X, p.Stats().Correction.Count-before; speed != usual || corrections != 1 {
+			speed, corrections := p.Frame.Body.Vel.X, p.Stats().Correction.Count-before
+			if speed != usual || corrections != 1 {
 				t.Errorf("after a share of %v it moves at %.2f m/s, with %d corrections", share, speed, corrections)
 			}
 		}

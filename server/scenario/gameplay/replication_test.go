@@ -146,7 +146,8 @@ func TestEntitiesAtRestAddNoBytes(t *testing.T) {
 
 func TestAFieldIsSentOnlyToItsAudience(t *testing.T) {
 	tokenYard().play(t, 3, func(t *testing.T, s *playtest.Session, players ...*playtest.Player) {
-		owner, mate, enemy := players[0], players[1], players[2]
+		owner, mate := players[0], players[1]
+		enemy := players[2]
 		spectator := s.JoinAs(playtest.MainRoom, core.Config{Spectator: true})
 		s.Do(func(r *room.Room) {
 			r.SetTeam(owner.ID, 1)
@@ -224,10 +225,12 @@ func TestACarriedEntityIsDrawnOnItsCarrierAndFallsWhenThatDies(t *testing.T) {
 		})
 		carrier.Input = forward
 		s.Run(time.Second)
-		if got, want := seen(carrier, "token").Pos, carrier.Frame.Self.Pose.Pos.Up(2); got.Dist(want) > 1e-9 {
+		got, want := seen(carrier, "token").Pos, carrier.Frame.Self.Pose.Pos.Up(2)
+		if got.Dist(want) > 1e-9 {
 			t.Errorf("its carrier draws it at %v, want %v", got, want)
 		}
-		if got, want := seen(other, "token").Pos, other.Sees(carrier.ID).Pose.Pos.Up(2); got.Dist(want) > 1e-9 {
+		got, want = seen(other, "token").Pos, other.Sees(carrier.ID).Pose.Pos.Up(2)
+		if got.Dist(want) > 1e-9 {
 			t.Errorf("the other draws it at %v, want %v", got, want)
 		}
 		s.Do(func(r *room.Room) {
