@@ -22,6 +22,10 @@ const (
 	turnSpeed    = 420                    // degrees a second
 	aimDeviation = 1.1                    // degrees
 	fireWithin   = 5                      // degrees off the enemy
+
+	// A bot that runs for an objective is no marksman. If it were, nobody would get across the level.
+	runningRange     = 25  // metres beyond which it leaves an enemy alone
+	runningDeviation = 2.2 // degrees
 )
 
 // Brain turns frames into controls. It knows the level and what it has drawn, and
@@ -182,7 +186,11 @@ func (b *Brain) aimAt(f *core.Frame, enemy *history.Body, spec *weapons.Spec) ge
 func (b *Brain) decide(now time.Duration, f *core.Frame) {
 	since := now - b.decidedAt
 	b.decidedAt = now
-	b.aimError = geom.Aim{Yaw: geom.Degrees(b.rand.NormFloat64() * aimDeviation), Pitch: geom.Degrees(b.rand.NormFloat64() * aimDeviation)}
+	deviation := aimDeviation
+	if b.onObjective() {
+		deviation = runningDeviation
+	}
+	b.aimError = geom.Aim{Yaw: geom.Degrees(b.rand.NormFloat64() * deviation), Pitch: geom.Degrees(b.rand.NormFloat64() * deviation)}
 	if b.rand.IntN(6) == 0 {
 		b.stance = []sim.Buttons{0, 0, 0, sim.Crouch}[b.rand.IntN(4)]
 	}
@@ -213,6 +221,9 @@ func (b *Brain) decide(now time.Duration, f *core.Frame) {
 // findEnemies returns the nearest enemy that it can shoot, and any that is drawn. Either may be nil.
 func (b *Brain) findEnemies(f *core.Frame) (inSight, anyEnemy *history.Body) {
 	nearest := math.Inf(1)
+	if b.onObjective() {
+		nearest = runningRange
+	}
 	for i := range f.Others {
 		other := &f.Others[i]
 		if !other.Alive() || other.Team.Allied(f.Self.Team) {

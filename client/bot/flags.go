@@ -14,6 +14,8 @@ const (
 	returnWorth = Objective + 20
 	chaseWorth  = Objective - 5
 	escortWorth = Objective - 30
+
+	attackerChaseWorth = Objective - 70
 )
 
 // Flags is the [Goals] of capture the flag. It takes a game to be that if it has, for each team,
@@ -42,7 +44,7 @@ func Flags(dst []Goal, _ *message.Game, f *core.Frame) []Goal {
 	case own.Carrier == sim.Nobody && carrying:
 		return appendFlag(dst, f, own, Objective)
 	case own.Carrier != sim.Nobody && (!carrying || !hasAlly(f)): // a carrier leaves the chase to others
-		dst = appendFlag(dst, f, own, chaseWorth)
+		dst = appendFlag(dst, f, own, chaseWorthFor(f))
 	}
 	if carrying {
 		return append(dst, Goal{Pos: base.Pos, Entity: base.ID, Worth: waitWorth(f), Stay: true})
@@ -52,11 +54,26 @@ func Flags(dst []Goal, _ *message.Game, f *core.Frame) []Goal {
 		case e.KindName != "flag" || e.Team == f.Self.Team:
 		case e.Carrier == sim.Nobody:
 			dst = appendFlag(dst, f, e, Objective)
-		default:
+		case own.Carrier == sim.Nobody: // or else the carrier cannot score until the chase is over
 			dst = appendFlag(dst, f, e, escortWorth)
 		}
 	}
 	return dst
+}
+
+// chaseWorthFor makes two in three of a team attackers, who chase only a carrier that is close.
+// Otherwise all who respawn would meet it at once, and few flags would get home.
+func chaseWorthFor(f *core.Frame) float64 {
+	rank := 0
+	for i := range f.Others {
+		if other := &f.Others[i]; other.Team.Allied(f.Self.Team) && other.ID < f.Self.ID {
+			rank++
+		}
+	}
+	if rank%3 == 0 {
+		return chaseWorth
+	}
+	return attackerChaseWorth
 }
 
 // waitWorth is that of waiting at the base with the enemy's flag, for its own to be returned.

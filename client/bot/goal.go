@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -35,6 +34,9 @@ func DefaultGoals(dst []Goal, game *message.Game, f *core.Frame) []Goal {
 	return Pickups(Flags(dst, game, f), game, f)
 }
 
+// isObjective allows for objectives that are ranked by being worth some metres less.
+func (g *Goal) isObjective() bool { return g.Worth >= Objective/2 }
+
 func (g *Goal) is(other *Goal) bool {
 	return g.Entity == other.Entity && (g.Entity != sim.NoEntity || g.Pos == other.Pos)
 }
@@ -55,9 +57,10 @@ func (a *agenda) shun(goal Goal, until time.Duration) {
 	a.shunned = append(a.shunned, shunnedGoal{goal, until})
 }
 
-// choose returns the goal to go for now, or nil. current may be nil.
-func (a *agenda) choose(now time.Duration, game *message.Game, f *core.Frame, current *Goal) *Goal {
+// choose returns the goal to go for now, or nil, and the longest way that it is worth. current may be nil.
+func (a *agenda) choose(now time.Duration, game *message.Game, f *core.Frame, current *Goal) (goal *Goal, metres float64) {
 	const (
+		winding     = 1.5  // by how much a way may be longer than its goal is worth
 		loyalty     = 8    // metres by which the current goal counts as nearer, so that a bot does not dither
 		detourShare = 0.25 // of a goal's worth
 		detourRange = 15   // metres
@@ -76,7 +79,7 @@ func (a *agenda) choose(now time.Duration, game *message.Game, f *core.Frame, cu
 
 	main := a.best(func(g *Goal) float64 { return g.Worth - distance(g) })
 	if main == nil {
-		return nil
+		return nil, 0
 	}
 	onTheWay := a.best(func(g *Goal) float64 {
 		detour := g.Pos.Dist(pos) + g.Pos.Dist(main.Pos) - main.Pos.Dist(pos)
@@ -85,7 +88,10 @@ func (a *agenda) choose(now time.Duration, game *message.Game, f *core.Frame, cu
 		}
 		return detourRange - distance(g)
 	})
-	return cmp.Or(onTheWay, main)
+	if onTheWay != nil {
+		return onTheWay, onTheWay.Pos.Dist(pos) + detourShare*onTheWay.Worth
+	}
+	return main, winding * main.Worth
 }
 
 // best returns the offered goal with the highest score, if that is above 0.

@@ -35,7 +35,7 @@ func (b *Brain) pursue(now time.Duration, f *core.Frame) bool {
 	if b.pursuit != nil {
 		current = &b.pursuit.Goal
 	}
-	goal := b.agenda.choose(now, b.game, f, current)
+	goal, longest := b.agenda.choose(now, b.game, f, current)
 	switch {
 	case goal == nil:
 		b.pursuit = nil
@@ -43,17 +43,20 @@ func (b *Brain) pursue(now time.Duration, f *core.Frame) bool {
 		b.pursuit.Goal = *goal
 		b.keepOn(now, f.Self.Pose.Pos)
 	default:
-		b.setOut(now, f.Self.Pose.Pos, *goal)
+		b.setOut(now, f.Self.Pose.Pos, *goal, longest)
 	}
 	return b.pursuit != nil
 }
 
-// setOut takes up a new goal, unless the way to it is too long. It then goes on with what it was doing.
-func (b *Brain) setOut(now time.Duration, pos geom.Vec3, goal Goal) {
-	const winding = 1.5 // by how much a way may be longer than its goal is worth
+// onObjective reports whether the bot is on its way to a goal that is one.
+func (b *Brain) onObjective() bool {
+	return b.pursuit != nil && b.pursuit.isObjective() && !b.route.Done()
+}
 
+// setOut takes up a new goal, unless the way to it is too long. It then goes on with what it was doing.
+func (b *Brain) setOut(now time.Duration, pos geom.Vec3, goal Goal, longest float64) {
 	length := b.wayLength(pos, goal.Pos)
-	if length > winding*goal.Worth {
+	if length > longest {
 		b.agenda.shun(goal, now+shunUnreachable)
 		return
 	}
@@ -73,7 +76,7 @@ func (b *Brain) wayRound(pos geom.Vec3, goal Goal, shortest float64) (via geom.V
 		leastLeg = 0.3 // of the straight distance
 	)
 	direct := goal.Pos.Dist(pos)
-	if direct < far || goal.Worth < Objective {
+	if direct < far || !goal.isObjective() {
 		return goal.Pos, false
 	}
 	for range tries {

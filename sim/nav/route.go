@@ -126,7 +126,7 @@ func (r *Route) progresses(now time.Duration, pos geom.Vec3) bool {
 		return true
 	}
 	moved := pos.Sub(r.checkedAt)
-	if !r.graph.floats(pos) {
+	if !r.graph.floats(pos) && !r.graph.floats(r.checkedAt) {
 		moved = moved.Flat()
 	}
 	r.checked = now
