@@ -103,7 +103,9 @@ func (c *CaptureTheFlag) startMatch(r *room.Room) {
 	c.wins = [3]int{}
 	setState(r, "rounds", "0 0")
 	for id := range r.Players().All() {
-		setCaptures(r, id, 0)
+		if hasField(r.Game().PlayerFields, capturesField) {
+			_ = r.SetPlayerField(id, capturesField, 0)
+		}
 	}
 	c.startRound(r)
 }
@@ -164,7 +166,9 @@ func (c *CaptureTheFlag) tickFlag(r *room.Room, f, other *flag) {
 	default:
 		c.captures[f.team]++
 		setState(r, "score", fmt.Sprint(c.captures[1], c.captures[2]))
-		setCaptures(r, player, r.PlayerField(player, capturesField).Int()+1)
+		if hasField(r.Game().PlayerFields, capturesField) {
+			_ = r.SetPlayerField(player, capturesField, r.PlayerField(player, capturesField).Int()+1)
+		}
 		other.sendHome(r, "captured", player)
 	}
 }
@@ -252,12 +256,6 @@ func (f *flag) change(r *room.Room, state, what string, by sim.BodyID) {
 func (f *flag) publishState(r *room.Room) {
 	if hasField(r.Game().FieldsOf(uint8(r.Game().EntityKind(flagKind))), stateField) {
 		_ = r.SetField(f.id, stateField, f.state)
-	}
-}
-
-func setCaptures(r *room.Room, player sim.BodyID, captures int) {
-	if hasField(r.Game().PlayerFields, capturesField) {
-		_ = r.SetPlayerField(player, capturesField, captures)
 	}
 }
 

@@ -82,8 +82,7 @@ func (h *half) midfield() {
 	h.box("Barrier", concrete, span{17, 17.6}, span{8, 12}, span{0, barrier})
 	h.box("Block", concrete, span{7, 9}, span{9, 11}, span{0, 2 * crate})
 	h.box("Block", concrete, span{9, 10.5}, span{9.25, 10.75}, span{0, crate})
-	h.box("Block", concrete, span{17, 19}, span{-10, -8}, span{0, 2 * crate})
-	h.box("Crate", wood, span{19, 20.4}, span{-9.7, -8.3}, span{0, 1.4})
+	h.box("Crate", wood, span{17, 19}, span{-10, -8}, span{0, 2 * crate})
 	h.marker("Health", at(18.5, 0, 0))
 	h.marker("Ammo", at(3, -12, 0))
 }
@@ -143,7 +142,7 @@ func (h *half) frontWall() {
 
 // base has the flag, and behind glass the spawns, which leave by either end.
 func (h *half) base() {
-	h.box("Screen", h.colour(), span{30, 31}, span{-3.5, 3.5}, span{0, screen})
+	h.box("Screen", h.colour(), span{32, 32.6}, span{-3.5, 3.5}, span{0, screen})
 	h.box("Dais", h.colour(), span{34, 38}, span{-2, 2}, span{0, dais})
 	h.marker("Flag", at(36, 0, dais)).properties = map[string]any{"team": h.team}
 	h.box("Barrier", concrete, span{33, 37}, span{8, 8.6}, span{0, barrier})
