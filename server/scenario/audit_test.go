@@ -19,15 +19,21 @@ type audit struct {
 	*simulation
 	everyone []*botClient // who has ever come
 
-	health         [sim.MaxBodies]int
+	health, armour [sim.MaxBodies]int
 	kills, deaths  [sim.MaxBodies]int
-	damage, killed int // by all hits that are not falls
+	damage, killed int // by all hits of weapons
 	matches        int // that have ended
 
 	refilled sim.Tick
 	spent    map[firing]int  // rounds that left a magazine
 	rearmed  map[firing]bool // a tick, with no weapon, after which a player had fresh guns
 	digest   uint32
+
+	pickups    []*message.Pickup
+	taken      map[sim.EntityID]takenPickup // in this round
+	roundBegan sim.Tick
+	race       *race // that the next tick decides, or nil
+	races      int   // that were decided
 }
 
 // firing is one player's use of one weapon in one tick.
@@ -38,7 +44,7 @@ type firing struct {
 }
 
 func newAudit(s *simulation) *audit {
-	a := &audit{simulation: s, spent: map[firing]int{}, rearmed: map[firing]bool{}}
+	a := &audit{simulation: s, spent: map[firing]int{}, rearmed: map[firing]bool{}, taken: map[sim.EntityID]takenPickup{}}
 	s.Watch(room.Hooks{Announced: a.onEvent, MatchBegan: func() {
 		clear(a.kills[:])
 		clear(a.deaths[:])
@@ -57,18 +63,22 @@ func (a *audit) onEvent(announced room.Announcement) {
 		a.deaths[e.Player] = 0
 	case *message.Spawn:
 		a.health[e.Body] = a.fullHealth(e.Body)
+		a.armour[e.Body] = 0
+	case *message.Pickup:
+		a.onPickup(e)
 	case *message.Hit:
 		left := &a.health[e.Victim]
-		a.expect(*left > 0 && e.Damage > 0 && e.Health == max(*left-e.Damage, 0), "a body with %d health got %+v", *left, e)
+		a.expect(*left > 0 && e.Damage > 0 && e.Health == max(*left-e.Damage+e.Absorbed, 0), "a body with %d health got %+v", *left, e)
 		*left = e.Health
-		if !a.fell(e.Victim) {
+		a.armour[e.Victim] -= e.Absorbed
+		if e.Weapon != message.NoWeapon {
 			a.damage += e.Damage
 		}
 	case *message.Kill:
 		a.expect(a.health[e.Victim] == 0, "a body with %d health got %+v", a.health[e.Victim], e)
 		a.health[e.Victim] = -1
 		a.deaths[e.Victim]++
-		if !a.fell(e.Victim) {
+		if e.Weapon != message.NoWeapon {
 			a.killed++
 		}
 		if e.Killer != sim.Nobody && e.Killer != e.Victim { // no built-in game has friendly fire
@@ -77,6 +87,10 @@ func (a *audit) onEvent(announced room.Announcement) {
 	case *message.MatchEnd:
 		a.matches++
 	case *message.State:
+		if e.Key == "phase" && e.Value == "playing" {
+			clear(a.taken)
+			a.roundBegan = a.Now()
+		}
 		if e.Key == "phase" && e.Value == "between" && a.cfg.Game.Name == "coop" {
 			for id := range a.Players().And(a.Alive()).All() {
 				a.health[id] = a.fullHealth(id)
@@ -88,15 +102,17 @@ func (a *audit) onEvent(announced room.Announcement) {
 
 func (a *audit) fullHealth(id sim.BodyID) int { return a.cfg.Game.Kinds[a.Status(id).Kind].Health }
 
-func (a *audit) fell(id sim.BodyID) bool { return a.Body(id).Pos.Z < a.Level().KillZ() }
-
-// checkTick holds the room's health and scores to the audit.
+// checkTick holds the room's health, armour and scores to the audit.
 func (a *audit) checkTick() {
 	for id := range a.Alive().All() {
 		if got := a.Status(id).Health; got != a.health[id] {
 			a.Fatalf("body %d has %d health, and its hits leave %d", id, got, a.health[id])
 		}
+		if got := a.Armour(id); got != a.armour[id] {
+			a.Fatalf("body %d has %d armour, and its pickups and hits leave %d", id, got, a.armour[id])
+		}
 	}
+	a.checkRace()
 	for id := range a.Players().All() {
 		if kills, deaths := a.Score(id); kills != a.kills[id] || deaths != a.deaths[id] {
 			a.Fatalf("player %d has %d kills and %d deaths, and was told of %d and %d", id, kills, deaths, a.kills[id], a.deaths[id])
@@ -128,12 +144,16 @@ func (a *audit) follow(f *botClient) {
 	}
 }
 
-// countRounds notes the rounds that a tick took, and checks that only a reload added any.
+// countRounds notes the rounds that a tick took, and checks that only a reload or a pickup added any.
 func (a *audit) countRounds(f *botClient, before, after *weapons.ArmsState) {
-	for slot, weapon := range a.cfg.Game.Loadouts[after.Loadout].Weapons {
+	for slot, weapon := range after.Weapons {
+		if weapon == weapons.EmptySlot {
+			continue
+		}
 		spec := &a.cfg.Game.Weapons[weapon]
 		had := before.Ammo[slot]
 		has := after.Ammo[slot]
+		given := a.roundsGiven(f.ID, spec)
 		loaded := weapons.Ammo{Rounds: spec.Magazine}
 		if spec.Reserve > 0 {
 			moved := min(spec.Magazine-had.Rounds, had.Reserve)
@@ -141,8 +161,9 @@ func (a *audit) countRounds(f *botClient, before, after *weapons.ArmsState) {
 		}
 		switch reloaded := int(before.Slot) == slot && before.ReloadLeft == 1; {
 		case has == had || reloaded && has == loaded:
-		case has.Rounds < had.Rounds && has.Reserve == had.Reserve:
+		case has.Rounds < had.Rounds && has.Reserve >= had.Reserve && has.Reserve <= had.Reserve+given:
 			a.spent[firing{f, a.Now(), weapon}] = had.Rounds - has.Rounds
+		case given > 0 && has.Rounds+has.Reserve <= had.Rounds+had.Reserve+given:
 		default:
 			a.Fatalf("the %s of %s went from %+v to %+v", spec.Name, f.name, had, has)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/nav"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // botClient is a client that a bot's brain plays, so that matches end. It also switches
@@ -45,7 +46,8 @@ func (c *botClient) play() {
 		c.simulation.must(c.Send("ready", ""))
 	}
 	if c.rand.IntN(60) == 0 {
-		c.slot = uint8(c.rand.IntN(len(game.Loadouts[c.Frame.Arms.Loadout].Weapons)))
+		held := slices.DeleteFunc(slices.Clone(c.Frame.Arms.Weapons[:]), func(w uint8) bool { return w == weapons.EmptySlot })
+		c.slot = uint8(c.rand.IntN(max(len(held), 1)))
 	}
 	if c.rand.IntN(150) == 0 {
 		c.Buttons |= sim.Reload

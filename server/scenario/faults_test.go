@@ -23,7 +23,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed of TestMatchesSurviveFaults")
-	seedCount = flag.Uint64("seeds", 3, "how many seeds TestMatchesSurviveFaults plays")
+	seedCount = flag.Uint64("seeds", 4, "how many seeds TestMatchesSurviveFaults plays")
 )
 
 func TestMatchesSurviveFaults(t *testing.T) {
@@ -47,6 +47,7 @@ type faultRun struct {
 	rand    *rand.Rand
 	graph   *nav.Graph
 	audit   *audit
+	flags   *flagAudit   // nil unless the game is ctf
 	bots    []*botClient // those in the room
 	joins   int
 	repairs []repair
@@ -62,12 +63,10 @@ type repair struct {
 // playFaultRun plays the faultRun of a seed and checks its invariants. It returns a digest of
 // every snapshot.
 func playFaultRun(t *testing.T, seed uint64) (digest uint32) {
-	name := []string{"deathmatch", "teams", "coop"}[seed%3]
 	// In a bubble the match can wait for its recorder, which it would otherwise outrun.
 	synctest.Test(t, func(t *testing.T) {
-		s := &faultRun{simulation: newSimulation(t, link.Conditions{}, shortMatches(t, name)), rand: rand.New(rand.NewPCG(seed, 0)), graph: arenaGraph(), faults: map[string]int{}}
-		s.seed = seed
-		s.audit = newAudit(s.simulation)
+		s := newFaultRun(t, seed)
+		name := s.Game().Name
 		files := s.record()
 		defer func() {
 			if t.Failed() {
@@ -75,29 +74,67 @@ func playFaultRun(t *testing.T, seed uint64) (digest uint32) {
 				t.Logf("at tick %d of %s; to play it again: go test ./server/scenario -run Faults -seed %d -seeds 1", s.Now(), name, seed)
 			}
 		}()
-		for range 4 {
-			s.addPlayer()
-		}
-		for s.audit.matches < 2 {
-			s.expect(s.now < 5*time.Minute, "the match does not end")
-			s.step()
-			synctest.Wait()
-		}
-		s.checkRecovery()
-		s.audit.checkClients(s.bots)
+		s.play(synctest.Wait)
 		s.Close()
 		s.audit.checkVerdicts(s.bots)
 		traced := checkRecorded(t, files(), s.verdicts)
 		t.Logf("%s, %v: %d verdicts, %d traced again, %d kills, %v", name, s.now.Round(time.Second), len(s.verdicts), traced, s.audit.killed, s.faults)
+		if s.flags != nil {
+			t.Logf("%d pickups, %d of them raced for; flags: %v", len(s.audit.pickups), s.audit.races, s.flags.seen)
+		}
 		digest = s.audit.digest
 	})
 	return digest
 }
 
+// faultGames are the games that seeds play in turn.
+var faultGames = []string{"deathmatch", "teams", "coop", "ctf"}
+
+func newFaultRun(t testing.TB, seed uint64) *faultRun {
+	name := faultGames[seed%uint64(len(faultGames))]
+	s := &faultRun{
+		simulation: newSimulation(t, link.Conditions{}, shortMatches(t, name)),
+		rand:       rand.New(rand.NewPCG(seed, 0)),
+		graph:      arenaGraph(),
+		faults:     map[string]int{},
+	}
+	s.seed = seed
+	s.audit = newAudit(s.simulation)
+	if mode, ok := s.Rules().(*modes.CaptureTheFlag); ok {
+		s.graph = nav.Build(s.Level(), nav.AgentOf(&s.Game().Kinds[0]))
+		s.flags = &flagAudit{simulation: s.simulation, mode: mode, seen: map[string]int{}}
+		s.eachTick = func() {
+			s.audit.checkTick()
+			s.flags.checkTick()
+		}
+	}
+	return s
+}
+
+// play plays until all that should happen has, and then checks that the clients recover.
+func (s *faultRun) play(afterStep func()) {
+	for range 4 {
+		s.addPlayer()
+	}
+	for s.audit.matches < 2 || s.flags != nil && !(s.flags.sawEverything() && s.audit.races > 0 && s.audit.killed > 0) {
+		s.expect(s.now < 10*time.Minute, "the run does not end")
+		s.step()
+		afterStep()
+	}
+	s.checkRecovery()
+	s.audit.checkClients(s.bots)
+	if s.flags != nil {
+		s.checkEntitiesRecover()
+		for _, f := range s.audit.everyone {
+			s.flags.checkAnnouncements(f)
+		}
+	}
+}
+
 var arenaGraph = sync.OnceValue(func() *nav.Graph { return nav.Build(gametest.Deathmatch().Level, nav.Agent{}) })
 
 // shortMatches makes a room play a built-in game whose matches and pauses are short.
-func shortMatches(t *testing.T, name string) func(*room.Config) {
+func shortMatches(t testing.TB, name string) func(*room.Config) {
 	return func(c *room.Config) {
 		cfg, err := game.Load(game.Options{Game: name})
 		if err != nil {
@@ -122,6 +159,15 @@ func shortMatches(t *testing.T, name string) func(*room.Config) {
 			m.WaveDelay = 500 * ms
 			m.Intermission = time.Second
 			m.Graph = arenaGraph()
+		case *modes.CaptureTheFlag:
+			m.CaptureLimit = 2
+			m.RoundsToWin = 2
+			m.TimeLimit = 10 * time.Second
+			m.ReturnDelay = 2 * time.Second
+			m.RespawnDelay = time.Second
+			m.RoundDelay = 500 * ms
+			m.Intermission = time.Second
+			cfg.Game.Kinds[0].Vitals.OverhealDecay = 0 // which no event tells the audit of
 		}
 		cfg.Hooks = c.Hooks
 		cfg.Resume = 2 * time.Second
@@ -141,6 +187,9 @@ func (s *faultRun) step() {
 	})
 	if s.rand.IntN(5) == 0 {
 		s.faults[s.injectFault(s.bots[s.rand.IntN(len(s.bots))])]++
+	}
+	if s.flags != nil && s.rand.IntN(2) == 0 {
+		s.faults[s.meddleWithFlags()]++
 	}
 }
 
@@ -171,18 +220,26 @@ func (s *faultRun) injectFault(f *botClient) string {
 		s.addPlayer()
 		return "join"
 	case kind == 7 && len(s.bots) > 3:
-		s.stopClient(f)
-		f.conn.Close()
+		s.leaveForGood(f)
 		return "leave"
 	case kind >= 9 && len(s.bots) > 2 && f.Welcome() != nil && f.Welcome().Token != "":
-		s.stopClient(f)
-		noticed := []time.Duration{0, 10 * time.Second}[kind-9] // at once, or by a timeout
-		s.repairs = append(s.repairs, repair{s.now + noticed, f.conn.Close})
-		s.repairs = append(s.repairs, repair{s.now + s.upTo(3*time.Second), func() { s.connectBot(core.Config{Name: f.name, Resume: f.Welcome().Token}) }})
+		s.dropAndResume(f, []time.Duration{0, 10 * time.Second}[kind-9]) // noticed at once, or by a timeout
 		return "resume"
 	}
 	f.setLink(s.anyLink())
 	return "route"
+}
+
+func (s *faultRun) leaveForGood(f *botClient) {
+	s.stopClient(f)
+	f.conn.Close()
+}
+
+// dropAndResume stops a client, which the room notices after a while, and soon has another take its seat.
+func (s *faultRun) dropAndResume(f *botClient, noticed time.Duration) {
+	s.stopClient(f)
+	s.repairs = append(s.repairs, repair{s.now + noticed, f.conn.Close})
+	s.repairs = append(s.repairs, repair{s.now + s.upTo(3*time.Second), func() { s.connectBot(core.Config{Name: f.name, Resume: f.Welcome().Token}) }})
 }
 
 // setForAWhile sets a fault, mostly for a moment and sometimes for seconds.
@@ -228,6 +285,9 @@ func (s *faultRun) checkRecovery() {
 		m.TimeLimit = 0
 	case *modes.Coop:
 		m.WaveDelay = time.Hour
+	case *modes.CaptureTheFlag:
+		m.RoundDelay = time.Hour
+		m.Intermission = time.Hour
 	}
 	for _, r := range s.repairs {
 		r.undo()
