@@ -34,6 +34,9 @@ type edgeShooter struct {
 	slot         uint8
 	targetsBelow int // the ids below it are those to aim at
 
+	tour     tour
+	features featureWatcher
+
 	route  nav.Route
 	target sim.BodyID
 	dodge  sim.Input
@@ -44,7 +47,9 @@ type edgeShooter struct {
 	hitboxes         []geom.Capsule
 }
 
-func newEdgeShooter(c *client.Client, in *binaryHitreg, seed uint64) *edgeShooter {
+func newEdgeShooter(c *client.Client, in *binaryHitreg, index int, seed uint64) *edgeShooter {
+	const groups = 2 // that tour the level apart
+	first := index % groups * len(in.landmarks) / groups
 	return &edgeShooter{
 		client:       c,
 		level:        in.game.Level,
@@ -53,6 +58,8 @@ func newEdgeShooter(c *client.Client, in *binaryHitreg, seed uint64) *edgeShoote
 		rand:         rand.New(rand.NewPCG(seed, 1)),
 		slot:         in.slot,
 		targetsBelow: in.players,
+		tour:         tour{landmarks: in.landmarks, at: first, level: in.game.Level, graph: in.graph, rand: rand.New(rand.NewPCG(seed, 2))},
+		features:     featureWatcher{level: in.game.Level},
 	}
 }
 
@@ -86,15 +93,11 @@ func (e *edgeShooter) play(ctx context.Context, frameTime time.Duration) error {
 }
 
 func (e *edgeShooter) act(now time.Duration, f *core.Frame) sim.Input {
+	e.features.watch(now, f)
 	if now >= e.decideAt {
 		e.decide(now, f)
 	}
-	target := &f.Others[0]
-	for i := range f.Others {
-		if f.Others[i].ID == e.target {
-			target = &f.Others[i]
-		}
-	}
+	target := e.targetIn(f)
 	sight := centre(target).Sub(f.Eye)
 	visible := target.Alive() && e.inSight(f.Eye, centre(target))
 	if visible && now >= e.fireAt {
@@ -104,6 +107,14 @@ func (e *edgeShooter) act(now time.Duration, f *core.Frame) sim.Input {
 	in := e.dodge
 	e.dodge = in.Held()
 	in.Aim = geom.AimAlong(sight)
+	if dir, jump := e.tour.steer(now, f.Self.Pose.Pos); dir != (geom.Vec3{}) {
+		run := e.client.Welcome().Game.Physics.Run(dir, in.Aim)
+		run.Buttons = in.Buttons &^ (sim.Jump | sim.Crouch)
+		if jump {
+			run.Buttons |= sim.Jump
+		}
+		return run
+	}
 	if visible && !e.floorAhead(f, in) {
 		e.dodge.Forward = -in.Forward
 		e.dodge.Right = -in.Right
@@ -124,6 +135,23 @@ func (e *edgeShooter) act(now time.Duration, f *core.Frame) sim.Input {
 	return in
 }
 
+// targetIn returns the body to aim at: one behind a moving entity if there is any, since such a chance is brief.
+func (e *edgeShooter) targetIn(f *core.Frame) *history.Body {
+	target := &f.Others[0]
+	for i := range f.Others {
+		other := &f.Others[i]
+		way := centre(other).Sub(f.Eye)
+		ray := geom.Ray{Origin: f.Eye, Dir: way.Unit()}
+		if int(other.ID) < e.targetsBelow && passesMovingEntity(f, ray, way.Len()) && e.inSight(f.Eye, centre(other)) {
+			return other
+		}
+		if other.ID == e.target {
+			target = other
+		}
+	}
+	return target
+}
+
 // floorAhead reports whether there is floor where an input leads, as far as a jump carries.
 func (e *edgeShooter) floorAhead(f *core.Frame, in sim.Input) bool {
 	if e.client.Welcome().Game.Physics.Perspective == sim.TopDown {
@@ -132,7 +160,7 @@ func (e *edgeShooter) floorAhead(f *core.Frame, in sim.Input) bool {
 	way := geom.Aim{Yaw: in.Aim.Yaw}.Rotate(geom.Vec3{X: float64(in.Forward), Y: -float64(in.Right)}).Unit()
 	for _, distance := range []float64{1.5, 3.5, 6} {
 		ahead := f.Eye.AddScaled(way, distance)
-		if !e.inSight(f.Eye, ahead) {
+		if !passes(e.level, f.Eye, ahead) {
 			break
 		}
 		if _, floor := e.level.Cast(geom.Ray{Origin: ahead, Dir: geom.Vec3{Z: -1}}, math.Inf(1)); !floor {
@@ -162,6 +190,12 @@ func (e *edgeShooter) decide(now time.Duration, f *core.Frame) {
 		Right:   int8(e.rand.IntN(2)*2-1) * sim.FullAxis,
 		Buttons: []sim.Buttons{0, 0, sim.Sprint, sim.Jump, sim.Jump | sim.Crouch, sim.Crouch}[e.rand.IntN(6)],
 	}
+	game := &e.client.Welcome().Game
+	for _, name := range game.Buttons {
+		if e.rand.IntN(2) == 0 {
+			e.dodge.Buttons |= game.Button(name)
+		}
+	}
 }
 
 // fire takes the next single shot or shot of a burst, if the gun is ready.
@@ -169,9 +203,12 @@ func (e *edgeShooter) fire(now time.Duration, f *core.Frame, target *history.Bod
 	shape := &e.client.Welcome().Game.Kinds[target.Kind].Shape
 	e.hitboxes = shape.Place(e.hitboxes[:0], target.Pose)
 	aim := e.aimAt(f, e.pickPoint(f.Eye))
-	fired := e.score.fire(f, func() (core.Shot, bool, bool) {
+	fired := e.score.fire(f, func() (pulledShot, bool) {
 		shot, ok := e.client.Fire(aim)
-		return shot, ok && e.grazes(geom.Ray{Origin: shot.Origin, Dir: shot.Aim.Dir()}), ok
+		if !ok {
+			return pulledShot{}, false
+		}
+		return pulledShot{Shot: shot, edge: e.grazes(&shot), inPlay: e.features.inPlay(now, f, &shot, target)}, true
 	})
 	if !fired {
 		return
@@ -212,21 +249,28 @@ func (e *edgeShooter) pickPoint(eye geom.Vec3) geom.Vec3 {
 	return onAxis.AddScaled(onRay.Sub(onAxis).Unit(), box.Radius+edgeBand*(2*e.rand.Float64()-1))
 }
 
-// grazes reports whether a ray reaches a point within edgeBand of the outline of
+// grazes reports whether a shot reaches a point within edgeBand of the outline of
 // one of the target's hitboxes.
-func (e *edgeShooter) grazes(ray geom.Ray) bool {
+func (e *edgeShooter) grazes(shot *core.Shot) bool {
 	const far = 1e4
+	ray := geom.Ray{Origin: shot.Origin, Dir: shot.Aim.Dir()}
 	for _, box := range e.hitboxes {
 		onRay, onAxis := geom.Segment{A: ray.Origin, B: ray.At(far)}.Closest(box.Segment)
-		if math.Abs(onRay.Dist(onAxis)-box.Radius) <= edgeBand && e.inSight(ray.Origin, onRay) {
+		behindEntity := shot.Predicted.Entity != sim.NoEntity && shot.Predicted.Distance < ray.Origin.Dist(onRay)
+		if math.Abs(onRay.Dist(onAxis)-box.Radius) <= edgeBand && !behindEntity && passes(e.level.For(level.Shots), ray.Origin, onRay) {
 			return true
 		}
 	}
 	return false
 }
 
+// inSight looks through glass, doors and other entities, so that shots are fired at those too.
 func (e *edgeShooter) inSight(from, to geom.Vec3) bool {
-	_, blocked := e.level.Cast(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, from.Dist(to))
+	return passes(e.level.For(level.Sight), from, to)
+}
+
+func passes(l *level.Level, from, to geom.Vec3) bool {
+	_, blocked := l.Cast(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, from.Dist(to))
 	return !blocked
 }
 

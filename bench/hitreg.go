@@ -33,8 +33,10 @@ type HitregReport struct {
 	PredictedHits int `json:"predicted_hits"`
 	EdgeShots     int `json:"edge_shots"` // passed within 5 cm of a hitbox's edge, in plain sight; in a legacy game, grazed one
 
+	InPlay InPlay `json:"in_play,omitzero"`
+
 	// Agreement is the share of all shots on which the server said what the
-	// client drew: the same part of the same body, or a miss. A shot that was
+	// client drew: the same part of the same body, the same entity, or a miss. A shot that was
 	// refused or never acked disagrees. Under the shadow judge it is the share of
 	// claims that the server confirmed.
 	Agreement     float64 `json:"agreement"`
@@ -141,12 +143,14 @@ func raiseHealth(game *message.Game) {
 	game.Kinds = slices.Clone(game.Kinds)
 	for i := range game.Kinds {
 		game.Kinds[i].Health = 1_000_000
+		game.Kinds[i].Vitals.MaxOverheal = 0 // the default, which follows from the health
 	}
 }
 
 // makeNonLethal gives a game bodies that outlast the benchmark, and guns that fire
 // single bullets without end.
-func makeNonLethal(game *message.Game) {
+func makeNonLethal(cfg *room.Config) {
+	game := &cfg.Game
 	raiseHealth(game)
 	game.Weapons = slices.Clone(game.Weapons)
 	for i := range game.Weapons {
@@ -154,6 +158,14 @@ func makeNonLethal(game *message.Game) {
 		w.NoReload = false
 		w.Pellets = 0
 		w.Reserve = 0
+		w.MaxReserve = 0
 		w.Splash = weapons.Splash{}
+	}
+	cfg.Entities.Behaviours = slices.Clone(cfg.Entities.Behaviours)
+	for i := range cfg.Entities.Behaviours {
+		if b := &cfg.Entities.Behaviours[i]; b.Gives != nil {
+			b.Gives = new(*b.Gives)
+			b.Gives.Ammo = nil // which such guns do not take
+		}
 	}
 }

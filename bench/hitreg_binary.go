@@ -21,17 +21,19 @@ type binaryHitreg struct {
 	graph *nav.Graph
 	slot  uint8
 
+	landmarks []landmark
+
 	players int      // they have the lowest ids, and aim only at each other
 	tickets []string // of each, if the server wants them
 }
 
 // newBinaryHitreg turns a game into a shooting range for its first hitscan weapon. Its
-// bodies, cover, camera and recoil stay as they are, and so does the spread if
+// bodies, cover, entities, camera and recoil stay as they are, and so does the spread if
 // clients are told it.
 func newBinaryHitreg(cfg *HitregConfig) (*binaryHitreg, error) {
 	r := &cfg.Room
 	game := &cfg.Room.Game
-	makeNonLethal(game)
+	makeNonLethal(r)
 	for i := range game.Weapons {
 		w := &game.Weapons[i]
 		w.Damage = 1
@@ -43,11 +45,12 @@ func newBinaryHitreg(cfg *HitregConfig) (*binaryHitreg, error) {
 	for i, loadout := range game.Loadouts {
 		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return game.Weapons[w].Hitscan() }); at >= 0 {
 			h := &binaryHitreg{
-				scorer:  newScorer(game, cfg.Shots),
-				game:    r,
-				graph:   nav.Build(r.Level, nav.Agent{}),
-				slot:    uint8(at),
-				players: hitregClientCount,
+				scorer:    newScorer(game, cfg.Shots),
+				game:      r,
+				graph:     nav.Build(r.Level, nav.Agent{}),
+				slot:      uint8(at),
+				players:   hitregClientCount,
+				landmarks: landmarksOf(r),
 			}
 			r.MaxPing = 0
 			r.Rules = func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
@@ -68,7 +71,7 @@ func (h *binaryHitreg) play(caller context.Context, session transport.Session, i
 	}
 	c, err := join(session, h.game, cfg)
 	if err == nil {
-		err = newEdgeShooter(c, h, seed).play(caller, time.Second/fps)
+		err = newEdgeShooter(c, h, i, seed).play(caller, time.Second/fps)
 		c.Close()
 	}
 	if err != nil {

@@ -48,7 +48,7 @@ func newLegacyHitreg(cfg *HitregConfig) (*legacyHitreg, error) {
 	game := &r.Game
 	dialect := *r.Legacy
 	rules := *r.Rules().(*modes.Elimination)
-	makeNonLethal(game)
+	makeNonLethal(&cfg.Room)
 	game.Loadouts = slices.Clone(game.Loadouts)
 	dialect.TeamSize = len(legacyFrameRates()) / 2
 	rules.TeamSize = dialect.TeamSize

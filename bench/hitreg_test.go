@@ -56,6 +56,24 @@ func TestHitreg(t *testing.T) {
 	}
 }
 
+func TestHitregPutsTheFeaturesOfCTFInPlay(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("a tour of the level takes a minute of play")
+	}
+	room, err := game.Load(game.Options{Game: "ctf"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := bench.Hitreg(t.Context(), bench.HitregConfig{Room: room, Link: link.Conditions{RTT: 100 * time.Millisecond}, Shots: 2500})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p := r.InPlay; r.Agreement < 0.998 || r.PredictedHits < 500 || min(p.Entity, p.Moving, p.Glass, p.Launched, p.State) == 0 {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestHitregStopsWhenAsked(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -39,26 +39,34 @@ type firedShot struct {
 	bodies []history.Body
 }
 
+// pulledShot is a shot, and what its shooter says of it for the report.
+type pulledShot struct {
+	core.Shot
+	edge   bool
+	inPlay InPlay
+}
+
 func newScorer(game *message.Game, shots int) *scorer {
 	return &scorer{game: game, left: shots, open: map[shotKey]firedShot{}}
 }
 
 // fire calls pull if a shot is still wanted, and records the shot that it fires.
-func (s *scorer) fire(f *core.Frame, pull func() (shot core.Shot, edge, fired bool)) bool {
+func (s *scorer) fire(f *core.Frame, pull func() (shot pulledShot, fired bool)) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.left == 0 {
 		return false
 	}
-	shot, edge, fired := pull()
+	shot, fired := pull()
 	if !fired {
 		return false
 	}
 	s.left--
 	s.lastShot = time.Now()
-	s.open[shotKey{f.Self.ID, shot.ID}] = firedShot{shot, slices.Clone(f.Others)}
+	s.open[shotKey{f.Self.ID, shot.ID}] = firedShot{shot.Shot, slices.Clone(f.Others)}
 	s.report.Shots++
-	s.report.EdgeShots += count(edge)
+	s.report.EdgeShots += count(shot.edge)
+	s.report.InPlay.add(shot.inPlay)
 	s.report.PredictedHits += count(shot.Predicted.Result == weapons.Hit)
 	return true
 }
@@ -112,7 +120,7 @@ func (s *scorer) settled(shooter sim.BodyID, shot *core.Shot) {
 func (s *scorer) agree(shot firedShot, server weapons.Impact) bool {
 	seen := shot.Predicted
 	if seen.Result != weapons.Hit {
-		return server.Result == weapons.Miss || server.Result == weapons.Wall
+		return (server.Result == weapons.Miss || server.Result == weapons.Wall) && server.Entity == seen.Entity
 	}
 	if server.Result != weapons.Hit || server.Target != seen.Target {
 		return false

@@ -59,6 +59,12 @@ func hitregTable(r *bench.HitregReport, legacy bool) []row {
 		line("shots", "%d in %.0f s of play, %d %s", r.Shots, r.PlaySeconds, r.EdgeShots, edge),
 		line("predicted hits", "%d", r.PredictedHits),
 	}
+	if p := r.InPlay; p != (bench.InPlay{}) {
+		table = append(table,
+			line("ended on", "%d an entity, %d glass", p.Entity, p.Glass),
+			line("in motion", "%d at or past a moving entity, %d with a launched body, %d with one in a state", p.Moving, p.Launched, p.State),
+		)
+	}
 	if t := r.Shadow; t != nil {
 		table = append(table,
 			line("confirmed", "%.5f, %d of %d claims, %d of them on a lesser part", r.Agreement, t.Confirmed, t.Weighed(), t.Overclaimed),
