@@ -50,7 +50,7 @@ export class Objective {
       className: `${side} ${urgent ? "urgent" : "quiet"}`,
     });
     const carrying = other.entity.carrier === this.client.id;
-    const ownText = { home: carrying ? "Capture" : "Defend", carried: "Stop", dropped: "Return" }[own.state];
+    const ownText = { home: carrying ? "Capture" : "Defend", carried: "Chase", dropped: "Return" }[own.state];
     const waypoints = [];
     if (!own.entity.hidden) waypoints.push(mark(own.entity.position, "ally", ownText, carrying || own.state !== "home"));
     if (carrying && own.state !== "home" && own.base) waypoints.push(mark(own.base, "ally", "Base", false));
