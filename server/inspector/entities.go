@@ -129,7 +129,7 @@ func (m *match) addStruck(s *shot, v *verdict.Verdict, table *sim.Entities) {
 // blastTime returns the moment of the scene in which a shot's first bullet ended.
 func (m *match) blastTime(v *verdict.Verdict) sim.Time {
 	if len(v.Bullets) > 0 && !m.hitscan(v) {
-		return v.Bullets[0].Landed
+		return v.SceneTime(v.Bullets[0].Landed, &m.Game)
 	}
 	return v.Used.Time()
 }

@@ -50,7 +50,7 @@ func (f *File) Verify() (Verification, error) {
 	if err != nil {
 		return result, err
 	}
-	l, _ := f.Level() // the tracer has it
+	l, _ := f.Level() // which has just been read for the tracer
 	scenery := newScenery(&f.Header, l)
 	flights := flightCheck{header: &f.Header, tracer: tracer, scenery: scenery}
 	var waiting []*verdict.Verdict // for the frame that has the changes of their tick

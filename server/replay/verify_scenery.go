@@ -152,7 +152,7 @@ func (s *scenery) checkFlight(tracer *ballistics.Tracer, v *verdict.Verdict, b *
 		if tracer.TraceScenery(ray, length, &ballistics.Scene{}).Result == weapons.Wall {
 			return "was recorded as flying on where it now meets the level"
 		}
-		if blocker := s.blocker(ray, length, to.Time); blocker != sim.NoEntity {
+		if blocker := s.blocker(ray, length, v.SceneTime(to.Time, game)); blocker != sim.NoEntity {
 			return fmt.Sprintf("was recorded as flying on where it now meets entity %d", blocker)
 		}
 	}
@@ -162,14 +162,15 @@ func (s *scenery) checkFlight(tracer *ballistics.Tracer, v *verdict.Verdict, b *
 // endsInEntity reports whether a projectile's last step meets the entity that it is said to end in, where it ends.
 // It is true if it ends in none, or if an earlier bullet of its shot met that entity, which may have changed since.
 func (s *scenery) endsInEntity(step geom.Ray, v *verdict.Verdict, b *verdict.Bullet) bool {
-	if b.Entity == sim.NoEntity || v.MetAt(b.Entity, &s.header.Game) != b.Landed {
+	landed := v.SceneTime(b.Landed, &s.header.Game)
+	if b.Entity == sim.NoEntity || v.MetAt(b.Entity, &s.header.Game) != landed {
 		return true
 	}
 	table := sim.NewEntities(s.header.Game.Entities, s.level, 0)
 	met := v.Entity(b.Entity)
 	table.Put(met)
 	// A step that ends between two ticks, with the projectile's lifetime, may meet the scene of the later one.
-	for _, at := range [...]sim.Time{b.Landed, (b.Landed + sim.OneTick - 1).Tick().Time()} {
+	for _, at := range [...]sim.Time{landed, (landed + sim.OneTick - 1).Tick().Time()} {
 		view := sim.EntityView{Table: table, Tick: met.Since, Time: at}
 		for _, shape := range view.AppendNear(nil, geom.BoxAt(b.End).Grow(1), level.Shots) {
 			if distance, ok := shape.Cast(step, math.Inf(1)); ok && isRounding(step.At(distance).Dist(b.End), b.End.Len()) {
@@ -180,7 +181,7 @@ func (s *scenery) endsInEntity(step geom.Ray, v *verdict.Verdict, b *verdict.Bul
 	return false
 }
 
-// blocker returns an entity that must have stopped a projectile in its step to a moment, or NoEntity.
+// blocker returns an entity that must have stopped a projectile in a step through the scene of a moment, or NoEntity.
 func (s *scenery) blocker(step geom.Ray, length float64, at sim.Time) sim.EntityID {
 	if at != at.Tick().Time() {
 		return sim.NoEntity

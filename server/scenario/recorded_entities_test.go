@@ -19,6 +19,7 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // depot has, 10 m ahead of the origin and from right to left, a door, a crate, a pane of glass and a fence. A lift is behind the origin.
@@ -149,4 +150,23 @@ func TestAShootersExplanationHasNoHiddenField(t *testing.T) {
 	all, err := json.Marshal(ada.Events)
 	s.must(err)
 	s.expect(!bytes.Contains(all, []byte("4711")), "the shooter was sent %s", all)
+}
+
+// Such rockets catch up through the past, and break crates in the very tick in which others pass them.
+func TestCompensatedRocketsAmongEntitiesVerify(t *testing.T) {
+	t.Parallel()
+	s := newSimulation(t, link.Conditions{RTT: 150 * ms, Jitter: 30 * ms, Loss: 0.05}, depot, func(c *room.Config) {
+		c.Game.PublishEvery = 4
+		c.Game.Loadouts[0].Weapons = []uint8{2, 1, 0}
+		rocket := &c.Game.Weapons[2]
+		rocket.Pellets = 3
+		rocket.Spread = geom.Degrees(3)
+		rocket.Projectile = weapons.Projectile{Speed: 25, Lifetime: 410 * ms, Compensated: true}
+		c.Game.Entities[1].Health = 20
+		c.Entities.Behaviours[0].Respawn = 100 * ms
+	}, immortal)
+	files := s.record()
+	s.fightInDepot(12 * time.Second)
+	checkRecorded(t, files(), s.verdicts)
+	s.expect(slices.ContainsFunc(s.verdicts, func(v verdict.Verdict) bool { return len(v.Entities) > 0 }), "no rocket met an entity")
 }

@@ -23,7 +23,7 @@ func (v *Verdict) MetAt(id sim.EntityID, game *message.Game) sim.Time {
 	first := sim.Time(math.MaxInt64)
 	for i := range v.Bullets {
 		if b := &v.Bullets[i]; b.Entity == id && !game.Weapons[v.Weapon].Hitscan() {
-			first = min(first, b.Landed)
+			first = min(first, v.SceneTime(b.Landed, game))
 		}
 	}
 	switch {
@@ -33,6 +33,16 @@ func (v *Verdict) MetAt(id sim.EntityID, game *message.Game) sim.Time {
 		return v.Fired - sim.OneTick
 	}
 	return v.Used.Time()
+}
+
+// SceneTime returns the moment of the scene in which a projectile's step to some moment was tested.
+// That is the same moment, unless a compensated one was catching up beyond the newest frame: it then met the present.
+func (v *Verdict) SceneTime(step sim.Time, game *message.Game) sim.Time {
+	newestFrame := (v.Tick - 1) / game.PublishEvery * game.PublishEvery
+	if step > newestFrame.Time() {
+		return max(step, v.Tick.Time())
+	}
+	return step
 }
 
 // EntityExplanation is the state of an entity as JSON has it.
