@@ -3,7 +3,6 @@ package inspector
 import (
 	"math"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -92,12 +91,12 @@ func TestShowsEntitiesAndSurfaces(t *testing.T) {
 	}
 
 	want := []mesh{
-		{Surfaces: []string{"bush"}, Triangles: 12},
-		{Blocks: blocks{Bodies: true, Shots: true}, Surfaces: []string{"glass"}, Triangles: 12},
-		{Blocks: blocksOf(level.Everything), Surfaces: []string{}, Triangles: 12},
-		{Part: 1, Blocks: blocksOf(level.Everything), Surfaces: []string{}, Triangles: 12},
+		{Blocks: blocksOf(level.Everything), Triangles: 12},
+		{Surface: "glass", Blocks: blocks{Bodies: true, Shots: true}, Triangles: 12},
+		{Surface: "bush", Triangles: 12},
+		{Part: 1, Blocks: blocksOf(level.Everything), Triangles: 12},
 	}
-	if got := fetch[summary](t, h, "/api/match").Meshes; !reflect.DeepEqual(got, want) || get(h, "/api/level").Body.Len() != 4*12*9*4 {
+	if got := fetch[summary](t, h, "/api/match").Meshes; !slices.Equal(got, want) || get(h, "/api/level").Body.Len() != 4*12*9*4 {
 		t.Errorf("the meshes are %+v", got)
 	}
 

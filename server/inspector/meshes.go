@@ -8,12 +8,12 @@ import (
 )
 
 // mesh is a run of the triangles that /api/level serves: those of the level, or of one of
-// its parts, that block the same things.
+// its parts, that have one surface. All that block everything count as the plain one.
 type mesh struct {
-	Part      int      `json:"part"` // its index plus one, or 0 for the level itself
-	Blocks    blocks   `json:"blocks"`
-	Surfaces  []string `json:"surfaces"` // the names of those that it has
-	Triangles int      `json:"triangles"`
+	Part      int    `json:"part"` // its index plus one, or 0 for the level itself
+	Blocks    blocks `json:"blocks"`
+	Surface   string `json:"surface"`
+	Triangles int    `json:"triangles"`
 }
 
 type blocks struct {
@@ -44,27 +44,22 @@ func geometryOf(l *level.Level) *geometry {
 func (g *geometry) add(part int, l *level.Level) {
 	const triangleBytes = 9 * 4
 
-	var corners [level.Everything + 1][]byte
 	surfaces := l.Surfaces()
-	used := make([]bool, len(surfaces))
+	corners := make([][]byte, len(surfaces))
 	for t, surface := range l.AllTriangles() {
-		used[surface] = true
-		run := &corners[surfaces[surface].Blocks]
+		if surfaces[surface].Blocks == level.Everything {
+			surface = 0
+		}
 		for _, n := range [...]float64{t.A.X, t.A.Y, t.A.Z, t.B.X, t.B.Y, t.B.Z, t.C.X, t.C.Y, t.C.Z} {
-			*run = binary.LittleEndian.AppendUint32(*run, math.Float32bits(float32(n)))
+			corners[surface] = binary.LittleEndian.AppendUint32(corners[surface], math.Float32bits(float32(n)))
 		}
 	}
-	for set, run := range corners {
-		if len(run) == 0 {
-			continue
+	for i, run := range corners {
+		if len(run) > 0 {
+			g.meshes = append(g.meshes, mesh{
+				Part: part, Surface: surfaces[i].Name, Blocks: blocksOf(surfaces[i].Blocks), Triangles: len(run) / triangleBytes,
+			})
+			g.corners = append(g.corners, run...)
 		}
-		m := mesh{Part: part, Blocks: blocksOf(level.Blocks(set)), Surfaces: []string{}, Triangles: len(run) / triangleBytes}
-		for i, surface := range surfaces {
-			if used[i] && surface.Blocks == level.Blocks(set) && surface.Name != "" {
-				m.Surfaces = append(m.Surfaces, surface.Name)
-			}
-		}
-		g.meshes = append(g.meshes, m)
-		g.corners = append(g.corners, run...)
 	}
 }

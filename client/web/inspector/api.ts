@@ -24,12 +24,12 @@ export interface Blocks {
   sight: boolean;
 }
 
-/** The triangles of the level, or of one of its parts, that block the same things. */
+/** The triangles of the level, or of one of its parts, that have one surface. */
 export interface Mesh {
   /** 0 for the level itself. */
   part: number;
   blocks: Blocks;
-  surfaces: string[];
+  surface: string;
   triangles: number;
 }
 

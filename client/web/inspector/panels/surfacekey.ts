@@ -1,18 +1,16 @@
 import { createElement, element } from "../../playground/hud/dom.js";
-import type { Mesh } from "../api.js";
-import { blocksText, isSolid, lookOf } from "../scene/surfaces.js";
+import { blocksText, type Piece } from "../scene/surfaces.js";
 
 /** Lists the colour of each surface that is not solid, and what it blocks. */
-export function showSurfaceKey(meshes: Mesh[]): void {
-  const entries = new Map<string, { color: string; names: string[] }>();
-  for (const { blocks, surfaces } of meshes.filter((mesh) => !isSolid(mesh.blocks))) {
-    const names = entries.get(blocksText(blocks))?.names ?? [];
-    entries.set(blocksText(blocks), { color: lookOf(blocks).color, names: [...new Set([...names, ...surfaces])] });
+export function showSurfaceKey(pieces: Piece[]): void {
+  const colours = new Map<string, string>();
+  for (const { surface, blocks, look } of pieces) {
+    if (look) colours.set(`${surface || "unnamed"}: blocks ${blocksText(blocks)}`, look.color);
   }
-  for (const [blocked, { color, names }] of entries) {
+  for (const [text, colour] of colours) {
     const swatch = createElement("i", "");
-    swatch.style.background = color;
-    element("surface-key").append(createElement("li", "", swatch, `${names.join(", ") || "unnamed"}: blocks ${blocked}`));
+    swatch.style.background = colour;
+    element("surface-key").append(createElement("li", "", swatch, text));
   }
-  element("surfaces").hidden = entries.size === 0;
+  element("surfaces").hidden = colours.size === 0;
 }

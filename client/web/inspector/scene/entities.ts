@@ -1,8 +1,8 @@
 import * as three from "three";
 import { palette } from "../../playground/scene/palette.js";
 import { toScene } from "../../playground/scene/space.js";
-import type { Blocks, Entity, EntityKind, StruckEntity } from "../api.js";
-import { faceMaterial, type Geometry, geometryOf, isSolid, lookOf, outlined, type Piece } from "./surfaces.js";
+import type { Entity, EntityKind, StruckEntity } from "../api.js";
+import { faceMaterial, type Geometry, geometryOf, type Look, outlined, type Piece } from "./surfaces.js";
 
 // An entity without a size is drawn as a cube this many metres wide.
 const MARK_SIZE = 0.3;
@@ -19,8 +19,8 @@ export interface EntityLabel {
   struck: boolean;
 }
 
-/** One mesh of an entity's shape. `surface` is set where that is not solid, as a window in a door is. */
-type Section = Geometry & { surface?: Blocks };
+/** One mesh of an entity's shape. `look` is set where that is not solid, as a window in a door is. */
+type Section = Geometry & { look: Look | null };
 
 /** A scene's entities, each with its kind's box or its part of the level. */
 export class Entities extends three.Group {
@@ -33,14 +33,15 @@ export class Entities extends three.Group {
   constructor(kinds: EntityKind[], pieces: Piece[]) {
     super();
     this.#kinds = kinds;
-    this.#boxes = kinds.map((kind) => [boxOf(kind)]);
-    for (const { part, blocks, corners } of pieces.filter((piece) => piece.part > 0)) {
-      const section = isSolid(blocks) ? geometryOf(corners) : { ...geometryOf(corners), surface: blocks };
+    this.#boxes = kinds.map((kind) => [{ ...boxOf(kind), look: null }]);
+    for (const { part, look, corners } of pieces.filter((piece) => piece.part > 0)) {
+      const section = { ...geometryOf(corners), look };
       this.#parts.set(part, [...(this.#parts.get(part) ?? []), section]);
     }
   }
 
-  show(entities: Entity[], struck: StruckEntity[]): void {
+  /** The entities of one team are drawn as allies, and those of any other as enemies. */
+  show(entities: Entity[], struck: StruckEntity[], alliedTeam: number): void {
     this.clear();
     this.#labels = [];
     for (const entity of entities) {
@@ -50,8 +51,8 @@ export class Entities extends three.Group {
       const hit = struck.find(({ id }) => id === entity.id);
       const group = new three.Group();
       const bounds = new three.Box3();
-      for (const { faces, edges, surface } of sections) {
-        if (entity.active) group.add(new three.Mesh(faces, this.#materialOf(entity, kind, surface)));
+      for (const { faces, edges, look } of sections) {
+        if (entity.active) group.add(new three.Mesh(faces, this.#materialOf(look ?? lookOf(entity, kind, alliedTeam))));
         group.add(new three.LineSegments(edges, hit ? STRUCK_EDGES : EDGES));
         if (faces.boundingBox) bounds.union(faces.boundingBox);
       }
@@ -72,18 +73,18 @@ export class Entities extends three.Group {
     return [...near.slice(0, LABELS.most), ...this.#labels.filter(({ struck }) => struck)];
   }
 
-  /** An entity is opaque only if it stops both shots and sight. */
-  #materialOf({ team, tangible }: Entity, { blocks }: EntityKind, surface: Blocks | undefined): three.Material {
-    const own = {
-      color: [palette.cover, palette.ally][team] ?? palette.enemy,
-      opacity: tangible && blocks.shots && blocks.sight ? 1 : 0.4,
-    };
-    const { color, opacity } = surface ? lookOf(surface) : own;
+  #materialOf({ color, opacity }: Look): three.Material {
     const key = `${color} ${opacity}`;
     const material = this.#materials.get(key) ?? faceMaterial(color, opacity);
     this.#materials.set(key, material);
     return material;
   }
+}
+
+/** An entity is opaque only if it stops both shots and sight. */
+function lookOf({ team, tangible }: Entity, { blocks }: EntityKind, alliedTeam: number): Look {
+  const side = team === alliedTeam ? palette.ally : palette.enemy;
+  return { color: team === 0 ? palette.cover : side, opacity: tangible && blocks.shots && blocks.sight ? 1 : 0.4 };
 }
 
 function boxOf({ box }: EntityKind): Geometry {

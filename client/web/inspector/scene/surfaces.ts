@@ -3,20 +3,31 @@ import * as three from "three";
 import type { Blocks, Mesh } from "../api.js";
 
 const CREASE_DEGREES = 28;
+const HUE_STEP = 0.07; // of a turn
 
-/** A mesh with its triangles: nine numbers each, in Hindsight's axes. */
-export type Piece = Mesh & { corners: Float32Array };
+export interface Look {
+  color: string;
+  opacity: number;
+}
+
+/** A mesh with its triangles, which are nine numbers each in Hindsight's axes. A solid one has no look of its own. */
+export type Piece = Mesh & { corners: Float32Array; look: Look | null };
 
 export function splitMeshes(meshes: Mesh[], triangles: Float32Array): Piece[] {
+  const namesByBlocks = new Map<string, string[]>();
   let end = 0;
   return meshes.map((mesh) => {
     const start = end;
     end += 9 * mesh.triangles;
-    return { ...mesh, corners: triangles.subarray(start, end) };
+    const blocked = blocksText(mesh.blocks);
+    const names = [...new Set(namesByBlocks.get(blocked)).add(mesh.surface)];
+    namesByBlocks.set(blocked, names);
+    const look = isSolid(mesh.blocks) ? null : lookOf(blocked, names.indexOf(mesh.surface));
+    return { ...mesh, corners: triangles.subarray(start, end), look };
   });
 }
 
-export function isSolid({ bodies, shots, sight }: Blocks): boolean {
+function isSolid({ bodies, shots, sight }: Blocks): boolean {
   return bodies && shots && sight;
 }
 
@@ -26,7 +37,7 @@ export function blocksText({ bodies, shots, sight }: Blocks): string {
 }
 
 // Each is see-through, so that a bullet can be followed. What stops shots is a shade of blue.
-const LOOKS: Record<string, { color: string; opacity: number }> = {
+const LOOKS: Record<string, Look> = {
   "bodies and shots": { color: "#4fdcff", opacity: 0.35 },
   "shots and sight": { color: "#2f55ff", opacity: 0.7 },
   shots: { color: "#8f9dff", opacity: 0.3 },
@@ -36,9 +47,10 @@ const LOOKS: Record<string, { color: string; opacity: number }> = {
 };
 const DECORATION = { color: "#79c94f", opacity: 0.4 };
 
-/** Returns how a surface that is not solid is drawn. */
-export function lookOf(blocks: Blocks): { color: string; opacity: number } {
-  return LOOKS[blocksText(blocks)] ?? DECORATION;
+/** Surfaces that block the same things, as a clip and a fence do, differ in hue by their rank. */
+function lookOf(blocked: string, rank: number): Look {
+  const { color, opacity } = LOOKS[blocked] ?? DECORATION;
+  return { color: new three.Color(color).offsetHSL(HUE_STEP * rank, 0, 0).getStyle(), opacity };
 }
 
 /** The faces and the outline of a shape. */
@@ -73,14 +85,15 @@ export function faceMaterial(color: string, opacity: number): three.MeshLambertM
   });
 }
 
-/** The level's glass, clips, fences and decoration, with a colour for each set of things that is blocked. */
+/** The level's glass, clips, fences and decoration. */
 export class Surfaces extends three.Group {
   readonly #ceiling = new three.Plane(new three.Vector3(0, -1, 0), 0);
 
   constructor(pieces: Piece[]) {
     super();
-    for (const { blocks, corners } of pieces) {
-      const { color, opacity } = lookOf(blocks);
+    for (const { look, corners } of pieces) {
+      if (!look) continue;
+      const { color, opacity } = look;
       const { faces, edges } = geometryOf(corners);
       const fill = faceMaterial(color, opacity);
       fill.clippingPlanes = [this.#ceiling];

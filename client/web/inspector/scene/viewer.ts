@@ -11,7 +11,7 @@ import { CameraControls, FOV } from "./camera.js";
 import { caption } from "./caption.js";
 import { Entities } from "./entities.js";
 import { Overlay } from "./overlay.js";
-import { isSolid, Surfaces, splitMeshes } from "./surfaces.js";
+import { Surfaces, splitMeshes } from "./surfaces.js";
 import { showTags } from "./tags.js";
 import { fovFor, shooterViewpoint, type Viewpoint, viewpointOf } from "./viewpoints.js";
 
@@ -45,14 +45,13 @@ export class Viewer {
   constructor({ game, meshes, entityKinds }: Match, triangles: Float32Array) {
     const pieces = splitMeshes(meshes, triangles);
     const ofLevel = pieces.filter(({ part }) => part === 0);
-    const seeThrough = ofLevel.filter(({ blocks }) => !isSolid(blocks));
     this.game = game;
-    this.#surfaces = new Surfaces(seeThrough);
+    this.#surfaces = new Surfaces(ofLevel);
     this.#entities = new Entities(entityKinds, pieces);
-    showSurfaceKey(meshes);
+    showSurfaceKey(pieces);
 
     const { scene, camera, canvas } = this.#renderer;
-    this.#level = new Level(ofLevel.find(({ blocks }) => isSolid(blocks))?.corners ?? new Float32Array());
+    this.#level = new Level(ofLevel.find(({ look }) => !look)?.corners ?? new Float32Array());
     this.#bodies = new Bodies(game);
     this.#camera = game.view === "top-down" ? "free" : "shooter";
     this.controls = new CameraControls(camera, canvas, this.#redraw);
@@ -101,7 +100,7 @@ export class Viewer {
     this.#scene = scene;
     const livingHitboxes = scene.bodies.filter(({ health }) => health > 0).flatMap(({ hitboxes }) => hitboxes);
     this.#level.setCovers(scene.covers, livingHitboxes);
-    this.#entities.show(scene.entities, this.#shot?.struck ?? []);
+    this.#entities.show(scene.entities, this.#shot?.struck ?? [], this.#followed?.verdict.shooter.team ?? 1);
     this.#overlay.show(scene, this.#shot);
     this.#redraw();
   }
