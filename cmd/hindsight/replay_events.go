@@ -16,7 +16,7 @@ import (
 
 type replayEventsCmd struct {
 	recording
-	Type []string `enum:"joined,left,spawn,hit,kill,pickup,entity_hit,match_end,judge,state,custom,stall" placeholder:"WORD" help:"Only these types: ${enum}."`
+	Type []string `enum:"joined,left,spawn,hit,kill,pickup,entity_hit,match_end,judge,state,custom,stall" help:"Only: ${enum}."`
 }
 
 // eventJSON is an event as "replay events" gives it to programs.
@@ -99,7 +99,8 @@ func (n *eventNarrator) describe(event message.Event) eventJSON {
 	case *message.Hit:
 		return n.hit(e)
 	case *message.Kill:
-		return eventJSON{Type: "kill", Sentence: n.name(e.Victim) + " died" + n.cause(e.Killer) + ".", Body: &e.Victim, Attacker: attacker(e.Killer)}
+		sentence := n.name(e.Victim) + " died" + n.cause(e.Killer) + "."
+		return eventJSON{Type: "kill", Sentence: sentence, Body: &e.Victim, Attacker: attacker(e.Killer)}
 	case *message.Pickup:
 		kind := n.game.Entities[e.Kind].Name
 		sentence := fmt.Sprintf("%s took the %s (entity %d).", n.name(e.Body), kind, e.Entity)

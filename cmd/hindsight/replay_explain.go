@@ -75,11 +75,12 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 	}
 	for i, b := range e.Bullets {
 		met := b.Met
-		if b.Body != nil {
+		switch {
+		case b.Body != nil:
 			met = fmt.Sprint("body ", *b.Body)
-		} else if b.Cover != "" {
+		case b.Cover != "":
 			met = fmt.Sprintf("cover %q", b.Cover)
-		} else if b.Entity != nil {
+		case b.Entity != nil:
 			met = fmt.Sprintf("entity %d (%s)", b.Entity.ID, b.Entity.Kind)
 		}
 		rows = append(rows, line(fmt.Sprint("bullet ", i), "%s, after %.2f° of spread; met %s after %.3f m, at %s",

@@ -153,6 +153,6 @@ func (m *match) addStruckAt(s *shot, v *verdict.Verdict, e *sim.Entity, at sim.T
 		}
 	}
 	s.Struck = append(s.Struck, struck)
-	others := slices.DeleteFunc(s.Scene.Entities, func(other entity) bool { return other.ID == e.ID })
-	s.Scene.Entities = append(others, entityAt(e, pos))
+	s.Scene.Entities = slices.DeleteFunc(s.Scene.Entities, func(other entity) bool { return other.ID == e.ID })
+	s.Scene.Entities = append(s.Scene.Entities, entityAt(e, pos))
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // withCrates records a game on a floor, with a crate 10 m ahead of the origin, and a rifle and a rocket launcher.
-func withCrates(t *testing.T, limit int64, test func(s *recordedRoom, crate sim.EntityID)) {
+func withCrates(t *testing.T, test func(s *recordedRoom, crate sim.EntityID)) {
 	cfg := gametest.Deathmatch()
 	floor := geom.Box{Min: geom.Vec3{X: -50, Y: -50, Z: -1}, Max: geom.Vec3{X: 50, Y: 50}}.Triangles()
 	var err error
@@ -36,7 +36,7 @@ func withCrates(t *testing.T, limit int64, test func(s *recordedRoom, crate sim.
 		Blocks: level.Everything,
 		Fields: []sim.Field{{Name: "count", Max: 1e6}, {Name: "code", Max: 1e6, SeenBy: sim.SeenByNobody}},
 	}}
-	withRecordedGame(t, cfg, limit, func(s *recordedRoom) {
+	withRecordedGame(t, cfg, 0, func(s *recordedRoom) {
 		crate, err := s.Create("crate", geom.Vec3{X: 10})
 		check(t, err)
 		test(s, crate)
@@ -63,7 +63,7 @@ func stateAt(t *testing.T, f *File, id sim.EntityID, tick sim.Tick) *sim.Entity 
 }
 
 func TestASeekGivesAnEntityAsItWasAtEachTick(t *testing.T) {
-	withCrates(t, 0, func(s *recordedRoom, crate sim.EntityID) {
+	withCrates(t, func(s *recordedRoom, crate sim.EntityID) {
 		resting, _ := s.Create("crate", geom.Vec3{Y: 30})
 		s.run(3) // so the file begins long after both were made
 		s.startMatch()
@@ -83,7 +83,7 @@ func TestASeekGivesAnEntityAsItWasAtEachTick(t *testing.T) {
 }
 
 func TestAHiddenFieldIsRecordedFromWhenItChanged(t *testing.T) {
-	withCrates(t, 0, func(s *recordedRoom, crate sim.EntityID) {
+	withCrates(t, func(s *recordedRoom, crate sim.EntityID) {
 		s.startMatch()
 		s.run(1)
 		before := s.Now()
@@ -100,7 +100,7 @@ func TestAHiddenFieldIsRecordedFromWhenItChanged(t *testing.T) {
 }
 
 func TestEntitiesAtRestAreWrittenOnce(t *testing.T) {
-	withCrates(t, 0, func(s *recordedRoom, _ sim.EntityID) {
+	withCrates(t, func(s *recordedRoom, _ sim.EntityID) {
 		s.addCrates(sim.MaxEntities - 1)
 		s.run(1)
 		s.startMatch()
@@ -116,7 +116,7 @@ func TestEntitiesAtRestAreWrittenOnce(t *testing.T) {
 }
 
 func TestAFrameWithMoreChangesThanAChunkHoldsIsWhole(t *testing.T) {
-	withCrates(t, 0, func(s *recordedRoom, _ sim.EntityID) {
+	withCrates(t, func(s *recordedRoom, _ sim.EntityID) {
 		s.addCrates(sim.MaxEntities - 1)
 		s.startMatch()
 		for count := 1; count <= 6; count++ {
@@ -146,7 +146,7 @@ func TestEachLaterFileStartsWithEveryEntity(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			withCrates(t, 0, func(s *recordedRoom, crate sim.EntityID) {
+			withCrates(t, func(s *recordedRoom, crate sim.EntityID) {
 				ada := s.startMatch()
 				s.run(2)
 				check(t, s.SetField(crate, "count", 7))
@@ -196,7 +196,7 @@ func TestVerifyFindsTamperedEntities(t *testing.T) {
 	}
 	for loadout, weapon := range []string{"rifle", "rocket"} {
 		t.Run(weapon, func(t *testing.T) {
-			withCrates(t, 0, func(s *recordedRoom, _ sim.EntityID) {
+			withCrates(t, func(s *recordedRoom, _ sim.EntityID) {
 				s.startMatch()
 				npc, _ := s.Add(sim.NoTeam, room.Placement{Loadout: uint8(loadout)})
 				s.run(1)
@@ -231,7 +231,7 @@ func tampered(t *testing.T, f *File, tamper func(*Chunk)) *File {
 }
 
 func TestAnEntityThatTheGameCannotHaveIsDamage(t *testing.T) {
-	withCrates(t, 0, func(s *recordedRoom, _ sim.EntityID) {
+	withCrates(t, func(s *recordedRoom, _ sim.EntityID) {
 		s.startMatch()
 		s.run(1)
 		f := s.files()[0]
