@@ -98,7 +98,7 @@ func (b *Brain) Think(now time.Duration, f *core.Frame) core.Controls {
 
 	dir, jump := b.steer(now, f.Self.Pose.Pos)
 	spec := &b.game.Weapons[f.Self.Weapon]
-	want := b.aim
+	var want geom.Aim
 	buttons := sim.Sprint
 	trigger := false
 	if enemy := findLiving(f.Others, b.enemy); enemy != nil {

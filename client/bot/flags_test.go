@@ -64,7 +64,7 @@ func TestALoneBotCaptures(t *testing.T) {
 
 // The thief stands still in the middle of the level.
 func TestABotKillsTheCarrierAndReturnsItsFlag(t *testing.T) {
-	playFlags(t, func(t *testing.T, s *playtest.Session) {
+	playFlags(t, func(_ *testing.T, s *playtest.Session) {
 		s.AddBots(1)
 		s.Run(time.Second)
 		const defender = 0
@@ -96,7 +96,7 @@ func TestNobodyEscortsWhileBothFlagsAreCarried(t *testing.T) {
 }
 
 func TestFiveASideCapture(t *testing.T) {
-	playFlags(t, func(t *testing.T, s *playtest.Session) {
+	playFlags(t, func(_ *testing.T, s *playtest.Session) {
 		s.AddBots(10)
 		s.Timeout = 20 * time.Minute // it takes about one
 		untilRoom(s, "a bot has captured", anyCapture)
