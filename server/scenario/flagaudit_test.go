@@ -24,8 +24,9 @@ type flagAudit struct {
 // auditedFlag is a flag as of the last tick.
 type auditedFlag struct {
 	room.Entity
-	state string
-	since sim.Tick
+	carrierName string // since a leaver's id may be given to another in the same tick
+	state       string
+	since       sim.Tick
 }
 
 // flagEvents are those that a run must have before it ends.
@@ -66,6 +67,7 @@ func (a *flagAudit) checkFlag(e, base room.Entity) {
 		last.since = a.Now()
 	}
 	last.Entity = e
+	last.carrierName = a.Room.Name(e.Carrier)
 	last.state = state
 
 	switch state {
@@ -88,7 +90,7 @@ func (a *flagAudit) noteChange(last *auditedFlag, state string, carrier sim.Body
 		a.seen["taken"]++
 	case last.state == "dropped":
 		a.seen["returned"]++
-	case !a.Players().Has(last.Carrier):
+	case !a.Players().Has(last.Carrier) || a.Room.Name(last.Carrier) != last.carrierName:
 		a.seen["dropped by leaving"]++
 	case state == "home" && scoredNow && a.Touching(last.Carrier, a.flags[3-last.Team].ID):
 		a.score[3-last.Team]++
