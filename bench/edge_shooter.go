@@ -58,8 +58,16 @@ func newEdgeShooter(c *client.Client, in *binaryHitreg, index int, seed uint64) 
 		rand:         rand.New(rand.NewPCG(seed, 1)),
 		slot:         in.slot,
 		targetsBelow: in.players,
-		tour:         tour{landmarks: in.landmarks, at: first, level: in.game.Level, graph: in.graph, rand: rand.New(rand.NewPCG(seed, 2))},
-		features:     featureWatcher{level: in.game.Level},
+		tour: tour{
+			landmarks: in.landmarks,
+			at:        first,
+			level:     in.game.Level,
+			graph:     in.graph,
+			rand:      rand.New(rand.NewPCG(seed, 2)),
+			route:     nav.Route{Obstacles: in.obstacles},
+		},
+		route:    nav.Route{Obstacles: in.obstacles},
+		features: featureWatcher{level: in.game.Level},
 	}
 }
 
@@ -108,8 +116,8 @@ func (e *edgeShooter) act(now time.Duration, f *core.Frame) sim.Input {
 	e.dodge = in.Held()
 	in.Aim = geom.AimAlong(sight)
 	if dir, jump := e.tour.steer(now, f.Self.Pose.Pos); dir != (geom.Vec3{}) {
-		run := e.client.Welcome().Game.Physics.Run(dir, in.Aim)
-		run.Buttons = in.Buttons &^ (sim.Jump | sim.Crouch)
+		move := nav.Move{Dir: dir, Aim: in.Aim, Buttons: in.Buttons &^ (sim.Jump | sim.Crouch)}
+		run := move.Input(&e.client.Welcome().Game.Physics)
 		if jump {
 			run.Buttons |= sim.Jump
 		}
@@ -176,7 +184,7 @@ func (e *edgeShooter) decide(now time.Duration, f *core.Frame) {
 	for _, i := range e.rand.Perm(len(f.Others)) {
 		if other := &f.Others[i]; int(other.ID) < e.targetsBelow && e.inSight(f.Eye, centre(other)) {
 			e.target = other.ID
-			e.route = nav.Route{}
+			e.route = nav.Route{Obstacles: e.route.Obstacles}
 			break
 		}
 	}

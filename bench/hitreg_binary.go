@@ -22,6 +22,7 @@ type binaryHitreg struct {
 	slot  uint8
 
 	landmarks []landmark
+	obstacles []nav.Obstacle
 
 	players int      // they have the lowest ids, and aim only at each other
 	tickets []string // of each, if the server wants them
@@ -51,6 +52,7 @@ func newBinaryHitreg(cfg *HitregConfig) (*binaryHitreg, error) {
 				slot:      uint8(at),
 				players:   hitregClientCount,
 				landmarks: landmarksOf(r),
+				obstacles: obstaclesOf(r),
 			}
 			r.MaxPing = 0
 			r.Rules = func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }

@@ -78,10 +78,9 @@ func passesMovingEntity(f *core.Frame, ray geom.Ray, reach float64) bool {
 		if !e.Path.Moving(f.View.From) {
 			continue
 		}
-		turn := geom.Aim{Yaw: e.Heading}
-		a := turn.Rotate(e.Box.Min)
-		b := turn.Rotate(e.Box.Max)
-		swept := geom.BoxAt(e.Path.From.Add(a)).With(e.Path.From.Add(b)).With(e.Path.To.Add(a)).With(e.Path.To.Add(b))
+		box := turned(e.Box, e.Heading)
+		end := box.Shift(e.Path.To)
+		swept := box.Shift(e.Path.From).With(end.Min).With(end.Max)
 		if distance, crosses := ray.Box(swept); crosses && distance <= reach {
 			return true
 		}

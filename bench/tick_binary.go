@@ -26,6 +26,7 @@ type binaryPlayer struct {
 	random      *rand.Rand
 	snapshots   *wire.Snapshots
 	newest      *wire.Snapshot
+	batches     batchAcker
 
 	walks     bool
 	waypoints []geom.Vec3
@@ -38,8 +39,8 @@ type binaryPlayer struct {
 	nextShot sim.Time
 }
 
-func newBinaryPlayer(id, partner sim.BodyID, graph *nav.Graph, random *rand.Rand) *binaryPlayer {
-	return &binaryPlayer{id: id, partner: partner, graph: graph, random: random, snapshots: wire.NewSnapshots()}
+func newBinaryPlayer(r *room.Room, id, partner sim.BodyID, graph *nav.Graph, random *rand.Rand) *binaryPlayer {
+	return &binaryPlayer{id: id, partner: partner, graph: graph, random: random, snapshots: wire.NewSnapshots(), batches: batchAcker{game: r.Game(), parts: len(r.Level().Parts())}}
 }
 
 func (b *binaryPlayer) sendHello(s *tickInput) {
@@ -48,7 +49,15 @@ func (b *binaryPlayer) sendHello(s *tickInput) {
 }
 
 func (b *binaryPlayer) receive(datagram []byte) {
-	if part, err := b.snapshots.Parse(datagram); err == nil && part.Whole {
+	if batch, ok := wire.BatchOf(datagram); ok {
+		b.batches.receive(batch)
+		return
+	}
+	part, err := b.snapshots.Parse(datagram)
+	if err == nil && part.Entities != nil {
+		b.batches.receive(part.Entities)
+	}
+	if err == nil && part.Whole {
 		b.newest = b.snapshots.Whole(part.Snapshot.Tick)
 	}
 }
@@ -89,6 +98,7 @@ func (b *binaryPlayer) act(r *room.Room, s *tickInput) {
 	b.upd.First = seq + 1 - message.Seq(len(b.upd.Inputs))
 	// Frames and ticks wait for each other, so clients on one link have baselines of several ages.
 	b.upd.Ack = (r.Now() + 1 - trip - sim.Tick(b.id%3)) / game.PublishEvery * game.PublishEvery
+	b.upd.Batches = b.batches.ackUpTo(r.Now() + 1 - trip)
 	s.sendDatagram(b.id, wire.AppendUpd(nil, &b.upd))
 	if claim != nil {
 		s.sendEvent(b.id, wire.AppendEvent(nil, claim))
@@ -147,4 +157,29 @@ func (b *binaryPlayer) move(r *room.Room, body sim.Body, aim geom.Aim) sim.Input
 		in.Buttons |= sim.Jump
 	}
 	return in
+}
+
+// batchAcker acknowledges batches of entities, which the room would otherwise send again and again.
+type batchAcker struct {
+	game    *message.Game
+	parts   int
+	unacked []wire.Batch
+	ack     wire.BatchAck
+}
+
+func (a *batchAcker) receive(payload []byte) {
+	var batch wire.Batch
+	if wire.ParseEntities(&batch, payload, a.game, a.parts) == nil {
+		a.unacked = append(a.unacked, batch)
+	}
+}
+
+// ackUpTo returns the ack for the batches up to a tick, or none if those all have had one.
+func (a *batchAcker) ackUpTo(tick sim.Tick) (ack wire.BatchAck) {
+	for len(a.unacked) > 0 && a.unacked[0].Tick <= tick {
+		a.ack.Add(a.unacked[0].Number)
+		a.unacked = a.unacked[1:]
+		ack = a.ack
+	}
+	return ack
 }

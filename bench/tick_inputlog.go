@@ -91,7 +91,7 @@ func recordInputs(cfg room.Config, players int, seed uint64) (*inputLog, error) 
 	scripted := make([]scriptedPlayer, players)
 	for i := range scripted {
 		id := sim.BodyID(i)
-		scripted[i] = newBinaryPlayer(id, partnerOf(id, players), graph, random)
+		scripted[i] = newBinaryPlayer(p.Room, id, partnerOf(id, players), graph, random)
 		if cfg.Legacy != nil {
 			scripted[i] = &legacyPlayer{id: id, partner: partnerOf(id, players), game: cfg.Legacy, all: scripted, random: random}
 		}

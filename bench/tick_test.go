@@ -36,6 +36,13 @@ func TestTickMeasuresThePlayThatItPromises(t *testing.T) {
 	}
 }
 
+func TestTickAcknowledgesEntities(t *testing.T) {
+	r, err := Tick(t.Context(), TickConfig{Room: load(t, "ctf", message.ServerJudge), Players: 5, Duration: time.Nanosecond})
+	if err != nil || r.Hits == 0 || r.Refused+r.Deaths > 0 || r.SyncBytes > 100 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestTickSaysWhenRulesSeatNobody(t *testing.T) {
 	cfg := load(t, "deathmatch", message.ServerJudge)
 	cfg.Rules = func() room.Rules { return room.BaseRules{} }

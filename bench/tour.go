@@ -14,8 +14,9 @@ import (
 
 // landmark is a door, a breakable, a jump pad, a ladder or water.
 type landmark struct {
-	pos geom.Vec3
-	// door says that shooters spend longer there, and mostly keep clear of it, so that it keeps opening and closing.
+	pos   geom.Vec3
+	solid bool // so shooters go only to places around it
+	// door says that shooters spend longer there, and stay at their places, so that it keeps opening and closing.
 	door bool
 }
 
@@ -23,7 +24,7 @@ type landmark struct {
 func landmarksOf(cfg *room.Config) (landmarks []landmark) {
 	for _, placed := range cfg.Entities.Placed {
 		if cfg.Game.Entities[cfg.Game.EntityKind(placed.Kind)].Blocks != 0 {
-			landmarks = append(landmarks, landmark{pos: placed.Pos, door: placed.Door != nil})
+			landmarks = append(landmarks, landmark{pos: placed.Pos, solid: true, door: placed.Door != nil})
 		}
 	}
 	for _, volume := range cfg.Level.Volumes() {
@@ -39,6 +40,34 @@ func landmarksOf(cfg *room.Config) (landmarks []landmark) {
 		landmarks[i], landmarks[at] = landmarks[at], landmarks[i]
 	}
 	return landmarks
+}
+
+// obstaclesOf returns the solid entities that do not open, which routes go round as they do walls.
+func obstaclesOf(cfg *room.Config) (obstacles []nav.Obstacle) {
+	const detour = 100 // metres for each one through it
+
+	for _, placed := range cfg.Entities.Placed {
+		kind := &cfg.Game.Entities[cfg.Game.EntityKind(placed.Kind)]
+		if kind.Blocks&level.Bodies == 0 || placed.Door != nil {
+			continue
+		}
+		box := kind.Box
+		if placed.Part != 0 {
+			box = cfg.Level.Parts()[placed.Part-1].Mesh.Bounds()
+		}
+		obstacles = append(obstacles, nav.Obstacle{Bounds: turned(box, placed.Yaw).Shift(placed.Pos), Detour: detour})
+	}
+	return obstacles
+}
+
+// turned returns the bounds of a box that is turned about Z.
+func turned(box geom.Box, yaw geom.Angle) geom.Box {
+	turn := geom.Aim{Yaw: yaw}
+	bounds := geom.BoxAt(turn.Rotate(box.Min))
+	for _, face := range box.Triangles() {
+		bounds = bounds.With(turn.Rotate(face.A)).With(turn.Rotate(face.B)).With(turn.Rotate(face.C))
+	}
+	return bounds
 }
 
 // tour takes a shooter from one landmark to the next, with the others of its group. Left to
@@ -75,12 +104,12 @@ func (t *tour) steer(now time.Duration, pos geom.Vec3) (dir geom.Vec3, jump bool
 	case now >= t.turnBegan+stay:
 		t.turnBegan += stay
 		t.at = (t.at + 1) % len(t.landmarks)
-		t.route = nav.Route{}
+		t.route = nav.Route{Obstacles: t.route.Obstacles}
 		t.pauseEnd = now
 	case !t.route.Done():
 	case now >= t.pauseEnd:
 		t.place = here.pos
-		if here.door || t.rand.IntN(3) > 0 {
+		if here.solid || t.rand.IntN(3) > 0 {
 			t.place = t.placeAround(here.pos)
 		}
 		t.route.Plan(now, t.graph, pos, t.place)
