@@ -66,7 +66,7 @@ func (v *EntityView) AppendTouched(dst []EntityID, body geom.Capsule) []EntityID
 	}
 	bounds := body.Bounds()
 	for _, slot := range v.Table.near(&bounds, touchable) {
-		if e, pos := v.At(slot); e != nil && v.Table.touches(body, e, pos) {
+		if e, pos := v.At(slot); e != nil && v.Table.Touches(body, e, pos) {
 			dst = append(dst, e.ID)
 		}
 	}
@@ -78,15 +78,15 @@ func (t *Entities) AppendApproached(dst []EntityID, body geom.Capsule, tick Tick
 	bounds := body.Bounds()
 	for _, slot := range t.near(&bounds, touchable) {
 		e := t.At(slot, tick)
-		if e != nil && (t.touches(body, e, e.Path.From) || t.touches(body, e, e.Path.At(tick.Time()))) {
+		if e != nil && (t.Touches(body, e, e.Path.From) || t.Touches(body, e, e.Path.At(tick.Time()))) {
 			dst = append(dst, e.ID)
 		}
 	}
 	return dst
 }
 
-// touches reports whether an upright body is within the reach of an entity at a position.
-func (t *Entities) touches(body geom.Capsule, e *Entity, pos geom.Vec3) bool {
+// Touches reports whether an upright body is within the reach of an entity at a position.
+func (t *Entities) Touches(body geom.Capsule, e *Entity, pos geom.Vec3) bool {
 	if t.rolesOf(e)&touchable == 0 {
 		return false
 	}

@@ -47,7 +47,7 @@ func (r *Room) Entity(id sim.EntityID) (Entity, bool) {
 		Carrier: e.Carrier,
 		Health:  e.Health,
 		Active:  !e.Inactive,
-		Moving:  e.Path.Moving(r.Now()),
+		Moving:  r.match.EntityMoving(e),
 		Open:    r.match.DoorOpen(e),
 	}, true
 }

@@ -16,7 +16,7 @@ import (
 type entities struct {
 	extras     []entityExtra      // by slot
 	behaviours []entity.Behaviour // by kind
-	placed     []sim.EntityID     // of each of the Config's placements
+	placed     []sim.EntityID     // of each of the Config's placements; NoEntity for one that was removed
 	count      int
 	firstFree  int // no slot below it is
 
@@ -35,6 +35,7 @@ type entityExtra struct {
 	offset    geom.Vec3 // from that
 	children  int
 	respawnAt sim.Tick
+	touchedIn sim.Tick // the last in which a body touched it
 	locked    bool
 
 	changed bool
@@ -162,6 +163,7 @@ func (m *Match) change(e *sim.Entity) {
 		if *e == *was {
 			return
 		}
+		m.endLostTouches(was, e)
 	}
 	e.Since = m.changeTick()
 	m.store(e, sim.SeenByEveryone)
@@ -226,6 +228,9 @@ func (m *Match) EntityPlace(e *sim.Entity) (geom.Vec3, geom.Angle) {
 	return e.Path.At(m.now.Time()), e.Yaw
 }
 
+// EntityMoving reports whether an entity is on its way, or has just been sent on it.
+func (m *Match) EntityMoving(e *sim.Entity) bool { return e.Path.Moving(m.changeTick()) }
+
 // Create makes an entity of a kind.
 func (m *Match) Create(kindName string, pos geom.Vec3) (sim.EntityID, error) {
 	kind, err := entity.KindNamed(m.Game, kindName)
@@ -255,6 +260,9 @@ func (m *Match) removeEntity(id sim.EntityID) {
 	m.unlink(id)
 	m.releaseChildren(id)
 	extra := m.extra(id)
+	if extra.placement != nil { // whose id a later entity in the slot will get in the end
+		m.entities.placed[slices.Index(m.entities.placed, id)] = sim.NoEntity
+	}
 	*extra = entityExtra{changed: extra.changed, seenBy: extra.seenBy}
 	m.store(&sim.Entity{ID: id, Since: m.changeTick(), Removed: true}, sim.SeenByEveryone)
 	if id.Slot() >= sim.FirstEntitySlot {

@@ -61,6 +61,9 @@ func (m *Match) setField(e sim.Entity, name string, value any) error {
 		return m.fail(doing, err)
 	}
 	stored, err := fields[i].Store(value)
+	if err == nil && stored != e.Fields[i] {
+		err = m.checkNamed(fields[i].Value(stored))
+	}
 	if err != nil {
 		return m.fail(doing, err)
 	}
@@ -76,6 +79,17 @@ func (m *Match) setField(e sim.Entity, name string, value any) error {
 		e.Since = m.changeTick()
 	}
 	m.store(&e, fields[i].SeenBy)
+	return nil
+}
+
+// checkNamed refuses a value that names a body or an entity which is not there. It would name whoever gets that id next.
+func (m *Match) checkNamed(value sim.Value) error {
+	if id := value.Body(); id != sim.Nobody && !m.driven().Has(id) && m.OnRoster(id) == nil {
+		return fmt.Errorf("there is no player or NPC %d", id)
+	}
+	if id := value.Entity(); id != sim.NoEntity && m.Entity(id) == nil {
+		return noEntity(id)
+	}
 	return nil
 }
 

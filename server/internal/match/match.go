@@ -125,6 +125,7 @@ type scratch struct {
 	entity     sim.Entity // that is being edited
 	entityHits []ballistics.EntityHit
 	props      []sim.Prop
+	capsules   []geom.Capsule
 	contacts   []contact
 	touched    []sim.EntityID
 	approached []sim.EntityID

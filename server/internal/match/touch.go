@@ -73,12 +73,46 @@ func (m *Match) capsuleOf(id sim.BodyID, body *sim.Body) geom.Capsule {
 	return geom.Upright(body.Pos, radius, max(shape.Height.At(body.Crouch), 2*radius))
 }
 
+// sweep returns a body's capsule where it is, and then at enough places along this tick's
+// step that it has passed through nothing between two of them. Most steps need only the first.
+func (m *Match) sweep(u *Unit, body sim.Body) []geom.Capsule {
+	const most = 32
+
+	end := m.capsuleOf(u.Body, &body)
+	capsules := append(m.scratch.capsules[:0], end)
+	if length := u.moved.Len(); length > 2*end.Radius && !m.blinked(u, body.Vel) {
+		count := min(int(length/(2*end.Radius))+1, most)
+		for range count - 1 {
+			body.Pos = body.Pos.AddScaled(u.moved, -1/float64(count))
+			capsules = append(capsules, m.capsuleOf(u.Body, &body))
+		}
+	}
+	m.scratch.capsules = capsules
+	return capsules
+}
+
+// blinked reports whether a body went much further in this tick than its velocity explains.
+// A game's own mover has then put it there, and it has not been anywhere between.
+func (m *Match) blinked(u *Unit, vel geom.Vec3) bool {
+	speed := vel.Len()
+	if before := u.Stances.Get(m.now - 1); before != nil {
+		speed = max(speed, before.vel.Len())
+	}
+	return u.moved.Len() > 2*speed*m.env.Dt
+}
+
 func (m *Match) findContacts(u *Unit) {
 	body := m.World.Body(u.Body)
-	capsule := m.capsuleOf(u.Body, &body)
+	capsules := m.sweep(u, body)
 	view := m.Entities.ViewAt(m.now.Time())
-	touched := view.AppendTouched(m.scratch.touched[:0], capsule)
+	touched := m.scratch.touched[:0]
+	for _, capsule := range capsules {
+		touched = view.AppendTouched(touched, capsule)
+	}
+	slices.Sort(touched)
+	touched = slices.Compact(touched)
 	for _, id := range touched {
+		m.extra(id).touchedIn = m.now
 		_, pos := view.At(id.Slot())
 		began := !slices.Contains(u.touching, id)
 		m.scratch.contacts = append(m.scratch.contacts, contact{entity: id, body: u.Body, distance: pos.Dist(body.Pos), began: began})
@@ -86,7 +120,23 @@ func (m *Match) findContacts(u *Unit) {
 	u.touching = append(u.touching[:0], touched...)
 	m.scratch.touched = touched
 	if m.entities.hasDoors {
-		m.triggerDoors(u, &body, capsule)
+		m.triggerDoors(u, &body, capsules[0])
+	}
+}
+
+// endLostTouches ends the touches of an entity that a change has put out of a body's reach. So
+// no body acts on it where it no longer is, and one that reaches it again begins a new touch.
+func (m *Match) endLostTouches(was, e *sim.Entity) {
+	at := m.changeTick().Time()
+	if m.extra(e.ID).touchedIn < m.now-1 || e.Tangible() && e.Path.At(at) == was.Path.At(at) {
+		return
+	}
+	for id := range m.World.Alive().All() {
+		u := m.units[id]
+		i := slices.Index(u.touching, e.ID)
+		if i >= 0 && !m.Entities.Touches(m.capsuleOf(id, new(m.World.Body(id))), e, e.Path.At(at)) {
+			u.touching = slices.Delete(u.touching, i, i+1)
+		}
 	}
 }
 
@@ -101,12 +151,16 @@ func (m *Match) Touching(body sim.BodyID, id sim.EntityID) bool {
 func (m *Match) visitVolumes(u *Unit) {
 	inside := m.scratch.volumes[:0]
 	if m.World.Alive().Has(u.Body) {
-		inside = m.Level().AppendTouched(inside, m.capsuleOf(u.Body, new(m.World.Body(u.Body))))
+		for _, capsule := range m.sweep(u, m.World.Body(u.Body)) {
+			inside = m.Level().AppendTouched(inside, capsule)
+		}
 	}
+	slices.Sort(inside)
+	inside = slices.Compact(inside)
 	m.scratch.volumes = inside
-	m.exitVolumes(u, inside)
 
 	stint := m.World.Status(u.Body).Stint
+	m.exitVolumes(u, inside)
 	for _, index := range inside {
 		if status := m.World.Status(u.Body); !status.Alive() || status.Stint != stint {
 			return

@@ -33,6 +33,8 @@ func TestABadCallSaysWhyAndChangesNothing(t *testing.T) {
 	y.addState(dash)
 	y.addDoor(t, 20, entity.Door{Travel: v(0, 0, 3), Move: time.Second})
 	y.place(crate, entity.Placement{Pos: v(30, 0, 0)})
+	links := []sim.Field{{Name: "holder", Type: sim.BodyField}, {Name: "next", Type: sim.EntityField}}
+	y.place(sim.EntityKind{Name: "chain", Fields: links}, entity.Placement{})
 	var reported error
 	y.Hooks.Failed = func(err error) { reported = err }
 	r, npc := y.bare(t)
@@ -40,6 +42,7 @@ func TestABadCallSaysWhyAndChangesNothing(t *testing.T) {
 	r.RemoveEntity(gone)
 	id, _ := r.Create("token", geom.Vec3{}) // in the same slot
 	door, wood := first(r, "door").ID, first(r, "crate").ID
+	chain := first(r, "chain").ID
 	nan := v(math.NaN(), 0, 0)
 	create := func(kind string, pos geom.Vec3) error {
 		_, err := r.Create(kind, pos)
@@ -68,6 +71,8 @@ func TestABadCallSaysWhyAndChangesNothing(t *testing.T) {
 		{func() error { return r.SetField(id, "open", 1.5) }, "1.5"},
 		{func() error { return r.SetField(id, "open", "1") }, "whole number"},
 		{func() error { return r.SetField(id, "open", nil) }, "whole number"},
+		{func() error { return r.SetField(chain, "holder", sim.BodyID(9)) }, "no player or NPC 9"},
+		{func() error { return r.SetField(chain, "next", gone) }, "it was removed"},
 		{func() error { return r.SetPlayerField(npc, "open", 1) }, "player"},
 		{func() error { return r.DamageEntity(npc, id, 1) }, "health"},
 		{func() error { return r.DamageEntity(npc, wood, -1) }, "-1"},
