@@ -41,11 +41,18 @@ type stateTimers struct {
 	airUses        uint8
 }
 
+func ticksLeft(s stateTimers) uint16 {
+	if s.left == sim.Endless {
+		return 0
+	}
+	return s.left
+}
+
 var timer = via(gameTime, func(ticks uint16) sim.Time { return sim.Tick(ticks).Time() })
 
 var stateTimersType = record("StateTimers", "One state of the client's own body.",
 	field("active", flag, func(s stateTimers) bool { return s.left > 0 }, "The body is in it."),
-	field("left", timer, func(s stateTimers) uint16 { return s.left }, "Seconds until it ends. A held state ends sooner if it is let go."),
+	field("left", timer, ticksLeft, "Seconds until it ends, or 0 if it has no set end. A held state ends sooner if it is let go."),
 	field("cooldown", timer, func(s stateTimers) uint16 { return s.cooldown }, "Seconds until it can start again."),
 	field("airUses", index, func(s stateTimers) uint8 { return s.airUses }, "How often it has started since the body left the ground."),
 )

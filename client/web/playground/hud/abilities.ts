@@ -3,9 +3,6 @@ import { keyOf } from "../keys.js";
 import { describeSpeed, plain } from "../words.js";
 import { createElement, element, fill, setText } from "./dom.js";
 
-// A state with longer than this left lasts until the rules end it.
-const ENDLESS_SECONDS = 300;
-
 /** Each ability with its key and cooldown, the states that pickups and rules have started, and slowing and stun. */
 export class Abilities {
   #kind: number | null = null;
@@ -52,7 +49,7 @@ export class Abilities {
 function statusOf(spec: StateSpec, timers: StateTimers): { status: string; text: string; share: number } {
   const { active, left, cooldown, airUses } = timers;
   if (active) {
-    const timed = left <= ENDLESS_SECONDS && !(spec.held && spec.lasts === 0);
+    const timed = left > 0 && !(spec.held && spec.lasts === 0);
     return { status: "active", text: timed ? formatSeconds(left) : "on", share: timed && spec.lasts > 0 ? left / spec.lasts : 1 };
   }
   if (cooldown > 0)

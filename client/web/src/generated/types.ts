@@ -159,7 +159,7 @@ export interface OwnStates {
 export interface StateTimers {
   /** The body is in it. */
   active: boolean;
-  /** Seconds until it ends. A held state ends sooner if it is let go. */
+  /** Seconds until it ends, or 0 if it has no set end. A held state ends sooner if it is let go. */
   left: number;
   /** Seconds until it can start again. */
   cooldown: number;
