@@ -192,3 +192,19 @@ func TestAFailureNamesItsCause(t *testing.T) {
 		})
 	}
 }
+
+func TestAPlayerWalksRoundASolidEntity(t *testing.T) {
+	cfg := lane()
+	box := geom.Box{Min: geom.Vec3{X: -0.5, Y: -1.5}, Max: geom.Vec3{X: 0.5, Y: 1.5, Z: 3}}
+	cfg.Game.Entities = []sim.EntityKind{{Name: "crate", Box: box, Blocks: level.Everything, Health: 1}}
+	cfg.Entities.Placed = []entity.Placement{{Kind: "crate", Pos: geom.Vec3{X: -21, Y: 7}}}
+	goal := cfg.Spawns[1].Pos
+	cfg.Spawns = cfg.Spawns[:1]
+	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
+		ann := s.Join()
+		s.Until("ann sees the crate", func() bool { return ann.Nearest("crate") != nil })
+		ann.WalkTo(goal)
+		s.Timeout = 4 * time.Second
+		s.Until("ann is behind it", ann.Arrived)
+	})
+}

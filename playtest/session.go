@@ -102,7 +102,7 @@ func (s *Session) Until(what string, done func() bool) {
 	deadline := time.Now().Add(s.Timeout)
 	for !done() {
 		if time.Now().After(deadline) {
-			s.t.Fatalf("gave up waiting until %s%s", what, s.lostPlayers())
+			s.t.Fatalf("gave up waiting until %s%s%s", what, s.lostPlayers(), s.walkers())
 		}
 		s.step(time.Now().Add(longestSleep))
 	}
@@ -156,6 +156,16 @@ func (s *Session) lostPlayers() (list string) {
 	for _, p := range s.players {
 		if p.Lost != nil {
 			list += fmt.Sprintf("\nplayer %d: %v", p.ID, p.Lost)
+		}
+	}
+	return list
+}
+
+// walkers lists the walks that have not ended, which may be stuck.
+func (s *Session) walkers() (list string) {
+	for _, p := range s.players {
+		if p.walk != nil && p.Lost == nil {
+			list += fmt.Sprintf("\nplayer %d is at %.1f, on its way to %.1f", p.ID, p.Frame.Self.Pose.Pos, p.walk.to)
 		}
 	}
 	return list

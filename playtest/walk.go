@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/nav"
 )
 
@@ -50,6 +51,7 @@ func (p *Player) steer() sim.Input {
 	now := time.Since(w.started)
 	if self.Life != w.life || w.route.Done() && now >= w.replanAt {
 		graph := p.session.graph(p.level).For(nav.AgentOf(&game.Kinds[self.Kind]))
+		w.route.Obstacles = p.obstacles()
 		w.route.Plan(now, graph, self.Pose.Pos, w.to)
 		w.life = self.Life
 		w.replanAt = now + replanEvery
@@ -67,4 +69,29 @@ func (p *Player) steer() sim.Input {
 		in.Buttons |= sim.Jump
 	}
 	return in
+}
+
+// obstacles returns the entities that block bodies, as the player sees them. A client is not told which
+// of them open. So a walk goes far round one that can be broken, and only a little way round any other.
+func (p *Player) obstacles() (obstacles []nav.Obstacle) {
+	const breakableDetour, otherDetour = 300, 6
+
+	kinds := p.Welcome().Game.Entities
+	var table *sim.Entities
+	for i := range p.Frame.Entities {
+		e := &p.Frame.Entities[i]
+		if !e.Tangible() || kinds[e.Kind].Blocks&level.Bodies == 0 {
+			continue
+		}
+		if table == nil {
+			table = sim.NewEntities(kinds, p.level, 0)
+		}
+		shape := table.Shape(&sim.Entity{Kind: e.Kind, Yaw: e.Yaw, Part: e.Part}, e.Pos)
+		obstacle := nav.Obstacle{Bounds: shape.Bounds, Detour: otherDetour}
+		if kinds[e.Kind].Health > 0 {
+			obstacle.Detour = breakableDetour
+		}
+		obstacles = append(obstacles, obstacle)
+	}
+	return obstacles
 }
