@@ -2,11 +2,9 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/hindsight/hindsight/server/entity"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
@@ -41,16 +39,18 @@ func reportEntities(cfg *room.Config) entitiesReport {
 	for _, kind := range g.Entities {
 		report := kindReport{Name: kind.Name, Fields: fieldNames(kind.Fields)}
 		list := &r.Entities
-		if slices.ContainsFunc(cfg.Entities.Behaviours, func(b entity.Behaviour) bool { return b.Kind == kind.Name && b.Gives != nil }) {
-			list = &r.Pickups
+		for _, b := range cfg.Entities.Behaviours {
+			switch {
+			case b.Kind != kind.Name:
+			case b.Gives != nil:
+				list = &r.Pickups
+			case b.Door:
+				list = &r.Doors
+			}
 		}
 		for _, p := range cfg.Entities.Placed {
-			if p.Kind != kind.Name {
-				continue
-			}
-			report.Placed++
-			if p.Door != nil {
-				list = &r.Doors
+			if p.Kind == kind.Name {
+				report.Placed++
 			}
 		}
 		*list = append(*list, report)

@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -28,6 +30,18 @@ func TestGameCheckSumsUpEntitiesAndStates(t *testing.T) {
 	door := map[string]any{"name": "lift", "placed": 1.0}
 	sights := map[string]any{"body": "runner", "name": "sights", "button": "aim", "held": true}
 	if len(got.Doors) != 1 || len(got.States) != 2 || !reflect.DeepEqual(got.Doors[0], door) || !reflect.DeepEqual(got.States[1], sights) {
+		t.Errorf("got %s", out)
+	}
+}
+
+func TestADoorThatMatchesNothingIsStillListedAsADoor(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "g.toml")
+	const text = "name = 'g'\n[[weapon]]\nname = 'w'\ninterval = '1s'\ndamage = 1\n[[door]]\nshape = 'gate'\ntravel = 1\n"
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, out, _ := hindsight(t.Context(), "game", "check", file)
+	if words := strings.Join(strings.Fields(out), " "); !strings.Contains(words, `doors 0 "gate"`) || strings.Contains(words, "entities") {
 		t.Errorf("got %s", out)
 	}
 }

@@ -24,6 +24,8 @@ type Behaviour struct {
 	Gives *Gift
 	// Respawn is how long after it is taken or broken it is back. With 0 it is removed instead.
 	Respawn time.Duration
+	// Door says that the kind is meant for doors, even if the level has none. Only [Placement.Door] makes one move.
+	Door bool
 }
 
 // Placement is an entity that stands in the level from the start.

@@ -37,6 +37,7 @@ func (f *file) readDoor(t *table, e *entityTable) {
 	}
 	d := &doorTable{Door: entity.Door{Move: time.Second, Wait: 2 * time.Second}}
 	e.door = d
+	e.behaviour.Door = true
 	opens := near
 	if t.has("trigger") {
 		opens = 0

@@ -47,7 +47,7 @@ func TestEveryKeyOfEntitiesSetsItsValue(t *testing.T) {
 	same(t, []entity.Behaviour{{Kind: "crate", Respawn: 30 * s}, {Kind: "everything", Gives: &entity.Gift{
 		Weapons: []string{"launcher"}, Ammo: []entity.Ammo{{Weapon: "launcher", Rounds: 3}}, Health: 25, Overheal: 50, Armour: 40,
 		State: "sights", StateFor: 10 * s, Speed: 1.5, SpeedFor: 10 * s, Stun: s, Push: vec(0, 0, 9),
-	}}, {Kind: "lift"}}, cfg.Entities.Behaviours)
+	}}, {Kind: "lift", Door: true}}, cfg.Entities.Behaviours)
 
 	fields := func(heat float64) []entity.FieldValue {
 		return []entity.FieldValue{{Name: "state", Value: "open"}, {Name: "lit", Value: true}, {Name: "heat", Value: heat}}
