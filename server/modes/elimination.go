@@ -34,6 +34,10 @@ type Elimination struct {
 	// nobody is left in loses its rounds one by one.
 	Unattended bool
 
+	// Decide, if set, says when a round ends and who wins it: 1, 2 or sim.NoTeam for a draw. It is asked
+	// in each tick of a round, which then ends neither with a wiped-out team nor with RoundTime by itself.
+	Decide func(r *room.Room, timeUp bool) (winner sim.Team, decided bool)
+
 	timer        phaseTimer
 	ready        sim.BodySet
 	teamsChanged bool     // a player has joined a team since the match began
@@ -146,6 +150,9 @@ func (e *Elimination) Rematch(r *room.Room) error {
 	return nil
 }
 
+// Playing reports whether a round is on.
+func (e *Elimination) Playing() bool { return e.timer.phase == playing }
+
 func (e *Elimination) underWay() bool { return e.timer.phase == playing || e.timer.phase == between }
 
 func (e *Elimination) startMatch(r *room.Room) {
@@ -176,20 +183,34 @@ func (e *Elimination) startRound(r *room.Room) {
 
 // endRoundIfDecided ends a round that is decided, and with it perhaps the match.
 func (e *Elimination) endRoundIfDecided(r *room.Room) {
+	decide := e.Decide
+	if decide == nil {
+		decide = e.decideBySurvivors
+	}
+	winner, decided := decide(r, e.timer.due(r))
+	if !decided {
+		return
+	}
+	if winner > 2 {
+		panic(fmt.Sprintf("modes: Elimination.Decide gave the round to team %d, and the teams are 1 and 2", winner))
+	}
+	e.wins[winner]++
+	setState(r, "score", fmt.Sprint(e.wins[1], e.wins[2]))
+	announce(r, "round", fmt.Sprint(winner))
+	e.afterRound(r, winner)
+}
+
+// decideBySurvivors gives a round to the team with more alive, once one is wiped out or the time is up.
+func (e *Elimination) decideBySurvivors(r *room.Room, timeUp bool) (winner sim.Team, decided bool) {
 	one := members(r, 1).And(r.Alive()).Len()
 	two := members(r, 2).And(r.Alive()).Len()
 	if e.graceEnd == 0 && (one == 0 || two == 0) {
 		e.graceEnd = r.Now() + r.Rate().Ticks(e.DrawGrace)
 	}
-	undecided := e.graceEnd == 0 && !e.timer.due(r)
-	if undecided || r.Now() < e.graceEnd {
-		return
+	if e.graceEnd == 0 {
+		return larger(one, two), timeUp
 	}
-	winner := larger(one, two)
-	e.wins[winner]++
-	setState(r, "score", fmt.Sprint(e.wins[1], e.wins[2]))
-	announce(r, "round", fmt.Sprint(winner))
-	e.afterRound(r, winner)
+	return larger(one, two), r.Now() >= e.graceEnd
 }
 
 // afterRound ends the match if a team has won it or is empty, and otherwise waits for the next round.
