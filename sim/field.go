@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"time"
 )
 
 // MaxFields is how many fields a kind of entity, or a player, may have.
@@ -160,6 +161,14 @@ func (v Value) Any() any {
 	return nil
 }
 
+// String returns the value for a log or a test's message.
+func (v Value) String() string {
+	if !v.Known() {
+		return "unknown"
+	}
+	return describeValue(v.Any())
+}
+
 // Store returns a value as the field stores it, or an error that says what the field holds.
 // It takes a bool, a string for a choice, a BodyID, an EntityID, or any of Go's numbers.
 func (f *Field) Store(value any) (int32, error) {
@@ -182,6 +191,7 @@ func (f *Field) Store(value any) (int32, error) {
 		if f.Type == EntityField && v < 1<<EntityIDBits {
 			return int32(v), nil
 		}
+	case time.Duration: // which would otherwise pass as its nanoseconds
 	default:
 		number, isNumber := numberOf(value)
 		inRange := isNumber && number >= f.Min && number <= f.Max
@@ -219,6 +229,8 @@ func describeValue(value any) string {
 		return "the body " + strconv.Itoa(int(v))
 	case EntityID:
 		return "the entity " + strconv.Itoa(int(v))
+	case time.Duration:
+		return "the duration " + v.String() + ": for a countdown, store the tick of its end"
 	}
 	if number, ok := numberOf(value); ok {
 		return strconv.FormatFloat(number, 'g', -1, 64)

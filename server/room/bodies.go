@@ -37,6 +37,10 @@ func (r *Room) Looks(id sim.BodyID) history.Looks { return r.match.Looks(id) }
 // Input returns what a body was told to do in this tick, a game's own buttons included.
 func (r *Room) Input(id sim.BodyID) sim.Input { return r.match.Input(id) }
 
+// Holding reports whether a living body has a button down in this tick: jump, crouch, sprint, reload or
+// one of the game's own. [Hooks.Failed] hears of any other name.
+func (r *Room) Holding(id sim.BodyID, button string) bool { return r.match.Holding(id, button) }
+
 // Spawn starts a player's next life, alive or not, where the rules say.
 func (r *Room) Spawn(player sim.BodyID) error { return r.match.Spawn(player) }
 
@@ -74,11 +78,15 @@ func (r *Room) Teleport(id sim.BodyID, pos geom.Vec3) error { return r.match.Tel
 // Damage hurts a living body as a whole, if the rules allow it. The attacker may
 // be sim.Nobody.
 func (r *Room) Damage(attacker, victim sim.BodyID, amount int) {
+	r.match.ReportUnknown("cannot damage", victim)
 	r.match.Damage(attacker, victim, amount)
 }
 
 // Heal gives a living body health, up to that of its kind.
-func (r *Room) Heal(id sim.BodyID, amount int) { r.match.Heal(id, amount) }
+func (r *Room) Heal(id sim.BodyID, amount int) {
+	r.match.ReportUnknown("cannot heal", id)
+	r.match.Heal(id, amount)
+}
 
 // Refill loads a living body's guns and fills their reserves.
 func (r *Room) Refill(id sim.BodyID) { r.match.Refill(id) }

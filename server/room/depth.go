@@ -72,6 +72,18 @@ func (b boundedRules) Tick() {
 	b.room.rules.Tick(b.room)
 }
 
+func (b boundedRules) RoundBegan() {
+	b.room.depth.enter("Rules.RoundBegan")
+	defer b.room.depth.leave()
+	b.room.rules.RoundBegan(b.room)
+}
+
+func (b boundedRules) MatchBegan() {
+	b.room.depth.enter("Rules.MatchBegan")
+	defer b.room.depth.leave()
+	b.room.rules.MatchBegan(b.room)
+}
+
 func (b boundedRules) Enter(body sim.BodyID, volume *level.Volume) {
 	b.room.depth.enter("Rules.Enter")
 	defer b.room.depth.leave()

@@ -70,3 +70,9 @@ func (r *Room) Overheal(id sim.BodyID, amount int) error { return r.match.Overhe
 func (r *Room) Grant(id sim.BodyID, gift entity.Gift) (changed bool, err error) {
 	return r.match.Grant(id, &gift)
 }
+
+// Blast hurts and pushes the bodies around a point, and damages entities, as a weapon's splash would. Walls
+// and solid entities shield from it, except an entity that the point is in. The attacker may be sim.Nobody.
+func (r *Room) Blast(attacker sim.BodyID, centre geom.Vec3, splash weapons.Splash) error {
+	return r.match.Blast(attacker, centre, &splash)
+}

@@ -33,7 +33,10 @@ func (r *Room) Kick(id sim.BodyID, text string) { r.seats.Kick(id, text) }
 func (r *Room) Team(id sim.BodyID) sim.Team { return r.match.Team(id) }
 
 // SetTeam changes the team of a player or an NPC. A player takes the lowest slot that is free there.
-func (r *Room) SetTeam(id sim.BodyID, team sim.Team) { r.match.SetTeam(id, team) }
+func (r *Room) SetTeam(id sim.BodyID, team sim.Team) {
+	r.match.ReportUnknown("cannot set a team", id)
+	r.match.SetTeam(id, team)
+}
 
 // GivenTeam returns the team that a player's ticket names, or sim.NoTeam. The player
 // starts in it, and rules that choose teams should respect it.

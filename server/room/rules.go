@@ -29,6 +29,11 @@ type Rules interface {
 	Event(r *Room, player sim.BodyID, name, data string)
 	// Tick is called after the shots of each tick, before it is published.
 	Tick(r *Room)
+	// RoundBegan is called after the Tick that has called [Room.NextRound] or [Room.NextMatch], or
+	// else after the next one. So a mode that the rules embed has spawned the players and restored the
+	// entities by then. After NextMatch, MatchBegan comes first. Neither is called when the room opens.
+	RoundBegan(r *Room)
+	MatchBegan(r *Room)
 
 	// Enter is called when a living body comes to touch one of the level's volumes, and Exit when
 	// it no longer does, has died or is gone. Both come before Tick.
@@ -93,6 +98,12 @@ func (BaseRules) Event(*Room, sim.BodyID, string, string) {}
 
 // Tick implements Rules.
 func (BaseRules) Tick(*Room) {}
+
+// RoundBegan implements Rules.
+func (BaseRules) RoundBegan(*Room) {}
+
+// MatchBegan implements Rules.
+func (BaseRules) MatchBegan(*Room) {}
 
 // Enter implements Rules.
 func (BaseRules) Enter(*Room, sim.BodyID, level.Volume) {}

@@ -102,7 +102,7 @@ func (t *Tracer) collectHits(shot *Shot, outcome *Outcome, scene *Scene) []Hit {
 			hit.BlastDamage, hit.Push = t.Blast(splash, outcome.BlastCentre(), body, scene)
 		}
 		if body.ID == shot.Shooter && splash.SelfRelief > 0 {
-			hit.BlastDamage = relieved(hit.BlastDamage, splash)
+			hit.BlastDamage = Relieved(hit.BlastDamage, splash)
 		}
 		if hit.Hurts() || hit.Push != (geom.Vec3{}) {
 			t.hits = append(t.hits, hit)
@@ -111,37 +111,47 @@ func (t *Tracer) collectHits(shot *Shot, outcome *Outcome, scene *Scene) []Hit {
 	return t.hits
 }
 
-// relieved returns the damage that a blast does to its own shooter. A lethal one counts as its centre does.
-func relieved(damage int, splash *weapons.Splash) int {
+// Relieved returns the damage that a blast does to its own shooter. A lethal one counts as its centre does.
+func Relieved(damage int, splash *weapons.Splash) int {
 	return int(math.Round(float64(min(damage, splash.Damage)) * (1 - splash.SelfRelief)))
 }
 
-func (t *Tracer) collectEntityHits(shot *Shot, outcome *Outcome, scene *Scene) []EntityHit {
+// AppendBlasted appends the damage that a blast with no bullet does to the entities that can be broken.
+func (t *Tracer) AppendBlasted(dst []EntityHit, splash *weapons.Splash, centre geom.Vec3, scene *Scene) []EntityHit {
 	entities := &scene.Entities
-	breakable := func(id sim.EntityID) bool {
-		e, _ := entities.At(id.Slot())
-		return entities.Table.Kinds()[e.Kind].Health > 0
-	}
-	t.entityHits = t.entityHits[:0]
-	if outcome.Entity != sim.NoEntity && breakable(outcome.Entity) {
-		t.entityHits = append(t.entityHits, EntityHit{outcome.Entity, shot.Weapon.DamageTo(nil, outcome.Flown+outcome.Distance)})
-	}
-	if shot.Splash.Radius == 0 {
-		return t.entityHits
-	}
-	centre := outcome.BlastCentre()
-	t.blasted = entities.AppendNear(t.blasted[:0], geom.BoxAt(centre).Grow(shot.Splash.Radius), level.Shots)
+	t.blasted = entities.AppendNear(t.blasted[:0], geom.BoxAt(centre).Grow(splash.Radius), level.Shots)
 	for i := range t.blasted {
 		p := &t.blasted[i]
-		if !breakable(p.Entity) {
+		if !breakable(entities, p.Entity) {
 			continue
 		}
-		switch damage := t.blastOnEntity(shot.Splash, centre, p, scene); {
-		case p.Entity == outcome.Entity:
-			t.entityHits[0].Damage = max(t.entityHits[0].Damage, damage)
-		case damage > 0:
-			t.entityHits = append(t.entityHits, EntityHit{p.Entity, damage})
+		if damage := t.blastOnEntity(splash, centre, p, scene); damage > 0 {
+			dst = append(dst, EntityHit{p.Entity, damage})
 		}
 	}
-	return t.entityHits
+	return dst
+}
+
+func breakable(entities *sim.EntityView, id sim.EntityID) bool {
+	e, _ := entities.At(id.Slot())
+	return entities.Table.Kinds()[e.Kind].Health > 0
+}
+
+func (t *Tracer) collectEntityHits(shot *Shot, outcome *Outcome, scene *Scene) []EntityHit {
+	hits := t.entityHits[:0]
+	direct := outcome.Entity != sim.NoEntity && breakable(&scene.Entities, outcome.Entity)
+	if direct {
+		hits = append(hits, EntityHit{outcome.Entity, shot.Weapon.DamageTo(nil, outcome.Flown+outcome.Distance)})
+	}
+	if shot.Splash.Radius > 0 {
+		hits = t.AppendBlasted(hits, shot.Splash, outcome.BlastCentre(), scene)
+	}
+	for i := 1; direct && i < len(hits); i++ {
+		if hits[i].Entity == outcome.Entity {
+			hits[0].Damage = max(hits[0].Damage, hits[i].Damage)
+			hits = append(hits[:i], hits[i+1:]...)
+		}
+	}
+	t.entityHits = hits
+	return hits
 }

@@ -118,6 +118,16 @@ func (m *Match) Drive(id sim.BodyID, in sim.Input) {
 	}
 }
 
+// Holding reports whether a living body has the button with a name down in this tick.
+func (m *Match) Holding(id sim.BodyID, name string) bool {
+	button := m.Game.Button(name)
+	if button == 0 {
+		_ = m.fail("cannot read a button", fmt.Errorf("there is no button %q: the game's own are %q", name, m.Game.Buttons))
+		return false
+	}
+	return m.World.Alive().Has(id) && m.Input(id).Buttons.Has(button)
+}
+
 // Input returns what a body was told to do in this tick.
 func (m *Match) Input(id sim.BodyID) sim.Input {
 	if !m.driven().Has(id) {

@@ -18,6 +18,13 @@ func (m *Match) fail(doing string, err error) error {
 	return err
 }
 
+// ReportUnknown reports an id that is neither a player's, an NPC's nor Nobody, for a call of the rules that returns no error.
+func (m *Match) ReportUnknown(doing string, id sim.BodyID) {
+	if id != sim.Nobody && !m.driven().Has(id) {
+		_ = m.fail(doing, fmt.Errorf("there is no player or NPC %d", id))
+	}
+}
+
 func (m *Match) checkAlive(id sim.BodyID) error {
 	if !m.World.Alive().Has(id) {
 		return fmt.Errorf("there is no living body %d", id)

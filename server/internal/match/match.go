@@ -102,7 +102,8 @@ type Match struct {
 
 	overhealDecays bool // in any kind of body
 	restarted      bool // NextMatch was called since the last tick ended
-	lastSpawn      int  // the index that FreeSpawn last chose
+	begun          beginnings
+	lastSpawn      int // the index that FreeSpawn last chose
 	scoresDue      sim.Tick
 	lastLateTick   sim.Tick // of which the owner called Stall
 	publishAll     bool     // someone is new, so no pose is held back

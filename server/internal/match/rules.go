@@ -16,6 +16,8 @@ type Rules interface {
 	Kill(kill message.Kill)
 	Event(player sim.BodyID, name, data string)
 	Tick()
+	RoundBegan()
+	MatchBegan()
 
 	Enter(body sim.BodyID, volume *level.Volume)
 	Exit(body sim.BodyID, volume *level.Volume)
@@ -47,6 +49,7 @@ func (m *Match) RunRules() {
 	m.decayOverheal()
 	m.touch()
 	m.cfg.Rules.Tick()
+	m.tellBeginnings()
 	if m.now >= m.scoresDue {
 		m.sendScores()
 	}
@@ -56,6 +59,21 @@ func (m *Match) RunRules() {
 		m.emit(Began{})
 	}
 	m.ticking = false
+}
+
+// beginnings is what has begun since the rules were last told.
+type beginnings struct{ match, round bool }
+
+// tellBeginnings tells the rules of a new match or round. One that they begin in turn waits for the next tick.
+func (m *Match) tellBeginnings() {
+	begun := m.begun
+	m.begun = beginnings{}
+	if begun.match {
+		m.cfg.Rules.MatchBegan()
+	}
+	if begun.round {
+		m.cfg.Rules.RoundBegan()
+	}
 }
 
 // PlayerEvent gives a client's custom event to the rules, unless it is a spectator's.
@@ -69,6 +87,7 @@ func (m *Match) PlayerEvent(p *Player, name, data string) {
 func (m *Match) NextRound() {
 	m.endRoundForProjectiles()
 	m.round++
+	m.begun.round = true
 	for id := range m.seated.All() {
 		p := m.Player(id)
 		p.Inputs.Clear(sim.Input{Aim: m.World.Body(id).Aim, Slot: p.Arms.Slot()})
@@ -91,6 +110,7 @@ func (m *Match) NextMatch() {
 		p.Deaths = 0
 	}
 	m.restarted = true
+	m.begun.match = true
 	m.sendScores()
 	m.emit(Restarted{})
 	m.NextRound()

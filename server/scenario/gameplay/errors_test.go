@@ -89,6 +89,11 @@ func TestABadCallSaysWhyAndChangesNothing(t *testing.T) {
 		{func() error { return r.AddAmmo(npc, "rocket launcher", 1) }, "rocket launcher"},
 		{func() error { return r.SetArmour(npc, 101) }, "101"},
 		{func() error { return r.Overheal(npc, -5) }, "-5"},
+		{func() error { return r.Blast(sim.Nobody, v(0, 0, 0), weapons.Splash{Damage: 50}) }, "Radius"},
+		{func() error { return r.Blast(sim.Nobody, nan, weapons.Splash{Radius: 5, Damage: 50}) }, "NaN"},
+		{func() error { return r.Blast(40, v(0, 0, 0), weapons.Splash{Radius: 5, Damage: 50}) }, "no player or NPC 40"},
+		{func() error { return r.Blast(npc, v(0, 0, 0), weapons.Splash{Radius: 5, Damage: -1}) }, "-1"},
+		{func() error { return r.Blast(npc, v(0, 0, 0), weapons.Splash{Radius: 5, Push: math.NaN()}) }, "Push"},
 	} {
 		reported = nil
 		if err := c.call(); err == nil || !strings.Contains(err.Error(), c.want) || fmt.Sprint(reported) != err.Error() {
