@@ -152,6 +152,9 @@ func (p *Prop) AppendTriangles(dst []geom.Triangle, near geom.Box) []geom.Triang
 	return dst
 }
 
+// Overlaps reports whether an upright body is partly or wholly inside the prop.
+func (p *Prop) Overlaps(body geom.Capsule) bool { return p.gapTo(body, body.Radius) < body.Radius }
+
 // gapTo returns the distance from the prop to the axis of an upright body, if that is under
 // a limit. Otherwise it returns at least the limit.
 func (p *Prop) gapTo(body geom.Capsule, limit float64) float64 {

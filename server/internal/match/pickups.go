@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/server/entity"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -53,6 +54,9 @@ func (m *Match) respawnEntities() {
 			return false
 		}
 		if latest := m.Entities.Get(id); latest != nil && due != 0 { // or else the rules have taken over
+			if m.wouldEnclose(latest) {
+				return false
+			}
 			e := *latest
 			e.Inactive = false
 			e.Health = m.Game.Entities[e.Kind].Health
@@ -61,6 +65,21 @@ func (m *Match) respawnEntities() {
 		}
 		return true
 	})
+}
+
+// wouldEnclose reports whether an entity that is off would be solid around a living body, and so throw or trap it.
+func (m *Match) wouldEnclose(e *sim.Entity) bool {
+	if m.Game.Entities[e.Kind].Blocks&level.Bodies == 0 || e.Carrier != sim.Nobody {
+		return false
+	}
+	shape := m.Entities.Shape(e, e.Path.At(m.now.Time()))
+	for id := range m.World.Alive().All() {
+		body := m.World.Body(id)
+		if shape.Overlaps(m.capsuleOf(id, &body)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Grant changes a living body as a pickup would. It reports whether that changed anything.

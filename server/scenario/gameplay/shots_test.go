@@ -57,6 +57,29 @@ func breakACrate(t *testing.T, judge message.Judge) {
 	y.rules.expect(t, "0 breaks crate")
 }
 
+func TestACrateDoesNotComeBackAroundAPlayer(t *testing.T) {
+	y := newYard()
+	y.place(crate, entity.Placement{Pos: v(5, 0, 0)})
+	y.Entities.Behaviours = []entity.Behaviour{{Kind: "crate", Respawn: time.Second}}
+	y.play(t, 1, func(t *testing.T, s *playtest.Session, players ...*playtest.Player) {
+		p := players[0]
+		id := seen(p, "crate").ID
+		s.Do(func(r *room.Room) {
+			r.DamageEntity(sim.Nobody, id, crate.Health)
+			r.Teleport(p.ID, v(5, 0, 0))
+		})
+		s.Run(3 * time.Second)
+		if pos := p.Frame.Body.Pos; !seen(p, "crate").Inactive || pos.Dist(v(5, 0, 0)) > 0.01 {
+			t.Errorf("the crate is back, or has moved the player to %v", pos)
+		}
+		s.Do(func(r *room.Room) { r.Teleport(p.ID, v(4, 0, 0)) })
+		s.Run(500 * time.Millisecond)
+		if seen(p, "crate").Inactive {
+			t.Error("the crate still waits, with the player beside it")
+		}
+	})
+}
+
 func TestShotsMeetADoorWhereTheShooterSawIt(t *testing.T) {
 	y := newYard()
 	y.Game.Kinds[0].Health = 100_000
