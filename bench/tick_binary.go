@@ -40,7 +40,8 @@ type binaryPlayer struct {
 }
 
 func newBinaryPlayer(r *room.Room, id, partner sim.BodyID, graph *nav.Graph, random *rand.Rand) *binaryPlayer {
-	return &binaryPlayer{id: id, partner: partner, graph: graph, random: random, snapshots: wire.NewSnapshots(), batches: batchAcker{game: r.Game(), parts: len(r.Level().Parts())}}
+	batches := batchAcker{game: r.Game(), parts: len(r.Level().Parts())}
+	return &binaryPlayer{id: id, partner: partner, graph: graph, random: random, snapshots: wire.NewSnapshots(), batches: batches}
 }
 
 func (b *binaryPlayer) sendHello(s *tickInput) {

@@ -126,7 +126,7 @@ func TestEachWayIntoAFortCanBeWalked(t *testing.T) {
 		"gallery":  {{X: 22, Y: 20, Z: 4}, {X: 41, Y: 20}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			playForts(t, func(t *testing.T, s *playtest.Session, p *playtest.Player, _ func(x, y, z float64)) {
+			playForts(t, func(_ *testing.T, s *playtest.Session, p *playtest.Player, _ func(x, y, z float64)) {
 				for _, place := range append(via, geom.Vec3{X: 36, Z: 0.3}, geom.Vec3{X: -36, Z: 0.3}) {
 					p.WalkTo(place)
 					s.Until("the player arrives", p.Arrived)

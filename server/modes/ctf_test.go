@@ -184,6 +184,7 @@ func TestNobodyScoresWhileTheirOwnFlagIsAway(t *testing.T) {
 		m.red.Shoot(m.blue.ID, "torso")
 		m.put(m.red, m.flag(1).Pos)
 		m.expect(by(m.blue, "flag dropped 1"), by(m.red, "flag returned 1"))
+		m.expectFlag(1, "home", homes[1])
 		m.expectState("score", "0 0") // touching it where it lay is no capture
 		m.put(m.red, homes[1])
 		m.expect(by(m.red, "flag captured 2"))

@@ -54,7 +54,8 @@ func checkFlagTeams(placed []entity.Placement) error {
 	for team := 1; team <= 2; team++ {
 		switch own := names[team]; {
 		case len(own) == 0:
-			return fmt.Errorf(`the level has no flag for team %d: add a marker that the entity "flag" is at, with the custom property team = %d`, team, team)
+			return fmt.Errorf(`the level has no flag for team %d: add a marker that the entity "flag" is at, `+
+				"with the custom property team = %d", team, team)
 		case len(own) > 1:
 			return fmt.Errorf("team %d has a flag at both %q and %q, and must have one", team, own[0], own[1])
 		}

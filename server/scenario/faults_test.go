@@ -116,7 +116,7 @@ func (s *faultRun) play(afterStep func()) {
 	for range 4 {
 		s.addPlayer()
 	}
-	for s.audit.matches < 2 || s.flags != nil && !(s.flags.sawEverything() && s.audit.races > 0 && s.audit.killed > 0) {
+	for !s.playedEnough() {
 		s.expect(s.now < 10*time.Minute, "the run does not end")
 		s.step()
 		afterStep()
@@ -129,6 +129,11 @@ func (s *faultRun) play(afterStep func()) {
 			s.flags.checkAnnouncements(f)
 		}
 	}
+}
+
+func (s *faultRun) playedEnough() bool {
+	coveredFlags := s.flags == nil || s.flags.sawEverything() && s.audit.races > 0 && s.audit.killed > 0
+	return s.audit.matches >= 2 && coveredFlags
 }
 
 var arenaGraph = sync.OnceValue(func() *nav.Graph { return nav.Build(gametest.Deathmatch().Level, nav.Agent{}) })

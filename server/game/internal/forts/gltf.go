@@ -130,7 +130,8 @@ func geometry() []section {
 		}
 	}
 	views := []any{table{"buffer": 0, "byteLength": len(data)}}
-	accessors := []any{table{"bufferView": 0, "componentType": float, "type": "VEC3", "count": len(corners), "min": corners[0], "max": corners[6]}}
+	positions := table{"bufferView": 0, "componentType": float, "type": "VEC3", "count": len(corners), "min": corners[0], "max": corners[6]}
+	accessors := []any{positions}
 	for _, indexes := range triangles {
 		accessors = append(accessors, table{"bufferView": len(views), "componentType": unsignedByte, "type": "SCALAR", "count": len(indexes)})
 		views = append(views, table{"buffer": 0, "byteOffset": len(data), "byteLength": len(indexes)})
