@@ -200,7 +200,7 @@ func TestAPlayerWalksRoundASolidEntity(t *testing.T) {
 	cfg.Entities.Placed = []entity.Placement{{Kind: "crate", Pos: geom.Vec3{X: -21, Y: 7}}}
 	goal := cfg.Spawns[1].Pos
 	cfg.Spawns = cfg.Spawns[:1]
-	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
+	playtest.Test(t, cfg, func(_ *testing.T, s *playtest.Session) {
 		ann := s.Join()
 		s.Until("ann sees the crate", func() bool { return ann.Nearest("crate") != nil })
 		ann.WalkTo(goal)

@@ -21,7 +21,7 @@ type barrels struct{ room.BaseRules }
 
 func (barrels) Break(r *room.Room, id sim.EntityID, attacker sim.BodyID) {
 	barrel, _ := r.Entity(id)
-	r.Blast(attacker, barrel.Pos, weapons.Splash{Radius: 4, Damage: 80, Push: 10})
+	_ = r.Blast(attacker, barrel.Pos, weapons.Splash{Radius: 4, Damage: 80, Push: 10}) // the test sees what it does
 }
 
 func TestBarrelsSetEachOtherOffAndWallsShield(t *testing.T) {
