@@ -40,15 +40,9 @@ func (k *keepTheBall) Drop(r *room.Room, id sim.EntityID, _ sim.BodyID) {
 
 // Tick implements room.Rules.
 func (k *keepTheBall) Tick(r *room.Room) {
-	wasOver := !k.Playing()
 	k.Deathmatch.Tick(r)
 	if !k.Playing() {
 		return
-	}
-	if wasOver {
-		for player := range r.Players().All() {
-			r.SetPlayerField(player, "points", 0)
-		}
 	}
 	for ball := range r.Entities("ball") {
 		switch state := r.Field(ball.ID, "state").Choice(); {
@@ -58,6 +52,13 @@ func (k *keepTheBall) Tick(r *room.Room) {
 			r.Place(ball.ID, r.Level().FindMarkers("ball")[0].Pos)
 			r.SetField(ball.ID, "state", "home")
 		}
+	}
+}
+
+// MatchBegan implements room.Rules.
+func (k *keepTheBall) MatchBegan(r *room.Room) {
+	for player := range r.Players().All() {
+		r.SetPlayerField(player, "points", 0)
 	}
 }
 

@@ -19,10 +19,9 @@ func (v *vault) Tick(r *room.Room) {
 }
 
 func switchUsed(r *room.Room) bool {
-	use := r.Game().Button("use")
 	for lever := range r.Entities("switch") {
 		for body := range r.Alive().All() {
-			if r.Touching(body, lever.ID) && r.Input(body).Buttons.Has(use) {
+			if r.Touching(body, lever.ID) && r.Holding(body, "use") {
 				return true
 			}
 		}
