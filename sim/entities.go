@@ -15,16 +15,31 @@ type Entities struct {
 	parts []level.Part
 	keep  Tick
 
-	slots []entitySlot
-	grid  entityGrid
-	found []int // scratch space
+	slots  []entitySlot
+	grid   entityGrid
+	tidied int   // the slot that Tidy last looked at
+	found  []int // scratch space
 }
 
 type entitySlot struct {
 	states []Entity // by rising Since
-	// These are of all the states that are tangible, wherever on their paths.
+	extent          // of them all
+}
+
+// extent is what some states of an entity do, and where on their paths. It is zero for those that do nothing.
+type extent struct {
 	bounds geom.Box
 	roles  roles
+}
+
+func (x extent) with(other extent) extent {
+	switch {
+	case x.roles == 0:
+		return other
+	case other.roles == 0:
+		return x
+	}
+	return extent{bounds: x.bounds.With(other.bounds.Min).With(other.bounds.Max), roles: x.roles | other.roles}
 }
 
 // roles is what an entity does: level.Blocks, and touchable.
@@ -32,7 +47,7 @@ type roles uint8
 
 const touchable roles = 1 << 7
 
-// NewEntities returns an empty table, which keeps each state for some ticks after the next begins.
+// NewEntities returns an empty table, which keeps each state for at least some ticks after the next begins.
 func NewEntities(kinds []EntityKind, l *level.Level, keep Tick) *Entities {
 	return &Entities{kinds: kinds, parts: l.Parts(), keep: keep}
 }
@@ -52,50 +67,80 @@ func (t *Entities) Put(e *Entity) {
 	s := &t.slots[slot]
 	i, same := slices.BinarySearchFunc(s.states, e.Since, func(state Entity, since Tick) int { return cmp.Compare(state.Since, since) })
 	if same {
+		before := t.extentOf(&s.states[i])
 		s.states[i] = *e
-	} else {
-		s.states = slices.Insert(s.states, i, *e)
+		if t.extentOf(e) != before {
+			t.reindex(slot)
+		}
+		return
 	}
+	s.states = slices.Insert(s.states, i, *e)
 
-	forgetBefore := s.states[len(s.states)-1].Since - t.keep
-	outdated := 0
-	for outdated+1 < len(s.states) && s.states[outdated+1].Since <= forgetBefore {
-		outdated++
+	// Forgetting looks at every state, so an entity that changes in every tick forgets many at a time.
+	if outdated := t.outdated(s, s.states[len(s.states)-1].Since); outdated > len(s.states)/4 {
+		t.forget(slot, outdated)
+	} else {
+		t.setExtent(slot, s.with(t.extentOf(e)))
 	}
-	s.states = slices.Delete(s.states, 0, outdated)
+}
+
+// Tidy forgets the states that are outdated at a tick, in the next few slots. Put does that only as an
+// entity changes, so one that has come to rest would be searched for wherever it last came from.
+func (t *Entities) Tidy(now Tick) {
+	const slotsPerCall = 16
+
+	for range min(slotsPerCall, len(t.slots)) {
+		t.tidied = (t.tidied + 1) % len(t.slots)
+		if outdated := t.outdated(&t.slots[t.tidied], now); outdated > 0 {
+			t.forget(t.tidied, outdated)
+		}
+	}
+}
+
+// outdated returns how many of a slot's oldest states need no longer be kept at a tick.
+func (t *Entities) outdated(s *entitySlot, now Tick) (count int) {
+	for count+1 < len(s.states) && s.states[count+1].Since <= now-t.keep {
+		count++
+	}
+	return count
+}
+
+func (t *Entities) forget(slot, oldest int) {
+	s := &t.slots[slot]
+	s.states = slices.Delete(s.states, 0, oldest)
 	t.reindex(slot)
 }
 
 func (t *Entities) reindex(slot int) {
-	s := &t.slots[slot]
-	var bounds geom.Box
-	var all roles
-	for i := range s.states {
-		e := &s.states[i]
-		own := t.rolesOf(e)
-		if own == 0 {
-			continue
-		}
-		shape := t.prop(e, e.Path.From, level.Bodies)
-		start := shape.Bounds.Grow(t.kinds[e.Kind].Reach)
-		end := start.Shift(e.Path.To.Sub(e.Path.From))
-		if all == 0 {
-			bounds = start
-		}
-		bounds = bounds.With(start.Min).With(start.Max).With(end.Min).With(end.Max)
-		all |= own
+	var all extent
+	for i := range t.slots[slot].states {
+		all = all.with(t.extentOf(&t.slots[slot].states[i]))
 	}
-	if all == s.roles && bounds == s.bounds {
+	t.setExtent(slot, all)
+}
+
+func (t *Entities) setExtent(slot int, to extent) {
+	s := &t.slots[slot]
+	if to == s.extent {
 		return
 	}
 	if s.roles != 0 {
 		t.grid.remove(slot, s.bounds)
 	}
-	if all != 0 {
-		t.grid.add(slot, bounds)
+	if to.roles != 0 {
+		t.grid.add(slot, to.bounds)
 	}
-	s.bounds = bounds
-	s.roles = all
+	s.extent = to
+}
+
+func (t *Entities) extentOf(e *Entity) extent {
+	own := t.rolesOf(e)
+	if own == 0 {
+		return extent{}
+	}
+	start := t.prop(e, e.Path.From, level.Bodies).Bounds.Grow(t.kinds[e.Kind].Reach)
+	end := start.Shift(e.Path.To.Sub(e.Path.From))
+	return extent{bounds: start.With(end.Min).With(end.Max), roles: own}
 }
 
 func (t *Entities) rolesOf(e *Entity) roles {

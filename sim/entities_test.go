@@ -101,3 +101,23 @@ func TestAnIDIsNotUsedAgainSoon(t *testing.T) {
 		used[id] = true
 	}
 }
+
+func TestAnEntityAtRestIsNoLongerLookedForWhereItCameFrom(t *testing.T) {
+	table := NewEntities(blockKinds, level.Arena(), 10)
+	table.Put(new(blockAt(FirstEntitySlot, 1, v(0, 0, 0))))
+	table.Put(new(blockAt(FirstEntitySlot, 100, v(90, 90, 0))))
+	for _, c := range []struct {
+		now  Tick
+		want int
+	}{{109, 1}, {110, 0}} {
+		for range table.Slots() {
+			table.Tidy(c.now)
+		}
+		if found := table.near(new(geom.BoxAt(v(0, 0, 1))), roles(level.Shots)); len(found) != c.want {
+			t.Errorf("at tick %d a search of its first place looks at %d entities, want %d", c.now, len(found), c.want)
+		}
+	}
+	if table.At(FirstEntitySlot, 110) == nil {
+		t.Error("its latest state is gone")
+	}
+}

@@ -121,7 +121,7 @@ func (r *entityReceiver) has(e *sim.Entity) bool {
 	return *kept == *e
 }
 
-// forgetOutdated drops the states that the table does.
+// forgetOutdated drops the states that the table need not keep.
 func forgetOutdated(states []receivedState) []receivedState {
 	horizon := states[len(states)-1].since - entityMemory
 	outdated := 0

@@ -35,6 +35,9 @@ func (m *Match) RecordFrame() *history.Frame {
 		frame.Samples[id] = history.Sample{Looks: looks, Pose: m.poseToPublish(&u.published, body, looks.Stint)}
 	}
 	frame.Changes = m.appendChanges(frame.Changes)
+	if m.Entities != nil {
+		m.Entities.Tidy(m.now)
+	}
 	m.publishAll = false
 	m.emit(FrameRecorded{frame})
 	return frame
