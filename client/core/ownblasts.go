@@ -109,7 +109,8 @@ func (o *ownBlasts) fly(b *ownBullet, tick sim.Tick) {
 		outcome := o.tracer.Resolve(ballistics.Shot{Weapon: b.spec, Shooter: sim.Nobody, From: &b.now, To: &next}, &o.scene)
 		b.now = next
 		if outcome.Result != weapons.Miss || next.Spent() {
-			b.endedIn = tick
+			// That is before this tick if a relaunch has it fly again through ticks that are confirmed.
+			b.endedIn = max(b.firedIn, (next.Time + sim.OneTick - 1).Tick())
 			b.blasts = outcome.Result != weapons.Miss
 			b.centre = outcome.BlastCentre()
 		}

@@ -282,6 +282,31 @@ func TestARocketJumpIsPredicted(t *testing.T) {
 	}
 }
 
+func TestSpreadNeitherDoublesNorLosesARocketJump(t *testing.T) {
+	y := rocketYard()
+	y.Game.Weapons[launcher].Spread = y.Game.Weapons[shotgun].Spread
+	y.play(t, 1, func(t *testing.T, s *playtest.Session, players ...*playtest.Player) {
+		p := players[0]
+		p.Slot = launcher
+		s.Run(time.Second)
+		for i := range 30 {
+			p.Aim = geom.AimAlong(v(0.2+0.02*float64(i), 0, -1))
+			s.Run(60 * time.Millisecond)
+			p.Trigger = true
+			s.Run(60 * time.Millisecond)
+			p.Trigger = false
+			s.Run(2077 * time.Millisecond)
+			s.Do(func(r *room.Room) {
+				r.Heal(p.ID, 100)
+				r.Refill(p.ID)
+			})
+		}
+		if c := p.Stats().Correction; c.Count == 0 || c.Max > 0.5 {
+			t.Errorf("%d corrections, of up to %.2f m: want some, as the spread is secret, but only small ones", c.Count, c.Max)
+		}
+	})
+}
+
 func TestAnotherPlayersPushCostsOneReplayAndNoSnap(t *testing.T) {
 	y := rocketYard()
 	y.Game.Weapons[launcher].Splash.Push = 20
