@@ -98,14 +98,19 @@ func (m *Match) AttachToEntity(id, parentID sim.EntityID) error {
 			return err
 		}
 		m.loosen(e)
-		extra := m.extra(id)
-		extra.parent = parentID
-		extra.offset = e.Path.From.Sub(parent.Path.At(m.changeTick().Time()))
-		e.Path = parent.Path.Shifted(extra.offset)
-		m.extra(parentID).children++
-		m.entities.attached = append(m.entities.attached, id)
+		m.ride(e, parent, e.Path.From.Sub(parent.Path.At(m.changeTick().Time())))
 		return nil
 	})
+}
+
+// ride has an entity that is attached to nothing follow another, at an offset from it.
+func (m *Match) ride(e, parent *sim.Entity, offset geom.Vec3) {
+	extra := m.extra(e.ID)
+	extra.parent = parent.ID
+	extra.offset = offset
+	e.Path = parent.Path.Shifted(offset)
+	m.extra(parent.ID).children++
+	m.entities.attached = append(m.entities.attached, e.ID)
 }
 
 // Detach lets go of an entity. One that a body carried falls to the ground below.
@@ -121,6 +126,7 @@ func (m *Match) Detach(id sim.EntityID) error {
 }
 
 // drop takes an entity from its carrier, and lets it fall from the carrier's feet. It stays there if nothing is below.
+// On a lift or anything else that is moving, it lands at once and rides along.
 func (m *Match) drop(e *sim.Entity) {
 	const clearance = 0.1 // metres above the feet, so that the ground that they stand on is found
 
@@ -134,10 +140,16 @@ func (m *Match) drop(e *sim.Entity) {
 	}
 	view := m.Entities.ViewAt(m.now.Time())
 	m.scratch.props = view.AppendAlong(m.scratch.props[:0], down, depth, level.Bodies)
+	var below *sim.Entity
 	for i := range m.scratch.props {
 		if distance, ok := m.scratch.props[i].Cast(down, depth); ok {
 			depth = distance
+			below = m.Entity(m.scratch.props[i].Entity)
 		}
+	}
+	if below != nil && below.Tangible() && below.ID != e.ID && (m.doorOf(below.ID) != nil || m.EntityMoving(below)) {
+		m.ride(e, below, down.At(depth).Sub(below.Path.At(m.now.Time())))
+		return
 	}
 	if fall := depth - clearance; fall > clearance && !math.IsInf(fall, 1) {
 		seconds := math.Sqrt(2 * fall / fallGravity)

@@ -97,3 +97,20 @@ func TestRestoringPutsTheLevelsEntitiesBack(t *testing.T) {
 		t.Errorf("the crate is %+v, and the body carries %d", got, r.Carried(npc))
 	}
 }
+
+func TestAnEntityThatIsDroppedOnALiftRidesOnIt(t *testing.T) {
+	y := tokenYard()
+	lift := sim.EntityKind{Name: "lift", Box: box(-2, -2, -0.5, 2, 2, 0), Blocks: level.Everything}
+	y.place(lift, entity.Placement{Pos: v(10, 0, 1), Door: &entity.Door{Travel: v(0, 0, 8), Move: 2 * time.Second}})
+	r, npc := y.bare(t)
+	id, _ := r.Create("token", v(0, 0, 0))
+	must(t, r.Attach(id, npc))
+	must(t, r.Teleport(npc, v(10, 0, 1.2)))
+	must(t, r.OpenDoor(first(r, "lift").ID))
+	runTicks(r, time.Second)
+	r.Damage(sim.Nobody, npc, 1000)
+	runTicks(r, 2*time.Second)
+	if pos := first(r, "token").Pos; pos.Dist(v(10, 0, 9)) > 0.1 {
+		t.Errorf("it is at %v, and the lift's floor at a height of 9 m", pos)
+	}
+}
