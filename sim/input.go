@@ -38,8 +38,14 @@ const (
 // Has reports whether any of the given buttons is pressed.
 func (b Buttons) Has(buttons Buttons) bool { return b&buttons != 0 }
 
-// Held returns what a tick with no input of its own repeats: in, less its
-// one-shot actions.
+// Repeated returns what a tick with no input of its own repeats. That is Held, except that
+// the buttons of the game's states stay down, since to a state a gap would be a new press.
+func (in Input) Repeated(stateButtons Buttons) Input {
+	in.Buttons &^= oneShot &^ stateButtons
+	return in
+}
+
+// Held returns in, less its one-shot actions.
 func (in Input) Held() Input {
 	in.Buttons &^= oneShot
 	return in

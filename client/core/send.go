@@ -36,8 +36,7 @@ func (c *Client) SetSendPolicy(policy message.SendPolicy) error {
 type outbox struct {
 	policy        message.SendPolicy
 	down, pressed sim.Buttons // in the last frame; and newly, since the last input
-	// repeated stay down in every input of a frame, even if they are one-shot. A gap would be a new press to a state.
-	repeated sim.Buttons
+	stateButtons  sim.Buttons // the game's
 
 	urgent     bool     // an input that is not yet sent must go at once
 	lastChange sim.Tick // the last input that differs from the one before it
@@ -74,7 +73,7 @@ func (c *Client) makeInputs(local sim.Time, controls sim.Input, pull triggerPull
 		overdue := c.clock.now - (p.predicted + 1).Time()
 		p.predictNext(step{input: in, due: local - overdue})
 		c.fireDue(pull)
-		controls.Buttons = controls.Held().Buttons | controls.Buttons&o.repeated
+		controls = controls.Repeated(o.stateButtons)
 	}
 
 	// Every shot into the last frame belongs to the first of these inputs, whichever tick fires it.
@@ -92,7 +91,7 @@ func (c *Client) makeInputs(local sim.Time, controls sim.Input, pull triggerPull
 func (c *Client) applyPolicy(local sim.Time, in *sim.Input) {
 	o := &c.outbox
 	p := &c.self
-	previous := p.steps.Get(p.predicted).input.Held()
+	previous := p.steps.Get(p.predicted).input.Repeated(o.stateButtons)
 	onlyTurned := previous
 	onlyTurned.Aim = in.Aim
 	fired := p.nextShots != (shotCounts{})

@@ -59,7 +59,7 @@ func (c *Client) handleWelcome(w *message.Welcome) error {
 	env.Entities = c.entities.table
 	c.self = newPrediction(game, env, movers)
 	c.self.blasts = ownBlasts{tracer: c.tracer, props: c.props}
-	c.outbox.repeated = statesButtons(game)
+	c.outbox.stateButtons = game.StateButtons()
 	return nil
 }
 
@@ -79,14 +79,4 @@ func (c *Client) warn(format string, args ...any) {
 		c.warning += "; "
 	}
 	c.warning += fmt.Sprintf(format, args...)
-}
-
-// statesButtons returns the buttons of every state in a game.
-func statesButtons(game *message.Game) (buttons sim.Buttons) {
-	for i := range game.Kinds {
-		for _, state := range game.Kinds[i].States {
-			buttons |= state.Button
-		}
-	}
-	return buttons
 }

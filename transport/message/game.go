@@ -46,6 +46,16 @@ func (g *Game) EntityKind(name string) int {
 	return slices.IndexFunc(g.Entities, func(k sim.EntityKind) bool { return k.Name == name })
 }
 
+// StateButtons returns the buttons that start a state of any kind of body.
+func (g *Game) StateButtons() (buttons sim.Buttons) {
+	for i := range g.Kinds {
+		for _, state := range g.Kinds[i].States {
+			buttons |= state.Button
+		}
+	}
+	return buttons
+}
+
 // Button returns the button with a name: jump, crouch, sprint, reload or one of the game's own. It is 0 for any other.
 func (g *Game) Button(name string) sim.Buttons {
 	if own := slices.Index(g.Buttons, name); own >= 0 {

@@ -33,7 +33,9 @@ func NewClient(game *message.Game, past *history.Buffer) *Client {
 		MaxSpan:   game.MaxSpan(),
 		MaxDelay:  game.MaxViewDelay() + (game.PublishEvery + 1).Time() + rate.Time(game.Send.MinInterval+frameLag),
 	}
-	return &Client{Bounds: history.NewViewBounds(past, limits), rate: rate, queue: newQueue(rate.Ticks(game.InputTimeout))}
+	c := &Client{Bounds: history.NewViewBounds(past, limits), rate: rate, queue: newQueue(rate.Ticks(game.InputTimeout))}
+	c.queue.stateButtons = game.StateButtons()
+	return c
 }
 
 // Succeed takes over from the same player's last connection. Its body keeps its aim

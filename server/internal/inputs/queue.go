@@ -25,6 +25,8 @@ type queue struct {
 	timeout  sim.Tick
 	resumed  sim.Tick // the first tick after the last that were lost; earlier ones ran other inputs
 
+	stateButtons sim.Buttons // the game's
+
 	current message.Input // what the running tick uses
 	lastOwn sim.Tick      // the last tick that had an input of its own
 	margin  sim.Tick      // the worst since it was last reported
@@ -98,7 +100,7 @@ func (q *queue) run(tick sim.Tick) *Arrival {
 	if q.newest != 0 && q.newest < tick {
 		q.margin = min(q.margin, q.newest-tick)
 	}
-	q.current.Input = q.current.Held()
+	q.current.Input = q.current.Repeated(q.stateButtons)
 	if tick-q.lastOwn >= q.timeout {
 		q.current.Input = q.current.Neutral()
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -110,6 +111,26 @@ func TestADoubleJumpIsPredictedAndWorksOnce(t *testing.T) {
 			t.Errorf("one, two and three presses reach %.2f m", heights)
 		}
 		expectNoCorrection(t, s, p)
+	})
+}
+
+func TestAnInputThatMissesItsTickIsNoNewPressOfJump(t *testing.T) {
+	y := newYard()
+	y.addState(doubleJump)
+	playtest.Test(t, y.config(t), func(t *testing.T, s *playtest.Session) {
+		s.Link = link.Conditions{RTT: 100 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.4, Seed: 1}
+		p := s.Join()
+		s.Run(time.Second)
+		before := p.Stats().Missed
+		p.Buttons = sim.Jump
+		course := watch(p)
+		for range 1000 {
+			p.Right = 1 - p.Right // so that every input is sent
+			s.Run(20 * time.Millisecond)
+		}
+		if missed := p.Stats().Missed - before; missed == 0 || course.highest > 1.2 {
+			t.Errorf("it held jump while %d inputs missed their ticks, and rose to %.2f m", missed, course.highest)
+		}
 	})
 }
 
