@@ -104,7 +104,7 @@ func (r *Room) AttachToEntity(id, parent sim.EntityID) error {
 	return r.match.AttachToEntity(id, parent)
 }
 
-// Detach lets go of an entity. One that a body carried falls to the ground below.
+// Detach lets go of an entity. One that a body carried falls to the ground below, or rides on a lift there.
 func (r *Room) Detach(id sim.EntityID) error { return r.match.Detach(id) }
 
 // Carried returns the first entity that a body carries, or sim.NoEntity.
@@ -152,7 +152,7 @@ func (r *Room) LockDoor(id sim.EntityID, locked bool) error { return r.match.Loc
 func (r *Room) Field(id sim.EntityID, name string) sim.Value { return r.match.Field(id, name) }
 
 // SetField sets an entity's field, to a value of its type: a number, a bool, the name of a choice,
-// a sim.BodyID or a sim.EntityID. An unchanged value costs nothing. A body is forgotten once it is gone.
+// or the id of a body or an entity that exists. An unchanged value costs nothing. A body is forgotten once it is gone.
 func (r *Room) SetField(id sim.EntityID, name string, value any) error {
 	return r.match.SetField(id, name, value)
 }
