@@ -134,15 +134,18 @@ func (c *CaptureTheFlag) startRound(r *room.Room) {
 }
 
 func (c *CaptureTheFlag) play(r *room.Room) {
-	c.tickFlag(r, &c.flags[1], &c.flags[2])
-	c.tickFlag(r, &c.flags[2], &c.flags[1])
+	// Both carriers are read first, so that neither team can take and capture in one tick.
+	one, _ := r.Entity(c.flags[1].id)
+	two, _ := r.Entity(c.flags[2].id)
+	c.tickFlag(r, &c.flags[1], &c.flags[2], two.Carrier)
+	c.tickFlag(r, &c.flags[2], &c.flags[1], one.Carrier)
 	if c.timer.due(r) || c.CaptureLimit > 0 && max(c.captures[1], c.captures[2]) >= c.CaptureLimit {
 		c.endRound(r)
 	}
 }
 
 // tickFlag changes a flag at most once, since who touches it is known only for where it was.
-func (c *CaptureTheFlag) tickFlag(r *room.Room, f, other *flag) {
+func (c *CaptureTheFlag) tickFlag(r *room.Room, f, other *flag, otherCarrier sim.BodyID) {
 	e, _ := r.Entity(f.id)
 	if f.state == carried {
 		if e.Carrier == sim.Nobody || r.Away().Has(e.Carrier) || r.Team(e.Carrier) == f.team {
@@ -151,8 +154,7 @@ func (c *CaptureTheFlag) tickFlag(r *room.Room, f, other *flag) {
 		}
 		return
 	}
-	otherEntity, _ := r.Entity(other.id)
-	player := f.nearestToAct(r, e.Pos, otherEntity.Carrier)
+	player := f.nearestToAct(r, e.Pos, otherCarrier)
 	overdue := c.ReturnDelay > 0 && r.Now() >= f.droppedAt+r.Rate().Ticks(c.ReturnDelay)
 	switch {
 	case f.state == dropped && (overdue || outOfPlay(r.Level(), e.Pos)):
