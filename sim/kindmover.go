@@ -50,11 +50,12 @@ func (k *kindMover) stepEffects(b *Body, in Input, env *Env) {
 		e.Slow = 0
 	}
 	countDown(&e.StunLeft)
-	if b.Grounded {
+	inAir := k.inAir(b, in, env)
+	if !inAir {
 		e.AirUses = [MaxStates]uint8{}
 	}
 	for i := range k.states {
-		k.runDown(b, i, in, env)
+		k.runDown(b, i, in, inAir, env)
 	}
 
 	pressed := in.Buttons &^ e.Buttons
@@ -67,14 +68,28 @@ func (k *kindMover) stepEffects(b *Body, in Input, env *Env) {
 		state := &k.states[i]
 		asked := pressed.Has(state.Button) || state.Held && state.Lasts == 0 && in.Buttons.Has(state.Button)
 		usedUp := state.AirUses > 0 && int(e.AirUses[i]) >= state.AirUses
-		if asked && e.Left[i] == 0 && e.Cooldown[i] == 0 && !usedUp && state.When.holds(&before) {
+		if asked && e.Left[i] == 0 && e.Cooldown[i] == 0 && !usedUp && state.When.holds(&before, inAir) {
 			startState(b, i, state, in, env)
+			if state.AirUses > 0 && inAir {
+				e.AirUses[i]++
+			}
 		}
 	}
 }
 
+// inAir reports whether nothing holds a body up: no ground, ladder or water.
+func (k *kindMover) inAir(b *Body, in Input, env *Env) bool {
+	if b.Grounded || k.walker == nil || len(env.Level.Volumes()) == 0 {
+		return !b.Grounded
+	}
+	k.applyEffects(&b.Effects, in, env) // for the speed at which it has been climbing
+	floats := k.walker.floats(b, env)
+	env.scaled = false
+	return !floats
+}
+
 // runDown counts down one state and its cooldown, and ends a held one whose button is up.
-func (k *kindMover) runDown(b *Body, i int, in Input, env *Env) {
+func (k *kindMover) runDown(b *Body, i int, in Input, inAir bool, env *Env) {
 	e := &b.Effects
 	state := &k.states[i]
 	countDown(&e.Cooldown[i])
@@ -88,7 +103,7 @@ func (k *kindMover) runDown(b *Body, i int, in Input, env *Env) {
 		return
 	}
 	byButton := e.Buttons.Has(state.Button) // or else the rules started it, and it runs its time
-	interrupted := !in.Buttons.Has(state.Button) || e.StunLeft > 0 || !state.When.holds(b)
+	interrupted := !in.Buttons.Has(state.Button) || e.StunLeft > 0 || !state.When.holds(b, inAir)
 	if byButton && interrupted {
 		e.Left[i] = 0
 	}
@@ -105,9 +120,6 @@ func startState(b *Body, i int, state *State, in Input, env *Env) {
 		e.Cooldown[i] = uint16(env.Rate.Ticks(state.Cooldown))
 	case state.Lasts == 0:
 		e.Left[i] = Endless
-	}
-	if state.AirUses > 0 && !b.Grounded {
-		e.AirUses[i]++
 	}
 	if state.Impulse != (geom.Vec3{}) {
 		env.applyImpulse(b, state.impulseFor(in, &env.Physics))

@@ -23,7 +23,7 @@ type State struct {
 	// Held makes it last only while the button is down.
 	Held bool
 	When Condition
-	// AirUses, if above 0, is how often it can start between leaving the ground and landing.
+	// AirUses, if above 0, is how often it can start in the air before the body lands, climbs or swims.
 	AirUses int
 
 	// Lasts is at least one tick. For a held state, or one with no button, 0 sets no limit.
@@ -48,7 +48,7 @@ type Condition uint8
 const (
 	Always Condition = iota
 	OnGround
-	InAir
+	InAir   // off the ground, and neither climbing nor swimming
 	Running // on the ground, and moving at 3 m/s or more
 )
 
@@ -113,14 +113,14 @@ const (
 // Has reports whether the state with an index is in the set.
 func (s StateSet) Has(index int) bool { return index >= 0 && index < MaxStates && s>>index&1 != 0 }
 
-func (c Condition) holds(b *Body) bool {
+func (c Condition) holds(b *Body, inAir bool) bool {
 	const running = 3 // m/s
 
 	switch c {
 	case OnGround:
 		return b.Grounded
 	case InAir:
-		return !b.Grounded
+		return inAir
 	case Running:
 		return b.Grounded && b.Vel.Flat().Len() >= running
 	}

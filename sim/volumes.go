@@ -12,6 +12,8 @@ const (
 	lookingDown = -geom.QuarterTurn / 3
 	// waterDrag is the share of the difference from its wished velocity that a swimmer loses in a second.
 	waterDrag = 5
+	// swimDepth is the share of its height at which a body must be in water to swim.
+	swimDepth = 0.6
 )
 
 // enterVolumes applies the level's volumes that a body is in to its motion. floating says
@@ -29,7 +31,7 @@ func (w *Walker) enterVolumes(m *motion, b *Body, in Input, env *Env) (floating 
 		if volume.Climb > 0 {
 			ladder = volume
 		}
-		if volume.Swim > 0 && volume.Contains(b.Pos.Up(float64(0.6*height))) {
+		if volume.Swim > 0 && volume.Contains(b.Pos.Up(float64(swimDepth*height))) {
 			water = volume
 		}
 	}
@@ -41,6 +43,27 @@ func (w *Walker) enterVolumes(m *motion, b *Body, in Input, env *Env) (floating 
 	}
 	atSurface := !water.Contains(b.Pos.Up(float64(0.8 * height)))
 	return w.swim(m, b, in, float64(water.Swim*env.Scale(Speed)), atSurface, env)
+}
+
+// floats reports whether a body that is off the ground holds on to a ladder, or swims.
+func (w *Walker) floats(b *Body, env *Env) bool {
+	height := w.height(b.Crouch)
+	env.touched = env.Level.AppendTouched(env.touched[:0], geom.Upright(b.Pos, w.Radius, height))
+	for _, i := range env.touched {
+		volume := &env.Level.Volumes()[i]
+		climbs := volume.Climb > 0 && !outclimbs(b, float64(volume.Climb*env.Scale(Speed)))
+		if climbs || volume.Swim > 0 && volume.Contains(b.Pos.Up(float64(swimDepth*height))) {
+			return true
+		}
+	}
+	return false
+}
+
+// outclimbs reports whether a body rises faster than it could climb, so that it has jumped or been thrown.
+func outclimbs(b *Body, speed float64) bool {
+	const margin = 0.01 // m/s, for rounding
+
+	return b.Vel.Z > speed+margin
 }
 
 // launch gives a body the velocity of a pad. One that only throws it up leaves it its run.
@@ -72,8 +95,7 @@ func (w *Walker) climb(m *motion, b *Body, in Input, speed float64, env *Env) (h
 	}
 	up = min(max(up+float64(in.Up)/FullAxis, -1), 1)
 
-	const margin = 0.01 // m/s, for rounding
-	if b.Vel.Z > speed+margin || b.Grounded && (up <= 0 || !m.grounded) {
+	if outclimbs(b, speed) || b.Grounded && (up <= 0 || !m.grounded) {
 		return false
 	}
 	m.grounded = false

@@ -51,7 +51,7 @@ func (m *Match) collectEntityHits(outcome *ballistics.Outcome) {
 		if i := slices.IndexFunc(hits, func(h ballistics.EntityHit) bool { return h.Entity == hit.Entity }); i >= 0 {
 			hits[i].Damage = min(hits[i].Damage, weapons.Fatal-hit.Damage) + hit.Damage
 		} else {
-			m.scratch.entityHits = append(hits, hit)
+			m.scratch.entityHits = append(m.scratch.entityHits, hit)
 		}
 	}
 }

@@ -79,16 +79,15 @@ func (m *Match) sweep(u *Unit, body sim.Body) []geom.Capsule {
 	const most = 32
 
 	end := m.capsuleOf(u.Body, &body)
-	capsules := append(m.scratch.capsules[:0], end)
+	m.scratch.capsules = append(m.scratch.capsules[:0], end)
 	if length := u.moved.Len(); length > 2*end.Radius && !m.blinked(u, body.Vel) {
 		count := min(int(length/(2*end.Radius))+1, most)
 		for range count - 1 {
 			body.Pos = body.Pos.AddScaled(u.moved, -1/float64(count))
-			capsules = append(capsules, m.capsuleOf(u.Body, &body))
+			m.scratch.capsules = append(m.scratch.capsules, m.capsuleOf(u.Body, &body))
 		}
 	}
-	m.scratch.capsules = capsules
-	return capsules
+	return m.scratch.capsules
 }
 
 // blinked reports whether a body went much further in this tick than its velocity explains.

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/level"
 )
 
 // glider is a game's own mover that wraps the walker.
@@ -59,4 +60,29 @@ func TestAMoverThatWrapsTheWalkerKeepsItsSettingsSolidityAndStates(t *testing.T)
 			t.Errorf("walking into another, it came within %.2f m", closest)
 		}
 	})
+}
+
+func TestAJumpOffALadderIsNoDoubleJump(t *testing.T) {
+	y := newYard()
+	y.addState(doubleJump)
+	y.addVolume(box(1, -1, 0, 1.5, 1, 10), level.Volume{Climb: 3})
+	y.addBlock(box(1.5, -1, 0, 2, 1, 10))
+	r, npc := y.bare(t)
+	jump := func(in sim.Input) {
+		in.Buttons = sim.Jump
+		r.Drive(npc, in)
+		r.Tick()
+	}
+	usedInAir := func() uint8 { return r.Body(npc).Effects.AirUses[0] }
+
+	must(t, r.Teleport(npc, v(-0.5, 0, 3)))
+	jump(forward)
+	if usedInAir() != 1 {
+		t.Fatal("it did not jump in the air")
+	}
+	runTicks(r, 1500*time.Millisecond)
+	jump(sim.Input{})
+	if vel := r.Body(npc).Vel; vel.X > -3 || usedInAir() != 0 {
+		t.Errorf("it left the ladder at %v, with %d jumps in the air used", vel, usedInAir())
+	}
 }
