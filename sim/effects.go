@@ -14,7 +14,7 @@ const slowSteps = 256
 type Effects struct {
 	Left     [MaxStates]uint16 // of each of its kind's states; 0 while it is not in that one
 	Cooldown [MaxStates]uint16
-	AirUses  [MaxStates]uint8 // since it was last on the ground
+	AirUses  [MaxStates]uint8 // since it came into the air
 
 	SlowLeft uint16
 	Slow     uint16 // the share of its speed that it keeps meanwhile, in 256ths
