@@ -18,6 +18,8 @@ const (
 	ackWindow = 64
 	// keptBatches is for how many batches an ack is still of use.
 	keptBatches = 256
+	// usualBatch is for how many entities each kept batch has room from the start.
+	usualBatch = 8
 )
 
 // entitySender brings one connection up to date with the entities. It sends each that the client
@@ -49,6 +51,10 @@ type sentState struct{ slot, version uint16 }
 // newEntitySender returns a sender for a client that knows of no entity.
 func newEntitySender(table *sim.Entities) *entitySender {
 	s := &entitySender{}
+	states := new([keptBatches][usualBatch]sentState)
+	for i := range s.batches {
+		s.batches[i].states = states[i][:0]
+	}
 	for slot := range table.Slots() {
 		if e := table.Latest(slot); e != nil && !e.Removed {
 			s.mark(slot)
