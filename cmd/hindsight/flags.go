@@ -17,7 +17,7 @@ import (
 
 // gameFlags choose what a room plays.
 type gameFlags struct {
-	Game string `default:"deathmatch" placeholder:"NAME|FILE" help:"deathmatch (the default), teams, coop, ctf, air, aavs, heli, or a game file."`
+	Game string `default:"deathmatch" placeholder:"NAME|FILE" help:"deathmatch (default), teams, coop, ctf, air, aavs, heli, or a game file."`
 
 	Level string           `placeholder:"FILE" help:"A .glb, .gltf or .obj level, in place of the game's."`
 	Scale *float64         `placeholder:"S" help:"Metres in one unit of the level file."`

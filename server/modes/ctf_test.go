@@ -321,7 +321,8 @@ func TestTeamsAreEvenedForTheNextMatch(t *testing.T) {
 		mate := m.Join()
 		m.Do(func(r *room.Room) { r.Kick(m.blue.ID, "") })
 		m.Run(7 * time.Second)
-		if a, b := m.red.Frame.Self.Team, mate.Frame.Self.Team; a+b != 3 {
+		a, b := m.red.Frame.Self.Team, mate.Frame.Self.Team
+		if a+b != 3 {
 			m.t.Errorf("the two players are on the teams %d and %d", a, b)
 		}
 	})

@@ -92,7 +92,8 @@ func TestAHiddenFieldIsRecordedFromWhenItChanged(t *testing.T) {
 		check(t, s.RemoveEntity(crate))
 		s.run(1)
 		f := s.files()[0]
-		was, is, gone := stateAt(t, f, crate, before), stateAt(t, f, crate, before+3), stateAt(t, f, crate, f.End)
+		was, is := stateAt(t, f, crate, before), stateAt(t, f, crate, before+3)
+		gone := stateAt(t, f, crate, f.End)
 		if was.Fields[1] != 0 || is.Fields[1] != 4711 || gone != nil {
 			t.Errorf("got %+v, then %+v, then %+v", was, is, gone)
 		}

@@ -2,25 +2,14 @@ package match
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // This file finds what each body is in and touches, and acts on that: volumes, doors, pickups and the rules' callbacks.
-
-// hurtPulses is in how many pulses a second a volume does its damage.
-const hurtPulses = 4
-
-// visit is a body's stay in one of the level's volumes.
-type visit struct {
-	volume  int
-	entered sim.Tick
-}
 
 // contact is a body that touches an entity in this tick.
 type contact struct {
@@ -106,7 +95,10 @@ func (m *Match) findContacts(u *Unit) {
 	view := m.Entities.ViewAt(m.now.Time())
 	touched := m.scratch.touched[:0]
 	for _, capsule := range capsules {
+		earlier := len(touched)
 		touched = view.AppendTouched(touched, capsule)
+		reached := slices.DeleteFunc(touched[earlier:], func(id sim.EntityID) bool { return m.walledOff(capsule, id, &view) })
+		touched = touched[:earlier+len(reached)]
 	}
 	slices.Sort(touched)
 	touched = slices.Compact(touched)
@@ -121,6 +113,37 @@ func (m *Match) findContacts(u *Unit) {
 	if m.entities.hasDoors {
 		m.triggerDoors(u, &body, capsules[0])
 	}
+}
+
+// walledOff reports whether something that blocks bodies is between an entity and both ends of a body's axis.
+func (m *Match) walledOff(body geom.Capsule, id sim.EntityID, view *sim.EntityView) bool {
+	const sunk = 0.1 // metres by which an entity may be inside what it rests on or hangs from
+
+	shape := m.Entities.Shape(view.At(id.Slot()))
+	for _, from := range [...]geom.Vec3{body.A, body.B} {
+		to := shape.Nearest(from).Up(sunk)
+		to.Z = max(to.Z, body.A.Z) // so that the floor is never in the way
+		gap := from.Dist(to) - sunk
+		if gap <= body.Radius || !m.blocked(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, gap, id, view) {
+			return false
+		}
+	}
+	return true
+}
+
+// blocked reports whether a ray meets something that blocks bodies within a distance, apart from one entity.
+func (m *Match) blocked(ray geom.Ray, distance float64, except sim.EntityID, view *sim.EntityView) bool {
+	if _, met := m.Level().Cast(ray, distance); met {
+		return true
+	}
+	m.scratch.props = view.AppendAlong(m.scratch.props[:0], ray, distance, level.Bodies)
+	for i := range m.scratch.props {
+		p := &m.scratch.props[i]
+		if _, met := p.Cast(ray, distance); met && p.Entity != except {
+			return true
+		}
+	}
+	return false
 }
 
 // endLostTouches ends the touches of an entity that a change has put out of a body's reach. So
@@ -143,77 +166,4 @@ func (m *Match) endLostTouches(was, e *sim.Entity) {
 func (m *Match) Touching(body sim.BodyID, id sim.EntityID) bool {
 	e := m.Entity(id)
 	return e != nil && e.Tangible() && m.World.Alive().Has(body) && slices.Contains(m.units[body].touching, id)
-}
-
-// visitVolumes tells the rules of the volumes that a body has left and entered, and lets those hurt it.
-// The rules may remove the body at any call.
-func (m *Match) visitVolumes(u *Unit) {
-	inside := m.scratch.volumes[:0]
-	if m.World.Alive().Has(u.Body) {
-		for _, capsule := range m.sweep(u, m.World.Body(u.Body)) {
-			inside = m.Level().AppendTouched(inside, capsule)
-		}
-	}
-	slices.Sort(inside)
-	inside = slices.Compact(inside)
-	m.scratch.volumes = inside
-
-	stint := m.World.Status(u.Body).Stint
-	m.exitVolumes(u, inside)
-	for _, index := range inside {
-		if status := m.World.Status(u.Body); !status.Alive() || status.Stint != stint {
-			return
-		}
-		i := slices.IndexFunc(u.volumes, func(v visit) bool { return v.volume == index })
-		stay := visit{volume: index, entered: m.now}
-		if i >= 0 {
-			stay = u.volumes[i]
-		} else {
-			u.volumes = append(u.volumes, stay)
-			m.cfg.Rules.Enter(u.Body, &m.Level().Volumes()[index])
-		}
-		if damage := m.volumeDamage(stay); damage > 0 && m.World.Status(u.Body).Stint == stint {
-			m.Damage(sim.Nobody, u.Body, damage)
-		}
-	}
-}
-
-// exitVolumes ends a body's visits, except those to some volumes.
-func (m *Match) exitVolumes(u *Unit, except []int) {
-	for {
-		i := slices.IndexFunc(u.volumes, func(v visit) bool { return !slices.Contains(except, v.volume) })
-		if i < 0 {
-			return
-		}
-		volume := &m.Level().Volumes()[u.volumes[i].volume]
-		u.volumes = slices.Delete(u.volumes, i, i+1)
-		m.cfg.Rules.Exit(u.Body, volume)
-	}
-}
-
-// volumeDamage returns what a volume does to a visitor in this tick. The first pulse comes on entering.
-func (m *Match) volumeDamage(stay visit) int {
-	perSecond := int64(m.Level().Volumes()[stay.volume].Damage)
-	if perSecond >= level.Fatal {
-		return weapons.Fatal
-	}
-	doneBy := func(tick sim.Tick) int64 {
-		if tick < stay.entered {
-			return 0
-		}
-		pulses := int64(tick-stay.entered)*hurtPulses/int64(m.Rate()) + 1
-		return (perSecond*pulses + hurtPulses - 1) / hurtPulses
-	}
-	return int(doneBy(m.now) - doneBy(m.now-1))
-}
-
-// Volumes yields the volumes that a body was in at the last tick.
-func (m *Match) Volumes(body sim.BodyID) iter.Seq[*level.Volume] {
-	return func(yield func(*level.Volume) bool) {
-		for i := 0; m.World.Alive().Has(body) && i < len(m.units[body].volumes); i++ {
-			if !yield(&m.Level().Volumes()[m.units[body].volumes[i].volume]) {
-				return
-			}
-		}
-	}
 }

@@ -123,3 +123,32 @@ func TestRulesHearOfVolumesAndTouches(t *testing.T) {
 		t.Errorf("eight pulses took %d ticks", took)
 	}
 }
+
+func TestNothingIsTakenThroughAWall(t *testing.T) {
+	thin := box(0.36, -2, 0, 0.4, 2, 3)
+	for name, c := range map[string]struct {
+		build func(*yard)
+		pos   geom.Vec3
+		taken bool
+	}{
+		"in the open":        {func(*yard) {}, v(0.7, 0, 0), true},
+		"sunk in the floor":  {func(*yard) {}, v(0.3, 0, -0.3), true},
+		"on a table":         {func(y *yard) { y.addBlock(box(0.4, -1, 0, 2, 1, 1)) }, v(0.7, 0, 0.95), true},
+		"on the wall's face": {func(y *yard) { y.addBlock(box(0.6, -2, 0, 1, 2, 3)) }, v(0.65, 0, 1), true},
+		"behind a wall":      {func(y *yard) { y.addBlock(thin) }, v(0.7, 0, 0), false},
+		"on the floor above": {func(y *yard) { y.addBlock(box(-2, -2, 1.9, 2, 2, 2.1)) }, v(0, 0, 2.1), false},
+		"behind a door": {
+			func(y *yard) {
+				y.place(sim.EntityKind{Name: "door", Box: thin, Blocks: level.Bodies}, entity.Placement{})
+			}, v(0.7, 0, 0), false,
+		},
+	} {
+		y := newYard()
+		c.build(y)
+		y.addPickup("vest", c.pos, entity.Gift{Armour: 50}, 0)
+		r, npc := y.bare(t)
+		if taken := r.Armour(npc) > 0; taken != c.taken {
+			t.Errorf("%s: taken is %v", name, taken)
+		}
+	}
+}

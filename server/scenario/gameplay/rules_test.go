@@ -47,7 +47,8 @@ func TestBarrelsSetEachOtherOffAndWallsShield(t *testing.T) {
 	if left := slices.Collect(r.Entities("barrel")); len(left) != 1 || left[0].Pos.X != 40 {
 		t.Errorf("the barrels left are %v", left)
 	}
-	if health, vel := r.Status(exposed).Health, r.Body(exposed).Vel; health < 50 || health > 60 || vel.X < 3 {
+	health, vel := r.Status(exposed).Health, r.Body(exposed).Vel
+	if health < 50 || health > 60 || vel.X < 3 {
 		t.Errorf("2 m from the last barrel, a body has %d health and moves at %v", health, vel)
 	}
 	for _, id := range []sim.BodyID{shielded, ally, attacker} {
