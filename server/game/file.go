@@ -77,7 +77,7 @@ func (f *file) readRoot(root *table) {
 	if f.isLegacy() {
 		f.cfg.Judge = message.ClientJudge
 	}
-	f.onlyBinary(root, "view", "camera", "cover", "spawn", "buttons", "players", "entity", "pickup", "door")
+	f.onlyBinary(root, "view", "camera", "cover", "spawn", "buttons", "players", "volume", "entity", "pickup", "door")
 	f.onlyLegacy(root, "legacy")
 	choice(root, "judge", &f.cfg.Judge, "server", "client", "shadow")
 	choice(root, "view", &g.Physics.Perspective, "first", "third", "top-down")
