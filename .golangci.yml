@@ -23,6 +23,7 @@ linters:
         - (*github.com/hindsight/hindsight/server/room.Room).Spawn
         - (*github.com/hindsight/hindsight/server/room.Room).SpawnAs
         - (*github.com/hindsight/hindsight/server/room.Room).Teleport
+        - (*github.com/hindsight/hindsight/server/room.Room).Blast
         - (*github.com/hindsight/hindsight/server/room.Room).Create
         - (*github.com/hindsight/hindsight/server/room.Room).RemoveEntity
         - (*github.com/hindsight/hindsight/server/room.Room).RestoreEntities

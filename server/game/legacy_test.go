@@ -69,7 +69,7 @@ var legacyMistakes = []struct{ text, want string }{
 func TestAKeyOfTheOtherDialectIsAMistake(t *testing.T) {
 	const hitbox = "[[body.hitbox]]\npart = 'p'\nradius = 1\nat = [0, 0, 0]\n"
 	for _, c := range []struct{ needs, table, header, keys string }{
-		{"binary", "", "", "view camera cover buttons players entity pickup door"},
+		{"binary", "", "", "view camera cover buttons players volume entity pickup door"},
 		{"binary", "net.", "[net]\n", "input_timeout thresholds send"},
 		{"binary", "body.", "", "crouched_eye crouched_pivot movement mover numbers state armour overheal"},
 		{"binary", "body.hitbox.", hitbox, "crouched"},

@@ -29,7 +29,7 @@ func (b *prober) waypoint(from geom.Vec3, to routePoint) Waypoint {
 	if to.kind == climb {
 		w.by = b.volumeNear(from, ladderReach, isLadder)
 		box := w.by.Bounds()
-		inset := min(box.Max.X-box.Min.X, box.Max.Y-box.Min.Y) / 2
+		inset := float64(min(box.Max.X-box.Min.X, box.Max.Y-box.Min.Y) / 2)
 		w.via.X = min(max(from.X, box.Min.X+inset), box.Max.X-inset)
 		w.via.Y = min(max(from.Y, box.Min.Y+inset), box.Max.Y-inset)
 	}

@@ -16,6 +16,7 @@ var siteA = geom.Vec3{X: 8, Y: 7}
 // match is a first round, in which ann attacks and bob defends.
 type match struct {
 	*playtest.Session
+	t        *testing.T
 	ann, bob *playtest.Player
 }
 
@@ -27,13 +28,19 @@ func play(t *testing.T, test func(t *testing.T, m match)) {
 	cfg.Hooks.Failed = func(err error) { t.Error(err) }
 	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
 		s.InProcess = true
-		m := match{s, s.Join(), s.Join()}
-		m.ann.Send("ready", "1")
-		m.bob.Send("ready", "1")
+		m := match{s, t, s.Join(), s.Join()}
+		m.send(m.ann, "ready", "1")
+		m.send(m.bob, "ready", "1")
 		m.untilState("phase", "playing")
 		m.Run(time.Second)
 		test(t, m)
 	})
+}
+
+func (m match) send(p *playtest.Player, name, data string) {
+	if err := p.Send(name, data); err != nil {
+		m.t.Fatal(err)
+	}
 }
 
 func (m match) untilState(key, value string) {
@@ -77,7 +84,7 @@ func TestTheBlastHurtsAndPushesAndTheNextRoundStartsAfresh(t *testing.T) {
 		}
 
 		m.untilState("phase", "playing")
-		m.ann.Send("buy", "rifle")
+		m.send(m.ann, "buy", "rifle")
 		m.Run(time.Second)
 		if bomb := m.bob.Nearest("bomb"); bomb.Pos != home || m.bombState() != "loose" || m.bob.Nearest("boards").Health != 60 {
 			t.Errorf("the bomb is %s at %v, or the boards are not whole", m.bombState(), bomb.Pos)
@@ -130,7 +137,7 @@ func TestOnlyAnAttackerPicksUpADroppedBomb(t *testing.T) {
 func TestMoneyIsPrivateAndBuysOnlyWhatItCovers(t *testing.T) {
 	play(t, func(t *testing.T, m match) {
 		for _, item := range []string{"rifle", "tank", "armour", "armour"} {
-			m.ann.Send("buy", item)
+			m.send(m.ann, "buy", item)
 		}
 		m.Run(time.Second)
 		seen := m.bob.PlayerField(m.ann.ID, "money")
@@ -141,7 +148,7 @@ func TestMoneyIsPrivateAndBuysOnlyWhatItCovers(t *testing.T) {
 }
 
 func TestTheLiftLeadsToTheSecondSite(t *testing.T) {
-	play(t, func(t *testing.T, m match) {
+	play(t, func(_ *testing.T, m match) {
 		m.walk(m.ann, m.ann.Nearest("bomb").Pos)
 		m.walk(m.ann, geom.Vec3{X: 11})
 		m.ann.WalkTo(m.ann.Nearest("lift").Pos)
@@ -153,7 +160,7 @@ func TestTheLiftLeadsToTheSecondSite(t *testing.T) {
 }
 
 func TestTimeWinsForTheDefendersUnlessTheBombIsPlanted(t *testing.T) {
-	play(t, func(t *testing.T, m match) {
+	play(t, func(_ *testing.T, m match) {
 		m.untilState("score", "0 1")
 		m.untilState("phase", "playing")
 		m.Run(45 * time.Second) // so that the fuse ends after the round's minute

@@ -20,8 +20,8 @@ func MatchLogHooks(log zerolog.Logger, r *room.Room) room.Hooks {
 
 // matchLog belongs to its room's goroutine.
 type matchLog struct {
-	log          zerolog.Logger
-	room         *room.Room
+	log       zerolog.Logger
+	room      *room.Room
 	failedDue sim.Tick // when a refused call may next be logged
 }
 
