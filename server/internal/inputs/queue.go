@@ -32,6 +32,9 @@ type queue struct {
 	margin  sim.Tick      // the worst since it was last reported
 
 	lateClick sim.Tick // the input of a press of the fire button that missed its tick; 0 for none
+
+	latePresses sim.Buttons // other presses that missed their tick, for the next one
+	added       sim.Buttons // those of them that current has only for that reason
 }
 
 // Arrival is an input that has come.
@@ -50,6 +53,7 @@ func (q *queue) reset(neutral sim.Input) {
 	q.newest = 0
 	q.margin = noMargin
 	q.lateClick = 0
+	q.latePresses = 0
 	q.current.Input = neutral
 }
 
@@ -73,6 +77,7 @@ func (q *queue) add(tick sim.Tick, in *message.Input, seen history.View, now sim
 	}
 	if tick > q.lastOwn {
 		q.applyLateButton(tick, in)
+		q.keepLatePresses(tick, in, now)
 	}
 	return refusal.LateInput, true
 }
@@ -88,9 +93,31 @@ func (q *queue) applyLateButton(tick sim.Tick, in *message.Input) {
 	}
 }
 
+// keepLatePresses saves a jump, a reload or the press of a state's button from an input that has missed its
+// tick. Such a press may be in no later input, so it would otherwise do nothing. One older than the timeout does nothing.
+func (q *queue) keepLatePresses(tick sim.Tick, in *message.Input, now sim.Tick) {
+	if now-tick >= q.timeout {
+		return
+	}
+	before := q.current.Buttons
+	if earlier := q.arrivals.Get(tick - 1); earlier != nil {
+		before = earlier.Buttons
+	}
+	q.latePresses |= in.Buttons &^ before & (sim.Jump | sim.Reload | q.stateButtons)
+}
+
 // run makes current the input for a tick. It returns the tick's own input, or
 // nil if held state had to stand in for it.
 func (q *queue) run(tick sim.Tick) *Arrival {
+	q.current.Buttons &^= q.added
+	own := q.takeInput(tick)
+	q.added = q.latePresses &^ q.current.Buttons
+	q.current.Buttons |= q.added
+	q.latePresses = 0
+	return own
+}
+
+func (q *queue) takeInput(tick sim.Tick) *Arrival {
 	if own := q.arrivals.Get(tick); own != nil {
 		q.current = own.Input
 		q.lastOwn = tick
@@ -123,6 +150,7 @@ func (q *queue) dropTicks(from, lost sim.Tick) {
 	}
 	q.unbroken = max(q.unbroken-lost, from)
 	q.resumed = from
+	q.latePresses = 0
 	q.lateClick = 0
 }
 
