@@ -14,7 +14,7 @@ type collider struct {
 	stepHeight         float64
 	slopeSin, slopeCos float64 // of the steepest walkable ground
 
-	reach geom.Box  // around all that the move could meet, at any height
+	reach geom.Box  // around all that the move could meet
 	ahead geom.Vec3 // the direction in which later sweeps are likely to lie
 }
 
@@ -32,8 +32,11 @@ func (c *collider) reset(w *Walker, b *Body, travel float64, env *Env) {
 
 	// The second radius is for the search for a ledge, which looks beyond what the body touches.
 	c.reach = geom.BoxAt(b.Pos).Grow(w.Radius + w.Radius + travel + maxShift + maxPush)
-	c.reach.Min.Z = math.Inf(-1)
-	c.reach.Max.Z = math.Inf(1)
+	// It may follow the steepest slope, and take a step in each substep. It may also stand up, and be lifted out of the floor.
+	steps := 2 + float64(2*travel)/w.Radius
+	upOrDown := float64(steps*w.StepHeight) + float64(2*(w.Radius+travel))/c.slopeCos
+	c.reach.Min.Z -= upOrDown
+	c.reach.Max.Z += upOrDown + float64(1.5*w.height(0))
 	env.obstacles = env.obstacles[:0]
 }
 
@@ -57,7 +60,9 @@ func (c *collider) addProps(b *Body, except PropID) {
 		}
 		env.faces = p.AppendTriangles(env.faces[:0], c.reach)
 		for _, t := range env.faces {
-			env.obstacles = append(env.obstacles, obstacle{t, t.Bounds(), surfaceOwner{ride: p.ID}})
+			if bounds := t.Bounds(); bounds.Overlaps(c.reach) {
+				env.obstacles = append(env.obstacles, obstacle{t, bounds, surfaceOwner{ride: p.ID}})
+			}
 		}
 	}
 }

@@ -14,6 +14,7 @@ type Entities struct {
 	kinds []EntityKind
 	parts []level.Part
 	keep  Tick
+	roles roles // of all the kinds, so that a search for any other costs nothing
 
 	slots  []entitySlot
 	grid   entityGrid
@@ -49,11 +50,18 @@ const touchable roles = 1 << 7
 
 // NewEntities returns an empty table, which keeps each state for at least some ticks after the next begins.
 func NewEntities(kinds []EntityKind, l *level.Level, keep Tick) *Entities {
-	return &Entities{kinds: kinds, parts: l.Parts(), keep: keep}
+	t := &Entities{kinds: kinds, parts: l.Parts(), keep: keep}
+	for i := range kinds {
+		t.roles |= kinds[i].roles()
+	}
+	return t
 }
 
 // Kinds returns the kinds of entity. The caller must not change them.
 func (t *Entities) Kinds() []EntityKind { return t.kinds }
+
+// Touchable reports whether any kind of entity has a reach.
+func (t *Entities) Touchable() bool { return t.roles&touchable != 0 }
 
 // Slots returns one more than the highest slot that has been used.
 func (t *Entities) Slots() int { return len(t.slots) }
@@ -147,11 +155,14 @@ func (t *Entities) rolesOf(e *Entity) roles {
 	if !e.Tangible() {
 		return 0
 	}
-	kind := &t.kinds[e.Kind]
-	if kind.Reach > 0 {
-		return roles(kind.Blocks) | touchable
+	return t.kinds[e.Kind].roles()
+}
+
+func (k *EntityKind) roles() roles {
+	if k.Reach > 0 {
+		return roles(k.Blocks) | touchable
 	}
-	return roles(kind.Blocks)
+	return roles(k.Blocks)
 }
 
 // Latest returns the newest state of a slot, which may be its removal, or nil. The caller must not change it.
@@ -199,6 +210,9 @@ func (t *Entities) Blocks(slot int, what level.Blocks) bool {
 
 // near returns, in rising order, the slots with a role that may be in a box. They are valid until the next search.
 func (t *Entities) near(box *geom.Box, role roles) []int {
+	if t.roles&role == 0 {
+		return nil
+	}
 	t.found = t.found[:0]
 	t.findNear(t.grid.large, box, role)
 	for cell := range t.grid.cellsOf(box) {
@@ -209,14 +223,24 @@ func (t *Entities) near(box *geom.Box, role roles) []int {
 
 func (t *Entities) findNear(slots []uint16, box *geom.Box, role roles) {
 	for _, slot := range slots {
-		if s := &t.slots[slot]; s.roles&role != 0 && s.bounds.Overlaps(*box) {
+		if s := &t.slots[slot]; s.roles&role != 0 && overlap(&s.bounds, box) {
 			t.found = append(t.found, int(slot))
 		}
 	}
 }
 
+// overlap is [geom.Box.Overlaps] with no copies, and with the height first, which the grid has not looked at.
+func overlap(a, b *geom.Box) bool {
+	return a.Min.Z <= b.Max.Z && b.Min.Z <= a.Max.Z &&
+		a.Min.X <= b.Max.X && b.Min.X <= a.Max.X &&
+		a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y
+}
+
 // along is near for a stretch of a ray.
 func (t *Entities) along(ray *geom.Ray, reach float64, role roles) []int {
+	if t.roles&role == 0 {
+		return nil
+	}
 	t.found = t.found[:0]
 	t.findAlong(t.grid.large, ray, reach, role)
 	for cell := range t.grid.cellsAlong(ray.Origin, ray.At(min(reach, 4*maxPos))) {

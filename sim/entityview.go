@@ -90,8 +90,12 @@ func (t *Entities) Touches(body geom.Capsule, e *Entity, pos geom.Vec3) bool {
 	if t.rolesOf(e)&touchable == 0 {
 		return false
 	}
+	kind := &t.kinds[e.Kind]
+	reach := body.Radius + kind.Reach
+	if e.Part == 0 && e.Yaw == 0 { // as most are
+		return gapToBox(body.Segment, kind.Box.Shift(pos)) < reach
+	}
 	shape := t.Shape(e, pos)
-	reach := body.Radius + t.kinds[e.Kind].Reach
 	return shape.gapTo(body, reach) < reach
 }
 

@@ -159,11 +159,7 @@ func (p *Prop) Overlaps(body geom.Capsule) bool { return p.gapTo(body, body.Radi
 // a limit. Otherwise it returns at least the limit.
 func (p *Prop) gapTo(body geom.Capsule, limit float64) float64 {
 	axis := geom.Segment{A: p.toLocal(body.A), B: p.toLocal(body.B)}
-	toBox := geom.Vec3{
-		X: max(p.box.Min.X-axis.A.X, axis.A.X-p.box.Max.X, 0),
-		Y: max(p.box.Min.Y-axis.A.Y, axis.A.Y-p.box.Max.Y, 0),
-		Z: max(p.box.Min.Z-axis.B.Z, axis.A.Z-p.box.Max.Z, 0),
-	}.Len()
+	toBox := gapToBox(axis, p.box)
 	if p.mesh == nil || toBox >= limit {
 		return toBox
 	}
@@ -177,6 +173,15 @@ func (p *Prop) gapTo(body geom.Capsule, limit float64) float64 {
 		gap = min(gap, onMesh.Dist(onAxis))
 	}
 	return gap
+}
+
+// gapToBox returns the distance from an upright axis to a box.
+func gapToBox(axis geom.Segment, box geom.Box) float64 {
+	return geom.Vec3{
+		X: max(box.Min.X-axis.A.X, axis.A.X-box.Max.X, 0),
+		Y: max(box.Min.Y-axis.A.Y, axis.A.Y-box.Max.Y, 0),
+		Z: max(box.Min.Z-axis.B.Z, axis.A.Z-box.Max.Z, 0),
+	}.Len()
 }
 
 // Prop returns the id that the entity has as a prop.

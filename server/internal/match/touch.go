@@ -38,6 +38,9 @@ func (m *Match) touch() {
 		return
 	}
 	m.respawnEntities()
+	if !m.Entities.Touchable() && !m.entities.hasDoors {
+		return
+	}
 	m.scratch.contacts = m.scratch.contacts[:0]
 	for id := range m.World.Alive().All() {
 		m.findContacts(m.units[id])
@@ -97,16 +100,20 @@ func (m *Match) findContacts(u *Unit) {
 	for _, capsule := range capsules {
 		earlier := len(touched)
 		touched = view.AppendTouched(touched, capsule)
-		reached := slices.DeleteFunc(touched[earlier:], func(id sim.EntityID) bool { return m.walledOff(capsule, id, &view) })
+		reached := slices.DeleteFunc(touched[earlier:], func(id sim.EntityID) bool {
+			return !slices.Contains(u.touching, id) && m.walledOff(capsule, id, &view)
+		})
 		touched = touched[:earlier+len(reached)]
 	}
 	slices.Sort(touched)
 	touched = slices.Compact(touched)
 	for _, id := range touched {
 		m.extra(id).touchedIn = m.now
-		_, pos := view.At(id.Slot())
+		e, pos := view.At(id.Slot())
 		began := !slices.Contains(u.touching, id)
-		m.scratch.contacts = append(m.scratch.contacts, contact{entity: id, body: u.Body, distance: pos.Dist(body.Pos), began: began})
+		if began || m.entities.behaviours[e.Kind].Gives != nil {
+			m.scratch.contacts = append(m.scratch.contacts, contact{entity: id, body: u.Body, distance: pos.Dist(body.Pos), began: began})
+		}
 	}
 	u.touching = append(u.touching[:0], touched...)
 	m.scratch.touched = touched
