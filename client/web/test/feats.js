@@ -77,7 +77,8 @@ const FEATS = {
     await walkTo(0, 8);
     return perform(
       ({ self: { position } }) => {
-        if (position.z < 1) me.client.setInput({ forward: 1, pitch: 0 });
+        steerTo(3, 8); // it may still be flying from the pad, and land beside the ladder
+        if (position.z < 1) me.client.setInput({ pitch: 0 });
         if (position.z > 6) me.client.setInput({ pitch: -1 });
       },
       ({ self, velocity }) => self.position.z > 2 && Math.abs(velocity.z - 3) < 0.1,
