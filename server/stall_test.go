@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -274,7 +275,14 @@ func TestOverloadIsBlamedOnNoPlayer(t *testing.T) {
 				g := newDuel(t, 64, message.ShadowJudge)
 				go g.do(func(*room.Room) { g.rules.each = each })
 				g.play(8 * time.Second)
-				go g.do(func(*room.Room) { g.rules.each = 0 })
+				var ended atomic.Bool // an overloaded room may take some ticks to run the call
+				go g.do(func(*room.Room) {
+					g.rules.each = 0
+					ended.Store(true)
+				})
+				for !ended.Load() {
+					g.play(20 * time.Millisecond)
+				}
 				g.play(600 * time.Millisecond)
 				recovered := time.Now()
 				g.play(3 * time.Second)
