@@ -10,7 +10,6 @@ import (
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/sim/level"
 )
 
 // fallGravity is how fast a dropped entity falls, in m/s².
@@ -134,24 +133,13 @@ func (m *Match) drop(e *sim.Entity) {
 	m.loosen(e)
 	e.Path = sim.RestingAt(feet)
 	down := geom.Ray{Origin: feet.Up(clearance), Dir: geom.Vec3{Z: -1}}
-	depth := math.Inf(1)
-	if ground, found := m.Level().Cast(down, depth); found {
-		depth = ground.Distance
-	}
-	view := m.Entities.ViewAt(m.now.Time())
-	m.scratch.props = view.AppendAlong(m.scratch.props[:0], down, depth, level.Bodies)
-	var below *sim.Entity
-	for i := range m.scratch.props {
-		if distance, ok := m.scratch.props[i].Cast(down, depth); ok {
-			depth = distance
-			below = m.Entity(m.scratch.props[i].Entity)
-		}
-	}
+	depth, ground, found := m.castAsBody(down, math.Inf(1), sim.NoEntity)
+	below := m.Entity(ground)
 	if below != nil && below.Tangible() && below.ID != e.ID && (m.doorOf(below.ID) != nil || m.EntityMoving(below)) {
 		m.ride(e, below, down.At(depth).Sub(below.Path.At(m.now.Time())))
 		return
 	}
-	if fall := depth - clearance; fall > clearance && !math.IsInf(fall, 1) {
+	if fall := depth - clearance; found && fall > clearance {
 		seconds := math.Sqrt(2 * fall / fallGravity)
 		m.sendTo(e, down.At(depth), sim.Tick(seconds*float64(m.Rate()))+1)
 	}

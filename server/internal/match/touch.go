@@ -9,7 +9,7 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 )
 
-// This file finds what each body is in and touches, and acts on that: volumes, doors, pickups and the rules' callbacks.
+// This file finds the entities that each body touches, and passes those on to doors, pickups and the rules.
 
 // contact is a body that touches an entity in this tick.
 type contact struct {
@@ -72,7 +72,7 @@ func (m *Match) sweep(u *Unit, body sim.Body) []geom.Capsule {
 
 	end := m.capsuleOf(u.Body, &body)
 	m.scratch.capsules = append(m.scratch.capsules[:0], end)
-	if length := u.moved.Len(); length > 2*end.Radius && !m.blinked(u, body.Vel) {
+	if length := u.moved.Len(); length > 2*end.Radius && !m.teleportedByMover(u, body.Vel) {
 		count := min(int(length/(2*end.Radius))+1, most)
 		for range count - 1 {
 			body.Pos = body.Pos.AddScaled(u.moved, -1/float64(count))
@@ -82,9 +82,9 @@ func (m *Match) sweep(u *Unit, body sim.Body) []geom.Capsule {
 	return m.scratch.capsules
 }
 
-// blinked reports whether a body went much further in this tick than its velocity explains.
+// teleportedByMover reports whether a body went much further in this tick than its velocity explains.
 // A game's own mover has then put it there, and it has not been anywhere between.
-func (m *Match) blinked(u *Unit, vel geom.Vec3) bool {
+func (m *Match) teleportedByMover(u *Unit, vel geom.Vec3) bool {
 	speed := vel.Len()
 	if before := u.Stances.Get(m.now - 1); before != nil {
 		speed = max(speed, before.vel.Len())
@@ -131,26 +131,36 @@ func (m *Match) walledOff(body geom.Capsule, id sim.EntityID, view *sim.EntityVi
 		to := shape.Nearest(from).Up(sunk)
 		to.Z = max(to.Z, body.A.Z) // so that the floor is never in the way
 		gap := from.Dist(to) - sunk
-		if gap <= body.Radius || !m.blocked(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, gap, id, view) {
+		if gap <= body.Radius {
+			return false
+		}
+		_, _, blocked := m.castAsBody(geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}, gap, id)
+		if !blocked {
 			return false
 		}
 	}
 	return true
 }
 
-// blocked reports whether a ray meets something that blocks bodies within a distance, apart from one entity.
-func (m *Match) blocked(ray geom.Ray, distance float64, except sim.EntityID, view *sim.EntityView) bool {
-	if _, met := m.Level().Cast(ray, distance); met {
-		return true
+// castAsBody returns the distance to the first thing within reach of a ray that blocks bodies, and which entity that is, if
+// any. It looks at the level, and at every entity but one.
+func (m *Match) castAsBody(ray geom.Ray, reach float64, except sim.EntityID) (distance float64, entity sim.EntityID, met bool) {
+	distance = reach
+	if hit, found := m.Level().Cast(ray, reach); found {
+		distance = hit.Distance
+		met = true
 	}
+	view := m.Entities.ViewAt(m.now.Time())
 	m.scratch.props = view.AppendAlong(m.scratch.props[:0], ray, distance, level.Bodies)
 	for i := range m.scratch.props {
 		p := &m.scratch.props[i]
-		if _, met := p.Cast(ray, distance); met && p.Entity != except {
-			return true
+		if nearer, found := p.Cast(ray, distance); found && p.Entity != except {
+			distance = nearer
+			entity = p.Entity
+			met = true
 		}
 	}
-	return false
+	return distance, entity, met
 }
 
 // endLostTouches ends the touches of an entity that a change has put out of a body's reach. So
