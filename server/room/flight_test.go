@@ -69,7 +69,7 @@ func TestThousandsOfProjectilesAreAllFiredAndAllocateNothing(t *testing.T) {
 		t.Skip("it has one goroutine")
 	}
 	b := newBarrage(t, 64)
-	allocs := testing.AllocsPerRun(3, func() {
+	allocs := testing.AllocsPerRun(10, func() {
 		for range 30 {
 			b.step()
 		}

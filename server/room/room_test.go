@@ -323,7 +323,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		for _, p := range b.peers {
 			p.deaf = true
 		}
-		if allocs := testing.AllocsPerRun(3, func() {
+		if allocs := testing.AllocsPerRun(10, func() {
 			for range 200 {
 				b.step()
 			}

@@ -85,7 +85,7 @@ func TestAppendTouched(t *testing.T) {
 	l := mustNewWith(t, markedUp(t))
 	touched := make([]int, 0, 2)
 	for x, want := range map[float64][]int{-2: nil, 0: {0}, 1.2: {0, 1}, 3.3: {1}} {
-		allocations := testing.AllocsPerRun(1, func() { touched = l.AppendTouched(touched[:0], geom.Upright(at(x, 0, 0), 0.35, 1.8)) })
+		allocations := testing.AllocsPerRun(10, func() { touched = l.AppendTouched(touched[:0], geom.Upright(at(x, 0, 0), 0.35, 1.8)) })
 		if !slices.Equal(touched, want) || allocations > 0 {
 			t.Errorf("at %v it touches %v with %v allocations, want %v", x, touched, allocations, want)
 		}

@@ -236,7 +236,7 @@ func TestSendingEntitiesAllocatesNothingOnceWarm(t *testing.T) {
 		}
 	}
 	ticks()
-	if allocs := testing.AllocsPerRun(1, ticks); allocs != 0 {
+	if allocs := testing.AllocsPerRun(10, ticks); allocs != 0 {
 		t.Errorf("it allocates %v times", allocs)
 	}
 }

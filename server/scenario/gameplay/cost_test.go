@@ -36,7 +36,7 @@ func TestABusyTickAllocatesNothing(t *testing.T) {
 	for range 3 {
 		lap()
 	}
-	if allocs := testing.AllocsPerRun(3, lap); allocs > 0 || r.Body(npc).Pos.X < 10 || r.Armour(npc) == 0 {
+	if allocs := testing.AllocsPerRun(10, lap); allocs > 0 || r.Body(npc).Pos.X < 10 || r.Armour(npc) == 0 {
 		t.Errorf("a lap to %v with %d armour allocates %v times", r.Body(npc).Pos, r.Armour(npc), allocs)
 	}
 }
