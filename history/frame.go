@@ -26,7 +26,8 @@ type Change struct {
 // Sample is one body in a Frame.
 type Sample struct {
 	Looks
-	Pose sim.PackedPose
+	Pose      sim.PackedPose
+	Animation sim.PublishedAnimation
 }
 
 // Looks is what everyone may know of a body besides its pose.
@@ -52,6 +53,13 @@ func (f *Frame) Fit() {
 	}
 }
 
+// Pose returns the pose of a body that is present.
+func (f *Frame) Pose(id sim.BodyID, precision sim.Precision) sim.Pose {
+	pose := precision.Unpack(f.Samples[id].Pose)
+	pose.Animation = f.Samples[id].Animation.AsOf(f.Tick).Pose()
+	return pose
+}
+
 // Solids appends the living bodies of f as others run into them. The server and
 // its clients both use the published poses for this, so that walking into a body
 // that stands still is predicted exactly.
@@ -72,11 +80,16 @@ func (f *Frame) Solids(dst []sim.Solid, precision sim.Precision, kinds []sim.Kin
 func Blend(dst []Body, precision sim.Precision, from, to *Frame, fraction sim.Fraction) []Body {
 	for id := range from.Present.All() {
 		before := &from.Samples[id]
+		after := before
+		if fraction > 0 && to.Present.Has(id) && to.Samples[id].Stint == before.Stint {
+			after = &to.Samples[id]
+		}
 		pose := precision.Unpack(before.Pose)
-		if fraction > 0 && to.Present.Has(id) {
-			if after := &to.Samples[id]; after.Stint == before.Stint && after.Pose != before.Pose {
-				pose = pose.Lerp(precision.Unpack(after.Pose), fraction.Float())
-			}
+		if after.Pose != before.Pose {
+			pose = pose.Lerp(precision.Unpack(after.Pose), fraction.Float())
+		}
+		if before.Animation.Rate != 0 {
+			pose.Animation = before.Animation.Between(after.Animation, from.Tick, to.Tick, fraction.Float())
 		}
 		dst = append(dst, Body{id, before.Looks, pose})
 	}

@@ -9,15 +9,18 @@ import (
 // Body is all that a mover needs in order to take the next step. Its owner is
 // sent the whole of it; everyone else gets only its [Pose].
 type Body struct {
-	Pos      geom.Vec3  // of the feet
-	Vel      geom.Vec3  // m/s; relative to the prop that it stands on, if any
-	Facing   geom.Euler // of the lower body or the hull
-	Aim      geom.Aim
-	Crouch   float64 // 0 standing to 1 crouched
-	Grounded bool
-	Riding   PropID   // that it stands on, or has left and not yet landed from
-	Own      [8]int32 // the mover's own state, which nothing else reads
-	Effects  Effects  // not the mover's to change
+	Pos       geom.Vec3  // of the feet
+	Vel       geom.Vec3  // m/s; relative to the prop that it stands on, if any
+	Facing    geom.Euler // of the lower body or the hull
+	Aim       geom.Aim
+	Crouch    float64 // 0 standing to 1 crouched
+	Prone     float64 // 0 to 1; above 0 only from a full crouch
+	Lean      float64 // -1 to the left, to 1 to the right
+	Grounded  bool
+	Riding    PropID    // that it stands on, or has left and not yet landed from
+	Own       [8]int32  // the mover's own state, which nothing else reads
+	Effects   Effects   // not the mover's to change
+	Animation Animation // likewise
 }
 
 // Status is what a body is, apart from how it moves.
@@ -35,7 +38,7 @@ func (s Status) Alive() bool { return s.Health > 0 }
 const (
 	posSteps    = 4096 // to the metre, which gives a range of ±524 km
 	velSteps    = 1024 // to the m/s
-	crouchSteps = 64
+	crouchSteps = 64   // also of prone and lean
 	facingBits  = 20
 )
 
@@ -44,39 +47,47 @@ type PackedBody struct {
 	Pos, Vel, Facing [3]int32
 	Aim              [2]int32
 	Crouch           int32
+	Prone, Lean      int32
 	Grounded         bool
 	Riding           PropID
 	Own              [8]int32
 	Effects          Effects
+	Animation        Animation
 }
 
 // Pack rounds b to whole steps.
 func (b Body) Pack() PackedBody {
 	return PackedBody{
-		Pos:      packVec(b.Pos, posSteps),
-		Vel:      packVec(b.Vel, velSteps),
-		Facing:   packEuler(b.Facing, facingBits),
-		Aim:      packAim(b.Aim, AimBits),
-		Crouch:   packFloat(b.Crouch, crouchSteps),
-		Grounded: b.Grounded,
-		Riding:   b.Riding,
-		Own:      b.Own,
-		Effects:  b.Effects,
+		Pos:       packVec(b.Pos, posSteps),
+		Vel:       packVec(b.Vel, velSteps),
+		Facing:    packEuler(b.Facing, facingBits),
+		Aim:       packAim(b.Aim, AimBits),
+		Crouch:    packFloat(b.Crouch, crouchSteps),
+		Prone:     packFloat(b.Prone, crouchSteps),
+		Lean:      packFloat(b.Lean, crouchSteps),
+		Grounded:  b.Grounded,
+		Riding:    b.Riding,
+		Own:       b.Own,
+		Effects:   b.Effects,
+		Animation: b.Animation,
 	}
 }
 
 // Unpack returns the body that p stands for. Packing that gives p again.
 func (p PackedBody) Unpack() Body {
 	return Body{
-		Pos:      unpackVec(p.Pos, posSteps),
-		Vel:      unpackVec(p.Vel, velSteps),
-		Facing:   unpackEuler(p.Facing, facingBits),
-		Aim:      unpackAim(p.Aim, AimBits),
-		Crouch:   float64(p.Crouch) / crouchSteps,
-		Grounded: p.Grounded,
-		Riding:   p.Riding,
-		Own:      p.Own,
-		Effects:  p.Effects,
+		Pos:       unpackVec(p.Pos, posSteps),
+		Vel:       unpackVec(p.Vel, velSteps),
+		Facing:    unpackEuler(p.Facing, facingBits),
+		Aim:       unpackAim(p.Aim, AimBits),
+		Crouch:    float64(p.Crouch) / crouchSteps,
+		Prone:     float64(p.Prone) / crouchSteps,
+		Lean:      float64(p.Lean) / crouchSteps,
+		Grounded:  p.Grounded,
+		Riding:    p.Riding,
+		Own:       p.Own,
+		Effects:   p.Effects,
+		Animation: p.Animation,
 	}
 }
 

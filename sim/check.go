@@ -23,6 +23,8 @@ func (b Body) Check() error {
 		return fmt.Errorf("the velocity %v is not finite, or is over %d m/s", b.Vel, maxVel)
 	case math.IsNaN(b.Crouch) || math.IsInf(b.Crouch, 0):
 		return fmt.Errorf("the crouch %v is not finite", b.Crouch)
+	case !(b.Prone >= 0 && b.Prone <= 1 && math.Abs(b.Lean) <= 1):
+		return fmt.Errorf("prone is %v and lean %v, and they must be from 0 to 1 and from -1 to 1", b.Prone, b.Lean)
 	}
 	return nil
 }

@@ -9,18 +9,21 @@ func Humanoid() Shape {
 	line := func(ax, ay, az, bx, by, bz float64) geom.Segment {
 		return geom.Segment{A: geom.Vec3{X: ax, Y: ay, Z: az}, B: geom.Vec3{X: bx, Y: by, Z: bz}}
 	}
+	box := func(part string, follows Follows, radius float64, standing, crouched geom.Segment) Hitbox {
+		return Hitbox{Part: part, Follows: follows, Radius: radius, Standing: standing, Crouched: crouched, Multiplier: 1}
+	}
 	return Shape{
 		Eye:    Heights{Standing: 1.66, Crouched: 1.06},
 		Pivot:  Heights{Standing: 1.46, Crouched: 0.86},
 		Radius: 0.35,
 		Height: Heights{Standing: 1.8, Crouched: 1.2},
 		Hitboxes: []Hitbox{
-			{"head", FollowsAim, 0.115, line(0.01, 0, 1.62, 0.01, 0, 1.68), line(0.01, 0, 1.02, 0.01, 0, 1.08), 1},
-			{"torso", FollowsYaw, 0.18, line(0, 0, 1.02, 0, 0, 1.33), line(-0.1, 0, 0.48, 0, 0, 0.73), 1},
-			{"arms", FollowsAim, 0.06, line(0, 0.23, 1.4, 0.25, 0.08, 1.35), line(0, 0.23, 0.8, 0.25, 0.08, 0.75), 1},
-			{"arms", FollowsAim, 0.06, line(0, -0.23, 1.4, 0.2, -0.12, 1.31), line(0, -0.23, 0.8, 0.2, -0.12, 0.71), 1},
-			{"legs", FollowsFacing, 0.1, line(0, 0.1, 0.88, 0, 0.13, 0.1), line(0.17, 0.14, 0.44, -0.05, 0.14, 0.1), 1},
-			{"legs", FollowsFacing, 0.1, line(0, -0.1, 0.88, 0, -0.13, 0.1), line(0.17, -0.14, 0.44, -0.05, -0.14, 0.1), 1},
+			box("head", FollowsAim, 0.115, line(0.01, 0, 1.62, 0.01, 0, 1.68), line(0.01, 0, 1.02, 0.01, 0, 1.08)),
+			box("torso", FollowsYaw, 0.18, line(0, 0, 1.02, 0, 0, 1.33), line(-0.1, 0, 0.48, 0, 0, 0.73)),
+			box("arms", FollowsAim, 0.06, line(0, 0.23, 1.4, 0.25, 0.08, 1.35), line(0, 0.23, 0.8, 0.25, 0.08, 0.75)),
+			box("arms", FollowsAim, 0.06, line(0, -0.23, 1.4, 0.2, -0.12, 1.31), line(0, -0.23, 0.8, 0.2, -0.12, 0.71)),
+			box("legs", FollowsFacing, 0.1, line(0, 0.1, 0.88, 0, 0.13, 0.1), line(0.17, 0.14, 0.44, -0.05, 0.14, 0.1)),
+			box("legs", FollowsFacing, 0.1, line(0, -0.1, 0.88, 0, -0.13, 0.1), line(0.17, -0.14, 0.44, -0.05, -0.14, 0.1)),
 		},
 	}
 }

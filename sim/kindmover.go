@@ -4,12 +4,13 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// kindMover steps one kind of body: first its effects, and then its mover with what they leave of the input.
+// kindMover steps one kind of body: first its effects, then its mover with what they leave of the input, and then its animation.
 type kindMover struct {
-	mover   Mover
-	walker  *Walker // for Env.Walk; nil if the kind has no settings for that
-	states  []State
-	buttons Buttons // of all its states
+	mover    Mover
+	walker   *Walker // for Env.Walk; nil if the kind has no settings for that
+	states   []State
+	buttons  Buttons   // of all its states
+	animator *animator // nil for a kind with no character
 }
 
 // ForKind builds the mover of a kind of body, together with its states.
@@ -25,6 +26,9 @@ func (m Movers) ForKind(kind *Kind) (Mover, error) {
 	for i := range kind.States {
 		k.buttons |= kind.States[i].Button
 	}
+	if kind.Shape.Character != nil {
+		k.animator = newAnimator(kind.Shape.Character, k.walker)
+	}
 	return k, nil
 }
 
@@ -36,8 +40,13 @@ func (k *kindMover) Step(b Body, in Input, env *Env) Body {
 		in = k.applyEffects(&b.Effects, in, env)
 	}
 	effects := b.Effects
+	animation := b.Animation
 	b = k.mover.Step(b, in, env)
 	b.Effects = effects // which a mover may have left out
+	if k.animator != nil {
+		animation = k.animator.step(animation, &b, env)
+	}
+	b.Animation = animation
 	env.scaled = false
 	return b
 }
@@ -83,7 +92,7 @@ func (k *kindMover) inAir(b *Body, in Input, env *Env) bool {
 		return !b.Grounded
 	}
 	k.applyEffects(&b.Effects, in, env) // for the speed at which it has been climbing
-	floats := k.walker.floats(b, env)
+	floats := k.walker.floating(b, env) != Idle
 	env.scaled = false
 	return !floats
 }

@@ -4,19 +4,31 @@ import "github.com/hindsight/hindsight/sim/geom"
 
 // Pose is how a body stands: what others draw, and what places its hitboxes.
 type Pose struct {
-	Pos    geom.Vec3
-	Facing geom.Quat
-	Aim    geom.Aim
-	Crouch float64
+	Pos         geom.Vec3
+	Facing      geom.Quat
+	Aim         geom.Aim
+	Crouch      float64
+	Prone, Lean float64
+	Animation   AnimationPose
 }
 
 // Pose returns the exact pose of b.
-func (b Body) Pose() Pose { return Pose{b.Pos, b.Facing.Quat(), b.Aim, b.Crouch} }
+func (b Body) Pose() Pose {
+	return Pose{b.Pos, b.Facing.Quat(), b.Aim, b.Crouch, b.Prone, b.Lean, b.Animation.Pose()}
+}
 
 // Lerp returns the pose that is the fraction t of the way from p to q, turning
 // the short way round.
 func (p Pose) Lerp(q Pose, t float64) Pose {
-	return Pose{p.Pos.Lerp(q.Pos, t), p.Facing.Lerp(q.Facing, t), p.Aim.Lerp(q.Aim, t), geom.Lerp(p.Crouch, q.Crouch, t)}
+	return Pose{
+		Pos:       p.Pos.Lerp(q.Pos, t),
+		Facing:    p.Facing.Lerp(q.Facing, t),
+		Aim:       p.Aim.Lerp(q.Aim, t),
+		Crouch:    geom.Lerp(p.Crouch, q.Crouch, t),
+		Prone:     geom.Lerp(p.Prone, q.Prone, t),
+		Lean:      geom.Lerp(p.Lean, q.Lean, t),
+		Animation: p.Animation.lerp(q.Animation, t),
+	}
 }
 
 // Precision is how finely a game publishes poses. It costs bytes and never
@@ -27,11 +39,13 @@ type Precision struct {
 	FacingBits int
 }
 
-// PackedPose is a pose as it is published, in whole steps of a Precision.
+// PackedPose is a pose as it is published, in whole steps of a Precision. Its animation
+// is published beside it.
 type PackedPose struct {
 	Pos, Facing [3]int32
 	Aim         [2]int32
 	Crouch      int32
+	Prone, Lean int32
 }
 
 // Pack rounds the pose of b.
@@ -41,6 +55,8 @@ func (p Precision) Pack(b Body) PackedPose {
 		Facing: packEuler(b.Facing, p.FacingBits),
 		Aim:    packAim(b.Aim, p.AimBits),
 		Crouch: packFloat(b.Crouch, crouchSteps),
+		Prone:  packFloat(b.Prone, crouchSteps),
+		Lean:   packFloat(b.Lean, crouchSteps),
 	}
 }
 
@@ -51,5 +67,7 @@ func (p Precision) Unpack(packed PackedPose) Pose {
 		Facing: unpackEuler(packed.Facing, p.FacingBits).Quat(),
 		Aim:    unpackAim(packed.Aim, p.AimBits),
 		Crouch: float64(packed.Crouch) / crouchSteps,
+		Prone:  float64(packed.Prone) / crouchSteps,
+		Lean:   float64(packed.Lean) / crouchSteps,
 	}
 }

@@ -8,6 +8,10 @@ type Shape struct {
 	Eye      Heights // shots start here
 	Pivot    Heights // hitboxes that follow the aim pitch about this height
 	Hitboxes []Hitbox
+	// Character moves the hitboxes that follow a joint. It is nil for a body of fixed capsules.
+	Character *Character
+	// LeanReach is how far a full lean moves the eye to the side.
+	LeanReach float64
 
 	// Radius and Height give the upright capsule that blocks other bodies, where
 	// a game makes them solid. With no radius the body blocks nothing.
@@ -28,6 +32,7 @@ type Hitbox struct {
 	Radius             float64
 	Standing, Crouched geom.Segment
 	Multiplier         float64 // scales the damage of every weapon; 0 means 1
+	Joint              uint8   // for FollowsJoint, which has Standing in that joint's frame and no use for Crouched
 }
 
 // Follows says what turns a hitbox.
@@ -38,6 +43,7 @@ const (
 	FollowsFacing Follows = iota // legs, a hull
 	FollowsYaw                   // a torso, a turret
 	FollowsAim                   // a head, arms: yaw and pitch
+	FollowsJoint                 // of the shape's character
 )
 
 // EyeOf returns where the eye of b is.
@@ -53,13 +59,33 @@ func (s *Shape) Chest(pose Pose) geom.Vec3 { return pose.Pos.Up(float64(0.75 * s
 
 // Place appends the hitboxes of a body in the given pose to dst, in their order.
 func (s *Shape) Place(dst []geom.Capsule, pose Pose) []geom.Capsule {
+	if s.Character == nil {
+		return s.placeFixed(dst, s.Hitboxes, &pose)
+	}
+	var usual [MaxJoints]JointPose
+	joints := s.AppendJoints(usual[:0], &pose)
+	for i := range s.Hitboxes {
+		box := &s.Hitboxes[i]
+		if box.Follows != FollowsJoint {
+			dst = s.placeFixed(dst, s.Hitboxes[i:i+1], &pose)
+			continue
+		}
+		joint := &joints[box.Joint]
+		axis := geom.Segment{A: joint.Point(box.Standing.A), B: joint.Point(box.Standing.B)}
+		dst = append(dst, geom.Capsule{Segment: axis, Radius: box.Radius})
+	}
+	return dst
+}
+
+// placeFixed is Place for hitboxes that follow no joint.
+func (s *Shape) placeFixed(dst []geom.Capsule, hitboxes []Hitbox, pose *Pose) []geom.Capsule {
 	turns := [...]geom.Quat{
 		FollowsFacing: pose.Facing,
 		FollowsYaw:    geom.Euler{Yaw: pose.Aim.Yaw}.Quat(),
 		FollowsAim:    geom.Euler{Yaw: pose.Aim.Yaw, Pitch: pose.Aim.Pitch}.Quat(),
 	}
-	for i := range s.Hitboxes {
-		box := &s.Hitboxes[i]
+	for i := range hitboxes {
+		box := &hitboxes[i]
 		pivot := 0.0
 		if box.Follows == FollowsAim {
 			pivot = s.Pivot.At(pose.Crouch)
@@ -77,7 +103,15 @@ func (s *Shape) Place(dst []geom.Capsule, pose Pose) []geom.Capsule {
 // Reach returns a distance from the feet that holds every hitbox in every pose.
 func (s *Shape) Reach() float64 {
 	reach := 0.0
+	var joints [MaxJoints]float64
+	if s.Character != nil {
+		joints = s.Character.jointReach()
+	}
 	for _, box := range s.Hitboxes {
+		if box.Follows == FollowsJoint {
+			reach = max(reach, joints[box.Joint]+max(box.Standing.A.Len(), box.Standing.B.Len())+box.Radius)
+			continue
+		}
 		var pivot Heights
 		if box.Follows == FollowsAim {
 			pivot = s.Pivot

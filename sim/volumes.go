@@ -45,18 +45,20 @@ func (w *Walker) enterVolumes(m *motion, b *Body, in Input, env *Env) (floating 
 	return w.swim(m, b, in, float64(water.Swim*env.Scale(Speed)), atSurface, env)
 }
 
-// floats reports whether a body that is off the ground holds on to a ladder, or swims.
-func (w *Walker) floats(b *Body, env *Env) bool {
+// floating returns Climbing or Swimming for a body off the ground that a ladder or water holds up, and otherwise Idle.
+func (w *Walker) floating(b *Body, env *Env) Motion {
 	height := w.height(b.Crouch)
 	env.touched = env.Level.AppendTouched(env.touched[:0], geom.Upright(b.Pos, w.Radius, height))
 	for _, i := range env.touched {
 		volume := &env.Level.Volumes()[i]
-		climbs := volume.Climb > 0 && !outclimbs(b, float64(volume.Climb*env.Scale(Speed)))
-		if climbs || volume.Swim > 0 && volume.Contains(b.Pos.Up(float64(swimDepth*height))) {
-			return true
+		if volume.Climb > 0 && !outclimbs(b, float64(volume.Climb*env.Scale(Speed))) {
+			return Climbing
+		}
+		if volume.Swim > 0 && volume.Contains(b.Pos.Up(float64(swimDepth*height))) {
+			return Swimming
 		}
 	}
-	return false
+	return Idle
 }
 
 // outclimbs reports whether a body rises faster than it could climb, so that it has jumped or been thrown.

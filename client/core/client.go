@@ -68,6 +68,7 @@ type Client struct {
 	cfg     Config
 	peer    Peer
 	welcome *message.Welcome
+	pieces  wire.PieceJoiner // of the welcome
 	game    *message.Game
 	warning string
 	err     error

@@ -140,5 +140,5 @@ func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {
 	if s == nil || !s.Present.Has(id) {
 		return body, false
 	}
-	return history.Body{ID: id, Looks: s.Samples[id].Looks, Pose: c.game.Precision.Unpack(s.Samples[id].Pose)}, true
+	return history.Body{ID: id, Looks: s.Samples[id].Looks, Pose: s.Pose(id, c.game.Precision)}, true
 }

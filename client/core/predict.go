@@ -110,7 +110,7 @@ func (p *prediction) simulate(tick sim.Tick, move bool) (moved bool) {
 	s := p.steps.Get(tick)
 	before := p.steps.Get(tick - 1).body
 	if !p.state.Alive() {
-		s.body = before
+		s.body = p.game.Kinds[p.state.Kind].Shape.StepDead(before)
 		return move
 	}
 	if p.env.Solid {

@@ -78,6 +78,13 @@ func (c *Client) Event(payload []byte) {
 		return
 	}
 	c.stats.EventBytes.add(float64(len(payload)))
+	payload, whole, err := c.pieces.Add(payload)
+	if err != nil {
+		c.err = fmt.Errorf("the server sent a %w", err)
+	}
+	if !whole {
+		return
+	}
 	event, err := wire.ParseEvent(payload, c.self.confirmed)
 	switch e := event.(type) {
 	case nil:

@@ -350,7 +350,7 @@ func TestAGameTooLargeForAWelcomeIsRefusedWithItsGifts(t *testing.T) {
 		return Options{Game: save(t, text+strings.Repeat(pickup, 120))}
 	}
 	mustLoad(t, withGifts(1))
-	refuses(t, withGifts(250), "bytes to describe, and the most is 65000")
+	refuses(t, withGifts(250), "bytes to describe, and the most is 191000")
 }
 
 const (

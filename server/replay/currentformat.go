@@ -33,7 +33,7 @@ func (h *storedHeader) code(c *codec) {
 	delta(c, &h.startedMillis, 0)
 	upTo(c, &h.start, maxTick)
 	c.flags(&h.legacy)
-	c.blob(&h.welcome, maxEvent)
+	c.blob(&h.welcome, wire.MaxWelcome)
 }
 
 func encodeHeader(h *Header, hash level.Hash) []byte {

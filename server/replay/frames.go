@@ -18,22 +18,39 @@ type frameCodec struct {
 // track is one body in the last frame, and how its pose changed from the frame before that.
 type track struct {
 	looks        history.Looks
+	animation    sim.PublishedAnimation // less its stride, which is one of the numbers
 	pose, change poseNumbers
 }
 
 // poseNumbers are a pose in its stored order.
-type poseNumbers [9]int32
+type poseNumbers [12]int32
 
-func numbersOf(p *sim.PackedPose) poseNumbers {
-	return poseNumbers{p.Pos[0], p.Pos[1], p.Pos[2], p.Aim[0], p.Aim[1], p.Facing[0], p.Crouch, p.Facing[1], p.Facing[2]}
+func numbersOf(s *history.Sample) poseNumbers {
+	p := &s.Pose
+	return poseNumbers{
+		p.Pos[0], p.Pos[1], p.Pos[2], p.Aim[0], p.Aim[1], p.Facing[0], int32(s.Animation.Stride),
+		p.Crouch, p.Facing[1], p.Facing[2], p.Lean, p.Prone,
+	}
 }
 
-func (n *poseNumbers) packed() sim.PackedPose {
-	return sim.PackedPose{Pos: [3]int32(n[:3]), Aim: [2]int32(n[3:5]), Facing: [3]int32{n[5], n[7], n[8]}, Crouch: n[6]}
+// fill is the reverse of numbersOf.
+func (n *poseNumbers) fill(s *history.Sample) {
+	s.Pose = sim.PackedPose{
+		Pos:    [3]int32(n[:3]),
+		Aim:    [2]int32(n[3:5]),
+		Facing: [3]int32{n[5], n[8], n[9]},
+		Crouch: n[7],
+		Lean:   n[10],
+		Prone:  n[11],
+	}
+	s.Animation.Stride = uint16(n[6]) % sim.StrideSteps
 }
 
-// newLooks is the bit, after those of a pose's numbers, that says its looks have changed.
-const newLooks = 1 << len(poseNumbers{})
+// The bits, after those of a pose's numbers, that say what else has changed.
+const (
+	newLooks = 1 << (len(poseNumbers{}) + iota)
+	newMotion
+)
 
 // reset starts a chunk.
 func (fc *frameCodec) reset() {
@@ -64,7 +81,7 @@ func (fc *frameCodec) frame(c *codec, f *history.Frame) {
 }
 
 func (t *track) sample(c *codec, s *history.Sample) {
-	pose := numbersOf(&s.Pose)
+	pose := numbersOf(s)
 	stored := 0 // a bit for each number that is not its guess
 	for i := range pose {
 		if pose[i] != t.pose[i]+t.change[i] {
@@ -74,7 +91,16 @@ func (t *track) sample(c *codec, s *history.Sample) {
 	if s.Looks != t.looks {
 		stored |= newLooks
 	}
-	upTo(c, &stored, 2*newLooks-1)
+	animation := s.Animation
+	animation.Stride = 0
+	if animation != t.animation {
+		stored |= newMotion
+	}
+	upTo(c, &stored, 2*newMotion-1)
+	if stored&newMotion != 0 {
+		c.motion(&animation, t.animation.Start)
+		t.animation = animation
+	}
 
 	looks := t.looks
 	if stored&newLooks != 0 {
@@ -97,7 +123,8 @@ func (t *track) sample(c *codec, s *history.Sample) {
 	t.pose = pose
 	if c.reading {
 		s.Looks = looks
-		s.Pose = pose.packed()
+		s.Animation = t.animation
+		pose.fill(s)
 	}
 }
 
@@ -110,4 +137,26 @@ func (c *codec) looks(l *history.Looks) {
 	uint8Value(c, &l.Weapon)
 	c.flags(&l.Grounded, &l.Reloading)
 	upTo(c, &l.States, math.MaxUint16)
+}
+
+// motion is an animation without its stride. before is when the last motion started.
+func (c *codec) motion(a *sim.PublishedAnimation, before int32) {
+	uint8Value(c, &a.Rate)
+	upTo(c, &a.Motion, sim.Motions-1)
+	upTo(c, &a.Previous, sim.Motions-1)
+	delta(c, &a.Start, before)
+	delta(c, &a.Lasted, 0)
+}
+
+// animationPose is exact.
+func (c *codec) animationPose(a *sim.AnimationPose) {
+	upTo(c, &a.Motion, sim.Motions-1)
+	upTo(c, &a.Previous, sim.Motions-1)
+	for _, number := range [...]*float32{&a.Stride, &a.Age, &a.PreviousAge} {
+		wide := float64(*number)
+		c.floats(&wide)
+		if c.reading {
+			*number = float32(wide)
+		}
+	}
 }

@@ -258,6 +258,8 @@ func (vc *verdictCodec) body(c *codec, b *history.Body) {
 	c.vec(&b.Pose.Pos)
 	c.floats(&b.Pose.Facing.X, &b.Pose.Facing.Y, &b.Pose.Facing.Z, &b.Pose.Facing.W, &b.Pose.Crouch)
 	c.aim(&b.Pose.Aim, geom.Aim{})
+	c.floats(&b.Pose.Prone, &b.Pose.Lean)
+	c.animationPose(&b.Pose.Animation)
 }
 
 // inGame reports whether a game has the kind and the weapon of some looks.

@@ -63,6 +63,28 @@ func (q Quat) Lerp(r Quat, t float64) Quat {
 	return Quat{b.X / length, b.Y / length, b.Z / length, b.W / length}
 }
 
+// Inverse returns the rotation that undoes q.
+func (q Quat) Inverse() Quat { return Quat{-q.X, -q.Y, -q.Z, q.W} }
+
+// AddWeighted adds a share of r to a sum of orientations, from the side that is nearer to the sum.
+// [Quat.Unit] turns the sum into their blend.
+func (q Quat) AddWeighted(r Quat, weight float64) Quat {
+	if q.dot(r) < 0 {
+		weight = -weight
+	}
+	return Quat{q.X + float64(r.X*weight), q.Y + float64(r.Y*weight), q.Z + float64(r.Z*weight), q.W + float64(r.W*weight)}
+}
+
+// Unit returns q at a length of 1, or no rotation if it has no length.
+func (q Quat) Unit() Quat {
+	squared := q.dot(q)
+	if !(squared > 0) {
+		return Quat{W: 1}
+	}
+	scale := 1 / math.Sqrt(squared)
+	return Quat{float64(q.X * scale), float64(q.Y * scale), float64(q.Z * scale), float64(q.W * scale)}
+}
+
 func (q Quat) axis() Vec3 { return Vec3{q.X, q.Y, q.Z} }
 
 func (q Quat) dot(r Quat) float64 { return q.axis().Dot(r.axis()) + float64(q.W*r.W) }

@@ -74,6 +74,9 @@ func checkCover(c *sim.Cover) error {
 
 func (g *Game) checkKind(k *sim.Kind) error {
 	shape := &k.Shape
+	if err := checkCharacter(shape); err != nil { // before its reach is measured
+		return firstErrorOf("body", &k.Name, err)
+	}
 	return firstErrorOf("body", &k.Name,
 		inRange("health", &k.Health, 1, 1_000_000),
 		isText(&k.Mover.Name),
@@ -81,7 +84,7 @@ func (g *Game) checkKind(k *sim.Kind) error {
 		checkList("hitboxes", &shape.Hitboxes, 1, 255, func(h *sim.Hitbox) error {
 			return cmp.Or(
 				isText(&h.Part),
-				inRange("what a hitbox follows", &h.Follows, sim.FollowsFacing, sim.FollowsAim),
+				inRange("what a hitbox follows", &h.Follows, sim.FollowsFacing, sim.FollowsJoint),
 				inRange("hitbox radius", &h.Radius, 0.001, 1000),
 				inRange("multiplier", &h.Multiplier, 0, 1000),
 			)
@@ -92,6 +95,7 @@ func (g *Game) checkKind(k *sim.Kind) error {
 		inRange("radius", &shape.Radius, 0, 1000),
 		inRange("height", &shape.Height.Standing, 0, 1000),
 		inRange("crouched height", &shape.Height.Crouched, 0, 1000),
+		inRange("the reach of a lean", &shape.LeanReach, 0, 1000),
 		checkMovement(k),
 		checkVitals(k),
 		checkList("states", &k.States, 0, sim.MaxStates, g.checkState),

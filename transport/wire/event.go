@@ -31,6 +31,7 @@ const (
 	typeStall
 	typeEntityHit
 	typePickup
+	typePiece
 )
 
 // AppendEvent appends an event, without the stream's length prefix.

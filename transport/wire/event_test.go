@@ -56,6 +56,8 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 			pose.Pos = drawPoint(t)
 			pose.Facing = geom.Quat{X: q.X, Y: q.Y, Z: q.Z, W: rest.X}
 			pose.Crouch = rest.Y
+			pose.Prone = rest.Z
+			pose.Lean = drawPoint(t).X
 		}
 	case *message.Explanation:
 		e.Way = geom.Segment{A: drawPoint(t), B: drawPoint(t)}
@@ -96,6 +98,8 @@ func fill(t *rapid.T, v reflect.Value) {
 		v.SetInt(int64(rapid.Int32().Draw(t, name)))
 	case reflect.Float64:
 		v.SetFloat(rapid.Float64().Draw(t, name))
+	case reflect.Float32:
+		v.SetFloat(float64(rapid.Float32().Draw(t, name)))
 	case reflect.String:
 		v.SetString(rapid.String().Draw(t, name))
 	case reflect.Bool:

@@ -14,8 +14,8 @@ import (
 // and its get does the reverse.
 type (
 	inputRow   [11]int32
-	bodyRow    [18]int32
-	selfRow    [32]int32
+	bodyRow    [21]int32
+	selfRow    [35]int32
 	armsRow    [4 + 3*weapons.MaxSlots]int32
 	effectsRow [5 + 3*sim.MaxStates]int32
 )
@@ -30,6 +30,7 @@ var (
 		6, 3, 3, 7, 4, 2, 6,
 		4, 1, 1, 1, 4, 4,
 		1, 1, 1, 1, 1,
+		3, 3, 3,
 	}}
 	selfLayout = layout{rare: 12, orders: []int{
 		7, 7, 11, 8, 8, 13,
@@ -37,6 +38,7 @@ var (
 		5, 1, 2, 13, 13,
 		8, 8, 8, 8, 8, 8, 8, 8,
 		1, 1, 1, 1, 1, 14, 4,
+		3, 3, 3,
 	}}
 	armsLayout = layout{orders: []int{
 		0, 0, 0, 0, 0, 0, 0, 0,
@@ -101,6 +103,9 @@ func (r *bodyRow) set(s *history.Sample) {
 	r[15] = int32(s.Kind)
 	r[16] = int32(s.Team)
 	r[17] = int32(s.States)
+	r[18] = p.Lean
+	r[19] = p.Prone
+	r[20] = int32(s.Animation.Rate)
 }
 
 func (r *bodyRow) get(s *history.Sample) {
@@ -121,6 +126,9 @@ func (r *bodyRow) get(s *history.Sample) {
 	s.Kind = uint8(r[15])
 	s.Team = sim.Team(r[16])
 	s.States = sim.StateSet(r[17])
+	p.Lean = r[18]
+	p.Prone = r[19]
+	s.Animation = sim.PublishedAnimation{Rate: uint8(r[20])}
 }
 
 func (r *selfRow) pos() *[3]int32 { return (*[3]int32)(r[0:]) }
@@ -152,6 +160,9 @@ func (r *selfRow) set(s *Self, tick sim.Tick) {
 	r[29] = int32(s.Round)
 	r[30] = int32(message.Seq(tick) - s.Seq)
 	r[31] = int32(s.Armour)
+	r[32] = b.Lean
+	r[33] = b.Prone
+	r[34] = int32(b.Animation.Rate)
 }
 
 func (r *selfRow) get(s *Self, tick sim.Tick) {
@@ -177,6 +188,9 @@ func (r *selfRow) get(s *Self, tick sim.Tick) {
 	s.Round = sim.Round(r[29])
 	s.Seq = message.Seq(tick) - message.Seq(r[30])
 	s.Armour = int(r[31])
+	b.Lean = r[32]
+	b.Prone = r[33]
+	b.Animation = sim.Animation{Rate: uint8(r[34])}
 }
 
 func (r *armsRow) set(s *weapons.ArmsState) {

@@ -133,6 +133,18 @@ func (c *coder) pose(p *sim.Pose) {
 	c.f32(&p.Facing.W)
 	c.aim(&p.Aim)
 	c.f32(&p.Crouch)
+	c.f32(&p.Prone)
+	c.f32(&p.Lean)
+	a := &p.Animation
+	u8(c, &a.Motion)
+	u8(c, &a.Previous)
+	for _, number := range [...]*float32{&a.Stride, &a.Age, &a.PreviousAge} {
+		bits := math.Float32bits(*number)
+		u32(c, &bits)
+		if c.reading {
+			*number = math.Float32frombits(bits)
+		}
+	}
 }
 
 func (c *coder) shotRef(ref *message.ShotRef) {

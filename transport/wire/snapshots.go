@@ -127,6 +127,10 @@ func (a *assembly) readSelf(r *bitReader, base *baseline) {
 	base.self(&self)
 	selfLayout.read(r, self[:])
 	self.get(&a.Self, a.Tick)
+	if animation := &a.Self.Body.Animation; animation.Rate != 0 {
+		against := base.selfAnimation(a.Tick)
+		*animation = against.read(r, animation.Rate).AsOf(a.Tick)
+	}
 
 	var arms armsRow
 	base.arms(&arms)
@@ -162,16 +166,24 @@ func (a *assembly) readBodies(r *bitReader, first sim.BodyID, base *baseline) (o
 			id = end
 		default:
 			if mark == bodyPresent {
-				var row bodyRow
-				base.body(&row, id)
-				bodyLayout.read(r, row[:])
-				row.get(&a.Samples[id])
+				a.readBody(r, id, base)
 			}
 			a.covered.Put(id, true)
 			a.Present.Put(id, mark == bodyPresent)
 			a.Hidden.Put(id, mark == bodyHidden)
 			id++
 		}
+	}
+}
+
+func (a *assembly) readBody(r *bitReader, id sim.BodyID, base *baseline) {
+	var row bodyRow
+	base.body(&row, id)
+	bodyLayout.read(r, row[:])
+	row.get(&a.Samples[id])
+	if animation := &a.Samples[id].Animation; animation.Rate != 0 {
+		against := base.animation(id, a.Tick)
+		*animation = against.read(r, animation.Rate)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 // partBytes is the size at which a part is closed. The largest row and its
 // marks still fit a datagram after it.
-const partBytes = maxDatagram - 150
+const partBytes = maxDatagram - 190
 
 // gapOrder is the Golomb order of the ticks between a baseline and its prior.
 const gapOrder = 1
@@ -46,6 +46,10 @@ func writeSelf(w *bitWriter, s *Snapshot, base *baseline) {
 	self.set(&s.Self, s.Tick)
 	base.self(&baseSelf)
 	selfLayout.write(w, self[:], baseSelf[:])
+	if animation := s.Self.Body.Animation.Published(s.Tick); animation.Rate != 0 {
+		against := base.selfAnimation(s.Tick)
+		against.write(w, &animation)
+	}
 
 	// A row with no busy fields is a single zero bit if nothing has changed, as is usual.
 	if s.Self.Arms == base.Self.Arms && base.age != 0 {
@@ -109,6 +113,10 @@ func writeBody(w *bitWriter, id sim.BodyID, s *Snapshot, base *baseline) {
 	base.body(&before, id)
 	w.mark(bodyPresent)
 	bodyLayout.write(w, row[:], before[:])
+	if animation := &s.Samples[id].Animation; animation.Rate != 0 {
+		against := base.animation(id, s.Tick)
+		against.write(w, animation)
+	}
 }
 
 // ids yields the bodies in the word k of a set. Words stay in registers, and whole sets do not.

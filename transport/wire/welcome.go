@@ -50,6 +50,7 @@ func (c *coder) game(g *message.Game) {
 	list(c, &g.Buttons, func(name *string) { c.text(name) })
 	list(c, &g.Entities, func(k *sim.EntityKind) { c.record(func() { c.entityKind(k) }) })
 	c.fields(&g.PlayerFields)
+	c.characters(g.Kinds)
 }
 
 func (c *coder) entityKind(k *sim.EntityKind) {
@@ -141,6 +142,7 @@ func (c *coder) kind(k *sim.Kind) {
 	c.f64(&k.Vitals.Absorbs)
 	uvar(c, &k.Vitals.MaxOverheal)
 	uvar(c, &k.Vitals.OverhealDecay)
+	c.f64(&k.Shape.LeanReach)
 }
 
 func (c *coder) hitbox(h *sim.Hitbox) {
@@ -149,6 +151,7 @@ func (c *coder) hitbox(h *sim.Hitbox) {
 	c.f64(&h.Radius)
 	c.vec(&h.Standing.A, &h.Standing.B, &h.Crouched.A, &h.Crouched.B)
 	c.f64(&h.Multiplier)
+	u8(c, &h.Joint)
 }
 
 func (c *coder) weapon(w *weapons.Spec) {

@@ -32,7 +32,11 @@ func (m *Match) RecordFrame() *history.Frame {
 		u := m.units[id]
 		body := m.World.Body(id)
 		looks := m.looks(u, body.Grounded)
-		frame.Samples[id] = history.Sample{Looks: looks, Pose: m.poseToPublish(&u.published, body, looks.Stint)}
+		frame.Samples[id] = history.Sample{
+			Looks:     looks,
+			Pose:      m.poseToPublish(&u.published, body, looks.Stint),
+			Animation: body.Animation.Published(m.now),
+		}
 	}
 	frame.Changes = m.appendChanges(frame.Changes)
 	if m.Entities != nil {
@@ -66,5 +70,6 @@ func (t *Thresholds) within(was, now *sim.Body) bool {
 		(was.Facing.Pitch - now.Facing.Pitch).Abs(),
 		(was.Facing.Roll - now.Facing.Roll).Abs(),
 	)
-	return was.Pos.Dist(now.Pos) <= t.Distance && turned <= t.Angle && was.Crouch == now.Crouch
+	sameStance := was.Crouch == now.Crouch && was.Prone == now.Prone && was.Lean == now.Lean
+	return was.Pos.Dist(now.Pos) <= t.Distance && turned <= t.Angle && sameStance
 }

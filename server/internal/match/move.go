@@ -44,7 +44,11 @@ func (m *Match) move(u *Unit) {
 		u.input = p.Inputs.Run(m.now, p.Link.Time)
 	}
 	u.moved = geom.Vec3{}
-	switch body := m.World.Body(u.Body); {
+	body := m.World.Body(u.Body)
+	if body.Animation.Rate != 0 && m.World.Present().Has(u.Body) && !m.World.Alive().Has(u.Body) {
+		m.World.Put(u.Body, m.Shape(u.Body).StepDead(body))
+	}
+	switch {
 	case m.World.Alive().Has(u.Body):
 		if err := m.World.Step(u.Body, u.input); err != nil {
 			m.emit(Failed{err})

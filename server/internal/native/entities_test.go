@@ -241,9 +241,9 @@ func TestSendingEntitiesAllocatesNothingOnceWarm(t *testing.T) {
 	}
 }
 
-func TestTheLargestWelcomeFitsAnEvent(t *testing.T) {
+func TestTheLargestWelcomeIsWithinItsLimit(t *testing.T) {
 	game := smallGame()
-	for step := 1 << 16; step > 0; step /= 2 {
+	for step := 1 << 18; step > 0; step /= 2 {
 		fitted := game.Name
 		game.Name += strings.Repeat("x", step)
 		if CheckGame(game) != nil {
@@ -254,7 +254,7 @@ func TestTheLargestWelcomeFitsAnEvent(t *testing.T) {
 		Version: wire.Version, Features: message.WithResume, Revision: math.MaxInt, RTT: math.MaxInt64, Game: *game,
 		Token: newDialect(t).seats.IssueToken(&seats.Seat{}), Grace: time.Duration(math.MaxInt64),
 	}
-	if size := len(wire.AppendEvent(nil, welcome)); size < maxWelcome || size > math.MaxUint16 {
+	if size := len(wire.AppendEvent(nil, welcome)); size < maxWelcome || size > wire.MaxWelcome {
 		t.Errorf("it has %d bytes", size)
 	}
 }

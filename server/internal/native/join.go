@@ -18,8 +18,8 @@ const (
 	maxVoiceRate = 16_000 // bytes a second
 	// gateTime is for how long the ping gate watches the round trip.
 	gateTime = 540 * time.Millisecond
-	// maxWelcome is the most bytes of a welcome, which leaves it within one event whatever the RTT.
-	maxWelcome = 65_000
+	// maxWelcome is the most bytes of a game, which leaves room for the rest of a welcome.
+	maxWelcome = wire.MaxWelcome - 1000
 )
 
 // CheckGame returns an error if a game is too large to describe to a client.
@@ -144,7 +144,9 @@ func (c *client) welcome(seat *seats.Seat, hello *message.Hello, resumed bool) {
 	} else {
 		seat.RevokeToken()
 	}
-	c.send(&welcome)
+	for piece := range wire.Pieces(wire.AppendEvent(nil, &welcome)) {
+		c.conn.SendEvent(piece)
+	}
 
 	for other := range m.Seated().All() {
 		c.send(m.Player(other).Entry())

@@ -1,0 +1,195 @@
+package sim
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+// JointPose is where a joint is in the world. Rotation takes the joint's own axes to the world's.
+type JointPose struct {
+	Pos      geom.Vec3
+	Rotation geom.Quat
+}
+
+// Point takes a point from the joint's frame to the world.
+func (j *JointPose) Point(local geom.Vec3) geom.Vec3 { return j.Pos.Add(j.Rotation.Rotate(local)) }
+
+// AppendJoints appends the joints of the shape's character in a pose, in their order. It appends
+// nothing for a shape without one.
+func (s *Shape) AppendJoints(dst []JointPose, pose *Pose) []JointPose {
+	c := s.Character
+	if c == nil {
+		return dst
+	}
+	var usual [MaxLayers]Layer
+	layers := c.AppendLayers(usual[:0], pose)
+	bend := c.bendFor(pose, layers)
+
+	first := len(dst)
+	dst = slices.Grow(dst, len(c.Joints))[:first+len(c.Joints)]
+	joints := dst[first:]
+	c.placeJoints(joints, pose.Pos, layers, &bend)
+	if aside := float64(float64(s.LeanReach*pose.Lean) * bend.weight); aside != 0 {
+		c.lean(joints, aside, pose.Aim.Yaw)
+	}
+	return dst
+}
+
+// aimBend is how the aim turns a character's joints in one pose.
+type aimBend struct {
+	root              geom.Quat  // of the lower body
+	yaw, twist, pitch geom.Angle // of the lower body; from there to the aim; of the aim
+	weight            float64    // the share of the layers that bend at all
+	spinePitch        float64    // scales the pitch of the joints that take only a part of it
+}
+
+func (c *Character) bendFor(pose *Pose, layers []Layer) aimBend {
+	const pronePitch = 0.2 // so that a chest stays out of the floor
+
+	bend := aimBend{root: pose.Facing, weight: 1, spinePitch: geom.Lerp(1, pronePitch, pose.Prone)}
+	facesAim := 0.0
+	for _, layer := range layers {
+		if c.Clips[layer.Clip].FacesAim {
+			facesAim += layer.Weight
+		}
+		if c.Clips[layer.Clip].Unbent {
+			bend.weight -= layer.Weight
+		}
+	}
+	if facesAim > 0 {
+		bend.root = bend.root.Lerp(geom.Euler{Yaw: pose.Aim.Yaw}.Quat(), facesAim)
+	}
+	ahead := bend.root.Rotate(geom.Vec3{X: 1})
+	bend.yaw = geom.Atan2(ahead.Y, ahead.X)
+	bend.twist = geom.Angle(0).Lerp(pose.Aim.Yaw-bend.yaw, bend.weight)
+	bend.pitch = geom.Angle(0).Lerp(pose.Aim.Pitch, bend.weight)
+	return bend
+}
+
+// frameOf returns the way that the body's frame is turned for a joint.
+func (b *aimBend) frameOf(j *Joint) geom.Quat {
+	if j.Twist == 0 && j.Pitch == 0 {
+		return b.root
+	}
+	pitch := j.Pitch
+	if pitch < 1 {
+		pitch = float64(pitch * b.spinePitch)
+	}
+	return geom.Euler{Yaw: b.yaw + geom.Angle(0).Lerp(b.twist, j.Twist), Pitch: geom.Angle(0).Lerp(b.pitch, pitch)}.Quat()
+}
+
+// placeJoints blends each joint's tracks, and hangs it on its parent.
+func (c *Character) placeJoints(joints []JointPose, feet geom.Vec3, layers []Layer, bend *aimBend) {
+	var frames [MaxJoints]geom.Quat
+	body := JointPose{Pos: feet, Rotation: bend.root}
+	for i := range joints {
+		joint := &c.Joints[i]
+		parent := &body
+		frame := bend.root
+		bends := joint.Twist != 0 || joint.Pitch != 0
+		if p := joint.Parent; p != NoJoint {
+			parent = &joints[p]
+			frame = frames[p]
+			bends = joint.Twist != c.Joints[p].Twist || joint.Pitch != c.Joints[p].Pitch
+		}
+		offset, turn := c.blend(i, layers)
+		rotation := parent.Rotation.Mul(turn)
+		frames[i] = frame
+		if bends {
+			frames[i] = bend.frameOf(joint)
+			rotation = frames[i].Mul(frame.Inverse()).Mul(rotation)
+		}
+		joints[i] = JointPose{Pos: parent.Point(offset), Rotation: rotation}
+	}
+}
+
+// blend returns a joint relative to its parent, as the layers have it together.
+func (c *Character) blend(joint int, layers []Layer) (offset geom.Vec3, turn geom.Quat) {
+	for i := range layers {
+		layer := &layers[i]
+		track := &c.Clips[layer.Clip].Tracks[joint]
+		offset = offset.AddScaled(track.position(layer.Phase), layer.Weight)
+		turn = turn.AddWeighted(track.rotation(layer.Phase), layer.Weight)
+	}
+	return offset.Scale(1.0 / PositionSteps), turn.Unit()
+}
+
+// At returns a joint relative to its parent at a phase from 0 to 1.
+func (t *Track) At(phase float64) JointPose {
+	return JointPose{Pos: t.position(phase).Scale(1.0 / PositionSteps), Rotation: t.rotation(phase).Unit()}
+}
+
+// position is in PositionSteps.
+func (t *Track) position(phase float64) geom.Vec3 {
+	if len(t.Positions) == 1 {
+		return unpackVec(t.Positions[0], 1)
+	}
+	i, share := sampleBefore(phase, len(t.Positions))
+	return unpackVec(t.Positions[i], 1).Lerp(unpackVec(t.Positions[i+1], 1), share)
+}
+
+// rotation is about RotationSteps long.
+func (t *Track) rotation(phase float64) geom.Quat {
+	if len(t.Rotations) == 1 {
+		q := &t.Rotations[0]
+		return geom.Quat{X: float64(q[0]), Y: float64(q[1]), Z: float64(q[2]), W: float64(q[3])}
+	}
+	i, share := sampleBefore(phase, len(t.Rotations))
+	from, to := &t.Rotations[i], &t.Rotations[i+1]
+	return geom.Quat{
+		X: geom.Lerp(float64(from[0]), float64(to[0]), share),
+		Y: geom.Lerp(float64(from[1]), float64(to[1]), share),
+		Z: geom.Lerp(float64(from[2]), float64(to[2]), share),
+		W: geom.Lerp(float64(from[3]), float64(to[3]), share),
+	}
+}
+
+// sampleBefore returns the one of two or more samples that a phase follows, and how far it is to the next.
+func sampleBefore(phase float64, samples int) (index int, share float64) {
+	at := float64(phase * float64(samples-1))
+	index = min(int(at), samples-2)
+	return index, at - float64(index)
+}
+
+// lean rolls the joints that twist about the lowest of them, until the head is some metres
+// further to the right. A player who sees round a corner therefore shows a head there.
+func (c *Character) lean(joints []JointPose, aside float64, yaw geom.Angle) {
+	const steepest = 0.9 // the sine of the largest roll
+
+	waist := slices.IndexFunc(c.Joints, func(j Joint) bool { return j.Twist != 0 })
+	if waist < 0 {
+		return
+	}
+	pivot := joints[waist].Pos
+	height := joints[c.Head].Pos.Z - pivot.Z
+	if !(height > 0) {
+		return
+	}
+	sin := min(max(aside/height, -steepest), steepest)
+	cos := math.Sqrt(1 - float64(sin*sin))
+	axis := geom.Aim{Yaw: yaw}.Dir().Scale(sin)
+	roll := geom.Quat{X: axis.X, Y: axis.Y, W: 1 + cos}.Unit()
+	for i := range joints {
+		if c.Joints[i].Twist != 0 {
+			joints[i].Pos = pivot.Add(roll.Rotate(joints[i].Pos.Sub(pivot)))
+			joints[i].Rotation = roll.Mul(joints[i].Rotation)
+		}
+	}
+}
+
+// jointReach returns, for each joint, a distance from the feet that holds it in every pose.
+func (c *Character) jointReach() (reach [MaxJoints]float64) {
+	for i, joint := range c.Joints {
+		for _, clip := range c.Clips {
+			for _, position := range clip.Tracks[i].Positions {
+				reach[i] = max(reach[i], unpackVec(position, PositionSteps).Len())
+			}
+		}
+		if joint.Parent != NoJoint {
+			reach[i] += reach[joint.Parent]
+		}
+	}
+	return reach
+}
