@@ -35,7 +35,7 @@ const (
 const FadeSeconds = 0.125
 
 // StrideSteps is into how many steps a cycle of the gaits is divided.
-const StrideSteps = 512
+const StrideSteps = 2048
 
 // Animation is the part of a body that says what its character plays. It is zero for a body that has none.
 type Animation struct {

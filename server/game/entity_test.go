@@ -340,6 +340,7 @@ func TestARoomsWorthOfEntitiesLoadsAndOneMoreIsRefused(t *testing.T) {
 
 func TestAGameTooLargeForAWelcomeIsRefusedWithItsGifts(t *testing.T) {
 	text := "name = 'g'\nloadout = [{ name = 'l', weapons = ['0'] }]\n"
+	text += "[[body]]\nname = '" + strings.Repeat("b", 110_000) + "'\n"
 	var all []string
 	for i := range 250 {
 		text += fmt.Sprintf("[[weapon]]\nname = '%d'\ninterval = '1s'\ndamage = 1\n", i)

@@ -6,7 +6,7 @@ import "github.com/hindsight/hindsight/sim"
 // A steady gait takes two bits.
 const (
 	motionBits  = 5
-	strideOrder = 4
+	strideOrder = 6
 	ticksOrder  = 3
 )
 

@@ -102,11 +102,14 @@ func (d generator) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 		s.Present.Put(id, fate > 3)
 		s.Hidden.Put(id, fate == 3)
 		pose := &sample.Pose
-		crouch := []int32{pose.Crouch}
-		for _, numbers := range [][]int32{pose.Pos[:], pose.Aim[:], pose.Facing[:], crouch} {
+		stance := []int32{pose.Crouch, pose.Prone, pose.Lean}
+		for _, numbers := range [][]int32{pose.Pos[:], pose.Aim[:], pose.Facing[:], stance} {
 			d.mutate(numbers)
 		}
-		pose.Crouch = crouch[0]
+		pose.Crouch = stance[0]
+		pose.Prone = stance[1]
+		pose.Lean = stance[2]
+		sample.Animation = d.nextAnimation(sample.Animation, tick)
 		if fate > 7 {
 			sample.Looks = history.Looks{Status: d.status(), Team: sim.Team(d.byte()), Weapon: d.byte(), Grounded: d.IntN(2) == 0, Reloading: d.IntN(2) == 0}
 			sample.States = sim.StateSet(d.Uint32())
@@ -128,6 +131,9 @@ func (d generator) next(last *Snapshot, tick sim.Tick, bodies int) *Snapshot {
 		s.Self.Arms.Weapons[slot] = [...]uint8{weapons.EmptySlot, 0, d.byte()}[d.IntN(3)]
 	}
 	body := &s.Self.Body
+	body.Prone = d.Int32N(65)
+	body.Lean = d.Int32N(129) - 64
+	body.Animation = d.nextAnimation(body.Animation.Published(last.Tick), tick).AsOf(tick)
 	d.changeEffects(&body.Effects)
 	for _, numbers := range [][]int32{body.Pos[:], body.Vel[:], body.Aim[:], body.Facing[:], body.Own[:]} {
 		d.mutate(numbers)

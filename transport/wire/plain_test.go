@@ -82,6 +82,7 @@ func plainSync(s *Snapshot, base baseline, first int) (part []byte, next int) {
 			baseEffects.set(&base.Self.Body.Effects)
 		}
 		w.row(&selfLayout, self[:], baseSelf[:])
+		w.animation(s.Self.Body.Animation.Published(s.Tick), base.selfAnimation(s.Tick))
 		w.row(&armsLayout, arms[:], baseArms[:])
 		w.row(&effectsLayout, effects[:], baseEffects[:])
 	}
@@ -107,6 +108,7 @@ func plainSync(s *Snapshot, base baseline, first int) (part []byte, next int) {
 			base.body(&before, id)
 			w.literal("0")
 			w.row(&bodyLayout, row[:], before[:])
+			w.animation(s.Samples[id].Animation, base.animation(id, s.Tick))
 		case s.Hidden.Has(id):
 			w.literal("1110")
 		default:
@@ -115,4 +117,32 @@ func plainSync(s *Snapshot, base baseline, first int) (part []byte, next int) {
 	}
 	w.literal("110")
 	return w.buf, sim.MaxBodies
+}
+
+// flag writes a bit, and returns it.
+func (w *plainWriter) flag(on bool) bool {
+	w.number(uint64(bit(on)), 1)
+	return on
+}
+
+func (w *plainWriter) animation(a sim.PublishedAnimation, base animationBase) {
+	if a.Rate == 0 {
+		return
+	}
+	if change := (int(a.Stride)-int(base.Stride)+2048+1024)%2048 - 1024; w.flag(change != 0) {
+		w.golomb(int(zigzag(int32(change)))-1, 6)
+	}
+	base.Rate = a.Rate
+	base.Stride = a.Stride
+	if !w.flag(a != base.PublishedAnimation) {
+		return
+	}
+	w.number(uint64(a.Motion), 5)
+	w.golomb(int(uint32(base.tick)-uint32(a.Start)), 3)
+	if w.flag(a.Previous != base.Motion) {
+		w.number(uint64(a.Previous), 5)
+	}
+	if w.flag(a.Lasted != 0) && w.flag(a.Lasted != a.Start-base.Start) {
+		w.golomb(int(uint32(a.Lasted)), 3)
+	}
 }

@@ -103,10 +103,10 @@ func TestEveryPartFitsADatagram(t *testing.T) {
 		return len(bitsOf(func(w *bitWriter) { l.write(w, row, make([]int32, len(row))) }))
 	}
 	const header, run, marks = 8 + 6 + 48 + 1, 2 + 15, 1 + 5
-	if bits := header + longest(&selfLayout) + longest(&armsLayout) + longest(&effectsLayout); bits >= 8*partBytes {
+	if bits := header + longest(&selfLayout) + longestAnimation() + longest(&armsLayout) + longest(&effectsLayout); bits >= 8*partBytes {
 		t.Errorf("a part can have %d bits before its first body", bits)
 	}
-	if bits := 8*partBytes - 1 + run + marks + longest(&bodyLayout); bits > 8*transport.MaxDatagram {
+	if bits := 8*partBytes - 1 + run + marks + longest(&bodyLayout) + longestAnimation(); bits > 8*transport.MaxDatagram {
 		t.Errorf("a part can have %d bits", bits)
 	}
 
