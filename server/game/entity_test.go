@@ -339,16 +339,20 @@ func TestARoomsWorthOfEntitiesLoadsAndOneMoreIsRefused(t *testing.T) {
 }
 
 func TestAGameTooLargeForAWelcomeIsRefusedWithItsGifts(t *testing.T) {
-	text := "name = 'g'\nloadout = [{ name = 'l', weapons = ['0'] }]\n"
-	text += "[[body]]\nname = '" + strings.Repeat("b", 110_000) + "'\n"
-	var all []string
-	for i := range 250 {
-		text += fmt.Sprintf("[[weapon]]\nname = '%d'\ninterval = '1s'\ndamage = 1\n", i)
-		all = append(all, fmt.Sprintf("'%d'", i))
-	}
+	recoil := 0 // steps, which fill the welcome until the gifts no longer fit
 	withGifts := func(count int) Options {
+		text := "name = 'g'\nloadout = [{ name = 'l', weapons = ['0'] }]\n"
+		var all []string
+		for i := range 250 {
+			text += fmt.Sprintf("[[weapon]]\nname = '%d'\ninterval = '1s'\ndamage = 1\n", i)
+			text += "recoil = [" + strings.Repeat("[0,1],", recoil) + "]\n"
+			all = append(all, fmt.Sprintf("'%d'", i))
+		}
 		pickup := "[[pickup]]\nat = [0, 0, 0]\ngives.weapon = [" + strings.Join(all[:count], ",") + "]\n"
-		return Options{Game: save(t, text+strings.Repeat(pickup, 120))}
+		return Options{Game: save(t, text+strings.Repeat(pickup, 90))}
+	}
+	for err := error(nil); err == nil; _, err = Load(withGifts(250)) {
+		recoil += 10
 	}
 	mustLoad(t, withGifts(1))
 	refuses(t, withGifts(250), "bytes to describe, and the most is 191000")
