@@ -13,6 +13,8 @@ import (
 type Character struct {
 	Joints []Joint // each after its parent
 	Head   uint8   // the joint that a lean moves as far as the eye
+	// LeftHand and RightHand are the joints at which a host attaches a weapon. Each is 0, the root, if there is none.
+	LeftHand, RightHand uint8
 
 	Clips []Clip
 	// Plays is the clip of each motion in each stance.

@@ -22,6 +22,7 @@ func checkCharacter(shape *sim.Shape) error {
 		checkList("joints", &c.Joints, 1, sim.MaxJoints, checkJoint),
 		checkJointOrder(c),
 		require(int(c.Head) < len(c.Joints), &c.Head, "the head is not one of the joints"),
+		require(int(max(c.LeftHand, c.RightHand)) < len(c.Joints), &c.LeftHand, "a hand is not one of the joints"),
 		checkList("clips", &c.Clips, 1, sim.MaxClips, func(clip *sim.Clip) error { return checkClip(clip, len(c.Joints)) }),
 		checkPlays(c),
 		inRange("the set of states with clips", new(int(c.StateClips)), 0, 1<<sim.MaxStates-1),

@@ -38,6 +38,8 @@ func (c *coder) character(ch *sim.Character) {
 		c.numbers(&j.Twist, &j.Pitch)
 	})
 	u8(c, &ch.Head)
+	u8(c, &ch.LeftHand)
+	u8(c, &ch.RightHand)
 	list(c, &ch.Clips, func(clip *sim.Clip) { c.record(func() { c.clip(clip) }) })
 	for stance := range ch.Plays {
 		for motion := range ch.Plays[stance] {
