@@ -59,6 +59,12 @@ func internal[T any](c *codec[T]) *codec[T] {
 	return c
 }
 
+// refilled marks an answer as one that needs no generated reader.
+func refilled[T any](c *codec[T]) *codec[T] {
+	c.Refilled = true
+	return c
+}
+
 // readOnly marks a list as one that a game must not change.
 func readOnly(t *Type) *Type {
 	t.ReadOnly = true

@@ -16,5 +16,5 @@ const Revision = 2
 
 // Answers returns the type of each answer that [Output] writes.
 func Answers() []*Type {
-	return []*Type{stepType.Type, previewType.Type, bodyType.Type, capsuleType.Type, levelType.Type, totalsType.Type}
+	return []*Type{stepType.Type, previewType.Type, bodyType.Type, capsuleType.Type, skeletonType.Type, levelType.Type, totalsType.Type}
 }

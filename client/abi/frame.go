@@ -14,6 +14,10 @@ var pose = record("Pose", "All that places a body's hitboxes.",
 	field("facing", quat, func(p *sim.Pose) geom.Quat { return p.Facing }, "Of the lower body or the hull."),
 	field("aim", aim, func(p *sim.Pose) geom.Aim { return p.Aim }, "Where it looks."),
 	field("crouch", number, func(p *sim.Pose) float64 { return p.Crouch }, "From 0, standing, to 1."),
+	field("prone", number, func(p *sim.Pose) float64 { return p.Prone }, "From 0 to 1, lying down. `crouch` is then 1."),
+	field("lean", number, func(p *sim.Pose) float64 { return p.Lean }, "From -1, to its left, to 1."),
+	field("animation", optional(animation, nil), animationOf,
+		"None if every number of it is 0, as for a kind that has no character."),
 )
 
 var bodyType = record("Body", "A player's body, or one that the server moves.",

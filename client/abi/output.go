@@ -21,6 +21,7 @@ type Output struct {
 	// Scratch space.
 	writer   writer
 	hitboxes []geom.Capsule
+	skeleton skeleton
 }
 
 // NewOutput returns an output to two encoders. It calls deliver after each event that it has written.
@@ -57,10 +58,29 @@ func (o *Output) Newest(id sim.BodyID) {
 func (o *Output) Hitboxes(kind int, pose sim.Pose) {
 	w := o.writerTo(o.answers)
 	o.hitboxes = o.hitboxes[:0]
-	if w.game != nil && kind >= 0 && kind < len(w.game.Kinds) {
-		o.hitboxes = w.game.Kinds[kind].Shape.Place(o.hitboxes, pose)
+	if shape := w.shapeOf(kind); shape != nil {
+		o.hitboxes = shape.Place(o.hitboxes, pose)
 	}
 	capsules.write(w, o.hitboxes)
+}
+
+// Skeleton answers with the clips and joints of a kind's character in a pose, if the game has such a kind with one.
+func (o *Output) Skeleton(kind int, pose sim.Pose) {
+	w := o.writerTo(o.answers)
+	shape := w.shapeOf(kind)
+	if shape == nil || shape.Character == nil {
+		return
+	}
+	o.skeleton.update(shape, &pose)
+	skeletonType.write(w, &o.skeleton)
+}
+
+// shapeOf returns nil for a kind that the game lacks.
+func (w *writer) shapeOf(kind int) *sim.Shape {
+	if w.game == nil || kind < 0 || kind >= len(w.game.Kinds) {
+		return nil
+	}
+	return &w.game.Kinds[kind].Shape
 }
 
 // Level answers with all of a level. It needs no client.

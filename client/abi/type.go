@@ -29,6 +29,8 @@ type Type struct {
 	ReadOnly bool
 	// Internal is set for a record that the SDK uses and does not show to a game.
 	Internal bool
+	// Refilled is set for an answer that the SDK reads into old objects, with a reader of its own.
+	Refilled bool
 	// Script is set if the SDK shows the value in a handier form.
 	Script *Conversion
 }

@@ -34,15 +34,11 @@ var (
 // Only the host calls the exports. Naming them lets the linter tell what else is unused.
 var _ = [...]any{
 	exportRevision, exportInput, exportLevel, exportTriangles, exportMarkup, exportShape, exportJoin, exportLeave,
-	exportReceive, exportStep, exportPreview, exportNewest, exportHitboxes, exportCustom, exportSpeak,
+	exportReceive, exportStep, exportPreview, exportNewest, exportHitboxes, exportSkeleton, exportCustom, exportSpeak,
 	exportSetSmoothing, exportResetSmoothing, exportSetSendPolicy, exportStats,
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
-
-func aim(yaw, pitch float64) geom.Aim {
-	return geom.Aim{Yaw: geom.Radians(yaw), Pitch: geom.Radians(min(max(pitch, -math.Pi/2), math.Pi/2))}
-}
 
 // axis rounds a move axis that runs from -1 to 1.
 func axis(share float64) int8 {
@@ -156,12 +152,12 @@ func exportStep(
 			Forward: axis(forward),
 			Right:   axis(right),
 			Up:      axis(up),
-			Aim:     aim(yaw, pitch),
+			Aim:     abi.ReadAim(yaw, pitch),
 			Buttons: sim.Buttons(buttons) &^ sim.Fire, // only the trigger fires, so that every shot is predicted
 			Slot:    uint8(slot),
 		},
 		Trigger: trigger,
-		Look:    aim(lookYaw, lookPitch),
+		Look:    abi.ReadAim(lookYaw, lookPitch),
 		Boom:    geom.Vec3{X: boomX, Y: boomY, Z: boomZ},
 	})
 	output.Events(frame)
@@ -171,7 +167,7 @@ func exportStep(
 
 //go:wasmexport preview
 func exportPreview(yaw, pitch float64) {
-	output.Preview(aim(yaw, pitch))
+	output.Preview(abi.ReadAim(yaw, pitch))
 	deliverAnswer()
 }
 
@@ -182,13 +178,24 @@ func exportNewest(id uint32) {
 }
 
 //go:wasmexport hitboxes
-func exportHitboxes(kind int32, x, y, z, qx, qy, qz, qw, yaw, pitch, crouch float64) {
-	output.Hitboxes(int(kind), sim.Pose{
-		Pos:    geom.Vec3{X: x, Y: y, Z: z},
-		Facing: geom.Quat{X: qx, Y: qy, Z: qz, W: qw},
-		Aim:    aim(yaw, pitch),
-		Crouch: crouch,
-	})
+func exportHitboxes(kind int32) {
+	pose, err := abi.ReadPose(state.input)
+	if err != nil {
+		output.Failure(err)
+		return
+	}
+	output.Hitboxes(int(kind), pose)
+	deliverAnswer()
+}
+
+//go:wasmexport skeleton
+func exportSkeleton(kind int32) {
+	pose, err := abi.ReadPose(state.input)
+	if err != nil {
+		output.Failure(err)
+		return
+	}
+	output.Skeleton(int(kind), pose)
 	deliverAnswer()
 }
 

@@ -13,7 +13,7 @@ const run = (command, args, env) => execFileSync(command, args, { stdio: "inheri
 rmSync("dist", { recursive: true, force: true });
 run(process.execPath, [TSC]);
 // Only the declarations that the entry points reach are kept.
-const entries = ["dist/index.d.ts", "dist/legacy/index.d.ts"];
+const entries = ["dist/index.d.ts", "dist/legacy/index.d.ts", "dist/three/index.d.ts"];
 const listing = [TSC, "--ignoreConfig", "--listFilesOnly", "--module", "nodenext", ...entries];
 const reached = execFileSync(process.execPath, listing, { encoding: "utf8" })
   .split(/\r?\n/)

@@ -118,7 +118,8 @@ func scriptReaders() string {
 	p.line(`import type * as types from "./types.js";`)
 	p.line("\n/** Of the core's interface. */")
 	p.line("export const REVISION = %d;", abi.Revision)
-	for _, t := range namedTypes(abi.Answers()) {
+	answers := slices.DeleteFunc(abi.Answers(), func(t *abi.Type) bool { return t.Refilled })
+	for _, t := range namedTypes(answers) {
 		if t.Form != abi.Record || !slices.ContainsFunc(t.Fields, func(f abi.Field) bool { return !f.AddedBySDK }) {
 			continue
 		}

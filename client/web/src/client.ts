@@ -12,9 +12,10 @@ import type {
   Judge,
   Level,
   Player,
-  Pose,
+  PosedBody,
   Preview,
   SendPolicy,
+  Skeleton,
   Smoothing,
   Transport,
 } from "./types.js";
@@ -96,7 +97,12 @@ export interface Client {
   /** Returns the triangles of an entity's part of the level, or of its box: around its position, and not yet turned. */
   shape(entity: Pick<Entity, "kind" | "part">): Float32Array;
   /** Places the hitboxes of a kind of body in a pose, as the server does. */
-  hitboxes(body: Pose & { kind: number }): Hitbox[];
+  hitboxes(body: PosedBody): Hitbox[];
+  /**
+   * Returns the clips that a body's character plays in a pose, and where its joints then are; null if its kind has none.
+   * Given an earlier result as `into`, it overwrites that and makes no new one.
+   */
+  skeleton(body: PosedBody, into?: Skeleton): Skeleton | null;
   /** Returns what is solid of the level, as nine numbers for each triangle, counter-clockwise from the side that it faces. */
   triangles(): Float32Array;
   /** Returns all of the level, with its surfaces, markers, volumes and parts. Each call makes a new copy. */

@@ -20,6 +20,7 @@ type Export =
   | "preview"
   | "newest"
   | "hitboxes"
+  | "skeleton"
   | "custom"
   | "speak"
   | "setSmoothing"
@@ -36,6 +37,9 @@ export interface Report {
   message?: string;
   data?: Uint8Array;
 }
+
+// An answer of up to this many numbers, such as a frame, is copied to where the last one was.
+const SMALL_ANSWER = 8192;
 
 const decoder = new TextDecoder();
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
@@ -64,6 +68,7 @@ export class Core {
   send: (channel: Channel, payload: Uint8Array) => boolean = () => false;
   #exports!: Exports;
   #answer = new Float64Array();
+  readonly #smallAnswers = new Float64Array(SMALL_ANSWER);
   #failure: string | undefined;
 
   static async start(source: CoreSource = new URL("./core.wasm", import.meta.url)): Promise<Core> {
@@ -93,7 +98,7 @@ export class Core {
     return this;
   }
 
-  /** Returns the call's answer, or throws a RangeError with the reason why it did nothing. */
+  /** Returns the call's answer, which lasts until the next call, or throws a RangeError with the reason why it did nothing. */
   call(name: Export, ...args: number[]): Float64Array {
     this.#failure = undefined;
     this.#exports[name](...args);
@@ -112,7 +117,8 @@ export class Core {
       hindsight: {
         send: (channel: Channel, payload: number, size: number): boolean => this.send(channel, this.#bytes(payload, size)),
         answer: (numbers: number, count: number): void => {
-          this.#answer = new Float64Array(this.#bytes(numbers, 8 * count).slice().buffer);
+          this.#answer = count > SMALL_ANSWER ? new Float64Array(count) : this.#smallAnswers.subarray(0, count);
+          this.#answer.set(new Float64Array(this.#exports.memory.buffer, numbers >>> 0, count));
         },
         report: (text: number, textSize: number, data: number, dataSize: number): void => {
           const report: Report = JSON.parse(decoder.decode(this.#bytes(text, textSize)));

@@ -7,6 +7,7 @@ import { EntityTable } from "./entities.js";
 import { JoinError } from "./errors.js";
 import { readBody, readCapsule, readLevel, readPreview, readStep, readTotals } from "./generated/readers.js";
 import type { Link } from "./link/link.js";
+import { poseBytes, refillSkeleton } from "./pose.js";
 import { Reader } from "./reader.js";
 import type { Descriptor } from "./room.js";
 import { Roster } from "./roster.js";
@@ -25,9 +26,10 @@ import type {
   Judge,
   Level,
   Player,
-  Pose,
+  PosedBody,
   Preview,
   SendPolicy,
+  Skeleton,
   Smoothing,
   Step,
   Totals,
@@ -165,10 +167,18 @@ export class Session extends Emitter<Events> implements Client {
     return new Reader(this.#core.call("shape", index, part ?? -1)).floats();
   }
 
-  hitboxes({ kind, position: p, facing: q, aim, crouch }: Pose & { kind: number }): Hitbox[] {
-    const reader = new Reader(this.#core.call("hitboxes", kind, p.x, p.y, p.z, q.x, q.y, q.z, q.w, aim.yaw, aim.pitch, crouch));
+  hitboxes(body: PosedBody): Hitbox[] {
+    const { kind } = body;
+    const reader = new Reader(this.#core.input(poseBytes(body)).call("hitboxes", kind));
     const capsules = reader.list(() => readCapsule(reader));
     return capsules.map((capsule, i) => ({ part: this.game.kinds[kind]?.hitboxes[i]?.part ?? "", ...capsule }));
+  }
+
+  skeleton(body: PosedBody, into: Skeleton = { clips: [], joints: [] }): Skeleton | null {
+    const character = this.game.kinds[body.kind]?.character;
+    if (!character) return null;
+    const reader = new Reader(this.#core.input(poseBytes(body)).call("skeleton", body.kind));
+    return refillSkeleton(into, reader, character);
   }
 
   triangles(): Float32Array {

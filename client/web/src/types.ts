@@ -1,5 +1,5 @@
 // The types of what a page tells the SDK. Those of what the core tells the page are generated.
-import type { Aim, Capsule, Vec3 } from "./generated/types.js";
+import type { Aim, Capsule, Pose, Vec3 } from "./generated/types.js";
 
 export type { Fields, FieldValue, Properties, States } from "./convert.js";
 export type * from "./generated/types.js";
@@ -35,6 +35,14 @@ export interface Input {
 export interface InputChange extends Partial<Omit<Input, "buttons">> {
   /** Some buttons by their names, such as `{ dash: true }`, or all of the game's own as bits. */
   buttons?: Readonly<Record<string, boolean | undefined>> | number;
+}
+
+/** A body of a frame, or a pose with an index into `Game.kinds`. One made by hand may leave out what is 0 or null. */
+export interface PosedBody extends Pick<Pose, "position" | "facing" | "aim" | "crouch"> {
+  kind: number;
+  prone?: Pose["prone"];
+  lean?: Pose["lean"];
+  animation?: Pose["animation"];
 }
 
 /** A capsule that shots are tested against, in the world. */

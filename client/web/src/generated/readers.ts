@@ -50,6 +50,9 @@ export function readBody(reader: Reader): types.Body {
     facing: readQuat(reader),
     aim: readAim(reader),
     crouch: reader.number(),
+    prone: reader.number(),
+    lean: reader.number(),
+    animation: reader.flag() ? readAnimationState(reader) : null,
     states: convert.toStateNames(readActiveStates(reader), reader),
     slowed: reader.flag(),
     stunned: reader.flag(),
@@ -62,6 +65,9 @@ export function readPose(reader: Reader): types.Pose {
     facing: readQuat(reader),
     aim: readAim(reader),
     crouch: reader.number(),
+    prone: reader.number(),
+    lean: reader.number(),
+    animation: reader.flag() ? readAnimationState(reader) : null,
   };
 }
 
@@ -86,6 +92,16 @@ export function readAim(reader: Reader): types.Aim {
   return {
     yaw: reader.number(),
     pitch: reader.number(),
+  };
+}
+
+export function readAnimationState(reader: Reader): types.AnimationState {
+  return {
+    motion: reader.number(),
+    previous: reader.number(),
+    stride: reader.number(),
+    age: reader.number(),
+    previousAge: reader.number(),
   };
 }
 

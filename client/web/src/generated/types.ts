@@ -89,6 +89,12 @@ export interface Pose {
   aim: Aim;
   /** From 0, standing, to 1. */
   crouch: number;
+  /** From 0 to 1, lying down. `crouch` is then 1. */
+  prone: number;
+  /** From -1, to its left, to 1. */
+  lean: number;
+  /** None if every number of it is 0, as for a kind that has no character. */
+  animation: AnimationState | null;
 }
 
 /** A point or a direction, in metres. Z is up. */
@@ -113,6 +119,20 @@ export interface Aim {
   yaw: number;
   /** A positive one turns toward +Z. */
   pitch: number;
+}
+
+/** What a character is doing. The core makes a `Skeleton` of it. */
+export interface AnimationState {
+  /** From 0: idle, walk, run, sprint, back, left, right, jump, fall, swim, climb, death, and then each of `Kind.states`. */
+  motion: number;
+  /** The motion that it fades from. */
+  previous: number;
+  /** The phase that all gaits share, from 0 to 1. */
+  stride: number;
+  /** Seconds since `motion` began. */
+  age: number;
+  /** Seconds for which `previous` has played, if it goes by time. */
+  previousAge: number;
 }
 
 /** @internal The states that a body is in. */
@@ -279,6 +299,34 @@ export interface Capsule {
   b: Vec3;
   /** In metres. */
   radius: number;
+}
+
+/** A character in one pose. */
+export interface Skeleton {
+  /** For the bones that are not among `joints`, such as fingers. */
+  clips: PlayingClip[];
+  /** One for each of `Character.joints`, with aim, lean and stance applied. The hitboxes hang on these. */
+  joints: JointPose[];
+}
+
+/** One of the clips that make up a pose. A clip may be there twice, at different times. */
+export interface PlayingClip {
+  /** An index into `Character.clips`. */
+  clip: number;
+  /** As its `ClipSpec` has it. */
+  name: string | null;
+  /** Seconds into the file's clip. */
+  time: number;
+  /** Those of a pose add up to 1. */
+  weight: number;
+}
+
+/** Where a joint is in the world. */
+export interface JointPose {
+  /** Of its node's origin. */
+  position: Vec3;
+  /** Takes its node's own axes to the world's. */
+  rotation: Quat;
 }
 
 /** All of the room's level, for drawing it. */
@@ -474,6 +522,8 @@ export interface Kind {
   eye: EyeHeights;
   /** What shots are tested against. */
   hitboxes: HitboxSpec[];
+  /** None if its hitboxes are fixed capsules. */
+  character: Character | null;
   /** The most armour that it can have. */
   maxArmour: number;
   /** The most health that it can have. */
@@ -496,6 +546,54 @@ export interface HitboxSpec {
   part: string;
   /** In metres. */
   radius: number;
+  /** The one that it moves with: an index into `Character.joints`. */
+  joint: number | null;
+}
+
+/** The rigged model whose joints carry a kind's hitboxes. */
+export interface Character {
+  /** Each after its parent. */
+  joints: JointSpec[];
+  /** An index into `joints`. */
+  head: number;
+  /** An index into `joints`. */
+  leftHand: number | null;
+  /** An index into `joints`. */
+  rightHand: number | null;
+  /** Several may be made from one of the file's. */
+  clips: ClipSpec[];
+  /** How the file's model stands on the body. */
+  model: ModelTransform;
+}
+
+/** A node of a character's file that the server poses. */
+export interface JointSpec {
+  /** As in the file. An engine may have changed it on import. */
+  name: string;
+  /** Its index among the file's nodes, since names may repeat. */
+  node: number;
+  /** An earlier index into `Character.joints`. */
+  parent: number | null;
+}
+
+/** A clip that the server plays. */
+export interface ClipSpec {
+  /** Of the file's clip that it was made from, if there is one. */
+  name: string | null;
+  /** Of that clip, in seconds. */
+  duration: number;
+  /** It turns the lower body to the aim's yaw, as a strafe does. */
+  facesAim: boolean;
+}
+
+/** Takes a point of a character's file to the body's frame, which has the feet at its origin, +X ahead and +Z up. */
+export interface ModelTransform {
+  /** Applied first. */
+  scale: number;
+  /** Applied second. */
+  rotation: Quat;
+  /** Added last. */
+  offset: Vec3;
 }
 
 /** Something that a body can be in for a while, such as a dash. */
