@@ -84,10 +84,14 @@ func appendValue(dst []byte, v reflect.Value, readable bool) []byte {
 	case kind == reflect.Struct:
 		dst = append(dst, '{')
 		for i := range v.NumField() {
-			if readable {
-				dst = append(dst, v.Type().Field(i).Name+":"...)
+			// A field that a run does not use is left out, so that adding one changes no digest.
+			field := v.Field(i)
+			if field.IsZero() || field.Kind() == reflect.Slice && field.Len() == 0 {
+				continue
 			}
-			dst = append(appendValue(dst, v.Field(i), readable), ' ')
+			dst = append(dst, v.Type().Field(i).Name...)
+			dst = append(dst, ':')
+			dst = append(appendValue(dst, field, readable), ' ')
 		}
 		return append(dst, '}')
 	}
