@@ -52,7 +52,9 @@ func (g *Gun) Fire(tick sim.Tick, fired sim.Time) (recoil geom.Aim, result Resul
 	if !ok {
 		return recoil, TooFast
 	}
-	g.Rounds--
+	if !g.Spec.NoAmmo {
+		g.Rounds--
+	}
 	return g.recoil(run), Accepted
 }
 

@@ -23,6 +23,7 @@ type Spec struct {
 	Reserve    int  // rounds to reload from; 0 for unlimited
 	MaxReserve int  // that pickups can bring it to, if that is above Reserve
 	NoReload   bool // the magazine is all that a life gets
+	NoAmmo     bool // its shots spend no rounds
 	Reload     time.Duration
 	Draw       time.Duration // from switching to it until it can fire
 
@@ -45,6 +46,55 @@ type Spec struct {
 	Falloff     Falloff
 	Projectile  Projectile // without a speed, the weapon is hitscan
 	Splash      Splash
+
+	// Heal is the health that each bullet gives to a teammate, who then takes no Damage. See [Spec.Mends].
+	Heal int
+	// Melee makes each shot a sweep within Range, and not a ray.
+	Melee Melee
+	// Beam has hosts draw a run of its shots as one unbroken line. It is automatic and hitscan.
+	Beam        bool
+	Penetration Penetration
+}
+
+// Melee is the shape of a swing. The zero value is no swing.
+type Melee struct {
+	Arc    float64 // degrees from its left end to its right, with the aim in the middle
+	Radius float64 // by which it may pass above, below or beside a hitbox
+}
+
+// Penetration is what a weapon's bullets go through. The zero value is the default.
+type Penetration struct {
+	// Surfaces multiplies the penetration of the level's surfaces. 0 stands for the
+	// default: see [Spec.SurfacePenetration].
+	Surfaces   float64
+	NoSurfaces bool    // it goes through no surface
+	Bodies     float64 // metres of bodies that take all of a bullet's damage; with 0 the first stops it
+}
+
+// IsMelee reports whether the weapon's shots are swings.
+func (s *Spec) IsMelee() bool { return s.Melee != Melee{} }
+
+// Heals reports whether the weapon's bullets or their blasts give health.
+func (s *Spec) Heals() bool { return s.Heal > 0 || s.Splash.Heal > 0 }
+
+// Mends reports whether what heals, when someone of one team fires it, heals a body of another instead of hurting it.
+// It does for a teammate. Where there are no teams, a weapon that does no damage heals anyone.
+func (s *Spec) Mends(shooter, target sim.Team) bool {
+	return shooter.Allied(target) || shooter == sim.NoTeam && target == sim.NoTeam && s.Damage == 0 && s.Splash.Damage == 0
+}
+
+// SurfacePenetration returns what the weapon multiplies a surface's penetration by. By default
+// that is 1, or 0 for a weapon that explodes, bounces, heals or is melee.
+func (s *Spec) SurfacePenetration() float64 {
+	switch p := &s.Penetration; {
+	case p.NoSurfaces || s.IsMelee() || s.Projectile.Bounces:
+		return 0
+	case p.Surfaces > 0:
+		return p.Surfaces
+	case s.Splash.Radius > 0 || s.Heals():
+		return 0
+	}
+	return 1
 }
 
 // MaxPellets is the most bullets in one shot.
@@ -120,7 +170,19 @@ type Projectile struct {
 	// Compensated starts the flight at the shooter's view instead of at the shot's
 	// tick, so that it meets targets where the shooter saw them go.
 	Compensated bool
+	// Timed has it go off when its Lifetime ends, wherever it is. One that Bounces always does.
+	Timed bool
+
+	// Bounces makes it a ball that the level and props do not end. It passes through bodies, unless
+	// its weapon has a Damage or a Heal of its own or it has a Fuse: then a body sets it off.
+	Bounces  bool
+	Bounce   float64 // the share of its speed into a surface with which it comes back
+	Friction float64 // the speed along a surface that it loses for each m/s that the surface takes from it
+	Radius   float64 // of the ball
 }
+
+// GoesOff reports whether the projectile has its blast when its lifetime ends.
+func (p *Projectile) GoesOff() bool { return p.Timed || p.Bounces }
 
 // Splash is the blast where a bullet ends on something. Distances are to a
 // body's nearest hitbox that the level and cover do not shield.
@@ -130,7 +192,16 @@ type Splash struct {
 	Lethal     float64 // within this it kills outright
 	Push       float64 // m/s that it adds to a body at the centre, away from there; it falls as the damage does
 	SelfRelief float64 // the share of the damage that its own shooter is spared
+	Heal       int     // at the centre, to teammates and to its own shooter, who then take no Damage
 }
 
 // Fatal is an amount of damage that no body survives.
 const Fatal = 1 << 30
+
+// The bounds of swings and of projectiles that bounce.
+const (
+	MinRadius      = 0.01 // metres
+	MaxRadius      = 2
+	MaxMeleeRange  = 20
+	MaxBounceSpeed = 1000 // m/s
+)

@@ -21,9 +21,10 @@ type markupReport struct {
 }
 
 type surfaceReport struct {
-	Name      string   `json:"name"`
-	Blocks    []string `json:"blocks"`
-	Triangles int      `json:"triangles"`
+	Name        string   `json:"name"`
+	Blocks      []string `json:"blocks"`
+	Triangles   int      `json:"triangles"`
+	Penetration float32  `json:"penetration,omitempty"`
 }
 
 type volumeReport struct {
@@ -62,7 +63,7 @@ func reportMarkup(l *level.Level) markupReport {
 		Parts:    []partReport{},
 	}
 	for _, s := range l.Surfaces()[1:] {
-		r.Surfaces = append(r.Surfaces, surfaceReport{Name: s.Name, Blocks: s.Blocks.Names()})
+		r.Surfaces = append(r.Surfaces, surfaceReport{Name: s.Name, Blocks: s.Blocks.Names(), Penetration: float32(s.Penetration)})
 	}
 	for _, surface := range l.AllTriangles() {
 		if surface > 0 {
@@ -120,7 +121,11 @@ func (r *markupReport) rows() (rows []row) {
 		rows = append(rows, line("blocking", "%d triangles block bodies, %d shots, %d sight", n["bodies"], n["shots"], n["sight"]))
 	}
 	for _, s := range r.Surfaces {
-		rows = append(rows, line("surface", "%q: %d triangles block %s", s.Name, s.Triangles, cmp.Or(strings.Join(s.Blocks, ", "), "nothing")))
+		blocks := cmp.Or(strings.Join(s.Blocks, ", "), "nothing")
+		if s.Penetration > 0 {
+			blocks += fmt.Sprintf("; bullets go through up to %v m of it", s.Penetration)
+		}
+		rows = append(rows, line("surface", "%q: %d triangles block %s", s.Name, s.Triangles, blocks))
 	}
 	for _, v := range r.Volumes {
 		rows = append(rows, line("volume", "%q: %s, in %.2f to %.2f%s", v.Name, v.effects(), v.Min, v.Max, v.propertyList()))

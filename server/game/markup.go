@@ -14,7 +14,7 @@ import (
 // readMarkup reads the tables that say what the level's objects stand for. It must come
 // before any call of matchMarkers.
 func (f *file) readMarkup(root *table) {
-	tables(root, "surface", &f.markup.Surfaces, readSurface)
+	tables(root, "surface", &f.markup.Surfaces, f.readSurface)
 	tables(root, "volume", &f.markup.Volumes, f.readVolume)
 	tables(root, "marker", &f.markup.Markers, readMarker)
 	tables(root, "spawn", &f.markup.Spawns, readSpawnRule)
@@ -92,7 +92,7 @@ func oneOrList(value any) ([]string, bool) {
 	return listOf(0, as[string])(value)
 }
 
-func readSurface(t *table, rule *importer.SurfaceRule) {
+func (f *file) readSurface(t *table, rule *importer.SurfaceRule) {
 	t.require("match")
 	rule.Match = readMatch(t, "match")
 	t.name("name", &rule.Name)
@@ -107,6 +107,17 @@ func readSurface(t *table, rule *importer.SurfaceRule) {
 			t.fail("blocks", `has %.40q, and must list some of "bodies", "shots" and "sight", or be [] for decoration`, word)
 		}
 		*rule.Blocks |= one
+	}
+
+	f.onlyBinary(t, "penetration")
+	t.requireEffect(rule.Blocks == nil || *rule.Blocks&level.Shots != 0, "on a surface that blocks shots", "penetration")
+	var metres float64
+	read(t, "penetration", &metres, "the metres of it that stop a bullet, such as 0.5", toNumber)
+	if metres != 0 {
+		within(t, "penetration", metres, 0.001, level.MaxPenetration)
+	}
+	if t.has("penetration") {
+		rule.Penetration = &metres
 	}
 }
 

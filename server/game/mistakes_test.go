@@ -36,7 +36,7 @@ var mistakes = []struct{ text, want string }{
 	{"format = 2\nnew = 1", "1: format: is 2, and this version of Hindsight reads format 1"},
 	{"name = 'g'\n[[weapons]]", "2: weapons: unknown key; the keys here are format, name, "},
 	{least + "\n[[weapon]]\nname = 'b'\ndamage = 1", "7: weapon.interval: is missing"},
-	{least + "\n[[weapon]]\nname = 'b'\nintervall = '1s'", "9: weapon.intervall: unknown key; the keys here are name, mode, interval, "},
+	{least + "\n[[weapon]]\nname = 'b'\nintervall = '1s'", "9: weapon.intervall: unknown key; the keys here are name, mode, beam, "},
 	{least + "zeal = 1\naim = 1", "6: weapon.zeal: unknown key"},
 	{least + "tick_rate = 30", "6: weapon.tick_rate: unknown key (it belongs under [net])"},
 	{least + "view = 'third'", "6: weapon.view: unknown key (it belongs above the first table)"},

@@ -15,10 +15,10 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 	w.Magazine = 30
 	w.Reload = 1500 * time.Millisecond
 	w.Range = 500
-	t.require("name", "interval")
+	t.require("name")
 	f.onlyBinary(t, "draw", "muzzle", "from_muzzle", "spread", "pellets", "recoil", "recoil_reset", "max_reserve")
 	t.name("name", &w.Name)
-	choice(t, "mode", &w.Mode, "automatic", "semi", "burst")
+	f.readDelivery(t, w)
 	t.duration("interval", &w.Interval)
 	t.requireEffect(w.Mode == weapons.Burst, `with mode = "burst"`, "burst", "burst_pause")
 	if w.Mode == weapons.Burst {
@@ -30,11 +30,17 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 	f.readAiming(t, w)
 	readDamage(t, w)
 	f.readEffects(t, w)
+	f.readPenetration(t, w)
 	f.readForm(t)
 }
 
 func readAmmo(t *table, w *weapons.Spec) {
 	integer(t, "magazine", &w.Magazine)
+	if (w.IsMelee() || w.Beam) && !t.has("magazine") {
+		t.requireEffect(false, "with a magazine: without one, this weapon needs no ammo", "reserve", "max_reserve", "reload")
+		w.NoAmmo = true
+		w.Magazine = 1
+	}
 	integer(t, "reserve", &w.Reserve)
 	w.NoReload = t.has("reserve") && w.Reserve == 0
 	t.requireEffect(t.has("reserve"), "with a reserve: without one the weapon never runs out", "max_reserve")
@@ -69,10 +75,11 @@ func (f *file) readAiming(t *table, w *weapons.Spec) {
 }
 
 func readDamage(t *table, w *weapons.Spec) {
-	if !t.has("splash") {
+	if !t.has("splash") && !t.has("heal") {
 		t.require("damage")
 	}
 	integer(t, "damage", &w.Damage)
+	integer(t, "heal", &w.Heal)
 	parts := t.sub("multipliers")
 	parts.ownKeys = true
 	if len(parts.values) > 0 {
@@ -102,30 +109,31 @@ func (f *file) readEffects(t *table, w *weapons.Spec) {
 	within(falloff, "to", w.Falloff.To, 0, 100_000)
 	falloff.number("factor", &w.Falloff.Factor)
 
-	flight := optional("projectile", "speed", "lifetime")
+	flight := optional("projectile", "speed")
 	p := &w.Projectile
 	flight.number("speed", &p.Speed)
 	if flight.has("speed") && p.Speed <= 0 {
 		flight.fail("speed", "must be above 0")
 	}
-	flight.duration("lifetime", &p.Lifetime)
+	f.readLifetime(flight, p)
 	flight.number("inherit", &p.Inherit)
 	flight.number("gravity", &p.Gravity)
 	flight.number("drag", &p.Drag)
 	flight.number("straight", &p.Straight)
-	flight.number("fuse", &p.Fuse)
 	flight.flag("compensated", &p.Compensated)
+	f.readBounce(flight, p)
 
 	splash := optional("splash", "radius")
-	if t.has("splash") && !splash.has("push") {
+	if t.has("splash") && !splash.has("push") && !splash.has("heal") {
 		splash.require("damage")
 	}
-	f.onlyBinary(splash, "push", "self")
+	f.onlyBinary(splash, "push", "self", "heal")
 	splash.number("radius", &w.Splash.Radius)
 	if splash.has("radius") && w.Splash.Radius <= 0 {
 		splash.fail("radius", "must be above 0")
 	}
 	integer(splash, "damage", &w.Splash.Damage)
+	integer(splash, "heal", &w.Splash.Heal)
 	splash.number("lethal", &w.Splash.Lethal)
 	splash.number("push", &w.Splash.Push)
 	self := 1.0

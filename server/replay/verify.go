@@ -136,7 +136,7 @@ func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict, scenery 
 		outcome := tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: v.Shooter.Body, Ray: ray}, scene)
 		traced := verdict.Bullet{Aim: recorded.Aim}
 		traced.SetEnd(&outcome, scene)
-		if traced != recorded {
+		if !traced.SameEnd(&recorded) {
 			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, describeEnd(recorded), describeEnd(traced))
 		}
 		reached = append(reached, outcome.EntityHits...)

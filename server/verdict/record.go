@@ -150,6 +150,7 @@ func (rec *Record) AddWound(wound Wound) {
 		if same := &rec.Wounds[i]; same.Victim.Body == wound.Victim.Body && same.Result == wound.Result {
 			same.Damage = min(same.Damage, weapons.Fatal-wound.Damage) + wound.Damage
 			same.Absorbed += wound.Absorbed
+			same.Healed += wound.Healed
 			same.Fatal = same.Fatal || wound.Fatal
 			return
 		}

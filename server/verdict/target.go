@@ -19,6 +19,7 @@ func RoundLength(metres float64) float64 { return float64(float32(metres)) }
 
 // SetEnd notes what a bullet met in a scene, and where.
 func (b *Bullet) SetEnd(outcome *ballistics.Outcome, scene *ballistics.Scene) {
+	b.AddSegments(outcome.Segments)
 	ray, impact := outcome.Ray, outcome.Impact
 	b.Met = impact.Result
 	b.Body = impact.Target
@@ -39,6 +40,25 @@ func (b *Bullet) SetEnd(outcome *ballistics.Outcome, scene *ballistics.Scene) {
 	for i, box := range scene.Covers {
 		if d, ok := ray.Box(box); ok && d == impact.Distance && !scene.Except.Has(sim.CoverID(i)) {
 			b.Cover = uint8(i + 1)
+		}
+	}
+}
+
+// SameEnd reports whether two bullets met the same thing in the same place.
+func (b *Bullet) SameEnd(other *Bullet) bool {
+	sameThing := b.Met == other.Met && b.Body == other.Body && b.Hitbox == other.Hitbox &&
+		b.Cover == other.Cover && b.Entity == other.Entity && b.EntityKind == other.EntityKind
+	return sameThing && b.Distance == other.Distance && b.End == other.End
+}
+
+// AddSegments notes what a bullet went through, bounced off or ended on, in a trace or in one step of its flight.
+func (b *Bullet) AddSegments(segments []weapons.Segment) {
+	for i := range segments {
+		s := &segments[i]
+		plain := len(b.Segments) == 0 && s.Effect == weapons.Stopped && s.Thickness == 0
+		unlisted := len(b.Segments) == weapons.MaxSegments-1 && s.Effect != weapons.Stopped
+		if !plain && !unlisted {
+			b.Segments = append(b.Segments, *s)
 		}
 	}
 }

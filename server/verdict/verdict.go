@@ -97,6 +97,11 @@ type Bullet struct {
 	Distance   float64
 	End        geom.Vec3
 	Landed     sim.Time // when a projectile was there
+
+	// Segments is its whole way, with what it went through and bounced off, and last where it ended. The fields
+	// above are then about the first body that it met, if it met any. It is empty for a bullet that
+	// simply ended on the first thing in its way, of which those fields say all.
+	Segments []weapons.Segment
 }
 
 // Wound is what a shot or a claim did to one body.
@@ -109,6 +114,7 @@ type Wound struct {
 	Result   weapons.Result
 	Damage   int // armour's share included
 	Absorbed int // by armour
+	Healed   int // the health that it gave, in place of damage
 	Fatal    bool
 	Own      bool // the victim is the shooter, and not one who has since got its body's id
 }
@@ -229,7 +235,10 @@ func (v *Verdict) TargetBody() *history.Body {
 func (v *Verdict) Set(other *Verdict) {
 	was := *v
 	*v = *other
-	v.Bullets = append(was.Bullets[:0], v.Bullets...)
+	v.Bullets = was.Bullets[:0]
+	for i := range other.Bullets {
+		v.AddBullet(other.Bullets[i])
+	}
 	v.Wounds = append(was.Wounds[:0], v.Wounds...)
 	v.EntityWounds = append(was.EntityWounds[:0], v.EntityWounds...)
 	v.Entities = append(was.Entities[:0], v.Entities...)
@@ -241,4 +250,14 @@ func (v *Verdict) Set(other *Verdict) {
 		}
 		*v.Claim = *other.Claim
 	}
+}
+
+// AddBullet appends a copy of a bullet that shares no memory with it. It uses the memory of an earlier bullet's segments again.
+func (v *Verdict) AddBullet(b Bullet) {
+	var spare []weapons.Segment
+	if n := len(v.Bullets); n < cap(v.Bullets) {
+		spare = v.Bullets[:n+1][n].Segments[:0]
+	}
+	b.Segments = append(spare, b.Segments...)
+	v.Bullets = append(v.Bullets, b)
 }

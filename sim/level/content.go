@@ -55,6 +55,9 @@ func (c *Content) check() error {
 	}
 	triangles := len(c.Triangles)
 	for _, g := range c.Groups {
+		if g.Blocks > Everything {
+			return fmt.Errorf("the level has %d as what a surface blocks; the limit is %d", g.Blocks, Everything)
+		}
 		triangles += len(g.Triangles)
 	}
 	return checkCounts(uint64(triangles), uint64(len(c.Spawns)))

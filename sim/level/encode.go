@@ -30,8 +30,8 @@ func encodeVersion2(c *Content) []byte {
 
 	w.counts(len(c.Groups))
 	for _, g := range c.Groups {
-		w.text(g.Name)
-		w.counts(int(g.Blocks), len(g.Triangles))
+		w.surface(g.Surface)
+		w.counts(len(g.Triangles))
 	}
 	w.counts(len(c.Spawns))
 	for i, s := range c.Spawns {
@@ -116,6 +116,16 @@ func (w *writer) numbers(numbers ...float64) {
 func (w *writer) text(text string) {
 	w.counts(len(text))
 	*w = append(*w, text...)
+}
+
+func (w *writer) surface(s Surface) {
+	w.text(s.Name)
+	if s.Penetration == 0 {
+		w.counts(int(s.Blocks))
+		return
+	}
+	w.counts(int(s.Blocks | hasPenetration))
+	w.numbers(s.Penetration)
 }
 
 func (w *writer) spawn(s Spawn) {

@@ -15,7 +15,7 @@ import (
 func pane(name string, blocks Blocks, x float64) Group {
 	var m mesh
 	m.polygon(at(x, -1, -1), at(x, 1, -1), at(x, 1, 1), at(x, -1, 1))
-	return Group{Surface{name, blocks}, m}
+	return Group{Surface{Name: name, Blocks: blocks}, m}
 }
 
 func mustNewWith(t testing.TB, c Content) *Level {

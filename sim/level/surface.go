@@ -61,7 +61,15 @@ func BlocksNamed(word string) (Blocks, bool) {
 type Surface struct {
 	Name   string
 	Blocks Blocks
+	// Penetration is how many metres of it take all of a bullet's damage. With 0 it stops every bullet.
+	Penetration float64
 }
+
+// MaxPenetration is the most that a surface's Penetration can be.
+const MaxPenetration = 1000
+
+// hasPenetration is set in the baked form of a surface's Blocks if its Penetration follows.
+const hasPenetration = 8
 
 // Surfaces returns the level's surfaces, which the caller must not change. The first is the
 // plain one, which has no name and blocks everything.

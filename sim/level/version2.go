@@ -140,11 +140,24 @@ func (r *reader) surfaces(s *stored) {
 	s.surfaces = []Surface{{Blocks: Everything}}
 	s.surfaceSizes = []int{len(s.triangles)}
 	for range r.count("surfaces", MaxSurfaces, 12) {
-		s.surfaces = append(s.surfaces, Surface{Name: r.name(), Blocks: Blocks(r.upTo("as what a surface blocks", int(Everything)))})
+		s.surfaces = append(s.surfaces, r.surface())
 		size := r.upTo("triangles in a surface", s.surfaceSizes[0])
 		s.surfaceSizes = append(s.surfaceSizes, size)
 		s.surfaceSizes[0] -= size
 	}
+}
+
+func (r *reader) surface() Surface {
+	s := Surface{Name: r.name(), Blocks: Blocks(r.upTo("as what a surface blocks", int(Everything|hasPenetration)))}
+	if s.Blocks&hasPenetration == 0 {
+		return s
+	}
+	s.Blocks &^= hasPenetration
+	s.Penetration = float64(r.number())
+	if !(s.Penetration > 0 && s.Penetration <= MaxPenetration) {
+		r.fail(fmt.Errorf("the surface %.80q has a penetration of %v m; it must be above 0, and at most %d", s.Name, s.Penetration, MaxPenetration))
+	}
+	return s
 }
 
 func (r *reader) properties() (properties Properties) {

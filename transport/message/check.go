@@ -106,7 +106,7 @@ func (g *Game) checkKind(k *sim.Kind) error {
 func (g *Game) checkWeapon(w *weapons.Spec) error {
 	p := &w.Projectile
 	leastDamage := 1
-	if w.Splash.Damage > 0 || w.Splash.Push != 0 {
+	if w.Splash.Damage > 0 || w.Splash.Push != 0 || w.Heals() {
 		leastDamage = 0
 	}
 	return firstErrorOf("weapon", &w.Name,
@@ -146,6 +146,8 @@ func (g *Game) checkWeapon(w *weapons.Spec) error {
 		inRange("splash damage", &w.Splash.Damage, 0, 1_000_000),
 		inRange("push", &w.Splash.Push, -MaxPush, MaxPush),
 		inRange("the share of its own blast that a shooter is spared", &w.Splash.SelfRelief, 0, 1),
+		checkDelivery(w),
+		checkImpacts(w),
 	)
 }
 

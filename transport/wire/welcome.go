@@ -184,9 +184,12 @@ func (c *coder) weapon(w *weapons.Spec) {
 	c.flag(&p.Compensated)
 	c.numbers(&w.Splash.Radius, &w.Splash.Lethal)
 	uvar(c, &w.Splash.Damage)
-	c.flag(&w.NoReload)
+	hasBallistics := c.weaponFlags(w)
 	uvar(c, &w.MaxReserve)
 	c.numbers(&w.Splash.Push, &w.Splash.SelfRelief)
+	if hasBallistics {
+		c.ballistics(w)
+	}
 }
 
 func (c *coder) numbers(numbers ...*float64) {

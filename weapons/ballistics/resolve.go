@@ -23,12 +23,19 @@ type Shot struct {
 
 // Outcome is what a Shot met, and what that is worth. It has changed nothing yet.
 type Outcome struct {
-	// Impact is where along Ray the bullet ended. Its result is Miss, Wall or Hit.
+	// Impact is the first body that the bullet met, or else where along Ray it ended. Its result is Miss, Wall or Hit.
 	weapons.Impact
-	Ray   geom.Ray
-	Flown float64 // metres, before the origin of Ray
+	Ray   geom.Ray // of a swing: the one that it ended on
+	Flown float64  // metres, before the origin of Ray
+	// Ended says that the bullet goes no further. It is always set for a hitscan one.
+	Ended bool
+	// Next is the projectile after this step, which a bounce or a wall may have changed. Its next step starts from that.
+	Next Bullet
 
 	// These are valid until the next Resolve, or until the scene changes.
+
+	// Segments has what the bullet went through or bounced off, in order, and last where it Ended, if it has.
+	Segments   []weapons.Segment
 	Hits       []Hit
 	EntityHits []EntityHit
 }
@@ -42,6 +49,7 @@ type Hit struct {
 	DirectDamage int
 	BlastDamage  int
 	Push         geom.Vec3 // m/s that the blast adds
+	Heal         int       // the greater of what the bullet and its blast give. A hit that heals does no damage.
 }
 
 // EntityHit is damage to an entity that can be broken: the greater of a bullet's and its blast's.
@@ -73,6 +81,16 @@ func (t *Tracer) Resolve(shot Shot, scene *Scene) Outcome {
 		outcome.Ray, _ = rayBetween(shot.From.Pos, shot.To.Pos)
 		outcome.Flown = shot.From.Flown
 		outcome.Impact = t.Sweep(&shot.Weapon.Projectile, *shot.From, *shot.To, scene, shot.Shooter)
+	}
+	outcome.Ended = shot.Weapon.Hitscan() || outcome.Result != weapons.Miss || shot.To.Spent()
+	if shot.To != nil {
+		outcome.Next = *shot.To
+	}
+	if outcome.Ended {
+		end := weapons.Segment{Impact: outcome.Impact, Point: outcome.End(), Exit: outcome.End(), Time: outcome.Next.Time}
+		end.Distance += outcome.Flown
+		t.segments = append(t.segments[:0], end)
+		outcome.Segments = t.segments
 	}
 	if outcome.Result == weapons.Miss {
 		return outcome

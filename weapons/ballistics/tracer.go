@@ -30,6 +30,7 @@ type Tracer struct {
 	hitboxes   []geom.Capsule
 	boxes      []geom.Box
 	cleared    Scene
+	segments   []weapons.Segment
 	hits       []Hit
 	entityHits []EntityHit
 	crossed    []sim.Prop // by a ray

@@ -21,7 +21,7 @@ func (m *Match) LaunchProjectiles(shot *Shot, past *SceneCache) {
 	for i, aim := range shot.Aims {
 		bullet := ballistics.Launch(spec, shot.Origin, ballistics.Velocity(spec, aim, shot.Carrier), shot.Time, m.Rate())
 		fired.Bullets = append(fired.Bullets, bullet.Vel)
-		rec.Bullets = append(rec.Bullets, verdict.Bullet{Aim: aim, Velocity: bullet.Vel})
+		rec.AddBullet(verdict.Bullet{Aim: aim, Velocity: bullet.Vel})
 		m.projectiles.add(projectile{
 			ShotRef:  shot.ShotRef,
 			index:    uint8(i),

@@ -97,7 +97,7 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 			ack.Impact = outcome.Impact
 		}
 		fired.Bullets = append(fired.Bullets, ray.Dir.Scale(outcome.Distance))
-		rec.Bullets = append(rec.Bullets, verdict.Bullet{Aim: aim})
+		rec.AddBullet(verdict.Bullet{Aim: aim})
 		rec.Bullets[i].SetEnd(&outcome, scene)
 		m.collectHits(&outcome, rec.Used.Time())
 		m.collectEntityHits(&outcome)

@@ -56,8 +56,7 @@ func (s *streams) appendEntry(dst []byte, values []any, readable bool) []byte {
 	return append(dst, '\n')
 }
 
-// appendValue writes all of a value, exactly. Only the readable form has the names
-// of fields, so that renaming one moves no digest.
+// appendValue writes all of a value, exactly. Fields go by their names, so renaming one moves the digests.
 func appendValue(dst []byte, v reflect.Value, readable bool) []byte {
 	switch kind := v.Kind(); {
 	case kind == reflect.Invalid:

@@ -57,6 +57,8 @@ type SurfaceRule struct {
 	Name string
 	// Blocks is nil to leave that to earlier rules. A property named "blocks" overrides it.
 	Blocks *level.Blocks
+	// Penetration is that of the surface, or nil to leave it to earlier rules.
+	Penetration *float64
 }
 
 // The speeds of a volume that is only said to be for climbing or swimming, in m/s.

@@ -11,8 +11,9 @@ import (
 
 // surfaceKey tells surfaces apart.
 type surfaceKey struct {
-	rule   int // the last that matches, or noRule
-	blocks level.Blocks
+	rule        int // the last that matches, or noRule
+	blocks      level.Blocks
+	penetration float64
 }
 
 const noRule = -1
@@ -98,6 +99,9 @@ func (t *triangleSorter) sortPiece(o *object, p piece, scope surfaceScope) error
 		if blocks := t.markup.Surfaces[rule].Blocks; blocks != nil {
 			key.blocks = *blocks
 		}
+		if penetration := t.markup.Surfaces[rule].Penetration; penetration != nil {
+			key.penetration = *penetration
+		}
 	}
 	if p.inVolume {
 		return nil
@@ -161,16 +165,16 @@ func (t *triangleSorter) surfaceName(key surfaceKey) string {
 }
 
 func (s *sortedTriangles) add(key surfaceKey, name string, triangles []geom.Triangle) {
-	if key == (surfaceKey{noRule, level.Everything}) {
+	if key == (surfaceKey{rule: noRule, blocks: level.Everything}) {
 		s.plain = append(s.plain, triangles...)
 		return
 	}
 	i, found := slices.BinarySearchFunc(s.keys, key, func(a, b surfaceKey) int {
-		return cmp.Or(cmp.Compare(a.rule, b.rule), cmp.Compare(a.blocks, b.blocks))
+		return cmp.Or(cmp.Compare(a.rule, b.rule), cmp.Compare(a.blocks, b.blocks), cmp.Compare(a.penetration, b.penetration))
 	})
 	if !found {
 		s.keys = slices.Insert(s.keys, i, key)
-		s.groups = slices.Insert(s.groups, i, level.Group{Surface: level.Surface{Name: name, Blocks: key.blocks}})
+		s.groups = slices.Insert(s.groups, i, level.Group{Surface: level.Surface{Name: name, Blocks: key.blocks, Penetration: key.penetration}})
 	}
 	s.groups[i].Triangles = append(s.groups[i].Triangles, triangles...)
 }

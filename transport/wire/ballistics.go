@@ -1,0 +1,28 @@
+package wire
+
+import "github.com/hindsight/hindsight/weapons"
+
+// weaponFlags is a byte of a weapon's record. It reports whether that has the group of ballistics,
+// which is left out where all of it is zero.
+func (c *coder) weaponFlags(w *weapons.Spec) (hasBallistics bool) {
+	hasBallistics = w.NoAmmo || w.Beam || w.Heals() || w.IsMelee() || w.Projectile.GoesOff() || w.Penetration != weapons.Penetration{}
+	flags := uint8(bit(w.NoReload) | bit(hasBallistics)<<1)
+	u8(c, &flags)
+	if c.reading {
+		w.NoReload = flags&1 != 0
+	}
+	return flags&2 != 0
+}
+
+func (c *coder) ballistics(w *weapons.Spec) {
+	p := &w.Projectile
+	c.flag(&w.NoAmmo)
+	c.flag(&w.Beam)
+	uvar(c, &w.Heal)
+	uvar(c, &w.Splash.Heal)
+	c.numbers(&w.Melee.Arc, &w.Melee.Radius, &w.Penetration.Surfaces, &w.Penetration.Bodies)
+	c.flag(&w.Penetration.NoSurfaces)
+	c.flag(&p.Timed)
+	c.flag(&p.Bounces)
+	c.numbers(&p.Bounce, &p.Friction, &p.Radius)
+}
