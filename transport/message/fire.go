@@ -3,6 +3,7 @@ package message
 import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -26,4 +27,7 @@ type Fire struct {
 	// Delay is how long after that moment the gun fires. The shots that fall due while one
 	// frame is on screen are all aimed at that frame, and differ only in this.
 	Delay sim.Time
+	// Eye is where the client drew its eye, or zero. The server fires from there only if it
+	// has just pushed the body, which a client learns of a round trip late.
+	Eye geom.Vec3
 }

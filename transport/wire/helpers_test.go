@@ -54,6 +54,10 @@ func drawFire(t *rapid.T, now sim.Tick) message.Fire {
 		fire.Camera = drawPoint(t)
 		fire.Distance = float64(rapid.Float32Min(0.5).Draw(t, "distance"))
 	}
+	fire.Eye = geom.Vec3{}
+	if rapid.Bool().Draw(t, "eye") {
+		fire.Eye = drawPoint(t)
+	}
 	return fire
 }
 
@@ -62,7 +66,7 @@ func drawPoint(t *rapid.T) geom.Vec3 {
 	return geom.Vec3{X: single(), Y: single(), Z: single()}
 }
 
-// fireSize is the length of a request without a camera.
+// fireSize is the length of a request without a camera or an eye.
 const fireSize = 24
 
 // generator makes snapshots, which have too many numbers to draw one by one.

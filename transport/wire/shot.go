@@ -19,14 +19,24 @@ func (c *coder) fire(e *message.Fire) {
 	c.view(&e.View)
 	u8(c, &e.Slot)
 	c.flag(&e.Claims)
-	hasCamera := e.Distance != 0
-	c.flag(&hasCamera)
-	if hasCamera {
+	const hasCamera, hasEye = 1, 2
+	var parts uint8
+	if e.Distance != 0 {
+		parts |= hasCamera
+	}
+	if e.Eye != (geom.Vec3{}) {
+		parts |= hasEye
+	}
+	u8(c, &parts)
+	if parts&hasCamera != 0 {
 		c.point(&e.Camera)
 		c.f32(&e.Distance)
 		if e.Distance == 0 && c.reading {
 			e.Camera = geom.Vec3{}
 		}
+	}
+	if parts&hasEye != 0 {
+		c.point(&e.Eye)
 	}
 	delay := uint16(e.Delay)
 	u16(c, &delay)

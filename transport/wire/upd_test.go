@@ -142,6 +142,7 @@ func TestAnUpdCutShortIsMalformedExceptBetweenSections(t *testing.T) {
 		u := upds.Example(seed)
 		for i := range u.Shots {
 			u.Shots[i].Distance = 0
+			u.Shots[i].Eye = geom.Vec3{}
 		}
 		u.Batches = BatchAck{}
 		datagram := AppendUpd(nil, u)

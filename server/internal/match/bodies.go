@@ -52,6 +52,7 @@ func (m *Match) spawn(u *Unit, as Placement) {
 	u.lostTicks = 0
 	u.input = sim.Input{Aim: m.World.Body(id).Aim}
 	u.moved = geom.Vec3{}
+	u.pushes = recentPushes{}
 	u.trigger = weapons.Trigger{}
 	u.Arms.Equip(m.Game.Weapons, m.Game.Loadouts, as.Loadout, m.Rate())
 	if u.player != nil {

@@ -27,6 +27,7 @@ type Unit struct {
 	moved     geom.Vec3 // in the running tick
 	predicted sim.Body  // of a corpse: where its player has it, who has not yet seen it die
 	published publishedPose
+	pushes    recentPushes
 
 	volumes  []visit
 	touching []sim.EntityID

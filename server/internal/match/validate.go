@@ -35,6 +35,7 @@ func (m *Match) validate(request *inputs.Request, rec *verdict.Record) (f firing
 
 	f.stance = u.stanceAt(request.Tick, request.Moment)
 	m.rewind(u, request, &f.stance, rec)
+	f.stance.Eye = m.eyeAsDrawn(u, request, f.stance.Eye, rec.Rewind)
 	f.sight, result = m.checkSight(u, request, &f.stance)
 	rec.SetAim(f.stance.Eye, request.Aim, u.aimAt(request.Tick-1, f.stance.aim), u.aimAt(request.Tick, f.stance.aim))
 	if f.sight.Distance != 0 && f.sight.Camera.Finite() {

@@ -1,0 +1,60 @@
+package scenario
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// withKnockback gives a game's first gun a blast that pushes, and is too small to reach anyone.
+func withKnockback(w *weapons.Spec) { w.Splash = weapons.Splash{Radius: 0.01, Push: 1} }
+
+func TestAShooterWhoWasJustPushedHitsWhatItSaw(t *testing.T) {
+	t.Parallel()
+	// The client has not heard of the push at the first two times, and is easing it out at the others.
+	for _, after := range []time.Duration{0, 20 * ms, 100 * ms, 200 * ms, 350 * ms} {
+		s := newSimulation(t, link.Conditions{RTT: 100 * ms}, immortal, gun(withKnockback))
+		a, b := s.duel()
+		s.must(s.Push(a.ID, geom.Vec3{Y: 10, Z: 4}))
+		s.run(after)
+		shot := a.fireAlong(a.aimAt(b, head))()
+		s.expect(shot.Ack.Origin.Dist(shot.Origin) < 1e-5, "%v after the push it left %v, and was drawn from %v", after, shot.Ack.Origin, shot.Origin)
+		s.expect(shot.Ack.Target == b.ID && shot.Ack.Hitbox == head, "%v after the push it got %+v", after, shot.Ack)
+	}
+}
+
+func TestAnEyeThatNoPushExplainsIsIgnored(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		push     float64 // m/s, upward
+		after    time.Duration
+		aside    float64 // metres; there is a wall at -0.6
+		believed bool
+	}{
+		"explained":        {push: 6, aside: 1.2, believed: true},
+		"never pushed":     {aside: 0.05},
+		"too far":          {push: 6, aside: 2.5},
+		"too long ago":     {push: 6, after: 500 * ms, aside: 0.5},
+		"over a second on": {push: 6, after: 1200 * ms, aside: 0.001},
+		"through a wall":   {push: 6, aside: -1.2},
+	} {
+		s := newSimulation(t, link.Conditions{RTT: 100 * ms}, immortal, gun(withKnockback), walls(at(-5, -0.6), at(5, -0.6)))
+		a, _ := s.duel()
+		a.tamper(func(u *wire.Upd) bool {
+			for i := range u.Shots {
+				u.Shots[i].Eye.Y += c.aside
+			}
+			return true
+		})
+		if c.push != 0 {
+			s.must(s.Push(a.ID, geom.Vec3{Z: c.push}))
+		}
+		s.run(c.after)
+		ack := a.fireAlong(aim(0, 0))().Ack
+		s.expect(!ack.Result.Refused() && (ack.Origin.Y != 0) == c.believed, "%s: got %+v", name, ack)
+	}
+}
