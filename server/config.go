@@ -60,6 +60,8 @@ type Config struct {
 	// New reads those at its top, but for hidden ones. Its pages may load only
 	// these files, and connect only to this server. It may be nil.
 	Site fs.FS
+	// Models says whether the games' textured levels and characters are served.
+	Models ModelPolicy
 	// Recordings, if set, gets a file of each match. Serve returns once all are written.
 	Recordings *replay.Folder
 	// Log gets joins, departures and refusals, and kills and shots at debug and

@@ -42,6 +42,7 @@ func (s *Server) addGames(games []room.Config) error {
 func (s *Server) addGame(game room.Config) {
 	s.games = append(s.games, game)
 	s.web.AddLevel(game.Level)
+	s.addModels(game)
 }
 
 // findGame returns the game that has a name, or for no name the first.

@@ -33,6 +33,7 @@ type Server struct {
 
 	exposure     *web.Exposure
 	web          *web.Service
+	models       modelFilter
 	certificates *certs.Store
 	sessions     *limit.ConnLimiter
 
@@ -57,6 +58,7 @@ func New(cfg Config) (*Server, error) {
 		log:        observe.NewLog(cfg.Log),
 		recordings: cfg.Recordings,
 		limits:     limits,
+		models:     newModelFilter(&cfg),
 		tickets:    cfg.Tickets,
 		isOpen:     cfg.Open,
 		adminToken: strings.TrimSpace(cfg.AdminToken),

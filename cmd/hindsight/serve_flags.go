@@ -41,11 +41,12 @@ type addressFlags struct {
 }
 
 type admissionFlags struct {
-	TicketKey string   `placeholder:"FILE" help:"Admit only clients with a ticket that one of these public keys signed."`
-	Server    string   `placeholder:"NAME" help:"This server's name, which a ticket must give as its audience."`
-	Open      bool     `help:"Admit anybody, on an address beyond loopback."`
-	Origins   []string `placeholder:"ORIGIN" help:"Whose pages may use the server, such as https://game.example or https://*.game.example."`
-	State     string   `placeholder:"DIR" help:"${state_help}"`
+	TicketKey string             `placeholder:"FILE" help:"Admit only clients with a ticket that one of these public keys signed."`
+	Server    string             `placeholder:"NAME" help:"This server's name, which a ticket must give as its audience."`
+	Open      bool               `help:"Admit anybody, on an address beyond loopback."`
+	Origins   []string           `placeholder:"ORIGIN" help:"Whose pages may use the server, such as https://game.example or https://*.game.example."`
+	Models    server.ModelPolicy `placeholder:"auto|on|off" help:"Let anybody fetch the textured level and characters (default auto: not with tickets)."`
+	State     string             `placeholder:"DIR" help:"${state_help}"`
 }
 
 type recordFlags struct {
@@ -81,6 +82,7 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 		AdminPlainHTTP: c.AdminPlainHTTP,
 		StateDir:       c.State,
 		Site:           web.Site(),
+		Models:         c.Models,
 		Log:            log,
 	}
 	err = cmp.Or(

@@ -29,6 +29,9 @@ type Config struct {
 	// Entities has those that stand in the level from the start, and what pickups give.
 	Entities entity.Setup
 
+	// Models are what clients may draw it with.
+	Models Models
+
 	// Warnings say what looks wrong with the level or the bodies, and how to mend it, in
 	// a line each. A server logs them when it is given the game; a room ignores them.
 	Warnings []string

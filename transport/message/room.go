@@ -14,4 +14,11 @@ type Descriptor struct {
 	WSURL      string   `json:"wsUrl"`      // for WebSocket; empty when the server offers none
 	CertHashes []string `json:"certHashes"` // hex SHA-256 of the certificates to trust
 	Level      string   `json:"level"`      // the hash to fetch from /levels/
+	Models     Models   `json:"models,omitzero"`
+}
+
+// Models has the hashes of the GLB files that a room can be drawn with, to fetch from /models/.
+type Models struct {
+	Level string            `json:"level,omitempty"`
+	Kinds map[string]string `json:"kinds,omitempty"` // by the name of a kind of body
 }

@@ -4,7 +4,7 @@ import { Core } from "./core.js";
 import { JoinError, messageOf } from "./errors.js";
 import { REVISION } from "./generated/readers.js";
 import { openLink } from "./link/open.js";
-import { type Descriptor, download, isAddress, resolveRoom } from "./room.js";
+import { type Descriptor, download, isAddress, resolveRoom, routeBeside } from "./room.js";
 import { Session } from "./session.js";
 
 /**
@@ -31,9 +31,7 @@ export async function connect(where: string | URL | Descriptor, options: Options
 }
 
 function levelAddress(where: string | URL | Descriptor, room: Descriptor): URL {
-  const server = isAddress(where) ? new URL(where, globalThis.location?.href) : room.wsUrl?.replace(/^ws/, "http");
-  if (!server) throw new JoinError("unreachable", "the descriptor has no wsUrl to find the level by: pass the option level");
-  return new URL(`../levels/${room.level}`, server);
+  return routeBeside(where, `levels/${room.level}`, "the level by: pass the option level");
 }
 
 async function loadLevel(source: string | URL | BufferSource, signal?: AbortSignal): Promise<Uint8Array> {

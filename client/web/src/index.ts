@@ -2,7 +2,7 @@ export { type Axes, aimAt, babylonAxes, threeAxes } from "./axes.js";
 export type { Client, Options } from "./client.js";
 export { connect } from "./connect.js";
 export { JoinError, type JoinReason } from "./errors.js";
-export { type Descriptor, findRoom } from "./room.js";
+export { type Descriptor, findRoom, type Models, modelUrl } from "./room.js";
 export { canResume } from "./seats.js";
 export type { Figure, Stats } from "./stats.js";
 export type * from "./types.js";

@@ -21,6 +21,28 @@ export interface Descriptor {
   certHashes: string[] | null;
   /** The level's hash. */
   level: string;
+  /** The GLB files that the server offers to draw the room with, if any. */
+  models?: Models;
+}
+
+/** Hashes for `modelUrl`. */
+export interface Models {
+  /** Of the textured level. */
+  level?: string;
+  /** Of each kind's character, by the kind's name. */
+  kinds?: Record<string, string>;
+}
+
+/** Returns where to fetch a model from, given the room's address or descriptor. It throws a `JoinError` if it cannot tell. */
+export function modelUrl(where: string | URL | Descriptor, hash: string): string {
+  return routeBeside(where, `models/${encodeURIComponent(hash)}`, "the model by: pass the room's address").href;
+}
+
+/** @internal Returns the address of one of the routes of a room's server. `lacking` ends the message if there is no telling. */
+export function routeBeside(where: string | URL | Descriptor, path: string, lacking: string): URL {
+  const server = isAddress(where) ? new URL(where, globalThis.location?.href) : where.wsUrl?.replace(/^ws/, "http");
+  if (!server) throw new JoinError("unreachable", `the descriptor has no wsUrl to find ${lacking}`);
+  return new URL(`../${path}`, server);
 }
 
 /** Fetches the descriptor at a room's address, such as http://127.0.0.1:4433/rooms/main. It rejects as `connect` does. */

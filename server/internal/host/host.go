@@ -138,6 +138,12 @@ func (h *Host) RemotePlayers() int { return int(h.remotePlayers.Load()) }
 // Overloaded reports whether most of the latest ticks started late, of this room or of all together.
 func (h *Host) Overloaded() bool { return h.serverLateTicks.overloaded() || h.lateTicks.overloaded() }
 
+// Models returns the model of the room's level, or nil, and those of its kinds of body.
+func (h *Host) Models() (level *room.Model, kinds map[string]*room.Model) {
+	roomConfig := &h.options.Room
+	return roomConfig.Models.Levels[roomConfig.Level], roomConfig.Models.Kinds
+}
+
 // Describe returns the room's descriptor, without what says how to reach the server.
 func (h *Host) Describe() message.Descriptor {
 	roomConfig := &h.options.Room

@@ -11,49 +11,53 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 )
 
-// servedLevel is a level in the encodings that clients can fetch.
-type servedLevel struct {
-	baked   []byte
-	gzipped func() []byte // compressed once, when it is first asked for
+// hashedFile is a level or a model in the encodings that clients can fetch.
+type hashedFile struct {
+	content   []byte
+	mediaType string
+	gzipped   func() []byte // compressed once, when it is first asked for
 }
 
 // AddLevel offers a level under its hash. It must be called before the server runs.
 func (s *Service) AddLevel(l *level.Level) {
 	if hash := l.Hash().String(); s.levels[hash] == nil {
-		s.levels[hash] = newServedLevel(l)
+		s.levels[hash] = newHashedFile(l.Bake(), "application/octet-stream")
 	}
 }
 
-func newServedLevel(l *level.Level) *servedLevel {
-	baked := l.Bake()
-	return &servedLevel{baked: baked, gzipped: sync.OnceValue(func() []byte {
+func newHashedFile(content []byte, mediaType string) *hashedFile {
+	return &hashedFile{content: content, mediaType: mediaType, gzipped: sync.OnceValue(func() []byte {
 		// Nothing fails in writing to a buffer.
 		var compressed bytes.Buffer
 		w := gzip.NewWriter(&compressed)
-		_, _ = w.Write(baked)
+		_, _ = w.Write(content)
 		_ = w.Close()
 		return compressed.Bytes()
 	})}
 }
 
 func (rt Routes) showLevel(w http.ResponseWriter, r *http.Request) {
+	showHashed(w, r, rt.levels, "no such level")
+}
+
+func showHashed(w http.ResponseWriter, r *http.Request, files map[string]*hashedFile, notFound string) {
 	hash := r.PathValue("hash")
-	served := rt.levels[hash]
+	served := files[hash]
 	if served == nil {
-		http.Error(w, "no such level", http.StatusNotFound)
+		http.Error(w, notFound, http.StatusNotFound)
 		return
 	}
 	header := w.Header()
-	header.Set("Content-Type", "application/octet-stream")
+	header.Set("Content-Type", served.mediaType)
 	header.Set("Cache-Control", "public, max-age=31536000, immutable")
 	header.Set("Vary", strings.Join(append(header.Values("Vary"), "Accept-Encoding"), ", "))
 
 	// A client that resumes a download counts the bytes that it has decoded, and a part of a
-	// gzip stream cannot be decoded alone. So ranges are of the baked level.
+	// gzip stream cannot be decoded alone. So ranges are of the file itself.
 	resumes := r.Header.Get("Range") != "" || r.Header.Get("If-Match") != ""
 	if resumes || !prefersGzip(r.Header) {
 		header.Set("ETag", `"`+hash+`"`)
-		download(w, r, served.baked)
+		download(w, r, served.content)
 		return
 	}
 	gzipped := served.gzipped()

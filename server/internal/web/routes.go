@@ -12,7 +12,7 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// downloadTime is how long a client may take over a level or a file of the site: a
+// downloadTime is how long a client may take over a level, a model or a file of the site: a
 // large one, on a slow line.
 const downloadTime = 10 * time.Minute
 
@@ -25,6 +25,7 @@ func (rt Routes) publicHandler(play http.Handler) http.Handler {
 	mux.HandleFunc("GET /rooms", rt.listPublicRooms)
 	mux.HandleFunc("GET /rooms/{room}", rt.showRoom)
 	mux.HandleFunc("GET /levels/{hash}", rt.showLevel)
+	mux.HandleFunc("GET /models/{hash}", rt.showModel)
 	mux.Handle("GET /play/{room}", play)
 	if rt.admin == nil {
 		rt.addAdmin(mux)
@@ -76,6 +77,7 @@ func (rt Routes) showRoom(w http.ResponseWriter, r *http.Request) {
 func (rt Routes) describe(h *host.Host, r *http.Request) message.Descriptor {
 	path := "/play/" + h.Name()
 	descriptor := h.Describe()
+	descriptor.Models = rt.describeModels(h.Models())
 	descriptor.Tickets = rt.needsTickets
 	descriptor.CertHashes = rt.certificates.Hashes()
 	descriptor.URL = "https://" + rt.webTransportAt(r, descriptor.CertHashes) + path

@@ -1,4 +1,4 @@
-// Package web is a server's HTTP side: room descriptors, levels, the site and the admin routes,
+// Package web is a server's HTTP side: room descriptors, levels, models, the site and the admin routes,
 // and the rules on which origins, proxies and tokens are believed. It hands /play to the transport.
 //
 // routes.go lists the public routes, and admin.go those that need the token.
@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/server/internal/host"
 	"github.com/hindsight/hindsight/server/internal/limit"
 	"github.com/hindsight/hindsight/server/internal/observe"
+	"github.com/hindsight/hindsight/server/room"
 )
 
 // Config is what the routes need of a server.
@@ -44,7 +45,7 @@ type Actions struct {
 	Unban     func(bans.Ban) (found bool, err error)
 }
 
-// Service is the state behind a server's routes. Its methods are safe for concurrent use, but for AddLevel.
+// Service is the state behind a server's routes. Its methods are safe for concurrent use, but for AddLevel and AddModel.
 type Service struct {
 	exposure     *Exposure
 	needsTickets bool
@@ -57,7 +58,9 @@ type Service struct {
 	actions      Actions
 
 	site             site
-	levels           map[string]*servedLevel // by hash
+	levels           map[string]*hashedFile // by hash
+	models           map[string]*hashedFile // likewise
+	modelHashes      map[*room.Model]string // empty for one that has no file
 	guard            adminGuard
 	untrustedProxies untrustedProxies
 }
@@ -80,7 +83,9 @@ func New(cfg Config) (*Service, error) {
 		metrics:      cfg.Metrics,
 		actions:      cfg.Actions,
 		site:         site,
-		levels:       map[string]*servedLevel{},
+		levels:       map[string]*hashedFile{},
+		models:       map[string]*hashedFile{},
+		modelHashes:  map[*room.Model]string{},
 		guard:        adminGuard{token: cfg.AdminToken, allowPlainHTTP: cfg.AdminPlainHTTP},
 	}, nil
 }

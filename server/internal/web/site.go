@@ -92,7 +92,7 @@ func (rt Routes) showSite(w http.ResponseWriter, r *http.Request) {
 }
 
 // sitePolicy lets a page run its own files, and connect only to where this
-// server's rooms say that they are.
+// server's rooms say that they are. The textures in a model reach a page's loader as blobs.
 func (rt Routes) sitePolicy(r *http.Request) string {
 	source := func(u url.URL) string {
 		host := u.Hostname()
@@ -107,8 +107,8 @@ func (rt Routes) sitePolicy(r *http.Request) string {
 		"script-src 'self' 'wasm-unsafe-eval'",
 		"style-src 'self'",
 		"style-src-attr 'unsafe-inline'",
-		"img-src 'self' data:",
-		"connect-src 'self' " + source(webTransport) + " " + source(rt.webSocketAt(r)),
+		"img-src 'self' data: blob:",
+		"connect-src 'self' blob: " + source(webTransport) + " " + source(rt.webSocketAt(r)),
 		"base-uri 'none'",
 		"form-action 'none'",
 		"frame-ancestors 'none'",
