@@ -33,7 +33,7 @@ type match struct {
 	longestFlight sim.Time                    // the longest that a projectile flew past its shot's tick
 }
 
-// indexedVerdict is a verdict without its Bodies and Entities, and the End of the chunk that has them.
+// indexedVerdict is a verdict without its Bodies, Contacts and Entities, and the End of the chunk that has them.
 type indexedVerdict struct {
 	verdict.Verdict
 	chunk sim.Tick
@@ -82,6 +82,7 @@ func (m *match) add(c *replay.Chunk) {
 	for _, v := range c.Verdicts {
 		v.Bodies = nil
 		v.Entities = nil
+		v.Contacts = nil
 		m.shots = append(m.shots, indexedVerdict{v, c.End})
 		for _, b := range v.Bullets {
 			m.longestFlight = max(m.longestFlight, b.Landed-v.Tick.Time())

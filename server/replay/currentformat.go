@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/level"
@@ -25,6 +26,7 @@ type storedHeader struct {
 	startedMillis int64
 	start         sim.Tick
 	legacy        bool
+	thresholds    room.Thresholds
 	welcome       []byte
 }
 
@@ -33,6 +35,9 @@ func (h *storedHeader) code(c *codec) {
 	delta(c, &h.startedMillis, 0)
 	upTo(c, &h.start, maxTick)
 	c.flags(&h.legacy)
+	c.floats(&h.thresholds.Distance)
+	delta(c, &h.thresholds.Angle, 0)
+	delta(c, &h.thresholds.MaxInterval, 0)
 	c.blob(&h.welcome, wire.MaxWelcome)
 }
 
@@ -42,6 +47,7 @@ func encodeHeader(h *Header, hash level.Hash) []byte {
 		startedMillis: h.Started.UnixMilli(),
 		start:         h.Start,
 		legacy:        h.Legacy,
+		thresholds:    h.Thresholds,
 		welcome:       wire.AppendEvent(nil, &message.Welcome{Version: wire.Version, Revision: h.Revision, Level: hash, Game: h.Game}),
 	}
 	var c codec
@@ -66,6 +72,8 @@ func (d *currentFormat) header(payload []byte) (Header, level.Hash, error) {
 		Revision: welcome.Revision,
 		Legacy:   stored.legacy,
 		Game:     welcome.Game,
+
+		Thresholds: stored.thresholds,
 	}
 	return h, welcome.Level, nil
 }

@@ -36,7 +36,7 @@ func decodeHeader(d decoder, payload []byte) (Header, level.Hash, error) {
 	return h, hash, h.Game.Check()
 }
 
-// decodeChunk returns a chunk whose players' names and ids are safe to print.
+// decodeChunk returns a chunk whose names and ids are safe to print.
 func decodeChunk(d decoder, payload []byte) (*Chunk, error) {
 	c, err := d.chunk(payload)
 	if err != nil {
@@ -53,6 +53,11 @@ func decodeChunk(d decoder, payload []byte) (*Chunk, error) {
 		sanitizePlayer(&v.Target.Player)
 		for j := range v.Wounds {
 			sanitizePlayer(&v.Wounds[j].Victim)
+		}
+		for _, b := range v.Bullets {
+			for j := range b.Segments {
+				sanitize(&b.Segments[j].Surface)
+			}
 		}
 	}
 	return c, nil

@@ -30,6 +30,7 @@ type File struct {
 	CutShort bool
 
 	path        string
+	format      uint16
 	decoder     decoder
 	source      *io.SectionReader
 	closer      io.Closer
@@ -122,6 +123,7 @@ func (f *File) open(source *io.SectionReader) error {
 	if err != nil {
 		return err
 	}
+	f.format = format
 	f.decoder = newDecoder(format)
 	if err := f.readHeader(header, baked); err != nil {
 		return err

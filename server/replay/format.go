@@ -11,6 +11,7 @@ import (
 	"hash/crc32"
 	"time"
 
+	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -33,6 +34,8 @@ type Header struct {
 	Revision int       // of the simulation that judged it; see [sim.Revision]
 	Legacy   bool      // the room spoke the JSON dialect
 	Game     message.Game
+	// Thresholds are those by which its poses were published. Format 1 does not have them.
+	Thresholds room.Thresholds
 
 	stalls []stall
 }

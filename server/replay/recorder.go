@@ -93,6 +93,8 @@ func (rec *Recorder) start() {
 			Revision: sim.Revision,
 			Legacy:   r.Legacy(),
 			Game:     *r.Game(),
+
+			Thresholds: r.Thresholds(),
 		},
 		level:  r.Level(),
 		chunks: make(chan *chunkBuffer, maxBacklog),

@@ -38,7 +38,8 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	cameraIsOrigin := v.Camera == v.Origin
 	enclosed := v.Enclosing != (sim.PropSet{})
 	withEntities := len(v.Entities) > 0 || len(v.EntityWounds) > 0
-	c.flags(&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled, &withEntities)
+	beam := v.BeamStart != 0
+	c.flags(&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled, &withEntities, &beam)
 	vc.request(c, v)
 	if enclosed {
 		for i := range v.Enclosing {
@@ -46,6 +47,9 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 		}
 	}
 	c.views(v)
+	if beam {
+		delta(c, &v.BeamStart, v.Fired)
+	}
 	c.line(v, cameraIsOrigin)
 	if withEntities {
 		vc.entities(c, v)
@@ -60,6 +64,10 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 		listLength(c, &v.Bodies, sim.MaxBodies)
 		for i := range v.Bodies {
 			vc.body(c, &v.Bodies[i])
+		}
+		listLength(c, &v.Contacts, verdict.MaxContacts)
+		for i := range v.Contacts {
+			vc.contact(c, v, &v.Contacts[i])
 		}
 	}
 	if isClaim {
@@ -121,15 +129,36 @@ func (vc *verdictCodec) wound(c *codec, w *verdict.Wound) {
 	upTo(c, &w.Result, weapons.Deferred)
 	upTo(c, &w.Damage, math.MaxInt32)
 	armoured := w.Absorbed > 0
-	c.flags(&w.Fatal, &w.Own, &armoured)
+	healed := w.Healed > 0
+	c.flags(&w.Fatal, &w.Own, &armoured, &w.Adjusted, &healed)
+	if healed {
+		upTo(c, &w.Healed, math.MaxInt32)
+	}
 	if armoured {
 		upTo(c, &w.Absorbed, w.Damage)
 	}
+	delta(c, &w.Worth, w.Damage)
+}
+
+// contact comes after a verdict's bodies, since its own is most often one of them.
+func (vc *verdictCodec) contact(c *codec, v *verdict.Verdict, contact *verdict.Contact) {
+	listed := slices.Index(v.Bodies, contact.Body) + 1
+	upTo(c, &listed, len(v.Bodies))
+	switch {
+	case listed == 0:
+		vc.body(c, &contact.Body)
+	case c.reading:
+		contact.Body = v.Bodies[listed-1]
+	}
+	upTo(c, &contact.Bullets, math.MaxUint32)
+	delta(c, &contact.Time, v.Target.Time)
+	c.vec(&contact.Moved)
+	c.vec(&contact.SweptBy)
 }
 
 // entities codes the entities that a shot met, and what it did to those and others.
 func (vc *verdictCodec) entities(c *codec, v *verdict.Verdict) {
-	listLength(c, &v.Entities, weapons.MaxPellets)
+	listLength(c, &v.Entities, weapons.MaxPellets*weapons.MaxSegments)
 	for i := range v.Entities {
 		c.entity(&v.Entities[i], v.Tick, vc.game)
 		c.require(v.Entities[i].Tangible())
@@ -141,7 +170,8 @@ func (vc *verdictCodec) entities(c *codec, v *verdict.Verdict) {
 		uint8Value(c, &w.Kind)
 		c.require(int(w.Kind) < len(vc.game.Entities))
 		upTo(c, &w.Damage, math.MaxInt32)
-		c.flags(&w.Broken)
+		c.flags(&w.Broken, &w.Adjusted)
+		delta(c, &w.Worth, w.Damage)
 	}
 }
 
@@ -186,7 +216,7 @@ func (vc *verdictCodec) bullets(c *codec, v *verdict.Verdict) {
 		b := &v.Bullets[i]
 		c.aim(&b.Aim, v.Line)
 		c.floats(&b.Distance)
-		upTo(c, &b.Met, weapons.Launched)
+		vc.met(c, b)
 		if b.Met == weapons.Hit {
 			upTo(c, &b.Body, sim.MaxBodies-1)
 			uint8Value(c, &b.Hitbox)
@@ -203,7 +233,54 @@ func (vc *verdictCodec) bullets(c *codec, v *verdict.Verdict) {
 		} else if c.reading {
 			b.End = geom.Ray{Origin: v.Origin, Dir: b.Aim.Dir()}.At(b.Distance)
 		}
+		if hitscan && vc.game.Weapons[v.Weapon].IsMelee() { // which may end anywhere in its arc
+			c.vec(&b.End)
+		}
+		for j := range b.Segments {
+			vc.segment(c, v, &b.Segments[j])
+		}
 	}
+}
+
+// met codes what a bullet met, plus 8 for each of its segments.
+func (vc *verdictCodec) met(c *codec, b *verdict.Bullet) {
+	n := int(b.Met) + 8*len(b.Segments)
+	upTo(c, &n, 8*weapons.MaxSegments+7)
+	c.require(n%8 <= int(weapons.Launched))
+	if c.reading && !c.failed {
+		b.Met = weapons.Result(n % 8)
+		b.Segments = slices.Grow(b.Segments, n/8)[:n/8]
+	}
+}
+
+// segment is exact. What it ends on is checked against the game, except for the hitbox of a body, whose kind it lacks.
+func (vc *verdictCodec) segment(c *codec, v *verdict.Verdict, s *weapons.Segment) {
+	upTo(c, &s.Result, weapons.Hit)
+	upTo(c, &s.Effect, weapons.Bounced)
+	delta(c, &s.Target, sim.Nobody)
+	c.require(s.Result != weapons.Hit || s.Target < sim.MaxBodies)
+	uint8Value(c, &s.Life)
+	uint8Value(c, &s.Hitbox)
+	upTo(c, &s.Prop, math.MaxUint16)
+	onEntity := s.Entity != sim.NoEntity
+	exits := s.Exit != s.Point
+	c.flags(&onEntity, &exits)
+	if onEntity {
+		c.entityID(&s.Entity)
+	}
+	c.require(onEntity || int(s.Prop) <= len(vc.game.Physics.Covers))
+	c.text(&s.Surface)
+	c.floats(&s.Distance, &s.Thickness, &s.Left)
+	c.vec(&s.Point)
+	if exits {
+		c.vec(&s.Exit)
+	} else if c.reading {
+		s.Exit = s.Point
+	}
+	c.vec(&s.Normal)
+	c.vec(&s.ExitNormal)
+	c.vec(&s.Velocity)
+	delta(c, &s.Time, v.Launched)
 }
 
 func (vc *verdictCodec) target(c *codec, v *verdict.Verdict) {

@@ -148,6 +148,9 @@ func (r *Room) Rate() sim.Rate { return r.cfg.Game.TickRate }
 // Game returns the game. The caller must not change it.
 func (r *Room) Game() *message.Game { return &r.cfg.Game }
 
+// Thresholds returns how far a published pose may be from the true one.
+func (r *Room) Thresholds() Thresholds { return r.cfg.Thresholds }
+
 // Level returns the level.
 func (r *Room) Level() *level.Level { return r.match.Level() }
 

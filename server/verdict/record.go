@@ -49,6 +49,7 @@ func (p *Pool) Begin(shooter Player, tracer *ballistics.Tracer, shooters int) *R
 	p.spare = p.spare[:len(p.spare)-1]
 	entityWounds := rec.EntityWounds[:0]
 	entities := rec.Entities[:0]
+	contacts := rec.Contacts[:0]
 	*rec = Record{
 		Verdict: Verdict{Shooter: shooter, Weapon: UnknownWeapon, Bullets: rec.Bullets[:0], Wounds: rec.Wounds[:0], Bodies: rec.poses},
 		Finder:  TargetFinder{Tracer: tracer, Shooter: shooter},
@@ -56,6 +57,7 @@ func (p *Pool) Begin(shooter Player, tracer *ballistics.Tracer, shooters int) *R
 	}
 	rec.EntityWounds = entityWounds
 	rec.Entities = entities
+	rec.Contacts = contacts
 	return rec
 }
 
@@ -79,8 +81,10 @@ func (p *Pool) grow(shooters int) {
 	poses := make([]history.Body, more*bodies)
 	bullets := make([]Bullet, more*p.bullets)
 	wounds := make([]Wound, more*bodies)
+	contacts := make([]Contact, more*bodies)
 	for i := range records {
 		rec := &records[i]
+		rec.Contacts = partOf(contacts, i, bodies)
 		rec.poses = partOf(poses, i, bodies)
 		rec.Bullets = partOf(bullets, i, p.bullets)
 		rec.Wounds = partOf(wounds, i, bodies)
@@ -148,10 +152,12 @@ func (rec *Record) SetRefusal(why weapons.Result) {
 func (rec *Record) AddWound(wound Wound) {
 	for i := range rec.Wounds {
 		if same := &rec.Wounds[i]; same.Victim.Body == wound.Victim.Body && same.Result == wound.Result {
-			same.Damage = min(same.Damage, weapons.Fatal-wound.Damage) + wound.Damage
+			same.Damage = AddDamage(same.Damage, wound.Damage)
 			same.Absorbed += wound.Absorbed
 			same.Healed += wound.Healed
 			same.Fatal = same.Fatal || wound.Fatal
+			same.Worth = AddDamage(same.Worth, wound.Worth)
+			same.Adjusted = same.Adjusted || wound.Adjusted
 			return
 		}
 	}
@@ -159,12 +165,17 @@ func (rec *Record) AddWound(wound Wound) {
 	rec.Wounds = append(rec.Wounds, wound)
 }
 
+// AddDamage returns the sum of two amounts, which is at most [weapons.Fatal].
+func AddDamage(a, b int) int { return min(a, weapons.Fatal-b) + b }
+
 // AddEntityWound notes damage to an entity. That to one entity adds up.
 func (rec *Record) AddEntityWound(wound EntityWound) {
 	for i := range rec.EntityWounds {
 		if same := &rec.EntityWounds[i]; same.Entity == wound.Entity {
 			same.Damage += wound.Damage
 			same.Broken = same.Broken || wound.Broken
+			same.Worth = AddDamage(same.Worth, wound.Worth)
+			same.Adjusted = same.Adjusted || wound.Adjusted
 			return
 		}
 	}
@@ -199,6 +210,7 @@ func (rec *Record) EndProjectile(index int, outcome *ballistics.Outcome, scene *
 	b.SetEnd(outcome, scene)
 	b.End = b.End.Float32()
 	b.Landed = at
+	rec.KeepContacts(index, outcome, scene, at)
 	switch {
 	case scene == nil:
 		b.Met = weapons.Launched
@@ -225,6 +237,7 @@ func (rec *Record) SetClaim(shot *Verdict, outcome message.Outcome) {
 		rec.EntityWounds = own.EntityWounds
 		rec.Bodies = own.Bodies
 		rec.Entities = own.Entities
+		rec.Contacts = own.Contacts
 		rec.Stalled = rec.Stalled || own.Stalled
 	}
 	rec.Claim = &rec.claim

@@ -27,6 +27,9 @@ type Verdict struct {
 	Judge   message.Judge
 	RTT     time.Duration
 
+	// BeamStart is, for a beam, the Fired of the first shot since its trigger was pulled. It is 0 for any other weapon.
+	BeamStart sim.Time
+
 	// Refusal is why the shot was not fired, if its Refused method says so.
 	Refusal weapons.Result
 	// Lenient says that the shot's claims count whatever its Refusal, as they do in a
@@ -64,6 +67,8 @@ type Verdict struct {
 	// the target and of the bodies that a bullet met.
 	Bodies  []history.Body
 	Blended bool
+	// Contacts are the bodies that its bullets and blasts met, unless it is Blended.
+	Contacts []Contact
 	// Entities are those that its bullets ended in, as they were just before. They have every
 	// field, whoever may see it.
 	Entities []sim.Entity
@@ -117,6 +122,11 @@ type Wound struct {
 	Healed   int // the health that it gave, in place of damage
 	Fatal    bool
 	Own      bool // the victim is the shooter, and not one who has since got its body's id
+
+	// Worth is what the weapon's damage came to, whatever the Result: [weapons.Fatal] for a lethal
+	// blast. Adjusted says that the rules changed that. A recording of format 1 has neither.
+	Worth    int
+	Adjusted bool
 }
 
 // EntityWound is the damage that a shot did to one entity.
@@ -125,6 +135,10 @@ type EntityWound struct {
 	Kind   uint8
 	Damage int
 	Broken bool
+
+	// Worth and Adjusted are as in a [Wound]. Damage is never more than the health that was left.
+	Worth    int
+	Adjusted bool
 }
 
 // Prop returns the cover or the entity that the bullet ended in, or 0.
@@ -243,6 +257,7 @@ func (v *Verdict) Set(other *Verdict) {
 	v.EntityWounds = append(was.EntityWounds[:0], v.EntityWounds...)
 	v.Entities = append(was.Entities[:0], v.Entities...)
 	v.Bodies = append(was.Bodies[:0], v.Bodies...)
+	v.Contacts = append(was.Contacts[:0], v.Contacts...)
 	if other.Claim != nil {
 		v.Claim = was.Claim
 		if v.Claim == nil {

@@ -107,7 +107,9 @@ func (m *Match) hurtEntity(from source, id sim.EntityID, amount int) verdict.Ent
 		return verdict.EntityWound{}
 	}
 	e := *latest
-	amount = min(m.cfg.Rules.EntityDamage(from.attacker, id, min(amount, e.Health)), e.Health)
+	worth := amount
+	unadjusted := min(worth, e.Health)
+	amount = min(m.cfg.Rules.EntityDamage(from.attacker, id, unadjusted), e.Health)
 	if amount <= 0 || m.Entity(id) == nil {
 		return verdict.EntityWound{}
 	}
@@ -131,5 +133,5 @@ func (m *Match) hurtEntity(from source, id sim.EntityID, amount int) verdict.Ent
 			m.retire(id)
 		}
 	}
-	return verdict.EntityWound{Entity: id, Kind: e.Kind, Damage: amount, Broken: e.Health == 0}
+	return verdict.EntityWound{Entity: id, Kind: e.Kind, Damage: amount, Broken: e.Health == 0, Worth: worth, Adjusted: amount != unadjusted}
 }

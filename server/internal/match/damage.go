@@ -42,6 +42,7 @@ type applied struct {
 	damage   int
 	absorbed int // of that, by armour
 	fatal    bool
+	adjusted bool // the rules changed the damage
 }
 
 // collectHits adds the hits of a bullet, in the scene of a moment, to m.scratch.hits. Those on one body add up.
@@ -120,13 +121,17 @@ func (m *Match) wholeBodyHit(victim sim.BodyID, amount int) hit {
 func (m *Match) hurt(from source, h hit) applied {
 	friendly := from.attacker != h.victim && from.team.Allied(m.Team(h.victim))
 	if !friendly || m.cfg.FriendlyFire {
+		worth := h.amount
 		var fatal bool
 		h.amount, fatal = m.filterDamage(from, &h)
 		if h.amount > 0 {
 			if !fatal {
 				h.absorbed = m.kindOf(h.victim).Absorbed(h.amount, m.units[h.victim].Armour)
 			}
-			return applied{result: weapons.Hit, damage: h.amount, absorbed: h.absorbed, fatal: m.takeHealth(from, &h, friendly)}
+			done := applied{result: weapons.Hit, damage: h.amount, absorbed: h.absorbed}
+			done.adjusted = h.amount != worth && worth < weapons.Fatal
+			done.fatal = m.takeHealth(from, &h, friendly)
+			return done
 		}
 	}
 	return applied{result: weapons.Spared}

@@ -34,6 +34,9 @@ func (m *Match) newShot(request *inputs.Request, f *firing, rec *verdict.Record)
 	rec.Origin = line.Origin
 	rec.Line = ballistics.WithRecoil(line, f.recoil)
 	rec.Jammed = line.Jammed
+	if spec.Beam {
+		u.beam.Note(&rec.Verdict, m.Game)
+	}
 	if rec.Line != line.Aim {
 		rec.Recoil = line.Aim.Dir().Angle(rec.Line.Dir()).Round(16)
 	}
@@ -99,6 +102,7 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 		fired.Bullets = append(fired.Bullets, ray.Dir.Scale(outcome.Distance))
 		rec.AddBullet(verdict.Bullet{Aim: aim})
 		rec.Bullets[i].SetEnd(&outcome, scene)
+		rec.KeepContacts(i, &outcome, scene, rec.Used.Time())
 		m.collectHits(&outcome, rec.Used.Time())
 		m.collectEntityHits(&outcome)
 		m.applyPushes(from, &shot.Splash, &outcome)

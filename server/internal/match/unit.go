@@ -2,6 +2,7 @@ package match
 
 import (
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
@@ -25,7 +26,8 @@ type Unit struct {
 	input     sim.Input // of the running tick
 	lostTicks sim.Tick  // in stalls since Born, which sequence numbers count too
 	moved     geom.Vec3 // in the running tick
-	predicted sim.Body  // of a corpse: where its player has it, who has not yet seen it die
+	beam      verdict.BeamClock
+	predicted sim.Body // of a corpse: where its player has it, who has not yet seen it die
 	published publishedPose
 	pushes    recentPushes
 

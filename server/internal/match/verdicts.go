@@ -72,6 +72,8 @@ func (m *Match) noteWound(rec *verdict.Record, h *hit, done applied) {
 		Damage:   done.damage,
 		Absorbed: done.absorbed,
 		Fatal:    done.fatal,
+		Worth:    h.amount,
+		Adjusted: done.adjusted,
 	})
 }
 
