@@ -12,6 +12,8 @@ import (
 // coder writes or reads whole-byte fields. One function describes each message
 // for both directions, so the two cannot drift apart. Writing never changes the
 // message; reading past the end gives zeros and fails.
+//
+// The functions that code one field are not inlined, since a copy for each field would make the client core larger.
 type coder struct {
 	buf     []byte // written so far, or left to read
 	reading bool
@@ -53,6 +55,7 @@ func (c *coder) number(n int) []byte {
 	return taken
 }
 
+//go:noinline
 func u8[T ~uint8](c *coder, v *T) {
 	if c.reading {
 		*v = T(c.number(1)[0])
@@ -61,6 +64,7 @@ func u8[T ~uint8](c *coder, v *T) {
 	}
 }
 
+//go:noinline
 func u16[T ~uint16](c *coder, v *T) {
 	if c.reading {
 		*v = T(binary.BigEndian.Uint16(c.number(2)))
@@ -69,6 +73,7 @@ func u16[T ~uint16](c *coder, v *T) {
 	}
 }
 
+//go:noinline
 func u32[T ~uint32 | ~int32](c *coder, v *T) {
 	if c.reading {
 		*v = T(binary.BigEndian.Uint32(c.number(4)))
@@ -94,6 +99,7 @@ func uvar[T ~int | ~int64](c *coder, v *T) {
 	*v = T(n)
 }
 
+//go:noinline
 func (c *coder) flag(v *bool) {
 	if c.reading {
 		*v = c.number(1)[0] != 0
@@ -102,6 +108,7 @@ func (c *coder) flag(v *bool) {
 	}
 }
 
+//go:noinline
 func (c *coder) f32(v *float64) {
 	if c.reading {
 		*v = float64(math.Float32frombits(binary.BigEndian.Uint32(c.number(4))))
@@ -110,6 +117,7 @@ func (c *coder) f32(v *float64) {
 	}
 }
 
+//go:noinline
 func (c *coder) f64(v *float64) {
 	if c.reading {
 		*v = math.Float64frombits(binary.BigEndian.Uint64(c.number(8)))
@@ -118,6 +126,7 @@ func (c *coder) f64(v *float64) {
 	}
 }
 
+//go:noinline
 func (c *coder) bytes(v *string) {
 	if c.reading {
 		*v = string(c.sized())
