@@ -1,6 +1,9 @@
 package server_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -42,6 +45,26 @@ func TestTheSiteIsServedBesideTheRoutes(t *testing.T) {
 		check(t, response.Body.Close())
 		if response.StatusCode != http.StatusNotModified || header.Get("Cache-Control") != "no-cache" {
 			t.Errorf("revalidating %v got %s", header, response.Status)
+		}
+	})
+}
+
+func TestTheSiteIsGzippedForABrowser(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		core := bytes.Repeat([]byte("wasm"), 10_000)
+		s := newTestServerOf(t, server.Config{Rooms: mainRoom(), Site: fstest.MapFS{"core.wasm": {Data: core}}})
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://127.0.0.1/core.wasm", nil)
+		check(t, err)
+		request.Header.Set("Accept-Encoding", "gzip, br")
+		response, err := s.web.Do(request)
+		check(t, err)
+		defer response.Body.Close()
+		unzipped, err := gzip.NewReader(response.Body)
+		check(t, err)
+		got, err := io.ReadAll(unzipped)
+		check(t, err)
+		if !bytes.Equal(got, core) || response.Header.Get("Content-Encoding") != "gzip" {
+			t.Errorf("got %d bytes with %v", len(got), response.Header)
 		}
 	})
 }

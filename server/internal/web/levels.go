@@ -11,7 +11,7 @@ import (
 	"github.com/hindsight/hindsight/sim/level"
 )
 
-// hashedFile is a level or a model in the encodings that clients can fetch.
+// hashedFile is a level, a model or a file of the site, in the encodings that clients can fetch.
 type hashedFile struct {
 	content   []byte
 	mediaType string
@@ -47,9 +47,14 @@ func showHashed(w http.ResponseWriter, r *http.Request, files map[string]*hashed
 		http.Error(w, notFound, http.StatusNotFound)
 		return
 	}
+	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	sendHashed(w, r, served, hash)
+}
+
+// sendHashed answers with a file, gzipped if the client prefers that.
+func sendHashed(w http.ResponseWriter, r *http.Request, served *hashedFile, hash string) {
 	header := w.Header()
 	header.Set("Content-Type", served.mediaType)
-	header.Set("Cache-Control", "public, max-age=31536000, immutable")
 	header.Set("Vary", strings.Join(append(header.Values("Vary"), "Accept-Encoding"), ", "))
 
 	// A client that resumes a download counts the bytes that it has decoded, and a part of a

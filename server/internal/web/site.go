@@ -24,8 +24,8 @@ This binary was built without the playground. To get it, install Node 20 or late
 type site map[string]siteFile
 
 type siteFile struct {
-	content           []byte
-	contentType, etag string
+	*hashedFile
+	hash string
 }
 
 // readSite reads the files at the top of a folder, but for hidden ones.
@@ -47,8 +47,7 @@ func readSite(folder fs.FS) (site, error) {
 		if err != nil {
 			return nil, err
 		}
-		etag := fmt.Sprintf(`"%.16x"`, sha256.Sum256(content))
-		files[name] = siteFile{content: content, contentType: contentType(name), etag: etag}
+		files[name] = siteFile{newHashedFile(content, contentType(name)), fmt.Sprintf("%.16x", sha256.Sum256(content))}
 	}
 	return files, nil
 }
@@ -76,12 +75,10 @@ func (rt Routes) showSite(w http.ResponseWriter, r *http.Request) {
 	file, ok := rt.site[cmp.Or(name, siteIndex)]
 	switch {
 	case ok:
-		w.Header().Set("Content-Type", file.contentType)
 		w.Header().Set("Cache-Control", "no-cache")
-		w.Header().Set("ETag", file.etag)
 		w.Header().Set("Content-Security-Policy", rt.sitePolicy(r))
 		w.Header().Set("Referrer-Policy", "no-referrer")
-		download(w, r, file.content)
+		sendHashed(w, r, file.hashedFile, file.hash)
 	case name == "" && rt.site == nil:
 		writeText(w, noSite)
 	case name == "":
