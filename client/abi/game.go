@@ -48,6 +48,11 @@ var kind = record("Kind", "A kind of body.",
 	field("states", listOfRecords(stateSpec), func(k *sim.Kind) []sim.State { return k.States }, "Its states and abilities."),
 )
 
+var melee = record("Melee", "The shape of a swing, which reaches as far as its weapon's `range`.",
+	field("arc", number, func(m weapons.Melee) float64 { return m.Arc * degree }, "Radians from its left end to its right."),
+	field("radius", number, func(m weapons.Melee) float64 { return m.Radius }, "By which it may pass a hitbox."),
+)
+
 var weapon = record("Weapon", "What a host needs of a weapon to draw it.",
 	field("name", text, func(w *weapons.Spec) string { return w.Name }, "As in the game file."),
 	field("mode", fireMode, func(w *weapons.Spec) string { return modeNames[w.Mode] }, "How it fires."),
@@ -63,6 +68,18 @@ var weapon = record("Weapon", "What a host needs of a weapon to draw it.",
 	field("speed", number, func(w *weapons.Spec) float64 { return w.Projectile.Speed }, "Of its projectiles; 0 for hitscan."),
 	field("splashRadius", number, func(w *weapons.Spec) float64 { return w.Splash.Radius }, "Of its blast; 0 for none."),
 	field("splashPush", number, func(w *weapons.Spec) float64 { return w.Splash.Push }, "The most metres a second that its blast gives."),
+	field("splashHeal", integer, func(w *weapons.Spec) int { return w.Splash.Heal }, "The most health that its blast gives a teammate."),
+	field("heal", integer, func(w *weapons.Spec) int { return w.Heal }, "The health that one bullet gives a teammate."),
+	field("usesAmmo", flag, func(w *weapons.Spec) bool { return !w.NoAmmo }, "False if its shots spend no rounds, as a knife's."),
+	field("beam", flag, func(w *weapons.Spec) bool { return w.Beam }, "Draw a run of its shots as one unbroken line."),
+	field("melee", optional(melee, weapons.Melee{}), func(w *weapons.Spec) weapons.Melee { return w.Melee }, "None unless its shots are swings."),
+	field("lifetime", duration, func(w *weapons.Spec) time.Duration { return w.Projectile.Lifetime }, "Of its projectiles, in seconds."),
+	field("timed", flag, func(w *weapons.Spec) bool { return w.Projectile.GoesOff() }, "A projectile goes off when its lifetime ends."),
+	field("bounces", flag, func(w *weapons.Spec) bool { return w.Projectile.Bounces }, "Its projectiles bounce and roll, as grenades do."),
+	field("radius", number, func(w *weapons.Spec) float64 { return w.Projectile.Radius }, "Of a projectile that bounces."),
+	field("penetration", number, (*weapons.Spec).SurfacePenetration, "Multiplies that of a surface; 0 if it goes through none."),
+	field("bodyPenetration", number, func(w *weapons.Spec) float64 { return w.Penetration.Bodies },
+		"Metres of bodies that take all of a bullet's damage; 0 if the first stops it."),
 )
 
 var loadout = record("Loadout", "The weapons that a body starts with.",

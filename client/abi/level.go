@@ -36,6 +36,8 @@ const propertiesDoc = "Its custom properties."
 var surface = record("Surface", "The triangles that are made of one thing.",
 	field("name", text, func(g *level.Group) string { return g.Name }, "Empty for the plain surface, which blocks everything."),
 	field("blocks", blocks, func(g *level.Group) level.Blocks { return g.Blocks }, "What it stops."),
+	field("penetration", number, func(g *level.Group) float64 { return g.Penetration },
+		"Metres of it that take all of a bullet's damage; 0 if none goes through."),
 	field("triangles", triangles, func(g *level.Group) []geom.Triangle { return g.Triangles },
 		"Counter-clockwise from the side that they face."),
 )

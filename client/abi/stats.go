@@ -1,8 +1,6 @@
 package abi
 
 import (
-	"math"
-
 	"github.com/hindsight/hindsight/client/core"
 )
 
@@ -30,6 +28,5 @@ var totalsType = internal(record("Totals", "The connection's figures since the c
 ))
 
 func facingErrorInRadians(s *core.Stats) core.Series {
-	const degree = math.Pi / 180
 	return core.Series{Count: s.FacingError.Count, Sum: s.FacingError.Sum * degree, Max: s.FacingError.Max * degree}
 }

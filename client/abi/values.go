@@ -1,12 +1,16 @@
 package abi
 
 import (
+	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
+
+// degree is one, in radians.
+const degree = math.Pi / 180
 
 // These codecs put the simulation's values in a host's units.
 var (

@@ -239,6 +239,7 @@ export function readSurface(reader: Reader): types.Surface {
   return {
     name: reader.text(),
     blocks: readBlocks(reader),
+    penetration: reader.number(),
     triangles: reader.floats(),
   };
 }

@@ -349,6 +349,8 @@ export interface Surface {
   name: string;
   /** What it stops. */
   blocks: Blocks;
+  /** Metres of it that take all of a bullet's damage; 0 if none goes through. */
+  penetration: number;
   /** Counter-clockwise from the side that they face. */
   triangles: Float32Array;
 }
@@ -642,10 +644,40 @@ export interface Weapon {
   splashRadius: number;
   /** The most metres a second that its blast gives. */
   splashPush: number;
+  /** The most health that its blast gives a teammate. */
+  splashHeal: number;
+  /** The health that one bullet gives a teammate. */
+  heal: number;
+  /** False if its shots spend no rounds, as a knife's. */
+  usesAmmo: boolean;
+  /** Draw a run of its shots as one unbroken line. */
+  beam: boolean;
+  /** None unless its shots are swings. */
+  melee: Melee | null;
+  /** Of its projectiles, in seconds. */
+  lifetime: number;
+  /** A projectile goes off when its lifetime ends. */
+  timed: boolean;
+  /** Its projectiles bounce and roll, as grenades do. */
+  bounces: boolean;
+  /** Of a projectile that bounces. */
+  radius: number;
+  /** Multiplies that of a surface; 0 if it goes through none. */
+  penetration: number;
+  /** Metres of bodies that take all of a bullet's damage; 0 if the first stops it. */
+  bodyPenetration: number;
 }
 
 /** What a pull of the trigger does. */
 export type FireMode = "automatic" | "semi" | "burst";
+
+/** The shape of a swing, which reaches as far as its weapon's `range`. */
+export interface Melee {
+  /** Radians from its left end to its right. */
+  arc: number;
+  /** By which it may pass a hitbox. */
+  radius: number;
+}
 
 /** The weapons that a body starts with. */
 export interface Loadout {
