@@ -97,6 +97,8 @@ type Client struct {
 	// Scratch space.
 	targets    ballistics.Scene
 	stepScenes stepScenes
+	ownScene   ballistics.Scene
+	pacer      pacer
 	earlier    []history.Body
 
 	smoothed   sim.BodySet // the bodies that have a smoothing of their own

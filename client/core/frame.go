@@ -43,7 +43,10 @@ type Frame struct {
 	Events  []message.Event // from the server, except what Settled says of own shots
 	Fired   []Shot          // play their effects now
 	Settled []Shot          // their acks have come
-	Voice   []message.Voice // each speaker's in order
+	// Ended has the client's own projectiles that are no longer drawn, except those that it claims for. One
+	// that ends before its ack is listed again if the server has launched it otherwise, as with spread.
+	Ended []ProjectileEnd
+	Voice []message.Voice // each speaker's in order
 }
 
 // draw fills in the frame. elapsed is the time since the last one.
@@ -120,6 +123,10 @@ func (c *Client) sceneWithSelf(props ballistics.Props) *ballistics.Scene {
 	c.tracer.Index(&c.targets)
 	return &c.targets
 }
+
+// Scene returns what the last frame's shots are traced in. It is valid until the client
+// next steps or receives anything, and the caller must not change it.
+func (c *Client) Scene() *ballistics.Scene { return &c.scene }
 
 // Newest returns a body as the latest snapshot has it, which is not where it is drawn.
 func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {

@@ -12,6 +12,7 @@ const maxPendingEvents = 4096
 type pendingEvents struct {
 	events         []message.Event
 	fired, settled []Shot
+	ended          []ProjectileEnd
 	voice          []message.Voice
 }
 
@@ -28,5 +29,6 @@ func (p *pendingEvents) moveTo(f *Frame) {
 	f.Events, p.events = p.events, f.Events[:0]
 	f.Fired, p.fired = p.fired, f.Fired[:0]
 	f.Settled, p.settled = p.settled, f.Settled[:0]
+	f.Ended, p.ended = p.ended, f.Ended[:0]
 	f.Voice, p.voice = p.voice, f.Voice[:0]
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
-// Projectile is a bullet in flight, where it is now. Its ShotRef and Index stay
+// Projectile is a bullet in flight, where to draw it now. Its ShotRef and Index stay
 // the same from the frame in which it is fired, through its ack, to its landing.
 type Projectile struct {
 	message.ShotRef
@@ -41,6 +41,30 @@ type predictedProjectile struct {
 	start         ballistics.Bullet
 	from, to      ballistics.Bullet // its last step
 	stopped       sim.Time          // when it seemed to meet something; 0 if it has not
+	own           ownFlight
+}
+
+// at returns a projectile as it is at a moment of its last step.
+func (p *predictedProjectile) at(now sim.Time) Projectile {
+	share := max(float64(now-p.from.Time), 0) / float64(max(p.to.Time-p.from.Time, 1))
+	return Projectile{
+		ShotRef: p.ShotRef,
+		Index:   p.index,
+		Weapon:  p.weapon,
+		Pos:     p.from.Pos.Lerp(p.to.Pos, share),
+		Vel:     p.from.Vel.Lerp(p.to.Vel, share),
+	}
+}
+
+// find returns a bullet of a shot, or nil.
+func (t *projectileTable) find(shot message.ShotRef, index uint8) *predictedProjectile {
+	flying := t[shot.Shooter]
+	for i := range flying {
+		if p := &flying[i]; p.ShotRef == shot && p.index == index {
+			return p
+		}
+	}
+	return nil
 }
 
 // remove forgets those of a shooter's projectiles that are done.
@@ -67,9 +91,10 @@ func (t *projectileTable) remove(shooter sim.BodyID, done func(*predictedProject
 func (t *projectileTable) restart() {
 	for _, flying := range t {
 		for i := range flying {
-			if p := &flying[i]; !p.claimed {
+			if p := &flying[i]; !p.claimed && !p.own.ended {
 				p.from, p.to = p.start, p.start
 				p.stopped = 0
+				p.own = ownFlight{}
 			}
 		}
 	}
@@ -82,13 +107,10 @@ func (c *Client) launchProjectiles(fired *message.Fired, claimed bool) {
 	if spec.Hitscan() || fired.Shooter >= sim.MaxBodies || c.cfg.OwnProjectilesOnly && !own {
 		return
 	}
-	if own {
-		c.dropProjectiles(fired.ShotRef, int(fired.First), int(fired.First)+len(fired.Bullets))
-	}
 	flying := &c.projectiles[fired.Shooter]
-	for i, velocity := range fired.Bullets[:min(len(fired.Bullets), maxProjectiles-len(*flying))] {
+	for i, velocity := range fired.Bullets {
 		bullet := ballistics.Launch(&spec.Projectile, fired.Origin, velocity, fired.Time, c.game.TickRate)
-		*flying = append(*flying, predictedProjectile{
+		launched := predictedProjectile{
 			ShotRef: fired.ShotRef,
 			index:   fired.First + uint8(i),
 			weapon:  fired.Weapon,
@@ -97,15 +119,28 @@ func (c *Client) launchProjectiles(fired *message.Fired, claimed bool) {
 			start:   bullet,
 			from:    bullet,
 			to:      bullet,
-		})
+		}
+		var predicted *predictedProjectile
+		if own {
+			predicted = c.projectiles.find(fired.ShotRef, launched.index)
+		}
+		switch {
+		case predicted == nil && len(*flying) < maxProjectiles:
+			*flying = append(*flying, launched)
+		case predicted != nil && (predicted.start != bullet || predicted.claimed != claimed):
+			drawnAt := max(predicted.own.drawnAt, bullet.Time)
+			launched.own = ownFlight{drawnAt: drawnAt, delay: predicted.own.delay}
+			c.stepScenes.forget()
+			c.flyOwn(&launched, drawnAt, true)
+			launched.own.drawnAt = min(drawnAt, launched.to.Time)
+			*predicted = launched
+		}
 	}
 }
 
-// dropProjectiles forgets the bullets of a shot from one index up to another.
-func (c *Client) dropProjectiles(shot message.ShotRef, from, to int) {
-	c.projectiles.remove(shot.Shooter, func(p *predictedProjectile) bool {
-		return p.ShotRef == shot && int(p.index) >= from && int(p.index) < to
-	})
+// dropProjectiles forgets the bullets of a shot.
+func (c *Client) dropProjectiles(shot message.ShotRef) {
+	c.projectiles.remove(shot.Shooter, func(p *predictedProjectile) bool { return p.ShotRef == shot })
 }
 
 // handleLanded forgets a bullet that the server has ended, unless the client claims for it.
@@ -115,6 +150,11 @@ func (c *Client) handleLanded(e *message.Landed) {
 			foreseen := e.Result == weapons.Wall && b.endedIn == e.Tick
 			return b.shot == e.Shot && b.index == e.Bullet && !foreseen
 		})
+	}
+	if e.Shooter == c.welcome.You && e.Shooter < sim.MaxBodies {
+		if p := c.projectiles.find(e.ShotRef, e.Bullet); p != nil && !p.claimed && !p.own.ended {
+			c.landOwn(p, e)
+		}
 	}
 	c.projectiles.remove(e.Shooter, func(p *predictedProjectile) bool {
 		return p.ShotRef == e.ShotRef && p.index == e.Bullet && !p.claimed
@@ -140,7 +180,11 @@ func (c *Client) drawProjectiles(dst []Projectile) []Projectile {
 		}
 		c.projectiles.remove(shooter, over)
 		for i := range c.projectiles[shooter] {
-			dst = c.drawProjectile(dst, &c.projectiles[shooter][i], drawn, reported)
+			if p := &c.projectiles[shooter][i]; c.fliesAsOwn(p) {
+				dst = c.drawOwnProjectile(dst, p)
+			} else {
+				dst = c.drawProjectile(dst, p, drawn, reported)
+			}
 		}
 	}
 	return dst
@@ -171,14 +215,7 @@ func (c *Client) drawProjectile(dst []Projectile, p *predictedProjectile, drawn 
 	if now > p.to.Time || p.stopped != 0 && now > p.stopped {
 		return dst
 	}
-	share := max(float64(now-p.from.Time), 0) / float64(max(p.to.Time-p.from.Time, 1))
-	return append(dst, Projectile{
-		ShotRef: p.ShotRef,
-		Index:   p.index,
-		Weapon:  p.weapon,
-		Pos:     p.from.Pos.Lerp(p.to.Pos, share),
-		Vel:     p.from.Vel.Lerp(p.to.Vel, share),
-	})
+	return append(dst, p.at(now))
 }
 
 // resolveStep tests the last step of a projectile in a scene.

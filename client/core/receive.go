@@ -155,7 +155,7 @@ func (c *Client) handleMatchEvent(event message.Event) (ownShot bool) {
 func (c *Client) handleFireAck(ack *message.FireAck) {
 	if ack.Result.Refused() {
 		shot := message.ShotRef{Shooter: c.welcome.You, Shot: ack.Shot, Held: ack.Held}
-		c.dropProjectiles(shot, 0, weapons.MaxPellets)
+		c.dropProjectiles(shot)
 		c.forgetBlasts(func(b ownBullet) bool { return b.shot == ack.Shot && !ack.Held })
 	}
 	if ack.Result == weapons.TooFast && c.frame.Ready {

@@ -55,7 +55,7 @@ func TestAFullRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
 	first := len(s.clients[0].Frame.Projectiles)
 	second := len(s.clients[1].Frame.Projectiles)
 	s.expect(first > 97*shooters && math.Abs(float64(len(late.Frame.Projectiles)-first)) < 100, "one client draws %d, and the latecomer %d", first, len(late.Frame.Projectiles))
-	s.expect(second >= 99 && second <= 101, "a client that wants only its own draws %d", second)
+	s.expect(second >= 99 && second <= 103, "a client that wants only its own draws %d", second)
 	s.expect(most < 500, "%d events were on their way to the latecomer at once", most)
 	for _, a := range s.clients[:shooters] {
 		s.expect(len(a.Settled) > 140, "%d shots have their acks", len(a.Settled))
