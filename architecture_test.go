@@ -133,7 +133,8 @@ func TestSharedCodeFusesNoArithmeticOnArm64(t *testing.T) {
 	if len(fused("./testdata/fused")) == 0 {
 		t.Fatal("the check misses a*b + c")
 	}
-	for _, place := range fused(pure(t)...) {
+	const figure = "./server/game/internal/figure" // so that every machine generates the same file
+	for _, place := range fused(append(pure(t), figure)...) {
 		t.Errorf("%s: wrap the product in float64()", place)
 	}
 }

@@ -29,7 +29,7 @@ func clips() []clip {
 		{"prone", 3.2, 8, prone},
 		{"crawl", 1, 24, crawl},
 		{"swim", 1.1, 16, swim},
-		{"climb", 0.6, 24, climb},
+		{"climb", 0.4, 24, climb},
 		{"death", 1.1, 32, death},
 		{"dash", 0.3, 10, dash},
 	}
@@ -40,7 +40,7 @@ var ahead = at(1, 0, 0)
 // shoulderRifle holds the rifle level under the right eye, but for some sway. The left
 // hand is no further out than a body's radius.
 func (p *pose) shoulderRifle(sway geom.Vec3) {
-	grip := at(0.115, -0.105, p.eye().Z-0.265).Add(sway)
+	grip := at(0.1, -0.1, p.eye().Z-0.265).Add(sway)
 	p.holdRifle(sim.JointPose{Pos: grip, Rotation: turned(0, 0, 0)}, 0.45)
 }
 
@@ -59,43 +59,43 @@ func idle(phase float64) *pose {
 
 func crouch(phase float64) *pose {
 	breath := twice(phase)
-	p := trunkUnder(at(0.06, wave(phase, 0.005), 1.056+wave(breath, 0.004)),
-		turned(-12, -14, wave(phase, 1)),
-		turned(-26, -24+wave(breath, 1.2), 0),
+	p := trunkUnder(at(0.031, wave(phase, 0.005), 1.056+wave(breath, 0.004)),
+		turned(0, -19, wave(phase, 1)),
+		turned(-24, -24+wave(breath, 1.2), 0),
 		turned(wave(phase-0.3, 2), -3, 3))
 	p.shoulderRifle(at(0, wave(phase-0.2, 0.004), wave(breath-0.15, 0.004)))
-	p.step(left, at(0.08, 0.14, 0), 2, 0)
-	p.step(right, at(-0.16, -0.12, 0), -16, -42)
+	p.step(left, at(-0.085, 0.115, 0), -8, 0)
+	p.step(right, at(-0.2, -0.11, 0), -6, -46)
 	return p
 }
 
 // airborne begins a pose with a lean in degrees, and the rifle raised by some metres.
 func airborne(lean, rifle float64) *pose {
-	p := trunkUnder(at(0.02, 0, 1.65), turned(-10, -lean, 0), turned(-30, -lean-3, 0), turned(0, -3, 2))
+	p := trunkUnder(at(0.01, 0, 1.66), turned(-6, -lean, 0), turned(-30, -lean-3, 0), turned(0, -3, 2))
 	p.shoulderRifle(at(0, 0, rifle))
 	return p
 }
 
 // jump pushes off, and draws its knees up.
 func jump(phase float64) *pose {
-	p := airborne(curve(phase, 2, 7, 9, 9), curve(phase, -0.03, -0.02, 0.005, 0.015))
-	p.hangFoot(left, path(phase, at(0, 0.11, 0.14), at(0, 0.11, 0.32), at(0.03, 0.12, 0.42), at(0.04, 0.12, 0.43)), ahead, -25)
-	p.hangFoot(right, path(phase, at(-0.1, -0.11, 0.12), at(-0.19, -0.11, 0.15), at(-0.22, -0.11, 0.26), at(-0.22, -0.11, 0.3)), ahead, -20)
+	p := airborne(curve(phase, 4, 9, 12, 12), curve(phase, -0.03, -0.02, 0.005, 0.015))
+	p.hangFoot(left, path(phase, at(-0.03, 0.11, 0.19), at(-0.05, 0.11, 0.27), at(-0.06, 0.11, 0.32), at(-0.06, 0.11, 0.33)), ahead, -8)
+	p.hangFoot(right, path(phase, at(-0.1, -0.1, 0.19), at(-0.17, -0.1, 0.2), at(-0.2, -0.1, 0.27), at(-0.2, -0.1, 0.3)), ahead, -5)
 	return p
 }
 
 // fall treads the air, with its legs ready to land.
 func fall(phase float64) *pose {
-	p := airborne(5+wave(phase, 1), 0.02+wave(phase-0.2, 0.006))
-	p.hangFoot(left, at(0.06+wave(phase, 0.04), 0.15, 0.24+wave(phase-0.25, 0.04)), at(1, 0.15, 0), -18)
-	p.hangFoot(right, at(-0.15-wave(phase, 0.04), -0.15, 0.2-wave(phase-0.25, 0.04)), at(1, -0.3, 0), -18)
+	p := airborne(7+wave(phase, 1), 0.02+wave(phase-0.2, 0.006))
+	p.hangFoot(left, at(0.02+wave(phase, 0.04), 0.14, 0.2+wave(phase-0.25, 0.03)), at(1, 0.1, 0), -8)
+	p.hangFoot(right, at(-0.14-wave(phase, 0.04), -0.13, 0.21-wave(phase-0.25, 0.03)), at(1, -0.2, 0), -8)
 	return p
 }
 
 // dash is one long, low leap.
 func dash(phase float64) *pose {
 	lean := curve(phase, 12, 21, 21, 18, 12)
-	p := trunkUnder(at(0.08, 0, curve(phase, 1.61, 1.58, 1.58, 1.585, 1.6)), turned(-16, -lean, 0), turned(-24, -lean-3, 0), turned(0, -4, 2))
+	p := trunkUnder(at(0.065, 0, curve(phase, 1.61, 1.58, 1.58, 1.585, 1.6)), turned(-16, -lean, 0), turned(-24, -lean-3, 0), turned(0, -4, 2))
 	p.shoulderRifle(at(0, 0, curve(phase, 0, -0.025, -0.02, -0.01, 0)))
 	p.hangFoot(left, path(phase, at(-0.05, 0.1, 0.25), at(0.05, 0.1, 0.38), at(0.18, 0.1, 0.3), at(0.24, 0.1, 0.16)), at(1, 0, 0.3), -10)
 	p.hangFoot(right, path(phase, at(-0.45, -0.1, 0.2), at(-0.72, -0.1, 0.32), at(-0.72, -0.1, 0.4), at(-0.55, -0.1, 0.36)), ahead, -35)
@@ -108,11 +108,11 @@ var proneEye = at(0, 0, 0.35)
 // lying begins a pose on its front, propped on its elbows. Its hips swing by some degrees.
 func lying(breath, swing float64) *pose {
 	p := trunkUnder(proneEye.Up(breath),
-		turned(swing, -88, 0).Mul(turned(swing, 0, 0)),
-		turned(-float64(swing/2), -68, 0),
-		turned(0, -8, 2))
-	grip := at(0.11+float64(swing/400), -0.1, 0.19+breath)
-	p.holdRifle(sim.JointPose{Pos: grip, Rotation: turned(0, 0, 0)}, 1.1)
+		turned(swing, -92, 0).Mul(turned(swing, 0, 0)),
+		turned(-float64(swing/2), -79, 0),
+		turned(0, -10, 2))
+	grip := at(0.11+float64(swing/400), -0.1, 0.2+breath)
+	p.holdRifle(sim.JointPose{Pos: grip, Rotation: turned(0, 0, 0)}, 1.7)
 	return p
 }
 
@@ -159,28 +159,28 @@ func swim(phase float64) *pose {
 		turned(-16+wave(phase, 6), -14, 0),
 		turned(0, 2, 0))
 	p.shoulderRifle(at(0, 0, 0.02))
-	p.reach(left, at(0.1+wave(phase, 0.16), 0.17+wave(phase-0.25, 0.07), 1.2+wave(phase+0.1, 0.13)), at(-0.5, 0.25, -1))
+	p.reach(left, at(0.13+wave(phase, 0.12), 0.13+wave(phase-0.25, 0.06), 1.14+wave(phase, 0.16)), at(-1, -0.05, -1))
 	for _, s := range sides {
 		kick := twice(phase) + float64(float64(s)/2)
-		p.hangFoot(s, at(-0.33+wave(kick, 0.17), s.signed(0.11), 0.25+wave(kick+0.35, 0.06)), ahead, -50+wave(kick-0.2, 14))
+		p.hangFoot(s, at(-0.33+wave(kick, 0.17), s.signed(0.11), 0.28+wave(kick+0.35, 0.06)), ahead, -50+wave(kick-0.2, 14))
 	}
 	return p
 }
 
 // climbStride is the metres that one cycle of the climb rises.
-const climbStride = 0.9
+const climbStride = 0.6
 
 // climb goes up a ladder at the edge of the body's radius, each hand with the opposite foot.
 func climb(phase float64) *pose {
-	p := trunkUnder(at(-0.02, wave(phase-0.25, 0.015), 1.65),
-		turned(0, -8, wave(phase, 5)),
-		turned(wave(phase, 5), -3, -wave(phase, 5)),
+	p := trunkUnder(at(-0.069, wave(phase-0.25, 0.015), 1.65),
+		turned(0, -22, wave(phase, 4)),
+		turned(wave(phase, 5), -6, -wave(phase, 5)),
 		turned(0, 12, 0))
 	for _, s := range sides {
-		z, lift := alternate(phase+0.5, s, 1.8, 1.8-climbStride/2)
-		p.reach(s, at(0.25-float64(0.06*lift), s.signed(0.16), z), s.mirror(at(0, 0.35, -1)))
-		z, lift = alternate(phase, s, 0.2+climbStride/2, 0.2)
-		p.placeFoot(s, at(0.12-float64(0.09*lift), s.signed(0.11), z), turned(0, -float64(20*lift), 0), s.mirror(at(1, 0.3, 0.5)))
+		z, lift := alternate(phase+0.5, s, 1.72, 1.72-climbStride/2)
+		p.reach(s, at(0.24-float64(0.06*lift), s.signed(0.14), z), s.mirror(at(0, -0.1, -1)))
+		z, lift = alternate(phase, s, 0.14+climbStride/2, 0.14)
+		p.placeFoot(s, at(0.01-float64(0.09*lift), s.signed(0.1), z), turned(0, -float64(20*lift), 0), s.mirror(at(1, 0, 0.5)))
 	}
 	return p
 }
@@ -193,10 +193,10 @@ func death(phase float64) *pose {
 		turned(curve(phase, -24, -14, -4, 0, 0), curve(phase, -3, 4, 10, 26, 55, 82, 86, 86, 86), 0),
 		turned(curve(phase, -34, -10, 4, 6, 6), curve(phase, -7, 16, 8, 8, 38, 80, 76, 80, 80), 0),
 		turned(0, curve(phase, -3, 24, 6, -16, 6, 80, 94, 100, 100), 0).Mul(turned(curve(phase, 0, 0, 0, 10, 42), 0, 0)))
-	p.reach(left, path(phase, at(0.29, -0.09, 1.4), at(0.26, 0.22, 1.42), at(0.2, 0.36, 1.15), at(0.16, 0.38, 0.9),
+	p.reach(left, path(phase, at(0.275, -0.085, 1.4), at(0.26, 0.22, 1.42), at(0.2, 0.36, 1.15), at(0.16, 0.38, 0.9),
 		at(-0.1, 0.46, 0.62), at(-0.5, 0.6, 0.3), at(-0.66, 0.64, 0.06), at(-0.67, 0.65, 0.07), at(-0.67, 0.65, 0.06)),
 		path(phase, at(0, 0.45, -1), at(-0.5, 0.5, -1), at(0, 0.5, -1), at(1, 0.5, -0.1), at(1, 0.5, -0.1)))
-	p.reach(right, path(phase, at(0.115, -0.105, 1.38), at(0.16, -0.3, 1.36), at(0.18, -0.36, 1.02), at(0.16, -0.36, 0.72),
+	p.reach(right, path(phase, at(0.1, -0.1, 1.38), at(0.16, -0.3, 1.36), at(0.18, -0.36, 1.02), at(0.16, -0.36, 0.72),
 		at(0.02, -0.42, 0.42), at(-0.14, -0.46, 0.18), at(-0.16, -0.48, 0.06), at(-0.16, -0.48, 0.06), at(-0.16, -0.48, 0.06)),
 		path(phase, at(0, -0.45, -1), at(-1, -0.5, -0.5), at(-1, -0.6, -0.5), at(-0.5, -1, -0.2), at(-0.5, -1, -0.2)))
 	p.placeFoot(left, path(phase, at(0.06, 0.14, 0.09), at(0.06, 0.14, 0.09), at(0.34, 0.17, 0.16), at(0.67, 0.22, 0.11), at(0.69, 0.23, 0.1)),

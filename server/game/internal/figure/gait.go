@@ -33,13 +33,13 @@ var (
 	}
 	run = gait{
 		speed: 5.6, stride: 3.6, duty: 7.0 / gaitFrames,
-		landing: 0.3, track: 0.07, strike: 8, push: -52, lift: []float64{0, 0.22, 0.36, 0.32, 0.24, 0.13, 0},
+		landing: 0.3, track: 0.07, strike: 8, push: -52, lift: []float64{0, 0.24, 0.38, 0.33, 0.2, 0.1, 0},
 		eye: at(0.05, 0, 1.605), bob: 0.022, lean: 12, swing: 11, chest: -26, weapon: 0.012,
 	}
 	sprint = gait{
-		speed: 8, stride: 4.5, duty: 6.0 / gaitFrames,
-		landing: 0.3, track: 0.06, strike: 0, push: -58, lift: []float64{0, 0.28, 0.47, 0.44, 0.36, 0.2, 0},
-		eye: at(0.08, 0, 1.595), bob: 0.02, lean: 19, swing: 14, chest: -22, weapon: 0.018,
+		speed: 8, stride: 4.3, duty: 6.0 / gaitFrames,
+		landing: 0.28, track: 0.06, strike: 6, push: -58, lift: []float64{0, 0.32, 0.5, 0.45, 0.3, 0.15, 0},
+		eye: at(0.065, 0, 1.597), bob: 0.02, lean: 19, swing: 14, chest: -22, weapon: 0.018,
 	}
 	back = gait{
 		speed: 4.6, stride: 2.8, duty: 8.0 / gaitFrames, backward: true,
@@ -49,7 +49,7 @@ var (
 	crouchWalk = gait{
 		speed: 1.8, stride: 1.3, duty: 13.0 / gaitFrames,
 		landing: 0.44, track: 0.13, strike: 14, push: -34, lift: []float64{0, 0.05, 0.06, 0.04, 0},
-		eye: at(0.09, 0, 1.055), bob: -0.007, lean: 27, swing: 7, chest: -22, weapon: 0.006,
+		eye: at(0.07, 0, 1.055), bob: -0.007, lean: 25, swing: 7, chest: -22, weapon: 0.006,
 	}
 )
 
@@ -62,6 +62,7 @@ func strafe(s side) gait {
 	g.lift = []float64{0, 0.17, 0.27, 0.24, 0.18, 0.1, 0}
 	g.eye = at(0.01, s.signed(0.02), 1.61)
 	g.lean = 7
+	g.landing = 0.27
 	g.swing = 7
 	g.chest = s.signed(12) - 24
 	return g
@@ -109,8 +110,9 @@ func (g gait) footAt(phase float64) (ahead, height, pitch float64) {
 		return geom.Lerp(g.landing, leaving, t), 0, curve(t, g.strike, 0, 0, float64(0.3*g.push), g.push)
 	}
 	t := (phase - g.duty) / (1 - g.duty)
-	const mostFollowThrough = 1.5 // metres a swing
-	slope := -min(float64(g.stride*(1-g.duty)), mostFollowThrough)
+	groundSpeed := float64(g.stride * (1 - g.duty)) // metres a swing
+	const fastestLeaving, fastestLanding = 2.6, 1.2
+	ahead = hermite(t, leaving, g.landing, -min(groundSpeed, fastestLeaving), -min(groundSpeed, fastestLanding))
 	trailing := g.push - float64(110*g.lift[2]) // a foot that is kicked up high points its sole at the sky
-	return hermite(t, leaving, g.landing, slope, slope), curve(t, g.lift...), curve(t, g.push, trailing, g.push, -8, g.strike)
+	return ahead, curve(t, g.lift...), curve(t, g.push, trailing, g.push, -8, g.strike)
 }

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/hindsight/hindsight/sim/geom"
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/sim/geom"
+)
 
 // mesh is the triangles of one material, in the bind pose.
 type mesh struct {
@@ -50,17 +54,13 @@ func (r ring) points() []geom.Vec3 {
 	if r.corner > 0 {
 		corner = at(min(r.corner, corner.X), min(r.corner, corner.Y), 0)
 	}
-	quarter := [...]geom.Vec3{
+	quarter := []geom.Vec3{
 		at(r.depth, r.width-corner.Y, 0),
 		at(r.depth, r.width, 0).AddScaled(corner, -diagonal),
 		at(r.depth-corner.X, r.width, 0),
 	}
-	var points []geom.Vec3
-	for _, p := range quarter {
-		points = append(points, p)
-	}
-	for i := range quarter {
-		p := quarter[len(quarter)-1-i]
+	points := slices.Clone(quarter)
+	for _, p := range slices.Backward(quarter) {
 		points = append(points, at(-p.X, p.Y, 0))
 	}
 	for _, p := range points {

@@ -38,7 +38,8 @@ func soldier() *model {
 }
 
 func (m *model) helmet() {
-	m.on(left, neck).loft(gear, oval(0, -0.03, 0.066, 0.07).with(chest, 1), oval(0, 0.03, 0.056, 0.058), oval(0, 0.1, 0.058, 0.06).with(head, 1))
+	m.on(left, neck).loft(gear,
+		oval(0, -0.03, 0.072, 0.076).with(chest, 1), oval(0, 0.04, 0.066, 0.068), oval(0, 0.11, 0.068, 0.07).with(head, 1))
 
 	p := m.on(left, head)
 	p.loft(gear, oval(0.02, -0.012, 0.06, 0.05), oval(0.008, 0.03, 0.094, 0.08), oval(0, 0.14, 0.1, 0.09))
@@ -69,7 +70,8 @@ func (m *model) torso() {
 	p.loft(team, // the cuirass
 		oval(0, -0.05, 0.106, 0.14).rounded(0.06), oval(0.002, -0.035, 0.12, 0.154).rounded(0.065), oval(0.008, 0.09, 0.136, 0.178).rounded(0.075),
 		oval(0.004, 0.17, 0.126, 0.172).rounded(0.07), oval(-0.004, 0.228, 0.092, 0.15).rounded(0.06), oval(-0.006, 0.24, 0.07, 0.11))
-	p.loft(gear, oval(-0.006, 0.22, 0.094, 0.1), oval(-0.012, 0.262, 0.088, 0.092), oval(-0.012, 0.27, 0.072, 0.076)) // the collar
+	p.loft(gear, // the collar
+		oval(-0.006, 0.21, 0.104, 0.112), oval(-0.014, 0.278, 0.094, 0.1), oval(-0.014, 0.29, 0.076, 0.082))
 	for _, y := range []float64{-0.066, 0, 0.066} {
 		p.box(webbing, at(0.132, y, 0), at(0.022, 0.029, 0.05), 0.01)
 	}
@@ -87,10 +89,8 @@ func (m *model) belt() {
 	p := m.on(left, hips)
 	p.loft(gear, oval(0, 0.005, 0.108, 0.154), oval(0, 0.012, 0.118, 0.165), oval(0, 0.056, 0.114, 0.16), oval(0, 0.063, 0.102, 0.146))
 	p.box(webbing, at(0.115, 0, 0.034), at(0.01, 0.032, 0.022), 0.006)
-	p.loft(team, oval(0.085, -0.11, 0.014, 0.024).rounded(0.01), oval(0.098, -0.06, 0.018, 0.046).rounded(0.012),
-		oval(0.098, 0.005, 0.018, 0.058).rounded(0.012))
 	for _, s := range sides {
-		m.on(s, hips).moved(at(-0.055, 0.148, 0.015), 28, 0, 0).box(webbing, at(0, 0, 0), at(0.042, 0.025, 0.048), 0.012)
+		m.on(s, hips).moved(at(-0.03, 0.156, 0.015), 16, 0, 0).box(webbing, at(0, 0, 0), at(0.042, 0.025, 0.048), 0.012)
 	}
 }
 
@@ -126,7 +126,7 @@ func (m *model) leg(s side) {
 	p.loft(suit,
 		oval(0, knee-0.055, 0.03, 0.03), oval(0, knee-0.03, 0.056, 0.054), oval(0, knee+0.02, 0.067, 0.064), oval(0.004, -0.24, 0.088, 0.08),
 		oval(0, -0.08, 0.1, 0.09), oval(0, 0.01, 0.09, 0.076).with(hips, 0.4), oval(0, 0.06, 0.06, 0.05).with(hips, 0.8))
-	p.moved(at(0.05, 0.018, 0), 18, 0, 0).loft(team,
+	p.moved(at(0.056, 0.02, 0), 18, 0, 0).loft(team,
 		oval(-0.004, -0.325, 0.028, 0.04).rounded(0.02), oval(0, -0.305, 0.04, 0.056).rounded(0.03), oval(0.008, -0.14, 0.048, 0.07).rounded(0.035),
 		oval(0.006, -0.11, 0.038, 0.054).rounded(0.03))
 	p.loft(gear, oval(0.003, -0.245, 0.089, 0.082), oval(0.003, -0.24, 0.092, 0.085), oval(0.003, -0.21, 0.095, 0.087), oval(0.003, -0.205, 0.09, 0.083))
