@@ -19,7 +19,7 @@ type replayCmd struct {
 	Players  replayPlayersCmd  `cmd:"" help:"Show each player's clamps, refusals, aim gap and shadow disagreement."`
 	Events   replayEventsCmd   `cmd:"" help:"List the events: joins, hits, kills, pickups, damage to entities and more."`
 	Entities replayEntitiesCmd `cmd:"" help:"Show every entity and its fields at one moment."`
-	Verify   replayVerifyCmd   `cmd:"" help:"Trace every shot again against the recorded poses and entities."`
+	Verify   replayVerifyCmd   `cmd:"" help:"Resolve every shot again, and check its segments, damage and spread."`
 	View     replayViewCmd     `cmd:"" help:"Serve a page that shows the match and its shots."`
 }
 
@@ -76,10 +76,15 @@ func (c *replayVerifyCmd) Run(con console) error {
 			line("claims", "%d", v.Claims),
 			line("traced again", "%d hitscan shots", v.Traced),
 			line("flown again", "%d shots of projectiles", v.Flown),
+			line("segments", "%d as recorded", v.Segments),
+			line("damage", "%d wounds as their weapons give", v.Wounds),
 			line("mismatches", "%d", v.Mismatches),
 		}
 		for _, m := range v.First {
 			table = append(table, line(fmt.Sprint("  ", m.Number), "%s", m.Problem))
+		}
+		for _, u := range v.Unchecked {
+			table = append(table, line("not checked", "%s (%d of them, from number %d)", u.What, u.Verdicts, u.First))
 		}
 		var caveat string
 		if v.OtherRevision {

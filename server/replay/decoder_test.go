@@ -151,19 +151,13 @@ func useChunk(t *testing.T, f *File, payload []byte) {
 	if err != nil {
 		return
 	}
-	tracer, err := f.tracer()
-	check(t, err)
 	(&recentFrames{game: &f.Game}).addChunk(c)
 	if f.checkParts(c, block{}) != nil {
 		return
 	}
-	l, err := f.Level()
+	verifier, err := newVerifier(f)
 	check(t, err)
-	flights := &flightCheck{header: &f.Header, tracer: tracer, scenery: newScenery(&f.Header, l)}
-	flights.scenery.addChunk(c)
-	for i := range c.Frames {
-		flights.frame(&c.Frames[i])
-	}
+	verifier.addChunk(c)
 	var ledger verdict.Ledger
 	for i := range c.Verdicts {
 		v := &c.Verdicts[i]
@@ -171,7 +165,7 @@ func useChunk(t *testing.T, f *File, payload []byte) {
 			t.Error(err)
 		}
 		ledger.Add(v)
-		new(Verification).add(v, flights)
+		new(Verification).add(verifier.check(v))
 	}
 }
 

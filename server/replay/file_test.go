@@ -107,6 +107,7 @@ func altered(t *testing.T, change func(f *File, chunks []*Chunk)) *File {
 		}
 	}))
 	check(t, err)
+	f.format = 1 // its bytes are in today's format, but it has no more than the fixture had
 	return f
 }
 

@@ -46,8 +46,16 @@ func withRecordedRoom(t *testing.T, limit int64, test func(s *recordedRoom)) {
 }
 
 func withRecordedGame(t *testing.T, cfg room.Config, limit int64, test func(s *recordedRoom)) {
+	cfg.Rules = nil
+	withRecordedRules(t, cfg, limit, test)
+}
+
+// withRecordedRules keeps the rules of a game that has any.
+func withRecordedRules(t *testing.T, cfg room.Config, limit int64, test func(s *recordedRoom)) {
 	cfg.Secret = secret
-	cfg.Rules = func() room.Rules { return room.BaseRules{} }
+	if cfg.Rules == nil {
+		cfg.Rules = func() room.Rules { return room.BaseRules{} }
+	}
 	synctest.Test(t, func(t *testing.T) {
 		s := &recordedRoom{t: t}
 		var err error

@@ -1,25 +1,32 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
-// Verification is what came of tracing a recording's shots again.
+// Verification is what came of resolving a recording's shots again.
 type Verification struct {
-	Shots      int `json:"shots"`  // all that it has, refused ones included
-	Claims     int `json:"claims"` // which are not checked
-	Traced     int `json:"traced"` // the hitscan shots that the server traced
-	Flown      int `json:"flown"`  // the shots of projectiles that it flew
+	Shots      int `json:"shots"`    // all that it has, refused ones included
+	Claims     int `json:"claims"`   // which are not checked
+	Traced     int `json:"traced"`   // the hitscan shots that the server traced
+	Flown      int `json:"flown"`    // the shots of projectiles that it flew
+	Segments   int `json:"segments"` // of their bullets, that are as they were recorded
+	Wounds     int `json:"wounds"`   // to bodies and entities, whose amounts are the weapon's
 	Mismatches int `json:"mismatches"`
 	// First has the first 20 mismatches.
 	First []Mismatch `json:"first_mismatches"`
+	// Unchecked is what the file has too little to check.
+	Unchecked []Unchecked `json:"unchecked"`
 
 	// A file from another revision of the simulation than this release's can have
 	// mismatches with nothing wrong.
@@ -27,154 +34,215 @@ type Verification struct {
 	OtherRevision bool `json:"other_revision"`
 }
 
-// Mismatch is a shot that does not trace as it was recorded.
+// Mismatch is a shot that does not resolve as it was recorded.
 type Mismatch struct {
 	Number  int64  `json:"number"` // of its verdict
 	Problem string `json:"problem"`
 }
+
+// Unchecked is something that could not be checked in some verdicts.
+type Unchecked struct {
+	What     string `json:"what"` // and why not
+	Verdicts int    `json:"verdicts"`
+	First    int64  `json:"first"` // the number of one
+}
+
+// What can be left unchecked.
+const (
+	uncheckedClaim         = "a claim, which is its client's word"
+	uncheckedUntraced      = "a shot that the server left to claims without a trace"
+	uncheckedDraw          = "where in its cone the spread put a bullet, since its secret is in no file"
+	uncheckedAdjusted      = "damage after the rules changed it; the weapon's own amount was checked"
+	uncheckedFormat1Damage = "damage that is not the weapon's, since format 1 does not say whether the rules changed it"
+	uncheckedFormat1Bodies = "what a projectile or a blast at the present did to bodies, since format 1 lacks their exact poses"
+	uncheckedLegacyBlast   = "a legacy shot's blast, whose size its client chose"
+	uncheckedOthers        = "whether other bodies were in the way, since no frame has them as they were tested"
+	uncheckedEntities      = "a blast or a bounce beside an entity that changed within that very tick"
+	uncheckedCrowd         = "a shot that met more bodies than a verdict keeps"
+)
 
 const (
 	maxMismatches = 20
 	maxWaiting    = 4 * maxChunkItems // verdicts between two frames
 )
 
-// Verify traces every hitscan shot again, from its recorded origin and true direction,
-// against the recorded level, poses and entities. Each bullet must end in the same thing at the
-// same distance, and the shot must pass the same body by the same gap.
-//
-// It flies every projectile again too. That must end on its path and pass through nothing solid, and if its target was gone
-// before it arrived, the frames must agree on when, and the path on how far off it was.
+// Verify resolves every shot again, from its recorded origin and true direction, against the
+// recorded level, poses and entities: a hitscan bullet at once, and a projectile step by step. Each bullet must
+// lie in its cone, have the same segments and do the same damage. docs/verdicts.md has the limits.
 func (f *File) Verify() (Verification, error) {
-	result := Verification{First: []Mismatch{}, Revision: f.Revision, OtherRevision: f.Revision != sim.Revision}
-	tracer, err := f.tracer()
+	result := Verification{First: []Mismatch{}, Unchecked: []Unchecked{}, Revision: f.Revision, OtherRevision: f.Revision != sim.Revision}
+	c, err := newVerifier(f)
 	if err != nil {
 		return result, err
 	}
-	l, _ := f.Level() // which has just been read for the tracer
-	scenery := newScenery(&f.Header, l)
-	flights := flightCheck{header: &f.Header, tracer: tracer, scenery: scenery}
-	var waiting []*verdict.Verdict // for the frame that has the changes of their tick
-	for c, err := range f.Chunks(0) {
+	var waiting []*verdict.Verdict // for the frame that has the changes of their last tick
+	for chunk, err := range f.Chunks(0) {
 		if err != nil {
 			return result, err
 		}
-		for i := range c.Frames {
-			flights.frame(&c.Frames[i])
+		c.addChunk(chunk)
+		for i := range chunk.Verdicts {
+			waiting = append(waiting, &chunk.Verdicts[i])
 		}
-		scenery.addChunk(c)
-		for i := range c.Verdicts {
-			waiting = append(waiting, &c.Verdicts[i])
-		}
-		for len(waiting) > 0 && (waiting[0].Tick <= scenery.known || len(waiting) > maxWaiting) {
-			result.add(waiting[0], &flights)
+		for len(waiting) > 0 && (lastTick(waiting[0]) <= c.scenery.known || len(waiting) > maxWaiting) {
+			result.add(c.check(waiting[0]))
 			waiting = waiting[1:]
 		}
 	}
 	for _, v := range waiting {
-		result.add(v, &flights)
+		result.add(c.check(v))
 	}
 	return result, nil
 }
 
-// add checks one verdict.
-func (r *Verification) add(v *verdict.Verdict, flights *flightCheck) {
-	if v.Claim != nil {
+// lastTick returns the tick in which a verdict's last bullet ended.
+func lastTick(v *verdict.Verdict) sim.Tick {
+	last := v.Tick
+	for i := range v.Bullets {
+		last = max(last, (v.Bullets[i].Landed + sim.OneTick - 1).Tick())
+	}
+	return last
+}
+
+// add counts what came of one verdict.
+func (r *Verification) add(c *shotCheck) {
+	switch {
+	case c.Claim != nil:
 		r.Claims++
-		return
-	}
-	r.Shots++
-	var problem string
-	switch h := flights.header; {
-	case len(v.Bullets) == 0:
-	case h.Game.Weapons[v.Weapon].Hitscan():
+	case len(c.Bullets) == 0:
+		r.Shots++
+	case c.spec.Hitscan():
+		r.Shots++
 		r.Traced++
-		problem = h.retrace(flights.tracer, v, flights.scenery)
 	default:
+		r.Shots++
 		r.Flown++
-		problem = flights.verify(v)
 	}
-	if problem == "" {
+	r.Segments += c.segments
+	r.Wounds += c.wounds
+	for _, what := range c.unchecked {
+		i := slices.IndexFunc(r.Unchecked, func(u Unchecked) bool { return u.What == what })
+		if i < 0 {
+			i = len(r.Unchecked)
+			r.Unchecked = append(r.Unchecked, Unchecked{What: what, First: c.Number})
+		}
+		r.Unchecked[i].Verdicts++
+	}
+	if c.mismatch == nil {
 		return
 	}
 	r.Mismatches++
 	if len(r.First) < maxMismatches {
-		r.First = append(r.First, Mismatch{v.Number, problem})
+		r.First = append(r.First, Mismatch{c.Number, c.mismatch.Error()})
 	}
 }
 
-func (f *File) tracer() (*ballistics.Tracer, error) {
+// verifier is what all the shots of a file are checked against.
+type verifier struct {
+	file    *File
+	game    *message.Game
+	level   *level.Level
+	tracer  *ballistics.Tracer
+	poses   *publishedPoses
+	scenery *scenery
+}
+
+func newVerifier(f *File) (*verifier, error) {
 	l, err := f.Level()
 	if err != nil {
 		return nil, err
 	}
-	tracer := ballistics.NewTracer(l, f.Game.Kinds)
-	tracer.FirstListed = f.Legacy
-	return tracer, nil
+	c := &verifier{file: f, game: &f.Game, level: l, tracer: ballistics.NewTracer(l, f.Game.Kinds)}
+	c.tracer.Quirks = ballistics.Quirks{FirstListed: f.Legacy, FromCentre: f.Legacy}
+
+	var longestFlight time.Duration
+	for i := range c.game.Weapons {
+		longestFlight = max(longestFlight, c.game.Weapons[i].Projectile.Lifetime)
+	}
+	// A verdict may wait for the next chunk, and is checked when all of that has been read.
+	keep := c.game.TickRate.Ticks(longestFlight+c.game.MaxRewind+3*time.Second) + c.game.MaxSpan()
+	c.poses = &publishedPoses{header: &f.Header, keep: keep}
+	c.scenery = newScenery(&f.Header, l, keep)
+	return c, nil
 }
 
-// Props returns the moving cover and the entities as a hitscan shot met them. entities is
-// from [File.Entities], or nil to leave them out.
-func (h *Header) Props(v *verdict.Verdict, entities *sim.Entities) (props ballistics.Props) {
-	if !h.Legacy {
-		source := ballistics.PropSource{Physics: &h.Game.Physics, Rate: h.Game.TickRate, Entities: entities}
-		props.SetAsSeen(source, v.Used, v.Riding, v.Fired-sim.OneTick)
-		props.Except = v.Enclosing
-	}
-	return props
+func (c *verifier) addChunk(chunk *Chunk) {
+	c.poses.addChunk(chunk)
+	c.scenery.addChunk(chunk)
 }
 
-// retrace returns how a shot differs from its record, or else nothing.
-func (h *Header) retrace(tracer *ballistics.Tracer, v *verdict.Verdict, scenery *scenery) (problem string) {
-	if problem := scenery.checkMet(v); problem != "" {
-		return problem
+// shotCheck is the check of one verdict. The errors of its methods are mismatches.
+type shotCheck struct {
+	*verifier
+	*verdict.Verdict
+	spec *weapons.Spec // nil if it has no bullets
+
+	worth worth // of its bullets so far
+	// doubt is why it may resolve differently with nothing wrong, or else nothing.
+	doubt string
+
+	segments, wounds int
+	unchecked        []string
+	mismatch         error
+}
+
+func (c *verifier) check(v *verdict.Verdict) *shotCheck {
+	check := &shotCheck{verifier: c, Verdict: v}
+	switch {
+	case v.Claim != nil:
+		check.leave(uncheckedClaim)
+	case len(v.Bullets) > 0:
+		check.spec = &c.game.Weapons[v.Weapon]
+		check.mismatch = check.shot()
+	case !v.Refusal.Refused():
+		check.leave(uncheckedUntraced)
 	}
-	scene := &ballistics.Scene{Bodies: v.Bodies, Props: h.Props(v, scenery.metByHitscan(v))}
-	var reached []ballistics.EntityHit
-	spec := &h.Game.Weapons[v.Weapon]
-	for i, recorded := range v.Bullets {
-		ray := geom.Ray{Origin: v.Origin, Dir: recorded.Aim.Dir()}
-		outcome := tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: v.Shooter.Body, Ray: ray}, scene)
-		traced := verdict.Bullet{Aim: recorded.Aim}
-		traced.SetEnd(&outcome, scene)
-		if !traced.SameEnd(&recorded) {
-			return fmt.Sprintf("bullet %d was recorded as ending %s, and now ends %s", i, describeEnd(recorded), describeEnd(traced))
+	return check
+}
+
+// leave notes something that cannot be checked.
+func (c *shotCheck) leave(what string) {
+	if !slices.Contains(c.unchecked, what) {
+		c.unchecked = append(c.unchecked, what)
+	}
+}
+
+func (c *shotCheck) shot() error {
+	if err := cmp.Or(c.cone(), c.scenery.checkMet(c.Verdict), c.contacts(), c.stintEnd()); err != nil {
+		return err
+	}
+	if len(c.Contacts) == verdict.MaxContacts {
+		c.doubt = uncheckedCrowd
+	}
+	err := c.bullets()
+	if err == nil && (c.file.format > 1 || c.spec.Hitscan()) {
+		err = c.damage()
+	}
+	if err != nil && c.doubt != "" {
+		c.leave(c.doubt)
+		return nil
+	}
+	return err
+}
+
+func (c *shotCheck) bullets() error {
+	if c.spec.Hitscan() {
+		return c.retrace()
+	}
+	for i := range c.Bullets {
+		if err := c.refly(i); err != nil {
+			return fmt.Errorf("bullet %d %w", i, err)
 		}
-		reached = append(reached, outcome.EntityHits...)
 	}
-	for _, w := range v.EntityWounds {
-		// At the present, a blast may have reached an entity that the scene leaves out.
-		unsure := !v.Blended && spec.Splash.Radius > 0
-		if !unsure && !slices.ContainsFunc(reached, func(hit ballistics.EntityHit) bool { return hit.Entity == w.Entity }) {
-			return fmt.Sprintf("it was recorded as damaging entity %d, and now does not", w.Entity)
-		}
-	}
-	finder := verdict.TargetFinder{Tracer: tracer, Shooter: v.Shooter}
-	finder.Scan(v, spec.Range, scene, v.Target.Time)
-	finder.Target.ID = v.Target.ID
-	finder.Target.Name = v.Target.Name
-	if finder.Target != v.Target {
-		return fmt.Sprintf("it was recorded as coming %s, and now comes %s", describeTarget(v.Target), describeTarget(finder.Target))
-	}
-	return ""
+	return nil
 }
 
-func describeEnd(b verdict.Bullet) string {
-	place := "nothing"
-	switch b.Met {
-	case weapons.Hit:
-		place = fmt.Sprintf("hitbox %d of body %d", b.Hitbox, b.Body)
-	case weapons.Wall:
-		place = "the level or cover"
-		if b.Entity != sim.NoEntity {
-			place = fmt.Sprint("entity ", b.Entity)
-		}
+// request returns what is resolved for each of the shot's bullets, less its ray or its step.
+func (c *shotCheck) request() ballistics.Shot {
+	shot := ballistics.Shot{Weapon: c.spec, Shooter: c.Shooter.Body}
+	idPassedOn := slices.ContainsFunc(c.Wounds, func(w verdict.Wound) bool { return w.Victim.Body == c.Shooter.Body && !w.Own })
+	if idPassedOn && c.file.format > 1 {
+		shot.Shooter = sim.Nobody
 	}
-	return fmt.Sprintf("in %s after %v m", place, float32(b.Distance))
-}
-
-func describeTarget(t verdict.Target) string {
-	if t.Relation == verdict.NoTarget {
-		return "near no body"
-	}
-	return fmt.Sprintf("within %v m of hitbox %d of body %d", float32(t.Gap), t.Hitbox, t.Body)
+	return shot
 }

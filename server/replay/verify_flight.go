@@ -5,95 +5,122 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
-// flightCheck checks the verdicts of projectiles against the frames before them.
-type flightCheck struct {
-	header  *Header
-	tracer  *ballistics.Tracer
-	scenery *scenery
-	stints  [sim.MaxBodies][]seenStint // oldest first
-	path    verdict.Path
-}
-
-// seenStint is the first and the last frame in which a body lived in one stint.
-type seenStint struct {
-	sim.Stint
-	first, last sim.Tick
-}
-
-// maxSeenStints is how many of a body's stints are kept. Its counters wrap after so many.
-const maxSeenStints = 256
-
-func (c *flightCheck) frame(f *history.Frame) {
-	for id := range f.Present.All() {
-		sample := &f.Samples[id]
-		seen := c.stints[id]
-		switch {
-		case !sample.Alive():
-		case len(seen) > 0 && seen[len(seen)-1].Stint == sample.Stint:
-			seen[len(seen)-1].last = f.Tick
-		default:
-			seen = slices.Delete(seen, 0, max(len(seen)+1-maxSeenStints, 0))
-			c.stints[id] = append(seen, seenStint{sample.Stint, f.Tick, f.Tick})
+// refly flies one projectile again, and resolves each of its steps.
+func (c *shotCheck) refly(index int) error {
+	recorded := &c.Bullets[index]
+	projectile := &c.spec.Projectile
+	if projectile.Inherit == 0 && !c.file.Legacy && c.file.format > 1 {
+		if want := ballistics.Velocity(projectile, recorded.Aim, geom.Vec3{}); want != recorded.Velocity {
+			return fmt.Errorf("was recorded as leaving at %s m/s, and its weapon and direction give %s",
+				describePoint(recorded.Velocity), describePoint(want))
 		}
 	}
+	if err := c.unreachedGap(index); err != nil {
+		return err
+	}
+	if c.file.format == 1 {
+		return c.endsOnPath(recorded)
+	}
+	if c.file.Legacy && c.spec.Splash.Radius > 0 {
+		c.doubt = uncheckedLegacyBlast
+	}
+
+	traced := verdict.Bullet{Aim: recorded.Aim}
+	now := ballistics.Launch(projectile, c.Origin, recorded.Velocity, c.Launched, c.game.TickRate)
+	for ended := false; !ended; {
+		if now.Time >= recorded.Landed {
+			traced.CutShort(now)
+			break
+		}
+		next := ballistics.Step(projectile, now, c.game.TickRate)
+		shot := c.request()
+		shot.From, shot.To = &now, &next
+		outcome, scene := c.resolveStep(index, shot)
+		traced.AddStep(&outcome, scene, next.Time)
+		c.worth.add(&outcome)
+		if err := c.others(shot, scene, next.Time); err != nil {
+			return err
+		}
+		ended = outcome.Ended
+		now = outcome.Next
+	}
+	if traced.Met == weapons.Launched && recorded.Met != weapons.Launched {
+		return fmt.Errorf("was recorded as ending %s, and now flies on", describeEnd(recorded))
+	}
+	if traced.Landed != recorded.Landed {
+		return fmt.Errorf("was recorded as flying on where it now ends %s", describeEnd(&traced))
+	}
+	return c.sameWay(recorded, &traced)
 }
 
-// verify returns how a shot of projectiles differs from its record, or else nothing.
-func (c *flightCheck) verify(v *verdict.Verdict) (problem string) {
-	if problem := c.scenery.checkMet(v); problem != "" {
-		return problem
+// resolveStep resolves a projectile's step among the bodies that it is said to have met.
+func (c *shotCheck) resolveStep(index int, shot ballistics.Shot) (ballistics.Outcome, *ballistics.Scene) {
+	at := c.sceneTime(shot.To.Time)
+	props, unsure := c.scenery.metByStep(c.Verdict, shot, at)
+	if unsure {
+		c.doubt = uncheckedEntities
 	}
-	game := &c.header.Game
-	for i := range v.Bullets {
-		b := &v.Bullets[i]
-		c.path = verdict.Fly(c.path[:0], v, b, &game.Weapons[v.Weapon].Projectile, game.TickRate, b.Landed)
-		lastStep := geom.Segment{A: c.path[max(len(c.path)-2, 0)].Pos, B: c.path[len(c.path)-1].Pos}
-		if off := lastStep.Nearest(b.End).Dist(b.End); !isRounding(off, b.End.Len()) {
-			return fmt.Sprintf("bullet %d was recorded as ending %v m from where it now flies", i, float32(off))
-		}
-		if problem := c.scenery.checkFlight(c.tracer, v, b); problem != "" {
-			return fmt.Sprintf("bullet %d %s", i, problem)
-		}
-		if i != int(v.Target.Bullet) || v.Target.Relation != verdict.Unreached || v.TargetBody() == nil {
-			continue
-		}
-		at := c.path[c.path.Index(v.Target.Time)].Pos
-		gap := c.tracer.Gap(geom.Segment{A: at, B: at}, v.TargetBody())
-		if !isRounding(math.Abs(gap-v.Target.Gap), gap) {
-			return fmt.Sprintf("it was recorded as %v m from body %d when that was gone, and now is %v m from it",
-				float32(v.Target.Gap), v.Target.Body, float32(gap))
+	scene := c.metBy(index, shot.To.Time, props)
+
+	// It flies through a prop that has shut on a body, and the scene lacks most bodies.
+	for _, p := range appendPropsNear(nil, &props, geom.BoxAt(shot.From.Pos).With(shot.To.Pos).Grow(c.spec.Projectile.Radius+geom.Slop)) {
+		if !c.spec.Projectile.Bounces && !metProp(&c.Bullets[index], p.ID, shot.To.Time) && c.poses.mayEnclose(p.Bounds, at.Tick()) {
+			scene.Except.Add(p.ID)
 		}
 	}
-	return c.stintEnd(v)
+	return c.tracer.Resolve(shot, scene), scene
+}
+
+// metProp reports whether a bullet is said to have met a prop in the step that ended at a moment.
+func metProp(b *verdict.Bullet, prop sim.PropID, at sim.Time) bool {
+	return b.Landed == at && b.Prop() == prop ||
+		slices.ContainsFunc(b.Segments, func(s weapons.Segment) bool { return s.Time == at && s.Prop == prop })
+}
+
+func appendPropsNear(dst []sim.Prop, props *ballistics.Props, box geom.Box) []sim.Prop {
+	for i, cover := range props.Covers {
+		if cover.Overlaps(box) {
+			dst = append(dst, sim.CoverProp(i, cover))
+		}
+	}
+	return props.Entities.AppendNear(dst, box, level.Shots)
+}
+
+// endsOnPath is all that can be checked of a projectile whose verdict has no contacts.
+func (c *shotCheck) endsOnPath(b *verdict.Bullet) error {
+	path := verdict.Fly(nil, c.Verdict, b, &c.spec.Projectile, c.game.TickRate, b.Landed)
+	lastStep := geom.Segment{A: path[max(len(path)-2, 0)].Pos, B: path[len(path)-1].Pos}
+	if off := lastStep.Nearest(b.End).Dist(b.End); !isRounding(off, b.End.Len()) {
+		return fmt.Errorf("was recorded as ending %v m from where it now flies", float32(off))
+	}
+	c.leave(uncheckedFormat1Bodies)
+	return nil
+}
+
+// unreachedGap checks how far a projectile still was from a target that was gone before it came.
+func (c *shotCheck) unreachedGap(index int) error {
+	target := &c.Target
+	if index != int(target.Bullet) || target.Relation != verdict.Unreached || c.TargetBody() == nil {
+		return nil
+	}
+	b := &c.Bullets[index]
+	path := verdict.Fly(nil, c.Verdict, b, &c.spec.Projectile, c.game.TickRate, b.Landed)
+	at := path[path.Index(target.Time)].Pos
+	gap := c.tracer.Gap(geom.Segment{A: at, B: at}, c.TargetBody())
+	if !isRounding(math.Abs(gap-target.Gap), gap) {
+		return fmt.Errorf("was recorded as %v m from body %d when that was gone, and now is %v m from it",
+			float32(target.Gap), target.Body, float32(gap))
+	}
+	return nil
 }
 
 // isRounding reports whether a difference can come from storing a length in 32 bits. NaN cannot.
 func isRounding(difference, length float64) bool { return difference <= 1e-3+float64(1e-6*length) }
-
-// stintEnd returns how the frames contradict a verdict on when its target was gone, or else nothing.
-func (c *flightCheck) stintEnd(v *verdict.Verdict) (problem string) {
-	ended := v.Target.Ended
-	body := v.TargetBody()
-	if ended.Cause == verdict.NotEnded || ended.Cause == verdict.RoundEnded || body == nil {
-		return ""
-	}
-	tick := ended.Time.Tick()
-	for _, seen := range slices.Backward(c.stints[body.ID]) {
-		if seen.first > tick {
-			continue
-		}
-		// A stint that began and ended between two frames is in none.
-		if seen.Stint == body.Stint && (seen.last > tick || seen.last < tick-c.header.Game.PublishEvery) {
-			return fmt.Sprintf("body %d was recorded as gone in tick %d, and is last seen alive there in tick %d", body.ID, tick, seen.last)
-		}
-		break
-	}
-	return ""
-}

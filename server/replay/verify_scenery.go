@@ -2,16 +2,12 @@ package replay
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"time"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
-	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
@@ -26,22 +22,14 @@ type scenery struct {
 	entities *sim.Entities // nil in a game that has none
 	keep     sim.Tick
 
-	frames []history.Frame // of the last keep ticks, if there are entities
-	first  sim.Tick        // of the file's first frame
-	known  sim.Tick        // of its last so far, up to which every change has been read
+	first sim.Tick // of the file's first frame
+	known sim.Tick // of its last so far, up to which every change has been read
 }
 
-func newScenery(h *Header, l *level.Level) *scenery {
-	game := &h.Game
-	var longestFlight time.Duration
-	for i := range game.Weapons {
-		longestFlight = max(longestFlight, game.Weapons[i].Projectile.Lifetime)
-	}
-	s := &scenery{header: h, level: l, first: maxTick}
-	// A verdict may wait for the next chunk, and is checked when all of that has been read.
-	s.keep = game.TickRate.Ticks(longestFlight+game.MaxRewind+3*time.Second) + game.MaxSpan()
-	if len(game.Entities) > 0 {
-		s.entities = sim.NewEntities(game.Entities, l, s.keep)
+func newScenery(h *Header, l *level.Level, keep sim.Tick) *scenery {
+	s := &scenery{header: h, level: l, keep: keep, first: maxTick}
+	if len(h.Game.Entities) > 0 {
+		s.entities = sim.NewEntities(h.Game.Entities, l, keep)
 	}
 	return s
 }
@@ -51,18 +39,13 @@ func (s *scenery) addChunk(c *Chunk) {
 		s.first = min(s.first, c.Frames[i].Tick)
 		s.known = max(s.known, c.Frames[i].Tick)
 	}
-	if s.entities == nil {
-		return
-	}
-	for i := range c.Entities {
+	for i := 0; i < len(c.Entities) && s.entities != nil; i++ {
 		s.entities.Put(&c.Entities[i])
 	}
-	s.frames = append(s.frames, c.Frames...)
-	s.frames = slices.Delete(s.frames, 0, max(len(s.frames)-int(s.keep), 0))
 }
 
-// checkMet returns how the states that a verdict keeps differ from the recorded ones, or else nothing.
-func (s *scenery) checkMet(v *verdict.Verdict) (problem string) {
+// checkMet checks that the states which a verdict keeps are recorded ones.
+func (s *scenery) checkMet(v *verdict.Verdict) error {
 	for i := range v.Entities {
 		met := &v.Entities[i]
 		tick := v.MetAt(met.ID, &s.header.Game).Tick()
@@ -79,10 +62,10 @@ func (s *scenery) checkMet(v *verdict.Verdict) (problem string) {
 		}
 		recorded := s.entities.At(met.ID.Slot(), tick)
 		if !sameShape(recorded, met, tick.Time()) || recorded.Health != met.Health {
-			return fmt.Sprintf("it was recorded as meeting entity %d in a state which that did not have in tick %d", met.ID, tick)
+			return fmt.Errorf("it was recorded as meeting entity %d in a state which that did not have in tick %d", met.ID, tick)
 		}
 	}
-	return ""
+	return nil
 }
 
 // sameShape reports whether two states, which may be nil, are of one entity that is in one place at a moment.
@@ -101,114 +84,98 @@ func (s *scenery) steady(slot int, at sim.Time) *sim.Entity {
 	return e
 }
 
-// metByHitscan returns the table that a hitscan shot is traced in.
-func (s *scenery) metByHitscan(v *verdict.Verdict) *sim.Entities {
+// metByHitscan returns the table that a hitscan shot is traced in. unsure says that an entity which
+// its blast may have reached changed within that tick.
+func (s *scenery) metByHitscan(v *verdict.Verdict) (table *sim.Entities, unsure bool) {
 	if s.entities == nil || v.Blended {
-		return s.entities
+		return s.entities, false
 	}
-	table := sim.NewEntities(s.header.Game.Entities, s.level, s.keep)
+	spec := &s.header.Game.Weapons[v.Weapon]
+	at := v.Used.Time()
 	view := s.header.Props(v, s.entities).Entities
-	reach := s.header.Game.Weapons[v.Weapon].Range
+	var slots []int
 	for i := range v.Bullets {
-		for _, p := range view.AppendAlong(nil, geom.Ray{Origin: v.Origin, Dir: v.Bullets[i].Aim.Dir()}, reach, level.Shots) {
-			e := s.steady(p.Entity.Slot(), v.Used.Time())
-			if p.ID == v.Riding { // which is where it was a tick before
-				e, _ = view.At(p.Entity.Slot())
-			}
-			if e != nil && v.Entity(e.ID) == nil {
-				table.Put(e)
-			}
+		b := &v.Bullets[i]
+		for _, p := range view.AppendAlong(nil, geom.Ray{Origin: v.Origin, Dir: b.Aim.Dir()}, spec.Range, level.Shots) {
+			slots = append(slots, p.Entity.Slot())
+		}
+		if spec.IsMelee() {
+			slots = s.appendSlotsNear(slots, geom.BoxAt(v.Origin).Grow(spec.Range+spec.Melee.Radius), at)
+		}
+		if spec.Splash.Radius > 0 {
+			slots = s.appendSlotsNear(slots, geom.BoxAt(b.LastPoint()).Grow(spec.Splash.Radius+blastMargin), at)
 		}
 	}
-	for i := range v.Entities {
-		table.Put(&v.Entities[i])
+	table, unsure = s.tableOf(v, slots, at, v.Entities)
+	for _, slot := range slots {
+		if e, _ := view.At(slot); e != nil && e.ID.Prop() == v.Riding && v.Entity(e.ID) == nil {
+			table.Put(e) // which is where it was a tick before
+		}
 	}
-	return table
+	return table, unsure
 }
 
-// checkFlight returns how a projectile's flight contradicts the level and the entities, or else nothing.
-func (s *scenery) checkFlight(tracer *ballistics.Tracer, v *verdict.Verdict, b *verdict.Bullet) (problem string) {
-	if s.header.Legacy || s.header.Revision != sim.Revision {
-		return ""
-	}
+// blastMargin is how many metres beyond its radius an entity can shield a body from a blast.
+const blastMargin = 2
+
+// metByStep returns the props that a projectile's step meets in the scene of a moment. unsure says that
+// an entity near it changed within that tick, so that the step may resolve otherwise than it did.
+func (s *scenery) metByStep(v *verdict.Verdict, step ballistics.Shot, at sim.Time) (props ballistics.Props, unsure bool) {
 	game := &s.header.Game
-	spec := &game.Weapons[v.Weapon].Projectile
-	start := ballistics.Launch(spec, v.Origin, b.Velocity, v.Launched, game.TickRate)
-	for from, to := range ballistics.Flight(spec, start, game.TickRate, b.Landed) {
-		length := from.Pos.Dist(to.Pos)
-		if length == 0 {
-			continue
+	source := ballistics.PropSource{Physics: &game.Physics, Rate: game.TickRate}
+	if s.entities != nil {
+		spec := step.Weapon
+		reach := step.From.Pos.Dist(step.To.Pos) + spec.Projectile.Radius + geom.Slop
+		mayEnd := slices.ContainsFunc(v.Bullets, func(b verdict.Bullet) bool { return b.Landed == step.To.Time })
+		if mayEnd && spec.Splash.Radius > 0 {
+			reach += spec.Splash.Radius + blastMargin
 		}
-		ray := geom.Ray{Origin: from.Pos, Dir: to.Pos.Sub(from.Pos).Scale(1 / length)}
-		if to.Time >= b.Landed {
-			length = from.Pos.Dist(b.End) - 2e-3 - float64(2e-6*b.End.Len()) // clear of rounding
-			if !s.endsInEntity(ray, v, b) {
-				return fmt.Sprintf("was recorded as ending in entity %d, which was not there", b.Entity)
-			}
+		slots := s.appendSlotsNear(nil, geom.BoxAt(step.From.Pos).Grow(reach), at)
+		met := slices.DeleteFunc(slices.Clone(v.Entities), func(e sim.Entity) bool { return v.MetAt(e.ID, game) != at })
+		if len(slots)+len(met) > 0 {
+			source.Entities, unsure = s.tableOf(v, slots, at, met)
 		}
-		if length <= 0 {
-			continue
-		}
-		if tracer.TraceScenery(ray, length, &ballistics.Scene{}).Result == weapons.Wall {
-			return "was recorded as flying on where it now meets the level"
-		}
-		if blocker := s.blocker(ray, length, v.SceneTime(to.Time, game)); blocker != sim.NoEntity {
-			return fmt.Sprintf("was recorded as flying on where it now meets entity %d", blocker)
-		}
+		// What only flies straight is not affected by an entity that it did not meet.
+		unsure = unsure && (mayEnd && spec.Splash.Radius > 0 || spec.Projectile.Bounces || len(v.Bullets) > 1)
 	}
-	return ""
+	props.SetAt(source, at)
+	return props, unsure
 }
 
-// endsInEntity reports whether a projectile's last step meets the entity that it is said to end in, where it ends.
-// It is true if it ends in none, or if an earlier bullet of its shot met that entity, which may have changed since.
-func (s *scenery) endsInEntity(step geom.Ray, v *verdict.Verdict, b *verdict.Bullet) bool {
-	landed := v.SceneTime(b.Landed, &s.header.Game)
-	if b.Entity == sim.NoEntity || v.MetAt(b.Entity, &s.header.Game) != landed {
-		return true
-	}
-	table := sim.NewEntities(s.header.Game.Entities, s.level, 0)
-	met := v.Entity(b.Entity)
-	table.Put(met)
-	// A step that ends between two ticks, with the projectile's lifetime, may meet the scene of the later one.
-	for _, at := range [...]sim.Time{landed, (landed + sim.OneTick - 1).Tick().Time()} {
-		view := sim.EntityView{Table: table, Tick: met.Since, Time: at}
-		for _, shape := range view.AppendNear(nil, geom.BoxAt(b.End).Grow(1), level.Shots) {
-			if distance, ok := shape.Cast(step, math.Inf(1)); ok && isRounding(step.At(distance).Dist(b.End), b.End.Len()) {
-				return true
-			}
+// appendSlotsNear appends the slots of the entities that stop shots in a box, before or after the changes of a moment's tick.
+func (s *scenery) appendSlotsNear(slots []int, box geom.Box, at sim.Time) []int {
+	for _, tick := range [...]sim.Tick{at.Tick() - 1, at.Tick()} {
+		view := sim.EntityView{Table: s.entities, Tick: tick, Time: at}
+		for _, p := range view.AppendNear(nil, box, level.Shots) {
+			slots = append(slots, p.Entity.Slot())
 		}
 	}
-	return false
+	return slots
 }
 
-// blocker returns an entity that must have stopped a projectile in a step through the scene of a moment, or NoEntity.
-func (s *scenery) blocker(step geom.Ray, length float64, at sim.Time) sim.EntityID {
-	if at != at.Tick().Time() {
-		return sim.NoEntity
-	}
-	view := s.entities.ViewAt(at)
-	for _, p := range view.AppendAlong(nil, step, length, level.Shots) {
-		if _, crosses := p.Cast(step, length); crosses && s.steady(p.Entity.Slot(), at) != nil && !s.mayEnclose(&p, at.Tick()) {
-			return p.Entity
-		}
-	}
-	return sim.NoEntity
-}
-
-// mayEnclose reports whether a body stood within a prop's bounds at about a tick. A projectile can
-// fly through a prop that has shut on a body.
-func (s *scenery) mayEnclose(p *sim.Prop, tick sim.Tick) bool {
-	game := &s.header.Game
-	for i := range s.frames {
-		frame := &s.frames[i]
-		if frame.Tick < tick-game.MaxSpan() || frame.Tick > tick+game.MaxSpan() {
+// tableOf returns the states that a shot has met at a moment, and those of some more slots. Of an entity that changed
+// within that tick, it has the earlier state if the shot met or damaged it, and otherwise none. unsure says that there is one.
+func (s *scenery) tableOf(v *verdict.Verdict, slots []int, at sim.Time, met []sim.Entity) (table *sim.Entities, unsure bool) {
+	table = sim.NewEntities(s.header.Game.Entities, s.level, s.keep)
+	for _, slot := range slices.Compact(slices.Sorted(slices.Values(slots))) {
+		if slices.ContainsFunc(met, func(e sim.Entity) bool { return e.ID.Slot() == slot }) {
 			continue
 		}
-		for _, body := range history.Blend(nil, game.Precision, frame, frame, 0) {
-			if game.Kinds[body.Kind].Shape.Bounds(body.Pose.Pos, body.Pose.Crouch).Overlaps(p.Bounds) {
-				return true
-			}
+		if e := s.steady(slot, at); e != nil {
+			table.Put(e)
+			continue
+		}
+		unsure = true
+		if e := s.entities.At(slot, at.Tick()-1); e != nil && concerns(v, e.ID) {
+			table.Put(e)
 		}
 	}
-	return false
+	for i := range met {
+		table.Put(&met[i])
+	}
+	return table, unsure
+}
+
+func concerns(v *verdict.Verdict, id sim.EntityID) bool {
+	return v.Entity(id) != nil || slices.ContainsFunc(v.EntityWounds, func(w verdict.EntityWound) bool { return w.Entity == id })
 }

@@ -36,11 +36,11 @@ func (v *Verdict) MetAt(id sim.EntityID, game *message.Game) sim.Time {
 }
 
 // SceneTime returns the moment of the scene in which a projectile's step to some moment was tested.
-// That is the same moment, unless a compensated one was catching up beyond the newest frame: it then met the present.
+// Up to the newest frame at its launch, that is the same moment. Later it met the present, which is a whole tick.
 func (v *Verdict) SceneTime(step sim.Time, game *message.Game) sim.Time {
 	newestFrame := (v.Tick - 1) / game.PublishEvery * game.PublishEvery
 	if step > newestFrame.Time() {
-		return max(step, v.Tick.Time())
+		return max((step + sim.OneTick - 1).Tick(), v.Tick).Time()
 	}
 	return step
 }
