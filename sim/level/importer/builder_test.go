@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -20,14 +21,11 @@ type builder struct {
 // accessor adds values of one of the types float32, uint16 and uint8. Integers
 // are normalized if asked.
 func (b *builder) accessor(kind string, values any, normalized bool) int {
-	component := map[string]int{"[]float32": typeFloat32, "[]uint16": typeUint16, "[]uint8": typeUint8}[fmt.Sprintf("%T", values)]
-	layout, err := newArray(natural(component), kind)
-	if err != nil {
-		panic(err)
-	}
+	component := map[string]int{"[]float32": 5126, "[]uint16": 5123, "[]uint8": 5121}[fmt.Sprintf("%T", values)]
+	count := reflect.ValueOf(values).Len() / map[string]int{"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}[kind]
 	data := pack(values)
 	b.accessors = append(b.accessors, fmt.Sprintf(`{"bufferView": %d, "componentType": %d, "type": %q, "count": %d, "normalized": %v}`,
-		len(b.views), component, kind, len(data)/int(layout.stride), normalized))
+		len(b.views), component, kind, count, normalized))
 	b.views = append(b.views, fmt.Sprintf(`{"buffer": 0, "byteOffset": %d, "byteLength": %d}`, len(b.bin), len(data)))
 	b.bin += data
 	return len(b.accessors) - 1

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
-	"github.com/hindsight/hindsight/sim/level/importer/internal/decoder"
 )
 
 func decodersBuilt() bool {
@@ -80,11 +79,6 @@ func TestCompressedLevels(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestTheConversionSuitsTheExtension(t *testing.T) {
-	wantError(t, explainNotBuilt(decoder.ErrNotBuilt, extensionDraco), "@gltf-transform/cli copy")
-	wantError(t, explainNotBuilt(decoder.ErrNotBuilt, extensionKhronosMeshopt), "gltfpack -i in.glb -o out.glb -kn -noq")
 }
 
 func TestAMissingFallbackIsNotNeeded(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hindsight/hindsight/sim/level/importer/gltf"
+
 	"github.com/hindsight/hindsight/sim/level"
 )
 
@@ -29,9 +31,9 @@ func materialLabels(materials json.RawMessage) []label {
 }
 
 // material returns the label of a primitive's material, or nil.
-func (g *gltf) material(number json.RawMessage) *label {
-	index := natural(len(g.materials))
-	if number == nil || index.UnmarshalJSON(number) != nil || index >= natural(len(g.materials)) {
+func (g *gltfReader) material(number json.RawMessage) *label {
+	index := gltf.Natural(len(g.materials))
+	if number == nil || index.UnmarshalJSON(number) != nil || index >= gltf.Natural(len(g.materials)) {
 		return nil
 	}
 	return &g.materials[index]

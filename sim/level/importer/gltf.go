@@ -1,94 +1,60 @@
 package importer
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 
+	"github.com/hindsight/hindsight/sim/level/importer/gltf"
+
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/sim/level"
-	"github.com/hindsight/hindsight/sim/level/importer/internal/decoder"
 )
 
 // maxMarkerInstances bounds the GPU instances in a file that may each be a spawn.
 const maxMarkerInstances = 1 << 16
 
-// gltf is a document being read.
-type gltf struct {
-	*document
-	bin     []byte // the binary chunk of a GLB file
-	open    opener
+// gltfReader makes a scene of a glTF file.
+type gltfReader struct {
+	*gltf.File
 	options Options
-	decoder *decoder.Decoder
-
-	// What has been read or worked out so far, by index.
-	buffers map[natural][]byte
-	views   map[natural][]byte
-	arrays  map[natural]*array
-	meshes  map[natural]*mesh
-	skins   map[natural][]affine
-	parents map[natural]natural
-	worlds  map[natural]affine
 
 	materials  []label
-	joints     map[natural]bool
+	meshLabels map[gltf.Natural]*label
+	joints     map[gltf.Natural]bool
+	visited    map[gltf.Natural]bool
 	placements []placement
 
-	// What has been counted toward a limit so far.
-	triangles       natural
-	deformations    natural
-	sparseElements  natural
-	markerInstances natural
+	markerInstances gltf.Natural // so far
 }
 
 // readGLTF reads glTF as JSON or as GLB. It counts the scene's triangles before
 // it reads any, since a small file can place a mesh very many times.
-func readGLTF(data []byte, open opener, options Options) (_ *scene, err error) {
-	g := gltf{
-		open:    open,
-		options: options,
-		decoder: decoder.New(),
-		buffers: map[natural][]byte{},
-		views:   map[natural][]byte{},
-		arrays:  map[natural]*array{},
-		meshes:  map[natural]*mesh{},
-		skins:   map[natural][]affine{},
-		parents: map[natural]natural{},
-		worlds:  map[natural]affine{},
-	}
-	defer g.decoder.Close()
-	if bytes.HasPrefix(data, []byte(glbMagic)) {
-		data, g.bin, err = splitGLB(data)
-		if err != nil {
-			return nil, err
-		}
-	}
-	g.document, err = parseDocument(data)
+func readGLTF(data []byte, open gltf.Opener, options Options) (_ *scene, err error) {
+	file, err := gltf.Open(data, open)
 	if err != nil {
 		return nil, err
 	}
-	g.findParents()
+	defer file.Close()
+	g := gltfReader{File: file, options: options, meshLabels: map[gltf.Natural]*label{}, visited: map[gltf.Natural]bool{}}
 	g.findJoints()
 	g.materials = materialLabels(g.Materials)
-	roots, err := g.roots()
+	roots, err := g.Roots()
 	if err != nil {
 		return nil, err
 	}
 	s := &scene{options: options, materials: g.materials}
 	for _, root := range roots {
-		o, err := g.visit(root, inherited{world: identity()})
+		o, err := g.visit(root, inherited{world: gltf.Identity()})
 		if err != nil {
 			return nil, err
 		}
 		s.objects = append(s.objects, o)
 	}
 
-	s.triangles = make([]geom.Triangle, 0, g.triangles)
+	s.triangles = make([]geom.Triangle, 0, g.Triangles())
 	for _, p := range g.placements {
 		p.object.span.first = len(s.triangles)
 		s.triangles, err = g.appendPlaced(s.triangles, &p)
 		if err != nil {
-			return nil, p.node.wrapError(err)
+			return nil, p.node.WrapError(err)
 		}
 		p.object.span.end = len(s.triangles)
 	}
@@ -97,36 +63,36 @@ func readGLTF(data []byte, open opener, options Options) (_ *scene, err error) {
 
 // inherited is what a node inherits.
 type inherited struct {
-	world    affine
+	world    gltf.Affine
 	depth    int
 	solidity solidity
 	inSpawn  bool // it or a node above it has a spawn's name
 }
 
 // visit makes an object of a node and of those below it, and notes their meshes.
-func (g *gltf) visit(index natural, parent inherited) (*object, error) {
-	n, err := pick(g.Nodes, index, "node")
+func (g *gltfReader) visit(index gltf.Natural, parent inherited) (*object, error) {
+	n, err := g.Node(index)
 	if err != nil {
 		return nil, err
 	}
-	if _, visited := g.worlds[index]; visited {
+	if g.visited[index] {
 		return nil, fmt.Errorf("node %d is in a cycle or has two parents", index)
 	}
-	if parent.depth == maxDepth {
-		return nil, errTooDeep
+	if parent.depth == gltf.MaxDepth {
+		return nil, gltf.ErrTooDeep
 	}
-	local, err := n.local()
+	local, err := n.Local()
 	if err != nil {
-		return nil, n.wrapError(err)
+		return nil, n.WrapError(err)
 	}
 	o := newObject(n.Name)
 	own := inherited{
-		world:    parent.world.around(local),
+		world:    parent.world.Around(local),
 		depth:    parent.depth + 1,
-		solidity: parent.solidity.child(n.Name, g.hasMesh(n), n.invisible()),
+		solidity: parent.solidity.child(n.Name, g.hasMesh(n), n.Invisible()),
 		inSpawn:  parent.inSpawn || o.spawn.isCandidate(),
 	}
-	g.worlds[index] = own.world
+	g.visited[index] = true
 	o.solid = own.solidity.solid()
 	o.hidden = !o.solid && !own.solidity.ignored()
 	o.ignored = own.solidity.ignored() || (n.Mesh == nil && (n.Camera != nil || n.Extensions.Light != nil || g.joints[index]))
@@ -137,7 +103,7 @@ func (g *gltf) visit(index natural, parent inherited) (*object, error) {
 	// A mesh that is not solid is read only if it may say where a spawn or some markup is.
 	if n.Mesh != nil && (o.solid || own.inSpawn || (o.hidden && !g.options.Markup.empty())) {
 		if err := g.addMesh(o, n, own); err != nil {
-			return nil, n.wrapError(err)
+			return nil, n.WrapError(err)
 		}
 	}
 	for _, index := range n.Children {
@@ -151,9 +117,9 @@ func (g *gltf) visit(index natural, parent inherited) (*object, error) {
 }
 
 // hasMesh also looks at n's unnamed children, to which optimizers move a mesh.
-func (g *gltf) hasMesh(n *node) bool {
+func (g *gltfReader) hasMesh(n *gltf.Node) bool {
 	for _, child := range n.Children {
-		if child < natural(len(g.Nodes)) && g.Nodes[child].Name == "" && g.Nodes[child].Mesh != nil {
+		if child < gltf.Natural(len(g.Nodes)) && g.Nodes[child].Name == "" && g.Nodes[child].Mesh != nil {
 			return true
 		}
 	}
@@ -162,14 +128,14 @@ func (g *gltf) hasMesh(n *node) bool {
 
 // addMesh notes that n's mesh is to be read into o. Where the mesh's instances
 // may be markers, each becomes a child of o with n's name.
-func (g *gltf) addMesh(o *object, n *node, own inherited) error {
+func (g *gltfReader) addMesh(o *object, n *gltf.Node, own inherited) error {
 	p, err := g.place(n, own.world)
 	if err != nil {
 		return err
 	}
-	o.aliases = []*label{&p.mesh.label}
+	o.aliases = []*label{g.meshLabel(*n.Mesh)}
 	if !own.inSpawn || !p.instanced() || g.markerInstances+p.copies > maxMarkerInstances {
-		o.pivot.quantized = p.mesh.quantized
+		o.pivot.quantized = p.mesh.Quantized
 		p.object = o
 		g.placements = append(g.placements, p)
 		return nil
@@ -178,8 +144,8 @@ func (g *gltf) addMesh(o *object, n *node, own inherited) error {
 	for i := range p.copies {
 		local := p.instance(i)
 		instance := &object{label: o.label, spawn: o.spawn, solid: o.solid, hidden: o.hidden, ignored: o.ignored}
-		instance.pivot = g.pivot(own.world.around(local), local)
-		instance.pivot.quantized = p.mesh.quantized
+		instance.pivot = g.pivot(own.world.Around(local), local)
+		instance.pivot.quantized = p.mesh.Quantized
 		o.children = append(o.children, instance)
 
 		single := p
@@ -191,29 +157,29 @@ func (g *gltf) addMesh(o *object, n *node, own inherited) error {
 	return nil
 }
 
-func (g *gltf) pivot(world, local affine) *pivot {
+func (g *gltfReader) pivot(world, local gltf.Affine) *pivot {
 	return &pivot{
-		origin:  g.options.toWorld(world.origin),
-		forward: g.options.toWorld(world.direction(g.options.forward())),
-		up:      g.options.toWorld(world.direction(g.options.up())),
-		axes:    [...]geom.Vec3{g.options.toWorld(world.x), g.options.toWorld(world.y), g.options.toWorld(world.z)},
-		moved:   local.origin != geom.Vec3{},
+		origin:  g.options.toWorld(world.Origin),
+		forward: g.options.toWorld(world.Direction(g.options.forward())),
+		up:      g.options.toWorld(world.Direction(g.options.up())),
+		axes:    [...]geom.Vec3{g.options.toWorld(world.X), g.options.toWorld(world.Y), g.options.toWorld(world.Z)},
+		moved:   local.Origin != geom.Vec3{},
 	}
 }
 
-// countTriangles counts triangles toward the limit.
-func (g *gltf) countTriangles(triangles natural) error {
-	g.triangles += triangles
-	if g.triangles > level.MaxTriangles {
-		return errTooManyTriangles
+// findJoints notes the nodes that are bones.
+func (g *gltfReader) findJoints() {
+	g.joints = map[gltf.Natural]bool{}
+	for _, skin := range g.Skins {
+		for _, joint := range skin.Joints {
+			g.joints[joint] = true
+		}
 	}
-	return nil
 }
 
-// wrapError names n in err, unless err is nil or about the whole file.
-func (n *node) wrapError(err error) error {
-	if err == nil || n.Name == "" || errors.Is(err, errTooManyTriangles) || errors.Is(err, decoder.ErrNotBuilt) {
-		return err
+func (g *gltfReader) meshLabel(n gltf.Natural) *label {
+	if g.meshLabels[n] == nil {
+		g.meshLabels[n] = new(labelOf(g.Meshes[n].Name, g.Meshes[n].Extras))
 	}
-	return fmt.Errorf("node %.80q: %w", n.Name, err)
+	return g.meshLabels[n]
 }

@@ -8,6 +8,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/hindsight/hindsight/sim/level/importer/gltf"
+
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
@@ -77,7 +79,7 @@ func squareGLB() string {
 	document := squareGLTF(`"buffers": [{}]`) + "\x00"
 	bin := squareBin()
 	chunks := pack(uint32(len(document))) + "JSON" + document + pack(uint32(len(bin))) + "BIN\x00" + bin
-	return glbMagic + pack(uint32(2), uint32(12+len(chunks))) + chunks
+	return gltf.Magic + pack(uint32(2), uint32(12+len(chunks))) + chunks
 }
 
 func primitiveOf(properties string) string {
@@ -204,7 +206,7 @@ func noFiles(string) ([]byte, error) { return nil, fs.ErrNotExist }
 
 func TestTruncatedGLTF(t *testing.T) {
 	for _, file := range []string{squareGLB(), squareGLTF("")} {
-		for n := len(glbMagic); n < len(file); n++ {
+		for n := len(gltf.Magic); n < len(file); n++ {
 			_, err := readGLTF([]byte(file[:n]), noFiles, Options{Scale: 1})
 			wantError(t, err, "cut short")
 		}

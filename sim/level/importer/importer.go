@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hindsight/hindsight/sim/level/importer/gltf"
+
 	"github.com/hindsight/hindsight/sim/level"
 )
 
@@ -32,11 +34,11 @@ func LoadWith(path string, options Options) (*level.Level, error) {
 // Import is [LoadWith] that also says what became of the options' markup.
 func Import(path string, options Options) (*Result, error) {
 	return checkedImport(path, options, func() (*Result, error) {
-		data, err := readFile(path, maxBytes)
+		data, err := gltf.ReadFile(path, gltf.MaxBytes)
 		if err != nil {
 			return nil, err
 		}
-		return decode(path, data, openerBeside(path), options)
+		return decode(path, data, gltf.OpenerBeside(path), options)
 	})
 }
 
@@ -61,13 +63,13 @@ func checkedImport(path string, options Options, load func() (*Result, error)) (
 	return result, nil
 }
 
-func decode(path string, data []byte, open opener, options Options) (*Result, error) {
+func decode(path string, data []byte, open gltf.Opener, options Options) (*Result, error) {
 	var s *scene
 	var err error
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case bytes.HasPrefix(data, []byte(bakedMagic)):
 		return readBaked(data, options)
-	case bytes.HasPrefix(data, []byte(glbMagic)), ext == ".gltf", ext == ".glb":
+	case bytes.HasPrefix(data, []byte(gltf.Magic)), ext == ".gltf", ext == ".glb":
 		s, err = readGLTF(data, open, options)
 	case ext == ".obj":
 		s, err = readOBJ(data, options)

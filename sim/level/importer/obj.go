@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/hindsight/hindsight/sim/level/importer/gltf"
+
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 )
@@ -121,7 +123,7 @@ func (o *obj) face(line int, args [][]byte) error {
 	o.section().addFace(o.material)
 	o.triangles += len(args) - 2
 	if o.triangles > level.MaxTriangles {
-		return errTooManyTriangles
+		return gltf.ErrTooManyTriangles
 	}
 	o.sizes = append(o.sizes, int32(len(args)))
 	return o.use(&o.corners, line, args)

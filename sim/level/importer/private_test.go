@@ -38,8 +38,8 @@ func TestALevelCannotPublishOtherFiles(t *testing.T) {
 		"../shared/mesh.bin":       "",
 		"mesh.dat":                 "",
 		"server.env":               "a text file",
-		"../server.env":            "outside the level's folder",
-		write("key.der", geometry): "outside the level's folder",
+		"../server.env":            "outside the .gltf file's folder",
+		write("key.der", geometry): "outside the .gltf file's folder",
 	}
 	if os.Symlink(write("server.env", secret), filepath.Join(home, "maps/link.bin")) == nil {
 		refusals["link.bin"] = "a text file"

@@ -2,13 +2,10 @@ package importer
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 )
-
-var errTooManyTriangles = fmt.Errorf("more than the limit of %d triangles: export a simpler collision mesh", level.MaxTriangles)
 
 // scene is what a file holds, in world coordinates.
 type scene struct {

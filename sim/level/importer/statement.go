@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+
+	"github.com/hindsight/hindsight/sim/level/importer/gltf"
 )
 
 // maxStatement bounds an OBJ statement, in bytes.
@@ -13,7 +15,7 @@ const maxStatement = 16 << 20
 // statements calls do with the words of each statement of an OBJ file, and the
 // line on which it ends. The words are valid only during the call.
 func statements(data []byte, do func(line int, words [][]byte) error) error {
-	lines := bufio.NewScanner(textReader(data))
+	lines := bufio.NewScanner(gltf.TextReader(data))
 	lines.Buffer(nil, maxStatement)
 	lines.Split(splitLines)
 

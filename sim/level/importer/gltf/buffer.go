@@ -1,4 +1,4 @@
-package importer
+package gltf
 
 import (
 	"encoding/base64"
@@ -9,37 +9,37 @@ import (
 )
 
 // view returns the bytes of a buffer view, decoded if need be, and their stride.
-func (g *gltf) view(n natural) (data []byte, stride natural, err error) {
-	v, err := pick(g.BufferViews, n, "buffer view")
+func (f *File) view(n Natural) (data []byte, stride Natural, err error) {
+	v, err := pick(f.BufferViews, n, "buffer view")
 	if err != nil {
 		return nil, 0, err
 	}
-	if data, ok := g.views[n]; ok {
+	if data, ok := f.views[n]; ok {
 		return data, v.ByteStride, nil
 	}
 	// A compressed view's own buffer is an uncompressed fallback, which may be absent.
-	data, err = g.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
+	data, err = f.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
 	switch {
 	case err == nil:
 	case v.Extensions.Meshopt != nil:
-		data, err = g.decodeMeshopt(v.Extensions.Meshopt, extensionMeshopt)
+		data, err = f.decodeMeshopt(v.Extensions.Meshopt, extensionMeshopt)
 	case v.Extensions.KhronosMeshopt != nil:
-		data, err = g.decodeMeshopt(v.Extensions.KhronosMeshopt, extensionKhronosMeshopt)
+		data, err = f.decodeMeshopt(v.Extensions.KhronosMeshopt, extensionKhronosMeshopt)
 	}
 	if err != nil {
 		return nil, 0, err
 	}
-	g.views[n] = data
+	f.views[n] = data
 	return data, v.ByteStride, nil
 }
 
-func (g *gltf) bufferRange(n, offset, length natural) ([]byte, error) {
-	data, err := g.buffer(n)
+func (f *File) bufferRange(n, offset, length Natural) ([]byte, error) {
+	data, err := f.buffer(n)
 	if err != nil {
 		return nil, err
 	}
 	end := offset + length
-	if end > natural(len(data)) {
+	if end > Natural(len(data)) {
 		return nil, fmt.Errorf("buffer %d is cut short: it has %d bytes, and a view needs %d", n, len(data), end)
 	}
 	return data[offset:end], nil
@@ -47,30 +47,30 @@ func (g *gltf) bufferRange(n, offset, length natural) ([]byte, error) {
 
 // buffer loads a buffer when geometry first needs it, so that one which holds
 // only images or animations may be missing.
-func (g *gltf) buffer(n natural) ([]byte, error) {
-	if data, ok := g.buffers[n]; ok {
+func (f *File) buffer(n Natural) ([]byte, error) {
+	if data, ok := f.buffers[n]; ok {
 		return data, nil
 	}
-	b, err := pick(g.Buffers, n, "buffer")
+	b, err := pick(f.Buffers, n, "buffer")
 	if err != nil {
 		return nil, err
 	}
 	if b.URI == "" {
 		placeholder := b.Extensions.Meshopt.Fallback || b.Extensions.KhronosMeshopt.Fallback
-		if n > 0 || g.bin == nil || placeholder {
+		if n > 0 || f.bin == nil || placeholder {
 			return nil, fmt.Errorf("buffer %d has neither a URI nor a GLB chunk", n)
 		}
-		return g.bin, nil
+		return f.bin, nil
 	}
-	data, err := g.resolve(b.URI)
+	data, err := f.resolve(b.URI)
 	if err != nil {
 		return nil, fmt.Errorf("buffer %.120q: %w", b.URI, err)
 	}
-	g.buffers[n] = data
+	f.buffers[n] = data
 	return data, nil
 }
 
-func (g *gltf) resolve(uri string) ([]byte, error) {
+func (f *File) resolve(uri string) ([]byte, error) {
 	// Some exporters write a file's name as it is, with a bare % or backslashes.
 	if unescaped, err := url.PathUnescape(uri); err == nil {
 		uri = unescaped
@@ -84,7 +84,7 @@ func (g *gltf) resolve(uri string) ([]byte, error) {
 		}
 		return base64.RawStdEncoding.DecodeString(strings.TrimRight(payload, "=\r\n"))
 	case strings.HasPrefix(rest, "//"), strings.HasPrefix(uri, "//"), strings.HasPrefix(uri, `\\`):
-		return nil, errors.New("URLs are never fetched: put the file beside the level, or export as .glb")
+		return nil, errors.New("URLs are never fetched: put the file beside the .gltf, or export as .glb")
 	}
-	return g.open(strings.ReplaceAll(uri, `\`, "/"))
+	return f.open(strings.ReplaceAll(uri, `\`, "/"))
 }

@@ -1,4 +1,4 @@
-package importer
+package gltf
 
 import (
 	"bytes"
@@ -10,15 +10,15 @@ import (
 	"unicode/utf8"
 )
 
-// checkBuffer refuses a file that a level has no reason to name. A level's vertices are served
-// to anybody, so a downloaded level could otherwise publish a key or a token from this machine.
-// uri is the file as the level names it, and path where it was read.
+// checkBuffer refuses a file that a model has no reason to name. Its vertices are served
+// to anybody, so a downloaded model could otherwise publish a key or a token from this machine.
+// uri is the file as the model names it, and path where it was read.
 func checkBuffer(uri, path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil && hasBufferExtension(target) {
 		return nil
 	}
 	if !hasBufferExtension(uri) && !filepath.IsLocal(uri) {
-		return errors.New("it is outside the level's folder and not named .bin, so it could be private: " +
+		return errors.New("it is outside the .gltf file's folder and not named .bin, so it could be private: " +
 			"move or rename it if it is geometry")
 	}
 	if isText(data) {

@@ -1,4 +1,4 @@
-package importer
+package gltf
 
 import (
 	"encoding/json"
@@ -11,32 +11,35 @@ import (
 	"strings"
 )
 
-// document is the part of glTF 2.0 that shapes geometry, and its names and extras.
-type document struct {
+// Document is the part of glTF 2.0 that shapes and animates geometry, and its names and extras.
+type Document struct {
 	Asset              struct{ Version string }
 	ExtensionsRequired []string
-	Scene              natural
-	Scenes             []struct{ Nodes []natural }
-	Nodes              []node
+	Scene              Natural
+	Scenes             []struct{ Nodes []Natural }
+	Nodes              []Node
 	Meshes             []struct {
 		Name, Extras json.RawMessage
-		Primitives   []primitive
+		Primitives   []Primitive
 		Weights      []float64
 	}
 	Materials json.RawMessage // like a mesh's name, read leniently since it shapes nothing
 	Skins     []struct {
-		Joints              []natural
-		InverseBindMatrices *natural
+		Joints              []Natural
+		InverseBindMatrices *Natural
 	}
-	Accessors   []accessor
-	BufferViews []bufferView
-	Buffers     []buffer
+	// Animations and Extensions are left for those who need them to decode, so that a fault in them stops nobody else.
+	Animations, Extensions json.RawMessage
+	Accessors              []accessor
+	BufferViews            []bufferView
+	Buffers                []buffer
 }
 
-type node struct {
+// Node is a node of the scene graph.
+type Node struct {
 	Name                                 string
-	Children                             []natural
-	Mesh, Skin                           *natural
+	Children                             []Natural
+	Mesh, Skin                           *Natural
 	Matrix, Translation, Rotation, Scale []float64
 	Weights                              []float64
 	Extras, Camera                       json.RawMessage
@@ -47,15 +50,17 @@ type node struct {
 	}
 }
 
-func (n *node) invisible() bool {
+// Invisible reports whether the node hides itself and those below it.
+func (n *Node) Invisible() bool {
 	visible := n.Extensions.Visibility.Visible
 	return visible != nil && !*visible
 }
 
-type primitive struct {
+// Primitive is a primitive as the document has it.
+type Primitive struct {
 	Attributes    attributes
 	Targets       []attributes
-	Indices, Mode *natural
+	Indices, Mode *Natural
 	Material      json.RawMessage
 	Extensions    struct {
 		Draco *dracoPrimitive `json:"KHR_draco_mesh_compression"`
@@ -64,23 +69,23 @@ type primitive struct {
 
 type accessor struct {
 	location
-	Count      natural
+	Count      Natural
 	Type       string
 	Normalized bool
 	Sparse     *struct {
-		Count           natural
+		Count           Natural
 		Indices, Values location
 	}
 }
 
 // location is where an array of numbers starts.
 type location struct {
-	BufferView                *natural
-	ByteOffset, ComponentType natural
+	BufferView                *Natural
+	ByteOffset, ComponentType Natural
 }
 
 type bufferView struct {
-	Buffer, ByteOffset, ByteLength, ByteStride natural
+	Buffer, ByteOffset, ByteLength, ByteStride Natural
 	Extensions                                 struct {
 		Meshopt        *meshoptView `json:"EXT_meshopt_compression"`
 		KhronosMeshopt *meshoptView `json:"KHR_meshopt_compression"`
@@ -96,7 +101,7 @@ type buffer struct {
 }
 
 // attributes are indices by name, such as POSITION.
-type attributes map[string]natural
+type attributes map[string]Natural
 
 // UnmarshalJSON leaves out the attributes that cannot move a triangle, which may be malformed.
 func (a *attributes) UnmarshalJSON(data []byte) error {
@@ -110,7 +115,7 @@ func (a *attributes) UnmarshalJSON(data []byte) error {
 		if !slices.Contains([]string{"POSITION", "JOINTS", "WEIGHTS", "TRANSLATION", "ROTATION", "SCALE"}, semantic) {
 			continue
 		}
-		var index natural
+		var index Natural
 		if err := index.UnmarshalJSON(value); err != nil {
 			return err
 		}
@@ -119,11 +124,11 @@ func (a *attributes) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// natural is an index, a count or a size. The product of two fits an int64.
-type natural int64
+// Natural is an index, a count or a size. The product of two fits an int64.
+type Natural int64
 
 // UnmarshalJSON also takes 4.0 and 1e3, as glTF allows.
-func (n *natural) UnmarshalJSON(number []byte) error {
+func (n *Natural) UnmarshalJSON(number []byte) error {
 	if string(number) == "null" {
 		return nil
 	}
@@ -131,21 +136,21 @@ func (n *natural) UnmarshalJSON(number []byte) error {
 	if err != nil || f < 0 || f > math.MaxInt32 || f != math.Trunc(f) {
 		return fmt.Errorf("%.40q is not an index, count or size within the limit of %d", number, math.MaxInt32)
 	}
-	*n = natural(f)
+	*n = Natural(f)
 	return nil
 }
 
 // pick returns an element of the document's list of what.
-func pick[T any](list []T, n natural, what string) (*T, error) {
-	if n >= natural(len(list)) {
+func pick[T any](list []T, n Natural, what string) (*T, error) {
+	if n >= Natural(len(list)) {
 		return nil, fmt.Errorf("%s %d does not exist", what, n)
 	}
 	return &list[n], nil
 }
 
-func parseDocument(data []byte) (*document, error) {
-	var d document
-	err := json.NewDecoder(textReader(data)).Decode(&d)
+func parseDocument(data []byte) (*Document, error) {
+	var d Document
+	err := json.NewDecoder(TextReader(data)).Decode(&d)
 	if v := d.Asset.Version; v != "" && v != "2" && !strings.HasPrefix(v, "2.") {
 		return nil, fmt.Errorf("glTF version %.40q is not supported: export as glTF 2.0", v)
 	}

@@ -1,4 +1,4 @@
-package importer
+package gltf
 
 import (
 	"cmp"
@@ -22,24 +22,24 @@ const (
 	typeFloat32 = 5126
 )
 
-// array reads the elements of an accessor in place, so that no count in a file
+// Array reads the elements of an accessor in place, so that no count in a file
 // can make it allocate more than the file backs with bytes.
-type array struct {
-	count      natural
-	component  natural // its type
-	size       natural // bytes in a component
+type Array struct {
+	Count      Natural
+	component  Natural // its type
+	size       Natural // bytes in a component
 	normalized bool
 	data       []byte // nil if the elements are zero
-	stride     natural
-	sparse     map[natural][]byte // elements that replace those of data
+	stride     Natural
+	sparse     map[Natural][]byte // elements that replace those of data
 }
 
 // maxSparseElements bounds the elements of all of a file's sparse accessors, which may share their bytes.
 const maxSparseElements = 3 * level.MaxTriangles
 
 // accessor returns accessor n, whose elements must be of the given glTF type.
-func (g *gltf) accessor(n natural, kind string) (*accessor, error) {
-	a, err := pick(g.Accessors, n, "accessor")
+func (f *File) accessor(n Natural, kind string) (*accessor, error) {
+	a, err := pick(f.Accessors, n, "accessor")
 	if err != nil {
 		return nil, err
 	}
@@ -49,24 +49,24 @@ func (g *gltf) accessor(n natural, kind string) (*accessor, error) {
 	return a, nil
 }
 
-// array opens accessor n, whose elements must be of the given glTF type.
-func (g *gltf) array(n natural, kind string) (*array, error) {
-	a, err := g.accessor(n, kind)
+// Array opens accessor n, whose elements must be of the given glTF type.
+func (f *File) Array(n Natural, kind string) (*Array, error) {
+	a, err := f.accessor(n, kind)
 	if err != nil {
 		return nil, err
 	}
-	if g.arrays[n] != nil {
-		return g.arrays[n], nil
+	if f.arrays[n] != nil {
+		return f.arrays[n], nil
 	}
-	g.arrays[n], err = g.openAccessor(a)
+	f.arrays[n], err = f.openAccessor(a)
 	if err != nil && !errors.Is(err, decoder.ErrNotBuilt) {
 		err = fmt.Errorf("accessor %d: %w", n, err)
 	}
-	return g.arrays[n], err
+	return f.arrays[n], err
 }
 
-func (g *gltf) openAccessor(a *accessor) (*array, error) {
-	base, err := g.openArray(a.location, a.Count, a.Type)
+func (f *File) openAccessor(a *accessor) (*Array, error) {
+	base, err := f.openArray(a.location, a.Count, a.Type)
 	if err != nil {
 		return nil, err
 	}
@@ -77,22 +77,22 @@ func (g *gltf) openAccessor(a *accessor) (*array, error) {
 
 	from := a.Sparse.Values
 	from.ComponentType = a.ComponentType
-	values, err := g.openArray(from, a.Sparse.Count, a.Type)
+	values, err := f.openArray(from, a.Sparse.Count, a.Type)
 	if err != nil {
 		return nil, err
 	}
-	indices, err := g.openArray(a.Sparse.Indices, a.Sparse.Count, "SCALAR")
+	indices, err := f.openArray(a.Sparse.Indices, a.Sparse.Count, "SCALAR")
 	if err != nil {
 		return nil, err
 	}
 	if indices.data == nil || values.data == nil {
 		return nil, errors.New("its sparse part has no buffer view")
 	}
-	g.sparseElements += a.Sparse.Count
-	if g.sparseElements > maxSparseElements {
+	f.sparseElements += a.Sparse.Count
+	if f.sparseElements > maxSparseElements {
 		return nil, fmt.Errorf("more than the limit of %d sparse elements: export without sparse accessors", maxSparseElements)
 	}
-	base.sparse = map[natural][]byte{}
+	base.sparse = map[Natural][]byte{}
 	for i := range a.Sparse.Count {
 		index, err := indices.index(i, a.Count)
 		if err != nil {
@@ -104,8 +104,8 @@ func (g *gltf) openAccessor(a *accessor) (*array, error) {
 }
 
 // newArray returns an empty array of tightly packed elements.
-func newArray(component natural, kind string) (*array, error) {
-	a := &array{component: component}
+func newArray(component Natural, kind string) (*Array, error) {
+	a := &Array{component: component}
 	switch component {
 	case typeInt8, typeUint8:
 		a.size = 1
@@ -116,50 +116,51 @@ func newArray(component natural, kind string) (*array, error) {
 	default:
 		return nil, fmt.Errorf("unknown component type %d", component)
 	}
-	a.stride = a.size * map[string]natural{"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}[kind]
+	a.stride = a.size * map[string]Natural{"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}[kind]
 	return a, nil
 }
 
-func (g *gltf) openArray(at location, count natural, kind string) (*array, error) {
+func (f *File) openArray(at location, count Natural, kind string) (*Array, error) {
 	a, err := newArray(at.ComponentType, kind)
 	if err != nil {
 		return nil, err
 	}
-	a.count = count
+	a.Count = count
 	if at.BufferView == nil {
 		return a, nil
 	}
-	view, stride, err := g.view(*at.BufferView)
+	view, stride, err := f.view(*at.BufferView)
 	if err != nil {
 		return nil, err
 	}
 	element := a.stride
-	a.data = view[min(at.ByteOffset, natural(len(view))):]
+	a.data = view[min(at.ByteOffset, Natural(len(view))):]
 	a.stride = cmp.Or(stride, element)
 	if a.stride < element {
 		return nil, fmt.Errorf("its elements have %d bytes but a stride of %d", element, a.stride)
 	}
-	if (count-1)*a.stride+element > natural(len(a.data)) {
+	if (count-1)*a.stride+element > Natural(len(a.data)) {
 		return nil, fmt.Errorf("its %d elements run past the end of buffer view %d", count, *at.BufferView)
 	}
 	return a, nil
 }
 
 // index returns element i, which must be below limit.
-func (a *array) index(i, limit natural) (natural, error) {
-	index := a.number(i, 0)
+func (a *Array) index(i, limit Natural) (Natural, error) {
+	index := a.Number(i, 0)
 	if !(index >= 0 && index < float64(limit)) {
 		return 0, fmt.Errorf("index %.0f is out of range: there are %d elements", index, limit)
 	}
-	return natural(index), nil
+	return Natural(index), nil
 }
 
-func (a *array) vec(i natural) geom.Vec3 {
-	return geom.Vec3{X: a.number(i, 0), Y: a.number(i, 1), Z: a.number(i, 2)}
+// Vec returns element i of an array of vectors.
+func (a *Array) Vec(i Natural) geom.Vec3 {
+	return geom.Vec3{X: a.Number(i, 0), Y: a.Number(i, 1), Z: a.Number(i, 2)}
 }
 
-// number returns one component of element i.
-func (a *array) number(i, component natural) float64 {
+// Number returns one component of element i.
+func (a *Array) Number(i, component Natural) float64 {
 	b, replaced := a.sparse[i]
 	if !replaced {
 		if a.data == nil {

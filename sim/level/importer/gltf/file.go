@@ -1,4 +1,4 @@
-package importer
+package gltf
 
 import (
 	"bytes"
@@ -14,22 +14,22 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxBytes bounds a level's file, and again the files that it refers to.
-const maxBytes = 2<<30 - 1
+// MaxBytes bounds a file, and again the files that it refers to.
+const MaxBytes = 2<<30 - 1
 
-// opener returns the bytes of a file that a level refers to.
-type opener func(name string) ([]byte, error)
+// Opener returns the bytes of a file that a model refers to.
+type Opener func(name string) ([]byte, error)
 
-// openerBeside opens files relative to the level at path.
-func openerBeside(path string) opener {
-	budget := int64(maxBytes)
+// OpenerBeside opens files relative to the model at path.
+func OpenerBeside(path string) Opener {
+	budget := int64(MaxBytes)
 	return func(name string) ([]byte, error) {
 		uri := filepath.FromSlash(name)
 		file := uri
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(filepath.Dir(path), file)
 		}
-		data, err := readFile(file, budget)
+		data, err := ReadFile(file, budget)
 		if err != nil {
 			return nil, err
 		}
@@ -38,8 +38,8 @@ func openerBeside(path string) opener {
 	}
 }
 
-// readFile returns errors that leave the file for the caller to name.
-func readFile(path string, limit int64) (data []byte, err error) {
+// ReadFile returns errors that leave the file for the caller to name.
+func ReadFile(path string, limit int64) (data []byte, err error) {
 	defer func() {
 		if named, ok := errors.AsType[*fs.PathError](err); ok {
 			err = named.Err
@@ -73,7 +73,7 @@ func readFile(path string, limit int64) (data []byte, err error) {
 	return data, err
 }
 
-// textReader reads data as the Unicode encoding that its byte-order mark names.
-func textReader(data []byte) io.Reader {
+// TextReader reads data as the Unicode encoding that its byte-order mark names.
+func TextReader(data []byte) io.Reader {
 	return transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))
 }

@@ -1,4 +1,4 @@
-package importer
+package gltf
 
 import (
 	"encoding/binary"
@@ -6,7 +6,8 @@ import (
 	"fmt"
 )
 
-const glbMagic = "glTF"
+// Magic is how a GLB file starts.
+const Magic = "glTF"
 
 // splitGLB returns the JSON chunk of a GLB file and its binary chunk, if any.
 func splitGLB(data []byte) (document, bin []byte, err error) {

@@ -1,4 +1,4 @@
-package importer
+package gltf
 
 import (
 	"errors"
@@ -16,14 +16,14 @@ const (
 
 // dracoPrimitive is where a primitive's Draco data is, and the id of each attribute in it.
 type dracoPrimitive struct {
-	BufferView natural
+	BufferView Natural
 	Attributes attributes
 }
 
 // meshoptView is where a buffer view's meshopt data is, and how to decode it.
 type meshoptView struct {
-	Buffer, ByteOffset, ByteLength natural
-	Count, ByteStride              natural
+	Buffer, ByteOffset, ByteLength Natural
+	Count, ByteStride              Natural
 	Mode, Filter                   string
 }
 
@@ -43,33 +43,33 @@ func explainNotBuilt(err error, extension string) error {
 }
 
 // decodeMeshopt returns the bytes of a compressed buffer view.
-func (g *gltf) decodeMeshopt(v *meshoptView, extension string) ([]byte, error) {
-	data, err := g.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
+func (f *File) decodeMeshopt(v *meshoptView, extension string) ([]byte, error) {
+	data, err := f.bufferRange(v.Buffer, v.ByteOffset, v.ByteLength)
 	if err != nil {
 		return nil, err
 	}
 	view := decoder.MeshoptView{Count: int64(v.Count), Stride: int64(v.ByteStride), Mode: v.Mode, Filter: v.Filter}
-	decoded, err := g.decoder.Meshopt(data, view)
+	decoded, err := f.decoder.Meshopt(data, view)
 	return decoded, explainNotBuilt(err, extension)
 }
 
 // needsDraco reports whether p has Draco data and no uncompressed fallback.
-func (g *gltf) needsDraco(p *part) bool {
+func (f *File) needsDraco(p *Part) bool {
 	if p.Extensions.Draco == nil {
 		return false
 	}
-	return g.Accessors[p.positions].BufferView == nil || (p.Indices != nil && g.Accessors[*p.Indices].BufferView == nil)
+	return f.Accessors[p.positions].BufferView == nil || (p.Indices != nil && f.Accessors[*p.Indices].BufferView == nil)
 }
 
 // decodeDraco gives p its indices, and the attributes that shape it, from its
 // Draco data. The data's counts replace those of the accessors, which exporters
 // may leave as they were before the encoder merged vertices and dropped slivers.
-func (g *gltf) decodeDraco(p *part) error {
-	data, _, err := g.view(p.Extensions.Draco.BufferView)
+func (f *File) decodeDraco(p *Part) error {
+	data, _, err := f.view(p.Extensions.Draco.BufferView)
 	if err != nil {
 		return err
 	}
-	attributes, err := g.dracoAttributes(p)
+	attributes, err := f.dracoAttributes(p)
 	if err != nil {
 		return err
 	}
@@ -77,21 +77,21 @@ func (g *gltf) decodeDraco(p *part) error {
 	for i, a := range attributes {
 		requests[i] = a.request
 	}
-	vertices := min(g.Accessors[p.positions].Count, 3*p.triangles)
-	mesh, err := g.decoder.Draco(data, int64(p.triangles+vertices), requests)
+	vertices := min(f.Accessors[p.positions].Count, 3*p.Triangles)
+	mesh, err := f.decoder.Draco(data, int64(p.Triangles+vertices), requests)
 	if err != nil {
 		return explainNotBuilt(err, extensionDraco)
 	}
-	if err := g.countTriangles(max(natural(mesh.Triangles)-p.triangles, 0)); err != nil {
+	if err := f.CountTriangles(max(Natural(mesh.Triangles)-p.Triangles, 0)); err != nil {
 		return err
 	}
 
 	p.mode = modeList
-	p.triangles = natural(mesh.Triangles)
-	p.indices = &array{count: 3 * p.triangles, component: typeUint32, size: 4, stride: 4, data: mesh.Indices}
-	p.decoded = map[string]*array{}
+	p.Triangles = Natural(mesh.Triangles)
+	p.indices = &Array{Count: 3 * p.Triangles, component: typeUint32, size: 4, stride: 4, data: mesh.Indices}
+	p.decoded = map[string]*Array{}
 	for i, a := range attributes {
-		a.array.count = natural(mesh.Vertices)
+		a.array.Count = Natural(mesh.Vertices)
 		a.array.data = mesh.Attributes[i]
 		p.decoded[a.name] = a.array
 	}
@@ -102,11 +102,11 @@ func (g *gltf) decodeDraco(p *part) error {
 type dracoAttribute struct {
 	name    string
 	request decoder.DracoAttribute
-	array   *array
+	array   *Array
 }
 
 // dracoAttributes lists those of p's positions, joints and weights that are in its Draco data.
-func (g *gltf) dracoAttributes(p *part) ([]dracoAttribute, error) {
+func (f *File) dracoAttributes(p *Part) ([]dracoAttribute, error) {
 	names := []string{"POSITION"}
 	for set := range p.Attributes.jointSets() {
 		names = append(names, jointsName(set), weightsName(set))
@@ -120,7 +120,7 @@ func (g *gltf) dracoAttributes(p *part) ([]dracoAttribute, error) {
 		if !compressed {
 			continue
 		}
-		source, err := g.accessor(p.Attributes[name], attributeKind(name))
+		source, err := f.accessor(p.Attributes[name], attributeKind(name))
 		if err != nil {
 			return nil, err
 		}
@@ -140,7 +140,7 @@ func (g *gltf) dracoAttributes(p *part) ([]dracoAttribute, error) {
 	return list, nil
 }
 
-func dracoType(component natural) decoder.DracoType {
+func dracoType(component Natural) decoder.DracoType {
 	switch component {
 	case typeInt8:
 		return decoder.DracoInt8
