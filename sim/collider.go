@@ -43,26 +43,34 @@ func (c *collider) reset(w *Walker, b *Body, travel float64, env *Env) {
 // addProps puts cover and solid entities in the way, except one prop and any that is already well inside the body.
 func (c *collider) addProps(b *Body, except PropID) {
 	env := c.env
+	c.findProps(EntityView{Table: env.Entities, Tick: env.Tick - 1, Time: env.Tick.Time()})
+	for i := range env.props {
+		if p := &env.props[i]; p.ID != except && !penetrates(p, geom.Upright(b.Pos, c.radius, c.height)) {
+			c.addProp(p)
+		}
+	}
+}
+
+// findProps sets env.props to the cover and the solid entities that are within reach at a moment.
+func (c *collider) findProps(view EntityView) {
+	env := c.env
 	env.props = env.props[:0]
 	for i := range env.Covers {
-		if box := env.Covers[i].At(env.Rate, env.Tick.Time()); box.Overlaps(c.reach) {
+		if box := env.Covers[i].At(env.Rate, view.Time); box.Overlaps(c.reach) {
 			env.props = append(env.props, CoverProp(i, box))
 		}
 	}
-	if env.Entities != nil {
-		view := EntityView{Table: env.Entities, Tick: env.Tick - 1, Time: env.Tick.Time()}
+	if view.Table != nil {
 		env.props = view.AppendNear(env.props, c.reach, level.Bodies)
 	}
-	for i := range env.props {
-		p := &env.props[i]
-		if p.ID == except || penetrates(p, geom.Upright(b.Pos, c.radius, c.height)) {
-			continue
-		}
-		env.faces = p.AppendTriangles(env.faces[:0], c.reach)
-		for _, t := range env.faces {
-			if bounds := t.Bounds(); bounds.Overlaps(c.reach) {
-				env.obstacles = append(env.obstacles, obstacle{t, bounds, surfaceOwner{ride: p.ID}})
-			}
+}
+
+func (c *collider) addProp(p *Prop) {
+	env := c.env
+	env.faces = p.AppendTriangles(env.faces[:0], c.reach)
+	for _, t := range env.faces {
+		if bounds := t.Bounds(); bounds.Overlaps(c.reach) {
+			env.obstacles = append(env.obstacles, obstacle{t, bounds, surfaceOwner{ride: p.ID}})
 		}
 	}
 }

@@ -14,7 +14,8 @@ const slowSteps = 256
 type Effects struct {
 	Left     [MaxStates]uint16 // of each of its kind's states; 0 while it is not in that one
 	Cooldown [MaxStates]uint16
-	AirUses  [MaxStates]uint8 // since it came into the air
+	AirUses  [MaxStates]uint8  // since it came into the air
+	Raised   [MaxStates]uint16 // how far a state that takes time has come in, in 8192ths
 
 	SlowLeft uint16
 	Slow     uint16 // the share of its speed that it keeps meanwhile, in 256ths
@@ -46,10 +47,10 @@ func (e *Effects) States() (set StateSet) {
 // Disabled returns what a body with some states cannot do now.
 func (e *Effects) Disabled(states []State) (actions Actions) {
 	if e.StunLeft > 0 {
-		return AllActions
+		actions = AllActions &^ GoingProne
 	}
 	for i := range states {
-		if e.Left[i] > 0 {
+		if e.Left[i] > 0 || e.Raised[i] > 0 {
 			actions |= states[i].Disables
 		}
 	}

@@ -12,16 +12,17 @@ import (
 //
 // The prop must hold the body's eye or be halfway to its axis, so that the rounded pose
 // of a body that only leans on it never counts.
-func (s *Shape) Inside(p *Prop, pos geom.Vec3, crouch float64) bool {
-	if p.Contains(pos.Up(s.Eye.At(crouch))) {
+func (s *Shape) Inside(p *Prop, pos geom.Vec3, lowered float64) bool {
+	if p.Contains(pos.Up(s.Eye.At(lowered))) {
 		return true
 	}
-	return p.gapTo(geom.Upright(pos, s.Radius, s.Height.At(crouch)), s.Radius) < s.Radius/2
+	body := s.Capsule(pos, lowered)
+	return p.gapTo(body, body.Radius) < body.Radius/2
 }
 
 // Bounds returns a box around the upright capsule and the eye of a body whose feet are at pos.
-func (s *Shape) Bounds(pos geom.Vec3, crouch float64) geom.Box {
-	return geom.Upright(pos, s.Radius, s.Height.At(crouch)).Bounds().With(pos.Up(s.Eye.At(crouch)))
+func (s *Shape) Bounds(pos geom.Vec3, lowered float64) geom.Box {
+	return s.Capsule(pos, lowered).Bounds().With(pos.Up(s.Eye.At(lowered)))
 }
 
 // PropSet is the few props that enclose a body, followed by zeros.
@@ -38,9 +39,9 @@ func (set *PropSet) Add(id PropID) {
 }
 
 // Enclosing returns the props that a body is inside after the step to a tick. entities may be nil.
-func (p *Physics) Enclosing(entities *Entities, rate Rate, tick Tick, shape *Shape, pos geom.Vec3, crouch float64) (set PropSet) {
+func (p *Physics) Enclosing(entities *Entities, rate Rate, tick Tick, shape *Shape, pos geom.Vec3, lowered float64) (set PropSet) {
 	for i := range p.Covers {
-		if cover := CoverProp(i, p.Covers[i].At(rate, tick.Time())); shape.Inside(&cover, pos, crouch) {
+		if cover := CoverProp(i, p.Covers[i].At(rate, tick.Time())); shape.Inside(&cover, pos, lowered) {
 			set.Add(cover.ID)
 		}
 	}
@@ -49,9 +50,9 @@ func (p *Physics) Enclosing(entities *Entities, rate Rate, tick Tick, shape *Sha
 	}
 	var usual [4]Prop
 	view := EntityView{Table: entities, Tick: tick - 1, Time: tick.Time()}
-	near := view.AppendNear(usual[:0], shape.Bounds(pos, crouch), level.Bodies)
+	near := view.AppendNear(usual[:0], shape.Bounds(pos, lowered), level.Bodies)
 	for i := range near {
-		if shape.Inside(&near[i], pos, crouch) {
+		if shape.Inside(&near[i], pos, lowered) {
 			set.Add(near[i].ID)
 		}
 	}

@@ -27,6 +27,9 @@ const (
 	Sprint
 	Fire // asks the server to time the shots; a client that requests each shot leaves it off
 	Reload
+	Prone // for a body that can lie down
+	LeanLeft
+	LeanRight
 
 	// GameButton is the first of eight held buttons that mean nothing to the server,
 	// and are there for a game's own movers and rules.

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"math"
+
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
@@ -8,6 +10,8 @@ import (
 type kindMover struct {
 	mover    Mover
 	walker   *Walker // for Env.Walk; nil if the kind has no settings for that
+	shape    Shape
+	leaning  Leaning
 	states   []State
 	buttons  Buttons   // of all its states
 	animator *animator // nil for a kind with no character
@@ -19,7 +23,7 @@ func (m Movers) ForKind(kind *Kind) (Mover, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &kindMover{mover: mover, states: kind.States}
+	k := &kindMover{mover: mover, shape: kind.Shape, leaning: kind.Leaning, states: kind.States}
 	if walker, walks := kind.Walking(); walks {
 		k.walker = &walker
 	}
@@ -39,10 +43,17 @@ func (k *kindMover) Step(b Body, in Input, env *Env) Body {
 		k.stepEffects(&b, in, env)
 		in = k.applyEffects(&b.Effects, in, env)
 	}
+	lean := b.Lean
+	if lean != 0 {
+		env.scaleBy(Scale{Of: Speed, By: partOf(1-k.leaning.Slowdown, math.Abs(lean))})
+	}
 	effects := b.Effects
 	animation := b.Animation
 	b = k.mover.Step(b, in, env)
 	b.Effects = effects // which a mover may have left out
+	if k.shape.LeanReach > 0 && b.Check() == nil {
+		b.Lean = k.nextLean(&b, lean, in, env)
+	}
 	if k.animator != nil {
 		animation = k.animator.step(animation, &b, env)
 	}
@@ -69,15 +80,24 @@ func (k *kindMover) stepEffects(b *Body, in Input, env *Env) {
 
 	pressed := in.Buttons &^ e.Buttons
 	e.Buttons = in.Buttons & k.buttons
-	if e.Disabled(k.states)&StartingStates != 0 {
-		return
+	if e.Disabled(k.states)&StartingStates == 0 {
+		k.startStates(b, in, pressed, inAir, env)
 	}
+	for i := range k.states {
+		if k.states[i].gradual() {
+			e.raise(i, &k.states[i], env)
+		}
+	}
+}
+
+func (k *kindMover) startStates(b *Body, in Input, pressed Buttons, inAir bool, env *Env) {
+	e := &b.Effects
 	before := *b // so that the impulse of one state does not meet the condition of the next
 	for i := range k.states {
 		state := &k.states[i]
 		asked := pressed.Has(state.Button) || state.Held && state.Lasts == 0 && in.Buttons.Has(state.Button)
 		usedUp := state.AirUses > 0 && int(e.AirUses[i]) >= state.AirUses
-		if asked && e.Left[i] == 0 && e.Cooldown[i] == 0 && !usedUp && state.When.holds(&before, inAir) {
+		if asked && e.Left[i] == 0 && e.Cooldown[i] == 0 && !usedUp && state.possible(&before, inAir, env) {
 			startState(b, i, state, in, env)
 			if state.AirUses > 0 && inAir {
 				e.AirUses[i]++
@@ -113,13 +133,20 @@ func (k *kindMover) runDown(b *Body, i int, in Input, inAir bool, env *Env) {
 	}
 	byButton := e.Buttons.Has(state.Button) // or else the rules started it, and it runs its time
 	interrupted := !in.Buttons.Has(state.Button) || e.StunLeft > 0 || !state.When.holds(b, inAir)
-	if byButton && interrupted {
+	if byButton && interrupted || !state.handsAllow(env) {
 		e.Left[i] = 0
 	}
 	if e.Left[i] == 0 {
 		e.Cooldown[i] = uint16(env.Rate.Ticks(state.Cooldown))
 	}
 }
+
+// possible reports whether a state's button can start it.
+func (s *State) possible(b *Body, inAir bool, env *Env) bool {
+	return s.When.holds(b, inAir) && s.handsAllow(env)
+}
+
+func (s *State) handsAllow(env *Env) bool { return s.Sights == NotSights || env.Hands.canAim(s.Sights) }
 
 func startState(b *Body, i int, state *State, in Input, env *Env) {
 	e := &b.Effects
@@ -141,14 +168,19 @@ func (k *kindMover) applyEffects(e *Effects, in Input, env *Env) Input {
 		env.scaleBy(Scale{Of: Speed, By: e.SpeedScale()})
 	}
 	for i := range k.states {
-		if e.Left[i] == 0 {
+		if e.Left[i] == 0 && e.Raised[i] == 0 {
 			continue
 		}
-		for _, scale := range k.states[i].Scales {
-			env.scaleBy(scale)
+		state := &k.states[i]
+		env.scaleByState(state, e.share(i, state))
+		if state.Sights != NotSights {
+			in.Buttons &^= Sprint
 		}
-		if k.states[i].Crouch {
+		if state.Crouch && e.Left[i] > 0 {
 			in.Buttons |= Crouch
+		}
+		if state.Prone && e.Left[i] > 0 {
+			in.Buttons |= Prone
 		}
 	}
 	disabled := e.Disabled(k.states)
@@ -158,8 +190,14 @@ func (k *kindMover) applyEffects(e *Effects, in Input, env *Env) Input {
 	if disabled&Jumping != 0 {
 		in.Buttons &^= Jump
 	}
+	if disabled&GoingProne != 0 {
+		in.Buttons &^= Prone
+	}
+	if disabled&LeaningAside != 0 {
+		in.Buttons &^= LeanLeft | LeanRight
+	}
 	if e.StunLeft > 0 {
-		in.Buttons &= Crouch // so that a game's own mover is stunned too
+		in.Buttons &= Crouch | Prone // so that a game's own mover is stunned too
 	}
 	return in
 }
@@ -213,7 +251,7 @@ func (w Walker) scaledBy(env *Env) Walker {
 			*n = float64(*n * env.scales[of])
 		}
 	}
-	scale(Speed, &w.Speed, &w.SprintSpeed, &w.CrouchSpeed)
+	scale(Speed, &w.Speed, &w.SprintSpeed, &w.CrouchSpeed, &w.Prone.Speed)
 	scale(Acceleration, &w.Accel, &w.AirAccel)
 	scale(Friction, &w.Friction)
 	scale(Gravity, &w.Gravity)

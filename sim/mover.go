@@ -27,6 +27,7 @@ type Env struct {
 	Tick   Tick // that the step leads to
 	Self   BodyID
 	Solids []Solid // the bodies that block, Self perhaps among them
+	Hands  Hands   // of Self, if its kind has sights
 
 	vicinities  [MaxBodies]*level.Vicinity // of the bodies that have walked
 	obstacles   []obstacle                 // within a collider's reach
@@ -79,6 +80,7 @@ type Kind struct {
 	Movement []float64
 	States   []State
 	Vitals   Vitals
+	Leaning  Leaning
 }
 
 // Vitals are the bounds on a kind's armour and overheal. Each zero stands for a default.

@@ -17,6 +17,12 @@ func (b Body) Pose() Pose {
 	return Pose{b.Pos, b.Facing.Quat(), b.Aim, b.Crouch, b.Prone, b.Lean, b.Animation.Pose()}
 }
 
+// Lowered returns how far the body is down: 0 standing, 1 crouched and 2 prone.
+func (p *Pose) Lowered() float64 { return p.Crouch + p.Prone }
+
+// Lowered is as for a Pose.
+func (b *Body) Lowered() float64 { return b.Crouch + b.Prone }
+
 // Lerp returns the pose that is the fraction t of the way from p to q, turning
 // the short way round.
 func (p Pose) Lerp(q Pose, t float64) Pose {

@@ -36,9 +36,15 @@ type State struct {
 	Impulse geom.Vec3
 	Along   Direction // which way ahead is
 
-	Scales   []Scale
+	Scales []Scale
+	// Raise is the time over which its scales come in evenly, and go out again. What it disables stays so until they are out.
+	Raise    time.Duration
 	Crouch   bool // the body crouches, as if that button were down
+	Prone    bool // likewise
 	Disables Actions
+
+	Sights SightsRole
+	Zoom   float64 // by which sights magnify the picture; 0 means 1
 }
 
 // Condition is when a button can start a state.
@@ -50,6 +56,9 @@ const (
 	OnGround
 	InAir   // off the ground, and neither climbing nor swimming
 	Running // on the ground, and moving at 3 m/s or more
+	WhenStanding
+	WhenCrouched
+	WhenProne
 )
 
 // Direction is what an impulse is turned by.
@@ -78,6 +87,7 @@ const (
 	Friction
 	Gravity
 	JumpHeight
+	Spread // of its shots
 
 	// Quantities is how many there are.
 	Quantities
@@ -92,8 +102,10 @@ const (
 	Jumping
 	Firing
 	StartingStates // with a button
+	GoingProne     // a body that is prone gets up
+	LeaningAside
 
-	AllActions = Moving | Jumping | Firing | StartingStates
+	AllActions = Moving | Jumping | Firing | StartingStates | GoingProne | LeaningAside
 )
 
 // StateIndex returns the index of a kind's state with a name, or -1.
@@ -123,6 +135,12 @@ func (c Condition) holds(b *Body, inAir bool) bool {
 		return inAir
 	case Running:
 		return b.Grounded && b.Vel.Flat().Len() >= running
+	case WhenStanding:
+		return b.Crouch == 0
+	case WhenCrouched:
+		return b.Crouch == 1 && b.Prone == 0
+	case WhenProne:
+		return b.Prone == 1
 	}
 	return true
 }

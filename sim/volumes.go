@@ -28,7 +28,7 @@ func (w *Walker) enterVolumes(m *motion, b *Body, in Input, env *Env) (floating 
 			launch(m, volume.Launch)
 			return false
 		}
-		if volume.Climb > 0 {
+		if volume.Climb > 0 && b.Prone == 0 {
 			ladder = volume
 		}
 		if volume.Swim > 0 && volume.Contains(b.Pos.Up(float64(swimDepth*height))) {
@@ -51,7 +51,7 @@ func (w *Walker) floating(b *Body, env *Env) Motion {
 	env.touched = env.Level.AppendTouched(env.touched[:0], geom.Upright(b.Pos, w.Radius, height))
 	for _, i := range env.touched {
 		volume := &env.Level.Volumes()[i]
-		if volume.Climb > 0 && !outclimbs(b, float64(volume.Climb*env.Scale(Speed))) {
+		if volume.Climb > 0 && b.Prone == 0 && !outclimbs(b, float64(volume.Climb*env.Scale(Speed))) {
 			return Climbing
 		}
 		if volume.Swim > 0 && volume.Contains(b.Pos.Up(float64(swimDepth*height))) {

@@ -23,6 +23,7 @@ type Walker struct {
 	CrouchTime                      float64
 	TurnSpeed                       float64 // of the lower body, a second
 	MaxTwist                        float64 // between the lower body and the aim
+	Prone                           Lying
 }
 
 // DefaultWalker returns the movement of the built-in games.
@@ -52,7 +53,11 @@ func DefaultWalker() Walker {
 // Spec returns w as data.
 func (w Walker) Spec() MoverSpec {
 	spec := MoverSpec{Name: walkerName}
-	for _, n := range w.numbers() {
+	numbers := w.numbers()
+	if w.Prone.Height > 0 {
+		numbers = append(numbers, w.Prone.numbers()...)
+	}
+	for _, n := range numbers {
 		spec.Numbers = append(spec.Numbers, *n)
 	}
 	return spec
@@ -64,8 +69,18 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 		scaled := w.scaledBy(env)
 		w = &scaled
 	}
-	b = w.carry(b, env)
-	b = w.separate(b, env)
+	if w.Prone.Height > 0 && (b.Prone > 0 || in.Buttons.Has(Prone)) {
+		return w.stepLow(b, in, env)
+	}
+	return w.stepUpright(b, in, env)
+}
+
+func (w *Walker) stepUpright(b Body, in Input, env *Env) Body {
+	return w.move(w.separate(w.carry(b, env), env), in, env)
+}
+
+// move is the part of a step that the body takes by itself.
+func (w *Walker) move(b Body, in Input, env *Env) Body {
 	b.Aim = in.Aim
 	wish := w.wishVelocity(in, b.Crouch, env)
 
@@ -172,11 +187,18 @@ func (w *Walker) numbers() []*float64 {
 	}
 }
 
+func (l *Lying) numbers() []*float64 {
+	return []*float64{&l.Height, &l.Length, &l.Speed, &l.Time, &l.TurnSpeed}
+}
+
 func newWalker(numbers []float64) (Mover, error) {
 	w := &Walker{}
 	fields := w.numbers()
 	if len(numbers) < len(fields) {
 		return nil, fmt.Errorf("a walker has %d numbers, not %d", len(fields), len(numbers))
+	}
+	if withProne := append(fields, w.Prone.numbers()...); len(numbers) >= len(withProne) {
+		fields = withProne
 	}
 	for i, field := range fields {
 		*field = numbers[i]
@@ -187,6 +209,8 @@ func newWalker(numbers []float64) (Mover, error) {
 	switch {
 	case w.Radius < 0.05 || w.CrouchHeight < 2*w.Radius || w.Height < w.CrouchHeight:
 		return nil, errors.New("a walker needs a radius of 0.05 m or more, and a height and crouch height of twice that")
+	case w.Prone.Height != 0 && (w.Prone.Height < 0.1 || w.Prone.Height > w.CrouchHeight):
+		return nil, errors.New("a walker's prone height is from 0.1 m to its crouch height")
 	case w.MaxSlope > math.Pi/3:
 		return nil, errors.New("a walker's steepest slope is at most 60°")
 	case w.MaxTwist >= math.Pi:

@@ -1,6 +1,9 @@
 package weapons
 
-import "github.com/hindsight/hindsight/sim"
+import (
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
 
 // fireRate limits a gun's shots to its rate of fire. A client times its shots by its frames,
 // so one that comes a little after it was due keeps the schedule, and the next is due no later
@@ -11,6 +14,7 @@ type fireRate struct {
 	burst       int      // shots before a pause; 0 for never
 	pause       sim.Time
 	recoilReset sim.Time // a gap that starts the recoil over
+	bloom       bloomRate
 
 	schedule
 	notBefore sim.Time // no shot comes before this either
@@ -23,16 +27,18 @@ type fireRate struct {
 
 // schedule is what the shots so far mean for the next.
 type schedule struct {
-	last    sim.Time // when the last shot was fired
-	due     sim.Time // the first moment for the next
-	inBurst int      // shots so far in this burst
-	run     int      // shots since the recoil started over
+	last    sim.Time   // when the last shot was fired
+	due     sim.Time   // the first moment for the next
+	inBurst int        // shots so far in this burst
+	run     int        // shots since the recoil started over
+	bloomed geom.Angle // what they add to the spread of a shot that is fired when it is due
 }
 
 // pastShot is an accepted shot, with the schedule to go back to if an earlier one arrives.
 type pastShot struct {
-	fired  sim.Time
-	before schedule
+	fired   sim.Time
+	before  schedule
+	charged geom.Angle // the bloom that it was given
 }
 
 // tryInsert adds a shot if the shots so far, with this one in its place among them,
@@ -52,6 +58,7 @@ func (r *fireRate) tryInsert(fired sim.Time) (run int, ok bool) {
 	for _, later := range r.recent[place:r.count] {
 		if ok {
 			ok = trial.tryAppend(later.fired)
+			trial.recent[trial.count-1].charged = later.charged
 		}
 	}
 	if ok {
@@ -89,8 +96,9 @@ func (r *fireRate) tryAppend(fired sim.Time) bool {
 	if r.count == len(r.recent) {
 		r.count = copy(r.recent[:], r.recent[1:])
 	}
-	r.recent[r.count] = pastShot{fired, r.schedule}
+	r.recent[r.count] = pastShot{fired: fired, before: r.schedule}
 	r.count++
+	r.bloomed = min(r.bloomAt(fired)+r.bloom.perShot, r.bloom.most)
 
 	if fired-r.due > r.grace {
 		r.due = fired
@@ -104,6 +112,7 @@ func (r *fireRate) tryAppend(fired sim.Time) bool {
 	if r.inBurst == r.burst {
 		r.inBurst = 0
 		r.due += r.pause
+		r.bloomed = r.bloom.after(r.bloomed, r.pause-r.interval)
 	} else {
 		r.due += r.interval
 	}

@@ -26,6 +26,7 @@ func NewGun(spec *Spec, rate sim.Rate) Gun {
 
 	limit := fireRate{interval: max(rate.Time(spec.Interval), 1), recoilReset: rate.Time(spec.RecoilReset)}
 	limit.grace = min(rate.Time(frame), limit.interval/2)
+	limit.bloom = bloomRate{perShot: spec.Bloom.PerShot, most: spec.Bloom.Max, recover: spec.Bloom.Recover, second: rate.Time(time.Second)}
 	if spec.Mode == Burst {
 		limit.burst = spec.Burst
 		limit.pause = max(rate.Time(spec.BurstPause), limit.interval)
@@ -66,6 +67,20 @@ func (g *Gun) recoil(run int) geom.Aim {
 		return geom.Aim{}
 	}
 	return g.Spec.Recoil[min(run, len(g.Spec.Recoil)-1)]
+}
+
+// Bloom returns what earlier shots would add to the spread of the next, if that were fired now or as soon as it is due.
+func (g *Gun) Bloom(now sim.Time) geom.Angle { return g.fireRate.bloomAt(now) }
+
+// ChargeBloom returns what earlier shots add to the spread of the one that Fire has just accepted for a moment.
+//
+// asked is what its client had on the crosshair. That counts if it is more, as it is when an earlier request is still under
+// way. If it is the earlier request that comes now, it gets whatever those after it were spared, so order gains nothing.
+func (g *Gun) ChargeBloom(fired sim.Time, asked geom.Angle) geom.Angle {
+	if g.Spec.Bloom.PerShot == 0 {
+		return 0
+	}
+	return g.fireRate.charge(fired, asked)
 }
 
 // Due returns the first moment at which the rate of fire allows another shot.

@@ -34,7 +34,9 @@ type Spec struct {
 
 	Range   float64    // of a hitscan shot, and of the search for what any shot is aimed at
 	Spread  geom.Angle // half the width of the cone that bullets fall in, at random by the room's Secret
-	Pellets int        // bullets in a shot; 0 means 1
+	Sights  sim.Sights
+	Bloom   Bloom
+	Pellets int // bullets in a shot; 0 means 1
 
 	// Recoil turns each shot of a run away from the aim, the last entry holding for
 	// all after it. A run ends with a pause of RecoilReset. Clients know all this.

@@ -21,7 +21,7 @@ var stateSpec = record("StateSpec", "Something that a body can be in for a while
 )
 
 func buttonOf(g *message.Game, s *sim.State) string {
-	for _, name := range slices.Concat([]string{"jump", "crouch", "sprint", "reload"}, g.Buttons) {
+	for _, name := range slices.Concat(message.StockButtons(), g.Buttons) {
 		if g.Button(name) == s.Button {
 			return name
 		}

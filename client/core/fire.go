@@ -16,7 +16,8 @@ type Shot struct {
 	ID     weapons.ShotID
 	Weapon uint8
 	Origin geom.Vec3
-	Aim    geom.Aim // with recoil; and with spread if Claimed, which otherwise only the ack reveals
+	Aim    geom.Aim     // with recoil; and with spread if Claimed, which otherwise only the ack reveals
+	Cone   weapons.Cone // that its bullets fall in
 	View   history.View
 	// Claimed is set if the room's judge left the shot's hits to this client.
 	Claimed bool
@@ -49,12 +50,14 @@ func (c *Client) fire(aim geom.Aim, at sim.Time) (Shot, weapons.Result) {
 	if result.Refused() {
 		return Shot{}, result
 	}
+	bloom := c.self.gun().ChargeBloom(at, 0)
 	c.shots.lastID++
 	sight, line := c.shotLine(aim)
 	shot := Shot{
 		ID:      c.shots.lastID,
 		Weapon:  c.self.arms.Weapon(c.self.arms.Slot()),
 		Origin:  line.Origin,
+		Cone:    c.self.cone(bloom),
 		View:    c.frame.View,
 		Claimed: c.claimsHits(),
 	}
@@ -66,7 +69,7 @@ func (c *Client) fire(aim geom.Aim, at sim.Time) (Shot, weapons.Result) {
 		c.predictLaunch(&shot, aims, at)
 	}
 
-	c.queueRequest(shot, sight, at)
+	c.queueRequest(shot, sight, at, bloom)
 	appendPending(&c.pending.fired, shot)
 	return shot, weapons.Accepted
 }
@@ -92,7 +95,7 @@ func (c *Client) spendRound(at sim.Time) (recoil geom.Aim, result weapons.Result
 
 // queueRequest builds the fire request of a shot, which the next upd carries. The request
 // belongs to the first input after the frame on screen.
-func (c *Client) queueRequest(shot Shot, sight weapons.Sight, at sim.Time) {
+func (c *Client) queueRequest(shot Shot, sight weapons.Sight, at sim.Time, bloom geom.Angle) {
 	p := &c.self
 	tick := p.drawnTick + 1
 	request := message.Fire{
@@ -106,6 +109,7 @@ func (c *Client) queueRequest(shot Shot, sight weapons.Sight, at sim.Time) {
 		Sight:  sight,
 		View:   shot.View,
 		Claims: shot.Claimed,
+		Bloom:  bloom,
 	}
 	if c.mayBePushed() {
 		request.Eye = c.frame.Eye
@@ -126,14 +130,14 @@ func (c *Client) mayBePushed() bool {
 
 // bulletAims returns the direction of each bullet of a shot, as far as the client can know it.
 func (c *Client) bulletAims(shot *Shot, line weapons.Line, recoil geom.Aim) []geom.Aim {
-	spec := c.game.Weapons[shot.Weapon]
-	if !shot.Claimed {
-		spec.Spread = 0
+	var cone geom.Angle
+	if shot.Claimed {
+		cone = shot.Cone.Angle
 	}
-	aims := make([]geom.Aim, spec.Bullets())
+	aims := make([]geom.Aim, c.game.Weapons[shot.Weapon].Bullets())
 	for i := range aims {
 		number := ballistics.BulletNumber(c.welcome.You, shot.ID, i)
-		aims[i] = ballistics.BulletAim(line, &spec, recoil, c.game.Physics.Perspective, &c.judging.Seed, number)
+		aims[i] = ballistics.BulletAim(line, cone, recoil, c.game.Physics.Perspective, &c.judging.Seed, number)
 	}
 	return aims
 }

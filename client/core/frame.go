@@ -27,6 +27,12 @@ type Frame struct {
 	Recoil          geom.Aim // that the next shot would have
 	Armour          int      // as the server last reported it
 
+	// Spread is half the width of the cone that the next shot's bullets will fall in, and Cone is what makes that.
+	Spread geom.Angle
+	Cone   weapons.Cone
+	Sights float64 // how far they are up, from 0 to 1
+	Zoom   float64 // by which they magnify now; 1 while they are down
+
 	View        history.View
 	Others      []history.Body // as they were at View
 	Covers      []geom.Box     // likewise, except the one that Self rides
@@ -81,7 +87,7 @@ func (c *Client) drawSelf(elapsed time.Duration) {
 	f := &c.frame
 	p := &c.self
 	p.offset = c.ownSmoothing().ease(p.offset, elapsed)
-	f.Self, f.Eye = p.draw(c.clock.now)
+	f.Self, f.Eye = p.draw(c.clock.now, f.View.Time())
 	f.Self.ID = c.welcome.You
 	f.Self.Health = c.health()
 	f.Body = p.steps.Get(p.predicted).body
@@ -89,6 +95,7 @@ func (c *Client) drawSelf(elapsed time.Duration) {
 	f.Confirmed = p.state.Arms
 	f.Armour = p.state.Armour
 	f.Recoil = p.gun().Recoil(p.drawnAt())
+	c.drawAiming()
 }
 
 // drawProps places the cover and the entities. A prop that encloses the player is drawn, but does not stop its shots.
@@ -97,7 +104,7 @@ func (c *Client) drawProps() {
 	c.scene.SetAsSeen(c.props, f.View, f.Body.Riding, c.self.drawnAt()-sim.OneTick)
 	f.Covers = append(f.Covers[:0], c.scene.Covers...)
 	shape := &c.game.Kinds[f.Self.Kind].Shape
-	c.scene.Except = c.game.Physics.Enclosing(c.entities.table, c.game.TickRate, c.self.predicted, shape, f.Body.Pos, f.Body.Crouch)
+	c.scene.Except = c.game.Physics.Enclosing(c.entities.table, c.game.TickRate, c.self.predicted, shape, f.Body.Pos, f.Body.Lowered())
 }
 
 // drawnProps returns the props of the last frame, with those that enclose the player.

@@ -26,7 +26,8 @@ type prediction struct {
 	outdated  bool // something that the steps met has changed, so the next snapshot replays them
 
 	arms      weapons.Arms
-	nextShots shotCounts // fired since the last input was made
+	nextShots shotCounts      // fired since the last input was made
+	button    weapons.Trigger // the fire button of the inputs, whose shots the server times
 
 	onScreen      bool         // the last frame shows this life, and no tick has been skipped since
 	drawnTick     sim.Tick     // the newest step when that frame was drawn
@@ -39,8 +40,10 @@ type prediction struct {
 type step struct {
 	input     message.Input
 	shots     shotCounts
-	body      sim.Body // after the input
-	nearSolid bool     // a solid body was near, so a newer snapshot of the others may change the result
+	body      sim.Body  // after the input
+	slot      uint8     // in hand after it
+	hands     sim.Hands // with which the body was moved
+	nearSolid bool      // a solid body was near, so a newer snapshot of the others may change the result
 
 	due, sent sim.Time // local times; sent is 0 until it is
 }
@@ -81,6 +84,7 @@ func (p *prediction) drawnAt() sim.Time { return message.FiredAt(p.drawnTick+1, 
 
 // predictNext predicts the next tick.
 func (p *prediction) predictNext(s step) {
+	p.predictButtonShots(s.input.Input)
 	p.predicted++
 	s.shots = p.nextShots
 	p.nextShots = shotCounts{}
@@ -115,12 +119,17 @@ func (p *prediction) simulate(tick sim.Tick, move bool) (moved bool) {
 	}
 	if p.env.Solid {
 		shape := &p.game.Kinds[p.state.Kind].Shape
-		own := geom.Upright(before.Pos, shape.Radius, shape.Height.At(before.Crouch))
+		own := shape.Capsule(before.Pos, before.Lowered())
 		p.others.extrapolate(tick, own)
 		nearSolid := p.others.near(own, float64(before.Vel.Len()*p.env.Dt))
 		move = move || s.nearSolid || nearSolid
 		s.nearSolid = nearSolid
 		p.env.Solids = p.others.solids
+	}
+	if p.game.Kinds[p.state.Kind].SightsIndex() >= 0 {
+		p.env.Hands = p.arms.Hands(tick, s.input.Input)
+		move = move || s.hands != p.env.Hands
+		s.hands = p.env.Hands
 	}
 	p.env.Tick = tick
 	if move {
@@ -130,12 +139,13 @@ func (p *prediction) simulate(tick sim.Tick, move bool) (moved bool) {
 		}
 	}
 	p.arms.Step(tick, s.input.Input)
+	s.slot = p.arms.Slot()
 	return move
 }
 
 // draw returns the body and its eye at a time on the client's clock, between
-// the last two steps.
-func (p *prediction) draw(now sim.Time) (body history.Body, eye geom.Vec3) {
+// the last two steps. seen is the time at which the props are drawn.
+func (p *prediction) draw(now, seen sim.Time) (body history.Body, eye geom.Vec3) {
 	p.onScreen = true
 	p.drawnTick = p.predicted
 	p.drawnFraction = sim.Fraction(min(max(now-p.predicted.Time(), 0), sim.OneTick-1))
@@ -155,7 +165,9 @@ func (p *prediction) draw(now sim.Time) (body history.Body, eye geom.Vec3) {
 	}
 	body.Pose = p.interpolatedPose()
 	body.Pose.Pos = body.Pose.Pos.Add(p.offset)
-	return body, shape.EyeOf(from).Lerp(shape.EyeOf(to), p.drawnFraction.Float()).Add(p.offset)
+	eye = shape.EyeOf(from).Lerp(shape.EyeOf(to), p.drawnFraction.Float()).Add(p.offset)
+	axis := shape.AxisEyeOf(from).Lerp(shape.AxisEyeOf(to), p.drawnFraction.Float()).Add(p.offset)
+	return body, p.env.ClearEye(shape, axis, eye, seen, to.Riding)
 }
 
 // interpolatedPose returns the pose between the last two steps, without the smoothing's offset.

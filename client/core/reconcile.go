@@ -31,6 +31,7 @@ func (p *prediction) reconcile(tick sim.Tick, state *wire.Self, smoothing Smooth
 	pushed := predicted.Effects.Imposed != body.Effects.Imposed
 	mispredicted := reset || p.outdated || *predicted != body
 	*predicted = body
+	p.steps.Get(tick).slot = state.Arms.Slot
 	p.outdated = false
 	p.blasts.forget(func(b ownBullet) bool { return newLife || b.endedIn != 0 && b.endedIn <= tick })
 	moved := p.replayInputs(mispredicted)
@@ -72,7 +73,7 @@ func (p *prediction) replayInputs(move bool) (moved bool) {
 func (p *prediction) restart(body sim.Body, newLife bool) {
 	p.offset = geom.Vec3{}
 	p.onScreen = false
-	still := step{body: body, input: message.Input{Input: sim.Input{Aim: body.Aim, Slot: p.state.Arms.Slot}}}
+	still := step{body: body, slot: p.state.Arms.Slot, input: message.Input{Input: sim.Input{Aim: body.Aim, Slot: p.state.Arms.Slot}}}
 	*p.steps.Put(p.confirmed - 1) = still
 	*p.steps.Put(p.confirmed) = still
 	if !newLife && p.confirmed <= p.predicted {
@@ -91,7 +92,7 @@ func (p *prediction) restart(body sim.Body, newLife bool) {
 
 func (p *prediction) spendRounds(fired shotCounts) {
 	for slot, count := range fired {
-		if gun := p.arms.Gun(uint8(slot)); gun != nil {
+		if gun := p.arms.Gun(uint8(slot)); gun != nil && !gun.Spec.NoAmmo {
 			gun.Rounds = max(gun.Rounds-int(count), 0)
 		}
 	}

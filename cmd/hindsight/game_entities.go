@@ -72,7 +72,7 @@ func fieldNames(fields []sim.Field) (names []string) {
 
 // buttonName returns "" for no button.
 func buttonName(g *message.Game, button sim.Buttons) string {
-	for _, name := range append([]string{"jump", "crouch", "sprint", "reload"}, g.Buttons...) {
+	for _, name := range append(message.StockButtons(), g.Buttons...) {
 		if g.Button(name) == button {
 			return name
 		}

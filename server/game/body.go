@@ -61,6 +61,7 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	t.between("pivot", &k.Shape.Pivot.Standing, -1000, 1000)
 	t.between("crouched_pivot", &k.Shape.Pivot.Crouched, -1000, 1000)
 	tables(t, "hitbox", &k.Shape.Hitboxes, f.readHitbox)
+	f.readStances(t, k)
 	tables(t, "state", &k.States, f.readState)
 	readVitals(t, &k.Vitals)
 	f.readUnit(t)
@@ -99,13 +100,14 @@ func (f *file) readHitbox(t *table, h *sim.Hitbox) {
 	const what = "a sphere's centre [x, y, z], or a capsule's ends [[x, y, z], [x, y, z]]"
 
 	t.require("part", "radius", "at")
-	f.onlyBinary(t, "crouched")
+	f.onlyBinary(t, "crouched", "prone")
 	t.name("part", &h.Part)
 	choice(t, "follows", &h.Follows, "facing", "yaw", "aim")
 	t.number("radius", &h.Radius)
 	read(t, "at", &h.Standing, what, segment)
 	h.Crouched = h.Standing
 	read(t, "crouched", &h.Crouched, what, segment)
+	read(t, "prone", &h.Prone, what, segment)
 	t.number("multiplier", &h.Multiplier)
 	if t.has("multiplier") && h.Multiplier <= 0 {
 		t.fail("multiplier", "must be above 0")

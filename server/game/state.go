@@ -40,12 +40,16 @@ func checkOwnButton(t *table, key, name string) {
 
 // readButton reads the name of a button. A new name makes one, unless the file lists its buttons.
 func (f *file) readButton(t *table, key string, dst *sim.Buttons) {
-	g := &f.cfg.Game
 	var name string
 	t.text(key, &name)
-	if !t.has(key) {
-		return
+	if t.has(key) {
+		*dst = f.buttonNamed(t, key, name)
 	}
+}
+
+// buttonNamed returns the button that a key needs.
+func (f *file) buttonNamed(t *table, key, name string) sim.Buttons {
+	g := &f.cfg.Game
 	if g.Button(name) == 0 {
 		checkOwnButton(t, key, name)
 		alike := slices.IndexFunc(g.Buttons, func(own string) bool { return strings.EqualFold(own, name) })
@@ -53,14 +57,14 @@ func (f *file) readButton(t *table, key string, dst *sim.Buttons) {
 		case alike >= 0:
 			t.fail(key, "%q differs from the button %q only in letter case: write both alike", name, g.Buttons[alike])
 		case f.buttonsListed:
-			t.fail(key, "no button is named %.40q: there are jump, crouch, sprint, reload and the game's own %q", name, g.Buttons)
+			t.fail(key, "no button is named %.40q: there are %s and the game's own %q", name, strings.Join(message.StockButtons(), ", "), g.Buttons)
 		case len(g.Buttons) == maxButtons:
 			t.fail(key, "a game has at most %d buttons of its own, and this one already has %q", maxButtons, g.Buttons)
 		default:
 			g.Buttons = append(g.Buttons, name)
 		}
 	}
-	*dst = g.Button(name)
+	return g.Button(name)
 }
 
 func (f *file) readState(t *table, s *sim.State) {
@@ -73,7 +77,7 @@ func (f *file) readState(t *table, s *sim.State) {
 		t.fail("while", "a state starts on a press or lasts while a button is down: give on or while, and not both")
 	}
 	t.requireEffect(t.has("on") || t.has("while"), "with a button, in on or while", "when", "air_uses", "cooldown")
-	choice(t, "when", &s.When, "always", "ground", "air", "running")
+	choice(t, "when", &s.When, "always", "ground", "air", "running", "standing", "crouched", "prone")
 	t.requireEffect(s.When == sim.Always || s.When == sim.InAir, `with when = "air" or "always"`, "air_uses")
 	integer(t, "air_uses", &s.AirUses)
 	if t.has("air_uses") {
@@ -85,15 +89,18 @@ func (f *file) readState(t *table, s *sim.State) {
 	t.requireEffect(t.has("impulse"), "with an impulse", "along")
 	choice(t, "along", &s.Along, "move", "heading", "aim")
 	s.Scales = readScales(t.sub("scale"))
+	readStateSights(t, s)
 	t.flag("crouch", &s.Crouch)
-	readSet(t, "disables", &s.Disables, "moving", "jumping", "firing", "states")
+	t.flag("prone", &s.Prone)
+	readSet(t, "disables", &s.Disables, "moving", "jumping", "firing", "states", "prone", "leaning")
 	if t.has("on") {
-		t.requireEffect(s.Lasts > 0, `with lasts, such as "200ms": without it the state ends after one tick`, "scale", "crouch", "disables")
+		t.requireEffect(s.Lasts > 0, `with lasts, such as "200ms": without it the state ends after one tick`,
+			"scale", "crouch", "prone", "disables")
 	}
 }
 
 func readScales(t *table) (scales []sim.Scale) {
-	for of, key := range [sim.Quantities]string{"speed", "acceleration", "friction", "gravity", "jump_height"} {
+	for of, key := range [sim.Quantities]string{"speed", "acceleration", "friction", "gravity", "jump_height", "spread"} {
 		scale := sim.Scale{Of: sim.Quantity(of)}
 		t.between(key, &scale.By, 0, message.MaxScale)
 		if t.has(key) {

@@ -28,6 +28,7 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 	t.duration("burst_pause", &w.BurstPause)
 	readAmmo(t, w)
 	f.readAiming(t, w)
+	f.readHandling(t, w)
 	readDamage(t, w)
 	f.readEffects(t, w)
 	f.readPenetration(t, w)

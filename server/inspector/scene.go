@@ -135,7 +135,7 @@ func (m *match) propsAt(t sim.Time, entities *sim.Entities) (props ballistics.Pr
 }
 
 func (m *match) eyeOf(b *history.Body) geom.Vec3 {
-	return m.Game.Kinds[b.Kind].Shape.EyeOf(sim.Body{Pos: b.Pose.Pos, Crouch: b.Pose.Crouch})
+	return m.Game.Kinds[b.Kind].Shape.EyeIn(&b.Pose)
 }
 
 // hitboxes returns none for a nil body.

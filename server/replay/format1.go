@@ -91,11 +91,11 @@ func (d *format1) kind(k *v1.Kind) sim.Kind {
 		Health: k.Health,
 		Mover:  sim.MoverSpec{Name: k.Mover, Numbers: k.MoverNumbers},
 		Shape: sim.Shape{
-			Eye:      sim.Heights(k.Eye),
-			Pivot:    sim.Heights(k.Pivot),
+			Eye:      heightsOf1(k.Eye),
+			Pivot:    heightsOf1(k.Pivot),
 			Hitboxes: convert(k.Hitboxes, d.hitbox),
 			Radius:   k.Radius,
-			Height:   sim.Heights(k.Height),
+			Height:   heightsOf1(k.Height),
 		},
 	}
 }
@@ -454,4 +454,8 @@ func (*format1) opinion(stored v1.Opinion) verdict.Opinion {
 		v1.Missed:      verdict.Missed,
 		v1.Baseless:    verdict.Baseless,
 	}[stored]
+}
+
+func heightsOf1(h v1.Heights) sim.Heights {
+	return sim.Heights{Standing: h.Standing, Crouched: h.Crouched}
 }

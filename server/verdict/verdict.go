@@ -50,10 +50,11 @@ type Verdict struct {
 	Aim    geom.Aim   // and along what
 	AimGap geom.Angle // how far that is from anywhere that its inputs had it aim in that tick
 	Origin geom.Vec3
-	Line   geom.Aim   // the way that the gun pointed, recoil included
-	Recoil geom.Angle // by which it was turned
-	Slowed bool       // the game's turn rate kept the gun from reaching Aim
-	Jammed bool       // something was between the eye and the muzzle
+	Line   geom.Aim     // the way that the gun pointed, recoil included
+	Recoil geom.Angle   // by which it was turned
+	Cone   weapons.Cone // that its bullets fell in around Line; zero for a refusal
+	Slowed bool         // the game's turn rate kept the gun from reaching Aim
+	Jammed bool         // something was between the eye and the muzzle
 
 	// Bullets has none for a refusal, a claim, or a legacy shot under the client judge.
 	Bullets      []Bullet

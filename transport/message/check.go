@@ -99,6 +99,7 @@ func (g *Game) checkKind(k *sim.Kind) error {
 		checkMovement(k),
 		checkVitals(k),
 		checkList("states", &k.States, 0, sim.MaxStates, g.checkState),
+		checkStances(k),
 		distinct("states", k.States, func(s *sim.State) *string { return &s.Name }),
 	)
 }
@@ -148,6 +149,8 @@ func (g *Game) checkWeapon(w *weapons.Spec) error {
 		inRange("the share of its own blast that a shooter is spared", &w.Splash.SelfRelief, 0, 1),
 		checkDelivery(w),
 		checkImpacts(w),
+		g.checkSights(&w.Sights),
+		checkBloom(&w.Bloom),
 	)
 }
 

@@ -55,12 +55,12 @@ func checkVitals(k *sim.Kind) error {
 }
 
 func (g *Game) checkState(s *sim.State) error {
-	named := sim.Jump | sim.Crouch | sim.Sprint | sim.Reload | (sim.GameButton<<min(len(g.Buttons), maxButtons)-1)&^(sim.GameButton-1)
+	named := (sim.GameButton-1)&^sim.Fire | (sim.GameButton<<min(len(g.Buttons), maxButtons)-1)&^(sim.GameButton-1)
 	return firstErrorOf("state", &s.Name,
 		isName(&s.Name),
 		require(s.Button&^named == 0 && s.Button&(s.Button-1) == 0, &s.Button, "its button must be one of those that the game names"),
 		require(!s.Held || s.Button != 0, &s.Held, "a held state needs a button"),
-		inRange("condition", &s.When, sim.Always, sim.Running),
+		inRange("condition", &s.When, sim.Always, sim.WhenProne),
 		inRange("uses in the air", &s.AirUses, 0, 255),
 		inRange("the time that it lasts", &s.Lasts, 0, sim.MaxEffect),
 		inRange("cooldown", &s.Cooldown, 0, sim.MaxEffect),

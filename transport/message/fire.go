@@ -30,4 +30,6 @@ type Fire struct {
 	// Eye is where the client drew its eye, or zero. The server fires from there only if it
 	// has just pushed the body, which a client learns of a round trip late.
 	Eye geom.Vec3
+	// Bloom is what the client's earlier shots add to this one's spread. The server uses it only if it is more than its own count.
+	Bloom geom.Angle
 }

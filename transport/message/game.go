@@ -56,7 +56,12 @@ func (g *Game) StateButtons() (buttons sim.Buttons) {
 	return buttons
 }
 
-// Button returns the button with a name: jump, crouch, sprint, reload or one of the game's own. It is 0 for any other.
+// StockButtons returns the names of the buttons that every game has.
+func StockButtons() []string {
+	return []string{"jump", "crouch", "sprint", "reload", "prone", "lean_left", "lean_right"}
+}
+
+// Button returns the button with a name: one of [StockButtons], or of the game's own. It is 0 for any other.
 func (g *Game) Button(name string) sim.Buttons {
 	if own := slices.Index(g.Buttons, name); own >= 0 {
 		return sim.GameButton << own
@@ -70,6 +75,12 @@ func (g *Game) Button(name string) sim.Buttons {
 		return sim.Sprint
 	case "reload":
 		return sim.Reload
+	case "prone":
+		return sim.Prone
+	case "lean_left":
+		return sim.LeanLeft
+	case "lean_right":
+		return sim.LeanRight
 	}
 	return 0
 }

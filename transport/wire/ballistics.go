@@ -1,17 +1,21 @@
 package wire
 
-import "github.com/hindsight/hindsight/weapons"
+import (
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/weapons"
+)
 
-// weaponFlags is a byte of a weapon's record. It reports whether that has the group of ballistics,
-// which is left out where all of it is zero.
-func (c *coder) weaponFlags(w *weapons.Spec) (hasBallistics bool) {
+// weaponFlags is a byte of a weapon's record. It reports whether that has the groups of ballistics
+// and of handling, each of which is left out where all of it is zero.
+func (c *coder) weaponFlags(w *weapons.Spec) (hasBallistics, hasHandling bool) {
 	hasBallistics = w.NoAmmo || w.Beam || w.Heals() || w.IsMelee() || w.Projectile.GoesOff() || w.Penetration != weapons.Penetration{}
-	flags := uint8(bit(w.NoReload) | bit(hasBallistics)<<1)
+	hasHandling = w.Sights != sim.Sights{} || w.Bloom != weapons.Bloom{}
+	flags := uint8(bit(w.NoReload) | bit(hasBallistics)<<1 | bit(hasHandling)<<2)
 	u8(c, &flags)
 	if c.reading {
 		w.NoReload = flags&1 != 0
 	}
-	return flags&2 != 0
+	return flags&2 != 0, flags&4 != 0
 }
 
 func (c *coder) ballistics(w *weapons.Spec) {

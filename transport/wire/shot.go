@@ -19,13 +19,16 @@ func (c *coder) fire(e *message.Fire) {
 	c.view(&e.View)
 	u8(c, &e.Slot)
 	c.flag(&e.Claims)
-	const hasCamera, hasEye = 1, 2
+	const hasCamera, hasEye, hasBloom = 1, 2, 4
 	var parts uint8
 	if e.Distance != 0 {
 		parts |= hasCamera
 	}
 	if e.Eye != (geom.Vec3{}) {
 		parts |= hasEye
+	}
+	if e.Bloom != 0 {
+		parts |= hasBloom
 	}
 	u8(c, &parts)
 	if parts&hasCamera != 0 {
@@ -37,6 +40,9 @@ func (c *coder) fire(e *message.Fire) {
 	}
 	if parts&hasEye != 0 {
 		c.point(&e.Eye)
+	}
+	if parts&hasBloom != 0 {
+		u32(c, &e.Bloom)
 	}
 	delay := uint16(e.Delay)
 	u16(c, &delay)

@@ -115,8 +115,7 @@ func (c *coder) state(s *sim.State) {
 		u8(c, &scale.Of)
 		c.f64(&scale.By)
 	})
-	c.flag(&s.Crouch)
-	u8(c, &s.Disables)
+	c.stateEnd(s)
 }
 
 func (c *coder) cover(cover *sim.Cover) {
@@ -143,6 +142,7 @@ func (c *coder) kind(k *sim.Kind) {
 	uvar(c, &k.Vitals.MaxOverheal)
 	uvar(c, &k.Vitals.OverhealDecay)
 	c.f64(&k.Shape.LeanReach)
+	c.stances(k)
 }
 
 func (c *coder) hitbox(h *sim.Hitbox) {
@@ -184,11 +184,14 @@ func (c *coder) weapon(w *weapons.Spec) {
 	c.flag(&p.Compensated)
 	c.numbers(&w.Splash.Radius, &w.Splash.Lethal)
 	uvar(c, &w.Splash.Damage)
-	hasBallistics := c.weaponFlags(w)
+	hasBallistics, hasHandling := c.weaponFlags(w)
 	uvar(c, &w.MaxReserve)
 	c.numbers(&w.Splash.Push, &w.Splash.SelfRelief)
 	if hasBallistics {
 		c.ballistics(w)
+	}
+	if hasHandling {
+		c.handling(w)
 	}
 }
 

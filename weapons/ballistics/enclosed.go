@@ -14,12 +14,12 @@ import (
 
 // inside reports whether a prop encloses a body.
 func (t *Tracer) inside(p *sim.Prop, body *history.Body) bool {
-	return t.kinds[body.Kind].Shape.Inside(p, body.Pose.Pos, body.Pose.Crouch)
+	return t.kinds[body.Kind].Shape.Inside(p, body.Pose.Pos, body.Pose.Lowered())
 }
 
 // enclosing returns the props of a scene that enclose a body.
 func (t *Tracer) enclosing(body *history.Body, scene *Scene) (set sim.PropSet) {
-	t.near = scene.appendNear(t.near[:0], t.kinds[body.Kind].Shape.Bounds(body.Pose.Pos, body.Pose.Crouch))
+	t.near = scene.appendNear(t.near[:0], t.kinds[body.Kind].Shape.Bounds(body.Pose.Pos, body.Pose.Lowered()))
 	for i := range t.near {
 		if t.inside(&t.near[i], body) {
 			set.Add(t.near[i].ID)

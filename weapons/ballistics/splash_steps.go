@@ -33,7 +33,7 @@ type probe struct {
 // overSteps returns how far a blast travels to a body if it may pass over steps, or
 // infinity. straight is the distance to the body's nearest hitbox.
 func (t *Tracer) overSteps(blast geom.Vec3, body *history.Body, straight float64, scene *Scene) float64 {
-	step := min(maxStep, t.kinds[body.Kind].Shape.Height.At(body.Pose.Crouch)/2)
+	step := min(maxStep, t.kinds[body.Kind].Shape.Height.At(body.Pose.Lowered())/2)
 	start, grounded := t.probeAt(blast, step, step, scene)
 	if !grounded {
 		return math.Inf(1)

@@ -30,11 +30,11 @@ func Spread(s *weapons.Secret, aim geom.Aim, cone geom.Angle, shot uint64) geom.
 }
 
 // BulletAim returns the true direction of one bullet along a line.
-func BulletAim(l weapons.Line, spec *weapons.Spec, recoil geom.Aim, view sim.Perspective, key *weapons.Secret, draw uint64) geom.Aim {
+func BulletAim(l weapons.Line, cone geom.Angle, recoil geom.Aim, view sim.Perspective, key *weapons.Secret, draw uint64) geom.Aim {
 	if l.Jammed {
 		return l.Aim
 	}
-	aim := Spread(key, WithRecoil(l, recoil), spec.Spread, draw)
+	aim := Spread(key, WithRecoil(l, recoil), cone, draw)
 	if view == sim.TopDown {
 		aim.Pitch = 0
 	}

@@ -46,7 +46,7 @@ func (c *client) receiveFire(m jsonwire.Fire) {
 	if judge != message.ServerJudge {
 		shot.Deferred = logged
 	} else if fired {
-		shot.Aims[0] = c.match.SecretAim(spec, weapons.Line{Aim: shot.Aims[0]}, geom.Aim{})
+		shot.Aims[0] = c.match.SecretAim(spec.Spread, weapons.Line{Aim: shot.Aims[0]}, geom.Aim{})
 		m = authoritative(m, &shot, spec)
 	}
 

@@ -44,6 +44,8 @@ func (m *Match) move(u *Unit) {
 		u.input = p.Inputs.Run(m.now, p.Link.Time)
 	}
 	u.moved = geom.Vec3{}
+	u.sighted = u.Arms.SlotAfter(u.input)
+	m.env.Hands = u.Arms.Hands(m.now, u.input)
 	body := m.World.Body(u.Body)
 	if body.Animation.Rate != 0 && m.World.Present().Has(u.Body) && !m.World.Alive().Has(u.Body) {
 		m.World.Put(u.Body, m.Shape(u.Body).StepDead(body))

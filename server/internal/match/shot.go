@@ -57,11 +57,11 @@ func (m *Match) newShot(request *inputs.Request, f *firing, rec *verdict.Record)
 	}
 	for i := range spec.Bullets() {
 		if shot.Deferred == nil {
-			shot.Aims = append(shot.Aims, m.SecretAim(spec, line, f.recoil))
+			shot.Aims = append(shot.Aims, m.SecretAim(rec.Cone.Angle, line, f.recoil))
 			continue
 		}
 		draw := ballistics.BulletNumber(u.Body, request.Shot, i) // which its shooter can make too
-		shot.Aims = append(shot.Aims, ballistics.BulletAim(line, spec, f.recoil, m.Game.Physics.Perspective, &m.seed, draw))
+		shot.Aims = append(shot.Aims, ballistics.BulletAim(line, rec.Cone.Angle, f.recoil, m.Game.Physics.Perspective, &m.seed, draw))
 	}
 
 	if spec.Hitscan() {
@@ -77,11 +77,11 @@ func (m *Match) newShot(request *inputs.Request, f *firing, rec *verdict.Record)
 }
 
 // SecretAim returns the true direction of a bullet along a line, by a draw that no client can know beforehand.
-func (m *Match) SecretAim(spec *weapons.Spec, line weapons.Line, recoil geom.Aim) geom.Aim {
+func (m *Match) SecretAim(cone geom.Angle, line weapons.Line, recoil geom.Aim) geom.Aim {
 	if !line.Jammed {
 		m.draws++
 	}
-	return ballistics.BulletAim(line, spec, recoil, m.Game.Physics.Perspective, &m.cfg.Secret, m.draws)
+	return ballistics.BulletAim(line, cone, recoil, m.Game.Physics.Perspective, &m.cfg.Secret, m.draws)
 }
 
 // TraceHitscan resolves each bullet of a hitscan shot in a scene, and applies their hits unless

@@ -46,10 +46,10 @@ func (m *Match) addPropsAround(set *sim.PropSet, point geom.Vec3) {
 	for id := range m.World.Alive().All() {
 		body := m.World.Body(id)
 		shape := m.Shape(id)
-		if !shape.Bounds(body.Pos, body.Crouch).Overlaps(geom.BoxAt(point)) {
+		if !shape.Bounds(body.Pos, body.Lowered()).Overlaps(geom.BoxAt(point)) {
 			continue
 		}
-		for _, prop := range m.Game.Physics.Enclosing(m.Entities, m.Rate(), m.now, shape, body.Pos, body.Crouch) {
+		for _, prop := range m.Game.Physics.Enclosing(m.Entities, m.Rate(), m.now, shape, body.Pos, body.Lowered()) {
 			set.Add(prop)
 		}
 	}

@@ -62,7 +62,7 @@ func (m *Match) capsuleOf(id sim.BodyID, body *sim.Body) geom.Capsule {
 
 	shape := m.Shape(id)
 	radius := max(shape.Radius, leastRadius)
-	return geom.Upright(body.Pos, radius, max(shape.Height.At(body.Crouch), 2*radius))
+	return geom.Upright(body.Pos, radius, max(shape.Height.At(body.Lowered()), 2*radius))
 }
 
 // sweep returns a body's capsule where it is, and then at enough places along this tick's

@@ -24,6 +24,7 @@ type Unit struct {
 
 	player    *Player   // nil for an NPC
 	input     sim.Input // of the running tick
+	sighted   uint8     // the slot whose gun the body held in its last step
 	lostTicks sim.Tick  // in stalls since Born, which sequence numbers count too
 	moved     geom.Vec3 // in the running tick
 	beam      verdict.BeamClock
@@ -46,7 +47,9 @@ type Stance struct {
 
 	feet     geom.Vec3
 	vel      geom.Vec3
-	crouch   float64
+	axis     geom.Vec3 // where Eye would be with no lean
+	lowered  float64
+	posture  weapons.Posture
 	aim      geom.Aim
 	riding   sim.PropID
 	disarmed bool // a stun or a state keeps it from firing in the next tick
@@ -118,7 +121,9 @@ func (m *Match) recordStance(u *Unit, body sim.Body) {
 		Stint:    status.Stint,
 		feet:     body.Pos,
 		vel:      body.Vel,
-		crouch:   body.Crouch,
+		axis:     kind.Shape.AxisEyeOf(body),
+		lowered:  body.Lowered(),
+		posture:  weapons.PostureOf(kind, &body, u.sighted),
 		aim:      body.Aim,
 		riding:   body.Riding,
 		disarmed: body.Effects.Disabled(kind.States)&sim.Firing != 0,
@@ -131,6 +136,7 @@ func (u *Unit) stanceAt(tick sim.Tick, moment sim.Fraction) Stance {
 	at := *u.Stances.Get(tick - 1)
 	if from := u.Stances.Get(tick - 2); from != nil && from.Stint == at.Stint {
 		at.Eye = from.Eye.Lerp(at.Eye, moment.Float())
+		at.axis = from.axis.Lerp(at.axis, moment.Float())
 	}
 	return at
 }

@@ -35,6 +35,7 @@ func (m *Match) validate(request *inputs.Request, rec *verdict.Record) (f firing
 
 	f.stance = u.stanceAt(request.Tick, request.Moment)
 	m.rewind(u, request, &f.stance, rec)
+	m.clearEye(u, &f.stance, rec.Used.Time())
 	f.stance.Eye = m.eyeAsDrawn(u, request, f.stance.Eye, rec.Rewind)
 	f.sight, result = m.checkSight(u, request, &f.stance)
 	rec.SetAim(f.stance.Eye, request.Aim, u.aimAt(request.Tick-1, f.stance.aim), u.aimAt(request.Tick, f.stance.aim))
@@ -47,10 +48,21 @@ func (m *Match) validate(request *inputs.Request, rec *verdict.Record) (f firing
 	}
 
 	f.recoil, result = u.Arms.Fire(request.Slot, request.FiringTick(), request.FiredAt())
-	if !result.Refused() && !request.Held {
+	if result.Refused() {
+		return f, result
+	}
+	if !request.Held {
 		u.player.Inputs.NoteFired(request.Shot)
 	}
+	bloom := u.Arms.Gun(request.Slot).ChargeBloom(request.FiredAt(), request.Bloom)
+	rec.Cone = u.Arms.Cone(request.Slot, f.stance.posture, bloom)
 	return f, result
+}
+
+// clearEye keeps an eye that leans out of walls, as its client did when it drew the props of a time.
+func (m *Match) clearEye(u *Unit, stance *Stance, seen sim.Time) {
+	m.env.Self = u.Body
+	stance.Eye = m.env.ClearEye(m.Shape(u.Body), stance.axis, stance.Eye, seen, stance.riding)
 }
 
 // MayFire reports whether a unit lives, or trades: it has died since the moment that its shot saw.
@@ -79,7 +91,7 @@ func (m *Match) rewind(u *Unit, request *inputs.Request, stance *Stance, rec *ve
 		m.fillPresent(scene)
 	}
 	scene.SetAsSeen(m.props(), rec.Used, stance.riding, request.AimedAt()-sim.OneTick)
-	scene.Except = m.Game.Physics.Enclosing(m.Entities, m.Rate(), request.Tick-1, m.Shape(u.Body), stance.feet, stance.crouch)
+	scene.Except = m.Game.Physics.Enclosing(m.Entities, m.Rate(), request.Tick-1, m.Shape(u.Body), stance.feet, stance.lowered)
 	rec.Riding = stance.riding
 	rec.Enclosing = scene.Except
 }
