@@ -1,7 +1,10 @@
 package wire
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -42,18 +45,19 @@ func (c *coder) stateEnd(s *sim.State) {
 	}
 }
 
+// stances is the end of a kind's record, and is left out where all of it is zero.
 func (c *coder) stances(k *sim.Kind) {
 	shape := &k.Shape
-	if shape.LeanReach != 0 {
-		c.numbers(&k.Leaning.Time, &k.Leaning.Slowdown)
+	lying := slices.ContainsFunc(shape.Hitboxes, func(h sim.Hitbox) bool { return h.Prone != geom.Segment{} })
+	present := lying || shape.Eye.Prone != 0 || shape.Pivot.Prone != 0 || shape.Height.Prone != 0 || k.Leaning != sim.Leaning{}
+	if c.reading {
+		present = len(c.buf) > 0
 	}
-	if !k.GoesProne() {
+	if !present {
 		return
 	}
-	c.numbers(&shape.Eye.Prone, &shape.Pivot.Prone, &shape.Height.Prone)
+	c.numbers(&k.Leaning.Time, &k.Leaning.Slowdown, &shape.Eye.Prone, &shape.Pivot.Prone, &shape.Height.Prone)
 	for i := range shape.Hitboxes {
-		if box := &shape.Hitboxes[i]; box.Follows != sim.FollowsJoint {
-			c.vec(&box.Prone.A, &box.Prone.B)
-		}
+		c.vec(&shape.Hitboxes[i].Prone.A, &shape.Hitboxes[i].Prone.B)
 	}
 }
