@@ -154,7 +154,7 @@ func TestJointsNeverJumpAtAnyPublishRate(t *testing.T) {
 
 // It runs wherever TestGoldenTrace does.
 func TestGoldenTraceOfACharacter(t *testing.T) {
-	const want = "fb68b787f202f20447b103c9dcded9b7867f46e91367cf99916c6f9a8c0f6d72"
+	const want = "4b99924b675897782d4e723304670a8c82781974062e993c4f3da05cc92eadaf"
 
 	a := startAnimated(t, rubble(t), v(0, 0, 0), stickShape())
 	next := roam(2)

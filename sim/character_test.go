@@ -108,7 +108,7 @@ func TestHitboxesFollowTheirJoints(t *testing.T) {
 		"strafing": {
 			Pose{Facing: left, Animation: steady(StrafingLeft, 0, 9)}, v(0, 0, 1.6), v(0.1, 0, 1.6), v(0.342, 0, 1-0.9397),
 		},
-		"leaning right": {Pose{Lean: 1}, v(0, -0.2, 1.3+math.Sqrt(0.05)), v(0.1, -0.2, 1.3+math.Sqrt(0.05)), v(0, 0, 0)},
+		"leaning right": {Pose{Lean: 1}, v(0, -0.2, 1.3+math.Sqrt(0.08)), v(0.1, -0.2, 1.3+math.Sqrt(0.08)), v(0, 0, 0)},
 		"long dead": {
 			Pose{Lean: 1, Aim: geom.Aim{Yaw: 1 << 29, Pitch: 1 << 29}, Animation: steady(Dying, 0, 9)}, v(0, 0, 0.7), v(0.1, 0, 0.7), v(1, 0, 0.1),
 		},

@@ -233,15 +233,18 @@ func (e *Env) Walk(b Body, in Input) Body {
 
 // Walking returns the walker's settings for a kind, if it walks or its mover wraps the walker.
 func (k *Kind) Walking() (w Walker, ok bool) {
-	numbers := k.Movement
-	if k.Mover.Name == walkerName {
-		numbers = k.Mover.Numbers
-	}
-	mover, err := newWalker(numbers)
+	mover, err := newWalker(k.walkerNumbers())
 	if err != nil {
 		return w, false
 	}
 	return *mover.(*Walker), true
+}
+
+func (k *Kind) walkerNumbers() []float64 {
+	if k.Mover.Name == walkerName {
+		return k.Mover.Numbers
+	}
+	return k.Movement
 }
 
 // scaledBy returns the walker as the states of the body that is being stepped change it.

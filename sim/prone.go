@@ -248,3 +248,8 @@ func (k *Kind) GoesProne() bool {
 	walker, walks := k.Walking()
 	return walks && walker.Prone.Height > 0
 }
+
+// HasStances reports whether a kind leans, or has more numbers for its walker than one that cannot lie down.
+func (k *Kind) HasStances() bool {
+	return k.Shape.LeanReach != 0 || len(k.walkerNumbers()) > uprightNumbers
+}

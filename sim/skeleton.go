@@ -31,6 +31,9 @@ func (s *Shape) AppendJoints(dst []JointPose, pose *Pose) []JointPose {
 	dst = slices.Grow(dst, len(c.Joints))[:first+len(c.Joints)]
 	joints := dst[first:]
 	c.placeJoints(joints, pose.Pos, layers, &bend)
+	if pose.Prone > 0 {
+		c.layOnGround(joints, pose, &bend)
+	}
 	if aside := float64(float64(s.LeanReach*pose.Lean) * bend.weight); aside != 0 {
 		c.lean(joints, aside, pose.Aim.Yaw)
 	}
@@ -41,6 +44,7 @@ func (s *Shape) AppendJoints(dst []JointPose, pose *Pose) []JointPose {
 type aimBend struct {
 	root              geom.Quat  // of the lower body
 	yaw, twist, pitch geom.Angle // of the lower body; from there to the aim; of the aim
+	tilt              geom.Angle // of a prone body on a slope, which root leaves out
 	weight            float64    // the share of the layers that bend at all
 	spinePitch        float64    // scales the pitch of the joints that take only a part of it
 }
@@ -58,14 +62,46 @@ func (c *Character) bendFor(pose *Pose, layers []Layer) aimBend {
 			bend.weight -= layer.Weight
 		}
 	}
+	if pose.Prone > 0 {
+		lying := geom.AimAlong(pose.Facing.Rotate(geom.Vec3{X: 1}))
+		bend.root = geom.Euler{Yaw: lying.Yaw}.Quat()
+		bend.tilt = geom.Angle(0).Lerp(lying.Pitch, pose.Prone)
+		facesAim = float64(facesAim * (1 - pose.Prone))
+	}
 	if facesAim > 0 {
 		bend.root = bend.root.Lerp(geom.Euler{Yaw: pose.Aim.Yaw}.Quat(), facesAim)
 	}
-	ahead := bend.root.Rotate(geom.Vec3{X: 1})
-	bend.yaw = geom.Atan2(ahead.Y, ahead.X)
-	bend.twist = geom.Angle(0).Lerp(pose.Aim.Yaw-bend.yaw, bend.weight)
-	bend.pitch = geom.Angle(0).Lerp(pose.Aim.Pitch, bend.weight)
+	bend.yaw = yawOf(bend.root)
+	twist := pose.Aim.Yaw - bend.yaw
+	if pose.Prone > 0 {
+		twist = twist.Lerp(proneTwist(twist), pose.Prone)
+	}
+	bend.twist = geom.Angle(0).Lerp(twist, bend.weight)
+	bend.pitch = geom.Angle(0).Lerp(pose.Aim.Pitch-bend.tilt, bend.weight)
 	return bend
+}
+
+// proneTwist returns how far a prone body's shoulders follow an aim that is some way from its facing. They
+// turn no further than a spine does, and come back for an aim that is behind, so that they never jump.
+func proneTwist(toAim geom.Angle) geom.Angle {
+	const most = geom.QuarterTurn / 2
+
+	size := min(toAim.Abs(), most, math.MaxInt32-toAim.Abs())
+	if toAim < 0 {
+		return -size
+	}
+	return size
+}
+
+// layOnGround keeps a prone body's head over its position, where its eye is, and tilts the rest about that.
+func (c *Character) layOnGround(joints []JointPose, pose *Pose, bend *aimBend) {
+	head := joints[c.Head].Pos
+	moved := head.AddScaled(pose.Pos.Sub(head).Flat(), float64(pose.Prone*bend.weight))
+	tilt := geom.Euler{Yaw: bend.yaw, Pitch: bend.tilt}.Quat().Mul(geom.Euler{Yaw: bend.yaw}.Quat().Inverse())
+	for i := range joints {
+		joints[i].Pos = moved.Add(tilt.Rotate(joints[i].Pos.Sub(head)))
+		joints[i].Rotation = tilt.Mul(joints[i].Rotation)
+	}
 }
 
 // frameOf returns the way that the body's frame is turned for a joint.
@@ -155,6 +191,7 @@ func sampleBefore(phase float64, samples int) (index int, share float64) {
 
 // lean rolls the joints that twist about the lowest of them, until the head is some metres
 // further to the right. A player who sees round a corner therefore shows a head there.
+// Half of that is a shift and not a roll, which would sink the head below the eye.
 func (c *Character) lean(joints []JointPose, aside float64, yaw geom.Angle) {
 	const steepest = 0.9 // the sine of the largest roll
 
@@ -167,13 +204,15 @@ func (c *Character) lean(joints []JointPose, aside float64, yaw geom.Angle) {
 	if !(height > 0) {
 		return
 	}
-	sin := min(max(aside/height, -steepest), steepest)
+	sin := min(max(aside/(2*height), -steepest), steepest)
 	cos := math.Sqrt(1 - float64(sin*sin))
 	axis := geom.Aim{Yaw: yaw}.Dir().Scale(sin)
 	roll := geom.Quat{X: axis.X, Y: axis.Y, W: 1 + cos}.Unit()
+	shift := geom.Aim{Yaw: yaw - geom.QuarterTurn}.Dir().Scale(aside - float64(sin*height))
 	for i := range joints {
 		if c.Joints[i].Twist != 0 {
-			joints[i].Pos = pivot.Add(roll.Rotate(joints[i].Pos.Sub(pivot)))
+			share := leanShare(joints[i].Pos.Z-pivot.Z, 0, height)
+			joints[i].Pos = pivot.Add(roll.Rotate(joints[i].Pos.Sub(pivot))).AddScaled(shift, share)
 			joints[i].Rotation = roll.Mul(joints[i].Rotation)
 		}
 	}

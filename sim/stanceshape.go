@@ -65,10 +65,10 @@ func (s *Shape) placeInStance(dst []geom.Capsule, hitboxes []Hitbox, pose *Pose)
 // leanShare returns the share of a lean by which a point at a height moves: none at the waist, and all at the eye.
 func leanShare(height, waist, eye float64) float64 {
 	switch {
+	case height <= waist || eye <= waist:
+		return 0
 	case height >= eye:
 		return 1
-	case height <= waist:
-		return 0
 	}
 	return (height - waist) / (eye - waist)
 }

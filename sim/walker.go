@@ -178,6 +178,9 @@ func (w *Walker) nextFacing(b Body, wish geom.Vec3, dt float64) geom.Angle {
 
 const walkerName = "walker"
 
+// uprightNumbers is how many numbers a walker has before those of [Lying].
+const uprightNumbers = 17
+
 // numbers lists the fields in the order of the wire protocol.
 func (w *Walker) numbers() []*float64 {
 	return []*float64{
@@ -197,8 +200,8 @@ func newWalker(numbers []float64) (Mover, error) {
 	if len(numbers) < len(fields) {
 		return nil, fmt.Errorf("a walker has %d numbers, not %d", len(fields), len(numbers))
 	}
-	if withProne := append(fields, w.Prone.numbers()...); len(numbers) >= len(withProne) {
-		fields = withProne
+	if lying := w.Prone.numbers(); len(numbers) >= uprightNumbers+len(lying) {
+		fields = append(fields, lying...)
 	}
 	for i, field := range fields {
 		*field = numbers[i]

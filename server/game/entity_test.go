@@ -81,7 +81,7 @@ func TestEveryKeyOfStatesAndVitalsSetsItsValue(t *testing.T) {
 		Scales: []sim.Scale{
 			{Of: sim.Speed, By: 0.6}, {Of: sim.Acceleration, By: 2}, {Of: sim.Friction}, {Of: sim.Gravity, By: 0.5}, {Of: sim.JumpHeight, By: 3},
 		},
-	}, {Name: "sights", Button: sim.GameButton, Held: true}}, g.Kinds[0].States)
+	}, {Name: "sights", Sights: sim.AnyWeapon, Button: sim.GameButton, Held: true}}, g.Kinds[0].States)
 	same(t, sim.Vitals{MaxArmour: 150, SpawnArmour: 25, Absorbs: 0.5, MaxOverheal: 180, OverhealDecay: 2}, g.Kinds[0].Vitals)
 	same(t, 20, g.Weapons[0].MaxReserve)
 	same(t, weapons.Splash{Radius: 3.5, Damage: 40, Push: 12, SelfRelief: 0.75}, g.Weapons[0].Splash)

@@ -152,7 +152,7 @@ func (p *publishedPoses) mayEnclose(bounds geom.Box, tick sim.Tick) bool {
 	game := &p.header.Game
 	for i := p.firstFrom((tick - game.MaxSpan()).Time()); i < len(p.frames) && p.frames[i].Tick <= tick+game.MaxSpan(); i++ {
 		for _, body := range history.Blend(nil, game.Precision, &p.frames[i], &p.frames[i], 0) {
-			if game.Kinds[body.Kind].Shape.Bounds(body.Pose.Pos, body.Pose.Crouch).Overlaps(bounds) {
+			if game.Kinds[body.Kind].Shape.Bounds(body.Pose.Pos, body.Pose.Lowered()).Overlaps(bounds) {
 				return true
 			}
 		}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"reflect"
@@ -32,6 +33,10 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 		}
 	case *message.Welcome:
 		e.Version = Version
+		for i := range e.Game.Kinds {
+			shape := &e.Game.Kinds[i].Shape
+			shape.LeanReach = cmp.Or(shape.LeanReach, 1) // so that it has the stances that were drawn
+		}
 		if e.Features&message.WithResume == 0 {
 			e.Token = ""
 			e.Grace = 0

@@ -1,10 +1,7 @@
 package wire
 
 import (
-	"slices"
-
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -45,15 +42,10 @@ func (c *coder) stateEnd(s *sim.State) {
 	}
 }
 
-// stances is the end of a kind's record, and is left out where all of it is zero.
+// stances is the end of a kind's record. Only one that has stances has it.
 func (c *coder) stances(k *sim.Kind) {
 	shape := &k.Shape
-	lying := slices.ContainsFunc(shape.Hitboxes, func(h sim.Hitbox) bool { return h.Prone != geom.Segment{} })
-	present := lying || shape.Eye.Prone != 0 || shape.Pivot.Prone != 0 || shape.Height.Prone != 0 || k.Leaning != sim.Leaning{}
-	if c.reading {
-		present = len(c.buf) > 0
-	}
-	if !present {
+	if !k.HasStances() {
 		return
 	}
 	c.numbers(&k.Leaning.Time, &k.Leaning.Slowdown, &shape.Eye.Prone, &shape.Pivot.Prone, &shape.Height.Prone)

@@ -17,7 +17,7 @@ type (
 	bodyRow    [21]int32
 	selfRow    [35]int32
 	armsRow    [4 + 3*weapons.MaxSlots]int32
-	effectsRow [5 + 4*sim.MaxStates]int32
+	effectsRow [5 + 3*sim.MaxStates]int32
 )
 
 var (
@@ -225,8 +225,7 @@ func (r *effectsRow) set(e *sim.Effects) {
 	for i := range sim.MaxStates {
 		r[5+3*i] = int32(e.Left[i])
 		r[6+3*i] = int32(e.Cooldown[i])
-		r[7+3*i] = int32(e.AirUses[i])
-		r[29+i] = int32(e.Raised[i])
+		r[7+3*i] = int32(e.AirUses[i]) | int32(e.Raised[i])<<8
 	}
 }
 
@@ -240,6 +239,6 @@ func (r *effectsRow) get(e *sim.Effects) {
 		e.Left[i] = uint16(r[5+3*i])
 		e.Cooldown[i] = uint16(r[6+3*i])
 		e.AirUses[i] = uint8(r[7+3*i])
-		e.Raised[i] = uint16(r[29+i])
+		e.Raised[i] = uint16(r[7+3*i] >> 8)
 	}
 }

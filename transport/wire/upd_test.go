@@ -143,6 +143,7 @@ func TestAnUpdCutShortIsMalformedExceptBetweenSections(t *testing.T) {
 		for i := range u.Shots {
 			u.Shots[i].Distance = 0
 			u.Shots[i].Eye = geom.Vec3{}
+			u.Shots[i].Bloom = 0
 		}
 		u.Batches = BatchAck{}
 		datagram := AppendUpd(nil, u)

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // hooks records each kind of hook in a stream of its own.
@@ -28,11 +29,20 @@ func (r *run) hooks() room.Hooks {
 		MatchEnded: func(end message.MatchEnd) { r.out.add("hook-match-ended", end) },
 		Failed:     func(err error) { r.out.add("hook-failed", err.Error()) },
 		MatchBegan: func() { r.out.add("hook-match-began") },
-		Judged:     func(v *verdict.Verdict) { r.out.add("verdicts", v) },
+		Judged:     r.addVerdict,
 		Published:  func(frame *history.Frame) { r.addFrame("hook-published", frame) },
 		Announced:  func(a room.Announcement) { r.out.add("hook-announced", a) },
 		Entered:    func(phase room.Phase) { r.out.add("hook-entered", phase) },
 	}
+}
+
+// addVerdict leaves out a cone that says no more than its weapon's spread does.
+func (r *run) addVerdict(v *verdict.Verdict) {
+	hashed := *v
+	if v.Cone == (weapons.Cone{Angle: v.Cone.Base, Base: v.Cone.Base, Scale: 1}) {
+		hashed.Cone = weapons.Cone{}
+	}
+	r.out.add("verdicts", &hashed)
 }
 
 func (r *run) refused(c *connection, why refusal.Reason) {
