@@ -2,7 +2,6 @@ package server
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/hindsight/hindsight/server/room"
@@ -45,12 +44,8 @@ func newModelFilter(cfg *Config) modelFilter {
 
 // addModels packs and offers those of a game's models that the policy allows. One that fails costs only a warning.
 func (s *Server) addModels(game room.Config) {
-	models := []*room.Model{game.Models.Levels[game.Level]}
-	for _, kind := range slices.Sorted(maps.Keys(game.Models.Kinds)) {
-		models = append(models, game.Models.Kinds[kind])
-	}
-	for _, model := range models {
-		if model == nil || s.web.HasModel(model) {
+	for _, model := range game.Models.Of(game.Level) {
+		if s.web.HasModel(model) {
 			continue
 		}
 		if !s.models.private && (!model.Public || !s.models.public) {

@@ -58,6 +58,12 @@ func (c *gameCheckCmd) Run(con console) error {
 		MaxPing:   cfg.MaxPing.Milliseconds(),
 		NeedsGo:   []string{},
 	}
+	for _, model := range cfg.Models.Of(cfg.Level) {
+		if !model.Public {
+			_, warnings := model.Pack()
+			cfg.Warnings = append(cfg.Warnings, warnings...)
+		}
+	}
 	r.Warnings = warn(con, cfg.Warnings)
 	dialectRows := r.addDialect(&cfg)
 	if cfg.Rules == nil {

@@ -61,6 +61,7 @@ func Load(opts Options) (room.Config, error) {
 	f.checkBodies(played[0])
 	f.checkProjectiles()
 	f.checkPickups()
+	f.addLevelModel(filepath.Dir(opts.Game))
 	if opts.Judge != nil {
 		f.cfg.Judge = *opts.Judge
 	}

@@ -1,6 +1,10 @@
 package room
 
-import "github.com/hindsight/hindsight/sim/level"
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/sim/level"
+)
 
 // Models are the files that clients may draw a game with. A server offers them by their hashes, and a room ignores them.
 type Models struct {
@@ -8,6 +12,24 @@ type Models struct {
 	Levels map[*level.Level]*Model
 	// Kinds has the character of each kind of body that has one, by the kind's name.
 	Kinds map[string]*Model
+}
+
+// Of returns the models of a game that plays a level, each once: the level's, and then the kinds' by their names.
+func (m *Models) Of(l *level.Level) (models []*Model) {
+	var names []string
+	for name := range m.Kinds {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	if m.Levels[l] != nil {
+		models = append(models, m.Levels[l])
+	}
+	for _, name := range names {
+		if model := m.Kinds[name]; model != nil && !slices.Contains(models, model) {
+			models = append(models, model)
+		}
+	}
+	return models
 }
 
 // Model is a GLB file that is made only if somebody wants it.

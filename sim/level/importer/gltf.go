@@ -15,6 +15,7 @@ const maxMarkerInstances = 1 << 16
 type gltfReader struct {
 	*gltf.File
 	options Options
+	drawing *drawing // or nil
 
 	materials  []label
 	meshLabels map[gltf.Natural]*label
@@ -25,22 +26,27 @@ type gltfReader struct {
 	markerInstances gltf.Natural // so far
 }
 
-// readGLTF reads glTF as JSON or as GLB. It counts the scene's triangles before
-// it reads any, since a small file can place a mesh very many times.
-func readGLTF(data []byte, open gltf.Opener, options Options) (_ *scene, err error) {
+// readGLTF reads glTF as JSON or as GLB.
+func readGLTF(data []byte, open gltf.Opener, options Options) (*scene, error) {
 	file, err := gltf.Open(data, open)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	return readScene(file, options, nil)
+}
+
+// readScene counts the scene's triangles before it reads any, since a small file can place a mesh very many times.
+func readScene(file *gltf.File, options Options, d *drawing) (*scene, error) {
 	g := gltfReader{File: file, options: options, meshLabels: map[gltf.Natural]*label{}, visited: map[gltf.Natural]bool{}}
+	g.drawing = d
 	g.findJoints()
 	g.materials = materialLabels(g.Materials)
 	roots, err := g.Roots()
 	if err != nil {
 		return nil, err
 	}
-	s := &scene{options: options, materials: g.materials}
+	s := &scene{options: options, materials: g.materials, drawing: d}
 	for _, root := range roots {
 		o, err := g.visit(root, inherited{world: gltf.Identity()})
 		if err != nil {
@@ -133,6 +139,7 @@ func (g *gltfReader) addMesh(o *object, n *gltf.Node, own inherited) error {
 	if err != nil {
 		return err
 	}
+	p.unseen = own.solidity.unseen()
 	o.aliases = []*label{g.meshLabel(*n.Mesh)}
 	if !own.inSpawn || !p.instanced() || g.markerInstances+p.copies > maxMarkerInstances {
 		o.pivot.quantized = p.mesh.Quantized

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/level/importer/gltf"
+	"github.com/hindsight/hindsight/sim/model"
 
 	"github.com/hindsight/hindsight/sim/geom"
 )
@@ -15,6 +16,7 @@ type placement struct {
 	object *object
 	mesh   *gltf.Mesh
 	world  gltf.Affine
+	unseen bool // it is only to be collided with
 
 	translation, rotation, scale *gltf.Array // of the instances; each may be nil
 	first, copies                gltf.Natural
@@ -79,6 +81,10 @@ func (g *gltfReader) appendPlaced(dst []geom.Triangle, p *placement) (_ []geom.T
 			dst, err = g.appendPart(dst, part, sources[k], &world)
 			if err != nil {
 				return nil, err
+			}
+			if g.drawing != nil && len(dst) > first {
+				piece := model.Piece{Part: part, Vertices: sources[k], Transform: world}
+				g.drawing.runs = append(g.drawing.runs, run{span: span{first, len(dst)}, Piece: piece, unseen: p.unseen})
 			}
 			if !g.options.Markup.empty() {
 				p.object.addPiece(span{first, len(dst)}, g.material(part.Material))

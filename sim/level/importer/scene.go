@@ -13,6 +13,7 @@ type scene struct {
 	objects   []*object
 	materials []label         // of a glTF file
 	triangles []geom.Triangle // each object's own, and then its children's
+	drawing   *drawing        // or nil
 }
 
 func (s *scene) within(r span) []geom.Triangle { return s.triangles[r.first:r.end] }

@@ -8,15 +8,19 @@ import (
 // solidity is what the names and visibility of an object, and of those above
 // it, say about whether its mesh is solid.
 type solidity struct {
-	removed    bool // Godot would not import it
-	navigation bool // its mesh is only for finding paths
-	invisible  bool
-	collider   bool // it is there to be collided with, seen or not
+	removed      bool // Godot would not import it
+	navigation   bool // its mesh is only for finding paths
+	invisible    bool
+	collider     bool // it is there to be collided with, seen or not
+	colliderOnly bool // and is named as not to be seen
 }
 
 func (s solidity) solid() bool {
 	return !s.removed && !s.navigation && (!s.invisible || s.collider)
 }
+
+// unseen reports whether a game would not draw the mesh.
+func (s solidity) unseen() bool { return s.invisible || s.colliderOnly }
 
 // ignored reports whether nothing can make a mesh solid.
 func (s solidity) ignored() bool { return s.removed || s.navigation }
@@ -34,6 +38,8 @@ func (s solidity) child(name string, hasMesh, invisible bool) solidity {
 	s.removed = s.removed || hasGodotSuffix(name, "noimp") || (hasMesh && hasGodotSuffix(name, "occonly"))
 	s.navigation = hasGodotSuffix(name, "navmesh") || slices.Contains([]string{"navmesh", "navigationmesh"}, strings.Join(words, ""))
 	s.collider = s.collider || namesCollider(name, words)
+	s.colliderOnly = s.colliderOnly || hasGodotSuffix(name, "colonly") || hasGodotSuffix(name, "convcolonly") ||
+		hasAnyWord(words, "ucx ubx ucp usp")
 	return s
 }
 

@@ -30,6 +30,7 @@ type surfaceScope struct {
 	hits   []hit
 	blocks *object // the nearest that has the property
 	dst    *sortedTriangles
+	part   int // whose dst is, or noPart
 }
 
 // takeTriangles gives the level and its parts the triangles that are left, and uses the scene's up.
@@ -38,7 +39,7 @@ func (m *marking) takeTriangles() error {
 	parts := make([]sortedTriangles, len(m.content.Parts))
 	t := triangleSorter{marking: m, parts: parts, rules: listOf(m.markup.Surfaces, func(r SurfaceRule) Match { return r.Match })}
 	for _, o := range m.objects {
-		if err := t.sort(o, surfaceScope{dst: &world}); err != nil {
+		if err := t.sort(o, surfaceScope{dst: &world, part: noPart}); err != nil {
 			return err
 		}
 	}
@@ -65,6 +66,7 @@ type triangleSorter struct {
 func (t *triangleSorter) sort(o *object, scope surfaceScope) error {
 	if part, ok := t.partOf[o]; ok {
 		scope.dst = &t.parts[part]
+		scope.part = part
 	}
 	scope.hits = t.rules.hits(scope.hits, o.labels()...)
 	if _, has := o.ownProperty("blocks"); has {
@@ -73,6 +75,7 @@ func (t *triangleSorter) sort(o *object, scope surfaceScope) error {
 
 	if o.solid && len(o.pieces) == 0 {
 		scope.dst.plain = append(scope.dst.plain, t.within(o.span)...)
+		t.drawing.noteSorted(o, piece{span: o.span}, scope.part, plainSurface)
 	}
 	for _, p := range o.pieces {
 		if err := t.sortPiece(o, p, scope); err != nil {
@@ -119,7 +122,9 @@ func (t *triangleSorter) sortPiece(o *object, p piece, scope surfaceScope) error
 			t.warn(problem, o.shownName(), text)
 		}
 	}
-	scope.dst.add(key, t.surfaceName(key), t.within(p.span))
+	surface := t.surfaceOf(key)
+	scope.dst.add(key, surface, t.within(p.span))
+	t.drawing.noteSorted(o, p, scope.part, surface)
 	return nil
 }
 
@@ -156,6 +161,16 @@ func parseBlocks(text string) (blocks level.Blocks, ok bool) {
 	return blocks, true
 }
 
+// plainSurface is that of the triangles that no markup is about.
+var plainSurface = level.Surface{Blocks: level.Everything}
+
+func (t *triangleSorter) surfaceOf(key surfaceKey) level.Surface {
+	if key == (surfaceKey{rule: noRule, blocks: level.Everything}) {
+		return plainSurface
+	}
+	return level.Surface{Name: t.surfaceName(key), Blocks: key.blocks, Penetration: key.penetration}
+}
+
 func (t *triangleSorter) surfaceName(key surfaceKey) string {
 	if key.rule == noRule {
 		return "blocks=*"
@@ -164,8 +179,8 @@ func (t *triangleSorter) surfaceName(key surfaceKey) string {
 	return bakedName(cmp.Or(rule.Name, rule.Match[0].String()))
 }
 
-func (s *sortedTriangles) add(key surfaceKey, name string, triangles []geom.Triangle) {
-	if key == (surfaceKey{rule: noRule, blocks: level.Everything}) {
+func (s *sortedTriangles) add(key surfaceKey, surface level.Surface, triangles []geom.Triangle) {
+	if surface == plainSurface {
 		s.plain = append(s.plain, triangles...)
 		return
 	}
@@ -174,7 +189,7 @@ func (s *sortedTriangles) add(key surfaceKey, name string, triangles []geom.Tria
 	})
 	if !found {
 		s.keys = slices.Insert(s.keys, i, key)
-		s.groups = slices.Insert(s.groups, i, level.Group{Surface: level.Surface{Name: name, Blocks: key.blocks, Penetration: key.penetration}})
+		s.groups = slices.Insert(s.groups, i, level.Group{Surface: surface})
 	}
 	s.groups[i].Triangles = append(s.groups[i].Triangles, triangles...)
 }

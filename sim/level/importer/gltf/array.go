@@ -28,6 +28,7 @@ type Array struct {
 	Count      Natural
 	component  Natural // its type
 	size       Natural // bytes in a component
+	components Natural // in an element
 	normalized bool
 	data       []byte // nil if the elements are zero
 	stride     Natural
@@ -116,7 +117,8 @@ func newArray(component Natural, kind string) (*Array, error) {
 	default:
 		return nil, fmt.Errorf("unknown component type %d", component)
 	}
-	a.stride = a.size * map[string]Natural{"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}[kind]
+	a.components = map[string]Natural{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}[kind]
+	a.stride = a.size * a.components
 	return a, nil
 }
 

@@ -62,7 +62,7 @@ func (f *File) buffer(n Natural) ([]byte, error) {
 		}
 		return f.bin, nil
 	}
-	data, err := f.resolve(b.URI)
+	data, err := Resolve(b.URI, f.open)
 	if err != nil {
 		return nil, fmt.Errorf("buffer %.120q: %w", b.URI, err)
 	}
@@ -70,7 +70,8 @@ func (f *File) buffer(n Natural) ([]byte, error) {
 	return data, nil
 }
 
-func (f *File) resolve(uri string) ([]byte, error) {
+// Resolve returns the bytes that a URI of a document stands for: its own data, or a file.
+func Resolve(uri string, open Opener) ([]byte, error) {
 	// Some exporters write a file's name as it is, with a bare % or backslashes.
 	if unescaped, err := url.PathUnescape(uri); err == nil {
 		uri = unescaped
@@ -86,5 +87,5 @@ func (f *File) resolve(uri string) ([]byte, error) {
 	case strings.HasPrefix(rest, "//"), strings.HasPrefix(uri, "//"), strings.HasPrefix(uri, `\\`):
 		return nil, errors.New("URLs are never fetched: put the file beside the .gltf, or export as .glb")
 	}
-	return f.open(strings.ReplaceAll(uri, `\`, "/"))
+	return open(strings.ReplaceAll(uri, `\`, "/"))
 }

@@ -105,11 +105,16 @@ type dracoAttribute struct {
 	array   *Array
 }
 
-// dracoAttributes lists those of p's positions, joints and weights that are in its Draco data.
+// dracoAttributes lists those of p's attributes that are needed, and are in its Draco data.
 func (f *File) dracoAttributes(p *Part) ([]dracoAttribute, error) {
 	names := []string{"POSITION"}
 	for set := range p.Attributes.jointSets() {
 		names = append(names, jointsName(set), weightsName(set))
+	}
+	for _, name := range shadingNames {
+		if f.ForDrawing && f.hasSound(p, name) {
+			names = append(names, name)
+		}
 	}
 	if _, ok := p.Extensions.Draco.Attributes["POSITION"]; !ok {
 		return nil, errors.New("its Draco data has no POSITION")
@@ -120,7 +125,7 @@ func (f *File) dracoAttributes(p *Part) ([]dracoAttribute, error) {
 		if !compressed {
 			continue
 		}
-		source, err := f.accessor(p.Attributes[name], attributeKind(name))
+		source, err := f.accessor(p.Attributes[name], f.attributeKind(p, name))
 		if err != nil {
 			return nil, err
 		}

@@ -103,7 +103,7 @@ type buffer struct {
 // attributes are indices by name, such as POSITION.
 type attributes map[string]Natural
 
-// UnmarshalJSON leaves out the attributes that cannot move a triangle, which may be malformed.
+// UnmarshalJSON refuses only a malformed attribute that can move a triangle, and leaves out any other.
 func (a *attributes) UnmarshalJSON(data []byte) error {
 	var all map[string]json.RawMessage
 	if err := json.Unmarshal(data, &all); err != nil {
@@ -112,14 +112,13 @@ func (a *attributes) UnmarshalJSON(data []byte) error {
 	*a = attributes{}
 	for name, value := range all {
 		semantic, _, _ := strings.Cut(name, "_")
-		if !slices.Contains([]string{"POSITION", "JOINTS", "WEIGHTS", "TRANSLATION", "ROTATION", "SCALE"}, semantic) {
-			continue
-		}
 		var index Natural
-		if err := index.UnmarshalJSON(value); err != nil {
+		err := index.UnmarshalJSON(value)
+		if err == nil {
+			(*a)[name] = index
+		} else if slices.Contains([]string{"POSITION", "JOINTS", "WEIGHTS", "TRANSLATION", "ROTATION", "SCALE"}, semantic) {
 			return err
 		}
-		(*a)[name] = index
 	}
 	return nil
 }

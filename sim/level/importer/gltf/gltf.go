@@ -12,6 +12,8 @@ import (
 type File struct {
 	*Document
 	JSON []byte // the document's text
+	// ForDrawing has Draco data give normals, texture coordinates and colours too. Set it before a mesh is read.
+	ForDrawing bool
 
 	bin     []byte // the binary chunk of a GLB file
 	open    Opener

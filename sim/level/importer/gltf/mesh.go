@@ -113,15 +113,7 @@ func (f *File) attribute(p *Part, name string) (*Array, error) {
 	if a, ok := p.decoded[name]; ok {
 		return a, nil
 	}
-	return f.Array(p.Attributes[name], attributeKind(name))
-}
-
-// attributeKind returns the glTF type of positions, joints or weights.
-func attributeKind(name string) string {
-	if name == "POSITION" {
-		return "VEC3"
-	}
-	return "VEC4"
+	return f.Array(p.Attributes[name], f.attributeKind(p, name))
 }
 
 // Corners returns which corners make triangle i, counter-clockwise.
