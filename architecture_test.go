@@ -143,7 +143,7 @@ func TestCoreIsSmallAsWebAssembly(t *testing.T) {
 	const limit = 1_400_000 // bytes, gzipped
 
 	path := filepath.Join(t.TempDir(), "core.wasm")
-	goTool(t, []string{"GOOS=wasip1", "GOARCH=wasm"}, "build", "-buildmode=c-shared", "-trimpath", "-ldflags=-s -w", "-o", path, "./client/web/core")
+	goTool(t, nil, "run", "./client/wasm/buildcore", "-o", path, "./client/web/core") // as client/web/build.js does
 	wasm, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

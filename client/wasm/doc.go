@@ -9,7 +9,7 @@
 //
 // and with this command:
 //
-//	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -ldflags='-s -w' -o core.wasm
+//	go run github.com/hindsight/hindsight/client/wasm/buildcore -o core.wasm .
 package wasm
 
 import "github.com/hindsight/hindsight/sim"

@@ -21,10 +21,7 @@ const reached = execFileSync(process.execPath, listing, { encoding: "utf8" })
 for (const name of readdirSync("dist", { recursive: true })) {
   if (name.endsWith(".d.ts") && !reached.includes(resolve("dist", name))) rmSync(`dist/${name}`);
 }
-run("go", ["build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", "dist/core.wasm", "./core"], {
-  GOOS: "wasip1",
-  GOARCH: "wasm",
-});
+run("go", ["run", "../wasm/buildcore", "-o", "dist/core.wasm", "./core"], { GOOS: "", GOARCH: "" }); // it must run here
 
 async function page(source, outdir) {
   await build({

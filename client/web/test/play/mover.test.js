@@ -38,8 +38,7 @@ playTest("a game with a mover of its own", async (t) => {
   const folder = await temporary(t);
   const core = join(folder, "core.wasm");
   const dogfight = join(folder, "dogfight");
-  const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
-  await run(AIRCRAFT, "go", ["build", ...flags, "-o", core, "./core"], { GOOS: "wasip1", GOARCH: "wasm" });
+  await run(AIRCRAFT, "go", ["run", "github.com/hindsight/hindsight/client/wasm/buildcore", "-o", core, "./core"]);
   await run(AIRCRAFT, "go", ["build", "-buildvcs=false", "-o", dogfight, "./dogfight"]);
   const { room } = await serve(t, ["--game", join(AIRCRAFT, "dogfight/dogfight.toml")], [dogfight]);
   const [page] = await players(t, 1, { "/aircraft.wasm": core });

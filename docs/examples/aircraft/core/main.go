@@ -1,7 +1,7 @@
 // This program is a WebAssembly core that predicts aircraft, for the TypeScript
 // SDK's option core. Build it in this folder:
 //
-//	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -ldflags='-s -w' -o core.wasm
+//	go run github.com/hindsight/hindsight/client/wasm/buildcore -o core.wasm .
 package main
 
 import (
