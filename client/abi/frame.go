@@ -31,9 +31,14 @@ var bodyType = record("Body", "A player's body, or one that the server moves.",
 	field("reloading", flag, func(b *history.Body) bool { return b.Reloading }, "It is reloading."),
 	embed(pose, func(b *history.Body) *sim.Pose { return &b.Pose }),
 	field("states", activeStates, func(b *history.Body) *history.Body { return b }, "Those of its kind's states that it is in."),
+	gameField("aiming", flag, isAiming, "It has its sights up, or is raising them."),
 	field("slowed", flag, func(b *history.Body) bool { return b.States&sim.Slowed != 0 }, "The rules have scaled its speed."),
 	field("stunned", flag, func(b *history.Body) bool { return b.States&sim.Stunned != 0 }, "It cannot move or fire."),
 )
+
+func isAiming(g *message.Game, b *history.Body) bool {
+	return b.Alive() && g.Kinds[b.Kind].Aims(b.States)
+}
 
 var ammo = record("Ammo", "What a gun has left.",
 	field("rounds", integer, func(a *weapons.Ammo) int { return a.Rounds }, "In the magazine."),
@@ -77,6 +82,14 @@ var projectile = record("Projectile", "A bullet in flight.",
 	field("velocity", vec3, func(p *core.Projectile) geom.Vec3 { return p.Vel }, "In metres a second."),
 )
 
+var cone = record("Cone", "What makes a shot's spread, which is the sum of these four angles times `scale`, and at most 45°.",
+	field("base", radians, func(c *weapons.Cone) geom.Angle { return c.Base }, "The weapon's, or that of its sights as far as they are up."),
+	field("firing", radians, func(c *weapons.Cone) geom.Angle { return c.Firing }, "What earlier shots add."),
+	field("moving", radians, func(c *weapons.Cone) geom.Angle { return c.Moving }, "What speed along the ground adds."),
+	field("inAir", radians, func(c *weapons.Cone) geom.Angle { return c.InAir }, "What being off the ground adds."),
+	field("scale", number, func(c *weapons.Cone) float64 { return c.Scale }, "By the body's states and stance."),
+)
+
 var moverNumber = via(integer, func(n int32) int { return int(n) })
 
 var frameType = record("Frame", "What to draw. Each frame is a new object, which the caller may keep.",
@@ -88,6 +101,11 @@ var frameType = record("Frame", "What to draw. Each frame is a new object, which
 	field("eye", vec3, func(f *core.Frame) geom.Vec3 { return f.Eye }, "Of the client's own body."),
 	field("camera", vec3, func(f *core.Frame) geom.Vec3 { return f.Camera }, "The eye, but in third person the end of the boom."),
 	field("recoil", aim, func(f *core.Frame) geom.Aim { return f.Recoil }, "By which the next shot would be turned."),
+	field("spread", radians, func(f *core.Frame) geom.Angle { return f.Spread },
+		"The most radians by which a bullet of the next shot would stray: the radius of the crosshair."),
+	field("cone", cone, func(f *core.Frame) *weapons.Cone { return &f.Cone }, "What makes that spread."),
+	field("sights", number, func(f *core.Frame) float64 { return f.Sights }, "How far they are up, from 0 to 1."),
+	field("zoom", number, func(f *core.Frame) float64 { return f.Zoom }, "By which they magnify now; 1 while they are down."),
 	field("arms", arms, func(f *core.Frame) *weapons.ArmsState { return &f.Arms }, "Predicted."),
 	field("moverState", list(moverNumber), func(f *core.Frame) []int32 { return f.Body.Own[:] }, "The eight numbers of the body's mover."),
 	field("armour", integer, func(f *core.Frame) int { return f.Armour }, "Of the client's own body, as last known."),

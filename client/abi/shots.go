@@ -50,11 +50,13 @@ type shot struct {
 	weapon    uint8
 	origin    geom.Vec3
 	ends      []geom.Vec3
-	predicted bullet // zero for another's shot
+	spread    geom.Angle // -1 for another's shot
+	predicted bullet     // zero for that
 }
 
 func ownShot(you sim.BodyID, s *core.Shot) *shot {
 	own := &shot{ShotRef: message.ShotRef{Shooter: you, Shot: s.ID}, weapon: s.Weapon, origin: s.Origin, predicted: predictedBullet(s)}
+	own.spread = s.Cone.Angle
 	if s.Predicted.Result != weapons.Launched {
 		own.ends = []geom.Vec3{own.predicted.end()}
 	}
@@ -62,7 +64,7 @@ func ownShot(you sim.BodyID, s *core.Shot) *shot {
 }
 
 func othersShot(g *message.Game, e *message.Fired) *shot {
-	other := &shot{ShotRef: e.ShotRef, weapon: e.Weapon, origin: e.Origin}
+	other := &shot{ShotRef: e.ShotRef, weapon: e.Weapon, origin: e.Origin, spread: -1}
 	if g.Weapons[e.Weapon].Hitscan() {
 		other.ends = pointsFrom(e.Origin, e.Bullets)
 	}
@@ -83,6 +85,7 @@ var shotType = record("Shot", "A pull of anyone's trigger.",
 	field("origin", vec3, func(s *shot) geom.Vec3 { return s.origin }, "Where its bullets started."),
 	field("ends", list(vec3), func(s *shot) []geom.Vec3 { return s.ends },
 		"Where its hitscan bullets ended. Spread is secret, so the client's own shot has one end, along its aim."),
+	field("spread", optional(radians, -1), func(s *shot) geom.Angle { return s.spread }, "For the client's own shot, its predicted size."),
 	field("predicted", optional(impact, bullet{}), func(s *shot) bullet { return s.predicted },
 		"For the client's own shot, what it did to the frame on screen."),
 )

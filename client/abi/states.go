@@ -17,6 +17,7 @@ var stateSpec = record("StateSpec", "Something that a body can be in for a while
 	field("lasts", duration, func(s *sim.State) time.Duration { return s.Lasts }, "In seconds. For a held state, 0 is no limit."),
 	field("cooldown", duration, func(s *sim.State) time.Duration { return s.Cooldown },
 		"Seconds from its start, or from the end of a held state, until it can start again."),
+	field("raise", duration, func(s *sim.State) time.Duration { return s.Raise }, "Seconds over which its effects come in."),
 	field("airUses", integer, func(s *sim.State) int { return s.AirUses }, "How often it can start before landing; 0 for no limit."),
 )
 

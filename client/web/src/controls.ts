@@ -10,11 +10,23 @@ const RELEASED = {
   crouch: false,
   sprint: false,
   reload: false,
+  prone: false,
+  leanLeft: false,
+  leanRight: false,
+  aim: false,
   buttons: 0,
 } satisfies Partial<Input>;
 
-/** The buttons that every game has, and that a state may be on. */
-const STOCK_BUTTONS = ["jump", "crouch", "sprint", "reload"];
+/** The buttons that every game has, and that a state may be on: from a game file's name to the field of the input. */
+const STOCK_BUTTONS = new Map<string, keyof Input>([
+  ["jump", "jump"],
+  ["crouch", "crouch"],
+  ["sprint", "sprint"],
+  ["reload", "reload"],
+  ["prone", "prone"],
+  ["lean_left", "leanLeft"],
+  ["lean_right", "leanRight"],
+]);
 
 /** The player's input, which lets go of everything when the page loses focus, since no key would be seen to come up. */
 export class Controls {
@@ -43,7 +55,7 @@ export class Controls {
     const named = change.buttons && typeof change.buttons === "object" ? this.#resolveButtons(change.buttons) : {};
     const given = Object.entries({ ...change, ...named }).filter(([, value]) => value !== undefined);
     this.input = { ...before, ...Object.fromEntries(given) };
-    this.#tapped.buttons |= buttonBits(this.input) & ~buttonBits(before);
+    this.#tapped.buttons |= this.#buttonBits(this.input) & ~this.#buttonBits(before);
     this.#tapped.trigger ||= this.input.trigger && !before.trigger;
   }
 
@@ -53,12 +65,13 @@ export class Controls {
     let { buttons } = this.input;
     for (const [name, down] of Object.entries(named)) {
       const bit = this.buttonNames.indexOf(name);
-      if (bit < 0 && !STOCK_BUTTONS.includes(name)) {
-        const names = [...this.buttonNames, ...STOCK_BUTTONS].map((known) => JSON.stringify(known)).join(", ");
+      const field = bit < 0 ? STOCK_BUTTONS.get(name) : undefined;
+      if (bit < 0 && !field) {
+        const names = [...this.buttonNames, ...STOCK_BUTTONS.keys()].map((known) => JSON.stringify(known)).join(", ");
         throw new RangeError(`the game has no button ${JSON.stringify(name)}: its buttons are ${names}`);
       }
       if (down === undefined) continue;
-      if (bit < 0) stock[name] = !!down;
+      if (field) stock[field] = !!down;
       else buttons = down ? buttons | (1 << bit) : buttons & ~(1 << bit);
     }
     return { ...stock, buttons };
@@ -80,11 +93,14 @@ export class Controls {
     this.#tapped = { buttons: 0, trigger: false };
     this.#interrupted &&= !tapped.trigger;
     const pulled = tapped.trigger || (trigger && (automatic || !this.#interrupted));
-    return [forward, right, up, yaw, pitch, buttonBits(this.input) | tapped.buttons, slot, +pulled, ...camera];
+    return [forward, right, up, yaw, pitch, this.#buttonBits(this.input) | tapped.buttons, slot, +pulled, ...camera];
   }
-}
 
-/** The bits are those of the core's `step`. Bit 3 is firing, which the core sets from the trigger. */
-function buttonBits({ jump, crouch, sprint, reload, buttons }: Input): number {
-  return +jump | (+crouch << 1) | (+sprint << 2) | (+reload << 4) | (buttons << 8);
+  /** The bits are those of the core's `step`. Bit 3 is firing, which the core sets from the trigger. */
+  #buttonBits({ jump, crouch, sprint, reload, prone, leanLeft, leanRight, aim, buttons }: Input): number {
+    const stock = +jump | (+crouch << 1) | (+sprint << 2) | (+reload << 4) | (+prone << 5) | (+leanLeft << 6) | (+leanRight << 7);
+    const aimBit = this.buttonNames.indexOf("aim");
+    const own = aimBit < 0 ? buttons : buttons | (+aim << aimBit);
+    return stock | (own << 8);
+  }
 }

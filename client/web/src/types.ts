@@ -21,6 +21,11 @@ export interface Input {
   crouch: boolean;
   sprint: boolean;
   reload: boolean;
+  /** These four are held, and do nothing in a game that lacks them. `aim` is the game's button of that name, for sights. */
+  prone: boolean;
+  leanLeft: boolean;
+  leanRight: boolean;
+  aim: boolean;
   /** The game's own buttons, as one bit for each of `Game.buttons`. `setInput` also takes them by name. */
   buttons: number;
   /** The weapon to hold, by its index in `Arms.weapons`. */

@@ -87,12 +87,25 @@ test("buttons go by the game's names, and each holds until it is set again", () 
   assert.deepEqual([controls.stepArguments(true, false)[5], controls.stepArguments(true, false)[5]], [0x301, 0]);
 });
 
+test("stances are stock buttons, and aim is the game's own if it has one", () => {
+  const bitsOf = (buttonNames, change) => {
+    const controls = new Controls();
+    controls.buttonNames = buttonNames;
+    controls.set(change);
+    return controls.stepArguments(true, false)[5];
+  };
+  assert.equal(bitsOf([], { prone: true, leanRight: true, aim: true }), 32 | 128);
+  assert.equal(bitsOf(["dash", "aim"], { aim: true, buttons: { lean_left: true } }), 0x200 | 64);
+  assert.equal(bitsOf(["prone"], { buttons: { prone: true } }), 0x100);
+});
+
 test("a wrong button lists the right ones, and changes nothing", () => {
   const controls = new Controls();
   controls.buttonNames = ["dash"];
   assert.throws(() => controls.set({ forward: 1, buttons: { dash: true, Dash: true } }), {
     name: "RangeError",
-    message: 'the game has no button "Dash": its buttons are "dash", "jump", "crouch", "sprint", "reload"',
+    message:
+      'the game has no button "Dash": its buttons are "dash", "jump", "crouch", "sprint", "reload", "prone", "lean_left", "lean_right"',
   });
   assert.deepEqual([controls.input.forward, controls.input.buttons], [0, 0]);
 });

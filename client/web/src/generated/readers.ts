@@ -23,6 +23,10 @@ export function readFrame(reader: Reader): Omit<types.Frame, "entities" | "entit
     eye: readVec3(reader),
     camera: readVec3(reader),
     recoil: readAim(reader),
+    spread: reader.number(),
+    cone: readCone(reader),
+    sights: reader.number(),
+    zoom: reader.number(),
     arms: readArms(reader),
     moverState: reader.list(() => reader.number()),
     armour: reader.number(),
@@ -54,6 +58,7 @@ export function readBody(reader: Reader): types.Body {
     lean: reader.number(),
     animation: reader.flag() ? readAnimationState(reader) : null,
     states: convert.toStateNames(readActiveStates(reader), reader),
+    aiming: reader.flag(),
     slowed: reader.flag(),
     stunned: reader.flag(),
   };
@@ -109,6 +114,16 @@ export function readActiveStates(reader: Reader): types.ActiveStates {
   return {
     kind: reader.number(),
     bits: reader.number(),
+  };
+}
+
+export function readCone(reader: Reader): types.Cone {
+  return {
+    base: reader.number(),
+    firing: reader.number(),
+    moving: reader.number(),
+    inAir: reader.number(),
+    scale: reader.number(),
   };
 }
 

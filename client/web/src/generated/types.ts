@@ -27,6 +27,14 @@ export interface Frame {
   camera: Vec3;
   /** By which the next shot would be turned. */
   recoil: Aim;
+  /** The most radians by which a bullet of the next shot would stray: the radius of the crosshair. */
+  spread: number;
+  /** What makes that spread. */
+  cone: Cone;
+  /** How far they are up, from 0 to 1. */
+  sights: number;
+  /** By which they magnify now; 1 while they are down. */
+  zoom: number;
   /** Predicted. */
   arms: Arms;
   /** The eight numbers of the body's mover. */
@@ -73,6 +81,8 @@ export interface Body extends Pose {
   reloading: boolean;
   /** Those of its kind's states that it is in. */
   states: convert.StateNames;
+  /** It has its sights up, or is raising them. */
+  aiming: boolean;
   /** The rules have scaled its speed. */
   slowed: boolean;
   /** It cannot move or fire. */
@@ -141,6 +151,20 @@ export interface ActiveStates {
   kind: number;
   /** One bit for each of `Kind.states`, from the lowest. */
   bits: number;
+}
+
+/** What makes a shot's spread, which is the sum of these four angles times `scale`, and at most 45°. */
+export interface Cone {
+  /** The weapon's, or that of its sights as far as they are up. */
+  base: number;
+  /** What earlier shots add. */
+  firing: number;
+  /** What speed along the ground adds. */
+  moving: number;
+  /** What being off the ground adds. */
+  inAir: number;
+  /** By the body's states and stance. */
+  scale: number;
 }
 
 /** What the client's own body carries. */
@@ -522,6 +546,10 @@ export interface Kind {
   health: number;
   /** Its height. */
   eye: EyeHeights;
+  /** Metres by which a full lean moves the eye aside; 0 if it cannot lean. */
+  leanReach: number;
+  /** The one of `states` that is its sights. */
+  sights: number | null;
   /** What shots are tested against. */
   hitboxes: HitboxSpec[];
   /** None if its hitboxes are fixed capsules. */
@@ -540,6 +568,8 @@ export interface EyeHeights {
   standing: number;
   /** At a crouch of 1. */
   crouched: number;
+  /** None if it cannot lie down. */
+  prone: number | null;
 }
 
 /** One hitbox of a kind of body. */
@@ -610,6 +640,8 @@ export interface StateSpec {
   lasts: number;
   /** Seconds from its start, or from the end of a held state, until it can start again. */
   cooldown: number;
+  /** Seconds over which its effects come in. */
+  raise: number;
   /** How often it can start before landing; 0 for no limit. */
   airUses: number;
 }
@@ -632,7 +664,7 @@ export interface Weapon {
   muzzle: Vec3;
   /** In metres. */
   range: number;
-  /** The most radians by which a bullet strays. */
+  /** The most radians by which a bullet strays, before sights and bloom. */
   spread: number;
   /** Bullets in a shot. */
   pellets: number;
@@ -763,6 +795,8 @@ export interface Shot extends ShotRef {
   origin: Vec3;
   /** Where its hitscan bullets ended. Spread is secret, so the client's own shot has one end, along its aim. */
   ends: Vec3[];
+  /** For the client's own shot, its predicted size. */
+  spread: number | null;
   /** For the client's own shot, what it did to the frame on screen. */
   predicted: Impact | null;
 }
