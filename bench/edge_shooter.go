@@ -1,10 +1,12 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/client"
@@ -23,20 +25,38 @@ const (
 	longestWithoutShot = 2 * time.Minute // with no shot by anyone
 )
 
+// gunner is the part of an [edgeShooter] that holds weapons, fires them and keeps the score.
+type gunner interface {
+	// observe is given every frame.
+	observe(now time.Duration, f *core.Frame)
+	// hold returns the slot to hold, and how near a target must be for the weapon in hand.
+	hold(now time.Duration, f *core.Frame) (slot uint8, reach float64)
+	// shoot fires at a point on a target, if the gun is ready and a shot is wanted.
+	shoot(now time.Duration, f *core.Frame, target *history.Body, point geom.Vec3) bool
+	progress() progress
+}
+
+// progress is how far all the clients have got.
+type progress struct {
+	left, open    int           // shots that are yet to be fired, and to be settled
+	quiet         time.Duration // since the last was fired
+	longestFlight time.Duration // of a projectile
+}
+
 // edgeShooter is a client that seeks out others, dodges, and aims at the edges of
 // what it has drawn, where the smallest error changes the verdict.
 type edgeShooter struct {
 	client       *client.Client
 	level        *level.Level
 	graph        *nav.Graph
-	score        *scorer
+	gunner       gunner
 	rand         *rand.Rand
-	slot         uint8
 	targetsBelow int // the ids below it are those to aim at
 
 	tour     tour
 	features featureWatcher
 
+	life   sim.Life
 	route  nav.Route
 	target sim.BodyID
 	dodge  sim.Input
@@ -47,16 +67,14 @@ type edgeShooter struct {
 	hitboxes         []geom.Capsule
 }
 
-func newEdgeShooter(c *client.Client, in *binaryHitreg, index int, seed uint64) *edgeShooter {
+func newEdgeShooter(c *client.Client, in *arena, index int, seed uint64) *edgeShooter {
 	const groups = 2 // that tour the level apart
 	first := index % groups * len(in.landmarks) / groups
 	return &edgeShooter{
 		client:       c,
 		level:        in.game.Level,
 		graph:        in.graph,
-		score:        in.scorer,
 		rand:         rand.New(rand.NewPCG(seed, 1)),
-		slot:         in.slot,
 		targetsBelow: in.players,
 		tour: tour{
 			landmarks: in.landmarks,
@@ -82,40 +100,48 @@ func (e *edgeShooter) play(ctx context.Context, frameTime time.Duration) error {
 		if err := checkWarning(e.client); err != nil {
 			return err
 		}
-		for i := range frame.Settled {
-			e.score.settled(frame.Self.ID, &frame.Settled[i])
-		}
-		left, open, quiet := e.score.progress()
-		switch {
-		case left == 0 && (open == 0 || quiet > lastAckTimeout):
+		now := time.Since(start)
+		e.gunner.observe(now, frame)
+		switch p := e.gunner.progress(); {
+		case p.left == 0 && (p.open == 0 || p.quiet > p.longestFlight+lastAckTimeout):
 			return nil
-		case quiet > longestWithoutShot:
-			return errors.New("the players cannot find each other in this level")
+		case p.left > 0 && p.quiet > longestWithoutShot:
+			return errors.New("the players cannot find each other in this level, or get near enough for one of the weapons")
 		case frame.Ready && len(frame.Others) > 0:
-			controls.Input = e.act(time.Since(start), frame)
-			controls.Slot = e.slot
+			slot, reach := e.gunner.hold(now, frame)
+			controls.Input = e.act(now, frame, reach)
+			controls.Slot = slot
 			controls.Boom = e.boom
 		}
 	}
 	return ctx.Err()
 }
 
-func (e *edgeShooter) act(now time.Duration, f *core.Frame) sim.Input {
+// act fires if it can, and returns the input. It closes in on a target that is beyond reach.
+func (e *edgeShooter) act(now time.Duration, f *core.Frame, reach float64) sim.Input {
+	const justBeyond = 0.7 // metres, by which some shots fall short
+
 	e.features.watch(now, f)
+	if f.Self.Life != e.life {
+		e.life = f.Self.Life
+		e.route = nav.Route{Obstacles: e.route.Obstacles}
+		e.tour.restart(now)
+	}
 	if now >= e.decideAt {
-		e.decide(now, f)
+		e.decide(now, f, reach)
 	}
 	target := e.targetIn(f)
 	sight := centre(target).Sub(f.Eye)
 	visible := target.Alive() && e.inSight(f.Eye, centre(target))
-	if visible && now >= e.fireAt {
+	if visible && now >= e.fireAt && sight.Len() < reach+justBeyond {
 		e.fire(now, f, target)
 	}
 
 	in := e.dodge
 	e.dodge = in.Held()
 	in.Aim = geom.AimAlong(sight)
-	if dir, jump := e.tour.steer(now, f.Self.Pose.Pos); dir != (geom.Vec3{}) {
+	tooFar := sight.Len() > reach
+	if dir, jump := e.tour.steer(now, f.Self.Pose.Pos); dir != (geom.Vec3{}) && !tooFar {
 		move := nav.Move{Dir: dir, Aim: in.Aim, Buttons: in.Buttons &^ (sim.Jump | sim.Crouch)}
 		run := move.Input(&e.client.Welcome().Game.Physics)
 		if jump {
@@ -128,7 +154,7 @@ func (e *edgeShooter) act(now time.Duration, f *core.Frame) sim.Input {
 		e.dodge.Right = -in.Right
 		in = sim.Input{Aim: in.Aim}
 	}
-	if !visible {
+	if !visible || tooFar {
 		if e.route.Done() {
 			e.route.Plan(now, e.graph, f.Self.Pose.Pos, target.Pose.Pos)
 		}
@@ -178,11 +204,19 @@ func (e *edgeShooter) floorAhead(f *core.Frame, in sim.Input) bool {
 	return true
 }
 
-// decide picks a target, one in sight if there is any, and a way to dodge.
-func (e *edgeShooter) decide(now time.Duration, f *core.Frame) {
+// decide picks a target, one in sight if there is any, and a way to dodge. For a weapon of short reach it picks the nearest.
+func (e *edgeShooter) decide(now time.Duration, f *core.Frame, reach float64) {
+	const short = 10 // metres
+
 	e.decideAt = now + e.between(200*time.Millisecond, 700*time.Millisecond)
-	for _, i := range e.rand.Perm(len(f.Others)) {
-		if other := &f.Others[i]; int(other.ID) < e.targetsBelow && e.inSight(f.Eye, centre(other)) {
+	order := e.rand.Perm(len(f.Others))
+	if reach < short {
+		slices.SortFunc(order, func(a, b int) int {
+			return cmp.Compare(f.Eye.Dist(f.Others[a].Pose.Pos), f.Eye.Dist(f.Others[b].Pose.Pos))
+		})
+	}
+	for _, i := range order {
+		if other := &f.Others[i]; int(other.ID) < e.targetsBelow && other.Alive() && e.inSight(f.Eye, centre(other)) {
 			e.target = other.ID
 			e.route = nav.Route{Obstacles: e.route.Obstacles}
 			break
@@ -210,15 +244,7 @@ func (e *edgeShooter) decide(now time.Duration, f *core.Frame) {
 func (e *edgeShooter) fire(now time.Duration, f *core.Frame, target *history.Body) {
 	shape := &e.client.Welcome().Game.Kinds[target.Kind].Shape
 	e.hitboxes = shape.Place(e.hitboxes[:0], target.Pose)
-	aim := e.aimAt(f, e.pickPoint(f.Eye))
-	fired := e.score.fire(f, func() (pulledShot, bool) {
-		shot, ok := e.client.Fire(aim)
-		if !ok {
-			return pulledShot{}, false
-		}
-		return pulledShot{Shot: shot, edge: e.grazes(&shot), inPlay: e.features.inPlay(now, f, &shot, target)}, true
-	})
-	if !fired {
+	if !e.gunner.shoot(now, f, target, e.pickPoint(f.Eye)) {
 		return
 	}
 	e.burst--
@@ -255,21 +281,6 @@ func (e *edgeShooter) pickPoint(eye geom.Vec3) geom.Vec3 {
 	}
 	onRay, onAxis := geom.Segment{A: eye, B: eye.Lerp(point, 2)}.Closest(box.Segment)
 	return onAxis.AddScaled(onRay.Sub(onAxis).Unit(), box.Radius+edgeBand*(2*e.rand.Float64()-1))
-}
-
-// grazes reports whether a shot reaches a point within edgeBand of the outline of
-// one of the target's hitboxes.
-func (e *edgeShooter) grazes(shot *core.Shot) bool {
-	const far = 1e4
-	ray := geom.Ray{Origin: shot.Origin, Dir: shot.Aim.Dir()}
-	for _, box := range e.hitboxes {
-		onRay, onAxis := geom.Segment{A: ray.Origin, B: ray.At(far)}.Closest(box.Segment)
-		behindEntity := shot.Predicted.Entity != sim.NoEntity && shot.Predicted.Distance < ray.Origin.Dist(onRay)
-		if math.Abs(onRay.Dist(onAxis)-box.Radius) <= edgeBand && !behindEntity && passes(e.level.For(level.Shots), ray.Origin, onRay) {
-			return true
-		}
-	}
-	return false
 }
 
 // inSight looks through glass, doors and other entities, so that shots are fired at those too.

@@ -23,6 +23,8 @@ type HitregConfig struct {
 	Shots    int
 	NoRewind bool // judge against the present, as a server without history would
 	Ease     bool // legacy clients ease toward each sync and send no view, in place of interpolating
+	// Real plays with every weapon, with spread and with deaths. It needs a binary game and the server judge.
+	Real bool
 	// Progress, if set, is called now and then with the number of shots settled.
 	Progress func(shots int)
 }
@@ -38,19 +40,22 @@ type HitregReport struct {
 	// Agreement is the share of all shots on which the server said what the
 	// client drew: the same part of the same body, the same entity, or a miss. A shot that was
 	// refused or never acked disagrees. Under the shadow judge it is the share of
-	// claims that the server confirmed.
+	// claims that the server confirmed. For a real run, see [RealReport].
 	Agreement     float64 `json:"agreement"`
 	Disagreements int     `json:"disagreements"`
+	Causes        Causes  `json:"causes,omitempty"` // of those
 	Clamped       int     `json:"clamped"`
 	Refused       int     `json:"refused"`
 	Unacked       int     `json:"unacked"`
-	Gone          int     `json:"gone"`  // met a body that had since left or died, so they disagree
+	Gone          int     `json:"gone"`  // met a body that had since left or died; they disagree, except in a real run
 	Falls         int     `json:"falls"` // off an open level; shots by and at the fallen disagree
 
 	PoseErrorMax   float64 `json:"pose_error_max_m"`   // between a drawn and a rewound hitbox
 	OriginErrorMax float64 `json:"origin_error_max_m"` // between the camera and the shot's origin
 	RewindMean     float64 `json:"rewind_ms_mean"`
 	PlaySeconds    float64 `json:"play_seconds"`
+
+	*RealReport // nil unless the run was real
 
 	Shadow *room.Tally `json:"shadow,omitempty"` // the room's, under the shadow judge
 	// In a legacy game, how targets were moving when they were hit.
@@ -60,8 +65,10 @@ type HitregReport struct {
 
 // Hitreg measures whether shots hit what their shooters saw. It runs the real
 // server and real clients over QUIC on a simulated link, in virtual time. Every
-// client both shoots and dodges, and bodies cannot be shot dead.
+// client both shoots and dodges.
 //
+// In a real run each client resolves its shots again once their acks reveal the spread, and
+// must find the same hitboxes and damage as the server. Otherwise bodies cannot be shot dead.
 // Under the server judge, guns have no spread and each ack is compared with what
 // was drawn. Under the shadow judge, which a legacy game needs, the room compares.
 func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
@@ -94,6 +101,7 @@ func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
 			if cfg.Room.Judge == message.ShadowJudge {
 				t := &end.report.Tally
 				r.Shadow = t
+				r.Causes = nil // which are of acks
 				r.Agreement = t.Agreement()
 				r.Disagreements = t.Weighed() - t.Confirmed
 			}
@@ -125,6 +133,10 @@ func newHitregClients(cfg *HitregConfig) (hitregClients, error) {
 	switch {
 	case cfg.Shots < 1:
 		return nil, errors.New("the benchmark needs at least one shot")
+	case cfg.Real && !cfg.Ease:
+		return newRealHitreg(cfg)
+	case cfg.Real:
+		return nil, errors.New("only legacy clients ease, and the real benchmark is of binary ones")
 	case judge == message.ClientJudge:
 		return nil, errors.New("under the client judge the server traces no shot, so there is nothing to compare: use the shadow judge")
 	case legacy && judge == message.ServerJudge:

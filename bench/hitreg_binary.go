@@ -4,28 +4,19 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
-	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
-	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // binaryHitreg is the benchmark of a binary game.
 type binaryHitreg struct {
 	*scorer
-	game  *room.Config
-	graph *nav.Graph
-	slot  uint8
-
-	landmarks []landmark
-	obstacles []nav.Obstacle
-
-	players int      // they have the lowest ids, and aim only at each other
-	tickets []string // of each, if the server wants them
+	*arena
+	slot uint8
 }
 
 // newBinaryHitreg turns a game into a shooting range for its first hitscan weapon. Its
@@ -44,16 +35,8 @@ func newBinaryHitreg(cfg *HitregConfig) (*binaryHitreg, error) {
 		}
 	}
 	for i, loadout := range game.Loadouts {
-		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return game.Weapons[w].Hitscan() }); at >= 0 {
-			h := &binaryHitreg{
-				scorer:    newScorer(game, cfg.Shots),
-				game:      r,
-				graph:     nav.Build(r.Level, nav.Agent{}),
-				slot:      uint8(at),
-				players:   hitregClientCount,
-				landmarks: landmarksOf(r),
-				obstacles: obstaclesOf(r),
-			}
+		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return isGun(&game.Weapons[w]) }); at >= 0 {
+			h := &binaryHitreg{scorer: newScorer(game, cfg.Shots), arena: newArena(r), slot: uint8(at)}
 			r.MaxPing = 0
 			r.Rules = func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
 			r.Hooks.Judged = h.judged
@@ -64,18 +47,13 @@ func newBinaryHitreg(cfg *HitregConfig) (*binaryHitreg, error) {
 	return nil, fmt.Errorf("the game %q has no hitscan weapon to measure", game.Name)
 }
 
+// isGun reports whether a weapon's shots are rays that hurt.
+func isGun(w *weapons.Spec) bool { return w.Hitscan() && !w.IsMelee() && !w.Heals() }
+
 func (h *binaryHitreg) play(caller context.Context, session transport.Session, i int, seed uint64) error {
-	// None of the frame rates is the tick rate, so shots fall at every moment of a tick.
-	fps := [hitregClientCount]time.Duration{30, 60, 60, 60, 75, 90, 120, 144}[i%hitregClientCount]
-	cfg := core.Config{Name: fmt.Sprintf("%d fps", fps)}
-	if h.tickets != nil {
-		cfg.Ticket = h.tickets[i]
-	}
-	c, err := join(session, h.game, cfg)
-	if err == nil {
-		err = newEdgeShooter(c, h, i, seed).play(caller, time.Second/fps)
-		c.Close()
-	}
+	err := h.playAs(caller, session, i, seed, func(e *edgeShooter) gunner {
+		return &plainGunner{scorer: h.scorer, shooter: e, weapon: h.slot}
+	})
 	if err != nil {
 		h.stopShooting()
 	}

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -37,6 +38,7 @@ type shotKey struct {
 type firedShot struct {
 	core.Shot
 	bodies []history.Body
+	errors sceneErrors
 }
 
 // pulledShot is a shot, and what its shooter says of it for the report.
@@ -63,7 +65,7 @@ func (s *scorer) fire(f *core.Frame, pull func() (shot pulledShot, fired bool)) 
 	}
 	s.left--
 	s.lastShot = time.Now()
-	s.open[shotKey{f.Self.ID, shot.ID}] = firedShot{shot.Shot, slices.Clone(f.Others)}
+	s.open[shotKey{f.Self.ID, shot.ID}] = firedShot{Shot: shot.Shot, bodies: slices.Clone(f.Others)}
 	s.report.Shots++
 	s.report.EdgeShots += count(shot.edge)
 	s.report.InPlay.add(shot.inPlay)
@@ -75,23 +77,14 @@ func (s *scorer) fire(f *core.Frame, pull func() (shot pulledShot, fired bool)) 
 func (s *scorer) judged(v *verdict.Verdict) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	shot, ok := s.open[shotKey{v.Shooter.Body, weapons.ShotID(v.Shot)}]
+	key := shotKey{v.Shooter.Body, weapons.ShotID(v.Shot)}
+	shot, ok := s.open[key]
 	if !ok || v.Claim != nil || v.Refusal.Refused() {
 		return
 	}
-	r := &s.report
-	r.OriginErrorMax = max(r.OriginErrorMax, shot.Origin.Dist(v.Origin))
-	for _, seen := range shot.bodies {
-		i := slices.IndexFunc(v.Bodies, func(b history.Body) bool { return b.ID == seen.ID })
-		if i < 0 {
-			continue
-		}
-		shape := &s.game.Kinds[seen.Kind].Shape
-		tested := shape.Place(nil, v.Bodies[i].Pose)
-		for j, box := range shape.Place(nil, seen.Pose) {
-			r.PoseErrorMax = max(r.PoseErrorMax, box.A.Dist(tested[j].A), box.B.Dist(tested[j].B))
-		}
-	}
+	shot.errors = measureErrors(s.game, shot.Origin, shot.bodies, v)
+	s.open[key] = shot
+	s.report.noteErrors(shot.errors)
 }
 
 func (s *scorer) fell(message.Kill) {
@@ -110,11 +103,26 @@ func (s *scorer) settled(shooter sim.BodyID, shot *core.Shot) {
 		return
 	}
 	delete(s.open, key)
-	s.agreed += count(s.agree(picture, shot.Ack.Impact))
+	if s.agree(picture, shot.Ack.Impact) {
+		s.agreed++
+	} else {
+		s.report.Causes.add(picture.explain(&shot.Ack))
+	}
 	s.rewound += s.game.TickRate.Duration(shot.Ack.Rewind)
 	s.report.Refused += count(shot.Ack.Result.Refused())
 	s.report.Gone += count(shot.Ack.Result == weapons.Gone)
 	s.report.Clamped += count(shot.Ack.Clamp != history.Unclamped)
+}
+
+// explain returns the cause of a disagreement with an ack.
+func (shot *firedShot) explain(ack *message.FireAck) string {
+	switch {
+	case ack.Result == weapons.Gone:
+		return causeGone
+	case ack.Entity != shot.Predicted.Entity:
+		return shot.errors.explain(ack, causeEntity)
+	}
+	return shot.errors.explain(ack, causeOther)
 }
 
 func (s *scorer) agree(shot firedShot, server weapons.Impact) bool {
@@ -130,15 +138,13 @@ func (s *scorer) agree(shot firedShot, server weapons.Impact) bool {
 	return hitboxes[server.Hitbox].Part == hitboxes[seen.Hitbox].Part
 }
 
-// progress returns how many shots are yet to be fired and to be settled, and
-// the time since the last.
-func (s *scorer) progress() (left, open int, quiet time.Duration) {
+func (s *scorer) progress() progress {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.lastShot.IsZero() {
 		s.lastShot = time.Now()
 	}
-	return s.left, len(s.open), time.Since(s.lastShot)
+	return progress{left: s.left, open: len(s.open), quiet: time.Since(s.lastShot)}
 }
 
 // stopShooting tells every client to stop shooting.
@@ -159,6 +165,10 @@ func (s *scorer) result() HitregReport {
 	defer s.mu.Unlock()
 	r := s.report
 	r.Unacked = len(s.open)
+	r.Causes = maps.Clone(r.Causes)
+	for range r.Unacked {
+		r.Causes.add(causeUnacked)
+	}
 	r.Disagreements = r.Shots - s.agreed
 	r.Agreement = float64(s.agreed) / float64(max(r.Shots, 1))
 	r.RewindMean = 1000 * s.rewound.Seconds() / float64(max(r.Shots-r.Unacked-r.Refused, 1))

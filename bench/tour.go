@@ -120,6 +120,12 @@ func (t *tour) steer(now time.Duration, pos geom.Vec3) (dir geom.Vec3, jump bool
 	return t.route.Steer(now, pos)
 }
 
+// restart has a shooter that has respawned set out afresh.
+func (t *tour) restart(now time.Duration) {
+	t.route = nav.Route{Obstacles: t.route.Obstacles}
+	t.pauseEnd = now
+}
+
 // placeAround returns a place with a clear line past a landmark, or else the landmark.
 func (t *tour) placeAround(landmark geom.Vec3) geom.Vec3 {
 	const (

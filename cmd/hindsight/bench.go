@@ -20,6 +20,7 @@ type hitregCmd struct {
 	gameFlags
 	linkFlags
 	Shots    int  `default:"2000" placeholder:"N" help:"How many shots to fire (default 2000)."`
+	Real     bool `help:"Play with every weapon, with spread and with deaths."`
 	NoRewind bool `help:"Judge against the present, to show what rewinding is worth."`
 	Ease     bool `help:"In a legacy game, clients ease toward each sync and send no view."`
 	JSON     bool `help:"Print one JSON object."`
@@ -40,7 +41,7 @@ func (c *hitregCmd) Run(ctx context.Context, con console) error {
 	}
 	bar := progress(con, c.JSON, "shots", c.Shots)
 	r, err := bench.Hitreg(ctx, bench.HitregConfig{
-		Room: cfg, Link: conditions, Shots: c.Shots, NoRewind: c.NoRewind, Ease: c.Ease,
+		Room: cfg, Link: conditions, Shots: c.Shots, Real: c.Real, NoRewind: c.NoRewind, Ease: c.Ease,
 		Progress: func(shots int) { _ = bar.Set(shots) },
 	})
 	_ = bar.Finish()
@@ -73,7 +74,10 @@ func hitregTable(r *bench.HitregReport, legacy bool) []row {
 			line("unclaimed", "%d hits of the server's", t.Unclaimed),
 		)
 	} else {
-		table = append(table, line("agreement", "%.5f, %d disagree", r.Agreement, r.Disagreements))
+		table = append(table, line("agreement", "%.5f, %d disagree%s", r.Agreement, r.Disagreements, causesText(r.Causes)))
+	}
+	if r.RealReport != nil {
+		table = append(table, realRows(r)...)
 	}
 	table = append(table,
 		line("clamped", "%d", r.Clamped),
