@@ -7,14 +7,16 @@ import (
 
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport"
 )
 
 // arena is what the clients of a binary benchmark know of where they play.
 type arena struct {
-	game  *room.Config
-	graph *nav.Graph
+	game   *room.Config
+	graph  *nav.Graph
+	opaque *level.Level // what they do not aim through
 
 	landmarks []landmark
 	obstacles []nav.Obstacle
@@ -23,14 +25,16 @@ type arena struct {
 	tickets []string // of each, if the server wants them
 }
 
-func newArena(cfg *room.Config) *arena {
+func newArena(cfg *room.Config) (*arena, error) {
+	opaque, err := opaqueOf(cfg.Level)
 	return &arena{
+		opaque:    opaque,
 		game:      cfg,
 		graph:     nav.Build(cfg.Level, nav.Agent{}),
 		players:   hitregClientCount,
 		landmarks: landmarksOf(cfg),
 		obstacles: obstaclesOf(cfg),
-	}
+	}, err
 }
 
 // playAs is the whole life of client i, which fires with the gunner that arm returns.

@@ -48,12 +48,14 @@ type progress struct {
 type edgeShooter struct {
 	client       *client.Client
 	level        *level.Level
+	opaque       *level.Level
 	graph        *nav.Graph
 	gunner       gunner
 	rand         *rand.Rand
 	targetsBelow int // the ids below it are those to aim at
 
 	tour     tour
+	stance   stance
 	features featureWatcher
 
 	life   sim.Life
@@ -73,18 +75,20 @@ func newEdgeShooter(c *client.Client, in *arena, index int, seed uint64) *edgeSh
 	return &edgeShooter{
 		client:       c,
 		level:        in.game.Level,
+		opaque:       in.opaque,
 		graph:        in.graph,
 		rand:         rand.New(rand.NewPCG(seed, 1)),
 		targetsBelow: in.players,
 		tour: tour{
 			landmarks: in.landmarks,
 			at:        first,
-			level:     in.game.Level,
+			opaque:    in.opaque,
 			graph:     in.graph,
 			rand:      rand.New(rand.NewPCG(seed, 2)),
 			route:     nav.Route{Obstacles: in.obstacles},
 		},
 		route:    nav.Route{Obstacles: in.obstacles},
+		stance:   stance{rand: rand.New(rand.NewPCG(seed, 3))},
 		features: featureWatcher{level: in.game.Level},
 	}
 }
@@ -141,7 +145,9 @@ func (e *edgeShooter) act(now time.Duration, f *core.Frame, reach float64) sim.I
 	e.dodge = in.Held()
 	in.Aim = geom.AimAlong(sight)
 	tooFar := sight.Len() > reach
-	if dir, jump := e.tour.steer(now, f.Self.Pose.Pos); dir != (geom.Vec3{}) && !tooFar {
+	e.stance.update(now, &e.client.Welcome().Game.Kinds[f.Self.Kind].Shape)
+	stays := visible && e.stance.stays
+	if dir, jump := e.tour.steer(now, f.Self.Pose.Pos); dir != (geom.Vec3{}) && !tooFar && !stays {
 		move := nav.Move{Dir: dir, Aim: in.Aim, Buttons: in.Buttons &^ (sim.Jump | sim.Crouch)}
 		run := move.Input(&e.client.Welcome().Game.Physics)
 		if jump {
@@ -149,6 +155,7 @@ func (e *edgeShooter) act(now time.Duration, f *core.Frame, reach float64) sim.I
 		}
 		return run
 	}
+	in = e.stance.applyTo(in)
 	if visible && !e.floorAhead(f, in) {
 		e.dodge.Forward = -in.Forward
 		e.dodge.Right = -in.Right
@@ -283,9 +290,9 @@ func (e *edgeShooter) pickPoint(eye geom.Vec3) geom.Vec3 {
 	return onAxis.AddScaled(onRay.Sub(onAxis).Unit(), box.Radius+edgeBand*(2*e.rand.Float64()-1))
 }
 
-// inSight looks through glass, doors and other entities, so that shots are fired at those too.
+// inSight looks through glass, thin walls, doors and other entities, so that shots are fired at those too.
 func (e *edgeShooter) inSight(from, to geom.Vec3) bool {
-	return passes(e.level.For(level.Sight), from, to)
+	return passes(e.opaque, from, to)
 }
 
 func passes(l *level.Level, from, to geom.Vec3) bool {
@@ -297,4 +304,6 @@ func (e *edgeShooter) between(lo, hi time.Duration) time.Duration {
 	return lo + time.Duration(e.rand.Int64N(int64(hi-lo)))
 }
 
-func centre(body *history.Body) geom.Vec3 { return body.Pose.Pos.Up(1.1 - 0.5*body.Pose.Crouch) }
+func centre(body *history.Body) geom.Vec3 {
+	return body.Pose.Pos.Up(1.1 - 0.5*body.Pose.Crouch - 0.3*body.Pose.Prone)
+}

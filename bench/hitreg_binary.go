@@ -32,11 +32,17 @@ func newBinaryHitreg(cfg *HitregConfig) (*binaryHitreg, error) {
 		w.Multipliers = nil
 		if r.Judge == message.ServerJudge {
 			w.Spread = 0
+			w.Sights.Spread = 0
+			w.Bloom = weapons.Bloom{}
 		}
 	}
 	for i, loadout := range game.Loadouts {
 		if at := slices.IndexFunc(loadout.Weapons, func(w uint8) bool { return isGun(&game.Weapons[w]) }); at >= 0 {
-			h := &binaryHitreg{scorer: newScorer(game, cfg.Shots), arena: newArena(r), slot: uint8(at)}
+			place, err := newArena(r)
+			if err != nil {
+				return nil, err
+			}
+			h := &binaryHitreg{scorer: newScorer(game, cfg.Shots), arena: place, slot: uint8(at)}
 			r.MaxPing = 0
 			r.Rules = func() room.Rules { return &modes.Deathmatch{Loadout: uint8(i)} }
 			r.Hooks.Judged = h.judged

@@ -41,7 +41,11 @@ func newRealHitreg(cfg *HitregConfig) (*realHitreg, error) {
 	case len(game.Weapons) == 0:
 		return nil, fmt.Errorf("the game %q has no weapon to measure", game.Name)
 	}
-	h := &realHitreg{realScorer: newRealScorer(r, cfg.Shots), arena: newArena(r)}
+	place, err := newArena(r)
+	if err != nil {
+		return nil, err
+	}
+	h := &realHitreg{realScorer: newRealScorer(r, cfg.Shots), arena: place}
 	game.Loadouts = loadoutsOfAll(len(game.Weapons))
 	r.MaxPing = 0
 	r.Rules = func() room.Rules {

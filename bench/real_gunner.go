@@ -143,6 +143,7 @@ func (g *realGunner) shoot(now time.Duration, f *core.Frame, target *history.Bod
 		}
 		kinds := g.told().Kinds
 		r.Shooters.add(&f.Self, f.Body.Vel, &kinds[f.Self.Kind].Shape)
+		r.Shooters.Sights += count(f.Sights > 0.5)
 		r.Shooters.Pushed += count(now-g.pushedAt < recently)
 		r.Targets.add(target, g.motions[target.ID].vel, &kinds[target.Kind].Shape)
 		if spec.Hitscan() {

@@ -169,7 +169,9 @@ func (s *realScorer) clientEnded(end core.ProjectileEnd) {
 	}
 }
 
-func spreads(spec *weapons.Spec) bool { return spec.Spread != 0 }
+func spreads(spec *weapons.Spec) bool {
+	return spec.Spread != 0 || spec.Sights.Spread != 0 || spec.Bloom != weapons.Bloom{}
+}
 
 func (s *realScorer) serverEnded(landed *message.Landed) {
 	s.mu.Lock()

@@ -12,7 +12,7 @@ import (
 	"github.com/hindsight/hindsight/sim/nav"
 )
 
-// landmark is a door, a breakable, a jump pad, a ladder or water.
+// landmark is a door, a breakable, a thin wall, a jump pad, a ladder or water.
 type landmark struct {
 	pos   geom.Vec3
 	solid bool // so shooters go only to places around it
@@ -33,6 +33,7 @@ func landmarksOf(cfg *room.Config) (landmarks []landmark) {
 			landmarks = append(landmarks, landmark{pos: box.Min.Lerp(box.Max, 0.5).Flat().Up(box.Min.Z)})
 		}
 	}
+	landmarks = append(landmarks, thinWallsOf(cfg.Level)...)
 	for i := 1; i < len(landmarks); i++ {
 		from := landmarks[i-1].pos
 		nearest := slices.MinFunc(landmarks[i:], func(a, b landmark) int { return cmp.Compare(a.pos.Dist(from), b.pos.Dist(from)) })
@@ -75,7 +76,7 @@ func turned(box geom.Box, yaw geom.Angle) geom.Box {
 type tour struct {
 	landmarks []landmark
 	at        int // the index of the one that it is at, or on its way to
-	level     *level.Level
+	opaque    *level.Level
 	graph     *nav.Graph
 	rand      *rand.Rand
 
@@ -135,7 +136,7 @@ func (t *tour) placeAround(landmark geom.Vec3) geom.Vec3 {
 	for range tries {
 		place := t.graph.Place(t.rand.Uint64())
 		beyond := place.Lerp(landmark, 1.5)
-		if d := place.Dist(landmark); d >= nearest && d <= furthest && passes(t.level, place.Up(1.5), beyond.Up(1.5)) {
+		if d := place.Dist(landmark); d >= nearest && d <= furthest && passes(t.opaque, place.Up(1.5), beyond.Up(1.5)) {
 			return place
 		}
 	}
