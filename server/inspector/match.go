@@ -33,7 +33,7 @@ type match struct {
 	longestFlight sim.Time                    // the longest that a projectile flew past its shot's tick
 }
 
-// indexedVerdict is a verdict without its Bodies, Contacts and Entities, and the End of the chunk that has them.
+// indexedVerdict is a verdict with no pose but its target's, and the End of the chunk that has them.
 type indexedVerdict struct {
 	verdict.Verdict
 	chunk sim.Tick
@@ -80,8 +80,11 @@ func (m *match) add(c *replay.Chunk) {
 		}
 	}
 	for _, v := range c.Verdicts {
+		target := v.TargetBody()
 		v.Bodies = nil
-		v.Entities = nil
+		if target != nil {
+			v.Bodies = []history.Body{*target}
+		}
 		v.Contacts = nil
 		m.shots = append(m.shots, indexedVerdict{v, c.End})
 		for _, b := range v.Bullets {

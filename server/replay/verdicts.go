@@ -39,7 +39,10 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	enclosed := v.Enclosing != (sim.PropSet{})
 	withEntities := len(v.Entities) > 0 || len(v.EntityWounds) > 0
 	beam := v.BeamStart != 0
-	c.flags(&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled, &withEntities, &beam)
+	withCone := v.Cone != weapons.Cone{}
+	c.flags(
+		&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled, &withEntities, &beam, &withCone,
+	)
 	vc.request(c, v)
 	if enclosed {
 		for i := range v.Enclosing {
@@ -49,8 +52,12 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	c.views(v)
 	if beam {
 		delta(c, &v.BeamStart, v.Fired)
+		c.require(v.Weapon != verdict.UnknownWeapon)
 	}
 	c.line(v, cameraIsOrigin)
+	if withCone && !c.failed {
+		vc.cone(c, v)
+	}
 	if withEntities {
 		vc.entities(c, v)
 	}
@@ -123,6 +130,29 @@ func (c *codec) line(v *verdict.Verdict, cameraIsOrigin bool) {
 	delta(c, &v.Recoil, 0)
 }
 
+// cone takes one byte if it is only the weapon's spread.
+func (vc *verdictCodec) cone(c *codec, v *verdict.Verdict) {
+	plain := weapons.Cone{Scale: 1}
+	if v.Weapon != verdict.UnknownWeapon {
+		plain.Base = vc.game.Weapons[v.Weapon].Spread
+		plain.Angle = plain.Base
+	}
+	cone := &v.Cone
+	isPlain := *cone == plain
+	c.flags(&isPlain)
+	switch {
+	case !isPlain:
+		delta(c, &cone.Base, plain.Base)
+		delta(c, &cone.Firing, 0)
+		delta(c, &cone.Moving, 0)
+		delta(c, &cone.InAir, 0)
+		delta(c, &cone.Angle, cone.Base+cone.Firing+cone.Moving+cone.InAir)
+		c.floats(&cone.Scale, &cone.Sights)
+	case c.reading:
+		*cone = plain
+	}
+}
+
 func (vc *verdictCodec) wound(c *codec, w *verdict.Wound) {
 	vc.player(c, &w.Victim)
 	vc.part(c, &w.Kind, &w.Hitbox)
@@ -130,7 +160,7 @@ func (vc *verdictCodec) wound(c *codec, w *verdict.Wound) {
 	upTo(c, &w.Damage, math.MaxInt32)
 	armoured := w.Absorbed > 0
 	healed := w.Healed > 0
-	c.flags(&w.Fatal, &w.Own, &armoured, &w.Adjusted, &healed)
+	c.flags(&w.Fatal, &w.Own, &armoured, &w.Adjusted, &healed, &w.Mending)
 	if healed {
 		upTo(c, &w.Healed, math.MaxInt32)
 	}

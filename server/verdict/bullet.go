@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
@@ -31,4 +33,34 @@ func (b *Bullet) CutShort(at ballistics.Bullet) {
 	inMidAir := ballistics.Outcome{Impact: weapons.Impact{Target: sim.Nobody}, Ray: geom.Ray{Origin: at.Pos}, Flown: at.Flown, Ended: true}
 	b.AddStep(&inMidAir, nil, at.Time)
 	b.Met = weapons.Launched
+}
+
+// Way returns all of a bullet's segments. A bullet that simply ended on the first thing in its way has one.
+func (b *Bullet) Way() []weapons.Segment {
+	if n := len(b.Segments); n > 0 && b.Segments[n-1].Effect == weapons.Stopped {
+		return b.Segments
+	}
+	end := weapons.Segment{
+		Impact: weapons.Impact{Result: b.Met, Distance: b.Distance, Target: b.Body, Hitbox: b.Hitbox, Entity: b.Entity},
+		Prop:   b.Prop(),
+		Point:  b.End,
+		Exit:   b.End,
+		Time:   b.Landed,
+	}
+	if b.Met == weapons.Launched {
+		end.Result = weapons.Miss
+	}
+	return append(slices.Clip(b.Segments), end)
+}
+
+// Meets reports whether a bullet ended in one of some bodies, or went through one.
+func (b *Bullet) Meets(bodies sim.BodySet) bool {
+	return b.Met == weapons.Hit && bodies.Has(b.Body) ||
+		slices.ContainsFunc(b.Segments, func(s weapons.Segment) bool { return s.Result == weapons.Hit && bodies.Has(s.Target) })
+}
+
+// WentOff reports whether a bullet is a projectile whose time ran out, and that had its blast there.
+func (b *Bullet) WentOff(spec *weapons.Spec) bool {
+	way := b.Way()
+	return !spec.Hitscan() && spec.Projectile.GoesOff() && b.Met != weapons.Launched && way[len(way)-1].Result == weapons.Miss
 }

@@ -28,6 +28,7 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 		Judge:   v.Judge,
 		RTT:     durationMS(v.RTT),
 		Stalled: v.Stalled,
+		Beam:    v.BeamStart,
 
 		Asked:  viewOf(v.Asked),
 		Used:   viewOf(v.Used),
@@ -39,11 +40,13 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 		AimGap: v.AimGap.Degrees(),
 		Origin: pointOf(v.Origin),
 		Recoil: v.Recoil.Degrees(),
+		Cone:   coneOf(&v.Cone),
 		Jammed: v.Jammed,
 
 		Bullets: []bulletJSON{},
 		Target:  targetOf(&v.Target, game),
 		Damage:  v.Damage(),
+		Healed:  v.Healed(),
 		Wounds:  []woundJSON{},
 		Poses:   []poseJSON{},
 	}
@@ -57,6 +60,7 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 		part := ballistics.Part(game.Kinds, w.Kind, w.Hitbox)
 		e.Wounds = append(e.Wounds, woundJSON{
 			Victim: w.Victim, Part: part, Result: w.Result.String(), Damage: w.Damage, Absorbed: w.Absorbed, Fatal: w.Fatal,
+			Healed: w.Healed, Worth: w.Worth, Adjusted: w.Adjusted,
 		})
 	}
 	for _, w := range v.EntityWounds {
@@ -84,6 +88,8 @@ func bulletOf(v *Verdict, b Bullet, game *message.Game) bulletJSON {
 		Met:       "nothing",
 		Distance:  b.Distance,
 		End:       pointOf(b.End),
+		Segments:  ExplainSegments(v, &b, game),
+		WentOff:   b.WentOff(&game.Weapons[v.Weapon]),
 	}
 	switch {
 	case b.Met == weapons.Hit:
@@ -111,7 +117,21 @@ func poseOf(b *history.Body, game *message.Game) poseJSON {
 		Facing: [4]float64{facing.X, facing.Y, facing.Z, facing.W},
 		Aim:    pointOf(b.Pose.Aim.Dir()),
 		Crouch: b.Pose.Crouch,
+		Prone:  b.Pose.Prone,
+		Lean:   b.Pose.Lean,
+		Clips:  clipsOf(&b.Pose, game.Kinds[b.Kind].Shape.Character),
 	}
+}
+
+// clipsOf returns what a pose's character plays, or nothing if there is no character.
+func clipsOf(pose *sim.Pose, character *sim.Character) (clips []clipJSON) {
+	if character == nil {
+		return nil
+	}
+	for _, layer := range character.AppendLayers(nil, pose) {
+		clips = append(clips, clipJSON{Name: character.Clips[layer.Clip].Source.Name, Phase: layer.Phase, Weight: layer.Weight})
+	}
+	return clips
 }
 
 func targetOf(target *Target, game *message.Game) *targetJSON {
@@ -148,6 +168,7 @@ type Explanation struct {
 	Judge   message.Judge `json:"judge"`
 	RTT     float64       `json:"rtt_ms"`
 	Stalled bool          `json:"stalled"`
+	Beam    sim.Time      `json:"beam,omitempty"` // the same for the shots of one pull of its trigger
 
 	Asked  viewJSON `json:"view_asked,omitzero"`
 	Used   viewJSON `json:"view_used,omitzero"`
@@ -161,9 +182,12 @@ type Explanation struct {
 	Recoil float64 `json:"recoil_deg"`
 	Jammed bool    `json:"jammed"`
 
+	Cone coneJSON `json:"cone,omitzero"`
+
 	Bullets      []bulletJSON        `json:"bullets"`
 	Target       *targetJSON         `json:"target,omitempty"`
 	Damage       int                 `json:"damage"`
+	Healed       int                 `json:"healed,omitempty"`
 	Wounds       []woundJSON         `json:"wounds"`
 	EntityWounds []entityWoundJSON   `json:"entity_wounds,omitempty"`
 	Poses        []poseJSON          `json:"poses"`
@@ -185,6 +209,20 @@ type viewJSON struct {
 
 func viewOf(v history.View) viewJSON { return viewJSON{v.From, v.To, v.Fraction.Float()} }
 
+type coneJSON struct {
+	Angle  float64 `json:"angle_deg"`
+	Base   float64 `json:"base_deg"`
+	Firing float64 `json:"firing_deg"`
+	Moving float64 `json:"moving_deg"`
+	InAir  float64 `json:"in_air_deg"`
+	Scale  float64 `json:"scale"`
+	Sights float64 `json:"sights"`
+}
+
+func coneOf(c *weapons.Cone) coneJSON {
+	return coneJSON{c.Angle.Degrees(), c.Base.Degrees(), c.Firing.Degrees(), c.Moving.Degrees(), c.InAir.Degrees(), c.Scale, c.Sights}
+}
+
 type bulletJSON struct {
 	Direction point       `json:"direction"`
 	Spread    float64     `json:"spread_deg"`
@@ -194,6 +232,9 @@ type bulletJSON struct {
 	Entity    *entityJSON `json:"entity,omitempty"`
 	Distance  float64     `json:"distance_m"`
 	End       point       `json:"end"`
+
+	Segments []SegmentExplanation `json:"segments"`
+	WentOff  bool                 `json:"went_off,omitempty"`
 }
 
 type entityJSON struct {
@@ -227,6 +268,9 @@ type woundJSON struct {
 	Damage   int    `json:"damage"`
 	Absorbed int    `json:"absorbed,omitempty"`
 	Fatal    bool   `json:"fatal"`
+	Healed   int    `json:"healed,omitempty"`
+	Worth    int    `json:"worth,omitempty"`
+	Adjusted bool   `json:"adjusted,omitempty"`
 }
 
 type poseJSON struct {
@@ -237,6 +281,15 @@ type poseJSON struct {
 	Facing [4]float64 `json:"facing"`
 	Aim    point      `json:"aim"`
 	Crouch float64    `json:"crouch"`
+	Prone  float64    `json:"prone,omitempty"`
+	Lean   float64    `json:"lean,omitempty"`
+	Clips  []clipJSON `json:"clips,omitempty"`
+}
+
+type clipJSON struct {
+	Name   string  `json:"name"` // in the model's file; empty for one that was made for it
+	Phase  float64 `json:"phase"`
+	Weight float64 `json:"weight"`
 }
 
 type claimJSON struct {

@@ -16,14 +16,16 @@ type Filter struct {
 	// of a victim. Names match in any case.
 	Player, Target string
 	// Results are what one of which the verdict must have: its [Verdict.Result], its
-	// [Verdict.Finding], its [Verdict.Reason], a claim's [Opinion], "kill", "clamped" or "stalled".
+	// [Verdict.Finding], its [Verdict.Reason], a claim's [Opinion], "kill", "clamped", "stalled",
+	// "pierced" or "bounced".
 	Results []string
 }
 
 // Check returns an error if the filter has a result that no verdict can have.
 func (f *Filter) Check() error {
-	words := []string{"kill", "clamped", "stalled"}
-	for _, result := range []Result{Hit, Miss, Blocked, Gone, Spared, Deferred, Refused, Settled, Rejected, Dropped, Disputed, Exaggerated} {
+	words := []string{"kill", "clamped", "stalled", "pierced", "bounced"}
+	results := []Result{Hit, Healed, Miss, Blocked, Gone, Spared, Deferred, Refused, Settled, Rejected, Dropped, Disputed, Exaggerated}
+	for _, result := range results {
 		words = append(words, string(result))
 	}
 	words = append(words, Confirmed.String())
@@ -67,7 +69,15 @@ func (v *Verdict) has(word string) bool {
 		v.Claim != nil && same(word, v.Claim.Opinion.String()) ||
 		same(word, "clamped") && v.Claim == nil && v.Clamp != history.Unclamped ||
 		same(word, "stalled") && v.Stalled ||
+		same(word, "pierced") && v.hasSegment(weapons.Pierced) ||
+		same(word, "bounced") && v.hasSegment(weapons.Bounced) ||
 		same(word, "kill") && slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Fatal })
+}
+
+func (v *Verdict) hasSegment(effect weapons.Effect) bool {
+	return slices.ContainsFunc(v.Bullets, func(b Bullet) bool {
+		return slices.ContainsFunc(b.Segments, func(s weapons.Segment) bool { return s.Effect == effect })
+	})
 }
 
 func same(typed, known string) bool { return strings.EqualFold(strings.TrimSpace(typed), known) }

@@ -13,11 +13,14 @@ type Figures struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 
+	// One pull of a beam's trigger is one shot, however long it is held.
 	Shots    int            `json:"shots"`    // refused ones included
 	Hits     int            `json:"hits"`     // the shots that hurt another body, themselves or by their claims
+	Heals    int            `json:"heals"`    // those that gave health
+	Healed   int            `json:"healed"`   // the health that they gave
 	Refusals map[string]int `json:"refusals"` // by reason
 
-	// These are of the shots that were not refused.
+	// These are of the shots that were not refused. All but Fired count each verdict of a beam.
 	Fired      int            `json:"fired"`
 	Clamps     map[string]int `json:"clamps"` // by reason
 	ClampRate  float64        `json:"clamp_rate"`
@@ -32,11 +35,19 @@ type Figures struct {
 	Disputed     int     `json:"shadow_disputed"`
 	Disagreement float64 `json:"shadow_disagreement"`
 
+	judged  int // verdicts of shots that were not refused
 	clamped int
+	beam    beamFigures
 	latest  int64 // the number of its last verdict
 	// claimedHits are the last shots that their claims have made hits. A shot has a claim
 	// for each pellet and victim, and counts once.
 	claimedHits []shotKey
+}
+
+// beamFigures is how the latest pull of a beam's trigger has been counted.
+type beamFigures struct {
+	start       sim.Time
+	hit, healed bool
 }
 
 // shotKey tells a player's shots apart, even after its client's numbers have started again.
@@ -105,25 +116,45 @@ func (l *Ledger) row(p Player) *Figures {
 }
 
 func (f *Figures) addShot(v *Verdict) {
-	f.Shots++
 	if v.Refusal.Refused() {
+		f.Shots++
 		f.Refusals[v.Reason()]++
 		return
 	}
-	f.Fired++
-	if v.Result() == Hit {
-		f.Hits++
-	}
+	f.addFired(v)
+	f.judged++
 	if v.Clamp != history.Unclamped {
 		f.clamped++
 		f.Clamps[v.Clamp.String()]++
 	}
-	fired := float64(f.Fired)
+	judged := float64(f.judged)
 	gap := v.AimGap.Degrees()
-	f.ClampRate = float64(f.clamped) / fired
-	f.RTTMean += (float64(float64(v.RTT.Microseconds())/1000) - f.RTTMean) / fired
-	f.AimGapMean += (gap - f.AimGapMean) / fired
+	f.ClampRate = float64(f.clamped) / judged
+	f.RTTMean += (float64(float64(v.RTT.Microseconds())/1000) - f.RTTMean) / judged
+	f.AimGapMean += (gap - f.AimGapMean) / judged
 	f.AimGapMax = max(f.AimGapMax, gap)
+}
+
+// addFired counts a shot, and its hit or healing, unless an earlier verdict of the same beam has.
+func (f *Figures) addFired(v *Verdict) {
+	counted := f.beam
+	if v.BeamStart == 0 || v.BeamStart != counted.start {
+		counted = beamFigures{start: v.BeamStart}
+		f.Shots++
+		f.Fired++
+	}
+	if v.Result() == Hit && !counted.hit {
+		counted.hit = true
+		f.Hits++
+	}
+	if v.Healed() > 0 && !counted.healed {
+		counted.healed = true
+		f.Heals++
+	}
+	f.Healed += v.Healed()
+	if v.BeamStart != 0 {
+		f.beam = counted
+	}
 }
 
 func (f *Figures) addClaim(v *Verdict) {
@@ -131,8 +162,12 @@ func (f *Figures) addClaim(v *Verdict) {
 	if v.Result() != Settled {
 		f.Rejections[v.Reason()]++
 	}
-	if slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Result == weapons.Hit && !w.Own }) {
-		f.addClaimedHit(shotKey{v.Shot, v.Fired})
+	if slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Result == weapons.Hit && !w.Own && !w.Mending }) {
+		shot := shotKey{v.Shot, v.Fired}
+		if v.BeamStart != 0 {
+			shot = shotKey{fired: v.BeamStart}
+		}
+		f.addClaimedHit(shot)
 	}
 	if opinion := v.Claim.Opinion; opinion != Unweighed {
 		f.Weighed++

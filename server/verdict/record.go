@@ -152,17 +152,21 @@ func (rec *Record) SetRefusal(why weapons.Result) {
 func (rec *Record) AddWound(wound Wound) {
 	for i := range rec.Wounds {
 		if same := &rec.Wounds[i]; same.Victim.Body == wound.Victim.Body && same.Result == wound.Result {
-			same.Damage = AddDamage(same.Damage, wound.Damage)
-			same.Absorbed += wound.Absorbed
-			same.Healed += wound.Healed
-			same.Fatal = same.Fatal || wound.Fatal
-			same.Worth = AddDamage(same.Worth, wound.Worth)
-			same.Adjusted = same.Adjusted || wound.Adjusted
+			same.add(&wound)
 			return
 		}
 	}
 	wound.Own = wound.Victim.Body == rec.Finder.Shooter.Body
 	rec.Wounds = append(rec.Wounds, wound)
+}
+
+func (w *Wound) add(other *Wound) {
+	w.Damage = AddDamage(w.Damage, other.Damage)
+	w.Absorbed += other.Absorbed
+	w.Healed += other.Healed
+	w.Fatal = w.Fatal || other.Fatal
+	w.Worth = AddDamage(w.Worth, other.Worth)
+	w.Adjusted = w.Adjusted || other.Adjusted
 }
 
 // AddDamage returns the sum of two amounts, which is at most [weapons.Fatal].

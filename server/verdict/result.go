@@ -11,6 +11,7 @@ type Result string
 // The results of a shot, and then those of a claim.
 const (
 	Hit      Result = "hit"      // it hurt a body other than its shooter's
+	Healed   Result = "healed"   // it gave health, and hurt no such body
 	Miss     Result = "miss"     // it met no body
 	Blocked  Result = "blocked"  // by the level or cover, with a body in its line
 	Gone     Result = "gone"     // the body that it met, or was headed for, had died, left or teleported
@@ -72,16 +73,22 @@ func (v *Verdict) traced() Result {
 	case Unreached:
 		result = Gone
 	}
+	healed := false
 	for i := range v.Wounds {
 		switch w := &v.Wounds[i]; {
+		case w.Healed > 0:
+			healed = true
 		case w.Own:
-		case w.Result == weapons.Hit || w.Result == weapons.Deferred:
+		case !w.Mending && (w.Result == weapons.Hit || w.Result == weapons.Deferred):
 			return Hit
 		case w.Result == weapons.Gone:
 			result = Gone
 		default:
 			result = Spared
 		}
+	}
+	if healed {
+		return Healed
 	}
 	return result
 }
@@ -106,4 +113,14 @@ func (v *Verdict) Damage() (damage int) {
 		}
 	}
 	return damage
+}
+
+// Healed returns the health that the shot gave.
+func (v *Verdict) Healed() (health int) {
+	for i := range v.Wounds {
+		if w := &v.Wounds[i]; w.Result != weapons.Deferred {
+			health += w.Healed
+		}
+	}
+	return health
 }

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
@@ -64,34 +62,66 @@ type sentence struct {
 	game *message.Game
 }
 
-// outcome says what the bullets did.
+func (s sentence) spec() *weapons.Spec { return &s.game.Weapons[s.Weapon] }
+
+// outcome says what the shot did.
 func (s sentence) outcome() string {
+	switch {
+	case s.spec().IsMelee():
+		return s.swing()
+	case s.spec().Beam:
+		return "the beam " + s.flight()
+	}
+	return s.flight()
+}
+
+// flight says what the bullets did.
+func (s sentence) flight() string {
 	target := &s.Target
 	b := &s.Bullets[s.Target.Bullet]
 	place := s.place(target.Player, target.Kind, target.Hitbox)
 	wounds := s.wounds()
 	switch {
 	case wounds != "" && target.Relation == Met:
-		return wounds + s.pellets()
+		return listOf([]string{s.bounces(b), wounds + s.pellets()}, ", and ")
 	case wounds != "" && target.Relation == Unreached:
 		return s.unreached(b) + ", and its blast " + wounds
 	case wounds != "":
-		return s.ending(b) + ", and its blast " + wounds
+		return s.ending(b, "its blast "+wounds)
 	case target.Relation == Unreached:
 		return s.unreached(b)
 	case target.Relation == Shielded:
-		return fmt.Sprintf("ended in %s, %s short of %s", s.blocker(b), length(target.Gap), place)
-	case target.Relation == Passed && target.intended():
-		return fmt.Sprintf("missed %s by %s", place, length(target.Gap))
+		stop := fmt.Sprintf("%s, %s short of %s", s.stop(b), length(target.Gap), place)
+		return listOf(append(s.course(b), stop), ", and ")
+	case target.Relation == Passed && b.WentOff(s.spec()):
+		return fmt.Sprintf("%s, %s from %v, %s", s.ending(b), length(target.Gap), target.Player, s.unblasted())
+	case target.Relation == Passed && target.intended() && s.bounces(b) == "":
+		return fmt.Sprintf("missed %s by %s%s", place, length(target.Gap), s.through(s.before(b)))
 	case b.Met == weapons.Launched && (target.Ended.Cause == NotEnded || target.Ended.Cause == RoundEnded):
 		return s.ending(b)
 	case target.Relation == Passed && target.Ended.Cause != NotEnded && !target.Extrapolated:
 		const format = "was %s from %v, and not on course to hit, when %s; %s"
 		return fmt.Sprintf(format, length(target.Gap), target.Player, s.stintEnd(), s.laterEnding(b))
 	case target.Relation == Passed:
-		return fmt.Sprintf("%s, and came no nearer to an enemy than %s from %v", s.ending(b), length(target.Gap), target.Player)
+		return s.ending(b, fmt.Sprintf("came no nearer to %s than %s from %v", s.sought(), length(target.Gap), target.Player))
 	}
 	return s.ending(b)
+}
+
+// sought says what sort of body the shot is for.
+func (s sentence) sought() string {
+	if s.spec().Heals() {
+		return "a body"
+	}
+	return "an enemy"
+}
+
+// unblasted says why a blast did nothing to the target.
+func (s sentence) unblasted() string {
+	if radius := s.spec().Splash.Radius; s.Target.Gap >= radius {
+		return "beyond its blast of " + length(radius)
+	}
+	return "who was shielded from its blast"
 }
 
 // unreached says what became of a target before a projectile could arrive, and of the projectile.
@@ -141,34 +171,31 @@ func (s sentence) keptCourse() string {
 	return fmt.Sprintf(" (%s before the server's copy of the projectile arrived, so the body is taken to have kept its course)", s.stintEnd())
 }
 
-func (s sentence) ending(b *Bullet) string {
-	switch b.Met {
-	case weapons.Wall:
-		return fmt.Sprintf("ended in %s after %s", s.blocker(b), length(b.Distance))
-	case weapons.Launched:
-		return "was still flying when its round ended"
-	default:
-		return "met nothing in " + length(b.Distance)
-	}
-}
-
 func (s sentence) wounds() string {
 	var told []string
 	for _, w := range s.Wounds {
-		switch place := s.place(w.Victim, w.Kind, w.Hitbox); {
-		case w.Result == weapons.Gone:
-			told = append(told, fmt.Sprintf("met %s in a life that was over, or before a teleport", place))
-		case w.Result == weapons.Spared:
-			told = append(told, fmt.Sprintf("met %s, which the rules spared", place))
-		case w.Damage >= weapons.Fatal:
-			told = append(told, fmt.Sprintf("hit %s fatally", place))
-		case w.Fatal:
-			told = append(told, fmt.Sprintf("hit %s for %d%s, a kill", place, w.Damage, armourShare(w)))
-		default:
-			told = append(told, fmt.Sprintf("hit %s for %d%s", place, w.Damage, armourShare(w)))
-		}
+		told = append(told, woundText(w, s.place(w.Victim, w.Kind, w.Hitbox), s.through(s.approach(w.Victim.Body))))
 	}
 	return strings.Join(told, ", and ")
+}
+
+// woundText says what was done to a place. through is what the bullet went through to get there.
+func woundText(w Wound, place, through string) string {
+	switch {
+	case w.Result == weapons.Gone:
+		return fmt.Sprintf("met %s in a life that was over, or before a teleport%s", place, through)
+	case w.Healed > 0:
+		return fmt.Sprintf("healed %v by %d%s", w.Victim, w.Healed, through)
+	case w.Mending:
+		return fmt.Sprintf("met %v, and gave no health%s", w.Victim, through)
+	case w.Result == weapons.Spared:
+		return fmt.Sprintf("met %s, which the rules spared%s", place, through)
+	case w.Damage >= weapons.Fatal:
+		return fmt.Sprintf("hit %s fatally%s", place, through)
+	case w.Fatal:
+		return fmt.Sprintf("hit %s for %d%s%s, a kill", place, w.Damage, armourShare(w), through)
+	}
+	return fmt.Sprintf("hit %s for %d%s%s", place, w.Damage, armourShare(w), through)
 }
 
 func armourShare(w Wound) string {
@@ -210,7 +237,7 @@ func (s sentence) pellets() string {
 
 // causes says what, besides the aim, decided where the bullets went and what they met.
 func (s sentence) causes() []string {
-	clauses := []string{s.entityWounds(), s.rewind()}
+	clauses := []string{s.onward(&s.Bullets[s.Target.Bullet]), s.entityWounds(), s.rewind()}
 	if s.Slowed {
 		clauses = append(clauses, "the game's turn rate held the gun back")
 	}
@@ -220,13 +247,8 @@ func (s sentence) causes() []string {
 	if degrees := s.Recoil.Degrees(); degrees >= minMentionedTurn {
 		clauses = append(clauses, fmt.Sprintf("recoil turned the gun %.1f°", degrees))
 	}
-	if degrees := s.spread(&s.Bullets[s.Target.Bullet]).Degrees(); degrees >= minMentionedTurn && len(s.Bullets) == 1 {
-		clauses = append(clauses, fmt.Sprintf("spread moved the shot %.1f°", degrees))
-	}
-	return clauses
+	return append(clauses, s.spreadClause())
 }
-
-func (v *Verdict) spread(b *Bullet) geom.Angle { return v.Line.Dir().Angle(b.Aim.Dir()) }
 
 func (s sentence) rewind() string {
 	atPresent := s.Rewind == 0 && s.Clamp == history.Unclamped
@@ -334,20 +356,7 @@ func (s sentence) baseless() string {
 }
 
 func (s sentence) place(p Player, kind, hitbox uint8) string {
-	if part := ballistics.Part(s.game.Kinds, kind, hitbox); part != "" {
-		return p.String() + "'s " + part
-	}
-	return p.String()
-}
-
-func (s sentence) blocker(b *Bullet) string {
-	if b.Entity != sim.NoEntity {
-		return "the " + s.game.Entities[b.EntityKind].Name
-	}
-	if b.Cover == 0 {
-		return "the level"
-	}
-	return "the cover " + strconv.Quote(s.game.Physics.Covers[b.Cover-1].Name)
+	return possessive(p, ballistics.Part(s.game.Kinds, kind, hitbox))
 }
 
 func length(metres float64) string {

@@ -118,9 +118,10 @@ type Wound struct {
 	// Result is Hit, Gone or Spared, or Deferred for damage that the server worked
 	// out and left to claims.
 	Result   weapons.Result
-	Damage   int // armour's share included
-	Absorbed int // by armour
-	Healed   int // the health that it gave, in place of damage
+	Damage   int  // armour's share included
+	Absorbed int  // by armour
+	Healed   int  // the health that it gave, in place of damage
+	Mending  bool // it came to heal, whether or not the body had a use for that
 	Fatal    bool
 	Own      bool // the victim is the shooter, and not one who has since got its body's id
 

@@ -56,9 +56,9 @@ func (m *Match) explain(rec *verdict.Record) {
 	m.reply(p, &told)
 }
 
-// metAny reports whether a bullet of a shot ended in one of some bodies.
+// metAny reports whether a bullet of a shot met one of some bodies.
 func metAny(v *verdict.Verdict, bodies sim.BodySet) bool {
-	return slices.ContainsFunc(v.Bullets, func(b verdict.Bullet) bool { return b.Met == weapons.Hit && bodies.Has(b.Body) })
+	return slices.ContainsFunc(v.Bullets, func(b verdict.Bullet) bool { return b.Meets(bodies) })
 }
 
 // wholeWay returns the two ends of the bullet that a shot's sentence is about.
