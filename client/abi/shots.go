@@ -135,6 +135,19 @@ var explanation = record("Explanation", "The server's verdict on one of the clie
 		"The bullet's line; none for a claim or a refusal. For a projectile with evidence, the step that was tested, "+
 			"relative to that body's motion."),
 	field("hitbox", hitboxOrNone, func(e *message.Explanation) uint8 { return e.Hitbox }, "The one that this bullet met."),
+	field("segments", list(explainedSegment), func(e *message.Explanation) []message.ExplainedSegment { return e.Segments },
+		"That bullet's whole way, with what it went through and bounced off."),
+)
+
+var explainedSegment = record("ExplainedSegment", "A stretch of a bullet's way, and what it ends on. That of a projectile is an arc.",
+	field("way", segment, func(s message.ExplainedSegment) geom.Segment { return s.Way }, "Its two ends."),
+	field("exit", vec3, func(s message.ExplainedSegment) geom.Vec3 { return s.Exit }, "Where the next one starts."),
+	field("effect", text, func(s message.ExplainedSegment) string { return s.Effect }, `"stopped", "pierced" or "bounced".`),
+	field("name", text, func(s message.ExplainedSegment) string { return s.Name },
+		`What it ends on, such as "plywood" or "Bob's torso", or else empty. Show it as text.`),
+	field("thickness", number, func(s message.ExplainedSegment) float64 { return s.Thickness },
+		"Metres that the bullet went through, or got in before it stopped."),
+	field("left", number, func(s message.ExplainedSegment) float64 { return s.Left }, "The share of its damage that it goes on with."),
 )
 
 var landing = record("Landing", "The end of a projectile.",

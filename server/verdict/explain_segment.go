@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -75,4 +76,22 @@ func ExplainSegments(v *Verdict, b *Bullet, game *message.Game) []SegmentExplana
 		from = s.Exit
 	}
 	return all
+}
+
+// TellSegments returns the way of one of a verdict's bullets, as its shooter is told it.
+func TellSegments(v *Verdict, b *Bullet, game *message.Game) []message.ExplainedSegment {
+	var told []message.ExplainedSegment
+	from := v.Origin
+	for _, s := range b.Way() {
+		told = append(told, message.ExplainedSegment{
+			Way:       geom.Segment{A: from, B: s.Point},
+			Exit:      s.Exit,
+			Effect:    s.Effect.String(),
+			Name:      sentence{v, game}.thing(&s),
+			Thickness: s.Thickness,
+			Left:      s.Left,
+		})
+		from = s.Exit
+	}
+	return told
 }

@@ -38,4 +38,17 @@ type Explanation struct {
 	// tested, relative to that body's motion.
 	Way    geom.Segment
 	Hitbox uint8 // that it met, or weapons.NoHitbox
+
+	// Segments is the whole way of that bullet. It has none for a claim or a refusal, or if it met a hidden body.
+	Segments []ExplainedSegment
+}
+
+// ExplainedSegment is a stretch of a bullet's way: see [weapons.Segment].
+type ExplainedSegment struct {
+	Way       geom.Segment // its two ends
+	Exit      geom.Vec3
+	Effect    string // "stopped", "pierced" or "bounced"
+	Name      string // of what it ends on, for people; empty for nothing
+	Thickness float64
+	Left      float64
 }

@@ -66,6 +66,13 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 		}
 	case *message.Explanation:
 		e.Way = geom.Segment{A: drawPoint(t), B: drawPoint(t)}
+		for i := range e.Segments {
+			s := &e.Segments[i]
+			s.Way = geom.Segment{A: drawPoint(t), B: drawPoint(t)}
+			s.Exit = drawPoint(t)
+			s.Thickness = drawPoint(t).X
+			s.Left = drawPoint(t).X
+		}
 	case *message.Fired:
 		e.Origin = drawPoint(t)
 		for i := range e.Bullets {

@@ -139,6 +139,15 @@ func (c *coder) explanation(e *message.Explanation) {
 	c.point(&e.Way.A)
 	c.point(&e.Way.B)
 	u8(c, &e.Hitbox)
+	list(c, &e.Segments, func(s *message.ExplainedSegment) {
+		c.point(&s.Way.A)
+		c.point(&s.Way.B)
+		c.point(&s.Exit)
+		c.text(&s.Effect)
+		c.text(&s.Name)
+		c.f32(&s.Thickness)
+		c.f32(&s.Left)
+	})
 }
 
 func (c *coder) pose(p *sim.Pose) {

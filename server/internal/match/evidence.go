@@ -45,6 +45,7 @@ func (m *Match) explain(rec *verdict.Record) {
 		m.sendEvidence(&v, p)
 		told.Sentence = shorten(v.Sentence(m.Game))
 		told.Way = wholeWay(&v)
+		told.Segments = verdict.TellSegments(&v, &v.Bullets[v.Target.Bullet], m.Game)
 		if v.TargetBody() != nil && !m.Game.Weapons[v.Weapon].Hitscan() {
 			told.Way = rec.Finder.Step
 		}

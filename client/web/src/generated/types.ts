@@ -879,6 +879,8 @@ export interface Explanation {
   way: Segment | null;
   /** The one that this bullet met. */
   hitbox: number | null;
+  /** That bullet's whole way, with what it went through and bounced off. */
+  segments: ExplainedSegment[];
 }
 
 /** A straight line. */
@@ -887,6 +889,22 @@ export interface Segment {
   from: Vec3;
   /** Its end. */
   to: Vec3;
+}
+
+/** A stretch of a bullet's way, and what it ends on. That of a projectile is an arc. */
+export interface ExplainedSegment {
+  /** Its two ends. */
+  way: Segment;
+  /** Where the next one starts. */
+  exit: Vec3;
+  /** "stopped", "pierced" or "bounced". */
+  effect: string;
+  /** What it ends on, such as "plywood" or "Bob's torso", or else empty. Show it as text. */
+  name: string;
+  /** Metres that the bullet went through, or got in before it stopped. */
+  thickness: number;
+  /** The share of its damage that it goes on with. */
+  left: number;
 }
 
 /** The end of a projectile. */
