@@ -72,6 +72,9 @@ func (c *Client) flyOwn(p *predictedProjectile, until sim.Time, withBodies bool)
 	for p.to.Time < until && p.stopped == 0 {
 		next := ballistics.Step(&spec.Projectile, p.to, c.game.TickRate)
 		scene := c.sceneOfOwnStep(spec, next.Time, withBodies && next.Time > overdue)
+		if c.passesLostPose(p, spec, next, scene) {
+			return
+		}
 		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: p.Shooter, From: &p.to, To: &next}, scene)
 		// In the present the server tests exact poses, and snapshots have rounded ones. Only it can decide a graze.
 		if outcome.Ended && outcome.Result == weapons.Hit && !spec.Projectile.Compensated {
@@ -83,6 +86,28 @@ func (c *Client) flyOwn(p *predictedProjectile, until sim.Time, withBodies bool)
 			p.stopAt(&outcome.Segments[len(outcome.Segments)-1], next)
 		}
 	}
+}
+
+// passesLostPose reports whether a step passes so near to a body, whose snapshot was lost, that it may have met it.
+// The packet that had that snapshot most often had the landing too.
+func (c *Client) passesLostPose(p *predictedProjectile, spec *weapons.Spec, next ballistics.Bullet, scene *ballistics.Scene) bool {
+	const margin = 0.25 // metres
+
+	if len(scene.Bodies) == 0 || spec.Projectile.Compensated || !endsOnBodies(spec) {
+		return false
+	}
+	view := history.ViewAt(next.Time-1, c.interp.newest, c.interp.maxSpan, c.interp.has)
+	if view.To-view.From == c.game.PublishEvery {
+		return false
+	}
+	wider := spec.Projectile
+	wider.Fuse += wider.Radius + margin
+	return c.tracer.Sweep(&wider, p.to, next, scene, p.Shooter).Result == weapons.Hit
+}
+
+// endsOnBodies reports whether a body can end a weapon's projectiles.
+func endsOnBodies(spec *weapons.Spec) bool {
+	return !spec.Projectile.Bounces || spec.Damage > 0 || spec.Heal > 0 || spec.Projectile.Fuse > 0
 }
 
 // stopAt cuts a projectile's last step short. next is where that step would have taken it.
