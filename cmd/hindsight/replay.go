@@ -131,17 +131,21 @@ func (c *replayPlayersCmd) Run(con console) error {
 func printFigures(out io.Writer, players []verdict.Figures) error {
 	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	// Flush reports any error of these writes.
-	_, _ = fmt.Fprintln(columns, "id\tname\tshots\thits\trtt\tclamped\taim gap\trefused\tclaims\tnot settled\tshadow disputes")
+	_, _ = fmt.Fprintln(columns, "id\tname\tshots\thits\theals\trtt\tclamped\taim gap\trefused\tclaims\tnot settled\tshadow disputes")
 	for _, p := range players {
 		clamped, disputes := "-", "-"
+		heals := "-"
+		if p.Heals > 0 {
+			heals = fmt.Sprintf("%d (%d health)", p.Heals, p.Healed)
+		}
 		if len(p.Clamps) > 0 {
 			clamped = fmt.Sprintf("%.1f%% (%s)", 100*p.ClampRate, countsText(p.Clamps))
 		}
 		if p.Weighed > 0 {
 			disputes = fmt.Sprintf("%.1f%% (%d of %d)", 100*p.Disagreement, p.Disputed, p.Weighed)
 		}
-		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%.0f ms\t%s\t%.2f°, max %.1f°\t%s\t%d\t%s\t%s\n",
-			p.ID, p.Name, p.Shots, p.Hits, p.RTTMean, clamped, p.AimGapMean, p.AimGapMax,
+		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%s\t%.0f ms\t%s\t%.2f°, max %.1f°\t%s\t%d\t%s\t%s\n",
+			p.ID, p.Name, p.Shots, p.Hits, heals, p.RTTMean, clamped, p.AimGapMean, p.AimGapMax,
 			countsText(p.Refusals), p.Claims, countsText(p.Rejections), disputes)
 	}
 	return columns.Flush()

@@ -73,6 +73,10 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 	if len(v.Bullets) > 0 {
 		rows = append(rows, line("gun", "%s from %s, after %.2f° of recoil", aimText(v.Line), placeText(v.Origin), e.Recoil))
 	}
+	if cone := e.Cone; cone.Angle > 0 {
+		rows = append(rows, line("cone", "%.2f°: (%.2f° + %.2f° moving + %.2f° in the air + %.2f° firing) × %.2f, with sights %.0f%% up",
+			cone.Angle, cone.Base, cone.Moving, cone.InAir, cone.Firing, cone.Scale, 100*cone.Sights))
+	}
 	for i, b := range e.Bullets {
 		met := b.Met
 		switch {
@@ -85,6 +89,9 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 		}
 		rows = append(rows, line(fmt.Sprint("bullet ", i), "%s, after %.2f° of spread; met %s after %.3f m, at %s",
 			aimText(v.Bullets[i].Aim), b.Spread, met, b.Distance, placeText(v.Bullets[i].End)))
+		for j := 0; j < len(b.Segments) && (len(v.Bullets[i].Segments) > 0 || b.WentOff); j++ {
+			rows = append(rows, line(fmt.Sprint("  segment ", j), "%s", segmentText(&b.Segments[j], b.WentOff)))
+		}
 	}
 	if v.Claim != nil {
 		rows = append(rows, line("claimed at", "%s; shadow judge: %v", placeText(v.Claim.Pos), v.Claim.Opinion))
@@ -97,11 +104,17 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 		}
 	}
 	for _, w := range e.Wounds {
-		armour := ""
-		if w.Absorbed > 0 {
-			armour = fmt.Sprintf(", of which armour absorbed %d", w.Absorbed)
+		amount := fmt.Sprint(w.Damage, " damage")
+		if w.Healed > 0 {
+			amount = fmt.Sprint(w.Healed, " healed")
 		}
-		rows = append(rows, line("wound", "%v, %s: %s, %d damage%s", w.Victim, cmp.Or(w.Part, "as a whole"), w.Result, w.Damage, armour))
+		if w.Adjusted {
+			amount += fmt.Sprintf(" (%d before the rules)", w.Worth)
+		}
+		if w.Absorbed > 0 {
+			amount += fmt.Sprint(", of which armour absorbed ", w.Absorbed)
+		}
+		rows = append(rows, line("wound", "%v, %s: %s, %s", w.Victim, cmp.Or(w.Part, "as a whole"), w.Result, amount))
 	}
 	for _, w := range e.EntityWounds {
 		outcome := "damaged"
@@ -113,12 +126,44 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 	for i := range e.Entities {
 		rows = append(rows, entityRow(&e.Entities[i]))
 	}
-	for _, b := range v.Bodies {
-		rows = append(rows, line(fmt.Sprint("body ", b.ID), "at %s, aiming %s, crouch %.2f, health %d",
-			placeText(b.Pose.Pos), aimText(b.Pose.Aim), b.Pose.Crouch, b.Health))
+	for i, b := range v.Bodies {
+		stance := fmt.Sprintf("crouch %.2f", b.Pose.Crouch)
+		if b.Pose.Prone != 0 || b.Pose.Lean != 0 {
+			stance += fmt.Sprintf(", prone %.2f, lean %.2f", b.Pose.Prone, b.Pose.Lean)
+		}
+		for _, clip := range e.Poses[i].Clips {
+			stance += fmt.Sprintf(", %.0f%% of clip %q at %.2f", 100*clip.Weight, clip.Name, clip.Phase)
+		}
+		rows = append(rows, line(fmt.Sprint("body ", b.ID), "at %s, aiming %s, %s, health %d",
+			placeText(b.Pose.Pos), aimText(b.Pose.Aim), stance, b.Health))
 	}
 	return rows
 }
+
+func segmentText(s *verdict.SegmentExplanation, wentOff bool) string {
+	var effect string
+	switch {
+	case s.Exit != nil:
+		effect = fmt.Sprintf("through %.3f m of %s, with %.0f%% of its damage left", s.Thickness, s.Name, 100*s.Left)
+	case s.Velocity != nil:
+		effect = fmt.Sprintf("bounced off %s at %.1f m/s", s.Name, vecOf(*s.Velocity).Len())
+	case s.Thickness > 0:
+		effect = fmt.Sprintf("stopped %.3f m into %s", s.Thickness, s.Name)
+	case s.Name != "":
+		effect = "ended in " + s.Name
+	case wentOff:
+		effect = "went off on its fuse"
+	default:
+		effect = "met nothing more"
+	}
+	when := ""
+	if s.Flight > 0 {
+		when = fmt.Sprintf(" and %.0f ms", s.Flight)
+	}
+	return fmt.Sprintf("after %.3f m%s, at %s: %s", s.Distance, when, placeText(vecOf(s.To)), effect)
+}
+
+func vecOf(p [3]float64) geom.Vec3 { return geom.Vec3{X: p[0], Y: p[1], Z: p[2]} }
 
 func endText(target *verdict.Target) string {
 	if target.KilledByClaim {

@@ -6,11 +6,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"time"
 	"unicode/utf8"
 
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/verdict"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 type replayShotsCmd struct {
@@ -20,6 +24,7 @@ type replayShotsCmd struct {
 	Result []string `placeholder:"WORD" help:"${result_help}"`
 	From   moment   `placeholder:"TIME" help:"Only from this far into the recording, such as 2:30."`
 	To     *moment  `placeholder:"TIME" help:"Only up to there."`
+	Each   bool     `help:"List each shot of a beam, as --json does, and not one line for each time that it was held."`
 }
 
 // verdictJSON is a verdict as the replay commands give it to programs.
@@ -64,44 +69,85 @@ func (c *replayShotsCmd) Run(con console) error {
 	})
 }
 
-// printMatches prints the verdicts that pass a filter and the flags' range of time, and counts them.
+// printMatches prints the verdicts that pass a filter and the flags' range of time, and counts the lines.
+// A beam's line comes when it is no longer held.
 func (c *replayShotsCmd) printMatches(out io.Writer, f *replay.File, filter verdict.Filter) (shown int, err error) {
-	for v, err := range f.Verdicts() {
-		if err != nil {
-			return shown, err
+	list := shotList{out: out, file: f, json: c.JSON}
+	for v, readErr := range f.Verdicts() {
+		if readErr != nil {
+			err = readErr
+			break
 		}
+		list.printBeams(v.Tick)
 		at := momentOf(f, v)
-		inTime := at >= c.From && (c.To == nil || at <= *c.To)
-		if !inTime || !filter.Match(v) {
-			continue
+		switch inTime := at >= c.From && (c.To == nil || at <= *c.To); {
+		case !inTime || !filter.Match(v):
+		case v.BeamStart == 0 || c.Each || c.JSON:
+			list.print(v, v.Sentence)
+		default:
+			list.addToBeam(v)
 		}
-		if err := c.print(out, f, v, at, shown == 0); err != nil {
-			return shown, err
+		if list.err != nil {
+			break
 		}
-		shown++
 	}
-	return shown, nil
+	list.printBeams(math.MaxInt64)
+	return list.lines, cmp.Or(err, list.err)
 }
 
-func (c *replayShotsCmd) print(out io.Writer, f *replay.File, v *verdict.Verdict, at moment, first bool) error {
-	const columns = "%6v  %9v  %-16v  %-*v  %-11v  %v\n"
-	if c.JSON {
-		if !first {
-			_, _ = io.WriteString(out, ",")
+// shotList prints verdicts as a table or as the items of a JSON array.
+type shotList struct {
+	out  io.Writer
+	file *replay.File
+	json bool
+
+	beams []*verdict.BeamRun // that are not printed yet
+	lines int
+	err   error // of the last line
+}
+
+func (l *shotList) addToBeam(v *verdict.Verdict) {
+	if i := slices.IndexFunc(l.beams, func(run *verdict.BeamRun) bool { return run.Has(v) }); i >= 0 {
+		l.beams[i].Add(v)
+		return
+	}
+	l.beams = append(l.beams, verdict.NewBeamRun(v))
+}
+
+// printBeams prints those that are over by a tick.
+func (l *shotList) printBeams(now sim.Tick) {
+	var held []*verdict.BeamRun
+	for _, run := range l.beams {
+		if run.Over(now, &l.file.Game) {
+			l.print(&run.Shown, run.Sentence)
+		} else {
+			held = append(held, run)
 		}
-		return json.NewEncoder(out).Encode(newVerdictJSON(f, v))
+	}
+	l.beams = held
+}
+
+func (l *shotList) print(v *verdict.Verdict, sentence func(*message.Game) string) {
+	const columns = "%6v  %9v  %-16v  %-*v  %-11v  %v\n"
+	game := &l.file.Game
+	l.lines++
+	if l.json {
+		if l.lines > 1 {
+			_, _ = io.WriteString(l.out, ",")
+		}
+		l.err = json.NewEncoder(l.out).Encode(newVerdictJSON(l.file, v))
+		return
 	}
 	weaponWidth := 12
-	for i := range f.Game.Weapons {
-		weaponWidth = max(weaponWidth, utf8.RuneCountInString(f.Game.Weapons[i].Name))
+	for i := range game.Weapons {
+		weaponWidth = max(weaponWidth, utf8.RuneCountInString(game.Weapons[i].Name))
 	}
-	if first {
-		_, _ = fmt.Fprintf(out, columns, "shot", "time", "player", weaponWidth, "weapon", "finding", "verdict")
+	if l.lines == 1 {
+		_, _ = fmt.Fprintf(l.out, columns, "shot", "time", "player", weaponWidth, "weapon", "finding", "verdict")
 	}
 	weapon := "-"
 	if v.Weapon != verdict.UnknownWeapon {
-		weapon = f.Game.Weapons[v.Weapon].Name
+		weapon = game.Weapons[v.Weapon].Name
 	}
-	_, err := fmt.Fprintf(out, columns, v.Number, at, v.Shooter, weaponWidth, weapon, v.Finding(), v.Sentence(&f.Game))
-	return err
+	_, l.err = fmt.Fprintf(l.out, columns, v.Number, momentOf(l.file, v), v.Shooter, weaponWidth, weapon, v.Finding(), sentence(game))
 }

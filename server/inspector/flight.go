@@ -21,6 +21,9 @@ func (m *match) hitscan(v *verdict.Verdict) bool {
 // somewhere within the last.
 func (m *match) steps(v *verdict.Verdict, b *verdict.Bullet) iter.Seq2[ballistics.Bullet, ballistics.Bullet] {
 	projectile := &m.Game.Weapons[v.Weapon].Projectile
+	if projectile.Bounces {
+		return m.ballPath(v, b).Steps
+	}
 	rate := m.Game.TickRate
 	start := ballistics.Launch(projectile, v.Origin, b.Velocity, v.Launched, rate)
 	return ballistics.Flight(projectile, start, rate, b.Landed)
@@ -30,7 +33,7 @@ func (m *match) steps(v *verdict.Verdict, b *verdict.Bullet) iter.Seq2[ballistic
 // a hitscan bullet's.
 func (m *match) trail(v *verdict.Verdict, b *verdict.Bullet, since, until sim.Time) path {
 	if m.hitscan(v) {
-		return path{point(v.Origin), point(b.End)}
+		return path{point(v.Origin), point(b.LastPoint())}
 	}
 	points := path{}
 	for from, to := range m.steps(v, b) {
@@ -41,10 +44,15 @@ func (m *match) trail(v *verdict.Verdict, b *verdict.Bullet, since, until sim.Ti
 			continue
 		}
 		if to.Time >= b.Landed {
-			to.Pos = b.End
+			to.Pos = b.LastPoint()
 		}
 		if len(points) == 0 {
 			points = append(points, point(from.Pos))
+		}
+		for _, s := range b.Segments {
+			if s.Effect == weapons.Bounced && s.Time == to.Time && to.Time <= until {
+				points = append(points, point(s.Point))
+			}
 		}
 		if to.Time > until {
 			to.Pos = from.Pos.Lerp(to.Pos, float64(until-from.Time)/float64(to.Time-from.Time))
@@ -63,9 +71,10 @@ func (m *match) testedSegment(v *verdict.Verdict, moved geom.Vec3) geom.Segment 
 	if m.hitscan(v) {
 		return segment
 	}
+	met := v.Target.Relation == verdict.Met
 	for from, to := range m.steps(v, b) {
 		segment = geom.Segment{A: ballistics.RelativeStart(from, to, moved), B: to.Pos}
-		if length := from.Pos.Dist(to.Pos); to.Time >= b.Landed && length > 0 {
+		if length := from.Pos.Dist(to.Pos); (to.Time >= b.Landed || to.Time >= v.Target.Time && met) && length > 0 {
 			segment.B = segment.A.Lerp(to.Pos, from.Pos.Dist(b.End)/length)
 		}
 		if to.Time >= v.Target.Time {
@@ -81,7 +90,7 @@ func (m *match) aimLine(v *verdict.Verdict, camera geom.Vec3) path {
 	ray := geom.Ray{Origin: camera, Dir: v.Aim.Dir()}
 	reach := 0.0
 	if len(v.Bullets) > 0 {
-		reach = camera.Dist(v.Bullets[v.Target.Bullet].End)
+		reach = camera.Dist(v.Bullets[v.Target.Bullet].LastPoint())
 	} else {
 		probe := ballistics.Shot{Weapon: &weapons.Spec{Range: farAim}, Ray: ray}
 		reach = ballistics.NewTracer(m.level, m.Game.Kinds).Resolve(probe, &ballistics.Scene{}).Distance

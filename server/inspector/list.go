@@ -46,6 +46,11 @@ func (m *match) serveList(r *http.Request) (any, error) {
 			picked = append(picked, i)
 		}
 	}
+	rows := m.foldBeams(picked)
+	picked = picked[:len(rows)]
+	for i := range rows {
+		picked[i] = rows[i].shot
+	}
 	before, after, err := m.parsePlace(query, picked)
 	if err != nil {
 		return nil, err
@@ -53,8 +58,12 @@ func (m *match) serveList(r *http.Request) (any, error) {
 
 	l := listing{Total: len(picked), Offset: max(after-1, 0) / pageSize * pageSize, Rows: []row{}}
 	end := min(l.Offset+pageSize, len(picked))
-	for _, i := range picked[l.Offset:end] {
-		v := &m.shots[i]
+	for _, item := range rows[l.Offset:end] {
+		v := &m.shots[item.shot]
+		sentence := v.Sentence
+		if item.run != nil {
+			sentence = item.run.Sentence
+		}
 		kill := slices.ContainsFunc(v.Wounds, func(w verdict.Wound) bool { return w.Fatal })
 		l.Rows = append(l.Rows, row{
 			Number:   v.Number,
@@ -62,7 +71,7 @@ func (m *match) serveList(r *http.Request) (any, error) {
 			Shooter:  v.Shooter.String(),
 			Finding:  v.Finding(),
 			Kill:     kill,
-			Sentence: v.Sentence(&m.Game),
+			Sentence: sentence(&m.Game),
 		})
 	}
 	if end < len(picked) {

@@ -23,6 +23,7 @@ type match struct {
 	geometry *geometry
 	poses    *poseReader
 	entities *entityReader
+	balls    ballPaths
 
 	end           sim.Tick // the last before any damage
 	lastFrame     sim.Tick

@@ -37,6 +37,8 @@ type body struct {
 	Eye       point      `json:"eye"`
 	Aim       aim        `json:"aim"`
 	Crouch    float64    `json:"crouch"`
+	Prone     float64    `json:"prone"`
+	Lean      float64    `json:"lean"`
 	Hitboxes  []hitbox   `json:"hitboxes"`
 }
 
@@ -118,6 +120,8 @@ func (m *match) newScene(t sim.Time, bodies []history.Body, props ballistics.Pro
 			Eye:       point(m.eyeOf(b)),
 			Aim:       aimOf(b.Pose.Aim),
 			Crouch:    b.Pose.Crouch,
+			Prone:     b.Pose.Prone,
+			Lean:      b.Pose.Lean,
 			Hitboxes:  m.hitboxes(b),
 		})
 	}

@@ -20,6 +20,10 @@ type shot struct {
 	Scene       scene          `json:"scene"`
 	TargetPoses *targetPoses   `json:"exhibit"` // nil without a target
 	Onward      []path         `json:"onward"`  // the paths that projectiles took after their target was gone
+	Inside      []path         `json:"inside"`  // walls and bodies
+	Bounces     []point        `json:"bounces"`
+	Sweep       []path         `json:"sweep"` // the outline of a swing
+	Cone        []path         `json:"cone"`  // its rim
 	Blasts      []blast        `json:"blasts"`
 	Struck      []struckEntity `json:"struck"`
 	Claimed     *point         `json:"claimed"` // where a claim put its target or its blast
@@ -68,6 +72,10 @@ func (m *match) shotOf(e *indexedVerdict) (*shot, error) {
 		Related:     m.related(v),
 		Scene:       m.newScene(t, bodies, props),
 		Onward:      []path{},
+		Inside:      []path{},
+		Bounces:     []point{},
+		Sweep:       []path{},
+		Cone:        m.coneRim(v),
 		Blasts:      []blast{},
 		Struck:      []struckEntity{},
 		Camera:      point(camera),
@@ -87,7 +95,7 @@ func (m *match) shotOf(e *indexedVerdict) (*shot, error) {
 	return s, err
 }
 
-// addBullet adds a bullet's trail and blast to a shot whose scene is of the moment t.
+// addBullet adds a bullet's trail, segments and blast to a shot whose scene is of the moment t.
 func (m *match) addBullet(s *shot, v *verdict.Verdict, b *verdict.Bullet, t sim.Time) {
 	gone := targetWasGone(v)
 	if gone { // the whole trail would run through the scene's bodies
@@ -96,10 +104,15 @@ func (m *match) addBullet(s *shot, v *verdict.Verdict, b *verdict.Bullet, t sim.
 	} else {
 		s.Scene.Trails = append(s.Scene.Trails, m.trail(v, b, v.Launched, b.Landed))
 	}
-	radius := m.Game.Weapons[v.Weapon].Splash.Radius
-	struck := b.Met == weapons.Hit || b.Met == weapons.Wall
+	addSegments(s, b)
+	spec := &m.Game.Weapons[v.Weapon]
+	if spec.IsMelee() {
+		s.Sweep = append(s.Sweep, sweepOf(spec, v, b))
+	}
+	radius := spec.Splash.Radius
+	struck := b.Met == weapons.Hit || b.Met == weapons.Wall || b.WentOff(spec)
 	if radius > 0 && (len(v.Wounds)+len(v.EntityWounds) > 0 || struck && !gone) {
-		s.Blasts = append(s.Blasts, blast{Centre: point(b.End), Radius: radius})
+		s.Blasts = append(s.Blasts, blast{Centre: point(b.LastPoint()), Radius: radius})
 	}
 }
 
@@ -141,7 +154,7 @@ func (m *match) bodiesOfShot(v *verdict.Verdict, t sim.Time) ([]history.Body, er
 	return bodies, errors.Join(err, firingErr)
 }
 
-// related returns the numbers of the other verdicts on the same shot.
+// related returns the numbers of the other verdicts on the same shot, and of a beam's shots next to it.
 func (m *match) related(v *verdict.Verdict) []int64 {
 	numbers := []int64{}
 	for i := range m.shots {
@@ -151,7 +164,7 @@ func (m *match) related(v *verdict.Verdict) []int64 {
 			numbers = append(numbers, other.Number)
 		}
 	}
-	return numbers
+	return append(numbers, m.beamNeighbours(v)...)
 }
 
 // victimOf returns the verdict's target, unless only some other body was hurt.

@@ -101,6 +101,9 @@ func weight(v *Verdict) (most int) {
 
 // Sentence tells the run to a person, as in "Held a beam for 1.2 s; 18 of its 24 shots hit Bob for 72."
 func (r *BeamRun) Sentence(game *message.Game) string {
+	if r.Count == 1 {
+		return r.Shown.Sentence(game)
+	}
 	seconds := (game.TickRate.Duration(r.last-r.first) + game.Weapons[r.Shown.Weapon].Interval).Seconds()
 	opening := fmt.Sprintf("Held a beam for %.1f s", seconds)
 	counted := "shots"

@@ -64,3 +64,12 @@ func (b *Bullet) WentOff(spec *weapons.Spec) bool {
 	way := b.Way()
 	return !spec.Hitscan() && spec.Projectile.GoesOff() && b.Met != weapons.Launched && way[len(way)-1].Result == weapons.Miss
 }
+
+// Steps yields the two ends of each step of a path.
+func (p Path) Steps(yield func(from, to ballistics.Bullet) bool) {
+	for i := 1; i < len(p); i++ {
+		if !yield(p[i-1], p[i]) {
+			return
+		}
+	}
+}

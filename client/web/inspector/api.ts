@@ -87,6 +87,37 @@ export interface View {
 
 type Relation = "met" | "passed" | "shielded" | "named" | "unreached";
 
+/** A stretch of a bullet's way, and what it ends on. */
+export interface Segment {
+  met: "nothing" | "level" | "cover" | "entity" | "body";
+  /** Of what it met. It may be a player's, so it is only ever text. */
+  name: string;
+  effect: "stopped" | "pierced" | "bounced";
+  distance_m: number;
+  thickness_m: number;
+  damage_left: number;
+  velocity?: number[];
+  flight_ms?: number;
+}
+
+export interface Bullet {
+  spread_deg: number;
+  distance_m: number;
+  segments: Segment[];
+  went_off?: boolean;
+}
+
+/** The spread of a shot, and what made it. */
+export interface Cone {
+  angle_deg: number;
+  base_deg: number;
+  firing_deg: number;
+  moving_deg: number;
+  in_air_deg: number;
+  scale: number;
+  sights: number;
+}
+
 /** The keys that the page uses of those that `replay explain --json` prints. */
 export interface Verdict {
   number: number;
@@ -104,9 +135,10 @@ export interface Verdict {
   rewind_ms: number;
   aim_gap_deg: number;
   recoil_deg: number;
-  bullets: { spread_deg: number; distance_m: number }[];
+  cone?: Cone;
+  bullets: Bullet[];
   target?: { body: number; relation: Relation; part: string; bullet: number; gap_m: number };
-  wounds: { victim: { body: number; name: string }; damage: number; absorbed?: number }[];
+  wounds: { victim: { body: number; name: string }; damage: number; absorbed?: number; worth?: number; adjusted?: boolean }[];
   claim?: { shadow: string };
 }
 
@@ -131,6 +163,13 @@ export interface Shot {
   exhibit: MeasuredPoses | null;
   /** The paths that projectiles took after their target was gone. The scene has them up to then. */
   onward: Vec3[][];
+  /** The stretches of its bullets' ways that are inside a wall or a body. */
+  inside: Vec3[][];
+  bounces: Vec3[];
+  /** The outline of a swing. */
+  sweep: Vec3[][];
+  /** The rim of the spread's cone, as far out as the target. */
+  cone: Vec3[][];
   blasts: { centre: Vec3; radius: number }[];
   struck: StruckEntity[];
   claimed: Vec3 | null;

@@ -10,14 +10,14 @@ import { toScene } from "../../playground/scene/space.js";
 const ON_TOP = 10;
 const HIDDEN_OPACITY = 0.3;
 
-/** Paths that are so many pixels wide at any range, and faint where something is in front of them. */
+/** Paths that are so many pixels wide at any range, and by default faint where something is in front of them. */
 export class Lines extends Group {
   readonly #lines: LineSegments2[];
 
-  constructor(color: string, linewidth: number, dashed = false) {
+  constructor(color: string, linewidth: number, { dashed = false, hiddenOpacity = HIDDEN_OPACITY } = {}) {
     super();
     this.#lines = [false, true].map((depthTest) => {
-      const opacity = depthTest ? 1 : HIDDEN_OPACITY;
+      const opacity = depthTest ? 1 : hiddenOpacity;
       const style = { color, linewidth, dashed, dashSize: 0.25, gapSize: 0.2, opacity };
       return new LineSegments2(undefined, new LineMaterial({ ...style, transparent: true, depthTest, depthWrite: false }));
     });

@@ -15,9 +15,14 @@ export class Overlay extends Group {
   readonly #ghosts = new Ghosts();
   readonly #struck = new Hitboxes();
   readonly #blasts = new Hitboxes();
-  readonly #aims = new Lines(palette.drawn, 1.5, true);
+  readonly #aims = new Lines(palette.drawn, 1.5, { dashed: true });
   readonly #trails = new Lines(palette.tracer, 2.5);
-  readonly #onward = new Lines(palette.tracer, 1.5, true);
+  readonly #onward = new Lines(palette.tracer, 1.5, { dashed: true });
+  readonly #inside = new Lines(palette.hazard, 6, { hiddenOpacity: 1 });
+  readonly #entries = new Dots(palette.hazard, 8);
+  readonly #bounces = new Dots(palette.glass, 10);
+  readonly #sweep = new Lines(palette.blast, 2);
+  readonly #cone = new Lines(palette.glass, 1.5);
   readonly #ends = new Dots(palette.tracer, 10);
   readonly #claimed = new Dots(palette.blast, 14);
 
@@ -26,6 +31,8 @@ export class Overlay extends Group {
     this.#struck.renderOrder = 4; // over the three ghosts
     this.target.add(this.#ghosts, this.#struck);
     this.add(this.target, this.#blasts, this.#aims, this.#trails, this.#onward, this.#ends, this.#claimed);
+    this.#inside.renderOrder++; // over the trail that it is part of
+    this.add(this.#inside, this.#entries, this.#bounces, this.#sweep, this.#cone);
   }
 
   show({ trails, aims }: Scene, shot: Shot | null): void {
@@ -33,6 +40,11 @@ export class Overlay extends Group {
     this.#aims.set(aims);
     this.#trails.set(trails);
     this.#onward.set(shot?.onward ?? []);
+    this.#inside.set(shot?.inside ?? []);
+    this.#entries.set(shot?.inside.flatMap((stretch) => stretch.slice(0, 1)) ?? []); // a thin wall is under a pixel
+    this.#bounces.set(shot?.bounces ?? []);
+    this.#sweep.set(shot?.sweep ?? []);
+    this.#cone.set(shot?.cone ?? []);
     this.#ends.set(trails.flatMap((trail) => trail.slice(-1)));
     this.#claimed.set(shot?.claimed ? [shot.claimed] : []);
     // The trails have the whole path, so the ghosts' own line is given no length.
