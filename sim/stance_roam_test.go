@@ -185,14 +185,14 @@ func TestTheEyeNeverEntersAWall(t *testing.T) {
 		})
 	}
 	t.Logf("a wall pushed a lean back in %d ticks, %d eyes were drawn back, and %d ticks were prone", total.stopped, total.drawnBack, total.prone)
-	if min(total.stopped, total.drawnBack, total.prone) < 20 {
+	if total.stopped < 100 || total.drawnBack == 0 || total.prone < 1000 {
 		t.Error("that is too few to show anything")
 	}
 }
 
 // It runs wherever TestGoldenTrace does.
 func TestGoldenTraceOfStances(t *testing.T) {
-	const want = "STANCES"
+	const want = "8575c7a007fac8f5c4a7e47e49e3064f26ea316815e9bbb79af5dbab90a295d9"
 
 	kind := hurried(0.5)
 	kind.States = append(kind.States, State{

@@ -46,11 +46,12 @@ func (c *Client) Fire(aim geom.Aim) (shot Shot, fired bool) {
 // fire fires a shot into the last frame, at a moment of the tick whose input is made next.
 // It predicts the result and queues the request. It returns [weapons.Accepted], or why there is no shot.
 func (c *Client) fire(aim geom.Aim, at sim.Time) (Shot, weapons.Result) {
+	drawnBloom := c.self.drawnBloom()
 	recoil, result := c.spendRound(at)
 	if result.Refused() {
 		return Shot{}, result
 	}
-	bloom := c.self.gun().ChargeBloom(at, 0)
+	bloom := c.self.gun().ChargeBloom(at, drawnBloom)
 	c.shots.lastID++
 	sight, line := c.shotLine(aim)
 	shot := Shot{

@@ -15,12 +15,21 @@ func (p *prediction) cone(firing geom.Angle) weapons.Cone {
 	return p.arms.Cone(p.arms.Slot(), weapons.PostureOf(&p.game.Kinds[p.state.Kind], &s.body, s.slot), firing)
 }
 
+// drawnBloom returns what earlier shots add to the crosshair of the last frame. A shot into that frame
+// asks for this, although the gun may have recovered a little more by the time that it fires.
+func (p *prediction) drawnBloom() geom.Angle {
+	if p.confirmed == 0 {
+		return 0
+	}
+	return p.gun().Bloom(p.drawnAt())
+}
+
 // drawAiming fills in the frame's crosshair and sights.
 func (c *Client) drawAiming() {
 	f := &c.frame
 	p := &c.self
 	kind := &c.game.Kinds[p.state.Kind]
-	f.Cone = p.cone(p.gun().Bloom(p.drawnAt()))
+	f.Cone = p.cone(p.drawnBloom())
 	f.Spread = f.Cone.Angle
 	f.Sights = 0
 	if f.Self.Alive() {

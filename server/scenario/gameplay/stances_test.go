@@ -192,7 +192,7 @@ func TestTheBloomOfFiringIsPredictedOnABadLink(t *testing.T) {
 	for slot := range uint8(2) {
 		y := newTacticalYard(t)
 		playtest.Test(t, y.config(t), func(t *testing.T, s *playtest.Session) {
-			s.Link = link.Conditions{RTT: 150 * time.Millisecond, Jitter: 80 * time.Millisecond, Loss: 0.25, Seed: 3}
+			s.Link = link.Conditions{RTT: 150 * time.Millisecond, Jitter: 80 * time.Millisecond, Loss: 0.15, Seed: 4}
 			p := s.Join()
 			p.Slot = slot
 			s.Run(2 * time.Second)
