@@ -1,12 +1,14 @@
 package playtest
 
 import (
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
-// Press holds down a button by its name: jump, crouch, sprint, reload or one of the game's own.
+// Press holds down a button by its name: jump, crouch, sprint, reload, prone, lean_left, lean_right or one of the game's own.
 // Any other name fails the test.
 func (p *Player) Press(button string) {
 	p.session.t.Helper()
@@ -39,7 +41,8 @@ func (p *Player) buttonNamed(name string) sim.Buttons {
 	}
 	button := welcome.Game.Button(name)
 	if button == 0 {
-		t.Fatalf("there is no button %q: there are jump, crouch, sprint, reload and the game's own %q", name, welcome.Game.Buttons)
+		t.Fatalf("there is no button %q: there are %s and the game's own %q",
+			name, strings.Join(message.StockButtons(), ", "), welcome.Game.Buttons)
 	}
 	return button
 }

@@ -31,9 +31,9 @@ func DefaultLying(w *Walker) Lying {
 }
 
 const (
-	// The legs' radius and the height of their axis, as shares of the capsule's radius. They start well inside the capsule.
-	legsRadius = 0.45
-	legsHeight = 0.57
+	// The legs' radius and the height of the heels, as shares of the capsule's radius.
+	legsRadius  = 0.45
+	heelsHeight = 0.57
 	// tiltStep is by how much the legs follow the ground in one try: 3°. It is more than they clear a level floor by.
 	tiltStep = geom.QuarterTurn / 30
 )
@@ -128,7 +128,8 @@ func (w *Walker) startLying(b *Body, env *Env) {
 }
 
 // dragLegs turns a body that has just moved toward its aim, as far as its legs let it, and takes back a
-// move that leaves them no room. It reports false if they have none even then: a door has shut on them.
+// move that leaves them no room. It reports false if they have none even then, because a door has shut on
+// them, and for a body that crawls off a ledge. That one must get up.
 func (w *Walker) dragLegs(b, from *Body, c *collider) (fits bool) {
 	turn := geom.Radians(min(w.Prone.TurnSpeed*c.env.Dt, 3))
 	was := from.Facing.Yaw
@@ -145,7 +146,11 @@ func (w *Walker) dragLegs(b, from *Body, c *collider) (fits bool) {
 			return true
 		}
 	}
-	if _, fitted := w.layLegs(from.Pos, from.Facing, tiltStep, c); !fitted || !from.Grounded {
+	moved := b.Pos.Sub(from.Pos)
+	offLedge := moved.Z < -geom.Slop && moved.Dot(geom.Aim{Yaw: was}.Dir()) > 0
+	// Where it was, the legs are let off what rounding has done to its place since they were found to fit.
+	start, legs, thickness := w.legsOf(from.Pos, from.Facing)
+	if offLedge || !from.Grounded || c.clearShare(start, legs, float64(0.98*thickness)) < 1 {
 		return false
 	}
 	b.Pos = from.Pos
@@ -158,25 +163,31 @@ func (w *Walker) dragLegs(b, from *Body, c *collider) (fits bool) {
 // layLegs returns the facing near the one given at which the legs of a body at pos are lowest and meet nothing.
 // They rise only to lie on ground, and so never climb a wall.
 func (w *Walker) layLegs(pos geom.Vec3, facing geom.Euler, step geom.Angle, c *collider) (laid geom.Euler, fits bool) {
-	radius := min(w.Radius, float64(w.Prone.Height/2))
-	thickness := float64(legsRadius * radius)
-	hips := pos.Up(float64(legsHeight * radius))
 	steepest := geom.Radians(w.MaxSlope) + tiltStep
 	for _, steps := range [...]geom.Angle{1, 0, -1, 2, -2, 3, -3, 4, -4} { // a positive pitch lowers the heels
 		pitch := facing.Pitch + steps*step
 		if pitch.Abs() > steepest {
 			continue
 		}
-		legs := geom.Aim{Yaw: facing.Yaw, Pitch: pitch}.Dir().Scale(-max(w.Prone.Length-thickness, 0))
-		if c.clearShare(hips, legs, thickness) < 1 {
+		laid = geom.Euler{Yaw: facing.Yaw, Pitch: pitch}
+		start, legs, thickness := w.legsOf(pos, laid)
+		if c.clearShare(start, legs, thickness) < 1 {
 			continue
 		}
-		raised := pitch < min(facing.Pitch, 0)
-		if !raised || c.clearShare(hips.Add(legs), geom.Vec3{Z: -radius}, thickness) < 1 {
-			return geom.Euler{Yaw: facing.Yaw, Pitch: pitch}, true
+		raised := pitch < min(facing.Pitch, -tiltStep/2)
+		if !raised || c.clearShare(start.Add(legs), geom.Vec3{Z: -2 * thickness}, thickness) < 1 {
+			return laid, true
 		}
 	}
 	return facing, false
+}
+
+// legsOf returns the legs of a prone body as the sweep of a sphere to its heels. That starts at the middle of its capsule, and so clears a kerb.
+func (w *Walker) legsOf(pos geom.Vec3, facing geom.Euler) (start, move geom.Vec3, radius float64) {
+	body := min(w.Radius, float64(w.Prone.Height/2))
+	radius = float64(legsRadius * body)
+	back := geom.Aim{Yaw: facing.Yaw, Pitch: facing.Pitch}.Dir().Scale(-max(w.Prone.Length-radius, 0))
+	return pos.Up(body), back.Up(float64((heelsHeight - 1) * body)), radius
 }
 
 // getUp takes a body toward a crouch, if there is room. One in the air is quicker, since nothing holds its legs.

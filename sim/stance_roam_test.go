@@ -5,11 +5,13 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/sim/level/importer"
 )
 
 // warren is a closed 12 m room full of what an eye or a leg could get into: poles, thin walls,
@@ -76,6 +78,7 @@ func gapAround(l *level.Level, from, to geom.Vec3) float64 {
 type eyeWatch struct {
 	*soldier
 	stopped, drawnBack, prone int
+	caught bool // it has crawled off a ledge with no room to get up, and its legs are not clear yet
 }
 
 func (w *eyeWatch) check(from Body) error {
@@ -110,7 +113,7 @@ func (w *eyeWatch) check(from Body) error {
 }
 
 // checkBody checks that the head is where the eye is, that no hitbox is beyond the reach, and that the legs are in the open.
-func (w *eyeWatch) checkBody() error {
+func (w *eyeWatch) checkBody(from Body) error {
 	shape := &w.kind.Shape
 	level := w.Pose()
 	level.Aim.Pitch = 0 // which nods the head about its neck
@@ -125,9 +128,12 @@ func (w *eyeWatch) checkBody() error {
 	if w.Prone > 0 && w.Crouch != 1 {
 		return fmt.Errorf("it is prone from a crouch of %v", w.Crouch)
 	}
-	hips := w.Pos.Up(0.57 * shape.Height.Prone / 2)
-	heels := hips.Add(w.Facing.Quat().Rotate(v(-1.49, 0, 0)))
-	if gap := gapAround(w.env.Level, hips, heels); w.Prone == 1 && w.Grounded && len(w.env.Covers) == 0 && gap < 0.09 {
+	heels := w.Pos.Up(0.57 * shape.Height.Prone / 2).Add(w.Facing.Quat().Rotate(v(-1.49, 0, 0)))
+	gap := gapAround(w.env.Level, w.eye(), heels)
+	thickness := legsRadius * shape.Height.Prone / 2
+	dropped := !w.Grounded || w.Pos.Z < from.Pos.Z-geom.Slop
+	w.caught = w.Prone > 0 && gap < thickness && (w.caught || dropped)
+	if w.Prone == 1 && !w.caught && len(w.env.Covers) == 0 && gap < 0.85*thickness {
 		return fmt.Errorf("its legs are %.3f m from the level", gap)
 	}
 	return nil
@@ -140,7 +146,7 @@ func roamInStances(t *testing.T, s *soldier, seed uint64, seconds int) *eyeWatch
 		from := s.Body
 		in := next()
 		s.step(in)
-		for _, err := range []error{w.check(from), w.checkBody()} {
+		for _, err := range []error{w.check(from), w.checkBody(from)} {
 			if err != nil {
 				t.Fatalf("seed %d, tick %d: %v\nfrom %+v\nto   %+v", seed, s.env.Tick, err, from.Pack(), s.Pack())
 			}
@@ -152,7 +158,7 @@ func roamInStances(t *testing.T, s *soldier, seed uint64, seconds int) *eyeWatch
 			w.prone++
 		}
 		if s.Pos.Z < s.env.Level.KillZ() {
-			s.Body = Body{Pos: s.env.Level.Spawns()[0].Pos}
+			break
 		}
 	}
 	return w
@@ -190,9 +196,32 @@ func TestTheEyeNeverEntersAWall(t *testing.T) {
 	}
 }
 
+func TestTheEyeNeverEntersAWallOfARealLevel(t *testing.T) {
+	const path = "../../shared/levels/zdm2.glb"
+	if _, err := os.Stat(path); err != nil || testing.Short() {
+		t.Skip("the reference levels are absent, or too slow for a short run")
+	}
+	t.Parallel()
+	l, err := importer.Load(path, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var floors []geom.Vec3
+	for triangle := range l.Triangles() {
+		pos := triangle.A.Add(triangle.B).Add(triangle.C).Scale(1.0 / 3)
+		if triangle.Normal().Z > 0.9 && gapAround(l, pos.Up(0.45), pos.Up(1.6)) > 0.36 {
+			floors = append(floors, pos.Up(0.05))
+		}
+	}
+	r := rand.New(rand.NewPCG(1, 1))
+	for seed := range uint64(max(*trials/10, 4)) {
+		roamInStances(t, startSoldier(t, l, 64, floors[r.IntN(len(floors))], hurried(0.7)), seed, 20)
+	}
+}
+
 // It runs wherever TestGoldenTrace does.
 func TestGoldenTraceOfStances(t *testing.T) {
-	const want = "8575c7a007fac8f5c4a7e47e49e3064f26ea316815e9bbb79af5dbab90a295d9"
+	const want = "851db7debe95afaee689c3fe9a6f448513073791b3a7c9391125e924c489d6a9"
 
 	kind := hurried(0.5)
 	kind.States = append(kind.States, State{

@@ -198,6 +198,40 @@ func TestAProneBodyLiesAlongSlopesAndStairs(t *testing.T) {
 	}
 }
 
+func TestAProneBodyCrawlsOffAndOntoLedges(t *testing.T) {
+	for _, height := range []float64{0.1, 0.3, 0.45, 0.8, 3} {
+		s := startSoldier(t, floor().block(v(-5, -5, 0), v(2, 5, height)).build(t), 64, v(0, 0, height), soldierKind(0.7))
+		s.hold(Input{Buttons: Prone}, 1)
+		s.secondsUntil(crawl(0), func() bool { return s.Prone < 1 || s.Pos.X > 4 })
+		if height == 0.1 && s.Prone < 1 {
+			t.Errorf("a kerb makes it get up at %v", s.Pos)
+		}
+		s.hold(crawl(0), 4)
+		if s.Pos.X < 5 || s.Prone != 1 {
+			t.Errorf("off %v m: it is at %v, prone by %v", height, s.Pos, s.Prone)
+		}
+		s.hold(crawl(180), 9)
+		if climbed := s.Pos.X < 0; climbed != (height <= 0.45) {
+			t.Errorf("onto %v m: it is at %v", height, s.Pos)
+		}
+	}
+}
+
+func TestAProneBodyRidesALift(t *testing.T) {
+	s := startSoldier(t, floor().build(t), 64, v(0, 0, 1), soldierKind(0.7))
+	s.Pos.Z = 0.3
+	s.Grounded = false
+	s.env.Covers = []Cover{{Box: geom.Box{Min: v(-3, -3, 0), Max: v(3, 3, 0.2)}, Travel: v(2, 0, 3), Move: time.Second, Wait: 2 * time.Second}}
+	s.hold(Input{Buttons: Prone}, 1)
+	for range 6 * 64 {
+		s.step(Input{Buttons: Prone})
+		lift := s.env.Covers[0].At(64, s.env.Tick.Time())
+		if s.Prone != 1 || s.Pos.Dist(lift.Max.Sub(v(3, 3, 0))) > 0.02 {
+			t.Fatalf("tick %d: at %v, prone by %v, on a lift up to %v", s.env.Tick, s.Pos, s.Prone, lift.Max)
+		}
+	}
+}
+
 func TestWaterAndLaddersKeepABodyUp(t *testing.T) {
 	in := func(volume level.Volume, top float64) *soldier {
 		volume.Hull = level.BoxHull(geom.Box{Min: v(1, -5, 0), Max: v(20, 5, top)})

@@ -41,6 +41,7 @@ type gameReport struct {
 	NeedsGo   []string `json:"needs_go"`
 	Warnings  []string `json:"warnings"`
 	entitiesReport
+	handlingReport
 }
 
 func (c *gameCheckCmd) Run(con console) error {
@@ -88,6 +89,8 @@ func (c *gameCheckCmd) Run(con console) error {
 	}
 	r.entitiesReport = reportEntities(&cfg)
 	table = append(table, r.entityRows()...)
+	r.handlingReport = reportHandling(g)
+	table = append(table, r.handlingRows()...)
 	table = append(table, dialectRows...)
 	if cfg.MaxPing > 0 {
 		table = append(table, line("ping gate", "turns away a round trip of %v or more", cfg.MaxPing))

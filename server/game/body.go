@@ -62,7 +62,7 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	t.between("crouched_pivot", &k.Shape.Pivot.Crouched, -1000, 1000)
 	tables(t, "hitbox", &k.Shape.Hitboxes, f.readHitbox)
 	f.readStances(t, k)
-	tables(t, "state", &k.States, f.readState)
+	f.readStates(t, k)
 	readVitals(t, &k.Vitals)
 	f.readUnit(t)
 }

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
@@ -28,9 +29,23 @@ func (t *table) feature(key string) (sub *table, on bool) {
 	return t.doc.table(t.path+"."+key, values), on
 }
 
+// likelySights returns the index of the state that a body's table means for its sights, or -1.
+func likelySights(body *table) int {
+	states, _ := listOf(0, as[map[string]any])(body.values["state"])
+	for _, means := range []func(state map[string]any) bool{
+		func(state map[string]any) bool { return state["sights"] == true },
+		func(state map[string]any) bool { return state["name"] == sightsState && state["while"] != nil },
+		func(state map[string]any) bool { return state["while"] == sightsButton && state["sights"] == nil },
+	} {
+		if i := slices.IndexFunc(states, means); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
 // readStateSights reads whether a state is its body's sights, and how slowly any state comes in.
-func readStateSights(t *table, s *sim.State) {
-	isSights := s.Held && (s.Name == sightsState || t.values["while"] == sightsButton)
+func readStateSights(t *table, s *sim.State, isSights bool) {
 	t.flag("sights", &isSights)
 	t.locate("sights", &s.Sights)
 	if isSights {

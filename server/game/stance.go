@@ -60,7 +60,7 @@ func readProne(t *table, w *sim.Walker, modelEye float64) (l sim.Lying, eye floa
 	default:
 		eye = min(max(eye, (1-highestEye)*l.Height), highestEye*l.Height)
 	}
-	t.between("length", &l.Length, 0, 1000)
+	t.between("length", &l.Length, 0, 2*w.Height)
 	t.between("speed", &l.Speed, 0, 10_000)
 	t.radians("turn_speed", &l.TurnSpeed, 50_000)
 	readSeconds(t, "time", &l.Time)

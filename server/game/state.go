@@ -67,6 +67,16 @@ func (f *file) buttonNamed(t *table, key, name string) sim.Buttons {
 	return g.Button(name)
 }
 
+func (f *file) readStates(body *table, k *sim.Kind) {
+	sights := likelySights(body)
+	index := 0
+	tables(body, "state", &k.States, func(t *table, s *sim.State) {
+		f.readState(t, s)
+		readStateSights(t, s, index == sights)
+		index++
+	})
+}
+
 func (f *file) readState(t *table, s *sim.State) {
 	t.require("name")
 	t.name("name", &s.Name)
@@ -89,7 +99,6 @@ func (f *file) readState(t *table, s *sim.State) {
 	t.requireEffect(t.has("impulse"), "with an impulse", "along")
 	choice(t, "along", &s.Along, "move", "heading", "aim")
 	s.Scales = readScales(t.sub("scale"))
-	readStateSights(t, s)
 	t.flag("crouch", &s.Crouch)
 	t.flag("prone", &s.Prone)
 	readSet(t, "disables", &s.Disables, "moving", "jumping", "firing", "states", "prone", "leaning")

@@ -37,7 +37,7 @@ func (r *Room) Looks(id sim.BodyID) history.Looks { return r.match.Looks(id) }
 // Input returns what a body was told to do in this tick, a game's own buttons included.
 func (r *Room) Input(id sim.BodyID) sim.Input { return r.match.Input(id) }
 
-// Holding reports whether a living body has a button down in this tick: jump, crouch, sprint, reload or
+// Holding reports whether a living body has a button down in this tick: jump, crouch, sprint, reload, prone, lean_left, lean_right or
 // one of the game's own. [Hooks.Failed] hears of any other name.
 func (r *Room) Holding(id sim.BodyID, button string) bool { return r.match.Holding(id, button) }
 

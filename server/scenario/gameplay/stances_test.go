@@ -168,6 +168,10 @@ func TestSightsBloomAndStancesArePredicted(t *testing.T) {
 		for _, frameRate := range []int{30, 144} {
 			y := newTacticalYard(t)
 			y.Judge = judge
+			if judge == message.ShadowJudge {
+				y.Game.Physics.Perspective = sim.ThirdPerson
+				y.Game.Camera = weapons.Camera{Boom: v(-3, -0.6, 0.3), MaxBack: 4, MaxSide: 1}
+			}
 			for x := -6.0; x < 6; x += 2.5 {
 				y.addBlock(box(x, 1, 0, x+0.3, 2, 3))
 				y.addBlock(box(x, -3, 0.8, x+1.5, -1, 1))
