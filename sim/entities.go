@@ -208,6 +208,16 @@ func (t *Entities) Blocks(slot int, what level.Blocks) bool {
 	return slot < len(t.slots) && t.slots[slot].roles&roles(what) != 0
 }
 
+// ChangedNear reports whether an entity that blocks one thing, and that is or lately was in a box, has changed since a tick.
+func (t *Entities) ChangedNear(box geom.Box, what level.Blocks, since Tick) bool {
+	for _, slot := range t.near(&box, roles(what)) {
+		if t.Latest(slot).Since >= since {
+			return true
+		}
+	}
+	return false
+}
+
 // near returns, in rising order, the slots with a role that may be in a box. They are valid until the next search.
 func (t *Entities) near(box *geom.Box, role roles) []int {
 	if t.roles&role == 0 {

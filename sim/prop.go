@@ -85,9 +85,7 @@ func (p *Prop) toWorld(point geom.Vec3) geom.Vec3 {
 
 // Cast returns the distance at which a ray meets the prop within reach. That is 0 from inside a box.
 func (p *Prop) Cast(ray geom.Ray, reach float64) (distance float64, ok bool) {
-	if p.framed {
-		ray = geom.Ray{Origin: p.toLocal(ray.Origin), Dir: rotateYaw(ray.Dir, -p.sin, p.cos)}
-	}
+	ray = p.rayToLocal(ray)
 	if p.mesh != nil {
 		hit, ok := p.mesh.Cast(ray, reach)
 		return hit.Distance, ok

@@ -1,9 +1,7 @@
 package weapons
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/sim"
@@ -76,6 +74,12 @@ type Penetration struct {
 // IsMelee reports whether the weapon's shots are swings.
 func (s *Spec) IsMelee() bool { return s.Melee != Melee{} }
 
+// MeetsBodies reports whether a body can end one of the weapon's bullets. A projectile that
+// bounces passes through them, unless it has a fuse, or hurts or heals by touch.
+func (s *Spec) MeetsBodies() bool {
+	return !s.Projectile.Bounces || s.Damage > 0 || s.Heal > 0 || s.Projectile.Fuse > 0
+}
+
 // Heals reports whether the weapon's bullets or their blasts give health.
 func (s *Spec) Heals() bool { return s.Heal > 0 || s.Splash.Heal > 0 }
 
@@ -142,23 +146,6 @@ func (s *Spec) Reach(carrier float64) float64 {
 	return float64((p.Speed + float64(p.Inherit*carrier) + float64(math.Abs(p.Gravity)*seconds/2)) * seconds)
 }
 
-// DamageTo returns the damage of a bullet that has flown a distance to a hitbox,
-// which is nil for a body as a whole. It is at least 1 for a weapon that does any.
-func (s *Spec) DamageTo(hitbox *sim.Hitbox, distance float64) int {
-	damage := float64(s.Damage)
-	if hitbox != nil {
-		damage = float64(damage * cmp.Or(hitbox.Multiplier, 1))
-		i := slices.IndexFunc(s.Multipliers, func(m Multiplier) bool { return m.Part == hitbox.Part })
-		if i >= 0 {
-			damage = float64(damage * s.Multipliers[i].Factor)
-		}
-	}
-	if f := s.Falloff; f.To > 0 && distance > f.From {
-		damage = float64(damage * geom.Lerp(1, f.Factor, min((distance-f.From)/(f.To-f.From), 1)))
-	}
-	return max(int(math.Round(min(damage, Fatal))), min(s.Damage, 1))
-}
-
 // Projectile is how a weapon's bullets fly.
 type Projectile struct {
 	Speed    float64 // m/s from the muzzle
@@ -175,8 +162,7 @@ type Projectile struct {
 	// Timed has it go off when its Lifetime ends, wherever it is. One that Bounces always does.
 	Timed bool
 
-	// Bounces makes it a ball that the level and props do not end. It passes through bodies, unless
-	// its weapon has a Damage or a Heal of its own or it has a Fuse: then a body sets it off.
+	// Bounces makes it a ball that the level and props do not end. See [Spec.MeetsBodies].
 	Bounces  bool
 	Bounce   float64 // the share of its speed into a surface with which it comes back
 	Friction float64 // the speed along a surface that it loses for each m/s that the surface takes from it
@@ -207,3 +193,6 @@ const (
 	MaxMeleeRange  = 20
 	MaxBounceSpeed = 1000 // m/s
 )
+
+// MinBeamInterval is the least time between a beam's shots. Each that hits is an event for every client.
+const MinBeamInterval = 50 * time.Millisecond

@@ -28,7 +28,9 @@ func (c *Client) Preview(aim geom.Aim) Preview {
 	spec := c.self.gun().Spec
 	sight, line := c.shotLine(aim)
 	ray := geom.Ray{Origin: line.Origin, Dir: line.Aim.Dir()}
-	p := Preview{Line: line, Impact: c.tracer.Trace(ray, spec.Range, &c.scene, f.Self.ID)}
+	straight := asHitscan(spec)
+	outcome := c.tracer.Resolve(ballistics.Shot{Weapon: &straight, Shooter: f.Self.ID, Ray: ray}, &c.scene)
+	p := Preview{Line: line, Impact: outcome.Impact}
 	if p.Result != weapons.Wall || line.Jammed || c.game.Physics.Perspective == sim.TopDown {
 		p.Blocked = p.Result == weapons.Wall && line.Jammed
 		return p
@@ -39,6 +41,16 @@ func (c *Client) Preview(aim geom.Aim) Preview {
 	crosshair := sight.Camera.AddScaled(sight.Aim.Dir(), sight.Distance)
 	p.Blocked = p.Distance < line.Origin.Dist(crosshair)-near
 	return p
+}
+
+// asHitscan returns a weapon whose bullets go through what another's do, but fly straight and have no blast.
+func asHitscan(spec *weapons.Spec) weapons.Spec {
+	straight := *spec
+	straight.Penetration.Surfaces = spec.SurfacePenetration()
+	straight.Penetration.NoSurfaces = straight.Penetration.Surfaces == 0
+	straight.Projectile = weapons.Projectile{}
+	straight.Splash = weapons.Splash{}
+	return straight
 }
 
 // shotLine works out a shot into the last frame as the server will.

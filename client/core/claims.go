@@ -35,7 +35,8 @@ func (c *Client) sendClaims(shot weapons.ShotID, bullet uint8, outcome *ballisti
 		if hit.Direct {
 			claim.Direct = true
 			claim.Hitbox = hit.Hitbox
-			claim.Distance = outcome.Flown + outcome.Distance
+			claim.Distance = hit.Distance
+			claim.Lost = hit.Lost
 		}
 		c.peer.SendEvent(wire.AppendEvent(nil, &claim))
 		c.stats.Claims++

@@ -83,6 +83,7 @@ type Client struct {
 	shots       shotTracker
 	voices      voices
 	projectiles projectileTable
+	beams       beamTable
 	entities    entityReceiver
 	stalls      stalls
 	state       map[string]string // the room's, as its rules set it

@@ -24,6 +24,9 @@ type Shot struct {
 	// Predicted is against the frame that was on screen. For a projectile it is
 	// Launched, and the frame's Projectiles show the rest.
 	Predicted weapons.Impact
+	// Impacts has all that a hitscan shot's bullets go through and stop on, in order. Once
+	// it is settled they are along the true directions, spread included.
+	Impacts []Impact
 
 	Ack     message.FireAck
 	Bullets []geom.Vec3 // as in [message.Fired], for pellets and projectiles
@@ -66,6 +69,7 @@ func (c *Client) fire(aim geom.Aim, at sim.Time) (Shot, weapons.Result) {
 	aims := c.bulletAims(&shot, line, recoil)
 	if c.game.Weapons[shot.Weapon].Hitscan() {
 		c.traceHitscan(&shot, aims)
+		c.holdBeam(shot.Weapon)
 	} else {
 		c.predictLaunch(&shot, aims, at)
 	}
@@ -178,7 +182,9 @@ func (c *Client) traceHitscan(shot *Shot, aims []geom.Aim) {
 	}
 	for i, aim := range aims {
 		ray := geom.Ray{Origin: shot.Origin, Dir: aim.Dir()}
-		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: c.welcome.You, Ray: ray}, scene)
+		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: c.welcome.You, Team: c.frame.Self.Team, Ray: ray}, scene)
+		like := Impact{ShotRef: message.ShotRef{Shooter: c.welcome.You, Shot: shot.ID}, Index: uint8(i), Weapon: shot.Weapon}
+		shot.Impacts = appendImpacts(shot.Impacts, like, outcome.Segments)
 		firstHit := outcome.Result == weapons.Hit && shot.Predicted.Result != weapons.Hit
 		if i == 0 || firstHit {
 			shot.Aim = aim

@@ -38,6 +38,7 @@ type Frame struct {
 	Covers      []geom.Box     // likewise, except the one that Self rides
 	Entities    []Entity       // likewise, by the slots of their ids; the caller must not change them
 	Projectiles []Projectile
+	Beams       []Beam
 
 	// How the entities differ from the last frame's.
 	EntitiesChanged     bool           // false if they do not
@@ -52,7 +53,9 @@ type Frame struct {
 	// Ended has the client's own projectiles that are no longer drawn, except those that it claims for. One
 	// that ends before its ack is listed again if the server has launched it otherwise, as with spread.
 	Ended []ProjectileEnd
-	Voice []message.Voice // each speaker's in order
+	// Impacts has what anyone's projectiles have gone through, bounced off or seemed to end on. A hitscan shot has its own.
+	Impacts []Impact
+	Voice   []message.Voice // each speaker's in order
 }
 
 // draw fills in the frame. elapsed is the time since the last one.
@@ -65,6 +68,7 @@ func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
 	c.drawEntities()
 	f.Camera = c.camera(sim.LegalAim(look))
 	f.Projectiles = c.drawProjectiles(f.Projectiles[:0])
+	f.Beams = c.drawBeams(f.Beams[:0], look)
 }
 
 // drawOthers moves the view on, and interpolates the other bodies at it. Shots are traced

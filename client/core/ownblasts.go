@@ -33,7 +33,7 @@ type ownBullet struct {
 
 	start, now ballistics.Bullet // of a projectile
 	endedIn    sim.Tick          // 0 while it flies
-	blasts     bool              // it ended on something, at centre
+	blasts     bool              // it went off, at centre
 	centre     geom.Vec3
 }
 
@@ -47,7 +47,7 @@ func (o *ownBlasts) addProjectiles(spec *weapons.Spec, fired *message.Fired, tic
 
 // addHitscan is addProjectiles for one bullet that has been resolved.
 func (o *ownBlasts) addHitscan(spec *weapons.Spec, shot weapons.ShotID, outcome *ballistics.Outcome, tick sim.Tick) {
-	if outcome.Result != weapons.Miss {
+	if outcome.WentOff {
 		o.add(ownBullet{shot: shot, spec: spec, firedIn: tick, endedIn: tick, blasts: true, centre: outcome.BlastCentre()})
 	}
 }
@@ -73,6 +73,18 @@ func (o *ownBlasts) relaunch(fired *message.Fired) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// correct takes the server's word on where a bullet that bounces is. It reports whether it follows that bullet.
+func (o *ownBlasts) correct(e *message.Course) (followed bool) {
+	for i := range o.bullets {
+		if b := &o.bullets[i]; b.shot == e.Shot && b.index == e.Bullet {
+			b.now = onCourse(b.now, e)
+			b.endedIn = 0
+			followed = true
+		}
+	}
+	return followed
 }
 
 // forget drops some bullets, and reports whether there was any.
@@ -107,11 +119,11 @@ func (o *ownBlasts) fly(b *ownBullet, tick sim.Tick) {
 		next := ballistics.Step(&b.spec.Projectile, b.now, o.props.Rate)
 		o.scene.SetAt(o.props, next.Time)
 		outcome := o.tracer.Resolve(ballistics.Shot{Weapon: b.spec, Shooter: sim.Nobody, From: &b.now, To: &next}, &o.scene)
-		b.now = next
-		if outcome.Result != weapons.Miss || next.Spent() {
+		b.now = outcome.Next
+		if outcome.Ended {
 			// That is before this tick if a relaunch has it fly again through ticks that are confirmed.
 			b.endedIn = max(b.firedIn, (next.Time + sim.OneTick - 1).Tick())
-			b.blasts = outcome.Result != weapons.Miss
+			b.blasts = outcome.WentOff
 			b.centre = outcome.BlastCentre()
 		}
 	}

@@ -77,9 +77,10 @@ func (c *Client) flyOwn(p *predictedProjectile, until sim.Time, withBodies bool)
 		}
 		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: p.Shooter, From: &p.to, To: &next}, scene)
 		// In the present the server tests exact poses, and snapshots have rounded ones. Only it can decide a graze.
-		if outcome.Ended && outcome.Result == weapons.Hit && !spec.Projectile.Compensated {
+		if outcome.Last().Result == weapons.Hit && !spec.Projectile.Compensated {
 			return
 		}
+		c.listImpacts(p, &outcome)
 		p.from = p.to
 		p.to = outcome.Next
 		if outcome.Ended {
@@ -93,7 +94,7 @@ func (c *Client) flyOwn(p *predictedProjectile, until sim.Time, withBodies bool)
 func (c *Client) passesLostPose(p *predictedProjectile, spec *weapons.Spec, next ballistics.Bullet, scene *ballistics.Scene) bool {
 	const margin = 0.25 // metres
 
-	if len(scene.Bodies) == 0 || spec.Projectile.Compensated || !endsOnBodies(spec) {
+	if len(scene.Bodies) == 0 || spec.Projectile.Compensated || !spec.MeetsBodies() {
 		return false
 	}
 	view := history.ViewAt(next.Time-1, c.interp.newest, c.interp.maxSpan, c.interp.has)
@@ -103,11 +104,6 @@ func (c *Client) passesLostPose(p *predictedProjectile, spec *weapons.Spec, next
 	wider := spec.Projectile
 	wider.Fuse += wider.Radius + margin
 	return c.tracer.Sweep(&wider, p.to, next, scene, p.Shooter).Result == weapons.Hit
-}
-
-// endsOnBodies reports whether a body can end a weapon's projectiles.
-func endsOnBodies(spec *weapons.Spec) bool {
-	return !spec.Projectile.Bounces || spec.Damage > 0 || spec.Heal > 0 || spec.Projectile.Fuse > 0
 }
 
 // stopAt cuts a projectile's last step short. next is where that step would have taken it.

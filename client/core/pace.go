@@ -86,7 +86,7 @@ func (c *Client) freeFlight(p *predictedProjectile, from sim.Time) (free sim.Tim
 
 // bodiesThatMayEnd returns the other living bodies, unless a weapon's projectiles pass through bodies.
 func (c *Client) bodiesThatMayEnd(spec *weapons.Spec) []bodyBounds {
-	if !endsOnBodies(spec) {
+	if !spec.MeetsBodies() {
 		return nil
 	}
 	p := &c.pacer

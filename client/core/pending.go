@@ -13,6 +13,7 @@ type pendingEvents struct {
 	events         []message.Event
 	fired, settled []Shot
 	ended          []ProjectileEnd
+	impacts        []Impact
 	voice          []message.Voice
 }
 
@@ -30,5 +31,6 @@ func (p *pendingEvents) moveTo(f *Frame) {
 	f.Fired, p.fired = p.fired, f.Fired[:0]
 	f.Settled, p.settled = p.settled, f.Settled[:0]
 	f.Ended, p.ended = p.ended, f.Ended[:0]
+	f.Impacts, p.impacts = p.impacts, f.Impacts[:0]
 	f.Voice, p.voice = p.voice, f.Voice[:0]
 }

@@ -41,6 +41,7 @@ type predictedProjectile struct {
 	start         ballistics.Bullet
 	from, to      ballistics.Bullet // its last step
 	stopped       sim.Time          // when it seemed to meet something; 0 if it has not
+	listed        sim.Time          // up to which frames have listed its impacts
 	own           ownFlight
 }
 
@@ -147,7 +148,8 @@ func (c *Client) dropProjectiles(shot message.ShotRef) {
 func (c *Client) handleLanded(e *message.Landed) {
 	if e.Shooter == c.welcome.You && !e.Held {
 		c.forgetBlasts(func(b ownBullet) bool {
-			foreseen := e.Result == weapons.Wall && b.endedIn == e.Tick
+			onFuse := e.Result == weapons.Miss && b.spec.Projectile.GoesOff()
+			foreseen := (e.Result == weapons.Wall || onFuse) && b.endedIn == e.Tick
 			return b.shot == e.Shot && b.index == e.Bullet && !foreseen
 		})
 	}
@@ -206,6 +208,7 @@ func (c *Client) drawProjectile(dst []Projectile, p *predictedProjectile, drawn 
 		p.stopped = 0
 		switch {
 		case p.to.Time < min(reported, now) && !p.claimed: // the server would have said if it had landed
+			c.passStep(p, spec)
 		case atView:
 			c.resolveStep(p, spec, c.sceneAt(p.to.Time))
 		default:
@@ -220,15 +223,32 @@ func (c *Client) drawProjectile(dst []Projectile, p *predictedProjectile, drawn 
 
 // resolveStep tests the last step of a projectile in a scene.
 func (c *Client) resolveStep(p *predictedProjectile, spec *weapons.Spec, scene *ballistics.Scene) {
-	outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: p.Shooter, From: &p.from, To: &p.to}, scene)
-	if outcome.Result == weapons.Miss {
-		return
-	}
-	move := p.to.Pos.Sub(p.from.Pos)
-	p.stopped = p.from.Time + sim.Time(float64(p.to.Time-p.from.Time)*outcome.Distance/max(move.Len(), 1e-9))
+	free := p.to
+	shot := ballistics.Shot{Weapon: spec, Shooter: p.Shooter, Team: c.frame.Self.Team, From: &p.from, To: &free}
+	outcome := c.tracer.Resolve(shot, scene)
+	c.listImpacts(p, &outcome)
 	if p.claimed {
 		c.sendClaims(p.Shot, p.index, &outcome)
+	}
+	if outcome.Last().Result == weapons.Miss {
+		p.to = outcome.Next
+		if p.claimed && outcome.WentOff {
+			p.stopped = p.to.Time
+		}
+		return
+	}
+	p.stopped = p.timeAt(outcome.End())
+	c.passStep(p, spec) // in case it has not ended after all
+	if p.claimed {
 		p.to.End = p.to.Time
+	}
+}
+
+// passStep takes a projectile through its last step as if nothing ended it. Only one that bounces needs more than that step.
+func (c *Client) passStep(p *predictedProjectile, spec *weapons.Spec) {
+	if spec.Projectile.Bounces {
+		shot := ballistics.Shot{Weapon: spec, Shooter: p.Shooter, From: &p.from, To: &p.to}
+		p.to = c.tracer.Resolve(shot, c.sceneOfOwnStep(spec, p.to.Time, false)).Next
 	}
 }
 

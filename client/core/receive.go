@@ -102,17 +102,17 @@ func (c *Client) Event(payload []byte) {
 			c.err = errors.New("the server sent an event before its welcome")
 			return
 		}
-		ownShot := c.handleMatchEvent(e)
-		if ownShot {
+		shown := c.handleMatchEvent(e)
+		if shown {
 			return
 		}
 	}
 	appendPending(&c.pending.events, event)
 }
 
-// handleMatchEvent takes in an event of the match. It reports whether that was about one of
-// the client's own shots, which a frame reports as a settled shot instead.
-func (c *Client) handleMatchEvent(event message.Event) (ownShot bool) {
+// handleMatchEvent takes in an event of the match. It reports whether a frame shows that in another
+// way instead: as a settled shot, a beam, or the path of a projectile.
+func (c *Client) handleMatchEvent(event message.Event) (shown bool) {
 	c.roster.event(event)
 	switch e := event.(type) {
 	case *message.FireAck:
@@ -127,6 +127,12 @@ func (c *Client) handleMatchEvent(event message.Event) (ownShot bool) {
 		return e.Shooter == c.welcome.You
 	case *message.Landed:
 		c.handleLanded(e)
+	case *message.Course:
+		c.handleCourse(e)
+		return true
+	case *message.Beam:
+		c.handleBeam(e)
+		return true
 	case *message.EntityHit:
 		c.checkEntityKind(e.Kind)
 		return c.err != nil
@@ -162,6 +168,7 @@ func (c *Client) handleFireAck(ack *message.FireAck) {
 		c.self.gun().ResetSchedule()
 	}
 	settled := c.shots.settle(ack)
+	c.settleImpacts(&settled)
 	appendPending(&c.pending.settled, settled)
 }
 

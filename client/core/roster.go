@@ -96,6 +96,14 @@ func (r *roster) event(event message.Event) {
 			p.Health = min(p.Health, e.Health)
 		}
 		r.health(e.Victim, e.Tick, sim.Status{Stint: sim.Stint{Life: e.Life}, Health: e.Health})
+	case *message.Heal:
+		if e.Target >= sim.MaxBodies {
+			return
+		}
+		if p := &r.players[e.Target]; e.Tick == p.asOf && e.Life == p.Life && p.Health > 0 {
+			p.Health = max(p.Health, e.Health)
+		}
+		r.health(e.Target, e.Tick, sim.Status{Stint: sim.Stint{Life: e.Life}, Health: e.Health})
 	case *message.Kill:
 		if !e.Friendly && r.seated.Has(e.Victim) {
 			r.players[e.Victim].Deaths++

@@ -98,6 +98,9 @@ func (n *eventNarrator) describe(event message.Event) eventJSON {
 		return eventJSON{Type: "spawn", Sentence: n.name(e.Body) + " spawned.", Body: &e.Body}
 	case *message.Hit:
 		return n.hit(e)
+	case *message.Heal:
+		sentence := fmt.Sprintf("%s got %d health%s, and has %d.", n.name(e.Target), e.Amount, n.cause(e.Healer), e.Health)
+		return eventJSON{Type: "heal", Sentence: sentence, Body: &e.Target, Attacker: attacker(e.Healer), Health: &e.Health}
 	case *message.Kill:
 		sentence := n.name(e.Victim) + " died" + n.cause(e.Killer) + "."
 		return eventJSON{Type: "kill", Sentence: sentence, Body: &e.Victim, Attacker: attacker(e.Killer)}

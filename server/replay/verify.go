@@ -239,7 +239,7 @@ func (c *shotCheck) bullets() error {
 
 // request returns what is resolved for each of the shot's bullets, less its ray or its step.
 func (c *shotCheck) request() ballistics.Shot {
-	shot := ballistics.Shot{Weapon: c.spec, Shooter: c.Shooter.Body}
+	shot := ballistics.Shot{Weapon: c.spec, Shooter: c.Shooter.Body, Team: c.Shooter.Team}
 	idPassedOn := slices.ContainsFunc(c.Wounds, func(w verdict.Wound) bool { return w.Victim.Body == c.Shooter.Body && !w.Own })
 	if idPassedOn && c.file.format > 1 {
 		shot.Shooter = sim.Nobody

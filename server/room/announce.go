@@ -80,7 +80,7 @@ func (r *Room) announce(event match.Event) {
 
 func (r *Room) announceMessage(msg message.Event) {
 	switch e := msg.(type) {
-	case *message.Fired, *message.Landed:
+	case *message.Fired, *message.Landed, *message.Beam, *message.Course:
 		return
 	case *message.Judging:
 		msg = &message.Judging{Judge: e.Judge}

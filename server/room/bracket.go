@@ -34,6 +34,7 @@ func (b bracket) around(h Hooks) Hooks {
 	h.Resumed = bracketed(b, "Hooks.Resumed", h.Resumed)
 	h.Left = bracketed(b, "Hooks.Left", h.Left)
 	h.Killed = bracketed(b, "Hooks.Killed", h.Killed)
+	h.Healed = bracketed(b, "Hooks.Healed", h.Healed)
 	h.MatchEnded = bracketed(b, "Hooks.MatchEnded", h.MatchEnded)
 	h.Failed = bracketed(b, "Hooks.Failed", h.Failed)
 	h.Judged = bracketed(b, "Hooks.Judged", h.Judged)

@@ -54,6 +54,12 @@ func (b boundedRules) Damage(damage match.Damage) int {
 	return b.room.rules.Damage(b.room, Damage(damage))
 }
 
+func (b boundedRules) Heal(healing match.Healing) int {
+	b.room.depth.enter("Rules.Heal")
+	defer b.room.depth.leave()
+	return b.room.rules.Heal(b.room, Healing(healing))
+}
+
 func (b boundedRules) Kill(kill message.Kill) {
 	b.room.depth.enter("Rules.Kill")
 	defer b.room.depth.leave()

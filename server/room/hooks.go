@@ -17,6 +17,7 @@ type Hooks struct {
 	Left       func(c *Conn) // the roster still answers for the leaver, as in [Rules.Leave]
 	Refused    func(c *Conn, why refusal.Reason)
 	Killed     func(kill message.Kill)
+	Healed     func(heal message.Heal) // by a shot or a blast
 	MatchEnded func(end message.MatchEnd)
 	// Failed gets the reason why a call of the rules, or a mover's step, was refused.
 	Failed func(err error)
@@ -55,6 +56,7 @@ func (r *Room) Watch(first Hooks) {
 	h.Resumed = both(first.Resumed, h.Resumed)
 	h.Left = both(first.Left, h.Left)
 	h.Killed = both(first.Killed, h.Killed)
+	h.Healed = both(first.Healed, h.Healed)
 	h.MatchEnded = both(first.MatchEnded, h.MatchEnded)
 	h.Failed = both(first.Failed, h.Failed)
 	h.Judged = both(first.Judged, h.Judged)
@@ -115,6 +117,8 @@ func (r *Room) callHooks(event match.Event) {
 		switch msg := e.Message.(type) {
 		case *message.Kill:
 			call(h.Killed, *msg)
+		case *message.Heal:
+			call(h.Healed, *msg)
 		case *message.MatchEnd:
 			call(h.MatchEnded, *msg)
 		}

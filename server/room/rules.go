@@ -23,6 +23,9 @@ type Rules interface {
 	// Damage returns how much of some damage is done; 0 spares the victim. Friendly
 	// fire that the room does not allow never gets this far. It must not change the room.
 	Damage(r *Room, damage Damage) int
+	// Heal returns how much health a shot or a blast gives to a living body that lacks some; 0 gives none.
+	// The body gets no more than it lacks. It must not change the room.
+	Heal(r *Room, healing Healing) int
 	// Kill is called at once when a body dies.
 	Kill(r *Room, kill message.Kill)
 	// Event is called for a player's custom event, which may say anything.
@@ -72,7 +75,14 @@ type Damage struct {
 	Part             string // empty for the body as a whole
 }
 
-// BaseRules do nothing, but spawn at a free one of [Room.TeamSpawns] and let all damage through.
+// Healing is health that is about to be given.
+type Healing struct {
+	Healer, Target sim.BodyID // the healer may be Nobody, or the target itself
+	Amount         int
+	Weapon         string // its name; empty for a blast of the rules
+}
+
+// BaseRules do nothing, but spawn at a free one of [Room.TeamSpawns] and let all damage and healing through.
 // Embedding them is what lets Rules gain methods without breaking a game.
 type BaseRules struct{}
 
@@ -89,6 +99,9 @@ func (BaseRules) Spawn(r *Room, player sim.BodyID) Placement {
 
 // Damage implements Rules.
 func (BaseRules) Damage(_ *Room, damage Damage) int { return damage.Amount }
+
+// Heal implements Rules.
+func (BaseRules) Heal(_ *Room, healing Healing) int { return healing.Amount }
 
 // Kill implements Rules.
 func (BaseRules) Kill(*Room, message.Kill) {}

@@ -105,8 +105,10 @@ func (rec *Record) KeepPose(body *history.Body) {
 // keepEntity keeps the state that a scene has of an entity, unless that is NoEntity or is kept already.
 func (rec *Record) keepEntity(id sim.EntityID, scene *ballistics.Scene) {
 	if id != sim.NoEntity && rec.Entity(id) == nil {
-		met, _ := scene.Entities.At(id.Slot())
-		rec.Entities = append(rec.Entities, *met)
+		// A projectile may have bounced off one that has been removed in this tick.
+		if met, _ := scene.Entities.At(id.Slot()); met != nil && met.ID == id {
+			rec.Entities = append(rec.Entities, *met)
+		}
 	}
 }
 
@@ -194,12 +196,34 @@ func (rec *Record) FindHitscanTarget(reach float64, scene *ballistics.Scene, at 
 		rec.Bodies = scene.Bodies
 	}
 	for i := range rec.Bullets {
-		if b := &rec.Bullets[i]; b.Met == weapons.Hit {
+		b := &rec.Bullets[i]
+		if b.Met == weapons.Hit {
 			rec.KeepPose(scene.Body(b.Body))
 		} else {
 			rec.keepEntity(b.Entity, scene)
 		}
+		rec.keepMet(b.Segments, scene)
 	}
+}
+
+// keepMet keeps the bodies and the entities that some segments end on, as a scene has them.
+func (rec *Record) keepMet(segments []weapons.Segment, scene *ballistics.Scene) {
+	for i := range segments {
+		if s := &segments[i]; s.Result == weapons.Hit {
+			rec.KeepPose(scene.Body(s.Target))
+		} else {
+			rec.keepEntity(s.Entity, scene)
+		}
+	}
+}
+
+// PassProjectile notes a step in which a projectile has gone through something or bounced, and after which it flies on.
+func (rec *Record) PassProjectile(index int, outcome *ballistics.Outcome, scene *ballistics.Scene) {
+	at := outcome.Next.Time
+	rec.Bullets[index].AddSegments(outcome.Segments)
+	rec.KeepContacts(index, outcome, scene, at)
+	rec.keepMet(outcome.Segments, scene)
+	rec.Finder.meetIn(index, outcome.Impact, scene, at)
 }
 
 // EndProjectile notes a projectile's last step, which ends at a moment. scene is nil
@@ -215,14 +239,13 @@ func (rec *Record) EndProjectile(index int, outcome *ballistics.Outcome, scene *
 	b.End = b.End.Float32()
 	b.Landed = at
 	rec.KeepContacts(index, outcome, scene, at)
+	rec.keepMet(outcome.Segments, scene)
 	switch {
 	case scene == nil:
 		b.Met = weapons.Launched
-	case b.Met == weapons.Hit:
-		rec.Finder.Meet(index, b, scene, at)
-		rec.KeepPose(scene.Body(b.Body))
+	case outcome.Result == weapons.Hit:
+		rec.Finder.meetIn(index, outcome.Impact, scene, at)
 	case b.Met == weapons.Wall:
-		rec.keepEntity(b.Entity, scene)
 		rec.Finder.PassEnclosed(index, b, outcome.Ray.Dir, scene, at)
 		rec.Finder.LookBehind(index, geom.Ray{Origin: b.End, Dir: outcome.Ray.Dir}, shieldDepth, scene, at)
 	}

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
@@ -19,7 +20,17 @@ func RoundLength(metres float64) float64 { return float64(float32(metres)) }
 
 // SetEnd notes what a bullet met in a scene, and where.
 func (b *Bullet) SetEnd(outcome *ballistics.Outcome, scene *ballistics.Scene) {
+	earlier := slices.IndexFunc(b.Segments, func(s weapons.Segment) bool { return s.Result == weapons.Hit })
 	b.AddSegments(outcome.Segments)
+	if earlier >= 0 { // a projectile has gone through that body in an earlier step
+		first := &b.Segments[earlier]
+		b.Met = weapons.Hit
+		b.Body = first.Target
+		b.Hitbox = first.Hitbox
+		b.Distance = RoundLength(first.Distance)
+		b.End = first.Point
+		return
+	}
 	ray, impact := outcome.Ray, outcome.Impact
 	b.Met = impact.Result
 	b.Body = impact.Target
@@ -58,7 +69,7 @@ func (b *Bullet) AddSegments(segments []weapons.Segment) {
 		plain := len(b.Segments) == 0 && s.Effect == weapons.Stopped && s.Thickness == 0
 		unlisted := len(b.Segments) == weapons.MaxSegments-1 && s.Effect != weapons.Stopped
 		if !plain && !unlisted {
-			b.Segments = append(b.Segments, *s)
+			b.Segments = append(slices.Grow(b.Segments, weapons.MaxSegments-len(b.Segments)), *s)
 		}
 	}
 }
@@ -96,8 +107,13 @@ func (f *TargetFinder) Scan(v *Verdict, reach float64, scene *ballistics.Scene, 
 
 // Meet takes in a bullet that has ended.
 func (f *TargetFinder) Meet(index int, b *Bullet, scene *ballistics.Scene, at sim.Time) {
-	if b.Met == weapons.Hit && f.Target.Relation != Met {
-		f.choose(Met, index, scene.Body(b.Body), b.Hitbox, 0, at)
+	f.meetIn(index, weapons.Impact{Result: b.Met, Target: b.Body, Hitbox: b.Hitbox}, scene, at)
+}
+
+// meetIn takes in an impact of a bullet in a scene.
+func (f *TargetFinder) meetIn(index int, impact weapons.Impact, scene *ballistics.Scene, at sim.Time) {
+	if impact.Result == weapons.Hit && f.Target.Relation != Met {
+		f.choose(Met, index, scene.Body(impact.Target), impact.Hitbox, 0, at)
 		f.Step = f.reached
 	}
 }

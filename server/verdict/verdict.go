@@ -102,7 +102,7 @@ type Bullet struct {
 	Hitbox     uint8      // for Hit
 	Distance   float64
 	End        geom.Vec3
-	Landed     sim.Time // when a projectile was there
+	Landed     sim.Time // when a projectile ended
 
 	// Segments is its whole way, with what it went through and bounced off, and last where it ended. The fields
 	// above are then about the first body that it met, if it met any. It is empty for a bullet that

@@ -90,6 +90,7 @@ func (s *stored) level() *Level {
 		l.parts[i].Mesh = mesh.level()
 	}
 	l.addFaces(s.faces(), s.surfaceSizes)
+	l.findShells()
 	l.makeLayers()
 	return l
 }

@@ -16,6 +16,8 @@ type tree struct {
 	faceSurfaces []uint16 // by face; nil if all are plain
 	faceBlocks   []Blocks // by face; nil if all are in this layer
 	layer        Blocks
+
+	faceShells []shell // by face; nil if no surface has a penetration
 }
 
 // skips reports whether a face is outside the layer.

@@ -25,6 +25,8 @@ func checkDelivery(w *weapons.Spec) error {
 			require(w.Mode == weapons.Automatic, &w.Mode, "a beam fires for as long as it is held, so its mode is automatic"),
 			require(w.Hitscan(), &w.Projectile.Speed, "a beam has no projectile"),
 			require(w.Bullets() == 1, &w.Pellets, "a beam has no pellets"),
+			require(w.Interval >= weapons.MinBeamInterval, &w.Interval,
+				"a beam's interval is at least 50ms. It is drawn unbroken at any interval, so raise that and the damage together"),
 		)
 	}
 	return nil

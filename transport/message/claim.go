@@ -56,6 +56,7 @@ type Claim struct {
 	Hitbox   uint8   // if so, where
 	Distance float64 // and after how many metres
 	Splash   int     // the damage of its blast
+	Lost     float64 // the share of a direct hit's damage that walls and bodies had taken
 }
 
 // Rejected is a hitReject: the answer to a claim that failed a check.

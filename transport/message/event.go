@@ -178,7 +178,7 @@ type Landed struct {
 	ShotRef
 	Bullet uint8 // its index in the shot
 	Weapon uint8
-	Result weapons.Result // Miss if its lifetime ran out
+	Result weapons.Result // Miss if its lifetime ran out; Launched if it had a timed fuse, and its round ended first
 	Target sim.BodyID
 	Entity sim.EntityID // that it met, if any
 	Point  geom.Vec3

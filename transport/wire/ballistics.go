@@ -2,6 +2,7 @@ package wire
 
 import (
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -29,4 +30,31 @@ func (c *coder) ballistics(w *weapons.Spec) {
 	c.flag(&p.Timed)
 	c.flag(&p.Bounces)
 	c.numbers(&p.Bounce, &p.Friction, &p.Radius)
+}
+
+func (c *coder) heal(e *message.Heal) {
+	uvar(c, &e.Tick)
+	u8(c, &e.Healer)
+	u8(c, &e.Target)
+	u8(c, &e.Life)
+	uvar(c, &e.Amount)
+	uvar(c, &e.Health)
+	c.weaponIndex(&e.Weapon)
+}
+
+func (c *coder) beam(e *message.Beam) {
+	uvar(c, &e.Time)
+	u8(c, &e.Shooter)
+	u8(c, &e.Weapon)
+	c.flag(&e.On)
+}
+
+func (c *coder) course(e *message.Course) {
+	uvar(c, &e.Time)
+	c.shotRef(&e.ShotRef)
+	u8(c, &e.Bullet)
+	c.vec(&e.Pos, &e.Vel)
+	c.f64(&e.Flown)
+	c.flag(&e.Resting)
+	u16(c, &e.Riding)
 }

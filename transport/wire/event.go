@@ -32,6 +32,9 @@ const (
 	typeEntityHit
 	typePickup
 	typePiece
+	typeHeal
+	typeBeam
+	typeCourse
 )
 
 // AppendEvent appends an event, without the stream's length prefix.
@@ -114,6 +117,12 @@ func newEvent(kind byte) message.Event {
 		return &message.EntityHit{}
 	case typePickup:
 		return &message.Pickup{}
+	case typeHeal:
+		return &message.Heal{}
+	case typeBeam:
+		return &message.Beam{}
+	case typeCourse:
+		return &message.Course{}
 	}
 	return nil
 }
@@ -255,6 +264,15 @@ func (c *coder) event(e message.Event) byte {
 		c.entityID(&e.Entity)
 		u8(c, &e.Kind)
 		return typePickup
+	case *message.Heal:
+		c.heal(e)
+		return typeHeal
+	case *message.Beam:
+		c.beam(e)
+		return typeBeam
+	case *message.Course:
+		c.course(e)
+		return typeCourse
 	}
 	panic("wire: an event has no binary form")
 }

@@ -75,10 +75,17 @@ func (c *coder) claim(e *message.Claim) {
 	u8(c, &e.Target)
 	u8(c, &e.Life)
 	c.point(&e.Pos)
-	c.flag(&e.Direct)
+	flags := uint8(bit(e.Direct) | bit(e.Lost != 0)<<1)
+	u8(c, &flags)
+	if c.reading {
+		e.Direct = flags&1 != 0
+	}
 	u8(c, &e.Hitbox)
 	c.f32(&e.Distance)
 	uvar(c, &e.Splash)
+	if flags&2 != 0 {
+		c.f32(&e.Lost)
+	}
 }
 
 // weaponIndex is a uvar that counts from message.UnknownWeapon.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // The broad phase rules out the bodies that an exact test would find nothing in. It yields
@@ -116,12 +115,6 @@ func (s *Scene) Near(path geom.Segment, distance float64) Candidates {
 	y := g.y.overlapping(path.A.Y, path.B.Y, distance)
 	z := g.z.overlapping(path.A.Z, path.B.Z, distance)
 	return x.and(y).and(z)
-}
-
-// NearImpact returns at least the bodies that a bullet hurts where it ends along a ray: the
-// one that it has met, and those in its blast.
-func (s *Scene) NearImpact(ray geom.Ray, impact weapons.Impact, fuse float64, splash *weapons.Splash) Candidates {
-	return s.Near(geom.Segment{A: BlastPoint(ray, impact.Distance), B: ray.At(impact.Distance)}, max(fuse, splash.Radius))
 }
 
 // Approached is Near for a bullet's step, but may also leave out the bodies that the

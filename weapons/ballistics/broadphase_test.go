@@ -78,15 +78,16 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 			distance := math.Pow(10, 4*rng.Float64()-1)
 			splash := &weapons.Splash{Radius: min(distance, 10), Damage: 100}
 			ray, _ := rayBetween(from.Pos, to.Pos)
-			inBlast := slices.Collect(indexed.NearImpact(ray, want, projectile.Fuse, splash).All)
+			centre := ray.At(max(want.Distance-blastOffset, 0))
+			inBlast := slices.Collect(indexed.Near(geom.Segment{A: centre, B: centre}, splash.Radius).All)
 			approached := slices.Collect(indexed.Approached(step, distance).All)
 			if len(approached) == 0 && indexed.Near(step, distance) != (Candidates{}) {
 				receding++
 			}
 			for i := range plain.Bodies {
 				body := &plain.Bodies[i]
-				damage, _ := reference.Blast(splash, BlastPoint(ray, want.Distance), body, plain)
-				if body.ID == want.Target || damage > 0 {
+				damage, _ := reference.Blast(splash, centre, body, plain)
+				if damage > 0 {
 					blasts++
 					if !slices.Contains(inBlast, i) {
 						t.Fatalf("a blast at %v leaves out the body at %v", to.Pos, body.Pose.Pos)

@@ -15,6 +15,13 @@ type Bullet struct {
 	Time     sim.Time // at which it is there
 	End      sim.Time
 	Flown    float64 // metres
+	Wear     Wear
+
+	// Resting says that one that bounces lies still, on the level or on the prop that it is Riding.
+	Resting bool
+	Riding  sim.PropID
+
+	seconds float64 // that the step took which brought it here
 }
 
 // Velocity returns the velocity of a bullet fired along an aim from a moving carrier.
@@ -33,19 +40,31 @@ func (b Bullet) Spent() bool { return b.Time >= b.End }
 // NextTime returns the moment that the bullet's next step takes it to.
 func (b Bullet) NextTime() sim.Time { return min((b.Time.Tick() + 1).Time(), b.End) }
 
-// Step returns the bullet at the next tick, or at the end of its life.
+// Step returns the bullet at the next tick, or at the end of its life, if it meets nothing. [Tracer.Resolve] finds if it does.
 func Step(p *weapons.Projectile, b Bullet, rate sim.Rate) Bullet {
 	next := b.NextTime()
-	dt := float64(next-b.Time) / float64(sim.Time(rate)*sim.OneTick)
-	vel := b.Vel
-	if b.Flown >= p.Straight {
-		vel = vel.Scale(1 / (1 + float64(p.Drag*dt))).Up(-float64(p.Gravity * dt))
+	b.seconds = float64(next-b.Time) / float64(sim.Time(rate)*sim.OneTick)
+	b.Time = next
+	if b.Resting {
+		return b
 	}
-	move := b.Vel.Lerp(vel, 0.5).Scale(dt)
-	return Bullet{Pos: b.Pos.Add(move), Vel: vel, Time: next, End: b.End, Flown: b.Flown + move.Len()}
+	vel := accelerate(p, &b, b.seconds)
+	move := b.Vel.Lerp(vel, 0.5).Scale(b.seconds)
+	b.Pos = b.Pos.Add(move)
+	b.Vel = vel
+	b.Flown += move.Len()
+	return b
 }
 
-// Flight yields the two ends of each step of a bullet, until a moment or the end of its life.
+// accelerate returns a bullet's velocity after some seconds of free flight.
+func accelerate(p *weapons.Projectile, b *Bullet, seconds float64) geom.Vec3 {
+	if b.Flown < p.Straight {
+		return b.Vel
+	}
+	return b.Vel.Scale(1 / (1 + float64(p.Drag*seconds))).Up(-float64(p.Gravity * seconds))
+}
+
+// Flight yields the two ends of each step of a bullet that bounces off nothing, until a moment or the end of its life.
 func Flight(p *weapons.Projectile, start Bullet, rate sim.Rate, until sim.Time) iter.Seq2[Bullet, Bullet] {
 	return func(yield func(from, to Bullet) bool) {
 		for from := start; from.Time < until && !from.Spent(); {
@@ -62,32 +81,45 @@ func Flight(p *weapons.Projectile, start Bullet, rate sim.Rate, until sim.Time) 
 // the scene at the later one. Each body is swept in its own frame of motion, so
 // neither a fast bullet nor a fast target passes through the other.
 func (t *Tracer) Sweep(p *weapons.Projectile, from, to Bullet, scene *Scene, shooter sim.BodyID) weapons.Impact {
-	if t.placed == nil {
-		t.keepPlacements()
+	return t.sweep(p, &from, &to, scene, shooter, new(face))
+}
+
+// sweep is Sweep, and for a Wall it fills in the face that was met.
+func (t *Tracer) sweep(p *weapons.Projectile, from, to *Bullet, scene *Scene, shooter sim.BodyID, met *face) weapons.Impact {
+	impact := t.sweepBodies(p, from, to, scene, from.Wear.Passed.Or(only(shooter)))
+	ray, length := rayBetween(from.Pos, to.Pos)
+	if length == 0 {
+		return impact
 	}
+	ignored := t.ignoredProps(ray, length, scene, shooter)
+	return t.clipFace(ray, impact, t.without(ignored, scene), met)
+}
+
+// sweepBodies is Sweep through the level and props, and through some bodies.
+func (t *Tracer) sweepBodies(p *weapons.Projectile, from, to *Bullet, scene *Scene, skipped sim.BodySet) weapons.Impact {
+	t.keepPlacements()
 	ray, length := rayBetween(from.Pos, to.Pos)
 	impact := weapons.Impact{Result: weapons.Miss, Distance: length, Target: sim.Nobody}
+	margin := max(p.Fuse, p.Radius)
 	first := 1.0 // the share of the step before the nearest hit so far
-	for i := range scene.Near(geom.Segment{A: from.Pos, B: to.Pos}, p.Fuse).All {
+	for i := range scene.Near(geom.Segment{A: from.Pos, B: to.Pos}, margin).All {
 		body := &scene.Bodies[i]
 		moved, sweptBy := scene.Motion(i)
-		relative, span := rayBetween(RelativeStart(from, to, moved), to.Pos)
-		if body.ID == shooter || span == 0 {
+		relative, span := rayBetween(relativeStart(from, to, moved), to.Pos)
+		if skipped.Has(body.ID) || span == 0 {
 			continue
 		}
-		d, hitbox, ok := t.traceBody(relative, float64(span*first), body, p.Fuse, sweptBy)
-		if ok && p.Fuse > 0 { // a fuse does not sense through walls
-			hitbox = weapons.NoHitbox
+		d, hitbox, ok := t.traceBody(relative, float64(span*first), body, margin, sweptBy)
+		if ok && margin > 0 { // neither a fuse nor a ball senses through walls
 			_, ok = t.exposure(ray.At(float64(length*d)/span), body, scene)
+		}
+		if p.Fuse > 0 {
+			hitbox = weapons.NoHitbox
 		}
 		if ok {
 			first = d / span
 			impact = weapons.Impact{Result: weapons.Hit, Distance: float64(length * first), Target: body.ID, Life: body.Life, Hitbox: hitbox}
 		}
 	}
-	if length == 0 {
-		return impact
-	}
-	ignored := t.ignoredProps(ray, length, scene, shooter)
-	return t.clipToWorld(ray, impact, t.without(ignored, scene))
+	return impact
 }

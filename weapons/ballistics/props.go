@@ -15,6 +15,9 @@ type Props struct {
 	Entities sim.EntityView
 	// Except stop nothing: those that enclose the shooter of a hitscan shot.
 	Except sim.PropSet
+
+	// source has them at any other moment, for a projectile that bounces. Without one they stand still.
+	source PropSource
 }
 
 // PropSource is what says where a room's props are at any moment.
@@ -26,7 +29,7 @@ type PropSource struct {
 
 // SetAt makes p the props of a moment, for one who rides none.
 func (p *Props) SetAt(from PropSource, at sim.Time) {
-	*p = Props{Covers: from.Physics.CoversAt(p.Covers[:0], from.Rate, at, 0, 0), Entities: from.Entities.ViewAt(at)}
+	*p = Props{Covers: from.Physics.CoversAt(p.Covers[:0], from.Rate, at, 0, 0), Entities: from.Entities.ViewAt(at), source: from}
 }
 
 // SetAsSeen makes p the props as a client draws them, and so as its shots meet them: at
@@ -35,6 +38,7 @@ func (p *Props) SetAsSeen(from PropSource, view history.View, riding sim.PropID,
 	*p = Props{
 		Covers:   from.Physics.CoversAt(p.Covers[:0], from.Rate, view.Time(), riding, camera),
 		Entities: sim.EntityView{Table: from.Entities, Tick: view.From, Time: view.Time(), Riding: riding, RiddenAt: camera},
+		source:   from,
 	}
 }
 

@@ -100,5 +100,9 @@ func (s *Scene) Start(body int, from, to Bullet) geom.Vec3 {
 // RelativeStart returns where a step of a bullet starts, in the frame of motion of a
 // body that moves so far in a tick.
 func RelativeStart(from, to Bullet, moved geom.Vec3) geom.Vec3 {
+	return relativeStart(&from, &to, moved)
+}
+
+func relativeStart(from, to *Bullet, moved geom.Vec3) geom.Vec3 {
 	return from.Pos.AddScaled(moved, float64(to.Time-from.Time)/float64(sim.OneTick))
 }

@@ -20,6 +20,8 @@ const (
 	// aimDepth is how far into a surface a crosshair's point lies, so that a line to it
 	// from elsewhere cannot stop just short.
 	aimDepth = 0.01
+	// meleeSight is within how many metres the crosshair's point is sought for a swing.
+	meleeSight = 500
 )
 
 // PlaceCamera returns where the camera is with a boom: held to the envelope, and
@@ -38,7 +40,11 @@ func (t *Tracer) PlaceCamera(camera *weapons.Camera, boom, eye geom.Vec3, aim ge
 
 // Look returns the sight from a camera: up to whatever is under its crosshair.
 func (t *Tracer) Look(spec *weapons.Spec, camera geom.Vec3, aim geom.Aim, scene *Scene, shooter sim.BodyID) weapons.Sight {
-	seen := t.Trace(geom.Ray{Origin: camera, Dir: aim.Dir()}, spec.Range, scene, shooter)
+	reach := spec.Range
+	if spec.IsMelee() { // whose own range may not even get from the camera to the body
+		reach = meleeSight
+	}
+	seen := t.Trace(geom.Ray{Origin: camera, Dir: aim.Dir()}, reach, scene, shooter)
 	return weapons.Sight{Aim: aim, Camera: camera, Distance: float64(float32(seen.Distance + aimDepth))}
 }
 

@@ -14,30 +14,30 @@ import (
 // surface does not shield its own side.
 const blastOffset = 0.05
 
-// BlastPoint returns the centre of the blast of a bullet that ended at a distance
-// along a ray.
-func BlastPoint(ray geom.Ray, distance float64) geom.Vec3 {
-	return ray.At(max(distance-blastOffset, 0))
-}
-
 // Blast returns the damage that a blast does to a body, and the velocity that it adds.
 // Both are zero if the body is out of reach or shielded.
 func (t *Tracer) Blast(s *weapons.Splash, centre geom.Vec3, body *history.Body, scene *Scene) (damage int, push geom.Vec3) {
+	damage, _, push = t.BlastOrHeal(s, centre, body, scene)
+	return damage, push
+}
+
+// BlastOrHeal is Blast, and also returns the health that the blast would give in place of that damage.
+func (t *Tracer) BlastOrHeal(s *weapons.Splash, centre geom.Vec3, body *history.Body, scene *Scene) (damage, heal int, push geom.Vec3) {
 	if !body.Alive() || centre.Dist(body.Pose.Pos) >= s.Radius+t.reach[body.Kind] {
-		return 0, push
+		return 0, 0, push
 	}
 	distance, exposed := t.exposure(centre, body, scene)
 	if t.FromCentre {
 		distance = centre.Dist(body.Pose.Pos)
 	}
 	if !exposed || distance >= s.Radius {
-		return 0, push
+		return 0, 0, push
 	}
 	if s.Push != 0 {
 		away := cmp.Or(t.kinds[body.Kind].Shape.Chest(body.Pose).Sub(centre).Unit(), geom.Vec3{Z: 1})
 		push = away.Scale(s.Push * (1 - distance/s.Radius))
 	}
-	return blastDamage(s, distance), push
+	return blastDamage(s, distance), fading(s.Heal, s, distance), push
 }
 
 // blastDamage returns the damage at a distance within a blast's radius.
@@ -45,7 +45,12 @@ func blastDamage(s *weapons.Splash, distance float64) int {
 	if distance <= s.Lethal && s.Lethal > 0 {
 		return weapons.Fatal
 	}
-	return max(int(math.Round(float64(s.Damage)*(1-distance/s.Radius))), min(s.Damage, 1))
+	return fading(s.Damage, s, distance)
+}
+
+// fading returns what is left of an amount at a distance within a blast's radius.
+func fading(amount int, s *weapons.Splash, distance float64) int {
+	return max(int(math.Round(float64(amount)*(1-distance/s.Radius))), min(amount, 1))
 }
 
 // blastOnEntity returns the damage that a blast does to an entity: 0 if it is out of reach or shielded.

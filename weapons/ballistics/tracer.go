@@ -21,12 +21,11 @@ type Quirks struct {
 type Tracer struct {
 	Quirks
 
-	level  *level.Level // what blocks shots
-	opaque *level.Level // what blocks sight
-	kinds  []sim.Kind
-	reach  []float64 // of each kind's shape
+	level *level.Level // what blocks shots
+	kinds []sim.Kind
+	reach []float64 // of each kind's shape
 
-	placed     []placement // by body id; empty until a projectile is swept
+	placed     []placement // by body id; empty until a projectile or a swing is swept
 	hitboxes   []geom.Capsule
 	boxes      []geom.Box
 	cleared    Scene
@@ -36,6 +35,14 @@ type Tracer struct {
 	crossed    []sim.Prop // by a ray
 	near       []sim.Prop // a body or a point
 	blasted    []sim.Prop
+
+	held          heldShot
+	crossings     []level.Crossing
+	faces         []face
+	solids, walls []wall
+	chords        []chord
+	movers        []movingProp
+	triangles     []geom.Triangle
 }
 
 // placement is a body's hitboxes as they were last placed. Many projectiles pass one
@@ -48,7 +55,7 @@ type placement struct {
 
 // NewTracer returns a tracer for a level and a game's kinds of body.
 func NewTracer(l *level.Level, kinds []sim.Kind) *Tracer {
-	t := &Tracer{level: l.For(level.Shots), opaque: l.For(level.Sight), kinds: kinds}
+	t := &Tracer{level: l.For(level.Shots), kinds: kinds}
 	for i := range kinds {
 		t.reach = append(t.reach, kinds[i].Shape.Reach())
 	}
@@ -58,8 +65,13 @@ func NewTracer(l *level.Level, kinds []sim.Kind) *Tracer {
 // Trace returns the first thing within reach that ray meets: the level, a prop,
 // or a living body other than the shooter. The result is Miss, Wall or Hit.
 func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID) weapons.Impact {
+	return t.trace(ray, reach, scene, shooter, new(face))
+}
+
+// trace is Trace, and for a Wall it fills in the face that was met.
+func (t *Tracer) trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID, met *face) weapons.Impact {
 	impact := t.TraceBodies(ray, reach, scene, shooter)
-	shielded := t.clipToWorld(ray, impact, scene)
+	shielded := t.clipFace(ray, impact, scene, met)
 	if shielded == impact || impact.Result != weapons.Hit {
 		return shielded
 	}
@@ -73,15 +85,27 @@ func (t *Tracer) Trace(ray geom.Ray, reach float64, scene *Scene, shooter sim.Bo
 
 // TraceBodies is Trace through the level and props. The result is Miss or Hit.
 func (t *Tracer) TraceBodies(ray geom.Ray, reach float64, scene *Scene, shooter sim.BodyID) weapons.Impact {
+	return t.traceBodies(ray, reach, scene, only(shooter))
+}
+
+func (t *Tracer) traceBodies(ray geom.Ray, reach float64, scene *Scene, skipped sim.BodySet) weapons.Impact {
 	impact := weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}
 	for i := range scene.Bodies {
-		if body := &scene.Bodies[i]; body.ID != shooter {
+		if body := &scene.Bodies[i]; !skipped.Has(body.ID) {
 			if d, hitbox, ok := t.traceBody(ray, impact.Distance, body, 0, geom.Vec3{}); ok {
 				impact = weapons.Impact{Result: weapons.Hit, Distance: d, Target: body.ID, Life: body.Life, Hitbox: hitbox}
 			}
 		}
 	}
 	return impact
+}
+
+// only returns the set of one body, which is empty for [sim.Nobody].
+func only(id sim.BodyID) (set sim.BodySet) {
+	if id < sim.MaxBodies {
+		set.Put(id, true)
+	}
+	return set
 }
 
 // Clear reports whether nothing that blocks shots stands between two points.
@@ -93,7 +117,7 @@ func (t *Tracer) Clear(from, to geom.Vec3, scene *Scene) bool {
 // InSight reports whether nothing that blocks sight stands between two points.
 func (t *Tracer) InSight(from, to geom.Vec3, props *Props) bool {
 	ray, length := rayBetween(from, to)
-	return length == 0 || t.clip(ray, weapons.Impact{Distance: length}, props, t.opaque, level.Sight).Result != weapons.Wall
+	return length == 0 || t.clip(ray, weapons.Impact{Distance: length}, props, level.Sight, new(face)).Result != weapons.Wall
 }
 
 // TraceScenery is Trace through a scene without its bodies. The result is Miss or Wall.
@@ -171,18 +195,27 @@ func (t *Tracer) Reach(body *history.Body) float64 { return t.reach[body.Kind] }
 // clipToWorld returns impact, unless the level or a prop comes before it. These are
 // tested after the bodies because a short ray is a cheap one.
 func (t *Tracer) clipToWorld(ray geom.Ray, impact weapons.Impact, scene *Scene) weapons.Impact {
-	return t.clip(ray, impact, &scene.Props, t.level, level.Shots)
+	return t.clipFace(ray, impact, scene, new(face))
 }
 
-// clip is clipToWorld for what blocks one thing. walls is that layer of the level.
-func (t *Tracer) clip(ray geom.Ray, impact weapons.Impact, props *Props, walls *level.Level, what level.Blocks) weapons.Impact {
+// clipFace is clipToWorld, and fills in the face that comes first, if one does.
+func (t *Tracer) clipFace(ray geom.Ray, impact weapons.Impact, scene *Scene, met *face) weapons.Impact {
+	return t.clip(ray, impact, &scene.Props, level.Shots, met)
+}
+
+// clip is clipFace for what blocks one thing.
+func (t *Tracer) clip(ray geom.Ray, impact weapons.Impact, props *Props, what level.Blocks, met *face) weapons.Impact {
 	for i, box := range props.Covers {
 		if d, ok := ray.Box(box); ok && d <= impact.Distance && !props.Except.Has(sim.CoverID(i)) {
 			impact = weapons.Impact{Result: weapons.Wall, Distance: d, Target: sim.Nobody}
+			cover := sim.CoverProp(i, box)
+			*met = face{prop: cover.ID}
+			met.Crossing, _ = cover.Face(ray, d)
 		}
 	}
-	if wall, ok := walls.Cast(ray, impact.Distance); ok {
-		impact = weapons.Impact{Result: weapons.Wall, Distance: wall.Distance, Target: sim.Nobody}
+	if hit, ok := t.level.For(what).Cast(ray, impact.Distance); ok {
+		impact = weapons.Impact{Result: weapons.Wall, Distance: hit.Distance, Target: sim.Nobody}
+		*met = face{Crossing: level.Crossing{Distance: hit.Distance, Normal: hit.Normal, Surface: &t.level.Surfaces()[hit.Surface]}}
 	}
 	if props.Entities.Table == nil {
 		return impact
@@ -190,8 +223,9 @@ func (t *Tracer) clip(ray geom.Ray, impact weapons.Impact, props *Props, walls *
 	t.crossed = props.Entities.AppendAlong(t.crossed[:0], ray, impact.Distance, what)
 	for i := range t.crossed {
 		p := &t.crossed[i]
-		if d, ok := p.Cast(ray, impact.Distance); ok && d < impact.Distance && !props.Except.Has(p.ID) {
-			impact = weapons.Impact{Result: weapons.Wall, Distance: d, Target: sim.Nobody, Entity: p.Entity}
+		if c, ok := p.Face(ray, impact.Distance); ok && c.Distance < impact.Distance && !props.Except.Has(p.ID) {
+			impact = weapons.Impact{Result: weapons.Wall, Distance: c.Distance, Target: sim.Nobody, Entity: p.Entity}
+			*met = face{Crossing: c, prop: p.ID, entity: p.Entity}
 		}
 	}
 	return impact
@@ -211,8 +245,11 @@ func (t *Tracer) placeHitboxes(body *history.Body) []geom.Capsule {
 	return p.hitboxes
 }
 
-// keepPlacements makes room for the hitboxes of every body.
+// keepPlacements makes room for the hitboxes of every body, unless there is room.
 func (t *Tracer) keepPlacements() {
+	if t.placed != nil {
+		return
+	}
 	most := 0
 	for i := range t.kinds {
 		most = max(most, len(t.kinds[i].Shape.Hitboxes))

@@ -59,7 +59,11 @@ func (j *Judge) appraise(log *Log, m *message.Claim) Claim {
 	}
 	hitbox := ballistics.Hitbox(j.cfg.Game.Kinds, j.cfg.World.Status(c.Target).Kind, m.Hitbox)
 	shortestFlight := c.Shot.origin.Dist(m.Pos) - j.Reach(c.Target) - spec.Projectile.Fuse
-	c.Direct = spec.DamageTo(hitbox, max(m.Distance, shortestFlight))
+	left := 1.0
+	if m.Lost > 0 {
+		left = max(1-m.Lost, 0)
+	}
+	c.Direct = spec.DamageLeft(hitbox, max(m.Distance, shortestFlight), left)
 	if hitbox != nil {
 		c.Hitbox = m.Hitbox
 	}
@@ -109,8 +113,8 @@ func (j *Judge) Settle(log *Log, c *Claim, fatal bool) {
 	hit.settled = true
 	hit.claimedStint = c.stint
 	hit.killed = fatal
-	if c.Direct > 0 {
-		c.Shot.spent |= 1 << c.Bullet
+	if c.Direct > 0 && c.Shot.hasBullet(c.Bullet) {
+		c.Shot.met[c.Bullet]++
 	}
 }
 
@@ -126,7 +130,7 @@ func (c *Claim) repeats() bool {
 	if c.Shot == nil {
 		return false
 	}
-	if c.Direct > 0 && c.Shot.spent>>c.Bullet&1 != 0 {
+	if c.Direct > 0 && c.Shot.spent(c.Bullet) {
 		return true
 	}
 	return slices.ContainsFunc(c.Shot.hits, func(h bulletHit) bool { return h.settled && h.bullet == c.Bullet && h.body == c.Target })

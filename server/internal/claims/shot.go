@@ -24,8 +24,8 @@ type Shot struct {
 	origin  geom.Vec3
 	reach   float64
 
-	spent   uint32 // the bullets that a settled claim has ended in a body
-	metGone uint32 // the bullets that have a claim on a body that was gone by then
+	met     [weapons.MaxPellets]uint8 // how many direct hits of each bullet have settled
+	metGone uint32                    // the bullets that have a claim on a body that was gone by then
 	hits    []bulletHit
 	trace   trace
 }
@@ -100,6 +100,17 @@ func (s *Shot) shadowed() bool { return s.verdict.Judge == message.ShadowJudge }
 // hasBullet reports whether the shot was fired, and had a bullet with an index. s may be nil.
 func (s *Shot) hasBullet(bullet uint8) bool {
 	return s.Weapon() != nil && int(bullet) < s.spec.Bullets()
+}
+
+// spent reports whether settled claims have had a bullet meet as many bodies as it can.
+func (s *Shot) spent(bullet uint8) bool {
+	if !s.hasBullet(bullet) {
+		return false
+	}
+	if s.spec.Penetration.Bodies > 0 {
+		return s.met[bullet] > weapons.MaxPierced
+	}
+	return s.met[bullet] > 0
 }
 
 // hit returns the entry of a bullet and a body, which it adds if there is none.

@@ -65,8 +65,8 @@ func (s *Shot) NoteRay(ray geom.Ray, scene *ballistics.Scene) {
 	if !s.shadowed() {
 		return
 	}
-	scenery := s.judge.cfg.Match.Tracer().TraceScenery(ray, s.spec.Range, scene)
-	piece := geom.Segment{A: ray.Origin, B: ray.At(scenery.Distance)}
+	reach := s.judge.cfg.Match.Tracer().ReachThroughWalls(s.spec, ray, s.spec.Range, scene)
+	piece := geom.Segment{A: ray.Origin, B: ray.At(reach)}
 	for i := range scene.Bodies {
 		s.noteGap(piece, &scene.Bodies[i])
 	}
@@ -82,7 +82,7 @@ func (s *Shot) NoteLaunch(start ballistics.Bullet, past *SceneLog) {
 // NoteStep notes a step of a projectile, and returns the scene to resolve it in. follow says
 // that if the projectile ends in a body there, it should fly on as a ghost.
 func (s *Shot) NoteStep(step Step) (tested *ballistics.Scene, follow bool) {
-	if !s.shadowed() {
+	if !s.shadowed() || s.spec.Projectile.Bounces {
 		return s.extrapolateClaimed(step, 1), false
 	}
 	j := s.judge
@@ -90,7 +90,7 @@ func (s *Shot) NoteStep(step Step) (tested *ballistics.Scene, follow bool) {
 	share := 1.0
 	if length := from.Pos.Dist(to.Pos); length > 0 {
 		ray := geom.Ray{Origin: from.Pos, Dir: to.Pos.Sub(from.Pos).Unit()}
-		share = j.cfg.Match.Tracer().TraceScenery(ray, length, step.Scene).Distance / length
+		share = j.cfg.Match.Tracer().ReachThroughWalls(s.spec, ray, length, step.Scene) / length
 	}
 	tested = s.extrapolateClaimed(step, share)
 
@@ -112,6 +112,16 @@ func (s *Shot) NoteStep(step Step) (tested *ballistics.Scene, follow bool) {
 		}
 	}
 	return tested, share == 1 && !to.Spent()
+}
+
+// NoteEnd notes where a projectile has ended in a scene. Of one that bounces, only that point measures a miss.
+func (s *Shot) NoteEnd(point geom.Vec3, scene *ballistics.Scene) {
+	if !s.shadowed() || !s.spec.Projectile.Bounces {
+		return
+	}
+	for i := range scene.Bodies {
+		s.noteGap(geom.Segment{A: point, B: point}, &scene.Bodies[i])
+	}
 }
 
 // StartGhost notes that a projectile which is about to land flies on as a ghost.

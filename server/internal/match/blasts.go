@@ -21,7 +21,7 @@ import (
 // Its own shooter is pushed as it stands now, even if the bullet flew in the past. Its client
 // knows that pose and no other, and so predicts a rocket jump exactly.
 func (m *Match) applyPushes(from source, splash *weapons.Splash, outcome *ballistics.Outcome) {
-	if splash.Push == 0 || outcome.Result == weapons.Miss {
+	if splash.Push == 0 || !outcome.WentOff {
 		return
 	}
 	for i := range outcome.Hits {

@@ -133,14 +133,17 @@ func (m *Match) beginClaim(p *Player, c *claims.Claim, outcome message.Outcome) 
 }
 
 // deferHits takes m.scratch.hits, which one bullet of a shot that is left to claims would have
-// done, as evidence in place of applying them. rec may be nil.
-func (m *Match) deferHits(shot *claims.Shot, bullet uint8, rec *verdict.Record) {
+// done, as evidence in place of applying them. Those that heal it applies. rec may be nil.
+func (m *Match) deferHits(from source, shot *claims.Shot, bullet uint8, rec *verdict.Record) {
 	for i := range m.scratch.hits {
 		h := &m.scratch.hits[i]
+		if h.heal > 0 {
+			m.applyHit(from, *h, rec)
+			continue
+		}
 		m.noteWound(rec, h, m.wouldApply(shot, h))
 		shot.NoteHit(bullet, h.victim, h.stint, h.amount)
 	}
-	shot.NoteLanded()
 	m.scratch.hits = m.scratch.hits[:0]
 }
 

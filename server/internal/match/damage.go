@@ -29,6 +29,7 @@ type hit struct {
 	biggest  int   // of the bullets' damages
 	amount   int
 	absorbed int // of that, by armour
+	heal     int // in place of an amount
 
 	// These only describe it, in a Damaged event.
 	blast bool
@@ -41,6 +42,7 @@ type applied struct {
 	result   weapons.Result
 	damage   int
 	absorbed int // of that, by armour
+	healed   int
 	fatal    bool
 	adjusted bool // the rules changed the damage
 }
@@ -49,16 +51,19 @@ type applied struct {
 func (m *Match) collectHits(outcome *ballistics.Outcome, at sim.Time) {
 	for i := range outcome.Hits {
 		found := &outcome.Hits[i]
-		if !found.Hurts() {
+		if !found.Hurts() && found.Heal == 0 {
 			continue
 		}
 		body := found.Body
 		amount := found.Damage()
-		if same := slices.IndexFunc(m.scratch.hits, func(h hit) bool { return h.victim == body.ID }); same >= 0 {
+		alike := func(h hit) bool { return h.victim == body.ID && (h.heal > 0) == (found.Heal > 0) }
+		if same := slices.IndexFunc(m.scratch.hits, alike); same >= 0 {
 			m.scratch.hits[same].add(amount, found.Hitbox)
+			m.scratch.hits[same].heal += found.Heal
 			continue
 		}
 		h := hit{victim: body.ID, stint: body.Stint, at: at, kind: body.Kind, hitbox: found.Hitbox, biggest: amount, amount: amount}
+		h.heal = found.Heal
 		h.point = body.Pose.Pos
 		if found.Hitbox == weapons.NoHitbox {
 			h.blast = true
@@ -94,7 +99,11 @@ func (m *Match) applyHits(from source, impact weapons.Impact, rec *verdict.Recor
 // applyHit applies one hit of a shot or a claim, if its victim is still in the same stint.
 func (m *Match) applyHit(from source, h hit, rec *verdict.Record) applied {
 	done := applied{result: weapons.Gone}
-	if m.stillThere(&h) {
+	switch {
+	case !m.stillThere(&h):
+	case h.heal > 0:
+		done = m.mend(from, &h)
+	default:
 		done = m.hurt(from, h)
 	}
 	m.noteWound(rec, &h, done)

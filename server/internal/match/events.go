@@ -72,7 +72,10 @@ type outbox struct {
 	damaged Damaged
 
 	ack       message.FireAck
+	beam      message.Beam
+	course    message.Course
 	custom    message.Custom
+	heal      message.Heal
 	entityHit message.EntityHit
 	pickup    message.Pickup
 	fired     message.Fired

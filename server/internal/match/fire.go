@@ -50,6 +50,7 @@ func (m *Match) Fire() {
 	for i := range due {
 		m.fireRequest(&due[i])
 	}
+	m.endBeams()
 
 	for id := range m.World.Alive().All() {
 		u := m.units[id]

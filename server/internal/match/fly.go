@@ -64,6 +64,7 @@ func (m *Match) Fly() {
 			}
 			m.step(p, scene)
 		}
+		m.correctCourse(p)
 	}
 	m.projectiles.removeLanded()
 	for id := range m.seated.All() {
@@ -100,16 +101,53 @@ func (m *Match) step(p *projectile, scene *ballistics.Scene) {
 		return
 	}
 
-	outcome := m.tracer.Resolve(ballistics.Shot{Weapon: spec, Splash: &p.splash, Shooter: p.source.attacker, From: &p.now, To: &next}, scene)
-	m.notePassedBodies(p, &next, outcome.Impact, scene)
-	if outcome.Result != weapons.Miss || next.Spent() {
+	shot := ballistics.Shot{Weapon: spec, Splash: &p.splash, Shooter: p.source.attacker, Team: p.source.team, From: &p.now, To: &next}
+	outcome := m.tracer.Resolve(shot, scene)
+	if spec.Projectile.Bounces {
+		m.watchCourse(p, &spec.Projectile)
+		m.notePassedByBall(p, &outcome, scene)
+	} else {
+		m.notePassedBodies(p, &next, outcome.Impact, scene)
+	}
+	switch {
+	case outcome.Ended:
 		p.ghost = follow
 		if p.ghost {
 			p.deferred.StartGhost()
 		}
 		m.land(p, &outcome, scene, next.Time)
+	case len(outcome.Segments) > 0:
+		m.passOn(p, &outcome, scene)
 	}
-	p.now = next
+	p.now = outcome.Next
+}
+
+// passOn applies a step in which a projectile has gone through something or bounced, and after which it flies on.
+func (m *Match) passOn(p *projectile, outcome *ballistics.Outcome, scene *ballistics.Scene) {
+	m.collectHits(outcome, outcome.Next.Time)
+	m.collectEntityHits(outcome)
+	if p.record != nil {
+		p.record.PassProjectile(int(p.index), outcome, scene)
+	}
+	if _, rulesRan := m.applyCollected(p, outcome.Impact); rulesRan {
+		m.refreshLive()
+	}
+}
+
+// applyCollected applies the hits that a projectile's step has left in m.scratch. The result is what became of the body that impact met.
+func (m *Match) applyCollected(p *projectile, impact weapons.Impact) (result weapons.Result, rulesRan bool) {
+	rulesRan = len(m.scratch.hits) > 0 && p.deferred == nil || len(m.scratch.entityHits) > 0
+	result = impact.Result
+	if p.deferred == nil {
+		result = m.applyHits(p.source, impact, p.record).result
+	} else {
+		m.deferHits(p.source, p.deferred, p.index, p.record)
+		if result == weapons.Hit {
+			result = weapons.Deferred
+		}
+	}
+	m.applyEntityHits(p.source, p.record)
+	return result, rulesRan
 }
 
 // cutShort ends a projectile whose round is over.
@@ -132,18 +170,18 @@ func (m *Match) land(p *projectile, outcome *ballistics.Outcome, scene *ballisti
 	m.collectHits(outcome, at)
 	m.collectEntityHits(outcome)
 	m.applyPushes(p.source, &p.splash, outcome)
-	rulesRun := len(m.scratch.hits) > 0 && p.deferred == nil || len(m.scratch.entityHits) > 0
 	m.noteEnd(p, outcome, scene, at)
-	result := outcome.Result
 	if p.deferred != nil {
-		m.deferHits(p.deferred, p.index, p.record)
-		if result == weapons.Hit {
-			result = weapons.Deferred
-		}
-	} else {
-		result = m.applyHits(p.source, outcome.Impact, p.record).result
+		p.deferred.NoteEnd(outcome.End(), scene)
 	}
-	m.applyEntityHits(p.source, p.record)
+	last := outcome.Last()
+	result, rulesRan := m.applyCollected(p, last)
+	if p.deferred != nil {
+		p.deferred.NoteLanded()
+	}
+	if scene == nil && m.Game.Weapons[p.weapon].Projectile.GoesOff() { // a miss would say that its fuse had ended
+		result = weapons.Launched
+	}
 	p.landed = !p.ghost
 
 	m.outbox.landed = message.Landed{
@@ -152,13 +190,13 @@ func (m *Match) land(p *projectile, outcome *ballistics.Outcome, scene *ballisti
 		Bullet:  p.index,
 		Weapon:  p.weapon,
 		Result:  result,
-		Target:  outcome.Target,
-		Entity:  outcome.Entity,
+		Target:  last.Target,
+		Entity:  last.Entity,
 		Point:   outcome.End(),
 	}
 	m.notify(m.seated, &m.outbox.landed)
 	m.releaseRecord(p)
-	if rulesRun {
+	if rulesRan {
 		m.refreshLive()
 	}
 }

@@ -92,6 +92,7 @@ type Match struct {
 	entities     entities
 	drops        []dropped
 	projectiles  projectiles
+	beams        beams
 	interpolated *SceneCache
 	stints       *verdict.StintLog
 	records      *verdict.Pool

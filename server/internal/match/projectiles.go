@@ -50,6 +50,9 @@ type projectile struct {
 	splash weapons.Splash
 	serial int64
 	start  ballistics.Bullet
+
+	offCourse  bool     // clients may have it wrong
+	nextCourse sim.Tick // the first in which they may be corrected
 }
 
 // grow doubles the memory for projectiles.
@@ -137,6 +140,9 @@ func (m *Match) showMoreProjectiles(to *Player) {
 			Bullets: append(m.scratch.bullets[:0], p.start.Vel),
 		}
 		m.reply(to, &m.outbox.fired)
+		if m.Game.Weapons[p.weapon].Projectile.Bounces {
+			m.reply(to, m.courseOf(p))
+		}
 	}
 	*unshown = 0
 	if first > 0 {

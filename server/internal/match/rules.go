@@ -7,12 +7,13 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// Rules are a game's rules, which room.Rules documents. All but Damage and EntityDamage may change the match.
+// Rules are a game's rules, which room.Rules documents. All but Damage, Heal and EntityDamage may change the match.
 type Rules interface {
 	Join(player sim.BodyID)
 	Leave(player sim.BodyID)
 	Spawn(player sim.BodyID) Placement
 	Damage(damage Damage) int
+	Heal(healing Healing) int
 	Kill(kill message.Kill)
 	Event(player sim.BodyID, name, data string)
 	Tick()

@@ -51,6 +51,10 @@ func (m *Match) checkBlast(attacker sim.BodyID, centre geom.Vec3, s *weapons.Spl
 		return fmt.Errorf("its Radius is above 0 and at most %d m, and not %v", maxRadius, s.Radius)
 	case s.Damage < 0 || s.Damage > maxDamage:
 		return fmt.Errorf("its Damage is 0 to %d, and not %d", maxDamage, s.Damage)
+	case s.Heal < 0 || s.Heal > maxDamage:
+		return fmt.Errorf("its Heal is 0 to %d, and not %d", maxDamage, s.Heal)
+	case s.Heal > 0 && m.cfg.Clients.Reported:
+		return errors.New("this room's clients have no event for healing, so it cannot heal")
 	case !(s.Lethal >= 0 && s.Lethal <= s.Radius):
 		return fmt.Errorf("its Lethal is 0 to its Radius, and not %v", s.Lethal)
 	case !(math.Abs(s.Push) <= message.MaxPush):
@@ -85,9 +89,10 @@ type blastedBody struct {
 func (m *Match) appendBlastedBodies(dst []blastedBody, splash *weapons.Splash, centre geom.Vec3, scene *ballistics.Scene) []blastedBody {
 	for id := range m.World.Alive().All() {
 		body := m.presentBody(m.units[id])
-		damage, push := m.tracer.Blast(splash, centre, &body, scene)
-		if damage > 0 || push != (geom.Vec3{}) {
+		damage, heal, push := m.tracer.BlastOrHeal(splash, centre, &body, scene)
+		if damage > 0 || heal > 0 || push != (geom.Vec3{}) {
 			h := m.wholeBodyHit(id, damage)
+			h.heal = heal
 			h.stint = body.Stint
 			dst = append(dst, blastedBody{h, push})
 		}
@@ -95,16 +100,21 @@ func (m *Match) appendBlastedBodies(dst []blastedBody, splash *weapons.Splash, c
 	return dst
 }
 
-// applyBlast pushes and hurts one body, unless the death of another has led the rules to remove or move it.
+// applyBlast pushes one body, and hurts or heals it, unless the death of another has led the rules to remove or move it.
 func (m *Match) applyBlast(from source, b *blastedBody, splash *weapons.Splash) {
 	victim := b.hit.victim
 	own := victim == from.attacker
 	spared := !own && from.team.Allied(m.Team(victim)) && !m.cfg.FriendlyFire
-	if spared || !m.stillThere(&b.hit) {
+	if !m.stillThere(&b.hit) {
 		return
 	}
-	if b.push != (geom.Vec3{}) {
+	if b.push != (geom.Vec3{}) && !spared {
 		m.push(m.units[victim], b.push)
+	}
+	blast := weapons.Spec{Splash: *splash}
+	if b.hit.heal > 0 && (own || blast.Mends(from.team, m.Team(victim))) {
+		m.mend(from, &b.hit)
+		return
 	}
 	if own && splash.SelfRelief > 0 {
 		b.hit.amount = ballistics.Relieved(b.hit.amount, splash)

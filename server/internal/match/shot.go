@@ -93,13 +93,14 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 	fired := m.beginFired(shot)
 	for i, aim := range shot.Aims {
 		ray := geom.Ray{Origin: shot.Origin, Dir: aim.Dir()}
-		outcome := m.tracer.Resolve(ballistics.Shot{Weapon: spec, Splash: &shot.Splash, Shooter: shot.Shooter, Ray: ray}, scene)
+		bullet := ballistics.Shot{Weapon: spec, Splash: &shot.Splash, Shooter: shot.Shooter, Team: from.team, Ray: ray}
+		outcome := m.tracer.Resolve(bullet, scene)
 
 		if i == 0 || ack.Result != weapons.Hit && outcome.Result == weapons.Hit {
 			ack.Aim = aim
 			ack.Impact = outcome.Impact
 		}
-		fired.Bullets = append(fired.Bullets, ray.Dir.Scale(outcome.Distance))
+		fired.Bullets = append(fired.Bullets, outcome.Ray.Dir.Scale(outcome.Length))
 		rec.AddBullet(verdict.Bullet{Aim: aim})
 		rec.Bullets[i].SetEnd(&outcome, scene)
 		rec.KeepContacts(i, &outcome, scene, rec.Used.Time())
@@ -108,18 +109,15 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 		m.applyPushes(from, &shot.Splash, &outcome)
 		if shot.Deferred != nil {
 			shot.Deferred.NoteRay(ray, scene)
-			m.deferHits(shot.Deferred, uint8(i), rec)
+			m.deferHits(from, shot.Deferred, uint8(i), rec)
+			shot.Deferred.NoteLanded()
 		}
 	}
 	if m.wanted(rec) {
 		rec.FindHitscanTarget(spec.Range, scene, rec.Used.Time())
 	}
 
-	audience := m.witnesses(shot.Shooter)
-	if shot.Shooter < MaxPlayers { // one bullet is described by the ack
-		audience.Put(shot.Shooter, len(shot.Aims) > 1)
-	}
-	m.notify(audience, fired)
+	m.showHitscan(shot, fired)
 
 	if shot.Deferred != nil {
 		ack.Result = weapons.Deferred
@@ -130,6 +128,19 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 		ack.Fatal = done.fatal
 	}
 	m.applyEntityHits(from, rec)
+}
+
+// showHitscan tells clients of a hitscan shot that has been traced.
+func (m *Match) showHitscan(shot *Shot, fired *message.Fired) {
+	if m.Game.Weapons[shot.Weapon].Beam {
+		m.holdBeam(shot)
+		return
+	}
+	audience := m.witnesses(shot.Shooter)
+	if shot.Shooter < MaxPlayers { // one bullet is described by the ack
+		audience.Put(shot.Shooter, len(shot.Aims) > 1)
+	}
+	m.notify(audience, fired)
 }
 
 // beginFired returns the message that shows a shot to others, as yet without its bullets.

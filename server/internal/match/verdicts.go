@@ -71,6 +71,7 @@ func (m *Match) noteWound(rec *verdict.Record, h *hit, done applied) {
 		Result:   done.result,
 		Damage:   done.damage,
 		Absorbed: done.absorbed,
+		Healed:   done.healed,
 		Fatal:    done.fatal,
 		Worth:    h.amount,
 		Adjusted: done.adjusted,
@@ -87,6 +88,15 @@ func (m *Match) notePassedBodies(p *projectile, to *ballistics.Bullet, impact we
 	if p.record != nil && m.wanted(p.record) {
 		p.record.Finder.PassStep(int(p.index), &p.now, to, impact, scene, bodies)
 		p.within = p.record.Finder.Within()
+	}
+}
+
+// notePassedByBall is notePassedBodies for a projectile that bounces, whose step counts as straight.
+func (m *Match) notePassedByBall(p *projectile, outcome *ballistics.Outcome, scene *ballistics.Scene) {
+	impact := outcome.Impact
+	impact.Distance = p.now.Pos.Dist(outcome.Next.Pos)
+	if impact.Distance > 0 || impact.Result == weapons.Hit {
+		m.notePassedBodies(p, &outcome.Next, impact, scene)
 	}
 }
 
@@ -111,8 +121,9 @@ func (m *Match) releaseRecord(p *projectile) {
 	if p.deferred != nil {
 		p.deferred.MarkExtrapolated(&finder.Target, finder.Body.Stint)
 	}
-	if m.wanted(rec) {
-		m.scratch.path = finder.Unreached(&rec.Verdict, m.stints.Ended(), &m.Game.Weapons[p.weapon].Projectile, m.Rate(), m.scratch.path)
+	// One that bounces is headed nowhere in particular.
+	if flight := &m.Game.Weapons[p.weapon].Projectile; m.wanted(rec) && !flight.Bounces {
+		m.scratch.path = finder.Unreached(&rec.Verdict, m.stints.Ended(), flight, m.Rate(), m.scratch.path)
 	}
 	if p.deferred != nil {
 		p.deferred.MarkKilledByClaim(&finder.Target, finder.Body.Stint)

@@ -1,0 +1,106 @@
+package core
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
+)
+
+// Beam is a beam that is on. It follows its shooter's aim from frame to frame, between its shots too.
+type Beam struct {
+	Shooter  sim.BodyID
+	Weapon   uint8
+	From, To geom.Vec3
+	Result   weapons.Result // what it ends on in this frame: Miss, Wall or Hit
+	Target   sim.BodyID     // Nobody unless that is a body
+	Normal   geom.Vec3      // at To; zero for a Miss
+}
+
+// beamTimeout is how long a beam stays on with no word of it, as when its shooter has been hidden.
+const beamTimeout = 2*message.BeamReminder + 500*time.Millisecond
+
+// beamTable has when each body's beam is on.
+type beamTable struct {
+	told [sim.MaxBodies]beamSpan // by the server
+	own  beamSpan                // by the client's own shots
+	used bool
+}
+
+type beamSpan struct {
+	weapon      uint8
+	from, until sim.Time
+}
+
+func (s *beamSpan) shows(body *history.Body, at sim.Time) bool {
+	return at >= s.from && at < s.until && body.Alive() && body.Weapon == s.weapon
+}
+
+func (c *Client) handleBeam(e *message.Beam) {
+	if e.Shooter >= sim.MaxBodies {
+		return
+	}
+	c.beams.used = true
+	span := &c.beams.told[e.Shooter]
+	switch {
+	case !e.On:
+		span.until = e.Time
+		return
+	case span.weapon != e.Weapon || span.until < e.Time:
+		*span = beamSpan{weapon: e.Weapon, from: e.Time}
+	}
+	span.until = e.Time + c.game.TickRate.Time(beamTimeout)
+}
+
+// holdBeam follows a shot of the weapon in hand. If that is a beam, it is on until its next shot is overdue.
+func (c *Client) holdBeam(weapon uint8) {
+	if gun := c.self.gun(); gun.Spec.Beam {
+		c.beams.used = true
+		c.beams.own = beamSpan{weapon: weapon, until: gun.Due() + gun.Grace()}
+	}
+}
+
+// drawBeams appends the beams that are on. The client's own is at its clock and along look, and the others' are at its view.
+func (c *Client) drawBeams(dst []Beam, look geom.Aim) []Beam {
+	if !c.beams.used {
+		return dst
+	}
+	f := &c.frame
+	// The server fires for a held button, and the client then has only its word.
+	byButton := c.beams.own.until < c.beams.told[f.Self.ID].from && c.beams.told[f.Self.ID].shows(&f.Self, c.clock.now)
+	if byButton || c.beams.own.shows(&f.Self, c.clock.now) {
+		_, line := c.shotLine(look)
+		line.Aim = ballistics.WithRecoil(line, f.Recoil)
+		dst = append(dst, c.traceBeam(&f.Self, line, &c.scene))
+	}
+	for i := range f.Others {
+		body := &f.Others[i]
+		if !c.beams.told[body.ID].shows(body, f.View.Time()) {
+			continue
+		}
+		scene := c.sceneWithSelf(c.drawnProps())
+		eye := c.game.Kinds[body.Kind].Shape.EyeIn(&body.Pose)
+		line := c.tracer.Line(&c.game.Weapons[body.Weapon], c.game.Physics.Perspective, eye, weapons.Sight{Aim: body.Pose.Aim}, scene, body.ID)
+		dst = append(dst, c.traceBeam(body, line, scene))
+	}
+	return dst
+}
+
+func (c *Client) traceBeam(shooter *history.Body, line weapons.Line, scene *ballistics.Scene) Beam {
+	ray := geom.Ray{Origin: line.Origin, Dir: line.Aim.Dir()}
+	outcome := c.tracer.Resolve(ballistics.Shot{Weapon: &c.game.Weapons[shooter.Weapon], Shooter: shooter.ID, Ray: ray}, scene)
+	end := &outcome.Segments[len(outcome.Segments)-1]
+	return Beam{
+		Shooter: shooter.ID,
+		Weapon:  shooter.Weapon,
+		From:    line.Origin,
+		To:      end.Point,
+		Result:  end.Result,
+		Target:  end.Target,
+		Normal:  end.Normal,
+	}
+}

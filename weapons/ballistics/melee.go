@@ -1,0 +1,78 @@
+package ballistics
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/weapons"
+)
+
+// maxSpokes is the most lines to each side of the aim along which a swing is tested.
+const maxSpokes = 64
+
+// swing returns the ray on which a swing hits a body, or else its own.
+//
+// A swing is a fan of spokes as long as the weapon's range, which are tried from the aim outward. One that passes
+// within the radius of a hitbox only suggests a ray to that hitbox. It takes that ray's own trace to make it a
+// hit, so no swing hits through a wall, or beyond its range.
+func (t *Tracer) swing(shot *Shot, scene *Scene) geom.Ray {
+	t.keepPlacements()
+	spec := shot.Weapon
+	aimed := shot.Ray
+	if t.Trace(aimed, spec.Range, scene, shot.Shooter).Result == weapons.Hit {
+		return aimed
+	}
+	var near Candidates
+	for i := range scene.Bodies {
+		body := &scene.Bodies[i]
+		if body.ID != shot.Shooter && body.Alive() && body.Pose.Pos.Dist(aimed.Origin) < spec.Range+t.reach[body.Kind] {
+			near.add(i)
+		}
+	}
+	if near == (Candidates{}) {
+		return aimed
+	}
+
+	left := geom.Vec3{Z: 1}.Cross(aimed.Dir).Unit()
+	if left == (geom.Vec3{}) { // straight up or down
+		left = geom.Vec3{Y: 1}
+	}
+	halfArc := float64(spec.Melee.Arc * (math.Pi / 360))
+	spokes := int(min(math.Ceil(float64(halfArc*spec.Range)/spec.Melee.Radius), maxSpokes))
+	for i := 0; i <= spokes; i++ {
+		sin, cos := geom.Radians(float64(halfArc*float64(i)) / float64(max(spokes, 1))).SinCos()
+		best := suggestion{gap: spec.Melee.Radius}
+		for _, side := range [...]float64{sin, -sin} {
+			t.trySpoke(shot, aimed.Dir.Scale(cos).AddScaled(left, side), near, scene, &best)
+		}
+		if best.found {
+			return best.ray
+		}
+	}
+	return aimed
+}
+
+// suggestion is the ray to the hitbox that a spoke passes nearest, of those that can be hit.
+type suggestion struct {
+	ray   geom.Ray
+	gap   float64
+	found bool
+}
+
+func (t *Tracer) trySpoke(shot *Shot, dir geom.Vec3, near Candidates, scene *Scene, best *suggestion) {
+	origin := shot.Ray.Origin
+	spoke := geom.Segment{A: origin, B: origin.AddScaled(dir, shot.Weapon.Range)}
+	for i := range near.All {
+		for _, hitbox := range t.placeHitboxes(&scene.Bodies[i]) {
+			onSpoke, onAxis := spoke.Closest(hitbox.Segment)
+			gap := onSpoke.Dist(onAxis) - hitbox.Radius
+			if gap >= best.gap || onSpoke == origin { // which it leads away from
+				continue
+			}
+			ray, _ := rayBetween(origin, onAxis)
+			if t.Trace(ray, shot.Weapon.Range, scene, shot.Shooter).Result == weapons.Hit {
+				*best = suggestion{ray: ray, gap: gap, found: true}
+			}
+		}
+	}
+}
