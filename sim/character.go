@@ -78,7 +78,8 @@ const (
 // ClipSource is the clip of the model's file that a clip was baked from.
 type ClipSource struct {
 	Name     string  // empty if there is none
-	Duration float64 // seconds
+	Start    float64 // the second of it at which the part that is used starts
+	Duration float64 // of that part, in seconds
 	Offset   float64 // its phase where the baked clip's is 0
 	Reversed bool
 }
@@ -172,7 +173,7 @@ func (c *Clip) SourceTime(phase float64) float64 {
 	if phase > 1 {
 		phase--
 	}
-	return float64(phase * c.Source.Duration)
+	return c.Source.Start + float64(phase*c.Source.Duration)
 }
 
 // JointIndex returns the index of the joint with a name, or -1.

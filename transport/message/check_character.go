@@ -55,6 +55,7 @@ func checkClip(clip *sim.Clip, joints int) error {
 		inRange("duration in seconds", &clip.Duration, shortest, longest),
 		inRange("stride", &clip.Stride, 0, 10_000),
 		require(clip.Timing != sim.ByDistance || clip.Stride > 0, &clip.Stride, "a gait needs a stride"),
+		inRange("its source's start", &clip.Source.Start, 0, longest),
 		inRange("its source's duration", &clip.Source.Duration, 0, longest),
 		inRange("its source's offset", &clip.Source.Offset, 0, 1),
 		checkList("tracks", &clip.Tracks, joints, joints, checkTrack),

@@ -30,6 +30,13 @@ func (c *coder) characters(kinds []sim.Kind) {
 	}
 }
 
+// CharacterSize returns the bytes that a character takes in a welcome.
+func CharacterSize(ch *sim.Character) int {
+	var c coder
+	c.character(ch)
+	return len(c.buf)
+}
+
 func (c *coder) character(ch *sim.Character) {
 	list(c, &ch.Joints, func(j *sim.Joint) {
 		c.text(&j.Name)
@@ -58,7 +65,7 @@ func (c *coder) clip(clip *sim.Clip) {
 	c.flag(&clip.FacesAim)
 	c.flag(&clip.Unbent)
 	c.text(&clip.Source.Name)
-	c.numbers(&clip.Source.Duration, &clip.Source.Offset)
+	c.numbers(&clip.Source.Start, &clip.Source.Duration, &clip.Source.Offset)
 	c.flag(&clip.Source.Reversed)
 	list(c, &clip.Tracks, c.track)
 }
