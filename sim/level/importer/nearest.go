@@ -54,19 +54,24 @@ func (n Names) HasProperties() bool { return len(n.properties) > 0 }
 
 // Nearest returns up to count names or properties, starting with the one that is most like a pattern.
 func (n Names) Nearest(pattern level.Pattern, count int) []string {
+	return NearestNames(strings.ReplaceAll(pattern.String(), "*", ""), slices.Concat(n.names, n.properties), count)
+}
+
+// NearestNames returns up to count of some names, starting with the one that is most like name.
+func NearestNames(name string, names []string, count int) []string {
 	const longest = 48 // characters that are compared
 	folded := func(text string) []rune {
 		runes := []rune(strings.ToLower(text))
 		return runes[:min(len(runes), longest)]
 	}
-	wanted := folded(strings.ReplaceAll(pattern.String(), "*", ""))
+	wanted := folded(name)
 
 	type candidate struct {
 		text          string
 		inside, whole int // the edits to make wanted of some of it, and of all of it
 	}
 	var all []candidate
-	for _, text := range slices.Concat(n.names, n.properties) {
+	for _, text := range names {
 		runes := folded(text)
 		all = append(all, candidate{text, editDistance(wanted, runes, true), editDistance(wanted, runes, false)})
 	}
