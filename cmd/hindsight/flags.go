@@ -23,6 +23,11 @@ type gameFlags struct {
 	Scale *float64         `placeholder:"S" help:"Metres in one unit of the level file."`
 	Up    *importer.UpAxis `placeholder:"y|z" help:"The axis of the level file that points up."`
 	Judge *message.Judge   `placeholder:"server|client|shadow" help:"Who decides hits, in place of the game's judge."`
+	characterFlag
+}
+
+type characterFlag struct {
+	Character string `placeholder:"FILE" help:"A rigged .glb, .gltf or .vrm, or \"figure\", for every body that walks."`
 }
 
 func (f *gameFlags) load() (room.Config, error) {
@@ -34,7 +39,7 @@ func (f *gameFlags) load() (room.Config, error) {
 }
 
 func (f *gameFlags) options() (game.Options, error) {
-	opts := game.Options{Game: f.Game, Level: f.Level, Up: f.Up, Judge: f.Judge}
+	opts := game.Options{Game: f.Game, Level: f.Level, Up: f.Up, Judge: f.Judge, Character: f.Character}
 	if f.Scale != nil {
 		opts.Scale = *f.Scale
 		if !(opts.Scale > 0) {
@@ -46,7 +51,7 @@ func (f *gameFlags) options() (game.Options, error) {
 
 // arguments returns the flags as another process would be given them.
 func (f *gameFlags) arguments() []string {
-	args := []string{"--game=" + f.Game, "--level=" + f.Level}
+	args := []string{"--game=" + f.Game, "--level=" + f.Level, "--character=" + f.Character}
 	if f.Scale != nil {
 		args = append(args, fmt.Sprint("--scale=", *f.Scale))
 	}

@@ -22,6 +22,7 @@ type gameName struct {
 
 type gameCheckCmd struct {
 	gameName
+	characterFlag
 	JSON bool `help:"Print one JSON object."`
 }
 
@@ -40,12 +41,14 @@ type gameReport struct {
 	Maps      []string `json:"maps,omitempty"`
 	NeedsGo   []string `json:"needs_go"`
 	Warnings  []string `json:"warnings"`
+
+	Characters []bodyCharacter `json:"characters,omitempty"`
 	entitiesReport
 	handlingReport
 }
 
 func (c *gameCheckCmd) Run(con console) error {
-	cfg, err := game.Load(game.Options{Game: c.Game})
+	cfg, err := game.Load(game.Options{Game: c.Game, Character: c.Character})
 	if err != nil {
 		return err
 	}
@@ -87,6 +90,9 @@ func (c *gameCheckCmd) Run(con console) error {
 		line("bodies", "%q", r.Bodies),
 		line("weapons", "%q", r.Weapons),
 	}
+	characters, characterRows := reportCharacters(g.Kinds)
+	r.Characters = characters
+	table = append(table, characterRows...)
 	r.entitiesReport = reportEntities(&cfg)
 	table = append(table, r.entityRows()...)
 	r.handlingReport = reportHandling(g)

@@ -19,14 +19,15 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Show the version."`
 
-	Serve  serveCmd  `cmd:"" help:"Run a server with the room \"main\"."`
-	Bots   botsCmd   `cmd:"" help:"Join a room with bots, and report what they saw."`
-	Level  levelCmd  `cmd:"" help:"Inspect a level file."`
-	Game   gameCmd   `cmd:"" help:"Inspect a game."`
-	Replay replayCmd `cmd:"" help:"Read a recording."`
-	Ticket ticketCmd `cmd:"" help:"Make keys and join tickets."`
-	Doctor doctorCmd `cmd:"" help:"Find what stops a join: UDP, the certificate, the origin or the ticket."`
-	Bench  benchCmd  `cmd:"" help:"Measure the server."`
+	Serve     serveCmd     `cmd:"" help:"Run a server with the room \"main\"."`
+	Bots      botsCmd      `cmd:"" help:"Join a room with bots, and report what they saw."`
+	Level     levelCmd     `cmd:"" help:"Inspect a level file."`
+	Game      gameCmd      `cmd:"" help:"Inspect a game."`
+	Character characterCmd `cmd:"" help:"Inspect a rigged character."`
+	Replay    replayCmd    `cmd:"" help:"Read a recording."`
+	Ticket    ticketCmd    `cmd:"" help:"Make keys and join tickets."`
+	Doctor    doctorCmd    `cmd:"" help:"Find what stops a join: UDP, the certificate, the origin or the ticket."`
+	Bench     benchCmd     `cmd:"" help:"Measure the server."`
 }
 
 // console is where a command reads and writes. Results go to out; logs,

@@ -34,7 +34,7 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 
 	w := sim.DefaultWalker()
 	movement := t.sub("movement")
-	f.scales = append(f.scales, readCapsule(movement, &w, t.has("hitbox")))
+	f.scales = append(f.scales, readCapsule(movement, &w, t.has("hitbox") && !t.has("character")))
 	readMovement(movement, &w)
 	k.Mover = w.Spec()
 	walker := k.Mover.Name
@@ -61,6 +61,7 @@ func (f *file) readBody(t *table, k *sim.Kind) {
 	t.between("pivot", &k.Shape.Pivot.Standing, -1000, 1000)
 	t.between("crouched_pivot", &k.Shape.Pivot.Crouched, -1000, 1000)
 	tables(t, "hitbox", &k.Shape.Hitboxes, f.readHitbox)
+	f.readCharacter(t, k)
 	f.readStances(t, k)
 	f.readStates(t, k)
 	readVitals(t, &k.Vitals)
@@ -99,6 +100,9 @@ func (f *file) readHitbox(t *table, h *sim.Hitbox) {
 	}
 	const what = "a sphere's centre [x, y, z], or a capsule's ends [[x, y, z], [x, y, z]]"
 
+	if f.readJointHitbox(t, h, what, segment) {
+		return
+	}
 	t.require("part", "radius", "at")
 	f.onlyBinary(t, "crouched", "prone")
 	t.name("part", &h.Part)

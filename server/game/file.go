@@ -2,6 +2,7 @@ package game
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -33,6 +34,12 @@ type file struct {
 	entities      []entityTable
 	needsFlags    bool // the mode is capture the flag
 
+	folder          string // that it is in
+	character       string // that Options gives every body that walks
+	characters      []bakedCharacter
+	characterModels map[string]*room.Model // by path
+	jointHitboxes   []jointHitbox          // of the body being read
+
 	markup importer.Markup
 	level  *levelFile
 	maps   []*levelFile // of each map, if the file lists them
@@ -42,7 +49,10 @@ type file struct {
 	graph  func() *nav.Graph
 }
 
-func parse(name string, text []byte) (*file, error) {
+func parse(name string, text []byte) (*file, error) { return parseWith(name, text, "") }
+
+// parseWith takes a character for every body that walks, or "".
+func parseWith(name string, text []byte, character string) (*file, error) {
 	doc, root, err := open(name, text)
 	if err != nil {
 		return nil, err
@@ -54,7 +64,7 @@ func parse(name string, text []byte) (*file, error) {
 		return nil, doc.err
 	}
 
-	f := &file{doc: doc}
+	f := &file{doc: doc, folder: filepath.Dir(name), character: character}
 	f.readRoot(root)
 	if err := doc.finish(); err != nil {
 		return nil, err

@@ -35,6 +35,9 @@ type Options struct {
 	Scale float64
 	// Up, if set, is the axis of the level file that points up, in place of the game's.
 	Up *importer.UpAxis
+	// Character is a rigged file, or [BuiltinFigure], for every body that walks, in place of
+	// its own character or its hitboxes of the head, torso, arms and legs.
+	Character string
 	// Judge, if set, decides hits in place of the game's.
 	Judge *message.Judge
 }
@@ -80,7 +83,7 @@ func LoadLevel(opts Options) (_ *level.Level, warnings []string, err error) {
 
 // HasLevelFile reports whether a game's own level is the file at path. It is false if either cannot be read.
 func HasLevelFile(game, path string) bool {
-	f, err := parseNamed(game)
+	f, err := parseNamed(game, "")
 	if err != nil || f.level.path == "" || f.level.builtin {
 		return false
 	}
@@ -89,17 +92,21 @@ func HasLevelFile(game, path string) bool {
 	return ownErr == nil && givenErr == nil && os.SameFile(own, given)
 }
 
-func parseNamed(game string) (*file, error) {
+func parseNamed(game, character string) (*file, error) {
 	text, err := Source(game)
 	if err != nil {
 		return nil, err
 	}
-	return parse(game, text)
+	f, err := parseWith(game, text, character)
+	if err == nil && character != "" && len(f.cfg.Models.Kinds) == 0 {
+		return nil, fmt.Errorf("%s: no body can take a character, which is for those that walk in the binary dialect", printable(game))
+	}
+	return f, err
 }
 
 func loadWithLevels(opts Options) (f *file, played []*levelFile, err error) {
 	name := cmp.Or(opts.Game, "deathmatch")
-	f, err = parseNamed(name)
+	f, err = parseNamed(name, opts.Character)
 	if err != nil {
 		return nil, nil, err
 	}

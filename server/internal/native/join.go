@@ -2,6 +2,7 @@ package native
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/server/internal/match"
@@ -24,10 +25,24 @@ const (
 
 // CheckGame returns an error if a game is too large to describe to a client.
 func CheckGame(game *message.Game) error {
-	if size := len(wire.AppendEvent(nil, &message.Welcome{Version: wire.Version, Game: *game})); size > maxWelcome {
-		return fmt.Errorf("the game takes %d bytes to describe, and the most is %d", size, maxWelcome)
+	size := len(wire.AppendEvent(nil, &message.Welcome{Version: wire.Version, Game: *game}))
+	if size <= maxWelcome {
+		return nil
 	}
-	return nil
+	var characters []*sim.Character
+	inCharacters := 0
+	for i := range game.Kinds {
+		if c := game.Kinds[i].Shape.Character; c != nil && !slices.Contains(characters, c) {
+			characters = append(characters, c)
+			inCharacters += wire.CharacterSize(c)
+		}
+	}
+	advice := ""
+	if inCharacters > size/2 {
+		advice = fmt.Sprintf("; its %d different characters take %d: give bodies the same file, size and clips, or use fewer or shorter clips",
+			len(characters), inCharacters)
+	}
+	return fmt.Errorf("the game takes %d bytes to describe, and the most is %d%s", size, maxWelcome, advice)
 }
 
 func (c *client) receiveUnseated(event message.Event) {
