@@ -182,7 +182,8 @@ func (w *Walker) layLegs(pos geom.Vec3, facing geom.Euler, step geom.Angle, c *c
 	return facing, false
 }
 
-// legsOf returns the legs of a prone body as the sweep of a sphere to its heels. That starts at the middle of its capsule, and so clears a kerb.
+// legsOf returns the legs of a prone body as the sweep of a sphere to its heels.
+// That starts at the middle of its capsule, and so clears a kerb.
 func (w *Walker) legsOf(pos geom.Vec3, facing geom.Euler) (start, move geom.Vec3, radius float64) {
 	body := min(w.Radius, float64(w.Prone.Height/2))
 	radius = float64(legsRadius * body)

@@ -78,7 +78,7 @@ func gapAround(l *level.Level, from, to geom.Vec3) float64 {
 type eyeWatch struct {
 	*soldier
 	stopped, drawnBack, prone int
-	caught bool // it has crawled off a ledge with no room to get up, and its legs are not clear yet
+	caught                    bool // it has crawled off a ledge with no room to get up, and its legs are not clear yet
 }
 
 func (w *eyeWatch) check(from Body) error {

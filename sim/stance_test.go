@@ -279,7 +279,7 @@ func TestALeanTakesItsTimeSlowsAndStopsAtAWall(t *testing.T) {
 }
 
 func TestStancesAllocateNothing(t *testing.T) {
-	s := soldierOn(t, floor().ramp(1, 20))
+	s := soldierOn(t, floor().ramp(0.5, 20))
 	s.env.Covers = testCovers()
 	play := func() {
 		s.hold(Input{Buttons: LeanLeft}, 1)
