@@ -278,6 +278,20 @@ func TestALeanTakesItsTimeSlowsAndStopsAtAWall(t *testing.T) {
 	near(t, "the lean in a sprint", s.Lean, 0, 0)
 }
 
+func TestAFlickDoesNotTakeTheEyeAcrossACorner(t *testing.T) {
+	kind := soldierKind(0.7)
+	kind.Shape.LeanReach = 0.8
+	s := startSoldier(t, floor().block(v(0.26, 0.26, 0), v(3, 3, 3)).build(t), 64, v(0, 0, 0), kind)
+	s.hold(Input{Buttons: LeanLeft}, 1)
+	from := s.eye()
+	s.step(Input{Buttons: LeanLeft, Aim: geom.Aim{Yaw: -geom.QuarterTurn}})
+	between := from.Lerp(s.eye(), 0.5)
+	nearPoint(t, "the straight way, which is inside the wall,", between, v(0.4, 0.4, 1.66))
+	eye := s.env.ClearEye(&kind.Shape, v(0, 0, 1.66), between, s.env.Tick.Time(), 0)
+	near(t, "the eye's distance from the corner", eye.Dist(v(0.26, 0.26, 1.66)), 0.105, 0.002)
+	near(t, "its X", eye.X, 0.186, 0.002)
+}
+
 func TestStancesAllocateNothing(t *testing.T) {
 	s := soldierOn(t, floor().ramp(0.5, 20))
 	s.env.Covers = testCovers()

@@ -12,8 +12,8 @@ import (
 const (
 	// maxZoom is the most by which sights magnify.
 	maxZoom = 100
-	// MinEyeMargin is how far a prone eye must be inside its capsule, as a share of that capsule's height.
-	MinEyeMargin = 0.1
+	// minEyeMargin is how far a prone eye must be inside its capsule, as a share of that capsule's height.
+	minEyeMargin = 0.1
 )
 
 func (g *Game) checkSights(s *sim.Sights) error {
@@ -62,7 +62,7 @@ func checkStateIn(k *sim.Kind, s *sim.State) error {
 func checkStances(k *sim.Kind) error {
 	shape := &k.Shape
 	walker, _ := k.Walking()
-	margin := MinEyeMargin * shape.Height.Prone
+	margin := float64(minEyeMargin * shape.Height.Prone)
 	return cmp.Or(
 		require(shape.LeanReach == 0 || shape.Radius > 0, &shape.LeanReach, "a body that leans needs a radius"),
 		inRange("the seconds that a lean takes", &k.Leaning.Time, 0, 60),
