@@ -35,6 +35,7 @@ var (
 	failureEvent = newEvent("failure", failure, "The call that is running was refused.")
 	shotEvent    = newEvent("shot", shotType, "A shot, anyone's, exactly once: play its flash, sound and tracer now.")
 	verdictEvent = newEvent("verdict", verdict, "Exactly one for each of the client's own shots.")
+	contactEvent = newEvent("contact", contact, "Of anyone's projectile, as it is drawn. Only `landing` says that it has truly ended.")
 	joinEvent    = newEvent("join", player, "A player has come, or was there already.")
 	rosterEvent  = newEvent("roster", roster, "The players, their scores or, in the browser client, their fields have changed.")
 	voiceEvent   = newEvent("voice", voice, "A frame of speech. Each speaker's come in order.")
@@ -48,6 +49,7 @@ var forwarded = []forwardedEvent{
 	forward("explanation", explanation, "Only if the client asked for evidence: one for each of its shots and claims, when that has ended."),
 	forward("landing", landing, "The end of a projectile."),
 	forward("hit", hit, "Damage to a body, under any judge: the place for hit markers."),
+	forward("heal", heal, "Health from a shot or a blast."),
 	forward("kill", kill, "A death."),
 	forward("entityHit", entityHit, "Damage to an entity."),
 	forward("pickup", pickup, "A body has taken a pickup."),
@@ -78,7 +80,7 @@ func forward[T message.Event](name string, of *codec[T], doc string) forwardedEv
 
 // Events returns every type of event.
 func Events() []Event {
-	all := []Event{welcomeEvent.Event, shotEvent.Event, verdictEvent.Event}
+	all := []Event{welcomeEvent.Event, shotEvent.Event, verdictEvent.Event, contactEvent.Event}
 	for _, e := range forwarded {
 		all = append(all, e.Event)
 	}
@@ -99,10 +101,13 @@ func (o *Output) Events(f *core.Frame) {
 		rosterEvent.report(o, c)
 	}
 	for i := range f.Fired {
-		shotEvent.report(o, ownShot(c.Welcome().You, &f.Fired[i]))
+		shotEvent.report(o, ownShot(&c.Welcome().Game, c.Welcome().You, &f.Fired[i]))
 	}
 	for i := range f.Settled {
 		verdictEvent.report(o, &f.Settled[i])
+	}
+	for i := range f.Impacts {
+		contactEvent.report(o, &f.Impacts[i])
 	}
 	for _, m := range f.Events {
 		o.reportMessage(m)

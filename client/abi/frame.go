@@ -118,6 +118,7 @@ var frameType = record("Frame", "What to draw. Each frame is a new object, which
 	field("covers", list(box), func(f *core.Frame) []geom.Box { return f.Covers }, "In the order of `Game.covers`."),
 	field("projectiles", listOfRecords(projectile), func(f *core.Frame) []core.Projectile { return f.Projectiles },
 		"Every bullet in flight, the client's own among them."),
+	field("beams", listOfRecords(beam), func(f *core.Frame) []core.Beam { return f.Beams }, "Every one that is on, the client's own among them."),
 	addedBySDK[*core.Frame]("entities", readOnly(listOfRecords(entity).Type),
 		"In no order. One that has not changed is the same object as in the frame before."),
 	addedBySDK[*core.Frame]("entityChanges", entityChanges.Type, "What to add to a scene, update and remove."),

@@ -1,6 +1,8 @@
 package abi
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
@@ -52,15 +54,28 @@ type shot struct {
 	ends      []geom.Vec3
 	spread    geom.Angle // -1 for another's shot
 	predicted bullet     // zero for that
+	contacts  []core.Impact
 }
 
-func ownShot(you sim.BodyID, s *core.Shot) *shot {
+func ownShot(g *message.Game, you sim.BodyID, s *core.Shot) *shot {
 	own := &shot{ShotRef: message.ShotRef{Shooter: you, Shot: s.ID}, weapon: s.Weapon, origin: s.Origin, predicted: predictedBullet(s)}
 	own.spread = s.Cone.Angle
+	own.contacts = s.Impacts
 	if s.Predicted.Result != weapons.Launched {
-		own.ends = []geom.Vec3{own.predicted.end()}
+		own.ends = []geom.Vec3{predictedEnd(&g.Weapons[s.Weapon], s)}
 	}
 	return own
+}
+
+// predictedEnd returns where a hitscan shot seems to end, which may be beyond the first body that it met.
+func predictedEnd(w *weapons.Spec, s *core.Shot) geom.Vec3 {
+	if !slices.ContainsFunc(s.Impacts, func(i core.Impact) bool { return i.Effect == weapons.Pierced }) {
+		return predictedBullet(s).end()
+	}
+	if last := &s.Impacts[len(s.Impacts)-1]; last.Effect == weapons.Stopped {
+		return last.Point
+	}
+	return s.Origin.AddScaled(s.Aim.Dir(), w.Range)
 }
 
 func othersShot(g *message.Game, e *message.Fired) *shot {
@@ -88,6 +103,8 @@ var shotType = record("Shot", "A pull of anyone's trigger.",
 	field("spread", optional(radians, -1), func(s *shot) geom.Angle { return s.spread }, "For the client's own shot, its predicted size."),
 	field("predicted", optional(impact, bullet{}), func(s *shot) bullet { return s.predicted },
 		"For the client's own shot, what it did to the frame on screen."),
+	field("contacts", contacts, func(s *shot) []core.Impact { return s.contacts },
+		"For the client's own hitscan shot, all that it went through and stopped on in that frame."),
 )
 
 var verdict = record("Verdict", "The server's word on one of the client's own shots. A refused one has no line.",
@@ -99,6 +116,8 @@ var verdict = record("Verdict", "The server's word on one of the client's own sh
 	field("rewind", gameTime, func(s *core.Shot) sim.Time { return s.Ack.Rewind }, "Seconds by which the server went back."),
 	field("clamp", clamp, func(s *core.Shot) history.Clamp { return s.Ack.Clamp }, "Why it did not go back as far as asked."),
 	field("pellets", list(vec3), pelletEnds, "Where each pellet truly ended, for a shot of several."),
+	field("contacts", contacts, func(s *core.Shot) []core.Impact { return s.Impacts },
+		"Of a hitscan shot, found again along its bullets' true directions: the place for decals."),
 	field("predicted", impact, predictedBullet, "As the `shot` event had it."),
 	field("surprise", flag, (*core.Shot).Surprise,
 		"It met another body than predicted, or none. Only then does it call for an effect of its own."),
@@ -154,7 +173,8 @@ var landing = record("Landing", "The end of a projectile.",
 	embed(shotRef, func(e *message.Landed) message.ShotRef { return e.ShotRef }),
 	field("weapon", index, func(e *message.Landed) uint8 { return e.Weapon }, "An index into `Game.weapons`."),
 	field("bullet", index, func(e *message.Landed) uint8 { return e.Bullet }, "Its index in the shot."),
-	field("result", result, func(e *message.Landed) weapons.Result { return e.Result }, `"miss" if its lifetime ran out.`),
+	field("result", result, func(e *message.Landed) weapons.Result { return e.Result },
+		`"miss" if its lifetime ran out, as when a grenade goes off; "launched" if the round ended before it could.`),
 	field("target", bodyOrNobody, func(e *message.Landed) sim.BodyID { return e.Target }, "The body that it met."),
 	field("entity", entityOrNone, func(e *message.Landed) sim.EntityID { return e.Entity }, "The entity that it met."),
 	field("point", vec3, func(e *message.Landed) geom.Vec3 { return e.Point }, "Where it ended."),

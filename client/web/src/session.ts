@@ -46,7 +46,7 @@ const WELCOME_TIMEOUT_MS = 10_000;
 const MAX_PENDING_EVENTS = 4096;
 const MAX_REMEMBERED_SHOTS = 256;
 // Events that would only be stale by the first frame.
-const TRANSIENT_EVENTS = ["shot", "landing", "voice"];
+const TRANSIENT_EVENTS = ["shot", "contact", "landing", "voice"];
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();

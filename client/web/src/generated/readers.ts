@@ -37,6 +37,7 @@ export function readFrame(reader: Reader): Omit<types.Frame, "entities" | "entit
     others: reader.list(() => readBody(reader)),
     covers: reader.list(() => readBox(reader)),
     projectiles: reader.list(() => readProjectile(reader)),
+    beams: reader.list(() => readBeam(reader)),
   };
 }
 
@@ -185,6 +186,18 @@ export function readShotRef(reader: Reader): types.ShotRef {
     shooter: reader.number(),
     id: reader.number(),
     held: reader.flag(),
+  };
+}
+
+export function readBeam(reader: Reader): types.Beam {
+  return {
+    shooter: reader.number(),
+    weapon: reader.number(),
+    from: readVec3(reader),
+    to: readVec3(reader),
+    result: reader.text() as types.Result,
+    target: reader.flag() ? reader.number() : null,
+    normal: readVec3(reader),
   };
 }
 

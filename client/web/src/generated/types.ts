@@ -55,6 +55,8 @@ export interface Frame {
   covers: Box[];
   /** Every bullet in flight, the client's own among them. */
   projectiles: Projectile[];
+  /** Every one that is on, the client's own among them. */
+  beams: Beam[];
   /** In no order. One that has not changed is the same object as in the frame before. */
   entities: readonly Entity[];
   /** What to add to a scene, update and remove. */
@@ -240,6 +242,27 @@ export interface ShotRef {
   /** The server timed this shot, and numbers those apart. The core fires none. */
   held: boolean;
 }
+
+/** A beam that is on. It follows its shooter's aim in every frame. */
+export interface Beam {
+  /** The body that holds it. */
+  shooter: number;
+  /** An index into `Game.weapons`. */
+  weapon: number;
+  /** Its start. */
+  from: Vec3;
+  /** Its end. */
+  to: Vec3;
+  /** What it ends on: "miss", "wall" or "hit". */
+  result: Result;
+  /** The body that it ends on. */
+  target: number | null;
+  /** At its end; zero for a miss. */
+  normal: Vec3;
+}
+
+/** What came of a shot. Those from "too_fast" on are refusals, and "unknown" is a later server's. */
+export type Result = "miss" | "wall" | "hit" | "gone" | "spared" | "launched" | "deferred" | "unknown" | "too_fast" | "empty" | "reloading" | "dead" | "stale" | "too_late" | "too_early" | "uncounted" | "switching" | "bad_camera" | "crowded" | "bad_origin" | "no_weapon" | "stalled" | "disabled";
 
 /** Anything in a match that is not a body: a flag, a pickup, a door, a crate. */
 export interface Entity {
@@ -799,6 +822,8 @@ export interface Shot extends ShotRef {
   spread: number | null;
   /** For the client's own shot, what it did to the frame on screen. */
   predicted: Impact | null;
+  /** For the client's own hitscan shot, all that it went through and stopped on in that frame. */
+  contacts: Contact[];
 }
 
 /** Where a bullet went. */
@@ -819,8 +844,40 @@ export interface Impact {
   end: Vec3;
 }
 
-/** What came of a shot. Those from "too_fast" on are refusals, and "unknown" is a later server's. */
-export type Result = "miss" | "wall" | "hit" | "gone" | "spared" | "launched" | "deferred" | "unknown" | "too_fast" | "empty" | "reloading" | "dead" | "stale" | "too_late" | "too_early" | "uncounted" | "switching" | "bad_camera" | "crowded" | "bad_origin" | "no_weapon" | "stalled" | "disabled";
+/** Where a bullet has gone through, bounced off or stopped on something, as the client works it out. */
+export interface Contact extends ShotRef {
+  /** Its index in the shot. */
+  bullet: number;
+  /** An index into `Game.weapons`. */
+  weapon: number;
+  /** What the bullet did. */
+  effect: Effect;
+  /** The body that it met. */
+  target: number | null;
+  /** An index into the hitboxes of the target's kind. */
+  hitbox: number | null;
+  /** The entity that it met. */
+  entity: number | null;
+  /** The name of the surface that it met, if that has one. */
+  surface: string;
+  /** Where it met that. */
+  point: Vec3;
+  /** There, on the side that it came from. */
+  normal: Vec3;
+  /** Where it came out, if it pierced; otherwise `point`. */
+  exit: Vec3;
+  /** Out of the far side; zero unless it pierced. */
+  exitNormal: Vec3;
+  /** Metres that it went through, or got in before it stopped. */
+  thickness: number;
+  /** The share of its damage that it goes on with. */
+  left: number;
+  /** With which it bounced off. */
+  velocity: Vec3;
+}
+
+/** What a bullet did where it met something. */
+export type Effect = "stopped" | "pierced" | "bounced";
 
 /** The server's word on one of the client's own shots. A refused one has no line. */
 export interface Verdict extends Impact {
@@ -838,6 +895,8 @@ export interface Verdict extends Impact {
   clamp: Clamp;
   /** Where each pellet truly ended, for a shot of several. */
   pellets: Vec3[];
+  /** Of a hitscan shot, found again along its bullets' true directions: the place for decals. */
+  contacts: Contact[];
   /** As the `shot` event had it. */
   predicted: Impact;
   /** It met another body than predicted, or none. Only then does it call for an effect of its own. */
@@ -913,7 +972,7 @@ export interface Landing extends ShotRef {
   weapon: number;
   /** Its index in the shot. */
   bullet: number;
-  /** "miss" if its lifetime ran out. */
+  /** "miss" if its lifetime ran out, as when a grenade goes off; "launched" if the round ended before it could. */
   result: Result;
   /** The body that it met. */
   target: number | null;
@@ -938,6 +997,20 @@ export interface Hit {
   /** What is left. */
   health: number;
   /** An index into `Game.weapons`; none for a fall or the rules' own damage. */
+  weapon: number | null;
+}
+
+/** Health that a shot or a blast has given to a body. */
+export interface Heal {
+  /** None for the rules, or if it has left. */
+  healer: number | null;
+  /** The body that was healed. */
+  target: number;
+  /** That it gained. */
+  amount: number;
+  /** That it now has. */
+  health: number;
+  /** An index into `Game.weapons`; none for the rules. */
   weapon: number | null;
 }
 
@@ -1114,6 +1187,8 @@ export interface Events {
   shot: Shot;
   /** Exactly one for each of the client's own shots. */
   verdict: Verdict;
+  /** Of anyone's projectile, as it is drawn. Only `landing` says that it has truly ended. */
+  contact: Contact;
   /** Only if the client asked for evidence, and just before its shot's explanation. */
   evidence: Evidence;
   /** Only if the client asked for evidence: one for each of its shots and claims, when that has ended. */
@@ -1122,6 +1197,8 @@ export interface Events {
   landing: Landing;
   /** Damage to a body, under any judge: the place for hit markers. */
   hit: Hit;
+  /** Health from a shot or a blast. */
+  heal: Heal;
   /** A death. */
   kill: Kill;
   /** Damage to an entity. */
