@@ -66,7 +66,7 @@ func (c *Client) handleOwnState(local sim.Time, tick sim.Tick, self *wire.Self) 
 	c.roster.health(c.welcome.You, tick, self.Status)
 	c.detectStall(tick, self)
 	c.handleInputAck(local, tick, self)
-	correction := c.self.reconcile(tick, self, c.ownSmoothing())
+	correction := c.self.reconcile(tick, self, c.shots.undelivered(tick, self), c.ownSmoothing())
 	if correction > 0 {
 		c.stats.Correction.add(correction)
 	}

@@ -9,8 +9,8 @@ import (
 
 // reconcile takes in the server's state after a tick, and replays the inputs since.
 // It returns how far that moved the predicted body, or 0 if a new life, a death
-// or a teleport did.
-func (p *prediction) reconcile(tick sim.Tick, state *wire.Self, smoothing Smoothing) (correction float64) {
+// or a teleport did. late is the shots up to that tick that the server has not had yet.
+func (p *prediction) reconcile(tick sim.Tick, state *wire.Self, late shotCounts, smoothing Smoothing) (correction float64) {
 	was := p.state
 	body := state.Body.Unpack()
 	newLife := p.confirmed == 0 || state.Life != was.Life || state.Round != was.Round
@@ -34,7 +34,7 @@ func (p *prediction) reconcile(tick sim.Tick, state *wire.Self, smoothing Smooth
 	p.steps.Get(tick).slot = state.Arms.Slot
 	p.outdated = false
 	p.blasts.forget(func(b ownBullet) bool { return newLife || b.endedIn != 0 && b.endedIn <= tick })
-	moved := p.replayInputs(mispredicted)
+	moved := p.replayInputs(mispredicted, late)
 	if reset || !moved {
 		return 0
 	}
@@ -57,8 +57,9 @@ func (p *prediction) absorb(shift geom.Vec3, pushed bool, smoothing Smoothing) {
 
 // replayInputs runs the inputs after the confirmed tick again. The arms are always replayed.
 // The body is only if move is set, or from the first step near a solid body. It reports whether it was.
-func (p *prediction) replayInputs(move bool) (moved bool) {
+func (p *prediction) replayInputs(move bool, late shotCounts) (moved bool) {
 	p.arms.Restore(p.confirmed, &p.state.Arms)
+	p.spendRounds(late)
 	p.others.reset()
 	for tick := p.confirmed + 1; tick <= p.predicted; tick++ {
 		p.spendRounds(p.steps.Get(tick).shots)

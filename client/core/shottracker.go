@@ -50,6 +50,20 @@ func (t *shotTracker) markDelivered(tick sim.Tick) {
 	}
 }
 
+// undelivered counts the shots that were fired up to the tick of a snapshot, and that the server
+// did not have by then. It takes their rounds when they arrive, so the snapshot still has those.
+func (t *shotTracker) undelivered(tick sim.Tick, self *wire.Self) (counts shotCounts) {
+	for i := range t.unacked {
+		shot := &t.unacked[i]
+		request := &shot.request
+		firedIn := (message.FiredAt(shot.tick, request.Moment) + request.Delay).Tick() + 1
+		if !shot.delivered && firedIn <= tick && request.Life == self.Life && request.Round == self.Round {
+			counts[request.Slot]++
+		}
+	}
+	return counts
+}
+
 // resendReliably moves to the stream the requests that an upd no longer carries: those
 // of inputs before oldest, and those that there is no room for.
 func (t *shotTracker) resendReliably(oldest sim.Tick, peer Peer) {
