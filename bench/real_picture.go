@@ -93,7 +93,7 @@ func (p *picture) resolve(tracer *ballistics.Tracer, spec *weapons.Spec, shot *c
 	}
 	for i, dir := range dirs {
 		ray := geom.Ray{Origin: shot.Origin, Dir: dir.Unit()}
-		outcome := tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: p.shooter.ID, Ray: ray}, &p.scene)
+		outcome := tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: p.shooter.ID, Team: p.shooter.Team, Ray: ray}, &p.scene)
 		pierced := map[weapons.Result]bool{}
 		for _, segment := range outcome.Segments {
 			seen.addContact(i, segment.Impact)
@@ -104,7 +104,7 @@ func (p *picture) resolve(tracer *ballistics.Tracer, spec *weapons.Spec, shot *c
 		for _, hit := range outcome.Hits {
 			seen.addWound(hit.Body.ID, hit.Damage(), p.shooter.Team.Allied(hit.Body.Team))
 		}
-		way := geom.Segment{A: ray.Origin, B: outcome.Segments[len(outcome.Segments)-1].Point}
+		way := geom.Segment{A: ray.Origin, B: outcome.End()}
 		seen.edge = seen.edge || p.grazes(way, spec.Melee.Radius)
 	}
 	return seen
