@@ -59,6 +59,9 @@ func (f *file) readLifetime(flight *table, p *weapons.Projectile) {
 	flight.duration("lifetime", &p.Lifetime)
 	_, p.Timed = flight.values["fuse"].(string)
 	if !p.Timed {
+		if flight.has("fuse") && !flight.has("lifetime") {
+			flight.fail("lifetime", `is missing. A fuse that is a number is the metres from a body that set it off: for a time, write fuse = "2s"`)
+		}
 		if flight.values != nil {
 			flight.require("lifetime")
 		}
