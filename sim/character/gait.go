@@ -78,7 +78,13 @@ func (r *rig) strideOfFeet(m *motion, way geom.Vec3) float64 {
 		limit := geom.Lerp(slices.Min(heights), slices.Max(heights), planted)
 		for i, p := range poses {
 			next := (i + 1) % samples
-			pace := leg.endOf(p).Sub(leg.endOf(poses[next])).Dot(way) * samples
+			// An ankle lags behind the floor while its foot rolls, but a point of the foot that is level with the floor does not.
+			point := leg.endOf(p)
+			if way.Z == 0 {
+				point.Z = 0
+			}
+			local := p[foot[0]].Rotation.Inverse().Rotate(point.Sub(p[foot[0]].Pos))
+			pace := point.Sub(poses[next][foot[0]].Point(local)).Dot(way) * samples
 			if pace > 0 && (way.Z != 0 || max(heights[i], heights[next]) <= limit) {
 				paces = append(paces, pace)
 			}
