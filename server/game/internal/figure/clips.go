@@ -19,7 +19,7 @@ func clips() []clip {
 		walk.clip("walk"),
 		run.clip("run"),
 		sprint.clip("sprint"),
-		back.clip("back"),
+		back.clip("run_back"),
 		strafe(left).clip("strafe_left"),
 		strafe(right).clip("strafe_right"),
 		{"jump", 0.35, 10, jump},

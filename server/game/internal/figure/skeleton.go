@@ -40,7 +40,7 @@ const (
 var (
 	headCentre = at(0, 0, 0.11)
 	palm       = at(0, 0, -0.055)
-	ball       = at(0.12, 0, -0.065) // where the toes bend
+	ball       = at(0.12, 0, -0.085) // where the toes bend
 	heel       = at(-0.07, 0, -ankleHeight)
 )
 
