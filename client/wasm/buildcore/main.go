@@ -2,7 +2,8 @@
 //
 //	go run github.com/hindsight/hindsight/client/wasm/buildcore -o core.wasm ./core
 //
-// A plain "go build" makes a core that works the same, and is a tenth larger when gzipped.
+// A plain "go build" makes a core that plays the same, and is a fifth larger when gzipped.
+// The stack trace of a crash has functions' names, and with -lines their files and lines too.
 package main
 
 import (
@@ -23,18 +24,19 @@ var coldPackages = []string{
 
 func main() {
 	output := flag.String("o", "core.wasm", "the `file` to write")
+	lines := flag.Bool("lines", false, "keep files and line numbers for stack traces")
 	flag.Parse()
 	if flag.NArg() != 1 {
-		fmt.Fprintln(os.Stderr, "usage: buildcore [-o FILE] PACKAGE")
+		fmt.Fprintln(os.Stderr, "usage: buildcore [-o FILE] [-lines] PACKAGE")
 		os.Exit(2)
 	}
-	if err := build(flag.Arg(0), *output); err != nil {
+	if err := build(flag.Arg(0), *output, *lines); err != nil {
 		fmt.Fprintln(os.Stderr, "buildcore:", err)
 		os.Exit(1)
 	}
 }
 
-func build(mainPackage, output string) error {
+func build(mainPackage, output string, lines bool) error {
 	folder, err := os.MkdirTemp("", "buildcore")
 	if err != nil {
 		return err
@@ -49,7 +51,11 @@ func build(mainPackage, output string) error {
 	if err != nil {
 		return err
 	}
-	module, err = joinDataSegments(module)
+	module, err = joinDataSegments(module, func(memory []byte) {
+		if !lines && !dropLines(memory) {
+			fmt.Fprintln(os.Stderr, "buildcore: this version of Go stores line numbers in a new way, so the core keeps them")
+		}
+	})
 	if err != nil {
 		return err
 	}

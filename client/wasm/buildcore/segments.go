@@ -26,12 +26,12 @@ type segment struct {
 	data    []byte
 }
 
-// joinDataSegments returns a module with the same initial memory, in one segment.
+// joinDataSegments returns a module with its initial memory in one segment, which edit may change first.
 //
 // Go's linker begins a new segment after each short run of zeros. The runtime's table of functions
 // alone makes 16 for each function, and each has an address of its own, which gzip cannot shorten.
 // The zeros between them cost it next to nothing.
-func joinDataSegments(module []byte) ([]byte, error) {
+func joinDataSegments(module []byte, edit func(memory []byte)) ([]byte, error) {
 	rest, ok := bytes.CutPrefix(module, []byte(header))
 	if !ok {
 		return nil, errModule
@@ -48,7 +48,9 @@ func joinDataSegments(module []byte) ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			section = dataSectionOf(join(segments))
+			memory := join(segments)
+			edit(memory.data)
+			section = dataSectionOf(memory)
 		}
 		joined = appendSized(append(joined, byte(id)), section)
 	}

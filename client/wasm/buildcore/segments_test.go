@@ -31,7 +31,7 @@ func initialMemory(t *testing.T, module []byte) []byte {
 }
 
 func TestJoiningKeepsTheInitialMemory(t *testing.T) {
-	joined, err := joinDataSegments([]byte(scattered))
+	joined, err := joinDataSegments([]byte(scattered), func([]byte) {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +52,7 @@ func TestAModuleOfAnotherLayoutIsRefused(t *testing.T) {
 		"a data count":      header + "\x0c\x01\x01",
 		"too few segments":  header + "\x0b\x07\x02\x00\x41\x01\x0b\x01\x07",
 	} {
-		if _, err := joinDataSegments([]byte(module)); err == nil {
+		if _, err := joinDataSegments([]byte(module), func([]byte) {}); err == nil {
 			t.Errorf("%s: it was taken", name)
 		}
 	}
