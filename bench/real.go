@@ -142,7 +142,7 @@ func (d *realRules) Tick(r *room.Room) {
 		r.Refill(id)
 		loadout := game.Loadouts[r.Looks(id).Weapon/weapons.MaxSlots]
 		if len(game.Loadouts) > 1 && !slices.ContainsFunc(loadout.Weapons, d.wanted) {
-			r.Damage(sim.Nobody, id, weapons.Fatal) // its next life has other weapons
+			r.Damage(id, id, weapons.Fatal) // its next life has other weapons
 		}
 	}
 }

@@ -153,10 +153,16 @@ func (c *Client) sceneOfOwnStep(spec *weapons.Spec, t sim.Time, withBodies bool)
 // landOwn ends a projectile that the server has ended first. It flies on to the landing's tick, and
 // takes from the server only which body it met, and how far along its own step.
 func (c *Client) landOwn(p *predictedProjectile, e *message.Landed) {
-	c.flyOwn(p, e.Tick.Time(), false)
+	const rounding = 0.001 // metres
+
+	nearest := func() geom.Vec3 { return geom.Segment{A: p.from.Pos, B: p.to.Pos}.Nearest(e.Point) }
+	// A compensated one can land in a step before that tick, while it catches up.
+	for p.to.Time < e.Tick.Time() && p.stopped == 0 && (e.Target == sim.Nobody || nearest().Dist(e.Point) > rounding) {
+		c.flyOwn(p, p.to.Time+1, false)
+	}
 	switch {
 	case e.Target != sim.Nobody:
-		point := geom.Segment{A: p.from.Pos, B: p.to.Pos}.Nearest(e.Point)
+		point := nearest()
 		if p.timeAt(point) < p.own.drawnAt {
 			point = p.at(p.own.drawnAt).Pos
 		}
