@@ -1,11 +1,13 @@
 package bench_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/bench"
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/link"
@@ -49,6 +51,67 @@ func runReal(t *testing.T, cfg bench.HitregConfig) bench.HitregReport {
 		t.Errorf("the counts do not add up: %+v, %+v", r, r.RealReport)
 	}
 	return r
+}
+
+// QUIC does not repeat exactly, so the bounds leave room for a shot or two.
+func TestRealHitregPlaysEverySortOfWeaponAndStance(t *testing.T) {
+	t.Parallel()
+	cfg := load(t, game.Options{Game: "testdata/armoury.toml", Character: game.BuiltinFigure})
+	r := runReal(t, bench.HitregConfig{Room: cfg, Link: cleanLink, Shots: 600})
+	if r.Disagreements > 2 || r.PredictedHits < 150 || r.EdgeShots < 150 || r.Deaths == 0 || r.AgreementOfAll > r.Agreement {
+		t.Errorf("got %+v, %+v", r, r.RealReport)
+	}
+	if b := r.Bullets; min(b.Spread, b.Bounced, b.Healed, r.Ends.Own, r.Ends.Told, r.Shooters.Sights, r.Shooters.Pushed) == 0 {
+		t.Errorf("something never happened: %+v", r.RealReport)
+	}
+	checkStances(t, &r)
+}
+
+func checkStances(t *testing.T, r *bench.HitregReport) {
+	t.Helper()
+	for _, c := range []bench.StanceCounts{r.Shooters, r.Targets} {
+		if min(c.Running, c.Strafing, c.Crouched, c.Airborne, c.Prone, c.Leaning, c.Fading) == 0 || c.Animated != r.Shots {
+			t.Errorf("some stance was never taken: %+v", c)
+		}
+	}
+}
+
+// delayAnimation has a room judge shots against animations that are some ticks older than those that it published.
+func delayAnimation(cfg *room.Config, ticks int) {
+	type kept struct {
+		frame     *history.Frame // in the room's history, which holds it for a second
+		published []history.Sample
+	}
+	var recent []kept
+	cfg.Hooks.Published = func(frame *history.Frame) {
+		recent = append(recent[max(len(recent)-30, 0):], kept{frame, slices.Clone(frame.Samples)})
+	}
+	cfg.Hooks.Entered = func(phase room.Phase) {
+		for i := ticks; i < len(recent); i++ {
+			from := recent[i].published
+			if phase == room.FirePhase {
+				from = recent[i-ticks].published
+			}
+			for id := range min(len(from), len(recent[i].published)) {
+				recent[i].frame.Samples[id].Animation = from[id].Animation
+			}
+		}
+	}
+}
+
+func TestRealHitregDropsWhenTheServersAnimationIsOut(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("another run covers the same code")
+	}
+	for ticks, want := range map[int]struct{ lo, hi float64 }{0: {0.99, 1}, 3: {0.3, 0.96}} {
+		cfg := load(t, game.Options{Game: "teams", Character: game.BuiltinFigure})
+		delayAnimation(&cfg, ticks)
+		r := runReal(t, bench.HitregConfig{Room: cfg, Link: cleanLink, Shots: 300})
+		if r.Agreement < want.lo || r.Agreement > want.hi || ticks > 0 && r.Causes["pose"] != r.Disagreements {
+			t.Errorf("%d ticks out: got %+v", ticks, r)
+		}
+	}
 }
 
 func TestRealHitregDropsWithoutRewind(t *testing.T) {
