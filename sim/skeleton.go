@@ -35,7 +35,7 @@ func (s *Shape) AppendJoints(dst []JointPose, pose *Pose) []JointPose {
 		c.layOnGround(joints, pose, &bend)
 	}
 	if aside := float64(float64(s.LeanReach*pose.Lean) * bend.weight); aside != 0 {
-		c.lean(joints, aside, pose.Aim.Yaw)
+		c.lean(joints, aside, pose.Aim.Yaw, pose.Pos.Z+s.Eye.At(pose.Lowered()))
 	}
 	return dst
 }
@@ -192,7 +192,7 @@ func sampleBefore(phase float64, samples int) (index int, share float64) {
 // lean rolls the joints that twist about the lowest of them, until the head is some metres
 // further to the right. A player who sees round a corner therefore shows a head there.
 // Half of that is a shift and not a roll, which would sink the head below the eye.
-func (c *Character) lean(joints []JointPose, aside float64, yaw geom.Angle) {
+func (c *Character) lean(joints []JointPose, aside float64, yaw geom.Angle, eyeZ float64) {
 	const steepest = 0.9 // the sine of the largest roll
 
 	waist := slices.IndexFunc(c.Joints, func(j Joint) bool { return j.Twist != 0 })
@@ -204,11 +204,12 @@ func (c *Character) lean(joints []JointPose, aside float64, yaw geom.Angle) {
 	if !(height > 0) {
 		return
 	}
-	sin := min(max(aside/(2*height), -steepest), steepest)
+	toEye := max(eyeZ-pivot.Z, height) // the head's joint is at its neck
+	sin := min(max(aside/(2*toEye), -steepest), steepest)
 	cos := math.Sqrt(1 - float64(sin*sin))
 	axis := geom.Aim{Yaw: yaw}.Dir().Scale(sin)
 	roll := geom.Quat{X: axis.X, Y: axis.Y, W: 1 + cos}.Unit()
-	shift := geom.Aim{Yaw: yaw - geom.QuarterTurn}.Dir().Scale(aside - float64(sin*height))
+	shift := geom.Aim{Yaw: yaw - geom.QuarterTurn}.Dir().Scale(aside - float64(sin*toEye))
 	for i := range joints {
 		if c.Joints[i].Twist != 0 {
 			share := leanShare(joints[i].Pos.Z-pivot.Z, 0, height)

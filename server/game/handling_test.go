@@ -3,6 +3,7 @@ package game
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -71,6 +72,21 @@ func TestTheDefaultStancesSuitABodyOfAnySize(t *testing.T) {
 	}
 }
 
+func TestTheFigureHasItsHeadAtItsEyeInEveryStance(t *testing.T) {
+	kind := loadText(t, body+"prone = true\nlean = true\ncharacter = { builtin = 'figure' }").Game.Kinds[0]
+	head := slices.IndexFunc(kind.Shape.Hitboxes, func(h sim.Hitbox) bool { return h.Part == "head" })
+	aside := geom.Aim{Yaw: geom.Degrees(60)}
+	for _, b := range []sim.Body{
+		{Lean: 1}, {Lean: -1, Crouch: 1}, {Lean: 1, Aim: aside},
+		{Crouch: 1, Prone: 1}, {Crouch: 1, Prone: 1, Aim: aside}, {Crouch: 1, Prone: 1, Facing: geom.Euler{Pitch: geom.Degrees(30)}},
+	} {
+		eye := kind.Shape.EyeOf(b)
+		if box := kind.Shape.Place(nil, b.Pose())[head]; box.Nearest(eye).Dist(eye) > box.Radius {
+			t.Errorf("the eye is at %.2f, and the head at %.2f", eye, box)
+		}
+	}
+}
+
 func TestMistakesInSightsBloomAndStances(t *testing.T) {
 	const state = body + "[[body.state]]\nname = 's'\n"
 	for text, want := range map[string]string{
@@ -100,7 +116,8 @@ func TestMistakesInSightsBloomAndStances(t *testing.T) {
 }
 
 func TestALegacyGameRefusesSightsBloomAndStances(t *testing.T) {
-	for table, keys := range map[string][]string{"[[weapon]]": {"sights = true", "bloom.in_air = 1"}, "[[body]]": {"prone = true", "lean = true"}} {
+	refused := map[string][]string{"[[weapon]]": {"sights = true", "bloom.in_air = 1"}, "[[body]]": {"prone = true", "lean = true"}}
+	for table, keys := range refused {
 		for _, key := range keys {
 			text := strings.Replace(contents(t, everyLegacy), table, table+"\n"+key, 1)
 			if _, err := parse("g.toml", []byte(text)); err == nil || !strings.Contains(err.Error(), `only with dialect = "binary"`) {

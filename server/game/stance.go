@@ -18,7 +18,11 @@ func (f *file) readStances(body *table, k *sim.Kind) {
 	body.requireEffect(walks || !goesProne, needsWalker, "prone")
 	body.requireEffect(walks || !leans, needsWalker, "lean")
 
-	lying, eye := readProne(prone, &walker, k.Shape.Eye.Prone)
+	lying := sim.DefaultLying(&walker)
+	if goesProne && k.Shape.Character != nil && f.doc.err == nil {
+		lying.Length = min(lyingLength(&k.Shape), 2*walker.Height)
+	}
+	eye := readProne(prone, &lying, &walker, k.Shape.Eye.Prone)
 	k.Shape.Eye.Prone = 0
 	if goesProne && walks {
 		walker.Prone = lying
@@ -41,11 +45,15 @@ func (f *file) readStances(body *table, k *sim.Kind) {
 	}
 }
 
-// readProne returns how a walker lies, and how high its eye then is. modelEye is where its character has that, or 0.
-func readProne(t *table, w *sim.Walker, modelEye float64) (l sim.Lying, eye float64) {
+// lyingLength returns how far a prone character reaches behind its head.
+func lyingLength(shape *sim.Shape) float64 {
+	return max(-boundsOf(shape.Place(nil, sim.Body{Crouch: 1, Prone: 1}.Pose())).Min.X, 0)
+}
+
+// readProne reads how a walker lies, and returns how high its eye then is. modelEye is where its character has that, or 0.
+func readProne(t *table, l *sim.Lying, w *sim.Walker, modelEye float64) (eye float64) {
 	const highestEye = 0.8 // by default, as a share of the height
 
-	l = sim.DefaultLying(w)
 	eye = modelEye
 	t.number("eye", &eye)
 	l.Height = min(max(l.Height, eye/highestEye), w.CrouchHeight)
@@ -64,7 +72,7 @@ func readProne(t *table, w *sim.Walker, modelEye float64) (l sim.Lying, eye floa
 	t.between("speed", &l.Speed, 0, 10_000)
 	t.radians("turn_speed", &l.TurnSpeed, 50_000)
 	readSeconds(t, "time", &l.Time)
-	return l, eye
+	return eye
 }
 
 func readLean(t *table, w *sim.Walker) (l sim.Leaning, reach float64) {
