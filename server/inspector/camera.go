@@ -42,6 +42,10 @@ func (m *match) orbitCameraOf(v *verdict.Verdict, camera geom.Vec3, bodies []his
 		struck := max(slices.IndexFunc(v.Bullets, func(b verdict.Bullet) bool { return b.Entity != sim.NoEntity }), 0)
 		pivot = v.Bullets[struck].End
 	}
+	if len(v.Bullets) > 0 && m.Game.Weapons[v.Weapon].Projectile.GoesOff() { // with the whole of its blast
+		pivot = v.Bullets[v.Target.Bullet].LastPoint().Up(0.5)
+		reach = max(reach, 0.8*m.Game.Weapons[v.Weapon].Splash.Radius)
+	}
 	if m.Game.Physics.Perspective == sim.TopDown { // as its players see it; the page cuts the roof away
 		middle := pivot.Lerp(camera, 0.5)
 		height := max(1.4*pivot.Dist(camera), 6*reach)

@@ -61,6 +61,10 @@ func (m *match) targetPosesOf(v *verdict.Verdict) (*targetPoses, error) {
 	}
 	poses := &targetPoses{Rewound: m.hitboxes(tested)}
 	poses.Close = len(v.Bullets) > 0 && m.aimedAtTarget(v) && v.Target.Relation != verdict.Shielded && !targetWasGone(v)
+	if poses.Close && v.Target.Relation == verdict.Passed { // no one line shows how a blast or a swing missed
+		spec := &m.Game.Weapons[v.Weapon]
+		poses.Close = !spec.IsMelee() && !v.Bullets[v.Target.Bullet].WentOff(spec)
+	}
 	poses.Present, poses.PresentGap = compare(present)
 	poses.Drawn, poses.DrawnGap = compare(drawn)
 	if v.Target.Hitbox != weapons.NoHitbox {

@@ -52,11 +52,12 @@ const (
 	uncheckedClaim         = "a claim, which is its client's word"
 	uncheckedUntraced      = "a shot that the server left to claims without a trace"
 	uncheckedDraw          = "where in its cone the spread put a bullet, since its secret is in no file"
-	uncheckedAdjusted      = "damage after the rules changed it; the weapon's own amount was checked"
+	uncheckedAdjusted      = "damage or healing after the rules changed it; the weapon's own amount was checked"
 	uncheckedFormat1Damage = "damage that is not the weapon's, since format 1 does not say whether the rules changed it"
 	uncheckedFormat1Bodies = "what a projectile or a blast at the present did to bodies, since format 1 lacks their exact poses"
 	uncheckedLegacyBlast   = "a legacy shot's blast, whose size its client chose"
 	uncheckedOthers        = "whether other bodies were in the way, since no frame has them as they were tested"
+	uncheckedGap           = "by how much a projectile missed a body that no two frames have alive around that moment"
 	uncheckedEntities      = "a blast or a bounce beside an entity that changed within that very tick"
 	uncheckedCrowd         = "a shot that met more bodies than a verdict keeps"
 )

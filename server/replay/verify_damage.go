@@ -77,12 +77,16 @@ func (c *shotCheck) damage() error {
 // bodyDamage checks the wounds of one body. It has several if it was gone before the last bullet came.
 func (c *shotCheck) bodyDamage(body *bodyWorth) error {
 	var wounds []verdict.Wound
-	var recorded, healed int
+	var damage, heal int
 	for _, w := range c.Wounds {
-		if w.Victim.Body == body.id {
-			wounds = append(wounds, w)
-			recorded = verdict.AddDamage(recorded, w.Worth)
-			healed += w.Healed
+		if w.Victim.Body != body.id {
+			continue
+		}
+		wounds = append(wounds, w)
+		if w.Mending {
+			heal += w.Worth
+		} else {
+			damage = verdict.AddDamage(damage, w.Worth)
 		}
 	}
 	switch {
@@ -91,25 +95,42 @@ func (c *shotCheck) bodyDamage(body *bodyWorth) error {
 	case c.file.format == 1:
 		c.format1Damage(wounds, body.damage)
 		return nil
-	case recorded != body.damage:
-		return fmt.Errorf("it was recorded as worth %d to body %d, and now is worth %d", recorded, body.id, body.damage)
-	case healed > body.heal:
-		return fmt.Errorf("it was recorded as healing body %d by %d, and now heals by %d at most", body.id, healed, body.heal)
+	case damage != body.damage:
+		return fmt.Errorf("it was recorded as worth %d to body %d, and now is worth %d", damage, body.id, body.damage)
+	case heal != body.heal:
+		return fmt.Errorf("it was recorded as worth %d of health to body %d, and now is worth %d", heal, body.id, body.heal)
 	}
-	for _, w := range wounds {
-		want := w.Worth
-		if w.Result == weapons.Gone || w.Result == weapons.Spared {
-			want = 0
-		}
-		switch {
-		case w.Adjusted:
+	for i := range wounds {
+		if wounds[i].Adjusted {
 			c.leave(uncheckedAdjusted)
-		case w.Damage != want && (want < weapons.Fatal || !w.Fatal && w.Result == weapons.Hit):
-			return fmt.Errorf("it was recorded as doing %d to body %d where its weapon does %d, and the rules changed nothing",
-				w.Damage, body.id, want)
+		} else if err := checkAmounts(&wounds[i]); err != nil {
+			return err
 		}
 	}
 	c.wounds += len(wounds)
+	return nil
+}
+
+// checkAmounts checks that a wound which the rules left alone did what it was worth. Healing stops at full
+// health, and a lethal blast takes what there is.
+func checkAmounts(w *verdict.Wound) error {
+	var damage, heal int
+	switch {
+	case w.Result == weapons.Gone || w.Result == weapons.Spared:
+	case w.Mending:
+		heal = w.Worth
+	case w.Worth >= weapons.Fatal && w.Fatal:
+		damage = w.Damage
+	default:
+		damage = w.Worth
+	}
+	const unchanged = "and the rules changed nothing"
+	switch id := w.Victim.Body; {
+	case w.Damage != damage:
+		return fmt.Errorf("it was recorded as doing %d to body %d where its weapon does %d, %s", w.Damage, id, damage, unchanged)
+	case w.Healed > heal:
+		return fmt.Errorf("it was recorded as healing body %d by %d where its weapon gives %d, %s", id, w.Healed, heal, unchanged)
+	}
 	return nil
 }
 

@@ -1,10 +1,12 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -46,7 +48,7 @@ func (c *shotCheck) refly(index int) error {
 		outcome, scene := c.resolveStep(index, shot)
 		traced.AddStep(&outcome, scene, next.Time)
 		c.worth.add(&outcome)
-		if err := c.others(shot, scene, next.Time); err != nil {
+		if err := cmp.Or(c.others(shot, scene, next.Time), c.passedGap(index, now, &outcome)); err != nil {
 			return err
 		}
 		ended = outcome.Ended
@@ -118,6 +120,38 @@ func (c *shotCheck) unreachedGap(index int) error {
 	if !isRounding(math.Abs(gap-target.Gap), gap) {
 		return fmt.Errorf("was recorded as %v m from body %d when that was gone, and now is %v m from it",
 			float32(target.Gap), target.Body, float32(gap))
+	}
+	return nil
+}
+
+// passedGap checks by how far a projectile missed its target, if that was in the step from some point to an outcome.
+func (c *shotCheck) passedGap(index int, from ballistics.Bullet, outcome *ballistics.Outcome) error {
+	target, body := &c.Target, c.TargetBody()
+	to := outcome.Next
+	if index != int(target.Bullet) || target.Relation != verdict.Passed || target.Time != to.Time || body == nil {
+		return nil
+	}
+	m := c.poses.at(c.sceneTime(to.Time))
+	if m == nil || c.file.Legacy || history.FindBody(m.scene.Bodies, body) == nil {
+		c.leave(uncheckedGap)
+		return nil
+	}
+
+	// A step is swept by the body's own move, which frames do not tell from a push.
+	moved, _ := m.scene.Motion(m.scene.Find(body.ID))
+	slack := c.poses.slack(m, body) + moved.Len()
+	way := geom.Segment{A: from.Pos, B: to.Pos}
+	if outcome.Ended {
+		way.B = outcome.End()
+	}
+	if outcome.WentOff && outcome.Result == weapons.Miss {
+		way.A = way.B
+	}
+	gap := c.tracer.Gap(way, body)
+	// The gap to a body in a prop is measured as if the prop had not ended the flight.
+	enclosed := outcome.Ended && c.Bullets[index].Prop() != 0
+	if target.Gap > gap+slack || target.Gap < gap-slack && !enclosed {
+		return fmt.Errorf("was recorded as passing body %d by %.3f m, and now passes it by %.3f m", body.ID, target.Gap, gap)
 	}
 	return nil
 }

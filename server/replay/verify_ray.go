@@ -30,7 +30,7 @@ func (c *shotCheck) retrace() error {
 		}
 	}
 
-	finder := verdict.TargetFinder{Tracer: c.tracer, Shooter: c.Shooter}
+	finder := verdict.TargetFinder{Tracer: c.tracer, Shooter: c.Shooter, Weapon: c.spec}
 	finder.Scan(c.Verdict, c.spec.Range, kept, c.Target.Time)
 	found := finder.Target
 	found.ID = c.Target.ID

@@ -123,12 +123,16 @@ const blastMargin = 2
 func (s *scenery) metByStep(v *verdict.Verdict, step ballistics.Shot, at sim.Time) (props ballistics.Props, unsure bool) {
 	game := &s.header.Game
 	source := ballistics.PropSource{Physics: &game.Physics, Rate: game.TickRate}
-	if s.entities != nil {
-		spec := step.Weapon
-		reach := step.From.Pos.Dist(step.To.Pos) + spec.Projectile.Radius + geom.Slop
-		mayEnd := slices.ContainsFunc(v.Bullets, func(b verdict.Bullet) bool { return b.Landed == step.To.Time })
-		if mayEnd && spec.Splash.Radius > 0 {
-			reach += spec.Splash.Radius + blastMargin
+	spec := step.Weapon
+	blasts := spec.Splash.Radius > 0 && slices.ContainsFunc(v.Bullets, func(b verdict.Bullet) bool { return b.Landed == step.To.Time })
+	switch {
+	case s.entities == nil:
+	case spec.Projectile.Bounces && !blasts: // it meets entities as the tick before left them
+		source.Entities = s.entities
+	default:
+		reach := step.From.Pos.Dist(step.To.Pos) + spec.Projectile.Radius + blastMargin
+		if blasts {
+			reach += spec.Splash.Radius
 		}
 		slots := s.appendSlotsNear(nil, geom.BoxAt(step.From.Pos).Grow(reach), at)
 		met := slices.DeleteFunc(slices.Clone(v.Entities), func(e sim.Entity) bool { return v.MetAt(e.ID, game) != at })
@@ -136,7 +140,7 @@ func (s *scenery) metByStep(v *verdict.Verdict, step ballistics.Shot, at sim.Tim
 			source.Entities, unsure = s.tableOf(v, slots, at, met)
 		}
 		// What only flies straight is not affected by an entity that it did not meet.
-		unsure = unsure && (mayEnd && spec.Splash.Radius > 0 || spec.Projectile.Bounces || len(v.Bullets) > 1)
+		unsure = unsure && (blasts || len(v.Bullets) > 1)
 	}
 	props.SetAt(source, at)
 	return props, unsure
@@ -161,14 +165,14 @@ func (s *scenery) tableOf(v *verdict.Verdict, slots []int, at sim.Time, met []si
 		if slices.ContainsFunc(met, func(e sim.Entity) bool { return e.ID.Slot() == slot }) {
 			continue
 		}
-		if e := s.steady(slot, at); e != nil {
-			table.Put(e)
-			continue
+		before, after := s.entities.At(slot, at.Tick()-1), s.steady(slot, at)
+		if before != nil && (after != nil || concerns(v, before.ID)) {
+			table.Put(before)
 		}
-		unsure = true
-		if e := s.entities.At(slot, at.Tick()-1); e != nil && concerns(v, e.ID) {
-			table.Put(e)
+		if after != nil {
+			table.Put(after)
 		}
+		unsure = unsure || after == nil
 	}
 	for i := range met {
 		table.Put(&met[i])

@@ -30,9 +30,11 @@ func (b *Bullet) AddStep(outcome *ballistics.Outcome, scene *ballistics.Scene, a
 
 // CutShort notes that a projectile's round has ended while it flew.
 func (b *Bullet) CutShort(at ballistics.Bullet) {
-	inMidAir := ballistics.Outcome{Impact: weapons.Impact{Target: sim.Nobody}, Ray: geom.Ray{Origin: at.Pos}, Flown: at.Flown, Ended: true}
-	b.AddStep(&inMidAir, nil, at.Time)
 	b.Met = weapons.Launched
+	b.Body = sim.Nobody
+	b.Distance = RoundLength(at.Flown)
+	b.End = at.Pos.Float32()
+	b.Landed = at.Time
 }
 
 // Way returns all of a bullet's segments. A bullet that simply ended on the first thing in its way has one.

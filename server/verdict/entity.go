@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// Entity returns an entity as the verdict's bullets met it, or nil if none ended in it.
+// Entity returns an entity as the verdict's bullets met it, or nil if none met it.
 func (v *Verdict) Entity(id sim.EntityID) *sim.Entity {
 	for i := range v.Entities {
 		if v.Entities[i].ID == id {
@@ -22,8 +22,10 @@ func (v *Verdict) Entity(id sim.EntityID) *sim.Entity {
 func (v *Verdict) MetAt(id sim.EntityID, game *message.Game) sim.Time {
 	first := sim.Time(math.MaxInt64)
 	for i := range v.Bullets {
-		if b := &v.Bullets[i]; b.Entity == id && !game.Weapons[v.Weapon].Hitscan() {
-			first = min(first, v.SceneTime(b.Landed, game))
+		for _, s := range v.Bullets[i].Way() {
+			if s.Entity == id && !game.Weapons[v.Weapon].Hitscan() {
+				first = min(first, v.SceneTime(s.Time, game))
+			}
 		}
 	}
 	switch {

@@ -105,8 +105,8 @@ func (rec *Record) KeepPose(body *history.Body) {
 // keepEntity keeps the state that a scene has of an entity, unless that is NoEntity or is kept already.
 func (rec *Record) keepEntity(id sim.EntityID, scene *ballistics.Scene) {
 	if id != sim.NoEntity && rec.Entity(id) == nil {
-		// A projectile may have bounced off one that has been removed in this tick.
-		if met, _ := scene.Entities.At(id.Slot()); met != nil && met.ID == id {
+		// A projectile may have bounced off one that has been removed or turned off in this tick.
+		if met, _ := scene.Entities.At(id.Slot()); met != nil && met.ID == id && met.Tangible() {
 			rec.Entities = append(rec.Entities, *met)
 		}
 	}
@@ -153,7 +153,7 @@ func (rec *Record) SetRefusal(why weapons.Result) {
 // AddWound notes a wound. Those to one victim with one result add up.
 func (rec *Record) AddWound(wound Wound) {
 	for i := range rec.Wounds {
-		if same := &rec.Wounds[i]; same.Victim.Body == wound.Victim.Body && same.Result == wound.Result {
+		if same := &rec.Wounds[i]; same.Victim.Body == wound.Victim.Body && same.Result == wound.Result && same.Mending == wound.Mending {
 			same.add(&wound)
 			return
 		}
@@ -220,9 +220,11 @@ func (rec *Record) keepMet(segments []weapons.Segment, scene *ballistics.Scene) 
 // PassProjectile notes a step in which a projectile has gone through something or bounced, and after which it flies on.
 func (rec *Record) PassProjectile(index int, outcome *ballistics.Outcome, scene *ballistics.Scene) {
 	at := outcome.Next.Time
-	rec.Bullets[index].AddSegments(outcome.Segments)
+	b := &rec.Bullets[index]
+	listed := len(b.Segments)
+	b.AddStep(outcome, scene, at)
 	rec.KeepContacts(index, outcome, scene, at)
-	rec.keepMet(outcome.Segments, scene)
+	rec.keepMet(b.Segments[listed:], scene)
 	rec.Finder.meetIn(index, outcome.Impact, scene, at)
 }
 
@@ -235,17 +237,22 @@ func (rec *Record) EndProjectile(index int, outcome *ballistics.Outcome, scene *
 
 	rec.Flying--
 	b := &rec.Bullets[index]
-	b.SetEnd(outcome, scene)
-	b.End = b.End.Float32()
-	b.Landed = at
+	if scene == nil {
+		b.CutShort(ballistics.Bullet{Pos: outcome.Ray.Origin, Flown: outcome.Flown, Time: at})
+		return
+	}
+	listed := len(b.Segments)
+	b.AddStep(outcome, scene, at)
 	rec.KeepContacts(index, outcome, scene, at)
-	rec.keepMet(outcome.Segments, scene)
+	rec.keepMet(b.Segments[listed:], scene)
 	switch {
-	case scene == nil:
-		b.Met = weapons.Launched
 	case outcome.Result == weapons.Hit:
 		rec.Finder.meetIn(index, outcome.Impact, scene, at)
+		rec.KeepPose(scene.Body(outcome.Target))
+	case outcome.WentOff && outcome.Result == weapons.Miss:
+		rec.Finder.nearBlast(index, b.LastPoint(), scene, at)
 	case b.Met == weapons.Wall:
+		rec.keepEntity(b.Entity, scene)
 		rec.Finder.PassEnclosed(index, b, outcome.Ray.Dir, scene, at)
 		rec.Finder.LookBehind(index, geom.Ray{Origin: b.End, Dir: outcome.Ray.Dir}, shieldDepth, scene, at)
 	}

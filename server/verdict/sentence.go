@@ -93,7 +93,7 @@ func (s sentence) flight() string {
 	case target.Relation == Shielded:
 		stop := fmt.Sprintf("%s, %s short of %s", s.stop(b), length(target.Gap), place)
 		return listOf(append(s.course(b), stop), ", and ")
-	case target.Relation == Passed && b.WentOff(s.spec()):
+	case target.Relation == Passed && b.WentOff(s.spec()) && target.Time == b.Landed:
 		return fmt.Sprintf("%s, %s from %v, %s", s.ending(b), length(target.Gap), target.Player, s.unblasted())
 	case target.Relation == Passed && target.intended() && s.bounces(b) == "":
 		return fmt.Sprintf("missed %s by %s%s", place, length(target.Gap), s.through(s.before(b)))
@@ -174,7 +174,13 @@ func (s sentence) keptCourse() string {
 func (s sentence) wounds() string {
 	var told []string
 	for _, w := range s.Wounds {
-		told = append(told, woundText(w, s.place(w.Victim, w.Kind, w.Hitbox), s.through(s.approach(w.Victim.Body))))
+		place := s.place(w.Victim, w.Kind, w.Hitbox)
+		through := s.through(s.approach(w.Victim.Body))
+		if s.spec().Heals() && w.Result == weapons.Spared && w.Worth == 0 {
+			told = append(told, fmt.Sprintf("met %v, whom it does not heal%s", w.Victim, through))
+		} else {
+			told = append(told, woundText(w, place, through))
+		}
 	}
 	return strings.Join(told, ", and ")
 }

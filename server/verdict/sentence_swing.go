@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hindsight/hindsight/sim/geom"
@@ -18,7 +19,7 @@ func (s sentence) swing() string {
 	case wounds != "":
 		return fmt.Sprintf("swung, %s, and its blast %s", s.end(b), wounds)
 	case target.Relation == Shielded:
-		return fmt.Sprintf("swung, and was kept from %s by %s", place, s.thing(&b.Way()[0]))
+		return fmt.Sprintf("swung, and was kept from %s by %s", place, cmp.Or(s.thing(&b.Way()[0]), "something between them"))
 	case target.Relation == Passed && target.intended() && s.TargetBody() != nil:
 		return fmt.Sprintf("swung, and missed %s by %s: %s", place, length(target.Gap), s.beyondSwing())
 	case b.Met == weapons.Wall:

@@ -78,6 +78,7 @@ func (b *Bullet) AddSegments(segments []weapons.Segment) {
 type TargetFinder struct {
 	Tracer  *ballistics.Tracer
 	Shooter Player
+	Weapon  *weapons.Spec // nil stands for one that hurts, and is no melee weapon
 
 	Target Target       // without the player's id and name
 	Body   history.Body // as it stood then
@@ -91,6 +92,12 @@ type TargetFinder struct {
 func (f *TargetFinder) Scan(v *Verdict, reach float64, scene *ballistics.Scene, at sim.Time) {
 	for i := range v.Bullets {
 		f.Meet(i, &v.Bullets[i], scene, at)
+	}
+	if f.Weapon != nil && f.Weapon.IsMelee() {
+		if f.Target.Relation != Met {
+			f.scanSwing(v, 0, scene, at)
+		}
+		return
 	}
 	for i := range v.Bullets {
 		for j := range scene.Bodies {
@@ -155,7 +162,7 @@ func (f *TargetFinder) PassStep(
 func (f *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at sim.Time) {
 	nearest := f.Target.Gap
 	switch relation := f.Target.Relation; {
-	case !f.enemy(body):
+	case !f.sought(body):
 		return
 	case relation == NoTarget:
 		nearest = math.Inf(1)
@@ -198,7 +205,7 @@ func (f *TargetFinder) LookBehind(bullet int, ray geom.Ray, reach float64, scene
 	for i := range scene.Bodies {
 		body := &scene.Bodies[i]
 		passed := was.Relation == Passed && body.ID == was.Body
-		if !f.enemy(body) || !passed && was.Relation == Passed && was.Gap <= likelierGap {
+		if !f.sought(body) || !passed && was.Relation == Passed && was.Gap <= likelierGap {
 			continue
 		}
 		hidden := f.Tracer.TraceBodies(ray, reach, &ballistics.Scene{Bodies: scene.Bodies[i : i+1]}, sim.Nobody)
@@ -210,8 +217,31 @@ func (f *TargetFinder) LookBehind(bullet int, ray geom.Ray, reach float64, scene
 	}
 }
 
-func (f *TargetFinder) enemy(body *history.Body) bool {
-	return body.ID != f.Shooter.Body && body.Alive() && !body.Team.Allied(f.Shooter.Team)
+// nearBlast takes in a projectile that has gone off on its fuse. What counts is then who was nearest to
+// that point, and not whom it passed on its way.
+func (f *TargetFinder) nearBlast(bullet int, centre geom.Vec3, scene *ballistics.Scene, at sim.Time) {
+	nearest := math.Inf(1)
+	for i := range scene.Bodies {
+		body := &scene.Bodies[i]
+		if f.Target.Relation == Met || !f.sought(body) {
+			continue
+		}
+		if p := f.Tracer.ClosestApproach(geom.Segment{A: centre, B: centre}, body, nearest); p.Gap < nearest {
+			nearest = p.Gap
+			f.choose(Passed, bullet, body, p.Hitbox, p.Gap, at)
+			f.Step = geom.Segment{A: centre.AddScaled(body.Pose.Pos.Sub(centre).Flat().Unit(), -1), B: centre}
+			f.closing = false
+		}
+	}
+}
+
+// sought reports whether the shot can be meant for a body: an enemy, or one that its weapon heals.
+func (f *TargetFinder) sought(body *history.Body) bool {
+	wanted := !body.Team.Allied(f.Shooter.Team)
+	if w := f.Weapon; w != nil && w.Heals() {
+		wanted = w.Mends(f.Shooter.Team, body.Team) || w.Damage > 0 || w.Splash.Damage > 0
+	}
+	return wanted && body.ID != f.Shooter.Body && body.Alive()
 }
 
 func (f *TargetFinder) choose(relation Relation, bullet int, body *history.Body, hitbox uint8, gap float64, at sim.Time) {

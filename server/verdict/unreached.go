@@ -86,7 +86,7 @@ func (f *TargetFinder) concerns(v *Verdict, b *Bullet, end *EndedStint) bool {
 		return false
 	}
 	wounded := slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Victim.Body == end.Body.ID })
-	return !wounded && f.enemy(&end.Body)
+	return !wounded && f.sought(&end.Body)
 }
 
 // unreachedSearch is the state of one call of [TargetFinder.Unreached].

@@ -70,7 +70,7 @@ type Verdict struct {
 	Blended bool
 	// Contacts are the bodies that its bullets and blasts met, unless it is Blended.
 	Contacts []Contact
-	// Entities are those that its bullets ended in, as they were just before. They have every
+	// Entities are those that its bullets met, as they were just before. They have every
 	// field, whoever may see it.
 	Entities []sim.Entity
 
@@ -125,7 +125,7 @@ type Wound struct {
 	Fatal    bool
 	Own      bool // the victim is the shooter, and not one who has since got its body's id
 
-	// Worth is what the weapon's damage came to, whatever the Result: [weapons.Fatal] for a lethal
+	// Worth is what the weapon's damage or healing came to, whatever the Result: [weapons.Fatal] for a lethal
 	// blast. Adjusted says that the rules changed that. A recording of format 1 has neither.
 	Worth    int
 	Adjusted bool

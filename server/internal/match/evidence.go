@@ -92,9 +92,9 @@ func (m *Match) omitHidden(v *verdict.Verdict, p *Player) {
 		return
 	}
 	shown := slices.DeleteFunc(slices.Clone(v.Bodies), func(b history.Body) bool { return p.hidden.Has(b.ID) })
-	finder := verdict.TargetFinder{Tracer: m.tracer, Shooter: v.Shooter}
+	finder := verdict.TargetFinder{Tracer: m.tracer, Shooter: v.Shooter, Weapon: &m.Game.Weapons[v.Weapon]}
 	scene := &ballistics.Scene{Bodies: shown, Props: m.scratch.shot.Props}
-	finder.Scan(v, m.Game.Weapons[v.Weapon].Range, scene, v.Used.Time())
+	finder.Scan(v, finder.Weapon.Range, scene, v.Used.Time())
 	v.Target = finder.Target
 	if v.Target.Relation != verdict.NoTarget {
 		v.Target.Player = m.who(v.Target.Body, v.Target.Time)

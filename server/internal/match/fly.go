@@ -15,6 +15,7 @@ import (
 func (m *Match) LaunchProjectiles(shot *Shot, past *SceneCache) {
 	spec := &m.Game.Weapons[shot.Weapon].Projectile
 	rec := shot.Record
+	rec.Finder.Weapon = &m.Game.Weapons[shot.Weapon]
 	rec.Launched = shot.Time
 	rec.Flying = len(shot.Aims)
 	fired := m.beginFired(shot)

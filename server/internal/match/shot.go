@@ -89,6 +89,7 @@ func (m *Match) SecretAim(cone geom.Angle, line weapons.Line, recoil geom.Aim) g
 func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.FireAck) {
 	spec := &m.Game.Weapons[shot.Weapon]
 	rec := shot.Record
+	rec.Finder.Weapon = spec
 	from := m.sourceOf(shot)
 	fired := m.beginFired(shot)
 	for i, aim := range shot.Aims {

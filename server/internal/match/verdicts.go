@@ -73,7 +73,8 @@ func (m *Match) noteWound(rec *verdict.Record, h *hit, done applied) {
 		Absorbed: done.absorbed,
 		Healed:   done.healed,
 		Fatal:    done.fatal,
-		Worth:    h.amount,
+		Mending:  h.heal > 0,
+		Worth:    h.amount + h.heal,
 		Adjusted: done.adjusted,
 	})
 }
