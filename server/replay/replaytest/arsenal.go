@@ -83,7 +83,7 @@ const laneWidth = 20 // metres
 func arsenalGame() (room.Config, error) {
 	rifle := weapontest.Rifle()
 	rifle.Spread = 0
-	grenade, knife, beam := rifle, rifle, rifle
+	grenade := rifle
 	grenade.Name = "grenade"
 	grenade.Damage = 0
 	grenade.Projectile = weapons.Projectile{Speed: 10, Gravity: 20, Lifetime: 2 * time.Second, Radius: 0.05}
@@ -91,9 +91,11 @@ func arsenalGame() (room.Config, error) {
 	grenade.Projectile.Bounce = 0.5
 	grenade.Projectile.Friction = 0.2
 	grenade.Splash = weapons.Splash{Radius: 6, Damage: 90}
+	knife := rifle
 	knife.Name = "knife"
 	knife.Range = 2
 	knife.Melee = weapons.Melee{Arc: 70, Radius: 0.15}
+	beam := rifle
 	beam.Name = "beam"
 	beam.Beam = true
 	beam.Damage = 3
