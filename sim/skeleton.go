@@ -97,11 +97,30 @@ func proneTwist(toAim geom.Angle) geom.Angle {
 func (c *Character) layOnGround(joints []JointPose, pose *Pose, bend *aimBend) {
 	head := joints[c.Head].Pos
 	moved := head.AddScaled(pose.Pos.Sub(head).Flat(), float64(pose.Prone*bend.weight))
-	tilt := geom.Euler{Yaw: bend.yaw, Pitch: bend.tilt}.Quat().Mul(geom.Euler{Yaw: bend.yaw}.Quat().Inverse())
+	pitch := bend.tilt - c.liftOfLegs(joints, pose.Pos.Z)
+	tilt := geom.Euler{Yaw: bend.yaw, Pitch: pitch}.Quat().Mul(geom.Euler{Yaw: bend.yaw}.Quat().Inverse())
 	for i := range joints {
 		joints[i].Pos = moved.Add(tilt.Rotate(joints[i].Pos.Sub(head)))
 		joints[i].Rotation = tilt.Mul(joints[i].Rotation)
 	}
+}
+
+// liftOfLegs returns by how much a body must pitch about its head to have no leg in the floor. Halfway
+// from a crouch to prone, the blend of the two has the legs straight down from low hips.
+func (c *Character) liftOfLegs(joints []JointPose, floor float64) (lift geom.Angle) {
+	const sunk = 0.05 // metres that a clip's own toes may be in the floor
+
+	head := joints[c.Head].Pos
+	room := head.Z - floor + sunk
+	for i := range joints {
+		toJoint := joints[i].Pos.Sub(head)
+		if c.Joints[i].Twist != 0 || room <= 0 || -toJoint.Z <= room {
+			continue
+		}
+		along := math.Sqrt(toJoint.Dot(toJoint) - float64(room*room))
+		lift = max(lift, geom.Atan2(-toJoint.Z, toJoint.Flat().Len())-geom.Atan2(room, along))
+	}
+	return lift
 }
 
 // frameOf returns the way that the body's frame is turned for a joint.
