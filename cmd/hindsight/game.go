@@ -43,6 +43,7 @@ type gameReport struct {
 	Warnings  []string `json:"warnings"`
 
 	Characters []bodyCharacter `json:"characters,omitempty"`
+	Traits     []weaponTraits  `json:"weapon_traits,omitempty"`
 	entitiesReport
 	handlingReport
 }
@@ -90,6 +91,9 @@ func (c *gameCheckCmd) Run(con console) error {
 		line("bodies", "%q", r.Bodies),
 		line("weapons", "%q", r.Weapons),
 	}
+	traits, traitRows := reportTraits(g.Weapons, cfg.Level)
+	r.Traits = traits
+	table = append(table, traitRows...)
 	characters, characterRows := reportCharacters(g.Kinds)
 	r.Characters = characters
 	table = append(table, characterRows...)
