@@ -17,6 +17,16 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
+// eventTypes returns the first byte of each event that has a message.
+func eventTypes() (kinds []byte) {
+	for kind := range byte(255) {
+		if newEvent(kind) != nil {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
 // drawEvent fills every field of an event by reflection, so that a field which
 // the codec forgets fails the round trip.
 func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
@@ -128,7 +138,7 @@ func fill(t *rapid.T, v reflect.Value) {
 
 // everyEvent checks a property of each type of event.
 func everyEvent(t *testing.T, property func(t *rapid.T, e message.Event, now sim.Tick)) {
-	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
+	for _, kind := range eventTypes() {
 		t.Run(nameOf(newEvent(kind)), rapid.MakeCheck(func(t *rapid.T) {
 			now := clocks.Draw(t, "now")
 			property(t, drawEvent(t, kind, now), now)

@@ -113,7 +113,7 @@ func nameOf(e message.Event) string {
 
 // event returns the value of a vector that is no datagram.
 func (v vector) event(t testing.TB) message.Event {
-	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
+	for _, kind := range eventTypes() {
 		if e := newEvent(kind); nameOf(e) == v.Message {
 			decode(t, v.Value, e)
 			return e
@@ -185,7 +185,7 @@ func TestVectorsHoldInBothDirections(t *testing.T) {
 
 func TestEveryEventHasAVector(t *testing.T) {
 	all := loadVectors(t)
-	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
+	for _, kind := range eventTypes() {
 		name := nameOf(newEvent(kind))
 		if !slices.ContainsFunc(all, func(v vector) bool { return v.Message == name }) {
 			t.Errorf("%s has none", name)
@@ -230,7 +230,7 @@ func TestTheDocumentNumbersTheEventsResultsAndOutcomes(t *testing.T) {
 			t.Errorf("no table has the row %q", row)
 		}
 	}
-	for kind := byte(typeHello); newEvent(kind) != nil; kind++ {
+	for _, kind := range eventTypes() {
 		lists(kind, nameOf(newEvent(kind)))
 	}
 	for n := range byte(255) {
