@@ -69,7 +69,7 @@ func (c *Client) settleImpacts(shot *Shot) {
 
 // handleCourse flies a projectile on from where the server has it.
 func (c *Client) handleCourse(e *message.Course) {
-	if e.Shooter >= sim.MaxBodies {
+	if e.Shooter >= sim.MaxBodies || !e.Pos.Finite() || !e.Vel.Finite() {
 		return
 	}
 	if e.Shooter == c.welcome.You && !e.Held && c.self.blasts.correct(e) {
@@ -85,7 +85,8 @@ func (c *Client) handleCourse(e *message.Course) {
 	p.stopped = 0
 }
 
-// onCourse returns a projectile in the state that a course gives.
-func onCourse(b ballistics.Bullet, e *message.Course) ballistics.Bullet {
-	return ballistics.Bullet{Pos: e.Pos, Vel: e.Vel, Time: min(e.Time, b.End), End: b.End, Flown: e.Flown, Resting: e.Resting, Riding: e.Riding}
+// onCourse returns a projectile in the state that a course gives, at a time between an earlier state's and its end.
+func onCourse(earlier ballistics.Bullet, e *message.Course) ballistics.Bullet {
+	at := min(max(e.Time, earlier.Time), earlier.End)
+	return ballistics.Bullet{Pos: e.Pos, Vel: e.Vel, Time: at, End: earlier.End, Flown: e.Flown, Resting: e.Resting, Riding: e.Riding}
 }

@@ -79,7 +79,7 @@ func (o *ownBlasts) relaunch(fired *message.Fired) (changed bool) {
 func (o *ownBlasts) correct(e *message.Course) (followed bool) {
 	for i := range o.bullets {
 		if b := &o.bullets[i]; b.shot == e.Shot && b.index == e.Bullet {
-			b.now = onCourse(b.now, e)
+			b.now = onCourse(b.start, e)
 			b.endedIn = 0
 			followed = true
 		}

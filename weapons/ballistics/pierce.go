@@ -52,7 +52,7 @@ func (t *Tracer) pierce(shot *Shot, outcome *Outcome, reach float64, scene *Scen
 	if shot.Weapon.Hitscan() {
 		shooter = sim.Nobody // the scene's Except has the props around it
 	}
-	stop := t.findWalls(outcome.Ray, &t.without(t.ignoredProps(outcome.Ray, reach, scene, shooter), scene).Props)
+	stop := t.findWalls(outcome.Ray, reach, &t.without(t.ignoredProps(outcome.Ray, reach, scene, shooter), scene).Props)
 
 	walls := t.walls
 	body := p.nextBody()
@@ -206,7 +206,7 @@ func (t *Tracer) ReachThroughWalls(spec *weapons.Spec, ray geom.Ray, reach float
 	if !pierces(spec, impact, &met) {
 		return impact.Distance
 	}
-	reach = min(reach, t.findWalls(ray, &scene.Props).Distance)
+	reach = min(reach, t.findWalls(ray, reach, &scene.Props).Distance)
 	left := spec.SurfacePenetration()
 	for i := range t.walls {
 		w := &t.walls[i]

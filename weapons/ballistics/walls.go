@@ -66,9 +66,10 @@ type wall struct {
 }
 
 // findWalls fills t.walls with what a bullet could go through along a ray, in order and with no overlaps. They
-// end at the first face that stops every bullet, whose distance is infinite if there is none.
-func (t *Tracer) findWalls(ray geom.Ray, props *Props) (stop face) {
-	stop = t.findFaces(ray, props)
+// end at the first face that stops every bullet, whose distance is infinite if there is none. Those that start within
+// a reach are whole, wherever they end.
+func (t *Tracer) findWalls(ray geom.Ray, reach float64, props *Props) (stop face) {
+	stop = t.findFaces(ray, reach, props)
 	t.solids = t.solids[:0]
 	for i := range t.faces {
 		switch f := &t.faces[i]; {
@@ -84,15 +85,13 @@ func (t *Tracer) findWalls(ray geom.Ray, props *Props) (stop face) {
 }
 
 // findFaces fills t.faces with those that a bullet can go through, in order, and returns the first that none can.
-func (t *Tracer) findFaces(ray geom.Ray, props *Props) (stop face) {
-	const anyDistance = 4 * level.MaxCoordinate
-
+func (t *Tracer) findFaces(ray geom.Ray, reach float64, props *Props) (stop face) {
 	stop.Distance = math.Inf(1)
 	t.faces = t.faces[:0]
 	t.crossings = t.level.AppendCrossings(t.crossings[:0], ray)
 	t.addFaces(ray, &sim.Prop{}, &stop)
 
-	t.crossed = props.Entities.AppendAlong(t.crossed[:0], ray, min(stop.Distance, anyDistance), level.Shots)
+	t.crossed = props.Entities.AppendAlong(t.crossed[:0], ray, min(stop.Distance, reach+maxInside), level.Shots)
 	for i, box := range props.Covers {
 		t.crossed = append(t.crossed, sim.CoverProp(i, box))
 	}

@@ -92,7 +92,8 @@ func TestAShotHealsATeammateAndHurtsAnEnemy(t *testing.T) {
 			hooked := 0
 			a.Hooks.Healed = func(heal message.Heal) { hooked += heal.Amount }
 			a.playAt(t, []geom.Vec3{{}, v(5, 0, 0), v(5, 5, 0)}, func(t *testing.T, s *playtest.Session, p ...*watcher) {
-				medic, mate, enemy := p[0], p[1], p[2]
+				medic, mate := p[0], p[1]
+				enemy := p[2]
 				s.Do(func(r *room.Room) { r.Damage(sim.Nobody, mate.ID, 25) })
 				for i, want := range []int{20, 5, 0} {
 					shot := medic.Shoot(mate.ID, "torso")
