@@ -58,7 +58,7 @@ func TestTheReferenceListsExactlyTheKeysThatAreRead(t *testing.T) {
 }
 
 func TestTheExamplesInTheDocsLoad(t *testing.T) {
-	for _, page := range []string{reference, walkThrough, "../../docs/entities.md"} {
+	for _, page := range []string{reference, walkThrough, "../../docs/entities.md", "../../docs/weapons.md"} {
 		examples := regexp.MustCompile("(?s)```toml\r?\n(.*?)```").FindAllStringSubmatch(contents(t, page), -1)
 		if len(examples) == 0 {
 			t.Errorf("%s has no examples", page)
