@@ -169,6 +169,21 @@ func TestWallsAsPeopleExportThem(t *testing.T) {
 	}
 }
 
+// The walls of a building are often one mesh with no underside. This shot leaves the far wall through that.
+func TestAShotFromWithinABuildingOfOneMesh(t *testing.T) {
+	walls := slices.Concat(slab(-3.1, -3), slab(2, 2.1), slab(9.95, 10.05))
+	walls = slices.DeleteFunc(walls, func(face geom.Triangle) bool { return face.Normal().Z < 0 })
+	for _, between := range [][2]float64{{-3, 2}, {2.1, 9.95}} { // a roof, which joins them
+		roof := slab(between[0], between[1])[10:]
+		walls = slices.Concat(walls, roof, flipped(roof))
+	}
+	ray, _ := rayBetween(at(0, 0.5, 1), at(10, 0.5, 0))
+	got := story(flyThrough(tracerOf(t, plywood(walls)), &weapons.Spec{Range: 20, Damage: 1}, ray, &Scene{}))
+	if want := "plywood 10, plywood 1, nothing"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestASegmentHasBothSidesOfItsWall(t *testing.T) {
 	ray := geom.Ray{Origin: at(4, -1, 1), Dir: at(1, 1, 0).Unit()}
 	for _, wall := range []mesh{slab(5, 5.125), flipped(slab(5, 5.125))} {

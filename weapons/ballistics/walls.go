@@ -143,29 +143,19 @@ func (t *Tracer) insertFace(ray geom.Ray, f *face) {
 func (t *Tracer) pairClosed(ray geom.Ray, first int) {
 	var usual [maxCrossings]*face
 	shell := usual[:0]
-	net := 0
 	for i := first; i < len(t.faces); i++ {
 		if f := &t.faces[i]; f.sameShell(&t.faces[first]) {
 			f.paired = true
 			shell = append(shell, f)
-			net += f.winding(ray)
 		}
 	}
 
 	if len(shell)%2 == 1 {
-		switch behind, inside := t.faceBehind(ray, shell[0]); {
-		case !inside: // it has slipped through a hole, or solids that touch share a face
-			t.addSolid(ray, shell[0], shell[len(shell)-1])
-			return
-		case behind+shell[0].Distance > maxInside:
-			t.addSolid(ray, shell[0], shell[0])
-		default:
-			start := *shell[0]
-			start.Distance = 0
-			t.addSolid(ray, &start, shell[0])
-		}
-		net -= shell[0].winding(ray)
-		shell = shell[1:]
+		shell = t.dropOddFace(ray, shell)
+	}
+	net := 0
+	for _, f := range shell {
+		net += f.winding(ray)
 	}
 
 	// Where fronts and backs balance, counting them finds the ends of solids that overlap.
@@ -187,8 +177,33 @@ func (t *Tracer) pairClosed(ray geom.Ray, first int) {
 	}
 }
 
-// faceBehind returns how far behind a ray's origin the shell of a face is, if it is there.
-func (t *Tracer) faceBehind(ray geom.Ray, f *face) (distance float64, found bool) {
+// dropOddFace adds the solid of the one face of a closed shell that has no partner, and returns the others.
+func (t *Tracer) dropOddFace(ray geom.Ray, shell []*face) []*face {
+	first := shell[0]
+	if behind, inside := t.startsInside(ray, first); inside {
+		start := *first
+		if behind+first.Distance <= maxInside {
+			start.Distance = 0
+		}
+		t.addSolid(ray, &start, first)
+		return shell[1:]
+	}
+
+	// Either solids that touch have a face in common, or the ray leaves through the missing underside.
+	last := shell[len(shell)-1]
+	shell = shell[:len(shell)-1]
+	start := last
+	if len(shell) > 0 {
+		if before := shell[len(shell)-1]; before.winding(ray) == last.winding(ray) || last.Distance-before.Distance <= maxSlab {
+			start = before
+		}
+	}
+	t.addSolid(ray, start, last)
+	return shell
+}
+
+// startsInside reports whether a ray starts inside the closed shell of a face, and how far behind its origin the nearest face of that is.
+func (t *Tracer) startsInside(ray geom.Ray, f *face) (behind float64, inside bool) {
 	back := geom.Ray{Origin: ray.Origin, Dir: ray.Dir.Scale(-1)}
 	t.crossings = t.crossings[:0]
 	if f.prop == 0 {
@@ -199,13 +214,20 @@ func (t *Tracer) faceBehind(ray geom.Ray, f *face) (distance float64, found bool
 			t.crossings = p.AppendCrossings(t.crossings, back)
 		}
 	}
-	distance = math.Inf(1)
-	for _, c := range t.crossings {
-		if c.Surface == f.Surface && c.Shell == f.Shell {
-			distance = min(distance, c.Distance)
+	behind = math.Inf(1)
+	for i, c := range t.crossings {
+		if c.Surface != f.Surface || c.Shell != f.Shell {
+			continue
+		}
+		onSeam := slices.ContainsFunc(t.crossings[:i], func(d level.Crossing) bool {
+			return d.Shell == c.Shell && math.Abs(d.Distance-c.Distance) < touching && d.Normal.Dot(c.Normal) > 0
+		})
+		if !onSeam {
+			behind = min(behind, c.Distance)
+			inside = !inside
 		}
 	}
-	return distance, !math.IsInf(distance, 1)
+	return behind, inside
 }
 
 // pairOpen adds the slab or the sheet that starts at the face with an index.
