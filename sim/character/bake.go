@@ -34,7 +34,7 @@ func newBaker(r *rig, boxes []sim.Hitbox) *baker {
 
 // bake returns a clip, and the most that it errs by at the phases that it was made from.
 func (b *baker) bake(m *motion) (clip sim.Clip, worst float64) {
-	const perKey, fewest = 4, 96
+	const perKey, fewest = 2, 48
 
 	intervals := min(m.intervals, sim.MaxSamples-1)
 	count := intervals * max(min(perKey, (sim.MaxSamples-1)/intervals), fewest/intervals)
@@ -53,18 +53,33 @@ func (b *baker) bake(m *motion) (clip sim.Clip, worst float64) {
 	clip = sim.Clip{Timing: m.timing, Duration: m.duration, Stride: m.stride, FacesAim: m.facesAim, Unbent: m.unbent, Source: m.source}
 	clip.Tracks = make([]sim.Track, len(curves))
 	choices := intervalChoices(intervals, count)
-	// The errors of a chain of joints add up, but seldom all at once.
-	for tolerance := 0.6 * b.budget; tolerance > b.budget/8; tolerance *= 0.65 {
+	sample := func(tolerance float64) (samples int) {
 		for j, c := range curves {
 			clip.Tracks[j] = sim.Track{Rotations: c.rotations(choices, tolerance/b.levers[j]), Positions: c.positions(choices, tolerance)}
+			samples += len(clip.Tracks[j].Rotations) + len(clip.Tracks[j].Positions)
 		}
+		return samples
+	}
+	// The errors of a chain of joints add up, but seldom all at once, so the tolerance starts wide.
+	const tighter = 0.65
+	tolerance := 0.6 * b.budget
+	samples := sample(tolerance)
+	worst = b.errorOf(&clip, poses)
+	for worst > b.budget && samples <= maxClipSamples && tolerance > b.budget/6 {
+		tolerance *= tighter
+		samples = sample(tolerance)
 		worst = b.errorOf(&clip, poses)
-		if worst <= b.budget {
-			break
-		}
+	}
+	for samples > maxClipSamples && tolerance < 100*b.rig.height {
+		tolerance /= tighter
+		samples = sample(tolerance)
+		worst = b.errorOf(&clip, poses)
 	}
 	return clip, worst
 }
+
+// maxClipSamples keeps a long or jerky clip to about 16 KB, at the cost of a larger error.
+const maxClipSamples = 3500
 
 // intervalChoices returns the numbers of intervals to try, in rising order. Among them are those whose
 // samples fall on the keys, which alone follow a sharp turn.
@@ -149,13 +164,28 @@ func (c curve) positions(choices []int, metres float64) (packed [][3]int32) {
 // errorOf returns how far a clip puts the end of a hitbox from where some evenly spaced poses have it.
 func (b *baker) errorOf(clip *sim.Clip, poses []pose) (worst float64) {
 	for i, want := range poses {
-		phase := float64(i) / float64(len(poses)-1)
-		got := b.rig.assemble(func(j int) sim.JointPose { return clip.Tracks[j].At(phase) })
-		for k := range b.boxes {
-			box := &b.boxes[k]
-			for _, end := range []geom.Vec3{box.Standing.A, box.Standing.B} {
-				worst = max(worst, got[box.Joint].Point(end).Dist(want[box.Joint].Point(end)))
-			}
+		worst = max(worst, b.errorAt(clip, float64(i)/float64(len(poses)-1), want))
+	}
+	return worst
+}
+
+// errorBetweenSamples looks just before some keys, where a clip whose keys step is farthest from its samples.
+func (b *baker) errorBetweenSamples(clip *sim.Clip, m *motion) (worst float64) {
+	const looks = 12
+	for i := range min(looks, m.intervals) {
+		key := (i + 1) * m.intervals / min(looks, m.intervals)
+		phase := (float64(key) - 0.01) / float64(m.intervals)
+		worst = max(worst, b.errorAt(clip, phase, m.at(phase)))
+	}
+	return worst
+}
+
+func (b *baker) errorAt(clip *sim.Clip, phase float64, want pose) (worst float64) {
+	got := b.rig.assemble(func(j int) sim.JointPose { return clip.Tracks[j].At(phase) })
+	for k := range b.boxes {
+		box := &b.boxes[k]
+		for _, end := range [...]geom.Vec3{box.Standing.A, box.Standing.B} {
+			worst = max(worst, got[box.Joint].Point(end).Dist(want[box.Joint].Point(end)))
 		}
 	}
 	return worst

@@ -42,7 +42,6 @@ type clip struct {
 
 	channels   []channel
 	start, end float64 // seconds
-	intervals  int     // between the keys of its finest channel
 	loaded     bool
 }
 
@@ -249,8 +248,29 @@ func (l *clipLibrary) loadChannel(c *clip, index int, wanted []bool) error {
 		return err
 	}
 	c.channels = append(c.channels, ch)
-	c.intervals = max(c.intervals, len(ch.times)-1)
 	return nil
+}
+
+// intervals returns into how many even steps a loaded clip must be cut to show its detail. That
+// is the frames that it was made with, also after an optimizer has dropped some of their keys.
+func (c *clip) intervals() int {
+	const mostPerSecond = 60
+
+	intervals := 1
+	for i := range c.channels {
+		ch := &c.channels[i]
+		shortest := c.end - c.start
+		for k := 1; k < len(ch.times); k++ {
+			shortest = min(shortest, ch.times[k]-ch.times[k-1])
+		}
+		frames := int(math.Round((c.end - c.start) / max(shortest, 1.0/mostPerSecond)))
+		own := max(frames, len(ch.times)-1)
+		if ch.interpolation == cubicSpline {
+			own *= 2
+		}
+		intervals = max(intervals, own)
+	}
+	return intervals
 }
 
 // textOf reads a name leniently.

@@ -113,9 +113,9 @@ func (rule *clipRule) cost(c *clip) (cost int, suits bool) {
 			cost += 30
 		case word == "idle" && rule.key == "jump": // the loop in the air
 			cost--
-		case word == "idle" && rule.key == "swim":
-			cost++
+		case word == "forward" && expected.has(word):
 		case expected.has(word):
+			cost++
 		case tellingWords.has(word):
 			return 0, false
 		case len(word) == 1: // a variant, as in Running_A

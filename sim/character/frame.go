@@ -66,6 +66,10 @@ func (r *rig) placeInBodyFrame(upright *clip, options *Options) error {
 		return err
 	}
 
+	if r.frame.facingBy == byConvention {
+		r.warn("nothing shows which way it faces: set facing if it walks backwards")
+	}
+
 	restLow, restHigh := r.extent(r.rest, atRest.up)
 	floor, height := math.Inf(1), restHigh-restLow
 	for _, p := range poses {
@@ -146,7 +150,7 @@ func (r *rig) restFrame() frameGuess {
 
 	var toes, knees float64 // how far ahead they are, as shares of a leg
 	for _, leg := range r.legs {
-		foot := cmp.Or(leg.end+1, leg.lower+1) - 1
+		foot := max(leg.end, leg.lower)
 		ankle := leg.endOf(p)
 		if skin := r.joints[foot].skin; len(skin) > 0 {
 			way := p[foot].Rotation.Inverse().Rotate(f.facing)
@@ -167,14 +171,15 @@ func (r *rig) restFrame() frameGuess {
 	case math.Abs(knees) > 0.005:
 		f.facingBy, sign = "its knees", knees
 	default:
-		f.facingBy, sign = "glTF's convention", f.facing.Z-f.facing.Y
-		r.warn("nothing shows which way it faces: set facing if it walks backwards")
+		f.facingBy, sign = byConvention, f.facing.Z-f.facing.Y
 	}
 	if sign < 0 {
 		f.facing = f.facing.Scale(-1)
 	}
 	return f
 }
+
+const byConvention = "glTF's convention"
 
 // nearlyParallel is the cosine of 10°.
 const nearlyParallel = 0.985

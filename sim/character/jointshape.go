@@ -7,7 +7,7 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// chain is a run of joints out to the end of a limb, along the branches with the most skin.
+// chain is a run of joints out to the end of a limb, along its longest branches.
 type chain struct {
 	nodes  []int
 	points []geom.Vec3 // of each node, and then the farthest skin of the last
@@ -21,7 +21,7 @@ func (m *model) chainFrom(n int) chain {
 		c.points = append(c.points, m.position(n))
 		next := none
 		for _, child := range m.nodes[n].children {
-			if area := m.nodes[child].areaBelow; area > 0 && (next == none || area > m.nodes[next].areaBelow) {
+			if m.nodes[child].areaBelow > 0 && (next == none || m.reachThrough(child) > m.reachThrough(next)) {
 				next = child
 			}
 		}
@@ -32,6 +32,11 @@ func (m *model) chainFrom(n int) chain {
 		c.length += c.points[i].Dist(c.points[i+1])
 	}
 	return c
+}
+
+// reachThrough returns the length of the longest run of bones from a node's parent through it.
+func (m *model) reachThrough(n int) float64 {
+	return m.position(n).Dist(m.position(m.nodes[n].parent)) + m.nodes[n].reach
 }
 
 // farthestSkin returns the point of a node's own skin that is farthest from it.
@@ -49,6 +54,12 @@ func (m *model) farthestSkin(n int) geom.Vec3 {
 // limbJoints returns the upper, lower and end joints of a chain: those of its two longest
 // neighbouring bones. A collarbone before them and fingers after them are shorter.
 func (c *chain) limbJoints() []int {
+	for i := len(c.nodes) - 5; i >= 0; i-- {
+		isLong := c.points[i].Dist(c.points[i+4]) > c.length/2 // unlike a finger
+		if isLong && c.isHalved(i) && c.isHalved(i+2) {
+			return []int{c.nodes[i], c.nodes[i+2], c.nodes[i+4]}
+		}
+	}
 	best, most := 0, 0.0
 	for i := range len(c.nodes) - 1 {
 		size := c.points[i].Dist(c.points[i+1]) * c.points[i+1].Dist(c.points[i+2])
@@ -62,19 +73,30 @@ func (c *chain) limbJoints() []int {
 	return append(slices.Clone(c.nodes[best:]), none)[:3]
 }
 
+// isHalved reports whether the node after the given one is halfway to the next, as a twist segment is.
+func (c *chain) isHalved(i int) bool {
+	from, to := c.points[i], c.points[i+2]
+	return c.points[i+1].Dist(from.Lerp(to, 0.5)) < from.Dist(to)/50
+}
+
 // limbPair is two chains that start at the same joint and are alike.
 type limbPair struct {
 	chains [2]chain
 	area   float64
 }
 
-// ends returns the middle of where the chains' limbs start, and of where they end.
-func (p *limbPair) ends(m *model) (start, end geom.Vec3) {
+// start returns the point between where the two limbs start.
+func (p *limbPair) start(m *model) geom.Vec3 {
+	return m.position(p.chains[0].limbJoints()[0]).Lerp(m.position(p.chains[1].limbJoints()[0]), 0.5)
+}
+
+// awayFrom returns the mean cosine between the limbs and the way to them from another pair.
+func (p *limbPair) awayFrom(m *model, other *limbPair) (cosine float64) {
+	way := p.start(m).Sub(other.start(m)).Unit()
 	for _, c := range p.chains {
-		start = start.AddScaled(m.position(c.limbJoints()[0]), 0.5)
-		end = end.AddScaled(c.points[len(c.nodes)], 0.5)
+		cosine += c.points[len(c.nodes)].Sub(m.position(c.limbJoints()[0])).Unit().Dot(way) / 2
 	}
-	return start, end
+	return cosine
 }
 
 // limbPairs returns the pairs among some joints, those with the most skin first.
@@ -147,15 +169,10 @@ func (m *model) limbsByShape(joints []int) (limbs [4][]int, problem string) {
 		return limbs, "its skeleton has only one pair of limbs with two joints or more"
 	}
 	arms, legs := first, pairs[second]
-	away := func(pair, other *limbPair) float64 {
-		start, end := pair.ends(m)
-		otherStart, _ := other.ends(m)
-		return end.Sub(start).Unit().Dot(start.Sub(otherStart).Unit())
-	}
-	if away(&arms, &legs) > away(&legs, &arms) {
+	if arms.awayFrom(m, &legs) > legs.awayFrom(m, &arms) {
 		arms, legs = legs, arms
 	}
-	if away(&legs, &arms) < inLine {
+	if legs.awayFrom(m, &arms) < inLine {
 		return limbs, "neither pair of its limbs is in line with its spine, as legs are"
 	}
 	for side := range 2 {

@@ -48,6 +48,8 @@ type node struct {
 
 	// The shares of the skin's area that it moves: itself, and with the nodes below it.
 	area, areaBelow float64
+	// reach is the length of the longest run of bones below it that move skin.
+	reach float64
 }
 
 // transform is a node relative to its parent, in the three parts that clips set.

@@ -81,7 +81,7 @@ func (r *rig) play(c *clip) *motion {
 		at:        func(phase float64) pose { return player.poseAt(geom.Lerp(c.start, c.end, phase)) },
 		duration:  max(c.end-c.start, shortest),
 		source:    sim.ClipSource{Name: c.source, Start: max(c.start, 0), Duration: c.end - max(c.start, 0)},
-		intervals: max(c.intervals, 1),
+		intervals: c.intervals(),
 		clip:      c,
 	}
 }

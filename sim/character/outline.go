@@ -24,12 +24,17 @@ type view struct {
 	pitch  float64 // degrees
 }
 
+func (v view) pose(c *sim.Character) sim.Pose {
+	pose := sim.Body{Aim: geom.Aim{Pitch: geom.Degrees(v.pitch)}, Crouch: float64(min(v.stance, 1)), Prone: float64(v.stance / 2)}.Pose()
+	age := float32(v.phase * c.Clips[c.Plays[v.stance][v.motion]].Duration)
+	pose.Animation = sim.AnimationPose{Motion: v.motion, Previous: v.motion, Stride: float32(v.phase), Age: age, PreviousAge: age}
+	return pose
+}
+
 // posed returns the vertices and the hitboxes in a view, both moved by the baked joints.
 func (result *Result) posed(v view) (vertices []geom.Vec3, capsules []geom.Capsule) {
 	r, shape := result.rig, result.Shape()
-	pose := sim.Body{Aim: geom.Aim{Pitch: geom.Degrees(v.pitch)}, Crouch: float64(min(v.stance, 1)), Prone: float64(v.stance / 2)}.Pose()
-	age := float32(v.phase * shape.Character.Clips[shape.Character.Plays[v.stance][v.motion]].Duration)
-	pose.Animation = sim.AnimationPose{Motion: v.motion, Previous: v.motion, Stride: float32(v.phase), Age: age, PreviousAge: age}
+	pose := v.pose(result.Character)
 	joints := shape.AppendJoints(nil, &pose)
 	rest := r.newPlayer(nil).poseAt(0)
 	vertices = make([]geom.Vec3, len(r.model.vertices))
@@ -114,10 +119,14 @@ func (c *camera) drawCapsule(capsule geom.Capsule, visit func(index int, inside 
 }
 
 func (result *Result) measureFit() Fit {
+	return result.fitIn(view{}, view{motion: sim.Jogging}, view{motion: sim.Jogging, phase: 0.25})
+}
+
+func (result *Result) fitIn(views ...view) Fit {
 	const size = 256 // pixels
 
 	var skin, hit, both float64
-	for _, v := range []view{{}, {motion: sim.Jogging}, {motion: sim.Jogging, phase: 0.25}} {
+	for _, v := range views {
 		vertices, capsules := result.posed(v)
 		for side := range 4 {
 			toward := about(up, 45*float64(side)).Rotate(ahead)

@@ -212,6 +212,7 @@ func (r *rig) topOf(m *motion) (top float64) {
 // armsAreRaised reports whether a pose holds something out in front.
 func (r *rig) armsAreRaised(p pose) bool {
 	return slices.ContainsFunc(r.arms[:], func(arm limb) bool {
-		return arm.endOf(p).X-p[arm.upper].Pos.X > 0.45*arm.length(p)
+		hand := arm.endOf(p).Sub(p[arm.upper].Pos).Scale(1 / arm.length(p))
+		return hand.X > 0.25 && hand.Z > -0.6
 	})
 }

@@ -17,6 +17,9 @@ const (
 	bodyWords wordSet = "body head torso chest arm arms leg legs hand hands foot feet"
 )
 
+// longestHand is as a share of the arm's length.
+const longestHand = 0.6
+
 // Why skin is left out.
 const (
 	heldReason     = "it is held in a hand"
@@ -46,13 +49,14 @@ func (r *rig) assignSkin(choices map[string]bool) error {
 	m := r.model
 	for _, s := range m.samples {
 		v := &m.vertices[s.vertex]
-		if kept[v.mesh] || r.isCovered(v) {
-			j := r.strongestJoint(v)
+		if j := r.strongestJoint(v); kept[v.mesh] || (r.isCovered(v) && !r.isBeyondHand(j, s.pos)) {
 			r.joints[j].skin = append(r.joints[j].skin, toLocal(&r.rest[j], s.pos))
 		}
 	}
 	for _, l := range r.limbs() {
-		r.trimLimb(l)
+		if l.end == none {
+			r.findTip(l)
+		}
 	}
 	for i := range r.joints {
 		r.joints[i].hull = hullOf(r.joints[i].skin)
@@ -156,7 +160,7 @@ func (r *rig) judgeMeshes() {
 		isHand := wordSet("hand hands glove gloves gauntlet").hasAny(slices.Concat(wordsOf(names[0]), wordsOf(names[1])))
 		switch {
 		case mesh.leftOut != "" || samples[i] > len(m.samples)/2:
-		case samples[i] > 0 && inHand[i] == samples[i] && !isHand && (length[i] > 0.6 || (mesh.rigid && hasBody)):
+		case samples[i] > 0 && inHand[i] == samples[i] && !isHand && (length[i] > longestHand || (mesh.rigid && hasBody)):
 			mesh.leftOut = heldReason
 		case slices.ContainsFunc(names, isPropName):
 			mesh.leftOut = propReason
@@ -203,20 +207,19 @@ func (r *rig) applySkinChoices(choices map[string]bool) ([]bool, error) {
 	return kept, nil
 }
 
-// trimLimb finds the tip of a limb with no end joint. From a hand it drops the skin that is too
-// far away to be its own, as a sword is that was joined to the body's mesh.
-func (r *rig) trimLimb(l *limb) {
-	const longestHand = 0.6 // of the arm's length
+// isBeyondHand reports whether some skin of a hand is too far away to be its own, as a sword
+// is that was joined to the body's mesh.
+func (r *rig) isBeyondHand(j int, p geom.Vec3) bool {
+	return slices.ContainsFunc(r.arms[:], func(arm limb) bool {
+		return arm.end == j && p.Dist(r.rest[j].Pos) > longestHand*arm.length(r.rest)
+	})
+}
 
-	if l.end == none {
-		bone := toLocal(&r.rest[l.lower], r.rest[l.upper].Pos).Scale(-1)
-		l.tip = bone
-		if skin := r.joints[l.lower].skin; len(skin) > 0 {
-			way := centreOf(skin).Unit()
-			l.tip = way.Scale(max(0.85*support(skin, way), bone.Len()/10))
-		}
-	} else if hand := &r.joints[l.end]; hand.part == armsPart {
-		limit := longestHand * l.length(r.rest)
-		hand.skin = slices.DeleteFunc(hand.skin, func(p geom.Vec3) bool { return p.Len() > limit })
+// findTip finds where a limb with no end joint ends.
+func (r *rig) findTip(l *limb) {
+	l.tip = toLocal(&r.rest[l.lower], r.rest[l.upper].Pos).Scale(-1)
+	if skin := r.joints[l.lower].skin; len(skin) > 0 {
+		way := centreOf(skin).Unit()
+		l.tip = way.Scale(max(0.85*support(skin, way), l.tip.Len()/10))
 	}
 }

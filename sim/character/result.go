@@ -45,15 +45,30 @@ func (result *Result) addClip(b *baker, m *motion) error {
 	}
 	for _, p := range m.poses(8) {
 		if low, high := r.extent(p, up); !(high-low < 4*r.height && high-low > r.height/25 && p[hips].Pos.Len() < 10*r.height) {
-			return fmt.Errorf("%s has the body at another scale or place than its rest pose: apply the armature's transform and export again", name)
+			return fmt.Errorf("%s has the body at another scale or place than its rest pose: "+
+				"apply the armature's transform, and export again", name)
 		}
 	}
-	if worst > 5*b.budget {
-		r.warn("%s jumps from pose to pose, so hitboxes are up to %.0f cm off for a moment: export it with linear keys", name, 100*worst)
+	isFirstUse := !slices.ContainsFunc(result.motions, func(other *motion) bool { return other.clip == m.clip })
+	if m.clip != nil && isFirstUse {
+		r.warnOfError(b, m.clip, max(worst, b.errorBetweenSamples(&clip, m)))
 	}
 	result.Character.Clips = append(result.Character.Clips, clip)
 	result.motions = append(result.motions, m)
 	return nil
+}
+
+// warnOfError says why the hitboxes cannot follow a clip, if they cannot.
+func (r *rig) warnOfError(b *baker, c *clip, worst float64) {
+	limit := 5 * b.budget
+	if worst > limit {
+		r.warn("the clip %.80q is too jerky or long to follow, so hitboxes are up to %.0f cm off it: use linear keys, or shorten it",
+			c.name, 100*worst)
+	}
+	if stretch := r.stretchOf(c, b.boxes); stretch > limit && !r.stretched {
+		r.stretched = true
+		r.warn("the clip %.80q scales its bones, or the armature is scaled unevenly, so hitboxes are up to %.0f cm off it", c.name, 100*stretch)
+	}
 }
 
 // bakedJoints shares the aim out along the spine. The head takes all of it, and so do arms that hold something.

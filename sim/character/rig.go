@@ -43,7 +43,8 @@ type rig struct {
 	height    float64
 	frame     frameGuess
 
-	warnings []string
+	warnings  []string
+	stretched bool // one of them says that a clip scales its bones
 }
 
 type joint struct {

@@ -69,10 +69,7 @@ func (m *model) readMesh(file *gltf.File, n int) error {
 	if err != nil {
 		return err
 	}
-	carrier := n
-	for carrier != none && !m.nodes[carrier].isJoint {
-		carrier = m.nodes[carrier].parent
-	}
+	carrier := m.carrierOf(n)
 	entry := mesh{node: n, name: textOf(file.Meshes[*source.Mesh].Name), rigid: source.Skin == nil}
 	if entry.rigid && carrier == none {
 		entry.leftOut = "it does not follow the skeleton"
@@ -100,6 +97,21 @@ func (m *model) readMesh(file *gltf.File, n int) error {
 		}
 	}
 	return nil
+}
+
+// carrierOf returns the joint that a node's rigid mesh follows, or none. In a file with no
+// skin that is the node itself, unless it only holds the mesh for its parent.
+func (m *model) carrierOf(n int) int {
+	if own := &m.nodes[n]; !m.skinned && len(own.children) == 0 && own.parent != none {
+		namesParent := parseJointName(own.name).bone == "" && parseJointName(m.nodes[own.parent].name).bone != ""
+		if namesParent || own.local.Origin == (geom.Vec3{}) {
+			return own.parent
+		}
+	}
+	for n != none && !m.nodes[n].isJoint {
+		n = m.nodes[n].parent
+	}
+	return n
 }
 
 // readTriangles comes before the part's vertices are read.
@@ -214,7 +226,11 @@ func (m *model) sampleSkin() error {
 		n := &m.nodes[i]
 		n.areaBelow += n.area
 		if n.parent != none {
-			m.nodes[n.parent].areaBelow += n.areaBelow
+			parent := &m.nodes[n.parent]
+			parent.areaBelow += n.areaBelow
+			if n.areaBelow > 0 {
+				parent.reach = max(parent.reach, m.reachThrough(i))
+			}
 		}
 	}
 	return nil

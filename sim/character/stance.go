@@ -71,7 +71,7 @@ func (r *rig) crouch(p pose, depth float64) {
 	const (
 		lowestHips = 0.42 // of a leg, above the ankles
 		firstLean  = 32   // degrees, while the knees bend
-		lastLean   = 38   // after that
+		lastLean   = 53   // after that
 	)
 	if depth == 0 {
 		return
@@ -88,14 +88,15 @@ func (r *rig) crouch(p pose, depth float64) {
 	leg := r.legs[0].length(own)
 	thighs := p[r.legs[0].upper].Pos.Lerp(p[r.legs[1].upper].Pos, 0.5)
 	room := max(thighs.Z-r.legs[0].endOf(r.rest).Z-float64(lowestHips*leg), 0)
-	// The hips go back as the head goes forward, so that the weight stays over the feet.
-	back := min(0.6*(p[r.head].Pos.X-own[r.head].Pos.X), 0.4*leg)
+	// The hips go back as the head goes forward, so that it stays near the eye. Short legs must step back too.
+	back := 0.75 * (p[r.head].Pos.X - own[r.head].Pos.X)
+	stepBack := max(back-float64(0.4*leg), 0)
 	p.move(geom.Vec3{X: -back, Z: -room * knees})
 	for side := range r.legs {
 		l := &r.legs[side]
 		r.orientAs(p, l.upper, own)
 		foot, floor := l.endOf(own), l.endOf(r.rest).Z
-		foot.X = geom.Lerp(own[l.upper].Pos.X, foot.X, crouchedStep(depth))
+		foot.X = geom.Lerp(own[l.upper].Pos.X, foot.X, crouchedStep(depth)) - stepBack
 		foot.Z = min(foot.Z, geom.Lerp(floor, foot.Z, crouchedStep(depth)))
 		r.reach(p, l, foot, geom.Vec3{X: 1, Y: 0.3 * outward(side), Z: 0.5})
 		if l.end != none {
@@ -160,17 +161,26 @@ func (r *rig) proneLimbs(p pose, aim pose, drawn [2]float64) {
 	}
 }
 
-// proneArch is the degrees by which a prone body raises its chest.
-const proneArch = 25
+// lookingAhead returns a lying trunk that is raised on its elbows. One that would then be high,
+// as a body with a large head is, stays flat.
+func (r *rig) lookingAhead() pose {
+	const highest = 0.4 // of the height
+
+	p := r.lying(25, 5)
+	if _, top := r.extentOf(p, up, []int{r.head}); top > highest*r.height {
+		return r.lying(0, 20)
+	}
+	return p
+}
 
 func (r *rig) madeProne(aim pose) *motion {
-	p := r.lying(proneArch, 5)
+	p := r.lookingAhead()
 	r.proneLimbs(p, aim, [2]float64{})
 	return still(p).described("lying on its front")
 }
 
 func (r *rig) madeCrawl(aim pose) *motion {
-	crawl := still(r.lying(proneArch, 5)).with(func(p pose, phase float64) {
+	crawl := still(r.lookingAhead()).with(func(p pose, phase float64) {
 		_, cos := cycle(phase)
 		r.proneLimbs(p, aim, [2]float64{(1 + cos) / 2, (1 - cos) / 2})
 	})
