@@ -57,8 +57,9 @@ const (
 	uncheckedFormat1Bodies = "what a projectile or a blast at the present did to bodies, since format 1 lacks their exact poses"
 	uncheckedLegacyBlast   = "a legacy shot's blast, whose size its client chose"
 	uncheckedOthers        = "whether other bodies were in the way, since no frame has them as they were tested"
-	uncheckedGap           = "by how much a projectile missed a body that no two frames have alive around that moment"
-	uncheckedEntities      = "a blast or a bounce beside an entity that changed within that very tick"
+	uncheckedGap           = "by how much a projectile missed a body that the frames do not have on both sides of that moment"
+	uncheckedEntities      = "a shot beside an entity that changed within that very tick"
+	uncheckedEnclosed      = "a projectile that flew through a door or an entity which a body stood in"
 	uncheckedCrowd         = "a shot that met more bodies than a verdict keeps"
 )
 
@@ -180,7 +181,8 @@ type shotCheck struct {
 
 	worth worth // of its bullets so far
 	// doubt is why it may resolve differently with nothing wrong, or else nothing.
-	doubt string
+	// blastDoubt is the same for its damage alone.
+	doubt, blastDoubt string
 
 	segments, wounds int
 	unchecked        []string
@@ -217,6 +219,7 @@ func (c *shotCheck) shot() error {
 	}
 	err := c.bullets()
 	if err == nil && (c.file.format > 1 || c.spec.Hitscan()) {
+		c.doubt = cmp.Or(c.blastDoubt, c.doubt)
 		err = c.damage()
 	}
 	if err != nil && c.doubt != "" {

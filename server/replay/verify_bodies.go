@@ -33,8 +33,10 @@ func (c *shotCheck) contacts() error {
 		switch published := history.FindBody(m.scene.Bodies, &contact.Body); {
 		case after.Kind != contact.Kind || !before.Alive() && c.Judge == message.ServerJudge:
 			return fmt.Errorf("it was recorded as meeting body %d, which the frames have dead or of another kind", contact.ID)
-		case published != nil:
+		case published != nil && m.oneTick:
 			off = farthestEnd(&c.game.Kinds[contact.Kind].Shape, published.Pose, contact.Pose)
+		case published != nil: // between two frames, it may have turned any way
+			off = published.Pose.Pos.Dist(contact.Pose.Pos)
 		case c.Judge == message.ServerJudge: // under which a body that has died is never taken to keep its course
 			off = after.Pose.Pos.Dist(contact.Pose.Pos)
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
@@ -32,7 +31,7 @@ func (c *shotCheck) refly(index int) error {
 		return c.endsOnPath(recorded)
 	}
 	if c.file.Legacy && c.spec.Splash.Radius > 0 {
-		c.doubt = uncheckedLegacyBlast
+		c.blastDoubt = uncheckedLegacyBlast
 	}
 
 	traced := verdict.Bullet{Aim: recorded.Aim}
@@ -71,14 +70,23 @@ func (c *shotCheck) resolveStep(index int, shot ballistics.Shot) (ballistics.Out
 		c.doubt = uncheckedEntities
 	}
 	scene := c.metBy(index, shot.To.Time, props)
-
-	// It flies through a prop that has shut on a body, and the scene lacks most bodies.
-	for _, p := range appendPropsNear(nil, &props, geom.BoxAt(shot.From.Pos).With(shot.To.Pos).Grow(c.spec.Projectile.Radius+geom.Slop)) {
-		if !c.spec.Projectile.Bounces && !metProp(&c.Bullets[index], p.ID, shot.To.Time) && c.poses.mayEnclose(p.Bounds, at.Tick()) {
-			scene.Except.Add(p.ID)
+	// It flies through a prop that has shut on its shooter or on a body ahead, and the scene lacks those.
+	for {
+		outcome := c.tracer.Resolve(shot, scene)
+		i := slices.IndexFunc(outcome.Segments, func(s weapons.Segment) bool {
+			unrecorded := s.Prop != 0 && s.Effect != weapons.Bounced && !metProp(&c.Bullets[index], s.Prop, shot.To.Time)
+			return unrecorded && !scene.Except.Has(s.Prop) && c.poses.mayEnclose(boundsOf(s.Prop, &props), at.Tick())
+		})
+		if i < 0 {
+			return outcome, scene
+		}
+		c.doubt = uncheckedEnclosed
+		passed := outcome.Segments[i].Prop
+		scene.Except.Add(passed)
+		if !scene.Except.Has(passed) { // the set is full
+			return outcome, scene
 		}
 	}
-	return c.tracer.Resolve(shot, scene), scene
 }
 
 // metProp reports whether a bullet is said to have met a prop in the step that ended at a moment.
@@ -87,13 +95,13 @@ func metProp(b *verdict.Bullet, prop sim.PropID, at sim.Time) bool {
 		slices.ContainsFunc(b.Segments, func(s weapons.Segment) bool { return s.Time == at && s.Prop == prop })
 }
 
-func appendPropsNear(dst []sim.Prop, props *ballistics.Props, box geom.Box) []sim.Prop {
-	for i, cover := range props.Covers {
-		if cover.Overlaps(box) {
-			dst = append(dst, sim.CoverProp(i, cover))
-		}
+// boundsOf returns those of one of some props.
+func boundsOf(prop sim.PropID, props *ballistics.Props) geom.Box {
+	if cover, ok := prop.Cover(); ok {
+		return props.Covers[cover]
 	}
-	return props.Entities.AppendNear(dst, box, level.Shots)
+	e, pos := props.Entities.At(int(prop))
+	return props.Entities.Table.Shape(e, pos).Bounds
 }
 
 // endsOnPath is all that can be checked of a projectile whose verdict has no contacts.
@@ -132,14 +140,14 @@ func (c *shotCheck) passedGap(index int, from ballistics.Bullet, outcome *ballis
 		return nil
 	}
 	m := c.poses.at(c.sceneTime(to.Time))
-	if m == nil || c.file.Legacy || history.FindBody(m.scene.Bodies, body) == nil {
+	if m == nil || c.file.Legacy || history.FindBody(m.before, body) == nil || history.FindBody(m.after, body) == nil {
 		c.leave(uncheckedGap)
 		return nil
 	}
 
 	// A step is swept by the body's own move, which frames do not tell from a push.
-	moved, _ := m.scene.Motion(m.scene.Find(body.ID))
-	slack := c.poses.slack(m, body) + moved.Len()
+	moved := history.FindBody(m.after, body).Pose.Pos.Dist(history.FindBody(m.before, body).Pose.Pos)
+	slack := c.poses.slack(m, body) + moved
 	way := geom.Segment{A: from.Pos, B: to.Pos}
 	if outcome.Ended {
 		way.B = outcome.End()

@@ -24,6 +24,15 @@ func (h *Header) Props(v *verdict.Verdict, entities *sim.Entities) (props ballis
 func (c *shotCheck) retrace() error {
 	entities, unsure := c.scenery.metByHitscan(c.Verdict)
 	kept := &ballistics.Scene{Bodies: c.Bodies, Props: c.file.Props(c.Verdict, entities)}
+	blasts := c.spec.Splash.Radius > 0
+	switch {
+	case blasts && c.file.format == 1 && !c.Blended:
+		c.blastDoubt = uncheckedFormat1Bodies
+	case blasts && c.file.Legacy:
+		c.blastDoubt = uncheckedLegacyBlast
+	case unsure && (blasts || c.spec.IsMelee()):
+		c.doubt = uncheckedEntities
+	}
 	for i := range c.Bullets {
 		if err := c.retraceBullet(i, kept); err != nil {
 			return fmt.Errorf("bullet %d %w", i, err)
@@ -37,15 +46,6 @@ func (c *shotCheck) retrace() error {
 	found.Name = c.Target.Name
 	if found != c.Target {
 		return fmt.Errorf("it was recorded as coming %s, and now comes %s", describeTarget(c.Target), describeTarget(found))
-	}
-
-	switch blasts := c.spec.Splash.Radius > 0; { // whose damage is checked next
-	case blasts && c.file.format == 1 && !c.Blended:
-		c.doubt = uncheckedFormat1Bodies
-	case blasts && c.file.Legacy:
-		c.doubt = uncheckedLegacyBlast
-	case blasts && unsure:
-		c.doubt = uncheckedEntities
 	}
 	return nil
 }

@@ -104,6 +104,7 @@ func (s *scenery) metByHitscan(v *verdict.Verdict) (table *sim.Entities, unsure 
 		}
 		if spec.Splash.Radius > 0 {
 			slots = s.appendSlotsNear(slots, geom.BoxAt(b.LastPoint()).Grow(spec.Splash.Radius+blastMargin), at)
+			slots = appendBrokenSlots(slots, v)
 		}
 	}
 	table, unsure = s.tableOf(v, slots, at, v.Entities)
@@ -125,22 +126,25 @@ func (s *scenery) metByStep(v *verdict.Verdict, step ballistics.Shot, at sim.Tim
 	source := ballistics.PropSource{Physics: &game.Physics, Rate: game.TickRate}
 	spec := step.Weapon
 	blasts := spec.Splash.Radius > 0 && slices.ContainsFunc(v.Bullets, func(b verdict.Bullet) bool { return b.Landed == step.To.Time })
-	switch {
-	case s.entities == nil:
-	case spec.Projectile.Bounces && !blasts: // it meets entities as the tick before left them
-		source.Entities = s.entities
-	default:
+	if s.entities != nil {
 		reach := step.From.Pos.Dist(step.To.Pos) + spec.Projectile.Radius + blastMargin
 		if blasts {
 			reach += spec.Splash.Radius
 		}
 		slots := s.appendSlotsNear(nil, geom.BoxAt(step.From.Pos).Grow(reach), at)
+		if blasts {
+			slots = appendBrokenSlots(slots, v)
+		}
 		met := slices.DeleteFunc(slices.Clone(v.Entities), func(e sim.Entity) bool { return v.MetAt(e.ID, game) != at })
 		if len(slots)+len(met) > 0 {
 			source.Entities, unsure = s.tableOf(v, slots, at, met)
 		}
-		// What only flies straight is not affected by an entity that it did not meet.
-		unsure = unsure && (blasts || len(v.Bullets) > 1)
+		if spec.Projectile.Bounces && !blasts { // it bounces off entities as the tick before left them
+			source.Entities = s.entities
+			unsure = unsure && (spec.Damage > 0 || spec.Heal > 0 || spec.Projectile.Fuse > 0)
+		}
+		// One bullet that needs a touch is not affected by an entity that it did not meet.
+		unsure = unsure && (blasts || len(v.Bullets) > 1 || spec.Projectile.Fuse > 0 || spec.Projectile.Radius > 0)
 	}
 	props.SetAt(source, at)
 	return props, unsure
@@ -157,12 +161,24 @@ func (s *scenery) appendSlotsNear(slots []int, box geom.Box, at sim.Time) []int 
 	return slots
 }
 
+// appendBrokenSlots appends those of the entities that a shot broke. One that appeared or jumped, and
+// broke, within one tick is in no state near the shot.
+func appendBrokenSlots(slots []int, v *verdict.Verdict) []int {
+	for _, w := range v.EntityWounds {
+		if w.Broken {
+			slots = append(slots, w.Entity.Slot())
+		}
+	}
+	return slots
+}
+
 // tableOf returns the states that a shot has met at a moment, and those of some more slots. Of an entity that changed
 // within that tick, it has the earlier state if the shot met or damaged it, and otherwise none. unsure says that there is one.
 func (s *scenery) tableOf(v *verdict.Verdict, slots []int, at sim.Time, met []sim.Entity) (table *sim.Entities, unsure bool) {
 	table = sim.NewEntities(s.header.Game.Entities, s.level, s.keep)
 	for _, slot := range slices.Compact(slices.Sorted(slices.Values(slots))) {
 		if slices.ContainsFunc(met, func(e sim.Entity) bool { return e.ID.Slot() == slot }) {
+			unsure = unsure || len(v.Bullets) > 1 && s.steady(slot, at) == nil // one bullet may have broken it before the next came
 			continue
 		}
 		before, after := s.entities.At(slot, at.Tick()-1), s.steady(slot, at)

@@ -69,10 +69,10 @@ func TestVerifyFindsATamperedSwing(t *testing.T) {
 		f, _ := r.fireOnce()
 		wantMismatch(t, f, "was recorded as ending", inVerdict(func(v *verdict.Verdict) { v.Bullets[0].End.Y += 0.01 }))
 	})
-	withRange(t, rangeSetup{weapon: knife, targets: []geom.Vec3{{X: 2.5}}, pitch: -15}, func(r *shootingRange) {
+	withRange(t, rangeSetup{weapon: knife, targets: []geom.Vec3{{X: 2.5}, {Y: 20}}, pitch: -15}, func(r *shootingRange) {
 		f, _ := r.fireOnce()
 		wantMismatch(t, f, "and now comes within", inVerdict(func(v *verdict.Verdict) { v.Target.Gap /= 2 }))
-		wantMismatch(t, f, "which the frames have in its way", movedInFrames(f, firstTarget, geom.Vec3{X: 1.3, Y: 0.6}))
+		wantMismatch(t, f, "which the frames have in its way", movedInFrames(f, firstTarget+1, geom.Vec3{X: 1.3, Y: 0.6}))
 	})
 }
 

@@ -32,6 +32,13 @@ func (rec *Record) KeepContacts(bullet int, outcome *ballistics.Outcome, scene *
 	if rec.Blended {
 		return
 	}
+	// Any body within a swing's reach may have decided on which ray it hit.
+	for i := 0; i < len(scene.Bodies) && rec.Finder.Weapon != nil && rec.Finder.Weapon.IsMelee(); i++ {
+		body := &scene.Bodies[i]
+		if body.ID != rec.Shooter.Body && body.Pose.Pos.Dist(rec.Origin) < rec.Finder.Weapon.Range+rec.Finder.Tracer.Reach(body) {
+			rec.keepContact(bullet, scene, body.ID, at)
+		}
+	}
 	for i := range outcome.Hits {
 		if hit := &outcome.Hits[i]; hit.Hurts() || hit.Heal > 0 {
 			rec.keepContact(bullet, scene, hit.Body.ID, at)

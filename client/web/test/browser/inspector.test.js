@@ -32,7 +32,7 @@ async function look(camera) {
     return pixels;
   };
   const hash = data.reduce((sum, value) => (31 * sum + value) | 0, 0);
-  return { hash, ray: count(0xff, 0xe2, 0xa3), hitboxes: count(0x3d, 0xf5, 0xc0) };
+  return { hash, ray: count(0xff, 0xe2, 0xa3), hitboxes: count(0x3d, 0xf5, 0xc0), inside: count(0xff, 0x3d, 0x12) };
 }
 
 browserTest("the inspector", async (t) => {
@@ -64,6 +64,22 @@ browserTest("the inspector", async (t) => {
     assert.equal(new Set(pictures.map(({ hash }) => hash)).size, 3);
     assert.ok(shooter.ray > 5 && victim.ray > 100 && free.ray > 100, JSON.stringify(pictures));
     assert.ok(shooter.hitboxes > 30 && victim.hitboxes === 0 && free.hitboxes > 30, JSON.stringify(pictures));
+  });
+
+  await t.test("lists segments as text, and draws the stretch inside a wall", async () => {
+    await page.route("**/api/shots/1?*", async (route) => {
+      const shot = await (await route.fetch()).json();
+      const { segments } = shot.verdict.bullets[0];
+      segments.unshift({ ...segments[0], effect: "pierced", name: HOSTILE, thickness_m: 0.04, damage_left: 0.92 });
+      shot.inside = shot.scene.trails;
+      await route.fulfill({ json: shot });
+    });
+    await page.goto(`${link}#shot=1`);
+    await page.waitForSelector("#segments li");
+    assert.match(await text("#segments li"), /through 4\.0 cm of <img src=x .*92% of its damage left .*ended in <img .*'s torso/);
+    assert.equal(await page.locator("img").count(), 0);
+    assert.ok((await page.evaluate(look, "free")).inside > 100);
+    await page.unrouteAll();
   });
 
   await t.test("filters the list, and steps through what is left", async () => {
