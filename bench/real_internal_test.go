@@ -28,7 +28,7 @@ func TestAHitscanShotAgreesOnlyInEveryHitboxAndWound(t *testing.T) {
 		r.addContact(0, weapons.Impact{Result: weapons.Hit, Target: 2, Hitbox: 1})
 		r.addContact(1, weapons.Impact{Result: weapons.Hit, Target: 2, Hitbox: hitbox})
 		r.addContact(2, weapons.Impact{Result: weapons.Wall, Entity: entity})
-		r.addWound(2, damage, spared)
+		r.addWound(2, woundWorth{damage: damage, spared: spared})
 		return r
 	}
 	seen := result(3, sim.NoEntity, 20, false)

@@ -56,7 +56,7 @@ type contact struct {
 
 // woundWorth is what a shot is worth to one body.
 type woundWorth struct {
-	damage int
+	damage, heal int
 	spared bool // it is an ally, and takes none of that
 }
 
@@ -70,14 +70,15 @@ func (r *shotResult) addContact(bullet int, met weapons.Impact) {
 	}
 }
 
-func (r *shotResult) addWound(victim sim.BodyID, damage int, spared bool) {
-	if damage == 0 {
+func (r *shotResult) addWound(victim sim.BodyID, w woundWorth) {
+	if w.damage == 0 && w.heal == 0 {
 		return
 	}
 	if r.wounds == nil {
 		r.wounds = map[sim.BodyID]woundWorth{}
 	}
-	r.wounds[victim] = woundWorth{damage: min(r.wounds[victim].damage+damage, weapons.Fatal), spared: spared}
+	before := r.wounds[victim]
+	r.wounds[victim] = woundWorth{damage: min(before.damage+w.damage, weapons.Fatal), heal: before.heal + w.heal, spared: w.spared}
 }
 
 // hitsBody reports whether any bullet met a body.
@@ -102,7 +103,8 @@ func (p *picture) resolve(tracer *ballistics.Tracer, spec *weapons.Spec, shot *c
 			pierced[segment.Result] = true
 		}
 		for _, hit := range outcome.Hits {
-			seen.addWound(hit.Body.ID, hit.Damage(), p.shooter.Team.Allied(hit.Body.Team))
+			spared := hit.Heal == 0 && p.shooter.Team.Allied(hit.Body.Team)
+			seen.addWound(hit.Body.ID, woundWorth{damage: hit.Damage(), heal: hit.Heal, spared: spared})
 		}
 		way := geom.Segment{A: ray.Origin, B: outcome.End()}
 		seen.edge = seen.edge || p.grazes(way, spec.Melee.Radius)
@@ -138,10 +140,12 @@ func resultOf(v *verdict.Verdict) (judged shotResult) {
 	for _, wound := range v.Wounds {
 		switch {
 		case wound.Own: // a frame does not show where the shooter's own body was at the view
+		case wound.Mending: // what it then gives depends on health that the shooter cannot know
+			judged.addWound(wound.Victim.Body, woundWorth{heal: wound.Worth})
 		case wound.Result == weapons.Hit && wound.Worth < weapons.Fatal:
-			judged.addWound(wound.Victim.Body, wound.Damage, false)
+			judged.addWound(wound.Victim.Body, woundWorth{damage: wound.Damage})
 		default:
-			judged.addWound(wound.Victim.Body, wound.Worth, wound.Result == weapons.Spared)
+			judged.addWound(wound.Victim.Body, woundWorth{damage: wound.Worth, spared: wound.Result == weapons.Spared})
 		}
 	}
 	return judged
