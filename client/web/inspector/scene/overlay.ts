@@ -31,7 +31,7 @@ export class Overlay extends Group {
     this.#struck.renderOrder = 4; // over the three ghosts
     this.target.add(this.#ghosts, this.#struck);
     this.add(this.target, this.#blasts, this.#aims, this.#trails, this.#onward, this.#ends, this.#claimed);
-    this.#inside.renderOrder++; // over the trail that it is part of
+    this.#inside.renderOrder += 1; // over the trail that it is part of
     this.add(this.#inside, this.#entries, this.#bounces, this.#sweep, this.#cone);
   }
 
