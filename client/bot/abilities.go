@@ -54,8 +54,10 @@ func (b *Brain) suits(state *sim.State, f *core.Frame) bool {
 		leastRun   = 5    // metres to the next waypoint, for a state that throws the body along
 		facesAlong = 0.95 // the cosine of about 18°
 	)
-	fighting := b.enemy != sim.Nobody
+	fighting := b.target.id != sim.Nobody
 	switch {
+	case state.Sights != sim.NotSights, b.halt.buttons != 0:
+		return false
 	case state.When != sim.Always && (state.When == sim.InAir) == f.Body.Grounded:
 		return false
 	case state.Disables&sim.Firing != 0 && fighting:

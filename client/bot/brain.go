@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"math"
 	"math/rand/v2"
 	"time"
 
@@ -53,10 +52,12 @@ type Brain struct {
 	slot        uint8
 	triggerDown bool // in the last frame
 
-	enemy         sim.BodyID
-	enemyPos      geom.Vec3 // at the last decision
-	enemyVelocity geom.Vec3
-	enemySeenAt   time.Duration // when it became the enemy
+	target   target
+	hitboxes []geom.Capsule // scratch space
+	thrower  thrower
+	burst    burst
+	halt     halt
+	chasedAt time.Duration // when it last planned a route to its target
 
 	lastFrameAt time.Duration
 	decidedAt   time.Duration
@@ -70,7 +71,7 @@ func NewBrain(game *message.Game, cfg Config) *Brain {
 		game:   game,
 		rand:   rand.New(rand.NewPCG(cfg.Seed, 0)),
 		edges:  nav.NewEdgeGuard(cfg.Level, game.Physics, game.Kinds),
-		enemy:  sim.Nobody,
+		target: target{id: sim.Nobody},
 		agenda: agenda{goals: cfg.Goals},
 		props:  newProps(game, cfg.Level),
 	}
@@ -92,26 +93,22 @@ func (b *Brain) Think(now time.Duration, f *core.Frame) core.Controls {
 		return core.Controls{Input: sim.Input{Aim: b.aim}}
 	}
 	b.noticeWeapons(f)
+	b.noticeThrow(now, f)
 	if now-b.decidedAt >= decideEvery {
 		b.decide(now, f)
 	}
 
-	dir, jump := b.steer(now, f.Self.Pose.Pos)
+	target := findLiving(f.Others, b.target.id)
+	dir, jump := b.move(now, f, target)
 	spec := &b.game.Weapons[f.Self.Weapon]
 	var want geom.Aim
 	buttons := sim.Sprint
 	trigger := false
-	if enemy := findLiving(f.Others, b.enemy); enemy != nil {
-		want = b.aimAt(f, enemy, spec)
-		if b.pursuit == nil {
-			buttons = b.stance
-		}
-		reacted := now-b.enemySeenAt >= reactionTime
-		onTarget := b.aim.Apart(want) < geom.Degrees(fireWithin)
-		clearOfBlast := enemy.Pose.Pos.Dist(f.Eye) > spec.Splash.Radius
-		trigger = reacted && onTarget && clearOfBlast
-	} else if target, held := b.props.breakable(now, f.Self.Pose.Pos); held && spec.Splash.Radius == 0 {
-		want = geom.AimAlong(target.Sub(f.Camera))
+	if target != nil {
+		want, trigger = b.engage(now, f, target, spec)
+		buttons = b.fightingButtons(f, spec)
+	} else if middle, held := b.props.breakable(now, f.Self.Pose.Pos); held && spec.Splash.Radius == 0 && harms(spec) {
+		want = geom.AimAlong(middle.Sub(f.Camera))
 		trigger = b.aim.Apart(want) < geom.Degrees(fireWithin)
 	} else {
 		want = b.lookAhead(f.Self.Pose.Pos, dir)
@@ -119,7 +116,7 @@ func (b *Brain) Think(now time.Duration, f *core.Frame) core.Controls {
 			buttons |= sim.Reload
 		}
 	}
-	buttons |= b.ability.buttons(now)
+	buttons |= b.ability.buttons(now) | b.halt.buttons
 	if jump {
 		buttons |= sim.Jump
 	}
@@ -152,7 +149,8 @@ func (b *Brain) beginLife(f *core.Frame) {
 	b.life = self.Life
 	b.aim = self.Pose.Aim
 	b.route = nav.Route{}
-	b.enemy = sim.Nobody
+	b.target.id = sim.Nobody
+	b.halt = halt{}
 	b.slot = 0
 	b.graph = b.graphs.For(nav.AgentOf(&b.game.Kinds[self.Kind]))
 }
@@ -169,20 +167,7 @@ func (b *Brain) observe(f *core.Frame, elapsed time.Duration) {
 	b.edges.Observe(b.game.TickRate.Duration(f.View.Time()), elapsed, b.solids)
 }
 
-// aimAt returns the aim that puts the crosshair where a bullet would meet the enemy.
-func (b *Brain) aimAt(f *core.Frame, enemy *history.Body, spec *weapons.Spec) geom.Aim {
-	point := b.chest(enemy)
-	if !spec.Hitscan() {
-		point = point.AddScaled(b.enemyVelocity, point.Dist(f.Eye)/spec.Projectile.Speed)
-	}
-	aim := geom.AimAlong(point.Sub(f.Camera)).Plus(b.aimError)
-	if b.game.Physics.Perspective == sim.TopDown {
-		aim.Pitch = 0
-	}
-	return aim
-}
-
-// decide picks an enemy, a weapon for it, and somewhere to go.
+// decide picks a target, a weapon for it, and somewhere to go.
 func (b *Brain) decide(now time.Duration, f *core.Frame) {
 	since := now - b.decidedAt
 	b.decidedAt = now
@@ -198,63 +183,32 @@ func (b *Brain) decide(now time.Duration, f *core.Frame) {
 	b.props.update(f)
 	b.route.Obstacles = b.props.appendObstacles(b.route.Obstacles[:0], now)
 	inSight, anyEnemy := b.findEnemies(f)
-	slippedAway := inSight == nil && findLiving(f.Others, b.enemy) != nil
-	if inSight != nil {
+	if inSight.body == nil {
+		inSight = b.findPatient(f)
+	}
+	last := findLiving(f.Others, b.target.id)
+	slippedAway := inSight.body == nil && last != nil && !b.target.ally
+	if inSight.body != nil {
 		b.track(now, since, f, inSight)
 	} else {
-		b.enemy = sim.Nobody
+		b.target.id = sim.Nobody
+		b.drawGun(f)
 	}
+	b.considerHalting(now, f, last)
 
 	hasGoal := b.pursue(now, f)
 	switch {
 	case hasGoal:
-	case inSight != nil:
+	case inSight.body != nil && (b.target.ally || b.isOutOfReach(f)):
+		b.chase(now, f)
+	case inSight.body != nil:
 		b.wander(now, f, nil)
 	case slippedAway:
-		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.enemyPos)
+		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.target.pos)
 	default:
 		b.wander(now, f, anyEnemy)
 	}
 	b.considerAbilities(now, f)
-}
-
-// findEnemies returns the nearest enemy that it can shoot, and any that is drawn. Either may be nil.
-func (b *Brain) findEnemies(f *core.Frame) (inSight, anyEnemy *history.Body) {
-	nearest := math.Inf(1)
-	if b.onObjective() {
-		nearest = runningRange
-	}
-	for i := range f.Others {
-		other := &f.Others[i]
-		if !other.Alive() || other.Team.Allied(f.Self.Team) {
-			continue
-		}
-		anyEnemy = other
-		distance := other.Pose.Pos.Dist(f.Eye)
-		if other.ID == b.enemy {
-			distance /= 2 // so that it does not keep switching between two
-		}
-		if distance < nearest && b.canShoot(f, other) {
-			inSight = other
-			nearest = distance
-		}
-	}
-	return inSight, anyEnemy
-}
-
-// track makes a body the enemy, and estimates its velocity from the time since the last decision.
-func (b *Brain) track(now, since time.Duration, f *core.Frame, enemy *history.Body) {
-	isNew := enemy.ID != b.enemy
-	b.enemy = enemy.ID
-	b.enemyVelocity = enemy.Pose.Pos.Sub(b.enemyPos).Flat().Scale(1 / since.Seconds())
-	b.enemyPos = enemy.Pose.Pos
-	if isNew {
-		b.enemySeenAt = now
-		b.enemyVelocity = geom.Vec3{}
-	}
-	if distance := enemy.Pose.Pos.Dist(f.Eye); isNew || b.needsOtherWeapon(f, distance) {
-		b.slot = b.chooseWeapon(f, distance)
-	}
 }
 
 // wander plans a new route once the last is done: half the time to an enemy out of sight,
@@ -272,30 +226,6 @@ func (b *Brain) wander(now time.Duration, f *core.Frame, hidden *history.Body) {
 	if b.route.Done() { // it is on an island, or in a pit
 		b.route.Plan(now, b.graph, pos, b.graph.PlaceNear(pos, b.rand.Uint64()))
 	}
-}
-
-// canShoot reports whether a body is in plain sight, with nothing to stop a shot, and top-down, level with the gun.
-func (b *Brain) canShoot(f *core.Frame, other *history.Body) bool {
-	from := f.Eye
-	to := b.chest(other)
-	if b.game.Physics.Perspective == sim.TopDown {
-		from = b.chest(&f.Self)
-		if math.Abs(to.Z-from.Z) > 0.7 {
-			return false
-		}
-	}
-	return b.isClear(from, to, level.Sight) && b.isClear(from, to, level.Shots)
-}
-
-// isClear reports whether neither the level nor an entity blocks one thing between two points.
-func (b *Brain) isClear(from, to geom.Vec3, what level.Blocks) bool {
-	ray := geom.Ray{Origin: from, Dir: to.Sub(from).Unit()}
-	_, blocked := b.level.For(what).Cast(ray, from.Dist(to))
-	return !blocked && !b.props.blocks(ray, from.Dist(to), what)
-}
-
-func (b *Brain) chest(body *history.Body) geom.Vec3 {
-	return b.game.Kinds[body.Kind].Shape.Chest(body.Pose)
 }
 
 // findLiving returns the body with an id if it lives, or nil.

@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 func playFlags(t *testing.T, test func(t *testing.T, s *playtest.Session)) {
@@ -95,10 +96,22 @@ func TestNobodyEscortsWhileBothFlagsAreCarried(t *testing.T) {
 	}
 }
 
-func TestFiveASideCapture(t *testing.T) {
+func TestFiveASideCaptureAndKillWithWhatTheyStartWith(t *testing.T) {
 	playFlags(t, func(_ *testing.T, s *playtest.Session) {
+		killedWith := map[string]bool{}
+		captured := false // scores start again with each match
+		s.Do(func(r *room.Room) {
+			r.Watch(room.Hooks{Killed: func(kill message.Kill) {
+				if kill.Scored {
+					killedWith[r.Game().WeaponName(kill.Weapon)] = true
+				}
+			}})
+		})
 		s.AddBots(10)
-		s.Timeout = 20 * time.Minute // it takes about one
-		untilRoom(s, "a bot has captured", anyCapture)
+		s.Timeout = 30 * time.Minute // it takes about two
+		untilRoom(s, "bots have captured, and killed with each weapon", func(r *room.Room) bool {
+			captured = captured || anyCapture(r)
+			return captured && killedWith["rifle"] && killedWith["grenade"] && killedWith["knife"]
+		})
 	})
 }

@@ -50,7 +50,12 @@ var (
 
 func newYard(t *testing.T, solids ...box) *yard {
 	t.Helper()
-	cfg, err := game.Load(game.Options{Game: "deathmatch"})
+	return newYardFor(t, "deathmatch", solids...)
+}
+
+func newYardFor(t *testing.T, gameFile string, solids ...box) *yard {
+	t.Helper()
+	cfg, err := game.Load(game.Options{Game: gameFile})
 	if err != nil {
 		t.Fatal(err)
 	}
