@@ -2,6 +2,7 @@ package playtest
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/client/core"
@@ -9,21 +10,54 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// AimAt turns the player to the middle of a part of another body, such as "head", as the latest
-// frame has it. It reports false if the frame has no such body, or the body no such part.
+// AimAt turns the player to a part of another body, such as "head", as the latest frame has it: to its middle, or if
+// another part is in the way, to a point of it that shows. It reports false if the frame has no such body,
+// or the body no such part.
 func (p *Player) AimAt(id sim.BodyID, part string) bool {
 	body := p.Sees(id)
 	if body == nil {
 		return false
 	}
 	shape := &p.Welcome().Game.Kinds[body.Kind].Shape
-	i := slices.IndexFunc(shape.Hitboxes, func(h sim.Hitbox) bool { return h.Part == part })
-	if i < 0 {
+	placed := shape.Place(nil, body.Pose)
+	camera := p.Frame.Camera
+	points := pointsOn(shape, placed, part)
+	if len(points) == 0 {
 		return false
 	}
-	hitbox := shape.Place(nil, body.Pose)[i]
-	p.Aim = geom.AimAlong(hitbox.A.Lerp(hitbox.B, 0.5).Sub(p.Frame.Camera))
+	showing := slices.IndexFunc(points, func(point geom.Vec3) bool {
+		return firstPart(shape, placed, geom.Ray{Origin: camera, Dir: point.Sub(camera).Unit()}) == part
+	})
+	p.Aim = geom.AimAlong(points[max(showing, 0)].Sub(camera))
 	return true
+}
+
+// pointsOn returns points inside the placed hitboxes of a part, from their middles outward.
+func pointsOn(shape *sim.Shape, placed []geom.Capsule, part string) (points []geom.Vec3) {
+	const inset = 0.7 // of a radius
+
+	for _, aside := range []geom.Vec3{{}, {Z: 1}, {Z: -1}, {X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
+		for _, along := range []float64{0.5, 0, 1} {
+			for i, hitbox := range placed {
+				if shape.Hitboxes[i].Part == part {
+					points = append(points, hitbox.A.Lerp(hitbox.B, along).AddScaled(aside, inset*hitbox.Radius))
+				}
+			}
+		}
+	}
+	return points
+}
+
+// firstPart returns the part that a ray meets first.
+func firstPart(shape *sim.Shape, placed []geom.Capsule, ray geom.Ray) (part string) {
+	nearest := math.Inf(1)
+	for i, hitbox := range placed {
+		if distance, met := ray.Capsule(hitbox); met && distance < nearest {
+			nearest = distance
+			part = shape.Hitboxes[i].Part
+		}
+	}
+	return part
 }
 
 // Shoot fires one shot at a part of another body, and returns it with its ack. It plays until
