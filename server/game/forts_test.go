@@ -187,10 +187,27 @@ func TestFortsGlassStopsShotsAndItsBoardsBreak(t *testing.T) {
 	})
 }
 
+func TestFortsPlywoodHidesButDoesNotShield(t *testing.T) {
+	playForts(t, func(t *testing.T, s *playtest.Session, p *playtest.Player, put func(x, y, z float64)) {
+		other := s.Join()
+		s.Do(func(r *room.Room) { _ = r.Teleport(other.ID, geom.Vec3{X: 33.2, Y: 1}) })
+		put(30, 1, 0)
+		s.Do(func(r *room.Room) {
+			if r.InSight(p.Frame.Eye, other.Frame.Eye) {
+				t.Error("the plywood does not block sight")
+			}
+		})
+		const fourFifthsOfAHeadShot = 26
+		if ack := p.Shoot(other.ID, "head").Ack; ack.Result != weapons.Hit || ack.Damage != fourFifthsOfAHeadShot {
+			t.Errorf("a shot through it got %+v", ack)
+		}
+	})
+}
+
 func TestARocketJumpClearsFortsWallButNotItsClip(t *testing.T) {
 	playForts(t, func(t *testing.T, s *playtest.Session, p *playtest.Player, put func(x, y, z float64)) {
 		put(0, 0, 0)
-		p.Slot = 1
+		p.Slot = 3 // after the three that it starts with
 		put(20, 21, 4)
 		s.Run(time.Second)
 		p.Aim = geom.Aim{Yaw: geom.Degrees(90), Pitch: geom.Degrees(-89)}

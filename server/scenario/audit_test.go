@@ -24,10 +24,11 @@ type audit struct {
 	damage, killed int // by all hits of weapons
 	matches        int // that have ended
 
-	refilled sim.Tick
-	spent    map[firing]int  // rounds that left a magazine
-	rearmed  map[firing]bool // a tick, with no weapon, after which a player had fresh guns
-	digest   uint32
+	refilled  sim.Tick
+	spent     map[firing]int  // rounds that left a magazine
+	rearmed   map[firing]bool // a tick, with no weapon, after which a player had fresh guns
+	restocked map[firing]bool // a pickup filled the magazine, which hides a shot of that tick
+	digest    uint32
 
 	pickups    []*message.Pickup
 	taken      map[sim.EntityID]takenPickup // in this round
@@ -44,7 +45,8 @@ type firing struct {
 }
 
 func newAudit(s *simulation) *audit {
-	a := &audit{simulation: s, spent: map[firing]int{}, rearmed: map[firing]bool{}, taken: map[sim.EntityID]takenPickup{}}
+	a := &audit{simulation: s, spent: map[firing]int{}, restocked: map[firing]bool{},
+		rearmed: map[firing]bool{}, taken: map[sim.EntityID]takenPickup{}}
 	s.Watch(room.Hooks{Announced: a.onEvent, MatchBegan: func() {
 		clear(a.kills[:])
 		clear(a.deaths[:])
@@ -74,6 +76,10 @@ func (a *audit) onEvent(announced room.Announcement) {
 		if e.Weapon != message.NoWeapon {
 			a.damage += e.Damage
 		}
+	case *message.Heal:
+		has := &a.health[e.Target]
+		a.expect(*has > 0 && e.Health == *has+e.Amount && e.Health <= a.fullHealth(e.Target), "a body with %d health got %+v", *has, e)
+		*has = e.Health
 	case *message.Kill:
 		a.expect(a.health[e.Victim] == 0, "a body with %d health got %+v", a.health[e.Victim], e)
 		a.health[e.Victim] = -1
@@ -160,6 +166,8 @@ func (a *audit) countRounds(f *botClient, before, after *weapons.ArmsState) {
 			loaded = weapons.Ammo{Rounds: had.Rounds + moved, Reserve: had.Reserve - moved}
 		}
 		switch reloaded := int(before.Slot) == slot && before.ReloadLeft == 1; {
+		case spec.NoReload && given > 0 && has.Rounds <= had.Rounds+given:
+			a.restocked[firing{f, a.Now(), weapon}] = true
 		case has == had || reloaded && has == loaded:
 		case has.Rounds < had.Rounds && has.Reserve >= had.Reserve && has.Reserve <= had.Reserve+given:
 			a.spent[firing{f, a.Now(), weapon}] = had.Rounds - has.Rounds
@@ -195,13 +203,14 @@ func (a *audit) checkVerdicts(stayed []*botClient) {
 				killed++
 			}
 		}
-		if f := a.shooter(v); f != nil && v.Claim == nil && !v.Refusal.Refused() && v.Tick <= f.until && !a.rearmed[firing{player: f, tick: v.Tick}] {
+		spends := v.Claim == nil && !v.Refusal.Refused() && !a.cfg.Game.Weapons[v.Weapon].NoAmmo
+		if f := a.shooter(v); f != nil && spends && v.Tick <= f.until && !a.rearmed[firing{player: f, tick: v.Tick}] {
 			a.spent[firing{f, v.Tick, v.Weapon}]--
 		}
 	}
 	a.expect(damage == a.damage && killed == a.killed && killed > 0, "verdicts have %d damage and %d kills, and events %d and %d", damage, killed, a.damage, a.killed)
 	for when, unexplained := range a.spent {
-		a.expect(unexplained == 0, "in tick %d, %s spent %d more rounds than it has shots", when.tick, when.player.name, unexplained)
+		a.expect(unexplained == 0 || a.restocked[when], "in tick %d, %s spent %d more rounds than it has shots", when.tick, when.player.name, unexplained)
 	}
 	for _, f := range a.everyone {
 		a.checkShots(f, slices.Contains(stayed, f))

@@ -17,7 +17,9 @@ func TestAShotThatIsStillOnItsWayKeepsItsRoundSpent(t *testing.T) {
 	lost := true
 	a.tamper(func(*wire.Upd) bool { return !lost })
 	settled := a.fireAlong(aim(0, 0))
-	a.EachFrame = func() { s.expect(a.Frame.Arms.Rounds() == want, "it has %d rounds, want %d", a.Frame.Arms.Rounds(), want) }
+	a.EachFrame = func() {
+		s.expect(a.Frame.Arms.Rounds() == want, "it has %d rounds, want %d", a.Frame.Arms.Rounds(), want)
+	}
 	s.run(90 * ms)
 	lost = false
 	s.expect(!settled().Ack.Result.Refused(), "the shot was refused")

@@ -33,6 +33,7 @@ var (
 	blue      = material{"Paint_Blue", [4]float64{0.12, 0.25, 0.6, 1}}
 	steel     = material{"Steel", [4]float64{0.25, 0.27, 0.3, 1}}
 	wood      = material{"Wood", [4]float64{0.45, 0.3, 0.15, 1}}
+	plywood   = material{"Wood_Pale", [4]float64{0.72, 0.56, 0.33, 1}}
 	glass     = material{"Glass", [4]float64{0.6, 0.8, 0.9, 0.3}}
 	invisible = material{"Invisible", [4]float64{1, 0.8, 0, 0.1}}
 )

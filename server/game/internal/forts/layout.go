@@ -10,7 +10,7 @@ import "github.com/hindsight/hindsight/sim/geom"
 //	       |                       ||wall              |    |
 //	       |    cover              glass               |  s |
 //	       |___      pad           ||walk              g  p |
-//	     0 |deck|          screen  gate   screen  FLAG l  a |
+//	     0 |deck|          screen  gate  plywood  FLAG l  a |
 //	       |"""                    ladder              a  w |
 //	       |    cover              glass     pad       |  n |
 //	       |       =======boards===||=======                |
@@ -37,6 +37,7 @@ const (
 	sill      = 1.2  // too high to jump onto
 	lintel    = 3.0
 	dais      = 0.3
+	sheet     = 0.04 // of plywood
 )
 
 func forts() []object {
@@ -77,7 +78,7 @@ func (h *half) midfield() {
 	h.pad(at(11, 3, 0), at(-8, -2, 15))
 
 	h.box("Screen", concrete, span{16, 17}, span{-3, 3}, span{0, screen}) // so that no gate is in sight of the other
-	h.box("Screen", concrete, span{0, 1}, span{10, 15}, span{0, screen})
+	h.hoarding(0.5, span{10, 15})
 	h.box("Barrier", concrete, span{9, 9.6}, span{-11, -6}, span{0, barrier})
 	h.box("Barrier", concrete, span{17, 17.6}, span{8, 12}, span{0, barrier})
 	h.box("Block", concrete, span{7, 9}, span{9, 11}, span{0, 2 * crate})
@@ -142,13 +143,14 @@ func (h *half) frontWall() {
 
 // base has the flag, and behind glass the spawns, which leave by either end.
 func (h *half) base() {
-	h.box("Screen", h.colour(), span{32, 32.6}, span{-3.5, 3.5}, span{0, screen})
+	h.hoarding(32.3, span{-3.5, 3.5})
 	h.box("Dais", h.colour(), span{34, 38}, span{-2, 2}, span{0, dais})
 	h.marker("Flag", at(36, 0, dais)).properties = map[string]any{"team": h.team}
 	h.box("Barrier", concrete, span{33, 37}, span{8, 8.6}, span{0, barrier})
 	h.box("Block", concrete, span{36, 38}, span{-14, -12}, span{0, 2 * crate})
 	h.pad(at(33, -9, 0), at(-6, 0, 15))
 	h.marker("Health", at(29.5, 14, 0))
+	h.marker("Healer", at(39.5, 13, 0))
 	h.marker("Ammo", at(44.5, -17, 0))
 	h.marker("Shotgun", at(44.5, 15, 0))
 
@@ -162,6 +164,15 @@ func (h *half) base() {
 	h.box("Roof", concrete, span{wall.min, length}, span{-10, 10}, span{ceiling, upper})
 	for _, y := range []float64{-1, 1, -3, 3, -5, 5, -7, 7} {
 		h.marker("Spawn", at(45, y, 0)).yaw += 180
+	}
+}
+
+// hoarding adds a sheet of plywood between two posts. It hides a body, but does not shield it from bullets.
+func (h *half) hoarding(x float64, y span) {
+	const post = 0.2
+	h.box("Plywood", plywood, span{x - sheet/2, x + sheet/2}, span{y.min + post, y.max - post}, span{0, screen})
+	for _, end := range []span{{y.min, y.min + post}, {y.max - post, y.max}} {
+		h.box("Post", h.colour(), span{x - post/2, x + post/2}, end, span{0, screen})
 	}
 }
 
