@@ -1,6 +1,7 @@
 import { type Aim, aimAt, type Body, type Client, type Frame, threeAxes, type Vec3 } from "@hindsight/client";
-import { MathUtils, type PerspectiveCamera, Plane, Raycaster, type Vector2, Vector3 } from "three";
+import { Group, MathUtils, type PerspectiveCamera, Plane, Raycaster, type Vector2, Vector3 } from "three";
 import { sideOf } from "./roster.js";
+import { eyeOf } from "./scene/bodies.js";
 import { Gun } from "./scene/gun.js";
 import { toScene } from "./scene/space.js";
 
@@ -10,6 +11,14 @@ const OVERHEAD = new Vector3(0, 23, 9);
 const DEATH_CAM_SECONDS = 3;
 // The gun in hand is shrunk toward the eye, where it looks the same and no wall can cut it.
 const HAND_SCALE = 0.25;
+// Where the muzzle is before the eye, from the hip and with the sights up, and where the hand is on a knife or a grenade.
+const AT_HIP = new Vector3(0.22, -0.2, -1.02);
+const RAISED = new Vector3(0, -0.095, -0.98);
+const IN_FIST = new Vector3(0.24, -0.23, -0.52);
+// Sights that magnify more than this are a scope, which has no gun in its picture.
+const SCOPE_ZOOM = 2.5;
+// Radians that a full lean rolls the camera.
+const LEAN_ROLL = 0.14;
 
 /** Places the camera for the game's view, and in first person holds the gun before it. */
 export class PlayerCamera {
@@ -18,6 +27,8 @@ export class PlayerCamera {
   /** The feet of the body that the camera follows. */
   feet: Vec3 = { x: 0, y: 0, z: 0 };
   readonly #gun = new Gun();
+  // It undoes the zoom, so that the gun keeps its size.
+  readonly #hand = new Group().add(this.#gun);
   readonly #recoil: Aim = { yaw: 0, pitch: 0 };
   #killer: number | null = null;
   #deadFor = Infinity;
@@ -31,7 +42,7 @@ export class PlayerCamera {
   ) {
     camera.fov = FIELDS_OF_VIEW[client.game.view];
     camera.near = client.game.view === "top-down" ? 1 : 0.05;
-    camera.add(this.#gun);
+    camera.add(this.#hand);
     this.#gun.scale.setScalar(HAND_SCALE);
     client.on("kill", ({ killer, victim }) => {
       if (victim === client.id) this.#killer = killer;
@@ -46,10 +57,11 @@ export class PlayerCamera {
     const living = this.#deadFor > DEATH_CAM_SECONDS ? frame.others.filter((body) => body.health > 0) : [];
     const watched = living.find(({ id }) => sideOf(client, id) === "ally") ?? living[0];
     const followed = watched ?? frame.self;
-    const fromOutside = view === "top-down" || (view === "third" && alive);
+    const fromOutside = view === "top-down" || (view === "third" && !watched && (alive || !!frame.self.animation));
     this.feet = followed.position;
     this.inside = fromOutside ? null : followed.id;
-    this.#placeGun(frame, view === "first" && alive, seconds);
+    this.#zoomBy(alive && view !== "top-down" ? frame.zoom : 1);
+    this.#placeGun(frame, view === "first" && alive && frame.zoom < SCOPE_ZOOM, seconds);
 
     if (view === "top-down") this.#lookDown();
     else if (watched) this.#spectate(watched);
@@ -60,23 +72,44 @@ export class PlayerCamera {
 
   /** Returns the level aim toward what is under the pointer at the muzzle's height, for a top-down game. */
   aimUnder(pointer: Vector2, { eye, self }: Frame): Aim {
-    const caster = new Raycaster();
-    const height = eye.z + (this.client.game.weapons[self.weapon]?.muzzle.z ?? 0);
-    caster.setFromCamera(pointer, this.camera);
-    const point = caster.ray.intersectPlane(new Plane(new Vector3(0, 1, 0), -height), new Vector3());
+    const point = this.#pointUnder(pointer, eye.z + (this.client.game.weapons[self.weapon]?.muzzle.z ?? 0));
     return { yaw: point ? aimAt(eye, threeAxes.from(point)).yaw : self.aim.yaw, pitch: 0 };
+  }
+
+  /** Returns the radius of the next shot's spread in the picture, as a share of half its height. Top-down it is that at the pointer. */
+  spreadRadius({ spread, eye }: Frame, pointer: Vector2): number {
+    const atUnitDepth = Math.tan(spread) * this.camera.projectionMatrix.elements[5];
+    if (this.client.game.view !== "top-down") return atUnitDepth;
+    const point = this.#pointUnder(pointer, eye.z);
+    return point ? (atUnitDepth * point.distanceTo(toScene(eye))) / point.distanceTo(this.camera.position) : 0;
   }
 
   /** Fires the gun in hand, if there is one, and returns where its muzzle seems to be in the scene. */
   fire(): Vector3 | undefined {
     if (!this.#gun.visible) return undefined;
     this.#gun.fire();
-    this.#kick = 1;
-    return this.camera.localToWorld(this.#gun.position.clone().multiplyScalar(2 / HAND_SCALE));
+    this.#kick = this.#gun.shape?.name === "projector" ? 0 : 1;
+    return this.muzzle();
+  }
+
+  muzzle(): Vector3 | undefined {
+    return this.#gun.visible ? this.#hand.localToWorld(this.#gun.position.clone().multiplyScalar(2 / HAND_SCALE)) : undefined;
   }
 
   release(): void {
-    this.#gun.removeFromParent();
+    this.#hand.removeFromParent();
+  }
+
+  #pointUnder(pointer: Vector2, height: number): Vector3 | null {
+    const caster = new Raycaster();
+    caster.setFromCamera(pointer, this.camera);
+    return caster.ray.intersectPlane(new Plane(new Vector3(0, 1, 0), -height), new Vector3());
+  }
+
+  #zoomBy(zoom: number): void {
+    this.camera.zoom = zoom;
+    this.camera.updateProjectionMatrix();
+    this.#hand.scale.set(1 / zoom, 1 / zoom, 1);
   }
 
   #lookDown(): void {
@@ -87,6 +120,7 @@ export class PlayerCamera {
   #spectate(body: Body): void {
     this.camera.position.copy(toScene(this.#eyeOf(body)));
     this.camera.quaternion.copy(threeAxes.aim(body.aim));
+    this.camera.rotateZ(-LEAN_ROLL * body.lean);
   }
 
   /** The view follows the recoil too, so that the crosshair stays on the next shot. */
@@ -96,6 +130,7 @@ export class PlayerCamera {
     }
     this.camera.position.copy(toScene(frame.camera));
     this.camera.quaternion.copy(threeAxes.aim({ yaw: aim.yaw + this.#recoil.yaw, pitch: aim.pitch + this.#recoil.pitch }));
+    if (this.client.game.view === "first") this.camera.rotateZ(-LEAN_ROLL * frame.self.lean);
   }
 
   #turnToKiller(frame: Frame, seconds: number): void {
@@ -106,22 +141,24 @@ export class PlayerCamera {
     quaternion.slerp(quaternion.clone().copy(toward), 1 - Math.exp(-6 * seconds));
   }
 
-  #placeGun({ self, arms, velocity }: Frame, visible: boolean, seconds: number): void {
+  #placeGun({ self, arms, velocity, sights }: Frame, visible: boolean, seconds: number): void {
     const speed = self.grounded ? Math.hypot(velocity.x, velocity.y) : 0;
     this.#swayPhase += 1.6 * speed * seconds;
     this.#lowered = MathUtils.damp(this.#lowered, +(arms.reloadLeft > 0 || arms.drawLeft > 0), 12, seconds);
-    const sway = 0.006 * Math.sin(this.#swayPhase);
-    this.#gun.visible = visible;
-    this.#gun.update(this.client.game.weapons[self.weapon], seconds);
-    this.#gun.position
-      .set(0.22 + sway, -0.2 - Math.abs(sway) - 0.25 * this.#lowered, -1.02 + 0.04 * this.#kick)
-      .multiplyScalar(HAND_SCALE);
-    this.#gun.rotation.set(0.03 + 0.03 * this.#kick - 0.35 * this.#lowered, 0.05, 0);
+    const gun = this.#gun;
+    gun.visible = visible;
+    gun.update(this.client.game.weapons[self.weapon], seconds);
+    const raised = gun.isHandheld ? 0 : MathUtils.smoothstep(sights, 0, 1);
+    const loose = 1 - raised;
+    const sway = 0.006 * Math.sin(this.#swayPhase) * (1 - 0.8 * raised);
+    gun.position.lerpVectors(gun.isHandheld ? IN_FIST : AT_HIP, RAISED, raised);
+    gun.position.add({ x: sway, y: -Math.abs(sway) - 0.25 * this.#lowered, z: 0.04 * this.#kick }).multiplyScalar(HAND_SCALE);
+    gun.rotation.set(0.03 * loose * (1 + this.#kick) - 0.35 * this.#lowered, 0.05 * loose, 0);
+    if (gun.isHandheld) gun.rotateX(0.45).rotateY(0.3).holdByGrip();
     this.#kick = MathUtils.damp(this.#kick, 0, 16, seconds);
   }
 
-  #eyeOf({ kind, position, crouch }: Body): Vec3 {
-    const { standing = 0, crouched = 0 } = this.client.game.kinds[kind]?.eye ?? {};
-    return { ...position, z: position.z + MathUtils.lerp(standing, crouched, crouch) };
+  #eyeOf(body: Body): Vec3 {
+    return eyeOf(this.client.game.kinds[body.kind], body);
   }
 }

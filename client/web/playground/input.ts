@@ -1,10 +1,12 @@
 import type { Aim, Arms, Game, InputChange } from "@hindsight/client";
 import { MathUtils, Vector2 } from "three";
-import { codesOf } from "./keys.js";
+import { Keys } from "./keys.js";
 
 const RADIANS_PER_PIXEL = 0.0022;
 const MAX_PITCH = 1.55;
 const WHEEL_PAUSE_MS = 150;
+// A press of the key for prone that is shorter than this lasts until the next.
+const TAP_MS = 350;
 const TRIGGER = "Mouse0";
 
 /** The keyboard and the mouse. Keys go by their place, so any layout plays alike. */
@@ -12,6 +14,10 @@ export class InputDevices {
   aim: Aim = { yaw: 0, pitch: 0 };
   /** From -1 to 1 across the screen and up it. It leaves the middle only in a top-down game. */
   readonly pointer = new Vector2();
+  /** Of the sights. The mouse slows by as much, so that it moves the picture alike. */
+  zoom = 1;
+  readonly #keys: Keys;
+  #proneSince: number | null = null;
   #slot = 0;
   #shoulder = 1;
   #wheeledAt = 0;
@@ -27,8 +33,9 @@ export class InputDevices {
     readonly shortcuts: Record<string, () => void>,
     signal: AbortSignal,
   ) {
+    this.#keys = new Keys(game);
     addEventListener("keydown", (event) => this.#keyDown(event), { signal });
-    addEventListener("keyup", ({ code }) => this.#down.delete(code), { signal });
+    addEventListener("keyup", (event) => this.#keyUp(event), { signal });
     addEventListener("blur", () => this.#down.clear(), { signal });
     addEventListener("mousemove", (event) => this.#mouseMove(event), { signal });
     addEventListener("mouseup", ({ button }) => this.#down.delete(`Mouse${button}`), { signal });
@@ -57,8 +64,8 @@ export class InputDevices {
     const axis = (plus: string[], minus: string[]): number =>
       +plus.some((code) => this.isDown(code)) - +minus.some((code) => this.isDown(code));
     if (arms) this.#chooseSlot(arms);
-    if (this.#tapped.has("KeyQ")) this.#shoulder *= -1;
-    const { boom, buttons, view } = this.game;
+    if (this.#tapped.has(`Key${this.#keys.shoulder}`)) this.#shoulder *= -1;
+    const { boom, view } = this.game;
     const input = {
       ...this.aim,
       forward: axis(["KeyW", "ArrowUp"], ["KeyS", "ArrowDown"]),
@@ -68,12 +75,26 @@ export class InputDevices {
       crouch: this.isDown("KeyC"),
       sprint: this.isDown("ShiftLeft") || this.isDown("ShiftRight"),
       reload: this.isDown("KeyR"),
-      buttons: Object.fromEntries(buttons.map((name, i) => [name, codesOf(i).some((code) => this.isDown(code))])),
+      buttons: Object.fromEntries([...this.#keys.letters.keys()].map((name) => [name, this.#holds(name)])),
       slot: this.#slot,
       boom: view === "third" ? { ...boom, y: boom.y * this.#shoulder } : null,
     };
     this.#tapped.clear();
     return input;
+  }
+
+  /** Starts a life: upright, and looking one way. */
+  respawn(yaw: number): void {
+    this.aim = { yaw, pitch: 0 };
+    this.#proneSince = null;
+  }
+
+  #holds(button: string): boolean {
+    return button === "prone" ? this.#proneSince !== null : this.#keys.codes(button).some((code) => this.isDown(code));
+  }
+
+  #isProneKey(code: string): boolean {
+    return this.#keys.codes("prone").includes(code);
   }
 
   /** Passes over empty slots, and lets go of one that has been emptied. */
@@ -104,16 +125,24 @@ export class InputDevices {
     if (code === "Tab" || code === "Space") event.preventDefault();
     if (event.repeat) return;
     this.#press(code);
+    if (this.#isProneKey(code)) this.#proneSince = this.#proneSince === null ? event.timeStamp : null;
+    if (code === "Space" || code === "KeyC") this.#proneSince = null;
     this.shortcuts[code]?.();
+  }
+
+  #keyUp({ code, timeStamp }: KeyboardEvent): void {
+    this.#down.delete(code);
+    if (this.#isProneKey(code) && timeStamp - (this.#proneSince ?? 0) > TAP_MS) this.#proneSince = null;
   }
 
   #mouseMove({ clientX, clientY, movementX, movementY }: MouseEvent): void {
     if (this.game.view === "top-down") {
       this.pointer.set((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
     } else if (this.aiming) {
+      const radians = RADIANS_PER_PIXEL / this.zoom;
       this.aim = {
-        yaw: MathUtils.euclideanModulo(this.aim.yaw - movementX * RADIANS_PER_PIXEL + Math.PI, 2 * Math.PI) - Math.PI,
-        pitch: MathUtils.clamp(this.aim.pitch - movementY * RADIANS_PER_PIXEL, -MAX_PITCH, MAX_PITCH),
+        yaw: MathUtils.euclideanModulo(this.aim.yaw - movementX * radians + Math.PI, 2 * Math.PI) - Math.PI,
+        pitch: MathUtils.clamp(this.aim.pitch - movementY * radians, -MAX_PITCH, MAX_PITCH),
       };
     }
   }

@@ -14,12 +14,18 @@ import { showScores } from "./hud/scores.js";
 import { showPickupsTaken } from "./hud/taken.js";
 import { Vitals } from "./hud/vitals.js";
 import { InputDevices } from "./input.js";
+import { showModels } from "./models.js";
 import type { Renderer } from "./scene/renderer.js";
 import { World } from "./world.js";
 
 const MAX_FRAME_SECONDS = 0.25;
 // Between searches for what the crosshair is on.
 const LABEL_SECONDS = 0.08;
+
+function warn(message: string): void {
+  setText("warning", message);
+  flash(element("warning"), 12_000);
+}
 
 /** Plays a client on the page until it closes. */
 export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel): void {
@@ -39,6 +45,7 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
     KeyT: () => match.changeTeam(),
     KeyL: () => adminPanel.togglePreset(),
     KeyO: () => lastShot.toggle(),
+    KeyK: () => world.toggleHitboxes(),
     KeyI: () => guide.toggle(),
     KeyH: () => element("help").toggleAttribute("hidden"),
   };
@@ -54,12 +61,10 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
   element("leave").addEventListener("click", () => client.leave(), { signal: lifetime.signal });
 
   client.on("spawn", ({ id, yaw }) => {
-    if (id === client.id) devices.aim = { yaw, pitch: 0 };
+    if (id === client.id) devices.respawn(yaw);
   });
-  client.on("warning", ({ message }) => {
-    setText("warning", message);
-    flash(element("warning"), 12_000);
-  });
+  client.on("warning", ({ message }) => warn(message));
+  void showModels(client, world).then((problems) => problems.length > 0 && !client.closed && warn(problems.join(" ")));
   client.on("close", () => {
     lifetime.abort();
     world.release();
@@ -86,8 +91,10 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
     lastShot.update(time);
     const flags = objective ? flagsIn(client, frame) : [];
     world.draw(frame, flags, devices.aim, seconds);
+    devices.zoom = renderer.camera.zoom;
     document.body.dataset.within = world.lookAroundCamera() ?? "";
     const preview = frame.self.health > 0 ? client.preview() : null;
+    crosshair.showSpread(world.playerCamera.spreadRadius(frame, devices.pointer));
     crosshair.update(preview, devices.pointer, renderer.camera);
     if (time - labelledAt >= LABEL_SECONDS) {
       labelledAt = time;

@@ -1,8 +1,9 @@
-import type { Aim, Client, Events, Frame, Level as LevelData, Shot } from "@hindsight/client";
-import { Box3, Group, Sphere, Vector3 } from "three";
+import type { Aim, Client, Events, Frame, Level as LevelData } from "@hindsight/client";
+import { Box3, Group, type Object3D, Sphere, Vector3 } from "three";
 import { PlayerCamera } from "./camera.js";
 import { FLAG_KINDS, hasFlags, type TeamFlag } from "./ctf/flags.js";
 import { FlagModels } from "./ctf/models.js";
+import { Gunfire } from "./gunfire.js";
 import { Picker } from "./picker.js";
 import { PickupCaptions } from "./pickups.js";
 import { sideOf } from "./roster.js";
@@ -10,24 +11,22 @@ import { Bodies } from "./scene/bodies.js";
 import { Captions } from "./scene/captions.js";
 import { Effects } from "./scene/effects.js";
 import { drawnBox, Entities, HOVER_HEIGHT } from "./scene/entities.js";
+import { Figures } from "./scene/figures.js";
 import { concatenate } from "./scene/geometry.js";
 import { Level } from "./scene/level.js";
-import { lookOf, Markup } from "./scene/markup.js";
+import { lookOfSurface, Markup } from "./scene/markup.js";
 import { palette } from "./scene/palette.js";
 import { clock } from "./scene/pattern.js";
 import { pickupLookOf } from "./scene/pickupmodels.js";
 import type { Renderer } from "./scene/renderer.js";
 import { toScene } from "./scene/space.js";
 import { Ghosts } from "./scene/targetposes.js";
+import { TexturedLevel } from "./scene/texturedlevel.js";
 import { type VolumeLook, Volumes } from "./scene/volumes.js";
 import { kindNamed } from "./words.js";
 
 // Top-down, the level is cut away this many metres above the feet.
 const HEADROOM = 3.4;
-// A projectile of this many metres a second may land before any frame shows it.
-const FAST_PROJECTILE = 200;
-// A spark or a tracer nearer to the camera than this many metres would fill the screen.
-const MIN_CAMERA_DISTANCE = 1.2;
 // A team's colour reaches this share of the way from its base to the other.
 const TERRITORY = 0.32;
 
@@ -36,6 +35,8 @@ export class World {
   readonly playerCamera: PlayerCamera;
   readonly ghosts = new Ghosts();
   readonly picker: Picker;
+  readonly figures: Figures;
+  readonly #surfaces: LevelData["surfaces"];
   readonly #level: Level;
   readonly #markup: Markup;
   readonly #volumes: Volumes;
@@ -45,9 +46,9 @@ export class World {
   readonly #pickups: PickupCaptions;
   readonly #bodies: Bodies;
   readonly #effects: Effects;
+  readonly #gunfire: Gunfire;
   readonly #root = new Group();
-  // Where each shooter last fired from.
-  readonly #muzzles = new Map<number, Vector3>();
+  #textured: TexturedLevel | undefined;
 
   constructor(
     readonly client: Client,
@@ -56,7 +57,8 @@ export class World {
   ) {
     const { game } = client;
     this.playerCamera = new PlayerCamera(client, renderer.camera);
-    const solid = surfaces.filter(({ blocks }) => lookOf(blocks) === "solid");
+    const solid = surfaces.filter((surface) => lookOfSurface(surface) === "solid");
+    this.#surfaces = surfaces;
     this.#level = new Level(concatenate(solid.map(({ triangles }) => triangles)));
     const { ceiling } = this.#level;
     this.#markup = new Markup(surfaces, ceiling);
@@ -68,24 +70,23 @@ export class World {
     this.picker = new Picker(client, this.#markup, this.#volumes);
     this.#effects = new Effects(game.view === "top-down" ? 0.04 : 0.011);
     this.#bodies = new Bodies(game);
-    this.#root.add(this.#level, this.#bodies, this.#effects, this.ghosts);
+    this.figures = new Figures(client, renderer.camera);
+    this.#gunfire = new Gunfire(client, this.playerCamera, [this.figures, this.#bodies], this.#effects);
+    this.#root.add(this.#level, this.#bodies, this.figures, this.#effects, this.#gunfire, this.ghosts);
     this.#root.add(this.#markup, this.#volumes, this.#entities, this.#flags, this.#captions);
     renderer.scene.add(this.#root);
     renderer.fit(new Box3().setFromPoints([toScene(bounds.min), toScene(bounds.max)]).getBoundingSphere(new Sphere()));
 
-    client.on("shot", (shot) => this.#shoot(shot));
-    client.on("landing", (landing) => this.#land(landing));
-    client.on("verdict", ({ surprise, refused, end, pellets }) => {
-      for (const at of pellets) this.#spark(toScene(at));
-      // A single bullet has had its spark at the shot, unless it was mispredicted.
-      if (pellets.length === 0 && surprise && !refused) this.#spark(toScene(end));
+    client.on("hit", ({ victim }) => {
+      this.#bodies.hurt(victim);
+      this.figures.flash(victim, "hurt");
     });
-    client.on("hit", ({ victim }) => this.#bodies.hurt(victim));
     client.on("entityHit", (hit) => this.#hurtEntity(hit));
     client.on("pickup", (pickup) => this.#take(pickup));
     client.on("kill", ({ victim }) => {
-      const feet = victim === this.playerCamera.inside ? undefined : client.newest(victim)?.position;
-      if (feet) this.#effects.puff(toScene({ ...feet, z: feet.z + 1 }), palette[sideOf(client, victim)]);
+      const body = victim === this.playerCamera.inside ? null : client.newest(victim);
+      if (!body || this.figures.draws(body)) return;
+      this.#effects.puff(toScene({ ...body.position, z: body.position.z + 1 }), palette[sideOf(client, victim)]);
     });
   }
 
@@ -94,19 +95,30 @@ export class World {
     clock.value += seconds;
     playerCamera.update(frame, aim, seconds);
     if (client.game.view === "top-down") this.#level.cutAbove(playerCamera.feet.z + HEADROOM);
-    const drawnBodies = [frame.self, ...frame.others]
-      .filter(({ id, health }) => health > 0 && id !== playerCamera.inside)
-      .map((body) => ({ body, hitboxes: client.hitboxes(body), side: sideOf(client, body.id) }));
-    const otherHitboxes = drawnBodies.filter(({ body }) => body.id !== client.id).flatMap(({ hitboxes }) => hitboxes);
-    this.#level.setCovers(frame.covers, otherHitboxes);
-    this.#bodies.update(drawnBodies, seconds);
+    this.#drawBodies(frame, seconds);
     this.#entities.update(frame.entityChanges, { team: client.players.get(client.id)?.team ?? 0, inside: playerCamera.inside });
     this.#captions.show(this.#pickups.near(playerCamera.feet, frame));
     this.#flags.update(flags, playerCamera.inside);
     this.#tintTerritories(flags);
-    this.#effects.update(frame.projectiles, seconds);
+    this.#effects.update(frame.projectiles, client.game.weapons, seconds);
     this.ghosts.update(seconds);
     this.renderer.draw();
+  }
+
+  /** Draws the level's model from now on, in place of its collision mesh. */
+  showTextures(model: Object3D): void {
+    this.#textured = new TexturedLevel(model, this.#surfaces, this.#level);
+    this.#root.add(this.#textured);
+    this.#entities.useTextures(this.#textured.parts);
+    // A model may have only parts.
+    if (this.#textured.children.length === 0) return;
+    this.#level.giveWay();
+    this.#markup.giveWay();
+    this.renderer.redrawShadows();
+  }
+
+  toggleHitboxes(): void {
+    this.figures.showsHitboxes = !this.figures.showsHitboxes;
   }
 
   /** Returns the look of a volume that the camera is in. */
@@ -118,6 +130,26 @@ export class World {
     this.#root.removeFromParent();
     for (const part of [this.playerCamera, this.#level, this.#effects, this.ghosts]) part.release();
     for (const part of [this.#markup, this.#volumes, this.#entities, this.#flags, this.#captions]) part.release();
+    for (const part of [this.figures, this.#textured]) part?.release();
+  }
+
+  #drawBodies(frame: Frame, seconds: number): void {
+    const { client, figures } = this;
+    const seen = [frame.self, ...frame.others]
+      .filter(({ id }) => id !== this.playerCamera.inside)
+      .map((body) => ({ body, side: sideOf(client, body.id) }));
+    figures.update(seen, seconds);
+    const living = seen.filter(({ body }) => body.health > 0);
+    const asHitboxes = living.filter(({ body }) => !figures.draws(body));
+    this.#bodies.update(
+      asHitboxes.map(({ body, side }) => ({ body, side, hitboxes: client.hitboxes(body) })),
+      seconds,
+    );
+    const shieldable = frame.covers.length > 0 ? living.filter(({ body }) => body.id !== client.id) : [];
+    this.#level.setCovers(
+      frame.covers,
+      shieldable.flatMap(({ body }) => client.hitboxes(body)),
+    );
   }
 
   #tintTerritories(flags: readonly TeamFlag[]): void {
@@ -142,32 +174,5 @@ export class World {
     const gives = kindNamed(this.client.game, kind)?.gives;
     if (!position || !gives || body === this.playerCamera.inside) return;
     this.#effects.puff(toScene({ ...position, z: position.z + HOVER_HEIGHT }), palette[pickupLookOf(gives)]);
-  }
-
-  #shoot({ shooter, origin, ends }: Shot): void {
-    const heldMuzzle = shooter === this.client.id ? this.playerCamera.fire() : undefined;
-    const muzzle = heldMuzzle ?? this.#bodies.fire(shooter) ?? toScene(origin);
-    this.#muzzles.set(shooter, muzzle);
-    for (const end of ends.map(toScene)) {
-      this.#trace(muzzle, end);
-      this.#spark(end);
-    }
-  }
-
-  #land({ shooter, weapon, point }: Events["landing"]): void {
-    const { splashRadius = 0, speed = 0 } = this.client.game.weapons[weapon] ?? {};
-    const muzzle = this.#muzzles.get(shooter);
-    if (muzzle && speed >= FAST_PROJECTILE) this.#trace(muzzle, toScene(point));
-    if (splashRadius > 0) this.#effects.blast(toScene(point), splashRadius);
-    else this.#spark(toScene(point));
-  }
-
-  #trace(from: Vector3, to: Vector3): void {
-    const short = to.distanceTo(this.renderer.camera.position) < MIN_CAMERA_DISTANCE;
-    this.#effects.tracer(from, short ? from.clone().sub(to).clampLength(0, MIN_CAMERA_DISTANCE).add(to) : to);
-  }
-
-  #spark(at: Vector3): void {
-    if (at.distanceTo(this.renderer.camera.position) > MIN_CAMERA_DISTANCE) this.#effects.spark(at);
   }
 }

@@ -1,5 +1,5 @@
 import type { Frame, Game, StateSpec, StateTimers } from "@hindsight/client";
-import { keyOf } from "../keys.js";
+import { Keys } from "../keys.js";
 import { describeSpeed, plain } from "../words.js";
 import { createElement, element, fill, setText } from "./dom.js";
 
@@ -35,8 +35,9 @@ export class Abilities {
   }
 
   #list(specs: readonly StateSpec[]): void {
+    const keys = new Keys(this.game);
     const rows = specs.map(({ name, button }, i) => {
-      const key = button === null ? [] : [createElement("kbd", "", keyOf(this.game, button)), " "];
+      const key = button === null ? [] : [createElement("kbd", "", keys.label(button)), " "];
       const time = Object.assign(createElement("span", "time"), { id: `state-${i}-time` });
       const bar = createElement("div", "bar", Object.assign(createElement("div", ""), { id: `state-${i}-bar` }));
       const row = createElement("li", "panel", createElement("span", "name", ...key, plain(name)), time, bar);

@@ -1,11 +1,14 @@
 import type { Client, Preview } from "@hindsight/client";
-import type { Camera, Vector2Like } from "three";
+import type { PerspectiveCamera, Vector2Like } from "three";
 import { nameOf, sideOf } from "../roster.js";
 import { toScene } from "../scene/space.js";
 import { plain } from "../words.js";
 import { element, flash, place, setText } from "./dom.js";
 
-/** The crosshair, with what it is on, whether the muzzle is blocked, and hit markers. */
+// A smaller ring would only blot out the target.
+const MIN_RING_PIXELS = 2;
+
+/** The crosshair, with its spread, what it is on, whether the muzzle is blocked, and hit markers. */
 export class Crosshair {
   constructor(readonly client: Client) {
     client.on("hit", ({ attacker, victim, health }) => {
@@ -21,7 +24,7 @@ export class Crosshair {
   }
 
   /** `at` runs from -1 to 1 across the screen and up it. */
-  update(preview: Preview | null, at: Vector2Like, camera: Camera): void {
+  update(preview: Preview | null, at: Vector2Like, camera: PerspectiveCamera): void {
     const crosshair = element("crosshair");
     const obstacle = element("obstacle");
     const target = preview?.target ?? null;
@@ -35,6 +38,14 @@ export class Crosshair {
       crosshair.className = target === null ? "" : sideOf(this.client, target);
       setText("target", target === null ? "" : this.#describe(target));
     }
+  }
+
+  /** Draws a ring that the next shot's bullets will fall in, and moves the arms out to it. `radius` is as `at` is up the screen. */
+  showSpread(radius: number): void {
+    const pixels = `${((radius * innerHeight) / 2).toFixed(1)}px`;
+    const { style } = element("crosshair");
+    if (style.getPropertyValue("--spread") !== pixels) style.setProperty("--spread", pixels);
+    element("spread").hidden = (radius * innerHeight) / 2 < MIN_RING_PIXELS;
   }
 
   #describe(id: number): string {

@@ -1,10 +1,11 @@
-import type { Client, Entity } from "@hindsight/client";
+import type { Client, Entity, Surface } from "@hindsight/client";
 import type { Picked } from "../picker.js";
 import { sideOfTeam } from "../roster.js";
 import { lookOf } from "../scene/markup.js";
 import { volumeLookOf } from "../scene/volumes.js";
 import { describeBlocks, describeContents, describeFields, describeVolume, kindNamed, plain } from "../words.js";
 import { element, fill, setText } from "./dom.js";
+import { formatMetres } from "./units.js";
 
 interface Label {
   title: string;
@@ -28,9 +29,15 @@ export function showLabel(client: Client, picked: Picked | null): void {
 
 function labelOf(client: Client, picked: Picked): Label {
   if ("entity" in picked) return entityLabel(client, picked.entity);
-  if ("surface" in picked) return { title: lookOf(picked.surface.blocks), details: [describeBlocks(picked.surface.blocks)] };
+  if ("surface" in picked) return surfaceLabel(picked.surface);
   const look = volumeLookOf(picked.volume);
   return { title: look === "pad" ? "jump pad" : look, details: [describeVolume(picked.volume)] };
+}
+
+function surfaceLabel({ name, blocks, penetration }: Surface): Label {
+  const look = lookOf(blocks);
+  if (penetration === 0 || !blocks.shots) return { title: look, details: [describeBlocks(blocks)] };
+  return { title: plain(name.replaceAll("*", "")), details: [`bullets go through up to ${formatMetres(penetration)}`] };
 }
 
 function entityLabel(client: Client, entity: Entity): Label {

@@ -7,14 +7,15 @@ import { toScene } from "./space.js";
 
 /** A living body to draw. */
 export interface DrawnBody {
-  body: Pick<Body, "id" | "kind" | "weapon" | "position" | "aim" | "crouch" | "grounded" | "reloading">;
+  body: Pick<Body, "id" | "kind" | "weapon" | "position" | "aim" | "crouch" | "grounded" | "reloading"> &
+    Partial<Pick<Body, "prone" | "lean">>;
   hitboxes: Hitbox[];
   side: "ally" | "enemy";
 }
 
 /** The parts of a game that bodies are drawn from. */
 export interface BodySpecs {
-  kinds: Pick<Kind, "eye">[];
+  kinds: (Pick<Kind, "eye"> & Partial<Pick<Kind, "leanReach">>)[];
   weapons: (GunSpec & { muzzle: Vec3 })[];
 }
 
@@ -29,9 +30,11 @@ interface BodyModel {
 const HURT_SECONDS = 0.07;
 // Where a gun is held whose weapon shoots from the eye.
 const GUN_OFFSET = { x: 0.68, y: -0.08, z: -0.26 };
-const DISC = new three.CircleGeometry(0.4, 20).rotateX(-Math.PI / 2);
+// A knife or a grenade is held this many metres behind where a muzzle would be.
+const HANDHELD_BACK = 0.35;
+const DISC = new three.CircleGeometry(0.4, 20).rotateX(-Math.PI / 2).translate(0, 0.02, 0);
 const SHADOW = new three.MeshBasicMaterial({ color: palette.edge, transparent: true, opacity: 0.35, depthWrite: false });
-const HURT = new three.MeshBasicMaterial({ color: "#ffe9dd" });
+const HURT = new three.MeshBasicMaterial({ color: palette.hurt });
 const SKINS = { ally: skin(palette.ally), enemy: skin(palette.enemy) };
 
 function skin(colour: string): Record<"head" | "torso" | "limb", three.Material> {
@@ -40,6 +43,20 @@ function skin(colour: string): Record<"head" | "torso" | "limb", three.Material>
     return new three.MeshPhongMaterial({ color, emissive: color, emissiveIntensity: 0.22, shininess: 50, fog: false });
   };
   return { head: shade("#ffffff", 0.4), torso: shade("#ffffff", 0), limb: shade(palette.edge, 0.45) };
+}
+
+/** Returns where a body's eye is, in any stance. */
+export function eyeOf(kind: BodySpecs["kinds"][number] | undefined, body: DrawnBody["body"]): Vec3 {
+  const { position, aim, crouch, prone = 0, lean = 0 } = body;
+  const { standing = 0, crouched = 0, prone: lying } = kind?.eye ?? {};
+  const height = three.MathUtils.lerp(three.MathUtils.lerp(standing, crouched, crouch), lying ?? crouched, prone);
+  const aside = lean * (kind?.leanReach ?? 0);
+  return { x: position.x + aside * Math.sin(aim.yaw), y: position.y - aside * Math.cos(aim.yaw), z: position.z + height };
+}
+
+/** Returns the dark disc under a body, to be put at its feet. */
+export function groundShadow(): three.Mesh {
+  return new three.Mesh(DISC, SHADOW);
 }
 
 /** Draws bodies as their hitboxes: all that is seen of one, but for its gun, can be hit. */
@@ -63,17 +80,20 @@ export class Bodies extends three.Group {
       );
       model.shadow.visible = body.grounded;
       model.shadow.position.copy(toScene(body.position));
-      model.shadow.position.y += 0.02;
       this.#placeGun(model.gun, body, seconds);
     }
   }
 
   /** Flashes a body's gun, and returns where its muzzle is in the scene, if it is drawn. */
   fire(id: number): three.Vector3 | undefined {
+    const muzzle = this.muzzleOf(id);
+    if (muzzle) this.#models.get(id)?.gun.fire();
+    return muzzle;
+  }
+
+  muzzleOf(id: number): three.Vector3 | undefined {
     const model = this.#models.get(id);
-    if (!model?.root.visible) return undefined;
-    model.gun.fire();
-    return model.gun.position.clone();
+    return model?.root.visible ? model.gun.position.clone() : undefined;
   }
 
   hurt(id: number): void {
@@ -83,19 +103,18 @@ export class Bodies extends three.Group {
 
   #placeGun(gun: Gun, body: DrawnBody["body"], seconds: number): void {
     const weapon = this.game.weapons[body.weapon];
-    const { standing = 0, crouched = 0 } = this.game.kinds[body.kind]?.eye ?? {};
     gun.update(weapon, seconds);
     gun.quaternion.copy(threeAxes.aim(body.aim));
     gun.position.copy(toScene(weapon?.muzzle.x ? weapon.muzzle : GUN_OFFSET)).applyQuaternion(gun.quaternion);
-    gun.position.add(toScene(body.position));
-    gun.position.y += three.MathUtils.lerp(standing, crouched, body.crouch);
+    gun.position.add(toScene(eyeOf(this.game.kinds[body.kind], body)));
+    if (gun.isHandheld) gun.translateZ(HANDHELD_BACK).holdByGrip();
     if (body.reloading) gun.rotateX(-0.4);
   }
 
   #createModel(id: number): BodyModel {
     const hitboxes = new Hitboxes();
     const gun = new Gun();
-    const shadow = new three.Mesh(DISC, SHADOW);
+    const shadow = groundShadow();
     const model = { root: new three.Group().add(hitboxes, gun, shadow), hitboxes, gun, shadow, hurtLeft: 0 };
     this.#models.set(id, model);
     this.add(model.root);

@@ -1,5 +1,6 @@
-import type { Projectile } from "@hindsight/client";
+import type { Projectile, Weapon } from "@hindsight/client";
 import * as three from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { palette } from "./palette.js";
 import { Projectiles } from "./projectiles.js";
 import { alignBetween } from "./space.js";
@@ -18,6 +19,7 @@ const MAX_EFFECTS = 192;
 const ROD = new three.CylinderGeometry(1, 0.25, 1, 6);
 const SHARD = new three.TetrahedronGeometry(0.2);
 const SHARDS = 12;
+const CROSS = mergeGeometries([new three.BoxGeometry(0.18, 0.06, 0.06), new three.BoxGeometry(0.06, 0.18, 0.06)]);
 const BALL = new three.IcosahedronGeometry(1, 2);
 
 /** Tracers, sparks, blasts and projectiles. Points are in the scene's axes. */
@@ -44,8 +46,8 @@ export class Effects extends three.Group {
     this.#burst(at, 0.1, palette.tracer, 0.25);
   }
 
-  blast(at: three.Vector3, radius: number): void {
-    this.#burst(at, radius, palette.blast, 0.45);
+  blast(at: three.Vector3, radius: number, colour: string): void {
+    this.#burst(at, radius, colour, 0.45);
     this.#burst(at, radius / 2, palette.tracer, 0.3);
   }
 
@@ -63,12 +65,25 @@ export class Effects extends three.Group {
     }
   }
 
+  /** A cross that rises from a body that was healed. */
+  heal(at: three.Vector3): void {
+    const start = new three.Vector3().randomDirection().multiplyScalar(0.35).add(at);
+    const turn = Math.PI * Math.random();
+    this.#start(CROSS, palette.healed, 0.7, (mesh, progress) => {
+      mesh.position.copy(start);
+      mesh.position.y += 0.7 * progress;
+      mesh.rotation.set(0, turn + 3 * progress, 0);
+      mesh.scale.setScalar(1);
+      mesh.material.opacity = 1 - progress ** 2;
+    });
+  }
+
   /** Marks where a body fell, or a pickup was taken. */
   puff(at: three.Vector3, colour: string): void {
     this.#burst(at, 0.8, colour, 0.35);
   }
 
-  update(projectiles: readonly Projectile[], seconds: number): void {
+  update(projectiles: readonly Projectile[], weapons: readonly Weapon[], seconds: number): void {
     const ended = (effect: Effect): boolean => effect.age >= effect.seconds;
     for (const { mesh } of this.#active.filter(ended)) {
       mesh.removeFromParent();
@@ -80,7 +95,7 @@ export class Effects extends three.Group {
       effect.age += seconds;
     }
 
-    this.#projectiles.set(projectiles);
+    this.#projectiles.set(projectiles, weapons);
   }
 
   release(): void {

@@ -1,13 +1,15 @@
 import { type Entity, type EntityChanges, type EntityKind, type Game, type Part, threeAxes } from "@hindsight/client";
 import * as three from "three";
-import { entityMaterials, withFrame } from "./entitymaterials.js";
+import { entityMaterials, partMaterial, withFrame } from "./entitymaterials.js";
 import { geometryOf } from "./geometry.js";
 import { type Instance, Instances } from "./instances.js";
 import { lookOf } from "./markup.js";
+import type { PaintedMesh } from "./modelfile.js";
 import { palette } from "./palette.js";
 import { clock } from "./pattern.js";
 import { pickupLookOf, pickupModel } from "./pickupmodels.js";
 import { toScene } from "./space.js";
+import { withNormals } from "./texturedlevel.js";
 
 /** Who looks at the entities. */
 export interface Viewer {
@@ -21,7 +23,8 @@ type MaterialName = keyof ReturnType<typeof entityMaterials>;
 /** One of the meshes that make up an entity. Those with the same `shape` and material share a draw call. */
 interface Piece {
   shape: string;
-  material: MaterialName;
+  /** One of ours, or the level's own. */
+  material: MaterialName | three.Material;
   build(): three.BufferGeometry;
   colour: string;
 }
@@ -36,6 +39,8 @@ interface Shown {
 export const HOVER_HEIGHT = 0.75;
 // An entity without a size is drawn as a cube of this many metres.
 const POINT_SIZE = 0.25;
+// The share of its team's colour that a textured part takes.
+const TEAM_TINT = 0.5;
 const UNSCALED = new three.Vector3(1, 1, 1);
 
 /** Returns the box that an entity is drawn in, on the scene's axes and around its position. */
@@ -53,13 +58,15 @@ export class Entities extends three.Group {
   readonly #shown = new Map<number, Shown>();
   // By part and surface, a number that all surfaces with the same triangles share.
   readonly #shapeNumbers: number[][];
+  readonly #partMaterials: three.Material[] = [];
+  #texturedParts: ReadonlyMap<number, PaintedMesh[]> = new Map();
   #viewer: Viewer = { team: 0, inside: null };
 
   /** It leaves out the kinds that are `drawnElsewhere`. */
   constructor(
     readonly game: Pick<Game, "entityKinds" | "weapons">,
     readonly parts: readonly Part[],
-    ceiling: three.Plane,
+    readonly ceiling: three.Plane,
     drawnElsewhere: readonly string[],
   ) {
     super();
@@ -82,6 +89,12 @@ export class Entities extends three.Group {
     for (const entity of [...added, ...changed]) this.#show(entity);
   }
 
+  /** From now on it draws these parts with the level's own meshes. */
+  useTextures(parts: ReadonlyMap<number, PaintedMesh[]>): void {
+    this.#texturedParts = parts;
+    for (const { entity } of [...this.#shown.values()]) this.#show(entity);
+  }
+
   /** Flashes an entity that was hit. */
   hurt(id: number): void {
     const shown = this.#shown.get(id);
@@ -92,7 +105,7 @@ export class Entities extends three.Group {
 
   release(): void {
     for (const batch of this.#batches.values()) batch.release();
-    for (const material of Object.values(this.#materials)) material.dispose();
+    for (const material of [...Object.values(this.#materials), ...this.#partMaterials]) material.dispose();
   }
 
   #show(entity: Entity): void {
@@ -129,6 +142,17 @@ export class Entities extends three.Group {
       ];
     }
 
+    const textured = active ? this.#texturedParts.get(part ?? -1) : undefined;
+    if (textured) {
+      const colour = new three.Color("white").lerp(new three.Color(teamColour ?? "white"), TEAM_TINT).getStyle();
+      return textured.map(({ geometry, material }) => ({
+        shape: geometry.uuid,
+        material,
+        build: () => withNormals(geometry),
+        colour,
+      }));
+    }
+
     const plainColour = kind.health > 0 ? palette.crate : palette.cover;
     const panel = (shape: string, opaque: boolean, build: Piece["build"]): Piece => {
       const material = opaque ? "opaque" : "seeThrough";
@@ -144,13 +168,20 @@ export class Entities extends three.Group {
   }
 
   #batchOf({ shape, material, build }: Piece): Instances {
-    const key = `${material} ${shape}`;
-    const batch = this.#batches.get(key) ?? new Instances(build(), this.#materials[material]);
+    const key = `${typeof material === "string" ? material : material.uuid} ${shape}`;
+    const batch = this.#batches.get(key) ?? new Instances(build(), this.#materialOf(material));
     if (!batch.parent) {
       this.#batches.set(key, batch);
       this.add(batch);
     }
     return batch;
+  }
+
+  #materialOf(material: Piece["material"]): three.Material {
+    if (typeof material === "string") return this.#materials[material];
+    const own = partMaterial(material, this.ceiling);
+    this.#partMaterials.push(own);
+    return own;
   }
 }
 

@@ -1,7 +1,23 @@
 import * as three from "three";
 import { type Pattern, patterned, SEE_THROUGH } from "./pattern.js";
 
-// A frame along the edges of the shape's box, cracks that spread with damage, and a flash at each hit.
+// Cracks that spread with damage, and a flash at each hit.
+const SCARS = `
+    vec2 jagged = 1.3 * face + 0.45 * abs(fract(2.1 * face.yx + abs(fract(3.7 * face) - 0.5)) - 0.5);
+    float crack = max(stripe(jagged.x + 0.6 * jagged.y, 0.05), stripe(0.8 * jagged.y - 0.7 * jagged.x, 0.04));
+    crack *= step(ripple(3.0 * face, 1.0), 1.5 * hurt.x) * step(0.001, hurt.x);
+    float flash = max(0.0, 1.0 - 7.0 * (time - hurt.y));`;
+
+// Those, on a part's own material.
+const SCARRED: Pattern = {
+  attributes: "attribute vec2 status;",
+  varyings: "varying vec2 hurt;",
+  move: "hurt = status;",
+  paint: `${SCARS}
+    diffuseColor = vec4(diffuseColor.rgb * (1.0 - 0.92 * crack) + 0.6 * flash, max(diffuseColor.a, 0.7 * crack));`,
+};
+
+// Those, and a frame along the edges of the shape's box.
 const PANEL: Pattern = {
   attributes: "attribute vec2 status; attribute vec3 halfSize, offset;",
   varyings: "varying vec2 hurt; varying vec3 extent, fromMiddle;",
@@ -11,10 +27,7 @@ const PANEL: Pattern = {
     float toEdge = max(min(inset.x, inset.y), min(max(inset.x, inset.y), inset.z));
     float border = min(0.06, 0.15 * length(extent));
     float frame = 1.0 - smoothstep(border, border + fwidth(toEdge), toEdge);
-    vec2 jagged = 1.3 * face + 0.45 * abs(fract(2.1 * face.yx + abs(fract(3.7 * face) - 0.5)) - 0.5);
-    float crack = max(stripe(jagged.x + 0.6 * jagged.y, 0.05), stripe(0.8 * jagged.y - 0.7 * jagged.x, 0.04));
-    crack *= step(ripple(3.0 * face, 1.0), 1.5 * hurt.x) * step(0.001, hurt.x);
-    float flash = max(0.0, 1.0 - 7.0 * (time - hurt.y));
+    ${SCARS}
     #ifdef OPAQUE
       diffuseColor.rgb *= (1.0 - 0.55 * frame) * (1.0 - 0.92 * crack) * (1.0 - 0.4 * hurt.x);
       diffuseColor.rgb *= 1.0 - 0.15 * stripe(2.0 * face.y, 0.08);
@@ -51,6 +64,12 @@ export function entityMaterials(ceiling: three.Plane) {
     takenPickup: patterned(faint(0.16), HOVER),
     ring: faint(0.75),
   };
+}
+
+/** Returns a copy of one of the level's own materials, for a part that can be hit. */
+export function partMaterial(source: three.Material, ceiling: three.Plane): three.Material {
+  const bothSides = { side: three.DoubleSide, forceSinglePass: true, clippingPlanes: [ceiling] };
+  return patterned(Object.assign(source.clone(), bothSides), SCARRED);
 }
 
 /** Gives a shape the attributes that its frame is drawn from, and returns it. */

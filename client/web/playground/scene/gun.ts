@@ -1,60 +1,16 @@
-import type { Weapon } from "@hindsight/client";
 import * as three from "three";
-import { palette } from "./palette.js";
+import { type GunShape, type GunSpec, shapeOf } from "./gunshapes.js";
 
-const BOX = new three.BoxGeometry();
-const TUBE = new three.CylinderGeometry(0.5, 0.5, 1, 12).rotateX(Math.PI / 2);
-const STEEL = new three.MeshPhongMaterial({ color: palette.steel, emissive: "#0b0e18", shininess: 40 });
-const SHELL = new three.MeshPhongMaterial({ color: "#c9cfdf", emissive: "#14182a", shininess: 40 });
-const LAMP = new three.MeshBasicMaterial({ color: palette.rewound });
+export type { GunSpec };
+
+const METAL = new three.MeshPhongMaterial({ vertexColors: true, emissive: "#101320", shininess: 40 });
 const FLASH = new three.SpriteMaterial({ map: flashTexture(), blending: three.AdditiveBlending, depthWrite: false, fog: false });
 const FLASH_SECONDS = 0.05;
-
-/** What a gun's shape follows from. */
-export type GunSpec = Pick<Weapon, "mode" | "pellets" | "splashRadius">;
-
-/** A piece's size, then how far its middle is above the bore and behind the muzzle. */
-type Piece = [three.BufferGeometry, three.Material, width: number, height: number, length: number, up: number, back: number];
-
-const GRIP: Piece = [BOX, STEEL, 0.036, 0.12, 0.045, -0.09, 0.5];
-const MODELS = {
-  rifle: [
-    [TUBE, STEEL, 0.034, 0.034, 0.05, 0, 0.025],
-    [TUBE, STEEL, 0.02, 0.02, 0.14, 0, 0.1],
-    [TUBE, SHELL, 0.058, 0.066, 0.2, -0.004, 0.24],
-    [BOX, STEEL, 0.052, 0.08, 0.24, -0.01, 0.44],
-    [BOX, SHELL, 0.056, 0.03, 0.15, -0.005, 0.45],
-    [BOX, STEEL, 0.02, 0.012, 0.38, 0.035, 0.34],
-    [BOX, STEEL, 0.006, 0.03, 0.012, 0.052, 0.165],
-    [BOX, STEEL, 0.026, 0.022, 0.03, 0.05, 0.49],
-    [BOX, LAMP, 0.06, 0.005, 0.12, 0.002, 0.24],
-    [BOX, STEEL, 0.032, 0.14, 0.06, -0.11, 0.38],
-    [BOX, SHELL, 0.04, 0.07, 0.18, -0.02, 0.65],
-    GRIP,
-  ],
-  shotgun: [
-    [TUBE, STEEL, 0.042, 0.042, 0.4, 0, 0.2],
-    [TUBE, STEEL, 0.034, 0.034, 0.36, -0.04, 0.22],
-    [TUBE, SHELL, 0.07, 0.06, 0.18, -0.04, 0.23],
-    [BOX, SHELL, 0.056, 0.09, 0.2, -0.018, 0.48],
-    [BOX, LAMP, 0.059, 0.006, 0.1, 0, 0.46],
-    [BOX, STEEL, 0.044, 0.07, 0.18, -0.03, 0.66],
-    GRIP,
-  ],
-  launcher: [
-    [TUBE, STEEL, 0.135, 0.135, 0.08, 0, 0.04],
-    [TUBE, SHELL, 0.11, 0.11, 0.74, 0, 0.42],
-    [TUBE, LAMP, 0.114, 0.114, 0.012, 0, 0.13],
-    [TUBE, STEEL, 0.122, 0.122, 0.16, 0, 0.42],
-    [BOX, STEEL, 0.014, 0.04, 0.06, 0.075, 0.4],
-    GRIP,
-  ],
-  pistol: [
-    [BOX, SHELL, 0.036, 0.04, 0.22, 0, 0.11],
-    [BOX, LAMP, 0.038, 0.005, 0.08, 0, 0.08],
-    [BOX, STEEL, 0.032, 0.12, 0.05, -0.07, 0.19],
-  ],
-} satisfies Record<string, Piece[]>;
+const SWING_SECONDS = 0.28;
+// The radians and metres that a swing goes to each side, and the metres that it reaches ahead.
+const SWING = { turn: 1.1, aside: 0.3, ahead: 0.25 };
+// After a throw the hand is empty for this many seconds.
+const THROW_SECONDS = 0.45;
 
 /** Paints a muzzle flash: a glow with rays. */
 function flashTexture(): three.Texture {
@@ -72,35 +28,55 @@ function flashTexture(): three.Texture {
   return texture;
 }
 
-function modelOf({ splashRadius, pellets, mode }: GunSpec): Piece[] {
-  if (splashRadius > 0) return MODELS.launcher;
-  if (pellets > 1) return MODELS.shotgun;
-  return mode === "automatic" ? MODELS.rifle : MODELS.pistol;
-}
-
-/** A gun whose shape follows from what its weapon does. Its muzzle is at the origin, and points along -Z. */
+/** A weapon whose shape follows from what it does. Its muzzle is at the origin, and points along -Z. */
 export class Gun extends three.Group {
+  shape: GunShape | undefined;
+  readonly #mesh = new three.Mesh(undefined, METAL);
   readonly #flash = new three.Sprite(FLASH);
-  #weapon: GunSpec | undefined;
-  #flashLeft = 0;
+  #sinceFired = Infinity;
+
+  constructor() {
+    super();
+    this.add(this.#mesh, this.#flash);
+  }
+
+  /** Whether it is swung or thrown, and so has no muzzle. */
+  get isHandheld(): boolean {
+    return this.shape?.name === "knife" || this.shape?.name === "grenade";
+  }
 
   update(weapon: GunSpec | undefined, seconds: number): void {
-    this.#flash.visible = this.#flashLeft > 0;
-    this.#flashLeft -= seconds;
-    if (weapon === this.#weapon) return;
-    this.#weapon = weapon;
-    this.clear().add(this.#flash);
-    for (const [geometry, material, width, height, length, up, back] of weapon ? modelOf(weapon) : []) {
-      const mesh = new three.Mesh(geometry, material);
-      mesh.scale.set(width, height, length);
-      mesh.position.set(0, up, back);
-      this.add(mesh);
-    }
+    const shape = weapon && shapeOf(weapon);
+    if (shape !== this.shape) this.#sinceFired = Infinity;
+    this.shape = shape;
+    const since = this.#sinceFired;
+    this.#sinceFired += seconds;
+    this.#flash.visible = since < FLASH_SECONDS && !this.isHandheld && !weapon?.beam;
+    this.#mesh.visible = !!shape && !(shape.name === "grenade" && since < THROW_SECONDS);
+    if (!shape) return;
+    this.#mesh.geometry = shape.geometry;
+    this.#swing(shape.name === "knife" ? since / SWING_SECONDS : 1, shape.grip);
   }
 
   fire(): void {
-    this.#flashLeft = FLASH_SECONDS;
+    this.#sinceFired = 0;
     this.#flash.position.z = -0.04;
     this.#flash.scale.setScalar(0.26 + 0.12 * Math.random());
+  }
+
+  /** Moves it so that its grip is where its muzzle was. */
+  holdByGrip(): void {
+    if (this.shape) this.position.sub(this.shape.grip.clone().multiply(this.scale).applyQuaternion(this.quaternion));
+  }
+
+  /** The blade starts on the right, since the shot is already judged, cuts across, and comes back. It rests from 1 on. */
+  #swing(progress: number, grip: three.Vector3): void {
+    const out = 1 - three.MathUtils.smoothstep(progress, 0.55, 1);
+    const across = out * (2 * three.MathUtils.smoothstep(progress, 0, 0.5) - 0.7);
+    const { rotation, position } = this.#mesh;
+    rotation.set(0, SWING.turn * across, -1.3 * out, "YXZ");
+    position.copy(grip).sub(grip.clone().applyEuler(rotation));
+    position.x -= SWING.aside * across;
+    position.z -= SWING.ahead * out;
   }
 }

@@ -45,6 +45,9 @@ export class Level extends three.Group {
   readonly bounds: three.Sphere;
   /** What `cutAbove` moves, for other materials to be cut by. */
   readonly ceiling = new three.Plane(new three.Vector3(0, -1, 0), UNCUT);
+  /** Paints floors and walls by where they are in the scene. */
+  readonly paint: three.Material;
+  readonly #mesh: three.Mesh;
   readonly #edgeMaterial = new three.LineBasicMaterial({ color: palette.edge, transparent: true, opacity: 0.5 });
   readonly #territories = { ally: { value: new three.Vector4() }, enemy: { value: new three.Vector4() } };
   readonly #coverMeshes: three.Mesh[] = [];
@@ -66,8 +69,15 @@ export class Level extends three.Group {
     const mesh = new three.Mesh(geometry, surface);
     mesh.castShadow = true;
     mesh.receiveShadow = true;
-    this.add(mesh, new three.LineSegments(edges, this.#edgeMaterial));
+    this.add(mesh.add(new three.LineSegments(edges, this.#edgeMaterial)));
+    this.paint = surface;
+    this.#mesh = mesh;
     this.#owned = [geometry, edges, surface, this.#edgeMaterial];
+  }
+
+  /** Leaves all but the cover to a textured level. */
+  giveWay(): void {
+    this.#mesh.visible = false;
   }
 
   /** Hides everything above a height, so that a camera can look down through roofs. */

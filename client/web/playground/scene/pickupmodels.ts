@@ -1,7 +1,7 @@
 import type { Contents } from "@hindsight/client";
 import * as three from "three";
 import { assemble } from "./geometry.js";
-import { Gun, type GunSpec } from "./gun.js";
+import { type GunSpec, shapeOf } from "./gunshapes.js";
 import { palette } from "./palette.js";
 
 /** What a pickup looks like, after the chief thing that it gives. */
@@ -18,8 +18,9 @@ export function pickupLookOf({ weapons, overheal, armour, health, ammo }: Conten
 /** Returns a pickup's model, around its middle and about half a metre across. */
 export function pickupModel(gives: Contents, weapons: readonly GunSpec[]): three.BufferGeometry {
   const look = pickupLookOf(gives);
-  if (look === "weapon") return gunModel(weapons[gives.weapons[0] ?? 0]);
-  return assemble(SHAPES[look]().map((shape) => [shape, palette[look]]));
+  if (look !== "weapon") return assemble(SHAPES[look]().map((shape) => [shape, palette[look]]));
+  const weapon = weapons[gives.weapons[0] ?? 0];
+  return weapon ? shapeOf(weapon).geometry.clone().center().scale(2, 2, 1.4) : new three.BufferGeometry();
 }
 
 const cross = (size: number): three.BufferGeometry[] => [
@@ -44,13 +45,3 @@ const SHAPES: Record<Exclude<PickupLook, "weapon">, () => three.BufferGeometry[]
     ]),
   power: () => [new three.OctahedronGeometry(0.26).scale(1, 1.4, 1)],
 };
-
-function gunModel(weapon: GunSpec | undefined): three.BufferGeometry {
-  const gun = new Gun();
-  gun.update(weapon, 0);
-  gun.updateMatrixWorld();
-  const meshes = gun.children.filter((child) => child instanceof three.Mesh);
-  return assemble(meshes.map(({ geometry, material, matrix }) => [geometry.clone().applyMatrix4(matrix), material.color]))
-    .center()
-    .scale(2, 2, 1.4);
-}

@@ -38,6 +38,11 @@ export class Renderer {
     shadow.camera.updateProjectionMatrix();
     shadow.normalBias = (3 * radius) / SHADOW_SIZE;
     this.#fog.far = Math.min(Math.max(5 * radius, 150), this.camera.far);
+    this.redrawShadows();
+  }
+
+  /** For after the level has changed. */
+  redrawShadows(): void {
     this.#gl.shadowMap.needsUpdate = true;
   }
 
