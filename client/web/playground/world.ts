@@ -7,7 +7,7 @@ import { Gunfire } from "./gunfire.js";
 import { Picker } from "./picker.js";
 import { PickupCaptions } from "./pickups.js";
 import { sideOf } from "./roster.js";
-import { Bodies } from "./scene/bodies.js";
+import { Bodies, eyeOf } from "./scene/bodies.js";
 import { Captions } from "./scene/captions.js";
 import { Effects } from "./scene/effects.js";
 import { drawnBox, Entities, HOVER_HEIGHT } from "./scene/entities.js";
@@ -48,6 +48,7 @@ export class World {
   readonly #effects: Effects;
   readonly #gunfire: Gunfire;
   readonly #root = new Group();
+  #frame: Frame | undefined;
   #textured: TexturedLevel | undefined;
 
   constructor(
@@ -71,7 +72,7 @@ export class World {
     this.#effects = new Effects(game.view === "top-down" ? 0.04 : 0.011);
     this.#bodies = new Bodies(game);
     this.figures = new Figures(client, renderer.camera);
-    this.#gunfire = new Gunfire(client, this.playerCamera, [this.figures, this.#bodies], this.#effects);
+    this.#gunfire = new Gunfire(client, this.playerCamera, [this.figures, this.#bodies], this.#effects, this.#markup);
     this.#root.add(this.#level, this.#bodies, this.figures, this.#effects, this.#gunfire, this.ghosts);
     this.#root.add(this.#markup, this.#volumes, this.#entities, this.#flags, this.#captions);
     renderer.scene.add(this.#root);
@@ -81,6 +82,7 @@ export class World {
       this.#bodies.hurt(victim);
       this.figures.flash(victim, "hurt");
     });
+    client.on("heal", ({ target }) => this.#heal(target));
     client.on("entityHit", (hit) => this.#hurtEntity(hit));
     client.on("pickup", (pickup) => this.#take(pickup));
     client.on("kill", ({ victim }) => {
@@ -92,6 +94,7 @@ export class World {
 
   draw(frame: Frame, flags: readonly TeamFlag[], aim: Aim, seconds: number): void {
     const { client, playerCamera } = this;
+    this.#frame = frame;
     clock.value += seconds;
     playerCamera.update(frame, aim, seconds);
     if (client.game.view === "top-down") this.#level.cutAbove(playerCamera.feet.z + HEADROOM);
@@ -100,6 +103,7 @@ export class World {
     this.#captions.show(this.#pickups.near(playerCamera.feet, frame));
     this.#flags.update(flags, playerCamera.inside);
     this.#tintTerritories(flags);
+    this.#gunfire.update(frame);
     this.#effects.update(frame.projectiles, client.game.weapons, seconds);
     this.ghosts.update(seconds);
     this.renderer.draw();
@@ -130,7 +134,7 @@ export class World {
     this.#root.removeFromParent();
     for (const part of [this.playerCamera, this.#level, this.#effects, this.ghosts]) part.release();
     for (const part of [this.#markup, this.#volumes, this.#entities, this.#flags, this.#captions]) part.release();
-    for (const part of [this.figures, this.#textured]) part?.release();
+    for (const part of [this.figures, this.#gunfire, this.#textured]) part?.release();
   }
 
   #drawBodies(frame: Frame, seconds: number): void {
@@ -159,6 +163,14 @@ export class World {
     const radius = TERRITORY * toScene(ally).distanceTo(toScene(enemy));
     this.#level.setTerritory("ally", toScene(ally), radius);
     this.#level.setTerritory("enemy", toScene(enemy), radius);
+  }
+
+  #heal(id: number): void {
+    const body = this.#frame && [this.#frame.self, ...this.#frame.others].find((body) => body.id === id);
+    if (!body || id === this.playerCamera.inside) return;
+    const eye = toScene(eyeOf(this.client.game.kinds[body.kind], body));
+    this.#effects.heal(eye.lerp(toScene(body.position), 0.25));
+    this.figures.flash(id, "healed");
   }
 
   #hurtEntity({ entity: id, kind, health, position }: Events["entityHit"]): void {

@@ -18,6 +18,10 @@ export class Crosshair {
         markHit("body", health);
       }
     });
+    client.on("heal", ({ healer, target, health }) => {
+      if (target === client.id) flash(element("healed"), 450);
+      else if (healer === client.id) markHit("heal", health);
+    });
     client.on("entityHit", ({ attacker, health }) => {
       if (attacker === client.id) markHit("entity", health);
     });
@@ -56,7 +60,7 @@ export class Crosshair {
   }
 }
 
-function markHit(what: "body" | "entity", healthLeft: number): void {
+function markHit(what: "body" | "entity" | "heal", healthLeft: number): void {
   element("marker").className = healthLeft === 0 ? `${what} fatal` : what;
   flash(element("marker"), healthLeft === 0 ? 700 : 350);
 }

@@ -34,9 +34,15 @@ export class Vitals {
     const weapon = guns[arms.slot];
     const ammo = arms.ammo[arms.slot];
     const reloading = weapon && arms.reloadLeft > 0;
-    setText("rounds", String(ammo?.rounds ?? 0));
-    setText("reserve", reloading ? "reloading" : `/ ${weapon?.endless ? "∞" : (ammo?.reserve ?? 0)}`);
-    fill("ammo-bar", reloading ? 1 - arms.reloadLeft / weapon.reload : (ammo?.rounds ?? 0) / (weapon?.magazine || 1));
+    if (weapon?.usesAmmo === false) {
+      setText("rounds", "∞");
+      setText("reserve", "");
+      fill("ammo-bar", 1);
+    } else {
+      setText("rounds", String(ammo?.rounds ?? 0));
+      setText("reserve", reloading ? "reloading" : `/ ${weapon?.endless ? "∞" : (ammo?.reserve ?? 0)}`);
+      fill("ammo-bar", reloading ? 1 - arms.reloadLeft / weapon.reload : (ammo?.rounds ?? 0) / (weapon?.magazine || 1));
+    }
 
     const held = `${arms.weapons} ${arms.slot}`;
     if (held === this.#held) return;

@@ -120,6 +120,15 @@ export class Markup extends three.Group {
     return surface ? { surface, distance: hit.distance } : null;
   }
 
+  /** Returns where a line goes into and out of walls that bullets go through, each with the normal out of the wall. */
+  thinFacesBetween(from: three.Vector3, to: three.Vector3): { point: three.Vector3; normal: three.Vector3 }[] {
+    const thin = [...this.#pickable].flatMap(([mesh, { penetration, blocks }]) =>
+      penetration > 0 && blocks.shots ? [mesh] : [],
+    );
+    const caster = new three.Raycaster(from, to.clone().sub(from).normalize(), 0, from.distanceTo(to));
+    return caster.intersectObjects(thin, false).flatMap(({ point, face }) => (face ? [{ point, normal: face.normal }] : []));
+  }
+
   release(): void {
     disposeAll(this);
   }
