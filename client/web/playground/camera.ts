@@ -13,7 +13,7 @@ const DEATH_CAM_SECONDS = 3;
 const HAND_SCALE = 0.25;
 // Where the muzzle is before the eye, from the hip and with the sights up, and where the hand is on a knife or a grenade.
 const AT_HIP = new Vector3(0.22, -0.2, -1.02);
-const RAISED = new Vector3(0, -0.095, -0.98);
+const RAISED = new Vector3(0, -0.1, -0.95);
 const IN_FIST = new Vector3(0.24, -0.23, -0.52);
 // Sights that magnify more than this are a scope, which has no gun in its picture.
 const SCOPE_ZOOM = 2.5;
@@ -26,7 +26,7 @@ export class PlayerCamera {
   inside: number | null = null;
   /** The feet of the body that the camera follows. */
   feet: Vec3 = { x: 0, y: 0, z: 0 };
-  readonly #gun = new Gun();
+  readonly #gun = new Gun(true);
   // It undoes the zoom, so that the gun keeps its size.
   readonly #hand = new Group().add(this.#gun);
   readonly #recoil: Aim = { yaw: 0, pitch: 0 };

@@ -132,8 +132,9 @@ export class LastShot {
     const { origin, landing, explanation } = report;
     const poses = this.#targetPoses(report);
     const flew = poses && origin && landing;
+    const bounces = explanation?.segments.filter(({ effect }) => effect === "bounced").map(({ exit }) => exit);
     // A projectile is not drawn on through a body that was gone before it arrived.
-    this.ghosts.show(flew ? { ...poses, origin, end: explanation?.finding === "gone" ? poses.end : landing } : poses);
+    this.ghosts.show(flew ? { ...poses, origin, end: explanation?.finding === "gone" ? poses.end : landing } : poses, bounces);
     const closeUp = flew ? lengthen(poses, landing, explanation?.finding === "miss") : poses;
     drawCloseUp(element("along", HTMLCanvasElement), element("above", HTMLCanvasElement), closeUp);
   }

@@ -48,6 +48,7 @@ export function drawDetail(canvas: HTMLCanvasElement, poses: TargetPoses, metres
 function alongShot(poses: TargetPoses, beside: Vec3): Projection {
   const origin = new Vector3().copy(poses.origin);
   const direction = new Vector3().copy(poses.end).sub(origin).normalize();
+  if (direction.lengthSq() === 0) direction.setX(1); // it was fired from inside its target
   const right = Math.abs(direction.z) > 0.9999 ? new Vector3(1, 0, 0) : direction.clone().cross(Z).normalize();
   const focus = origin.clone().addScaledVector(direction, direction.dot(new Vector3().copy(beside).sub(origin)));
   return { right, up: right.clone().cross(direction), focus };

@@ -26,6 +26,8 @@ const DYING = 11;
 const CORPSE_SECONDS = 8;
 // So many times its eye's height from its feet holds all of a figure, standing or lying.
 const REACH = 1.8;
+// Hitboxes show through this many metres: through their model, but they give away nobody who is far behind a wall.
+const DEPTH = 0.6;
 
 /** Draws bodies as their characters, and on request their hitboxes over those. It poses only the ones in view. */
 export class Figures extends three.Group {
@@ -33,7 +35,10 @@ export class Figures extends three.Group {
   readonly #wardrobes = new Map<number, Wardrobe>();
   readonly #shown = new Map<number, Shown>();
   readonly #frustum = new three.Frustum();
-  readonly #outlines = { head: new GhostMaterial(palette.cover, 0.12, 0.9), other: new GhostMaterial(palette.drawn, 0.06, 0.7) };
+  readonly #outlines = {
+    head: new GhostMaterial(palette.cover, 0.12, 0.9, DEPTH),
+    other: new GhostMaterial(palette.drawn, 0.06, 0.55, DEPTH),
+  };
 
   constructor(
     readonly client: Pick<Client, "game" | "skeleton" | "hitboxes">,

@@ -1,9 +1,16 @@
 import * as three from "three";
+import { assemble } from "./geometry.js";
 import { type GunShape, type GunSpec, shapeOf } from "./gunshapes.js";
+import { palette } from "./palette.js";
 
 export type { GunSpec };
 
 const METAL = new three.MeshPhongMaterial({ vertexColors: true, emissive: "#101320", shininess: 40 });
+// A gloved fist around the origin, and a sleeve that runs back and down.
+const ARM = assemble([
+  [new three.CapsuleGeometry(0.036, 0.035, 3, 8).rotateX(Math.PI / 2).translate(0.008, -0.015, 0.01), palette.edge],
+  [new three.CylinderGeometry(0.034, 0.055, 0.5, 8).translate(0, -0.27, 0).rotateX(-1.1).rotateY(0.2), palette.steel],
+]);
 const FLASH = new three.SpriteMaterial({ map: flashTexture(), blending: three.AdditiveBlending, depthWrite: false, fog: false });
 const FLASH_SECONDS = 0.05;
 const SWING_SECONDS = 0.28;
@@ -33,10 +40,13 @@ export class Gun extends three.Group {
   shape: GunShape | undefined;
   readonly #mesh = new three.Mesh(undefined, METAL);
   readonly #flash = new three.Sprite(FLASH);
+  readonly #arm = new three.Mesh(ARM, METAL);
   #sinceFired = Infinity;
 
-  constructor() {
+  /** `withArm` is for first person, where no body holds a knife or a grenade. */
+  constructor(readonly withArm = false) {
     super();
+    this.#mesh.add(this.#arm);
     this.add(this.#mesh, this.#flash);
   }
 
@@ -55,6 +65,8 @@ export class Gun extends three.Group {
     this.#mesh.visible = !!shape && !(shape.name === "grenade" && since < THROW_SECONDS);
     if (!shape) return;
     this.#mesh.geometry = shape.geometry;
+    this.#arm.visible = this.withArm && this.isHandheld;
+    this.#arm.position.copy(shape.grip);
     this.#swing(shape.name === "knife" ? since / SWING_SECONDS : 1, shape.grip);
   }
 

@@ -31,20 +31,28 @@ export class Hitboxes extends Group {
   }
 }
 
-/** Shows a shape as its bright rim around a faint fill, through walls too. */
+/** Shows a shape as its bright rim around a faint fill, through what is up to `seenThrough` metres before it: by default anything. */
 export class GhostMaterial extends ShaderMaterial {
-  constructor(colour: string, fill: number, rim: number) {
+  constructor(colour: string, fill: number, rim: number, seenThrough = Infinity) {
     super({
       transparent: true,
-      depthTest: false,
+      depthTest: seenThrough < Infinity,
       depthWrite: false,
-      uniforms: { colour: { value: new Color(colour) }, fill: { value: fill }, rim: { value: rim }, fade: { value: 1 } },
+      uniforms: {
+        colour: { value: new Color(colour) },
+        fill: { value: fill },
+        rim: { value: rim },
+        fade: { value: 1 },
+        lift: { value: seenThrough < Infinity ? seenThrough : 0 },
+      },
       vertexShader: `
+        uniform float lift;
         varying vec3 facing, sight;
         void main() {
           vec4 seen = modelViewMatrix * vec4(position, 1.0);
           facing = normalMatrix * normal;
           sight = -seen.xyz;
+          seen.xyz *= max(1.0 - lift / length(sight), 0.5);
           gl_Position = projectionMatrix * seen;
         }`,
       fragmentShader: `

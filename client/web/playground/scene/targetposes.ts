@@ -39,11 +39,13 @@ export class Ghosts extends Group {
     for (const [i, moment] of MOMENTS.entries()) this.#bodies[moment].renderOrder = i + 1;
   }
 
-  show(poses: TargetPoses | null): void {
+  /** `bounces` are where the shot turned, between its origin and its end. */
+  show(poses: TargetPoses | null, bounces: readonly Vec3[] = []): void {
     this.#age = poses ? 0 : Infinity;
     if (!poses) return;
     for (const moment of MOMENTS) this.#bodies[moment].set(poses[moment], () => this.#materials[moment]);
-    this.#ray.geometry.setFromPoints([toScene(poses.origin), toScene(poses.end)]);
+    this.#ray.geometry.dispose();
+    this.#ray.geometry = new BufferGeometry().setFromPoints([poses.origin, ...bounces, poses.end].map(toScene));
   }
 
   update(seconds: number): void {
