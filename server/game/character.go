@@ -73,6 +73,7 @@ func (f *file) readCharacter(body *table, k *sim.Kind) {
 	}
 	c.options.Height = cmp.Or(c.options.Height, k.Shape.Height.Standing)
 	c.options.CrouchHeight = k.Shape.Height.Crouched
+	c.options.NoCrouch = k.Shape.Height.Crouched == k.Shape.Height.Standing
 	c.options.NoProne = !walks || !body.has("prone") || body.values["prone"] == false
 	if f.doc.err != nil {
 		return

@@ -3,6 +3,7 @@ package character
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -31,7 +32,7 @@ func chooseClips(library *clipLibrary, r *rig, options *Options) (*choice, error
 			c.take(state, library.clips[same], byName)
 		}
 	}
-	const mostNameless = 16
+	const mostNameless = 100
 	for _, other := range library.clips {
 		unused := !slices.Contains(slices.Collect(maps.Values(c.clips)), other)
 		if other.nameless && unused && len(c.nameless) < mostNameless {
@@ -92,29 +93,56 @@ func (c *choice) upright() *clip {
 }
 
 // guessByMovement tells an idle, a walk and a run among the clips whose names say nothing.
+// Of several idles it takes the one whose hands are lowest.
 func (c *choice) guessByMovement(r *rig) {
-	const (
-		runFrom  = 1.3  // heights a second
-		restless = 0.12 // of the height
-	)
+	const runFrom = 1.3 // heights a second
+
+	var idle *clip
+	lowest := math.Inf(1)
 	for _, other := range c.nameless {
 		m := r.play(other)
-		first := m.at(0)
-		stands := r.upOf(first).Z > 0.85
-		moved := 0.0
-		for _, p := range m.poses(16) {
-			moved = max(moved, r.apart(first, p))
-			stands = stands && r.headCentre(p).Z-r.legs[0].endOf(p).Z > 0.45*r.height
+		poses := r.inPlace(m).poses(16)
+		if slices.ContainsFunc(poses, func(p pose) bool { return !r.isUpright(p) }) {
+			continue
 		}
-		gait := r.asGait(m, ahead)
-		switch {
-		case !stands:
-		case gait.steps && gait.stride/gait.duration > runFrom*r.height:
+		if !r.feetPass(poses) {
+			if hands := r.arms[0].endOf(poses[0]).Z + r.arms[1].endOf(poses[0]).Z; hands < lowest && r.isRestful(poses) {
+				idle, lowest = other, hands
+			}
+		} else if gait := r.asGait(m, ahead); gait.stride > runFrom*r.height*gait.duration {
 			c.take("run", other, byMovement)
-		case gait.steps:
+		} else if gait.stride > 0 {
 			c.take("walk", other, byMovement)
-		case moved < restless*r.height && other.end > other.start:
-			c.take("idle", other, byMovement)
 		}
 	}
+	c.take("idle", idle, byMovement)
+}
+
+func (r *rig) isUpright(p pose) bool {
+	return r.upOf(p).Z > 0.8 && r.headCentre(p).Z > 0.8*r.headCentre(r.rest).Z
+}
+
+// feetPass reports whether each foot takes the lead for about half of some poses, while the hips face ahead.
+func (r *rig) feetPass(poses []pose) bool {
+	var leads [2]int
+	least := 0.15 * r.legs[0].length(r.rest)
+	for _, p := range poses {
+		if p[r.legs[0].upper].Pos.Sub(p[r.legs[1].upper].Pos).Unit().Y < 0.85 {
+			return false
+		}
+		switch lead := r.legs[0].endOf(p).X - r.legs[1].endOf(p).X; {
+		case lead > least:
+			leads[0]++
+		case lead < -least:
+			leads[1]++
+		}
+	}
+	return min(leads[0], leads[1]) >= len(poses)/4
+}
+
+// isRestful reports whether some poses hardly differ, and are not a rest pose with its arms spread.
+func (r *rig) isRestful(poses []pose) bool {
+	first, arm := poses[0], &r.arms[0]
+	isSpread := arm.endOf(first).Y-first[arm.upper].Pos.Y > 0.85*arm.length(first)
+	return !isSpread && !slices.ContainsFunc(poses, func(p pose) bool { return r.apart(first, p) > 0.12*r.height })
 }

@@ -197,7 +197,7 @@ func TestTheAimClipHoldsTheArmsOverOtherMotions(t *testing.T) {
 // wantStances checks what every character's stances should be, whether they are the file's or made.
 func wantStances(t *testing.T, r *Result) {
 	t.Helper()
-	const sunk = 0.04 // metres, since a round capsule holds a flat sole
+	const sunk = 0.06 // metres, since the capsule of a foot on tiptoe does not bend with the toes
 	for _, motion := range []sim.Motion{sim.Idle, sim.Jogging, sim.Backing} {
 		for phase := 0.0; phase < 1; phase += 0.125 {
 			crouched := boundsOf(capsulesOf(r, sim.Crouching, motion, phase))
@@ -298,6 +298,21 @@ func TestClipsComeFromOtherFiles(t *testing.T) {
 	unreal(running)
 	_, err = Load(save("hero.gltf", hero), Options{ClipFiles: []string{save("Run.gltf", running)}})
 	wantError(t, err, "the same skeleton")
+}
+
+func TestNamelessClipsAreToldByHowTheyMove(t *testing.T) {
+	b := newBuilder()
+	b.clips = append([]testClip{{at: func(float64) testPose { return testPose{} }}, {at: aimAt}, {seconds: 3, keys: 24, at: runAt}}, b.clips...)
+	for i := range b.clips {
+		b.clips[i].name = ""
+	}
+	var got []string
+	for _, guess := range b.bake(t, standingOnly).clipGuesses()[:3] {
+		got = append(got, guess.Key+" "+guess.Clip)
+	}
+	if want := []string{"idle animation_3", "walk animation_2", "run animation_4"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestTheBakeIsTheSameEachTime(t *testing.T) {

@@ -222,7 +222,8 @@ func (f *frameGuess) override(options *Options) error {
 		f.facingBy = byOption
 	}
 	if math.Abs(f.facing.Dot(f.up)) > 0.5 {
-		return &OptionError{Option: "facing", Problem: fmt.Sprintf("it cannot face %s, since it stands along %s", axisName(f.facing), axisName(f.up))}
+		problem := fmt.Sprintf("it cannot face %s, since it stands along %s", axisName(f.facing), axisName(f.up))
+		return &OptionError{Option: "facing", Problem: problem}
 	}
 	return nil
 }

@@ -15,13 +15,11 @@ func (r *rig) asGait(m *motion, way geom.Vec3) *motion {
 	m = r.inPlace(m)
 	cycles, offset, swing := r.stepping(m, way)
 	leg := r.legs[0].length(r.rest)
-	steps := swing > 0.15*leg
-	if steps && cycles > 1 {
+	if swing > 0.15*leg && cycles > 1 {
 		m = m.firstOf(cycles)
 		travel /= float64(cycles)
 	}
 	gait := *r.looped(m)
-	gait.steps = steps
 	gait.stride = travel
 	if travel == 0 {
 		gait.stride = r.strideOfFeet(&gait, way)

@@ -18,7 +18,6 @@ type motion struct {
 	source           sim.ClipSource
 
 	intervals int   // between its keys, where it has no more detail than that
-	steps     bool  // its feet take turns
 	clip      *clip // that it comes from, if any
 	made      string
 }

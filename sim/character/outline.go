@@ -64,6 +64,12 @@ func (c *camera) project(p geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: c.originX + p.Dot(up.Cross(c.toward)), Y: c.floor - p.Z, Z: p.Dot(c.toward)}
 }
 
+// outlineOf returns a capsule in pixels, flat in the picture.
+func (c *camera) outlineOf(capsule geom.Capsule) geom.Capsule {
+	axis := geom.Segment{A: c.project(capsule.A).Flat(), B: c.project(capsule.B).Flat()}
+	return geom.Capsule{Segment: axis, Radius: capsule.Radius * c.perMetre}
+}
+
 // eachPixel visits the pixels whose centres may be in some bounds.
 func (c *camera) eachPixel(bounds geom.Box, visit func(index int, centre geom.Vec3)) {
 	clamp := func(x float64, size int) int { return int(min(max(x, 0), float64(size))) }
@@ -97,7 +103,7 @@ func (result *Result) drawSkin(c *camera, vertices []geom.Vec3) []skinPixel {
 			}
 			pixel := &pixels[i]
 			depth := geom.Vec3{X: wp, Y: wq, Z: 1 - wp - wq}.Dot(geom.Vec3{X: p.Z, Y: q.Z, Z: r.Z})
-			if depth > pixel.depth || !(pixel.body || pixel.prop) {
+			if depth > pixel.depth || (!pixel.body && !pixel.prop) {
 				pixel.depth = depth
 				pixel.light = math.Abs(normal.Unit().Z)
 				pixel.prop = !isBody
@@ -110,7 +116,7 @@ func (result *Result) drawSkin(c *camera, vertices []geom.Vec3) []skinPixel {
 
 // drawCapsule visits the pixels of a capsule, with how many pixels inside its outline each is.
 func (c *camera) drawCapsule(capsule geom.Capsule, visit func(index int, inside float64)) {
-	flat := geom.Capsule{Segment: geom.Segment{A: c.project(capsule.A).Flat(), B: c.project(capsule.B).Flat()}, Radius: capsule.Radius * c.perMetre}
+	flat := c.outlineOf(capsule)
 	c.eachPixel(flat.Bounds(), func(i int, at geom.Vec3) {
 		if inside := flat.Radius - flat.Nearest(at).Dist(at); inside >= 0 {
 			visit(i, inside)

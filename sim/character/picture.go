@@ -54,10 +54,9 @@ func (result *Result) Picture() image.Image {
 
 // middleOf returns the column halfway across some capsules.
 func middleOf(c *camera, capsules []geom.Capsule) float64 {
-	first := c.project(capsules[0].A)
-	bounds := geom.Box{Min: first, Max: first}
+	bounds := c.outlineOf(capsules[0]).Bounds()
 	for _, capsule := range capsules {
-		flat := geom.Capsule{Segment: geom.Segment{A: c.project(capsule.A), B: c.project(capsule.B)}, Radius: capsule.Radius * c.perMetre}
+		flat := c.outlineOf(capsule)
 		bounds = bounds.With(flat.Bounds().Min).With(flat.Bounds().Max)
 	}
 	return (bounds.Min.X + bounds.Max.X) / 2

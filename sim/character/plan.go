@@ -173,7 +173,7 @@ func (p *plan) planCrouch(height float64) {
 		if p.aim == nil {
 			return m
 		}
-		return r.crouched(p.armed(m), max(height, r.topOf(m)))
+		return r.stooped(p.armed(m), max(height, r.topOf(m)))
 	}
 	idle := p.fromFile("crouch", "crouch", func(m *motion) *motion { return armed(r.asLoop(m)) })
 	walk := p.fromFile("crouch_walk", "crouch walk", func(m *motion) *motion { return armed(r.asGait(m, ahead)) })

@@ -80,7 +80,7 @@ func (result *Result) Report() Report {
 			Facing:     axisName(r.frame.facing),
 			FacingBy:   r.frame.facingBy,
 			Joints:     r.jointGuesses(),
-			Clips:      result.ClipGuesses(),
+			Clips:      result.clipGuesses(),
 			LeftOut:    r.skinLeftOut(),
 		},
 	}
@@ -106,8 +106,8 @@ func (r *rig) jointGuesses() (guesses []JointGuess) {
 	return guesses
 }
 
-// ClipGuesses returns what plays for each key.
-func (result *Result) ClipGuesses() (guesses []ClipGuess) {
+// clipGuesses returns what plays for each key.
+func (result *Result) clipGuesses() (guesses []ClipGuess) {
 	p := result.plan
 	for _, key := range p.keys {
 		m := p.byKey[key]

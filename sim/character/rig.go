@@ -137,7 +137,8 @@ func (r *rig) addTrunk() {
 func (r *rig) addCollarbone(upperArm int) int {
 	m := r.model
 	n := m.nodes[upperArm].parent
-	if n == none || m.nodes[n].area == 0 || r.index(n) != none || slices.Contains(r.humanoid.nodes[:], n) || m.within(r.joints[r.head].node, n) {
+	isTaken := r.index(n) != none || slices.Contains(r.humanoid.nodes[:], n)
+	if n == none || isTaken || m.nodes[n].area == 0 || m.within(r.joints[r.head].node, n) {
 		return r.chest
 	}
 	return r.add(n, r.chest, torsoPart)

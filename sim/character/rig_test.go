@@ -3,6 +3,8 @@ package character
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -327,6 +329,26 @@ func TestGivenJointsComeFirst(t *testing.T) {
 		t.Errorf("the head is %s", name)
 	}
 	near(t, "the top", boundsOf(capsulesOf(r, sim.Standing, sim.Idle, 0)).Max.Z, 0.9, 0.015)
+}
+
+// Each number of the document is a count, an index or a measure that a faulty exporter could get wrong.
+func TestAWrongNumberGivesAnErrorOrFiniteHitboxes(t *testing.T) {
+	b := newBuilder()
+	b.clips = b.clips[1:]
+	file := b.bytes()
+	numbers := regexp.MustCompile(`(":|\[|[0-9],)(-?[0-9][0-9.e-]*)`).FindAllSubmatchIndex(file, -1)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 30 {
+		at := numbers[random.IntN(len(numbers))][4:]
+		wrong := []string{"0", "1", "7", "-1", "2000000000", "1e30"}[random.IntN(6)]
+		r, err := Parse("test.gltf", slices.Concat(file[:at[0]], []byte(wrong), file[at[1]:]), Options{})
+		if err != nil {
+			continue
+		}
+		if shape := r.Shape(); !(shape.Reach() < 1e6) || math.IsNaN(r.Eye[sim.Crouching]+r.Eye[sim.LyingProne]) {
+			t.Errorf("with %s at byte %d it reaches %v m, and has eyes at %v", wrong, at[0], shape.Reach(), r.Eye)
+		}
+	}
 }
 
 func TestMistakesNameTheirCause(t *testing.T) {

@@ -111,7 +111,7 @@ func (p *placement) instance(i gltf.Natural) gltf.Affine {
 }
 
 // appendPart appends the triangles of p, in world coordinates.
-func (g *gltfReader) appendPart(dst []geom.Triangle, p *gltf.Part, vertices *gltf.VertexSource, world *gltf.Affine) ([]geom.Triangle, error) {
+func (g *gltfReader) appendPart(dst []geom.Triangle, p *gltf.Part, from *gltf.VertexSource, world *gltf.Affine) ([]geom.Triangle, error) {
 	if gltf.Natural(len(dst))+p.Triangles > level.MaxTriangles {
 		return nil, gltf.ErrTooManyTriangles // Draco data can hold more than was declared
 	}
@@ -120,11 +120,11 @@ func (g *gltfReader) appendPart(dst []geom.Triangle, p *gltf.Part, vertices *glt
 		var at [3]geom.Vec3
 		var skinMirrors bool
 		for k, corner := range p.Corners(i) {
-			vertex, err := p.Vertex(corner, vertices.Count())
+			vertex, err := p.Vertex(corner, from.Count())
 			if err != nil {
 				return nil, err
 			}
-			at[k], skinMirrors, err = vertices.Position(vertex)
+			at[k], skinMirrors, err = from.Position(vertex)
 			if err != nil {
 				return nil, err
 			}
