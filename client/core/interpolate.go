@@ -86,6 +86,16 @@ func (t *interpolator) view(local sim.Time) history.View {
 
 func (t *interpolator) has(tick sim.Tick) bool { return t.snapshots.Whole(tick) != nil }
 
+// lostSince reports whether any snapshot is missing from a tick to the newest, if one is published every so many ticks.
+func (t *interpolator) lostSince(tick, every sim.Tick) bool {
+	for at := t.newest; at >= max(tick, t.first); at -= every {
+		if !t.has(at) {
+			return true
+		}
+	}
+	return false
+}
+
 // bodiesAt appends the other bodies as they would be drawn at a moment.
 func (t *interpolator) bodiesAt(dst []history.Body, moment sim.Time) []history.Body {
 	view := history.ViewAt(moment, t.newest, t.maxSpan, t.has)

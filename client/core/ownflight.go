@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
@@ -15,7 +16,7 @@ import (
 // tested in the scene of its own time, and a projectile is not drawn past a place where it may
 // have met something until the snapshot of that time has come: see pace.go.
 
-// landingWait is how long a projectile waits at a body for the server's landing, which
+// landingWait is the longest that a projectile waits at a body for the server's landing, which
 // a lost packet can delay by more than a round trip.
 const landingWait = 500 * time.Millisecond
 
@@ -68,15 +69,13 @@ func (c *Client) drawOwnProjectile(dst []Projectile, p *predictedProjectile) []P
 // flyOwn steps a projectile up to a moment, or until it stops or has to wait at a body.
 func (c *Client) flyOwn(p *predictedProjectile, until sim.Time, withBodies bool) {
 	spec := &c.game.Weapons[p.weapon]
-	overdue := (c.self.confirmed - c.game.TickRate.Ticks(landingWait)).Time()
 	for p.to.Time < until && p.stopped == 0 {
 		next := ballistics.Step(&spec.Projectile, p.to, c.game.TickRate)
-		scene := c.sceneOfOwnStep(spec, next.Time, withBodies && next.Time > overdue)
-		if c.passesLostPose(p, spec, next, scene) {
+		scene := c.sceneOfOwnStep(spec, next.Time, withBodies && (spec.Projectile.Compensated || c.landingMayCome(next.Time)))
+		if c.mayMeetBody(p, spec, next, scene) {
 			return
 		}
 		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: p.Shooter, From: &p.to, To: &next}, scene)
-		// In the present the server tests exact poses, and snapshots have rounded ones. Only it can decide a graze.
 		if outcome.Last().Result == weapons.Hit && !spec.Projectile.Compensated {
 			return
 		}
@@ -89,17 +88,31 @@ func (c *Client) flyOwn(p *predictedProjectile, until sim.Time, withBodies bool)
 	}
 }
 
-// passesLostPose reports whether a step passes so near to a body, whose snapshot was lost, that it may have met it.
-// The packet that had that snapshot most often had the landing too.
-func (c *Client) passesLostPose(p *predictedProjectile, spec *weapons.Spec, next ballistics.Bullet, scene *ballistics.Scene) bool {
-	const margin = 0.25 // metres
-
-	if len(scene.Bodies) == 0 || spec.Projectile.Compensated || !spec.MeetsBodies() {
+// landingMayCome reports whether the server's landing for a moment may still be on its way. It is sent with that
+// moment's snapshot, so it has come when the view gets there, unless a lost packet holds up the stream.
+func (c *Client) landingMayCome(t sim.Time) bool {
+	wait := c.game.TickRate.Ticks(landingWait)
+	switch {
+	case t > c.frame.View.Time():
+		return true
+	case t.Tick() < c.self.confirmed-wait:
 		return false
 	}
-	view := history.ViewAt(next.Time-1, c.interp.newest, c.interp.maxSpan, c.interp.has)
-	if view.To-view.From == c.game.PublishEvery {
+	return c.interp.lostSince(max(t.Tick()-wait, c.interp.newest-wire.MaxBaselineAge+1), c.game.PublishEvery)
+}
+
+// mayMeetBody reports whether a step in the present passes so near to a body that only the server can
+// say whether it met that. The server tests exact poses, and snapshots have rounded ones or are lost.
+func (c *Client) mayMeetBody(p *predictedProjectile, spec *weapons.Spec, next ballistics.Bullet, scene *ballistics.Scene) bool {
+	const rounded, lost = 0.05, 0.25 // metres
+
+	pierces := spec.Penetration.Bodies > 0
+	if len(scene.Bodies) == 0 || spec.Projectile.Compensated || !spec.MeetsBodies() || pierces {
 		return false
+	}
+	margin := rounded
+	if view := history.ViewAt(next.Time-1, c.interp.newest, c.interp.maxSpan, c.interp.has); view.To-view.From != c.game.PublishEvery {
+		margin = lost
 	}
 	wider := spec.Projectile
 	wider.Fuse += wider.Radius + margin
