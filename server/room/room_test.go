@@ -298,6 +298,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	}{
 		"hitscan": {"deathmatch", 0}, "pellets": {"deathmatch", 1}, "rockets": {"deathmatch", 2},
 		"third person and cover": {"teams", 0}, "enemies": {"coop", 0},
+		"a piercing beam": {"deathmatch", 0}, "grenades": {"deathmatch", 2},
 	} {
 		cfg, err := game.Load(game.Options{Game: c.game})
 		if err != nil {
@@ -306,6 +307,13 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		gun := &cfg.Game.Weapons[c.weapon]
 		gun.Mode = weapons.Automatic
 		gun.Reserve = 0
+		switch name {
+		case "a piercing beam":
+			gun.Beam = true
+			gun.Penetration.Bodies = 1
+		case "grenades":
+			gun.Projectile = weapons.Projectile{Speed: 9, Gravity: 20, Lifetime: 2 * time.Second, Bounces: true, Bounce: 0.5, Friction: 0.5, Radius: 0.05}
+		}
 		cfg.Game.Loadouts[0].Weapons = []uint8{c.weapon}
 		cfg.Game.Kinds[len(cfg.Game.Kinds)-1].Health = 1_000_000
 		cfg.FriendlyFire = true

@@ -26,6 +26,7 @@ type Record struct {
 // Pool has a room's records, so that a steady tick allocates none.
 type Pool struct {
 	bullets  int // the most that a shot has
+	balls    int // and the most of those that bounce, which always have segments
 	spare    []*Record
 	made     int
 	finished int64
@@ -36,6 +37,9 @@ func NewPool(specs []weapons.Spec) *Pool {
 	pool := &Pool{}
 	for i := range specs {
 		pool.bullets = max(pool.bullets, specs[i].Bullets())
+		if specs[i].Projectile.Bounces {
+			pool.balls = max(pool.balls, specs[i].Bullets())
+		}
 	}
 	return pool
 }
@@ -72,7 +76,10 @@ func (p *Pool) Release(rec *Record) { p.spare = append(p.spare, rec) }
 
 // grow adds two records for each shooter, or doubles the records if that is more.
 func (p *Pool) grow(shooters int) {
-	const bodies = 2 // a shot seldom concerns more
+	bodies := 2 // a shot seldom concerns more
+	if p.balls > 0 {
+		bodies = 8 // but a grenade is thrown into a crowd
+	}
 	more := max(p.made, 2*shooters, 1)
 	p.made += more
 	p.spare = slices.Grow(p.spare, p.made)
@@ -80,6 +87,7 @@ func (p *Pool) grow(shooters int) {
 	records := make([]Record, more)
 	poses := make([]history.Body, more*bodies)
 	bullets := make([]Bullet, more*p.bullets)
+	segments := make([]weapons.Segment, more*p.balls*weapons.MaxSegments)
 	wounds := make([]Wound, more*bodies)
 	contacts := make([]Contact, more*bodies)
 	for i := range records {
@@ -87,6 +95,9 @@ func (p *Pool) grow(shooters int) {
 		rec.Contacts = partOf(contacts, i, bodies)
 		rec.poses = partOf(poses, i, bodies)
 		rec.Bullets = partOf(bullets, i, p.bullets)
+		for j := range p.balls {
+			bullets[i*p.bullets+j].Segments = partOf(segments, i*p.balls+j, weapons.MaxSegments)
+		}
 		rec.Wounds = partOf(wounds, i, bodies)
 		p.spare = append(p.spare, rec)
 	}

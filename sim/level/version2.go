@@ -155,7 +155,8 @@ func (r *reader) surface() Surface {
 	s.Blocks &^= hasPenetration
 	s.Penetration = float64(r.number())
 	if !(s.Penetration > 0 && s.Penetration <= MaxPenetration) {
-		r.fail(fmt.Errorf("the surface %.80q has a penetration of %v m; it must be above 0, and at most %d", s.Name, s.Penetration, MaxPenetration))
+		r.fail(fmt.Errorf("the surface %.80q has a penetration of %v m; it must be above 0, and at most %d",
+			s.Name, s.Penetration, MaxPenetration))
 	}
 	return s
 }

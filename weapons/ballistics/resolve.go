@@ -59,10 +59,11 @@ func (o *Outcome) Last() weapons.Impact {
 
 // Resolve finds what a shot meets in a scene, and whom it hurts or heals by how much. The server
 // judges with it, a client predicts and claims with it, and recordings are checked with it.
-func (t *Tracer) Resolve(shot Shot, scene *Scene) Outcome {
+func (t *Tracer) Resolve(shot Shot, scene *Scene) (o Outcome) {
 	spec := shot.Weapon
 	shot.Splash = cmp.Or(shot.Splash, &spec.Splash)
-	o := Outcome{Impact: weapons.Impact{Target: sim.Nobody}, Segments: t.segments[:0]}
+	o.Target = sim.Nobody
+	o.Segments = t.segments[:0]
 	t.hits = t.hits[:0]
 	if spec.Hitscan() {
 		t.resolveRay(&shot, &o, scene)
