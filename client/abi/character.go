@@ -28,7 +28,6 @@ var jointSpec = record("JointSpec", "A node of a character's file that the serve
 var clipSpec = record("ClipSpec", "A clip that the server plays.",
 	field("name", optional(text, ""), func(c *sim.Clip) string { return c.Source.Name },
 		"Of the file's clip that it was made from, if there is one."),
-	field("duration", number, func(c *sim.Clip) float64 { return c.Source.Duration }, "Of that clip, in seconds."),
 	field("facesAim", flag, func(c *sim.Clip) bool { return c.FacesAim }, "It turns the lower body to the aim's yaw, as a strafe does."),
 )
 

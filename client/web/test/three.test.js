@@ -185,6 +185,27 @@ test("a hand holds what is measured in metres", () => {
   assert.equal(model.hands.left, null);
 });
 
+test("a mirrored armature has the joints' rotations, and holds a weapon that is not mirrored", async () => {
+  for (const [name, scale] of [
+    ["Armature", [-1, 1, 1]],
+    ["Armature", [1, 1, -1]],
+    ["Bip01_Spine", [1, -1, 1]],
+  ]) {
+    const mirrored = await loadRig();
+    mirrored.scene.getObjectByName(name).scale.multiply(new Vector3(...scale));
+    const model = new CharacterModel(clientOf(), 0, mirrored, { axes: null });
+    model.pose(running([1, 1]));
+    JOINTS.forEach(({ position, rotation }, i) => {
+      const got = model.joints[i].getWorldQuaternion(new Quaternion());
+      near(placeOf(model.joints[i]), position, `joint ${i}`);
+      near(new Vector3(1, 2, 3).applyQuaternion(got), new Vector3(1, 2, 3).applyQuaternion(rotation), `a point of joint ${i}`);
+    });
+    const { position, rotation } = JOINTS[3];
+    const muzzle = new Vector3(1, 2, 3).applyMatrix4(model.hands.right.matrixWorld);
+    near(muzzle, new Vector3(1, 2, 3).applyQuaternion(rotation).add(position), "the muzzle");
+  }
+});
+
 test("a mistake is named", () => {
   assert.throws(() => new CharacterModel(clientOf(), 1, file), /tank has no character/);
   assert.throws(() => new CharacterModel(clientOf(), 0, file.scene), /all that GLTFLoader gave/);

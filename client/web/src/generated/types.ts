@@ -635,8 +635,6 @@ export interface JointSpec {
 export interface ClipSpec {
   /** Of the file's clip that it was made from, if there is one. */
   name: string | null;
-  /** Of that clip, in seconds. */
-  duration: number;
   /** It turns the lower body to the aim's yaw, as a strafe does. */
   facesAim: boolean;
 }

@@ -17,6 +17,7 @@ const IDENTITY = new Matrix4();
 const ONE = new Vector3(1, 1, 1);
 
 const matrix = new Matrix4();
+const mirror = new Matrix4();
 const wanted = new Matrix4();
 const position = new Vector3();
 const rotation = new Quaternion();
@@ -94,6 +95,16 @@ function place({ node, parent }: Link, inFile: Matrix4): void {
   node.position.applyMatrix4(matrix.copy(parentInFile).invert());
   parentInFile.decompose(position, rotation, scale);
   node.quaternion.premultiply(rotation.invert()).normalize();
+  const { x, y, z } = node.scale;
+  if (Math.min(scale.x, x, y, z) < 0) allowForMirrors(node, Math.sign(scale.x));
+}
+
+/** A frame that mirrors has the rotation that it would have with its X reversed, as in `decompose`. */
+function allowForMirrors(node: Object3D, parentSign: number): void {
+  const y = Math.sign(node.scale.y);
+  const z = Math.sign(node.scale.z);
+  matrix.makeRotationFromQuaternion(node.quaternion).scale(scale.set(parentSign * y * z, y, z));
+  node.quaternion.setFromRotationMatrix(matrix.premultiply(mirror.makeScale(parentSign, 1, 1)));
 }
 
 /** Brings a link up to date with its node and its parent. */

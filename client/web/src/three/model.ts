@@ -109,8 +109,13 @@ export class CharacterModel {
   #holder(hand: Object3D | undefined): Object3D | null {
     if (!hand) return null;
     const holder = new Group();
-    holder.scale.setScalar(1 / this.#character.model.scale);
-    for (let node: Object3D | null = hand; node && node !== this.object; node = node.parent) holder.scale.divide(node.scale);
+    matrix.identity();
+    for (let node: Object3D | null = hand; node && node !== this.object; node = node.parent) {
+      node.updateMatrix();
+      matrix.premultiply(node.matrix);
+    }
+    matrix.decompose(position, rotation, scale);
+    holder.scale.setScalar(1 / this.#character.model.scale).divide(scale);
     hand.add(holder);
     return holder;
   }
