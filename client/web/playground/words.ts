@@ -4,6 +4,8 @@ import { nameOf } from "./roster.js";
 
 // A volume that does this much damage in a second is meant to kill at once.
 const FATAL_DAMAGE = 1e6;
+// Ammo for more weapons than this would make a caption as wide as the view.
+const MAX_AMMO_IN_CAPTION = 2;
 
 /** Makes a name from a game file fit to read. */
 export function plain(name: string): string {
@@ -31,6 +33,9 @@ export function describeContents(game: Game, gives: Contents): string {
 
 /** Says what a pickup gives, or else what it is called. */
 export function describePickup(game: Game, { name, gives }: EntityKind): string {
+  if (gives && gives.ammo.length > MAX_AMMO_IN_CAPTION) {
+    return [describeContents(game, { ...gives, ammo: [] }), "ammo"].filter(Boolean).join(", ");
+  }
   return (gives && describeContents(game, gives)) || plain(name);
 }
 
