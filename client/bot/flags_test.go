@@ -20,6 +20,7 @@ func playFlags(t *testing.T, test func(t *testing.T, s *playtest.Session)) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	cfg.Secret[0] = 1 // so that every run has the same spread
 	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
 		s.InProcess = true
 		test(t, s)

@@ -99,7 +99,7 @@ func playDuel(t *testing.T, gameText string, apart float64, solids []box, test f
 		d.put(d.dummy, west.Add(geom.Vec3{X: apart}))
 		s.Run(500 * time.Millisecond)
 
-		stayHere := func(dst []bot.Goal, _ *message.Game, f *core.Frame) []bot.Goal {
+		stayHere := func(dst []bot.Goal, _ *message.Game, _ *core.Frame) []bot.Goal {
 			if d.rooted {
 				dst = append(dst, bot.Goal{Pos: west, Worth: 100, Stay: true})
 			}

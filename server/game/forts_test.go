@@ -180,6 +180,7 @@ func TestFortsGlassStopsShotsAndItsBoardsBreak(t *testing.T) {
 		stopped := 0
 		for stopped < 20 && p.Shoot(other.ID, "head").Ack.Result == weapons.Wall {
 			stopped++
+			s.Run(300 * time.Millisecond) // for the bloom to go
 		}
 		if stopped < 7 || stopped > 8 {
 			t.Errorf("the boards stopped %d shots", stopped)

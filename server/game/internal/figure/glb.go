@@ -159,7 +159,8 @@ func (f *file) animation(c clip) table {
 			}
 		}
 	}
-	input := f.addKeys(table{"type": "SCALAR", "componentType": float, "count": count, "min": []int{0}, "max": []float32{float32(c.duration)}}, times)
+	end := []float32{float32(c.duration)}
+	input := f.addKeys(table{"type": "SCALAR", "componentType": float, "count": count, "min": []int{0}, "max": end}, times)
 	var samplers, channels []any
 	animate := func(joint int, property string, output int) {
 		channels = append(channels, table{"sampler": len(samplers), "target": table{"node": joint, "path": property}})
