@@ -73,7 +73,7 @@ func (r *rig) warnOfError(b *baker, c *clip, worst float64) {
 
 // bakedJoints shares the aim out along the spine. The head takes all of it, and so do arms that hold something.
 func (r *rig) bakedJoints(armsAim bool) []sim.Joint {
-	const chestPitch, neckPitch = 0.35, 0.7
+	const chestPitch, neckPitch = 0.11, 0.22 // with more, a steep aim takes the head out of the capsule, and through a wall
 
 	joints := make([]sim.Joint, len(r.joints))
 	for i, j := range r.joints {

@@ -34,12 +34,12 @@ var (
 	run = gait{
 		speed: 5.6, stride: 3.6, duty: 7.0 / gaitFrames,
 		landing: 0.3, track: 0.07, strike: 8, push: -52, lift: []float64{0, 0.24, 0.38, 0.33, 0.2, 0.1, 0},
-		eye: at(0.05, 0, 1.605), bob: 0.022, lean: 12, swing: 11, chest: -26, weapon: 0.012,
+		eye: at(0.035, 0, 1.605), bob: 0.022, lean: 12, swing: 11, chest: -26, weapon: 0.012,
 	}
 	sprint = gait{
 		speed: 8, stride: 4.3, duty: 6.0 / gaitFrames,
 		landing: 0.28, track: 0.06, strike: 6, push: -58, lift: []float64{0, 0.32, 0.5, 0.45, 0.3, 0.15, 0},
-		eye: at(0.065, 0, 1.597), bob: 0.02, lean: 19, swing: 14, chest: -22, weapon: 0.018,
+		eye: at(0.045, 0, 1.597), bob: 0.02, lean: 19, swing: 14, chest: -22, weapon: 0.018,
 	}
 	back = gait{
 		speed: 4.6, stride: 2.8, duty: 8.0 / gaitFrames, backward: true,
@@ -49,7 +49,7 @@ var (
 	crouchWalk = gait{
 		speed: 1.8, stride: 1.3, duty: 13.0 / gaitFrames,
 		landing: 0.44, track: 0.13, strike: 14, push: -34, lift: []float64{0, 0.05, 0.06, 0.04, 0},
-		eye: at(0.07, 0, 1.055), bob: -0.007, lean: 25, swing: 7, chest: -22, weapon: 0.006,
+		eye: at(0.045, 0, 1.055), bob: -0.007, lean: 22, swing: 7, chest: -22, weapon: 0.006,
 	}
 )
 
