@@ -43,7 +43,8 @@ var character = record("Character", "The rigged model whose joints carry a kind'
 	field("head", index, func(c *sim.Character) uint8 { return c.Head }, "An index into `joints`."),
 	field("leftHand", handOrNone, func(c *sim.Character) uint8 { return c.LeftHand }, "An index into `joints`."),
 	field("rightHand", handOrNone, func(c *sim.Character) uint8 { return c.RightHand }, "An index into `joints`."),
-	field("clips", listOfRecords(clipSpec), func(c *sim.Character) []sim.Clip { return c.Clips }, "Several may be made from one of the file's."),
+	field("clips", listOfRecords(clipSpec), func(c *sim.Character) []sim.Clip { return c.Clips },
+		"Several may be made from one of the file's."),
 	field("model", modelTransform, func(c *sim.Character) *sim.ModelTransform { return &c.Model }, "How the file's model stands on the body."),
 )
 

@@ -27,10 +27,11 @@ const (
 // debug information. The runtime reads them only to print a stack trace, which then has functions' names alone.
 // It changes nothing, and returns false, unless it finds the layout that it knows.
 func dropLines(memory []byte) bool {
-	if bytes.Count(memory, []byte(tableMagic)) != 1 {
+	magicAt := bytes.Index(memory, []byte(tableMagic))
+	if magicAt < 0 || magicAt != bytes.LastIndex(memory, []byte(tableMagic)) {
 		return false
 	}
-	table := memory[bytes.Index(memory, []byte(tableMagic)):]
+	table := memory[magicAt:]
 	if len(table) < headerSize {
 		return false
 	}

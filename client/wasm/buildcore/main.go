@@ -41,7 +41,7 @@ func build(mainPackage, output string, lines bool) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer func() { _ = os.RemoveAll(folder) }()
 
 	linked := filepath.Join(folder, "core.wasm")
 	if err := link(mainPackage, linked); err != nil {

@@ -36,7 +36,7 @@ func sumAndCrash(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
-	defer runtime.Close(t.Context())
+	defer func() { _ = runtime.Close(t.Context()) }()
 	wasi_snapshot_preview1.MustInstantiate(t.Context(), runtime)
 	var printed strings.Builder
 	config := wazero.NewModuleConfig().WithStderr(&printed).WithStartFunctions("_initialize")

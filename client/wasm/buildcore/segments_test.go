@@ -21,7 +21,7 @@ const scattered = header +
 func initialMemory(t *testing.T, module []byte) []byte {
 	t.Helper()
 	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
-	defer runtime.Close(t.Context())
+	defer func() { _ = runtime.Close(t.Context()) }()
 	instance, err := runtime.Instantiate(t.Context(), module)
 	if err != nil {
 		t.Fatal(err)
