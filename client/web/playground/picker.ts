@@ -25,6 +25,13 @@ export class Picker {
     readonly volumes: Volumes,
   ) {}
 
+  /** Takes from a preview a target that is behind a thin wall, which the crosshair must not give away. */
+  withoutUnseen(preview: Preview | null): Preview | null {
+    if (!preview || preview.target === null) return preview;
+    const faces = this.markup.thinFacesBetween(toScene(preview.origin), toScene(preview.end));
+    return faces.some(({ opaque }) => opaque) ? { ...preview, target: null, hitbox: null } : preview;
+  }
+
   pick(frame: Frame, preview: Preview, pointer: Vector2, camera: Camera): Picked | null {
     if (preview.target !== null) return null;
     const struck = this.client.entity(preview.entity);

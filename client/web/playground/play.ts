@@ -93,7 +93,7 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
     world.draw(frame, flags, devices.aim, seconds);
     devices.zoom = renderer.camera.zoom;
     document.body.dataset.within = world.lookAroundCamera() ?? "";
-    const preview = frame.self.health > 0 ? client.preview() : null;
+    const preview = frame.self.health > 0 ? world.picker.withoutUnseen(client.preview()) : null;
     crosshair.showSpread(world.playerCamera.spreadRadius(frame, devices.pointer));
     crosshair.update(preview, devices.pointer, renderer.camera);
     if (time - labelledAt >= LABEL_SECONDS) {

@@ -76,6 +76,14 @@ const FRAME_COLOURS: Partial<Record<Look, string>> = { glass: palette.glass, shi
 // A ray is tested against every triangle, so surfaces with more than this get no label.
 const MAX_PICKED_TRIANGLES = 5000;
 
+/** Where a line crosses a face of a wall that bullets go through. */
+export interface ThinFace {
+  point: three.Vector3;
+  /** Out of the wall. */
+  normal: three.Vector3;
+  opaque: boolean;
+}
+
 /** The surfaces of a level that let something through: thin walls, glass, fences, clips, foliage and decoration. */
 export class Markup extends three.Group {
   readonly #pickable = new Map<three.Object3D, Surface>();
@@ -120,13 +128,16 @@ export class Markup extends three.Group {
     return surface ? { surface, distance: hit.distance } : null;
   }
 
-  /** Returns where a line goes into and out of walls that bullets go through, each with the normal out of the wall. */
-  thinFacesBetween(from: three.Vector3, to: three.Vector3): { point: three.Vector3; normal: three.Vector3 }[] {
+  thinFacesBetween(from: three.Vector3, to: three.Vector3): ThinFace[] {
     const thin = [...this.#pickable].flatMap(([mesh, { penetration, blocks }]) =>
       penetration > 0 && blocks.shots ? [mesh] : [],
     );
     const caster = new three.Raycaster(from, to.clone().sub(from).normalize(), 0, from.distanceTo(to));
-    return caster.intersectObjects(thin, false).flatMap(({ point, face }) => (face ? [{ point, normal: face.normal }] : []));
+    return caster
+      .intersectObjects(thin, false)
+      .flatMap(({ point, face, object }) =>
+        face ? [{ point, normal: face.normal, opaque: !!this.#pickable.get(object)?.blocks.sight }] : [],
+      );
   }
 
   release(): void {
