@@ -344,7 +344,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 func TestAConfigThatCannotWorkIsRefused(t *testing.T) {
 	for want, change := range map[string]func(*room.Config){
 		"tick rate":      func(c *room.Config) { c.Game.TickRate = 1000 },
-		"to describe":    func(c *room.Config) { c.Game.Name = strings.Repeat("x", 1<<16) },
+		"to describe":    func(c *room.Config) { c.Game.Name = strings.Repeat("x", wire.MaxWelcome) },
 		"not UTF-8":      func(c *room.Config) { c.Game.Weapons[0].Name = "\xff" },
 		`the part "hed"`: func(c *room.Config) { c.Game.Weapons[0].Multipliers[0].Part = "hed" },
 		"eye height":     func(c *room.Config) { c.Game.Kinds[0].Shape.Eye.Crouched = math.NaN() },

@@ -100,9 +100,7 @@ func (f *TargetFinder) Scan(v *Verdict, reach float64, scene *ballistics.Scene, 
 		return
 	}
 	for i := range v.Bullets {
-		for j := range scene.Bodies {
-			f.Pass(i, geom.Segment{A: v.Origin, B: v.Bullets[i].End}, &scene.Bodies[j], at)
-		}
+		f.passAll(i, geom.Segment{A: v.Origin, B: v.Bullets[i].End}, scene, at)
 		f.PassEnclosed(i, &v.Bullets[i], v.Bullets[i].Aim.Dir(), scene, at)
 	}
 	for i := range v.Bullets {
@@ -110,6 +108,49 @@ func (f *TargetFinder) Scan(v *Verdict, reach float64, scene *ballistics.Scene, 
 			f.LookBehind(i, geom.Ray{Origin: b.End, Dir: b.Aim.Dir()}, reach-b.Distance, scene, at)
 		}
 	}
+}
+
+// passAll is Pass for each body of a scene. To pose a body costs far more than to bound it, so it
+// tries the likeliest first, and then only those that could come as near.
+func (f *TargetFinder) passAll(bullet int, way geom.Segment, scene *ballistics.Scene, at sim.Time) {
+	const tie = 0.01 // metres, which is more than gaps are rounded by
+
+	if f.Within() == 0 || len(scene.Bodies) == 0 {
+		return
+	}
+	var all [sim.MaxBodies]float64
+	gaps := all[:len(scene.Bodies)]
+	for i := range gaps {
+		gaps[i] = math.Inf(1)
+		if body := &scene.Bodies[i]; f.sought(body) && !f.behind(way, body) {
+			gaps[i] = f.Tracer.LeastGap(way, body)
+		}
+	}
+	likeliest := max(slices.Index(gaps, slices.Min(gaps)), 0)
+	trial := *f
+	trial.Pass(bullet, way, &scene.Bodies[likeliest], at)
+	within := trial.Within() + tie
+
+	rivals := false
+	for i, gap := range gaps {
+		rivals = rivals || i != likeliest && gap < within
+	}
+	if !rivals {
+		*f = trial
+		return
+	}
+	for i, gap := range gaps { // in the scene's order, which decides a tie
+		if gap < within {
+			f.Pass(bullet, way, &scene.Bodies[i], at)
+		}
+	}
+}
+
+// behind reports whether all of a body is behind the start of a way.
+func (f *TargetFinder) behind(way geom.Segment, body *history.Body) bool {
+	move := way.B.Sub(way.A)
+	ahead := body.Pose.Pos.Sub(way.A).Dot(move)
+	return ahead < 0 && -ahead > f.Tracer.Reach(body)*move.Len()
 }
 
 // Meet takes in a bullet that has ended.
@@ -169,11 +210,10 @@ func (f *TargetFinder) Pass(bullet int, way geom.Segment, body *history.Body, at
 	case relation != Passed:
 		return
 	}
-	// A way that is nearest at its start leads away from the body.
-	move := way.B.Sub(way.A)
-	if ahead := body.Pose.Pos.Sub(way.A).Dot(move); ahead < 0 && -ahead > f.Tracer.Reach(body)*move.Len() {
+	if f.behind(way, body) {
 		return
 	}
+	// A way that is nearest at its start leads away from the body.
 	if p := f.Tracer.ClosestApproach(way, body, nearest); RoundLength(p.Gap) < nearest && p.Point != way.A {
 		f.choose(Passed, bullet, body, p.Hitbox, p.Gap, at)
 		f.Step = way

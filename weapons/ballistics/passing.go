@@ -19,10 +19,15 @@ func (t *Tracer) Gap(path geom.Segment, body *history.Body) float64 {
 	return t.ClosestApproach(path, body, math.Inf(1)).Gap
 }
 
+// LeastGap returns a length that Gap is not below, without placing the hitboxes. It may be negative.
+func (t *Tracer) LeastGap(path geom.Segment, body *history.Body) float64 {
+	return path.Nearest(body.Pose.Pos).Dist(body.Pose.Pos) - t.reach[body.Kind]
+}
+
 // ClosestApproach is Gap in full. If the gap is not below a limit, it gives only that limit.
 func (t *Tracer) ClosestApproach(path geom.Segment, body *history.Body, limit float64) Approach {
 	nearest := Approach{Gap: limit}
-	if centre := body.Pose.Pos; path.Nearest(centre).Dist(centre)-t.reach[body.Kind] >= limit {
+	if t.LeastGap(path, body) >= limit {
 		return nearest
 	}
 	for i, box := range t.placeHitboxes(body) {

@@ -25,7 +25,7 @@ type Tracer struct {
 	kinds []sim.Kind
 	reach []float64 // of each kind's shape
 
-	placed     []placement // by body id; empty until a projectile or a swing is swept
+	placed     []placement // by body id; without characters, empty until a projectile or a swing is swept
 	hitboxes   []geom.Capsule
 	boxes      []geom.Box
 	cleared    Scene
@@ -58,6 +58,9 @@ func NewTracer(l *level.Level, kinds []sim.Kind) *Tracer {
 	t := &Tracer{level: l.For(level.Shots), kinds: kinds}
 	for i := range kinds {
 		t.reach = append(t.reach, kinds[i].Shape.Reach())
+		if kinds[i].Shape.Character != nil { // one shot asks for the same pose several times
+			t.keepPlacements()
+		}
 	}
 	return t
 }
