@@ -77,7 +77,9 @@ func TestOrderChangesNothingForTheHonestAndGainsACheaterNothing(t *testing.T) {
 	spec.Bloom.Max = MaxSpread
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 300 {
-		client, honest, cheater := NewGun(&spec, bloomRateOfTicks), NewGun(&spec, bloomRateOfTicks), NewGun(&spec, bloomRateOfTicks)
+		client := NewGun(&spec, bloomRateOfTicks)
+		honest := NewGun(&spec, bloomRateOfTicks)
+		cheater := NewGun(&spec, bloomRateOfTicks)
 		var times [8]int
 		var drawn [8]geom.Angle
 		for i := range times {

@@ -17,7 +17,8 @@ func TestCharacterCheckReportsAndDraws(t *testing.T) {
 		t.Fatal(stderr)
 	}
 	report := object(t, stdout, "clips", "hitboxes", "height_m", "error_m_max", "fit", "guessed", "bytes", "warnings")
-	if height, worst := report["height_m"].(float64), report["error_m_max"].(float64); height < 1.75 || height > 1.85 || worst > 0.005 {
+	height, worst := report["height_m"].(float64), report["error_m_max"].(float64)
+	if height < 1.75 || height > 1.85 || worst > 0.005 {
 		t.Errorf("it is %v m tall, with an error of %v m", height, worst)
 	}
 	if !strings.Contains(stdout, `{"key":"run","clip":"walk","by":"given"`) {

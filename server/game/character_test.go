@@ -129,7 +129,9 @@ name = "drone"
 mover = "own"
 `)
 	cfg := mustLoad(t, Options{Game: path, Character: filepath.Join(filepath.Dir(path), "hero.glb")})
-	hero, boxes, drone := &cfg.Game.Kinds[0].Shape, &cfg.Game.Kinds[1].Shape, &cfg.Game.Kinds[2].Shape
+	hero := &cfg.Game.Kinds[0].Shape
+	boxes := &cfg.Game.Kinds[1].Shape
+	drone := &cfg.Game.Kinds[2].Shape
 	if hero.Character == nil || hero.Character != boxes.Character || drone.Character != nil || cfg.Models.Kinds["hero"] != cfg.Models.Kinds["boxes"] {
 		t.Errorf("the characters are %p, %p and %p", hero.Character, boxes.Character, drone.Character)
 	}

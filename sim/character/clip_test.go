@@ -78,7 +78,9 @@ func TestClipsAreMendedIntoTheSameRun(t *testing.T) {
 		"root motion, hip": func(c *testClip) { c.at = moved(func(p *testPose, phase float64) { p.hips.X = 5 + stride*phase }) },
 		"a late start":     func(c *testClip) { c.start = 3 },
 		"three cycles": func(c *testClip) {
-			c.seconds, c.keys, c.at = 2.4, 72, func(phase float64) testPose { return runAt(3 * phase) }
+			c.seconds = 2.4
+			c.keys = 72
+			c.at = func(phase float64) testPose { return runAt(3 * phase) }
 		},
 		"a spline":   func(c *testClip) { c.interpolation, c.keys = "CUBICSPLINE", 64 },
 		"mixamo.com": func(c *testClip) { c.name = "Armature|mixamo.com|Layer0" },

@@ -166,7 +166,9 @@ func (h *humanoid) missingLimbs() (keys []string) {
 // findHips takes a joint near the top of the legs: the one so named, or that which joins the
 // legs to the spine, or the nearest that moves skin.
 func (h *humanoid) findHips(m *model, named int) {
-	leftThigh, rightThigh, head := h.nodes[limbRole(2, 0)], h.nodes[limbRole(3, 0)], h.nodes[headRole]
+	leftThigh := h.nodes[limbRole(2, 0)]
+	rightThigh := h.nodes[limbRole(3, 0)]
+	head := h.nodes[headRole]
 	middle := m.position(leftThigh).Lerp(m.position(rightThigh), 0.5)
 	near := func(n int) bool { return n != none && m.position(n).Dist(middle) < 0.5*m.position(head).Dist(middle) }
 

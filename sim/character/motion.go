@@ -142,7 +142,9 @@ func (r *rig) looped(m *motion) *motion {
 		}
 		share := (phase - from) / (1 - from)
 		copy(p, r.assemble(func(j int) sim.JointPose {
-			own, start, end := r.local(p, j), r.local(first, j), r.local(last, j)
+			own := r.local(p, j)
+			start := r.local(first, j)
+			end := r.local(last, j)
 			change := unturned.Lerp(end.Rotation.Inverse().Mul(start.Rotation), share)
 			return sim.JointPose{Pos: own.Pos.AddScaled(start.Pos.Sub(end.Pos), share), Rotation: own.Rotation.Mul(change)}
 		}))

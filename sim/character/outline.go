@@ -90,7 +90,9 @@ func (result *Result) drawSkin(c *camera, vertices []geom.Vec3) []skinPixel {
 	m := result.rig.model
 	pixels := make([]skinPixel, c.width*c.height)
 	for _, t := range m.triangles {
-		p, q, r := c.project(vertices[t[0]]), c.project(vertices[t[1]]), c.project(vertices[t[2]])
+		p := c.project(vertices[t[0]])
+		q := c.project(vertices[t[1]])
+		r := c.project(vertices[t[2]])
 		normal := q.Sub(p).Cross(r.Sub(p))
 		if normal.Z == 0 {
 			continue

@@ -57,7 +57,10 @@ func mixamo(prefix string) func(*builder) {
 func (b *builder) split(key, name string, inChain bool) {
 	i := b.index(key)
 	half := b.bones[i]
-	half.key, half.parent, half.fileParent, half.pos = name, key, "", half.pos.Lerp(half.tip, 0.5)
+	half.key = name
+	half.parent = key
+	half.fileParent = ""
+	half.pos = half.pos.Lerp(half.tip, 0.5)
 	b.bones[i].tip = half.pos
 	for k := range b.bones {
 		if inChain && b.bones[k].parent == key {
