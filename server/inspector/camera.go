@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // orbitCamera is where the free camera starts, and what it orbits.
@@ -55,7 +56,26 @@ func (m *match) orbitCameraOf(v *verdict.Verdict, camera geom.Vec3, bodies []his
 		pivot = pivot.Lerp(v.Bullets[v.Target.Bullet].End, 0.5)
 		reach += 0.4 * v.Target.Gap
 	}
+	if wall, ok := wallBefore(v, pivot); ok && m.aimedAtTarget(v) && v.Target.Relation != verdict.Shielded {
+		reach += 0.4 * wall.Dist(pivot)
+		pivot = pivot.Lerp(wall, 0.5)
+	}
 	return orbitCamera{From: point(pivot.Add(m.clearestOffset(pivot, heading, reach))), Pivot: point(pivot)}
+}
+
+// wallBefore returns where a shot came out of the last wall before a point, if that is near enough to show with it.
+func wallBefore(v *verdict.Verdict, p geom.Vec3) (exit geom.Vec3, ok bool) {
+	const near = 10 // metres
+	if len(v.Bullets) == 0 {
+		return exit, false
+	}
+	for _, s := range v.Bullets[v.Target.Bullet].Segments {
+		if s.Effect == weapons.Pierced && s.Result == weapons.Wall && s.Distance < p.Dist(v.Origin) && s.Exit.Dist(p) < near {
+			exit = s.Exit
+			ok = true
+		}
+	}
+	return exit, ok
 }
 
 // clearestOffset returns the first offset that the level leaves a clear view from, or else the clearest.

@@ -2,18 +2,15 @@ package inspector
 
 import (
 	"math"
-	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/server/game/gametest"
-	"github.com/hindsight/hindsight/server/replay"
+	"github.com/hindsight/hindsight/server/replay/replaytest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
-	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -23,47 +20,32 @@ func (silentPeer) SendDatagram([]byte) bool { return true }
 func (silentPeer) SendEvent([]byte)         {}
 func (silentPeer) Close()                   {}
 
+// onAFloor returns a game whose level is one triangle.
+func onAFloor(t *testing.T, cfg room.Config) room.Config {
+	floor, err := level.New([]geom.Triangle{{A: geom.Vec3{X: -90, Y: -90}, B: geom.Vec3{X: 90, Y: -90}, C: geom.Vec3{Y: 90}}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cfg.Level = floor
+	cfg.Game.Weapons[0].Spread = 0
+	return cfg
+}
+
 // recordDeathInFlight records a shot at a body 20 m away, which dies when the bolt has flown 8 m.
 func recordDeathInFlight(t *testing.T) (path string) {
-	must := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	cfg := gametest.Deathmatch()
-	dir := t.TempDir()
-	floor, err := level.New([]geom.Triangle{{A: geom.Vec3{X: -90, Y: -90}, B: geom.Vec3{X: 90, Y: -90}, C: geom.Vec3{Y: 90}}}, nil)
-	must(err)
-	cfg.Level = floor
-	cfg.Rules = func() room.Rules { return room.BaseRules{} }
-	cfg.Game.Weapons[0].Spread = 0
+	cfg := onAFloor(t, gametest.Deathmatch())
 	cfg.Game.Weapons[0].Projectile = weapons.Projectile{Speed: 16, Lifetime: 2 * time.Second}
-	r, err := room.New(cfg)
-	must(err)
-	folder, err := replay.OpenFolder(replay.FolderConfig{Dir: dir})
-	must(err)
-	recorder := folder.Record("main", r)
-	r.Connect(silentPeer{}).Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Spectator: true}))
-	run := func(d time.Duration) {
-		for range r.Rate().Ticks(d) {
-			r.Tick()
-		}
-	}
-
-	gunner, _ := r.Add(sim.NoTeam, room.Placement{})
-	target, _ := r.Add(sim.NoTeam, room.Placement{Spawn: level.Spawn{Pos: geom.Vec3{X: 20}}})
-	run(time.Second)
-	r.Drive(gunner, sim.Input{Buttons: sim.Fire})
-	r.Tick()
-	r.Drive(gunner, sim.Input{})
-	run(500 * time.Millisecond)
-	r.Damage(sim.Nobody, target, weapons.Fatal)
-	run(2 * time.Second)
-	recorder.Close()
-	folder.Wait()
-	files, err := filepath.Glob(filepath.Join(dir, "*.hsr"))
-	must(err)
-	return files[0]
+	return replaytest.Record(t, cfg, func(r *room.Room, run func(time.Duration)) {
+		gunner, _ := r.Add(sim.NoTeam, room.Placement{})
+		target, _ := r.Add(sim.NoTeam, room.Placement{Spawn: level.Spawn{Pos: geom.Vec3{X: 20}}})
+		run(time.Second)
+		r.Drive(gunner, sim.Input{Buttons: sim.Fire})
+		r.Tick()
+		r.Drive(gunner, sim.Input{})
+		run(500 * time.Millisecond)
+		r.Damage(sim.Nobody, target, weapons.Fatal)
+		run(2 * time.Second)
+	})
 }
 
 func TestAProjectileIsDrawnWhereItWasWhenItsTargetDied(t *testing.T) {

@@ -138,6 +138,11 @@ func (m *match) testedAt(v *verdict.Verdict) sim.Time {
 // The shooter is never tested, so it stands where it fired from.
 func (m *match) bodiesOfShot(v *verdict.Verdict, t sim.Time) ([]history.Body, error) {
 	bodies := slices.Clone(v.Bodies)
+	for _, contact := range v.Contacts {
+		if contact.Time == t && withID(bodies, contact.ID) == nil {
+			bodies = append(bodies, contact.Body)
+		}
+	}
 	others, err := m.poses.at(t)
 	for _, b := range others {
 		if (!v.Blended || len(v.Bodies) == 0) && withID(bodies, b.ID) == nil {

@@ -1,20 +1,15 @@
-// Package replaytest makes a recording for the tests of what reads one.
 package replaytest
 
 import (
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/server/game/gametest"
-	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
-	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/weapontest"
 )
@@ -34,27 +29,14 @@ const Plywood = "<b>plywood</b>"
 // Arsenal records NPCs that use each sort of weapon once, each in a lane of its own along +X. It returns the file's path.
 func Arsenal(t testing.TB) string {
 	t.Helper()
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	cfg, err := arsenalGame()
-	must(err)
-	r, err := room.New(cfg)
-	must(err)
-	dir := t.TempDir()
-	folder, err := replay.OpenFolder(replay.FolderConfig{Dir: dir})
-	must(err)
-	recorder := folder.Record("main", r)
-	r.Connect(silentPeer{}).Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Spectator: true}))
-	run := func(d time.Duration) {
-		for range r.Rate().Ticks(d) {
-			r.Tick()
-		}
+	if err != nil {
+		t.Fatal(err)
 	}
+	return Record(t, cfg, useEachWeapon)
+}
 
+func useEachWeapon(r *room.Room, run func(time.Duration)) {
 	for lane, shot := range []struct {
 		weapon   uint8
 		distance float64
@@ -71,11 +53,6 @@ func Arsenal(t testing.TB) string {
 		r.Drive(shooter, sim.Input{Aim: aim})
 		run(2500 * time.Millisecond)
 	}
-	recorder.Close()
-	folder.Wait()
-	files, err := filepath.Glob(filepath.Join(dir, "*.hsr"))
-	must(err)
-	return files[0]
 }
 
 const laneWidth = 20 // metres
@@ -101,7 +78,6 @@ func arsenalGame() (room.Config, error) {
 	beam.Damage = 3
 
 	cfg := gametest.Deathmatch()
-	cfg.Rules = func() room.Rules { return room.BaseRules{} }
 	cfg.Game.Weapons = []weapons.Spec{rifle, grenade, knife, beam}
 	cfg.Game.Loadouts = nil
 	for i := range cfg.Game.Weapons {
@@ -121,9 +97,3 @@ func arsenalGame() (room.Config, error) {
 	})
 	return cfg, err
 }
-
-type silentPeer struct{}
-
-func (silentPeer) SendDatagram([]byte) bool { return true }
-func (silentPeer) SendEvent([]byte)         {}
-func (silentPeer) Close()                   {}
