@@ -17,11 +17,18 @@ import (
 
 func TestACharacterIsDrawnAsItRanLayAndLeaned(t *testing.T) {
 	const file = `
+name = "stances"
+
 [[body]]
 name = "soldier"
 character = { builtin = "figure" }
 prone = true
 lean = true
+
+[[weapon]]
+name = "rifle"
+interval = "100ms"
+damage = 20
 `
 	path := filepath.Join(t.TempDir(), "game.toml")
 	if err := os.WriteFile(path, []byte(file), 0o600); err != nil {

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -43,6 +44,21 @@ func brawlWeapons() (all []weapons.Spec) {
 		all = append(all, w)
 	}
 	return all
+}
+
+// brawlSetup has every sort of weapon, a wall of plywood, a door and a kind of crate.
+func brawlSetup(change func(cfg *room.Config)) rangeSetup {
+	return rangeSetup{walls: []level.Group{wall("plywood", 0.5, 5, 0.05)}, config: func(cfg *room.Config) {
+		cfg.Game.Weapons = brawlWeapons()
+		cfg.Game.Loadouts = nil
+		for i := range cfg.Game.Weapons {
+			cfg.Game.Loadouts = append(cfg.Game.Loadouts, weapons.Loadout{Weapons: []uint8{uint8(i)}})
+		}
+		box := geom.Box{Min: geom.Vec3{X: -0.5, Y: -0.5}, Max: geom.Vec3{X: 0.5, Y: 0.5, Z: 2}}
+		cfg.Game.Entities = []sim.EntityKind{{Name: "crate", Box: box, Blocks: level.Everything, Health: 300}}
+		cfg.Game.Physics.Covers = []sim.Cover{{Name: "door", Box: box, Travel: geom.Vec3{X: 4}, Move: time.Second}}
+		change(cfg)
+	}}
 }
 
 // brawl has NPCs run, jump and fire at each other at random, among crates that are moved and broken.
@@ -93,18 +109,7 @@ func TestAnHonestBrawlVerifies(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			setup := rangeSetup{walls: []level.Group{wall("plywood", 0.5, 5, 0.05)}, config: func(cfg *room.Config) {
-				cfg.Game.Weapons = brawlWeapons()
-				cfg.Game.Loadouts = nil
-				for i := range cfg.Game.Weapons {
-					cfg.Game.Loadouts = append(cfg.Game.Loadouts, weapons.Loadout{Weapons: []uint8{uint8(i)}})
-				}
-				box := geom.Box{Min: geom.Vec3{X: -0.5, Y: -0.5}, Max: geom.Vec3{X: 0.5, Y: 0.5, Z: 2}}
-				cfg.Game.Entities = []sim.EntityKind{{Name: "crate", Box: box, Blocks: level.Everything, Health: 300}}
-				cfg.Game.Physics.Covers = []sim.Cover{{Name: "door", Box: box, Travel: geom.Vec3{X: 4}, Move: time.Second}}
-				change(cfg)
-			}}
-			withRange(t, setup, func(r *shootingRange) {
+			withRange(t, brawlSetup(change), func(r *shootingRange) {
 				r.brawl(*brawlSeconds)
 				f := r.files()[0]
 				got, err := f.Verify()
@@ -115,4 +120,40 @@ func TestAnHonestBrawlVerifies(t *testing.T) {
 			})
 		})
 	}
+}
+
+var mutations = flag.Int("mutations", 150, "how many damaged chunks TestADamagedVerdictOnAnyWeaponIsSafeToUse tries")
+
+func TestADamagedVerdictOnAnyWeaponIsSafeToUse(t *testing.T) {
+	withRange(t, brawlSetup(func(*room.Config) {}), func(r *shootingRange) {
+		r.brawl(3)
+		f := r.files()[0]
+		chunks := all(t, f.Chunks(0))
+		chunk := chunks[len(chunks)-2]
+		random := rand.New(rand.NewPCG(3, 3))
+		parsed := 0
+		for range *mutations {
+			encoder := chunkEncoder{verdictCodec: verdictCodec{game: &f.Game}}
+			encoder.start(new(chunkBuffer))
+			for i := range chunk.Frames {
+				encoder.frame(&chunk.Frames[i])
+			}
+			for i := range chunk.Entities {
+				encoder.entity(&chunk.Entities[i])
+			}
+			encoder.verdict(&chunk.Verdicts[random.IntN(len(chunk.Verdicts))])
+			encoder.verdicts.bytes[random.IntN(len(encoder.verdicts.bytes))] ^= byte(1 + random.IntN(127))
+			var payload []byte
+			for _, s := range encoder.sections() {
+				payload = append(binary.AppendUvarint(payload, uint64(s.items)), s.bytes...)
+			}
+			useChunk(t, f, payload)
+			if _, err := decodeChunk(f.decoder, payload); err == nil {
+				parsed++
+			}
+		}
+		if parsed < *mutations/2 {
+			t.Errorf("only %d of them parse", parsed)
+		}
+	})
 }

@@ -152,7 +152,7 @@ func (c *shotCheck) passedGap(index int, from ballistics.Bullet, outcome *ballis
 	if outcome.Ended {
 		way.B = outcome.End()
 	}
-	if outcome.WentOff && outcome.Result == weapons.Miss {
+	if outcome.Ended && c.Bullets[index].WentOff(c.spec) {
 		way.A = way.B
 	}
 	gap := c.tracer.Gap(way, body)

@@ -112,11 +112,16 @@ func TestEachSortOfWeaponIsToldRecordedAndVerified(t *testing.T) {
 		},
 		"grenade, short": {
 			weapon: asGrenade, bob: at(20, 0), result: verdict.Miss, segments: 5,
-			sentence: "Bounced 4 times off the level, and went off on its fuse after 2.0 s, 11.2 m from Bob, beyond its blast of 4.0 m;",
+			sentence: "Bounced 4 times off the level, and went off on its fuse after 2.0 s, 11.2 m from Bob, who was beyond its blast of 4.0 m;",
 		},
 		"grenade, shielded": {
 			weapon: asGrenade, walls: walls{"concrete": {8.5, 0.2}}, bob: at(9.5, 0), result: verdict.Miss, segments: 6,
 			sentence: "Bounced 5 times off the level and concrete, and went off on its fuse after 2.0 s, 98 cm from Bob, who was shielded",
+		},
+		"grenade, no blast": {
+			weapon: func(w *weapons.Spec) { asGrenade(w); w.Damage = 30; w.Splash = weapons.Splash{} },
+			bob:    at(20, 0), result: verdict.Miss, segments: 5,
+			sentence: "Bounced 4 times off the level, met no body in ",
 		},
 		"knife": {
 			weapon: asKnife, bob: at(1.5, 0), turn: aim(30, 0), result: verdict.Hit, segments: 1,

@@ -64,7 +64,8 @@ func (b *Bullet) Meets(bodies sim.BodySet) bool {
 // WentOff reports whether a bullet is a projectile whose time ran out, and that had its blast there.
 func (b *Bullet) WentOff(spec *weapons.Spec) bool {
 	way := b.Way()
-	return !spec.Hitscan() && spec.Projectile.GoesOff() && b.Met != weapons.Launched && way[len(way)-1].Result == weapons.Miss
+	hasFuse := !spec.Hitscan() && spec.Projectile.GoesOff() && spec.Splash.Radius > 0
+	return hasFuse && b.Met != weapons.Launched && way[len(way)-1].Result == weapons.Miss
 }
 
 // Steps yields the two ends of each step of a path.

@@ -260,7 +260,7 @@ func (rec *Record) EndProjectile(index int, outcome *ballistics.Outcome, scene *
 	case outcome.Result == weapons.Hit:
 		rec.Finder.meetIn(index, outcome.Impact, scene, at)
 		rec.KeepPose(scene.Body(outcome.Target))
-	case outcome.WentOff && outcome.Result == weapons.Miss:
+	case rec.Finder.Weapon != nil && b.WentOff(rec.Finder.Weapon):
 		rec.Finder.nearBlast(index, b.LastPoint(), scene, at)
 	case b.Met == weapons.Wall:
 		rec.keepEntity(b.Entity, scene)

@@ -119,7 +119,7 @@ func (s sentence) sought() string {
 // unblasted says why a blast did nothing to the target.
 func (s sentence) unblasted() string {
 	if radius := s.spec().Splash.Radius; s.Target.Gap >= radius {
-		return "beyond its blast of " + length(radius)
+		return "who was beyond its blast of " + length(radius)
 	}
 	return "who was shielded from its blast"
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// spreadClause says how far the spread moved a shot. For a miss it also says what made the cone, if
+// spreadClause says how far the spread moved a shot. For a near miss it also says what made the cone, if
 // more than the weapon did, and whether the gun's own line would have hit.
 func (s sentence) spreadClause() string {
 	moved := s.spread(&s.Bullets[s.Target.Bullet]).Degrees()
@@ -17,7 +17,7 @@ func (s sentence) spreadClause() string {
 	if single && moved < minMentionedTurn {
 		return ""
 	}
-	missed := s.Finding() == Miss && s.Cone.Angle > 0
+	missed := s.Finding() == Miss && s.Target.intended() && s.Cone.Angle > 0
 	pointedAt := s.pointedAt()
 	causes := s.coneCauses()
 	switch explained := missed && (pointedAt != "" || causes != ""); {

@@ -10,10 +10,14 @@ import (
 
 // swing says what a melee shot did.
 func (s sentence) swing() string {
+	const pointBlank = 0.1 // metres
+
 	target := &s.Target
 	b := &s.Bullets[target.Bullet]
 	place := s.place(target.Player, target.Kind, target.Hitbox)
 	switch wounds := s.wounds(); {
+	case wounds != "" && target.Relation == Met && b.Distance < pointBlank:
+		return fmt.Sprintf("swung, and %s, point-blank", wounds)
 	case wounds != "" && target.Relation == Met:
 		return fmt.Sprintf("swung, and %s, %s away%s", wounds, length(b.Distance), s.aside(b))
 	case wounds != "":

@@ -160,6 +160,8 @@ func (s sentence) end(b *Bullet) string {
 		return "was still flying when its round ended"
 	case b.WentOff(s.spec()):
 		return fmt.Sprintf("went off on its fuse after %.1f s", milliseconds(s.game, b.Landed-s.Launched)/1000)
+	case last.Result == weapons.Miss && s.spec().Projectile.Bounces:
+		return "met no body in " + length(b.Distance)
 	case last.Result == weapons.Miss:
 		return "met nothing in " + length(b.Distance)
 	case last.Thickness > 0:
