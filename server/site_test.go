@@ -58,7 +58,7 @@ func TestTheSiteIsGzippedForABrowser(t *testing.T) {
 		request.Header.Set("Accept-Encoding", "gzip, br")
 		response, err := s.web.Do(request)
 		check(t, err)
-		defer response.Body.Close()
+		defer func() { check(t, response.Body.Close()) }()
 		unzipped, err := gzip.NewReader(response.Body)
 		check(t, err)
 		got, err := io.ReadAll(unzipped)

@@ -92,7 +92,8 @@ func rigWith(uri string) string {
 			offset, component, kind)
 	}
 	accessors := []string{
-		accessor(0, 5126, "VEC3"), accessor(36, 5126, "VEC2"), accessor(60, 5121, "VEC4"), accessor(72, 5126, "VEC4"), accessor(120, 5126, "SCALAR"),
+		accessor(0, 5126, "VEC3"), accessor(36, 5126, "VEC2"), accessor(60, 5121, "VEC4"), accessor(72, 5126, "VEC4"),
+		accessor(120, 5126, "SCALAR"),
 	}
 	return fmt.Sprintf(`{"asset": {"version": "2.0", "generator": "SECRET", "copyright": "SECRET"}, "extras": {"a": "SECRET"},
 		"scenes": [{"name": "SECRET", "nodes": [1, 2, 3]}, {"nodes": [0]}],
