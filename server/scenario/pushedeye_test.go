@@ -58,3 +58,36 @@ func TestAnEyeThatNoPushExplainsIsIgnored(t *testing.T) {
 		s.expect(!ack.Result.Refused() && (ack.Origin.Y != 0) == c.believed, "%s: got %+v", name, ack)
 	}
 }
+
+func TestABlastThatItsShooterPredictsExplainsNoEye(t *testing.T) {
+	t.Parallel()
+	rocket := weapons.Projectile{Speed: 30, Lifetime: time.Second}
+	for name, c := range map[string]struct {
+		projectile weapons.Projectile
+		spread     float64
+		believed   bool
+	}{
+		"a rocket jump":   {projectile: rocket},
+		"a hitscan blast": {},
+		"a grenade":       {projectile: weapons.Projectile{Speed: 30, Lifetime: 60 * ms, Bounces: true, Radius: 0.05}, spread: 1},
+		"with spread":     {projectile: rocket, spread: 1, believed: true},
+	} {
+		s := newSimulation(t, link.Conditions{RTT: 100 * ms}, immortal, gun(func(w *weapons.Spec) {
+			w.Projectile = c.projectile
+			w.Spread = geom.Degrees(c.spread)
+			w.Splash = weapons.Splash{Radius: 3, Push: 12}
+		}))
+		a, _ := s.duel()
+		a.fireAlong(aim(0, -89))
+		s.run(150 * ms)
+		a.tamper(func(u *wire.Upd) bool {
+			for i := range u.Shots {
+				u.Shots[i].Eye.Y++
+			}
+			return true
+		})
+		ack := a.fireAlong(aim(0, 0))().Ack
+		s.expect(!ack.Result.Refused() && ack.Origin.Z > 2, "%s: the blast did not lift its shooter: %+v", name, ack)
+		s.expect((ack.Origin.Y > 0.5) == c.believed, "%s: got %+v", name, ack)
+	}
+}

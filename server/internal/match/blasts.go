@@ -39,7 +39,11 @@ func (m *Match) applyPushes(from source, splash *weapons.Splash, outcome *ballis
 	u := m.units[from.attacker]
 	scene := &m.scratch.sight
 	scene.SetAt(m.props(), m.now.Time())
-	if _, change := m.tracer.Blast(splash, outcome.BlastCentre(), new(m.presentBody(u)), scene); change != (geom.Vec3{}) {
+	switch _, change := m.tracer.Blast(splash, outcome.BlastCentre(), new(m.presentBody(u)), scene); {
+	case change == (geom.Vec3{}):
+	case m.shooterPredicts(from, outcome):
+		m.pushAsPredicted(u, change)
+	default:
 		m.push(u, change)
 	}
 }

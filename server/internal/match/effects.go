@@ -28,6 +28,11 @@ func (m *Match) Push(id sim.BodyID, change geom.Vec3) error {
 
 func (m *Match) push(u *Unit, change geom.Vec3) {
 	u.pushes.add(m.now, change.Len(), m.Rate())
+	m.pushAsPredicted(u, change)
+}
+
+// pushAsPredicted is push for one that the body's client has foreseen, and that so excuses no error in its eye.
+func (m *Match) pushAsPredicted(u *Unit, change geom.Vec3) {
 	m.putBody(u, m.env.Push(m.World.Body(u.Body), change))
 }
 

@@ -7,6 +7,9 @@ import (
 	"github.com/hindsight/hindsight/server/internal/inputs"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
+	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
 // A client learns of a push a round trip late, and then eases the difference out of its picture.
@@ -45,6 +48,21 @@ func (p *recentPushes) eyeError(tick sim.Tick, rewind sim.Time, rate sim.Rate) f
 	greatest := min(float64((p.speed+lostSteering)*rate.Duration(rewind).Seconds()), maxEyeError)
 	halvings := max(since-rewind, 0) / rate.Time(eyeErrorHalfLife)
 	return math.Ldexp(greatest, -int(halvings))
+}
+
+// shooterPredicts reports whether a bullet's own shooter knew where and when it would go off. If such
+// a push excused an eye, a cheater could shoot round a corner whenever it blasted the floor.
+func (m *Match) shooterPredicts(from source, outcome *ballistics.Outcome) bool {
+	if from.weapon == message.NoWeapon {
+		return false
+	}
+	spec := &m.Game.Weapons[from.weapon]
+	last := outcome.Last()
+	if last.Result == weapons.Miss { // its fuse has ended, and its spread has long been told
+		return true
+	}
+	spreads := spec.Spread > 0 || spec.Sights.Spread > 0 || spec.Bloom.Max > 0
+	return !spreads && last.Result == weapons.Wall && last.Entity == sim.NoEntity
 }
 
 // eyeAsDrawn returns the eye that a request names, if a push explains why that is not the
