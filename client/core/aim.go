@@ -29,7 +29,7 @@ func (c *Client) Preview(aim geom.Aim) Preview {
 	sight, line := c.shotLine(aim)
 	ray := geom.Ray{Origin: line.Origin, Dir: line.Aim.Dir()}
 	straight := asHitscan(spec)
-	outcome := c.tracer.Resolve(ballistics.Shot{Weapon: &straight, Shooter: f.Self.ID, Ray: ray}, &c.scene)
+	outcome := c.tracer.Resolve(ballistics.Shot{Weapon: &straight, Shooter: f.Self.ID, Team: f.Self.Team, Ray: ray}, &c.scene)
 	p := Preview{Line: line, Impact: outcome.Impact}
 	if p.Result != weapons.Wall || line.Jammed || c.game.Physics.Perspective == sim.TopDown {
 		p.Blocked = p.Result == weapons.Wall && line.Jammed

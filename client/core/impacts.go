@@ -61,7 +61,7 @@ func (c *Client) settleImpacts(shot *Shot) {
 	shot.Impacts = nil
 	for i, way := range ways {
 		ray := geom.Ray{Origin: ack.Origin, Dir: way.Unit()}
-		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: c.welcome.You, Ray: ray}, scene)
+		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: c.welcome.You, Team: c.frame.Self.Team, Ray: ray}, scene)
 		like.Index = uint8(i)
 		shot.Impacts = appendImpacts(shot.Impacts, like, outcome.Segments)
 	}

@@ -250,3 +250,18 @@ func BenchmarkBallStep(b *testing.B) {
 		})
 	}
 }
+
+func TestAMineAtRestSensesABodyThatStandsStill(t *testing.T) {
+	spec := grenade()
+	spec.Projectile.Fuse = 1.5
+	tracer := tracerOf(t, concrete(floor(), block(at(-0.6, -2, 0), at(-0.5, 2, 3))))
+	for x, want := range map[float64]bool{1: true, 2: false, -1.2: false} {
+		mine := Launch(&spec.Projectile, at(0, 0, 0.05), geom.Vec3{}, 0, 64)
+		mine.Resting = true
+		next := Step(&spec.Projectile, mine, 64)
+		o := tracer.Resolve(Shot{Weapon: &spec, Shooter: shooter, From: &mine, To: &next}, &Scene{Bodies: []history.Body{standing(1, x)}})
+		if o.WentOff != want || want && (len(o.Hits) != 1 || o.BlastCentre() != mine.Pos) {
+			t.Errorf("with a body at %v m it got %+v", x, o)
+		}
+	}
+}

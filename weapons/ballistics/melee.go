@@ -3,6 +3,7 @@ package ballistics
 import (
 	"math"
 
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -14,7 +15,7 @@ const maxSpokes = 64
 //
 // A swing is a fan of spokes as long as the weapon's range, which are tried from the aim outward. One that passes
 // within the radius of a hitbox only suggests a ray to that hitbox. It takes that ray's own trace to make it a
-// hit, so no swing hits through a wall, or beyond its range.
+// hit, so no swing hits through a wall, or beyond its range. Of the bodies beside its aim, those that it is meant for come first.
 func (t *Tracer) swing(shot *Shot, scene *Scene) geom.Ray {
 	t.keepPlacements()
 	spec := shot.Weapon
@@ -22,17 +23,40 @@ func (t *Tracer) swing(shot *Shot, scene *Scene) geom.Ray {
 	if t.Trace(aimed, spec.Range, scene, shot.Shooter).Result == weapons.Hit {
 		return aimed
 	}
-	var near Candidates
+	var sought, others Candidates
 	for i := range scene.Bodies {
-		body := &scene.Bodies[i]
-		if body.ID != shot.Shooter && body.Alive() && body.Pose.Pos.Dist(aimed.Origin) < spec.Range+t.reach[body.Kind] {
-			near.add(i)
+		switch body := &scene.Bodies[i]; {
+		case body.ID == shot.Shooter || !body.Alive() || body.Pose.Pos.Dist(aimed.Origin) >= spec.Range+t.reach[body.Kind]:
+		case shot.isFor(body.Team):
+			sought.add(i)
+		default:
+			others.add(i)
 		}
 	}
-	if near == (Candidates{}) {
-		return aimed
+	for _, near := range [...]Candidates{sought, others} {
+		if best := t.trySpokes(shot, near, scene); best.found {
+			return best.ray
+		}
 	}
+	return aimed
+}
 
+// isFor reports whether a shot is meant for a body of a team: one that it heals, or an enemy that it hurts.
+func (s *Shot) isFor(team sim.Team) bool {
+	spec := s.Weapon
+	if spec.Heals() && spec.Mends(s.Team, team) {
+		return true
+	}
+	return !s.Team.Allied(team) && (spec.Damage > 0 || !spec.Heals())
+}
+
+// trySpokes returns what the first spoke that can hit one of some bodies suggests.
+func (t *Tracer) trySpokes(shot *Shot, near Candidates, scene *Scene) suggestion {
+	if near == (Candidates{}) {
+		return suggestion{}
+	}
+	spec := shot.Weapon
+	aimed := shot.Ray
 	left := geom.Vec3{Z: 1}.Cross(aimed.Dir).Unit()
 	if left == (geom.Vec3{}) { // straight up or down
 		left = geom.Vec3{Y: 1}
@@ -46,10 +70,10 @@ func (t *Tracer) swing(shot *Shot, scene *Scene) geom.Ray {
 			t.trySpoke(shot, aimed.Dir.Scale(cos).AddScaled(left, side), near, scene, &best)
 		}
 		if best.found {
-			return best.ray
+			return best
 		}
 	}
-	return aimed
+	return suggestion{}
 }
 
 // suggestion is the ray to the hitbox that a spoke passes nearest, of those that can be hit.
@@ -70,7 +94,7 @@ func (t *Tracer) trySpoke(shot *Shot, dir geom.Vec3, near Candidates, scene *Sce
 				continue
 			}
 			ray, _ := rayBetween(origin, onAxis)
-			if t.Trace(ray, shot.Weapon.Range, scene, shot.Shooter).Result == weapons.Hit {
+			if t.Trace(ray, shot.Weapon.Range, scene, shot.Shooter).Target == scene.Bodies[i].ID {
 				*best = suggestion{ray: ray, gap: gap, found: true}
 			}
 		}

@@ -84,3 +84,29 @@ func TestASwingHitsWhatShowsOverALowWall(t *testing.T) {
 		t.Errorf("got %+v", outcome)
 	}
 }
+
+func TestASwingTakesWhomItIsMeantForFirst(t *testing.T) {
+	const ally, enemy = 1, 2
+	tracer := tracerOf(t, concrete(floor()))
+	for name, c := range map[string]struct {
+		damage, heal    int
+		allyAt, enemyAt float64 // degrees
+		want            sim.BodyID
+	}{
+		"an enemy before a nearer teammate":    {50, 0, -20, 35, enemy},
+		"a teammate under the crosshair":       {50, 0, 0, 35, ally},
+		"a teammate, with no enemy in the arc": {50, 0, -20, 90, ally},
+		"healing, before a nearer enemy":       {0, 50, -35, 20, ally},
+		"hurting and healing: the nearer":      {50, 50, -20, 35, ally},
+	} {
+		spec := knife()
+		spec.Damage = c.damage
+		spec.Heal = c.heal
+		bodies := []history.Body{around(ally, 1.5, c.allyAt), around(enemy, 1.5, c.enemyAt)}
+		bodies[0].Team = 1
+		bodies[1].Team = 2
+		if o := tracer.Resolve(Shot{Weapon: &spec, Shooter: shooter, Team: 1, Ray: alongX(1.2)}, &Scene{Bodies: bodies}); o.Target != c.want {
+			t.Errorf("%s: it hit %d", name, o.Target)
+		}
+	}
+}

@@ -106,6 +106,10 @@ func (t *Tracer) sweepBodies(p *weapons.Projectile, from, to *Bullet, scene *Sce
 		body := &scene.Bodies[i]
 		moved, sweptBy := scene.Motion(i)
 		relative, span := rayBetween(relativeStart(from, to, moved), to.Pos)
+		if span == 0 && p.Bounces { // a mine that lies still senses a body that stands still
+			relative.Dir = geom.Vec3{Z: 1}
+			span = touching
+		}
 		if skipped.Has(body.ID) || span == 0 {
 			continue
 		}

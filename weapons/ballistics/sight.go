@@ -20,6 +20,8 @@ const (
 	// aimDepth is how far into a surface a crosshair's point lies, so that a line to it
 	// from elsewhere cannot stop just short.
 	aimDepth = 0.01
+	// muzzleClearance is the metres that a gun needs between it and the ground under the eye.
+	muzzleClearance = 0.1
 	// meleeSight is within how many metres the crosshair's point is sought for a swing.
 	meleeSight = 500
 )
@@ -75,10 +77,9 @@ func (t *Tracer) Line(
 	if view == sim.FirstPerson && !spec.FromMuzzle {
 		return weapons.Line{Origin: eye, Aim: sight.Aim}
 	}
-	muzzle := eye.Add(sight.Aim.Rotate(spec.Muzzle))
-	barrel, barrelLength := rayBetween(eye, muzzle)
-	if barrelLength > 0 && t.Trace(barrel, barrelLength, scene, shooter).Result != weapons.Miss {
-		return weapons.Line{Origin: eye, Aim: geom.AimAlong(barrel.Dir), Jammed: true}
+	muzzle, jammed := t.placeMuzzle(spec.Muzzle, eye, sight.Aim, scene, shooter)
+	if jammed {
+		return weapons.Line{Origin: eye, Aim: geom.AimAlong(muzzle.Sub(eye).Unit()), Jammed: true}
 	}
 	if view == sim.TopDown {
 		return weapons.Line{Origin: muzzle, Aim: sight.Aim}
@@ -98,6 +99,26 @@ func (t *Tracer) Line(
 		return weapons.Line{Origin: muzzle, Aim: geom.AimAlong(ray.Dir)}
 	}
 	return weapons.Line{Origin: muzzle, Aim: sight.Aim} // the crosshair is on something beside or behind the gun
+}
+
+// placeMuzzle returns where a muzzle is, and whether anything is between it and the eye. If the eye is too
+// low for the gun to hang where it should, as when its shooter is prone, the gun is held halfway to the ground.
+func (t *Tracer) placeMuzzle(offset, eye geom.Vec3, aim geom.Aim, scene *Scene, shooter sim.BodyID) (muzzle geom.Vec3, jammed bool) {
+	place := func() (geom.Vec3, bool) {
+		muzzle := eye.Add(aim.Rotate(offset))
+		barrel, length := rayBetween(eye, muzzle)
+		return muzzle, length > 0 && t.Trace(barrel, length, scene, shooter).Result != weapons.Miss
+	}
+	muzzle, jammed = place()
+	if !jammed || offset.Z >= 0 {
+		return muzzle, jammed
+	}
+	ground := t.TraceScenery(geom.Ray{Origin: eye, Dir: geom.Vec3{Z: -1}}, muzzleClearance-offset.Z, scene)
+	if ground.Result != weapons.Wall {
+		return muzzle, true
+	}
+	offset.Z = max(offset.Z, -ground.Distance/2)
+	return place()
 }
 
 // WithRecoil returns the line's aim with recoil.
