@@ -73,6 +73,9 @@ func (f *file) readLifetime(flight *table, p *weapons.Projectile) {
 	}
 	lifetime := p.Lifetime
 	flight.duration("fuse", &p.Lifetime)
+	if p.Lifetime <= 0 || p.Lifetime > time.Minute {
+		flight.fail("fuse", "is %v, and must be above 0 and at most a minute", p.Lifetime)
+	}
 	if flight.has("lifetime") && lifetime < p.Lifetime {
 		flight.fail("lifetime", "is %v, so it would be gone before its fuse of %v ends: leave out lifetime", lifetime, p.Lifetime)
 	}

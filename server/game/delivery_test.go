@@ -53,6 +53,7 @@ penetration = 0
 
 func TestMistakesInWhatAWeaponDelivers(t *testing.T) {
 	const gun = bare + "interval = '1s'\ndamage = 5\n" // 5 lines
+	const rocket = "projectile = { speed = 9, lifetime = '1s' }\nsplash = { radius = 2, damage = 9 }"
 	const legacyGun = "dialect = 'legacy'\nbody = [{ name = 'b', top_speed = 9 }]\n" + gun
 	for text, want := range map[string]string{
 		gun + "melee = 2":                                                      "6: weapon.melee: must be true, or a table",
@@ -69,7 +70,9 @@ func TestMistakesInWhatAWeaponDelivers(t *testing.T) {
 		gun + "penetration = -1":                                               "6: weapon.penetration: ",
 		gun + "projectile = { speed = 9, bounce = 0.5 }":                       "6: weapon.projectile.lifetime: is missing",
 		gun + "projectile = { speed = 9, fuse = '2' }":                         "6: weapon.projectile.fuse: must be a duration",
-		gun + "projectile = { speed = 9, fuse = '2m0.5s' }":                    "6: weapon.projectile.fuse: ",
+		gun + "projectile = { speed = 9, fuse = '2m0.5s' }":                    "6: weapon.projectile.fuse: is 2m0.5s",
+		gun + "projectile = { speed = 9, fuse = '0s' }":                        "6: weapon.projectile.fuse: is 0s",
+		gun + "body_penetration = 1\n" + rocket:                                "6: weapon.body_penetration: a projectile with splash",
 		gun + "projectile = { speed = 9, fuse = '2s', lifetime = '1s' }":       "gone before its fuse",
 		gun + "projectile = { speed = 9, fuse = '2s', bounce = 1.5 }":          "6: weapon.projectile.bounce: ",
 		gun + "projectile = { speed = 9, fuse = '2s', friction = 1 }":          "has an effect only with bounce",

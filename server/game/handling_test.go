@@ -101,7 +101,7 @@ func TestMistakesInSightsBloomAndStances(t *testing.T) {
 		least + "bloom = { per_shot = 1, max = 0 }":   "6: weapon.bloom.max: must be above 0",
 		body + "prone = 'yes'":                        "8: body.prone: must be true, false or a table",
 		body + "prone = { height = 50 }":              "8: body.prone.height: is 50, and must be from 0.1 to the crouch height",
-		body + "prone = { height = 0.5, eye = 0.5 }":  "8: body.prone.eye: ",
+		body + "prone = { height = 0.5, eye = 0.5 }":  "8: body.prone.eye: is 0.5, and must be from 10% to 90% of the prone height (0.5)",
 		body + "prone = { length = 170 }":             "8: body.prone.length: is 170",
 		body + "lean = { reach = 40 }":                "8: body.lean.reach: is 40",
 		body + "lean = true\nmover = 'plane'":         "8: body.lean: has an effect only for a body that walks",

@@ -95,6 +95,9 @@ func oneOrList(value any) ([]string, bool) {
 func (f *file) readSurface(t *table, rule *importer.SurfaceRule) {
 	t.require("match")
 	rule.Match = readMatch(t, "match")
+	if len(rule.Match) > 0 {
+		rule.Name = patternStem(rule.Match[0].String())
+	}
 	t.name("name", &rule.Name)
 	var words []string
 	read(t, "blocks", &words, `a list of some of "bodies", "shots" and "sight"`, oneOrList)

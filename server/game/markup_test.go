@@ -46,7 +46,7 @@ func TestTheExamplesOfMarkupDoWhatTheirPageSays(t *testing.T) {
 		"Glass.001", "Fence", "Clip", "Bush", "Decor", "Pad", "Ladder", "Water", "Lava", "Zone_A", "Flag_Red", "Attack", "Defend")})
 	l := cfg.Level
 	same(t, []string(nil), cfg.Warnings)
-	same(t, "[{ bodies, shots, sight 0} {glass* bodies, shots 0} {fence* bodies 0} {bush* sight 0} {decor nothing 0}]",
+	same(t, "[{ bodies, shots, sight 0} {glass bodies, shots 0} {fence bodies 0} {bush sight 0} {decor nothing 0}]",
 		fmt.Sprint(l.Surfaces()))
 	same(t, [3]int{2 + 36, 2 + 12, 2 + 12}, [3]int{l.Len(), l.For(level.Shots).Len(), l.For(level.Sight).Len()})
 	var volumes []string

@@ -63,6 +63,9 @@ func readProne(t *table, l *sim.Lying, w *sim.Walker, modelEye float64) (eye flo
 	}
 	switch {
 	case t.has("eye"):
+		if eye < 0.1*l.Height || eye > 0.9*l.Height {
+			t.fail("eye", "is %v, and must be from 10%% to 90%% of the prone height (%.4g), in metres", eye, l.Height)
+		}
 	case eye == 0:
 		eye = l.Height / 2
 	default:

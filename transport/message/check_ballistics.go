@@ -42,6 +42,8 @@ func checkImpacts(w *weapons.Spec) error {
 		inRange("body penetration", &w.Penetration.Bodies, 0, 1000),
 		require(p.Fuse == 0 || w.Penetration.Bodies == 0, &w.Penetration.Bodies,
 			"a projectile with a fuse goes off before it touches a body, so it cannot go through one"),
+		require(w.Hitscan() || w.Splash.Radius == 0 || w.Penetration.Bodies == 0, &w.Penetration.Bodies,
+			"a projectile with splash goes off on the first body that it meets, so it cannot go through one"),
 		require(!w.Hitscan() || !p.GoesOff(), &p.Speed, "only a projectile can bounce, or have a timed fuse"),
 	)
 	if err != nil || !p.Bounces {
