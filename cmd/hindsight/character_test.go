@@ -12,7 +12,8 @@ const figureFile = "../../server/game/builtin/figure.glb"
 
 func TestCharacterCheckReportsAndDraws(t *testing.T) {
 	picture := filepath.Join(t.TempDir(), "fit.png")
-	status, stdout, stderr := hindsight(t.Context(), "character", "check", figureFile, "--json", "--picture", picture, "--clip", "run=walk")
+	status, stdout, stderr := hindsight(t.Context(), "character", "check", figureFile, "--json", "--picture", picture,
+		"--clip", "run=walk", "--clip", "death=false")
 	if status != 0 {
 		t.Fatal(stderr)
 	}
@@ -21,7 +22,7 @@ func TestCharacterCheckReportsAndDraws(t *testing.T) {
 	if height < 1.75 || height > 1.85 || worst > 0.005 {
 		t.Errorf("it is %v m tall, with an error of %v m", height, worst)
 	}
-	if !strings.Contains(stdout, `{"key":"run","clip":"walk","by":"given"`) {
+	if !strings.Contains(stdout, `{"key":"run","clip":"walk","by":"given"`) || !strings.Contains(stdout, `{"key":"death","by":"made"`) {
 		t.Error(stdout)
 	}
 	file, err := os.Open(picture)

@@ -169,11 +169,11 @@ func (b *baker) errorOf(clip *sim.Clip, poses []pose) (worst float64) {
 	return worst
 }
 
-// errorBetweenSamples looks just before some keys, where a clip whose keys step is farthest from its samples.
-func (b *baker) errorBetweenSamples(clip *sim.Clip, m *motion) (worst float64) {
-	const looks = 12
-	for i := range min(looks, m.intervals) {
-		key := (i + 1) * m.intervals / min(looks, m.intervals)
+// errorBeforeKeys looks just before some number of keys, where a clip whose keys step is farthest from its samples.
+func (b *baker) errorBeforeKeys(clip *sim.Clip, m *motion, keys int) (worst float64) {
+	keys = min(keys, m.intervals, sim.MaxSamples)
+	for i := range keys {
+		key := (i + 1) * m.intervals / keys
 		phase := (float64(key) - 0.01) / float64(m.intervals)
 		worst = max(worst, b.errorAt(clip, phase, m.at(phase)))
 	}

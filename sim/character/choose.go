@@ -33,9 +33,12 @@ func chooseClips(library *clipLibrary, r *rig, options *Options) (*choice, error
 		}
 	}
 	const mostNameless = 100
+	// If no idle or gait is named in words that are known here, the names may be in another language.
+	foreign := !slices.ContainsFunc([]string{"idle", "walk", "run", "sprint"}, func(key string) bool { return c.by[key] == byName })
 	for _, other := range library.clips {
 		unused := !slices.Contains(slices.Collect(maps.Values(c.clips)), other)
-		if other.nameless && unused && len(c.nameless) < mostNameless {
+		saysNothing := len(other.words) == 0 || (foreign && !tellingWords.hasAny(other.words))
+		if saysNothing && unused && len(c.nameless) < mostNameless {
 			c.nameless = append(c.nameless, other)
 		}
 	}

@@ -33,8 +33,6 @@ type clip struct {
 	words []string
 	// source is its name in the model's own file, as three.js has it. It is empty in a clip file.
 	source string
-	// nameless is set if neither it nor its file has a name that says anything.
-	nameless bool
 
 	file   *gltf.File
 	json   *animationJSON
@@ -153,7 +151,6 @@ func (l *clipLibrary) add(file *gltf.File, path string, nodeOf []int) error {
 			c.name = stem
 			c.words = clipWords(stem)
 		}
-		c.nameless = len(c.words) == 0
 		taken[c.name]++
 		if count := taken[c.name]; count > 1 {
 			c.name = fmt.Sprintf("%s#%d", c.name, count)

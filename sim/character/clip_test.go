@@ -29,6 +29,8 @@ func TestClipsAreGuessedByName(t *testing.T) {
 			map[string]string{"jump": "Jump_Loop", "fall": "Falling Idle", "death": "Dying"}},
 		{"Pistol_Aim_Up,Pistol_Aim_Neutral,Rifle Aiming Idle,Aim_Down", map[string]string{"aim": "Rifle Aiming Idle"}},
 		{"MM_Idle,MF_Run_Fwd,MF_Walk_Fwd,MM_Fall_Loop", map[string]string{"idle": "MM_Idle", "run": "MF_Run_Fwd", "walk": "MF_Walk_Fwd", "fall": "MM_Fall_Loop"}},
+		{"idleloop,jogfwdloop,crouchidleloop,runningbackwards,aimrifle,jumpland,runestone",
+			map[string]string{"idle": "idleloop", "run": "jogfwdloop", "crouch": "crouchidleloop", "back": "runningbackwards", "aim": "aimrifle"}},
 		{"IDLE01,runforward,Run_RM,swimming,ladder-climb", map[string]string{"idle": "IDLE01", "run": "runforward", "swim": "swimming", "climb": "ladder-climb"}},
 	} {
 		var clips []*clip
@@ -147,6 +149,10 @@ func TestSteppedKeysAreNamedInAWarning(t *testing.T) {
 	r := b.bake(t, standingOnly)
 	if len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], `"Run" is too jerky`) || r.Report().Error < 0.02 {
 		t.Errorf("warnings %q, and an error of %v", r.Warnings, r.Report().Error)
+	}
+	run := slices.IndexFunc(r.motions, func(m *motion) bool { return m.clip != nil && m.clip.name == "Run" })
+	if atSteps := newBaker(r.rig, r.Hitboxes).errorBeforeKeys(&r.Character.Clips[run], r.motions[run], 24); r.Report().Error < atSteps {
+		t.Errorf("the error is %v, but it is %v just before a step", r.Report().Error, atSteps)
 	}
 }
 
@@ -314,6 +320,21 @@ func TestNamelessClipsAreToldByHowTheyMove(t *testing.T) {
 	}
 	if want := []string{"idle animation_3", "walk animation_2", "run animation_4"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestClipsNamedInAnotherLanguageAreToldByHowTheyMove(t *testing.T) {
+	b := newBuilder()
+	b.clips[0].name, b.clips[1].name = "Stehen", "Rennen"
+	wantPerson(t, b, b.bake(t, standingOnly), false)
+}
+
+func TestALoopThatEndsFarFromItsStartGetsAWarning(t *testing.T) {
+	b := newBuilder()
+	b.clips[1].at = func(phase float64) testPose { return runAt(0.7 * phase) }
+	warnings := b.bake(t, standingOnly).Warnings
+	if !slices.ContainsFunc(warnings, func(w string) bool { return strings.Contains(w, `"Run" does not loop`) }) {
+		t.Errorf("warnings: %q", warnings)
 	}
 }
 

@@ -72,28 +72,47 @@ var spellings = [][2]wordSet{
 // clipWords returns the words of a clip's name that say something, each in one spelling.
 func clipWords(name string) []string {
 	var words []string
-	for _, word := range wordsOf(name) {
-		if isNumber(word) || plainWords.has(word) {
-			continue
+	for _, joined := range wordsOf(name) {
+		parts := splitJoined(joined)
+		if parts == nil {
+			parts = []string{joined}
 		}
-		if i := slices.IndexFunc(spellings, func(s [2]wordSet) bool { return s[1].has(word) }); i >= 0 {
-			word = string(spellings[i][0])
+		for _, word := range parts {
+			if !isNumber(word) && !plainWords.has(word) {
+				words = append(words, usualSpelling(word))
+			}
 		}
-		words = append(words, splitJoined(word)...)
 	}
 	return words
 }
 
-// splitJoined splits a word that is two telling ones, as "crouchwalk" is.
-func splitJoined(word string) []string {
-	for first := range strings.FieldsSeq("crouch prone walk run strafe jump") {
-		if rest, found := strings.CutPrefix(word, first); found && rest != "" {
-			if second := clipWords(rest); len(second) == 1 && tellingWords.has(second[0]) {
-				return []string{first, second[0]}
-			}
+func usualSpelling(word string) string {
+	if i := slices.IndexFunc(spellings, func(s [2]wordSet) bool { return s[1].has(word) }); i >= 0 {
+		return string(spellings[i][0])
+	}
+	return word
+}
+
+// splitJoined splits a word into known ones, as "crouchfwdloop" can be. It returns nil if some of it is unknown.
+func splitJoined(joined string) []string {
+	const shortest, longest = 3, 40 // letters of one word, and of all
+
+	if len(joined) > longest {
+		return nil
+	}
+	for end := len(joined); end >= shortest; end-- {
+		first := joined[:end]
+		if !tellingWords.has(usualSpelling(first)) && !plainWords.has(first) && !armedWords.has(first) {
+			continue
+		}
+		if end == len(joined) {
+			return []string{first}
+		}
+		if rest := splitJoined(joined[end:]); rest != nil {
+			return append([]string{first}, rest...)
 		}
 	}
-	return []string{word}
+	return nil
 }
 
 // cost returns how ill a clip's name suits the rule, or false if it does not suit at all.

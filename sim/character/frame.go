@@ -2,6 +2,7 @@ package character
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -50,6 +51,9 @@ func (f *frameGuess) rotation() geom.Quat {
 func (r *rig) placeInBodyFrame(upright *clip, options *Options) error {
 	const samples = 8
 
+	if r.isOnAllFours() {
+		return errors.New("it stands on four legs, and a character is a humanoid: give the body hitboxes and no character")
+	}
 	atRest := r.restFrame()
 	r.frame = atRest
 	poses := []pose{r.rest}
@@ -62,10 +66,14 @@ func (r *rig) placeInBodyFrame(upright *clip, options *Options) error {
 		r.followClip(poses)
 	}
 	found := r.frame.rotation()
+	foundUp := r.frame.up
 	if err := r.frame.override(options); err != nil {
 		return err
 	}
-
+	if r.frame.up != foundUp {
+		r.warn("up is given as %s, but from its feet to its head is %s: leave out up if it lies down in the game",
+			axisName(r.frame.up), axisName(foundUp))
+	}
 	if r.frame.facingBy == byConvention {
 		r.warn("nothing shows which way it faces: set facing if it walks backwards")
 	}
@@ -86,20 +94,32 @@ func (r *rig) placeInBodyFrame(upright *clip, options *Options) error {
 	r.height = cmp.Or(options.Height, r.frame.height)
 	scale := r.height / height
 	turn := r.frame.rotation()
-	r.setTransform(sim.ModelTransform{Scale: scale, Rotation: turn, Offset: r.offsetOf(turn.Rotate(poses[0][hips].Pos), floor, scale)})
+	r.setTransform(sim.ModelTransform{Scale: scale, Rotation: turn, Offset: r.offsetOf(poses[0][hips].Pos, floor, scale)})
 	r.standRestPose(turn.Mul(found.Inverse()).Mul(atRest.rotation()), scale)
 	return nil
 }
 
-// offsetOf keeps the file's origin if that is about under the hips and on the floor.
-func (r *rig) offsetOf(hipsAt geom.Vec3, floor, scale float64) (offset geom.Vec3) {
-	if hipsAt.Flat().Len()*scale > 0.1*r.height {
-		offset = hipsAt.Flat().Scale(-scale)
+// offsetOf puts the body's origin on the floor under the hips. It keeps an origin that is about there: the
+// file's, or else that of a node above the hips, such as an armature that was moved in its scene.
+func (r *rig) offsetOf(hipsAt geom.Vec3, floor, scale float64) geom.Vec3 {
+	turn := r.frame.rotation()
+	var origins []geom.Vec3
+	for n := r.model.nodes[r.joints[hips].node].parent; n != none; n = r.model.nodes[n].parent {
+		origins = append(origins, turn.Rotate(r.model.position(n)))
 	}
-	if math.Abs(floor)*scale > 0.015*r.height {
-		offset.Z = -floor * scale
+	origins = append(origins, geom.Vec3{})
+
+	underHips := turn.Rotate(hipsAt).Flat()
+	flat, height := underHips, floor
+	for _, origin := range origins { // of which the last that suits is the highest in the hierarchy
+		if origin.Flat().Dist(underHips)*scale <= 0.1*r.height {
+			flat = origin.Flat()
+		}
+		if math.Abs(origin.Z-floor)*scale <= 0.015*r.height {
+			height = origin.Z
+		}
 	}
-	return offset
+	return geom.Vec3{}.Sub(flat.Up(height).Scale(scale))
 }
 
 func (r *rig) setTransform(t sim.ModelTransform) {
@@ -135,6 +155,19 @@ func (r *rig) standRestPose(turn geom.Quat, scale float64) {
 
 func (r *rig) upOf(p pose) geom.Vec3 {
 	return p[r.head].Pos.Sub(r.legs[0].endOf(p).Lerp(r.legs[1].endOf(p), 0.5)).Unit()
+}
+
+// isOnAllFours reports whether the rest pose has its spine across its legs, and its hands about as low as its feet.
+func (r *rig) isOnAllFours() bool {
+	p := r.rest
+	between := func(pair *[2]limb) (top, end geom.Vec3) {
+		return p[pair[0].upper].Pos.Lerp(p[pair[1].upper].Pos, 0.5), pair[0].endOf(p).Lerp(pair[1].endOf(p), 0.5)
+	}
+	shoulders, wrists := between(&r.arms)
+	thighs, ankles := between(&r.legs)
+	leg := thighs.Sub(ankles)
+	isLevel := math.Abs(shoulders.Sub(thighs).Unit().Dot(leg.Unit())) < 0.6
+	return isLevel && wrists.Sub(ankles).Dot(leg) < 0.5*leg.Dot(leg)
 }
 
 // restFrame finds which way the rest pose stands and faces. Feet point ahead; failing that the
@@ -232,7 +265,7 @@ func axisName(v geom.Vec3) string {
 	if i := slices.Index(axisVectors, snapToAxis(v, 0.9999)); i > 0 {
 		return axisNames[i]
 	}
-	return fmt.Sprintf("[%.2f %.2f %.2f]", v.X, v.Y, v.Z)
+	return fmt.Sprintf("[%.2f %.2f %.2f]", rounded(v.X), rounded(v.Y), rounded(v.Z))
 }
 
 // guessUnit returns the unit in which a height is that of some creature, and the metres that it then is.

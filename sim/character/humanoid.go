@@ -56,6 +56,9 @@ func findHumanoid(m *model, given map[string]string) (*humanoid, error) {
 	if h.nodes[hipsRole] == none {
 		return nil, errors.New("found no hips: no joint is near the top of the legs. Name it under joints, as hips")
 	}
+	if err := h.checkGiven(m); err != nil {
+		return nil, err
+	}
 	h.findSpine(m, named)
 	return h, h.checkDistinct(m)
 }
@@ -213,6 +216,22 @@ func (h *humanoid) findSpine(m *model, named *namedJoints) {
 	}
 	h.spine = slices.DeleteFunc(h.spine, func(n int) bool { return slices.Contains(h.nodes[:], n) })
 	h.spine = h.spine[:min(len(h.spine), most)]
+}
+
+// checkGiven refuses a joint that was given as the hips, the head or the start of a limb, and is part of another limb.
+func (h *humanoid) checkGiven(m *model) error {
+	keys := JointKeys()
+	starts := []role{limbRole(0, 0), limbRole(1, 0), limbRole(2, 0), limbRole(3, 0)}
+	for _, r := range append([]role{hipsRole, headRole}, starts...) {
+		for _, start := range starts {
+			if h.by[r] == byOption && r != start && m.within(h.nodes[r], h.nodes[start]) {
+				problem := fmt.Sprintf("%.80q hangs on its %s %.80q, so it is part of that limb",
+					m.label(h.nodes[r]), keys[start], m.label(h.nodes[start]))
+				return &OptionError{Option: "joints", Key: keys[r], Problem: problem}
+			}
+		}
+	}
+	return nil
 }
 
 // checkDistinct refuses limbs that have no length, which nothing could pose.

@@ -20,6 +20,7 @@ type motion struct {
 	intervals int   // between its keys, where it has no more detail than that
 	clip      *clip // that it comes from, if any
 	made      string
+	closed    float64 // the metres by which its end was moved to make it loop
 }
 
 // madeIntervals is the detail of the motions that are made here.
@@ -132,11 +133,12 @@ func (r *rig) gap(m *motion) float64 { return r.apart(m.at(0), m.at(1)) }
 func (r *rig) looped(m *motion) *motion {
 	const from = 0.75
 
-	if r.gap(m) < r.height/2000 {
+	gap := r.gap(m)
+	if gap < r.height/2000 {
 		return m
 	}
 	first, last := m.at(0), m.at(1)
-	return m.with(func(p pose, phase float64) {
+	loop := m.with(func(p pose, phase float64) {
 		if phase <= from {
 			return
 		}
@@ -149,6 +151,8 @@ func (r *rig) looped(m *motion) *motion {
 			return sim.JointPose{Pos: own.Pos.AddScaled(start.Pos.Sub(end.Pos), share), Rotation: own.Rotation.Mul(change)}
 		}))
 	})
+	loop.closed = gap
+	return loop
 }
 
 // asLoop returns a clip of the file as one that plays over and over.

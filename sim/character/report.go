@@ -156,7 +156,9 @@ func (r *rig) skinLeftOut() []LeftOut {
 
 // measureError places the hitboxes as the simulation does, and compares them with the motions that they
 // were baked from. Its phases are irrational, so they fall between both the samples and the keys.
+// It also looks just before each key.
 func (result *Result) measureError() (worst float64) {
+	baker := newBaker(result.rig, result.Hitboxes)
 	for index, m := range result.motions {
 		character := *result.Character
 		character.Plays[sim.Standing][sim.Idle] = uint8(index)
@@ -175,6 +177,7 @@ func (result *Result) measureError() (worst float64) {
 			}
 		}
 		if m.clip != nil {
+			worst = max(worst, baker.errorBeforeKeys(&character.Clips[index], m, m.intervals))
 			worst = max(worst, result.rig.stretchOf(m.clip, result.Hitboxes))
 		}
 	}

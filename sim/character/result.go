@@ -51,7 +51,12 @@ func (result *Result) addClip(b *baker, m *motion) error {
 	}
 	isFirstUse := !slices.ContainsFunc(result.motions, func(other *motion) bool { return other.clip == m.clip })
 	if m.clip != nil && isFirstUse {
-		r.warnOfError(b, m.clip, max(worst, b.errorBetweenSamples(&clip, m)))
+		const keys = 12 // few, since a game waits for this
+		r.warnOfError(b, m.clip, max(worst, b.errorBeforeKeys(&clip, m, keys)))
+		if m.closed > 0.08*r.height {
+			r.warn("the clip %.80q does not loop: it ends %.0f cm from how it starts, so its last quarter was bent to meet that",
+				m.clip.name, 100*m.closed)
+		}
 	}
 	result.Character.Clips = append(result.Character.Clips, clip)
 	result.motions = append(result.motions, m)

@@ -1,6 +1,7 @@
 package character
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -359,6 +360,7 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		`clips "run": no clip is named "Rnu"; the nearest are ["Run"`:      {Clips: map[string]string{"run": "Rnu"}},
 		`clips "runn": unknown key; the keys are idle`:                     {Clips: map[string]string{"runn": "Run"}},
 		`joints "head": no joint is named "haed"; the nearest are`:         {Joints: map[string]string{"head": "haed"}},
+		`joints "head": "finger.L" hangs on its left_upper_arm`:            {Joints: map[string]string{"head": "finger.L"}},
 		`"neck" is also given as head`:                                     {Joints: map[string]string{"head": "neck", "hips": "neck"}},
 		`skin "Bdy": no mesh or joint has this name; the nearest are ["Bo`: {Skin: map[string]bool{"Bdy": false}},
 		"no skin follows its head":                                         {Skin: map[string]bool{"Body": false}},
@@ -385,17 +387,12 @@ func TestFilesThatAreNoCharacterNameTheirCause(t *testing.T) {
 			unnamed(b)
 		},
 		"no two branches": func(b *builder) { b.bones = b.bones[:6] },
-		"in line with its spine": func(b *builder) { // a dog
-			for i := range b.bones {
-				if x := &b.bones[i]; math.Abs(x.pos.Y) > 0.15 {
-					x.pos, x.tip = vec(math.Abs(x.pos.Y)-0.19, math.Copysign(0.19, x.pos.Y), 1.44), vec(math.Abs(x.tip.Y)-0.19, math.Copysign(0.19, x.pos.Y), 1.44)
-				} else if x.pos.Z < 0.95 {
-					x.pos, x.tip = vec(0.92-x.pos.Z, x.pos.Y, 0.92), vec(0.93-x.tip.Z, x.pos.Y, 0.92)
-				}
-			}
+		"in line with its spine": func(b *builder) {
+			onAllFours(b)
 			unnamed(b)
 		},
-		"no area": func(b *builder) { b.scale = geom.Vec3{} },
+		"it stands on four legs": onAllFours,
+		"no area":                func(b *builder) { b.scale = geom.Vec3{} },
 		"not a finite number": func(b *builder) {
 			b.clips[1].at = func(float64) testPose { return testPose{hips: vec(math.NaN(), 0, 0)} }
 		},
@@ -416,4 +413,36 @@ func TestFilesThatAreNoCharacterNameTheirCause(t *testing.T) {
 		_, err := Parse("test.gltf", []byte(text), Options{})
 		wantError(t, err, want)
 	}
+}
+
+// onAllFours makes a dog of the person: its limbs are at right angles to its spine.
+func onAllFours(b *builder) {
+	for i := range b.bones {
+		if x := &b.bones[i]; math.Abs(x.pos.Y) > 0.15 {
+			x.pos, x.tip = vec(math.Abs(x.pos.Y)-0.19, math.Copysign(0.19, x.pos.Y), 1.44), vec(math.Abs(x.tip.Y)-0.19, math.Copysign(0.19, x.pos.Y), 1.44)
+		} else if x.pos.Z < 0.95 {
+			x.pos, x.tip = vec(0.92-x.pos.Z, x.pos.Y, 0.92), vec(0.93-x.tip.Z, x.pos.Y, 0.92)
+		}
+	}
+}
+
+func TestAnUpThatLaysItDownGetsAWarning(t *testing.T) {
+	var z, y Axis
+	if err := errors.Join(z.UnmarshalText([]byte("z")), y.UnmarshalText([]byte("y"))); err != nil {
+		t.Fatal(err)
+	}
+	warnings := newBuilder().bake(t, Options{Up: z, Facing: y, NoCrouch: true, NoProne: true}).Warnings
+	if len(warnings) == 0 || !strings.Contains(warnings[0], "up is given as +z, but from its feet to its head is +y") {
+		t.Errorf("warnings: %q", warnings)
+	}
+}
+
+func TestAnArmatureThatWasMovedKeepsItsOwnOrigin(t *testing.T) {
+	headWith := func(offset geom.Vec3) geom.Vec3 {
+		b := newBuilder()
+		b.offset = offset
+		b.clips[0].at = func(float64) testPose { return testPose{turns: hangingArms(), hips: vec(-0.08, 0, 0)} }
+		return capsulesOf(b.bake(t, standingOnly), sim.Standing, sim.Jogging, 0.3)[0].A
+	}
+	near(t, "the head from that of one at the origin", headWith(vec(5, 1, 2)).Dist(headWith(geom.Vec3{})), 0, 0.002)
 }
