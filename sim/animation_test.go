@@ -84,6 +84,32 @@ func TestAStepPicksTheMotion(t *testing.T) {
 	}
 }
 
+// rail is a game's own mover that knows nothing of the ground.
+type rail struct{}
+
+func (rail) Step(b Body, in Input, env *Env) Body {
+	b.Vel = v(5*float64(in.Forward)/FullAxis, 0, float64(in.Up)/FullAxis)
+	b.Pos = b.Pos.AddScaled(b.Vel, env.Dt)
+	return b
+}
+
+func TestABodyThatItsOwnMoverKeepsLevelDoesNotFall(t *testing.T) {
+	for want, in := range map[Motion]Input{Idle: {}, Jogging: {Forward: FullAxis}, Falling: {Up: -FullAxis}} {
+		a := onFlatGround(t, stickShape())
+		a.Body = Body{}
+		a.kind.Mover = MoverSpec{Name: "rail"}
+		mover, err := Movers{"rail": func([]float64) (Mover, error) { return rail{}, nil }}.ForKind(&a.kind)
+		if err != nil {
+			t.Fatal(err)
+		}
+		a.mover = mover
+		a.hold(in, 20)
+		if a.Animation.Motion != want {
+			t.Errorf("with %+v the motion is %d, want %d", in, a.Animation.Motion, want)
+		}
+	}
+}
+
 func TestTheStrideAdvancesByDistance(t *testing.T) {
 	for _, axis := range []int8{40, FullAxis} {
 		a := onFlatGround(t, stickShape())

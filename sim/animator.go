@@ -10,11 +10,12 @@ import (
 type animator struct {
 	character *Character
 	walker    *Walker // nil for a kind that does not walk
+	ownMover  bool    // which need not set Grounded
 
 	walkBelow, sprintAbove float64 // m/s
 }
 
-func newAnimator(character *Character, walker *Walker) *animator {
+func newAnimator(kind *Kind, walker *Walker) *animator {
 	speeds := DefaultWalker()
 	if walker != nil {
 		speeds = *walker
@@ -22,16 +23,17 @@ func newAnimator(character *Character, walker *Walker) *animator {
 	const walkShare = 0.55 // of the running speed
 	const margin = 0.1     // m/s, so that a body with no faster sprint does not sprint by rounding
 	return &animator{
-		character:   character,
+		character:   kind.Shape.Character,
+		ownMover:    kind.Mover.Name != walkerName,
 		walker:      walker,
 		walkBelow:   float64(walkShare * speeds.Speed),
 		sprintAbove: geom.Lerp(speeds.Speed, speeds.SprintSpeed, 0.5) + margin,
 	}
 }
 
-// step returns an animation one tick on, for a body that has just moved.
-func (an *animator) step(a Animation, b *Body, env *Env) Animation {
-	motion := an.motionOf(b, env)
+// step returns an animation one tick on, for a body that has just moved. riseBefore is its vertical velocity before that.
+func (an *animator) step(a Animation, b *Body, riseBefore float64, env *Env) Animation {
+	motion := an.motionOf(b, riseBefore, env)
 	if a.Rate == 0 { // a new life has nothing to fade from
 		return Animation{Rate: uint8(env.Rate), Motion: motion, Previous: motion}
 	}
@@ -80,7 +82,7 @@ func (c *Character) clipOf(b *Body, motion Motion) *Clip {
 	return &c.Clips[c.Plays[stance][motion%Motions]]
 }
 
-func (an *animator) motionOf(b *Body, env *Env) Motion {
+func (an *animator) motionOf(b *Body, riseBefore float64, env *Env) Motion {
 	if states := b.Effects.States() & an.character.StateClips; states != 0 {
 		return FirstStateMotion + Motion(bits.TrailingZeros16(uint16(states)))
 	}
@@ -92,7 +94,10 @@ func (an *animator) motionOf(b *Body, env *Env) Motion {
 			return motion
 		}
 	}
-	if b.Vel.Z > 0 {
+	switch {
+	case an.ownMover && b.Vel.Z == 0 && riseBefore == 0: // it keeps its height, as a turret or a target on a rail does
+		return an.gaitOf(b)
+	case b.Vel.Z > 0:
 		return Rising
 	}
 	return Falling

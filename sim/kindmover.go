@@ -31,7 +31,7 @@ func (m Movers) ForKind(kind *Kind) (Mover, error) {
 		k.buttons |= kind.States[i].Button
 	}
 	if kind.Shape.Character != nil {
-		k.animator = newAnimator(kind.Shape.Character, k.walker)
+		k.animator = newAnimator(kind, k.walker)
 	}
 	return k, nil
 }
@@ -49,13 +49,14 @@ func (k *kindMover) Step(b Body, in Input, env *Env) Body {
 	}
 	effects := b.Effects
 	animation := b.Animation
+	riseBefore := b.Vel.Z
 	b = k.mover.Step(b, in, env)
 	b.Effects = effects // which a mover may have left out
 	if k.shape.LeanReach > 0 && b.Check() == nil {
 		b.Lean = k.nextLean(&b, lean, in, env)
 	}
 	if k.animator != nil {
-		animation = k.animator.step(animation, &b, env)
+		animation = k.animator.step(animation, &b, riseBefore, env)
 	}
 	b.Animation = animation
 	env.scaled = false
