@@ -26,7 +26,7 @@ type characterCheckCmd struct {
 	Height   float64           `placeholder:"METRES" help:"Scale it to this height, as a game does."`
 	Facing   character.Axis    `placeholder:"AXIS" help:"The axis of the file that it faces, such as +z or -z."`
 	Up       character.Axis    `placeholder:"AXIS" help:"The axis of the file that points up."`
-	Clip     map[string]string `placeholder:"KEY=NAME" mapsep:"none" help:"The clip of a motion, such as run=Jog, or aim=false for none; repeatable."`
+	Clip     map[string]string `placeholder:"KEY=NAME" mapsep:"none" help:"The clip of a motion, such as run=Jog or aim=false; repeatable."`
 	Joint    map[string]string `placeholder:"KEY=NAME" mapsep:"none" help:"A joint, such as head=Skull; repeatable."`
 	ClipFile []string          `placeholder:"FILE" sep:"none" help:"Another file with clips for the same skeleton; repeatable."`
 	JSON     bool              `help:"Print one JSON object."`
