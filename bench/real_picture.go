@@ -57,7 +57,7 @@ type contact struct {
 // woundWorth is what a shot is worth to one body.
 type woundWorth struct {
 	damage, heal int
-	spared bool // it is an ally, and takes none of that
+	spared       bool // it is an ally, and takes none of that
 }
 
 // addContact notes what a segment of a bullet ended on, unless that is the level or nothing.
