@@ -44,8 +44,8 @@ type admissionFlags struct {
 	TicketKey string             `placeholder:"FILE" help:"Admit only clients with a ticket that one of these public keys signed."`
 	Server    string             `placeholder:"NAME" help:"This server's name, which a ticket must give as its audience."`
 	Open      bool               `help:"Admit anybody, on an address beyond loopback."`
-	Origins   []string           `placeholder:"ORIGIN" help:"Whose pages may use the server, such as https://game.example or https://*.game.example."`
-	Models    server.ModelPolicy `placeholder:"auto|on|off" help:"Let anybody fetch the textured level and characters (default auto: not with tickets)."`
+	Origins   []string           `placeholder:"ORIGIN" help:"Whose pages may use it, such as https://game.example or https://*.game.example."`
+	Models    server.ModelPolicy `placeholder:"auto|on|off" help:"Offer the level and characters to anybody (default auto: not with tickets)."`
 	State     string             `placeholder:"DIR" help:"${state_help}"`
 }
 
