@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -258,4 +259,17 @@ func TestAShooterIsNotToldOfAHiddenBodyBehindTheOneThatItHit(t *testing.T) {
 	s.run(time.Second)
 	told, _ := ada.explained(ada.aimAt(bob, torso))
 	s.expect(len(s.verdicts[0].Wounds) == 2 && !strings.Contains(told[0].Sentence, "Cy") && len(told[0].Segments) == 0, "got %+v", told[0])
+}
+
+func TestABeamThatIsLeftToItsClaimsIsToldInOneSentence(t *testing.T) {
+	t.Parallel()
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, gun(func(w *weapons.Spec) { w.Beam = true }))
+	s.SetJudge(message.ClientJudge)
+	a, b := s.duel()
+	a.fireAlong(a.aimAt(b, torso))()
+	s.run(time.Second)
+	told := func(v verdict.Verdict) bool {
+		return strings.Contains(v.Sentence(s.Game()), "the server's own trace hit ")
+	}
+	s.expect(slices.ContainsFunc(s.verdicts, told), "the first verdict is %q", s.verdicts[0].Sentence(s.Game()))
 }

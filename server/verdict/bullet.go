@@ -9,9 +9,14 @@ import (
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
 
+// hasLastSegment reports whether a bullet's segments include the one on which it stopped.
+func (b *Bullet) hasLastSegment() bool {
+	return len(b.Segments) > 0 && b.Segments[len(b.Segments)-1].Effect == weapons.Stopped
+}
+
 // LastPoint returns where a bullet's way ends, which is beyond End if it went through a body.
 func (b *Bullet) LastPoint() geom.Vec3 {
-	if len(b.Segments) > 0 && b.Segments[len(b.Segments)-1].Effect == weapons.Stopped {
+	if b.hasLastSegment() {
 		return b.Segments[len(b.Segments)-1].Point
 	}
 	return b.End
@@ -39,7 +44,7 @@ func (b *Bullet) CutShort(at ballistics.Bullet) {
 
 // Way returns all of a bullet's segments. A bullet that simply ended on the first thing in its way has one.
 func (b *Bullet) Way() []weapons.Segment {
-	if n := len(b.Segments); n > 0 && b.Segments[n-1].Effect == weapons.Stopped {
+	if b.hasLastSegment() {
 		return b.Segments
 	}
 	end := weapons.Segment{
@@ -63,9 +68,12 @@ func (b *Bullet) Meets(bodies sim.BodySet) bool {
 
 // WentOff reports whether a bullet is a projectile whose time ran out, and that had its blast there.
 func (b *Bullet) WentOff(spec *weapons.Spec) bool {
-	way := b.Way()
+	last := b.Met
+	if b.hasLastSegment() {
+		last = b.Segments[len(b.Segments)-1].Result
+	}
 	hasFuse := !spec.Hitscan() && spec.Projectile.GoesOff() && spec.Splash.Radius > 0
-	return hasFuse && b.Met != weapons.Launched && way[len(way)-1].Result == weapons.Miss
+	return hasFuse && b.Met != weapons.Launched && last == weapons.Miss
 }
 
 // Steps yields the two ends of each step of a path.

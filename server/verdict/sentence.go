@@ -69,7 +69,7 @@ func (s sentence) outcome() string {
 	switch {
 	case s.spec().IsMelee():
 		return s.swing()
-	case s.spec().Beam:
+	case s.spec().Beam && s.Result() != Deferred: // whose sentence has a subject already
 		return "the beam " + s.flight()
 	}
 	return s.flight()
