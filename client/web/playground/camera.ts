@@ -9,6 +9,7 @@ const FIELDS_OF_VIEW = { first: 68, third: 60, "top-down": 42 };
 const OVERHEAD = new Vector3(0, 23, 9);
 // Seconds for which the dead face their killer, before they watch someone who lives.
 const DEATH_CAM_SECONDS = 3;
+const FALL_SECONDS = 1.2;
 // The gun in hand is shrunk toward the eye, where it looks the same and no wall can cut it.
 const HAND_SCALE = 0.25;
 // Where the muzzle is before the eye, from the hip and with the sights up, and where the hand is on a knife or a grenade.
@@ -133,11 +134,14 @@ export class PlayerCamera {
     if (this.client.game.view === "first") this.camera.rotateZ(-LEAN_ROLL * frame.self.lean);
   }
 
+  /** A player who can see its own body watches that fall first, and stays on it if nobody is to blame. */
   #turnToKiller(frame: Frame, seconds: number): void {
     const killer = frame.others.find(({ id }) => id === this.#killer);
-    if (!killer) return;
+    const watchesFall = this.inside === null && (!killer || this.#deadFor < FALL_SECONDS);
+    const point = watchesFall ? frame.self.position : killer && this.#eyeOf(killer);
+    if (!point) return;
     const { position, quaternion } = this.camera;
-    const toward = threeAxes.aim(aimAt(threeAxes.from(position), this.#eyeOf(killer)));
+    const toward = threeAxes.aim(aimAt(threeAxes.from(position), point));
     quaternion.slerp(quaternion.clone().copy(toward), 1 - Math.exp(-6 * seconds));
   }
 
