@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"math"
 	"testing"
 	"time"
 
@@ -30,17 +31,18 @@ func TestAShooterWhoWasJustPushedHitsWhatItSaw(t *testing.T) {
 func TestAnEyeThatNoPushExplainsIsIgnored(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		push     float64 // m/s, upward
+		push     float64 // m/s, toward the wall
 		after    time.Duration
 		aside    float64 // metres; there is a wall at -0.6
 		believed bool
 	}{
-		"explained":        {push: 6, aside: 1.2, believed: true},
-		"never pushed":     {aside: 0.05},
-		"too far":          {push: 6, aside: 2.5},
-		"too long ago":     {push: 6, after: 500 * ms, aside: 0.5},
-		"over a second on": {push: 6, after: 1200 * ms, aside: 0.001},
-		"through a wall":   {push: 6, aside: -1.2},
+		"explained":         {push: 6, aside: 1.2, believed: true},
+		"never pushed":      {aside: 0.05},
+		"too far":           {push: 6, aside: 2.5},
+		"too long ago":      {push: 6, after: 500 * ms, aside: 0.5},
+		"over a second on":  {push: 6, after: 1200 * ms, aside: 0.001},
+		"ahead of the push": {push: -6, aside: 1.5},
+		"through a wall":    {push: -6, aside: -1.2},
 	} {
 		s := newSimulation(t, link.Conditions{RTT: 100 * ms}, immortal, gun(withKnockback), walls(at(-5, -0.6), at(5, -0.6)))
 		a, _ := s.duel()
@@ -51,11 +53,12 @@ func TestAnEyeThatNoPushExplainsIsIgnored(t *testing.T) {
 			return true
 		})
 		if c.push != 0 {
-			s.must(s.Push(a.ID, geom.Vec3{Z: c.push}))
+			s.must(s.Push(a.ID, geom.Vec3{Y: -c.push}))
 		}
 		s.run(c.after)
-		ack := a.fireAlong(aim(0, 0))().Ack
-		s.expect(!ack.Result.Refused() && (ack.Origin.Y != 0) == c.believed, "%s: got %+v", name, ack)
+		shot := a.fireAlong(aim(0, 0))()
+		believed := math.Abs(shot.Ack.Origin.Y-shot.Origin.Y-c.aside) < 1e-5
+		s.expect(!shot.Ack.Result.Refused() && believed == c.believed, "%s: got %+v", name, shot.Ack)
 	}
 }
 

@@ -27,7 +27,7 @@ func (m *Match) Push(id sim.BodyID, change geom.Vec3) error {
 }
 
 func (m *Match) push(u *Unit, change geom.Vec3) {
-	u.pushes.add(m.now, change.Len(), m.Rate())
+	u.pushes.add(m.now, change, m.Rate())
 	m.pushAsPredicted(u, change)
 }
 

@@ -28,26 +28,35 @@ const (
 // recentPushes is the last run of pushes that a body has had. The zero value has none.
 type recentPushes struct {
 	last  sim.Tick
-	speed float64 // m/s, of them all
+	sum   geom.Vec3 // of their changes of velocity
+	speed float64   // the sum of the lengths of those
 }
 
-func (p *recentPushes) add(now sim.Tick, speed float64, rate sim.Rate) {
+func (p *recentPushes) add(now sim.Tick, change geom.Vec3, rate sim.Rate) {
 	if now-p.last > rate.Ticks(pushesAddUp) {
-		p.speed = 0
+		*p = recentPushes{}
 	}
 	p.last = now
-	p.speed += speed
+	p.sum = p.sum.Add(change)
+	p.speed += change.Len()
 }
 
-// eyeError returns how far the pushes can have put a client's eye out at a tick, if its shots are rewound by some time.
-func (p *recentPushes) eyeError(tick sim.Tick, rewind sim.Time, rate sim.Rate) float64 {
+// explain reports whether the pushes can have put a client's eye at an offset from the server's
+// at a tick, if its shots are rewound by some time.
+//
+// The client's eye lags behind the push. A wall or a floor leaves only a projection of that, and
+// every projection of a vector lies in the ball that has the vector for its diameter.
+func (p *recentPushes) explain(offset geom.Vec3, tick sim.Tick, rewind sim.Time, rate sim.Rate) bool {
 	since := (tick - p.last).Time()
 	if p.speed == 0 || since > rate.Time(eyeErrorLasts) {
-		return 0
+		return false
 	}
-	greatest := min(float64((p.speed+lostSteering)*rate.Duration(rewind).Seconds()), maxEyeError)
 	halvings := max(since-rewind, 0) / rate.Time(eyeErrorHalfLife)
-	return math.Ldexp(greatest, -int(halvings))
+	left := math.Ldexp(1, -int(halvings))
+	seconds := float64(rate.Duration(rewind).Seconds() * left)
+	centre := p.sum.Scale(-seconds / 2)
+	radius := float64((float64(p.speed/2) + lostSteering) * seconds)
+	return offset.Dist(centre) <= radius && offset.Len() <= float64(maxEyeError*left)
 }
 
 // shooterPredicts reports whether a bullet's own shooter knew where and when it would go off. If such
@@ -72,7 +81,7 @@ func (m *Match) eyeAsDrawn(u *Unit, request *inputs.Request, eye geom.Vec3, rewi
 	if drawn == (geom.Vec3{}) || drawn == eye.Float32() {
 		return eye
 	}
-	explained := drawn.Dist(eye) <= u.pushes.eyeError(request.Tick, rewind, m.Rate())
+	explained := u.pushes.explain(drawn.Sub(eye), request.Tick, rewind, m.Rate())
 	if explained && m.tracer.Clear(eye, drawn, &m.scratch.shot) {
 		return drawn
 	}
