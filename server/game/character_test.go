@@ -144,5 +144,5 @@ func TestTooManyCharactersForAWelcomeAreNamedAsTheCause(t *testing.T) {
 	for i := range 9 {
 		text += fmt.Sprintf("[[body]]\nname = 'b%d'\ncharacter = 'figure'\nmovement.height = 1.%d\n", i, i+1)
 	}
-	refuses(t, Options{Game: save(t, text)}, "the most is 191000; its 9 different characters take")
+	refuses(t, Options{Game: save(t, text)}, "the most is 175000; its 9 different characters take")
 }

@@ -355,7 +355,7 @@ func TestAGameTooLargeForAWelcomeIsRefusedWithItsGifts(t *testing.T) {
 		recoil += 10
 	}
 	mustLoad(t, withGifts(1))
-	refuses(t, withGifts(250), "bytes to describe, and the most is 191000")
+	refuses(t, withGifts(250), "bytes to describe, and the most is 175000")
 }
 
 const (

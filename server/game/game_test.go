@@ -168,7 +168,7 @@ func TestLimits(t *testing.T) {
 		{"body = [" + strings.Repeat("{},", maxKeys) + "]", "g.toml:1: a game file has at most 10000 keys"},
 		{strings.Repeat("a.", 100_000) + "a = 1", "nested too deeply"},
 		{least + numbered(256, "[[body]]\nname = 'b%d'\n"), "g.toml:6: body: there are 256, and the most is 255"},
-		{least + numbered(255, "[[body]]\nname = 'b%d'\n"), "bytes to describe, and the most is 191000"},
+		{least + numbered(255, "[[body]]\nname = 'b%d'\n"), "bytes to describe, and the most is 175000"},
 		{least + numbered(8, strings.Replace(gun, "gun", "w%d", 1)), "g.toml:1: loadout: is missing: a player carries at most 8"},
 	} {
 		refuses(t, Options{Game: save(t, c.text)}, c.want)

@@ -4,7 +4,7 @@ import "iter"
 
 // MaxWelcome is the most bytes of a welcome. It is the one event that may take several frames of the stream.
 // It is sent all at once, so it must fit a session's backlog with the events that follow it.
-const MaxWelcome = 192_000
+const MaxWelcome = 176_000
 
 // pieceBytes is how much of an event one piece has. With its two bytes of header it fits a frame.
 const pieceBytes = 65_000
