@@ -84,14 +84,14 @@ func Blend(dst []Body, precision sim.Precision, from, to *Frame, fraction sim.Fr
 		if fraction > 0 && to.Present.Has(id) && to.Samples[id].Stint == before.Stint {
 			after = &to.Samples[id]
 		}
-		pose := precision.Unpack(before.Pose)
-		if after.Pose != before.Pose {
-			pose = pose.Lerp(precision.Unpack(after.Pose), fraction.Float())
-		}
+		dst = slices.Grow(dst, 1)[:len(dst)+1]
+		body := &dst[len(dst)-1] // filled in place, since a shot rewinds every body
+		body.ID = id
+		body.Looks = before.Looks
+		precision.UnpackBetween(&body.Pose, &before.Pose, &after.Pose, fraction.Float())
 		if before.Animation.Rate != 0 {
-			pose.Animation = before.Animation.Between(after.Animation, from.Tick, to.Tick, fraction.Float())
+			body.Pose.Animation = before.Animation.Between(after.Animation, from.Tick, to.Tick, fraction.Float())
 		}
-		dst = append(dst, Body{id, before.Looks, pose})
 	}
 	return dst
 }

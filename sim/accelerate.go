@@ -14,7 +14,7 @@ func (w *Walker) wishVelocity(in Input, crouch float64, env *Env) geom.Vec3 {
 }
 
 // nextVelocity returns a body's velocity after one tick of friction and acceleration.
-func (w *Walker) nextVelocity(b Body, wish geom.Vec3, env *Env) geom.Vec3 {
+func (w *Walker) nextVelocity(b *Body, wish geom.Vec3, env *Env) geom.Vec3 {
 	if b.Grounded {
 		return accelerate(w.friction(b.Vel, wish, env.Dt), wish, float64(w.Accel*env.Dt))
 	}

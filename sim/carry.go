@@ -12,16 +12,16 @@ const crushDepth = 0.05
 
 // carry moves a body with the prop that it stands on, and out of the way of props
 // that run into it. Other bodies do not hold it back: they separate afterwards.
-func (w *Walker) carry(b Body, env *Env) Body {
+func (w *Walker) carry(b *Body, env *Env) {
 	before := (env.Tick - 1).Time()
 	for i := range env.Covers {
 		if travel := env.Covers[i].movedIn(env.Rate, env.Tick); travel != (geom.Vec3{}) {
 			cover := CoverProp(i, env.Covers[i].At(env.Rate, before))
-			w.carryBy(&b, &cover, travel, env)
+			w.carryBy(b, &cover, travel, env)
 		}
 	}
 	if env.Entities == nil {
-		return b
+		return
 	}
 
 	// An entity's bounds in the table cover its whole path.
@@ -34,10 +34,9 @@ func (w *Walker) carry(b Body, env *Env) Body {
 			continue
 		}
 		if entity, solid := view.prop(slot, level.Bodies); solid {
-			w.carryBy(&b, &entity, travel, env)
+			w.carryBy(b, &entity, travel, env)
 		}
 	}
-	return b
 }
 
 // carryBy is carry for one prop, which is where it was before it travelled in this tick.

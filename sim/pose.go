@@ -67,13 +67,33 @@ func (p Precision) Pack(b Body) PackedPose {
 }
 
 // Unpack returns the pose that packed stands for.
-func (p Precision) Unpack(packed PackedPose) Pose {
-	return Pose{
-		Pos:    unpackVec(packed.Pos, float64(p.PosSteps)),
-		Facing: unpackEuler(packed.Facing, p.FacingBits).Quat(),
-		Aim:    unpackAim(packed.Aim, p.AimBits),
-		Crouch: float64(packed.Crouch) / crouchSteps,
-		Prone:  float64(packed.Prone) / crouchSteps,
-		Lean:   float64(packed.Lean) / crouchSteps,
-	}
+func (p Precision) Unpack(packed PackedPose) (pose Pose) {
+	p.UnpackBetween(&pose, &packed, &packed, 0)
+	return pose
 }
+
+// UnpackBetween sets a pose to the [Pose.Lerp] of two packed ones, or to the first if they are the same.
+func (p Precision) UnpackBetween(pose *Pose, from, to *PackedPose, t float64) {
+	pose.Pos = unpackVec(from.Pos, float64(p.PosSteps))
+	pose.Facing = unpackEuler(from.Facing, p.FacingBits).Quat()
+	pose.Aim = unpackAim(from.Aim, p.AimBits)
+	pose.Crouch = unpackStance(from.Crouch)
+	pose.Prone = unpackStance(from.Prone)
+	pose.Lean = unpackStance(from.Lean)
+	pose.Animation = AnimationPose{}
+	if *from == *to {
+		return
+	}
+	facing := pose.Facing
+	if to.Facing != from.Facing {
+		facing = unpackEuler(to.Facing, p.FacingBits).Quat()
+	}
+	pose.Pos = pose.Pos.Lerp(unpackVec(to.Pos, float64(p.PosSteps)), t)
+	pose.Facing = pose.Facing.Lerp(facing, t)
+	pose.Aim = pose.Aim.Lerp(unpackAim(to.Aim, p.AimBits), t)
+	pose.Crouch = geom.Lerp(pose.Crouch, unpackStance(to.Crouch), t)
+	pose.Prone = geom.Lerp(pose.Prone, unpackStance(to.Prone), t)
+	pose.Lean = geom.Lerp(pose.Lean, unpackStance(to.Lean), t)
+}
+
+func unpackStance(steps int32) float64 { return float64(float64(steps) / crouchSteps) }

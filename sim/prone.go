@@ -45,7 +45,7 @@ func (w *Walker) stepLow(b Body, in Input, env *Env) Body {
 		in.Buttons |= Crouch
 	}
 	if b.Prone == 0 {
-		b = w.stepUpright(b, in, env)
+		w.stepUpright(&b, in, env)
 		if wanted && b.Grounded && b.Crouch == 1 {
 			w.startLying(&b, env)
 		}
@@ -53,10 +53,11 @@ func (w *Walker) stepLow(b Body, in Input, env *Env) Body {
 	}
 
 	low := w.lowered(b.Prone)
-	b = low.carry(b, env)
+	low.carry(&b, env)
 	from := b
 	in.Buttons &^= Jump
-	b = low.move(low.separate(b, env), in, env)
+	low.separate(&b, env)
+	low.move(&b, in, env)
 
 	var c collider
 	low.surround(&c, &b, env)

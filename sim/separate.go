@@ -18,9 +18,9 @@ const (
 
 // separate moves a body out of the solid bodies that it overlaps: up if it stands on
 // one, and otherwise aside, as the other body does too.
-func (w *Walker) separate(b Body, env *Env) Body {
+func (w *Walker) separate(b *Body, env *Env) {
 	if len(env.Solids) == 0 {
-		return b
+		return
 	}
 	own := geom.Upright(b.Pos, w.Radius, w.height(b.Crouch))
 	slopeSin, _ := geom.Radians(w.MaxSlope).SinCos()
@@ -48,17 +48,16 @@ func (w *Walker) separate(b Body, env *Env) Body {
 		}
 	}
 	if up == 0 && aside == (geom.Vec3{}) {
-		return b
+		return
 	}
 
 	var c collider
-	c.reset(w, &b, aside.Len(), env)
-	c.addProps(&b, 0)
+	c.reset(w, b, aside.Len(), env)
+	c.addProps(b, 0)
 	if up > 0 {
 		b.Pos = c.rise(b.Pos, up)
 	}
-	b.Pos = c.shift(&b, aside)
-	return b
+	b.Pos = c.shift(b, aside)
 }
 
 // above reports whether the feet of one upright body are above the middle of another.

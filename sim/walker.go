@@ -72,15 +72,18 @@ func (w *Walker) Step(b Body, in Input, env *Env) Body {
 	if w.Prone.Height > 0 && (b.Prone > 0 || in.Buttons.Has(Prone)) {
 		return w.stepLow(b, in, env)
 	}
-	return w.stepUpright(b, in, env)
+	w.stepUpright(&b, in, env)
+	return b
 }
 
-func (w *Walker) stepUpright(b Body, in Input, env *Env) Body {
-	return w.move(w.separate(w.carry(b, env), env), in, env)
+func (w *Walker) stepUpright(b *Body, in Input, env *Env) {
+	w.carry(b, env)
+	w.separate(b, env)
+	w.move(b, in, env)
 }
 
 // move is the part of a step that the body takes by itself.
-func (w *Walker) move(b Body, in Input, env *Env) Body {
+func (w *Walker) move(b *Body, in Input, env *Env) {
 	b.Aim = in.Aim
 	wish := w.wishVelocity(in, b.Crouch, env)
 
@@ -90,12 +93,12 @@ func (w *Walker) move(b Body, in Input, env *Env) Body {
 		m.vel.Z = w.jumpSpeed()
 		m.grounded = false
 	}
-	floating := len(env.Level.Volumes()) > 0 && w.enterVolumes(&m, &b, in, env)
+	floating := len(env.Level.Volumes()) > 0 && w.enterVolumes(&m, b, in, env)
 
 	var c collider
 	maxTravel := float64((m.vel.Len() + float64(w.Gravity*env.Dt)) * env.Dt)
-	c.reset(w, &b, maxTravel, env)
-	c.addProps(&b, 0)
+	c.reset(w, b, maxTravel, env)
+	c.addProps(b, 0)
 	c.addSolids()
 	b.Crouch = w.nextCrouch(b, in, &c)
 	c.height = w.height(b.Crouch)
@@ -124,13 +127,12 @@ func (w *Walker) move(b Body, in Input, env *Env) Body {
 	b.Grounded = m.grounded
 	b.Riding = m.riding
 	b.Facing = geom.Euler{Yaw: w.nextFacing(b, wish, env.Dt)}
-	return b
 }
 
 func (w *Walker) jumpSpeed() float64 { return math.Sqrt(2 * w.Gravity * w.JumpHeight) }
 
 // nextCrouch sinks toward a crouch, or rises if there is room overhead.
-func (w *Walker) nextCrouch(b Body, in Input, c *collider) float64 {
+func (w *Walker) nextCrouch(b *Body, in Input, c *collider) float64 {
 	change := max(c.env.Dt/w.CrouchTime, 1.0/crouchSteps)
 	if in.Buttons.Has(Crouch) {
 		return min(b.Crouch+change, 1)
@@ -162,7 +164,7 @@ func (w *Walker) fall(m motion, c *collider) motion {
 
 // nextFacing turns the lower body toward where it runs. A stopped body keeps its
 // facing until the aim drags it round.
-func (w *Walker) nextFacing(b Body, wish geom.Vec3, dt float64) geom.Angle {
+func (w *Walker) nextFacing(b *Body, wish geom.Vec3, dt float64) geom.Angle {
 	const backward = geom.QuarterTurn + geom.QuarterTurn/9 // 100°: a pure strafe counts as forward
 	yaw := b.Facing.Yaw
 	twist := geom.Radians(w.MaxTwist)
