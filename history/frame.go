@@ -90,7 +90,7 @@ func Blend(dst []Body, precision sim.Precision, from, to *Frame, fraction sim.Fr
 		body.Looks = before.Looks
 		precision.UnpackBetween(&body.Pose, &before.Pose, &after.Pose, fraction.Float())
 		if before.Animation.Rate != 0 {
-			body.Pose.Animation = before.Animation.Between(after.Animation, from.Tick, to.Tick, fraction.Float())
+			before.Animation.Between(&body.Pose.Animation, &after.Animation, from.Tick, to.Tick, fraction.Float())
 		}
 	}
 	return dst

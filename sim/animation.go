@@ -78,33 +78,31 @@ func (p PublishedAnimation) AsOf(tick Tick) Animation {
 	return Animation{p.Rate, p.Motion, p.Previous, p.Stride, int32(tick) - p.Start, p.Lasted}
 }
 
-// Between returns the animation a fraction of the way from the frame of one tick to a later frame.
-func (p PublishedAnimation) Between(next PublishedAnimation, from, to Tick, fraction float64) AnimationPose {
+// Between sets a pose to the animation a fraction of the way from the frame of one tick to a later frame.
+func (p *PublishedAnimation) Between(pose *AnimationPose, next *PublishedAnimation, from, to Tick, fraction float64) {
 	ticks := float64(float64(to-from) * fraction)
-	playing := p.AsOf(from)
-	if later := next.AsOf(from); float64(later.Age)+ticks >= 0 {
-		playing = later
+	playing := p
+	if float64(int32(from)-next.Start)+ticks >= 0 && next.Rate != 0 {
+		playing = next
 	}
-	pose := playing.poseAfter(ticks)
+	pose.Motion = playing.Motion
+	pose.Previous = playing.Previous
 	pose.Stride = lerpStride(strideOf(p.Stride), strideOf(next.Stride), fraction)
-	return pose
+	pose.setAges(float64(int32(from)-playing.Start)+ticks, playing.Lasted, playing.Rate)
 }
 
 // Pose returns the animation at the end of its tick.
-func (a Animation) Pose() AnimationPose { return a.poseAfter(0) }
+func (a Animation) Pose() (pose AnimationPose) {
+	if a.Rate != 0 {
+		pose = AnimationPose{Motion: a.Motion, Previous: a.Previous, Stride: strideOf(a.Stride)}
+		pose.setAges(float64(a.Age), a.Lasted, a.Rate)
+	}
+	return pose
+}
 
-func (a Animation) poseAfter(ticks float64) AnimationPose {
-	if a.Rate == 0 {
-		return AnimationPose{}
-	}
-	age := float64(a.Age) + ticks
-	return AnimationPose{
-		Motion:      a.Motion,
-		Previous:    a.Previous,
-		Stride:      strideOf(a.Stride),
-		Age:         float32(age / float64(a.Rate)),
-		PreviousAge: float32((age + float64(a.Lasted)) / float64(a.Rate)),
-	}
+func (a *AnimationPose) setAges(ticks float64, lasted int32, rate uint8) {
+	a.Age = float32(ticks / float64(rate))
+	a.PreviousAge = float32((ticks + float64(lasted)) / float64(rate))
 }
 
 // Fade returns how far Motion has replaced Previous, from 0 to 1.

@@ -150,7 +150,7 @@ func TestADeathFadesInAndPlaysOnce(t *testing.T) {
 func drawnBetween(from, to Body, first, last Tick, fraction float64) Pose {
 	precision := Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
 	pose := precision.Unpack(precision.Pack(from)).Lerp(precision.Unpack(precision.Pack(to)), fraction)
-	pose.Animation = from.Animation.Published(first).Between(to.Animation.Published(last), first, last, fraction)
+	new(from.Animation.Published(first)).Between(&pose.Animation, new(to.Animation.Published(last)), first, last, fraction)
 	return pose
 }
 

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/sim/geom"
 )
@@ -112,8 +113,11 @@ func (s *Shape) Place(dst []geom.Capsule, pose Pose) []geom.Capsule {
 			continue
 		}
 		joint := &joints[box.Joint]
-		axis := geom.Segment{A: joint.Point(box.Standing.A), B: joint.Point(box.Standing.B)}
-		dst = append(dst, geom.Capsule{Segment: axis, Radius: box.Radius})
+		dst = slices.Grow(dst, 1)[:len(dst)+1]
+		capsule := &dst[len(dst)-1]
+		capsule.A = joint.Point(box.Standing.A)
+		capsule.B = joint.Point(box.Standing.B)
+		capsule.Radius = box.Radius
 	}
 	return dst
 }

@@ -43,6 +43,7 @@ func (s *Shape) AppendJoints(dst []JointPose, pose *Pose) []JointPose {
 // aimBend is how the aim turns a character's joints in one pose.
 type aimBend struct {
 	root              geom.Quat  // of the lower body
+	aimed             geom.Quat  // the frame of the head and the arms, which take all of the aim
 	yaw, twist, pitch geom.Angle // of the lower body; from there to the aim; of the aim
 	tilt              geom.Angle // of a prone body on a slope, which root leaves out
 	weight            float64    // the share of the layers that bend at all
@@ -78,6 +79,7 @@ func (c *Character) bendFor(pose *Pose, layers []Layer) aimBend {
 	}
 	bend.twist = geom.Angle(0).Lerp(twist, bend.weight)
 	bend.pitch = geom.Angle(0).Lerp(pose.Aim.Pitch-bend.tilt, bend.weight)
+	bend.aimed = geom.Euler{Yaw: bend.yaw + bend.twist, Pitch: bend.pitch}.Quat()
 	return bend
 }
 
@@ -128,6 +130,9 @@ func (b *aimBend) frameOf(j *Joint) geom.Quat {
 	if j.Twist == 0 && j.Pitch == 0 {
 		return b.root
 	}
+	if j.Twist == 1 && j.Pitch == 1 {
+		return b.aimed
+	}
 	pitch := j.Pitch
 	if pitch < 1 {
 		pitch = float64(pitch * b.spinePitch)
@@ -156,12 +161,17 @@ func (c *Character) placeJoints(joints []JointPose, feet geom.Vec3, layers []Lay
 			frames[i] = bend.frameOf(joint)
 			rotation = frames[i].Mul(frame.Inverse()).Mul(rotation)
 		}
-		joints[i] = JointPose{Pos: parent.Point(offset), Rotation: rotation}
+		joints[i].Pos = parent.Point(offset)
+		joints[i].Rotation = rotation
 	}
 }
 
 // blend returns a joint relative to its parent, as the layers have it together.
 func (c *Character) blend(joint int, layers []Layer) (offset geom.Vec3, turn geom.Quat) {
+	if len(layers) == 1 {
+		track := &c.Clips[layers[0].Clip].Tracks[joint]
+		return track.position(layers[0].Phase).Scale(1.0 / PositionSteps), track.rotation(layers[0].Phase).Unit()
+	}
 	for i := range layers {
 		layer := &layers[i]
 		track := &c.Clips[layer.Clip].Tracks[joint]

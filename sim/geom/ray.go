@@ -70,7 +70,7 @@ func (r Ray) Sphere(centre Vec3, radius float64) (distance float64, ok bool) {
 
 // Capsule returns the distance at which r enters c: 0 if it starts inside.
 func (r Ray) Capsule(c Capsule) (distance float64, ok bool) {
-	if r.passesWide(&c) {
+	if r.Passes(&c, 0) {
 		return 0, false
 	}
 	distance, ok = r.cylinder(c)
@@ -83,15 +83,15 @@ func (r Ray) Capsule(c Capsule) (distance float64, ok bool) {
 	return distance, ok
 }
 
-// passesWide is a quick test that rules out most capsules, and none that r meets.
-func (r *Ray) passesWide(c *Capsule) bool {
+// Passes is a quick test of whether the whole line of r is sure to pass c by more than a gap.
+func (r *Ray) Passes(c *Capsule, gap float64) bool {
 	const margin = 1e-3 // metres, which outweigh any rounding
 
 	// Seen along the ray, the capsule's axis runs from a to a+along, and the ray is the origin.
 	a := r.Dir.Cross(c.A.Sub(r.Origin))
 	along := r.Dir.Cross(c.B.Sub(c.A))
 	nearest := a.AddScaled(along, share(-a.Dot(along), along.Dot(along)))
-	radius := c.Radius + margin
+	radius := c.Radius + max(gap, 0) + margin
 	return nearest.Dot(nearest) > float64(radius*radius)
 }
 

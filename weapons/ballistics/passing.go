@@ -30,7 +30,11 @@ func (t *Tracer) ClosestApproach(path geom.Segment, body *history.Body, limit fl
 	if t.LeastGap(path, body) >= limit {
 		return nearest
 	}
+	line, _ := rayBetween(path.A, path.B)
 	for i, box := range t.placeHitboxes(body) {
+		if line.Passes(&box, nearest.Gap) {
+			continue
+		}
 		onPath, onAxis := path.Closest(box.Segment)
 		if gap := onPath.Dist(onAxis) - box.Radius; gap < nearest.Gap {
 			nearest = Approach{gap, uint8(i), onPath}
