@@ -60,13 +60,12 @@ func (base *animationBase) read(r *bitReader, rate uint8) sim.PublishedAnimation
 	if r.flag() {
 		a.Previous = sim.Motion(r.read(motionBits))
 	}
-	switch {
-	case !r.flag():
-		a.Lasted = 0
-	case !r.flag():
+	a.Lasted = 0
+	if r.flag() {
 		a.Lasted = a.Start - base.Start
-	default:
-		a.Lasted = int32(r.golomb(ticksOrder))
+		if r.flag() {
+			a.Lasted = int32(r.golomb(ticksOrder))
+		}
 	}
 	if a.Motion >= sim.Motions || a.Previous >= sim.Motions {
 		r.fail()
