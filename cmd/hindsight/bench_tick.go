@@ -80,7 +80,9 @@ func tickTable(r *bench.TickReport) []row {
 		line("a player", "%.2f µs a tick, with %d players over %d ticks", r.PerPlayer, r.Players, r.Ticks),
 		line("a tick", "p50 %.1f µs, p99 %.1f µs, max %.0f µs", r.P50, r.P99, r.Max),
 	}
-	phases := []room.Phase{"receive", room.MovePhase, room.FirePhase, room.FlyPhase, room.ClaimsPhase, room.RulesPhase, room.PublishPhase}
+	phases := []room.Phase{
+		"receive", room.MovePhase, room.FirePhase, room.FlyPhase, room.ClaimsPhase, room.RulesPhase, room.SightPhase, room.PublishPhase,
+	}
 	for _, phase := range phases {
 		table = append(table, line("  "+string(phase), "%.1f µs", r.Phases[string(phase)]))
 	}

@@ -23,6 +23,7 @@ type gameFlags struct {
 	Scale *float64         `placeholder:"S" help:"Metres in one unit of the level file."`
 	Up    *importer.UpAxis `placeholder:"y|z" help:"The axis of the level file that points up."`
 	Judge *message.Judge   `placeholder:"server|client|shadow" help:"Who decides hits, in place of the game's judge."`
+	Sight room.Sight       `placeholder:"on|off" help:"Send each player only what it could see, in place of the game's setting."`
 	characterFlag
 }
 
@@ -39,7 +40,7 @@ func (f *gameFlags) load() (room.Config, error) {
 }
 
 func (f *gameFlags) options() (game.Options, error) {
-	opts := game.Options{Game: f.Game, Level: f.Level, Up: f.Up, Judge: f.Judge, Character: f.Character}
+	opts := game.Options{Game: f.Game, Level: f.Level, Up: f.Up, Judge: f.Judge, Character: f.Character, Sight: f.Sight}
 	if f.Scale != nil {
 		opts.Scale = *f.Scale
 		if !(opts.Scale > 0) {
@@ -54,6 +55,9 @@ func (f *gameFlags) arguments() []string {
 	args := []string{"--game=" + f.Game, "--level=" + f.Level, "--character=" + f.Character}
 	if f.Scale != nil {
 		args = append(args, fmt.Sprint("--scale=", *f.Scale))
+	}
+	if f.Sight != room.SightAuto {
+		args = append(args, "--sight="+f.Sight.String())
 	}
 	if f.Up != nil {
 		args = append(args, fmt.Sprint("--up=", *f.Up))

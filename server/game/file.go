@@ -127,7 +127,7 @@ func (f *file) readNet(t *table) {
 	g.Precision = sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
 	g.InputTimeout = 250 * time.Millisecond
 	g.MaxRewind = 400 * time.Millisecond
-	f.onlyBinary(t, "input_timeout", "thresholds", "send")
+	f.onlyBinary(t, "input_timeout", "thresholds", "send", "sight")
 	if f.isLegacy() {
 		g.TickRate = 60
 		g.Precision = sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
@@ -138,6 +138,7 @@ func (f *file) readNet(t *table) {
 	t.duration("history", &cfg.History)
 	t.duration("input_timeout", &g.InputTimeout)
 	t.duration("max_ping", &cfg.MaxPing)
+	read(t, "sight", &cfg.Sight, `true, false, "on" or "off"`, toSight)
 	integer(t, "position_steps", &g.Precision.PosSteps)
 	integer(t, "aim_bits", &g.Precision.AimBits)
 	integer(t, "facing_bits", &g.Precision.FacingBits)
@@ -156,6 +157,16 @@ func (f *file) readNet(t *table) {
 	send.duration("min_interval", &g.Send.MinInterval)
 	send.duration("max_silence", &g.Send.MaxSilence)
 	send.requireEffect(g.Send.MaxSilence > 0, "with a max_silence", "aim_threshold", "min_interval")
+}
+
+func toSight(value any) (room.Sight, bool) {
+	switch value {
+	case true, "on":
+		return room.SightOn, true
+	case false, "off":
+		return room.SightOff, true
+	}
+	return room.SightAuto, false
 }
 
 func (f *file) readRates(t *table) {

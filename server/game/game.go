@@ -40,6 +40,8 @@ type Options struct {
 	Character string
 	// Judge, if set, decides hits in place of the game's.
 	Judge *message.Judge
+	// Sight, if on or off, takes the place of the game's setting.
+	Sight room.Sight
 }
 
 // Load returns the description of a room that plays a game. A mistake in a game
@@ -67,6 +69,10 @@ func Load(opts Options) (room.Config, error) {
 	f.addLevelModel(filepath.Dir(opts.Game))
 	if opts.Judge != nil {
 		f.cfg.Judge = *opts.Judge
+	}
+	f.cfg.Sight = cmp.Or(opts.Sight, f.cfg.Sight)
+	if err := f.cfg.CheckSight(); err != nil {
+		return room.Config{}, fmt.Errorf("%s: %w", printable(opts.Game), err)
 	}
 	return f.cfg, nil
 }

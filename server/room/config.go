@@ -56,6 +56,8 @@ type Config struct {
 	// there is no such gate.
 	MaxPing    time.Duration
 	Thresholds Thresholds
+	// Sight says whether players are sent only the bodies that they could see.
+	Sight Sight
 	// Resume is how long the seat of a binary client that has asked for that is held
 	// after its connection is lost. With 0 no seat is.
 	Resume time.Duration
@@ -117,6 +119,9 @@ func (c *Config) Check() error {
 	}
 	wrong := func(field any, format string, args ...any) error {
 		return &message.FieldError{Field: field, Problem: fmt.Sprintf(format, args...)}
+	}
+	if err := c.CheckSight(); err != nil {
+		return wrong(&c.Sight, "%v", err)
 	}
 	rate := c.Game.TickRate
 	needed := match.RewindTicks(&c.Game)

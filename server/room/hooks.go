@@ -45,6 +45,7 @@ const (
 	FlyPhase     Phase = "fly"
 	ClaimsPhase  Phase = "claims"
 	RulesPhase   Phase = "rules"
+	SightPhase   Phase = "sight"
 	PublishPhase Phase = "publish"
 )
 

@@ -83,6 +83,7 @@ func (r *Room) matchConfig() match.Config {
 		Thresholds:   match.Thresholds(cfg.Thresholds),
 		Judge:        cfg.Judge,
 		Entities:     cfg.Entities,
+		Sight:        cfg.Culls(),
 		Claims:       claims.Checks(cfg.Claims),
 	}
 	cfg.applyDialect(&played)
@@ -116,8 +117,14 @@ func (r *Room) Tick() {
 	r.enter(RulesPhase)
 	r.match.RunRules()
 
+	publishes := r.Now()%r.cfg.Game.PublishEvery == 0
+	r.enter(SightPhase)
+	if publishes {
+		r.match.UpdateRelevance()
+	}
+
 	r.enter(PublishPhase)
-	if r.Now()%r.cfg.Game.PublishEvery == 0 {
+	if publishes {
 		frame := r.match.RecordFrame()
 		if !r.shedding.skip(r.Now(), r.Game()) {
 			r.dialect.Publish(frame)

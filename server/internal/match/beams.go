@@ -54,5 +54,5 @@ func (m *Match) tellBeam(shooter sim.BodyID, at sim.Time) {
 	b := &m.beams.all[shooter]
 	b.remind = m.now + m.Rate().Ticks(message.BeamReminder)
 	m.outbox.beam = message.Beam{Time: at, Shooter: shooter, Weapon: b.weapon, On: m.beams.on.Has(shooter)}
-	m.notify(m.witnesses(shooter), &m.outbox.beam)
+	m.notify(m.Witnesses(shooter), &m.outbox.beam)
 }

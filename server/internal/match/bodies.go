@@ -60,7 +60,7 @@ func (m *Match) spawn(u *Unit, as Placement) {
 	}
 	m.recordStance(u, m.World.Body(id))
 	m.outbox.spawn = message.Spawn{Tick: m.now, Body: id, Life: m.World.Status(id).Life, Yaw: as.Yaw}
-	m.notify(m.witnesses(id), &m.outbox.spawn)
+	m.notify(m.Witnesses(id), &m.outbox.spawn)
 }
 
 // FreeSpawn returns the next of some spawns that no enemy of a team is near and
@@ -158,9 +158,7 @@ func (m *Match) Remove(id sim.BodyID) {
 
 // releaseID clears what the match holds under an id, which someone else may get next.
 func (m *Match) releaseID(id sim.BodyID) {
-	for other := range m.seated.All() {
-		m.Player(other).hidden.Put(id, false)
-	}
+	m.forgetRelevance(id)
 	m.projectiles.disown(id)
 }
 

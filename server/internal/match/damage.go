@@ -191,7 +191,7 @@ func (m *Match) takeHealth(from source, h *hit, friendly bool) (fatal bool) {
 			Health:   health,
 			Weapon:   from.weapon,
 		},
-		Audience: m.witnesses(h.victim),
+		Audience: m.Witnesses(h.victim),
 		Friendly: friendly,
 		Shot:     from.shot,
 		Blast:    h.blast,

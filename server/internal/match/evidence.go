@@ -33,11 +33,11 @@ func (m *Match) explain(rec *verdict.Record) {
 	v := rec.Verdict // a copy, from which hidden bodies can be taken out
 	told := message.Explanation{Shot: weapons.ShotID(v.Shot), Held: v.Held, Claim: v.Claim != nil, Hitbox: weapons.NoHitbox}
 	switch {
-	case told.Claim && v.Target.Relation == verdict.Named && p.hidden.Has(v.Target.Body):
+	case told.Claim && v.Target.Relation == verdict.Named && p.Relevance.Withheld().Has(v.Target.Body):
 		return
 	case len(v.Bullets) == 0:
 		told.Sentence = v.Sentence(m.Game)
-	case metAny(&v, p.hidden):
+	case metAny(&v, p.Relevance.Withheld()):
 		told.Sentence = hiddenSentence
 		told.Way = wholeWay(&v)
 	default:
@@ -80,10 +80,10 @@ func shorten(sentence string) string {
 // A target that no bullet met is chosen again whether or not it is hidden.
 // Otherwise the lack of one would say that a hidden body was nearer than any other.
 func (m *Match) omitHidden(v *verdict.Verdict, p *Player) {
-	if p.hidden == (sim.BodySet{}) && p.lastHidden < v.Used.From {
+	if p.Relevance.Withheld() == (sim.BodySet{}) && p.lastHidden < v.Used.From {
 		return
 	}
-	v.Wounds = slices.DeleteFunc(slices.Clone(v.Wounds), func(w verdict.Wound) bool { return p.hidden.Has(w.Victim.Body) })
+	v.Wounds = slices.DeleteFunc(slices.Clone(v.Wounds), func(w verdict.Wound) bool { return p.Relevance.Withheld().Has(w.Victim.Body) })
 	if v.Target.Relation == verdict.Met {
 		return
 	}
@@ -91,7 +91,7 @@ func (m *Match) omitHidden(v *verdict.Verdict, p *Player) {
 	if !v.Blended { // a projectile's verdict has too few poses to choose again from
 		return
 	}
-	shown := slices.DeleteFunc(slices.Clone(v.Bodies), func(b history.Body) bool { return p.hidden.Has(b.ID) })
+	shown := slices.DeleteFunc(slices.Clone(v.Bodies), func(b history.Body) bool { return p.Relevance.Withheld().Has(b.ID) })
 	finder := verdict.TargetFinder{Tracer: m.tracer, Shooter: v.Shooter, Weapon: &m.Game.Weapons[v.Weapon]}
 	scene := &ballistics.Scene{Bodies: shown, Props: m.scratch.shot.Props}
 	finder.Scan(v, finder.Weapon.Range, scene, v.Used.Time())

@@ -1,7 +1,7 @@
 // Package match is the game that a room plays: bodies, shots, damage and scores. It knows
 // no connection, dialect or bytes. It is given typed messages, and says what happens in [Event] values.
 //
-// A tick is [Match.BeginTick], Move, Fire, Fly, DecideClaims, RunRules and RecordFrame, in that order.
+// A tick is [Match.BeginTick], Move, Fire, Fly, DecideClaims, RunRules, UpdateRelevance and RecordFrame, in that order.
 // Package room documents the methods that rules may call.
 package match
 
@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/server/entity"
 	"github.com/hindsight/hindsight/server/internal/claims"
 	"github.com/hindsight/hindsight/server/internal/inputs"
+	"github.com/hindsight/hindsight/server/internal/sight"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -45,6 +46,7 @@ type Config struct {
 	Claims       claims.Checks
 	Clients      Clients
 	Entities     entity.Setup
+	Sight        bool // bodies out of a player's line of sight are withheld from it
 }
 
 // Clients is how a match's clients work, where that differs between dialects.
@@ -88,6 +90,9 @@ type Match struct {
 	leaving sim.BodySet // no longer seated, while the listener and the rules hear of that
 	npcs    sim.BodySet // the units that the rules drive
 	serials int64       // given to players so far
+
+	culler   *sight.Culler // nil with sight off
+	revealed sim.BodySet   // to everyone, by the rules
 
 	entities     entities
 	drops        []dropped
@@ -167,6 +172,7 @@ func New(cfg Config) (*Match, error) {
 	m.projectiles.grow()
 	m.SetLevel(cfg.Level)
 	m.openEntities()
+	m.openCuller()
 	m.overhealDecays = slices.ContainsFunc(game.Kinds, func(k sim.Kind) bool { return k.Vitals.OverhealDecay > 0 })
 	return m, nil
 }

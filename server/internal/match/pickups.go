@@ -27,7 +27,7 @@ func (m *Match) offerPickup(body sim.BodyID, id sim.EntityID) {
 	m.grant(u, gift)
 	m.retire(id)
 	m.outbox.pickup = message.Pickup{Tick: m.now, Body: body, Entity: id, Kind: kind}
-	m.notify(m.witnesses(body), &m.outbox.pickup)
+	m.notify(m.Witnesses(body), &m.outbox.pickup)
 }
 
 // retire takes an entity that was taken or broken out of play: until it respawns, or for good.

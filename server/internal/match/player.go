@@ -18,11 +18,13 @@ type Player struct {
 	Profile
 	Client
 	Kills, Deaths int
+	Relevance     Relevance
 
 	serial     int64 // no other player of this match has it
 	joined     sim.Tick
-	hidden     sim.BodySet // the bodies withheld from this player
-	lastHidden sim.Tick    // of the last snapshot from which any was
+	revealed   sim.BodySet               // to this player, by the rules
+	sentBodies history.Ring[sim.BodySet] // in each of its latest snapshots
+	lastHidden sim.Tick                  // of the last snapshot from which a body was withheld
 }
 
 // Profile is who a player is.
@@ -62,7 +64,12 @@ func (m *Match) FreeID() sim.BodyID {
 // NewPlayer returns a player who can be sent replies, but is not in the match until Join.
 func (m *Match) NewPlayer(id sim.BodyID, profile Profile, link *Link) *Player {
 	m.serials++
-	return &Player{Unit: m.resetUnit(id), Profile: profile, Client: m.newClient(link), serial: m.serials, joined: m.now}
+	p := &Player{Unit: m.resetUnit(id), Profile: profile, Client: m.newClient(link), serial: m.serials, joined: m.now}
+	p.sentBodies = history.NewRing[sim.BodySet](m.History.Span())
+	if m.Culls() {
+		p.Relevance.Unseen = m.World.Present() // until it is known what it sees
+	}
+	return p
 }
 
 func (m *Match) newClient(link *Link) Client {

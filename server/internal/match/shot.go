@@ -137,7 +137,7 @@ func (m *Match) showHitscan(shot *Shot, fired *message.Fired) {
 		m.holdBeam(shot)
 		return
 	}
-	audience := m.witnesses(shot.Shooter)
+	audience := m.Witnesses(shot.Shooter)
 	if shot.Shooter < MaxPlayers { // one bullet is described by the ack
 		audience.Put(shot.Shooter, len(shot.Aims) > 1)
 	}

@@ -1,34 +1,9 @@
 package match
 
 import (
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 )
-
-// Hide withholds a body from one client, or shows it again.
-func (m *Match) Hide(body, from sim.BodyID, hidden bool) {
-	if m.seated.Has(from) && body < sim.MaxBodies && body != from {
-		m.Player(from).hidden.Put(body, hidden)
-	}
-}
-
-// Withhold returns the bodies of a frame that a player's snapshot must leave out.
-func (p *Player) Withhold(frame *history.Frame) sim.BodySet {
-	hidden := frame.Present.And(p.hidden)
-	if hidden != (sim.BodySet{}) {
-		p.lastHidden = frame.Tick
-	}
-	return hidden
-}
-
-// witnesses returns the clients from whom a body is not hidden.
-func (m *Match) witnesses(body sim.BodyID) (clients sim.BodySet) {
-	for id := range m.seated.All() {
-		clients.Put(id, !m.Player(id).hidden.Has(body))
-	}
-	return clients
-}
 
 // InSight reports whether nothing that blocks sight is between two points now.
 func (m *Match) InSight(from, to geom.Vec3) bool {
