@@ -20,7 +20,7 @@ type TickConfig struct {
 	// Room is the game, with its own rules. These must give every player a body within 30 s
 	// of its joining and sending the event "ready".
 	Room     room.Config
-	Players  int           // 2 to 64; the default is 10
+	Players  int           // 2 to 128; the default is 10
 	Duration time.Duration // to measure for; the default is 3 s
 	Seed     uint64
 	// Paced runs ticks at the game's rate, and so with cold caches, and not back to back.

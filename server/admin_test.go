@@ -94,7 +94,7 @@ func TestAdminRoutesRefuseBadRequests(t *testing.T) {
 }
 
 func TestASwitchShowsInTheDescriptorAndTheLog(t *testing.T) {
-	for name, fields := range map[string]string{"deathmatch": `{"dialect":"binary","maxPlayers":64}`, "heli": `{"dialect":"legacy","maxPlayers":2}`} {
+	for name, fields := range map[string]string{"deathmatch": `{"dialect":"binary","maxPlayers":128}`, "heli": `{"dialect":"legacy","maxPlayers":2}`} {
 		synctest.Test(t, func(t *testing.T) {
 			s := newTestServer(t, name)
 			for _, judge := range []string{"shadow", "shadow", "client", "server"} {

@@ -15,7 +15,7 @@ type Limits struct {
 	// Sessions is how many may be open at once. The default is 2,048.
 	Sessions int
 	// SessionsPerAddress is how many of those may come from one IPv4 address or IPv6 /64.
-	// The default is 128, and no limit for loopback.
+	// The default is 256, and no limit for loopback.
 	SessionsPerAddress int
 	// HandshakeRate is how many QUIC handshakes may start in a second before each must
 	// first prove its address with a Retry. The default is 64.

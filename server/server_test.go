@@ -104,7 +104,7 @@ func TestRoutes(t *testing.T) {
 	_, _, all := get("/rooms", "")
 	hash := level.Arena().Hash().String()
 	want, err := json.Marshal(map[string]any{
-		"name": "main", "gm": "deathmatch", "dialect": "binary", "judge": "server", "players": 0, "maxPlayers": 64,
+		"name": "main", "gm": "deathmatch", "dialect": "binary", "judge": "server", "players": 0, "maxPlayers": 128,
 		"url": "https://" + sockets.TCP.Addr().String() + "/play/main", "wsUrl": "ws://" + sockets.TCP.Addr().String() + "/play/main",
 		"certHashes": srv.Status().CertHashes, "level": hash, "tickets": false,
 	})

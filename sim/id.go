@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// MaxBodies is how many bodies a room holds: 64 players and 64 of the server's.
-const MaxBodies = 128
+// MaxBodies is how many bodies a room holds: 128 players and 64 of the server's.
+const MaxBodies = 192
 
 // BodyID names a body, and the player who drives it, from 0 to MaxBodies-1. An
 // id is used again once its body is removed.
@@ -63,21 +63,25 @@ func (s *BodySet) Put(id BodyID, in bool) {
 }
 
 // And returns the bodies in both s and t.
-func (s BodySet) And(t BodySet) BodySet { return BodySet{s[0] & t[0], s[1] & t[1]} }
+func (s BodySet) And(t BodySet) BodySet { return BodySet{s[0] & t[0], s[1] & t[1], s[2] & t[2]} }
 
 // Or returns the bodies in s or t.
-func (s BodySet) Or(t BodySet) BodySet { return BodySet{s[0] | t[0], s[1] | t[1]} }
+func (s BodySet) Or(t BodySet) BodySet { return BodySet{s[0] | t[0], s[1] | t[1], s[2] | t[2]} }
 
 // Without returns the bodies in s and not in t.
-func (s BodySet) Without(t BodySet) BodySet { return BodySet{s[0] &^ t[0], s[1] &^ t[1]} }
+func (s BodySet) Without(t BodySet) BodySet { return BodySet{s[0] &^ t[0], s[1] &^ t[1], s[2] &^ t[2]} }
 
 // Len returns how many bodies s has.
-func (s BodySet) Len() int { return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) }
+func (s BodySet) Len() int {
+	return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) + bits.OnesCount64(s[2])
+}
 
 // End returns one more than the highest id in s, or 0 if s is empty.
 func (s BodySet) End() int {
-	if s[1] != 0 {
-		return 64 + bits.Len64(s[1])
+	for i := len(s) - 1; i > 0; i-- {
+		if s[i] != 0 {
+			return 64*i + bits.Len64(s[i])
+		}
 	}
 	return bits.Len64(s[0])
 }

@@ -21,7 +21,7 @@ var pose = record("Pose", "All that places a body's hitboxes.",
 )
 
 var bodyType = record("Body", "A player's body, or one that the server moves.",
-	field("id", bodyID, func(b *history.Body) sim.BodyID { return b.ID }, "A player's id, or from 64 up a body of the server's."),
+	field("id", bodyID, func(b *history.Body) sim.BodyID { return b.ID }, "A player's id, or from 128 up a body of the server's."),
 	field("kind", index, func(b *history.Body) uint8 { return b.Kind }, "An index into `Game.kinds`."),
 	field("life", integer, func(b *history.Body) int { return int(b.Life) }, "Changes with each spawn."),
 	field("health", integer, func(b *history.Body) int { return b.Health }, "0 is dead."),

@@ -14,11 +14,11 @@ import (
 
 type tickCmd struct {
 	gameFlags
-	Players    int           `default:"10" placeholder:"N" help:"Players in the room, from 2 to 64 (default 10)."`
+	Players    int           `default:"10" placeholder:"N" help:"Players in the room, from 2 to 128 (default 10)."`
 	Duration   time.Duration `default:"3s" placeholder:"D" help:"How long to measure for (default 3s)."`
 	Seed       uint64        `default:"1" placeholder:"N" help:"Seed of the players (default 1)."`
 	Paced      bool          `help:"Run ticks at the game's rate, and not back to back."`
-	Growth     bool          `default:"true" negatable:"" help:"Also measure 2 to 64 players, briefly and back to back."`
+	Growth     bool          `default:"true" negatable:"" help:"Also measure 2 to 128 players, briefly and back to back."`
 	CPUProfile string        `name:"cpuprofile" placeholder:"FILE" help:"Write a profile of the rooms, warm-up included, for go tool pprof."`
 	JSON       bool          `help:"Print one JSON object."`
 }

@@ -190,7 +190,7 @@ func TestMistakesGetOneLineThatNamesTheCause(t *testing.T) {
 	for want, args := range map[string]string{
 		"already in use":   "serve --addr " + tcp.Addr().String(),
 		"missing port":     "serve --addr 4433",
-		"--bots is 65":     "serve --bots 65",
+		"--bots is 129":    "serve --bots 129",
 		"--bogus":          "serve --bogus",
 		`"chess"`:          "serve --game chess",
 		"--judge":          "serve --judge jury",

@@ -60,7 +60,7 @@ type recordFlags struct {
 // limitFlags are nil where the server's default stands.
 type limitFlags struct {
 	MaxSessions   *int `placeholder:"N" help:"Sessions at once (default 2048)."`
-	MaxPerAddress *int `placeholder:"N" help:"Sessions from one address (default 128, and no limit for loopback)."`
+	MaxPerAddress *int `placeholder:"N" help:"Sessions from one address (default 256, and no limit for loopback)."`
 	MaxRooms      *int `placeholder:"N" help:"Rooms besides \"main\" (default 64)."`
 	HandshakeRate *int `placeholder:"N" help:"QUIC handshakes a second, beyond which each must prove its address first (default 64)."`
 	MessageRate   *int `placeholder:"N" help:"Messages a second from one client (default 1024)."`

@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/weapons"
 )
 
@@ -84,12 +85,14 @@ func (f *file) readElimination(t *table) func() room.Rules {
 		RoundDelay:   3200 * time.Millisecond,
 		Intermission: 5 * time.Second,
 	}
+	seats := room.MaxPlayers
 	if f.isLegacy() {
+		seats = legacy.MaxSeats
 		m.TeamSize = 1
 		m.Unattended = true
 	}
-	integerBetween(t, "team_size", &m.TeamSize, 1, room.MaxPlayers/2)
-	m.TeamSize = min(m.TeamSize, room.MaxPlayers/2) // reading goes on after a mistake, and makes a spawn for each slot
+	integerBetween(t, "team_size", &m.TeamSize, 1, seats/2)
+	m.TeamSize = min(m.TeamSize, seats/2) // reading goes on after a mistake, and makes a spawn for each slot
 	if f.isLegacy() {
 		f.legacy.TeamSize = m.TeamSize
 		m.MinPlayers = 2 * m.TeamSize

@@ -61,12 +61,7 @@ func (fc *frameCodec) reset() {
 func (fc *frameCodec) frame(c *codec, f *history.Frame) {
 	delta(c, &f.Tick, fc.tick)
 	c.require(f.Tick > fc.tick)
-	for i, before := range fc.present {
-		changed := c.uvarint(f.Present[i] ^ before)
-		if c.reading {
-			f.Present[i] = before ^ changed
-		}
-	}
+	c.bodySet(&f.Present, fc.present)
 	if c.reading {
 		f.Fit()
 	}
@@ -78,6 +73,26 @@ func (fc *frameCodec) frame(c *codec, f *history.Frame) {
 	}
 	fc.tick = f.Tick
 	fc.present = f.Present
+}
+
+// bodySet codes which words of a set differ from a guess, and then how each of those does.
+func (c *codec) bodySet(set *sim.BodySet, guess sim.BodySet) {
+	differing := 0
+	for i := range set {
+		if set[i] != guess[i] {
+			differing |= 1 << i
+		}
+	}
+	upTo(c, &differing, 1<<len(set)-1)
+	for i := range set {
+		var changed uint64
+		if differing>>i&1 != 0 {
+			changed = c.uvarint(set[i] ^ guess[i])
+		}
+		if c.reading {
+			set[i] = guess[i] ^ changed
+		}
+	}
 }
 
 func (t *track) sample(c *codec, s *history.Sample) {

@@ -41,5 +41,5 @@ func ExampleRules() {
 	for range r.Rate().Ticks(5 * time.Second) {
 		r.Tick()
 	}
-	// Output: body 64 burnt after 3s
+	// Output: body 128 burnt after 3s
 }

@@ -163,12 +163,12 @@ func TestTheRoomFillsAndSeatsAreUsedAgain(t *testing.T) {
 	for range room.MaxPlayers + 1 {
 		peers = append(peers, join(r, ""))
 	}
-	if goodbyes := eventsOf[*message.Goodbye](peers[64]); len(goodbyes) != 1 || goodbyes[0].Reason != message.RoomFull {
-		t.Fatalf("the 65th got %+v", peers[64].events)
+	if goodbyes := eventsOf[*message.Goodbye](peers[128]); len(goodbyes) != 1 || goodbyes[0].Reason != message.RoomFull {
+		t.Fatalf("the 129th got %+v", peers[128].events)
 	}
 	peers[5].Close()
 	next := join(r, "")
-	if id, name := next.Player(); id != 5 || name != "player 5" || len(eventsOf[*message.Joined](next)) != 64 || r.Status(5).Life != 2 {
+	if id, name := next.Player(); id != 5 || name != "player 5" || len(eventsOf[*message.Joined](next)) != 128 || r.Status(5).Life != 2 {
 		t.Errorf("the next player is %d, %q, in life %d", id, name, r.Status(5).Life)
 	}
 	if left := eventsOf[*message.Left](peers[0]); len(left) != 1 || left[0].Player != 5 {

@@ -11,6 +11,9 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
+// MaxSeats is the most players that a legacy room holds.
+const MaxSeats = 64
+
 // Game is what the dialect needs to know of a game besides its message.Game.
 type Game struct {
 	TeamSize int
@@ -49,7 +52,7 @@ func (g *Game) Check(rest *message.Game) error {
 		return &message.FieldError{Field: field, Problem: problem}
 	}
 	err := cmp.Or(
-		require(g.TeamSize >= 1 && g.TeamSize <= 32, &g.TeamSize, "a team has 1 to 32 players"),
+		require(g.TeamSize >= 1 && g.TeamSize <= MaxSeats/2, &g.TeamSize, "a team has 1 to 32 players"),
 		require(len(g.Maps) > 0, &g.Maps, "there must be a map"),
 		require(len(g.Units) == len(rest.Kinds), &g.Units, "there must be a unit for each kind of body"),
 		require(len(g.Weapons) == len(rest.Weapons), &g.Weapons, "there must be a form for each weapon"),

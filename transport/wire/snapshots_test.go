@@ -193,7 +193,7 @@ func TestSyncRefuses(t *testing.T) {
 		w := bitWriter{buf: []byte{typeSync}}
 		w.write(age<<16|100, 6+16)
 		w.golomb(gap, gapOrder)
-		w.golomb(120, 0)
+		w.golomb(184, 0)
 		w.mark(bodiesUnchanged)
 		w.golomb(more, 0)
 		w.mark(endOfSnapshot)
@@ -203,12 +203,12 @@ func TestSyncRefuses(t *testing.T) {
 		datagram []byte
 		want     error
 	}{
-		"a run to id 127":    {delta(60, 3, 7), nil},
-		"a run to id 128":    {delta(60, 3, 8), ErrMalformed},
+		"a run to id 191":    {delta(60, 3, 7), nil},
+		"a run to id 192":    {delta(60, 3, 8), ErrMalformed},
 		"a prior of age 64":  {delta(60, 4, 7), ErrMalformed},
-		"the last id alone":  {keyframe(127, bodyHidden, endOfSnapshot), nil},
-		"a mark for id 128":  {keyframe(127, bodyHidden, bodyHidden, endOfSnapshot), ErrMalformed},
-		"a part from id 128": {keyframe(128, endOfSnapshot), ErrMalformed},
+		"the last id alone":  {keyframe(191, bodyHidden, endOfSnapshot), nil},
+		"a mark for id 192":  {keyframe(191, bodyHidden, bodyHidden, endOfSnapshot), ErrMalformed},
+		"a part from id 192": {keyframe(192, endOfSnapshot), ErrMalformed},
 		"a part of no ids":   {keyframe(5, endOfPart), ErrMalformed},
 		"an upd":             {AppendUpd(nil, &Upd{}), ErrUnknown},
 	} {

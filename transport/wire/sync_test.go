@@ -46,7 +46,7 @@ func TestEveryFateOfABodyFollowsEveryOther(t *testing.T) {
 				base, s := uniformSnapshot(100, 5), uniformSnapshot(101, 5)
 				base.Present = sim.BodySet{}
 				s.Present = sim.BodySet{}
-				for _, id := range []sim.BodyID{0, 64, 127} {
+				for _, id := range []sim.BodyID{0, 64, 127, 128, 191} {
 					was(base, id)
 					is(s, id)
 				}
@@ -65,7 +65,7 @@ func uniformSnapshot(tick sim.Tick, n int32) *Snapshot {
 	b := uint8(n >> 31)
 	on := n != 0
 	status := sim.Status{Kind: b, Stint: sim.Stint{Life: sim.Life(b), Teleports: b}, Health: int(n)}
-	s := &Snapshot{Frame: history.Frame{Tick: tick, Present: sim.BodySet{math.MaxUint64, math.MaxUint64}}}
+	s := &Snapshot{Frame: history.Frame{Tick: tick, Present: span(0, sim.MaxBodies)}}
 	s.Self = Self{
 		Round: sim.Round(b), Seq: message.Seq(n >> 16), Status: status, Team: sim.Team(b), Arms: weapons.ArmsState{Slot: b, ReloadLeft: sim.Tick(n), Ammo: [8]weapons.Ammo{7: {Rounds: int(n)}}}, Ahead: int8(n >> 24), Margin: int8(n >> 24),
 		Body: sim.PackedBody{

@@ -35,12 +35,18 @@ func (c Candidates) All(yield func(int) bool) {
 
 func (c *Candidates) add(index int) { c[index/64] |= 1 << (index % 64) }
 
-func (c Candidates) and(d Candidates) Candidates { return Candidates{c[0] & d[0], c[1] & d[1]} }
+func (c Candidates) and(d Candidates) Candidates {
+	return Candidates{c[0] & d[0], c[1] & d[1], c[2] & d[2]}
+}
 
-func (c Candidates) or(d Candidates) Candidates { return Candidates{c[0] | d[0], c[1] | d[1]} }
+func (c Candidates) or(d Candidates) Candidates {
+	return Candidates{c[0] | d[0], c[1] | d[1], c[2] | d[2]}
+}
 
 // allCandidates returns the candidates from 0 to n-1.
-func allCandidates(n int) Candidates { return Candidates{1<<n - 1, 1<<max(n-64, 0) - 1} }
+func allCandidates(n int) Candidates {
+	return Candidates{1<<n - 1, 1<<max(n-64, 0) - 1, 1<<max(n-128, 0) - 1}
+}
 
 // grid indexes a box around each living body. A query takes the same time whatever its
 // size, and however many bodies there are.

@@ -1,7 +1,7 @@
 import type { Client } from "@hindsight/client";
 
 // Bodies from this id up are the server's, and on no roster.
-const FIRST_SERVER_BODY = 64;
+const FIRST_SERVER_BODY = 128;
 
 export function nameOf(client: Client, id: number): string {
   if (id < FIRST_SERVER_BODY) return client.players.get(id)?.name || `player ${id}`;

@@ -20,6 +20,7 @@ import (
 // Clients returns how a legacy game's clients work.
 func Clients(game *legacy.Game) match.Clients {
 	return match.Clients{
+		Seats:        legacy.MaxSeats,
 		Reported:     true,
 		StanceMemory: maxBunching + poseGap, // poses also date the shots that were held up
 		Frame:        game.Frame,
@@ -34,7 +35,7 @@ type Dialect struct {
 	match   *match.Match
 	seats   *seats.Table
 	maxPing time.Duration
-	clients [match.MaxPlayers]*client // by seat
+	clients [legacy.MaxSeats]*client // by seat
 
 	// These rebuild what a client draws that sends no view.
 	smoothed       *history.SmoothedPoses

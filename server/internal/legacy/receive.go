@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 
-	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/server/internal/seats"
 	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/sim"
@@ -43,7 +42,7 @@ type client struct {
 	track      track
 	latestView sim.Time
 	voiceSeq   int64
-	crashed    [match.MaxPlayers]sim.Tick // until when a crash with each other player is ignored
+	crashed    [legacy.MaxSeats]sim.Tick // until when a crash with each other player is ignored
 }
 
 // ParsingCost charges for JSON by its values.

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	defaultSessionsPerAddress = 128
+	defaultSessionsPerAddress = 256
 	// tcpPerSession is how many TCP connections are allowed for each session: a browser
 	// opens several for a page.
 	tcpPerSession = 4

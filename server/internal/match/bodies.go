@@ -100,7 +100,8 @@ func (m *Match) AddNPC(team sim.Team, as Placement) (id sim.BodyID, ok bool) {
 		_ = m.fail("cannot add a body", err) // the caller is told by ok
 		return sim.Nobody, false
 	}
-	for id = MaxPlayers; id < sim.MaxBodies; id++ {
+	first := sim.BodyID(m.Seats())
+	for id = first; id < first+MaxNPCs; id++ {
 		if !m.npcs.Has(id) {
 			m.npcs.Put(id, true)
 			u := m.resetUnit(id)

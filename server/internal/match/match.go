@@ -25,7 +25,10 @@ import (
 )
 
 // MaxPlayers is how many players and spectators a match holds. They get the lowest body ids.
-const MaxPlayers = 64
+const MaxPlayers = 128
+
+// MaxNPCs is how many bodies the rules can drive. They get the ids after those of the seats.
+const MaxNPCs = sim.MaxBodies - MaxPlayers
 
 // Config describes a match.
 type Config struct {
@@ -51,6 +54,8 @@ type Config struct {
 
 // Clients is how a match's clients work, where that differs between dialects.
 type Clients struct {
+	// Seats is how many of them a match holds, if that is fewer than MaxPlayers.
+	Seats int
 	// Reported says that they move their own bodies and report the poses. The match then
 	// moves and fires nothing by itself.
 	Reported bool

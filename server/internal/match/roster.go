@@ -1,12 +1,17 @@
 package match
 
 import (
+	"cmp"
+
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
 // Seated returns the players and the spectators.
 func (m *Match) Seated() sim.BodySet { return m.seated }
+
+// Seats returns how many players and spectators the match holds.
+func (m *Match) Seats() int { return cmp.Or(m.cfg.Clients.Seats, MaxPlayers) }
 
 // Players returns the players, with a body or without.
 func (m *Match) Players() sim.BodySet { return m.players }

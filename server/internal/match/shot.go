@@ -138,7 +138,7 @@ func (m *Match) showHitscan(shot *Shot, fired *message.Fired) {
 		return
 	}
 	audience := m.Witnesses(shot.Shooter)
-	if shot.Shooter < MaxPlayers { // one bullet is described by the ack
+	if !m.npcs.Has(shot.Shooter) { // one bullet is described by the ack
 		audience.Put(shot.Shooter, len(shot.Aims) > 1)
 	}
 	m.notify(audience, fired)

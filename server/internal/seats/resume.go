@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -64,7 +63,7 @@ func (t *Table) holdSeat(s *Seat) {
 // MakeRoom reports whether a seat is free. In a full room it gives up the one that has been held for
 // longest for somebody without a pass, who could otherwise hold every seat by coming and going.
 func (t *Table) MakeRoom() bool {
-	if t.match.Seated().Len() < match.MaxPlayers {
+	if t.match.Seated().Len() < t.match.Seats() {
 		return true
 	}
 	var oldest *Seat

@@ -18,8 +18,8 @@ import (
 const (
 	// DefaultHelloTimeout is how long a connection may take to say hello, unless a Config says otherwise.
 	DefaultHelloTimeout = 5 * time.Second
-	// maxConns is how many connections a room has at once. One more pushes out the longest to have said no hello.
-	maxConns = 2 * match.MaxPlayers
+	// connsPerSeat bounds the connections that a room has at once. One more pushes out the longest to have said no hello.
+	connsPerSeat = 2
 )
 
 // Dialect is what seats need of a protocol.
@@ -80,7 +80,7 @@ func (t *Table) Connect(peer Peer) *Conn {
 	c := &Conn{table: t, peer: peer, opened: t.match.Now()}
 	c.handler = t.Dialect.Accept(c)
 	t.forgetClosed()
-	if len(t.conns) == maxConns {
+	if len(t.conns) == connsPerSeat*t.match.Seats() {
 		silent := slices.IndexFunc(t.conns, (*Conn).silent)
 		if silent < 0 {
 			c.ExpelAsFull()

@@ -34,7 +34,7 @@ func (e *erratic) anyEntity(r *room.Room) sim.EntityID {
 	return all[e.random.IntN(len(all))].ID
 }
 
-func (e *erratic) anyBody() sim.BodyID { return []sim.BodyID{0, 1, 64, 65, 66}[e.random.IntN(5)] }
+func (e *erratic) anyBody() sim.BodyID { return []sim.BodyID{0, 1, 128, 129, 130}[e.random.IntN(5)] }
 
 func (e *erratic) act(r *room.Room, callback string, body sim.BodyID, id sim.EntityID) {
 	e.heard[callback]++

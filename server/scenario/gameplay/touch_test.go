@@ -67,7 +67,7 @@ func TestAnEntityThatIsDroppedAtOnceIsTouchedByTheBodyThatCameSecond(t *testing.
 		must(t, r.Attach(flag, body))
 	})
 	must(t, r.Teleport(64, v(10.2, 0, 0)))
-	r.Damage(sim.Nobody, 64, 1000)
+	r.Damage(sim.Nobody, room.MaxPlayers, 1000)
 	runTicks(r, time.Second)
 	rules.expect(t, "64 touches flag", "64 drops flag", "64 dies", "65 touches flag")
 }

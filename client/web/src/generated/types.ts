@@ -65,7 +65,7 @@ export interface Frame {
 
 /** A player's body, or one that the server moves. */
 export interface Body extends Pose {
-  /** A player's id, or from 64 up a body of the server's. */
+  /** A player's id, or from 128 up a body of the server's. */
   id: number;
   /** An index into `Game.kinds`. */
   kind: number;
