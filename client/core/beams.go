@@ -1,6 +1,7 @@
 package core
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
@@ -19,6 +20,17 @@ type Beam struct {
 	Result   weapons.Result // what it ends on in this frame: Miss, Wall or Hit
 	Target   sim.BodyID     // Nobody unless that is a body
 	Normal   geom.Vec3      // at To; zero for a Miss
+	// Unseen says that its shooter is withheld. From is then where it comes into sight, and it moves only as the server says.
+	Unseen bool
+}
+
+// unseenBeamTime is for how long one word of a withheld shooter's beam is drawn.
+const unseenBeamTime = 150 * time.Millisecond
+
+// unseenBeam is the part that is in sight of a withheld shooter's beam.
+type unseenBeam struct {
+	Beam
+	until sim.Time // on the client's clock
 }
 
 // beamTimeout is how long a beam stays on with no word of it, as when its shooter has been hidden.
@@ -29,6 +41,8 @@ type beamTable struct {
 	told [sim.MaxBodies]beamSpan // by the server
 	own  beamSpan                // by the client's own shots
 	used bool
+
+	unseen []unseenBeam // at most one of each shooter
 }
 
 type beamSpan struct {
@@ -54,6 +68,30 @@ func (c *Client) handleBeam(e *message.Beam) {
 		*span = beamSpan{weapon: e.Weapon, from: e.Time}
 	}
 	span.until = e.Time + c.game.TickRate.Time(beamTimeout)
+}
+
+func (c *Client) handleUnseenBeam(e *message.Fired) {
+	if len(e.Bullets) == 0 {
+		return
+	}
+	c.beams.used = true
+	c.beams.unseen = slices.DeleteFunc(c.beams.unseen, func(b unseenBeam) bool { return b.Shooter == e.Shooter })
+	c.beams.unseen = append(c.beams.unseen, unseenBeam{
+		Beam:  Beam{Shooter: e.Shooter, Weapon: e.Weapon, From: e.Origin, To: e.Origin.Add(e.Bullets[0]), Target: sim.Nobody, Unseen: true},
+		until: c.clock.now + c.game.TickRate.Time(unseenBeamTime),
+	})
+}
+
+// drawUnseenBeams appends the beams of the shooters that are not in the frame.
+func (c *Client) drawUnseenBeams(dst []Beam) []Beam {
+	c.beams.unseen = slices.DeleteFunc(c.beams.unseen, func(b unseenBeam) bool { return b.until < c.clock.now })
+	for i := range c.beams.unseen {
+		beam := &c.beams.unseen[i].Beam
+		if !slices.ContainsFunc(dst, func(b Beam) bool { return b.Shooter == beam.Shooter }) {
+			dst = append(dst, *beam)
+		}
+	}
+	return dst
 }
 
 // holdBeam follows a shot of the weapon in hand. If that is a beam, it is on until its next shot is overdue.
@@ -87,7 +125,7 @@ func (c *Client) drawBeams(dst []Beam, look geom.Aim) []Beam {
 		line := c.tracer.Line(&c.game.Weapons[body.Weapon], c.game.Physics.Perspective, eye, weapons.Sight{Aim: body.Pose.Aim}, scene, body.ID)
 		dst = append(dst, c.traceBeam(body, line, scene))
 	}
-	return dst
+	return c.drawUnseenBeams(dst)
 }
 
 func (c *Client) traceBeam(shooter *history.Body, line weapons.Line, scene *ballistics.Scene) Beam {

@@ -144,6 +144,20 @@ func (c *Client) dropProjectiles(shot message.ShotRef) {
 	c.projectiles.remove(shot.Shooter, func(p *predictedProjectile) bool { return p.ShotRef == shot })
 }
 
+// placeUnseenLanding gives a landing that came without a point the one at which the client has its projectile.
+// It reports false if the client has none.
+func (c *Client) placeUnseenLanding(e *message.Landed) bool {
+	if e.Shooter >= sim.MaxBodies {
+		return false
+	}
+	p := c.projectiles.find(e.ShotRef, e.Bullet)
+	if p == nil {
+		return false
+	}
+	e.Point = p.to.Pos
+	return true
+}
+
 // handleLanded forgets a bullet that the server has ended, unless the client claims for it.
 func (c *Client) handleLanded(e *message.Landed) {
 	if e.Shooter == c.welcome.You && !e.Held {

@@ -123,10 +123,18 @@ func (c *Client) handleMatchEvent(event message.Event) (shown bool) {
 			c.err = errors.New("the server fired a weapon that its game does not have")
 			return true
 		}
+		if e.Unseen && c.game.Weapons[e.Weapon].Beam {
+			c.handleUnseenBeam(e)
+			return true
+		}
 		c.handleFired(e)
 		return e.Shooter == c.welcome.You
 	case *message.Landed:
+		placed := !e.Unseen || c.placeUnseenLanding(e)
 		c.handleLanded(e)
+		return !placed
+	case *message.Sound:
+		return e.What > message.BlastSound || int(e.Weapon) >= len(c.game.Weapons)
 	case *message.Course:
 		c.handleCourse(e)
 		return true

@@ -110,7 +110,7 @@ type Spawn struct {
 	Tick sim.Tick
 	Body sim.BodyID
 	Life sim.Life
-	Yaw  geom.Angle // where its owner should point the camera
+	Yaw  geom.Angle // where its owner should point the camera; 0 for its enemies, in a room that culls by sight
 }
 
 // Hit is damage to a body.
@@ -124,6 +124,7 @@ type Hit struct {
 	Absorbed int      // by armour
 	Health   int      // left afterwards
 	Weapon   WeaponIndex
+	From     Side // toward the shooter, or the centre of the blast; only the victim is told
 }
 
 // Kill follows the Hit that ends a life.
@@ -150,6 +151,9 @@ type FireAck struct {
 	Clamp  history.Clamp
 	Damage int // by all its bullets
 	Fatal  bool
+	// Unseen says that Target was not sent to the shooter. Aim and Distance are then those of
+	// the shot's first bullet, as it would have ended with no body in its way.
+	Unseen bool
 }
 
 // Fired shows a shot to the other players, and to its shooter if the ack alone
@@ -163,6 +167,8 @@ type Fired struct {
 	// Bullets has each projectile's velocity or, for a hitscan weapon, the way
 	// from Origin to where each bullet ended.
 	Bullets []geom.Vec3
+	// Unseen says that the shooter is withheld from this client. Origin is then no muzzle, but where one bullet came into sight.
+	Unseen bool
 }
 
 // ShotRef names a shot in a room, for as long as its bullets fly.
@@ -182,6 +188,9 @@ type Landed struct {
 	Target sim.BodyID
 	Entity sim.EntityID // that it met, if any
 	Point  geom.Vec3
+	// Unseen says that it ended on a withheld body, out of this client's sight. The server then sends no
+	// Point, and a client's core puts in where it last drew the projectile.
+	Unseen bool
 }
 
 // MatchEnd ends a match. The next one, if the rules start it, has a new round.

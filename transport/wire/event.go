@@ -35,6 +35,7 @@ const (
 	typeHeal
 	typeBeam
 	typeCourse
+	typeSound
 )
 
 // AppendEvent appends an event, without the stream's length prefix.
@@ -123,6 +124,8 @@ func newEvent(kind byte) message.Event {
 		return &message.Beam{}
 	case typeCourse:
 		return &message.Course{}
+	case typeSound:
+		return &message.Sound{}
 	}
 	return nil
 }
@@ -188,6 +191,7 @@ func (c *coder) event(e message.Event) byte {
 		uvar(c, &e.Absorbed)
 		uvar(c, &e.Health)
 		c.weaponIndex(&e.Weapon)
+		u8(c, &e.From)
 		return typeHit
 	case *message.Kill:
 		uvar(c, &e.Tick)
@@ -273,6 +277,12 @@ func (c *coder) event(e message.Event) byte {
 	case *message.Course:
 		c.course(e)
 		return typeCourse
+	case *message.Sound:
+		uvar(c, &e.Tick)
+		u8(c, &e.What)
+		c.weaponIndex(&e.Weapon)
+		c.point(&e.Place)
+		return typeSound
 	}
 	panic("wire: an event has no binary form")
 }

@@ -63,6 +63,8 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 		e.Lost = drawPoint(t).X
 	case *message.EntityHit:
 		e.Point = drawPoint(t)
+	case *message.Sound:
+		e.Place = drawPoint(t)
 	case *message.Landed:
 		e.Point = drawPoint(t)
 	case *message.Evidence:
@@ -187,7 +189,7 @@ func TestEventRefuses(t *testing.T) {
 		want    error
 	}{
 		"type 0":                 {[]byte{0}, ErrUnknown},
-		"a later type":           {[]byte{typeCourse + 1, 1, 2}, ErrUnknown},
+		"a later type":           {[]byte{typeSound + 1, 1, 2}, ErrUnknown},
 		"JSON":                   {[]byte(`{"type":"hello"}`), ErrUnknown},
 		"text that is not UTF-8": {[]byte{typeGoodbye, 0, 1, 0xff}, ErrMalformed},
 		"a number of 2^63":       {AppendEvent(nil, &message.Kill{Tick: math.MinInt64}), ErrMalformed},

@@ -67,6 +67,7 @@ func (c *coder) fireAck(e *message.FireAck) {
 	u8(c, &e.Clamp)
 	uvar(c, &e.Damage)
 	c.flag(&e.Fatal)
+	c.flag(&e.Unseen)
 }
 
 func (c *coder) claim(e *message.Claim) {
@@ -114,6 +115,7 @@ func (c *coder) fired(e *message.Fired) {
 	c.point(&e.Origin)
 	u8(c, &e.First)
 	list(c, &e.Bullets, func(v *geom.Vec3) { c.point(v) })
+	c.flag(&e.Unseen)
 }
 
 func (c *coder) landed(e *message.Landed) {
@@ -125,6 +127,7 @@ func (c *coder) landed(e *message.Landed) {
 	u8(c, &e.Target)
 	c.entityID(&e.Entity)
 	c.point(&e.Point)
+	c.flag(&e.Unseen)
 }
 
 func (c *coder) evidence(e *message.Evidence) {
