@@ -39,8 +39,7 @@ func newArena(cfg *room.Config) (*arena, error) {
 
 // playAs is the whole life of client i, which fires with the gunner that arm returns.
 func (a *arena) playAs(caller context.Context, session transport.Session, i int, seed uint64, arm func(*edgeShooter) gunner) error {
-	// None of the frame rates is the tick rate, so shots fall at every moment of a tick.
-	fps := [hitregClientCount]time.Duration{30, 60, 60, 60, 75, 90, 120, 144}[i%hitregClientCount]
+	fps := frameRateOf(i)
 	cfg := core.Config{Name: fmt.Sprintf("%d fps", fps), OwnProjectilesOnly: true}
 	if a.tickets != nil {
 		cfg.Ticket = a.tickets[i]
@@ -53,4 +52,10 @@ func (a *arena) playAs(caller context.Context, session transport.Session, i int,
 	shooter := newEdgeShooter(c, a, i, seed)
 	shooter.gunner = arm(shooter)
 	return shooter.play(caller, time.Second/fps)
+}
+
+// frameRateOf returns the frames a second of client i. None is the tick rate, so frames and shots fall at every moment of a tick.
+func frameRateOf(i int) time.Duration {
+	rates := [...]time.Duration{30, 60, 60, 60, 75, 90, 120, 144}
+	return rates[i%len(rates)]
 }

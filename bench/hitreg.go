@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
-	"github.com/hindsight/hindsight/bench/internal/virtual"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
@@ -80,38 +78,23 @@ func Hitreg(ctx context.Context, cfg HitregConfig) (HitregReport, error) {
 		cfg.Room.Game.MaxRewind = 0
 	}
 
-	// Progress is reported from out here, where time is real.
 	var end matchResult
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		virtual.Run(func() {
-			end, err = serveMatch(cfg.Room, nil, cfg.Link, hitregClientCount, func(session transport.Session, i int, seed uint64) error {
-				return players.play(ctx, session, i, seed)
-			})
+	play := func() {
+		end, err = serveMatch(cfg.Room, nil, cfg.Link, hitregClientCount, func(session transport.Session, i int, seed uint64) error {
+			return players.play(ctx, session, i, seed)
 		})
-		done <- err
-	}()
-	ticks := time.Tick(100 * time.Millisecond)
-	for {
-		select {
-		case err := <-done:
-			r := players.result()
-			r.PlaySeconds = end.played.Seconds()
-			if cfg.Room.Judge == message.ShadowJudge {
-				t := &end.report.Tally
-				r.Shadow = t
-				r.Causes = nil // which are of acks
-				r.Agreement = t.Agreement()
-				r.Disagreements = t.Weighed() - t.Confirmed
-			}
-			return r, err
-		case <-ticks:
-			if cfg.Progress != nil {
-				cfg.Progress(players.settledCount())
-			}
-		}
 	}
+	runWithProgress(play, cfg.Progress, players.settledCount)
+	r := players.result()
+	r.PlaySeconds = end.played.Seconds()
+	if cfg.Room.Judge == message.ShadowJudge {
+		t := &end.report.Tally
+		r.Shadow = t
+		r.Causes = nil // which are of acks
+		r.Agreement = t.Agreement()
+		r.Disagreements = t.Weighed() - t.Confirmed
+	}
+	return r, err
 }
 
 // hitregClientCount is how many play in a benchmark.

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight/hindsight/bench/internal/virtual"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/replay"
@@ -66,4 +67,24 @@ func serveMatch(cfg room.Config, recordings *replay.Folder, conditions link.Cond
 	stop()
 	serveErr := <-served
 	return end, cmp.Or(cmp.Or(failures...), err, serveErr)
+}
+
+// runWithProgress calls play in virtual time. Meanwhile, in real time, it gives what count returns to report, which may be nil.
+func runWithProgress(play func(), report func(int), count func() int) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		virtual.Run(play)
+	}()
+	ticks := time.Tick(100 * time.Millisecond)
+	for {
+		select {
+		case <-done:
+			return
+		case <-ticks:
+			if report != nil {
+				report(count())
+			}
+		}
+	}
 }

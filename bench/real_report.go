@@ -105,10 +105,10 @@ func (c *StanceCounts) add(body *history.Body, vel geom.Vec3, shape *sim.Shape) 
 	sideways := along < vel.Flat().Len()/2
 	c.Running += count(onFoot && !sideways)
 	c.Strafing += count(onFoot && sideways)
-	c.Crouched += count(pose.Crouch > 0.5 && pose.Prone <= 0.5)
+	c.Crouched += count(isCrouched(pose))
 	c.Airborne += count(!body.Grounded)
-	c.Prone += count(pose.Prone > 0.5)
-	c.Leaning += count(math.Abs(pose.Lean) > 0.5)
+	c.Prone += count(isProne(pose))
+	c.Leaning += count(isLeaning(pose))
 	c.Animated += count(shape.Character != nil)
 	c.Fading += count(shape.Character != nil && pose.Animation.Fade() < 1)
 }

@@ -10,6 +10,7 @@ import (
 
 type benchCmd struct {
 	Hitreg  hitregCmd  `cmd:"" help:"Measure whether shots hit what their shooters saw, over QUIC in virtual time."`
+	Sight   sightCmd   `cmd:"" help:"Measure whether enemies are sent in time to be seen, and withheld while hidden."`
 	Tick    tickCmd    `cmd:"" help:"Measure what a room's tick costs, from bytes in to bytes out."`
 	Net     netCmd     `cmd:"" help:"Measure what a client costs a whole server on one core, beside bare WebTransport and UDP."`
 	Soak    soakCmd    `cmd:"" help:"Look for leaks and lost acks while bots join and leave, on loopback in real time."`
