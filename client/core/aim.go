@@ -67,14 +67,17 @@ func (c *Client) shotLine(aim geom.Aim) (weapons.Sight, weapons.Line) {
 }
 
 // camera returns where the camera is in the last frame when it looks along an aim.
-func (c *Client) camera(aim geom.Aim) geom.Vec3 {
+func (c *Client) camera(aim geom.Aim) geom.Vec3 { return c.cameraFrom(c.frame.Eye, aim) }
+
+// cameraFrom is camera for any eye.
+func (c *Client) cameraFrom(eye geom.Vec3, aim geom.Aim) geom.Vec3 {
 	if c.game.Physics.Perspective != sim.ThirdPerson {
-		return c.frame.Eye
+		return eye
 	}
 	boom := c.boom
 	if boom == (geom.Vec3{}) || !boom.Finite() {
 		boom = c.game.Camera.Boom
 	}
 	// A prop that encloses the player is still drawn, so the camera stays on this side of it.
-	return c.tracer.PlaceCamera(&c.game.Camera, boom, c.frame.Eye, aim, &ballistics.Scene{Props: c.drawnProps()})
+	return c.tracer.PlaceCamera(&c.game.Camera, boom, eye, aim, &ballistics.Scene{Props: c.drawnProps()})
 }

@@ -115,17 +115,27 @@ func (c *Client) drawBeams(dst []Beam, look geom.Aim) []Beam {
 		line.Aim = ballistics.WithRecoil(line, f.Recoil)
 		dst = append(dst, c.traceBeam(&f.Self, line, &c.scene))
 	}
+	return c.drawOthersBeams(dst)
+}
+
+func (c *Client) drawOthersBeams(dst []Beam) []Beam {
+	f := &c.frame
 	for i := range f.Others {
-		body := &f.Others[i]
-		if !c.beams.told[body.ID].shows(body, f.View.Time()) {
-			continue
+		if body := &f.Others[i]; c.beams.told[body.ID].shows(body, f.View.Time()) {
+			dst = c.drawToldBeam(dst, body, f.View.Time(), c.sceneWithSelf(c.drawnProps()))
 		}
-		scene := c.sceneWithSelf(c.drawnProps())
-		eye := c.game.Kinds[body.Kind].Shape.EyeIn(&body.Pose)
-		line := c.tracer.Line(&c.game.Weapons[body.Weapon], c.game.Physics.Perspective, eye, weapons.Sight{Aim: body.Pose.Aim}, scene, body.ID)
-		dst = append(dst, c.traceBeam(body, line, scene))
 	}
-	return c.drawUnseenBeams(dst)
+	return dst
+}
+
+// drawToldBeam appends a body's beam along its aim, if the server has said that it is on at a time.
+func (c *Client) drawToldBeam(dst []Beam, body *history.Body, at sim.Time, scene *ballistics.Scene) []Beam {
+	if !c.beams.told[body.ID].shows(body, at) {
+		return dst
+	}
+	eye := c.game.Kinds[body.Kind].Shape.EyeIn(&body.Pose)
+	line := c.tracer.Line(&c.game.Weapons[body.Weapon], c.game.Physics.Perspective, eye, weapons.Sight{Aim: body.Pose.Aim}, scene, body.ID)
+	return append(dst, c.traceBeam(body, line, scene))
 }
 
 func (c *Client) traceBeam(shooter *history.Body, line weapons.Line, scene *ballistics.Scene) Beam {

@@ -24,6 +24,8 @@ type Config struct {
 	Game      string // if set, only a room of this game is joined
 	Spectator bool   // watch, without a body
 	Evidence  bool   // ask for the [message.Evidence] and [message.Explanation] of each shot
+	// Killcam asks for a replay of each death as the killer saw it. [Client.Step] returns its frames in place of live ones.
+	Killcam bool
 
 	Ticket string // from the game's backend, for a server that wants one
 	// Resumable asks the room to hold the seat if the connection is lost, where the game
@@ -86,6 +88,9 @@ type Client struct {
 	beams       beamTable
 	entities    entityReceiver
 	stalls      stalls
+	killcams    killcams
+	following   message.Following
+	followed    viewpoint         // as last drawn
 	state       map[string]string // the room's, as its rules set it
 
 	trigger weapons.Trigger
@@ -134,11 +139,17 @@ func New(cfg Config, peer Peer) (*Client, error) {
 	if cfg.Resumable || cfg.Resume != "" {
 		hello.Features |= message.WithResume
 	}
+	if cfg.Killcam {
+		hello.Features |= message.WithKillcam
+	}
 	if cfg.Ticket != "" {
 		hello.Features |= message.WithTicket
 	}
 	peer.SendEvent(wire.AppendEvent(nil, &hello))
-	return &Client{cfg: cfg, peer: peer, snapshots: wire.NewSnapshots(), state: map[string]string{}}, nil
+	c := &Client{cfg: cfg, peer: peer, snapshots: wire.NewSnapshots(), state: map[string]string{}}
+	c.following.Player = sim.Nobody
+	c.frame.Following = sim.Nobody
+	return c, nil
 }
 
 // Step runs the ticks that are due with the given controls, sends what the send
@@ -150,7 +161,7 @@ func (c *Client) Step(now time.Duration, controls Controls) *Frame {
 	c.stepped = now
 	c.voices.release(now, &c.pending.voice)
 	c.pending.moveTo(&c.frame)
-	return &c.frame
+	return c.frameToShow(now)
 }
 
 // playing reports whether the client has a body to predict and snapshots to draw.

@@ -3,15 +3,20 @@ package core
 import (
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // entityMemory is for how long an entity's state is kept after the next begins. It covers any view.
 const entityMemory = 2 * wire.MaxBaselineAge
+
+// killcamEntityMemory is added for a client that plays killcams: one starts that far back, and takes as long again.
+const killcamEntityMemory = 2*message.MaxKillcam + time.Second
 
 // Entity is an entity as a frame shows it.
 type Entity struct {
@@ -42,8 +47,9 @@ func (e *Entity) FieldAt(i int) sim.Value {
 
 // entityReceiver keeps what the server has said of the entities.
 type entityReceiver struct {
-	table *sim.Entities     // nil in a game that has none
-	slots [][]receivedState // about the states that the table has, in the same order
+	table  *sim.Entities     // nil in a game that has none
+	memory sim.Tick          // for which a state is kept after the next begins
+	slots  [][]receivedState // about the states that the table has, in the same order
 
 	batch  wire.Batch // scratch space
 	ack    wire.BatchAck
@@ -94,7 +100,7 @@ func (r *entityReceiver) put(e *wire.ReceivedEntity, tick sim.Tick) (solid bool)
 			return false
 		}
 	} else {
-		r.slots[slot] = forgetOutdated(slices.Insert(r.slots[slot], i, received))
+		r.slots[slot] = forgetOutdated(slices.Insert(r.slots[slot], i, received), r.memory)
 	}
 	r.table.Put(&e.Entity)
 	if slot >= sim.FirstEntitySlot {
@@ -122,8 +128,8 @@ func (r *entityReceiver) has(e *sim.Entity) bool {
 }
 
 // forgetOutdated drops the states that the table need not keep.
-func forgetOutdated(states []receivedState) []receivedState {
-	horizon := states[len(states)-1].since - entityMemory
+func forgetOutdated(states []receivedState, memory sim.Tick) []receivedState {
+	horizon := states[len(states)-1].since - memory
 	outdated := 0
 	for outdated+1 < len(states) && states[outdated+1].since <= horizon {
 		outdated++

@@ -27,6 +27,16 @@ func (l *entityList) unsettle(e *sim.Entity) {
 	l.settlesAt[slot] = max(l.settlesAt[slot], e.Since, max(e.Path.Start, e.Path.Return)+e.Path.Ticks, 1)
 }
 
+// unsettleAll has every slot that has had a state looked at until the view is past a tick.
+func (l *entityList) unsettleAll(slots [][]receivedState, until sim.Tick) {
+	for slot := sim.FirstEntitySlot; slot < len(slots); slot++ {
+		if len(slots[slot]) > 0 {
+			l.unsettled = append(l.unsettled, slot)
+			l.settlesAt[slot] = until
+		}
+	}
+}
+
 // drawEntities lists the entities as they were at the view, like the other bodies.
 func (c *Client) drawEntities() {
 	f := &c.frame

@@ -21,6 +21,13 @@ type Frame struct {
 	Body   sim.Body     // Self after its newest tick, with the velocity and the mover's own state
 	Eye    geom.Vec3
 	Camera geom.Vec3 // the eye, but in third person the end of the boom
+	Look   geom.Aim  // along which the camera looks
+
+	// Following is the player whose Eye, Camera, Look, Sights and Zoom the frame has, or sim.Nobody if they are the client's own.
+	Following sim.BodyID
+	// Delay is how long ago the frame's match was played, for a spectator who sees all of it late.
+	Delay   time.Duration
+	Killcam Killcam
 
 	// Arms is predicted, and Confirmed is the same as the server last reported it.
 	Arms, Confirmed weapons.ArmsState
@@ -66,7 +73,9 @@ func (c *Client) draw(local sim.Time, elapsed time.Duration, look geom.Aim) {
 	c.drawSelf(elapsed)
 	c.drawProps()
 	c.drawEntities()
-	f.Camera = c.camera(sim.LegalAim(look))
+	f.Look = sim.LegalAim(look)
+	f.Camera = c.camera(f.Look)
+	c.drawFollowed()
 	f.Projectiles = c.drawProjectiles(f.Projectiles[:0])
 	f.Beams = c.drawBeams(f.Beams[:0], look)
 }

@@ -20,6 +20,10 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 		c.voices.receive(now, voice, &c.pending.voice)
 		return
 	}
+	if wire.IsKillcam(payload) {
+		c.handleKillcamPart(payload)
+		return
+	}
 	if batch, ok := wire.BatchOf(payload); ok {
 		c.stats.SyncBytes.add(float64(len(payload)))
 		c.handleEntities(batch)
@@ -147,6 +151,9 @@ func (c *Client) handleMatchEvent(event message.Event) (shown bool) {
 	case *message.Pickup:
 		c.checkEntityKind(e.Kind)
 		return c.err != nil
+	case *message.Following:
+		c.handleFollowing(e)
+		return true
 	case *message.Judging:
 		c.judging = *e
 	case *message.Stall:

@@ -49,7 +49,11 @@ func (c *Client) handleWelcome(w *message.Welcome) error {
 		c.warn("a round trip of %v is too long to play at %d ticks a second", w.RTT.Round(time.Millisecond), game.TickRate)
 	}
 	if game.HasEntities() {
-		c.entities.table = sim.NewEntities(game.Entities, c.cfg.Level, entityMemory)
+		c.entities.memory = entityMemory
+		if w.Features&message.WithKillcam != 0 {
+			c.entities.memory += game.TickRate.Ticks(killcamEntityMemory)
+		}
+		c.entities.table = sim.NewEntities(game.Entities, c.cfg.Level, c.entities.memory)
 		c.entities.list = new(entityList)
 	}
 	c.props = ballistics.PropSource{Physics: &game.Physics, Rate: game.TickRate, Entities: c.entities.table}

@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// Event is a message on the reliable stream: a pointer to [Hello], [Fire] or [Claim]
+// Event is a message on the reliable stream: a pointer to [Hello], [Fire], [Claim] or [Follow]
 // from a client, to [Custom] or [Goodbye] from either end, or to any other event of this
 // package from the server.
 type Event interface{ event() }
@@ -26,7 +26,7 @@ type Hello struct {
 	Ticket    string // with WithTicket: from the game's backend
 }
 
-// Features of Hello, besides [WithEvidence].
+// Features of Hello, besides [WithEvidence] and [WithKillcam].
 const (
 	WithResume = 1 << 1 // asks for a seat that outlasts its connection
 	WithTicket = 1 << 2

@@ -36,6 +36,8 @@ const (
 	typeBeam
 	typeCourse
 	typeSound
+	typeFollow
+	typeFollowing
 )
 
 // AppendEvent appends an event, without the stream's length prefix.
@@ -124,6 +126,10 @@ func newEvent(kind byte) message.Event {
 		return &message.Beam{}
 	case typeCourse:
 		return &message.Course{}
+	case typeFollow:
+		return &message.Follow{}
+	case typeFollowing:
+		return &message.Following{}
 	case typeSound:
 		return &message.Sound{}
 	}
@@ -277,6 +283,15 @@ func (c *coder) event(e message.Event) byte {
 	case *message.Course:
 		c.course(e)
 		return typeCourse
+	case *message.Follow:
+		u8(c, &e.Player)
+		u8(c, &e.Step)
+		return typeFollow
+	case *message.Following:
+		u8(c, &e.Player)
+		c.flag(&e.Whole)
+		uvar(c, &e.Delay)
+		return typeFollowing
 	case *message.Sound:
 		uvar(c, &e.Tick)
 		u8(c, &e.What)

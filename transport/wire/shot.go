@@ -170,7 +170,10 @@ func (c *coder) pose(p *sim.Pose) {
 	c.f32(&p.Crouch)
 	c.f32(&p.Prone)
 	c.f32(&p.Lean)
-	a := &p.Animation
+	c.animationPose(&p.Animation)
+}
+
+func (c *coder) animationPose(a *sim.AnimationPose) {
 	u8(c, &a.Motion)
 	u8(c, &a.Previous)
 	for _, number := range [...]*float32{&a.Stride, &a.Age, &a.PreviousAge} {

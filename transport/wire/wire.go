@@ -38,6 +38,7 @@ const (
 	typeSync     = 2
 	typeVoice    = 3
 	typeEntities = 4
+	typeKillcam  = 5
 )
 
 // sections calls each for every tagged section that follows a datagram's body.
