@@ -135,6 +135,10 @@ func printFigures(out io.Writer, players []verdict.Figures) error {
 	for _, p := range players {
 		clamped, disputes := "-", "-"
 		heals := "-"
+		hits := fmt.Sprint(p.Hits)
+		if p.UnseenHits > 0 {
+			hits += fmt.Sprintf(" (%d unseen)", p.UnseenHits)
+		}
 		if p.Heals > 0 {
 			heals = fmt.Sprintf("%d (%d health)", p.Heals, p.Healed)
 		}
@@ -144,8 +148,8 @@ func printFigures(out io.Writer, players []verdict.Figures) error {
 		if p.Weighed > 0 {
 			disputes = fmt.Sprintf("%.1f%% (%d of %d)", 100*p.Disagreement, p.Disputed, p.Weighed)
 		}
-		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%s\t%.0f ms\t%s\t%.2f°, max %.1f°\t%s\t%d\t%s\t%s\n",
-			p.ID, p.Name, p.Shots, p.Hits, heals, p.RTTMean, clamped, p.AimGapMean, p.AimGapMax,
+		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%s\t%s\t%.0f ms\t%s\t%.2f°, max %.1f°\t%s\t%d\t%s\t%s\n",
+			p.ID, p.Name, p.Shots, hits, heals, p.RTTMean, clamped, p.AimGapMean, p.AimGapMax,
 			countsText(p.Refusals), p.Claims, countsText(p.Rejections), disputes)
 	}
 	return columns.Flush()

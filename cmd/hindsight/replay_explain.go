@@ -114,6 +114,9 @@ func evidenceRows(v *verdict.Verdict, e *verdictJSON) (rows []row) {
 		if w.Absorbed > 0 {
 			amount += fmt.Sprint(", of which armour absorbed ", w.Absorbed)
 		}
+		if w.Unseen {
+			amount += ", unseen by the shooter"
+		}
 		rows = append(rows, line("wound", "%v, %s: %s, %s", w.Victim, cmp.Or(w.Part, "as a whole"), w.Result, amount))
 	}
 	for _, w := range e.EntityWounds {

@@ -160,7 +160,7 @@ func (vc *verdictCodec) wound(c *codec, w *verdict.Wound) {
 	upTo(c, &w.Damage, math.MaxInt32)
 	armoured := w.Absorbed > 0
 	healed := w.Healed > 0
-	c.flags(&w.Fatal, &w.Own, &armoured, &w.Adjusted, &healed, &w.Mending)
+	c.flags(&w.Fatal, &w.Own, &armoured, &w.Adjusted, &healed, &w.Mending, &w.Unseen)
 	if healed {
 		upTo(c, &w.Healed, math.MaxInt32)
 	}

@@ -60,7 +60,7 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 		part := ballistics.Part(game.Kinds, w.Kind, w.Hitbox)
 		e.Wounds = append(e.Wounds, woundJSON{
 			Victim: w.Victim, Part: part, Result: w.Result.String(), Damage: w.Damage, Absorbed: w.Absorbed, Fatal: w.Fatal,
-			Healed: w.Healed, Worth: w.Worth, Adjusted: w.Adjusted,
+			Healed: w.Healed, Worth: w.Worth, Adjusted: w.Adjusted, Unseen: w.Unseen,
 		})
 	}
 	for _, w := range v.EntityWounds {
@@ -271,6 +271,7 @@ type woundJSON struct {
 	Healed   int    `json:"healed,omitempty"`
 	Worth    int    `json:"worth,omitempty"`
 	Adjusted bool   `json:"adjusted,omitempty"`
+	Unseen   bool   `json:"unseen,omitempty"`
 }
 
 type poseJSON struct {

@@ -20,6 +20,8 @@ type Figures struct {
 	Healed   int            `json:"healed"`   // the health that they gave
 	Refusals map[string]int `json:"refusals"` // by reason
 
+	UnseenHits int `json:"unseen_hits"` // the hits on a body that the player had not been sent
+
 	// These are of the shots that were not refused. All but Fired count each verdict of a beam.
 	Fired      int            `json:"fired"`
 	Clamps     map[string]int `json:"clamps"` // by reason
@@ -48,12 +50,21 @@ type Figures struct {
 type beamFigures struct {
 	start       sim.Time
 	hit, healed bool
+	unseen      bool
 }
 
 // shotKey tells a player's shots apart, even after its client's numbers have started again.
 type shotKey struct {
 	shot  int64
 	fired sim.Time
+}
+
+// keyOf returns the key of a verdict's shot. All the shots of one beam have the same.
+func keyOf(v *Verdict) shotKey {
+	if v.BeamStart != 0 {
+		return shotKey{fired: v.BeamStart}
+	}
+	return shotKey{v.Shot, v.Fired}
 }
 
 const (
@@ -147,6 +158,13 @@ func (f *Figures) addFired(v *Verdict) {
 		counted.hit = true
 		f.Hits++
 	}
+	if v.HitUnseen() && !counted.unseen {
+		counted.unseen = true
+		f.UnseenHits++
+	}
+	if v.HitUnseen() && v.Result() == Deferred { // the server has judged that much, and claims may add to it
+		f.addClaimedHit(keyOf(v))
+	}
 	if v.Healed() > 0 && !counted.healed {
 		counted.healed = true
 		f.Heals++
@@ -163,11 +181,7 @@ func (f *Figures) addClaim(v *Verdict) {
 		f.Rejections[v.Reason()]++
 	}
 	if slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Result == weapons.Hit && !w.Own && !w.Mending }) {
-		shot := shotKey{v.Shot, v.Fired}
-		if v.BeamStart != 0 {
-			shot = shotKey{fired: v.BeamStart}
-		}
-		f.addClaimedHit(shot)
+		f.addClaimedHit(keyOf(v))
 	}
 	if opinion := v.Claim.Opinion; opinion != Unweighed {
 		f.Weighed++

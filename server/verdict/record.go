@@ -178,6 +178,7 @@ func (w *Wound) add(other *Wound) {
 	w.Absorbed += other.Absorbed
 	w.Healed += other.Healed
 	w.Fatal = w.Fatal || other.Fatal
+	w.Unseen = w.Unseen && other.Unseen
 	w.Worth = AddDamage(w.Worth, other.Worth)
 	w.Adjusted = w.Adjusted || other.Adjusted
 }

@@ -243,7 +243,7 @@ func (s sentence) pellets() string {
 
 // causes says what, besides the aim, decided where the bullets went and what they met.
 func (s sentence) causes() []string {
-	clauses := []string{s.onward(&s.Bullets[s.Target.Bullet]), s.entityWounds(), s.rewind()}
+	clauses := []string{s.unseen(), s.onward(&s.Bullets[s.Target.Bullet]), s.entityWounds(), s.rewind()}
 	if s.Slowed {
 		clauses = append(clauses, "the game's turn rate held the gun back")
 	}

@@ -124,6 +124,7 @@ type Wound struct {
 	Mending  bool // it came to heal, whether or not the body had a use for that
 	Fatal    bool
 	Own      bool // the victim is the shooter, and not one who has since got its body's id
+	Unseen   bool // the victim was withheld from the shooter, which therefore could not see it
 
 	// Worth is what the weapon's damage or healing came to, whatever the Result: [weapons.Fatal] for a lethal
 	// blast. Adjusted says that the rules changed that. A recording of format 1 has neither.

@@ -138,7 +138,14 @@ export interface Verdict {
   cone?: Cone;
   bullets: Bullet[];
   target?: { body: number; relation: Relation; part: string; bullet: number; gap_m: number };
-  wounds: { victim: { body: number; name: string }; damage: number; absorbed?: number; worth?: number; adjusted?: boolean }[];
+  wounds: {
+    victim: { body: number; name: string };
+    damage: number;
+    absorbed?: number;
+    worth?: number;
+    adjusted?: boolean;
+    unseen?: boolean;
+  }[];
   claim?: { shadow: string };
 }
 

@@ -75,7 +75,9 @@ function listFacts(verdict: Verdict, related: number[]): HTMLElement[] {
   const adjusted = verdict.wounds.flatMap(({ victim, damage, worth, adjusted }) =>
     adjusted ? `${worth} into ${damage} for ${victim.name}` : [],
   );
+  const unseen = verdict.wounds.flatMap((wound) => (wound.unseen ? wound.victim.name : []));
   const wide = {
+    "the shooter could not see": unseen.join(", "),
     cone: verdict.cone && describeCone(verdict.cone),
     "the rules turned": adjusted.join(", "),
     "armour absorbed": armoured.join(", "),
