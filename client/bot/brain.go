@@ -27,7 +27,7 @@ const (
 	runningDeviation = 2.2 // degrees
 )
 
-// Brain turns frames into controls. It knows the level and what it has drawn, and
+// Brain turns frames into controls. It knows the level and what it has drawn and heard, and
 // nothing else. [Play] runs one on a client; a test that steps a client core itself calls Think.
 type Brain struct {
 	level  *level.Level
@@ -38,11 +38,13 @@ type Brain struct {
 
 	agenda  agenda
 	pursuit *pursuit // nil while it has no goal
+	clues   clues
 	props   props
 	ability ability
 	weapons [weapons.MaxSlots]uint8 // that it had in the last frame
 
 	route       nav.Route
+	patrols     bool // its route leads nowhere in particular
 	edges       *nav.EdgeGuard
 	solids      []sim.Solid
 	life        sim.Life
@@ -92,6 +94,7 @@ func (b *Brain) Think(now time.Duration, f *core.Frame) core.Controls {
 	if !f.Self.Alive() {
 		return core.Controls{Input: sim.Input{Aim: b.aim}}
 	}
+	b.clues.observe(now, f)
 	b.noticeWeapons(f)
 	b.noticeThrow(now, f)
 	if now-b.decidedAt >= decideEvery {
@@ -146,6 +149,7 @@ func (b *Brain) beginLife(f *core.Frame) {
 	self := &f.Self
 	b.weapons = f.Arms.Weapons
 	b.pursuit = nil
+	b.clues = b.clues[:0]
 	b.life = self.Life
 	b.aim = self.Pose.Aim
 	b.route = nav.Route{}
@@ -180,6 +184,7 @@ func (b *Brain) decide(now time.Duration, f *core.Frame) {
 		b.stance = []sim.Buttons{0, 0, 0, sim.Crouch}[b.rand.IntN(4)]
 	}
 
+	b.clues.prune(now, f.Self.Pose.Pos)
 	b.props.update(f)
 	b.route.Obstacles = b.props.appendObstacles(b.route.Obstacles[:0], now)
 	inSight, anyEnemy := b.findEnemies(f)
@@ -202,30 +207,14 @@ func (b *Brain) decide(now time.Duration, f *core.Frame) {
 	case inSight.body != nil && (b.target.ally || b.isOutOfReach(f)):
 		b.chase(now, f)
 	case inSight.body != nil:
-		b.wander(now, f, nil)
+		b.patrol(now, f)
 	case slippedAway:
+		b.patrols = false
 		b.route.Plan(now, b.graph, f.Self.Pose.Pos, b.target.pos)
 	default:
-		b.wander(now, f, anyEnemy)
+		b.hunt(now, f, anyEnemy)
 	}
 	b.considerAbilities(now, f)
-}
-
-// wander plans a new route once the last is done: half the time to an enemy out of sight,
-// if it is given one, and otherwise anywhere.
-func (b *Brain) wander(now time.Duration, f *core.Frame, hidden *history.Body) {
-	if !b.route.Done() {
-		return
-	}
-	pos := f.Self.Pose.Pos
-	if hidden != nil && b.rand.IntN(2) == 0 {
-		b.route.Plan(now, b.graph, pos, hidden.Pose.Pos)
-		return
-	}
-	b.route.Plan(now, b.graph, pos, b.graph.Place(b.rand.Uint64()))
-	if b.route.Done() { // it is on an island, or in a pit
-		b.route.Plan(now, b.graph, pos, b.graph.PlaceNear(pos, b.rand.Uint64()))
-	}
 }
 
 // findLiving returns the body with an id if it lives, or nil.

@@ -22,12 +22,14 @@ const (
 // an entity "flag", whose field "state" is "dropped" while it can be returned, and an entity "base"
 // where that starts, as the built-in one does.
 func Flags(dst []Goal, _ *message.Game, f *core.Frame) []Goal {
-	var own, base *core.Entity
+	var own, base, enemyBase *core.Entity
 	carrying := false
 	for i := range f.Entities {
 		switch e := &f.Entities[i]; {
 		case e.KindName == "base" && e.Team == f.Self.Team:
 			base = e
+		case e.KindName == "base":
+			enemyBase = e
 		case e.KindName == "flag" && e.Team == f.Self.Team:
 			own = e
 		case e.KindName == "flag" && e.Carrier == f.Self.ID:
@@ -44,7 +46,7 @@ func Flags(dst []Goal, _ *message.Game, f *core.Frame) []Goal {
 	case own.Carrier == sim.Nobody && carrying:
 		return appendFlag(dst, f, own, Objective)
 	case own.Carrier != sim.Nobody && (!carrying || !hasAlly(f)): // a carrier leaves the chase to others
-		dst = appendFlag(dst, f, own, chaseWorthFor(f))
+		dst = appendChase(dst, f, own, enemyBase)
 	}
 	if carrying {
 		return append(dst, Goal{Pos: base.Pos, Entity: base.ID, Worth: waitWorth(f), Stay: true})
@@ -59,6 +61,14 @@ func Flags(dst []Goal, _ *message.Game, f *core.Frame) []Goal {
 		}
 	}
 	return dst
+}
+
+// appendChase goes after the carrier of the own flag. One that is not sent is looked for at its base, if there is one.
+func appendChase(dst []Goal, f *core.Frame, own, enemyBase *core.Entity) []Goal {
+	if own.Hidden && enemyBase != nil {
+		return append(dst, Goal{Pos: enemyBase.Pos, Entity: own.ID, Worth: chaseWorthFor(f)})
+	}
+	return appendFlag(dst, f, own, chaseWorthFor(f))
 }
 
 // chaseWorthFor makes two in three of a team attackers, who chase only a carrier that is close.
