@@ -20,6 +20,7 @@ const (
 	causeClamped = "clamped" // the server did not allow the view that was drawn
 	causeEye     = "eye"     // the client had mispredicted its own body
 	causePose    = "pose"    // the server tested other hitboxes than were drawn
+	causeUnsent  = "unsent"  // it met a body in the open that had not been sent
 	causeEntity  = "entity"  // one end met an entity where the other did not
 	causeGone    = "gone"    // the target had died or left
 	causeDamage  = "damage"  // both met the same hitboxes, for different damage
@@ -39,15 +40,22 @@ func (c *Causes) add(cause string) {
 func refusalCause(why weapons.Result) string { return "refused_" + why.String() }
 
 // sceneErrors is how far the server's picture of a shot was from its shooter's, in metres.
-// It comes from the server's evidence, so it explains disagreements and decides none.
-type sceneErrors struct{ origin, pose float64 }
+// It comes from the server's evidence, so it explains disagreements, and decides only which shots are counted apart as unsent.
+type sceneErrors struct {
+	origin, pose float64
+	unsent       unsentHit
+}
 
 // measureErrors compares a verdict with the origin and the bodies that were drawn.
 func measureErrors(game *message.Game, origin geom.Vec3, drawn []history.Body, v *verdict.Verdict) sceneErrors {
 	errs := sceneErrors{origin: origin.Dist(v.Origin)}
 	if !game.Weapons[v.Weapon].Hitscan() { // its bodies are of a later time
+		if landedOnUnsent(v) {
+			errs.unsent = unsentBehindWall
+		}
 		return errs
 	}
+	errs.unsent = findUnsentHit(drawn, v)
 	for _, seen := range drawn {
 		i := slices.IndexFunc(v.Bodies, func(b history.Body) bool { return b.ID == seen.ID })
 		if i < 0 || v.Bodies[i].Pose == seen.Pose {
@@ -75,6 +83,8 @@ func (e sceneErrors) explain(ack *message.FireAck, otherwise string) string {
 		return causeEye
 	case e.pose > rounding:
 		return causePose
+	case e.unsent == unsentInTheOpen:
+		return causeUnsent
 	}
 	return otherwise
 }

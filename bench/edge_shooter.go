@@ -57,6 +57,7 @@ type edgeShooter struct {
 	tour     tour
 	stance   stance
 	features featureWatcher
+	others   knownBodies
 
 	life   sim.Life
 	route  nav.Route
@@ -111,7 +112,7 @@ func (e *edgeShooter) play(ctx context.Context, frameTime time.Duration) error {
 			return nil
 		case p.left > 0 && p.quiet > longestWithoutShot:
 			return errors.New("the players cannot find each other in this level, or get near enough for one of the weapons")
-		case frame.Ready && len(frame.Others) > 0:
+		case frame.Ready:
 			slot, reach := e.gunner.hold(now, frame)
 			controls.Input = e.act(now, frame, reach)
 			controls.Slot = slot
@@ -126,17 +127,21 @@ func (e *edgeShooter) act(now time.Duration, f *core.Frame, reach float64) sim.I
 	const justBeyond = 0.7 // metres, by which some shots fall short
 
 	e.features.watch(now, f)
+	e.others.update(now, f)
 	if f.Self.Life != e.life {
 		e.life = f.Self.Life
 		e.route = nav.Route{Obstacles: e.route.Obstacles}
 		e.tour.restart(now)
+	}
+	if len(e.others.bodies) == 0 {
+		return e.search(now, f)
 	}
 	if now >= e.decideAt {
 		e.decide(now, f, reach)
 	}
 	target := e.targetIn(f)
 	sight := centre(target).Sub(f.Eye)
-	visible := target.Alive() && e.inSight(f.Eye, centre(target))
+	visible := e.canAimAt(f, target)
 	if visible && now >= e.fireAt && sight.Len() < reach+justBeyond {
 		e.fire(now, f, target)
 	}
@@ -176,14 +181,46 @@ func (e *edgeShooter) act(now time.Duration, f *core.Frame, reach float64) sim.I
 	return in
 }
 
+// search returns the input of a shooter that knows of nobody. It keeps to its tour. Without one, all go to
+// the same place, and from there anywhere.
+func (e *edgeShooter) search(now time.Duration, f *core.Frame) sim.Input {
+	const there = 5 // metres
+
+	pos := f.Self.Pose.Pos
+	dir, jump := e.tour.steer(now, pos)
+	if len(e.tour.landmarks) == 0 {
+		if e.route.Done() {
+			place := e.graph.Place(0)
+			if place.Dist(pos) < there {
+				place = e.graph.Place(e.rand.Uint64())
+			}
+			e.route.Plan(now, e.graph, pos, place)
+		}
+		dir, jump = e.route.Steer(now, pos)
+	}
+	in := nav.Move{Dir: dir, Aim: f.Self.Pose.Aim}.Input(&e.client.Welcome().Game.Physics)
+	if jump {
+		in.Buttons |= sim.Jump
+	}
+	return in
+}
+
+// canAimAt reports whether a body is worth a shot. One that is no longer sent is, while a thin wall covers its last place.
+func (e *edgeShooter) canAimAt(f *core.Frame, body *history.Body) bool {
+	if !body.Alive() || !e.inSight(f.Eye, centre(body)) {
+		return false
+	}
+	return e.others.drawn.Has(body.ID) || !passes(e.level.For(level.Sight), f.Eye, centre(body))
+}
+
 // targetIn returns the body to aim at: one behind a moving entity if there is any, since such a chance is brief.
 func (e *edgeShooter) targetIn(f *core.Frame) *history.Body {
-	target := &f.Others[0]
-	for i := range f.Others {
-		other := &f.Others[i]
+	target := &e.others.bodies[0]
+	for i := range e.others.bodies {
+		other := &e.others.bodies[i]
 		way := centre(other).Sub(f.Eye)
 		ray := geom.Ray{Origin: f.Eye, Dir: way.Unit()}
-		if int(other.ID) < e.targetsBelow && passesMovingEntity(f, ray, way.Len()) && e.inSight(f.Eye, centre(other)) {
+		if int(other.ID) < e.targetsBelow && passesMovingEntity(f, ray, way.Len()) && e.canAimAt(f, other) {
 			return other
 		}
 		if other.ID == e.target {
@@ -216,14 +253,14 @@ func (e *edgeShooter) decide(now time.Duration, f *core.Frame, reach float64) {
 	const short = 10 // metres
 
 	e.decideAt = now + e.between(200*time.Millisecond, 700*time.Millisecond)
-	order := e.rand.Perm(len(f.Others))
+	order := e.rand.Perm(len(e.others.bodies))
 	if reach < short {
 		slices.SortFunc(order, func(a, b int) int {
-			return cmp.Compare(f.Eye.Dist(f.Others[a].Pose.Pos), f.Eye.Dist(f.Others[b].Pose.Pos))
+			return cmp.Compare(f.Eye.Dist(e.others.bodies[a].Pose.Pos), f.Eye.Dist(e.others.bodies[b].Pose.Pos))
 		})
 	}
 	for _, i := range order {
-		if other := &f.Others[i]; int(other.ID) < e.targetsBelow && other.Alive() && e.inSight(f.Eye, centre(other)) {
+		if other := &e.others.bodies[i]; int(other.ID) < e.targetsBelow && e.canAimAt(f, other) {
 			e.target = other.ID
 			e.route = nav.Route{Obstacles: e.route.Obstacles}
 			break
@@ -251,7 +288,11 @@ func (e *edgeShooter) decide(now time.Duration, f *core.Frame, reach float64) {
 func (e *edgeShooter) fire(now time.Duration, f *core.Frame, target *history.Body) {
 	shape := &e.client.Welcome().Game.Kinds[target.Kind].Shape
 	e.hitboxes = shape.Place(e.hitboxes[:0], target.Pose)
-	if !e.gunner.shoot(now, f, target, e.pickPoint(f.Eye)) {
+	point := e.pickPoint(f.Eye)
+	if !e.others.drawn.Has(target.ID) {
+		e.hitboxes = e.hitboxes[:0] // so that it is no edge shot
+	}
+	if !e.gunner.shoot(now, f, target, point) {
 		return
 	}
 	e.burst--

@@ -45,8 +45,9 @@ type HitregReport struct {
 	Clamped       int     `json:"clamped"`
 	Refused       int     `json:"refused"`
 	Unacked       int     `json:"unacked"`
-	Gone          int     `json:"gone"`  // met a body that had since left or died; they disagree, except in a real run
-	Falls         int     `json:"falls"` // off an open level; shots by and at the fallen disagree
+	Gone          int     `json:"gone"`   // met a body that had since left or died; they disagree, except in a real run
+	Unsent        int     `json:"unsent"` // met a body behind a wall that had not been sent; the agreement leaves them out
+	Falls         int     `json:"falls"`  // off an open level; shots by and at the fallen disagree
 
 	PoseErrorMax   float64 `json:"pose_error_max_m"`   // between a drawn and a rewound hitbox
 	OriginErrorMax float64 `json:"origin_error_max_m"` // between the camera and the shot's origin

@@ -14,7 +14,7 @@ const EndTolerance = 0.01
 // RealReport is what [HitregConfig.Real] adds to a [HitregReport].
 type RealReport struct {
 	// Compared is what the agreement is a share of: all shots, less those
-	// that are Gone and those that are DeadShooter.
+	// that are Gone, DeadShooter or Unsent.
 	Compared    int `json:"compared"`
 	DeadShooter int `json:"dead_shooter"` // refused because their shooter had already died on the server
 	Deaths      int `json:"deaths"`
@@ -38,6 +38,7 @@ type Tally struct {
 	EdgeShots     int     `json:"edge_shots"`
 	Gone          int     `json:"gone"`
 	DeadShooter   int     `json:"dead_shooter"`
+	Unsent        int     `json:"unsent"`
 	Compared      int     `json:"compared"`
 	Disagreements int     `json:"disagreements"`
 	Agreement     float64 `json:"agreement"` // 0 if none was compared
@@ -90,8 +91,9 @@ func (t *Tally) add(other Tally) {
 	t.EdgeShots += other.EdgeShots
 	t.Gone += other.Gone
 	t.DeadShooter += other.DeadShooter
+	t.Unsent += other.Unsent
 	t.Disagreements += other.Disagreements
-	t.Compared = t.Shots - t.Gone - t.DeadShooter
+	t.Compared = t.Shots - t.Gone - t.DeadShooter - t.Unsent
 	t.Agreement = float64(t.Compared-t.Disagreements) / float64(max(t.Compared, 1))
 }
 

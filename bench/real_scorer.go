@@ -220,7 +220,11 @@ func (s *realScorer) score(shot *realShot, tally Tally, difference string) {
 	delete(s.open, shotKey{shot.picture.shooter.ID, shot.ID})
 	weapon := &s.report.Weapons[shot.Weapon]
 	tally.Shots = 1
-	if difference != "" {
+	switch {
+	case difference == "":
+	case shot.errors.unsent == unsentBehindWall:
+		tally.Unsent = 1
+	default:
 		cause := shot.errors.explain(&shot.Ack, difference)
 		tally.Disagreements = 1
 		weapon.Causes.add(cause)
@@ -282,6 +286,7 @@ func (s *realScorer) result() HitregReport {
 	r.PredictedHits = all.PredictedHits
 	r.EdgeShots = all.EdgeShots
 	r.Gone = all.Gone
+	r.Unsent = all.Unsent
 	r.DeadShooter = all.DeadShooter
 	r.Compared = all.Compared
 	r.Disagreements = all.Disagreements

@@ -47,7 +47,7 @@ func runReal(t *testing.T, cfg bench.HitregConfig) bench.HitregReport {
 	for _, n := range r.Causes {
 		explained += n
 	}
-	if r.Shots != cfg.Shots || byWeapon != r.Shots || r.Compared+r.Gone+r.DeadShooter != r.Shots || explained != r.Disagreements {
+	if r.Shots != cfg.Shots || byWeapon != r.Shots || r.Compared+r.Gone+r.DeadShooter+r.Unsent != r.Shots || explained != r.Disagreements {
 		t.Errorf("the counts do not add up: %+v, %+v", r, r.RealReport)
 	}
 	return r

@@ -103,9 +103,12 @@ func (s *scorer) settled(shooter sim.BodyID, shot *core.Shot) {
 		return
 	}
 	delete(s.open, key)
-	if s.agree(picture, shot.Ack.Impact) {
+	switch {
+	case s.agree(picture, shot.Ack.Impact):
 		s.agreed++
-	} else {
+	case picture.errors.unsent == unsentBehindWall:
+		s.report.Unsent++
+	default:
 		s.report.Causes.add(picture.explain(&shot.Ack))
 	}
 	s.rewound += s.game.TickRate.Duration(shot.Ack.Rewind)
@@ -169,8 +172,8 @@ func (s *scorer) result() HitregReport {
 	for range r.Unacked {
 		r.Causes.add(causeUnacked)
 	}
-	r.Disagreements = r.Shots - s.agreed
-	r.Agreement = float64(s.agreed) / float64(max(r.Shots, 1))
+	r.Disagreements = r.Shots - r.Unsent - s.agreed
+	r.Agreement = float64(s.agreed) / float64(max(r.Shots-r.Unsent, 1))
 	r.RewindMean = 1000 * s.rewound.Seconds() / float64(max(r.Shots-r.Unacked-r.Refused, 1))
 	return r
 }

@@ -81,6 +81,7 @@ func hitregTable(r *bench.HitregReport, legacy bool) []row {
 		table = append(table, realRows(r)...)
 	}
 	table = append(table,
+		line("not sent", "%d hit a body behind a wall that their shooter had not been sent, and are counted apart", r.Unsent),
 		line("clamped", "%d", r.Clamped),
 		line("refused", "%d", r.Refused),
 		line("never acked", "%d", r.Unacked),

@@ -43,7 +43,7 @@ func tallyText(t *bench.WeaponTally) string {
 		return fmt.Sprintf("none compared, of %d shots", t.Shots)
 	}
 	return fmt.Sprintf("%.5f, %d of %d disagree%s; %d shots, %d hit, %d apart",
-		t.Agreement, t.Disagreements, t.Compared, causesText(t.Causes), t.Shots, t.PredictedHits, t.Gone+t.DeadShooter)
+		t.Agreement, t.Disagreements, t.Compared, causesText(t.Causes), t.Shots, t.PredictedHits, t.Gone+t.DeadShooter+t.Unsent)
 }
 
 // causesText returns a list in brackets with a space before it, or nothing if there is no cause.
