@@ -189,7 +189,7 @@ func TestEventRefuses(t *testing.T) {
 		want    error
 	}{
 		"type 0":                 {[]byte{0}, ErrUnknown},
-		"a later type":           {[]byte{typeSound + 1, 1, 2}, ErrUnknown},
+		"a later type":           {[]byte{typeFollowing + 1, 1, 2}, ErrUnknown},
 		"JSON":                   {[]byte(`{"type":"hello"}`), ErrUnknown},
 		"text that is not UTF-8": {[]byte{typeGoodbye, 0, 1, 0xff}, ErrMalformed},
 		"a number of 2^63":       {AppendEvent(nil, &message.Kill{Tick: math.MinInt64}), ErrMalformed},
