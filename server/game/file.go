@@ -87,7 +87,7 @@ func (f *file) readRoot(root *table) {
 	if f.isLegacy() {
 		f.cfg.Judge = message.ClientJudge
 	}
-	f.onlyBinary(root, "view", "camera", "cover", "spawn", "buttons", "players", "volume", "entity", "pickup", "door")
+	f.onlyBinary(root, "view", "camera", "cover", "spawn", "buttons", "players", "volume", "entity", "pickup", "door", "earshot")
 	f.onlyLegacy(root, "legacy")
 	choice(root, "judge", &f.cfg.Judge, "server", "client", "shadow")
 	choice(root, "view", &g.Physics.Perspective, "first", "third", "top-down")
@@ -95,6 +95,7 @@ func (f *file) readRoot(root *table) {
 	f.level = readOwnLevel(root.sub("level"))
 	f.readMarkup(root)
 	f.readNet(root.sub("net"))
+	f.readEarshot(root.sub("earshot"))
 	f.readClaims(root.sub("claims"))
 	f.readLegacy(root.sub("legacy"))
 

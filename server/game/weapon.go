@@ -32,6 +32,7 @@ func (f *file) readWeapon(t *table, w *weapons.Spec) {
 	readDamage(t, w)
 	f.readEffects(t, w)
 	f.readPenetration(t, w)
+	f.readWeaponEarshot(t, w.Name)
 	f.readForm(t)
 }
 

@@ -74,13 +74,15 @@ func (r *Room) announce(event match.Event) {
 	case *match.Damaged:
 		r.announceMessage(&e.Hit)
 	case *match.Notice:
-		r.announceMessage(e.Message)
+		if !e.Repeat {
+			r.announceMessage(e.Message)
+		}
 	}
 }
 
 func (r *Room) announceMessage(msg message.Event) {
 	switch e := msg.(type) {
-	case *message.Fired, *message.Landed, *message.Beam, *message.Course:
+	case *message.Fired, *message.Landed, *message.Beam, *message.Course, *message.Sound:
 		return
 	case *message.Judging:
 		msg = &message.Judging{Judge: e.Judge}

@@ -58,6 +58,8 @@ type Config struct {
 	Thresholds Thresholds
 	// Sight says whether players are sent only the bodies that they could see.
 	Sight Sight
+	// Earshot says how far they hear the others.
+	Earshot Earshot
 	// Resume is how long the seat of a binary client that has asked for that is held
 	// after its connection is lost. With 0 no seat is.
 	Resume time.Duration
@@ -119,6 +121,9 @@ func (c *Config) Check() error {
 	}
 	wrong := func(field any, format string, args ...any) error {
 		return &message.FieldError{Field: field, Problem: fmt.Sprintf(format, args...)}
+	}
+	if problem := c.checkEarshot(); problem != "" {
+		return wrong(&c.Earshot, "%s", problem)
 	}
 	if err := c.CheckSight(); err != nil {
 		return wrong(&c.Sight, "%v", err)

@@ -83,6 +83,7 @@ func (r *Room) matchConfig() match.Config {
 		Thresholds:   match.Thresholds(cfg.Thresholds),
 		Judge:        cfg.Judge,
 		Entities:     cfg.Entities,
+		Earshot:      cfg.earshot(),
 		Sight:        cfg.Culls(),
 		Claims:       claims.Checks(cfg.Claims),
 	}

@@ -79,6 +79,8 @@ type TargetFinder struct {
 	Tracer  *ballistics.Tracer
 	Shooter Player
 	Weapon  *weapons.Spec // nil stands for one that hurts, and is no melee weapon
+	// Withheld are the bodies that the shot cannot be meant for, since its shooter is not sent them. It can still meet one.
+	Withheld sim.BodySet
 
 	Target Target       // without the player's id and name
 	Body   history.Body // as it stood then
@@ -281,7 +283,7 @@ func (f *TargetFinder) sought(body *history.Body) bool {
 	if w := f.Weapon; w != nil && w.Heals() {
 		wanted = w.Mends(f.Shooter.Team, body.Team) || w.Damage > 0 || w.Splash.Damage > 0
 	}
-	return wanted && body.ID != f.Shooter.Body && body.Alive()
+	return wanted && body.ID != f.Shooter.Body && body.Alive() && !f.Withheld.Has(body.ID)
 }
 
 func (f *TargetFinder) choose(relation Relation, bullet int, body *history.Body, hitbox uint8, gap float64, at sim.Time) {

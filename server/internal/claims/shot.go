@@ -95,6 +95,18 @@ func (s *Shot) SettledOn(body sim.BodyID, stint sim.Stint) (settled, killed bool
 	return settled, killed
 }
 
+// TakeOver has the server decide what one bullet does to a body, so that a later claim of that is a
+// repeat. It reports false if a claim has settled it already.
+func (s *Shot) TakeOver(bullet uint8, body sim.BodyID, stint sim.Stint) bool {
+	hit := s.hit(bullet, body)
+	if hit.settled {
+		return false
+	}
+	hit.settled = true
+	hit.claimedStint = stint
+	return true
+}
+
 func (s *Shot) shadowed() bool { return s.verdict.Judge == message.ShadowJudge }
 
 // hasBullet reports whether the shot was fired, and had a bullet with an index. s may be nil.

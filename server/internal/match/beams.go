@@ -17,10 +17,13 @@ type beams struct {
 }
 
 type beam struct {
-	weapon uint8
-	until  sim.Time // when its next shot is due
-	giveUp sim.Tick // after which that is no longer waited for
-	remind sim.Tick
+	weapon     uint8
+	until      sim.Time // when its next shot is due
+	giveUp     sim.Tick // after which that is no longer waited for
+	remind     sim.Tick
+	told       sim.BodySet // the seats that have been told that it is on
+	witnesses  sim.BodySet // those of them that were last known to see its shooter
+	nextUnseen sim.Tick    // the first in which it is shown again to those from whom its shooter is withheld
 }
 
 // holdBeam takes in a shot of a beam, of which clients hear only if it is the first.
@@ -54,5 +57,26 @@ func (m *Match) tellBeam(shooter sim.BodyID, at sim.Time) {
 	b := &m.beams.all[shooter]
 	b.remind = m.now + m.Rate().Ticks(message.BeamReminder)
 	m.outbox.beam = message.Beam{Time: at, Shooter: shooter, Weapon: b.weapon, On: m.beams.on.Has(shooter)}
-	m.notify(m.Witnesses(shooter), &m.outbox.beam)
+	witnesses := m.Witnesses(shooter)
+	if m.outbox.beam.On {
+		b.told = b.told.Or(witnesses)
+		b.witnesses = witnesses
+		m.notify(witnesses, &m.outbox.beam)
+	} else {
+		m.notify(b.told, &m.outbox.beam)
+	}
+}
+
+// showBeamsToNewWitnesses tells of the beams whose shooters have come into sight.
+func (m *Match) showBeamsToNewWitnesses() {
+	for id := range m.beams.on.All() {
+		b := &m.beams.all[id]
+		witnesses := m.Witnesses(id)
+		if newcomers := witnesses.Without(b.witnesses); newcomers != (sim.BodySet{}) {
+			m.outbox.beam = message.Beam{Time: m.now.Time(), Shooter: id, Weapon: b.weapon, On: true}
+			m.notify(newcomers, &m.outbox.beam)
+		}
+		b.told = b.told.Or(witnesses)
+		b.witnesses = witnesses
+	}
 }

@@ -130,7 +130,7 @@ func (m *Match) hurtEntity(from source, id sim.EntityID, amount int) verdict.Ent
 		Weapon:   from.weapon,
 		Point:    pos,
 	}
-	m.notify(m.seated, &m.outbox.entityHit)
+	m.notify(m.entityWitnesses(&e), &m.outbox.entityHit)
 	if e.Health == 0 {
 		m.cfg.Rules.Break(id, from.attacker)
 		if after := m.Entity(id); after != nil && after.Health == 0 && !after.Inactive {

@@ -59,8 +59,28 @@ func (m *Match) spawn(u *Unit, as Placement) {
 		u.player.Inputs.StartLife(u.input)
 	}
 	m.recordStance(u, m.World.Body(id))
-	m.outbox.spawn = message.Spawn{Tick: m.now, Body: id, Life: m.World.Status(id).Life, Yaw: as.Yaw}
-	m.notify(m.Witnesses(id), &m.outbox.spawn)
+	m.tellSpawn(u, as.Yaw)
+}
+
+// tellSpawn tells of a new life. Its yaw says which spawn it has begun at, so in a room that culls its enemies
+// do not get that. Nor are they sent the body before it is known whether they see it there.
+func (m *Match) tellSpawn(u *Unit, yaw geom.Angle) {
+	audience := m.notHiddenFrom(u.Body)
+	var enemies sim.BodySet
+	if m.Culls() {
+		for id := range m.players.All() {
+			if id != u.Body && !u.Team.Allied(m.Team(id)) {
+				enemies.Put(id, true)
+				m.Player(id).Relevance.Unseen.Put(u.Body, true)
+			}
+		}
+		enemies = enemies.Or(m.seated.Without(m.players)).And(audience)
+	}
+	m.outbox.spawn = message.Spawn{Tick: m.now, Body: u.Body, Life: m.World.Status(u.Body).Life, Yaw: yaw}
+	m.notify(audience.Without(enemies), &m.outbox.spawn)
+	m.outbox.spawn.Yaw = 0
+	m.outbox.notice = Notice{Audience: enemies, Message: &m.outbox.spawn, Repeat: true}
+	m.emit(&m.outbox.notice)
 }
 
 // FreeSpawn returns the next of some spawns that no enemy of a team is near and

@@ -3,6 +3,7 @@ package match
 import (
 	"math"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/internal/claims"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -61,6 +62,9 @@ func (m *Match) DecideClaims() {
 
 // DecideClaim checks a player's claim, and does its damage if it passes.
 func (m *Match) DecideClaim(p *Player, c *claims.Claim) message.Outcome {
+	if m.unsentTarget(p, c) { // for which any other answer would say how near its guess was
+		c.Target = sim.Nobody
+	}
 	outcome := m.Judge.Check(&p.Claims, p.Body, c)
 	if outcome != message.Settled {
 		m.DismissClaim(p, c, outcome)
@@ -83,10 +87,23 @@ func (m *Match) DecideClaim(p *Player, c *claims.Claim) message.Outcome {
 		point:  c.Pos,
 		part:   c.Part,
 	}
+	if c.Shot.Weapon() != nil {
+		claimed.from = rec.Origin.Sub(m.World.Body(c.Target).Pos)
+	}
 	done := m.applyHit(from, claimed, rec)
 	m.Judge.Settle(&p.Claims, c, done.fatal)
 	m.Judge.Count(&p.Claims, c, rec)
 	return outcome
+}
+
+// unsentTarget reports whether a claim names a body that its client cannot have drawn, at its shot or lately.
+func (m *Match) unsentTarget(p *Player, c *claims.Claim) bool {
+	_, withheld := m.withheldLately(p.Body)
+	if !withheld.Has(c.Target) {
+		return false
+	}
+	shot := c.Shot.Verdict()
+	return shot == nil || shot.Used == history.View{} || !m.WasSent(p.Body, c.Target, shot.Used)
 }
 
 // DismissClaim ends a claim that does no damage.
@@ -133,18 +150,26 @@ func (m *Match) beginClaim(p *Player, c *claims.Claim, outcome message.Outcome) 
 }
 
 // deferHits takes m.scratch.hits, which one bullet of a shot that is left to claims would have
-// done, as evidence in place of applying them. Those that heal it applies. rec may be nil.
-func (m *Match) deferHits(from source, shot *claims.Shot, bullet uint8, rec *verdict.Record) {
+// done, as evidence in place of applying them. It applies those that heal, and those on bodies that the
+// client may not have been sent and so cannot claim. It reports whether it has applied any. rec may be nil.
+func (m *Match) deferHits(from source, shot *claims.Shot, bullet uint8, rec *verdict.Record, unclaimable sim.BodySet) (rulesRan bool) {
 	for i := range m.scratch.hits {
 		h := &m.scratch.hits[i]
 		if h.heal > 0 {
 			m.applyHit(from, *h, rec)
+			rulesRan = true
 			continue
 		}
-		m.noteWound(rec, h, m.wouldApply(shot, h))
+		if unclaimable.Has(h.victim) && shot.TakeOver(bullet, h.victim, h.stint) {
+			m.applyHit(from, *h, rec)
+			rulesRan = true
+			continue
+		}
+		m.noteWound(rec, from, h, m.wouldApply(shot, h))
 		shot.NoteHit(bullet, h.victim, h.stint, h.amount)
 	}
 	m.scratch.hits = m.scratch.hits[:0]
+	return rulesRan
 }
 
 // wouldApply returns what the server would have made of a hit, as far as it can tell without

@@ -28,14 +28,15 @@ func (m *Match) watchCourse(p *projectile, spec *weapons.Projectile) {
 	p.offCourse = m.Entities.ChangedNear(near, level.Shots, p.now.Time.Tick()-m.Rate().Ticks(entityNews))
 }
 
-// correctCourse tells everyone the state of a projectile, if they may have it wrong.
+// correctCourse tells those who fly it the state of a projectile, if they may have it wrong.
 func (m *Match) correctCourse(p *projectile) {
 	if !p.offCourse || p.landed || m.now < p.nextCourse {
 		return
 	}
 	p.offCourse = false
 	p.nextCourse = m.now + m.Rate().Ticks(courseInterval)
-	m.notify(m.seated, m.courseOf(p))
+	m.notify(p.shown.And(p.sawLaunch), m.courseOf(p))
+	m.notify(p.shown.Without(p.sawLaunch), m.courseWithoutLaunch(p))
 }
 
 func (m *Match) courseOf(p *projectile) *message.Course {

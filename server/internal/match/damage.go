@@ -16,7 +16,8 @@ type source struct {
 	attacker sim.BodyID
 	team     sim.Team // as it was when it fired
 	weapon   message.WeaponIndex
-	shot     int64 // as its client numbered it
+	shot     int64       // as its client numbered it
+	unseen   sim.BodySet // withheld from the attacker: in a hitscan shot's view, or at a projectile's step
 }
 
 // hit is all that one shot, one landing or one claim does to one body.
@@ -34,6 +35,7 @@ type hit struct {
 	// These only describe it, in a Damaged event.
 	blast bool
 	point geom.Vec3
+	from  geom.Vec3 // the direction that it came from
 	part  string
 }
 
@@ -65,9 +67,11 @@ func (m *Match) collectHits(outcome *ballistics.Outcome, at sim.Time) {
 		h := hit{victim: body.ID, stint: body.Stint, at: at, kind: body.Kind, hitbox: found.Hitbox, biggest: amount, amount: amount}
 		h.heal = found.Heal
 		h.point = body.Pose.Pos
+		h.from = outcome.Ray.Dir.Scale(-1)
 		if found.Hitbox == weapons.NoHitbox {
 			h.blast = true
 			h.point = outcome.BlastCentre()
+			h.from = h.point.Sub(body.Pose.Pos)
 		}
 		m.scratch.hits = append(m.scratch.hits, h)
 	}
@@ -106,7 +110,7 @@ func (m *Match) applyHit(from source, h hit, rec *verdict.Record) applied {
 	default:
 		done = m.hurt(from, h)
 	}
-	m.noteWound(rec, &h, done)
+	m.noteWound(rec, from, &h, done)
 	return done
 }
 
@@ -191,7 +195,8 @@ func (m *Match) takeHealth(from source, h *hit, friendly bool) (fatal bool) {
 			Health:   health,
 			Weapon:   from.weapon,
 		},
-		Audience: m.Witnesses(h.victim),
+		Audience: m.audienceOf(from.attacker, h.victim),
+		Side:     message.SideOf(h.from),
 		Friendly: friendly,
 		Shot:     from.shot,
 		Blast:    h.blast,

@@ -125,6 +125,9 @@ func (m *Match) triggerDoor(id sim.EntityID, by *Unit) {
 	if door := m.doorOf(id); !door.TeamOnly || latest.Team.Allied(by.Team) {
 		e := *latest
 		m.open(&e.Path, door)
-		m.change(&e)
+		if e.Path != latest.Path {
+			m.blame(by.Body, &e)
+			m.change(&e)
+		}
 	}
 }

@@ -25,6 +25,8 @@ type entities struct {
 	attached []sim.EntityID   // to a body or to another entity
 	waiting  []sim.EntityID   // to respawn
 
+	views entityViews
+
 	hasDoors      bool
 	doorsOfVolume [][]int // the placements that each of the level's volumes opens
 }
@@ -38,8 +40,10 @@ type entityExtra struct {
 	touchedIn sim.Tick // the last in which a body touched it
 	locked    bool
 
-	changed bool
-	seenBy  sim.Audience // of that change
+	changed  bool
+	seenBy   sim.Audience // of that change
+	cause    changeCause
+	withheld sim.BodySet // the seats that may not have its latest state
 }
 
 // openEntities makes the table of a game that has any use for one, and fills it.
@@ -106,6 +110,7 @@ func (m *Match) restore(index int) {
 	extra.placement = placement
 	extra.respawnAt = 0
 	extra.locked = false
+	extra.cause = changeCause{}
 	m.change(&e)
 }
 
@@ -243,6 +248,7 @@ func (m *Match) Create(kindName string, pos geom.Vec3) (sim.EntityID, error) {
 	}
 	e := m.freshEntity(kind, pos)
 	e.ID = m.newEntityID()
+	m.extra(e.ID).cause = changeCause{created: true}
 	m.change(&e)
 	return e.ID, nil
 }
@@ -263,7 +269,7 @@ func (m *Match) removeEntity(id sim.EntityID) {
 	if extra.placement != nil { // whose id a later entity in the slot will get in the end
 		m.entities.placed[slices.Index(m.entities.placed, id)] = sim.NoEntity
 	}
-	*extra = entityExtra{changed: extra.changed, seenBy: extra.seenBy}
+	*extra = entityExtra{changed: extra.changed, seenBy: extra.seenBy, cause: extra.cause, withheld: extra.withheld}
 	m.store(&sim.Entity{ID: id, Since: m.changeTick(), Removed: true}, sim.SeenByEveryone)
 	if id.Slot() >= sim.FirstEntitySlot {
 		m.entities.count--

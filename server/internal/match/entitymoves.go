@@ -28,6 +28,7 @@ func (m *Match) MoveTo(id sim.EntityID, pos geom.Vec3, takes time.Duration) erro
 		}
 		m.loosen(e)
 		m.sendTo(e, pos, m.Rate().Ticks(takes))
+		m.extra(id).cause.bodies = sim.BodySet{} // it is no longer where they left it
 		return nil
 	})
 }
@@ -129,6 +130,7 @@ func (m *Match) Detach(id sim.EntityID) error {
 func (m *Match) drop(e *sim.Entity) {
 	const clearance = 0.1 // metres above the feet, so that the ground that they stand on is found
 
+	defer m.blame(e.Carrier, e)
 	feet := m.World.Body(e.Carrier).Pos
 	m.loosen(e)
 	e.Path = sim.RestingAt(feet)

@@ -16,6 +16,8 @@ type (
 	Notice struct {
 		Audience sim.BodySet
 		Message  message.Event
+		// Repeat says that another Notice tells the same with more detail.
+		Repeat bool
 	}
 	// Reply is a message that concerns one player alone, such as the ack of its shot.
 	Reply struct {
@@ -26,6 +28,7 @@ type (
 	Damaged struct {
 		message.Hit
 		Audience sim.BodySet
+		Side     message.Side // that it came from, which only the victim is told
 		Friendly bool
 		Shot     int64 // as its client numbered it, or 0
 		Blast    bool
@@ -82,8 +85,11 @@ type outbox struct {
 	kill      message.Kill
 	landed    message.Landed
 	scores    message.Scores
+	sound     message.Sound
 	spawn     message.Spawn
 	state     message.State
+
+	unseenFired message.Fired
 }
 
 func (m *Match) emit(event Event) { m.cfg.Listen(event) }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -21,7 +20,7 @@ const maxSentence = 4096
 const hiddenSentence = "Met a body that is hidden from you."
 
 // explain sends a finished verdict to its shooter, if that has asked for evidence.
-// It tells nothing of where a body is that the rules hide from the shooter.
+// It tells nothing of where a body is that is withheld from the shooter.
 func (m *Match) explain(rec *verdict.Record) {
 	if rec.ExplainTo == 0 || !m.seated.Has(rec.Shooter.Body) {
 		return
@@ -30,18 +29,29 @@ func (m *Match) explain(rec *verdict.Record) {
 	if p.serial != rec.ExplainTo || !p.Evidence {
 		return
 	}
-	v := rec.Verdict // a copy, from which hidden bodies can be taken out
+	v := rec.Verdict // a copy, from which withheld bodies can be taken out
+	hidden := p.Relevance.Hidden
+	unknown := m.unknownTo(p, &v)
+	v.Wounds = slices.DeleteFunc(slices.Clone(v.Wounds), func(w verdict.Wound) bool { return hidden.Has(w.Victim.Body) && v.Claim == nil })
 	told := message.Explanation{Shot: weapons.ShotID(v.Shot), Held: v.Held, Claim: v.Claim != nil, Hitbox: weapons.NoHitbox}
+	finding := &v
 	switch {
-	case told.Claim && v.Target.Relation == verdict.Named && p.Relevance.Withheld().Has(v.Target.Body):
+	case told.Claim && v.Target.Relation == verdict.Named && hidden.Has(v.Target.Body):
 		return
+	case told.Claim && p.Relevance.Unseen.Has(v.Target.Body):
+		v.Target.Gap = 0 // which is to where it stands now
+		told.Sentence = unweighed(&v).Sentence(m.Game)
 	case len(v.Bullets) == 0:
 		told.Sentence = v.Sentence(m.Game)
-	case metAny(&v, p.Relevance.Withheld()):
+	case metAny(&v, hidden):
+		finding = &rec.Verdict
 		told.Sentence = hiddenSentence
-		told.Way = wholeWay(&v)
+		told.Way = m.clearWay(&v)
+	case metAny(&v, unknown):
+		told.Sentence = shorten(v.UnseenSentence(m.Game))
+		told.Way = m.clearWay(&v)
 	default:
-		m.omitHidden(&v, p)
+		m.chooseKnownTarget(&v, unknown)
 		m.sendEvidence(&v, p)
 		told.Sentence = shorten(v.Sentence(m.Game))
 		told.Way = wholeWay(&v)
@@ -53,7 +63,7 @@ func (m *Match) explain(rec *verdict.Record) {
 			told.Hitbox = v.Target.Hitbox
 		}
 	}
-	told.Finding = string(v.Finding())
+	told.Finding = string(finding.Finding())
 	m.reply(p, &told)
 }
 
@@ -74,27 +84,54 @@ func shorten(sentence string) string {
 	return strings.ToValidUTF8(sentence[:maxSentence-len("…")], "") + "…"
 }
 
-// omitHidden takes the bodies that are hidden from its shooter out of the copy of
-// a shot's verdict. None of its bullets has met one.
-//
-// A target that no bullet met is chosen again whether or not it is hidden.
-// Otherwise the lack of one would say that a hidden body was nearer than any other.
-func (m *Match) omitHidden(v *verdict.Verdict, p *Player) {
-	if p.Relevance.Withheld() == (sim.BodySet{}) && p.lastHidden < v.Used.From {
-		return
+// unknownTo returns the bodies whose poses in a shot's verdict its shooter may not be told.
+func (m *Match) unknownTo(p *Player, v *verdict.Verdict) sim.BodySet {
+	if v.Blended {
+		return m.withheldAt(p.Body, v.Used.From).Or(p.Relevance.Hidden)
 	}
-	v.Wounds = slices.DeleteFunc(slices.Clone(v.Wounds), func(w verdict.Wound) bool { return p.Relevance.Withheld().Has(w.Victim.Body) })
-	if v.Target.Relation == verdict.Met {
+	// A projectile's target finder has passed over the bodies that were withheld at each step.
+	unknown := p.Relevance.Hidden
+	for _, w := range v.Wounds {
+		unknown.Put(w.Victim.Body, w.Unseen || unknown.Has(w.Victim.Body))
+	}
+	if v.Target.Relation == verdict.Met && p.Relevance.Unseen.Has(v.Target.Body) {
+		unknown.Put(v.Target.Body, true)
+	}
+	return unknown
+}
+
+// unweighed returns the copy of a claim's verdict without by how much the server's own bullet missed.
+func unweighed(v *verdict.Verdict) *verdict.Verdict {
+	bare := *v
+	bare.Claim = &verdict.Claim{Outcome: v.Claim.Outcome, Pos: v.Claim.Pos}
+	return &bare
+}
+
+// clearWay returns the way that a shooter is told of a shot that has met a withheld body. For the hitscan
+// shot in hand that is its first bullet's, with no body in it. A projectile's has no length.
+func (m *Match) clearWay(v *verdict.Verdict) geom.Segment {
+	way := geom.Segment{A: v.Origin, B: v.Origin}
+	if v.Blended {
+		shot := Shot{ShotRef: message.ShotRef{Shooter: v.Shooter.Body}, Weapon: v.Weapon, Origin: v.Origin, Aims: []geom.Aim{v.Bullets[0].Aim}}
+		way.B = v.Origin.Add(m.clearTracer(&shot, 0, &m.scratch.shot).clear)
+	}
+	return way
+}
+
+// chooseKnownTarget gives the copy of a shot's verdict a target that is none of some bodies. None of its bullets has met one.
+//
+// A hitscan shot's target is chosen again whether or not it is one of them.
+// Otherwise the lack of one would say that a withheld body was nearer than any other.
+func (m *Match) chooseKnownTarget(v *verdict.Verdict, unknown sim.BodySet) {
+	if unknown == (sim.BodySet{}) || v.Target.Relation == verdict.Met || !v.Blended && !unknown.Has(v.Target.Body) {
 		return
 	}
 	v.Target = verdict.Target{}
 	if !v.Blended { // a projectile's verdict has too few poses to choose again from
 		return
 	}
-	shown := slices.DeleteFunc(slices.Clone(v.Bodies), func(b history.Body) bool { return p.Relevance.Withheld().Has(b.ID) })
-	finder := verdict.TargetFinder{Tracer: m.tracer, Shooter: v.Shooter, Weapon: &m.Game.Weapons[v.Weapon]}
-	scene := &ballistics.Scene{Bodies: shown, Props: m.scratch.shot.Props}
-	finder.Scan(v, finder.Weapon.Range, scene, v.Used.Time())
+	finder := verdict.TargetFinder{Tracer: m.tracer, Shooter: v.Shooter, Weapon: &m.Game.Weapons[v.Weapon], Withheld: unknown}
+	finder.Scan(v, finder.Weapon.Range, &ballistics.Scene{Bodies: v.Bodies, Props: m.scratch.shot.Props}, v.Used.Time())
 	v.Target = finder.Target
 	if v.Target.Relation != verdict.NoTarget {
 		v.Target.Player = m.who(v.Target.Body, v.Target.Time)
@@ -116,7 +153,7 @@ func (m *Match) sendEvidence(v *verdict.Verdict, p *Player) {
 		Rewound: body.Pose,
 		Present: body.Pose,
 	}
-	if m.World.Present().Has(body.ID) && m.World.Status(body.ID).Stint == body.Stint {
+	if m.World.Present().Without(p.Relevance.Withheld()).Has(body.ID) && m.World.Status(body.ID).Stint == body.Stint {
 		evidence.Present = m.World.Body(body.ID).Pose()
 	}
 	m.reply(p, &evidence)

@@ -41,7 +41,7 @@ func (m *Match) LaunchProjectiles(shot *Shot, past *SceneCache) {
 			shot.Deferred.NoteLaunch(bullet, &past.log)
 		}
 	}
-	m.notify(m.seated, fired)
+	m.showLaunch(shot, fired)
 }
 
 // Fly brings every projectile up to this tick. A compensated one has some of the
@@ -66,6 +66,7 @@ func (m *Match) Fly() {
 			m.step(p, scene)
 		}
 		m.correctCourse(p)
+		m.revealProjectile(p)
 	}
 	m.projectiles.removeLanded()
 	for id := range m.seated.All() {
@@ -102,6 +103,10 @@ func (m *Match) step(p *projectile, scene *ballistics.Scene) {
 		return
 	}
 
+	p.source.unseen = m.withheldNow(p.source.attacker)
+	if p.record != nil {
+		p.record.Finder.Withheld = p.source.unseen
+	}
 	shot := ballistics.Shot{Weapon: spec, Splash: &p.splash, Shooter: p.source.attacker, Team: p.source.team, From: &p.now, To: &next}
 	outcome := m.tracer.Resolve(shot, scene)
 	if spec.Projectile.Bounces {
@@ -142,7 +147,8 @@ func (m *Match) applyCollected(p *projectile, impact weapons.Impact) (result wea
 	if p.deferred == nil {
 		result = m.applyHits(p.source, impact, p.record).result
 	} else {
-		m.deferHits(p.source, p.deferred, p.index, p.record)
+		unclaimable, _ := m.withheldLately(p.source.attacker)
+		rulesRan = m.deferHits(p.source, p.deferred, p.index, p.record, unclaimable) || rulesRan
 		if result == weapons.Hit {
 			result = weapons.Deferred
 		}
@@ -195,7 +201,7 @@ func (m *Match) land(p *projectile, outcome *ballistics.Outcome, scene *ballisti
 		Entity:  last.Entity,
 		Point:   outcome.End(),
 	}
-	m.notify(m.seated, &m.outbox.landed)
+	m.showLanding(p, &m.outbox.landed, outcome)
 	m.releaseRecord(p)
 	if rulesRan {
 		m.refreshLive()

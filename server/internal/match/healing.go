@@ -36,6 +36,6 @@ func (m *Match) mend(from source, h *hit) applied {
 		Health: health,
 		Weapon: from.weapon,
 	}
-	m.notify(m.Witnesses(h.victim), &m.outbox.heal)
+	m.notify(m.audienceOf(from.attacker, h.victim), &m.outbox.heal)
 	return applied{result: weapons.Hit, healed: health - before.Health, adjusted: amount != h.heal}
 }

@@ -49,6 +49,7 @@ type Config struct {
 	Claims       claims.Checks
 	Clients      Clients
 	Entities     entity.Setup
+	Earshot      Earshot
 	Sight        bool // bodies out of a player's line of sight are withheld from it
 }
 
@@ -103,6 +104,8 @@ type Match struct {
 	drops        []dropped
 	projectiles  projectiles
 	beams        beams
+	delayed      []delayed
+	delayedDue   sim.Tick
 	interpolated *SceneCache
 	stints       *verdict.StintLog
 	records      *verdict.Pool
@@ -133,6 +136,10 @@ type scratch struct {
 	aims    [weapons.MaxPellets]geom.Aim
 	bullets [weapons.MaxPellets]geom.Vec3
 	hits    []hit
+
+	tracers      [weapons.MaxPellets]tracer
+	empty        ballistics.Scene // with no bodies
+	unseenBullet [1]geom.Vec3
 
 	entity     sim.Entity // that is being edited
 	entityHits []ballistics.EntityHit

@@ -25,6 +25,7 @@ func (m *Match) offerPickup(body sim.BodyID, id sim.EntityID) {
 		return
 	}
 	m.grant(u, gift)
+	m.blame(body, m.Entities.Get(id))
 	m.retire(id)
 	m.outbox.pickup = message.Pickup{Tick: m.now, Body: body, Entity: id, Kind: kind}
 	m.notify(m.Witnesses(body), &m.outbox.pickup)
@@ -61,6 +62,7 @@ func (m *Match) respawnEntities() {
 			e.Inactive = false
 			e.Health = m.Game.Entities[e.Kind].Health
 			m.change(&e)
+			m.extra(id).cause.respawn = true
 			m.extra(id).respawnAt = 0
 		}
 		return true

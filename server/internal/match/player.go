@@ -24,7 +24,9 @@ type Player struct {
 	joined     sim.Tick
 	revealed   sim.BodySet               // to this player, by the rules
 	sentBodies history.Ring[sim.BodySet] // in each of its latest snapshots
-	lastHidden sim.Tick                  // of the last snapshot from which a body was withheld
+	withheld   history.Ring[sim.BodySet] // from each of those
+	looks      float64                   // the tests of bullets that are left of its share
+	entityTurn int                       // which of the entities that are withheld from it is looked for next
 }
 
 // Profile is who a player is.
@@ -66,6 +68,7 @@ func (m *Match) NewPlayer(id sim.BodyID, profile Profile, link *Link) *Player {
 	m.serials++
 	p := &Player{Unit: m.resetUnit(id), Profile: profile, Client: m.newClient(link), serial: m.serials, joined: m.now}
 	p.sentBodies = history.NewRing[sim.BodySet](m.History.Span())
+	p.withheld = history.NewRing[sim.BodySet](m.History.Span())
 	if m.Culls() {
 		p.Relevance.Unseen = m.World.Present() // until it is known what it sees
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/server/internal/claims"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
@@ -50,6 +51,10 @@ type projectile struct {
 	splash weapons.Splash
 	serial int64
 	start  ballistics.Bullet
+
+	sawLaunch sim.BodySet // the witnesses of its shooter then
+	shown     sim.BodySet // the seats that fly it
+	lookedAt  geom.Vec3   // where it was last looked for by the others
 
 	offCourse  bool     // clients may have it wrong
 	nextCourse sim.Tick // the first in which they may be corrected
@@ -114,11 +119,13 @@ func (m *Match) Crowded(shooter sim.BodyID, spec *weapons.Spec) bool {
 
 // ShowProjectiles starts to tell a newcomer of the projectiles that are already in the air.
 func (m *Match) ShowProjectiles(to *Player) {
+	m.projectiles.forgetShown(to.Body)
 	m.projectiles.unshown[to.Body] = m.projectiles.launched
 	m.showMoreProjectiles(to)
 }
 
 // showMoreProjectiles tells a player of a tick's share of those, the newest first.
+// In a room that culls, those whose launch it did not see are left until they come into its sight.
 func (m *Match) showMoreProjectiles(to *Player) {
 	unshown := &m.projectiles.unshown[to.Body]
 	if *unshown == 0 {
@@ -128,9 +135,12 @@ func (m *Match) showMoreProjectiles(to *Player) {
 	end, _ := slices.BinarySearchFunc(flying, *unshown, func(p *projectile, serial int64) int { return cmp.Compare(p.serial, serial) })
 	first := max(end-showRate/int(m.Rate()), 0)
 	for _, p := range flying[first:end] {
-		if p.ghost {
+		mayKnowLaunch := p.sawLaunch.Has(to.Body) || !m.Culls() && !to.Relevance.Hidden.Has(p.Shooter)
+		if p.ghost || !mayKnowLaunch {
 			continue
 		}
+		p.sawLaunch.Put(to.Body, true)
+		p.shown.Put(to.Body, true)
 		m.outbox.fired = message.Fired{
 			Time:    p.start.Time,
 			ShotRef: p.ShotRef,

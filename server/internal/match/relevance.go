@@ -3,6 +3,7 @@ package match
 import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
 )
 
 // Everyone stands for every seat in [Match.Reveal], those that join later too.
@@ -17,15 +18,20 @@ type Relevance struct {
 // Withheld returns the bodies that the seat is not sent.
 func (r *Relevance) Withheld() sim.BodySet { return r.Unseen.Or(r.Hidden) }
 
-// UpdateRelevance fills the Relevance of each seat. It runs once a published tick, before the snapshots are written.
+// UpdateRelevance fills the Relevance of each seat, and decides what follows from that for entities and sounds.
+// It runs once a published tick, before the snapshots are written.
 func (m *Match) UpdateRelevance() {
-	if !m.Culls() {
-		return
+	if m.Culls() {
+		m.cull()
+		for id := range m.seated.All() {
+			m.Player(id).Relevance.Unseen = m.unseenBy(id)
+		}
+		m.soundFootsteps()
 	}
-	m.cull()
-	for id := range m.seated.All() {
-		m.Player(id).Relevance.Unseen = m.unseenBy(id)
-	}
+	m.updateEntityViews()
+	m.showBeamsToNewWitnesses()
+	m.sendDelayed()
+	m.refillLooks()
 }
 
 // Hide withholds a body from one client, or shows it again.
@@ -49,6 +55,9 @@ func (m *Match) Reveal(body, to sim.BodyID, on bool) {
 // forgetRelevance clears what the rules have said of a body whose id someone else may get next.
 func (m *Match) forgetRelevance(id sim.BodyID) {
 	m.revealed.Put(id, false)
+	for _, p := range m.projectiles.flying {
+		p.sawLaunch.Put(id, false)
+	}
 	for other := range m.seated.All() {
 		p := m.Player(other)
 		p.Relevance.Hidden.Put(id, false)
@@ -59,9 +68,7 @@ func (m *Match) forgetRelevance(id sim.BodyID) {
 // Withhold returns the bodies of a frame that a player's snapshot must leave out, and remembers them.
 func (p *Player) Withhold(frame *history.Frame) sim.BodySet {
 	withheld := frame.Present.And(p.Relevance.Withheld())
-	if withheld != (sim.BodySet{}) {
-		p.lastHidden = frame.Tick
-	}
+	*p.withheld.Put(frame.Tick) = withheld
 	*p.sentBodies.Put(frame.Tick) = frame.Present.Without(withheld)
 	return withheld
 }
@@ -73,6 +80,68 @@ func (m *Match) Witnesses(body sim.BodyID) (seats sim.BodySet) {
 		seats.Put(id, !r.Unseen.Has(body) && !r.Hidden.Has(body))
 	}
 	return seats
+}
+
+// notHiddenFrom returns the seats from which the rules do not hide a body.
+func (m *Match) notHiddenFrom(body sim.BodyID) (seats sim.BodySet) {
+	for id := range m.seated.All() {
+		seats.Put(id, !m.Player(id).Relevance.Hidden.Has(body))
+	}
+	return seats
+}
+
+// audienceOf returns who is told of what one body has done to another: the witnesses of
+// the second, and the first unless the rules hide the second from it.
+func (m *Match) audienceOf(doer, target sim.BodyID) sim.BodySet {
+	audience := m.Witnesses(target)
+	if m.seated.Has(doer) && !m.Player(doer).Relevance.Hidden.Has(target) {
+		audience.Put(doer, true)
+	}
+	return audience
+}
+
+// viewpoint returns from where a seat sees and hears. placed is false for one that has no body.
+func (m *Match) viewpoint(seat sim.BodyID) (pos geom.Vec3, placed bool) {
+	if stance := m.units[seat].Stances.Get(m.now); stance != nil && m.World.Present().Has(seat) {
+		return stance.Eye, true
+	}
+	return m.World.Body(seat).Pos, m.World.Present().Has(seat)
+}
+
+// withheldAt returns the bodies that were withheld from a body's client in the snapshot of a tick. It has none for an NPC.
+func (m *Match) withheldAt(viewer sim.BodyID, tick sim.Tick) sim.BodySet {
+	if m.seated.Has(viewer) {
+		if withheld := m.Player(viewer).withheld.Get(tick); withheld != nil {
+			return *withheld
+		}
+	}
+	return sim.BodySet{}
+}
+
+// withheldLately returns the bodies that were withheld from a body's client in any, and
+// in all, of the snapshots that it may be drawing.
+func (m *Match) withheldLately(viewer sim.BodyID) (inAny, inAll sim.BodySet) {
+	if !m.seated.Has(viewer) || m.cfg.Clients.Reported {
+		return inAny, inAll
+	}
+	p := m.Player(viewer)
+	inAny = p.Relevance.Withheld()
+	inAll = inAny
+	for tick := m.now - RewindTicks(m.Game); tick <= m.now; tick++ {
+		if withheld := p.withheld.Get(tick); withheld != nil {
+			inAny = inAny.Or(*withheld)
+			inAll = inAll.And(*withheld)
+		}
+	}
+	return inAny, inAll
+}
+
+// withheldNow returns the bodies that are withheld from a body's client. It has none for an NPC, or in the legacy dialect.
+func (m *Match) withheldNow(viewer sim.BodyID) sim.BodySet {
+	if !m.seated.Has(viewer) || m.cfg.Clients.Reported {
+		return sim.BodySet{}
+	}
+	return m.Player(viewer).Relevance.Withheld()
 }
 
 // WasSent reports whether a seat that drew a view had a body in it. As in [history.Blend], the earlier snapshot decides.

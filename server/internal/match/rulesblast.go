@@ -93,6 +93,7 @@ func (m *Match) appendBlastedBodies(dst []blastedBody, splash *weapons.Splash, c
 		if damage > 0 || heal > 0 || push != (geom.Vec3{}) {
 			h := m.wholeBodyHit(id, damage)
 			h.heal = heal
+			h.from = centre.Sub(body.Pose.Pos)
 			h.stint = body.Stint
 			dst = append(dst, blastedBody{h, push})
 		}

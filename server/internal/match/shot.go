@@ -91,6 +91,7 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 	rec := shot.Record
 	rec.Finder.Weapon = spec
 	from := m.sourceOf(shot)
+	from.unseen = m.withheldAt(shot.Shooter, rec.Used.From)
 	fired := m.beginFired(shot)
 	for i, aim := range shot.Aims {
 		ray := geom.Ray{Origin: shot.Origin, Dir: aim.Dir()}
@@ -101,7 +102,7 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 			ack.Aim = aim
 			ack.Impact = outcome.Impact
 		}
-		fired.Bullets = append(fired.Bullets, outcome.Ray.Dir.Scale(outcome.Length))
+		m.scratch.tracers[i] = tracerOf(&outcome)
 		rec.AddBullet(verdict.Bullet{Aim: aim})
 		rec.Bullets[i].SetEnd(&outcome, scene)
 		rec.KeepContacts(i, &outcome, scene, rec.Used.Time())
@@ -110,7 +111,7 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 		m.applyPushes(from, &shot.Splash, &outcome)
 		if shot.Deferred != nil {
 			shot.Deferred.NoteRay(ray, scene)
-			m.deferHits(from, shot.Deferred, uint8(i), rec)
+			m.deferHits(from, shot.Deferred, uint8(i), rec, from.unseen)
 			shot.Deferred.NoteLanded()
 		}
 	}
@@ -118,7 +119,8 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 		rec.FindHitscanTarget(spec.Range, scene, rec.Used.Time())
 	}
 
-	m.showHitscan(shot, fired)
+	m.showHitscan(shot, fired, scene)
+	m.concealTarget(shot, scene, ack)
 
 	if shot.Deferred != nil {
 		ack.Result = weapons.Deferred
@@ -129,19 +131,6 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 		ack.Fatal = done.fatal
 	}
 	m.applyEntityHits(from, rec)
-}
-
-// showHitscan tells clients of a hitscan shot that has been traced.
-func (m *Match) showHitscan(shot *Shot, fired *message.Fired) {
-	if m.Game.Weapons[shot.Weapon].Beam {
-		m.holdBeam(shot)
-		return
-	}
-	audience := m.Witnesses(shot.Shooter)
-	if !m.npcs.Has(shot.Shooter) { // one bullet is described by the ack
-		audience.Put(shot.Shooter, len(shot.Aims) > 1)
-	}
-	m.notify(audience, fired)
 }
 
 // beginFired returns the message that shows a shot to others, as yet without its bullets.

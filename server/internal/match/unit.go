@@ -31,6 +31,8 @@ type Unit struct {
 	predicted sim.Body // of a corpse: where its player has it, who has not yet seen it die
 	published publishedPose
 	pushes    recentPushes
+	heardIn   soundCell
+	nextStep  sim.Tick // the first in which it can be heard to run again
 
 	volumes  []visit
 	touching []sim.EntityID

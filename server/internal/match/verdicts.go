@@ -60,7 +60,7 @@ func (m *Match) who(id sim.BodyID, at sim.Time) verdict.Player {
 }
 
 // noteWound notes what came of a hit. rec may be nil.
-func (m *Match) noteWound(rec *verdict.Record, h *hit, done applied) {
+func (m *Match) noteWound(rec *verdict.Record, from source, h *hit, done applied) {
 	if rec == nil {
 		return
 	}
@@ -74,6 +74,7 @@ func (m *Match) noteWound(rec *verdict.Record, h *hit, done applied) {
 		Healed:   done.healed,
 		Fatal:    done.fatal,
 		Mending:  h.heal > 0,
+		Unseen:   from.unseen.Has(h.victim),
 		Worth:    h.amount + h.heal,
 		Adjusted: done.adjusted,
 	})

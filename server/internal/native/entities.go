@@ -132,7 +132,7 @@ func (s *entitySender) followTeam(team sim.Team, table *sim.Entities) {
 	s.team = team
 }
 
-// noteChanges marks the changes of a frame for each client that may see them.
+// noteChanges marks the changes of a frame for each client that may see them, and those that are no longer withheld.
 func (d *Dialect) noteChanges(frame *history.Frame) {
 	if d.match.Entities == nil {
 		return
@@ -145,6 +145,16 @@ func (d *Dialect) noteChanges(frame *history.Frame) {
 			if change := &frame.Changes[i]; change.SeenBy <= change.AccessOf(id, team) {
 				s.mark(change.ID.Slot())
 			}
+		}
+		for _, slot := range s.queue {
+			if d.match.EntityWithheld(int(slot)).Has(id) {
+				s.slots[slot].outstanding = false
+			}
+		}
+	}
+	for _, released := range d.match.ReleasedEntities() {
+		if d.seats.Connected().Has(released.To) {
+			d.sent[released.To].entities.mark(released.Slot)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/server/internal/seats"
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 )
@@ -31,6 +32,7 @@ type Dialect struct {
 	upd   wire.Upd
 	syncs wire.SyncWriter
 	batch wire.BatchWriter
+	hit   message.Hit
 	out   []byte
 }
 
@@ -52,9 +54,11 @@ func (*Dialect) Tick() {}
 func (d *Dialect) Send(event match.Event) {
 	switch e := event.(type) {
 	case *match.Notice:
-		d.seats.SendEvent(e.Audience, d.encode(e.Message))
+		if e.Audience != (sim.BodySet{}) {
+			d.seats.SendEvent(e.Audience, d.encode(e.Message))
+		}
 	case *match.Damaged:
-		d.seats.SendEvent(e.Audience, d.encode(&e.Hit))
+		d.sendHit(e)
 	case *match.Reply:
 		d.seats.Seat(e.To.Body).Conn.SendEvent(d.encode(e.Message))
 	case match.FrameRecorded: // even if its snapshots are shed
@@ -62,6 +66,15 @@ func (d *Dialect) Send(event match.Event) {
 	case match.Left:
 		d.sent[e.Player.Body] = nil
 	}
+}
+
+// sendHit tells only its victim which side a hit came from.
+func (d *Dialect) sendHit(e *match.Damaged) {
+	victim := sim.SetOf(e.Victim)
+	d.seats.SendEvent(e.Audience.Without(victim), d.encode(&e.Hit))
+	d.hit = e.Hit
+	d.hit.From = e.Side
+	d.seats.SendEvent(e.Audience.And(victim), d.encode(&d.hit))
 }
 
 // encode returns an event's bytes, which are valid until the next message is encoded.

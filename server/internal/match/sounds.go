@@ -1,0 +1,157 @@
+package match
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+// A sound gives away a cell of a grid that is fixed to the world. The cell has no fresh noise, which would
+// average out, and nothing about a sound depends on both the listener's place and the source's exact one.
+
+const (
+	// A cell's size, in metres.
+	cellWidth, cellHeight = 8, 4
+	// soundHeight is how far above its feet a body's sounds are, so that a floor does not lie on a cell's edge.
+	soundHeight = 1
+
+	stepInterval = 350 * time.Millisecond
+	// delayPeriod is how often the events are sent whose exact tick would place a body along a projectile's path.
+	delayPeriod = 200 * time.Millisecond
+)
+
+// Earshot is how many metres sounds carry. One that carries 0 or less is not sent.
+type Earshot struct {
+	Shots             []float64 // of each of the game's weapons
+	Footsteps, Blasts float64
+	// QuietSpeed is the most m/s at which a body has no footsteps.
+	QuietSpeed float64
+}
+
+// soundCell is the cell in which a body is heard. It stays until the body is outside it by a secret
+// margin, so that not even the moment of a change puts the body on a known plane.
+type soundCell struct {
+	centre  geom.Vec3
+	changes uint64  // 0 until the body has been heard
+	secret  float64 // from 0 to 1, drawn at each change
+}
+
+// cellAt returns the centre of the cell that a point is in.
+func cellAt(p geom.Vec3) geom.Vec3 {
+	centre := func(x, size float64) float64 { return float64(math.Floor(x/size)*size) + size/2 }
+	return geom.Vec3{X: centre(p.X, cellWidth), Y: centre(p.Y, cellWidth), Z: centre(p.Z, cellHeight)}
+}
+
+func (c *soundCell) holds(p geom.Vec3) bool {
+	off := p.Sub(c.centre)
+	reach := (1 + c.secret) / 2 // in cells
+	return c.changes > 0 && max(math.Abs(off.X), math.Abs(off.Y))/cellWidth <= reach && math.Abs(off.Z)/cellHeight <= reach
+}
+
+// soundCellOf returns the cell in which a body is heard now.
+func (m *Match) soundCellOf(id sim.BodyID) *soundCell {
+	cell := &m.units[id].heardIn
+	pos := m.World.Body(id).Pos.Up(soundHeight)
+	if cell.holds(pos) {
+		return cell
+	}
+	cell.centre = cellAt(pos)
+	cell.changes++
+
+	var memory [64]byte
+	keyed := append(append(memory[:0], "sound"...), m.cfg.Secret[:]...)
+	draw := sha256.Sum256(binary.BigEndian.AppendUint64(append(keyed, byte(id)), cell.changes))
+	cell.secret = float64(binary.BigEndian.Uint32(draw[:])) / (1 << 32)
+	return cell
+}
+
+// withinEarshot returns those of some seats that are near enough to hear a sound in a cell.
+func (m *Match) withinEarshot(seats sim.BodySet, cell geom.Vec3, earshot float64) sim.BodySet {
+	for id := range seats.All() {
+		pos, placed := m.viewpoint(id)
+		seats.Put(id, placed && earshot > 0 && pos.Dist(cell) <= earshot)
+	}
+	return seats
+}
+
+// soundShot lets some seats hear a shot whose shooter is withheld from them.
+func (m *Match) soundShot(shot *Shot, seats sim.BodySet) {
+	if seats == (sim.BodySet{}) {
+		return
+	}
+	sound := &m.outbox.sound
+	*sound = message.Sound{What: message.ShotSound, Weapon: message.WeaponIndex(shot.Weapon), Place: m.soundCellOf(shot.Shooter).centre}
+	seats = m.withinEarshot(seats, sound.Place, m.cfg.Earshot.Shots[shot.Weapon])
+	if m.Game.Weapons[shot.Weapon].Hitscan() {
+		m.sendSound(seats, sound)
+	} else { // or else its flight could be followed back to that tick
+		m.delay(delayed{audience: seats, sound: *sound})
+	}
+}
+
+// soundBlast lets some seats hear a projectile's blast that they cannot see.
+func (m *Match) soundBlast(weapon uint8, centre geom.Vec3, seats sim.BodySet) {
+	sound := message.Sound{What: message.BlastSound, Weapon: message.WeaponIndex(weapon), Place: cellAt(centre)}
+	m.delay(delayed{audience: m.withinEarshot(seats, sound.Place, m.cfg.Earshot.Blasts), sound: sound})
+}
+
+// soundFootsteps lets each seat hear the runners that are out of its sight. One that the rules hide from it has no footsteps.
+func (m *Match) soundFootsteps() {
+	earshot := &m.cfg.Earshot
+	for id := range m.World.Alive().All() {
+		u := m.units[id]
+		if m.now < u.nextStep {
+			continue
+		}
+		body := m.World.Body(id)
+		if !body.Grounded || body.Lowered() > 0 || body.Vel.Flat().Len() <= earshot.QuietSpeed {
+			continue
+		}
+		u.nextStep = m.now + m.Rate().Ticks(stepInterval)
+		sound := &m.outbox.sound
+		*sound = message.Sound{What: message.FootstepsSound, Weapon: message.NoWeapon, Place: m.soundCellOf(id).centre}
+		seats := m.notHiddenFrom(id).Without(m.Witnesses(id))
+		m.sendSound(m.withinEarshot(seats, sound.Place, earshot.Footsteps), sound)
+	}
+}
+
+func (m *Match) sendSound(seats sim.BodySet, sound *message.Sound) {
+	if seats != (sim.BodySet{}) {
+		sound.Tick = m.now
+		m.notify(seats, sound)
+	}
+}
+
+// delayed is a sound, or else an unseen landing, that waits for the end of the running delayPeriod.
+type delayed struct {
+	audience sim.BodySet
+	sound    message.Sound
+	landed   message.Landed
+}
+
+func (m *Match) delay(event delayed) {
+	if event.audience != (sim.BodySet{}) {
+		m.delayed = append(m.delayed, event)
+	}
+}
+
+func (m *Match) sendDelayed() {
+	if m.now < m.delayedDue {
+		return
+	}
+	m.delayedDue = m.now + m.Rate().Ticks(delayPeriod)
+	for i := range m.delayed {
+		if event := &m.delayed[i]; event.landed.Unseen {
+			event.landed.Tick = m.now
+			m.notify(event.audience, &event.landed)
+		} else {
+			m.sendSound(event.audience, &event.sound)
+		}
+	}
+	m.delayed = m.delayed[:0]
+}
