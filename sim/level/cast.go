@@ -18,21 +18,37 @@ type Hit struct {
 // Cast returns the first hit on either side of a triangle, no farther than
 // reach, which may be infinite. It does not allocate.
 func (l *Level) Cast(ray geom.Ray, reach float64) (Hit, bool) {
-	if !(reach >= 0) || !ray.Origin.Finite() || !ray.Dir.Finite() {
+	var p traversal
+	if !l.traverse(&p, ray, reach) {
 		return Hit{}, false
 	}
-	p := traversal{
+	return p.best, true
+}
+
+// FirstFace is [Level.Cast] for one who wants the triangle that was hit, which [Level.Face] returns.
+func (l *Level) FirstFace(ray geom.Ray, reach float64) (index int, ok bool) {
+	var p traversal
+	ok = l.traverse(&p, ray, reach)
+	return int(p.face), ok
+}
+
+// Face returns a triangle by the index that [Level.FirstFace] gave.
+func (l *Level) Face(index int) geom.Triangle { return l.faces[index].triangle() }
+
+// traverse takes a ray through the tree, and reports whether it hit.
+func (l *Level) traverse(p *traversal, ray geom.Ray, reach float64) bool {
+	if !(reach >= 0) || !ray.Origin.Finite() || !ray.Dir.Finite() {
+		return false
+	}
+	*p = traversal{
 		ray:  ray,
 		x:    slabOf(0, ray.Origin.X, ray.Dir.X),
 		y:    slabOf(1, ray.Origin.Y, ray.Dir.Y),
 		z:    slabOf(2, ray.Origin.Z, ray.Dir.Z),
 		best: Hit{Distance: math.Abs(reach)},
 	}
-	l.cast(&p, 0)
-	if p.best.Normal == (geom.Vec3{}) {
-		return Hit{}, false
-	}
-	return p.best, true
+	l.cast(p, 0)
+	return p.best.Normal != (geom.Vec3{})
 }
 
 // traversal is a ray on its way through the tree.
@@ -40,6 +56,7 @@ type traversal struct {
 	ray     geom.Ray
 	x, y, z slab
 	best    Hit
+	face    uint32 // of the best
 }
 
 // slab is a ray seen along one axis of the grid.
@@ -113,6 +130,7 @@ func (t *tree) cast(p *traversal, index uint32) {
 		for f := range next.faces() {
 			if face := next.index() + f; !t.skips(face) && p.try(t.faces[face].triangle()) {
 				p.best.Surface = t.surfaceOf(face)
+				p.face = face
 			}
 		}
 	}

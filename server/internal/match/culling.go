@@ -1,30 +1,96 @@
 package match
 
 import (
+	"time"
+
 	"github.com/hindsight/hindsight/server/internal/sight"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 )
+
+const (
+	// mostDelay is the most by which a client's lag is taken to exceed its round trip: for its two buffers and its frames.
+	mostDelay = 200 * time.Millisecond
+	// lagMargin allows for a lag that changes between two looks.
+	lagMargin = 15 * time.Millisecond
+)
+
+func (m *Match) openCuller() {
+	if m.cfg.Sight {
+		m.culler = sight.New(m.Game, m.Level(), m.Entities)
+	}
+}
 
 // Culls reports whether bodies out of a player's line of sight are withheld from it.
 func (m *Match) Culls() bool { return m.culler != nil }
 
-// cull tells the culler where everybody is, and has it decide who sees whom.
-func (m *Match) cull() {
-	m.culler.Begin(m.now, m.Level())
-	for id := range m.World.Present().All() {
-		m.culler.Place(id, m.Shape(id).EyeOf(m.World.Body(id)))
+// SightStats returns the culler's counts, which are zero with sight off.
+func (m *Match) SightStats() sight.Stats {
+	if !m.Culls() {
+		return sight.Stats{}
 	}
+	return m.culler.Stats()
 }
 
-// unseenBy returns the bodies that the last cull withholds from a seat. A seat with no body sees none.
-func (m *Match) unseenBy(viewer sim.BodyID) sim.BodySet {
-	unseen := m.World.Present().Without(m.revealed).Without(m.Player(viewer).revealed)
-	unseen.Put(viewer, false)
-	for id := range unseen.All() {
-		if m.Team(viewer).Allied(m.Team(id)) || m.culler.Sees(viewer, id) {
-			unseen.Put(id, false)
+// cull tells the culler how every body stands, and has it decide who sees whom.
+func (m *Match) cull() {
+	c := m.culler
+	present := m.World.Present()
+	var teams [256]sim.BodySet
+	for id := range present.All() {
+		u := m.units[id]
+		teams[u.Team].Put(id, u.Team != sim.NoTeam)
+		b := c.Body(id)
+		b.Body = m.World.Body(id)
+		b.Status = m.World.Status(id)
+		b.Muzzle = geom.Vec3{}
+		b.Push = 0
+		if gun := u.Arms.Gun(u.Arms.Slot()); gun != nil && b.Status.Alive() {
+			b.Muzzle = gun.Spec.Muzzle
+			b.Push = gun.Spec.Splash.Push
 		}
+	}
+
+	// A player whose body has been removed sees from where that last was.
+	viewers := c.Viewers().Or(present).And(m.players)
+	for id := range viewers.All() {
+		p := m.Player(id)
+		b := c.Body(id)
+		b.Exempt = teams[p.Team].Or(m.revealed).Or(p.revealed)
+		b.Lag = m.lagOf(p)
+		if !present.Has(id) {
+			b.Status.Health = 0
+		}
+	}
+	for _, slot := range m.entities.changed {
+		if m.Entities.Blocks(slot, level.Everything) {
+			c.PropsChanged()
+		}
+	}
+	c.Update(m.now, present, viewers)
+}
+
+// lagOf returns how far ahead of the snapshots that it draws a player's own body can be. The client says
+// what it draws, and is believed as far as the round trip that the transport has measured explains that.
+func (m *Match) lagOf(p *Player) sim.Time {
+	link := p.Link.Time
+	rate := m.Rate()
+	said := m.now.Time() - p.Inputs.Current().View.Time()
+	most := link.RTT + rate.Time(mostDelay) + 2*m.Game.PublishEvery.Time()
+	return min(max(said, link.RTT), most) + link.Jitter + rate.Time(lagMargin)
+}
+
+// unseenBy returns the bodies that the last cull withholds from a seat. One that has had no body
+// sees only its team and what is revealed.
+func (m *Match) unseenBy(viewer sim.BodyID) sim.BodySet {
+	if m.culler.Viewers().Has(viewer) {
+		return m.culler.Unseen(viewer)
+	}
+	p := m.Player(viewer)
+	unseen := m.World.Present().Without(m.revealed).Without(p.revealed)
+	for id := range unseen.All() {
+		unseen.Put(id, !p.Team.Allied(m.Team(id)))
 	}
 	return unseen
 }
@@ -41,10 +107,4 @@ func (m *Match) FirstSeen(viewer sim.BodyID, way geom.Segment) (share float64, s
 		return 0, true
 	}
 	return m.culler.FirstSeen(viewer, way)
-}
-
-func (m *Match) openCuller() {
-	if m.cfg.Sight {
-		m.culler = sight.New()
-	}
 }

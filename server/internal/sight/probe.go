@@ -1,0 +1,123 @@
+package sight
+
+import (
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+)
+
+const (
+	// mostBlockers is how many blockers a probe works with. It still uses each one that it finds after those, once.
+	mostBlockers = 24
+	mostProps    = 4
+
+	// A sweep along a segment looks this many metres past the end of a shadow, so it finds any wider gap.
+	sweepGap = 0.03
+	// Where triangles or props cast no longer shadows it takes steps of this many metres, and at most so many.
+	sweepStep  = 0.12
+	sweepSteps = 24
+)
+
+// probe tests the lines between two places, and keeps what blocks one to try on the others.
+type probe struct {
+	*scenery
+	until sim.Tick     // a prop must be in the way from now until then
+	ends  [2]geom.Vec3 // a prop that holds either is not there
+
+	count    int
+	ids      [mostBlockers]blockerID
+	blockers [mostBlockers]blocker
+	props    []movingProp
+	propRoom [mostProps]movingProp
+}
+
+// begin starts on the lines between the places around two points.
+func (p *probe) begin(from, to geom.Vec3, until sim.Tick) {
+	p.until = until
+	p.ends = [2]geom.Vec3{from, to}
+	p.count = 0
+	p.props = p.propRoom[:0]
+}
+
+// add returns the blocker that an id names, and keeps it.
+func (p *probe) add(id blockerID) *blocker {
+	p.count = min(p.count+1, mostBlockers)
+	p.ids[p.count-1] = id
+	b := &p.blockers[p.count-1]
+	p.load(b, id)
+	return b
+}
+
+// cast reports whether a line that none of the probe's blockers stops is clear. If the level stops it, it returns the new blocker.
+func (p *probe) cast(from, to *geom.Vec3) (found *blocker, open bool) {
+	if len(p.props) > 0 {
+		ray, length := rayBetween(*from, *to)
+		for i := range p.props {
+			p.work += propWork
+			if p.props[i].blocks(ray, length) {
+				return nil, false
+			}
+		}
+	}
+	if id := p.blockerBetween(from, to); id != 0 {
+		return p.add(id), false
+	}
+	return nil, !p.findProp(rayBetween(*from, *to))
+}
+
+func (p *probe) findProp(ray geom.Ray, length float64) bool {
+	near := p.propsAlong(ray, length)
+	for i := range near {
+		prop := movingProp{Prop: near[i]}
+		if !prop.blocks(ray, length) || prop.Contains(p.ends[0]) || prop.Contains(p.ends[1]) {
+			continue
+		}
+		prop.travel = p.travelOf(prop.ID, p.until)
+		if prop.blocks(ray, length) {
+			p.props = append(p.props[:min(len(p.props), mostProps-1)], prop)
+			return true
+		}
+	}
+	return false
+}
+
+// sweep returns the share of a segment at which the first point of it is that can be seen from an apex.
+// It goes from shadow to shadow, so it finds a gap between two that points at fixed distances would miss.
+func (p *probe) sweep(apex *geom.Vec3, along geom.Segment) (share float64, open bool) {
+	var shadows [mostBlockers]span
+	known := p.count
+	for i := range known {
+		p.work += shadowWork
+		shadows[i] = p.blockers[i].shadow(apex, &along)
+		if shadows[i] == (span{to: 1}) {
+			return 0, false
+		}
+	}
+	length := max(along.A.Dist(along.B), sweepGap)
+	gap := sweepGap / length
+	step := max(sweepStep/length, 1.0/sweepSteps)
+	for {
+		end := -1.0
+		for _, shadow := range shadows[:known] {
+			if shadow.from <= share && share <= shadow.to && shadow.to > end {
+				end = shadow.to
+			}
+		}
+		next := end + gap
+		if end < 0 {
+			point := along.A.Lerp(along.B, share)
+			found, open := p.cast(apex, &point)
+			if open {
+				return share, true
+			}
+			end = share
+			if found != nil {
+				end = max(end, found.shadow(apex, &along).to)
+			}
+			next = max(end+gap, share+step)
+		}
+		if end >= 1 {
+			return 0, false
+		}
+		share = min(next, 1)
+	}
+}

@@ -1,0 +1,110 @@
+package sight
+
+import (
+	"iter"
+	"time"
+
+	"github.com/hindsight/hindsight/sim"
+)
+
+const (
+	// A viewer looks this often, or less often as its room fills up. Each look then allows for more movement.
+	shortestPeriod = 60 * time.Millisecond
+	longestPeriod  = 250 * time.Millisecond
+
+	// workPerSecond is the budget: about a fifth of a core. No update takes more than one tick's share of it.
+	workPerSecond = 2_000_000
+)
+
+// Stats are a culler's counts since it was made.
+type Stats struct {
+	Pairs      int64 // of a viewer and a body, that have been decided
+	FailedOpen int64 // that were shown untested, for want of budget
+	Work       int64
+}
+
+// schedule says when each viewer looks, and keeps the updates within their budget.
+type schedule struct {
+	step              sim.Tick // between two updates
+	shortest, longest int64    // period, in updates
+	budget            int64
+
+	period int64
+	spread bool  // viewers take turns; otherwise all look in one update, and share its outlines
+	limit  int64 // the count of work at which this update has spent its budget
+
+	first  sim.BodyID // of the viewers in this update
+	cutOff bool       // this update has failed open
+	stats  Stats
+}
+
+func newSchedule(rate sim.Rate, step sim.Tick) schedule {
+	s := schedule{
+		step:     step,
+		shortest: max(int64(rate.Ticks(shortestPeriod)/step), 1),
+		longest:  max(int64(rate.Ticks(longestPeriod)/step), 1),
+		budget:   workPerSecond / int64(rate),
+	}
+	s.period = s.shortest
+	return s
+}
+
+// Stats returns the counts so far.
+func (s *schedule) Stats() Stats { return s.stats }
+
+// startUpdate takes the count of work so far, and what a look of every viewer takes. It aims
+// at using half the budget, and leaves the rest for spawns, pushes and chance.
+func (s *schedule) startUpdate(work, pass int64) {
+	switch {
+	case (s.cutOff || 10*pass > 6*s.budget*s.period) && s.period < s.longest:
+		s.period++
+	case !s.cutOff && 10*pass < 5*s.budget*(s.period-1) && s.period > s.shortest:
+		s.period--
+	}
+	s.spread = s.period > s.shortest || 3*pass > s.budget || s.spread && 4*pass > s.budget
+	s.limit = work + s.budget
+	s.cutOff = false
+	s.stats.Work -= work
+}
+
+func (s *schedule) endUpdate(work int64) { s.stats.Work += work }
+
+func (s *schedule) spent(work int64) bool { return work >= s.limit }
+
+// missed counts the bodies that a viewer was shown untested. The viewers after the first that misses any go first next time.
+func (s *schedule) missed(viewer sim.BodyID, bodies int) {
+	if !s.cutOff {
+		s.first = viewer + 1
+	}
+	s.cutOff = true
+	s.stats.FailedOpen += int64(bodies)
+}
+
+// inTurn yields some viewers, starting with those that have waited longest.
+func (s *schedule) inTurn(viewers sim.BodySet) iter.Seq[sim.BodyID] {
+	first := s.first
+	return func(yield func(sim.BodyID) bool) {
+		for i := range sim.MaxBodies {
+			if id := sim.BodyID((int(first) + i) % sim.MaxBodies); viewers.Has(id) && !yield(id) {
+				return
+			}
+		}
+	}
+}
+
+// nextLook returns the tick of a viewer's next look.
+func (s *schedule) nextLook(now sim.Tick, viewer sim.BodyID) sim.Tick {
+	turn := int64(now / s.step)
+	if s.spread {
+		turn += int64(viewer)
+	}
+	return now + sim.Tick(s.period-turn%s.period)*s.step
+}
+
+// outlineUntil returns the tick that an outline is made for, so that the viewers of the next few updates can use it too.
+func (s *schedule) outlineUntil(now sim.Tick) sim.Tick {
+	if !s.spread {
+		return now
+	}
+	return now + sim.Tick(s.period+s.period/3)*s.step
+}
