@@ -215,10 +215,10 @@ func TestAHitOrAClaimDoesNotPlaceAHiddenBody(t *testing.T) {
 	s.expect(len(told) == 1 && told[0].Sentence == "Met a body that is hidden from you." && len(shown) == 0, "got %+v and %+v", told, shown)
 
 	a.Events = nil
-	claim.Pos = at(50, 50) // the verdict says how far off that is
+	claim.Pos = at(50, 50) // no answer may depend on how far off that is
 	a.sendEvent(claim)
 	s.run(3 * time.Second)
-	s.expect(s.verdicts[1].Claim.Outcome == message.TooFar && len(received[*message.Explanation](a)) == 0, "got %+v", a.Events)
+	s.expect(s.verdicts[1].Claim.Outcome == message.TargetDead && len(received[*message.Explanation](a)) == 0, "got %+v", a.Events)
 }
 
 func TestASentenceOfAnyLengthFitsAnEvent(t *testing.T) {

@@ -15,6 +15,9 @@ import (
 type Record struct {
 	Verdict
 	Finder TargetFinder
+	// Known is a projectile's second finder, for what its shooter is told. It passes over the bodies that are
+	// withheld from the shooter, and is in use from the first step in which there is one.
+	Known  TargetFinder
 	Flying int // of its bullets
 	// ExplainTo is the serial number of its shooter's seat, if that has asked for evidence, or else 0.
 	ExplainTo int64
@@ -120,6 +123,27 @@ func (rec *Record) keepEntity(id sim.EntityID, scene *ballistics.Scene) {
 		if met, _ := scene.Entities.At(id.Slot()); met != nil && met.ID == id && met.Tangible() {
 			rec.Entities = append(rec.Entities, *met)
 		}
+	}
+}
+
+// Withhold notes which bodies are withheld from a projectile's shooter, before a step.
+func (rec *Record) Withhold(bodies sim.BodySet) {
+	if !rec.HasKnown() && (bodies == sim.BodySet{} || rec.ExplainTo == 0) {
+		return
+	}
+	if !rec.HasKnown() {
+		rec.Known = rec.Finder
+	}
+	rec.Known.Withheld = bodies
+}
+
+// HasKnown reports whether Known is in use.
+func (rec *Record) HasKnown() bool { return rec.Known.Tracer != nil }
+
+// Finders yields Finder, and Known if that is in use.
+func (rec *Record) Finders(yield func(*TargetFinder) bool) {
+	if yield(&rec.Finder) && rec.HasKnown() {
+		yield(&rec.Known)
 	}
 }
 
@@ -237,7 +261,9 @@ func (rec *Record) PassProjectile(index int, outcome *ballistics.Outcome, scene 
 	b.AddStep(outcome, scene, at)
 	rec.KeepContacts(index, outcome, scene, at)
 	rec.keepMet(b.Segments[listed:], scene)
-	rec.Finder.meetIn(index, outcome.Impact, scene, at)
+	for f := range rec.Finders {
+		f.meetIn(index, outcome.Impact, scene, at)
+	}
 }
 
 // EndProjectile notes a projectile's last step, which ends at a moment. scene is nil
@@ -259,14 +285,20 @@ func (rec *Record) EndProjectile(index int, outcome *ballistics.Outcome, scene *
 	rec.keepMet(b.Segments[listed:], scene)
 	switch {
 	case outcome.Result == weapons.Hit:
-		rec.Finder.meetIn(index, outcome.Impact, scene, at)
+		for f := range rec.Finders {
+			f.meetIn(index, outcome.Impact, scene, at)
+		}
 		rec.KeepPose(scene.Body(outcome.Target))
 	case rec.Finder.Weapon != nil && b.WentOff(rec.Finder.Weapon):
-		rec.Finder.nearBlast(index, b.LastPoint(), scene, at)
+		for f := range rec.Finders {
+			f.nearBlast(index, b.LastPoint(), scene, at)
+		}
 	case b.Met == weapons.Wall:
 		rec.keepEntity(b.Entity, scene)
-		rec.Finder.PassEnclosed(index, b, outcome.Ray.Dir, scene, at)
-		rec.Finder.LookBehind(index, geom.Ray{Origin: b.End, Dir: outcome.Ray.Dir}, shieldDepth, scene, at)
+		for f := range rec.Finders {
+			f.PassEnclosed(index, b, outcome.Ray.Dir, scene, at)
+			f.LookBehind(index, geom.Ray{Origin: b.End, Dir: outcome.Ray.Dir}, shieldDepth, scene, at)
+		}
 	}
 }
 

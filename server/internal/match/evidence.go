@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -30,6 +31,12 @@ func (m *Match) explain(rec *verdict.Record) {
 		return
 	}
 	v := rec.Verdict // a copy, from which withheld bodies can be taken out
+	step := rec.Finder.Step
+	if rec.HasKnown() {
+		v.Target = m.namedTarget(&rec.Known)
+		v.Bodies = append([]history.Body{rec.Known.Body}, v.Bodies...)
+		step = rec.Known.Step
+	}
 	hidden := p.Relevance.Hidden
 	unknown := m.unknownTo(p, &v)
 	v.Wounds = slices.DeleteFunc(slices.Clone(v.Wounds), func(w verdict.Wound) bool { return hidden.Has(w.Victim.Body) && v.Claim == nil })
@@ -57,7 +64,7 @@ func (m *Match) explain(rec *verdict.Record) {
 		told.Way = wholeWay(&v)
 		told.Segments = verdict.TellSegments(&v, &v.Bullets[v.Target.Bullet], m.Game)
 		if v.TargetBody() != nil && !m.Game.Weapons[v.Weapon].Hitscan() {
-			told.Way = rec.Finder.Step
+			told.Way = step
 		}
 		if v.Target.Relation == verdict.Met {
 			told.Hitbox = v.Target.Hitbox
@@ -89,7 +96,7 @@ func (m *Match) unknownTo(p *Player, v *verdict.Verdict) sim.BodySet {
 	if v.Blended {
 		return m.withheldAt(p.Body, v.Used.From).Or(p.Relevance.Hidden)
 	}
-	// A projectile's target finder has passed over the bodies that were withheld at each step.
+	// A projectile's second finder has passed over the bodies that were withheld at each step.
 	unknown := p.Relevance.Hidden
 	for _, w := range v.Wounds {
 		unknown.Put(w.Victim.Body, w.Unseen || unknown.Has(w.Victim.Body))

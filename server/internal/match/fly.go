@@ -105,7 +105,7 @@ func (m *Match) step(p *projectile, scene *ballistics.Scene) {
 
 	p.source.unseen = m.withheldNow(p.source.attacker)
 	if p.record != nil {
-		p.record.Finder.Withheld = p.source.unseen
+		p.record.Withhold(p.source.unseen)
 	}
 	shot := ballistics.Shot{Weapon: spec, Splash: &p.splash, Shooter: p.source.attacker, Team: p.source.team, From: &p.now, To: &next}
 	outcome := m.tracer.Resolve(shot, scene)

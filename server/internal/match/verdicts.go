@@ -30,18 +30,24 @@ func (m *Match) BeginVerdict(u *Unit, shot int64, judge message.Judge) *verdict.
 // EmitVerdict finishes a record, which must not be used again.
 func (m *Match) EmitVerdict(rec *verdict.Record) {
 	if found := &rec.Finder; found.Target.Relation != verdict.NoTarget {
-		rec.Target = found.Target
-		if rec.Target.Relation != verdict.Unreached { // which is named as it was then
-			who := m.who(rec.Target.Body, rec.Target.Time)
-			rec.Target.ID = who.ID
-			rec.Target.Name = who.Name
-		}
+		rec.Target = m.namedTarget(found)
 		rec.KeepPose(&found.Body)
 	}
 	m.records.Finish(rec)
 	m.emit(Judged{&rec.Verdict})
 	m.explain(rec)
 	m.records.Release(rec)
+}
+
+// namedTarget returns what a finder has found, with its player's id and name.
+func (m *Match) namedTarget(found *verdict.TargetFinder) verdict.Target {
+	target := found.Target
+	if target.Relation != verdict.NoTarget && target.Relation != verdict.Unreached { // which is named as it was then
+		who := m.who(target.Body, target.Time)
+		target.ID = who.ID
+		target.Name = who.Name
+	}
+	return target
 }
 
 // wanted reports whether anyone will read a record, so that its target is worth finding.
@@ -88,8 +94,10 @@ func (m *Match) notePassedBodies(p *projectile, to *ballistics.Bullet, impact we
 	}
 	p.within = 0
 	if p.record != nil && m.wanted(p.record) {
-		p.record.Finder.PassStep(int(p.index), &p.now, to, impact, scene, bodies)
-		p.within = p.record.Finder.Within()
+		for finder := range p.record.Finders {
+			finder.PassStep(int(p.index), &p.now, to, impact, scene, bodies)
+			p.within = max(p.within, finder.Within())
+		}
 	}
 }
 
@@ -119,7 +127,14 @@ func (m *Match) releaseRecord(p *projectile) {
 	if rec.Flying > 0 {
 		return
 	}
-	finder := &rec.Finder
+	for finder := range rec.Finders {
+		m.finishSearch(p, rec, finder)
+	}
+	m.EmitVerdict(rec)
+}
+
+// finishSearch has a finder take in the bodies that were gone before a shot's last projectile could arrive.
+func (m *Match) finishSearch(p *projectile, rec *verdict.Record, finder *verdict.TargetFinder) {
 	if p.deferred != nil {
 		p.deferred.MarkExtrapolated(&finder.Target, finder.Body.Stint)
 	}
@@ -130,7 +145,6 @@ func (m *Match) releaseRecord(p *projectile) {
 	if p.deferred != nil {
 		p.deferred.MarkKilledByClaim(&finder.Target, finder.Body.Stint)
 	}
-	m.EmitVerdict(rec)
 }
 
 // flushVerdicts emits the verdicts that are still open: those of earlier rounds, or all.
