@@ -66,7 +66,7 @@ func lateSightRows(late *bench.LateSight) []row {
 		when = "as the viewer spawned"
 	}
 	return []row{
-		line(fmt.Sprintf("%.0f ms late", late.Late), "missing from tick %d, %s; %.0f%% of it showed, such as %q at %s",
+		line(fmt.Sprintf("%.0f ms late", late.Late), "missing from tick %d, %s; %.1f%% of it showed, such as %q at %s",
 			late.Tick, when, late.Exposed, late.Part, vecText(late.Point)),
 		line("  viewer", "%s", sightedText(&late.Viewer)),
 		line("  camera", "at %s, which is %s from its eye at that tick", vecText(late.Camera), vecText(late.Lead)),
