@@ -3,7 +3,6 @@ package match
 import (
 	"math"
 
-	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/internal/claims"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -103,7 +102,11 @@ func (m *Match) unsentTarget(p *Player, c *claims.Claim) bool {
 		return false
 	}
 	shot := c.Shot.Verdict()
-	return shot == nil || shot.Used == history.View{} || !m.WasSent(p.Body, c.Target, shot.Used)
+	if shot == nil {
+		return true
+	}
+	then := p.withheld.Get(shot.Used.From)
+	return then == nil || then.Has(c.Target)
 }
 
 // DismissClaim ends a claim that does no damage.
