@@ -11,8 +11,8 @@ import (
 
 // MaxCallDepth is how deep calls of rules and hooks may nest, as when Kill does damage that
 // kills. One more panics, which ends only the room: a stack overflow would end the process.
-// A chain in which every body of a full room dies in turn takes an eighth of it.
-const MaxCallDepth = 8 * sim.MaxBodies
+// A chain in which every body of a full room dies in turn takes under a fifth of it.
+const MaxCallDepth = 1024
 
 // callDepth counts the calls of rules and hooks that have not returned.
 type callDepth int

@@ -118,7 +118,7 @@ func TestRulesHearOfVolumesAndTouches(t *testing.T) {
 		}
 	}
 	r.Tick()
-	y.rules.expect(t, "64 enters zone", "64 exits zone", "64 touches bell", "64 enters lava", "64 dies", "64 exits lava")
+	y.rules.expect(t, "128 enters zone", "128 exits zone", "128 touches bell", "128 enters lava", "128 dies", "128 exits lava")
 	if took := diedAt - hurtFrom; took != r.Rate().Ticks(1750*time.Millisecond) {
 		t.Errorf("eight pulses took %d ticks", took)
 	}

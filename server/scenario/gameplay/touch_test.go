@@ -34,7 +34,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// twoAtAFlag returns a room in which the bodies 64 and 65 have just reached a flag together.
+// twoAtAFlag returns a room in which the bodies 128 and 129 have just reached a flag together.
 func twoAtAFlag(t *testing.T, onTouch func(r *room.Room, body sim.BodyID, id sim.EntityID)) (*room.Room, *journal) {
 	t.Helper()
 	y := newYard()
@@ -51,7 +51,7 @@ func TestAnEntityThatATouchSendsAwayIsOutOfTheNextBodysReach(t *testing.T) {
 	_, rules := twoAtAFlag(t, func(r *room.Room, _ sim.BodyID, flag sim.EntityID) {
 		must(t, r.Place(flag, v(100, 0, 0)))
 	})
-	rules.expect(t, "64 touches flag")
+	rules.expect(t, "128 touches flag")
 }
 
 func TestAnEntityThatIsMovedWithinReachIsTouchedOnce(t *testing.T) {
@@ -59,17 +59,17 @@ func TestAnEntityThatIsMovedWithinReachIsTouchedOnce(t *testing.T) {
 		must(t, r.Place(flag, v(10, 0, 0.1*float64(body-63))))
 	})
 	runTicks(r, time.Second)
-	rules.expect(t, "64 touches flag", "65 touches flag")
+	rules.expect(t, "128 touches flag", "129 touches flag")
 }
 
 func TestAnEntityThatIsDroppedAtOnceIsTouchedByTheBodyThatCameSecond(t *testing.T) {
 	r, rules := twoAtAFlag(t, func(r *room.Room, body sim.BodyID, flag sim.EntityID) {
 		must(t, r.Attach(flag, body))
 	})
-	must(t, r.Teleport(64, v(10.2, 0, 0)))
+	must(t, r.Teleport(128, v(10.2, 0, 0)))
 	r.Damage(sim.Nobody, room.MaxPlayers, 1000)
 	runTicks(r, time.Second)
-	rules.expect(t, "64 touches flag", "64 drops flag", "64 dies", "65 touches flag")
+	rules.expect(t, "128 touches flag", "128 drops flag", "128 dies", "129 touches flag")
 }
 
 func TestABodyThatExitSendsAwayEntersNothingWhereItWas(t *testing.T) {
@@ -81,7 +81,7 @@ func TestABodyThatExitSendsAwayEntersNothingWhereItWas(t *testing.T) {
 	r, npc := y.bare(t)
 	must(t, r.Teleport(npc, v(10, 0, 0)))
 	runTicks(r, time.Second)
-	y.rules.expect(t, "64 enters arena", "64 exits arena")
+	y.rules.expect(t, "128 enters arena", "128 exits arena")
 }
 
 func TestAFastBodyTouchesWhatItPassesWithinATick(t *testing.T) {
@@ -94,7 +94,7 @@ func TestAFastBodyTouchesWhatItPassesWithinATick(t *testing.T) {
 		must(t, r.Teleport(npc, v(start, 0, 0)))
 		must(t, r.Push(npc, v(60, 0, 8)))
 		runTicks(r, time.Second)
-		y.rules.expect(t, "64 enters finish", "64 exits finish", "64 touches beam")
+		y.rules.expect(t, "128 enters finish", "128 exits finish", "128 touches beam")
 	}
 }
 
