@@ -20,6 +20,9 @@ type ViewBounds struct {
 	sent       Ring[struct{}]
 	newestSent sim.Tick
 
+	shares                  Ring[Share] // of the paced snapshots among those
+	newestPaced, newestFull sim.Tick
+
 	latestSeen sim.Time         // the latest view that the client has reported
 	windows    Ring[viewWindow] // for the shots of each input
 
@@ -38,6 +41,7 @@ type ViewLimits struct {
 	MaxRewind sim.Time // from the tick that judges a shot back to its view
 	MaxSpan   sim.Tick // between the two snapshots of a view
 	MaxDelay  sim.Time // of the lag that the link and the input buffer do not explain
+	Far       FarTiming
 }
 
 // Link is what the transport has measured of a client's connection.
@@ -56,7 +60,13 @@ const (
 // NewViewBounds returns the bounds of a client that has seen nothing yet. The
 // buffer must span the rewind and the span of limits together.
 func NewViewBounds(b *Buffer, limits ViewLimits) *ViewBounds {
-	return &ViewBounds{buffer: b, limits: limits, sent: NewRing[struct{}](b.Span()), windows: NewRing[viewWindow](b.Span())}
+	return &ViewBounds{
+		buffer:  b,
+		limits:  limits,
+		sent:    NewRing[struct{}](b.Span()),
+		shares:  NewRing[Share](b.Span()),
+		windows: NewRing[viewWindow](b.Span()),
+	}
 }
 
 // Sent notes that the whole snapshot of tick went to the client.
@@ -140,8 +150,13 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 	raise(fired-v.estimatedLag()-lagSlack-v.link.Jitter, ClampedLag)
 	raise(oldest, ClampedRewind)
 
+	claimedFar := view.Far
 	if why != Unclamped {
 		view = v.viewFrom(moment)
+	}
+	view, farChanged := v.boundFar(view, claimedFar)
+	if farChanged {
+		why = cmp.Or(why, ClampedSpan)
 	}
 	window.earliest = max(window.earliest, view.Time())
 	v.latestSeen = max(v.latestSeen, window.earliest)

@@ -20,7 +20,10 @@ func runner(last sim.Tick) *Buffer {
 
 func TestRewindRebuildsAView(t *testing.T) {
 	b := runner(100)
-	for view, want := range map[View]float64{{100, 100, 0}: 100, {90, 91, 128}: 90.5, {90, 94, 64}: 91, {37, 38, 0}: 37} {
+	for view, want := range map[View]float64{
+		{From: 100, To: 100, Fraction: 0}: 100, {From: 90, To: 91, Fraction: 128}: 90.5,
+		{From: 90, To: 94, Fraction: 64}: 91, {From: 37, To: 38, Fraction: 0}: 37,
+	} {
 		if got := b.Rewind(nil, view); len(got) != 1 || got[0].Pose.Pos.X != want {
 			t.Errorf("%+v shows %+v, want one body at %v", view, got, want)
 		}
@@ -29,7 +32,7 @@ func TestRewindRebuildsAView(t *testing.T) {
 
 func TestRewindShowsNothingOutsideTheBuffer(t *testing.T) {
 	b := runner(100)
-	for _, view := range []View{{36, 37, 0}, {100, 101, 0}, {-1, -1, 0}} {
+	for _, view := range []View{{From: 36, To: 37, Fraction: 0}, {From: 100, To: 101, Fraction: 0}, {From: -1, To: -1, Fraction: 0}} {
 		if got := b.Rewind(nil, view); len(got) != 0 {
 			t.Errorf("%+v shows %+v", view, got)
 		}
@@ -92,7 +95,7 @@ func TestAFullBufferAllocatesNothing(t *testing.T) {
 	allocs := testing.AllocsPerRun(100, func() {
 		tick++
 		b.Record(tick, sim.BodySet{1}).Samples[0] = at(float64(tick))
-		bodies = b.Rewind(bodies[:0], View{tick - 9, tick - 8, 100})
+		bodies = b.Rewind(bodies[:0], View{From: tick - 9, To: tick - 8, Fraction: 100})
 	})
 	if allocs != 0 || len(bodies) != 1 {
 		t.Errorf("%v allocations a tick, for %d bodies", allocs, len(bodies))
@@ -114,7 +117,7 @@ func BenchmarkRewind(b *testing.B) {
 			}
 			var bodies []Body
 			for tick := sim.Tick(0); b.Loop(); tick = (tick + 1) % 63 {
-				bodies = buffer.Rewind(bodies[:0], View{tick, tick + 1, 100})
+				bodies = buffer.Rewind(bodies[:0], View{From: tick, To: tick + 1, Fraction: 100})
 			}
 		})
 	}

@@ -79,19 +79,24 @@ func (f *Frame) Solids(dst []sim.Solid, precision sim.Precision, kinds []sim.Kin
 // frame holds its earlier pose; one that is new there is not shown yet.
 func Blend(dst []Body, precision sim.Precision, from, to *Frame, fraction sim.Fraction) []Body {
 	for id := range from.Present.All() {
-		before := &from.Samples[id]
-		after := before
-		if fraction > 0 && to.Present.Has(id) && to.Samples[id].Stint == before.Stint {
-			after = &to.Samples[id]
-		}
 		dst = slices.Grow(dst, 1)[:len(dst)+1]
 		body := &dst[len(dst)-1] // filled in place, since a shot rewinds every body
 		body.ID = id
-		body.Looks = before.Looks
-		precision.UnpackBetween(&body.Pose, &before.Pose, &after.Pose, fraction.Float())
-		if before.Animation.Rate != 0 {
-			before.Animation.Between(&body.Pose.Animation, &after.Animation, from.Tick, to.Tick, fraction.Float())
-		}
+		body.blend(precision, from, to, fraction)
 	}
 	return dst
+}
+
+// blend fills in a body that has its id, and is present in the earlier frame.
+func (b *Body) blend(precision sim.Precision, from, to *Frame, fraction sim.Fraction) {
+	before := &from.Samples[b.ID]
+	after := before
+	if fraction > 0 && to.Present.Has(b.ID) && to.Samples[b.ID].Stint == before.Stint {
+		after = &to.Samples[b.ID]
+	}
+	b.Looks = before.Looks
+	precision.UnpackBetween(&b.Pose, &before.Pose, &after.Pose, fraction.Float())
+	if before.Animation.Rate != 0 {
+		before.Animation.Between(&b.Pose.Animation, &after.Animation, from.Tick, to.Tick, fraction.Float())
+	}
 }

@@ -7,6 +7,7 @@ import "github.com/hindsight/hindsight/sim"
 type View struct {
 	From, To sim.Tick
 	Fraction sim.Fraction
+	Far      FarView
 }
 
 // Time returns the moment that v shows.
@@ -26,7 +27,7 @@ func ViewAt(t sim.Time, newest, maxSpan sim.Tick, has func(sim.Tick) bool) View 
 	}
 	for from := t.Tick(); to-from <= maxSpan; from-- {
 		if has(from) {
-			return View{from, to, sim.Fraction((t - from.Time()) / sim.Time(to-from))}
+			return View{From: from, To: to, Fraction: sim.Fraction((t - from.Time()) / sim.Time(to-from))}
 		}
 	}
 	if t == t.Tick().Time() && has(t.Tick()) { // the gap has not begun

@@ -21,14 +21,14 @@ func TestViewAt(t *testing.T) {
 		ticks float64
 		want  View
 	}{
-		{"on a snapshot", 10, View{10, 11, 0}},
-		{"between neighbours", 10.25, View{10, 11, 64}},
-		{"across the widest gap allowed", 14, View{11, 15, 192}},
-		{"on the snapshot before a wider gap", 15, View{15, 15, 0}},
-		{"inside that gap", 15.5, View{20, 20, 0}},
-		{"before the oldest", 3, View{10, 10, 0}},
-		{"on the newest", 21, View{21, 21, 0}},
-		{"past the newest", 99.5, View{21, 21, 0}},
+		{"on a snapshot", 10, View{From: 10, To: 11, Fraction: 0}},
+		{"between neighbours", 10.25, View{From: 10, To: 11, Fraction: 64}},
+		{"across the widest gap allowed", 14, View{From: 11, To: 15, Fraction: 192}},
+		{"on the snapshot before a wider gap", 15, View{From: 15, To: 15, Fraction: 0}},
+		{"inside that gap", 15.5, View{From: 20, To: 20, Fraction: 0}},
+		{"before the oldest", 3, View{From: 10, To: 10, Fraction: 0}},
+		{"on the newest", 21, View{From: 21, To: 21, Fraction: 0}},
+		{"past the newest", 99.5, View{From: 21, To: 21, Fraction: 0}},
 	} {
 		if got := ViewAt(moment(c.ticks), 21, maxSpan, has); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, c.want)

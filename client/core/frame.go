@@ -86,10 +86,8 @@ func (c *Client) drawOthers(local sim.Time, elapsed time.Duration) {
 	f := &c.frame
 	before := f.View.Time()
 	f.View = c.interp.view(local)
-	from := c.snapshots.Whole(f.View.From)
-	to := c.snapshots.Whole(f.View.To)
-	if from != nil && to != nil {
-		c.scene.Bodies = history.Blend(c.scene.Bodies[:0], c.game.Precision, &from.Frame, &to.Frame, f.View.Fraction)
+	if c.interp.has(f.View.From) && c.interp.has(f.View.To) {
+		c.scene.Bodies = c.interp.bodiesIn(c.scene.Bodies[:0], f.View)
 	}
 	f.Others = append(f.Others[:0], c.scene.Bodies...)
 	c.smoothOthers(elapsed, f.View.Time()-before)
@@ -164,6 +162,9 @@ func (c *Client) Newest(id sim.BodyID) (body history.Body, ok bool) {
 		return history.Body{ID: id, Looks: looks, Pose: own.Pose()}, true
 	}
 	s := c.snapshots.Whole(c.interp.newest)
+	if s != nil && s.Detail.Far.Has(id) {
+		s = c.snapshots.Whole(c.interp.newestFull)
+	}
 	if s == nil || !s.Present.Has(id) {
 		return body, false
 	}

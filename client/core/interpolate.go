@@ -22,6 +22,10 @@ type interpolator struct {
 	precision     sim.Precision
 	first, newest sim.Tick // of the whole snapshots
 
+	far        history.FarTiming
+	newestFull sim.Tick
+	shares     history.Ring[history.Share] // of those that are paced
+
 	delay jitterBuffer // the interpolation delay: from the view to local time
 	seen  sim.Tick     // newest at the last view
 	last  history.View
@@ -32,6 +36,8 @@ func newInterpolator(game *message.Game, snapshots *wire.Snapshots) interpolator
 		snapshots: snapshots,
 		maxSpan:   game.MaxSpan(),
 		precision: game.Precision,
+		far:       game.FarTiming(),
+		shares:    history.NewRing[history.Share](2 * wire.MaxBaselineAge),
 		delay: newJitterBuffer(game.TickRate, jitterSpec{
 			memory:   5 * time.Second,
 			maxDepth: game.MaxViewDelay(),
@@ -40,7 +46,24 @@ func newInterpolator(game *message.Game, snapshots *wire.Snapshots) interpolator
 	}
 }
 
-func (t *interpolator) arrived(tick sim.Tick) { t.newest = max(t.newest, tick) }
+// arrived takes in a snapshot that is whole.
+func (t *interpolator) arrived(s *wire.Snapshot) {
+	t.newest = max(t.newest, s.Tick)
+	if s.Detail.Paced {
+		*t.shares.Put(s.Tick) = s.Share()
+	}
+	if s.Detail.Full {
+		t.newestFull = max(t.newestFull, s.Tick)
+	}
+}
+
+// baseline returns the snapshot to acknowledge. While far bodies are left out of some, only a full one serves for all that follow.
+func (t *interpolator) baseline() sim.Tick {
+	if t.shares.Get(t.newest) != nil && t.newest-t.newestFull <= t.far.MaxSpan() {
+		return t.newestFull
+	}
+	return t.newest
+}
 
 // restart has the delay measured afresh, from the next view on.
 func (t *interpolator) restart() { t.seen = 0 }
@@ -81,7 +104,34 @@ func (t *interpolator) view(local sim.Time) history.View {
 	if view.Time() >= t.last.Time() || !t.has(t.last.From) || !t.has(t.last.To) {
 		t.last = view
 	}
+	t.last.Far = t.farView(t.last)
 	return t.last
+}
+
+func (t *interpolator) farView(view history.View) history.FarView {
+	if t.shares.Get(view.From) == nil {
+		return history.FarView{}
+	}
+	return t.far.FarViewAt(view, t.newestFull, t.hasFull)
+}
+
+func (t *interpolator) hasFull(tick sim.Tick) bool {
+	share := t.shares.Get(tick)
+	return share != nil && share.Full && t.has(tick)
+}
+
+// frame returns the bodies of a snapshot, or nil unless it is whole.
+func (t *interpolator) frame(tick sim.Tick) *history.Frame {
+	if s := t.snapshots.Whole(tick); s != nil {
+		return &s.Frame
+	}
+	return nil
+}
+
+// bodiesIn appends the other bodies as a view draws them, or none if its snapshots are gone.
+func (t *interpolator) bodiesIn(dst []history.Body, view history.View) []history.Body {
+	mix := t.far.MixOf(view, t.shares.Get)
+	return mix.Blend(dst, t.precision, view, t.frame)
 }
 
 func (t *interpolator) has(tick sim.Tick) bool { return t.snapshots.Whole(tick) != nil }
@@ -99,10 +149,6 @@ func (t *interpolator) lostSince(tick, every sim.Tick) bool {
 // bodiesAt appends the other bodies as they would be drawn at a moment.
 func (t *interpolator) bodiesAt(dst []history.Body, moment sim.Time) []history.Body {
 	view := history.ViewAt(moment, t.newest, t.maxSpan, t.has)
-	from := t.snapshots.Whole(view.From)
-	to := t.snapshots.Whole(view.To)
-	if from != nil && to != nil {
-		return history.Blend(dst, t.precision, &from.Frame, &to.Frame, view.Fraction)
-	}
-	return dst
+	view.Far = t.farView(view)
+	return t.bodiesIn(dst, view)
 }

@@ -62,7 +62,7 @@ func (c *Client) handleWholeSnapshot(s *wire.Snapshot) {
 		c.self.others.update(s, c.snapshots.Whole(newest), c.welcome.You)
 	}
 	c.stats.snapshot(s.Tick, newest, c.game.PublishEvery)
-	c.interp.arrived(s.Tick)
+	c.interp.arrived(s)
 }
 
 // handleOwnState takes in what a newer snapshot says of the client itself.

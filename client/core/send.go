@@ -158,7 +158,7 @@ func (c *Client) buildUpd(oldest sim.Tick) *wire.Upd {
 	u.Life = p.state.Life
 	u.Round = p.state.Round
 	u.First = p.seq(oldest)
-	u.Ack = c.interp.newest
+	u.Ack = c.interp.baseline()
 	u.Batches = c.entities.takeAck()
 	u.Shots = c.shots.appendRequests(u.Shots[:0], p.predicted)
 	u.Inputs = u.Inputs[:0]

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -35,7 +36,8 @@ type gameReport struct {
 	Spawns    int      `json:"spawns"`
 	Bodies    []string `json:"bodies"`
 	Weapons   []string `json:"weapons"`
-	MaxRTT    *int64   `json:"max_rtt_ms,omitempty"` // in the binary dialect
+	MaxRTT    *int64   `json:"max_rtt_ms,omitempty"`      // in the binary dialect
+	Budget    int      `json:"snapshot_budget,omitempty"` // likewise
 	MaxPing   int64    `json:"max_ping_ms"`
 	TeamSize  int      `json:"team_size,omitempty"` // in the legacy dialect, as are the maps
 	Maps      []string `json:"maps,omitempty"`
@@ -116,7 +118,11 @@ func (r *gameReport) addDialect(cfg *room.Config) []row {
 	if cfg.Legacy == nil {
 		r.Dialect = "binary"
 		r.MaxRTT = new(cfg.Game.MaxRTT().Milliseconds())
-		return []row{line("highest RTT", "%d ms unclamped, with a rewind cap of %v", *r.MaxRTT, cfg.Game.MaxRewind)}
+		r.Budget = cmp.Or(cfg.SnapshotBudget, room.DefaultSnapshotBudget)
+		return []row{
+			line("highest RTT", "%d ms unclamped, with a rewind cap of %v", *r.MaxRTT, cfg.Game.MaxRewind),
+			line("snapshots", "%d bytes a second for each client, beyond which far bodies are sent less often", r.Budget),
+		}
 	}
 	r.Dialect = "legacy"
 	r.TeamSize = cfg.Legacy.TeamSize

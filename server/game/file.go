@@ -20,7 +20,10 @@ import (
 // format is the newest version of the file format.
 const format = 1
 
-const maxTickRate = 128
+const (
+	maxTickRate       = 128
+	maxSnapshotBudget = 10_000_000 // bytes a second
+)
 
 // file is a game file that has been read, but for its level.
 type file struct {
@@ -128,7 +131,7 @@ func (f *file) readNet(t *table) {
 	g.Precision = sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8}
 	g.InputTimeout = 250 * time.Millisecond
 	g.MaxRewind = 400 * time.Millisecond
-	f.onlyBinary(t, "input_timeout", "thresholds", "send", "sight")
+	f.onlyBinary(t, "input_timeout", "snapshot_budget", "thresholds", "send", "sight")
 	if f.isLegacy() {
 		g.TickRate = 60
 		g.Precision = sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
@@ -140,6 +143,10 @@ func (f *file) readNet(t *table) {
 	t.duration("input_timeout", &g.InputTimeout)
 	t.duration("max_ping", &cfg.MaxPing)
 	read(t, "sight", &cfg.Sight, `true, false, "on" or "off"`, toSight)
+	integer(t, "snapshot_budget", &cfg.SnapshotBudget)
+	if t.has("snapshot_budget") {
+		within(t, "snapshot_budget", cfg.SnapshotBudget, room.MinSnapshotBudget, maxSnapshotBudget)
+	}
 	integer(t, "position_steps", &g.Precision.PosSteps)
 	integer(t, "aim_bits", &g.Precision.AimBits)
 	integer(t, "facing_bits", &g.Precision.FacingBits)

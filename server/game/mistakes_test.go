@@ -87,6 +87,7 @@ var mistakes = []struct{ text, want string }{
 	{"name = 'g'\nweapon = [\n{ name = 'a', interval = '1s', damage = 1 },\n{ name = 'b', damage = 1 },\n]", "4: weapon.interval: is missing"},
 	{least + "[level]\nfile = 'a.obj'\nscale = 0", "8: level.scale: must be above 0"},
 	{least + "[net]\ntick_rate = 5\npublish_rate = 20", "7: net.tick_rate: is 5, and must be from 20 to 128"},
+	{least + "[net]\nsnapshot_budget = 32", "7: net.snapshot_budget: is 32, and must be from 4000 to 10000000"},
 	{least + "[net]\npublish_rate = 20", "7: net.publish_rate: is 20, and must be at least 10 and divide the tick rate of 64: one of [16 32 64]"},
 	{least + "[net]\nmax_rewind = '3s'", "7: net.max_rewind: rewind cap is 3s"},
 	{least + "[net]\nhistory = '100ms'", "7: net.history: history is 100ms"},

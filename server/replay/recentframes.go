@@ -17,7 +17,7 @@ type recentFrames struct {
 
 // span is how many ticks before its chunk a verdict's view can begin.
 func (r *recentFrames) span() sim.Tick {
-	return r.game.TickRate.Ticks(r.game.MaxRewind) + r.game.MaxSpan() + 2
+	return r.game.TickRate.Ticks(r.game.MaxRewind) + r.game.MaxSpan() + r.game.FarTiming().Reach() + 2
 }
 
 // addChunk takes in the next chunk, and gives its blended verdicts their bodies.
@@ -25,7 +25,7 @@ func (r *recentFrames) addChunk(c *Chunk) {
 	r.frames = append(r.frames, c.Frames...)
 	for i := range c.Verdicts {
 		if v := &c.Verdicts[i]; v.Blended {
-			v.Bodies = r.blend(v.Used)
+			v.Bodies = v.Mix.Blend(nil, r.game.Precision, v.Used, r.frame)
 		}
 	}
 	// No tick has two frames, so these cover the span.
@@ -33,17 +33,11 @@ func (r *recentFrames) addChunk(c *Chunk) {
 	r.frames = slices.Delete(r.frames, 0, max(len(r.frames)-keep, 0))
 }
 
-// blend returns the bodies of a view, or nil if one of its frames is missing.
-func (r *recentFrames) blend(view history.View) []history.Body {
-	fromIndex, hasFrom := r.find(view.From)
-	toIndex, hasTo := r.find(view.To)
-	if !hasFrom || !hasTo {
+// frame returns the frame of a tick, or nil if it is missing.
+func (r *recentFrames) frame(tick sim.Tick) *history.Frame {
+	i, found := slices.BinarySearchFunc(r.frames, tick, func(f history.Frame, tick sim.Tick) int { return cmp.Compare(f.Tick, tick) })
+	if !found {
 		return nil
 	}
-	from, to := &r.frames[fromIndex], &r.frames[toIndex]
-	return history.Blend(make([]history.Body, 0, from.Present.Len()), r.game.Precision, from, to, view.Fraction)
-}
-
-func (r *recentFrames) find(tick sim.Tick) (int, bool) {
-	return slices.BinarySearchFunc(r.frames, tick, func(f history.Frame, tick sim.Tick) int { return cmp.Compare(f.Tick, tick) })
+	return &r.frames[i]
 }

@@ -28,6 +28,7 @@ type verdictCodec struct {
 	tick    sim.Tick
 	players [sim.MaxBodies]verdict.Player // as last named
 	shots   [sim.MaxBodies]int64          // the last of each shooter
+	mixes   [sim.MaxBodies]history.Mix    // likewise
 }
 
 // reset starts a chunk.
@@ -40,8 +41,10 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	withEntities := len(v.Entities) > 0 || len(v.EntityWounds) > 0
 	beam := v.BeamStart != 0
 	withCone := v.Cone != weapons.Cone{}
+	far := hasFar(v)
 	c.flags(
 		&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled, &withEntities, &beam, &withCone,
+		&far,
 	)
 	vc.request(c, v)
 	if enclosed {
@@ -50,6 +53,9 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 		}
 	}
 	c.views(v)
+	if far {
+		vc.far(c, v)
+	}
 	if beam {
 		delta(c, &v.BeamStart, v.Fired)
 		c.require(v.Weapon != verdict.UnknownWeapon)

@@ -21,6 +21,12 @@ func (c *shotCheck) contacts() error {
 	}
 	for i := range c.Contacts {
 		contact := &c.Contacts[i]
+		if c.Displaced.Has(contact.ID) {
+			if err := c.farContact(contact); err != nil {
+				return err
+			}
+			continue
+		}
 		m := c.poses.at(c.sceneTime(contact.Time))
 		if m == nil {
 			continue
@@ -77,7 +83,9 @@ func (c *shotCheck) others(shot ballistics.Shot, met *ballistics.Scene, at sim.T
 	var all ballistics.Scene
 	all.Copy(met)
 	for i, body := range m.scene.Bodies {
-		if met.Find(body.ID) < 0 && (body.ID != c.Shooter.Body || shot.Shooter != sim.Nobody) {
+		if c.Displaced.Has(body.ID) {
+			c.leave(uncheckedOthers)
+		} else if met.Find(body.ID) < 0 && (body.ID != c.Shooter.Body || shot.Shooter != sim.Nobody) {
 			all.Put(body, m.scene.Moved[i], geom.Vec3{})
 		}
 	}

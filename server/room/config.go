@@ -56,6 +56,9 @@ type Config struct {
 	// there is no such gate.
 	MaxPing    time.Duration
 	Thresholds Thresholds
+	// SnapshotBudget is how many bytes of snapshots a binary client is sent in a second. To stay within
+	// it, the bodies that matter least to that client are sent less often. The default is [DefaultSnapshotBudget].
+	SnapshotBudget int
 	// Sight says whether players are sent only the bodies that they could see.
 	Sight Sight
 	// Earshot says how far they hear the others.
@@ -98,6 +101,12 @@ type Thresholds struct {
 	MaxInterval time.Duration // the longest that a pose is held
 }
 
+// The default and the least of [Config.SnapshotBudget]. The default is 64 snapshots a second of about 90 moving bodies.
+const (
+	DefaultSnapshotBudget = 32_000
+	MinSnapshotBudget     = 4000
+)
+
 const (
 	defaultHistory = time.Second
 	maxHistory     = time.Minute
@@ -133,6 +142,10 @@ func (c *Config) Check() error {
 	switch {
 	case c.History != 0 && (rate.Ticks(c.History) < needed || c.History > maxHistory):
 		return wrong(&c.History, "history is %v, and must be from %v to 1m to serve the rewind cap", c.History, rate.Duration(needed.Time()))
+	case c.SnapshotBudget != 0 && c.Legacy != nil:
+		return wrong(&c.SnapshotBudget, "a legacy game has no budget for snapshots")
+	case c.SnapshotBudget != 0 && c.SnapshotBudget < MinSnapshotBudget:
+		return wrong(&c.SnapshotBudget, "the budget is %d bytes a second, and must be at least %d", c.SnapshotBudget, MinSnapshotBudget)
 	case c.Judge > message.ShadowJudge:
 		return wrong(&c.Judge, "the judge is server, client or shadow")
 	case !(c.Claims.Tolerance >= 0):

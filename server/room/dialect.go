@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/hindsight/hindsight/history"
@@ -30,6 +31,7 @@ func (c *Config) applyDialect(played *match.Config) {
 		return
 	}
 	played.Clients = native.Clients()
+	played.History = max(played.History, match.RewindTicks(&c.Game)+c.Game.FarTiming().Reach())
 	played.Claims.Strict = true
 }
 
@@ -37,7 +39,7 @@ func (r *Room) newDialect() dialect {
 	if r.cfg.Legacy != nil {
 		return legacy.New(r.cfg.Legacy, r.match, r.seats, r.cfg.MaxPing)
 	}
-	return native.New(r.match, r.seats, r.cfg.MaxPing)
+	return native.New(r.match, r.seats, r.cfg.MaxPing, cmp.Or(r.cfg.SnapshotBudget, DefaultSnapshotBudget))
 }
 
 // Legacy reports whether the room speaks the JSON dialect.

@@ -30,10 +30,11 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 		Stalled: v.Stalled,
 		Beam:    v.BeamStart,
 
-		Asked:  viewOf(v.Asked),
-		Used:   viewOf(v.Used),
-		Clamp:  v.Clamp.String(),
-		Rewind: milliseconds(game, v.Rewind),
+		Asked:     viewOf(v.Asked),
+		Used:      viewOf(v.Used),
+		Clamp:     v.Clamp.String(),
+		Rewind:    milliseconds(game, v.Rewind),
+		FarRewind: milliseconds(game, v.FarRewind),
 
 		Camera: pointOf(v.Camera),
 		Aim:    pointOf(v.Aim.Dir()),
@@ -170,10 +171,11 @@ type Explanation struct {
 	Stalled bool          `json:"stalled"`
 	Beam    sim.Time      `json:"beam,omitempty"` // the same for the shots of one pull of its trigger
 
-	Asked  viewJSON `json:"view_asked,omitzero"`
-	Used   viewJSON `json:"view_used,omitzero"`
-	Clamp  string   `json:"clamp"`
-	Rewind float64  `json:"rewind_ms"`
+	Asked     viewJSON `json:"view_asked,omitzero"`
+	Used      viewJSON `json:"view_used,omitzero"`
+	Clamp     string   `json:"clamp"`
+	Rewind    float64  `json:"rewind_ms"`
+	FarRewind float64  `json:"far_rewind_ms,omitempty"` // the part of it that is for a far target
 
 	Camera point   `json:"camera"`
 	Aim    point   `json:"aim"`

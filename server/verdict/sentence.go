@@ -263,6 +263,9 @@ func (s sentence) rewind() string {
 		return "not rewound"
 	}
 	rewound := fmt.Sprintf("rewound %.0f ms", milliseconds(s.game, s.Rewind))
+	if s.FarRewind > 0 {
+		rewound += fmt.Sprintf(" (%.0f of them because the target was sent less often)", milliseconds(s.game, s.FarRewind))
+	}
 	if s.Clamp == history.Unclamped {
 		return rewound
 	}

@@ -42,9 +42,16 @@ type Verdict struct {
 	Fired       sim.Time     // when the trigger was pulled
 	Asked, Used history.View // Used is zero if the shot was refused before its view was bounded
 	Clamp       history.Clamp
-	Rewind      sim.Time    // from the tick that judged the shot back to Used
+	Rewind      sim.Time    // from the tick that judged the shot back to Used, plus FarRewind
 	Riding      sim.PropID  // the prop under the shooter, which is not rewound
 	Enclosing   sim.PropSet // the props that had shut on the shooter, which do not stop its shot
+
+	// Mix is the bodies that its shooter drew further back than Used, because they were sent less often.
+	Mix history.Mix
+	// FarRewind is how much further back the target was tested for that.
+	FarRewind sim.Time
+	// Displaced is the far bodies that a compensated projectile came near, and met as they were drawn in that step.
+	Displaced sim.BodySet
 
 	Camera geom.Vec3  // where the shooter looked from
 	Aim    geom.Aim   // and along what
@@ -64,7 +71,7 @@ type Verdict struct {
 	Target       Target
 
 	// Bodies are poses that were tested. If Blended, they are all the published
-	// poses at Used. Otherwise no two frames give them, and they are only those of
+	// poses at Used, by Mix. Otherwise no two frames give them, and they are only those of
 	// the target and of the bodies that a bullet met.
 	Bodies  []history.Body
 	Blended bool

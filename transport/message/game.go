@@ -98,6 +98,14 @@ func (g *Game) MaxSpan() sim.Tick {
 	return max(g.TickRate.Ticks(125*time.Millisecond), 3*g.PublishEvery)
 }
 
+// FarTiming returns when far bodies are sent and drawn: about 16 times a second, but at most in every other
+// snapshot, and late enough that one full snapshot can be lost unseen.
+func (g *Game) FarTiming() history.FarTiming {
+	const rate = 16
+	period := max(sim.Tick(g.TickRate)/rate/g.PublishEvery, 2) * g.PublishEvery
+	return history.FarTiming{Period: period, Delay: 2*period - g.PublishEvery}
+}
+
 // MaxViewDelay is how much further back a client may draw than its link usually
 // needs, in order to ride out lost snapshots.
 func (g *Game) MaxViewDelay() sim.Time {

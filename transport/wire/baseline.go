@@ -17,6 +17,9 @@ var nothing Snapshot
 // snapshot, and a prior one from which they can tell how each body was moving.
 type baseline struct {
 	*Snapshot
+	// Present is the snapshot's, less the bodies that the one being written leaves out.
+	Present sim.BodySet
+
 	prior *Snapshot
 	age   int32 // ticks from it to the snapshot being written; 0 for a keyframe
 	gap   int32 // ticks from the prior to it; 0 for none
@@ -29,11 +32,11 @@ func baselineOf(tick sim.Tick, base, prior *Snapshot) baseline {
 	}
 	switch {
 	case !within(base, tick):
-		return baseline{&nothing, &nothing, 0, 0}
+		return baseline{Snapshot: &nothing, prior: &nothing}
 	case !within(prior, base.Tick):
-		return baseline{base, &nothing, int32(tick - base.Tick), 0}
+		return baseline{base, base.Present, &nothing, int32(tick - base.Tick), 0}
 	}
-	return baseline{base, prior, int32(tick - base.Tick), int32(base.Tick - prior.Tick)}
+	return baseline{base, base.Present, prior, int32(tick - base.Tick), int32(base.Tick - prior.Tick)}
 }
 
 // shared returns the word k of the bodies whose base rows are the same for every receiver with this

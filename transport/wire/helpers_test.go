@@ -169,11 +169,12 @@ type content struct {
 	Tick            sim.Tick
 	Self            Self
 	Present, Hidden sim.BodySet
+	Detail          history.Detail
 	Samples         [sim.MaxBodies]history.Sample
 }
 
 func contentOf(s *Snapshot) content {
-	c := content{Tick: s.Tick, Self: s.Self, Present: s.Present, Hidden: s.Hidden}
+	c := content{Tick: s.Tick, Self: s.Self, Present: s.Present, Hidden: s.Hidden, Detail: s.Detail}
 	for id := range s.Present.All() {
 		c.Samples[id] = s.Samples[id]
 	}

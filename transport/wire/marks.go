@@ -14,7 +14,14 @@ const (
 	endOfSnapshot          // this id and the rest are as in the baseline
 	bodyHidden
 	bodyRemoved
-	endOfPart // this id and the rest are in other datagrams
+	endOfPlayers // this id and the rest before firstNPC are as in the baseline
+	endOfPart    // this id and the rest are in other datagrams
+)
+
+const (
+	firstNPC = 128
+	// fewestSkipped is above how many ids endOfPlayers is shorter than counting them.
+	fewestSkipped = 3
 )
 
 func (w *bitWriter) mark(mark int) {

@@ -93,8 +93,12 @@ func plainSync(s *Snapshot, base baseline, first int) (part []byte, next int) {
 			continue
 		}
 		if w.bits/8 >= partBytes {
-			w.literal("11111")
+			w.literal("111111")
 			return w.buf, next
+		}
+		if next < 125 && id >= 128 {
+			w.literal("111110")
+			next = 128
 		}
 		if int(id) > next {
 			w.literal("10")

@@ -13,7 +13,7 @@ import (
 // The rows of the protocol. A row's set fills it in from what it stands for,
 // and its get does the reverse.
 type (
-	inputRow   [11]int32
+	inputRow   [13]int32
 	bodyRow    [21]int32
 	selfRow    [35]int32
 	armsRow    [4 + 3*weapons.MaxSlots]int32
@@ -25,6 +25,7 @@ var (
 		6, 5, 5,
 		7, 7, 3, 1,
 		0, 0, 1, 7,
+		3, 3,
 	}}
 	bodyLayout = layout{busy: 3, rare: 7, orders: []int{
 		6, 3, 3, 7, 4, 2, 6,
@@ -66,6 +67,9 @@ func (r *inputRow) set(in *message.Input, place int) {
 	r[8] = int32(in.View.To - in.View.From)
 	r[9] = int32(in.Slot)
 	r[10] = int32(in.Up)
+	farFrom, farSpan := packFarView(in.View.Far)
+	r[11] = int32(farFrom)
+	r[12] = int32(farSpan)
 }
 
 func (r *inputRow) get(in *message.Input, place int, now sim.Tick) {
@@ -81,6 +85,7 @@ func (r *inputRow) get(in *message.Input, place int, now sim.Tick) {
 	in.View.To = from + sim.Tick(uint8(r[8]))
 	in.Slot = uint8(r[9])
 	in.Up = int8(r[10])
+	in.View.Far = unpackFarView(uint8(r[11]), uint8(r[12]), in.View.To)
 }
 
 func (r *bodyRow) pos() *[3]int32 { return (*[3]int32)(r[1:]) }

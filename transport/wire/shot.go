@@ -19,7 +19,7 @@ func (c *coder) fire(e *message.Fire) {
 	c.view(&e.View)
 	u8(c, &e.Slot)
 	c.flag(&e.Claims)
-	const hasCamera, hasEye, hasBloom = 1, 2, 4
+	const hasCamera, hasEye, hasBloom, hasFar = 1, 2, 4, 8
 	var parts uint8
 	if e.Distance != 0 {
 		parts |= hasCamera
@@ -29,6 +29,9 @@ func (c *coder) fire(e *message.Fire) {
 	}
 	if e.Bloom != 0 {
 		parts |= hasBloom
+	}
+	if e.View.Far != (history.FarView{}) {
+		parts |= hasFar
 	}
 	u8(c, &parts)
 	if parts&hasCamera != 0 {
@@ -48,6 +51,14 @@ func (c *coder) fire(e *message.Fire) {
 	u16(c, &delay)
 	if c.reading {
 		e.Delay = sim.Time(delay)
+	}
+	if parts&hasFar != 0 {
+		from, span := packFarView(e.View.Far)
+		u8(c, &from)
+		u8(c, &span)
+		if c.reading {
+			e.View.Far = unpackFarView(from, span, e.View.To)
+		}
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 // other bodies that this client is shown.
 type Snapshot struct {
 	history.Frame
-	Hidden sim.BodySet // in the room, but withheld from this client
+	Hidden sim.BodySet    // in the room, but withheld from this client
+	Detail history.Detail // unless it is full, its far bodies are not Present
 	Self   Self
 }
 
@@ -33,4 +34,9 @@ type Self struct {
 	// Margin equals Ahead and is negative. When snapshots skip ticks, it is the
 	// worst since the last one. It is message.NoTiming for a tick that the client sent no input for.
 	Margin int8
+}
+
+// Share returns what s tells its client of the bodies.
+func (s *Snapshot) Share() history.Share {
+	return history.Share{Detail: s.Detail, Shown: s.Present.Or(s.Detail.Far)}
 }

@@ -72,6 +72,7 @@ func (s *Snapshots) Parse(datagram []byte) (Part, error) {
 		a.Samples[id] = part.Samples[id]
 	}
 	if part.covered.Has(0) {
+		a.Detail = part.Detail
 		a.Self = part.Self
 	}
 	s.latest = max(s.latest, part.Tick)
@@ -83,7 +84,7 @@ func (s *Snapshots) read(datagram []byte) error {
 	if len(datagram) == 0 {
 		return ErrMalformed
 	}
-	if datagram[0] != typeSync {
+	if datagram[0] != typeSync && datagram[0] != typePacedSync {
 		return ErrUnknown
 	}
 	r := newBitReader(datagram[1:])
@@ -107,7 +108,15 @@ func (s *Snapshots) read(datagram []byte) error {
 		return ErrMalformed
 	case !held || part.Tick < s.latest-MaxBaselineAge:
 		return ErrStale
-	case first == 0:
+	}
+	part.Detail = history.Detail{}
+	if datagram[0] == typePacedSync {
+		if !readDetail(&r, &part.Detail, &base.Detail) {
+			return ErrMalformed
+		}
+		base.Present = base.Present.Without(omitted(&part.Detail))
+	}
+	if first == 0 {
 		part.readSelf(&r, &base)
 	}
 	if !part.readBodies(&r, sim.BodyID(first), &base) || r.failed() {
@@ -154,8 +163,11 @@ func (a *assembly) readBodies(r *bitReader, first sim.BodyID, base *baseline) (o
 			return true
 		case mark == endOfPart:
 			return id > first
-		case id == sim.MaxBodies:
+		case id == sim.MaxBodies, mark == endOfPlayers && id >= firstNPC:
 			return false
+		case mark == endOfPlayers:
+			a.keep(base, span(id, firstNPC))
+			id = firstNPC
 		case mark == bodiesUnchanged:
 			more := r.golomb(0)
 			if more >= uint32(sim.MaxBodies-id) {

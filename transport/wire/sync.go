@@ -9,7 +9,7 @@ import (
 
 // partBytes is the size at which a part is closed. The largest row and its
 // marks still fit a datagram after it.
-const partBytes = maxDatagram - 190
+const partBytes = maxDatagram - 191
 
 // gapOrder is the Golomb order of the ticks between a baseline and its prior.
 const gapOrder = 1
@@ -26,6 +26,9 @@ type SyncWriter struct{ rows rowCache }
 // has too. Each may be nil, and is used only if it is at most MaxBaselineAge ticks older than s.
 func (sw *SyncWriter) Append(dst []byte, s, base, prior *Snapshot, first int) (out []byte, next int) {
 	w := bitWriter{buf: append(dst, typeSync)}
+	if s.Detail.Paced {
+		w.buf[len(dst)] = typePacedSync
+	}
 	b := baselineOf(s.Tick, base, prior)
 	if b.age == 0 {
 		w.write(uint64(s.Tick)%(1<<48), 6+48)
@@ -34,6 +37,10 @@ func (sw *SyncWriter) Append(dst []byte, s, base, prior *Snapshot, first int) (o
 		w.golomb(uint32(b.gap), gapOrder)
 	}
 	w.golomb(uint32(first), 0)
+	if s.Detail.Paced {
+		writeDetail(&w, &s.Detail, &b.Detail)
+		b.Present = b.Present.Without(omitted(&s.Detail))
+	}
 	if first == 0 {
 		writeSelf(&w, s, &b)
 	}
@@ -84,6 +91,10 @@ func (sw *SyncWriter) writeBodies(w *bitWriter, s *Snapshot, base *baseline, nex
 			if len(w.buf) >= full {
 				w.mark(endOfPart)
 				return next
+			}
+			if next < firstNPC-fewestSkipped && id >= firstNPC {
+				w.mark(endOfPlayers)
+				next = firstNPC
 			}
 			if unchanged := int(id) - next; unchanged > 0 {
 				w.mark(bodiesUnchanged)

@@ -96,17 +96,22 @@ func TestExtremeValuesRoundTrip(t *testing.T) {
 	}
 }
 
+// longestRow returns the bits of one in which every field changes by the most that it can.
+func longestRow(l *layout, change int32) int {
+	row := slices.Repeat([]int32{change}, len(l.orders))
+	return len(bitsOf(func(w *bitWriter) { l.write(w, row, make([]int32, len(row))) }))
+}
+
+// longestStart returns the most bits of a part's header and self.
+func longestStart() int {
+	const header = 8 + 6 + 48 + 1
+	self := longestRow(&selfLayout, math.MinInt32) + longestAnimation()
+	return header + self + longestRow(&armsLayout, math.MinInt32) + longestRow(&effectsLayout, math.MaxUint16)
+}
+
 func TestEveryPartFitsADatagram(t *testing.T) {
-	// No row is longer than one in which every field changes by 2³¹.
-	longest := func(l *layout) int {
-		row := slices.Repeat([]int32{math.MinInt32}, len(l.orders))
-		return len(bitsOf(func(w *bitWriter) { l.write(w, row, make([]int32, len(row))) }))
-	}
-	const header, run, marks = 8 + 6 + 48 + 1, 2 + 15, 1 + 5
-	if bits := header + longest(&selfLayout) + longestAnimation() + longest(&armsLayout) + longest(&effectsLayout); bits >= 8*partBytes {
-		t.Errorf("a part can have %d bits before its first body", bits)
-	}
-	if bits := 8*partBytes - 1 + run + marks + longest(&bodyLayout) + longestAnimation(); bits > 8*transport.MaxDatagram {
+	const run, marks = 6 + 2 + 15, 1 + 6
+	if bits := 8*partBytes - 1 + run + marks + longestRow(&bodyLayout, math.MinInt32) + longestAnimation(); bits > 8*transport.MaxDatagram {
 		t.Errorf("a part can have %d bits", bits)
 	}
 

@@ -76,6 +76,10 @@ func (v vector) snapshot(t testing.TB) *Snapshot {
 		Self   Self
 		Bodies map[sim.BodyID]history.Sample
 		Hidden []sim.BodyID
+
+		Paced, Full bool
+		Far         []sim.BodyID
+		Farness     map[sim.BodyID]int
 	}
 	decode(t, v.Value, &value)
 	s := &Snapshot{Frame: history.Frame{Tick: value.Tick, Samples: make([]history.Sample, sim.MaxBodies)}, Self: value.Self}
@@ -85,6 +89,10 @@ func (v vector) snapshot(t testing.TB) *Snapshot {
 	}
 	for _, id := range value.Hidden {
 		s.Hidden.Put(id, true)
+	}
+	s.Detail = history.Detail{Paced: value.Paced, Full: value.Full, Far: sim.SetOf(value.Far...)}
+	for id, farness := range value.Farness {
+		s.Detail.Farness.Set(id, farness)
 	}
 	return s
 }

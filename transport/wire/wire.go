@@ -34,11 +34,12 @@ var (
 
 // The first byte of a datagram.
 const (
-	typeUpd      = 1
-	typeSync     = 2
-	typeVoice    = 3
-	typeEntities = 4
-	typeKillcam  = 5
+	typeUpd       = 1
+	typeSync      = 2
+	typeVoice     = 3
+	typeEntities  = 4
+	typeKillcam   = 5
+	typePacedSync = 6
 )
 
 // sections calls each for every tagged section that follows a datagram's body.

@@ -195,6 +195,9 @@ func traceSweptCapsule(ray geom.Ray, c geom.Capsule, move geom.Vec3) (distance f
 // Reach returns a distance from a body's position that holds all its hitboxes.
 func (t *Tracer) Reach(body *history.Body) float64 { return t.reach[body.Kind] }
 
+// ReachOfKind is Reach for any body of a kind.
+func (t *Tracer) ReachOfKind(kind uint8) float64 { return t.reach[kind] }
+
 // clipToWorld returns impact, unless the level or a prop comes before it. These are
 // tested after the bodies because a short ray is a cheap one.
 func (t *Tracer) clipToWorld(ray geom.Ray, impact weapons.Impact, scene *Scene) weapons.Impact {

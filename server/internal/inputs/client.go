@@ -32,6 +32,7 @@ func NewClient(game *message.Game, past *history.Buffer) *Client {
 		MaxRewind: rate.Time(game.MaxRewind),
 		MaxSpan:   game.MaxSpan(),
 		MaxDelay:  game.MaxViewDelay() + (game.PublishEvery + 1).Time() + rate.Time(game.Send.MinInterval+frameLag),
+		Far:       game.FarTiming(),
 	}
 	c := &Client{Bounds: history.NewViewBounds(past, limits), rate: rate, queue: newQueue(rate.Ticks(game.InputTimeout))}
 	c.queue.stateButtons = game.StateButtons()

@@ -73,6 +73,9 @@ func (m *Match) fireRequest(request *inputs.Request) {
 	ack := message.FireAck{Origin: shot.Origin, Rewind: rec.Rewind, Clamp: rec.Clamp}
 	if m.Game.Weapons[shot.Weapon].Hitscan() {
 		m.TraceHitscan(&shot, &m.scratch.shot, &ack)
+		if ack.Target != sim.Nobody {
+			ack.Rewind += rec.Mix.Delay(ack.Target, rec.Used)
+		}
 		m.acknowledge(request, &ack)
 		m.EmitVerdict(rec)
 		return

@@ -107,6 +107,7 @@ func (m *Match) step(p *projectile, scene *ballistics.Scene) {
 	if p.record != nil {
 		p.record.Withhold(p.source.unseen)
 	}
+	scene = m.withFarBodies(p, &next, scene)
 	shot := ballistics.Shot{Weapon: spec, Splash: &p.splash, Shooter: p.source.attacker, Team: p.source.team, From: &p.now, To: &next}
 	outcome := m.tracer.Resolve(shot, scene)
 	if spec.Projectile.Bounces {

@@ -132,6 +132,7 @@ type scratch struct {
 	shot    ballistics.Scene // as the shooter in hand saw it
 	live    ballistics.Scene // the present, for projectiles
 	sight   ballistics.Scene // only its props: for InSight, and for the push of a body's own blast
+	far     ballistics.Scene // around the step in hand of a compensated projectile, with its shooter's far bodies
 	path    verdict.Path
 	aims    [weapons.MaxPellets]geom.Aim
 	bullets [weapons.MaxPellets]geom.Vec3

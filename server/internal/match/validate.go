@@ -85,7 +85,8 @@ func (m *Match) boundView(u *Unit, request *inputs.Request, rec *verdict.Record)
 func (m *Match) rewind(u *Unit, request *inputs.Request, stance *Stance, rec *verdict.Record) {
 	scene := &m.scratch.shot
 	if u.player != nil {
-		scene.Bodies = m.History.Rewind(scene.Bodies[:0], rec.Used)
+		rec.Mix = u.player.Inputs.Bounds.Mix(rec.Used)
+		scene.Bodies = rec.Mix.Blend(scene.Bodies[:0], m.Game.Precision, rec.Used, m.History.Frame)
 		scene.Moved = scene.Moved[:0]
 	} else {
 		m.fillPresent(scene)

@@ -26,6 +26,7 @@ type Dialect struct {
 	match   *match.Match
 	seats   *seats.Table
 	maxPing time.Duration
+	budget  int // bytes of snapshots a second, for each client
 	sent    [match.MaxPlayers]*sentSnapshots
 
 	// Scratch space, which keeps a steady tick from allocating.
@@ -37,8 +38,9 @@ type Dialect struct {
 }
 
 // New returns the dialect of a room. A client whose round trip is maxPing or longer is turned away, unless that is 0.
-func New(m *match.Match, table *seats.Table, maxPing time.Duration) *Dialect {
-	return &Dialect{match: m, seats: table, maxPing: maxPing}
+// budget is the bytes of snapshots that each is sent in a second.
+func New(m *match.Match, table *seats.Table, maxPing time.Duration, budget int) *Dialect {
+	return &Dialect{match: m, seats: table, maxPing: maxPing, budget: budget}
 }
 
 // Accept returns the handler of a new connection.
@@ -59,6 +61,7 @@ func (d *Dialect) Send(event match.Event) {
 		}
 	case *match.Damaged:
 		d.sendHit(e)
+		d.noteFight(e.Hit.Attacker, e.Hit.Victim)
 	case *match.Reply:
 		d.seats.Seat(e.To.Body).Conn.SendEvent(d.encode(e.Message))
 	case match.FrameRecorded: // even if its snapshots are shed

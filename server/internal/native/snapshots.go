@@ -15,10 +15,11 @@ type sentSnapshots struct {
 	acked       sim.Tick                    // the newest that it has acknowledged
 	ackedBefore sim.Tick                    // the one that was until then
 	entities    *entitySender               // nil in a game that has none
+	pacer       pacer
 }
 
-func newSentSnapshots(entities *sim.Entities) *sentSnapshots {
-	s := &sentSnapshots{byTick: history.NewRing[wire.Snapshot](MinHistory)}
+func newSentSnapshots(entities *sim.Entities, pacer pacer) *sentSnapshots {
+	s := &sentSnapshots{byTick: history.NewRing[wire.Snapshot](MinHistory), pacer: pacer}
 	if entities != nil {
 		s.entities = newEntitySender(entities)
 	}
@@ -42,9 +43,22 @@ func (d *Dialect) Publish(frame *history.Frame) {
 		snapshot.Hidden = seat.Withhold(frame)
 		snapshot.Present = frame.Present.Without(snapshot.Hidden)
 		snapshot.Present.Put(id, false)
+		sent.pacer.pace(snapshot, frame, id)
 		d.describe(&snapshot.Self, seat.Player)
 		if d.sendSnapshot(seat, snapshot, sent) {
 			seat.Inputs.Bounds.Sent(frame.Tick)
+			if snapshot.Detail.Paced {
+				seat.Inputs.Bounds.SentShare(frame.Tick, new(snapshot.Share()))
+			}
+		}
+	}
+}
+
+// noteFight has each of two bodies kept near for the other's client.
+func (d *Dialect) noteFight(a, b sim.BodyID) {
+	for _, pair := range [...][2]sim.BodyID{{a, b}, {b, a}} {
+		if int(pair[0]) < len(d.sent) && d.sent[pair[0]] != nil {
+			d.sent[pair[0]].pacer.interest.fought.Put(pair[1], true)
 		}
 	}
 }
@@ -80,8 +94,10 @@ func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *
 	if sent.entities != nil {
 		outstanding = sent.entities.prune()
 	}
+	bytes := 0
 	for first := 0; first < sim.MaxBodies; {
 		d.out, first = d.syncs.Append(d.out[:0], snapshot, baseline, prior, first)
+		bytes += len(d.out)
 		if first == sim.MaxBodies && outstanding > 0 {
 			if written := d.writeBatch(sent.entities, seat.Player, len(d.out), outstanding); written > 0 {
 				d.out = d.batch.AppendSection(d.out)
@@ -89,9 +105,11 @@ func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *
 			}
 		}
 		if !seat.Conn.SendDatagram(d.out) {
+			sent.pacer.charge(snapshot, bytes)
 			return false
 		}
 	}
+	sent.pacer.charge(snapshot, bytes)
 	d.sendExtraBatches(seat, sent.entities, outstanding)
 	return true
 }

@@ -56,7 +56,7 @@ func TestAnEntityThatATouchSendsAwayIsOutOfTheNextBodysReach(t *testing.T) {
 
 func TestAnEntityThatIsMovedWithinReachIsTouchedOnce(t *testing.T) {
 	r, rules := twoAtAFlag(t, func(r *room.Room, body sim.BodyID, flag sim.EntityID) {
-		must(t, r.Place(flag, v(10, 0, 0.1*float64(body-63))))
+		must(t, r.Place(flag, v(10, 0, 0.1*float64(body-room.MaxPlayers+1))))
 	})
 	runTicks(r, time.Second)
 	rules.expect(t, "128 touches flag", "129 touches flag")

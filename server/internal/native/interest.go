@@ -1,0 +1,124 @@
+package native
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+)
+
+const (
+	// alwaysNear is how many of the nearest bodies are near whatever the budget, and how many of those nearest to the aim.
+	alwaysNear = 4
+	// aimCone is the sine of the angle, 10°, within which a body counts as aimed near.
+	aimCone = 0.174
+	// touchGap is the metres between two bodies within which one may run into the other before it could become near.
+	touchGap = 2
+	// fightPeriods is for how many periods, at least, a body that has hurt the client or been hurt by it stays near.
+	fightPeriods = 32
+	// metresPerSine ranks a body by its angle from the aim: each degree counts as about a metre of distance.
+	metresPerSine = 57
+	// nearBonus scales the rank of a body that is near already, so that two do not keep changing places.
+	nearBonus = 0.7
+)
+
+// interest knows which bodies matter most to one client.
+type interest struct {
+	near                 sim.BodySet // as last chosen
+	fought, foughtBefore sim.BodySet // in this stretch of fightPeriods, and in the one before
+	periods              int
+}
+
+// choose returns the bodies that are to be near: quota of those that are shown, or more if more must be.
+func (in *interest) choose(game *message.Game, frame *history.Frame, shown sim.BodySet, viewer sim.BodyID, quota int) sim.BodySet {
+	in.periods++
+	if in.periods%fightPeriods == 0 {
+		in.foughtBefore = in.fought
+		in.fought = sim.BodySet{}
+	}
+	if quota >= shown.Len() {
+		in.near = shown
+		return shown
+	}
+
+	var eye sim.Pose // of a client with no body to look from, the level's origin
+	var reach float64
+	if frame.Present.Has(viewer) {
+		eye = game.Precision.Unpack(frame.Samples[viewer].Pose)
+		reach = game.Kinds[frame.Samples[viewer].Kind].Shape.Radius + touchGap
+	}
+	aim := eye.Aim.Dir()
+	near := shown.And(in.fought.Or(in.foughtBefore))
+	var byDistance, byAim, byEither ranking
+	for id := range shown.All() {
+		sample := &frame.Samples[id]
+		at := sample.Pose.Pos
+		to := geom.Vec3{X: float64(at[0]), Y: float64(at[1]), Z: float64(at[2])}.Scale(1 / float64(game.Precision.PosSteps)).Sub(eye.Pos)
+		distance := to.Len()
+		bonus := 1.0
+		if in.near.Has(id) {
+			bonus = nearBonus
+		}
+		rank := distance
+		if sample.Alive() {
+			byDistance.add(id, distance*bonus)
+			if distance*bonus < reach+game.Kinds[sample.Kind].Shape.Radius {
+				near.Put(id, true)
+			}
+		}
+		if sample.Alive() && to.Dot(aim) > 0 {
+			sine := to.Cross(aim).Len() / distance
+			rank = min(rank, sine*metresPerSine)
+			if sine*bonus < aimCone {
+				byAim.add(id, sine*bonus)
+			}
+		}
+		byEither.add(id, rank*bonus)
+	}
+	near = near.Or(byDistance.first(alwaysNear)).Or(byAim.first(alwaysNear))
+	if count := near.Len(); count < quota {
+		for _, entry := range byEither.sorted() {
+			if id := sim.BodyID(entry); count < quota && !near.Has(id) {
+				near.Put(id, true)
+				count++
+			}
+		}
+	}
+	in.near = near
+	return near
+}
+
+// ranking orders bodies by a number that is not negative. An entry is that number's high bits, and then the id.
+type ranking struct {
+	entries [sim.MaxBodies]uint32
+	count   int
+}
+
+func (r *ranking) add(id sim.BodyID, rank float64) {
+	r.entries[r.count] = math.Float32bits(float32(rank))&^math.MaxUint8 | uint32(id)
+	r.count++
+}
+
+func (r *ranking) sorted() []uint32 {
+	slices.Sort(r.entries[:r.count])
+	return r.entries[:r.count]
+}
+
+// first returns a few bodies, those with the least numbers.
+func (r *ranking) first(few int) (bodies sim.BodySet) {
+	var above uint32
+	for range min(few, r.count) {
+		least := uint32(math.MaxUint32)
+		for _, entry := range r.entries[:r.count] {
+			if entry >= above {
+				least = min(least, entry)
+			}
+		}
+		bodies.Put(sim.BodyID(least), true)
+		above = least + 1
+	}
+	return bodies
+}
