@@ -145,3 +145,16 @@ func TestSightStopsWhenAsked(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// QUIC does not repeat exactly, so the bounds leave room for one late sight.
+func TestTheRoomsCullingWithholdsMostAndIsInTime(t *testing.T) {
+	t.Parallel()
+	for name, perspective := range map[string]sim.Perspective{"first person": sim.FirstPerson, "third person": sim.ThirdPerson} {
+		cfg := halls(t, room.SightOn)
+		cfg.Game.Physics.Perspective = perspective
+		cfg.Game.Camera = load(t, game.Options{Game: "teams"}).Game.Camera
+		if r := runSight(t, cfg, 60); r.LateSights > 1 || r.LateMax > 100 || r.WithheldPercent < 40 {
+			t.Errorf("%s: got %+v", name, r)
+		}
+	}
+}
