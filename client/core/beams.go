@@ -24,7 +24,7 @@ type Beam struct {
 	Unseen bool
 }
 
-// unseenBeamTime is for how long one word of a withheld shooter's beam is drawn.
+// unseenBeamTime is for how long one word of a withheld shooter's beam is drawn, besides its weapon's interval.
 const unseenBeamTime = 150 * time.Millisecond
 
 // unseenBeam is the part that is in sight of a withheld shooter's beam.
@@ -78,7 +78,7 @@ func (c *Client) handleUnseenBeam(e *message.Fired) {
 	c.beams.unseen = slices.DeleteFunc(c.beams.unseen, func(b unseenBeam) bool { return b.Shooter == e.Shooter })
 	c.beams.unseen = append(c.beams.unseen, unseenBeam{
 		Beam:  Beam{Shooter: e.Shooter, Weapon: e.Weapon, From: e.Origin, To: e.Origin.Add(e.Bullets[0]), Target: sim.Nobody, Unseen: true},
-		until: c.clock.now + c.game.TickRate.Time(unseenBeamTime),
+		until: c.clock.now + c.game.TickRate.Time(unseenBeamTime+c.game.Weapons[e.Weapon].Interval),
 	})
 }
 
@@ -115,7 +115,7 @@ func (c *Client) drawBeams(dst []Beam, look geom.Aim) []Beam {
 		line.Aim = ballistics.WithRecoil(line, f.Recoil)
 		dst = append(dst, c.traceBeam(&f.Self, line, &c.scene))
 	}
-	return c.drawOthersBeams(dst)
+	return c.drawUnseenBeams(c.drawOthersBeams(dst))
 }
 
 func (c *Client) drawOthersBeams(dst []Beam) []Beam {
