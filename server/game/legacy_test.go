@@ -29,7 +29,7 @@ var legacyMistakes = []struct{ text, want string }{
 	{"dialect = 'Legacy'\n" + least + "[rules]\nteam_size = 3", `1: dialect: must be one of ["binary" "legacy"], not the text "Legacy"`},
 	{"dialect = 'legacy'\n" + least, "1: body.top_speed: is missing"},
 	{leastLegacy + "[rules]\nmode = 'deathmatch'\nteam_size = 3", `11: rules.mode: must be "elimination" with dialect = "legacy"`},
-	{leastLegacy + "[net]\nsnapshot_budget = 8000", "10: net.snapshot_budget: "},
+	{leastLegacy + "[net]\nsnapshot_budget = 8000", `11: net.snapshot_budget: has an effect only with dialect = "binary"`},
 	{leastLegacy + "[net]\ntick_rate = 64", "10: net.publish_rate: is 20, and must be at least 10 and divide the tick rate of 64"},
 	{leastLegacy + "[rules]\nteam_size = 1e9\n" + legacyTeams + "spawn = { centre = [0, 0, 0], step = [0, 1, 0] }", "11: rules.team_size: is 1000000000"},
 	{leastLegacy + "[rules]\nmin_players = 3", "11: rules.min_players: is 3, and must be from 2 to 2"},
