@@ -26,6 +26,7 @@ type binaryPlayer struct {
 	random      *rand.Rand
 	snapshots   *wire.Snapshots
 	newest      *wire.Snapshot
+	newestFull  sim.Tick
 	batches     batchAcker
 
 	walks     bool
@@ -60,6 +61,9 @@ func (b *binaryPlayer) receive(datagram []byte) {
 	}
 	if err == nil && part.Whole {
 		b.newest = b.snapshots.Whole(part.Snapshot.Tick)
+		if b.newest.Detail.Full {
+			b.newestFull = b.newest.Tick
+		}
 	}
 }
 
@@ -80,6 +84,9 @@ func (b *binaryPlayer) act(r *room.Room, s *tickInput) {
 	}
 	held := func(t sim.Tick) bool { return b.snapshots.Whole(t) != nil }
 	view := history.ViewAt(tick.Time()-game.TickRate.Time(scriptedRewind), b.newest.Tick, game.MaxSpan(), held)
+	if b.share(view.From) != nil {
+		view.Far = game.FarTiming().FarViewAt(view, b.newestFull, b.hasFull)
+	}
 	target := b.partnerAsDrawn(game, view)
 	body := r.Body(b.id)
 	aim := b.aimAt(game, body, target)
@@ -99,11 +106,35 @@ func (b *binaryPlayer) act(r *room.Room, s *tickInput) {
 	b.upd.First = seq + 1 - message.Seq(len(b.upd.Inputs))
 	// Frames and ticks wait for each other, so clients on one link have baselines of several ages.
 	b.upd.Ack = (r.Now() + 1 - trip - sim.Tick(b.id%3)) / game.PublishEvery * game.PublishEvery
+	b.upd.Ack = b.baseline(game, b.upd.Ack)
 	b.upd.Batches = b.batches.ackUpTo(r.Now() + 1 - trip)
 	s.sendDatagram(b.id, wire.AppendUpd(nil, &b.upd))
 	if claim != nil {
 		s.sendEvent(b.id, wire.AppendEvent(nil, claim))
 	}
+}
+
+// share returns nil unless it has a paced snapshot of a tick.
+func (b *binaryPlayer) share(tick sim.Tick) *history.Share {
+	if s := b.snapshots.Whole(tick); s != nil && s.Detail.Paced {
+		return new(s.Share())
+	}
+	return nil
+}
+
+func (b *binaryPlayer) hasFull(tick sim.Tick) bool {
+	s := b.snapshots.Whole(tick)
+	return s != nil && s.Detail.Full
+}
+
+// baseline returns the snapshot that a client acknowledges whose newest is of a tick.
+func (b *binaryPlayer) baseline(game *message.Game, newest sim.Tick) sim.Tick {
+	for tick := newest; b.share(tick) != nil; tick -= game.PublishEvery {
+		if b.hasFull(tick) {
+			return tick
+		}
+	}
+	return newest
 }
 
 // aimAt lets the error of its aim wander on, and returns an aim at a target, which may be nil.
@@ -136,7 +167,8 @@ func (b *binaryPlayer) fire(r *room.Room, seq message.Seq, aim geom.Aim, view hi
 
 // partnerAsDrawn returns its partner as it draws it, or nil.
 func (b *binaryPlayer) partnerAsDrawn(game *message.Game, view history.View) *history.Body {
-	bodies := history.Blend(nil, game.Precision, &b.snapshots.Whole(view.From).Frame, &b.snapshots.Whole(view.To).Frame, view.Fraction)
+	mix := game.FarTiming().MixOf(view, b.share)
+	bodies := mix.Blend(nil, game.Precision, view, func(tick sim.Tick) *history.Frame { return &b.snapshots.Whole(tick).Frame })
 	return (&ballistics.Scene{Bodies: bodies}).Body(b.partner)
 }
 
