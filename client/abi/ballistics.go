@@ -46,6 +46,7 @@ var beam = record("Beam", "A beam that is on. It follows its shooter's aim in ev
 	field("result", result, func(b *core.Beam) weapons.Result { return b.Result }, `What it ends on: "miss", "wall" or "hit".`),
 	field("target", bodyOrNobody, func(b *core.Beam) sim.BodyID { return b.Target }, "The body that it ends on."),
 	field("normal", vec3, func(b *core.Beam) geom.Vec3 { return b.Normal }, "At its end; zero for a miss."),
+	field("unseen", flag, func(b *core.Beam) bool { return b.Unseen }, "Its shooter is withheld, and `from` is where it comes into sight."),
 )
 
 var heal = record("Heal", "Health that a shot or a blast has given to a body.",

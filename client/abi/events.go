@@ -33,7 +33,7 @@ func (e *event[T]) report(o *Output, value T) {
 var (
 	welcomeEvent = newEvent("welcome", welcome, "The first event.")
 	failureEvent = newEvent("failure", failure, "The call that is running was refused.")
-	shotEvent    = newEvent("shot", shotType, "A shot, anyone's, exactly once: play its flash, sound and tracer now.")
+	shotEvent    = newEvent("shot", shotType, "A shot, anyone's, once, and again in a killcam: play its flash, sound and tracer now.")
 	verdictEvent = newEvent("verdict", verdict, "Exactly one for each of the client's own shots.")
 	contactEvent = newEvent("contact", contact, "Of anyone's projectile, as it is drawn. Only `landing` says that it has truly ended.")
 	joinEvent    = newEvent("join", player, "A player has come, or was there already.")
@@ -49,6 +49,7 @@ var forwarded = []forwardedEvent{
 	forward("explanation", explanation, "Only if the client asked for evidence: one for each of its shots and claims, when that has ended."),
 	forward("landing", landing, "The end of a projectile."),
 	forward("hit", hit, "Damage to a body, under any judge: the place for hit markers."),
+	forward("sound", sound, "A shot, footsteps or a blast that the client can hear and cannot see."),
 	forward("heal", heal, "Health from a shot or a blast."),
 	forward("kill", kill, "A death."),
 	forward("entityHit", entityHit, "Damage to an entity."),

@@ -1,6 +1,8 @@
 package abi
 
 import (
+	"time"
+
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
@@ -96,10 +98,17 @@ var frameType = record("Frame", "What to draw. Each frame is a new object, which
 	field("viewTime", gameTime, func(f *core.Frame) sim.Time { return f.View.Time() },
 		"The past moment of the room's clock at which the others are drawn."),
 	field("self", bodyType, func(f *core.Frame) *history.Body { return &f.Self },
-		"Predicted, with the latest known health. A spectator's is dead."),
+		"Predicted, with the latest known health. A spectator's is dead, and in a killcam it is the killer."),
 	field("velocity", vec3, func(f *core.Frame) geom.Vec3 { return f.Body.Vel }, "Of the client's own body, in metres a second."),
-	field("eye", vec3, func(f *core.Frame) geom.Vec3 { return f.Eye }, "Of the client's own body."),
+	field("eye", vec3, func(f *core.Frame) geom.Vec3 { return f.Eye }, "Of the client's own body, or of the one in `following`."),
 	field("camera", vec3, func(f *core.Frame) geom.Vec3 { return f.Camera }, "The eye, but in third person the end of the boom."),
+	field("look", aim, func(f *core.Frame) geom.Aim { return f.Look },
+		"Along which the camera looks: as the input has it, or as the body in `following` does."),
+	field("following", bodyOrNobody, func(f *core.Frame) sim.BodyID { return f.Following },
+		"Whose `eye`, `camera`, `look`, `sights` and `zoom` these are, if not the client's own: a followed player, or a killcam's killer."),
+	field("killcam", optional(killcam, nil), killcamOf, "None in a live frame."),
+	field("delay", duration, func(f *core.Frame) time.Duration { return f.Delay },
+		"Seconds by which a spectator is shown the match late; otherwise 0."),
 	field("recoil", aim, func(f *core.Frame) geom.Aim { return f.Recoil }, "By which the next shot would be turned."),
 	field("spread", radians, func(f *core.Frame) geom.Angle { return f.Spread },
 		"The most radians by which a bullet of the next shot would stray: the radius of the crosshair."),
@@ -114,7 +123,8 @@ var frameType = record("Frame", "What to draw. Each frame is a new object, which
 		"The share of its speed that a slowing leaves the body; otherwise 1."),
 	field("slowLeft", timer, func(f *core.Frame) uint16 { return f.Body.Effects.SlowLeft }, "Seconds until that slowing ends."),
 	field("stunLeft", timer, func(f *core.Frame) uint16 { return f.Body.Effects.StunLeft }, "Seconds until the body can act again."),
-	field("others", listOfRecords(bodyType), func(f *core.Frame) []history.Body { return f.Others }, "As they were at `viewTime`."),
+	field("others", listOfRecords(bodyType), func(f *core.Frame) []history.Body { return f.Others },
+		"As they were at `viewTime`, less those that the server withholds."),
 	field("covers", list(box), func(f *core.Frame) []geom.Box { return f.Covers }, "In the order of `Game.covers`."),
 	field("projectiles", listOfRecords(projectile), func(f *core.Frame) []core.Projectile { return f.Projectiles },
 		"Every bullet in flight, the client's own among them."),

@@ -102,6 +102,17 @@ func (o *Output) Shape(l *level.Level, kind, part int) {
 	triangles.write(w, shape)
 }
 
+// Withheld answers with the ids of the bodies that the client is not being sent.
+func (o *Output) Withheld() {
+	withheld := o.client.Withheld()
+	w := o.writerTo(o.answers)
+	w.BeginList(withheld.Len())
+	for id := range withheld.All() {
+		bodyID.write(w, id)
+	}
+	w.EndList()
+}
+
 // Totals answers with the client's statistics.
 func (o *Output) Totals() {
 	stats := o.client.Stats()

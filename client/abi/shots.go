@@ -55,6 +55,7 @@ type shot struct {
 	spread    geom.Angle // -1 for another's shot
 	predicted bullet     // zero for that
 	contacts  []core.Impact
+	unseen    bool
 }
 
 func ownShot(g *message.Game, you sim.BodyID, s *core.Shot) *shot {
@@ -79,7 +80,7 @@ func predictedEnd(w *weapons.Spec, s *core.Shot) geom.Vec3 {
 }
 
 func othersShot(g *message.Game, e *message.Fired) *shot {
-	other := &shot{ShotRef: e.ShotRef, weapon: e.Weapon, origin: e.Origin, spread: -1}
+	other := &shot{ShotRef: e.ShotRef, weapon: e.Weapon, origin: e.Origin, spread: -1, unseen: e.Unseen}
 	if g.Weapons[e.Weapon].Hitscan() {
 		other.ends = pointsFrom(e.Origin, e.Bullets)
 	}
@@ -105,6 +106,8 @@ var shotType = record("Shot", "A pull of anyone's trigger.",
 		"For the client's own shot, what it did to the frame on screen."),
 	field("contacts", contacts, func(s *shot) []core.Impact { return s.contacts },
 		"For the client's own hitscan shot, all that it went through and stopped on in that frame."),
+	field("unseen", flag, func(s *shot) bool { return s.unseen },
+		"Its shooter is withheld, and `origin` is where one bullet came into sight: draw a tracer, and no flash."),
 )
 
 var verdict = record("Verdict", "The server's word on one of the client's own shots. A refused one has no line.",
@@ -113,6 +116,8 @@ var verdict = record("Verdict", "The server's word on one of the client's own sh
 	field("refused", flag, func(s *core.Shot) bool { return s.Ack.Result.Refused() }, "It was not fired, and `result` says why."),
 	field("damage", integer, func(s *core.Shot) int { return s.Ack.Damage }, "By all its bullets."),
 	field("fatal", flag, func(s *core.Shot) bool { return s.Ack.Fatal }, "It killed."),
+	field("unseen", flag, func(s *core.Shot) bool { return s.Ack.Unseen },
+		"Its target was withheld from the shooter. `aim` and `end` are then as if no body had been in the way."),
 	field("rewind", gameTime, func(s *core.Shot) sim.Time { return s.Ack.Rewind }, "Seconds by which the server went back."),
 	field("clamp", clamp, func(s *core.Shot) history.Clamp { return s.Ack.Clamp }, "Why it did not go back as far as asked."),
 	field("pellets", list(vec3), pelletEnds, "Where each pellet truly ended, for a shot of several."),
@@ -178,6 +183,8 @@ var landing = record("Landing", "The end of a projectile.",
 	field("target", bodyOrNobody, func(e *message.Landed) sim.BodyID { return e.Target }, "The body that it met."),
 	field("entity", entityOrNone, func(e *message.Landed) sim.EntityID { return e.Entity }, "The entity that it met."),
 	field("point", vec3, func(e *message.Landed) geom.Vec3 { return e.Point }, "Where it ended."),
+	field("unseen", flag, func(e *message.Landed) bool { return e.Unseen },
+		"It ended on a withheld body, and `point` is only where it was last drawn."),
 )
 
 const weaponDoc = "An index into `Game.weapons`; none for a fall or the rules' own damage."
@@ -190,6 +197,7 @@ var hit = record("Hit", "Damage to a body.",
 	field("absorbed", integer, func(e *message.Hit) int { return e.Absorbed }, "The part of that which armour took."),
 	field("health", integer, func(e *message.Hit) int { return e.Health }, "What is left."),
 	field("weapon", weaponOrNone, func(e *message.Hit) message.WeaponIndex { return e.Weapon }, weaponDoc),
+	field("from", sideOrNone, sideOfHit, "Only for the victim: the yaw toward the shooter or the blast, to the nearest 45°."),
 )
 
 var kill = record("Kill", "A death.",

@@ -35,7 +35,8 @@ var (
 var _ = [...]any{
 	exportRevision, exportInput, exportLevel, exportTriangles, exportMarkup, exportShape, exportJoin, exportLeave,
 	exportReceive, exportStep, exportPreview, exportNewest, exportHitboxes, exportSkeleton, exportCustom, exportSpeak,
-	exportSetSmoothing, exportResetSmoothing, exportSetSendPolicy, exportStats,
+	exportSetSmoothing, exportResetSmoothing, exportSetSendPolicy, exportStats, exportFollow, exportFollowNext, exportStopKillcam,
+	exportWithheld,
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
@@ -98,7 +99,7 @@ func exportShape(kind, part int32) {
 }
 
 //go:wasmexport join
-func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resumable bool) {
+func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resumable, killcam bool) {
 	if state.client != nil {
 		output.Failure(errors.New("an instance of the core joins only once"))
 		return
@@ -119,6 +120,7 @@ func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resu
 		Spectator: spectator,
 		Evidence:  evidence,
 		Resumable: resumable,
+		Killcam:   killcam,
 	}, hostConn{})
 	output.SetClient(state.client)
 	output.Failure(err)
@@ -177,6 +179,12 @@ func exportNewest(id uint32) {
 	deliverAnswer()
 }
 
+//go:wasmexport withheld
+func exportWithheld() {
+	output.Withheld()
+	deliverAnswer()
+}
+
 //go:wasmexport hitboxes
 func exportHitboxes(kind int32) {
 	pose, err := abi.ReadPose(state.input)
@@ -210,6 +218,21 @@ func exportSpeak() {
 	err := state.client.Speak(state.input)
 	output.Failure(err)
 }
+
+//go:wasmexport follow
+func exportFollow(player uint32) { state.client.Follow(bodyID(player)) }
+
+//go:wasmexport followNext
+func exportFollowNext(backward bool) {
+	if backward {
+		state.client.FollowPrevious()
+	} else {
+		state.client.FollowNext()
+	}
+}
+
+//go:wasmexport stopKillcam
+func exportStopKillcam() { state.client.StopKillcam() }
 
 //go:wasmexport setSmoothing
 func exportSetSmoothing(id int32, speed, snapDistance float64) {

@@ -37,6 +37,8 @@ export interface Options {
   spectator?: boolean;
   /** Ask for an `explanation` of each shot, and for `evidence` of the body that it met or passed. */
   evidence?: boolean;
+  /** Ask for a replay of each death as the killer saw it. `frame` returns its frames in place of live ones. */
+  killcam?: boolean;
   /** A core with the game's own movers, or its address. By default the one in this package. */
   core?: string | URL | BufferSource | WebAssembly.Module;
   /** The baked level or its address, for a page that cannot fetch it from the server. */
@@ -88,10 +90,12 @@ export interface Client {
    * snapshots have come, and once the client has closed. The trigger fires into the frame before, the one on screen.
    */
   frame(): Frame | null;
-  /** Asks what a shot into the last frame would do, and whether the muzzle is blocked. It is null if that frame was. */
+  /** Asks what a shot into the last frame would do, and whether the muzzle is blocked. It is null if that frame was, or had `following`. */
   preview(): Preview | null;
   /** Returns a body as the latest snapshot has it, which is not where it is drawn. */
   newest(id: number): Body | null;
+  /** Returns the ids of the bodies that are in the room and are not being sent: out of sight, or hidden by the rules. */
+  withheld(): number[];
   /** Returns one of the last frame's entities by its id, as an event or a field has it. */
   entity(id: number | null): Entity | null;
   /** Returns the triangles of an entity's part of the level, or of its box: around its position, and not yet turned. */
@@ -113,6 +117,17 @@ export interface Client {
   send(name: string, data?: string | Uint8Array): void;
   /** Sends a frame of speech, in any codec, for the server to relay. It may be lost. It throws a RangeError over 990 bytes. */
   speak(data: Uint8Array): void;
+  /**
+   * Asks to see what a player sees, or with null to stop: for a spectator, or a dead player with a living teammate.
+   * `Frame.following` changes once the server agrees. It throws a RangeError for what is not an id.
+   */
+  follow(player: number | null): void;
+  /** Asks to follow the next player whom the client may follow, by id. */
+  followNext(): void;
+  /** Is `followNext` the other way round. */
+  followPrevious(): void;
+  /** Ends the killcam of this death, whether it is playing or still on its way. The next frame is live. */
+  stopKillcam(): void;
   /**
    * Sets how corrections of the client's own body are eased or, with an id, gives one body a smoothing of its own.
    * Another's body has none otherwise, and so is always drawn exactly where it can be hit.

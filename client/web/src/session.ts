@@ -42,11 +42,12 @@ type Event = { [Type in keyof Events]: Events[Type] & { type: Type } }[keyof Eve
 // After this many seconds without a frame, as in a hidden tab, the client steps itself as messages arrive.
 const IDLE_SECONDS = 0.25;
 const WELCOME_TIMEOUT_MS = 10_000;
+const MAX_PLAYERS = 128;
 // Events that wait for the first frame, and own shots whose frames are kept for their evidence. The oldest gives way.
 const MAX_PENDING_EVENTS = 4096;
 const MAX_REMEMBERED_SHOTS = 256;
 // Events that would only be stale by the first frame.
-const TRANSIENT_EVENTS = ["shot", "contact", "landing", "voice"];
+const TRANSIENT_EVENTS = ["shot", "contact", "landing", "sound", "voice"];
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -148,7 +149,7 @@ export class Session extends Emitter<Events> implements Client {
   }
 
   preview(): Preview | null {
-    if (!this.#frame) return null;
+    if (!this.#frame || this.#frame.following !== null) return null;
     const { yaw, pitch, look } = this.input;
     return readPreview(new Reader(this.#core.call("preview", yaw + look.yaw, pitch + look.pitch)));
   }
@@ -156,6 +157,11 @@ export class Session extends Emitter<Events> implements Client {
   newest(id: number): Body | null {
     const numbers = this.#core.call("newest", id);
     return numbers.length > 0 ? readBody(new Reader(numbers, this.game)) : null;
+  }
+
+  withheld(): number[] {
+    const [, ...ids] = this.#core.call("withheld");
+    return ids;
   }
 
   entity(id: number | null): Entity | null {
@@ -203,6 +209,24 @@ export class Session extends Emitter<Events> implements Client {
     this.#core.input(data).call("speak");
   }
 
+  follow(player: number | null): void {
+    const valid = player === null || (Number.isInteger(player) && player >= 0 && player < MAX_PLAYERS);
+    if (!valid) throw new RangeError(`${player} is not a player's id: follow takes one from 0 to ${MAX_PLAYERS - 1}, or null`);
+    this.#core.call("follow", player ?? -1);
+  }
+
+  followNext(): void {
+    this.#core.call("followNext", 0);
+  }
+
+  followPrevious(): void {
+    this.#core.call("followNext", 1);
+  }
+
+  stopKillcam(): void {
+    this.#core.call("stopKillcam");
+  }
+
   setSmoothing({ speed = 0, snapDistance = 0 }: Smoothing, id = -1): void {
     this.#core.call("setSmoothing", id, speed, snapDistance);
   }
@@ -229,10 +253,10 @@ export class Session extends Emitter<Events> implements Client {
     return readTotals(new Reader(this.#core.call("stats")));
   }
 
-  #sendHello({ name, game, ticket, spectator, evidence, resume }: Options, token: string): void {
+  #sendHello({ name, game, ticket, spectator, evidence, resume, killcam }: Options, token: string): void {
     const texts = [name?.slice(0, 256), game, ticket].map((text) => encoder.encode(text ?? ""));
     const sizes = texts.map((text) => text.length);
-    const flags = [spectator, evidence, resume].map((option) => (option ? 1 : 0));
+    const flags = [spectator, evidence, resume, killcam].map((option) => (option ? 1 : 0));
     this.#core.input(...texts, encoder.encode(token)).call("join", ...sizes, ...flags);
   }
 

@@ -12,6 +12,7 @@ const EVENTS = [
   "landing",
   "hit",
   "heal",
+  "sound",
   "kill",
   "spawn",
   "join",

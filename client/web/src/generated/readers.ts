@@ -22,6 +22,10 @@ export function readFrame(reader: Reader): Omit<types.Frame, "entities" | "entit
     velocity: readVec3(reader),
     eye: readVec3(reader),
     camera: readVec3(reader),
+    look: readAim(reader),
+    following: reader.flag() ? reader.number() : null,
+    killcam: reader.flag() ? readKillcam(reader) : null,
+    delay: reader.number(),
     recoil: readAim(reader),
     spread: reader.number(),
     cone: readCone(reader),
@@ -118,6 +122,21 @@ export function readActiveStates(reader: Reader): types.ActiveStates {
   };
 }
 
+export function readKillcam(reader: Reader): types.Killcam {
+  return {
+    killer: reader.number(),
+    victim: reader.number(),
+    name: reader.text(),
+    weapon: reader.flag() ? reader.number() : null,
+    sentence: reader.text(),
+    progress: reader.number(),
+    length: reader.number(),
+    fatal: reader.flag(),
+    rewind: reader.number(),
+    covered: reader.number(),
+  };
+}
+
 export function readCone(reader: Reader): types.Cone {
   return {
     base: reader.number(),
@@ -198,6 +217,7 @@ export function readBeam(reader: Reader): types.Beam {
     result: reader.text() as types.Result,
     target: reader.flag() ? reader.number() : null,
     normal: readVec3(reader),
+    unseen: reader.flag(),
   };
 }
 

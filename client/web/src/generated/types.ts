@@ -17,14 +17,22 @@ export interface Step {
 export interface Frame {
   /** The past moment of the room's clock at which the others are drawn. */
   viewTime: number;
-  /** Predicted, with the latest known health. A spectator's is dead. */
+  /** Predicted, with the latest known health. A spectator's is dead, and in a killcam it is the killer. */
   self: Body;
   /** Of the client's own body, in metres a second. */
   velocity: Vec3;
-  /** Of the client's own body. */
+  /** Of the client's own body, or of the one in `following`. */
   eye: Vec3;
   /** The eye, but in third person the end of the boom. */
   camera: Vec3;
+  /** Along which the camera looks: as the input has it, or as the body in `following` does. */
+  look: Aim;
+  /** Whose `eye`, `camera`, `look`, `sights` and `zoom` these are, if not the client's own: a followed player, or a killcam's killer. */
+  following: number | null;
+  /** None in a live frame. */
+  killcam: Killcam | null;
+  /** Seconds by which a spectator is shown the match late; otherwise 0. */
+  delay: number;
   /** By which the next shot would be turned. */
   recoil: Aim;
   /** The most radians by which a bullet of the next shot would stray: the radius of the crosshair. */
@@ -49,7 +57,7 @@ export interface Frame {
   slowLeft: number;
   /** Seconds until the body can act again. */
   stunLeft: number;
-  /** As they were at `viewTime`. */
+  /** As they were at `viewTime`, less those that the server withholds. */
   others: Body[];
   /** In the order of `Game.covers`. */
   covers: Box[];
@@ -153,6 +161,30 @@ export interface ActiveStates {
   kind: number;
   /** One bit for each of `Kind.states`, from the lowest. */
   bits: number;
+}
+
+/** The replay of the client's death, as the killer saw it. */
+export interface Killcam {
+  /** The frame's `self`. */
+  killer: number;
+  /** The client's own body, among the frame's `others`. */
+  victim: number;
+  /** The killer's, who may have left since. Show it as text. */
+  name: string;
+  /** An index into `Game.weapons`; none for the rules' own damage. */
+  weapon: number | null;
+  /** The verdict, for people. It has the killer's name in it, so show it as text. */
+  sentence: string;
+  /** From 0 at the start to 1 at the fatal shot. */
+  progress: number;
+  /** Seconds from the start to the fatal shot. */
+  length: number;
+  /** The frame rests on the fatal shot, and has the poses that it was tested against. */
+  fatal: boolean;
+  /** Seconds in the past at which the victim was tested. */
+  rewind: number;
+  /** Seconds of that for which it had been out of the killer's sight. */
+  covered: number;
 }
 
 /** What makes a shot's spread, which is the sum of these four angles times `scale`, and at most 45°. */
@@ -259,6 +291,8 @@ export interface Beam {
   target: number | null;
   /** At its end; zero for a miss. */
   normal: Vec3;
+  /** Its shooter is withheld, and `from` is where it comes into sight. */
+  unseen: boolean;
 }
 
 /** What came of a shot. Those from "too_fast" on are refusals, and "unknown" is a later server's. */
@@ -822,6 +856,8 @@ export interface Shot extends ShotRef {
   predicted: Impact | null;
   /** For the client's own hitscan shot, all that it went through and stopped on in that frame. */
   contacts: Contact[];
+  /** Its shooter is withheld, and `origin` is where one bullet came into sight: draw a tracer, and no flash. */
+  unseen: boolean;
 }
 
 /** Where a bullet went. */
@@ -887,6 +923,8 @@ export interface Verdict extends Impact {
   damage: number;
   /** It killed. */
   fatal: boolean;
+  /** Its target was withheld from the shooter. `aim` and `end` are then as if no body had been in the way. */
+  unseen: boolean;
   /** Seconds by which the server went back. */
   rewind: number;
   /** Why it did not go back as far as asked. */
@@ -978,6 +1016,8 @@ export interface Landing extends ShotRef {
   entity: number | null;
   /** Where it ended. */
   point: Vec3;
+  /** It ended on a withheld body, and `point` is only where it was last drawn. */
+  unseen: boolean;
 }
 
 /** Damage to a body. */
@@ -996,7 +1036,22 @@ export interface Hit {
   health: number;
   /** An index into `Game.weapons`; none for a fall or the rules' own damage. */
   weapon: number | null;
+  /** Only for the victim: the yaw toward the shooter or the blast, to the nearest 45°. */
+  from: number | null;
 }
+
+/** Something within earshot that the client is not sent. It names no body. */
+export interface Sound {
+  /** What made it. */
+  what: SoundKind;
+  /** An index into `Game.weapons`; none for footsteps. */
+  weapon: number | null;
+  /** The centre of a large cell that its source is in or near. It can be inside a wall. */
+  position: Vec3;
+}
+
+/** What has made a sound. */
+export type SoundKind = "shot" | "footsteps" | "blast" | "unknown";
 
 /** Health that a shot or a blast has given to a body. */
 export interface Heal {
@@ -1181,7 +1236,7 @@ export interface Failure {
 
 /** What `Client.on` gives, by the event's type. */
 export interface Events {
-  /** A shot, anyone's, exactly once: play its flash, sound and tracer now. */
+  /** A shot, anyone's, once, and again in a killcam: play its flash, sound and tracer now. */
   shot: Shot;
   /** Exactly one for each of the client's own shots. */
   verdict: Verdict;
@@ -1195,6 +1250,8 @@ export interface Events {
   landing: Landing;
   /** Damage to a body, under any judge: the place for hit markers. */
   hit: Hit;
+  /** A shot, footsteps or a blast that the client can hear and cannot see. */
+  sound: Sound;
   /** Health from a shot or a blast. */
   heal: Heal;
   /** A death. */
