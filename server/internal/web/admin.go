@@ -42,6 +42,7 @@ func (rt Routes) addAdmin(to *http.ServeMux) {
 	mux.Handle("GET /admin/rooms/{room}/players", roomRoute(s, "", getPlayers))
 	mux.Handle("DELETE /admin/rooms/{room}/players/{id}", roomRoute(s, "", deletePlayer))
 	mux.Handle("PUT /admin/rooms/{room}/players/{id}/link", roomRoute(s, `{"rtt_ms":200,"jitter_ms":0,"loss_percent":0}`, putLink))
+	mux.Handle("GET /admin/rooms/{room}/players/{id}/withheld", roomRoute(s, "", getWithheld))
 	mux.Handle("PUT /admin/rooms/{room}/judge", roomRoute(s, `{"judge":"shadow"}`, putJudge))
 	mux.Handle("GET /admin/rooms/{room}/shadow", roomRoute(s, "", getShadow))
 	mux.Handle("GET /admin/rooms/{room}/shots", route("", s.getShots))
