@@ -35,7 +35,9 @@ func (s *Sight) UnmarshalText(text []byte) error {
 }
 
 // Culls reports whether rooms of c withhold the bodies that a player could not see.
-func (c *Config) Culls() bool { return c.Sight == SightOn }
+func (c *Config) Culls() bool {
+	return c.Sight != SightOff && c.Legacy == nil && c.Game.Physics.Perspective != sim.TopDown
+}
 
 // CheckSight returns why c cannot have its setting of Sight. [Config.Check] includes it.
 func (c *Config) CheckSight() error {
@@ -62,3 +64,15 @@ func (r *Room) Reveal(body, to sim.BodyID, on bool) { r.match.Reveal(body, to, o
 
 // Culls reports whether the room withholds the bodies that a player could not see.
 func (r *Room) Culls() bool { return r.match.Culls() }
+
+// SightStats count a room's decisions on whether a player sees a body.
+type SightStats struct {
+	Tested     int64
+	FailedOpen int64 // the body was sent untested, because the tick's budget for sight was spent
+}
+
+// SightStats returns the counts since the room opened.
+func (r *Room) SightStats() SightStats {
+	stats := r.match.SightStats()
+	return SightStats{Tested: stats.Pairs, FailedOpen: stats.FailedOpen}
+}
