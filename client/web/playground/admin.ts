@@ -7,6 +7,17 @@ async function responseError(response: Response): Promise<Error> {
   return new Error((await response.text()).trim() || `The server answered ${response.status}.`);
 }
 
+/** A body that a player is not sent, as it is now. */
+export interface WithheldBody {
+  body: number;
+  kind: number;
+  alive: boolean;
+  position: [x: number, y: number, z: number];
+  yaw: number;
+  crouch: number;
+  prone: number;
+}
+
 /** A room's admin routes on the page's own origin, which is the only place that the token is ever sent. */
 export class Admin {
   #token = "";
@@ -49,6 +60,12 @@ export class Admin {
     const response = await this.#request("GET", "players");
     const { players }: { players: { id: string; body: number }[] } = await response.json();
     return players.find((player) => player.body === body)?.id;
+  }
+
+  async withheldFrom(player: string): Promise<WithheldBody[]> {
+    const response = await this.#request("GET", `players/${encodeURIComponent(player)}/withheld`);
+    const { withheld }: { withheld: WithheldBody[] } = await response.json();
+    return withheld;
   }
 
   /** Asks without the token whether the server takes one from here, since on plain HTTP the network can read it. */

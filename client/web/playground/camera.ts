@@ -1,14 +1,13 @@
 import { type Aim, aimAt, type Body, type Client, type Frame, threeAxes, type Vec3 } from "@hindsight/client";
-import { Group, MathUtils, type PerspectiveCamera, Plane, Raycaster, type Vector2, Vector3 } from "three";
-import { sideOf } from "./roster.js";
+import { Group, MathUtils, type PerspectiveCamera, Plane, Quaternion, Raycaster, type Vector2, Vector3 } from "three";
+import { isPlaying } from "./roster.js";
 import { eyeOf } from "./scene/bodies.js";
 import { Gun } from "./scene/gun.js";
 import { toScene } from "./scene/space.js";
 
 const FIELDS_OF_VIEW = { first: 68, third: 60, "top-down": 42 };
 const OVERHEAD = new Vector3(0, 23, 9);
-// Seconds for which the dead face their killer, before they watch someone who lives.
-const DEATH_CAM_SECONDS = 3;
+// Seconds for which the dead watch their own body fall, before they face their killer.
 const FALL_SECONDS = 1.2;
 // The gun in hand is shrunk toward the eye, where it looks the same and no wall can cut it.
 const HAND_SCALE = 0.25;
@@ -25,12 +24,16 @@ const LEAN_ROLL = 0.14;
 export class PlayerCamera {
   /** The body whose eyes the camera is in, which must not be drawn. */
   inside: number | null = null;
+  /** The body that the camera goes with: the player's own, a followed one, or a killcam's killer. */
+  subject: number | null = null;
   /** The feet of the body that the camera follows. */
   feet: Vec3 = { x: 0, y: 0, z: 0 };
   readonly #gun = new Gun(true);
   // It undoes the zoom, so that the gun keeps its size.
   readonly #hand = new Group().add(this.#gun);
   readonly #recoil: Aim = { yaw: 0, pitch: 0 };
+  // The player's own view, which a killcam or a followed player interrupts.
+  readonly #ownView = { position: new Vector3(), quaternion: new Quaternion() };
   #killer: number | null = null;
   #deadFor = Infinity;
   #kick = 0;
@@ -53,20 +56,22 @@ export class PlayerCamera {
   update(frame: Frame, aim: Aim, seconds: number): void {
     const { client, camera } = this;
     const { view } = client.game;
-    const alive = frame.self.health > 0;
-    this.#deadFor = alive ? 0 : this.#deadFor + seconds;
-    const living = this.#deadFor > DEATH_CAM_SECONDS ? frame.others.filter((body) => body.health > 0) : [];
-    const watched = living.find(({ id }) => sideOf(client, id) === "ally") ?? living[0];
-    const followed = watched ?? frame.self;
-    const fromOutside = view === "top-down" || (view === "third" && !watched && (alive || !!frame.self.animation));
-    this.feet = followed.position;
-    this.inside = fromOutside ? null : followed.id;
+    const playing = isPlaying(frame);
+    const following = frame.following !== null;
+    // A followed player is not drawn just after a switch.
+    const body = following ? [frame.self, ...frame.others].find(({ id }) => id === frame.following) : frame.self;
+    const alive = !!body && body.health > 0;
+    const fromOutside = view === "top-down" || (view === "third" && (alive || following || !!frame.self.animation));
+    this.#deadFor = playing ? 0 : this.#deadFor + seconds;
+    this.subject = frame.following ?? client.id;
+    this.feet = body?.position ?? this.feet;
+    this.inside = fromOutside ? null : this.subject;
     this.#zoomBy(alive && view !== "top-down" ? frame.zoom : 1);
-    this.#placeGun(frame, view === "first" && alive && frame.zoom < SCOPE_ZOOM, seconds);
+    this.#placeGun(frame, body ?? frame.self, view === "first" && alive && frame.zoom < SCOPE_ZOOM, seconds);
 
     if (view === "top-down") this.#lookDown();
-    else if (watched) this.#spectate(watched);
-    else if (alive) this.#followAim(frame, aim, seconds);
+    else if (following) this.#lookFrom(frame.camera, frame.look, body?.lean ?? 0);
+    else if (playing) this.#followAim(frame, aim, seconds);
     else this.#turnToKiller(frame, seconds);
     camera.updateMatrixWorld();
   }
@@ -118,10 +123,10 @@ export class PlayerCamera {
     this.camera.lookAt(toScene(this.feet));
   }
 
-  #spectate(body: Body): void {
-    this.camera.position.copy(toScene(this.#eyeOf(body)));
-    this.camera.quaternion.copy(threeAxes.aim(body.aim));
-    this.camera.rotateZ(-LEAN_ROLL * body.lean);
+  #lookFrom(position: Vec3, look: Aim, lean: number): void {
+    this.camera.position.copy(toScene(position));
+    this.camera.quaternion.copy(threeAxes.aim(look));
+    if (this.client.game.view === "first") this.camera.rotateZ(-LEAN_ROLL * lean);
   }
 
   /** The view follows the recoil too, so that the crosshair stays on the next shot. */
@@ -129,9 +134,9 @@ export class PlayerCamera {
     for (const axis of ["yaw", "pitch"] as const) {
       this.#recoil[axis] = MathUtils.damp(this.#recoil[axis], frame.recoil[axis], 30, seconds);
     }
-    this.camera.position.copy(toScene(frame.camera));
-    this.camera.quaternion.copy(threeAxes.aim({ yaw: aim.yaw + this.#recoil.yaw, pitch: aim.pitch + this.#recoil.pitch }));
-    if (this.client.game.view === "first") this.camera.rotateZ(-LEAN_ROLL * frame.self.lean);
+    this.#lookFrom(frame.camera, { yaw: aim.yaw + this.#recoil.yaw, pitch: aim.pitch + this.#recoil.pitch }, frame.self.lean);
+    this.#ownView.position.copy(this.camera.position);
+    this.#ownView.quaternion.copy(this.camera.quaternion);
   }
 
   /** A player who can see its own body watches that fall first, and stays on it if nobody is to blame. */
@@ -139,19 +144,26 @@ export class PlayerCamera {
     const killer = frame.others.find(({ id }) => id === this.#killer);
     const watchesFall = this.inside === null && (!killer || this.#deadFor < FALL_SECONDS);
     const point = watchesFall ? frame.self.position : killer && this.#eyeOf(killer);
-    if (!point) return;
-    const { position, quaternion } = this.camera;
-    const toward = threeAxes.aim(aimAt(threeAxes.from(position), point));
-    quaternion.slerp(quaternion.clone().copy(toward), 1 - Math.exp(-6 * seconds));
+    const { position, quaternion } = this.#ownView;
+    // One who has never lived has no view of its own.
+    if (this.#deadFor === Infinity) position.copy(toScene(frame.camera));
+    if (point) {
+      const toward = threeAxes.aim(aimAt(threeAxes.from(position), point));
+      quaternion.slerp(quaternion.clone().copy(toward), 1 - Math.exp(-6 * seconds));
+    }
+    this.camera.position.copy(position);
+    this.camera.quaternion.copy(quaternion);
   }
 
-  #placeGun({ self, arms, velocity, sights }: Frame, visible: boolean, seconds: number): void {
-    const speed = self.grounded ? Math.hypot(velocity.x, velocity.y) : 0;
+  #placeGun({ arms, velocity, sights, following }: Frame, holder: Body, visible: boolean, seconds: number): void {
+    const own = following === null;
+    const speed = own && holder.grounded ? Math.hypot(velocity.x, velocity.y) : 0;
+    const busy = own ? arms.reloadLeft > 0 || arms.drawLeft > 0 : holder.reloading;
     this.#swayPhase += 1.6 * speed * seconds;
-    this.#lowered = MathUtils.damp(this.#lowered, +(arms.reloadLeft > 0 || arms.drawLeft > 0), 12, seconds);
+    this.#lowered = MathUtils.damp(this.#lowered, +busy, 12, seconds);
     const gun = this.#gun;
     gun.visible = visible;
-    gun.update(this.client.game.weapons[self.weapon], seconds);
+    gun.update(this.client.game.weapons[holder.weapon], seconds);
     const raised = gun.isHandheld ? 0 : MathUtils.smoothstep(sights, 0, 1);
     const loose = 1 - raised;
     const sway = 0.006 * Math.sin(this.#swayPhase) * (1 - 0.8 * raised);

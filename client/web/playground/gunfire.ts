@@ -23,8 +23,8 @@ interface Armed {
 
 /** Turns a client's shots into flashes, tracers, beams, sparks, holes and blasts. */
 export class Gunfire extends Group {
-  // Where each shooter last fired from.
-  readonly #muzzles = new Map<number, Vector3>();
+  // Each shooter's last shot, and where it came from. A shooter may have fired out of sight since.
+  readonly #muzzles = new Map<number, { id: number; muzzle: Vector3 }>();
   readonly #holes = new Holes();
   readonly #beams: Beams;
   #covers: Frame["covers"] = [];
@@ -65,9 +65,14 @@ export class Gunfire extends Group {
     this.#beams.release();
   }
 
-  #drawnBeam({ shooter, weapon, from, to }: Beam): DrawnBeam {
-    const heldMuzzle = shooter === this.client.id ? this.playerCamera.muzzle() : undefined;
-    const muzzle = heldMuzzle ?? this.armed.map((bodies) => bodies.muzzleOf(shooter)).find(Boolean) ?? toScene(from);
+  /** Returns where a shooter's muzzle is, if its gun is drawn. */
+  #muzzleOf(shooter: number): Vector3 | undefined {
+    const heldMuzzle = shooter === this.playerCamera.inside ? this.playerCamera.muzzle() : undefined;
+    return heldMuzzle ?? this.armed.map((bodies) => bodies.muzzleOf(shooter)).find(Boolean);
+  }
+
+  #drawnBeam({ shooter, weapon, from, to, unseen }: Beam): DrawnBeam {
+    const muzzle = (unseen ? undefined : this.#muzzleOf(shooter)) ?? toScene(from);
     const heals = (this.client.game.weapons[weapon]?.heal ?? 0) > 0;
     return { from: muzzle, to: this.#shortOfCamera(muzzle, toScene(to)), colour: heals ? palette.healed : palette.power };
   }
@@ -87,17 +92,16 @@ export class Gunfire extends Group {
     );
   }
 
-  #shoot({ shooter, weapon, origin, ends, contacts }: Shot): void {
-    const heldMuzzle = shooter === this.client.id ? this.playerCamera.fire() : undefined;
-    const muzzle = heldMuzzle ?? this.armed.map((bodies) => bodies.fire(shooter)).find(Boolean) ?? toScene(origin);
-    this.#muzzles.set(shooter, muzzle);
+  #shoot({ id, shooter, weapon, origin, ends, contacts, predicted, unseen }: Shot): void {
+    const muzzle = (unseen ? undefined : this.#fireGunOf(shooter)) ?? toScene(origin);
+    this.#muzzles.set(shooter, { id, muzzle });
     const { melee, beam } = this.client.game.weapons[weapon] ?? {};
     if (melee || beam) return;
     for (const end of ends.map(toScene)) {
       this.#trace(muzzle, end);
       this.#spark(end);
       // Only the client's own hitscan shots have contacts.
-      if (shooter === this.client.id) continue;
+      if (predicted) continue;
       for (const { point, normal } of this.markup.thinFacesBetween(toScene(origin), end)) this.#holes.punch(point, normal);
     }
     for (const { effect, point } of contacts) {
@@ -105,11 +109,18 @@ export class Gunfire extends Group {
     }
   }
 
-  #land({ shooter, weapon, point, result }: Events["landing"]): void {
+  /** Returns the muzzle, if the gun is drawn. */
+  #fireGunOf(shooter: number): Vector3 | undefined {
+    const heldMuzzle = shooter === this.playerCamera.inside ? this.playerCamera.fire() : undefined;
+    return heldMuzzle ?? this.armed.map((bodies) => bodies.fire(shooter)).find(Boolean);
+  }
+
+  #land({ id, shooter, weapon, point, result, unseen }: Events["landing"]): void {
     const { splashRadius = 0, splashHeal = 0, speed = 0, timed } = this.client.game.weapons[weapon] ?? {};
     if (result === "launched" || (result === "miss" && splashRadius > 0 && !timed)) return; // it never went off
-    const muzzle = this.#muzzles.get(shooter);
-    if (muzzle && speed >= FAST_PROJECTILE) this.#trace(muzzle, toScene(point));
+    const shot = this.#muzzles.get(shooter);
+    if (shot?.id === id && speed >= FAST_PROJECTILE) this.#trace(shot.muzzle, toScene(point));
+    if (unseen) return; // it went off somewhere beyond that point
     if (splashRadius > 0) this.effects.blast(toScene(point), splashRadius, splashHeal > 0 ? palette.healed : palette.blast);
     else this.#spark(toScene(point));
   }

@@ -6,6 +6,8 @@ const WANTS_TICKET = "This room admits only players with a ticket. Open a link t
 
 /** Joins a room of the page's own server: with the link's ticket, or back into the seat that this tab had. */
 export class Joiner {
+  /** Whether to join without a body. A ticket or a held seat overrides it. */
+  spectator = false;
   readonly #address: URL;
   #ticket: string | undefined;
 
@@ -29,9 +31,10 @@ export class Joiner {
     const room = await findRoom(this.#address, { signal });
     checkDialect(room);
     const ticket = this.#ticket;
-    const { transport } = this;
+    const { transport, spectator } = this;
+    const options = { name, ticket, spectator, resume: true, evidence: true, killcam: true, transport, signal };
     try {
-      const client = await connect(this.#address, { name, ticket, resume: true, evidence: true, transport, signal });
+      const client = await connect(this.#address, options);
       this.#ticket = undefined;
       return client;
     } catch (error) {

@@ -14,6 +14,7 @@ const adminPanel = new AdminPanel(new Admin(roomName));
 const joiner = new Joiner(roomName, (query.get("transport") || "auto") as Options["transport"]);
 const nameField = element("name", HTMLInputElement);
 const button = element("play", HTMLButtonElement);
+const watchButton = element("watch", HTMLButtonElement);
 const name = (): string => nameField.value.trim() || nameField.placeholder;
 let renderer: Renderer | undefined;
 let joins = 0;
@@ -21,8 +22,10 @@ let joins = 0;
 nameField.value = query.get("name") ?? "";
 setText("room", roomName);
 button.disabled = false;
+watchButton.disabled = false;
 element("join").addEventListener("submit", (event) => {
   event.preventDefault();
+  joiner.spectator = event.submitter === watchButton;
   void join("Joining…", () => joiner.join(name()));
 });
 addEventListener("hashchange", resumeIfSeated);
@@ -41,6 +44,7 @@ async function join(label: string, connect: () => Promise<Client>): Promise<void
   let client: Client | undefined;
   joins += 1;
   button.disabled = true;
+  watchButton.disabled = true;
   setText("play", label);
   setText("reason", "");
   try {
@@ -74,5 +78,6 @@ function showMenu(action: string, reason: string): void {
   setText("play", action);
   setText("reason", reason);
   button.disabled = false;
+  watchButton.disabled = false;
   button.focus();
 }

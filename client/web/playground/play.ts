@@ -3,6 +3,7 @@ import { flagsIn, hasFlags } from "./ctf/flags.js";
 import { Objective } from "./ctf/objective.js";
 import { Abilities } from "./hud/abilities.js";
 import type { AdminPanel } from "./hud/adminpanel.js";
+import { Bearings } from "./hud/bearings.js";
 import { Crosshair } from "./hud/crosshair.js";
 import { element, flash, setText } from "./hud/dom.js";
 import { NetGraph } from "./hud/graph.js";
@@ -11,10 +12,13 @@ import { showLabel } from "./hud/label.js";
 import { LastShot } from "./hud/lastshot.js";
 import { Match } from "./hud/match.js";
 import { showScores } from "./hud/scores.js";
+import { Spectate } from "./hud/spectate.js";
 import { showPickupsTaken } from "./hud/taken.js";
 import { Vitals } from "./hud/vitals.js";
+import { Withheld } from "./hud/withheld.js";
 import { InputDevices } from "./input.js";
 import { showModels } from "./models.js";
+import { isPlaying } from "./roster.js";
 import type { Renderer } from "./scene/renderer.js";
 import { World } from "./world.js";
 
@@ -40,7 +44,14 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
   const vitals = new Vitals(client.game);
   const crosshair = new Crosshair(client);
   const graph = new NetGraph(client);
+  const spectate = new Spectate(client);
+  const bearings = new Bearings(client);
+  const withheld = new Withheld(client, adminPanel.admin, world.outlines);
   const shortcuts = {
+    Space: () => spectate.skipKillcam(),
+    ArrowLeft: () => spectate.step("previous"),
+    ArrowRight: () => spectate.step("next"),
+    KeyJ: () => withheld.toggle(),
     Enter: () => match.toggleReady(),
     KeyT: () => match.changeTeam(),
     KeyL: () => adminPanel.togglePreset(),
@@ -83,17 +94,20 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
     element("scores").hidden = !devices.isDown("Tab") && client.state("phase") !== "over";
     document.body.classList.toggle("aiming", devices.aiming);
     if (frame && client.game.view === "top-down") devices.aim = world.playerCamera.aimUnder(devices.pointer, frame);
-    const input = devices.read(frame?.arms);
+    const input = devices.read(frame?.killcam ? undefined : frame?.arms);
     client.setInput(input);
     frame = client.frame();
+    spectate.update(frame, seconds);
     if (!frame) return;
 
+    document.body.classList.toggle("dead", !isPlaying(frame));
+    withheld.update(frame);
     lastShot.update(time);
     const flags = objective ? flagsIn(client, frame) : [];
     world.draw(frame, flags, devices.aim, seconds);
     devices.zoom = renderer.camera.zoom;
     document.body.dataset.within = world.lookAroundCamera() ?? "";
-    const preview = frame.self.health > 0 ? world.picker.withoutUnseen(client.preview()) : null;
+    const preview = isPlaying(frame) ? world.picker.withoutUnseen(client.preview()) : null;
     crosshair.showSpread(world.playerCamera.spreadRadius(frame, devices.pointer));
     crosshair.update(preview, devices.pointer, renderer.camera);
     if (time - labelledAt >= LABEL_SECONDS) {
@@ -101,10 +115,12 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
       showLabel(client, preview && world.picker.pick(frame, preview, devices.pointer, renderer.camera));
     }
     objective?.update(flags, frame, renderer.camera);
+    bearings.update(frame, renderer.camera, seconds);
+    graph.update(time);
+    if (frame.killcam) return; // whose clock and body are not the player's
     abilities.update(frame);
     match.update(frame);
     vitals.update(frame);
-    graph.update(time);
   };
   requestAnimationFrame(step);
 }

@@ -1,7 +1,12 @@
-import type { Client } from "@hindsight/client";
+import type { Client, Frame } from "@hindsight/client";
 
 // Bodies from this id up are the server's, and on no roster.
 const FIRST_SERVER_BODY = 128;
+
+/** Whether a frame is live and the player alive. In a killcam, `self` is the killer. */
+export function isPlaying({ self, killcam }: Frame): boolean {
+  return !killcam && self.health > 0;
+}
 
 export function nameOf(client: Client, id: number): string {
   if (id < FIRST_SERVER_BODY) return client.players.get(id)?.name || `player ${id}`;

@@ -15,6 +15,7 @@ import { Figures } from "./scene/figures.js";
 import { concatenate } from "./scene/geometry.js";
 import { Level } from "./scene/level.js";
 import { lookOfSurface, Markup } from "./scene/markup.js";
+import { Outlines } from "./scene/outlines.js";
 import { palette } from "./scene/palette.js";
 import { clock } from "./scene/pattern.js";
 import { pickupLookOf } from "./scene/pickupmodels.js";
@@ -34,6 +35,7 @@ const TERRITORY = 0.32;
 export class World {
   readonly playerCamera: PlayerCamera;
   readonly ghosts = new Ghosts();
+  readonly outlines = new Outlines();
   readonly picker: Picker;
   readonly figures: Figures;
   readonly #surfaces: LevelData["surfaces"];
@@ -74,18 +76,22 @@ export class World {
     this.figures = new Figures(client, renderer.camera);
     this.#gunfire = new Gunfire(client, this.playerCamera, [this.figures, this.#bodies], this.#effects, this.#markup);
     this.#root.add(this.#level, this.#bodies, this.figures, this.#effects, this.#gunfire, this.ghosts);
-    this.#root.add(this.#markup, this.#volumes, this.#entities, this.#flags, this.#captions);
+    this.#root.add(this.#markup, this.#volumes, this.#entities, this.#flags, this.#captions, this.outlines);
     renderer.scene.add(this.#root);
     renderer.fit(new Box3().setFromPoints([toScene(bounds.min), toScene(bounds.max)]).getBoundingSphere(new Sphere()));
 
-    client.on("hit", ({ victim }) => {
+    // These events are live, and have no place in a killcam's picture.
+    const onLive = <Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => void): void => {
+      client.on(type, (event) => this.#frame?.killcam || listener(event));
+    };
+    onLive("hit", ({ victim }) => {
       this.#bodies.hurt(victim);
       this.figures.flash(victim, "hurt");
     });
-    client.on("heal", ({ target }) => this.#heal(target));
-    client.on("entityHit", (hit) => this.#hurtEntity(hit));
-    client.on("pickup", (pickup) => this.#take(pickup));
-    client.on("kill", ({ victim }) => {
+    onLive("heal", ({ target }) => this.#heal(target));
+    onLive("entityHit", (hit) => this.#hurtEntity(hit));
+    onLive("pickup", (pickup) => this.#take(pickup));
+    onLive("kill", ({ victim }) => {
       const body = victim === this.playerCamera.inside ? null : client.newest(victim);
       if (!body || this.figures.draws(body)) return;
       this.#effects.puff(toScene({ ...body.position, z: body.position.z + 1 }), palette[sideOf(client, victim)]);
@@ -101,10 +107,11 @@ export class World {
     this.#drawBodies(frame, seconds);
     this.#entities.update(frame.entityChanges, { team: client.players.get(client.id)?.team ?? 0, inside: playerCamera.inside });
     this.#captions.show(this.#pickups.near(playerCamera.feet, frame));
-    this.#flags.update(flags, playerCamera.inside);
+    this.#flags.update(flags, playerCamera);
     this.#tintTerritories(flags);
     this.#gunfire.update(frame);
     this.#effects.update(frame.projectiles, client.game.weapons, seconds);
+    if (frame.killcam) this.ghosts.show(null);
     this.ghosts.update(seconds);
     this.renderer.draw();
   }
@@ -132,7 +139,7 @@ export class World {
 
   release(): void {
     this.#root.removeFromParent();
-    for (const part of [this.playerCamera, this.#level, this.#effects, this.ghosts]) part.release();
+    for (const part of [this.playerCamera, this.#level, this.#effects, this.ghosts, this.outlines]) part.release();
     for (const part of [this.#markup, this.#volumes, this.#entities, this.#flags, this.#captions]) part.release();
     for (const part of [this.figures, this.#gunfire, this.#textured]) part?.release();
   }

@@ -16,8 +16,8 @@ export class FlagModels extends Group {
     super();
   }
 
-  /** `inside` is the body whose eyes the camera is in. */
-  update(flags: readonly TeamFlag[], inside: number | null): void {
+  /** `inside` is the body whose eyes the camera is in, and `subject` the one that it goes with in any view. */
+  update(flags: readonly TeamFlag[], { inside, subject }: { inside: number | null; subject: number | null }): void {
     for (const id of this.#models.keys()) {
       if (!flags.some(({ entity }) => entity.id === id)) this.#remove(id);
     }
@@ -29,7 +29,7 @@ export class FlagModels extends Group {
       base.paint(palette[side]);
 
       const inHand = entity.carrier !== null && entity.carrier === inside;
-      const ownBack = entity.carrier === this.client.id && this.client.game.view === "third";
+      const ownBack = entity.carrier !== null && entity.carrier === subject && this.client.game.view === "third";
       flag.visible = !entity.hidden;
       const nearness = 1 - MathUtils.smoothstep(toScene(entity.position).distanceTo(this.camera.position), 2, 4);
       flag.paint(palette[side], inHand ? 1 : 1 - 0.55 * nearness);

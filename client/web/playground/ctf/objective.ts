@@ -2,7 +2,7 @@ import type { Client, Frame, Vec3 } from "@hindsight/client";
 import { type Camera, Vector3 } from "three";
 import { addLine, createElement, element, setText } from "../hud/dom.js";
 import { showWaypoints, type Waypoint } from "../hud/waypoints.js";
-import { nameOf } from "../roster.js";
+import { isPlaying, nameOf } from "../roster.js";
 import { POLE_HEIGHT } from "../scene/flag.js";
 import type { TeamFlag } from "./flags.js";
 
@@ -32,7 +32,7 @@ export class Objective {
       setText(`${slot}-score`, scores[flag.entity.team - 1] || "0");
     }
 
-    const playing = frame.self.health > 0 && own.side === "ally" && !["between", "over"].includes(client.state("phase"));
+    const playing = isPlaying(frame) && own.side === "ally" && !["between", "over"].includes(client.state("phase"));
     const { order, waypoints } = playing ? this.#advise(own, other, frame.self.position) : { order: "", waypoints: [] };
     setText("order", order);
     showWaypoints(waypoints, camera);

@@ -61,7 +61,8 @@ export class Match {
       case "over":
         return [this.#outcome || "Match over", `Next match in ${left}`];
       default:
-        return alive ? ["", ""] : [this.#death || "Watching", outForRound ? "You play in the next round" : "Respawning"];
+        if (alive || this.client.players.get(this.client.id)?.spectator) return ["", ""];
+        return [this.#death || "Watching", outForRound ? "You play in the next round" : "Respawning"];
     }
   }
 

@@ -16,7 +16,6 @@ export class Vitals {
   #showHealth({ self, armour }: Frame): void {
     const { health: full = 1, maxOverheal = 1, maxArmour = 0 } = this.game.kinds[self.kind] ?? {};
     const overheal = Math.max(self.health - full, 0);
-    document.body.classList.toggle("dead", self.health === 0);
     element("vitals").classList.toggle("low", self.health < 0.3 * full);
     setText("health", String(self.health));
     element("vitals").classList.toggle("overhealed", overheal > 0);
