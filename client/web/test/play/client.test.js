@@ -196,7 +196,7 @@ playTest("a client", async (t) => {
   });
 
   await t.test("joins by a descriptor and a level that were handed over, and fetches neither", async (t) => {
-    const { room } = await serve(t, ["--bots", "2"]);
+    const { room } = await serve(t, ["--bots", "2", "--sight", "off"]);
     const descriptor = await (await fetch(room)).json();
     const level = [...new Uint8Array(await (await fetch(new URL(`/levels/${descriptor.level}`, room))).arrayBuffer())];
     const [transport] = PLAYER_TRANSPORTS;
