@@ -60,7 +60,10 @@ func requestRows(f *replay.File, v *verdict.Verdict, e *verdictJSON) []row {
 		rows = append(rows, line("view asked", "%s", viewText(v.Asked)))
 	}
 	if v.Used != (history.View{}) {
-		rows = append(rows, line("view used", "%s: %.0f ms back, clamp %v", viewText(v.Used), e.Rewind, v.Clamp))
+		rows = append(rows, line("view used", "%s: %.0f ms back, clamp %v", viewText(v.Used), e.Rewind-e.FarRewind, v.Clamp))
+	}
+	if v.FarRewind > 0 {
+		rows = append(rows, line("far target", "%.0f ms further back, as it was sent less often", e.FarRewind))
 	}
 	if v.Camera != (geom.Vec3{}) {
 		rows = append(rows, line("aim", "%s from %s, %.2f° from its view aim", aimText(v.Aim), placeText(v.Camera), e.AimGap))

@@ -28,23 +28,19 @@ func (r *poseReader) at(t sim.Time) ([]history.Body, error) {
 		return nil, err
 	}
 	has := func(tick sim.Tick) bool { return nearby.find(tick) != nil }
-	return r.atView(history.ViewAt(t, nearby[len(nearby)-1].Tick, r.file.Game.MaxSpan(), has))
+	return r.atView(history.ViewAt(t, nearby[len(nearby)-1].Tick, r.file.Game.MaxSpan(), has), &history.Mix{})
 }
 
-// atView returns the bodies as a view shows them, or none if it names a frame that
+// atView returns the bodies as a view and a mix show them, or none if it names a frame that
 // the recording lacks.
-func (r *poseReader) atView(view history.View) ([]history.Body, error) {
+func (r *poseReader) atView(view history.View, mix *history.Mix) ([]history.Body, error) {
 	nearby, err := r.around(view.From)
-	from, to := nearby.find(view.From), nearby.find(view.To)
-	if from == nil || to == nil {
-		return nil, err
-	}
-	return history.Blend(nil, r.file.Game.Precision, from, to, view.Fraction), nil
+	return mix.Blend(nil, r.file.Game.Precision, view, nearby.find), err
 }
 
 // around returns the frames that a view of a tick can name.
 func (r *poseReader) around(tick sim.Tick) (frames, error) {
-	span := r.file.Game.MaxSpan()
+	span := r.file.Game.MaxSpan() + r.file.Game.FarTiming().Reach()
 	second := sim.Tick(r.file.Game.TickRate)
 	r.mu.Lock()
 	defer r.mu.Unlock()

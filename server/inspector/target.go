@@ -57,7 +57,7 @@ func (m *match) targetPosesOf(v *verdict.Verdict) (*targetPoses, error) {
 		present = findTarget(m.poses.at(v.Tick.Time()))
 	}
 	if m.hitscan(v) && v.Asked != (history.View{}) && (v.Asked != v.Used || v.Claim != nil) {
-		drawn = findTarget(m.poses.atView(v.Asked))
+		drawn = findTarget(m.poses.atView(v.Asked, &v.Mix))
 	}
 	poses := &targetPoses{Rewound: m.hitboxes(tested)}
 	poses.Close = len(v.Bullets) > 0 && m.aimedAtTarget(v) && v.Target.Relation != verdict.Shielded && !targetWasGone(v)

@@ -20,6 +20,8 @@ func (vc *verdictCodec) far(c *codec, v *verdict.Verdict) {
 	c.farView(&v.Asked.Far, v.Used.Far)
 	delta(c, &v.FarRewind, 0)
 	c.bodySet(&v.Displaced, sim.BodySet{})
+	compensated := int(v.Weapon) < len(vc.game.Weapons) && vc.game.Weapons[v.Weapon].Projectile.Compensated
+	c.require(compensated || v.Displaced == (sim.BodySet{}))
 
 	mix := &v.Mix
 	last := &vc.mixes[v.Shooter.Body]

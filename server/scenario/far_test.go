@@ -302,3 +302,30 @@ func TestNothingIsFarWithinTheBudget(t *testing.T) {
 	c.run(5 * time.Second)
 	c.expect(a.Frame.View.Far == history.FarView{} && len(a.Frame.Others) == 8, "%d bodies are drawn at %+v", len(a.Frame.Others), a.Frame.View)
 }
+
+func TestAFullRoomPlays(t *testing.T) {
+	t.Parallel()
+	c := newCrowd(t, link.Conditions{RTT: 60 * ms}, 0, budget(0), func(c *room.Config) { c.Sight = room.SightOff })
+	for range room.MaxPlayers - 1 { // they stand still, and read nothing
+		c.Connect(&silentPeer{}).Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version}))
+	}
+	c.run(20 * ms)
+	for id := range c.Players().All() {
+		c.must(c.SpawnAs(id, room.Placement{Spawn: level.Spawn{Pos: aim(float64(id)*360/room.MaxPlayers, 0).Dir().Scale(90).Up(0.01)}}))
+	}
+	a := c.join(at(0, 0), 0)
+	c.run(2 * time.Second)
+	c.expect(a.ID == room.MaxPlayers-1 && len(a.Frame.Others) == sim.MaxBodies-1, "player %d draws %d", a.ID, len(a.Frame.Others))
+
+	last := sim.BodyID(sim.MaxBodies - 1)
+	c.must(c.Teleport(last, at(0, 5)))
+	c.run(time.Second)
+	ack := a.fireAlong(c.chest(a, last))().Ack
+	c.expect(ack.Result == weapons.Hit && ack.Target == last, "a shot at the last NPC got %+v", ack)
+}
+
+type silentPeer struct{}
+
+func (*silentPeer) SendDatagram([]byte) bool { return true }
+func (*silentPeer) SendEvent([]byte)         {}
+func (*silentPeer) Close()                   {}

@@ -26,12 +26,12 @@ func plasma(w *weapons.Spec) {
 	w.Projectile = weapons.Projectile{Speed: 40, Lifetime: 5 * time.Second}
 }
 
-func TestAFullRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
+func TestALargeRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it has one goroutine")
 	}
 	t.Parallel()
-	const shooters = room.MaxPlayers - 1
+	const shooters = 63 // the cost grows with their square
 	s := newSimulation(t, link.Conditions{RTT: 40 * ms}, immortal, gun(plasma))
 	for i := range shooters {
 		a := s.connect(s.link, core.Config{OwnProjectilesOnly: i > 0})

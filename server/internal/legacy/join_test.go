@@ -201,3 +201,14 @@ func TestTheRosterAnswersForALegacyLeaver(t *testing.T) {
 		t.Errorf("the roster had %q, and the hook read %q with %d players; want %q with 1", before, during, players, want)
 	}
 }
+
+func TestALegacyRoomKeepsItsIdsForNPCs(t *testing.T) {
+	s := newTestRoom(t, "air")
+	var ids []int
+	for id, ok := s.Add(1, room.Placement{}); ok; id, ok = s.Add(1, room.Placement{}) {
+		ids = append(ids, int(id))
+	}
+	if len(ids) != 64 || ids[0] != 64 || ids[63] != 127 {
+		t.Errorf("the NPCs got %v", ids)
+	}
+}

@@ -79,14 +79,8 @@ func (in *interest) choose(game *message.Game, frame *history.Frame, shown sim.B
 		byEither.add(id, rank*bonus)
 	}
 	near = near.Or(byDistance.first(alwaysNear)).Or(byAim.first(alwaysNear))
-	if count := near.Len(); count < quota {
-		for _, entry := range byEither.sorted() {
-			if id := sim.BodyID(entry); count < quota && !near.Has(id) {
-				near.Put(id, true)
-				count++
-			}
-		}
-	}
+	byEither.drop(near)
+	near = near.Or(byEither.first(quota - near.Len()))
 	in.near = near
 	return near
 }
@@ -102,23 +96,40 @@ func (r *ranking) add(id sim.BodyID, rank float64) {
 	r.count++
 }
 
-func (r *ranking) sorted() []uint32 {
-	slices.Sort(r.entries[:r.count])
-	return r.entries[:r.count]
+// drop takes some bodies out.
+func (r *ranking) drop(bodies sim.BodySet) {
+	r.count = len(slices.DeleteFunc(r.entries[:r.count], func(entry uint32) bool { return bodies.Has(sim.BodyID(entry)) }))
 }
 
-// first returns a few bodies, those with the least numbers.
-func (r *ranking) first(few int) (bodies sim.BodySet) {
-	var above uint32
-	for range min(few, r.count) {
-		least := uint32(math.MaxUint32)
-		for _, entry := range r.entries[:r.count] {
-			if entry >= above {
-				least = min(least, entry)
-			}
+// first returns the bodies with the n least numbers. It is a quickselect, since their order does not matter.
+func (r *ranking) first(n int) (bodies sim.BodySet) {
+	n = min(max(n, 0), r.count)
+	for low, high := 0, r.count; low < n && n < high; {
+		if pivot := low + partition(r.entries[low:high]); pivot < n {
+			low = pivot + 1
+		} else {
+			high = pivot
 		}
-		bodies.Put(sim.BodyID(least), true)
-		above = least + 1
+	}
+	for _, entry := range r.entries[:n] {
+		bodies.Put(sim.BodyID(entry), true)
 	}
 	return bodies
+}
+
+// partition puts the middle entry after those that are less and before the rest, and returns its new index.
+func partition(entries []uint32) (index int) {
+	last := len(entries) - 1
+	pivot := entries[last/2]
+	entries[last/2] = entries[last]
+	for i, entry := range entries[:last] {
+		entries[i] = entries[index]
+		entries[index] = entry
+		if entry < pivot {
+			index++
+		}
+	}
+	entries[last] = entries[index]
+	entries[index] = pivot
+	return index
 }
