@@ -148,7 +148,7 @@ func TestTheChangeOfACellDoesNotPutAShooterOnItsEdge(t *testing.T) {
 	t.Parallel()
 	r := walledYard(t, gunKeys).tap(t, v(0, 0, 0), v(20, -45, 0))
 	listener, runner := r.clients[0], r.clients[1]
-	runner.Controls.Input = sim.Input{Forward: sim.FullAxis, Buttons: sim.Crouch, Aim: geom.Aim{Yaw: geom.Degrees(90)}}
+	runner.Input = sim.Input{Forward: sim.FullAxis, Buttons: sim.Crouch, Aim: geom.Aim{Yaw: geom.Degrees(90)}}
 	runner.Trigger = true
 	var beyond []float64 // the edge of the cell that it has left, at each change
 	var last geom.Vec3
