@@ -49,7 +49,7 @@ type snapshotTap struct {
 
 type receivedSnapshot struct {
 	tick   sim.Tick
-	bodies sim.BodySet
+	bodies sim.BodySet // with the far ones, which other snapshots place
 }
 
 func newSnapshotTap(session transport.Session) *snapshotTap {
@@ -67,6 +67,6 @@ func (t *snapshotTap) Poll(receive func(transport.Channel, []byte)) error {
 
 func (t *snapshotTap) decode(datagram []byte) {
 	if part, err := t.snapshots.Parse(datagram); err == nil && part.Whole {
-		t.received = append(t.received, receivedSnapshot{part.Snapshot.Tick, part.Snapshot.Present})
+		t.received = append(t.received, receivedSnapshot{part.Snapshot.Tick, part.Snapshot.Share().Shown})
 	}
 }

@@ -82,6 +82,9 @@ func (v *sightViewer) judge(f *core.Frame) {
 		if !f.Self.Alive() || !body.Alive() || body.ID == f.Self.ID || body.Team.Allied(f.Self.Team) {
 			continue
 		}
+		if own := v.client.Scene().Body(body.ID); own != nil {
+			body = own // a far body is drawn further in the past
+		}
 		enemy := &v.enemies[body.ID]
 		seen, visible := v.rays.look(&game.Kinds[body.Kind].Shape, &body.Pose, &enemy.memory)
 		if !visible {
