@@ -71,6 +71,7 @@ func TestTickPlaysAGamesOwnWalkerAsTheBuiltInOne(t *testing.T) {
 	own, _ := withOwnMover()
 	var reports []TickReport
 	for _, cfg := range []room.Config{gametest.Deathmatch(), own} {
+		cfg.Sight = room.SightOff // which allows for more under a mover that it does not know
 		r, err := Tick(t.Context(), TickConfig{Room: cfg, Players: 4, Duration: time.Nanosecond})
 		if err != nil {
 			t.Fatal(err)

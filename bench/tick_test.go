@@ -29,7 +29,7 @@ func TestTickMeasuresThePlayThatItPromises(t *testing.T) {
 			}
 			r, err := Tick(t.Context(), TickConfig{Room: cfg, Players: 5, Duration: time.Nanosecond})
 			rate := float64(r.Shots) / 5 / (float64(r.Ticks) / float64(cfg.Game.TickRate))
-			if err != nil || math.Abs(rate-10) > 0.2 || r.Hits < r.Shots/5 || r.Refused+r.Deaths > 0 || math.Abs(r.RewindMean-100) > 1 || len(r.Phases) != 7 || r.SyncBytes < 20 {
+			if err != nil || math.Abs(rate-10) > 0.2 || r.Hits < r.Shots/5 || r.Refused+r.Deaths > 0 || math.Abs(r.RewindMean-100) > 1 || len(r.Phases) != 8 || r.SyncBytes < 20 {
 				t.Errorf("got %+v, %v", r, err)
 			}
 		})
