@@ -14,10 +14,14 @@ import (
 func (c *Client) Follow(player sim.BodyID) { c.askToFollow(&message.Follow{Player: player}) }
 
 // FollowNext is Follow for the next player whom the client may follow, by id.
-func (c *Client) FollowNext() { c.askToFollow(&message.Follow{Player: sim.Nobody, Step: message.FollowNext}) }
+func (c *Client) FollowNext() {
+	c.askToFollow(&message.Follow{Player: sim.Nobody, Step: message.FollowNext})
+}
 
 // FollowPrevious is FollowNext the other way round.
-func (c *Client) FollowPrevious() { c.askToFollow(&message.Follow{Player: sim.Nobody, Step: message.FollowPrevious}) }
+func (c *Client) FollowPrevious() {
+	c.askToFollow(&message.Follow{Player: sim.Nobody, Step: message.FollowPrevious})
+}
 
 func (c *Client) askToFollow(wish *message.Follow) {
 	if c.welcome != nil && c.err == nil {

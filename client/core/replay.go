@@ -113,7 +113,7 @@ func (r *replay) draw(now time.Duration, live *Client) *Frame {
 // inPicture reports whether an event is only an effect at some place of the live match.
 func inPicture(event message.Event) bool {
 	switch event.(type) {
-	case *message.Fired, *message.Landed:
+	case *message.Fired, *message.Landed, *message.Sound:
 		return true
 	}
 	return false

@@ -48,6 +48,7 @@ type gameReport struct {
 	Traits     []weaponTraits  `json:"weapon_traits,omitempty"`
 	entitiesReport
 	handlingReport
+	watchingReport
 }
 
 func (c *gameCheckCmd) Run(con console) error {
@@ -104,6 +105,7 @@ func (c *gameCheckCmd) Run(con console) error {
 	r.handlingReport = reportHandling(g)
 	table = append(table, r.handlingRows()...)
 	table = append(table, dialectRows...)
+	table = append(table, r.addWatching(&cfg)...)
 	if cfg.MaxPing > 0 {
 		table = append(table, line("ping gate", "turns away a round trip of %v or more", cfg.MaxPing))
 	}

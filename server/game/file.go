@@ -147,6 +147,7 @@ func (f *file) readNet(t *table) {
 	if t.has("snapshot_budget") {
 		within(t, "snapshot_budget", cfg.SnapshotBudget, room.MinSnapshotBudget, maxSnapshotBudget)
 	}
+	f.readSpectators(t)
 	integer(t, "position_steps", &g.Precision.PosSteps)
 	integer(t, "aim_bits", &g.Precision.AimBits)
 	integer(t, "facing_bits", &g.Precision.FacingBits)

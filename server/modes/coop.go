@@ -192,3 +192,6 @@ func (c *Coop) removeEnemies(r *room.Room) {
 	}
 	c.npcs = sim.BodySet{}
 }
+
+// RespawnsAfter makes the mode a [room.Respawner].
+func (c *Coop) RespawnsAfter() time.Duration { return c.RespawnDelay }

@@ -274,3 +274,6 @@ func outOfPlay(l *level.Level, pos geom.Vec3) bool {
 	}
 	return false
 }
+
+// RespawnsAfter makes the mode a [room.Respawner].
+func (c *CaptureTheFlag) RespawnsAfter() time.Duration { return c.RespawnDelay }

@@ -102,3 +102,6 @@ func leader(r *room.Room) sim.BodyID {
 	}
 	return best
 }
+
+// RespawnsAfter makes the mode a [room.Respawner].
+func (d *Deathmatch) RespawnsAfter() time.Duration { return d.RespawnDelay }

@@ -63,6 +63,13 @@ type Config struct {
 	Sight Sight
 	// Earshot says how far they hear the others.
 	Earshot Earshot
+	// Spectators says what those are shown. With SpectatorsDelayed, SpectatorDelay is how late. The default is 30 s.
+	Spectators     Spectators
+	SpectatorDelay time.Duration
+	// Killcam is how much is replayed to a victim who has asked for that, unless NoKillcam is set. The default is 3 s.
+	// A respawn ends it, so it is shortened for rules that are a [Respawner].
+	Killcam   time.Duration
+	NoKillcam bool
 	// Resume is how long the seat of a binary client that has asked for that is held
 	// after its connection is lost. With 0 no seat is.
 	Resume time.Duration
@@ -136,6 +143,9 @@ func (c *Config) Check() error {
 	}
 	if err := c.CheckSight(); err != nil {
 		return wrong(&c.Sight, "%v", err)
+	}
+	if err := c.checkSpectators(); err != nil {
+		return err
 	}
 	rate := c.Game.TickRate
 	needed := match.RewindTicks(&c.Game)

@@ -39,7 +39,7 @@ func (r *Room) newDialect() dialect {
 	if r.cfg.Legacy != nil {
 		return legacy.New(r.cfg.Legacy, r.match, r.seats, r.cfg.MaxPing)
 	}
-	return native.New(r.match, r.seats, r.cfg.MaxPing, cmp.Or(r.cfg.SnapshotBudget, DefaultSnapshotBudget))
+	return native.New(r.match, r.seats, r.cfg.MaxPing, cmp.Or(r.cfg.SnapshotBudget, DefaultSnapshotBudget), r.cfg.KillcamLength(r.rules))
 }
 
 // Legacy reports whether the room speaks the JSON dialect.

@@ -61,7 +61,7 @@ func isNothing(result reflect.Value) bool {
 		return true
 	}
 	_, refused := result.Interface().(error)
-	return refused || result.IsZero()
+	return refused || result.IsZero() || result.Interface() == sim.Nobody
 }
 
 func TestAnAudienceOfNobodyIsEmpty(t *testing.T) {

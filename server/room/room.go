@@ -84,6 +84,7 @@ func (r *Room) matchConfig() match.Config {
 		Judge:        cfg.Judge,
 		Entities:     cfg.Entities,
 		Earshot:      cfg.earshot(),
+		Spectating:   cfg.spectating(),
 		Sight:        cfg.Culls(),
 		Claims:       claims.Checks(cfg.Claims),
 	}

@@ -147,6 +147,8 @@ func TestVectorsHoldInBothDirections(t *testing.T) {
 				decode(t, v.Value, u)
 				encodes(AppendUpd(nil, u))
 				equal(t, u, parseUpd(t, v.payloads(t)[0], v.Now))
+			case "killcam", "killcamAck":
+				checkKillcamVector(t, v, encodes)
 			case "voice":
 				var voice message.Voice
 				decode(t, v.Value, &voice)

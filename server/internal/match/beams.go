@@ -74,7 +74,7 @@ func (m *Match) showBeamsToNewWitnesses() {
 		witnesses := m.Witnesses(id)
 		if newcomers := witnesses.Without(b.witnesses); newcomers != (sim.BodySet{}) {
 			m.outbox.beam = message.Beam{Time: m.now.Time(), Shooter: id, Weapon: b.weapon, On: true}
-			m.notify(newcomers, &m.outbox.beam)
+			m.repeat(newcomers, &m.outbox.beam)
 		}
 		b.told = b.told.Or(witnesses)
 		b.witnesses = witnesses

@@ -79,8 +79,7 @@ func (m *Match) tellSpawn(u *Unit, yaw geom.Angle) {
 	m.outbox.spawn = message.Spawn{Tick: m.now, Body: u.Body, Life: m.World.Status(u.Body).Life, Yaw: yaw}
 	m.notify(audience.Without(enemies), &m.outbox.spawn)
 	m.outbox.spawn.Yaw = 0
-	m.outbox.notice = Notice{Audience: enemies, Message: &m.outbox.spawn, Repeat: true}
-	m.emit(&m.outbox.notice)
+	m.repeat(enemies, &m.outbox.spawn)
 }
 
 // FreeSpawn returns the next of some spawns that no enemy of a team is near and

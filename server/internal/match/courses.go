@@ -36,7 +36,7 @@ func (m *Match) correctCourse(p *projectile) {
 	p.offCourse = false
 	p.nextCourse = m.now + m.Rate().Ticks(courseInterval)
 	m.notify(p.shown.And(p.sawLaunch), m.courseOf(p))
-	m.notify(p.shown.Without(p.sawLaunch), m.courseWithoutLaunch(p))
+	m.repeat(p.shown.Without(p.sawLaunch), m.courseWithoutLaunch(p))
 }
 
 func (m *Match) courseOf(p *projectile) *message.Course {

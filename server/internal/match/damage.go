@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -31,6 +32,9 @@ type hit struct {
 	amount   int
 	absorbed int // of that, by armour
 	heal     int // in place of an amount
+
+	record *verdict.Record // of the shot or the claim, or nil
+	tested *history.Body   // in the scene that it was found in, or nil
 
 	// These only describe it, in a Damaged event.
 	blast bool
@@ -66,6 +70,7 @@ func (m *Match) collectHits(outcome *ballistics.Outcome, at sim.Time) {
 		}
 		h := hit{victim: body.ID, stint: body.Stint, at: at, kind: body.Kind, hitbox: found.Hitbox, biggest: amount, amount: amount}
 		h.heal = found.Heal
+		h.tested = body
 		h.point = body.Pose.Pos
 		h.from = outcome.Ray.Dir.Scale(-1)
 		if found.Hitbox == weapons.NoHitbox {
@@ -108,6 +113,7 @@ func (m *Match) applyHit(from source, h hit, rec *verdict.Record) applied {
 	case h.heal > 0:
 		done = m.mend(from, &h)
 	default:
+		h.record = rec
 		done = m.hurt(from, h)
 	}
 	m.noteWound(rec, from, &h, done)
@@ -179,6 +185,7 @@ func (m *Match) takeHealth(from source, h *hit, friendly bool) (fatal bool) {
 	status := m.World.Status(h.victim)
 	loss := h.amount - h.absorbed
 	if loss >= status.Health {
+		m.announceFatal(from, h)
 		m.endStint(h.victim, verdict.Died)
 	}
 	m.units[h.victim].Armour -= h.absorbed

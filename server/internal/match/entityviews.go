@@ -166,7 +166,7 @@ func (m *Match) seesEntity(viewer sim.BodyID, bounds geom.Box) bool {
 	centre := bounds.Min.Lerp(bounds.Max, 0.5)
 	grown := bounds.Grow(outside)
 	if bounds.Min.Dist(bounds.Max) < small {
-		return m.SeesPoint(viewer, geom.Vec3{X: centre.X, Y: centre.Y, Z: grown.Max.Z})
+		return m.seatSees(viewer, geom.Vec3{X: centre.X, Y: centre.Y, Z: grown.Max.Z})
 	}
 	// Along its longer side, from end to end.
 	var face geom.Segment
@@ -178,7 +178,7 @@ func (m *Match) seesEntity(viewer sim.BodyID, bounds geom.Box) bool {
 		face.A = geom.Vec3{X: near.X, Y: bounds.Min.Y + outside, Z: centre.Z}
 		face.B = geom.Vec3{X: near.X, Y: bounds.Max.Y - outside, Z: centre.Z}
 	}
-	return m.SeesPoint(viewer, near) || m.seesWay(viewer, face)
+	return m.seatSees(viewer, near) || m.seesWay(viewer, face)
 }
 
 // nearestIn returns the point of a box that is nearest to p.

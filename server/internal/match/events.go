@@ -18,6 +18,7 @@ type (
 		Message  message.Event
 		// Repeat says that another Notice tells the same with more detail.
 		Repeat bool
+		Met    sim.BodySet // the bodies on which a hitscan shot's tracers end
 	}
 	// Reply is a message that concerns one player alone, such as the ack of its shot.
 	Reply struct {
@@ -96,6 +97,12 @@ func (m *Match) emit(event Event) { m.cfg.Listen(event) }
 
 func (m *Match) notify(audience sim.BodySet, msg message.Event) {
 	m.outbox.notice = Notice{Audience: audience.And(m.seated), Message: msg}
+	m.emit(&m.outbox.notice)
+}
+
+// repeat is notify for a message that another tells with more detail.
+func (m *Match) repeat(audience sim.BodySet, msg message.Event) {
+	m.outbox.notice = Notice{Audience: audience.And(m.seated), Message: msg, Repeat: true}
 	m.emit(&m.outbox.notice)
 }
 

@@ -49,6 +49,7 @@ type Config struct {
 	Claims       claims.Checks
 	Clients      Clients
 	Entities     entity.Setup
+	Spectating   Spectating
 	Earshot      Earshot
 	Sight        bool // bodies out of a player's line of sight are withheld from it
 }
@@ -95,6 +96,7 @@ type Match struct {
 	players sim.BodySet // those of them that are not spectators
 	leaving sim.BodySet // no longer seated, while the listener and the rules hear of that
 	npcs    sim.BodySet // the units that the rules drive
+	late    sim.BodySet // the spectators who watch after a delay
 	serials int64       // given to players so far
 
 	culler   *sight.Culler // nil with sight off

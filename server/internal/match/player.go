@@ -20,13 +20,15 @@ type Player struct {
 	Kills, Deaths int
 	Relevance     Relevance
 
-	serial     int64 // no other player of this match has it
-	joined     sim.Tick
-	revealed   sim.BodySet               // to this player, by the rules
-	sentBodies history.Ring[sim.BodySet] // in each of its latest snapshots
-	withheld   history.Ring[sim.BodySet] // from each of those
-	looks      float64                   // the tests of bullets that are left of its share
-	entityTurn int                       // which of the entities that are withheld from it is looked for next
+	serial        int64 // no other player of this match has it
+	joined        sim.Tick
+	follower      follower
+	hiddenByRules sim.BodySet               // from this player itself, and not from one whom it follows
+	revealed      sim.BodySet               // to this player, by the rules
+	sentBodies    history.Ring[sim.BodySet] // in each of its latest snapshots
+	withheld      history.Ring[sim.BodySet] // from each of those
+	looks         float64                   // the tests of bullets that are left of its share
+	entityTurn    int                       // which of the entities that are withheld from it is looked for next
 }
 
 // Profile is who a player is.
@@ -43,6 +45,7 @@ type Client struct {
 	Inputs   *inputs.Client
 	Claims   claims.Log
 	Evidence bool // it has asked for that of its shots
+	Killcam  bool // it gets killcams
 
 	armed     sim.Tick // the first whose shots are fired
 	recovered sim.Tick // the first in which it can no longer show a stall
@@ -72,6 +75,7 @@ func (m *Match) NewPlayer(id sim.BodyID, profile Profile, link *Link) *Player {
 	if m.Culls() {
 		p.Relevance.Unseen = m.World.Present() // until it is known what it sees
 	}
+	m.openFollower(p)
 	return p
 }
 
@@ -99,6 +103,7 @@ func (m *Match) Reconnect(p *Player, link *Link) {
 	m.dropWaiting(p)
 	last := p.Client
 	p.Client = m.newClient(link)
+	p.repeatFollowing()
 	p.Inputs.Succeed(last.Inputs)
 	p.Claims.Tally = last.Claims.Tally
 	// Its lag is not known yet, so a shot at once could pick any moment that it has seen.

@@ -58,9 +58,9 @@ func (m *Match) seesWay(viewer sim.BodyID, way geom.Segment) bool {
 	const short = 1 // metres
 
 	if way.A.Dist(way.B) < short {
-		return m.SeesPoint(viewer, way.B)
+		return m.seatSees(viewer, way.B)
 	}
-	_, seen := m.FirstSeen(viewer, way)
+	_, seen := m.seatFirstSees(viewer, way)
 	return seen
 }
 
@@ -76,8 +76,8 @@ func (m *Match) showInFlight(p *projectile, viewer sim.BodyID) {
 		Bullets: append(m.scratch.unseenBullet[:0], p.now.Vel),
 		Unseen:  true,
 	}
-	m.notify(sim.SetOf(viewer), &m.outbox.unseenFired)
-	m.notify(sim.SetOf(viewer), m.courseWithoutLaunch(p))
+	m.repeat(sim.SetOf(viewer), &m.outbox.unseenFired)
+	m.repeat(sim.SetOf(viewer), m.courseWithoutLaunch(p))
 }
 
 // courseWithoutLaunch returns a projectile's course with only as much of how far it has flown as its path depends on.
@@ -97,7 +97,7 @@ func (m *Match) showLanding(p *projectile, landed *message.Landed, outcome *ball
 	at := geom.Segment{A: landed.Point, B: landed.Point}
 	for id := range m.seated.Without(informed).All() {
 		// A blast's centre is set back from the wall that the point is on.
-		seeing.Put(id, (p.shown.Has(id) || p.splash.Radius > 0 || m.mayLook(id, at)) && m.SeesPoint(id, outcome.BlastCentre()))
+		seeing.Put(id, (p.shown.Has(id) || p.splash.Radius > 0 || m.mayLook(id, at)) && m.seatSees(id, outcome.BlastCentre()))
 	}
 	m.notify(informed.Or(seeing), landed)
 
@@ -108,7 +108,7 @@ func (m *Match) showLanding(p *projectile, landed *message.Landed, outcome *ball
 	landed.Unseen = true
 	landed.Point = geom.Vec3{}
 	if uninformed.Has(p.source.attacker) { // which the hit has told already
-		m.notify(sim.SetOf(p.source.attacker), landed)
+		m.repeat(sim.SetOf(p.source.attacker), landed)
 		uninformed.Put(p.source.attacker, false)
 	}
 	landed.Target = sim.Nobody

@@ -26,6 +26,9 @@ func (m *Match) UpdateRelevance() {
 		for id := range m.seated.All() {
 			m.Player(id).Relevance.Unseen = m.unseenBy(id)
 		}
+	}
+	m.updateFollowers()
+	if m.Culls() {
 		m.soundFootsteps()
 	}
 	m.updateEntityViews()
@@ -37,7 +40,9 @@ func (m *Match) UpdateRelevance() {
 // Hide withholds a body from one client, or shows it again.
 func (m *Match) Hide(body, from sim.BodyID, hidden bool) {
 	if m.seated.Has(from) && body < sim.MaxBodies && body != from {
+		m.Player(from).hiddenByRules.Put(body, hidden)
 		m.Player(from).Relevance.Hidden.Put(body, hidden)
+		m.shareHidden(body)
 	}
 }
 
@@ -60,6 +65,7 @@ func (m *Match) forgetRelevance(id sim.BodyID) {
 	}
 	for other := range m.seated.All() {
 		p := m.Player(other)
+		p.hiddenByRules.Put(id, false)
 		p.Relevance.Hidden.Put(id, false)
 		p.revealed.Put(id, false)
 	}
@@ -102,6 +108,7 @@ func (m *Match) audienceOf(doer, target sim.BodyID) sim.BodySet {
 
 // viewpoint returns from where a seat sees and hears. placed is false for one that has no body.
 func (m *Match) viewpoint(seat sim.BodyID) (pos geom.Vec3, placed bool) {
+	seat = m.Viewpoint(seat)
 	if stance := m.units[seat].Stances.Get(m.now); stance != nil && m.World.Present().Has(seat) {
 		return stance.Eye, true
 	}

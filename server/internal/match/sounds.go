@@ -123,7 +123,7 @@ func (m *Match) soundFootsteps() {
 func (m *Match) sendSound(seats sim.BodySet, sound *message.Sound) {
 	if seats != (sim.BodySet{}) {
 		sound.Tick = m.now
-		m.notify(seats, sound)
+		m.repeat(seats, sound)
 	}
 }
 
@@ -148,7 +148,7 @@ func (m *Match) sendDelayed() {
 	for i := range m.delayed {
 		if event := &m.delayed[i]; event.landed.Unseen {
 			event.landed.Tick = m.now
-			m.notify(event.audience, &event.landed)
+			m.repeat(event.audience, &event.landed)
 		} else {
 			m.sendSound(event.audience, &event.sound)
 		}

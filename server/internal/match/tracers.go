@@ -102,14 +102,15 @@ func (m *Match) showToWitnesses(shot *Shot, fired *message.Fired, scene *ballist
 	for id := range met.All() {
 		informed = informed.And(m.Witnesses(id))
 	}
-	m.notify(informed, fired)
+	m.outbox.notice = Notice{Audience: informed, Message: fired, Met: met}
+	m.emit(&m.outbox.notice)
 	if informed == witnesses {
 		return
 	}
 	for i := range shot.Aims {
 		fired.Bullets[i] = m.clearTracer(shot, i, scene).clear
 	}
-	m.notify(witnesses.Without(informed), fired)
+	m.repeat(witnesses.Without(informed), fired)
 }
 
 // showUnseenTracers shows a seat each bullet of a withheld shooter from where it comes into sight.
@@ -125,7 +126,7 @@ func (m *Match) showUnseenTracers(shot *Shot, scene *ballistics.Scene, viewer si
 		if !m.mayLook(viewer, whole) {
 			continue
 		}
-		share, seen := m.FirstSeen(viewer, whole)
+		share, seen := m.seatFirstSees(viewer, whole)
 		if !seen {
 			continue
 		}
@@ -139,7 +140,7 @@ func (m *Match) showUnseenTracers(shot *Shot, scene *ballistics.Scene, viewer si
 			Bullets: append(m.scratch.unseenBullet[:0], whole.B.Sub(start)),
 			Unseen:  true,
 		}
-		m.notify(sim.SetOf(viewer), &m.outbox.unseenFired)
+		m.repeat(sim.SetOf(viewer), &m.outbox.unseenFired)
 	}
 }
 

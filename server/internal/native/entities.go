@@ -26,6 +26,9 @@ const (
 // may lack, in turn, until a batch that had its latest state is acknowledged. With nothing
 // outstanding it does nothing.
 type entitySender struct {
+	table *sim.Entities // the match's, or the delay line's
+	delay sim.Tick      // by which that is behind
+
 	slots   []slotStatus
 	queue   []uint16 // the slots that are queued
 	cursor  int      // into queue
@@ -50,7 +53,7 @@ type sentState struct{ slot, version uint16 }
 
 // newEntitySender returns a sender for a client that knows of no entity.
 func newEntitySender(table *sim.Entities) *entitySender {
-	s := &entitySender{}
+	s := &entitySender{table: table}
 	states := new([keptBatches][usualBatch]sentState)
 	for i := range s.batches {
 		s.batches[i].states = states[i][:0]
@@ -137,7 +140,7 @@ func (d *Dialect) noteChanges(frame *history.Frame) {
 	if d.match.Entities == nil {
 		return
 	}
-	for id := range d.seats.Connected().All() {
+	for id := range d.live().All() {
 		s := d.sent[id].entities
 		team := d.match.Player(id).Team
 		s.followTeam(team, d.match.Entities)
@@ -153,7 +156,7 @@ func (d *Dialect) noteChanges(frame *history.Frame) {
 		}
 	}
 	for _, released := range d.match.ReleasedEntities() {
-		if d.seats.Connected().Has(released.To) {
+		if d.live().Has(released.To) {
 			d.sent[released.To].entities.mark(released.Slot)
 		}
 	}
@@ -162,7 +165,7 @@ func (d *Dialect) noteChanges(frame *history.Frame) {
 // writeBatch fills d.batch with the next of a player's outstanding entities, to follow some
 // bytes of a sync. It returns how many it wrote, which is at most limit.
 func (d *Dialect) writeBatch(s *entitySender, p *match.Player, syncBytes, limit int) (written int) {
-	if !d.batch.Begin(s.next, d.match.Now(), syncBytes) {
+	if !d.batch.Begin(s.next, d.match.Now()-s.delay, syncBytes) {
 		return 0
 	}
 	sent := &s.batches[s.next%keptBatches]
@@ -172,12 +175,16 @@ func (d *Dialect) writeBatch(s *entitySender, p *match.Player, syncBytes, limit 
 	for ; written < limit; written++ {
 		s.cursor %= len(s.queue)
 		slot := s.queue[s.cursor]
-		e := d.match.Entities.Latest(int(slot))
+		e := s.table.Latest(int(slot))
 		var fields []sim.Field
 		if !e.Removed {
 			fields = d.match.Game.FieldsOf(e.Kind)
 		}
-		if !d.batch.Add(e, fields, e.AccessOf(p.Body, p.Team)) {
+		access := e.AccessOf(p.Body, p.Team)
+		if s.delay > 0 { // its id may have been a player's then
+			access = sim.SeenByEveryone
+		}
+		if !d.batch.Add(e, fields, access) {
 			break
 		}
 		sent.states = append(sent.states, sentState{slot: slot, version: s.slots[slot].version})

@@ -151,6 +151,9 @@ func (c *client) welcome(seat *seats.Seat, hello *message.Hello, resumed bool) {
 		Level:    m.Level().Hash(),
 		Game:     *m.Game,
 	}
+	if c.grantKillcams(seat, hello.Features&message.WithKillcam != 0) {
+		welcome.Features |= message.WithKillcam
+	}
 	if hello.Features&message.WithResume != 0 && c.seats.HoldTime() > 0 {
 		welcome.Features |= message.WithResume
 		welcome.Token = c.seats.IssueToken(seat)
@@ -163,6 +166,10 @@ func (c *client) welcome(seat *seats.Seat, hello *message.Hello, resumed bool) {
 		c.conn.SendEvent(piece)
 	}
 
+	if seat.Following().Delay > 0 {
+		c.welcomeDelayed(seat)
+		return
+	}
 	for other := range m.Seated().All() {
 		c.send(m.Player(other).Entry())
 	}

@@ -29,6 +29,9 @@ type Dialect struct {
 	budget  int // bytes of snapshots a second, for each client
 	sent    [match.MaxPlayers]*sentSnapshots
 
+	killcams killcams
+	late     *delayLine // nil unless spectators watch late
+
 	// Scratch space, which keeps a steady tick from allocating.
 	upd   wire.Upd
 	syncs wire.SyncWriter
@@ -38,9 +41,9 @@ type Dialect struct {
 }
 
 // New returns the dialect of a room. A client whose round trip is maxPing or longer is turned away, unless that is 0.
-// budget is the bytes of snapshots that each is sent in a second.
-func New(m *match.Match, table *seats.Table, maxPing time.Duration, budget int) *Dialect {
-	return &Dialect{match: m, seats: table, maxPing: maxPing, budget: budget}
+// budget is the bytes of snapshots that each is sent in a second, and killcam how much a killcam replays, or 0 for none.
+func New(m *match.Match, table *seats.Table, maxPing time.Duration, budget int, killcam time.Duration) *Dialect {
+	return &Dialect{match: m, seats: table, maxPing: maxPing, budget: budget, killcams: killcams{length: killcam}, late: newDelayLine(m)}
 }
 
 // Accept returns the handler of a new connection.
@@ -54,27 +57,58 @@ func (*Dialect) Tick() {}
 
 // Send sends an event of the match to those whom it is for.
 func (d *Dialect) Send(event match.Event) {
+	d.keep(event)
 	switch e := event.(type) {
 	case *match.Notice:
-		if e.Audience != (sim.BodySet{}) {
-			d.seats.SendEvent(e.Audience, d.encode(e.Message))
+		if live := e.Audience.Without(d.match.Delayed()); live != (sim.BodySet{}) {
+			d.seats.SendEvent(live, d.encode(e.Message))
 		}
 	case *match.Damaged:
 		d.sendHit(e)
-		d.noteFight(e.Hit.Attacker, e.Hit.Victim)
+		d.noteFight(e.Attacker, e.Victim)
 	case *match.Reply:
 		d.seats.Seat(e.To.Body).Conn.SendEvent(d.encode(e.Message))
 	case match.FrameRecorded: // even if its snapshots are shed
 		d.noteChanges(e.Frame)
+	case *match.Fatal:
+		d.killcams.noteKill(e)
+	case match.CaughtUp:
+		d.catchUp(e.Player)
 	case match.Left:
+		d.killcams.forget(e.Player.Body)
 		d.sent[e.Player.Body] = nil
+	}
+}
+
+// keep gives the whole form of an event to the killcams' recorder and to the delay line, where the room has those.
+func (d *Dialect) keep(event match.Event) {
+	recorder := d.killcams.recorder
+	switch e := event.(type) {
+	case *match.Notice:
+		if recorder != nil && !e.Repeat {
+			recorder.AddEvent(e)
+		}
+		if d.late != nil && !e.Repeat {
+			d.delayEvent(e.Message, e.Audience)
+		}
+	case *match.Damaged:
+		if d.late != nil {
+			d.delayEvent(&e.Hit, e.Audience)
+		}
+	case match.FrameRecorded:
+		if recorder != nil {
+			recorder.AddFrame(e.Frame)
+		}
+		if d.late != nil {
+			d.delayFrame(e.Frame)
+		}
 	}
 }
 
 // sendHit tells only its victim which side a hit came from.
 func (d *Dialect) sendHit(e *match.Damaged) {
 	victim := sim.SetOf(e.Victim)
-	d.seats.SendEvent(e.Audience.Without(victim), d.encode(&e.Hit))
+	d.seats.SendEvent(e.Audience.Without(victim).Without(d.match.Delayed()), d.encode(&e.Hit))
 	d.hit = e.Hit
 	d.hit.From = e.Side
 	d.seats.SendEvent(e.Audience.And(victim), d.encode(&d.hit))

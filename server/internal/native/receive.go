@@ -23,8 +23,12 @@ type client struct {
 // ParsingCost is nothing: a binary message costs by its length.
 func (*client) ParsingCost([]byte) int { return 0 }
 
-// Datagram takes in an upd or a frame of speech. One that is refused does no more harm.
+// Datagram takes in an upd, a frame of speech or the ack of a killcam. One that is refused does no more harm.
 func (c *client) Datagram(payload []byte) {
+	if wire.IsKillcam(payload) {
+		c.receiveKillcamAck(payload)
+		return
+	}
 	var voice message.Voice
 	var err error
 	isVoice := wire.IsVoice(payload)
@@ -72,10 +76,12 @@ func (c *client) Event(payload []byte) {
 		if seat.AllowCustom(e) {
 			c.match.PlayerEvent(seat.Player, e.Name, e.Data)
 		}
+	case *message.Follow:
+		c.match.RequestFollow(seat.Player, e)
 	case *message.Goodbye:
 		c.conn.Quit()
 	default:
-		c.conn.Expel(refusal.BadEvent, message.BadEvent, "after hello, a client's only events are fire, hitRep, custom and goodbye")
+		c.conn.Expel(refusal.BadEvent, message.BadEvent, "after hello, a client's only events are fire, hitRep, custom, follow and goodbye")
 	}
 }
 

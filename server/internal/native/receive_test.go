@@ -49,7 +49,7 @@ func dialectOf(t *testing.T, game *message.Game) *Dialect {
 		t.Fatal(err)
 	}
 	table := seats.New(m, seats.Config{Refused: func(*seats.Conn, refusal.Reason) {}})
-	d = New(m, table, 0, 32_000)
+	d = New(m, table, 0, 32_000, 0)
 	table.Dialect = d
 	return d
 }

@@ -33,9 +33,12 @@ func (s *sentSnapshots) acknowledge(tick sim.Tick) {
 	}
 }
 
+// live returns the connected seats that watch the present.
+func (d *Dialect) live() sim.BodySet { return d.seats.Connected().Without(d.match.Delayed()) }
+
 // Publish sends each client its share of a frame.
 func (d *Dialect) Publish(frame *history.Frame) {
-	for id := range d.seats.Connected().All() {
+	for id := range d.live().All() {
 		seat := d.seats.Seat(id)
 		sent := d.sent[id]
 		snapshot := sent.byTick.Put(frame.Tick)
@@ -43,7 +46,7 @@ func (d *Dialect) Publish(frame *history.Frame) {
 		snapshot.Hidden = seat.Withhold(frame)
 		snapshot.Present = frame.Present.Without(snapshot.Hidden)
 		snapshot.Present.Put(id, false)
-		sent.pacer.pace(snapshot, frame, id)
+		sent.pacer.pace(snapshot, frame, d.match.Viewpoint(id))
 		d.describe(&snapshot.Self, seat.Player)
 		if d.sendSnapshot(seat, snapshot, sent) {
 			seat.Inputs.Bounds.Sent(frame.Tick)
@@ -52,6 +55,10 @@ func (d *Dialect) Publish(frame *history.Frame) {
 			}
 		}
 	}
+	if d.late != nil {
+		d.publishDelayed(frame.Tick)
+	}
+	d.sendKillcams()
 }
 
 // noteFight has each of two bodies kept near for the other's client.

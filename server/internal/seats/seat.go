@@ -37,10 +37,13 @@ type Limits struct {
 	Voice int // bytes a second
 }
 
-// NewSeat gives a connection the lowest free seat, in a room that is not full. Its player can
+// NewSeat gives a connection a free seat, in a room that is not full. Its player can
 // be sent events, and [Table.Occupy] puts it in the match. The pass overrules the wished profile.
 func (t *Table) NewSeat(c *Conn, wished match.Profile, limits Limits) *Seat {
 	id := t.match.FreeID()
+	if wished.Spectator {
+		id = t.match.FreeSpectatorID()
+	}
 	profile := match.Profile{
 		ID:        cmp.Or(c.pass.ID, wished.ID, fmt.Sprint(id)),
 		Name:      cleanName(cmp.Or(c.pass.Name, wished.Name), limits.Name, id),

@@ -154,12 +154,15 @@ func (t *Table) SendDatagram(audience sim.BodySet, payload []byte) {
 }
 
 // Listeners returns who hears a speaker. Spectators are heard only by each other,
-// so that they cannot call out what they see.
+// so that they cannot call out what they see. Those who watch late hear no player.
 func (t *Table) Listeners(speaker *Seat) (audience sim.BodySet) {
 	for id := range t.Connected().All() {
 		listener := t.seats[id]
 		sameChannel := !speaker.Spectator && (!t.cfg.TeamVoice || listener.Team == speaker.Team)
 		audience.Put(id, listener != speaker && (listener.Spectator || sameChannel))
+	}
+	if !speaker.Spectator {
+		return audience.Without(t.match.Delayed())
 	}
 	return audience
 }

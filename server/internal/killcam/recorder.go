@@ -1,0 +1,120 @@
+// Package killcam makes the replay that a victim gets of its death: the last seconds as the killer
+// saw them, without what the victim may not know, and the verdict in a sentence.
+package killcam
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/internal/archive"
+	"github.com/hindsight/hindsight/server/internal/match"
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons/ballistics"
+)
+
+// MaxWait is for how long after a kill its killcam can still be made.
+const MaxWait = 2 * time.Second
+
+// The log of shots has this much room for each seat of the room.
+const (
+	shotsPerSeat     = 128
+	shotBytesPerSeat = 6 << 10
+)
+
+// Recorder keeps what killcams are made from. It belongs to the match's goroutine.
+type Recorder struct {
+	match  *match.Match
+	length sim.Tick
+
+	frames archive.Frames
+	seats  archive.Rows[seat]
+	shots  archive.Log[shot]
+	lags   [match.MaxPlayers]sim.Time // of each player's last input that came in time
+
+	// Scratch space.
+	encoded  []byte
+	props    ballistics.Props
+	hitboxes []geom.Capsule
+}
+
+// seat is what one player was drawing in a tick, and what it was not sent.
+type seat struct {
+	lag              sim.Time
+	riding           sim.PropID
+	withheld, hidden sim.BodySet
+}
+
+// shot describes an event in the log of shots.
+type shot struct {
+	tick    sim.Tick
+	until   sim.Tick // after which nothing of it is in the air
+	shooter sim.BodyID
+	met     sim.BodySet // the bodies whose places it shows
+}
+
+// NewRecorder returns a recorder for killcams of some length.
+func NewRecorder(m *match.Match, length time.Duration) *Recorder {
+	span := m.Rate().Ticks(length+MaxWait+message.MaxShotLateness) + match.RewindTicks(m.Game)
+	return &Recorder{
+		match:  m,
+		length: m.Rate().Ticks(length),
+		frames: archive.NewFrames(span, m.Game.PublishEvery),
+		seats:  archive.NewRows[seat](span, m.Game.PublishEvery),
+		shots:  archive.NewLog[shot](shotsPerSeat*m.Seats(), shotBytesPerSeat*m.Seats()),
+	}
+}
+
+// AddFrame keeps a frame that has just been recorded, with each player's view.
+func (r *Recorder) AddFrame(frame *history.Frame) {
+	m := r.match
+	r.frames.Add(frame)
+	seats := r.seats.Put(frame.Tick, m.Players())
+	for id := range m.Players().All() {
+		p := m.Player(id)
+		if in := p.Inputs.Arrival(frame.Tick); in != nil && in.View.From != 0 {
+			r.lags[id] = min(max(frame.Tick.Time()-in.View.Time(), 0), m.Rate().Time(m.Game.MaxRewind))
+		}
+		seats[id] = seat{lag: r.lags[id], withheld: p.Relevance.Withheld(), hidden: p.Relevance.Hidden}
+		if stance := p.Stances.Get(frame.Tick); stance != nil {
+			seats[id].riding = stance.Riding()
+		}
+	}
+}
+
+// seatAt returns what a body's player drew in a published tick. It is zero for an NPC, which sees all of the present.
+func (r *Recorder) seatAt(tick sim.Tick, id sim.BodyID) seat {
+	if seats, players, _ := r.seats.Get(tick); players.Has(id) {
+		return seats[id]
+	}
+	return seat{}
+}
+
+// AddEvent keeps an event, in its whole form, if it shows a shot.
+func (r *Recorder) AddEvent(notice *match.Notice) {
+	m := r.match
+	note := shot{tick: m.Now(), until: m.Now()}
+	inAir := func(weapon uint8) sim.Tick { return m.Rate().Ticks(m.Game.Weapons[weapon].Projectile.Lifetime) }
+	switch e := notice.Message.(type) {
+	case *message.Fired:
+		note.shooter = e.Shooter
+		note.met = notice.Met
+		note.until += inAir(e.Weapon)
+	case *message.Landed:
+		note.shooter = e.Shooter
+		note.met.Put(e.Target, true)
+		note.until += inAir(e.Weapon) // for as long as its launch is replayed
+	case *message.Course:
+		note.shooter = e.Shooter
+		note.until += m.Rate().Ticks(message.MaxKillcam)
+	case *message.Beam:
+		note.shooter = e.Shooter
+		note.until += m.Rate().Ticks(message.BeamReminder)
+	default:
+		return
+	}
+	r.encoded = wire.AppendEvent(r.encoded[:0], notice.Message)
+	r.shots.Add(note, r.encoded)
+}
