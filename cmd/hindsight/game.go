@@ -46,6 +46,7 @@ type gameReport struct {
 
 	Characters []bodyCharacter `json:"characters,omitempty"`
 	Traits     []weaponTraits  `json:"weapon_traits,omitempty"`
+	Earshot    *earshotReport  `json:"earshot,omitempty"`
 	entitiesReport
 	handlingReport
 	watchingReport
@@ -104,6 +105,9 @@ func (c *gameCheckCmd) Run(con console) error {
 	table = append(table, r.entityRows()...)
 	r.handlingReport = reportHandling(g)
 	table = append(table, r.handlingRows()...)
+	earshot, earshotRows := reportEarshot(&cfg)
+	r.Earshot = earshot
+	table = append(table, earshotRows...)
 	table = append(table, dialectRows...)
 	table = append(table, r.addWatching(&cfg)...)
 	if cfg.MaxPing > 0 {
