@@ -101,7 +101,6 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
     if (!frame) return;
 
     document.body.classList.toggle("dead", !isPlaying(frame));
-    withheld.update(frame);
     lastShot.update(time);
     const flags = objective ? flagsIn(client, frame) : [];
     world.draw(frame, flags, devices.aim, seconds);
@@ -115,6 +114,7 @@ export function play(client: Client, renderer: Renderer, adminPanel: AdminPanel)
       showLabel(client, preview && world.picker.pick(frame, preview, devices.pointer, renderer.camera));
     }
     objective?.update(flags, frame, renderer.camera);
+    withheld.update(frame, renderer.camera);
     bearings.update(frame, renderer.camera, seconds);
     graph.update(time);
     if (frame.killcam) return; // whose clock and body are not the player's

@@ -13,12 +13,19 @@ export function nameOf(client: Client, id: number): string {
   return client.game.kinds[client.newest(id)?.kind ?? -1]?.name ?? "an enemy";
 }
 
+export function isSpectator(client: Client): boolean {
+  return !!client.players.get(client.id)?.spectator;
+}
+
+/** Returns the team that is drawn as the player's own, or 0. For a spectator without one it is team 1, so that two teams differ. */
+export function ownTeam(client: Client): number {
+  return client.players.get(client.id)?.team || (isSpectator(client) ? 1 : 0);
+}
+
 export function sideOfTeam(client: Client, team: number): "ally" | "enemy" {
-  return team !== 0 && team === client.players.get(client.id)?.team ? "ally" : "enemy";
+  return team !== 0 && team === ownTeam(client) ? "ally" : "enemy";
 }
 
 export function sideOf(client: Client, id: number): "ally" | "enemy" {
-  const teamOf = (id: number): number => client.players.get(id)?.team ?? client.newest(id)?.team ?? 0;
-  const teammate = teamOf(id) !== 0 && teamOf(id) === teamOf(client.id);
-  return id === client.id || teammate ? "ally" : "enemy";
+  return id === client.id ? "ally" : sideOfTeam(client, client.players.get(id)?.team ?? client.newest(id)?.team ?? 0);
 }

@@ -6,7 +6,7 @@ import { FlagModels } from "./ctf/models.js";
 import { Gunfire } from "./gunfire.js";
 import { Picker } from "./picker.js";
 import { PickupCaptions } from "./pickups.js";
-import { sideOf } from "./roster.js";
+import { ownTeam, sideOf } from "./roster.js";
 import { Bodies, eyeOf } from "./scene/bodies.js";
 import { Captions } from "./scene/captions.js";
 import { Effects } from "./scene/effects.js";
@@ -105,7 +105,7 @@ export class World {
     playerCamera.update(frame, aim, seconds);
     if (client.game.view === "top-down") this.#level.cutAbove(playerCamera.feet.z + HEADROOM);
     this.#drawBodies(frame, seconds);
-    this.#entities.update(frame.entityChanges, { team: client.players.get(client.id)?.team ?? 0, inside: playerCamera.inside });
+    this.#entities.update(frame.entityChanges, { team: ownTeam(client), inside: playerCamera.inside });
     this.#captions.show(this.#pickups.near(playerCamera.feet, frame));
     this.#flags.update(flags, playerCamera);
     this.#tintTerritories(flags);

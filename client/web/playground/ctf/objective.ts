@@ -2,7 +2,7 @@ import type { Client, Frame, Vec3 } from "@hindsight/client";
 import { type Camera, Vector3 } from "three";
 import { addLine, createElement, element, setText } from "../hud/dom.js";
 import { showWaypoints, type Waypoint } from "../hud/waypoints.js";
-import { isPlaying, nameOf } from "../roster.js";
+import { isPlaying, isSpectator, nameOf, sideOfTeam } from "../roster.js";
 import { POLE_HEIGHT } from "../scene/flag.js";
 import type { TeamFlag } from "./flags.js";
 
@@ -20,7 +20,7 @@ export class Objective {
 
   update(flags: readonly TeamFlag[], frame: Frame, camera: Camera): void {
     const { client } = this;
-    // A spectator has two enemies.
+    // A player of neither team has two enemies.
     const [own, other] = flags.toSorted((a, b) => a.side.localeCompare(b.side) || a.entity.team - b.entity.team);
     element("flags").hidden = !own || !other;
     if (!own || !other) return;
@@ -28,6 +28,7 @@ export class Objective {
     const scores = client.state("score").split(" ");
     for (const [slot, flag] of Object.entries({ own, other })) {
       element(`${slot}-flag`).dataset.state = flag.state;
+      setText(`${slot}-flag-name`, this.#nameOfFlag(flag.entity.team).replace("the ", ""));
       setText(`${slot}-flag-state`, this.#describeState(flag));
       setText(`${slot}-score`, scores[flag.entity.team - 1] || "0");
     }
@@ -35,7 +36,12 @@ export class Objective {
     const playing = isPlaying(frame) && own.side === "ally" && !["between", "over"].includes(client.state("phase"));
     const { order, waypoints } = playing ? this.#advise(own, other, frame.self.position) : { order: "", waypoints: [] };
     setText("order", order);
-    showWaypoints(waypoints, camera);
+    showWaypoints("waypoints", waypoints, camera);
+  }
+
+  #nameOfFlag(team: number): string {
+    if (isSpectator(this.client)) return `team ${team}'s flag`;
+    return sideOfTeam(this.client, team) === "ally" ? "your flag" : "the enemy flag";
   }
 
   #describeState({ state, entity: { carrier } }: TeamFlag): string {
@@ -76,10 +82,8 @@ export class Objective {
     const { client } = this;
     const [, what, team, by] = /^(taken|dropped|returned|captured) (\d+)(?: (\d+))?$/.exec(event) ?? [];
     if (!what) return;
-    const ownTeam = client.players.get(client.id)?.team;
-    const ours = Number(team) === ownTeam;
-    const others = ownTeam ? "the enemy flag" : `team ${team}'s flag`;
-    const flag = ours ? "your flag" : others;
+    const ours = sideOfTeam(client, Number(team)) === "ally";
+    const flag = this.#nameOfFlag(Number(team));
     const who = Number(by) === client.id ? "You" : nameOf(client, Number(by));
     const text = by
       ? `${who} ${what === "taken" ? "took" : what} ${flag}`

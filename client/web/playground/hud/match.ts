@@ -1,6 +1,6 @@
 import type { Client, Events, Frame } from "@hindsight/client";
 import { hasFlags } from "../ctf/flags.js";
-import { nameOf } from "../roster.js";
+import { isSpectator, nameOf } from "../roster.js";
 import { element, setText } from "./dom.js";
 
 /** The match's phase and clock, and the banner that says what the player is waiting for. */
@@ -61,7 +61,7 @@ export class Match {
       case "over":
         return [this.#outcome || "Match over", `Next match in ${left}`];
       default:
-        if (alive || this.client.players.get(this.client.id)?.spectator) return ["", ""];
+        if (alive || isSpectator(this.client)) return ["", ""];
         return [this.#death || "Watching", outForRound ? "You play in the next round" : "Respawning"];
     }
   }
@@ -73,6 +73,7 @@ export class Match {
   #winner({ team, player }: Events["matchEnd"], what: string): string {
     if (player !== null) return `${nameOf(this.client, player)} wins ${what}`;
     if (team === 0) return "A draw";
+    if (isSpectator(this.client)) return `Team ${team} wins ${what}`;
     return `Your team ${team === this.client.players.get(this.client.id)?.team ? "wins" : "loses"} ${what}`;
   }
 }

@@ -1,5 +1,5 @@
 import type { Client, Frame, Killcam } from "@hindsight/client";
-import { nameOf, sideOf } from "../roster.js";
+import { isSpectator, nameOf, sideOf } from "../roster.js";
 import { plain } from "../words.js";
 import { element, fill, setText } from "./dom.js";
 
@@ -57,7 +57,7 @@ export class Spectate {
   #showFollowing(frame: Frame | null): void {
     const { client } = this;
     const followed = frame && !frame.killcam ? frame.following : null;
-    element("following").hidden = followed === null && !client.players.get(client.id)?.spectator;
+    element("following").hidden = followed === null && !isSpectator(client);
     element("following-keys").hidden = followed === null;
     document.body.classList.toggle("following", followed !== null);
     element("following-name").className = followed === null ? "" : `name ${sideOf(client, followed)}`;

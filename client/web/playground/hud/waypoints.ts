@@ -16,8 +16,8 @@ const LIMITS = new Vector2(0.48, 0.52);
 const NEAR_CROSSHAIR = 0.15;
 
 /** Marks places through walls. One that is out of view is at the edge, and points the way to turn. */
-export function showWaypoints(waypoints: readonly Waypoint[], camera: Camera): void {
-  const list = element("waypoints");
+export function showWaypoints(listId: string, waypoints: readonly Waypoint[], camera: Camera): void {
+  const list = element(listId);
   while (list.childElementCount > waypoints.length) list.lastElementChild?.remove();
   waypoints.forEach(({ at, text, className }, i) => {
     const marker = list.children[i] ?? list.appendChild(createElement("li", ""));
