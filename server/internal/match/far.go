@@ -84,15 +84,12 @@ func (m *Match) farAt(bounds *history.ViewBounds, t sim.Time) farMoment {
 
 // passesFar reports whether a path comes within a distance of a body on its way from the earlier full snapshot.
 func (m *Match) passesFar(far *farMoment, id sim.BodyID, path geom.Segment, within float64) bool {
-	position := func(f *history.Frame) geom.Vec3 {
-		at := &f.Samples[id].Pose.Pos
-		return geom.Vec3{X: float64(at[0]), Y: float64(at[1]), Z: float64(at[2])}.Scale(1 / float64(m.Game.Precision.PosSteps))
-	}
-	from := position(far.from)
+	precision := m.Game.Precision
+	from := precision.UnpackPos(&far.from.Samples[id].Pose)
 	within += m.tracer.ReachOfKind(far.from.Samples[id].Kind)
 	if far.to.Present.Has(id) && far.to.Samples[id].Stint == far.from.Samples[id].Stint {
 		// While it changes its rate it is drawn up to two periods on.
-		within += float64(2 * position(far.to).Dist(from))
+		within += float64(2 * precision.UnpackPos(&far.to.Samples[id].Pose).Dist(from))
 	}
 	return path.Nearest(from).Dist(from) <= within
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -55,8 +54,7 @@ func (in *interest) choose(game *message.Game, frame *history.Frame, shown sim.B
 	var byDistance, byAim, byEither ranking
 	for id := range shown.All() {
 		sample := &frame.Samples[id]
-		at := sample.Pose.Pos
-		to := geom.Vec3{X: float64(at[0]), Y: float64(at[1]), Z: float64(at[2])}.Scale(1 / float64(game.Precision.PosSteps)).Sub(eye.Pos)
+		to := game.Precision.UnpackPos(&sample.Pose).Sub(eye.Pos)
 		distance := to.Len()
 		bonus := 1.0
 		if in.near.Has(id) {

@@ -94,7 +94,7 @@ func (p *pacer) pace(s *wire.Snapshot, frame *history.Frame, viewer sim.BodyID) 
 func (p *pacer) adjustQuota(shown int) {
 	const memory = 0.75 // of one period's figures in the next
 
-	allowed := float64(aimedShare*p.perTick*float64(p.timing.Period)) - p.debt/repayPeriods
+	allowed := float64(aimedShare*p.perTick*float64(p.timing.Period)) - float64(p.debt/repayPeriods)
 	rows := allowed * p.rows / max(p.bytes, 1)
 	partials := float64(p.timing.Period/p.game.PublishEvery - 1)
 	affordable := int(min((rows-float64(shown))/partials, sim.MaxBodies))
