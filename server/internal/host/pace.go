@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server/internal/observe"
+	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -77,9 +78,12 @@ func (h *Host) runTick(timing tickTiming) {
 	h.stats.Took = time.Since(timing.start)
 	h.stats.Late = timing.late
 	h.stats.ShedSnapshots = shedTotal - h.shedTotal
+	sight := h.room.SightStats()
+	h.stats.Sight = room.SightStats{Tested: sight.Tested - h.sightTotal.Tested, FailedOpen: sight.FailedOpen - h.sightTotal.FailedOpen}
 	h.cfg.Metrics.Ticked(h.stats)
 	h.stats = observe.TickStats{}
 	h.shedTotal = shedTotal
+	h.sightTotal = sight
 }
 
 // waitUntil serves calls until a time has come, or the room is to close.

@@ -24,9 +24,11 @@ import (
 type Metrics struct {
 	registry *prometheus.Registry
 
-	tickTime      prometheus.Histogram
-	lateTicks     prometheus.Counter
-	shedSnapshots prometheus.Counter
+	tickTime        prometheus.Histogram
+	lateTicks       prometheus.Counter
+	shedSnapshots   prometheus.Counter
+	sightTests      prometheus.Counter
+	sightFailedOpen prometheus.Counter
 
 	rtt                prometheus.Histogram
 	loss               prometheus.Histogram
@@ -59,6 +61,7 @@ type TickStats struct {
 	Late              bool
 	BytesIn, BytesOut [2]int // of payload since the last tick, by channel
 	ShedSnapshots     uint64
+	Sight             room.SightStats
 }
 
 // NewMetrics registers every metric. It calls read only during a scrape.
@@ -71,6 +74,8 @@ func NewMetrics(log *Log, read func() Gauges) *Metrics {
 	m.tickTime = add.histogram("tick_seconds", "How long a room's tick took.", prometheus.ExponentialBuckets(25e-6, 2, 12)...)
 	m.lateTicks = add.counter("late_ticks_total", "Ticks that started a whole tick late, or more.")
 	m.shedSnapshots = add.counter("shed_snapshots_total", "Rounds of snapshots that a late room left out.")
+	m.sightTests = add.counter("sight_tests_total", "Decisions on whether a player sees a body.")
+	m.sightFailedOpen = add.counter("sight_failed_open_total", "Bodies sent to a player untested, for want of budget.")
 
 	m.rtt = add.histogram("rtt_seconds", "Each session's round trip, once a second.", delays...)
 	m.loss = add.histogram("loss_ratio", "Each session's share of lost packets, once a second.", 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)
@@ -151,6 +156,8 @@ func (m *Metrics) Ticked(tick TickStats) {
 		m.bytesOut[ch].Add(float64(tick.BytesOut[ch]))
 	}
 	m.shedSnapshots.Add(float64(tick.ShedSnapshots))
+	m.sightTests.Add(float64(tick.Sight.Tested))
+	m.sightFailedOpen.Add(float64(tick.Sight.FailedOpen))
 }
 
 // SampleLink is for each session once a second. inputAge is 0 for a client that sends no inputs.
