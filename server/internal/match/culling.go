@@ -12,8 +12,6 @@ import (
 const (
 	// mostDelay is the most by which a client's lag is taken to exceed its round trip: for its two buffers and its frames.
 	mostDelay = 200 * time.Millisecond
-	// lagMargin allows for a lag that changes between two looks.
-	lagMargin = 15 * time.Millisecond
 )
 
 func (m *Match) openCuller() {
@@ -44,13 +42,19 @@ func (m *Match) cull() {
 		b := c.Body(id)
 		b.Body = m.World.Body(id)
 		b.Status = m.World.Status(id)
+		buttons, known := m.comingButtons(u)
+		b.Pressing = buttons.Has(c.SuddenButtons(b.Status.Kind))
+		b.Known = known
 		b.Muzzle = geom.Vec3{}
 		b.Push = 0
 		if gun := u.Arms.Gun(u.Arms.Slot()); gun != nil && b.Status.Alive() {
 			b.Muzzle = gun.Spec.Muzzle
-			b.Push = gun.Spec.Splash.Push
+			if !gun.Spec.Projectile.Bounces() { // so it can go off at once
+				b.Push = gun.Spec.Splash.Push
+			}
 		}
 	}
+	m.addOwnPushes()
 
 	// A player whose body has been removed sees from where that last was.
 	viewers := c.Viewers().Or(present).And(m.players)
@@ -71,6 +75,37 @@ func (m *Match) cull() {
 	c.Update(m.now, present, viewers)
 }
 
+// addOwnPushes tells the culler of the projectiles whose blasts could soon push their own shooters.
+func (m *Match) addOwnPushes() {
+	const soon = 0.4 // seconds
+
+	for _, p := range m.projectiles.flying {
+		if p.splash.Push == 0 || !m.World.Alive().Has(p.source.attacker) {
+			continue
+		}
+		b := m.culler.Body(p.source.attacker)
+		if p.now.Pos.Dist(b.Pos) < p.splash.Radius+float64(soon*(p.now.Vel.Len()+b.Vel.Len())) {
+			b.Push = max(b.Push, p.splash.Push)
+		}
+	}
+}
+
+// comingButtons returns the buttons of a unit's input for this tick, with those of the inputs
+// that have arrived for the next ticks, and how many of those there are.
+func (m *Match) comingButtons(u *Unit) (buttons sim.Buttons, known sim.Tick) {
+	const most = 8
+
+	buttons = u.input.Buttons
+	for ; u.player != nil && known < most; known++ {
+		next := u.player.Inputs.Arrival(m.now + known + 1)
+		if next == nil {
+			break
+		}
+		buttons |= next.Buttons
+	}
+	return buttons, known
+}
+
 // lagOf returns how far ahead of the snapshots that it draws a player's own body can be. The client says
 // what it draws, and is believed as far as the round trip that the transport has measured explains that.
 func (m *Match) lagOf(p *Player) sim.Time {
@@ -78,7 +113,7 @@ func (m *Match) lagOf(p *Player) sim.Time {
 	rate := m.Rate()
 	said := m.now.Time() - p.Inputs.Current().View.Time()
 	most := link.RTT + rate.Time(mostDelay) + 2*m.Game.PublishEvery.Time()
-	return min(max(said, link.RTT), most) + link.Jitter + rate.Time(lagMargin)
+	return min(max(said, link.RTT), most) + link.Jitter
 }
 
 // unseenBy returns the bodies that the last cull withholds from a seat. One that has had no body

@@ -2,6 +2,7 @@ package sight
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -16,32 +17,56 @@ var (
 // placeEyes finds where a viewer can look from, while its client draws the snapshots up to its next look.
 func (c *Culler) placeEyes(b *tracked) {
 	kind := &c.builds[b.Status.Kind]
-	until := b.due + (min(b.Lag, c.maxLag) + sim.OneTick - 1).Tick()
-	m := c.mobilityOf(b, until)
+	lag := min(b.Lag, c.maxLag)
+	until := b.due + lag.Tick() + 1
+	m := c.mobilityOf(b, b.due.Time()+lag, max(lag+c.step.Time()-b.Known.Time(), 0))
+	b.eyesPressing = b.Pressing
 	m.push = b.Push
 	axis := kind.Shape.AxisEyeOf(b.Body)
-	o := c.obstaclesAround(axis, m.farthest()+kind.Height+kind.Shape.LeanReach, level.Bodies, until, kind)
-
-	standing := b.Pos.Z + kind.Shape.Eye.Standing
-	rise := m.rise()
-	bottom := b.Pos.Z - m.drop()
-	column := func(eye geom.Vec3) [heights]geom.Vec3 {
-		toFloor, _ := o.room(eye, down, eye.Z-bottom)
-		floor := eye.Z - toFloor - o.gap
-		top := max(standing, floor+kind.Shape.Eye.Standing) + rise
-		if !b.Grounded || floor > b.Pos.Z+eye.Dist(axis) { // it jumps from no ground that is higher than a slope leads to
-			top = max(standing+rise, min(top, floor+kind.Shape.Eye.Standing))
+	dirs := spokeDirections(heading(&b.Body))
+	var reaches [spokes]float64
+	leaning := m // which it cannot while it sprints, and has little time for in a dash
+	leaning.speed = float64(m.speed * kind.Speed / max(kind.Speed, kind.SprintSpeed, 1))
+	leaning.impulse = 0
+	for i, dir := range dirs {
+		reaches[i] = m.along(dir)
+		if kind.Shape.LeanReach > 0 {
+			reaches[i] = max(reaches[i], leaning.along(dir)+kind.Shape.LeanReach)
 		}
-		return [heights]geom.Vec3{middle: eye, high: o.move(eye, up, top-eye.Z), low: eye.Up(min(floor+kind.lowestEye-eye.Z, 0))}
 	}
-	for i, dir := range spokeDirections(heading(&b.Body)) {
-		b.eyes[i] = column(o.slide(axis, dir, m.along(dir)+kind.Shape.LeanReach))
+	o := &c.obstacles
+	o.find(axis, slices.Max(reaches[:]), level.Bodies, until, kind)
+
+	// The floor and the ceiling are sought only where the body is, and where it is heading.
+	here := c.eyeColumn(b, &m, kind.Shape.EyeOf(b.Body), b.Grounded && m.carried.Z >= 0)
+	b.eyes[centre] = here
+	for i, dir := range dirs {
+		eye := o.slide(axis, dir, reaches[i])
+		b.eyes[i] = columnAt(eye, here[high].Z, here[low].Z)
 	}
-	b.eyes[centre] = column(kind.Shape.EyeOf(b.Body))
+	if b.Vel != (geom.Vec3{}) {
+		b.eyes[0] = c.eyeColumn(b, &m, b.eyes[0][middle], false)
+	}
 	b.eyesMetProp = o.metProp
 	if c.thirdPerson {
 		c.placeCameras(b, &m, until)
 	}
+}
+
+// eyeColumn returns how high and how low an eye can be at a place. onFloor says that the body's feet cannot sink there.
+func (c *Culler) eyeColumn(b *tracked, m *mobility, eye geom.Vec3, onFloor bool) [heights]geom.Vec3 {
+	kind := &c.builds[b.Status.Kind]
+	o := &c.obstacles
+	floor := b.Pos.Z
+	if !onFloor {
+		floor = eye.Z - o.room(eye, down, eye.Z-b.Pos.Z+m.drop()) - o.gap
+	}
+	rise := m.rise(floor - b.Pos.Z)
+	if b.Grounded { // it can jump before it gets to lower ground
+		rise = max(rise, m.rise(0))
+	}
+	top := eye.Z + o.room(eye, up, b.Pos.Z+rise+kind.highestEye(&b.Body, m.seconds)-eye.Z)
+	return columnAt(eye, top, min(floor+kind.lowestEye, eye.Z))
 }
 
 // placeCameras finds where a third-person camera can be. The aim can turn at once, so it can be on any side of each eye.
@@ -49,7 +74,8 @@ func (c *Culler) placeCameras(b *tracked, m *mobility, until sim.Tick) {
 	radius := geom.Vec3{X: c.camera.MaxBack, Y: c.camera.MaxSide}.Len()
 	eye := b.eyes[centre][middle]
 	kind := &c.builds[b.Status.Kind]
-	o := c.obstaclesAround(eye, m.farthest()+kind.Height+radius, level.Shots, until, kind)
+	o := &c.obstacles
+	o.find(eye, m.farthest()+kind.Shape.LeanReach+radius, level.Shots, until, kind)
 
 	// The tops and the bottoms of the spokes are those of a cylinder that is about as large as the sphere.
 	height := float64(radius * math.Sqrt2 / 2)

@@ -13,6 +13,7 @@ type build struct {
 	sim.Walker      // for a kind that does not walk, the default, which stands in for what it can do
 	walks      bool // or else it can accelerate in any direction, to any speed
 	lowestEye  float64
+	sudden     sim.Buttons
 	scale      float64 // its size, where a person's is 1
 }
 
@@ -25,33 +26,60 @@ func newBuild(kind *sim.Kind) build {
 	if kind.Shape.Eye.Prone == 0 {
 		b.lowestEye = kind.Shape.Eye.Crouched
 	}
+	b.sudden = sim.Jump
+	for i := range kind.States {
+		if state := &kind.States[i]; state.Impulse != (geom.Vec3{}) {
+			b.sudden |= state.Button
+		}
+	}
 	b.scale = b.Height / sim.DefaultWalker().Height
 	return b
 }
 
-// mobility bounds where a body can get to within some time, whatever its player presses.
-type mobility struct {
-	seconds float64
-	vel     geom.Vec3
-	speed   float64   // that it can reach by itself
-	accel   float64   // by which it does
-	impulse float64   // the level speed that it can have at once
-	jump    float64   // the upward speed that it can
-	dive    float64   // the downward one
-	push    float64   // the speed that it can add to any of those
-	gravity float64   // the least
-	carried geom.Vec3 // by what it rides
-	flies   bool
+// highestEye returns how high above its feet a body can get its eye in some time, by getting up.
+func (b *build) highestEye(body *sim.Body, seconds float64) float64 {
+	seconds -= float64(body.Prone * b.Prone.Time)
+	if seconds < 0 {
+		return b.Shape.Eye.At(1 - seconds/b.Prone.Time)
+	}
+	if seconds >= float64(body.Crouch*b.CrouchTime) {
+		return b.Shape.Eye.Standing
+	}
+	return b.Shape.Eye.At(body.Crouch - seconds/b.CrouchTime)
 }
 
-// mobilityOf returns the mobility of a body from now until a tick. A dead one has none.
-func (c *Culler) mobilityOf(b *tracked, until sim.Tick) mobility {
+// mobility bounds where a body can get to within some time, whatever its player presses.
+type mobility struct {
+	seconds    float64
+	sudden     float64 // the last of those seconds, in which it can jump or start a state
+	vel        geom.Vec3
+	speed      float64   // that it can reach by itself
+	accel      float64   // by which it does
+	impulse    float64   // the level speed that it can have at once
+	jump       float64   // the upward speed that it can
+	dive       float64   // the downward one
+	climb      float64   // its speed on a ladder or in water that is near
+	push       float64   // the speed that it can add to any of those
+	gravity    float64   // the least
+	carried    geom.Vec3 // by what it rides
+	flies      bool
+	jumpsInAir bool
+}
+
+// mobilityOf returns the mobility of a body from now until a time. A dead one has none. Unless it
+// is pressing already, it can jump or start a state only in some time at the end, since a press leads to a new look.
+func (c *Culler) mobilityOf(b *tracked, end, sudden sim.Time) mobility {
 	if !b.Status.Alive() {
 		return mobility{}
 	}
 	kind := &c.builds[b.Status.Kind]
+	until := end.Tick() + 1
+	if b.Pressing {
+		sudden = end - c.now.Time()
+	}
 	m := mobility{
-		seconds: float64(until-c.now) / float64(c.rate),
+		seconds: c.rate.Duration(end - c.now.Time()).Seconds(),
+		sudden:  c.rate.Duration(sudden).Seconds(),
 		vel:     b.Vel,
 		speed:   max(kind.Speed, kind.SprintSpeed, kind.CrouchSpeed),
 		accel:   max(kind.Accel, kind.AirAccel),
@@ -110,6 +138,7 @@ func (m *mobility) addImpulse(impulse geom.Vec3, anyWay bool) {
 	}
 	m.impulse = max(m.impulse, flat)
 	m.jump = max(m.jump, up)
+	m.jumpsInAir = m.jumpsInAir || up > 0
 	m.dive = max(m.dive, down)
 }
 
@@ -122,10 +151,16 @@ func (c *Culler) addVolumes(m *mobility, feet geom.Vec3, kind *build) {
 	within := geom.BoxAt(feet).With(feet.Up(kind.Height)).Grow(m.farthest() + kind.Radius)
 	for i := range volumes {
 		if v := &volumes[i]; v.Bounds().Overlaps(within) {
-			m.addImpulse(v.Launch, false)
-			if speed := max(v.Climb, v.Swim); speed > 0 {
-				m.addImpulse(geom.Vec3{X: speed}, true)
-				m.gravity = 0
+			m.climb = max(m.climb, v.Climb, v.Swim)
+			if v.Launch != (geom.Vec3{}) {
+				// It needs no press, and starts no sooner than the body can get there.
+				nearest := v.Bounds().Grow(kind.Radius)
+				gap := geom.Vec3{
+					X: max(nearest.Min.X-feet.X, feet.X-nearest.Max.X, 0),
+					Y: max(nearest.Min.Y-feet.Y, feet.Y-nearest.Max.Y, 0),
+				}.Len()
+				m.sudden = max(m.sudden, m.seconds-gap/max(m.speed, m.vel.Len(), m.impulse, 1))
+				m.addImpulse(v.Launch, false)
 			}
 		}
 	}
@@ -140,45 +175,58 @@ func (m *mobility) along(dir geom.Vec3) float64 {
 	if speed < 0 {
 		accel = float64(accel * sharpTurn)
 	}
+	top := max(m.speed, m.climb, m.vel.Flat().Len())
+	most := max(distance(speed, top, accel, m.seconds), 0)
 	if m.impulse > 0 {
-		speed = max(speed, m.impulse)
+		before := max(distance(speed, top, accel, m.seconds-m.sudden), 0)
+		most = max(most, before+distance(m.impulse, top, accel, m.sudden))
 	}
-	top := max(m.speed, m.vel.Flat().Len())
-	return max(m.distance(speed, top, accel), 0) + float64(m.push*m.seconds) + max(m.carried.Dot(dir), 0)
+	return most + float64(m.push*m.seconds) + max(m.carried.Dot(dir), 0)
 }
 
-// distance returns how far a body gets that accelerates from a speed up to a top speed.
-func (m *mobility) distance(speed, top, accel float64) float64 {
-	gain := max(min(top-speed, float64(accel*m.seconds)), 0)
+// distance returns how far a body gets in some time that accelerates from a speed up to a top speed.
+func distance(speed, top, accel, seconds float64) float64 {
+	gain := max(min(top-speed, float64(accel*seconds)), 0)
 	if gain == 0 {
-		return float64(speed * m.seconds)
+		return float64(speed * seconds)
 	}
-	return float64((speed+gain)*m.seconds) - float64(gain*gain)/float64(2*accel)
+	return float64((speed+gain)*seconds) - float64(gain*gain)/float64(2*accel)
+}
+
+// apex returns how high a body gets in some time that starts upward at a speed.
+func (m *mobility) apex(speed, seconds float64) float64 {
+	if speed <= 0 {
+		return 0
+	}
+	if m.gravity > 0 {
+		seconds = min(seconds, speed/m.gravity)
+	}
+	return float64(seconds * (speed - float64(m.gravity*seconds/2)))
 }
 
 // farthest returns a distance that the body gets beyond in no direction.
 func (m *mobility) farthest() float64 {
 	speed := max(m.vel.Len(), m.impulse, m.jump, m.dive)
-	return m.distance(speed, m.speed, m.accel) + float64(m.push*m.seconds) + m.carried.Len()
+	return distance(speed, m.speed, m.accel, m.seconds) + float64(m.push*m.seconds) + m.carried.Len()
 }
 
-// rise returns how much higher the body can get on level ground.
-func (m *mobility) rise() float64 {
+// rise returns how much higher the body can get, where the floor is at a height above its feet.
+func (m *mobility) rise(floor float64) float64 {
 	if m.flies {
-		return max(m.distance(m.vel.Z, m.speed, m.accel), 0)
+		return max(distance(m.vel.Z, m.speed, m.accel, m.seconds), 0)
 	}
-	speed := max(m.vel.Z, m.jump) + m.push
-	seconds := m.seconds
-	if m.gravity > 0 {
-		seconds = min(seconds, speed/m.gravity)
+	thrown := m.apex(m.vel.Z+m.push, m.seconds)
+	takeOff := floor
+	if m.jumpsInAir {
+		takeOff = max(floor, m.apex(m.vel.Z, m.seconds-m.sudden))
 	}
-	return float64(seconds*(speed-float64(m.gravity*seconds/2))) + max(m.carried.Z, 0)
+	return max(thrown, takeOff+m.apex(m.jump+m.push, m.sudden), float64(m.climb*m.seconds)) + max(m.carried.Z, 0)
 }
 
 // drop returns how much lower the body can get, by a fall or down a slope.
 func (m *mobility) drop() float64 {
 	if m.flies {
-		return max(m.distance(-m.vel.Z, m.speed, m.accel), 0)
+		return max(distance(-m.vel.Z, m.speed, m.accel, m.seconds), 0)
 	}
 	speed := max(-m.vel.Z+float64(m.gravity*m.seconds/2), m.dive, m.speed)
 	return float64(speed*m.seconds) + max(-m.carried.Z, 0)

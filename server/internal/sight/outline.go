@@ -17,8 +17,9 @@ const (
 // outline is the space that a body and its weapon can take up until a tick.
 type outline struct {
 	hull
-	head  geom.Vec3
-	until sim.Tick
+	head     geom.Vec3
+	until    sim.Tick
+	pressing bool // it allows for a press
 	// It no longer holds if the feet get further than reach from where they were.
 	feet  geom.Vec3
 	reach float64
@@ -27,7 +28,7 @@ type outline struct {
 // placeOutline finds the outline of a body until a tick. Only its hitboxes can reach through a wall.
 func (c *Culler) placeOutline(b *tracked, until sim.Tick) {
 	kind := &c.builds[b.Status.Kind]
-	m := c.mobilityOf(b, until)
+	m := c.mobilityOf(b, until.Time(), c.step.Time())
 	eye := kind.Shape.EyeOf(b.Body)
 	c.work += poseWork
 	c.hitboxes = kind.Shape.Place(c.hitboxes[:0], b.Pose())
@@ -41,30 +42,39 @@ func (c *Culler) placeOutline(b *tracked, until sim.Tick) {
 	bottom, bottomRadius := c.furthest(down)
 	chest := b.Pos
 	chest.Z = geom.Lerp(bottom.Z-bottomRadius, top.Z+topRadius, 0.65)
-	o := c.obstaclesAround(chest, m.farthest()+2*kind.Height, level.Bodies, until, kind)
 
-	// It rises by standing up as well as by jumping.
-	straighten := kind.Shape.Eye.Standing - kind.Shape.Eye.At(b.Lowered())
-	if m.seconds < kind.CrouchTime {
-		straighten = float64(straighten * m.seconds / kind.CrouchTime)
+	// Each spoke starts in the hitbox that is furthest out that way.
+	var starts [spokes]geom.Vec3
+	var radii, reaches [spokes]float64
+	dirs := spokeDirections(heading(&b.Body))
+	around := 0.0
+	for i, dir := range dirs {
+		starts[i], radii[i] = c.furthest(dir)
+		starts[i].Z = chest.Z
+		reaches[i] = max(radii[i]+swing, tip.Sub(starts[i]).Dot(dir)) + m.along(dir)
+		around = max(around, starts[i].Dist(chest)+reaches[i])
 	}
-	above, _ := o.room(top, up, max(topRadius, tip.Z-top.Z)+m.rise()+straighten)
-	below, _ := o.room(chest, down, chest.Z-bottom.Z+bottomRadius+m.drop())
-	highest := top.Z + max(above, topRadius)
-	lowest := min(chest.Z-below, bottom.Z)
-	column := func(p geom.Vec3) [heights]geom.Vec3 {
-		return [heights]geom.Vec3{middle: p, high: p.Up(highest - p.Z), low: p.Up(lowest - p.Z)}
-	}
+	o := &c.obstacles
+	o.find(chest, around, level.Bodies, until, kind)
 
-	for i, dir := range spokeDirections(heading(&b.Body)) {
-		end, radius := c.furthest(dir)
-		end.Z = chest.Z
-		room, _ := o.room(end, dir, max(radius+swing, tip.Sub(end).Dot(dir))+m.along(dir))
-		b.outline.hull[i] = column(end.AddScaled(dir, max(room, radius)))
+	floor := b.Pos.Z
+	lowest := max(bottom.Z-bottomRadius, min(floor+o.gap, bottom.Z))
+	if !b.Grounded || m.carried.Z < 0 {
+		floor = chest.Z - o.room(chest, down, chest.Z-b.Pos.Z+m.drop()) - o.gap
+		lowest = min(lowest, floor+o.gap)
 	}
-	b.outline.hull[centre] = column(chest)
+	gettingUp := kind.highestEye(&b.Body, m.seconds) - kind.Shape.Eye.At(b.Lowered())
+	highest := top.Z + topRadius
+	highest += o.room(top.Up(topRadius), up, max(tip.Z-highest, 0)+m.rise(floor-b.Pos.Z)+gettingUp)
+
+	for i, dir := range dirs {
+		room, _ := o.levelRoom(starts[i], dir, reaches[i])
+		b.outline.hull[i] = columnAt(starts[i].AddScaled(dir, max(room, radii[i])), highest, lowest)
+	}
+	b.outline.hull[centre] = columnAt(chest, highest, lowest)
 	b.outline.head = top
 	b.outline.until = until
+	b.outline.pressing = b.Pressing
 	b.outline.feet = b.Pos
 	b.outline.reach = max(m.farthest(), m.drop()) + kind.StepHeight
 }

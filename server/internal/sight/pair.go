@@ -40,7 +40,7 @@ const (
 	corners   pointSet = 1<<leftTop | 1<<rightTop | 1<<leftBottom | 1<<rightBottom
 )
 
-// Wanted has the points that are tested from the eyes at each height of a spoke. From the centre, all are.
+// wanted has the points that are tested from the eyes at each height of a spoke. From the centre, all are.
 var wanted = [heights]pointSet{
 	middle: corners | 1<<head | 1<<leftSide | 1<<rightSide,
 	high:   corners | 1<<nearTop | 1<<farTop,
@@ -182,10 +182,13 @@ func (c *Culler) seesThroughGap(eyes *hull, target *outline, leftward geom.Vec3)
 		_, open := c.probe.sweep(apex, geom.Segment{A: from, B: to})
 		return open
 	}
-	if open(eye, points[leftSide], points[rightSide]) || open(eye, target.hull[centre][low], target.hull[centre][high]) {
-		return true
+	ahead := &eyes[0][middle] // where it is heading
+	for _, from := range [...]*geom.Vec3{eye, ahead} {
+		if open(from, points[leftSide], points[rightSide]) || open(from, target.hull[centre][low], target.hull[centre][high]) {
+			return true
+		}
 	}
-	if open(&points[head], eyes[centre][low], eyes[centre][high]) {
+	if open(ahead, points[leftBottom], points[rightBottom]) || open(&points[head], eyes[centre][low], eyes[centre][high]) {
 		return true
 	}
 	// Any line to the target from within the ring of eyes crosses the side of the ring that faces it.

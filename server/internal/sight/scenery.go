@@ -21,7 +21,7 @@ type scenery struct {
 	found []sim.Prop // scratch space
 }
 
-// The work of each step. The unit is about a tenth of a microsecond in a level of 60,000 triangles.
+// The work of each step. The unit is about 0.15 µs in a level of 60,000 triangles.
 const (
 	pairWork    = 1
 	blockerWork = 2 // of one against the points of a pair
@@ -30,6 +30,7 @@ const (
 	wallWork    = 6
 	rayWork     = 14
 	stepWork    = 4 // a short ray
+	sectionWork = 10
 	poseWork    = 20
 )
 

@@ -8,12 +8,14 @@ import (
 )
 
 const (
-	// A viewer looks this often, or less often as its room fills up. Each look then allows for more movement.
-	shortestPeriod = 60 * time.Millisecond
-	longestPeriod  = 250 * time.Millisecond
-
-	// workPerSecond is the budget: about a fifth of a core. No update takes more than one tick's share of it.
-	workPerSecond = 2_000_000
+	// The more often a viewer looks, the less movement a look must allow for, and the more is withheld.
+	shortestPeriod = 45 * time.Millisecond
+	// The period grows up to relaxedPeriod to keep within viewerWork a second for each viewer.
+	relaxedPeriod = 75 * time.Millisecond
+	viewerWork    = 2600
+	// It grows up to longestPeriod to keep within the room's budget of work a second, which is about a quarter of a core.
+	longestPeriod = 250 * time.Millisecond
+	roomWork      = 1_600_000
 )
 
 // Stats are a culler's counts since it was made.
@@ -25,10 +27,12 @@ type Stats struct {
 
 // schedule says when each viewer looks, and keeps the updates within their budget.
 type schedule struct {
-	step              sim.Tick // between two updates
-	shortest, longest int64    // period, in updates
-	budget            int64
+	step                       sim.Tick // between two updates
+	shortest, relaxed, longest int64    // period, in updates
+	budget                     int64    // of one update: a tick's share of the room's
+	viewerBudget               int64    // of one update
 
+	pass   int64 // the work of a look of every viewer, smoothed
 	period int64
 	spread bool  // viewers take turns; otherwise all look in one update, and share its outlines
 	limit  int64 // the count of work at which this update has spent its budget
@@ -40,10 +44,12 @@ type schedule struct {
 
 func newSchedule(rate sim.Rate, step sim.Tick) schedule {
 	s := schedule{
-		step:     step,
-		shortest: max(int64(rate.Ticks(shortestPeriod)/step), 1),
-		longest:  max(int64(rate.Ticks(longestPeriod)/step), 1),
-		budget:   workPerSecond / int64(rate),
+		step:         step,
+		shortest:     max(int64(rate.Ticks(shortestPeriod)/step), 1),
+		longest:      max(int64(rate.Ticks(longestPeriod)/step), 1),
+		relaxed:      int64(rate.Ticks(relaxedPeriod) / step),
+		budget:       roomWork / int64(rate),
+		viewerBudget: viewerWork * int64(step) / int64(rate),
 	}
 	s.period = s.shortest
 	return s
@@ -53,15 +59,22 @@ func newSchedule(rate sim.Rate, step sim.Tick) schedule {
 func (s *schedule) Stats() Stats { return s.stats }
 
 // startUpdate takes the count of work so far, and what a look of every viewer takes. It aims
-// at using half the budget, and leaves the rest for spawns, pushes and chance.
-func (s *schedule) startUpdate(work, pass int64) {
+// at using three fifths of the budget, and leaves the rest for spawns, pushes and chance.
+func (s *schedule) startUpdate(work, pass int64, viewers int) {
+	const smoothing = 8 // updates
+
+	s.pass += (pass - s.pass) / smoothing
+	fits := func(period, percent int64) bool {
+		share := s.pass * percent / 100 / period
+		return 5*share <= 3*s.budget && (period >= s.relaxed || share <= s.viewerBudget*int64(viewers))
+	}
 	switch {
-	case (s.cutOff || 10*pass > 6*s.budget*s.period) && s.period < s.longest:
-		s.period++
-	case !s.cutOff && 10*pass < 5*s.budget*(s.period-1) && s.period > s.shortest:
+	case s.cutOff || !fits(s.period, 100):
+		s.period = min(s.period+1, s.longest)
+	case s.period > s.shortest && fits(s.period-1, 115):
 		s.period--
 	}
-	s.spread = s.period > s.shortest || 3*pass > s.budget || s.spread && 4*pass > s.budget
+	s.spread = s.period > s.relaxed+1 || 2*s.pass > s.budget || s.spread && 3*s.pass > s.budget
 	s.limit = work + s.budget
 	s.cutOff = false
 	s.stats.Work -= work

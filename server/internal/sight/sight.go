@@ -28,6 +28,9 @@ type BodyState struct {
 	sim.Body
 	Status sim.Status
 	Muzzle geom.Vec3 // of the weapon in its hand, from the eye
+	// Pressing says that its input for this tick, or one of the Known after that, has one of [Culler.SuddenButtons] down.
+	Pressing bool
+	Known    sim.Tick
 
 	// The rest matters only for a viewer.
 	Lag  sim.Time // by which its client's own body is ahead of the others that it draws
@@ -48,9 +51,11 @@ type tracked struct {
 	due           sim.Tick // of its next look
 	work          int64    // that its last look took
 	eyes, cameras hull
+	eyesPressing  bool // they allow for a press
 	eyesMetProp   bool
+	others        sim.BodySet // that it tests
 	unseen        sim.BodySet
-	behindProps   sim.BodySet // those of them that a prop helps to hide
+	behindProps   sim.BodySet // those that a prop helps to hide
 }
 
 // Culler is the line of sight of one room. It belongs to one goroutine.
@@ -67,18 +72,17 @@ type Culler struct {
 	bodies           [sim.MaxBodies]*tracked
 	present, viewers sim.BodySet
 	propsChanged     bool
-	metProps         bool
 
 	// Scratch space.
-	probe    probe
-	shaft    shaft
-	hitboxes []geom.Capsule
-	still    []sim.Prop
+	probe     probe
+	shaft     shaft
+	hitboxes  []geom.Capsule
+	obstacles obstacles
 }
 
 // New returns the culler of a game in a level. entities may be nil.
 func New(game *message.Game, l *level.Level, entities *sim.Entities) *Culler {
-	const usualProps = 32
+	const usualProps, usualTriangles = 32, 512
 
 	rate := game.TickRate
 	opaque := l.For(level.Sight)
@@ -90,11 +94,16 @@ func New(game *message.Game, l *level.Level, entities *sim.Entities) *Culler {
 		maxLag:      rate.Time(max(MaxLag, game.MaxRewind)),
 		hold:        rate.Ticks(Hold),
 		recheck:     rate.Ticks(recheck),
-		still:       make([]sim.Prop, 0, usualProps),
 	}
 	c.walls = newWallTree(findWalls(opaque))
 	c.found = make([]sim.Prop, 0, usualProps+len(c.covers))
 	c.probe.scenery = &c.scenery
+	c.obstacles = obstacles{
+		scenery:   &c.scenery,
+		props:     make([]sim.Prop, 0, usualProps),
+		section:   make([]geom.Segment, 0, usualTriangles),
+		triangles: make([]geom.Triangle, 0, usualTriangles),
+	}
 	for i := range game.Kinds {
 		c.builds = append(c.builds, newBuild(&game.Kinds[i]))
 	}
@@ -108,6 +117,9 @@ func (c *Culler) Body(id sim.BodyID) *BodyState {
 	}
 	return &c.bodies[id].BodyState
 }
+
+// SuddenButtons returns the buttons that change the velocity of a kind of body at once.
+func (c *Culler) SuddenButtons(kind uint8) sim.Buttons { return c.builds[kind].sudden }
 
 // Viewers returns those of the last update.
 func (c *Culler) Viewers() sim.BodySet { return c.viewers }
@@ -126,7 +138,7 @@ func (c *Culler) Unseen(viewer sim.BodyID) sim.BodySet {
 // Update decides what each viewer can see in the snapshot of a tick. A viewer need not be present.
 func (c *Culler) Update(now sim.Tick, present, viewers sim.BodySet) {
 	c.now = now
-	c.startUpdate(c.work, c.passWork(viewers))
+	c.startUpdate(c.work, c.passWork(viewers), viewers.Len())
 	jumped, surprised := c.findSurprises(present, viewers)
 	c.present = present
 	c.viewers = viewers
@@ -135,9 +147,12 @@ func (c *Culler) Update(now sim.Tick, present, viewers sim.BodySet) {
 		b := c.bodies[id]
 		others := present.Without(b.Exempt)
 		others.Put(id, false)
+		added := others.Without(b.others).Or(others.And(jumped))
+		b.others = others
 		b.unseen = b.unseen.And(others)
 
-		if now >= b.due || jumped.Or(surprised).Has(id) || c.propsChanged && b.eyesMetProp {
+		outdated := b.Pressing && !b.eyesPressing || c.propsChanged && b.eyesMetProp
+		if now >= b.due || outdated || jumped.Or(surprised).Has(id) {
 			c.look(id, others)
 			continue
 		}
@@ -145,7 +160,7 @@ func (c *Culler) Update(now sim.Tick, present, viewers sim.BodySet) {
 		if c.propsChanged {
 			doubtful = doubtful.Or(b.behindProps)
 		}
-		c.test(id, b.unseen.And(doubtful).Or(jumped.And(others)))
+		c.test(id, b.unseen.And(doubtful).Or(added))
 	}
 	c.propsChanged = false
 	c.endUpdate(c.work)
@@ -165,7 +180,7 @@ func (c *Culler) findSurprises(present, viewers sim.BodySet) (jumped, surprised 
 	jumped = present.Without(c.present).Or(viewers.Without(c.viewers))
 	for id := range present.Or(viewers).All() {
 		b := c.bodies[id]
-		strayed := c.now <= b.outline.until && b.Pos.Dist(b.outline.feet) > b.outline.reach
+		strayed := c.now < b.outline.until && (b.Pos.Dist(b.outline.feet) > b.outline.reach || b.Pressing && !b.outline.pressing)
 		switch {
 		case jumped.Has(id) || b.Status.Stint != b.stint:
 			jumped.Put(id, true)
@@ -251,11 +266,10 @@ func (c *Culler) shown(viewer, id sim.BodyID) bool {
 		memory.shownUntil[side] = c.now + c.hold
 		memory.shownUntil[1-side] = c.now + c.hold
 		return true
-	case c.inSight(b, target, memory):
+	case c.inSight(b, id, memory):
 		memory.shownUntil[side] = c.now + c.hold
 		return true
 	}
-	b.behindProps.Put(id, len(c.probe.props) > 0 || c.metProps)
 	return c.now < memory.shownUntil[side]
 }
 
@@ -278,13 +292,17 @@ func (c *Culler) faceToFace(a, b *tracked) bool {
 	return open
 }
 
-func (c *Culler) inSight(viewer, target *tracked, memory *pair) bool {
+// inSight tests a body from a viewer's eyes, and then from its cameras.
+func (c *Culler) inSight(viewer *tracked, id sim.BodyID, memory *pair) bool {
+	target := c.bodies[id]
 	if target.outline.until < viewer.due {
 		c.placeOutline(target, max(viewer.due, c.outlineUntil(c.now)))
 	}
-	if c.sees(&viewer.eyes, &target.outline, memory, viewer.due) {
-		return true
+	seen := c.sees(&viewer.eyes, &target.outline, memory, viewer.due)
+	metProp := len(c.probe.props) > 0
+	if c.thirdPerson && !seen {
+		seen = c.sees(&viewer.cameras, &target.outline, memory, viewer.due)
 	}
-	c.metProps = len(c.probe.props) > 0
-	return c.thirdPerson && c.sees(&viewer.cameras, &target.outline, memory, viewer.due)
+	viewer.behindProps.Put(id, metProp || len(c.probe.props) > 0)
+	return seen
 }

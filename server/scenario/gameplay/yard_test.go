@@ -49,6 +49,7 @@ type yard struct {
 func newYard() *yard {
 	y := &yard{Config: gametest.Deathmatch(), rules: &journal{}}
 	y.content.Triangles = faces(box(-200, -200, -1, 200, 200, 0))
+	y.Sight = room.SightOff // a test that is about sight sets it on
 	y.Game.Physics.Covers = nil
 	y.Game.Weapons[rifle].Spread = 0
 	y.Game.Buttons = []string{"dash"}
