@@ -202,6 +202,7 @@ func (m *mortalRules) Tick(r *room.Room) {
 	m.Rules.Tick(r)
 	m.ticked(r.Players().Len())
 	for id := range r.Players().And(r.Alive()).All() {
+		r.Reveal(id, room.Everyone, false) // a flag carrier is sent on purpose, which says nothing of the culling
 		if m.rand.IntN(int(r.Rate().Ticks(meanLife))) == 0 {
 			r.Damage(id, id, weapons.Fatal)
 		}

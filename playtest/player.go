@@ -43,7 +43,7 @@ func Got[E message.Event](p *Player) (events []E) {
 	return events
 }
 
-// Sees returns another body as the latest frame has it, or nil. A body behind a wall is in the frame too.
+// Sees returns another body as the latest frame has it, or nil. One that is well out of sight is not in the frame.
 func (p *Player) Sees(id sim.BodyID) *history.Body {
 	for i := range p.Frame.Others {
 		if p.Frame.Others[i].ID == id {

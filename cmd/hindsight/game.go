@@ -38,6 +38,7 @@ type gameReport struct {
 	Weapons   []string `json:"weapons"`
 	MaxRTT    *int64   `json:"max_rtt_ms,omitempty"`      // in the binary dialect
 	Budget    int      `json:"snapshot_budget,omitempty"` // likewise
+	Sight     bool     `json:"sight"`
 	MaxPing   int64    `json:"max_ping_ms"`
 	TeamSize  int      `json:"team_size,omitempty"` // in the legacy dialect, as are the maps
 	Maps      []string `json:"maps,omitempty"`
@@ -123,10 +124,16 @@ func (c *gameCheckCmd) Run(con console) error {
 func (r *gameReport) addDialect(cfg *room.Config) []row {
 	if cfg.Legacy == nil {
 		r.Dialect = "binary"
+		r.Sight = cfg.Culls()
+		sight := "off: every body is sent to every player"
+		if r.Sight {
+			sight = "on: players are sent only the bodies that they could see"
+		}
 		r.MaxRTT = new(cfg.Game.MaxRTT().Milliseconds())
 		r.Budget = cmp.Or(cfg.SnapshotBudget, room.DefaultSnapshotBudget)
 		return []row{
 			line("highest RTT", "%d ms unclamped, with a rewind cap of %v", *r.MaxRTT, cfg.Game.MaxRewind),
+			line("sight", "%s", sight),
 			line("snapshots", "%d bytes a second for each client, beyond which far bodies are sent less often", r.Budget),
 		}
 	}

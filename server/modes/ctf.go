@@ -13,7 +13,8 @@ import (
 )
 
 // CaptureTheFlag is two teams, each of which scores by bringing the other's flag to its
-// own while that is at home. The game needs the flags that [CheckFlags] describes.
+// own while that is at home. A carrier is revealed to everyone.
+// The game needs the flags that [CheckFlags] describes.
 type CaptureTheFlag struct {
 	room.BaseRules
 	CaptureLimit int           // that wins a round; 0 for none
@@ -111,6 +112,9 @@ func (c *CaptureTheFlag) startMatch(r *room.Room) {
 }
 
 func (c *CaptureTheFlag) startRound(r *room.Room) {
+	for team := range c.flags {
+		c.flags[team].concealCarrier(r)
+	}
 	c.flags = [3]flag{} // so that those who lose their bodies drop nothing
 	for id := range r.Players().All() {
 		r.Remove(id) // so that last round's places push nobody away from a spawn
@@ -217,6 +221,7 @@ type flag struct {
 	yaw       geom.Angle // at home
 	state     string
 	droppedAt sim.Tick
+	carrier   sim.BodyID // while it is carried
 }
 
 // nearestToAct returns the nearest player who touches the flag and can take it, return it or
@@ -246,6 +251,11 @@ func (f *flag) sendHome(r *room.Room, what string, by sim.BodyID) {
 
 // change gives the flag a state, and announces what happened to it and who did that, if anyone.
 func (f *flag) change(r *room.Room, state, what string, by sim.BodyID) {
+	f.concealCarrier(r)
+	if state == carried {
+		f.carrier = by
+		r.Reveal(by, room.Everyone, true)
+	}
 	f.state = state
 	f.publishState(r)
 	data := fmt.Sprintf("%s %d", what, f.team)
@@ -253,6 +263,13 @@ func (f *flag) change(r *room.Room, state, what string, by sim.BodyID) {
 		data += fmt.Sprintf(" %d", by)
 	}
 	announce(r, "flag", data)
+}
+
+// concealCarrier ends the reveal of whoever carries the flag.
+func (f *flag) concealCarrier(r *room.Room) {
+	if f.state == carried {
+		r.Reveal(f.carrier, room.Everyone, false)
+	}
 }
 
 func (f *flag) publishState(r *room.Room) {

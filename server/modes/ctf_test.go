@@ -90,6 +90,7 @@ func playGame(t *testing.T, text string, test func(m *match)) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	cfg.Sight = room.SightOff // so that the watcher is told of everything
 	cfg.Hooks.Failed = func(err error) { t.Errorf("the room refused a call: %v", err) }
 	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
 		s.InProcess = true
@@ -380,4 +381,37 @@ func TestTheOtherModesRestoreEntitiesForANewRound(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAFlagCarrierIsRevealedUntilItDropsTheFlag(t *testing.T) {
+	cfg, err := game.Load(game.Options{Game: "ctf"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
+		s.InProcess = true
+		red, blue := s.Join(), s.Join()
+		s.Run(time.Second)
+		if blue.Sees(red.ID) != nil {
+			t.Fatal("one team's spawns are sent to the other's")
+		}
+		start := red.Frame.Self.Pose.Pos
+		var theirs room.Entity
+		s.Do(func(r *room.Room) {
+			for e := range r.Entities("flag") {
+				if e.Team != r.Team(red.ID) {
+					theirs = e
+				}
+			}
+			_ = r.Teleport(red.ID, theirs.Pos)
+		})
+		s.Run(200 * time.Millisecond)
+		s.Do(func(r *room.Room) { _ = r.Teleport(red.ID, start) })
+		s.Run(time.Second)
+		if blue.Sees(red.ID) == nil {
+			t.Error("a carrier behind walls is withheld")
+		}
+		s.Do(func(r *room.Room) { r.Damage(sim.Nobody, red.ID, 1000) })
+		s.Until("red is withheld again", func() bool { return blue.Sees(red.ID) == nil })
+	})
 }

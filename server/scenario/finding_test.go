@@ -11,7 +11,7 @@ import (
 )
 
 func TestAFilterFindsWhatTheServerFoundInAShadowRoom(t *testing.T) {
-	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge), walls(at(10, 5), at(10, 15)))
+	s := newSimulation(t, link.Conditions{RTT: 100 * ms}, judgedBy(message.ShadowJudge), walls(at(10, 5), at(10, 15)), withoutSight)
 	a := s.join(at(0, 0), 0)
 	b := s.join(at(20, 0), 180)
 	covered := s.join(at(20, 20), 0)

@@ -176,3 +176,6 @@ func at(x, y float64) geom.Vec3 { return geom.Vec3{X: x, Y: y} }
 func aim(yaw, pitch float64) geom.Aim {
 	return geom.Aim{Yaw: geom.Degrees(yaw), Pitch: geom.Degrees(pitch)}
 }
+
+// withoutSight has every body sent, for a test whose players aim at what they cannot see.
+func withoutSight(c *room.Config) { c.Sight = room.SightOff }

@@ -49,7 +49,7 @@ func (m *Match) cull() {
 		b.Push = 0
 		if gun := u.Arms.Gun(u.Arms.Slot()); gun != nil && b.Status.Alive() {
 			b.Muzzle = gun.Spec.Muzzle
-			if !gun.Spec.Projectile.Bounces() { // so it can go off at once
+			if !gun.Spec.Projectile.Bounces { // so it can go off at once
 				b.Push = gun.Spec.Splash.Push
 			}
 		}
