@@ -70,7 +70,7 @@ linters:
       - linters: [lll]
         path: _test\.go$
       - linters: [forbidigo]
-        path-except: ^(sim|history|weapons|transport/(message|legacy|wire|jsonwire)|client/core|server/(room|entity|modes|verdict|refusal|internal/(match|inputs|seats|claims|native|legacy)))/
+        path-except: ^(sim|history|weapons|transport/(message|legacy|wire|jsonwire)|client/core|server/(room|entity|modes|verdict|refusal|internal/(match|inputs|seats|claims|native|legacy|sight|killcam|archive)))/
       - linters: [forbidigo]
         path: _test\.go$|^sim/level/importer/
 

@@ -43,7 +43,7 @@ type soundCell struct {
 
 // cellAt returns the centre of the cell that a point is in.
 func cellAt(p geom.Vec3) geom.Vec3 {
-	centre := func(x, size float64) float64 { return float64(math.Floor(x/size)*size) + size/2 }
+	centre := func(x, size float64) float64 { return float64(math.Floor(x/size)*size) + float64(size/2) }
 	return geom.Vec3{X: centre(p.X, cellWidth), Y: centre(p.Y, cellWidth), Z: centre(p.Z, cellHeight)}
 }
 

@@ -338,3 +338,37 @@ func TestADelayedSpectatorWaitsForAYoungRoom(t *testing.T) {
 		}
 	})
 }
+
+func TestADelayLineThatOverflowsStillEndsWithTheRightEntities(t *testing.T) {
+	const tokens = 200
+
+	y := newYard()
+	y.Spectators = room.SpectatorsDelayed
+	y.SpectatorDelay = time.Second
+	for range tokens {
+		y.place(sim.EntityKind{Name: "token"}, entity.Placement{})
+	}
+	y.play(t, 1, func(t *testing.T, s *playtest.Session, p ...*playtest.Player) {
+		watching := spectate(s)
+		heard := 0
+		watching.EachFrame = func() { heard += len(watching.Frame.Voice) }
+		const steps = 60 // which make twice the changes that it has room for
+		for step := range steps {
+			s.Do(func(r *room.Room) {
+				for e := range r.Entities("token") {
+					r.Place(e.ID, v(float64(step+1), 0, 0))
+				}
+			})
+			p[0].Speak([]byte{1})
+			s.Run(16 * time.Millisecond)
+			if x := seen(watching, "token").Pos.X; x != 0 {
+				t.Fatalf("after %d steps a token is at %v already", step, x)
+			}
+		}
+		s.Run(3 * time.Second)
+		entities := watching.Frame.Entities
+		if len(entities) != tokens || slices.ContainsFunc(entities, func(e core.Entity) bool { return e.Pos.X != steps }) || heard > 0 {
+			t.Errorf("it has %d tokens, the last at %v, and has heard %d frames", len(entities), entities[len(entities)-1].Pos, heard)
+		}
+	})
+}
