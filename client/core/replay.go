@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // replay plays one killcam. It draws with a second client that has no connection, whose clock and view are the killer's.
@@ -44,6 +45,9 @@ func (c *Client) newReplay(k *wire.Killcam) (*replay, error) {
 		d.entities.table = c.entities.table
 		d.entities.list = new(entityList)
 		d.entities.list.unsettleAll(c.entities.slots, k.Tick)
+	}
+	for slot := range d.frame.Arms.Weapons {
+		d.frame.Arms.Weapons[slot] = weapons.EmptySlot
 	}
 	d.frame.Ready = true
 	d.frame.Following = k.Killer

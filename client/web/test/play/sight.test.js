@@ -57,8 +57,9 @@ playTest("an enemy behind a wall", async (t) => {
       await until(() => replayed.length > 0 && !me.frame.killcam);
       return { frames: replayed, live: me.frame, hit: me.all("hit")[0] };
     });
-    for (const { self, following, killcam, preview } of frames) {
+    for (const { self, following, killcam, arms, preview } of frames) {
       assert.deepEqual([self.id, following, killcam.killer, killcam.victim], [killerId, killerId, killerId, victimId]);
+      assert.deepEqual(arms.weapons, [0]);
       assert.equal(preview, null);
     }
     const { killcam, eye, look, others } = frames.at(-1);
