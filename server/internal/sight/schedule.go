@@ -58,10 +58,13 @@ func newSchedule(rate sim.Rate, step sim.Tick) schedule {
 // Stats returns the counts so far.
 func (s *schedule) Stats() Stats { return s.stats }
 
-// startUpdate takes the count of work so far, and what a look of every viewer takes. It aims
-// at using three fifths of the budget, and leaves the rest for spawns, pushes and chance.
-func (s *schedule) startUpdate(work, pass int64, viewers int) {
-	const smoothing = 8 // updates
+// startUpdate takes the count of work so far, what a look of every viewer takes, and how many
+// bodies are in a new place. It aims at using three fifths of the budget, and leaves the rest for spawns, pushes and chance.
+func (s *schedule) startUpdate(work, pass int64, viewers, jumped int) {
+	const (
+		smoothing = 8 // updates
+		burst     = 3 // budgets, for the start of a round
+	)
 
 	s.pass += (pass - s.pass) / smoothing
 	fits := func(period, percent int64) bool {
@@ -76,6 +79,9 @@ func (s *schedule) startUpdate(work, pass int64, viewers int) {
 	}
 	s.spread = s.period > s.relaxed+1 || 2*s.pass > s.budget || s.spread && 3*s.pass > s.budget
 	s.limit = work + s.budget
+	if 2*jumped > viewers {
+		s.limit = work + burst*s.budget
+	}
 	s.cutOff = false
 	s.stats.Work -= work
 }

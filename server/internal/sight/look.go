@@ -1,0 +1,104 @@
+package sight
+
+import "github.com/hindsight/hindsight/sim"
+
+// look finds a viewer's eyes afresh, and tests some bodies from there.
+func (c *Culler) look(viewer sim.BodyID, targets sim.BodySet) {
+	b := c.bodies[viewer]
+	if c.spent(c.work) {
+		b.due = c.now
+		c.failOpen(viewer, targets)
+		return
+	}
+	before := c.work
+	b.due = c.nextLook(c.now, viewer)
+	b.looked = true
+	c.placeEyes(b)
+	c.test(viewer, targets)
+	b.work = c.work - before
+}
+
+// test decides anew whether a viewer sees each of some bodies until its next look.
+func (c *Culler) test(viewer sim.BodyID, targets sim.BodySet) {
+	b := c.bodies[viewer]
+	for id := range targets.All() {
+		if c.spent(c.work) {
+			c.failOpen(viewer, targets)
+			return
+		}
+		targets.Put(id, false)
+		c.work += pairWork
+		c.stats.Pairs++
+		b.unseen.Put(id, !c.shown(viewer, id))
+	}
+}
+
+// failOpen shows a viewer some bodies that there is no budget left to test. The next update tries them again.
+func (c *Culler) failOpen(viewer sim.BodyID, targets sim.BodySet) {
+	b := c.bodies[viewer]
+	b.unseen = b.unseen.Without(targets)
+	b.others = b.others.Without(targets)
+	c.missed(viewer, targets.Len())
+}
+
+// shown reports whether a viewer sees a body, is near it, or has lately seen it.
+func (c *Culler) shown(viewer, id sim.BodyID) bool {
+	memory, side := c.pairOf(viewer, id)
+	if c.now+c.recheck < memory.shownUntil[side] {
+		return true
+	}
+	b := c.bodies[viewer]
+	target := c.bodies[id]
+	switch {
+	case c.near(b, target), memory.shownUntil[side] > c.now && c.faceToFace(b, target):
+		memory.shownUntil[side] = c.now + c.hold
+		memory.shownUntil[1-side] = c.now + c.hold
+		return true
+	case c.inSight(b, id, memory):
+		memory.shownUntil[side] = c.now + c.hold
+		return true
+	}
+	return c.now < memory.shownUntil[side]
+}
+
+// near reports whether two bodies could soon touch.
+func (c *Culler) near(a, b *tracked) bool {
+	first := &c.builds[a.Status.Kind]
+	second := &c.builds[b.Status.Kind]
+	gap := float64(Touch * max(first.scale, second.scale))
+	apart := b.Pos.Sub(a.Pos)
+	within := first.Shape.Radius + second.Shape.Radius + gap
+	return apart.Flat().Dot(apart) < float64(within*within) && apart.Z < first.Height+gap && -apart.Z < second.Height+gap
+}
+
+// faceToFace reports whether the eyes of two bodies see each other now. Most pairs that were in sight need only this one line.
+func (c *Culler) faceToFace(a, b *tracked) bool {
+	from := c.builds[a.Status.Kind].Shape.EyeOf(a.Body)
+	to := c.builds[b.Status.Kind].Shape.EyeOf(b.Body)
+	c.probe.begin(from, to, c.now)
+	_, open := c.probe.cast(&from, &to)
+	return open
+}
+
+// inSight tests a body from a viewer's eyes, and then from its cameras.
+func (c *Culler) inSight(viewer *tracked, id sim.BodyID, memory *pair) bool {
+	target := c.bodies[id]
+	if target.outline.until < viewer.due {
+		c.placeOutline(target, max(viewer.due, c.outlineUntil(c.now)))
+	}
+	seen := c.sees(&viewer.eyes, &target.outline, memory, viewer.due)
+	metProp := len(c.probe.props) > 0
+	if c.thirdPerson && !seen {
+		seen = c.sees(&viewer.cameras, &target.outline, memory, viewer.due)
+	}
+	viewer.behindProps.Put(id, metProp || len(c.probe.props) > 0)
+	return seen
+}
+
+// pairOf returns the pair of two bodies, and the index of the first in it.
+func (c *Culler) pairOf(viewer, target sim.BodyID) (memory *pair, side int) {
+	if viewer < target {
+		return &c.bodies[target].pairs[viewer], 0
+	}
+	return &c.bodies[viewer].pairs[target], 1
+}
