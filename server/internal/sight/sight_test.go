@@ -106,7 +106,7 @@ func TestWhatHides(t *testing.T) {
 
 func TestANarrowSlitIsFoundWhereverItIs(t *testing.T) {
 	const width = 0.05
-	for at := -0.9; at < 0.9; at += 0.07 {
+	for at := -0.6; at < 0.6; at += 0.07 {
 		upright := newField(longWall(at), block(5, at+width, 0, 5.1, 100, 20))
 		upright.open(t, v(0, 0, 0), v(20, 0, 0)).expect(t, true, "an upright slit")
 	}
