@@ -60,7 +60,7 @@ func TestShotsThroughAClosingDoor(t *testing.T) {
 			s.run(time.Duration(i) * ms)
 		}
 		s.expect(results[weapons.Wall] > 10 && results[weapons.Hit] > 10 && shutMeanwhile > 2, "results %v, %d through a door that had shut", results, shutMeanwhile)
-	}, immortal, covers(sim.Cover{
+	}, immortal, withoutSight, covers(sim.Cover{
 		Box: geom.Box{Min: at(10, 1), Max: at(10.1, 4).Up(3)}, Travel: at(0, -2.5), Move: 600 * ms, Wait: 300 * ms,
 	}))
 }

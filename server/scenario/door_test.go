@@ -61,6 +61,7 @@ func TestADoorThatShutsOnAPlayerNeitherHidesNorDisarmsIt(t *testing.T) {
 					inside := s.join(at(0, 0), 0)
 					east := s.join(at(8, -1), 180)
 					west := s.join(at(-8, -4), 0)
+					s.Reveal(west.ID, east.ID, true) // to be aimed at through the door
 					s.run(11 * time.Second)
 					for _, other := range []*client{east, west} {
 						s.expect(inside.damageOfShotAt(other) > 0, "it cannot hit body %d", other.ID)
@@ -104,7 +105,7 @@ func TestADoorShieldsAPlayerWhoLeansOnIt(t *testing.T) {
 		leaning.Forward = sim.FullAxis
 		s.run(11 * time.Second)
 		s.expect(other.damageOfShotAt(leaning) == 0 && leaning.damageOfShotAt(other) == 0, "a shot passed the door")
-	}, append(shutDoors()["thin"], immortal)...)
+	}, append(shutDoors()["thin"], immortal, withoutSight)...)
 }
 
 func TestABlastOnARisingLiftReachesItsRiderAndNobodyBelow(t *testing.T) {

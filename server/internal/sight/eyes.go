@@ -16,7 +16,7 @@ var (
 
 // placeEyes finds where a viewer can look from, while its client draws the snapshots up to its next look.
 func (c *Culler) placeEyes(b *tracked) {
-	kind := &c.builds[b.Status.Kind]
+	kind := b.kind
 	lag := min(b.Lag, c.maxLag)
 	until := b.due + lag.Tick() + 1
 	m := c.mobilityOf(b, b.due.Time()+lag, max(lag+c.step.Time()-b.Known.Time(), 0))
@@ -35,7 +35,7 @@ func (c *Culler) placeEyes(b *tracked) {
 		}
 	}
 	o := &c.obstacles
-	o.find(axis, slices.Max(reaches[:]), level.Bodies, until, kind)
+	o.find(b, axis, slices.Max(reaches[:]), level.Bodies, until)
 
 	// The floor and the ceiling are sought only where the body is, and where it is heading.
 	here := c.eyeColumn(b, &m, kind.Shape.EyeOf(b.Body), b.Grounded && m.carried.Z >= 0)
@@ -55,7 +55,7 @@ func (c *Culler) placeEyes(b *tracked) {
 
 // eyeColumn returns how high and how low an eye can be at a place. onFloor says that the body's feet cannot sink there.
 func (c *Culler) eyeColumn(b *tracked, m *mobility, eye geom.Vec3, onFloor bool) [heights]geom.Vec3 {
-	kind := &c.builds[b.Status.Kind]
+	kind := b.kind
 	o := &c.obstacles
 	floor := b.Pos.Z
 	if !onFloor {
@@ -73,9 +73,9 @@ func (c *Culler) eyeColumn(b *tracked, m *mobility, eye geom.Vec3, onFloor bool)
 func (c *Culler) placeCameras(b *tracked, m *mobility, until sim.Tick) {
 	radius := geom.Vec3{X: c.camera.MaxBack, Y: c.camera.MaxSide}.Len()
 	eye := b.eyes[centre][middle]
-	kind := &c.builds[b.Status.Kind]
+	kind := b.kind
 	o := &c.obstacles
-	o.find(eye, m.farthest()+kind.Shape.LeanReach+radius, level.Shots, until, kind)
+	o.find(b, eye, m.farthest()+kind.Shape.LeanReach+radius, level.Shots, until)
 
 	// The tops and the bottoms of the spokes are those of a cylinder that is about as large as the sphere.
 	height := float64(radius * math.Sqrt2 / 2)

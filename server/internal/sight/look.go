@@ -63,8 +63,8 @@ func (c *Culler) shown(viewer, id sim.BodyID) bool {
 
 // near reports whether two bodies could soon touch.
 func (c *Culler) near(a, b *tracked) bool {
-	first := &c.builds[a.Status.Kind]
-	second := &c.builds[b.Status.Kind]
+	first := a.kind
+	second := b.kind
 	gap := float64(Touch * max(first.scale, second.scale))
 	apart := b.Pos.Sub(a.Pos)
 	within := first.Shape.Radius + second.Shape.Radius + gap
@@ -73,9 +73,9 @@ func (c *Culler) near(a, b *tracked) bool {
 
 // faceToFace reports whether the eyes of two bodies see each other now. Most pairs that were in sight need only this one line.
 func (c *Culler) faceToFace(a, b *tracked) bool {
-	from := c.builds[a.Status.Kind].Shape.EyeOf(a.Body)
-	to := c.builds[b.Status.Kind].Shape.EyeOf(b.Body)
-	c.probe.begin(from, to, c.now)
+	from := a.kind.Shape.EyeOf(a.Body)
+	to := b.kind.Shape.EyeOf(b.Body)
+	c.probe.begin(a, b, c.now)
 	_, open := c.probe.cast(&from, &to)
 	return open
 }
@@ -86,10 +86,10 @@ func (c *Culler) inSight(viewer *tracked, id sim.BodyID, memory *pair) bool {
 	if target.outline.until < viewer.due {
 		c.placeOutline(target, max(viewer.due, c.outlineUntil(c.now)))
 	}
-	seen := c.sees(&viewer.eyes, &target.outline, memory, viewer.due)
+	seen := c.sees(viewer, &viewer.eyes, target, memory)
 	metProp := len(c.probe.props) > 0
 	if c.thirdPerson && !seen {
-		seen = c.sees(&viewer.cameras, &target.outline, memory, viewer.due)
+		seen = c.sees(viewer, &viewer.cameras, target, memory)
 	}
 	viewer.behindProps.Put(id, metProp || len(c.probe.props) > 0)
 	return seen

@@ -72,7 +72,7 @@ func (c *Culler) mobilityOf(b *tracked, end, sudden sim.Time) mobility {
 	if !b.Status.Alive() {
 		return mobility{}
 	}
-	kind := &c.builds[b.Status.Kind]
+	kind := b.kind
 	until := end.Tick() + 1
 	if b.Pressing {
 		sudden = end - c.now.Time()

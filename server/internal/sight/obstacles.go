@@ -22,16 +22,20 @@ type obstacles struct {
 	triangles []geom.Triangle // scratch space
 }
 
-// find takes in what blocks one thing until a tick, within a distance of a point. The section is at that point's height.
-func (o *obstacles) find(point geom.Vec3, distance float64, what level.Blocks, until sim.Tick, kind *build) {
+// find takes in what blocks one thing until a tick, within a distance of a point in a body. The section is at that point's height.
+func (o *obstacles) find(b *tracked, point geom.Vec3, distance float64, what level.Blocks, until sim.Tick) {
 	const gap = 0.05 // metres, for a person
 
 	o.layer = o.level.For(what)
-	o.gap = float64(gap * kind.scale)
+	o.gap = float64(gap * b.kind.scale)
 	o.metProp = false
 	box := geom.BoxAt(point).Grow(distance + o.gap)
 	o.props = o.appendStill(o.props[:0], box, what, until)
-	o.props = slices.DeleteFunc(o.props, func(p sim.Prop) bool { return p.Contains(point) }) // it has shut on the body
+	for i := len(o.props) - 1; i >= 0; i-- {
+		if b.inside(&o.props[i]) {
+			o.props = slices.Delete(o.props, i, i+1)
+		}
+	}
 
 	box.Min.Z = point.Z
 	box.Max.Z = point.Z

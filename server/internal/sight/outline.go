@@ -27,7 +27,7 @@ type outline struct {
 
 // placeOutline finds the outline of a body until a tick. Only its hitboxes can reach through a wall.
 func (c *Culler) placeOutline(b *tracked, until sim.Tick) {
-	kind := &c.builds[b.Status.Kind]
+	kind := b.kind
 	m := c.mobilityOf(b, until.Time(), c.step.Time())
 	eye := kind.Shape.EyeOf(b.Body)
 	c.work += poseWork
@@ -55,7 +55,7 @@ func (c *Culler) placeOutline(b *tracked, until sim.Tick) {
 		around = max(around, starts[i].Dist(chest)+reaches[i])
 	}
 	o := &c.obstacles
-	o.find(chest, around, level.Bodies, until, kind)
+	o.find(b, chest, around, level.Bodies, until)
 
 	floor := b.Pos.Z
 	lowest := max(bottom.Z-bottomRadius, min(floor+o.gap, bottom.Z))

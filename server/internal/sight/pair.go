@@ -130,11 +130,12 @@ func (s *shaft) setPending(column, height int, points pointSet) {
 	}
 }
 
-// sees reports whether any line from some eyes to an outline is clear until a tick.
-func (c *Culler) sees(eyes *hull, target *outline, memory *pair, until sim.Tick) bool {
+// sees reports whether any line from one of a viewer's hulls to the outline of a body is clear before its next look.
+func (c *Culler) sees(viewer *tracked, eyes *hull, body *tracked, memory *pair) bool {
+	target := &body.outline
 	p := &c.probe
 	s := &c.shaft
-	p.begin(eyes[centre][middle], target.hull[centre][middle], until)
+	p.begin(viewer, body, viewer.due)
 	leftward := s.aim(eyes, target)
 
 	var stopped [mostBlockers]int // lines, by each of the probe's blockers

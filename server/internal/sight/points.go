@@ -27,7 +27,7 @@ func (c *Culler) SeesPoint(viewer sim.BodyID, point geom.Vec3) bool {
 	if b == nil || !point.Finite() {
 		return false
 	}
-	c.probe.begin(b.eyes[centre][middle], point, c.now)
+	c.probe.begin(b, nil, c.now)
 	return c.hullSees(&b.eyes, &point) || c.thirdPerson && c.hullSees(&b.cameras, &point)
 }
 
@@ -71,7 +71,7 @@ func (c *Culler) FirstSeen(viewer sim.BodyID, way geom.Segment) (share float64, 
 	if b == nil || !way.A.Finite() || !way.B.Finite() {
 		return 0, false
 	}
-	c.probe.begin(*eyes[0], *eyes[0], c.now)
+	c.probe.begin(b, nil, c.now)
 	for _, eye := range eyes {
 		if share, seen = c.probe.sweep(eye, way); seen {
 			return share, true

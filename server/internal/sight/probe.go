@@ -20,8 +20,9 @@ const (
 // probe tests the lines between two places, and keeps what blocks one to try on the others.
 type probe struct {
 	*scenery
-	until sim.Tick     // a prop must be in the way from now until then
-	ends  [2]geom.Vec3 // a prop that holds either is not there
+	until  sim.Tick // a prop must be in the way from now until then
+	viewer *tracked
+	target *tracked // or nil
 
 	count    int
 	ids      [mostBlockers]blockerID
@@ -30,10 +31,11 @@ type probe struct {
 	propRoom [mostProps]movingProp
 }
 
-// begin starts on the lines between the places around two points.
-func (p *probe) begin(from, to geom.Vec3, until sim.Tick) {
+// begin starts on the lines from a viewer to a body, or with nil to something else.
+func (p *probe) begin(viewer, target *tracked, until sim.Tick) {
 	p.until = until
-	p.ends = [2]geom.Vec3{from, to}
+	p.viewer = viewer
+	p.target = target
 	p.count = 0
 	p.props = p.propRoom[:0]
 }
@@ -68,7 +70,7 @@ func (p *probe) findProp(ray geom.Ray, length float64) bool {
 	near := p.propsAlong(ray, length)
 	for i := range near {
 		prop := movingProp{Prop: near[i]}
-		if !prop.blocks(ray, length) || prop.Contains(p.ends[0]) || prop.Contains(p.ends[1]) {
+		if !prop.blocks(ray, length) || p.viewer.inside(&near[i]) || p.target != nil && p.target.inside(&near[i]) {
 			continue
 		}
 		prop.travel = p.travelOf(prop.ID, p.until)

@@ -42,6 +42,7 @@ type BodyState struct {
 // tracked is a body, and what has been worked out for it.
 type tracked struct {
 	BodyState
+	kind    *build
 	stint   sim.Stint // as of the last update
 	imposed uint8     // likewise
 	outline outline
@@ -57,6 +58,9 @@ type tracked struct {
 	unseen        sim.BodySet
 	behindProps   sim.BodySet // those that a prop helps to hide
 }
+
+// inside reports whether a prop has shut on the body. That prop is then not there for it, as for its shots.
+func (b *tracked) inside(prop *sim.Prop) bool { return b.kind.Shape.Inside(prop, b.Pos, b.Lowered()) }
 
 // Culler is the line of sight of one room. It belongs to one goroutine.
 type Culler struct {
@@ -180,6 +184,7 @@ func (c *Culler) findSurprises(present, viewers sim.BodySet) (jumped, surprised 
 	jumped = present.Without(c.present).Or(viewers.Without(c.viewers))
 	for id := range present.Or(viewers).All() {
 		b := c.bodies[id]
+		b.kind = &c.builds[b.Status.Kind]
 		strayed := c.now < b.outline.until && (b.Pos.Dist(b.outline.feet) > b.outline.reach || b.Pressing && !b.outline.pressing)
 		switch {
 		case jumped.Has(id) || b.Status.Stint != b.stint:
