@@ -158,3 +158,14 @@ func TestTheRoomsCullingWithholdsMostAndIsInTime(t *testing.T) {
 		}
 	}
 }
+
+func TestABodyThatIsAboutToBeWithheldIsNotDrawnApartFromItsRewind(t *testing.T) {
+	t.Parallel()
+	r, err := bench.Hitreg(t.Context(), bench.HitregConfig{Room: halls(t, room.SightOn), Link: cleanLink, Shots: 400})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r.Agreement != 1 || r.PoseErrorMax != 0 || r.PredictedHits < 100 {
+		t.Errorf("got %+v", r)
+	}
+}

@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
@@ -129,9 +130,14 @@ func (t *interpolator) frame(tick sim.Tick) *history.Frame {
 }
 
 // bodiesIn appends the other bodies as a view draws them, or none if its snapshots are gone.
+// It leaves out those that the later snapshot withholds: the server rewinds them toward a pose that the client lacks.
 func (t *interpolator) bodiesIn(dst []history.Body, view history.View) []history.Body {
 	mix := t.far.MixOf(view, t.shares.Get)
-	return mix.Blend(dst, t.precision, view, t.frame)
+	first := len(dst)
+	dst = mix.Blend(dst, t.precision, view, t.frame)
+	to := t.snapshots.Whole(view.To)
+	drawn := slices.DeleteFunc(dst[first:], func(b history.Body) bool { return to.Hidden.Has(b.ID) })
+	return dst[:first+len(drawn)]
 }
 
 func (t *interpolator) has(tick sim.Tick) bool { return t.snapshots.Whole(tick) != nil }

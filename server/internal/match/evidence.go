@@ -94,7 +94,7 @@ func shorten(sentence string) string {
 // unknownTo returns the bodies whose poses in a shot's verdict its shooter may not be told.
 func (m *Match) unknownTo(p *Player, v *verdict.Verdict) sim.BodySet {
 	if v.Blended {
-		return m.withheldAt(p.Body, v.Used.From).Or(p.Relevance.Hidden)
+		return m.withheldAt(p.Body, v.Used).Or(p.Relevance.Hidden)
 	}
 	// A projectile's second finder has passed over the bodies that were withheld at each step.
 	unknown := p.Relevance.Hidden

@@ -115,14 +115,18 @@ func (m *Match) viewpoint(seat sim.BodyID) (pos geom.Vec3, placed bool) {
 	return m.World.Body(seat).Pos, m.World.Present().Has(seat)
 }
 
-// withheldAt returns the bodies that were withheld from a body's client in the snapshot of a tick. It has none for an NPC.
-func (m *Match) withheldAt(viewer sim.BodyID, tick sim.Tick) sim.BodySet {
-	if m.seated.Has(viewer) {
+// withheldAt returns the bodies that were withheld from a body's client in either snapshot of a view,
+// and which it therefore did not draw. It has none for an NPC.
+func (m *Match) withheldAt(viewer sim.BodyID, view history.View) (bodies sim.BodySet) {
+	if !m.seated.Has(viewer) {
+		return bodies
+	}
+	for _, tick := range [...]sim.Tick{view.From, view.To} {
 		if withheld := m.Player(viewer).withheld.Get(tick); withheld != nil {
-			return *withheld
+			bodies = bodies.Or(*withheld)
 		}
 	}
-	return sim.BodySet{}
+	return bodies
 }
 
 // withheldLately returns the bodies that were withheld from a body's client in any, and

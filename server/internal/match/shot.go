@@ -91,7 +91,7 @@ func (m *Match) TraceHitscan(shot *Shot, scene *ballistics.Scene, ack *message.F
 	rec := shot.Record
 	rec.Finder.Weapon = spec
 	from := m.sourceOf(shot)
-	from.unseen = m.withheldAt(shot.Shooter, rec.Used.From)
+	from.unseen = m.withheldAt(shot.Shooter, rec.Used)
 	fired := m.beginFired(shot)
 	for i, aim := range shot.Aims {
 		ray := geom.Ray{Origin: shot.Origin, Dir: aim.Dir()}

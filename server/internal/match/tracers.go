@@ -178,7 +178,7 @@ func (m *Match) mayLook(viewer sim.BodyID, way geom.Segment) bool {
 
 // concealTarget takes the place of a body that its shooter was not sent out of a hitscan shot's ack.
 func (m *Match) concealTarget(shot *Shot, scene *ballistics.Scene, ack *message.FireAck) {
-	if ack.Target == sim.Nobody || !m.withheldAt(shot.Shooter, shot.Record.Used.From).Has(ack.Target) {
+	if ack.Target == sim.Nobody || !m.withheldAt(shot.Shooter, shot.Record.Used).Has(ack.Target) {
 		return
 	}
 	ack.Unseen = true
