@@ -166,7 +166,9 @@ type shadow [4]struct {
 }
 
 func shadowOf(t *geom.Triangle, camera geom.Vec3) (s shadow) {
-	a, b, c := t.A.Sub(camera), t.B.Sub(camera), t.C.Sub(camera)
+	a := t.A.Sub(camera)
+	b := t.B.Sub(camera)
+	c := t.C.Sub(camera)
 	if a.Cross(b).Dot(c) < 0 {
 		b, c = c, b
 	}
