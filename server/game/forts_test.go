@@ -164,6 +164,7 @@ func TestFortsPadsAndLadderLeadUpstairs(t *testing.T) {
 func TestFortsGlassStopsShotsAndItsBoardsBreak(t *testing.T) {
 	playForts(t, func(t *testing.T, s *playtest.Session, p *playtest.Player, put func(x, y, z float64)) {
 		other := s.Join()
+		s.Do(func(r *room.Room) { r.Reveal(other.ID, p.ID, true) }) // so that it can be aimed at
 		s.Do(func(r *room.Room) { _ = r.Teleport(other.ID, geom.Vec3{X: 27, Y: 9}) })
 		put(22, 9, 0)
 		s.Do(func(r *room.Room) {
@@ -191,6 +192,7 @@ func TestFortsGlassStopsShotsAndItsBoardsBreak(t *testing.T) {
 func TestFortsPlywoodHidesButDoesNotShield(t *testing.T) {
 	playForts(t, func(t *testing.T, s *playtest.Session, p *playtest.Player, put func(x, y, z float64)) {
 		other := s.Join()
+		s.Do(func(r *room.Room) { r.Reveal(other.ID, p.ID, true) }) // so that it can be aimed at
 		s.Do(func(r *room.Room) { _ = r.Teleport(other.ID, geom.Vec3{X: 33.2, Y: 1}) })
 		put(30, 1, 0)
 		s.Do(func(r *room.Room) {
