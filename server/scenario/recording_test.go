@@ -25,6 +25,7 @@ import (
 
 // yard is a small level with a wall and a door, and a weapon of each sort.
 func yard(c *room.Config) {
+	withoutSight(c)
 	up := func(x, y, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z} }
 	c.Level, _ = level.New([]geom.Triangle{
 		{A: at(-10, -25), B: at(40, -25), C: at(40, 25)}, {A: at(-10, -25), B: at(40, 25), C: at(-10, 25)},
