@@ -303,6 +303,34 @@ func TestNothingIsFarWithinTheBudget(t *testing.T) {
 	c.expect(a.Frame.View.Far == history.FarView{} && len(a.Frame.Others) == 8, "%d bodies are drawn at %+v", len(a.Frame.Others), a.Frame.View)
 }
 
+func TestFarBodiesAreRewoundExactlyWhileOthersComeIntoSight(t *testing.T) {
+	t.Parallel()
+	c := newCrowd(t, lossy(), 1, budget(10_000), wallsOf(4, at(8, -6), at(8, 6), at(-8, -3), at(-8, 3)), func(c *room.Config) {
+		c.Sight = room.SightOn
+	})
+	a := c.clients[0]
+	drawn := drawnFrames(a)
+	for range 80 {
+		c.run(110 * ms)
+		a.Fire(aim(0, 80))
+	}
+	c.run(time.Second)
+	var mixed int
+	counts := map[int]bool{}
+	for _, v := range c.verdicts {
+		if v.Clamp != history.Unclamped {
+			continue
+		}
+		counts[len(drawn[v.Used])] = true
+		mixed += v.Mix.Far.Len()
+		for _, body := range drawn[v.Used] {
+			tested := history.FindBody(v.Bodies, &body)
+			c.expect(*tested == body, "verdict %d tested %+v, and its shooter drew %+v", v.Number, *tested, body)
+		}
+	}
+	c.expect(len(counts) > 3 && mixed > 800, "%v bodies were drawn, and %d were far", counts, mixed)
+}
+
 func TestAFullRoomPlays(t *testing.T) {
 	t.Parallel()
 	c := newCrowd(t, link.Conditions{RTT: 60 * ms}, 0, budget(0), func(c *room.Config) { c.Sight = room.SightOff })
