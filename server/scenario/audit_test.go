@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -185,7 +186,9 @@ func (a *audit) checkClients(present []*botClient) {
 		var roster sim.BodySet
 		for p := range f.Players() {
 			roster.Put(p.ID, true)
-			a.expect(p.Kills == a.kills[p.ID] && p.Deaths == a.deaths[p.ID] && (!a.Alive().Has(p.ID) || p.Health == a.health[p.ID]),
+			sent := p.ID == f.Frame.Self.ID || slices.ContainsFunc(f.Frame.Others, func(b history.Body) bool { return b.ID == p.ID })
+			healthKnown := sent && a.Alive().Has(p.ID)
+			a.expect(p.Kills == a.kills[p.ID] && p.Deaths == a.deaths[p.ID] && (!healthKnown || p.Health == a.health[p.ID]),
 				"%s knows %+v, who has %d kills, %d deaths and %d health", f.name, p, a.kills[p.ID], a.deaths[p.ID], a.health[p.ID])
 		}
 		a.expect(roster == a.Everyone(), "%s knows the players %v of %v", f.name, roster, a.Everyone())
