@@ -51,8 +51,12 @@ func (o *obstacles) find(b *tracked, point geom.Vec3, distance float64, what lev
 
 // cutAt returns where a triangle crosses a height.
 func cutAt(t *geom.Triangle, z float64) (cut geom.Segment, crosses bool) {
-	alone, first, second := &t.A, &t.B, &t.C // the first corner is the only one on its side
-	switch a, b, c := t.A.Z > z, t.B.Z > z, t.C.Z > z; {
+	alone := &t.A // the only corner on its side
+	first, second := &t.B, &t.C
+	a := t.A.Z > z
+	b := t.B.Z > z
+	c := t.C.Z > z
+	switch {
 	case a == b && b == c:
 		return cut, false
 	case a == b:

@@ -73,7 +73,8 @@ func (c *Culler) FirstSeen(viewer sim.BodyID, way geom.Segment) (share float64, 
 	}
 	c.probe.begin(b, nil, c.now)
 	for _, eye := range eyes {
-		if share, seen = c.probe.sweep(eye, way); seen {
+		share, seen = c.probe.sweep(eye, way)
+		if seen {
 			return share, true
 		}
 	}

@@ -1,0 +1,43 @@
+package gameplay
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/playtest"
+	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/sim"
+)
+
+func TestWhoIsSentFromBehindAWall(t *testing.T) {
+	y := newYard()
+	y.Sight = room.SightOn
+	y.addBlock(box(10, -100, 0, 11, 100, 20))
+	y.play(t, 2, func(t *testing.T, s *playtest.Session, p ...*playtest.Player) {
+		var npc sim.BodyID
+		expect := func(when string, first, second bool, change func(r *room.Room)) {
+			t.Helper()
+			s.Do(change)
+			s.Run(300 * time.Millisecond)
+			if got := [2]bool{p[0].Sees(npc) != nil, p[1].Sees(npc) != nil}; got != [2]bool{first, second} {
+				t.Errorf("%s, the two players have it: %v", when, got)
+			}
+		}
+		expect("as an enemy", false, false, func(r *room.Room) {
+			npc, _ = r.Add(sim.NoTeam, room.Placement{})
+			_ = r.Teleport(npc, v(20, 0, 0))
+		})
+		expect("revealed to one", true, false, func(r *room.Room) { r.Reveal(npc, p[0].ID, true) })
+		expect("revealed to all", true, true, func(r *room.Room) { r.Reveal(npc, room.Everyone, true) })
+		expect("hidden from one", true, false, func(r *room.Room) { r.Hide(npc, p[1].ID, true) })
+		expect("as a new body with its id", false, false, func(r *room.Room) {
+			r.Remove(npc)
+			npc, _ = r.Add(sim.NoTeam, room.Placement{})
+			_ = r.Teleport(npc, v(20, 0, 0))
+		})
+		expect("as a teammate of one", false, true, func(r *room.Room) {
+			r.SetTeam(npc, 1)
+			r.SetTeam(p[1].ID, 1)
+		})
+	})
+}
