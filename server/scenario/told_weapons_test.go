@@ -167,7 +167,7 @@ func TestEachSortOfWeaponIsToldRecordedAndVerified(t *testing.T) {
 			if c.weapon != nil {
 				changes = append(changes, gun(c.weapon))
 			}
-			s := newSimulation(t, link.Conditions{RTT: 100 * ms}, changes...)
+			s := newSimulation(t, link.Conditions{RTT: 100 * ms}, append(changes, withoutSight)...)
 			files := s.record()
 			ada := s.joinNamed("Ada", 1, at(0, 0))
 			bob := s.joinNamed("Bob", map[bool]sim.Team{true: 1, false: 2}[c.ally], c.bob)
