@@ -49,13 +49,20 @@ func (c *Culler) shown(viewer, id sim.BodyID) bool {
 	}
 	b := c.bodies[viewer]
 	target := c.bodies[id]
+	until := c.now + c.hold
+	if c.crowded {
+		until += sim.Tick(c.period) * c.step
+	}
 	switch {
-	case c.near(b, target), memory.shownUntil[side] > c.now && c.faceToFace(b, target):
-		memory.shownUntil[side] = c.now + c.hold
-		memory.shownUntil[1-side] = c.now + c.hold
+	case c.near(b, target), !c.crowded && memory.shownUntil[side] > c.now && c.faceToFace(b, target):
+		memory.shownUntil[side] = until
+		memory.shownUntil[1-side] = until
 		return true
 	case c.inSight(b, id, memory):
-		memory.shownUntil[side] = c.now + c.hold
+		memory.shownUntil[side] = until
+		if c.crowded { // where the two hulls are much alike
+			memory.shownUntil[1-side] = until
+		}
 		return true
 	}
 	return c.now < memory.shownUntil[side]

@@ -86,6 +86,24 @@ func (s *shaft) aim(eyes *hull, target *outline) (leftward geom.Vec3) {
 	return leftward
 }
 
+// thin leaves only the lines from the centre, from where the viewer is heading, and along the edges of the shaft.
+func (s *shaft) thin(leftward geom.Vec3) {
+	left, right := s.eyes.extremes(leftward)
+	s.pending = [spokes + 1][heights]pointSet{}
+	s.pending[centre] = [heights]pointSet{middle: 1<<head | 1<<leftSide | 1<<rightSide | 1<<nearBottom, high: 1 << nearTop}
+	s.pending[0][middle] = 1<<head | 1<<chest
+	s.pending[left][middle] |= 1<<leftSide | 1<<head
+	s.pending[right][middle] |= 1<<rightSide | 1<<head
+	s.left = 0
+	for i := range s.pending {
+		for _, points := range s.pending[i] {
+			if points != 0 {
+				s.left++
+			}
+		}
+	}
+}
+
 // stop takes the lines that a blocker stops out of those pending. It returns how many those were,
 // and whether it hides the whole target from the whole hull.
 func (s *shaft) stop(b *blocker) (stopped int, whole bool) {
@@ -137,6 +155,11 @@ func (c *Culler) sees(viewer *tracked, eyes *hull, body *tracked, memory *pair) 
 	s := &c.shaft
 	p.begin(viewer, body, viewer.due)
 	leftward := s.aim(eyes, target)
+	tried := memory.blockers[:]
+	if c.crowded {
+		s.thin(leftward)
+		tried = tried[:len(tried)/2]
+	}
 
 	var stopped [mostBlockers]int // lines, by each of the probe's blockers
 	try := func(b *blocker) (whole bool) {
@@ -144,7 +167,7 @@ func (c *Culler) sees(viewer *tracked, eyes *hull, body *tracked, memory *pair) 
 		stopped[p.count-1], whole = s.stop(b)
 		return whole
 	}
-	for i, id := range &memory.blockers {
+	for i, id := range tried {
 		if id == 0 || s.left == 0 {
 			break
 		}
@@ -170,7 +193,7 @@ func (c *Culler) sees(viewer *tracked, eyes *hull, body *tracked, memory *pair) 
 			}
 		}
 	}
-	seen = seen || c.seesThroughGap(eyes, target, leftward)
+	seen = seen || !c.crowded && c.seesThroughGap(eyes, target, leftward)
 	memory.keep(p, stopped[:p.count], remembered)
 	return seen
 }

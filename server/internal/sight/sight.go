@@ -21,6 +21,8 @@ const (
 	recheck = 150 * time.Millisecond
 	// Touch is the gap in metres, for bodies of a person's size, within which two are always shown to each other.
 	Touch = 1.5
+	// crowdedPairs is the number of viewers times bodies above which a room is tested more coarsely.
+	crowdedPairs = 2500
 )
 
 // BodyState is what the culler is told of a body in each update.
@@ -76,6 +78,7 @@ type Culler struct {
 	bodies           [sim.MaxBodies]*tracked
 	present, viewers sim.BodySet
 	propsChanged     bool
+	crowded          bool
 
 	// Scratch space.
 	probe     probe
@@ -142,6 +145,7 @@ func (c *Culler) Unseen(viewer sim.BodyID) sim.BodySet {
 // Update decides what each viewer can see in the snapshot of a tick. A viewer need not be present.
 func (c *Culler) Update(now sim.Tick, present, viewers sim.BodySet) {
 	c.now = now
+	c.crowded = viewers.Len()*present.Len() > crowdedPairs
 	jumped, surprised := c.findSurprises(present, viewers)
 	c.startUpdate(c.work, c.passWork(viewers), viewers.Len(), jumped.Len())
 	c.present = present
@@ -185,6 +189,7 @@ func (c *Culler) findSurprises(present, viewers sim.BodySet) (jumped, surprised 
 	for id := range present.Or(viewers).All() {
 		b := c.bodies[id]
 		b.kind = &c.builds[b.Status.Kind]
+		b.Pressing = b.Pressing || c.crowded // where a look for each press would cost too much
 		strayed := c.now < b.outline.until && (b.Pos.Dist(b.outline.feet) > b.outline.reach || b.Pressing && !b.outline.pressing)
 		switch {
 		case jumped.Has(id) || b.Status.Stint != b.stint:
