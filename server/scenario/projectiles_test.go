@@ -32,7 +32,7 @@ func TestALargeRoomCanFireAndALatecomerSeesItAll(t *testing.T) {
 	}
 	t.Parallel()
 	const shooters = 63 // the cost grows with their square
-	s := newSimulation(t, link.Conditions{RTT: 40 * ms}, immortal, withoutSight, gun(plasma))
+	s := newSimulation(t, link.Conditions{RTT: 40 * ms}, immortal, gun(plasma))
 	for i := range shooters {
 		a := s.connect(s.link, core.Config{OwnProjectilesOnly: i > 0})
 		s.until("the welcome", func() bool { return a.Welcome() != nil })

@@ -29,6 +29,8 @@ type projectiles struct {
 	owned    [sim.MaxBodies]int // how many each body has in the air
 	// unshown is, for each player, the serial from before which it has not been told of any.
 	unshown [MaxPlayers]int64
+	// showFrom is the tick by which it is known whom that player sees.
+	showFrom [MaxPlayers]sim.Tick
 }
 
 // projectile is one bullet in the air.
@@ -121,21 +123,25 @@ func (m *Match) Crowded(shooter sim.BodyID, spec *weapons.Spec) bool {
 func (m *Match) ShowProjectiles(to *Player) {
 	m.projectiles.forgetShown(to.Body)
 	m.projectiles.unshown[to.Body] = m.projectiles.launched
+	m.projectiles.showFrom[to.Body] = 0
+	if m.Culls() {
+		m.projectiles.showFrom[to.Body] = m.now + m.Game.PublishEvery + 1
+	}
 	m.showMoreProjectiles(to)
 }
 
 // showMoreProjectiles tells a player of a tick's share of those, the newest first.
-// In a room that culls, those whose launch it did not see are left until they come into its sight.
+// Those of a withheld shooter are left until they come into its sight.
 func (m *Match) showMoreProjectiles(to *Player) {
 	unshown := &m.projectiles.unshown[to.Body]
-	if *unshown == 0 {
+	if *unshown == 0 || m.now < m.projectiles.showFrom[to.Body] {
 		return
 	}
 	flying := m.projectiles.flying
 	end, _ := slices.BinarySearchFunc(flying, *unshown, func(p *projectile, serial int64) int { return cmp.Compare(p.serial, serial) })
 	first := max(end-showRate/int(m.Rate()), 0)
 	for _, p := range flying[first:end] {
-		mayKnowLaunch := p.sawLaunch.Has(to.Body) || !m.Culls() && !to.Relevance.Hidden.Has(p.Shooter)
+		mayKnowLaunch := p.sawLaunch.Has(to.Body) || !to.Relevance.Withheld().Has(p.Shooter)
 		if p.ghost || !mayKnowLaunch {
 			continue
 		}
