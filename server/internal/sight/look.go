@@ -51,7 +51,7 @@ func (c *Culler) shown(viewer, id sim.BodyID) bool {
 	target := c.bodies[id]
 	until := c.now + c.hold
 	if c.crowded {
-		until += sim.Tick(c.period) * c.step
+		until += c.hold/2 + sim.Tick(c.period)*c.step
 	}
 	switch {
 	case c.near(b, target), !c.crowded && memory.shownUntil[side] > c.now && c.faceToFace(b, target):

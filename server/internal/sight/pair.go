@@ -86,14 +86,17 @@ func (s *shaft) aim(eyes *hull, target *outline) (leftward geom.Vec3) {
 	return leftward
 }
 
-// thin leaves only the lines from the centre, from where the viewer is heading, and along the edges of the shaft.
+// thin leaves only the lines from the centre, from where the viewer is heading, and from its furthest eyes to either side.
 func (s *shaft) thin(leftward geom.Vec3) {
 	left, right := s.eyes.extremes(leftward)
 	s.pending = [spokes + 1][heights]pointSet{}
-	s.pending[centre] = [heights]pointSet{middle: 1<<head | 1<<leftSide | 1<<rightSide | 1<<nearBottom, high: 1 << nearTop}
-	s.pending[0][middle] = 1<<head | 1<<chest
-	s.pending[left][middle] |= 1<<leftSide | 1<<head
-	s.pending[right][middle] |= 1<<rightSide | 1<<head
+	s.pending[centre] = [heights]pointSet{middle: allPoints, high: 1 << nearTop}
+	for _, i := range [...]int{0, left, right} {
+		s.pending[i] = [heights]pointSet{middle: corners | 1<<head, high: 1<<head | 1<<nearBottom, low: 1 << nearTop}
+	}
+	s.pending[0][middle] |= 1 << chest
+	s.pending[left][middle] |= 1 << leftSide
+	s.pending[right][middle] |= 1 << rightSide
 	s.left = 0
 	for i := range s.pending {
 		for _, points := range s.pending[i] {
