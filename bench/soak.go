@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -129,7 +130,7 @@ func (s *soakRun) run(ctx context.Context) error {
 	r := &s.report
 	r.Rooms = s.rooms
 	r.Joins = 0
-	r.GoroutinesBefore = runtime.NumGoroutine()
+	r.GoroutinesBefore = countGoroutines()
 	r.HeapBefore = liveHeap()
 
 	playing, fail := context.WithCancelCause(ctx)
@@ -163,10 +164,24 @@ func (s *soakRun) run(ctx context.Context) error {
 	r.HeapEarly = median(r.Heap[heapSamples/4 : heapSamples/2])
 	r.HeapLate = median(r.Heap[heapSamples*3/4:])
 	s.awaitEmpty(ctx)
-	waitFor(ctx, settleTimeout, func() bool { return runtime.NumGoroutine() <= r.GoroutinesBefore })
-	r.GoroutinesAfter = runtime.NumGoroutine()
+	waitFor(ctx, settleTimeout, func() bool {
+		r.GoroutinesAfter = countGoroutines()
+		return r.GoroutinesAfter <= r.GoroutinesBefore
+	})
 	r.HeapAfter = liveHeap()
 	return nil
+}
+
+// countGoroutines stops the world to count. runtime.NumGoroutine does not, and can be out by one.
+func countGoroutines() int {
+	stacks := make([]byte, 1<<16)
+	for {
+		n := runtime.Stack(stacks, true)
+		if n < len(stacks) {
+			return 1 + bytes.Count(stacks[:n], []byte("\n\ngoroutine "))
+		}
+		stacks = make([]byte, 2*len(stacks))
+	}
 }
 
 // awaitEmpty gives the server time to let go of everyone. What it keeps shows as a leak.

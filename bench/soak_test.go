@@ -39,9 +39,9 @@ func TestASoakFindsLeaks(t *testing.T) {
 			}(make([]byte, 1e6))
 		}
 		r, err := soakOn(t.Context(), SoakConfig{Room: cfg, Duration: 2 * time.Second, Bots: 2, Joins: 12}, new(transport.Network))
-		// The count is the whole process's, so a goroutine that is not the soak's can move it from 12, either way.
+		// The count is the whole process's, so a goroutine of an earlier test that ends meanwhile lowers it.
 		leaked := r.GoroutinesAfter - r.GoroutinesBefore
-		if err != nil || leaked < 9 || leaked > 15 || r.HeapLate-r.HeapEarly < 3 {
+		if err != nil || leaked < 9 || leaked > 12 || r.HeapLate-r.HeapEarly < 3 {
 			t.Errorf("got %+v, %v", r, err)
 		}
 	})
