@@ -359,7 +359,7 @@ func TestADelayLineThatOverflowsStillEndsWithTheRightEntities(t *testing.T) {
 					r.Place(e.ID, v(float64(step+1), 0, 0))
 				}
 			})
-			p[0].Speak([]byte{1})
+			_ = p[0].Speak([]byte{1})
 			s.Run(16 * time.Millisecond)
 			if x := seen(watching, "token").Pos.X; x != 0 {
 				t.Fatalf("after %d steps a token is at %v already", step, x)
