@@ -11,7 +11,7 @@ const (
 	// The more often a viewer looks, the less movement a look must allow for, and the more is withheld.
 	shortestPeriod = 45 * time.Millisecond
 	// The period grows up to relaxedPeriod to keep within viewerWork a second for each viewer.
-	relaxedPeriod = 75 * time.Millisecond
+	relaxedPeriod = 90 * time.Millisecond
 	viewerWork    = 2600
 	// It grows up to longestPeriod to keep within the room's budget of work a second, which is about a quarter of a core.
 	longestPeriod = 250 * time.Millisecond
