@@ -97,6 +97,8 @@ func (p Precision) UnpackBetween(pose *Pose, from, to *PackedPose, t float64) {
 }
 
 // UnpackPos returns only the position of a packed pose.
-func (p Precision) UnpackPos(pose *PackedPose) geom.Vec3 { return unpackVec(pose.Pos, float64(p.PosSteps)) }
+func (p Precision) UnpackPos(pose *PackedPose) geom.Vec3 {
+	return unpackVec(pose.Pos, float64(p.PosSteps))
+}
 
 func unpackStance(steps int32) float64 { return float64(float64(steps) / crouchSteps) }
