@@ -64,7 +64,7 @@ func (b *Buffer) WasNear(id sim.BodyID, stint sim.Stint, point geom.Vec3, distan
 			break
 		}
 		path.B = path.A
-		path.A = b.precision.Unpack(frame.Samples[id].Pose).Pos
+		path.A = b.precision.UnpackPos(&frame.Samples[id].Pose)
 		if !started {
 			path.B = path.A
 			started = true

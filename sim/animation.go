@@ -62,6 +62,9 @@ type AnimationPose struct {
 	Age, PreviousAge float32 // seconds since each began
 }
 
+// faded reports whether Motion has wholly replaced Previous.
+func (a Animation) faded() bool { return float64(a.Age) >= float64(FadeSeconds*float64(a.Rate)) }
+
 // Published returns the animation of a body after a tick, as the frame of that tick has it.
 func (a Animation) Published(tick Tick) PublishedAnimation {
 	if a.Rate == 0 {

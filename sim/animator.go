@@ -39,8 +39,7 @@ func (an *animator) step(a Animation, b *Body, riseBefore float64, env *Env) Ani
 	}
 	a.Age++
 	// A third motion in a fade would make the joints jump, so it waits for the end.
-	faded := float64(a.Age) >= float64(FadeSeconds*float64(a.Rate))
-	if faded && an.character.clipOf(b, motion) != an.character.clipOf(b, a.Motion) {
+	if a.faded() && an.character.clipOf(b, motion) != an.character.clipOf(b, a.Motion) {
 		a = an.character.begin(a, motion)
 	}
 	a.Stride = (a.Stride + an.strideOfTick(a, b, env.Dt)) % StrideSteps
@@ -142,7 +141,7 @@ func (an *animator) strideOfTick(a Animation, b *Body, dt float64) uint16 {
 	clip := an.character.clipOf(b, a.Motion)
 	if clip.Timing != ByDistance {
 		clip = an.character.clipOf(b, a.Previous)
-		if clip.Timing != ByDistance || float64(a.Age) >= float64(FadeSeconds*float64(a.Rate)) {
+		if clip.Timing != ByDistance || a.faded() {
 			return 0
 		}
 	}

@@ -37,7 +37,7 @@ func (b *solidBodies) update(frame, before *wire.Snapshot, self sim.BodyID) {
 		var move geom.Vec3
 		now := &frame.Samples[solid.ID]
 		if before != nil && before.Present.Has(solid.ID) && before.Samples[solid.ID].Stint == now.Stint {
-			moved := precision.Unpack(now.Pose).Pos.Sub(precision.Unpack(before.Samples[solid.ID].Pose).Pos)
+			moved := precision.UnpackPos(&now.Pose).Sub(precision.UnpackPos(&before.Samples[solid.ID].Pose))
 			move = moved.Scale(float64(b.game.PublishEvery) / float64(frame.Tick-before.Tick))
 		}
 		// Two bodies that push at each other shake back and forth, and get nowhere.
