@@ -154,15 +154,29 @@ func (t *Table) SendDatagram(audience sim.BodySet, payload []byte) {
 }
 
 // Listeners returns who hears a speaker. Spectators are heard only by each other,
-// so that they cannot call out what they see. Those who watch late hear no player.
+// so that they cannot call out what they see. One who sees only what a player does
+// hears only what that player can. Those who watch late hear no player.
 func (t *Table) Listeners(speaker *Seat) (audience sim.BodySet) {
 	for id := range t.Connected().All() {
 		listener := t.seats[id]
-		sameChannel := !speaker.Spectator && (!t.cfg.TeamVoice || listener.Team == speaker.Team)
-		audience.Put(id, listener != speaker && (listener.Spectator || sameChannel))
-	}
-	if !speaker.Spectator {
-		return audience.Without(t.match.Delayed())
+		audience.Put(id, listener != speaker && t.hears(listener, speaker))
 	}
 	return audience
+}
+
+func (t *Table) hears(listener, speaker *Seat) bool {
+	switch {
+	case speaker.Spectator:
+		return listener.Spectator
+	case t.match.Delayed().Has(listener.Body):
+		return false
+	case !t.cfg.TeamVoice:
+		return true
+	case !listener.Spectator:
+		return listener.Team == speaker.Team
+	case t.match.SeesAll(listener.Body):
+		return true
+	}
+	followed := listener.Following().Player
+	return t.match.Players().Has(followed) && t.match.Player(followed).Team == speaker.Team
 }

@@ -109,6 +109,42 @@ func TestASpectatorSeesAndHearsWhatThePlayerThatItFollowsDoes(t *testing.T) {
 	})
 }
 
+func TestASpectatorHearsOnlyTheTeamThatItFollows(t *testing.T) {
+	y := newRooms()
+	y.TeamVoice = true
+	y.spread(t, func(t *testing.T, s *playtest.Session, p ...*playtest.Player) {
+		s.Do(func(r *room.Room) {
+			for id, team := range []sim.Team{1, 2, 1} {
+				r.SetTeam(sim.BodyID(id), team)
+			}
+		})
+		watching := spectate(s)
+		var heard sim.BodySet
+		watching.EachFrame = func() {
+			for _, voice := range watching.Frame.Voice {
+				heard.Put(voice.From, true)
+			}
+		}
+		expectToHear := func(speakers ...sim.BodyID) {
+			t.Helper()
+			s.Run(3 * time.Second)
+			heard = sim.BodySet{}
+			for _, speaker := range p {
+				must(t, speaker.Speak([]byte{1}))
+			}
+			s.Run(500 * time.Millisecond)
+			if heard != sim.SetOf(speakers...) {
+				t.Errorf("it heard %v, want %v", slices.Collect(heard.All()), speakers)
+			}
+		}
+		expectToHear(0, 2)
+		watching.Follow(1)
+		expectToHear(1)
+		s.Do(func(r *room.Room) { r.ShowAll(watching.ID, true) })
+		expectToHear(0, 1, 2)
+	})
+}
+
 func TestASpectatorCannotScanTheMap(t *testing.T) {
 	newRooms().spread(t, func(t *testing.T, s *playtest.Session, _ ...*playtest.Player) {
 		watching := spectate(s)
