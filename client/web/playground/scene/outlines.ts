@@ -5,7 +5,7 @@ import { palette } from "./palette.js";
 
 /** Draws the hitboxes of some bodies through everything. */
 export class Outlines extends Group {
-  readonly #material = new GhostMaterial(palette.cover, 0.25, 0.9);
+  readonly #material = new GhostMaterial(palette.withheld, 0.55, 1);
   readonly #bodies: Hitboxes[] = [];
 
   /** Shows these bodies and no others. */

@@ -31,6 +31,7 @@ export const palette = {
   ammo: "#ffb070",
   weapon: "#ffffff",
   power: "#ff8ad8",
+  withheld: "#ff1fc8",
   drawn: "#ffffff",
   rewound: "#3df5c0",
   present: "#ff7ae0",
