@@ -10,8 +10,8 @@ import (
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
-// killcamHold is for how long a killcam rests on the fatal shot.
-const killcamHold = 750 * time.Millisecond
+// stopRepeats is in how many steps the server is told that a killcam has been stopped, since a datagram may be lost.
+const stopRepeats = 8
 
 // Killcam describes a frame that replays the client's death. Its Self is then the killer, with the killer's Eye, Camera and
 // Look, and the victim is among its Others. It is zero in a live frame.
@@ -38,13 +38,29 @@ type killcams struct {
 	playing *replay // or nil
 	shown   *Frame  // that Step last returned
 	// skipped is set if the killcam of the present death is not wanted.
-	skipped bool
+	skipped   bool
+	stopsLeft int // to send
 }
 
 // StopKillcam ends the killcam that is playing, or gives up the one of this death that is still on its way. The next frame is live.
 func (c *Client) StopKillcam() {
-	c.killcams.playing = nil
-	c.killcams.skipped = true
+	k := &c.killcams
+	if k.playing != nil {
+		k.stopsLeft = stopRepeats
+	}
+	k.playing = nil
+	k.skipped = true
+}
+
+// ackKillcam tells the server which parts of the newest killcam the client has, or that it has stopped that.
+func (c *Client) ackKillcam(stopped bool) {
+	k := &c.killcams
+	ack := k.parts.Ack()
+	if stopped {
+		ack.Parts = 0
+	}
+	k.ack = wire.AppendKillcamAck(k.ack[:0], ack)
+	c.peer.SendDatagram(k.ack)
 }
 
 // handleKillcamPart takes in a datagram of a killcam, and starts to play that once it is whole.
@@ -55,8 +71,7 @@ func (c *Client) handleKillcamPart(payload []byte) {
 		c.stats.Skipped++
 		return
 	}
-	k.ack = wire.AppendKillcamAck(k.ack[:0], k.parts.Ack())
-	c.peer.SendDatagram(k.ack)
+	c.ackKillcam(k.skipped)
 	if joined == nil || k.skipped {
 		return
 	}
@@ -75,6 +90,11 @@ func (c *Client) frameToShow(now time.Duration) *Frame {
 	live := &c.frame
 	if live.Self.Alive() {
 		k.skipped = false
+		k.stopsLeft = 0
+	}
+	if k.stopsLeft > 0 && c.err == nil {
+		k.stopsLeft--
+		c.ackKillcam(true)
 	}
 	if r := k.playing; r != nil && (c.err != nil || c.livesAgain(r.Killcam) || r.over(now)) {
 		k.playing = nil
@@ -143,6 +163,9 @@ func (c *Client) checkKillcam(k *wire.Killcam) error {
 	for _, moment := range k.Moments {
 		sound = sound && moment.Tick > earliest
 		earliest = moment.Tick
+		for _, far := range moment.Far {
+			sound = sound && far.ID < sim.MaxBodies && far.Delay >= 0 && far.Delay <= c.game.TickRate.Time(message.MaxKillcam)
+		}
 	}
 	if !sound {
 		return errBadKillcam

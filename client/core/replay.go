@@ -68,7 +68,7 @@ func (c *Client) newReplay(k *wire.Killcam) (*replay, error) {
 
 // over reports whether the replay has rested on the fatal shot for long enough.
 func (r *replay) over(now time.Duration) bool {
-	return r.begun && now-r.beganAt > r.drawer.frame.Killcam.Length+killcamHold
+	return r.begun && now-r.beganAt > r.drawer.frame.Killcam.Length+message.KillcamHold
 }
 
 // draw returns the replay's frame for a time. It passes on what the live client's frame has that is not a part of the picture.
@@ -127,13 +127,21 @@ func inPicture(event message.Event) bool {
 func (r *replay) drawMoment(clock sim.Time) {
 	d := r.drawer
 	f := &d.frame
-	seen, riding := r.viewAt(clock)
-	if killer := findBody(r.bodiesAt(clock), r.Killer); killer != nil {
-		f.Self = *killer
+	from, to := r.momentsAround(clock)
+	between := func(earlier, later sim.Time) sim.Time {
+		return earlier + (later-earlier)*(clock-from.time)/(to.time-from.time)
 	}
-	r.setOthers(r.bodiesAt(seen))
+	seen := between(from.View, to.View)
+	r.moveTo(&f.Self, r.Killer, clock)
+	r.setOthers(r.bodiesAt(seen, sim.Nobody))
+	for i := range d.scene.Bodies {
+		body := &d.scene.Bodies[i]
+		if delay := between(from.delayOf(body.ID), to.delayOf(body.ID)); delay > 0 {
+			r.moveTo(body, body.ID, seen-delay)
+		}
+	}
 	f.View = history.View{From: seen.Tick(), To: seen.Tick() + 1, Fraction: sim.Fraction(seen - seen.Tick().Time())}
-	d.scene.SetAsSeen(d.props, f.View, riding, clock)
+	d.scene.SetAsSeen(d.props, f.View, from.Riding, clock)
 	f.setViewpoint(d.viewpointOf(&f.Self))
 }
 
@@ -161,34 +169,58 @@ func (r *replay) setOthers(bodies []history.Body) {
 	scene.Bodies = slices.DeleteFunc(scene.Bodies, func(b history.Body) bool { return b.ID == r.Killer })
 }
 
-// viewAt returns the moment that the killer drew the others at, and what it rode, at a time of its clock.
-func (r *replay) viewAt(clock sim.Time) (seen sim.Time, riding sim.PropID) {
+// timedMoment is a moment of a killcam, at a time of the killer's clock.
+type timedMoment struct {
+	wire.KillcamMoment
+	time sim.Time
+}
+
+// delayOf returns how long before the moment's view the killer drew a body.
+func (m *timedMoment) delayOf(id sim.BodyID) sim.Time {
+	for _, far := range m.Far {
+		if far.ID == id {
+			return far.Delay
+		}
+	}
+	return 0
+}
+
+// momentsAround returns the last moment that is not after a time of the killer's clock, and the next one or the fatal shot.
+func (r *replay) momentsAround(clock sim.Time) (from, to timedMoment) {
 	next := 1
 	for next < len(r.Moments) && r.Moments[next].Tick.Time() <= clock {
 		next++
 	}
-	from := r.Moments[next-1]
-	toTime, toView := r.end, r.Fatal.View.Time()
+	from = timedMoment{r.Moments[next-1], r.Moments[next-1].Tick.Time()}
 	if next < len(r.Moments) {
-		toTime, toView = r.Moments[next].Tick.Time(), r.Moments[next].View
+		return from, timedMoment{r.Moments[next], r.Moments[next].Tick.Time()}
 	}
-	fromTime := from.Tick.Time()
-	return from.View + (toView-from.View)*(clock-fromTime)/(toTime-fromTime), from.Riding
+	return from, timedMoment{wire.KillcamMoment{View: r.Fatal.View.Time(), Far: from.Far}, r.end}
 }
 
-// bodiesAt returns the bodies at a moment, or at the nearest that the frames have. They are valid until the next call.
-func (r *replay) bodiesAt(t sim.Time) []history.Body {
+// moveTo makes a body what the one of an id is at a moment, if the frames have it then.
+func (r *replay) moveTo(body *history.Body, id sim.BodyID, t sim.Time) {
+	if then := r.bodiesAt(t, id); len(then) > 0 {
+		*body = then[0]
+	}
+}
+
+// bodiesAt returns one body, or with sim.Nobody all, at a moment or the nearest that the frames have. They are valid until the next call.
+func (r *replay) bodiesAt(t sim.Time, only sim.BodyID) []history.Body {
 	next := 0
 	for next < len(r.Frames) && r.Frames[next].Tick.Time() <= t {
 		next++
 	}
-	from := &r.Frames[max(next-1, 0)]
+	from := r.Frames[max(next-1, 0)]
+	if only != sim.Nobody {
+		from.Present = from.Present.And(sim.SetOf(only))
+	}
 	to := &r.Frames[min(next, len(r.Frames)-1)]
 	var fraction sim.Fraction
-	if from != to {
+	if from.Tick != to.Tick {
 		fraction = sim.Fraction((t - from.Tick.Time()) / sim.Time(to.Tick-from.Tick))
 	}
-	r.bodies = history.Blend(r.bodies[:0], r.drawer.game.Precision, from, to, fraction)
+	r.bodies = history.Blend(r.bodies[:0], r.drawer.game.Precision, &from, to, fraction)
 	return r.bodies
 }
 

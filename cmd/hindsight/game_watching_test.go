@@ -7,7 +7,7 @@ import (
 
 func TestGameCheckSaysWhatVictimsAndSpectatorsSee(t *testing.T) {
 	for keys, want := range map[string]string{
-		"":                       "killcam replays 1.25s spectators see what the player whom they follow sees",
+		"":                       "killcam replays 3s spectators see what the player whom they follow sees",
 		"sight = false":          "spectators see the whole match, live",
 		"killcam = false":        "killcam off",
 		"spectators = 'delayed'": "spectators see the whole match, 30s late",

@@ -21,14 +21,15 @@ func TestTheKeysForKillcamsAndSpectators(t *testing.T) {
 		return Load(Options{Game: path})
 	}
 	for keys, want := range map[string]string{
-		"":                               "1.25s follow 0s",
+		"":                               "3s follow 0s",
+		"[rules]\nrespawn_delay = '1s'":  "1.25s follow 0s",
 		"[rules]\nrespawn_delay = '10s'": "3s follow 0s",
 		"[rules]\nrespawn_delay = '0s'":  "500ms follow 0s",
 		"[rules]\nmode = 'elimination'\n[net]\nkillcam = '5s'":   "5s follow 0s",
-		"[net]\nkillcam = true\nspectators = 'live'":             "1.25s live 0s",
+		"[net]\nkillcam = true\nspectators = 'live'":             "3s live 0s",
 		"[net]\nkillcam = 'off'\nspectators = 'delayed'":         "0s delayed 30s",
 		"[net]\nkillcam = false":                                 "0s follow 0s",
-		"[net]\nspectators = 'delayed'\nspectator_delay = '90s'": "1.25s delayed 1m30s",
+		"[net]\nspectators = 'delayed'\nspectator_delay = '90s'": "3s delayed 1m30s",
 	} {
 		cfg, err := load(keys)
 		if err != nil {

@@ -27,14 +27,14 @@ type Coop struct {
 	EnemyKind, EnemyLoadout uint8
 	Graph                   *nav.Graph // of the level, for the enemies; if nil it is built at the first join
 
-	timer   phaseTimer
-	wave    int
-	toSpawn int // enemies of this wave that are still to come
-	respawn [room.MaxPlayers]sim.Tick
-	npcs    sim.BodySet
-	enemies [sim.MaxBodies]enemy
-	edges   *nav.EdgeGuard
-	solids  []sim.Solid
+	timer    phaseTimer
+	wave     int
+	toSpawn  int // enemies of this wave that are still to come
+	respawns respawns
+	npcs     sim.BodySet
+	enemies  [sim.MaxBodies]enemy
+	edges    *nav.EdgeGuard
+	solids   []sim.Solid
 }
 
 // The teams of a co-op match.
@@ -79,7 +79,7 @@ func (c *Coop) Spawn(r *room.Room, _ sim.BodyID) room.Placement {
 // Kill implements room.Rules.
 func (c *Coop) Kill(r *room.Room, kill message.Kill) {
 	if kill.Victim < room.MaxPlayers {
-		c.respawn[kill.Victim] = r.Now() + r.Rate().Ticks(c.RespawnDelay)
+		c.respawns.wait(r, kill.Victim, c.RespawnDelay)
 	} else {
 		c.enemies[kill.Victim].removeAt = r.Now() + r.Rate().Ticks(corpseTime)
 	}
@@ -105,11 +105,7 @@ func (c *Coop) Tick(r *room.Room) {
 }
 
 func (c *Coop) play(r *room.Room) {
-	for id := range r.Players().Without(r.Alive()).All() {
-		if r.Now() >= c.respawn[id] {
-			r.Spawn(id)
-		}
-	}
+	c.respawns.spawnDue(r)
 	c.observe(r)
 	for id := range c.npcs.All() {
 		if e := &c.enemies[id]; r.Alive().Has(id) {
@@ -194,4 +190,4 @@ func (c *Coop) removeEnemies(r *room.Room) {
 }
 
 // RespawnsAfter makes the mode a [room.Respawner].
-func (c *Coop) RespawnsAfter() time.Duration { return c.RespawnDelay }
+func (c *Coop) RespawnsAfter() time.Duration { return longestWait(c.RespawnDelay) }

@@ -32,7 +32,7 @@ type CaptureTheFlag struct {
 	captures   [3]int  // in this round
 	wins       [3]int  // those of sim.NoTeam are draws
 	teamSpawns [3][]level.Spawn
-	respawn    [room.MaxPlayers]sim.Tick
+	respawns   respawns
 }
 
 // Join implements room.Rules. The first player in an empty room starts a match.
@@ -64,7 +64,7 @@ func (c *CaptureTheFlag) Damage(_ *room.Room, damage room.Damage) int {
 // Kill implements room.Rules.
 func (c *CaptureTheFlag) Kill(r *room.Room, kill message.Kill) {
 	if kill.Victim < room.MaxPlayers {
-		c.respawn[kill.Victim] = r.Now() + r.Rate().Ticks(c.RespawnDelay)
+		c.respawns.wait(r, kill.Victim, c.RespawnDelay)
 	}
 }
 
@@ -93,11 +93,7 @@ func (c *CaptureTheFlag) Tick(r *room.Room) {
 		evenTeams(r)
 		c.startMatch(r)
 	}
-	for id := range r.Players().Without(r.Alive()).All() {
-		if r.Now() >= c.respawn[id] {
-			r.Spawn(id)
-		}
-	}
+	c.respawns.spawnDue(r)
 }
 
 func (c *CaptureTheFlag) startMatch(r *room.Room) {
@@ -293,4 +289,4 @@ func outOfPlay(l *level.Level, pos geom.Vec3) bool {
 }
 
 // RespawnsAfter makes the mode a [room.Respawner].
-func (c *CaptureTheFlag) RespawnsAfter() time.Duration { return c.RespawnDelay }
+func (c *CaptureTheFlag) RespawnsAfter() time.Duration { return longestWait(c.RespawnDelay) }

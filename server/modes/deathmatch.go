@@ -18,8 +18,8 @@ type Deathmatch struct {
 	Intermission  time.Duration // from the end of a match to the next
 	Kind, Loadout uint8
 
-	timer   phaseTimer
-	respawn [room.MaxPlayers]sim.Tick
+	timer    phaseTimer
+	respawns respawns
 }
 
 // Join implements room.Rules. The first player in an empty room starts the clock.
@@ -48,7 +48,7 @@ func (d *Deathmatch) Damage(_ *room.Room, damage room.Damage) int {
 // Kill implements room.Rules.
 func (d *Deathmatch) Kill(r *room.Room, kill message.Kill) {
 	if kill.Victim < room.MaxPlayers {
-		d.respawn[kill.Victim] = r.Now() + r.Rate().Ticks(d.RespawnDelay)
+		d.respawns.wait(r, kill.Victim, d.RespawnDelay)
 	}
 	if kills, _ := r.Score(kill.Killer); d.KillLimit > 0 && kills >= d.KillLimit {
 		d.End(r, kill.Killer)
@@ -69,11 +69,7 @@ func (d *Deathmatch) Tick(r *room.Room) {
 			r.Spawn(id)
 		}
 	}
-	for id := range r.Players().Without(r.Alive()).All() {
-		if r.Now() >= d.respawn[id] {
-			r.Spawn(id)
-		}
-	}
+	d.respawns.spawnDue(r)
 }
 
 // Playing reports whether a match is on, as opposed to its intermission.
@@ -104,4 +100,4 @@ func leader(r *room.Room) sim.BodyID {
 }
 
 // RespawnsAfter makes the mode a [room.Respawner].
-func (d *Deathmatch) RespawnsAfter() time.Duration { return d.RespawnDelay }
+func (d *Deathmatch) RespawnsAfter() time.Duration { return longestWait(d.RespawnDelay) }

@@ -38,7 +38,7 @@ const (
 	maxSpectatorDelay     = 2 * time.Minute
 )
 
-// Respawner is rules that say how long the dead wait. A killcam is then shortened to show its fatal shot before the respawn.
+// Respawner is rules that say how long the dead wait at most. A killcam is then shortened to show its fatal shot before the respawn.
 type Respawner interface{ RespawnsAfter() time.Duration }
 
 // KillcamLength returns how much the killcams of c's rooms replay under some rules, or 0 if they have none. rules may be nil.
@@ -84,6 +84,12 @@ func (c *Config) spectating() match.Spectating {
 	every := c.Game.PublishEvery
 	delay := c.Game.TickRate.Ticks(c.SpectatorsLateBy())
 	return match.Spectating{Whole: c.Spectators != SpectatorsFollow, Delay: (delay + every - 1) / every * every}
+}
+
+// WatchesKillcam reports whether a dead player's killcam is on its way or playing. Rules can put off the respawn for that.
+// It ends when the player stops the killcam, and whatever its client does, some seconds after the death.
+func (r *Room) WatchesKillcam(player sim.BodyID) bool {
+	return r.Players().Without(r.Alive()).Has(player) && r.Now() < r.match.Player(player).KillcamEnds
 }
 
 // ShowAll lets one spectator, such as a caster, see the whole match live, or ends that. One that has

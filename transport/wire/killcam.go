@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
@@ -40,6 +41,13 @@ type KillcamMoment struct {
 	Tick   sim.Tick
 	View   sim.Time
 	Riding sim.PropID
+	Far    []FarBody
+}
+
+// FarBody is a body that a killer was sent less often, and so drew before the moment of its view.
+type FarBody struct {
+	ID    sim.BodyID
+	Delay sim.Time
 }
 
 // FatalMoment is the scene in which a fatal shot was tested. No number of it is rounded.
@@ -54,9 +62,7 @@ type FatalMoment struct {
 
 // AppendKillcam appends a killcam, which may be of any size.
 func AppendKillcam(dst []byte, k *Killcam) []byte {
-	c := coder{buf: dst}
-	c.killcam(k)
-	return appendFrames(c.buf, k.Frames)
+	return NewKillcamWriter(dst, k).Write(math.MaxInt)
 }
 
 // ParseKillcam reads a killcam whose parts have been joined.
@@ -87,6 +93,10 @@ func (c *coder) killcam(k *Killcam) {
 		before(c, &m.Tick, k.Tick)
 		before(c, &m.View, m.Tick.Time())
 		u16(c, &m.Riding)
+		list(c, &m.Far, func(far *FarBody) {
+			u8(c, &far.ID)
+			uvar(c, &far.Delay)
+		})
 	})
 	list(c, &k.Shots, func(event *[]byte) {
 		if c.reading {
@@ -159,29 +169,48 @@ func (ch *frameChain) next(f *history.Frame) baseline {
 	return baselineOf(f.Tick, &ch.base, &ch.prior)
 }
 
-// appendFrames writes the ids that any frame has, and then for each frame and each of those, a mark and perhaps a row.
-func appendFrames(dst []byte, frames []history.Frame) []byte {
-	var all sim.BodySet
-	for i := range frames {
-		all = all.Or(frames[i].Present)
+// KillcamWriter writes a killcam a few frames at a time, so that no one tick pays for all of it.
+// It writes the ids that any frame has, and then for each frame and each of those, a mark and perhaps a row.
+type KillcamWriter struct {
+	bits   bitWriter
+	all    sim.BodySet
+	frames []history.Frame // that are left
+	chain  frameChain
+}
+
+// NewKillcamWriter appends all of a killcam but the bodies of its frames, which must stay as they are until they are written.
+func NewKillcamWriter(dst []byte, k *Killcam) *KillcamWriter {
+	c := coder{buf: dst}
+	c.killcam(k)
+	w := &KillcamWriter{bits: bitWriter{buf: c.buf}, frames: k.Frames}
+	for i := range k.Frames {
+		w.all = w.all.Or(k.Frames[i].Present)
 	}
-	w := bitWriter{buf: dst}
-	w.write(uint64(all.Len()), 8)
-	for id := range all.All() {
-		w.write(uint64(id), 8)
+	w.bits.write(uint64(w.all.Len()), 8)
+	for id := range w.all.All() {
+		w.bits.write(uint64(id), 8)
 	}
-	var chain frameChain
-	for i := range frames {
-		base := chain.next(&frames[i])
-		for id := range all.All() {
-			if frames[i].Present.Has(id) {
-				writeBody(&w, id, &chain.current, &base)
+	return w
+}
+
+// Write goes on until it has written some rows, and the rest of that frame. It returns the killcam once that is whole, and else nil.
+func (w *KillcamWriter) Write(rows int) []byte {
+	for ; len(w.frames) > 0; w.frames = w.frames[1:] {
+		if rows <= 0 {
+			return nil
+		}
+		frame := &w.frames[0]
+		rows -= frame.Present.Len()
+		base := w.chain.next(frame)
+		for id := range w.all.All() {
+			if frame.Present.Has(id) {
+				writeBody(&w.bits, id, &w.chain.current, &base)
 			} else {
-				w.mark(bodyRemoved)
+				w.bits.mark(bodyRemoved)
 			}
 		}
 	}
-	return w.finish()
+	return w.bits.finish()
 }
 
 // readFrames fills in the bodies of frames that have their ticks.

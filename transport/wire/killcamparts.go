@@ -33,7 +33,7 @@ func IsKillcam(datagram []byte) bool { return len(datagram) > 0 && datagram[0] =
 // KillcamAck says which parts of a killcam a client has.
 type KillcamAck struct {
 	Number uint8
-	Parts  uint32 // bit n is set if it has the part n
+	Parts  uint32 // bit n is set if it has the part n; 0 says that it has stopped the killcam
 }
 
 // AppendKillcamAck appends an ack as a datagram.

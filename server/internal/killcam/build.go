@@ -21,27 +21,47 @@ const (
 	catchUpTime = 300 * time.Millisecond
 )
 
-// Build returns the bytes of a kill's killcam, by what its victim may know now, or nil if there is none.
-// One that would be too large is shortened.
-func (r *Recorder) Build(k *Kill, victim *match.Player) []byte {
-	if victim.Relevance.Hidden.Has(k.Killer) {
-		return nil
-	}
-	for length := r.length; length > 0; length /= 2 {
-		b := builder{Recorder: r, kill: k, Killcam: k.Killcam}
-		b.addMoments(length)
+// choosingRows is as how many rows of frames the choice of what a killcam shows is counted.
+const choosingRows = 512
+
+// Draft is a killcam that is being made, in steps. It reads the recorder's frames, so it is of no use after [MaxWait].
+type Draft struct {
+	// Length is how much it replays, up to the fatal shot.
+	Length sim.Time
+
+	recorder *Recorder
+	kill     *Kill
+	limit    sim.Tick            // of its length
+	writer   *wire.KillcamWriter // nil until what it shows has been chosen
+}
+
+// Draft begins a kill's killcam.
+func (r *Recorder) Draft(k *Kill) *Draft { return &Draft{recorder: r, kill: k, limit: r.length} }
+
+// Step does as much work as writing some rows of frames takes. Once it is done it returns the killcam's bytes, by what the victim
+// may know, or nil if there is none. One that turns out too large is begun again, at half the length.
+func (d *Draft) Step(victim *match.Player, rows int) (encoded []byte, done bool) {
+	if d.writer == nil {
+		b := builder{Recorder: d.recorder, kill: d.kill, Killcam: d.kill.Killcam}
+		b.addMoments(d.limit)
 		if len(b.Moments) == 0 {
-			return nil
+			return nil, true
 		}
 		b.chooseBodies(victim.Relevance.Withheld())
-		b.addFrames()
+		b.addFrames(b.addFarBodies())
 		b.filterFatal()
 		b.addShots()
-		if encoded := wire.AppendKillcam(nil, &b.Killcam); len(encoded) <= wire.MaxKillcamBytes {
-			return encoded
-		}
+		d.Length = b.Fatal.Time - b.Moments[0].Tick.Time()
+		d.writer = wire.NewKillcamWriter(nil, &b.Killcam)
+		rows -= choosingRows
 	}
-	return nil
+	encoded = d.writer.Write(rows)
+	if len(encoded) > wire.MaxKillcamBytes {
+		d.limit /= 2
+		d.writer = nil
+		return nil, false
+	}
+	return encoded, encoded != nil
 }
 
 // builder makes one killcam.
@@ -65,6 +85,7 @@ func (b *builder) addMoments(length sim.Tick) {
 	end := b.Fatal.Time
 
 	b.earliest = b.kill.born + 1
+	b.Moments = make([]wire.KillcamMoment, 0, length/b.stride+1)
 	for tick := b.last; tick >= b.earliest; tick -= every {
 		if _, kept := b.frames.Get(tick); !kept {
 			break
@@ -83,16 +104,53 @@ func (b *builder) addMoments(length sim.Tick) {
 
 	var latest sim.Time
 	lagAtEnd := end - b.Fatal.View.Time()
-	catchUp := m.Rate().Time(catchUpTime)
 	for i := range b.Moments {
 		moment := &b.Moments[i]
 		at := moment.Tick.Time()
-		if left := end - at; b.kill.catchUp && left < catchUp {
-			moment.View = at - (lagAtEnd + (at-moment.View-lagAtEnd)*left/catchUp)
-		}
+		moment.View = at - b.caughtUp(moment.Tick, at-moment.View, lagAtEnd)
 		latest = max(latest, moment.View) // a view never runs backwards
 		moment.View = min(latest, b.Fatal.View.Time(), at)
 	}
+}
+
+// caughtUp returns how far in the past something is shown in a tick, from how far the killer drew it and how far the fatal moment has it.
+func (b *builder) caughtUp(tick sim.Tick, drawn, atEnd sim.Time) sim.Time {
+	left := b.Fatal.Time - tick.Time()
+	catchUp := b.match.Rate().Time(catchUpTime)
+	if !b.kill.catchUp || left >= catchUp {
+		return drawn
+	}
+	return atEnd + (drawn-atEnd)*left/catchUp
+}
+
+// addFarBodies says in each moment which bodies the killer drew before its view. It returns the earliest time that any body is drawn at.
+func (b *builder) addFarBodies() (earliest sim.Time) {
+	earliest = b.Moments[0].View
+	shown := b.others.Or(sim.SetOf(b.Victim))
+	far := make([]wire.FarBody, 0, MaxBodies)
+	for i := range b.Moments {
+		moment := &b.Moments[i]
+		mixes, players, _ := b.mixes.Get(moment.Tick)
+		if !players.Has(b.Killer) {
+			continue
+		}
+		mix := &mixes[b.Killer]
+		seen := moment.Tick.Time() - b.seatAt(moment.Tick, b.Killer).lag
+		view := history.View{From: seen.Tick(), To: seen.Tick() + 1, Fraction: sim.Fraction(seen)}
+		first := len(far)
+		for id := range mix.Bodies().And(shown).All() {
+			var atEnd sim.Time
+			if id == b.Victim {
+				atEnd = b.kill.victimDelay
+			}
+			if delay := b.caughtUp(moment.Tick, mix.Delay(id, view), atEnd); delay > 0 {
+				far = append(far, wire.FarBody{ID: id, Delay: delay})
+				earliest = min(earliest, moment.View-delay)
+			}
+		}
+		moment.Far = far[first:]
+	}
+	return earliest
 }
 
 // drawnAt returns the bodies, besides the killer and the victim, that a published tick may show.
@@ -127,10 +185,11 @@ func (b *builder) position(frame *history.Frame, id sim.BodyID) geom.Vec3 {
 	return geom.Vec3{X: float64(pos[0]), Y: float64(pos[1]), Z: float64(pos[2])}.Scale(1 / float64(b.match.Game.Precision.PosSteps))
 }
 
-// addFrames adds the frames from the first view on.
-func (b *builder) addFrames() {
+// addFrames adds the frames from a time on.
+func (b *builder) addFrames(from sim.Time) {
 	first := b.Moments[0]
-	for tick := b.last; tick > first.View.Tick()-b.stride && len(b.Frames) < wire.MaxKillcamFrames; tick -= b.stride {
+	b.Frames = make([]history.Frame, 0, (b.last-from.Tick())/b.stride+2)
+	for tick := b.last; tick > from.Tick()-b.stride && len(b.Frames) < wire.MaxKillcamFrames; tick -= b.stride {
 		frame, kept := b.frames.Get(tick)
 		if !kept {
 			break
@@ -166,6 +225,9 @@ func (b *builder) addShots() {
 	start := b.Moments[0].Tick
 	for i := b.shots.Len() - 1; i >= 0 && len(b.Shots) < wire.MaxKillcamShots; i-- {
 		note, event := b.shots.At(i)
+		if note.tick+b.longestShot < start {
+			break
+		}
 		if note.tick > b.Tick || note.until < start || !shown.Has(note.shooter) || note.met.Without(shown) != (sim.BodySet{}) {
 			continue
 		}

@@ -16,6 +16,8 @@ type Kill struct {
 	born         sim.Tick // the killer's life
 	// catchUp is set if the victim was tested at a later moment than the killer saw, as by a projectile.
 	catchUp bool
+	// victimDelay is how long before the fatal view the victim was tested, as a far body.
+	victimDelay sim.Time
 }
 
 // Note takes down a kill. It returns nil if that has no killcam.
@@ -26,7 +28,7 @@ func (r *Recorder) Note(e *match.Fatal) *Kill {
 	if firedInEarlierLife || e.Victim.Relevance.Hidden.Has(e.Killer.ID) {
 		return nil
 	}
-	k := &Kill{born: e.KillerBorn}
+	k := &Kill{born: e.KillerBorn, victimDelay: e.View.Time() - e.Seen}
 	k.Killcam = wire.Killcam{
 		Tick:   m.Now(),
 		Killer: e.Killer.ID,

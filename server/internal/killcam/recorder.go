@@ -31,10 +31,14 @@ type Recorder struct {
 
 	frames archive.Frames
 	seats  archive.Rows[seat]
+	mixes  archive.Rows[history.Mix] // how each player drew its far bodies, in the ticks in which anyone had any
 	shots  archive.Log[shot]
 	lags   [match.MaxPlayers]sim.Time // of each player's last input that came in time
 
+	longestShot sim.Tick // the most that any in the log has been in the air
+
 	// Scratch space.
+	drawn    [match.MaxPlayers]history.Mix
 	encoded  []byte
 	props    ballistics.Props
 	hitboxes []geom.Capsule
@@ -57,12 +61,13 @@ type shot struct {
 
 // NewRecorder returns a recorder for killcams of some length.
 func NewRecorder(m *match.Match, length time.Duration) *Recorder {
-	span := m.Rate().Ticks(length+MaxWait+message.MaxShotLateness) + match.RewindTicks(m.Game)
+	span := m.Rate().Ticks(length+MaxWait+message.MaxShotLateness) + match.RewindTicks(m.Game) + m.Game.FarTiming().Reach()
 	return &Recorder{
 		match:  m,
 		length: m.Rate().Ticks(length),
 		frames: archive.NewFrames(span, m.Game.PublishEvery),
 		seats:  archive.NewRows[seat](span, m.Game.PublishEvery),
+		mixes:  archive.NewRows[history.Mix](span, m.Game.PublishEvery),
 		shots:  archive.NewLog[shot](shotsPerSeat*m.Seats(), shotBytesPerSeat*m.Seats()),
 	}
 }
@@ -72,6 +77,7 @@ func (r *Recorder) AddFrame(frame *history.Frame) {
 	m := r.match
 	r.frames.Add(frame)
 	seats := r.seats.Put(frame.Tick, m.Players())
+	anyFar := false
 	for id := range m.Players().All() {
 		p := m.Player(id)
 		if in := p.Inputs.Arrival(frame.Tick); in != nil && in.View.From != 0 {
@@ -81,6 +87,11 @@ func (r *Recorder) AddFrame(frame *history.Frame) {
 		if stance := p.Stances.Get(frame.Tick); stance != nil {
 			seats[id].riding = stance.Riding()
 		}
+		r.drawn[id] = p.Inputs.Bounds.MixAt(frame.Tick.Time() - r.lags[id])
+		anyFar = anyFar || !r.drawn[id].Empty()
+	}
+	if anyFar {
+		copy(r.mixes.Put(frame.Tick, m.Players()), r.drawn[:])
 	}
 }
 
@@ -115,6 +126,7 @@ func (r *Recorder) AddEvent(notice *match.Notice) {
 	default:
 		return
 	}
+	r.longestShot = max(r.longestShot, note.until-note.tick)
 	r.encoded = wire.AppendEvent(r.encoded[:0], notice.Message)
 	r.shots.Add(note, r.encoded)
 }

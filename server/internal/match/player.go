@@ -46,6 +46,8 @@ type Client struct {
 	Claims   claims.Log
 	Evidence bool // it has asked for that of its shots
 	Killcam  bool // it gets killcams
+	// KillcamEnds is the tick until which it waits for the killcam of its latest death, or watches that.
+	KillcamEnds sim.Tick
 
 	armed     sim.Tick // the first whose shots are fired
 	recovered sim.Tick // the first in which it can no longer show a stall

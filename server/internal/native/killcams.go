@@ -1,6 +1,7 @@
 package native
 
 import (
+	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/server/internal/killcam"
@@ -8,12 +9,14 @@ import (
 	"github.com/hindsight/hindsight/server/internal/seats"
 	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
 const (
-	// killcamsPerPublish is how many killcams are made in one tick. The others wait, so that a blast that kills many stalls nothing.
-	killcamsPerPublish = 2
+	// killcamRowRate is how many rows of killcams a room writes in a second. It makes one killcam at a time, over a few ticks,
+	// so that a blast that kills many stalls nothing.
+	killcamRowRate = 48 << 10
 	// killcamPartRate is how many datagrams of a killcam a client is sent in a second.
 	killcamPartRate = 64
 	// killcamTimeout is for how long after its kill a killcam is sent.
@@ -33,7 +36,8 @@ type killcams struct {
 // killcamSender gets one connection's latest killcam across.
 type killcamSender struct {
 	kill    *killcam.Kill
-	encoded []byte // nil until it is made
+	draft   *killcam.Draft // nil until its turn has come
+	encoded []byte         // nil until it is made
 	number  uint8
 	acked   uint32
 	due     [wire.MaxKillcamParts]sim.Tick // from which each part may be sent, or sent again
@@ -43,6 +47,7 @@ type killcamSender struct {
 func (d *Dialect) grantKillcams(seat *seats.Seat, asked bool) bool {
 	k := &d.killcams
 	k.forget(seat.Body)
+	seat.KillcamEnds = 0
 	seat.Killcam = asked && k.length > 0 && !seat.Spectator
 	if !seat.Killcam {
 		return false
@@ -65,32 +70,71 @@ func (k *killcams) noteKill(e *match.Fatal) {
 	s := k.senders[id]
 	*s = killcamSender{kill: k.recorder.Note(e), number: s.number}
 	k.busy.Put(id, s.kill != nil)
+	e.Victim.KillcamEnds = 0
+	if s.kill != nil {
+		e.Victim.KillcamEnds = math.MaxInt64 // until it has arrived, or is given up
+	}
 }
 
-// sendKillcams makes the killcams whose turn it is, and sends each victim some parts of its own.
+// finish ends the sending of a seat's killcam, which its client watches until a tick.
+func (k *killcams) finish(seat *seats.Seat, ends sim.Tick) {
+	s := k.senders[seat.Body]
+	*s = killcamSender{number: s.number}
+	k.busy.Put(seat.Body, false)
+	seat.KillcamEnds = ends
+}
+
+// sendKillcams goes on making the killcam whose turn it is, and sends each victim some parts of its own.
 func (d *Dialect) sendKillcams() {
 	m := d.match
 	k := &d.killcams
-	made := 0
+	next := sim.Nobody
 	for id := range k.busy.All() {
 		s := k.senders[id]
 		seat := d.seats.Seat(id)
-		waited := m.Rate().Duration((m.Now() - s.kill.Tick).Time())
-		wanted := m.World.Status(id).Life == s.kill.Life && waited <= killcamTimeout && !seat.Relevance.Hidden.Has(s.kill.Killer)
-		if s.encoded == nil && wanted && waited <= killcam.MaxWait {
-			if made == killcamsPerPublish {
-				continue
+		switch {
+		case !d.wantsKillcam(seat, s):
+			k.finish(seat, 0)
+		case s.encoded == nil:
+			if next == sim.Nobody || s.kill.Tick < k.senders[next].kill.Tick {
+				next = id
 			}
-			made++
-			s.encoded = k.recorder.Build(s.kill, seat.Player)
-			if s.encoded != nil {
-				s.number++
-			}
+		case !d.sendParts(seat, s):
+			// The client began half a round trip ago, and hears of a respawn after another half.
+			plays := m.Rate().Duration(s.draft.Length) + message.KillcamHold - seat.Link.RTT
+			k.finish(seat, m.Now()+m.Rate().Ticks(max(plays, 0)))
 		}
-		if !wanted || !d.sendParts(seat, s) {
-			*s = killcamSender{number: s.number}
-			k.busy.Put(id, false)
-		}
+	}
+	if next != sim.Nobody {
+		d.makeKillcam(d.seats.Seat(next), k.senders[next])
+	}
+}
+
+// wantsKillcam reports whether a killcam is still to be made or sent.
+func (d *Dialect) wantsKillcam(seat *seats.Seat, s *killcamSender) bool {
+	m := d.match
+	timeout := killcamTimeout
+	if s.encoded == nil {
+		timeout = killcam.MaxWait
+	}
+	waited := m.Rate().Duration((m.Now() - s.kill.Tick).Time())
+	return waited <= timeout && m.World.Status(seat.Body).Life == s.kill.Life && !seat.Relevance.Hidden.Has(s.kill.Killer)
+}
+
+// makeKillcam does a publish's share of the work on one, and begins to send it if it is then whole.
+func (d *Dialect) makeKillcam(seat *seats.Seat, s *killcamSender) {
+	m := d.match
+	if s.draft == nil {
+		s.draft = d.killcams.recorder.Draft(s.kill)
+	}
+	encoded, done := s.draft.Step(seat.Player, killcamRowRate*int(m.Game.PublishEvery)/int(m.Rate()))
+	switch {
+	case encoded != nil:
+		s.encoded = encoded
+		s.number++
+		d.sendParts(seat, s)
+	case done:
+		d.killcams.finish(seat, 0)
 	}
 }
 
@@ -132,8 +176,17 @@ func (c *client) receiveKillcamAck(payload []byte) {
 	case seat == nil:
 		c.conn.Refuse(refusal.NoHello)
 	default:
-		if s := c.killcams.senders[seat.Body]; s != nil && s.encoded != nil && s.number == ack.Number {
-			s.acked |= ack.Parts
-		}
+		c.killcams.acknowledge(seat, ack)
+	}
+}
+
+func (k *killcams) acknowledge(seat *seats.Seat, ack wire.KillcamAck) {
+	s := k.senders[seat.Body]
+	switch {
+	case s == nil || s.number != ack.Number || s.kill != nil && s.encoded == nil: // it is of an earlier killcam
+	case ack.Parts == 0:
+		k.finish(seat, 0)
+	case s.encoded != nil:
+		s.acked |= ack.Parts
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server/entity"
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -470,6 +471,108 @@ func TestEachDeathInTheDefaultGameIsReplayedToItsEnd(t *testing.T) {
 	})
 }
 
+func TestARespawnWaitsForTheKillcam(t *testing.T) {
+	const ms = time.Millisecond
+	for name, c := range map[string]struct {
+		delay         time.Duration // of the rules
+		stopAt        time.Duration // after the kill, or 0
+		unasked       bool
+		length, waits time.Duration
+	}{
+		"to its end":            {delay: 2 * time.Second, length: 3 * time.Second, waits: 3850 * ms},
+		"unless it is stopped":  {delay: 2 * time.Second, stopAt: time.Second, length: 3 * time.Second, waits: 2 * time.Second},
+		"until it is stopped":   {delay: 2 * time.Second, stopAt: 2500 * ms, length: 3 * time.Second, waits: 2550 * ms},
+		"stopped on its way":    {delay: 2 * time.Second, stopAt: 70 * ms, waits: 2 * time.Second},
+		"if there is one":       {delay: 2 * time.Second, unasked: true, waits: 2 * time.Second},
+		"for twice the delay":   {delay: time.Second, length: 1250 * ms, waits: 2 * time.Second},
+		"and no less than that": {delay: 5 * time.Second, length: 3 * time.Second, waits: 5 * time.Second},
+	} {
+		t.Run(name, func(t *testing.T) {
+			y := newYard()
+			y.Rules = func() room.Rules { return &modes.Deathmatch{RespawnDelay: c.delay} }
+			y.play(t, 1, func(t *testing.T, s *playtest.Session, p ...*playtest.Player) {
+				bob := joinAt(s, core.Config{Killcam: !c.unasked}, v(10, 0, 0))
+				s.Run(4 * time.Second)
+				s.Do(func(r *room.Room) { r.Damage(p[0].ID, bob.ID, 1000) })
+				var waited time.Duration
+				var last core.Killcam
+				for alive := false; !alive && waited < 10*time.Second; {
+					s.Run(10 * ms)
+					waited += 10 * ms
+					if waited == c.stopAt {
+						bob.StopKillcam()
+					}
+					if bob.Frame.Killcam.Playing {
+						last = bob.Frame.Killcam
+					}
+					s.Do(func(r *room.Room) { alive = r.Alive().Has(bob.ID) })
+				}
+				if (waited-c.waits).Abs() > 120*ms || c.stopAt != 70*ms && (last.Length-c.length).Abs() > 50*ms {
+					t.Errorf("Bob waited %v, and his killcam had %v", waited, last.Length)
+				}
+				if last.Fatal != (c.stopAt == 0 && !c.unasked) {
+					t.Errorf("the killcam ended at %+v", last)
+				}
+			})
+		})
+	}
+}
+
+// Around Ada are more bodies than her budget pays for.
+func TestAKillcamShowsFarBodiesWhereItsKillerDrewThem(t *testing.T) {
+	a := newArmoury(t, sniperKeys)
+	a.SnapshotBudget = 8000
+	a.duel(t, v(-60, 0, 0), func(t *testing.T, s *playtest.Session, ada *playtest.Player, bob *victim) {
+		var npcs []sim.BodyID
+		s.Do(func(r *room.Room) {
+			for i := range 64 {
+				place := geom.Aim{Yaw: geom.Degrees(float64(i) * 137.5)}.Dir().Scale(25 + float64(i)/4)
+				id, _ := r.Add(sim.NoTeam, room.Placement{Spawn: level.Spawn{Pos: place}})
+				npcs = append(npcs, id)
+			}
+		})
+		run := func(d time.Duration) {
+			for range d / (20 * time.Millisecond) {
+				s.Do(func(r *room.Room) {
+					for i, id := range npcs {
+						r.Drive(id, sim.Input{Forward: sim.FullAxis, Aim: geom.Aim{Yaw: geom.Degrees(float64((int(r.Now()) + 40*i) % 360))}})
+					}
+				})
+				s.Run(20 * time.Millisecond)
+			}
+		}
+		run(3 * time.Second)
+		var drawn []core.Frame
+		ada.EachFrame = func() {
+			drawn = append(drawn, core.Frame{View: ada.Frame.View, Others: slices.Clone(ada.Frame.Others)})
+		}
+		run(3500 * time.Millisecond)
+		s.Do(func(r *room.Room) { r.Damage(ada.ID, bob.ID, 1000) })
+		bob.watch(s)
+
+		// A body runs 9 cm in a tick, and a far one is drawn 7 ticks before the rest.
+		compared := 0
+		for _, f := range bob.replayed {
+			apart := func(other core.Frame) sim.Time {
+				return max(other.View.Time()-f.View.Time(), f.View.Time()-other.View.Time())
+			}
+			same := slices.MinFunc(drawn, func(x, y core.Frame) int { return cmp.Compare(apart(x), apart(y)) })
+			if f.Killcam.Progress > 0.85 || same.View.Far == (history.FarView{}) {
+				continue
+			}
+			for _, body := range f.Others {
+				if off := body.Pose.Pos.Dist(bodyIn(same.Others, body.ID).Pose.Pos); off > 0.15 {
+					t.Fatalf("at %.2f, body %d is %.2f m from where Ada drew it", f.Killcam.Progress, body.ID, off)
+				}
+				compared++
+			}
+		}
+		if compared < 1000 {
+			t.Errorf("%d poses were compared", compared)
+		}
+	})
+}
+
 // silentPeer is a client that says hello and nothing else, and counts what it gets of killcams.
 type silentPeer struct {
 	parts      wire.KillcamJoiner
@@ -521,13 +624,15 @@ func TestManyKillcamsAreBoundedAndWaitTheirTurn(t *testing.T) {
 		r.Damage(killer, id, 1000)
 	}
 	eventBytes := peers[0].eventBytes - unasked.eventBytes
-	for tick := 1; tick <= 9; tick++ {
+	for tick := 1; tick <= 30; tick++ {
+		before := peers[0].datagrams
 		r.Tick()
 		begun := 0
 		for _, p := range peers {
 			begun += min(p.datagrams, 1)
 		}
-		if begun != 2*tick || peers[0].datagrams != tick {
+		// Each is too large at first, and is made again.
+		if begun > tick/4 || tick == 30 && begun < 3 || peers[0].datagrams > before+1 {
 			t.Fatalf("after %d ticks %d killcams have begun, and the first has sent %d parts", tick, begun, peers[0].datagrams)
 		}
 	}
@@ -581,9 +686,9 @@ func TestKeepingThePastAllocatesNothing(t *testing.T) {
 	}
 }
 
-// BenchmarkTickWithKillcams times a tick of 32 players in which two killcams are made, and one in which none is.
+// BenchmarkTickWithKillcams times a tick of 32 players that begins a killcam, which is its costliest, and one with none.
 func BenchmarkTickWithKillcams(b *testing.B) {
-	for _, kills := range []sim.BodyID{0, 2} {
+	for _, kills := range []sim.BodyID{0, 1} {
 		b.Run(fmt.Sprint(kills), func(b *testing.B) {
 			y := newYard()
 			y.Sight = room.SightOff
