@@ -9,6 +9,8 @@ const FIELDS_OF_VIEW = { first: 68, third: 60, "top-down": 42 };
 const OVERHEAD = new Vector3(0, 23, 9);
 // Seconds for which the dead watch their own body fall, before they face their killer.
 const FALL_SECONDS = 1.2;
+// Metres from the eye within which a body would fill the picture of a third-person camera that a wall has pushed in.
+const TOO_CLOSE = 0.6;
 // The gun in hand is shrunk toward the eye, where it looks the same and no wall can cut it.
 const HAND_SCALE = 0.25;
 // Where the muzzle is before the eye, from the hip and with the sights up, and where the hand is on a knife or a grenade.
@@ -65,7 +67,8 @@ export class PlayerCamera {
     this.#deadFor = playing ? 0 : this.#deadFor + seconds;
     this.subject = frame.following ?? client.id;
     this.feet = body?.position ?? this.feet;
-    this.inside = fromOutside ? null : this.subject;
+    const blocksView = view === "third" && alive && toScene(frame.camera).distanceTo(toScene(frame.eye)) < TOO_CLOSE;
+    this.inside = fromOutside && !blocksView ? null : this.subject;
     this.#zoomBy(alive && view !== "top-down" ? frame.zoom : 1);
     this.#placeGun(frame, body ?? frame.self, view === "first" && alive && frame.zoom < SCOPE_ZOOM, seconds);
 
