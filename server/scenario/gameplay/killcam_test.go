@@ -686,14 +686,14 @@ func TestKeepingThePastAllocatesNothing(t *testing.T) {
 	}
 }
 
-// BenchmarkTickWithKillcams times a tick of 32 players that begins a killcam, which is its costliest, and one with none.
+// BenchmarkTickWithKillcams times a tick of 128 players that begins a killcam, which is its costliest, and one with none.
 func BenchmarkTickWithKillcams(b *testing.B) {
 	for _, kills := range []sim.BodyID{0, 1} {
 		b.Run(fmt.Sprint(kills), func(b *testing.B) {
 			y := newYard()
 			y.Sight = room.SightOff
 			r, killer := y.bare(b)
-			for id := range sim.BodyID(32) {
+			for id := range sim.BodyID(room.MaxPlayers) {
 				joinSilently(r, message.Hello{Features: message.WithKillcam})
 				r.Teleport(id, v(float64(id), 3, 0))
 			}
