@@ -71,6 +71,9 @@ func (s BodySet) Or(t BodySet) BodySet { return BodySet{s[0] | t[0], s[1] | t[1]
 // Without returns the bodies in s and not in t.
 func (s BodySet) Without(t BodySet) BodySet { return BodySet{s[0] &^ t[0], s[1] &^ t[1], s[2] &^ t[2]} }
 
+// Empty reports whether s has no body.
+func (s BodySet) Empty() bool { return s == BodySet{} }
+
 // Len returns how many bodies s has.
 func (s BodySet) Len() int {
 	return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) + bits.OnesCount64(s[2])

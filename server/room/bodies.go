@@ -91,7 +91,7 @@ func (r *Room) Heal(id sim.BodyID, amount int) {
 // Refill loads a living body's guns and fills their reserves.
 func (r *Room) Refill(id sim.BodyID) { r.match.Refill(id) }
 
-// Hide withholds a body from one client's snapshots, or shows it again. It can
+// Hide withholds a body from one client, or from [Everyone] but its own, or shows it again. It can
 // still be hit.
 func (r *Room) Hide(body, from sim.BodyID, hidden bool) { r.match.Hide(body, from, hidden) }
 

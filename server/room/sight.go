@@ -54,7 +54,7 @@ func (c *Config) CheckSight() error {
 	return nil
 }
 
-// Everyone stands for every client in [Room.Reveal], those that join later too.
+// Everyone stands for every client in [Room.Hide] and [Room.Reveal], those that join later too.
 const Everyone = match.Everyone
 
 // Reveal has a body sent to one client, or to [Everyone], whether or not it is in sight: for a flag carrier

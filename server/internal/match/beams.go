@@ -72,7 +72,7 @@ func (m *Match) showBeamsToNewWitnesses() {
 	for id := range m.beams.on.All() {
 		b := &m.beams.all[id]
 		witnesses := m.Witnesses(id)
-		if newcomers := witnesses.Without(b.witnesses); newcomers != (sim.BodySet{}) {
+		if newcomers := witnesses.Without(b.witnesses); !newcomers.Empty() {
 			m.outbox.beam = message.Beam{Time: m.now.Time(), Shooter: id, Weapon: b.weapon, On: true}
 			m.repeat(newcomers, &m.outbox.beam)
 		}

@@ -59,22 +59,19 @@ func (m *Match) spawn(u *Unit, as Placement) {
 		u.player.Inputs.StartLife(u.input)
 	}
 	m.recordStance(u, m.World.Body(id))
+	m.withholdUntilCulled(u)
 	m.tellSpawn(u, as.Yaw)
 }
 
-// tellSpawn tells of a new life. Its yaw says which spawn it has begun at, so in a room that culls its enemies
-// do not get that. Nor are they sent the body before it is known whether they see it there.
+// tellSpawn tells of a new life. Its yaw says which spawn it has begun at, so in a room that culls its enemies do not get that.
 func (m *Match) tellSpawn(u *Unit, yaw geom.Angle) {
 	audience := m.notHiddenFrom(u.Body)
 	var enemies sim.BodySet
 	if m.Culls() {
+		enemies = audience
 		for id := range m.players.All() {
-			if id != u.Body && !u.Team.Allied(m.Team(id)) {
-				enemies.Put(id, true)
-				m.Player(id).Relevance.Unseen.Put(u.Body, true)
-			}
+			enemies.Put(id, audience.Has(id) && id != u.Body && !u.Team.Allied(m.Team(id)))
 		}
-		enemies = enemies.Or(m.seated.Without(m.players)).And(audience)
 	}
 	m.outbox.spawn = message.Spawn{Tick: m.now, Body: u.Body, Life: m.World.Status(u.Body).Life, Yaw: yaw}
 	m.notify(audience.Without(enemies), &m.outbox.spawn)
@@ -188,6 +185,9 @@ func (m *Match) Teleport(id sim.BodyID, pos geom.Vec3) error {
 		return m.fail(fmt.Sprint("cannot teleport body ", id), err)
 	}
 	if m.World.Alive().Has(id) {
+		if pos.Dist(m.World.Body(id).Pos) > shortHop {
+			m.withholdUntilCulled(m.units[id])
+		}
 		m.endStint(id, verdict.Teleported)
 		m.World.Teleport(id, pos)
 		m.units[id].moved = geom.Vec3{}

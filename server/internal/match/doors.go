@@ -126,7 +126,7 @@ func (m *Match) triggerDoor(id sim.EntityID, by *Unit) {
 		e := *latest
 		m.open(&e.Path, door)
 		if e.Path != latest.Path {
-			m.blame(by.Body, &e)
+			m.blame(sim.SetOf(by.Body), latest)
 			m.change(&e)
 		}
 	}

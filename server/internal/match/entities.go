@@ -102,7 +102,7 @@ func (m *Match) restore(index int) {
 
 	e.ID = m.entities.placed[index]
 	if m.Entities.Get(e.ID) == nil {
-		e.ID = m.newEntityID()
+		e.ID, _ = m.newEntityID()
 		m.entities.placed[index] = e.ID
 	}
 	m.unlink(e.ID)
@@ -127,14 +127,18 @@ func (m *Match) freshEntity(kind uint8, pos geom.Vec3) sim.Entity {
 
 var errFull = fmt.Errorf("the room already has %d entities", sim.MaxEntities)
 
-// newEntityID takes the lowest free slot, in a room that is not full.
-func (m *Match) newEntityID() sim.EntityID {
+// newEntityID takes a free slot, in a room that is not full. mayWithhold says that no client has an earlier entity in it.
+func (m *Match) newEntityID() (id sim.EntityID, mayWithhold bool) {
 	es := &m.entities
 	for latest := m.Entities.Latest(es.firstFree); latest != nil && !latest.Removed; latest = m.Entities.Latest(es.firstFree) {
 		es.firstFree++
 	}
 	es.count++
-	return m.nextIDIn(es.firstFree)
+	slot := es.firstFree
+	if m.Culls() {
+		slot, mayWithhold = m.reusableSlot(slot)
+	}
+	return m.nextIDIn(slot), mayWithhold
 }
 
 func (m *Match) nextIDIn(slot int) sim.EntityID {
@@ -247,8 +251,9 @@ func (m *Match) Create(kindName string, pos geom.Vec3) (sim.EntityID, error) {
 		return sim.NoEntity, m.fail("cannot create an entity", err)
 	}
 	e := m.freshEntity(kind, pos)
-	e.ID = m.newEntityID()
-	m.extra(e.ID).cause = changeCause{created: true}
+	id, mayWithhold := m.newEntityID()
+	e.ID = id
+	m.extra(id).cause = changeCause{created: mayWithhold}
 	m.change(&e)
 	return e.ID, nil
 }

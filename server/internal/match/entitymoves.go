@@ -28,7 +28,9 @@ func (m *Match) MoveTo(id sim.EntityID, pos geom.Vec3, takes time.Duration) erro
 		}
 		m.loosen(e)
 		m.sendTo(e, pos, m.Rate().Ticks(takes))
-		m.extra(id).cause.bodies = sim.BodySet{} // it is no longer where they left it
+		if e.Path.Ticks == 0 { // so nothing says where a body has left it
+			m.extra(id).cause.bodies = sim.BodySet{}
+		}
 		return nil
 	})
 }
@@ -130,7 +132,6 @@ func (m *Match) Detach(id sim.EntityID) error {
 func (m *Match) drop(e *sim.Entity) {
 	const clearance = 0.1 // metres above the feet, so that the ground that they stand on is found
 
-	defer m.blame(e.Carrier, e)
 	feet := m.World.Body(e.Carrier).Pos
 	m.loosen(e)
 	e.Path = sim.RestingAt(feet)
@@ -151,6 +152,7 @@ func (m *Match) drop(e *sim.Entity) {
 func (m *Match) loosen(e *sim.Entity) {
 	pos := e.Path.At(m.changeTick().Time())
 	if e.Carrier != sim.Nobody {
+		m.blame(sim.SetOf(e.Carrier), e)
 		pos, e.Yaw = m.EntityPlace(e)
 		e.Yaw = e.Yaw.Round(sim.EntityYawBits)
 		e.Carrier = sim.Nobody
@@ -176,6 +178,9 @@ func (m *Match) moveChildren(parent *sim.Entity) {
 		if extra := m.extra(id); extra.parent == parent.ID {
 			child := *m.Entities.Get(id)
 			child.Path = parent.Path.Shifted(extra.offset)
+			if bodies := m.extra(parent.ID).cause.bodies; !bodies.Empty() && child.Path != m.Entities.Get(id).Path {
+				m.blame(bodies, m.Entities.Get(id))
+			}
 			m.change(&child)
 		}
 	}

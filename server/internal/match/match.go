@@ -99,15 +99,15 @@ type Match struct {
 	late    sim.BodySet // the spectators who watch after a delay
 	serials int64       // given to players so far
 
-	culler   *sight.Culler // nil with sight off
-	revealed sim.BodySet   // to everyone, by the rules
+	culler              *sight.Culler // nil with sight off
+	revealed            sim.BodySet   // to everyone, by the rules
+	hiddenFromNewcomers sim.BodySet   // the bodies that the rules have hidden from everyone
 
 	entities     entities
 	drops        []dropped
 	projectiles  projectiles
 	beams        beams
-	delayed      []delayed
-	delayedDue   sim.Tick
+	blurred      blurredEvents
 	interpolated *SceneCache
 	stints       *verdict.StintLog
 	records      *verdict.Pool

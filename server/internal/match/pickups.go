@@ -25,7 +25,7 @@ func (m *Match) offerPickup(body sim.BodyID, id sim.EntityID) {
 		return
 	}
 	m.grant(u, gift)
-	m.blame(body, m.Entities.Get(id))
+	m.blame(sim.SetOf(body), m.Entities.Get(id))
 	m.retire(id)
 	m.outbox.pickup = message.Pickup{Tick: m.now, Body: body, Entity: id, Kind: kind}
 	m.notify(m.Witnesses(body), &m.outbox.pickup)

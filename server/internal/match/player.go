@@ -74,6 +74,8 @@ func (m *Match) NewPlayer(id sim.BodyID, profile Profile, link *Link) *Player {
 	p := &Player{Unit: m.resetUnit(id), Profile: profile, Client: m.newClient(link), serial: m.serials, joined: m.now}
 	p.sentBodies = history.NewRing[sim.BodySet](m.History.Span())
 	p.withheld = history.NewRing[sim.BodySet](m.History.Span())
+	p.hiddenByRules = m.hiddenFromNewcomers
+	p.Relevance.Hidden = m.hiddenFromNewcomers
 	if m.Culls() {
 		p.Relevance.Unseen = m.World.Present() // until it is known what it sees
 	}

@@ -35,7 +35,7 @@ func (m *Match) showLaunch(shot *Shot, fired *message.Fired) {
 func (m *Match) revealProjectile(p *projectile) {
 	unshown := m.seated.Without(p.shown)
 	due := m.seated.Len() <= crowd || (int64(m.now)+p.serial)%crowdedLookEvery == 0
-	if unshown == (sim.BodySet{}) || p.landed || p.ghost || !due {
+	if unshown.Empty() || p.landed || p.ghost || !due {
 		return
 	}
 	flown := geom.Segment{A: p.lookedAt, B: p.now.Pos}
@@ -112,7 +112,7 @@ func (m *Match) showLanding(p *projectile, landed *message.Landed, outcome *ball
 		uninformed.Put(p.source.attacker, false)
 	}
 	landed.Target = sim.Nobody
-	m.delay(delayed{audience: uninformed, landed: *landed})
+	m.blurTime(blurredEvent{audience: uninformed, landed: *landed})
 }
 
 // forgetShown has a seat know of no projectile.

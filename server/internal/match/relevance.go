@@ -6,8 +6,15 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// Everyone stands for every seat in [Match.Reveal], those that join later too.
-const Everyone = sim.Nobody - 1
+// This file keeps, for each seat, which bodies it may not be told of. Such a body is withheld from the seat, and every
+// other seat is the body's witness. docs/internals/relevance.md lists what follows from that for each event and entity.
+
+const (
+	// Everyone stands for every seat in [Match.Hide] and [Match.Reveal], those that join later too.
+	Everyone = sim.Nobody - 1
+	// shortHop is up to how many metres a teleport gives away no more than a body's last snapshot has.
+	shortHop = 2
+)
 
 // Relevance is what one seat may not be told of.
 type Relevance struct {
@@ -33,17 +40,42 @@ func (m *Match) UpdateRelevance() {
 	}
 	m.updateEntityViews()
 	m.showBeamsToNewWitnesses()
-	m.sendDelayed()
+	m.sendBlurred()
 	m.refillLooks()
 }
 
-// Hide withholds a body from one client, or shows it again.
-func (m *Match) Hide(body, from sim.BodyID, hidden bool) {
-	if m.seated.Has(from) && body < sim.MaxBodies && body != from {
-		m.Player(from).hiddenByRules.Put(body, hidden)
-		m.Player(from).Relevance.Hidden.Put(body, hidden)
-		m.shareHidden(body)
+// withholdUntilCulled withholds a body that has been put somewhere new until the next UpdateRelevance has decided
+// who sees it there. A shot in between would otherwise go, with its origin, to those who saw it in its old place.
+func (m *Match) withholdUntilCulled(u *Unit) {
+	if !m.Culls() || m.revealed.Has(u.Body) {
+		return
 	}
+	for seat := range m.seated.All() {
+		p := m.Player(seat)
+		viewer := m.Viewpoint(seat)
+		exempt := seat == u.Body || viewer == u.Body || u.Team.Allied(m.Team(viewer)) || p.revealed.Has(u.Body)
+		if !exempt && !m.SeesAll(seat) {
+			p.Relevance.Unseen.Put(u.Body, true)
+		}
+	}
+}
+
+// Hide withholds a body from one client or from [Everyone], or shows it again.
+func (m *Match) Hide(body, from sim.BodyID, hidden bool) {
+	if body >= sim.MaxBodies {
+		return
+	}
+	seats := m.seated
+	if from == Everyone {
+		m.hiddenFromNewcomers.Put(body, hidden && m.driven().Has(body))
+	} else {
+		seats = seats.And(sim.SetOf(from))
+	}
+	for seat := range seats.Without(sim.SetOf(body)).All() {
+		m.Player(seat).hiddenByRules.Put(body, hidden)
+		m.Player(seat).Relevance.Hidden.Put(body, hidden)
+	}
+	m.shareHidden(body)
 }
 
 // Reveal has a body sent to one client or to [Everyone] whether or not it is in sight, or ends that.
@@ -57,9 +89,10 @@ func (m *Match) Reveal(body, to sim.BodyID, on bool) {
 	}
 }
 
-// forgetRelevance clears what the rules have said of a body whose id someone else may get next.
+// forgetRelevance clears what has been noted of a body or a seat whose id someone else may get next.
 func (m *Match) forgetRelevance(id sim.BodyID) {
 	m.revealed.Put(id, false)
+	m.hiddenFromNewcomers.Put(id, false)
 	for _, p := range m.projectiles.flying {
 		p.sawLaunch.Put(id, false)
 	}
@@ -106,14 +139,16 @@ func (m *Match) audienceOf(doer, target sim.BodyID) sim.BodySet {
 	return audience
 }
 
-// viewpoint returns from where a seat sees and hears. placed is false for one that has no body.
-func (m *Match) viewpoint(seat sim.BodyID) (pos geom.Vec3, placed bool) {
+// eyeOf returns from where a seat sees and hears. placed is false for one that has no body and follows none.
+func (m *Match) eyeOf(seat sim.BodyID) (pos geom.Vec3, placed bool) {
 	seat = m.Viewpoint(seat)
 	if stance := m.units[seat].Stances.Get(m.now); stance != nil && m.World.Present().Has(seat) {
 		return stance.Eye, true
 	}
 	return m.World.Body(seat).Pos, m.World.Present().Has(seat)
 }
+
+// The rest of this file says what a shooter had been sent, for its verdicts and claims.
 
 // withheldAt returns the bodies that were withheld from a body's client in either snapshot of a view,
 // and which it therefore did not draw. It has none for an NPC.

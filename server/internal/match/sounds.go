@@ -20,9 +20,8 @@ const (
 	// soundHeight is how far above its feet a body's sounds are, so that a floor does not lie on a cell's edge.
 	soundHeight = 1
 
+	// stepInterval is the time between two footsteps of a runner.
 	stepInterval = 350 * time.Millisecond
-	// delayPeriod is how often the events are sent whose exact tick would place a body along a projectile's path.
-	delayPeriod = 200 * time.Millisecond
 )
 
 // Earshot is how many metres sounds carry. One that carries 0 or less is not sent.
@@ -38,7 +37,7 @@ type Earshot struct {
 type soundCell struct {
 	centre  geom.Vec3
 	changes uint64  // 0 until the body has been heard
-	secret  float64 // from 0 to 1, drawn at each change
+	secret  float64 // from 0 to 1, drawn at each change: the margin, in half cells
 }
 
 // cellAt returns the centre of the cell that a point is in.
@@ -47,6 +46,7 @@ func cellAt(p geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: centre(p.X, cellWidth), Y: centre(p.Y, cellWidth), Z: centre(p.Z, cellHeight)}
 }
 
+// holds reports whether a body whose sounds come from p keeps this cell.
 func (c *soundCell) holds(p geom.Vec3) bool {
 	off := p.Sub(c.centre)
 	reach := (1 + c.secret) / 2 // in cells
@@ -62,18 +62,22 @@ func (m *Match) soundCellOf(id sim.BodyID) *soundCell {
 	}
 	cell.centre = cellAt(pos)
 	cell.changes++
+	cell.secret = m.drawCellSecret(id, cell.changes)
+	return cell
+}
 
+// drawCellSecret returns a number from 0 to 1 for one change of a body's cell. No client can work it out.
+func (m *Match) drawCellSecret(id sim.BodyID, change uint64) float64 {
 	var memory [64]byte
 	keyed := append(append(memory[:0], "sound"...), m.cfg.Secret[:]...)
-	draw := sha256.Sum256(binary.BigEndian.AppendUint64(append(keyed, byte(id)), cell.changes))
-	cell.secret = float64(binary.BigEndian.Uint32(draw[:])) / (1 << 32)
-	return cell
+	draw := sha256.Sum256(binary.BigEndian.AppendUint64(append(keyed, byte(id)), change))
+	return float64(binary.BigEndian.Uint32(draw[:])) / (1 << 32)
 }
 
 // withinEarshot returns those of some seats that are near enough to hear a sound in a cell.
 func (m *Match) withinEarshot(seats sim.BodySet, cell geom.Vec3, earshot float64) sim.BodySet {
 	for id := range seats.All() {
-		pos, placed := m.viewpoint(id)
+		pos, placed := m.eyeOf(id)
 		seats.Put(id, placed && earshot > 0 && pos.Dist(cell) <= earshot)
 	}
 	return seats
@@ -81,7 +85,7 @@ func (m *Match) withinEarshot(seats sim.BodySet, cell geom.Vec3, earshot float64
 
 // soundShot lets some seats hear a shot whose shooter is withheld from them.
 func (m *Match) soundShot(shot *Shot, seats sim.BodySet) {
-	if seats == (sim.BodySet{}) {
+	if seats.Empty() {
 		return
 	}
 	sound := &m.outbox.sound
@@ -89,15 +93,15 @@ func (m *Match) soundShot(shot *Shot, seats sim.BodySet) {
 	seats = m.withinEarshot(seats, sound.Place, m.cfg.Earshot.Shots[shot.Weapon])
 	if m.Game.Weapons[shot.Weapon].Hitscan() {
 		m.sendSound(seats, sound)
-	} else { // or else its flight could be followed back to that tick
-		m.delay(delayed{audience: seats, sound: *sound})
+	} else { // with the exact tick, a flight could be followed back to the muzzle
+		m.blurTime(blurredEvent{audience: seats, sound: *sound})
 	}
 }
 
 // soundBlast lets some seats hear a projectile's blast that they cannot see.
 func (m *Match) soundBlast(weapon uint8, centre geom.Vec3, seats sim.BodySet) {
 	sound := message.Sound{What: message.BlastSound, Weapon: message.WeaponIndex(weapon), Place: cellAt(centre)}
-	m.delay(delayed{audience: m.withinEarshot(seats, sound.Place, m.cfg.Earshot.Blasts), sound: sound})
+	m.blurTime(blurredEvent{audience: m.withinEarshot(seats, sound.Place, m.cfg.Earshot.Blasts), sound: sound})
 }
 
 // soundFootsteps lets each seat hear the runners that are out of its sight. One that the rules hide from it has no footsteps.
@@ -121,37 +125,8 @@ func (m *Match) soundFootsteps() {
 }
 
 func (m *Match) sendSound(seats sim.BodySet, sound *message.Sound) {
-	if seats != (sim.BodySet{}) {
+	if !seats.Empty() {
 		sound.Tick = m.now
 		m.repeat(seats, sound)
 	}
-}
-
-// delayed is a sound, or else an unseen landing, that waits for the end of the running delayPeriod.
-type delayed struct {
-	audience sim.BodySet
-	sound    message.Sound
-	landed   message.Landed
-}
-
-func (m *Match) delay(event delayed) {
-	if event.audience != (sim.BodySet{}) {
-		m.delayed = append(m.delayed, event)
-	}
-}
-
-func (m *Match) sendDelayed() {
-	if m.now < m.delayedDue {
-		return
-	}
-	m.delayedDue = m.now + m.Rate().Ticks(delayPeriod)
-	for i := range m.delayed {
-		if event := &m.delayed[i]; event.landed.Unseen {
-			event.landed.Tick = m.now
-			m.repeat(event.audience, &event.landed)
-		} else {
-			m.sendSound(event.audience, &event.sound)
-		}
-	}
-	m.delayed = m.delayed[:0]
 }

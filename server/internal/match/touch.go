@@ -48,11 +48,20 @@ func (m *Match) touch() {
 	slices.SortFunc(m.scratch.contacts, nearestFirst)
 	for _, c := range m.scratch.contacts {
 		if c.began && m.Touching(c.body, c.entity) {
-			m.cfg.Rules.Touch(c.body, c.entity)
+			m.tellTouch(c.body, c.entity)
 		}
 		if m.Touching(c.body, c.entity) {
 			m.offerPickup(c.body, c.entity)
 		}
+	}
+}
+
+// tellTouch calls the rules. If they remove the entity or turn it off, the body has taken it, as it would a pickup.
+func (m *Match) tellTouch(body sim.BodyID, id sim.EntityID) {
+	before := *m.Entity(id)
+	m.cfg.Rules.Touch(body, id)
+	if after := m.Entities.Latest(id.Slot()); after.ID == id && (after.Removed || after.Inactive) {
+		m.blame(sim.SetOf(body), &before)
 	}
 }
 

@@ -41,7 +41,7 @@ func tracerOf(outcome *ballistics.Outcome) tracer {
 	for i := range outcome.Segments {
 		t.met.Put(outcome.Segments[i].Target, true)
 	}
-	if t.met == (sim.BodySet{}) {
+	if t.met.Empty() {
 		t.clear = t.way
 		t.clearEnd = outcome.Impact
 		t.hasClear = true
@@ -119,7 +119,7 @@ func (m *Match) showUnseenTracers(shot *Shot, scene *ballistics.Scene, viewer si
 	for i := range shot.Aims {
 		t := &m.scratch.tracers[i]
 		way := t.way
-		if t.met.And(withheld) != (sim.BodySet{}) {
+		if !t.met.And(withheld).Empty() {
 			way = m.clearTracer(shot, i, scene).clear
 		}
 		whole := geom.Segment{A: shot.Origin, B: shot.Origin.Add(way)}
@@ -167,7 +167,7 @@ func (m *Match) refillLooks() {
 func (m *Match) mayLook(viewer sim.BodyID, way geom.Segment) bool {
 	p := m.Player(viewer)
 	if m.Culls() && p.looks < 1 {
-		pos, placed := m.viewpoint(viewer)
+		pos, placed := m.eyeOf(viewer)
 		if !placed || p.looks <= -leastLookRate || way.Nearest(pos).Dist(pos) > closeCall {
 			return false
 		}

@@ -180,7 +180,7 @@ func (c *client) welcome(seat *seats.Seat, hello *message.Hello, resumed bool) {
 	for _, state := range m.States() {
 		c.send(&state)
 	}
-	m.ShowEntities(seat.Player)
+	m.ShowEntities(seat.Player, resumed)
 	m.ShowProjectiles(seat.Player)
 }
 

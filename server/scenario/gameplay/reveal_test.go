@@ -7,6 +7,8 @@ import (
 	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 func TestWhoIsSentFromBehindAWall(t *testing.T) {
@@ -40,4 +42,34 @@ func TestWhoIsSentFromBehindAWall(t *testing.T) {
 			r.SetTeam(p[1].ID, 1)
 		})
 	})
+}
+
+func TestABodyCanBeHiddenFromEveryone(t *testing.T) {
+	t.Parallel()
+	r := newArmoury(t, gunKeys).tap(t, v(0, 0, 0), v(5, 0, 0))
+	r.Hide(1, room.Everyone, true)
+	early, late := r.clients[0], r.join(v(0, 5, 0))
+	r.run(time.Second)
+	if early.sees(1) || late.sees(1) || !late.sees(0) || !r.clients[1].sees(0) {
+		t.Errorf("the early client has it: %v, and the late one: %v", early.sees(1), late.sees(1))
+	}
+	r.Hide(1, room.Everyone, false)
+	last := r.join(v(0, -5, 0))
+	r.run(time.Second)
+	if !early.sees(1) || !late.sees(1) || !last.sees(1) {
+		t.Error("it is not shown again")
+	}
+}
+
+func TestAShotJustAfterATeleportDoesNotTellWhereTo(t *testing.T) {
+	t.Parallel()
+	r := walledYard(t, gunKeys).tap(t, v(0, 0, 0))
+	npc, _ := r.Add(sim.NoTeam, room.Placement{Spawn: level.Spawn{Pos: v(5, 5, 0)}})
+	r.run(2 * time.Second)
+	must(t, r.Teleport(npc, v(30, 0, 0)))
+	r.Drive(npc, sim.Input{Buttons: sim.Fire})
+	r.step()
+	if fired := heard[*message.Fired](r.clients[0]); len(fired) != 0 || len(sounds(r.clients[0], message.ShotSound)) != 1 {
+		t.Errorf("the viewer got %d tracers, and not one sound", len(fired))
+	}
 }

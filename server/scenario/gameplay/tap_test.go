@@ -59,10 +59,15 @@ func (queue) Close() {}
 // tap returns the yard's room, with a client at each of some places.
 func (y *yard) tap(t *testing.T, places ...geom.Vec3) *tappedRoom {
 	t.Helper()
+	return y.tapWith(t, room.BaseRules{}, places...)
+}
+
+func (y *yard) tapWith(t *testing.T, rules room.Rules, places ...geom.Vec3) *tappedRoom {
+	t.Helper()
 	r := &tappedRoom{t: t}
 	cfg := y.config(t)
 	cfg.Sight = room.SightOn
-	cfg.Rules = func() room.Rules { return room.BaseRules{} }
+	cfg.Rules = func() room.Rules { return rules }
 	cfg.Hooks.Judged = func(v *verdict.Verdict) {
 		r.verdicts = append(r.verdicts, new(verdict.Verdict))
 		r.verdicts[len(r.verdicts)-1].Set(v)

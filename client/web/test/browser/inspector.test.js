@@ -82,6 +82,21 @@ browserTest("the inspector", async (t) => {
     await page.unrouteAll();
   });
 
+  await t.test("names a victim that the shooter could not see", async () => {
+    await page.goto(`${link}#shot=7`);
+    await page.locator("#title", { hasText: "7" }).waitFor();
+    assert.doesNotMatch(await text("#facts"), /could not see/);
+    await page.route("**/api/shots/8?*", async (route) => {
+      const shot = await (await route.fetch()).json();
+      shot.verdict.wounds[0].unseen = true;
+      await route.fulfill({ json: shot });
+    });
+    await page.goto(`${link}#shot=8`);
+    await page.locator("#title", { hasText: "8" }).waitFor();
+    assert.equal(await text("#facts div:has-text('the shooter could not see') dd"), HOSTILE);
+    await page.unrouteAll();
+  });
+
   await t.test("filters the list, and steps through what is left", async () => {
     assert.equal(await text("#count"), "1–13 of 13");
     await page.selectOption("#player", HOSTILE);
