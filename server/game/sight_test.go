@@ -46,3 +46,13 @@ func TestTheSettingOfSight(t *testing.T) {
 		t.Errorf("a legacy game with sight on gives %v", err)
 	}
 }
+
+func TestTheFlagOfSightTakesTheWordsOfTheKey(t *testing.T) {
+	settings := map[string]room.Sight{"on": room.SightOn, "true": room.SightOn, "off": room.SightOff, "false": room.SightOff, "1": 0}
+	for text, want := range settings {
+		var got room.Sight
+		if err := got.UnmarshalText([]byte(text)); got != want || (err != nil) != (want == room.SightAuto) {
+			t.Errorf("%q is %v, with the error %v", text, got, err)
+		}
+	}
+}

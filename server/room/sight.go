@@ -21,12 +21,12 @@ const (
 // String returns "auto", "on" or "off".
 func (s Sight) String() string { return [...]string{"auto", "on", "off"}[min(s, SightOff)] }
 
-// UnmarshalText reads "on" or "off".
+// UnmarshalText reads "on" or "off", and "true" or "false" as a game file has them.
 func (s *Sight) UnmarshalText(text []byte) error {
 	switch string(text) {
-	case "on":
+	case "on", "true":
 		*s = SightOn
-	case "off":
+	case "off", "false":
 		*s = SightOff
 	default:
 		return fmt.Errorf("%.40q is neither on nor off", text)

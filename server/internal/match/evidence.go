@@ -59,6 +59,7 @@ func (m *Match) explain(rec *verdict.Record) {
 		told.Way = m.clearWay(&v)
 	default:
 		m.chooseKnownTarget(&v, unknown)
+		m.noteFarTarget(&v)
 		m.sendEvidence(&v, p)
 		told.Sentence = shorten(v.Sentence(m.Game))
 		told.Way = wholeWay(&v)

@@ -117,17 +117,19 @@ func (m *Match) placeFar(own, shared *ballistics.Scene, id sim.BodyID, now, befo
 	own.Put(body, moved, geom.Vec3{})
 }
 
-// noteFarTarget adds to a finished record's rewind how much further back its shooter drew its target.
-func (m *Match) noteFarTarget(rec *verdict.Record) {
-	target := rec.Target.Body
+// noteFarTarget makes a verdict's rewind include how much further back its shooter drew its present target.
+func (m *Match) noteFarTarget(v *verdict.Verdict) {
+	v.Rewind -= v.FarRewind
+	v.FarRewind = 0
+	target := v.Target.Body
 	switch {
-	case rec.Target.Relation == verdict.NoTarget:
-	case rec.Displaced.Has(target) && m.seated.Has(rec.Shooter.Body):
-		at := rec.Target.Time
-		mix := m.Player(rec.Shooter.Body).Inputs.Bounds.MixAt(at)
-		rec.FarRewind = mix.Delay(target, history.View{From: at.Tick(), To: at.Tick() + 1, Fraction: sim.Fraction(at)})
-	case rec.Blended || rec.Claim != nil:
-		rec.FarRewind = rec.Mix.Delay(target, rec.Used)
+	case v.Target.Relation == verdict.NoTarget:
+	case v.Displaced.Has(target) && m.seated.Has(v.Shooter.Body):
+		at := v.Target.Time
+		mix := m.Player(v.Shooter.Body).Inputs.Bounds.MixAt(at)
+		v.FarRewind = mix.Delay(target, history.View{From: at.Tick(), To: at.Tick() + 1, Fraction: sim.Fraction(at)})
+	case v.Blended || v.Claim != nil:
+		v.FarRewind = v.Mix.Delay(target, v.Used)
 	}
-	rec.Rewind += rec.FarRewind
+	v.Rewind += v.FarRewind
 }

@@ -33,7 +33,7 @@ func (m *Match) EmitVerdict(rec *verdict.Record) {
 		rec.Target = m.namedTarget(found)
 		rec.KeepPose(&found.Body)
 	}
-	m.noteFarTarget(rec)
+	m.noteFarTarget(&rec.Verdict)
 	m.records.Finish(rec)
 	m.emit(Judged{&rec.Verdict})
 	m.explain(rec)

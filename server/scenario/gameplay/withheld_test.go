@@ -487,3 +487,32 @@ func TestWithholdingAllocatesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAClientWithFarBodiesGetsTheSameBytesWhereverASilentEnemyIs(t *testing.T) {
+	t.Parallel()
+	var viewers []*tappedClient
+	for _, pos := range []geom.Vec3{v(14, 70, 0), v(40, -30, 0)} { // in the line of fire, and not
+		a := plywoodYard(t, gunKeys)
+		a.SnapshotBudget = room.MinSnapshotBudget
+		r := a.tap(t, v(0, 0, 0), pos)
+		viewer := r.clients[0]
+		for i := range 60 { // which use up the budget
+			r.Add(sim.NoTeam, room.Placement{Spawn: level.Spawn{Pos: v(-2*float64(i%10), -10-3*float64(i/10), 0)}})
+		}
+		r.Add(sim.NoTeam, room.Placement{Spawn: level.Spawn{Pos: v(0, 50, 0)}}) // the nearest to the bullets, of those sent
+		viewer.Aim = geom.AimAlong(v(14.8, 70, 0))
+		viewer.Trigger = true
+		for range r.Rate().Ticks(3 * time.Second) {
+			for npc := range r.Alive().Without(r.Players()).All() {
+				r.Drive(npc, sim.Input{Forward: sim.FullAxis, Aim: geom.Aim{Yaw: geom.Degrees(11 * float64(r.Now()))}})
+			}
+			r.step()
+		}
+		told := heard[*message.Explanation](viewer)
+		if last := told[len(told)-1].Sentence; !strings.Contains(last, "sent less often") {
+			t.Errorf("with the enemy at %v the sentence is %q", pos, last)
+		}
+		viewers = append(viewers, viewer)
+	}
+	expectSameBytes(t, viewers...)
+}
