@@ -18,7 +18,8 @@ func TestTheMetricsCountWhenSightFailsOpen(t *testing.T) {
 			s.from("192.0.2.1").join()
 		}
 		time.Sleep(time.Second)
-		if tested, failed := s.metric("sight_tests_total"), s.metric("sight_failed_open_total"); tested <= 0 || failed != 0 {
+		tested := s.metric("sight_tests_total")
+		if failed := s.metric("sight_failed_open_total"); tested <= 0 || failed != 0 {
 			t.Errorf("two players make %v tests, and %v fail open", tested, failed)
 		}
 

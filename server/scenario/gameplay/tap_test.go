@@ -83,15 +83,26 @@ func (y *yard) tapWith(t *testing.T, rules room.Rules, places ...geom.Vec3) *tap
 }
 
 func (r *tappedRoom) join(pos geom.Vec3) *tappedClient {
+	c := r.connect("")
+	must(r.t, r.SpawnAs(c.id, room.Placement{Spawn: level.Spawn{Pos: pos}}))
+	return c
+}
+
+// resume gives a client's seat to a new one.
+func (r *tappedRoom) resume(old *tappedClient) *tappedClient {
+	r.clients = slices.DeleteFunc(r.clients, func(c *tappedClient) bool { return c == old })
+	return r.connect(heard[*message.Welcome](old)[0].Token)
+}
+
+func (r *tappedRoom) connect(token string) *tappedClient {
 	c := &tappedClient{}
 	c.conn = r.Connect(queue{&c.down})
 	var err error
-	c.Client, err = core.New(core.Config{Level: r.Level(), Evidence: true}, queue{&c.up})
+	c.Client, err = core.New(core.Config{Level: r.Level(), Evidence: true, Resumable: true, Resume: token}, queue{&c.up})
 	must(r.t, err)
 	r.clients = append(r.clients, c)
 	r.step()
 	c.id, _ = c.conn.Player()
-	must(r.t, r.SpawnAs(c.id, room.Placement{Spawn: level.Spawn{Pos: pos}}))
 	return c
 }
 

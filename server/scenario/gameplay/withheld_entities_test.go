@@ -18,16 +18,16 @@ func bagYard(t *testing.T) *armoury {
 	return a
 }
 
-func (r *tappedRoom) carry(kind string, c *tappedClient) sim.EntityID {
-	id, _ := r.Create(kind, geom.Vec3{})
+func (r *tappedRoom) carryBag(c *tappedClient) sim.EntityID {
+	id, _ := r.Create("bag", geom.Vec3{})
 	must(r.t, r.Attach(id, c.id))
 	r.run(200 * time.Millisecond)
 	return id
 }
 
-// lay gives a client a new entity at its feet.
-func (r *tappedRoom) lay(kind string, c *tappedClient) {
-	id, _ := r.Create(kind, r.Body(c.id).Pos)
+// layMine gives a client a new entity at its feet.
+func (r *tappedRoom) layMine(c *tappedClient) {
+	id, _ := r.Create("mine", r.Body(c.id).Pos)
 	must(r.t, r.SetOwner(id, c.id))
 }
 
@@ -35,16 +35,16 @@ func TestNoEntityPlacesAWithheldBody(t *testing.T) {
 	t.Parallel()
 	for name, play := range map[string]func(r *tappedRoom, enemy *tappedClient) (viewer *tappedClient){
 		"one that the rules move off its carrier": func(r *tappedRoom, enemy *tappedClient) *tappedClient {
-			must(r.t, r.MoveTo(r.carry("bag", enemy), v(100, 100, 0), 5*time.Second))
+			must(r.t, r.MoveTo(r.carryBag(enemy), v(100, 100, 0), 5*time.Second))
 			return r.clients[0]
 		},
 		"a dropped one, to a newcomer": func(r *tappedRoom, enemy *tappedClient) *tappedClient {
-			must(r.t, r.Detach(r.carry("bag", enemy)))
+			must(r.t, r.Detach(r.carryBag(enemy)))
 			r.step()
 			return r.join(v(0, 5, 0))
 		},
 		"an owned one, to a newcomer": func(r *tappedRoom, enemy *tappedClient) *tappedClient {
-			r.lay("mine", enemy)
+			r.layMine(enemy)
 			r.step()
 			return r.join(v(0, 5, 0))
 		},
@@ -71,7 +71,8 @@ func TestWhatTheRulesRemoveAtATouchIsWithheldLikeAPickup(t *testing.T) {
 	a := walledYard(t, gunKeys)
 	a.place(sim.EntityKind{Name: "coin", Reach: 0.5}, entity.Placement{Pos: v(24, 0, 0)})
 	r := a.tapWith(t, collector{}, v(0, 0, 0), v(20, 0, 0), v(0, 5, 0))
-	viewer, enemy, owner := r.clients[0], r.clients[1], r.clients[2]
+	viewer, enemy := r.clients[0], r.clients[1]
+	owner := r.clients[2]
 	must(t, r.SetOwner(first(r.Room, "coin").ID, owner.id))
 	enemy.Input = forward
 	r.run(2 * time.Second)
@@ -120,7 +121,7 @@ func TestAWithheldEntityLeavesNoEarlierOneInItsSlot(t *testing.T) {
 	bag, _ := r.Create("bag", v(2, 0, 0))
 	r.run(200 * time.Millisecond)
 	must(t, r.RemoveEntity(bag))
-	r.lay("mine", enemy)
+	r.layMine(enemy)
 	r.run(200 * time.Millisecond)
 	if len(viewer.frame.Entities) != 0 || enemy.entity("mine") == nil {
 		t.Errorf("the viewer has %+v, and the enemy %+v", viewer.frame.Entities, enemy.frame.Entities)
@@ -136,7 +137,7 @@ func TestABodyComesIntoSightWithoutWhatItHasDropped(t *testing.T) {
 	t.Parallel()
 	r := bagYard(t).tap(t, v(0, 0, 0), v(30, 0, 0))
 	viewer, enemy := r.clients[0], r.clients[1]
-	must(t, r.Detach(r.carry("bag", enemy)))
+	must(t, r.Detach(r.carryBag(enemy)))
 	r.run(200 * time.Millisecond)
 	if bag := viewer.entity("bag"); bag.Carrier != enemy.id {
 		t.Fatalf("the viewer has %+v", bag)
@@ -151,7 +152,7 @@ func TestABodyComesIntoSightWithoutWhatItHasDropped(t *testing.T) {
 func TestWhatIsDroppedAndCarriedAgainInOneTickIsPublic(t *testing.T) {
 	t.Parallel()
 	r := bagYard(t).tap(t, v(0, 0, 0), v(30, 0, 0), v(5, 0, 0))
-	bag := r.carry("bag", r.clients[1])
+	bag := r.carryBag(r.clients[1])
 	must(t, r.Detach(bag))
 	must(t, r.Attach(bag, r.clients[2].id))
 	r.run(200 * time.Millisecond)
@@ -163,7 +164,7 @@ func TestWhatIsDroppedAndCarriedAgainInOneTickIsPublic(t *testing.T) {
 func TestAPlayerWhoJoinsATeamGetsItsWithheldEntities(t *testing.T) {
 	t.Parallel()
 	r := bagYard(t).tap(t, v(0, 0, 0), v(30, 0, 0))
-	r.lay("mine", r.clients[1])
+	r.layMine(r.clients[1])
 	must(t, r.SetEntityTeam(first(r.Room, "mine").ID, 1))
 	for _, team := range []sim.Team{2, 1} {
 		r.SetTeam(0, team)
@@ -171,5 +172,23 @@ func TestAPlayerWhoJoinsATeamGetsItsWithheldEntities(t *testing.T) {
 		if has := r.clients[0].entity("mine") != nil; has != (team == 1) {
 			t.Errorf("on team %d the viewer has it: %v", team, has)
 		}
+	}
+}
+
+func TestAClientThatResumesGetsOnlyTheDropsThatItHad(t *testing.T) {
+	t.Parallel()
+	a := bagYard(t)
+	a.Resume = time.Minute
+	r := a.tap(t, v(0, 0, 0), v(30, 0, 0), v(60, 0, 0))
+	blind, dropper := r.clients[0], r.clients[1]
+	witness := r.clients[2]
+	must(t, r.Detach(r.carryBag(dropper)))
+	r.step()
+	must(t, r.Teleport(witness.id, v(-30, 0, 0)))
+	r.run(time.Second)
+	blind, witness = r.resume(blind), r.resume(witness)
+	r.run(time.Second)
+	if blind.id != 0 || blind.entity("bag") != nil || witness.entity("bag") == nil {
+		t.Errorf("seat %d has %+v, and the witness %+v", blind.id, blind.frame.Entities, witness.frame.Entities)
 	}
 }
