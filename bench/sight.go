@@ -39,11 +39,6 @@ type SightReport struct {
 	LatePercent float64 `json:"late_sights_percent"`
 	LateMax     float64 `json:"late_ms_max"`
 
-	// SpawnSights are counted apart: the enemies in sight in a player's first frame after it spawned or was teleported.
-	SpawnSights     int     `json:"spawn_sights"`
-	LateSpawnSights int     `json:"late_spawn_sights"`
-	LateSpawnMax    float64 `json:"late_spawn_ms_max"`
-
 	// HiddenPositions counts, for each snapshot that a player received, the enemies that were out of
 	// its sight from a second before to a second after. Those that the snapshot lacked were withheld.
 	HiddenPositions int     `json:"hidden_positions"`
@@ -53,11 +48,12 @@ type SightReport struct {
 	PerPlayer float64 `json:"us_per_player_tick"`
 
 	Viewers SightStances `json:"viewers"`              // at their first sights
-	Worst   []LateSight  `json:"worst_late,omitempty"` // the latest first, and spawn sights last
+	Worst   []LateSight  `json:"worst_late,omitempty"` // the latest first
 }
 
 // SightStances counts first sights by what the viewer was doing.
 type SightStances struct {
+	Spawning int `json:"spawning"` // in its first frame after a spawn or a teleport
 	Airborne int `json:"airborne"`
 	Crouched int `json:"crouched"`
 	Prone    int `json:"prone"`
@@ -72,7 +68,7 @@ type LateSight struct {
 	Late float64 `json:"late_ms"`
 	// After is how long the enemy had been in sight by then. It is above 0 for one that was drawn and then vanished.
 	After float64  `json:"after_ms"`
-	Spawn bool     `json:"spawn,omitempty"` // it is a spawn sight
+	Spawn bool     `json:"spawn,omitempty"` // the viewer had just spawned or been teleported
 	Tick  sim.Tick `json:"tick"`            // of the snapshot that lacked the enemy
 
 	Viewer SightedBody `json:"viewer"` // as it predicted itself

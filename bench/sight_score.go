@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	worstListed         = 10 // late sights, and as many late spawn sights
+	worstListed         = 10 // late sights
 	lastSightsTake      = time.Second
 	longestWithoutSight = 3 * time.Minute
 )
@@ -35,15 +35,12 @@ func (s *sightScore) begin(spawn bool, viewer *history.Body, uncovered bool) boo
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r := &s.report
-	switch {
-	case r.FirstSights == s.wanted:
+	if r.FirstSights == s.wanted {
 		return false
-	case spawn:
-		r.SpawnSights++
-		return true
 	}
 	r.FirstSights++
 	s.lastSight = time.Now()
+	r.Viewers.Spawning += count(spawn)
 	r.Viewers.Airborne += count(!viewer.Grounded)
 	r.Viewers.Crouched += count(isCrouched(&viewer.Pose))
 	r.Viewers.Prone += count(isProne(&viewer.Pose))
@@ -99,18 +96,12 @@ func (s *sightScore) result() SightReport {
 	defer s.mu.Unlock()
 	r := s.report
 	slices.SortFunc(s.late, func(a, b LateSight) int {
-		return cmp.Or(count(a.Spawn)-count(b.Spawn), cmp.Compare(b.Late, a.Late), cmp.Compare(a.Tick, b.Tick))
+		return cmp.Or(cmp.Compare(b.Late, a.Late), cmp.Compare(a.Tick, b.Tick))
 	})
-	for _, late := range s.late {
-		number, most := &r.LateSights, &r.LateMax
-		if late.Spawn {
-			number, most = &r.LateSpawnSights, &r.LateSpawnMax
-		}
-		*number++
-		*most = max(*most, late.Late)
-		if *number <= worstListed {
-			r.Worst = append(r.Worst, late)
-		}
+	r.LateSights = len(s.late)
+	r.Worst = s.late[:min(len(s.late), worstListed)]
+	if len(s.late) > 0 {
+		r.LateMax = s.late[0].Late
 	}
 	r.LatePercent = 100 * float64(r.LateSights) / float64(max(r.FirstSights, 1))
 	r.WithheldPercent = 100 * float64(s.withheld) / float64(max(r.HiddenPositions, 1))

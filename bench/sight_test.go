@@ -84,7 +84,7 @@ func eyesMeet(r *room.Room, a, b sim.BodyID) bool {
 func TestWithSightOffNothingIsWithheldOrLate(t *testing.T) {
 	t.Parallel()
 	r := runSight(t, halls(t, room.SightOff), 40)
-	if r.WithheldPercent != 0 || r.LateSights != 0 || r.LateSpawnSights != 0 || len(r.Worst) != 0 {
+	if r.WithheldPercent != 0 || r.LateSights != 0 || len(r.Worst) != 0 {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -42,7 +42,7 @@ type watchedEnemy struct {
 
 	inSight  bool // lately
 	counted  bool // that sight is one of the run's
-	spawn    bool // and a spawn sight
+	spawn    bool // and began as the viewer spawned
 	appeared time.Time
 	lastSeen time.Time
 	late     LateSight

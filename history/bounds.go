@@ -30,6 +30,9 @@ type ViewBounds struct {
 	lag      sim.Time // the estimate
 	observed sim.Tick // when lag was last moved; 0 before the first input
 	trusted  sim.Tick // up to which it may move at any speed
+
+	stint  sim.Stint // of the client's own body
+	placed sim.Tick  // the first snapshot that had it
 }
 
 // viewWindow is the moments that the shots of one input may show: from the view of
@@ -75,6 +78,15 @@ func (v *ViewBounds) Sent(tick sim.Tick) {
 	v.newestSent = tick
 }
 
+// SentStint notes the stint of the client's own body in the snapshot of a tick. After a spawn or a teleport
+// a client skips to the first snapshot that it gets, and waits there. Such views say nothing of its lag.
+func (v *ViewBounds) SentStint(tick sim.Tick, stint sim.Stint) {
+	if stint != v.stint {
+		v.stint = stint
+		v.placed = tick
+	}
+}
+
 // Begin starts a tick. It comes before that tick's Observe and Bound.
 func (v *ViewBounds) Begin(tick sim.Tick, link Link) {
 	*v.windows.Put(tick) = viewWindow{v.latestSeen, math.MaxInt64}
@@ -99,7 +111,11 @@ func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
 	}
 	v.latestSeen = max(v.latestSeen, seen)
 
-	lag := min(tick.Time()-seen, v.ceiling(early))
+	lag := tick.Time() - seen
+	if view.Fraction == 0 && v.placed != 0 && view.From >= v.placed && view.From <= v.placed+v.limits.MaxSpan {
+		lag = max(lag, v.lag)
+	}
+	lag = min(lag, v.ceiling(early))
 	if v.observed != 0 && tick > v.trusted {
 		// An input's view is older than a shot's by up to a frame, so the least lag is the true one.
 		lag = min(lag, v.lag+sim.Time(tick-v.observed)*lagDrift)
@@ -107,6 +123,9 @@ func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
 	v.lag = lag
 	v.observed = tick
 }
+
+// Lag returns the estimate, which is 0 before the first input.
+func (v *ViewBounds) Lag() sim.Time { return v.lag }
 
 // Trust lets the estimate follow the client's lag at any speed up to a tick,
 // though never beyond what the link explains.

@@ -30,6 +30,8 @@ type interpolator struct {
 	delay jitterBuffer // the interpolation delay: from the view to local time
 	seen  sim.Tick     // newest at the last view
 	last  history.View
+	// placed is the first snapshot that had the client's own body where it spawned or was teleported to.
+	placed sim.Tick
 }
 
 func newInterpolator(game *message.Game, snapshots *wire.Snapshots) interpolator {
@@ -101,12 +103,33 @@ func (t *interpolator) view(local sim.Time) history.View {
 	if !t.has(t.newest) { // pushed out by parts of later snapshots that never became whole
 		return t.last
 	}
-	view := history.ViewAt(local-t.delay.offset(), t.newest, t.maxSpan, t.has)
+	view := history.ViewAt(t.afterPlacing(local-t.delay.offset()), t.newest, t.maxSpan, t.has)
 	if view.Time() >= t.last.Time() || !t.has(t.last.From) || !t.has(t.last.To) {
 		t.last = view
 	}
 	t.last.Far = t.farView(t.last)
 	return t.last
+}
+
+// place notes that the snapshot of a tick has the client's own body in a new place. The snapshots before
+// it were culled for the old one, so they cannot be drawn from there if they withhold anybody.
+func (t *interpolator) place(tick sim.Tick) {
+	for earlier := max(t.last.From, tick-2*t.maxSpan); earlier < tick; earlier++ {
+		if s := t.snapshots.Whole(earlier); s != nil && s.Hidden.Len() > 0 {
+			t.placed = tick
+		}
+	}
+}
+
+// afterPlacing returns a moment, or the first whole snapshot since the body was placed if that is later.
+// So the view skips to that snapshot, in a frame in which the camera jumps anyway, and waits there for its delay.
+func (t *interpolator) afterPlacing(moment sim.Time) sim.Time {
+	for tick := t.placed; tick <= min(t.newest, t.placed+t.maxSpan); tick++ {
+		if t.has(tick) {
+			return max(moment, tick.Time())
+		}
+	}
+	return moment
 }
 
 func (t *interpolator) farView(view history.View) history.FarView {

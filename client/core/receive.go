@@ -70,6 +70,9 @@ func (c *Client) handleOwnState(local sim.Time, tick sim.Tick, self *wire.Self) 
 	c.roster.health(c.welcome.You, tick, self.Status)
 	c.detectStall(tick, self)
 	c.handleInputAck(local, tick, self)
+	if self.Stint != c.self.state.Stint {
+		c.interp.place(tick)
+	}
 	correction := c.self.reconcile(tick, self, c.shots.undelivered(tick, self), c.ownSmoothing())
 	if correction > 0 {
 		c.stats.Correction.add(correction)

@@ -47,9 +47,8 @@ func sightTable(r *bench.SightReport) []row {
 		line("late", "%.2f%%, %d, by at most %.0f ms", r.LatePercent, r.LateSights, r.LateMax),
 		line("withheld", "%.1f%% of %d positions that were hidden for a second either side", r.WithheldPercent, r.HiddenPositions),
 		line("cost", "%.2f µs a player and tick", r.PerPlayer),
-		line("viewers", "%d in the air, %d crouched, %d prone, %d leaning, %d in a state, %d looking past a moving entity",
-			v.Airborne, v.Crouched, v.Prone, v.Leaning, v.InState, v.Uncovered),
-		line("counted apart", "%d in sight as the viewer spawned; %d late, by at most %.0f ms", r.SpawnSights, r.LateSpawnSights, r.LateSpawnMax),
+		line("viewers", "%d spawning, %d in the air, %d crouched, %d prone, %d leaning, %d in a state, %d looking past a moving entity",
+			v.Spawning, v.Airborne, v.Crouched, v.Prone, v.Leaning, v.InState, v.Uncovered),
 	}
 	for i := range r.Worst {
 		table = append(table, lateSightRows(&r.Worst[i])...)

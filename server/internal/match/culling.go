@@ -111,7 +111,7 @@ func (m *Match) comingButtons(u *Unit) (buttons sim.Buttons, known sim.Tick) {
 func (m *Match) lagOf(p *Player) sim.Time {
 	link := p.Link.Time
 	rate := m.Rate()
-	said := m.now.Time() - p.Inputs.Current().View.Time()
+	said := max(m.now.Time()-p.Inputs.Current().View.Time(), p.Inputs.Bounds.Lag())
 	most := link.RTT + rate.Time(mostDelay) + 2*m.Game.PublishEvery.Time()
 	return min(max(said, link.RTT), most) + link.Jitter
 }

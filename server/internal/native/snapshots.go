@@ -48,6 +48,7 @@ func (d *Dialect) Publish(frame *history.Frame) {
 		snapshot.Present.Put(id, false)
 		sent.pacer.pace(snapshot, frame, d.match.Viewpoint(id))
 		d.describe(&snapshot.Self, seat.Player)
+		seat.Inputs.Bounds.SentStint(frame.Tick, snapshot.Self.Stint)
 		if d.sendSnapshot(seat, snapshot, sent) {
 			seat.Inputs.Bounds.Sent(frame.Tick)
 			if snapshot.Detail.Paced {
