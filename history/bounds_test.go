@@ -96,6 +96,22 @@ func TestAViewIsNoEarlierThanThatOfAnEarlierShot(t *testing.T) {
 	w.edge(t, moment(90)+7, ClampedBackwards)
 }
 
+func TestWaitingAtTheSnapshotOfASpawnDoesNotLowerTheLag(t *testing.T) {
+	for _, spawned := range []bool{true, false} {
+		w := newWatch()
+		w.input(moment(10), 0)
+		spawn := w.now - 6
+		if spawned {
+			w.SentStint(spawn, sim.Stint{Life: 1})
+		}
+		w.tick()
+		w.Observe(w.now, 0, view(spawn, spawn, 0))
+		if kept := w.Lag() == moment(10); kept != spawned {
+			t.Errorf("spawned is %v, and the lag is %v", spawned, w.Lag())
+		}
+	}
+}
+
 func TestALateShotIsBoundAsOfItsOwnInput(t *testing.T) {
 	w := newWatch()
 	for range 10 {

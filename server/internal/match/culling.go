@@ -113,6 +113,7 @@ func (m *Match) lagOf(p *Player) sim.Time {
 	rate := m.Rate()
 	said := max(m.now.Time()-p.Inputs.Current().View.Time(), p.Inputs.Bounds.Lag())
 	most := link.RTT + rate.Time(mostDelay) + 2*m.Game.PublishEvery.Time()
+	said -= sim.OneTick // since it draws its own body between its last two steps
 	return min(max(said, link.RTT), most) + link.Jitter
 }
 

@@ -59,24 +59,23 @@ func (b *blocker) locate(at *place, p *geom.Vec3) {
 // the blocker if their slopes add up to 0 or more for every edge. So each point is projected once for all its
 // lines, and the least slopes of a set of points answer for the whole of its convex hull.
 type slopes struct {
-	side int // of the plane: 1, -1, or 0 for neither
+	side int64 // of the plane: 1, -1, or 0 for neither
 	edge [4]float64
 }
+
+// sideOf returns 1 or -1, by the sign of a height.
+func sideOf(height float64) int64 { return int64(math.Float64bits(height))>>63 | 1 }
 
 func (b *blocker) project(s *slopes, p *geom.Vec3) {
 	x := p.X - b.origin.X
 	y := p.Y - b.origin.Y
 	z := p.Z - b.origin.Z
 	height := float64(x*b.normal.X) + float64(y*b.normal.Y) + float64(z*b.normal.Z)
-	switch {
-	case height > onPlane:
-		s.side = 1
-	case height < -onPlane:
-		s.side = -1
-	default:
+	if !(math.Abs(height) > onPlane) {
 		s.side = 0
 		return
 	}
+	s.side = sideOf(height)
 	u := float64(x*b.u.X) + float64(y*b.u.Y) + float64(z*b.u.Z)
 	v := float64(x*b.v.X) + float64(y*b.v.Y) + float64(z*b.v.Z)
 	inverse := 1 / math.Abs(height)
@@ -86,22 +85,45 @@ func (b *blocker) project(s *slopes, p *geom.Vec3) {
 	s.edge[3] = float64((1 + seam - v - float64(b.cut*u)) * inverse)
 }
 
-// blocks reports whether the blocker is between the points of s and t.
-func (s *slopes) blocks(t *slopes) bool {
-	return s.side*t.side < 0 && s.edge[0]+t.edge[0] >= 0 && s.edge[1]+t.edge[1] >= 0 && s.edge[2]+t.edge[2] >= 0 && s.edge[3]+t.edge[3] >= 0
+// projectBox makes s stand for every point of a box.
+func (b *blocker) projectBox(s *slopes, box *centredBox) {
+	d := box.centre.Sub(b.origin)
+	height := d.Dot(b.normal)
+	spread := box.reachAlong(b.normal)
+	nearest := math.Abs(height) - spread
+	if nearest <= onPlane {
+		s.side = 0
+		return
+	}
+	s.side = sideOf(height)
+	steepest := 1 / nearest
+	flattest := 1 / (math.Abs(height) + spread)
+	least := func(inside float64) float64 {
+		if inside < 0 {
+			return float64(inside * steepest)
+		}
+		return float64(inside * flattest)
+	}
+	u := d.Dot(b.u)
+	v := d.Dot(b.v)
+	uSpread := box.reachAlong(b.u)
+	vSpread := box.reachAlong(b.v)
+	s.edge[0] = least(u - uSpread)
+	s.edge[1] = least(v - vSpread)
+	s.edge[2] = least(1 - (u + uSpread) - float64(b.cut*(v+vSpread)))
+	s.edge[3] = least(1 - (v + vSpread) - float64(b.cut*(u+uSpread)))
 }
 
-// include makes s stand for the points of t too.
-func (s *slopes) include(t *slopes) {
-	if s.side != t.side {
-		s.side = 0
-	}
-	for i := range s.edge {
-		if t.edge[i] < s.edge[i] {
-			s.edge[i] = t.edge[i]
-		}
-	}
+// passes returns 0 if the blocker is between the points of s and t, and otherwise 1. It joins sign bits,
+// since branches on them cannot be predicted.
+func (s *slopes) passes(t *slopes) uint64 {
+	first := math.Float64bits(s.edge[0]+t.edge[0]) | math.Float64bits(s.edge[1]+t.edge[1])
+	second := math.Float64bits(s.edge[2]+t.edge[2]) | math.Float64bits(s.edge[3]+t.edge[3])
+	return (first | second | ^uint64(s.side*t.side)) >> 63
 }
+
+// blocks reports whether the blocker is between the points of s and t.
+func (s *slopes) blocks(t *slopes) bool { return s.passes(t) == 0 }
 
 // span is a part of a segment, in shares of its length. It is empty if from is above to.
 type span struct{ from, to float64 }

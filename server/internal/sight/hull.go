@@ -25,6 +25,29 @@ const centre = spokes
 // No wall is between those and the body.
 type hull [spokes + 1][heights]geom.Vec3
 
+// centredBox is a box along the axes.
+type centredBox struct{ centre, half geom.Vec3 }
+
+// reachAlong returns the most by which a point of the box differs from the centre in its dot product with a vector.
+func (b *centredBox) reachAlong(v geom.Vec3) float64 {
+	return float64(b.half.X*math.Abs(v.X)) + float64(b.half.Y*math.Abs(v.Y)) + float64(b.half.Z*math.Abs(v.Z))
+}
+
+// boundedHull is a hull with a box round it, which one blocker often hides whole.
+type boundedHull struct {
+	hull
+	bounds centredBox
+}
+
+// bound finds the box round the hull and one more point.
+func (h *boundedHull) bound(with geom.Vec3) {
+	box := geom.BoxAt(with)
+	for i := range h.hull {
+		box = box.With(h.hull[i][high]).With(h.hull[i][low])
+	}
+	h.bounds = centredBox{centre: box.Min.Lerp(box.Max, 0.5), half: box.Max.Sub(box.Min).Scale(0.5)}
+}
+
 // extremes returns the spokes of a hull that end furthest along a level direction and against it.
 func (h *hull) extremes(dir geom.Vec3) (most, least int) {
 	highest := math.Inf(-1)

@@ -44,28 +44,27 @@ func (c *Culler) failOpen(viewer sim.BodyID, targets sim.BodySet) {
 // shown reports whether a viewer sees a body, is near it, or has lately seen it.
 func (c *Culler) shown(viewer, id sim.BodyID) bool {
 	memory, side := c.pairOf(viewer, id)
-	if c.now+c.recheck < memory.shownUntil[side] {
+	own := &memory.sides[side]
+	if c.now+c.recheck < own.until {
 		return true
 	}
 	b := c.bodies[viewer]
 	target := c.bodies[id]
-	until := c.now + c.hold
-	if c.crowded {
-		until += c.hold/2 + sim.Tick(c.period)*c.step
+	mutual := c.near(b, target) || !c.crowded && own.until > c.now && own.wasDirect() && c.faceToFace(b, target)
+	if !mutual && !c.inSight(b, id, memory, own) {
+		return c.now < own.until
 	}
 	switch {
-	case c.near(b, target), !c.crowded && memory.shownUntil[side] > c.now && c.faceToFace(b, target):
-		memory.shownUntil[side] = until
-		memory.shownUntil[1-side] = until
-		return true
-	case c.inSight(b, id, memory):
-		memory.shownUntil[side] = until
-		if c.crowded { // where the two hulls are much alike
-			memory.shownUntil[1-side] = until
-		}
-		return true
+	case c.crowded: // where the two hulls are much alike
+		own.until = c.now + c.hold + c.hold/2 + sim.Tick(c.period)*c.step
+		memory.sides[1-side].until = own.until
+	case mutual:
+		own.until = c.now + c.hold
+		memory.sides[1-side].until = own.until
+	default:
+		own.until = c.now + c.briefHold
 	}
-	return c.now < memory.shownUntil[side]
+	return true
 }
 
 // near reports whether two bodies could soon touch.
@@ -83,20 +82,19 @@ func (c *Culler) faceToFace(a, b *tracked) bool {
 	from := a.kind.Shape.EyeOf(a.Body)
 	to := b.kind.Shape.EyeOf(b.Body)
 	c.probe.begin(a, b, c.now)
-	_, open := c.probe.cast(&from, &to)
-	return open
+	return c.probe.isClear(&from, &to)
 }
 
 // inSight tests a body from a viewer's eyes, and then from its cameras.
-func (c *Culler) inSight(viewer *tracked, id sim.BodyID, memory *pair) bool {
+func (c *Culler) inSight(viewer *tracked, id sim.BodyID, memory *pair, own *sighting) bool {
 	target := c.bodies[id]
 	if target.outline.until < viewer.due {
 		c.placeOutline(target, max(viewer.due, c.outlineUntil(c.now)))
 	}
-	seen := c.sees(viewer, &viewer.eyes, target, memory)
+	seen := c.sees(viewer, &viewer.eyes, target, memory, &own.fromEyes)
 	metProp := len(c.probe.props) > 0
 	if c.thirdPerson && !seen {
-		seen = c.sees(viewer, &viewer.cameras, target, memory)
+		seen = c.sees(viewer, &viewer.cameras, target, memory, &own.fromCameras)
 	}
 	viewer.behindProps.Put(id, metProp || len(c.probe.props) > 0)
 	return seen

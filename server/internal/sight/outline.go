@@ -16,7 +16,7 @@ const (
 
 // outline is the space that a body and its weapon can take up until a tick.
 type outline struct {
-	hull
+	boundedHull
 	head     geom.Vec3
 	until    sim.Tick
 	pressing bool // it allows for a press
@@ -72,6 +72,7 @@ func (c *Culler) placeOutline(b *tracked, until sim.Tick) {
 		b.outline.hull[i] = columnAt(starts[i].AddScaled(dir, max(room, radii[i])), highest, lowest)
 	}
 	b.outline.hull[centre] = columnAt(chest, highest, lowest)
+	b.outline.bound(top)
 	b.outline.head = top
 	b.outline.until = until
 	b.outline.pressing = b.Pressing

@@ -14,9 +14,9 @@ func (c *Culler) lookout(viewer sim.BodyID) (b *tracked, eyes [2]*geom.Vec3) {
 		return nil, eyes
 	}
 	b = c.bodies[viewer]
-	eyes = [2]*geom.Vec3{&b.eyes[centre][middle], &b.eyes[0][middle]}
+	eyes = [2]*geom.Vec3{&b.eyes.hull[centre][middle], &b.eyes.hull[0][middle]}
 	if c.thirdPerson {
-		eyes[0] = &b.cameras[centre][middle]
+		eyes[0] = &b.cameras.hull[centre][middle]
 	}
 	return b, eyes
 }
@@ -28,7 +28,7 @@ func (c *Culler) SeesPoint(viewer sim.BodyID, point geom.Vec3) bool {
 		return false
 	}
 	c.probe.begin(b, nil, c.now)
-	return c.hullSees(&b.eyes, &point) || c.thirdPerson && c.hullSees(&b.cameras, &point)
+	return c.hullSees(&b.eyes.hull, &point) || c.thirdPerson && c.hullSees(&b.cameras.hull, &point)
 }
 
 func (c *Culler) hullSees(eyes *hull, point *geom.Vec3) bool {

@@ -29,6 +29,7 @@ type probe struct {
 	blockers [mostBlockers]blocker
 	props    []movingProp
 	propRoom [mostProps]movingProp
+	faces    []geom.Triangle // scratch space
 }
 
 // begin starts on the lines from a viewer to a body, or with nil to something else.
@@ -42,44 +43,90 @@ func (p *probe) begin(viewer, target *tracked, until sim.Tick) {
 
 // add returns the blocker that an id names, and keeps it.
 func (p *probe) add(id blockerID) *blocker {
-	p.count = min(p.count+1, mostBlockers)
-	p.ids[p.count-1] = id
-	b := &p.blockers[p.count-1]
+	b := p.slotFor(id)
 	p.load(b, id)
 	return b
 }
 
-// cast reports whether a line that none of the probe's blockers stops is clear. If the level stops it, it returns the new blocker.
+// slotFor returns where to keep one more blocker. The face of a prop has the id 0, and is not remembered.
+func (p *probe) slotFor(id blockerID) *blocker {
+	p.count = min(p.count+1, mostBlockers)
+	p.ids[p.count-1] = id
+	return &p.blockers[p.count-1]
+}
+
+// cast reports whether a line that none of the probe's blockers stops is clear. If not it returns the new blocker,
+// or nil for a prop that moves.
 func (p *probe) cast(from, to *geom.Vec3) (found *blocker, open bool) {
 	if len(p.props) > 0 {
 		ray, length := rayBetween(*from, *to)
 		for i := range p.props {
 			p.work += propWork
 			if p.props[i].blocks(ray, length) {
-				return nil, false
+				return p.addFace(&p.props[i], from, to), false
 			}
 		}
 	}
 	if id := p.blockerBetween(from, to); id != 0 {
 		return p.add(id), false
 	}
-	return nil, !p.findProp(rayBetween(*from, *to))
+	prop := p.findProp(rayBetween(*from, *to))
+	if prop == nil {
+		return nil, true
+	}
+	return p.addFace(prop, from, to), false
 }
 
-func (p *probe) findProp(ray geom.Ray, length float64) bool {
+// isClear is cast for a line that is likely to be clear. It seeks no blocker.
+func (p *probe) isClear(from, to *geom.Vec3) bool {
+	p.work += rayWork
+	ray, length := rayBetween(*from, *to)
+	_, met := p.opaque.FirstFace(ray, length)
+	return !met && p.findProp(ray, length) == nil
+}
+
+// addFace keeps the face of a prop that is between two points, and returns it. It returns nil for a prop that moves.
+func (p *probe) addFace(prop *movingProp, from, to *geom.Vec3) *blocker {
+	if prop.travel != (geom.Vec3{}) {
+		return nil
+	}
+	ray, length := rayBetween(*from, *to)
+	distance, _ := prop.Cast(ray, length)
+	p.work += stepWork
+	p.faces = prop.AppendTriangles(p.faces[:0], geom.BoxAt(ray.At(distance)).Grow(geom.Slop))
+	var a, b slopes
+	for _, triangle := range p.faces {
+		face := triangleBlocker(triangle)
+		face.project(&a, from)
+		face.project(&b, to)
+		if a.blocks(&b) {
+			kept := p.slotFor(0)
+			*kept = face
+			return kept
+		}
+	}
+	return nil
+}
+
+// findProp returns a prop that is in the way of a ray, or nil, and keeps it.
+func (p *probe) findProp(ray geom.Ray, length float64) *movingProp {
 	near := p.propsAlong(ray, length)
 	for i := range near {
 		prop := movingProp{Prop: near[i]}
 		if !prop.blocks(ray, length) || p.viewer.inside(&near[i]) || p.target != nil && p.target.inside(&near[i]) {
 			continue
 		}
-		prop.travel = p.travelOf(prop.ID, p.until)
+		until := p.until
+		if prop.ID == p.viewer.Riding { // which its client draws under its feet, ahead of the view
+			until += p.viewer.lag.Tick() + 1
+		}
+		prop.travel = p.travelOf(prop.ID, until)
 		if prop.blocks(ray, length) {
 			p.props = append(p.props[:min(len(p.props), mostProps-1)], prop)
-			return true
+			return &p.props[len(p.props)-1]
 		}
 	}
-	return false
+	return nil
 }
 
 // sweep returns the share of a segment at which the first point of it is that can be seen from an apex.

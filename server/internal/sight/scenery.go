@@ -21,7 +21,7 @@ type scenery struct {
 	found []sim.Prop // scratch space
 }
 
-// The work of each step. The unit is about 0.15 µs in a level of 60,000 triangles.
+// The work of each step. The unit is about 0.14 µs in a level of 60,000 triangles.
 const (
 	pairWork    = 1
 	blockerWork = 2 // of one against the points of a pair

@@ -34,8 +34,10 @@ type schedule struct {
 
 	pass   int64 // the work of a look of every viewer, smoothed
 	period int64
-	spread bool  // viewers take turns; otherwise all look in one update, and share its outlines
-	limit  int64 // the count of work at which this update has spent its budget
+	spread bool // viewers take turns; otherwise all look in one update, and share its outlines
+	// hurried says that the room is so short of budget that no gaps are searched for.
+	hurried bool
+	limit   int64 // the count of work at which this update has spent its budget
 
 	first  sim.BodyID // of the viewers in this update
 	cutOff bool       // this update has failed open
@@ -78,6 +80,7 @@ func (s *schedule) startUpdate(work, pass int64, viewers, jumped int) {
 		s.period--
 	}
 	s.spread = s.period > s.relaxed+1 || 2*s.pass > s.budget || s.spread && 3*s.pass > s.budget
+	s.hurried = s.cutOff || s.period > s.relaxed+1 && (s.hurried || 4*s.period > 3*s.longest)
 	s.limit = work + s.budget
 	if 2*jumped > viewers {
 		s.limit = work + burst*s.budget

@@ -15,10 +15,12 @@ import (
 const (
 	// MaxLag is the most lag that is allowed for, unless a game's rewind cap is more.
 	MaxLag = 400 * time.Millisecond
-	// Hold is how long a body stays shown after it was last found in sight.
+	// Hold is how long a body stays shown after it was last found face to face with its viewer.
 	Hold = 400 * time.Millisecond
+	// briefHold is the same after any other sight, which may be from a place that the viewer never goes to.
+	briefHold = 250 * time.Millisecond
 	// recheck is how long before the end of a hold the pair is tested again, so that one miss does not end it.
-	recheck = 150 * time.Millisecond
+	recheck = 100 * time.Millisecond
 	// Touch is the gap in metres, for bodies of a person's size, within which two are always shown to each other.
 	Touch = 1.5
 	// crowdedPairs is the number of viewers times bodies above which a room is tested more coarsely.
@@ -53,7 +55,8 @@ type tracked struct {
 	looked        bool
 	due           sim.Tick // of its next look
 	work          int64    // that its last look took
-	eyes, cameras hull
+	lag           sim.Time // that it allowed for
+	eyes, cameras viewpoints
 	eyesPressing  bool // they allow for a press
 	eyesMetProp   bool
 	others        sim.BodySet // for which it has an answer
@@ -73,6 +76,7 @@ type Culler struct {
 	camera      weapons.Camera
 	maxLag      sim.Time
 	hold        sim.Tick
+	briefHold   sim.Tick
 	recheck     sim.Tick
 
 	bodies           [sim.MaxBodies]*tracked
@@ -83,6 +87,7 @@ type Culler struct {
 	// Scratch space.
 	probe     probe
 	shaft     shaft
+	search    paneSearch
 	hitboxes  []geom.Capsule
 	obstacles obstacles
 }
@@ -100,11 +105,13 @@ func New(game *message.Game, l *level.Level, entities *sim.Entities) *Culler {
 		camera:      game.Camera,
 		maxLag:      rate.Time(max(MaxLag, game.MaxRewind)),
 		hold:        rate.Ticks(Hold),
+		briefHold:   rate.Ticks(briefHold),
 		recheck:     rate.Ticks(recheck),
 	}
 	c.walls = newWallTree(findWalls(opaque))
 	c.found = make([]sim.Prop, 0, usualProps+len(c.covers))
 	c.probe.scenery = &c.scenery
+	c.probe.faces = make([]geom.Triangle, 0, usualProps)
 	c.obstacles = obstacles{
 		scenery:   &c.scenery,
 		props:     make([]sim.Prop, 0, usualProps),

@@ -116,6 +116,39 @@ func TestANarrowSlitIsFoundWhereverItIs(t *testing.T) {
 	}
 }
 
+// holedWall is across the X axis, and has a square hole of 8 cm.
+func holedWall(x, y, z float64) []geom.Triangle {
+	const size, thick = 0.08, 0.02
+	return slices.Concat(
+		block(x, -100, 0, x+thick, y, 20), block(x, y+size, 0, x+thick, 100, 20),
+		block(x, y, 0, x+thick, y+size, z), block(x, y, z+size, x+thick, y+size, 20),
+	)
+}
+
+func TestASmallHoleIsFoundWhereverItIs(t *testing.T) {
+	for y := -0.3; y < 0.25; y += 0.11 {
+		for z := 0.5; z < 1.7; z += 0.17 {
+			newField(holedWall(18.5, y, z)).open(t, v(0, 0, 0), v(20, 0, 0)).expect(t, true, "a hole near the target")
+			newField(holedWall(1.5, 2*y, z+0.7)).open(t, v(0, 0, 0), v(20, 0, 0)).expect(t, true, "a hole near the viewer")
+		}
+	}
+	newField(holedWall(18.5, 4, 1)).open(t, v(0, 0, 0), v(20, 0, 0)).expect(t, false, "a hole far to the side")
+}
+
+func TestAGapBetweenEntitiesIsFound(t *testing.T) {
+	for gap, shown := range map[float64]bool{0.05: true, 0: false} {
+		f := newField()
+		f.game.Entities = []sim.EntityKind{{Name: "crate", Box: geom.Box{Min: v(0, 0, 0), Max: v(0.1, 9, 9)}, Blocks: level.Everything}}
+		f.open(t, v(0, 0, 0), v(20, 0, 0))
+		for i, y := range []float64{0.25 - 9, 0.25 + gap} {
+			id := sim.NextEntityID(sim.FirstEntitySlot+i, sim.NoEntity)
+			f.entities.Put(&sim.Entity{ID: id, Since: f.tick, Owner: sim.Nobody, Carrier: sim.Nobody, Path: sim.RestingAt(v(18, y, 0))})
+		}
+		f.run(time.Second)
+		f.expect(t, shown, "behind two crates")
+	}
+}
+
 func TestOnlyWhatBlocksSightHides(t *testing.T) {
 	for blocks, shown := range map[level.Blocks]bool{level.Bodies | level.Shots: true, level.Bodies: true, level.Sight: false} {
 		f := newField()
@@ -221,6 +254,21 @@ func TestMovingCoverHidesUntilItIsAboutToLeave(t *testing.T) {
 	f.expect(t, false, "behind cover that moves")
 	f.run(700 * time.Millisecond)
 	f.expect(t, true, "half a metre from its edge")
+}
+
+func TestWhatAViewerRidesIsAheadByItsLag(t *testing.T) {
+	for riding, shown := range map[sim.PropID]bool{0: false, sim.CoverID(0): true} {
+		f := newField()
+		cover := sim.Cover{Box: geom.Box{Min: v(10, -9, 0), Max: v(11, 9, 9)}, Travel: v(0, 20, 0), Move: 4 * time.Second}
+		f.game.Physics.Covers = []sim.Cover{cover}
+		f.open(t, v(0, 0, 0), v(20, 0, 0))
+		b := f.Body(0)
+		b.Status.Health = 0 // so that its lag gives it no reach
+		b.Lag = f.game.TickRate.Time(sight.MaxLag)
+		b.Riding = riding
+		f.run(1450 * time.Millisecond)
+		f.expect(t, shown, "shortly before the cover leaves")
+	}
 }
 
 func TestExemptBodiesAreNeverUnseen(t *testing.T) {

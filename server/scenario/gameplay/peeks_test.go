@@ -133,6 +133,38 @@ func playPeek(t *testing.T, y *yard, peek *peek, rtt time.Duration) {
 	})
 }
 
+func TestAnEnemyIsInTheFirstFrameAfterATeleportOrASpawn(t *testing.T) {
+	for name, place := range map[string]func(r *room.Room, id sim.BodyID){
+		"teleport": func(r *room.Room, id sim.BodyID) { _ = r.Teleport(id, v(10, 0, 0)) },
+		"spawn":    func(r *room.Room, id sim.BodyID) { _ = r.SpawnAs(id, room.Placement{At: &level.Spawn{Pos: v(10, 0, 0)}}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			y := newYard()
+			y.Sight = room.SightOn
+			corner(30)(t, y)
+			playtest.Test(t, y.config(t), func(t *testing.T, s *playtest.Session) {
+				s.Link.RTT = 100 * time.Millisecond
+				mover, enemy := s.Join(), s.Join()
+				s.Do(func(r *room.Room) { _ = r.Teleport(enemy.ID, v(20, 0, 0)) })
+				s.Run(2 * time.Second)
+				if mover.Sees(enemy.ID) != nil {
+					t.Fatal("the enemy is sent through the wall")
+				}
+				s.Do(func(r *room.Room) { place(r, mover.ID) })
+				s.Until("it has moved", func() bool { return mover.Frame.Camera.X > 5 })
+				if mover.Sees(enemy.ID) == nil {
+					t.Fatal("its first frame in the new place lacks the enemy")
+				}
+				for range 3 {
+					if ack := mover.Shoot(enemy.ID, "legs").Ack; ack.Clamp != history.Unclamped || ack.Result.Refused() {
+						t.Errorf("a shot soon after got %+v", ack)
+					}
+				}
+			})
+		})
+	}
+}
+
 // publishedBodies has every frame of a room, with nobody withheld.
 type publishedBodies struct {
 	mu     sync.Mutex
