@@ -112,7 +112,10 @@ func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
 	v.latestSeen = max(v.latestSeen, seen)
 
 	lag := tick.Time() - seen
-	if view.Fraction == 0 && v.placed != 0 && view.From >= v.placed && view.From <= v.placed+v.limits.MaxSpan {
+	if v.waitsAt(view) {
+		if v.observed == 0 {
+			return
+		}
 		lag = max(lag, v.lag)
 	}
 	lag = min(lag, v.ceiling(early))
@@ -122,6 +125,11 @@ func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
 	}
 	v.lag = lag
 	v.observed = tick
+}
+
+// waitsAt reports whether a view can be one that the client skipped to after a spawn or a teleport.
+func (v *ViewBounds) waitsAt(view View) bool {
+	return v.placed != 0 && view.Fraction == 0 && view.From >= v.placed && view.From <= v.placed+v.limits.MaxSpan
 }
 
 // Lag returns the estimate, which is 0 before the first input.
