@@ -17,6 +17,8 @@ const (
 	entityNear = 10
 	// entitySeats is for how many seats in one published tick the withheld entities are looked at.
 	entitySeats = 16
+	// entityPass is the least time in which a seat looks for each of its withheld entities once. Its eyes are found about as often.
+	entityPass = 90 * time.Millisecond
 	// removalNews is for how long after an entity's removal a client may not have got that.
 	removalNews = time.Second
 )
@@ -192,6 +194,10 @@ func (m *Match) releaseEntities(seat sim.BodyID) {
 	views := &m.entities.views
 	p := m.Player(seat)
 	turn := p.entityTurn
+	looks := turn > 0 || m.now >= p.entityPassDue
+	if looks && turn == 0 {
+		p.entityPassDue = m.now + m.Rate().Ticks(entityPass)
+	}
 	waiting := 0
 	for i := range views.withheld {
 		w := &views.withheld[i]
@@ -199,13 +205,15 @@ func (m *Match) releaseEntities(seat sim.BodyID) {
 		if !seats.Has(seat) {
 			continue
 		}
-		if m.needsEntity(seat, w) || waiting == turn && m.seesEntity(seat, w) {
+		if m.needsEntity(seat, w) || looks && waiting == turn && m.seesEntity(seat, w) {
 			seats.Put(seat, false)
 			views.released = append(views.released, ReleasedEntity{Slot: w.state.ID.Slot(), To: seat})
 		}
 		waiting++
 	}
-	p.entityTurn = (turn + 1) % max(waiting, 1)
+	if looks {
+		p.entityTurn = (turn + 1) % max(waiting, 1)
+	}
 }
 
 // needsEntity reports whether a seat gets an entity's latest state whether or not that is in sight.

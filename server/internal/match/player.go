@@ -29,6 +29,7 @@ type Player struct {
 	withheld      history.Ring[sim.BodySet] // from each of those
 	looks         float64                   // the tests of bullets that are left of its share
 	entityTurn    int                       // which of the entities that are withheld from it is looked for next
+	entityPassDue sim.Tick                  // from which it may start again with the first
 }
 
 // Profile is who a player is.
