@@ -25,6 +25,8 @@ type TickConfig struct {
 	Seed     uint64
 	// Paced runs ticks at the game's rate, and so with cold caches, and not back to back.
 	Paced bool
+	// Brief has the players play for 2 s and not 16, which is quicker to prepare and enough for a mean.
+	Brief bool
 	// Profile, if set, gets a CPU profile of the rooms, with their warm-up.
 	Profile io.Writer
 }
@@ -61,11 +63,15 @@ func Tick(ctx context.Context, cfg TickConfig) (TickReport, error) {
 	if cfg.Players < 2 || cfg.Players > room.MaxPlayers || cfg.Duration < 0 {
 		return TickReport{}, fmt.Errorf("a tick is measured with 2 to %d players, for a time that is not negative", room.MaxPlayers)
 	}
-	t, err := recordInputs(cfg.Room, cfg.Players, cfg.Seed)
+	play := measuredPlay
+	if cfg.Brief {
+		play = briefPlay
+	}
+	t, err := recordInputs(cfg.Room, cfg.Players, cfg.Seed, play)
 	if err != nil {
 		return TickReport{}, err
 	}
-	m := &tickMeter{log: t, paced: cfg.Paced}
+	m := &tickMeter{log: t, paced: cfg.Paced, phases: newPhaseTimer()}
 	if cfg.Profile != nil {
 		if err := pprof.StartCPUProfile(cfg.Profile); err != nil {
 			return TickReport{}, err
@@ -81,9 +87,7 @@ func Tick(ctx context.Context, cfg TickConfig) (TickReport, error) {
 	if err != nil {
 		return TickReport{}, err
 	}
-	report := m.report()
-	report.Phases, err = t.phases(report.PerPlayer * float64(cfg.Players))
-	return report, err
+	return m.report(), nil
 }
 
 // tickMeter adds up the measured ticks of some plays of an input log.
@@ -92,6 +96,7 @@ type tickMeter struct {
 	paced bool
 
 	took    []time.Duration
+	phases  *phaseTimer
 	allocs  uint64
 	out     sentTotals
 	in      messageCount
@@ -110,6 +115,7 @@ func (m *tickMeter) play(ctx context.Context, end time.Time) error {
 	if err != nil {
 		return err
 	}
+	p.Watch(room.Hooks{Entered: m.phases.enter})
 	steps := m.log.steps[m.log.warmUpSteps:]
 	rate := p.Rate()
 	alive := p.Alive().And(p.Players())
@@ -127,8 +133,10 @@ func (m *tickMeter) play(ctx context.Context, end time.Time) error {
 			}
 		}
 		start := time.Now()
+		m.phases.beginTick()
 		p.deliver(&steps[i])
 		p.Tick()
+		m.phases.endTick()
 		m.took = append(m.took, time.Since(start))
 
 		m.in.count += steps[i].upds.count
@@ -169,6 +177,7 @@ func (m *tickMeter) report() TickReport {
 	r.Ticks = len(m.took)
 	playerTicks := float64(r.Players * r.Ticks)
 	r.PerPlayer = micros(total) / playerTicks
+	r.Phases = m.phases.shares(micros(total) / float64(r.Ticks))
 	r.Allocs = float64(m.allocs) / float64(r.Ticks)
 	r.P50 = micros(m.took[r.Ticks/2])
 	r.P99 = micros(m.took[r.Ticks*99/100])
@@ -178,40 +187,6 @@ func (m *tickMeter) report() TickReport {
 	r.EventBytes = float64(m.out.events.bytes) / playerTicks
 	r.RewindMean = micros(m.log.cfg.Game.TickRate.Duration(m.rewound)) / 1000 / float64(max(r.Shots-r.Refused, 1))
 	return r
-}
-
-// phases shares out the cost of a tick. Reading the clock so often costs time itself, so
-// this is a play of its own.
-func (t *inputLog) phases(tick float64) (map[string]float64, error) {
-	spent := map[string]time.Duration{}
-	phase := ""
-	since := time.Time{}
-	enter := func(next string) {
-		spent[phase] += time.Since(since)
-		phase = next
-		since = time.Now()
-	}
-	p, err := t.start(room.Hooks{Judged: func(*verdict.Verdict) {}})
-	if err != nil {
-		return nil, err
-	}
-	p.Watch(room.Hooks{Entered: func(next room.Phase) { enter(string(next)) }})
-	for i := range t.steps[t.warmUpSteps:] {
-		enter("receive")
-		p.deliver(&t.steps[t.warmUpSteps+i])
-		p.Tick()
-		enter("")
-	}
-	delete(spent, "")
-	var total time.Duration
-	for _, d := range spent {
-		total += d
-	}
-	shares := map[string]float64{}
-	for name, d := range spent {
-		shares[name] = tick * float64(d) / float64(max(total, 1))
-	}
-	return shares, nil
 }
 
 func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }

@@ -168,7 +168,12 @@ func (b *binaryPlayer) fire(r *room.Room, seq message.Seq, aim geom.Aim, view hi
 // partnerAsDrawn returns its partner as it draws it, or nil.
 func (b *binaryPlayer) partnerAsDrawn(game *message.Game, view history.View) *history.Body {
 	mix := game.FarTiming().MixOf(view, b.share)
-	bodies := mix.Blend(nil, game.Precision, view, func(tick sim.Tick) *history.Frame { return &b.snapshots.Whole(tick).Frame })
+	partnerAlone := func(tick sim.Tick) *history.Frame {
+		frame := b.snapshots.Whole(tick).Frame
+		frame.Present = frame.Present.And(sim.SetOf(b.partner))
+		return &frame
+	}
+	bodies := mix.Blend(nil, game.Precision, view, partnerAlone)
 	return (&ballistics.Scene{Bodies: bodies}).Body(b.partner)
 }
 

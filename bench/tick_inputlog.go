@@ -21,6 +21,7 @@ const (
 	longestLobby = 30 * time.Second
 	warmUp       = 4 * time.Second // in which the room's buffers reach their sizes
 	measuredPlay = 16 * time.Second
+	briefPlay    = 2 * time.Second
 )
 
 // inputLog is all that some players sent to a room. The same calls make a room do the same, so
@@ -74,8 +75,8 @@ func partnerOf(id sim.BodyID, players int) sim.BodyID {
 	return id ^ 1
 }
 
-// recordInputs has scripted players play a room, and keeps what they send.
-func recordInputs(cfg room.Config, players int, seed uint64) (*inputLog, error) {
+// recordInputs has scripted players play a room for a time after their warm-up, and keeps what they send.
+func recordInputs(cfg room.Config, players int, seed uint64, play time.Duration) (*inputLog, error) {
 	if cfg.Rules == nil || cfg.Level == nil {
 		return nil, fmt.Errorf("the game %q has no rules or no level: one with custom rules is measured from Go, with bench.Tick", cfg.Game.Name)
 	}
@@ -116,7 +117,7 @@ func recordInputs(cfg room.Config, players int, seed uint64) (*inputLog, error) 
 		}
 	}
 	t.warmUpSteps = len(t.steps) + int(p.Rate().Ticks(warmUp))
-	for range p.Rate().Ticks(warmUp + measuredPlay) {
+	for range p.Rate().Ticks(warmUp + play) {
 		for _, s := range scripted {
 			s.act(p.Room, &next)
 		}

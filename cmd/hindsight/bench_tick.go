@@ -64,8 +64,11 @@ func (c *tickCmd) Run(ctx context.Context, con console) (err error) {
 	}
 	table := tickTable(&result.TickReport)
 	for players := 2; c.Growth && players <= room.MaxPlayers; players *= 2 {
-		brief := bench.TickConfig{Room: cfg.Room, Players: players, Duration: min(c.Duration, 300*time.Millisecond), Seed: c.Seed}
-		r, err := bench.Tick(ctx, brief)
+		r := result.TickReport
+		if players != c.Players || c.Paced {
+			duration := min(c.Duration, 300*time.Millisecond)
+			r, err = bench.Tick(ctx, bench.TickConfig{Room: cfg.Room, Players: players, Duration: duration, Seed: c.Seed, Brief: true})
+		}
 		if err != nil {
 			return fmt.Errorf("with %d players: %w", players, err)
 		}
