@@ -48,6 +48,9 @@ type roles uint8
 
 const touchable roles = 1 << 7
 
+// touchedStates is for how many states an entity that can be touched has room from the start, since it will be taken or used.
+const touchedStates = 4
+
 // NewEntities returns an empty table, which keeps each state for at least some ticks after the next begins.
 func NewEntities(kinds []EntityKind, l *level.Level, keep Tick) *Entities {
 	t := &Entities{kinds: kinds, parts: l.Parts(), keep: keep}
@@ -81,6 +84,9 @@ func (t *Entities) Put(e *Entity) {
 			t.reindex(slot)
 		}
 		return
+	}
+	if s.states == nil && t.rolesOf(e)&touchable != 0 {
+		s.states = make([]Entity, 0, touchedStates)
 	}
 	s.states = slices.Insert(s.states, i, *e)
 
@@ -133,10 +139,10 @@ func (t *Entities) setExtent(slot int, to extent) {
 		return
 	}
 	if s.roles != 0 {
-		t.grid.remove(slot, s.bounds)
+		t.grid.remove(slot, &s.bounds)
 	}
 	if to.roles != 0 {
-		t.grid.add(slot, to.bounds)
+		t.grid.add(slot, &to.bounds)
 	}
 	s.extent = to
 }
@@ -231,8 +237,8 @@ func (t *Entities) near(box *geom.Box, role roles) []int {
 	return t.sortFound()
 }
 
-func (t *Entities) findNear(slots []uint16, box *geom.Box, role roles) {
-	for _, slot := range slots {
+func (t *Entities) findNear(list listing, box *geom.Box, role roles) {
+	for slot := range t.grid.slotsIn(list) {
 		if s := &t.slots[slot]; s.roles&role != 0 && overlap(&s.bounds, box) {
 			t.found = append(t.found, int(slot))
 		}
@@ -259,8 +265,8 @@ func (t *Entities) along(ray *geom.Ray, reach float64, role roles) []int {
 	return t.sortFound()
 }
 
-func (t *Entities) findAlong(slots []uint16, ray *geom.Ray, reach float64, role roles) {
-	for _, slot := range slots {
+func (t *Entities) findAlong(list listing, ray *geom.Ray, reach float64, role roles) {
+	for slot := range t.grid.slotsIn(list) {
 		s := &t.slots[slot]
 		if s.roles&role == 0 {
 			continue

@@ -60,6 +60,21 @@ func TestTheGridFindsWhatLookingAtEveryEntityFinds(t *testing.T) {
 	}
 }
 
+func TestAnEntityThatMovesIntoNewCellsAllocatesNothing(t *testing.T) {
+	table := NewEntities(blockKinds, level.Arena(), 1)
+	now := Tick(0)
+	move := func() {
+		for range 20 {
+			now += 10
+			table.Put(new(blockAt(FirstEntitySlot, now, v(float64(now%250), float64(now/250*cellSize), 0))))
+		}
+	}
+	move()
+	if allocs := testing.AllocsPerRun(10, move); allocs != 0 {
+		t.Errorf("20 moves allocated %v times", allocs)
+	}
+}
+
 func TestStatesMayComeInAnyOrder(t *testing.T) {
 	states := []Entity{
 		blockAt(FirstEntitySlot, 10, v(1, 0, 0)),

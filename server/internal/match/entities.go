@@ -199,7 +199,7 @@ func (m *Match) store(e *sim.Entity, seenBy sim.Audience) {
 func (m *Match) appendChanges(dst []history.Change) []history.Change {
 	const usual = 4 // changes in a tick, so that history's frames seldom grow twice
 
-	if len(m.entities.changed) > 0 {
+	if m.Entities != nil {
 		dst = slices.Grow(dst, max(len(m.entities.replaced)+len(m.entities.changed), usual))
 	}
 	dst = append(dst, m.entities.replaced...)

@@ -64,9 +64,15 @@ func (m *Match) ShootingSpan() sim.Tick {
 
 // resetUnit returns the unit of an id, ready for a new owner.
 func (m *Match) resetUnit(id sim.BodyID) *Unit {
+	const usualTouches = 4 // of volumes, and of entities, at a time
+
 	if m.units[id] == nil {
 		span := max(m.ShootingSpan(), m.Rate().Ticks(m.cfg.Clients.StanceMemory))
-		m.units[id] = &Unit{Stances: history.NewRing[Stance](span)}
+		m.units[id] = &Unit{
+			Stances:  history.NewRing[Stance](span),
+			volumes:  make([]visit, 0, usualTouches),
+			touching: make([]sim.EntityID, 0, usualTouches),
+		}
 	}
 	u := m.units[id]
 	*u = Unit{
