@@ -3,6 +3,10 @@
 package ballistics
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -28,6 +32,7 @@ type Tracer struct {
 	placed     []placement // by body id; without characters, empty until a projectile or a swing is swept
 	hitboxes   []geom.Capsule
 	boxes      []geom.Box
+	entered    []enteredBounds
 	cleared    Scene
 	segments   []weapons.Segment
 	hits       []Hit
@@ -53,9 +58,15 @@ type placement struct {
 	hitboxes []geom.Capsule
 }
 
+// enteredBounds is where a ray enters the sphere around one of a scene's bodies.
+type enteredBounds struct {
+	body     int
+	distance float64
+}
+
 // NewTracer returns a tracer for a level and a game's kinds of body.
 func NewTracer(l *level.Level, kinds []sim.Kind) *Tracer {
-	t := &Tracer{level: l.For(level.Shots), kinds: kinds}
+	t := &Tracer{level: l.For(level.Shots), kinds: kinds, entered: make([]enteredBounds, 0, sim.MaxBodies)}
 	for i := range kinds {
 		t.reach = append(t.reach, kinds[i].Shape.Reach())
 		if kinds[i].Shape.Character != nil { // one shot asks for the same pose several times
@@ -91,13 +102,32 @@ func (t *Tracer) TraceBodies(ray geom.Ray, reach float64, scene *Scene, shooter 
 	return t.traceBodies(ray, reach, scene, only(shooter))
 }
 
+// traceBodies tries the bodies in the order in which ray enters their bounds, since to place hitboxes is
+// what costs. Of two that it meets at the same distance, the earlier in the scene wins.
 func (t *Tracer) traceBodies(ray geom.Ray, reach float64, scene *Scene, skipped sim.BodySet) weapons.Impact {
-	impact := weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}
+	t.entered = t.entered[:0]
 	for i := range scene.Bodies {
-		if body := &scene.Bodies[i]; !skipped.Has(body.ID) {
-			if d, hitbox, ok := t.traceBody(ray, impact.Distance, body, 0, geom.Vec3{}); ok {
-				impact = weapons.Impact{Result: weapons.Hit, Distance: d, Target: body.ID, Life: body.Life, Hitbox: hitbox}
-			}
+		body := &scene.Bodies[i]
+		if distance, ok := ray.Sphere(body.Pose.Pos, t.reach[body.Kind]); ok && distance < reach && !skipped.Has(body.ID) {
+			t.entered = append(t.entered, enteredBounds{body: i, distance: distance})
+		}
+	}
+	slices.SortFunc(t.entered, func(a, b enteredBounds) int { return cmp.Compare(a.distance, b.distance) })
+
+	impact := weapons.Impact{Result: weapons.Miss, Distance: reach, Target: sim.Nobody}
+	met := -1
+	for _, bounds := range t.entered {
+		if bounds.distance > impact.Distance {
+			break
+		}
+		limit := impact.Distance
+		if bounds.body < met {
+			limit = math.Nextafter(limit, reach)
+		}
+		body := &scene.Bodies[bounds.body]
+		if d, hitbox, ok := t.traceBody(ray, limit, body, 0, geom.Vec3{}); ok {
+			impact = weapons.Impact{Result: weapons.Hit, Distance: d, Target: body.ID, Life: body.Life, Hitbox: hitbox}
+			met = bounds.body
 		}
 	}
 	return impact

@@ -2,6 +2,7 @@ package ballistics
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -40,6 +41,36 @@ func alongX(height float64) geom.Ray {
 	return geom.Ray{Origin: geom.Vec3{Z: height}, Dir: geom.Vec3{X: 1}}
 }
 
+func TestARayMeetsTheNearestOfACrowd(t *testing.T) {
+	tracer := newRange(t)
+	random := rand.New(rand.NewPCG(1, 1))
+	hits := 0
+	for range 300 {
+		scene := &Scene{}
+		for id := range sim.BodyID(20) {
+			body := standing(id, float64(random.IntN(12))/4) // so that some coincide
+			body.Pose.Pos.Y = float64(random.IntN(5)-2) / 4
+			scene.Bodies = append(scene.Bodies, body)
+		}
+		ray := alongX(2 * random.Float64())
+		want := weapons.Impact{Result: weapons.Miss, Distance: 100, Target: sim.Nobody}
+		for i := range scene.Bodies {
+			if alone := tracer.TraceBodies(ray, 100, &Scene{Bodies: scene.Bodies[i : i+1]}, shooter); alone.Distance < want.Distance {
+				want = alone
+			}
+		}
+		if got := tracer.TraceBodies(ray, 100, scene, shooter); got != want {
+			t.Fatalf("got %+v, want %+v", got, want)
+		}
+		if want.Result == weapons.Hit {
+			hits++
+		}
+	}
+	if hits < 100 {
+		t.Errorf("only %d rays hit", hits)
+	}
+}
+
 func TestTrace(t *testing.T) {
 	type bodies = []history.Body
 	dead, crouched := standing(1, 5), standing(1, 10)
@@ -65,6 +96,8 @@ func TestTrace(t *testing.T) {
 		{"the head shields the torso", fromAbove, 100, bodies{standing(1, 10)}, hit(1, head, 3.205)},
 		{"an arm shields the torso", fromTheLeft, 100, bodies{standing(1, 10)}, hit(1, arm, 4.71)},
 		{"the nearest body, wherever it is listed", alongX(1.1), 100, bodies{standing(1, 15), standing(2, 5), standing(3, 10)}, hit(2, torso, 4.82)},
+		{"of two that it starts in, the first listed", alongX(1.1), 100, bodies{standing(2, 0.1), standing(1, 0)}, hit(2, torso, 0)},
+		{"of two at one distance, the first listed", fromTheLeft, 100, bodies{standing(2, 10), standing(1, 10)}, hit(2, arm, 4.71)},
 		{"over a crouching body", alongX(1.65), 100, bodies{crouched}, wall},
 		{"a wall shields a body", alongX(1.1), 100, bodies{standing(1, 20.19)}, wall},
 		{"but not what sticks through it", alongX(1.1), 100, bodies{standing(1, 20.17)}, hit(1, torso, 19.99)},
