@@ -51,7 +51,8 @@ func (in *interest) choose(game *message.Game, frame *history.Frame, shown sim.B
 	}
 	aim := eye.Aim.Dir()
 	near := shown.And(in.fought.Or(in.foughtBefore))
-	var byDistance, byAim, byEither ranking
+	var byDistance, byAim shortlist
+	var byEither ranking
 	for id := range shown.All() {
 		sample := &frame.Samples[id]
 		to := game.Precision.UnpackPos(&sample.Pose).Sub(eye.Pos)
@@ -76,21 +77,52 @@ func (in *interest) choose(game *message.Game, frame *history.Frame, shown sim.B
 		}
 		byEither.add(id, rank*bonus)
 	}
-	near = near.Or(byDistance.first(alwaysNear)).Or(byAim.first(alwaysNear))
+	near = near.Or(byDistance.bodies()).Or(byAim.bodies())
 	byEither.drop(near)
 	near = near.Or(byEither.first(quota - near.Len()))
 	in.near = near
 	return near
 }
 
-// ranking orders bodies by a number that is not negative. An entry is that number's high bits, and then the id.
+// entryOf orders bodies by a number that is not negative. It is that number's high bits, and then the id.
+func entryOf(id sim.BodyID, rank float64) uint32 {
+	return math.Float32bits(float32(rank))&^math.MaxUint8 | uint32(id)
+}
+
+// shortlist keeps the alwaysNear bodies with the least numbers.
+type shortlist struct {
+	entries [alwaysNear]uint32 // in rising order
+	count   int
+}
+
+func (l *shortlist) add(id sim.BodyID, rank float64) {
+	entry := entryOf(id, rank)
+	if l.count == alwaysNear && entry > l.entries[alwaysNear-1] {
+		return
+	}
+	l.count = min(l.count+1, alwaysNear)
+	i := l.count - 1
+	for ; i > 0 && entry < l.entries[i-1]; i-- {
+		l.entries[i] = l.entries[i-1]
+	}
+	l.entries[i] = entry
+}
+
+func (l *shortlist) bodies() (bodies sim.BodySet) {
+	for _, entry := range l.entries[:l.count] {
+		bodies.Put(sim.BodyID(entry), true)
+	}
+	return bodies
+}
+
+// ranking keeps the entries of any number of bodies.
 type ranking struct {
 	entries [sim.MaxBodies]uint32
 	count   int
 }
 
 func (r *ranking) add(id sim.BodyID, rank float64) {
-	r.entries[r.count] = math.Float32bits(float32(rank))&^math.MaxUint8 | uint32(id)
+	r.entries[r.count] = entryOf(id, rank)
 	r.count++
 }
 

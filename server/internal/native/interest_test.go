@@ -23,3 +23,19 @@ func TestARankingGivesTheLeast(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortlistKeepsTheFirstOfARanking(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for count := range sim.BodyID(40) {
+		var all ranking
+		var few shortlist
+		for id := range count {
+			rank := float64(random.IntN(20))
+			all.add(id, rank)
+			few.add(id, rank)
+		}
+		if got, want := few.bodies(), all.first(alwaysNear); got != want {
+			t.Errorf("of %d: got %v, want %v", count, got, want)
+		}
+	}
+}
