@@ -22,6 +22,8 @@ type ViewBounds struct {
 
 	shares                  Ring[Share] // of the paced snapshots among those
 	newestPaced, newestFull sim.Tick
+	lost                    Ring[struct{}] // the full ones that the client is known to lack
+	acknowledged            sim.Tick
 
 	latestSeen sim.Time         // the latest view that the client has reported
 	windows    Ring[viewWindow] // for the shots of each input
@@ -68,6 +70,7 @@ func NewViewBounds(b *Buffer, limits ViewLimits) *ViewBounds {
 		limits:  limits,
 		sent:    NewRing[struct{}](b.Span()),
 		shares:  NewRing[Share](b.Span()),
+		lost:    NewRing[struct{}](b.Span()),
 		windows: NewRing[viewWindow](b.Span()),
 	}
 }

@@ -11,17 +11,39 @@ func (v *ViewBounds) SentShare(tick sim.Tick, share *Share) {
 	}
 }
 
+// Acknowledged takes in the snapshot that the client acknowledges, and the view that it has at the time. A paced
+// client acknowledges its newest full snapshot, so it lacks any later one that its view has reached.
+func (v *ViewBounds) Acknowledged(ack sim.Tick, view View) {
+	if v.newestFull == 0 {
+		return
+	}
+	if ack != v.acknowledged {
+		v.lost.Delete(ack)
+	}
+	v.acknowledged = max(v.acknowledged, ack)
+	reached := min(view.To, v.newestFull)
+	for tick := max(v.acknowledged+1, reached-v.limits.Far.Reach()); tick <= reached; tick++ {
+		if v.wasSentFull(tick) {
+			v.lost.Put(tick)
+		}
+	}
+}
+
 // Mix returns how the client draws a view that has been bounded.
 func (v *ViewBounds) Mix(view View) Mix { return v.limits.Far.MixOf(view, v.shares.Get) }
 
-// MixAt returns how the client draws a moment, if it loses no snapshot. The moment may be after the newest one.
+// MixAt returns how the client draws a moment, if it loses no more snapshots than it is known to have.
+// The moment may be after the newest one.
 func (v *ViewBounds) MixAt(t sim.Time) Mix {
 	if v.newestFull == 0 || v.newestPaced < min(t.Tick()-v.limits.MaxSpan, v.newestSent) {
 		return Mix{}
 	}
 	sent := ViewAt(t, v.newestSent, v.limits.MaxSpan, v.wasSent)
 	view := View{From: t.Tick(), To: t.Tick() + 1, Fraction: sim.Fraction(t)}
-	view.Far = v.limits.Far.FarViewAt(view, v.newestFull, v.wasSentFull)
+	view.Far = v.limits.Far.FarViewAt(view, v.newestFull, v.mayHoldFull)
+	if !v.mayHoldFull(view.Far.To) || !v.limits.Far.allows(view) { // a loss that is feigned gains no more than a shot's lie
+		view.Far = v.limits.Far.FarViewAt(view, v.newestFull, v.wasSentFull)
+	}
 	return v.limits.Far.MixOf(view, func(tick sim.Tick) *Share {
 		if tick >= view.From && !v.wasSent(tick) {
 			tick = sent.From
@@ -49,4 +71,8 @@ func (v *ViewBounds) boundFar(view View, claimed FarView) (bounded View, changed
 func (v *ViewBounds) wasSentFull(tick sim.Tick) bool {
 	share := v.shares.Get(tick)
 	return share != nil && share.Full && v.buffer.Frame(tick) != nil
+}
+
+func (v *ViewBounds) mayHoldFull(tick sim.Tick) bool {
+	return v.wasSentFull(tick) && v.lost.Get(tick) == nil
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/hindsight/hindsight/server/game/gametest"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -108,6 +110,32 @@ func TestAnEmptyRoomDoesNotTick(t *testing.T) {
 		v.outcome()
 		if v.snapshots < 64 || ticks.Load() > asleep+80 || s.metric("late_ticks_total") != 0 {
 			t.Errorf("in a second awake: %d snapshots of %d ticks", v.snapshots, ticks.Load()-asleep)
+		}
+	})
+}
+
+// crowded puts a player among 64 NPCs.
+type crowded struct{ room.BaseRules }
+
+func (crowded) Join(r *room.Room, player sim.BodyID) {
+	r.Spawn(player)
+	for i := range 64 {
+		_, _ = r.Add(sim.NoTeam, room.Placement{Spawn: level.Spawn{Pos: geom.Vec3{X: float64(i%8*2 - 8), Y: float64(i/8*2 - 8), Z: 5}}})
+	}
+}
+
+func TestSnapshotsBeyondTheirBudgetAreAMetric(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cfg := gametest.Deathmatch()
+		cfg.Rules = func() room.Rules { return crowded{} }
+		cfg.Sight = room.SightOff
+		cfg.SnapshotBudget = room.MinSnapshotBudget
+		s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken})
+		before := s.metric("snapshot_excess_bytes_total")
+		s.connect("main", message.Hello{})
+		time.Sleep(time.Second)
+		if after := s.metric("snapshot_excess_bytes_total"); before != 0 || after < 1000 {
+			t.Errorf("it went from %v to %v", before, after)
 		}
 	})
 }

@@ -45,6 +45,15 @@ func (r *Room) newDialect() dialect {
 // Legacy reports whether the room speaks the JSON dialect.
 func (r *Room) Legacy() bool { return r.cfg.Legacy != nil }
 
+// ExcessBytes returns by how many bytes in all clients' snapshots have exceeded [Config.SnapshotBudget], second
+// by second. It keeps rising while a client is sent more bodies than even the far rate can fit.
+func (r *Room) ExcessBytes() uint64 {
+	if d, ok := r.dialect.(*native.Dialect); ok {
+		return d.ExcessBytes()
+	}
+	return 0
+}
+
 // SetMap chooses, by name, the map of a legacy room's next match.
 func (r *Room) SetMap(name string) error {
 	if d, ok := r.dialect.(*legacy.Dialect); ok {

@@ -193,12 +193,13 @@ func TestAHeldButtonIsRewoundToTheFarBodiesThatWereDrawn(t *testing.T) {
 
 func TestACompensatedProjectileMeetsAFarBodyWhereItIsDrawn(t *testing.T) {
 	t.Parallel()
-	// Its steps come after its request, so the server cannot know which snapshots were lost by then.
-	t.Run("clean", func(t *testing.T) { fireCompensated(t, link.Conditions{RTT: 150 * ms}, 0.005) })
-	t.Run("lossy", func(t *testing.T) { fireCompensated(t, lossy(), 0.05) })
+	t.Run("clean", func(t *testing.T) { fireCompensated(t, link.Conditions{RTT: 150 * ms}) })
+	t.Run("lossy", func(t *testing.T) { fireCompensated(t, lossy()) })
 }
 
-func fireCompensated(t *testing.T, conditions link.Conditions, tolerance float64) {
+func fireCompensated(t *testing.T, conditions link.Conditions) {
+	const tolerance = 0.005 // metres, since a step falls between two frames
+
 	t.Parallel()
 	c := newCrowd(t, conditions, 1, func(c *room.Config) {
 		c.Game.Weapons[0].Projectile = weapons.Projectile{Speed: 900, Lifetime: 200 * ms, Compensated: true}
@@ -289,6 +290,19 @@ func TestALieAboutFarBodiesGainsAtMostAPeriod(t *testing.T) {
 		}
 	}
 	c.expect(clamped > 30 && believed > 0, "%d lies were clamped, and %d believed", clamped, believed)
+}
+
+func TestBytesBeyondTheBudgetAreCounted(t *testing.T) {
+	t.Parallel()
+	const seconds = 3
+	for _, bytes := range []int{crowdBudget, room.MinSnapshotBudget} {
+		c := newCrowd(t, link.Conditions{RTT: 100 * ms}, 1, budget(bytes))
+		before := c.ExcessBytes()
+		c.run(seconds * time.Second)
+		counted := float64(c.ExcessBytes()-before) / seconds
+		want := float64(max(c.bytes[0][len(c.bytes[0])-2]-bytes, 0))
+		c.expect((want > 0) == (bytes < crowdBudget) && math.Abs(counted-want) <= want/5, "%v a second were counted of %v", counted, want)
+	}
 }
 
 func TestNothingIsFarWithinTheBudget(t *testing.T) {

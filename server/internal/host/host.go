@@ -59,6 +59,7 @@ type Host struct {
 	verdicts    verdictLog
 	stats       observe.TickStats // of the next tick, so far
 	shedTotal   uint64            // snapshots that the metrics have counted
+	excessTotal uint64            // likewise
 	sightTotal  room.SightStats   // likewise
 	recorder    *replay.Recorder  // or nil
 

@@ -78,11 +78,14 @@ func (h *Host) runTick(timing tickTiming) {
 	h.stats.Took = time.Since(timing.start)
 	h.stats.Late = timing.late
 	h.stats.ShedSnapshots = shedTotal - h.shedTotal
+	excessTotal := h.room.ExcessBytes()
+	h.stats.ExcessBytes = excessTotal - h.excessTotal
 	sight := h.room.SightStats()
 	h.stats.Sight = room.SightStats{Tested: sight.Tested - h.sightTotal.Tested, FailedOpen: sight.FailedOpen - h.sightTotal.FailedOpen}
 	h.cfg.Metrics.Ticked(h.stats)
 	h.stats = observe.TickStats{}
 	h.shedTotal = shedTotal
+	h.excessTotal = excessTotal
 	h.sightTotal = sight
 }
 

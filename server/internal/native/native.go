@@ -26,7 +26,8 @@ type Dialect struct {
 	match   *match.Match
 	seats   *seats.Table
 	maxPing time.Duration
-	budget  int // bytes of snapshots a second, for each client
+	budget  int    // bytes of snapshots a second, for each client
+	excess  uint64 // bytes that have been sent beyond that
 	sent    [match.MaxPlayers]*sentSnapshots
 
 	killcams killcams

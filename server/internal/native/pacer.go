@@ -26,11 +26,15 @@ const (
 type pacer struct {
 	game    *message.Game
 	timing  history.FarTiming
+	budget  int      // bytes a second
 	perTick float64  // bytes
 	phase   sim.Tick // spreads the full snapshots of a room's clients over the ticks
 
 	debt    float64 // bytes sent beyond the budget or, while paced, beyond its aimed share
 	charged sim.Tick
+
+	second sim.Tick // the number of the one in which it last sent
+	sent   int      // bytes in that second
 
 	paced    bool
 	nextFull sim.Tick
@@ -53,6 +57,7 @@ func newPacer(game *message.Game, seat sim.BodyID, budget int) pacer {
 	return pacer{
 		game:    game,
 		timing:  timing,
+		budget:  budget,
 		perTick: float64(budget) / float64(game.TickRate),
 		phase:   sim.Tick(seat) * game.PublishEvery % timing.Period,
 	}
@@ -125,6 +130,16 @@ func (p *pacer) advance(s *wire.Snapshot, near sim.BodySet) (farness history.Far
 	}
 	p.steady = s.Present
 	return farness
+}
+
+// excess counts the bytes of a tick's snapshot, and returns how many of them are beyond the budget of the second that it is in.
+func (p *pacer) excess(tick sim.Tick, bytes int) int {
+	if second := tick / sim.Tick(p.game.TickRate); second != p.second {
+		p.second = second
+		p.sent = 0
+	}
+	p.sent += bytes
+	return min(max(p.sent-p.budget, 0), bytes)
 }
 
 // charge counts the bytes of a snapshot that has been written. Pacing starts when a client is a quarter of a second's budget over.

@@ -91,6 +91,9 @@ func (c *client) receiveUpd(seat *seats.Seat, upd *wire.Upd) {
 		c.conn.Refuse(refusal.BadAck)
 	} else {
 		c.sent[seat.Body].acknowledge(upd.Ack)
+		if len(upd.Inputs) > 0 {
+			seat.Inputs.Bounds.Acknowledged(upd.Ack, upd.Inputs[len(upd.Inputs)-1].View)
+		}
 	}
 
 	if entities := c.sent[seat.Body].entities; entities != nil {

@@ -113,11 +113,19 @@ func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *
 			}
 		}
 		if !seat.Conn.SendDatagram(d.out) {
-			sent.pacer.charge(snapshot, bytes)
+			d.charge(&sent.pacer, snapshot, bytes)
 			return false
 		}
 	}
-	sent.pacer.charge(snapshot, bytes)
+	d.charge(&sent.pacer, snapshot, bytes)
 	d.sendExtraBatches(seat, sent.entities, outstanding)
 	return true
 }
+
+func (d *Dialect) charge(p *pacer, snapshot *wire.Snapshot, bytes int) {
+	p.charge(snapshot, bytes)
+	d.excess += uint64(p.excess(snapshot.Tick, bytes))
+}
+
+// ExcessBytes returns how many bytes of snapshots have been sent beyond their clients' budgets.
+func (d *Dialect) ExcessBytes() uint64 { return d.excess }

@@ -27,6 +27,7 @@ type Metrics struct {
 	tickTime        prometheus.Histogram
 	lateTicks       prometheus.Counter
 	shedSnapshots   prometheus.Counter
+	excessBytes     prometheus.Counter
 	sightTests      prometheus.Counter
 	sightFailedOpen prometheus.Counter
 
@@ -61,6 +62,7 @@ type TickStats struct {
 	Late              bool
 	BytesIn, BytesOut [2]int // of payload since the last tick, by channel
 	ShedSnapshots     uint64
+	ExcessBytes       uint64 // of snapshots, beyond the budgets of their clients
 	Sight             room.SightStats
 }
 
@@ -74,6 +76,7 @@ func NewMetrics(log *Log, read func() Gauges) *Metrics {
 	m.tickTime = add.histogram("tick_seconds", "How long a room's tick took.", prometheus.ExponentialBuckets(25e-6, 2, 12)...)
 	m.lateTicks = add.counter("late_ticks_total", "Ticks that started a whole tick late, or more.")
 	m.shedSnapshots = add.counter("shed_snapshots_total", "Rounds of snapshots that a late room left out.")
+	m.excessBytes = add.counter("snapshot_excess_bytes_total", "Bytes of snapshots beyond their clients' budgets, second by second.")
 	m.sightTests = add.counter("sight_tests_total", "Decisions on whether a player sees a body.")
 	m.sightFailedOpen = add.counter("sight_failed_open_total", "Bodies sent to a player untested, for want of budget.")
 
@@ -156,6 +159,7 @@ func (m *Metrics) Ticked(tick TickStats) {
 		m.bytesOut[ch].Add(float64(tick.BytesOut[ch]))
 	}
 	m.shedSnapshots.Add(float64(tick.ShedSnapshots))
+	m.excessBytes.Add(float64(tick.ExcessBytes))
 	m.sightTests.Add(float64(tick.Sight.Tested))
 	m.sightFailedOpen.Add(float64(tick.Sight.FailedOpen))
 }
