@@ -34,7 +34,8 @@ func TestAShortlistKeepsTheFirstOfARanking(t *testing.T) {
 			all.add(id, rank)
 			few.add(id, rank)
 		}
-		if got, want := few.bodies(), all.first(alwaysNear); got != want {
+		want := all.first(alwaysNear)
+		if got := few.bodies(); got != want {
 			t.Errorf("of %d: got %v, want %v", count, got, want)
 		}
 	}
