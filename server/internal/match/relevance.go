@@ -91,6 +91,9 @@ func (m *Match) Reveal(body, to sim.BodyID, on bool) {
 
 // forgetRelevance clears what has been noted of a body or a seat whose id someone else may get next.
 func (m *Match) forgetRelevance(id sim.BodyID) {
+	if m.Culls() {
+		m.culler.Forget(id)
+	}
 	m.revealed.Put(id, false)
 	m.hiddenFromNewcomers.Put(id, false)
 	for _, p := range m.projectiles.flying {

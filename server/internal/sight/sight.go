@@ -135,6 +135,12 @@ func (c *Culler) Body(id sim.BodyID) *BodyState {
 // SuddenButtons returns the buttons that change the velocity of a kind of body at once.
 func (c *Culler) SuddenButtons(kind uint8) sim.Buttons { return c.builds[kind].sudden }
 
+// Forget has the next body or viewer with an id start afresh, even if it comes before the next update.
+func (c *Culler) Forget(id sim.BodyID) {
+	c.present.Put(id, false)
+	c.viewers.Put(id, false)
+}
+
 // Viewers returns those of the last update.
 func (c *Culler) Viewers() sim.BodySet { return c.viewers }
 

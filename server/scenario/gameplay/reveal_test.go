@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 func TestWhoIsSentFromBehindAWall(t *testing.T) {
@@ -71,5 +72,24 @@ func TestAShotJustAfterATeleportDoesNotTellWhereTo(t *testing.T) {
 	r.step()
 	if fired := heard[*message.Fired](r.clients[0]); len(fired) != 0 || len(sounds(r.clients[0], message.ShotSound)) != 1 {
 		t.Errorf("the viewer got %d tracers, and not one sound", len(fired))
+	}
+}
+
+func TestANewcomerDoesNotSeeFromWhereItsSeatsLastPlayerStood(t *testing.T) {
+	t.Parallel()
+	r := walledYard(t, gunKeys).tap(t, v(20, 0, 0), v(30, 0, 0))
+	leaver, enemy := r.clients[0], r.clients[1]
+	leaver.conn.Event(wire.AppendEvent(nil, &message.Goodbye{}))
+	r.clients = r.clients[1:]
+
+	newcomer := r.connect("")
+	for range 20 {
+		r.step()
+		if newcomer.sees(enemy.id) {
+			t.Fatal("the newcomer, who has no body, is sent the enemy")
+		}
+	}
+	if newcomer.id != leaver.id {
+		t.Errorf("the newcomer has seat %d, and not the leaver's", newcomer.id)
 	}
 }
