@@ -3,7 +3,6 @@ package transport
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,7 +23,6 @@ type wsSession struct {
 	outbox   outbox
 	departed atomic.Uint64
 	backlog  backlog
-	loss     atomic.Pointer[float64] // the share of datagrams that shaping drops
 
 	polled   chan struct{} // signalled when the inbox has room again
 	queued   chan struct{} // signalled when something is sent or the session ends
@@ -115,14 +113,7 @@ func (s *wsSession) end(reason error) {
 // Shape impairs the link as [DialConfig.Link] describes, and reports whether the session is open.
 func (s *wsSession) Shape(c link.Conditions) bool {
 	s.socket.Set(c)
-	s.loss.Store(&c.Loss)
 	return s.inbox.ended() == nil
-}
-
-// dropByShaping decides whether shaping drops a datagram.
-func (s *wsSession) dropByShaping() bool {
-	loss := s.loss.Load()
-	return loss != nil && rand.Float64() < *loss
 }
 
 // run serves the session and returns when its goroutines and its connection are

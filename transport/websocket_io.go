@@ -35,7 +35,7 @@ func (s *wsSession) read() error {
 			return errNotAMessage
 		}
 		if Channel(ch) == Datagram {
-			if message.Len() <= maxWSDatagram && !s.dropByShaping() {
+			if message.Len() <= maxWSDatagram && !s.socket.LosesReceived() {
 				s.inbox.putDatagram(message.Bytes())
 			}
 			continue
@@ -92,7 +92,7 @@ func (s *wsSession) write() {
 		for len(datagrams) > 0 {
 			var datagram []byte
 			datagram, datagrams = cutFrame(datagrams)
-			if !s.pings.congested(time.Now()) && !s.dropByShaping() {
+			if !s.pings.congested(time.Now()) && !s.socket.LosesSent() {
 				send(Datagram, datagram)
 			}
 			s.departed.Add(1)

@@ -1,17 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim/level/importer"
-	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -66,23 +63,6 @@ func (f *gameFlags) arguments() []string {
 		args = append(args, fmt.Sprint("--judge=", *f.Judge))
 	}
 	return args
-}
-
-// linkFlags impair the UDP packets beneath QUIC, or a WebSocket.
-type linkFlags struct {
-	RTT    time.Duration `placeholder:"D" help:"Add this round-trip time, such as 100ms."`
-	Jitter time.Duration `placeholder:"D" help:"Add a uniform 0 to D to each packet, in each direction."`
-	Loss   percent       `placeholder:"PERCENT" help:"Drop this share of packets, in each direction."`
-	Seed   uint64        `default:"1" placeholder:"N" help:"Seed of the link and of the players (default 1)."`
-}
-
-func (f *linkFlags) conditions() (link.Conditions, error) {
-	err := cmp.Or(
-		inRange("--rtt", f.RTT, 0, 2*time.Second),
-		inRange("--jitter", f.Jitter, 0, time.Second),
-		inRange("--loss", f.Loss, 0, 100),
-	)
-	return link.Conditions{RTT: f.RTT, Jitter: f.Jitter, Loss: float64(f.Loss) / 100, Seed: f.Seed}, err
 }
 
 // percent is a flag typed as 5 or as 5%.

@@ -6,8 +6,6 @@ import (
 	"os"
 	"sync"
 	"time"
-
-	"github.com/hindsight/hindsight/transport/link"
 )
 
 // A packet is a UDP payload and the address of its peer.
@@ -20,8 +18,7 @@ type packet struct {
 // A delayLine is a Queue on the clock, with a socket's blocking reads and deadline.
 // It waits only in ways that testing/synctest can see through.
 type delayLine struct {
-	start      time.Time
-	conditions link.Conditions
+	start time.Time
 
 	mu       sync.Mutex
 	changed  sync.Cond
@@ -31,24 +28,23 @@ type delayLine struct {
 	err      error // what take returns once the queue is empty
 }
 
-func newDelayLine(c link.Conditions) *delayLine {
-	l := &delayLine{start: time.Now(), conditions: c, queue: NewQueue[packet](c)}
+func newDelayLine(start time.Time, d *direction) *delayLine {
+	l := &delayLine{start: start, queue: &Queue[packet]{direction: d}}
 	l.changed.L = &l.mu
 	return l
 }
 
 // put sends a copy of data down the line.
 func (l *delayLine) put(data []byte, addr net.Addr) error {
-	return l.putUnder(l.conditions, packet{data: data, addr: addr})
+	return l.putAlong(l.queue.direction, packet{data: data, addr: addr})
 }
 
-// putUnder sends a copy of p under conditions of its own.
-func (l *delayLine) putUnder(c link.Conditions, p packet) error {
+// putAlong sends a copy of p along a path of its own.
+func (l *delayLine) putAlong(d *direction, p packet) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.err == nil {
-		l.queue.conditions = c
-		l.queue.Push(time.Since(l.start), packet{bytes.Clone(p.data), bytes.Clone(p.control), p.addr})
+		l.queue.pushAlong(d, time.Since(l.start), packet{bytes.Clone(p.data), bytes.Clone(p.control), p.addr})
 		l.changed.Broadcast()
 	}
 	return l.err

@@ -32,7 +32,7 @@ func (n *Network) Listen() net.PacketConn {
 	}
 	n.last = n.last.Next()
 	addr := netip.AddrPortFrom(n.last, networkPort)
-	e := &endpoint{network: n, addr: net.UDPAddrFromAddrPort(addr), in: newDelayLine(link.Conditions{})}
+	e := &endpoint{network: n, addr: net.UDPAddrFromAddrPort(addr), in: newDelayLine(time.Now(), inward(link.Conditions{}))}
 	n.endpoints[addr] = e
 	return e
 }

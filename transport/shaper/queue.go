@@ -1,4 +1,4 @@
-// Package shaper imitates a network path: delay, jitter, loss and duplication.
+// Package shaper imitates a network path, as package link describes one.
 //
 // A [Queue] is one direction of a path, with time as an argument. [Shape] puts
 // two of them around a socket, and a [Shaper] does so for chosen peers of one.
@@ -6,7 +6,6 @@
 package shaper
 
 import (
-	"math/rand/v2"
 	"slices"
 	"sort"
 	"time"
@@ -18,22 +17,11 @@ import (
 // drops the newest.
 const maxInFlight = 4096
 
-func perfect(c link.Conditions) bool { return c == link.Conditions{Seed: c.Seed} }
-
-// delayOf draws the time that one packet takes in one direction.
-func delayOf(c link.Conditions, random *rand.Rand) time.Duration {
-	if c.Jitter <= 0 {
-		return c.RTT / 2
-	}
-	return c.RTT/2 + time.Duration(random.Int64N(int64(c.Jitter)))
-}
-
 // A Queue is one direction of a path. It has no clock: times are durations
 // since any fixed moment. It is not safe for concurrent use.
 type Queue[T any] struct {
-	conditions link.Conditions
-	random     *rand.Rand
-	inFlight   []delayedPacket[T] // by arrival, and then in the order sent
+	direction *direction
+	inFlight  []delayedPacket[T] // by arrival, and then in the order sent
 }
 
 type delayedPacket[T any] struct {
@@ -41,21 +29,25 @@ type delayedPacket[T any] struct {
 	packet  T
 }
 
-// NewQueue returns an empty queue. Queues with equal conditions treat their
-// packets alike, so give each direction its own seed.
-func NewQueue[T any](c link.Conditions) *Queue[T] {
-	return &Queue[T]{conditions: c, random: rand.New(rand.NewPCG(c.Seed, 0))}
-}
+// NewQueue returns an empty queue. Queues with equal conditions treat their packets alike.
+func NewQueue[T any](c link.Conditions) *Queue[T] { return &Queue[T]{direction: outward(c)} }
+
+// NewReturnQueue returns the other direction of the path that [NewQueue] makes of the same conditions.
+// Given the same clock, the two stall, queue and change their route together. They lose different packets.
+func NewReturnQueue[T any](c link.Conditions) *Queue[T] { return &Queue[T]{direction: inward(c)} }
 
 // Push sends a packet at the time now. A duplicate is the same value again, not
 // a deep copy.
-func (q *Queue[T]) Push(now time.Duration, packet T) {
-	if q.random.Float64() < q.conditions.Loss {
+func (q *Queue[T]) Push(now time.Duration, packet T) { q.pushAlong(q.direction, now, packet) }
+
+// pushAlong is Push for a queue that holds the packets of several paths.
+func (q *Queue[T]) pushAlong(d *direction, now time.Duration, packet T) {
+	if d.loses() {
 		return
 	}
-	q.schedule(now, packet)
-	if q.random.Float64() < q.conditions.Duplicate {
-		q.schedule(now, packet)
+	q.schedule(d, now, packet)
+	if d.duplicates() {
+		q.schedule(d, now, packet)
 	}
 }
 
@@ -76,11 +68,11 @@ func (q *Queue[T]) nextArrival() (time.Duration, bool) {
 	return q.inFlight[0].arrival, true
 }
 
-func (q *Queue[T]) schedule(now time.Duration, packet T) {
+func (q *Queue[T]) schedule(d *direction, now time.Duration, packet T) {
 	if len(q.inFlight) == maxInFlight {
 		return
 	}
-	arrival := now + delayOf(q.conditions, q.random)
+	arrival := d.arrival(now)
 	i := sort.Search(len(q.inFlight), func(i int) bool { return q.inFlight[i].arrival > arrival })
 	q.inFlight = slices.Insert(q.inFlight, i, delayedPacket[T]{arrival, packet})
 }

@@ -17,12 +17,11 @@ const maxPacket = 1 << 16
 // The result owns conn. Its Close waits for the packets already sent to leave,
 // since closing a socket does not call packets back from a real network either.
 func Shape(conn net.PacketConn, c link.Conditions) net.PacketConn {
-	if perfect(c) {
+	if c.Perfect() {
 		return conn
 	}
-	back := c
-	back.Seed = ^c.Seed
-	s := &shaped{conn: conn, out: newDelayLine(c), in: newDelayLine(back)}
+	start := time.Now()
+	s := &shaped{conn: conn, out: newDelayLine(start, outward(c)), in: newDelayLine(start, inward(c))}
 	s.sending.Go(s.send)
 	s.receiving.Go(s.receive)
 	return s

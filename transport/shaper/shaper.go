@@ -20,8 +20,8 @@ import (
 // one bound on the packets in flight.
 type Shaper struct {
 	socket  net.PacketConn
-	batches *batch.Socket                                      // or nil, if that is no real one
-	paths   atomic.Pointer[map[netip.AddrPort]link.Conditions] // replaced whole, under mu
+	batches *batch.Socket                           // or nil, if that is no real one
+	paths   atomic.Pointer[map[netip.AddrPort]path] // replaced whole, under mu
 
 	out     *delayLine
 	sending sync.WaitGroup
@@ -29,16 +29,20 @@ type Shaper struct {
 	in *Queue[packet] // belongs to the socket's one reader
 
 	mu          sync.Mutex
+	pathsMade   uint64
 	deadline    time.Time // the owner's, for reads
 	nextRelease time.Time // the next arrival from in, which also interrupts a read
 }
+
+// A path is the two directions to and from one peer.
+type path struct{ out, in *direction }
 
 // NewShaper returns a shaper, and the socket to use in place of conn, which only
 // one goroutine may read at a time. The caller keeps conn, and closes it after
 // the shaper.
 func NewShaper(conn net.PacketConn) (*Shaper, net.PacketConn) {
-	s := &Shaper{socket: conn, out: newDelayLine(link.Conditions{}), in: NewQueue[packet](link.Conditions{Seed: 1})}
-	s.paths.Store(&map[netip.AddrPort]link.Conditions{})
+	s := &Shaper{socket: conn, out: newDelayLine(time.Now(), nil), in: new(Queue[packet])}
+	s.paths.Store(&map[netip.AddrPort]path{})
 	s.sending.Go(s.send)
 	plain := shapedSocket{conn, s}
 	if udp, ok := conn.(*net.UDPConn); ok {
@@ -49,13 +53,15 @@ func NewShaper(conn net.PacketConn) (*Shaper, net.PacketConn) {
 }
 
 // Set applies c to a peer's packets from now on, in both directions. A perfect
-// link forgets the peer. The seed is not used.
+// link forgets the peer. The seed is not used: each path gets its own.
 func (s *Shaper) Set(peer net.Addr, c link.Conditions) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	paths := maps.Clone(*s.paths.Load())
-	paths[addrPort(peer)] = c
-	if perfect(c) {
+	s.pathsMade++
+	c.Seed = s.pathsMade
+	paths[addrPort(peer)] = path{outward(c), inward(c)}
+	if c.Perfect() {
 		delete(paths, addrPort(peer))
 	}
 	s.paths.Store(&paths)
@@ -70,11 +76,11 @@ func (s *Shaper) Close() {
 	}
 }
 
-func (s *Shaper) path(peer net.Addr) (c link.Conditions, shaped bool) {
+func (s *Shaper) path(peer net.Addr) (p path, shaped bool) {
 	if paths := *s.paths.Load(); len(paths) > 0 {
-		c, shaped = paths[addrPort(peer)]
+		p, shaped = paths[addrPort(peer)]
 	}
-	return c, shaped
+	return p, shaped
 }
 
 func (s *Shaper) send() {
@@ -95,10 +101,9 @@ func (s *Shaper) send() {
 
 // delayIfShaped takes a copy of a packet that has been read, if its peer is shaped.
 func (s *Shaper) delayIfShaped(p packet) bool {
-	c, shaped := s.path(p.addr)
+	path, shaped := s.path(p.addr)
 	if shaped {
-		s.in.conditions = c
-		s.in.Push(time.Since(s.out.start), packet{bytes.Clone(p.data), bytes.Clone(p.control), p.addr})
+		s.in.pushAlong(path.in, time.Since(s.out.start), packet{bytes.Clone(p.data), bytes.Clone(p.control), p.addr})
 	}
 	return shaped
 }

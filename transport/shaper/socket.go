@@ -35,8 +35,8 @@ func (s shapedSocket) ReadFrom(b []byte) (int, net.Addr, error) {
 }
 
 func (s shapedSocket) WriteTo(b []byte, addr net.Addr) (int, error) {
-	if c, shaped := s.shaper.path(addr); shaped {
-		return len(b), s.shaper.out.putUnder(c, packet{data: b, addr: addr})
+	if path, shaped := s.shaper.path(addr); shaped {
+		return len(b), s.shaper.out.putAlong(path.out, packet{data: b, addr: addr})
 	}
 	return s.PacketConn.WriteTo(b, addr)
 }
@@ -62,8 +62,8 @@ func (s shapedUDP) SetWriteBuffer(bytes int) error { return s.udp.SetWriteBuffer
 
 // WriteMsgUDP gives one fate to the packets that one call sends as segments.
 func (s shapedUDP) WriteMsgUDP(b, oob []byte, addr *net.UDPAddr) (n, oobn int, err error) {
-	if c, shaped := s.shaper.path(addr); shaped {
-		return len(b), len(oob), s.shaper.out.putUnder(c, packet{b, oob, addr})
+	if path, shaped := s.shaper.path(addr); shaped {
+		return len(b), len(oob), s.shaper.out.putAlong(path.out, packet{b, oob, addr})
 	}
 	return s.shaper.batches.WriteMsgUDP(b, oob, addr)
 }

@@ -2,7 +2,6 @@ package shaper
 
 import (
 	"bytes"
-	"math/rand/v2"
 	"net"
 	"slices"
 	"sync"
@@ -23,14 +22,15 @@ const (
 )
 
 // A Stream delays the bytes of a connection such as TCP's, in both directions.
-// They stay whole and in order, so of its Conditions only RTT, Jitter and the
-// first Seed count. Until it is given a delay, it only passes calls on.
+// They stay whole and in order, so loss is left to its user, who can ask which
+// messages to drop. Until it is given a delay, it only passes calls on.
 //
 // One goroutine may read at a time, and one may write. Deadlines are those of
 // the connection beneath.
 type Stream struct {
 	net.Conn
 	delayed atomic.Bool // for good, so that no byte overtakes those in flight
+	lossy   atomic.Bool
 	workers sync.WaitGroup
 	closed  chan struct{}
 
@@ -41,10 +41,10 @@ type Stream struct {
 	in   chan segment // made by the reader
 	head segment      // what is left of the one being read
 
-	mu         sync.Mutex
-	conditions link.Conditions
-	random     *rand.Rand
-	latest     time.Time // of all arrivals
+	mu             sync.Mutex
+	start          time.Time  // of the path's time
+	sent, received *direction // nil until the first Set
+	latest         time.Time  // of all arrivals
 }
 
 type segment struct {
@@ -58,19 +58,37 @@ func NewStream(conn net.Conn) *Stream {
 	return &Stream{Conn: conn, closed: make(chan struct{})}
 }
 
-// Set changes the delay of the bytes to come.
+// Set changes the path of the bytes to come.
 func (s *Stream) Set(c link.Conditions) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.conditions = c
-	if s.delayed.Load() || c.RTT+c.Jitter == 0 || s.isClosed() {
+	s.start = time.Now()
+	s.sent = outward(c)
+	s.received = inward(c)
+	s.lossy.Store(c.Loss > 0)
+	if s.delayed.Load() || !c.Delays() || s.isClosed() {
 		return
 	}
-	s.random = rand.New(rand.NewPCG(c.Seed, 0))
 	s.out = make(chan segment, maxSegments)
 	s.failed = make(chan struct{})
 	s.workers.Go(s.send)
 	s.delayed.Store(true)
+}
+
+// LosesSent decides whether the path loses the next unreliable message that would be written.
+func (s *Stream) LosesSent() bool { return s.loses(&s.sent) }
+
+// LosesReceived decides whether the path loses the next unreliable message that has been read.
+func (s *Stream) LosesReceived() bool { return s.loses(&s.received) }
+
+// loses takes the field and not its value, which may only be read under the lock.
+func (s *Stream) loses(d **direction) bool {
+	if !s.lossy.Load() {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return (*d).loses()
 }
 
 func (s *Stream) Read(b []byte) (int, error) {
@@ -106,7 +124,7 @@ func (s *Stream) Write(b []byte) (n int, _ error) {
 	if !s.delayed.Load() {
 		return s.Conn.Write(b)
 	}
-	arrival := s.nextArrival()
+	arrival := s.nextArrival(&s.sent)
 	for data := range slices.Chunk(b, segmentSize) {
 		select {
 		case s.out <- segment{data: bytes.Clone(data), arrival: arrival}:
@@ -148,10 +166,10 @@ func (s *Stream) isClosed() bool {
 	}
 }
 
-func (s *Stream) nextArrival() time.Time {
+func (s *Stream) nextArrival(d **direction) time.Time {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	arrival := time.Now().Add(delayOf(s.conditions, s.random))
+	arrival := s.start.Add((*d).arrival(time.Since(s.start)))
 	if arrival.After(s.latest) {
 		s.latest = arrival
 	}
@@ -191,7 +209,7 @@ func (s *Stream) receive() {
 	for {
 		n, err := s.Conn.Read(buf)
 		select {
-		case s.in <- segment{bytes.Clone(buf[:n]), s.nextArrival(), err}:
+		case s.in <- segment{bytes.Clone(buf[:n]), s.nextArrival(&s.received), err}:
 		case <-s.closed:
 			return
 		}
