@@ -93,3 +93,9 @@ func (r *HitregReport) noteErrors(errs sceneErrors) {
 	r.OriginErrorMax = max(r.OriginErrorMax, errs.origin)
 	r.PoseErrorMax = max(r.PoseErrorMax, errs.pose)
 }
+
+// deny counts a hit on screen that the server did not count.
+func (r *HitregReport) deny(cause string) {
+	r.Denied++
+	r.DeniedCauses.add(cause)
+}

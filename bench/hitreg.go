@@ -42,12 +42,20 @@ type HitregReport struct {
 	Agreement     float64 `json:"agreement"`
 	Disagreements int     `json:"disagreements"`
 	Causes        Causes  `json:"causes,omitempty"` // of those
-	Clamped       int     `json:"clamped"`
-	Refused       int     `json:"refused"`
-	Unacked       int     `json:"unacked"`
-	Gone          int     `json:"gone"`   // met a body that had since left or died; they disagree, except in a real run
-	Unsent        int     `json:"unsent"` // met a body behind a wall that had not been sent; the agreement leaves them out
-	Falls         int     `json:"falls"`  // off an open level; shots by and at the fallen disagree
+
+	// DeniedPercent is the share of the shots that hit on their shooter's screen, of which the server counted no hit on that
+	// body. Shots that were clamped, refused or never acked are among them. A real run leaves out those that it counts apart.
+	// It is 0 for a legacy game, which has only claims.
+	DeniedPercent float64 `json:"denied_percent"`
+	Denied        int     `json:"denied"`
+	DeniedCauses  Causes  `json:"denied_causes,omitempty"`
+
+	Clamped int `json:"clamped"`
+	Refused int `json:"refused"`
+	Unacked int `json:"unacked"`
+	Gone    int `json:"gone"`   // met a body that had since left or died; they disagree, except in a real run
+	Unsent  int `json:"unsent"` // met a body behind a wall that had not been sent; the agreement leaves them out
+	Falls   int `json:"falls"`  // off an open level; shots by and at the fallen disagree
 
 	PoseErrorMax   float64 `json:"pose_error_max_m"`   // between a drawn and a rewound hitbox
 	OriginErrorMax float64 `json:"origin_error_max_m"` // between the camera and the shot's origin

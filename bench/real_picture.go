@@ -86,6 +86,13 @@ func (r *shotResult) hitsBody() bool {
 	return slices.ContainsFunc(r.contacts, func(c contact) bool { return c.body != sim.Nobody })
 }
 
+// hitsBodyMissedBy reports whether any bullet met a body that none of another result's did.
+func (r *shotResult) hitsBodyMissedBy(other *shotResult) bool {
+	return slices.ContainsFunc(r.contacts, func(c contact) bool {
+		return c.body != sim.Nobody && !slices.ContainsFunc(other.contacts, func(o contact) bool { return o.body == c.body })
+	})
+}
+
 // resolve traces a settled shot in the picture, from where the client drew it, along each bullet's acked direction.
 func (p *picture) resolve(tracer *ballistics.Tracer, spec *weapons.Spec, shot *core.Shot) (seen shotResult) {
 	dirs := []geom.Vec3{shot.Ack.Aim.Dir()}

@@ -35,6 +35,7 @@ type realShot struct {
 	core.Shot
 	picture picture
 	acked   bool
+	denied  bool // it hit a body on screen, and the server counted no hit on that body
 
 	// From the server's verdict.
 	errors sceneErrors
@@ -135,7 +136,7 @@ func (s *realScorer) acked(shot *realShot, settled *core.Shot, seen *shotResult)
 		return
 	case result.Refused():
 		r.Refused++
-		s.score(shot, Tally{}, refusalCause(result))
+		s.scoreUntraced(shot, refusalCause(result))
 		return
 	}
 	s.rewound += s.game.TickRate.Duration(shot.Ack.Rewind)
@@ -150,6 +151,7 @@ func (s *realScorer) acked(shot *realShot, settled *core.Shot, seen *shotResult)
 	r.Bullets.ThroughWall += count(seen.throughWall)
 	r.Bullets.ThroughBody += count(seen.throughBody)
 	difference := seen.difference(&shot.judged, shot.gone, s.friendlyFire)
+	shot.denied = seen.hitsBodyMissedBy(&shot.judged)
 	// A shot at the dead is counted apart only if both ends found the same.
 	gone := difference == "" && shot.gone.Len() > 0
 	s.score(shot, Tally{PredictedHits: count(seen.hitsBody()), EdgeShots: count(seen.edge), Gone: count(gone)}, difference)
@@ -202,6 +204,7 @@ func (s *realScorer) scoreIfLanded(shot *realShot) {
 		ends.Own += count(!client.Told)
 		ends.ErrorMax = max(ends.ErrorMax, apart)
 		tally.PredictedHits |= count(client.Result == weapons.Hit)
+		shot.denied = shot.denied || client.Result == weapons.Hit && client.Target != server.Target
 		switch {
 		case apart <= EndTolerance && client.Target == server.Target && client.Entity == server.Entity:
 		case client.Target != sim.Nobody || server.Target != sim.Nobody:
@@ -213,6 +216,12 @@ func (s *realScorer) scoreIfLanded(shot *realShot) {
 		}
 	}
 	s.score(shot, tally, difference)
+}
+
+// scoreUntraced closes a shot whose spread the server never revealed. Its shooter saw what it predicted.
+func (s *realScorer) scoreUntraced(shot *realShot, cause string) {
+	shot.denied = shot.Predicted.Result == weapons.Hit
+	s.score(shot, Tally{PredictedHits: count(shot.denied)}, cause)
 }
 
 // score closes a shot. difference is empty if it agrees or is counted apart.
@@ -229,6 +238,9 @@ func (s *realScorer) score(shot *realShot, tally Tally, difference string) {
 		tally.Disagreements = 1
 		weapon.Causes.add(cause)
 		s.report.Causes.add(cause)
+		if shot.denied {
+			s.report.deny(cause)
+		}
 	}
 	weapon.add(tally)
 }
@@ -272,7 +284,7 @@ func (s *realScorer) result() HitregReport {
 		}
 		r.Unacked++
 		shot.errors = sceneErrors{}
-		s.score(shot, Tally{}, causeUnacked)
+		s.scoreUntraced(shot, causeUnacked)
 	}
 	var all Tally
 	for i, weapon := range r.Weapons {
@@ -291,6 +303,7 @@ func (s *realScorer) result() HitregReport {
 	r.Compared = all.Compared
 	r.Disagreements = all.Disagreements
 	r.Agreement = all.Agreement
+	r.DeniedPercent = 100 * float64(r.Denied) / float64(max(r.PredictedHits, 1))
 	r.AgreementOfAll = float64(all.Compared-all.Disagreements) / float64(max(all.Shots, 1))
 	r.RewindMean = 1000 * s.rewound.Seconds() / float64(max(s.traced, 1))
 	return *r

@@ -111,10 +111,19 @@ func (s *scorer) settled(shooter sim.BodyID, shot *core.Shot) {
 	default:
 		s.report.Causes.add(picture.explain(&shot.Ack))
 	}
+	if picture.deniedBy(&shot.Ack) {
+		s.report.deny(picture.explain(&shot.Ack))
+	}
 	s.rewound += s.game.TickRate.Duration(shot.Ack.Rewind)
 	s.report.Refused += count(shot.Ack.Result.Refused())
 	s.report.Gone += count(shot.Ack.Result == weapons.Gone)
 	s.report.Clamped += count(shot.Ack.Clamp != history.Unclamped)
+}
+
+// deniedBy reports whether the shot hit a body on screen, and an ack counts no hit on that body.
+func (shot *firedShot) deniedBy(ack *message.FireAck) bool {
+	seen := shot.Predicted
+	return seen.Result == weapons.Hit && (ack.Result != weapons.Hit || ack.Target != seen.Target)
 }
 
 // explain returns the cause of a disagreement with an ack.
@@ -169,9 +178,14 @@ func (s *scorer) result() HitregReport {
 	r := s.report
 	r.Unacked = len(s.open)
 	r.Causes = maps.Clone(r.Causes)
-	for range r.Unacked {
+	r.DeniedCauses = maps.Clone(r.DeniedCauses)
+	for _, shot := range s.open {
 		r.Causes.add(causeUnacked)
+		if shot.Predicted.Result == weapons.Hit {
+			r.deny(causeUnacked)
+		}
 	}
+	r.DeniedPercent = 100 * float64(r.Denied) / float64(max(r.PredictedHits, 1))
 	r.Disagreements = r.Shots - r.Unsent - s.agreed
 	r.Agreement = float64(s.agreed) / float64(max(r.Shots-r.Unsent, 1))
 	r.RewindMean = 1000 * s.rewound.Seconds() / float64(max(r.Shots-r.Unacked-r.Refused, 1))

@@ -77,6 +77,9 @@ func hitregTable(r *bench.HitregReport, legacy bool) []row {
 	} else {
 		table = append(table, line("agreement", "%.5f, %d disagree%s", r.Agreement, r.Disagreements, causesText(r.Causes)))
 	}
+	if !legacy {
+		table = append(table, line("hits denied", "%.3f%%, %d of those on screen%s", r.DeniedPercent, r.Denied, causesText(r.DeniedCauses)))
+	}
 	if r.RealReport != nil {
 		table = append(table, realRows(r)...)
 	}
