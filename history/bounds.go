@@ -69,7 +69,7 @@ func NewViewBounds(b *Buffer, limits ViewLimits) *ViewBounds {
 		buffer:  b,
 		limits:  limits,
 		sent:    NewRing[struct{}](b.Span()),
-		shares:  NewRing[Share](b.Span()),
+		shares:  NewRing[Share](1), // until it is paced, which most clients never are
 		lost:    NewRing[struct{}](b.Span()),
 		windows: NewRing[viewWindow](b.Span()),
 	}

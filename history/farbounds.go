@@ -4,6 +4,9 @@ import "github.com/hindsight/hindsight/sim"
 
 // SentShare notes what a paced snapshot that went to the client said of its bodies.
 func (v *ViewBounds) SentShare(tick sim.Tick, share *Share) {
+	if v.shares.Span() < v.buffer.Span() {
+		v.shares = NewRing[Share](v.buffer.Span())
+	}
 	*v.shares.Put(tick) = *share
 	v.newestPaced = tick
 	if share.Full {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -12,10 +13,12 @@ import (
 type Ring[T any] struct{ slots []slot[T] }
 
 type slot[T any] struct {
-	tick  sim.Tick
-	used  bool
 	value T
+	key   sim.Tick // 0 if it is empty
 }
+
+// keyOf flips a tick's sign bit, so that no tick that occurs has the key 0.
+func keyOf(tick sim.Tick) sim.Tick { return tick ^ math.MinInt64 }
 
 // NewRing returns a ring that spans at least the given number of ticks.
 func NewRing[T any](ticks sim.Tick) Ring[T] {
@@ -26,14 +29,13 @@ func NewRing[T any](ticks sim.Tick) Ring[T] {
 // so that the caller can use that value's memory again.
 func (r Ring[T]) Put(tick sim.Tick) *T {
 	s := &r.slots[int(tick)&(len(r.slots)-1)]
-	s.tick = tick
-	s.used = true
+	s.key = keyOf(tick)
 	return &s.value
 }
 
 // Get returns the value of tick, or nil if it has none.
 func (r Ring[T]) Get(tick sim.Tick) *T {
-	if s := &r.slots[int(tick)&(len(r.slots)-1)]; s.used && s.tick == tick {
+	if s := &r.slots[int(tick)&(len(r.slots)-1)]; s.key == keyOf(tick) {
 		return &s.value
 	}
 	return nil
@@ -42,7 +44,9 @@ func (r Ring[T]) Get(tick sim.Tick) *T {
 // Shift moves every value to the tick that is some ticks later.
 func (r Ring[T]) Shift(by sim.Tick) {
 	for i := range r.slots {
-		r.slots[i].tick += by
+		if s := &r.slots[i]; s.key != 0 {
+			s.key += by
+		}
 	}
 	turn := int(by) & (len(r.slots) - 1)
 	slices.Reverse(r.slots)
@@ -52,15 +56,15 @@ func (r Ring[T]) Shift(by sim.Tick) {
 
 // Delete forgets a tick.
 func (r Ring[T]) Delete(tick sim.Tick) {
-	if s := &r.slots[int(tick)&(len(r.slots)-1)]; s.tick == tick {
-		s.used = false
+	if s := &r.slots[int(tick)&(len(r.slots)-1)]; s.key == keyOf(tick) {
+		s.key = 0
 	}
 }
 
 // Clear forgets every tick.
 func (r Ring[T]) Clear() {
 	for i := range r.slots {
-		r.slots[i].used = false
+		r.slots[i].key = 0
 	}
 }
 

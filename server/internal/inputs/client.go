@@ -63,7 +63,7 @@ func (c *Client) Repeats(first, now sim.Tick) int {
 func (c *Client) Run(now sim.Tick, link history.Link) sim.Input {
 	c.Bounds.Begin(now, link)
 	if own := c.queue.run(now); own != nil {
-		c.Bounds.Observe(now, own.Early, own.seen)
+		c.Bounds.Observe(now, own.Early, own.seen())
 	}
 	return c.queue.current.Input
 }

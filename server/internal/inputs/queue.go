@@ -40,8 +40,18 @@ type queue struct {
 // Arrival is an input that has come.
 type Arrival struct {
 	message.Input
-	Early sim.Tick     // ticks to spare; negative if it came too late
-	seen  history.View // its view, if that had been sent by then
+	Early sim.Tick // ticks to spare; negative if it came too late
+	sent  sim.Tick // the newest snapshot sent, if its view was later than that, and otherwise viewWasSent
+}
+
+const viewWasSent sim.Tick = -1
+
+// seen returns its view, held to the snapshots that had been sent when it came.
+func (a *Arrival) seen() history.View {
+	if a.sent == viewWasSent {
+		return a.View
+	}
+	return history.View{From: a.sent, To: a.sent}
 }
 
 func newQueue(timeout sim.Tick) queue {
@@ -70,7 +80,11 @@ func (q *queue) add(tick sim.Tick, in *message.Input, seen history.View, now sim
 	case tick > q.newest+1:
 		q.unbroken = tick
 	}
-	*q.arrivals.Put(tick) = Arrival{Input: *in, Early: tick - now - 1, seen: seen}
+	arrival := q.arrivals.Put(tick)
+	*arrival = Arrival{Input: *in, Early: tick - now - 1, sent: viewWasSent}
+	if seen != in.View {
+		arrival.sent = seen.To
+	}
 	q.newest = max(q.newest, tick)
 	if tick > now {
 		return 0, false
