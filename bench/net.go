@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/bench/internal/bare"
+	"github.com/hindsight/hindsight/bench/internal/colyseus"
 	"github.com/hindsight/hindsight/bench/internal/worker"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport"
@@ -36,12 +37,14 @@ type NetConfig struct {
 	Runs     int           // of each server, in turns; the default is 1
 	// Search also looks for the most clients that the core holds.
 	Search bool
-	// Colyseus, if set, is the command that runs worker.js of bench/colyseus, to measure that too.
+	// Colyseus, if set, is Node and the path of worker.js of bench/colyseus, to measure that too.
 	Colyseus []string
 	// ProfileFile, if set, gets a CPU profile of the server's last run.
 	ProfileFile string
 	// Progress, if set, is called before each measurement.
 	Progress func(server string, clients int)
+
+	peer *colyseus.Peer
 }
 
 // NetReport is what a client costs a server. docs/commands.md describes the figures.
@@ -67,6 +70,8 @@ type NetFigures struct {
 	Live        float64   `json:"live_kib_per_session"`
 	Allocs      float64   `json:"allocs_per_client_tick"`
 	Shots       float64   `json:"shots_per_client_second"`
+	Hits        float64   `json:"hits_per_client_second"`
+	Speed       float64   `json:"metres_per_client_second,omitempty"` // only of Colyseus, to show that its clients move
 	Dropped     int       `json:"dropped"`
 	Up          NetFlow   `json:"up"`
 	Down        NetFlow   `json:"down"`
@@ -102,6 +107,15 @@ func Net(ctx context.Context, cfg NetConfig) (_ NetReport, err error) {
 	}
 	stacks := []string{ownStack, bareWebStack, bareUDPStack}
 	if len(cfg.Colyseus) > 0 {
+		game, err := colyseus.GameOf(&cfg.Room, botsInRoom, isGun)
+		if err != nil {
+			return NetReport{}, err
+		}
+		cfg.peer, err = colyseus.Prepare(game, cfg.Colyseus)
+		if err != nil {
+			return NetReport{}, err
+		}
+		defer cfg.peer.Close()
 		stacks = append(stacks, colyseusStack)
 	}
 	runs, err := cfg.measureInTurns(ctx, stacks)
@@ -122,7 +136,7 @@ func Net(ctx context.Context, cfg NetConfig) (_ NetReport, err error) {
 	return r, err
 }
 
-// measureInTurns returns the runs of each stack. The first must be our own, whose traffic the bare ones copy.
+// measureInTurns returns the runs of each stack. The first must be our own, whose load the others copy.
 func (cfg *NetConfig) measureInTurns(ctx context.Context, stacks []string) (map[string][]NetFigures, error) {
 	runs := map[string][]NetFigures{}
 	order := worker.Order{Clients: cfg.Clients}
@@ -145,6 +159,7 @@ func (cfg *NetConfig) measureInTurns(ctx context.Context, stacks []string) (map[
 			if stack == ownStack {
 				order.Up = f.Up.load()
 				order.Down = f.Down.load()
+				order.ShotRate = f.Shots
 			}
 		}
 	}

@@ -19,7 +19,8 @@ func (cfg *NetConfig) measure(ctx context.Context, order worker.Order) (NetFigur
 	command := cfg.Worker
 	order.TickRate = int(cfg.Room.Game.TickRate)
 	if order.Stack == colyseusStack {
-		command = cfg.Colyseus
+		command = cfg.peer.Command
+		order.PeerFolder = cfg.peer.Folder
 	}
 	server, err := worker.Start(ctx, command, order)
 	if err != nil {
@@ -103,6 +104,8 @@ func figuresOf(order worker.Order, server, clients *measurement, idle worker.Usa
 		Live:        s1.LiveBytes / 1024 / n,
 		Allocs:      (s1.Allocs - s0.Allocs) / (n * ticks),
 		Shots:       (s1.Shots - s0.Shots) / n / seconds,
+		Hits:        (s1.Hits - s0.Hits) / n / seconds,
+		Speed:       (c1.Metres - c0.Metres) / n / seconds,
 		Dropped:     int(c1.Dropped),
 		Up:          flow(c0.Up, c1.Up),
 		Down:        flow(c0.Down, c1.Down),

@@ -78,6 +78,7 @@ func (s *measuredServer) startOwn(game room.Config) error {
 		t.Ticks = sums["hindsight_tick_seconds_count"] / float64(rooms)
 		t.LateTicks = sums["hindsight_late_ticks_total"] / float64(rooms)
 		t.Shots = sums["hindsight_rewind_seconds_count"]
+		t.Hits = sums[`hindsight_verdicts_total{reason="",result="hit"}`] + sums[`hindsight_verdicts_total{reason="",result="kill"}`]
 		return err
 	}
 	s.idle()
@@ -138,7 +139,7 @@ func (s *measuredServer) totals() (t worker.Totals, err error) {
 	return t, err
 }
 
-// readMetrics returns a server's metrics that have no labels.
+// readMetrics returns a server's metrics, by name and labels as they are written.
 func readMetrics(address net.Addr, token string) (map[string]float64, error) {
 	request, err := http.NewRequest(http.MethodGet, "http://"+address.String()+"/metrics", nil)
 	if err != nil {

@@ -1,8 +1,12 @@
-// An end of the Colyseus peer of `hindsight bench net`. Package bench/internal/worker describes the talk.
+// An end of the Colyseus peer of `hindsight bench net` and `bench hitreg`. Package bench/internal/worker describes the talk.
 import { createInterface } from "node:readline";
 
-process.env.NODE_ENV = "production";
 const answer = (value) => process.stdout.write(`${JSON.stringify(value)}\n`);
+
+function moduleFor(order) {
+  if (!order.server) return "./server.js";
+  return order.shots > 0 ? "./edge-shooters.js" : "./load.js";
+}
 
 let running;
 for await (const line of createInterface({ input: process.stdin })) {
@@ -11,7 +15,7 @@ for await (const line of createInterface({ input: process.stdin })) {
     continue;
   }
   const order = JSON.parse(line);
-  const { start } = await import(order.server ? "./clients.js" : "./server.js");
+  const { start } = await import(moduleFor(order));
   running = await start(order);
   answer({ address: running.address });
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -46,11 +45,9 @@ func (c *netCmd) Run(ctx context.Context, con console) error {
 		return err
 	}
 	cfg.Worker = append([]string{self, "bench", "net", "--worker"}, c.arguments()...)
-	if c.Colyseus != "" {
-		if _, err := os.Stat(filepath.Join(c.Colyseus, "node_modules")); err != nil {
-			return fmt.Errorf("--colyseus: run npm ci in that folder first: %w", err)
-		}
-		cfg.Colyseus = []string{"node", filepath.Join(c.Colyseus, "worker.js")}
+	cfg.Colyseus, err = colyseusWorker(c.Colyseus)
+	if err != nil {
+		return err
 	}
 	bar := progress(con, c.JSON, "", -1)
 	cfg.Progress = func(server string, clients int) { bar.Describe(fmt.Sprintf("%s with %d clients", server, clients)) }
@@ -88,7 +85,7 @@ func netTable(r *bench.NetReport) []row {
 		each("inputs, snapshots", "%.2f, %.2f", func(f bench.NetFigures) []any { return []any{f.Up.Messages, f.Down.Messages} }),
 		each("payload up, down", "%.0f B, %.0f B", func(f bench.NetFigures) []any { return []any{f.Up.Bytes, f.Down.Bytes} }),
 		each("packets up, down", "%.2f, %.2f", func(f bench.NetFigures) []any { return []any{f.Up.Packets, f.Down.Packets} }),
-		each("shots a client-second", "%.1f", func(f bench.NetFigures) []any { return []any{f.Shots} }),
+		each("shots, hits a client-second", "%.1f, %.1f", func(f bench.NetFigures) []any { return []any{f.Shots, f.Hits} }),
 	}
 }
 

@@ -25,6 +25,14 @@ type Order struct {
 	Down bare.Load `json:"down"`
 	// Profile is a file for a CPU profile, which runs from the first totals to the second.
 	Profile string `json:"profile"`
+
+	// PeerFolder has the game of the Colyseus peer.
+	PeerFolder string `json:"peerFolder"`
+	// ShotRate is how many shots each of its clients fires in a second.
+	ShotRate float64 `json:"shotRate"`
+	// With Shots, they fire that many in all at the edges of hitboxes, which they draw ViewDelayMs in the past, and keep a [Score].
+	Shots       int   `json:"shots"`
+	ViewDelayMs int64 `json:"viewDelayMs"`
 }
 
 // Ready says that a server is listening, or that all clients have joined.
@@ -41,6 +49,7 @@ type Totals struct {
 	Ticks     float64 `json:"ticks"`
 	LateTicks float64 `json:"lateTicks"`
 	Shots     float64 `json:"shots"`
+	Hits      float64 `json:"hits"`
 	Allocs    float64 `json:"allocs"`
 	LiveBytes float64 `json:"liveBytes"` // of heap and stacks, beyond those before the first room
 
@@ -48,6 +57,21 @@ type Totals struct {
 	Up      Flow    `json:"up"`
 	Down    Flow    `json:"down"`
 	Dropped float64 `json:"dropped"`
+	Metres  float64 `json:"metres"` // that they have moved over the ground
+	Score   Score   `json:"score"`
+}
+
+// Score is how the shots of clients compare with their server's verdicts.
+type Score struct {
+	Shots         int     `json:"shots"`
+	Edges         int     `json:"edges"`
+	PredictedHits int     `json:"predictedHits"`
+	Settled       int     `json:"settled"`
+	Agreed        int     `json:"agreed"`  // on the part of the body, or on a miss
+	Granted       int     `json:"granted"` // predicted hits that the server counted on the same body
+	Clamped       int     `json:"clamped"`
+	Falls         int     `json:"falls"`
+	RewindMs      float64 `json:"rewindMs"` // summed over those settled
 }
 
 // Flow is what has gone one way.
