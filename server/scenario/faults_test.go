@@ -272,11 +272,33 @@ func (s *faultRun) stopClient(f *botClient) {
 	s.clients = slices.DeleteFunc(s.clients, func(other *client) bool { return other == f.client })
 }
 
+// anyLink returns a named link, or one with any mix of conditions.
 func (s *faultRun) anyLink() link.Conditions {
-	return link.Conditions{
+	c := link.Conditions{
 		RTT: s.upTo(200 * ms), Jitter: s.upTo(40 * ms),
 		Loss: []float64{0, 0.02, 0.05, 0.25}[s.rand.IntN(4)], Duplicate: []float64{0, 0.2}[s.rand.IntN(2)],
 	}
+	sometimes := func() bool { return s.rand.IntN(4) == 0 }
+	if sometimes() {
+		c.LossRun = link.Run{Min: 4, Max: 8}
+	}
+	if sometimes() {
+		c.Stall = link.Stall{Min: 100 * ms, Max: 300 * ms, Every: time.Second + s.upTo(3*time.Second)}
+	}
+	if sometimes() {
+		c.Queue = link.Queue{Delay: s.upTo(200 * ms), Every: time.Second + s.upTo(5*time.Second)}
+	}
+	if sometimes() {
+		c.Reroute = link.Reroute{Delay: s.upTo(100 * ms), Every: time.Second + s.upTo(3*time.Second)}
+	}
+	if sometimes() {
+		names := link.Names()
+		named, err := link.Named(names[s.rand.IntN(len(names))])
+		s.must(err)
+		c = named
+	}
+	c.Seed = s.rand.Uint64()
+	return c
 }
 
 func (s *faultRun) upTo(most time.Duration) time.Duration {

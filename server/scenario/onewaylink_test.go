@@ -16,7 +16,9 @@ type oneWayLink struct {
 	link       link.Conditions
 	rand       *rand.Rand
 	datagrams  *shaper.Queue[[]byte]
-	events     []queued
+	events     []*queued
+	held       *shaper.Queue[*queued] // the events that a stall, a queue or a longer route has yet to let through
+	downward   bool
 
 	congested func() bool                  // refuses datagrams, so that the sender knows
 	stalled   bool                         // nothing is delivered, and nothing lost
@@ -28,19 +30,35 @@ type oneWayLink struct {
 type queued struct {
 	arrives time.Duration
 	payload []byte
+	held    bool
 }
 
+// newOneWayLink returns the way to the server for an even seed, and the way back for an odd one.
 func newOneWayLink(s *simulation, conditions link.Conditions, seed uint64) *oneWayLink {
-	p := &oneWayLink{simulation: s, rand: rand.New(rand.NewPCG(seed, s.seed))}
+	p := &oneWayLink{simulation: s, rand: rand.New(rand.NewPCG(seed, s.seed)), downward: seed%2 == 1}
 	p.setLink(conditions)
 	return p
 }
 
-// setLink changes the conditions. Datagrams on the old route are lost.
+// setLink changes the conditions. Datagrams on the old route are lost. Conditions need
+// a seed of their own for the two directions to stall, queue and change their route together.
 func (p *oneWayLink) setLink(conditions link.Conditions) {
-	conditions.Seed = p.rand.Uint64()
+	newQueue := shaper.NewQueue[[]byte]
+	if conditions.Seed == 0 {
+		conditions.Seed = p.rand.Uint64()
+	} else if p.downward {
+		newQueue = shaper.NewReturnQueue[[]byte]
+	}
 	p.link = conditions
-	p.datagrams = shaper.NewQueue[[]byte](conditions)
+	p.datagrams = newQueue(conditions)
+
+	conditions.Jitter = 0
+	conditions.Loss = 0
+	conditions.Duplicate = 0
+	p.held = shaper.NewQueue[*queued](conditions)
+	for _, event := range p.events {
+		event.held = false
+	}
 }
 
 func (p *oneWayLink) SendDatagram(payload []byte) bool {
@@ -65,7 +83,9 @@ func (p *oneWayLink) SendEvent(payload []byte) {
 	if p.rand.Float64() < p.link.Loss {
 		delay += p.link.RTT
 	}
-	p.events = append(p.events, queued{p.simulation.now + delay, bytes.Clone(payload)})
+	event := &queued{arrives: p.simulation.now + delay, payload: bytes.Clone(payload), held: true}
+	p.events = append(p.events, event)
+	p.held.Push(p.simulation.now, event)
 }
 
 func (p *oneWayLink) Close() {}
@@ -74,7 +94,10 @@ func (p *oneWayLink) deliver(now time.Duration, datagram, event func([]byte)) {
 	if p.stalled {
 		return
 	}
-	for ; !p.down && len(p.events) > 0 && p.events[0].arrives <= now; p.events = p.events[1:] {
+	for through, ok := p.held.Pop(now); ok; through, ok = p.held.Pop(now) {
+		through.held = false
+	}
+	for ; !p.down && len(p.events) > 0 && !p.events[0].held && p.events[0].arrives <= now; p.events = p.events[1:] {
 		event(p.events[0].payload)
 	}
 	for payload, ok := p.datagrams.Pop(now); ok; payload, ok = p.datagrams.Pop(now) {
