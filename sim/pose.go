@@ -101,4 +101,9 @@ func (p Precision) UnpackPos(pose *PackedPose) geom.Vec3 {
 	return unpackVec(pose.Pos, float64(p.PosSteps))
 }
 
+// UnpackAim returns only the aim of a packed pose, and its [Pose.Lowered].
+func (p Precision) UnpackAim(pose *PackedPose) (aim geom.Aim, lowered float64) {
+	return unpackAim(pose.Aim, p.AimBits), unpackStance(pose.Crouch) + unpackStance(pose.Prone)
+}
+
 func unpackStance(steps int32) float64 { return float64(float64(steps) / crouchSteps) }

@@ -77,6 +77,7 @@ type Client struct {
 	stats   Stats
 
 	snapshots   *wire.Snapshots
+	effects     wire.EffectReader
 	roster      roster
 	clock       clock
 	interp      interpolator

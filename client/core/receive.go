@@ -29,12 +29,16 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 		c.handleEntities(batch)
 		return
 	}
+	if wire.IsEffects(payload) {
+		c.handleEffectsDatagram(payload)
+		return
+	}
 	part, err := c.snapshots.Parse(payload)
 	if errors.Is(err, wire.ErrUnknown) || errors.Is(err, wire.ErrMalformed) {
 		c.stats.Skipped++
 		return
 	}
-	c.stats.SyncBytes.add(float64(len(payload)))
+	c.stats.SyncBytes.add(float64(len(payload) - len(part.Effects)))
 	if err != nil {
 		return
 	}
@@ -47,7 +51,12 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 	if part.Entities != nil {
 		c.handleEntities(part.Entities)
 	}
+	if part.Effects != nil {
+		c.stats.EventBytes.add(float64(len(part.Effects)))
+	}
+	c.effects.AddPart(part)
 	if part.Whole {
+		c.handleEffects()
 		c.handleWholeSnapshot(s)
 	}
 	if part.Self && s.Tick > c.self.confirmed {

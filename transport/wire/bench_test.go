@@ -21,7 +21,7 @@ type job struct {
 func jobs(t testing.TB) []job {
 	all := slices.Concat(updJobs(t), batchJobs(t), syncJobs(t, 16), syncJobs(t, sim.MaxBodies))
 	for _, v := range loadVectors(t) {
-		if !slices.Contains([]string{"upd", "sync", "voice", "entities", "killcam", "killcamAck"}, v.Message) {
+		if !slices.Contains([]string{"upd", "sync", "voice", "entities", "killcam", "killcamAck", "effects"}, v.Message) {
 			e := v.event(t)
 			buf := []byte(nil)
 			all = append(all, job{"AppendEvent/" + v.Name, func() int {

@@ -18,6 +18,7 @@ type Snapshots struct {
 	latest   sim.Tick // of any part
 	part     assembly // the datagram being read, which joins the ring only if it is sound
 	entities []byte   // its section of those
+	effects  []byte   // likewise
 }
 
 type assembly struct {
@@ -33,6 +34,7 @@ type Part struct {
 	Self     bool      // it brought Snapshot.Self
 	Whole    bool      // it was the last one missing
 	Entities []byte    // a batch for [ParseEntities], or nil; it is part of the datagram
+	Effects  []byte    // a list for an [EffectReader], or nil; likewise
 }
 
 // NewSnapshots returns an empty set.
@@ -76,7 +78,7 @@ func (s *Snapshots) Parse(datagram []byte) (Part, error) {
 		a.Self = part.Self
 	}
 	s.latest = max(s.latest, part.Tick)
-	return Part{Snapshot: &a.Snapshot, Self: part.covered.Has(0), Whole: a.whole(), Entities: s.entities}, nil
+	return Part{Snapshot: &a.Snapshot, Self: part.covered.Has(0), Whole: a.whole(), Entities: s.entities, Effects: s.effects}, nil
 }
 
 // read decodes a datagram into s.part.
@@ -123,9 +125,13 @@ func (s *Snapshots) read(datagram []byte) error {
 		return ErrMalformed
 	}
 	s.entities = nil
+	s.effects = nil
 	return sections(r.rest(), func(tag uint8, payload []byte) error {
-		if tag == sectionEntities {
+		switch tag {
+		case sectionEntities:
 			s.entities = payload
+		case sectionEffects:
+			s.effects = payload
 		}
 		return nil
 	})

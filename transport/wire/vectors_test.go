@@ -149,6 +149,8 @@ func TestVectorsHoldInBothDirections(t *testing.T) {
 				equal(t, u, parseUpd(t, v.payloads(t)[0], v.Now))
 			case "killcam", "killcamAck":
 				checkKillcamVector(t, v, encodes)
+			case "effects":
+				checkEffectsVector(t, all, v, encodes)
 			case "voice":
 				var voice message.Voice
 				decode(t, v.Value, &voice)

@@ -40,6 +40,7 @@ const (
 	typeEntities  = 4
 	typeKillcam   = 5
 	typePacedSync = 6
+	typeEffects   = 7
 )
 
 // sections calls each for every tagged section that follows a datagram's body.

@@ -16,7 +16,7 @@ import (
 
 const (
 	// A cell's size, in metres.
-	cellWidth, cellHeight = 8, 4
+	cellWidth, cellHeight = message.SoundCellWidth, message.SoundCellHeight
 	// soundHeight is how far above its feet a body's sounds are, so that a floor does not lie on a cell's edge.
 	soundHeight = 1
 
