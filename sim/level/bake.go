@@ -86,6 +86,7 @@ func decodeStored(baked []byte, isPart bool) (*stored, error) {
 // level builds the indexes.
 func (s *stored) level() *Level {
 	l := &Level{baked: s.baked, hash: sha256.Sum256(s.baked), bounds: s.bounds(), spawns: s.spawns, markup: s.markup}
+	l.derived = new(derived)
 	for i, mesh := range s.partMeshes {
 		l.parts[i].Mesh = mesh.level()
 	}

@@ -43,6 +43,8 @@ type Level struct {
 	markup
 	baked []byte
 	hash  Hash
+
+	derived *derived
 }
 
 // Spawn is a place where a body starts a life.

@@ -108,7 +108,7 @@ func New(game *message.Game, l *level.Level, entities *sim.Entities) *Culler {
 		briefHold:   rate.Ticks(briefHold),
 		recheck:     rate.Ticks(recheck),
 	}
-	c.walls = newWallTree(findWalls(opaque))
+	c.walls = level.Derive(opaque, func(l *level.Level) *wallTree { return newWallTree(findWalls(l)) })
 	c.found = make([]sim.Prop, 0, usualProps+len(c.covers))
 	c.probe.scenery = &c.scenery
 	c.probe.faces = make([]geom.Triangle, 0, usualProps)

@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// wallTree is a bounding volume hierarchy that finds the largest wall between two points.
+// wallTree is a bounding volume hierarchy that finds the largest wall between two points. The rooms of a level share one.
 type wallTree struct {
 	walls []wall
 	nodes []wallNode // each is followed by those below it
@@ -29,6 +29,7 @@ func newWallTree(walls []wall) *wallTree {
 	if len(walls) > 0 {
 		t.add(0, len(walls))
 	}
+	t.nodes = slices.Clone(t.nodes) // without the spare capacity
 	return t
 }
 
