@@ -16,6 +16,8 @@ type codec struct {
 	bytes   []byte // written so far, or left to read
 	reading bool
 	failed  bool
+	// trusting says that the bytes were written by this process, and are read with no check.
+	trusting bool
 }
 
 type integer interface {
@@ -36,8 +38,8 @@ func (c *codec) uvarint(n uint64) uint64 {
 	return n
 }
 
-// require fails a reading codec unless ok. A writing one never fails.
-func (c *codec) require(ok bool) { c.failed = c.failed || c.reading && !ok }
+// require fails a reading codec unless ok. A writing or trusting one never fails.
+func (c *codec) require(ok bool) { c.failed = c.failed || c.reading && !ok && !c.trusting }
 
 // upTo is a number from 0 to most.
 func upTo[T integer](c *codec, v *T, most T) {

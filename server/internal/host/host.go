@@ -102,6 +102,7 @@ func newHost(cfg *Config, options Options, serverLateTicks *lateTicks, onEnd fun
 		room:            r,
 		connected:       map[*clientConn]struct{}{},
 	}
+	h.verdicts.recent = replay.NewRecentVerdicts(r.Game(), MaxVerdicts)
 	h.askToClose = sync.OnceFunc(func() { close(h.closeAsked) })
 	h.judge.Store(int32(roomConfig.Judge))
 	r.WatchUnder(&h.fence, h.addHooks)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/verdict"
 )
 
@@ -19,39 +20,35 @@ type VerdictQuery struct {
 
 // verdictLog has a room's recent verdicts, and figures over all of them.
 type verdictLog struct {
-	recent []verdict.Verdict // a ring
-	oldest int
+	recent *replay.RecentVerdicts
 	ledger verdict.Ledger
+
+	// Scratch space.
+	brief  verdict.Verdict
+	target [1]history.Body
 }
 
 // add keeps a verdict, with only its target's pose: all would take 7 kB in a full room.
 func (l *verdictLog) add(v *verdict.Verdict) {
 	l.ledger.Add(v)
-	slot := l.oldest
-	if len(l.recent) < MaxVerdicts {
-		slot = len(l.recent)
-		l.recent = append(l.recent, verdict.Verdict{})
-	} else {
-		l.oldest = (l.oldest + 1) % MaxVerdicts
-	}
-	brief := *v
-	brief.Blended = false
-	var bodies [1]history.Body
-	brief.Bodies = bodies[:0]
+	l.brief = *v
+	l.brief.Blended = false
+	l.brief.Bodies = nil
 	if target := v.TargetBody(); target != nil {
-		bodies[0] = *target
-		brief.Bodies = bodies[:]
+		l.target[0] = *target
+		l.brief.Bodies = l.target[:]
 	}
-	l.recent[slot].Set(&brief)
+	l.recent.Add(&l.brief)
 }
 
 // latest returns copies of the last verdicts that a query picks, oldest first.
 func (l *verdictLog) latest(query *VerdictQuery) (picked []verdict.Verdict) {
-	for i := len(l.recent) - 1; i >= 0 && len(picked) < query.Limit; i-- {
-		v := &l.recent[(l.oldest+i)%len(l.recent)]
-		if v.Number > query.After && query.Filter.Match(v) {
-			picked = append(picked, verdict.Verdict{})
-			picked[len(picked)-1].Set(v)
+	for v := range l.recent.Backward() {
+		if v.Number <= query.After || len(picked) >= query.Limit {
+			break
+		}
+		if query.Filter.Match(v) {
+			picked = append(picked, *v)
 		}
 	}
 	slices.Reverse(picked)
