@@ -278,7 +278,7 @@ func (d *Dialect) publishDelayed(now sim.Tick) {
 	for id := range d.match.Delayed().And(d.seats.Connected()).All() {
 		seat := d.seats.Seat(id)
 		sent := d.sent[id]
-		snapshot := sent.byTick.Put(frame.Tick)
+		snapshot := sent.add(frame.Tick)
 		*snapshot = wire.Snapshot{Frame: frame, Hidden: frame.Present.And(seat.Relevance.Hidden)}
 		snapshot.Present = frame.Present.Without(snapshot.Hidden)
 		snapshot.Present.Put(id, false)

@@ -140,7 +140,7 @@ func (c *client) resume(seat *seats.Seat, hello *message.Hello) {
 // welcome tells a client all that it needs to start with.
 func (c *client) welcome(seat *seats.Seat, hello *message.Hello, resumed bool) {
 	m := c.match
-	c.sent[seat.Body] = newSentSnapshots(m.Entities, newPacer(m.Game, seat.Body, c.budget))
+	c.sent[seat.Body] = newSentSnapshots(&c.snapshots, m.Entities, newPacer(m.Game, seat.Body, c.budget))
 	seat.Evidence = hello.Features&message.WithEvidence != 0
 	welcome := message.Welcome{
 		Version:  wire.Version,

@@ -30,8 +30,9 @@ type Dialect struct {
 	excess  uint64 // bytes that have been sent beyond that
 	sent    [match.MaxPlayers]*sentSnapshots
 
-	killcams killcams
-	late     *delayLine // nil unless spectators watch late
+	snapshots snapshotPool
+	killcams  killcams
+	late      *delayLine // nil unless spectators watch late
 
 	// Scratch space, which keeps a steady tick from allocating.
 	upd   wire.Upd

@@ -11,26 +11,17 @@ import (
 
 // sentSnapshots are the snapshots that one connection has been sent. Each new one is a delta against them.
 type sentSnapshots struct {
-	byTick      history.Ring[wire.Snapshot] // their samples are the history's
-	acked       sim.Tick                    // the newest that it has acknowledged
-	ackedBefore sim.Tick                    // the one that was until then
-	entities    *entitySender               // nil in a game that has none
-	pacer       pacer
+	baselines
+	entities *entitySender // nil in a game that has none
+	pacer    pacer
 }
 
-func newSentSnapshots(entities *sim.Entities, pacer pacer) *sentSnapshots {
-	s := &sentSnapshots{byTick: history.NewRing[wire.Snapshot](MinHistory), pacer: pacer}
+func newSentSnapshots(pool *snapshotPool, entities *sim.Entities, pacer pacer) *sentSnapshots {
+	s := &sentSnapshots{baselines: baselines{pool: pool}, pacer: pacer}
 	if entities != nil {
 		s.entities = newEntitySender(entities)
 	}
 	return s
-}
-
-func (s *sentSnapshots) acknowledge(tick sim.Tick) {
-	if tick > s.acked {
-		s.ackedBefore = s.acked
-		s.acked = tick
-	}
 }
 
 // live returns the connected seats that watch the present.
@@ -41,7 +32,7 @@ func (d *Dialect) Publish(frame *history.Frame) {
 	for id := range d.live().All() {
 		seat := d.seats.Seat(id)
 		sent := d.sent[id]
-		snapshot := sent.byTick.Put(frame.Tick)
+		snapshot := sent.add(frame.Tick)
 		snapshot.Frame = *frame
 		snapshot.Hidden = seat.Withhold(frame)
 		snapshot.Present = frame.Present.Without(snapshot.Hidden)
@@ -96,15 +87,13 @@ func (d *Dialect) describe(self *wire.Self, p *match.Player) {
 
 // sendSnapshot reports whether every part left. The last carries the entities that the client may lack.
 func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *sentSnapshots) bool {
-	baseline := sent.byTick.Get(sent.acked)
-	prior := sent.byTick.Get(sent.ackedBefore)
 	outstanding := 0
 	if sent.entities != nil {
 		outstanding = sent.entities.prune()
 	}
 	bytes := 0
 	for first := 0; first < sim.MaxBodies; {
-		d.out, first = d.syncs.Append(d.out[:0], snapshot, baseline, prior, first)
+		d.out, first = d.syncs.Append(d.out[:0], snapshot, sent.baseline, sent.prior, first)
 		bytes += len(d.out)
 		if first == sim.MaxBodies && outstanding > 0 {
 			if written := d.writeBatch(sent.entities, seat.Player, len(d.out), outstanding); written > 0 {
