@@ -65,7 +65,6 @@ func TestTheBroadPhaseChangesNoResult(t *testing.T) {
 			projectile := &weapons.Projectile{Fuse: float64(rng.IntN(2)) * 5 * rng.Float64()}
 			reference := NewTracer(tracer.level, tracer.kinds) // which has no hitboxes placed yet
 			reference.FromCentre = tracer.FromCentre
-			reference.placed = []placement{}
 			want := reference.Sweep(projectile, from, to, plain, shooter)
 			if got := tracer.Sweep(projectile, from, to, &indexed, shooter); got != want {
 				t.Fatalf("a step from %v to %v meets %+v, and %+v when every body is tested", from.Pos, to.Pos, got, want)

@@ -29,7 +29,8 @@ type Tracer struct {
 	kinds []sim.Kind
 	reach []float64 // of each kind's shape
 
-	placed     []placement // by body id; without characters, empty until a projectile or a swing is swept
+	keeping    bool        // placements; without characters, not until a projectile or a swing is swept
+	placed     []placement // by body id
 	hitboxes   []geom.Capsule
 	boxes      []geom.Box
 	entered    []enteredBounds
@@ -270,9 +271,12 @@ func (t *Tracer) clip(ray geom.Ray, impact weapons.Impact, props *Props, what le
 // placeHitboxes returns a body's hitboxes, which are valid until the next call and must not be changed.
 func (t *Tracer) placeHitboxes(body *history.Body) []geom.Capsule {
 	shape := &t.kinds[body.Kind].Shape
-	if int(body.ID) >= len(t.placed) {
+	if !t.keeping {
 		t.hitboxes = shape.Place(t.hitboxes[:0], body.Pose)
 		return t.hitboxes
+	}
+	if int(body.ID) >= len(t.placed) {
+		t.growPlacements(body.ID)
 	}
 	p := &t.placed[body.ID]
 	if len(p.hitboxes) == 0 || p.kind != body.Kind || p.pose != body.Pose {
@@ -281,17 +285,20 @@ func (t *Tracer) placeHitboxes(body *history.Body) []geom.Capsule {
 	return p.hitboxes
 }
 
-// keepPlacements makes room for the hitboxes of every body, unless there is room.
-func (t *Tracer) keepPlacements() {
-	if t.placed != nil {
-		return
-	}
+// keepPlacements has each body's hitboxes kept from now on.
+func (t *Tracer) keepPlacements() { t.keeping = true }
+
+// growPlacements makes room for the hitboxes of the bodies up to an id, and of some more.
+func (t *Tracer) growPlacements(id sim.BodyID) {
+	const step = 32
+
+	ids := (int(id)/step + 1) * step
 	most := 0
 	for i := range t.kinds {
 		most = max(most, len(t.kinds[i].Shape.Hitboxes))
 	}
-	all := make([]geom.Capsule, sim.MaxBodies*most)
-	t.placed = make([]placement, sim.MaxBodies)
+	all := make([]geom.Capsule, ids*most)
+	t.placed = make([]placement, ids)
 	for i := range t.placed {
 		t.placed[i].hitboxes = all[i*most : i*most : (i+1)*most]
 	}
