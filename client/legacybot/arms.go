@@ -155,8 +155,7 @@ func (p *player) fire(g *gun, shot jsonwire.Fire, velocity geom.Vec3) {
 	shot.Form = g.Form
 	shot.ID = p.arms.fired
 	shot.Origin = jsonwire.Vec(p.eye())
-	shot.View = p.view()
-	p.send(transport.Event, shot)
+	p.sendShot(shot)
 	p.report.Shots++
 	if p.acks {
 		p.unacked++

@@ -42,9 +42,10 @@ type Config struct {
 	ID, Name string // no two in a room may share an ID
 	Ticket   string // for a server that wants one
 	Seed     uint64
-	// Ease draws others by easing toward the newest sync, and sends no view.
-	// Otherwise the bot interpolates, and each shot names its view.
-	Ease bool
+	// By default the bot draws and sends as a page does that uses the adapter. With NoAdapter it
+	// interpolates by itself, and adds only a view to each shot. With Ease it eases toward the
+	// newest sync, and adds nothing.
+	NoAdapter, Ease bool
 	// Frame is the time between frames. The default is 1/60 s.
 	Frame time.Duration
 	// Log gets the bot's seat, acks, claims, kills and deaths. The zero value logs nothing.
@@ -78,8 +79,7 @@ func Play(ctx context.Context, session transport.Session, cfg Config) (Report, e
 		session.Close()
 		<-session.Done()
 	}()
-	p := &player{Config: cfg, session: session, rand: rand.New(rand.NewPCG(cfg.Seed, 2)), level: cfg.Level}
-	p.send(transport.Event, jsonwire.Hello{ID: cfg.ID, Game: cfg.Game.Name, Name: cfg.Name, Ticket: cfg.Ticket})
+	p := newPlayer(session, cfg)
 	frames := time.NewTicker(cmp.Or(cfg.Frame, time.Second/60))
 	defer frames.Stop()
 
@@ -101,10 +101,41 @@ func Play(ctx context.Context, session transport.Session, cfg Config) (Report, e
 	}
 }
 
+// Session is what a bot needs of a [transport.Session].
+type Session interface {
+	Send(ch transport.Channel, payload []byte) error
+	Poll(deliver func(ch transport.Channel, payload []byte)) error
+}
+
+// Bot is a bot whose frames its caller times, as a simulation does.
+type Bot struct{ player *player }
+
+// New returns a bot that has said hello.
+func New(session Session, cfg Config) Bot { return Bot{newPlayer(session, cfg)} }
+
+// Frame plays a frame at a time since New. The bot fires only if it is armed.
+func (b Bot) Frame(now time.Duration, armed bool) error { return b.player.frame(now, armed) }
+
+// Report returns what the bot has seen so far.
+func (b Bot) Report() Report { return b.player.report }
+
+func newPlayer(session Session, cfg Config) *player {
+	p := &player{
+		Config: cfg,
+		session: session,
+		rand: rand.New(rand.NewPCG(cfg.Seed, 2)),
+		level: cfg.Level,
+		clock: newDrawClock(cfg.Game.TickRate),
+		frames: newFrameTimer(),
+	}
+	p.send(transport.Event, jsonwire.Hello{ID: cfg.ID, Game: cfg.Game.Name, Name: cfg.Name, Ticket: cfg.Ticket})
+	return p
+}
+
 // player is one bot's state.
 type player struct {
 	Config
-	session transport.Session
+	session Session
 	rand    *rand.Rand
 	report  Report
 	err     error // why the server has sent it away
@@ -117,6 +148,8 @@ type player struct {
 	match
 	level   *level.Level
 	remote  remoteUnits
+	clock drawClock
+	frames frameTimer
 	self    ownUnit
 	arms    arms
 	bullets []bullet
@@ -146,7 +179,7 @@ func (p *player) frame(now time.Duration, armed bool) error {
 		p.move(dt, enemy)
 		updDue := due(&p.updDue, now, updEvery)
 		if updDue && (p.running || p.knowsSpawn()) {
-			p.send(transport.Datagram, jsonwire.Upd{Pose: jsonwire.PoseOf(p.self.pose, p.unitSpec().Ground), Speed: p.self.speed})
+			p.sendPose(jsonwire.Upd{Pose: jsonwire.PoseOf(p.self.pose, p.unitSpec().Ground), Speed: p.self.speed})
 		}
 		if armed && p.running && enemy != nil && p.self.alive {
 			p.shoot(enemy)
@@ -158,6 +191,26 @@ func (p *player) frame(now time.Duration, armed bool) error {
 	return nil
 }
 
+func (p *player) adapted() bool { return !p.NoAdapter && !p.Ease }
+
+func (p *player) nowMs() float64 { return float64(p.now) / float64(time.Millisecond) }
+
+func (p *player) sendPose(upd jsonwire.Upd) {
+	if p.adapted() {
+		upd.View = p.view()
+		upd.Fired = p.arms.fired
+	}
+	p.send(transport.Datagram, upd)
+}
+
+func (p *player) sendShot(shot jsonwire.Fire) {
+	shot.View = p.view()
+	if p.adapted() && shot.View != nil {
+		shot.Frame = p.frames.interval()
+	}
+	p.send(transport.Event, shot)
+}
+
 // send can ignore errors: one that ends the session comes back from Poll.
 func (p *player) send(ch transport.Channel, m jsonwire.Message) {
 	seq := &p.sent[0]
@@ -165,7 +218,14 @@ func (p *player) send(ch transport.Channel, m jsonwire.Message) {
 		seq = &p.sent[1]
 	}
 	*seq++
-	p.out = jsonwire.Append(p.out[:0], m, p.ID, *seq)
+	switch {
+	case !p.adapted():
+		p.out = jsonwire.Append(p.out[:0], m, p.ID, *seq)
+	case ch == transport.Datagram:
+		p.out = jsonwire.Append(p.out[:0], m, "", *seq)
+	default:
+		p.out = jsonwire.Append(p.out[:0], m, "", 0)
+	}
 	if p.session.Send(ch, p.out) == nil && ch == transport.Datagram {
 		addSample(&p.report.UpdBytes, float64(len(p.out)))
 	}

@@ -147,6 +147,10 @@ func (p *player) onSync(m jsonwire.Sync) {
 	if m.Round != p.round || p.round == 0 {
 		return
 	}
+	p.clock.recordSync(sim.Tick(m.Tick), p.nowMs())
+	if len(p.remote.others) == 0 {
+		p.remote.earliest = sim.Tick(m.Tick)
+	}
 	for _, state := range m.Units {
 		i := slices.IndexFunc(p.roster.Players, func(s jsonwire.Seat) bool { return s.ID == state.ID })
 		switch body := state.Body(); {

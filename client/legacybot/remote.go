@@ -19,6 +19,7 @@ const (
 type remoteUnits struct {
 	others []*remoteUnit
 	newest sim.Tick
+	earliest sim.Tick // the first sync of the round
 	lead   float64 // ticks by which the server's clock, as it arrives at best, is ahead of the bot's
 	view   float64 // the tick that is drawn
 }
@@ -82,8 +83,8 @@ func (u *remoteUnits) record(id string, team int, shape *sim.Shape, r poseSample
 
 func (p *player) ticks(seconds float64) float64 { return seconds * float64(p.Game.TickRate) }
 
-// draw moves the drawn units on by a frame.
-func (p *player) draw(dt float64) {
+// advanceView is a frame of the clock of a bot that interpolates by itself.
+func (p *player) advanceView(dt float64) {
 	u := &p.remote
 	step := p.ticks(dt)
 	delay := float64(delaySyncs * p.Game.PublishEvery)
@@ -94,7 +95,18 @@ func (p *player) draw(dt float64) {
 		u.view += math.Copysign(slew*step, off)
 	}
 	u.view = min(u.view, float64(u.newest))
+}
 
+// draw moves the drawn units on by a frame.
+func (p *player) draw(dt float64) {
+	u := &p.remote
+	p.frames.record(p.nowMs())
+	switch {
+	case !p.adapted():
+		p.advanceView(dt)
+	case len(u.others) > 0:
+		u.view = p.clock.read(p.nowMs(), float64(u.earliest))
+	}
 	for _, o := range u.others {
 		was := o.pose.Pos
 		shown := o.shown
@@ -135,13 +147,16 @@ func (o *remoteUnit) interpolate(view float64) {
 }
 
 // view returns what a shot says of the moment that is drawn.
-func (p *player) view() []float64 {
-	if p.Ease {
+func (p *player) view() jsonwire.View {
+	switch {
+	case p.Ease || len(p.remote.others) == 0:
 		return nil
+	case p.adapted():
+		return jsonwire.View{p.remote.view}
 	}
 	every := float64(p.Game.PublishEvery)
 	syncs, fraction := math.Modf(p.remote.view / every)
-	return []float64{syncs * every, (syncs + 1) * every, fraction}
+	return jsonwire.View{syncs * every, (syncs + 1) * every, fraction}
 }
 
 func (p *player) nearestEnemy() (enemy *remoteUnit) {

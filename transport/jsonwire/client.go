@@ -1,6 +1,10 @@
 package jsonwire
 
-import "github.com/hindsight/hindsight/transport/legacy"
+import (
+	"encoding/json"
+
+	"github.com/hindsight/hindsight/transport/legacy"
+)
 
 // The messages that a client sends. The server also sends Ping, Pong and Voice,
 // and passes on Fire.
@@ -25,6 +29,21 @@ type Pong Ping
 type Upd struct {
 	Pose
 	Speed float64 `json:"sp"`
+	View  View    `json:"view,omitempty"`
+	// Fired is the id of the client's last shot, or 0.
+	Fired int64 `json:"fired,omitempty"`
+}
+
+// View is what a client was drawing: the ticks of two syncs and the fraction
+// between them, or else one tick with a fraction. It may be empty.
+type View []float64
+
+// MarshalJSON writes one tick as a number.
+func (v View) MarshalJSON() ([]byte, error) {
+	if len(v) == 1 {
+		return json.Marshal(v[0])
+	}
+	return json.Marshal([]float64(v))
 }
 
 // Voice is a frame of speech, in base64.
@@ -57,10 +76,10 @@ type Fire struct {
 	Lethal   *float64 `json:"lr,omitempty"`
 	Lifetime *float64 `json:"life,omitempty"`
 
-	// View is what the shooter was drawing: the ticks of two syncs and the fraction
-	// between them, or else one tick with a fraction. It may be empty.
-	View   []float64 `json:"view,omitempty"`
-	Weapon string    `json:"w,omitempty"`
+	View View `json:"view,omitempty"`
+	// Frame is the ms between the shooter's frames, or 0.
+	Frame  float64 `json:"frameMs,omitempty"`
+	Weapon string  `json:"w,omitempty"`
 }
 
 // HitRep claims a hit. Pos is the target's centre as the shooter saw it, or for

@@ -21,6 +21,10 @@ func (o *object) expect(ok bool, otherwise error) {
 	}
 }
 
+// lenient returns a reader whose errors do not spoil the message. It is for the fields that
+// the adapter adds, whose names a game may already use for something else.
+func (o *object) lenient() *object { return &object{fields: o.fields} }
+
 func field[T any](o *object, key string) (value T, present bool) {
 	value, present = o.fields[key].(T)
 	o.expect(present || o.fields[key] == nil, ErrMalformed)

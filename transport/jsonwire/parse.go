@@ -68,7 +68,7 @@ func (o *object) message() Message {
 	case "pong":
 		return Pong{o.number("ts")}
 	case "upd":
-		return Upd{o.pose(), o.number("sp")}
+		return o.upd()
 	case "voice":
 		return o.voice()
 	case "frag":
@@ -108,6 +108,10 @@ func (o *object) voice() Voice {
 	return Voice{Data: data}
 }
 
+func (o *object) upd() Upd {
+	return Upd{Pose: o.pose(), Speed: o.number("sp"), View: o.lenient().view(), Fired: o.lenient().integer("fired")}
+}
+
 func (o *object) pose() Pose {
 	pose := Pose{Pos: o.requiredVec("p")}
 	if q := o.numbers("q", 4); q != nil {
@@ -126,12 +130,16 @@ func (o *object) shot(form legacy.Form) Fire {
 	if form != legacy.Bomb || o.fields["d"] != nil {
 		f.Dir = o.requiredVec("d")
 	}
-	if _, single := o.fields["view"].(float64); single {
-		f.View = []float64{o.number("view")}
-	} else {
-		f.View = o.numbers("view", 3)
-	}
+	f.View = o.view()
+	f.Frame = o.lenient().number("frameMs")
 	return f
+}
+
+func (o *object) view() View {
+	if _, single := o.fields["view"].(float64); single {
+		return View{o.number("view")}
+	}
+	return o.numbers("view", 3)
 }
 
 func (o *object) bullet() Fire {

@@ -3,6 +3,7 @@ package ballistics
 import (
 	"iter"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/weapons"
@@ -82,6 +83,13 @@ func Flight(p *weapons.Projectile, start Bullet, rate sim.Rate, until sim.Time) 
 // neither a fast bullet nor a fast target passes through the other.
 func (t *Tracer) Sweep(p *weapons.Projectile, from, to Bullet, scene *Scene, shooter sim.BodyID) weapons.Impact {
 	return t.sweep(p, &from, &to, scene, shooter, new(face))
+}
+
+// Touches reports whether a projectile on a straight path meets a body that stands still. It takes no account of scenery.
+func (t *Tracer) Touches(p *weapons.Projectile, path geom.Segment, body *history.Body) bool {
+	ray, length := rayBetween(path.A, path.B)
+	_, _, touches := t.traceBody(ray, length, body, max(p.Fuse, p.Radius), geom.Vec3{})
+	return touches
 }
 
 // sweep is Sweep, and for a Wall it fills in the face that was met.

@@ -26,6 +26,7 @@ type Shot struct {
 
 	met     [weapons.MaxPellets]uint8 // how many direct hits of each bullet have settled
 	metGone uint32                    // the bullets that have a claim on a body that was gone by then
+	said    sim.BodySet               // the bodies that its client says it met, whatever became of those claims
 	hits    []bulletHit
 	trace   trace
 }
@@ -67,6 +68,12 @@ func (s *Shot) Refuse(why weapons.Result) {
 		s.log.Tally.RefusedShots++
 	}
 }
+
+// NoteMet notes that the shot's client says that it met a body itself, and not by a blast.
+func (s *Shot) NoteMet(body sim.BodyID) { s.said.Put(body, true) }
+
+// Met returns the bodies that NoteMet was told of.
+func (s *Shot) Met() sim.BodySet { return s.said }
 
 // Weapon returns what fired the shot. It is nil if that was refused, or if s is nil.
 func (s *Shot) Weapon() *weapons.Spec {

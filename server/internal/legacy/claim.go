@@ -16,6 +16,7 @@ import (
 
 func (c *client) receiveClaim(m jsonwire.HitRep) {
 	claim := c.appraise(m)
+	c.noteMet(&claim)
 	switch {
 	case !c.inRound():
 		c.match.DismissClaim(c.seat.Player, &claim, message.RoundOver)
@@ -26,6 +27,18 @@ func (c *client) receiveClaim(m jsonwire.HitRep) {
 		if outcome := c.match.DecideClaim(c.seat.Player, &claim); outcome.Rejected() {
 			c.tell(hitReject(m.Shot, outcome))
 		}
+	}
+}
+
+// noteMet lets a claim settle a graze, under any judge. A fuse meets a body by its blast.
+func (c *client) noteMet(claim *claims.Claim) {
+	spec := claim.Shot.Weapon()
+	if spec == nil || claim.Target == sim.Nobody {
+		return
+	}
+	c.claimsHits = true
+	if !claim.AtBlast || spec.Projectile.Fuse > 0 {
+		claim.Shot.NoteMet(claim.Target)
 	}
 }
 

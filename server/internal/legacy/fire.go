@@ -2,6 +2,7 @@ package legacy
 
 import (
 	"math"
+	"time"
 
 	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/server/verdict"
@@ -38,6 +39,7 @@ func (c *client) receiveFire(m jsonwire.Fire) {
 	fired := !rec.Refusal.Refused()
 
 	logged := c.match.Judge.AddShot(&c.seat.Claims, rec, c.longestFlight(spec))
+	shot.Screen = match.Screen{Shot: logged, Frame: frameOf(&m), Claims: c.claimsHits}
 	if fired {
 		logged.Accept(spec, shot.Splash, shot.Origin, shot.Carrier.Len())
 	} else {
@@ -69,6 +71,16 @@ func (c *client) receiveFire(m jsonwire.Fire) {
 	}
 }
 
+// frameOf returns the time between a shooter's frames, or 0 if a shot does not say where they fall.
+func frameOf(m *jsonwire.Fire) time.Duration {
+	const shortest, longest = 1, 100 // ms
+
+	if len(m.View) == 0 || m.Frame < shortest || m.Frame > longest {
+		return 0
+	}
+	return time.Duration(m.Frame * float64(time.Millisecond))
+}
+
 // noteAim finds a shot's aim, and notes it. The body's own aim is known only as the
 // last pose had it, and a bomb is not aimed.
 func (c *client) noteAim(m *jsonwire.Fire, rec *verdict.Record) geom.Aim {
@@ -97,6 +109,7 @@ func (c *client) relayFire(m jsonwire.Fire) {
 	m.From = c.seat.ID
 	m.Tick = int64(c.match.Now())
 	m.View = nil
+	m.Frame = 0
 	c.tellAll(c.flow.playing, m)
 }
 

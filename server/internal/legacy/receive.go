@@ -41,6 +41,7 @@ type client struct {
 
 	track      track
 	latestView sim.Time
+	claimsHits bool // it has claimed a hit of one of its shots
 	voiceSeq   int64
 	crashed    [legacy.MaxSeats]sim.Tick // until when a crash with each other player is ignored
 }

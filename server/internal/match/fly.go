@@ -34,6 +34,7 @@ func (m *Match) LaunchProjectiles(shot *Shot, past *SceneCache) {
 			record:   rec,
 			within:   rec.Finder.Within(),
 			past:     past,
+			screen:   shot.Screen,
 			start:    bullet,
 			now:      bullet,
 		})
@@ -58,7 +59,8 @@ func (m *Match) Fly() {
 		if p.round != m.round {
 			m.cutShort(p)
 		}
-		for !p.landed && p.now.Time < m.now.Time() {
+		p.waiting = p.waiting && m.claimMayCome(p)
+		for !p.landed && !p.waiting && p.now.Time < m.now.Time() {
 			scene := m.sceneOfNextStep(p)
 			if scene == nil {
 				break
@@ -110,6 +112,14 @@ func (m *Match) step(p *projectile, scene *ballistics.Scene) {
 	scene = m.withFarBodies(p, &next, scene)
 	shot := ballistics.Shot{Weapon: spec, Splash: &p.splash, Shooter: p.source.attacker, Team: p.source.team, From: &p.now, To: &next}
 	outcome := m.tracer.Resolve(shot, scene)
+	switch m.judgeContact(p, &next, &outcome, scene) {
+	case contactWaits:
+		p.waiting = true
+		return
+	case contactMisses:
+		outcome = m.resolvePast(shot, scene, outcome.Target)
+	case contactHits:
+	}
 	if spec.Projectile.Bounces {
 		m.watchCourse(p, &spec.Projectile)
 		m.notePassedByBall(p, &outcome, scene)

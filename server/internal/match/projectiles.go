@@ -45,6 +45,8 @@ type projectile struct {
 	deferred *claims.Shot    // or nil
 	record   *verdict.Record // until it has ended
 	past     *SceneCache
+	screen   Screen
+	waiting  bool    // at a graze, for its shooter's claim
 	within   float64 // a copy of its target finder's Within, which spares most steps a look at the record
 	// source has the Shooter as its attacker, until that id is given up.
 	source source
@@ -95,6 +97,7 @@ func (ps *projectiles) removeLanded() {
 			ps.owned[p.Shooter]--
 		}
 		p.deferred = nil
+		p.screen = Screen{}
 		ps.spare = append(ps.spare, p)
 		return true
 	})

@@ -24,6 +24,7 @@ type Shot struct {
 	Record *verdict.Record
 	// Deferred is set if the shot is left to its client's claims. The server then only notes what it would have hit.
 	Deferred *claims.Shot
+	Screen   Screen
 }
 
 // newShot finds the line of a validated request, and turns each bullet by the recoil and the spread.

@@ -4,6 +4,7 @@ import type { Descriptor } from "../room.js";
 import type { Transport } from "../types.js";
 import type { CloseReason, Connection, Events, Options } from "./connection.js";
 import { encode, type Frag, Reassembler, split } from "./fragments.js";
+import { FrameTimer } from "./frames.js";
 import { Inbox } from "./inbox.js";
 import type { ClientEvent, ClientState, ServerEvent, ServerState, Unit } from "./messages.js";
 
@@ -22,7 +23,12 @@ export class Session extends Emitter<Events> implements Connection {
   readonly #reassembler = new Reassembler();
   readonly #sent = { upd: 0, voice: 0, messages: 0 };
   #waiting: (() => void)[] | null = [];
+  readonly #frames = new FrameTimer();
   #view: number | undefined;
+  /** The page has named a view itself, so it may not draw what `poses` returns. */
+  #ownViews = false;
+  /** The `fid` of the last shot. */
+  #fired: number | undefined;
 
   constructor(
     readonly room: Descriptor,
@@ -63,7 +69,8 @@ export class Session extends Emitter<Events> implements Connection {
     const kind = message.t === "voice" ? "voice" : "upd";
     this.#sent[kind] += 1;
     this.#sent.messages += 1;
-    for (const datagram of split({ ...message, seq: this.#sent[kind] }, this.#sent.messages)) {
+    const added = kind === "upd" ? { view: this.#ownViews ? undefined : this.#view, fired: this.#fired } : {};
+    for (const datagram of split({ ...added, ...message, seq: this.#sent[kind] }, this.#sent.messages)) {
       const sent = this.#link.send(DATAGRAM, datagram);
       if (!sent) return false;
     }
@@ -73,13 +80,19 @@ export class Session extends Emitter<Events> implements Connection {
   sendEvent(message: ClientEvent): boolean {
     if (this.closed) return false;
     if (message.t === "hello" || message.t === "pong") return true;
-    const shot = message.t === "fire" || message.t === "fireRocket";
-    return this.#link.send(EVENT, encode(shot ? { ...message, view: message.view ?? this.#view } : message));
+    if (message.t !== "fire" && message.t !== "fireRocket") return this.#link.send(EVENT, encode(message));
+    const ownView = message.view !== undefined && message.view !== null;
+    const added = ownView || this.#view === undefined ? {} : { view: this.#view, frameMs: this.#frames.interval() };
+    const bytes = encode({ ...message, ...added });
+    this.#ownViews ||= ownView;
+    this.#fired = message.fid;
+    return this.#link.send(EVENT, bytes);
   }
 
   poses(): Unit[] {
     if (this.closed) return [];
     const { units, tick } = this.#inbox.draw();
+    this.#frames.record(performance.now());
     this.#view = tick;
     return units.filter((unit) => unit.id !== this.id);
   }
