@@ -21,6 +21,8 @@ type HitregConfig struct {
 	Shots    int
 	NoRewind bool // judge against the present, as a server without history would
 	Ease     bool // legacy clients ease toward each sync and send no view, in place of interpolating
+	// NoAdapter has legacy clients interpolate without the adapter, and add only a view to each shot.
+	NoAdapter bool
 	// Real plays with every weapon, with spread and with deaths. It needs a binary game and the server judge.
 	Real bool
 	// Progress, if set, is called now and then with the number of shots settled.
@@ -125,6 +127,8 @@ func newHitregClients(cfg *HitregConfig) (hitregClients, error) {
 	switch {
 	case cfg.Shots < 1:
 		return nil, errors.New("the benchmark needs at least one shot")
+	case cfg.NoAdapter && !legacy:
+		return nil, fmt.Errorf("only legacy clients have an adapter to do without, and the game %q is in the binary dialect", cfg.Room.Game.Name)
 	case cfg.Real && !cfg.Ease:
 		return newRealHitreg(cfg)
 	case cfg.Real:

@@ -118,6 +118,7 @@ func (h *legacyHitreg) play(caller context.Context, session transport.Session, i
 	cfg.ID = fmt.Sprint("bot", i)
 	cfg.Seed = seed
 	cfg.Ease = h.cfg.Ease
+	cfg.NoAdapter = h.cfg.NoAdapter
 	cfg.Frame = time.Duration(float64(time.Second) / legacyFrameRates()[i])
 	ctx, stop := context.WithCancel(context.Background())
 	var watching sync.WaitGroup

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/legacy"
 	"github.com/hindsight/hindsight/transport/message"

@@ -121,12 +121,12 @@ func (b Bot) Report() Report { return b.player.report }
 
 func newPlayer(session Session, cfg Config) *player {
 	p := &player{
-		Config: cfg,
+		Config:  cfg,
 		session: session,
-		rand: rand.New(rand.NewPCG(cfg.Seed, 2)),
-		level: cfg.Level,
-		clock: newDrawClock(cfg.Game.TickRate),
-		frames: newFrameTimer(),
+		rand:    rand.New(rand.NewPCG(cfg.Seed, 2)),
+		level:   cfg.Level,
+		clock:   newDrawClock(cfg.Game.TickRate),
+		frames:  newFrameTimer(),
 	}
 	p.send(transport.Event, jsonwire.Hello{ID: cfg.ID, Game: cfg.Game.Name, Name: cfg.Name, Ticket: cfg.Ticket})
 	return p
@@ -148,8 +148,8 @@ type player struct {
 	match
 	level   *level.Level
 	remote  remoteUnits
-	clock drawClock
-	frames frameTimer
+	clock   drawClock
+	frames  frameTimer
 	self    ownUnit
 	arms    arms
 	bullets []bullet

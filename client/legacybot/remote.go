@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/transport/jsonwire"
 )
 
 const (
@@ -17,11 +18,11 @@ const (
 
 // remoteUnits is the other units, as the bot draws them.
 type remoteUnits struct {
-	others []*remoteUnit
-	newest sim.Tick
+	others   []*remoteUnit
+	newest   sim.Tick
 	earliest sim.Tick // the first sync of the round
-	lead   float64 // ticks by which the server's clock, as it arrives at best, is ahead of the bot's
-	view   float64 // the tick that is drawn
+	lead     float64  // ticks by which the server's clock, as it arrives at best, is ahead of the bot's
+	view     float64  // the tick that is drawn
 }
 
 // remoteUnit is somebody else's unit.

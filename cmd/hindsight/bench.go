@@ -20,11 +20,12 @@ type benchCmd struct {
 type hitregCmd struct {
 	gameFlags
 	linkFlags
-	Shots    int  `default:"2000" placeholder:"N" help:"How many shots to fire (default 2000)."`
-	Real     bool `help:"Play with every weapon, with spread and with deaths."`
-	NoRewind bool `help:"Judge against the present, to show what rewinding is worth."`
-	Ease     bool `help:"In a legacy game, clients ease toward each sync and send no view."`
-	JSON     bool `help:"Print one JSON object."`
+	Shots     int  `default:"2000" placeholder:"N" help:"How many shots to fire (default 2000)."`
+	Real      bool `help:"Play with every weapon, with spread and with deaths."`
+	NoRewind  bool `help:"Judge against the present, to show what rewinding is worth."`
+	Ease      bool `help:"In a legacy game, clients ease toward each sync and send no view."`
+	NoAdapter bool `help:"In a legacy game, clients interpolate without the adapter, and add only a view to each shot."`
+	JSON      bool `help:"Print one JSON object."`
 }
 
 func (c *hitregCmd) Run(ctx context.Context, con console) error {
@@ -42,7 +43,7 @@ func (c *hitregCmd) Run(ctx context.Context, con console) error {
 	}
 	bar := progress(con, c.JSON, "shots", c.Shots)
 	r, err := bench.Hitreg(ctx, bench.HitregConfig{
-		Room: cfg, Link: conditions, Shots: c.Shots, Real: c.Real, NoRewind: c.NoRewind, Ease: c.Ease,
+		Room: cfg, Link: conditions, Shots: c.Shots, Real: c.Real, NoRewind: c.NoRewind, Ease: c.Ease, NoAdapter: c.NoAdapter,
 		Progress: func(shots int) { _ = bar.Set(shots) },
 	})
 	_ = bar.Finish()
