@@ -8,7 +8,7 @@ import (
 )
 
 // This file does what the TypeScript adapter does for a page, with its default options.
-// testdata/adapter.json holds the two to the same messages.
+// bench/testdata/adapter.jsonl holds the two to the same messages.
 
 // The constants of the adapter's poses.ts and frames.ts. Times are in ms.
 const (

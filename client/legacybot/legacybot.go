@@ -197,8 +197,10 @@ func (p *player) nowMs() float64 { return float64(p.now) / float64(time.Millisec
 
 func (p *player) sendPose(upd jsonwire.Upd) {
 	if p.adapted() {
-		upd.View = p.view()
 		upd.Fired = p.arms.fired
+	}
+	if p.adapted() && p.view() != nil {
+		upd.Drawn = p.remote.view
 	}
 	p.send(transport.Datagram, upd)
 }

@@ -29,7 +29,8 @@ type Pong Ping
 type Upd struct {
 	Pose
 	Speed float64 `json:"sp"`
-	View  View    `json:"view,omitempty"`
+	// Drawn is the tick that the client was drawing, with its fraction, or 0.
+	Drawn float64 `json:"drawn,omitempty"`
 	// Fired is the id of the client's last shot, or 0.
 	Fired int64 `json:"fired,omitempty"`
 }

@@ -109,7 +109,7 @@ func (o *object) voice() Voice {
 }
 
 func (o *object) upd() Upd {
-	return Upd{Pose: o.pose(), Speed: o.number("sp"), View: o.lenient().view(), Fired: o.lenient().integer("fired")}
+	return Upd{Pose: o.pose(), Speed: o.number("sp"), Drawn: o.lenient().number("drawn"), Fired: o.lenient().integer("fired")}
 }
 
 func (o *object) pose() Pose {

@@ -46,6 +46,9 @@ function open(t, options) {
       for (const type of ["event", "state"]) s.net.on(type, (m) => s.heard.push(m));
       s.net.on("close", (close) => s.heard.push({ t: "close", ...close }));
     },
+    jumpTo(ms) {
+      now = ms;
+    },
     wait(ms) {
       for (const end = now + ms; now < end; ) {
         now += 1;
@@ -424,4 +427,49 @@ test("a shot carries the view of the poses last drawn, unless it has its own", a
   near(view({ t: "fire" }), 61.5);
   near(view({ t: "fireRocket" }), 61.5);
   assert.deepEqual([view({ t: "fire", view: [1, 2, 0] }), view({ t: "hitRep" })], [[1, 2, 0], undefined]);
+});
+
+test("the adapter sends what the benchmark's bots do", async (t) => {
+  const s = open(t, { name: undefined });
+  await s.listen();
+  const transcript = readFileSync(new URL("../../../bench/testdata/adapter.jsonl", import.meta.url), "utf8");
+  const rounded = (_, value) => (typeof value === "number" ? Math.round(value * 1e6) / 1e6 : value);
+  assert.match(transcript, /"frameMs"/);
+  for (const line of transcript.trim().split("\n")) {
+    const { ms, heard = [], sent = [] } = JSON.parse(line);
+    s.jumpTo(ms);
+    s.event(...heard);
+    s.net.poses();
+    for (const { seq, drawn, fired, view, frameMs, sender, ...own } of sent) {
+      if (own.t === "upd") s.net.sendState(own);
+      else s.net.sendEvent(own);
+    }
+    const messages = s.sent.splice(0).map(({ message }) => message);
+    assert.deepEqual(JSON.parse(JSON.stringify(messages, rounded)), sent, `at ${ms} ms`);
+  }
+});
+
+test("a shot carries the time between frames, whatever else calls for poses", async (t) => {
+  const s = await playing(t);
+  const frameMs = () => s.net.sendEvent({ t: "fire", fid: 1 }) && s.sent.pop().message.frameMs;
+  s.sync(60);
+  s.net.poses();
+  assert.equal(frameMs(), undefined);
+  for (const gap of [20, 20, 40, 20, 1000, 20, 20, 20, 20, 20]) {
+    s.wait(gap - 1);
+    s.net.poses();
+    s.wait(1);
+    s.net.poses();
+  }
+  assert.ok(Math.abs(frameMs() - 20) < 0.2, `${frameMs()} ms`);
+});
+
+test("a pose stops saying what is drawn once the page names a view itself", async (t) => {
+  const s = await playing(t);
+  const upd = () => s.net.sendState({ t: "upd" }) && s.sent.pop().message;
+  s.sync(60);
+  s.net.poses();
+  assert.deepEqual(upd(), { t: "upd", seq: 1, drawn: 60 });
+  s.net.sendEvent({ t: "fire", fid: 7, view: 55 });
+  assert.deepEqual(upd(), { t: "upd", seq: 2, fired: 7 });
 });

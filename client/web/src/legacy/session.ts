@@ -69,7 +69,7 @@ export class Session extends Emitter<Events> implements Connection {
     const kind = message.t === "voice" ? "voice" : "upd";
     this.#sent[kind] += 1;
     this.#sent.messages += 1;
-    const added = kind === "upd" ? { view: this.#ownViews ? undefined : this.#view, fired: this.#fired } : {};
+    const added = kind === "upd" ? { drawn: this.#ownViews ? undefined : this.#view, fired: this.#fired } : {};
     for (const datagram of split({ ...added, ...message, seq: this.#sent[kind] }, this.#sent.messages)) {
       const sent = this.#link.send(DATAGRAM, datagram);
       if (!sent) return false;
