@@ -117,7 +117,7 @@ func (m *Match) step(p *projectile, scene *ballistics.Scene) {
 		p.waiting = true
 		return
 	case contactMisses:
-		outcome = m.resolvePast(shot, scene, outcome.Target)
+		outcome, scene = m.resolvePast(shot, scene, outcome.Target)
 	case contactHits:
 	}
 	if spec.Projectile.Bounces {

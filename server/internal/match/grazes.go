@@ -72,12 +72,24 @@ func (m *Match) claimMayCome(p *projectile) bool {
 	return !endedElsewhere && m.now < p.now.Time.Tick()+longest
 }
 
-// resolvePast resolves a step again, through a body that it has only grazed.
-func (m *Match) resolvePast(shot ballistics.Shot, scene *ballistics.Scene, grazed sim.BodyID) ballistics.Outcome {
-	shot.From.Wear.Passed.Put(grazed, true)
-	outcome := m.tracer.Resolve(shot, scene)
-	shot.From.Wear.Passed.Put(grazed, false)
-	return outcome
+// resolvePast resolves a step again, with a body that it has only grazed at a place in its window where the
+// step misses it, if there is one. It returns that scene too, so that the verdict can be checked against it.
+func (m *Match) resolvePast(shot ballistics.Shot, scene *ballistics.Scene, grazed sim.BodyID) (ballistics.Outcome, *ballistics.Scene) {
+	widened := *scene.Body(grazed)
+	moved, sweptBy := scene.Motion(scene.Find(grazed))
+	narrowed := &m.scratch.grazed
+	narrowed.Copy(scene)
+	var outcome ballistics.Outcome
+	for _, share := range [...]float64{0.5, 0, 1} {
+		body := widened
+		body.Pose.Pos = body.Pose.Pos.AddScaled(sweptBy, share)
+		narrowed.Put(body, moved, geom.Vec3{})
+		outcome = m.tracer.Resolve(shot, narrowed)
+		if outcome.Result != weapons.Hit || outcome.Target != grazed {
+			break
+		}
+	}
+	return outcome, narrowed
 }
 
 // bulletContact is a projectile that has met a widened body at a moment.

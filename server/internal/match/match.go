@@ -144,6 +144,8 @@ type scratch struct {
 	empty        ballistics.Scene // with no bodies
 	unseenBullet [1]geom.Vec3
 
+	grazed ballistics.Scene // with a body that is no longer widened
+
 	entity     sim.Entity // that is being edited
 	entityHits []ballistics.EntityHit
 	props      []sim.Prop
