@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"syscall"
 
+	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/browser"
 )
 
@@ -36,7 +37,7 @@ func Listen(addr string) (Sockets, error) {
 		if err != nil {
 			return Sockets{}, err
 		}
-		udp, err := net.ListenPacket("udp", tcp.Addr().String())
+		udp, err := transport.ListenUDP(tcp.Addr().String())
 		if err == nil {
 			sockets := Sockets{UDP: udp, TCP: tcp}
 			err = sockets.listenOnOtherAddresses(host)
@@ -69,7 +70,7 @@ func (s *Sockets) listenOnOtherAddresses(host string) error {
 		if isFirst || !sameReach {
 			continue
 		}
-		socket, err := net.ListenPacket("udp", netip.AddrPortFrom(address, first.Port()).String())
+		socket, err := transport.ListenUDP(netip.AddrPortFrom(address, first.Port()).String())
 		if errors.Is(err, syscall.EADDRINUSE) {
 			return err
 		}

@@ -1,6 +1,10 @@
 package transport
 
-import "net"
+import (
+	"net"
+
+	"github.com/hindsight/hindsight/transport/internal/batch"
+)
 
 // SocketBufferBytes is the size that QUIC wants for each of a server socket's two kernel buffers.
 // With less, packets are dropped whenever the process is not scheduled for a moment.
@@ -33,7 +37,7 @@ func GrowBuffers(conn net.PacketConn) (sizes SocketBuffers, known bool) {
 	if sizes.Send < SocketBufferBytes {
 		_ = socket.SetWriteBuffer(SocketBufferBytes)
 	}
-	if udp, ok := conn.(*net.UDPConn); ok {
+	if udp, ok := batch.AsConn(conn); ok {
 		forceBuffers(udp)
 	}
 	return bufferSizes(conn)

@@ -18,7 +18,7 @@ func bufferSizes(conn net.PacketConn) (sizes SocketBuffers, known bool) {
 }
 
 // forceBuffers passes the system's limit, which only a process with CAP_NET_ADMIN may do.
-func forceBuffers(conn *net.UDPConn) {
+func forceBuffers(conn net.PacketConn) {
 	sizes, _ := bufferSizes(conn)
 	withDescriptor(conn, func(fd int) {
 		if sizes.Receive < SocketBufferBytes {

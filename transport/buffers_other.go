@@ -6,4 +6,4 @@ import "net"
 
 func bufferSizes(net.PacketConn) (sizes SocketBuffers, known bool) { return SocketBuffers{}, false }
 
-func forceBuffers(*net.UDPConn) {}
+func forceBuffers(net.PacketConn) {}

@@ -45,7 +45,7 @@ func NewShaper(conn net.PacketConn) (*Shaper, net.PacketConn) {
 	s.paths.Store(&map[netip.AddrPort]path{})
 	s.sending.Go(s.send)
 	plain := shapedSocket{conn, s}
-	if udp, ok := conn.(*net.UDPConn); ok {
+	if udp, ok := batch.AsConn(conn); ok {
 		s.batches = batch.New(udp)
 		return s, shapedUDP{plain, udp}
 	}
@@ -84,7 +84,7 @@ func (s *Shaper) path(peer net.Addr) (p path, shaped bool) {
 }
 
 func (s *Shaper) send() {
-	udp, _ := s.socket.(*net.UDPConn)
+	udp, _ := batch.AsConn(s.socket)
 	for {
 		p, err := s.out.take()
 		if err != nil {

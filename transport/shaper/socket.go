@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/net/ipv4"
+
+	"github.com/hindsight/hindsight/transport/internal/batch"
 )
 
 // A shapedSocket is any socket behind a Shaper.
@@ -51,7 +53,7 @@ func (s shapedSocket) SetDeadline(t time.Time) error {
 // looks for before it uses batched reads, ECN and segmentation offload.
 type shapedUDP struct {
 	shapedSocket
-	udp *net.UDPConn
+	udp batch.Conn
 }
 
 func (s shapedUDP) SyscallConn() (syscall.RawConn, error) { return s.udp.SyscallConn() }

@@ -30,6 +30,26 @@ type reader struct {
 
 	run    int // packets since the socket was last empty
 	resume time.Time
+
+	peers addressCache
+}
+
+// maxCachedAddresses bounds an addressCache, which is emptied when it is full.
+const maxCachedAddresses = 4096
+
+// An addressCache spares an allocation for each packet. Nobody may change the addresses that it returns.
+type addressCache map[sockaddr]*net.UDPAddr
+
+func (c addressCache) get(peer *sockaddr) *net.UDPAddr {
+	addr := c[*peer]
+	if addr == nil {
+		if len(c) == maxCachedAddresses {
+			clear(c)
+		}
+		addr = peer.get()
+		c[*peer] = addr
+	}
+	return addr
 }
 
 // ReadBatch waits for packets. Each message must have one buffer.
@@ -54,7 +74,7 @@ func (s *Socket) ReadBatch(batch []ipv4.Message) (int, error) {
 		m.N = int(h.length)
 		m.NN = int(h.Controllen)
 		m.Flags = int(h.Flags)
-		m.Addr = r.packets[i].peer.get()
+		m.Addr = r.peers.get(&r.packets[i].peer)
 	}
 	r.run += r.got
 	if r.got < r.want {

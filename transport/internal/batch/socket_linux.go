@@ -12,16 +12,17 @@ import (
 
 // A Socket reads and writes for quic-go. One goroutine may read at a time, and any may write.
 type Socket struct {
-	conn *net.UDPConn
+	conn Conn
 	raw  syscall.RawConn
 	in   reader
 	out  writer
 }
 
 // New returns a socket on conn, which the caller keeps.
-func New(conn *net.UDPConn) *Socket {
+func New(conn Conn) *Socket {
 	s := &Socket{conn: conn}
 	s.raw, _ = conn.SyscallConn() // it fails only for a nil conn
+	s.in.peers = addressCache{}
 	s.in.call = s.in.receive
 	s.out.call = s.out.send
 	return s
@@ -56,7 +57,7 @@ func transfer(call, fd uintptr, headers []header) (int, syscall.Errno) {
 // sockaddr is a struct sockaddr_in or sockaddr_in6. Both begin with the family and the port.
 type sockaddr [unix.SizeofSockaddrInet6]byte
 
-// set takes an address without a zone. A socket for both families sends to either kind.
+// set fills in an address. A socket for both families sends to either kind.
 func (a *sockaddr) set(addr *net.UDPAddr) {
 	*a = sockaddr{}
 	binary.BigEndian.PutUint16(a[2:], uint16(addr.Port))
@@ -66,7 +67,22 @@ func (a *sockaddr) set(addr *net.UDPAddr) {
 	} else {
 		binary.NativeEndian.PutUint16(a[:], unix.AF_INET6)
 		copy(a[8:], addr.IP)
+		binary.NativeEndian.PutUint32(a[24:], scopeOf(addr.Zone))
 	}
+}
+
+// scopeOf returns the index of the interface that a zone names or numbers, or 0.
+func scopeOf(zone string) uint32 {
+	if zone == "" {
+		return 0
+	}
+	if index, err := strconv.ParseUint(zone, 10, 32); err == nil {
+		return uint32(index)
+	}
+	if device, err := net.InterfaceByName(zone); err == nil {
+		return uint32(device.Index)
+	}
+	return 0
 }
 
 func (a *sockaddr) get() *net.UDPAddr {

@@ -17,13 +17,13 @@ import (
 
 func listen(t *testing.T, address string) (*Socket, *net.UDPAddr) {
 	t.Helper()
-	conn, err := net.ListenPacket("udp", address)
+	conn, err := Listen(address)
 	if err != nil {
 		t.Skip("this machine has no such address:", err)
 	}
 	t.Cleanup(func() { _ = conn.Close() })
 	_ = conn.SetReadDeadline(time.Now().Add(time.Minute))
-	return New(conn.(*net.UDPConn)), conn.LocalAddr().(*net.UDPAddr)
+	return New(conn.(Conn)), conn.LocalAddr().(*net.UDPAddr)
 }
 
 func read(t *testing.T, s *Socket, count int) (payloads []string, last ipv4.Message) {

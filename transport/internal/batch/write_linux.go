@@ -62,9 +62,6 @@ func (s *Socket) flush() {
 // add queues a copy of one packet. It refuses several that the kernel is to cut apart,
 // because not every device can, and quic-go must get that error to stop asking.
 func (w *writer) add(b, oob []byte, addr *net.UDPAddr) bool {
-	if addr.Zone != "" {
-		return false
-	}
 	bytes := w.bytes
 	for len(oob) > 0 {
 		h, body, remaining, err := unix.ParseOneSocketControlMessage(oob)
