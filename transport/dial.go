@@ -193,7 +193,10 @@ func openSession(ctx context.Context, conn *quic.Conn, url string, cfg *DialConf
 	if _, err := stream.Write(nil); err != nil {
 		return nil, err
 	}
-	s := newWebSession(conn, 0, session, stream) // the request was the first stream
+	s, err := newWebSession(conn, 0, session, stream) // the request was the first stream
+	if err != nil {
+		return nil, err
+	}
 	s.inbox.client = true
 	return s, nil
 }

@@ -192,7 +192,11 @@ func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	request := w.(http3.HTTPStreamer).HTTPStream().QUICStream()
-	s := newWebSession(setup.conn, request.StreamID(), session, stream)
+	s, err := newWebSession(setup.conn, request.StreamID(), session, stream)
+	if err != nil {
+		closeConn(setup.conn, codeBroken)
+		return
+	}
 	s.path.shaper = l.shaper
 	s.inbox.peer = addressOf(setup.conn.RemoteAddr().String())
 

@@ -2,7 +2,6 @@ package transport
 
 import (
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -20,39 +19,54 @@ const (
 )
 
 // An outbox admits datagrams for sending and follows them until they are in a
-// packet.
+// packet. One consumer calls take and departed in turns.
 type outbox struct {
-	departed *atomic.Uint64
-
 	mu       sync.Mutex
-	admitted uint64
-	since    [maxWaitingDatagrams]time.Time // of datagram n at n % len
-	frames   []byte                         // of those that have not been taken
-	taken    []byte
+	admitted datagramBatch // since the last take
+	taken    datagramBatch // and not yet departed
+}
+
+// A datagramBatch is datagrams that go to QUIC together.
+type datagramBatch struct {
+	frames  []byte
+	count   int
+	largest int       // payload, in bytes
+	since   time.Time // when the first was admitted
+}
+
+func (b *datagramBatch) stale(now time.Time) bool {
+	return b.count > 0 && now.Sub(b.since) > maxDatagramWait
 }
 
 // put admits a copy of payload, or returns false if it would go stale.
 func (o *outbox) put(now time.Time, payload []byte) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	oldest := o.departed.Load()
-	waiting := o.admitted - oldest
-	full := waiting >= maxWaitingDatagrams
-	stale := waiting > 0 && now.Sub(o.since[oldest%maxWaitingDatagrams]) > maxDatagramWait
-	if full || stale {
+	full := o.admitted.count+o.taken.count >= maxWaitingDatagrams
+	if full || o.taken.stale(now) || o.admitted.stale(now) {
 		return false
 	}
-	o.since[o.admitted%maxWaitingDatagrams] = now
-	o.frames = appendFrame(o.frames, payload)
-	o.admitted++
+	b := &o.admitted
+	if b.count == 0 {
+		b.since = now
+	}
+	b.frames = appendFrame(b.frames, payload)
+	b.count++
+	b.largest = max(b.largest, len(payload))
 	return true
 }
 
-// take returns the frames of the datagrams admitted since the last call. They stay intact
-// until the next.
-func (o *outbox) take() []byte {
+// take returns the datagrams admitted since the last call. Their frames stay intact until departed.
+func (o *outbox) take() datagramBatch {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.frames, o.taken = o.taken[:0], o.frames
+	o.admitted, o.taken = o.taken, o.admitted
 	return o.taken
+}
+
+// departed notes that the datagrams which were taken wait no longer.
+func (o *outbox) departed() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.taken = datagramBatch{frames: o.taken.frames[:0]}
 }

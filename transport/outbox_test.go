@@ -1,14 +1,12 @@
 package transport
 
 import (
-	"sync/atomic"
 	"testing"
 	"time"
 )
 
 func TestOutboxRefusesAtEitherBound(t *testing.T) {
-	var departed atomic.Uint64
-	o := &outbox{departed: &departed}
+	var o outbox
 	start := time.Now()
 	want := func(after time.Duration, want bool, why string) {
 		t.Helper()
@@ -16,28 +14,38 @@ func TestOutboxRefusesAtEitherBound(t *testing.T) {
 			t.Fatalf("%s: admitted = %v, want %v", why, got, want)
 		}
 	}
-	depart := func(n uint64) { departed.Add(n) }
 
 	for range maxWaitingDatagrams {
 		want(0, true, "a burst")
 	}
 	want(0, false, "too many wait")
-	depart(maxWaitingDatagrams - 1)
+	o.take()
+	want(0, false, "those that QUIC has been given still wait")
+	o.departed()
+	want(0, true, "the burst has left")
+	o.take()
 	want(maxDatagramWait, true, "the oldest has just reached its limit")
 	want(maxDatagramWait+1, false, "the oldest has waited too long")
-	depart(1)
+	o.departed()
 	want(maxDatagramWait+1, true, "the oldest has left")
-	depart(2)
+	want(maxDatagramWait*2+1, false, "one that was not taken has waited too long")
+	o.take()
+	o.departed()
 	want(time.Hour, true, "nothing waits")
 }
 
 func TestOutboxHandsOverEachDatagramOnceAndInOrder(t *testing.T) {
-	o := &outbox{departed: new(atomic.Uint64)}
+	var o outbox
 	o.put(time.Now(), []byte("a"))
 	o.put(time.Now(), nil)
 	first := o.take()
 	o.put(time.Now(), []byte("bc"))
-	if got := string(first) + "|" + string(o.take()) + "|" + string(o.take()); got != "\x00\x01a\x00\x00|\x00\x02bc|" {
+	got := string(first.frames)
+	for range 2 {
+		o.departed()
+		got += "|" + string(o.take().frames)
+	}
+	if got != "\x00\x01a\x00\x00|\x00\x02bc|" {
 		t.Errorf("took %q", got)
 	}
 }

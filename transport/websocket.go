@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -19,10 +18,9 @@ type wsSession struct {
 	socket *wsSocket // beneath conn
 	pings  pingLog
 
-	inbox    inbox
-	outbox   outbox
-	departed atomic.Uint64
-	backlog  backlog
+	inbox   inbox
+	outbox  outbox
+	backlog backlog
 
 	polled   chan struct{} // signalled when the inbox has room again
 	queued   chan struct{} // signalled when something is sent or the session ends
@@ -34,7 +32,7 @@ type wsSession struct {
 
 // newWSSession returns a session that does nothing until attach and then run are called.
 func newWSSession() *wsSession {
-	s := &wsSession{
+	return &wsSession{
 		polled:   make(chan struct{}, 1),
 		queued:   make(chan struct{}, 1),
 		ending:   make(chan struct{}, 1),
@@ -42,8 +40,6 @@ func newWSSession() *wsSession {
 		broken:   make(chan struct{}, 1),
 		done:     make(chan struct{}),
 	}
-	s.outbox.departed = &s.departed
-	return s
 }
 
 // attach gives the session its connection, once the handshake is done.

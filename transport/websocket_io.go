@@ -71,7 +71,7 @@ func (s *wsSession) write() {
 		}
 	}
 	for range s.queued {
-		datagrams := s.outbox.take()
+		datagrams := s.outbox.take().frames
 
 		// Events go first, so that a snapshot never overtakes the welcome.
 		reason := s.inbox.ended() // before peek, so that it sees every event before the end
@@ -95,8 +95,8 @@ func (s *wsSession) write() {
 			if !s.pings.congested(time.Now()) && !s.socket.LosesSent() {
 				send(Datagram, datagram)
 			}
-			s.departed.Add(1)
 		}
+		s.outbox.departed()
 	}
 }
 

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -17,8 +18,8 @@ import (
 const closeGrace = 3 * time.Second
 
 // A webSession is a Session over WebTransport, at either end. Its methods touch
-// only queues, its own and QUIC's. The event stream can block, so it has a
-// goroutine for each direction.
+// only queues, its own and QUIC's. One goroutine reads the event stream, and one
+// writes events and datagrams, since either can block.
 //
 // Closing a WebTransport session or a QUIC connection destroys the events in
 // flight. So Close only ends our half of the event stream. The peer, having read
@@ -39,20 +40,33 @@ type webSession struct {
 	collected  uint64             // datagrams taken from HTTP/3
 	noWait     nonBlockingContext // kept here, so that a read allocates none
 
-	held     atomic.Bool
-	writing  atomic.Bool // events, which may take long
-	sending  sync.Mutex  // datagrams, in order
-	datagram []byte
+	held          atomic.Bool
+	unflushed     atomic.Bool // something has been sent that the writer was not woken for
+	writingSlowly atomic.Bool // events, on another goroutine than the writer
+	loss          lossMeter
+
+	// Only the writer touches these.
+	departures *departureWatch
+	batches    uint64 // of datagrams
+	datagram   []byte
 
 	polled chan struct{} // signalled when the inbox has room again
-	queued chan struct{} // signalled when events are to leave or the session ends
-	ending chan struct{} // signalled when the session ends
+	queued chan struct{} // signalled when something is to leave or the session ends
 	done   chan struct{}
+
+	ending    context.Context // cancelled when the session ends
+	setEnding context.CancelFunc
 }
 
 // newWebSession returns a session that does nothing until run is called. The
 // connection must have been made with newQUICConfig.
-func newWebSession(conn *quic.Conn, request quic.StreamID, session *webtransport.Session, stream *webtransport.Stream) *webSession {
+func newWebSession(
+	conn *quic.Conn, request quic.StreamID, session *webtransport.Session, stream *webtransport.Stream,
+) (*webSession, error) {
+	departures, err := newDepartureWatch(conn)
+	if err != nil {
+		return nil, err
+	}
 	counters := quictrace.Of(conn)
 	s := &webSession{
 		conn:          conn,
@@ -60,14 +74,14 @@ func newWebSession(conn *quic.Conn, request quic.StreamID, session *webtransport
 		requestStream: request,
 		stream:        stream,
 		counters:      counters,
-		outbox:        outbox{departed: &counters.Departed},
+		departures:    departures,
 		polled:        make(chan struct{}, 1),
 		queued:        make(chan struct{}, 1),
-		ending:        make(chan struct{}, 1),
 		done:          make(chan struct{}),
 	}
+	s.ending, s.setEnding = context.WithCancel(context.Background())
 	counters.OnArrival(s.collectIfDue)
-	return s
+	return s, nil
 }
 
 func (s *webSession) Send(ch Channel, payload []byte) error {
@@ -88,6 +102,7 @@ func (s *webSession) Send(ch Channel, payload []byte) error {
 			return ErrBacklog
 		}
 	}
+	s.unflushed.Store(true)
 	if !s.held.Load() {
 		s.flush()
 	}
@@ -112,7 +127,7 @@ func (s *webSession) Stats() Stats {
 	conn := s.conn.ConnectionStats()
 	stats.RTT = conn.SmoothedRTT
 	stats.Jitter = conn.MeanDeviation
-	stats.Loss = s.counters.Loss()
+	stats.Loss = s.loss.loss()
 	return stats
 }
 
@@ -128,7 +143,7 @@ func (s *webSession) end(reason error) {
 	s.inbox.end(reason)
 	signal(s.polled)
 	signal(s.queued)
-	signal(s.ending)
+	s.setEnding()
 }
 
 // run serves the session and returns when its goroutines and its connection are
@@ -137,31 +152,35 @@ func (s *webSession) end(reason error) {
 func (s *webSession) run(beforeClose func()) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	workers.Go(s.writeEvents)
-	var readErr error
+	workers.Go(s.write)
+
 	streamEnded := make(chan struct{})
-	workers.Go(func() {
-		readErr = s.readEvents()
-		close(streamEnded)
+	closed := make(chan struct{})
+	context.AfterFunc(s.ending, func() {
+		defer close(closed)
+		s.closeAfterEnd(streamEnded, beforeClose)
 	})
 
+	reason := ErrClosed
+	err := s.readEvents()
+	if s.inbox.ended() == nil && !peerLeft(err) {
+		closeConn(s.conn, codeBroken)
+		reason = endReason(s.conn, err)
+	}
+	close(streamEnded)
+	s.end(reason)
+	<-closed
+}
+
+// closeAfterEnd closes the connection of a session that has ended.
+func (s *webSession) closeAfterEnd(streamEnded <-chan struct{}, beforeClose func()) {
+	if errors.Is(s.inbox.ended(), ErrBacklog) {
+		closeConn(s.conn, codeBacklog)
+		return
+	}
 	select {
 	case <-streamEnded:
-		if !peerLeft(readErr) {
-			closeConn(s.conn, codeBroken)
-			s.end(endReason(s.conn, readErr))
-			return
-		}
-		s.end(ErrClosed)
-	case <-s.ending:
-		if errors.Is(s.inbox.ended(), ErrBacklog) {
-			closeConn(s.conn, codeBacklog)
-			return
-		}
-		select {
-		case <-streamEnded:
-		case <-time.After(closeGrace):
-		}
+	case <-time.After(closeGrace):
 	}
 	beforeClose()
 	closeConn(s.conn, codeClosed)
