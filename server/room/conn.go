@@ -41,6 +41,10 @@ func (c *Conn) Event(payload []byte) { c.inner().Event(payload) }
 // transport has them. They bound this client's rewind.
 func (c *Conn) Measure(rtt, jitter time.Duration) { c.inner().Measure(rtt, jitter) }
 
+// MeasureLoss tells the room what share of the packets to this client the transport has lately
+// lost, from 0 to 1. The legacy dialect allows for late shots on a link that loses any.
+func (c *Conn) MeasureLoss(share float64) { c.inner().MeasureLoss(share) }
+
 // Relink tells the room that the server itself has changed this client's link. The
 // change of lag that follows is then not taken for cheating.
 func (c *Conn) Relink() { c.inner().Relink() }

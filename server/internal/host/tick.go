@@ -63,6 +63,7 @@ func (h *Host) measureLink(c *clientConn, now time.Time, sample bool) {
 		h.cfg.Metrics.SampleLink(&stats, c.conn.InputAge())
 	}
 	c.conn.Measure(stats.RTT, stats.Jitter)
+	c.conn.MeasureLoss(stats.Loss)
 	c.conn.Waited(now.Sub(stats.LastEvent))
 }
 

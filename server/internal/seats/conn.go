@@ -36,6 +36,7 @@ type Conn struct {
 
 	link    match.Link
 	bestRTT time.Duration
+	loss    float64
 	waited  time.Duration
 
 	messages rateLimit
@@ -86,6 +87,12 @@ func (c *Conn) Measure(rtt, jitter time.Duration) {
 	c.link = match.Link{RTT: rtt, Time: history.Link{RTT: rate.Time(rtt), Jitter: rate.Time(min(jitter, maxJitter))}}
 	c.bestRTT = min(c.bestRTT, rtt)
 }
+
+// MeasureLoss notes the share of packets that were lost lately.
+func (c *Conn) MeasureLoss(share float64) { c.loss = share }
+
+// Loss returns what MeasureLoss was last told.
+func (c *Conn) Loss() float64 { return c.loss }
 
 // Link returns what was last measured.
 func (c *Conn) Link() match.Link { return c.link }
