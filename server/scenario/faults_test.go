@@ -184,18 +184,23 @@ func shortMatches(t testing.TB, name string) func(*room.Config) {
 // step plays for a moment, and then ends the faults that are due and perhaps causes one.
 func (s *faultRun) step() {
 	s.run(s.upTo(200 * ms))
-	s.repairs = slices.DeleteFunc(s.repairs, func(r repair) bool {
-		if r.due <= s.now {
-			r.undo()
-		}
-		return r.due <= s.now
-	})
+	s.repair()
 	if s.rand.IntN(5) == 0 {
 		s.faults[s.injectFault(s.bots[s.rand.IntN(len(s.bots))])]++
 	}
 	if s.flags != nil && s.rand.IntN(2) == 0 {
 		s.faults[s.meddleWithFlags()]++
 	}
+}
+
+// repair ends the faults that are due.
+func (s *faultRun) repair() {
+	s.repairs = slices.DeleteFunc(s.repairs, func(r repair) bool {
+		if r.due <= s.now {
+			r.undo()
+		}
+		return r.due <= s.now
+	})
 }
 
 // injectFault causes a fault, most of which affect one player, and returns its name.
