@@ -61,6 +61,32 @@ func (l *Log[Note]) Add(note Note, event []byte) {
 	l.entries.Push(entry[Note]{note: note, start: start, size: len(event)})
 }
 
+// Grow doubles its room, up to the most events and bytes, if it would otherwise forget an event
+// in order to add one of a size. Events that At has returned stay valid.
+func (l *Log[Note]) Grow(size, mostEvents, mostBytes int) {
+	events := len(l.entries.items)
+	if l.entries.Full() {
+		events = min(2*events, mostEvents)
+	}
+	needed := 2 * size // since the end of the memory may be skipped
+	if l.Len() > 0 {
+		needed += l.end - l.entries.At(0).start
+	}
+	bytes := len(l.bytes)
+	for bytes < min(needed, mostBytes) {
+		bytes = min(2*bytes, mostBytes)
+	}
+	if events == len(l.entries.items) && bytes == len(l.bytes) {
+		return
+	}
+	grown := NewLog[Note](events, bytes)
+	for i := range l.Len() {
+		note, event := l.At(i)
+		grown.Add(*note, event)
+	}
+	*l = grown
+}
+
 // Len returns how many events it has.
 func (l *Log[Note]) Len() int { return l.entries.Len() }
 

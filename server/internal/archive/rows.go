@@ -1,4 +1,4 @@
-// Package archive keeps more of a match's past than its history does, in memory of a fixed size: for
+// Package archive keeps more of a match's past than its history does, in memory of a bounded size: for
 // killcams, and for spectators who watch late. Nothing in it allocates while the number of bodies is steady.
 package archive
 
@@ -7,13 +7,11 @@ import (
 	"github.com/hindsight/hindsight/sim"
 )
 
-// widthStep is by how many ids rows grow at a time.
-const widthStep = 16
-
 // Rows keeps a row of values, one for each body id, for each of the latest published ticks.
 type Rows[T any] struct {
 	every sim.Tick
-	rows  []row[T]
+	count int
+	rows  []row[T] // nil until the first is put
 	// memory has room for every row at the present width. Rows from before it grew keep the older memory until their turn comes.
 	memory []T
 	width  int
@@ -27,13 +25,16 @@ type row[T any] struct {
 
 // NewRows returns rows that span at least some ticks, of which one in every so many is published.
 func NewRows[T any](span, every sim.Tick) Rows[T] {
-	return Rows[T]{every: every, rows: make([]row[T], span/every+2)}
+	return Rows[T]{every: every, count: int(span/every + 2)}
 }
 
 // Put returns the row of a tick, by id, for the caller to fill in for some ids.
 func (r *Rows[T]) Put(tick sim.Tick, ids sim.BodySet) []T {
+	if r.rows == nil {
+		r.rows = make([]row[T], r.count)
+	}
 	if ids.End() > r.width {
-		r.width = (ids.End() + widthStep - 1) / widthStep * widthStep
+		r.width = min(ids.End()+ids.End()/8, sim.MaxBodies) // so that a large room does not grow for each player
 		r.memory = make([]T, len(r.rows)*r.width)
 	}
 	i := r.index(tick)
@@ -43,7 +44,7 @@ func (r *Rows[T]) Put(tick sim.Tick, ids sim.BodySet) []T {
 
 // Get returns the row of a tick, and the ids that it has. ok is false if it is not kept.
 func (r *Rows[T]) Get(tick sim.Tick) (values []T, ids sim.BodySet, ok bool) {
-	if tick <= 0 {
+	if tick <= 0 || r.rows == nil {
 		return nil, ids, false
 	}
 	kept := &r.rows[r.index(tick)]

@@ -90,7 +90,7 @@ func (b *builder) addMoments(length sim.Tick) {
 		if _, kept := b.frames.Get(tick); !kept {
 			break
 		}
-		if b.seatAt(tick, b.Victim).hidden.Has(b.Killer) {
+		if b.hiddenAt(tick, b.Victim).Has(b.Killer) {
 			b.earliest = tick + 1
 			break
 		}
@@ -98,7 +98,7 @@ func (b *builder) addMoments(length sim.Tick) {
 			continue
 		}
 		drawn := b.seatAt(tick, b.Killer)
-		b.Moments = append(b.Moments, wire.KillcamMoment{Tick: tick, View: tick.Time() - drawn.lag, Riding: drawn.riding})
+		b.Moments = append(b.Moments, wire.KillcamMoment{Tick: tick, View: tick.Time() - sim.Time(drawn.lag), Riding: drawn.riding})
 	}
 	slices.Reverse(b.Moments)
 
@@ -135,7 +135,7 @@ func (b *builder) addFarBodies() (earliest sim.Time) {
 			continue
 		}
 		mix := &mixes[b.Killer]
-		seen := moment.Tick.Time() - b.seatAt(moment.Tick, b.Killer).lag
+		seen := moment.Tick.Time() - sim.Time(b.seatAt(moment.Tick, b.Killer).lag)
 		view := history.View{From: seen.Tick(), To: seen.Tick() + 1, Fraction: sim.Fraction(seen)}
 		first := len(far)
 		for id := range mix.Bodies().And(shown).All() {
@@ -155,7 +155,7 @@ func (b *builder) addFarBodies() (earliest sim.Time) {
 
 // drawnAt returns the bodies, besides the killer and the victim, that a published tick may show.
 func (b *builder) drawnAt(tick sim.Tick, present sim.BodySet) sim.BodySet {
-	return present.Without(b.seatAt(tick, b.Killer).withheld).Without(b.seatAt(tick, b.Victim).hidden).Without(sim.SetOf(b.Killer, b.Victim))
+	return present.Without(b.seatAt(tick, b.Killer).withheld).Without(b.hiddenAt(tick, b.Victim)).Without(sim.SetOf(b.Killer, b.Victim))
 }
 
 // chooseBodies picks the others: those that the killer drew and that came nearest to it, of those that are not withheld from the victim.
@@ -241,7 +241,7 @@ func (b *builder) addShots() {
 			_, kept := b.frames.Get(published)
 			include = include && kept && b.drawnAt(published, b.others).Has(note.shooter)
 		}
-		if include && note.met.And(b.seatAt(published, b.Victim).hidden) == (sim.BodySet{}) {
+		if include && note.met.And(b.hiddenAt(published, b.Victim)) == (sim.BodySet{}) {
 			b.Shots = append(b.Shots, event)
 		}
 	}

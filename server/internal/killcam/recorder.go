@@ -18,7 +18,7 @@ import (
 // MaxWait is for how long after a kill its killcam can still be made.
 const MaxWait = 2 * time.Second
 
-// The log of shots has this much room for each seat of the room.
+// The log of shots starts with the room for one seat, and may grow to have it for each seat of the room.
 const (
 	shotsPerSeat     = 128
 	shotBytesPerSeat = 6 << 10
@@ -28,9 +28,11 @@ const (
 type Recorder struct {
 	match  *match.Match
 	length sim.Tick
+	span   sim.Tick // that is kept
 
 	frames archive.Frames
 	seats  archive.Rows[seat]
+	hidden archive.Rows[sim.BodySet] // from each player by the rules, in the ticks in which any body was
 	mixes  archive.Rows[history.Mix] // how each player drew its far bodies, in the ticks in which anyone had any
 	shots  archive.Log[shot]
 	lags   [match.MaxPlayers]sim.Time // of each player's last input that came in time
@@ -46,9 +48,9 @@ type Recorder struct {
 
 // seat is what one player was drawing in a tick, and what it was not sent.
 type seat struct {
-	lag              sim.Time
-	riding           sim.PropID
-	withheld, hidden sim.BodySet
+	lag      int32 // a sim.Time
+	riding   sim.PropID
+	withheld sim.BodySet
 }
 
 // shot describes an event in the log of shots.
@@ -65,10 +67,12 @@ func NewRecorder(m *match.Match, length time.Duration) *Recorder {
 	return &Recorder{
 		match:  m,
 		length: m.Rate().Ticks(length),
+		span:   span,
+		hidden: archive.NewRows[sim.BodySet](span, m.Game.PublishEvery),
 		frames: archive.NewFrames(span, m.Game.PublishEvery),
 		seats:  archive.NewRows[seat](span, m.Game.PublishEvery),
 		mixes:  archive.NewRows[history.Mix](span, m.Game.PublishEvery),
-		shots:  archive.NewLog[shot](shotsPerSeat*m.Seats(), shotBytesPerSeat*m.Seats()),
+		shots:  archive.NewLog[shot](shotsPerSeat, shotBytesPerSeat),
 	}
 }
 
@@ -78,12 +82,14 @@ func (r *Recorder) AddFrame(frame *history.Frame) {
 	r.frames.Add(frame)
 	seats := r.seats.Put(frame.Tick, m.Players())
 	anyFar := false
+	anyHidden := false
 	for id := range m.Players().All() {
 		p := m.Player(id)
 		if in := p.Inputs.Arrival(frame.Tick); in != nil && in.View.From != 0 {
 			r.lags[id] = min(max(frame.Tick.Time()-in.View.Time(), 0), m.Rate().Time(m.Game.MaxRewind))
 		}
-		seats[id] = seat{lag: r.lags[id], withheld: p.Relevance.Withheld(), hidden: p.Relevance.Hidden}
+		seats[id] = seat{lag: int32(r.lags[id]), withheld: p.Relevance.Withheld()}
+		anyHidden = anyHidden || p.Relevance.Hidden != sim.BodySet{}
 		if stance := p.Stances.Get(frame.Tick); stance != nil {
 			seats[id].riding = stance.Riding()
 		}
@@ -93,6 +99,20 @@ func (r *Recorder) AddFrame(frame *history.Frame) {
 	if anyFar {
 		copy(r.mixes.Put(frame.Tick, m.Players()), r.drawn[:])
 	}
+	if anyHidden {
+		hidden := r.hidden.Put(frame.Tick, m.Players())
+		for id := range m.Players().All() {
+			hidden[id] = m.Player(id).Relevance.Hidden
+		}
+	}
+}
+
+// hiddenAt returns the bodies that the rules hid from a body's player in a published tick.
+func (r *Recorder) hiddenAt(tick sim.Tick, id sim.BodyID) sim.BodySet {
+	if hidden, players, _ := r.hidden.Get(tick); players.Has(id) {
+		return hidden[id]
+	}
+	return sim.BodySet{}
 }
 
 // seatAt returns what a body's player drew in a published tick. It is zero for an NPC, which sees all of the present.
@@ -128,5 +148,17 @@ func (r *Recorder) AddEvent(notice *match.Notice) {
 	}
 	r.longestShot = max(r.longestShot, note.until-note.tick)
 	r.encoded = wire.AppendEvent(r.encoded[:0], notice.Message)
+	r.forgetOldShots()
+	r.shots.Grow(len(r.encoded), shotsPerSeat*m.Seats(), shotBytesPerSeat*m.Seats())
 	r.shots.Add(note, r.encoded)
+}
+
+// forgetOldShots forgets those that were over before anything that a killcam can still show.
+func (r *Recorder) forgetOldShots() {
+	for r.shots.Len() > 0 {
+		if oldest, _ := r.shots.At(0); oldest.until >= r.match.Now()-r.span {
+			return
+		}
+		r.shots.Pop()
+	}
 }
