@@ -40,6 +40,7 @@ type webSession struct {
 	collected  uint64             // datagrams taken from HTTP/3
 	noWait     nonBlockingContext // kept here, so that a read allocates none
 
+	inboxFull     atomic.Bool // the reader waits for a poll, or is about to
 	held          atomic.Bool
 	unflushed     atomic.Bool // something has been sent that the writer was not woken for
 	writingSlowly atomic.Bool // events, on another goroutine than the writer
@@ -117,9 +118,12 @@ func (s *webSession) Flush() {
 }
 
 func (s *webSession) Poll(deliver func(Channel, []byte)) error {
-	defer signal(s.polled)
 	s.collect()
-	return s.inbox.poll(deliver)
+	err := s.inbox.poll(deliver)
+	if s.inboxFull.Load() {
+		signal(s.polled)
+	}
+	return err
 }
 
 func (s *webSession) Stats() Stats {

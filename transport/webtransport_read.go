@@ -65,14 +65,25 @@ func (s *webSession) readEvents() error {
 			return err
 		}
 		s.collect() // which came before it
-		for !s.inbox.putEvent(payload) {
-			select {
-			case <-s.polled:
-			case <-s.session.Context().Done():
-				// The rest is lost. The stream now fails, and its error says why.
-				_, err := io.Copy(io.Discard, s.stream)
-				return cmp.Or(err, io.EOF)
-			}
+		stored := s.inbox.putEvent(payload) || s.putEventAfterPoll(payload)
+		if !stored {
+			// The rest is lost. The stream now fails, and its error says why.
+			_, err := io.Copy(io.Discard, s.stream)
+			return cmp.Or(err, io.EOF)
 		}
 	}
+}
+
+// putEventAfterPoll waits until the inbox takes an event, or returns false if WebTransport's session ends first.
+func (s *webSession) putEventAfterPoll(payload []byte) bool {
+	s.inboxFull.Store(true)
+	defer s.inboxFull.Store(false)
+	for !s.inbox.putEvent(payload) {
+		select {
+		case <-s.polled:
+		case <-s.session.Context().Done():
+			return false
+		}
+	}
+	return true
 }
