@@ -69,6 +69,7 @@ type NetFigures struct {
 	Resident    float64   `json:"resident_kib_per_session"`
 	Live        float64   `json:"live_kib_per_session"`
 	Allocs      float64   `json:"allocs_per_client_tick"`
+	WakeUps     float64   `json:"wakeups_per_client_tick"`
 	Shots       float64   `json:"shots_per_client_second"`
 	Hits        float64   `json:"hits_per_client_second"`
 	Speed       float64   `json:"metres_per_client_second,omitempty"` // only of Colyseus, to show that its clients move

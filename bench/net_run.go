@@ -103,6 +103,7 @@ func figuresOf(order worker.Order, server, clients *measurement, idle worker.Usa
 		Resident:    float64(server.usage[1].Resident-idle.Resident) / 1024 / n,
 		Live:        s1.LiveBytes / 1024 / n,
 		Allocs:      (s1.Allocs - s0.Allocs) / (n * ticks),
+		WakeUps:     float64(server.usage[1].WakeUps-server.usage[0].WakeUps) / (n * ticks),
 		Shots:       (s1.Shots - s0.Shots) / n / seconds,
 		Hits:        (s1.Hits - s0.Hits) / n / seconds,
 		Speed:       (c1.Metres - c0.Metres) / n / seconds,

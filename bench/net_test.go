@@ -38,7 +38,7 @@ func TestNetFiguresAreForEachClientAndTickThatRan(t *testing.T) {
 	server := &measurement{
 		process: &worker.Process{Cores: 1},
 		totals:  [2]worker.Totals{{At: start, Ticks: 100, LateTicks: 3}, {At: end, Ticks: 600, LateTicks: 53, Allocs: 60_000}},
-		usage:   [2]worker.Usage{{At: start, CPU: time.Second}, {At: end, CPU: 2 * time.Second, Resident: 3 << 20}},
+		usage:   [2]worker.Usage{{At: start, CPU: time.Second}, {At: end, CPU: 2 * time.Second, Resident: 3 << 20, WakeUps: 2500}},
 	}
 	clients := &measurement{
 		process: &worker.Process{Cores: 4},
@@ -49,7 +49,7 @@ func TestNetFiguresAreForEachClientAndTickThatRan(t *testing.T) {
 	f := figuresOf(worker.Order{Clients: 20, TickRate: 64}, server, clients, worker.Usage{Resident: 1 << 20})
 	for name, pair := range map[string][2]float64{
 		"CPU": {f.CPU, 100}, "core": {f.Core, 10}, "clients' cores": {f.ClientCores, 25}, "late": {f.Late, 100 * 189.0 / 639},
-		"resident": {f.Resident, 102.4}, "allocs": {f.Allocs, 6}, "packets": {f.Down.Packets, 1.5},
+		"resident": {f.Resident, 102.4}, "allocs": {f.Allocs, 6}, "packets": {f.Down.Packets, 1.5}, "wake-ups": {f.WakeUps, 0.25},
 	} {
 		if math.Abs(pair[0]-pair[1]) > 1e-9 {
 			t.Errorf("%s is %v, want %v", name, pair[0], pair[1])

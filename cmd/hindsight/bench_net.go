@@ -82,6 +82,7 @@ func netTable(r *bench.NetReport) []row {
 		each("late ticks", "%.2f%%", func(f bench.NetFigures) []any { return []any{f.Late} }),
 		each("KiB a session: resident, live", "%.0f, %.0f", func(f bench.NetFigures) []any { return []any{f.Resident, f.Live} }),
 		each("allocations a client-tick", "%.1f", func(f bench.NetFigures) []any { return []any{f.Allocs} }),
+		each("wake-ups a client-tick", "%.2f", func(f bench.NetFigures) []any { return []any{f.WakeUps} }),
 		each("inputs, snapshots", "%.2f, %.2f", func(f bench.NetFigures) []any { return []any{f.Up.Messages, f.Down.Messages} }),
 		each("payload up, down", "%.0f B, %.0f B", func(f bench.NetFigures) []any { return []any{f.Up.Bytes, f.Down.Bytes} }),
 		each("packets up, down", "%.2f, %.2f", func(f bench.NetFigures) []any { return []any{f.Up.Packets, f.Down.Packets} }),

@@ -84,4 +84,5 @@ type Usage struct {
 	At       time.Time
 	CPU      time.Duration // in user and kernel code, on all threads
 	Resident int           // bytes
+	WakeUps  int           // how often a thread has waited, and been woken
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -53,5 +55,19 @@ func (p *Process) Usage() (Usage, error) {
 		_, err = fmt.Sscan(string(pages), new(int), &u.Resident)
 	}
 	u.Resident *= os.Getpagesize()
+	u.WakeUps = wakeUps(pid)
 	return u, err
+}
+
+// wakeUps sums the voluntary context switches of a process's threads.
+func wakeUps(pid int) (sum int) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", pid)) // the pattern is well formed
+	for _, thread := range threads {
+		status, _ := os.ReadFile(thread) // a thread may just have ended
+		_, rest, _ := strings.Cut(string(status), "\nvoluntary_ctxt_switches:")
+		count := 0
+		_, _ = fmt.Sscan(rest, &count)
+		sum += count
+	}
+	return sum
 }
