@@ -81,6 +81,7 @@ func (s *measuredServer) startOwn(game room.Config) error {
 		t.Hits = sums[`hindsight_verdicts_total{reason="",result="hit"}`] + sums[`hindsight_verdicts_total{reason="",result="kill"}`]
 		return err
 	}
+	server.LimitGarbage() // as hindsight serve does
 	s.idle()
 	for i := 0; i < rooms && err == nil; i++ {
 		_, err = own.OpenRoom(server.RoomOptions{Name: netRoomName(i)})

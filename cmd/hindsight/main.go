@@ -36,10 +36,11 @@ type console struct {
 	in       io.Reader
 	out, err io.Writer
 	terminal bool // err is one, so it can show colours and progress
+	alone    bool // the command has the process to itself
 }
 
 func main() {
-	con := console{in: os.Stdin, out: os.Stdout, err: os.Stderr, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+	con := console{in: os.Stdin, out: os.Stdout, err: os.Stderr, terminal: term.IsTerminal(int(os.Stderr.Fd())), alone: true}
 	status := run(context.Background(), os.Args[1:], con)
 	os.Exit(status)
 }

@@ -59,6 +59,9 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 		return err
 	}
 	defer leave()
+	if con.alone {
+		server.LimitGarbage()
+	}
 	ctx, stop := stopOnSignal(ctx, srv)
 	go reloadOnHangup(ctx, hangups, srv, log)
 	log.Info().
