@@ -66,14 +66,16 @@ test:
 	@.ci/test
 
 # What takes too long for every change: fuzzing, the race detector on the packages that have goroutines, the golden
-# trace with fused arithmetic, many more generated courses, the agreement of ctf, bots with sight, and in Chromium every test of the SDK and the pages.
+# trace with fused arithmetic, many more generated courses, the agreement of ctf, bots with sight, the Colyseus peer,
+# and in Chromium every test of the SDK and the pages.
 # -short leaves out only long runs that a shorter test covers or that have one goroutine.
-test-long: web build fuzz
+test-long: web build fuzz $(COLYSEUS)
 	$(FUSED) CGO_ENABLED=1 $(GO_TEST) -race -short $(CONCURRENT)
 	$(FUSED) $(GO_TEST) -run TestGoldenTrace ./sim
 	$(GO_TEST) ./sim -trials 500
 	$(GO_TEST) -timeout 1h -v -run TestCTFMeetsItsAgreement ./bench -real-shots 20000
 	$(GO_TEST) -timeout 1h -v -run TestBotsPlayAsWellWithSight ./client/bot -sight-play 10m
+	COLYSEUS=$(CURDIR)/bench/colyseus $(GO_TEST) -p 1 -v -run TestColyseus ./bench/internal/colyseus ./cmd/hindsight
 	cd $(WEB) && LONG=1 $(NODE_TEST) --test-concurrency=1 test/play/*.test.js test/browser/*.test.js test/long/*.test.js
 	@$(WARN_WITHOUT_CHROMIUM)
 

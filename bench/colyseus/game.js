@@ -14,7 +14,7 @@ export function loadGame(folder) {
 function loadWalls(file) {
   const corners = new Float32Array(new Uint8Array(readFileSync(file)).buffer);
   const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(corners, 3));
-  return new MeshBVH(geometry, { strategy: SAH, targetLeafSize: 4 });
+  return new MeshBVH(geometry, { strategy: SAH, targetLeafSize: 2 });
 }
 
 /** Returns how far a ray goes before it meets a wall, and reach if it meets none. */

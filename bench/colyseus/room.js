@@ -6,9 +6,6 @@ import { aimRay, trace } from "./hitscan.js";
 import { move } from "./movement.js";
 import { Input, Message, Player, POSE, turn, World } from "./state.js";
 
-/** A player moves by one input a tick, and by two while more than this many wait. */
-const LONGEST_QUEUE = 2;
-
 const ray = new Ray();
 const point = new Vector3();
 const pose = {};
@@ -42,7 +39,10 @@ export class Deathmatch extends Room {
 
   /** Node cuts a timer's period to whole milliseconds, so the patch timer sometimes fires with no new step to send. */
   broadcastPatch() {
-    if (this.patchedAt === this.steppedAt) return false;
+    if (this.patchedAt === this.steppedAt) {
+      this.rewind.record(this.clock.elapsedTime); // clients draw bodies as standing still in such a gap
+      return false;
+    }
     this.patchedAt = this.steppedAt;
     return super.broadcastPatch();
   }
@@ -55,17 +55,15 @@ export class Deathmatch extends Room {
 
     for (const [id, player] of this.state.players) {
       const inputs = this.inputs.get(id);
-      if (inputs.size > 0) this.applyInput(id, player, inputs, dt);
-      if (inputs.size > LONGEST_QUEUE) this.applyInput(id, player, inputs, dt);
+      for (const input of inputs) this.applyInput(id, player, input, inputs.consumedCount, dt);
     }
   }
 
-  applyInput(id, player, inputs, dt) {
-    const input = inputs.next();
+  applyInput(id, player, input, inputNumber, dt) {
     if (player.health === 0) return;
     move(this.game, player, input, dt);
     if (player.z < this.game.killZ) this.kill(id, id);
-    else if (input.fire && this.guns.get(player).isReady(inputs.consumedCount)) this.fire(id, player, inputs.consumedCount);
+    else if (input.fire && this.guns.get(player).isReady(inputNumber)) this.fire(id, player, inputNumber);
   }
 
   fire(id, shooter, inputNumber) {

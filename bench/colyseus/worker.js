@@ -3,6 +3,12 @@ import { createInterface } from "node:readline";
 
 const answer = (value) => process.stdout.write(`${JSON.stringify(value)}\n`);
 
+// The benchmark reports the first line of a worker that fails.
+process.on("uncaughtException", (error) => {
+  console.error(error.stack ?? error);
+  process.exit(1);
+});
+
 function moduleFor(order) {
   if (!order.server) return "./server.js";
   return order.shots > 0 ? "./edge-shooters.js" : "./load.js";

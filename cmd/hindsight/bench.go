@@ -20,6 +20,7 @@ type benchCmd struct {
 type hitregCmd struct {
 	gameFlags
 	linkFlags
+	colyseusFlags
 	Shots     int  `default:"2000" placeholder:"N" help:"How many shots to fire (default 2000)."`
 	Real      bool `help:"Play with every weapon, with spread and with deaths."`
 	NoRewind  bool `help:"Judge against the present, to show what rewinding is worth."`
@@ -41,6 +42,10 @@ func (c *hitregCmd) Run(ctx context.Context, con console) error {
 	if cfg.Legacy != nil && c.Judge == nil {
 		cfg.Judge = message.ShadowJudge
 	}
+	peer, err := c.measureColyseus(ctx, con, cfg, conditions)
+	if err != nil {
+		return err
+	}
 	bar := progress(con, c.JSON, "shots", c.Shots)
 	r, err := bench.Hitreg(ctx, bench.HitregConfig{
 		Room: cfg, Link: conditions, Shots: c.Shots, Real: c.Real, NoRewind: c.NoRewind, Ease: c.Ease, NoAdapter: c.NoAdapter,
@@ -50,7 +55,7 @@ func (c *hitregCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
-	return show(con.out, c.JSON, r, hitregTable(&r, cfg.Legacy != nil)...)
+	return show(con.out, c.JSON, hitregAndPeer{r, peer}, append(hitregTable(&r, cfg.Legacy != nil), colyseusRows(peer)...)...)
 }
 
 func hitregTable(r *bench.HitregReport, legacy bool) []row {
