@@ -56,6 +56,7 @@ func (b *baseline) self(row *selfRow) {
 	row.set(&b.Self, b.Tick)
 	if b.gap != 0 {
 		b.extrapolate(row.pos(), &b.prior.Self.Body.Pos)
+		*row.climb() += (*row.climb() - b.prior.Self.Body.Vel[2]) * b.age / b.gap // by gravity
 	}
 }
 
@@ -66,15 +67,19 @@ func (b *baseline) arms(row *armsRow) {
 	}
 }
 
-// body sets row, which is all zeros, to the base of a body's row.
-func (b *baseline) body(row *bodyRow, id sim.BodyID) {
+// body sets row, which is all zeros, to the base of a body's row, and returns how the row is written.
+// What of its pose was changing is busy.
+func (b *baseline) body(row *bodyRow, id sim.BodyID) (*layout, busyFields) {
 	if !b.Present.Has(id) {
-		return
+		return &newBodyLayout, poseAndHealth
 	}
 	row.set(&b.Samples[id])
-	if b.prior.Present.Has(id) {
-		b.extrapolate(row.pos(), &b.prior.Samples[id].Pose.Pos)
+	if !b.prior.Present.Has(id) {
+		return &bodyLayout, bodyPose
 	}
+	prior := &b.prior.Samples[id].Pose
+	b.extrapolate(row.pos(), &prior.Pos)
+	return &bodyLayout, poseChanges(&b.Samples[id].Pose, prior)
 }
 
 // extrapolate moves a position of the baseline on, as it has moved since the prior.

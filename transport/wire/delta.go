@@ -1,12 +1,27 @@
 package wire
 
-// layout says how a row of whole numbers is written as its changes from another.
-// The busy fields come first, and each has its change written. Each of the next
-// has a bit for whether it changed. The rare ones are named only if they did.
+// layout says how a row of whole numbers is written as its changes from another. The first fields each
+// have a bit for whether they changed. The rare ones are named only if they did.
 type layout struct {
-	busy   int   // how many fields are
 	rare   int   // the first field that is
 	orders []int // each field's Golomb order: about the bits of a usual change
+	// busyOrders are those of the first fields while they are busy.
+	busyOrders [maxBusy]int
+}
+
+// busyFields has a bit for each field that both ends expect to change. It has its change written, with no bit before that.
+type busyFields uint8
+
+const maxBusy = 8
+
+// coding returns a field's order, and 1 if it has a bit for whether it changed.
+func (l *layout) coding(i int, busy busyFields) (order int, flagged uint32) {
+	order = l.orders[i]
+	flagged = ^uint32(busy) >> (i & 31) & 1
+	if whileBusy := l.busyOrders[i&(maxBusy-1)]; flagged == 0 {
+		order = whileBusy
+	}
+	return order, flagged
 }
 
 // A later release may add rare fields to the end of any row. They all have one order, so that this one can skip them.
@@ -15,14 +30,17 @@ const (
 	maxRowFields = 256
 )
 
-func (l *layout) write(w *bitWriter, row, base []int32) {
+// write writes a row that has no busy fields.
+func (l *layout) write(w *bitWriter, row, base []int32) { l.writeBusy(w, row, base, 0) }
+
+func (l *layout) writeBusy(w *bitWriter, row, base []int32, busy busyFields) {
 	for i := 0; i < l.rare; {
-		word, size, next := l.gather(row, base, i)
+		word, size, next := l.gather(row, base, i, busy)
 		w.write(word, size)
 		if next == i { // a change so large that its code outgrows a word
-			flagged := bit(i >= l.busy)
+			order, flagged := l.coding(i, busy)
 			w.write(uint64(flagged), int(flagged))
-			w.golomb(zigzag(row[i]-base[i])-uint32(flagged), l.orders[i])
+			w.golomb(zigzag(row[i]-base[i])-flagged, order)
 			next++
 		}
 		i = next
@@ -42,26 +60,18 @@ func (l *layout) write(w *bitWriter, row, base []int32) {
 
 // gather returns the codes of the fields from i up to next: as many of those that are not
 // rare as fit a word. It calls nothing, and so works in registers.
-func (l *layout) gather(row, base []int32, i int) (word uint64, used, next int) {
-	orders := l.orders[:l.rare]
-	row = row[:len(orders)]
-	base = base[:len(orders)]
-	for ; i < l.busy; i++ {
-		code, size := golombCode(zigzag(row[i]-base[i]), orders[i])
-		if used+size > wordBits {
-			return word, used, i
-		}
-		word = word<<(size&63) | code
-		used += size
-	}
-	for ; i < len(orders); i++ {
+func (l *layout) gather(row, base []int32, i int, busy busyFields) (word uint64, used, next int) {
+	row = row[:l.rare]
+	base = base[:len(row)]
+	for ; i < len(row); i++ {
+		order, flagged := l.coding(i, busy)
 		change := zigzag(row[i] - base[i])
-		code, size := golombCode(change-1, orders[i])
-		code |= 1 << (size & 63)
-		if change == 0 {
+		code, size := golombCode(change-flagged, order)
+		code |= uint64(flagged) << (size & 63)
+		if change < flagged {
 			code, size = 0, 0
 		}
-		size++
+		size += int(flagged)
 		if used+size > wordBits {
 			break
 		}
@@ -81,13 +91,13 @@ func alike(row, base []int32) int {
 	return len(row)
 }
 
-// read turns row from the base into the row that was written.
-func (l *layout) read(r *bitReader, row []int32) {
-	for i, order := range l.orders[:l.rare] {
-		if i < l.busy {
-			row[i] += unzigzag(r.golomb(order))
-		} else if r.flag() {
-			row[i] += unzigzag(r.golomb(order) + 1)
+// read turns row from the base into the row that was written, which has no busy fields.
+func (l *layout) read(r *bitReader, row []int32) { l.readBusy(r, row, 0) }
+
+func (l *layout) readBusy(r *bitReader, row []int32, busy busyFields) {
+	for i := range row[:l.rare] {
+		if order, flagged := l.coding(i, busy); flagged == 0 || r.flag() {
+			row[i] += unzigzag(r.golomb(order) + flagged)
 		}
 	}
 	for i := l.rare; r.flag(); i++ {

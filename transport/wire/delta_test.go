@@ -9,7 +9,7 @@ import (
 
 func TestARowIsWrittenAsItsChanges(t *testing.T) {
 	const top = math.MaxInt32
-	l := layout{busy: 1, rare: 3, orders: []int{1, 0, 2, 0, 0}}
+	l := layout{rare: 3, orders: []int{9, 0, 2, 0, 0}, busyOrders: [maxBusy]int{1, 9, 9}}
 	base := []int32{5, 10, top, 30, 40}
 	for _, c := range []struct {
 		name string
@@ -25,7 +25,7 @@ func TestARowIsWrittenAsItsChanges(t *testing.T) {
 		{"both rare fields", []int32{5, 10, top, 29, 38}, "10 0 0 1-1-1 1-1-011 0"},
 		{"the largest change", []int32{5, math.MinInt32 + 10, top, 30, 40}, "10 1-" + strings.Repeat("0", 31) + strings.Repeat("1", 32) + " 0 0"},
 	} {
-		write := func(w *bitWriter) { l.write(w, c.row, base) }
+		write := func(w *bitWriter) { l.writeBusy(w, c.row, base, 1) }
 		if got := bitsOf(write); got != strings.NewReplacer(" ", "", "-", "").Replace(c.want) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
@@ -33,7 +33,7 @@ func TestARowIsWrittenAsItsChanges(t *testing.T) {
 		write(&w)
 		got := slices.Clone(base)
 		r := newBitReader(w.finish())
-		l.read(&r, got)
+		l.readBusy(&r, got, 1)
 		equal(t, c.row, got)
 	}
 }

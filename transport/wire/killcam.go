@@ -235,7 +235,7 @@ func readFrames(payload []byte, frames []history.Frame) (ok bool) {
 		base := chain.next(f)
 		read.Frame = *f
 		for id := range all.All() {
-			if r.mark() == bodyPresent {
+			if mark := r.mark(); mark == nextBody || mark == bodyNew {
 				read.readBody(&r, id, &base)
 				f.Present.Put(id, true)
 			}

@@ -9,19 +9,13 @@ import (
 // A sync goes through the body ids with these marks, each written as that many
 // one bits and then, but for the last, a zero.
 const (
-	bodyPresent     = iota // a row follows
+	nextBody        = iota // the row follows of the first body from this id on that the baseline has; the ids before that are as there
 	bodiesUnchanged        // a count follows, of the further ids that are also as in the baseline
 	endOfSnapshot          // this id and the rest are as in the baseline
 	bodyHidden
+	bodyNew // a row follows, of a body that the baseline lacks
 	bodyRemoved
-	endOfPlayers // this id and the rest before firstNPC are as in the baseline
-	endOfPart    // this id and the rest are in other datagrams
-)
-
-const (
-	firstNPC = 128
-	// fewestSkipped is above how many ids endOfPlayers is shorter than counting them.
-	fewestSkipped = 3
+	endOfPart // this id and the rest are in other datagrams
 )
 
 func (w *bitWriter) mark(mark int) {

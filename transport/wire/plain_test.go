@@ -34,13 +34,13 @@ func (w *plainWriter) golomb(v, order int) {
 	w.number(x, bits.Len64(x))
 }
 
-func (w *plainWriter) row(l *layout, row, base []int32) {
+func (w *plainWriter) row(l *layout, row, base []int32, busy ...bool) {
 	skipped := 0
 	for i, order := range l.orders {
 		change := int(row[i] - base[i])
 		switch n := max(2*change, -2*change-1); {
-		case i < l.busy:
-			w.golomb(n, order)
+		case i < len(busy) && busy[i]:
+			w.golomb(n, l.busyOrders[i])
 		case i < l.rare && n == 0:
 			w.literal("0")
 		case n == 0:
@@ -96,11 +96,8 @@ func plainSync(s *Snapshot, base baseline, first int) (part []byte, next int) {
 			w.literal("111111")
 			return w.buf, next
 		}
-		if next < 125 && id >= 128 {
-			w.literal("111110")
-			next = 128
-		}
-		if int(id) > next {
+		passed := base.Present.And(span(sim.BodyID(next), id+1))
+		if int(id) > next && (!present || passed != sim.SetOf(id)) {
 			w.literal("10")
 			w.golomb(int(id)-next-1, 0)
 		}
@@ -110,17 +107,35 @@ func plainSync(s *Snapshot, base baseline, first int) (part []byte, next int) {
 			var row, before bodyRow
 			row.set(&s.Samples[id])
 			base.body(&before, id)
-			w.literal("0")
-			w.row(&bodyLayout, row[:], before[:])
+			if base.Present.Has(id) {
+				w.literal("0")
+				w.row(&bodyLayout, row[:], before[:], plainBusy(base, id)...)
+			} else {
+				w.literal("11110")
+				w.row(&newBodyLayout, row[:], before[:], true, true, true, true, true, true, true)
+			}
 			w.animation(s.Samples[id].Animation, base.animation(id, s.Tick))
 		case s.Hidden.Has(id):
 			w.literal("1110")
 		default:
-			w.literal("11110")
+			w.literal("111110")
 		}
 	}
 	w.literal("110")
 	return w.buf, sim.MaxBodies
+}
+
+// plainBusy returns which of its first fields are busy, for a body that the baseline has.
+func plainBusy(base baseline, id sim.BodyID) (busy []bool) {
+	var row, prior bodyRow
+	row.set(&base.Samples[id])
+	if base.prior.Present.Has(id) {
+		prior.set(&base.prior.Samples[id])
+	}
+	for i := range 6 {
+		busy = append(busy, !base.prior.Present.Has(id) || row[i] != prior[i])
+	}
+	return busy
 }
 
 // flag writes a bit, and returns it.

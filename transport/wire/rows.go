@@ -27,15 +27,21 @@ var (
 		0, 0, 1, 7,
 		3, 3,
 	}}
-	bodyLayout = layout{busy: 3, rare: 7, orders: []int{
-		6, 3, 3, 7, 4, 2, 6,
+	// newestInputLayout is that of the first input in an upd, whose aim is written whole.
+	newestInputLayout = layout{rare: inputLayout.rare, orders: inputLayout.orders, busyOrders: [maxBusy]int{14, 11}}
+
+	bodyLayout = layout{rare: 7, busyOrders: [maxBusy]int{5, 3, 3, 5, 4, 3}, orders: []int{
+		4, 3, 3, 7, 4, 1, 6,
 		4, 1, 1, 1, 4, 4,
 		1, 1, 1, 1, 1,
 		3, 3, 3,
 	}}
+	// newBodyLayout is that of a body which the baseline lacks, and whose pose and health are written whole.
+	newBodyLayout = layout{rare: bodyLayout.rare, orders: bodyLayout.orders, busyOrders: [maxBusy]int{11, 12, 12, 11, 7, 7, 8}}
+
 	selfLayout = layout{rare: 12, orders: []int{
 		7, 7, 11, 8, 8, 13,
-		10, 8, 13, 1, 1, 6,
+		9, 9, 12, 1, 1, 6,
 		5, 1, 2, 13, 13,
 		8, 8, 8, 8, 8, 8, 8, 8,
 		1, 1, 1, 1, 1, 14, 4,
@@ -48,6 +54,13 @@ var (
 		1, 1, 1, 1, 1, 1, 1, 1,
 	}}
 	effectsLayout = layout{orders: slices.Repeat([]int{3}, len(effectsRow{}))}
+)
+
+// The fields that may be busy.
+const (
+	inputAim      busyFields = 1<<2 - 1
+	bodyPose      busyFields = 1<<6 - 1
+	poseAndHealth busyFields = 1<<7 - 1
 )
 
 const aimShift = 32 - sim.AimBits
@@ -89,6 +102,17 @@ func (r *inputRow) get(in *message.Input, place int, now sim.Tick) {
 }
 
 func (r *bodyRow) pos() *[3]int32 { return (*[3]int32)(r[1:]) }
+
+// poseChanges returns the fields of a body row in which two poses differ, of its first six.
+func poseChanges(a, b *sim.PackedPose) busyFields {
+	changes := bit(a.Aim[0] != b.Aim[0])
+	changes |= bit(a.Pos[0] != b.Pos[0]) << 1
+	changes |= bit(a.Pos[1] != b.Pos[1]) << 2
+	changes |= bit(a.Pos[2] != b.Pos[2]) << 3
+	changes |= bit(a.Aim[1] != b.Aim[1]) << 4
+	changes |= bit(a.Facing[0] != b.Facing[0]) << 5
+	return busyFields(changes)
+}
 
 func (r *bodyRow) set(s *history.Sample) {
 	p := &s.Pose
@@ -135,6 +159,8 @@ func (r *bodyRow) get(s *history.Sample) {
 	p.Prone = r[19]
 	s.Animation = sim.PublishedAnimation{Rate: uint8(r[20])}
 }
+
+func (r *selfRow) climb() *int32 { return &r[5] }
 
 func (r *selfRow) pos() *[3]int32 { return (*[3]int32)(r[0:]) }
 

@@ -169,11 +169,18 @@ func (a *assembly) readBodies(r *bitReader, first sim.BodyID, base *baseline) (o
 			return true
 		case mark == endOfPart:
 			return id > first
-		case id == sim.MaxBodies, mark == endOfPlayers && id >= firstNPC:
+		case id == sim.MaxBodies, mark == bodyNew && base.Present.Has(id):
 			return false
-		case mark == endOfPlayers:
-			a.keep(base, span(id, firstNPC))
-			id = firstNPC
+		case mark == nextBody:
+			id = a.keepUpToBody(base, id)
+			if id == sim.MaxBodies {
+				return false
+			}
+			a.readBody(r, id, base)
+			id++
+		case mark == bodyNew:
+			a.readBody(r, id, base)
+			id++
 		case mark == bodiesUnchanged:
 			more := r.golomb(0)
 			if more >= uint32(sim.MaxBodies-id) {
@@ -183,11 +190,7 @@ func (a *assembly) readBodies(r *bitReader, first sim.BodyID, base *baseline) (o
 			a.keep(base, span(id, end))
 			id = end
 		default:
-			if mark == bodyPresent {
-				a.readBody(r, id, base)
-			}
 			a.covered.Put(id, true)
-			a.Present.Put(id, mark == bodyPresent)
 			a.Hidden.Put(id, mark == bodyHidden)
 			id++
 		}
@@ -195,14 +198,28 @@ func (a *assembly) readBodies(r *bitReader, first sim.BodyID, base *baseline) (o
 }
 
 func (a *assembly) readBody(r *bitReader, id sim.BodyID, base *baseline) {
+	a.covered.Put(id, true)
+	a.Present.Put(id, true)
 	var row bodyRow
-	base.body(&row, id)
-	bodyLayout.read(r, row[:])
+	layout, busy := base.body(&row, id)
+	layout.readBusy(r, row[:], busy)
 	row.get(&a.Samples[id])
 	if animation := &a.Samples[id].Animation; animation.Rate != 0 {
 		against := base.animation(id, a.Tick)
 		*animation = against.read(r, animation.Rate)
 	}
+}
+
+// keepUpToBody keeps the ids from one on, up to the first that is present in the baseline. It returns that, or sim.MaxBodies.
+func (a *assembly) keepUpToBody(base *baseline, first sim.BodyID) sim.BodyID {
+	id := first
+	for id < sim.MaxBodies && !base.Present.Has(id) {
+		id++
+	}
+	if id > first {
+		a.keep(base, span(first, id))
+	}
+	return id
 }
 
 // keep settles some ids as they are in the baseline.

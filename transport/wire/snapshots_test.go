@@ -209,6 +209,7 @@ func TestSyncRefuses(t *testing.T) {
 		"the last id alone":  {keyframe(191, bodyHidden, endOfSnapshot), nil},
 		"a mark for id 192":  {keyframe(191, bodyHidden, bodyHidden, endOfSnapshot), ErrMalformed},
 		"a part from id 192": {keyframe(192, endOfSnapshot), ErrMalformed},
+		"no next body":       {keyframe(5, nextBody, endOfSnapshot), ErrMalformed},
 		"a part of no ids":   {keyframe(5, endOfPart), ErrMalformed},
 		"an upd":             {AppendUpd(nil, &Upd{}), ErrUnknown},
 	} {

@@ -80,6 +80,7 @@ func writeSelf(w *bitWriter, s *Snapshot, base *baseline) {
 // writeBodies marks the ids from next on, until the buffer is full. It returns the first that it has left out.
 func (sw *SyncWriter) writeBodies(w *bitWriter, s *Snapshot, base *baseline, next, full int) int {
 	rows := sw.rows.against(s.Tick, base)
+	passedBody := false                           // an unchanged one lies after next, in an earlier word
 	for k := next / 64; k < len(s.Present); k++ { // each word of the sets
 		shared := s.Present[k] & base.shared(k)
 		sw.rows.encodeMissing(rows, k, shared, s, base)
@@ -87,19 +88,21 @@ func (sw *SyncWriter) writeBodies(w *bitWriter, s *Snapshot, base *baseline, nex
 		for id := range ids(k, s.Present[k]&base.Present[k]&^shared) {
 			changed |= uint64(bit(s.Samples[id] != base.Samples[id])) << (id % 64)
 		}
-		for id := range ids(k, changed&^(1<<max(next-64*k, 0)-1)) {
+		unwritten := ^uint64(1<<max(next-64*k, 0) - 1)
+		unchanged := base.Present[k] &^ changed & unwritten
+		for id := range ids(k, changed&unwritten) {
 			if len(w.buf) >= full {
 				w.mark(endOfPart)
 				return next
 			}
-			if next < firstNPC-fewestSkipped && id >= firstNPC {
-				w.mark(endOfPlayers)
-				next = firstNPC
-			}
-			if unchanged := int(id) - next; unchanged > 0 {
+			own := uint64(1) << (id % 64)
+			isNext := s.Present[k]&base.Present[k]&own != 0 && unchanged&(own-1) == 0 && !passedBody
+			if skipped := int(id) - next; skipped > 0 && !isNext {
 				w.mark(bodiesUnchanged)
-				w.golomb(uint32(unchanged-1), 0)
+				w.golomb(uint32(skipped-1), 0)
 			}
+			unchanged &^= own - 1
+			passedBody = false
 			next = int(id) + 1
 			switch {
 			case shared>>(id%64)&1 != 0:
@@ -112,6 +115,7 @@ func (sw *SyncWriter) writeBodies(w *bitWriter, s *Snapshot, base *baseline, nex
 				w.mark(bodyRemoved)
 			}
 		}
+		passedBody = passedBody || unchanged != 0
 	}
 	w.mark(endOfSnapshot)
 	return sim.MaxBodies
@@ -121,9 +125,13 @@ func (sw *SyncWriter) writeBodies(w *bitWriter, s *Snapshot, base *baseline, nex
 func writeBody(w *bitWriter, id sim.BodyID, s *Snapshot, base *baseline) {
 	var row, before bodyRow
 	row.set(&s.Samples[id])
-	base.body(&before, id)
-	w.mark(bodyPresent)
-	bodyLayout.write(w, row[:], before[:])
+	layout, busy := base.body(&before, id)
+	if base.Present.Has(id) {
+		w.mark(nextBody)
+	} else {
+		w.mark(bodyNew)
+	}
+	layout.writeBusy(w, row[:], before[:], busy)
 	if animation := &s.Samples[id].Animation; animation.Rate != 0 {
 		against := base.animation(id, s.Tick)
 		against.write(w, animation)

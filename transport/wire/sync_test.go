@@ -99,7 +99,11 @@ func TestExtremeValuesRoundTrip(t *testing.T) {
 // longestRow returns the bits of one in which every field changes by the most that it can.
 func longestRow(l *layout, change int32) int {
 	row := slices.Repeat([]int32{change}, len(l.orders))
-	return len(bitsOf(func(w *bitWriter) { l.write(w, row, make([]int32, len(row))) }))
+	longest := 0
+	for busy := range 1 << slices.Index(l.busyOrders[:], 0) {
+		longest = max(longest, len(bitsOf(func(w *bitWriter) { l.writeBusy(w, row, make([]int32, len(row)), busyFields(busy)) })))
+	}
+	return longest
 }
 
 // longestStart returns the most bits of a part's header and self.
@@ -110,7 +114,7 @@ func longestStart() int {
 }
 
 func TestEveryPartFitsADatagram(t *testing.T) {
-	const run, marks = 6 + 2 + 15, 1 + 6
+	const run, marks = 2 + 15, 5 + 6
 	if bits := 8*partBytes - 1 + run + marks + longestRow(&bodyLayout, math.MinInt32) + longestAnimation(); bits > 8*transport.MaxDatagram {
 		t.Errorf("a part can have %d bits", bits)
 	}
@@ -137,6 +141,25 @@ func TestStillBodiesCostNothing(t *testing.T) {
 	}
 }
 
+func TestBodiesThatStayHiddenCostNothingBetweenTheOthers(t *testing.T) {
+	size := func(apart sim.BodyID) int {
+		at := func(tick sim.Tick) *Snapshot {
+			s := uniformSnapshot(tick, 77)
+			s.Present = sim.BodySet{}
+			for i := range sim.BodyID(16) {
+				s.Present.Put(i*apart, true)
+				s.Samples[i*apart].Pose.Pos[0] += int32(tick)
+			}
+			s.Hidden = span(0, sim.MaxBodies).Without(s.Present)
+			return s
+		}
+		return len(split(at(107), at(100), at(98))[0])
+	}
+	if together, scattered := size(1), size(12); scattered != together {
+		t.Errorf("bodies with hidden ones between them take %d bytes, and otherwise %d", scattered, together)
+	}
+}
+
 func TestASteadyRunCostsTheSameAtAnySpeed(t *testing.T) {
 	size := func(speed int32) int {
 		at := func(tick sim.Tick) *Snapshot {
@@ -150,10 +173,10 @@ func TestASteadyRunCostsTheSameAtAnySpeed(t *testing.T) {
 		}
 		return len(split(at(107), at(100), at(98))[0])
 	}
-	still := size(0)
+	slow := size(1)
 	fast := size(5000)
-	if fast != still {
-		t.Errorf("a run takes %d bytes, and turning on the spot %d", fast, still)
+	if fast != slow {
+		t.Errorf("a run takes %d bytes, and a crawl %d", fast, slow)
 	}
 }
 

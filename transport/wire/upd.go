@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -34,7 +35,7 @@ func appendUpd(dst []byte, u *Upd, skip int) []byte {
 	dst = binary.BigEndian.AppendUint16(dst, uint16(u.First)+uint16(skip))
 	dst = binary.BigEndian.AppendUint16(dst, uint16(u.Ack))
 	c := coder{buf: append(dst, byte(bit(u.Ack != 0))*ackIsSet|byte(len(inputs)))}
-	c.record(func() { c.buf = appendInputs(c.buf, inputs) })
+	c.record(func() { c.buf = appendInputs(c.buf, inputs, u.Ack) })
 	for i := range u.Shots {
 		c.buf = append(c.buf, sectionShot)
 		c.record(func() { c.fire(&u.Shots[i]) })
@@ -47,15 +48,24 @@ func appendUpd(dst []byte, u *Upd, skip int) []byte {
 }
 
 // appendInputs writes the newest first, so that a reader can stop at those that it has.
-func appendInputs(dst []byte, inputs []message.Input) []byte {
+func appendInputs(dst []byte, inputs []message.Input, ack sim.Tick) []byte {
 	w := bitWriter{buf: dst}
-	var row, base inputRow
+	var row inputRow
+	base := newestInputBase(ack, len(inputs))
+	layout, busy := &newestInputLayout, inputAim
 	for i := range slices.Backward(inputs) {
 		row.set(&inputs[i], i)
-		inputLayout.write(&w, row[:], base[:])
+		layout.writeBusy(&w, row[:], base[:], busy)
 		base = row
+		layout, busy = &inputLayout, 0
 	}
 	return w.finish()
+}
+
+// newestInputBase returns the base of the newest of some inputs. A client's view is near the snapshot that it acknowledges.
+func newestInputBase(ack sim.Tick, inputs int) (base inputRow) {
+	base.set(&message.Input{View: history.View{From: ack, To: ack + 1}}, inputs-1)
+	return base
 }
 
 // ParseUpd reads a client's datagram into u, using the memory of its slices
@@ -89,9 +99,11 @@ func ParseUpd(u *Upd, datagram []byte, now sim.Tick, known func(sim.Life, sim.Ro
 
 	c := coder{buf: datagram[updHeader:], reading: true}
 	r := newBitReader(c.sized())
-	var row inputRow
+	row := newestInputBase(u.Ack, count)
+	layout, busy := &newestInputLayout, inputAim
 	for i := range slices.Backward(u.Inputs) {
-		inputLayout.read(&r, row[:])
+		layout.readBusy(&r, row[:], busy)
+		layout, busy = &inputLayout, 0
 		row.get(&u.Inputs[i], skip+i, now)
 	}
 	if c.failed || r.failed() {

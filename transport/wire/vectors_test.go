@@ -252,6 +252,16 @@ func TestTheDocumentNumbersTheEventsResultsAndOutcomes(t *testing.T) {
 	}
 }
 
+func TestTheDocumentGivesTheOrdersOfBusyFields(t *testing.T) {
+	doc := loadDoc(t)
+	for _, l := range []layout{newestInputLayout, bodyLayout, newBodyLayout} {
+		orders := fmt.Sprint(l.busyOrders[:slices.Index(l.busyOrders[:], 0)])
+		if want := "| " + strings.ReplaceAll(strings.Trim(orders, "[]"), " ", ", ") + " |\n"; !strings.Contains(doc, want) {
+			t.Errorf("no table has a row that ends with %q", want)
+		}
+	}
+}
+
 // A row's table has the columns index, field, order and meaning, with one line
 // for several fields in a row.
 func TestTheDocumentGivesTheLayouts(t *testing.T) {
@@ -266,7 +276,7 @@ func TestTheDocumentGivesTheLayouts(t *testing.T) {
 		for _, line := range regexp.MustCompile(`(?m)^\| \d[^|]*\|[^|]*\|([^|]*)\|`).FindAllStringSubmatch(section, -1) {
 			orders = append(orders, strings.Fields(strings.ReplaceAll(line[1], ",", ""))...)
 		}
-		groups := fmt.Sprintf("It has %d busy fields, and the rare ones start at %d.", l.busy, l.rare)
+		groups := fmt.Sprintf("The rare fields start at %d.", l.rare)
 		if fmt.Sprint(orders) != fmt.Sprint(l.orders) || !strings.Contains(section, groups) {
 			t.Errorf("%s: the document has the orders %v; want %v, and %q", heading, orders, l.orders, groups)
 		}
