@@ -46,7 +46,8 @@ type TickReport struct {
 
 	UpdBytes   float64 `json:"upd_bytes_mean"`
 	SyncBytes  float64 `json:"sync_bytes_mean"`
-	EventBytes float64 `json:"event_bytes_per_player_tick"`
+	EventBytes float64 `json:"event_bytes_per_player_tick"` // on the stream, and as effects in datagrams
+	DownBytes  float64 `json:"down_bytes_per_player_tick"`  // of snapshots and events together
 
 	Shots      int     `json:"shots"`
 	Hits       int     `json:"hits"`
@@ -99,6 +100,7 @@ type tickMeter struct {
 	phases  *phaseTimer
 	allocs  uint64
 	out     sentTotals
+	effects int // the bytes of out.datagrams that are effects
 	in      messageCount
 	rewound sim.Time
 	counts  TickReport
@@ -121,6 +123,7 @@ func (m *tickMeter) play(ctx context.Context, end time.Time) error {
 	alive := p.Alive().And(p.Players())
 	m.took = slices.Grow(m.took, len(steps))
 	p.out = m.out
+	effectsBefore := p.EffectBytes()
 	measuring = true
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
@@ -147,6 +150,7 @@ func (m *tickMeter) play(ctx context.Context, end time.Time) error {
 	runtime.ReadMemStats(&after)
 	m.allocs += after.Mallocs - before.Mallocs
 	m.out = p.out
+	m.effects += int(p.EffectBytes() - effectsBefore)
 	return ctx.Err()
 }
 
@@ -183,8 +187,10 @@ func (m *tickMeter) report() TickReport {
 	r.P99 = micros(m.took[r.Ticks*99/100])
 	r.Max = micros(m.took[r.Ticks-1])
 	r.UpdBytes = m.in.mean()
-	r.SyncBytes = m.out.datagrams.mean()
-	r.EventBytes = float64(m.out.events.bytes) / playerTicks
+	syncs := messageCount{count: m.out.datagrams.count - m.out.effectDatagrams, bytes: m.out.datagrams.bytes - m.effects}
+	r.SyncBytes = syncs.mean()
+	r.EventBytes = float64(m.out.events.bytes+m.effects) / playerTicks
+	r.DownBytes = float64(m.out.events.bytes+m.out.datagrams.bytes) / playerTicks
 	r.RewindMean = micros(m.log.cfg.Game.TickRate.Duration(m.rewound)) / 1000 / float64(max(r.Shots-r.Refused, 1))
 	return r
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // playback is a room that an input log is being played to.
@@ -60,7 +61,10 @@ func (t *messageCount) add(payload []byte) {
 func (t *messageCount) mean() float64 { return float64(t.bytes) / float64(cmp.Or(t.count, 1)) }
 
 // sentTotals is what a room has sent to all its players.
-type sentTotals struct{ datagrams, events messageCount }
+type sentTotals struct {
+	datagrams, events messageCount
+	effectDatagrams   int // those of datagrams that have effects alone
+}
 
 // playerPeer is one player's end of its connection.
 type playerPeer struct {
@@ -70,6 +74,7 @@ type playerPeer struct {
 
 func (e *playerPeer) SendDatagram(payload []byte) bool {
 	e.out.datagrams.add(payload)
+	e.out.effectDatagrams += count(wire.IsEffects(payload))
 	if e.receive != nil {
 		e.receive(payload)
 	}

@@ -92,6 +92,7 @@ func tickTable(r *bench.TickReport) []row {
 	return append(table,
 		line("allocations", "%.3g a tick", r.Allocs),
 		line("bytes", "upd %.0f, sync %.0f, and %.0f of events for each player and tick", r.UpdBytes, r.SyncBytes, r.EventBytes),
+		line("bytes down", "%.0f for each player and tick, snapshots and events together", r.DownBytes),
 		line("shots", "%d, rewound by %.0f ms; %d hits, %d refused, %d deaths", r.Shots, r.RewindMean, r.Hits, r.Refused, r.Deaths),
 	)
 }

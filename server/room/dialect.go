@@ -54,6 +54,14 @@ func (r *Room) ExcessBytes() uint64 {
 	return 0
 }
 
+// EffectBytes returns how many bytes of the datagrams to all clients have been effects, such as tracers and sounds.
+func (r *Room) EffectBytes() uint64 {
+	if d, ok := r.dialect.(*native.Dialect); ok {
+		return d.EffectBytes()
+	}
+	return 0
+}
+
 // SetMap chooses, by name, the map of a legacy room's next match.
 func (r *Room) SetMap(name string) error {
 	if d, ok := r.dialect.(*legacy.Dialect); ok {

@@ -123,8 +123,13 @@ func TestPelletsAddUpToOneHitAndOneAck(t *testing.T) {
 		hits := received[*message.Hit](a)
 		shown := received[*message.Fired](b)
 		s.expect(shot.Ack.Damage == 8*5 && len(hits) == 1 && hits[0].Damage == 40 && len(a.Settled) == 1, "got %+v and %+v", shot.Ack, hits)
-		s.expect(len(shot.Bullets) == 8 && shot.Bullets[0] != shot.Bullets[1] && slices.Equal(shot.Bullets, shown[0].Bullets), "the pellets are %v and %+v", shot.Bullets, shown)
-		s.expect(math.Abs(shown[0].Origin.Add(shown[0].Bullets[0]).X-2.83) < 0.03, "a tracer ends at %v", shown[0].Origin.Add(shown[0].Bullets[0]))
+		s.expect(len(shot.Bullets) == 8 && shot.Bullets[0] != shot.Bullets[1], "the pellets are %v", shot.Bullets)
+		s.expect(math.Abs(shot.Ack.Origin.Add(shot.Bullets[0]).X-2.83) < 0.03, "a pellet ends at %v", shot.Ack.Origin.Add(shot.Bullets[0]))
+		sameEnd := func(own, seen geom.Vec3) bool {
+			return shot.Ack.Origin.Add(own).Dist(shown[0].Origin.Add(seen)) < 0.055
+		}
+		lost := len(shown) == 0 && s.link.Loss > 0
+		s.expect(lost || len(shown) == 1 && slices.EqualFunc(shot.Bullets, shown[0].Bullets, sameEnd), "they were shown as %+v", shown)
 	}, gun(func(w *weapons.Spec) {
 		w.Pellets = 8
 		w.Damage = 10
@@ -211,7 +216,8 @@ func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
 			}
 		}
 		s.expect(len(a.Settled) == a.fired && refused > 0 && refused < a.fired/5, "%d shots, %d acks, %d refusals", a.fired, len(a.Settled), refused)
-		s.expect(len(received[*message.Fired](b)) == a.fired-refused, "the other player saw %d shots", len(received[*message.Fired](b)))
+		unseen := a.fired - refused - len(received[*message.Fired](b)) // a tracer is lost with its snapshot
+		s.expect(unseen >= 0 && unseen <= min(b.Stats().Lost, a.fired/4), "the other player missed %d shots", unseen)
 		s.expect(a.Frame.Arms == a.Frame.Confirmed && b.Sees(a.ID).Weapon == a.Frame.Arms.Slot, "predicted %+v, confirmed %+v", a.Frame.Arms, a.Frame.Confirmed)
 		for slot, ammo := range a.Frame.Confirmed.Ammo[:3] {
 			s.expect(spent[slot] > 10 && spent[slot]+ammo.Rounds+ammo.Reserve == 6+500, "slot %d fired %d and has %+v", slot, spent[slot], ammo)

@@ -32,6 +32,7 @@ type Dialect struct {
 
 	snapshots snapshotPool
 	killcams  killcams
+	effects   effectQueue
 	late      *delayLine // nil unless spectators watch late
 
 	// Scratch space, which keeps a steady tick from allocating.
@@ -45,7 +46,15 @@ type Dialect struct {
 // New returns the dialect of a room. A client whose round trip is maxPing or longer is turned away, unless that is 0.
 // budget is the bytes of snapshots that each is sent in a second, and killcam how much a killcam replays, or 0 for none.
 func New(m *match.Match, table *seats.Table, maxPing time.Duration, budget int, killcam time.Duration) *Dialect {
-	return &Dialect{match: m, seats: table, maxPing: maxPing, budget: budget, killcams: killcams{length: killcam}, late: newDelayLine(m)}
+	return &Dialect{
+		match:    m,
+		seats:    table,
+		maxPing:  maxPing,
+		budget:   budget,
+		killcams: killcams{length: killcam},
+		effects:  effectQueue{EffectWriter: wire.NewEffectWriter(m.Game)},
+		late:     newDelayLine(m),
+	}
 }
 
 // Accept returns the handler of a new connection.
@@ -62,9 +71,10 @@ func (d *Dialect) Send(event match.Event) {
 	d.keep(event)
 	switch e := event.(type) {
 	case *match.Notice:
-		if live := e.Audience.Without(d.match.Delayed()); live != (sim.BodySet{}) {
-			d.seats.SendEvent(live, d.encode(e.Message))
+		if left, ok := e.Message.(*message.Left); ok {
+			d.sendEffectsOf(sim.SetOf(left.Player))
 		}
+		d.sendOrQueue(e.Audience.Without(d.match.Delayed()), e.Message)
 	case *match.Damaged:
 		d.sendHit(e)
 		d.noteFight(e.Attacker, e.Victim)
@@ -110,7 +120,10 @@ func (d *Dialect) keep(event match.Event) {
 // sendHit tells only its victim which side a hit came from.
 func (d *Dialect) sendHit(e *match.Damaged) {
 	victim := sim.SetOf(e.Victim)
-	d.seats.SendEvent(e.Audience.Without(victim).Without(d.match.Delayed()), d.encode(&e.Hit))
+	if e.Health <= 0 {
+		d.sendEffectsOf(sim.SetOf(e.Attacker, e.Victim))
+	}
+	d.sendOrQueue(e.Audience.Without(victim).Without(d.match.Delayed()), &e.Hit)
 	d.hit = e.Hit
 	d.hit.From = e.Side
 	d.seats.SendEvent(e.Audience.And(victim), d.encode(&d.hit))

@@ -14,6 +14,10 @@ type sentSnapshots struct {
 	baselines
 	entities *entitySender // nil in a game that has none
 	pacer    pacer
+
+	// What its effects are coded against.
+	lastFull history.Frame
+	shots    wire.SentShots
 }
 
 func newSentSnapshots(pool *snapshotPool, entities *sim.Entities, pacer pacer) *sentSnapshots {
@@ -38,6 +42,9 @@ func (d *Dialect) Publish(frame *history.Frame) {
 		snapshot.Present = frame.Present.Without(snapshot.Hidden)
 		snapshot.Present.Put(id, false)
 		sent.pacer.pace(snapshot, frame, d.match.Viewpoint(id))
+		if snapshot.Detail.Full {
+			sent.lastFull = snapshot.Frame
+		}
 		d.describe(&snapshot.Self, seat.Player)
 		seat.Inputs.Bounds.SentStint(frame.Tick, snapshot.Self.Stint)
 		if d.sendSnapshot(seat, snapshot, sent) {
@@ -47,6 +54,7 @@ func (d *Dialect) Publish(frame *history.Frame) {
 			}
 		}
 	}
+	d.effects.clear()
 	if d.late != nil {
 		d.publishDelayed(frame.Tick)
 	}
@@ -85,13 +93,14 @@ func (d *Dialect) describe(self *wire.Self, p *match.Player) {
 	}
 }
 
-// sendSnapshot reports whether every part left. The last carries the entities that the client may lack.
+// sendSnapshot reports whether every part left. The last carries the entities that the client may lack, and then its effects.
 func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *sentSnapshots) bool {
 	outstanding := 0
 	if sent.entities != nil {
 		outstanding = sent.entities.prune()
 	}
 	bytes := 0
+	nextEffect := 0
 	for first := 0; first < sim.MaxBodies; {
 		d.out, first = d.syncs.Append(d.out[:0], snapshot, sent.baseline, sent.prior, first)
 		bytes += len(d.out)
@@ -101,6 +110,9 @@ func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *
 				outstanding -= written
 			}
 		}
+		if first == sim.MaxBodies {
+			nextEffect = d.appendEffects(seat.Body, snapshot, sent)
+		}
 		if !seat.Conn.SendDatagram(d.out) {
 			d.charge(&sent.pacer, snapshot, bytes)
 			return false
@@ -108,6 +120,7 @@ func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *
 	}
 	d.charge(&sent.pacer, snapshot, bytes)
 	d.sendExtraBatches(seat, sent.entities, outstanding)
+	d.sendExtraEffects(seat, snapshot, sent, nextEffect)
 	return true
 }
 

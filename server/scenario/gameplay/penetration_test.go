@@ -57,7 +57,7 @@ func shootThrough(t *testing.T, delivery string, judge message.Judge) {
 		}
 		if delivery == "" {
 			tracer := playtest.Got[*message.Fired](p[3].Player)[0]
-			if shot.Surprise() || shot.Ack.Target != p[1].ID || math.Abs(tracer.Bullets[0].X-20) > 0.001 {
+			if shot.Surprise() || shot.Ack.Target != p[1].ID || math.Abs(tracer.Origin.X+tracer.Bullets[0].X-20) > 0.04 {
 				t.Errorf("the shot is %+v, and its tracer %+v", shot, tracer)
 			}
 		} else if landed := playtest.Got[*message.Landed](p[3].Player); len(landed) != 1 || landed[0].Result != weapons.Wall {

@@ -33,8 +33,12 @@ type tappedClient struct {
 	frame *core.Frame
 
 	got      [][]byte        // every datagram and event
-	events   []message.Event // those of them that are events
+	events   []message.Event // the events among them, effects included
+	reliable []message.Event // those of the stream
 	down, up []packet
+
+	snapshots *wire.Snapshots
+	effects   wire.EffectReader
 }
 
 type packet struct {
@@ -95,7 +99,7 @@ func (r *tappedRoom) resume(old *tappedClient) *tappedClient {
 }
 
 func (r *tappedRoom) connect(token string) *tappedClient {
-	c := &tappedClient{}
+	c := &tappedClient{snapshots: wire.NewSnapshots()}
 	c.conn = r.Connect(queue{&c.down})
 	var err error
 	c.Client, err = core.New(core.Config{Level: r.Level(), Evidence: true, Resumable: true, Resume: token}, queue{&c.up})
@@ -137,14 +141,28 @@ func (c *tappedClient) receive(now time.Duration, tick sim.Tick) {
 		c.got = append(c.got, p.payload)
 		if !p.event {
 			c.Datagram(now, p.payload)
+			c.readEffects(p.payload)
 			continue
 		}
 		c.Event(p.payload)
 		if event, err := wire.ParseEvent(p.payload, tick); err == nil {
 			c.events = append(c.events, event)
+			c.reliable = append(c.reliable, event)
 		}
 	}
 	c.down = nil
+}
+
+// readEffects keeps the effects of a datagram as they were sent, whatever the core makes of them.
+func (c *tappedClient) readEffects(datagram []byte) {
+	if wire.IsEffects(datagram) {
+		_ = c.effects.AddDatagram(datagram, c.snapshots) // a repeat adds nothing
+	} else if part, err := c.snapshots.Parse(datagram); err == nil {
+		c.effects.AddPart(part)
+	}
+	if welcome := c.Welcome(); welcome != nil {
+		c.events, _ = c.effects.Take(c.events, c.snapshots, &welcome.Game) // the core counts a malformed list
+	}
 }
 
 // fire has a client turn to a point and pull its trigger once.

@@ -447,11 +447,11 @@ func TestAClaimOnABodyThatWasNotSentGetsOneAnswerWhereverItIs(t *testing.T) {
 	expectSameBytes(t, claimants...)
 }
 
-// deaf is the far end of a connection that keeps only a count, so that it allocates nothing.
-type deaf struct{ events *int }
+// deaf is the far end of a connection that keeps nothing, so that it allocates nothing.
+type deaf struct{}
 
 func (deaf) SendDatagram([]byte) bool { return true }
-func (d deaf) SendEvent([]byte)       { *d.events++ }
+func (deaf) SendEvent([]byte)         {}
 func (deaf) Close()                   {}
 
 func TestWithholdingAllocatesNothing(t *testing.T) {
@@ -466,8 +466,7 @@ func TestWithholdingAllocatesNothing(t *testing.T) {
 		a.addPickup("stim", cornerShooter, entity.Gift{Speed: 1, SpeedFor: time.Second}, 100*time.Millisecond)
 		r, err := room.New(a.config(t))
 		must(t, err)
-		events := 0
-		r.Connect(deaf{&events}).Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version}))
+		r.Connect(deaf{}).Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version}))
 		must(t, r.SpawnAs(0, room.Placement{Spawn: level.Spawn{Pos: cornerViewer}}))
 		r.Add(1, room.Placement{Spawn: level.Spawn{Pos: cornerShooter.Add(v(0, 6, 0))}})
 		shooter, _ := r.Add(2, room.Placement{Spawn: level.Spawn{Pos: cornerShooter}})
@@ -481,9 +480,10 @@ func TestWithholdingAllocatesNothing(t *testing.T) {
 		for range 8 {
 			play()
 		}
-		events = 0
-		if allocs := testing.AllocsPerRun(10, play); allocs != 0 || events < 100 {
-			t.Errorf("%s: %v allocations in 128 ticks, and %d events", name, allocs, events)
+		before := r.EffectBytes()
+		allocs := testing.AllocsPerRun(10, play)
+		if effects := r.EffectBytes() - before; allocs != 0 || effects < 400 {
+			t.Errorf("%s: %v allocations in 128 ticks, and %d bytes of effects", name, allocs, effects)
 		}
 	}
 }
