@@ -25,13 +25,15 @@ type ViewBounds struct {
 	lost                    Ring[struct{}] // the full ones that the client is known to lack
 	acknowledged            sim.Tick
 
-	latestSeen sim.Time         // the latest view that the client has reported
-	windows    Ring[viewWindow] // for the shots of each input
+	latestSeen  sim.Time         // the latest view that the client has reported
+	windows     Ring[viewWindow] // for the shots of each input
+	spareWindow viewWindow       // for those of an input that has none
 
 	link     Link
 	lag      sim.Time // the estimate
 	observed sim.Tick // when lag was last moved; 0 before the first input
 	trusted  sim.Tick // up to which it may move at any speed
+	headroom headroom
 
 	stint  sim.Stint // of the client's own body
 	placed sim.Tick  // the first snapshot that had it
@@ -93,6 +95,9 @@ func (v *ViewBounds) SentStint(tick sim.Tick, stint sim.Stint) {
 // Begin starts a tick. It comes before that tick's Observe and Bound.
 func (v *ViewBounds) Begin(tick sim.Tick, link Link) {
 	*v.windows.Put(tick) = viewWindow{v.latestSeen, math.MaxInt64}
+	if v.observed != 0 {
+		v.headroom.add(link.RTT - v.link.RTT - headroomDecay)
+	}
 	v.link = link
 }
 
@@ -126,6 +131,7 @@ func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
 		// An input's view is older than a shot's by up to a frame, so the least lag is the true one.
 		lag = min(lag, v.lag+sim.Time(tick-v.observed)*lagDrift)
 	}
+	v.headroom.follow(lag-v.lag, view, v.limits.MaxSpan)
 	v.lag = lag
 	v.observed = tick
 }
@@ -147,6 +153,11 @@ func (v *ViewBounds) Trust(until sim.Tick) { v.trusted = max(v.trusted, until) }
 // shot belongs to the input for tick, was fired at a moment within it, and is
 // judged now.
 func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tick) (View, Clamp) {
+	return v.BoundWith(0, view, tick, fired, now)
+}
+
+// BoundWith is Bound for a shot that is allowed some more lag than the estimate.
+func (v *ViewBounds) BoundWith(extraLag sim.Time, view View, tick sim.Tick, fired sim.Time, now sim.Tick) (View, Clamp) {
 	oldest := now.Time() - v.limits.MaxRewind
 	if v.newestSent.Time() < oldest || v.newestSent == 0 {
 		return v.buffer.ViewAt(now.Time(), 0), ClampedRewind
@@ -154,14 +165,11 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 
 	moment := view.Time()
 	why := v.checkSnapshots(view)
-	window := v.windows.Get(tick)
-	if window == nil {
-		window = &viewWindow{v.latestSeen, math.MaxInt64}
-	}
+	window := v.windowOf(tick)
 
 	latest := window.latest
 	if now > tick { // a late shot must not pair its old origin with what happened since
-		latest = min(latest, fired-v.link.RTT*3/4)
+		latest = min(latest, fired-v.leastLag())
 	}
 	latest = max(latest, window.earliest)
 	if moment > latest {
@@ -177,8 +185,8 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 		}
 	}
 	raise(window.earliest, ClampedBackwards)
-	raise(fired-v.estimatedLag()-lagSlack-v.link.Jitter, ClampedLag)
 	raise(oldest, ClampedRewind)
+	raise(v.oldestByLag(fired)-extraLag, ClampedLag)
 
 	claimedFar := view.Far
 	if why != Unclamped {
@@ -192,6 +200,24 @@ func (v *ViewBounds) Bound(view View, tick sim.Tick, fired sim.Time, now sim.Tic
 	v.latestSeen = max(v.latestSeen, window.earliest)
 	return view, why
 }
+
+// windowOf returns the window of the input for a tick.
+func (v *ViewBounds) windowOf(tick sim.Tick) *viewWindow {
+	if window := v.windows.Get(tick); window != nil {
+		return window
+	}
+	v.spareWindow = viewWindow{v.latestSeen, math.MaxInt64}
+	return &v.spareWindow
+}
+
+// oldestByLag returns the oldest moment that the estimate explains, for a shot fired at another.
+func (v *ViewBounds) oldestByLag(fired sim.Time) sim.Time {
+	return fired - v.estimatedLag() - lagSlack - v.link.Jitter
+}
+
+// leastLag returns the lag that a late shot must have had. A stall inflates the
+// round trip that the transport measures, so that counts only as far as the estimate bears it out.
+func (v *ViewBounds) leastLag() sim.Time { return min(v.link.RTT, v.estimatedLag()) * 3 / 4 }
 
 // checkSnapshots returns why the client cannot have blended a view's two snapshots, or Unclamped.
 func (v *ViewBounds) checkSnapshots(view View) Clamp {

@@ -13,6 +13,9 @@ type View struct {
 // Time returns the moment that v shows.
 func (v View) Time() sim.Time { return v.From.Time() + sim.Time(v.To-v.From)*sim.Time(v.Fraction) }
 
+// Stands reports whether v shows a single snapshot, as the view of a client does that lacks the next or the one before.
+func (v View) Stands() bool { return v.From == v.To }
+
 // ViewAt returns the view that shows the moment t from the snapshots that has
 // reports, of which newest is the last. It never extrapolates: past newest, it
 // holds newest. It never blends snapshots more than maxSpan apart: in such a

@@ -112,25 +112,12 @@ func (c *Client) queueRequest(shot Shot, sight weapons.Sight, at sim.Time, bloom
 		Delay:  at - p.drawnAt(),
 		Slot:   p.arms.Slot(),
 		Sight:  sight,
+		Eye:    c.frame.Eye,
 		View:   shot.View,
 		Claims: shot.Claimed,
 		Bloom:  bloom,
 	}
-	if c.mayBePushed() {
-		request.Eye = c.frame.Eye
-	}
 	c.shots.unacked = append(c.shots.unacked, trackedShot{Shot: shot, request: request, tick: tick})
-}
-
-// mayBePushed reports whether the server may have pushed the body without the client knowing yet: the
-// game has a blast that pushes, or its rules have acted on this body before.
-func (c *Client) mayBePushed() bool {
-	for i := range c.game.Weapons {
-		if c.game.Weapons[i].Splash.Push != 0 {
-			return true
-		}
-	}
-	return c.frame.Body.Effects.Imposed != 0
 }
 
 // bulletAims returns the direction of each bullet of a shot, as far as the client can know it.

@@ -11,6 +11,6 @@ func longHelp() kong.Vars {
 		"tls_cert_help":  "A certificate chain in PEM, read again when it changes. Without one the server makes its own.",
 		"transport_help": "How to connect (default auto: WebSocket if UDP does not answer).",
 		"result_help": "Only these results or findings: hit, kill, healed, miss, blocked, gone, spared, deferred, refused, clamped, stalled, " +
-			"pierced, bounced, unseen, settled, rejected, dropped, confirmed, overclaimed, disputed, or a reason such as too_late.",
+			"pierced, bounced, unseen, allowance, settled, rejected, dropped, confirmed, overclaimed, disputed, or a reason such as too_late.",
 	}
 }

@@ -16,7 +16,7 @@ import (
 type replayCmd struct {
 	Shots    replayShotsCmd    `cmd:"" help:"List the shots and claims."`
 	Explain  replayExplainCmd  `cmd:"" help:"Show all that is known of one shot or claim."`
-	Players  replayPlayersCmd  `cmd:"" help:"Show each player's clamps, refusals, aim gap and shadow disagreement."`
+	Players  replayPlayersCmd  `cmd:"" help:"Show each player's clamps, refusals, allowances, aim gap and shadow disagreement."`
 	Events   replayEventsCmd   `cmd:"" help:"List the events: joins, hits, kills, pickups, damage to entities and more."`
 	Entities replayEntitiesCmd `cmd:"" help:"Show every entity and its fields at one moment."`
 	Verify   replayVerifyCmd   `cmd:"" help:"Resolve every shot again, and check its segments, damage and spread."`
@@ -131,7 +131,8 @@ func (c *replayPlayersCmd) Run(con console) error {
 func printFigures(out io.Writer, players []verdict.Figures) error {
 	columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	// Flush reports any error of these writes.
-	_, _ = fmt.Fprintln(columns, "id\tname\tshots\thits\theals\trtt\tclamped\taim gap\trefused\tclaims\tnot settled\tshadow disputes")
+	_, _ = fmt.Fprintln(columns, "id\tname\tshots\thits\theals\trtt\tclamped\taim gap\trefused\tallowances\t"+
+		"claims\tnot settled\tshadow disputes")
 	for _, p := range players {
 		clamped, disputes := "-", "-"
 		heals := "-"
@@ -148,11 +149,21 @@ func printFigures(out io.Writer, players []verdict.Figures) error {
 		if p.Weighed > 0 {
 			disputes = fmt.Sprintf("%.1f%% (%d of %d)", 100*p.Disagreement, p.Disputed, p.Weighed)
 		}
-		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%s\t%s\t%.0f ms\t%s\t%.2f°, max %.1f°\t%s\t%d\t%s\t%s\n",
+		_, _ = fmt.Fprintf(columns, "%s\t%s\t%d\t%s\t%s\t%.0f ms\t%s\t%.2f°, max %.1f°\t%s\t%s\t%d\t%s\t%s\n",
 			p.ID, p.Name, p.Shots, hits, heals, p.RTTMean, clamped, p.AimGapMean, p.AimGapMax,
-			countsText(p.Refusals), p.Claims, countsText(p.Rejections), disputes)
+			countsText(p.Refusals), allowancesText(&p), p.Claims, countsText(p.Rejections), disputes)
 	}
 	return columns.Flush()
+}
+
+func allowancesText(p *verdict.Figures) string {
+	switch {
+	case p.OverBudget > 0:
+		return fmt.Sprintf("%d (%.0f ms, %d over budget)", p.Allowances, p.AllowanceSpent, p.OverBudget)
+	case p.Allowances > 0:
+		return fmt.Sprintf("%d (%.0f ms)", p.Allowances, p.AllowanceSpent)
+	}
+	return "-"
 }
 
 func countsText(counts map[string]int) string {

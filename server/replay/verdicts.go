@@ -42,9 +42,10 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	beam := v.BeamStart != 0
 	withCone := v.Cone != weapons.Cone{}
 	far := hasFar(v)
+	withAllowance := v.Allowance != verdict.Allowance{}
 	c.flags(
 		&v.Blended, &cameraIsOrigin, &isClaim, &v.Held, &v.Jammed, &v.Lenient, &v.Slowed, &enclosed, &v.Stalled, &withEntities, &beam, &withCone,
-		&far,
+		&far, &withAllowance,
 	)
 	vc.request(c, v)
 	if enclosed {
@@ -55,6 +56,9 @@ func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	c.views(v)
 	if far {
 		vc.far(c, v)
+	}
+	if withAllowance {
+		c.allowance(&v.Allowance)
 	}
 	if beam {
 		delta(c, &v.BeamStart, v.Fired)
@@ -120,6 +124,14 @@ func (c *codec) views(v *verdict.Verdict) {
 	c.view(&v.Asked, v.Used)
 	upTo(c, &v.Clamp, history.ClampedStall)
 	delta(c, &v.Rewind, v.Tick.Time()-v.Used.Time())
+}
+
+func (c *codec) allowance(a *verdict.Allowance) {
+	for _, d := range [...]*time.Duration{&a.Late, &a.Starved, &a.Slower, &a.Spent} {
+		upTo(c, d, time.Minute)
+	}
+	c.floats(&a.Eye)
+	c.flags(&a.OverBudget, &a.Covered)
 }
 
 // line codes where a shot was aimed and fired from, and along what.

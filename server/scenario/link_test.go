@@ -60,7 +60,8 @@ func TestALinkThatTheServerSlowsIsNotTakenForCheating(t *testing.T) {
 		s.run(1500 * ms)
 		a.Trigger = true
 		s.run(6 * time.Second)
-		s.expect(len(s.verdicts) > 30 && s.anyClamped() != told, "told: %v; %d shots, clamped: %v", told, len(s.verdicts), s.anyClamped())
+		f := figuresOf(s)
+		s.expect(f.Shots > 30 && !s.anyClamped() && (f.Allowances == 0) == told, "told: %v; got %+v", told, f)
 	}
 }
 

@@ -35,6 +35,7 @@ func Explain(v *Verdict, game *message.Game) Explanation {
 		Clamp:     v.Clamp.String(),
 		Rewind:    milliseconds(game, v.Rewind),
 		FarRewind: milliseconds(game, v.FarRewind),
+		Allowance: allowanceOf(&v.Allowance),
 
 		Camera: pointOf(v.Camera),
 		Aim:    pointOf(v.Aim.Dir()),
@@ -176,6 +177,8 @@ type Explanation struct {
 	Clamp     string   `json:"clamp"`
 	Rewind    float64  `json:"rewind_ms"`
 	FarRewind float64  `json:"far_rewind_ms,omitempty"` // the part of it that is for a far target
+
+	Allowance allowanceJSON `json:"allowance,omitzero"`
 
 	Camera point   `json:"camera"`
 	Aim    point   `json:"aim"`

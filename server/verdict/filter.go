@@ -17,13 +17,13 @@ type Filter struct {
 	Player, Target string
 	// Results are what one of which the verdict must have: its [Verdict.Result], its
 	// [Verdict.Finding], its [Verdict.Reason], a claim's [Opinion], "kill", "clamped", "stalled",
-	// "pierced", "bounced" or "unseen".
+	// "pierced", "bounced", "unseen" or "allowance".
 	Results []string
 }
 
 // Check returns an error if the filter has a result that no verdict can have.
 func (f *Filter) Check() error {
-	words := []string{"kill", "clamped", "stalled", "pierced", "bounced", "unseen"}
+	words := []string{"kill", "clamped", "stalled", "pierced", "bounced", "unseen", "allowance"}
 	results := []Result{Hit, Healed, Miss, Blocked, Gone, Spared, Deferred, Refused, Settled, Rejected, Dropped, Disputed, Exaggerated}
 	for _, result := range results {
 		words = append(words, string(result))
@@ -72,6 +72,7 @@ func (v *Verdict) has(word string) bool {
 		same(word, "pierced") && v.hasSegment(weapons.Pierced) ||
 		same(word, "bounced") && v.hasSegment(weapons.Bounced) ||
 		same(word, "unseen") && v.HitUnseen() ||
+		same(word, "allowance") && v.Claim == nil && v.Allowance != Allowance{} ||
 		same(word, "kill") && slices.ContainsFunc(v.Wounds, func(w Wound) bool { return w.Fatal })
 }
 

@@ -30,6 +30,12 @@ type Figures struct {
 	AimGapMean float64        `json:"aim_gap_deg_mean"`
 	AimGapMax  float64        `json:"aim_gap_deg_max"`
 
+	// Allowances counts the shots that were granted an [Allowance] for a bad link, and AllowanceSpent is what they
+	// took from the player's budget. OverBudget counts those that needed more than was left, refused ones included.
+	Allowances     int     `json:"allowances"`
+	AllowanceSpent float64 `json:"allowance_spent_ms"`
+	OverBudget     int     `json:"over_budget"`
+
 	Claims     int            `json:"claims"`
 	Rejections map[string]int `json:"rejections"` // by reason, dropped claims included
 	// Of the claims that the shadow judge weighed, it found Disputed missed or baseless.
@@ -127,6 +133,7 @@ func (l *Ledger) row(p Player) *Figures {
 }
 
 func (f *Figures) addShot(v *Verdict) {
+	f.addAllowance(&v.Allowance)
 	if v.Refusal.Refused() {
 		f.Shots++
 		f.Refusals[v.Reason()]++
@@ -144,6 +151,16 @@ func (f *Figures) addShot(v *Verdict) {
 	f.RTTMean += (float64(float64(v.RTT.Microseconds())/1000) - f.RTTMean) / judged
 	f.AimGapMean += (gap - f.AimGapMean) / judged
 	f.AimGapMax = max(f.AimGapMax, gap)
+}
+
+func (f *Figures) addAllowance(a *Allowance) {
+	f.AllowanceSpent += durationMS(a.Spent)
+	if a.Granted() {
+		f.Allowances++
+	}
+	if a.OverBudget {
+		f.OverBudget++
+	}
 }
 
 // addFired counts a shot, and its hit or healing, unless an earlier verdict of the same beam has.

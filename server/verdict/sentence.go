@@ -42,6 +42,9 @@ func (v *Verdict) Sentence(game *message.Game) string {
 		outcome := s.outcome()
 		clauses = append([]string{strings.ToUpper(outcome[:1]) + outcome[1:]}, s.causes()...)
 	}
+	if v.Claim == nil {
+		clauses = append(clauses, s.allowance()...)
+	}
 	if v.Stalled && v.Refusal != weapons.Stalled && v.Clamp != history.ClampedStall {
 		clauses = append(clauses, "the server had just stalled")
 	}

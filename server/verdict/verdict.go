@@ -46,6 +46,9 @@ type Verdict struct {
 	Riding      sim.PropID  // the prop under the shooter, which is not rewound
 	Enclosing   sim.PropSet // the props that had shut on the shooter, which do not stop its shot
 
+	// Allowance is what the shot was granted for a bad link.
+	Allowance Allowance
+
 	// Mix is the bodies that its shooter drew further back than Used, because they were sent less often.
 	Mix history.Mix
 	// FarRewind is how much further back the target was tested for that.

@@ -28,7 +28,7 @@ type Fire struct {
 	// frame is on screen are all aimed at that frame, and differ only in this.
 	Delay sim.Time
 	// Eye is where the client drew its eye, or zero. The server fires from there only if it
-	// has just pushed the body, which a client learns of a round trip late.
+	// has just pushed the body or moved it without its inputs, which a client learns of a round trip late.
 	Eye geom.Vec3
 	// Bloom is what the client's earlier shots add to this one's spread. The server uses it only if it is more than its own count.
 	Bloom geom.Angle

@@ -3,6 +3,7 @@
 package inputs
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
@@ -20,9 +21,11 @@ type Client struct {
 	// Bounds knows what the client can have seen, and holds its shots to that.
 	Bounds *history.ViewBounds
 
-	rate     sim.Rate
-	queue    queue
-	requests requests
+	rate      sim.Rate
+	maxRewind sim.Time
+	budget    budget
+	queue     queue
+	requests  requests
 }
 
 // NewClient returns a client that has sent nothing yet.
@@ -35,20 +38,24 @@ func NewClient(game *message.Game, past *history.Buffer) *Client {
 		Far:       game.FarTiming(),
 	}
 	c := &Client{Bounds: history.NewViewBounds(past, limits), rate: rate, queue: newQueue(rate.Ticks(game.InputTimeout))}
+	c.maxRewind = limits.MaxRewind
+	c.budget = newBudget(rate)
 	c.queue.stateButtons = game.StateButtons()
 	return c
 }
 
 // Succeed takes over from the same player's last connection. Its body keeps its aim
-// and weapon, and a player who may not fire late shots still may not.
+// and weapon, a player who may not fire late shots still may not, and its budget is no fuller.
 func (c *Client) Succeed(last *Client) {
 	c.queue.current.Input = last.queue.current.Neutral()
+	c.budget = last.budget
 	c.requests.punctualUntil = last.requests.punctualUntil
 }
 
 // Add takes in the input for a tick. The first copy to arrive is final.
+// It comes before Bounds is told what the same datagram acknowledges.
 func (c *Client) Add(tick sim.Tick, in *message.Input, now sim.Tick) (why refusal.Reason, refused bool) {
-	return c.queue.add(tick, in, c.Bounds.ClampToSent(in.View), now)
+	return c.queue.add(tick, in, c.Bounds.ClampToSent(in.View), c.Bounds.NewestAck(), now)
 }
 
 // Repeats returns how many inputs in a row, from that of a tick on, Add would ignore as copies.
@@ -61,6 +68,7 @@ func (c *Client) Repeats(first, now sim.Tick) int {
 
 // Run starts a tick, and returns the input that moves the body in it.
 func (c *Client) Run(now sim.Tick, link history.Link) sim.Input {
+	c.budget.advance(now)
 	c.Bounds.Begin(now, link)
 	if own := c.queue.run(now); own != nil {
 		c.Bounds.Observe(now, own.Early, own.seen())
@@ -73,6 +81,20 @@ func (c *Client) Current() message.Input { return c.queue.current }
 
 // Arrival returns the input that came for a tick, or nil.
 func (c *Client) Arrival(tick sim.Tick) *Arrival { return c.queue.arrivals.Get(tick) }
+
+// Newest returns the latest tick for which an input has come in this life, or 0.
+func (c *Client) Newest() sim.Tick { return c.queue.newest }
+
+// Mispredicted returns the first and the last of some ticks that ran another input than the one that came for them later, or 0 and 0.
+func (c *Client) Mispredicted(from, to sim.Tick) (first, last sim.Tick) {
+	for tick := from; tick <= to; tick++ {
+		if input := c.Arrival(tick); input != nil && input.mispredicted {
+			first = cmp.Or(first, tick)
+			last = tick
+		}
+	}
+	return first, last
+}
 
 // Clear forgets every input. The given one runs until the next arrives.
 func (c *Client) Clear(neutral sim.Input) { c.queue.reset(neutral) }

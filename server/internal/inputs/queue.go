@@ -27,9 +27,13 @@ type queue struct {
 
 	stateButtons sim.Buttons // the game's
 
-	current message.Input // what the running tick uses
-	lastOwn sim.Tick      // the last tick that had an input of its own
-	margin  sim.Tick      // the worst since it was last reported
+	current      message.Input // what the running tick uses
+	lastOwn      sim.Tick      // the last tick that had an input of its own
+	lastOwnInput sim.Input
+	margin       sim.Tick // the worst since it was last reported
+
+	lastHeard sim.Tick // the last in which a new input arrived
+	silence   silence  // the last that an input has missed its tick in
 
 	lateClick sim.Tick // the input of a press of the fire button that missed its tick; 0 for none
 
@@ -42,6 +46,9 @@ type Arrival struct {
 	message.Input
 	Early sim.Tick // ticks to spare; negative if it came too late
 	sent  sim.Tick // the newest snapshot sent, if its view was later than that, and otherwise viewWasSent
+
+	ackedBefore  sim.Tick // the newest snapshot acknowledged by the datagrams that came before it
+	mispredicted bool     // its tick has run with another input
 }
 
 const viewWasSent sim.Tick = -1
@@ -67,7 +74,7 @@ func (q *queue) reset(neutral sim.Input) {
 	q.current.Input = neutral
 }
 
-func (q *queue) add(tick sim.Tick, in *message.Input, seen history.View, now sim.Tick) (why refusal.Reason, refused bool) {
+func (q *queue) add(tick sim.Tick, in *message.Input, seen history.View, acked, now sim.Tick) (why refusal.Reason, refused bool) {
 	switch {
 	case tick > now+message.MaxInputLead:
 		return refusal.EarlyInput, true
@@ -81,14 +88,20 @@ func (q *queue) add(tick sim.Tick, in *message.Input, seen history.View, now sim
 		q.unbroken = tick
 	}
 	arrival := q.arrivals.Put(tick)
-	*arrival = Arrival{Input: *in, Early: tick - now - 1, sent: viewWasSent}
+	*arrival = Arrival{Input: *in, Early: tick - now - 1, sent: viewWasSent, ackedBefore: acked}
 	if seen != in.View {
 		arrival.sent = seen.To
 	}
 	q.newest = max(q.newest, tick)
+	heardBefore := q.lastHeard
+	q.lastHeard = now
 	if tick > now {
 		return 0, false
 	}
+	if heardBefore < now-1 && tick > heardBefore {
+		q.silence = silence{began: heardBefore, ended: now}
+	}
+	arrival.mispredicted = tick <= q.lastOwn || in.Input != q.current.Input || now-q.lastOwn >= q.timeout && in.Input != q.lastOwnInput
 	if tick > q.lastOwn {
 		q.applyLateButton(tick, in)
 		q.keepLatePresses(tick, in, now)
@@ -135,6 +148,7 @@ func (q *queue) takeInput(tick sim.Tick) *Arrival {
 	if own := q.arrivals.Get(tick); own != nil {
 		q.current = own.Input
 		q.lastOwn = tick
+		q.lastOwnInput = own.Input.Input
 		q.margin = min(q.margin, own.Early)
 		return own
 	}

@@ -29,7 +29,7 @@ func TestAPressInALateInputCountsOnceInTheNextTick(t *testing.T) {
 		q := newQueue(timeout)
 		q.stateButtons = dash
 		send := func(tick, now sim.Tick) {
-			q.add(tick, &message.Input{Input: sim.Input{Buttons: c.sent[tick]}}, history.View{}, now)
+			q.add(tick, &message.Input{Input: sim.Input{Buttons: c.sent[tick]}}, history.View{}, 0, now)
 		}
 		send(1, 0)
 		var got, want []sim.Buttons

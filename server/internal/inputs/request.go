@@ -3,6 +3,7 @@ package inputs
 import (
 	"cmp"
 
+	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -15,6 +16,8 @@ type Request struct {
 	Shooter sim.BodyID
 	Tick    sim.Tick // of the input that it belongs to, in which it was aimed
 	Held    bool     // the server made it, for a fire button that is held down
+
+	Allowance verdict.Allowance // for its lateness
 }
 
 // AimedAt returns the moment that was on its shooter's screen.

@@ -42,9 +42,12 @@ type requests struct {
 func (c *Client) FirstCopy(shot weapons.ShotID) bool { return c.requests.seen.First(shot) }
 
 // Enqueue keeps a request until its tick, or else returns why it cannot be fired.
-// recovering says that the server has just stalled.
-func (c *Client) Enqueue(request Request, now sim.Tick, recovering bool) weapons.Result {
-	tooLate := c.tooLate(request.Tick, now+1)
+// recovering says that the server has just stalled. Only a shooter who is alive gets an allowance.
+func (c *Client) Enqueue(request *Request, now sim.Tick, recovering, alive bool) weapons.Result {
+	if alive && !recovering {
+		c.allowLateness(request, now)
+	}
+	tooLate := request.Allowance.Late == 0 && c.tooLate(request.Tick, now+1)
 	tooEarly := request.Tick > now+message.MaxInputLead || request.Delay > c.rate.Time(message.MaxShotDelay)
 	switch {
 	case request.Tick < c.queue.resumed && (recovering || !tooLate):
@@ -58,7 +61,7 @@ func (c *Client) Enqueue(request Request, now sim.Tick, recovering bool) weapons
 	case request.Tick <= now && c.queue.countedBefore(request.Shot, request.Tick):
 		return weapons.Uncounted
 	}
-	c.requests.waiting = append(c.requests.waiting, request)
+	c.requests.waiting = append(c.requests.waiting, *request)
 	return weapons.Accepted
 }
 
@@ -69,7 +72,8 @@ func (c *Client) AppendDue(due []Request, now sim.Tick, arms *weapons.Arms) []Re
 	ready := 0
 	for _, request := range q.waiting {
 		firing := request.FiringTick()
-		if now < firing || now < min(q.spacedUntil, firing+q.lateness) {
+		heldUp := request.Allowance.Late > 0
+		if now < firing || !heldUp && now < min(q.spacedUntil, firing+q.lateness) {
 			break
 		}
 		if c.queue.sawAfter(request.View, request.Tick, firing) {
@@ -77,7 +81,9 @@ func (c *Client) AppendDue(due []Request, now sim.Tick, arms *weapons.Arms) []Re
 		}
 		due = append(due, request)
 		ready++
-		c.SpaceAfter(&request, now, arms)
+		if !heldUp {
+			c.SpaceAfter(&request, now, arms)
+		}
 	}
 	c.checkAnnounced(now)
 	q.waiting = slices.Delete(q.waiting, 0, ready)

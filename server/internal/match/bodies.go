@@ -53,6 +53,7 @@ func (m *Match) spawn(u *Unit, as Placement) {
 	u.input = sim.Input{Aim: m.World.Body(id).Aim}
 	u.moved = geom.Vec3{}
 	u.pushes = recentPushes{}
+	u.drift = eyeDrift{}
 	u.trigger = weapons.Trigger{}
 	u.Arms.Equip(m.Game.Weapons, m.Game.Loadouts, as.Loadout, m.Rate())
 	if u.player != nil {

@@ -25,7 +25,7 @@ func (m *Match) RequestShot(p *Player, fire *message.Fire) {
 	request := inputs.Request{Fire: *fire, Shooter: p.Body, Tick: tick}
 	result := weapons.Stale
 	if current {
-		result = p.Inputs.Enqueue(request, m.now, m.Recovering(p))
+		result = p.Inputs.Enqueue(&request, m.now, m.Recovering(p), m.World.Alive().Has(p.Body))
 	}
 	if result.Refused() {
 		m.refuseRequest(&request, result)
@@ -94,6 +94,7 @@ func (m *Match) beginRequest(request *inputs.Request) *verdict.Record {
 	rec.Fired = request.AimedAt()
 	rec.Asked = request.View
 	rec.Aim = request.Aim
+	rec.Allowance = request.Allowance
 	if u.Arms.Gun(request.Slot) != nil && request.Life == m.World.Status(u.Body).Life {
 		rec.Weapon = u.Arms.Weapon(request.Slot)
 	}

@@ -52,6 +52,9 @@ func (m *Match) move(u *Unit) {
 	}
 	switch {
 	case m.World.Alive().Has(u.Body):
+		if u.player != nil {
+			m.replayLateInputs(u, &body)
+		}
 		if err := m.World.Step(u.Body, u.input); err != nil {
 			m.emit(Failed{err})
 		}

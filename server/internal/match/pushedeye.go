@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server/internal/inputs"
+	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
@@ -74,15 +75,18 @@ func (m *Match) shooterPredicts(from source, outcome *ballistics.Outcome) bool {
 	return !spreads && last.Result == weapons.Wall && last.Entity == sim.NoEntity
 }
 
-// eyeAsDrawn returns the eye that a request names, if a push explains why that is not the
+// eyeAsDrawn returns the eye that a request names, if a push or late inputs explain why that is not the
 // server's and nothing in m.scratch.shot is between the two. Otherwise it returns the server's.
-func (m *Match) eyeAsDrawn(u *Unit, request *inputs.Request, eye geom.Vec3, rewind sim.Time) geom.Vec3 {
+func (m *Match) eyeAsDrawn(u *Unit, request *inputs.Request, eye geom.Vec3, rec *verdict.Record) geom.Vec3 {
 	drawn := request.Eye
 	if drawn == (geom.Vec3{}) || drawn == eye.Float32() {
 		return eye
 	}
-	explained := u.pushes.explain(drawn.Sub(eye), request.Tick, rewind, m.Rate())
+	explained := u.pushes.explain(drawn.Sub(eye), request.Tick, rec.Rewind, m.Rate())
 	if explained && m.tracer.Clear(eye, drawn, &m.scratch.shot) {
+		return drawn
+	}
+	if m.getsAllowance(u) && m.allowLateEye(u, request, eye, rec) {
 		return drawn
 	}
 	return eye

@@ -52,6 +52,7 @@ func (m *Match) recoveryTicks(p *Player, lost sim.Tick) sim.Tick {
 func (m *Match) dropTicks(p *Player, lost sim.Tick) {
 	p.Arms.Shift(-lost.Time()) // its client's guns have waited through those ticks
 	p.lostTicks += lost
+	p.replay = lateReplay{}
 	for _, request := range p.Inputs.DropTicks(m.lastLateTick, lost) {
 		m.refuseRequest(&request, weapons.Stalled)
 	}

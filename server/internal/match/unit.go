@@ -31,6 +31,8 @@ type Unit struct {
 	predicted sim.Body // of a corpse: where its player has it, who has not yet seen it die
 	published publishedPose
 	pushes    recentPushes
+	replay    lateReplay
+	drift     eyeDrift // of an earlier replay
 	heardIn   soundCell
 	nextStep  sim.Tick // the first in which it can be heard to run again
 
@@ -67,7 +69,8 @@ func (m *Match) resetUnit(id sim.BodyID) *Unit {
 	const usualTouches = 4 // of volumes, and of entities, at a time
 
 	if m.units[id] == nil {
-		span := max(m.ShootingSpan(), m.Rate().Ticks(m.cfg.Clients.StanceMemory))
+		heldUpSpan := m.Rate().Ticks(m.Game.MaxRewind) + 3
+		span := max(m.ShootingSpan(), heldUpSpan, m.Rate().Ticks(m.cfg.Clients.StanceMemory))
 		m.units[id] = &Unit{
 			Stances:  history.NewRing[Stance](span),
 			volumes:  make([]visit, 0, usualTouches),

@@ -36,7 +36,7 @@ func (m *Match) validate(request *inputs.Request, rec *verdict.Record) (f firing
 	f.stance = u.stanceAt(request.Tick, request.Moment)
 	m.rewind(u, request, &f.stance, rec)
 	m.clearEye(u, &f.stance, rec.Used.Time())
-	f.stance.Eye = m.eyeAsDrawn(u, request, f.stance.Eye, rec.Rewind)
+	f.stance.Eye = m.eyeAsDrawn(u, request, f.stance.Eye, rec)
 	f.sight, result = m.checkSight(u, request, &f.stance)
 	rec.SetAim(f.stance.Eye, request.Aim, u.aimAt(request.Tick-1, f.stance.aim), u.aimAt(request.Tick, f.stance.aim))
 	if f.sight.Distance != 0 && f.sight.Camera.Finite() {
@@ -74,11 +74,24 @@ func (m *Match) MayFire(u *Unit, seen sim.Time) bool {
 func (m *Match) boundView(u *Unit, request *inputs.Request, rec *verdict.Record) {
 	rec.Used = history.View{From: m.now, To: m.now}
 	if u.player != nil {
-		view, clamp := u.player.Inputs.Bounds.Bound(request.View, request.Tick, request.AimedAt(), m.now)
+		view, clamp := m.playersView(u, request, rec)
 		rec.Used = view
 		rec.SetClamp(clamp)
 	}
 	rec.Rewind = m.now.Time() - rec.Used.Time()
+}
+
+func (m *Match) playersView(u *Unit, request *inputs.Request, rec *verdict.Record) (history.View, history.Clamp) {
+	if m.getsAllowance(u) {
+		return u.player.Inputs.BoundView(request, m.now, &rec.Allowance)
+	}
+	return u.player.Inputs.Bounds.Bound(request.View, request.Tick, request.AimedAt(), m.now)
+}
+
+// getsAllowance reports whether a unit's shots may be allowed anything for its link. Those of the dead
+// may not, so that no stall lengthens the time for a trade. A stall of the server is not the player's to pay for.
+func (m *Match) getsAllowance(u *Unit) bool {
+	return u.player != nil && m.World.Alive().Has(u.Body) && !m.Recovering(u.player)
 }
 
 // rewind fills m.scratch.shot with the bodies and the props at the view of a record.

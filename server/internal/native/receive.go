@@ -87,6 +87,16 @@ func (c *client) Event(payload []byte) {
 
 func (c *client) receiveUpd(seat *seats.Seat, upd *wire.Upd) {
 	now := c.match.Now()
+	if first, current := c.match.TickOf(seat.Player, upd.Life, upd.Round, upd.First); current {
+		for i := range upd.Inputs {
+			if why, refused := seat.Inputs.Add(first+sim.Tick(i), &upd.Inputs[i], now); refused {
+				c.conn.Refuse(why)
+			}
+		}
+	} else if len(upd.Inputs) > 0 {
+		c.conn.Refuse(refusal.StaleInput)
+	}
+
 	if upd.Ack > now {
 		c.conn.Refuse(refusal.BadAck)
 	} else {
@@ -98,16 +108,6 @@ func (c *client) receiveUpd(seat *seats.Seat, upd *wire.Upd) {
 
 	if entities := c.sent[seat.Body].entities; entities != nil {
 		entities.acknowledge(upd.Batches)
-	}
-
-	if first, current := c.match.TickOf(seat.Player, upd.Life, upd.Round, upd.First); current {
-		for i := range upd.Inputs {
-			if why, refused := seat.Inputs.Add(first+sim.Tick(i), &upd.Inputs[i], now); refused {
-				c.conn.Refuse(why)
-			}
-		}
-	} else if len(upd.Inputs) > 0 {
-		c.conn.Refuse(refusal.StaleInput)
 	}
 
 	for i := range upd.Shots {
