@@ -12,7 +12,8 @@ import (
 
 // Event is a message on the reliable stream: a pointer to [Hello], [Fire], [Claim] or [Follow]
 // from a client, to [Custom] or [Goodbye] from either end, or to any other event of this
-// package from the server.
+// package from the server. Those that are only effects to their receiver come with a snapshot instead, and can
+// be lost: a [Sound], another's hitscan [Fired], and a [Hit], [Heal] or [EntityHit] among others that ends nothing.
 type Event interface{ event() }
 
 // Hello is a client's first event.
@@ -157,7 +158,7 @@ type FireAck struct {
 }
 
 // Fired shows a shot to the other players, and to its shooter if the ack alone
-// cannot describe it.
+// cannot describe it. As an effect, its Origin is within 11 cm, its ends within 5.5 cm and its Time within 1/8 tick.
 type Fired struct {
 	Time sim.Time // at which its bullets were at Origin
 	ShotRef
