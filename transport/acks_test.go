@@ -1,6 +1,8 @@
 package transport
 
 import (
+	"encoding/binary"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -70,6 +72,28 @@ func TestARouteThatGetsShorterIsMeasuredTruly(t *testing.T) {
 		exchange(t, client, server, 2*64, tick/8)
 		if rtt := server.Stats().RTT; (rtt - short).Abs() > time.Millisecond {
 			t.Errorf("a round trip of %v is measured as %v", short, rtt)
+		}
+	})
+}
+
+func TestNoQueueBuildsBehindAShortWindow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const rtt = 200 * time.Millisecond
+		client, server := newRig(t).connect(link.Conditions{RTT: rtt, Loss: 0.1, Seed: 1})
+		start := time.Now()
+		var waits []time.Duration
+		for range 30 * 64 {
+			payload := make([]byte, MaxDatagram*3/4)
+			binary.BigEndian.PutUint64(payload, uint64(time.Since(start)))
+			_ = server.Send(Datagram, payload)
+			time.Sleep(tick)
+			must(t, client.Poll(func(_ Channel, payload []byte) {
+				waits = append(waits, time.Since(start)-time.Duration(binary.BigEndian.Uint64(payload))-rtt/2)
+			}))
+		}
+		slices.Sort(waits)
+		if wait := waits[len(waits)*9/10]; wait > rtt {
+			t.Errorf("one datagram in ten waited %v or more", wait)
 		}
 	})
 }

@@ -9,6 +9,15 @@ import (
 // datagramOverhead is the most that QUIC and HTTP/3 put before a datagram's payload, in bytes.
 const datagramOverhead = 1 + 2 + 8
 
+// A peer trusts the delay that an acknowledgement states only as far as the round trip stays above
+// the least that it has ever seen, delay included (RFC 9002, 5.3). So some must leave with no delay, or
+// it would overestimate. They do if a batch of datagrams is not watched, and leaves its acknowledgement
+// behind: every second of the first batches, and then one in unwatchedEvery.
+const (
+	firstBatches   = 64
+	unwatchedEvery = 16
+)
+
 // neverSent is what a departureWatch offers to write.
 var neverSent [MaxDatagram + datagramOverhead]byte
 
@@ -24,6 +33,10 @@ type departureWatch struct {
 	stream  *quic.SendStream
 	limiter func(room int) int // decline, bound once
 	room    int                // that the last packet had left, up to what was offered
+
+	batches uint64
+	// Of the datagrams that are not known to have left.
+	count, largest int
 }
 
 func newDepartureWatch(conn *quic.Conn) (*departureWatch, error) {
@@ -41,11 +54,27 @@ func (w *departureWatch) decline(room int) int {
 	return 0
 }
 
-// await returns once a batch that QUIC has been given has left its queue, or the connection has ended.
-// It has left if a packet had room for its largest datagram to spare, or there has been a packet for each.
-func (w *departureWatch) await(batch datagramBatch) {
-	offer := neverSent[:batch.largest+datagramOverhead]
-	for range batch.count {
+// follow is for a batch that QUIC has just been given. It waits for that to leave, or leaves the wait to the next.
+func (w *departureWatch) follow(batch datagramBatch) {
+	w.count += batch.count
+	w.largest = max(w.largest, batch.largest)
+	w.batches++
+	period := uint64(unwatchedEvery)
+	if w.batches <= firstBatches {
+		period = 2
+	}
+	if w.batches%period != 0 {
+		w.await(w.count, w.largest)
+		w.count = 0
+		w.largest = 0
+	}
+}
+
+// await returns once some datagrams have left QUIC's queue, or the connection has ended. They
+// have left if a packet had room for the largest to spare, or there has been a packet for each.
+func (w *departureWatch) await(count, largest int) {
+	offer := neverSent[:largest+datagramOverhead]
+	for range count {
 		_, err := w.stream.WriteWithLimit(offer, w.limiter)
 		if !errors.Is(err, quic.ErrWriteLimitReached) || w.room == len(offer) {
 			return

@@ -50,7 +50,7 @@ func TestQUICGoAsksALimiterOnlyOnceDatagramsHaveLeft(t *testing.T) {
 			for range burst {
 				must(t, conn.SendDatagram(make([]byte, MaxDatagram)))
 			}
-			watch.await(datagramBatch{count: burst, largest: MaxDatagram})
+			watch.await(burst, MaxDatagram)
 			synctest.Wait()
 			if conn.Context().Err() != nil {
 				return
@@ -78,7 +78,7 @@ func TestQUICGoTellsNobodyOfAStreamWithoutData(t *testing.T) {
 		watch, err := newDepartureWatch(conn)
 		must(t, err)
 		must(t, conn.SendDatagram([]byte("x")))
-		watch.await(datagramBatch{count: 1, largest: 1})
+		watch.await(1, 1)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		if _, err := peer.AcceptUniStream(ctx); !errors.Is(err, context.DeadlineExceeded) {

@@ -48,7 +48,6 @@ type webSession struct {
 
 	// Only the writer touches these.
 	departures *departureWatch
-	batches    uint64 // of datagrams
 	datagram   []byte
 
 	polled chan struct{} // signalled when the inbox has room again

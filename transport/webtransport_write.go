@@ -9,17 +9,8 @@ import (
 	"github.com/quic-go/quic-go/quicvarint"
 )
 
-const (
-	// eventWriteWait is how long datagrams can be kept waiting by events that the stream has no room for.
-	eventWriteWait = time.Millisecond
-
-	// A peer trusts the delay that an acknowledgement states only as far as the round trip stays above
-	// the least that it has ever seen, delay included (RFC 9002, 5.3). So some must leave with no delay, or
-	// it would overestimate. They do if a batch of datagrams is not watched, and leaves its acknowledgement
-	// behind: every second of the first batches, and then one in unwatchedEvery.
-	firstBatches   = 64
-	unwatchedEvery = 16
-)
+// eventWriteWait is how long datagrams can be kept waiting by events that the stream has no room for.
+const eventWriteWait = time.Millisecond
 
 // flush wakes the writer, if anything has been sent since it last did.
 func (s *webSession) flush() {
@@ -42,21 +33,13 @@ func (s *webSession) write() {
 			_ = s.stream.Close()
 			return
 		}
-		if batch.count > 0 && s.watchNextBatch() {
-			s.departures.await(batch)
+		if batch.count > 0 {
+			s.departures.follow(batch)
 		}
 		s.outbox.departed()
 		stats := s.conn.ConnectionStats()
 		s.loss.update(stats.PacketsSent, stats.PacketsLost, len(batch.frames)+eventBytes)
 	}
-}
-
-func (s *webSession) watchNextBatch() bool {
-	s.batches++
-	if s.batches <= firstBatches {
-		return s.batches%2 != 0
-	}
-	return s.batches%unwatchedEvery != 0
 }
 
 // writeDatagrams frames them as RFC 9297 says, which spares HTTP/3's copy.
