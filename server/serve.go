@@ -14,16 +14,9 @@ import (
 
 // Serve runs the rooms until ctx ends or a drain is over, then says goodbye to every
 // client and closes the sockets. It may be called once.
-//
-// With a TCP socket, as from [Listen], it takes the process to be a server's, and runs the
-// garbage collector at 25 percent meanwhile. It leaves that alone if GOGC or the program has set it.
 func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 	defer s.log.Flush()
 	defer sockets.Close()
-	if sockets.TCP != nil {
-		undo := collectSooner()
-		defer undo()
-	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	listeners, err := s.listen(sockets)
