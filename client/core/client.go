@@ -177,6 +177,7 @@ func (c *Client) playing(now time.Duration) bool {
 func (c *Client) advance(now time.Duration, controls Controls) {
 	local := c.game.TickRate.Time(now)
 	c.clock.advance(local, c.self.confirmed, c.interp.delay.offset())
+	c.interp.steady = c.clock.steady
 	look := controls.Aim.Plus(controls.Look)
 	c.boom = controls.Boom
 

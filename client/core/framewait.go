@@ -31,14 +31,18 @@ func newFrameWait(rate sim.Rate) frameWait {
 // allowed returns the longest wait to allow for.
 func (f *frameWait) allowed() sim.Time { return f.usual + f.extra/stretch }
 
+// recentWait returns the longest of the last frames, as far as it is allowed for.
+func (f *frameWait) recentWait() sim.Time { return min(slices.Max(f.recent[:]), f.allowed()) }
+
 // longest returns the longest of the last frames, and at least the usual one.
 func (f *frameWait) longest() sim.Time { return max(slices.Max(f.recent[:]), f.usual) }
 
 // advance takes in a frame at a local time.
 func (f *frameWait) advance(local sim.Time, mayGrow bool) {
 	length := local - f.last
+	first := f.last == 0
 	f.last = local
-	if length < 0 || length > f.stall {
+	if first || length < 0 || length > f.stall {
 		return
 	}
 	f.recent[f.count%len(f.recent)] = length

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -27,9 +26,11 @@ type interpolator struct {
 	newestFull sim.Tick
 	shares     history.Ring[history.Share] // of those that are paced
 
-	delay jitterBuffer // the interpolation delay: from the view to local time
-	seen  sim.Tick     // newest at the last view
-	last  history.View
+	delay  jitterBuffer // the interpolation delay: from the view to local time
+	seen   sim.Tick     // newest at the last view
+	behind sim.Time     // how far that was behind local time
+	steady bool         // the link has shown that it needs no depth in reserve
+	last   history.View
 	// placed is the first snapshot that had the client's own body where it spawned or was teleported to.
 	placed sim.Tick
 }
@@ -93,11 +94,16 @@ func (t *interpolator) view(local sim.Time) history.View {
 	if t.seen == 0 || excess > t.delay.rate.Time(maxExcessDelay) {
 		t.delay.start(local, behind+2*t.delay.warmUp)
 	}
-	if fresh || behind <= t.delay.offset()+t.delay.maxDepth { // an outage says nothing of the link
+	// The start of an outage is measured, to tell it from a delay. The rest says nothing of the link.
+	if fresh || t.behind <= t.delay.offset()+t.delay.rate.Time(stallDelay) {
 		t.delay.observe(local, behind)
 	}
-	const noCeiling = math.MaxInt64 / 2
-	t.delay.adjust(local, noCeiling)
+	enough := sim.Time(noLimit)
+	if t.steady {
+		enough = t.delay.worst
+	}
+	t.delay.adjust(local, noLimit, enough)
+	t.behind = behind
 	t.seen = t.newest
 
 	if !t.has(t.newest) { // pushed out by parts of later snapshots that never became whole

@@ -57,7 +57,7 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 	c.effects.AddPart(part)
 	if part.Whole {
 		c.handleEffects()
-		c.handleWholeSnapshot(s)
+		c.handleWholeSnapshot(c.game.TickRate.Time(now), s)
 	}
 	if part.Self && s.Tick > c.self.confirmed {
 		c.handleOwnState(c.game.TickRate.Time(now), s.Tick, &s.Self)
@@ -65,13 +65,30 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 }
 
 // handleWholeSnapshot takes in a snapshot of which every part has arrived, so that it can be drawn.
-func (c *Client) handleWholeSnapshot(s *wire.Snapshot) {
+func (c *Client) handleWholeSnapshot(local sim.Time, s *wire.Snapshot) {
 	newest := c.interp.newest
 	if c.game.Physics.Solid && s.Tick > newest {
 		c.self.others.update(s, c.snapshots.Whole(newest), c.welcome.You)
 	}
 	c.stats.snapshot(s.Tick, newest, c.game.PublishEvery)
 	c.interp.arrived(s)
+	if newest != 0 {
+		c.clock.link.measureSnapshot(s.Tick, c.game.TickRate.Time(c.stepped), local)
+		c.noteLoss(local, (s.Tick-newest)/c.game.PublishEvery-1)
+	}
+}
+
+// noteLoss tells the jitter buffers that so many snapshots in a row are missing.
+func (c *Client) noteLoss(local sim.Time, missing sim.Tick) {
+	const shortestRun = 2
+
+	if missing > 0 {
+		c.clock.link.noteLoss(local)
+	}
+	if missing >= shortestRun {
+		c.clock.lead.observeLostRun(local)
+		c.interp.delay.observeLostRun(local)
+	}
 }
 
 // handleOwnState takes in what a newer snapshot says of the client itself.

@@ -194,19 +194,33 @@ func (c *Client) handleInputAck(local sim.Time, tick sim.Tick, self *wire.Self) 
 func (c *Client) measureMargin(local sim.Time, tick, margin sim.Tick, progress bool) {
 	if margin >= 0 {
 		if s := c.sentStep(tick); s != nil {
-			c.clock.measure(local, s.due, s.sent, tick-margin)
+			c.measureArrival(local, tick, margin)
 			c.stats.InputAge.add(c.game.TickRate.Duration(local-s.due).Seconds() - float64(c.stats.RTT.Mean()/2))
 		}
 		return
 	}
 	c.stats.Missed++
-	outage := !progress && -margin.Time() > c.clock.lead.maxDepth
-	if outage { // which says nothing of the link's latency
+	outage := !progress && -margin.Time() > c.clock.lead.maxDepth+3*sim.OneTick
+	if outage { // whose start has been measured; the rest says nothing of the link's latency
 		return
 	}
 	if s := c.sentStep(tick + margin + 1); s != nil {
-		c.clock.measure(local, s.due, s.sent, tick+1)
+		c.clock.measureMiss(local, s, tick+1)
 	}
+}
+
+// measureArrival tells the clock of an input that was in time. Where snapshots skip ticks, the margin is the
+// worst since the last one. That is taken to be the margin of the input that waited longest to be sent.
+func (c *Client) measureArrival(local sim.Time, tick, margin sim.Tick) {
+	latest := tick
+	input := c.sentStep(tick)
+	for earlier := tick - c.game.PublishEvery + 1; earlier < tick; earlier++ {
+		if s := c.sentStep(earlier); s != nil && s.sent-s.due > input.sent-input.due {
+			latest = earlier
+			input = s
+		}
+	}
+	c.clock.measureArrival(local, input, latest-margin)
 }
 
 // sentStep returns the step of a tick if its input has been sent, and otherwise nil.

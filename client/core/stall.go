@@ -42,8 +42,7 @@ func (c *Client) detectStall(tick sim.Tick, self *wire.Self) {
 
 // shiftBack moves the client's clock and prediction back by the ticks that the server lost.
 func (c *Client) shiftBack(lost sim.Tick) {
-	c.clock.now -= lost.Time()
-	c.clock.lead.shift(-lost.Time())
+	c.clock.shift(-lost.Time())
 	c.interp.restart()
 
 	p := &c.self
