@@ -52,6 +52,9 @@ func (p *oneWayLink) setLink(conditions link.Conditions) {
 	p.link = conditions
 	p.datagrams = newQueue(conditions)
 
+	if conditions.Stall.Max+conditions.Queue.Delay+conditions.Reroute.Delay == 0 {
+		conditions.RTT = 0 // so that a test may still change the events' own
+	}
 	conditions.Jitter = 0
 	conditions.Loss = 0
 	conditions.Duplicate = 0
