@@ -43,10 +43,12 @@ function stepperOf(game, room, shotRate, totals) {
   const bot = new Bot(game, room, (player) => player);
   const gun = new Gun(game.weapon);
   let owed = Math.random() * MOST_SHOTS_OWED;
+  let steppedAt;
 
   return (now) => {
     const { data } = input;
-    owed += shotRate / game.tickRate;
+    owed += (shotRate * (now - (steppedAt ?? now))) / 1000;
+    steppedAt = now;
     data.fire = false;
     if (self.health > 0) {
       totals.metres += Math.hypot(self.vx, self.vy) / game.tickRate;
