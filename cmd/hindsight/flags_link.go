@@ -82,7 +82,7 @@ func (f *linkFlags) checkRanges(c link.Conditions) error {
 		inRange("--queue", c.Queue.Delay, 0, 2*time.Second),
 		inRange("--reroute", c.Reroute.Delay, 0, 2*time.Second),
 		period("--stall-every", f.StallEvery, cmp.Or(c.Stall.Every, link.DefaultStallEvery), c.Stall.Max),
-		period("--queue-every", f.QueueEvery, cmp.Or(c.Queue.Every, link.DefaultQueueEvery), 3*c.Queue.Delay),
+		period("--queue-every", f.QueueEvery, cmp.Or(c.Queue.Every, link.DefaultQueueEvery), 4*c.Queue.Delay),
 		period("--reroute-every", f.RerouteEvery, cmp.Or(c.Reroute.Every, link.DefaultRerouteEvery), 0),
 	)
 }

@@ -14,7 +14,7 @@ type Conditions struct {
 	// Loss is the share of packets dropped in each direction, 0 to 1.
 	Loss float64
 	// LossRun is how many packets in a row are lost. It leaves the share as it is.
-	// Without it, each packet is lost or not by itself.
+	// Without it, each packet is lost or not by itself. A pause of over 150 ms between packets ends a run.
 	LossRun Run
 	// Duplicate is the share of surviving packets that arrive twice, 0 to 1.
 	Duplicate float64
@@ -44,7 +44,7 @@ type Queue struct {
 	// Delay is what it adds to the round trip when it is full, half in each direction.
 	Delay time.Duration
 	// Every is the mean time from one filling to the next. Zero means [DefaultQueueEvery].
-	// A queue cannot drain faster than time passes, so less than three times Delay counts as that.
+	// A queue cannot drain faster than time passes, so less than four times Delay counts as that.
 	Every time.Duration
 }
 

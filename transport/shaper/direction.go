@@ -7,11 +7,16 @@ import (
 	"github.com/hindsight/hindsight/transport/link"
 )
 
+// longestPauseInRun is the silence that ends a run of loss. What causes a run passes with time, so it
+// must not wait for a sender that has backed off, as in a handshake.
+const longestPauseInRun = 150 * time.Millisecond
+
 // A direction decides the fate of the packets that go one way along a path.
 type direction struct {
 	conditions link.Conditions
 	random     *rand.Rand
 	lossRun    int // packets left in the current run, with the survivor that ends it
+	lastSent   time.Duration
 }
 
 // outward and inward return the two directions of a path. They stall, queue and
@@ -24,8 +29,12 @@ func inward(c link.Conditions) *direction {
 	return &direction{conditions: c, random: rand.New(rand.NewPCG(^c.Seed, 0))}
 }
 
-// loses decides whether the next packet is lost.
-func (d *direction) loses() bool {
+// loses decides whether a packet that is sent now is lost.
+func (d *direction) loses(now time.Duration) bool {
+	if now-d.lastSent > longestPauseInRun {
+		d.lossRun = 0
+	}
+	d.lastSent = now
 	if d.lossRun > 0 {
 		d.lossRun--
 		return d.lossRun > 0

@@ -57,7 +57,7 @@ func queueDelay(c *link.Conditions, now time.Duration) time.Duration {
 	if q.Delay <= 0 {
 		return 0
 	}
-	period := max(cmp.Or(max(q.Every, 0), link.DefaultQueueEvery), 3*q.Delay)
+	period := max(cmp.Or(max(q.Every, 0), link.DefaultQueueEvery), 4*q.Delay)
 	busy := episodeNear(now, c.Seed, queueEpisodes, period, period/2, period/2)
 	if !busy.contains(now) {
 		return 0

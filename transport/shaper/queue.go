@@ -42,7 +42,7 @@ func (q *Queue[T]) Push(now time.Duration, packet T) { q.pushAlong(q.direction, 
 
 // pushAlong is Push for a queue that holds the packets of several paths.
 func (q *Queue[T]) pushAlong(d *direction, now time.Duration, packet T) {
-	if d.loses() {
+	if d.loses(now) {
 		return
 	}
 	q.schedule(d, now, packet)

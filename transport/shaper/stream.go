@@ -88,7 +88,7 @@ func (s *Stream) loses(d **direction) bool {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return (*d).loses()
+	return (*d).loses(time.Since(s.start))
 }
 
 func (s *Stream) Read(b []byte) (int, error) {
