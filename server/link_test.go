@@ -82,6 +82,31 @@ func TestTheLinkRouteShapesOneConnection(t *testing.T) {
 	}
 }
 
+func TestTheLinkRouteStallsAConnection(t *testing.T) {
+	for _, key := range []string{"url", "wsUrl"} {
+		t.Run(key, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				s := newTestServer(t, "deathmatch")
+				session := sayHello(t, s.dial(key), "shaped")
+				exchange(t, session, 1)
+				wantFields(t, s.call(linkRoute, `{"link":"wifi","jitter_ms":0,"loss_percent":0,"stall_ms":[200],"stall_every_ms":1000}`),
+					`{"link":"wifi","rtt_ms":30,"jitter_ms":0,"loss_percent":0,"stall_ms":[200,200],"stall_every_ms":1000}`)
+				var total, burst int
+				for range 64 * 5 {
+					n, _, err := listen(session, time.Nanosecond)
+					check(t, err)
+					total += n
+					burst = max(burst, n)
+				}
+				// A WebSocket whose pings go unanswered stops sending snapshots.
+				if key == "url" && (total < 64*5-16 || burst < 12) || burst < 6 {
+					t.Errorf("got %d of 320 snapshots, and at most %d at once", total, burst)
+				}
+			})
+		})
+	}
+}
+
 func TestAConnectionSurvivesTheWorstLinkAllowed(t *testing.T) {
 	if testing.Short() {
 		t.Skip("shorter tests cover the same goroutines")
@@ -93,6 +118,9 @@ func TestAConnectionSurvivesTheWorstLinkAllowed(t *testing.T) {
 				session := sayHello(t, s.dial(key), "shaped")
 				exchange(t, session, 1)
 				s.call(linkRoute, `{"rtt_ms":1000,"jitter_ms":250,"loss_percent":50}`)
+				exchange(t, session, 20)
+				s.call(linkRoute, `{"rtt_ms":1000,"jitter_ms":250,"loss_percent":50,"loss_run":[16],
+					"stall_ms":[500],"stall_every_ms":1000,"queue_ms":250,"reroute_ms":300}`)
 				exchange(t, session, 20)
 				s.call(linkRoute, `{}`)
 				exchange(t, session, 10)
@@ -110,9 +138,12 @@ func TestTheLinkRouteRefusesBadRequests(t *testing.T) {
 		inMemory, err := s.Connect("main")
 		check(t, err)
 		exchange(t, sayHello(t, inMemory, "bot"), 1)
-		for _, body := range []string{`{"rtt_ms":-1}`, `{"rtt_ms":1001}`, `{"jitter_ms":1e300}`, `{"loss_percent":51}`} {
+		for _, body := range []string{`{"rtt_ms":-1}`, `{"rtt_ms":1001}`, `{"jitter_ms":1e300}`, `{"loss_percent":51}`,
+			`{"loss_run":[8,4]}`, `{"stall_ms":[1,2,3]}`, `{"stall_ms":[501]}`, `{"queue_ms":251}`, `{"link":"wifi","reroute_ms":-1}`} {
 			s.wantRefused(linkRoute, body, http.StatusBadRequest, "must be from 0 to")
 		}
+		s.wantRefused(linkRoute, `{"link":"dsl"}`, http.StatusBadRequest, "the names are wifi, mobile, congested")
+		s.wantRefused(linkRoute, `{"stall_every_ms":5}`, http.StatusBadRequest, "stall_every_ms must be from 1000")
 		s.wantRefused(linkRoute, `{"rtt":200}`, http.StatusBadRequest, "JSON like")
 		s.wantRefused(linkRoute, `{"rtt_ms":200}`, http.StatusConflict, "not connected over a network")
 		s.wantRefused("PUT /admin/rooms/other/players/0/link", `{}`, http.StatusNotFound, "no room")

@@ -38,6 +38,10 @@ func (c Control) ShapeLink(id sim.BodyID, conditions link.Conditions) bool {
 		Stringer("rtt", conditions.RTT).
 		Stringer("jitter", conditions.Jitter).
 		Float64("loss", conditions.Loss).
+		Int("loss_run", conditions.LossRun.Max).
+		Stringer("stall", conditions.Stall.Max).
+		Stringer("queue", conditions.Queue.Delay).
+		Stringer("reroute", conditions.Reroute.Delay).
 		Msg("link shaped")
 	return true
 }
