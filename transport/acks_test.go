@@ -60,7 +60,7 @@ func TestDelayedAcknowledgementsLeaveTheRoundTripTrue(t *testing.T) {
 	}
 }
 
-func TestARouteThatGetsShorterIsMeasuredTruly(t *testing.T) {
+func TestAQueueThatDrainsIsMeasuredTruly(t *testing.T) {
 	const long, short = 80 * time.Millisecond, 40 * time.Millisecond
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
@@ -68,7 +68,10 @@ func TestARouteThatGetsShorterIsMeasuredTruly(t *testing.T) {
 		r.listener.shaper.Set(socket.LocalAddr(), link.Conditions{RTT: long - short})
 		client, server := r.connectFrom(socket, link.Conditions{RTT: short})
 		exchange(t, client, server, 2*firstBatches, tick/8)
-		r.listener.shaper.Set(socket.LocalAddr(), link.Conditions{})
+		for queue := long - short; queue >= 0; queue -= time.Millisecond {
+			r.listener.shaper.Set(socket.LocalAddr(), link.Conditions{RTT: queue})
+			exchange(t, client, server, 1, tick/8)
+		}
 		exchange(t, client, server, 2*64, tick/8)
 		if rtt := server.Stats().RTT; (rtt - short).Abs() > time.Millisecond {
 			t.Errorf("a round trip of %v is measured as %v", short, rtt)
