@@ -20,7 +20,7 @@ const (
 )
 
 // effectKind is written as that many one bits, and then a zero unless it is the last kind.
-type effectKind int
+type effectKind uint8
 
 const (
 	tracerEffect    effectKind = iota
@@ -59,7 +59,9 @@ func IsEffect(game *message.Game, event message.Event) bool {
 		return int(e.Weapon) < len(game.Weapons) && game.Weapons[e.Weapon].Hitscan()
 	case *message.Hit:
 		return e.Health > 0 && e.From == message.NoSide
-	case *message.Sound, *message.Heal, *message.EntityHit:
+	case *message.EntityHit:
+		return e.Health > 0
+	case *message.Sound, *message.Heal:
 		return true
 	}
 	return false

@@ -41,7 +41,7 @@ type effectScene struct {
 	game           *message.Game
 	full, snapshot *Snapshot
 	writer         *EffectWriter
-	shots          SentShots
+	to             EffectReceiver
 	snapshots      *Snapshots
 	reader         EffectReader
 }
@@ -64,30 +64,35 @@ func newEffectScene() *effectScene {
 	}
 	s.full = at(1000)
 	s.full.Detail.Full = true
+	s.to.LastFull = s.full.Frame
 	s.snapshot = at(1003)
 	s.snapshot.Present.Put(farBody, false)
 	return s
 }
 
-// datagrams returns the snapshot with as many of some events as fit it, and then the datagrams of the rest.
-func (s *effectScene) datagrams(events ...message.Event) (datagrams [][]byte) {
+func (s *effectScene) hold(events ...message.Event) {
 	s.writer.Reset()
 	for _, event := range events {
-		s.writer.Add(event)
+		s.writer.Add(sim.SetOf(s.to.Seat), event)
 	}
-	next := 0
-	fill := func(syncBytes int) {
-		s.writer.Begin(s.snapshot, &s.full.Frame, &s.shots, syncBytes)
-		for next < len(events) && s.writer.Write(next) {
-			next++
-		}
-	}
-	sync := split(s.snapshot, nil, nil)[0]
-	fill(len(sync))
-	datagrams = append(datagrams, s.writer.AppendSection(sync))
+}
+
+// alone returns a datagram that has only some events.
+func (s *effectScene) alone(events ...message.Event) []byte {
+	s.hold(events...)
+	datagram, _ := s.writer.AppendDatagram(nil, s.snapshot, &s.to, 1, 0)
+	return datagram
+}
+
+// datagrams returns the snapshot with as many of some events as fit it, and then the datagrams of the rest.
+func (s *effectScene) datagrams(events ...message.Event) (datagrams [][]byte) {
+	s.hold(events...)
+	sync, next := s.writer.AppendSection(split(s.snapshot, nil, nil)[0], s.snapshot, &s.to)
+	datagrams = append(datagrams, sync)
 	for next < len(events) {
-		fill(0)
-		datagrams = append(datagrams, s.writer.AppendDatagram(nil, len(datagrams)))
+		var datagram []byte
+		datagram, next = s.writer.AppendDatagram(nil, s.snapshot, &s.to, len(datagrams), next)
+		datagrams = append(datagrams, datagram)
 	}
 	return datagrams
 }
@@ -198,7 +203,7 @@ func TestEffectsAreReadAsTheyWereWritten(t *testing.T) {
 
 func TestAUsualTracerAndItsHitTakeEightBytes(t *testing.T) {
 	s := newEffectScene()
-	s.shots[nearBody] = sentShot{last: 40, whole: wholeNumbers}
+	s.to.shots[nearBody] = sentShot{last: 40, whole: wholeNumbers}
 	hit := &message.Hit{Tick: s.snapshot.Tick, Attacker: nearBody, Victim: nearBody, Life: 3, Hitbox: 1, Damage: 22, Health: 78}
 	s.snapshot.Detail = history.Detail{}
 	part, err := s.snapshots.Parse(s.datagrams(s.tracerOf(nearBody, 41), hit)[0])
@@ -256,15 +261,17 @@ func TestShotNumbersSurviveLossGapsAndWrapping(t *testing.T) {
 func TestAnEffectIsCodedOnceForEachAnchor(t *testing.T) {
 	s := newEffectScene()
 	tracer := s.tracerOf(farBody, 1)
+	near := *s.snapshot
+	near.Present.Put(farBody, true)
+	var buf []byte
 	allocs := testing.AllocsPerRun(10, func() {
-		s.writer.Reset()
-		s.writer.Add(tracer)
-		for range 20 {
-			s.writer.Begin(s.snapshot, &s.full.Frame, &s.shots, 0)
-			s.writer.Write(0)
+		s.hold(tracer)
+		for range 10 {
+			buf, _ = s.writer.AppendSection(buf[:0], s.snapshot, &s.to)
+			buf, _ = s.writer.AppendSection(buf[:0], &near, &s.to)
 		}
 	})
-	if allocs != 0 || len(s.writer.codes) != 1 {
+	if allocs != 0 || len(s.writer.codes) != 2 {
 		t.Errorf("20 lists took %d codes and %v allocations", len(s.writer.codes), allocs)
 	}
 }
@@ -282,15 +289,27 @@ func TestAListCarriesNoLastingState(t *testing.T) {
 	}
 }
 
+// BenchmarkEffects codes a tick of a room of 64, with 10 shots and 5 hits that all can see.
+func BenchmarkEffects(b *testing.B) {
+	s := newEffectScene()
+	s.snapshot.Detail = history.Detail{}
+	tracer := s.tracerOf(nearBody, 0)
+	hit := &message.Hit{Tick: s.snapshot.Tick, Attacker: nearBody, Victim: npcBody, Life: 3, Damage: 22, Health: 78}
+	events := slices.Repeat([]message.Event{tracer, tracer, hit}, 5)
+	var buf []byte
+	for b.Loop() {
+		s.hold(events...)
+		for range 64 {
+			buf, _ = s.writer.AppendSection(buf[:0], s.snapshot, &s.to)
+		}
+	}
+}
+
 func FuzzEffects(f *testing.F) {
 	s := newEffectScene()
 	seeds := []message.Event{s.tracerOf(farBody, 9), s.tracerOf(withheldBody, 9), &message.Hit{Health: 1}, &message.Sound{}, &message.Heal{}}
 	for _, event := range seeds {
-		s.writer.Reset()
-		s.writer.Add(event)
-		s.writer.Begin(s.snapshot, &s.full.Frame, &s.shots, 0)
-		s.writer.Write(0)
-		f.Add(s.writer.AppendDatagram(nil, 1)[1:])
+		f.Add(s.alone(event)[1:])
 	}
 	deliver(f, s.snapshots, s.full, nil, nil)
 	deliver(f, s.snapshots, s.snapshot, nil, nil)
@@ -333,13 +352,8 @@ func checkEffectsVector(t *testing.T, all vectors, v vector, encodes func(...[]b
 		default:
 			events = append(events, e.Sound)
 		}
-		s.writer.Add(events[len(events)-1])
 	}
-	s.writer.Begin(s.snapshot, nil, &s.shots, 0)
-	for i := range events {
-		s.writer.Write(i)
-	}
-	encodes(s.writer.AppendDatagram(nil, 1))
+	encodes(s.alone(events...))
 	deliver(t, s.snapshots, s.snapshot, nil, nil)
 	equal(t, events, s.receive(t, v.payloads(t)...))
 }

@@ -13,122 +13,83 @@ const maxQueuedEffects = 4096
 // effectQueue holds the effects that wait for the next snapshot.
 type effectQueue struct {
 	*wire.EffectWriter
-	queued []queuedEffect // numbered as the writer numbers them
-	bytes  uint64         // that have been sent
+	parties []effectParties // numbered as the writer numbers its effects
+	bytes   uint64          // that have been sent
 }
 
-type queuedEffect struct {
-	audience     sim.BodySet
-	doer, target sim.BodyID // or Nobody
-}
+// effectParties are who did what an effect shows, and to whom. Each may be Nobody.
+type effectParties struct{ doer, target sim.BodyID }
 
 // sendOrQueue sends an event to some seats that watch the present. Where it is only an effect, it waits for the next snapshot.
 func (d *Dialect) sendOrQueue(audience sim.BodySet, event message.Event) {
-	if audience.Empty() {
-		return
-	}
 	reliable := audience
-	if effect, ok := d.asEffect(event); ok {
-		reliable = audience.And(sim.SetOf(effect.doer, effect.target))
-		effect.audience = audience.Without(reliable)
-		d.effects.add(effect, event)
+	if parties, isEffect := d.partiesOf(event); isEffect {
+		reliable = audience.And(sim.SetOf(parties.doer, parties.target))
+		d.effects.add(audience.Without(reliable), parties, event)
 	}
 	if !reliable.Empty() {
 		d.seats.SendEvent(reliable, d.encode(event))
 	}
 }
 
-// asEffect reports whether an event is only an effect to all but its doer and its target.
-func (d *Dialect) asEffect(event message.Event) (effect queuedEffect, ok bool) {
-	effect = queuedEffect{doer: sim.Nobody, target: sim.Nobody}
+// partiesOf reports whether an event is only an effect to all but its parties.
+func (d *Dialect) partiesOf(event message.Event) (parties effectParties, isEffect bool) {
+	parties = effectParties{doer: sim.Nobody, target: sim.Nobody}
 	switch e := event.(type) {
 	case *message.Fired:
-		effect.doer = e.Shooter
+		parties.doer = e.Shooter
 	case *message.Hit:
-		effect.doer = e.Attacker
-		effect.target = e.Victim
+		parties = effectParties{doer: e.Attacker, target: e.Victim}
 	case *message.Heal:
-		effect.doer = e.Healer
-		effect.target = e.Target
+		parties = effectParties{doer: e.Healer, target: e.Target}
 	case *message.EntityHit:
-		effect.doer = e.Attacker
-		return effect, e.Health > 0
+		parties.doer = e.Attacker
 	}
-	return effect, wire.IsEffect(d.match.Game, event)
+	return parties, wire.IsEffect(d.match.Game, event)
 }
 
-func (q *effectQueue) add(effect queuedEffect, event message.Event) {
-	if !effect.audience.Empty() && len(q.queued) < maxQueuedEffects {
-		q.queued = append(q.queued, effect)
-		q.Add(event)
+func (q *effectQueue) add(audience sim.BodySet, parties effectParties, event message.Event) {
+	if !audience.Empty() && q.Len() < maxQueuedEffects {
+		q.parties = append(q.parties, parties)
+		q.Add(audience, event)
 	}
 }
 
 // sendEffectsOf sends the waiting effects of some bodies at once, as events. They then come before the news of a death or a departure.
 func (d *Dialect) sendEffectsOf(bodies sim.BodySet) {
-	for i := range d.effects.queued {
-		if effect := &d.effects.queued[i]; bodies.Has(effect.doer) || bodies.Has(effect.target) {
+	for i, parties := range d.effects.parties {
+		if bodies.Has(parties.doer) || bodies.Has(parties.target) {
 			d.out = d.effects.AppendAsEvent(d.out[:0], i)
-			d.seats.SendEvent(effect.audience.And(d.live()), d.out)
-			effect.audience = sim.BodySet{}
+			d.seats.SendEvent(d.effects.Withdraw(i, d.live()), d.out)
 		}
 	}
 }
 
 // forget takes a seat out of every audience.
 func (q *effectQueue) forget(seat sim.BodyID) {
-	for i := range q.queued {
-		q.queued[i].audience.Put(seat, false)
+	for i := range q.Len() {
+		q.Withdraw(i, sim.SetOf(seat))
 	}
 }
 
 func (q *effectQueue) clear() {
-	q.queued = q.queued[:0]
+	q.parties = q.parties[:0]
 	q.Reset()
 }
 
-// nextFor returns the number of a seat's first effect from some number on, or else the number of all that are queued.
-func (q *effectQueue) nextFor(seat sim.BodyID, from int) int {
-	for from < len(q.queued) && !q.queued[from].audience.Has(seat) {
-		from++
-	}
-	return from
-}
-
-// writeList writes a seat's effects from the number first on, for as long as they fit after some bytes of a sync.
-// It returns the first that is left.
-func (q *effectQueue) writeList(seat sim.BodyID, snapshot *wire.Snapshot, sent *sentSnapshots, first, syncBytes int) (next int) {
-	q.Begin(snapshot, &sent.lastFull, &sent.shots, syncBytes)
-	next = first
-	for next < len(q.queued) && q.Write(next) {
-		next = q.nextFor(seat, next+1)
-	}
-	return next
-}
-
-// appendEffects appends to the last part of a snapshot as many of a seat's effects as fit. It returns the first that is left.
-func (d *Dialect) appendEffects(seat sim.BodyID, snapshot *wire.Snapshot, sent *sentSnapshots) (next int) {
-	q := &d.effects
-	first := q.nextFor(seat, 0)
-	if first == len(q.queued) {
-		return first
-	}
+// appendEffects appends to the last part of a snapshot as many of its client's effects as fit. It returns the first that is left.
+func (d *Dialect) appendEffects(snapshot *wire.Snapshot, to *wire.EffectReceiver) (next int) {
 	syncBytes := len(d.out)
-	next = q.writeList(seat, snapshot, sent, first, syncBytes)
-	if next > first {
-		d.out = q.AppendSection(d.out)
-		q.bytes += uint64(len(d.out) - syncBytes)
-	}
+	d.out, next = d.effects.AppendSection(d.out, snapshot, to)
+	d.effects.bytes += uint64(len(d.out) - syncBytes)
 	return next
 }
 
 // sendExtraEffects sends some effects for which a snapshot had no room, from the number next on. The rest are dropped.
-func (d *Dialect) sendExtraEffects(seat *seats.Seat, snapshot *wire.Snapshot, sent *sentSnapshots, next int) {
-	q := &d.effects
-	for number := 1; next < len(q.queued) && number <= wire.MaxEffectDatagrams; number++ {
-		next = q.writeList(seat.Body, snapshot, sent, next, 0)
-		d.out = q.AppendDatagram(d.out[:0], number)
-		q.bytes += uint64(len(d.out))
+func (d *Dialect) sendExtraEffects(seat *seats.Seat, snapshot *wire.Snapshot, to *wire.EffectReceiver, next int) {
+	for number := 1; next < d.effects.Len() && number <= wire.MaxEffectDatagrams; number++ {
+		d.out, next = d.effects.AppendDatagram(d.out[:0], snapshot, to, number, next)
+		d.effects.bytes += uint64(len(d.out))
 		if !seat.Conn.SendDatagram(d.out) {
 			return
 		}

@@ -141,6 +141,7 @@ func (c *client) resume(seat *seats.Seat, hello *message.Hello) {
 func (c *client) welcome(seat *seats.Seat, hello *message.Hello, resumed bool) {
 	m := c.match
 	c.sent[seat.Body] = newSentSnapshots(&c.snapshots, m.Entities, newPacer(m.Game, seat.Body, c.budget))
+	c.sent[seat.Body].effects.Seat = seat.Body
 	c.effects.forget(seat.Body) // those of its last connection
 	seat.Evidence = hello.Features&message.WithEvidence != 0
 	welcome := message.Welcome{

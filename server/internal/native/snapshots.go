@@ -14,10 +14,7 @@ type sentSnapshots struct {
 	baselines
 	entities *entitySender // nil in a game that has none
 	pacer    pacer
-
-	// What its effects are coded against.
-	lastFull history.Frame
-	shots    wire.SentShots
+	effects  wire.EffectReceiver
 }
 
 func newSentSnapshots(pool *snapshotPool, entities *sim.Entities, pacer pacer) *sentSnapshots {
@@ -43,7 +40,7 @@ func (d *Dialect) Publish(frame *history.Frame) {
 		snapshot.Present.Put(id, false)
 		sent.pacer.pace(snapshot, frame, d.match.Viewpoint(id))
 		if snapshot.Detail.Full {
-			sent.lastFull = snapshot.Frame
+			sent.effects.LastFull = snapshot.Frame
 		}
 		d.describe(&snapshot.Self, seat.Player)
 		seat.Inputs.Bounds.SentStint(frame.Tick, snapshot.Self.Stint)
@@ -111,7 +108,7 @@ func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *
 			}
 		}
 		if first == sim.MaxBodies {
-			nextEffect = d.appendEffects(seat.Body, snapshot, sent)
+			nextEffect = d.appendEffects(snapshot, &sent.effects)
 		}
 		if !seat.Conn.SendDatagram(d.out) {
 			d.charge(&sent.pacer, snapshot, bytes)
@@ -120,7 +117,7 @@ func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *
 	}
 	d.charge(&sent.pacer, snapshot, bytes)
 	d.sendExtraBatches(seat, sent.entities, outstanding)
-	d.sendExtraEffects(seat, snapshot, sent, nextEffect)
+	d.sendExtraEffects(seat, snapshot, &sent.effects, nextEffect)
 	return true
 }
 
