@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
@@ -26,6 +27,7 @@ func (c *client) receiveFire(m jsonwire.Fire) {
 	rec.Fired = c.dueArrival(geom.Vec3(m.Origin))
 	rec.Lenient = !strict
 	past, seen := c.boundView(m.View, rec)
+	c.noteShot(m.ID)
 
 	shot := match.Shot{
 		ShotRef: message.ShotRef{Shooter: c.seat.Body, Shot: weapons.ShotID(m.ID)},
@@ -40,6 +42,7 @@ func (c *client) receiveFire(m jsonwire.Fire) {
 
 	logged := c.match.Judge.AddShot(&c.seat.Claims, rec, c.longestFlight(spec))
 	shot.Screen = match.Screen{Shot: logged, Frame: frameOf(&m), Claims: c.claimsHits}
+	shot.Screen.Unsure = rec.Clamp != history.Unclamped || rec.Allowance.Granted() || c.stalledFor() > 0
 	if fired {
 		logged.Accept(spec, shot.Splash, shot.Origin, shot.Carrier.Len())
 	} else {

@@ -215,11 +215,14 @@ func TestLegacyServerRewindsToWhatTheShooterDrew(t *testing.T) {
 			for i := range 30 {
 				b.at(6*float64(i), 100, 0)
 				a.sees("b", `{"al":true}`)
+				if i == 15 { // a miss, which shows how far behind it draws
+					a.fire(9, c.x+lead, 105, 10, `"view":`+c.view(int(s.Now())))
+				}
 				if i == 20 {
 					a.fire(1, c.x+lead, 100, 10, `"view":`+c.view(int(s.Now())))
 				}
 			}
-			s.like(b.events.of("blt"), `{"view":null}`)
+			s.like(b.events.of("blt"), `{"view":null}`, `{"view":null}`)
 			if len(a.events.of("hit")) != hits {
 				t.Errorf("%s, %v m ahead: %v", name, lead, a.events)
 			}

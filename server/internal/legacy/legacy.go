@@ -78,10 +78,12 @@ func (*Dialect) EncodeGoodbye(goodbye *message.Goodbye) []byte {
 	return jsonwire.Append(nil, kick, jsonwire.Host, 0)
 }
 
-// Tick runs the ping gate, and tells of changes to the teams.
+// Tick follows each link, runs the ping gate, and tells of changes to the teams.
 func (d *Dialect) Tick() {
 	for id := range d.match.Seated().All() {
-		if c := d.clients[id]; !c.gate.passed {
+		c := d.clients[id]
+		c.seat.Inputs.Run(d.match.Now(), c.conn.Link().Time) // it has no inputs, but this refills its budget
+		if !c.gate.passed {
 			c.tickGate()
 		}
 	}

@@ -150,6 +150,8 @@ func (d *Dialect) Publish(frame *history.Frame) {
 	d.states = d.states[:0]
 	for id := range d.match.Seated().And(frame.Present).All() {
 		c := d.clients[id]
+		c.seat.Inputs.Bounds.Sent(frame.Tick)
+		c.seat.Inputs.Bounds.SentStint(frame.Tick, c.status().Stint)
 		d.states = append(d.states, jsonwire.State{ID: c.seat.ID, Pose: c.pose(), Health: c.status().Health, Alive: c.alive()})
 	}
 	rest := jsonwire.Sync{Tick: int64(frame.Tick), Units: d.states, Score: f.score, Round: f.round, Over: f.phase != playing}

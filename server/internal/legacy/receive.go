@@ -39,11 +39,14 @@ type client struct {
 	gate    gate
 	told    jsonwire.Team
 
-	track      track
-	latestView sim.Time
-	claimsHits bool // it has claimed a hit of one of its shots
-	voiceSeq   int64
-	crashed    [legacy.MaxSeats]sim.Tick // until when a crash with each other player is ignored
+	track       track
+	evidence    linkEvidence
+	namesViews  bool // it has said what it draws, in a shot or a pose
+	latestView  sim.Time
+	lastShotLag sim.Time
+	claimsHits  bool // it has claimed a hit of one of its shots
+	voiceSeq    int64
+	crashed     [legacy.MaxSeats]sim.Tick // until when a crash with each other player is ignored
 }
 
 // ParsingCost charges for JSON by its values.
@@ -69,6 +72,9 @@ func (c *client) receive(on channel, payload []byte, joined bool) {
 		if *seq <= c.lastSeq[on] {
 			c.conn.Refuse(refusal.OldSeq)
 			return
+		}
+		if on == datagramChannel && c.lastSeq[on] > 0 && *seq > c.lastSeq[on]+1 {
+			c.noteLostPose()
 		}
 		c.lastSeq[on] = *seq
 	}
@@ -100,6 +106,7 @@ func (c *client) receivePlay(parsed jsonwire.Message, seq *float64) {
 	case jsonwire.Pong:
 		c.receivePong(m)
 	case jsonwire.Upd:
+		c.notePose(&m)
 		c.receivePose(m)
 	case jsonwire.Fire:
 		c.receiveFire(m)

@@ -46,7 +46,8 @@ func (c *client) validate(m *jsonwire.Fire, shot *match.Shot) (spec *weapons.Spe
 
 	rate := c.match.Rate()
 	arrived := c.arrival()
-	earliest := max(shot.Record.Fired-rate.Time(bunching+c.conn.Link().RTT*3/2), arrived-rate.Time(maxBunching))
+	due := min(shot.Record.Fired, arrived-c.stalledFor())
+	earliest := max(due-rate.Time(bunching+c.conn.Link().RTT*3/2), arrived-rate.Time(maxBunching))
 	if _, result := gun.FireWithin(earliest, arrived); result.Refused() {
 		return spec, result
 	}

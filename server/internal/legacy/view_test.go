@@ -1,6 +1,7 @@
 package legacy_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -36,6 +37,7 @@ func TestLegacyShotThatWasHeldUpIsDatedByItsOrigin(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, a := flyBy(t, c.step)
+			a.MeasureLoss(0.02)
 			a.fire(1, c.x, 100, 300-c.step*30+c.behind, `"dm":7`)
 			s.run(5 * time.Second) // until the bullet has ended
 			if got := s.Rate().Duration(s.verdicts[0].Rewind); (got - c.want).Abs() > 2*time.Millisecond {
@@ -74,5 +76,73 @@ func TestALegacyVerdictKeepsTheViewThatWasAskedFor(t *testing.T) {
 		if s.verdicts[0].Asked.Time() != want.Time() || s.verdicts[0].Clamp == history.Unclamped {
 			t.Errorf("a view of %s: %+v", view, s.verdicts[0])
 		}
+	}
+}
+
+func TestALateLegacyShotNeedsEvidenceOfABadLink(t *testing.T) {
+	const behind, late = 6, 12 // ticks
+	for name, c := range map[string]struct {
+		pose    func(i, tick int) string // the extra fields of each of 30 poses, or "-" for one that does not come
+		loss    float64
+		onSync  bool
+		allowed bool
+	}{
+		"a steady link":            {pose: func(i, _ int) string { return fmt.Sprint(`,"seq":`, i+1) }},
+		"and a view on a sync":     {onSync: true},
+		"a transport that loses":   {loss: 0.01, allowed: true},
+		"a gap in the seq":         {pose: func(i, _ int) string { return fmt.Sprint(`,"seq":`, i+1+i/10) }, allowed: true},
+		"a silence":                {pose: func(i, _ int) string { return pick(i >= 25 && i < 29, "-") }, allowed: true},
+		"a short silence earlier":  {pose: func(i, _ int) string { return pick(i == 10, "-") }},
+		"poses that told of it":    {pose: func(i, _ int) string { return pick(i >= 25, `,"fired":2`) }, allowed: true},
+		"only the last that did":   {pose: func(i, _ int) string { return pick(i == 29, `,"fired":2`) }},
+		"poses that stood still":   {pose: func(i, tick int) string { return pick(i == 29, fmt.Sprint(`,"drawn":`, tick-behind-late)) }, onSync: true, allowed: true},
+		"fields of the game's own": {pose: func(int, int) string { return `,"drawn":"yes","fired":[1]` }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, a, _ := inPlay(t, "air", byServer)
+			a.MeasureLoss(c.loss)
+			for i := range 30 {
+				a.sees("a", `{"al":true}`)
+				fields := ""
+				if c.pose != nil {
+					fields = c.pose(i, int(s.Now()))
+				}
+				if fields != "-" {
+					a.sendDatagram(`{"t":"upd","p":[0,100,0]%s}`, fields)
+				}
+				if i == 20 {
+					a.fire(1, 0, 100, 0, fmt.Sprint(`"dm":7,"view":`, s.Now()-behind))
+				}
+			}
+			a.fire(2, 0, 100, 0, fmt.Sprint(`"dm":7,"view":`, s.Now()-behind-late)+pick(!c.onSync, ".5"))
+			s.run(5 * time.Second)
+			a.refused()
+			v := &s.verdicts[1]
+			if c.allowed && !v.Allowance.Granted() || (v.Clamp == history.ClampedLag) == c.allowed {
+				t.Errorf("%s", v.Sentence(s.Game()))
+			}
+		})
+	}
+}
+
+// pick returns a text, or else none.
+func pick(wanted bool, text string) string {
+	if wanted {
+		return text
+	}
+	return ""
+}
+
+func TestASlowUnitsShotIsNotDatedByAnEarlierJump(t *testing.T) {
+	s, a := flyBy(t, 6)
+	a.MeasureLoss(0.02)
+	for i := range 5 {
+		a.at(0, 100, 120+0.2*float64(i+1))
+		a.sees("a", `{"al":true}`)
+	}
+	a.fire(1, 0, 100, 121.1, `"dm":7`)
+	s.run(5 * time.Second)
+	if rewind := s.Rate().Duration(s.verdicts[0].Rewind); rewind > 0 {
+		t.Errorf("the shot was rewound by %v", rewind)
 	}
 }

@@ -29,6 +29,8 @@ type Screen struct {
 	Frame time.Duration
 	// Claims says that it is known to claim its hits, so that a doubt can be left to it.
 	Claims bool
+	// Unsure says that its drawing may not have kept time with the shot's flight, as after a stall.
+	Unsure bool
 }
 
 // contactVerdict is what becomes of a step that meets a widened body.
@@ -104,6 +106,9 @@ type bulletContact struct {
 // certain reports whether the hit needs no claim. For a client that claims, it must be one wherever that
 // client can have drawn the body. For any other, the likeliest place decides.
 func (c *bulletContact) certain() bool {
+	if c.screen.Claims && c.screen.Unsure {
+		return false
+	}
 	hits := c.hitsInWindow
 	doubt := c.past.length / 2
 	if c.screen.Frame > 0 {
