@@ -94,15 +94,18 @@ func (f *firstFailure) Fatalf(format string, args ...any) {
 	panic(f)
 }
 
+// expect is deferred by a test whose run must fail with some words.
+func (f *firstFailure) expect(t *testing.T, want string) {
+	if stop := recover(); stop != nil && stop != f {
+		panic(stop)
+	}
+	if !strings.Contains(f.message, want) {
+		t.Errorf("the run failed with %q, want %q", f.message, want)
+	}
+}
+
 func expectFailure(t *testing.T, want string, play func(s *faultRun)) {
 	failure := &firstFailure{TB: t}
-	defer func() {
-		if stop := recover(); stop != nil && stop != failure {
-			panic(stop)
-		}
-		if !strings.Contains(failure.message, want) {
-			t.Errorf("the run failed with %q, want %q", failure.message, want)
-		}
-	}()
+	defer failure.expect(t, want)
 	play(newFaultRun(failure, uint64(slices.Index(faultGames, "ctf"))))
 }
