@@ -52,5 +52,5 @@ func (s *scene) level() (*Result, error) {
 	}
 	m.result.Level = l
 	m.report()
-	return &m.result, nil
+	return new(m.result), nil // a copy, or it would keep the whole scene in memory
 }
