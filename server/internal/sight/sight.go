@@ -94,7 +94,7 @@ type Culler struct {
 
 // New returns the culler of a game in a level. entities may be nil.
 func New(game *message.Game, l *level.Level, entities *sim.Entities) *Culler {
-	const usualProps, usualTriangles = 32, 512
+	const usualProps, usualTriangles = 32, 192
 
 	rate := game.TickRate
 	opaque := l.For(level.Sight)
