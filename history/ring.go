@@ -41,6 +41,17 @@ func (r Ring[T]) Get(tick sim.Tick) *T {
 	return nil
 }
 
+// Grown returns a ring with the same values that spans at least some ticks, and no fewer than r.
+func (r Ring[T]) Grown(ticks sim.Tick) Ring[T] {
+	grown := NewRing[T](max(ticks, r.Span()))
+	for _, s := range r.slots {
+		if s.key != 0 {
+			grown.slots[int(s.key)&(len(grown.slots)-1)] = s
+		}
+	}
+	return grown
+}
+
 // Shift moves every value to the tick that is some ticks later.
 func (r Ring[T]) Shift(by sim.Tick) {
 	for i := range r.slots {

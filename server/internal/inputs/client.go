@@ -37,7 +37,7 @@ func NewClient(game *message.Game, past *history.Buffer) *Client {
 		MaxDelay:  game.MaxViewDelay() + (game.PublishEvery + 1).Time() + rate.Time(game.Send.MinInterval+frameLag),
 		Far:       game.FarTiming(),
 	}
-	c := &Client{Bounds: history.NewViewBounds(past, limits), rate: rate, queue: newQueue(rate.Ticks(game.InputTimeout))}
+	c := &Client{Bounds: history.NewViewBounds(past, limits), rate: rate, queue: newQueue(rate, rate.Ticks(game.InputTimeout))}
 	c.maxRewind = limits.MaxRewind
 	c.budget = newBudget(rate)
 	c.queue.stateButtons = game.StateButtons()
@@ -60,7 +60,7 @@ func (c *Client) Add(tick sim.Tick, in *message.Input, now sim.Tick) (why refusa
 
 // Repeats returns how many inputs in a row, from that of a tick on, Add would ignore as copies.
 func (c *Client) Repeats(first, now sim.Tick) int {
-	if first <= now-memory || first < c.queue.unbroken {
+	if first <= now-c.queue.memory || first < c.queue.unbroken {
 		return 0
 	}
 	return int(max(c.queue.newest+1-first, 0))

@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"math"
+	"time"
 
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/refusal"
@@ -10,8 +11,14 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// memory is how long an input is kept after its tick, for the shots that arrive after it.
-const memory sim.Tick = 128
+// An input is kept after its tick, for the shots that arrive after it: for this long, but for no more ticks than this.
+const (
+	memoryTime          = 1500 * time.Millisecond
+	mostMemory sim.Tick = 128
+)
+
+// usualLead is for how many ticks ahead a queue has room, until an input comes earlier than that.
+const usualLead sim.Tick = 24
 
 const noMargin sim.Tick = math.MaxInt64
 
@@ -20,6 +27,7 @@ const noMargin sim.Tick = math.MaxInt64
 // pattern of packets moves a body faster.
 type queue struct {
 	arrivals history.Ring[Arrival]
+	memory   sim.Tick
 	newest   sim.Tick // of any input in this life; 0 for none
 	unbroken sim.Tick // every input from this one to the newest has arrived
 	timeout  sim.Tick
@@ -61,8 +69,9 @@ func (a *Arrival) seen() history.View {
 	return history.View{From: a.sent, To: a.sent}
 }
 
-func newQueue(timeout sim.Tick) queue {
-	return queue{arrivals: history.NewRing[Arrival](memory + message.MaxInputLead), timeout: timeout, margin: noMargin}
+func newQueue(rate sim.Rate, timeout sim.Tick) queue {
+	memory := min(rate.Ticks(memoryTime), mostMemory)
+	return queue{arrivals: history.NewRing[Arrival](memory + usualLead), memory: memory, timeout: timeout, margin: noMargin}
 }
 
 func (q *queue) reset(neutral sim.Input) {
@@ -80,12 +89,15 @@ func (q *queue) add(tick sim.Tick, in *message.Input, seen history.View, acked, 
 		return refusal.EarlyInput, true
 	case tick < q.resumed:
 		return 0, false
-	case tick <= now-memory:
+	case tick <= now-q.memory:
 		return refusal.LateInput, true
 	case q.arrivals.Get(tick) != nil:
 		return 0, false
 	case tick > q.newest+1:
 		q.unbroken = tick
+	}
+	if tick-now+q.memory >= q.arrivals.Span() {
+		q.arrivals = q.arrivals.Grown(q.memory + message.MaxInputLead + 1)
 	}
 	arrival := q.arrivals.Put(tick)
 	*arrival = Arrival{Input: *in, Early: tick - now - 1, sent: viewWasSent, ackedBefore: acked}
@@ -196,7 +208,7 @@ func (q *queue) counts(shot weapons.ShotID, tick sim.Tick) bool {
 // countedBefore reports whether the last input to have arrived for a tick before
 // this one had already counted a shot, which then cannot belong to this one.
 func (q *queue) countedBefore(shot weapons.ShotID, tick sim.Tick) bool {
-	for earlier := tick - 1; earlier > tick-memory; earlier-- {
+	for earlier := tick - 1; earlier > tick-q.memory; earlier-- {
 		if a := q.arrivals.Get(earlier); a != nil {
 			return !shot.After(a.Shots)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 func TestAPressInALateInputCountsOnceInTheNextTick(t *testing.T) {
@@ -26,7 +27,7 @@ func TestAPressInALateInputCountsOnceInTheNextTick(t *testing.T) {
 		"held from before": {map[sim.Tick]sim.Buttons{1: dash, 2: dash}, 2, map[sim.Tick]sim.Buttons{1: dash, 2: dash}},
 		"far too late":     {map[sim.Tick]sim.Buttons{2: dash}, 2 + timeout, nil},
 	} {
-		q := newQueue(timeout)
+		q := newQueue(64, timeout)
 		q.stateButtons = dash
 		send := func(tick, now sim.Tick) {
 			q.add(tick, &message.Input{Input: sim.Input{Buttons: c.sent[tick]}}, history.View{}, 0, now)
@@ -43,6 +44,21 @@ func TestAPressInALateInputCountsOnceInTheNextTick(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: the ticks ran %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestAnInputFarAheadPushesOutNoOther(t *testing.T) {
+	const now sim.Tick = 1000
+	for _, rate := range []sim.Rate{20, 64, 128} {
+		q := newQueue(rate, 16)
+		for tick := now - q.memory + 1; tick <= now+message.MaxInputLead; tick++ {
+			q.add(tick, &message.Input{Shots: weapons.ShotID(tick)}, history.View{}, 0, now)
+		}
+		for tick := now - q.memory + 1; tick <= now+message.MaxInputLead; tick++ {
+			if kept := q.arrivals.Get(tick); kept == nil || kept.Shots != weapons.ShotID(tick) {
+				t.Fatalf("at %d ticks a second, the input for %d is %+v", rate, tick, kept)
+			}
 		}
 	}
 }
