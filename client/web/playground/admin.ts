@@ -51,8 +51,9 @@ export class Admin {
     }
   }
 
-  async put(path: string, body: object): Promise<void> {
-    await this.#request("PUT", path, body);
+  async put<Answer = void>(path: string, body: object): Promise<Answer> {
+    const response = await this.#request("PUT", path, body);
+    return response.json();
   }
 
   /** Returns the id by which the routes know a body's player. With tickets it is not the body's number. */

@@ -78,9 +78,18 @@ browserTest("the playground", async (t) => {
     const shaped = () => page.waitForResponse(/\/admin\/rooms\/main\/players\/cy%2F1\/link$/);
     const [slid] = await Promise.all([shaped(), page.fill("#lag", "120")]);
     assert.equal(slid.status(), 200);
-    assert.deepEqual(slid.request().postDataJSON(), { rtt_ms: 120, jitter_ms: 0, loss_percent: 0 });
+    assert.deepEqual(slid.request().postDataJSON(), { rtt_ms: 120 });
     const [preset] = await Promise.all([shaped(), page.keyboard.press("l")]);
     assert.equal(preset.request().postDataJSON().rtt_ms, 200);
+
+    const [named] = await Promise.all([shaped(), page.click("#link-wifi")]);
+    assert.deepEqual(named.request().postDataJSON(), { link: "wifi" });
+    await page.waitForSelector("#link-wifi[aria-pressed=true]");
+    assert.deepEqual([await page.inputValue("#lag"), await page.inputValue("#stall")], ["30", "250"]);
+    await page.click("#bursts summary");
+    const [adjusted] = await Promise.all([shaped(), page.fill("#stall", "90")]);
+    assert.deepEqual(adjusted.request().postDataJSON(), { link: "wifi", stall_ms: [30, 90] });
+    assert.equal(adjusted.status(), 200);
 
     await page.click("#judge-shadow");
     await page.waitForSelector("#judge-shadow[aria-pressed=true]");
