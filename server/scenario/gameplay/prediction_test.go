@@ -118,7 +118,8 @@ func TestAnInputThatMissesItsTickIsNoNewPressOfJump(t *testing.T) {
 	y := newYard()
 	y.addState(doubleJump)
 	playtest.Test(t, y.config(t), func(t *testing.T, s *playtest.Session) {
-		s.Link = link.Conditions{RTT: 100 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.4, Seed: 1}
+		s.Link = link.Conditions{RTT: 100 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.1, Seed: 1}
+		s.Link.LossRun = link.Run{Min: 8, Max: 10} // longer than any input buffer
 		p := s.Join()
 		s.Run(time.Second)
 		before := p.Stats().Missed
