@@ -21,7 +21,9 @@ func TestWhatIsDerivedIsBuiltOnceForEachLevelAndType(t *testing.T) {
 		rooms.Go(func() { Derive(whole, count) })
 	}
 	rooms.Wait()
-	if all, some := Derive(whole, count), Derive(half, count); all != 12 || some != 6 || builds != 2 {
+	all := Derive(whole, count)
+	some := Derive(half, count)
+	if all != 12 || some != 6 || builds != 2 {
 		t.Errorf("got %d and %d triangles in %d builds", all, some, builds)
 	}
 	if hash := Derive(whole, (*Level).Hash); hash != whole.Hash() {

@@ -155,7 +155,9 @@ func TestBodiesThatStayHiddenCostNothingBetweenTheOthers(t *testing.T) {
 		}
 		return len(split(at(107), at(100), at(98))[0])
 	}
-	if together, scattered := size(1), size(12); scattered != together {
+	together := size(1)
+	scattered := size(12)
+	if scattered != together {
 		t.Errorf("bodies with hidden ones between them take %d bytes, and otherwise %d", scattered, together)
 	}
 }
