@@ -9,9 +9,9 @@ import (
 
 const (
 	// leanMargin is how early the latest input is meant to arrive on a link whose delay does not vary.
-	leanMargin = 4 * time.Millisecond
+	leanMargin = 3 * time.Millisecond
 	// edgeMargin is by how much the earliest input is meant to arrive over a tick early.
-	edgeMargin = 2 * time.Millisecond
+	edgeMargin = 1500 * time.Microsecond
 	// variationFactor multiplies the variation that has been seen, since the next delay may be worse.
 	variationFactor = 3
 
