@@ -61,17 +61,22 @@ func (l *layout) writeBusy(w *bitWriter, row, base []int32, busy busyFields) {
 // gather returns the codes of the fields from i up to next: as many of those that are not
 // rare as fit a word. It calls nothing, and so works in registers.
 func (l *layout) gather(row, base []int32, i int, busy busyFields) (word uint64, used, next int) {
-	row = row[:l.rare]
-	base = base[:len(row)]
-	for ; i < len(row); i++ {
-		order, flagged := l.coding(i, busy)
-		change := zigzag(row[i] - base[i])
-		code, size := golombCode(change-flagged, order)
-		code |= uint64(flagged) << (size & 63)
-		if change < flagged {
-			code, size = 0, 0
+	orders := l.orders[:l.rare]
+	row = row[:len(orders)]
+	base = base[:len(orders)]
+	for ; uint(i) < uint(len(orders)); i++ {
+		var code uint64
+		var size int
+		switch change := zigzag(row[i] - base[i]); {
+		case uint32(busy)>>(i&31)&1 != 0:
+			code, size = golombCode(change, l.busyOrders[i&(maxBusy-1)])
+		case change == 0:
+			size = 1
+		default:
+			code, size = golombCode(change-1, orders[i])
+			code |= 1 << (size & 63)
+			size++
 		}
-		size += int(flagged)
 		if used+size > wordBits {
 			break
 		}

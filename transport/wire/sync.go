@@ -95,14 +95,16 @@ func (sw *SyncWriter) writeBodies(w *bitWriter, s *Snapshot, base *baseline, nex
 				w.mark(endOfPart)
 				return next
 			}
-			own := uint64(1) << (id % 64)
-			isNext := s.Present[k]&base.Present[k]&own != 0 && unchanged&(own-1) == 0 && !passedBody
-			if skipped := int(id) - next; skipped > 0 && !isNext {
-				w.mark(bodiesUnchanged)
-				w.golomb(uint32(skipped-1), 0)
+			if skipped := int(id) - next; skipped > 0 {
+				own := uint64(1) << (id % 64)
+				isNextBody := s.Present[k]&base.Present[k]&own != 0 && unchanged&(own-1) == 0 && !passedBody
+				if !isNextBody {
+					w.mark(bodiesUnchanged)
+					w.golomb(uint32(skipped-1), 0)
+				}
+				unchanged &^= own - 1
+				passedBody = false
 			}
-			unchanged &^= own - 1
-			passedBody = false
 			next = int(id) + 1
 			switch {
 			case shared>>(id%64)&1 != 0:
