@@ -47,7 +47,8 @@ playTest("two clients in a room", async (t) => {
       assert.deepEqual([body, gap], [idB, 0]);
       assert.ok(Math.hypot(drawn.position.x - rewound.position.x, drawn.position.y - rewound.position.y) < 1e-5);
     }
-    const theirs = await b.evaluate((n) => until(() => me.all("hit").length >= n).then(() => me.all("shot")), fired.length);
+    await b.evaluate((n) => until(() => me.all("hit").length >= n && me.all("shot").length >= n), fired.length);
+    const theirs = await b.evaluate(() => me.all("shot"));
     assert.deepEqual(ids(theirs), ids(fired));
   });
 
