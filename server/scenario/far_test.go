@@ -22,7 +22,7 @@ import (
 )
 
 // crowdBudget is about three fifths of what a crowd takes at the full rate.
-const crowdBudget = 16_000
+const crowdBudget = 14_500
 
 func lossy() link.Conditions { return link.Conditions{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.05} }
 
