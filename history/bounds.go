@@ -34,6 +34,7 @@ type ViewBounds struct {
 	observed sim.Tick // when lag was last moved; 0 before the first input
 	trusted  sim.Tick // up to which it may move at any speed
 	headroom headroom
+	trouble  trouble
 
 	stint  sim.Stint // of the client's own body
 	placed sim.Tick  // the first snapshot that had it
@@ -98,6 +99,7 @@ func (v *ViewBounds) Begin(tick sim.Tick, link Link) {
 	if v.observed != 0 {
 		v.headroom.add(link.RTT - v.link.RTT - headroomDecay)
 	}
+	v.trouble.measure(tick, link)
 	v.link = link
 }
 
@@ -131,6 +133,7 @@ func (v *ViewBounds) Observe(tick, early sim.Tick, view View) {
 		// An input's view is older than a shot's by up to a frame, so the least lag is the true one.
 		lag = min(lag, v.lag+sim.Time(tick-v.observed)*lagDrift)
 	}
+	v.trouble.arrived(early)
 	v.headroom.follow(lag-v.lag, view, v.limits.MaxSpan)
 	v.lag = lag
 	v.observed = tick

@@ -17,6 +17,7 @@ func (v *ViewBounds) SentShare(tick sim.Tick, share *Share) {
 // Acknowledged takes in the snapshot that the client acknowledges, and the view that it has at the time. A paced
 // client acknowledges its newest full snapshot, so it lacks any later one that its view has reached.
 func (v *ViewBounds) Acknowledged(ack sim.Tick, view View) {
+	v.trouble.acknowledge(v.NewestAck(), ack, max(v.limits.MaxSpan/2, v.limits.Far.Period))
 	v.headroom.acknowledge(ack, v.limits.MaxSpan)
 	if v.newestFull == 0 {
 		return

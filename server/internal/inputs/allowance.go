@@ -35,7 +35,7 @@ func (c *Client) allowLateness(request *Request, now sim.Tick) {
 	judged := now + 1
 	late := judged - request.FiringTick()
 	withinCap := (judged - request.Tick).Time() < c.maxRewind
-	if late <= 0 || !withinCap || judged < c.requests.punctualUntil || !c.heldUp(request.Tick, now) {
+	if late <= 0 || !withinCap || !c.heldUp(request.Tick, now) {
 		return
 	}
 	if c.Pay(now-late+1, now, &request.Allowance) {
@@ -56,8 +56,9 @@ func (c *Client) BoundView(request *Request, now sim.Tick, allowance *verdict.Al
 	aimed := request.AimedAt()
 	excess := c.Bounds.Excess(request.View, request.Tick, aimed, now)
 	starved := c.starved(request)
-	if !starved {
-		excess = min(excess, c.Bounds.Headroom())
+	if !starved && excess > 0 {
+		// All of a shortfall is made up, or each of the next shots would need a little more.
+		excess = max(c.Bounds.Shortfall(request.Tick), min(excess, c.Bounds.Headroom()))
 	}
 	var extraLag sim.Time
 	switch {
