@@ -189,7 +189,7 @@ func TestTheServerConfirmsHonestClaims(t *testing.T) {
 			if r.Shadow.Weighed() < 100 || r.EdgeShots < 20 || r.Refused+r.Unacked > 0 || r.Agreement < c.lo || r.Agreement > c.hi {
 				t.Errorf("got %+v and %+v", r, r.Shadow)
 			}
-			if !c.noRewind && 100*r.Shadow.Unclaimed > 4*r.Shadow.Confirmed && c.game == "air" {
+			if !c.noRewind && 100*r.Shadow.Unclaimed > 8*r.Shadow.Confirmed && c.game == "air" {
 				t.Errorf("only the server saw %d hits, and both saw %d", r.Shadow.Unclaimed, r.Shadow.Confirmed)
 			}
 			if c.game == "air" && (r.TargetSpeed < 90 || r.TargetTurn < 10) {

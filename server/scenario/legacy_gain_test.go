@@ -9,6 +9,8 @@ import (
 
 	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/modes"
+	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/link"
@@ -182,5 +184,42 @@ func TestALegacyClientThatFakesStallsGainsOnlyItsBudget(t *testing.T) {
 	t.Logf("gained %v beyond 3 ticks a shot, of a budget of %v; %d shots were over it", gained, budget, refused)
 	if gained > budget || gained < budget/3 || refused == 0 {
 		t.Error("which is not what a budget that runs out gives")
+	}
+}
+
+func TestHonestLegacyClientsKeepTheirViewsOnBurstyLinks(t *testing.T) {
+	t.Parallel()
+	for name, conditions := range map[string]link.Conditions{
+		"loss in runs": {RTT: 150 * ms, Loss: 0.05, LossRun: link.Run{Min: 4, Max: 8}, Seed: 1},
+		"stalls":       {RTT: 40 * ms, Stall: link.Stall{Min: 100 * ms, Max: 300 * ms, Every: 3 * time.Second}, Seed: 1},
+	} {
+		for _, form := range []legacyForm{withAdapter, viewsOnly, noViews} {
+			t.Run(fmt.Sprint(name, " ", form), func(t *testing.T) {
+				t.Parallel()
+				s := newLegacySimulation(t, "air", message.ServerJudge, func(c *room.Config, _ *modes.Elimination) {
+					c.Game.Kinds[0].Health = 1_000_000
+				})
+				for range 2 {
+					s.join(conditions, legacybot.Config{NoAdapter: form == viewsOnly, Ease: form == noViews}, time.Second/60).armed = true
+				}
+				s.run(90 * time.Second)
+				var shots, allowed, clamped int
+				for _, v := range s.verdicts {
+					if v.Claim == nil {
+						shots++
+					}
+					if v.Claim == nil && v.Allowance.Granted() {
+						allowed++
+					}
+					if v.Claim == nil && v.Clamp == history.ClampedLag {
+						clamped++
+					}
+				}
+				t.Logf("of %d shots, %d needed an allowance, and %d were clamped by their lag", shots, allowed, clamped)
+				if shots < 100 || allowed == 0 && form != noViews || 100*clamped > shots {
+					t.Fail()
+				}
+			})
+		}
 	}
 }
