@@ -69,6 +69,9 @@ func (c *client) boundView(view jsonwire.View, rec *verdict.Record) (past *match
 	}
 	raise(m.Now().Time()-m.Rate().Time(m.Game.MaxRewind), history.ClampedRewind)
 	oldest := min(usual-lagSlack-c.conn.Link().Time.Jitter, latest)
+	if len(view) > 0 && c.posesSay() && c.seat.Inputs.Bounds.Lag() == 0 { // its poses have only waited at the first sync so far
+		oldest = 0
+	}
 	if c.onSync(seen) && c.namesViews { // a client may always be drawing the newest sync that can have reached it
 		oldest = min(oldest, c.arrival()-c.conn.Link().Time.RTT-m.Game.PublishEvery.Time()-m.Rate().Time(c.game.Frame))
 	}

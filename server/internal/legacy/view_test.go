@@ -146,3 +146,16 @@ func TestASlowUnitsShotIsNotDatedByAnEarlierJump(t *testing.T) {
 		t.Errorf("the shot was rewound by %v", rewind)
 	}
 }
+
+func TestAShotIsNotClampedWhileThePosesWaitAtTheFirstSync(t *testing.T) {
+	s, a, _ := inPlay(t, "air", byServer)
+	a.sees("a", `{"al":true}`)
+	first := s.Now()
+	s.run(250 * time.Millisecond)
+	a.sendDatagram(`{"t":"upd","p":[0,100,0],"drawn":%d}`, first)
+	a.fire(1, 0, 100, 0, fmt.Sprintf(`"dm":7,"view":%d.5`, first))
+	s.run(5 * time.Second)
+	if v := &s.verdicts[0]; v.Clamp != history.Unclamped {
+		t.Error(v.Sentence(s.Game()))
+	}
+}

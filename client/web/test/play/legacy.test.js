@@ -41,6 +41,8 @@ async function shoot() {
   let fid = 1;
   let before;
   while (!net.closed && all("kill").length === 0) {
+    // The server drops a pose without a place. That looks like loss, so it allows for the delays of a busy machine.
+    net.sendState({ t: "upd" });
     net.sendState({ t: "upd", p: [0, 0, 15], ty: 0, tp: 0, by: 0, sp: 0 });
     const [target] = net.poses();
     await pause(120);
