@@ -71,13 +71,15 @@ func (c *Client) flyOwn(p *predictedProjectile, until sim.Time, withBodies bool)
 	spec := &c.game.Weapons[p.weapon]
 	for p.to.Time < until && p.stopped == 0 {
 		next := ballistics.Step(&spec.Projectile, p.to, c.game.TickRate)
-		scene := c.sceneOfOwnStep(spec, next.Time, withBodies && (spec.Projectile.Compensated || c.landingMayCome(next.Time)))
-		if c.mayMeetBody(p, spec, next, scene) {
-			return
-		}
-		outcome := c.tracer.Resolve(ballistics.Shot{Weapon: spec, Shooter: p.Shooter, From: &p.to, To: &next}, scene)
-		if outcome.Last().Result == weapons.Hit && !spec.Projectile.Compensated {
-			return
+		shot := ballistics.Shot{Weapon: spec, Shooter: p.Shooter, From: &p.to, To: &next}
+		scene := c.sceneOfOwnStep(spec, next.Time, withBodies)
+		nearBody := c.mayMeetBody(p, spec, next, scene)
+		outcome := c.tracer.Resolve(shot, scene)
+		if nearBody || outcome.Last().Result == weapons.Hit && !spec.Projectile.Compensated {
+			if c.landingMayCome(next.Time) {
+				return
+			}
+			outcome = c.tracer.Resolve(shot, c.sceneOfOwnStep(spec, next.Time, false)) // the server found no body there
 		}
 		c.listImpacts(p, &outcome)
 		p.from = p.to
@@ -89,11 +91,11 @@ func (c *Client) flyOwn(p *predictedProjectile, until sim.Time, withBodies bool)
 }
 
 // landingMayCome reports whether the server's landing for a moment may still be on its way. It is sent with that
-// moment's snapshot, so it has come when the view gets there, unless a lost packet holds up the stream.
+// moment's snapshot, so it has come when the view is a tick past there, unless a lost packet holds up the stream.
 func (c *Client) landingMayCome(t sim.Time) bool {
 	wait := c.game.TickRate.Ticks(landingWait)
 	switch {
-	case t > c.frame.View.Time():
+	case t > c.frame.View.Time()-sim.OneTick:
 		return true
 	case t.Tick() < c.self.confirmed-wait:
 		return false
