@@ -21,7 +21,7 @@ type halt struct {
 	until   time.Duration
 }
 
-// move returns the way to go: along the route, unless the bot has halted or lunges at its target, which may be nil.
+// move returns the way to go: along the route, unless the bot has halted, waits for its grenade, or lunges at its target, which may be nil.
 func (b *Brain) move(now time.Duration, f *core.Frame, target *history.Body) (dir geom.Vec3, jump bool) {
 	const lungeWithin, step = 6, 0.6 // metres
 
@@ -30,6 +30,9 @@ func (b *Brain) move(now time.Duration, f *core.Frame, target *history.Body) (di
 		return geom.Vec3{}, false
 	}
 	dir, jump = b.steer(now, pos)
+	if b.thrower.entersBlast(pos, dir) && !b.route.OffFloor() {
+		return geom.Vec3{}, false
+	}
 	spec := b.weaponIn(f, b.slot)
 	if target == nil || !spec.IsMelee() || isCarrying(f) || b.route.OffFloor() {
 		return dir, jump

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/client/core"
@@ -28,9 +29,19 @@ type thrower struct {
 
 	target    sim.BodyID
 	aim       geom.Aim
-	found     bool // aim gets it there
+	planned   trial // the throw at that aim
+	found     bool  // aim gets it there
 	plannedAt time.Duration
 	nextAt    time.Duration // before which it keeps to its gun
+
+	blasts []comingBlast
+}
+
+// comingBlast is where a grenade that the bot has thrown will go off.
+type comingBlast struct {
+	centre geom.Vec3
+	radius float64
+	at     time.Duration
 }
 
 // isThrown reports whether a weapon's projectile bounces, or is so slow that it falls within a level's width.
@@ -54,12 +65,33 @@ func (b *Brain) wantsToThrow(now time.Duration, spec *weapons.Spec, distance flo
 	return !hasGun || now >= b.thrower.nextAt && (held || b.rand.IntN(throwOdds) == 0)
 }
 
-// noticeThrow has a bot that has just thrown go back to its gun.
+// noticeThrow has a bot that has just thrown go back to its gun, and remember where the blast will be.
 func (b *Brain) noticeThrow(now time.Duration, f *core.Frame) {
-	if len(f.Fired) > 0 && isThrown(&b.game.Weapons[f.Self.Weapon]) {
-		b.thrower.found = false
-		b.thrower.nextAt = now + betweenThrows
+	t := &b.thrower
+	t.blasts = slices.DeleteFunc(t.blasts, func(blast comingBlast) bool { return blast.at < now })
+	spec := &b.game.Weapons[f.Self.Weapon]
+	if len(f.Fired) == 0 || !isThrown(spec) {
+		return
 	}
+	t.found = false
+	t.nextAt = now + betweenThrows
+	flight := spec.Projectile.Lifetime
+	if endsOnBodies(spec) {
+		flight = b.game.TickRate.Duration(t.planned.time)
+	}
+	if spec.Splash.Damage > 0 {
+		t.blasts = append(t.blasts, comingBlast{centre: t.planned.end, radius: spec.Splash.Radius, at: now + flight})
+	}
+}
+
+// entersBlast reports whether going one way from a place leads into the blast of one of the bot's own grenades.
+func (t *thrower) entersBlast(pos, dir geom.Vec3) bool {
+	const margin = 1.5 // metres, for its hitboxes and its stopping
+
+	return slices.ContainsFunc(t.blasts, func(blast comingBlast) bool {
+		way := blast.centre.Sub(pos)
+		return way.Len() < blast.radius+margin && way.Dot(dir) > 0
+	})
 }
 
 // release returns the aim of the throw at a target, and whether an aim is near enough to that. With no throw, it returns another.
@@ -103,6 +135,7 @@ func (b *Brain) planThrow(now time.Duration, f *core.Frame, target *history.Body
 	safe := b.target.ally || best.end.Dist(f.Eye) > spec.Splash.Radius
 	t.target = target.ID
 	t.aim = geom.Aim{Yaw: yaw, Pitch: geom.Degrees(best.pitch)}.Plus(b.aimError)
+	t.planned = best
 	t.found = safe && best.miss < max(spec.Splash.Radius*2/3, 1)
 	t.plannedAt = now
 	if !t.found {
@@ -119,7 +152,8 @@ func endsOnBodies(spec *weapons.Spec) bool {
 type trial struct {
 	pitch float64 // degrees
 	end   geom.Vec3
-	miss  float64 // metres from there to the goal
+	time  sim.Time // of flight, to there
+	miss  float64  // metres from there to the goal
 }
 
 // bestPitch tries pitches a step apart, from below that of the straight line up to a high lob, and then closes in on the best.
@@ -155,7 +189,7 @@ func (t *thrower) try(spec *weapons.Spec, bullet ballistics.Bullet, rate sim.Rat
 			point = geom.Segment{A: bullet.Pos, B: point}.Nearest(goal)
 		}
 		if miss := point.Dist(goal); miss < result.miss || !endsOnBodies(spec) {
-			result = trial{end: point, miss: miss}
+			result = trial{end: point, time: next.Time, miss: miss}
 		}
 		bullet = outcome.Next
 		ended = outcome.Ended || bullet.Resting || bullet.Time > rate.Time(longestTrial)

@@ -136,7 +136,9 @@ func playPeek(t *testing.T, y *yard, peek *peek, rtt time.Duration) {
 func TestAnEnemyIsInTheFirstFrameAfterATeleportOrASpawn(t *testing.T) {
 	for name, place := range map[string]func(r *room.Room, id sim.BodyID){
 		"teleport": func(r *room.Room, id sim.BodyID) { _ = r.Teleport(id, v(10, 0, 0)) },
-		"spawn":    func(r *room.Room, id sim.BodyID) { _ = r.SpawnAs(id, room.Placement{Spawn: level.Spawn{Pos: v(10, 0, 0)}}) },
+		"spawn": func(r *room.Room, id sim.BodyID) {
+			_ = r.SpawnAs(id, room.Placement{Spawn: level.Spawn{Pos: v(10, 0, 0)}})
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			y := newYard()
