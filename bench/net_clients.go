@@ -103,7 +103,7 @@ func botOf(game room.Config, tick time.Duration) (func(int, transport.Session) e
 	}
 	graph := nav.Build(game.Level, nav.Agent{})
 	return func(i int, session transport.Session) error {
-		c, err := join(session, &game, core.Config{})
+		c, err := join(session, &game, core.Config{Killcam: true})
 		if err == nil {
 			_, err = bot.Play(context.Background(), c, bot.Config{Level: game.Level, Graph: graph, Seed: uint64(i), Frame: tick})
 		}
