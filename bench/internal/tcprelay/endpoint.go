@@ -12,18 +12,28 @@ const (
 	ackDelay     = 40 * time.Millisecond
 	leastTimeout = 200 * time.Millisecond // beyond the round trip
 	firstTimeout = time.Second            // until a round trip is known
+	probeSlack   = 2 * time.Millisecond
 	mostBackoffs = 6
 )
+
+// fastRetransmit is how many segments beyond a gap show that it is a loss.
+const fastRetransmit = 3
 
 // A packet acknowledges all that its sender has received, and may carry a segment.
 type packet struct {
 	segment
 	hasSegment bool
-	sentAt     time.Duration
+	sent       transmission
 
-	ack       int           // every segment before this one has arrived
-	selective []int         // and so have these
-	echo      time.Duration // when the latest-sent packet that has arrived with a segment was sent
+	ack       int          // every segment before this one has arrived
+	selective []int        // and so have these
+	echo      transmission // of the latest-sent packet that has arrived with a segment
+}
+
+// A transmission is one sending of a packet. Several can be at one moment.
+type transmission struct {
+	at    time.Duration
+	order int // from 1
 }
 
 // A segment is one write. One without data ends the stream.
@@ -34,19 +44,22 @@ type segment struct {
 
 type sentSegment struct {
 	segment
-	at time.Duration // of its last transmission
+	last   transmission
+	resent bool
 }
 
 // An endpoint is one end of a connection. It has no clock: times are durations since any fixed moment.
 //
-// It acknowledges selectively, resends a segment that a later one has overtaken by a quarter of the round trip (RACK), probes
-// the tail after two round trips of silence, and then backs off. It has no congestion window, so it is never slower than TCP.
+// It acknowledges selectively, resends a segment that a later one has overtaken (RACK), probes the tail after two round trips
+// of silence, and then backs off. It has no congestion window and never learns to wait for reordering, so it is no slower than TCP.
 type endpoint struct {
 	out, in *shaper.Queue[packet]
 
 	written   int
 	unacked   []sentSegment // by number
-	delivered time.Duration // when the latest-sent segment that is known to have arrived was sent
+	sent      int           // packets
+	delivered int           // the order of the latest-sent segment that is known to have arrived
+	beyondGap int           // segments that are acknowledged only selectively
 	rtt       time.Duration // smoothed; 0 until it is known
 	leastRTT  time.Duration
 	lastRTT   time.Duration
@@ -55,7 +68,7 @@ type endpoint struct {
 
 	next   int       // the number that the reader waits for
 	early  []segment // that have arrived ahead of it
-	echo   time.Duration
+	echo   transmission
 	owed   int // segments that are not yet acknowledged
 	ackDue time.Duration
 }
@@ -83,7 +96,9 @@ func (e *endpoint) advance(now time.Duration) (readable [][]byte) {
 
 func (e *endpoint) receive(now time.Duration, p *packet) (readable [][]byte) {
 	inOrder := p.number == e.next && len(e.early) == 0
-	e.echo = max(e.echo, p.sentAt)
+	if p.sent.order > e.echo.order {
+		e.echo = p.sent
+	}
 	if p.number >= e.next && e.earlyIndex(p.number) < 0 {
 		e.early = append(e.early, p.segment)
 	}
@@ -112,8 +127,9 @@ func (e *endpoint) acknowledged(now time.Duration, p *packet) {
 	}
 	e.quietFrom = now
 	e.timeouts = 0
-	e.delivered = max(e.delivered, p.echo)
-	e.lastRTT = max(now-p.echo, 1)
+	e.delivered = max(e.delivered, p.echo.order)
+	e.beyondGap = len(p.selective)
+	e.lastRTT = max(now-p.echo.at, 1)
 	if e.rtt == 0 {
 		e.rtt = e.lastRTT
 		e.leastRTT = e.lastRTT
@@ -123,8 +139,9 @@ func (e *endpoint) acknowledged(now time.Duration, p *packet) {
 }
 
 func (e *endpoint) resend(now time.Duration) {
+	wait := e.lastRTT + e.reorderWindow()
 	for i := range e.unacked {
-		if s := &e.unacked[i]; s.at < e.delivered && now >= s.at+e.lastRTT+e.leastRTT/4 {
+		if s := &e.unacked[i]; s.last.order < e.delivered && now >= s.last.at+wait {
 			e.transmit(now, s)
 		}
 	}
@@ -134,24 +151,37 @@ func (e *endpoint) resend(now time.Duration) {
 	}
 }
 
+// reorderWindow returns how long an overtaken segment may still come. There is no wait in a fast retransmit or a recovery.
+func (e *endpoint) reorderWindow() time.Duration {
+	if e.beyondGap >= fastRetransmit || slices.ContainsFunc(e.unacked, func(s sentSegment) bool { return s.resent }) {
+		return 0
+	}
+	return e.leastRTT / 4
+}
+
 func (e *endpoint) timeout() time.Duration {
+	full := e.rtt + leastTimeout
 	switch {
 	case e.rtt == 0:
 		return firstTimeout
-	case e.timeouts == 0:
-		return 2*e.rtt + ackDelay
+	case e.timeouts > 0:
+		return full << min(e.timeouts-1, mostBackoffs)
+	case len(e.unacked) > 1:
+		return min(2*e.rtt+probeSlack, full)
 	}
-	return (e.rtt + leastTimeout) << min(e.timeouts-1, mostBackoffs)
+	return full // the acknowledgement of a lone segment may be delayed
 }
 
 func (e *endpoint) transmit(now time.Duration, s *sentSegment) {
-	s.at = now
-	e.quietFrom = now
 	e.send(now, packet{segment: s.segment, hasSegment: true})
+	s.resent = s.last.order != 0
+	s.last = transmission{now, e.sent}
+	e.quietFrom = now
 }
 
 func (e *endpoint) send(now time.Duration, p packet) {
-	p.sentAt = now
+	e.sent++
+	p.sent = transmission{now, e.sent}
 	p.ack = e.next
 	p.echo = e.echo
 	for _, s := range e.early {

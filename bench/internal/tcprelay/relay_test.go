@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/shaper"
 )
 
 const ms = time.Millisecond
@@ -56,6 +57,43 @@ func TestALossHoldsUpWhatIsBehindItForLittleMoreThanARoundTrip(t *testing.T) {
 	}
 	if worst := took[len(took)*995/1000]; worst < 150*ms || worst > 200*ms {
 		t.Errorf("the worst but for one in 200 took %v", worst)
+	}
+}
+
+func TestALossIsMendedAsSoonAsLinuxWould(t *testing.T) {
+	const rtt, oneWay, start = 300 * ms, 150 * ms, time.Second
+	for name, c := range map[string]struct {
+		writes, lost int
+		apart        time.Duration
+		resent       time.Duration // after the first write
+	}{
+		"by a fast retransmit":               {writes: 4, lost: 1, apart: 16 * ms, resent: 48*ms + rtt},
+		"after the reorder window":           {writes: 2, lost: 1, apart: 16 * ms, resent: rtt + rtt/4},
+		"that was overtaken within a moment": {writes: 4, lost: 1, resent: rtt},
+		"by a probe of the tail":             {writes: 2, lost: 2, resent: rtt + leastTimeout + rtt},
+		"by a timeout":                       {writes: 1, lost: 1, resent: rtt + leastTimeout},
+	} {
+		client, server := connect(link.Conditions{RTT: rtt})
+		up := client.out
+		client.write(0, []byte{0}) // two are acknowledged at once, which gives the round trip
+		client.write(0, []byte{0})
+		var arrived time.Duration
+		for now, written := time.Duration(0), 0; arrived == 0 && now < time.Minute; now += ms {
+			for ; written < c.writes && now == start+time.Duration(written)*c.apart; written++ {
+				if written < c.lost {
+					client.out = shaper.NewQueue[packet](link.Conditions{})
+				}
+				client.write(now, []byte{1})
+				client.out = up
+			}
+			client.advance(now)
+			if len(server.advance(now)) > 0 && now > start {
+				arrived = now
+			}
+		}
+		if resent := arrived - oneWay - start; resent != c.resent {
+			t.Errorf("%s: resent after %v, want %v", name, resent, c.resent)
+		}
 	}
 }
 
