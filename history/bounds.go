@@ -147,6 +147,9 @@ func (v *ViewBounds) waitsAt(view View) bool {
 // Lag returns the estimate, which is 0 before the first input.
 func (v *ViewBounds) Lag() sim.Time { return v.lag }
 
+// HasEstimate reports whether a view has shown the client's lag, which can be 0.
+func (v *ViewBounds) HasEstimate() bool { return v.observed != 0 }
+
 // Trust lets the estimate follow the client's lag at any speed up to a tick,
 // though never beyond what the link explains.
 func (v *ViewBounds) Trust(until sim.Tick) { v.trusted = max(v.trusted, until) }

@@ -69,7 +69,7 @@ func (c *client) notePose(m *jsonwire.Upd) {
 		e.awaitedSince = now
 	}
 	if m.Drawn > 0 {
-		e.drawn = momentOf(jsonwire.View{m.Drawn})
+		e.drawn = min(momentOf(jsonwire.View{m.Drawn}), now.Time())
 		c.namesViews = true
 		c.seat.Inputs.Bounds.Observe(now, 0, viewOf(e.drawn))
 	}

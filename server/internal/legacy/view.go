@@ -69,7 +69,7 @@ func (c *client) boundView(view jsonwire.View, rec *verdict.Record) (past *match
 	}
 	raise(m.Now().Time()-m.Rate().Time(m.Game.MaxRewind), history.ClampedRewind)
 	oldest := min(usual-lagSlack-c.conn.Link().Time.Jitter, latest)
-	if len(view) > 0 && c.posesSay() && c.seat.Inputs.Bounds.Lag() == 0 { // its poses have only waited at the first sync so far
+	if len(view) > 0 && c.posesSay() && !c.seat.Inputs.Bounds.HasEstimate() { // its poses have only waited at the first sync so far
 		oldest = 0
 	}
 	if c.onSync(seen) && c.namesViews { // a client may always be drawing the newest sync that can have reached it
@@ -91,20 +91,25 @@ func (c *client) boundView(view jsonwire.View, rec *verdict.Record) (past *match
 
 // estimatedLag returns the usual time from the moment that the client draws to the arrival of a shot at that.
 func (c *client) estimatedLag() sim.Time {
-	if lag := c.seat.Inputs.Bounds.Lag(); lag > 0 {
-		return lag
+	if bounds := c.seat.Inputs.Bounds; bounds.HasEstimate() {
+		return bounds.Lag()
 	}
 	return c.conn.Link().Time.RTT + (usualSyncs * c.match.Game.PublishEvery).Time()
 }
 
-// observeShot has the estimate of lag follow a shot, unless the client's poses say what it draws.
+// observeShot has the estimate of lag follow a shot. If the client's poses say what it draws, a shot can only
+// lower it: otherwise poses that name an old view would leave the client a choice of all the newer ones.
 func (c *client) observeShot(named bool, seen sim.Time) {
 	m := c.match
 	bounds := c.seat.Inputs.Bounds
 	now := m.Now().Time()
 	switch {
-	case c.posesSay() || c.namesViews && !named:
+	case c.namesViews && !named:
 		return
+	case c.posesSay():
+		if now-seen >= bounds.Lag() {
+			return
+		}
 	case !named: // as far behind as easing draws, so that to name a view once gains nothing
 		seen = now - c.conn.Link().Time.RTT - (m.Game.PublishEvery.Time()-m.Rate().Time(c.game.Frame))/2
 		if c.game.Easing > 0 {
@@ -112,7 +117,7 @@ func (c *client) observeShot(named bool, seen sim.Time) {
 		}
 	case seen.Tick() <= c.seat.Born+m.Game.MaxSpan(): // a client may wait at a round's first sync
 		return
-	case bounds.Lag() > 0 && !m.Recovering(c.seat.Player):
+	case bounds.HasEstimate() && !m.Recovering(c.seat.Player):
 		most := max(bounds.Lag()+shotDrift, c.lastShotLag)
 		c.lastShotLag = c.arrival() - seen
 		seen = now - min(c.lastShotLag, most)

@@ -159,3 +159,51 @@ func TestAShotIsNotClampedWhileThePosesWaitAtTheFirstSync(t *testing.T) {
 		t.Error(v.Sentence(s.Game()))
 	}
 }
+
+func TestPosesCannotBuyAChoiceOfViews(t *testing.T) {
+	const near, far = 3, 15 // ticks behind
+	for name, drawn := range map[string]func(now sim.Tick) sim.Tick{
+		"that draw far behind": func(now sim.Tick) sim.Tick { return now - far },
+		"that draw the future": func(sim.Tick) sim.Tick { return 1e9 },
+	} {
+		// One of these has the last pose come in the tick of a sync, where it can show a lag of 0.
+		for wait := range 3 {
+			t.Run(fmt.Sprint(name, " ", wait), func(t *testing.T) {
+				s, a, _ := inPlay(t, "air", byServer)
+				s.run(time.Second)
+				for i := range 30 {
+					a.sees("a", `{"al":true}`)
+					s.run(s.Rate().Duration(sim.Tick(wait).Time()))
+					a.sendDatagram(`{"t":"upd","p":[0,100,0],"drawn":%d}`, drawn(s.Now()))
+					if i == 22 {
+						a.fire(1, 0, 100, 0, fmt.Sprintf(`"dm":7,"view":%d.5`, s.Now()-near))
+					}
+				}
+				a.fire(2, 0, 100, 0, fmt.Sprintf(`"dm":7,"view":%d.5`, s.Now()-far))
+				s.run(5 * time.Second)
+				if v := &s.verdicts[1]; v.Rewind > sim.Tick(near+4).Time() {
+					t.Error(v.Sentence(s.Game()))
+				}
+			})
+		}
+	}
+}
+
+func TestAClientThatDrawsFarBehindHasOnlyItsFirstShotClamped(t *testing.T) {
+	const behind = 13 // ticks
+	s, a, _ := inPlay(t, "air", byServer)
+	s.run(time.Second)
+	for i := range 40 {
+		a.at(0, 100, 0)
+		a.sees("a", `{"al":true}`)
+		if i%4 == 3 {
+			a.fire(i, 0, 100, 0, fmt.Sprintf(`"dm":7,"view":%d.5`, s.Now()-behind))
+		}
+	}
+	s.run(5 * time.Second)
+	for i := range 10 {
+		if v := &s.verdicts[i]; (v.Clamp != history.Unclamped) != (i == 0) {
+			t.Error(v.Sentence(s.Game()))
+		}
+	}
+}
