@@ -26,7 +26,10 @@ var (
 	seedCount = flag.Uint64("seeds", 4, "how many seeds TestMatchesSurviveFaults plays")
 )
 
-func TestMatchesSurviveFaults(t *testing.T) {
+func TestMatchesSurviveFaults(t *testing.T) { playSeeds(t, playFaultRun) }
+
+// playSeeds plays the run of each seed that the flags name, and the first twice, which must give the same digest.
+func playSeeds[Digest comparable](t *testing.T, play func(*testing.T, uint64) Digest) {
 	t.Parallel()
 	if testing.Short() {
 		t.Skip("a long run on one goroutine")
@@ -34,7 +37,7 @@ func TestMatchesSurviveFaults(t *testing.T) {
 	for i := range *seedCount {
 		t.Run(fmt.Sprint("seed ", *firstSeed+i), func(t *testing.T) {
 			t.Parallel()
-			if digest := playFaultRun(t, *firstSeed+i); i == 0 && playFaultRun(t, *firstSeed) != digest {
+			if digest := play(t, *firstSeed+i); i == 0 && play(t, *firstSeed) != digest {
 				t.Error("the same seed played another match")
 			}
 		})

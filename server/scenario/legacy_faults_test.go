@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -18,20 +17,7 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-func TestLegacyMatchesSurviveFaults(t *testing.T) {
-	t.Parallel()
-	if testing.Short() {
-		t.Skip("a long run on one goroutine")
-	}
-	for i := range *seedCount {
-		t.Run(fmt.Sprint("seed ", *firstSeed+i), func(t *testing.T) {
-			t.Parallel()
-			if digest := playLegacyFaultRun(t, *firstSeed+i); i == 0 && playLegacyFaultRun(t, *firstSeed) != digest {
-				t.Error("the same seed played another match")
-			}
-		})
-	}
-}
+func TestLegacyMatchesSurviveFaults(t *testing.T) { playSeeds(t, playLegacyFaultRun) }
 
 // legacyFaultRun is a match of a legacy game, two a side, in which things keep going wrong.
 type legacyFaultRun struct {
