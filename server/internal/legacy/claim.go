@@ -42,6 +42,16 @@ func (c *client) noteMet(claim *claims.Claim) {
 	}
 }
 
+// claimsInTime reports whether the client claims its hits, and can do that before a graze has stopped waiting.
+func (c *client) claimsInTime() bool {
+	lag := c.conn.Link().Time.RTT
+	if c.namesViews {
+		lag = c.estimatedLag()
+	}
+	rate := c.match.Rate()
+	return c.claimsHits && lag+rate.Time(c.game.Frame) < rate.Time(c.match.Game.MaxRewind)
+}
+
 func hitReject(shot int64, outcome message.Outcome) jsonwire.HitReject {
 	reject := jsonwire.HitReject{
 		Shot: shot,

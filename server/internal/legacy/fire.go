@@ -41,7 +41,7 @@ func (c *client) receiveFire(m jsonwire.Fire) {
 	fired := !rec.Refusal.Refused()
 
 	logged := c.match.Judge.AddShot(&c.seat.Claims, rec, c.longestFlight(spec))
-	shot.Screen = match.Screen{Shot: logged, Frame: frameOf(&m), Claims: c.claimsHits}
+	shot.Screen = match.Screen{Shot: logged, Frame: frameOf(&m), Claims: c.claimsInTime()}
 	shot.Screen.Unsure = rec.Clamp != history.Unclamped || rec.Allowance.Granted() || c.stalledFor() > 0
 	if fired {
 		logged.Accept(spec, shot.Splash, shot.Origin, shot.Carrier.Len())

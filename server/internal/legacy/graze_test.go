@@ -36,7 +36,7 @@ func TestAGrazeIsAHitOnlyIfItIsClaimed(t *testing.T) {
 	// when the bullet gets there, and is widened by 2 m more.
 	const (
 		middle, early, late, outside = 2.8, 1.0, 4.5, 5.6
-		soon, tooLate                = 200 * time.Millisecond, 700 * time.Millisecond
+		soon, tooLate                = 200 * time.Millisecond, 350 * time.Millisecond // after a shot with a rewind of 100 ms
 	)
 	direct := []string{`"id":"b"`}
 	for name, c := range map[string]struct {
@@ -52,7 +52,7 @@ func TestAGrazeIsAHitOnlyIfItIsClaimed(t *testing.T) {
 		"a late graze":                            {late, "", 0, nil, 0},
 		"an early graze, claimed":                 {early, "", soon, direct, 1},
 		"a late graze, claimed twice":             {late, "", soon, append(direct, direct...), 1},
-		"claimed too late":                        {late, "", tooLate, direct, 0},
+		"claimed after max_rewind":                {late, "", tooLate, direct, 0},
 		"claimed as a blast":                      {late, "", soon, []string{`"id":"b","splash":1,"dmg":300`}, 0},
 		"a claim outside the widened body":        {outside, "", soon, direct, 0},
 		"frames that make an early graze certain": {early, `,"frameMs":16.67`, 0, nil, 1},

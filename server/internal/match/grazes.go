@@ -7,7 +7,6 @@ import (
 	"github.com/hindsight/hindsight/server/internal/claims"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
-	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 	"github.com/hindsight/hindsight/weapons/ballistics"
 )
@@ -27,7 +26,7 @@ type Screen struct {
 	Shot *claims.Shot // in its shooter's log; nil for a client whose bodies are not widened
 	// Frame is the time between its frames, of which one is at the shot's Time. It is 0 if unknown.
 	Frame time.Duration
-	// Claims says that it is known to claim its hits, so that a doubt can be left to it.
+	// Claims says that it is known to claim its hits in time, so that a doubt can be left to it.
 	Claims bool
 	// Unsure says that its drawing may not have kept time with the shot's flight, as after a stall.
 	Unsure bool
@@ -67,10 +66,10 @@ func (m *Match) judgeContact(p *projectile, next *ballistics.Bullet, outcome *ba
 }
 
 // claimMayCome reports whether a claim on a projectile's next step is still worth waiting for.
-// It follows the step by its shooter's lag, and may be held up as long as any shot.
+// It follows the step by its shooter's lag. For the victim's sake, no hit lands more than the rewind cap after its moment.
 func (m *Match) claimMayCome(p *projectile) bool {
 	endedElsewhere := !p.screen.Shot.Met().Without(p.now.Wear.Passed).Empty()
-	longest := min(m.Rate().Ticks(m.Game.MaxRewind+message.MaxShotLateness), m.History.Span()-m.Game.MaxSpan()-2)
+	longest := min(m.Rate().Ticks(m.Game.MaxRewind), m.History.Span()-m.Game.MaxSpan()-2)
 	return !endedElsewhere && m.now < p.now.Time.Tick()+longest
 }
 
