@@ -5,7 +5,6 @@ import (
 
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/message"
-	"github.com/hindsight/hindsight/weapons"
 )
 
 // This file writes the fields of effects. effectreader.go reads them.
@@ -103,30 +102,4 @@ func (w *bitWriter) wholeEvent(event []byte) {
 	for _, b := range event {
 		w.write(uint64(b), 8)
 	}
-}
-
-// sentShot is a shooter's last shot of which one client has been sent a tracer.
-type sentShot struct {
-	last  weapons.ShotID
-	whole uint8 // how many numbers of this run have been sent whole
-}
-
-const (
-	// maxShotStep is by how much a shot's number may exceed the last and still belong to its run.
-	maxShotStep = 2
-	// wholeNumbers is how many of a run's first numbers are sent whole, in case of loss.
-	wholeNumbers = 2
-	// wholeEvery is after how many shots a number is sent whole again, which corrects a client that has lost many.
-	wholeEvery = 16
-)
-
-// next returns the bits of a shot's number, and what has been sent with those.
-func (s sentShot) next(shot weapons.ShotID) (bitString, sentShot) {
-	if shot-s.last > maxShotStep {
-		s.whole = 0
-	}
-	if s.whole == wholeNumbers && shot/wholeEvery == s.last/wholeEvery {
-		return bitString{uint64(shot) % (1 << shotBits), 1 + shotBits}, sentShot{last: shot, whole: s.whole}
-	}
-	return bitString{1<<16 | uint64(shot), 1 + 16}, sentShot{last: shot, whole: min(s.whole+1, wholeNumbers)}
 }

@@ -19,12 +19,13 @@ const maxWaitingLists = 2 * (1 + MaxEffectDatagrams)
 type EffectReader struct {
 	waiting []waitingList
 	read    [MaxBaselineAge + 1]readLists // at tick % len
-	shots   [sim.MaxBodies]weapons.ShotID // the number of each shooter's last tracer
+	shots   [sim.MaxBodies]readShot
 }
 
 type waitingList struct {
-	tick sim.Tick
-	list []byte
+	tick      sim.Tick
+	list      []byte
+	inSection bool // of its snapshot, and not in a datagram of its own
 }
 
 // readLists has a bit for the number of each of a tick's datagrams of effects that has come.
@@ -54,22 +55,22 @@ func (er *EffectReader) AddDatagram(datagram []byte, snapshots *Snapshots) error
 		return ErrStale
 	}
 	read.numbers |= number
-	er.add(tick, datagram[effectsHeader:])
+	er.add(tick, datagram[effectsHeader:], false)
 	return nil
 }
 
 // AddPart takes in the effects of a part of a snapshot, if it has any. [Snapshots.Parse] gives each part once.
 func (er *EffectReader) AddPart(part Part) {
 	if part.Effects != nil {
-		er.add(part.Snapshot.Tick, part.Effects)
+		er.add(part.Snapshot.Tick, part.Effects, true)
 	}
 }
 
-func (er *EffectReader) add(tick sim.Tick, list []byte) {
+func (er *EffectReader) add(tick sim.Tick, list []byte, inSection bool) {
 	if len(er.waiting) == maxWaitingLists {
 		er.drop(0)
 	}
-	er.waiting = append(er.waiting, waitingList{tick: tick, list: append([]byte(nil), list...)})
+	er.waiting = append(er.waiting, waitingList{tick: tick, list: append([]byte(nil), list...), inSection: inSection})
 }
 
 func (er *EffectReader) drop(i int) { er.waiting = append(er.waiting[:i], er.waiting[i+1:]...) }
@@ -84,6 +85,7 @@ func (er *EffectReader) Take(dst []message.Event, snapshots *Snapshots, game *me
 			continue
 		}
 		p := listParser{bitReader: newBitReader(er.waiting[i].list), game: game, snapshot: s, shots: &er.shots}
+		p.inSection = er.waiting[i].inSection
 		er.drop(i)
 		if leavesOutFar(s) {
 			p.full = snapshots.Whole(s.Tick - 1 - sim.Tick(p.golomb(1)))
@@ -102,20 +104,21 @@ type listParser struct {
 	bitReader
 	game           *message.Game
 	snapshot, full *Snapshot // full is nil if it was lost
-	shots          *[sim.MaxBodies]weapons.ShotID
+	shots          *[sim.MaxBodies]readShot
+	inSection      bool
 
 	lastTracer *message.Fired // or nil
 	tracerLost bool           // its anchor was
-	anchorLost bool           // of the effect in hand
+	skip       bool           // the effect in hand lacks its anchor or its number
 }
 
-// appendEvents leaves out the effects whose anchors were lost.
+// appendEvents leaves out the effects that cannot be known.
 func (p *listParser) appendEvents(dst []message.Event) []message.Event {
 	for p.at+8 <= 8*uint(len(p.buf)) { // every effect is longer than the padding
-		p.anchorLost = false
+		p.skip = false
 		event := p.effect()
 		switch {
-		case p.anchorLost:
+		case p.skip:
 		case IsEffect(p.game, event):
 			dst = append(dst, event)
 		case event != nil:
@@ -134,10 +137,9 @@ func (p *listParser) effect() message.Event {
 	switch {
 	case kind == tracerEffect:
 		p.lastTracer = p.tracer()
-		p.tracerLost = p.anchorLost
 		return p.lastTracer
 	case kind == tracerHitEffect && p.lastTracer != nil:
-		p.anchorLost = p.tracerLost
+		p.skip = p.tracerLost
 		return p.hit(p.lastTracer.Shooter, message.WeaponIndex(p.lastTracer.Weapon))
 	case kind == soundEffect:
 		return p.sound()
@@ -187,7 +189,7 @@ func (p *listParser) body() (sim.BodyID, anchor) {
 	case p.full != nil && p.full.Present.Has(id):
 		against.Sample = &p.full.Samples[id]
 	default:
-		p.anchorLost = true
+		p.skip = true
 	}
 	return id, against
 }
@@ -218,15 +220,10 @@ func (p *listParser) tracer() *message.Fired {
 		}
 		e.Bullets[i] = way
 	}
-
-	last := &p.shots[shooter]
-	if p.flag() {
-		*last = weapons.ShotID(p.read(16))
-	} else {
-		earliest := *last - shotsBehind
-		*last = earliest + (weapons.ShotID(p.read(shotBits))-earliest)%(1<<shotBits)
-	}
-	e.Shot = *last
+	var known bool
+	e.Shot, known = p.shotNumber(shooter)
+	p.tracerLost = p.skip
+	p.skip = p.skip || !known
 	return e
 }
 

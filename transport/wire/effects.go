@@ -42,15 +42,8 @@ const (
 	lengthOrder = 4
 )
 
-const (
-	// timeStep is how finely the time of a tracer is given.
-	timeStep = sim.OneTick / 8
-
-	// A tracer has the low shotBits of its shot's number, if its receiver has had a recent one. They
-	// stand for the first number from shotsBehind before that one on.
-	shotBits    = 3
-	shotsBehind = 2
-)
+// timeStep is how finely the time of a tracer is given.
+const timeStep = sim.OneTick / 8
 
 // IsEffect reports whether a list of effects can carry an event.
 func IsEffect(game *message.Game, event message.Event) bool {

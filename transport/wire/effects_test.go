@@ -203,7 +203,7 @@ func TestEffectsAreReadAsTheyWereWritten(t *testing.T) {
 
 func TestAUsualTracerAndItsHitTakeEightBytes(t *testing.T) {
 	s := newEffectScene()
-	s.to.shots[nearBody] = sentShot{last: 40, whole: wholeNumbers}
+	s.to.shots[nearBody] = sentShots{last: 40, confirmed: 40, hasConfirmed: true}
 	hit := &message.Hit{Tick: s.snapshot.Tick, Attacker: nearBody, Victim: nearBody, Life: 3, Hitbox: 1, Damage: 22, Health: 78}
 	s.snapshot.Detail = history.Detail{}
 	part, err := s.snapshots.Parse(s.datagrams(s.tracerOf(nearBody, 41), hit)[0])
@@ -240,21 +240,64 @@ func TestALostFullSnapshotCostsOnlyTheEffectsOfFarBodies(t *testing.T) {
 	sameEffects(t, kept, got)
 }
 
-func TestShotNumbersSurviveLossGapsAndWrapping(t *testing.T) {
-	s := newEffectScene()
-	s.snapshot.Detail = history.Detail{}
-	shot := weapons.ShotID(65_400)
-	for i := range 300 {
-		shot++
-		if i%50 == 49 { // it fired out of sight
-			shot += 20
+func TestAShotNumberIsRightWhateverIsLostOrOvertaken(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := newEffectScene()
+		s.snapshot.Detail = history.Detail{}
+		shot := weapons.ShotID(65_500)
+		numbers := map[sim.Tick]weapons.ShotID{}
+		var late [][]byte
+		check := func(datagram []byte) int {
+			events := s.receive(t, datagram)
+			for _, event := range events {
+				if e := event.(*message.Fired); e.Shot != numbers[e.Time.Tick()+1] {
+					t.Fatalf("shot %d is read as %d", numbers[e.Time.Tick()+1], e.Shot)
+				}
+			}
+			return len(events)
 		}
-		s.snapshot.Tick++
-		tracer := s.tracerOf(nearBody, shot)
-		datagrams := s.datagrams(tracer)
-		if lost := i%50 == 49 || i%50 >= 10 && i%50 < 14; !lost {
-			sameEffects(t, []message.Event{tracer}, s.receive(t, datagrams...))
+		for range 12 {
+			fate := rapid.SampledFrom([]string{"acknowledged", "acknowledged", "read", "lost", "late"}).Draw(t, "fate")
+			shot += rapid.SampledFrom([]weapons.ShotID{0, 0, 0, 0, 6, 20, 65_533}).Draw(t, "gap")
+			for range rapid.IntRange(1, 10).Draw(t, "run") {
+				shot++
+				s.snapshot.Tick++
+				numbers[s.snapshot.Tick] = shot
+				datagram := s.datagrams(s.tracerOf(nearBody, shot))[0]
+				switch fate {
+				case "late":
+					late = append(late, datagram)
+				case "acknowledged", "read":
+					if check(datagram) != 1 {
+						t.Fatalf("shot %d came in order, and is not shown", shot)
+					}
+				}
+				if fate == "acknowledged" {
+					s.to.Acknowledge(s.snapshot.Tick)
+				}
+			}
+			for ; fate != "late" && len(late) > 0; late = late[1:] {
+				check(late[0])
+			}
 		}
+	})
+}
+
+func TestShotNumbersAreShortOnceOneIsAcknowledged(t *testing.T) {
+	const interval, roundTrip = 6, 10 // ticks
+	var shots sentShots
+	var acks acknowledged
+	whole := 0
+	for tick := sim.Tick(100); tick < 100+200*interval; tick++ {
+		acks.add(tick - roundTrip)
+		if tick%interval == 0 {
+			var number bitString
+			number, shots = shots.next(weapons.ShotID(tick/interval), tick, &acks)
+			whole += number.size / 16
+		}
+	}
+	if whole != 2 {
+		t.Errorf("%d of 200 numbers are sent whole, and 2 are within the first round trip", whole)
 	}
 }
 

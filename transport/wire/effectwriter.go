@@ -56,8 +56,12 @@ type effectCode struct {
 type EffectReceiver struct {
 	Seat     sim.BodyID
 	LastFull history.Frame // the last full snapshot that it was sent
-	shots    [sim.MaxBodies]sentShot
+	shots    [sim.MaxBodies]sentShots
+	acks     acknowledged
 }
+
+// Acknowledge notes that the client has the whole snapshot of a tick.
+func (r *EffectReceiver) Acknowledge(tick sim.Tick) { r.acks.add(tick) }
 
 // NewEffectWriter returns a writer that holds no effects.
 func NewEffectWriter(game *message.Game) *EffectWriter { return &EffectWriter{game: game} }
@@ -139,7 +143,7 @@ func (ew *EffectWriter) Reset() {
 // AppendSection appends to the last part of a client's snapshot as many of its effects as fit, if any do.
 // next is the number of the first that is left, or else Len.
 func (ew *EffectWriter) AppendSection(sync []byte, s *Snapshot, to *EffectReceiver) (out []byte, next int) {
-	list, next := ew.writeList(s, to, 0, maxDatagram-sectionOverhead-len(sync))
+	list, next := ew.writeList(s, to, 0, maxDatagram-sectionOverhead-len(sync), true)
 	if list == nil {
 		return sync, next
 	}
@@ -150,13 +154,13 @@ func (ew *EffectWriter) AppendSection(sync []byte, s *Snapshot, to *EffectReceiv
 // AppendDatagram appends a datagram with a client's effects from the number first on. Those
 // of a snapshot are numbered from 1 to [MaxEffectDatagrams]. next is as for AppendSection.
 func (ew *EffectWriter) AppendDatagram(dst []byte, s *Snapshot, to *EffectReceiver, number, first int) (out []byte, next int) {
-	list, next := ew.writeList(s, to, first, maxDatagram-effectsHeader)
+	list, next := ew.writeList(s, to, first, maxDatagram-effectsHeader, false)
 	dst = binary.BigEndian.AppendUint16(append(dst, typeEffects), uint16(s.Tick))
 	return append(append(dst, byte(number)), list...), next
 }
 
 // writeList returns nil if the client has no effect from the number first on that fits some bytes.
-func (ew *EffectWriter) writeList(s *Snapshot, to *EffectReceiver, first, bytes int) (list []byte, next int) {
+func (ew *EffectWriter) writeList(s *Snapshot, to *EffectReceiver, first, bytes int, inSection bool) (list []byte, next int) {
 	w := bitWriter{buf: ew.list[:0]}
 	if first < len(ew.effects) && leavesOutFar(s) {
 		w.golomb(uint32(s.Tick-to.LastFull.Tick-1), 1)
@@ -184,9 +188,14 @@ func (ew *EffectWriter) writeList(s *Snapshot, to *EffectReceiver, first, bytes 
 			mark = tracerHitEffect.mark()
 		}
 		var number bitString
-		var sent sentShot
-		if e.kind == tracerEffect {
-			number, sent = to.shots[e.body].next(e.shot)
+		var sent sentShots
+		switch {
+		case e.kind != tracerEffect:
+		case inSection:
+			number, sent = to.shots[e.body].next(e.shot, s.Tick, &to.acks)
+		default: // no acknowledgement tells whether a datagram of effects has arrived
+			number = wholeShotNumber(e.shot)
+			sent = to.shots[e.body]
 		}
 		size := mark.size + e.code.size + number.size
 		if size > room {

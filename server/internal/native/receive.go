@@ -101,6 +101,7 @@ func (c *client) receiveUpd(seat *seats.Seat, upd *wire.Upd) {
 		c.conn.Refuse(refusal.BadAck)
 	} else {
 		c.sent[seat.Body].acknowledge(upd.Ack)
+		c.sent[seat.Body].effects.Acknowledge(upd.Ack)
 		if len(upd.Inputs) > 0 {
 			seat.Inputs.Bounds.Acknowledged(upd.Ack, upd.Inputs[len(upd.Inputs)-1].View)
 		}
