@@ -14,7 +14,7 @@ import (
 
 const (
 	// sectionEffects is the section of a sync that holds a list of effects.
-	sectionEffects = 2
+	sectionEffects = lastSection
 	// MaxEffectDatagrams is how many datagrams of their own a snapshot's effects may take, after its section.
 	MaxEffectDatagrams = 3
 )

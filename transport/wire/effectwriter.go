@@ -143,12 +143,13 @@ func (ew *EffectWriter) Reset() {
 // AppendSection appends to the last part of a client's snapshot as many of its effects as fit, if any do.
 // next is the number of the first that is left, or else Len.
 func (ew *EffectWriter) AppendSection(sync []byte, s *Snapshot, to *EffectReceiver) (out []byte, next int) {
-	list, next := ew.writeList(s, to, 0, maxDatagram-sectionOverhead-len(sync), true)
+	const tagSize = 1
+
+	list, next := ew.writeList(s, to, 0, maxDatagram-tagSize-len(sync), true)
 	if list == nil {
 		return sync, next
 	}
-	sync = binary.AppendUvarint(append(sync, sectionEffects), uint64(len(list)))
-	return append(sync, list...), next
+	return append(append(sync, sectionEffects), list...), next
 }
 
 // AppendDatagram appends a datagram with a client's effects from the number first on. Those

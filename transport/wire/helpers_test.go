@@ -214,4 +214,4 @@ func deliver(t testingT, to *Snapshots, s, base, prior *Snapshot) {
 
 // laterSections are sections that this version does not have: an empty one,
 // and one whose length takes two bytes.
-var laterSections = append([]byte{0, 0, 200, 0x80, 0x01}, make([]byte, 128)...)
+var laterSections = append([]byte{9, 0, 200, 0x80, 0x01}, make([]byte, 128)...)

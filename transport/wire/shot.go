@@ -62,23 +62,55 @@ func (c *coder) fire(e *message.Fire) {
 	}
 }
 
+// The flags of a fireAck. Those from ackHasTarget on say which of its fields are written.
+const (
+	ackHeld = 1 << iota
+	ackFatal
+	ackUnseen
+	ackHasTarget
+	ackHasEntity
+	ackHasClamp
+	ackHasDamage
+)
+
+func ackFlags(e *message.FireAck) (flags uint8) {
+	hasTarget := e.Target != sim.Nobody || e.Life != 0 || e.Hitbox != 0
+	for i, set := range [...]bool{e.Held, e.Fatal, e.Unseen, hasTarget, e.Entity != 0, e.Clamp != 0, e.Damage != 0} {
+		flags |= uint8(bit(set)) << i
+	}
+	return flags
+}
+
 func (c *coder) fireAck(e *message.FireAck) {
+	flags := ackFlags(e)
 	u16(c, &e.Shot)
-	c.flag(&e.Held)
+	u8(c, &flags)
+	if c.reading {
+		e.Held = flags&ackHeld != 0
+		e.Fatal = flags&ackFatal != 0
+		e.Unseen = flags&ackUnseen != 0
+		e.Target = sim.Nobody
+	}
 	uvar(c, &e.Tick)
 	u8(c, &e.Result)
-	u8(c, &e.Target)
-	u8(c, &e.Life)
-	u8(c, &e.Hitbox)
-	c.entityID(&e.Entity)
 	c.f32(&e.Distance)
 	c.point(&e.Origin)
 	c.aim(&e.Aim)
 	uvar(c, &e.Rewind)
-	u8(c, &e.Clamp)
-	uvar(c, &e.Damage)
-	c.flag(&e.Fatal)
-	c.flag(&e.Unseen)
+	if flags&ackHasTarget != 0 {
+		u8(c, &e.Target)
+		u8(c, &e.Life)
+		u8(c, &e.Hitbox)
+	}
+	if flags&ackHasEntity != 0 {
+		c.entityID(&e.Entity)
+	}
+	if flags&ackHasClamp != 0 {
+		u8(c, &e.Clamp)
+	}
+	if flags&ackHasDamage != 0 {
+		uvar(c, &e.Damage)
+	}
 }
 
 func (c *coder) claim(e *message.Claim) {

@@ -43,11 +43,17 @@ const (
 	typeEffects   = 7
 )
 
+// lastSection is the tag of a section that has no length, and runs to the end of its datagram.
+const lastSection = 0
+
 // sections calls each for every tagged section that follows a datagram's body.
 func sections(rest []byte, each func(tag uint8, payload []byte) error) error {
 	for c := (coder{buf: rest, reading: true}); len(c.buf) > 0; {
 		var tag uint8
 		u8(&c, &tag)
+		if tag == lastSection {
+			return each(tag, c.buf)
+		}
 		payload := c.sized()
 		if c.failed {
 			return ErrMalformed

@@ -135,3 +135,34 @@ func TestAVolleyBeyondADatagramLosesNoSnapshotOrEntity(t *testing.T) {
 		}
 	}
 }
+
+// Shots are lost or refused for longer than their short numbers can count.
+func TestAnOnlookerRecoversFromDatagramsThatNeverCame(t *testing.T) {
+	t.Parallel()
+	for _, fate := range []datagramFate{lost, refusedByLink} {
+		a := newArmoury(t, "interval = '50ms'\ndamage = 1\nmagazine = 60\nreload = '10s'\n")
+		r := a.tap(t, v(0, -9, 0), v(0, 0, 0), v(10, 0, 0))
+		onlooker, shooter, victim := r.clients[0], r.clients[1], r.clients[2]
+		shooter.Aim = geom.AimAlong(v(10, 0, 1.2).Sub(shooter.frame.Eye))
+		r.run(200 * time.Millisecond)
+		shooter.Trigger = true
+		told := r.story(onlooker, 300*time.Millisecond)
+		onlooker.fate = fate
+		r.run(600 * time.Millisecond)
+		onlooker.fate = delivered
+		told = append(told, r.story(onlooker, 3*time.Second)...)
+
+		if len(told) < 2*40 || len(told) > 2*50 {
+			t.Fatalf("%s: it was told %q", fate, told)
+		}
+		for pair := range slices.Chunk(told, 2) {
+			var shot int
+			if _, err := fmt.Sscanf(pair[0], "shot %d", &shot); err != nil || pair[1] != fmt.Sprint("health ", 100-shot) {
+				t.Errorf("%s: it was told %q", fate, pair)
+			}
+		}
+		if player, _ := onlooker.Player(victim.id); player.Health != 40 {
+			t.Errorf("%s: it has the victim's health as %d, want 40", fate, player.Health)
+		}
+	}
+}

@@ -36,6 +36,7 @@ type tappedClient struct {
 	events   []message.Event // the events among them, effects included
 	reliable []message.Event // those of the stream
 	down, up []packet
+	fate     datagramFate // of those that it is sent
 
 	snapshots *wire.Snapshots
 	effects   wire.EffectReader
@@ -46,12 +47,25 @@ type packet struct {
 	payload []byte
 }
 
+type datagramFate string
+
+const (
+	delivered     datagramFate = ""
+	lost          datagramFate = "lost"
+	refusedByLink datagramFate = "refused"
+)
+
 // queue is one direction of a link.
-type queue struct{ packets *[]packet }
+type queue struct {
+	packets *[]packet
+	fate    *datagramFate
+}
 
 func (q queue) SendDatagram(payload []byte) bool {
-	*q.packets = append(*q.packets, packet{payload: bytes.Clone(payload)})
-	return true
+	if *q.fate == delivered {
+		*q.packets = append(*q.packets, packet{payload: bytes.Clone(payload)})
+	}
+	return *q.fate != refusedByLink
 }
 
 func (q queue) SendEvent(payload []byte) {
@@ -100,9 +114,9 @@ func (r *tappedRoom) resume(old *tappedClient) *tappedClient {
 
 func (r *tappedRoom) connect(token string) *tappedClient {
 	c := &tappedClient{snapshots: wire.NewSnapshots()}
-	c.conn = r.Connect(queue{&c.down})
+	c.conn = r.Connect(queue{&c.down, &c.fate})
 	var err error
-	c.Client, err = core.New(core.Config{Level: r.Level(), Evidence: true, Resumable: true, Resume: token}, queue{&c.up})
+	c.Client, err = core.New(core.Config{Level: r.Level(), Evidence: true, Resumable: true, Resume: token}, queue{&c.up, new(delivered)})
 	must(r.t, err)
 	r.clients = append(r.clients, c)
 	r.step()
