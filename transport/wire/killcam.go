@@ -172,6 +172,10 @@ func (ch *frameChain) next(f *history.Frame) baseline {
 // KillcamWriter writes a killcam a few frames at a time, so that no one tick pays for all of it.
 // It writes the ids that any frame has, and then for each frame and each of those, a mark and perhaps a row.
 type KillcamWriter struct {
+	// Load, if set, fills in the samples of each frame just before it is written. The killcam's own frames then need none.
+	Load   func(*history.Frame)
+	loaded [3]history.Frame // the one in hand, its baseline and its prior, in turns
+
 	bits   bitWriter
 	all    sim.BodySet
 	frames []history.Frame // that are left
@@ -200,6 +204,12 @@ func (w *KillcamWriter) Write(rows int) []byte {
 			return nil
 		}
 		frame := &w.frames[0]
+		if w.Load != nil {
+			loaded := &w.loaded[len(w.frames)%len(w.loaded)]
+			*loaded = history.Frame{Tick: frame.Tick, Present: frame.Present, Samples: loaded.Samples}
+			w.Load(loaded)
+			frame = loaded
+		}
 		rows -= frame.Present.Len()
 		base := w.chain.next(frame)
 		for id := range w.all.All() {

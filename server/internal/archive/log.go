@@ -68,17 +68,39 @@ func (l *Log[Note]) Grow(size, mostEvents, mostBytes int) {
 	if l.entries.Full() {
 		events = min(2*events, mostEvents)
 	}
-	needed := 2 * size // since the end of the memory may be skipped
-	if l.Len() > 0 {
-		needed += l.end - l.entries.At(0).start
-	}
+	needed := l.needed(size)
 	bytes := len(l.bytes)
 	for bytes < min(needed, mostBytes) {
 		bytes = min(2*bytes, mostBytes)
 	}
-	if events == len(l.entries.items) && bytes == len(l.bytes) {
+	if events != len(l.entries.items) || bytes != len(l.bytes) {
+		l.resize(events, bytes)
+	}
+}
+
+// Reserve adds room for bytes, if it would otherwise forget an event for lack of those in order to add one of
+// a size. It then has a quarter more than it would need if it were full of events of the mean size.
+func (l *Log[Note]) Reserve(size int) {
+	needed := l.needed(size)
+	if needed <= len(l.bytes) {
 		return
 	}
+	events := len(l.entries.items)
+	counted := max(l.Len()+1, events/4) // since the first few may be unlike the rest
+	whenFull := max(needed*events/counted, needed)
+	l.resize(events, whenFull+whenFull/4)
+}
+
+// needed returns the bytes that hold its events and one more of a size.
+func (l *Log[Note]) needed(size int) int {
+	needed := 2 * size // since the end of the memory may be skipped
+	if l.Len() > 0 {
+		needed += l.end - l.entries.At(0).start
+	}
+	return needed
+}
+
+func (l *Log[Note]) resize(events, bytes int) {
 	grown := NewLog[Note](events, bytes)
 	for i := range l.Len() {
 		note, event := l.At(i)

@@ -53,6 +53,7 @@ func (d *Draft) Step(victim *match.Player, rows int) (encoded []byte, done bool)
 		b.addShots()
 		d.Length = b.Fatal.Time - b.Moments[0].Tick.Time()
 		d.writer = wire.NewKillcamWriter(nil, &b.Killcam)
+		d.writer.Load = d.recorder.frames.Load
 		rows -= choosingRows
 	}
 	encoded = d.writer.Write(rows)
@@ -87,7 +88,7 @@ func (b *builder) addMoments(length sim.Tick) {
 	b.earliest = b.kill.born + 1
 	b.Moments = make([]wire.KillcamMoment, 0, length/b.stride+1)
 	for tick := b.last; tick >= b.earliest; tick -= every {
-		if _, kept := b.frames.Get(tick); !kept {
+		if _, kept := b.frames.Present(tick); !kept {
 			break
 		}
 		if b.hiddenAt(tick, b.Victim).Has(b.Killer) {
@@ -98,7 +99,7 @@ func (b *builder) addMoments(length sim.Tick) {
 			continue
 		}
 		drawn := b.seatAt(tick, b.Killer)
-		b.Moments = append(b.Moments, wire.KillcamMoment{Tick: tick, View: tick.Time() - sim.Time(drawn.lag), Riding: drawn.riding})
+		b.Moments = append(b.Moments, wire.KillcamMoment{Tick: tick, View: tick.Time() - drawn.lag, Riding: drawn.riding})
 	}
 	slices.Reverse(b.Moments)
 
@@ -135,7 +136,7 @@ func (b *builder) addFarBodies() (earliest sim.Time) {
 			continue
 		}
 		mix := &mixes[b.Killer]
-		seen := moment.Tick.Time() - sim.Time(b.seatAt(moment.Tick, b.Killer).lag)
+		seen := moment.Tick.Time() - b.seatAt(moment.Tick, b.Killer).lag
 		view := history.View{From: seen.Tick(), To: seen.Tick() + 1, Fraction: sim.Fraction(seen)}
 		first := len(far)
 		for id := range mix.Bodies().And(shown).All() {
@@ -163,10 +164,14 @@ func (b *builder) chooseBodies(withheld sim.BodySet) {
 	var nearest [sim.MaxBodies]float64
 	var candidates []sim.BodyID
 	var found sim.BodySet
+	var frame history.Frame
 	const coarser = 4 // than the frames, since the choice need not be exact
 	for i := len(b.Moments) - 1; i >= 0; i -= coarser {
-		frame, _ := b.frames.Get(b.Moments[i].Tick)
-		for id := range b.drawnAt(frame.Tick, frame.Present).Without(withheld).All() {
+		frame.Tick = b.Moments[i].Tick
+		present, _ := b.frames.Present(frame.Tick)
+		frame.Present = b.drawnAt(frame.Tick, present).Without(withheld)
+		b.frames.Load(&frame)
+		for id := range frame.Present.All() {
 			distance := b.position(&frame, id).Dist(b.Fatal.Eye)
 			if !found.Has(id) {
 				found.Put(id, true)
@@ -185,20 +190,19 @@ func (b *builder) position(frame *history.Frame, id sim.BodyID) geom.Vec3 {
 	return geom.Vec3{X: float64(pos[0]), Y: float64(pos[1]), Z: float64(pos[2])}.Scale(1 / float64(b.match.Game.Precision.PosSteps))
 }
 
-// addFrames adds the frames from a time on.
+// addFrames adds the frames from a time on, without their samples.
 func (b *builder) addFrames(from sim.Time) {
 	first := b.Moments[0]
 	b.Frames = make([]history.Frame, 0, (b.last-from.Tick())/b.stride+2)
 	for tick := b.last; tick > from.Tick()-b.stride && len(b.Frames) < wire.MaxKillcamFrames; tick -= b.stride {
-		frame, kept := b.frames.Get(tick)
+		present, kept := b.frames.Present(tick)
 		if !kept {
 			break
 		}
-		shown := b.drawnAt(tick, frame.Present).And(b.others)
+		shown := b.drawnAt(tick, present).And(b.others)
 		shown.Put(b.Victim, true)
 		shown.Put(b.Killer, tick >= first.Tick)
-		frame.Present = frame.Present.And(shown)
-		b.Frames = append(b.Frames, frame)
+		b.Frames = append(b.Frames, history.Frame{Tick: tick, Present: present.And(shown)})
 	}
 	slices.Reverse(b.Frames)
 }
@@ -210,8 +214,10 @@ func (b *builder) filterFatal() {
 	shown := b.drawnAt(seen, b.others).Or(sim.SetOf(b.Killer, b.Victim))
 	b.Fatal.Bodies = slices.DeleteFunc(slices.Clone(b.Fatal.Bodies), func(body history.Body) bool { return !shown.Has(body.ID) })
 
-	frame, _ := b.frames.Get(seen)
-	for id := range frame.Present.And(shown).All() {
+	present, _ := b.frames.Present(seen)
+	frame := history.Frame{Tick: seen, Present: present.And(shown)}
+	b.frames.Load(&frame)
+	for id := range frame.Present.All() {
 		if sample := &frame.Samples[id]; findBody(b.Fatal.Bodies, id) == nil {
 			b.Fatal.Bodies = append(b.Fatal.Bodies, history.Body{ID: id, Looks: sample.Looks, Pose: frame.Pose(id, b.match.Game.Precision)})
 		}
@@ -238,7 +244,7 @@ func (b *builder) addShots() {
 			include = note.tick >= b.earliest
 		case b.Victim:
 		default:
-			_, kept := b.frames.Get(published)
+			_, kept := b.frames.Present(published)
 			include = include && kept && b.drawnAt(published, b.others).Has(note.shooter)
 		}
 		if include && note.met.And(b.hiddenAt(published, b.Victim)) == (sim.BodySet{}) {

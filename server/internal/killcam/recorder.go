@@ -30,8 +30,8 @@ type Recorder struct {
 	length sim.Tick
 	span   sim.Tick // that is kept
 
-	frames archive.Frames
-	seats  archive.Rows[seat]
+	frames archive.PackedFrames
+	seats  archive.PackedRows
 	hidden archive.Rows[sim.BodySet] // from each player by the rules, in the ticks in which any body was
 	mixes  archive.Rows[history.Mix] // how each player drew its far bodies, in the ticks in which anyone had any
 	shots  archive.Log[shot]
@@ -40,7 +40,7 @@ type Recorder struct {
 	longestShot sim.Tick // the most that any in the log has been in the air
 
 	// Scratch space.
-	drawn    [match.MaxPlayers]history.Mix
+	drawn    []history.Mix // by id
 	encoded  []byte
 	props    ballistics.Props
 	hitboxes []geom.Capsule
@@ -48,9 +48,28 @@ type Recorder struct {
 
 // seat is what one player was drawing in a tick, and what it was not sent.
 type seat struct {
-	lag      int32 // a sim.Time
+	lag      sim.Time
 	riding   sim.PropID
 	withheld sim.BodySet
+}
+
+// seatFields is how many fields a seat has in the archive.
+const seatFields = 2 + len(sim.BodySet{})
+
+func (s *seat) pack(fields []int64) {
+	fields[0] = int64(s.lag)
+	fields[1] = int64(s.riding)
+	for i, word := range s.withheld {
+		fields[2+i] = int64(word)
+	}
+}
+
+func (s *seat) unpack(fields []int64) {
+	s.lag = sim.Time(fields[0])
+	s.riding = sim.PropID(fields[1])
+	for i := range s.withheld {
+		s.withheld[i] = uint64(fields[2+i])
+	}
 }
 
 // shot describes an event in the log of shots.
@@ -69,8 +88,8 @@ func NewRecorder(m *match.Match, length time.Duration) *Recorder {
 		length: m.Rate().Ticks(length),
 		span:   span,
 		hidden: archive.NewRows[sim.BodySet](span, m.Game.PublishEvery),
-		frames: archive.NewFrames(span, m.Game.PublishEvery),
-		seats:  archive.NewRows[seat](span, m.Game.PublishEvery),
+		frames: archive.NewPackedFrames(span, m.Game.PublishEvery),
+		seats:  archive.NewPackedRows(span, m.Game.PublishEvery, seatFields),
 		mixes:  archive.NewRows[history.Mix](span, m.Game.PublishEvery),
 		shots:  archive.NewLog[shot](shotsPerSeat, shotBytesPerSeat),
 	}
@@ -80,7 +99,9 @@ func NewRecorder(m *match.Match, length time.Duration) *Recorder {
 func (r *Recorder) AddFrame(frame *history.Frame) {
 	m := r.match
 	r.frames.Add(frame)
-	seats := r.seats.Put(frame.Tick, m.Players())
+	if extra := m.Players().End() - len(r.drawn); extra > 0 {
+		r.drawn = append(r.drawn, make([]history.Mix, extra)...)
+	}
 	anyFar := false
 	anyHidden := false
 	for id := range m.Players().All() {
@@ -88,16 +109,20 @@ func (r *Recorder) AddFrame(frame *history.Frame) {
 		if in := p.Inputs.Arrival(frame.Tick); in != nil && in.View.From != 0 {
 			r.lags[id] = min(max(frame.Tick.Time()-in.View.Time(), 0), m.Rate().Time(m.Game.MaxRewind))
 		}
-		seats[id] = seat{lag: int32(r.lags[id]), withheld: p.Relevance.Withheld()}
 		anyHidden = anyHidden || p.Relevance.Hidden != sim.BodySet{}
-		if stance := p.Stances.Get(frame.Tick); stance != nil {
-			seats[id].riding = stance.Riding()
-		}
 		r.drawn[id] = p.Inputs.Bounds.MixAt(frame.Tick.Time() - r.lags[id])
 		anyFar = anyFar || !r.drawn[id].Empty()
 	}
+	r.seats.Add(frame.Tick, m.Players(), func(id sim.BodyID, fields []int64) {
+		p := m.Player(id)
+		s := seat{lag: r.lags[id], withheld: p.Relevance.Withheld()}
+		if stance := p.Stances.Get(frame.Tick); stance != nil {
+			s.riding = stance.Riding()
+		}
+		s.pack(fields)
+	})
 	if anyFar {
-		copy(r.mixes.Put(frame.Tick, m.Players()), r.drawn[:])
+		copy(r.mixes.Put(frame.Tick, m.Players()), r.drawn)
 	}
 	if anyHidden {
 		hidden := r.hidden.Put(frame.Tick, m.Players())
@@ -116,11 +141,9 @@ func (r *Recorder) hiddenAt(tick sim.Tick, id sim.BodyID) sim.BodySet {
 }
 
 // seatAt returns what a body's player drew in a published tick. It is zero for an NPC, which sees all of the present.
-func (r *Recorder) seatAt(tick sim.Tick, id sim.BodyID) seat {
-	if seats, players, _ := r.seats.Get(tick); players.Has(id) {
-		return seats[id]
-	}
-	return seat{}
+func (r *Recorder) seatAt(tick sim.Tick, id sim.BodyID) (s seat) {
+	r.seats.Read(tick, sim.SetOf(id), func(_ sim.BodyID, fields []int64) { s.unpack(fields) })
+	return s
 }
 
 // AddEvent keeps an event, in its whole form, if it shows a shot.
