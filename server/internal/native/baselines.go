@@ -21,22 +21,42 @@ type keptSnapshot struct {
 	snapshot *wire.Snapshot // its samples are the history's
 }
 
+const (
+	// poolGrowth is how many snapshots a pool makes at a time, and how many it keeps beyond those that it has needed.
+	poolGrowth = 16
+	// poolTrimEvery is for how many publishes a snapshot may stay unused.
+	poolTrimEvery = 1024
+)
+
 // snapshotPool has the snapshots that none of a room's connections is using.
-type snapshotPool struct{ spare []*wire.Snapshot }
+type snapshotPool struct {
+	spare     []*wire.Snapshot
+	publishes int // since it was last trimmed
+	unused    int // the fewest that have been spare in those
+}
 
 // take returns a snapshot that may still have an earlier one's values.
 func (p *snapshotPool) take() *wire.Snapshot {
-	const growth = 16
-
 	if len(p.spare) == 0 {
-		more := make([]wire.Snapshot, growth)
-		for i := range more {
-			p.spare = append(p.spare, &more[i])
+		for range poolGrowth {
+			p.spare = append(p.spare, new(wire.Snapshot)) // one by one, so that each can be freed
 		}
 	}
 	snapshot := p.spare[len(p.spare)-1]
-	p.spare = p.spare[:len(p.spare)-1]
+	p.spare = slices.Delete(p.spare, len(p.spare)-1, len(p.spare))
+	p.unused = min(p.unused, len(p.spare))
 	return snapshot
+}
+
+// endPublish now and then frees what a stall has left behind: without acks, a connection keeps many times its usual snapshots.
+func (p *snapshotPool) endPublish() {
+	p.publishes++
+	if p.publishes < poolTrimEvery {
+		return
+	}
+	p.spare = slices.Delete(p.spare, 0, max(p.unused-poolGrowth, 0))
+	p.publishes = 0
+	p.unused = len(p.spare)
 }
 
 // add returns the snapshot of a tick, all of which the caller fills in.

@@ -70,3 +70,21 @@ func TestASnapshotThatASyncCannotNameIsGivenBack(t *testing.T) {
 	b.send(50, 50)
 	b.expect(t, 0, 0, 1)
 }
+
+func TestThePoolFreesWhatAStallLeftBehind(t *testing.T) {
+	const stall = 60 // ticks
+
+	b := baselines{pool: new(snapshotPool)}
+	most := 0
+	for tick := sim.Tick(1); tick <= 2*poolTrimEvery; tick++ {
+		b.add(tick).Tick = tick
+		b.pool.endPublish()
+		if tick > stall {
+			b.acknowledge(tick - 2)
+		}
+		most = max(most, len(b.pool.spare))
+	}
+	if left := len(b.pool.spare); most < 2*poolGrowth || left < poolGrowth || left > poolGrowth+1 {
+		t.Errorf("%d snapshots were spare after the stall, and %d still are; want about %d", most, left, poolGrowth)
+	}
+}

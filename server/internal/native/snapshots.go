@@ -51,6 +51,7 @@ func (d *Dialect) Publish(frame *history.Frame) {
 			}
 		}
 	}
+	d.snapshots.endPublish()
 	d.effects.clear()
 	if d.late != nil {
 		d.publishDelayed(frame.Tick)
