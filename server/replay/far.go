@@ -23,6 +23,9 @@ func (vc *verdictCodec) far(c *codec, v *verdict.Verdict) {
 	compensated := int(v.Weapon) < len(vc.game.Weapons) && vc.game.Weapons[v.Weapon].Projectile.Compensated
 	c.require(compensated || v.Displaced == (sim.BodySet{}))
 
+	if vc.mixes == nil {
+		vc.mixes = make([]history.Mix, sim.MaxBodies)
+	}
 	mix := &v.Mix
 	last := &vc.mixes[v.Shooter.Body]
 	c.view(&mix.View, history.View{From: v.Used.Far.From, To: v.Used.Far.To})

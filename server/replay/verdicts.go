@@ -28,11 +28,14 @@ type verdictCodec struct {
 	tick    sim.Tick
 	players [sim.MaxBodies]verdict.Player // as last named
 	shots   [sim.MaxBodies]int64          // the last of each shooter
-	mixes   [sim.MaxBodies]history.Mix    // likewise
+	mixes   []history.Mix                 // likewise; nil until a shooter has had far bodies
 }
 
 // reset starts a chunk.
-func (vc *verdictCodec) reset() { *vc = verdictCodec{game: vc.game} }
+func (vc *verdictCodec) reset() {
+	clear(vc.mixes)
+	*vc = verdictCodec{game: vc.game, mixes: vc.mixes}
+}
 
 func (vc *verdictCodec) verdict(c *codec, v *verdict.Verdict) {
 	isClaim := v.Claim != nil

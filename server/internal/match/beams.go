@@ -13,7 +13,7 @@ const beamGrace = 100 * time.Millisecond
 // beams are those that clients have been told are on.
 type beams struct {
 	on  sim.BodySet
-	all [sim.MaxBodies]beam
+	all []beam // by id; nil until one is fired
 }
 
 type beam struct {
@@ -30,6 +30,9 @@ type beam struct {
 func (m *Match) holdBeam(shot *Shot) {
 	rate := m.Rate()
 	interval := m.Game.Weapons[shot.Weapon].Interval
+	if m.beams.all == nil {
+		m.beams.all = make([]beam, sim.MaxBodies)
+	}
 	b := &m.beams.all[shot.Shooter]
 	if !m.beams.on.Has(shot.Shooter) || b.weapon != shot.Weapon {
 		*b = beam{weapon: shot.Weapon}

@@ -15,7 +15,7 @@ import (
 
 const (
 	// usualProjectiles is how many a match has memory for from the start.
-	usualProjectiles = 64
+	usualProjectiles = 16
 	// showRate is of how many projectiles a second a newcomer is told that were in the air
 	// before it came. All at once, they could overflow its backlog of events.
 	showRate = 4096

@@ -45,8 +45,8 @@ type pacer struct {
 
 	// A body that is not chosen as near goes up a stage in each period, through each farness and on to farStage.
 	stages   [sim.MaxBodies]uint8
-	statuses [sim.MaxBodies]sim.Status // in the last full snapshot
-	steady   sim.BodySet               // shown in every snapshot since that one
+	statuses []sim.Status // in the last full snapshot
+	steady   sim.BodySet  // shown in every snapshot since that one
 	far      sim.BodySet
 	interest interest
 }
@@ -110,6 +110,9 @@ func (p *pacer) adjustQuota(shown int) {
 
 // advance moves each body of a full snapshot a stage toward near or far, and returns their farness.
 func (p *pacer) advance(s *wire.Snapshot, near sim.BodySet) (farness history.Farness) {
+	if p.statuses == nil { // since most clients are never paced
+		p.statuses = make([]sim.Status, sim.MaxBodies)
+	}
 	for id := range s.Present.All() {
 		stage := int(p.stages[id])
 		status := s.Samples[id].Status
