@@ -13,7 +13,7 @@ import (
 
 // hashedFile is a level, a model or a file of the site, in the encodings that clients can fetch.
 type hashedFile struct {
-	content   []byte
+	content   func() []byte // made once, when it is first asked for: most clients take the gzipped form
 	mediaType string
 	gzipped   func() []byte // compressed once, when it is first asked for
 }
@@ -21,16 +21,20 @@ type hashedFile struct {
 // AddLevel offers a level under its hash. It must be called before the server runs.
 func (s *Service) AddLevel(l *level.Level) {
 	if hash := l.Hash().String(); s.levels[hash] == nil {
-		s.levels[hash] = newHashedFile(l.Bake(), "application/octet-stream")
+		s.levels[hash] = newLazyFile(l.Bake, "application/octet-stream")
 	}
 }
 
 func newHashedFile(content []byte, mediaType string) *hashedFile {
-	return &hashedFile{content: content, mediaType: mediaType, gzipped: sync.OnceValue(func() []byte {
+	return newLazyFile(func() []byte { return content }, mediaType)
+}
+
+func newLazyFile(content func() []byte, mediaType string) *hashedFile {
+	return &hashedFile{content: sync.OnceValue(content), mediaType: mediaType, gzipped: sync.OnceValue(func() []byte {
 		// Nothing fails in writing to a buffer.
 		var compressed bytes.Buffer
 		w := gzip.NewWriter(&compressed)
-		_, _ = w.Write(content)
+		_, _ = w.Write(content())
 		_ = w.Close()
 		return compressed.Bytes()
 	})}
@@ -62,7 +66,7 @@ func sendHashed(w http.ResponseWriter, r *http.Request, served *hashedFile, hash
 	resumes := r.Header.Get("Range") != "" || r.Header.Get("If-Match") != ""
 	if resumes || !prefersGzip(r.Header) {
 		header.Set("ETag", `"`+hash+`"`)
-		download(w, r, served.content)
+		download(w, r, served.content())
 		return
 	}
 	gzipped := served.gzipped()
