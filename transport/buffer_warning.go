@@ -47,8 +47,8 @@ type batchReader interface {
 }
 
 // An uncheckedSocket withholds its file descriptor until the send buffer has been set. quic-go
-// sets the receive buffer, then the send buffer, and only then needs the descriptor, for ECN,
-// segmentation offload and the don't-fragment bit.
+// sets the receive buffer, then the send buffer, and only then needs the descriptor, for ECN
+// and the don't-fragment bit.
 type uncheckedSocket struct {
 	quic.OOBCapablePacketConn
 	batchReader
@@ -59,7 +59,11 @@ func (s *uncheckedSocket) SyscallConn() (syscall.RawConn, error) {
 	if !s.buffersSet.Load() {
 		return nil, errors.New("quic-go needs the socket's descriptor before it has set the buffers")
 	}
-	return s.OOBCapablePacketConn.SyscallConn()
+	raw, err := s.OOBCapablePacketConn.SyscallConn()
+	if err != nil {
+		return nil, err
+	}
+	return &noGSOConn{RawConn: raw}, nil
 }
 
 func (s *uncheckedSocket) SetReadBuffer(bytes int) error {

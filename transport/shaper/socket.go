@@ -50,7 +50,7 @@ func (s shapedSocket) SetDeadline(t time.Time) error {
 }
 
 // A shapedUDP is a real socket behind a Shaper. It has the methods that quic-go
-// looks for before it uses batched reads, ECN and segmentation offload.
+// looks for before it uses batched reads and ECN.
 type shapedUDP struct {
 	shapedSocket
 	udp batch.Conn
