@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 func (c *coder) fire(e *message.Fire) {
@@ -71,11 +72,21 @@ const (
 	ackHasEntity
 	ackHasClamp
 	ackHasDamage
+	ackHasResult
 )
+
+// usualResult returns the result of an ack that states none.
+func usualResult(hasTarget bool) weapons.Result {
+	if hasTarget {
+		return weapons.Hit
+	}
+	return weapons.Wall
+}
 
 func ackFlags(e *message.FireAck) (flags uint8) {
 	hasTarget := e.Target != sim.Nobody || e.Life != 0 || e.Hitbox != 0
-	for i, set := range [...]bool{e.Held, e.Fatal, e.Unseen, hasTarget, e.Entity != 0, e.Clamp != 0, e.Damage != 0} {
+	hasResult := e.Result != usualResult(hasTarget)
+	for i, set := range [...]bool{e.Held, e.Fatal, e.Unseen, hasTarget, e.Entity != 0, e.Clamp != 0, e.Damage != 0, hasResult} {
 		flags |= uint8(bit(set)) << i
 	}
 	return flags
@@ -90,9 +101,9 @@ func (c *coder) fireAck(e *message.FireAck) {
 		e.Fatal = flags&ackFatal != 0
 		e.Unseen = flags&ackUnseen != 0
 		e.Target = sim.Nobody
+		e.Result = usualResult(flags&ackHasTarget != 0)
 	}
 	uvar(c, &e.Tick)
-	u8(c, &e.Result)
 	c.f32(&e.Distance)
 	c.point(&e.Origin)
 	c.aim(&e.Aim)
@@ -110,6 +121,9 @@ func (c *coder) fireAck(e *message.FireAck) {
 	}
 	if flags&ackHasDamage != 0 {
 		uvar(c, &e.Damage)
+	}
+	if flags&ackHasResult != 0 {
+		u8(c, &e.Result)
 	}
 }
 
