@@ -67,7 +67,7 @@ func playLegacyFaultRun(t *testing.T, seed uint64) (digest uint32) {
 
 func newLegacyFaultRun(t testing.TB, seed uint64) *legacyFaultRun {
 	name := legacyFaultGames[seed%uint64(len(legacyFaultGames))]
-	s := &legacyFaultRun{legacySimulation: newLegacySimulation(t, name, message.ServerJudge, twoASide), forms: map[string]legacyForm{}}
+	s := &legacyFaultRun{legacySimulation: newLegacySimulation(t, name, twoASide), forms: map[string]legacyForm{}}
 	s.seed = seed
 	s.faults = &faultRun{simulation: s.simulation, rand: rand.New(rand.NewPCG(seed, 1)), faults: map[string]int{}}
 	s.audit = newLegacyAudit(s.legacySimulation)

@@ -14,7 +14,6 @@ import (
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/link"
-	"github.com/hindsight/hindsight/transport/message"
 )
 
 // legacyForm is what a client adds to the original messages.
@@ -48,7 +47,7 @@ type legacyLiar struct {
 }
 
 func newLegacyLiar(t *testing.T, conditions link.Conditions, form legacyForm, fps time.Duration) *legacyLiar {
-	s := newLegacySimulation(t, "air", message.ServerJudge)
+	s := newLegacySimulation(t, "air")
 	a := &legacyLiar{legacyClient: s.join(conditions, legacybot.Config{}, time.Second/fps), form: form}
 	s.join(link.Conditions{}, legacybot.Config{}, time.Second/10)
 	a.sending = func(m legacyMessage) {
@@ -196,7 +195,7 @@ func TestHonestLegacyClientsKeepTheirViewsOnBurstyLinks(t *testing.T) {
 		for _, form := range []legacyForm{withAdapter, viewsOnly, noViews} {
 			t.Run(fmt.Sprint(name, " ", form), func(t *testing.T) {
 				t.Parallel()
-				s := newLegacySimulation(t, "air", message.ServerJudge, func(c *room.Config, _ *modes.Elimination) {
+				s := newLegacySimulation(t, "air", func(c *room.Config, _ *modes.Elimination) {
 					c.Game.Kinds[0].Health = 1_000_000
 				})
 				for range 2 {

@@ -8,7 +8,6 @@ import (
 	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/link"
-	"github.com/hindsight/hindsight/transport/message"
 )
 
 // gunHits compares the direct hits of guns that clients claim with those that take health.
@@ -16,7 +15,7 @@ type gunHits struct{ seen, lost, unseen int }
 
 // countGunHits has aircraft that cannot die fight under the judge server, at a round trip of 100 ms. It goes by their messages alone.
 func countGunHits(t *testing.T, form legacyForm, claims bool, maxRewind time.Duration) (n gunHits) {
-	s := newLegacySimulation(t, "air", message.ServerJudge, twoASide, func(c *room.Config, rules *modes.Elimination) {
+	s := newLegacySimulation(t, "air", twoASide, func(c *room.Config, rules *modes.Elimination) {
 		c.Game.Kinds[0].Health = 1_000_000
 		c.Game.MaxRewind = maxRewind
 		rules.RoundTime = 0

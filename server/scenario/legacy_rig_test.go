@@ -16,7 +16,7 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// legacySimulation is a simulation of a legacy game, whose clients are bots of that dialect.
+// legacySimulation is a simulation of a legacy game, whose clients are bots of that dialect. It starts under the judge server.
 type legacySimulation struct {
 	*simulation
 	rules *modes.Elimination
@@ -25,10 +25,10 @@ type legacySimulation struct {
 	lost  sim.Tick // the ticks of a freeze that the room has not been told of
 }
 
-func newLegacySimulation(t testing.TB, name string, judge message.Judge, changes ...func(*room.Config, *modes.Elimination)) *legacySimulation {
+func newLegacySimulation(t testing.TB, name string, changes ...func(*room.Config, *modes.Elimination)) *legacySimulation {
 	s := &legacySimulation{}
 	s.simulation = newSimulation(t, link.Conditions{}, func(c *room.Config) {
-		cfg, err := game.Load(game.Options{Game: name, Judge: &judge})
+		cfg, err := game.Load(game.Options{Game: name, Judge: new(message.ServerJudge)})
 		if err != nil {
 			t.Fatal(err)
 		}
