@@ -142,7 +142,9 @@ func TestAnOnlookerRecoversFromDatagramsThatNeverCame(t *testing.T) {
 	for _, fate := range []datagramFate{lost, refusedByLink} {
 		a := newArmoury(t, "interval = '50ms'\ndamage = 1\nmagazine = 60\nreload = '10s'\n")
 		r := a.tap(t, v(0, -9, 0), v(0, 0, 0), v(10, 0, 0))
-		onlooker, shooter, victim := r.clients[0], r.clients[1], r.clients[2]
+		onlooker := r.clients[0]
+		shooter := r.clients[1]
+		victim := r.clients[2]
 		shooter.Aim = geom.AimAlong(v(10, 0, 1.2).Sub(shooter.frame.Eye))
 		r.run(200 * time.Millisecond)
 		shooter.Trigger = true
