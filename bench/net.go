@@ -74,6 +74,7 @@ type NetFigures struct {
 	Hits        float64   `json:"hits_per_client_second"`
 	Speed       float64   `json:"metres_per_client_second,omitempty"` // only of Colyseus, to show that its clients move
 	Dropped     int       `json:"dropped"`
+	DropCause   string    `json:"-"` // of the first, if it is known
 	Up          NetFlow   `json:"up"`
 	Down        NetFlow   `json:"down"`
 }
@@ -153,8 +154,8 @@ func (cfg *NetConfig) measureInTurns(ctx context.Context, stacks []string) (map[
 				return nil, err
 			}
 			if f.Dropped > 0 {
-				return nil, fmt.Errorf("the %s server lost or turned away %d of %d clients, with %.0f%% of its ticks late",
-					stack, f.Dropped, cfg.Clients, f.Late)
+				return nil, fmt.Errorf("the %s server lost or turned away %d of %d clients, with %.0f%% of its ticks late: %s",
+					stack, f.Dropped, cfg.Clients, f.Late, cmp.Or(f.DropCause, "no cause was given"))
 			}
 			runs[stack] = append(runs[stack], f)
 			if stack == ownStack {

@@ -26,6 +26,18 @@ type clientGroup struct {
 
 	up, down flowCounter
 	dropped  atomic.Int64
+	cause    atomic.Value // a string: why the first was dropped
+}
+
+func (c *clientGroup) drop(clients int, err error) {
+	c.cause.CompareAndSwap(nil, fmt.Sprint(err))
+	c.dropped.Add(int64(clients))
+}
+
+func (c *clientGroup) totals() (worker.Totals, error) {
+	dropped := float64(c.dropped.Load())
+	cause, _ := c.cause.Load().(string)
+	return worker.Totals{At: time.Now(), Up: c.up.flow(), Down: c.down.flow(), Dropped: dropped, Cause: cause}, nil
 }
 
 // joinAll returns once every client has a connection or has been refused one.
@@ -47,20 +59,17 @@ func joinAll(order worker.Order, game room.Config) (count func() (worker.Totals,
 		if err != nil && i == 0 {
 			return nil, err
 		} else if err != nil {
-			c.dropped.Add(int64(order.Clients - i))
+			c.drop(order.Clients-i, err)
 			break
 		}
 		go func() {
 			// Steps of the golden ratio spread any number of neighbours evenly.
 			moment := time.Duration(float64(i) * 0.618034 * float64(c.tick))
 			time.Sleep(c.tick - (time.Since(epoch)+moment)%c.tick)
-			_ = play()
-			c.dropped.Add(1)
+			c.drop(1, play())
 		}()
 	}
-	return func() (worker.Totals, error) {
-		return worker.Totals{At: time.Now(), Up: c.up.flow(), Down: c.down.flow(), Dropped: float64(c.dropped.Load())}, nil
-	}, nil
+	return c.totals, nil
 }
 
 func (c *clientGroup) socket() (net.PacketConn, error) {

@@ -108,6 +108,7 @@ func figuresOf(order worker.Order, server, clients *measurement, idle worker.Usa
 		Hits:        (s1.Hits - s0.Hits) / n / seconds,
 		Speed:       (c1.Metres - c0.Metres) / n / seconds,
 		Dropped:     int(c1.Dropped),
+		DropCause:   c1.Cause,
 		Up:          flow(c0.Up, c1.Up),
 		Down:        flow(c0.Down, c1.Down),
 	}

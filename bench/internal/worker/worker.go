@@ -57,6 +57,7 @@ type Totals struct {
 	Up      Flow    `json:"up"`
 	Down    Flow    `json:"down"`
 	Dropped float64 `json:"dropped"`
+	Cause   string  `json:"cause"`  // of the first of those, if it is known
 	Metres  float64 `json:"metres"` // that they have moved over the ground
 	Score   Score   `json:"score"`
 }
