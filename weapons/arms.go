@@ -113,22 +113,48 @@ func (a *Arms) Fire(slot uint8, tick sim.Tick, fired sim.Time) (recoil geom.Aim,
 // Step switches to the slot that the input asks for, which abandons a reload,
 // and steps the gun in hand once it is drawn.
 func (a *Arms) Step(tick sim.Tick, in sim.Input) {
-	if next := a.Gun(in.Slot); next != nil && in.Slot != a.slot {
-		old := &a.guns[a.slot]
-		if old.ReloadEnd >= tick {
-			old.ReloadEnd = 0
-		}
-		a.previous = a.slot
-		a.switched = 0
-		if tick > a.drawEnd {
-			a.switched = tick
-		}
-		a.slot = in.Slot
-		a.drawEnd = tick + a.rate.Ticks(next.Spec.Draw)
+	if a.SlotAfter(in) != a.slot {
+		a.switchTo(in.Slot, tick)
 	}
 	if tick >= a.drawEnd {
 		a.guns[a.slot].Step(tick, in.Buttons.Has(sim.Reload))
 	}
+}
+
+func (a *Arms) switchTo(slot uint8, tick sim.Tick) {
+	old := &a.guns[a.slot]
+	if old.ReloadEnd >= tick {
+		old.ReloadEnd = 0
+	}
+	a.previous = a.slot
+	a.switched = 0
+	if tick > a.drawEnd {
+		a.switched = tick
+	}
+	a.slot = slot
+	a.drawEnd = tick + a.rate.Ticks(a.guns[slot].Spec.Draw)
+}
+
+// EarliestSwitch returns the first tick, from one on, after whose shots a switch to a slot can have happened:
+// no other gun has fired since.
+func (a *Arms) EarliestSwitch(slot uint8, from sim.Tick) sim.Tick {
+	for i := range a.guns {
+		if g := &a.guns[i]; i != int(slot) && g.fireRate.count > 0 {
+			from = max(from, g.fireRate.last.Tick()+1)
+		}
+	}
+	return from
+}
+
+// SwitchAsOf makes the switch to a slot, which must have a gun, count from a tick that has passed.
+// It is for an input that came late, whether or not Step has switched since.
+func (a *Arms) SwitchAsOf(slot uint8, tick sim.Tick) {
+	if slot != a.slot {
+		a.switchTo(slot, tick)
+		return
+	}
+	a.switched = min(a.switched, tick)
+	a.drawEnd = min(a.drawEnd, tick+a.rate.Ticks(a.guns[slot].Spec.Draw))
 }
 
 // Refill loads every gun and fills its reserve.

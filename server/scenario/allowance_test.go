@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // stall holds both directions of a client's link, or releases them.
@@ -110,4 +111,46 @@ func TestASteadyLinkNeedsNoAllowance(t *testing.T) {
 	}
 	f := figuresOf(s)
 	s.expect(f.Allowances == 0 && f.AllowanceSpent == 0, "got %+v", f)
+}
+
+// withPistol gives each player a second gun, which takes 100 ms to draw.
+func withPistol(c *room.Config) {
+	pistol := c.Game.Weapons[0]
+	pistol.Name = "pistol"
+	pistol.Draw = 100 * ms
+	c.Game.Weapons = append(c.Game.Weapons, pistol)
+	c.Game.Loadouts[0].Weapons = []uint8{0, 1}
+}
+
+func TestHitsSurviveASwitchOfWeaponInAStall(t *testing.T) {
+	t.Parallel()
+	for _, length := range []time.Duration{160 * ms, 200 * ms, 280 * ms} {
+		s, a, b := settledDuel(t, immortal, withPistol)
+		began := s.now
+		a.stall(true)
+		a.EachFrame = func() { a.stall(s.now < began+length) }
+		rifle := a.fireAlong(a.aimAt(b, head))
+		a.Slot = 1
+		s.run(150 * ms)
+		pistol := a.fireAlong(a.aimAt(b, head))
+		for i, shot := range []core.Shot{rifle(), pistol()} {
+			s.expect(shot.Ack.Result == weapons.Hit, "in a stall of %v, shot %d got %+v", length, i, shot.Ack)
+		}
+		f := figuresOf(s)
+		s.expect(f.AllowanceSpent > 0 && f.AllowanceSpent < float64((length+2*tick)/ms), "a stall of %v gave %+v", length, f)
+	}
+}
+
+func TestAReloadSurvivesTheLongestStall(t *testing.T) {
+	t.Parallel()
+	s, a, b := settledDuel(t)
+	a.checkHit(b, torso)
+	a.stall(true)
+	a.Buttons = sim.Reload
+	s.run(2 * a.frameTime)
+	a.Buttons = 0
+	s.run(300 * ms)
+	a.stall(false)
+	s.run(s.cfg.Game.Weapons[0].Reload + 200*ms)
+	s.expect(a.Frame.Arms.Rounds() == s.cfg.Game.Weapons[0].Magazine, "it has %d rounds", a.Frame.Arms.Rounds())
 }

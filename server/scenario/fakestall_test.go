@@ -24,6 +24,9 @@ const (
 	statedRefill = 8 // it gains one part in so many of the time that passes
 )
 
+// freeRewind is how many ticks a view that is frozen for 250 ms gains without any allowance.
+const freeRewind = 4
+
 // feignLoss has a client draw every snapshot, while its upds say that none has come after the one that it has now.
 func (a *client) feignLoss() {
 	newest := a.Frame.View.To
@@ -45,8 +48,6 @@ func TestFakedStallsGainNoMoreThanTheBudget(t *testing.T) {
 	const (
 		length = 250 * ms
 		rounds = 100
-		// Without any allowance, a view that is frozen for that long gains this many ticks.
-		freeRewind = 4
 	)
 	// Each cheat fires one shot, and returns the ticks by which that was further behind than a steady link lets it be.
 	for name, cheat := range map[string]func(s *simulation, a *client) (first, last sim.Tick){
@@ -223,4 +224,65 @@ func TestShotsThatAreHeldBackLandTogetherOnlyWithinTheRewindCap(t *testing.T) {
 	interval := s.cfg.Game.Weapons[0].Interval
 	s.expect(most > 1 && most <= int(s.cfg.Game.MaxRewind/interval)+1, "%d shots landed in one tick", most)
 	s.expect(len(s.shotsOf(a)) < int(2*time.Second/interval), "%d shots were fired in 2 s", len(s.shotsOf(a)))
+}
+
+func TestNeitherASpawnNorANewConnectionRefillsTheBudget(t *testing.T) {
+	t.Parallel()
+	for name, renew := range map[string]func(s *simulation, a *client) *client{
+		"spawning": func(s *simulation, a *client) *client {
+			s.kill(a)
+			a.spawn(at(0, 0), 0)
+			return a
+		},
+		"reconnecting": func(s *simulation, a *client) *client {
+			s.leave(a)
+			return s.joinResumable(a.Welcome().Token)
+		},
+	} {
+		s := newSimulation(t, link.Conditions{RTT: 40 * ms}, immortal)
+		a := s.joinResumable("")
+		a.spawn(at(0, 0), 0)
+		var gained time.Duration
+		for range 10 {
+			s.run(time.Second)
+			for range 8 {
+				a.feignLoss()
+				s.run(250 * ms)
+				settled := a.fireAlong(a.Aim)
+				s.run(2 * a.frameTime)
+				a.up.filter = nil
+				drawn := settled().View
+				used := s.verdicts[len(s.verdicts)-1].Used
+				gained += s.Rate().Duration(max(drawn.Time()-used.Time()-freeRewind*sim.OneTick, 0))
+				s.run(50 * ms)
+			}
+			a = renew(s, a)
+		}
+		budget := statedBudget + s.now/statedRefill
+		t.Logf("%s 10 times in %v gained %v, of a budget of %v", name, s.now, gained, budget)
+		s.expect(gained > statedBudget && gained <= budget, "%s gained %v, with a budget of %v", name, gained, budget)
+	}
+}
+
+func TestALateSwitchSkipsNoDraw(t *testing.T) {
+	t.Parallel()
+	s, a, _ := settledDuel(t, immortal, withPistol, func(c *room.Config) { c.Game.Weapons[1].Draw = 150 * ms })
+	// Its inputs say that it switched when the stall began, but it fires the rifle until just before the pistol.
+	a.tamper(func(u *wire.Upd) bool {
+		for i := range u.Inputs {
+			u.Inputs[i].Slot = 1
+		}
+		for i := range u.Shots {
+			u.Shots[i].Slot = uint8(u.Shots[i].Shot - 1)
+		}
+		return true
+	})
+	a.up.stalled = true
+	s.run(100 * ms)
+	rifle := a.fireAlong(a.Aim)
+	s.run(120 * ms)
+	pistol := a.fireAlong(a.Aim)
+	s.run(50 * ms)
+	a.up.stalled = false
+	s.expect(!rifle().Ack.Result.Refused() && pistol().Ack.Result == weapons.Switching, "got %+v and %+v", rifle().Ack, pistol().Ack)
 }

@@ -193,10 +193,10 @@ func TestReloadSwitchAndFireRaceUnderLoss(t *testing.T) {
 				a.Slot = uint8(r.IntN(4)) // one of which it does not have
 			}
 		}
-		for range 60 { // runs of loss that outlast the input buffer
+		for range 60 { // runs of loss that outlast the input buffer, and some the rewind cap
 			s.run(850 * ms)
 			a.up.filter = dropAll
-			s.run(time.Duration(r.IntN(260)) * ms)
+			s.run(time.Duration(r.IntN(400)) * ms)
 			a.up.filter = nil
 		}
 		a.EachFrame = nil

@@ -9,7 +9,7 @@ import (
 // Allowance is what a shot was granted because its shooter's link had stalled, lost a run of
 // packets or become slower. It is zero for a shot that needed nothing.
 type Allowance struct {
-	Late    time.Duration // for which the shot was held up on its way, together with the inputs
+	Late    time.Duration // for which the shot, or the switch to its weapon, was held up together with the inputs
 	Starved time.Duration // by which its view was too old, while the client had no newer snapshot
 	Slower  time.Duration // by which its view was too old, after the client's lag had grown with its link's
 	Eye     float64       // from the server's eye to the one that it was fired from, after inputs had missed their ticks

@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/weapons"
 )
 
 // This file makes allowance for a link that stalls, loses a run of packets or gets slower. Each
@@ -49,6 +50,23 @@ func (c *Client) heldUp(tick, now sim.Tick) bool {
 	last := c.queue.silence
 	missed := input != nil && input.Early < 0
 	return missed && tick > last.began && now-last.ended <= c.rate.Ticks(backlogTime)
+}
+
+// AllowLateSwitch counts a switch that came late from its own tick, if a request needs that for its gun to have been drawn.
+func (c *Client) AllowLateSwitch(request *Request, arms *weapons.Arms, allowance *verdict.Allowance) {
+	late := c.queue.lateSwitch
+	gun := arms.Gun(request.Slot)
+	firing := request.FiringTick()
+	if late.asked == 0 || gun == nil || request.Slot != c.queue.current.Slot || arms.Drawn(request.Slot, firing) {
+		return
+	}
+	switched := arms.EarliestSwitch(request.Slot, max(late.asked, late.applied-c.maxRewind.Tick()))
+	draw := c.rate.Ticks(gun.Spec.Draw)
+	helps := firing > switched+draw && firing <= late.applied+draw
+	if helps && c.Pay(switched, late.applied-1, allowance) {
+		arms.SwitchAsOf(request.Slot, switched)
+		allowance.Late = max(allowance.Late, c.duration((late.applied - switched).Time()))
+	}
 }
 
 // BoundView returns the view to judge a request by, with allowance for the link if that explains a view which is too old.

@@ -45,8 +45,16 @@ type queue struct {
 
 	lateClick sim.Tick // the input of a press of the fire button that missed its tick; 0 for none
 
+	lateSwitch lateSwitch // to the slot that current has, if that came late
+
 	latePresses sim.Buttons // other presses that missed their tick, for the next one
 	added       sim.Buttons // those of them that current has only for that reason
+}
+
+// lateSwitch is a change of weapon in an input that missed its tick. The zero value is none.
+type lateSwitch struct {
+	asked   sim.Tick // that input's
+	applied sim.Tick // the first that ran after it had arrived
 }
 
 // Arrival is an input that has come.
@@ -79,6 +87,7 @@ func (q *queue) reset(neutral sim.Input) {
 	q.newest = 0
 	q.margin = noMargin
 	q.lateClick = 0
+	q.lateSwitch = lateSwitch{}
 	q.latePresses = 0
 	q.current.Input = neutral
 }
@@ -116,6 +125,7 @@ func (q *queue) add(tick sim.Tick, in *message.Input, seen history.View, acked, 
 	arrival.mispredicted = tick <= q.lastOwn || in.Input != q.current.Input || now-q.lastOwn >= q.timeout && in.Input != q.lastOwnInput
 	if tick > q.lastOwn {
 		q.applyLateButton(tick, in)
+		q.applyLateSwitch(tick, in, now)
 		q.keepLatePresses(tick, in, now)
 	}
 	return refusal.LateInput, true
@@ -132,17 +142,28 @@ func (q *queue) applyLateButton(tick sim.Tick, in *message.Input) {
 	}
 }
 
+// applyLateSwitch takes the weapon from an input that has missed its tick, if no later one has come.
+// As in time, a switch abandons the reload before it.
+func (q *queue) applyLateSwitch(tick sim.Tick, in *message.Input, now sim.Tick) {
+	if tick == q.newest && in.Slot != q.current.Slot {
+		q.current.Slot = in.Slot
+		q.lateSwitch = lateSwitch{asked: tick, applied: now + 1}
+		q.latePresses &^= sim.Reload
+	}
+}
+
 // keepLatePresses saves a jump, a reload or the press of a state's button from an input that has missed its
-// tick. Such a press may be in no later input, so it would otherwise do nothing. One older than the timeout does nothing.
+// tick. Such a press may be in no later input, so it would otherwise do nothing. After the timeout, only a reload is still wanted.
 func (q *queue) keepLatePresses(tick sim.Tick, in *message.Input, now sim.Tick) {
-	if now-tick >= q.timeout {
-		return
+	wanted := sim.Reload
+	if now-tick < q.timeout {
+		wanted |= sim.Jump | q.stateButtons
 	}
 	before := q.current.Buttons
 	if earlier := q.arrivals.Get(tick - 1); earlier != nil {
 		before = earlier.Buttons
 	}
-	q.latePresses |= in.Buttons &^ before & (sim.Jump | sim.Reload | q.stateButtons)
+	q.latePresses |= in.Buttons &^ before & wanted
 }
 
 // run makes current the input for a tick. It returns the tick's own input, or
@@ -158,6 +179,9 @@ func (q *queue) run(tick sim.Tick) *Arrival {
 
 func (q *queue) takeInput(tick sim.Tick) *Arrival {
 	if own := q.arrivals.Get(tick); own != nil {
+		if own.Slot != q.current.Slot {
+			q.lateSwitch = lateSwitch{}
+		}
 		q.current = own.Input
 		q.lastOwn = tick
 		q.lastOwnInput = own.Input.Input
@@ -192,6 +216,7 @@ func (q *queue) dropTicks(from, lost sim.Tick) {
 	q.resumed = from
 	q.latePresses = 0
 	q.lateClick = 0
+	q.lateSwitch = lateSwitch{}
 }
 
 // counts reports whether a shot can belong to the input for a tick: it cannot

@@ -20,12 +20,13 @@ func TestAPressInALateInputCountsOnceInTheNextTick(t *testing.T) {
 		arrives sim.Tick // after this tick come the inputs from tick 2 on
 		want    map[sim.Tick]sim.Buttons
 	}{
-		"in time":          {map[sim.Tick]sim.Buttons{3: dash}, 1, map[sim.Tick]sim.Buttons{3: dash}},
-		"a late dash":      {map[sim.Tick]sim.Buttons{3: dash, 4: dash}, 5, map[sim.Tick]sim.Buttons{6: dash}},
-		"a late jump":      {map[sim.Tick]sim.Buttons{2: sim.Jump}, 2, map[sim.Tick]sim.Buttons{3: sim.Jump}},
-		"a late crouch":    {map[sim.Tick]sim.Buttons{3: sim.Crouch}, 5, nil},
-		"held from before": {map[sim.Tick]sim.Buttons{1: dash, 2: dash}, 2, map[sim.Tick]sim.Buttons{1: dash, 2: dash}},
-		"far too late":     {map[sim.Tick]sim.Buttons{2: dash}, 2 + timeout, nil},
+		"in time":                    {map[sim.Tick]sim.Buttons{3: dash}, 1, map[sim.Tick]sim.Buttons{3: dash}},
+		"a late dash":                {map[sim.Tick]sim.Buttons{3: dash, 4: dash}, 5, map[sim.Tick]sim.Buttons{6: dash}},
+		"a late jump":                {map[sim.Tick]sim.Buttons{2: sim.Jump}, 2, map[sim.Tick]sim.Buttons{3: sim.Jump}},
+		"a late crouch":              {map[sim.Tick]sim.Buttons{3: sim.Crouch}, 5, nil},
+		"held from before":           {map[sim.Tick]sim.Buttons{1: dash, 2: dash}, 2, map[sim.Tick]sim.Buttons{1: dash, 2: dash}},
+		"a reload after the timeout": {map[sim.Tick]sim.Buttons{2: sim.Reload}, 2 + timeout, map[sim.Tick]sim.Buttons{11: sim.Reload}},
+		"far too late":               {map[sim.Tick]sim.Buttons{2: dash}, 2 + timeout, nil},
 	} {
 		q := newQueue(64, timeout)
 		q.stateButtons = dash

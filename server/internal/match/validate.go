@@ -47,6 +47,9 @@ func (m *Match) validate(request *inputs.Request, rec *verdict.Record) (f firing
 		return f, result
 	}
 
+	if m.getsAllowance(u) {
+		u.player.Inputs.AllowLateSwitch(request, &u.Arms, &rec.Allowance)
+	}
 	f.recoil, result = u.Arms.Fire(request.Slot, request.FiringTick(), request.FiredAt())
 	if result.Refused() {
 		return f, result
