@@ -18,9 +18,10 @@ type clock struct {
 	batch       sim.Time     // for which the send policy may hold an input back
 	frames      frameWait
 	link        steadyLink
-	steady      bool     // the link and the frames have been measured, and hardly vary
-	maxLag      sim.Time // from the view to a shot's firing, at which that is still within the rewind cap
-	seen        sim.Tick // the newest snapshot at the last advance
+	starved     recentMax // for how long the view has stood still, for want of snapshots
+	steady      bool      // the link and the frames have been measured, and hardly vary
+	maxLag      sim.Time  // from the view to a shot's firing, at which that is still within the rewind cap
+	seen        sim.Tick  // the newest snapshot at the last advance
 }
 
 func newClock(game *message.Game, rtt sim.Time) clock {
@@ -36,6 +37,7 @@ func newClock(game *message.Game, rtt sim.Time) clock {
 		}),
 		initialLead: rtt + batch + rate.Time(history.StartingBuffer),
 		batch:       batch,
+		starved:     recentMax{window: rate.Time(inputMemory)},
 		frames:      newFrameWait(rate),
 		link:        newSteadyLink(rate),
 		maxLag:      rate.Time(game.MaxRewind) - sim.OneTick,
@@ -55,7 +57,8 @@ func (c *clock) advance(local sim.Time, newest sim.Tick, delay sim.Time) {
 	if !c.steady && c.lead.warmingUp(local) {
 		enough = noLimit
 	}
-	c.lead.adjust(local, ceiling, enough)
+	c.starved.add(local, local-delay-newest.Time())
+	c.lead.adjust(local, ceiling, c.reserve(), enough)
 
 	// Start over if a snapshot proves the clock wrong, as after a sleep of either machine.
 	ahead := (local + c.lead.offset()).Tick() - newest
@@ -66,6 +69,15 @@ func (c *clock) advance(local sim.Time, newest sim.Tick, delay sim.Time) {
 	}
 	c.seen = newest
 	c.now = local + c.lead.offset()
+}
+
+// reserve returns the room to leave under the rewind cap. A shot at a view that stands still is rewound by that time and by
+// the lead together. So where outages are too long for the buffers to hide, depth costs hits.
+func (c *clock) reserve() sim.Time {
+	if c.starved.value() <= c.lead.rate.Time(stallDelay) {
+		return 0
+	}
+	return c.starved.value()
 }
 
 // longestWait returns for how long an input may now wait to be sent.

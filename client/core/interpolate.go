@@ -102,7 +102,7 @@ func (t *interpolator) view(local sim.Time) history.View {
 	if t.steady {
 		enough = t.delay.worst
 	}
-	t.delay.adjust(local, noLimit, enough)
+	t.delay.adjust(local, noLimit, 0, enough)
 	t.behind = behind
 	t.seen = t.newest
 

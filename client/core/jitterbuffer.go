@@ -99,9 +99,9 @@ func (b *jitterBuffer) observeLostRun(local sim.Time) { b.lostRunUntil = local +
 
 // adjust brings the offset toward what the delays call for. It jumps only when the
 // link has become slower for good, so that everything would otherwise be late.
-// It gives up depth, down to that of the warm-up, if that keeps it under a ceiling.
+// It gives up depth, down to that of the warm-up, if that keeps it under a ceiling, and to stay some reserve below that.
 // It aims no higher than enough, which a steady link may have shown to be so.
-func (b *jitterBuffer) adjust(local, ceiling, enough sim.Time) {
+func (b *jitterBuffer) adjust(local, ceiling, reserve, enough sim.Time) {
 	step := max(local-b.adjusted, 0)
 	b.adjusted = local
 	steady, measured := b.steadyDelay()
@@ -115,7 +115,7 @@ func (b *jitterBuffer) adjust(local, ceiling, enough sim.Time) {
 	}
 	depth := b.maxDepth
 	if room := ceiling - steady - b.margin; room >= 0 {
-		depth = min(depth, max(room, b.warmUp))
+		depth = min(depth, max(room-reserve, b.warmUp))
 	}
 	target := min(min(worst, steady+depth)+b.margin, enough) * stretch
 	lean := target == enough*stretch
@@ -160,9 +160,7 @@ func (b *jitterBuffer) worstDelay(local, steady sim.Time) sim.Time {
 	}
 	stalled := func(bucket sim.Tick) bool {
 		peak := b.peaks.Get(bucket)
-		before := b.peaks.Get(bucket - steadyBuckets)
-		sudden := peak != nil && (before == nil || *peak > *before+b.rate.Time(stallDelay))
-		return sudden && *peak > limit
+		return peak != nil && *peak > limit && b.sudden(bucket, *peak)
 	}
 	worst := steady
 	for age := range sim.Tick(b.memory / bucketTime) {
@@ -173,4 +171,16 @@ func (b *jitterBuffer) worstDelay(local, steady sim.Time) sim.Time {
 		}
 	}
 	return worst
+}
+
+// sudden reports whether a bucket's peak is far above a delay of shortly before. It looks at
+// several buckets, since any one of them may have been raised by another stall.
+func (b *jitterBuffer) sudden(bucket sim.Tick, peak sim.Time) bool {
+	for age := sim.Tick(steadyBuckets); age <= 2*steadyBuckets; age++ {
+		before := b.peaks.Get(bucket - age)
+		if before == nil || peak > *before+b.rate.Time(stallDelay) {
+			return true
+		}
+	}
+	return false
 }

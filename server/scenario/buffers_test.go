@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/link"
 	"github.com/hindsight/hindsight/transport/wire"
@@ -154,4 +155,39 @@ func TestStallsThatNoBufferHidesLeaveNoneDeep(t *testing.T) {
 	s.run(11 * time.Second)
 	parts := a.shootFor(30 * time.Second)
 	s.expect(parts.rewind < 140*ms, "%v", parts)
+}
+
+func TestStallsThatFollowEachOtherLeaveNoBufferDeep(t *testing.T) {
+	t.Parallel()
+	s, a, _ := settledDuel(t, immortal)
+	for range 3 {
+		a.stall(true)
+		s.run(300 * ms)
+		a.stall(false)
+		s.run(300 * ms)
+	}
+	s.run(4 * time.Second)
+	parts := a.shootFor(5 * time.Second)
+	s.expect(parts.rewind < 125*ms, "%v", parts)
+}
+
+func TestTheInputBufferLeavesRoomUnderTheCapForLongRunsOfLoss(t *testing.T) {
+	t.Parallel()
+	runs := link.Conditions{RTT: 150 * ms, Loss: 0.05, LossRun: link.Run{Min: 4, Max: 8}, Seed: 1}
+	s := newSimulation(t, runs, immortal)
+	a := s.join(at(0, 0), 0)
+	s.run(20 * time.Second)
+	for _, way := range []*oneWayLink{a.up, a.down} {
+		way.link.Loss = 0
+	}
+	a.down.down = true
+	s.run(250 * ms)
+	a.down.down = false
+	s.run(5 * time.Second)
+
+	a.down.down = true
+	s.run(s.link.RTT/2 + 160*ms)
+	settled := a.fireAlong(a.Aim)
+	a.down.down = false
+	s.expect(settled().Ack.Clamp == history.Unclamped, "%s", s.verdicts[0].Sentence(&s.cfg.Game))
 }
