@@ -10,7 +10,7 @@ import (
 func TestLimitGarbageYieldsToGOGC(t *testing.T) {
 	const before = 300
 	defer debug.SetGCPercent(debug.SetGCPercent(before))
-	for variable, want := range map[string]int{"": 25, "300": before} {
+	for variable, want := range map[string]int{"": 10, "300": before} {
 		t.Setenv("GOGC", variable)
 		server.LimitGarbage()
 		if got := debug.SetGCPercent(before); got != want {
