@@ -58,7 +58,7 @@ bench: build $(COLYSEUS)
 	$(BENCH_NET) --runs 5 $(FLAGS)
 
 chart: build $(COLYSEUS)
-	for clients in 10 40 70 100 130; do $(BENCH_NET) --clients $$clients --runs 3 --duration 3s --json || exit; done >bin/chart.json
+	for clients in 10 55 100 130; do $(BENCH_NET) --clients $$clients --duration 3s --json $(FLAGS) || exit; done >bin/chart.json
 	node bench/chart.js <bin/chart.json >docs/performance.svg
 
 # Runs lint, test-node, test-go, test-wasm and test-browser, and prints the time of each.
