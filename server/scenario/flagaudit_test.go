@@ -131,6 +131,9 @@ func (s *simulation) checkEntities(name string, c *client) {
 	for want := range s.Entities("") {
 		count++
 		got := c.Frame.Entity(want.ID)
+		if got != nil && s.mayBeWithheld(c, want) {
+			continue
+		}
 		s.expect(got != nil && sameEntity(got, want), "%s has %+v for %+v", name, got, want)
 		for _, field := range s.Game().FieldsOf(got.Kind) {
 			s.expect(got.Field(field.Name).Any() == s.Field(want.ID, field.Name).Any(), "%s has another %s of %+v", name, field.Name, want)
@@ -143,6 +146,13 @@ func (s *simulation) checkEntities(name string, c *client) {
 			s.expect(got == s.PlayerField(id, field.Name).Any(), "%s has %v for the %s of player %d", name, got, field.Name, id)
 		}
 	}
+}
+
+// mayBeWithheld reports whether a client may still have an earlier state of a door or a pickup, which an unseen body has changed.
+func (s *simulation) mayBeWithheld(c *client, e room.Entity) bool {
+	const near = 10 // metres
+
+	return s.Culls() && e.Kind != "flag" && e.Pos.Dist(c.Frame.Eye) > near && !s.InSight(c.Frame.Eye, e.Pos.Up(0.3))
 }
 
 func sameEntity(got *core.Entity, want room.Entity) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hindsight/hindsight/server/entity"
 	"github.com/hindsight/hindsight/server/room"
@@ -74,6 +75,10 @@ func TestTheFaultRunsCatchBugs(t *testing.T) {
 			s.addPlayer()
 			s.bots[0].standStill()
 			s.run(longestWait)
+			for pickup := range s.Entities("armour") {
+				s.must(s.Teleport(s.bots[0].ID, pickup.Pos.Add(geom.Vec3{X: 2})))
+			}
+			s.run(time.Second)
 			s.bots[0].down.down = true
 			for pickup := range s.Entities("armour") {
 				s.must(s.SetActive(pickup.ID, false))

@@ -17,7 +17,10 @@ type Sound struct {
 func (*Sound) event() {}
 
 // The size of the cells of sounds, in metres.
-const SoundCellWidth, SoundCellHeight = 8, 4
+const (
+	SoundCellWidth  = 8
+	SoundCellHeight = 4
+)
 
 // SoundKind is what has made a sound.
 type SoundKind uint8

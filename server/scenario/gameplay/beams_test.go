@@ -56,7 +56,8 @@ func TestABeamIsDrawnUnbrokenFromFewEvents(t *testing.T) {
 				hold(shooter, false)
 				s.Run(time.Second)
 
-				unbroken := regexp.MustCompile(`^\.{0,25}=+\.{30,}$`)
+				// The link can lose the event that starts or ends it, which then comes a round trip later.
+				unbroken := regexp.MustCompile(`^\.{0,40}=+\.{10,}$`)
 				if !unbroken.Match(*own) || !unbroken.Match(*others) || events > 8 {
 					t.Errorf("after %d events, the shooter drew\n%s\nand the onlooker\n%s", events, *own, *others)
 				}
