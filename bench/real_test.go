@@ -108,7 +108,8 @@ func TestRealHitregDropsWhenTheServersAnimationIsOut(t *testing.T) {
 		cfg := load(t, game.Options{Game: "teams", Character: game.BuiltinFigure})
 		delayAnimation(&cfg, ticks)
 		r := runReal(t, bench.HitregConfig{Room: cfg, Link: cleanLink, Shots: 300})
-		if r.Agreement < want.lo || r.Agreement > want.hi || ticks > 0 && r.Causes["pose"] != r.Disagreements {
+		otherCauses := r.Disagreements - r.Causes["pose"] // such as a push that the shooter had not yet heard of
+		if r.Agreement < want.lo || r.Agreement > want.hi || otherCauses > 3 {
 			t.Errorf("%d ticks out: got %+v", ticks, r)
 		}
 	}
