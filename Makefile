@@ -15,7 +15,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 GO_TEST := go test -count=1 -vet=off
 CONCURRENT := ./server ./server/agones ./server/logqueue ./server/replay ./server/internal/host ./server/internal/state \
 	./server/internal/web ./client ./playtest ./transport ./transport/failover ./transport/shaper ./transport/internal/batch \
-	./bench ./cmd/hindsight
+	./bench ./internal/cli
 FUZZ_EACH ?= 500x
 NODE_TEST := node --test --test-reporter=spec
 WORKSPACE := $(CURDIR)/bin/go.work
@@ -75,7 +75,7 @@ test-long: web build fuzz $(COLYSEUS)
 	$(GO_TEST) ./sim -trials 500
 	$(GO_TEST) -timeout 1h -v -run TestCTFMeetsItsAgreement ./bench -real-shots 20000
 	$(GO_TEST) -timeout 1h -v -run TestBotsPlayAsWellWithSight ./client/bot -sight-play 10m
-	COLYSEUS=$(CURDIR)/bench/colyseus $(GO_TEST) -p 1 -v -run TestColyseus ./bench/internal/colyseus ./cmd/hindsight
+	COLYSEUS=$(CURDIR)/bench/colyseus $(GO_TEST) -p 1 -v -run TestColyseus ./bench/internal/colyseus ./internal/cli
 	cd $(WEB) && LONG=1 $(NODE_TEST) --test-concurrency=1 test/play/*.test.js test/browser/*.test.js test/long/*.test.js
 	@$(WARN_WITHOUT_CHROMIUM)
 

@@ -56,7 +56,9 @@ func pure(t *testing.T) (own []string) {
 }
 
 // floors are the top-level folders from the bottom up. Each imports only from lower floors.
-var floors = [][]string{{"sim"}, {"history"}, {"weapons"}, {"transport"}, {"server", "client"}, {"playtest", "bench", "docs"}, {"cmd"}}
+var floors = [][]string{
+	{"sim"}, {"history"}, {"weapons"}, {"transport"}, {"server", "client"}, {"playtest", "bench", "docs"}, {"internal"}, {"cmd"},
+}
 
 func TestFoldersImportOnlyDownward(t *testing.T) {
 	folder := func(path string) string { return strings.Split(path, "/")[1] }

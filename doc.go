@@ -1,4 +1,4 @@
-// Package hindsight is a server-authoritative backend for shooters. It has no code of its own.
+// Package hindsight is a server-authoritative backend for shooters. [Main] is its program.
 // Start from the package for the job:
 //
 //   - server/game reads a game file, and server serves it.
