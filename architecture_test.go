@@ -37,7 +37,8 @@ func imports(t *testing.T, patterns ...string) map[string][]string {
 	t.Helper()
 	listing := goTool(t, nil, append([]string{"list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`}, patterns...)...)
 	graph := map[string][]string{}
-	for line := range strings.Lines(strings.ReplaceAll(listing, module, "./")) {
+	shorten := strings.NewReplacer(module, "./", strings.TrimSuffix(module, "/"), "./.")
+	for line := range strings.Lines(shorten.Replace(listing)) {
 		paths := strings.Fields(line)
 		graph[paths[0]] = paths[1:]
 	}
@@ -57,7 +58,7 @@ func pure(t *testing.T) (own []string) {
 
 // floors are the top-level folders from the bottom up. Each imports only from lower floors.
 var floors = [][]string{
-	{"sim"}, {"history"}, {"weapons"}, {"transport"}, {"server", "client"}, {"playtest", "bench", "docs"}, {"internal"}, {"cmd"},
+	{"sim"}, {"history"}, {"weapons"}, {"transport"}, {"server", "client"}, {"playtest", "bench", "docs"}, {"internal"}, {"."}, {"cmd"},
 }
 
 func TestFoldersImportOnlyDownward(t *testing.T) {
@@ -167,7 +168,8 @@ func TestTheDockerBuildGetsEveryFolderThatItNeeds(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path := range imports(t, "./cmd/hindsight") {
-		if parts := strings.Split(path, "/"); parts[0] == "." && !slices.Contains(strings.Fields(string(letIn)), "!"+parts[1]) {
+		parts := strings.Split(strings.Replace(path, "./.", "./*.go", 1), "/")
+		if parts[0] == "." && !slices.Contains(strings.Fields(string(letIn)), "!"+parts[1]) {
 			t.Errorf("it leaves out %s", path)
 		}
 	}
