@@ -74,16 +74,20 @@ async function fetchDescriptor(address: string | URL, signal?: AbortSignal): Pro
   return response.json().catch(() => null);
 }
 
-async function get(address: string | URL, what: string, signal?: AbortSignal): Promise<Response> {
-  let response: Response;
+/** @internal Is `fetch`, but says what may be wrong if no answer comes. */
+export async function request(address: string | URL, what: string, init: RequestInit): Promise<Response> {
   try {
-    response = await fetch(address, { signal });
+    return await fetch(address, init);
   } catch (cause) {
-    signal?.throwIfAborted();
+    init.signal?.throwIfAborted();
     const hint = "is the server running, and does it allow this page's origin?";
     const message = `could not fetch ${what} from ${address} (${messageOf(cause)}): ${hint} ${await localNetworkCause(address)}`;
     throw new JoinError("unreachable", message.trimEnd(), { cause });
   }
+}
+
+async function get(address: string | URL, what: string, signal?: AbortSignal): Promise<Response> {
+  const response = await request(address, what, { signal });
   if (!response.ok) throw new JoinError("unreachable", `could not fetch ${what}: ${address} answered ${response.status}`);
   return response;
 }
