@@ -36,11 +36,13 @@ type console struct {
 	out, err io.Writer
 	terminal bool // err is one, so it can show colours and progress
 	alone    bool // the command has the process to itself
+	app      App  // whose method Load loads every game
 }
 
 // Main runs the command that the process was given, and exits.
-func Main() {
+func Main(app App) {
 	con := console{in: os.Stdin, out: os.Stdout, err: os.Stderr, terminal: term.IsTerminal(int(os.Stderr.Fd())), alone: true}
+	con.app = app
 	status := run(context.Background(), os.Args[1:], con)
 	os.Exit(status)
 }

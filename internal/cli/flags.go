@@ -22,6 +22,14 @@ type gameFlags struct {
 	Judge *message.Judge   `placeholder:"server|client|shadow" help:"Who decides hits, in place of the game's judge."`
 	Sight room.Sight       `placeholder:"on|off" help:"Send each player only what it could see, in place of the game's setting."`
 	characterFlag
+
+	app App // loads the games
+}
+
+// AfterApply is called by the parser.
+func (f *gameFlags) AfterApply(con console) error {
+	f.app = con.app
+	return nil
 }
 
 type characterFlag struct {
@@ -33,7 +41,7 @@ func (f *gameFlags) load() (room.Config, error) {
 	if err != nil {
 		return room.Config{}, err
 	}
-	return game.Load(opts)
+	return f.app.Load(opts)
 }
 
 func (f *gameFlags) options() (game.Options, error) {

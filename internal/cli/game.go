@@ -9,7 +9,6 @@ import (
 
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
-	"github.com/hindsight/hindsight/sim"
 )
 
 type gameCmd struct {
@@ -54,7 +53,7 @@ type gameReport struct {
 }
 
 func (c *gameCheckCmd) Run(con console) error {
-	cfg, err := game.Load(game.Options{Game: c.Game, Character: c.Character})
+	cfg, err := con.app.Load(game.Options{Game: c.Game, Character: c.Character})
 	if err != nil {
 		return err
 	}
@@ -81,7 +80,7 @@ func (c *gameCheckCmd) Run(con console) error {
 	}
 	for _, kind := range g.Kinds {
 		r.Bodies = append(r.Bodies, kind.Name)
-		if _, err := sim.Movers(nil).New(kind.Mover); err != nil {
+		if _, err := cfg.Movers.New(kind.Mover); err != nil {
 			r.NeedsGo = append(r.NeedsGo, fmt.Sprintf("the mover %q", kind.Mover.Name))
 		}
 	}
@@ -151,7 +150,7 @@ func (r *gameReport) addDialect(cfg *room.Config) []row {
 type gameShowCmd struct{ gameName }
 
 func (c *gameShowCmd) Run(con console) error {
-	if _, err := game.Load(game.Options{Game: c.Game}); err != nil {
+	if _, err := con.app.Load(game.Options{Game: c.Game}); err != nil {
 		return err
 	}
 	text, err := game.Source(c.Game)

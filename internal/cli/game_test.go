@@ -83,7 +83,7 @@ func TestTheJudgeIsTheGamesOwnWithoutTheFlag(t *testing.T) {
 		"--game air --judge server": message.ServerJudge,
 	} {
 		var flags gameFlags
-		if _, err := kong.Must(&flags).Parse(strings.Fields(args)); err != nil {
+		if _, err := kong.Must(&flags, kong.Bind(console{})).Parse(strings.Fields(args)); err != nil {
 			t.Fatal(err)
 		}
 		if cfg, err := flags.load(); err != nil || cfg.Judge != want {

@@ -41,7 +41,7 @@ func (c *levelCastCmd) load(con console) (*level.Level, error) {
 	if opts.Game == "" {
 		return importer.LoadWith(opts.Level, importer.Options{Scale: cmp.Or(opts.Scale, 1), Up: *cmp.Or(opts.Up, new(importer.YUp))})
 	}
-	l, warnings, err := game.LoadLevel(opts)
+	l, warnings, err := game.LoadLevel(con.app.options(opts))
 	warn(con, warnings)
 	return l, err
 }

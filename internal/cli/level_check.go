@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-
-	"github.com/hindsight/hindsight/server/game"
 )
 
 type levelCheckCmd struct {
@@ -38,7 +36,7 @@ func (c *levelCheckCmd) Run(con console) error {
 	if err != nil {
 		return err
 	}
-	cfg, err := game.Load(opts)
+	cfg, err := con.app.Load(opts)
 	if err != nil {
 		return err
 	}

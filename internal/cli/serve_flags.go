@@ -109,7 +109,7 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 	}
 	cfg.Rooms = map[string]room.Config{mainRoom: main}
 	for _, name := range c.MoreGames {
-		more, err := game.Load(game.Options{Game: name})
+		more, err := c.app.Load(game.Options{Game: name})
 		if err == nil {
 			more, err = c.withLimits(more)
 		}

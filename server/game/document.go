@@ -74,8 +74,8 @@ func (d *document) finish() error {
 // firstUnknownKey returns the earliest key that nothing has read and its table, which is nil if there is none.
 func (d *document) firstUnknownKey() (first *table, firstKey string) {
 	for _, t := range d.tables {
-		for key := range t.values {
-			if t.lenient || slices.Contains(t.known, key) {
+		for key, value := range t.values {
+			if t.lenient || slices.Contains(t.known, key) || t.ownTables && isTable(value) {
 				continue
 			}
 			if first == nil || d.offsets[t.path+"."+key] < d.offsets[first.path+"."+firstKey] {

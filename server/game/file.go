@@ -52,10 +52,10 @@ type file struct {
 	graph  func() *nav.Graph
 }
 
-func parse(name string, text []byte) (*file, error) { return parseWith(name, text, "") }
+func parse(name string, text []byte) (*file, error) { return parseWith(name, text, Options{}) }
 
-// parseWith takes a character for every body that walks, or "".
-func parseWith(name string, text []byte, character string) (*file, error) {
+// parseWith takes the options that bear on the text: Character, and whether there is a Setup.
+func parseWith(name string, text []byte, opts Options) (*file, error) {
 	doc, root, err := open(name, text)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,8 @@ func parseWith(name string, text []byte, character string) (*file, error) {
 		return nil, doc.err
 	}
 
-	f := &file{doc: doc, folder: filepath.Dir(name), character: character}
+	f := &file{doc: doc, folder: filepath.Dir(name), character: opts.Character}
+	root.ownTables = opts.Setup != nil
 	f.readRoot(root)
 	if err := doc.finish(); err != nil {
 		return nil, err

@@ -42,6 +42,9 @@ type Options struct {
 	Judge *message.Judge
 	// Sight, if on or off, takes the place of the game's setting.
 	Sight room.Sight
+	// Setup, if set, is the last step of a load. It decodes the program's own tables of the game
+	// file, and may change the room, whose Rules are so far those that the file names.
+	Setup func(cfg *room.Config, tables *Tables) error
 }
 
 // Load returns the description of a room that plays a game. A mistake in a game
@@ -74,6 +77,9 @@ func Load(opts Options) (room.Config, error) {
 	if err := f.cfg.CheckSight(); err != nil {
 		return room.Config{}, fmt.Errorf("%s: %w", printable(opts.Game), err)
 	}
+	if err := f.setUp(opts); err != nil {
+		return room.Config{}, err
+	}
 	return f.cfg, nil
 }
 
@@ -89,7 +95,7 @@ func LoadLevel(opts Options) (_ *level.Level, warnings []string, err error) {
 
 // HasLevelFile reports whether a game's own level is the file at path. It is false if either cannot be read.
 func HasLevelFile(game, path string) bool {
-	f, err := parseNamed(game, "")
+	f, err := parseNamed(game, Options{Setup: func(*room.Config, *Tables) error { return nil }}) // so it may have any table
 	if err != nil || f.level.path == "" || f.level.builtin {
 		return false
 	}
@@ -98,13 +104,13 @@ func HasLevelFile(game, path string) bool {
 	return ownErr == nil && givenErr == nil && os.SameFile(own, given)
 }
 
-func parseNamed(game, character string) (*file, error) {
+func parseNamed(game string, opts Options) (*file, error) {
 	text, err := Source(game)
 	if err != nil {
 		return nil, err
 	}
-	f, err := parseWith(game, text, character)
-	if err == nil && character != "" && len(f.cfg.Models.Kinds) == 0 {
+	f, err := parseWith(game, text, opts)
+	if err == nil && opts.Character != "" && len(f.cfg.Models.Kinds) == 0 {
 		return nil, fmt.Errorf("%s: no body can take a character, which is for those that walk in the binary dialect", printable(game))
 	}
 	return f, err
@@ -112,7 +118,7 @@ func parseNamed(game, character string) (*file, error) {
 
 func loadWithLevels(opts Options) (f *file, played []*levelFile, err error) {
 	name := cmp.Or(opts.Game, "deathmatch")
-	f, err = parseNamed(name, opts.Character)
+	f, err = parseNamed(name, opts)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -122,6 +128,12 @@ func loadWithLevels(opts Options) (f *file, played []*levelFile, err error) {
 
 //go:embed builtin
 var builtin embed.FS
+
+// IsBuiltin reports whether a name is that of a built-in game, and so not the path of a file.
+func IsBuiltin(name string) bool {
+	_, err := fs.Stat(builtin, "builtin/"+name+".toml")
+	return err == nil
+}
 
 // maxFileBytes is the size of the largest game file.
 const maxFileBytes = 256 << 10

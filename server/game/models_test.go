@@ -43,9 +43,9 @@ func TestOnlyAGameFileOpensItsFolderToALevelsTextures(t *testing.T) {
 		}
 	}
 
-	for opts, warning := range map[game.Options]string{
-		{Game: "depot.toml"}:       "",
-		{Level: "maps/depot.gltf"}: `level "maps/depot.gltf": the texture "../art/floor.png" is left out: it is outside`,
+	for warning, opts := range map[string]game.Options{
+		"": {Game: "depot.toml"},
+		`level "maps/depot.gltf": the texture "../art/floor.png" is left out: it is outside`: {Level: "maps/depot.gltf"},
 	} {
 		cfg, err := game.Load(opts)
 		if err != nil {

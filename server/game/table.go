@@ -24,7 +24,9 @@ type table struct {
 	known   []string // the keys that have been asked for
 	lenient bool     // which keys belong here is unknown, because of another mistake
 	ownKeys bool     // its keys are names of the game's own
-	depends string   // what decides which keys belong here, such as `, with mode = "coop",`
+	// ownTables means that the program may yet ask for the tables in it that nothing has read.
+	ownTables bool
+	depends   string // what decides which keys belong here, such as `, with mode = "coop",`
 }
 
 func (d *document) table(path string, values map[string]any) *table {
