@@ -8,13 +8,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight/hindsight/bench/internal/virtual"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/virtual"
 )
 
 // matchResult is how a room stood when its last client had gone.

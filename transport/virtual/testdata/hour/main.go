@@ -10,7 +10,7 @@ import (
 	"log"
 	"time"
 
-	"github.com/hindsight/hindsight/bench/internal/virtual"
+	"github.com/hindsight/hindsight/transport/virtual"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
 )

@@ -1,4 +1,4 @@
-// Package virtual lets a benchmark run a real server and real clients in virtual
+// Package virtual lets a command run a real server and real clients in virtual
 // time, so that minutes of play take seconds and a busy machine adds no delay.
 //
 // It links package testing into the hindsight command, and that cannot be avoided. quic-go
