@@ -30,7 +30,7 @@ func (s *Session) AddBots(count int) {
 		cfg := bot.Config{
 			Level: clientCfg.Level,
 			Graph: s.graph(clientCfg.Level),
-			Seed:  s.Link.Seed + s.connections,
+			Seed:  s.connectionSeed(),
 			Frame: s.frameTime(),
 		}
 		conn := s.connect(MainRoom, clientCfg)

@@ -86,6 +86,9 @@ func (s *Session) connect(roomName string, cfg core.Config) *client.Client {
 
 // dial opens a transport session, while the players who are there play on.
 func (s *Session) dial(roomName string) (session transport.Session, err error) {
+	if s.exact != nil {
+		return s.dialExact(roomName)
+	}
 	if s.InProcess {
 		return s.Server.Connect(roomName)
 	}

@@ -11,6 +11,8 @@
 // Players draw frames only while the test is in a call that plays, such as
 // [Session.Run] or [Session.Until], and on the test's own goroutine. So between those
 // calls the test may read and change a [Player] freely.
+//
+// Over QUIC, two runs of a test can differ by a tick here and there. With [TestExact] they cannot.
 package playtest
 
 import (

@@ -44,6 +44,7 @@ type Session struct {
 	players     []*Player
 	bots        []*runningBot
 	graphs      map[*level.Level]*nav.Graph
+	exact       *exactPlay // or nil
 }
 
 // Start starts a server, for a program that has no *testing.T for [Test]. The session runs
@@ -132,6 +133,7 @@ func (s *Session) step(limit time.Time) {
 		}
 	}
 	time.Sleep(time.Until(wake))
+	s.settle()
 	for _, p := range s.players {
 		if p.Lost == nil && !p.nextFrame.After(time.Now()) {
 			p.drawFrame()

@@ -63,7 +63,7 @@ func (l *delayLine) take() (packet, error) {
 		if p, ok := l.queue.Pop(now.Sub(l.start)); ok {
 			return p, nil
 		}
-		if arrival, ok := l.queue.nextArrival(); ok {
+		if arrival, ok := l.queue.NextArrival(); ok {
 			if at := l.start.Add(arrival); wake.IsZero() || at.Before(wake) {
 				wake = at
 			}

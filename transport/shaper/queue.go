@@ -22,6 +22,8 @@ const maxInFlight = 4096
 type Queue[T any] struct {
 	direction *direction
 	inFlight  []delayedPacket[T] // by arrival, and then in the order sent
+
+	lastReliable time.Duration // when the latest packet of PushReliable arrives
 }
 
 type delayedPacket[T any] struct {
@@ -53,7 +55,7 @@ func (q *Queue[T]) pushAlong(d *direction, now time.Duration, packet T) {
 
 // Pop returns the next packet that has arrived by the time now, if there is one.
 func (q *Queue[T]) Pop(now time.Duration) (packet T, ok bool) {
-	if arrival, ok := q.nextArrival(); !ok || arrival > now {
+	if arrival, ok := q.NextArrival(); !ok || arrival > now {
 		return packet, false
 	}
 	packet = q.inFlight[0].packet
@@ -61,7 +63,8 @@ func (q *Queue[T]) Pop(now time.Duration) (packet T, ok bool) {
 	return packet, true
 }
 
-func (q *Queue[T]) nextArrival() (time.Duration, bool) {
+// NextArrival returns when the next packet arrives, if one is on its way.
+func (q *Queue[T]) NextArrival() (time.Duration, bool) {
 	if len(q.inFlight) == 0 {
 		return 0, false
 	}
@@ -72,7 +75,10 @@ func (q *Queue[T]) schedule(d *direction, now time.Duration, packet T) {
 	if len(q.inFlight) == maxInFlight {
 		return
 	}
-	arrival := d.arrival(now)
+	q.insert(d.arrival(now), packet)
+}
+
+func (q *Queue[T]) insert(arrival time.Duration, packet T) {
 	i := sort.Search(len(q.inFlight), func(i int) bool { return q.inFlight[i].arrival > arrival })
 	q.inFlight = slices.Insert(q.inFlight, i, delayedPacket[T]{arrival, packet})
 }

@@ -112,7 +112,7 @@ func (s *Shaper) delayIfShaped(p packet) bool {
 // read of the socket ends when the next is.
 func (s *Shaper) release() (packet, bool) {
 	var next time.Time
-	if arrival, held := s.in.nextArrival(); held {
+	if arrival, held := s.in.NextArrival(); held {
 		if p, due := s.in.Pop(time.Since(s.out.start)); due {
 			return p, true
 		}

@@ -10,9 +10,9 @@ import (
 	"log"
 	"time"
 
-	"github.com/hindsight/hindsight/transport/virtual"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/link"
+	"github.com/hindsight/hindsight/transport/virtual"
 )
 
 func main() {
