@@ -32,6 +32,9 @@ func characterSource(name string) model.Source {
 }
 
 func bakeCharacter(source model.Source, options character.Options) (*character.Result, error) {
+	if source.Reading != nil {
+		options.Reading = source.Reading
+	}
 	if source.Data != nil {
 		return character.Parse(source.Path, source.Data, options)
 	}
@@ -71,6 +74,7 @@ func (f *file) readCharacter(body *table, k *sim.Kind) {
 		}
 		return
 	}
+	c.source.Reading = f.reading
 	c.options.Height = cmp.Or(c.options.Height, k.Shape.Height.Standing)
 	c.options.CrouchHeight = k.Shape.Height.Crouched
 	c.options.NoCrouch = k.Shape.Height.Crouched == k.Shape.Height.Standing

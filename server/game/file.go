@@ -30,6 +30,8 @@ type file struct {
 	doc *document
 	cfg room.Config
 
+	reading func(path string) // is Options.Reading, but never nil
+
 	legacy         *legacy.Game // read in either dialect, so that its keys are known
 	unknownDialect bool         // the dialect is misspelt
 
@@ -54,7 +56,7 @@ type file struct {
 
 func parse(name string, text []byte) (*file, error) { return parseWith(name, text, Options{}) }
 
-// parseWith takes the options that bear on the text: Character, and whether there is a Setup.
+// parseWith takes the options that bear on the text: Character, Reading, and whether there is a Setup.
 func parseWith(name string, text []byte, opts Options) (*file, error) {
 	doc, root, err := open(name, text)
 	if err != nil {
@@ -67,7 +69,7 @@ func parseWith(name string, text []byte, opts Options) (*file, error) {
 		return nil, doc.err
 	}
 
-	f := &file{doc: doc, folder: filepath.Dir(name), character: opts.Character}
+	f := &file{doc: doc, folder: filepath.Dir(name), character: opts.Character, reading: opts.reading}
 	root.ownTables = opts.Setup != nil
 	f.readRoot(root)
 	if err := doc.finish(); err != nil {

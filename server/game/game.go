@@ -45,6 +45,16 @@ type Options struct {
 	// Setup, if set, is the last step of a load. It decodes the program's own tables of the game
 	// file, and may change the room, whose Rules are so far those that the file names.
 	Setup func(cfg *room.Config, tables *Tables) error
+	// Reading, if set, is called with the path of each file before that is read, even if it is missing: the game
+	// file, levels, characters, scripts and all that they refer to. Textures follow when a model is packed.
+	Reading func(path string)
+}
+
+// reading announces a file that is about to be read.
+func (opts *Options) reading(path string) {
+	if opts.Reading != nil {
+		opts.Reading(path)
+	}
 }
 
 // Load returns the description of a room that plays a game. A mistake in a game
@@ -105,6 +115,9 @@ func HasLevelFile(game, path string) bool {
 }
 
 func parseNamed(game string, opts Options) (*file, error) {
+	if !IsBuiltin(game) {
+		opts.reading(game)
+	}
 	text, err := Source(game)
 	if err != nil {
 		return nil, err

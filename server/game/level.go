@@ -75,6 +75,7 @@ func readOwnLevel(t *table) *levelFile {
 // load imports the file and examines it. dir is the game file's folder.
 func (l *levelFile) load(dir string, opts Options, markup importer.Markup, bodies diagnose.Bodies) (err error) {
 	l.options.Markup = markup
+	l.options.Reading = opts.Reading
 	l.options.Scale = cmp.Or(opts.Scale, l.options.Scale)
 	if opts.Up != nil {
 		l.options.Up = *opts.Up

@@ -17,7 +17,7 @@ func (f *file) addLevelModel(dir string) {
 	if l.imported == nil || l.imported.Built || l.builtin || f.isLegacy() || strings.EqualFold(filepath.Ext(l.path), ".obj") {
 		return
 	}
-	source := model.Source{Path: l.path}
+	source := model.Source{Path: l.path, Reading: f.reading}
 	if l.doc != nil {
 		source.Folder = dir
 	}

@@ -41,6 +41,9 @@ type Options struct {
 	Hitboxes []Hitbox
 	// Parts changes hitboxes by their part or their joint.
 	Parts map[string]PartChange
+
+	// Reading, if not nil, is called with the path of each file before that is read, even if it is missing.
+	Reading func(path string)
 }
 
 // Result is a baked character.
@@ -77,11 +80,12 @@ func (e *OptionError) Error() string {
 
 // Load bakes the .glb, .gltf or .vrm file at path. An error is one line that names the file and the cause.
 func Load(path string, options Options) (*Result, error) {
-	data, err := gltf.ReadFile(path, gltf.MaxBytes)
+	files := gltf.Reader(options.Reading)
+	data, err := files.ReadFile(path, gltf.MaxBytes)
 	if err != nil {
 		return nil, inFile(path, err)
 	}
-	result, err := bakeFile(path, data, gltf.OpenerBeside(path), &options)
+	result, err := bakeFile(path, data, files.OpenerBeside(path), &options)
 	return result, inFile(path, err)
 }
 
@@ -123,7 +127,7 @@ func bakeFile(path string, data []byte, open gltf.Opener, options *Options) (*Re
 	if err != nil {
 		return nil, err
 	}
-	clips, err := readClips(file, path, m, options.ClipFiles)
+	clips, err := readClips(file, path, m, options.ClipFiles, options.Reading)
 	if err != nil {
 		return nil, err
 	}

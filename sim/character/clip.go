@@ -58,7 +58,7 @@ type animationJSON struct {
 	}
 }
 
-func readClips(file *gltf.File, path string, m *model, clipFiles []string) (*clipLibrary, error) {
+func readClips(file *gltf.File, path string, m *model, clipFiles []string, files gltf.Reader) (*clipLibrary, error) {
 	l := &clipLibrary{}
 	if err := l.add(file, path, nil); err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func readClips(file *gltf.File, path string, m *model, clipFiles []string) (*cli
 		return nil, &OptionError{Option: "clip_files", Problem: fmt.Sprintf("there are %d, and the most is %d", len(clipFiles), maxClipFiles)}
 	}
 	for i, path := range clipFiles {
-		if err := l.addClipFile(path, m); err != nil {
+		if err := l.addClipFile(path, m, files); err != nil {
 			l.close()
 			return nil, &OptionError{Option: "clip_files", Index: i, Problem: fmt.Sprintf("%q: %v", path, err)}
 		}
@@ -82,12 +82,12 @@ func (l *clipLibrary) close() {
 }
 
 // addClipFile matches the file's nodes to the model's by name, whatever their prefixes.
-func (l *clipLibrary) addClipFile(path string, m *model) error {
-	data, err := gltf.ReadFile(path, gltf.MaxBytes)
+func (l *clipLibrary) addClipFile(path string, m *model, files gltf.Reader) error {
+	data, err := files.ReadFile(path, gltf.MaxBytes)
 	if err != nil {
 		return err
 	}
-	file, err := openGLTF(path, data, gltf.OpenerBeside(path))
+	file, err := openGLTF(path, data, files.OpenerBeside(path))
 	if err != nil {
 		return err
 	}

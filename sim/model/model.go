@@ -35,6 +35,8 @@ type Source struct {
 	Data []byte
 	// Folder, if set, is one more that its images may be in, besides its own.
 	Folder string
+	// Reading, if not nil, is called with the path of each file before that is read, even if it is missing.
+	Reading func(path string)
 }
 
 // Open reads the document. The caller closes it.
@@ -42,12 +44,13 @@ func (s Source) Open() (*gltf.File, error) {
 	data := s.Data
 	open := gltf.Opener(refuseFiles)
 	if data == nil {
-		read, err := gltf.ReadFile(s.Path, gltf.MaxBytes)
+		files := gltf.Reader(s.Reading)
+		read, err := files.ReadFile(s.Path, gltf.MaxBytes)
 		if err != nil {
 			return nil, err
 		}
 		data = read
-		open = gltf.OpenerBeside(s.Path)
+		open = files.OpenerBeside(s.Path)
 	}
 	file, err := gltf.Open(data, open)
 	if err != nil {

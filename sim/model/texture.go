@@ -118,6 +118,9 @@ func (s Source) openImage(name string) ([]byte, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(s.Path), path)
 	}
+	if s.Reading != nil {
+		s.Reading(path)
+	}
 	target, err := realPath(path)
 	if err != nil {
 		return nil, errors.New("there is no such file, or it cannot be read")

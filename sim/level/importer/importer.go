@@ -34,11 +34,12 @@ func LoadWith(path string, options Options) (*level.Level, error) {
 // Import is [LoadWith] that also says what became of the options' markup.
 func Import(path string, options Options) (*Result, error) {
 	return checkedImport(path, options, func() (*Result, error) {
-		data, err := gltf.ReadFile(path, gltf.MaxBytes)
+		files := gltf.Reader(options.Reading)
+		data, err := files.ReadFile(path, gltf.MaxBytes)
 		if err != nil {
 			return nil, err
 		}
-		return decode(path, data, gltf.OpenerBeside(path), options)
+		return decode(path, data, files.OpenerBeside(path), options)
 	})
 }
 

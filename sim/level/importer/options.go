@@ -18,6 +18,8 @@ type Options struct {
 	Warn func(line string)
 	// Markup says what the file's objects stand for.
 	Markup Markup
+	// Reading, if not nil, is called with the path of each file before that is read, even if it is missing.
+	Reading func(path string)
 }
 
 // UpAxis is the axis of a file that points up. As text it is "y" or "z".

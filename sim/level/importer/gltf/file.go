@@ -20,8 +20,19 @@ const MaxBytes = 2<<30 - 1
 // Opener returns the bytes of a file that a model refers to.
 type Opener func(name string) ([]byte, error)
 
+// Reader reads files as [ReadFile] does. Unless it is nil, it is first called with each one's path.
+type Reader func(path string)
+
+// ReadFile announces a file, and reads it.
+func (announce Reader) ReadFile(path string, limit int64) ([]byte, error) {
+	if announce != nil {
+		announce(path)
+	}
+	return ReadFile(path, limit)
+}
+
 // OpenerBeside opens files relative to the model at path.
-func OpenerBeside(path string) Opener {
+func (announce Reader) OpenerBeside(path string) Opener {
 	budget := int64(MaxBytes)
 	return func(name string) ([]byte, error) {
 		uri := filepath.FromSlash(name)
@@ -29,7 +40,7 @@ func OpenerBeside(path string) Opener {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(filepath.Dir(path), file)
 		}
-		data, err := ReadFile(file, budget)
+		data, err := announce.ReadFile(file, budget)
 		if err != nil {
 			return nil, err
 		}
