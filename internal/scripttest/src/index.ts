@@ -1,0 +1,66 @@
+// The module "hindsight/test", which api.d.ts declares, and the list of tests that the Go side reads.
+import type * as api from "./api.js";
+import { checkFunction, checkKeys, checkNumber, checkPlace, checkText } from "./arguments.js";
+import { expect } from "./expect.js";
+import type { HostSession } from "./host.js";
+import { Session } from "./session.js";
+
+const DAY = 86400;
+const OPTIONS = ["params", "spawns", "game", "seed", "limit", "allowErrors"] as const;
+
+type Mode = "run" | "skip" | "only";
+
+interface Added {
+  name: string;
+  mode: Mode;
+  options: api.TestOptions;
+  body: api.TestBody;
+  /** Its stack says where the test was added. */
+  place: Error;
+}
+
+const added: Added[] = [];
+const groups: string[] = [];
+let started = false;
+
+function adder(mode: Mode) {
+  return (name: string, second: api.TestOptions | api.TestBody, third?: api.TestBody): void => {
+    if (started) throw new Error("a test cannot add another");
+    added.push({
+      name: [...groups, checkText("a test's name", name)].join(" > "),
+      mode,
+      body: checkFunction("a test", typeof second === "function" ? second : third),
+      options: typeof second === "function" ? {} : checkOptions(second),
+      place: new Error(),
+    });
+  };
+}
+
+function checkOptions(options: api.TestOptions): api.TestOptions {
+  const { spawns, game, seed, limit } = checkKeys("a test", options, OPTIONS);
+  if (game !== undefined) checkText("game", game);
+  if (seed !== undefined) checkNumber("seed", seed, 0, Number.MAX_SAFE_INTEGER);
+  if (limit !== undefined) checkNumber("limit", limit, 1, DAY);
+  return { ...options, spawns: spawns?.map((spawn) => checkPlace("a spawn", spawn)) };
+}
+
+function describe(name: string, add: () => void): void {
+  groups.push(checkText("the name of a group", name));
+  checkFunction("a group", add)();
+  groups.pop();
+}
+
+const test = Object.assign(adder("run"), { skip: adder("skip"), only: adder("only") });
+
+export const module: typeof api = { test, describe, expect };
+
+/** Returns the tests, as JSON. */
+export function list(): string {
+  return JSON.stringify(added.map(({ name, mode, options, place }) => ({ name, mode, options, stack: place.stack })));
+}
+
+/** Runs one of those, and returns what it does. */
+export function run(index: number, host: HostSession): unknown {
+  started = true;
+  return added[index]?.body(new Session(host));
+}
