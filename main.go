@@ -1,7 +1,12 @@
 package hindsight
 
 import (
+	"cmp"
 	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/server"
@@ -31,7 +36,10 @@ type App struct {
 	// rules that have those settings, or hooks. An error refuses the game.
 	Setup func(cfg *room.Config, tables *game.Tables) error
 
+	// Routes adds HTTP routes. Those under /admin/ need the admin token, and the others are public.
+	Routes func(mux *http.ServeMux, s *server.Server)
 	// Site holds files to serve beside the playground's, or in place of those of the same name.
+	// If all are in one folder, as go:embed leaves them, that folder is the site.
 	Site fs.FS
 	// Core is a core.wasm that was built with Movers, so that the playground predicts them.
 	Core []byte
@@ -40,7 +48,10 @@ type App struct {
 }
 
 // Main runs the command that the process was given, and exits.
-func Main(app App) { cli.Main(cli.App(app)) }
+func Main(app App) {
+	app.Name = cmp.Or(app.Name, strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"))
+	cli.Main(cli.App(app))
+}
 
 // Load loads a game as the program's commands do, for a test or a server of your own.
 // Without opts.Game it loads the App's.

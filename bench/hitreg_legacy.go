@@ -10,7 +10,6 @@ import (
 
 	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/history"
-	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -47,7 +46,7 @@ func newLegacyHitreg(cfg *HitregConfig) (*legacyHitreg, error) {
 	}
 	game := &r.Game
 	dialect := *r.Legacy
-	rules := *r.Rules().(*modes.Elimination)
+	rules := *eliminationIn(r.Rules())
 	makeNonLethal(&cfg.Room)
 	game.Loadouts = slices.Clone(game.Loadouts)
 	dialect.TeamSize = len(legacyFrameRates()) / 2

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/server/modes"
@@ -12,7 +13,7 @@ import (
 func LegacyBot(cfg *room.Config) (legacybot.Config, error) {
 	var rules *modes.Elimination
 	if cfg.Rules != nil {
-		rules, _ = cfg.Rules().(*modes.Elimination)
+		rules = eliminationIn(cfg.Rules())
 	}
 	if rules == nil || cfg.Legacy == nil {
 		return legacybot.Config{}, fmt.Errorf(
@@ -20,4 +21,29 @@ func LegacyBot(cfg *room.Config) (legacybot.Config, error) {
 	}
 	sides := [2]legacybot.Side{legacybot.Side(rules.Sides[0]), legacybot.Side(rules.Sides[1])}
 	return legacybot.Config{Game: &cfg.Game, Legacy: cfg.Legacy, Sides: sides, Level: cfg.Level}, nil
+}
+
+// eliminationIn returns the mode that some rules are, or that a game's own embed, or else nil.
+func eliminationIn(rules room.Rules) *modes.Elimination {
+	if mode, ok := rules.(*modes.Elimination); ok {
+		return mode
+	}
+	own := reflect.Indirect(reflect.ValueOf(rules))
+	if own.Kind() != reflect.Struct {
+		return nil
+	}
+	for field, value := range own.Fields() {
+		if !field.Anonymous || !field.IsExported() {
+			continue
+		}
+		switch embedded := value.Interface().(type) {
+		case modes.Elimination:
+			return &embedded
+		case room.Rules:
+			if mode := eliminationIn(embedded); mode != nil {
+				return mode
+			}
+		}
+	}
+	return nil
 }

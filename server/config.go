@@ -3,6 +3,7 @@ package server
 import (
 	"crypto/x509"
 	"io/fs"
+	"net/http"
 
 	"github.com/rs/zerolog"
 
@@ -60,6 +61,9 @@ type Config struct {
 	// New reads those at its top, but for hidden ones. Its pages may load only
 	// these files, and connect only to this server. It may be nil.
 	Site fs.FS
+	// Routes adds the program's own to a mux. New calls it once. A route whose path is under /admin/ needs
+	// AdminToken, and moves with the other admin routes; any other is public. The server's own routes come first.
+	Routes func(mux *http.ServeMux, s *Server)
 	// Models says whether the games' textured levels and characters are served.
 	Models ModelPolicy
 	// Recordings, if set, gets a file of each match. Serve returns once all are written.

@@ -5,6 +5,7 @@ package server
 
 import (
 	"context"
+	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -85,7 +86,8 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.web, err = web.New(s.webConfig(&cfg))
+	routes := s.webConfig(&cfg)
+	s.web, err = web.New(routes)
 	if err != nil {
 		return nil, err
 	}
@@ -94,6 +96,9 @@ func New(cfg Config) (*Server, error) {
 	}
 	if err := s.addGames(cfg.Games); err != nil {
 		return nil, err
+	}
+	if cfg.Routes != nil {
+		cfg.Routes(routes.Own, s)
 	}
 	return s, nil
 }
@@ -104,6 +109,7 @@ func (s *Server) webConfig(cfg *Config) web.Config {
 		AdminToken:     s.adminToken,
 		AdminPlainHTTP: cfg.AdminPlainHTTP,
 		Site:           cfg.Site,
+		Own:            http.NewServeMux(),
 		NeedsTickets:   s.tickets != nil,
 		Limits:         s.connLimits(),
 		Rooms:          s.rooms,

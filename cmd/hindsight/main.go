@@ -4,4 +4,4 @@ package main
 
 import "github.com/hindsight/hindsight"
 
-func main() { hindsight.Main(hindsight.App{}) }
+func main() { hindsight.Main(hindsight.App{Name: "hindsight"}) }

@@ -3,6 +3,10 @@ package cli
 import (
 	"cmp"
 	"io/fs"
+	"net/http"
+	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
@@ -20,9 +24,50 @@ type App struct {
 	Movers sim.Movers
 	Setup  func(cfg *room.Config, tables *game.Tables) error
 
+	Routes    func(mux *http.ServeMux, s *server.Server)
 	Site      fs.FS
 	Core      []byte
 	Configure func(cfg *server.Config) error
+}
+
+func (a App) name() string { return cmp.Or(a.Name, "hindsight") }
+
+// version is the answer to --version.
+func (a App) version() string {
+	if a.name() == "hindsight" && a.Version == "" {
+		return version()
+	}
+	return strings.TrimSpace(a.name()+" "+a.Version) + ", with " + version()
+}
+
+// describe gives the parser the program's name, and its game as the default of each command that plays one.
+func (a App) describe(k *kong.Kong) error {
+	k.Model.Name = a.name()
+	if a.Game == "" {
+		return nil
+	}
+	k.Model.Help = "A game server, built with Hindsight."
+	for _, command := range k.Model.Leaves(false) {
+		for _, flag := range command.Flags {
+			if flag.Name == "game" && flag.Default == "deathmatch" {
+				a.defaultToGame(flag.Value)
+			}
+		}
+		for _, argument := range command.Positional {
+			if argument.Name == "name|file" {
+				a.defaultToGame(argument)
+			}
+		}
+	}
+	return nil
+}
+
+func (a App) defaultToGame(value *kong.Value) {
+	literal := strings.ReplaceAll(a.Game, "$", "$$") // or the parser would look for a variable
+	value.Default = literal
+	value.HasDefault = true
+	value.Required = false
+	value.Help = "A game file, or a built-in game (default " + literal + ")."
 }
 
 // Load is how every command loads a game.

@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport"
@@ -32,11 +33,11 @@ type botIdentity struct {
 	joined       func() // may be nil
 }
 
-func binaryBotRunner(l *level.Level) botRunner {
+func binaryBotRunner(l *level.Level, movers sim.Movers) botRunner {
 	graph := nav.Build(l, nav.Agent{})
 	return func(ctx context.Context, session transport.Session, id botIdentity) (bot.Report, error) {
 		cfg := bot.Config{Level: l, Graph: graph, Seed: id.seed, Log: id.log, Joined: id.joined}
-		c, err := client.Join(session, core.Config{Name: id.name, Ticket: id.ticket, Level: l, OwnProjectilesOnly: true})
+		c, err := client.Join(session, core.Config{Name: id.name, Ticket: id.ticket, Level: l, Movers: movers, OwnProjectilesOnly: true})
 		if err != nil {
 			return bot.Report{}, err
 		}
@@ -62,21 +63,25 @@ func legacyBotRunner(shared legacybot.Config) botRunner {
 func botID() string { return "bot-" + rand.Text()[:8] }
 
 // botRunner returns the bot for a room that has been found.
-func (c *botsCmd) botRunner(found *client.Room) (botRunner, error) {
+func (c *botsCmd) botRunner(found *client.Room, app App) (botRunner, error) {
 	switch dialect := found.Descriptor.Dialect; {
 	case dialect == "binary" && (c.Game != "" || c.Ease):
 		return nil, errors.New("--game and --ease are for legacy rooms, and this one speaks the binary dialect")
 	case dialect == "binary":
-		return binaryBotRunner(found.Level), nil
+		return binaryBotRunner(found.Level, app.Movers), nil
 	case dialect != "legacy":
 		return nil, fmt.Errorf("the room speaks the dialect %.40q, which the bots do not", dialect)
 	}
 	// The name comes from the server, so it must never be taken for a path.
 	name := found.Descriptor.Game
-	if c.Game == "" && !slices.Contains([]string{"air", "aavs", "heli"}, name) {
+	source := cmp.Or(c.Game, app.Game)
+	if c.Game == "" && slices.Contains([]string{"air", "aavs", "heli"}, name) {
+		source = name
+	}
+	if source == "" {
 		return nil, fmt.Errorf("the room plays the legacy game %.64q, which is not built in: give its game file with --game", name)
 	}
-	played, err := game.Load(game.Options{Game: cmp.Or(c.Game, name)})
+	played, err := app.Load(game.Options{Game: source})
 	if err != nil {
 		return nil, err
 	}

@@ -57,7 +57,7 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	if err != nil {
 		return err
 	}
-	runner, err := c.botRunner(found)
+	runner, err := c.botRunner(found, con.app)
 	if err != nil {
 		return err
 	}

@@ -39,6 +39,11 @@ type console struct {
 	app      App  // whose method Load loads every game
 }
 
+// note prints a line on err, after the program's name.
+func (c console) note(format string, args ...any) {
+	_, _ = fmt.Fprintf(c.err, "%s: %s\n", c.app.name(), fmt.Sprintf(format, args...))
+}
+
 // Main runs the command that the process was given, and exits.
 func Main(app App) {
 	con := console{in: os.Stdin, out: os.Stdout, err: os.Stderr, terminal: term.IsTerminal(int(os.Stderr.Fd())), alone: true}
@@ -48,12 +53,12 @@ func Main(app App) {
 }
 
 // newParser returns the parser of every command, with some further options.
-func newParser(options ...kong.Option) *kong.Kong {
+func newParser(app App, options ...kong.Option) *kong.Kong {
 	return kong.Must(&commands{}, append(options,
-		kong.Name("hindsight"),
 		kong.Description("A server-authoritative backend for shooters."),
 		kong.PostBuild(nameVariables),
-		kong.Vars{"version": version()},
+		kong.Vars{"version": app.version()},
+		kong.PostBuild(app.describe),
 		longHelp(),
 	)...)
 }
@@ -67,6 +72,7 @@ func run(ctx context.Context, args []string, con console) int {
 	cleanEnvironment()
 	helped := false
 	parser := newParser(
+		con.app,
 		kong.Writers(con.out, con.err),
 		kong.Exit(func(int) { helped = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),
@@ -77,7 +83,7 @@ func run(ctx context.Context, args []string, con console) int {
 		return 0
 	}
 	if err != nil {
-		_, _ = fmt.Fprintln(con.err, "hindsight:", err)
+		con.note("%v", err)
 		return 2
 	}
 	err = command.Run()
@@ -89,7 +95,7 @@ func run(ctx context.Context, args []string, con console) int {
 		defer stderr.Flush()
 		con.err = stderr
 	}
-	_, _ = fmt.Fprintln(con.err, "hindsight:", err)
+	con.note("%v", err)
 	return 1
 }
 

@@ -103,7 +103,7 @@ func (c commandLine) invocation(program *kong.Node) (*kong.Node, []string) {
 }
 
 func TestTheCommandsAndFlagsInTheDocsExist(t *testing.T) {
-	program := newParser().Model.Node
+	program := newParser(App{}).Model.Node
 	checked := 0
 	for _, line := range commandLines(t) {
 		command, words := line.invocation(program)
@@ -167,7 +167,7 @@ func TestTheMakeTargetsInTheDocsExist(t *testing.T) {
 
 func TestTheVariablesInTheDocsAreRead(t *testing.T) {
 	read := []string{adminTokenVariable, agonesPort}
-	for _, command := range commandsFrom(newParser().Model.Node) {
+	for _, command := range commandsFrom(newParser(App{}).Model.Node) {
 		for _, flag := range command.Flags {
 			read = append(read, flag.Envs...)
 		}

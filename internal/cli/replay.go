@@ -39,16 +39,15 @@ func (r *recording) read(con console, command func(*replay.File) error) error {
 	if err := command(f); err != nil {
 		return err
 	}
-	noteStalls(con.err, f)
+	noteStalls(con, f)
 	if f.CutShort {
-		_, _ = fmt.Fprintf(con.err, "hindsight: the recording stops at %v without an end: its match is still running, or was cut off\n",
-			moment(f.Duration()))
+		con.note("the recording stops at %v without an end: its match is still running, or was cut off", moment(f.Duration()))
 	}
 	return nil
 }
 
 // noteStalls says so if the server lost time during a recording.
-func noteStalls(out io.Writer, f *replay.File) {
+func noteStalls(con console, f *replay.File) {
 	stalls := slices.Collect(f.Stalls())
 	if len(stalls) == 0 {
 		return
@@ -58,8 +57,7 @@ func noteStalls(out io.Writer, f *replay.File) {
 		lost += stall.Lost
 	}
 	first := moment(f.Elapsed((stalls[0].Tick - 1).Time()))
-	_, _ = fmt.Fprintf(out, "hindsight: the server stalled for %v in all (stalls: %d, the first at %v); "+
-		"what that affected counts in no player's figures\n",
+	con.note("the server stalled for %v in all (stalls: %d, the first at %v); what that affected counts in no player's figures",
 		f.Game.TickRate.Duration(lost.Time()).Round(time.Millisecond), len(stalls), first)
 }
 
@@ -101,10 +99,10 @@ func (c *replayVerifyCmd) Run(con console) error {
 			return fmt.Errorf("%d of %d shots do not trace as they were recorded%s", v.Mismatches, v.Traced+v.Flown, caveat)
 		}
 		if v.Traced+v.Flown == 0 {
-			_, _ = fmt.Fprintln(con.err, "hindsight: nothing was checked, as the server traced no shot in this match")
+			con.note("nothing was checked, as the server traced no shot in this match")
 		}
 		if v.OtherRevision {
-			_, _ = fmt.Fprintln(con.err, "hindsight:", caveat)
+			con.note("%s", caveat)
 		}
 		return nil
 	})

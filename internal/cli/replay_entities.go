@@ -40,7 +40,7 @@ func (c *replayEntitiesCmd) Run(con console) error {
 			}
 		}
 		if len(entities) == 0 && !c.JSON {
-			_, _ = fmt.Fprintln(con.err, "hindsight: the match has no entities at that time")
+			con.note("the match has no entities at that time")
 		}
 		return show(con.out, c.JSON, map[string]any{"tick": tick, "entities": entities}, rows...)
 	})

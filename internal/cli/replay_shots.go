@@ -62,7 +62,7 @@ func (c *replayShotsCmd) Run(con console) error {
 		if c.JSON {
 			_, _ = out.WriteString("]}\n")
 		} else if shown == 0 && failure == nil {
-			_, _ = fmt.Fprintln(con.err, `hindsight: no shot matches; "hindsight replay players" lists the shooters`)
+			con.note(`no shot matches; "%s replay players" lists the shooters`, con.app.name())
 		}
 		err := out.Flush()
 		return cmp.Or(err, failure)

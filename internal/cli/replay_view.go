@@ -44,7 +44,7 @@ func (c *replayViewCmd) serve(ctx context.Context, con console, page fs.FS) erro
 	if addr := listener.Addr().(*net.TCPAddr); addr.IP.IsLoopback() {
 		handler = inspector.OnlyAt(addr.IP, handler)
 	} else {
-		_, _ = fmt.Fprintf(con.err, "hindsight: anyone who can reach %v can read this recording, with its players' names\n", addr)
+		con.note("anyone who can reach %v can read this recording, with its players' names", addr)
 	}
 
 	ctx, stop := interruptible(ctx)

@@ -39,6 +39,9 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	}
 	given := strings.TrimSpace(os.Getenv(adminTokenVariable))
 	cfg.AdminToken = cmp.Or(given, rand.Text())
+	if err := con.app.configure(&cfg); err != nil {
+		return err
+	}
 	srv, err := server.New(cfg)
 	if err != nil {
 		return withFlagHint(err)
@@ -157,7 +160,7 @@ func (c *serveCmd) botRunner(cfg *room.Config) (botRunner, error) {
 	case err != nil || c.Bots == 0:
 		return nil, err
 	case cfg.Legacy == nil:
-		return binaryBotRunner(cfg.Level), nil
+		return binaryBotRunner(cfg.Level, cfg.Movers), nil
 	case c.Bots > 2*cfg.Legacy.TeamSize:
 		return nil, fmt.Errorf("--bots is %d, and the game %q has %d seats", c.Bots, cfg.Game.Name, 2*cfg.Legacy.TeamSize)
 	}

@@ -125,7 +125,7 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 // withLimits gives a game the limits of a connection. It refuses one that this program cannot run.
 func (c *serveCmd) withLimits(cfg room.Config) (room.Config, error) {
 	if cfg.Rules == nil {
-		return cfg, fmt.Errorf("the game %q has custom rules, so it needs a server of its own: see docs/rules.md", cfg.Game.Name)
+		return cfg, fmt.Errorf("the game %q has custom rules, so it needs a program of its own: see docs/rules.md", cfg.Game.Name)
 	}
 	err := cmp.Or(
 		applyLimit("--message-rate", c.MessageRate, &cfg.MessageRate, 1, 1_000_000),

@@ -51,7 +51,7 @@ func (rt Routes) addAdmin(to *http.ServeMux) {
 	mux.Handle("PUT /admin/rooms/{room}/teams", roomRoute(s, `{"teams":[["a","b"],["c","d"]]}`, putTeams))
 	mux.Handle("POST /admin/rooms/{room}/rematch", roomRoute(s, "", postRematch))
 
-	guarded := s.guardAdmin(mux)
+	guarded := s.guardAdmin(rt.orOwnAdmin(mux))
 	for _, pattern := range []string{"/admin/", "GET /metrics", "GET /debug/pprof/"} {
 		to.Handle(pattern, guarded)
 	}

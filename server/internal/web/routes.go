@@ -30,11 +30,12 @@ func (rt Routes) publicHandler(play http.Handler) http.Handler {
 	if rt.admin == nil {
 		rt.addAdmin(mux)
 	}
+	routes := rt.orOwnPublic(mux)
 	common := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		rt.noteUntrustedProxy(r)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		rt.answerOrigin(w, r)
-		mux.ServeHTTP(w, r)
+		routes.ServeHTTP(w, r)
 	})
 	return rt.identifySender(rt.limitForwarded(common))
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net"
+	"net/http"
 
 	"github.com/hindsight/hindsight/server/internal/bans"
 	"github.com/hindsight/hindsight/server/internal/certs"
@@ -25,6 +26,7 @@ type Config struct {
 	Site           fs.FS // or nil
 	NeedsTickets   bool  // which descriptors tell
 	Limits         limit.Config
+	Own            *http.ServeMux // the program's own routes, or nil
 
 	Rooms        *host.Registry
 	Bans         *bans.List // which the routes only read
@@ -56,6 +58,7 @@ type Service struct {
 	log          *observe.Log
 	metrics      *observe.Metrics
 	actions      Actions
+	own          *http.ServeMux
 
 	site             site
 	levels           map[string]*hashedFile // by hash
@@ -82,6 +85,7 @@ func New(cfg Config) (*Service, error) {
 		log:          cfg.Log,
 		metrics:      cfg.Metrics,
 		actions:      cfg.Actions,
+		own:          cfg.Own,
 		site:         site,
 		levels:       map[string]*hashedFile{},
 		models:       map[string]*hashedFile{},
