@@ -33,7 +33,7 @@ func (s *Session) AddBots(count int) {
 			Seed:  s.connectionSeed(),
 			Frame: s.frameTime(),
 		}
-		conn := s.connect(MainRoom, clientCfg)
+		conn, _ := s.connect(MainRoom, clientCfg)
 		playing, stop := context.WithCancel(context.Background())
 		b := &runningBot{stop: stop, done: make(chan struct{})}
 		s.bots = append(s.bots, b)

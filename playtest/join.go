@@ -23,13 +23,14 @@ func (s *Session) JoinAs(roomName string, cfg core.Config) *Player {
 	s.t.Helper()
 	cfg = s.complete(roomName, cfg)
 	frameTime := s.frameTime()
-	conn := s.connect(roomName, cfg)
+	conn, carrier := s.connect(roomName, cfg)
 	p := &Player{
 		Client:    conn.Client,
 		ID:        sim.Nobody,
 		Frame:     &core.Frame{},
 		session:   s,
 		conn:      conn,
+		carrier:   carrier,
 		level:     cfg.Level,
 		frameTime: frameTime,
 		nextFrame: time.Now(),
@@ -69,8 +70,8 @@ func (s *Session) frameTime() time.Duration {
 	return time.Second / time.Duration(s.FrameRate)
 }
 
-// connect returns a client that has said hello.
-func (s *Session) connect(roomName string, cfg core.Config) *client.Client {
+// connect returns a client that has said hello, and the transport session that carries it.
+func (s *Session) connect(roomName string, cfg core.Config) (*client.Client, transport.Session) {
 	s.t.Helper()
 	s.connections++
 	session, err := s.dial(roomName)
@@ -81,7 +82,7 @@ func (s *Session) connect(roomName string, cfg core.Config) *client.Client {
 	if err != nil {
 		s.t.Fatalf("joining the room %q: %v", roomName, err)
 	}
-	return conn
+	return conn, session
 }
 
 // dial opens a transport session, while the players who are there play on.

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -27,6 +28,7 @@ type Player struct {
 
 	session   *Session
 	conn      *client.Client // nil once it is closed
+	carrier   transport.Session
 	level     *level.Level
 	frameTime time.Duration
 	nextFrame time.Time
@@ -76,6 +78,15 @@ func (p *Player) Close() {
 		p.Lost = errors.New("it has left")
 	}
 	conn.Close()
+}
+
+// Disconnect ends the connection without a goodbye, so a room holds the seat of a player who joined as Resumable.
+func (p *Player) Disconnect() {
+	if p.Lost == nil {
+		p.Lost = errors.New("it has been disconnected")
+	}
+	p.carrier.Close()
+	p.Close()
 }
 
 func (p *Player) drawFrame() {
