@@ -185,7 +185,7 @@ func (e *Elimination) startRound(r *room.Room) {
 func (e *Elimination) endRoundIfDecided(r *room.Room) {
 	decide := e.Decide
 	if decide == nil {
-		decide = e.decideBySurvivors
+		decide = e.DecideBySurvivors
 	}
 	winner, decided := decide(r, e.timer.due(r))
 	if !decided {
@@ -200,8 +200,9 @@ func (e *Elimination) endRoundIfDecided(r *room.Room) {
 	e.afterRound(r, winner)
 }
 
-// decideBySurvivors gives a round to the team with more alive, once one is wiped out or the time is up.
-func (e *Elimination) decideBySurvivors(r *room.Room, timeUp bool) (winner sim.Team, decided bool) {
+// DecideBySurvivors gives a round to the team with more alive, once one is wiped out or the time is up.
+// It is what decides without Decide.
+func (e *Elimination) DecideBySurvivors(r *room.Room, timeUp bool) (winner sim.Team, decided bool) {
 	one := members(r, 1).And(r.Alive()).Len()
 	two := members(r, 2).And(r.Alive()).Len()
 	if e.graceEnd == 0 && (one == 0 || two == 0) {

@@ -37,6 +37,7 @@ func (b bracket) around(h Hooks) Hooks {
 	h.Healed = bracketed(b, "Hooks.Healed", h.Healed)
 	h.MatchEnded = bracketed(b, "Hooks.MatchEnded", h.MatchEnded)
 	h.Failed = bracketed(b, "Hooks.Failed", h.Failed)
+	h.Logged = bracketed(b, "Hooks.Logged", h.Logged)
 	h.Judged = bracketed(b, "Hooks.Judged", h.Judged)
 	h.Published = bracketed(b, "Hooks.Published", h.Published)
 	h.Announced = bracketed(b, "Hooks.Announced", h.Announced)

@@ -19,8 +19,10 @@ type Hooks struct {
 	Killed     func(kill message.Kill)
 	Healed     func(heal message.Heal) // by a shot or a blast
 	MatchEnded func(end message.MatchEnd)
-	// Failed gets the reason why a call of the rules, or a mover's step, was refused.
+	// Failed gets the reason why a call of the rules, or a mover's step, was refused, and what a script throws.
 	Failed func(err error)
+	// Logged gets the text of [Room.Log], which may be anything.
+	Logged func(text string)
 	// MatchBegan follows [Room.NextMatch], at the end of that tick.
 	MatchBegan func()
 	// Judged gets one verdict for each shot and each claim. [verdict.Verdict.Set] copies it.
@@ -60,6 +62,7 @@ func (r *Room) Watch(first Hooks) {
 	h.Healed = both(first.Healed, h.Healed)
 	h.MatchEnded = both(first.MatchEnded, h.MatchEnded)
 	h.Failed = both(first.Failed, h.Failed)
+	h.Logged = both(first.Logged, h.Logged)
 	h.Judged = both(first.Judged, h.Judged)
 	h.Published = both(first.Published, h.Published)
 	h.Announced = both(first.Announced, h.Announced)
@@ -109,7 +112,7 @@ func (r *Room) callHooks(event match.Event) {
 	case match.FrameRecorded:
 		call(h.Published, e.Frame)
 	case match.Failed:
-		call(h.Failed, e.Err)
+		r.callRefused(e.Err)
 	case match.Began:
 		if h.MatchBegan != nil {
 			h.MatchBegan()

@@ -32,6 +32,8 @@ type Room struct {
 
 	spawnsByTeam map[sim.Team][]level.Spawn
 
+	chance    chance
+	diverted  *error // see DivertFailures
 	depth     callDepth
 	watchLock sync.Locker // during WatchUnder
 	shedding  shedding

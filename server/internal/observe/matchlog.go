@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"errors"
 	"math"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 // MatchLogHooks returns hooks that log a room's kills, shots, results and refused placements.
 func MatchLogHooks(log zerolog.Logger, r *room.Room) room.Hooks {
 	m := &matchLog{log: log, room: r}
-	return room.Hooks{Killed: m.killed, MatchEnded: m.matchEnded, Judged: m.judged, Failed: m.failed}
+	return room.Hooks{Killed: m.killed, MatchEnded: m.matchEnded, Judged: m.judged, Failed: m.failed, Logged: m.logged}
 }
 
 // matchLog belongs to its room's goroutine.
@@ -23,6 +24,8 @@ type matchLog struct {
 	log       zerolog.Logger
 	room      *room.Room
 	failedDue sim.Tick // when a refused call may next be logged
+	linesDue  sim.Tick // when the count of the rules' lines starts again
+	lines     int
 }
 
 func (m *matchLog) killed(kill message.Kill) {
@@ -98,8 +101,39 @@ func (m *matchLog) judged(v *verdict.Verdict) {
 
 // failed logs at most once a second, since a faulty mover fails in every tick.
 func (m *matchLog) failed(err error) {
-	if now := m.room.Now(); now >= m.failedDue {
-		m.failedDue = now + m.room.Rate().Ticks(time.Second)
-		m.log.Warn().Err(err).Msg("refused a change to the match")
+	now := m.room.Now()
+	if now < m.failedDue {
+		return
+	}
+	m.failedDue = now + m.room.Rate().Ticks(time.Second)
+	if thrown, ok := errors.AsType[scriptError](err); ok {
+		m.log.Error().Err(err).Strs("stack", thrown.Stack()).Msg("the script threw an error")
+		return
+	}
+	m.log.Warn().Err(err).Msg("refused a change to the match")
+}
+
+// scriptError is an error that a script has thrown.
+type scriptError interface {
+	error
+	Stack() []string
+}
+
+// The bounds on what the rules log.
+const (
+	maxRulesLines     = 20 // a second
+	maxRulesLineBytes = 2048
+)
+
+func (m *matchLog) logged(text string) {
+	if now := m.room.Now(); now >= m.linesDue {
+		m.linesDue = now + m.room.Rate().Ticks(time.Second)
+		m.lines = 0
+	}
+	m.lines++
+	if m.lines <= maxRulesLines {
+		m.log.Info().Str("text", text[:min(len(text), maxRulesLineBytes)]).Msg("the rules say")
+	} else if m.lines == maxRulesLines+1 {
+		m.log.Warn().Int("limit", maxRulesLines).Msg("the rules log too many lines a second, so some are dropped")
 	}
 }
