@@ -1,7 +1,7 @@
-// Builds the SDK into dist/ and, unless told --sdk, what the Go binary embeds: the playground and the inspector in site/,
-// and the decoders of compressed levels.
+// Builds the SDK into dist/ and, unless told --sdk, what the Go binary embeds: the playground, the inspector and
+// a copy of the SDK in site/, and the decoders of compressed levels.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "esbuild";
 
@@ -36,11 +36,24 @@ async function page(source, outdir) {
   copyFileSync(`${source}/index.html`, `${outdir}/index.html`);
 }
 
+/** Writes the package that "hindsight new" gives a project, less the core, which the playground has. */
+function sdk(outdir) {
+  cpSync("dist", `${outdir}/dist`, { recursive: true, filter: (path) => !path.endsWith(".wasm") });
+  copyFileSync("README.md", `${outdir}/README.md`);
+  // npm would run the scripts, and install the devDependencies, of a package that is a folder.
+  const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+  writeFileSync(
+    `${outdir}/package.json`,
+    `${JSON.stringify({ ...manifest, scripts: undefined, devDependencies: undefined }, null, 2)}\n`,
+  );
+}
+
 if (!process.argv.includes("--sdk")) {
   for (const name of readdirSync("site").filter((name) => name !== ".gitignore")) rmSync(`site/${name}`, { recursive: true });
   await page("playground", "site");
   await page("inspector", "site/inspector"); // a game server serves no folders
   copyFileSync("dist/core.wasm", "site/core.wasm");
   copyFileSync("node_modules/three/LICENSE", "site/three-license.txt");
+  sdk("site/sdk");
   await import("./decoders.js");
 }
