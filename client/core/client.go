@@ -28,6 +28,7 @@ type Config struct {
 	Killcam bool
 
 	Ticket string // from the game's backend, for a server that wants one
+	Seat   string // the key of a seat that the room holds, as quick play gives it
 	// Resumable asks the room to hold the seat if the connection is lost, where the game
 	// allows that. The welcome then has a token.
 	Resumable bool
@@ -133,6 +134,7 @@ func New(cfg Config, peer Peer) (*Client, error) {
 		Spectator: cfg.Spectator,
 		Ticket:    cfg.Ticket,
 		Resume:    cfg.Resume,
+		Seat:      cfg.Seat,
 	}
 	if cfg.Evidence {
 		hello.Features = message.WithEvidence
@@ -145,6 +147,9 @@ func New(cfg Config, peer Peer) (*Client, error) {
 	}
 	if cfg.Ticket != "" {
 		hello.Features |= message.WithTicket
+	}
+	if cfg.Seat != "" {
+		hello.Features |= message.WithSeat
 	}
 	peer.SendEvent(wire.AppendEvent(nil, &hello))
 	c := &Client{cfg: cfg, peer: peer, snapshots: wire.NewSnapshots(), state: map[string]string{}}

@@ -48,6 +48,9 @@ const (
 	corpseTime = time.Second
 )
 
+// Teams implements room.Rules. All players are on the first.
+func (c *Coop) Teams(*room.Room) room.Teams { return room.Teams{Count: 1} }
+
 // Join implements room.Rules. The first player in an empty room starts a match.
 func (c *Coop) Join(r *room.Room, player sim.BodyID) {
 	if c.Graph == nil {

@@ -35,10 +35,12 @@ type CaptureTheFlag struct {
 	respawns   respawns
 }
 
+// Teams implements room.Rules.
+func (c *CaptureTheFlag) Teams(*room.Room) room.Teams { return room.Teams{Count: 2} }
+
 // Join implements room.Rules. The first player in an empty room starts a match.
 func (c *CaptureTheFlag) Join(r *room.Room, player sim.BodyID) {
-	r.SetTeam(player, sim.NoTeam) // so that it is not counted
-	r.SetTeam(player, teamToJoin(r, player))
+	r.SetTeam(player, r.TeamToJoin(player))
 	if r.Players().Len() > 1 {
 		r.Spawn(player)
 		return

@@ -41,6 +41,7 @@ type Elimination struct {
 	timer        phaseTimer
 	ready        sim.BodySet
 	teamsChanged bool     // a player has joined a team since the match began
+	heldSeats    int      // at the last tick
 	wins         [3]int   // by team
 	graceEnd     sim.Tick // the end of the draw grace; 0 outside it
 	teamSpawns   [3][]level.Spawn
@@ -54,13 +55,15 @@ type Side struct {
 	Spawns []level.Spawn
 }
 
+// Teams implements room.Rules.
+func (e *Elimination) Teams(*room.Room) room.Teams { return room.Teams{Count: 2, Size: e.TeamSize} }
+
 // Join implements room.Rules.
 func (e *Elimination) Join(r *room.Room, player sim.BodyID) {
 	if e.timer.phase == "" {
 		e.teamSpawns = spawnsOfTeams(r)
 		e.timer.enterWithLimit(r, lobby, 0)
 	}
-	r.SetTeam(player, sim.NoTeam) // the team of its ticket may be full
 	e.autoAssign(r, player)
 	if e.timer.phase == countdown && r.Team(player) != sim.NoTeam {
 		e.timer.enterWithLimit(r, lobby, 0) // the newcomer is not ready
@@ -73,9 +76,7 @@ func (e *Elimination) Leave(r *room.Room, player sim.BodyID) {
 	if e.timer.phase == countdown || e.Unattended && r.Players().Len() == 0 {
 		e.timer.enterWithLimit(r, lobby, 0)
 	}
-	for id := range members(r, sim.NoTeam).All() {
-		e.autoAssign(r, id)
-	}
+	e.assignWaiting(r)
 	e.rebalance(r)
 }
 
@@ -87,10 +88,8 @@ func (e *Elimination) Event(r *room.Room, player sim.BodyID, name, data string) 
 		if e.timer.phase == countdown && !e.canStart(r) {
 			e.timer.enterWithLimit(r, lobby, 0)
 		}
-	case name == "team" && e.timer.phase == lobby && !hasTicketTeam(r, player) && (data == "1" || data == "2"):
-		if team := sim.Team(data[0] - '0'); members(r, team).Len() < e.TeamSize {
-			e.assign(r, player, team)
-		}
+	case name == "team" && e.timer.phase == lobby && !hasGivenTeam(r, player) && (data == "1" || data == "2"):
+		e.changeTeam(r, player, sim.Team(data[0]-'0'))
 	}
 }
 
@@ -117,6 +116,11 @@ func (e *Elimination) Damage(_ *room.Room, damage room.Damage) int {
 
 // Tick implements room.Rules.
 func (e *Elimination) Tick(r *room.Room) {
+	if r.HeldSeats() < e.heldSeats {
+		e.assignWaiting(r)
+	}
+	e.heldSeats = r.HeldSeats()
+	e.readyBots(r)
 	switch phase := e.timer.phase; {
 	case phase == lobby && e.canStart(r):
 		e.timer.enter(r, countdown, e.Countdown)

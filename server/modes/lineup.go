@@ -38,36 +38,68 @@ func (e *Elimination) SetTeams(r *room.Room, teams [2]sim.BodySet) error {
 	return nil
 }
 
-// autoAssign puts a player in the team that its ticket names or else the smaller, if that has room.
+// autoAssign puts a player in the team that suits it, if that has room.
 func (e *Elimination) autoAssign(r *room.Room, player sim.BodyID) {
-	if team := teamToJoin(r, player); members(r, team).Len() < e.TeamSize {
+	team := r.TeamToJoin(player)
+	r.SetTeam(player, sim.NoTeam) // the team that it starts in may be full
+	if e.hasRoom(r, team) {
 		e.assign(r, player, team)
 	}
 }
 
-// teamToJoin returns the team that a player's ticket names, or else the smaller.
-func teamToJoin(r *room.Room, player sim.BodyID) sim.Team {
-	switch {
-	case hasTicketTeam(r, player):
-		return r.GivenTeam(player)
-	case members(r, 2).Len() < members(r, 1).Len():
-		return 2
+// assignWaiting gives places that have come free to the players who have no team.
+func (e *Elimination) assignWaiting(r *room.Room) {
+	for id := range members(r, sim.NoTeam).All() {
+		e.autoAssign(r, id)
 	}
-	return 1
 }
 
-// evenTeams moves players whose tickets name no team, until the teams are within one of each other.
+func (e *Elimination) hasRoom(r *room.Room, team sim.Team) bool {
+	return members(r, team).Len()+r.HeldSeatsOn(team) < e.TeamSize
+}
+
+// changeTeam grants a player's wish for a team. It changes places with a bot there, if the team is full or no smaller than its own.
+func (e *Elimination) changeTeam(r *room.Room, player sim.BodyID, team sim.Team) {
+	own := r.Team(player)
+	crowded := !e.hasRoom(r, team) || members(r, team).Len() >= members(r, own).Len()
+	if crowded && own == 3-team {
+		for bot := range members(r, team).And(r.Bots()).All() {
+			r.SetTeam(player, sim.NoTeam) // which frees its slot
+			e.assign(r, bot, own)
+			e.assign(r, player, team)
+			return
+		}
+	}
+	if e.hasRoom(r, team) {
+		e.assign(r, player, team)
+	}
+}
+
+// readyBots keeps the lobby from waiting for a bot.
+func (e *Elimination) readyBots(r *room.Room) {
+	if e.timer.phase != lobby || e.Unattended {
+		return
+	}
+	for id := range r.Bots().Without(e.ready).All() {
+		e.setReady(r, id, true)
+	}
+}
+
+// evenTeams moves bots, and then people who were given no team, until the teams are within one of each other.
 func evenTeams(r *room.Room) {
-	for id := range teamPlayers(r).All() {
-		own := r.Team(id)
-		if other := 3 - own; members(r, own).Len() > members(r, other).Len()+1 && !hasTicketTeam(r, id) {
-			r.SetTeam(id, other)
+	all := teamPlayers(r)
+	for _, movable := range [...]sim.BodySet{all.And(r.Bots()), all} {
+		for id := range movable.All() {
+			own := r.Team(id)
+			if other := 3 - own; members(r, own).Len() > members(r, other).Len()+1 && !hasGivenTeam(r, id) {
+				r.SetTeam(id, other)
+			}
 		}
 	}
 }
 
-// hasTicketTeam reports whether a player's ticket names one of the two teams.
-func hasTicketTeam(r *room.Room, player sim.BodyID) bool {
+// hasGivenTeam reports whether a player's ticket or party names one of the two teams.
+func hasGivenTeam(r *room.Room, player sim.BodyID) bool {
 	return r.GivenTeam(player) == 1 || r.GivenTeam(player) == 2
 }
 
@@ -91,7 +123,7 @@ func (e *Elimination) rebalance(r *room.Room) {
 			continue
 		}
 		for id := range all.All() {
-			if members(r, empty).Len() < all.Len()/2 && !hasTicketTeam(r, id) {
+			if members(r, empty).Len() < all.Len()/2 && !hasGivenTeam(r, id) {
 				e.assign(r, id, empty)
 			}
 		}

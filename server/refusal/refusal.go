@@ -25,6 +25,7 @@ const (
 	BadResume                  // its token is that of no seat
 	Banned                     // closes
 	Unavailable                // the server takes no new players now; closes
+	NotAdmitted                // by the rules; closes
 
 	// These are the legacy dialect's.
 	TooLarge    // the message, or an id in it
@@ -49,7 +50,7 @@ func (r Reason) String() string {
 		"bad_datagram", "bad_event", "unknown_type", "no_hello", "wrong_version",
 		"full", "bad_ack", "stale_input", "late_input", "early_input",
 		"wrong_game", "ping_too_high", "over_limit",
-		"flood", "bad_ticket", "bad_resume", "banned", "unavailable",
+		"flood", "bad_ticket", "bad_resume", "banned", "unavailable", "not_admitted",
 		"too_large", "too_deep", "not_finite", "old_seq", "bad_id", "too_fast_pose", "implausible",
 	}[r]
 }

@@ -26,6 +26,16 @@ type Config struct {
 	Movers     sim.Movers   // the game's own, if any
 	Rules      func() Rules // makes the rules of one room
 
+	// Name is what [Room.RoomName] returns. A server sets it for each of its rooms.
+	Name string
+	// Capacity is how many players a room takes. Spectators do not count. The default is all that the dialect can.
+	Capacity int
+	// Fill is up to how many players bots fill a room, while a person is there.
+	Fill int
+	// Params declares the parameters that rules can read, with their defaults. [Config.With] gives one room others.
+	Params  Params
+	options Options // that With has applied
+
 	// Entities has those that stand in the level from the start, and what pickups give.
 	Entities entity.Setup
 
@@ -145,6 +155,9 @@ func (c *Config) Check() error {
 		return wrong(&c.Sight, "%v", err)
 	}
 	if err := c.checkSpectators(); err != nil {
+		return err
+	}
+	if err := c.checkSeats(); err != nil {
 		return err
 	}
 	rate := c.Game.TickRate

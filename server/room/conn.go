@@ -92,6 +92,7 @@ type Pass struct {
 	Name      string // if empty, the client's own stands
 	Team      sim.Team
 	Spectator bool
+	Bot       bool // it is one of the owner's bots, which gets a seat only while [Room.BotsWanted] says so
 	// IgnoreToken makes the client join as if it had no token.
 	IgnoreToken bool
 	// Undecided says that the guard needs more time, which it must itself bound. It is asked again each tick.
@@ -110,3 +111,7 @@ func (c *Conn) Guard(guard func(Applicant) (Pass, *message.Goodbye)) {
 		return seats.Pass(pass), goodbye
 	})
 }
+
+// Vet returns the goodbye that the client would get with a pass, from a full room or from [Rules.Admit], or else nil.
+// The seat is then kept for it. A guard calls it before it uses up a ticket, and then gives the same pass.
+func (c *Conn) Vet(pass Pass) *message.Goodbye { return c.inner().Vet(seats.Pass(pass)) }

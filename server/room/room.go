@@ -29,6 +29,7 @@ type Room struct {
 	match   *match.Match
 	seats   *seats.Table
 	dialect dialect
+	own     own
 
 	spawnsByTeam map[sim.Team][]level.Spawn
 
@@ -47,6 +48,7 @@ func New(cfg Config) (*Room, error) {
 	}
 	cfg.Game.Entities = cfg.Entities.KindsFor(&cfg.Game)
 	r := &Room{cfg: cfg, rules: cfg.Rules(), spawnsByTeam: cfg.spawnsByTeam()}
+	r.own = own{name: cfg.Name, options: cfg.options}
 	var err error
 	r.match, err = match.New(r.matchConfig())
 	if err != nil {
@@ -58,6 +60,7 @@ func New(cfg Config) (*Room, error) {
 		MessageRate:  cfg.MessageRate,
 		TeamVoice:    cfg.TeamVoice,
 		Secret:       cfg.Secret,
+		Policy:       policy{r},
 		Resumed:      r.resumed,
 		Refused:      r.refused,
 	})

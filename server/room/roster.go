@@ -38,7 +38,7 @@ func (r *Room) SetTeam(id sim.BodyID, team sim.Team) {
 	r.match.SetTeam(id, team)
 }
 
-// GivenTeam returns the team that a player's ticket names, or sim.NoTeam. The player
+// GivenTeam returns the team that a player's ticket names, or that of its party, or sim.NoTeam. The player
 // starts in it, and rules that choose teams should respect it.
 func (r *Room) GivenTeam(id sim.BodyID) sim.Team {
 	profile := r.match.Profile(id)

@@ -11,8 +11,13 @@ import (
 // [BaseRules], or rules that do, and write the methods that matter to the game.
 // A panic in one ends only that room.
 type Rules interface {
+	// Admit says why a player or spectator may not come in, for it to read, or is empty to let it in. Nobody has been told of
+	// it yet. It is asked once for each new seat, if there is one, and not when a seat is resumed. It must not change the room.
+	Admit(r *Room, who Candidate) (refusal string)
+	// Teams says how the players are divided, so that the room can choose a team for a party or a bot. It must not change the room.
+	Teams(r *Room) Teams
 	// Join is called for a new player, who has no body until it is spawned.
-	// Rules never hear of spectators.
+	// Only Admit hears of spectators.
 	Join(r *Room, player sim.BodyID)
 	// Leave is called once a player and its body are gone, so [Room.Players] no longer
 	// has it. Until Leave returns, its Name, PlayerID, Team, TeamSlot, GivenTeam and
@@ -85,6 +90,12 @@ type Healing struct {
 // BaseRules do nothing, but spawn at a free one of [Room.TeamSpawns] and let all damage and healing through.
 // Embedding them is what lets Rules gain methods without breaking a game.
 type BaseRules struct{}
+
+// Admit implements Rules.
+func (BaseRules) Admit(*Room, Candidate) string { return "" }
+
+// Teams implements Rules.
+func (BaseRules) Teams(*Room) Teams { return Teams{} }
 
 // Join implements Rules.
 func (BaseRules) Join(*Room, sim.BodyID) {}

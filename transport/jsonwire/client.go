@@ -15,6 +15,7 @@ type Hello struct {
 	Game   string `json:"gm,omitempty"`
 	Name   string `json:"name,omitempty"`
 	Ticket string `json:"ticket,omitempty"`
+	Seat   string `json:"seat,omitempty"` // the key of a held seat
 }
 
 // Ping asks for a Pong with the same time, which is the sender's own in ms.

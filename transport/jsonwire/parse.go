@@ -62,7 +62,7 @@ func Parse(payload []byte) (m Message, seq *float64, err error) {
 func (o *object) message() Message {
 	switch kind, named := o.fields["t"].(string); kind {
 	case "hello":
-		return Hello{ID: o.id("id"), Game: o.id("gm"), Name: o.text("name"), Ticket: o.text("ticket")}
+		return Hello{ID: o.id("id"), Game: o.id("gm"), Name: o.text("name"), Ticket: o.text("ticket"), Seat: o.text("seat")}
 	case "ping":
 		return Ping{o.number("ts")}
 	case "pong":

@@ -25,12 +25,14 @@ type Hello struct {
 	Spectator bool   // to watch, without a body
 	Resume    string // with WithResume: the Token of an earlier Welcome, to get that seat back
 	Ticket    string // with WithTicket: from the game's backend
+	Seat      string // with WithSeat: the key of a seat that the room holds
 }
 
 // Features of Hello, besides [WithEvidence] and [WithKillcam].
 const (
 	WithResume = 1 << 1 // asks for a seat that outlasts its connection
 	WithTicket = 1 << 2
+	WithSeat   = 1 << 4
 )
 
 // Welcome answers Hello. A Joined for each player follows, the receiver included.
@@ -74,12 +76,13 @@ const (
 	Unavailable // the server is draining or overloaded
 	Replaced    // by the same player on another connection
 	Flooding
+	Refused // by the game's rules, whose reason is the text
 )
 
 func (f GoodbyeReason) String() string {
 	return nameOf([]string{
 		"room_closed", "wrong_version", "room_full", "no_hello", "bad_event", "wrong_game", "ping",
-		"bad_ticket", "kicked", "banned", "unavailable", "replaced", "flooding",
+		"bad_ticket", "kicked", "banned", "unavailable", "replaced", "flooding", "refused",
 	}, f)
 }
 
@@ -90,6 +93,7 @@ type Joined struct {
 	Kills, Deaths int
 	Team          sim.Team
 	Spectator     bool
+	Bot           bool // one of the server's own, which is never a spectator
 }
 
 // Scores corrects the roster. It comes every few seconds, and when teams change

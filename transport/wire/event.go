@@ -152,6 +152,9 @@ func (c *coder) event(e message.Event) byte {
 			if e.Features&message.WithTicket != 0 {
 				c.text(&e.Ticket)
 			}
+			if e.Features&message.WithSeat != 0 {
+				c.text(&e.Seat)
+			}
 		}
 		return typeHello
 	case *message.Welcome:
@@ -170,7 +173,7 @@ func (c *coder) event(e message.Event) byte {
 		uvar(c, &e.Kills)
 		uvar(c, &e.Deaths)
 		u8(c, &e.Team)
-		c.flag(&e.Spectator)
+		c.role(e)
 		return typeJoined
 	case *message.Left:
 		u8(c, &e.Player)
@@ -300,4 +303,14 @@ func (c *coder) event(e message.Event) byte {
 		return typeSound
 	}
 	panic("wire: an event has no binary form")
+}
+
+// role is one byte of a Joined: bit 0 marks a spectator, and bit 1 a bot.
+func (c *coder) role(e *message.Joined) {
+	role := uint8(bit(e.Spectator) | bit(e.Bot)<<1)
+	u8(c, &role)
+	if c.reading {
+		e.Spectator = role&1 != 0
+		e.Bot = role&2 != 0
+	}
 }

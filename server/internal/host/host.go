@@ -81,6 +81,7 @@ type Options struct {
 
 func newHost(cfg *Config, options Options, serverLateTicks *lateTicks, onEnd func(*Host)) (*Host, error) {
 	roomConfig := options.Room
+	roomConfig.Name = options.Name
 	if roomConfig.Secret == (weapons.Secret{}) {
 		_, _ = rand.Read(roomConfig.Secret[:]) // it never fails
 	}

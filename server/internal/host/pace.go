@@ -112,7 +112,7 @@ func (h *Host) sleep(ctx context.Context, timer *time.Timer) {
 			return
 		}
 		woken := h.await(ctx, timer.C, h.arrived)
-		if woken && !h.expired(time.Now()) {
+		if h.room.HeldSeats() > 0 || woken && !h.expired(time.Now()) { // held seats time out by ticks
 			return
 		}
 	}
@@ -138,13 +138,13 @@ func (h *Host) await(ctx context.Context, due <-chan time.Time, arrived <-chan s
 
 // idle reports whether the room may sleep.
 func (h *Host) idle(now time.Time) bool {
-	empty := len(h.clients) == 0 && h.players.Load() == 0
+	empty := len(h.clients) == 0 && h.players.Load() == 0 && h.room.HeldSeats() == 0
 	return empty && now.Sub(h.lastLeave) >= sleepAfter
 }
 
 // expired reports whether the room has had no player for too long. Clients without a seat do not count.
 func (h *Host) expired(now time.Time) bool {
-	return !h.Permanent() && h.players.Load() == 0 && now.Sub(h.lastLeave) >= h.cfg.RoomIdle
+	return !h.Permanent() && h.players.Load() == 0 && h.room.HeldSeats() == 0 && now.Sub(h.lastLeave) >= h.cfg.RoomIdle
 }
 
 func (h *Host) closeIfExpired(now time.Time) {

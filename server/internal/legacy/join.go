@@ -25,6 +25,7 @@ func (c *client) receiveHello(hello jsonwire.Hello) {
 		c.kick(refusal.WrongGame, jsonwire.ModeMismatch{Host: game, Mine: hello.Game})
 		return
 	}
+	c.conn.SetWish(seats.Wish{ID: hello.ID, Name: hello.Name, Key: hello.Seat, LongestName: c.game.MaxName, Patient: c.anyAtGate()})
 	if !c.conn.Authorize(seats.Applicant{Ticket: hello.Ticket}, func() { c.receiveHello(hello) }) {
 		return
 	}
@@ -46,21 +47,17 @@ func (c *client) AwaitsSeat() bool { return c.hello != nil }
 // TrySeat seats a client that has said hello. While the room is full only
 // because of players at the gate, the client waits for a kick to free a seat.
 func (c *client) TrySeat() {
-	if old := c.seats.SeatOfPass(c.conn); old != nil {
-		c.seats.Replace(old)
-	}
 	m := c.match
-	full := m.Seated().Len() >= 2*c.game.TeamSize
+	namesake := m.FindPlayer(c.hello.ID)
+	old := c.seats.SeatOfPass(c.conn)
 	patient := m.Now()-c.helloAt < m.Rate().Ticks(seats.DefaultHelloTimeout)
 	switch id := c.hello.ID; {
 	case id == "" || id == jsonwire.Host:
 		c.kick(refusal.BadID, jsonwire.Kick{Reason: "id", Text: `hello needs an id, other than "host"`})
-	case m.FindPlayer(id) != sim.Nobody:
+	case namesake != sim.Nobody && (old == nil || old.Body != namesake):
 		c.kick(refusal.BadID, jsonwire.Kick{Reason: "id", Text: "the id is taken"})
-	case full && patient && c.anyAtGate():
-	case full:
-		c.kick(refusal.Full, jsonwire.Kick{Reason: "full", Text: "the room is full"})
-	default:
+	case patient && c.anyAtGate() && !c.seats.Fits(c.conn):
+	case c.seats.Admit(c.conn):
 		c.join()
 	}
 }

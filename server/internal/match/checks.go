@@ -25,6 +25,9 @@ func (m *Match) ReportUnknown(doing string, id sim.BodyID) {
 	}
 }
 
+// Fail reports why a call of the rules was refused, and returns that.
+func (m *Match) Fail(doing string, err error) error { return m.fail(doing, err) }
+
 func (m *Match) checkAlive(id sim.BodyID) error {
 	if !m.World.Alive().Has(id) {
 		return fmt.Errorf("there is no living body %d", id)

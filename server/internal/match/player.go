@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hindsight/hindsight/history"
@@ -37,7 +38,9 @@ type Profile struct {
 	ID        string // what the admin routes and the report call it
 	Name      string
 	Spectator bool
-	GivenTeam sim.Team // by its ticket
+	Bot       bool     // one of the server's own
+	GivenTeam sim.Team // by its ticket, or as one of a party
+	HeldTeam  sim.Team // on which its seat was held
 }
 
 // Client is the part of a player that starts afresh with each connection.
@@ -96,7 +99,7 @@ func (m *Match) Join(p *Player) {
 	m.seated.Put(p.Body, true)
 	m.players.Put(p.Body, !p.Spectator)
 	m.addPlayerFields(p)
-	m.SetTeam(p.Body, p.GivenTeam)
+	m.SetTeam(p.Body, cmp.Or(p.GivenTeam, p.HeldTeam))
 	m.emit(Joined{p})
 	if !p.Spectator {
 		m.cfg.Rules.Join(p.Body)
@@ -157,5 +160,5 @@ func (m *Match) dropWaiting(p *Player) {
 
 // Entry returns the player's entry in the roster.
 func (p *Player) Entry() *message.Joined {
-	return &message.Joined{Player: p.Body, Name: p.Name, Kills: p.Kills, Deaths: p.Deaths, Team: p.Team, Spectator: p.Spectator}
+	return &message.Joined{Player: p.Body, Name: p.Name, Kills: p.Kills, Deaths: p.Deaths, Team: p.Team, Spectator: p.Spectator, Bot: p.Bot}
 }

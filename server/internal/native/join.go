@@ -67,6 +67,7 @@ func (c *client) receiveHello(hello *message.Hello) {
 		c.conn.Refuse(refusal.BadResume)
 		hello.Resume = "" // so that it counts once, however often the guard is asked
 	}
+	c.conn.SetWish(seats.Wish{Name: hello.Name, Spectator: hello.Spectator, Key: hello.Seat, LongestName: maxName})
 	applicant := seats.Applicant{Ticket: hello.Ticket}
 	if held != nil {
 		applicant.Resuming = true
@@ -109,16 +110,12 @@ func (c *client) TrySeat() {
 }
 
 func (c *client) join(hello *message.Hello) {
-	if old := c.seats.SeatOfPass(c.conn); old != nil {
-		if c.seats.CanResumeByPass(old, c.conn) {
-			old.RevokeToken() // whoever has that is not to take the seat back
-			c.resume(old, hello)
-			return
-		}
-		c.seats.Replace(old)
+	if old := c.seats.SeatOfPass(c.conn); old != nil && c.seats.CanResumeByPass(old, c.conn) {
+		old.RevokeToken() // whoever has that is not to take the seat back
+		c.resume(old, hello)
+		return
 	}
-	if !c.seats.MakeRoom() {
-		c.conn.ExpelAsFull()
+	if !c.seats.Admit(c.conn) {
 		return
 	}
 	limits := seats.Limits{Name: maxName, Shots: maxShotRate, Voice: maxVoiceRate}

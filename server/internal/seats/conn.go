@@ -45,6 +45,7 @@ type Conn struct {
 	guard     Guard
 	pass      Pass
 	undecided *undecided // or nil
+	admission admission
 }
 
 // Datagram takes in a datagram from the client.
@@ -149,7 +150,7 @@ func (c *Conn) Expel(why refusal.Reason, reason message.GoodbyeReason, text stri
 }
 
 // ExpelAsFull is Expel for lack of room.
-func (c *Conn) ExpelAsFull() { c.Expel(refusal.Full, message.RoomFull, "the room is full") }
+func (c *Conn) ExpelAsFull() { c.Expel(refusal.Full, message.RoomFull, fullText) }
 
 // Quit closes the connection of a client that has said goodbye. Its seat is not held.
 func (c *Conn) Quit() {

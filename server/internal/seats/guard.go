@@ -27,6 +27,7 @@ type Pass struct {
 	Name        string
 	Team        sim.Team
 	Spectator   bool
+	Bot         bool
 	IgnoreToken bool
 	Undecided   bool
 }
@@ -65,16 +66,6 @@ func (c *Conn) Authorize(applicant Applicant, retry func()) bool {
 
 // Undecided reports whether the guard has been asked, and needs more time.
 func (c *Conn) Undecided() bool { return c.undecided != nil }
-
-func refusalOf(reason message.GoodbyeReason) refusal.Reason {
-	switch reason {
-	case message.BadTicket:
-		return refusal.BadTicket
-	case message.Banned:
-		return refusal.Banned
-	}
-	return refusal.Unavailable
-}
 
 // holdEvent keeps an event until the hello before it is decided.
 func (c *Conn) holdEvent(event []byte) {

@@ -49,6 +49,7 @@ func (t *Table) Resume(s *Seat, c *Conn, welcome func()) {
 	s.Conn = c
 	s.backlog = backlog{}
 	c.seat = s
+	t.takeHeld(c) // which it does not need
 	welcome()
 	t.cfg.Resumed(c)
 }

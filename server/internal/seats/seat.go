@@ -3,8 +3,6 @@ package seats
 import (
 	"cmp"
 	"fmt"
-	"strings"
-	"unicode"
 
 	"github.com/hindsight/hindsight/server/internal/match"
 	"github.com/hindsight/hindsight/sim"
@@ -37,7 +35,7 @@ type Limits struct {
 	Voice int // bytes a second
 }
 
-// NewSeat gives a connection a free seat, in a room that is not full. Its player can
+// NewSeat gives a free seat to a connection that [Table.Admit] has let in. Its player can
 // be sent events, and [Table.Occupy] puts it in the match. The pass overrules the wished profile.
 func (t *Table) NewSeat(c *Conn, wished match.Profile, limits Limits) *Seat {
 	id := t.match.FreeID()
@@ -48,8 +46,15 @@ func (t *Table) NewSeat(c *Conn, wished match.Profile, limits Limits) *Seat {
 		ID:        cmp.Or(c.pass.ID, wished.ID, fmt.Sprint(id)),
 		Name:      cleanName(cmp.Or(c.pass.Name, wished.Name), limits.Name, id),
 		Spectator: wished.Spectator,
+		Bot:       c.pass.Bot,
 		GivenTeam: c.pass.Team,
 	}
+	held := t.takeHeld(c)
+	profile.HeldTeam = held.team
+	if held.stays {
+		profile.GivenTeam = cmp.Or(c.pass.Team, held.team)
+	}
+	t.bots.Put(id, profile.Bot)
 	t.seats[id] = &Seat{Player: t.match.NewPlayer(id, profile, &c.link), Conn: c, table: t, pass: c.pass, limits: limits}
 	return t.seats[id]
 }
@@ -63,6 +68,7 @@ func (t *Table) Occupy(s *Seat) {
 // Vacate gives up a seat whose connection has ended.
 func (t *Table) Vacate(s *Seat) {
 	t.away.Put(s.Body, false)
+	t.bots.Put(s.Body, false)
 	t.match.Leave(s.Player)
 	t.seats[s.Body] = nil
 }
@@ -101,16 +107,4 @@ func (t *Table) evict(s *Seat, reason message.GoodbyeReason, text string) {
 	s.token = ""
 	s.heldUntil = 0
 	t.away.Put(s.Body, true)
-}
-
-// cleanName drops what would let a name steer a terminal or reorder the text
-// around it, and names a player who is left without one.
-func cleanName(name string, longest int, id sim.BodyID) string {
-	var kept []rune
-	for _, r := range strings.TrimSpace(name) {
-		if len(kept) < longest && !unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			kept = append(kept, r)
-		}
-	}
-	return cmp.Or(strings.TrimSpace(string(kept)), fmt.Sprint("player ", id))
 }

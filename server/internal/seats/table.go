@@ -49,6 +49,7 @@ type Config struct {
 	MessageRate  int
 	TeamVoice    bool
 	Secret       weapons.Secret
+	Policy       Policy
 
 	Resumed func(c *Conn)
 	Refused func(c *Conn, why refusal.Reason)
@@ -64,7 +65,9 @@ type Table struct {
 	conns    []*Conn // those that are seated, and those that are not yet
 	seats    [match.MaxPlayers]*Seat
 	away     sim.BodySet // the seats whose connection has ended
-	tokens   int         // that have been made
+	bots     sim.BodySet
+	held     []heldSeat // for players who have yet to come
+	tokens   int        // that have been made
 	refusals refusal.Counts
 }
 
@@ -106,6 +109,8 @@ func (t *Table) Tick() {
 			c.tickUnseated()
 		}
 	}
+	t.expireHeld()
+	t.dismissSpareBots()
 	t.forgetClosed()
 }
 
