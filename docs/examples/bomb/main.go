@@ -1,41 +1,31 @@
-// Command bomb serves plant and defuse. Run it from its own folder.
+// Command bomb is plant and defuse. Run "go run . serve" in its folder.
 package main
 
 import (
-	"context"
-	"log"
+	"time"
 
-	"github.com/hindsight/hindsight/client/web"
-	"github.com/hindsight/hindsight/server"
+	"github.com/hindsight/hindsight"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
 )
 
-func main() {
-	if err := serve("127.0.0.1:4433"); err != nil {
-		log.Fatal(err)
-	}
+var app = hindsight.App{Game: "bomb.toml", Setup: setUp}
+
+func main() { hindsight.Main(app) }
+
+// timings are the table [bomb] of the game file.
+type timings struct {
+	PlantTime, DefuseTime, FuseTime time.Duration
 }
 
-func serve(address string) error {
-	cfg, err := load()
-	if err != nil {
+func setUp(cfg *room.Config, tables *game.Tables) error {
+	bomb := timings{PlantTime: 3 * time.Second, DefuseTime: 5 * time.Second, FuseTime: 40 * time.Second}
+	if err := tables.Decode("bomb", &bomb); err != nil {
 		return err
 	}
-	srv, err := server.New(server.Config{Rooms: map[string]room.Config{"main": cfg}, Site: web.Site()})
-	if err != nil {
-		return err
+	if bomb.FuseTime <= bomb.DefuseTime {
+		return tables.Errorf("bomb.fuse_time", "must be longer than the %v that defusing takes", bomb.DefuseTime)
 	}
-	sockets, err := server.Listen(address)
-	if err != nil {
-		return err
-	}
-	log.Printf("play at http://%s/", address)
-	return srv.Serve(context.Background(), sockets)
-}
-
-func load() (room.Config, error) {
-	cfg, err := game.Load(game.Options{Game: "bomb.toml"})
-	cfg.Rules = func() room.Rules { return newRules() }
-	return cfg, err
+	cfg.Rules = func() room.Rules { return newRules(bomb) }
+	return nil
 }

@@ -13,23 +13,20 @@ import (
 const (
 	attackers sim.Team = 1
 	defenders sim.Team = 2
-
-	plantTime  = 2 * time.Second
-	defuseTime = 4 * time.Second
-	fuseTime   = 20 * time.Second
 )
 
 // rules are elimination, in which a bomb can also decide a round.
 type rules struct {
 	modes.Elimination // teams, the lobby, rounds and the score
+	timings
 
 	bomb     sim.EntityID
 	held     [room.MaxPlayers]sim.Tick // for how long each player has been planting or defusing
 	buyUntil sim.Tick
 }
 
-func newRules() *rules {
-	b := &rules{Elimination: modes.Elimination{
+func newRules(times timings) *rules {
+	b := &rules{timings: times, Elimination: modes.Elimination{
 		TeamSize:     5,
 		RoundsToWin:  3,
 		Countdown:    time.Second,
@@ -93,7 +90,7 @@ func (b *rules) useBomb(r *room.Room, player sim.BodyID) {
 	case r.Team(player) == attackers:
 		r.Detach(b.bomb)
 		r.SetField(b.bomb, "state", "planted")
-		r.SetField(b.bomb, "explodes_at", r.Now()+r.Rate().Ticks(fuseTime))
+		r.SetField(b.bomb, "explodes_at", r.Now()+r.Rate().Ticks(b.FuseTime))
 	default:
 		r.SetField(b.bomb, "state", "defused")
 	}
@@ -104,9 +101,9 @@ func (b *rules) timeToUse(r *room.Room, player sim.BodyID) time.Duration {
 	switch {
 	case !b.Playing():
 	case r.Carried(player) == b.bomb && atSite(r, player):
-		return plantTime
+		return b.PlantTime
 	case b.state(r) == "planted" && r.Team(player) == defenders && r.Touching(player, b.bomb):
-		return defuseTime
+		return b.DefuseTime
 	}
 	return 0
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/playtest"
+	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -20,8 +21,14 @@ type match struct {
 	ann, bob *playtest.Player
 }
 
+// As bomb.toml has them.
+const (
+	defuseTime = 4 * time.Second
+	fuseTime   = 20 * time.Second
+)
+
 func play(t *testing.T, test func(t *testing.T, m match)) {
-	cfg, err := load()
+	cfg, err := app.Load(game.Options{})
 	if err != nil || len(cfg.Warnings) > 0 {
 		t.Fatal(err, cfg.Warnings)
 	}

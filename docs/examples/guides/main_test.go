@@ -5,12 +5,13 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/playtest"
+	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
 // play runs a test with two players, at a round trip of 100 ms. A call that the room refuses fails it.
 func play(t *testing.T, name string, test func(t *testing.T, s *playtest.Session, ann, bob *playtest.Player)) {
-	cfg, err := load(name)
+	cfg, err := app.Load(game.Options{Game: name + ".toml"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,7 +40,7 @@ playTest("a game with a mover of its own", async (t) => {
   const dogfight = join(folder, "dogfight");
   await run(AIRCRAFT, "go", ["run", "github.com/hindsight/hindsight/client/wasm/buildcore", "-o", core, "./core"]);
   await run(AIRCRAFT, "go", ["build", "-buildvcs=false", "-o", dogfight, "./dogfight"]);
-  const { room } = await serve(t, ["--game", join(AIRCRAFT, "dogfight/dogfight.toml")], [dogfight]);
+  const { room } = await serve(t, ["--game", join(AIRCRAFT, "dogfight/dogfight.toml")], [dogfight, "serve"]);
   const [page] = await players(t, 1, { "/aircraft.wasm": core });
 
   await t.test("is predicted by its own core", async () => {
