@@ -15,6 +15,7 @@ type Player struct {
 	Name          string
 	Team          sim.Team
 	Spectator     bool
+	Bot           bool // one of the server's own
 	Kills, Deaths int
 	Life          sim.Life
 	Health        int
@@ -73,6 +74,7 @@ func (r *roster) event(event message.Event) {
 			p.Deaths = e.Deaths
 			p.Team = e.Team
 			p.Spectator = e.Spectator
+			p.Bot = e.Bot
 			r.seated.Put(e.Player, true)
 		}
 	case *message.Scores:

@@ -41,6 +41,7 @@ type Config struct {
 
 	ID, Name string // no two in a room may share an ID
 	Ticket   string // for a server that wants one
+	Seat     string // the key of a seat that the room holds
 	Seed     uint64
 	// By default the bot draws and sends as a page does that uses the adapter. With NoAdapter it
 	// interpolates by itself, and adds only a view to each shot. With Ease it eases toward the
@@ -128,7 +129,7 @@ func newPlayer(session Session, cfg Config) *player {
 		clock:   newDrawClock(cfg.Game.TickRate),
 		frames:  newFrameTimer(),
 	}
-	p.send(transport.Event, jsonwire.Hello{ID: cfg.ID, Game: cfg.Game.Name, Name: cfg.Name, Ticket: cfg.Ticket})
+	p.send(transport.Event, jsonwire.Hello{ID: cfg.ID, Game: cfg.Game.Name, Name: cfg.Name, Ticket: cfg.Ticket, Seat: cfg.Seat})
 	return p
 }
 

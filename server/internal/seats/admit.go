@@ -130,7 +130,11 @@ func (t *Table) Fits(c *Conn) bool {
 	case c.admission.promised, t.heldFor(c) >= 0, old != nil && !old.Spectator:
 		return true
 	}
-	return n.people+n.held < t.cfg.Policy.Capacity() && (old != nil || t.freeIDs(n) > 0)
+	capacity := t.cfg.Policy.Capacity()
+	if capacity < t.match.Seats() && n.people+n.held >= capacity {
+		return false
+	}
+	return old != nil || t.freeIDs(n) > 0
 }
 
 func (c *Conn) spectates() bool {

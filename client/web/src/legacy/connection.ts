@@ -10,6 +10,8 @@ export interface Options {
   name?: string;
   /** From the game's backend, for a room that wants one. It is good for one join, and overrides `id` and `name`. */
   ticket?: string;
+  /** The key of a seat that the room holds, as quick play gives it. */
+  seat?: string;
   /** Join only a room of this game. */
   gm?: string;
   /** How far `poses` trails the syncs, in ms. The default of 100 rides out one lost sync at 20 a second. */

@@ -44,14 +44,14 @@ export type View = number | [from: number, to: number, fraction: number];
 
 /** Why the server has sent a `kick`. */
 export type KickReason =
-  "ping" | "id" | "full" | "no_hello" | "closed" | "bad_ticket" | "kicked" | "banned" | "unavailable" | "replaced" | "flooding";
+  "ping" | "id" | "full" | "no_hello" | "closed" | "bad_ticket" | "kicked" | "banned" | "unavailable" | "replaced" | "flooding" | "refused";
 
 /** What a client sends unreliably. */
 export type ClientState = ({ t: "upd"; sp: number } & Pose) | { t: "voice"; v: string };
 
 /** What a client sends reliably. */
 export type ClientEvent =
-  | { t: "hello"; id: string; gm?: string; name?: string; ticket?: string }
+  | { t: "hello"; id: string; gm?: string; name?: string; ticket?: string; seat?: string }
   | { t: "ping" | "pong"; ts: number }
   | ({ t: "fire"; view?: View } & Bullet)
   | ({ t: "fireRocket"; view?: View } & (Rocket | Bomb))

@@ -33,7 +33,7 @@ export class Session extends Emitter<Events> implements Connection {
   constructor(
     readonly room: Descriptor,
     link: Link,
-    { id, name, ticket, gm, tickRate = 60, delayMs = 100 }: Options,
+    { id, name, ticket, seat, gm, tickRate = 60, delayMs = 100 }: Options,
   ) {
     super();
     this.#id = id;
@@ -48,7 +48,7 @@ export class Session extends Emitter<Events> implements Connection {
       },
       () => this.#close("lost", "the connection was lost"),
     );
-    link.send(EVENT, encode({ t: "hello", id, gm, name: name?.slice(0, 256), ticket }));
+    link.send(EVENT, encode({ t: "hello", id, gm, name: name?.slice(0, 256), ticket, seat }));
   }
 
   get id(): string {
