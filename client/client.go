@@ -14,6 +14,11 @@ import (
 // Client is a connection to a room. It belongs to one goroutine.
 type Client struct {
 	*core.Client
+	// Levels is where the client gets the level from when its room changes to another. It starts as the
+	// session, if that is a LevelSource. Without one such a change is an error of Step.
+	Levels LevelSource
+
+	fetch   *levelFetch // or nil
 	session transport.Session
 	start   time.Time
 }
@@ -25,7 +30,8 @@ func Join(session transport.Session, cfg core.Config) (*Client, error) {
 		session.Close()
 		return nil, err
 	}
-	return &Client{Client: state, session: session, start: time.Now()}, nil
+	levels, _ := session.(LevelSource)
+	return &Client{Client: state, Levels: levels, session: session, start: time.Now()}, nil
 }
 
 // Step takes in what has arrived, runs the ticks that are due, and returns the
@@ -40,19 +46,21 @@ func (c *Client) Step(controls core.Controls) (*core.Frame, error) {
 			c.Event(payload)
 		}
 	})
+	noLevel := c.fetchLevel()
 	frame := c.Client.Step(now, controls)
 	switch {
 	case c.Err() != nil:
-		return frame, c.Err()
+		return frame, c.explain(c.Err())
 	case lost != nil:
-		return frame, fmt.Errorf("the connection ended: %w", lost)
+		return frame, c.explain(fmt.Errorf("the connection ended: %w", lost))
 	}
-	return frame, nil
+	return frame, noLevel
 }
 
 // Close leaves the room, and returns once the session is released. If the connection
 // was already lost, a seat that the room holds for resuming stays held.
 func (c *Client) Close() {
+	c.stopFetch()
 	c.Leave()
 	c.session.Close()
 	<-c.session.Done()

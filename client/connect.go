@@ -44,6 +44,14 @@ type Options struct {
 // Connect opens a session with the room, for a client of either dialect.
 // The session notices a stall, and moves to another connection, only while it is polled.
 func (r *Room) Connect(ctx context.Context, opts Options) (transport.Session, error) {
+	session, err := r.dial(ctx, opts)
+	if err != nil || r.levels == nil {
+		return session, err
+	}
+	return sessionWithLevels{session, r.levels}, nil
+}
+
+func (r *Room) dial(ctx context.Context, opts Options) (transport.Session, error) {
 	dialer := func(url string) failover.Dialer {
 		return func(ctx context.Context) (transport.Session, error) {
 			return transport.Dial(ctx, url, transport.DialConfig{CertHashes: r.Descriptor.CertHashes, Link: opts.Link})

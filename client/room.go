@@ -19,7 +19,9 @@ const maxDescriptionBytes = 64 << 10
 // Room is a room that has been looked up. Any number of clients can share one.
 type Room struct {
 	Descriptor message.Descriptor
-	Level      *level.Level
+	Level      *level.Level // as of the look-up
+
+	levels *remoteLevels // nil unless it was looked up
 }
 
 // Find fetches the description and the level of the room at an address such as
@@ -39,14 +41,11 @@ func Find(ctx context.Context, address string) (*Room, error) {
 		return nil, fmt.Errorf("%s is not a room: a room's address ends like /rooms/main", base.Redacted())
 	}
 
-	baked, err := get(ctx, base.ResolveReference(&url.URL{Path: "../levels/" + r.Descriptor.Level}), level.MaxBakedSize)
+	r.Level, err = getLevel(ctx, base, r.Descriptor.Level)
 	if err != nil {
 		return nil, err
 	}
-	r.Level, err = level.Parse(baked)
-	if err != nil {
-		return nil, fmt.Errorf("the room's level: %w", err)
-	}
+	r.levels = newRemoteLevels(base, r.Level)
 	return r, nil
 }
 

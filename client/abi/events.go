@@ -31,10 +31,11 @@ func (e *event[T]) report(o *Output, value T) {
 
 // The events that [Output.Events] makes from more than one message of the server.
 var (
-	welcomeEvent = newEvent("welcome", welcome, "The first event.")
+	welcomeEvent = newEvent("welcome", welcome, "The first event, but for a `change`. Each change ends with another.")
+	changeEvent  = newEvent("change", change, "The room has another game or level. No frame is ready until the next `welcome`.")
 	failureEvent = newEvent("failure", failure, "The call that is running was refused.")
 	shotEvent    = newEvent("shot", shotType, "A shot, anyone's, once, and again in a killcam: play its flash, sound and tracer now.")
-	verdictEvent = newEvent("verdict", verdict, "Exactly one for each of the client's own shots.")
+	verdictEvent = newEvent("verdict", verdict, "Exactly one for each of the client's own shots, unless the game or level changes first.")
 	contactEvent = newEvent("contact", contact, "Of anyone's projectile, as it is drawn. Only `landing` says that it has truly ended.")
 	joinEvent    = newEvent("join", player, "A player has come, or was there already.")
 	rosterEvent  = newEvent("roster", roster, "The players, their scores or, in the browser client, their fields have changed.")
@@ -81,7 +82,7 @@ func forward[T message.Event](name string, of *codec[T], doc string) forwardedEv
 
 // Events returns every type of event.
 func Events() []Event {
-	all := []Event{welcomeEvent.Event, shotEvent.Event, verdictEvent.Event, contactEvent.Event}
+	all := []Event{welcomeEvent.Event, changeEvent.Event, shotEvent.Event, verdictEvent.Event, contactEvent.Event}
 	for _, e := range forwarded {
 		all = append(all, e.Event)
 	}
@@ -94,8 +95,9 @@ func (o *Output) Events(f *core.Frame) {
 		return
 	}
 	c := o.client
-	if w := c.Welcome(); w != nil && !o.welcomed {
-		o.welcomed = true
+	if w := c.Welcome(); w != nil && w != o.welcomed {
+		o.welcomed = w
+		o.step = step{}
 		welcomeEvent.report(o, w)
 	}
 	if slices.ContainsFunc(f.Events, changesRoster) {
@@ -137,6 +139,9 @@ func (o *Output) reportMessage(m message.Event) {
 	switch e := m.(type) {
 	case *message.Joined:
 		joinEvent.report(o, joinedPlayer(e))
+	case *message.Change:
+		wanted, needed := o.client.NeededLevel()
+		changeEvent.report(o, levelChange{e.Level, needed && wanted == e.Level})
 	case *message.Fired:
 		shotEvent.report(o, othersShot(&o.client.Welcome().Game, e))
 	default:

@@ -5,6 +5,7 @@ import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 // Output writes what one client has to tell its host. A method that has no answer writes nothing.
@@ -13,7 +14,7 @@ type Output struct {
 	deliver         func()
 
 	client   *core.Client
-	welcomed bool
+	welcomed *message.Welcome // the last that was reported
 	ended    bool
 	warned   string // the last warning that was reported
 	step     step

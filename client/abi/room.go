@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -31,9 +32,21 @@ func closeReasons() []string {
 var welcome = internal(record("Welcome", "The server's answer to a join.",
 	field("id", bodyID, func(w *message.Welcome) sim.BodyID { return w.You }, "Of the client's own player and body."),
 	field("game", game, func(w *message.Welcome) *message.Game { return &w.Game }, "What the room plays."),
+	field("level", text, func(w *message.Welcome) string { return w.Level.String() }, "The hash of the level."),
 	field("token", text, func(w *message.Welcome) string { return w.Token }, "The secret that gets the seat back; empty if it is not held."),
 	field("grace", duration, func(w *message.Welcome) time.Duration { return w.Grace }, "Seconds for which the seat is held."),
 	field("resumed", flag, func(w *message.Welcome) bool { return w.Resumed }, "The player had this seat before."),
+))
+
+// levelChange is a change of game, as a host needs to know it.
+type levelChange struct {
+	level  level.Hash
+	needed bool
+}
+
+var change = internal(record("Change", "A change of the room's game or level.",
+	field("level", text, func(c levelChange) string { return c.level.String() }, "The hash of the level from now on."),
+	field("needed", flag, func(c levelChange) bool { return c.needed }, "The core lacks it: fetch it, and pass it to `level`."),
 ))
 
 var player = record("Player", "A row of the scoreboard.",

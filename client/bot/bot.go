@@ -20,8 +20,8 @@ import (
 
 // Config configures a bot.
 type Config struct {
-	Level *level.Level
-	Graph *nav.Graph // of Level, for any agent; bots can share one
+	Level *level.Level // that the room starts on
+	Graph *nav.Graph   // of Level, for any agent; bots can share one, and then share those of later levels too
 	Seed  uint64
 	// Goals says what the bot goes for. The default is [DefaultGoals].
 	Goals Goals
@@ -47,10 +47,11 @@ func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 	defer frames.Stop()
 
 	var (
-		brain    *Brain // made once the game is known
-		controls core.Controls
-		phase    string
-		playedAt time.Duration // the last frame in which it could fire
+		brains       = brainMaker{cfg: cfg}
+		controls     core.Controls
+		phase        string
+		waitingSince time.Duration // for a first frame of the game
+		playedAt     time.Duration // the last frame in which it could fire
 	)
 	for start := time.Now(); ; <-frames.C {
 		frame, err := c.Step(controls)
@@ -59,6 +60,11 @@ func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 			cfg.Joined()
 		}
 		rep.addFrame(now, frame)
+		if c.Changing() { // the server bounds a change
+			waitingSince = now
+			phase = ""
+			controls = core.Controls{}
+		}
 		switch {
 		case err != nil:
 			return rep.report, err
@@ -68,20 +74,19 @@ func Play(ctx context.Context, c *client.Client, cfg Config) (Report, error) {
 			}
 			controls = core.Controls{Input: sim.Input{Aim: controls.Aim}}
 		case frame.Ready:
-			if brain == nil {
-				brain = NewBrain(&c.Welcome().Game, cfg)
-			}
 			if entered := c.State("phase"); entered != phase {
 				phase = entered
 				if phase == "lobby" {
 					_ = c.Send("ready", "") // it fails only for an event that is too large
 				}
 			}
-			controls = brain.Think(now, frame)
+			if brain := brains.current(c.Client); brain != nil {
+				controls = brain.Think(now, frame)
+			}
 			playedAt = now
-		case now > joinTimeout && c.Welcome() == nil:
+		case now-waitingSince > joinTimeout && c.Welcome() == nil:
 			return rep.report, fmt.Errorf("the server sent no welcome in %v", joinTimeout)
-		case now > joinTimeout:
+		case now-waitingSince > joinTimeout:
 			return rep.report, errors.New("the server sent no snapshot")
 		}
 	}

@@ -77,6 +77,10 @@ type Client struct {
 	err     error
 	stats   Stats
 
+	change    change
+	epoch     wire.Epoch
+	ownPolicy *message.SendPolicy // that SetSendPolicy was given, or nil
+
 	snapshots   *wire.Snapshots
 	effects     wire.EffectReader
 	roster      roster
@@ -108,6 +112,7 @@ type Client struct {
 	ownScene   ballistics.Scene
 	pacer      pacer
 	earlier    []history.Body
+	opened     []byte // a datagram, without its epoch
 
 	smoothed   sim.BodySet // the bodies that have a smoothing of their own
 	smoothings [sim.MaxBodies]bodySmoothing
@@ -135,9 +140,11 @@ func New(cfg Config, peer Peer) (*Client, error) {
 		Ticket:    cfg.Ticket,
 		Resume:    cfg.Resume,
 		Seat:      cfg.Seat,
+		Features:  message.WithLevel,
+		Level:     cfg.Level.Hash(),
 	}
 	if cfg.Evidence {
-		hello.Features = message.WithEvidence
+		hello.Features |= message.WithEvidence
 	}
 	if cfg.Resumable || cfg.Resume != "" {
 		hello.Features |= message.WithResume
@@ -152,10 +159,17 @@ func New(cfg Config, peer Peer) (*Client, error) {
 		hello.Features |= message.WithSeat
 	}
 	peer.SendEvent(wire.AppendEvent(nil, &hello))
-	c := &Client{cfg: cfg, peer: peer, snapshots: wire.NewSnapshots(), state: map[string]string{}}
+	c := &Client{cfg: cfg, peer: peer}
+	c.open()
+	return c, nil
+}
+
+// open sets what is not zero in a client that waits for its welcome.
+func (c *Client) open() {
+	c.snapshots = wire.NewSnapshots()
+	c.state = map[string]string{}
 	c.following.Player = sim.Nobody
 	c.frame.Following = sim.Nobody
-	return c, nil
 }
 
 // Step runs the ticks that are due with the given controls, sends what the send
@@ -167,12 +181,13 @@ func (c *Client) Step(now time.Duration, controls Controls) *Frame {
 	c.stepped = now
 	c.voices.release(now, &c.pending.voice)
 	c.pending.moveTo(&c.frame)
+	c.answerChange()
 	return c.frameToShow(now)
 }
 
 // playing reports whether the client has a body to predict and snapshots to draw.
 func (c *Client) playing(now time.Duration) bool {
-	if c.err != nil || c.self.confirmed == 0 {
+	if c.err != nil || c.self.confirmed == 0 || c.Changing() {
 		return false
 	}
 	return c.frame.Ready || c.interp.primed(c.game.TickRate.Time(now))
@@ -209,7 +224,7 @@ func (c *Client) Leave() {
 // Err returns why the client cannot go on, or nil while it can.
 func (c *Client) Err() error { return c.err }
 
-// Welcome returns the server's answer to hello, or nil before that. The caller
+// Welcome returns the server's answer to hello, or nil before that. Each change of game or level brings another. The caller
 // must not change it.
 func (c *Client) Welcome() *message.Welcome { return c.welcome }
 

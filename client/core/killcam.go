@@ -60,7 +60,7 @@ func (c *Client) ackKillcam(stopped bool) {
 		ack.Parts = 0
 	}
 	k.ack = wire.AppendKillcamAck(k.ack[:0], ack)
-	c.peer.SendDatagram(k.ack)
+	c.sendDatagram(k.ack)
 }
 
 // handleKillcamPart takes in a datagram of a killcam, and starts to play that once it is whole.

@@ -20,6 +20,10 @@ func (c *Client) Datagram(now time.Duration, payload []byte) {
 		c.voices.receive(now, voice, &c.pending.voice)
 		return
 	}
+	payload, current := c.epoch.Open(payload, &c.opened)
+	if !current || c.Changing() { // it is of another match
+		return
+	}
 	if wire.IsKillcam(payload) {
 		c.handleKillcamPart(payload)
 		return
@@ -128,6 +132,8 @@ func (c *Client) Event(payload []byte) {
 		return
 	case *message.Goodbye:
 		c.err = &GoodbyeError{explainRelease1(*e)}
+	case *message.Change:
+		c.handleChange(e)
 	case *message.Welcome:
 		c.err = c.handleWelcome(e)
 	default:

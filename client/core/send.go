@@ -26,6 +26,7 @@ func (c *Client) SetSendPolicy(policy message.SendPolicy) error {
 		return err
 	}
 	batch := game.TickRate.Time(policy.MinInterval)
+	c.ownPolicy = &policy
 	c.outbox.policy = policy
 	c.clock.initialLead += batch - c.clock.batch
 	c.clock.batch = batch
@@ -121,7 +122,7 @@ func (c *Client) sendInputs(local sim.Time) {
 		return
 	}
 	o.buf = wire.AppendUpd(o.buf[:0], c.buildUpd(oldest))
-	sent := c.peer.SendDatagram(o.buf)
+	sent := c.sendDatagram(o.buf)
 	if !sent {
 		return
 	}

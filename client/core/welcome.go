@@ -13,6 +13,9 @@ import (
 
 // handleWelcome sets the client up for the game that a welcome describes.
 func (c *Client) handleWelcome(w *message.Welcome) error {
+	if c.change.answered {
+		c.forgetMatch()
+	}
 	switch {
 	case c.welcome != nil:
 		return errors.New("the server sent a second welcome")
@@ -64,6 +67,11 @@ func (c *Client) handleWelcome(w *message.Welcome) error {
 	c.self = newPrediction(game, env, movers)
 	c.self.blasts = ownBlasts{tracer: c.tracer, props: c.props}
 	c.outbox.stateButtons = game.StateButtons()
+	if c.ownPolicy != nil {
+		if err := c.SetSendPolicy(*c.ownPolicy); err != nil {
+			c.warn("the send policy does not suit the room's new game: %v", err)
+		}
+	}
 	return nil
 }
 

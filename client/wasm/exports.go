@@ -19,7 +19,7 @@ import (
 
 // state is the one client of an instance of the module. It is a variable because the exports are plain functions.
 var state struct {
-	level  *level.Level
+	level  *level.Level // until the client has it
 	client *core.Client
 	input  []byte // which the host fills before a call
 }
@@ -73,13 +73,25 @@ func exportLevel(hostRevision uint32) {
 		output.Failure(err)
 		return
 	}
-	state.level = l
+	if state.client == nil {
+		state.level = l
+	} else {
+		state.client.SetLevel(l)
+	}
+}
+
+// playedLevel returns the level of the latest welcome, or before that the first that the host gave.
+func playedLevel() *level.Level {
+	if state.client == nil {
+		return state.level
+	}
+	return state.client.Level()
 }
 
 //go:wasmexport triangles
 func exportTriangles() {
-	n := make([]float64, 0, 9*state.level.Len())
-	for t := range state.level.Triangles() {
+	n := make([]float64, 0, 9*playedLevel().Len())
+	for t := range playedLevel().Triangles() {
 		n = append(n, t.A.X, t.A.Y, t.A.Z, t.B.X, t.B.Y, t.B.Z, t.C.X, t.C.Y, t.C.Z)
 	}
 	hostAnswer(address(n), uint32(len(n))) // too large to keep for the next answer
@@ -88,13 +100,13 @@ func exportTriangles() {
 
 //go:wasmexport markup
 func exportMarkup() {
-	output.Level(state.level)
+	output.Level(playedLevel())
 	deliverAnswer()
 }
 
 //go:wasmexport shape
 func exportShape(kind, part int32) {
-	output.Shape(state.level, int(kind), int(part))
+	output.Shape(playedLevel(), int(kind), int(part))
 	deliverAnswer()
 }
 
@@ -122,6 +134,7 @@ func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resu
 		Resumable: resumable,
 		Killcam:   killcam,
 	}, hostConn{})
+	state.level = nil
 	output.SetClient(state.client)
 	output.Failure(err)
 }

@@ -49,14 +49,21 @@ func (b bracket) around(h Hooks) Hooks {
 			refused(c, why)
 		}
 	}
-	if matchBegan := h.MatchBegan; matchBegan != nil {
-		h.MatchBegan = func() {
-			b.enter("Hooks.MatchBegan")
-			defer b.leave()
-			matchBegan()
-		}
-	}
+	h.MatchBegan = b.plain("Hooks.MatchBegan", h.MatchBegan)
+	h.Replaced = b.plain("Hooks.Replaced", h.Replaced)
 	return h
+}
+
+// plain is bracketed for a hook that takes nothing.
+func (b bracket) plain(name string, hook func()) func() {
+	if hook == nil {
+		return nil
+	}
+	return func() {
+		b.enter(name)
+		defer b.leave()
+		hook()
+	}
 }
 
 func bracketed[T any](b bracket, name string, hook func(T)) func(T) {

@@ -35,6 +35,12 @@ type Config struct {
 	// Params declares the parameters that rules can read, with their defaults. [Config.With] gives one room others.
 	Params  Params
 	options Options // that With has applied
+	// Mode names the kind of rules. Players keep their teams through a [Room.Replace] that leaves it the same.
+	Mode string
+	// Maps are the levels that a room can change to, in the order of their rotation. Map is the name of the
+	// one that the other fields describe, which a room opens on.
+	Maps []Map
+	Map  string
 
 	// Entities has those that stand in the level from the start, and what pickups give.
 	Entities entity.Setup
@@ -207,5 +213,5 @@ func (c *Config) checkAll() error {
 			return fmt.Errorf("spawn %d of the room's Config: %w", i, err)
 		}
 	}
-	return nil
+	return c.checkMaps()
 }

@@ -42,6 +42,30 @@ func (r *Room) newDialect() dialect {
 	return native.New(r.match, r.seats, r.cfg.MaxPing, cmp.Or(r.cfg.SnapshotBudget, DefaultSnapshotBudget), r.cfg.KillcamLength(r.rules))
 }
 
+// succeedDialect has the dialect, and so its connections, serve the room's new match.
+func (r *Room) succeedDialect(mapName string) {
+	switch d := r.dialect.(type) {
+	case *legacy.Dialect:
+		d.Succeed(r.newDialect().(*legacy.Dialect), mapName)
+	case *native.Dialect:
+		d.Succeed(r.newDialect().(*native.Dialect))
+	}
+}
+
+// enterAtOnce lets the clients into a new match that have nothing to load.
+func (r *Room) enterAtOnce() {
+	if d, ok := r.dialect.(*legacy.Dialect); ok {
+		d.EnterAll()
+	}
+}
+
+func (r *Room) mapName() string {
+	if d, ok := r.dialect.(*legacy.Dialect); ok {
+		return d.MapName()
+	}
+	return r.cfg.Map
+}
+
 // Legacy reports whether the room speaks the JSON dialect.
 func (r *Room) Legacy() bool { return r.cfg.Legacy != nil }
 
@@ -67,5 +91,5 @@ func (r *Room) SetMap(name string) error {
 	if d, ok := r.dialect.(*legacy.Dialect); ok {
 		return d.SetMap(name)
 	}
-	return errors.New("only a room of the legacy dialect has maps")
+	return errors.New("only a room of the legacy dialect has maps to choose for its next match")
 }

@@ -10,10 +10,19 @@ func (r *Room) NextRound() { r.match.NextRound() }
 
 // EndMatch tells everyone the final scores and who won: a team or [sim.NoTeam], and a player
 // or [sim.Nobody]. What follows is up to the rules.
-func (r *Room) EndMatch(team sim.Team, player sim.BodyID) { r.match.EndMatch(team, player) }
+func (r *Room) EndMatch(team sim.Team, player sim.BodyID) {
+	r.matchEnded = true
+	r.match.EndMatch(team, player)
+}
 
-// NextMatch clears the scores and starts a new round.
-func (r *Room) NextMatch() { r.match.NextMatch() }
+// NextMatch clears the scores and starts a new round. After [Room.EndMatch] it also calls [Room.NextLevel].
+func (r *Room) NextMatch() {
+	if r.matchEnded {
+		r.NextLevel()
+	}
+	r.matchEnded = false
+	r.match.NextMatch()
+}
 
 // Send sends a game's own event to some players and spectators.
 func (r *Room) Send(audience sim.BodySet, name, data string) error {

@@ -23,8 +23,10 @@ type Hooks struct {
 	Failed func(err error)
 	// Logged gets the text of [Room.Log], which may be anything.
 	Logged func(text string)
-	// MatchBegan follows [Room.NextMatch], at the end of that tick.
+	// MatchBegan follows [Room.NextMatch], at the end of that tick, unless the level then changes.
 	MatchBegan func()
+	// Replaced follows [Room.Replace] and a change of level. The room has its new game, which no player has joined yet.
+	Replaced func()
 	// Judged gets one verdict for each shot and each claim. [verdict.Verdict.Set] copies it.
 	Judged func(v *verdict.Verdict)
 	// Published gets each frame that enters history.
@@ -75,14 +77,8 @@ func (r *Room) Watch(first Hooks) {
 			then(c, why)
 		}
 	}
-	if then := h.MatchBegan; then == nil {
-		h.MatchBegan = first.MatchBegan
-	} else if first.MatchBegan != nil {
-		h.MatchBegan = func() {
-			first.MatchBegan()
-			then()
-		}
-	}
+	h.MatchBegan = bothPlain(first.MatchBegan, h.MatchBegan)
+	h.Replaced = bothPlain(first.Replaced, h.Replaced)
 	r.match.WantVerdicts = h.Judged != nil
 }
 
@@ -96,6 +92,19 @@ func both[T any](first, second func(T)) func(T) {
 	return func(v T) {
 		first(v)
 		second(v)
+	}
+}
+
+func bothPlain(first, second func()) func() {
+	switch {
+	case first == nil:
+		return second
+	case second == nil:
+		return first
+	}
+	return func() {
+		first()
+		second()
 	}
 }
 
@@ -114,7 +123,7 @@ func (r *Room) callHooks(event match.Event) {
 	case match.Failed:
 		r.callRefused(e.Err)
 	case match.Began:
-		if h.MatchBegan != nil {
+		if h.MatchBegan != nil && r.nextLevel == "" {
 			h.MatchBegan()
 		}
 	case *match.Notice:

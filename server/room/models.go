@@ -8,7 +8,7 @@ import (
 
 // Models are the files that clients may draw a game with. A server offers them by their hashes, and a room ignores them.
 type Models struct {
-	// Levels has the textured form of a level. Only that of Config.Level is offered.
+	// Levels has the textured form of a level. Only those of [Config.Levels] are offered.
 	Levels map[*level.Level]*Model
 	// Kinds has the character of each kind of body that has one, by the kind's name.
 	Kinds map[string]*Model

@@ -24,7 +24,7 @@ const MaxPlayers = match.MaxPlayers
 
 // Room is one match, with its connections and the dialect that they speak.
 type Room struct {
-	cfg     Config
+	cfg     *Config
 	rules   Rules
 	match   *match.Match
 	seats   *seats.Table
@@ -33,8 +33,12 @@ type Room struct {
 
 	spawnsByTeam map[sim.Team][]level.Spawn
 
-	chance    chance
-	diverted  *error // see DivertFailures
+	chance       chance
+	diverted     *error     // see DivertFailures
+	nextLevel    string     // the map to change to after this tick, if any
+	matchEnded   bool       // since the last one began
+	earlierSight SightStats // of the matches that were replaced
+
 	depth     callDepth
 	watchLock sync.Locker // during WatchUnder
 	shedding  shedding
@@ -47,14 +51,25 @@ func New(cfg Config) (*Room, error) {
 		return nil, err
 	}
 	cfg.Game.Entities = cfg.Entities.KindsFor(&cfg.Game)
-	r := &Room{cfg: cfg, rules: cfg.Rules(), spawnsByTeam: cfg.spawnsByTeam()}
+	r := &Room{cfg: &cfg, rules: cfg.Rules(), spawnsByTeam: cfg.spawnsByTeam()}
 	r.own = own{name: cfg.Name, options: cfg.options}
 	var err error
-	r.match, err = match.New(r.matchConfig())
+	r.match, err = match.New(r.matchConfig(r.cfg))
 	if err != nil {
 		return nil, err
 	}
-	r.seats = seats.New(r.match, seats.Config{
+	r.seats = seats.New(r.match, r.seatsConfig())
+	r.dialect = r.newDialect()
+	r.seats.Dialect = r.dialect
+	hooks := cfg.Hooks
+	r.cfg.Hooks = Hooks{}
+	r.Watch(hooks)
+	return r, nil
+}
+
+func (r *Room) seatsConfig() seats.Config {
+	cfg := r.cfg
+	return seats.Config{
 		Resume:       cfg.Resume,
 		HelloTimeout: cfg.HelloTimeout,
 		MessageRate:  cfg.MessageRate,
@@ -63,16 +78,10 @@ func New(cfg Config) (*Room, error) {
 		Policy:       policy{r},
 		Resumed:      r.resumed,
 		Refused:      r.refused,
-	})
-	r.dialect = r.newDialect()
-	r.seats.Dialect = r.dialect
-	r.cfg.Hooks = Hooks{}
-	r.Watch(cfg.Hooks)
-	return r, nil
+	}
 }
 
-func (r *Room) matchConfig() match.Config {
-	cfg := &r.cfg
+func (r *Room) matchConfig(cfg *Config) match.Config {
 	asked := cfg.Game.TickRate.Ticks(cmp.Or(cfg.History, defaultHistory))
 	played := match.Config{
 		Game:         &cfg.Game,
@@ -135,6 +144,12 @@ func (r *Room) Tick() {
 		frame := r.match.RecordFrame()
 		if !r.shedding.skip(r.Now(), r.Game()) {
 			r.dialect.Publish(frame)
+		}
+	}
+
+	if r.nextLevel != "" {
+		if err := r.changeLevel(); err != nil {
+			call(r.cfg.Hooks.Failed, err)
 		}
 	}
 }

@@ -74,5 +74,5 @@ type SightStats struct {
 // SightStats returns the counts since the room opened.
 func (r *Room) SightStats() SightStats {
 	stats := r.match.SightStats()
-	return SightStats{Tested: stats.Pairs, FailedOpen: stats.FailedOpen}
+	return SightStats{Tested: r.earlierSight.Tested + stats.Pairs, FailedOpen: r.earlierSight.FailedOpen + stats.FailedOpen}
 }

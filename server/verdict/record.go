@@ -74,6 +74,9 @@ func (p *Pool) Finish(rec *Record) {
 	rec.Number = p.finished
 }
 
+// Succeed has the pool number its verdicts on from those of another.
+func (p *Pool) Succeed(last *Pool) { p.finished = last.finished }
+
 // Release takes back a record that nobody reads any more.
 func (p *Pool) Release(rec *Record) { p.spare = append(p.spare, rec) }
 

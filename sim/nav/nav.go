@@ -30,6 +30,8 @@ type Graph struct {
 
 	mu     sync.Mutex
 	others map[Agent]*Graph // of the same level
+
+	otherLevels otherGraphs
 }
 
 // For returns the graph of the same level for an agent: g, or one that is built

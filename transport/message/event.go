@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/weapons"
 )
 
-// Event is a message on the reliable stream: a pointer to [Hello], [Fire], [Claim] or [Follow]
+// Event is a message on the reliable stream: a pointer to [Hello], [Fire], [Claim], [Follow] or [Loaded]
 // from a client, to [Custom] or [Goodbye] from either end, or to any other event of this
 // package from the server. Those that are only effects to their receiver come with a snapshot instead, and can
 // be lost: a [Sound], another's hitscan [Fired], and a [Hit], [Heal] or [EntityHit] among others that ends nothing.
@@ -21,11 +21,12 @@ type Hello struct {
 	Version   uint16 // of the protocol
 	Features  uint32 // optional features that the client would like, such as WithEvidence
 	Name      string
-	Game      string // if set, the client joins only a game of this name
-	Spectator bool   // to watch, without a body
-	Resume    string // with WithResume: the Token of an earlier Welcome, to get that seat back
-	Ticket    string // with WithTicket: from the game's backend
-	Seat      string // with WithSeat: the key of a seat that the room holds
+	Game      string     // if set, the client joins only a game of this name
+	Spectator bool       // to watch, without a body
+	Resume    string     // with WithResume: the Token of an earlier Welcome, to get that seat back
+	Ticket    string     // with WithTicket: from the game's backend
+	Seat      string     // with WithSeat: the key of a seat that the room holds
+	Level     level.Hash // with WithLevel: of the level that the client has
 }
 
 // Features of Hello, besides [WithEvidence] and [WithKillcam].
@@ -76,13 +77,14 @@ const (
 	Unavailable // the server is draining or overloaded
 	Replaced    // by the same player on another connection
 	Flooding
-	Refused // by the game's rules, whose reason is the text
+	Refused   // by the game's rules, whose reason is the text
+	NotLoaded // the level, in time
 )
 
 func (f GoodbyeReason) String() string {
 	return nameOf([]string{
 		"room_closed", "wrong_version", "room_full", "no_hello", "bad_event", "wrong_game", "ping",
-		"bad_ticket", "kicked", "banned", "unavailable", "replaced", "flooding", "refused",
+		"bad_ticket", "kicked", "banned", "unavailable", "replaced", "flooding", "refused", "not_loaded",
 	}, f)
 }
 

@@ -38,6 +38,8 @@ const (
 	typeSound
 	typeFollow
 	typeFollowing
+	typeChange
+	typeLoaded
 )
 
 // AppendEvent appends an event, without the stream's length prefix.
@@ -130,6 +132,10 @@ func newEvent(kind byte) message.Event {
 		return &message.Follow{}
 	case typeFollowing:
 		return &message.Following{}
+	case typeChange:
+		return &message.Change{}
+	case typeLoaded:
+		return &message.Loaded{}
 	case typeSound:
 		return &message.Sound{}
 	}
@@ -154,6 +160,9 @@ func (c *coder) event(e message.Event) byte {
 			}
 			if e.Features&message.WithSeat != 0 {
 				c.text(&e.Seat)
+			}
+			if e.Features&message.WithLevel != 0 {
+				c.levelHash(&e.Level)
 			}
 		}
 		return typeHello
@@ -295,6 +304,13 @@ func (c *coder) event(e message.Event) byte {
 		c.flag(&e.Whole)
 		uvar(c, &e.Delay)
 		return typeFollowing
+	case *message.Change:
+		uvar(c, &e.Number)
+		c.levelHash(&e.Level)
+		return typeChange
+	case *message.Loaded:
+		uvar(c, &e.Number)
+		return typeLoaded
 	case *message.Sound:
 		uvar(c, &e.Tick)
 		u8(c, &e.What)

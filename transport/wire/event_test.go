@@ -41,6 +41,9 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 		if e.Features&message.WithTicket == 0 {
 			e.Ticket = ""
 		}
+		if e.Features&message.WithLevel == 0 {
+			clear(e.Level[:])
+		}
 	case *message.Welcome:
 		e.Version = Version
 		for i := range e.Game.Kinds {
@@ -189,7 +192,7 @@ func TestEventRefuses(t *testing.T) {
 		want    error
 	}{
 		"type 0":                 {[]byte{0}, ErrUnknown},
-		"a later type":           {[]byte{typeFollowing + 1, 1, 2}, ErrUnknown},
+		"a later type":           {[]byte{0x7a, 1, 2}, ErrUnknown},
 		"JSON":                   {[]byte(`{"type":"hello"}`), ErrUnknown},
 		"text that is not UTF-8": {[]byte{typeGoodbye, 0, 1, 0xff}, ErrMalformed},
 		"a number of 2^63":       {AppendEvent(nil, &message.Kill{Tick: math.MinInt64}), ErrMalformed},

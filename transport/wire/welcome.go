@@ -3,6 +3,7 @@ package wire
 import (
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -12,14 +13,18 @@ func (c *coder) welcome(e *message.Welcome) {
 	uvar(c, &e.Revision)
 	u8(c, &e.You)
 	uvar(c, &e.RTT)
-	for i := range e.Level {
-		u8(c, &e.Level[i])
-	}
+	c.levelHash(&e.Level)
 	c.record(func() { c.game(&e.Game) })
 	if e.Features&message.WithResume != 0 {
 		c.text(&e.Token)
 		uvar(c, &e.Grace)
 		c.flag(&e.Resumed)
+	}
+}
+
+func (c *coder) levelHash(hash *level.Hash) {
+	for i := range hash {
+		u8(c, &hash[i])
 	}
 }
 

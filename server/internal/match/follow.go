@@ -56,9 +56,10 @@ func (m *Match) SpectatorDelay() sim.Tick { return m.cfg.Spectating.Delay }
 
 // ShowAll lets one spectator see the whole match live, or ends that. It then follows a player, since no client's time runs backwards.
 func (m *Match) ShowAll(spectator sim.BodyID, on bool) {
-	if !m.seated.Has(spectator) || m.players.Has(spectator) {
+	if !m.seated.Has(spectator) || !m.Player(spectator).Spectator {
 		return
 	}
+	m.Player(spectator).shownAll = on
 	f := &m.Player(spectator).follower
 	switch {
 	case on:

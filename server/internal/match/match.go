@@ -94,6 +94,7 @@ type Match struct {
 	units   [sim.MaxBodies]*Unit
 	seated  sim.BodySet // the units of players and spectators
 	players sim.BodySet // those of them that are not spectators
+	loading sim.BodySet // seated since the match before, and not yet among the players
 	leaving sim.BodySet // no longer seated, while the listener and the rules hear of that
 	npcs    sim.BodySet // the units that the rules drive
 	late    sim.BodySet // the spectators who watch after a delay

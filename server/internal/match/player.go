@@ -24,6 +24,7 @@ type Player struct {
 	serial        int64 // no other player of this match has it
 	joined        sim.Tick
 	follower      follower
+	shownAll      bool                      // it is a spectator, and sees the whole match live by ShowAll
 	hiddenByRules sim.BodySet               // from this player itself, and not from one whom it follows
 	revealed      sim.BodySet               // to this player, by the rules
 	sentBodies    history.Ring[sim.BodySet] // in each of its latest snapshots
@@ -122,6 +123,7 @@ func (m *Match) Reconnect(p *Player, link *Link) {
 // Leave takes a player and its body out of the match.
 func (m *Match) Leave(p *Player) {
 	id := p.Body
+	played := m.players.Has(id)
 	m.dropWaiting(p)
 	m.endStint(id, verdict.Left)
 	m.dropCarried(id)
@@ -131,13 +133,14 @@ func (m *Match) Leave(p *Player) {
 		m.flushVerdicts(true)
 	}
 	m.players.Put(id, false)
+	m.loading.Put(id, false)
 	m.releaseID(id)
 	m.Judge.AddDeparted(p.Claims.Row(p.ID, p.Name))
 	m.notify(m.seated, &message.Left{Player: id})
 
 	m.leaving.Put(id, true)
 	m.emit(Left{p})
-	if !p.Spectator {
+	if played {
 		m.exitVolumes(p.Unit, nil)
 		m.tellDrops()
 		m.cfg.Rules.Leave(id)

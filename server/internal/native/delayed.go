@@ -275,7 +275,7 @@ func (d *Dialect) publishDelayed(now sim.Tick) {
 	if !kept {
 		return
 	}
-	for id := range d.match.Delayed().And(d.seats.Connected()).All() {
+	for id := range d.match.Delayed().And(d.watching()).All() {
 		seat := d.seats.Seat(id)
 		sent := d.sent[id]
 		snapshot := sent.add(frame.Tick)

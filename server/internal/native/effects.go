@@ -90,7 +90,7 @@ func (d *Dialect) sendExtraEffects(seat *seats.Seat, snapshot *wire.Snapshot, to
 	for number := 1; next < d.effects.Len() && number <= wire.MaxEffectDatagrams; number++ {
 		d.out, next = d.effects.AppendDatagram(d.out[:0], snapshot, to, number, next)
 		d.effects.bytes += uint64(len(d.out))
-		if !seat.Conn.SendDatagram(d.out) {
+		if !d.sendDatagram(seat) {
 			return
 		}
 	}

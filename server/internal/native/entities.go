@@ -202,7 +202,7 @@ func (d *Dialect) sendExtraBatches(seat *seats.Seat, s *entitySender, left int) 
 		}
 		left -= d.writeBatch(s, seat.Player, 0, left)
 		d.out = d.batch.AppendDatagram(d.out[:0])
-		if !seat.Conn.SendDatagram(d.out) {
+		if !d.sendDatagram(seat) {
 			return
 		}
 	}

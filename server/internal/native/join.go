@@ -62,6 +62,9 @@ func (c *client) receiveUnseated(event message.Event) {
 }
 
 func (c *client) receiveHello(hello *message.Hello) {
+	if !c.requireLevel(hello) {
+		return
+	}
 	held := c.seats.SeatOfToken(hello.Resume)
 	if held == nil && hello.Resume != "" {
 		c.conn.Refuse(refusal.BadResume)
@@ -104,7 +107,7 @@ func (c *client) TrySeat() {
 	case best >= c.maxPing:
 		text := fmt.Sprintf("a ping of %d ms is not under the room's limit of %v", best.Milliseconds(), c.maxPing)
 		c.conn.Expel(refusal.PingTooHigh, message.PingTooHigh, text)
-	default:
+	case c.requireLevel(c.hello):
 		c.join(c.hello)
 	}
 }
@@ -126,6 +129,10 @@ func (c *client) join(hello *message.Hello) {
 
 func (c *client) resume(seat *seats.Seat, hello *message.Hello) {
 	c.seats.Resume(seat, c.conn, func() {
+		if c.match.Loading().Has(seat.Body) {
+			c.enter(seat, hello)
+			return
+		}
 		c.welcome(seat, hello, true)
 		id := seat.Body
 		if world := c.match.World; world.Alive().Has(id) {
@@ -137,9 +144,8 @@ func (c *client) resume(seat *seats.Seat, hello *message.Hello) {
 // welcome tells a client all that it needs to start with.
 func (c *client) welcome(seat *seats.Seat, hello *message.Hello, resumed bool) {
 	m := c.match
-	c.sent[seat.Body] = newSentSnapshots(&c.snapshots, m.Entities, newPacer(m.Game, seat.Body, c.budget))
-	c.sent[seat.Body].effects.Seat = seat.Body
-	c.effects.forget(seat.Body) // those of its last connection
+	c.greeting = hello
+	c.forgetSent(seat)
 	seat.Evidence = hello.Features&message.WithEvidence != 0
 	welcome := message.Welcome{
 		Version:  wire.Version,
@@ -181,6 +187,14 @@ func (c *client) welcome(seat *seats.Seat, hello *message.Hello, resumed bool) {
 	}
 	m.ShowEntities(seat.Player, resumed)
 	m.ShowProjectiles(seat.Player)
+}
+
+// forgetSent starts a seat's snapshots and effects afresh.
+func (d *Dialect) forgetSent(seat *seats.Seat) {
+	m := d.match
+	d.sent[seat.Body] = newSentSnapshots(&d.snapshots, m.Entities, newPacer(m.Game, seat.Body, d.budget))
+	d.sent[seat.Body].effects.Seat = seat.Body
+	d.effects.forget(seat.Body)
 }
 
 func (c *client) send(event message.Event) { c.conn.SendEvent(c.encode(event)) }

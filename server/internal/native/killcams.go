@@ -148,7 +148,7 @@ func (d *Dialect) sendParts(seat *seats.Seat, s *killcamSender) (lacking bool) {
 			return part >= 0
 		}
 		d.out = wire.AppendKillcamPart(d.out[:0], s.number, s.encoded, part)
-		if !seat.Conn.SendDatagram(d.out) {
+		if !d.sendDatagram(seat) {
 			break
 		}
 		s.due[part] = m.Now() + m.Rate().Ticks(seat.Link.RTT+ackDelay)

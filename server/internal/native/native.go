@@ -40,6 +40,7 @@ type Dialect struct {
 	syncs wire.SyncWriter
 	batch wire.BatchWriter
 	hit   message.Hit
+	in    []byte
 	out   []byte
 }
 

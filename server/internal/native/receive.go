@@ -18,6 +18,10 @@ type client struct {
 	// hello is set once it has come to the ping gate, at the tick atGate.
 	hello  *message.Hello
 	atGate sim.Tick
+
+	greeting *message.Hello // that it was last welcomed for, or that waits for it to load the level
+	change   message.Change // the latest that it has been told of
+	epoch    wire.Epoch
 }
 
 // ParsingCost is nothing: a binary message costs by its length.
@@ -25,6 +29,10 @@ func (*client) ParsingCost([]byte) int { return 0 }
 
 // Datagram takes in an upd, a frame of speech or the ack of a killcam. One that is refused does no more harm.
 func (c *client) Datagram(payload []byte) {
+	payload, current := c.epoch.Open(payload, &c.in)
+	if !current || c.conn.Loading() && !wire.IsVoice(payload) { // it is of the match before
+		return
+	}
 	if wire.IsKillcam(payload) {
 		c.receiveKillcamAck(payload)
 		return
@@ -56,6 +64,10 @@ func (c *client) Event(payload []byte) {
 	event, err := wire.ParseEvent(payload, c.match.Now())
 	if errors.Is(err, wire.ErrMalformed) {
 		c.conn.Expel(refusal.BadEvent, message.BadEvent, "an event is malformed")
+		return
+	}
+	if c.conn.Loading() {
+		c.receiveWhileLoading(event)
 		return
 	}
 	seat := c.conn.Seat()

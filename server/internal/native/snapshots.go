@@ -26,7 +26,10 @@ func newSentSnapshots(pool *snapshotPool, entities *sim.Entities, pacer pacer) *
 }
 
 // live returns the connected seats that watch the present.
-func (d *Dialect) live() sim.BodySet { return d.seats.Connected().Without(d.match.Delayed()) }
+func (d *Dialect) live() sim.BodySet { return d.watching().Without(d.match.Delayed()) }
+
+// watching returns the seats whose clients are connected, and have the level.
+func (d *Dialect) watching() sim.BodySet { return d.seats.Connected().Without(d.match.Loading()) }
 
 // Publish sends each client its share of a frame.
 func (d *Dialect) Publish(frame *history.Frame) {
@@ -111,7 +114,7 @@ func (d *Dialect) sendSnapshot(seat *seats.Seat, snapshot *wire.Snapshot, sent *
 		if first == sim.MaxBodies {
 			nextEffect = d.appendEffects(snapshot, &sent.effects)
 		}
-		if !seat.Conn.SendDatagram(d.out) {
+		if !d.sendDatagram(seat) {
 			d.charge(&sent.pacer, snapshot, bytes)
 			return false
 		}

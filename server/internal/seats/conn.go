@@ -33,6 +33,8 @@ type Conn struct {
 	opened  sim.Tick
 	parted  bool // the goodbye is sent, and nothing may follow it
 	closed  bool
+	loading bool // it has been told to load a level, and is sent no events
+	loadBy  sim.Tick
 
 	link    match.Link
 	bestRTT time.Duration
@@ -69,9 +71,9 @@ func (c *Conn) Event(payload []byte) {
 // SendDatagram reports whether a datagram left.
 func (c *Conn) SendDatagram(payload []byte) bool { return c.peer.SendDatagram(payload) }
 
-// SendEvent sends an event, unless the goodbye has been sent.
+// SendEvent sends an event, unless the goodbye has been sent or the client is loading.
 func (c *Conn) SendEvent(payload []byte) {
-	if !c.parted {
+	if !c.parted && !c.loading {
 		c.peer.SendEvent(payload)
 	}
 }
@@ -175,6 +177,7 @@ func (c *Conn) Close() {
 }
 
 func (c *Conn) sayGoodbye(reason message.GoodbyeReason, text string) {
+	c.loading = false
 	c.SendEvent(c.table.Dialect.EncodeGoodbye(&message.Goodbye{Reason: reason, Text: text}))
 	c.parted = true
 }

@@ -72,10 +72,12 @@ type Table struct {
 }
 
 // New returns a table with no connections.
-func New(m *match.Match, cfg Config) *Table {
+func New(m *match.Match, cfg Config) *Table { return &Table{cfg: cfg.withDefaults(), match: m} }
+
+func (cfg Config) withDefaults() Config {
 	cfg.HelloTimeout = cmp.Or(cfg.HelloTimeout, DefaultHelloTimeout)
 	cfg.MessageRate = cmp.Or(cfg.MessageRate, defaultMessageRate)
-	return &Table{cfg: cfg, match: m}
+	return cfg
 }
 
 // Connect opens a connection, which gets a seat when it says hello.
@@ -83,7 +85,7 @@ func (t *Table) Connect(peer Peer) *Conn {
 	c := &Conn{table: t, peer: peer, opened: t.match.Now()}
 	c.handler = t.Dialect.Accept(c)
 	t.forgetClosed()
-	if len(t.conns) == connsPerSeat*t.match.Seats() {
+	if len(t.conns) >= connsPerSeat*t.match.Seats() {
 		silent := slices.IndexFunc(t.conns, (*Conn).silent)
 		if silent < 0 {
 			c.ExpelAsFull()
@@ -105,7 +107,11 @@ func (t *Table) Tick() {
 		}
 	}
 	for _, c := range t.conns {
-		if !c.closed && c.seat == nil {
+		switch {
+		case c.closed:
+		case c.loading:
+			c.tickLoading()
+		case c.seat == nil:
 			c.tickUnseated()
 		}
 	}

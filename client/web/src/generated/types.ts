@@ -542,6 +542,8 @@ export interface Welcome {
   id: number;
   /** What the room plays. */
   game: Game;
+  /** The hash of the level. */
+  level: string;
   /** The secret that gets the seat back; empty if it is not held. */
   token: string;
   /** Seconds for which the seat is held. */
@@ -840,6 +842,14 @@ export interface Rounds {
   weapon: number;
   /** Of rounds. */
   count: number;
+}
+
+/** @internal A change of the room's game or level. */
+export interface Change {
+  /** The hash of the level from now on. */
+  level: string;
+  /** The core lacks it: fetch it, and pass it to `level`. */
+  needed: boolean;
 }
 
 /** A pull of anyone's trigger. */
@@ -1226,7 +1236,7 @@ export interface Closing {
 }
 
 /** Why a client has closed. A later server may add reasons, which an older core calls "unknown". */
-export type CloseReason = "left" | "lost" | "incompatible" | "room_closed" | "wrong_version" | "room_full" | "no_hello" | "bad_event" | "wrong_game" | "ping" | "bad_ticket" | "kicked" | "banned" | "unavailable" | "replaced" | "flooding" | "unknown";
+export type CloseReason = "left" | "lost" | "incompatible" | "room_closed" | "wrong_version" | "room_full" | "no_hello" | "bad_event" | "wrong_game" | "ping" | "bad_ticket" | "kicked" | "banned" | "unavailable" | "replaced" | "flooding" | "refused" | "not_loaded" | "unknown";
 
 /** @internal A call that changed nothing. */
 export interface Failure {
@@ -1238,7 +1248,7 @@ export interface Failure {
 export interface Events {
   /** A shot, anyone's, once, and again in a killcam: play its flash, sound and tracer now. */
   shot: Shot;
-  /** Exactly one for each of the client's own shots. */
+  /** Exactly one for each of the client's own shots, unless the game or level changes first. */
   verdict: Verdict;
   /** Of anyone's projectile, as it is drawn. Only `landing` says that it has truly ended. */
   contact: Contact;
@@ -1288,8 +1298,10 @@ export interface Events {
 
 /** @internal The events that the SDK keeps to itself. */
 export interface InternalEvents {
-  /** The first event. */
+  /** The first event, but for a `change`. Each change ends with another. */
   welcome: Welcome;
+  /** The room has another game or level. No frame is ready until the next `welcome`. */
+  change: Change;
   /** The call that is running was refused. */
   failure: Failure;
 }
