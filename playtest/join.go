@@ -31,7 +31,6 @@ func (s *Session) JoinAs(roomName string, cfg core.Config) *Player {
 		session:   s,
 		conn:      conn,
 		carrier:   carrier,
-		level:     cfg.Level,
 		frameTime: frameTime,
 		nextFrame: time.Now(),
 	}

@@ -2,13 +2,13 @@ package playtest
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/history"
 	"github.com/hindsight/hindsight/sim"
-	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -29,7 +29,6 @@ type Player struct {
 	session   *Session
 	conn      *client.Client // nil once it is closed
 	carrier   transport.Session
-	level     *level.Level
 	frameTime time.Duration
 	nextFrame time.Time
 	walk      *walk // or nil
@@ -96,9 +95,17 @@ func (p *Player) drawFrame() {
 		controls.Input = p.steer()
 	}
 	p.Frame, p.Lost = p.conn.Step(controls)
+	if slices.ContainsFunc(p.Frame.Events, isChange) { // the way was through another level
+		p.walk = nil
+	}
 	p.Events = append(p.Events, p.Frame.Events...)
 	p.Settled = append(p.Settled, p.Frame.Settled...)
 	if p.EachFrame != nil && p.Frame.Ready {
 		p.EachFrame()
 	}
+}
+
+func isChange(event message.Event) bool {
+	_, is := event.(*message.Change)
+	return is
 }

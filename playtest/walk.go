@@ -50,7 +50,7 @@ func (p *Player) steer() sim.Input {
 	game := &p.Welcome().Game
 	now := time.Since(w.started)
 	if self.Life != w.life || w.route.Done() && now >= w.replanAt {
-		graph := p.session.graph(p.level).For(nav.AgentOf(&game.Kinds[self.Kind]))
+		graph := p.session.graph(p.Level()).For(nav.AgentOf(&game.Kinds[self.Kind]))
 		w.route.Obstacles = p.obstacles()
 		w.route.Plan(now, graph, self.Pose.Pos, w.to)
 		w.life = self.Life
@@ -84,7 +84,7 @@ func (p *Player) obstacles() (obstacles []nav.Obstacle) {
 			continue
 		}
 		if table == nil {
-			table = sim.NewEntities(kinds, p.level, 0)
+			table = sim.NewEntities(kinds, p.Level(), 0)
 		}
 		shape := table.Shape(&sim.Entity{Kind: e.Kind, Yaw: e.Yaw, Part: e.Part}, e.Pos)
 		obstacle := nav.Obstacle{Bounds: shape.Bounds, Detour: otherDetour}

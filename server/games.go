@@ -41,7 +41,9 @@ func (s *Server) addGames(games []room.Config) error {
 
 func (s *Server) addGame(game room.Config) {
 	s.games = append(s.games, game)
-	s.web.AddLevel(game.Level)
+	for _, l := range game.Levels() {
+		s.web.AddLevel(l)
+	}
 	s.addModels(game)
 }
 

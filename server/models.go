@@ -44,7 +44,7 @@ func newModelFilter(cfg *Config) modelFilter {
 
 // addModels packs and offers those of a game's models that the policy allows. One that fails costs only a warning.
 func (s *Server) addModels(game room.Config) {
-	for _, model := range game.Models.Of(game.Level) {
+	for _, model := range game.Models.Of(game.Levels()...) {
 		if s.web.HasModel(model) {
 			continue
 		}

@@ -137,7 +137,7 @@ func (s *Server) Connect(roomName string) (transport.Session, error) {
 	}
 	clientEnd, roomEnd := transport.Pipe()
 	h.AcceptLocal(roomEnd)
-	return clientEnd, nil
+	return localSession{clientEnd, s}, nil
 }
 
 // ErrStuck means that a room has been in one tick or call for 5 s. [Server.CloseRoom] ends it.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
@@ -26,6 +27,8 @@ type Coop struct {
 	Kind, Loadout           uint8
 	EnemyKind, EnemyLoadout uint8
 	Graph                   *nav.Graph // of the level, for the enemies; if nil it is built at the first join
+	// Graphs has one for each map of a rotation, in place of Graph.
+	Graphs map[*level.Level]*nav.Graph
 
 	timer    phaseTimer
 	wave     int
@@ -53,6 +56,9 @@ func (c *Coop) Teams(*room.Room) room.Teams { return room.Teams{Count: 1} }
 
 // Join implements room.Rules. The first player in an empty room starts a match.
 func (c *Coop) Join(r *room.Room, player sim.BodyID) {
+	if graph := c.Graphs[r.Level()]; graph != nil {
+		c.Graph = graph
+	}
 	if c.Graph == nil {
 		c.Graph = nav.Build(r.Level(), nav.AgentOf(&r.Game().Kinds[c.Kind]))
 	}

@@ -137,6 +137,7 @@ func (e *Elimination) Tick(r *room.Room) {
 		r.NextRound()
 		e.startRound(r)
 	case phase == over:
+		r.NextLevel() // before the lobby, so that nobody gets ready twice
 		e.timer.enterWithLimit(r, lobby, 0)
 		e.rebalance(r)
 	}

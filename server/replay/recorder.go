@@ -56,6 +56,7 @@ func (f *Folder) Record(name string, r *room.Room) *Recorder {
 		Left:       func(*room.Conn) { rec.lastLeft = r.Now() },
 		MatchEnded: rec.matchEnded,
 		MatchBegan: rec.matchBegan,
+		Replaced:   rec.replaced,
 		Published:  rec.published,
 		Announced:  rec.announced,
 		Judged:     rec.judged,
@@ -162,6 +163,14 @@ func (rec *Recorder) matchBegan() {
 	if rec.recording != nil && (rec.played || rec.recording.level != rec.room.Level()) {
 		rec.finish()
 	}
+	rec.retry = 0
+	rec.start()
+}
+
+// replaced starts another file, since each has one game and one level.
+func (rec *Recorder) replaced() {
+	rec.finish()
+	rec.encoder.verdictCodec = verdictCodec{game: rec.room.Game()}
 	rec.retry = 0
 	rec.start()
 }

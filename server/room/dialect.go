@@ -52,10 +52,13 @@ func (r *Room) succeedDialect(mapName string) {
 	}
 }
 
-// enterAtOnce lets the clients into a new match that have nothing to load.
-func (r *Room) enterAtOnce() {
-	if d, ok := r.dialect.(*legacy.Dialect); ok {
+// bringClients starts the clients on their way into the new match. Legacy ones have nothing to load.
+func (r *Room) bringClients() {
+	switch d := r.dialect.(type) {
+	case *legacy.Dialect:
 		d.EnterAll()
+	case *native.Dialect:
+		d.AskAllToLoad()
 	}
 }
 

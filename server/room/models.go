@@ -14,15 +14,17 @@ type Models struct {
 	Kinds map[string]*Model
 }
 
-// Of returns the models of a game that plays a level, each once: the level's, and then the kinds' by their names.
-func (m *Models) Of(l *level.Level) (models []*Model) {
+// Of returns the models of a game that plays some levels, each once: the levels', and then the kinds' by their names.
+func (m *Models) Of(levels ...*level.Level) (models []*Model) {
 	var names []string
 	for name := range m.Kinds {
 		names = append(names, name)
 	}
 	slices.Sort(names)
-	if m.Levels[l] != nil {
-		models = append(models, m.Levels[l])
+	for _, l := range levels {
+		if m.Levels[l] != nil {
+			models = append(models, m.Levels[l])
+		}
 	}
 	for _, name := range names {
 		if model := m.Kinds[name]; model != nil && !slices.Contains(models, model) {

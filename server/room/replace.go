@@ -13,7 +13,7 @@ import (
 //
 // A new match starts, with new rules, on the map of the same name if cfg has one. Connections and seats stay, and
 // so do teams if the Mode is the same. Each player joins that match once its client has the level.
-// The room keeps its own Secret and Hooks, its ticks go on, and a judge that was switched stays unless cfg has a new one.
+// The room keeps its own Name, Options, Secret and Hooks, its ticks go on, and a judge that was switched stays unless cfg has a new one.
 func (r *Room) Replace(cfg Config) error {
 	if r.busy() {
 		return errors.New("a room's game is replaced between ticks, and not by its rules or hooks")
@@ -98,6 +98,8 @@ func (r *Room) changeLevel() error {
 func (r *Room) succeed(cfg Config, mapName string) error {
 	last := r.cfg
 	cfg.Game.Entities = cfg.Entities.KindsFor(&cfg.Game)
+	cfg.Name = last.Name
+	cfg.options = last.options
 	cfg.Secret = last.Secret
 	cfg.Hooks = last.Hooks
 	cfg.Start = r.Now()
@@ -126,6 +128,6 @@ func (r *Room) succeed(cfg Config, mapName string) error {
 	if hook := cfg.Hooks.Replaced; hook != nil {
 		hook()
 	}
-	r.enterAtOnce()
+	r.bringClients()
 	return nil
 }

@@ -10,6 +10,9 @@ func (r *Room) Players() sim.BodySet { return r.match.Players() }
 // Everyone returns the players and the spectators.
 func (r *Room) Everyone() sim.BodySet { return r.match.Seated() }
 
+// IsSpectator reports whether an id is a spectator's.
+func (r *Room) IsSpectator(id sim.BodyID) bool { return r.match.Profile(id).Spectator }
+
 // Away returns the players and spectators whose seats are being held for them. Their
 // bodies stand still, and can be hurt.
 func (r *Room) Away() sim.BodySet { return r.seats.Away() }

@@ -9,11 +9,12 @@ type Descriptor struct {
 	Judge      string   `json:"judge"` // text, so that a later release may have more
 	Players    int      `json:"players"`
 	MaxPlayers int      `json:"maxPlayers"`
-	Tickets    bool     `json:"tickets"`    // it admits only those who have one
-	URL        string   `json:"url"`        // for WebTransport
-	WSURL      string   `json:"wsUrl"`      // for WebSocket; empty when the server offers none
-	CertHashes []string `json:"certHashes"` // hex SHA-256 of the certificates to trust
-	Level      string   `json:"level"`      // the hash to fetch from /levels/
+	Tickets    bool     `json:"tickets"`       // it admits only those who have one
+	URL        string   `json:"url"`           // for WebTransport
+	WSURL      string   `json:"wsUrl"`         // for WebSocket; empty when the server offers none
+	CertHashes []string `json:"certHashes"`    // hex SHA-256 of the certificates to trust
+	Level      string   `json:"level"`         // the hash to fetch from /levels/
+	Map        string   `json:"map,omitempty"` // its name, in a binary game that lists maps
 	Models     Models   `json:"models,omitzero"`
 }
 

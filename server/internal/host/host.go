@@ -25,13 +25,13 @@ import (
 // it polls their sessions, which never block. Any goroutine may call its exported methods.
 type Host struct {
 	// These never change.
-	cfg       *Config
-	options   Options
-	levelHash string
-	log       zerolog.Logger // with the room's name
-	onEnd     func(*Host)    // is called before ended is closed
+	cfg     *Config
+	options Options        // of its Room, only what [room.Room.Config] leaves out
+	log     zerolog.Logger // with the room's name
+	onEnd   func(*Host)    // is called before ended is closed
 
 	// The room's goroutine writes these, and any may read them.
+	playing         atomic.Pointer[room.Config]
 	players         atomic.Int32
 	remotePlayers   atomic.Int32 // those who are not local
 	judge           atomic.Int32
@@ -89,10 +89,10 @@ func newHost(cfg *Config, options Options, serverLateTicks *lateTicks, onEnd fun
 	if err != nil {
 		return nil, err
 	}
+	options.Room = room.Config{Secret: options.Room.Secret, Start: options.Room.Start, Hooks: options.Room.Hooks}
 	h := &Host{
 		cfg:             cfg,
 		options:         options,
-		levelHash:       roomConfig.Level.Hash().String(),
 		log:             cfg.Log.With().Str("room", options.Name).Logger(),
 		onEnd:           onEnd,
 		serverLateTicks: serverLateTicks,
@@ -103,7 +103,7 @@ func newHost(cfg *Config, options Options, serverLateTicks *lateTicks, onEnd fun
 		room:            r,
 		connected:       map[*clientConn]struct{}{},
 	}
-	h.verdicts.recent = replay.NewRecentVerdicts(r.Game(), MaxVerdicts)
+	h.followGame()
 	h.askToClose = sync.OnceFunc(func() { close(h.closeAsked) })
 	h.judge.Store(int32(roomConfig.Judge))
 	r.WatchUnder(&h.fence, h.addHooks)
@@ -114,13 +114,14 @@ func newHost(cfg *Config, options Options, serverLateTicks *lateTicks, onEnd fun
 func (h *Host) addHooks() {
 	h.room.Watch(h.clientLogHooks())
 	h.room.Watch(observe.MatchLogHooks(h.log, h.room))
-	h.room.Watch(h.cfg.Metrics.RoomHooks(h.room.Rate()))
+	h.room.Watch(h.cfg.Metrics.RoomHooks(h.room.Rate))
 	h.room.Watch(room.Hooks{
 		Joined:     h.playerJoined,
 		Resumed:    h.playerResumed,
 		Left:       h.playerLeft,
 		MatchEnded: h.closeAfterMatchIfDraining,
 		Judged:     h.verdicts.add,
+		Replaced:   h.replaced,
 	})
 	if h.cfg.Recordings != nil {
 		h.recorder = h.cfg.Recordings.Record(h.Name(), h.room)
@@ -144,17 +145,18 @@ func (h *Host) Overloaded() bool { return h.serverLateTicks.overloaded() || h.la
 
 // Models returns the model of the room's level, or nil, and those of its kinds of body.
 func (h *Host) Models() (level *room.Model, kinds map[string]*room.Model) {
-	roomConfig := &h.options.Room
+	roomConfig := h.Config()
 	return roomConfig.Models.Levels[roomConfig.Level], roomConfig.Models.Kinds
 }
 
 // Describe returns the room's descriptor, without what says how to reach the server.
 func (h *Host) Describe() message.Descriptor {
-	roomConfig := &h.options.Room
+	roomConfig := h.Config()
 	descriptor := message.Descriptor{
 		Name:       h.Name(),
 		Game:       roomConfig.Game.Name,
-		Level:      h.levelHash,
+		Level:      roomConfig.Level.Hash().String(),
+		Map:        roomConfig.Map,
 		Dialect:    "binary",
 		Judge:      message.Judge(h.judge.Load()).String(),
 		Players:    int(h.players.Load()),

@@ -44,6 +44,9 @@ func (h *Host) tickUntilIdle(ctx context.Context, timer *time.Timer) {
 		if h.closeReason != "" {
 			return
 		}
+		if rate := h.room.Rate(); rate != clock.rate {
+			clock = schedule{rate: rate, epoch: clock.nextDue()}
+		}
 		timing := clock.startTick(time.Now())
 		if timing.behind > maxBehind && timing.start.Sub(warnedAt) > warnBehindEvery {
 			warnedAt = timing.start

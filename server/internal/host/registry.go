@@ -166,7 +166,7 @@ func (r *Registry) run(ctx context.Context, h *Host) {
 	}
 	select {
 	case <-time.After(reopenAfter):
-		if err := r.OpenRecovering(h.options); err != nil {
+		if err := r.OpenRecovering(h.reopening()); err != nil {
 			h.log.Error().Err(err).Msg("the room could not be opened again")
 		}
 	case <-r.cfg.Drain:

@@ -7,8 +7,7 @@ import (
 
 // This file takes clients from one game or level to another.
 
-// Succeed makes d the dialect next, which has no clients yet, and tells each of d's own to load its level.
-// The table of seats must have the next match already.
+// Succeed makes d the dialect next, which has no clients yet. The table of seats must have the next match already.
 func (d *Dialect) Succeed(next *Dialect) {
 	next.excess = d.excess
 	next.effects.bytes = d.effects.bytes
@@ -16,6 +15,10 @@ func (d *Dialect) Succeed(next *Dialect) {
 	for id := range d.match.Seated().All() {
 		d.forgetSent(d.seats.Seat(id))
 	}
+}
+
+// AskAllToLoad tells every client of the change after [Dialect.Succeed].
+func (d *Dialect) AskAllToLoad() {
 	for id := range d.seats.Connected().All() {
 		handlerOf(d.seats.Seat(id)).askToLoad()
 	}

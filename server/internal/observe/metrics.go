@@ -131,7 +131,7 @@ func (m *Metrics) Handler() http.Handler {
 }
 
 // RoomHooks returns hooks that count a room's refusals and verdicts.
-func (m *Metrics) RoomHooks(rate sim.Rate) room.Hooks {
+func (m *Metrics) RoomHooks(rate func() sim.Rate) room.Hooks {
 	return room.Hooks{
 		Refused: func(_ *room.Conn, why refusal.Reason) { m.refusedMessages.WithLabelValues(why.String()).Inc() },
 		Judged: func(v *verdict.Verdict) {
@@ -140,7 +140,7 @@ func (m *Metrics) RoomHooks(rate sim.Rate) room.Hooks {
 			if !firedByPlayer {
 				return
 			}
-			m.rewind.Observe(rate.Duration(v.Rewind).Seconds())
+			m.rewind.Observe(rate().Duration(v.Rewind).Seconds())
 			if v.Clamp != history.Unclamped {
 				m.clamps.WithLabelValues(v.Clamp.String()).Inc()
 			}

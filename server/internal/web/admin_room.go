@@ -40,7 +40,7 @@ func getPlayers(c host.Control, _ *http.Request, _ noBody) (any, error) {
 			Name:      r.Name(id),
 			Body:      id,
 			Team:      r.Team(id),
-			Spectator: !r.Players().Has(id),
+			Spectator: r.IsSpectator(id),
 			Away:      r.Away().Has(id),
 			Kills:     kills,
 			Deaths:    deaths,
