@@ -81,6 +81,7 @@ func (s *Session) connect(roomName string, cfg core.Config) (*client.Client, tra
 	if err != nil {
 		s.t.Fatalf("joining the room %q: %v", roomName, err)
 	}
+	conn.Levels = s.Server
 	return conn, session
 }
 
