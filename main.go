@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/result"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 )
@@ -43,6 +44,8 @@ type App struct {
 	Site fs.FS
 	// Core is a core.wasm that was built with Movers, so that the playground predicts them.
 	Core []byte
+	// OnResult gets the result of each match, on a goroutine that no room waits for.
+	OnResult func(result.Result)
 	// Configure may change what the flags of serve have made, before the server starts.
 	Configure func(cfg *server.Config) error
 }

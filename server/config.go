@@ -8,6 +8,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/hindsight/hindsight/server/replay"
+	"github.com/hindsight/hindsight/server/result"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/ticket"
 )
@@ -36,7 +37,7 @@ type Config struct {
 	AdminPlainHTTP bool
 	Limits         Limits
 
-	// StateDir is where bans and used tickets are saved. By default that is the folder "hindsight" in
+	// StateDir is where bans, used tickets and results are saved. By default that is the folder "hindsight" in
 	// the user's state folder, except in a test binary or on a [transport.Network], where nothing is saved.
 	StateDir string
 	// Stateless saves nothing, so a restart lifts every ban and revives used tickets. It overrides StateDir.
@@ -68,6 +69,10 @@ type Config struct {
 	Models ModelPolicy
 	// Recordings, if set, gets a file of each match. Serve returns once all are written.
 	Recordings *replay.Folder
+	// Results, if set, is posted the result of each match. Those that it has yet to take are saved in StateDir.
+	Results *result.Backend
+	// OnResult, if set, gets each result once, in order, on a goroutine that no room waits for.
+	OnResult func(result.Result)
 	// Log gets joins, departures and refusals, and kills and shots at debug and
 	// trace level. Its writer and hooks run behind a bounded queue, so they may block.
 	// The zero value logs nothing, and a panic is then printed on stderr.

@@ -23,6 +23,10 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 	if err != nil {
 		stop() // and the rooms close at once, which frees whoever waits in Do or on a session from Connect
 	}
+	if err == nil {
+		finishResults := s.results.start()
+		defer finishResults()
+	}
 	s.rooms.Start(ctx)
 	if s.recordings != nil {
 		defer s.recordings.Wait()

@@ -27,6 +27,7 @@ type Server struct {
 	log        *observe.Log
 	metrics    *observe.Metrics
 	recordings *replay.Folder // or nil
+	results    *results
 	limits     Limits
 
 	games []room.Config // that OpenRoom can open
@@ -68,16 +69,21 @@ func New(cfg Config) (*Server, error) {
 		drain:      make(chan struct{}),
 	}
 	defer s.log.Flush()
+	s.results, err = newResults(&cfg, s.log)
+	if err != nil {
+		return nil, err
+	}
 	s.metrics = observe.NewMetrics(s.log, s.gauges)
 	s.sessions = limit.ForSessions(s.connLimits())
 	s.rooms = host.NewRegistry(host.Config{
-		Log:        s.log,
-		Metrics:    s.metrics,
-		Recordings: cfg.Recordings,
-		Admission:  admission{s},
-		MaxRooms:   limits.Rooms,
-		RoomIdle:   limits.RoomIdle,
-		Drain:      s.drain,
+		Log:          s.log,
+		Metrics:      s.metrics,
+		Recordings:   cfg.Recordings,
+		Admission:    admission{s},
+		ReportResult: s.results.reporter(),
+		MaxRooms:     limits.Rooms,
+		RoomIdle:     limits.RoomIdle,
+		Drain:        s.drain,
 	})
 	if err := s.setExposure(&cfg); err != nil {
 		return nil, err

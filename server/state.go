@@ -55,7 +55,7 @@ func (s *Server) LoadState(sockets Sockets) error {
 // inMemory reports whether no other process can reach a server on these sockets.
 func (s Sockets) inMemory() bool { return shaper.InMemory(s.UDP) && s.TCP == nil && s.Admin == nil }
 
-// loadDefaultFolder lets a server without tickets start though it cannot write, since it has nothing
+// loadDefaultFolder lets a server without tickets or results start though it cannot write, since it has nothing
 // to save until the first ban, which then says so.
 func (s *Server) loadDefaultFolder() error {
 	dir, err := state.DefaultFolder()
@@ -65,7 +65,7 @@ func (s *Server) loadDefaultFolder() error {
 	} else {
 		err = s.loadFolder(dir)
 	}
-	if s.tickets == nil && errors.Is(err, ErrNoStateFolder) {
+	if s.tickets == nil && s.results.outbox == nil && errors.Is(err, ErrNoStateFolder) {
 		s.log.Warn().Err(err).Msg("bans cannot be saved: name a state folder that can be written")
 		return nil
 	}
@@ -73,6 +73,9 @@ func (s *Server) loadDefaultFolder() error {
 }
 
 func (s *Server) loadFolder(dir string) error {
+	if err := s.results.useFolder(dir); err != nil {
+		return err
+	}
 	name := ""
 	if s.tickets != nil {
 		name = s.tickets.Server()

@@ -18,6 +18,8 @@ type Status struct {
 
 	// RecordingsLost counts the recordings that were cut short, or not written at all.
 	RecordingsLost int64 `json:"recordings_lost"`
+	// ResultsPending counts the results that the backend has yet to take.
+	ResultsPending int64 `json:"results_pending"`
 
 	// CertHashes are those by which clients can trust the server: of its self-signed certificate, of
 	// the next, and of one from files. There are none under a public authority.
@@ -33,6 +35,7 @@ func (s *Server) Status() Status {
 		Draining:       s.rooms.Draining(),
 		Overloaded:     s.rooms.Overloaded(),
 		RecordingsLost: s.recordingStats().Lost,
+		ResultsPending: s.results.stats().Pending,
 		CertHashes:     s.certificates.Hashes(),
 	}
 	for _, h := range s.rooms.List() {
@@ -62,5 +65,6 @@ func (s *Server) gauges() observe.Gauges {
 		Draining:          status.Draining,
 		CertificateExpiry: s.certificates.Expiry(),
 		Recordings:        s.recordingStats(),
+		Results:           s.results.stats(),
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
+	"github.com/hindsight/hindsight/server/result"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 )
@@ -27,6 +28,7 @@ type App struct {
 	Routes    func(mux *http.ServeMux, s *server.Server)
 	Site      fs.FS
 	Core      []byte
+	OnResult  func(result.Result)
 	Configure func(cfg *server.Config) error
 }
 

@@ -29,6 +29,7 @@ func (a App) configure(cfg *server.Config) error {
 		warnOfUnpredictedMovers(cfg, cfg.Rooms[mainRoom])
 	}
 	cfg.Routes = a.Routes
+	cfg.OnResult = a.OnResult
 	if len(own) > 0 {
 		if err := a.addSite(cfg, own); err != nil {
 			return err

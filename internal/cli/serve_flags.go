@@ -25,6 +25,7 @@ type serveCmd struct {
 	admissionFlags `group:"Admission"`
 	limitFlags     `group:"Limits"`
 	recordFlags    `group:"Records"`
+	resultFlags    `group:"Records"`
 }
 
 type addressFlags struct {
@@ -93,6 +94,10 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 		applyLimit("--room-idle", c.RoomIdle, &cfg.Limits.RoomIdle, time.Second, 1000*time.Hour),
 		applyLimit("--drain-time", c.DrainTime, &cfg.Limits.DrainTime, time.Millisecond, 1000*time.Hour),
 	)
+	if err != nil {
+		return cfg, err
+	}
+	cfg.Results, err = c.backend()
 	if err != nil {
 		return cfg, err
 	}

@@ -2,6 +2,7 @@ package room
 
 import (
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 // NextRound starts a new round, in which inputs, shots and projectiles from the
@@ -35,3 +36,6 @@ func (r *Room) SetState(key, value string) error { return r.match.SetState(key, 
 
 // State returns the value of a key of the room's state, or nothing.
 func (r *Room) State(key string) string { return r.match.State(key) }
+
+// States returns every key of the state, with its value. It is for the room's owner, who must not change or keep them.
+func (r *Room) States() []message.State { return r.match.States() }

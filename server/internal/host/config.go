@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/internal/observe"
 	"github.com/hindsight/hindsight/server/replay"
+	"github.com/hindsight/hindsight/server/result"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -16,6 +17,8 @@ type Config struct {
 	Metrics    *observe.Metrics
 	Recordings *replay.Folder // or nil
 	Admission  Admission
+	// ReportResult gets the result of each match, and must not block. It may be nil.
+	ReportResult func(result.Result)
 
 	// MaxRooms and RoomIdle are for rooms that are not permanent: how many may be open,
 	// and after how long without a player one closes.

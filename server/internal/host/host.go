@@ -14,6 +14,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/hindsight/hindsight/server/internal/observe"
+	"github.com/hindsight/hindsight/server/internal/tally"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/failover"
@@ -62,6 +63,7 @@ type Host struct {
 	excessTotal uint64            // likewise
 	sightTotal  room.SightStats   // likewise
 	recorder    *replay.Recorder  // or nil
+	tally       *tally.Tally      // or nil
 
 	mu        sync.Mutex
 	arrivals  []*clientConn            // that the next tick will connect to the room
@@ -112,6 +114,7 @@ func newHost(cfg *Config, options Options, serverLateTicks *lateTicks, onEnd fun
 
 // addHooks adds the server's hooks to the room. The last to be added runs first.
 func (h *Host) addHooks() {
+	h.watchResults()
 	h.room.Watch(h.clientLogHooks())
 	h.room.Watch(observe.MatchLogHooks(h.log, h.room))
 	h.room.Watch(h.cfg.Metrics.RoomHooks(h.room.Rate))

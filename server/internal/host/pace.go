@@ -31,7 +31,7 @@ func (h *Host) loop(ctx context.Context) {
 		h.tickUntilIdle(ctx, timer)
 		h.sleep(ctx, timer)
 	}
-	h.runGameCode(time.Now(), h.room.Close)
+	h.runGameCode(time.Now(), h.closeRoom)
 }
 
 // tickUntilIdle ticks until the room is to sleep or close.

@@ -8,6 +8,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/hindsight/hindsight/server/internal/observe"
+	"github.com/hindsight/hindsight/server/result"
 	"github.com/hindsight/hindsight/transport"
 )
 
@@ -107,7 +108,7 @@ func (h *Host) finish() {
 // runs, so a second panic loses nothing.
 func (h *Host) sayGoodbye() {
 	defer func() { _ = recover() }()
-	h.runGameCode(time.Now(), h.room.Close)
+	h.runGameCode(time.Now(), h.closeRoom)
 }
 
 // abandon ends a room without the help of its goroutine, which Go cannot stop.
@@ -124,6 +125,7 @@ func (h *Host) abandon() {
 // release frees all that the room has of the server, and logs a line. Each session
 // gets the goodbye first, if there is one. Only whoever has shut the fence may call it.
 func (h *Host) release(goodbye []byte, line *zerolog.Event) {
+	h.closeTally(result.Crashed) // unless closeRoom has run
 	if h.recorder != nil {
 		h.recorder.Close()
 	}

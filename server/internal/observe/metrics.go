@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/server/internal/outbox"
 	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
@@ -54,6 +55,7 @@ type Gauges struct {
 	Overloaded, Draining     bool
 	CertificateExpiry        time.Time
 	Recordings               replay.FolderStats
+	Results                  outbox.Stats
 }
 
 // TickStats describe one tick of a room.
@@ -105,6 +107,7 @@ func NewMetrics(log *Log, read func() Gauges) *Metrics {
 		func() int64 { return int64(log.queue.Dropped()) })
 
 	addGauges(add, read)
+	addResults(add, func() outbox.Stats { return read().Results })
 	return m
 }
 
@@ -123,6 +126,16 @@ func addGauges(add factory, read func() Gauges) {
 		func() int64 { return read().Recordings.Lost })
 	add.counterFunc("recordings_deleted_total", "Recordings that were deleted to make room.",
 		func() int64 { return read().Recordings.Deleted })
+}
+
+func addResults(add factory, read func() outbox.Stats) {
+	add.gaugeFunc("results_pending", "Results that the backend has yet to take.", func() int64 { return read().Pending })
+	add.gaugeFunc("results_unsaved", "Pending results that are only in memory.", func() int64 { return read().Unsaved })
+	add.gaugeFunc("results_oldest_seconds", "The age of the oldest pending result.", func() int64 { return int64(read().Oldest.Seconds()) })
+	add.counterFunc("results_posted_total", "Results that the backend has taken.", func() int64 { return read().Posted })
+	add.counterFunc("results_failures_total", "Posts that failed, and are to be tried again.", func() int64 { return read().Failures })
+	add.counterFunc("results_refused_total", "Results that were set aside, and are posted no more.", func() int64 { return read().Refused })
+	add.counterFunc("results_lost_total", "Results that were neither posted nor kept.", func() int64 { return read().Lost })
 }
 
 // Handler answers a scrape.
