@@ -54,13 +54,14 @@ var player = record("Player", "A row of the scoreboard.",
 	field("name", text, func(p *core.Player) string { return p.Name }, "Whatever the player typed: show it as text, never as HTML."),
 	field("team", team, func(p *core.Player) sim.Team { return p.Team }, "0 is everyone's enemy."),
 	field("spectator", flag, func(p *core.Player) bool { return p.Spectator }, "It watches, without a body."),
+	field("bot", flag, func(p *core.Player) bool { return p.Bot }, "It is one of the server's own bots."),
 	field("kills", integer, func(p *core.Player) int { return p.Kills }, "Of enemies."),
 	field("deaths", integer, func(p *core.Player) int { return p.Deaths }, "Not counting those by an ally."),
 	addedBySDK[*core.Player]("fields", fields.Type, "Those of `Game.playerFields` that this client may see."),
 )
 
 func joinedPlayer(e *message.Joined) *core.Player {
-	return &core.Player{ID: e.Player, Name: e.Name, Team: e.Team, Spectator: e.Spectator, Kills: e.Kills, Deaths: e.Deaths}
+	return &core.Player{ID: e.Player, Name: e.Name, Team: e.Team, Spectator: e.Spectator, Bot: e.Bot, Kills: e.Kills, Deaths: e.Deaths}
 }
 
 var roster = record("Roster", "Everyone in the room.",

@@ -50,6 +50,7 @@ type gameReport struct {
 	entitiesReport
 	handlingReport
 	watchingReport
+	roomReport
 }
 
 func (c *gameCheckCmd) Run(con console) error {
@@ -110,6 +111,8 @@ func (c *gameCheckCmd) Run(con console) error {
 	table = append(table, earshotRows...)
 	table = append(table, dialectRows...)
 	table = append(table, r.addWatching(&cfg)...)
+	r.roomReport = reportRoom(&cfg)
+	table = append(table, r.roomRows()...)
 	if cfg.MaxPing > 0 {
 		table = append(table, line("ping gate", "turns away a round trip of %v or more", cfg.MaxPing))
 	}

@@ -113,6 +113,7 @@ func (f *file) readRoot(root *table) {
 	f.readEntities(root)
 	f.readRules(root.sub("rules"))
 	f.readCamera(root)
+	f.readRoom(root.sub("room"))
 }
 
 func (f *file) readClaims(t *table) {

@@ -33,8 +33,9 @@ type Config struct {
 	// Fill is up to how many players bots fill a room, while a person is there.
 	Fill int
 	// Params declares the parameters that rules can read, with their defaults. [Config.With] gives one room others.
-	Params  Params
-	options Options // that With has applied
+	Params Params
+	// Applied is the options that With has applied, which the room keeps through [Room.Replace]. Only With sets it.
+	Applied Options
 	// Mode names the kind of rules. Players keep their teams through a [Room.Replace] that leaves it the same.
 	Mode string
 	// Maps are the levels that a room can change to, in the order of their rotation. Map is the name of the

@@ -29,15 +29,15 @@ func (c Config) With(options Options) (Config, error) {
 		return c, err
 	}
 	c.Params = c.Params.overlaid(given)
-	c.options.Params = c.options.Params.merged(given)
+	c.Applied.Params = c.Applied.Params.merged(given)
 	if options.Capacity != 0 {
 		c.Capacity = options.Capacity
 		c.Fill = min(c.Fill, max(c.Capacity, 0))
-		c.options.Capacity = options.Capacity
+		c.Applied.Capacity = options.Capacity
 	}
 	if options.Fill != nil {
 		c.Fill = *options.Fill
-		c.options.Fill = new(c.Fill)
+		c.Applied.Fill = new(c.Fill)
 	}
 	return c, c.checkSeats()
 }

@@ -99,7 +99,7 @@ func (r *Room) succeed(cfg Config, mapName string) error {
 	last := r.cfg
 	cfg.Game.Entities = cfg.Entities.KindsFor(&cfg.Game)
 	cfg.Name = last.Name
-	cfg.options = last.options
+	cfg.Applied = last.Applied
 	cfg.Secret = last.Secret
 	cfg.Hooks = last.Hooks
 	cfg.Start = r.Now()

@@ -52,7 +52,7 @@ func New(cfg Config) (*Room, error) {
 	}
 	cfg.Game.Entities = cfg.Entities.KindsFor(&cfg.Game)
 	r := &Room{cfg: &cfg, rules: cfg.Rules(), spawnsByTeam: cfg.spawnsByTeam()}
-	r.own = own{name: cfg.Name, options: cfg.options}
+	r.own = own{name: cfg.Name, options: cfg.Applied}
 	var err error
 	r.match, err = match.New(r.matchConfig(r.cfg))
 	if err != nil {

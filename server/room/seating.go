@@ -129,6 +129,9 @@ func (r *Room) KeepBots(count int) { r.own.standingBots = count }
 // owner adds those that are missing, as clients whose [Pass] has Bot set.
 func (r *Room) BotsWanted() int { return r.seats.BotsWanted() }
 
+// Dismissed reports whether the connection was a bot's, and has ended because the room did not need that.
+func (c *Conn) Dismissed() bool { return c.inner().Dismissed() }
+
 // policy is how the seats ask the room and its rules.
 type policy struct{ room *Room }
 

@@ -41,6 +41,9 @@ func drawEvent(t *rapid.T, kind byte, now sim.Tick) message.Event {
 		if e.Features&message.WithTicket == 0 {
 			e.Ticket = ""
 		}
+		if e.Features&message.WithSeat == 0 {
+			e.Seat = ""
+		}
 		if e.Features&message.WithLevel == 0 {
 			clear(e.Level[:])
 		}

@@ -56,6 +56,8 @@ type admission struct {
 	wish     Wish
 	admitted bool // by the rules, which are asked once
 	promised bool // a free seat is kept for it, while its ticket is used up
+
+	dismissed bool // it is a bot that the room does not need
 }
 
 // SetWish notes what the connection's hello asks for, before it is authorized.
@@ -84,6 +86,7 @@ func (c *Conn) Vet(pass Pass) *message.Goodbye {
 // an older connection, or a bot's. Otherwise it ends the connection. Nobody has been told of it by then.
 func (t *Table) Admit(c *Conn) bool {
 	if goodbye := t.objection(c); goodbye != nil {
+		c.admission.dismissed = c.pass.Bot && goodbye.Reason == message.RoomFull
 		c.Expel(refusalOf(goodbye.Reason), goodbye.Reason, goodbye.Text)
 		return false
 	}

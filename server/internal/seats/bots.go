@@ -30,8 +30,29 @@ func (t *Table) botsWanted(n census) int {
 
 // dismissSpareBots sends away those that the room no longer wants.
 func (t *Table) dismissSpareBots() {
-	for t.bots.Len() > 0 && t.bots.Len() > t.BotsWanted() {
-		t.dismiss(t.spareBot(sim.NoTeam))
+	if t.bots.Len() == 0 {
+		return
+	}
+	for team := range t.cfg.Policy.Teams().Count {
+		t.trimTeam(sim.Team(team+1), 0)
+	}
+	for t.bots.Len() > t.BotsWanted() {
+		t.dismiss(t.spareBot(t.bots, sim.NoTeam))
+	}
+}
+
+// trimTeam sends away a team's bots until it has places for its held seats, and for so many more players.
+func (t *Table) trimTeam(team sim.Team, more int) {
+	size := t.cfg.Policy.Teams().Size
+	for size > 0 && team != sim.NoTeam && t.countTeam(team, sim.Nobody).all()+more > size {
+		var bots sim.BodySet
+		for id := range t.bots.All() {
+			bots.Put(id, t.seats[id].Team == team)
+		}
+		if bots.Len() == 0 {
+			return
+		}
+		t.dismiss(t.spareBot(bots, team))
 	}
 }
 
@@ -51,30 +72,21 @@ func (t *Table) makeWay(c *Conn) {
 	}
 	if held {
 		n.held--
+		t.trimTeam(team, 0)
+	} else {
+		t.trimTeam(team, 1)
 	}
 	for t.bots.Len() > t.botsWanted(n) {
-		t.dismiss(t.spareBot(team))
-	}
-
-	size := t.cfg.Policy.Teams().Size
-	if team == sim.NoTeam || size == 0 {
-		return
-	}
-	on := t.countTeam(team, sim.Nobody)
-	if held {
-		on.people--
-	}
-	if on.bots > 0 && on.all() >= size {
-		t.dismiss(t.spareBot(team))
+		t.dismiss(t.spareBot(t.bots, team))
 	}
 }
 
-// spareBot returns the bot that is missed least: one on the largest team, and there a dead one.
+// spareBot returns the one of some bots that is missed least: one on the largest team, and there a dead one.
 // A team that somebody is about to join counts as larger than it is.
-func (t *Table) spareBot(joined sim.Team) *Seat {
+func (t *Table) spareBot(bots sim.BodySet, joined sim.Team) *Seat {
 	var spare *Seat
 	highest := 0
-	for id := range t.bots.All() {
+	for id := range bots.All() {
 		s := t.seats[id]
 		rank := 4 * t.countTeam(s.Team, sim.Nobody).all()
 		if s.Team == joined {
@@ -91,7 +103,11 @@ func (t *Table) spareBot(joined sim.Team) *Seat {
 	return spare
 }
 
+// Dismissed reports whether the connection was a bot's, and has ended because the room did not need that.
+func (c *Conn) Dismissed() bool { return c.admission.dismissed }
+
 func (t *Table) dismiss(bot *Seat) {
+	bot.Conn.admission.dismissed = true
 	t.evict(bot, message.RoomFull, "the room no longer needs this bot")
 	t.Vacate(bot)
 }

@@ -17,10 +17,9 @@ type census struct {
 
 func (t *Table) count() census {
 	n := census{held: t.HeldSeats()}
-	for _, s := range t.seats {
+	for id := range t.match.Seated().All() {
+		s := t.seats[id]
 		switch {
-		case s == nil:
-			continue
 		case s.Bot:
 			n.bots++
 			continue
@@ -64,9 +63,9 @@ func (c teamCount) all() int { return c.people + c.bots }
 // countTeam leaves one player out, or sim.Nobody.
 func (t *Table) countTeam(team sim.Team, without sim.BodyID) teamCount {
 	n := teamCount{people: t.HeldOn(team)}
-	for _, s := range t.seats {
-		switch {
-		case s == nil || s.Spectator || s.Team != team || s.Body == without:
+	for id := range t.match.Seated().All() {
+		switch s := t.seats[id]; {
+		case s.Spectator || s.Team != team || s.Body == without:
 		case s.Bot:
 			n.bots++
 		default:

@@ -1197,6 +1197,8 @@ export interface Player {
   team: number;
   /** It watches, without a body. */
   spectator: boolean;
+  /** It is one of the server's own bots. */
+  bot: boolean;
   /** Of enemies. */
   kills: number;
   /** Not counting those by an ally. */
