@@ -115,3 +115,6 @@ func (c *Conn) Guard(guard func(Applicant) (Pass, *message.Goodbye)) {
 // Vet returns the goodbye that the client would get with a pass, from a full room or from [Rules.Admit], or else nil.
 // The seat is then kept for it. A guard calls it before it uses up a ticket, and then gives the same pass.
 func (c *Conn) Vet(pass Pass) *message.Goodbye { return c.inner().Vet(seats.Pass(pass)) }
+
+// SetAddress says where the client comes from, in any form, for the seats that are held for a [Hold.Address].
+func (c *Conn) SetAddress(address string) { c.inner().SetAddress(address) }

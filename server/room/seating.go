@@ -37,6 +37,10 @@ type Hold struct {
 	Team sim.Team
 	// For is how long the seats are held, up to [MaxHoldTime]. The default is [DefaultHoldTime].
 	For time.Duration
+	// Address, if set, lets a client that has the same [Conn.SetAddress] take one of the seats without its key.
+	Address string
+	// AnyTicket lets any client whose [Pass] has an id take one without its key.
+	AnyTicket bool
 }
 
 // Held is the seats that a room keeps for a party.
@@ -109,7 +113,7 @@ func (r *Room) HoldSeats(hold Hold) (Held, error) {
 	players := make([]string, size)
 	copy(players, hold.Players)
 	length := cmp.Or(hold.For, DefaultHoldTime)
-	keys, team, err := r.seats.Hold(players, hold.Team, length)
+	keys, team, err := r.seats.Hold(players, hold.Team, length, seats.Keyless{Address: hold.Address, AnyTicket: hold.AnyTicket})
 	if err != nil {
 		return Held{}, err
 	}

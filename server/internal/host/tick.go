@@ -32,6 +32,9 @@ func (h *Host) connectArrivals() {
 	h.mu.Unlock()
 	for _, c := range arrivals {
 		c.conn = h.room.Connect(c)
+		if !c.local {
+			c.conn.SetAddress(AddressOf(c.peer))
+		}
 		c.deliver = c.receive
 		c.authorizer = h.cfg.Admission.NewAuthorizer()
 		c.conn.Guard(c.authorize)

@@ -22,6 +22,15 @@ func Subnet(peer netip.Addr) netip.Prefix {
 	return prefix
 }
 
+// CallerSubnet is [Subnet] for matching one connection with another. A program on this
+// machine may reach the server by either family, and a Unix socket gives no address.
+func CallerSubnet(peer netip.Addr) netip.Prefix {
+	if !peer.IsValid() || peer == netip.IPv6Loopback() {
+		peer = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	}
+	return Subnet(peer)
+}
+
 // WithSpaceForOne returns a table that can take one more entry and hold no more than maxEntries.
 // It makes one that is nil, and drops an arbitrary entry from one that is full.
 func WithSpaceForOne[K comparable, V any](table map[K]V, maxEntries int) map[K]V {

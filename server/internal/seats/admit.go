@@ -54,6 +54,7 @@ type Wish struct {
 // admission is how far a connection has come on its way to a seat.
 type admission struct {
 	wish     Wish
+	address  string
 	admitted bool // by the rules, which are asked once
 	promised bool // a free seat is kept for it, while its ticket is used up
 

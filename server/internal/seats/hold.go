@@ -17,18 +17,32 @@ import (
 // ErrNoSeats means that a party does not fit.
 var ErrNoSeats = errors.New("the room has no seats for the party")
 
+// Keyless says who may take a held seat without its key, as room.Hold documents it.
+type Keyless struct {
+	Address   string
+	AnyTicket bool
+}
+
+// SetAddress notes where a connection comes from, for [Keyless].
+func (c *Conn) SetAddress(address string) { c.admission.address = address }
+
+func (k Keyless) allows(c *Conn) bool {
+	return k.Address != "" && k.Address == c.admission.address || k.AnyTicket && c.pass.ID != ""
+}
+
 // heldSeat is a seat that waits for one player.
 type heldSeat struct {
-	key    string
-	player string // the id in its ticket, if that is known
-	team   sim.Team
-	stays  bool     // on that team: it is one of a party, or the team was asked for
-	until  sim.Tick // the last in which it is held
+	keyless Keyless
+	key     string
+	player  string // the id in its ticket, if that is known
+	team    sim.Team
+	stays   bool     // on that team: it is one of a party, or the team was asked for
+	until   sim.Tick // the last in which it is held
 }
 
 // Hold keeps a seat for each of some players, whose ids may be empty, or none at all. With
 // sim.NoTeam it chooses the team. A seat that was held for one of those ids is given up for the new one.
-func (t *Table) Hold(players []string, team sim.Team, length time.Duration) (keys []string, _ sim.Team, _ error) {
+func (t *Table) Hold(players []string, team sim.Team, length time.Duration, keyless Keyless) (keys []string, _ sim.Team, _ error) {
 	before := t.held
 	t.held = slices.DeleteFunc(slices.Clone(before), func(h heldSeat) bool { return h.player != "" && slices.Contains(players, h.player) })
 	stays := len(players) > 1 || team != sim.NoTeam
@@ -42,7 +56,7 @@ func (t *Table) Hold(players []string, team sim.Team, length time.Duration) (key
 		t.tokens++
 		sum := sha256.Sum256(fmt.Appendf(nil, "hold %d %x", t.tokens, t.cfg.Secret))
 		key := fmt.Sprintf("%x", sum[:16])
-		t.held = append(t.held, heldSeat{key: key, player: player, team: team, stays: stays, until: until})
+		t.held = append(t.held, heldSeat{keyless: keyless, key: key, player: player, team: team, stays: stays, until: until})
 		keys = append(keys, key)
 	}
 	return keys, team, nil
@@ -105,10 +119,14 @@ func (t *Table) heldFor(c *Conn) int {
 	if byID >= 0 {
 		return byID
 	}
-	return slices.IndexFunc(t.held, func(h heldSeat) bool {
+	byKey := slices.IndexFunc(t.held, func(h heldSeat) bool {
 		anothers := h.player != "" && c.pass.ID != ""
 		return !anothers && subtle.ConstantTimeCompare([]byte(h.key), []byte(c.admission.wish.Key)) == 1
 	})
+	if byKey >= 0 || c.seat != nil { // one that has got its old seat back leaves a neighbour's alone
+		return byKey
+	}
+	return slices.IndexFunc(t.held, func(h heldSeat) bool { return h.keyless.allows(c) })
 }
 
 // takeHeld removes and returns the seat that is held for a connection. Without one it returns the zero value.
