@@ -21,6 +21,7 @@ type claims struct {
 	Name      string           `json:"name,omitempty"`
 	Team      sim.Team         `json:"team,omitempty"`
 	Spectator bool             `json:"spectator,omitempty"`
+	Scope     string           `json:"scope,omitempty"` // only of a backend's token
 }
 
 // unixSeconds is a time in a JWT, which may have a fraction.

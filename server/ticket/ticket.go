@@ -42,6 +42,15 @@ type Ticket struct {
 // Sign returns a ticket that can be used once, within a lifetime from now. The key is
 // an ed25519.PrivateKey, or an *ecdsa.PrivateKey on P-256.
 func Sign(key crypto.PrivateKey, t Ticket, lifetime time.Duration) (string, error) {
+	if err := t.check(); err != nil {
+		return "", err
+	}
+	c := claims{Audience: []string{t.Server}, Subject: t.Player, Room: t.Room, Name: t.Name, Team: t.Team, Spectator: t.Spectator}
+	return sign(key, c, lifetime)
+}
+
+// sign gives claims an id and an expiry, and signs them.
+func sign(key crypto.PrivateKey, c claims, lifetime time.Duration) (string, error) {
 	if lifetime < time.Second || lifetime > MaxLifetime {
 		return "", fmt.Errorf("a ticket's lifetime is %v, and must be from 1s to %v", lifetime, MaxLifetime)
 	}
@@ -52,14 +61,10 @@ func Sign(key crypto.PrivateKey, t Ticket, lifetime time.Duration) (string, erro
 	if err != nil {
 		return "", err
 	}
-	if err := t.check(); err != nil {
-		return "", err
-	}
 	expiry := unixSeconds(time.Now().Add(lifetime).Unix())
-	payload, err := json.Marshal(claims{
-		Audience: []string{t.Server}, Subject: t.Player, ID: rand.Text(), Expiry: &expiry,
-		Room: t.Room, Name: t.Name, Team: t.Team, Spectator: t.Spectator,
-	})
+	c.ID = rand.Text()
+	c.Expiry = &expiry
+	payload, err := json.Marshal(c)
 	if err != nil {
 		return "", err
 	}

@@ -95,8 +95,12 @@ func (v *Verifier) Verify(signed, room string) (Verified, error) {
 	if err := v.checkClaims(&c, room, time.Now()); err != nil {
 		return Verified{}, err
 	}
-	hash := sha256.Sum256([]byte(c.ID))
-	return Verified{Ticket: t, id: base64.RawURLEncoding.EncodeToString(hash[:16]), expiry: c.Expiry.time()}, nil
+	return Verified{Ticket: t, id: hashID(c.ID), expiry: c.Expiry.time()}, nil
+}
+
+func hashID(jti string) string {
+	hash := sha256.Sum256([]byte(jti))
+	return base64.RawURLEncoding.EncodeToString(hash[:16])
 }
 
 // checkClaims returns an error unless a ticket is for this server and a room, and is in its lifetime.
