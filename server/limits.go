@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server/internal/limit"
+	"github.com/hindsight/hindsight/server/room"
 )
 
 // Limits bound what a server takes on. Zero is each one's default. docs/operating.md has
@@ -24,15 +25,24 @@ type Limits struct {
 	Rooms int
 	// RoomIdle is after how long without a player such a room closes. The default is 5 minutes.
 	RoomIdle time.Duration
+	// SeatHold is for how long quick play holds seats. The default is 15 s, and the most 5 minutes.
+	SeatHold time.Duration
+	// SeatsPerAddress is how many seats quick play holds for one IPv4 address or IPv6 /64, with
+	// those that it has lately not taken up. The default is 32, and no limit for loopback.
+	SeatsPerAddress int
 	// DrainTime is the longest that [Server.Drain] lets matches go on. The default is 25 s,
 	// which fits the 30 s that Kubernetes allows.
 	DrainTime time.Duration
 }
 
 func (l Limits) withDefaults() (Limits, error) {
-	if min(l.Sessions, l.SessionsPerAddress, l.HandshakeRate, l.Rooms) < 0 || min(l.RoomIdle, l.DrainTime) < 0 {
+	if min(l.Sessions, l.SessionsPerAddress, l.HandshakeRate, l.Rooms, l.SeatsPerAddress) < 0 || min(l.RoomIdle, l.DrainTime, l.SeatHold) < 0 {
 		return l, errors.New("a limit must not be negative")
 	}
+	if l.SeatHold > 5*time.Minute {
+		return l, errors.New("quick play holds seats for at most 5 minutes")
+	}
+	l.SeatHold = cmp.Or(l.SeatHold, room.DefaultHoldTime)
 	l.Sessions = cmp.Or(l.Sessions, 2048)
 	l.HandshakeRate = cmp.Or(l.HandshakeRate, 64)
 	l.Rooms = cmp.Or(l.Rooms, 64)

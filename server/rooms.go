@@ -8,6 +8,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/internal/host"
 	"github.com/hindsight/hindsight/server/internal/web"
+	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/weapons"
 )
@@ -23,9 +24,10 @@ var (
 
 // RoomOptions describe a room to open.
 type RoomOptions struct {
-	Name  string         `json:"name"`  // if empty, it is random, and the public list leaves the room out
-	Game  string         `json:"game"`  // the name of one of the server's; if empty, its first
-	Judge *message.Judge `json:"judge"` // in place of the game's
+	Name   string         `json:"name"`   // if empty, it is random, and the public list leaves the room out
+	Game   string         `json:"game"`   // the name of one of the server's; if empty, its first
+	Judge  *message.Judge `json:"judge"`  // in place of the game's
+	Params room.Params    `json:"params"` // some of those that the game declares
 }
 
 // OpenRoom opens a room, and returns its name. It closes by itself when it has had no
@@ -39,6 +41,10 @@ func (s *Server) OpenRoom(opts RoomOptions) (name string, err error) {
 		return "", fmt.Errorf("%w: it is draining", ErrUnavailable)
 	case s.rooms.Overloaded():
 		return "", fmt.Errorf("%w: it is overloaded", ErrUnavailable)
+	}
+	game, err = game.With(room.Options{Params: opts.Params})
+	if err != nil {
+		return "", err
 	}
 	if opts.Judge != nil {
 		game.Judge = *opts.Judge

@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/server/internal/certs"
 	"github.com/hindsight/hindsight/server/internal/host"
 	"github.com/hindsight/hindsight/server/internal/limit"
+	"github.com/hindsight/hindsight/server/internal/matchmaker"
 	"github.com/hindsight/hindsight/server/internal/observe"
 	"github.com/hindsight/hindsight/server/internal/web"
 	"github.com/hindsight/hindsight/server/replay"
@@ -30,8 +31,9 @@ type Server struct {
 	results    *results
 	limits     Limits
 
-	games []room.Config // that OpenRoom can open
-	rooms *host.Registry
+	games      []room.Config // that OpenRoom can open
+	rooms      *host.Registry
+	matchmaker *matchmaker.Matchmaker
 
 	exposure     *web.Exposure
 	web          *web.Service
@@ -85,6 +87,7 @@ func New(cfg Config) (*Server, error) {
 		RoomIdle:     limits.RoomIdle,
 		Drain:        s.drain,
 	})
+	s.matchmaker = s.newMatchmaker()
 	if err := s.setExposure(&cfg); err != nil {
 		return nil, err
 	}
@@ -130,6 +133,9 @@ func (s *Server) webConfig(cfg *Config) web.Config {
 			CloseRoom: s.CloseRoom,
 			Ban:       func(ban bans.Ban) error { return s.Ban(Ban(ban)) },
 			Unban:     s.unban,
+
+			QuickPlay:       s.matchmaker.Place,
+			RedeemPlayToken: s.tickets.RedeemPlayToken,
 		},
 	}
 }

@@ -63,11 +63,13 @@ type limitFlags struct {
 	MaxSessions   *int `placeholder:"N" help:"Sessions at once (default 2048)."`
 	MaxPerAddress *int `placeholder:"N" help:"Sessions from one address (default 256, and no limit for loopback)."`
 	MaxRooms      *int `placeholder:"N" help:"Rooms besides \"main\" (default 64)."`
+	MaxHeldSeats  *int `placeholder:"N" help:"Seats that quick play holds for one address (default 32, and no limit for loopback)."`
 	HandshakeRate *int `placeholder:"N" help:"QUIC handshakes a second, beyond which each must prove its address first (default 64)."`
 	MessageRate   *int `placeholder:"N" help:"Messages a second from one client (default 1024)."`
 
 	HelloTimeout *time.Duration `placeholder:"D" help:"Time for a client to say hello (default 5s)."`
 	RoomIdle     *time.Duration `placeholder:"D" help:"Close a room other than \"main\" that has been empty for so long (default 5m)."`
+	SeatHold     *time.Duration `placeholder:"D" help:"How long quick play holds seats (default 15s)."`
 	DrainTime    *time.Duration `placeholder:"D" help:"How long matches may go on after SIGTERM (default 25s)."`
 }
 
@@ -90,6 +92,8 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 		applyLimit("--max-sessions", c.MaxSessions, &cfg.Limits.Sessions, 1, 1_000_000),
 		applyLimit("--max-per-address", c.MaxPerAddress, &cfg.Limits.SessionsPerAddress, 1, 1_000_000),
 		applyLimit("--max-rooms", c.MaxRooms, &cfg.Limits.Rooms, 1, 100_000),
+		applyLimit("--max-held-seats", c.MaxHeldSeats, &cfg.Limits.SeatsPerAddress, 1, 1_000_000),
+		applyLimit("--seat-hold", c.SeatHold, &cfg.Limits.SeatHold, time.Second, 5*time.Minute),
 		applyLimit("--handshake-rate", c.HandshakeRate, &cfg.Limits.HandshakeRate, 1, 1_000_000),
 		applyLimit("--room-idle", c.RoomIdle, &cfg.Limits.RoomIdle, time.Second, 1000*time.Hour),
 		applyLimit("--drain-time", c.DrainTime, &cfg.Limits.DrainTime, time.Millisecond, 1000*time.Hour),

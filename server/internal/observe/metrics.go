@@ -47,6 +47,8 @@ type Metrics struct {
 	adminRefusals  *prometheus.CounterVec
 	refusedOrigins prometheus.Counter
 	stateFailures  prometheus.Counter
+
+	play playMetrics
 }
 
 // Gauges are the values that the rest of the server keeps, and that a scrape reads.
@@ -106,6 +108,7 @@ func NewMetrics(log *Log, read func() Gauges) *Metrics {
 	add.counterFunc("log_lines_dropped_total", "Lines that the log did not take in time.",
 		func() int64 { return int64(log.queue.Dropped()) })
 
+	m.play = newPlayMetrics(add)
 	addGauges(add, read)
 	addResults(add, func() outbox.Stats { return read().Results })
 	return m

@@ -18,6 +18,7 @@ const maxAdminBody = 16 << 10
 func (rt Routes) adminHandler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", rt.showHealth)
+	mux.Handle("POST /play", rt.backendPlay())
 	rt.addAdmin(mux)
 	return rt.identifySender(mux)
 }

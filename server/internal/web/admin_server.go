@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/server/internal/bans"
+	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -14,9 +15,10 @@ import (
 
 // RoomOptions is the body of POST /admin/rooms. It converts to server.RoomOptions, which documents it.
 type RoomOptions struct {
-	Name  string         `json:"name"`
-	Game  string         `json:"game"`
-	Judge *message.Judge `json:"judge"`
+	Name   string         `json:"name"`
+	Game   string         `json:"game"`
+	Judge  *message.Judge `json:"judge"`
+	Params room.Params    `json:"params"`
 }
 
 func (rt Routes) postRoom(r *http.Request, opts RoomOptions) (any, error) {

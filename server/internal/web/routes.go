@@ -27,6 +27,7 @@ func (rt Routes) publicHandler(play http.Handler) http.Handler {
 	mux.HandleFunc("GET /levels/{hash}", rt.showLevel)
 	mux.HandleFunc("GET /models/{hash}", rt.showModel)
 	mux.Handle("GET /play/{room}", play)
+	rt.addQuickPlay(mux)
 	if rt.admin == nil {
 		rt.addAdmin(mux)
 	}

@@ -5,6 +5,7 @@
 package web
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"net"
@@ -14,8 +15,10 @@ import (
 	"github.com/hindsight/hindsight/server/internal/certs"
 	"github.com/hindsight/hindsight/server/internal/host"
 	"github.com/hindsight/hindsight/server/internal/limit"
+	"github.com/hindsight/hindsight/server/internal/matchmaker"
 	"github.com/hindsight/hindsight/server/internal/observe"
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 // Config is what the routes need of a server.
@@ -45,6 +48,10 @@ type Actions struct {
 	CloseRoom func(name string) error
 	Ban       func(bans.Ban) error
 	Unban     func(bans.Ban) (found bool, err error)
+
+	// These are for POST /play. The second is called only on a server that needs tickets.
+	QuickPlay       func(context.Context, matchmaker.Caller, message.PlayRequest) (matchmaker.Placement, error)
+	RedeemPlayToken func(token string) error
 }
 
 // Service is the state behind a server's routes. Its methods are safe for concurrent use, but for AddLevel and AddModel.
