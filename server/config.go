@@ -19,6 +19,10 @@ type Config struct {
 	Rooms map[string]room.Config
 	// Games are what [Server.OpenRoom] can open besides the games of those, by their names.
 	Games []room.Config
+	// Sources are the files of any of those games, from [LoadSource]. POST /admin/reload reads them again.
+	Sources []*GameSource
+	// Watch says whether a save of such a file does that too.
+	Watch WatchPolicy
 
 	// Tickets, if set, admits only clients that have a ticket.
 	Tickets *ticket.Verifier

@@ -41,14 +41,47 @@ func (s *Server) addGames(games []room.Config) error {
 
 func (s *Server) addGame(game room.Config) {
 	s.games = append(s.games, game)
+	s.offerFiles(game)
+}
+
+func (s *Server) offerFiles(game room.Config) {
 	for _, l := range game.Levels() {
 		s.web.AddLevel(l)
 	}
 	s.addModels(game)
 }
 
+// setGame puts a game in the place of each that has a name.
+func (s *Server) setGame(name string, game room.Config) {
+	s.gamesMu.Lock()
+	defer s.gamesMu.Unlock()
+	for i := range s.games {
+		if s.games[i].Game.Name == name {
+			s.games[i] = game
+		}
+	}
+}
+
+func (s *Server) allGames() []room.Config {
+	s.gamesMu.RLock()
+	defer s.gamesMu.RUnlock()
+	return slices.Clone(s.games)
+}
+
+// gameNames returns each name once.
+func (s *Server) gameNames() (names []string) {
+	for _, game := range s.allGames() {
+		if !slices.Contains(names, game.Game.Name) {
+			names = append(names, game.Game.Name)
+		}
+	}
+	return names
+}
+
 // findGame returns the game that has a name, or for no name the first.
 func (s *Server) findGame(name string) (room.Config, error) {
+	s.gamesMu.RLock()
+	defer s.gamesMu.RUnlock()
 	var names []string
 	for _, game := range s.games {
 		if name == "" || game.Game.Name == name {
@@ -63,7 +96,7 @@ func (s *Server) findGame(name string) (room.Config, error) {
 func (s *Server) logWarnings(game room.Config) {
 	for _, warning := range game.Warnings {
 		logged := func(c room.Config) bool { return c.Game.Name == game.Game.Name && slices.Contains(c.Warnings, warning) }
-		if !slices.ContainsFunc(s.games, logged) { // for another room of the same game
+		if !slices.ContainsFunc(s.allGames(), logged) { // for another room of the same game, or before a reload
 			s.log.Warn().Str("game", game.Game.Name).Msg(warning)
 		}
 	}

@@ -33,6 +33,8 @@ type RoomOptions struct {
 // OpenRoom opens a room, and returns its name. It closes by itself when it has had no
 // player for Limits.RoomIdle.
 func (s *Server) OpenRoom(opts RoomOptions) (name string, err error) {
+	s.opening.RLock()
+	defer s.opening.RUnlock()
 	game, err := s.findGame(opts.Game)
 	switch {
 	case err != nil:

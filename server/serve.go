@@ -53,6 +53,7 @@ func (s *Server) Serve(ctx context.Context, sockets Sockets) error {
 	}
 	background.Go(func() { s.certificates.KeepFresh(ctx) })
 	background.Go(func() { s.syncState(ctx) })
+	go s.watchSources(ctx, routes.OnLoopback()) // a load cannot be interrupted, so it is not waited for
 
 	select {
 	case <-ctx.Done():

@@ -31,9 +31,16 @@ type Server struct {
 	results    *results
 	limits     Limits
 
+	gamesMu    sync.RWMutex
 	games      []room.Config // that OpenRoom can open
 	rooms      *host.Registry
 	matchmaker *matchmaker.Matchmaker
+
+	sources   []*GameSource
+	watch     WatchPolicy
+	opening   sync.RWMutex // is held for reading while a room opens, so that no reload misses that room
+	reloading sync.Mutex
+	problems  observe.Problems
 
 	exposure     *web.Exposure
 	web          *web.Service
@@ -61,6 +68,8 @@ func New(cfg Config) (*Server, error) {
 	s := &Server{
 		log:        observe.NewLog(cfg.Log),
 		recordings: cfg.Recordings,
+		sources:    cfg.Sources,
+		watch:      cfg.Watch,
 		limits:     limits,
 		models:     newModelFilter(&cfg),
 		tickets:    cfg.Tickets,
@@ -80,6 +89,7 @@ func New(cfg Config) (*Server, error) {
 	s.rooms = host.NewRegistry(host.Config{
 		Log:          s.log,
 		Metrics:      s.metrics,
+		Problems:     &s.problems,
 		Recordings:   cfg.Recordings,
 		Admission:    admission{s},
 		ReportResult: s.results.reporter(),
@@ -126,9 +136,11 @@ func (s *Server) webConfig(cfg *Config) web.Config {
 		Certificates:   s.certificates,
 		Log:            s.log,
 		Metrics:        s.metrics,
+		Problems:       &s.problems,
 		Actions: web.Actions{
 			Status:    func() any { return s.Status() },
 			Drain:     s.Drain,
+			Reload:    s.reloadSources,
 			OpenRoom:  func(opts web.RoomOptions) (string, error) { return s.OpenRoom(RoomOptions(opts)) },
 			CloseRoom: s.CloseRoom,
 			Ban:       func(ban bans.Ban) error { return s.Ban(Ban(ban)) },

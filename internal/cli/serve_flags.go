@@ -21,6 +21,8 @@ type serveCmd struct {
 	MoreGames []string `placeholder:"NAME|FILE" help:"Other games that the admin routes can open rooms of."`
 	Bots      int      `placeholder:"N" help:"Bots to join the room from inside the server."`
 
+	Watch server.WatchPolicy `placeholder:"auto|on|off" help:"Reload a game when its files are saved (default auto: only on loopback)."`
+
 	addressFlags   `group:"Addresses"`
 	admissionFlags `group:"Admission"`
 	limitFlags     `group:"Limits"`
@@ -86,6 +88,7 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 		StateDir:       c.State,
 		Site:           web.Site(),
 		Models:         c.Models,
+		Watch:          c.Watch,
 		Log:            log,
 	}
 	err = cmp.Or(
@@ -109,26 +112,45 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 	if err != nil {
 		return cfg, err
 	}
-	main, err := c.load()
-	if err == nil {
-		main, err = c.withLimits(main)
-	}
-	if err != nil {
+	if err := c.loadGames(&cfg); err != nil {
 		return cfg, err
-	}
-	cfg.Rooms = map[string]room.Config{mainRoom: main}
-	for _, name := range c.MoreGames {
-		more, err := c.app.Load(game.Options{Game: name})
-		if err == nil {
-			more, err = c.withLimits(more)
-		}
-		if err != nil {
-			return cfg, fmt.Errorf("--more-games: %w", err)
-		}
-		cfg.Games = append(cfg.Games, more)
 	}
 	cfg.Recordings, err = c.recordings(log)
 	return cfg, err
+}
+
+// loadGames gives a server its games, and the way to load them again with the same flags.
+func (c *serveCmd) loadGames(cfg *server.Config) error {
+	opts, err := c.options()
+	if err != nil {
+		return err
+	}
+	source, main, err := c.loadSource(opts)
+	if err != nil {
+		return err
+	}
+	cfg.Rooms = map[string]room.Config{mainRoom: main}
+	cfg.Sources = []*server.GameSource{source}
+	for _, name := range c.MoreGames {
+		source, more, err := c.loadSource(game.Options{Game: name})
+		if err != nil {
+			return fmt.Errorf("--more-games: %w", err)
+		}
+		cfg.Games = append(cfg.Games, more)
+		cfg.Sources = append(cfg.Sources, source)
+	}
+	return nil
+}
+
+func (c *serveCmd) loadSource(opts game.Options) (*server.GameSource, room.Config, error) {
+	return server.LoadSource(func(reading func(string)) (room.Config, error) {
+		opts.Reading = reading
+		cfg, err := c.app.Load(opts)
+		if err != nil {
+			return cfg, err
+		}
+		return c.withLimits(cfg)
+	})
 }
 
 // withLimits gives a game the limits of a connection. It refuses one that this program cannot run.

@@ -15,6 +15,7 @@ import (
 type Config struct {
 	Log        *observe.Log
 	Metrics    *observe.Metrics
+	Problems   *observe.Problems
 	Recordings *replay.Folder // or nil
 	Admission  Admission
 	// ReportResult gets the result of each match, and must not block. It may be nil.

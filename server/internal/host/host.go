@@ -42,9 +42,11 @@ type Host struct {
 
 	// Other goroutines reach the room's by these.
 	calls      chan func()
-	missedCall atomic.Bool   // one was refused while the room was stuck
-	arrived    chan struct{} // wakes a room that sleeps
-	closeAsked chan struct{} // closed by askToClose
+	missedCall atomic.Bool                 // one was refused while the room was stuck
+	arrived    chan struct{}               // wakes a room that sleeps
+	next       atomic.Pointer[room.Config] // what a reload has left for the room to play
+	reloaded   chan struct{}               // wakes a crashed room that waits to open again
+	closeAsked chan struct{}               // closed by askToClose
 	askToClose func()
 	ended      chan struct{}
 	fence      fence
@@ -100,6 +102,7 @@ func newHost(cfg *Config, options Options, serverLateTicks *lateTicks, onEnd fun
 		serverLateTicks: serverLateTicks,
 		calls:           make(chan func()),
 		arrived:         make(chan struct{}, 1),
+		reloaded:        make(chan struct{}, 1),
 		closeAsked:      make(chan struct{}),
 		ended:           make(chan struct{}),
 		room:            r,
@@ -124,6 +127,7 @@ func (h *Host) addHooks() {
 		Left:       h.playerLeft,
 		MatchEnded: h.closeAfterMatchIfDraining,
 		Judged:     h.verdicts.add,
+		Failed:     h.noteProblem,
 		Replaced:   h.replaced,
 	})
 	if h.cfg.Recordings != nil {

@@ -29,16 +29,20 @@ type Registry struct {
 	cfg       Config
 	lateTicks lateTicks
 	running   sync.WaitGroup
+	reopening sync.Mutex // keeps a reload from missing a room that is opening again; it is taken before mu
 
 	mu        sync.Mutex
 	hosts     map[string]*Host
-	temporary int             // how many of them are not permanent
-	serving   context.Context // nil until Start
-	stopping  bool            // no more are added
+	crashed   map[string]*Host // the permanent ones that are yet to open again
+	temporary int              // how many of them are not permanent
+	serving   context.Context  // nil until Start
+	stopping  bool             // no more are added
 }
 
 // NewRegistry returns one without rooms. No room runs until Start.
-func NewRegistry(cfg Config) *Registry { return &Registry{cfg: cfg, hosts: map[string]*Host{}} }
+func NewRegistry(cfg Config) *Registry {
+	return &Registry{cfg: cfg, hosts: map[string]*Host{}, crashed: map[string]*Host{}}
+}
 
 // Open makes a room. A panic in the making of its rules or movers reaches the caller.
 func (r *Registry) Open(options Options) error {
@@ -143,6 +147,7 @@ func (r *Registry) add(h *Host) error {
 		r.temporary++
 	}
 	r.hosts[h.Name()] = h
+	delete(r.crashed, h.Name())
 	if r.serving != nil {
 		r.running.Go(func() { r.run(r.serving, h) })
 	}
@@ -153,23 +158,42 @@ func (r *Registry) remove(h *Host) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.hosts, h.Name())
-	if !h.Permanent() {
+	if h.Permanent() {
+		r.crashed[h.Name()] = h
+	} else {
 		r.temporary--
 	}
 }
 
-// run runs a room to its end. A permanent one that has ended early is opened afresh.
+// run runs a room to its end. A permanent one that has ended early is opened afresh, and at once after a reload.
 func (r *Registry) run(ctx context.Context, h *Host) {
 	h.run(ctx)
 	if !h.Permanent() {
 		return
 	}
-	select {
-	case <-time.After(reopenAfter):
-		if err := r.OpenRecovering(h.reopening()); err != nil {
-			h.log.Error().Err(err).Msg("the room could not be opened again")
+	due := time.After(reopenAfter)
+	for {
+		select {
+		case <-due:
+		case <-h.reloaded:
+		case <-r.cfg.Drain:
+			return
+		case <-ctx.Done():
+			return
 		}
-	case <-r.cfg.Drain:
-	case <-ctx.Done():
+		if ctx.Err() != nil || r.Draining() || r.reopen(h) {
+			return
+		}
 	}
+}
+
+func (r *Registry) reopen(h *Host) bool {
+	r.reopening.Lock()
+	defer r.reopening.Unlock()
+	err := r.OpenRecovering(h.reopening())
+	if err != nil {
+		h.log.Error().Err(err).Msg("the room could not be opened again")
+		h.noteProblem(err)
+	}
+	return err == nil
 }

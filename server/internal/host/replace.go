@@ -1,8 +1,6 @@
 package host
 
 import (
-	"context"
-
 	"github.com/hindsight/hindsight/server/replay"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim/level"
@@ -12,15 +10,6 @@ import (
 
 // Config returns what the room plays now, without its Secret and Hooks. The caller must not change it.
 func (h *Host) Config() *room.Config { return h.playing.Load() }
-
-// Replace is [room.Room.Replace] from any goroutine.
-func (h *Host) Replace(ctx context.Context, cfg room.Config) error {
-	var refusal error
-	if err := h.call(ctx, func() { refusal = h.room.Replace(cfg) }); err != nil {
-		return err
-	}
-	return refusal
-}
 
 // FindLevel returns the level with a hash, if the room plays it or can change to it, and otherwise nil.
 func (h *Host) FindLevel(hash level.Hash) *level.Level {
@@ -47,10 +36,10 @@ func (h *Host) replaced() {
 	line.Msg("the game or level has changed")
 }
 
-// reopening returns the options with which a room that has ended opens afresh, on what it played last.
+// reopening returns the options with which a room that has ended opens afresh, on the game that it had last.
 func (h *Host) reopening() Options {
 	options := h.options
-	options.Room = *h.Config()
+	options.Room = *h.latestConfig()
 	options.Room.Secret = h.options.Room.Secret
 	options.Room.Start = h.options.Room.Start
 	options.Room.Hooks = h.options.Room.Hooks

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"fmt"
 	"runtime/pprof"
 	"time"
 
@@ -94,6 +95,7 @@ func (h *Host) finish() {
 	}
 	if cause != nil {
 		h.cfg.Log.ReportPanic("the room crashed", h.Name(), cause)
+		h.noteProblem(fmt.Errorf("the room crashed: %v", cause))
 		h.closeReason = "crashed"
 		h.sayGoodbye()
 	}

@@ -14,8 +14,9 @@ import (
 func (h *Host) tick(now time.Time) {
 	h.connectArrivals()
 	callWasMissed := h.missedCall.Swap(false)
-	if callWasMissed { // which may have been a ban
+	if callWasMissed { // which may have been a ban or a reload
 		h.kickBanned()
+		h.playNext()
 	}
 	h.pollClients(now)
 	h.fence.exitIfShut()

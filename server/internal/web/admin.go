@@ -32,6 +32,8 @@ func (rt Routes) addAdmin(to *http.ServeMux) {
 
 	mux.Handle("GET /admin/status", route("", s.getStatus))
 	mux.Handle("POST /admin/drain", route("", s.postDrain))
+	mux.Handle("POST /admin/reload", route("", s.postReload))
+	mux.Handle("GET /admin/problems", route("", s.getProblems))
 	mux.Handle("GET /admin/bans", route("", s.getBans))
 	mux.Handle("POST /admin/bans", route(`{"player":"p7","seconds":3600,"reason":"cheating"}`, s.postBan))
 	mux.Handle("DELETE /admin/bans", route("", s.deleteBan))

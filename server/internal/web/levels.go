@@ -18,11 +18,12 @@ type hashedFile struct {
 	gzipped   func() []byte // compressed once, when it is first asked for
 }
 
-// AddLevel offers a level under its hash. It must be called before the server runs.
+// AddLevel offers a level under its hash. It takes the place of an equal one, which a reload can then let go.
 func (s *Service) AddLevel(l *level.Level) {
-	if hash := l.Hash().String(); s.levels[hash] == nil {
-		s.levels[hash] = newLazyFile(l.Bake, "application/octet-stream")
-	}
+	hash := l.Hash().String()
+	s.offered.mu.Lock()
+	defer s.offered.mu.Unlock()
+	s.offered.levels[hash] = newLazyFile(l.Bake, "application/octet-stream")
 }
 
 func newHashedFile(content []byte, mediaType string) *hashedFile {
@@ -41,12 +42,12 @@ func newLazyFile(content func() []byte, mediaType string) *hashedFile {
 }
 
 func (rt Routes) showLevel(w http.ResponseWriter, r *http.Request) {
-	showHashed(w, r, rt.levels, "no such level")
+	rt.showHashed(w, r, rt.offered.levels, "no such level")
 }
 
-func showHashed(w http.ResponseWriter, r *http.Request, files map[string]*hashedFile, notFound string) {
+func (s *Service) showHashed(w http.ResponseWriter, r *http.Request, files map[string]*hashedFile, notFound string) {
 	hash := r.PathValue("hash")
-	served := files[hash]
+	served := s.offered.find(files, hash)
 	if served == nil {
 		http.Error(w, notFound, http.StatusNotFound)
 		return

@@ -9,30 +9,36 @@ import (
 	"github.com/hindsight/hindsight/transport/message"
 )
 
-// AddModel offers a model's file, if it has one, under its hash. It must be called before the server runs.
+// AddModel offers a model's file, if it has one, under its hash.
 func (s *Service) AddModel(model *room.Model, glb []byte) {
-	s.modelHashes[model] = ""
-	if len(glb) == 0 {
-		return
+	hash := ""
+	if len(glb) > 0 {
+		hash = fmt.Sprintf("%x", sha256.Sum256(glb))
 	}
-	hash := fmt.Sprintf("%x", sha256.Sum256(glb))
-	s.modelHashes[model] = hash
-	if s.models[hash] == nil {
-		s.models[hash] = newHashedFile(glb, "model/gltf-binary")
+	o := s.offered
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.modelHashes[model] = hash
+	if hash != "" && o.models[hash] == nil {
+		o.models[hash] = newHashedFile(glb, "model/gltf-binary")
 	}
 }
 
 // HasModel reports whether AddModel has been given a model.
 func (s *Service) HasModel(model *room.Model) bool {
-	_, has := s.modelHashes[model]
+	s.offered.mu.RLock()
+	defer s.offered.mu.RUnlock()
+	_, has := s.offered.modelHashes[model]
 	return has
 }
 
 // describeModels returns the hashes of those of a room's models that are offered.
 func (s *Service) describeModels(level *room.Model, kinds map[string]*room.Model) message.Models {
-	described := message.Models{Level: s.modelHashes[level]}
+	s.offered.mu.RLock()
+	defer s.offered.mu.RUnlock()
+	described := message.Models{Level: s.offered.modelHashes[level]}
 	for kind, model := range kinds {
-		hash := s.modelHashes[model]
+		hash := s.offered.modelHashes[model]
 		if hash == "" {
 			continue
 		}
@@ -45,5 +51,5 @@ func (s *Service) describeModels(level *room.Model, kinds map[string]*room.Model
 }
 
 func (rt Routes) showModel(w http.ResponseWriter, r *http.Request) {
-	showHashed(w, r, rt.models, "no such model")
+	rt.showHashed(w, r, rt.offered.models, "no such model")
 }

@@ -26,6 +26,7 @@ func (rt Routes) publicHandler(play http.Handler) http.Handler {
 	mux.HandleFunc("GET /rooms/{room}", rt.showRoom)
 	mux.HandleFunc("GET /levels/{hash}", rt.showLevel)
 	mux.HandleFunc("GET /models/{hash}", rt.showModel)
+	mux.HandleFunc("GET /problems", rt.showProblems)
 	mux.Handle("GET /play/{room}", play)
 	rt.addQuickPlay(mux)
 	if rt.admin == nil {

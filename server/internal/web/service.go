@@ -17,7 +17,6 @@ import (
 	"github.com/hindsight/hindsight/server/internal/limit"
 	"github.com/hindsight/hindsight/server/internal/matchmaker"
 	"github.com/hindsight/hindsight/server/internal/observe"
-	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
@@ -36,6 +35,7 @@ type Config struct {
 	Certificates *certs.Store
 	Log          *observe.Log
 	Metrics      *observe.Metrics
+	Problems     *observe.Problems
 	Actions      Actions
 }
 
@@ -44,6 +44,7 @@ type Config struct {
 type Actions struct {
 	Status    func() any // returns the body of GET /admin/status
 	Drain     func()
+	Reload    func(force bool) (Reloaded, error)
 	OpenRoom  func(RoomOptions) (name string, err error)
 	CloseRoom func(name string) error
 	Ban       func(bans.Ban) error
@@ -54,7 +55,7 @@ type Actions struct {
 	RedeemPlayToken func(token string) error
 }
 
-// Service is the state behind a server's routes. Its methods are safe for concurrent use, but for AddLevel and AddModel.
+// Service is the state behind a server's routes. Its methods are safe for concurrent use.
 type Service struct {
 	exposure     *Exposure
 	needsTickets bool
@@ -64,13 +65,12 @@ type Service struct {
 	certificates *certs.Store
 	log          *observe.Log
 	metrics      *observe.Metrics
+	problems     *observe.Problems
 	actions      Actions
 	own          *http.ServeMux
 
 	site             site
-	levels           map[string]*hashedFile // by hash
-	models           map[string]*hashedFile // likewise
-	modelHashes      map[*room.Model]string // empty for one that has no file
+	offered          *offered
 	guard            adminGuard
 	untrustedProxies untrustedProxies
 }
@@ -91,12 +91,11 @@ func New(cfg Config) (*Service, error) {
 		certificates: cfg.Certificates,
 		log:          cfg.Log,
 		metrics:      cfg.Metrics,
+		problems:     cfg.Problems,
 		actions:      cfg.Actions,
 		own:          cfg.Own,
 		site:         site,
-		levels:       map[string]*hashedFile{},
-		models:       map[string]*hashedFile{},
-		modelHashes:  map[*room.Model]string{},
+		offered:      newOffered(),
 		guard:        adminGuard{token: cfg.AdminToken, allowPlainHTTP: cfg.AdminPlainHTTP},
 	}, nil
 }
