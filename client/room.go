@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,22 +21,26 @@ const maxDescriptionBytes = 64 << 10
 type Room struct {
 	Descriptor message.Descriptor
 	Level      *level.Level // as of the look-up
+	// Seat is the key in the invitation that was looked up, if any. Join uses it unless its config has one.
+	Seat string
 
 	levels *remoteLevels // nil unless it was looked up
 }
 
 // Find fetches the description and the level of the room at an address such as
-// http://127.0.0.1:4433/rooms/main.
+// http://127.0.0.1:4433/rooms/main, or at an invitation from [QuickPlay].
 func Find(ctx context.Context, address string) (*Room, error) {
 	base, err := url.Parse(address)
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" {
 		return nil, fmt.Errorf("%q is not a room's address, such as http://127.0.0.1:4433/rooms/main", address)
 	}
+	fragment, _ := url.ParseQuery(base.Fragment) // of which only a sound key matters
+	base.Fragment = ""                           // so that no error shows the key
 	description, err := get(ctx, base, maxDescriptionBytes)
 	if err != nil {
 		return nil, err
 	}
-	r := &Room{}
+	r := &Room{Seat: fragment.Get("seat")}
 	err = json.Unmarshal(description, &r.Descriptor)
 	if err != nil || r.Descriptor.URL == "" {
 		return nil, fmt.Errorf("%s is not a room: a room's address ends like /rooms/main", base.Redacted())
@@ -59,6 +64,7 @@ func (r *Room) Join(ctx context.Context, cfg core.Config, opts Options) (*Client
 		return nil, err
 	}
 	cfg.Level = r.Level
+	cfg.Seat = cmp.Or(cfg.Seat, r.Seat)
 	return Join(session, cfg)
 }
 
