@@ -5,7 +5,7 @@
 //   - server/room has the rules that a game may write, and server/modes the built-in ones.
 //   - sim has bodies, inputs and movers.
 //   - server/verdict says what became of a shot, and server/replay reads recordings.
-//   - server/ticket signs the tickets that admit players.
+//   - server/ticket signs the tickets that admit players, and server/result has what a backend gets back.
 //   - client joins a room, and bench measures one.
 //
 // docs/rules.md is the guide, and docs/compatibility.md says what later releases keep.

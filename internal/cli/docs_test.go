@@ -166,7 +166,7 @@ func TestTheMakeTargetsInTheDocsExist(t *testing.T) {
 }
 
 func TestTheVariablesInTheDocsAreRead(t *testing.T) {
-	read := []string{adminTokenVariable, agonesPort}
+	read := []string{adminTokenVariable, resultsSecretVariable, agonesPort}
 	for _, command := range commandsFrom(newParser(App{}).Model.Node) {
 		for _, flag := range command.Flags {
 			read = append(read, flag.Envs...)
