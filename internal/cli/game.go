@@ -39,7 +39,7 @@ type gameReport struct {
 	Budget    int      `json:"snapshot_budget,omitempty"` // likewise
 	Sight     bool     `json:"sight"`
 	MaxPing   int64    `json:"max_ping_ms"`
-	TeamSize  int      `json:"team_size,omitempty"` // in the legacy dialect, as are the maps
+	TeamSize  int      `json:"team_size,omitempty"` // in the legacy dialect
 	Maps      []string `json:"maps,omitempty"`
 	NeedsGo   []string `json:"needs_go"`
 	Warnings  []string `json:"warnings"`
@@ -68,7 +68,7 @@ func (c *gameCheckCmd) Run(con console) error {
 		MaxPing:   cfg.MaxPing.Milliseconds(),
 		NeedsGo:   []string{},
 	}
-	for _, model := range cfg.Models.Of(cfg.Level) {
+	for _, model := range cfg.Models.Of(cfg.Levels()...) {
 		if !model.Public {
 			_, warnings := model.Pack()
 			cfg.Warnings = append(cfg.Warnings, warnings...)
@@ -96,6 +96,7 @@ func (c *gameCheckCmd) Run(con console) error {
 		line("bodies", "%q", r.Bodies),
 		line("weapons", "%q", r.Weapons),
 	}
+	table = append(table, r.addMaps(&cfg)...)
 	traits, traitRows := reportTraits(g.Weapons, cfg.Level)
 	r.Traits = traits
 	table = append(table, traitRows...)

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
+	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/level/importer"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport/legacy"
@@ -47,11 +48,14 @@ type file struct {
 
 	markup importer.Markup
 	level  *levelFile
-	maps   []*levelFile // of each map, if the file lists them
+	maps   []*levelFile // of each map of a legacy game, if the file lists them
 	sides  []modes.Side // of the teams, if the file lists them; the rules share their spawns
 	player uint8        // the players' kind of body; of two teams, the first's
 	scales []float64    // of each kind of body's default capsule and camera
 	graph  func() *nav.Graph
+
+	rotation  []mapTable // the maps of a binary game
+	mapGraphs map[*level.Level]func() *nav.Graph
 }
 
 func parse(name string, text []byte) (*file, error) { return parseWith(name, text, Options{}) }
@@ -112,6 +116,7 @@ func (f *file) readRoot(root *table) {
 	readLoadouts(root, g)
 	f.readEntities(root)
 	f.readRules(root.sub("rules"))
+	f.readMaps(root)
 	f.readCamera(root)
 	f.readRoom(root.sub("room"))
 }

@@ -67,19 +67,17 @@ func Load(opts Options) (room.Config, error) {
 	if err != nil {
 		return room.Config{}, err
 	}
-	if err := f.placeEntities(); err != nil {
-		return room.Config{}, err
+	if len(f.rotation) > 0 {
+		err = f.furnishMaps(filepath.Dir(opts.Game))
+	} else {
+		err = f.furnish(played, filepath.Dir(opts.Game))
 	}
-	if err := f.checkFlags(); err != nil {
-		return room.Config{}, err
-	}
-	if err := f.placeSpawns(played); err != nil {
+	if err != nil {
 		return room.Config{}, err
 	}
 	f.checkBodies(played[0])
 	f.checkProjectiles()
 	f.checkPickups()
-	f.addLevelModel(filepath.Dir(opts.Game))
 	if opts.Judge != nil {
 		f.cfg.Judge = *opts.Judge
 	}

@@ -157,6 +157,7 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 	if opts.Level != "" {
 		f.level = &levelFile{path: opts.Level, built: opts.Built, options: importer.Options{Scale: 1}}
 		f.maps = nil
+		f.rotation = nil
 		f.cfg.Game.Physics.Covers = nil
 	}
 	switch {
@@ -172,7 +173,11 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 	}
 	f.cfg.Level = f.level.level
 
-	hasFile := f.level.path != "" && !f.level.builtin
+	played, hasFile, err := f.loadRotation(opts, dir)
+	if err != nil {
+		return nil, err
+	}
+	hasFile = hasFile || f.level.path != "" && !f.level.builtin
 	for i, own := range f.maps {
 		if own.path == "" {
 			if !slices.Contains(played, f.level) {

@@ -23,7 +23,10 @@ func (f *file) addLevelModel(dir string) {
 	}
 	options := l.options
 	textured := packedModel(fmt.Sprintf("level %q", l.path), func() (*model.Model, error) { return importer.Model(source, options) })
-	f.cfg.Models.Levels = map[*level.Level]*room.Model{l.level: textured}
+	if f.cfg.Models.Levels == nil {
+		f.cfg.Models.Levels = map[*level.Level]*room.Model{}
+	}
+	f.cfg.Models.Levels[l.level] = textured
 }
 
 // packedModel returns a model whose warnings start with what it is of. A game plays without it, so an error is a warning too.

@@ -35,6 +35,7 @@ func (f *file) readRules(t *table) {
 		t.fail("mode", `must be "elimination" with dialect = "legacy"`)
 		t.lenient = true
 	}
+	cfg.Mode = known[mode]
 	t.depends = fmt.Sprintf(", with mode = %q,", known[mode])
 	f.onlyBinary(t, "solid_bodies", "turn_rate", "resume")
 	t.flag("friendly_fire", &cfg.FriendlyFire)
@@ -132,6 +133,7 @@ func (f *file) readCoop(t *table) func() room.Rules {
 	return func() room.Rules {
 		rules := m
 		rules.Graph = f.graph()
+		rules.Graphs = f.graphsOfMaps()
 		return &rules
 	}
 }
