@@ -40,10 +40,11 @@ type Elimination struct {
 
 	timer        phaseTimer
 	ready        sim.BodySet
-	teamsChanged bool     // a player has joined a team since the match began
-	heldSeats    int      // at the last tick
-	wins         [3]int   // by team
-	graceEnd     sim.Tick // the end of the draw grace; 0 outside it
+	playingOn    sim.BodySet // those whose clients were in a match when the room's game changed
+	teamsChanged bool        // a player has joined a team since the match began
+	heldSeats    int         // at the last tick
+	wins         [3]int      // by team
+	graceEnd     sim.Tick    // the end of the draw grace; 0 outside it
 	teamSpawns   [3][]level.Spawn
 }
 
@@ -85,6 +86,7 @@ func (e *Elimination) Event(r *room.Room, player sim.BodyID, name, data string) 
 	switch {
 	case name == "ready" && (e.Unattended || !e.underWay()):
 		e.setReady(r, player, data != "0")
+		e.playingOn.Put(player, e.Unattended && data == "playing")
 		if e.timer.phase == countdown && !e.canStart(r) {
 			e.timer.enterWithLimit(r, lobby, 0)
 		}
@@ -122,6 +124,8 @@ func (e *Elimination) Tick(r *room.Room) {
 	e.heldSeats = r.HeldSeats()
 	e.readyBots(r)
 	switch phase := e.timer.phase; {
+	case phase == lobby && e.canStart(r) && teamPlayers(r).Without(e.playingOn).Empty():
+		e.startMatch(r)
 	case phase == lobby && e.canStart(r):
 		e.timer.enter(r, countdown, e.Countdown)
 	case phase == lobby && !e.Unattended:
@@ -163,6 +167,7 @@ func (e *Elimination) underWay() bool { return e.timer.phase == playing || e.tim
 func (e *Elimination) startMatch(r *room.Room) {
 	e.wins = [3]int{}
 	e.teamsChanged = false
+	e.playingOn = sim.BodySet{}
 	if !e.Unattended {
 		e.ready = sim.BodySet{}
 		setState(r, "ready", "")

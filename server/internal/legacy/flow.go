@@ -30,6 +30,8 @@ type flow struct {
 	round   int // in this match
 	score   jsonwire.Score
 	playing sim.BodySet // those who have been told to go
+	// mapUntold says that the room has changed its map since then.
+	mapUntold bool
 }
 
 func (d *Dialect) followState(state *message.State) {
@@ -87,7 +89,8 @@ func (d *Dialect) resetMatch() {
 	d.tellSeats(false)
 	d.tellAll(d.flow.playing, jsonwire.Rematch{})
 	d.flow.round = 0
-	if d.maps.current != d.maps.next {
+	if d.maps.current != d.maps.next || d.flow.mapUntold {
+		d.flow.mapUntold = false
 		d.loadMap()
 		d.tellMap(d.flow.playing)
 	}

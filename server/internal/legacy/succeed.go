@@ -8,23 +8,25 @@ import (
 )
 
 // Succeed makes d the dialect next, which has no clients yet, on the map of a name if its game has that. Legacy clients
-// know of no such change, so they see the start of another match. The table of seats must have that match already.
+// know of no such change, so those who are playing see a rematch. The table of seats must have that match already.
 func (d *Dialect) Succeed(next *Dialect, mapName string) {
 	next.clients = d.clients
 	next.events = d.events
 	next.datagrams = d.datagrams
 	next.frags = d.frags
-	next.flow = flow{pick: d.flow.pick}
+	next.flow = flow{pick: d.flow.pick, playing: d.flow.playing}
 	if d.flow.phase == countdown { // which the new lobby cancels
 		next.flow.phase = countdown
 	}
+	lastMap := d.MapName()
+	mapUntold := d.flow.mapUntold
 	chosen := d.game.Maps[d.maps.next].Name
-	keepChoice := mapName == d.MapName()
 	*d = *next
 
 	d.maps.next = d.indexOfMap(mapName)
 	d.loadMap()
-	if keepChoice {
+	d.flow.mapUntold = mapUntold || d.MapName() != lastMap
+	if mapName == lastMap {
 		d.maps.next = d.indexOfMap(chosen)
 	}
 	for id := range d.match.Seated().All() {
@@ -43,7 +45,10 @@ func (d *Dialect) EnterAll() {
 		d.match.Enter(d.clients[id].seat.Player)
 	}
 	for id := range d.match.Seated().All() {
-		if c := d.clients[id]; c.gate.passed {
+		switch c := d.clients[id]; {
+		case d.flow.playing.Has(id):
+			d.match.PlayerEvent(c.seat.Player, "ready", "playing")
+		case c.gate.passed:
 			d.match.PlayerEvent(c.seat.Player, "ready", "1")
 		}
 	}

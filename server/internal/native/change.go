@@ -3,6 +3,7 @@ package native
 import (
 	"github.com/hindsight/hindsight/server/internal/seats"
 	"github.com/hindsight/hindsight/transport/message"
+	"github.com/hindsight/hindsight/transport/wire"
 )
 
 // This file takes clients from one game or level to another.
@@ -13,7 +14,11 @@ func (d *Dialect) Succeed(next *Dialect) {
 	next.effects.bytes = d.effects.bytes
 	*d = *next
 	for id := range d.match.Seated().All() {
-		d.forgetSent(d.seats.Seat(id))
+		seat := d.seats.Seat(id)
+		d.forgetSent(seat)
+		if d.late != nil { // which will hear of no join
+			d.late.roster[id] = wire.AppendEvent(nil, seat.Entry())
+		}
 	}
 }
 

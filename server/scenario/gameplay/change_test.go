@@ -161,6 +161,8 @@ func TestAHundredChangesOfLevelLoseNothing(t *testing.T) {
 			changeLevel(t, s, cfg.Maps[height].Name)
 			untilEntered(s, everyone...)
 			s.Run(400 * time.Millisecond)
+			lacksRoster := func(p *playtest.Player) bool { return len(slices.Collect(p.Players())) < len(everyone) }
+			s.Until("each client has the whole roster", func() bool { return !slices.ContainsFunc(everyone, lacksRoster) })
 			for j, p := range players {
 				self, _ := p.Player(p.ID)
 				standsAt := p.Frame.Self.Pose.Pos.Z
@@ -169,8 +171,8 @@ func TestAHundredChangesOfLevelLoseNothing(t *testing.T) {
 				}
 			}
 			for _, p := range everyone {
-				if seated := len(slices.Collect(p.Players())); seated != 5 || len(playtest.Got[*message.Left](p)) > 0 {
-					t.Fatalf("after change %d, a client knows of %d others", i, seated-1)
+				if left := playtest.Got[*message.Left](p); len(left) > 0 {
+					t.Fatalf("at change %d, player %d left", i, left[0].Player)
 				}
 				p.Events = nil
 				p.Settled = nil
@@ -180,7 +182,11 @@ func TestAHundredChangesOfLevelLoseNothing(t *testing.T) {
 			}
 		}
 		grown := liveHeap() - warm
-		t.Logf("%d shots, and the heap grew by %d bytes", fired, grown)
+		for _, p := range players {
+			p.Trigger = false // a shot that waits when its player leaves is refused
+		}
+		s.Run(2 * time.Second)
+		t.Logf("the heap grew by %d bytes", grown)
 		if grown > 256<<10 { // one match that is kept takes more
 			t.Errorf("the heap grew by %d bytes in 80 changes", grown)
 		}
@@ -367,7 +373,8 @@ func (noLevels) FindLevel(context.Context, level.Hash) (*level.Level, error) {
 }
 
 func TestAClientThatNeverLoadsLosesItsSeat(t *testing.T) {
-	cfg := rotating(t, "[net]\ntick_rate = 20\n[room]\ncapacity = 1")
+	cfg := rotating(t, "[net]\ntick_rate = 20")
+	cfg.Capacity = 1
 	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
 		session, err := s.Server.Connect(playtest.MainRoom)
 		if err != nil {
@@ -522,7 +529,7 @@ func TestLegacyClientsPlayOnThroughAReplacement(t *testing.T) {
 			s.Until("they shoot", func() (shot bool) {
 				s.Do(func(r *room.Room) {
 					shot = shots > 0
-					seats = fmt.Sprint(r.PlayerID(0), r.Team(0), r.PlayerID(1), r.Team(1), r.State("phase"))
+					seats = fmt.Sprint(r.PlayerID(0), r.Team(0), r.PlayerID(1), r.Team(1), r.State("phase"), r.LevelName())
 				})
 				return shot
 			})
@@ -531,7 +538,7 @@ func TestLegacyClientsPlayOnThroughAReplacement(t *testing.T) {
 		want := lineUp()
 		for _, game := range []room.Config{next, cfg} {
 			replaceGame(t, s, game)
-			s.Run(time.Second)
+			s.Run(100 * time.Millisecond) // so with no countdown
 			s.Do(func(*room.Room) { shots = 0 })
 			if got := lineUp(); got != want {
 				t.Errorf("the line-up is %s, and was %s", got, want)
