@@ -36,7 +36,7 @@ func documented(t *testing.T) map[string]bool {
 func TestTheReferenceListsExactlyTheKeysThatAreRead(t *testing.T) {
 	longField := regexp.MustCompile(`^.*\.fields\..*`) // whose keys are the same for every field
 	keys := map[string]bool{}
-	for _, name := range []string{every, everyLegacy, "testdata/markup.toml", "testdata/entities.toml", "teams", "coop", "ctf"} {
+	for _, name := range []string{every, everyLegacy, "testdata/markup.toml", "testdata/entities.toml", "testdata/maps.toml", "teams", "coop", "ctf"} {
 		text, err := Source(name)
 		if err != nil {
 			t.Fatal(err)

@@ -47,7 +47,7 @@ func TestEveryKeySetsItsValue(t *testing.T) {
 	point := func(p geom.Vec3) geom.Segment { return geom.Segment{A: p, B: p} }
 	trunk := geom.Segment{A: vec(0, 0, 0.25), B: vec(0, 0, 1)}
 	want := room.Config{
-		History: 2 * time.Second, MaxPing: 180 * ms, Trades: true, FriendlyFire: true, TeamVoice: true,
+		Mode: "deathmatch", History: 2 * time.Second, MaxPing: 180 * ms, Trades: true, FriendlyFire: true, TeamVoice: true,
 		Judge: message.ShadowJudge, Claims: room.ClaimChecks{Tolerance: 1.5, Memory: 3 * time.Second},
 		Thresholds: room.Thresholds{Distance: 0.02, Angle: geom.Degrees(1.5), MaxInterval: 200 * ms},
 		Game: message.Game{
@@ -95,7 +95,7 @@ func TestEveryKeySetsItsValue(t *testing.T) {
 }
 
 func TestDefaults(t *testing.T) {
-	same(t, room.Config{Game: message.Game{
+	same(t, room.Config{Mode: "deathmatch", Game: message.Game{
 		Name: "g", TickRate: 64, PublishEvery: 1, InputTimeout: 250 * ms, MaxRewind: 400 * ms,
 		Precision: sim.Precision{PosSteps: 256, AimBits: 12, FacingBits: 8},
 		Kinds:     []sim.Kind{{Name: "soldier", Health: 100, Mover: sim.DefaultWalker().Spec(), Shape: sim.Humanoid()}},

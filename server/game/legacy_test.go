@@ -121,6 +121,7 @@ func TestEveryLegacyKeySetsItsValue(t *testing.T) {
 func TestLegacyDefaults(t *testing.T) {
 	cfg := loadText(t, leastLegacy)
 	want := loadText(t, body)
+	want.Mode = "elimination"
 	want.Game.TickRate = 60
 	want.Game.PublishEvery = 3
 	want.Game.Precision = sim.Precision{PosSteps: 1000, AimBits: 16, FacingBits: 20}
