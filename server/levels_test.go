@@ -69,7 +69,8 @@ func TestLegacyClientsAreToldOfAChangeOfLevelAsARematch(t *testing.T) {
 			t.Error("no rematch came")
 		}
 		wantFields(t, ada.last("pickStart"), `{"round":1}`)
-		wantFields(t, ada.last("sync"), `{"rn":1,"over":false}`)
+		_, syncs, _ := ada.received()
+		wantFields(t, syncs[len(syncs)-1], `{"rn":1,"over":false}`)
 		wantSeqsRise(t, ada)
 		wantConnected(t, ada, bob)
 	})

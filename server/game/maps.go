@@ -50,6 +50,9 @@ func (f *file) readMaps(root *table) {
 func (f *file) loadRotation(opts Options, dir string) (played []*levelFile, hasFile bool, err error) {
 	for i := range f.rotation {
 		m := &f.rotation[i]
+		if err := f.checkCovers(m.covers); err != nil {
+			return nil, false, err
+		}
 		switch {
 		case m.level == nil:
 			m.level = f.level
@@ -95,7 +98,7 @@ func (f *file) furnishMaps(dir string) error {
 		cfg.Game.Physics.Covers = m.covers
 		cfg.Entities.Placed = nil
 		cfg.SpawnTeams = nil
-		err := f.checkMap()
+		err := f.checkCovers(m.covers)
 		if err == nil {
 			err = f.furnish([]*levelFile{m.level}, dir)
 		}
@@ -121,9 +124,11 @@ func (f *file) furnishMaps(dir string) error {
 	return err
 }
 
-// checkMap checks the game with the moving cover of a map.
-func (f *file) checkMap() error {
-	err := f.cfg.Game.Check()
+// checkCovers checks the game with the moving cover of a map.
+func (f *file) checkCovers(covers []sim.Cover) error {
+	game := f.cfg.Game
+	game.Physics.Covers = covers
+	err := game.Check()
 	if field, ok := errors.AsType[*message.FieldError](err); ok {
 		return f.doc.errorAtField(field.Field, field.Problem)
 	}

@@ -25,15 +25,14 @@ func TestEachMapHasItsOwnLevelSpawnsAndCover(t *testing.T) {
 	}
 	same(t, `[["of the yard"] ["of the game"] []]`, fmt.Sprintf("%q", covers))
 	same(t, "yard", cfg.Map)
-	same(t, vec(20, 20, 0), cfg.Level.Bounds().Max)
 	same(t, cfg.Maps[0].Spawns, cfg.Spawns)
 	same(t, level.Arena().Hash(), cfg.Maps[1].Level.Hash())
 	same(t, 3, len(cfg.Levels()))
 	same(t, []string{"maps.toml", "yard.obj"}, read)
 
-	if one := mustLoad(t, Options{Game: "testdata/maps.toml", Level: "testdata/yard.obj"}); len(one.Maps) > 0 {
-		t.Errorf("a level of the options left %d maps", len(one.Maps))
-	}
+	one := mustLoad(t, Options{Game: "testdata/maps.toml", Level: "testdata/yard.obj"})
+	same(t, 0, len(one.Maps))
+	same(t, one.Level.Bounds().Max.Scale(2), cfg.Level.Bounds().Max)
 }
 
 // saveTwoDepots writes a game whose maps east and west have some objects each.
