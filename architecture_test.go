@@ -58,7 +58,8 @@ func pure(t *testing.T) (own []string) {
 
 // floors are the top-level folders from the bottom up. Each imports only from lower floors.
 var floors = [][]string{
-	{"sim"}, {"history"}, {"weapons"}, {"transport"}, {"server", "client"}, {"playtest", "bench", "docs"}, {"internal"}, {"."}, {"cmd"},
+	{"sim"}, {"history"}, {"weapons"}, {"transport"}, {"server", "client"}, {"housebot"},
+	{"playtest", "bench", "docs"}, {"internal"}, {"."}, {"cmd"},
 }
 
 func TestFoldersImportOnlyDownward(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight/hindsight/client/legacybot"
 	"github.com/hindsight/hindsight/history"
+	"github.com/hindsight/hindsight/housebot"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/verdict"
 	"github.com/hindsight/hindsight/sim/geom"
@@ -41,12 +42,12 @@ type legacyHitreg struct {
 // blast or a fuse would hide an error of metres.
 func newLegacyHitreg(cfg *HitregConfig) (*legacyHitreg, error) {
 	r := &cfg.Room
-	if _, err := LegacyBot(r); err != nil {
+	if _, err := housebot.LegacyConfig(r); err != nil {
 		return nil, err
 	}
 	game := &r.Game
 	dialect := *r.Legacy
-	rules := *eliminationIn(r.Rules())
+	rules := *housebot.EliminationIn(r.Rules())
 	makeNonLethal(&cfg.Room)
 	game.Loadouts = slices.Clone(game.Loadouts)
 	dialect.TeamSize = len(legacyFrameRates()) / 2
@@ -71,7 +72,7 @@ func newLegacyHitreg(cfg *HitregConfig) (*legacyHitreg, error) {
 	h := &legacyHitreg{cfg: cfg}
 	r.Hooks.Judged = h.judged
 	var err error
-	h.bot, err = LegacyBot(r)
+	h.bot, err = housebot.LegacyConfig(r)
 	return h, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client/legacybot"
+	"github.com/hindsight/hindsight/housebot"
 	"github.com/hindsight/hindsight/transport"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -55,7 +56,7 @@ func (f *adapterFrame) Send(_ transport.Channel, payload []byte) error {
 
 func TestLegacyBotsSendWhatTheAdapterDoes(t *testing.T) {
 	air := load(t, "air", message.ServerJudge)
-	cfg, err := LegacyBot(&air)
+	cfg, err := housebot.LegacyConfig(&air)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/legacybot"
+	"github.com/hindsight/hindsight/housebot"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/replay"
@@ -36,7 +37,7 @@ func load(t *testing.T, name string, judge message.Judge) room.Config {
 // playMatch has a bot that eases play one that interpolates, to the end of a match.
 func playMatch(t *testing.T, cfg room.Config, conditions link.Conditions) (total bot.Report, end matchResult, files []string) {
 	t.Helper()
-	shared, err := LegacyBot(&cfg)
+	shared, err := housebot.LegacyConfig(&cfg)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/client/legacybot"
+	"github.com/hindsight/hindsight/housebot"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim/nav"
 	"github.com/hindsight/hindsight/transport"
@@ -100,7 +101,7 @@ func (c *clientGroup) dial(i int) (play func() error, err error) {
 // botOf returns a game's bot, which draws a frame every tick.
 func botOf(game room.Config, tick time.Duration) (func(int, transport.Session) error, error) {
 	if game.Legacy != nil {
-		shared, err := LegacyBot(&game)
+		shared, err := housebot.LegacyConfig(&game)
 		return func(i int, session transport.Session) error {
 			cfg := shared
 			cfg.ID = fmt.Sprint("bot-", i)

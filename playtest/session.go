@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hindsight/hindsight/housebot"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim/level"
@@ -51,6 +52,9 @@ type Session struct {
 // on the caller's clock, which is virtual only in a synctest bubble. The caller must close it.
 func Start(t T, cfg server.Config) *Session {
 	t.Helper()
+	if cfg.PlayBot == nil {
+		cfg.PlayBot = housebot.New().Play
+	}
 	srv, err := server.New(cfg)
 	if err != nil {
 		t.Fatalf("starting the server: %v", err)

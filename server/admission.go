@@ -41,7 +41,7 @@ type authorizer struct {
 	redemption *redemption // of its ticket, once it has shown one
 }
 
-// authorize uses the ticket up last, so that one which meets a busy server is still good.
+// authorize uses the ticket up last, so that one which meets a busy server, a full room or the rules' refusal is still good.
 func (a *authorizer) authorize(hello host.Hello) host.Decision {
 	s := a.server
 	ban, banned := s.bans.Find(bans.AddressKey(hello.Peer))
@@ -64,7 +64,17 @@ func (a *authorizer) authorize(hello host.Hello) host.Decision {
 	case s.tickets == nil:
 		return accept()
 	}
-	a.redemption = s.redeem(hello)
+	verified, err := s.tickets.Verify(hello.Ticket, hello.Host.Name())
+	if err != nil {
+		return refuse(message.BadTicket, err.Error())
+	}
+	if decision := s.passOf(verified.Ticket); decision.Refusal == nil { // the rules never hear of one who is banned
+		decision.Refusal = hello.Vet(decision.Pass)
+		if decision.Refusal != nil {
+			return decision
+		}
+	}
+	a.redemption = s.redeem(hello, verified)
 	return a.authorizeTicket()
 }
 
@@ -78,8 +88,12 @@ func (a *authorizer) authorizeTicket() host.Decision {
 	case r.err != nil:
 		return refuse(message.BadTicket, r.err.Error())
 	}
-	t := r.ticket
-	if ban, banned := a.server.bans.Find(bans.PlayerKey(t.Player)); banned {
+	return a.server.passOf(r.ticket)
+}
+
+// passOf returns who the bearer of a valid ticket is, unless that player is banned.
+func (s *Server) passOf(t ticket.Ticket) host.Decision {
+	if ban, banned := s.bans.Find(bans.PlayerKey(t.Player)); banned {
 		decision := refuse(message.Banned, ban.Notice())
 		decision.Player = t.Player
 		return decision
@@ -113,17 +127,11 @@ type redemption struct {
 	err    error // for the ticket's bearer to read
 }
 
-// redeem checks a hello's ticket, and starts to save that it is used.
-func (s *Server) redeem(hello host.Hello) *redemption {
+// redeem starts to save that a hello's ticket is used.
+func (s *Server) redeem(hello host.Hello, verified ticket.Verified) *redemption {
 	r := &redemption{}
 	if s.state.usedTickets == nil {
 		r.ticket, r.err = s.tickets.Redeem(hello.Ticket, hello.Host.Name())
-		r.done.Store(true)
-		return r
-	}
-	verified, err := s.tickets.Verify(hello.Ticket, hello.Host.Name())
-	if err != nil {
-		r.err = err
 		r.done.Store(true)
 		return r
 	}

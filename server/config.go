@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"crypto/x509"
 	"io/fs"
 	"net/http"
@@ -23,6 +24,11 @@ type Config struct {
 	Sources []*GameSource
 	// Watch says whether a save of such a file does that too.
 	Watch WatchPolicy
+
+	// PlayBot plays one bot until its session or ctx ends. A game that has a Fill needs it, as Bots do. Package housebot has one.
+	PlayBot func(ctx context.Context, bot Bot) error
+	// Bots is how many bots play in each of Rooms even without a person. They give way to people when it is full.
+	Bots map[string]int
 
 	// Tickets, if set, admits only clients that have a ticket.
 	Tickets *ticket.Verifier

@@ -10,11 +10,11 @@ import (
 )
 
 // openPermanentRooms opens Config.Rooms, and lets OpenRoom open more of their games.
-func (s *Server) openPermanentRooms(rooms map[string]room.Config) error {
+func (s *Server) openPermanentRooms(rooms map[string]room.Config, bots map[string]int) error {
 	for _, name := range slices.Sorted(maps.Keys(rooms)) {
 		game := rooms[name]
 		s.logWarnings(game)
-		err := s.rooms.Open(host.Options{Name: name, Room: game, Permanent: true})
+		err := s.rooms.Open(host.Options{Name: name, Room: game, Permanent: true, Bots: bots[name]})
 		if err != nil {
 			return err
 		}

@@ -24,10 +24,12 @@ var (
 
 // RoomOptions describe a room to open.
 type RoomOptions struct {
-	Name   string         `json:"name"`   // if empty, it is random, and the public list leaves the room out
-	Game   string         `json:"game"`   // the name of one of the server's; if empty, its first
-	Judge  *message.Judge `json:"judge"`  // in place of the game's
-	Params room.Params    `json:"params"` // some of those that the game declares
+	Name     string         `json:"name"`     // if empty, it is random, and the public list leaves the room out
+	Game     string         `json:"game"`     // the name of one of the server's; if empty, its first
+	Judge    *message.Judge `json:"judge"`    // in place of the game's
+	Capacity int            `json:"capacity"` // likewise, unless it is 0
+	Fill     *int           `json:"fill"`     // likewise
+	Params   room.Params    `json:"params"`   // some of those that the game declares
 }
 
 // OpenRoom opens a room, and returns its name. It closes by itself when it has had no
@@ -44,7 +46,7 @@ func (s *Server) OpenRoom(opts RoomOptions) (name string, err error) {
 	case s.rooms.Overloaded():
 		return "", fmt.Errorf("%w: it is overloaded", ErrUnavailable)
 	}
-	game, err = game.With(room.Options{Params: opts.Params})
+	game, err = game.With(room.Options{Capacity: opts.Capacity, Fill: opts.Fill, Params: opts.Params})
 	if err != nil {
 		return "", err
 	}

@@ -65,6 +65,9 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := cfg.checkBots(); err != nil {
+		return nil, err
+	}
 	s := &Server{
 		log:        observe.NewLog(cfg.Log),
 		recordings: cfg.Recordings,
@@ -92,6 +95,7 @@ func New(cfg Config) (*Server, error) {
 		Problems:     &s.problems,
 		Recordings:   cfg.Recordings,
 		Admission:    admission{s},
+		PlayBot:      s.botPlayer(cfg.PlayBot),
 		ReportResult: s.results.reporter(),
 		MaxRooms:     limits.Rooms,
 		RoomIdle:     limits.RoomIdle,
@@ -110,7 +114,7 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.openPermanentRooms(cfg.Rooms); err != nil {
+	if err := s.openPermanentRooms(cfg.Rooms, cfg.Bots); err != nil {
 		return nil, err
 	}
 	if err := s.addGames(cfg.Games); err != nil {

@@ -35,7 +35,7 @@ func (c *hitregCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
-	cfg, err := c.load()
+	cfg, err := c.loadForBench(con)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func (c *hostileCmd) Run(ctx context.Context, con console) error {
 	if err := cmp.Or(inRange("--shots", c.Shots, 100, 1_000_000), inRange("--rogues", c.Rogues, 0, 10)); err != nil {
 		return err
 	}
-	cfg, err := c.load()
+	cfg, err := c.loadForBench(con)
 	if err != nil {
 		return err
 	}

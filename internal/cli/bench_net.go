@@ -33,7 +33,7 @@ func (c *netCmd) Run(ctx context.Context, con console) error {
 		return err
 	}
 	cfg := bench.NetConfig{Clients: c.Clients, Duration: c.Duration, Runs: c.Runs, Search: c.Search, ProfileFile: c.CPUProfile}
-	cfg.Room, err = c.load()
+	cfg.Room, err = c.loadForBench(con)
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (c *sightCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
-	cfg, err := c.load()
+	cfg, err := c.loadForBench(con)
 	if err != nil {
 		return err
 	}

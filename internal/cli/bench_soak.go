@@ -25,7 +25,7 @@ func (c *soakCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
-	cfg, err := c.load()
+	cfg, err := c.loadForBench(con)
 	if err != nil {
 		return err
 	}

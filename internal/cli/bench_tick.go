@@ -39,7 +39,7 @@ func (c *tickCmd) Run(ctx context.Context, con console) (err error) {
 		return err
 	}
 	cfg := bench.TickConfig{Players: c.Players, Duration: c.Duration, Seed: c.Seed, Paced: c.Paced}
-	cfg.Room, err = c.load()
+	cfg.Room, err = c.loadForBench(con)
 	if err != nil {
 		return err
 	}

@@ -10,11 +10,11 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/hindsight/hindsight/bench"
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/bot"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/client/legacybot"
+	"github.com/hindsight/hindsight/housebot"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/level"
@@ -88,7 +88,7 @@ func (c *botsCmd) botRunner(found *client.Room, app App) (botRunner, error) {
 	if played.Game.Name != name {
 		return nil, fmt.Errorf("--game is the game %q, and the room plays %.64q", played.Game.Name, name)
 	}
-	cfg, err := bench.LegacyBot(&played)
+	cfg, err := housebot.LegacyConfig(&played)
 	cfg.Level = found.Level
 	cfg.Ease = c.Ease
 	return legacyBotRunner(cfg), err

@@ -115,7 +115,7 @@ func (c *botsCmd) count(found *client.Room) int {
 	if c.Count != nil {
 		return *c.Count
 	}
-	free := found.Descriptor.MaxPlayers - found.Descriptor.Players
+	free := found.Descriptor.MaxPlayers - found.Descriptor.Players + found.Descriptor.Bots
 	return min(max(free, 1), defaultBots)
 }
 

@@ -10,12 +10,9 @@ import (
 	"net"
 	"os"
 	"strings"
-	"sync"
 
-	"github.com/hindsight/hindsight/bench"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/logqueue"
-	"github.com/hindsight/hindsight/server/room"
 )
 
 const mainRoom = "main"
@@ -46,12 +43,7 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return withFlagHint(err)
 	}
-	// The level's warnings are logged by now, and may say why the bots' graph takes long to build.
 	main := cfg.Rooms[mainRoom]
-	play, err := c.botRunner(&main)
-	if err != nil {
-		return err
-	}
 	sockets, err := c.listen(srv)
 	if err != nil {
 		return err
@@ -80,20 +72,7 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 		_, _ = fmt.Fprintf(con.out, "admin routes: http://%s/\n", sockets.Admin.Addr())
 	}
 
-	var bots sync.WaitGroup
-	defer bots.Wait()
 	defer stop()
-	for i := range c.Bots {
-		bots.Go(func() {
-			session, err := srv.Connect(mainRoom)
-			if err == nil {
-				_, err = play(ctx, session, botIdentity{name: fmt.Sprint("house bot ", i+1), seed: uint64(i)})
-			}
-			if err != nil && ctx.Err() == nil && !srv.Status().Draining {
-				log.Warn().Err(err).Msg("a bot stopped")
-			}
-		})
-	}
 	return srv.Serve(ctx, sockets)
 }
 
@@ -151,19 +130,4 @@ func (c *serveCmd) printLinks(out io.Writer, addr *net.TCPAddr, token string, ma
 		rest += "\nadvertised as: " + public
 	}
 	_, _ = fmt.Fprintf(out, "%s://%s/rooms/%s\n%[1]s://%[2]s/%[4]s\n", scheme, addr, mainRoom, rest)
-}
-
-// botRunner returns the bot that plays in the server's own room, if any is asked for.
-func (c *serveCmd) botRunner(cfg *room.Config) (botRunner, error) {
-	err := inRange("--bots", c.Bots, 0, room.MaxPlayers)
-	switch {
-	case err != nil || c.Bots == 0:
-		return nil, err
-	case cfg.Legacy == nil:
-		return binaryBotRunner(cfg.Level, cfg.Movers), nil
-	case c.Bots > 2*cfg.Legacy.TeamSize:
-		return nil, fmt.Errorf("--bots is %d, and the game %q has %d seats", c.Bots, cfg.Game.Name, 2*cfg.Legacy.TeamSize)
-	}
-	bot, err := bench.LegacyBot(cfg)
-	return legacyBotRunner(bot), err
 }

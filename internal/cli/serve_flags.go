@@ -19,10 +19,10 @@ import (
 type serveCmd struct {
 	gameFlags
 	MoreGames []string `placeholder:"NAME|FILE" help:"Other games that the admin routes can open rooms of."`
-	Bots      int      `placeholder:"N" help:"Bots to join the room from inside the server."`
 
 	Watch server.WatchPolicy `placeholder:"auto|on|off" help:"Reload a game when its files are saved (default auto: only on loopback)."`
 
+	roomFlags      `group:"The room"`
 	addressFlags   `group:"Addresses"`
 	admissionFlags `group:"Admission"`
 	limitFlags     `group:"Limits"`
@@ -115,6 +115,9 @@ func (c *serveCmd) config(log zerolog.Logger) (cfg server.Config, err error) {
 	if err := c.loadGames(&cfg); err != nil {
 		return cfg, err
 	}
+	if err := c.addBots(&cfg); err != nil {
+		return cfg, err
+	}
 	cfg.Recordings, err = c.recordings(log)
 	return cfg, err
 }
@@ -125,14 +128,14 @@ func (c *serveCmd) loadGames(cfg *server.Config) error {
 	if err != nil {
 		return err
 	}
-	source, main, err := c.loadSource(opts)
+	source, main, err := c.loadSource(opts, c.withRoomFlags)
 	if err != nil {
 		return err
 	}
 	cfg.Rooms = map[string]room.Config{mainRoom: main}
 	cfg.Sources = []*server.GameSource{source}
 	for _, name := range c.MoreGames {
-		source, more, err := c.loadSource(game.Options{Game: name})
+		source, more, err := c.loadSource(game.Options{Game: name}, nil)
 		if err != nil {
 			return fmt.Errorf("--more-games: %w", err)
 		}
@@ -142,10 +145,14 @@ func (c *serveCmd) loadGames(cfg *server.Config) error {
 	return nil
 }
 
-func (c *serveCmd) loadSource(opts game.Options) (*server.GameSource, room.Config, error) {
+// loadSource takes what changes the game after each load, or nil.
+func (c *serveCmd) loadSource(opts game.Options, adjust func(room.Config) (room.Config, error)) (*server.GameSource, room.Config, error) {
 	return server.LoadSource(func(reading func(string)) (room.Config, error) {
 		opts.Reading = reading
 		cfg, err := c.app.Load(opts)
+		if err == nil && adjust != nil {
+			cfg, err = adjust(cfg)
+		}
 		if err != nil {
 			return cfg, err
 		}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/client/bot"
+	"github.com/hindsight/hindsight/housebot"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/game/gametest"
@@ -73,8 +74,14 @@ func TestBotsOfBothDialectsPlayOverWebSocketUnclamped(t *testing.T) {
 				check(t, err)
 				cfg.MaxPing = time.Second
 				cfg.Judge = message.ServerJudge
-				play, err := (&serveCmd{Bots: 2}).botRunner(&cfg)
-				check(t, err)
+				var play botRunner
+				if cfg.Legacy == nil {
+					play = binaryBotRunner(cfg.Level, nil)
+				} else {
+					shared, err := housebot.LegacyConfig(&cfg)
+					check(t, err)
+					play = legacyBotRunner(shared)
+				}
 				tcp := &pipeListener{pipes: make(pipes)}
 				serveOn(t, cfg, server.Sockets{UDP: new(transport.Network).Listen(), TCP: tcp})
 

@@ -6,8 +6,8 @@ type Descriptor struct {
 	Name       string   `json:"name"`
 	Game       string   `json:"gm"`
 	Dialect    string   `json:"dialect"`
-	Judge      string   `json:"judge"` // text, so that a later release may have more
-	Players    int      `json:"players"`
+	Judge      string   `json:"judge"`   // text, so that a later release may have more
+	Players    int      `json:"players"` // with the bots, and without spectators
 	MaxPlayers int      `json:"maxPlayers"`
 	Tickets    bool     `json:"tickets"`       // it admits only those who have one
 	URL        string   `json:"url"`           // for WebTransport
@@ -16,6 +16,11 @@ type Descriptor struct {
 	Level      string   `json:"level"`         // the hash to fetch from /levels/
 	Map        string   `json:"map,omitempty"` // its name, in a binary game that lists maps
 	Models     Models   `json:"models,omitzero"`
+
+	Bots       int            `json:"bots"` // the server's own
+	Spectators int            `json:"spectators"`
+	Free       int            `json:"free"`             // how many more people could play: a bot's seat is free, and a held one is not
+	Params     map[string]any `json:"params,omitempty"` // as the room was opened with
 }
 
 // Models has the hashes of the GLB files that a room can be drawn with, to fetch from /models/.

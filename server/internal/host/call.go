@@ -34,6 +34,7 @@ func (h *Host) callAndWait(ctx context.Context, f func(), stuckChecks <-chan tim
 		f()
 		h.fence.exitIfShut()
 		h.publishJudge()
+		h.publishSeatsIfStale()
 		close(returned)
 	})
 	for err == nil {

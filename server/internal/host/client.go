@@ -42,6 +42,7 @@ type clientConn struct {
 	host    *Host
 	session transport.Session
 	local   bool // it is in this process, and is trusted
+	bot     bool // the room has asked for it
 	peer    netip.Addr
 	player  string // as its ticket names it
 
@@ -49,6 +50,7 @@ type clientConn struct {
 	authorizer func(Hello) Decision
 	deliver    func(transport.Channel, []byte) // receive, bound once so that a poll allocates nothing
 	closed     bool                            // by the room, which may have given its id to another
+	turnedAway bool                            // by the server's admission, and that is logged
 	voice      voiceQueue
 }
 
@@ -91,11 +93,13 @@ func (c *clientConn) send(ch transport.Channel, payload []byte) (sent bool) {
 
 // authorize puts the client's hello to the server's [Admission].
 func (c *clientConn) authorize(applicant room.Applicant) (room.Pass, *message.Goodbye) {
-	decision := c.authorizer(Hello{Applicant: applicant, Host: c.host, Peer: c.peer, Local: c.local})
+	decision := c.authorizer(Hello{Applicant: applicant, Host: c.host, Peer: c.peer, Local: c.local, Vet: c.conn.Vet})
+	decision.Pass.Bot = c.bot
 	if decision.Player != "" {
 		c.player = decision.Player
 	}
 	if refusal := decision.Refusal; refusal != nil {
+		c.turnedAway = true
 		c.logWarn().Stringer("reason", refusal.Reason).Str("told", refusal.Text).Msg("turned away")
 	}
 	return decision.Pass, decision.Refusal

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"net/netip"
 	"time"
 
@@ -20,6 +21,9 @@ type Config struct {
 	Admission  Admission
 	// ReportResult gets the result of each match, and must not block. It may be nil.
 	ReportResult func(result.Result)
+
+	// PlayBot plays one of the bots that a room wants. It may be nil if none does.
+	PlayBot func(context.Context, Bot) error
 
 	// MaxRooms and RoomIdle are for rooms that are not permanent: how many may be open,
 	// and after how long without a player one closes.
@@ -53,6 +57,8 @@ type Hello struct {
 	Host  *Host
 	Peer  netip.Addr
 	Local bool // the client is in this process
+	// Vet is [room.Conn.Vet].
+	Vet func(room.Pass) *message.Goodbye
 }
 
 // Decision answers a [Hello].

@@ -51,6 +51,8 @@ type Host struct {
 	ended      chan struct{}
 	fence      fence
 	failover   failover.Server
+	seating    seating
+	bots       bots
 
 	// Only the room's goroutine touches these.
 	room        *room.Room
@@ -79,6 +81,8 @@ type Options struct {
 	Room room.Config
 	// Permanent rooms never expire, count against no limit, and open afresh after a crash.
 	Permanent bool
+	// Bots is how many play there even without a person.
+	Bots int
 	// Unlisted rooms have a random name, which is not told to strangers.
 	Unlisted bool
 }
@@ -111,6 +115,10 @@ func newHost(cfg *Config, options Options, serverLateTicks *lateTicks, onEnd fun
 	h.followGame()
 	h.askToClose = sync.OnceFunc(func() { close(h.closeAsked) })
 	h.judge.Store(int32(roomConfig.Judge))
+	if err := h.openBots(&roomConfig); err != nil {
+		return nil, err
+	}
+	h.publishSeatsAndParams()
 	r.WatchUnder(&h.fence, h.addHooks)
 	return h, nil
 }
@@ -160,19 +168,17 @@ func (h *Host) Models() (level *room.Model, kinds map[string]*room.Model) {
 func (h *Host) Describe() message.Descriptor {
 	roomConfig := h.Config()
 	descriptor := message.Descriptor{
-		Name:       h.Name(),
-		Game:       roomConfig.Game.Name,
-		Level:      roomConfig.Level.Hash().String(),
-		Map:        roomConfig.Map,
-		Dialect:    "binary",
-		Judge:      message.Judge(h.judge.Load()).String(),
-		Players:    int(h.players.Load()),
-		MaxPlayers: room.MaxPlayers,
+		Name:    h.Name(),
+		Game:    roomConfig.Game.Name,
+		Level:   roomConfig.Level.Hash().String(),
+		Map:     roomConfig.Map,
+		Dialect: "binary",
+		Judge:   message.Judge(h.judge.Load()).String(),
 	}
 	if roomConfig.Legacy != nil {
 		descriptor.Dialect = "legacy"
-		descriptor.MaxPlayers = 2 * roomConfig.Legacy.TeamSize
 	}
+	h.seating.describe(&descriptor)
 	return descriptor
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/refusal"
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/transport/message"
 )
 
 // clientLogHooks returns hooks that log the joins, departures and refused messages of clients.
@@ -25,12 +26,16 @@ func (h *Host) logLeft(conn *room.Conn) {
 // logRefused logs the first refusal of each kind on a connection. The rest are in
 // the counts when it leaves.
 func logRefused(conn *room.Conn, why refusal.Reason) {
+	c := clientOf(conn)
 	repeated := conn.Refusals()[why] > 1
-	loggedByAuthorize := why == refusal.BadTicket || why == refusal.Banned || why == refusal.Unavailable
-	if why.Routine() || repeated || loggedByAuthorize {
-		return
+	switch {
+	case why.Routine() || repeated || c.turnedAway:
+	case c.bot && (why == refusal.Full || why == refusal.NotAdmitted): // reap logs the first that matters
+	case why == refusal.NotAdmitted:
+		c.logWarn().Stringer("reason", message.Refused).Msg("turned away")
+	default:
+		c.logWarn().Stringer("reason", why).Msg("refused a message")
 	}
-	clientOf(conn).logWarn().Stringer("reason", why).Msg("refused a message")
 }
 
 // logInfo and logWarn start a line that the client has caused, which counts against the budget of its address.

@@ -142,7 +142,7 @@ func (h *Host) await(ctx context.Context, due <-chan time.Time, arrived <-chan s
 // idle reports whether the room may sleep.
 func (h *Host) idle(now time.Time) bool {
 	empty := len(h.clients) == 0 && h.players.Load() == 0 && h.room.HeldSeats() == 0
-	return empty && now.Sub(h.lastLeave) >= sleepAfter
+	return empty && h.options.Bots == 0 && now.Sub(h.lastLeave) >= sleepAfter
 }
 
 // expired reports whether the room has had no player for too long. Clients without a seat do not count.

@@ -41,6 +41,7 @@ func (h *Host) countPlayers() {
 			remote++
 		}
 	}
+	h.seating.stale = true
 	h.players.Store(players)
 	h.remotePlayers.Store(remote)
 }

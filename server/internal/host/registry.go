@@ -168,6 +168,7 @@ func (r *Registry) remove(h *Host) {
 // run runs a room to its end. A permanent one that has ended early is opened afresh, and at once after a reload.
 func (r *Registry) run(ctx context.Context, h *Host) {
 	h.run(ctx)
+	h.endBots()
 	if !h.Permanent() {
 		return
 	}

@@ -23,6 +23,8 @@ func (h *Host) tick(now time.Time) {
 	h.room.Tick()
 	h.flushClients()
 	h.publishJudge()
+	h.publishSeatsIfStale()
+	h.addBots(now)
 }
 
 // connectArrivals gives each new session a connection in the room.

@@ -21,6 +21,7 @@ type playerRow struct {
 	Body      sim.BodyID `json:"body"`
 	Team      sim.Team   `json:"team"`
 	Spectator bool       `json:"spectator"`
+	Bot       bool       `json:"bot"`
 	Away      bool       `json:"away"`
 	Kills     int        `json:"kills"`
 	Deaths    int        `json:"deaths"`
@@ -41,6 +42,7 @@ func getPlayers(c host.Control, _ *http.Request, _ noBody) (any, error) {
 			Body:      id,
 			Team:      r.Team(id),
 			Spectator: r.IsSpectator(id),
+			Bot:       r.IsBot(id),
 			Away:      r.Away().Has(id),
 			Kills:     kills,
 			Deaths:    deaths,

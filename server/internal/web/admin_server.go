@@ -15,10 +15,12 @@ import (
 
 // RoomOptions is the body of POST /admin/rooms. It converts to server.RoomOptions, which documents it.
 type RoomOptions struct {
-	Name   string         `json:"name"`
-	Game   string         `json:"game"`
-	Judge  *message.Judge `json:"judge"`
-	Params room.Params    `json:"params"`
+	Name     string         `json:"name"`
+	Game     string         `json:"game"`
+	Judge    *message.Judge `json:"judge"`
+	Capacity int            `json:"capacity"`
+	Fill     *int           `json:"fill"`
+	Params   room.Params    `json:"params"`
 }
 
 func (rt Routes) postRoom(r *http.Request, opts RoomOptions) (any, error) {

@@ -1,4 +1,4 @@
-package bench
+package housebot
 
 import (
 	"fmt"
@@ -9,11 +9,11 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 )
 
-// LegacyBot returns the configuration of a bot that plays a legacy game.
-func LegacyBot(cfg *room.Config) (legacybot.Config, error) {
+// LegacyConfig returns the configuration of a bot that plays a legacy game.
+func LegacyConfig(cfg *room.Config) (legacybot.Config, error) {
 	var rules *modes.Elimination
 	if cfg.Rules != nil {
-		rules = eliminationIn(cfg.Rules())
+		rules = EliminationIn(cfg.Rules())
 	}
 	if rules == nil || cfg.Legacy == nil {
 		return legacybot.Config{}, fmt.Errorf(
@@ -23,8 +23,8 @@ func LegacyBot(cfg *room.Config) (legacybot.Config, error) {
 	return legacybot.Config{Game: &cfg.Game, Legacy: cfg.Legacy, Sides: sides, Level: cfg.Level}, nil
 }
 
-// eliminationIn returns the mode that some rules are, or that a game's own embed, or else nil.
-func eliminationIn(rules room.Rules) *modes.Elimination {
+// EliminationIn returns the mode that some rules are, or that a game's own embed, or else nil.
+func EliminationIn(rules room.Rules) *modes.Elimination {
 	if mode, ok := rules.(*modes.Elimination); ok {
 		return mode
 	}
@@ -40,7 +40,7 @@ func eliminationIn(rules room.Rules) *modes.Elimination {
 		case modes.Elimination:
 			return &embedded
 		case room.Rules:
-			if mode := eliminationIn(embedded); mode != nil {
+			if mode := EliminationIn(embedded); mode != nil {
 				return mode
 			}
 		}
