@@ -38,7 +38,8 @@ type file struct {
 
 	buttonsListed bool // so a state cannot name a new one
 	entities      []entityTable
-	needsFlags    bool // the mode is capture the flag
+	script        string // the path of the rules, from the folder
+	needsFlags    bool   // the mode is capture the flag
 
 	folder          string // that it is in
 	character       string // that Options gives every body that walks

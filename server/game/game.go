@@ -85,6 +85,9 @@ func Load(opts Options) (room.Config, error) {
 	if err := f.cfg.CheckSight(); err != nil {
 		return room.Config{}, fmt.Errorf("%s: %w", printable(opts.Game), err)
 	}
+	if err := f.loadScript(); err != nil {
+		return room.Config{}, err
+	}
 	if err := f.setUp(opts); err != nil {
 		return room.Config{}, err
 	}

@@ -38,6 +38,7 @@ func (f *file) readRules(t *table) {
 	cfg.Mode = known[mode]
 	t.depends = fmt.Sprintf(", with mode = %q,", known[mode])
 	f.onlyBinary(t, "solid_bodies", "turn_rate", "resume")
+	f.readScript(t)
 	t.flag("friendly_fire", &cfg.FriendlyFire)
 	t.flag("trades", &cfg.Trades)
 	t.flag("solid_bodies", &g.Physics.Solid)

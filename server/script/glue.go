@@ -42,9 +42,12 @@ const (
 
 var hookNames = [...]string{"admit", "break", "damage", "drop", "enter", "entityDamage", "event", "exit", "heal", "join", "kill", "leave", "matchBegan", "pickup", "roundBegan", "spawn", "teams", "tick", "touch"}
 
-func (s *hooks) Admit(r *room.Room, who room.Candidate) (result string) {
-	if rt := s.runtimeFor(r, hookAdmit); rt != nil && s.call(hookAdmit, func(v goja.Value) { result = rt.toOptionalString(v, "what it returns") }, rt.fromRoom(r), rt.fromCandidate(who)) {
-		return
+func (s *hooks) Admit(r *room.Room, who room.Candidate) string {
+	if rt := s.runtimeFor(r, hookAdmit); rt != nil {
+		var result string
+		if s.call(hookAdmit, func(v goja.Value) { result = rt.toOptionalString(v, "what it returns") }, rt.fromRoom(r), rt.fromCandidate(who)) {
+			return result
+		}
 	}
 	return s.Rules.Admit(r, who)
 }
@@ -56,9 +59,12 @@ func (s *hooks) Break(r *room.Room, entity sim.EntityID, attacker sim.BodyID) {
 	s.Rules.Break(r, entity, attacker)
 }
 
-func (s *hooks) Damage(r *room.Room, damage room.Damage) (result int) {
-	if rt := s.runtimeFor(r, hookDamage); rt != nil && s.call(hookDamage, func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }, rt.fromRoom(r), rt.fromDamage(damage)) {
-		return
+func (s *hooks) Damage(r *room.Room, damage room.Damage) int {
+	if rt := s.runtimeFor(r, hookDamage); rt != nil {
+		var result int
+		if s.call(hookDamage, func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }, rt.fromRoom(r), rt.fromDamage(damage)) {
+			return result
+		}
 	}
 	return s.Rules.Damage(r, damage)
 }
@@ -77,9 +83,12 @@ func (s *hooks) Enter(r *room.Room, body sim.BodyID, volume level.Volume) {
 	s.Rules.Enter(r, body, volume)
 }
 
-func (s *hooks) EntityDamage(r *room.Room, attacker sim.BodyID, entity sim.EntityID, amount int) (result int) {
-	if rt := s.runtimeFor(r, hookEntityDamage); rt != nil && s.call(hookEntityDamage, func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }, rt.fromRoom(r), rt.fromBodyID(attacker), rt.fromEntityID(entity), rt.fromInt(int64(amount))) {
-		return
+func (s *hooks) EntityDamage(r *room.Room, attacker sim.BodyID, entity sim.EntityID, amount int) int {
+	if rt := s.runtimeFor(r, hookEntityDamage); rt != nil {
+		var result int
+		if s.call(hookEntityDamage, func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }, rt.fromRoom(r), rt.fromBodyID(attacker), rt.fromEntityID(entity), rt.fromInt(int64(amount))) {
+			return result
+		}
 	}
 	return s.Rules.EntityDamage(r, attacker, entity, amount)
 }
@@ -98,9 +107,12 @@ func (s *hooks) Exit(r *room.Room, body sim.BodyID, volume level.Volume) {
 	s.Rules.Exit(r, body, volume)
 }
 
-func (s *hooks) Heal(r *room.Room, healing room.Healing) (result int) {
-	if rt := s.runtimeFor(r, hookHeal); rt != nil && s.call(hookHeal, func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }, rt.fromRoom(r), rt.fromHealing(healing)) {
-		return
+func (s *hooks) Heal(r *room.Room, healing room.Healing) int {
+	if rt := s.runtimeFor(r, hookHeal); rt != nil {
+		var result int
+		if s.call(hookHeal, func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }, rt.fromRoom(r), rt.fromHealing(healing)) {
+			return result
+		}
 	}
 	return s.Rules.Heal(r, healing)
 }
@@ -133,9 +145,12 @@ func (s *hooks) MatchBegan(r *room.Room) {
 	s.Rules.MatchBegan(r)
 }
 
-func (s *hooks) Pickup(r *room.Room, body sim.BodyID, entity sim.EntityID) (result bool) {
-	if rt := s.runtimeFor(r, hookPickup); rt != nil && s.call(hookPickup, func(v goja.Value) { result = rt.toBool(v, "what it returns") }, rt.fromRoom(r), rt.fromBodyID(body), rt.fromEntityID(entity)) {
-		return
+func (s *hooks) Pickup(r *room.Room, body sim.BodyID, entity sim.EntityID) bool {
+	if rt := s.runtimeFor(r, hookPickup); rt != nil {
+		var result bool
+		if s.call(hookPickup, func(v goja.Value) { result = rt.toBool(v, "what it returns") }, rt.fromRoom(r), rt.fromBodyID(body), rt.fromEntityID(entity)) {
+			return result
+		}
 	}
 	return s.Rules.Pickup(r, body, entity)
 }
@@ -147,16 +162,22 @@ func (s *hooks) RoundBegan(r *room.Room) {
 	s.Rules.RoundBegan(r)
 }
 
-func (s *hooks) Spawn(r *room.Room, player sim.BodyID) (result room.Placement) {
-	if rt := s.runtimeFor(r, hookSpawn); rt != nil && s.call(hookSpawn, func(v goja.Value) { result = rt.toPlacement(v, "what it returns") }, rt.fromRoom(r), rt.fromBodyID(player)) {
-		return
+func (s *hooks) Spawn(r *room.Room, player sim.BodyID) room.Placement {
+	if rt := s.runtimeFor(r, hookSpawn); rt != nil {
+		var result room.Placement
+		if s.call(hookSpawn, func(v goja.Value) { result = rt.toPlacement(v, "what it returns") }, rt.fromRoom(r), rt.fromBodyID(player)) {
+			return result
+		}
 	}
 	return s.Rules.Spawn(r, player)
 }
 
-func (s *hooks) Teams(r *room.Room) (result room.Teams) {
-	if rt := s.runtimeFor(r, hookTeams); rt != nil && s.call(hookTeams, func(v goja.Value) { result = rt.toTeams(v, "what it returns") }, rt.fromRoom(r)) {
-		return
+func (s *hooks) Teams(r *room.Room) room.Teams {
+	if rt := s.runtimeFor(r, hookTeams); rt != nil {
+		var result room.Teams
+		if s.call(hookTeams, func(v goja.Value) { result = rt.toTeams(v, "what it returns") }, rt.fromRoom(r)) {
+			return result
+		}
 	}
 	return s.Rules.Teams(r)
 }

@@ -16,8 +16,8 @@
     for (const name of names) {
       const native = object[name];
       define(object, {
-        [name](...args) {
-          return apply(native, this, args);
+        [name](argument) {
+          return native.call(this, argument);
         },
       });
     }

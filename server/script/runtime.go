@@ -19,7 +19,7 @@ import (
 const (
 	// DefaultLimit is for how long a script may run without returning.
 	DefaultLimit = 2 * time.Second
-	maxCallDepth = 5000
+	maxCallDepth = 2000
 	preludeName  = "<prelude>"
 )
 

@@ -170,21 +170,26 @@ func (g *generator) writeHooks(hooks []function) {
 			params = append(params, f.params[i]+" "+g.goName(t))
 			values = append(values, g.from(t, f.params[i], f.params[i]))
 		}
-		result := ""
-		take := "nil"
-		returns := ""
-		if len(f.out) > 0 {
-			result = "(result " + g.goName(f.out[0]) + ")"
-			take = "func(v goja.Value) { result = " + g.to(f.out[0], "", "v", `"what it returns"`) + " }"
-			returns = "return "
-		}
-		if len(f.out) > 0 && f.out[0].Kind() == reflect.String {
-			take = `func(v goja.Value) { result = rt.toOptionalString(v, "what it returns") }`
-		}
-		g.code("func (s *hooks) %s(%s) %s {", f.goName, strings.Join(params, ", "), result)
-		g.code("if rt := s.runtimeFor(%s, hook%s); rt != nil && s.call(hook%[2]s, %s, %s) {", f.params[0], f.goName, take, strings.Join(values, ", "))
-		g.code("return\n}\n%ss.Rules.%s(%s)\n}\n", returns, f.goName, strings.Join(f.params, ", "))
+		g.writeHook(&f, strings.Join(params, ", "), strings.Join(values, ", "))
 	}
+}
+
+func (g *generator) writeHook(f *function, params, values string) {
+	ofMode := fmt.Sprintf("s.Rules.%s(%s)", f.goName, strings.Join(f.params, ", "))
+	has := fmt.Sprintf("rt := s.runtimeFor(%s, hook%s); rt != nil", f.params[0], f.goName)
+	if len(f.out) == 0 {
+		g.code("func (s *hooks) %s(%s) {", f.goName, params)
+		g.code("if %s && s.call(hook%s, nil, %s) {\nreturn\n}\n%s\n}\n", has, f.goName, values, ofMode)
+		return
+	}
+	const what = `"what it returns"`
+	converted := g.to(f.out[0], "", "v", what)
+	if f.out[0].Kind() == reflect.String {
+		converted = "rt.toOptionalString(v, " + what + ")"
+	}
+	g.code("func (s *hooks) %s(%s) %s {\nif %s {\nvar result %[3]s", f.goName, params, g.goName(f.out[0]), has)
+	g.code("if s.call(hook%s, func(v goja.Value) { result = %s }, %s) {", f.goName, converted, values)
+	g.code("return result\n}\n}\nreturn %s\n}\n", ofMode)
 }
 
 // signature returns a function as TypeScript declares it.
