@@ -69,6 +69,10 @@ export class Admin {
     return withheld;
   }
 
+  problems(): Promise<Response> {
+    return this.#request("GET", "../../problems");
+  }
+
   /** Asks without the token whether the server takes one from here, since on plain HTTP the network can read it. */
   async #checkOffered(url: URL): Promise<void> {
     const response = await fetch(url, { mode: "same-origin", signal: AbortSignal.timeout(TIMEOUT_MS) });

@@ -16,7 +16,7 @@ export class InputDevices {
   readonly pointer = new Vector2();
   /** Of the sights. The mouse slows by as much, so that it moves the picture alike. */
   zoom = 1;
-  readonly #keys: Keys;
+  #keys: Keys;
   #proneSince: number | null = null;
   #slot = 0;
   #shoulder = 1;
@@ -26,11 +26,11 @@ export class InputDevices {
   // What went down since the last frame, even if it is up again.
   readonly #tapped = new Set<string>();
 
-  /** `shortcuts` are by key code. It listens until the signal. */
+  /** `onKey` gets the code of each key that goes down. It listens until the signal. */
   constructor(
-    readonly game: Game,
+    public game: Game,
     readonly canvas: HTMLCanvasElement,
-    readonly shortcuts: Record<string, () => void>,
+    readonly onKey: (code: string) => void,
     signal: AbortSignal,
   ) {
     this.#keys = new Keys(game);
@@ -43,6 +43,15 @@ export class InputDevices {
     canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { signal, passive: true });
     signal.addEventListener("abort", () => document.exitPointerLock());
+  }
+
+  /** Takes another game's keys. What is held stays down, and the mouse stays captured unless it is now to point. */
+  setGame(game: Game): void {
+    this.game = game;
+    this.#keys = new Keys(game);
+    this.#slot = 0;
+    if (game.view === "top-down") document.exitPointerLock();
+    else this.pointer.set(0, 0);
   }
 
   /** Whether the mouse aims. */
@@ -127,7 +136,7 @@ export class InputDevices {
     this.#press(code);
     if (this.#isProneKey(code)) this.#proneSince = this.#proneSince === null ? event.timeStamp : null;
     if (code === "Space" || code === "KeyC") this.#proneSince = null;
-    this.shortcuts[code]?.();
+    this.onKey(code);
   }
 
   #keyUp({ code, timeStamp }: KeyboardEvent): void {

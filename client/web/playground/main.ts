@@ -3,6 +3,7 @@ import { type Client, type Events, JoinError, type Options } from "@hindsight/cl
 import { Admin } from "./admin.js";
 import { AdminPanel } from "./hud/adminpanel.js";
 import { element, messageOf, setText } from "./hud/dom.js";
+import { showProblems } from "./hud/problems.js";
 import { Joiner } from "./joiner.js";
 import { play } from "./play.js";
 import { Renderer } from "./scene/renderer.js";
@@ -30,6 +31,7 @@ element("join").addEventListener("submit", (event) => {
 });
 addEventListener("hashchange", resumeIfSeated);
 void resumeIfSeated();
+void showProblems(adminPanel.admin);
 
 /** Goes straight back to a seat that is waiting, as after a reload. */
 async function resumeIfSeated(): Promise<void> {

@@ -2,7 +2,7 @@ import { type Client, modelUrl } from "@hindsight/client";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { route } from "./address.js";
 import { messageOf } from "./hud/dom.js";
-import { loadModel } from "./scene/modelfile.js";
+import { keepOnlyModels, loadModel } from "./scene/modelfile.js";
 import { plain } from "./words.js";
 import type { World } from "./world.js";
 
@@ -12,9 +12,11 @@ import type { World } from "./world.js";
  */
 export async function showModels(client: Client, world: World): Promise<string[]> {
   const { name: room, models = {} } = client.room;
+  const addressOf = (hash: string): string => modelUrl(route(`rooms/${encodeURIComponent(room)}`), hash);
+  keepOnlyModels([models.level ?? [], Object.values(models.kinds ?? {})].flat().map(addressOf));
   const show = async (hash: string, use: (file: GLTF) => void, failure: string): Promise<string[]> => {
     try {
-      const file = await loadModel(modelUrl(route(`rooms/${encodeURIComponent(room)}`), hash));
+      const file = await loadModel(addressOf(hash));
       if (!client.closed) use(file);
       return [];
     } catch (error) {

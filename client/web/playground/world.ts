@@ -13,6 +13,7 @@ import { Effects } from "./scene/effects.js";
 import { drawnBox, Entities, HOVER_HEIGHT } from "./scene/entities.js";
 import { Figures } from "./scene/figures.js";
 import { concatenate } from "./scene/geometry.js";
+import { releaseCapsules } from "./scene/hitboxes.js";
 import { Level } from "./scene/level.js";
 import { lookOfSurface, Markup } from "./scene/markup.js";
 import { Outlines } from "./scene/outlines.js";
@@ -137,10 +138,18 @@ export class World {
     return this.#volumes.lookAround(this.renderer.camera.position);
   }
 
-  release(): void {
+  /** Leaves the scene to another world. */
+  leave(): void {
     this.#root.removeFromParent();
-    for (const part of [this.playerCamera, this.#level, this.#effects, this.ghosts, this.outlines]) part.release();
-    for (const part of [this.#markup, this.#volumes, this.#entities, this.#flags, this.#captions]) part.release();
+    this.playerCamera.release();
+    this.#flags.release();
+    releaseCapsules();
+  }
+
+  /** Frees what the GPU holds for it, once it has left. */
+  release(): void {
+    for (const part of [this.#level, this.#effects, this.ghosts, this.outlines]) part.release();
+    for (const part of [this.#markup, this.#volumes, this.#entities, this.#captions]) part.release();
     for (const part of [this.figures, this.#gunfire, this.#textured]) part?.release();
   }
 

@@ -20,6 +20,8 @@ import type {
   Transport,
 } from "./types.js";
 
+type LevelSource = string | URL | BufferSource;
+
 /** How to join. */
 export interface Options {
   /** The player's name. */
@@ -41,8 +43,11 @@ export interface Options {
   killcam?: boolean;
   /** A core with the game's own movers, or its address. By default the one in this package. */
   core?: string | URL | BufferSource | WebAssembly.Module;
-  /** The baked level or its address, for a page that cannot fetch it from the server. */
-  level?: string | URL | BufferSource;
+  /**
+   * The baked level or its address, for a page that cannot fetch it from the server. A function gets a level's hash, and
+   * is asked again when the room changes its level.
+   */
+  level?: LevelSource | ((hash: string) => LevelSource | Promise<LevelSource>);
   /** Set to false to keep sending input while the page has no focus, as for a gamepad. */
   neutralOnBlur?: boolean;
   /** By default WebTransport, and WebSocket if that fails, is still silent after 1.25 s, or stalls in play. */
@@ -55,8 +60,9 @@ export interface Options {
 export interface Client {
   /** Of the client's own player and body. */
   readonly id: number;
+  /** It is replaced just before each `game` event, as are `room`, the level and the state. */
   readonly game: Game;
-  /** As it was before joining. */
+  /** As it was before joining, or at the last `game` event. */
   readonly room: Descriptor;
   /** The one in use now. It changes when a connection stalls and play moves to another. */
   readonly transport: Transport;
@@ -87,7 +93,8 @@ export interface Client {
   setInput(change: InputChange): void;
   /**
    * Runs the ticks that are due, emits the events since the last call, and returns what to draw: null until the first
-   * snapshots have come, and once the client has closed. The trigger fires into the frame before, the one on screen.
+   * snapshots have come, while the game or level changes, and once the client has closed. The trigger fires into the
+   * frame before, the one on screen.
    */
   frame(): Frame | null;
   /** Asks what a shot into the last frame would do, and whether the muzzle is blocked. It is null if that frame was, or had `following`. */

@@ -2,9 +2,10 @@ import { unlessAborted } from "./abort.js";
 import type { Client, Options } from "./client.js";
 import { Core } from "./core.js";
 import { JoinError, messageOf } from "./errors.js";
+import { RoomFetcher } from "./fetcher.js";
 import { REVISION } from "./generated/readers.js";
 import { openLink } from "./link/open.js";
-import { type Descriptor, download, isAddress, resolveRoom, routeBeside } from "./room.js";
+import { type Descriptor, resolveRoom } from "./room.js";
 import { Session } from "./session.js";
 
 /**
@@ -12,12 +13,12 @@ import { Session } from "./session.js";
  * `JoinError`, or with the reason of the option `signal`.
  */
 export async function connect(where: string | URL | Descriptor, options: Options = {}): Promise<Client> {
+  const fetcher = new RoomFetcher(where, options.level);
   const found = resolveRoom(where, options.signal).then(async (room) => {
     if (room.dialect !== "binary") {
       throw new JoinError("incompatible", `the room speaks the ${room.dialect} dialect: use @hindsight/client/legacy`);
     }
-    const level = await loadLevel(options.level ?? levelAddress(where, room), options.signal);
-    return { room, level };
+    return fetcher.firstLevel(room, options.signal);
   });
   // The core's download is shared with other clients, so it is not itself aborted.
   const [{ room, level }, core] = await unlessAborted(Promise.all([found, Core.start(options.core)]), options.signal);
@@ -27,14 +28,5 @@ export async function connect(where: string | URL | Descriptor, options: Options
     throw new JoinError("incompatible", `the room's level: ${messageOf(cause)}`, { cause });
   }
   const link = await openLink(room, options);
-  return Session.join(room, core, link, options);
-}
-
-function levelAddress(where: string | URL | Descriptor, room: Descriptor): URL {
-  return routeBeside(where, `levels/${room.level}`, "the level by: pass the option level");
-}
-
-async function loadLevel(source: string | URL | BufferSource, signal?: AbortSignal): Promise<Uint8Array> {
-  const bytes = isAddress(source) ? download(source, "the level", signal) : new Response(source).arrayBuffer();
-  return new Uint8Array(await bytes);
+  return Session.join(room, core, link, options, fetcher);
 }

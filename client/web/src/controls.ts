@@ -50,6 +50,15 @@ export class Controls {
     globalThis.addEventListener?.("focus", follow, { signal });
   }
 
+  /** Takes a game's buttons. One that is held stays held if the game has it, at whatever bit. */
+  setButtonNames(names: readonly string[]): void {
+    const held = this.buttonNames.filter((_, bit) => this.input.buttons & (1 << bit));
+    const buttons = names.reduce((bits, name, bit) => (held.includes(name) ? bits | (1 << bit) : bits), 0);
+    this.buttonNames = names;
+    this.input = { ...this.input, buttons };
+    this.#tapped = { buttons: 0, trigger: false };
+  }
+
   set(change: InputChange): void {
     const before = this.input;
     const named = change.buttons && typeof change.buttons === "object" ? this.#resolveButtons(change.buttons) : {};

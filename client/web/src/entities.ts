@@ -11,6 +11,8 @@ export class EntityTable {
   #shared = false;
   // For each entity that has changed since the last takeChanges, what it was then, or null if it did not exist.
   #before = new Map<number, Entity | null>();
+  // Those of an earlier match that the page was given, and has not seen removed.
+  #ended: Entity[] = [];
 
   get(id: number): Entity | null {
     return this.#list[this.#indexes.get(id) ?? -1] ?? null;
@@ -31,9 +33,16 @@ export class EntityTable {
     for (const entity of changed) this.#put(entity);
   }
 
+  /** Removes every entity. One that then comes with the same id is another, so it is added and not changed. */
+  clear(): void {
+    const ids = this.#list.map(({ id }) => id);
+    this.update(ids, []);
+    this.#ended = this.takeChanges().removed;
+  }
+
   /** Returns what has changed since the last call, over however many updates. */
   takeChanges(): EntityChanges {
-    const changes: EntityChanges = { added: [], changed: [], removed: [] };
+    const changes: EntityChanges = { added: [], changed: [], removed: this.#ended.splice(0) };
     for (const [id, before] of this.#before) {
       const now = this.get(id);
       if (now && before) changes.changed.push(now);

@@ -11,6 +11,10 @@ export class Roster {
     for (const { id, fields } of changes) this.#fields.set(id, fields);
   }
 
+  forgetFields(): void {
+    this.#fields.clear();
+  }
+
   fieldsOf(id: number): Fields {
     return this.#fields.get(id) ?? NO_FIELDS;
   }

@@ -52,7 +52,7 @@ export function forgetSeat(room: Descriptor): void {
 
 /** @internal Keeps a seat if the page goes away before the signal. */
 export function watchSeat(room: Descriptor, seat: Seat, signal: AbortSignal): void {
-  globalThis.addEventListener?.("pagehide", () => storeSeat(room, seat), { signal });
+  globalThis.addEventListener?.("pagehide", () => seat.token && storeSeat(room, seat), { signal });
   globalThis.addEventListener?.("pageshow", () => forgetSeat(room), { signal });
 }
 

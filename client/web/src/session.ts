@@ -4,8 +4,9 @@ import { Controls } from "./controls.js";
 import type { Core, Report } from "./core.js";
 import { Emitter } from "./emitter.js";
 import { EntityTable } from "./entities.js";
-import { JoinError } from "./errors.js";
-import { readBody, readCapsule, readLevel, readPreview, readStep, readTotals } from "./generated/readers.js";
+import { JoinError, messageOf } from "./errors.js";
+import { describing, type RoomFetcher } from "./fetcher.js";
+import { REVISION, readBody, readCapsule, readLevel, readPreview, readStep, readTotals } from "./generated/readers.js";
 import type { Link } from "./link/link.js";
 import { poseBytes, refillSkeleton } from "./pose.js";
 import { Reader } from "./reader.js";
@@ -15,6 +16,7 @@ import { forgetSeat, type Seat, storedToken, storeSeat, watchSeat } from "./seat
 import { type Stats, StatsWindow } from "./stats.js";
 import type {
   Body,
+  Change,
   CloseReason,
   Entity,
   Events,
@@ -63,6 +65,7 @@ export class Session extends Emitter<Events> implements Client {
 
   readonly #core: Core;
   readonly #link: Link;
+  readonly #fetcher: RoomFetcher;
   readonly #controls = new Controls();
   readonly #entities = new EntityTable();
   readonly #roster = new Roster();
@@ -76,26 +79,33 @@ export class Session extends Emitter<Events> implements Client {
   #frame: Frame | null = null;
   #drawnAt = -Infinity;
   #policy: Partial<SendPolicy> = {};
-  #seat: Seat = { token: "", grace: 0 };
+  readonly #seat: Seat = { token: "", grace: 0 };
   #tabKeepsSeat = false;
+  #welcomeTimer: ReturnType<typeof setTimeout> | undefined;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+  // Of the latest change: what gives up its fetches, and its descriptor. No step runs while that is on its way.
+  #change: AbortController | undefined;
+  #nextRoom: Descriptor | "awaited" | undefined;
 
   private constructor(
-    readonly room: Descriptor,
+    public room: Descriptor,
     core: Core,
     link: Link,
+    fetcher: RoomFetcher,
   ) {
     super();
     this.#core = core;
     this.#link = link;
+    this.#fetcher = fetcher;
     this.judge = room.judge;
   }
 
-  static async join(room: Descriptor, core: Core, link: Link, options: Options): Promise<Client> {
-    const client = new Session(room, core, link);
+  static async join(room: Descriptor, core: Core, link: Link, options: Options, fetcher: RoomFetcher): Promise<Client> {
+    const client = new Session(room, core, link, fetcher);
     const resume = options.resume || {};
     const token = resume === true ? storedToken(room) : (resume.token ?? "");
     client.#tabKeepsSeat = resume === true;
-    const timer = setTimeout(() => client.#close("lost", "the server sent no welcome"), WELCOME_TIMEOUT_MS);
+    client.#awaitWelcome();
     core.send = (channel, payload) => link.send(channel, payload);
     try {
       options.signal?.throwIfAborted();
@@ -113,8 +123,6 @@ export class Session extends Emitter<Events> implements Client {
       if (token) client.#close("lost", "joining was given up");
       else client.leave();
       throw error;
-    } finally {
-      clearTimeout(timer);
     }
   }
 
@@ -264,17 +272,30 @@ export class Session extends Emitter<Events> implements Client {
     this.#link.listen(
       (channel, payload) => {
         this.#core.input(payload).call("receive", channel, clock());
-        if (clock() - this.#drawnAt > IDLE_SECONDS) this.#step(false);
+        this.#stepUnlessDrawing();
       },
       () => {
+        this.#nextRoom = undefined;
         this.#step(false); // which may find the server's reason
         this.#close("lost", "the connection was lost");
       },
     );
   }
 
+  /** A page may draw its last frame just before a message that needs an answer, and then no more may come. */
+  #stepUnlessDrawing(): void {
+    if (clock() - this.#drawnAt > IDLE_SECONDS) {
+      this.#step(false);
+      return;
+    }
+    this.#idleTimer ??= setTimeout(() => {
+      this.#idleTimer = undefined;
+      if (clock() - this.#drawnAt > IDLE_SECONDS) this.#step(false);
+    }, 2000 * IDLE_SECONDS);
+  }
+
   #step(drawing: boolean): void {
-    if (this.closed) return;
+    if (this.closed || this.#nextRoom === "awaited") return;
     const now = clock();
     const onScreen = this.#frame;
     const automatic = !!onScreen && this.game.weapons[onScreen.self.weapon]?.mode === "automatic";
@@ -311,9 +332,11 @@ export class Session extends Emitter<Events> implements Client {
     const hasDrawn = this.#drawnAt > -Infinity;
     let goodbye: Events["close"] | undefined;
     for (const report of reports) {
-      const event = report as Report & (Event | (Welcome & { type: "welcome" }));
+      const event = report as Report & (Event | (Welcome & { type: "welcome" }) | (Change & { type: "change" }));
       if (event.type === "close") {
         goodbye = event;
+      } else if (event.type === "change") {
+        void this.#follow(event);
       } else if (event.type !== "welcome" && (hasDrawn || !TRANSIENT_EVENTS.includes(event.type))) {
         this.#applyEvent(event, onScreen);
         this.#pendingEvents.push(event);
@@ -326,15 +349,62 @@ export class Session extends Emitter<Events> implements Client {
     if (goodbye) this.#close(goodbye.reason, goodbye.message);
   }
 
-  #receiveWelcome({ id, game, resumed, token, grace }: Welcome): void {
+  #awaitWelcome(): void {
+    this.#welcomeTimer = setTimeout(() => this.#close("lost", "the server sent no welcome"), WELCOME_TIMEOUT_MS);
+  }
+
+  /** Fetches what a change needs. The core answers the server in a later step, and is then welcomed again. */
+  async #follow({ level: hash, needed }: Change): Promise<void> {
+    clearTimeout(this.#welcomeTimer);
+    this.#change?.abort();
+    this.#change = new AbortController();
+    const { signal } = this.#change;
+    this.#nextRoom = "awaited";
+    const described = this.#fetcher.descriptor(this.room, signal).then((room) => {
+      if (signal.aborted) return;
+      this.#nextRoom = room;
+      this.#stepUnlessDrawing();
+    });
+    try {
+      const [level] = await Promise.all([needed && this.#fetcher.nextLevel(hash, signal), described]);
+      if (signal.aborted) return;
+      if (level) this.#core.input(level).call("level", REVISION);
+      if (!this.game) this.#awaitWelcome();
+      this.#stepUnlessDrawing();
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#close(error instanceof RangeError ? "incompatible" : "lost", `the room's next level: ${messageOf(error)}`);
+    }
+  }
+
+  #receiveWelcome({ id, game, level, resumed, token, grace }: Welcome): void {
+    const isFirst = !this.game;
+    const levelChanged = level !== this.room.level;
+    clearTimeout(this.#welcomeTimer);
+    this.#change?.abort();
+    if (typeof this.#nextRoom === "object") this.room = describing(this.#nextRoom, game.name, level);
+    this.#nextRoom = undefined;
     this.id = id;
     this.game = game;
+    this.#controls.setButtonNames(game.buttons);
+    Object.assign(this.#seat, { token, grace });
+    if (!isFirst) {
+      this.#forgetMatch();
+      this.#pendingEvents.push({ type: "game", game, levelChanged });
+      return;
+    }
     this.resumed = resumed;
-    this.#controls.buttonNames = game.buttons;
-    this.#seat = { token, grace };
     if (this.#tabKeepsSeat) forgetSeat(this.room);
-    if (this.#tabKeepsSeat && token) watchSeat(this.room, this.#seat, this.#lifetime.signal);
+    if (this.#tabKeepsSeat) watchSeat(this.room, this.#seat, this.#lifetime.signal);
     this.#onWelcome();
+  }
+
+  #forgetMatch(): void {
+    this.#entities.clear();
+    this.#roster.forgetFields();
+    this.#state.clear();
+    this.#bodiesAtShot.clear();
+    this.#pendingEvents.length = 0;
   }
 
   /** Keeps what an event changes, and fills in what only the page knows. */
@@ -377,6 +447,9 @@ export class Session extends Emitter<Events> implements Client {
     this.closed = { reason, message };
     this.#frame = null;
     this.#lifetime.abort();
+    this.#change?.abort();
+    clearTimeout(this.#welcomeTimer);
+    clearTimeout(this.#idleTimer);
     // Any other reason is the server's own, or leaves the seat to be held.
     if (reason === "left" || reason === "incompatible") this.#core.call("leave");
     if (this.#tabKeepsSeat && reason === "lost" && this.#seat.token) storeSeat(this.room, this.#seat);

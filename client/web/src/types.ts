@@ -1,8 +1,22 @@
 // The types of what a page tells the SDK. Those of what the core tells the page are generated.
-import type { Aim, Capsule, Pose, Vec3 } from "./generated/types.js";
+import type { Aim, Capsule, Events as CoreEvents, Game, Pose, Vec3 } from "./generated/types.js";
 
 export type { Fields, FieldValue, Properties, States } from "./convert.js";
 export type * from "./generated/types.js";
+
+/** The events of a client, by type. */
+export interface Events extends CoreEvents {
+  /** The room has started a match of a reloaded game, or on another level. Draw `client.game` and its level anew. */
+  game: GameChange;
+}
+
+/** A change of the room's game or level, which the client has followed. */
+export interface GameChange {
+  /** As `Client.game` now has it. */
+  game: Game;
+  /** Whether the level is another than before. Its model may differ even if it is not. */
+  levelChanged: boolean;
+}
 
 /** How a client reaches its room. */
 export type Transport = "webtransport" | "websocket";

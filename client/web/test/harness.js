@@ -84,17 +84,25 @@ export async function temporary(t) {
   return folder;
 }
 
-const YARD = [
-  ...[0, 3].flatMap((y) => [`v -15 ${y} -15`, `v -15 ${y} 15`, `v 15 ${y} 15`, `v 15 ${y} -15`]),
-  ...["f 1 2 3 4", "f 1 5 6 2", "f 2 6 7 3", "f 3 7 8 4", "f 4 8 5 1"],
-].join("\n");
+/** Returns a level in OBJ: a floor between walls, which are so many metres from its middle. */
+export const yard = (half) =>
+  [
+    ...[0, 3].flatMap((y) => [
+      `v -${half} ${y} -${half}`,
+      `v -${half} ${y} ${half}`,
+      `v ${half} ${y} ${half}`,
+      `v ${half} ${y} -${half}`,
+    ]),
+    ...["f 1 2 3 4", "f 1 5 6 2", "f 2 6 7 3", "f 3 7 8 4", "f 4 8 5 1"],
+  ].join("\n");
 
-/** Serves a game file, which may name yard.obj: 30 m square between walls, with nothing to hide behind. */
+/** Serves a game file, which may name yard.obj, 30 m square and with nothing to hide behind. `save` writes a file beside it. */
 export async function serveGame(t, game, flags = []) {
   const folder = await temporary(t);
-  await writeFile(join(folder, "yard.obj"), YARD);
-  await writeFile(join(folder, "game.toml"), game);
-  return serve(t, ["--game", join(folder, "game.toml"), ...flags]);
+  const save = (name, content) => writeFile(join(folder, name), content);
+  await save("yard.obj", yard(15));
+  await save("game.toml", game);
+  return { ...(await serve(t, ["--game", join(folder, "game.toml"), ...flags])), save };
 }
 
 /** A game for `serveGame` that kills with one shot, and holds a seat for longer than a test may run. */

@@ -21,6 +21,7 @@ const EVENTS = [
   "state",
   "voice",
   "judge",
+  "game",
   "close",
 ];
 

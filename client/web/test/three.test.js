@@ -219,3 +219,18 @@ test("nothing else in the package imports three.js", async () => {
   assert.ok(others.includes("index.js"));
   for (const name of others) assert.doesNotMatch(await readFile(join(WEB, "dist", name), "utf8"), /from "[./]*three\b/, name);
 });
+
+test("a model outlasts a change of game only if its character does", () => {
+  const client = clientOf();
+  const model = new CharacterModel(client, 0, file);
+  const scene = new Scene().add(model.object);
+  client.game = clientOf().game;
+  model.pose(BODY);
+  for (const game of [clientOf([]).game, { kinds: [] }]) {
+    client.game = game;
+    assert.equal(model.current, false);
+    assert.throws(() => model.pose(BODY), /make another/);
+  }
+  model.dispose();
+  assert.deepEqual(scene.children, []);
+});

@@ -47,6 +47,7 @@ export class AdminPanel {
     this.#client = client;
     this.#granted = { request: {}, answer: {} };
     client.on("judge", () => this.#show());
+    client.on("game", () => this.#show());
     if (Object.keys(this.#wanted).length > 0) this.#sendLink(this.#wanted);
     this.#show();
   }

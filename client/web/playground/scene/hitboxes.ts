@@ -14,6 +14,12 @@ function capsule(radius: number, length: number): CapsuleGeometry {
   return geometry;
 }
 
+/** Frees the capsules of a game that is no longer drawn. */
+export function releaseCapsules(): void {
+  for (const geometry of capsules.values()) geometry.dispose();
+  capsules.clear();
+}
+
 /** The hitboxes of one body, at their true size. */
 export class Hitboxes extends Group {
   readonly #meshes: Mesh[] = [];

@@ -19,6 +19,22 @@ export function loadModel(address: string): Promise<GLTF> {
   return loading;
 }
 
+/** Forgets every model but these, and frees what the GPU holds of it. */
+export function keepOnlyModels(addresses: readonly string[]): void {
+  for (const [address, loading] of loaded) {
+    if (addresses.includes(address)) continue;
+    loaded.delete(address);
+    loading.then(release, () => {});
+  }
+}
+
+function release({ scene }: GLTF): void {
+  for (const { geometry, material } of meshesOf(scene)) {
+    const textures = Object.values(material).filter((value) => value instanceof three.Texture);
+    for (const resource of [geometry, material, ...textures]) resource.dispose();
+  }
+}
+
 /** Returns the meshes at and below an object of a loaded model. */
 export function meshesOf(root: three.Object3D): PaintedMesh[] {
   return root.getObjectsByProperty("isMesh", true) as PaintedMesh[];

@@ -44,7 +44,18 @@ export type View = number | [from: number, to: number, fraction: number];
 
 /** Why the server has sent a `kick`. */
 export type KickReason =
-  "ping" | "id" | "full" | "no_hello" | "closed" | "bad_ticket" | "kicked" | "banned" | "unavailable" | "replaced" | "flooding" | "refused";
+  | "ping"
+  | "id"
+  | "full"
+  | "no_hello"
+  | "closed"
+  | "bad_ticket"
+  | "kicked"
+  | "banned"
+  | "unavailable"
+  | "replaced"
+  | "flooding"
+  | "refused";
 
 /** What a client sends unreliably. */
 export type ClientState = ({ t: "upd"; sp: number } & Pose) | { t: "voice"; v: string };

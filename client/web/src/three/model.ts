@@ -34,8 +34,8 @@ export class CharacterModel {
   /** An index into `Game.kinds`. */
   readonly kind: number;
 
-  readonly #client: Pick<Client, "skeleton">;
-  readonly #character: Character;
+  readonly #client: Pick<Client, "game" | "skeleton">;
+  #character: Character;
   readonly #nodes: NodeFinder;
   readonly #clips: ClipPlayer;
   readonly #jointSetter: JointSetter;
@@ -71,11 +71,28 @@ export class CharacterModel {
     this.object.matrixAutoUpdate = false;
   }
 
+  /** Whether its kind still has its character. After a `game` event that may be false: then make another model. */
+  get current(): boolean {
+    const character = this.#client.game.kinds[this.kind]?.character;
+    if (character === this.#character) return true;
+    if (!character || JSON.stringify(character) !== JSON.stringify(this.#character)) return false;
+    this.#character = character;
+    return true;
+  }
+
+  /** Takes the model out of its scene, and frees its bones on the GPU. The file's meshes and textures are shared, and stay. */
+  dispose(): void {
+    this.object.removeFromParent().traverse((node) => {
+      if ((node as SkinnedMesh).isSkinnedMesh) (node as SkinnedMesh).skeleton.dispose();
+    });
+  }
+
   /** Places and poses the model as a body of a frame, or any other pose, has it. Call it after the parents have moved. */
   pose(body: Omit<PosedBody, "kind"> & { kind?: number }): void {
     if (body.kind !== undefined && body.kind !== this.kind) {
       throw new RangeError(`the body is of kind ${body.kind}, and this model of kind ${this.kind}: make another for it`);
     }
+    if (!this.current) throw new RangeError("the game has changed, and this model's character with it: make another");
     this.#client.skeleton(body.kind === undefined ? { ...body, kind: this.kind } : (body as PosedBody), this.#skeleton);
     const toWorld = transform(this.object.matrix, body.position, body.facing, 1).multiply(this.#fileToBody);
     toFile.copy(toWorld).invert();

@@ -104,7 +104,7 @@ async function open(t, prepare = () => {}) {
   await page.click("#play");
   await shows(page, "#health", /^[1-9]/);
   await page.waitForSelector("body.aiming", { state: "attached" });
-  return page;
+  return { page, save: (name, content) => writeFile(join(folder, name), content) };
 }
 
 /** Waits until a function of the page returns a value. The test's own timeout bounds it. */
@@ -118,7 +118,7 @@ const coneRadius = (degrees, zoom) =>
   Math.round(((VIEWPORT.height / 2) * zoom * Math.tan((degrees * Math.PI) / 180)) / Math.tan(Math.PI / 6));
 
 browserTest("the playground draws a game's own level and character, and its spread at its true size", async (t) => {
-  const page = await open(t);
+  const { page } = await open(t);
   assert.deepEqual(await page.locator("#help .own-key").allTextContents(), ["Q lean left", "E lean right", "Z prone", "RMB aim"]);
   await until(page, () => window.skinned, true);
   await until(page, () => middle(), "010");
@@ -134,9 +134,56 @@ browserTest("the playground draws a game's own level and character, and its spre
   assert.equal(await page.textContent("#warning"), "");
 });
 
+/** Runs in a page. `held` counts what the GPU holds. */
+function countResources() {
+  const gl = WebGL2RenderingContext.prototype;
+  const live = { Buffer: new Set(), Texture: new Set(), Program: new Set(), VertexArray: new Set(), Framebuffer: new Set() };
+  for (const [name, set] of Object.entries(live)) {
+    const create = gl[`create${name}`];
+    const remove = gl[`delete${name}`];
+    gl[`create${name}`] = function () {
+      const made = create.call(this);
+      set.add(made);
+      return made;
+    };
+    gl[`delete${name}`] = function (resource) {
+      set.delete(resource);
+      remove.call(this, resource);
+    };
+  }
+  window.held = () => Object.fromEntries(Object.entries(live).map(([name, set]) => [name, set.size]));
+}
+
 if (LONG) {
+  browserTest("the playground draws each saved texture and character, and frees the last", async (t) => {
+    const { page, save } = await open(t, (page) => page.evaluate(countResources));
+    const counts = [];
+    for (let i = 1; i <= 12; i++) {
+      const shade = i % 2 ? [255, i, 0] : [i, 0, 255];
+      await save("green.png", pixel(...shade));
+      await save(
+        "game.toml",
+        GAME.replace("gallery", `gallery${i}`).replace("lean = true", `lean = true, movement.height = 1.7${i}`),
+      );
+      await shows(page, "#game", new RegExp(`gallery${i}$`));
+      await until(page, () => middle(), i % 2 ? "100" : "001");
+      await page.evaluate(() => Object.assign(window, { skinned: false }) && null);
+      await until(page, () => window.skinned, true);
+      if (i !== 2 && i !== 12) continue;
+      // What is on screen differs from one moment to the next, so this counts what outlasts it.
+      assert.equal(await page.textContent("#warning"), "");
+      await page.evaluate(() => document.getElementById("leave").click());
+      counts.push(await page.evaluate(() => held()));
+      await page.click("#play");
+      await page.waitForSelector("#menu", { state: "hidden" });
+    }
+    for (const [name, count] of Object.entries(counts[1])) {
+      assert.ok(count < counts[0][name] + 10, `ten reloads have left a ${name} each: ${JSON.stringify(counts)}`);
+    }
+  });
+
   browserTest("the playground plays on without models that fail to load, and says so", async (t) => {
-    const page = await open(t, (page) => page.route("**/models/*", (route) => route.fulfill({ body: "glTF, cut short" })));
+    const { page } = await open(t, (page) => page.route("**/models/*", (route) => route.fulfill({ body: "glTF, cut short" })));
     await shows(page, "#warning", /this is its collision mesh.*each soldier is drawn as its hitboxes/s);
     await page.mouse.down();
     await page.waitForSelector("#marker.entity.fatal", { state: "attached" });
