@@ -55,7 +55,7 @@ func (e *Elimination) assignWaiting(r *room.Room) {
 }
 
 func (e *Elimination) hasRoom(r *room.Room, team sim.Team) bool {
-	return members(r, team).Len()+r.HeldSeatsOn(team) < e.TeamSize
+	return members(r, team).Len()+loadingOn(r, team).Len()+r.HeldSeatsOn(team) < e.TeamSize
 }
 
 // changeTeam grants a player's wish for a team. It changes places with a bot there, if the team is full or no smaller than its own.
@@ -140,6 +140,9 @@ func (e *Elimination) setReady(r *room.Room, player sim.BodyID, ready bool) {
 }
 
 func (e *Elimination) canStart(r *room.Room) bool {
+	if awaited := loadingOn(r, 1).Or(loadingOn(r, 2)).Without(r.Away()); !awaited.Empty() {
+		return false
+	}
 	all := teamPlayers(r)
 	return members(r, 1).Len() > 0 && members(r, 2).Len() > 0 && all.Len() >= e.MinPlayers && all.Without(e.ready).Len() == 0
 }
@@ -149,6 +152,14 @@ func teamPlayers(r *room.Room) sim.BodySet { return members(r, 1).Or(members(r, 
 
 func members(r *room.Room, team sim.Team) (players sim.BodySet) {
 	for id := range r.Players().All() {
+		players.Put(id, r.Team(id) == team)
+	}
+	return players
+}
+
+// loadingOn returns the players who have kept their place on a team through a change of level, and have yet to load that.
+func loadingOn(r *room.Room, team sim.Team) (players sim.BodySet) {
+	for id := range r.Loading().All() {
 		players.Put(id, r.Team(id) == team)
 	}
 	return players

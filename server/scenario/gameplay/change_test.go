@@ -551,3 +551,25 @@ func TestLegacyClientsPlayOnThroughAReplacement(t *testing.T) {
 		}
 	})
 }
+
+func TestEliminationWaitsForOneWhoIsLoadingAndKeepsItsPlace(t *testing.T) {
+	cfg := rotating(t, "mode = \"elimination\"\nteam_size = 2\ncountdown = \"100ms\"")
+	playtest.TestExact(t, cfg, 8, func(t *testing.T, s *playtest.Session) {
+		quick := []*playtest.Player{s.Join(), s.Join(), s.Join()}
+		s.FrameRate = 1
+		slow := s.Join()
+		s.FrameRate = 60
+		changeLevel(t, s, "high")
+		s.Until("the quick ones have loaded", func() bool { return quick[2].Level() == cfg.Maps[2].Level })
+		for _, p := range quick {
+			_ = p.Send("ready", "")
+		}
+		fifth := s.Join()
+		untilEntered(s, slow)
+		s.Do(func(r *room.Room) {
+			if r.Team(slow.ID) != 2 || r.Team(fifth.ID) != sim.NoTeam || r.State("phase") != "lobby" {
+				t.Errorf("the teams are %d and %d, in the phase %s", r.Team(slow.ID), r.Team(fifth.ID), r.State("phase"))
+			}
+		})
+	})
+}
