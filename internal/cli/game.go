@@ -13,6 +13,7 @@ import (
 
 type gameCmd struct {
 	Check gameCheckCmd `cmd:"" help:"Find the mistakes in a game file, and sum it up."`
+	Test  gameTestCmd  `cmd:"" help:"Run a game's *.test.ts files against real clients, in virtual time."`
 	Show  gameShowCmd  `cmd:"" help:"Print a game as TOML, to start your own from."`
 }
 

@@ -2,6 +2,12 @@
 import type { Room } from "hindsight";
 import type { BotReport } from "./api.js";
 
+export interface Host {
+  decodeUTF8(bytes: Uint8Array): string;
+  /** Returns the file and line that the test's own code has reached. */
+  here(): string;
+}
+
 export interface HostSession {
   time(): number;
   digest(): string;

@@ -2,8 +2,10 @@
 import type * as api from "./api.js";
 import { checkFunction, checkKeys, checkNumber, checkPlace, checkText } from "./arguments.js";
 import { expect } from "./expect.js";
-import type { HostSession } from "./host.js";
+import type { Host, HostSession } from "./host.js";
 import { Session } from "./session.js";
+
+declare const host: Host;
 
 const DAY = 86400;
 const OPTIONS = ["params", "spawns", "game", "seed", "limit", "allowErrors"] as const;
@@ -15,8 +17,8 @@ interface Added {
   mode: Mode;
   options: api.TestOptions;
   body: api.TestBody;
-  /** Its stack says where the test was added. */
-  place: Error;
+  /** The file and line that added it. */
+  place: string;
 }
 
 const added: Added[] = [];
@@ -31,7 +33,7 @@ function adder(mode: Mode) {
       mode,
       body: checkFunction("a test", typeof second === "function" ? second : third),
       options: typeof second === "function" ? {} : checkOptions(second),
-      place: new Error(),
+      place: host.here(),
     });
   };
 }
@@ -56,11 +58,13 @@ export const module: typeof api = { test, describe, expect };
 
 /** Returns the tests, as JSON. */
 export function list(): string {
-  return JSON.stringify(added.map(({ name, mode, options, place }) => ({ name, mode, options, stack: place.stack })));
+  return JSON.stringify(added.map(({ name, mode, options, place }) => ({ name, mode, options, place })));
 }
 
-/** Runs one of those, and returns what it does. */
-export function run(index: number, host: HostSession): unknown {
+/** Runs one of those, and returns its promise if it has one. */
+export function run(index: number, session: HostSession): unknown {
   started = true;
-  return added[index]?.body(new Session(host));
+  const { body } = added[index] ?? {};
+  const result = checkFunction("a test", body)(new Session(session));
+  return result instanceof Promise ? result : null;
 }
