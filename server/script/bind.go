@@ -87,11 +87,11 @@ func checkCount(call goja.FunctionCall, most int) {
 func (rt *Runtime) Room(r *room.Room) goja.Value { return rt.fromRoom(r) }
 
 func (rt *Runtime) fromRoom(r *room.Room) goja.Value {
+	rt.game = r.Game() // which a reload replaces
 	if r == rt.room {
 		return rt.roomObject
 	}
 	rt.room = r
-	rt.game = r.Game()
 	rt.roomObject = rt.vm.NewObject()
 	methods := roomMethods()
 	for i, m := range methods {

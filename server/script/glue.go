@@ -756,6 +756,12 @@ func roomMethods() []method[*room.Room] {
 			rt.throwIf(result1)
 			return rt.fromNavigator(result0)
 		}},
+		{"near", 2, func(rt *Runtime, self *room.Room, call goja.FunctionCall) goja.Value {
+			arg0 := rt.toVec3(call.Argument(0), "point")
+			arg1 := rt.toReach(call.Argument(1), "within")
+			result0 := extra.Near(self, arg0, arg1)
+			return rt.fromBodySet(result0)
+		}},
 		{"nextLevel", 0, func(rt *Runtime, self *room.Room, call goja.FunctionCall) goja.Value {
 			result0 := self.NextLevel()
 			return rt.fromBool(result0)

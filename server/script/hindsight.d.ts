@@ -366,6 +366,8 @@ declare module "hindsight" {
     name(id: BodyId | null): string;
     /** Returns a new navigator for an NPC. Keep it for as long as the NPC. */
     navigator(id: BodyId): Navigator;
+    /** Returns the living bodies, players and NPCs, whose feet are within a distance of a point. */
+    near(point: Vec3, within: number): BodyId[];
     /**
      * `Room.changeLevel` to the next map of the rotation, unless a change is due already. It does nothing in a game that has
      * no rotation, and reports whether the level will change.

@@ -27,6 +27,22 @@
   counted(Error.prototype, "toString");
   counted(RegExp.prototype, "toString");
 
+  define(Function.prototype, {
+    apply(receiver, args) {
+      return apply(this, receiver, args ?? []);
+    },
+  });
+  define(Reflect, { apply: (target, receiver, args) => apply(target, receiver, args) });
+
+  // A proxy can be its own target's prototype.
+  const NativeProxy = Proxy;
+  const traps = { get: (handler, name) => (...args) => apply(handler[name] ?? Reflect[name], handler, args) };
+  const countedProxy = function Proxy(target, handler) {
+    return new NativeProxy(target, new NativeProxy(handler, traps));
+  };
+  define(countedProxy, { revocable: (target, handler) => NativeProxy.revocable(target, new NativeProxy(handler, traps)) });
+  define(globalThis, { Proxy: countedProxy });
+
   function flatten(into, array, depth) {
     apply(Array.prototype.forEach, array, [(item) => (depth >= 1 && isArray(item) ? flatten(into, item, depth - 1) : into.push(item))]);
     return into;

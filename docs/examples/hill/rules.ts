@@ -1,4 +1,4 @@
-import { type BodyId, Deathmatch, distance, type Room } from "hindsight";
+import { type BodyId, Deathmatch, type Room } from "hindsight";
 
 // The hill is the dais in the middle of the arena.
 const SUMMIT = { x: 0, y: 0, z: 1.5 };
@@ -46,7 +46,7 @@ export default class Hill extends Deathmatch {
 
   /** Makes a king of the player who is alone on the hill, if one is. */
   crown(room: Room) {
-    const onHill = room.players().filter((id) => room.isAlive(id) && distance(room.position(id), SUMMIT) <= RADIUS);
+    const onHill = room.near(SUMMIT, RADIUS);
     this.king = onHill.length === 1 ? (onHill[0] ?? null) : null;
     room.setState("king", onHill.length > 1 ? "contested" : onHill.join()); // which sends nothing unless it has changed
   }

@@ -40,8 +40,8 @@ var (
 
 // extras are the functions of package extra that scripts get.
 var extras = []any{
-	extra.IsAlive, extra.IsPlayer, extra.Position, extra.Eye, extra.Chest, extra.Time, extra.Ticks, extra.FreeSpawn, extra.InState,
-	extra.SetParam, extra.SetField, extra.SetPlayerField, extra.Level, extra.Navigator, extra.Path, extra.RandomPlace,
+	extra.IsAlive, extra.IsPlayer, extra.Position, extra.Near, extra.Eye, extra.Chest, extra.Time, extra.Ticks, extra.FreeSpawn,
+	extra.InState, extra.SetParam, extra.SetField, extra.SetPlayerField, extra.Level, extra.Navigator, extra.Path, extra.RandomPlace,
 	extra.Distance, extra.Add, extra.Subtract, extra.Scale, extra.Dot, extra.Cross, extra.Length, extra.Normalize,
 	extra.AimAlong, extra.Direction,
 }

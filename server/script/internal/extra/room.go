@@ -23,6 +23,14 @@ func IsPlayer(r *room.Room, id sim.BodyID) bool { return id < sim.MaxBodies && r
 // Position returns where the feet of a body are. It is cheaper than the same from [Room.Body].
 func Position(r *room.Room, id sim.BodyID) geom.Vec3 { return r.Body(id).Pos }
 
+// Near returns the living bodies, players and NPCs, whose feet are within a distance of a point.
+func Near(r *room.Room, point geom.Vec3, within Reach) (bodies sim.BodySet) {
+	for id := range r.Alive().All() {
+		bodies.Put(id, r.Body(id).Pos.Dist(point) <= float64(within))
+	}
+	return bodies
+}
+
 // Eye returns where a body looks and shoots from.
 func Eye(r *room.Room, id sim.BodyID) geom.Vec3 { return shapeOf(r, id).EyeOf(r.Body(id)) }
 
