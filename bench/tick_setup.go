@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/server/script"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/nav"
@@ -37,13 +38,16 @@ func fitForTick(cfg *room.Config, players int, seed uint64) {
 // fitTeams makes a game's teams large enough for some players. Its first round starts once
 // the fewest are ready, and no round runs out of time.
 func fitTeams(cfg *room.Config, players, fewest int) {
-	if own, ok := cfg.Rules().(*modes.Elimination); ok {
-		rules := *own
-		rules.TeamSize = (players + 1) / 2
-		rules.MinPlayers = fewest
-		rules.RoundTime = 0
-		rules.Countdown = 0
-		cfg.Rules = func() room.Rules { return new(rules) }
+	newRules := cfg.Rules
+	cfg.Rules = func() room.Rules {
+		rules := newRules()
+		if mode, ok := script.Mode(rules).(*modes.Elimination); ok {
+			mode.TeamSize = (players + 1) / 2
+			mode.MinPlayers = fewest
+			mode.RoundTime = 0
+			mode.Countdown = 0
+		}
+		return rules
 	}
 	if cfg.Legacy != nil {
 		dialect := *cfg.Legacy

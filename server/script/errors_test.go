@@ -54,6 +54,8 @@ func TestAMistakeInACallNamesItsLine(t *testing.T) {
 		{`const e = new Error(); e.message = e; String(e)`, "endless recursion"},
 		{`const o = { toString: Object.prototype.toLocaleString }; String(o)`, "endless recursion"},
 		{`let a = []; for (let i = 0; i < 1000; i++) a = [a]; a.join()`, "endless recursion"},
+		{`const o = {}; Object.setPrototypeOf(o, new Proxy(o, {})); o.x`, "endless recursion"},
+		{`/^(?=a)(a|b)*$/.test("ab".repeat(2e5))`, "RangeError"},
 		{`JSON.stringify({ toJSON() { return { inner: this }; } })`, "nested over 1000 deep"},
 		{`JSON.parse("[".repeat(1e5))`, "nested over 1000 deep"},
 	}

@@ -3,21 +3,43 @@
 package script_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"runtime/debug"
+	"os"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
-// hillRoom has one player on the hill, and the others at their spawns.
-func hillRoom(t testing.TB, players int) *match {
-	cfg, err := game.Load(game.Options{Game: "../../docs/examples/hill/script.toml"})
+// searches are ways to find who is on the hill: the example's own, and two that ask about each player.
+var searches = []struct{ name, code string }{
+	{"near", "room.near(SUMMIT, RADIUS)"},
+	{"position", "room.players().filter((id) => room.isAlive(id) && distance(room.position(id), SUMMIT) <= RADIUS)"},
+	{"body", "room.alive().filter((id) => { const { x, y, z } = room.body(id).pos; return Math.hypot(x, y, z - 1.5) <= RADIUS; })"},
+}
+
+// hillRoom plays the example with one of the searches. One player is on the hill, and the others are at their spawns.
+func hillRoom(t testing.TB, search string, players int) *match {
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS("../../docs/examples/hill")); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(folder, "rules.ts")
+	source, err := os.ReadFile(path)
+	if err != nil || !bytes.Contains(source, []byte(searches[0].code)) {
+		t.Fatal("the example's search is not found:", err)
+	}
+	changed := `import { distance } from "hindsight";` + strings.Replace(string(source), searches[0].code, search, 1)
+	if err := os.WriteFile(path, []byte(changed), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	cfg, err := game.Load(game.Options{Game: filepath.Join(folder, "script.toml")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,34 +54,37 @@ func hillRoom(t testing.TB, players int) *match {
 	return m
 }
 
-// Garbage is most of a script's cost, and unlike time it is the same on every machine.
+// Garbage is much of a script's cost, and unlike time it is the same on every machine.
 func TestTheHillMakesLittleGarbageForEachPlayer(t *testing.T) {
-	allocs := func(players int) float64 {
-		m := hillRoom(t, players)
-		return testing.AllocsPerRun(10, func() { m.Rules().Tick(m.Room) })
-	}
-	if each := (allocs(22) - allocs(2)) / 20; each > 8 {
-		t.Errorf("%v allocations for each player and tick", each)
+	for i, most := range []float64{0.5, 8, 14} {
+		allocs := func(players int) float64 {
+			m := hillRoom(t, searches[i].code, players)
+			return testing.AllocsPerRun(10, func() { m.Rules().Tick(m.Room) })
+		}
+		if each := (allocs(22) - allocs(2)) / 20; each > most {
+			t.Errorf("with %s there are %v allocations for each player and tick", searches[i].name, each)
+		}
 	}
 }
 
-// BenchmarkHill gives the processor time of the hill's rules, with that of the collector as a server sets it.
+// BenchmarkHill gives the processor time of the hill's rules and of the collector. That is left at Go's
+// default, as "hindsight serve" leaves it for a game with a script.
 func BenchmarkHill(b *testing.B) {
-	for _, players := range []int{10, 32, 100} {
-		b.Run(fmt.Sprint(players, " players"), func(b *testing.B) {
-			m := hillRoom(b, players)
-			defer debug.SetGCPercent(debug.SetGCPercent(100))
-			server.LimitGarbage()
-			b.ReportAllocs()
-			before := processorTime(b)
-			for b.Loop() {
-				m.Rules().Tick(m.Room)
-			}
-			b.ReportMetric(float64(processorTime(b)-before)/float64(b.N*players), "cpu-ns/player-tick")
-			if len(m.fails) > 0 {
-				b.Fatal(m.fails[0])
-			}
-		})
+	for _, search := range searches {
+		for _, players := range []int{10, 32, 100} {
+			b.Run(fmt.Sprint(search.name, "/", players), func(b *testing.B) {
+				m := hillRoom(b, search.code, players)
+				b.ReportAllocs()
+				before := processorTime(b)
+				for b.Loop() {
+					m.Rules().Tick(m.Room)
+				}
+				b.ReportMetric(float64(processorTime(b)-before)/float64(b.N*players), "cpu-ns/player-tick")
+				if len(m.fails) > 0 {
+					b.Fatal(m.fails[0])
+				}
+			})
+		}
 	}
 }
 

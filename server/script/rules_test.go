@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"os"
 	"testing"
 	"time"
 
@@ -176,5 +177,29 @@ func TestTheKillcamFitsTheScriptsRespawns(t *testing.T) {
 		if got := cfg.KillcamLength(cfg.Rules()); got != want {
 			t.Errorf("with %q it is %v, want %v", members, got, want)
 		}
+	}
+}
+
+func TestTheSamplesOfTheManualPlay(t *testing.T) {
+	samples := map[string]string{}
+	for _, name := range []string{"vampire", "hunted"} {
+		source, err := os.ReadFile("../../docs/examples/scripts/" + name + ".ts")
+		if err != nil {
+			t.Fatal(err)
+		}
+		samples[name] = string(source)
+	}
+
+	m := play(t, "", samples["vampire"], 2)
+	m.Damage(1, 0, 60)
+	m.Damage(0, 1, 100)
+	if health := m.Status(0).Health; health != 90 {
+		t.Errorf("the vampire's health is %d; %q", health, m.fails)
+	}
+
+	m = play(t, "", samples["hunted"], 1)
+	m.run(20 * time.Second)
+	if _, deaths := m.Score(0); deaths == 0 || len(m.fails) > 0 {
+		t.Errorf("the hunter has not killed; %q", m.fails)
 	}
 }

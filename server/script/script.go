@@ -69,6 +69,17 @@ func (s *Script) Prepare(l *level.Level, game *message.Game) {
 	}
 }
 
+// Path returns the file of the script that a game's rules are, or nothing.
+func Path(cfg *room.Config) string {
+	if cfg.Rules == nil {
+		return ""
+	}
+	if h, ok := cfg.Rules().(*hooks); ok {
+		return h.program.entry
+	}
+	return ""
+}
+
 // Mode returns the built-in mode that the rules of a script build on. Other rules it returns as they are.
 func Mode(rules room.Rules) room.Rules {
 	if h, ok := rules.(*hooks); ok {

@@ -19,9 +19,28 @@ const (
 	trialPlayers = 2
 )
 
-// Trial tries the rules of any game in a scratch room: players join and stand for a moment, one is killed, and they leave.
-// It returns the first error of a script, or the first panic. Hooks of cfg are not called.
-func Trial(cfg room.Config) (err error) {
+// Trial tries the rules of any game in a scratch room on each of its maps: players join and stand for a moment, one
+// is killed, and they leave. It returns the first error of a script, or the first panic. Hooks of cfg are not called.
+func Trial(cfg room.Config) error {
+	if err := tryRoom(cfg); err != nil {
+		return err
+	}
+	for _, m := range cfg.Maps {
+		if m.Name == cfg.Map {
+			continue
+		}
+		on, err := cfg.OnMap(m.Name)
+		if err == nil {
+			err = tryRoom(on)
+		}
+		if err != nil {
+			return fmt.Errorf("on the map %q: %w", m.Name, err)
+		}
+	}
+	return nil
+}
+
+func tryRoom(cfg room.Config) (err error) {
 	cfg.Hooks = room.Hooks{Failed: func(failure error) {
 		if _, thrown := errors.AsType[*Error](failure); thrown && err == nil {
 			err = failure
