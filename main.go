@@ -28,7 +28,7 @@ type App struct {
 	// Game is the default of --game: the path of a game file, or the name of a built-in game.
 	Game string
 
-	// Rules takes the place of the game file's mode. It must return a new value each time.
+	// Rules takes the place of the game file's mode, unless that has a script. It must return a new value each time.
 	Rules func() room.Rules
 	// Movers are the game's own, for its rooms, its bots and its benchmarks.
 	Movers sim.Movers

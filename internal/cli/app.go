@@ -81,18 +81,17 @@ func (a App) options(opts game.Options) game.Options {
 	if a.Game != "" && opts.Game != a.Game && game.IsBuiltin(opts.Game) {
 		return opts
 	}
-	if a.Rules == nil && a.Movers == nil && a.Setup == nil {
-		return opts
+	if a.Rules != nil {
+		opts.Rules = a.Rules
 	}
-	opts.Setup = a.setUp
+	if a.Movers != nil || a.Setup != nil {
+		opts.Setup = a.setUp
+	}
 	return opts
 }
 
 func (a App) setUp(cfg *room.Config, tables *game.Tables) error {
 	cfg.Movers = a.Movers
-	if a.Rules != nil {
-		cfg.Rules = a.Rules
-	}
 	if a.Setup == nil {
 		return nil
 	}

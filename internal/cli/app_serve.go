@@ -38,7 +38,13 @@ func (a App) configure(cfg *server.Config) error {
 	if a.Configure == nil {
 		return nil
 	}
-	return a.Configure(cfg)
+	if err := a.Configure(cfg); err != nil {
+		return err
+	}
+	if _, kept := cfg.Rooms[mainRoom]; !kept {
+		return fmt.Errorf("the program's Configure has removed the room %q, which serve needs", mainRoom)
+	}
+	return nil
 }
 
 // siteFiles returns the program's own files of the site, by their paths.

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
 
+	"github.com/hindsight/hindsight/housebot"
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/modes"
@@ -161,12 +164,12 @@ func TestAProgramServesItsRoutesAndItsSite(t *testing.T) {
 	}
 	want(public+"admin/greeting", token, http.StatusOK, "hello")
 
-	printed, _ = serveApp(t, app, 4, "--admin-addr", "127.0.0.1:0")
+	printed, _ = serveApp(t, app, 3, "--admin-addr", "127.0.0.1:0")
 	public = strings.TrimSuffix(printed[0], "rooms/main")
 	want(public+"admin/greeting", token, http.StatusNotFound, "")
-	want(printed[3]+"admin/greeting", "", http.StatusUnauthorized, "")
-	want(printed[3]+"admin/greeting", token, http.StatusOK, "hello")
-	want(printed[3]+"greeting", token, http.StatusNotFound, "")
+	want(printed[2]+"admin/greeting", "", http.StatusUnauthorized, "")
+	want(printed[2]+"admin/greeting", token, http.StatusOK, "hello")
+	want(printed[2]+"greeting", token, http.StatusNotFound, "")
 }
 
 func TestAProgramsBotsAndBenchmarksUseItsMovers(t *testing.T) {
@@ -201,6 +204,48 @@ func TestAProgramsBotsAndBenchmarksUseItsMovers(t *testing.T) {
 	}
 }
 
+// skatesFile is the name of the game file by which this binary, as a benchmark's worker, knows to be that program.
+const skatesFile = "skates.toml"
+
+// appOfProcess returns the program that a command line is for.
+func appOfProcess(args []string) (app App) {
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasSuffix(arg, skatesFile) }) {
+		app, _ = skatesApp("")
+	}
+	return app
+}
+
+func TestAProgramsWorkersAreThatProgram(t *testing.T) {
+	t.Parallel()
+	needTwoCores(t)
+	path := filepath.Join(t.TempDir(), skatesFile)
+	if err := os.WriteFile(path, []byte(ownGameTOML), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	app, _ := skatesApp(path)
+	if status, out := runApp(t.Context(), app, "bench", "net", "--clients", "2", "--duration", "700ms", "--runs", "1"); status != 0 {
+		t.Error(out)
+	}
+}
+
+func TestAProgramsRulesLeaveOtherBuiltInGamesAndScriptsAlone(t *testing.T) {
+	scripted := writeGame(t, duelTOML+"[rules]\nscript = 'rules.ts'")
+	source := `import { Deathmatch } from "hindsight"; export default class extends Deathmatch {}`
+	if err := os.WriteFile(filepath.Join(filepath.Dir(scripted), "rules.ts"), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	app := App{Game: "teams", Rules: func() room.Rules { return &rinkRules{} }}
+	for name, want := range map[string]bool{"": true, writeGame(t, duelTOML): true, "ctf": false, scripted: false} {
+		cfg, err := app.Load(game.Options{Game: name})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, own := cfg.Rules().(*rinkRules); own != want {
+			t.Errorf("the game %q has the rules %T", name, cfg.Rules())
+		}
+	}
+}
+
 func TestBotsPlayALegacyGameWithRulesOfItsOwn(t *testing.T) {
 	type own struct{ modes.Elimination }
 	app := App{Game: "air", Setup: func(cfg *room.Config, _ *game.Tables) error {
@@ -210,7 +255,7 @@ func TestBotsPlayALegacyGameWithRulesOfItsOwn(t *testing.T) {
 	}}
 	cfg, err := app.Load(game.Options{})
 	if err == nil {
-		_, err = (&serveCmd{Bots: 2}).botRunner(&cfg)
+		_, err = housebot.LegacyConfig(&cfg)
 	}
 	if err != nil {
 		t.Error(err)

@@ -20,7 +20,7 @@ import (
 // Given a command and not a test's flags, this binary is the program. The network benchmark starts its workers so.
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
-		Main(App{})
+		Main(appOfProcess(os.Args))
 	}
 	// The parallel tests here wait for timeouts and real matches, and use little CPU. The default
 	// of one for each core would have them wait in turn. A -parallel on the command line still wins.

@@ -34,8 +34,8 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
-	given := strings.TrimSpace(os.Getenv(adminTokenVariable))
-	cfg.AdminToken = cmp.Or(given, rand.Text())
+	madeToken := rand.Text()
+	cfg.AdminToken = cmp.Or(strings.TrimSpace(os.Getenv(adminTokenVariable)), madeToken)
 	if err := con.app.configure(&cfg); err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 		Bool("tickets", cfg.Tickets != nil).
 		Msg("serving")
 	logQueue.Flush() // so that on a terminal the links come last
-	c.printLinks(con.out, sockets.TCP.Addr().(*net.TCPAddr), cfg.AdminToken, given == "")
+	c.printLinks(con.out, sockets.TCP.Addr().(*net.TCPAddr), cfg.AdminToken, cfg.AdminToken == madeToken)
 	if sockets.Admin != nil {
 		_, _ = fmt.Fprintf(con.out, "admin routes: http://%s/\n", sockets.Admin.Addr())
 	}

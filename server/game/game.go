@@ -42,8 +42,10 @@ type Options struct {
 	Judge *message.Judge
 	// Sight, if on or off, takes the place of the game's setting.
 	Sight room.Sight
+	// Rules, if set, takes the place of the game's mode. A game that has a script keeps that.
+	Rules func() room.Rules
 	// Setup, if set, is the last step of a load. It decodes the program's own tables of the game
-	// file, and may change the room, whose Rules are so far those that the file names.
+	// file, and may change the room, whose Rules are set by then unless its mode is "custom".
 	Setup func(cfg *room.Config, tables *Tables) error
 	// Reading, if set, is called with the path of each file before that is read, even if it is missing: the game
 	// file, levels, characters, scripts and all that they refer to. Textures follow when a model is packed.

@@ -47,8 +47,11 @@ func (t *Tables) Errorf(key, format string, args ...any) error {
 	return t.root.doc.errorAt("."+key, fmt.Sprintf(format, args...))
 }
 
-// setUp gives the program its tables and the room. Any table that it leaves is then unknown.
+// setUp is the program's part of a load. Any table that it leaves is then unknown.
 func (f *file) setUp(opts Options) error {
+	if opts.Rules != nil && f.script == "" {
+		f.cfg.Rules = opts.Rules
+	}
 	if opts.Setup == nil {
 		return nil
 	}

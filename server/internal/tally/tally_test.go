@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -187,6 +188,56 @@ func TestEachMatchHasItsOwnResultAndALobbyHasNone(t *testing.T) {
 		"finished {2 }, guest-1 ann 0-1, guest-2 bob 1-0",
 		"restarted, guest-1 ann 0-0, guest-2 bob 0-0",
 		"finished {1 }, guest-1 ann 0-0, guest-2 bob 0-0 left")
+}
+
+func TestARotationGivesOneResultForEachLevel(t *testing.T) {
+	cfg := load(t, deathmatch+"\nmap = [{ name = 'day', builtin = 'arena' }, { name = 'night', builtin = 'arena' }]")
+	got := results(t, serving(cfg), func(s *playtest.Session) {
+		ann, bob := join(s, "ann"), join(s, "bob")
+		for range 3 {
+			kill(s, ann, bob)
+		}
+		s.Run(3 * time.Second)
+		kill(s, bob, ann)
+		s.Do(func(r *room.Room) { r.ChangeLevel("day") })
+		s.Run(time.Second)
+		leave(s, ann)
+		leave(s, bob)
+		s.Run(time.Second)
+	})
+	want(t, got,
+		"finished {0 guest-1}, guest-1 ann 3-0, guest-2 bob 0-3",
+		"replaced, guest-1 ann 0-1, guest-2 bob 1-0",
+		"abandoned, guest-1 ann 0-0 left, guest-2 bob 0-0 left")
+	if got[0].Level != "day" || got[1].Level != "night" || got[0].ID == got[1].ID {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAHookThatPanicsOrHangsStopsNoRoom(t *testing.T) {
+	var calls atomic.Int32
+	cfg := serving(load(t, deathmatch))
+	cfg.Log = zerolog.New(io.Discard)
+	synctest.Test(t, func(t *testing.T) {
+		hang := make(chan struct{})
+		defer close(hang)
+		cfg.OnResult = func(result.Result) {
+			if calls.Add(1) == 1 {
+				panic("on purpose")
+			}
+			<-hang
+		}
+		s := playtest.Start(t, cfg)
+		defer s.Close()
+		ann := join(s, "ann")
+		for range 3 {
+			s.Do(func(r *room.Room) { r.EndMatch(sim.NoTeam, ann.ID) })
+			s.Run(time.Second)
+		}
+		if ann.Lost != nil || calls.Load() != 2 {
+			t.Errorf("after %d calls the player has %v", calls.Load(), ann.Lost)
+		}
+	})
 }
 
 // faulty is a deathmatch that does something more in each tick, once it has been told what.
