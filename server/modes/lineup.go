@@ -119,7 +119,7 @@ func (e *Elimination) rebalance(r *room.Room) {
 		return
 	}
 	for _, empty := range [...]sim.Team{1, 2} {
-		if members(r, empty).Len()+r.HeldSeatsOn(empty) > 0 {
+		if members(r, empty).Or(loadingOn(r, empty)).Len()+r.HeldSeatsOn(empty) > 0 {
 			continue
 		}
 		for id := range all.All() {
