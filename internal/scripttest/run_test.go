@@ -44,7 +44,7 @@ func expectAllToPass(t *testing.T, opts scripttest.Options, count int) []scriptt
 }
 
 func TestWhatATestCanDo(t *testing.T) {
-	expectAllToPass(t, options(t, "testdata/api.test.ts"), 13)
+	expectAllToPass(t, options(t, "testdata/api.test.ts"), 14)
 }
 
 func TestEachMatcherPassesAndFails(t *testing.T) {
@@ -107,23 +107,23 @@ func TestAnEndlessLoopInTheRulesEndsThatTestOnly(t *testing.T) {
 
 func TestATestRepeatsExactly(t *testing.T) {
 	opts := options(t, "testdata/repeat.test.ts")
-	first := expectAllToPass(t, opts, 1)[0]
-	if first.Digest == "" || len(first.Log) < 2 {
+	first := expectAllToPass(t, opts, 2)
+	if first[0].Digest == "" || len(first[0].Log) < 2 {
 		t.Fatalf("there is nothing to compare in %+v", first)
 	}
 	for run := 2; run <= *runs; run++ {
-		if again := expectAllToPass(t, opts, 1)[0]; !reflect.DeepEqual(again, first) {
+		if again := expectAllToPass(t, opts, 2); !reflect.DeepEqual(again, first) {
 			t.Fatalf("run %d gave %+v, and the first %+v", run, again, first)
 		}
 	}
 	opts.Seed = 2
-	other := expectAllToPass(t, opts, 1)[0]
-	if other.Digest == first.Digest || other.Log[0] == first.Log[0] || other.Log[1] == first.Log[1] {
+	other := expectAllToPass(t, opts, 2)[0]
+	if other.Digest == first[0].Digest || other.Log[0] == first[0].Log[0] || other.Log[1] == first[0].Log[1] {
 		t.Errorf("two seeds gave %+v and %+v", first, other)
 	}
 }
 
-var runs = flag.Int("runs", 4, "how often TestATestRepeatsExactly runs its test")
+var runs = flag.Int("runs", 3, "how often TestATestRepeatsExactly runs its test")
 
 func TestFindLeavesOutWhatIsNotTheGames(t *testing.T) {
 	folder := t.TempDir()

@@ -80,26 +80,34 @@ type match struct {
 	told               int // how many of the watcher's announcements have been expected
 }
 
+// playFlags runs a test against the mode, and against the same rules in TypeScript.
 func playFlags(t *testing.T, rules string, test func(m *match)) {
-	playGame(t, withoutFlags+rules+plainFlags+flagFields, test)
+	playBoth(t, loadMatch(t, withoutFlags+rules+plainFlags+flagFields), asMatch(test))
 }
 
 func playGame(t *testing.T, text string, test func(m *match)) {
 	t.Parallel()
+	playExactly(t, loadMatch(t, text), asMatch(test))
+}
+
+func loadMatch(t *testing.T, text string) room.Config {
 	cfg, err := loadGame(t, text)
 	if err != nil {
 		t.Fatal(err)
 	}
 	cfg.Sight = room.SightOff // so that the watcher is told of everything
-	cfg.Hooks.Failed = func(err error) { t.Errorf("the room refused a call: %v", err) }
-	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
+	return cfg
+}
+
+func asMatch(test func(m *match)) scenario {
+	return func(t *testing.T, s *playtest.Session) {
 		s.InProcess = true
 		m := &match{Session: s, t: t}
 		m.watcher = s.JoinAs(playtest.MainRoom, core.Config{Spectator: true})
 		m.red = s.JoinAs(playtest.MainRoom, core.Config{Resumable: true})
 		m.blue = s.Join()
 		test(m)
-	})
+	}
 }
 
 // put moves a living player, and lets it be there for a moment.
@@ -208,9 +216,10 @@ func TestACarrierWhoWaitsAtHomeScoresWhenItsFlagIsBack(t *testing.T) {
 
 func TestADroppedFlagStaysForAnyoneToTake(t *testing.T) {
 	for name, drop := range map[string]func(m *match){
-		"death":   func(m *match) { m.kill(m.red) },
-		"leaving": func(m *match) { m.Do(func(r *room.Room) { r.Kick(m.red.ID, "") }) },
-		"respawn": func(m *match) { m.Do(func(r *room.Room) { _ = r.Spawn(m.red.ID) }) },
+		"death":             func(m *match) { m.kill(m.red) },
+		"leaving":           func(m *match) { m.Do(func(r *room.Room) { r.Kick(m.red.ID, "") }) },
+		"a lost connection": func(m *match) { m.red.Disconnect() },
+		"respawn":           func(m *match) { m.Do(func(r *room.Room) { _ = r.Spawn(m.red.ID) }) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			playFlags(t, `return_delay = "0s"`, func(m *match) {
@@ -329,6 +338,42 @@ func TestTeamsAreEvenedForTheNextMatch(t *testing.T) {
 	})
 }
 
+func TestARespawnWaitsForAKillcamThatIsWatched(t *testing.T) {
+	for name, c := range map[string]struct {
+		asks, stops bool
+		least, most time.Duration
+	}{
+		"no killcam": {false, false, 3900 * time.Millisecond, 4100 * time.Millisecond},
+		"watched":    {true, false, 5 * time.Second, 8100 * time.Millisecond},
+		"stopped":    {true, true, 4400 * time.Millisecond, 4700 * time.Millisecond},
+	} {
+		t.Run(name, func(t *testing.T) {
+			playFlags(t, "[net]\nkillcam = '5s'", func(m *match) {
+				victim := m.JoinAs(playtest.MainRoom, core.Config{Killcam: c.asks})
+				m.put(victim, middle)
+				m.put(m.blue, middle.Add(geom.Vec3{Y: 3}))
+				m.Run(6 * time.Second) // for the killcam to replay
+				m.blue.Shoot(victim.ID, "torso")
+				died := time.Now()
+				m.Until("the watcher sees the death", func() bool { return !m.lives(victim) })
+				if c.stops {
+					m.Run(4500*time.Millisecond - time.Since(died))
+					victim.StopKillcam()
+				}
+				m.Until("the victim is back", func() bool { return m.lives(victim) })
+				if waited := time.Since(died); waited < c.least || waited > c.most {
+					m.t.Errorf("the victim waited %v, want %v to %v", waited, c.least, c.most)
+				}
+			})
+		})
+	}
+}
+
+func (m *match) lives(p *playtest.Player) bool {
+	row, _ := m.watcher.Player(p.ID)
+	return row.Health > 0
+}
+
 func TestFlagsNeedNoFields(t *testing.T) {
 	playGame(t, withoutFlags+plainFlags, func(m *match) {
 		m.put(m.red, homes[2])
@@ -388,7 +433,7 @@ func TestAFlagCarrierIsRevealedUntilItDropsTheFlag(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	playtest.Test(t, cfg, func(t *testing.T, s *playtest.Session) {
+	playBoth(t, cfg, func(t *testing.T, s *playtest.Session) {
 		s.InProcess = true
 		red, blue := s.Join(), s.Join()
 		s.Run(time.Second)

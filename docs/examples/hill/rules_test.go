@@ -30,11 +30,35 @@ func load(t *testing.T) room.Config {
 	return cfg
 }
 
-// duel runs a test with two players at the foot of the hill.
+// loadScript returns the same game with the rules of rules.ts.
+func loadScript(t *testing.T) room.Config {
+	cfg, err := game.Load(game.Options{Game: "script.toml"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cfg.Params["points"] = 5
+	cfg.Spawns = []level.Spawn{{Pos: foot}}
+	return cfg
+}
+
+// duel runs a test with two players at the foot of the hill, against the rules in Go and those in TypeScript.
+// Under either, the players must get the same bytes at the same moments.
 func duel(t *testing.T, test func(t *testing.T, s *playtest.Session, ann, bob *playtest.Player)) {
-	playtest.Test(t, load(t), func(t *testing.T, s *playtest.Session) {
-		test(t, s, s.Join(), s.Join())
-	})
+	play := func(language string, cfg room.Config) (digest string) {
+		t.Run(language, func(t *testing.T) {
+			cfg.Hooks.Failed = func(err error) { t.Error(err) }
+			playtest.TestExact(t, cfg, 1, func(t *testing.T, s *playtest.Session) {
+				test(t, s, s.Join(), s.Join())
+				digest = s.Digest()
+			})
+		})
+		return digest
+	}
+	inGo := play("Go", load(t))
+	inScript := play("TypeScript", loadScript(t))
+	if inGo != inScript && inGo != "" && inScript != "" { // -run may have left one out
+		t.Errorf("the players' digest is %s in Go and %s in TypeScript", inGo, inScript)
+	}
 }
 
 func await(t *testing.T, s *playtest.Session, p *playtest.Player, key, value string) {

@@ -108,6 +108,8 @@ export interface LinkConditions {
 export interface Player {
   readonly id: number;
   readonly game: Game;
+  /** How many changes of level it has followed. */
+  readonly changes: number;
   /** The latest. */
   readonly frame: Omit<Frame, "entityChanges">;
   /** Of `frame.self`. */

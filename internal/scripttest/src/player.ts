@@ -32,6 +32,10 @@ export class Player implements api.Player {
     return this.#received.welcome().game;
   }
 
+  get changes(): number {
+    return Math.max(this.#received.events("welcome").length - 1, 0);
+  }
+
   get frame(): api.Player["frame"] {
     return this.#received.frame();
   }

@@ -132,6 +132,17 @@ test("may play another game", { game: "other.toml" }, (s) => {
   expect(s.join().game.name).toBe("other");
 });
 
+test("follows a change of level, among bots that give way", { game: "rotation.toml" }, (s) => {
+  const ann = s.join();
+  s.until(() => ann.players.filter(({ bot }) => bot).length === 2);
+  s.do((room) => room.changeLevel("floor"));
+  s.until(() => ann.changes === 1 && ann.alive);
+  ann.walkTo({ x: 3, y: 3, z: 0 });
+  s.until(() => ann.arrived);
+  expect([s.join().lost, s.join().lost]).toEqual([null, null]);
+  expect(s.join().events("close")).toMatchObject([{ reason: "room_full" }]);
+});
+
 for (const name of ["starts afresh", "and again"]) {
   test(name, (s) => {
     testsRun += 1;

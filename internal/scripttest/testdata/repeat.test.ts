@@ -10,3 +10,12 @@ test("a skirmish", (s) => {
   s.run(3);
   console.log(ann.position, s.stopBots(), s.digest);
 });
+
+test("bots that fill seats, through a change of level", { game: "rotation.toml" }, (s) => {
+  const ann = s.join();
+  s.run(2);
+  s.do((room) => room.changeLevel("floor"));
+  s.join();
+  s.run(2);
+  console.log(ann.players);
+});
