@@ -75,6 +75,8 @@ test-long: web build fuzz $(COLYSEUS)
 	$(GO_TEST) ./sim -trials 500
 	$(GO_TEST) -timeout 1h -v -run TestCTFMeetsItsAgreement ./bench -real-shots 20000
 	$(GO_TEST) -timeout 1h -v -run TestBotsPlayAsWellWithSight ./client/bot -sight-play 10m
+	$(GO_TEST) -v -run TestBotsPlayTheSameMatchUnderBothRules ./server/modes -flags-play 5m
+	$(GO_TEST) -run TestATestRepeatsExactly ./internal/scripttest -runs 30
 	COLYSEUS=$(CURDIR)/bench/colyseus $(GO_TEST) -p 1 -v -run TestColyseus ./bench/internal/colyseus ./internal/cli
 	cd $(WEB) && LONG=1 $(NODE_TEST) --test-concurrency=1 test/play/*.test.js test/browser/*.test.js test/long/*.test.js
 	@$(WARN_WITHOUT_CHROMIUM)
