@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/server/script"
 )
 
 type gameCmd struct {
@@ -42,6 +43,7 @@ type gameReport struct {
 	MaxPing   int64    `json:"max_ping_ms"`
 	TeamSize  int      `json:"team_size,omitempty"` // in the legacy dialect
 	Maps      []string `json:"maps,omitempty"`
+	Script    string   `json:"script,omitempty"`
 	NeedsGo   []string `json:"needs_go"`
 	Warnings  []string `json:"warnings"`
 
@@ -86,6 +88,11 @@ func (c *gameCheckCmd) Run(con console) error {
 			r.NeedsGo = append(r.NeedsGo, fmt.Sprintf("the mover %q", kind.Mover.Name))
 		}
 	}
+	if len(r.NeedsGo) == 0 {
+		if err := script.Trial(cfg); err != nil {
+			return err
+		}
+	}
 	for _, weapon := range g.Weapons {
 		r.Weapons = append(r.Weapons, weapon.Name)
 	}
@@ -96,6 +103,10 @@ func (c *gameCheckCmd) Run(con console) error {
 		line("level", "%d triangles, %d spawns", r.Triangles, r.Spawns),
 		line("bodies", "%q", r.Bodies),
 		line("weapons", "%q", r.Weapons),
+	}
+	r.Script = script.Path(&cfg)
+	if r.Script != "" {
+		table = append(table, line("script", "%q", r.Script))
 	}
 	table = append(table, r.addMaps(&cfg)...)
 	traits, traitRows := reportTraits(g.Weapons, cfg.Level)
