@@ -111,22 +111,24 @@ func exportShape(kind, part int32) {
 }
 
 //go:wasmexport join
-func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resumable, killcam bool) {
+func exportJoin(nameSize, gameSize, ticketSize uint32, spectator, evidence, resumable, killcam bool, seatSize uint32) {
 	if state.client != nil {
 		output.Failure(errors.New("an instance of the core joins only once"))
 		return
 	}
-	// The input is three texts of the given sizes, and then the resume token.
+	// The input is four texts of the given sizes, and then the resume token.
 	texts := string(state.input)
 	nameEnd := nameSize
 	gameEnd := nameEnd + gameSize
 	ticketEnd := gameEnd + ticketSize
+	seatEnd := ticketEnd + seatSize
 	var err error
 	state.client, err = core.New(core.Config{
 		Name:      texts[:nameEnd],
 		Game:      texts[nameEnd:gameEnd],
 		Ticket:    texts[gameEnd:ticketEnd],
-		Resume:    texts[ticketEnd:],
+		Seat:      texts[ticketEnd:seatEnd],
+		Resume:    texts[seatEnd:],
 		Level:     state.level,
 		Movers:    gameMovers,
 		Spectator: spectator,

@@ -30,6 +30,8 @@ export interface Options {
   game?: string;
   /** From the game's backend, for a room that wants one. It is good for one join, and overrides `name` and `spectator`. */
   ticket?: string;
+  /** The key of a seat that the room is holding. An invitation from `quickPlay` has one in itself. */
+  seat?: string;
   /**
    * Asks the room to hold the seat after a drop or a reload, where the game allows that. With `true` the tab keeps the
    * token, and the same call gets the seat back. With an object the page keeps `resumeToken`, and passes it here.
@@ -56,7 +58,7 @@ export interface Options {
   signal?: AbortSignal;
 }
 
-/** A seat in a room, which only `connect` makes. Set the input and call `frame` once for each picture. */
+/** A seat in a room, which only `connect` and `quickPlay` make. Set the input and call `frame` once for each picture. */
 export interface Client {
   /** Of the client's own player and body. */
   readonly id: number;

@@ -15,7 +15,7 @@ export interface SeatOptions {
 }
 
 /** What to ask for, and how to join. */
-export interface QuickPlayOptions extends SeatOptions, Omit<Options, "ticket" | "spectator"> {}
+export interface QuickPlayOptions extends SeatOptions, Omit<Options, "ticket" | "seat" | "spectator"> {}
 
 /** Seats that a room is holding. */
 export interface HeldSeats {

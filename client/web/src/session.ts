@@ -261,11 +261,12 @@ export class Session extends Emitter<Events> implements Client {
     return readTotals(new Reader(this.#core.call("stats")));
   }
 
-  #sendHello({ name, game, ticket, spectator, evidence, resume, killcam }: Options, token: string): void {
+  #sendHello({ name, game, ticket, seat, spectator, evidence, resume, killcam }: Options, token: string): void {
     const texts = [name?.slice(0, 256), game, ticket].map((text) => encoder.encode(text ?? ""));
     const sizes = texts.map((text) => text.length);
     const flags = [spectator, evidence, resume, killcam].map((option) => (option ? 1 : 0));
-    this.#core.input(...texts, encoder.encode(token)).call("join", ...sizes, ...flags);
+    const key = encoder.encode(seat ?? "");
+    this.#core.input(...texts, key, encoder.encode(token)).call("join", ...sizes, ...flags, key.length);
   }
 
   #listen(): void {

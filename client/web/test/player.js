@@ -1,5 +1,5 @@
 // Runs in a test's page: a client with a frame loop, which keeps what it hears.
-import { aimAt, connect } from "../dist/index.js";
+import { aimAt, connect, quickPlay } from "../dist/index.js";
 
 export { connect as connectLegacy } from "../dist/legacy/index.js";
 export { connect };
@@ -34,6 +34,12 @@ const CALM_AFTER_MS = 1000;
 export async function enter(room, options) {
   window.me = new Player(await connect(room, options));
   return { id: me.client.id, transport: me.client.transport };
+}
+
+/** Joins as the global `me`, by quick play. */
+export async function enterQuickly(server, options) {
+  window.me = new Player(await quickPlay(server, options));
+  return { address: me.client.address, invitations: me.client.invitations, resumed: me.client.resumed };
 }
 
 /** Runs a sample of the docs, which imports the legacy adapter by its package's name. */
