@@ -23,7 +23,7 @@ export class Admin {
   #token = "";
   #maySendToken = isSecureContext;
 
-  constructor(readonly room: string) {
+  constructor(public room: string) {
     try {
       this.#token = sessionStorage.getItem(KEY) ?? "";
     } catch {

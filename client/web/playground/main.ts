@@ -9,10 +9,10 @@ import { play } from "./play.js";
 import { Renderer } from "./scene/renderer.js";
 
 const query = new URLSearchParams(location.search);
-const roomName = query.get("room") || "main";
-const adminPanel = new AdminPanel(new Admin(roomName));
 // connect checks the transport's name.
-const joiner = new Joiner(roomName, (query.get("transport") || "auto") as Options["transport"]);
+const transport = (query.get("transport") || "auto") as Options["transport"];
+const joiner = new Joiner({ room: query.get("room"), game: query.get("game") }, transport);
+const adminPanel = new AdminPanel(new Admin(joiner.roomName));
 const nameField = element("name", HTMLInputElement);
 const button = element("play", HTMLButtonElement);
 const watchButton = element("watch", HTMLButtonElement);
@@ -21,7 +21,7 @@ let renderer: Renderer | undefined;
 let joins = 0;
 
 nameField.value = query.get("name") ?? "";
-setText("room", roomName);
+setText("room", joiner.label);
 button.disabled = false;
 watchButton.disabled = false;
 element("join").addEventListener("submit", (event) => {
@@ -53,6 +53,8 @@ async function join(label: string, connect: () => Promise<Client>): Promise<void
     renderer ??= new Renderer(element("view", HTMLCanvasElement));
     client = await connect();
     if (client.closed) throw new JoinError(client.closed.reason, client.closed.message);
+    adminPanel.admin.room = joiner.roomName;
+    setText("room", joiner.label);
     const { grace } = client;
     client.on("close", (close) => onClose(close, grace));
     element("menu").hidden = true;
