@@ -28,6 +28,7 @@ type botRunner func(ctx context.Context, session transport.Session, id botIdenti
 // botIdentity is who a bot plays as.
 type botIdentity struct {
 	name, ticket string
+	seat         string // the key of one that is held for it
 	seed         uint64
 	log          zerolog.Logger
 	joined       func() // may be nil
@@ -37,7 +38,8 @@ func binaryBotRunner(l *level.Level, movers sim.Movers) botRunner {
 	graph := nav.Build(l, nav.Agent{})
 	return func(ctx context.Context, session transport.Session, id botIdentity) (bot.Report, error) {
 		cfg := bot.Config{Level: l, Graph: graph, Seed: id.seed, Log: id.log, Joined: id.joined}
-		c, err := client.Join(session, core.Config{Name: id.name, Ticket: id.ticket, Level: l, Movers: movers, OwnProjectilesOnly: true})
+		player := core.Config{Name: id.name, Ticket: id.ticket, Seat: id.seat, Level: l, Movers: movers, OwnProjectilesOnly: true}
+		c, err := client.Join(session, player)
 		if err != nil {
 			return bot.Report{}, err
 		}
@@ -52,6 +54,7 @@ func legacyBotRunner(shared legacybot.Config) botRunner {
 		cfg.ID = botID()
 		cfg.Name = id.name
 		cfg.Ticket = id.ticket
+		cfg.Seat = id.seat
 		cfg.Seed = id.seed
 		cfg.Log = id.log
 		cfg.Joined = id.joined

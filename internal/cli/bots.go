@@ -14,8 +14,6 @@ import (
 
 	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/bot"
-	"github.com/hindsight/hindsight/server/room"
-	"github.com/hindsight/hindsight/server/ticket"
 	"github.com/hindsight/hindsight/transport/failover"
 	"github.com/hindsight/hindsight/transport/link"
 )
@@ -28,11 +26,13 @@ const (
 )
 
 type botsCmd struct {
-	URL      string        `arg:"" help:"A room's address, such as http://127.0.0.1:4433/rooms/main."`
+	URL      string        `arg:"" help:"A room's address, such as http://127.0.0.1:4433/rooms/main, or a server's, for quick play."`
 	Count    *int          `short:"n" placeholder:"N" help:"How many bots (default 4, or the free seats if they are fewer)."`
 	Duration time.Duration `default:"30s" placeholder:"D" help:"How long they play (default 30s); 0 plays until interrupted."`
 	Game     string        `placeholder:"FILE" help:"The game file of a legacy room whose game is not built in."`
 	Ease     bool          `help:"In a legacy room, ease toward each sync and send no view, as old clients do."`
+	Play     string        `placeholder:"GAME" help:"The name of the game to ask quick play for (default: the server's main one)."`
+	Party    *int          `placeholder:"N" help:"Ask quick play for parties of so many (default 1)."`
 
 	Transport client.Transport `placeholder:"auto|webtransport|websocket" help:"${transport_help}"`
 	Key       string           `placeholder:"FILE" help:"A private key to sign each bot's ticket with, for a server that wants them."`
@@ -44,25 +44,11 @@ type botsCmd struct {
 
 func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	conditions, err := c.conditions()
-	if c.Count != nil {
-		err = cmp.Or(err, inRange("-n", *c.Count, 1, room.MaxPlayers))
-	}
-	err = cmp.Or(err, inRange("--duration", c.Duration, 0, 1000*time.Hour))
+	err = cmp.Or(err, c.checkCounts(), inRange("--duration", c.Duration, 0, 1000*time.Hour))
 	if err != nil {
 		return err
 	}
-	finding, cancel := context.WithTimeoutCause(ctx, findTimeout, fmt.Errorf("the server has not answered in %v", findTimeout))
-	defer cancel()
-	found, err := client.Find(finding, c.URL)
-	if err != nil {
-		return err
-	}
-	runner, err := c.botRunner(found, con.app)
-	if err != nil {
-		return err
-	}
-	count := c.count(found)
-	identities, err := c.identities(found, count)
+	count, place, err := c.placer(ctx, con.app)
 	if err != nil {
 		return err
 	}
@@ -82,16 +68,27 @@ func (c *botsCmd) Run(ctx context.Context, con console) (err error) {
 	reports := make([]bot.Report, count)
 	failures := make([]error, count)
 	var playing sync.WaitGroup
-	for i, id := range identities {
+	start := func(i int, at botPlace) {
 		conditions := conditions
-		id.log = log.With().Str("bot", id.name).Logger()
-		conditions.Seed = id.seed
+		conditions.Seed = at.id.seed
+		at.id.log = log.With().Str("bot", at.id.name).Logger()
 		playing.Go(func() {
-			reports[i], failures[i] = c.play(ctx, found, runner, id, conditions)
+			reports[i], failures[i] = c.play(ctx, at.found, at.runner, at.id, conditions)
 			if failures[i] != nil {
-				failures[i] = fmt.Errorf("%s: %w", id.name, failures[i])
+				failures[i] = fmt.Errorf("%s: %w", at.id.name, failures[i])
 			}
 		})
+	}
+	for started := 0; started < count; { // each party joins at once, since its seats are not held for long
+		places, err := place(ctx, started)
+		if err != nil {
+			failures[started] = err
+			break
+		}
+		for _, at := range places {
+			start(started, at)
+			started++
+		}
 	}
 	c.wait(con, &playing)
 
@@ -117,32 +114,6 @@ func (c *botsCmd) count(found *client.Room) int {
 	}
 	free := found.Descriptor.MaxPlayers - found.Descriptor.Players + found.Descriptor.Bots
 	return min(max(free, 1), defaultBots)
-}
-
-// identities names the bots, and signs their tickets if the room wants them.
-func (c *botsCmd) identities(found *client.Room, count int) ([]botIdentity, error) {
-	identities := make([]botIdentity, count)
-	for i := range identities {
-		identities[i] = botIdentity{name: fmt.Sprint("bot ", i+1), seed: c.Seed*room.MaxPlayers + uint64(i)}
-	}
-	if !found.Descriptor.Tickets {
-		return identities, nil
-	}
-	if c.Key == "" || c.Server == "" {
-		return nil, errors.New("the server admits only those who have a ticket: give --key and --server")
-	}
-	key, err := readKey("--key", c.Key, ticket.ParsePrivateKey)
-	if err != nil {
-		return nil, err
-	}
-	for i := range identities {
-		claims := ticket.Ticket{Server: c.Server, Room: found.Descriptor.Name, Player: botID()}
-		identities[i].ticket, err = ticket.Sign(key, claims, time.Minute)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return identities, nil
 }
 
 var errNotWelcomedYet = errors.New("it was interrupted before the server had welcomed it")

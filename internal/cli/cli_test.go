@@ -116,7 +116,7 @@ func TestBotsJoinAServer(t *testing.T) {
 		t.Errorf("got %s and the log %s, %v", out, log, err)
 	}
 
-	for address, want := range map[string]string{address + "x": "404", strings.TrimSuffix(address, "/rooms/main"): "not a room"} {
+	for address, want := range map[string]string{address + "x": "404", strings.TrimSuffix(address, "/main"): "not a room"} {
 		if status, _, errs := hindsight(t.Context(), "bots", address); status != 1 || !strings.Contains(errs, want) {
 			t.Errorf("%s: status %d, %q", address, status, errs)
 		}

@@ -18,7 +18,7 @@ import (
 
 type serveCmd struct {
 	gameFlags
-	MoreGames []string `placeholder:"NAME|FILE" help:"Other games that the admin routes can open rooms of."`
+	MoreGames []string `placeholder:"NAME|FILE" help:"Other games that quick play and the admin routes can open rooms of."`
 
 	Watch server.WatchPolicy `placeholder:"auto|on|off" help:"Reload a game when its files are saved (default auto: only on loopback)."`
 
