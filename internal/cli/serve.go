@@ -54,7 +54,7 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 		return err
 	}
 	defer leave()
-	if con.alone {
+	if con.alone && script.Path(&main) == "" { // a script makes garbage in every tick
 		server.LimitGarbage()
 	}
 	ctx, stop := stopOnSignal(ctx, srv)

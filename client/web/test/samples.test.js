@@ -71,7 +71,7 @@ test("the samples in the docs type-check", async (t) => {
   for (const name of ["three", "@types"]) await symlink(join(WEB, "node_modules", name), join(project, "node_modules", name));
   for (const { file, code } of samples) await writeFile(join(project, file), code);
   await writeFile(join(project, "given.d.ts"), GIVEN + (await nodeModules(samples)));
-  const files = ["given.d.ts", ...samples.map(({ file }) => file)];
+  const files = ["given.d.ts", join(ROOT, "server/script/hindsight.d.ts"), ...samples.map(({ file }) => file)];
   await writeFile(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions: COMPILER_OPTIONS, files }));
 
   const tsc = spawnSync(process.execPath, [join(WEB, "node_modules/typescript/bin/tsc")], { cwd: project, encoding: "utf8" });
