@@ -73,6 +73,9 @@ func TestFoldersImportOnlyDownward(t *testing.T) {
 	}
 	checked := 0
 	for path, uses := range imports(t, "./...") {
+		if path == "./internal/project/template" { // a game's program, which is only copied
+			continue
+		}
 		for _, used := range uses {
 			if !strings.HasPrefix(used, "./") || folder(path) == folder(used) {
 				continue

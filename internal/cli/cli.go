@@ -18,6 +18,7 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Show the version."`
 
+	New       newCmd       `cmd:"" help:"Start a project: a game file, rules, a test and a client."`
 	Serve     serveCmd     `cmd:"" help:"Run a server with the room \"main\"."`
 	Bots      botsCmd      `cmd:"" help:"Join a room with bots, and report what they saw."`
 	Level     levelCmd     `cmd:"" help:"Inspect a level file."`
