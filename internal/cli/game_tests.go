@@ -112,18 +112,20 @@ func (c *gameTestCmd) gameAndFiles(app App) (name string, files []string, err er
 	return name, files, err
 }
 
-// nearestGameFolder returns the first folder that has a game file, from one upward along its path, or else nothing.
-func nearestGameFolder(folder string) string {
-	for {
-		if _, err := gameFileIn(folder); err == nil {
+// nearestGameFolder returns a folder if it has a game file, or else the nearest above it that has a game.toml.
+func nearestGameFolder(start string) string {
+	if _, err := gameFileIn(start); err == nil {
+		return start
+	}
+	absolute, _ := filepath.Abs(start) // without it there is no way up
+	folder := start
+	for range strings.Count(absolute, string(filepath.Separator)) {
+		folder = filepath.Join(folder, "..")
+		if _, err := os.Stat(filepath.Join(folder, usualGameFile)); err == nil {
 			return folder
 		}
-		parent := filepath.Dir(folder)
-		if parent == folder {
-			return ""
-		}
-		folder = parent
 	}
+	return start
 }
 
 // gameFileIn returns a folder's game.toml, or else its only TOML file.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -64,6 +65,17 @@ func TestGameTestFindsItsGameAndFilters(t *testing.T) {
 		if err := json.Unmarshal([]byte(stdout), &report); err != nil || status != 0 || report.Passed != 1 || len(report.Tests) != 1 {
 			t.Errorf("%q: status %d, with:\n%s%s", args, status, stdout, stderr)
 		}
+	}
+}
+
+func TestGameTestFindsTheGameAboveATest(t *testing.T) {
+	t.Chdir(folderWith(t, map[string]string{"game.toml": gameToTest}))
+	if err := errors.Join(os.Mkdir("tests", 0o700), os.WriteFile("tests/a.test.ts", []byte(testsOfAGame), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir("tests")
+	if status, stdout, stderr := hindsight(t.Context(), "game", "test", "a.test.ts", "--run", "spawns"); status != 0 {
+		t.Errorf("status %d, with:\n%s%s", status, stdout, stderr)
 	}
 }
 

@@ -31,7 +31,7 @@ func compile(path string) (*script.Program, error) {
 	if _, err := kitProgram(); err != nil {
 		return nil, err
 	}
-	return script.Bundle(path, map[string][]string{moduleName: {"test", "describe", "expect"}}, nil)
+	return script.Bundle(path, map[string][]string{moduleName: {"test", "it", "describe", "expect"}}, nil)
 }
 
 func newRuntime(seed uint64, patience time.Duration, log func(string)) *runtime {

@@ -13,6 +13,9 @@ export namespace test {
   function only(name: string, options: TestOptions, body: TestBody): void;
 }
 
+/** Is another name of `test`. */
+export const it: typeof test;
+
 /** Puts a name in front of those of the tests that `add` adds. */
 export function describe(name: string, add: () => void): void;
 

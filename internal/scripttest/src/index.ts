@@ -54,7 +54,7 @@ function describe(name: string, add: () => void): void {
 
 const test = Object.assign(adder("run"), { skip: adder("skip"), only: adder("only") });
 
-export const module: typeof api = { test, describe, expect };
+export const module: typeof api = { test, it: test, describe, expect };
 
 /** Returns the tests, as JSON. */
 export function list(): string {
