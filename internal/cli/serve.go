@@ -13,6 +13,7 @@ import (
 
 	"github.com/hindsight/hindsight/server"
 	"github.com/hindsight/hindsight/server/logqueue"
+	"github.com/hindsight/hindsight/server/script"
 )
 
 const mainRoom = "main"
