@@ -16,7 +16,7 @@ declare const fid: number, o: [number, number, number], d: [number, number, numb
 declare const drawTick: number, from: { tick: number }, to: { tick: number };
 declare function onMessage(message: object): void;
 declare function showLobby(reason: string, message: string): void;
-declare const Buffer: any;
+declare const Buffer: any, process: any;
 `;
 
 const COMPILER_OPTIONS = {
@@ -28,6 +28,7 @@ const COMPILER_OPTIONS = {
   module: "preserve",
   moduleDetection: "force",
   types: [],
+  paths: { "hindsight/test": [join(ROOT, "internal/scripttest/src/api.d.ts")] },
 };
 
 /** Returns the scripts of a page. Each is padded, so that its lines have the numbers that they have there. */
