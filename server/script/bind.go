@@ -119,7 +119,7 @@ func throwingRefusals(
 	}
 }
 
-func (rt *Runtime) toRoom(v goja.Value, what string) *room.Room {
+func (rt *Runtime) toRoom(v goja.Value, what string) *room.Room { //nolint:unparam // the glue calls each alike
 	if rt.room == nil || v != goja.Value(rt.roomObject) {
 		refuse(what, "the room that the hook was given", v)
 	}

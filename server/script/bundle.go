@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -104,12 +103,6 @@ func compile(entry, code string) (*Program, error) {
 	return p, nil
 }
 
-// uses reports whether the code reads a property by its name anywhere.
-func (p *Program) uses(property string) bool {
-	name := regexp.QuoteMeta(property)
-	return regexp.MustCompile(`\.` + name + `\b|"` + name + `"`).MatchString(p.code)
-}
-
 type bundler struct {
 	entry   string // as it was given
 	folder  string // that it is in, as an absolute path
@@ -127,7 +120,8 @@ func (b *bundler) setUp(build api.PluginBuild) {
 
 func (b *bundler) resolveBuiltin(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	if b.modules[args.Path] == nil {
-		return api.OnResolveResult{}, fmt.Errorf("cannot import %q here: the built-in modules are %q", args.Path, slices.Sorted(maps.Keys(b.modules)))
+		known := slices.Sorted(maps.Keys(b.modules))
+		return api.OnResolveResult{}, fmt.Errorf("cannot import %q here: the built-in modules are %q", args.Path, known)
 	}
 	return api.OnResolveResult{Path: args.Path, Namespace: builtinNamespace}, nil
 }

@@ -3,9 +3,7 @@ package script
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/dop251/goja"
 
@@ -18,13 +16,17 @@ func (s *hooks) start(rt *Runtime) error {
 	s.rt = rt
 	rt.rules = s
 	rt.timers = &timers{}
-	own, settings := s.fillClasses()
+	s.fillClasses()
 	exports, err := rt.Run(s.program)
 	if err != nil {
 		return err
 	}
-	// Reading a property can run code of the script.
-	_, err = rt.Call(rt.callable(func() { s.construct(exports, own, settings) }), nil)
+	return s.examine(func() { s.construct(exports) })
+}
+
+// examine runs Go code that reads the script's properties, which can run code of the script. It returns what that throws, or s.wrong.
+func (s *hooks) examine(f func()) error {
+	_, err := s.rt.Call(s.rt.callable(f), nil)
 	if s.wrong != nil {
 		return s.wrong
 	}
@@ -40,9 +42,10 @@ func (rt *Runtime) callable(f func()) goja.Callable {
 	return call
 }
 
-// fillClasses binds the class of the game's mode, and returns its name and those of its settings.
-func (s *hooks) fillClasses() (own string, settings []string) {
+// fillClasses binds the class of the game's mode.
+func (s *hooks) fillClasses() {
 	rt := s.rt
+	s.modeClass = baseClass
 	methods := baseMethods()
 	for i, m := range methods {
 		methods[i].call = func(rt *Runtime, self room.Rules, call goja.FunctionCall) goja.Value {
@@ -56,18 +59,18 @@ func (s *hooks) fillClasses() (own string, settings []string) {
 			continue
 		}
 		prototype := rt.prototypeOf(mode.name)
-		settings = mode.fill(rt, prototype)
+		s.modeClass = mode.name
+		s.settings = mode.fill(rt, prototype)
 		if byDefault := prototype.Get("decideBySurvivors"); byDefault != nil {
 			define(prototype, "decide", byDefault)
 		}
-		return mode.name, settings
 	}
-	return baseClass, nil
 }
 
 // construct makes the object, and finds its hooks. It sets s.wrong for a mistake that has no line of its own.
-func (s *hooks) construct(exports *goja.Object, own string, settings []string) {
+func (s *hooks) construct(exports *goja.Object) {
 	rt := s.rt
+	own := s.modeClass
 	class := exports.Get("default")
 	construct, isClass := goja.AssertConstructor(class)
 	extended := ""
@@ -89,9 +92,9 @@ func (s *hooks) construct(exports *goja.Object, own string, settings []string) {
 		panic(err)
 	}
 	s.object = object
-	s.adoptFields(class, settings)
-	s.findHooks(class, rt.prototypeOf(own))
-	s.checkSpelling(rt.prototypeOf(own))
+	s.class = class
+	s.adoptFields()
+	s.findHooks()
 }
 
 // extendedBy returns the name of the built-in class that a class extends, or "".
@@ -107,9 +110,9 @@ func (s *hooks) extendedBy(class *goja.Object) string {
 }
 
 // adoptFields gives the mode the settings that the class declares as fields, which hide the mode's own properties.
-func (s *hooks) adoptFields(class goja.Value, settings []string) {
+func (s *hooks) adoptFields() {
 	for _, name := range s.object.Keys() {
-		if !slices.Contains(settings, name) {
+		if !slices.Contains(s.settings, name) {
 			continue
 		}
 		value := s.object.Get(name)
@@ -118,12 +121,13 @@ func (s *hooks) adoptFields(class goja.Value, settings []string) {
 			continue
 		}
 		if err := s.object.Set(name, value); err != nil {
-			s.wrong = s.program.errorIn(class, s.rt.explain(err).Message)
+			s.wrong = s.program.errorIn(s.class, s.rt.explain(err).Message)
 		}
 	}
 }
 
-func (s *hooks) findHooks(class goja.Value, builtin *goja.Object) {
+func (s *hooks) findHooks() {
+	builtin := s.rt.prototypeOf(s.modeClass)
 	for h := range hookCount {
 		value := s.object.Get(h.String())
 		if value == nil || value.SameAs(cmp.Or(builtin.Get(h.String()), goja.Undefined())) {
@@ -131,7 +135,7 @@ func (s *hooks) findHooks(class goja.Value, builtin *goja.Object) {
 		}
 		f, ok := goja.AssertFunction(value)
 		if !ok {
-			s.wrong = s.program.errorIn(class, fmt.Sprintf("%v is the name of a hook, so it must be a method: give this field another name", h))
+			s.wrong = s.program.errorIn(s.class, fmt.Sprintf("%v is the name of a hook, so it must be a method: give this field another name", h))
 			return
 		}
 		s.functions[h] = function{call: f, value: value}
@@ -140,39 +144,3 @@ func (s *hooks) findHooks(class goja.Value, builtin *goja.Object) {
 		elimination.Decide = s.decide
 	}
 }
-
-// otherEngines has the hooks that are meant by names which other engines use.
-var otherEngines = map[string]string{
-	"update": "tick", "onUpdate": "tick", "onMessage": "event", "onDeath": "kill", "onPlayerJoin": "join", "onPlayerLeave": "leave",
-}
-
-// checkSpelling refuses a method that nothing calls, if it looks like a hook that the class lacks.
-func (s *hooks) checkSpelling(builtin *goja.Object) {
-	var lacking []string
-	for h, name := range hookNames {
-		if s.functions[h].call == nil {
-			lacking = append(lacking, name)
-		}
-	}
-	if builtin.Get("decide") != nil && s.functions[hookDecide].call == nil {
-		lacking = append(lacking, "decide")
-	}
-	for object := s.object; object != nil && object != builtin; object = object.Prototype() {
-		for _, name := range object.GetOwnPropertyNames() {
-			if builtin.Get(name) != nil || s.program.uses(name) {
-				continue
-			}
-			value := s.object.Get(name)
-			if _, isMethod := goja.AssertFunction(value); !isMethod {
-				continue
-			}
-			if meant := cmp.Or(otherEngines[name], nearest(name, lacking)); slices.Contains(lacking, meant) {
-				s.wrong = s.program.errorIn(value, fmt.Sprintf("%s is no hook, and nothing calls it. Did you mean %s?", name, meant))
-			} else if eventHandler.MatchString(name) {
-				s.wrong = s.program.errorIn(value, fmt.Sprintf("%s is no hook, and nothing calls it. The hooks are %s", name, strings.Join(hookNames[:], ", ")))
-			}
-		}
-	}
-}
-
-var eventHandler = regexp.MustCompile(`^on[A-Z]`)

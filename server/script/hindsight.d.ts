@@ -81,7 +81,7 @@ declare module "hindsight" {
     pickup(room: Room, body: BodyId, entity: EntityId): boolean;
     /**
      * Called after the Tick that has called `Room.nextRound` or `Room.nextMatch`, or else after the next one. So a mode that
-     * the rules embed has spawned the players and restored the entities by then. After NextMatch, MatchBegan comes first.
+     * the rules extend has spawned the players and restored the entities by then. After NextMatch, MatchBegan comes first.
      * Neither is called when the room opens.
      */
     roundBegan(room: Room): void;
@@ -109,11 +109,11 @@ declare module "hindsight" {
     intermission: Seconds;
     kind: string;
     loadout: string;
-    /** Ends a match that is on, with a winner or null. Rules that embed Deathmatch call it for a win of their own kind. */
+    /** Ends a match that is on, with a winner or null. Rules that extend Deathmatch call it for a win of their own kind. */
     end(room: Room, winner: BodyId | null): void;
     /** Reports whether a match is on, as opposed to its intermission. */
     playing(): boolean;
-    /** Makes the mode a `Respawner`. */
+    /** Returns how long the dead wait at most. Killcams are shortened to fit. It is asked once. */
     respawnsAfter(): Seconds;
   }
 
@@ -175,13 +175,13 @@ declare module "hindsight" {
     loadout: string;
     enemyKind: string;
     enemyLoadout: string;
-    /** Makes the mode a `Respawner`. */
+    /** Returns how long the dead wait at most. Killcams are shortened to fit. It is asked once. */
     respawnsAfter(): Seconds;
   }
 
   /**
    * Two teams, each of which scores by bringing the other's flag to its own while that is at home. A carrier is revealed to
-   * everyone. The game needs the flags that `CheckFlags` describes.
+   * everyone.
    */
   export class CaptureTheFlag extends Rules {
     /** that wins a round; 0 for none */
@@ -199,7 +199,7 @@ declare module "hindsight" {
     intermission: Seconds;
     kind: string;
     loadout: string;
-    /** Makes the mode a `Respawner`. */
+    /** Returns how long the dead wait at most. Killcams are shortened to fit. It is asked once. */
     respawnsAfter(): Seconds;
   }
 

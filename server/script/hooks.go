@@ -46,6 +46,9 @@ type hooks struct {
 	respawnsAfter time.Duration
 
 	rt        *Runtime // nil until the first hook
+	modeClass string
+	settings  []string   // of that class
+	class     goja.Value // that the script exports
 	object    *goja.Object
 	functions [hookCount]function
 	wrong     *Error // with the class

@@ -39,6 +39,10 @@ func TestAMistakeAtLoadingNamesItsPlace(t *testing.T) {
 		{class("Deathmatch", "onTick() {}"), "rules.ts:3:", "Did you mean tick?"},
 		{class("Deathmatch", "Join() {}"), "rules.ts:3:", "Did you mean join?"},
 		{class("Deathmatch", "damgae() {}"), "rules.ts:3:", "Did you mean damage?"},
+		{class("Deathmatch", "onKill(room, kill) { super.onKill(room, kill); }"), "rules.ts:3:", "Did you mean kill?"},
+		{class("Deathmatch", "decide() { return 1; }"), "rules.ts:3:", "Only Elimination"},
+		{class("Deathmatch", "respawn_delay = 1"), "rules.ts:2:", "Did you mean respawnDelay?"},
+		{class("Deathmatch", "constructor() { super(); this.killLimt = 1; }"), "rules.ts:2:", "Did you mean killLimit?"},
 		{class("Deathmatch", "onScore() {}"), "rules.ts:3:", "The hooks are admit, "},
 	} {
 		_, err := load(t, "", "rules.ts", c.source, "my lib/100% bad.ts", "\nthrow new Error('bad')")

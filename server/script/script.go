@@ -43,6 +43,9 @@ func Load(path string, setting Setting) (*Script, error) {
 	if err := h.start(NewRuntime(Options{Game: setting.Game})); err != nil {
 		return nil, err
 	}
+	if err := h.examine(h.checkSpelling); err != nil {
+		return nil, err
+	}
 	respawnsAfter, err := h.askRespawnsAfter()
 	if err != nil {
 		return nil, err

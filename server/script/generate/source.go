@@ -129,6 +129,9 @@ var (
 		"indexes into the game's ", "names of the game's ", "or false if", "or null if", "the button sim.Fire", `the button "fire"`,
 		" yields ", " returns ", "If there is none, the value is not [sim.Value.Known].", "It throws if there is none.",
 		"[Hooks.Failed] hears of", "It throws for", "It fails if", "It returns null if", "*/", "* /",
+		"rules embed", "rules extend", "that embed", "that extend",
+		"makes the mode a [room.Respawner].", "returns how long the dead wait at most. Killcams are shortened to fit. It is asked once.",
+		" The game needs the flags that [CheckFlags] describes.", "",
 	)
 )
 
