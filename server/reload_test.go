@@ -70,8 +70,13 @@ func (p project) save(name, text string) {
 
 func (p project) load() (*server.GameSource, room.Config) {
 	p.t.Helper()
+	var previous *room.Config
 	source, cfg, err := server.LoadSource(func(reading func(string)) (room.Config, error) {
-		return game.Load(game.Options{Game: filepath.Join(p.dir, "game.toml"), Reading: reading})
+		cfg, err := game.Load(game.Options{Game: filepath.Join(p.dir, "game.toml"), Reading: reading, Previous: previous})
+		if err == nil {
+			previous = &cfg
+		}
+		return cfg, err
 	})
 	check(p.t, err)
 	return source, cfg
@@ -125,7 +130,7 @@ func TestAHundredSavesLoseNoPlayerAndLeaveTheHeapFlat(t *testing.T) {
 		var warm int64
 		for i := 1; i <= 100; i++ {
 			p.save("game.toml", gameFile("yard", 10+i))
-			p.save("yard.obj", yard(6+float64(i)/128))
+			p.save("yard.obj", yard(6+float64(min(i, 60))/128)) // and then the level is kept
 			p.save("rules.ts", rulesThatSay(fmt.Sprintf(`"save %d"`, i)))
 			for _, player := range players {
 				s.Until(fmt.Sprint("save ", i, " is played"), func() bool {

@@ -156,6 +156,7 @@ func (c *serveCmd) loadSource(opts game.Options, adjust func(room.Config) (room.
 		if err != nil {
 			return cfg, err
 		}
+		opts.Previous = &cfg
 		return c.withLimits(cfg)
 	})
 }

@@ -32,6 +32,7 @@ type file struct {
 	cfg room.Config
 
 	reading func(path string) // is Options.Reading, but never nil
+	known   []*level.Level    // those of Options.Previous that are yet to be taken
 
 	legacy         *legacy.Game // read in either dialect, so that its keys are known
 	unknownDialect bool         // the dialect is misspelt

@@ -50,6 +50,9 @@ type Options struct {
 	// Reading, if set, is called with the path of each file before that is read, even if it is missing: the game
 	// file, levels, characters, scripts and all that they refer to. Textures follow when a model is packed.
 	Reading func(path string)
+	// Previous, if set, is the result of an earlier load. A level of it that has not changed is
+	// kept, with all that was worked out from it, which makes a reload quicker.
+	Previous *room.Config
 }
 
 // reading announces a file that is about to be read.

@@ -73,8 +73,8 @@ func readOwnLevel(t *table) *levelFile {
 }
 
 // load imports the file and examines it. dir is the game file's folder.
-func (l *levelFile) load(dir string, opts Options, markup importer.Markup, bodies diagnose.Bodies) (err error) {
-	l.options.Markup = markup
+func (l *levelFile) load(f *file, dir string, opts Options) (err error) {
+	l.options.Markup = f.markup
 	l.options.Reading = opts.Reading
 	l.options.Scale = cmp.Or(opts.Scale, l.options.Scale)
 	if opts.Up != nil {
@@ -86,12 +86,13 @@ func (l *levelFile) load(dir string, opts Options, markup importer.Markup, bodie
 		return l.errorAtFile(err)
 	}
 	l.level = l.imported.Level
+	f.takeKnown(l)
 	if l.imported.Built { // so no scale or axis could mend it
 		l.oversize = 1
 		return nil
 	}
 
-	found := diagnose.Level(l.level, l.options, bodies)
+	found := diagnose.Level(l.level, l.options, f.bodySizes())
 	l.oversize = max(l.options.Scale/found.Scale, 1)
 	l.misread = misreadWarnings(found, l.options)
 	return nil
@@ -148,6 +149,7 @@ func (l *levelFile) errorAtFile(err error) error {
 // loadLevels gives the game its level and those of its maps. It returns the levels
 // that can be played, starting with the one that is played first.
 func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err error) {
+	f.known = f.levelsToKeep(opts.Previous)
 	if opts.Level != "" && opts.Built != nil {
 		return nil, errors.New("the options have both a Level and a Built one: give one of them")
 	}
@@ -162,7 +164,7 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 	}
 	switch {
 	case f.level.path != "":
-		err = f.level.load(dir, opts, f.markup, f.bodySizes())
+		err = f.level.load(f, dir, opts)
 	case f.isLegacy():
 		f.level.level, err = seaLevel()
 	default:
@@ -185,7 +187,7 @@ func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err er
 			}
 			continue
 		}
-		if err := own.load(dir, opts, f.markup, f.bodySizes()); err != nil {
+		if err := own.load(f, dir, opts); err != nil {
 			return nil, err
 		}
 		m := &f.legacy.Maps[i]

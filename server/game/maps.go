@@ -60,7 +60,7 @@ func (f *file) loadRotation(opts Options, dir string) (played []*levelFile, hasF
 		case m.level.path == "":
 			m.level.level = level.Arena()
 		default:
-			if err := m.level.load(dir, opts, f.markup, f.bodySizes()); err != nil {
+			if err := m.level.load(f, dir, opts); err != nil {
 				return nil, false, err
 			}
 			hasFile = hasFile || !m.level.builtin

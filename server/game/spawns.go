@@ -105,7 +105,7 @@ func (f *file) findSpawns(l *levelFile) []level.Spawn {
 			return spawns
 		}
 	}
-	return f.graph().Spawns()
+	return f.searchedSpawns(l.level)
 }
 
 // spawnSource is where some spawns come from, as their warnings name it.
