@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -46,11 +47,17 @@ type rinkRules struct {
 // skatesApp is a program with something of its own in every place. It counts its mover's steps.
 func skatesApp(gameFile string) (App, *atomic.Int64) {
 	steps := new(atomic.Int64)
+	newSkates := func(numbers []float64) (sim.Mover, error) {
+		if len(numbers) > 0 {
+			return nil, errors.New("skates take no numbers")
+		}
+		return skates{steps}, nil
+	}
 	return App{
 		Name:    "skates",
 		Version: "0.3",
 		Game:    gameFile,
-		Movers:  sim.Movers{"skates": func([]float64) (sim.Mover, error) { return skates{steps}, nil }},
+		Movers:  sim.Movers{"skates": newSkates},
 		Setup: func(cfg *room.Config, tables *game.Tables) error {
 			var rink struct{ Greeting string }
 			err := tables.Decode("rink", &rink)
@@ -59,7 +66,7 @@ func skatesApp(gameFile string) (App, *atomic.Int64) {
 		},
 		Routes: func(mux *http.ServeMux, s *server.Server) {
 			greet := func(w http.ResponseWriter, r *http.Request) {
-				_ = s.Do(r.Context(), mainRoom, func(played *room.Room) { fmt.Fprint(w, played.Rules().(*rinkRules).Greeting) })
+				_ = s.Do(r.Context(), mainRoom, func(played *room.Room) { _, _ = fmt.Fprint(w, played.Rules().(*rinkRules).Greeting) })
 			}
 			for _, pattern := range []string{"/greeting", "GET /admin/greeting", "GET /healthz", "GET /{any}/wild"} {
 				mux.HandleFunc(pattern, greet)
@@ -88,7 +95,7 @@ func serveApp(t *testing.T, app App, lines int, args ...string) (printed []strin
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		defer out.Close()
+		defer func() { _ = out.Close() }()
 		if run(ctx, append([]string{"serve", "--addr", "127.0.0.1:0"}, args...), console{out: out, err: io.Discard, app: app}) != 0 {
 			t.Error("serve failed")
 		}
@@ -144,7 +151,7 @@ func TestAProgramServesItsRoutesAndItsSite(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer answer.Body.Close()
+		defer func() { _ = answer.Body.Close() }()
 		if got, _ := io.ReadAll(answer.Body); answer.StatusCode != status || !strings.HasPrefix(string(got), body) {
 			t.Errorf("%s: %d %.80q", address, answer.StatusCode, got)
 		}

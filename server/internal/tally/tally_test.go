@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -48,6 +49,13 @@ rules = ` + rules
 	}
 	cfg.Params = room.Params{"ranked": true}
 	return cfg
+}
+
+func noError(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Error(err)
+	}
 }
 
 // results plays, stops the server, and returns every result that it has made.
@@ -103,8 +111,8 @@ func want(t *testing.T, got []result.Result, lines ...string) {
 		}
 		summaries = append(summaries, summary)
 	}
-	if got, wanted := strings.Join(summaries, "\n"), strings.Join(lines, "\n"); got != wanted {
-		t.Fatalf("got\n%s\nwant\n%s", got, wanted)
+	if !slices.Equal(summaries, lines) {
+		t.Fatalf("got\n%s\nwant\n%s", strings.Join(summaries, "\n"), strings.Join(lines, "\n"))
 	}
 }
 
@@ -119,13 +127,15 @@ func TestAResultHasLeaversAndCountsOneWhoCameBackOnce(t *testing.T) {
 			signed, _ := ticket.Sign(key, ticket.Ticket{Server: "eu1", Room: "main", Player: id, Name: name, Spectator: spectator}, time.Minute)
 			return s.JoinAs(playtest.MainRoom, core.Config{Ticket: signed})
 		}
-		ann, bob, cat := joinAs("0", "ann", false), joinAs("b", "bob", false), joinAs("c", "cat", false)
+		ann := joinAs("0", "ann", false)
+		bob := joinAs("b", "bob", false)
+		cat := joinAs("c", "cat", false)
 		joinAs("w", "watcher", true)
 		kill(s, bob, ann)
 		kill(s, cat, bob)
 		s.Do(func(r *room.Room) {
 			r.SetPlayerField(cat.ID, "money", 70)
-			r.SetState("weather", "rain")
+			noError(t, r.SetState("weather", "rain"))
 		})
 		leave(s, bob)
 		leave(s, cat)
@@ -142,7 +152,9 @@ func TestAResultHasLeaversAndCountsOneWhoCameBackOnce(t *testing.T) {
 	if r.Server != "eu1" || r.Room != "main" || r.Game != "duel" || r.Params["ranked"] != true || r.State["weather"] != "rain" {
 		t.Errorf("got %+v", r)
 	}
-	ann, bob, cat := r.Players[0], r.Players[1], r.Players[2]
+	ann := r.Players[0]
+	bob := r.Players[1]
+	cat := r.Players[2]
 	if cat.Fields["money"] != 70 || !ann.Verified || ann.Bot || ann.Seconds != r.EndedAt.Sub(r.StartedAt).Seconds() || bob.Seconds > ann.Seconds-2 {
 		t.Errorf("got %+v", r)
 	}
@@ -169,8 +181,8 @@ func TestEachMatchHasItsOwnResultAndALobbyHasNone(t *testing.T) {
 		start := func() {
 			s.Until("the lobby", func() bool { return ann.State("phase") == "lobby" })
 			leave(s, join(s, "visitor"))
-			ann.Send("ready", "1")
-			bob.Send("ready", "1")
+			noError(t, ann.Send("ready", "1"))
+			noError(t, bob.Send("ready", "1"))
 			s.Until("the match", func() bool { return ann.State("phase") == "playing" })
 		}
 		over := func() bool { return ann.State("phase") == "over" }
@@ -178,7 +190,7 @@ func TestEachMatchHasItsOwnResultAndALobbyHasNone(t *testing.T) {
 		kill(s, bob, ann)
 		s.Until("its end", over)
 		start()
-		s.Do(func(r *room.Room) { r.Rules().(*modes.Elimination).Rematch(r) })
+		s.Do(func(r *room.Room) { noError(t, r.Rules().(*modes.Elimination).Rematch(r)) })
 		s.Run(time.Second)
 		leave(s, bob)
 		s.Until("the forfeit", over)
@@ -199,7 +211,7 @@ func TestARotationGivesOneResultForEachLevel(t *testing.T) {
 		}
 		s.Run(3 * time.Second)
 		kill(s, bob, ann)
-		s.Do(func(r *room.Room) { r.ChangeLevel("day") })
+		s.Do(func(r *room.Room) { noError(t, r.ChangeLevel("day")) })
 		s.Run(time.Second)
 		leave(s, ann)
 		leave(s, bob)
@@ -264,7 +276,7 @@ func TestAMatchThatIsCutShortKeepsItsFigures(t *testing.T) {
 		end  func(s *playtest.Session, ann, bob *playtest.Player)
 		want []string
 	}{
-		"closed": {func(s *playtest.Session, _, _ *playtest.Player) { s.Server.CloseRoom("match") }, []string{"closed" + players}},
+		"closed": {func(s *playtest.Session, _, _ *playtest.Player) { noError(t, s.Server.CloseRoom("match")) }, []string{"closed" + players}},
 		"a drain": {func(s *playtest.Session, ann, _ *playtest.Player) {
 			s.Server.Drain()
 			s.Until("it has run out", func() bool { return ann.Lost != nil })
@@ -274,16 +286,16 @@ func TestAMatchThatIsCutShortKeepsItsFigures(t *testing.T) {
 		}, []string{"crashed" + players}},
 		"rules that hang": {func(s *playtest.Session, _, _ *playtest.Player) {
 			inEachTick(s, func(*room.Room) { time.Sleep(10 * time.Second) })
-			s.Server.CloseRoom("match")
+			noError(t, s.Server.CloseRoom("match"))
 			time.Sleep(10 * time.Second)
 		}, []string{"crashed" + players}},
 		"rules that keep ending it": {func(s *playtest.Session, _, _ *playtest.Player) {
 			inEachTick(s, func(r *room.Room) { r.EndMatch(sim.NoTeam, sim.Nobody) })
 		}, []string{"finished" + players}},
 		"another game": {func(s *playtest.Session, _, _ *playtest.Player) {
-			s.DoIn("match", func(r *room.Room) { r.Replace(cfg) })
+			s.DoIn("match", func(r *room.Room) { noError(t, r.Replace(cfg)) })
 			s.Run(2 * time.Second)
-			s.Server.CloseRoom("match")
+			noError(t, s.Server.CloseRoom("match"))
 		}, []string{"replaced" + players, "closed, guest-1 ann 0-0, guest-2 bob 0-0"}},
 		"everyone leaving": {func(s *playtest.Session, ann, bob *playtest.Player) {
 			ann.Close()
@@ -296,7 +308,8 @@ func TestAMatchThatIsCutShortKeepsItsFigures(t *testing.T) {
 			served.Limits.DrainTime = time.Second
 			served.Log = zerolog.New(io.Discard)
 			got := results(t, served, func(s *playtest.Session) {
-				s.Server.OpenRoom(server.RoomOptions{Name: "match"})
+				_, err := s.Server.OpenRoom(server.RoomOptions{Name: "match"})
+				noError(t, err)
 				ann := s.JoinAs("match", core.Config{Name: "ann", Level: cfg.Level})
 				bob := s.JoinAs("match", core.Config{Name: "bob", Level: cfg.Level})
 				s.DoIn("match", func(r *room.Room) { r.Damage(ann.ID, bob.ID, weapons.Fatal) })
