@@ -111,7 +111,6 @@ test-browser: web build
 lint: $(GOLANGCI_LINT) $(WORKSPACE) web
 	GOGC=400 GOWORK=$(WORKSPACE) $(GOLANGCI_LINT) run ./... ./docs/examples/...
 	cd $(WEB) && npm run --silent lint
-	$(WEB)/node_modules/.bin/tsc -p server/script
 
 linter: $(GOLANGCI_LINT)
 
