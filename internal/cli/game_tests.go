@@ -21,7 +21,7 @@ import (
 const usualGameFile = "game.toml"
 
 type gameTestCmd struct {
-	Paths []string `arg:"" optional:"" name:"game|tests" help:"A game or its folder (default: this one), and *.test.ts files (default: all there)."`
+	Paths []string `arg:"" optional:"" name:"game|tests" help:"A game or its folder, and *.test.ts files (default: all here)."`
 
 	Filter  string        `name:"run" placeholder:"TEXT" help:"Run only the tests whose file or name has this text, or matches this regexp."`
 	Seed    uint64        `default:"1" placeholder:"N" help:"Seed of the room's chance, the links and the bots (default 1)."`

@@ -124,7 +124,7 @@ func (s *Stream) Write(b []byte) (n int, _ error) {
 	if !s.delayed.Load() {
 		return s.Conn.Write(b)
 	}
-	arrival := s.NextArrival(&s.sent)
+	arrival := s.nextArrival(&s.sent)
 	for data := range slices.Chunk(b, segmentSize) {
 		select {
 		case s.out <- segment{data: bytes.Clone(data), arrival: arrival}:
@@ -166,7 +166,7 @@ func (s *Stream) isClosed() bool {
 	}
 }
 
-func (s *Stream) NextArrival(d **direction) time.Time {
+func (s *Stream) nextArrival(d **direction) time.Time {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	arrival := s.start.Add((*d).arrival(time.Since(s.start)))
@@ -209,7 +209,7 @@ func (s *Stream) receive() {
 	for {
 		n, err := s.Conn.Read(buf)
 		select {
-		case s.in <- segment{bytes.Clone(buf[:n]), s.NextArrival(&s.received), err}:
+		case s.in <- segment{bytes.Clone(buf[:n]), s.nextArrival(&s.received), err}:
 		case <-s.closed:
 			return
 		}
