@@ -84,14 +84,14 @@ func TestReplayMistakesGetOneLine(t *testing.T) {
 	for command, want := range map[string]string{
 		"replay verify " + changed(8):                            "recorded by a later release: it has format 3",
 		"replay shots " + changed(len(raw)-200):                  "the recording is damaged",
-		"replay players cli.go":                                 "cli.go: not a Hindsight recording",
+		"replay players cli.go":                                  "cli.go: not a Hindsight recording",
 		"replay verify missing.hsr":                              "no such file",
 		"replay verify .":                                        "is a directory",
 		"replay explain " + recordingV1 + " 99":                  "its shots are 1 to 13",
 		"replay shots " + recordingV1 + " --result hits":         `no result is called "hits"`,
 		"replay shots " + recordingV1 + " --from 90":             "such as 2:30 or 150s",
 		"replay shots " + recordingV1 + " --from 2m --to 1:00":   "before --from",
-		"serve --record cli.go":                                 "--record: mkdir cli.go: not a directory",
+		"serve --record cli.go":                                  "--record: mkdir cli.go: not a directory",
 		"serve --record-limit 10":                                "such as 500MB",
 		"replay verify ../../server/replay/testdata/altered.hsr": "1 of 11 shots do not trace as they were recorded",
 	} {
