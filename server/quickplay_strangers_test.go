@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"testing"
 	"testing/synctest"
@@ -100,7 +101,7 @@ func TestPlayersOnAFullServerKeepTheirSeats(t *testing.T) {
 			shared.enter("main", message.Hello{Seat: answer.Seats[0]})
 			begun[i].Seats = answer.Seats[1:]
 		}
-		waiting := append(begun, s.from("192.0.2.2").mustPlay(""), s.from("192.0.2.3").mustPlay(""))
+		waiting := slices.Concat(begun, []playResult{s.from("192.0.2.2").mustPlay(""), s.from("192.0.2.3").mustPlay("")})
 		if late := s.from("192.0.2.4").wantPlay("", 503, "the server is full"); late.header.Get("Retry-After") == "" {
 			t.Errorf("the answer has %v", late.header)
 		}

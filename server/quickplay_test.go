@@ -521,3 +521,21 @@ func TestTheQuickPlayMethod(t *testing.T) {
 		})
 	})
 }
+
+func TestQuickPlayFollowsAReload(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newPlayServer(t, 2, server.Config{})
+		ada := s.from("192.0.2.1")
+		before := []playResult{ada.mustPlay(""), ada.mustPlay(""), ada.mustPlay("")}
+		larger := teamGame("arena", 4)
+		larger.Params = room.Params{"points": 50, "ranked": true}
+		check(t, s.Reload(larger))
+		for range 5 { // which fill the two rooms at their new size
+			ada.mustPlay(`{"keysOnly":true}`)
+		}
+		s.wantRooms(1)
+		for _, answer := range before {
+			s.wantTeam(answer, s.from("198.51.100.1").take(answer)...)
+		}
+	})
+}

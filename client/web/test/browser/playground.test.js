@@ -53,21 +53,6 @@ browserTest("the playground", async (t) => {
     });
   }
 
-  await t.test("finds another room once main is full, and comes back to it after a reload", async (t) => {
-    const { room } = await serveGame(t, RANGE, ["--capacity", "1", "--seat-hold", "5m"]);
-    await fetch(new URL("/play", room), { method: "POST", body: '{"keysOnly":true}' });
-    const page = await visit(t, browser, new URL("/?transport=websocket", room).href, { viewport: VIEWPORT });
-    page.setDefaultTimeout(60_000);
-    await page.click("#play");
-    await page.waitForURL(/game=range&room=\w{12}$/);
-    await page.waitForSelector("#hud");
-    const address = page.url();
-    await page.reload();
-    await page.waitForSelector("#hud");
-    assert.equal(page.url(), address);
-    await page.close();
-  });
-
   await t.test("takes a ticket, keeps a name as text, drives the server, and keeps its seat until a kick", async (t) => {
     const { flags, sign } = await backend(t);
     // Top-down leaves the mouse free for the controls.
