@@ -37,7 +37,7 @@ func TestANewProjectPassesItsTest(t *testing.T) {
 	for _, from := range []string{"deathmatch", "teams", "coop", "ctf"} {
 		t.Run(from, func(t *testing.T) { wantTestStatus(t, newProject(t, "--from", from), 0) })
 	}
-	t.Run("another project", func(t *testing.T) { wantTestStatus(t, newProject(t, "--from", newProject(t)), 0) })
+	t.Run("another project", func(t *testing.T) { wantTestStatus(t, newProject(t, "--from", filepath.Dir(newProject(t))), 0) })
 }
 
 func TestANewProjectsTestPassesOnlyWithItsRule(t *testing.T) {

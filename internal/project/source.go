@@ -31,6 +31,9 @@ type source struct {
 func readSource(from, name string) (*source, error) {
 	s := &source{players: 2}
 	text := []byte(readTemplate(GameFile))
+	if inFolder := filepath.Join(from, GameFile); from != "" && !game.IsBuiltin(from) && isFile(inFolder) {
+		from = inFolder
+	}
 	if from != "" {
 		if err := s.load(from); err != nil {
 			return nil, err
