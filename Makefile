@@ -15,7 +15,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 GO_TEST := go test -count=1 -vet=off
 CONCURRENT := ./server ./server/agones ./server/logqueue ./server/replay ./server/internal/host ./server/internal/state \
 	./server/internal/web ./client ./playtest ./transport ./transport/failover ./transport/shaper ./transport/internal/batch \
-	./bench ./internal/cli
+	./bench ./internal/cli ./server/internal/outbox
 FUZZ_EACH ?= 500x
 NODE_TEST := node --test --test-reporter=spec
 WORKSPACE := $(CURDIR)/bin/go.work
