@@ -1,4 +1,5 @@
 // Runs before each script. It returns helpers for the Go side.
+// biome-ignore lint/suspicious/noUnusedExpressions: it is the value of the program
 (host) => {
   const MAX_DEPTH = 1000;
   const { apply } = Reflect;
@@ -36,15 +37,22 @@
 
   // A proxy can be its own target's prototype.
   const NativeProxy = Proxy;
-  const traps = { get: (handler, name) => (...args) => apply(handler[name] ?? Reflect[name], handler, args) };
-  const countedProxy = function Proxy(target, handler) {
+  const traps = {
+    get:
+      (handler, name) =>
+      (...args) =>
+        apply(handler[name] ?? Reflect[name], handler, args),
+  };
+  const countedProxy = function countedProxy(target, handler) {
     return new NativeProxy(target, new NativeProxy(handler, traps));
   };
   define(countedProxy, { revocable: (target, handler) => NativeProxy.revocable(target, new NativeProxy(handler, traps)) });
   define(globalThis, { Proxy: countedProxy });
 
   function flatten(into, array, depth) {
-    apply(Array.prototype.forEach, array, [(item) => (depth >= 1 && isArray(item) ? flatten(into, item, depth - 1) : into.push(item))]);
+    apply(Array.prototype.forEach, array, [
+      (item) => (depth >= 1 && isArray(item) ? flatten(into, item, depth - 1) : into.push(item)),
+    ]);
     return into;
   }
   define(Array.prototype, {
@@ -83,7 +91,12 @@
     if (typeof value !== "object" || value === null || value instanceof Error || value instanceof RegExp) return String(value);
     if (value instanceof Date) return value.toJSON();
     if (depth > 3) return "...";
-    const list = (items, each) => items.slice(0, 100).map(each).concat(items.length > 100 ? ["..."] : []).join(", ");
+    const list = (items, each) =>
+      items
+        .slice(0, 100)
+        .map(each)
+        .concat(items.length > 100 ? ["..."] : [])
+        .join(", ");
     const inner = (item) => show(item, depth + 1);
     if (isArray(value)) return `[${list(value, inner)}]`;
     if (value instanceof Set) return `Set {${list([...value], inner)}}`;

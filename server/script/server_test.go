@@ -44,15 +44,20 @@ func TestAThrowOrAnEndlessLoopHarmsOnlyItsRoom(t *testing.T) {
 	var log sharedLog
 	rooms := map[string]room.Config{"main": cfg, "other": cfg}
 	playtest.TestServer(t, server.Config{Rooms: rooms, Log: zerolog.New(&log)}, func(t *testing.T, s *playtest.Session) {
+		send := func(p *playtest.Player, name string) {
+			if err := p.Send(name, ""); err != nil {
+				t.Fatal(err)
+			}
+		}
 		ann := s.Join()
 		bob := s.JoinAs("other", core.Config{})
 		for _, name := range []string{"throw", "throw", "chatter", "greet"} {
-			ann.Send(name, "")
+			send(ann, name)
 		}
 		s.Until("the match goes on", func() bool { return ann.State("greeted") == "yes" })
-		ann.Send("loop", "")
+		send(ann, "loop")
 		s.Until("the room ends", func() bool { return ann.Lost != nil })
-		bob.Send("greet", "")
+		send(bob, "greet")
 		s.Until("the other room plays on", func() bool { return bob.State("greeted") == "yes" })
 	})
 	for text, want := range map[string]int{`"error":"rules.ts:4:`: 1, `"panic":"rules.ts:5:`: 1, `"` + strings.Repeat("x", 2048) + `"`: 20} {
