@@ -250,3 +250,26 @@ func TestAServerThatCannotPlayBotsRefusesAGameWithThem(t *testing.T) {
 		}
 	}
 }
+
+func TestBotsMoveByTheGamesOwnMover(t *testing.T) {
+	cfg := filled(t, "deathmatch", 2)
+	walker := cfg.Game.Kinds[0].Mover.Name
+	cfg.Game.Kinds[0].Mover.Name = "own"
+	cfg.Movers = sim.Movers{"own": func(numbers []float64) (sim.Mover, error) {
+		return sim.Movers{}.New(sim.MoverSpec{Name: walker, Numbers: numbers})
+	}}
+	playtest.Test(t, cfg, func(_ *testing.T, s *playtest.Session) {
+		s.Join()
+		untilABotMoves(s)
+	})
+}
+
+func TestAReloadCannotAskForBotsThatTheServerCannotPlay(t *testing.T) {
+	srv, err := server.New(serving(filled(t, "deathmatch", 0)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := srv.Reload(filled(t, "deathmatch", 2)); !errors.Is(err, server.ErrNoBots) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -55,6 +55,9 @@ func (s *Server) replaceGame(name string, game room.Config) error {
 // checkSuccessor returns why a game cannot take the place of the last.
 func (s *Server) checkSuccessor(last, game *room.Config) error {
 	name := game.Game.Name
+	if game.Fill > 0 && !s.playsBots {
+		return fmt.Errorf("game %q: it is to have bots, and %w", name, ErrNoBots)
+	}
 	if name != last.Game.Name && slices.Contains(s.gameNames(), name) {
 		return fmt.Errorf("two games are named %q", name)
 	}

@@ -50,6 +50,7 @@ type Server struct {
 
 	tickets      *ticket.Verifier // or nil
 	isOpen       bool
+	playsBots    bool
 	adminToken   string
 	bans         *bans.List
 	state        stateFolder
@@ -77,6 +78,7 @@ func New(cfg Config) (*Server, error) {
 		models:     newModelFilter(&cfg),
 		tickets:    cfg.Tickets,
 		isOpen:     cfg.Open,
+		playsBots:  cfg.PlayBot != nil,
 		adminToken: strings.TrimSpace(cfg.AdminToken),
 		bans:       bans.NewList(),
 		state:      stateFolder{dir: cfg.StateDir, stateless: cfg.Stateless},

@@ -360,3 +360,17 @@ func TestNoOrderOfComingAndGoingOverfillsARoomOrSplitsAParty(t *testing.T) {
 		}
 	}
 }
+
+func TestANewcomerDoesNotTakeThePlaceOfOneWhoIsLoading(t *testing.T) {
+	cfg := gameOfSeats(t, "teams", 0, 0)
+	r := newRoom(t, cfg)
+	for range 10 {
+		join(r, "loading")
+	}
+	if err := r.Replace(cfg); err != nil {
+		t.Fatal(err)
+	}
+	if newcomer := join(r, "newcomer").id(); r.Loading().Len() != 10 || r.Team(newcomer) != sim.NoTeam {
+		t.Errorf("it is on team %d, while %d are loading", r.Team(newcomer), r.Loading().Len())
+	}
+}
