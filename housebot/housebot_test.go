@@ -237,7 +237,8 @@ func TestASessionWithBotsRepeatsExactly(t *testing.T) {
 		})
 		return digest
 	}
-	if first, again := digest(1), digest(1); first != again {
+	first := digest(1)
+	if again := digest(1); first != again {
 		t.Errorf("the digests are %s and %s", first, again)
 	}
 }
