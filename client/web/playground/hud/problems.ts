@@ -44,6 +44,6 @@ async function ask(admin: Admin, offered: boolean): Promise<Response | null> {
 
 function describe({ game, room, error, count }: Problem): HTMLElement {
   const times = count > 1 ? `, ${count} times` : "";
-  const title = room ? `The rules have failed${times}` : `Not reloaded: ${game} plays on as it was`;
+  const title = room ? `The rules have failed${times}` : `Not reloaded, so the last good version of “${game}” plays on`;
   return createElement("li", "panel", createElement("b", "problem", title), createElement("pre", "", error));
 }
