@@ -135,7 +135,7 @@ func TestAHundredSavesLoseNoPlayerAndLeaveTheHeapFlat(t *testing.T) {
 			for _, player := range players {
 				s.Until(fmt.Sprint("save ", i, " is played"), func() bool {
 					said := slices.ContainsFunc(playtest.Got[*message.State](player), func(state *message.State) bool {
-						return string(state.Value) == fmt.Sprint("save ", i)
+						return state.Value == fmt.Sprint("save ", i)
 					})
 					return said && player.Frame.Ready && player.Frame.Self.Health > 0
 				})
@@ -204,7 +204,7 @@ func TestErrorsAtRunTimeShowUntilAReloadWhichAlsoOpensACrashedRoom(t *testing.T)
 			p.save("rules.ts", rulesThatSay(`room.state("fail") ? `+fault+` : "fine"`))
 			time.Sleep(time.Second)
 			_ = s.Do(t.Context(), "main", func(r *room.Room) { // the loop ends the room
-				r.SetState("fail", "yes")
+				_ = r.SetState("fail", "yes")
 				r.Tick()
 			})
 			if got := s.problems(); !strings.Contains(got, `"room":"main"`) || !strings.Contains(got, "rules.ts:5") {
