@@ -46,7 +46,10 @@ func (c *Client) Step(controls core.Controls) (*core.Frame, error) {
 			c.Event(payload)
 		}
 	})
-	noLevel := c.fetchLevel()
+	var noLevel error
+	if c.Err() == nil {
+		noLevel = c.fetchLevel()
+	}
 	frame := c.Client.Step(now, controls)
 	switch {
 	case c.Err() != nil:

@@ -36,9 +36,6 @@ type fetchResult struct {
 
 // fetchLevel starts, follows and ends the fetch of the level that the core needs. It never blocks.
 func (c *Client) fetchLevel() error {
-	if c.Err() != nil {
-		return nil
-	}
 	hash, needed := c.NeededLevel()
 	if c.fetch != nil && (!needed || c.fetch.hash != hash) {
 		c.stopFetch()
