@@ -61,10 +61,13 @@ func (s *source) addNeeds(p *plan) error {
 	}
 
 	for _, path := range needs {
-		if other, taken := p.files[place(path)]; taken && other.copyOf != path && place(path) != "tsconfig.json" || place(path) == GameFile {
-			return fmt.Errorf("the game needs %q, and the project has another %q: rename the file", path, place(path))
+		target := place(path)
+		other, taken := p.files[target]
+		replaceable := other.copyOf == path || target == "tsconfig.json" // a script's own says how to find its imports
+		if taken && !replaceable || target == GameFile {
+			return fmt.Errorf("the game needs %q, and the project has another %q: rename the file", path, target)
 		}
-		p.files[place(path)] = file{copyOf: path}
+		p.files[target] = file{copyOf: path}
 	}
 	for value, path := range named {
 		s.doc.set(value, place(path))

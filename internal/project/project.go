@@ -115,7 +115,8 @@ func newPlan(opts Options, folderName string) (*plan, error) {
 	}
 	generated, err := generate(opts.Site, parts{types: !opts.Go, sdk: true, playground: opts.Go})
 	if errors.Is(err, errNoPages) {
-		p.notes = append(p.notes, fmt.Sprintf(`%v, so the client cannot be installed yet. To add them, run "new --refresh" with %s`, err, pagesCure))
+		note := fmt.Sprintf(`%v, so the client cannot be installed yet. To add them, run "new --refresh" with %s`, err, pagesCure)
+		p.notes = append(p.notes, note)
 	} else if err != nil {
 		return nil, err
 	}

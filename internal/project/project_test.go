@@ -320,9 +320,9 @@ func TestRefreshWritesOnlyWhatIsGenerated(t *testing.T) {
 
 func TestRefreshRefusesWhatIsNotOurs(t *testing.T) {
 	for want, files := range map[string]map[string]string{
-		"no game file":     {"notes.txt": ""},
+		"no game file":                    {"notes.txt": ""},
 		`hindsight.d.ts" was not written`: {GameFile: "", typesFile: "mine"},
-		`package.json" was not written`:  {GameFile: "", "client/package.json": `"file:sdk"`, "client/sdk/package.json": `{"name": "mine"}`},
+		`package.json" was not written`:   {GameFile: "", "client/package.json": `"file:sdk"`, "client/sdk/package.json": `{"name": "mine"}`},
 	} {
 		folder := t.TempDir()
 		put(t, folder, files)

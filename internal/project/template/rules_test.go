@@ -38,7 +38,7 @@ func TestAKillHealsTheKiller(t *testing.T) {
 		})
 
 		s.Do(func(r *room.Room) {
-			r.Damage(sim.Nobody, ann.ID, int(r.Status(ann.ID).Health)-1)
+			r.Damage(sim.Nobody, ann.ID, r.Status(ann.ID).Health-1)
 			hurt := r.Status(ann.ID).Health
 			r.Damage(ann.ID, enemy, 1_000_000)
 			if r.Status(ann.ID).Health <= hurt {
