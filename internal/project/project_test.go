@@ -200,9 +200,9 @@ func TestAFailedWriteIsTakenBack(t *testing.T) {
 	}
 }
 
-// floor returns a level of 40 m square as glTF, with its buffer and a texture in other files.
+// floor returns a level of 12 m square as glTF, with its buffer and a texture in other files.
 func floor(bufferURI, imageURI string) (gltf, buffer string) {
-	vertices := []float32{-20, 0, -20, -20, 0, 20, 20, 0, 20, -20, 0, -20, 20, 0, 20, 20, 0, -20}
+	vertices := []float32{-6, 0, -6, -6, 0, 6, 6, 0, 6, -6, 0, -6, 6, 0, 6, 6, 0, -6}
 	data, _ := binary.Append(nil, binary.LittleEndian, append(vertices, make([]float32, 12)...))
 	return fmt.Sprintf(`{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
 		"meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
