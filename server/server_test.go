@@ -106,7 +106,7 @@ func TestRoutes(t *testing.T) {
 	want, err := json.Marshal(map[string]any{
 		"name": "main", "gm": "deathmatch", "dialect": "binary", "judge": "server", "players": 0, "maxPlayers": 128,
 		"url": "https://" + sockets.TCP.Addr().String() + "/play/main", "wsUrl": "ws://" + sockets.TCP.Addr().String() + "/play/main",
-		"certHashes": srv.Status().CertHashes, "level": hash, "tickets": false,
+		"certHashes": srv.Status().CertHashes, "level": hash, "tickets": false, "bots": 0, "spectators": 0, "free": 128,
 	})
 	check(t, err)
 	var fields map[string]any

@@ -3,6 +3,8 @@ package virtual
 import (
 	"os/exec"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -30,10 +32,10 @@ func TestRunInAnOrdinaryProgram(t *testing.T) {
 	}
 }
 
-func TestNothingElseInTheCommandUsesSynctest(t *testing.T) {
-	const importers = `{{range .Imports}}{{if eq . "testing/synctest"}}{{$.Name}}{{end}}{{end}}`
-	output, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", importers, "../../../cmd/hindsight").Output()
-	if err != nil || string(output) != "virtual\n" {
+func TestOnlyTheTestKitAlsoUsesSynctestInTheCommand(t *testing.T) {
+	const importers = `{{range .Imports}}{{if eq . "testing/synctest"}}{{$.Name}} {{end}}{{end}}`
+	output, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", importers, "../../cmd/hindsight").Output()
+	if err != nil || !slices.Equal(slices.Sorted(strings.FieldsSeq(string(output))), []string{"playtest", "virtual"}) {
 		t.Errorf("it is imported by %q, %v", output, err)
 	}
 }

@@ -37,6 +37,14 @@ func smallGame() *message.Game {
 
 func newDialect(t *testing.T) *Dialect { return dialectOf(t, smallGame()) }
 
+// openSeats lets everybody in.
+type openSeats struct{}
+
+func (openSeats) Capacity() int                { return match.MaxPlayers }
+func (openSeats) Bots() (fill, standing int)   { return 0, 0 }
+func (openSeats) Teams() seats.Teams           { return seats.Teams{} }
+func (openSeats) Admit(seats.Candidate) string { return "" }
+
 func dialectOf(t *testing.T, game *message.Game) *Dialect {
 	var d *Dialect
 	listen := func(event match.Event) {
@@ -48,7 +56,7 @@ func dialectOf(t *testing.T, game *message.Game) *Dialect {
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := seats.New(m, seats.Config{Refused: func(*seats.Conn, refusal.Reason) {}})
+	table := seats.New(m, seats.Config{Policy: openSeats{}, Refused: func(*seats.Conn, refusal.Reason) {}})
 	d = New(m, table, 0, 32_000, 0)
 	table.Dialect = d
 	return d
