@@ -1,7 +1,9 @@
 package server_test
 
 import (
+	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -82,11 +84,38 @@ func TestARoomIsOpenedWithItsOwnCapacityAndParameters(t *testing.T) {
 		s.wantRefused("POST /admin/rooms", `{"capacity":200}`, http.StatusBadRequest, "from 1 to 128")
 		s.wantRefused("POST /admin/rooms", `{"fill":2}`, http.StatusBadRequest, "PlayBot")
 		opened := s.call("POST /admin/rooms", `{"name":"final","capacity":3,"params":{"locked":false}}`)
-		wantFields(t, opened, `{"maxPlayers":3,"free":3,"params":{"locked":false,"points":30}}`)
+		wantFields(t, opened, `{"maxPlayers":3,"free":3}`)
+		wantFields(t, s.call("GET /admin/rooms/final/params", ""), `{"locked":false,"points":30}`)
 
 		s.wantOutcome(s.connect("final", message.Hello{}), "seated")
 		s.wantOutcome(s.connect("final", message.Hello{Spectator: true}), "seated")
 		wantFields(t, s.call("GET /rooms/final", ""), `{"players":1,"spectators":1,"bots":0,"free":2}`)
+	})
+}
+
+func TestNoDescriptorShowsAParameter(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cfg := teamGame("arena", 4)
+		cfg.Params = room.Params{"password": "sesame"}
+		s := newTestServerOf(t, server.Config{Rooms: map[string]room.Config{"main": cfg}, AdminToken: adminToken})
+		stranger := s.from("192.0.2.1")
+		opened := s.call("POST /admin/rooms", `{"name":"final","params":{"password":"sesame too"}}`)
+		_, list := stranger.get("/rooms", "")
+		_, one := stranger.get("/rooms/final", "")
+		for _, text := range []string{fmt.Sprint(opened), list, one, stranger.mustPlay("").text} {
+			if !strings.Contains(text, "arena") || strings.Contains(text, "sesame") {
+				t.Errorf("a descriptor is %s", text)
+			}
+		}
+	})
+}
+
+func TestSpectatorsCountAmongThePlayersOfARoomWithNoCapacity(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newTestServer(t, "deathmatch")
+		s.wantOutcome(s.connect("main", message.Hello{}), "seated")
+		s.wantOutcome(s.connect("main", message.Hello{Spectator: true}), "seated")
+		wantFields(t, s.call("GET /rooms/main", ""), `{"players":2,"maxPlayers":128,"spectators":1,"free":126}`)
 	})
 }
 

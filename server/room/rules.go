@@ -12,7 +12,8 @@ import (
 // A panic in one ends only that room.
 type Rules interface {
 	// Admit says why a player or spectator may not come in, for it to read, or is empty to let it in. Nobody has been told of
-	// it yet. It is asked once for each new seat, if there is one, and not when a seat is resumed. It must not change the room.
+	// it yet. It is asked once for each new seat, if there is one, and not when a seat is resumed. Quick play asks
+	// too, with [Candidate.Early]. It must not change the room.
 	Admit(r *Room, who Candidate) (refusal string)
 	// Teams says how the players are divided, so that the room can choose a team for a party or a bot. It must not change the room.
 	Teams(r *Room) Teams

@@ -19,6 +19,8 @@ type Candidate struct {
 	Spectator bool
 	Bot       bool // it is one of the server's own
 	Held      bool // a seat is held for it
+	// Early is true when quick play asks whether to send somebody here. No name or player id is known yet.
+	Early bool
 }
 
 // Teams is how rules divide the players. The zero value is a game without teams.
@@ -35,6 +37,8 @@ type Hold struct {
 	Players []string
 	// Team is the party's. With sim.NoTeam the room chooses, if its rules have [Teams].
 	Team sim.Team
+	// UpTo, unless it is 0, is the most people that the room may have with the party and all other held seats.
+	UpTo int
 	// For is how long the seats are held, up to [MaxHoldTime]. The default is [DefaultHoldTime].
 	For time.Duration
 	// Address, if set, lets a client that has the same [Conn.SetAddress] take one of the seats without its key.
@@ -56,6 +60,9 @@ const (
 	MaxHoldTime     = 10 * time.Minute
 )
 
+// DefaultMatchSize is the [Room.MatchSize] of a room that sets no limit.
+const DefaultMatchSize = seats.DefaultMatchSize
+
 // ErrNoSeats means that a party does not fit in a room now, or not on one of its teams.
 var ErrNoSeats = seats.ErrNoSeats
 
@@ -67,6 +74,13 @@ func (r *Room) Capacity() int {
 	most := r.cfg.maxCapacity()
 	return min(cmp.Or(r.own.options.Capacity, r.cfg.Capacity, most), most)
 }
+
+// MatchSize returns up to how many people quick play sends: the capacity, or fewer if the teams have fewer
+// places. With neither limit it is 16, or more if bots fill the room beyond that.
+func (r *Room) MatchSize() int { return r.seats.MatchSize() }
+
+// Admits reports whether the rules would let a candidate in now. It is for the room's owner.
+func (r *Room) Admits(who Candidate) bool { return policy{r}.Admit(seats.Candidate(who)) == "" }
 
 // FreeSeats returns how many more people could play. A bot's seat is free, and a held one is not.
 func (r *Room) FreeSeats() int { return r.seats.FreeSeats() }
@@ -87,8 +101,11 @@ func (r *Room) IsBot(id sim.BodyID) bool { return r.match.Profile(id).Bot }
 // it is on already, or else the smallest. That counts held seats, and spreads people evenly among the bots.
 func (r *Room) TeamToJoin(player sim.BodyID) sim.Team { return r.seats.TeamToJoin(player) }
 
-// LargestParty returns for how many players [Room.HoldSeats] would keep seats if the room were empty.
-func (r *Room) LargestParty() int { return cmp.Or(r.seats.TeamSize(), r.Capacity()) }
+// LargestParty returns for how many players quick play would hold seats together if the room were empty.
+func (r *Room) LargestParty() int {
+	size := r.MatchSize()
+	return cmp.Or(r.seats.TeamShare(size), size)
+}
 
 // HoldSeats keeps seats for a party, all on one team, or else returns [ErrNoSeats] and keeps none. A team
 // is held up to its share of the capacity. The time runs with the room's ticks. It is for the room's owner.
@@ -113,7 +130,8 @@ func (r *Room) HoldSeats(hold Hold) (Held, error) {
 	players := make([]string, size)
 	copy(players, hold.Players)
 	length := cmp.Or(hold.For, DefaultHoldTime)
-	keys, team, err := r.seats.Hold(players, hold.Team, length, seats.Keyless{Address: hold.Address, AnyTicket: hold.AnyTicket})
+	keyless := seats.Keyless{Address: hold.Address, AnyTicket: hold.AnyTicket}
+	keys, team, err := r.seats.Hold(seats.Party{Players: players, Team: hold.Team, UpTo: hold.UpTo, Keyless: keyless}, length)
 	if err != nil {
 		return Held{}, err
 	}
@@ -139,7 +157,13 @@ func (c *Conn) Dismissed() bool { return c.inner().Dismissed() }
 // policy is how the seats ask the room and its rules.
 type policy struct{ room *Room }
 
-func (p policy) Capacity() int { return p.room.Capacity() }
+func (p policy) Capacity() int {
+	r := p.room
+	if r.own.options.Capacity == 0 && r.cfg.Capacity == 0 && r.cfg.Legacy == nil {
+		return 0
+	}
+	return r.Capacity()
+}
 
 func (p policy) Bots() (fill, standing int) {
 	r := p.room

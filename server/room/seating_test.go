@@ -203,6 +203,27 @@ func TestSpectatorsCannotTakeTheIDsOfHeldSeats(t *testing.T) {
 	}
 }
 
+func TestSpectatorsLeaveThePlayersTheirSeats(t *testing.T) {
+	for _, c := range []struct {
+		game                          string
+		capacity, spectators, players int
+	}{
+		{"deathmatch", 10, 118, 10},
+		{"deathmatch", 0, 112, room.DefaultMatchSize},
+		{"teams", 0, 118, 10},
+		{"deathmatch", 128, 8, 120},
+	} {
+		r := newRoom(t, gameOfSeats(t, c.game, c.capacity, 0))
+		for range c.spectators {
+			greet(r, room.Pass{}, message.Hello{Spectator: true})
+		}
+		wantGoodbye(t, greet(r, room.Pass{}, message.Hello{Spectator: true}), message.RoomFull, "full")
+		if watching := r.Everyone().Len(); watching != c.spectators || r.FreeSeats() != c.players {
+			t.Errorf("%+v: %d watch, and %d seats are free", c, watching, r.FreeSeats())
+		}
+	}
+}
+
 func TestAHoldThatMakesNoSenseIsNotTakenForAFullRoom(t *testing.T) {
 	r := newRoom(t, gameOfSeats(t, "teams", 0, 0))
 	for _, wrong := range []room.Hold{

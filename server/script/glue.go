@@ -737,6 +737,10 @@ func roomMethods() []method[*room.Room] {
 			result0 := self.Looks(arg0)
 			return rt.fromLooks(result0)
 		}},
+		{"matchSize", 0, func(rt *Runtime, self *room.Room, call goja.FunctionCall) goja.Value {
+			result0 := self.MatchSize()
+			return rt.fromInt(int64(result0))
+		}},
 		{"moveTo", 3, func(rt *Runtime, self *room.Room, call goja.FunctionCall) goja.Value {
 			arg0 := rt.toEntityID(call.Argument(0), "id")
 			arg1 := rt.toVec3(call.Argument(1), "pos")
@@ -1520,8 +1524,10 @@ func getCandidate(rt *Runtime, v *room.Candidate, key string) (goja.Value, strin
 		return rt.fromBool(v.Bot), ""
 	case "held":
 		return rt.fromBool(v.Held), ""
+	case "early":
+		return rt.fromBool(v.Early), ""
 	}
-	return nil, "name playerId team spectator bot held"
+	return nil, "name playerId team spectator bot held early"
 }
 
 func (rt *Runtime) fromDamage(v room.Damage) goja.Value { return newView(rt, v, getDamage) }
@@ -2244,7 +2250,7 @@ func (rt *Runtime) toTeams(value goja.Value, what string) (result room.Teams) {
 }
 
 func (rt *Runtime) toCandidate(value goja.Value, what string) (result room.Candidate) {
-	object := toRecord(value, what, "name playerId team spectator bot held")
+	object := toRecord(value, what, "name playerId team spectator bot held early")
 	if v := object.Get("name"); given(v) {
 		result.Name = rt.toString(v, "Candidate.name")
 	}
@@ -2262,6 +2268,9 @@ func (rt *Runtime) toCandidate(value goja.Value, what string) (result room.Candi
 	}
 	if v := object.Get("held"); given(v) {
 		result.Held = rt.toBool(v, "Candidate.held")
+	}
+	if v := object.Get("early"); given(v) {
+		result.Early = rt.toBool(v, "Candidate.early")
 	}
 	return result
 }

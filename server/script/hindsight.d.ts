@@ -34,7 +34,8 @@ declare module "hindsight" {
   export class Rules {
     /**
      * Says why a player or spectator may not come in, for it to read, or is empty to let it in. Nobody has been told of it
-     * yet. It is asked once for each new seat, if there is one, and not when a seat is resumed. It must not change the room.
+     * yet. It is asked once for each new seat, if there is one, and not when a seat is resumed. Quick play asks too, with
+     * `Candidate.early`. It must not change the room.
      */
     admit(room: Room, who: Candidate): string | undefined;
     /**
@@ -336,7 +337,7 @@ declare module "hindsight" {
      * the start of the next tick.
      */
     kick(id: BodyId, text?: string): void;
-    /** Returns for how many players `Room.holdSeats` would keep seats if the room were empty. */
+    /** Returns for how many players quick play would hold seats together if the room were empty. */
     largestParty(): number;
     /** Reports whether the room speaks the JSON dialect. */
     legacy(): boolean;
@@ -357,6 +358,11 @@ declare module "hindsight" {
     log(text: string): void;
     /** Returns what everyone may know of a body that is present, such as the weapon in its hand. */
     looks(id: BodyId | null): Looks;
+    /**
+     * Returns up to how many people quick play sends: the capacity, or fewer if the teams have fewer places. With neither
+     * limit it is 16, or more if bots fill the room beyond that.
+     */
+    matchSize(): number;
     /**
      * Moves an entity from where it is to a position, in a straight line that takes some time. A solid one carries those who
      * stand on it, and pushes those in its way. It is then attached to nothing.
@@ -728,6 +734,8 @@ declare module "hindsight" {
     bot: boolean;
     /** a seat is held for it */
     held: boolean;
+    /** True when quick play asks whether to send somebody here. No name or player id is known yet. */
+    early: boolean;
   }
 
   /**

@@ -7,7 +7,7 @@ type Descriptor struct {
 	Game       string   `json:"gm"`
 	Dialect    string   `json:"dialect"`
 	Judge      string   `json:"judge"`   // text, so that a later release may have more
-	Players    int      `json:"players"` // with the bots, and without spectators
+	Players    int      `json:"players"` // seats taken: by bots too, and by spectators if MaxPlayers is all 128
 	MaxPlayers int      `json:"maxPlayers"`
 	Tickets    bool     `json:"tickets"`       // it admits only those who have one
 	URL        string   `json:"url"`           // for WebTransport
@@ -17,10 +17,9 @@ type Descriptor struct {
 	Map        string   `json:"map,omitempty"` // its name, in a binary game that lists maps
 	Models     Models   `json:"models,omitzero"`
 
-	Bots       int            `json:"bots"` // the server's own
-	Spectators int            `json:"spectators"`
-	Free       int            `json:"free"`             // how many more people could play: a bot's seat is free, and a held one is not
-	Params     map[string]any `json:"params,omitempty"` // as the room was opened with
+	Bots       int `json:"bots"` // the server's own
+	Spectators int `json:"spectators"`
+	Free       int `json:"free"` // how many more people could play: a bot's seat is free, and a held one is not
 }
 
 // Models has the hashes of the GLB files that a room can be drawn with, to fetch from /models/.

@@ -9,15 +9,13 @@ export interface Descriptor {
   gm: string;
   dialect: "binary" | "legacy";
   judge: Judge;
-  /** With the server's bots, and without spectators. */
+  /** Seats taken, by the server's bots too. Spectators count only where `maxPlayers` is all 128 seats. */
   players: number;
   maxPlayers: number;
   bots?: number;
   spectators?: number;
   /** How many more people could play. A bot's seat is free, and a held one is not. */
   free?: number;
-  /** The room's parameters, as it was opened. */
-  params?: Record<string, string | number | boolean>;
   /** Whether joining takes a ticket. */
   tickets: boolean;
   /** For WebTransport. */

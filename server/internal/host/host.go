@@ -118,7 +118,7 @@ func newHost(cfg *Config, options Options, serverLateTicks *lateTicks, onEnd fun
 	if err := h.openBots(&roomConfig); err != nil {
 		return nil, err
 	}
-	h.publishSeatsAndParams()
+	h.publishSeats()
 	r.WatchUnder(&h.fence, h.addHooks)
 	return h, nil
 }

@@ -29,7 +29,7 @@ func (h *Host) followGame() {
 
 func (h *Host) replaced() {
 	h.followGame()
-	h.seating.replaced = true
+	h.seating.stale = true
 	line := h.log.Info().Str("game", h.room.Game().Name)
 	if name := h.room.LevelName(); name != "" {
 		line.Str("map", name)

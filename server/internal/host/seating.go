@@ -10,15 +10,13 @@ import (
 
 // This file makes known outside a room how its seats are taken.
 
-// seating is a room's seats and parameters as its descriptor has them.
+// seating is a room's seats as its descriptor has them.
 type seating struct {
-	stale    bool // somebody has come or gone; the room's goroutine owns all above mu
-	held     int
-	replaced bool // the game has changed
+	stale bool // somebody has come or gone, or the game has changed; the room's goroutine owns all above mu
+	held  int
 
 	mu     sync.Mutex
 	counts seatCounts
-	params room.Params // is replaced, and never changed
 }
 
 type seatCounts struct{ capacity, players, bots, spectators, free int }
@@ -26,9 +24,7 @@ type seatCounts struct{ capacity, players, bots, spectators, free int }
 // publishSeatsIfStale ends a tick or a call. Rules can change the size of a team unseen, so it also publishes once a second.
 func (h *Host) publishSeatsIfStale() {
 	s := &h.seating
-	if s.replaced {
-		h.publishSeatsAndParams()
-	} else if s.stale || s.held != h.room.HeldSeats() || h.room.Now()%sim.Tick(h.room.Rate()) == 0 {
+	if s.stale || s.held != h.room.HeldSeats() || h.room.Now()%sim.Tick(h.room.Rate()) == 0 {
 		h.publishSeats()
 	}
 }
@@ -54,14 +50,12 @@ func (h *Host) publishSeats() {
 	s.counts = counts
 }
 
-// publishSeatsAndParams is for a room that has opened, or has another game.
-func (h *Host) publishSeatsAndParams() {
-	h.seating.replaced = false
-	h.publishSeats()
-	params := h.room.OpeningParams()
-	h.seating.mu.Lock()
-	defer h.seating.mu.Unlock()
-	h.seating.params = params
+// People returns how many of the room's players are not bots.
+func (h *Host) People() int {
+	s := &h.seating
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.counts.players - s.counts.bots
 }
 
 func (s *seating) describe(d *message.Descriptor) {
@@ -69,8 +63,10 @@ func (s *seating) describe(d *message.Descriptor) {
 	defer s.mu.Unlock()
 	d.MaxPlayers = s.counts.capacity
 	d.Players = s.counts.players
+	if s.counts.capacity == room.MaxPlayers { // which are all the seats, so the spectators have some of them
+		d.Players += s.counts.spectators
+	}
 	d.Bots = s.counts.bots
 	d.Spectators = s.counts.spectators
 	d.Free = s.counts.free
-	d.Params = s.params
 }

@@ -5,12 +5,22 @@ package host
 // Ended returns a channel that is closed once the room has.
 func (h *Host) Ended() <-chan struct{} { return h.ended }
 
-// CloseIfVacant closes the room after this call, unless a person is there or a seat is held.
+// HasPeople reports whether anybody but spectators and bots has a seat.
+func (c Control) HasPeople() bool {
+	r := c.host.room
+	for id := range r.Everyone().All() {
+		if !r.IsSpectator(id) && !r.IsBot(id) {
+			return true
+		}
+	}
+	return false
+}
+
+// CloseIfVacant closes the room after this call, unless a person plays there or a seat is held.
 // It reports whether the room will close. No other call or hello reaches it in between.
 func (c Control) CloseIfVacant() bool {
 	h := c.host
-	people := h.room.Everyone().Without(h.room.Bots())
-	if h.Permanent() || people.Len() > 0 || h.room.HeldSeats() > 0 {
+	if h.Permanent() || c.HasPeople() || h.room.HeldSeats() > 0 {
 		return false
 	}
 	h.closeReason = "empty"

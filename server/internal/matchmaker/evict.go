@@ -36,7 +36,8 @@ func (m *Matchmaker) evict(state *roomState, r *room.Room, h *hold) {
 func (m *Matchmaker) holdByEviction(state *roomState, r *room.Room, p *party) (Placement, error) {
 	m.update(state, r)
 	holds, seats := m.evictable(state, p)
-	if r.FreeSeats()+seats < p.hold.Seats {
+	people := r.Players().Without(r.Bots()).Len()
+	if min(r.FreeSeats(), r.MatchSize()-people-r.HeldSeats())+seats < p.hold.Seats {
 		return Placement{}, errNoSpace
 	}
 	for _, h := range holds {
@@ -60,7 +61,7 @@ func (m *Matchmaker) evictRoom(p *party) bool {
 			r := c.Room()
 			m.update(state, r)
 			holds, seats := m.evictable(state, p)
-			if seats < r.HeldSeats() || r.Everyone().Without(r.Bots()).Len() > 0 {
+			if seats < r.HeldSeats() || c.HasPeople() {
 				return
 			}
 			for _, h := range holds {

@@ -29,6 +29,9 @@ type roomState struct {
 	opener        source        // for whom it was opened, until anybody else has taken a seat
 	filled        bool          // people have more than half of its seats
 	passOverUntil time.Time
+	lastPlayed    time.Time // when a person was last seen to play there; the room's goroutine owns it
+	// refusesEarly says that its rules refuse an early candidate even in a new room, so that doing so means nothing.
+	refusesEarly bool
 }
 
 // A hold is the seats of one request that have yet to be taken.
@@ -65,7 +68,9 @@ func (m *Matchmaker) start(state *roomState) {
 
 // hold runs on the room's goroutine. It calls the rules, so it does that without m.mu.
 func (m *Matchmaker) hold(state *roomState, r *room.Room, p *party) (Placement, error) {
-	held, err := r.HoldSeats(p.hold)
+	wanted := p.hold
+	wanted.UpTo = r.MatchSize()
+	held, err := r.HoldSeats(wanted)
 	if errors.Is(err, room.ErrNoSeats) {
 		return Placement{}, errNoSpace
 	}
@@ -102,12 +107,24 @@ func (m *Matchmaker) watch(state *roomState) {
 		case <-due:
 			err := state.host.Command(context.Background(), func(c host.Control) {
 				m.update(state, c.Room())
-				c.CloseIfVacant()
+				state.closeIfVacant(c)
 			})
 			if err != nil {
 				m.dropHolds(state)
 			}
 		}
+	}
+}
+
+// closeIfVacant runs on the room's goroutine. Spectators would keep a room and its bots running for
+// nobody, so they have it only until they have seen the last person leave.
+func (s *roomState) closeIfVacant(c host.Control) {
+	if c.HasPeople() {
+		s.lastPlayed = time.Now()
+		return
+	}
+	if s.host.Describe().Spectators == 0 || time.Since(s.lastPlayed) > s.host.Config().SpectatorsLateBy()+checkEvery {
+		c.CloseIfVacant()
 	}
 }
 
@@ -120,7 +137,7 @@ func (m *Matchmaker) needsChecks(state *roomState) bool {
 // update runs on the room's goroutine. It notes which seats have been taken, and frees those whose time is up.
 func (m *Matchmaker) update(state *roomState, r *room.Room) {
 	now := time.Now()
-	filled := 2*r.Players().Without(r.Bots()).Len() > r.Capacity()
+	filled := 2*r.Players().Without(r.Bots()).Len() > r.MatchSize()
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	state.filled = filled

@@ -1,8 +1,8 @@
 // Package matchmaker is quick play: it finds a room of a game that has space for a party, or opens one, and has
 // it hold the seats. A room decides on its own goroutine whether a party fits, so none can be overfilled.
 //
-// place.go chooses the room, and holds.go follows seats until they are taken or lapse. quota.go bounds
-// a stranger, and evict.go makes one that has had more than its share give way on a full server.
+// place.go chooses the room, early.go asks its rules, and holds.go follows seats until they are taken or lapse.
+// quota.go bounds a stranger, and evict.go makes one that has had more than its share give way on a full server.
 package matchmaker
 
 import (
@@ -78,6 +78,8 @@ type party struct {
 	hold    room.Hold
 	source  source // nil for the backend
 	mayOpen bool
+	// refusing are the rooms that have been passed over, since their rules take nobody now. The matchmaker's mutex guards it.
+	refusing []*roomState
 }
 
 // Place holds seats for a request. The error is a [*Refusal], or that of ctx.

@@ -30,14 +30,15 @@ const (
 // errNoSpace means that one room does not take a party, though another might.
 var errNoSpace = errors.New("no space")
 
+// A holder holds a party's seats in some way, on a room's goroutine.
+type holder func(*roomState, *room.Room, *party) (Placement, error)
+
 // place tries the rooms that are open, then a new one, and then the seats of callers that must give way.
 func (m *Matchmaker) place(p *party) (Placement, error) {
 	candidates := m.candidates(p)
-	for _, state := range candidates {
-		placed, err := m.try(state, p, m.hold)
-		if !errors.Is(err, errNoSpace) {
-			return placed, err
-		}
+	placed, err := m.tryEach(candidates, p, m.holdIfAdmitted)
+	if !errors.Is(err, errNoSpace) {
+		return placed, err
 	}
 	if !p.mayOpen {
 		return Placement{}, refuse(Full, busyRetry, "no open room of %q has space", p.game.Game.Name)
@@ -45,11 +46,13 @@ func (m *Matchmaker) place(p *party) (Placement, error) {
 	if m.roomsLeft(p) > 0 {
 		return m.open(p)
 	}
-	for _, state := range candidates {
-		placed, err := m.try(state, p, m.holdByEviction)
-		if !errors.Is(err, errNoSpace) {
-			return placed, err
-		}
+	// With no room left, one that refused an early candidate is better than none: the player may be let in, or is told why not.
+	placed, err = m.tryEach(m.passedOver(p), p, m.hold)
+	if errors.Is(err, errNoSpace) {
+		placed, err = m.tryEach(candidates, p, m.holdByEviction)
+	}
+	if !errors.Is(err, errNoSpace) {
+		return placed, err
 	}
 	if m.roomsLeft(p) == 0 && m.evictRoom(p) {
 		return m.open(p)
@@ -77,8 +80,7 @@ func (m *Matchmaker) candidates(p *party) []*roomState {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, h := range hosts {
-		descriptor := h.Describe()
-		if descriptor.Game != p.game.Game.Name || h.Stuck() || h.Overloaded() {
+		if h.Config().Game.Name != p.game.Game.Name || h.Stuck() || h.Overloaded() {
 			continue
 		}
 		state := m.rooms[h]
@@ -86,7 +88,7 @@ func (m *Matchmaker) candidates(p *party) []*roomState {
 			state = m.follow(h)
 		}
 		if state != nil && !now.Before(state.passOverUntil) {
-			found = append(found, candidate{state, descriptor.Players + state.heldSeats()})
+			found = append(found, candidate{state, h.People() + state.heldSeats()})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int {
@@ -113,7 +115,7 @@ func (m *Matchmaker) call(state *roomState, f func(host.Control)) bool {
 }
 
 // try has a room hold a party's seats in some way, if it plays the party's game with the party's parameters.
-func (m *Matchmaker) try(state *roomState, p *party, hold func(*roomState, *room.Room, *party) (Placement, error)) (Placement, error) {
+func (m *Matchmaker) try(state *roomState, p *party, hold holder) (Placement, error) {
 	var placed Placement
 	err := errNoSpace
 	returned := m.call(state, func(c host.Control) {
@@ -130,6 +132,17 @@ func (m *Matchmaker) try(state *roomState, p *party, hold func(*roomState, *room
 		return Placement{}, errNoSpace
 	}
 	return placed, err
+}
+
+// tryEach returns the answer of the first room that has another than errNoSpace.
+func (m *Matchmaker) tryEach(states []*roomState, p *party, hold holder) (Placement, error) {
+	for _, state := range states {
+		placed, err := m.try(state, p, hold)
+		if !errors.Is(err, errNoSpace) {
+			return placed, err
+		}
+	}
+	return Placement{}, errNoSpace
 }
 
 // roomsLeft returns how many more rooms may be opened for a party. It is negative once the operator has used its reserve.
@@ -162,7 +175,7 @@ func (m *Matchmaker) open(p *party) (Placement, error) {
 
 	state := newRoomState(h)
 	state.opener = p.source
-	placed, err := m.try(state, p, m.hold)
+	placed, err := m.holdInNewRoom(state, p)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.start(state) // only now, or it could be found vacant before its first seats are held

@@ -20,6 +20,7 @@ const (
 
 // Policy is what a room and its rules say of who may play. Package room documents it.
 type Policy interface {
+	// Capacity returns 0 for a room that has none of its own.
 	Capacity() int
 	// Bots returns up to how many players bots fill the room, and how many of them play even without a person.
 	Bots() (fill, standing int)
@@ -38,6 +39,7 @@ type Candidate struct {
 	Spectator bool
 	Bot       bool
 	Held      bool
+	Early     bool
 }
 
 // Wish is what a hello asks for. A pass overrules it.
@@ -130,11 +132,11 @@ func (t *Table) Fits(c *Conn) bool {
 	case c.pass.Bot:
 		return n.bots < t.botsWanted(n)
 	case c.spectates():
-		return old != nil || t.freeIDs(n) > 0
+		return old != nil && old.Spectator || n.spectators < t.spectatorSeats() && (old != nil || t.freeIDs(n) > 0)
 	case c.admission.promised, t.heldFor(c) >= 0, old != nil && !old.Spectator:
 		return true
 	}
-	capacity := t.cfg.Policy.Capacity()
+	capacity := t.capacity()
 	if capacity < t.match.Seats() && n.people+n.held >= capacity {
 		return false
 	}

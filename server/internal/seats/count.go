@@ -1,10 +1,19 @@
 package seats
 
 import (
+	"cmp"
+
 	"github.com/hindsight/hindsight/sim"
 )
 
 // This file counts who has the seats, in the room and on each team.
+
+const (
+	// DefaultMatchSize is as room.DefaultMatchSize documents it.
+	DefaultMatchSize = 16
+	// leastSpectatorSeats can be had even where players might need them all.
+	leastSpectatorSeats = 8
+)
 
 // census is how a room's seats are taken.
 type census struct {
@@ -40,9 +49,24 @@ func (t *Table) freeIDs(n census) int {
 	return t.match.Seats() - n.people - n.spectators - n.held + n.loose
 }
 
+func (t *Table) capacity() int { return cmp.Or(t.cfg.Policy.Capacity(), t.match.Seats()) }
+
+// MatchSize is as room.Room documents it.
+func (t *Table) MatchSize() int {
+	places := t.places()
+	if t.cfg.Policy.Capacity() > 0 || places < t.match.Seats() {
+		return places
+	}
+	fill, standing := t.cfg.Policy.Bots()
+	return min(max(DefaultMatchSize, fill, standing), places)
+}
+
+// spectatorSeats returns how many may watch. They leave the players the ids for a match.
+func (t *Table) spectatorSeats() int { return max(t.match.Seats()-t.MatchSize(), leastSpectatorSeats) }
+
 // places returns how many can play at once: the capacity, or fewer if that many fit in no team.
 func (t *Table) places() int {
-	capacity := t.cfg.Policy.Capacity()
+	capacity := t.capacity()
 	if teams := t.cfg.Policy.Teams(); teams.Count > 0 && teams.Size > 0 {
 		return min(capacity, teams.Count*teams.Size)
 	}

@@ -40,14 +40,22 @@ type heldSeat struct {
 	until   sim.Tick // the last in which it is held
 }
 
-// Hold keeps a seat for each of some players, whose ids may be empty, or none at all. With
-// sim.NoTeam it chooses the team. A seat that was held for one of those ids is given up for the new one.
-func (t *Table) Hold(players []string, team sim.Team, length time.Duration, keyless Keyless) (keys []string, _ sim.Team, _ error) {
+// Party is who seats are held for.
+type Party struct {
+	Players []string // an id for each seat, which may be empty
+	Team    sim.Team // or sim.NoTeam, for the table to choose
+	UpTo    int      // the most people and held seats with them, or 0 for all that the room takes
+	Keyless Keyless
+}
+
+// Hold keeps a seat for each of a party, or none at all. A seat that was held for one of its ids is given up for the new one.
+func (t *Table) Hold(party Party, length time.Duration) (keys []string, _ sim.Team, _ error) {
+	players := party.Players
 	before := t.held
 	t.held = slices.DeleteFunc(slices.Clone(before), func(h heldSeat) bool { return h.player != "" && slices.Contains(players, h.player) })
-	stays := len(players) > 1 || team != sim.NoTeam
-	team = cmp.Or(team, t.smallestTeam(false, sim.Nobody))
-	if !t.partyFits(len(players), team) {
+	stays := len(players) > 1 || party.Team != sim.NoTeam
+	team := cmp.Or(party.Team, t.smallestTeam(false, sim.Nobody))
+	if !t.partyFits(len(players), team, cmp.Or(party.UpTo, t.places())) {
 		t.held = before
 		return nil, sim.NoTeam, ErrNoSeats
 	}
@@ -56,27 +64,28 @@ func (t *Table) Hold(players []string, team sim.Team, length time.Duration, keyl
 		t.tokens++
 		sum := sha256.Sum256(fmt.Appendf(nil, "hold %d %x", t.tokens, t.cfg.Secret))
 		key := fmt.Sprintf("%x", sum[:16])
-		t.held = append(t.held, heldSeat{keyless: keyless, key: key, player: player, team: team, stays: stays, until: until})
+		t.held = append(t.held, heldSeat{keyless: party.Keyless, key: key, player: player, team: team, stays: stays, until: until})
 		keys = append(keys, key)
 	}
 	return keys, team, nil
 }
 
-func (t *Table) partyFits(size int, team sim.Team) bool {
-	if size > t.FreeSeats() {
+func (t *Table) partyFits(size int, team sim.Team, upTo int) bool {
+	n := t.count()
+	if size > t.FreeSeats() || n.people+n.held+size > upTo {
 		return false
 	}
-	teamSize := t.TeamSize()
+	teamSize := t.TeamShare(upTo)
 	return team == sim.NoTeam || teamSize == 0 || t.countTeam(team, sim.Nobody).people+size <= teamSize
 }
 
-// TeamSize returns up to how many people seats are held on a team: its share of the capacity. It is 0 without teams.
-func (t *Table) TeamSize() int {
+// TeamShare returns up to how many people seats are held on a team, of so many in the room. It is 0 without teams.
+func (t *Table) TeamShare(people int) int {
 	count := t.cfg.Policy.Teams().Count
 	if count == 0 {
 		return 0
 	}
-	return (t.places() + count - 1) / count
+	return (min(people, t.places()) + count - 1) / count
 }
 
 // Release gives up the held seats that have these keys.

@@ -51,6 +51,7 @@ func (rt Routes) addAdmin(to *http.ServeMux) {
 	mux.Handle("GET /admin/rooms/{room}/shots", route("", s.getShots))
 	mux.Handle("GET /admin/rooms/{room}/figures", roomRoute(s, "", getFigures))
 	mux.Handle("PUT /admin/rooms/{room}/map", roomRoute(s, `{"map":"city"}`, putMap))
+	mux.Handle("GET /admin/rooms/{room}/params", roomRoute(s, "", getParams))
 	mux.Handle("GET /admin/rooms/{room}/level", roomRoute(s, "", getLevel))
 	mux.Handle("PUT /admin/rooms/{room}/level", roomRoute(s, `{"level":"docks"}`, putLevel))
 	mux.Handle("PUT /admin/rooms/{room}/teams", roomRoute(s, `{"teams":[["a","b"],["c","d"]]}`, putTeams))

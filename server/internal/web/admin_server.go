@@ -2,11 +2,13 @@ package web
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"net/netip"
 	"time"
 
 	"github.com/hindsight/hindsight/server/internal/bans"
+	"github.com/hindsight/hindsight/server/internal/host"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/transport/message"
 )
@@ -33,6 +35,13 @@ func (rt Routes) postRoom(r *http.Request, opts RoomOptions) (any, error) {
 		return nil, err
 	}
 	return rt.describe(h, r), nil
+}
+
+// getParams is the only route that shows them. A descriptor is public, or is handed to players.
+func getParams(c host.Control, _ *http.Request, _ noBody) (any, error) {
+	params := map[string]any{}
+	maps.Copy(params, c.Room().Params())
+	return params, nil
 }
 
 func (s *Service) deleteRoom(r *http.Request, body noBody) (any, error) {

@@ -48,7 +48,7 @@ var extras = []any{
 
 // ownersMethods are those of Room that are for the program around a room. Every other is bound.
 var ownersMethods = setOf(`
-	BotsWanted CanReplace Close ClosingEvent Config Connect DivertFailures EffectBytes ExcessBytes Fail HoldSeats HoldsSeat KeepBots
+	Admits BotsWanted CanReplace Close ClosingEvent Config Connect DivertFailures EffectBytes ExcessBytes Fail HoldSeats HoldsSeat KeepBots
 	OpeningParams Params Recap Refusals ReleaseSeats Replace Report Rules Shed SightStats Stall States Thresholds Tick Watch WatchUnder`)
 
 // hiddenFields are plumbing, or are bound by hand.
