@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,11 +23,21 @@ func gameWithARoom(t *testing.T) string {
 }
 
 func TestFlagsTakeThePlaceOfTheGamesRoom(t *testing.T) {
+	const token = "0f8d1c6b9a4e47d2b3c5a7e9f1d2c4b6"
+	t.Setenv("HINDSIGHT_ADMIN_TOKEN", token)
 	address := startServer(t, "--game", gameWithARoom(t), "--capacity", "4", "--param", "points=50", "--param", "title=a,b=c")
 	found, err := client.Find(t.Context(), address)
 	check(t, err)
-	if got := fmt.Sprint(found.Descriptor.MaxPlayers, found.Descriptor.Params); got != "4 map[points:50 title:a,b=c]" {
-		t.Errorf("the descriptor has %s", got)
+	route := strings.Replace(address, "/rooms/main", "/admin/rooms/main/params", 1)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, route, nil)
+	check(t, err)
+	request.Header.Set("Authorization", "Bearer "+token)
+	response, err := http.DefaultClient.Do(request)
+	check(t, err)
+	params, err := io.ReadAll(response.Body)
+	check(t, errors.Join(err, response.Body.Close()))
+	if got := fmt.Sprint(found.Descriptor.MaxPlayers, object(t, string(params))); got != "4 map[points:50 title:a,b=c]" {
+		t.Errorf("the room has %s", got)
 	}
 }
 
