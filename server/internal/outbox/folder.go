@@ -126,6 +126,16 @@ func (f *folder) read(id string) ([]byte, error) {
 	return body, err
 }
 
+// outcome returns that of a result, or nothing if its file cannot be read.
+func (f *folder) outcome(id string) result.Outcome {
+	var saved struct {
+		Outcome result.Outcome `json:"outcome"`
+	}
+	body, _ := os.ReadFile(f.path(id, resultSuffix)) // posting it reports what is wrong
+	_ = json.Unmarshal(body, &saved)
+	return saved.Outcome
+}
+
 // list returns the files of results by their ids, and removes what crashes have left.
 func (f *folder) list() (map[string]fs.FileInfo, error) {
 	entries, err := os.ReadDir(f.dir)

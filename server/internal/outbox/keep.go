@@ -2,9 +2,12 @@ package outbox
 
 import (
 	"context"
+	"io/fs"
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/hindsight/hindsight/server/result"
 )
 
 // scanInterval is how often the folder is read, and a save that has failed is tried again.
@@ -74,6 +77,11 @@ func (o *Outbox) scan() {
 	if err != nil {
 		return // the next save says what is wrong
 	}
+	abandoned := map[string]bool{}
+	for _, id := range o.unknown(files) {
+		abandoned[id] = o.folder.outcome(id) == result.Abandoned
+	}
+
 	o.mu.Lock()
 	for id, e := range o.entries {
 		if _, found := files[id]; !found && e.body == nil && !e.busy {
@@ -83,7 +91,7 @@ func (o *Outbox) scan() {
 	var unwanted []string
 	for id, file := range files {
 		if e := o.entries[id]; e == nil {
-			o.entries[id] = &entry{id: id, created: file.ModTime(), size: file.Size()}
+			o.entries[id] = &entry{id: id, created: file.ModTime(), size: file.Size(), abandoned: abandoned[id]}
 		} else if e.settled {
 			unwanted = append(unwanted, id)
 		}
@@ -96,7 +104,20 @@ func (o *Outbox) scan() {
 	}
 }
 
-// dropOldest keeps the entries within their bounds, and returns the ids that it has dropped. It needs the lock.
+// unknown returns the ids of the files that have no entry.
+func (o *Outbox) unknown(files map[string]fs.FileInfo) (ids []string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for id := range files {
+		if o.entries[id] == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// dropOldest keeps the entries within their bounds, and returns the ids that it has dropped. Abandoned
+// matches go first, so that a stranger's visits cannot push out those that were played. It needs the lock.
 func (o *Outbox) dropOldest() (dropped []string) {
 	var size int64
 	for _, e := range o.entries {
@@ -106,7 +127,15 @@ func (o *Outbox) dropOldest() (dropped []string) {
 	if within() {
 		return nil
 	}
+	var abandoned, others []string
 	for _, id := range slices.Sorted(maps.Keys(o.entries)) {
+		if o.entries[id].abandoned {
+			abandoned = append(abandoned, id)
+		} else {
+			others = append(others, id)
+		}
+	}
+	for _, id := range slices.Concat(abandoned, others) {
 		if e := o.entries[id]; !within() && !e.busy && !e.settled {
 			size -= e.size
 			dropped = append(dropped, id)

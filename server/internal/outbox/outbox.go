@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// Beyond these the oldest result is dropped.
+	// Beyond these results are dropped: see [Outbox.dropOldest].
 	maxPending      = 10_000
 	maxPendingBytes = 256 << 20
 	// maxUnsavedBytes bounds the results that are only in memory. Beyond it the newest is dropped.
@@ -58,6 +58,8 @@ type entry struct {
 	created time.Time
 	size    int64
 	body    []byte // nil once it is in the folder
+	// abandoned is its outcome. Anyone can make such results without end, by joining an empty room and leaving.
+	abandoned bool
 
 	fresh     bool // nothing has tried to save it yet, so it is not to be sent
 	busy      bool // it is being saved or sent
@@ -134,7 +136,14 @@ func (o *Outbox) Add(r result.Result) {
 	case unsaved > maxUnsavedBytes:
 		o.lose(r.ID, "too many are neither saved nor posted")
 	default:
-		o.entries[r.ID] = &entry{id: r.ID, created: time.Now(), size: int64(len(body)), body: body, fresh: true}
+		o.entries[r.ID] = &entry{
+			id:        r.ID,
+			created:   time.Now(),
+			size:      int64(len(body)),
+			body:      body,
+			abandoned: r.Outcome == result.Abandoned,
+			fresh:     true,
+		}
 		o.notify()
 	}
 }

@@ -321,3 +321,25 @@ func TestWhatWaitsIsBounded(t *testing.T) {
 	add(o, "one too many")
 	same(t, "lost", o.Stats().Lost, 2)
 }
+
+func TestAbandonedMatchesDoNotPushOutOnesThatWerePlayed(t *testing.T) {
+	withBackend(t, func(t *testing.T, b *backend) {
+		b.answers(down)
+		before := b.start()
+		before.Add(result.Result{ID: "res_1", Outcome: result.Finished})
+		before.Add(result.Result{ID: "res_2", Outcome: result.Abandoned})
+		before.Close()
+
+		o := b.start()
+		defer o.Close()
+		o.Add(result.Result{ID: "res_3", Outcome: result.Stopped})
+		o.Add(result.Result{ID: "res_4", Outcome: result.Abandoned})
+		b.pass(time.Second)
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		for _, e := range o.entries {
+			e.size = maxPendingBytes / 2
+		}
+		same(t, "dropped", strings.Join(o.dropOldest(), " "), "res_2 res_4")
+	})
+}
