@@ -64,22 +64,7 @@ func (s *Server) checkSuccessor(last, game *room.Config) error {
 	if (game.Legacy != nil) != (last.Legacy != nil) {
 		return errors.New("the dialect of a game cannot change while it is served, since its clients speak only one: restart the server")
 	}
-	if err := script.Trial(*game); err != nil {
-		return err
-	}
-	for _, m := range game.Maps {
-		if m.Name == game.Map {
-			continue
-		}
-		on, err := game.OnMap(m.Name)
-		if err == nil {
-			err = script.Trial(on)
-		}
-		if err != nil {
-			return fmt.Errorf("on the map %q: %w", m.Name, err)
-		}
-	}
-	return nil
+	return script.Trial(*game)
 }
 
 // withdrawUnusedFiles lets go of the levels and models that no game or room has any more.
