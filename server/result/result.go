@@ -23,6 +23,7 @@ type Result struct {
 	Winner *Winner `json:"winner"`
 
 	// Players has everyone who took part, once each, in the order of their coming. Spectators are not among them.
+	// A guest, who has neither a ticket nor a legacy id, is a new player at each visit.
 	Players []Player `json:"players"`
 	// PlayersOmitted is how many leavers were left out to keep to [MaxPlayers]. They are those who played least.
 	PlayersOmitted int `json:"players_omitted"`

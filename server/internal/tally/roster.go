@@ -70,11 +70,8 @@ func (ro *roster) describe(r *room.Room, id sim.BodyID, who Identity) *player {
 	case r.Legacy():
 		p.row.ID = r.PlayerID(id)
 		p.key = "legacy " + p.row.ID
-	default:
+	default: // it has no key, since anyone may take any name, and many clients give all their players the same
 		p.row.ID = fmt.Sprint("guest-", place)
-		if name := r.Name(id); name != fmt.Sprint("player ", id) { // which the room gives to whoever has none
-			p.key = "guest " + name
-		}
 	}
 	return p
 }

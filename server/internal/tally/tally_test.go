@@ -24,6 +24,7 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/ticket"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/jsonwire"
 	"github.com/hindsight/hindsight/transport/message"
 	"github.com/hindsight/hindsight/transport/wire"
 	"github.com/hindsight/hindsight/weapons"
@@ -160,18 +161,94 @@ func TestAResultHasLeaversAndCountsOneWhoCameBackOnce(t *testing.T) {
 	}
 }
 
-func TestWithoutTicketsOnlyANameTellsWhoCameBack(t *testing.T) {
+func TestGuestsOfOneNameAreNotTakenForEachOther(t *testing.T) {
 	got := results(t, serving(load(t, deathmatch)), func(s *playtest.Session) {
-		join(s, "ann")
-		for _, name := range []string{"bob", "", "bob", ""} {
-			leave(s, join(s, name))
-		}
+		ann := join(s, "ann")
+		first := join(s, "Player")
+		kill(s, first, ann)
+		kill(s, first, ann)
+		leave(s, first)
+		second := join(s, "Player") // who also gets the number of the first
 		s.InProcess = true
+		leave(s, join(s, "house"))
 		join(s, "house")
+		kill(s, ann, second)
+		s.Do(func(r *room.Room) { r.EndMatch(sim.NoTeam, second.ID) })
 	})
-	if len(got) != 1 || len(got[0].Players) != 5 || got[0].Players[1].Rejoins != 1 || got[0].Players[4].ID != "bot-5" {
+	want(t, got, "finished {0 guest-3}, guest-1 ann 1-2, guest-2 Player 2-0 left, guest-3 Player 0-1, bot-4 house 0-0 back")
+}
+
+func TestAPlayerWhoIsAwayOrHasChangedTeamKeepsItsRow(t *testing.T) {
+	got := results(t, serving(load(t, `{ mode = "deathmatch", resume = "3s" }`)), func(s *playtest.Session) {
+		ann := join(s, "ann")
+		bob := s.JoinAs(playtest.MainRoom, core.Config{Name: "bob", Resumable: true})
+		cat := join(s, "cat")
+		kill(s, bob, ann)
+		s.Do(func(r *room.Room) {
+			r.SetTeam(ann.ID, 1)
+			r.SetTeam(cat.ID, 1)
+		})
+		s.Run(time.Second)
+		s.Do(func(r *room.Room) { r.SetTeam(cat.ID, 2) })
+		leave(s, cat)
+		bob.Disconnect()
+		s.Until("bob is away", func() (away bool) {
+			s.Do(func(r *room.Room) { away = r.Away().Has(bob.ID) })
+			return away
+		})
+		s.Do(func(r *room.Room) {
+			r.SetTeam(ann.ID, 2)
+			r.EndMatch(2, sim.Nobody)
+			r.NextMatch()
+		})
+		s.Run(4 * time.Second)
+		s.Do(func(r *room.Room) { r.EndMatch(sim.NoTeam, sim.Nobody) })
+	})
+	want(t, got,
+		"finished {2 }, guest-1 ann 0-1, guest-2 bob 1-0, guest-3 cat 0-0 left",
+		"finished, guest-1 ann 0-0, guest-2 bob 0-0 left")
+	players := got[0].Players
+	if players[0].Team != 2 || players[0].Away || !players[1].Away || players[2].Team != 2 || got[1].Players[1].Away {
 		t.Errorf("got %+v", got)
 	}
+}
+
+// watch opens a room without a server, and adds its results to a list.
+func watch(t *testing.T, cfg room.Config, got *[]result.Result) (*room.Room, *tally.Tally) {
+	r, err := room.New(cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r, tally.Watch(r, tally.Config{
+		Identify: func(sim.BodyID) tally.Identity { return tally.Identity{} },
+		Report:   func(r result.Result) { *got = append(*got, r) },
+	})
+}
+
+func TestALegacyClientIsKnownByItsOwnID(t *testing.T) {
+	cfg, err := game.Load(game.Options{Game: "air"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cfg.MaxPing = 0
+	cfg.Rules = func() room.Rules { return &modes.Deathmatch{KillLimit: 1, Intermission: time.Minute} }
+	var got []result.Result
+	r, _ := watch(t, cfg, &got)
+	visit := func(id string) *room.Conn {
+		conn := r.Connect(silentPeer{})
+		conn.Event(jsonwire.Append(nil, jsonwire.Hello{ID: id, Name: "Pilot"}, id, 1))
+		r.Tick()
+		return conn
+	}
+	visit("a")
+	visit("b").Close()
+	r.Tick()
+	visit("c").Close()
+	r.Tick()
+	visit("b")
+	r.Damage(r.FindPlayer("b"), r.FindPlayer("a"), weapons.Fatal)
+	r.Tick()
+	want(t, got, "finished {0 b}, a Pilot 0-1, b Pilot 1-0 back, c Pilot 0-0 left")
 }
 
 func TestEachMatchHasItsOwnResultAndALobbyHasNone(t *testing.T) {
@@ -322,15 +399,8 @@ func TestAMatchThatIsCutShortKeepsItsFigures(t *testing.T) {
 }
 
 func TestManyVisitorsAreBoundedAndAWarmTickAllocatesNothing(t *testing.T) {
-	r, err := room.New(load(t, deathmatch))
-	if err != nil {
-		t.Fatal(err)
-	}
 	var got []result.Result
-	followed := tally.Watch(r, tally.Config{
-		Identify: func(sim.BodyID) tally.Identity { return tally.Identity{} },
-		Report:   func(r result.Result) { got = append(got, r) },
-	})
+	r, followed := watch(t, load(t, deathmatch), &got)
 	visit := func(name string) *room.Conn {
 		conn := r.Connect(silentPeer{})
 		conn.Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Name: name}))
