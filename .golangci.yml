@@ -45,7 +45,7 @@ linters:
         - (*github.com/hindsight/hindsight/server/room.Room).SetField
         - (*github.com/hindsight/hindsight/server/room.Room).SetPlayerField
         - (*github.com/hindsight/hindsight/server/room.Room).Push
-        - (*github.com/hindsight/hindsight/server/room.Room).Slow
+        - (*github.com/hindsight/hindsight/server/room.Room).ScaleSpeed
         - (*github.com/hindsight/hindsight/server/room.Room).Stun
         - (*github.com/hindsight/hindsight/server/room.Room).StartState
         - (*github.com/hindsight/hindsight/server/room.Room).EndState

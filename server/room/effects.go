@@ -15,9 +15,9 @@ import (
 // Push adds to a body's velocity, in m/s. An upward push lifts it off the ground.
 func (r *Room) Push(id sim.BodyID, change geom.Vec3) error { return r.match.Push(id, change) }
 
-// Slow scales a body's speed by 0 to 16 for some time, in place of any slowing before. A time of 0 ends that.
-func (r *Room) Slow(id sim.BodyID, scale float64, lasts time.Duration) error {
-	return r.match.Slow(id, scale, lasts)
+// ScaleSpeed slows a body or speeds it up, by a scale of 0 to 16, for some time and in place of any scale before. A time of 0 ends that.
+func (r *Room) ScaleSpeed(id sim.BodyID, scale float64, lasts time.Duration) error {
+	return r.match.ScaleSpeed(id, scale, lasts)
 }
 
 // Stun keeps a body from moving, jumping, firing and using abilities for some time, in place

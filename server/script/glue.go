@@ -905,6 +905,14 @@ func roomMethods() []method[*room.Room] {
 			result0 := self.RoomName()
 			return rt.fromString(result0)
 		}},
+		{"scaleSpeed", 3, func(rt *Runtime, self *room.Room, call goja.FunctionCall) goja.Value {
+			arg0 := rt.toBodyID(call.Argument(0), "id")
+			arg1 := rt.toNumber(call.Argument(1), "scale")
+			arg2 := rt.toSeconds(call.Argument(2), "lasts")
+			result0 := self.ScaleSpeed(arg0, arg1, arg2)
+			rt.throwIf(result0)
+			return goja.Undefined()
+		}},
 		{"score", 1, func(rt *Runtime, self *room.Room, call goja.FunctionCall) goja.Value {
 			arg0 := rt.toBodyID(call.Argument(0), "id")
 			result0, result1 := self.Score(arg0)
@@ -1018,14 +1026,6 @@ func roomMethods() []method[*room.Room] {
 			arg0 := rt.toBodyID(call.Argument(0), "spectator")
 			arg1 := rt.toBool(call.Argument(1), "enabled")
 			self.ShowAll(arg0, arg1)
-			return goja.Undefined()
-		}},
-		{"slow", 3, func(rt *Runtime, self *room.Room, call goja.FunctionCall) goja.Value {
-			arg0 := rt.toBodyID(call.Argument(0), "id")
-			arg1 := rt.toNumber(call.Argument(1), "scale")
-			arg2 := rt.toSeconds(call.Argument(2), "lasts")
-			result0 := self.Slow(arg0, arg1, arg2)
-			rt.throwIf(result0)
 			return goja.Undefined()
 		}},
 		{"spawn", 1, func(rt *Runtime, self *room.Room, call goja.FunctionCall) goja.Value {

@@ -443,6 +443,11 @@ declare module "hindsight" {
     reveal(body: BodyId, viewer: BodyId | typeof Everyone, enabled: boolean): void;
     /** Returns the room's name. */
     roomName(): string;
+    /**
+     * Slows a body or speeds it up, by a scale of 0 to 16, for some time and in place of any scale before. A time of 0 ends
+     * that.
+     */
+    scaleSpeed(id: BodyId, scale: number, lasts: Seconds): void;
     /** Returns a player's kills and deaths. Killing oneself is a death and no kill, and killing an ally counts for nobody. */
     score(id: BodyId | null): { kills: number; deaths: number };
     /** Sends a game's own event to some players and spectators. */
@@ -493,8 +498,6 @@ declare module "hindsight" {
      * player, even where spectators are delayed. It does nothing for a player.
      */
     showAll(spectator: BodyId, enabled: boolean): void;
-    /** Scales a body's speed by 0 to 16 for some time, in place of any slowing before. A time of 0 ends that. */
-    slow(id: BodyId, scale: number, lasts: Seconds): void;
     /** Starts a player's next life, alive or not, where the rules say. */
     spawn(player: BodyId): void;
     /** Starts the next life of a player or an NPC. It throws if the game has no such kind or loadout. */

@@ -36,8 +36,8 @@ func (m *Match) pushAsPredicted(u *Unit, change geom.Vec3) {
 	m.putBody(u, m.env.Push(m.World.Body(u.Body), change))
 }
 
-// Slow scales a body's speed for some time.
-func (m *Match) Slow(id sim.BodyID, scale float64, lasts time.Duration) error {
+// ScaleSpeed scales a body's speed for some time.
+func (m *Match) ScaleSpeed(id sim.BodyID, scale float64, lasts time.Duration) error {
 	err := cmp.Or(m.checkSimulated(id), checkLasts(lasts))
 	if err == nil && !(scale >= 0 && scale <= message.MaxScale) {
 		err = fmt.Errorf("the speed is scaled by 0 to %d, and not %v", message.MaxScale, scale)

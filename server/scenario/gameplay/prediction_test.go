@@ -357,7 +357,7 @@ func TestSlowingAndStunningEndWithoutACorrection(t *testing.T) {
 		s.Run(time.Second)
 		usual := p.Frame.Body.Vel.X
 		for share, impose := range map[float64]func(*room.Room){
-			0.5: func(r *room.Room) { r.Slow(p.ID, 0.5, 2*time.Second) },
+			0.5: func(r *room.Room) { r.ScaleSpeed(p.ID, 0.5, 2*time.Second) },
 			0:   func(r *room.Room) { r.Stun(p.ID, 2*time.Second) },
 		} {
 			before := p.Stats().Correction.Count
