@@ -72,6 +72,7 @@ func Load(opts Options) (room.Config, error) {
 	if err != nil {
 		return room.Config{}, err
 	}
+	f.cfg.Sight = cmp.Or(opts.Sight, f.cfg.Sight)
 	if len(f.rotation) > 0 {
 		err = f.furnishMaps(filepath.Dir(opts.Game))
 	} else {
@@ -86,7 +87,6 @@ func Load(opts Options) (room.Config, error) {
 	if opts.Judge != nil {
 		f.cfg.Judge = *opts.Judge
 	}
-	f.cfg.Sight = cmp.Or(opts.Sight, f.cfg.Sight)
 	if err := f.cfg.CheckSight(); err != nil {
 		return room.Config{}, fmt.Errorf("%s: %w", printable(opts.Game), err)
 	}

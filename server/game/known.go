@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hindsight/hindsight/server/internal/sight"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/level"
@@ -46,7 +47,21 @@ func (f *file) searchedSpawns(l *level.Level) []level.Spawn {
 	defer found.mu.Unlock()
 	if agent := f.agent(f.player); found.spawns == nil || found.agent != agent {
 		found.agent = agent
+		if f.cfg.Culls() {
+			prepared := prepareSight(l)
+			defer prepared.Wait()
+		}
 		found.spawns = slices.Clone(f.graph().Spawns())
 	}
 	return slices.Clone(found.spawns)
+}
+
+// prepareSight starts on the walls that a level's first room would find, which takes about as long as a search for spawns.
+func prepareSight(l *level.Level) *sync.WaitGroup {
+	var prepared sync.WaitGroup
+	prepared.Go(func() {
+		defer func() { _ = recover() }() // the room meets the same panic, where a reload can refuse the level
+		sight.Prepare(l)
+	})
+	return &prepared
 }

@@ -92,6 +92,13 @@ type Culler struct {
 	obstacles obstacles
 }
 
+// Prepare does the work of [New] that all cullers of a level share.
+func Prepare(l *level.Level) { wallsOf(l) }
+
+func wallsOf(l *level.Level) *wallTree {
+	return level.Derive(l.For(level.Sight), func(opaque *level.Level) *wallTree { return newWallTree(findWalls(opaque)) })
+}
+
 // New returns the culler of a game in a level. entities may be nil.
 func New(game *message.Game, l *level.Level, entities *sim.Entities) *Culler {
 	const usualProps, usualTriangles = 32, 192
@@ -108,7 +115,7 @@ func New(game *message.Game, l *level.Level, entities *sim.Entities) *Culler {
 		briefHold:   rate.Ticks(briefHold),
 		recheck:     rate.Ticks(recheck),
 	}
-	c.walls = level.Derive(opaque, func(l *level.Level) *wallTree { return newWallTree(findWalls(l)) })
+	c.walls = wallsOf(l)
 	c.found = make([]sim.Prop, 0, usualProps+len(c.covers))
 	c.probe.scenery = &c.scenery
 	c.probe.faces = make([]geom.Triangle, 0, usualProps)

@@ -77,11 +77,7 @@ func split(walls []wall) (n int) {
 	least := math.Inf(1)
 	var best []*wall
 	for _, key := range keys {
-		order := make([]*wall, len(walls))
-		for i := range walls {
-			order[i] = &walls[i]
-		}
-		slices.SortStableFunc(order, func(a, b *wall) int { return cmp.Compare(key(a), key(b)) })
+		order := sortedBy(walls, key)
 		before := costs(order)
 		slices.Reverse(order)
 		after := costs(order)
@@ -101,6 +97,24 @@ func split(walls []wall) (n int) {
 	}
 	copy(walls, sorted)
 	return n
+}
+
+// sortedBy keeps equal walls in their order. A stable sort that asks for each key as it compares takes far longer.
+func sortedBy(walls []wall, key func(*wall) float64) []*wall {
+	type rank struct {
+		key   float64
+		index int
+	}
+	ranks := make([]rank, len(walls))
+	for i := range walls {
+		ranks[i] = rank{key(&walls[i]), i}
+	}
+	slices.SortFunc(ranks, func(a, b rank) int { return cmp.Or(cmp.Compare(a.key, b.key), a.index-b.index) })
+	order := make([]*wall, len(walls))
+	for i, r := range ranks {
+		order[i] = &walls[r.index]
+	}
+	return order
 }
 
 // costs returns the cost of searching the first wall, the first two, and so on.
