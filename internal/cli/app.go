@@ -73,7 +73,13 @@ func (a App) defaultToGame(value *kong.Value) {
 }
 
 // Load is how every command loads a game.
-func (a App) Load(opts game.Options) (room.Config, error) { return game.Load(a.options(opts)) }
+func (a App) Load(opts game.Options) (_ room.Config, err error) {
+	opts.Game, err = gameOf(opts.Game)
+	if err != nil {
+		return room.Config{}, err
+	}
+	return game.Load(a.options(opts))
+}
 
 // options adds the program's part to the options of a load.
 func (a App) options(opts game.Options) game.Options {

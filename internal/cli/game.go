@@ -166,10 +166,14 @@ func (r *gameReport) addDialect(cfg *room.Config) []row {
 type gameShowCmd struct{ gameName }
 
 func (c *gameShowCmd) Run(con console) error {
-	if _, err := con.app.Load(game.Options{Game: c.Game}); err != nil {
+	name, err := gameOf(c.Game)
+	if err != nil {
 		return err
 	}
-	text, err := game.Source(c.Game)
+	if _, err := con.app.Load(game.Options{Game: name}); err != nil {
+		return err
+	}
+	text, err := game.Source(name)
 	if err == nil {
 		_, err = io.WriteString(con.out, strings.Map(dropControl, string(text)))
 	}

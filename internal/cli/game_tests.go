@@ -17,9 +17,6 @@ import (
 	"github.com/hindsight/hindsight/server/room"
 )
 
-// usualGameFile is the name that "hindsight new" gives one.
-const usualGameFile = "game.toml"
-
 type gameTestCmd struct {
 	Paths []string `arg:"" optional:"" name:"game|tests" help:"A game or its folder, and *.test.ts files (default: all here)."`
 
@@ -126,30 +123,6 @@ func nearestGameFolder(start string) string {
 		}
 	}
 	return start
-}
-
-// gameFileIn returns a folder's game.toml, or else its only TOML file.
-func gameFileIn(folder string) (string, error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return "", err
-	}
-	var found []string
-	for _, entry := range entries {
-		if entry.Name() == usualGameFile {
-			return filepath.Join(folder, usualGameFile), nil
-		}
-		if filepath.Ext(entry.Name()) == ".toml" && !strings.HasPrefix(entry.Name(), ".") {
-			found = append(found, filepath.Join(folder, entry.Name()))
-		}
-	}
-	switch len(found) {
-	case 0:
-		return "", fmt.Errorf("the folder %q has no game file: name one, as in hindsight game test mygame/game.toml", folder)
-	case 1:
-		return found[0], nil
-	}
-	return "", fmt.Errorf("name the game to test: there are %q", found)
 }
 
 func findTests(folder string) ([]string, error) {

@@ -82,7 +82,7 @@ func TestGameTestFindsTheGameAboveATest(t *testing.T) {
 func TestGameTestFailsWhereNothingWasTested(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"has no game file":                       {},
-		"name the game to test":                  {"a.toml": gameToTest, "b.toml": gameToTest},
+		"name one game":                          {"a.toml": gameToTest, "b.toml": gameToTest},
 		"there are no tests":                     {"game.toml": gameToTest},
 		"the file has no tests":                  {"game.toml": gameToTest, "a.test.ts": "export {};"},
 		"a.test.ts:2:":                           {"game.toml": gameToTest, "a.test.ts": "\nconst = 1;"},

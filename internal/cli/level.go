@@ -28,7 +28,11 @@ type levelSource struct {
 }
 
 func (s *levelSource) options() (game.Options, error) {
-	flags := gameFlags{Game: s.Game, Level: cmp.Or(s.File, s.Level), Scale: s.Scale, Up: s.Up}
+	name, err := gameOf(s.Game)
+	if err != nil {
+		return game.Options{}, err
+	}
+	flags := gameFlags{Game: name, Level: cmp.Or(s.File, s.Level), Scale: s.Scale, Up: s.Up}
 	switch {
 	case s.File != "" && s.Level != "":
 		return game.Options{}, errors.New("name the level file once: as the argument, or with --level")
@@ -37,7 +41,7 @@ func (s *levelSource) options() (game.Options, error) {
 	case strings.EqualFold(filepath.Ext(flags.Level), ".toml"):
 		return game.Options{}, fmt.Errorf("%q is not a level: give a game file with --game", flags.Level)
 	}
-	if game.HasLevelFile(s.Game, flags.Level) { // which is then read with the game's scale and up axis
+	if game.HasLevelFile(name, flags.Level) { // which is then read with the game's scale and up axis
 		flags.Level = ""
 	}
 	return flags.options()

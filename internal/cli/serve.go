@@ -35,6 +35,7 @@ func (c *serveCmd) Run(ctx context.Context, con console) error {
 	if err != nil {
 		return err
 	}
+	warnOfUnservedProject(log, c.Game)
 	madeToken := rand.Text()
 	cfg.AdminToken = cmp.Or(strings.TrimSpace(os.Getenv(adminTokenVariable)), madeToken)
 	if err := con.app.configure(&cfg); err != nil {
