@@ -88,6 +88,15 @@ func runApp(ctx context.Context, app App, args ...string) (status int, output st
 	return status, out.String()
 }
 
+// runAppJoining is runApp with retryOverloaded, for a command that joins a server.
+func runAppJoining(ctx context.Context, app App, args ...string) (status int, output string) {
+	retryOverloaded(func() string {
+		status, output = runApp(ctx, app, args...)
+		return output
+	})
+	return status, output
+}
+
 // serveApp serves until stop is called or the test ends, and returns the addresses that it has printed.
 func serveApp(t *testing.T, app App, lines int, args ...string) (printed []string, stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -127,7 +136,7 @@ func TestAProgramsCommandsHaveItsNameAndItsGame(t *testing.T) {
 		{"game check ctf", `"ctf"`, "skates"},
 		{"game show", "[rink]", "unknown key"},
 		{"level check --game " + path, "triangles", "unknown key"},
-		{"game check " + writeGame(t, ownGameTOML+"greting = 'hi'"), ":7: rink.greting: unknown key", "hindsight"},
+		{"game check " + writeGame(t, ownGameTOML+"greting = 'hi'"), ":7: rink.greting: unknown key", "hindsight: "},
 	} {
 		if _, out := runApp(t.Context(), app, strings.Fields(c.args)...); !strings.Contains(out, c.want) || strings.Contains(out, c.unwanted) {
 			t.Errorf("%s prints %s", c.args, out)
@@ -191,12 +200,7 @@ func TestAProgramsBotsAndBenchmarksUseItsMovers(t *testing.T) {
 		"bench hitreg --shots 10",
 	} {
 		app, steps := skatesApp(path)
-		var status int
-		var out string
-		retryOverloaded(func() string {
-			status, out = runApp(t.Context(), app, strings.Fields(args)...)
-			return out
-		})
+		status, out := runAppJoining(t.Context(), app, strings.Fields(args)...)
 		if status != 0 || steps.Load() == 0 {
 			t.Errorf("%s took %d steps: %s", args, steps.Load(), out)
 		}
@@ -230,7 +234,7 @@ func TestAProgramsWorkersAreThatProgram(t *testing.T) {
 		t.Fatal(err)
 	}
 	app, _ := skatesApp(path)
-	if status, out := runApp(t.Context(), app, "bench", "net", "--clients", "2", "--duration", "700ms", "--runs", "1"); status != 0 {
+	if status, out := runAppJoining(t.Context(), app, "bench", "net", "--clients", "2", "--duration", "700ms"); status != 0 {
 		t.Error(out)
 	}
 }
@@ -241,15 +245,33 @@ func TestAProgramsRulesLeaveOtherBuiltInGamesAndScriptsAlone(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(filepath.Dir(scripted), "rules.ts"), []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	app := App{Game: "teams", Rules: func() room.Rules { return &rinkRules{} }}
-	for name, want := range map[string]bool{"": true, writeGame(t, duelTOML): true, "ctf": false, scripted: false} {
-		cfg, err := app.Load(game.Options{Game: name})
-		if err != nil {
-			t.Fatal(err)
+	newRules := func() room.Rules { return &rinkRules{} }
+	setUp := func(cfg *room.Config, _ *game.Tables) error {
+		cfg.Rules = newRules
+		return nil
+	}
+	for _, app := range []App{{Game: "teams", Rules: newRules}, {Game: "teams", Setup: setUp}} {
+		for name, want := range map[string]bool{"": true, writeGame(t, duelTOML): true, "ctf": false, scripted: false} {
+			cfg, err := app.Load(game.Options{Game: name})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if _, own := cfg.Rules().(*rinkRules); own != want {
+				t.Errorf("the game %q has the rules %T", name, cfg.Rules())
+			}
 		}
-		if _, own := cfg.Rules().(*rinkRules); own != want {
-			t.Errorf("the game %q has the rules %T", name, cfg.Rules())
-		}
+	}
+}
+
+func TestAProgramStartsAProjectFromItsOwnGame(t *testing.T) {
+	t.Parallel()
+	app, _ := skatesApp(writeGame(t, ownGameTOML))
+	folder := filepath.Join(t.TempDir(), "rink")
+	if status, out := runApp(t.Context(), app, "new", folder, "--from", app.Game); status != 0 {
+		t.Fatal(out)
+	}
+	if status, out := runApp(t.Context(), app, "game", "check", filepath.Join(folder, "game.toml")); status != 0 {
+		t.Error(out)
 	}
 }
 

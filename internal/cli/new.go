@@ -35,6 +35,7 @@ func (c *newCmd) Run(con console) error {
 		Go:     c.Go,
 		Module: project.FindModule(build, program),
 		Site:   web.Site(),
+		Load:   con.app.Load,
 	})
 	if err != nil {
 		return err

@@ -29,6 +29,16 @@ type Options struct {
 	Go     bool   // write the rules in Go
 	Module Module // where the go command finds Hindsight
 	Site   fs.FS  // the built pages, with the SDK
+	// Load, if set, loads a game as the running program does, with its own tables and movers.
+	Load func(game.Options) (room.Config, error)
+}
+
+// load loads a game as whatever serves the project will. A project in Go is a program of its own.
+func (o Options) load(opts game.Options) (room.Config, error) {
+	if o.Load == nil || o.Go || o.From == "" || game.IsBuiltin(o.From) {
+		return game.Load(opts)
+	}
+	return o.Load(opts)
 }
 
 // Result describes a project that has been written.
@@ -57,7 +67,7 @@ func Create(opts Options) (*Result, error) {
 	w := writer{folder: folder}
 	err = w.writeAll(p.files)
 	if err == nil {
-		result.Game, err = game.Load(game.Options{Game: filepath.Join(folder, GameFile)})
+		result.Game, err = opts.load(game.Options{Game: filepath.Join(folder, GameFile)})
 	}
 	if err != nil {
 		w.undo()
@@ -80,7 +90,7 @@ type file struct {
 
 func newPlan(opts Options, folderName string) (*plan, error) {
 	name := gameName(folderName)
-	src, err := readSource(opts.From, name)
+	src, err := readSource(opts, name)
 	if err != nil {
 		return nil, err
 	}

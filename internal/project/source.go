@@ -13,7 +13,6 @@ import (
 
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
-	"github.com/hindsight/hindsight/sim"
 )
 
 const scriptFile = "rules.ts"
@@ -27,15 +26,16 @@ type source struct {
 	mover   string   // one that Hindsight does not have, if it names any
 }
 
-// readSource takes what --from does. A game that has no file of its own is given the name.
-func readSource(from, name string) (*source, error) {
+// readSource reads the game that opts.From names. A game that has no file of its own is given the name.
+func readSource(opts Options, name string) (*source, error) {
+	from := opts.From
 	s := &source{players: 2}
 	text := []byte(readTemplate(GameFile))
 	if inFolder := filepath.Join(from, GameFile); from != "" && !game.IsBuiltin(from) && isFile(inFolder) {
 		from = inFolder
 	}
 	if from != "" {
-		if err := s.load(from); err != nil {
+		if err := s.load(from, opts); err != nil {
 			return nil, err
 		}
 		var err error
@@ -60,9 +60,9 @@ func readSource(from, name string) (*source, error) {
 }
 
 // load checks the game, and finds the files that it reads.
-func (s *source) load(from string) error {
+func (s *source) load(from string, opts Options) error {
 	var read []string
-	cfg, err := game.Load(game.Options{Game: from, Reading: func(path string) { read = append(read, path) }})
+	cfg, err := opts.load(game.Options{Game: from, Reading: func(path string) { read = append(read, path) }})
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (s *source) load(from string) error {
 			`For the game file alone, use "game show"`, from)
 	}
 	for _, kind := range cfg.Game.Kinds {
-		if _, err := sim.Movers(nil).New(kind.Mover); err != nil {
+		if _, err := cfg.Movers.New(kind.Mover); err != nil {
 			s.mover = kind.Mover.Name
 		}
 	}

@@ -56,8 +56,12 @@ func (f *file) setUp(opts Options) error {
 		return nil
 	}
 	root := f.doc.tables[0]
+	rules := f.cfg.Rules
 	if err := opts.Setup(&f.cfg, &Tables{root: root, reserved: slices.Clone(root.known)}); err != nil {
 		return err
+	}
+	if f.script != "" { // a file that names a script plays it, whichever program loads the file
+		f.cfg.Rules = rules
 	}
 	root.ownTables = false
 	return f.doc.finish()
