@@ -46,6 +46,7 @@ type Options struct {
 	Rules func() room.Rules
 	// Setup, if set, is the last step of a load. It decodes the program's own tables of the game
 	// file, and may change the room, whose Rules are set by then unless its mode is "custom".
+	// A game that has a script keeps that.
 	Setup func(cfg *room.Config, tables *Tables) error
 	// Reading, if set, is called with the path of each file before that is read, even if it is missing: the game
 	// file, levels, characters, scripts and all that they refer to. Textures follow when a model is packed.
