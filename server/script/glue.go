@@ -40,12 +40,33 @@ const (
 	hookTouch        hook = 18
 )
 
-var hookNames = [...]string{"admit", "break", "damage", "drop", "enter", "entityDamage", "event", "exit", "heal", "join", "kill", "leave", "matchBegan", "pickup", "roundBegan", "spawn", "teams", "tick", "touch"}
+var hookNames = [...]string{
+	hookAdmit:        "admit",
+	hookBreak:        "break",
+	hookDamage:       "damage",
+	hookDrop:         "drop",
+	hookEnter:        "enter",
+	hookEntityDamage: "entityDamage",
+	hookEvent:        "event",
+	hookExit:         "exit",
+	hookHeal:         "heal",
+	hookJoin:         "join",
+	hookKill:         "kill",
+	hookLeave:        "leave",
+	hookMatchBegan:   "matchBegan",
+	hookPickup:       "pickup",
+	hookRoundBegan:   "roundBegan",
+	hookSpawn:        "spawn",
+	hookTeams:        "teams",
+	hookTick:         "tick",
+	hookTouch:        "touch",
+}
 
 func (s *hooks) Admit(r *room.Room, who room.Candidate) string {
 	if rt := s.runtimeFor(r, hookAdmit); rt != nil {
 		var result string
-		if s.call(hookAdmit, func(v goja.Value) { result = rt.toOptionalString(v, "what it returns") }, rt.fromRoom(r), rt.fromCandidate(who)) {
+		take := func(v goja.Value) { result = rt.toOptionalString(v, "what it returns") }
+		if s.call(hookAdmit, take, rt.fromRoom(r), rt.fromCandidate(who)) {
 			return result
 		}
 	}
@@ -53,8 +74,10 @@ func (s *hooks) Admit(r *room.Room, who room.Candidate) string {
 }
 
 func (s *hooks) Break(r *room.Room, entity sim.EntityID, attacker sim.BodyID) {
-	if rt := s.runtimeFor(r, hookBreak); rt != nil && s.call(hookBreak, nil, rt.fromRoom(r), rt.fromEntityID(entity), rt.fromBodyID(attacker)) {
-		return
+	if rt := s.runtimeFor(r, hookBreak); rt != nil {
+		if s.call(hookBreak, nil, rt.fromRoom(r), rt.fromEntityID(entity), rt.fromBodyID(attacker)) {
+			return
+		}
 	}
 	s.Rules.Break(r, entity, attacker)
 }
@@ -62,7 +85,8 @@ func (s *hooks) Break(r *room.Room, entity sim.EntityID, attacker sim.BodyID) {
 func (s *hooks) Damage(r *room.Room, damage room.Damage) int {
 	if rt := s.runtimeFor(r, hookDamage); rt != nil {
 		var result int
-		if s.call(hookDamage, func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }, rt.fromRoom(r), rt.fromDamage(damage)) {
+		take := func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }
+		if s.call(hookDamage, take, rt.fromRoom(r), rt.fromDamage(damage)) {
 			return result
 		}
 	}
@@ -70,15 +94,19 @@ func (s *hooks) Damage(r *room.Room, damage room.Damage) int {
 }
 
 func (s *hooks) Drop(r *room.Room, entity sim.EntityID, carrier sim.BodyID) {
-	if rt := s.runtimeFor(r, hookDrop); rt != nil && s.call(hookDrop, nil, rt.fromRoom(r), rt.fromEntityID(entity), rt.fromBodyID(carrier)) {
-		return
+	if rt := s.runtimeFor(r, hookDrop); rt != nil {
+		if s.call(hookDrop, nil, rt.fromRoom(r), rt.fromEntityID(entity), rt.fromBodyID(carrier)) {
+			return
+		}
 	}
 	s.Rules.Drop(r, entity, carrier)
 }
 
 func (s *hooks) Enter(r *room.Room, body sim.BodyID, volume level.Volume) {
-	if rt := s.runtimeFor(r, hookEnter); rt != nil && s.call(hookEnter, nil, rt.fromRoom(r), rt.fromBodyID(body), rt.fromVolume(volume)) {
-		return
+	if rt := s.runtimeFor(r, hookEnter); rt != nil {
+		if s.call(hookEnter, nil, rt.fromRoom(r), rt.fromBodyID(body), rt.fromVolume(volume)) {
+			return
+		}
 	}
 	s.Rules.Enter(r, body, volume)
 }
@@ -86,7 +114,8 @@ func (s *hooks) Enter(r *room.Room, body sim.BodyID, volume level.Volume) {
 func (s *hooks) EntityDamage(r *room.Room, attacker sim.BodyID, entity sim.EntityID, amount int) int {
 	if rt := s.runtimeFor(r, hookEntityDamage); rt != nil {
 		var result int
-		if s.call(hookEntityDamage, func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }, rt.fromRoom(r), rt.fromBodyID(attacker), rt.fromEntityID(entity), rt.fromInt(int64(amount))) {
+		take := func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }
+		if s.call(hookEntityDamage, take, rt.fromRoom(r), rt.fromBodyID(attacker), rt.fromEntityID(entity), rt.fromInt(int64(amount))) {
 			return result
 		}
 	}
@@ -94,15 +123,19 @@ func (s *hooks) EntityDamage(r *room.Room, attacker sim.BodyID, entity sim.Entit
 }
 
 func (s *hooks) Event(r *room.Room, player sim.BodyID, name string, data string) {
-	if rt := s.runtimeFor(r, hookEvent); rt != nil && s.call(hookEvent, nil, rt.fromRoom(r), rt.fromBodyID(player), rt.fromString(name), rt.fromString(data)) {
-		return
+	if rt := s.runtimeFor(r, hookEvent); rt != nil {
+		if s.call(hookEvent, nil, rt.fromRoom(r), rt.fromBodyID(player), rt.fromString(name), rt.fromString(data)) {
+			return
+		}
 	}
 	s.Rules.Event(r, player, name, data)
 }
 
 func (s *hooks) Exit(r *room.Room, body sim.BodyID, volume level.Volume) {
-	if rt := s.runtimeFor(r, hookExit); rt != nil && s.call(hookExit, nil, rt.fromRoom(r), rt.fromBodyID(body), rt.fromVolume(volume)) {
-		return
+	if rt := s.runtimeFor(r, hookExit); rt != nil {
+		if s.call(hookExit, nil, rt.fromRoom(r), rt.fromBodyID(body), rt.fromVolume(volume)) {
+			return
+		}
 	}
 	s.Rules.Exit(r, body, volume)
 }
@@ -110,7 +143,8 @@ func (s *hooks) Exit(r *room.Room, body sim.BodyID, volume level.Volume) {
 func (s *hooks) Heal(r *room.Room, healing room.Healing) int {
 	if rt := s.runtimeFor(r, hookHeal); rt != nil {
 		var result int
-		if s.call(hookHeal, func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }, rt.fromRoom(r), rt.fromHealing(healing)) {
+		take := func(v goja.Value) { result = toInteger[int](rt, v, "what it returns") }
+		if s.call(hookHeal, take, rt.fromRoom(r), rt.fromHealing(healing)) {
 			return result
 		}
 	}
@@ -118,29 +152,37 @@ func (s *hooks) Heal(r *room.Room, healing room.Healing) int {
 }
 
 func (s *hooks) Join(r *room.Room, player sim.BodyID) {
-	if rt := s.runtimeFor(r, hookJoin); rt != nil && s.call(hookJoin, nil, rt.fromRoom(r), rt.fromBodyID(player)) {
-		return
+	if rt := s.runtimeFor(r, hookJoin); rt != nil {
+		if s.call(hookJoin, nil, rt.fromRoom(r), rt.fromBodyID(player)) {
+			return
+		}
 	}
 	s.Rules.Join(r, player)
 }
 
 func (s *hooks) Kill(r *room.Room, kill message.Kill) {
-	if rt := s.runtimeFor(r, hookKill); rt != nil && s.call(hookKill, nil, rt.fromRoom(r), rt.fromKill(kill)) {
-		return
+	if rt := s.runtimeFor(r, hookKill); rt != nil {
+		if s.call(hookKill, nil, rt.fromRoom(r), rt.fromKill(kill)) {
+			return
+		}
 	}
 	s.Rules.Kill(r, kill)
 }
 
 func (s *hooks) Leave(r *room.Room, player sim.BodyID) {
-	if rt := s.runtimeFor(r, hookLeave); rt != nil && s.call(hookLeave, nil, rt.fromRoom(r), rt.fromBodyID(player)) {
-		return
+	if rt := s.runtimeFor(r, hookLeave); rt != nil {
+		if s.call(hookLeave, nil, rt.fromRoom(r), rt.fromBodyID(player)) {
+			return
+		}
 	}
 	s.Rules.Leave(r, player)
 }
 
 func (s *hooks) MatchBegan(r *room.Room) {
-	if rt := s.runtimeFor(r, hookMatchBegan); rt != nil && s.call(hookMatchBegan, nil, rt.fromRoom(r)) {
-		return
+	if rt := s.runtimeFor(r, hookMatchBegan); rt != nil {
+		if s.call(hookMatchBegan, nil, rt.fromRoom(r)) {
+			return
+		}
 	}
 	s.Rules.MatchBegan(r)
 }
@@ -148,7 +190,8 @@ func (s *hooks) MatchBegan(r *room.Room) {
 func (s *hooks) Pickup(r *room.Room, body sim.BodyID, entity sim.EntityID) bool {
 	if rt := s.runtimeFor(r, hookPickup); rt != nil {
 		var result bool
-		if s.call(hookPickup, func(v goja.Value) { result = rt.toBool(v, "what it returns") }, rt.fromRoom(r), rt.fromBodyID(body), rt.fromEntityID(entity)) {
+		take := func(v goja.Value) { result = rt.toBool(v, "what it returns") }
+		if s.call(hookPickup, take, rt.fromRoom(r), rt.fromBodyID(body), rt.fromEntityID(entity)) {
 			return result
 		}
 	}
@@ -156,8 +199,10 @@ func (s *hooks) Pickup(r *room.Room, body sim.BodyID, entity sim.EntityID) bool 
 }
 
 func (s *hooks) RoundBegan(r *room.Room) {
-	if rt := s.runtimeFor(r, hookRoundBegan); rt != nil && s.call(hookRoundBegan, nil, rt.fromRoom(r)) {
-		return
+	if rt := s.runtimeFor(r, hookRoundBegan); rt != nil {
+		if s.call(hookRoundBegan, nil, rt.fromRoom(r)) {
+			return
+		}
 	}
 	s.Rules.RoundBegan(r)
 }
@@ -165,7 +210,8 @@ func (s *hooks) RoundBegan(r *room.Room) {
 func (s *hooks) Spawn(r *room.Room, player sim.BodyID) room.Placement {
 	if rt := s.runtimeFor(r, hookSpawn); rt != nil {
 		var result room.Placement
-		if s.call(hookSpawn, func(v goja.Value) { result = rt.toPlacement(v, "what it returns") }, rt.fromRoom(r), rt.fromBodyID(player)) {
+		take := func(v goja.Value) { result = rt.toPlacement(v, "what it returns") }
+		if s.call(hookSpawn, take, rt.fromRoom(r), rt.fromBodyID(player)) {
 			return result
 		}
 	}
@@ -175,7 +221,8 @@ func (s *hooks) Spawn(r *room.Room, player sim.BodyID) room.Placement {
 func (s *hooks) Teams(r *room.Room) room.Teams {
 	if rt := s.runtimeFor(r, hookTeams); rt != nil {
 		var result room.Teams
-		if s.call(hookTeams, func(v goja.Value) { result = rt.toTeams(v, "what it returns") }, rt.fromRoom(r)) {
+		take := func(v goja.Value) { result = rt.toTeams(v, "what it returns") }
+		if s.call(hookTeams, take, rt.fromRoom(r)) {
 			return result
 		}
 	}
@@ -183,15 +230,19 @@ func (s *hooks) Teams(r *room.Room) room.Teams {
 }
 
 func (s *hooks) Tick(r *room.Room) {
-	if rt := s.runtimeFor(r, hookTick); rt != nil && s.call(hookTick, nil, rt.fromRoom(r)) {
-		return
+	if rt := s.runtimeFor(r, hookTick); rt != nil {
+		if s.call(hookTick, nil, rt.fromRoom(r)) {
+			return
+		}
 	}
 	s.Rules.Tick(r)
 }
 
 func (s *hooks) Touch(r *room.Room, body sim.BodyID, entity sim.EntityID) {
-	if rt := s.runtimeFor(r, hookTouch); rt != nil && s.call(hookTouch, nil, rt.fromRoom(r), rt.fromBodyID(body), rt.fromEntityID(entity)) {
-		return
+	if rt := s.runtimeFor(r, hookTouch); rt != nil {
+		if s.call(hookTouch, nil, rt.fromRoom(r), rt.fromBodyID(body), rt.fromEntityID(entity)) {
+			return
+		}
 	}
 	s.Rules.Touch(r, body, entity)
 }
@@ -588,7 +639,9 @@ func roomMethods() []method[*room.Room] {
 			arg0 := rt.toTeam(call.Argument(0), "team")
 			var arg1 []level.Spawn
 			if given(call.Argument(1)) {
-				arg1 = toSlice(call.Argument(1), "spawns", func(v goja.Value, what string) level.Spawn { return rt.toSpawn(v, what) })
+				arg1 = toSlice(call.Argument(1), "spawns", func(v goja.Value, what string) level.Spawn {
+					return rt.toSpawn(v, what)
+				})
 			}
 			result0, result1 := extra.FreeSpawn(self, arg0, arg1)
 			rt.throwIf(result1)
@@ -1220,7 +1273,9 @@ func navigatorMethods() []method[*extra.Pathfinder] {
 			return fromSlice(rt, result0, func(v nav.Waypoint) goja.Value { return rt.fromWaypoint(v) })
 		}},
 		{"avoid", 1, func(rt *Runtime, self *extra.Pathfinder, call goja.FunctionCall) goja.Value {
-			arg0 := toSlice(call.Argument(0), "obstacles", func(v goja.Value, what string) nav.Obstacle { return rt.toObstacle(v, what) })
+			arg0 := toSlice(call.Argument(0), "obstacles", func(v goja.Value, what string) nav.Obstacle {
+				return rt.toObstacle(v, what)
+			})
 			self.Avoid(arg0)
 			return goja.Undefined()
 		}},
@@ -1294,7 +1349,9 @@ func eliminationMethods() []method[*modes.Elimination] {
 		}},
 		{"setTeams", 2, func(rt *Runtime, self *modes.Elimination, call goja.FunctionCall) goja.Value {
 			arg0 := rt.toRoom(call.Argument(0), "room")
-			arg1 := [2]sim.BodySet(toSliceOfLength(call.Argument(1), "teams", 2, func(v goja.Value, what string) sim.BodySet { return rt.toBodySet(v, what) }))
+			arg1 := [2]sim.BodySet(toSliceOfLength(call.Argument(1), "teams", 2, func(v goja.Value, what string) sim.BodySet {
+				return rt.toBodySet(v, what)
+			}))
 			result0 := self.SetTeams(arg0, arg1)
 			rt.throwIf(result0)
 			return goja.Undefined()
@@ -1392,7 +1449,9 @@ func eliminationSettings() []setting[*modes.Elimination] {
 				return fromSlice(rt, self.Sides[:], func(v modes.Side) goja.Value { return rt.fromSide(v) })
 			},
 			func(rt *Runtime, self *modes.Elimination, v goja.Value) {
-				self.Sides = [2]modes.Side(toSliceOfLength(v, "it", 2, func(v goja.Value, what string) modes.Side { return rt.toSide(v, what) }))
+				self.Sides = [2]modes.Side(toSliceOfLength(v, "it", 2, func(v goja.Value, what string) modes.Side {
+					return rt.toSide(v, what)
+				}))
 			},
 		},
 		{"unattended",
@@ -1759,7 +1818,8 @@ func getGame(rt *Runtime, v *message.Game, key string) (goja.Value, string) {
 	case "playerFields":
 		return fromSlice(rt, v.PlayerFields, func(v sim.Field) goja.Value { return rt.fromField(v) }), ""
 	}
-	return nil, "name tickRate publishEvery inputTimeout maxRewind physics camera kinds weapons loadouts buttons entities playerFields"
+	return nil, "name tickRate publishEvery inputTimeout maxRewind physics camera kinds weapons loadouts " +
+		"buttons entities playerFields"
 }
 
 func (rt *Runtime) fromInput(v sim.Input) goja.Value { return newView(rt, v, getInput) }
@@ -2011,7 +2071,9 @@ func getWeapon(rt *Runtime, v *weapons.Spec, key string) (goja.Value, string) {
 	case "beam":
 		return rt.fromBool(v.Beam), ""
 	}
-	return nil, "name interval burst burstPause magazine reserve maxReserve noReload noAmmo reload draw muzzle fromMuzzle range spread pellets recoilReset damage multipliers falloff splash heal beam"
+	return nil, "name interval burst burstPause magazine reserve maxReserve noReload noAmmo reload draw " +
+		"muzzle fromMuzzle range spread pellets recoilReset damage multipliers falloff splash heal " +
+		"beam"
 }
 
 func (rt *Runtime) fromLoadout(v weapons.Loadout) goja.Value { return newView(rt, v, getLoadout) }
@@ -2415,10 +2477,14 @@ func (rt *Runtime) toSpawn(value goja.Value, what string) (result level.Spawn) {
 func (rt *Runtime) toGift(value goja.Value, what string) (result entity.Gift) {
 	object := toRecord(value, what, "weapons ammo health overheal armour state stateFor speed speedFor stun push")
 	if v := object.Get("weapons"); given(v) {
-		result.Weapons = toSlice(v, "Gift.weapons", func(v goja.Value, what string) string { return rt.toString(v, what) })
+		result.Weapons = toSlice(v, "Gift.weapons", func(v goja.Value, what string) string {
+			return rt.toString(v, what)
+		})
 	}
 	if v := object.Get("ammo"); given(v) {
-		result.Ammo = toSlice(v, "Gift.ammo", func(v goja.Value, what string) entity.Ammo { return rt.toAmmoGift(v, what) })
+		result.Ammo = toSlice(v, "Gift.ammo", func(v goja.Value, what string) entity.Ammo {
+			return rt.toAmmoGift(v, what)
+		})
 	}
 	if v := object.Get("health"); given(v) {
 		result.Health = toInteger[int](rt, v, "Gift.health")
@@ -2479,7 +2545,9 @@ func (rt *Runtime) toSide(value goja.Value, what string) (result modes.Side) {
 		result.Loadout = rt.toLoadoutName(v, "Side.loadout")
 	}
 	if v := object.Get("spawns"); given(v) {
-		result.Spawns = toSlice(v, "Side.spawns", func(v goja.Value, what string) level.Spawn { return rt.toSpawn(v, what) })
+		result.Spawns = toSlice(v, "Side.spawns", func(v goja.Value, what string) level.Spawn {
+			return rt.toSpawn(v, what)
+		})
 	}
 	return result
 }

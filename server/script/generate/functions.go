@@ -157,13 +157,15 @@ func (g *generator) writeCall(f *function) {
 
 // writeHooks writes the methods by which a script is a room.Rules.
 func (g *generator) writeHooks(hooks []function) {
-	var names []string
 	g.code("const (")
 	for i, f := range hooks {
 		g.code("hook%s hook = %d", f.goName, i)
-		names = append(names, f.name())
 	}
-	g.code(")\n\nvar hookNames = %s\n", strings.Replace(fmt.Sprintf("%#v", names), "[]", "[...]", 1))
+	g.code(")\n\nvar hookNames = [...]string{")
+	for _, f := range hooks {
+		g.code("hook%s: %q,", f.goName, f.name())
+	}
+	g.code("}\n")
 	for _, f := range hooks {
 		var params, values []string
 		for i, t := range f.in {
@@ -179,7 +181,7 @@ func (g *generator) writeHook(f *function, params, values string) {
 	has := fmt.Sprintf("rt := s.runtimeFor(%s, hook%s); rt != nil", f.params[0], f.goName)
 	if len(f.out) == 0 {
 		g.code("func (s *hooks) %s(%s) {", f.goName, params)
-		g.code("if %s && s.call(hook%s, nil, %s) {\nreturn\n}\n%s\n}\n", has, f.goName, values, ofMode)
+		g.code("if %s {\nif s.call(hook%s, nil, %s) {\nreturn\n}\n}\n%s\n}\n", has, f.goName, values, ofMode)
 		return
 	}
 	const what = `"what it returns"`
@@ -188,7 +190,8 @@ func (g *generator) writeHook(f *function, params, values string) {
 		converted = "rt.toOptionalString(v, " + what + ")"
 	}
 	g.code("func (s *hooks) %s(%s) %s {\nif %s {\nvar result %[3]s", f.goName, params, g.goName(f.out[0]), has)
-	g.code("if s.call(hook%s, func(v goja.Value) { result = %s }, %s) {", f.goName, converted, values)
+	g.code("take := func(v goja.Value) { result = %s }", converted)
+	g.code("if s.call(hook%s, take, %s) {", f.goName, values)
 	g.code("return result\n}\n}\nreturn %s\n}\n", ofMode)
 }
 

@@ -118,7 +118,7 @@ func (g *generator) from(t reflect.Type, name, expr string) string {
 func (g *generator) to(t reflect.Type, name, expr, what string) string {
 	each := func(helper string, element reflect.Type, more string) string {
 		convert := g.to(element, "", "v", "what")
-		return fmt.Sprintf("%s(%s, %s%s, func(v goja.Value, what string) %s { return %s })", helper, expr, what, more, g.goName(element), convert)
+		return fmt.Sprintf("%s(%s, %s%s, func(v goja.Value, what string) %s {\nreturn %s\n})", helper, expr, what, more, g.goName(element), convert)
 	}
 	if c, ok := special(t, name); ok {
 		return fmt.Sprintf("rt.to%s(%s, %s)", c.name, expr, what)
@@ -225,11 +225,16 @@ func (g *generator) writeStructs() {
 }
 
 func keysOf(t reflect.Type) string {
-	var keys []string
+	const width = 90
+	var literal, line string
 	for _, f := range fieldsOf(t) {
-		keys = append(keys, f.key)
+		if len(line+f.key) > width {
+			literal += fmt.Sprintf("%q +\n", line)
+			line = ""
+		}
+		line += f.key + " "
 	}
-	return fmt.Sprintf("%q", strings.Join(keys, " "))
+	return literal + fmt.Sprintf("%q", strings.TrimSuffix(line, " "))
 }
 
 func (g *generator) writeFrom(t reflect.Type) {
