@@ -117,8 +117,8 @@ func (g *generator) from(t reflect.Type, name, expr string) string {
 // to returns the Go that makes a t of a script's value. what is Go for how a message names the value.
 func (g *generator) to(t reflect.Type, name, expr, what string) string {
 	each := func(helper string, element reflect.Type, more string) string {
-		convert := g.to(element, "", "v", "what")
-		return fmt.Sprintf("%s(%s, %s%s, func(v goja.Value, what string) %s {\nreturn %s\n})", helper, expr, what, more, g.goName(element), convert)
+		convert := fmt.Sprintf("func(v goja.Value, what string) %s {\nreturn %s\n}", g.goName(element), g.to(element, "", "v", "what"))
+		return fmt.Sprintf("%s(%s, %s%s, %s)", helper, expr, what, more, convert)
 	}
 	if c, ok := special(t, name); ok {
 		return fmt.Sprintf("rt.to%s(%s, %s)", c.name, expr, what)
