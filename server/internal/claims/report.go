@@ -79,6 +79,9 @@ func (j *Judge) AddDeparted(row PlayerReport) {
 	d.rows = append(d.rows, row)
 }
 
+// KeepDeparted takes over those who have left from the judge of the room's last match.
+func (j *Judge) KeepDeparted(last *Judge) { j.departed = last.departed }
+
 // ClearDeparted forgets those who have left, for a new report.
 func (j *Judge) ClearDeparted() { j.departed = departed{} }
 

@@ -45,3 +45,16 @@ func TestANewConnectionDoesNotRefillTheBudget(t *testing.T) {
 		t.Errorf("8 ticks after it was empty, it has %d ticks", next.budget.left.Tick())
 	}
 }
+
+func TestAChangeOfGameDoesNotRefillTheBudget(t *testing.T) {
+	last := Client{budget: newBudget(64)}
+	last.budget.advance(1000)
+	last.budget.pay(929, 1000) // which leaves a quarter
+
+	next := Client{budget: newBudget(128)}
+	next.KeepBudget(&last)
+	next.budget.advance(1008)
+	if want := sim.Tick(192/4 + 1).Time(); next.budget.left != want {
+		t.Errorf("%v is left, want %v", next.budget.left, want)
+	}
+}

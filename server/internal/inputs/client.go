@@ -52,6 +52,12 @@ func (c *Client) Succeed(last *Client) {
 	c.requests.punctualUntil = last.requests.punctualUntil
 }
 
+// KeepBudget leaves the budget as full as the same player's was in another match, whose tick rate may differ.
+func (c *Client) KeepBudget(last *Client) {
+	c.budget.left = last.budget.left * c.budget.capacity / last.budget.capacity
+	c.budget.now = last.budget.now
+}
+
 // Add takes in the input for a tick. The first copy to arrive is final.
 // It comes before Bounds is told what the same datagram acknowledges.
 func (c *Client) Add(tick sim.Tick, in *message.Input, now sim.Tick) (why refusal.Reason, refused bool) {

@@ -38,9 +38,10 @@ func (m *Match) Judging() *message.Judging {
 // Report returns how the claims have fared.
 func (m *Match) Report() claims.Report {
 	var rows []claims.PlayerReport
-	for id := range m.players.All() {
-		p := m.Player(id)
-		rows = append(rows, p.Claims.Row(p.ID, p.Name))
+	for id := range m.players.Or(m.loading).All() {
+		if p := m.Player(id); !p.Spectator {
+			rows = append(rows, p.Claims.Row(p.ID, p.Name))
+		}
 	}
 	return m.Judge.Report(rows)
 }

@@ -1,23 +1,34 @@
 package match
 
-import "github.com/hindsight/hindsight/sim"
+import (
+	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/transport/message"
+)
 
 // This file passes a room from one match to another, which may have any other game and level.
 
 // Finish gives the verdicts on the shots that are still in the air. The match must not run again.
 func (m *Match) Finish() { m.flushVerdicts(true) }
 
-// Succeed takes over the counts and the roster of a match that has finished, with or without its teams.
+// Succeed takes over the counts, the report and the roster of a match that has finished, with or without its teams.
 // Nobody hears of that. Everyone is loading until [Match.Enter].
 func (m *Match) Succeed(last *Match, keepTeams bool) {
 	m.serials = last.serials
 	m.draws = last.draws
 	m.records.Succeed(last.records)
+	newReport := m.Judge.Current() == message.ShadowJudge && last.Judge.Current() != message.ShadowJudge
+	if !newReport {
+		m.Judge.KeepDeparted(last.Judge)
+	}
 	for id := range last.seated.All() {
 		before := last.Player(id)
 		p := m.NewPlayer(id, before.Profile, before.Link)
 		p.player = p
 		p.serial = before.serial
+		p.Inputs.KeepBudget(before.Inputs)
+		if !newReport {
+			p.Claims.Tally = before.Claims.Tally
+		}
 		m.seated.Put(id, true)
 		m.loading.Put(id, true)
 		if keepTeams {
@@ -56,7 +67,10 @@ func (m *Match) Enter(p *Player) {
 
 // Prepare forgets what the match has noted of a client while it was loading. It comes before that client's welcome.
 func (m *Match) Prepare(p *Player) {
+	last := p.Client
 	p.Client = m.newClient(p.Link)
+	p.Inputs.KeepBudget(last.Inputs)
+	p.Claims.Tally = last.Claims.Tally
 	p.Born = m.now
 	p.repeatFollowing()
 	if !m.SeesAll(p.Body) {
