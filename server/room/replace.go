@@ -124,6 +124,9 @@ func (r *Room) succeed(cfg Config, mapName string) error {
 	r.nextLevel = ""
 	r.matchEnded = false
 	r.seats.Succeed(next, r.seatsConfig())
+	if cfg.Mode != last.Mode && (policy{r}).Teams().Count == 0 {
+		r.seats.ForgetHeldTeams()
+	}
 	r.succeedDialect(mapName)
 	if hook := cfg.Hooks.Replaced; hook != nil {
 		hook()

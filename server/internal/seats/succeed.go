@@ -37,6 +37,18 @@ func (t *Table) Succeed(next *match.Match, cfg Config) {
 	}
 }
 
+// ForgetHeldTeams is for a game without teams, in which a party would otherwise be the only allies. A ticket's team stays.
+func (t *Table) ForgetHeldTeams() {
+	for i := range t.held {
+		t.held[i].team = sim.NoTeam
+	}
+	for id := range t.match.Seated().All() {
+		s := t.seats[id]
+		s.GivenTeam = s.pass.Team
+		s.HeldTeam = sim.NoTeam
+	}
+}
+
 // AwaitLoad sends an event that tells the client to load a level. It is sent no other but a goodbye until
 // [Conn.Loaded], and gets one after [LoadTimeout]. A second call does not give it more time.
 func (c *Conn) AwaitLoad(event []byte) {
