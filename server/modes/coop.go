@@ -130,6 +130,8 @@ func (c *Coop) play(r *room.Room) {
 // advanceWaves starts, fills and ends the waves.
 func (c *Coop) advanceWaves(r *room.Room) {
 	switch {
+	case c.wave == 0 && c.timer.due(r) && awaitsTeam(r, defenders):
+		c.timer.enter(r, between, c.WaveDelay)
 	case c.timer.phase == between:
 		if c.timer.due(r) {
 			c.wave++

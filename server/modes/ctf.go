@@ -162,6 +162,7 @@ func (c *CaptureTheFlag) tickFlag(r *room.Room, f, other *flag, otherCarrier sim
 	case f.state == dropped && (overdue || outOfPlay(r.Level(), e.Pos)):
 		f.sendHome(r, "returned", sim.Nobody)
 	case player == sim.Nobody:
+	case awaitsTeam(r, f.team) && members(r, f.team).Empty(): // nobody could defend it yet
 	case r.Team(player) != f.team:
 		_ = r.AttachAt(f.id, player, geom.Vec3{X: -0.3}) // on its back
 		f.change(r, carried, "taken", player)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/client"
 	"github.com/hindsight/hindsight/client/core"
 	"github.com/hindsight/hindsight/playtest"
 	"github.com/hindsight/hindsight/server/game"
@@ -458,5 +459,36 @@ func TestAFlagCarrierIsRevealedUntilItDropsTheFlag(t *testing.T) {
 		}
 		s.Do(func(r *room.Room) { r.Damage(sim.Nobody, red.ID, 1000) })
 		s.Until("red is withheld again", func() bool { return blue.Sees(red.ID) == nil })
+	})
+}
+
+func TestAFlagCannotBeTakenWhileItsWholeTeamIsLoading(t *testing.T) {
+	playBoth(t, loadMatch(t, withoutFlags+plainFlags+flagFields), func(t *testing.T, s *playtest.Session) {
+		s.InProcess = true
+		m := &match{Session: s, t: t}
+		m.watcher = s.JoinAs(playtest.MainRoom, core.Config{Spectator: true})
+		m.red = s.Join()
+		session, err := s.Server.Connect(playtest.MainRoom)
+		if err != nil {
+			t.Fatal(err)
+		}
+		blue, err := client.Join(session, core.Config{Level: m.red.Level()}) // which loads only once it is stepped
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer blue.Close()
+		s.Run(time.Second)
+		s.Do(func(r *room.Room) { err = r.Replace(r.Config()) })
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.Run(time.Second)
+		m.put(m.red, homes[2])
+		m.expect()
+		s.Until("the blue player has loaded", func() bool {
+			frame, err := blue.Step(core.Controls{})
+			return err != nil || frame.Ready
+		})
+		m.expect(by(m.red, "flag taken 2"))
 	})
 }

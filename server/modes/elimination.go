@@ -43,6 +43,7 @@ type Elimination struct {
 	playingOn    sim.BodySet // those whose clients were in a match when the room's game changed
 	teamsChanged bool        // a player has joined a team since the match began
 	heldSeats    int         // at the last tick
+	loading      int         // players and spectators, at the last tick or join
 	wins         [3]int      // by team
 	graceEnd     sim.Tick    // the end of the draw grace; 0 outside it
 	teamSpawns   [3][]level.Spawn
@@ -65,6 +66,7 @@ func (e *Elimination) Join(r *room.Room, player sim.BodyID) {
 		e.teamSpawns = spawnsOfTeams(r)
 		e.timer.enterWithLimit(r, lobby, 0)
 	}
+	e.loading = max(e.loading, r.Loading().Len())
 	e.autoAssign(r, player)
 	if e.timer.phase == countdown && r.Team(player) != sim.NoTeam {
 		e.timer.enterWithLimit(r, lobby, 0) // the newcomer is not ready
@@ -118,10 +120,7 @@ func (e *Elimination) Damage(_ *room.Room, damage room.Damage) int {
 
 // Tick implements room.Rules.
 func (e *Elimination) Tick(r *room.Room) {
-	if r.HeldSeats() < e.heldSeats {
-		e.assignWaiting(r)
-	}
-	e.heldSeats = r.HeldSeats()
+	e.fillKeptPlaces(r)
 	e.readyBots(r)
 	switch phase := e.timer.phase; {
 	case phase == lobby && e.canStart(r) && teamPlayers(r).Without(e.playingOn).Empty():

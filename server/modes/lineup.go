@@ -20,7 +20,7 @@ func (e *Elimination) SetTeams(r *room.Room, teams [2]sim.BodySet) error {
 		return errors.New("a player is in both teams")
 	}
 	for i, team := range teams {
-		if size := members(r, sim.Team(i+1)).Without(named).Or(team).Len(); size > e.TeamSize {
+		if size := members(r, sim.Team(i+1)).Or(loadingOn(r, sim.Team(i+1))).Without(named).Or(team).Len(); size > e.TeamSize {
 			return fmt.Errorf("a team would have %d players, and the most is %d", size, e.TeamSize)
 		}
 	}
@@ -52,6 +52,21 @@ func (e *Elimination) assignWaiting(r *room.Room) {
 	for id := range members(r, sim.NoTeam).All() {
 		e.autoAssign(r, id)
 	}
+}
+
+// fillKeptPlaces mends the teams when a place was kept for one who may never come. The rules
+// get no Leave for a held seat that times out, or for a player who goes while it is loading.
+func (e *Elimination) fillKeptPlaces(r *room.Room) {
+	held := r.HeldSeats()
+	loading := r.Loading().Len()
+	if held < e.heldSeats || loading < e.loading {
+		e.assignWaiting(r)
+		if !awaitsTeam(r, 1) && !awaitsTeam(r, 2) {
+			e.rebalance(r)
+		}
+	}
+	e.heldSeats = held
+	e.loading = loading
 }
 
 func (e *Elimination) hasRoom(r *room.Room, team sim.Team) bool {
@@ -140,7 +155,7 @@ func (e *Elimination) setReady(r *room.Room, player sim.BodyID, ready bool) {
 }
 
 func (e *Elimination) canStart(r *room.Room) bool {
-	if awaited := loadingOn(r, 1).Or(loadingOn(r, 2)).Without(r.Away()); !awaited.Empty() {
+	if awaitsTeam(r, 1) || awaitsTeam(r, 2) {
 		return false
 	}
 	all := teamPlayers(r)
@@ -163,4 +178,9 @@ func loadingOn(r *room.Room, team sim.Team) (players sim.BodySet) {
 		players.Put(id, r.Team(id) == team)
 	}
 	return players
+}
+
+// awaitsTeam reports whether one of a team is loading the level, and is still connected.
+func awaitsTeam(r *room.Room, team sim.Team) bool {
+	return !loadingOn(r, team).Without(r.Away()).Empty()
 }

@@ -1,5 +1,5 @@
 import { add, type BodyId, distance, type EntityId, Everyone, type Room, type Team, type Tick, type Vec3 } from "hindsight";
-import { opponentOf } from "./teams";
+import { isOnlyLoading, opponentOf } from "./teams";
 
 const ON_THE_BACK = { x: -0.3, y: 0, z: 0 };
 const DOWN = { x: 0, y: 0, z: -1 };
@@ -48,7 +48,7 @@ export class Flag {
     const own = room.team(player) === this.team;
     if (own && this.state === "home") return true;
     if (own) this.sendHome(room, "returned", player);
-    else this.take(room, player);
+    else if (!isOnlyLoading(room, this.team)) this.take(room, player);
     return false;
   }
 

@@ -4,6 +4,13 @@ export function opponentOf(team: Team): Team {
   return 3 - team;
 }
 
+/** Reports whether a team is waited for after a change of level, and none of it has come in yet. */
+export function isOnlyLoading(room: Room, team: Team): boolean {
+  const onTeam = (player: BodyId): boolean => room.team(player) === team;
+  const awaited = room.loading().filter((player) => !room.away().includes(player));
+  return awaited.some(onTeam) && !room.players().some(onTeam);
+}
+
 /** A count for each of the two teams. */
 export class Tally {
   /** With the draws. */
