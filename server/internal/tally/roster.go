@@ -76,6 +76,8 @@ func (ro *roster) describe(r *room.Room, id sim.BodyID, who Identity) *player {
 	return p
 }
 
+func (ro *roster) allLeft() bool { return ro.present == [room.MaxPlayers]*player{} }
+
 // makeSpace forgets the leaver who has played least, if the roster is full.
 func (ro *roster) makeSpace() {
 	if len(ro.all) < result.MaxPlayers {

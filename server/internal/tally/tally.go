@@ -111,6 +111,9 @@ func (t *Tally) joined(*room.Conn) {
 	case t.match == nil:
 	case len(t.match.roster.all) == 0: // whatever the rules have done in an empty room was no match
 		t.begin(waiting)
+	case t.match.roster.allLeft() && t.room.Loading().Len() == 0: // the last of them in this very tick
+		t.interrupt(result.Abandoned)
+		t.begin(waiting)
 	default:
 		t.copyFigures()
 	}

@@ -225,6 +225,14 @@ func watch(t *testing.T, cfg room.Config, got *[]result.Result) (*room.Room, *ta
 	})
 }
 
+// visit joins such a room, and runs a tick.
+func visit(r *room.Room, name string) *room.Conn {
+	conn := r.Connect(silentPeer{})
+	conn.Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Name: name}))
+	r.Tick()
+	return conn
+}
+
 func TestALegacyClientIsKnownByItsOwnID(t *testing.T) {
 	cfg, err := game.Load(game.Options{Game: "air"})
 	if err != nil {
@@ -234,21 +242,30 @@ func TestALegacyClientIsKnownByItsOwnID(t *testing.T) {
 	cfg.Rules = func() room.Rules { return &modes.Deathmatch{KillLimit: 1, Intermission: time.Minute} }
 	var got []result.Result
 	r, _ := watch(t, cfg, &got)
-	visit := func(id string) *room.Conn {
+	visitAs := func(id string) *room.Conn {
 		conn := r.Connect(silentPeer{})
 		conn.Event(jsonwire.Append(nil, jsonwire.Hello{ID: id, Name: "Pilot"}, id, 1))
 		r.Tick()
 		return conn
 	}
-	visit("a")
-	visit("b").Close()
+	visitAs("a")
+	visitAs("b").Close()
 	r.Tick()
-	visit("c").Close()
+	visitAs("c").Close()
 	r.Tick()
-	visit("b")
+	visitAs("b")
 	r.Damage(r.FindPlayer("b"), r.FindPlayer("a"), weapons.Fatal)
 	r.Tick()
 	want(t, got, "finished {0 b}, a Pilot 0-1, b Pilot 1-0 back, c Pilot 0-0 left")
+}
+
+func TestWhoeverJoinsAsTheLastPlayerLeavesIsInANewMatch(t *testing.T) {
+	var got []result.Result
+	r, followed := watch(t, load(t, deathmatch), &got)
+	visit(r, "ann").Close()
+	visit(r, "bob")
+	followed.Close(result.Closed)
+	want(t, got, "abandoned, guest-1 ann 0-0 left", "closed, guest-1 bob 0-0")
 }
 
 func TestEachMatchHasItsOwnResultAndALobbyHasNone(t *testing.T) {
@@ -401,15 +418,9 @@ func TestAMatchThatIsCutShortKeepsItsFigures(t *testing.T) {
 func TestManyVisitorsAreBoundedAndAWarmTickAllocatesNothing(t *testing.T) {
 	var got []result.Result
 	r, followed := watch(t, load(t, deathmatch), &got)
-	visit := func(name string) *room.Conn {
-		conn := r.Connect(silentPeer{})
-		conn.Event(wire.AppendEvent(nil, &message.Hello{Version: wire.Version, Name: name}))
-		r.Tick()
-		return conn
-	}
-	visit("ann")
+	visit(r, "ann")
 	for i := range result.MaxPlayers + 9 {
-		visit(fmt.Sprint("visitor ", i)).Close()
+		visit(r, fmt.Sprint("visitor ", i)).Close()
 	}
 	for range 500 {
 		r.Tick()
