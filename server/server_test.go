@@ -24,7 +24,10 @@ import (
 	"github.com/hindsight/hindsight/transport/wire"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	// The clock that limits the regular expressions of scripts runs for as long as the process does.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/dlclark/regexp2/v2.runClock"))
+}
 
 func check(t *testing.T, err error) {
 	t.Helper()

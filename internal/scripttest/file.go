@@ -70,7 +70,7 @@ func (f *file) run(index int, result *Result) {
 		result.Failures = []string{t.Place + ": " + err.Error()}
 		return
 	}
-	said := &transcript{}
+	said := &transcript{printing: f.opts.Printing}
 	cfg.Hooks.Failed = said.rulesFailed
 	cfg.Hooks.Logged = said.print
 

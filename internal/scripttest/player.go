@@ -59,7 +59,7 @@ func (p *player) exports() *goja.Object {
 func (p *player) drewFrame() {
 	p.frames++
 	p.received.addFrame(p.Frame)
-	p.session.runtime.watchdog.played()
+	p.session.runtime.played()
 	if p.eachFrame != nil {
 		_, err := p.session.callBack("eachFrame", p.eachFrame)
 		p.session.runtime.throwIf(err)

@@ -24,8 +24,10 @@ type Options struct {
 	// Filter, if set, must match a test's file and name, as in "rules.test.ts > the king scores".
 	Filter *regexp.Regexp
 	Seed   uint64
-	// Patience is for how much real time a test may run without playing, before it counts as an endless loop.
+	// Patience is for how much processor time a test may run without playing, before it counts as an endless loop.
 	Patience time.Duration
+	// Printing, if set, gets each line of a test's log as it is printed.
+	Printing func(line string)
 }
 
 // Result is how one test went. A file that cannot be run has one with no Name.

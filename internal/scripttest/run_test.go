@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/internal/scripttest"
 	"github.com/hindsight/hindsight/server/game"
 	"github.com/hindsight/hindsight/server/room"
+	"github.com/hindsight/hindsight/server/script/watchdog"
 )
 
 func load(path string) (room.Config, error) { return game.Load(game.Options{Game: path}) }
@@ -93,16 +94,23 @@ func TestAFailureNamesItsLineAndCause(t *testing.T) {
 	expectFailures(t, options(t, "testdata/failures.test.ts"))
 }
 
+// impatient returns options with which a script has used up its time once it prints "spin".
+func impatient(t *testing.T, file string) scripttest.Options {
+	opts := options(t, file)
+	opts.Printing = func(line string) {
+		if line == "spin" {
+			watchdog.SpendLatest()
+		}
+	}
+	return opts
+}
+
 func TestAnEndlessLoopInATestEndsThatTestOnly(t *testing.T) {
-	t.Parallel()
-	opts := options(t, "testdata/loops.test.ts")
-	opts.Patience = time.Second
-	expectFailures(t, opts)
+	expectFailures(t, impatient(t, "testdata/loops.test.ts"))
 }
 
 func TestAnEndlessLoopInTheRulesEndsThatTestOnly(t *testing.T) {
-	t.Parallel()
-	expectFailures(t, options(t, "testdata/stuck.test.ts"))
+	expectFailures(t, impatient(t, "testdata/stuck.test.ts"))
 }
 
 func TestATestRepeatsExactly(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -24,6 +23,8 @@ type runtime struct {
 	kit      *goja.Object // the exports of index.ts
 	start    time.Time    // of its virtual clock
 	rejected []error      // promises that nobody has caught
+
+	playedUntil time.Time
 }
 
 func compile(path string) (*script.Program, error) {
@@ -40,11 +41,12 @@ func newRuntime(seed uint64, patience time.Duration, log func(string)) *runtime 
 		Log:      log,
 		Random:   rand.New(rand.NewPCG(seed, 0)).Float64,
 		Now:      func() time.Duration { return time.Since(rt.start) },
-		Limit:    math.MaxInt64, // a test is one long call, so it has a watchdog that knows whether it plays
+		Limit:    patience, // a test is one long call, which is renewed as it plays
+		Progress: "playing. Time passes only in calls such as run and until",
 		Rejected: func(err *script.Error) { rt.rejected = append(rt.rejected, err) },
 	})
 	rt.vm = rt.script.VM()
-	rt.watchdog = &watchdog{vm: rt.vm, patience: patience}
+	rt.watchdog = &watchdog{patience: patience}
 	return rt
 }
 
@@ -114,10 +116,6 @@ func (rt *runtime) explain(err error) error {
 	e, ok := errors.AsType[*script.Error](err)
 	if !ok {
 		return err
-	}
-	if e.Endless {
-		e.Message = fmt.Sprintf("endless loop: the test has run for %v without playing. Time passes only in calls such as run and until",
-			rt.watchdog.patience)
 	}
 	return errors.New(describe(e))
 }

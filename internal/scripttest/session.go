@@ -75,7 +75,7 @@ func (s *session) play(call func()) {
 
 // checkProgress ends a test whose rules have failed, or that has played for too long.
 func (s *session) checkProgress() {
-	s.runtime.watchdog.played()
+	s.runtime.played()
 	if !s.allowErrors && len(s.transcript.rulesErrors()) > 0 {
 		s.runtime.throw(errRulesFailed)
 	}

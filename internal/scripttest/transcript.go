@@ -17,6 +17,8 @@ const (
 
 // transcript is what one test, its rules and its server have said. Any goroutine may add to it.
 type transcript struct {
+	printing func(line string) // may be nil
+
 	mu       sync.Mutex
 	log      []string
 	dropped  int
@@ -25,6 +27,9 @@ type transcript struct {
 }
 
 func (t *transcript) print(line string) {
+	if t.printing != nil {
+		t.printing(line)
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.log) == maxLogLines {

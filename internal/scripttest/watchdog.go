@@ -1,28 +1,23 @@
 package scripttest
 
 import (
-	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/dop251/goja"
 )
 
 const (
 	// looks is how often in its patience a watchdog looks at a test. It counts those and not the time, so a process that
-	// was paused is not taken for one that loops.
+	// was paused is not taken for one that is stuck.
 	looks = 20
 	// abandonAfter is for how many times its patience it waits for a test that an interrupt does not end.
 	abandonAfter = 12
 )
 
-// watchdog ends a test whose virtual clock stands still. It waits outside the test's bubble, on the real clock.
+// watchdog abandons a test whose virtual clock stands still, and that the script's runtime cannot interrupt. It waits
+// outside the test's bubble, on the real clock.
 type watchdog struct {
-	vm       *goja.Runtime
-	patience time.Duration
-
-	mu         sync.Mutex
-	idleLooks  int // since the virtual clock last moved
-	virtualNow time.Time
+	patience  time.Duration
+	idleLooks atomic.Int64 // since the virtual clock last moved
 }
 
 // run calls f on another goroutine, and reports whether it has returned. Code that cannot be interrupted, such
@@ -40,31 +35,19 @@ func (w *watchdog) run(f func()) (returned bool) {
 		case <-done:
 			return true
 		case <-ticker.C:
-			if w.look() > abandonAfter*looks {
+			if w.idleLooks.Add(1) > abandonAfter*looks {
 				return false
 			}
 		}
 	}
 }
 
-// look interrupts a test that has run out of patience, and returns how often it has been seen idle.
-func (w *watchdog) look() int {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.idleLooks++
-	if w.idleLooks >= looks {
-		w.vm.Interrupt(nil)
-	}
-	return w.idleLooks
-}
-
-// played is for the test's goroutine. If time has passed, it takes back an interrupt that was meant for slow work in Go.
-func (w *watchdog) played() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if now := time.Now(); now.After(w.virtualNow) {
-		w.virtualNow = now
-		w.idleLooks = 0
-		w.vm.ClearInterrupt()
+// played is for the test's goroutine. If time has passed, it renews the test's limits, which takes back an interrupt
+// that was meant for slow work in Go.
+func (rt *runtime) played() {
+	if now := time.Now(); now.After(rt.playedUntil) {
+		rt.playedUntil = now
+		rt.watchdog.idleLooks.Store(0)
+		rt.script.Renew()
 	}
 }

@@ -10,22 +10,30 @@ import (
 func TestTheWatchdogAbandonsWhatItCannotInterrupt(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
-	w := &watchdog{vm: goja.New(), patience: 20 * time.Millisecond}
+	w := &watchdog{patience: 2 * time.Millisecond}
 	if w.run(func() { <-release }) {
 		t.Error("a function that never returns was said to have")
 	}
 }
 
 func TestPlayingTakesBackAnInterrupt(t *testing.T) {
-	w := &watchdog{vm: goja.New()}
 	for _, plays := range []bool{false, true} {
-		for range looks {
-			w.look()
+		rt := newRuntime(1, time.Hour, func(string) {})
+		program, err := compile("testdata/loops.test.ts")
+		if err == nil {
+			_, err = rt.load(program)
 		}
-		if plays {
-			w.played()
+		if err != nil {
+			t.Fatal(err)
 		}
-		if _, err := w.vm.RunString("1"); (err == nil) != plays {
+		_, err = rt.script.Call(func(goja.Value, ...goja.Value) (goja.Value, error) {
+			rt.vm.Interrupt(nil)
+			if plays {
+				rt.played()
+			}
+			return rt.vm.RunString("1")
+		}, nil)
+		if (err == nil) != plays {
 			t.Errorf("plays is %v, and the script ended with %v", plays, err)
 		}
 	}

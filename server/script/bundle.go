@@ -50,6 +50,7 @@ func Bundle(entry string, modules map[string][]string, reading func(path string)
 	if reading == nil {
 		reading = func(string) {}
 	}
+	startLimits()
 	reading(entry)
 	folder, err := filepath.Abs(filepath.Dir(entry))
 	if err == nil {
@@ -62,6 +63,9 @@ func Bundle(entry string, modules map[string][]string, reading func(path string)
 		return nil, &Error{File: entry, Message: withoutPath(err).Error(), Unreadable: true}
 	}
 	b := &bundler{entry: entry, folder: folder, reading: reading, modules: map[string][]string{"hindsight": exportedNames()}}
+	b.project = projectOf(folder)
+	b.noted = map[string]bool{}
+	b.noteSettings(folder)
 	maps.Copy(b.modules, modules)
 	result := api.Build(api.BuildOptions{
 		EntryPoints:    []string{"./" + filepath.Base(entry)},
@@ -106,14 +110,19 @@ func compile(entry, code string) (*Program, error) {
 type bundler struct {
 	entry   string // as it was given
 	folder  string // that it is in, as an absolute path
+	project string // around that
 	modules map[string][]string
+
+	searched sync.Map // has the folders whose settings have been noted
 
 	mu      sync.Mutex // esbuild loads files in parallel
 	reading func(path string)
+	noted   map[string]bool
 }
 
 func (b *bundler) setUp(build api.PluginBuild) {
 	build.OnResolve(api.OnResolveOptions{Filter: `^(hindsight(/|$)|https?:)`}, b.resolveBuiltin)
+	build.OnResolve(api.OnResolveOptions{Filter: `^([./\\]|[A-Za-z]:)`, Namespace: "file"}, confinePackage)
 	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: builtinNamespace}, b.loadBuiltin)
 	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "file"}, b.loadFile)
 }
@@ -124,6 +133,14 @@ func (b *bundler) resolveBuiltin(args api.OnResolveArgs) (api.OnResolveResult, e
 		return api.OnResolveResult{}, fmt.Errorf("cannot import %q here: the built-in modules are %q", args.Path, known)
 	}
 	return api.OnResolveResult{Path: args.Path, Namespace: builtinNamespace}, nil
+}
+
+// confinePackage refuses a path that leads from an installed package to a file that is in none.
+func confinePackage(args api.OnResolveArgs) (api.OnResolveResult, error) {
+	if inPackages(args.Importer) && !inPackages(beside(args.Importer, args.Path)) {
+		return api.OnResolveResult{}, fmt.Errorf("cannot import %q: a package can import only what is in %s", args.Path, packagesFolder)
+	}
+	return api.OnResolveResult{}, nil // esbuild goes on to look for it
 }
 
 // loadBuiltin lists a module's exports, so that a misspelt import is an error.
@@ -137,21 +154,31 @@ func (b *bundler) loadFile(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		return api.OnLoadResult{}, nil
 	}
 	b.note(args.Path)
-	code, err := readSource(args.Path)
+	b.noteSettings(filepath.Dir(args.Path))
+	code := ""
+	err := b.checkData(args.Path)
+	if err == nil {
+		code, err = readSource(args.Path)
+	}
 	if err != nil {
 		return api.OnLoadResult{}, fmt.Errorf("cannot import %s: %w", filepath.Base(args.Path), withoutPath(err))
 	}
 	return api.OnLoadResult{Contents: &code, Loader: loaders[strings.ToLower(filepath.Ext(args.Path))]}, nil
 }
 
-// note tells of a file, by a path from where the entry's was given.
-func (b *bundler) note(path string) {
+// note tells of a file, by a path from where the entry's was given. It reports whether that is the first time.
+func (b *bundler) note(path string) (first bool) {
 	if relative, err := filepath.Rel(b.folder, path); err == nil {
 		path = beside(b.entry, relative)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.noted[path] {
+		return false
+	}
+	b.noted[path] = true
 	b.reading(path)
+	return true
 }
 
 // beside returns a path that is relative to the folder of the entry.
@@ -190,6 +217,15 @@ func withoutPath(err error) error {
 	return err
 }
 
+// packageOf returns the package that an import names, such as "@scope/name" for "@scope/name/file.js".
+func packageOf(name string) string {
+	parts := strings.Split(name, "/")
+	if strings.HasPrefix(name, "@") && len(parts) > 1 {
+		return parts[0] + "/" + parts[1]
+	}
+	return parts[0]
+}
+
 // explain returns a message of esbuild's in words that do not depend on its options.
 func (b *bundler) explain(m api.Message) *Error {
 	e := &Error{File: b.entry, Message: strings.ReplaceAll(m.Text, builtinNamespace+":", "")}
@@ -215,6 +251,7 @@ func (b *bundler) explain(m api.Message) *Error {
 		}
 	case unresolved:
 		e.Message = "cannot import " + quoted + `: no such package is installed. Run npm install, or start the name of a file with "./"`
+		b.note(filepath.Join(b.folder, packagesFolder, packageOf(name), "package.json"))
 	case strings.HasPrefix(m.Text, "Top-level await"):
 		e.Message = "a script cannot await at its top level: do that in an async function"
 	case hasNote("Did you mean"):

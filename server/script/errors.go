@@ -117,7 +117,7 @@ func (p *Program) errorFrom(frames []goja.StackFrame, message string) *Error {
 // explain makes an *Error of what goja returns.
 func (rt *Runtime) explain(err error) *Error {
 	if e, ok := errors.AsType[*goja.InterruptedError](err); ok {
-		endless := rt.program.errorFrom(e.Stack(), fmt.Sprintf("endless loop: the script has run for %v without returning", rt.options.Limit))
+		endless := rt.program.errorFrom(e.Stack(), rt.whyInterrupted(e.Value()))
 		endless.Endless = true
 		return endless
 	}
@@ -149,6 +149,9 @@ var (
 )
 
 func (rt *Runtime) withHint(message string) string {
+	if strings.HasPrefix(message, "RangeError: match timeout after") {
+		return fmt.Sprintf("RangeError: a regular expression has backtracked for %v. Look for nested repeats, as in (a+)+", maxMatchTime)
+	}
 	if found := notDefined.FindStringSubmatch(message); found != nil && slices.Contains(hostGlobals, found[1]) {
 		return message + ": a script has the language's own globals, console and timers, and nothing of Node or a browser"
 	}

@@ -46,7 +46,7 @@ func (rt *Runtime) fromBlocks(v level.Blocks) goja.Value {
 // Vec3 returns a vector as scripts have it.
 func (rt *Runtime) Vec3(v geom.Vec3) goja.Value { return rt.fromVec3(v) }
 
-func (rt *Runtime) fromVec3(v geom.Vec3) goja.Value { return rt.vm.NewDynamicObject(&vector{rt.vm, v}) }
+func (rt *Runtime) fromVec3(v geom.Vec3) goja.Value { return rt.vectors.newObject(rt.vm, v) }
 
 func (rt *Runtime) fromBodyID(id sim.BodyID) goja.Value {
 	if id == sim.Nobody {

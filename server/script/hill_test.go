@@ -56,7 +56,7 @@ func hillRoom(t testing.TB, search string, players int) *match {
 
 // Garbage is much of a script's cost, and unlike time it is the same on every machine.
 func TestTheHillMakesLittleGarbageForEachPlayer(t *testing.T) {
-	for i, most := range []float64{0.5, 8, 14} {
+	for i, most := range []float64{0.5, 5.5, 12} {
 		allocs := func(players int) float64 {
 			m := hillRoom(t, searches[i].code, players)
 			return testing.AllocsPerRun(10, func() { m.Rules().Tick(m.Room) })

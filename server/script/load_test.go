@@ -111,7 +111,7 @@ func TestImportsOfFilesAndPackages(t *testing.T) {
 	if _, err := game.Load(game.Options{Game: "game.toml", Reading: func(path string) { read = append(read, filepath.ToSlash(path)) }}); err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{"rules.ts", "src/colour.ts", "data.json", "node_modules/new/lib.js"} {
+	for _, path := range []string{"rules.ts", "src/colour.ts", "data.json", "node_modules/new/lib.js", "node_modules/new/package.json"} {
 		if !slices.Contains(read, path) {
 			t.Errorf("%s is not among %q", path, read)
 		}

@@ -2,7 +2,9 @@
 // biome-ignore lint/suspicious/noUnusedExpressions: it is the value of the program
 (host) => {
   const MAX_DEPTH = 1000;
-  const { apply } = Reflect;
+  const MAX_ITEMS = 2_000_000; // of an array
+  const MAX_LENGTH = 10_000_000; // of a string or a typed array
+  const { apply, construct } = Reflect;
   const { isArray } = Array;
 
   function define(object, methods) {
@@ -30,10 +32,63 @@
 
   define(Function.prototype, {
     apply(receiver, args) {
+      checkLength(args?.length, MAX_ITEMS);
       return apply(this, receiver, args ?? []);
     },
   });
   define(Reflect, { apply: (target, receiver, args) => apply(target, receiver, args) });
+
+  // One call of a native function cannot be interrupted, so none may make something that would use up the memory.
+  function checkLength(length, most) {
+    if (length > most) throw new RangeError(`a length of ${length} is over a script's limit of ${most}`);
+  }
+  function bounded(object, name, check) {
+    const native = object[name];
+    define(object, {
+      [name](...args) {
+        check(this, args[0]);
+        return apply(native, this, args);
+      },
+    });
+  }
+  function boundedConstructor(Native, check) {
+    function standIn(...args) {
+      check(args);
+      if (new.target === undefined) return apply(Native, undefined, args);
+      return construct(Native, args, new.target === standIn ? Native : new.target);
+    }
+    Object.setPrototypeOf(standIn, Native);
+    Object.defineProperties(standIn, {
+      name: { value: Native.name },
+      prototype: { value: Native.prototype },
+      [Symbol.species]: { get: host.species(standIn, Native) },
+    });
+    define(Native.prototype, { constructor: standIn });
+    define(globalThis, { [Native.name]: standIn });
+    return standIn;
+  }
+  function boundedBuffer(Native) {
+    return boundedConstructor(Native, ([from]) => {
+      const length = typeof from === "object" ? from?.length : from;
+      checkLength(length, MAX_LENGTH);
+      host.takeBytes(length * (Native.BYTES_PER_ELEMENT ?? 1));
+    });
+  }
+  bounded(String.prototype, "repeat", (text, count) => checkLength(`${text}`.length * count, MAX_LENGTH));
+  bounded(String.prototype, "padStart", (_text, length) => checkLength(length, MAX_LENGTH));
+  bounded(String.prototype, "padEnd", (_text, length) => checkLength(length, MAX_LENGTH));
+  bounded(Array.prototype, "fill", (array) => checkLength(array.length, MAX_ITEMS));
+  bounded(Array, "from", (_class, items) => checkLength(items?.length, MAX_ITEMS));
+  boundedConstructor(Array, (args) => checkLength(args.length === 1 && typeof args[0] === "number" ? args[0] : 0, MAX_ITEMS));
+  boundedBuffer(ArrayBuffer);
+  // Few scripts use typed arrays, so each is set up when it is first named.
+  for (const name of Object.getOwnPropertyNames(globalThis).filter((each) => /\d\w*Array$/.test(each))) {
+    const Native = globalThis[name];
+    Object.defineProperty(globalThis, name, {
+      get: () => boundedBuffer(Native),
+      set: (value) => define(globalThis, { [name]: value }),
+    });
+  }
 
   // A proxy can be its own target's prototype.
   const NativeProxy = Proxy;
@@ -86,6 +141,7 @@
   });
 
   function show(value, depth) {
+    if (typeof value === "string" && value.length > MAX_LENGTH) return `[a string of ${value.length} characters]`;
     if (typeof value === "string") return depth === 0 ? value : nativeStringify(value);
     if (typeof value === "function") return `[function ${value.name}]`;
     if (typeof value !== "object" || value === null || value instanceof Error || value instanceof RegExp) return String(value);

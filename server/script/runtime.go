@@ -13,11 +13,12 @@ import (
 
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/server/script/internal/extra"
+	"github.com/hindsight/hindsight/server/script/watchdog"
 	"github.com/hindsight/hindsight/transport/message"
 )
 
 const (
-	// DefaultLimit is for how long a script may run without returning.
+	// DefaultLimit is for how much processor time a script may run without returning.
 	DefaultLimit = 2 * time.Second
 	maxCallDepth = 2000
 	preludeName  = "<prelude>"
@@ -35,6 +36,8 @@ type Options struct {
 	Random func() float64       // the default is one fixed sequence
 	Now    func() time.Duration // since 1970, for Date; the default is 0
 	Limit  time.Duration        // the default is DefaultLimit
+	// Progress is what an endless loop is said to have run without. The default is "returning".
+	Progress string
 	// Rejected gets each promise that is rejected with nobody to catch that.
 	Rejected func(err *Error)
 }
@@ -48,7 +51,9 @@ type Runtime struct {
 	modules *goja.Object
 
 	depth    int // of calls from Go
-	rejected []*goja.Promise
+	watch    watchdog.Watch
+	taken    float64 // bytes of buffers, in the call that is under way
+	rejected []rejection
 	timers   *timers // nil unless it runs rules
 
 	game       *message.Game
@@ -56,6 +61,7 @@ type Runtime struct {
 	roomObject *goja.Object
 	level      extra.Geometry
 	levelValue goja.Value
+	vectors    vectors
 	refused    error // why the room has refused the call that is under way
 
 	rules   *hooks // nil unless it runs rules
@@ -64,12 +70,14 @@ type Runtime struct {
 
 // NewRuntime returns a runtime that provides the module "hindsight".
 func NewRuntime(options Options) *Runtime {
-	watchdog.start.Do(startWatchdog)
+	startLimits()
+	options.Progress = cmp.Or(options.Progress, "returning")
 	options.Limit = cmp.Or(options.Limit, DefaultLimit)
 	if options.Random == nil {
 		options.Random = rand.New(rand.NewPCG(0, 0)).Float64
 	}
 	rt := &Runtime{vm: goja.New(), options: options, game: options.Game}
+	rt.watch = watchdog.Watch{Limit: options.Limit, Interrupt: func(excess watchdog.Excess) { rt.vm.Interrupt(excess) }}
 	rt.vm.SetMaxCallStackSize(maxCallDepth)
 	rt.vm.SetParserOptions(parser.WithDisableSourceMaps) // or code in eval could name a file to read
 	rt.vm.SetRandSource(options.Random)
@@ -92,8 +100,21 @@ func (rt *Runtime) runPrelude() {
 		return goja.Undefined()
 	})
 	_ = host.Set("nesting", func(call goja.FunctionCall) goja.Value { return rt.vm.ToValue(nesting(call.Argument(0).String())) })
+	_ = host.Set("species", species)
+	_ = host.Set("takeBytes", rt.takeBytes)
 	setUp, _ := goja.AssertFunction(must(rt.vm.RunProgram(prelude())))
 	rt.helpers = must(setUp(nil, host)).ToObject(rt.vm)
+}
+
+// species returns the getter of Symbol.species for a constructor that stands in for a native one. It is in Go, and
+// names the native one, since each map and filter asks.
+func species(standIn, native *goja.Object) func(goja.FunctionCall) goja.Value {
+	return func(call goja.FunctionCall) goja.Value {
+		if call.This == goja.Value(standIn) {
+			return native
+		}
+		return call.This
+	}
 }
 
 // must is for the prelude's own functions, where they cannot fail.
@@ -174,7 +195,7 @@ func (rt *Runtime) Call(f goja.Callable, this goja.Value, args ...goja.Value) (r
 // guard runs code of the script under the watchdog, and explains its error.
 func (rt *Runtime) guard(run func() error) *Error {
 	if rt.depth == 0 {
-		rt.watch()
+		rt.beginWatch()
 		defer rt.unwatch()
 	}
 	rt.depth++
@@ -189,21 +210,31 @@ func (rt *Runtime) guard(run func() error) *Error {
 	return failure
 }
 
+// rejection is a promise that was rejected, and that nobody has caught yet.
+type rejection struct {
+	promise *goja.Promise
+	stack   []goja.StackFrame // for a reason that has none of its own
+}
+
 func (rt *Runtime) trackRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
 	const maxRejections = 16 // in one call; later ones go unreported
 	if operation == goja.PromiseRejectionHandle {
-		rt.rejected = slices.DeleteFunc(rt.rejected, func(p *goja.Promise) bool { return p == promise })
+		rt.rejected = slices.DeleteFunc(rt.rejected, func(r rejection) bool { return r.promise == promise })
 	} else if rt.options.Rejected != nil && len(rt.rejected) < maxRejections {
-		rt.rejected = append(rt.rejected, promise)
+		rt.rejected = append(rt.rejected, rejection{promise, rt.vm.CaptureCallStack(maxStackLines, nil)})
 	}
 }
 
 func (rt *Runtime) reportRejections() {
 	rejected := rt.rejected
 	rt.rejected = nil
-	for _, promise := range rejected {
-		_, err := rt.helper("rethrow")(nil, promise.Result())
-		rt.options.Rejected(rt.explain(err))
+	for _, r := range rejected {
+		_, err := rt.helper("rethrow")(nil, r.promise.Result())
+		failure := rt.explain(err)
+		if failure.Line == 0 {
+			failure = rt.program.errorFrom(r.stack, failure.Message)
+		}
+		rt.options.Rejected(failure)
 	}
 }
 

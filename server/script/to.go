@@ -27,6 +27,14 @@ const maxSeconds = 1e9
 // maxItems bounds an array that is handed to Go.
 const maxItems = 1 << 16
 
+// maxCharacters bounds a string that is handed to Go. One that was joined from itself costs nothing until it is read.
+const maxCharacters = 1 << 20
+
+func tooLong(v goja.Value) bool {
+	text, ok := v.(goja.String)
+	return ok && text.Length() > maxCharacters
+}
+
 func refuse(what, wanted string, v goja.Value) {
 	panic(mistake(fmt.Sprintf("%s must be %s, and is %s", what, wanted, describe(v))))
 }
@@ -38,6 +46,8 @@ func describe(v goja.Value) string {
 	switch {
 	case v == nil:
 		return "undefined"
+	case tooLong(v):
+		return fmt.Sprintf("a string of over %d characters", maxCharacters)
 	case goja.IsString(v):
 		return fmt.Sprintf("the string %.40q", v.String())
 	case isFunction:
@@ -112,6 +122,9 @@ func (rt *Runtime) toString(v goja.Value, what string) string {
 	if !goja.IsString(v) {
 		refuse(what, "a string", v)
 	}
+	if tooLong(v) {
+		refuse(what, "shorter", v)
+	}
 	return v.String()
 }
 
@@ -154,10 +167,8 @@ func (rt *Runtime) toVec3(v goja.Value, what string) geom.Vec3 {
 	if !ok || isArray(v) {
 		refuse(what, "a vector such as {x: 1, y: 2, z: 0}", v)
 	}
-	if object.ExportType() == reflect.TypeFor[*vector]() {
-		if own := object.Export().(*vector).value; own.Finite() {
-			return own
-		}
+	if own := rt.vectors.find(object); own != nil && own.value.Finite() {
+		return own.value
 	}
 	part := func(key string) float64 {
 		p := object.Get(key)
@@ -221,7 +232,7 @@ func (rt *Runtime) toAny(v goja.Value, what string) any {
 	case goja.IsNumber(v):
 		return rt.toNumber(v, what)
 	case goja.IsString(v):
-		return v.String()
+		return rt.toString(v, what)
 	case goja.IsNull(v):
 		return nil
 	case !given(v) || isObject || v.ExportType() != reflect.TypeFor[bool]():
@@ -232,7 +243,7 @@ func (rt *Runtime) toAny(v goja.Value, what string) any {
 
 // toChoice returns the index of a name.
 func toChoice(v goja.Value, what string, names ...string) int {
-	if !goja.IsString(v) || !slices.Contains(names, v.String()) {
+	if !goja.IsString(v) || tooLong(v) || !slices.Contains(names, v.String()) {
 		refuse(what, fmt.Sprintf("one of %q", names), v)
 	}
 	return slices.Index(names, v.String())

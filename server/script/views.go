@@ -1,6 +1,7 @@
 package script
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -76,6 +77,45 @@ func (v *view[T]) Keys() []string {
 type vector struct {
 	vm    *goja.Runtime
 	value geom.Vec3
+}
+
+// vectors makes the objects of vectors with few allocations, since a loop over players makes some for each.
+type vectors struct {
+	spare []vector
+	// recent are the last ones made, which are the likeliest to be handed back. To ask goja for one allocates.
+	recent [4]struct {
+		object *goja.Object
+		vector *vector
+	}
+	made uint
+}
+
+func (vs *vectors) newObject(vm *goja.Runtime, value geom.Vec3) *goja.Object {
+	const batch = 16
+	if len(vs.spare) == 0 {
+		vs.spare = make([]vector, batch)
+	}
+	v := &vs.spare[0]
+	vs.spare = vs.spare[1:]
+	*v = vector{vm, value}
+	recent := &vs.recent[vs.made%uint(len(vs.recent))]
+	vs.made++
+	recent.object = vm.NewDynamicObject(v)
+	recent.vector = v
+	return recent.object
+}
+
+// find returns the vector of an object, or nil if it has none.
+func (vs *vectors) find(object *goja.Object) *vector {
+	for _, recent := range &vs.recent {
+		if recent.object == object {
+			return recent.vector
+		}
+	}
+	if object.ExportType() == reflect.TypeFor[*vector]() {
+		return object.Export().(*vector)
+	}
+	return nil
 }
 
 func (v *vector) part(key string) *float64 {

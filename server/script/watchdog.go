@@ -1,57 +1,68 @@
 package script
 
 import (
-	"runtime"
+	"fmt"
 	"sync"
 	"time"
+
+	"github.com/dlclark/regexp2/v2"
+	"github.com/dop251/goja"
+
+	"github.com/hindsight/hindsight/server/script/watchdog"
 )
 
-const watchEvery = 50 * time.Millisecond
+// maxMatchTime is for how long a regular expression may backtrack. An interrupt does not reach that.
+const maxMatchTime = time.Second
 
-// watchdog interrupts the scripts that run for too long. It counts its own rounds and reads no clock, so
-// that a process which was suspended loses no room.
-var watchdog struct {
-	start   sync.Once
-	mu      sync.Mutex
-	running map[*Runtime]time.Duration // for about how long
+// startLimits comes before any script is compiled or run.
+var startLimits = sync.OnceFunc(func() {
+	watchdog.Start()
+	regexp2.DefaultMatchTimeout = maxMatchTime // goja has no setting of its own
+	watchdog.OutsideBubble(startMatchClock)
+})
+
+// startMatchClock starts the goroutine by which regexp2 tells the time. That runs until the latest deadline, so one far
+// ahead keeps a match in a synctest bubble from starting another there.
+func startMatchClock() {
+	const century = 100 * 365 * 24 * time.Hour
+	pattern := regexp2.MustCompile(`(a|b)+\1`)
+	pattern.MatchTimeout = century
+	_, _ = pattern.FindStringMatch("aa")
 }
 
-// startWatchdog starts the rounds outside any synctest bubble, in which no timer fires while a script spins.
-// A timer belongs to the bubble of whoever makes it, and a cleanup is the one way to run code outside that.
-func startWatchdog() {
-	watchdog.running = map[*Runtime]time.Duration{}
-	runtime.AddCleanup(new(*int), func(struct{}) { checkRunning() }, struct{}{})
-	runtime.GC()
+func (rt *Runtime) beginWatch() {
+	rt.taken = 0
+	rt.watch.Begin()
 }
 
-func checkRunning() {
-	watchdog.mu.Lock()
-	defer watchdog.mu.Unlock()
-	for rt, ran := range watchdog.running {
-		watchdog.running[rt] = ran + watchEvery
-		if ran >= rt.options.Limit {
-			rt.vm.Interrupt(nil)
-		}
+// takeBytes counts the buffers that a call makes, since it can make gigabytes of those between two rounds of the watchdog.
+func (rt *Runtime) takeBytes(call goja.FunctionCall) goja.Value {
+	if count := call.Argument(0).ToFloat(); count > 0 {
+		rt.taken += count
 	}
-	time.AfterFunc(watchEvery, checkRunning)
-}
-
-func (rt *Runtime) watch() {
-	watchdog.mu.Lock()
-	defer watchdog.mu.Unlock()
-	watchdog.running[rt] = 0
+	if rt.taken > watchdog.MaxGrowth {
+		rt.vm.Interrupt(watchdog.Memory)
+	}
+	return goja.Undefined()
 }
 
 func (rt *Runtime) unwatch() {
-	watchdog.mu.Lock()
-	defer watchdog.mu.Unlock()
-	delete(watchdog.running, rt)
+	rt.watch.End()
 	rt.vm.ClearInterrupt() // which may have come just too late
 }
 
-// Unwatched runs Go code that a script has called and that may take long. The script's limit then starts again.
-func (rt *Runtime) Unwatched(f func()) {
-	rt.unwatch()
-	defer rt.watch()
-	f()
+// Renew starts the limits of the call that is under way afresh, and takes back an interrupt.
+func (rt *Runtime) Renew() {
+	if rt.depth > 0 {
+		rt.beginWatch()
+		rt.vm.ClearInterrupt()
+	}
+}
+
+// whyInterrupted takes the value of an interrupt.
+func (rt *Runtime) whyInterrupted(excess any) string {
+	if excess == watchdog.Memory {
+		return fmt.Sprintf("endless loop: the script has taken over %d MiB of memory without %s", watchdog.MaxGrowth>>20, rt.options.Progress)
+	}
+	return fmt.Sprintf("endless loop: the script has run for %v without %s", rt.options.Limit, rt.options.Progress)
 }

@@ -1,7 +1,7 @@
 import { type BodyId, Deathmatch, type Kill, type Room } from "hindsight";
 
 function spin(): void {
-  for (;;) {}
+  for (;;) console.log("spin");
 }
 
 export default class Obliging extends Deathmatch {
