@@ -50,6 +50,8 @@ func TestAMistakeInACallNamesItsLine(t *testing.T) {
 		{`throw { toString() { throw 1 }, get a() { throw 2 } }`, "cannot be printed"},
 		{`(async () => { await 0; throw new Error("later"); })()`, "Error: later"},
 		{`Promise.reject("no")`, ": no"},
+		{`(async () => { await 0; return Promise.reject("passed on"); })()`, ": passed on"},
+		{`(async () => { throw "early"; })()`, ": early"},
 		{`new Array(1e9).fill(0)`, "a length of 1000000000 is over"},
 		{`[...Array(1e9).keys()]`, "is over a script's limit"},
 		{`const a = []; a.length = 1e9; a.fill(0)`, "is over a script's limit"},

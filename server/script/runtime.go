@@ -50,11 +50,12 @@ type Runtime struct {
 	helpers *goja.Object // of the prelude
 	modules *goja.Object
 
-	depth    int // of calls from Go
-	watch    watchdog.Watch
-	taken    float64 // bytes of buffers, in the call that is under way
-	rejected []rejection
-	timers   *timers // nil unless it runs rules
+	depth        int // of calls from Go
+	watch        watchdog.Watch
+	taken        float64 // bytes of buffers, in the call that is under way
+	rejected     []rejection
+	lastRejected rejection // even if it was caught
+	timers       *timers   // nil unless it runs rules
 
 	game       *message.Game
 	room       *room.Room // that was last handed to the script
@@ -221,13 +222,19 @@ func (rt *Runtime) trackRejection(promise *goja.Promise, operation goja.PromiseR
 	if operation == goja.PromiseRejectionHandle {
 		rt.rejected = slices.DeleteFunc(rt.rejected, func(r rejection) bool { return r.promise == promise })
 	} else if rt.options.Rejected != nil && len(rt.rejected) < maxRejections {
-		rt.rejected = append(rt.rejected, rejection{promise, rt.vm.CaptureCallStack(maxStackLines, nil)})
+		stack := rt.vm.CaptureCallStack(maxStackLines, nil)
+		if last := rt.lastRejected; len(stack) <= 1 && last.promise != nil && last.promise.Result().SameAs(promise.Result()) {
+			stack = last.stack // it has only been passed along a chain
+		}
+		rt.lastRejected = rejection{promise, stack}
+		rt.rejected = append(rt.rejected, rt.lastRejected)
 	}
 }
 
 func (rt *Runtime) reportRejections() {
 	rejected := rt.rejected
 	rt.rejected = nil
+	rt.lastRejected = rejection{}
 	for _, r := range rejected {
 		_, err := rt.helper("rethrow")(nil, r.promise.Result())
 		failure := rt.explain(err)
