@@ -19,12 +19,14 @@ export function showScores(client: Client): void {
   client.on("roster", ({ players }) => {
     const ranked = players.toSorted((a, b) => +a.spectator - +b.spectator || a.team - b.team || b.kills - a.kills);
     rows.replaceChildren(
-      ...ranked.map(({ id, team, spectator, kills, deaths, fields }) => {
+      ...ranked.map(({ id, team, spectator, bot, kills, deaths, fields }) => {
         const values = specs.map((spec) => describeValue(client, spec, fields[spec.name]));
         const cells = [spectator ? "watching" : team || "", ...values, kills, deaths].map((value) =>
           createElement("td", "", String(value)),
         );
-        return createElement("tr", id === client.id ? "own" : "", named("td", id), ...cells);
+        const name = named("td", id);
+        name.classList.toggle("bot", bot);
+        return createElement("tr", id === client.id ? "own" : "", name, ...cells);
       }),
     );
   });

@@ -57,10 +57,12 @@ browserTest("the playground plays each save of the game file, the rules and the 
   await shows(page, "#standing", "wave 8");
   await isMended(page);
 
-  await save("game.toml", scripted("carbine", 'volume = [{ match = "water", swim = true }]'));
-  await page.waitForSelector("#help .own-key", { state: "detached" });
   await save("yard.obj", `${yard(9)}\no water\n${yard(2).replace(/\b(?<=f[ \d]* )\d\b/g, (index) => +index + 8)}`);
+  await save("game.toml", scripted("carbine", 'volume = [{ match = "water", swim = true }]\nroom.fill = 2'));
   await shows(page, "#tips", "Water");
+  await page.waitForSelector("#help .own-key", { state: "detached" });
+  await page.waitForSelector("#score-rows tr:not(.own) .bot", { state: "attached" });
+  assert.equal(await page.locator("#score-rows .own .bot").count(), 0);
   assert.equal(await page.evaluate(() => interruptions), 0);
 });
 
