@@ -81,6 +81,10 @@ browserTest("a new project's client installs, builds and plays", async (t) => {
     await page.waitForFunction(isDrawn);
     await page.evaluate(skipScene);
 
+    await edit(game, 'view = "first"', 'view = "top-down"');
+    await page.waitForFunction(() => !document.pointerLockElement);
+    await shows(page, "#news", "a new match begins");
+
     const greet = `override tick(room: Room) { super.tick(room); if (room.now() % 64 === 0) room.send(room.everyone(), "a", "<b>"); }`;
     await edit(join(project, "rules.ts"), "override kill(", `${greet}\noverride kill(`);
     await shows(page, "#news", "a: <b>");

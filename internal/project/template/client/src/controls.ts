@@ -27,6 +27,9 @@ export class Controls {
       if (this.#topDown || document.pointerLockElement) this.#setMouseButtons(event);
       else canvas.requestPointerLock()?.catch(() => {}); // a browser may refuse, and the next click asks again
     });
+    client.on("game", () => {
+      if (this.#topDown) document.exitPointerLock(); // a reload has changed the view, and this one aims with the pointer
+    });
     client.on("spawn", ({ id, yaw }) => {
       if (id === client.id) client.setInput({ yaw, pitch: 0 });
     });

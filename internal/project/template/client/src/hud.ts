@@ -17,6 +17,10 @@ export function showNews(client: Client): void {
   const nameOf = (id: number): string => client.players.get(id)?.name ?? "an enemy";
   document.title = client.game.name;
   say("Click to play. WASD moves, Space jumps, R reloads, and the digits change weapon.");
+  client.on("game", () => {
+    document.title = client.game.name;
+    say("The game or the level has changed, and a new match begins.");
+  });
   client.on("kill", ({ killer, victim }) => {
     say(killer === null ? `${nameOf(victim)} died` : `${nameOf(killer)} killed ${nameOf(victim)}`);
   });
