@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"net/http"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -17,6 +18,7 @@ import (
 
 func newServerOfGame(t *testing.T, game room.Config, cfg server.Config) *testServer {
 	cfg.Rooms = map[string]room.Config{"main": game}
+	cfg.AdminToken = adminToken
 	return newTestServerOf(t, cfg)
 }
 
@@ -122,9 +124,37 @@ func TestRulesThatWantANameDoNotGetARoomForEachPlayer(t *testing.T) {
 			time.Sleep(time.Second)
 		}
 		s.wantRooms(1)
-		if opened := s.metric("play_rooms_opened_total"); opened > 2 {
+		if opened := s.metric("play_rooms_opened_total"); opened != 2 { // the first of which only showed that a new room is no better
 			t.Errorf("%v rooms were opened", opened)
 		}
+	})
+}
+
+func TestAGameWhoseNewRoomsCrashGetsNoneForAWhile(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var broken atomic.Bool
+		broken.Store(true)
+		game := admittingGame(func(*room.Room, room.Candidate) string {
+			if broken.Load() {
+				panic("a mistake")
+			}
+			return ""
+		})
+		game.Game.Name = "broken"
+		s := newServerOfGame(t, teamGame("arena", 2), server.Config{Games: []room.Config{game}})
+		for i := range 10 {
+			s.from(fmt.Sprint("192.0.2.", i)).wantPlay(`{"game":"broken"}`, http.StatusServiceUnavailable, "could not be opened")
+		}
+		if opened := s.metric("play_rooms_opened_total"); opened != 1 {
+			t.Errorf("%v rooms were opened", opened)
+		}
+		ada := s.from("198.51.100.1")
+		for range 3 { // the last of which needs a new room
+			ada.mustPlay("")
+		}
+		broken.Store(false)
+		time.Sleep(15 * time.Second)
+		ada.mustPlay(`{"game":"broken"}`)
 	})
 }
 

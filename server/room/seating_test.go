@@ -2,6 +2,7 @@ package room_test
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -311,6 +312,16 @@ func TestAPersonInTheLobbyChangesPlacesWithABotAndWaitsForNone(t *testing.T) {
 	}
 	if roster := eventsOf[*message.Joined](ada); roster[0].Bot || !roster[1].Bot {
 		t.Errorf("the roster begins with %+v and %+v", roster[0], roster[1])
+	}
+}
+
+func TestABotThatComesTooLateIsNotCountedAsRefused(t *testing.T) {
+	r := newRoom(t, gameOfSeats(t, "deathmatch", 4, 2))
+	takeSeat(r, "")
+	takeSeat(r, "")
+	before := fmt.Sprint(r.Refusals())
+	if bot := greet(r, room.Pass{Bot: true}, message.Hello{}); !bot.closed || !bot.Dismissed() || fmt.Sprint(r.Refusals()) != before {
+		t.Errorf("the bot is closed: %v, and the refusals are %v", bot.closed, r.Refusals())
 	}
 }
 

@@ -29,6 +29,7 @@ type roomState struct {
 	opener        source        // for whom it was opened, until anybody else has taken a seat
 	filled        bool          // people have more than half of its seats
 	passOverUntil time.Time
+	isNew         bool      // it has yet to answer the request that it was opened for
 	lastPlayed    time.Time // when a person was last seen to play there; the room's goroutine owns it
 	// refusesEarly says that its rules refuse an early candidate even in a new room, so that doing so means nothing.
 	refusesEarly bool

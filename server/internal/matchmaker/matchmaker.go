@@ -59,6 +59,8 @@ type Matchmaker struct {
 	cfg Config
 	// turn is held by the one request that is being placed, so that two never each open a room where one would do.
 	turn chan struct{}
+	// failedAt is when a new room of each game last failed. Whoever has the turn owns it.
+	failedAt map[string]time.Time
 
 	// mu guards these and all that they point to. The goroutines of rooms take it, so nobody waits while holding it.
 	mu     sync.Mutex
@@ -68,7 +70,13 @@ type Matchmaker struct {
 
 // New returns a matchmaker. It runs a goroutine for each room that it has used, until that room closes.
 func New(cfg Config) *Matchmaker {
-	return &Matchmaker{cfg: cfg, turn: make(chan struct{}, 1), rooms: map[*host.Host]*roomState{}, quotas: newQuotas(cfg.SeatsPerAddress)}
+	return &Matchmaker{
+		cfg:      cfg,
+		turn:     make(chan struct{}, 1),
+		failedAt: map[string]time.Time{},
+		rooms:    map[*host.Host]*roomState{},
+		quotas:   newQuotas(cfg.SeatsPerAddress),
+	}
 }
 
 // A party is a request that has been checked.

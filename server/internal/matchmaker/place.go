@@ -19,6 +19,11 @@ const (
 	// for passOverTime, by the end of which it has recovered or counts as stuck.
 	answerTime   = time.Second
 	passOverTime = 5 * time.Second
+	// firstAnswerTime is the wait for a new room, which may be slow to start and has no substitute.
+	firstAnswerTime = 10 * time.Second
+	// reopenTime is for how long a game gets no new room after one has failed. Rules that loop
+	// for seconds in each would otherwise cost a core, and hold up the requests for every game.
+	reopenTime = 15 * time.Second
 
 	// Strangers leave one room in reservedShare to the operator, and at least one.
 	reservedShare = 8
@@ -103,7 +108,11 @@ func (m *Matchmaker) candidates(p *party) []*roomState {
 
 // call runs f on a room's goroutine, and reports whether it has returned. If not, it may still be running.
 func (m *Matchmaker) call(state *roomState, f func(host.Control)) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), answerTime)
+	wait := answerTime
+	if state.isNew {
+		wait = firstAnswerTime
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), wait)
 	defer cancel()
 	err := state.host.Command(ctx, f)
 	if err != nil {
@@ -156,33 +165,50 @@ func (m *Matchmaker) roomsLeft(p *party) int {
 
 // open opens a room, and holds a party's seats there. If they cannot be held, the room is vacant, and soon closes.
 func (m *Matchmaker) open(p *party) (Placement, error) {
+	game := p.game.Game.Name
+	if wait := time.Until(m.failedAt[game].Add(reopenTime)); wait > 0 {
+		return Placement{}, notOpened(game, wait)
+	}
 	if err := m.chargeOpening(p.source); err != nil {
 		return Placement{}, err
 	}
-	failed := refuse(Unavailable, busyRetry, "a room of %q could not be opened: the server's log says why", p.game.Game.Name)
-	name, err := m.cfg.OpenRoom(p.game.Game.Name, p.params)
+	name, err := m.cfg.OpenRoom(game, p.params)
 	if errors.Is(err, host.ErrUnavailable) {
 		return Placement{}, cmp.Or(m.checkServer(), p.serverFull())
 	}
 	if err != nil {
-		return Placement{}, failed
+		return Placement{}, m.failedToOpen(game)
 	}
 	h, err := m.cfg.Rooms.Find(name)
 	if err != nil {
-		return Placement{}, failed
+		return Placement{}, m.failedToOpen(game)
 	}
 	m.cfg.Metrics.PlayRoomOpened()
 
 	state := newRoomState(h)
 	state.opener = p.source
+	state.isNew = true
 	placed, err := m.holdInNewRoom(state, p)
+	state.isNew = false
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.start(state) // only now, or it could be found vacant before its first seats are held
-	if errors.Is(err, errNoSpace) {
-		return Placement{}, failed
+	switch {
+	case !errors.Is(err, errNoSpace):
+		return placed, err
+	case state.passOverUntil.IsZero(): // it has answered, and a reload has changed it meanwhile
+		return Placement{}, notOpened(game, time.Second)
 	}
-	return placed, err
+	return Placement{}, m.failedToOpen(game)
+}
+
+func (m *Matchmaker) failedToOpen(game string) error {
+	m.failedAt[game] = time.Now()
+	return notOpened(game, reopenTime)
+}
+
+func notOpened(game string, retryAfter time.Duration) error {
+	return refuse(Unavailable, retryAfter, "a room of %q could not be opened: the server's log says why", game)
 }
 
 // chargeOpening returns an error unless a source may have another room opened. Otherwise one

@@ -88,8 +88,15 @@ func (c *Conn) Vet(pass Pass) *message.Goodbye {
 // Admit reports whether a connection may have a new seat, and frees one for it: that of the same player on
 // an older connection, or a bot's. Otherwise it ends the connection. Nobody has been told of it by then.
 func (t *Table) Admit(c *Conn) bool {
-	if goodbye := t.objection(c); goodbye != nil {
-		c.admission.dismissed = c.pass.Bot && goodbye.Reason == message.RoomFull
+	goodbye := t.objection(c)
+	switch {
+	case goodbye == nil:
+	case c.pass.Bot && goodbye.Reason == message.RoomFull: // a person came first, which is no refusal to count
+		c.admission.dismissed = true
+		c.sayGoodbye(goodbye.Reason, goodbye.Text)
+		c.Close()
+		return false
+	default:
 		c.Expel(refusalOf(goodbye.Reason), goodbye.Reason, goodbye.Text)
 		return false
 	}
