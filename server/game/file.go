@@ -75,6 +75,7 @@ func parseWith(name string, text []byte, opts Options) (*file, error) {
 		return nil, doc.err
 	}
 
+	opts.Previous = nil // a game keeps its file and so these options, which would chain each load to all before it
 	f := &file{doc: doc, folder: filepath.Dir(name), character: opts.Character, reading: opts.reading}
 	root.ownTables = opts.Setup != nil
 	f.readRoot(root)

@@ -1,9 +1,14 @@
 package game
 
 import (
+	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
+	"weak"
+
+	"github.com/hindsight/hindsight/server/room"
 )
 
 func TestAKnownLevelIsKeptAndChangesNoResult(t *testing.T) {
@@ -31,4 +36,27 @@ func TestAKnownLevelIsKeptAndChangesNoResult(t *testing.T) {
 	if mustLoad(t, again).Level == first.Level {
 		t.Error("a changed level is the known one")
 	}
+}
+
+func TestALoadDoesNotKeepThePreviousOneAlive(t *testing.T) {
+	path := save(t, `name = "yard"
+		rules = { script = "rules.ts" }
+		weapon = [{ name = "rifle", interval = "100ms", magazine = 10, damage = 1 }]
+		map = [{ name = "floor", file = "floor.obj" }]
+		`)
+	dir := filepath.Dir(path)
+	write(t, filepath.Join(dir, "rules.ts"), `import { Deathmatch } from "hindsight"; export default class extends Deathmatch {}`)
+	loadFloor := func(height int, previous *room.Config) *room.Config {
+		write(t, filepath.Join(dir, "floor.obj"), fmt.Sprintf("v -9 %[1]d -9\nv -9 %[1]d 9\nv 9 %[1]d 9\nv 9 %[1]d -9\nf 1 2 3 4\n", height))
+		return new(mustLoad(t, Options{Game: path, Previous: previous}))
+	}
+	first := loadFloor(0, nil)
+	firstLevel := weak.Make(first.Level)
+	second := loadFloor(1, first)
+	runtime.GC()
+	runtime.GC() // which empties the pools
+	if firstLevel.Value() != nil {
+		t.Error("the level of the first load is still held")
+	}
+	runtime.KeepAlive(second)
 }

@@ -150,6 +150,7 @@ func (l *levelFile) errorAtFile(err error) error {
 // that can be played, starting with the one that is played first.
 func (f *file) loadLevels(opts Options, dir string) (played []*levelFile, err error) {
 	f.known = f.levelsToKeep(opts.Previous)
+	defer func() { f.known = nil }()
 	if opts.Level != "" && opts.Built != nil {
 		return nil, errors.New("the options have both a Level and a Built one: give one of them")
 	}
