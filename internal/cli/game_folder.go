@@ -19,10 +19,10 @@ const usualGameFile = "game.toml"
 // gameOf returns a game's name or path as it is, unless that is a folder. A built-in game goes before a folder of its name.
 func gameOf(name string) (string, error) {
 	info, err := os.Stat(name)
-	if game.IsBuiltin(name) || err != nil || !info.IsDir() {
-		return name, nil
+	if err == nil && info.IsDir() && !game.IsBuiltin(name) {
+		return gameFileIn(name)
 	}
-	return gameFileIn(name)
+	return name, nil
 }
 
 // gameFileIn returns a folder's game.toml, or else its only TOML file.
