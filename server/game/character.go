@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hindsight/hindsight/server/internal/terminal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/character"
@@ -168,15 +169,15 @@ func (c *characterTable) report(err error) {
 	option, isOption := errors.AsType[*character.OptionError](err)
 	switch {
 	case !isOption && c.given:
-		c.doc.err = errors.New(printable(err.Error()))
+		c.doc.err = errors.New(terminal.Escape(err.Error()))
 	case !isOption:
-		c.body.fail("character", "%s", printable(strings.TrimPrefix(err.Error(), "character ")))
+		c.body.fail("character", "%s", terminal.Escape(strings.TrimPrefix(err.Error(), "character ")))
 	case option.Option == "hitbox":
 		c.hitboxes[option.Index].fail(option.Key, "%s", option.Problem)
 	case option.Key != "":
 		c.fail(option.Option+"."+option.Key, "%s", option.Problem)
 	default:
-		c.fail(option.Option, "%s", printable(option.Problem))
+		c.fail(option.Option, "%s", terminal.Escape(option.Problem))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/hindsight/hindsight/server/internal/terminal"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/character"
 )
@@ -40,7 +41,7 @@ func (f *file) checkCharacter(c *characterTable, k *sim.Kind, result *character.
 	const leeway = 1.1
 
 	warn := func(problem string) {
-		line := printable(fmt.Sprintf("character %q: %s", c.source.Path, problem))
+		line := terminal.Escape(fmt.Sprintf("character %q: %s", c.source.Path, problem))
 		if !c.given {
 			line = f.doc.errorAt(c.path, problem).Error()
 		}

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/hindsight/hindsight/server/internal/terminal"
 )
 
 // document is a TOML file being read into Go values. It remembers the place of
@@ -24,7 +25,7 @@ type document struct {
 }
 
 func open(name string, text []byte) (*document, *table, error) {
-	d := &document{name: printable(name), text: text, paths: map[any]string{}}
+	d := &document{name: terminal.Escape(name), text: text, paths: map[any]string{}}
 	if err := d.index(); err != nil {
 		return nil, nil, err
 	}
@@ -111,17 +112,4 @@ func (d *document) otherTablesOf(key string) string {
 var indices = regexp.MustCompile(`^\.|\[\d+\]`)
 
 // dotted returns a path as its author would write it.
-func dotted(path string) string { return printable(indices.ReplaceAllString(path, "")) }
-
-// printable escapes what a terminal would act on or hide.
-func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if strconv.IsPrint(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
-}
+func dotted(path string) string { return terminal.Escape(indices.ReplaceAllString(path, "")) }

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/hindsight/hindsight/server/internal/terminal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/level/importer"
@@ -89,7 +90,7 @@ func Load(opts Options) (room.Config, error) {
 		f.cfg.Judge = *opts.Judge
 	}
 	if err := f.cfg.CheckSight(); err != nil {
-		return room.Config{}, fmt.Errorf("%s: %w", printable(opts.Game), err)
+		return room.Config{}, fmt.Errorf("%s: %w", terminal.Escape(opts.Game), err)
 	}
 	if err := f.loadScript(); err != nil {
 		return room.Config{}, err
@@ -131,7 +132,7 @@ func parseNamed(game string, opts Options) (*file, error) {
 	}
 	f, err := parseWith(game, text, opts)
 	if err == nil && opts.Character != "" && len(f.cfg.Models.Kinds) == 0 {
-		return nil, fmt.Errorf("%s: no body can take a character, which is for those that walk in the binary dialect", printable(game))
+		return nil, fmt.Errorf("%s: no body can take a character, which is for those that walk in the binary dialect", terminal.Escape(game))
 	}
 	return f, err
 }
@@ -175,12 +176,12 @@ func Source(game string) ([]byte, error) {
 		return nil, unreadable(game, err)
 	}
 	if len(text) > maxFileBytes {
-		return nil, fmt.Errorf("%s: a game file has at most %d KiB", printable(game), maxFileBytes>>10)
+		return nil, fmt.Errorf("%s: a game file has at most %d KiB", terminal.Escape(game), maxFileBytes>>10)
 	}
 	return text, nil
 }
 
 // unreadable is an error of package os with its path made safe to print.
 func unreadable(path string, err error) error {
-	return fmt.Errorf("%s: %w", printable(path), cmp.Or(errors.Unwrap(err), err))
+	return fmt.Errorf("%s: %w", terminal.Escape(path), cmp.Or(errors.Unwrap(err), err))
 }

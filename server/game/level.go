@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/hindsight/hindsight/server/game/internal/diagnose"
+	"github.com/hindsight/hindsight/server/internal/terminal"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/level/importer"
@@ -143,7 +144,7 @@ func (l *levelFile) errorAtFile(err error) error {
 	if l.doc == nil {
 		return err
 	}
-	return l.doc.errorAtField(&l.path, printable(err.Error()))
+	return l.doc.errorAtField(&l.path, terminal.Escape(err.Error()))
 }
 
 // loadLevels gives the game its level and those of its maps. It returns the levels

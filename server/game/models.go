@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hindsight/hindsight/server/internal/terminal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim/level"
 	"github.com/hindsight/hindsight/sim/level/importer"
@@ -34,13 +35,13 @@ func packedModel(of string, pack func() (*model.Model, error)) *room.Model {
 	return &room.Model{Pack: func() (glb []byte, warnings []string) {
 		m, err := pack()
 		if err != nil {
-			return nil, []string{printable(fmt.Sprintf("%s: clients get no model of it: %v", of, err))}
+			return nil, []string{terminal.Escape(fmt.Sprintf("%s: clients get no model of it: %v", of, err))}
 		}
 		if m == nil {
 			return nil, nil
 		}
 		for _, warning := range m.Warnings {
-			warnings = append(warnings, printable(of+": "+warning))
+			warnings = append(warnings, terminal.Escape(of+": "+warning))
 		}
 		return m.GLB, warnings
 	}}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/server/internal/terminal"
 	"github.com/hindsight/hindsight/sim/geom"
 )
 
@@ -119,7 +120,7 @@ func decodeText(t *table, key string, dst encoding.TextUnmarshaler) {
 		return
 	}
 	if err := dst.UnmarshalText([]byte(text)); err != nil {
-		t.fail(key, "%s", printable(err.Error()))
+		t.fail(key, "%s", terminal.Escape(err.Error()))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/hindsight/hindsight/server/entity"
+	"github.com/hindsight/hindsight/server/internal/terminal"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/sim/geom"
 	"github.com/hindsight/hindsight/sim/level"
@@ -161,7 +162,7 @@ func (f *file) placementAt(e *entityTable, p *place) (entity.Placement, error) {
 			path = e.path + "." + key
 		}
 	}
-	return *placement, f.doc.errorAt(path, printable(fmt.Sprintf("%s: %v", p.label(), err)))
+	return *placement, f.doc.errorAt(path, terminal.Escape(fmt.Sprintf("%s: %v", p.label(), err)))
 }
 
 // keyOf returns the key of the table that a wrong value of a door comes from, or "" if it comes from its place.

@@ -1,6 +1,9 @@
 package game
 
-import "github.com/hindsight/hindsight/server/room"
+import (
+	"github.com/hindsight/hindsight/server/internal/terminal"
+	"github.com/hindsight/hindsight/server/room"
+)
 
 // readRoom comes after the rules, which say how many seats a legacy game has.
 func (f *file) readRoom(t *table) {
@@ -19,7 +22,7 @@ func (f *file) readRoom(t *table) {
 		var value any
 		read(params, name, &value, "text in quotes, a number, true or false", toParam)
 		if err := (room.Params{name: value}).Check(); err != nil {
-			params.fail(name, "%s", printable(err.Error()))
+			params.fail(name, "%s", terminal.Escape(err.Error()))
 		}
 		if cfg.Params == nil {
 			cfg.Params = room.Params{}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hindsight/hindsight/server/internal/terminal"
 	"github.com/hindsight/hindsight/server/modes"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
@@ -167,7 +168,7 @@ func (f *file) checkFlags() error {
 		return nil
 	}
 	if err := modes.CheckFlags(&f.cfg); err != nil {
-		return f.doc.errorAt(".rules.mode", printable(err.Error()))
+		return f.doc.errorAt(".rules.mode", terminal.Escape(err.Error()))
 	}
 	return nil
 }

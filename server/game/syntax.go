@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/hindsight/hindsight/server/internal/terminal"
 )
 
 // commonMistakes are the usual reasons for a line not being TOML. The parser names only the
@@ -32,7 +34,7 @@ const backslashAdvice = `a backslash in "quotes" starts an escape: write a path 
 
 // syntaxError describes a file that is not TOML. It shows the line, since there may be no key.
 func (d *document) syntaxError(err error) error {
-	problem := printable(strings.TrimPrefix(err.Error(), "toml: "))
+	problem := terminal.Escape(strings.TrimPrefix(err.Error(), "toml: "))
 	syntax, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
 		return fmt.Errorf("%s: %.200s", d.name, problem)
@@ -52,5 +54,5 @@ func (d *document) syntaxError(err error) error {
 			}
 		}
 	}
-	return fmt.Errorf("%s:%d: `%.60s`: %.200s", d.name, number, printable(line), problem)
+	return fmt.Errorf("%s:%d: `%.60s`: %.200s", d.name, number, terminal.Escape(line), problem)
 }

@@ -6,11 +6,12 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
+
+	"github.com/hindsight/hindsight/server/internal/terminal"
 )
 
 const (
@@ -37,7 +38,7 @@ func (e *Error) Error() string {
 	if len(text) > maxMessageBytes {
 		text = text[:maxMessageBytes] + "..."
 	}
-	return printable(e.place() + ": " + text)
+	return terminal.Escape(e.place() + ": " + text)
 }
 
 // Stack returns the calls that led to a throw, from the innermost, such as "crown (rules.ts:40:7)".
@@ -48,19 +49,6 @@ func (e *Error) place() string {
 		return e.File
 	}
 	return fmt.Sprintf("%s:%d:%d", e.File, e.Line, e.Column)
-}
-
-// printable escapes what would act on a terminal.
-func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if strconv.IsPrint(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
 }
 
 // inSource reports whether a position is in one of the script's files, and not in what the runtime or the bundler adds.
@@ -103,7 +91,7 @@ func (p *Program) errorFrom(frames []goja.StackFrame, message string) *Error {
 		}
 		at := p.errorAt(frame.Position(), message)
 		if len(stack) < maxStackLines {
-			stack = append(stack, printable(frame.FuncName()+" ("+at.place()+")"))
+			stack = append(stack, terminal.Escape(frame.FuncName()+" ("+at.place()+")"))
 		}
 		if !own {
 			e = at

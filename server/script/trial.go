@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hindsight/hindsight/server/internal/terminal"
 	"github.com/hindsight/hindsight/server/room"
 	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/transport/jsonwire"
@@ -53,7 +54,7 @@ func tryRoom(cfg room.Config) (err error) {
 		case *Error:
 			err = cause
 		default:
-			err = fmt.Errorf("the rules panicked: %s", printable(fmt.Sprint(cause)))
+			err = fmt.Errorf("the rules panicked: %s", terminal.Escape(fmt.Sprint(cause)))
 		}
 	}()
 	r, failure := room.New(cfg)
