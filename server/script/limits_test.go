@@ -39,9 +39,17 @@ func wantEndless(t *testing.T, source, text string) {
 	}
 }
 
+// An interrupt between two links of a chain finds no line running, so only the file is certain.
 func TestAnEndlessChainOfPromisesIsInterrupted(t *testing.T) {
-	wantEndless(t, `const next = () => { Promise.resolve().then(next); }; console.log("spin"); next();`, "has run for")
-	wantEndless(t, `(async () => { console.log("spin"); for (;;) try { await 0; } catch {} })();`, "has run for")
+	for _, source := range []string{
+		`const next = () => { Promise.resolve().then(next); }; console.log("spin"); next();`,
+		`(async () => { console.log("spin"); for (;;) try { await 0; } catch {} })();`,
+	} {
+		err := runAlone(t, source)
+		if e, ok := errors.AsType[*script.Error](err); !ok || !e.Endless || filepath.Base(e.File) != "alone.ts" {
+			t.Errorf("%s gives %v", source, err)
+		}
+	}
 }
 
 func TestALoopThatAllocatesIsInterruptedBeforeItsTimeIsUp(t *testing.T) {
