@@ -20,7 +20,10 @@ func (m *brainMaker) current(c *core.Client) *Brain {
 	if c.Welcome() != m.welcome {
 		m.welcome = c.Welcome()
 		m.brain = nil
-		m.startGraph(c)
+		building := m.startGraph(c)
+		if building {
+			return nil // even if it is done already, so that play in virtual time repeats exactly
+		}
 	}
 	if m.brain != nil {
 		return m.brain
@@ -36,14 +39,16 @@ func (m *brainMaker) current(c *core.Client) *Brain {
 	return m.brain
 }
 
-func (m *brainMaker) startGraph(c *core.Client) {
+// startGraph reports whether the graph will come from another goroutine.
+func (m *brainMaker) startGraph(c *core.Client) (building bool) {
 	built := make(chan *nav.Graph, 1)
 	m.graph = built
 	first := m.cfg.Graph
 	played := c.Level()
 	if played.Hash() == m.cfg.Level.Hash() {
 		built <- first
-		return
+		return false
 	}
 	go func() { built <- first.ForLevel(played) }()
+	return true
 }
