@@ -102,6 +102,7 @@ func (b *backend) startAs(url, secretText string) *Outbox {
 		b.t.Fatal(err)
 	}
 	o.Start()
+	synctest.Wait() // for its first scan of the folder, which a test may go on to change
 	return o
 }
 
